@@ -1,0 +1,65 @@
+//! `snakejudge check`
+
+use anyhow::{Result, ensure};
+
+use super::flags::{Cases, CiFormat};
+use super::{Status, help};
+use crate::judge::check;
+use crate::report::Github;
+use crate::report::check::CheckReport;
+use crate::text::words::count;
+
+/// Validate case files, and say how to mend them
+#[derive(clap::Args)]
+#[command(after_help = help!(
+    "  snakejudge check mine/3.in       Everything that is wrong with one case
+  snakejudge check --fix           Mend line ends, spacing and encodings
+  snakejudge check --strict        Fail on warnings too",
+    "No errors",
+    "A file has an error, or with --strict a warning"
+))]
+pub struct Args {
+    #[command(flatten)]
+    cases: Cases,
+
+    /// Rewrite files into clean form; no value changes and no word is removed
+    #[arg(long)]
+    fix: bool,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+
+    /// The form of the report [default: github on GitHub Actions, else human]
+    #[arg(long)]
+    format: Option<CiFormat>,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let (suite, workers) = args.cases.find()?;
+    let format = CiFormat::or_default(args.format);
+    let mut out = format.console();
+    let mut report = match format {
+        CiFormat::Human => CheckReport::human(None),
+        CiFormat::Github => CheckReport::human(Some(Github::open()?)),
+        CiFormat::Json => CheckReport::json(&mut out),
+    };
+
+    out.start_progress(suite.len());
+    check::suite(&suite, &workers, args.fix, |checked| {
+        report.case(&mut out, checked);
+        out.advance();
+    });
+    out.stop_progress();
+
+    let (found, failed_writes) =
+        (report.errors > 0 || (args.strict && report.warnings > 0), report.failed_writes);
+    report.finish(&mut out)?;
+    out.close()?;
+    ensure!(
+        failed_writes == 0,
+        "{} could not be mended, and stayed as before",
+        count(failed_writes, "file")
+    );
+    Ok(Status::found(found))
+}

@@ -1,0 +1,47 @@
+//! `snakejudge grade`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::{Cases, Format};
+use super::{Status, help};
+use crate::hunt::grade::Grade;
+use crate::report;
+use crate::suite::write::NewCases;
+
+/// Measure which known mistakes a suite catches, and which bounds it reaches
+#[derive(clap::Args)]
+#[command(after_help = help!(
+    "  snakejudge grade mine             See what the suite would let through
+  snakejudge grade mine --add mine  Close the gaps",
+    "Nothing is missed",
+    "A mistake or a bound is missed; later releases may add to both lists"
+))]
+pub struct Args {
+    #[command(flatten)]
+    cases: Cases,
+
+    /// Write a few small cases that close every gap to this folder
+    #[arg(long, value_name = "DIR")]
+    add: Option<PathBuf>,
+
+    /// The form of the report
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let (suite, workers) = args.cases.find()?;
+    let mut grade = Grade::of(&suite, &workers);
+    if let Some(folder) = &args.add {
+        grade.close_gaps(&mut NewCases::new(folder)?)?;
+    }
+    let mut out = args.format.console();
+    match args.format {
+        Format::Human => report::grade::human(&mut out, &grade),
+        Format::Json => report::grade::json(&mut out, &grade),
+    }
+    out.close()?;
+    Ok(Status::found(grade.gaps().next().is_some()))
+}

@@ -1,0 +1,171 @@
+//! `snakejudge run`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
+use clap::ValueEnum;
+
+use super::flags::{Cases, CiFormat, Solution};
+use super::{Status, help};
+use crate::hunt::Evidence;
+use crate::judge::{Contestant, Judge, Policy};
+use crate::os;
+use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
+use crate::suite::{Shard, Suite};
+use crate::text::compare::Mode;
+use crate::text::escape;
+
+/// Judge cases, with the built-in solver or your solution (the default command)
+#[derive(clap::Args)]
+#[command(after_help = help!(
+    "  snakejudge run cases                     Check the expected outputs
+  snakejudge run cases -s 16928.java       Judge a solution
+  snakejudge run --shard 2/4 --junit r.xml One of four CI jobs
+  snakejudge run 1000 --any-problem -c 'ruby sum.rb'",
+    "Every case passed",
+    "A case failed"
+))]
+pub struct Args {
+    #[command(flatten)]
+    pub cases: Cases,
+
+    /// Show only failures and the summary
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+
+    /// Show every case and every detail
+    #[arg(short, long)]
+    verbose: bool,
+
+    /// Fail a board that breaks a rule of the problem
+    #[arg(long)]
+    strict: bool,
+
+    /// Judge only the cases whose name contains TEXT
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<OsString>,
+
+    /// Start no case after the first failure
+    #[arg(long)]
+    fail_fast: bool,
+
+    /// Judge part K of N, split by a fixed hash of the name
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+
+    /// The form of the report [default: github on GitHub Actions, else human]
+    #[arg(long)]
+    format: Option<CiFormat>,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    #[command(flatten)]
+    solution: Solution,
+
+    /// How to compare its output with the expected one [default: tokens]
+    #[arg(long, value_name = "HOW", requires = "program")]
+    compare: Option<Mode>,
+
+    /// The cases are another problem's, not boards
+    #[arg(long, requires = "program")]
+    any_problem: bool,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let mut started = Instant::now();
+    let (mut suite, workers) = args.cases.find()?;
+    args.select(&mut suite)?;
+    let format = CiFormat::or_default(args.format);
+    let junit = args.junit.as_ref().map(|path| Junit::open(path, args.rerun())).transpose()?;
+    let github = (format == CiFormat::Github).then(Github::open).transpose()?;
+
+    let building = Instant::now();
+    let program = match args.solution.prepare() {
+        // Every case will be skipped, and the reports should say so.
+        Err(_) if os::interruption().is_some() => None,
+        prepared => prepared?,
+    };
+    started += building.elapsed();
+    let mode = args.compare.unwrap_or_default();
+    let contestant = match &program {
+        None => Contestant::BuiltIn,
+        Some(program) if args.any_problem => Contestant::AnyProblem(program, mode),
+        Some(program) => Contestant::Program(program, mode),
+    };
+    let judge = Judge {
+        contestant,
+        policy: if args.strict { Policy::Strict } else { Policy::Lenient },
+        fail_fast: args.fail_fast,
+    };
+
+    let mut out = format.console();
+    let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
+    reporters.extend(github.map(|github| Box::new(github) as _));
+    reporters.push(args.screen(format, &mut out, suite.len()));
+    reporters.extend(junit.map(|junit| Box::new(junit) as _));
+
+    let (mut summary, mut evidence) = (Summary::new(program.as_ref()), Evidence::default());
+    out.start_progress(suite.len());
+    judge.suite(&suite, &workers, |case, outcome| {
+        summary.add(case, &outcome);
+        evidence.add(&outcome);
+        reporters.iter_mut().try_for_each(|reporter| reporter.case(&mut out, case, &outcome))?;
+        if program.is_some() && format != CiFormat::Json {
+            out.show();
+        }
+        out.advance();
+        Ok(())
+    })?;
+    out.stop_progress();
+    summary.time = started.elapsed();
+    summary.resembles = evidence.resembles();
+
+    // One report that cannot be written must not cost the others.
+    let finished: Vec<Result<()>> =
+        reporters.into_iter().map(|reporter| reporter.finish(&mut out, &summary)).collect();
+    finished.into_iter().chain([out.close()]).collect::<Result<()>>()?;
+    Ok(Status::found(summary.failed > 0))
+}
+
+impl Args {
+    fn select(&self, suite: &mut Suite) -> Result<()> {
+        if let Some(text) = self.filter.as_ref().map(|text| text.as_encoded_bytes()) {
+            suite.retain(|name| name.contains_str(text));
+            ensure!(suite.len() > 0, "no case has `{}` in its name", escape::name(text));
+        }
+        if let Some(shard) = self.shard {
+            suite.retain(|name| shard.contains(name));
+        }
+        Ok(())
+    }
+
+    fn screen(&self, format: CiFormat, out: &mut Console, cases: usize) -> Box<dyn Reporter> {
+        let verbosity = match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        match format {
+            CiFormat::Json => Box::new(Json::start(out)),
+            CiFormat::Human | CiFormat::Github => {
+                Box::new(Human::new(verbosity, cases, self.rerun()))
+            }
+        }
+    }
+
+    fn rerun(&self) -> Rerun {
+        let compare = self
+            .compare
+            .and_then(|mode| mode.to_possible_value())
+            .map(|mode| format!(" --compare {}", mode.get_name()));
+        let switches = [(self.any_problem, " --any-problem"), (self.strict, " --strict")];
+        let switches: String =
+            switches.into_iter().filter_map(|(on, flag)| on.then_some(flag)).collect();
+        Rerun(self.solution.as_typed() + &compare.unwrap_or_default() + &switches)
+    }
+}

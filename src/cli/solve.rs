@@ -1,0 +1,93 @@
+//! `snakejudge solve`
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::flags::Format;
+use super::{Status, help};
+use crate::judge::Policy;
+use crate::os;
+use crate::report::{self, console};
+use crate::suite::{read_stream, write};
+use crate::text::{self, Code, Reading, escape};
+
+/// Answer one board
+#[derive(clap::Args)]
+#[command(after_help = help!(
+    "  snakejudge solve < 1.in                Print the fewest rolls
+  snakejudge solve 1.in --explain        Show the route on the board
+  snakejudge solve 1.in --svg board.svg  Draw it as a picture",
+    "The answer was printed; it is -1 if 100 cannot be reached",
+    "The input has no answer"
+))]
+pub struct Args {
+    /// The board [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Add the route roll by roll, and draw the board with it
+    #[arg(long)]
+    explain: bool,
+
+    /// Write a picture of the board and the route
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    /// The form of the answer
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
+        Some(path) => {
+            (path.as_os_str().as_encoded_bytes(), os::abortable(|| read_stream(open(path)))?)
+        }
+        None => {
+            if io::stdin().is_terminal() {
+                console::aside("type a board, then Ctrl-D");
+            }
+            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin())))?)
+        }
+    };
+    let Reading { value: board, findings } = match bytes {
+        Ok(bytes) => text::read_board(&bytes),
+        Err(finding) if finding.code == Code::Unreadable => {
+            bail!("{} {}", escape::name(name), finding.message)
+        }
+        Err(finding) => Reading { value: None, findings: vec![finding] },
+    };
+    let diagnostics: Vec<_> = findings
+        .into_iter()
+        .filter_map(|finding| Policy::Lenient.apply(name.to_vec(), finding))
+        .collect();
+    report::solve::diagnostics(&diagnostics);
+
+    if let (Some(board), Some(path)) = (&board, &args.svg) {
+        write::replace(path, &report::svg::picture(board))?;
+    }
+    let mut out = args.format.console();
+    match (args.format, &board) {
+        (Format::Json, _) => report::solve::json(&mut out, board.as_ref()),
+        (Format::Human, Some(board)) => {
+            out.line(text::answer_of(board));
+            if args.explain {
+                report::solve::explain(&mut out, board);
+            }
+        }
+        (Format::Human, None) => {}
+    }
+    out.close()?;
+    Ok(Status::found(board.is_none()))
+}
+
+/// A named pipe would wait for a writer for ever. Those that a shell makes for `<(…)` have one.
+fn open(path: &Path) -> io::Result<File> {
+    if path.metadata()?.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
+        File::open(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}

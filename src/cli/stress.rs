@@ -1,0 +1,87 @@
+//! `snakejudge stress`
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::flags::{Format, Jobs, Solution, fresh_seed, seconds};
+use super::{Status, help};
+use crate::hunt::stress::{Counterexample, Plan, stress};
+use crate::report;
+use crate::suite::write::NewCases;
+
+/// Find a small board that your solution gets wrong
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("program").required(true),
+    after_help = help!(
+        "  snakejudge stress -s 16928.cpp
+  snakejudge stress -s 16928.py --seconds 120 --save mine",
+        "No counterexample was found",
+        "A counterexample was found"
+    )
+)]
+pub struct Args {
+    /// Stop after this many boards
+    #[arg(long, value_name = "N", default_value = "1000")]
+    count: NonZeroU32,
+
+    /// Stop after this long; shrinking may take as long again
+    #[arg(long, value_name = "S", default_value = "30", value_parser = seconds)]
+    seconds: Duration,
+
+    /// Repeat the run that had this seed [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Add the counterexample to this folder as a case
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+
+    /// The form of the report
+    #[arg(long, default_value = "human")]
+    format: Format,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    solution: Solution,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let program = args.solution.prepare()?.context("name a solution with -s or -c")?;
+    let folder = args.save.as_deref().map(NewCases::new).transpose()?;
+    let plan = Plan {
+        seed: args.seed.unwrap_or_else(fresh_seed),
+        count: args.count.get() as usize,
+        time: args.seconds,
+    };
+
+    let mut out = args.format.console();
+    out.start_progress(plan.count);
+    let stressed = stress(&program, &plan, &args.jobs.workers(), || out.advance())?;
+    out.stop_progress();
+
+    let save = |(mut folder, found): (NewCases, &Counterexample)| {
+        folder.add(
+            found.resembles.first().map_or(found.outcome.verdict.name(), |mistake| mistake.id),
+            &found.board,
+        )
+    };
+    // The counterexample is shown even if it cannot be saved.
+    let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();
+    match args.format {
+        Format::Human => report::stress::human(
+            &mut out,
+            plan.seed,
+            &stressed,
+            saved.as_ref().ok().and_then(Option::as_deref),
+        ),
+        Format::Json => report::stress::json(&mut out, plan.seed, &stressed),
+    }
+    out.close()?;
+    saved.map(|_| Status::found(stressed.counterexample.is_some()))
+}

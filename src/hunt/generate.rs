@@ -1,0 +1,100 @@
+//! Boards from a seed. Each depends only on the seed and its index, so `-j` changes nothing.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use snakejudge::Board;
+
+use super::anneal::{Random, anneal, uniform};
+use super::goals::{GOALS, POINT};
+use super::mistakes::MISTAKES;
+use super::strong::STRONG;
+use crate::judge::check::identity;
+use crate::os;
+use crate::workers::Workers;
+
+/// After one board for each goal come this many for mistakes of the table, taken in turn.
+const MISTAKES_PER_ROUND: usize = 8;
+const MISTAKE_EFFORT: u32 = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    /// Boards built to break wrong solutions
+    Hard,
+    /// N, M and the squares drawn evenly
+    Uniform,
+}
+
+/// Hands `count` distinct boards to `take`, each with a word on what it tests. Stops early if
+/// the user interrupts.
+pub fn distinct(
+    kind: Kind,
+    seed: u64,
+    count: usize,
+    workers: &Workers,
+    mut take: impl FnMut(&str, &Board) -> Result<()> + Send,
+) -> Result<()> {
+    let mut seen = HashSet::new();
+    let work = |(): &mut (), index| board(kind, seed, index);
+    let finished = workers.in_order(usize::MAX / 2, 1, work, |_, (name, board)| {
+        let taken = if seen.insert(identity(&board)) { take(name, &board) } else { Ok(()) };
+        if taken.is_err() || seen.len() >= count || os::interruption().is_some() {
+            ControlFlow::Break(taken)
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    finished.unwrap_or(Ok(()))
+}
+
+pub fn board(kind: Kind, seed: u64, index: usize) -> (&'static str, Board) {
+    let base = Random::seed_from_u64(seed).random::<u64>();
+    let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
+    if kind == Kind::Uniform {
+        return ("uniform", uniform(random));
+    }
+
+    let (round, turn) =
+        (index / (GOALS.len() + MISTAKES_PER_ROUND), index % (GOALS.len() + MISTAKES_PER_ROUND));
+    if let Some(goal) = GOALS.get(turn) {
+        let aim = random.random_range(goal.aim.clone()) * POINT;
+        return (goal.name, reach(aim, goal.effort, random, goal.score));
+    }
+    let mistake = &MISTAKES[(round * MISTAKES_PER_ROUND + turn - GOALS.len()) % MISTAKES.len()];
+    let caught = 8 * POINT;
+    (
+        mistake.id,
+        reach(
+            caught,
+            MISTAKE_EFFORT,
+            random,
+            |board| if mistake.is_caught_by(board) { caught } else { 0 },
+        ),
+    )
+}
+
+/// A board that scores `aim`, or as near as is known. One found from scratch is more of a
+/// novelty; failing that, a shipped board is changed as much as its score allows.
+fn reach(aim: i64, effort: u32, random: &mut Random, score: impl Fn(&Board) -> i64) -> Board {
+    let capped = |board: &Board| score(board).min(aim);
+    let fresh = anneal(uniform(random), effort, random, capped);
+    if capped(&fresh) == aim {
+        return fresh;
+    }
+    let scored: Vec<(i64, &Board)> = STRONG
+        .iter()
+        .map(|(_, board)| board)
+        .chain([&fresh])
+        .map(|board| (capped(board), board))
+        .collect();
+    let top = scored.iter().map(|&(points, _)| points).max();
+    let best: Vec<&Board> = scored
+        .iter()
+        .filter(|&&(points, _)| Some(points) == top)
+        .map(|&(_, board)| board)
+        .collect();
+    anneal(best.choose(random).map_or(&fresh, |board| board).clone(), effort, random, capped)
+}

@@ -1,0 +1,148 @@
+//! Which mistakes a suite catches and which bounds it reaches, and cases that close the gaps.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::Result;
+use snakejudge::{Board, Jump};
+
+use super::bounds::{BOUNDS, Bound};
+use super::mistakes::{MISTAKES, Mistake};
+use super::shrink::shrink_while;
+use super::strong::STRONG;
+use crate::judge::check::identity;
+use crate::judge::{BATCH, Policy, Readers, load};
+use crate::os;
+use crate::suite::Suite;
+use crate::suite::write::NewCases;
+use crate::workers::Workers;
+
+/// Something that one case of a suite should do.
+#[derive(Clone, Copy)]
+pub enum Task {
+    Catch(&'static Mistake),
+    Reach(&'static Bound),
+}
+
+impl Task {
+    pub fn id(self) -> &'static str {
+        match self {
+            Task::Catch(mistake) => mistake.id,
+            Task::Reach(bound) => bound.id,
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Task::Catch(mistake) => mistake.description,
+            Task::Reach(bound) => bound.description,
+        }
+    }
+
+    fn is_done_by(self, board: &Board) -> bool {
+        match self {
+            Task::Catch(mistake) => mistake.is_caught_by(board),
+            Task::Reach(bound) => (bound.is_reached_by)(board),
+        }
+    }
+}
+
+pub struct Row {
+    pub task: Task,
+    /// The name of the first case that does it.
+    pub done_by: Option<Vec<u8>>,
+}
+
+pub struct Grade {
+    /// The mistakes, then the bounds.
+    pub rows: Vec<Row>,
+    /// The cases that count: a valid board with the right expected output.
+    pub valid: usize,
+    pub invalid: usize,
+    /// The inputs written by [`Grade::close_gaps`].
+    pub added: Vec<Vec<u8>>,
+    boards: HashSet<Box<[Jump]>>,
+}
+
+impl Grade {
+    pub fn of(suite: &Suite, workers: &Workers) -> Grade {
+        let tasks: Vec<Task> =
+            MISTAKES.iter().map(Task::Catch).chain(BOUNDS.iter().map(Task::Reach)).collect();
+        // For each task the lowest index known to do it. Later cases need not try.
+        let first: Vec<AtomicUsize> = tasks.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+        let work = |readers: &mut Readers, index| {
+            let loaded = load(suite.case(index), readers, Policy::Lenient);
+            let valid = loaded.agrees && !loaded.breaks_a_rule();
+            let board = loaded.board.ok()?;
+            for (task, first) in tasks.iter().zip(&first) {
+                if valid && index < first.load(Relaxed) && task.is_done_by(&board) {
+                    first.fetch_min(index, Relaxed);
+                }
+            }
+            Some((valid, identity(&board)))
+        };
+        let mut grade = Grade {
+            rows: Vec::new(),
+            valid: 0,
+            invalid: 0,
+            added: Vec::new(),
+            boards: HashSet::new(),
+        };
+        workers.in_order(suite.len(), BATCH, work, |_, result| {
+            *if matches!(result, Some((true, _))) {
+                &mut grade.valid
+            } else {
+                &mut grade.invalid
+            } += 1;
+            grade.boards.extend(result.map(|(_, identity)| identity));
+            if os::interruption().is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        let name = |index| (index < suite.len()).then(|| suite.case(index).file().name());
+        grade.rows = tasks
+            .into_iter()
+            .zip(first)
+            .map(|(task, first)| Row { task, done_by: name(first.into_inner()) })
+            .collect();
+        grade
+    }
+
+    pub fn gaps(&self) -> impl Iterator<Item = Task> {
+        self.rows.iter().filter(|row| row.done_by.is_none()).map(|row| row.task)
+    }
+
+    /// Adds the shipped board that closes the most gaps, shrunk to what they need, until none is left.
+    pub fn close_gaps(&mut self, folder: &mut NewCases) -> Result<()> {
+        while os::interruption().is_none() {
+            let is_new = |board: &Board| !self.boards.contains(&identity(board));
+            let closed_by = |board: &Board| {
+                self.gaps().filter(|task| task.is_done_by(board)).collect::<Vec<_>>()
+            };
+            let candidates = STRONG.iter().map(|(_, board)| (closed_by(board), board));
+            let best = candidates.filter(|(closed, _)| !closed.is_empty()).min_by_key(
+                |(closed, board)| (!is_new(board), usize::MAX - closed.len(), board.jumps().len()),
+            );
+            let Some((closed, board)) = best else { break };
+
+            let board = shrink_while(board.clone(), |smaller| {
+                is_new(smaller) && closed.iter().all(|task| task.is_done_by(smaller))
+            });
+            let name = folder.add(closed[0].id(), &board)?;
+            for row in self
+                .rows
+                .iter_mut()
+                .filter(|row| row.done_by.is_none() && row.task.is_done_by(&board))
+            {
+                row.done_by = Some(name.clone());
+            }
+            self.boards.insert(identity(&board));
+            self.valid += 1;
+            self.added.push(name);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,230 @@
+//! The table of known mistakes.
+
+use snakejudge::Board;
+
+use super::measure;
+use super::solvers::{
+    self, Guess, declining, distances, knowing, moves, passes, queue_entries, reach, search, to,
+    with_faces,
+};
+
+/// The queue entries that no program gets through within the limits: each is six moves to try,
+/// and at 8 bytes they take more than twice 512 MB.
+pub const STEP_BUDGET: u64 = 200_000_000;
+
+/// A way to get the problem wrong, with a solver that does.
+pub struct Mistake {
+    pub id: &'static str,
+    pub description: &'static str,
+    pub solve: fn(&Board) -> Guess,
+}
+
+impl Mistake {
+    pub fn is_caught_by(&self, board: &Board) -> bool {
+        match (self.solve)(board) {
+            Guess::Steps(steps) => steps > STEP_BUDGET,
+            guess => guess != board.fewest_rolls().into(),
+        }
+    }
+}
+
+const fn mistake(
+    id: &'static str,
+    description: &'static str,
+    solve: fn(&Board) -> Guess,
+) -> Mistake {
+    Mistake { id, description, solve }
+}
+
+pub const MISTAKES: &[Mistake] = &[
+    // The rules of the game.
+    mistake("snakes-ignored", "snakes are ignored", |board| {
+        knowing(board, |_, jump| jump.start() < jump.end())
+    }),
+    mistake("snakes-optional", "a snake may be declined", |board| {
+        declining(board, |start, end| end < start)
+    }),
+    mistake("snakes-avoided", "snakes are stepped around, never taken", |board| {
+        search(|at| {
+            reach(at).filter(|&landed| to(board, landed) >= landed).map(|landed| to(board, landed))
+        })
+    }),
+    mistake("ladders-optional", "a ladder may be declined", |board| {
+        declining(board, |start, end| end > start)
+    }),
+    mistake("jump-costs-a-roll", "following a jump counts as a roll", |board| {
+        search(|at| if to(board, at) == at { reach(at) } else { to(board, at)..=to(board, at) })
+    }),
+    mistake("two-way-jumps", "jumps work in both directions", |board| {
+        let back = |end| board.jumps().iter().find(|jump| usize::from(jump.end().get()) == end);
+        search(|at| {
+            reach(at).map(|landed| {
+                back(landed).map_or(to(board, landed), |jump| jump.start().get().into())
+            })
+        })
+    }),
+    mistake("starts-on-0", "the player starts on square 0", |board| {
+        distances(0, |at| moves(board, at))[100].into()
+    }),
+    mistake("goal-is-99", "reaching square 99 counts as a win", |board| {
+        search(|at| moves(board, at).map(|end| if end == 99 { 100 } else { end }))
+    }),
+    mistake("die-1-to-5", "the die has no 6", |board| with_faces(board, 1..6)),
+    mistake("die-2-to-6", "the die has no 1", |board| with_faces(board, 2..7)),
+    mistake("die-1-to-7", "the die has a 7", |board| with_faces(board, 1..8)),
+    // The search's bookkeeping.
+    mistake(
+        "jump-on-leaving",
+        "a jump is applied on leaving the queue, and the first visit wins",
+        solvers::jump_on_leaving,
+    ),
+    mistake(
+        "free-jumps-at-back",
+        "jumps go to the back of the queue as free moves, and the first sight of 100 wins",
+        solvers::free_jumps_at_the_back,
+    ),
+    mistake(
+        "distance-overwritten",
+        "the distance at a jump's end is overwritten",
+        solvers::overwrites_jump_ends,
+    ),
+    mistake(
+        "stays-if-end-visited",
+        "a jump whose end was visited is treated as a plain square",
+        solvers::stays_if_the_end_is_known,
+    ),
+    mistake(
+        "break-on-visited",
+        "the loop over faces stops at a visited square",
+        solvers::stops_at_a_known_square,
+    ),
+    mistake(
+        "highest-square-first",
+        "the queue is ordered by square, not by rolls",
+        solvers::highest_square_first,
+    ),
+    mistake("depth-first", "depth-first search visits each square once", solvers::depth_first),
+    mistake(
+        "memoised-recursion",
+        "recursion remembers results that a cycle cut short",
+        solvers::memoised_recursion,
+    ),
+    // Shortcuts.
+    mistake("greedy", "the farthest move is always taken", solvers::farthest_move),
+    mistake("six-or-jump", "only jumps and the highest face are tried", |board| {
+        search(|at| {
+            reach(at)
+                .filter(move |&landed| landed == *reach(at).end() || to(board, landed) != landed)
+                .map(|landed| to(board, landed))
+        })
+    }),
+    mistake("first-ladder-only", "the loop over faces stops at the first ladder", |board| {
+        search(|at| {
+            moves(board, at).take(
+                reach(at)
+                    .position(|landed| to(board, landed) > landed)
+                    .map_or(6, |index| index + 1),
+            )
+        })
+    }),
+    mistake("short-ladders-ignored", "ladders no longer than a roll are ignored", |board| {
+        knowing(board, |_, jump| {
+            !(1..=6).contains(&jump.end().get().saturating_sub(jump.start().get()))
+        })
+    }),
+    mistake("at-most-17-rolls", "no board is thought to take longer than an empty one", |board| {
+        board.fewest_rolls().map(|rolls| rolls.min(17)).into()
+    }),
+    // Dynamic programming.
+    mistake("dp-1-pass", "dynamic programming in one left-to-right pass", |board| passes(board, 1)),
+    mistake("dp-2-passes", "dynamic programming in two left-to-right passes", |board| {
+        passes(board, 2)
+    }),
+    mistake("dp-3-passes", "dynamic programming in three left-to-right passes", |board| {
+        passes(board, 3)
+    }),
+    mistake("dp-5-passes", "dynamic programming in five left-to-right passes", |board| {
+        passes(board, 5)
+    }),
+    mistake("dp-10-passes", "dynamic programming in ten left-to-right passes", |board| {
+        passes(board, 10)
+    }),
+    mistake(
+        "infinity-overflows",
+        "infinity + 1 overflows on a square that cannot be reached",
+        |board| board.fewest_rolls().filter(|_| measure::cut_off_squares(board) == 0).into(),
+    ),
+    mistake(
+        "unreached-is-zero",
+        "a square that cannot be reached counts as 0 rolls away",
+        |board| {
+            let right = distances(1, |at| moves(board, at));
+            let starts = (1..100).filter(|&square| {
+                square == 1 || (right[square].is_none() && to(board, square) == square)
+            });
+            starts.filter_map(|start| distances(start, |at| moves(board, at))[100]).min().into()
+        },
+    ),
+    // Reading and storing the board.
+    mistake("first-line-skipped", "the first ladder is lost", |board| {
+        knowing(board, |index, _| index > 0)
+    }),
+    mistake("last-ladder-skipped", "the last ladder is lost", |board| {
+        knowing(board, |index, _| index + 1 != board.ladders().len())
+    }),
+    mistake("last-line-skipped", "the last snake is lost", |board| {
+        knowing(board, |index, _| index + 1 < board.jumps().len())
+    }),
+    mistake("snake-loop-uses-n", "the loop over snakes runs N times, not M", |board| {
+        knowing(board, |index, _| index < 2 * board.ladders().len())
+    }),
+    mistake("ladder-loop-uses-m", "only the first M ladders are looked at", |board| {
+        knowing(board, |index, _| !(board.snakes().len()..board.ladders().len()).contains(&index))
+    }),
+    mistake("room-for-15-jumps", "there is room for 15 jumps in all", |board| {
+        knowing(board, |index, _| index < 15)
+    }),
+    mistake("room-for-14-ladders", "the fifteenth ladder is lost", |board| {
+        knowing(board, |index, _| !(14..board.ladders().len()).contains(&index))
+    }),
+    mistake("room-for-14-snakes", "the fifteenth snake is lost", |board| {
+        knowing(board, |index, _| index < board.ladders().len() + 14)
+    }),
+    mistake("assumes-sorted-input", "jumps are taken to be listed in rising order", |board| {
+        let first_of_kind =
+            |index| if index < board.ladders().len() { 0 } else { board.ladders().len() };
+        knowing(board, |index, jump| {
+            board.jumps()[first_of_kind(index)..index]
+                .iter()
+                .all(|earlier| earlier.start() < jump.start())
+        })
+    }),
+    mistake(
+        "row-ends-misplaced",
+        "a 10×10 grid loses the jumps that start at a row's end",
+        |board| knowing(board, |_, jump| !jump.start().get().is_multiple_of(10)),
+    ),
+    mistake("jump-on-2-missed", "a jump that starts on square 2 is missed", |board| {
+        knowing(board, |_, jump| jump.start().get() != 2)
+    }),
+    // Right answers that take exponential time and memory.
+    mistake("no-visited-check", "no square is marked as visited", |board| {
+        Guess::Steps(queue_entries(board, |_, _, _| true))
+    }),
+    mistake("jump-ends-unchecked", "a jump's end is queued with no visited check", |board| {
+        Guess::Steps(measure::entries_with_jumps_unchecked(board))
+    }),
+    mistake("snake-ends-unchecked", "a snake's end is queued with no visited check", |board| {
+        Guess::Steps(measure::entries_with_snakes_unchecked(board))
+    }),
+    mistake(
+        "marked-too-late",
+        "squares are marked on leaving the queue, or ties are queued again",
+        |board| Guess::Steps(measure::entries_with_ties(board)),
+    ),
+    mistake(
+        "plain-marked-too-late",
+        "jump ends are marked in time, but plain squares only on leaving the queue",
+        |board| Guess::Steps(measure::entries_with_plain_ties(board)),
+    ),
+];

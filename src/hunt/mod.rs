@@ -1,0 +1,20 @@
+//! Catching wrong solutions: known mistakes, boards that expose them, and grading a suite.
+
+mod anneal;
+mod bounds;
+pub mod generate;
+mod goals;
+pub mod grade;
+mod measure;
+mod mistakes;
+mod resemble;
+mod shrink;
+mod solvers;
+pub mod stress;
+mod strong;
+
+pub use mistakes::Mistake;
+pub use resemble::Evidence;
+
+#[cfg(test)]
+mod tests;

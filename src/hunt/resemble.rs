@@ -1,0 +1,66 @@
+//! Which known mistakes a program's answers fit.
+
+use snakejudge::Board;
+
+use super::mistakes::{MISTAKES, Mistake, STEP_BUDGET};
+use super::solvers::Guess;
+use crate::judge::{Outcome, Verdict};
+use crate::program::Fault;
+use crate::text::answer_of;
+
+/// Step counts are floors and languages differ in speed, so between these either result fits.
+const SURELY_QUICK: u64 = 10_000;
+const SURELY_TOO_SLOW: u64 = 20 * STEP_BUDGET;
+
+/// What a program did on each board that it ran on.
+#[derive(Default)]
+pub struct Evidence {
+    failed: Vec<(Board, Seen)>,
+    passed: Vec<(Board, Seen)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seen {
+    Number(i64),
+    /// It ran out of time or memory.
+    Exhausted,
+    Other,
+}
+
+impl Evidence {
+    pub fn add(&mut self, outcome: &Outcome) {
+        let (Some(board), Some(run)) = (&outcome.board, &outcome.run) else { return };
+        let seen = match outcome.verdict {
+            Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. } | Fault::Memory { .. }) => {
+                Seen::Exhausted
+            }
+            Verdict::Faulted(_) => Seen::Other,
+            _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
+        };
+        // On a board that breaks the rules no mistake can be caught, but one can be ruled out.
+        let is_right = seen == Seen::Number(answer_of(board)) || !outcome.verdict.is_failure();
+        if is_right { &mut self.passed } else { &mut self.failed }
+            .push((Board::clone(board), seen));
+    }
+
+    /// The mistakes that fit every run. None does unless the program gave a wrong result.
+    pub fn resembles(&self) -> Vec<&'static Mistake> {
+        let fits_all = |mistake: &&Mistake| {
+            self.failed.iter().chain(&self.passed).all(|(board, seen)| fits(mistake, board, *seen))
+        };
+        MISTAKES.iter().filter(|_| !self.failed.is_empty()).filter(fits_all).collect()
+    }
+}
+
+fn fits(mistake: &Mistake, board: &Board, seen: Seen) -> bool {
+    match ((mistake.solve)(board), seen) {
+        (Guess::Rolls(rolls), _) => seen == Seen::Number(rolls as i64),
+        (Guess::Lost, Seen::Number(number)) => !(1..100).contains(&number),
+        (Guess::Lost, _) => true,
+        (Guess::Steps(steps), Seen::Number(number)) => {
+            number == answer_of(board) && steps < SURELY_TOO_SLOW
+        }
+        (Guess::Steps(steps), Seen::Exhausted) => steps > SURELY_QUICK,
+        (Guess::Steps(_), Seen::Other) => false,
+    }
+}

@@ -1,0 +1,125 @@
+//! The table of mistakes and the built-in boards.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use proptest::prelude::*;
+use rand::SeedableRng;
+use snakejudge::{Board, Jump, Square};
+
+use super::anneal::{Random, anneal, uniform};
+use super::generate::{self, Kind};
+use super::goals::{GOALS, POINT};
+use super::mistakes::{MISTAKES, STEP_BUDGET};
+use super::shrink::shrink_while;
+use super::solvers::Guess;
+use super::strong::STRONG;
+use super::{anneal::valid_board, measure};
+use crate::text::read_board;
+
+#[test]
+fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {
+    assert!(STRONG.iter().all(|(_, board)| board.violations().is_empty()));
+    for mistake in MISTAKES {
+        let caught = STRONG.iter().filter(|(_, board)| mistake.is_caught_by(board)).count();
+        assert!(0 < caught && caught < STRONG.len(), "{} is caught by {caught}", mistake.id);
+    }
+    assert_eq!(
+        MISTAKES.iter().map(|mistake| mistake.id).collect::<HashSet<_>>().len(),
+        MISTAKES.len()
+    );
+}
+
+#[test]
+fn the_built_in_boards_are_shipped_cases() {
+    assert_eq!(STRONG.len(), include_str!("strong.txt").lines().count());
+    for (name, board) in STRONG.iter() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/{name}.in"));
+        assert_eq!(std::fs::read_to_string(path).ok(), Some(board.to_string()), "{name}");
+    }
+}
+
+#[test]
+fn every_goal_can_be_reached_from_a_built_in_board() {
+    for goal in GOALS {
+        let best = STRONG.iter().map(|(_, board)| (goal.score)(board)).max();
+        assert!(best >= Some(goal.aim.end() * POINT), "{}: {best:?}", goal.name);
+    }
+}
+
+#[test]
+fn counted_queue_entries_match_a_real_queue() {
+    let board = read_board(b"1 2 20 70 5 3 6 4").value.unwrap();
+    let (mut level, mut seen, mut entries) = (vec![1], HashSet::from([1]), 0);
+    while !seen.contains(&100) {
+        entries += level.len() as u64;
+        let landings = level
+            .iter()
+            .flat_map(|&at| super::solvers::reach(at))
+            .map(|landed| (landed, super::solvers::to(&board, landed)));
+        level = landings
+            .filter(|&(landed, end)| seen.insert(end) || end != landed)
+            .map(|(_, end)| end)
+            .collect();
+    }
+    assert_eq!(measure::entries_with_jumps_unchecked(&board), entries);
+    assert!((500..STEP_BUDGET).contains(&entries));
+}
+
+#[test]
+fn a_hundred_hard_boards_catch_nearly_every_mistake() {
+    let boards: Vec<Board> =
+        (0..100).map(|index| generate::board(Kind::Hard, 1, index).1).collect();
+    let missed: Vec<_> = MISTAKES
+        .iter()
+        .filter(|mistake| !boards.iter().any(|board| mistake.is_caught_by(board)))
+        .map(|mistake| mistake.id)
+        .collect();
+    assert!(missed.len() <= 1, "{missed:?}");
+}
+
+proptest! {
+    #![proptest_config(crate::text::tests::seeded(200))]
+
+    /// `run -s` shows the solvers whatever boards a suite holds.
+    #[test]
+    fn the_solvers_end_on_boards_that_break_the_rules(jumps in prop::collection::btree_map(1..=100_u8, 1..=100_u8, 0..100), split: prop::sample::Index) {
+        let jumps: Vec<Jump> = jumps.into_iter().map(|(start, end)| Jump::new(Square::new(start).unwrap(), Square::new(end).unwrap())).collect();
+        let (ladders, snakes) = jumps.split_at(split.index(jumps.len() + 1));
+        let board = Board::new(ladders, snakes).unwrap();
+        for mistake in MISTAKES {
+            prop_assert_ne!((mistake.solve)(&board), Guess::Steps(0));
+        }
+    }
+
+    #[test]
+    fn no_jump_can_be_dropped_from_a_shrunk_board(seed: u64) {
+        let board = uniform(&mut Random::seed_from_u64(seed));
+        let holds = |smaller: &Board| smaller.fewest_rolls() == board.fewest_rolls();
+        let shrunk = shrink_while(board.clone(), holds);
+        prop_assert!(holds(&shrunk));
+        for dropped in 0..shrunk.jumps().len() {
+            let smaller = valid_board(&[&shrunk.jumps()[..dropped], &shrunk.jumps()[dropped + 1..]].concat());
+            prop_assert!(!smaller.is_some_and(|smaller| holds(&smaller)));
+        }
+    }
+}
+
+/// How the hardest shipped boards were found: `cargo test --release -- --ignored --nocapture`.
+#[test]
+#[ignore = "a search of some minutes for boards that beat the built-in ones"]
+fn no_long_search_beats_the_built_in_boards() {
+    let mut beaten = Vec::new();
+    for goal in GOALS {
+        let (_, record) = STRONG.iter().max_by_key(|(_, board)| (goal.score)(board)).unwrap();
+        for seed in 0..10 {
+            let random = &mut Random::seed_from_u64(seed);
+            let start = if seed < 4 { record.clone() } else { uniform(random) };
+            let found = anneal(start, goal.effort * 400, random, goal.score);
+            if (goal.score)(&found) >= (goal.score)(record) + POINT {
+                beaten.push(format!("{}:\n{found}", goal.name));
+            }
+        }
+    }
+    assert!(beaten.is_empty(), "{}", beaten.concat());
+}

@@ -1,0 +1,85 @@
+//! Writing expected outputs from the built-in solver.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+
+use super::BATCH;
+use super::load::{Policy, Readers, load};
+use super::outcome::{Defect, Diagnostic};
+use crate::os;
+use crate::suite::{Case, Suite, path_of, write};
+use crate::text::{self, Code, escape};
+use crate::workers::Workers;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Replace outputs that disagree.
+    pub force: bool,
+    pub dry_run: bool,
+}
+
+pub enum Action {
+    AlreadyRight,
+    /// The output was written, or in a dry run would have been.
+    Wrote {
+        output: String,
+        answer: i64,
+        replaced: bool,
+    },
+    /// The output's name belongs to something that is not a case's file.
+    InTheWay {
+        output: String,
+    },
+    /// The diagnostics say why.
+    Refused,
+}
+
+pub struct Blessed {
+    /// An error is a failed write.
+    pub action: Result<Action>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Hands each case's result to `report`, in the suite's order, until the user interrupts.
+pub fn suite(
+    suite: &Suite,
+    workers: &Workers,
+    options: Options,
+    mut report: impl FnMut(Blessed) + Send,
+) {
+    let work = |readers: &mut Readers, index| {
+        os::interruption().is_none().then(|| case(suite, suite.case(index), readers, options))
+    };
+    workers.in_order(suite.len(), BATCH, work, |_, blessed| {
+        blessed.into_iter().for_each(&mut report);
+        ControlFlow::<()>::Continue(())
+    });
+}
+
+fn case(suite: &Suite, case: Case, readers: &mut Readers, options: Options) -> Blessed {
+    let loaded = load(case, readers, Policy::Lenient);
+    let mut diagnostics = loaded.diagnostics;
+    diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::MissingOutput);
+    let (board, replaced) = match (loaded.board, loaded.expected) {
+        _ if loaded.agrees => {
+            return Blessed { action: Ok(Action::AlreadyRight), diagnostics: Vec::new() };
+        }
+        (Ok(board), Err(Defect::MissingOutput)) => (board, false),
+        (Ok(board), Ok(_)) if options.force => (board, true),
+        _ => return Blessed { action: Ok(Action::Refused), diagnostics },
+    };
+    diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::WrongOutput);
+
+    let name = case.output().map_or_else(|| suite.output_name(case.file()), |output| output.name());
+    let (path, output, answer) = (path_of(&name), escape::name(&name), text::answer_of(&board));
+    let written = match case.output() {
+        None if path.symlink_metadata().is_ok() => {
+            return Blessed { action: Ok(Action::InTheWay { output }), diagnostics };
+        }
+        _ if options.dry_run => Ok(()),
+        None => write::create(&path, &format!("{answer}\n")),
+        Some(_) => write::replace(&path, &format!("{answer}\n")),
+    };
+    Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), diagnostics }
+}

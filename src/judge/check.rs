@@ -1,0 +1,84 @@
+//! Finding everything that is wrong with a suite's files, and mending their form.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::ControlFlow;
+
+use snakejudge::{Board, Jump};
+
+use super::BATCH;
+use super::load::{Policy, Readers, load};
+use super::outcome::Diagnostic;
+use crate::os;
+use crate::suite::{BOARD_LIMIT, Case, Suite, write};
+use crate::text::{self, Code, Finding};
+use crate::workers::Workers;
+
+#[derive(Default)]
+pub struct Checked {
+    /// What is left after any mending.
+    pub diagnostics: Vec<Diagnostic>,
+    /// For each file that needed mending, its name or why it could not be written.
+    pub mended: Vec<anyhow::Result<String>>,
+}
+
+/// Hands each case's result to `report`, in the suite's order, until the user interrupts.
+pub fn suite(suite: &Suite, workers: &Workers, fix: bool, mut report: impl FnMut(Checked) + Send) {
+    let work = |readers: &mut Readers, index| {
+        os::interruption().is_none().then(|| {
+            let case = suite.case(index);
+            let mended = if fix { mend(case, readers) } else { Vec::new() };
+            let loaded = load(case, readers, Policy::Pedantic);
+            (
+                Checked { diagnostics: loaded.diagnostics, mended },
+                loaded.board.ok().map(|board| identity(&board)),
+            )
+        })
+    };
+
+    let mut seen = HashMap::new();
+    let take = |index, result: Option<(Checked, Option<Box<[Jump]>>)>| {
+        if let Some((mut checked, identity)) = result {
+            match identity.map(|identity| seen.entry(identity)) {
+                Some(Entry::Occupied(first)) => checked
+                    .diagnostics
+                    .extend(duplicate(suite.case(index), suite.case(*first.get()))),
+                Some(Entry::Vacant(slot)) => drop(slot.insert(index)),
+                None => {}
+            }
+            report(checked);
+        }
+        ControlFlow::<()>::Continue(())
+    };
+    workers.in_order(suite.len(), BATCH, work, take);
+}
+
+/// What two boards share if they have the same jumps, in any order.
+pub fn identity(board: &Board) -> Box<[Jump]> {
+    let mut jumps = board.jumps().to_vec();
+    jumps.sort_unstable();
+    jumps.dedup();
+    jumps.into()
+}
+
+fn duplicate(case: Case, first: Case) -> Option<Diagnostic> {
+    let message = format!("this board has the same jumps as {}", first.file().shown());
+    Policy::Pedantic.apply(
+        case.file().name(),
+        Finding::new(Code::DuplicateBoard, message, "change or delete one of the two"),
+    )
+}
+
+fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
+    let board = case.input().and_then(|file| {
+        Some((file, text::mend_board(readers.input.read(file, BOARD_LIMIT).ok()?)?))
+    });
+    let answer = case.output().and_then(|file| {
+        Some((file, text::mend_answer(readers.output.read(file, BOARD_LIMIT).ok()?)?))
+    });
+    board
+        .into_iter()
+        .chain(answer)
+        .map(|(file, clean)| write::replace(&file.path(), &clean).map(|()| file.shown()))
+        .collect()
+}

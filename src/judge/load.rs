@@ -1,0 +1,150 @@
+//! Reading both files of a case. Every command that takes cases goes through here.
+
+use snakejudge::Board;
+
+use super::outcome::{Defect, Diagnostic, Severity};
+use crate::suite::{BOARD_LIMIT, Case, File, Reader};
+use crate::text::{self, Code, Expected, Finding, Kind};
+
+/// A worker's buffers.
+#[derive(Default)]
+pub struct Readers {
+    pub input: Reader,
+    pub output: Reader,
+}
+
+/// Which findings a command minds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    /// Form is ignored, and a broken rule is a warning.
+    Lenient,
+    /// Form is ignored, and a broken rule is an error.
+    Strict,
+    /// Form is a warning, and a broken rule is an error.
+    Pedantic,
+}
+
+impl Policy {
+    pub fn apply(self, file: Vec<u8>, finding: Finding) -> Option<Diagnostic> {
+        let severity = match (finding.code.kind(), self) {
+            (Kind::Form, Policy::Lenient | Policy::Strict) => return None,
+            (Kind::Form, Policy::Pedantic) | (Kind::Rule, Policy::Lenient) => Severity::Warning,
+            _ if finding.code == Code::DuplicateBoard => Severity::Warning,
+            _ => Severity::Error,
+        };
+        Some(Diagnostic { severity, file, finding })
+    }
+}
+
+/// The diagnostics of one case, as they are gathered.
+pub struct Notes {
+    policy: Policy,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Notes {
+    pub fn new(policy: Policy) -> Notes {
+        Notes { policy, diagnostics: Vec::new() }
+    }
+
+    fn add(&mut self, file: File, findings: impl IntoIterator<Item = Finding>) {
+        self.diagnostics.extend(
+            findings.into_iter().filter_map(|finding| self.policy.apply(file.name(), finding)),
+        );
+    }
+
+    /// The bytes of the case's input.
+    pub fn input<'r>(
+        &mut self,
+        case: Case,
+        reader: &'r mut Reader,
+        limit: u64,
+    ) -> Result<&'r [u8], Defect> {
+        let Some(input) = case.input() else {
+            let help = "add the input beside it, or delete this file";
+            self.add(
+                case.file(),
+                [Finding::new(Code::MissingInput, "this expected output has no input", help)],
+            );
+            return Err(Defect::MissingInput);
+        };
+        self.read(input, reader, limit)
+    }
+
+    /// The case's expected output and its bytes.
+    pub fn output<'c, 'r>(
+        &mut self,
+        case: Case<'c>,
+        reader: &'r mut Reader,
+        limit: u64,
+    ) -> Result<(File<'c>, &'r [u8]), Defect> {
+        let Some(output) = case.output() else {
+            if case.file().is_case_file() {
+                self.add(case.file(), [missing_output("this input has no expected output")]);
+            }
+            return Err(Defect::MissingOutput);
+        };
+        Ok((output, self.read(output, reader, limit)?))
+    }
+
+    fn read<'r>(
+        &mut self,
+        file: File,
+        reader: &'r mut Reader,
+        limit: u64,
+    ) -> Result<&'r [u8], Defect> {
+        reader.read(file, limit).map_err(|finding| {
+            self.add(file, [finding]);
+            Defect::IoError
+        })
+    }
+}
+
+fn missing_output(message: &str) -> Finding {
+    Finding::new(
+        Code::MissingOutput,
+        message,
+        "write the answer yourself or, for a board, let `snakejudge bless` do it",
+    )
+}
+
+pub struct Loaded {
+    pub board: Result<Board, Defect>,
+    /// Never [`Expected::Blank`], which is a missing output.
+    pub expected: Result<Expected, Defect>,
+    /// Whether both are there, and the expected output is the board's answer.
+    pub agrees: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    pub fn breaks_a_rule(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.finding.code.kind() == Kind::Rule)
+    }
+}
+
+pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
+    let mut notes = Notes::new(policy);
+    let board = notes.input(case, &mut readers.input, BOARD_LIMIT).and_then(|bytes| {
+        let reading = text::read_board(bytes);
+        notes.add(case.file(), reading.findings);
+        reading.value.ok_or(Defect::InvalidInput)
+    });
+
+    let mut agrees = false;
+    let expected =
+        notes.output(case, &mut readers.output, BOARD_LIMIT).and_then(|(output, bytes)| {
+            let reading = text::read_answer(bytes);
+            notes.add(output, reading.findings);
+            if reading.value == Expected::Blank {
+                notes.add(output, [missing_output("the expected output is blank")]);
+                return Err(Defect::MissingOutput);
+            }
+            if let Ok(board) = &board {
+                agrees = reading.value == Expected::Number(text::answer_of(board));
+                notes.add(output, (!agrees).then(|| text::wrong_output(bytes, board)));
+            }
+            Ok(reading.value)
+        });
+    Loaded { board, expected, agrees, diagnostics: notes.diagnostics }
+}

@@ -1,0 +1,15 @@
+//! A judge for Snakes and Ladders. `docs/architecture.md` is the map of these modules.
+
+mod cli;
+mod hunt;
+mod judge;
+mod os;
+mod program;
+mod report;
+mod suite;
+mod text;
+mod workers;
+
+fn main() -> std::process::ExitCode {
+    os::supervise_if_asked().unwrap_or_else(cli::main)
+}

@@ -1,0 +1,14 @@
+//! All that depends on the operating system: signals, and running a process under limits.
+
+mod interrupt;
+mod job;
+
+#[cfg_attr(any(target_os = "linux", target_os = "macos"), path = "unix/mod.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "elsewhere.rs")]
+mod system;
+
+pub use interrupt::{abortable, catch_interrupts, interruption};
+pub use job::{Exit, Finished, Job, Limits, Usage};
+pub use system::{
+    Supervisor, keep_owner, open_file_limit, refuse_if_unsupported, supervise_if_asked,
+};

@@ -1,0 +1,44 @@
+//! Linux and macOS.
+//!
+//! Programs are started by a supervisor: this executable run again, one for each worker. It
+//! stays small, because a child's peak memory counts that of the process that spawned it. And it
+//! outlives a killed judge long enough to kill the program.
+
+mod client;
+mod reap;
+mod server;
+mod wire;
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod kernel;
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::{MetadataExt, fchown};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rustix::process::{Resource, getrlimit};
+
+pub use client::Supervisor;
+pub use server::supervise_if_asked;
+
+pub fn refuse_if_unsupported() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn open_file_limit() -> usize {
+    getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)
+}
+
+/// Gives `new` the owner and group of `old`, as far as this user may.
+pub fn keep_owner(new: &File, old: &Metadata) {
+    let _ = fchown(new, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(new, None, Some(old.gid())));
+}
+
+/// Makes a write beyond `ulimit -f` an error to report, not the end of the process.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::new(AtomicBool::new(false))).map(drop)
+}

@@ -1,0 +1,130 @@
+//! Just enough reading of Java source to name its file and its main class.
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    package: String,
+    pub public_class: Option<&'a str>,
+    /// The classes that declare `main`, as `Outer$Inner`.
+    mains: Vec<String>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(source: &'a str) -> Outline<'a> {
+        let tokens = tokens(source);
+        let mut outline = Outline::default();
+        // For each open brace, the class whose body it is.
+        let mut scopes: Vec<Option<&str>> = Vec::new();
+        let (mut declared, mut public) = (None, false);
+        for index in 0..tokens.len() {
+            match tokens[index..] {
+                ["package", ..] => {
+                    outline.package = tokens[index + 1..]
+                        .iter()
+                        .copied()
+                        .take_while(|&token| token != ";")
+                        .chain(["."])
+                        .collect()
+                }
+                ["public", ..] => public = true,
+                ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                    if name.starts_with(is_name_part) =>
+                {
+                    declared = Some(name);
+                    if public && scopes.is_empty() {
+                        outline.public_class.get_or_insert(name);
+                    }
+                }
+                ["void", "main", "(", ..] => outline.mains.extend(
+                    scopes.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")),
+                ),
+                ["{", ..] => scopes.push(declared.take()),
+                ["}", ..] => {
+                    scopes.pop();
+                    public = false;
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// The full name of the class to start: `Main`, else the public class, else the first that can.
+    pub fn main_class(&self) -> Option<String> {
+        let rank = |name: &&String| (*name != "Main", Some(name.as_str()) != self.public_class);
+        let name = self.mains.iter().min_by_key(rank)?;
+        // Newer Java allows `main` outside any class, and names the class after the file.
+        Some(format!("{}{}", self.package, if name.is_empty() { "Main" } else { name }))
+    }
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// Names and punctuation, without comments and literals.
+fn tokens(mut source: &str) -> Vec<&str> {
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut tokens = Vec::new();
+    while let Some(first) = source.chars().next() {
+        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| source.starts_with(open)) {
+            let mut rest = source[open.len()..].chars();
+            while !rest.as_str().is_empty() && !rest.as_str().starts_with(close) {
+                if rest.next() == Some('\\') && !open.starts_with('/') {
+                    rest.next();
+                }
+            }
+            source = rest.as_str().get(close.len()..).unwrap_or_default();
+            continue;
+        }
+        let length =
+            source.find(|c| !is_name_part(c)).unwrap_or(source.len()).max(first.len_utf8());
+        let token;
+        (token, source) = source.split_at(length);
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outline;
+
+    #[test]
+    fn finds_the_file_name_and_the_main_class() {
+        let main = "public static void main(String[] args) {}";
+        for (source, public, start) in [
+            (format!("public class A {{ {main} }}"), Some("A"), "A"),
+            (format!("package a . b; class 뱀 {{ {main} }}"), None, "a.b.뱀"),
+            (
+                format!(
+                    "/* public class X {{ */ class H {{ public int n; }} final class B {{ {main} }}"
+                ),
+                None,
+                "B",
+            ),
+            (
+                format!(
+                    "class H {{ char c = '{{'; String s = \"\\\"}}\"; }} public class C {{ {main} }}"
+                ),
+                Some("C"),
+                "C",
+            ),
+            (
+                format!("public class D {{ Object o = D.class; static class E {{ {main} }} }}"),
+                Some("D"),
+                "D$E",
+            ),
+            (format!("class Old {{ {main} }} class Main {{ {main} }} // class Z {{"), None, "Main"),
+        ] {
+            let outline = Outline::of(&source);
+            assert_eq!(
+                (outline.public_class, outline.main_class().as_deref()),
+                (public, Some(start)),
+                "{source}"
+            );
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What `check` found.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::json::{DiagnosticRecord, Stream};
+use super::style::{BAD, DOUBT, GOOD, paint};
+use super::{Console, Github, console, snippet};
+use crate::judge::Severity;
+use crate::judge::check::Checked;
+use crate::text::words::count;
+
+/// A person is shown this many cases with errors, and as many with only warnings or mendings.
+const SHOWN: usize = 100;
+
+pub struct CheckReport {
+    form: Form,
+    cases: usize,
+    mended: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub failed_writes: usize,
+}
+
+enum Form {
+    Human { github: Option<Box<Github>>, with_errors: usize, with_warnings: usize },
+    Json(Stream),
+}
+
+impl CheckReport {
+    pub fn human(github: Option<Github>) -> CheckReport {
+        CheckReport::new(Form::Human {
+            github: github.map(Box::new),
+            with_errors: 0,
+            with_warnings: 0,
+        })
+    }
+
+    pub fn json(out: &mut Console) -> CheckReport {
+        CheckReport::new(Form::Json(Stream::start(out, "diagnostics")))
+    }
+
+    fn new(form: Form) -> CheckReport {
+        CheckReport { form, cases: 0, mended: 0, errors: 0, warnings: 0, failed_writes: 0 }
+    }
+
+    pub fn case(&mut self, out: &mut Console, Checked { diagnostics, mended }: Checked) {
+        let errors =
+            diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        self.cases += 1;
+        self.errors += errors;
+        self.warnings += diagnostics.len() - errors;
+        for file in mended {
+            *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
+            match (file, &self.form) {
+                (Ok(name), Form::Human { .. }) if self.mended <= SHOWN => {
+                    out.line(format_args!("{} {name}", paint(GOOD, "mended")))
+                }
+                (Err(error), _) if self.failed_writes <= SHOWN => console::error(&error),
+                _ => {}
+            }
+        }
+        match &mut self.form {
+            Form::Json(stream) => diagnostics
+                .iter()
+                .for_each(|diagnostic| stream.item(out, &DiagnosticRecord::from(diagnostic))),
+            Form::Human { .. } if diagnostics.is_empty() => {}
+            Form::Human { github, with_errors, with_warnings } => {
+                let cases_like_it = if errors > 0 { with_errors } else { with_warnings };
+                *cases_like_it += 1;
+                for diagnostic in &diagnostics {
+                    if *cases_like_it <= SHOWN {
+                        out.line(format_args!("{}\n", snippet::in_full(diagnostic)));
+                    }
+                    github.iter_mut().for_each(|github| github.diagnostic(diagnostic));
+                }
+            }
+        }
+    }
+
+    pub fn finish(self, out: &mut Console) -> Result<()> {
+        let (github, left_out) = match self.form {
+            Form::Json(stream) => {
+                stream.finish(
+                    out,
+                    &json!({"cases": self.cases, "errors": self.errors, "warnings": self.warnings}),
+                );
+                return Ok(());
+            }
+            Form::Human { github, with_errors, with_warnings } => {
+                (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))
+            }
+        };
+        if left_out > 0 {
+            out.line(format_args!(
+                "… and findings in {}; `--format json` lists them all\n",
+                count(left_out, "more case")
+            ));
+        }
+        let tally = |number, noun, color| {
+            if number > 0 { paint(color, count(number, noun)) } else { count(0, noun) }
+        };
+        let mut headline = format!(
+            "{} checked: {}, {}",
+            count(self.cases, "case"),
+            tally(self.errors, "error", BAD.bold()),
+            tally(self.warnings, "warning", DOUBT.bold())
+        );
+        if self.mended > 0 {
+            headline += &format!(", {} mended", count(self.mended, "file"));
+        }
+        if self.failed_writes > 0 {
+            headline += &format!(", {} not written", count(self.failed_writes, "file"));
+        }
+        let closed = github.map_or(Ok(()), |github| github.close(out, &headline));
+        out.line(headline);
+        closed
+    }
+}

@@ -1,0 +1,140 @@
+//! Standard output and standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::style::{BAD, DOUBT, paint};
+
+const BUFFER: usize = 64 << 10;
+
+/// A run shorter than this gets no progress bar.
+const LONG_RUN: Duration = Duration::from_millis(400);
+
+/// Buffered standard output, with a progress bar on standard error.
+///
+/// A failed write does not stop the work, since the exit code must still be the verdict.
+/// [`Console::close`] reports it, unless it was only a closed pipe.
+pub struct Console {
+    stream: AutoStream<io::Stdout>,
+    buffer: Vec<u8>,
+    failure: Option<io::Error>,
+    progress: Progress,
+}
+
+enum Progress {
+    Off,
+    Waiting { since: Instant, done: u64, total: u64 },
+    Shown(ProgressBar),
+}
+
+impl Console {
+    /// For text whose colours are dropped where the user does not want them.
+    pub fn for_people() -> Console {
+        Console::with(ColorChoice::Auto)
+    }
+
+    /// For text that has no colours, and so needs no filtering.
+    pub fn for_programs() -> Console {
+        Console::with(ColorChoice::AlwaysAnsi)
+    }
+
+    fn with(colors: ColorChoice) -> Console {
+        Console {
+            stream: AutoStream::new(io::stdout(), colors),
+            buffer: Vec::new(),
+            failure: None,
+            progress: Progress::Off,
+        }
+    }
+
+    pub fn line(&mut self, text: impl Display) {
+        let _ = writeln!(self, "{text}");
+    }
+
+    pub fn start_progress(&mut self, total: usize) {
+        if io::stderr().is_terminal() {
+            self.progress =
+                Progress::Waiting { since: Instant::now(), done: 0, total: total as u64 };
+        }
+    }
+
+    pub fn advance(&mut self) {
+        match &mut self.progress {
+            Progress::Off => {}
+            Progress::Shown(bar) => bar.inc(1),
+            Progress::Waiting { since, done, .. } if since.elapsed() < LONG_RUN => *done += 1,
+            Progress::Waiting { since, done, total } => {
+                let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")
+                    .unwrap_or(ProgressStyle::default_bar());
+                let bar = ProgressBar::new(*total).with_style(style).with_elapsed(since.elapsed());
+                bar.set_position(*done + 1);
+                self.progress = Progress::Shown(bar);
+            }
+        }
+    }
+
+    pub fn stop_progress(&mut self) {
+        if let Progress::Shown(bar) = std::mem::replace(&mut self.progress, Progress::Off) {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Shows what has been written so far.
+    pub fn show(&mut self) {
+        let mut write =
+            || self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush()).err();
+        if self.failure.is_none() && !self.buffer.is_empty() {
+            self.failure = match &self.progress {
+                Progress::Shown(bar) => bar.suspend(write),
+                _ => write(),
+            };
+        }
+        self.buffer.clear();
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        self.show();
+        let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        failure.map_or(Ok(()), Err).context("cannot write to standard output")
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        // What has not been shown is dropped: after an error, half a document helps nobody.
+        self.stop_progress();
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() >= BUFFER {
+            self.show();
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.show();
+        Ok(())
+    }
+}
+
+/// A line on standard error. If that is closed too, there is nobody left to tell.
+pub fn aside(text: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub fn warning(text: impl Display) {
+    aside(format_args!("{} {text}", paint(DOUBT.bold(), "warning:")));
+}
+
+pub fn error(error: &anyhow::Error) {
+    aside(format_args!("{} {error:#}", paint(BAD.bold(), "error:")));
+}

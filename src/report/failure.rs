@@ -1,0 +1,190 @@
+//! Why a case failed, in the words that every report shares.
+
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use similar::algorithms::{Capture, lcs};
+use similar::{ChangeTag, DiffTag};
+
+use super::snippet;
+use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use crate::hunt::Mistake;
+use crate::judge::{Outcome, Severity, Verdict};
+use crate::os::Exit;
+use crate::program::Fault;
+use crate::suite::Case;
+use crate::text::compare::Difference;
+use crate::text::{escape, words};
+
+const DIFF_DEADLINE: Duration = Duration::from_millis(100);
+const STDERR_LINES: usize = 10;
+const STDERR_LINE_LENGTH: usize = 200;
+const MISTAKES_NAMED: usize = 3;
+
+/// The flags that repeat a run's way of judging, as they would be typed.
+#[derive(Clone)]
+pub struct Rerun(pub String);
+
+impl Rerun {
+    fn command(&self, case: Case) -> String {
+        let name = case.file().name();
+        let name = if name.starts_with(b"-") { [b"./", &name[..]].concat() } else { name };
+        format!("snakejudge run {}{}", escape::shell(&name), self.0)
+    }
+}
+
+/// Such as "wrong answer".
+pub fn verdict(outcome: &Outcome) -> String {
+    outcome.verdict.name().replace("io-", "I/O ").replace('-', " ")
+}
+
+/// One line that says what went wrong, and whose fault it is.
+pub fn message(outcome: &Outcome) -> String {
+    match (&outcome.verdict, outcome.cause()) {
+        (Verdict::Faulted(fault), _) => describe(*fault),
+        (Verdict::BadExpected(_), Some(cause)) => {
+            format!("{}; the file is at fault, not the program", cause.finding.message)
+        }
+        (_, Some(cause)) => cause.finding.message.clone(),
+        (verdict, None) => {
+            verdict.difference().map(|difference| difference.message.clone()).unwrap_or_default()
+        }
+    }
+}
+
+fn describe(fault: Fault) -> String {
+    match fault {
+        Fault::Output { limit } => format!("printed more than {}", style::megabytes(limit)),
+        Fault::Memory { limit } => {
+            format!("needed more than {} of memory", style::megabytes(limit))
+        }
+        Fault::Cpu { limit } => format!("used more than {} of CPU time", style::seconds(limit)),
+        Fault::Clock { limit } => {
+            format!("still running after {} on the clock, mostly waiting", style::seconds(limit))
+        }
+        Fault::Crash(Exit::Code(code)) => format!("exited with code {code}"),
+        Fault::Crash(Exit::Signal(number, Some(name))) => {
+            format!("killed by {name} (signal {number})")
+        }
+        Fault::Crash(Exit::Signal(number, None)) => format!("killed by signal {number}"),
+    }
+}
+
+/// The diff or the diagnostics, and the end of standard error.
+pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
+    let mut text = String::new();
+    if let Some(difference) = outcome.verdict.difference() {
+        let from = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
+        let whose = if outcome.run.is_some() { "" } else { " (the built-in solver)" };
+        text += &format!(
+            "{}\n{}\n{}",
+            paint(BAD, format!("--- expected{from}")),
+            paint(GOOD, format!("+++ actual{whose}")),
+            diff(difference)
+        );
+    }
+    for diagnostic in &outcome.diagnostics {
+        match outcome.verdict {
+            Verdict::Broken(_) => text += &(snippet::in_full(diagnostic) + "\n"),
+            _ if diagnostic.severity == Severity::Warning => {
+                text += &(snippet::one_line(diagnostic) + "\n")
+            }
+            _ => {}
+        }
+    }
+    if let Some(stderr) = outcome
+        .run
+        .as_ref()
+        .map(|run| run.stderr.trim_ascii_end())
+        .filter(|stderr| !stderr.is_empty())
+    {
+        let lines: Vec<&[u8]> = stderr.lines().collect();
+        text += "standard error ends with:\n";
+        for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
+            text += &format!(
+                "{} {}\n",
+                paint(FAINT, '|'),
+                escape::cut(line.replace("\t", "    "), STDERR_LINE_LENGTH)
+            );
+        }
+    }
+    text
+}
+
+/// The evidence, the route that proves the answer, and the command that reruns the case.
+pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun) -> String {
+    let evidence = evidence(case.output().map(|file| file.shown()), outcome);
+    let proof = outcome.board.as_ref().map(|board| words::proof(board) + "\n").unwrap_or_default();
+    format!("{evidence}{proof}rerun: {}\n", rerun.command(case))
+}
+
+/// Such as "cases/3.in: wrong answer: expected `5`, got `4`".
+pub fn heading(case: Case, outcome: &Outcome) -> String {
+    format!(
+        "{}: {}: {}",
+        paint(STRONG, case.file().shown()),
+        paint(BAD.bold(), verdict(outcome)),
+        message(outcome)
+    )
+}
+
+fn diff(Difference { expected, actual, .. }: &Difference) -> String {
+    let mut text = String::new();
+    if expected.first_line > 1 || actual.first_line > 1 {
+        text += &(paint(
+            FAINT,
+            format!(
+                "@@ from line {} expected, line {} actual @@",
+                expected.first_line, actual.first_line
+            ),
+        ) + "\n");
+    }
+    let (old, new) = (&expected.lines, &actual.lines);
+    let (mut steps, deadline) = (Capture::new(), Instant::now() + DIFF_DEADLINE);
+    // The excerpts are a dozen lines, so the plainest algorithm will do, and it builds far sooner.
+    let Ok(()) =
+        lcs::diff_deadline(&mut steps, old, 0..old.len(), new, 0..new.len(), Some(deadline));
+    let mut steps = steps.into_ops();
+    let is_cut = expected.more_follows || actual.more_follows;
+    // Once the two are back in step, what is left over is only where each excerpt happens to end.
+    let last_equal = steps.iter().rposition(|step| step.tag() == DiffTag::Equal);
+    if let Some(last) = last_equal
+        .filter(|&last| is_cut && steps[..last].iter().any(|step| step.tag() != DiffTag::Equal))
+    {
+        steps.truncate(last + 1);
+    }
+    for change in steps.iter().flat_map(|step| step.iter_changes(old, new)) {
+        text += &match change.tag() {
+            ChangeTag::Equal => format!(" {}", change.value()),
+            ChangeTag::Delete => paint(BAD, format_args!("-{}", change.value())),
+            ChangeTag::Insert => paint(GOOD, format_args!("+{}", change.value())),
+        };
+        text.push('\n');
+    }
+    if is_cut {
+        text += &(paint(FAINT, "… the rest is cut") + "\n");
+    }
+    text
+}
+
+/// Names the known mistakes whose answers a program's match, if any.
+pub fn resemblance(mistakes: &[&Mistake]) -> Option<String> {
+    let name =
+        |mistake: &&Mistake| format!("{} ({})", mistake.description, paint(STRONG, mistake.id));
+    match mistakes {
+        [] => None,
+        [one] => Some(format!("The answers resemble a known mistake:\n  {}", name(one))),
+        many => {
+            let named: Vec<String> = many.iter().take(MISTAKES_NAMED).map(name).collect();
+            let more = if many.len() > MISTAKES_NAMED {
+                format!("\n  and {} more", many.len() - MISTAKES_NAMED)
+            } else {
+                String::new()
+            };
+            Some(format!(
+                "The answers resemble each of these known mistakes:\n  {}{more}",
+                named.join("\n  ")
+            ))
+        }
+    }
+}

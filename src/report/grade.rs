@@ -1,0 +1,63 @@
+//! A suite's grade.
+
+use serde_json::json;
+
+use super::style::{BAD, GOOD, paint};
+use super::{Console, json};
+use crate::hunt::grade::{Grade, Row, Task};
+use crate::text::escape;
+use crate::text::words::count;
+
+fn split(grade: &Grade) -> (Vec<&Row>, Vec<&Row>) {
+    grade.rows.iter().partition(|row| matches!(row.task, Task::Catch(_)))
+}
+
+fn done(rows: &[&Row]) -> usize {
+    rows.iter().filter(|row| row.done_by.is_some()).count()
+}
+
+pub fn human(out: &mut Console, grade: &Grade) {
+    let (mistakes, bounds) = split(grade);
+    let width = grade.rows.iter().map(|row| row.task.id().len()).max().unwrap_or(0);
+    for (rows, verb) in [(&mistakes, "caught "), (&bounds, "reached")] {
+        for Row { task, done_by } in rows {
+            let (mark, about) = match done_by {
+                Some(case) => (paint(GOOD, verb), escape::name(case)),
+                None => (paint(BAD.bold(), "MISSED "), task.description().to_owned()),
+            };
+            out.line(format_args!("{mark} {:width$}  {about}", task.id()));
+        }
+        out.line("");
+    }
+    for name in &grade.added {
+        out.line(format_args!("{} {}", paint(GOOD, "added"), escape::name(name)));
+    }
+    if grade.invalid > 0 {
+        out.line(format_args!(
+            "left out {} with errors; `snakejudge check` says why",
+            count(grade.invalid, "case")
+        ));
+    }
+    if grade.gaps().next().is_some() {
+        out.line("`--add DIR` writes cases that close the gaps");
+    }
+    let (caught, reached) = (done(&mistakes), done(&bounds));
+    out.line(format_args!(
+        "{}: {caught} of {} mistakes caught, {reached} of {} bounds reached",
+        count(grade.valid, "valid case"),
+        mistakes.len(),
+        bounds.len()
+    ));
+}
+
+pub fn json(out: &mut Console, grade: &Grade) {
+    let (mistakes, bounds) = split(grade);
+    let mistake = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "caught_by": done_by.as_deref().map(json::name)});
+    let bound = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "reached": done_by.is_some()});
+    let body = json!({
+        "summary": {"caught": done(&mistakes), "total": mistakes.len()},
+        "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
+        "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
+    });
+    json::document(out, body);
+}

@@ -1,0 +1,159 @@
+//! A run, for a person: a line for each case, then the details, then the totals.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Context, Result};
+use tempfile::SpooledTempFile;
+
+use super::style::{self, BAD, DOUBT, GOOD, paint};
+use super::{Console, Reporter, Rerun, Summary, failure, snippet, spool, unspool};
+use crate::judge::{Outcome, Verdict};
+use crate::suite::Case;
+use crate::text::words::count;
+
+/// A suite of up to this many cases has them all listed. Of a larger one, so many failures are.
+const LISTED: usize = 100;
+
+/// The failures, and the passing cases with warnings, that get their details shown.
+const DETAILED: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+pub struct Human {
+    verbosity: Verbosity,
+    rerun: Rerun,
+    lists_passes: bool,
+    failures: usize,
+    warned: usize,
+    warnings: BufWriter<SpooledTempFile>,
+    details: BufWriter<SpooledTempFile>,
+}
+
+impl Human {
+    pub fn new(verbosity: Verbosity, cases: usize, rerun: Rerun) -> Human {
+        let lists_passes =
+            verbosity == Verbosity::Verbose || (verbosity == Verbosity::Normal && cases <= LISTED);
+        Human {
+            verbosity,
+            rerun,
+            lists_passes,
+            failures: 0,
+            warned: 0,
+            warnings: spool(),
+            details: spool(),
+        }
+    }
+
+    fn shows(&self, number: usize, most: usize) -> bool {
+        number <= most || self.verbosity == Verbosity::Verbose
+    }
+
+    fn pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
+        if self.lists_passes {
+            out.line(format_args!("{} {}", paint(GOOD, "PASS"), row(case, outcome)));
+        }
+        if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
+            return Ok(());
+        }
+        self.warned += 1;
+        if self.shows(self.warned, DETAILED) {
+            let show = if self.verbosity == Verbosity::Verbose {
+                snippet::in_full
+            } else {
+                snippet::one_line
+            };
+            outcome
+                .diagnostics
+                .iter()
+                .try_for_each(|diagnostic| writeln!(self.warnings, "{}", show(diagnostic)))?;
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
+        self.failures += 1;
+        if self.shows(self.failures, LISTED) {
+            out.line(format_args!(
+                "{} {}  {}",
+                paint(BAD.bold(), "FAIL"),
+                row(case, outcome),
+                paint(BAD, failure::verdict(outcome))
+            ));
+        }
+        if self.shows(self.failures, DETAILED) {
+            let details = style::indent(&failure::details(case, outcome, &self.rerun));
+            write!(self.details, "\n{}\n{details}", failure::heading(case, outcome))?;
+        }
+        Ok(())
+    }
+}
+
+/// The time and the name, and for a program its CPU time and memory.
+fn row(case: Case, outcome: &Outcome) -> String {
+    let name = case.file().shown();
+    match &outcome.run {
+        Some(run) => format!(
+            "{:>7} {:>8}  {name}",
+            style::time(run.usage.cpu),
+            style::megabytes(run.usage.peak)
+        ),
+        None => format!("{:>7}  {name}", style::time(outcome.time)),
+    }
+}
+
+impl Reporter for Human {
+    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
+        let kept = match outcome.verdict {
+            Verdict::Pass => self.pass(out, case, outcome),
+            Verdict::Skipped => {
+                if self.verbosity == Verbosity::Verbose {
+                    out.line(format_args!(
+                        "{} {:7}  {}",
+                        paint(DOUBT, "SKIP"),
+                        "",
+                        case.file().shown()
+                    ));
+                }
+                Ok(())
+            }
+            _ => self.fail(out, case, outcome),
+        };
+        kept.context("cannot keep the details in a temporary file")
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
+        let beyond = |number: usize, most| (!self.shows(number, most)).then(|| number - most);
+        let (unlisted, unexplained, unwarned) = (
+            beyond(self.failures, LISTED),
+            beyond(self.failures, DETAILED),
+            beyond(self.warned, DETAILED),
+        );
+        if let Some(more) = unlisted {
+            out.line(format_args!("… and {}", count(more, "more failure")));
+        }
+        if self.warned > 0 {
+            out.line("");
+            unspool(self.warnings, out)?;
+        }
+        if let Some(more) = unwarned {
+            out.line(format_args!("… and warnings in {}", count(more, "more case")));
+        }
+        unspool(self.details, out)?;
+        if let Some(more) = unexplained {
+            out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
+        }
+        if let Some(resemblance) = failure::resemblance(&summary.resembles) {
+            out.line(format_args!("\n{resemblance}"));
+        }
+        if self.lists_passes || self.failures + self.warned > 0 {
+            out.line("");
+        }
+        out.line(summary.in_full());
+        Ok(())
+    }
+}

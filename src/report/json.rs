@@ -1,0 +1,176 @@
+//! A run as JSON, and what the other commands' JSON shares with it.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::ser::Formatter;
+use serde_json::{Serializer, json};
+
+use super::{Console, Reporter, Summary, failure};
+use crate::hunt::Mistake;
+use crate::judge::{Diagnostic, Outcome};
+use crate::suite::Case;
+use crate::text::escape;
+
+const SCHEMA: u32 = 1;
+
+/// Writes one document: the schema, then the fields of `body`.
+pub fn document(out: &mut Console, body: impl Serialize) {
+    #[derive(Serialize)]
+    struct Document<T> {
+        schema: u32,
+        #[serde(flatten)]
+        body: T,
+    }
+    write(out, &Document { schema: SCHEMA, body });
+    out.line("");
+}
+
+/// A document whose one long list is written as it comes, an item to a line.
+pub struct Stream {
+    separator: &'static [u8],
+}
+
+impl Stream {
+    pub fn start(out: &mut Console, list: &str) -> Stream {
+        let _ = write!(out, "{{\"schema\":{SCHEMA},\"{list}\":[");
+        Stream { separator: b"\n" }
+    }
+
+    pub fn item(&mut self, out: &mut Console, item: &impl Serialize) {
+        let _ = out.write_all(std::mem::replace(&mut self.separator, b",\n"));
+        write(out, item);
+    }
+
+    pub fn finish(self, out: &mut Console, summary: &impl Serialize) {
+        let _ = out.write_all(b"\n],\"summary\":");
+        write(out, summary);
+        out.line("}");
+    }
+}
+
+fn write(out: &mut Console, value: &impl Serialize) {
+    // The console keeps its errors for the end, and these types have none of their own.
+    let _ = value.serialize(&mut Serializer::with_formatter(out, Inert));
+}
+
+/// Also escapes what JSON allows but a log would act on: GitHub's `##[`, DEL and the C1 controls.
+struct Inert;
+
+impl Formatter for Inert {
+    #[inline]
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        if fragment.bytes().fold(true, |harmless, byte| harmless & (byte != b'#') & (byte < 0x7f)) {
+            return writer.write_all(fragment.as_bytes());
+        }
+        fragment.char_indices().try_for_each(|(at, c)| {
+            if c.is_control() || (c == '[' && fragment[..at].ends_with("##")) {
+                write!(writer, "\\u{:04x}", u32::from(c))
+            } else {
+                write!(writer, "{c}")
+            }
+        })
+    }
+}
+
+/// A name as it is, or escaped if it is not UTF-8.
+pub fn name(name: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(name).map_or_else(|_| escape::unique(name).into(), Cow::from)
+}
+
+pub fn ids(mistakes: &[&Mistake]) -> Vec<&'static str> {
+    mistakes.iter().map(|mistake| mistake.id).collect()
+}
+
+#[derive(Serialize)]
+pub struct DiagnosticRecord<'a> {
+    severity: &'static str,
+    code: &'static str,
+    file: Cow<'a, str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: &'a str,
+}
+
+impl<'a> From<&'a Diagnostic> for DiagnosticRecord<'a> {
+    fn from(Diagnostic { severity, file, finding }: &'a Diagnostic) -> Self {
+        let (line, column) = finding.span().map(|span| (span.line, span.column)).unzip();
+        DiagnosticRecord {
+            severity: severity.name(),
+            code: finding.code.name(),
+            file: name(file),
+            line,
+            column,
+            message: &finding.message,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CaseRecord<'a> {
+    name: Cow<'a, str>,
+    verdict: &'static str,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cpu_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    peak_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actual: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<Cow<'a, str>>,
+    diagnostics: Vec<DiagnosticRecord<'a>>,
+}
+
+pub struct Json(Stream);
+
+impl Json {
+    pub fn start(out: &mut Console) -> Json {
+        Json(Stream::start(out, "cases"))
+    }
+}
+
+impl Reporter for Json {
+    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
+        let (run, difference, failed) =
+            (outcome.run.as_ref(), outcome.verdict.difference(), outcome.verdict.is_failure());
+        let full_name = case.file().name();
+        let record = CaseRecord {
+            name: name(&full_name),
+            verdict: outcome.verdict.name(),
+            seconds: outcome.time.as_secs_f64(),
+            cpu_seconds: run.map(|run| run.usage.cpu.as_secs_f64()),
+            peak_bytes: run.map(|run| run.usage.peak),
+            expected: difference.map(|difference| &*difference.expected.sample),
+            actual: difference.map(|difference| &*difference.actual.sample),
+            message: failed.then(|| failure::message(outcome)),
+            stderr: run.filter(|_| failed).map(|run| String::from_utf8_lossy(&run.stderr)),
+            diagnostics: outcome.diagnostics.iter().map(Into::into).collect(),
+        };
+        self.0.item(out, &record);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
+        let totals = json!({
+            "total": summary.total(),
+            "passed": summary.passed,
+            "failed": summary.failed,
+            "skipped": summary.skipped,
+            "seconds": summary.time.as_secs_f64(),
+            "resembles": ids(&summary.resembles),
+        });
+        self.0.finish(out, &totals);
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! From results to what the user sees. Nothing here decides anything.
+
+pub mod bless;
+pub mod check;
+pub mod console;
+mod failure;
+mod github;
+pub mod grade;
+mod human;
+mod json;
+mod junit;
+mod snippet;
+pub mod solve;
+pub mod stress;
+mod style;
+mod summary;
+pub mod svg;
+
+use std::io::{self, BufWriter, Seek, Write};
+
+use anyhow::Result;
+use tempfile::SpooledTempFile;
+
+use crate::judge::Outcome;
+use crate::suite::Case;
+pub use console::Console;
+pub use failure::Rerun;
+pub use github::Github;
+pub use human::{Human, Verbosity};
+pub use json::Json;
+pub use junit::Junit;
+pub use summary::Summary;
+
+/// One form of a run's report. It is fed each outcome once and in order, and keeps none.
+pub trait Reporter: Send {
+    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()>;
+    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()>;
+}
+
+/// For what must come last in a report but is known first. It moves to disk if it grows.
+fn spool() -> BufWriter<SpooledTempFile> {
+    BufWriter::new(SpooledTempFile::new(1 << 20))
+}
+
+fn unspool(spool: BufWriter<SpooledTempFile>, to: &mut impl Write) -> io::Result<()> {
+    let mut file = spool.into_inner()?;
+    file.rewind()?;
+    io::copy(&mut file, to).map(drop)
+}

@@ -1,0 +1,118 @@
+//! One board's answer: as JSON, or explained roll by roll on a drawing of the board.
+
+use std::cmp::Ordering;
+
+use serde_json::json;
+use snakejudge::{Board, Move, Square};
+
+use super::style::{BAD, FAINT, GOOD, ROUTE, paint};
+use super::{Console, console, json, snippet};
+use crate::judge::Diagnostic;
+use crate::text::words::count;
+use crate::text::{self, answer_of};
+
+/// A shortest way to 100 or, failing that, to the farthest square that the player can reach.
+pub(super) struct Journey {
+    pub moves: Vec<Move>,
+    pub headline: String,
+}
+
+impl Journey {
+    pub fn of(board: &Board) -> Journey {
+        let (farthest, _) = text::wall(board);
+        let moves =
+            board.route_to(farthest).map(|route| route.moves().to_vec()).unwrap_or_default();
+        let rolls = count(moves.len(), "roll");
+        let headline = match farthest {
+            Square::GOAL => format!("From 1 to 100 in {rolls}"),
+            _ => format!("100 cannot be reached: the player gets as far as {farthest}, in {rolls}"),
+        };
+        Journey { moves, headline }
+    }
+
+    pub fn touches(&self, square: Square) -> bool {
+        square == Square::START
+            || self.moves.iter().any(|step| step.landed() == square || step.to() == square)
+    }
+}
+
+/// The row from the top and the column from the left. As in the game, 1 is at the bottom left
+/// and the rows run to and fro.
+pub(super) fn position(square: Square) -> (u8, u8) {
+    let (row, along) = ((square.get() - 1) / 10, (square.get() - 1) % 10);
+    (9 - row, if row.is_multiple_of(2) { along } else { 9 - along })
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| console::aside(snippet::in_full(diagnostic) + "\n"));
+}
+
+/// A file with no answer has no rolls.
+pub fn json(out: &mut Console, board: Option<&Board>) {
+    let route = board.and_then(Board::route);
+    let step = |step: &Move| json!({"from": step.from().get(), "die": step.die(), "landed": step.landed().get(), "to": step.to().get()});
+    let moves: Vec<_> = route.iter().flat_map(|route| route.moves()).map(step).collect();
+    json::document(out, json!({"rolls": board.map(answer_of), "route": moves}));
+}
+
+pub fn explain(out: &mut Console, board: &Board) {
+    let journey = Journey::of(board);
+    out.line(format_args!("\n{}:", journey.headline));
+    for (number, step) in (1..).zip(&journey.moves) {
+        let jump = match step.to().cmp(&step.landed()) {
+            Ordering::Greater => paint(GOOD, format!(", ladder up to {}", step.to())),
+            Ordering::Less => paint(BAD, format!(", snake down to {}", step.to())),
+            Ordering::Equal => String::new(),
+        };
+        out.line(format_args!(
+            "{:>5}  from {:>2} roll {} to {}{jump}",
+            format!("#{number}"),
+            step.from(),
+            step.die(),
+            step.landed()
+        ));
+    }
+
+    let rule =
+        |left, cross, right| paint(FAINT, format!("{left}{}{right}", ["──────"; 10].join(cross)));
+    let bar = paint(FAINT, '│');
+    let mut squares: Vec<Square> = (1..=100).filter_map(Square::new).collect();
+    squares.sort_by_key(|&square| position(square));
+    out.line("");
+    for (index, row) in squares.chunks(10).enumerate() {
+        out.line(if index == 0 { rule('┌', "┬", '┐') } else { rule('├', "┼", '┤') });
+        let (numbers, notes): (Vec<String>, Vec<String>) =
+            row.iter().map(|&square| cell(board, &journey, square)).unzip();
+        out.line(format_args!("{bar}{}{bar}\n{bar}{}{bar}", numbers.join(&bar), notes.join(&bar)));
+    }
+    out.line(rule('└', "┴", '┘'));
+    let (route, roll, ladder, snake) =
+        (paint(ROUTE, "[ ]"), paint(ROUTE, "#1"), paint(GOOD, '↑'), paint(BAD, '↓'));
+    out.line(format_args!(
+        "{route} on the route   {roll} where a roll lands   {ladder} ladder to   {snake} snake to"
+    ));
+}
+
+/// A square's two lines, each six columns wide.
+fn cell(board: &Board, journey: &Journey, square: Square) -> (String, String) {
+    let number = if journey.touches(square) {
+        paint(ROUTE, format!("{:<6}", format!("[{square}]")))
+    } else {
+        format!(" {square:<5}")
+    };
+    let end = board.destination(square);
+    let (jump, color) = match end.cmp(&square) {
+        Ordering::Greater => (format!("↑{end}"), GOOD),
+        Ordering::Less => (format!("↓{end}"), BAD),
+        Ordering::Equal => (String::new(), FAINT),
+    };
+    let room = 6 - jump.chars().count();
+    let roll = journey
+        .moves
+        .iter()
+        .position(|step| step.landed() == square)
+        .map(|index| format!("#{}", index + 1))
+        .unwrap_or_default();
+    let roll = &roll[roll.len().saturating_sub(room)..];
+    (number, paint(color, jump) + &paint(ROUTE, format!("{roll:>room$}")))
+}

@@ -1,0 +1,59 @@
+//! What `stress` found.
+
+use serde_json::json;
+
+use super::style::{BAD, FAINT, GOOD, indent, paint};
+use super::{Console, failure, json};
+use crate::hunt::stress::{Counterexample, Stressed};
+use crate::text::words::{self, count};
+use crate::text::{answer_of, escape};
+
+pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
+    let Some(Counterexample { board, outcome, minimal, resembles }) = &stressed.counterexample
+    else {
+        out.line(format_args!(
+            "{} (seed {seed})",
+            paint(GOOD, format!("no counterexample in {}", count(stressed.tried, "board")))
+        ));
+        return;
+    };
+    let shrunk = if *minimal { "shrunk" } else { "shrunk as far as time allowed," };
+    out.line(format_args!(
+        "counterexample on board {} (seed {seed}), {shrunk} to {}:\n",
+        stressed.tried,
+        count(board.jumps().len(), "jump")
+    ));
+    out.line(indent(&board.to_string()));
+    out.line(format_args!(
+        "{}: {}",
+        paint(BAD.bold(), failure::verdict(outcome)),
+        failure::message(outcome)
+    ));
+    out.line(indent(&(failure::evidence(None, outcome) + &words::proof(board))));
+    if let Some(resemblance) = failure::resemblance(resembles) {
+        out.line(format_args!("{resemblance}\n"));
+    }
+    match saved {
+        Some(name) => out.line(format_args!("saved as {}", escape::name(name))),
+        None => out.line(paint(FAINT, "`--save DIR` keeps it as a case")),
+    }
+}
+
+pub fn json(out: &mut Console, seed: u64, stressed: &Stressed) {
+    let counterexample = stressed.counterexample.as_ref().map(
+        |Counterexample { board, outcome, resembles, .. }| {
+            json!({
+                "input": board.to_string(),
+                "expected": answer_of(board).to_string(),
+                "actual": outcome.run.as_ref().map(|run| &run.printed),
+                "verdict": outcome.verdict.name(),
+                "message": failure::message(outcome),
+                "resembles": json::ids(resembles),
+            })
+        },
+    );
+    json::document(
+        out,
+        json!({"seed": seed, "tried": stressed.tried, "counterexample": counterexample}),
+    );
+}

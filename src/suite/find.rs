@@ -1,0 +1,228 @@
+//! Walking the user's paths for files with a case's name.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use bstr::{ByteSlice, ByteVec};
+use walkdir::cursor::Cursor;
+
+use super::folder::{Folder, Obstacle};
+use super::layout::{self, Pattern, Role};
+use super::path_of;
+use crate::os;
+use crate::text::escape;
+
+/// Deep trees must not use up the open files.
+const OPEN_FOLDERS: usize = 8;
+
+/// How executables start: ELF, Mach-O (64-bit, 32-bit, universal), Windows.
+const EXECUTABLE_MARKS: [&[u8]; 5] =
+    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
+
+/// The folders that hold the files reached by `paths` and their possible partners, and warnings.
+pub fn folders(paths: &[PathBuf]) -> Result<(Vec<Folder>, Vec<String>)> {
+    let mut finder = Finder::default();
+    let mut starts = Vec::new();
+    for path in paths {
+        fs::symlink_metadata(path)
+            .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
+        starts.push(if path.is_dir() { finder.walk(path) } else { finder.one_file(path) });
+    }
+    starts.sort_unstable();
+    starts.dedup();
+    for start in starts {
+        finder.partners_of(start);
+    }
+    Ok((finder.folders, finder.warnings))
+}
+
+#[derive(Default)]
+struct Finder {
+    folders: Vec<Folder>,
+    by_path: HashMap<Vec<u8>, usize>,
+    warnings: Vec<String>,
+}
+
+impl Finder {
+    /// The index of the folder at `path`, which is added if it is new.
+    fn folder(&mut self, path: &Path) -> usize {
+        let name = folder_name(path);
+        *self.by_path.entry(name).or_insert_with_key(|name| {
+            let mut folder = Folder::new(name);
+            folder.side = side_of(path_of(name).as_ref());
+            self.folders.push(folder);
+            self.folders.len() - 1
+        })
+    }
+
+    /// Adds everything under `root`, and returns its index.
+    fn walk(&mut self, root: &Path) -> usize {
+        let mut cursor =
+            Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
+        let mut open = vec![self.folder(root)];
+        self.folders[open[0]].listed = true;
+        while os::interruption().is_none()
+            && let Some(next) = cursor.next()
+        {
+            let entry = match &next {
+                Ok(entry) => entry.dir_entry(),
+                Err(error) => {
+                    self.failed(error.path().unwrap_or(root), error);
+                    continue;
+                }
+            };
+            let name = entry.file_name().as_encoded_bytes();
+            let skipped = entry.is_hidden() || name == b"__MACOSX";
+            match (entry.file_type().is_dir(), skipped) {
+                (true, true) => cursor.skip_current_dir(),
+                (true, false) => {
+                    let folder = self.folder(entry.path());
+                    self.folders[folder].listed = true;
+                    open.truncate(entry.depth());
+                    open.push(folder);
+                }
+                (false, true) => {}
+                (false, false) => {
+                    let obstacle = (!entry.file_type().is_file()).then_some(Obstacle::NotRegular);
+                    self.file(open[entry.depth() - 1], name, obstacle, true);
+                }
+            }
+        }
+        open[0]
+    }
+
+    /// Adds a file that was named by itself, and returns the index of its folder.
+    fn one_file(&mut self, path: &Path) -> usize {
+        let (folder, name) = self.split(path);
+        match obstacle_at(path) {
+            obstacle if Pattern::of(name).is_some() => self.file(folder, name, obstacle, true),
+            Some(Obstacle::NotRegular) | None => self.warn(path, "its name is not that of a case"),
+            obstacle => self.folders[folder].push(name, None, obstacle, true),
+        }
+        folder
+    }
+
+    /// A case may lie partly outside the user's paths: beside a named file, or in a sibling folder.
+    fn partners_of(&mut self, start: usize) {
+        self.list(start);
+        let Some((role, parent)) = self.folders[start].side.clone() else { return };
+        for entry in fs::read_dir(path_of(&parent)).into_iter().flatten().flatten() {
+            let is_partner =
+                layout::side(entry.file_name().as_encoded_bytes()).is_some_and(|side| side != role);
+            if is_partner && entry.path().is_dir() {
+                let sibling = self.folder(&entry.path());
+                self.list(sibling);
+            }
+        }
+    }
+
+    fn list(&mut self, folder: usize) {
+        if std::mem::replace(&mut self.folders[folder].listed, true) {
+            return;
+        }
+        let path = path_of(&self.folders[folder].path).into_owned();
+        let entries = match fs::read_dir(&path) {
+            Ok(entries) => entries.flatten(),
+            Err(error) => return self.warn(&path, &error.to_string()),
+        };
+        for entry in entries {
+            let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
+            if regular || !entry.path().is_dir() {
+                let obstacle = if regular { None } else { obstacle_at(&entry.path()) };
+                self.file(folder, entry.file_name().as_encoded_bytes(), obstacle, false);
+            }
+        }
+    }
+
+    fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, wanted: bool) {
+        let Some(pattern) = Pattern::of(name) else { return };
+        let folder = &mut self.folders[folder];
+        if !(name == b"a.out"
+            && obstacle.is_none()
+            && is_executable(&path_of(&[&folder.path, name].concat())))
+        {
+            folder.push(name, Some(pattern), obstacle, wanted);
+        }
+    }
+
+    /// What the walk could not read fails as a case, unless it plainly hides none.
+    fn failed(&mut self, path: &Path, error: &walkdir::Error) {
+        let (folder, name) = self.split(path);
+        if error.depth() > 0
+            && path.file_name().is_some()
+            && !path.is_dir()
+            && (name.starts_with(b".") || name == b"__MACOSX")
+        {
+            return;
+        }
+        let Some(kind) = error.io_error().map(io::Error::kind) else {
+            return self.warn(path, "the link leads back to a folder above it");
+        };
+        let obstacle =
+            obstacle_at(path).filter(|_| !path.is_dir()).unwrap_or(Obstacle::Failed(kind));
+        let pattern = Pattern::of(name).filter(|_| !path.is_dir());
+        if pattern.is_none() && path.is_symlink() && !path.is_dir() {
+            let is_other_file = path.extension().is_some_and(|ending| {
+                ending.as_encoded_bytes().first().is_some_and(u8::is_ascii_alphabetic)
+            });
+            if is_other_file
+                || !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied)
+            {
+                return self.warn(path, "the link dangles or loops");
+            }
+        }
+        self.folders[folder].push(name, pattern, Some(obstacle), true);
+    }
+
+    fn split<'a>(&mut self, path: &'a Path) -> (usize, &'a [u8]) {
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => (self.folder(parent), name.as_encoded_bytes()),
+            _ => (self.folder(Path::new("")), path.as_os_str().as_encoded_bytes()),
+        }
+    }
+
+    fn warn(&mut self, path: &Path, why: &str) {
+        self.warnings.push(format!("skipped {}: {why}", escape::path(path)));
+    }
+}
+
+/// A folder's part in its cases' names. `./cases/` and `cases` give the same.
+pub fn folder_name(path: &Path) -> Vec<u8> {
+    let mut name = Vec::new();
+    for component in path.components() {
+        if !matches!(component, Component::CurDir | Component::RootDir) {
+            name.extend_from_slice(&Vec::from_os_str_lossy(component.as_os_str()));
+        }
+        if !matches!(component, Component::CurDir | Component::Prefix(_)) {
+            name.push(b'/');
+        }
+    }
+    name
+}
+
+fn side_of(folder: &Path) -> Option<(Role, Vec<u8>)> {
+    let (name, parent) = match folder.file_name() {
+        Some(name) => (name.to_owned(), folder.parent()?.to_owned()),
+        None => (folder.canonicalize().ok()?.file_name()?.to_owned(), folder.join("..")),
+    };
+    Some((layout::side(name.as_encoded_bytes())?, folder_name(&parent)))
+}
+
+fn obstacle_at(path: &Path) -> Option<Obstacle> {
+    match fs::metadata(path) {
+        Ok(metadata) => (!metadata.is_file()).then_some(Obstacle::NotRegular),
+        Err(error) if error.kind() != io::ErrorKind::PermissionDenied && path.is_symlink() => {
+            Some(Obstacle::DanglingLink)
+        }
+        Err(error) => Some(Obstacle::Failed(error.kind())),
+    }
+}
+
+fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && EXECUTABLE_MARKS.contains(&start.as_bytes())
+}

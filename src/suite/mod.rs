@@ -1,0 +1,158 @@
+//! Case files on disk: finding and pairing them, bounded reads, atomic writes.
+
+mod find;
+mod folder;
+mod layout;
+mod natural;
+mod pair;
+mod read;
+mod select;
+pub mod write;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use bstr::ByteSlice;
+
+use crate::text::escape;
+use crate::workers::Workers;
+use folder::{Folder, Obstacle};
+use pair::{FileId, Pairing};
+pub use read::{BOARD_LIMIT, Reader, read_stream};
+pub use select::Shard;
+
+/// The cases under some paths, in natural order of name.
+///
+/// A million cases must fit in memory, so they are indices into each folder's packed names.
+/// [`Case`] and [`File`] are the views that the rest of the program sees.
+pub struct Suite {
+    folders: Vec<Folder>,
+    cases: Vec<Pairing>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Case<'a> {
+    Pair {
+        input: File<'a>,
+        output: File<'a>,
+    },
+    /// Also a folder or link that cannot be read, which may hide any number of inputs.
+    LoneInput(File<'a>),
+    LoneOutput(File<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    folder: &'a Folder,
+    entry: &'a folder::Entry,
+}
+
+impl Suite {
+    /// Fails if a path does not exist, or if there is no case at all. `warn` hears of what was
+    /// passed over on the way, such as link loops.
+    pub fn find(paths: &[PathBuf], workers: &Workers, warn: fn(String)) -> Result<Suite> {
+        let (mut folders, warnings) = find::folders(paths)?;
+        warnings.into_iter().for_each(warn);
+        folders.iter_mut().for_each(|folder| folder.sort(workers));
+        let cases = pair::cases(&mut folders);
+        if cases.is_empty() && crate::os::interruption().is_none() {
+            let paths: Vec<String> = paths.iter().map(|path| escape::path(path)).collect();
+            bail!(
+                "no cases in {}: a case is a pair of files such as `1.in` and `1.out`",
+                paths.join(", ")
+            );
+        }
+        Ok(Suite { folders, cases })
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    pub fn case(&self, index: usize) -> Case<'_> {
+        self.cases[index].view(&self.folders)
+    }
+
+    /// Keeps the cases whose name passes `keep`.
+    pub fn retain(&mut self, keep: impl Fn(&[u8]) -> bool) {
+        self.cases.retain(|case| keep(&case.view(&self.folders).file().name()));
+    }
+
+    /// Where the expected output of `input` belongs, going by the habits of its folder.
+    pub fn output_name(&self, input: File) -> Vec<u8> {
+        let (home, model) = match input.folder.habit {
+            Some(FileId { folder, entry }) => {
+                let home = &self.folders[folder as usize];
+                (home, home.entries[entry as usize].pattern)
+            }
+            None => (
+                input.folder.siblings.first().map_or(input.folder, |&index| &self.folders[index]),
+                None,
+            ),
+        };
+        [home.path.as_slice(), &layout::output_name(input.file_name(), model)].concat()
+    }
+}
+
+impl<'a> Case<'a> {
+    /// The file that gives the case its name: the input, if there is one.
+    pub fn file(self) -> File<'a> {
+        match self {
+            Case::Pair { input: file, .. } | Case::LoneInput(file) | Case::LoneOutput(file) => file,
+        }
+    }
+
+    pub fn input(self) -> Option<File<'a>> {
+        match self {
+            Case::Pair { input, .. } | Case::LoneInput(input) => Some(input),
+            Case::LoneOutput(_) => None,
+        }
+    }
+
+    pub fn output(self) -> Option<File<'a>> {
+        match self {
+            Case::Pair { output, .. } | Case::LoneOutput(output) => Some(output),
+            Case::LoneInput(_) => None,
+        }
+    }
+}
+
+impl<'a> File<'a> {
+    /// The path as reached from the command line, with `/`.
+    pub fn name(self) -> Vec<u8> {
+        self.name_parts().concat()
+    }
+
+    /// The folder, empty or ending in `/`, and the file's own name.
+    pub fn name_parts(self) -> [&'a [u8]; 2] {
+        [&self.folder.path, self.file_name()]
+    }
+
+    /// The name, safe to print.
+    pub fn shown(self) -> String {
+        escape::name(&self.name())
+    }
+
+    pub fn path(self) -> PathBuf {
+        path_of(&self.name()).into_owned()
+    }
+
+    /// Whether the name follows one of the layouts. That of an unreadable folder need not.
+    pub fn is_case_file(self) -> bool {
+        self.entry.pattern.is_some()
+    }
+
+    fn file_name(self) -> &'a [u8] {
+        self.folder.name(self.entry)
+    }
+
+    fn obstacle(self) -> Option<Obstacle> {
+        self.entry.obstacle
+    }
+}
+
+/// The path that a name stands for.
+pub fn path_of(name: &[u8]) -> Cow<'_, Path> {
+    if name.is_empty() { Path::new(".").into() } else { name.to_path_lossy() }
+}

@@ -1,0 +1,106 @@
+//! Bounded reads.
+
+use std::fs;
+use std::io::{self, Read};
+
+use walkdir::cursor::Dir;
+
+use super::folder::Obstacle;
+use super::{File, path_of};
+use crate::text::{Code, Finding};
+
+/// The largest file of a board or its answer, in bytes.
+pub const BOARD_LIMIT: u64 = 1 << 20;
+
+const FIRST_READ: usize = 4096;
+
+/// In a folder with fewer files, opening the folder costs more than it saves.
+const WORTH_A_HANDLE: usize = 16;
+
+/// Reads one file after another into the same buffer, each with one `open`, `read` and `close`.
+#[derive(Default)]
+pub struct Reader {
+    /// The last folder and its handle, which spares the system a walk along the whole path.
+    folder: Option<(Vec<u8>, Dir)>,
+    buffer: Vec<u8>,
+}
+
+impl Reader {
+    pub fn read(&mut self, file: File, limit: u64) -> Result<&[u8], Finding> {
+        if let Some(obstacle) = file.obstacle() {
+            return Err(blocked(obstacle));
+        }
+        let mut opened = self.open(file).map_err(unreadable)?;
+        self.buffer.resize(FIRST_READ, 0);
+        // The walk saw a regular file, and those give a short read only at their end.
+        let length = opened.read(&mut self.buffer).map_err(unreadable)?;
+        if length < FIRST_READ {
+            return Ok(&self.buffer[..length]);
+        }
+        if opened.metadata().map_err(unreadable)?.len() > limit {
+            return Err(too_large(limit));
+        }
+        read_rest(opened, &mut self.buffer, limit)?;
+        Ok(&self.buffer)
+    }
+
+    fn open(&mut self, file: File) -> io::Result<fs::File> {
+        let [folder, name] = file.name_parts();
+        if file.folder.entries.len() >= WORTH_A_HANDLE {
+            if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
+                self.folder =
+                    Dir::open(path_of(folder)).ok().map(|handle| (folder.to_vec(), handle));
+            }
+            if let Some((_, handle)) = &self.folder {
+                return handle.open_file(path_of(name));
+            }
+        }
+        fs::File::open(file.path())
+    }
+}
+
+/// A board from a stream that may never end.
+pub fn read_stream(stream: io::Result<impl Read>) -> Result<Vec<u8>, Finding> {
+    let mut bytes = Vec::new();
+    read_rest(stream.map_err(unreadable)?, &mut bytes, BOARD_LIMIT)?;
+    Ok(bytes)
+}
+
+fn read_rest(stream: impl Read, bytes: &mut Vec<u8>, limit: u64) -> Result<(), Finding> {
+    stream.take(limit + 1 - bytes.len() as u64).read_to_end(bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(()) }
+}
+
+fn too_large(limit: u64) -> Finding {
+    let help = match limit {
+        BOARD_LIMIT => {
+            "a board takes under 200 bytes; for another problem's cases, use `run --any-problem`"
+        }
+        _ => "split it into smaller cases",
+    };
+    Finding::new(Code::TooLarge, format!("the file is larger than {} MiB", limit >> 20), help)
+}
+
+fn unreadable(error: io::Error) -> Finding {
+    Finding::new(
+        Code::Unreadable,
+        format!("cannot be read: {error}"),
+        "check that it exists and that you may read it",
+    )
+}
+
+fn blocked(obstacle: Obstacle) -> Finding {
+    match obstacle {
+        Obstacle::NotRegular => Finding::new(
+            Code::Unreadable,
+            "not a regular file",
+            "a pipe, a socket or a device cannot be a case",
+        ),
+        Obstacle::DanglingLink => Finding::new(
+            Code::Unreadable,
+            "the link leads nowhere",
+            "restore what it points to, or delete it",
+        ),
+        Obstacle::Failed(kind) => unreadable(kind.into()),
+    }
+}

@@ -1,0 +1,158 @@
+//! Atomic writes: a file is either as it was or complete.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use snakejudge::Board;
+use tempfile::NamedTempFile;
+
+use super::find::folder_name;
+use super::layout::Pattern;
+use crate::os;
+use crate::text::{answer_of, escape};
+
+/// A file in the making. Until it is finished, its destination is untouched.
+pub struct Draft {
+    path: PathBuf,
+    place: Place,
+}
+
+enum Place {
+    /// A hidden file beside the one that it will replace.
+    Beside { hidden: NamedTempFile, target: PathBuf },
+    /// A device or pipe, such as `/dev/stdout`, which cannot be replaced.
+    Stream(File),
+}
+
+impl Draft {
+    /// Fails now if `path` cannot be written. Makes the folders that lead to it.
+    pub fn new(path: &Path) -> Result<Draft> {
+        let open = || {
+            let is_stream = fs::metadata(path).is_ok_and(|old| !old.is_file());
+            if is_stream
+                || ["/dev/stdout", "/dev/stderr", "/dev/fd"]
+                    .iter()
+                    .any(|name| path.starts_with(name))
+            {
+                return File::options().append(true).open(path).map(Place::Stream);
+            }
+            if path.as_os_str().as_encoded_bytes().last().is_none_or(|&last| last == b'/') {
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
+            let target = through_links(path)?;
+            fs::create_dir_all(folder_of(&target))?;
+            Ok(Place::Beside { hidden: hidden_beside(&target)?, target })
+        };
+        Ok(Draft { place: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
+    }
+
+    /// Puts what `fill` writes in place, with the owner and permissions of the file it replaces.
+    pub fn finish(self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        let finish = || match self.place {
+            Place::Stream(mut stream) => fill(&mut stream),
+            Place::Beside { mut hidden, target } => {
+                let old = fs::metadata(&target).ok();
+                if let Some(old) = &old {
+                    os::keep_owner(hidden.as_file(), old);
+                    hidden.as_file().set_permissions(old.permissions())?;
+                }
+                fill(hidden.as_file_mut())?;
+                if old.is_some() {
+                    // Or else a power cut could lose the old contents and the new.
+                    hidden.as_file().sync_data()?;
+                }
+                hidden.persist(target).map(drop).map_err(|failure| failure.error)
+            }
+        };
+        finish().with_context(|| cannot_write(&self.path))
+    }
+}
+
+pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    Draft::new(path)?.finish(|file| file.write_all(contents.as_bytes()))
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, contents: &str) -> Result<()> {
+    let create = || {
+        let mut hidden = hidden_beside(path)?;
+        hidden.as_file_mut().write_all(contents.as_bytes())?;
+        hidden.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    };
+    create().with_context(|| cannot_write(path))
+}
+
+/// A folder that new cases are added to, under names that no file there has.
+pub struct NewCases {
+    folder: PathBuf,
+    /// In lower case, as some file systems compare names.
+    taken: HashSet<Vec<u8>>,
+}
+
+impl NewCases {
+    /// Fails now if the folder cannot be made or written to.
+    pub fn new(folder: &Path) -> Result<NewCases> {
+        let list = || {
+            fs::create_dir_all(folder)?;
+            hidden_beside(&folder.join("case"))?;
+            let stem = |entry: fs::DirEntry| {
+                let name = entry.file_name().as_encoded_bytes().to_ascii_lowercase();
+                Pattern::of(&name).map(|pattern| pattern.stem(&name).to_vec())
+            };
+            fs::read_dir(folder)?
+                .filter_map(|entry| entry.map(stem).transpose())
+                .collect::<io::Result<_>>()
+        };
+        Ok(NewCases {
+            taken: list().with_context(|| cannot_write(folder))?,
+            folder: folder.to_owned(),
+        })
+    }
+
+    /// Writes the board and its answer as `stem`, or `stem-2` and so on. Returns the case's name.
+    pub fn add(&mut self, stem: &str, board: &Board) -> Result<Vec<u8>> {
+        let mut free = stem.to_owned();
+        for number in 2.. {
+            if self.taken.insert(free.clone().into_bytes()) {
+                break;
+            }
+            free = format!("{stem}-{number}");
+        }
+        let [input, output] =
+            ["in", "out"].map(|ending| self.folder.join(format!("{free}.{ending}")));
+        create(&input, &board.to_string())?;
+        create(&output, &format!("{}\n", answer_of(board)))
+            .inspect_err(|_| drop(fs::remove_file(&input)))?;
+        Ok([folder_name(&self.folder), format!("{free}.in").into_bytes()].concat())
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", escape::path(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Hidden, so that one left behind by a kill is never taken for a case.
+fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".snakejudge-")
+        .make_in(folder_of(path), |hidden| File::create_new(hidden))
+}
+
+/// The file that `path` leads to, whether or not it exists.
+fn through_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}

@@ -1,0 +1,89 @@
+//! The reader of a board's expected output.
+
+use std::sync::Arc;
+
+use snakejudge::Board;
+
+use super::decode::decode;
+use super::finding::{Code, Finding, Reading, Span};
+use super::scan::{Scan, Word, lines};
+use super::{chars, clean, escape, words};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// Only white space, which counts as no output at all.
+    Blank,
+    Number(i64),
+    /// Anything else, as it stands in the file.
+    Other(String),
+}
+
+impl Expected {
+    /// The output that the file stands for.
+    pub fn text(&self) -> String {
+        match self {
+            Expected::Blank => String::new(),
+            Expected::Number(number) => format!("{number}\n"),
+            Expected::Other(text) => text.clone(),
+        }
+    }
+}
+
+/// The number that a right solution prints: the fewest rolls, or -1 if the game cannot be won.
+pub fn answer_of(board: &Board) -> i64 {
+    board.fewest_rolls().map_or(-1, |rolls| rolls as i64)
+}
+
+/// The findings are of form only, and only for a number: all else is a wrong output as a whole.
+pub fn read_answer(bytes: &[u8]) -> Reading<Expected> {
+    if let Some(number) = clean::answer(bytes) {
+        return Reading::clean(Expected::Number(number.into()));
+    }
+    let (text, encoding) = decode(bytes);
+    let text = Arc::from(text);
+    let scan = Scan::new(&text, encoding, 1);
+    match scan.words[..] {
+        [Word { value: Some(number), .. }] if number != i64::MIN && number != i64::MAX => {
+            Reading::new(Expected::Number(number), scan.slips.findings(&text, true))
+        }
+        _ if text.chars().all(chars::is_blank) => Reading::clean(Expected::Blank),
+        _ => Reading::clean(Expected::Other(text.to_string())),
+    }
+}
+
+/// The finding for an output that is neither blank nor the answer of `board`.
+pub fn wrong_output(bytes: &[u8], board: &Board) -> Finding {
+    let (text, encoding) = decode(bytes);
+    let text = Arc::from(text);
+    let answer = answer_of(board);
+    let (span, message) = match Scan::new(&text, encoding, 1).words[..] {
+        [word @ Word { value: Some(_), .. }] => (
+            word.span,
+            format!(
+                "the expected output is {}, but the answer is {answer}",
+                escape::cut(word.text, 30)
+            ),
+        ),
+        ref words => {
+            let stray = words.iter().find(|word| word.value.is_none()).or(words.get(1));
+            let span = stray.map_or_else(|| first_line(&text), |word| word.span);
+            (span, format!("the expected output is not a single number; the answer is {answer}"))
+        }
+    };
+    let help = format!(
+        "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
+        words::proof(board)
+    );
+    Finding::new(Code::WrongOutput, message, help)
+        .at(&text, span.label(format!("should be {answer}")))
+}
+
+fn first_line(text: &str) -> Span {
+    let mut filled =
+        (1..).zip(lines(text)).filter(|(_, (content, _))| !content.chars().all(chars::is_blank));
+    filled.next().map_or(Span::START, |(line, (content, _))| Span {
+        line,
+        column: 1,
+        width: content.chars().count(),
+    })
+}

@@ -1,0 +1,162 @@
+//! The one reader of boards.
+
+use std::sync::Arc;
+
+use snakejudge::{Board, Jump, Square};
+
+use super::decode::decode;
+use super::finding::{Code, Finding, MAX_FINDINGS, Reading, Span};
+use super::form::Slip;
+use super::rules::{self, Listed};
+use super::scan::{Scan, Word};
+use super::{chars, clean, count, escape};
+
+/// The board in a file. It is `None` exactly when a finding is of the kind that gives no answer.
+pub fn read_board(bytes: &[u8]) -> Reading<Option<Board>> {
+    match clean::board(bytes) {
+        Some(board) => Reading::clean(Some(board)),
+        None => read_in_full(bytes),
+    }
+}
+
+pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
+    let (text, encoding) = decode(bytes);
+    let text = Arc::from(text);
+    let mut scan = Scan::new(&text, encoding, 2);
+    let header = count::header(&scan.words);
+    if let Some(finding) = foreign(&scan, header.is_some()) {
+        return Reading::new(None, vec![finding]);
+    }
+
+    let mut findings = not_numbers(&scan);
+    // A stray word is the likely cause of a wrong count, and one slip should give one error.
+    if header.is_none() && findings.is_empty() {
+        findings.push(count::mismatch(&scan));
+    }
+    if !findings.is_empty() {
+        scan.slips.forget(Slip::Layout);
+    }
+
+    let (mut ladders, mut snakes) = list_jumps(&scan, header, &mut findings);
+    let board = without_conflicts(&text, &mut ladders, &mut snakes, &mut findings);
+    let whole = findings.is_empty();
+    if let Some((n, m)) = header {
+        findings.extend(rules::counts(&text, [(n, scan.words[0].span), (m, scan.words[1].span)]));
+    }
+    if let Some(board) = &board {
+        ladders.append(&mut snakes);
+        findings.extend(rules::broken(&scan, board, &ladders, whole));
+    }
+    findings.extend(scan.slips.findings(&text, whole));
+    Reading::new(board.filter(|_| whole), findings)
+}
+
+/// The single finding for a file that is not an attempt at this format at all.
+fn foreign(scan: &Scan, counts_fit: bool) -> Option<Finding> {
+    if scan.words.is_empty() {
+        let help = "a board is a line `N M`, then N ladders and M snakes, each a line `start end`";
+        let finding = Finding::new(Code::Empty, "the file holds no numbers", help);
+        return Some(finding.at(scan.text, Span::START.label("")));
+    }
+    if let Some(word) = scan.words.iter().find(|word| word.text.contains('\0')) {
+        let help =
+            "it is binary, or UTF-16 or UTF-32 that cannot be told from it; save it as UTF-8";
+        let finding = Finding::new(Code::NotANumber, "the file holds NUL bytes", help);
+        return Some(finding.at(scan.text, word.span.label("")));
+    }
+    if counts_fit { None } else { count::hackerrank(scan) }
+}
+
+/// A finding for each run of words that are not numbers.
+fn not_numbers(scan: &Scan) -> Vec<Finding> {
+    let runs = scan.rows().flat_map(|row| row.split(|word| word.value.is_some()));
+    let finding = |run: &[Word]| {
+        let (first, last) = (run.first()?, run.last()?);
+        let message = format!("`{}` is not a whole number", escape::cut(first.text, 30));
+        let span = first.span.through(last.span);
+        Some(
+            Finding::new(Code::NotANumber, message, hint(first.text)).at(scan.text, span.label("")),
+        )
+    };
+    runs.filter_map(finding).take(MAX_FINDINGS + 1).collect()
+}
+
+fn hint(word: &str) -> String {
+    let digits = word.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+    if let Some(hidden) = word.chars().find(|&c| chars::is_invisible(c)) {
+        format!(
+            "it holds an invisible {}, which stops a solution's reading; type it again",
+            chars::name(hidden)
+        )
+    } else if word.contains(char::REPLACEMENT_CHARACTER) {
+        "some of its bytes are not text; type it again and save the file as UTF-8".to_owned()
+    } else if digits.len() <= 3 && digits.bytes().all(|b| b.is_ascii_digit()) {
+        format!("a letter stands for a digit; did you mean `{digits}`?")
+    } else {
+        "write only whole numbers with spaces between them, and start a comment with `#`".to_owned()
+    }
+}
+
+/// The ladders and the snakes that can be made out. Without a header to go by, these are the
+/// lines of two numbers, sorted by their direction.
+fn list_jumps(
+    scan: &Scan,
+    header: Option<(usize, usize)>,
+    findings: &mut Vec<Finding>,
+) -> (Vec<Listed>, Vec<Listed>) {
+    let pairs: Vec<&[Word]> = match header {
+        Some(_) => scan.words[2..].chunks(2).collect(),
+        None => scan.rows().skip(1).filter(|row| row.len() == 2).collect(),
+    };
+    let (mut ladders, mut snakes) = (Vec::new(), Vec::new());
+    for (index, pair) in pairs.into_iter().enumerate() {
+        let squares = [pair[0], pair[1]].map(|word| {
+            let square = u8::try_from(word.value?).ok().and_then(Square::new);
+            if square.is_none() && findings.len() <= 2 * MAX_FINDINGS {
+                let message = format!("the board has no square {}", escape::cut(word.text, 30));
+                let help = "squares run from 1 to 100, and jumps use 2 to 99";
+                findings.push(
+                    Finding::new(Code::OffBoard, message, help).at(scan.text, word.span.label("")),
+                );
+            }
+            square
+        });
+        if let [Some(start), Some(end)] = squares {
+            let is_ladder = header.map_or(start < end, |(ladders, _)| index < ladders);
+            let listed =
+                Listed { jump: Jump::new(start, end), start: pair[0].span, end: pair[1].span };
+            if is_ladder { &mut ladders } else { &mut snakes }.push(listed);
+        }
+    }
+    (ladders, snakes)
+}
+
+/// The board that is left after reporting and dropping each jump that contradicts an earlier one.
+fn without_conflicts(
+    text: &Arc<str>,
+    ladders: &mut Vec<Listed>,
+    snakes: &mut Vec<Listed>,
+    findings: &mut Vec<Finding>,
+) -> Option<Board> {
+    let jumps = |listed: &[Listed]| listed.iter().map(|listed| listed.jump).collect::<Vec<_>>();
+    for _ in 0..=MAX_FINDINGS {
+        let conflict = match Board::new(&jumps(ladders), &jumps(snakes)) {
+            Ok(board) => return Some(board),
+            Err(conflict) => conflict,
+        };
+        let earlier = *ladders.iter().chain(&*snakes).nth(conflict.earlier())?;
+        let later = match conflict.jump().checked_sub(ladders.len()) {
+            Some(index) => snakes.remove(index),
+            None => ladders.remove(conflict.jump()),
+        };
+        let goes = |listed: Listed| listed.start.label(format!("goes to {}", listed.jump.end()));
+        let message = format!("two different jumps start on square {}", later.jump.start());
+        let help = "a roll that lands there can follow only one; move or delete the other";
+        findings.push(
+            Finding::new(Code::ConflictingJumps, message, help)
+                .at(text, goes(later))
+                .also([goes(earlier)]),
+        );
+    }
+    None
+}

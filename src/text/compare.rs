@@ -1,0 +1,163 @@
+//! Comparing a program's output with the expected one.
+
+use bstr::ByteSlice;
+
+use super::{chars, escape};
+
+/// How much of two outputs is kept around their first difference.
+const LINES_BEFORE: usize = 2;
+const LINES_KEPT: usize = 12;
+const BYTES_BEFORE: usize = 30;
+const LINE_LENGTH: usize = 100;
+/// The characters of a whole output that a report keeps.
+const SAMPLE_LENGTH: usize = 200;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// Any white space may stand between tokens
+    #[default]
+    Tokens,
+    /// Ignore only white space at the ends of lines and of the output
+    Lines,
+    /// Every byte counts
+    Exact,
+}
+
+/// How two outputs differ. It is small however large they are.
+#[derive(Debug)]
+pub struct Difference {
+    pub message: String,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+}
+
+#[derive(Debug)]
+pub struct Excerpt {
+    /// The number of the first of `lines`, from 1.
+    pub first_line: usize,
+    /// The lines around the difference, escaped and cut.
+    pub lines: Vec<String>,
+    pub more_follows: bool,
+    /// See [`sample`].
+    pub sample: String,
+}
+
+/// The start of an output, trimmed but not escaped.
+pub fn sample(output: &[u8]) -> String {
+    let (head, ellipsis) = escape::head(output.trim_ascii(), SAMPLE_LENGTH);
+    String::from_utf8_lossy(head).into_owned() + ellipsis
+}
+
+pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+    if expected == actual {
+        return None;
+    }
+    let (mut wanted, mut got) = (pieces(mode, expected), pieces(mode, actual));
+    let (wanted, got) = loop {
+        match (wanted.next(), got.next()) {
+            (None, None) => return None,
+            (wanted, got) if wanted != got => break (wanted, got),
+            _ => {}
+        }
+    };
+
+    let shared =
+        wanted.zip(got).map_or(0, |(a, b)| a.iter().zip(b).take_while(|(a, b)| a == b).count());
+    let offset = |whole: &[u8], piece: Option<&[u8]>| {
+        piece.map_or(whole.len(), |piece| piece.as_ptr().addr() - whole.as_ptr().addr() + shared)
+    };
+    let (expected_at, actual_at) = (offset(expected, wanted), offset(actual, got));
+    let show = |piece: &[u8]| format!("`{}`", window(piece, shared, 2 * BYTES_BEFORE));
+    let line = line_of(actual, actual_at);
+    let place = if line > 1 { format!("line {line}: ") } else { String::new() };
+    let message = match (wanted, got) {
+        (Some(wanted), None) if actual.trim_ascii().is_empty() => {
+            format!("expected {}, got no output", show(wanted))
+        }
+        (Some(wanted), None) => format!("the output ends early: expected {} next", show(wanted)),
+        (None, got) => format!("{place}extra output: {}", show(got.unwrap_or_default())),
+        (Some(wanted), Some(got)) => {
+            format!(
+                "{place}expected {}, got {}{}",
+                show(wanted),
+                show(got),
+                look_alike(wanted, got)
+            )
+        }
+    };
+    Some(Difference {
+        message,
+        expected: excerpt(mode, expected, expected_at),
+        actual: excerpt(mode, actual, actual_at),
+    })
+}
+
+/// How an expected output that is known to be wrong differs from the right answer.
+pub fn from_answer(expected: &str, answer: i64) -> Difference {
+    Difference {
+        message: format!("the answer is {answer}"),
+        expected: excerpt(Mode::Lines, expected.as_bytes(), 0),
+        actual: excerpt(Mode::Lines, answer.to_string().as_bytes(), 0),
+    }
+}
+
+/// The parts of an output that must be equal, in order.
+fn pieces(mode: Mode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
+    match mode {
+        Mode::Tokens => Box::new(
+            output
+                .split(|&b| b.is_ascii_whitespace() || b == 0x0b)
+                .filter(|token| !token.is_empty()),
+        ),
+        Mode::Lines => Box::new(output.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end)),
+        Mode::Exact => Box::new(output.lines_with_terminator()),
+    }
+}
+
+/// Names the first differing character where the eye may not tell it from the expected one.
+fn look_alike(wanted: &[u8], got: &[u8]) -> String {
+    match wanted.chars().zip(got.chars()).find(|(a, b)| a != b) {
+        Some((a, b)) if !(a.is_ascii() && b.is_ascii()) && b != char::REPLACEMENT_CHARACTER => {
+            format!(", with the {} in place of U+{:04X}", chars::name(b), u32::from(a))
+        }
+        _ => String::new(),
+    }
+}
+
+fn line_of(output: &[u8], offset: usize) -> usize {
+    output[..offset].iter().filter(|&&b| b == b'\n').count() + 1
+}
+
+/// `length` characters of `text`, from shortly before byte `at`.
+fn window(text: &[u8], at: usize, length: usize) -> String {
+    if text.len() <= length || at <= BYTES_BEFORE {
+        return escape::cut(text, length);
+    }
+    let rest = &text[(at - BYTES_BEFORE).min(text.len())..];
+    let partial = rest.iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count();
+    format!("…{}", escape::cut(&rest[partial..], length))
+}
+
+fn excerpt(mode: Mode, output: &[u8], at: usize) -> Excerpt {
+    let mut line_starts = output[..at].rfind_iter("\n").map(|newline| newline + 1);
+    let column = at - line_starts.next().unwrap_or(0);
+    let start = line_starts.nth(LINES_BEFORE - 1).unwrap_or(0);
+
+    let show = |line: &[u8]| {
+        let content = line.strip_suffix(b"\n").unwrap_or(line);
+        if mode != Mode::Exact {
+            return window(content.trim_ascii_end(), column, LINE_LENGTH);
+        }
+        let shown = window(content, column, LINE_LENGTH);
+        let kept = shown.trim_end_matches(' ');
+        let ending = if content.len() == line.len() { " (no newline)" } else { "" };
+        format!("{kept}{}{ending}", "·".repeat(shown.len() - kept.len()))
+    };
+    let mut lines = output[start..].lines_with_terminator();
+    Excerpt {
+        first_line: line_of(output, start),
+        lines: lines.by_ref().take(LINES_KEPT).map(show).collect(),
+        more_follows: lines.next().is_some(),
+        sample: sample(output),
+    }
+}

@@ -1,0 +1,107 @@
+//! Why the numbers of a file are not as many as its first line says.
+
+use super::finding::{Code, Finding, Span};
+use super::scan::{Scan, Word};
+use super::words::count;
+use super::{chars, escape};
+
+/// The counts of ladders and snakes, if the first two words are counts that fit the rest.
+pub fn header(words: &[Word]) -> Option<(usize, usize)> {
+    let number = |index: usize| usize::try_from(words.get(index)?.value?).ok();
+    let (ladders, snakes) = (number(0)?, number(1)?);
+    let fits = words.len().is_multiple_of(2) && ladders.checked_add(snakes)? == words.len() / 2 - 1;
+    fits.then_some((ladders, snakes))
+}
+
+/// HackerRank starts with a count of boards, and puts N and M on lines of their own.
+pub fn hackerrank(scan: &Scan) -> Option<Finding> {
+    let rows: Vec<usize> = scan.rows().map(<[Word]>::len).collect();
+    matches!(&rows[..], [1, 1, 2, rest @ ..] if rest.contains(&1)).then(|| {
+        let message = "this is HackerRank's layout, which starts with a count of boards";
+        let help =
+            "give each board a file: `N M` on the first line, then the ladders and the snakes";
+        Finding::new(Code::CountMismatch, message, help)
+            .at(scan.text, scan.words[0].span.label("the count of boards"))
+    })
+}
+
+/// The finding for a file of one or more numbers that has no fitting [`header`].
+pub fn mismatch(scan: &Scan) -> Finding {
+    const FIRST_LINE: &str =
+        "the first line is `N M`: how many ladders follow, and how many snakes";
+    let finding = |message: &str, help: &str, mark| {
+        Finding::new(Code::CountMismatch, message, help).at(scan.text, mark)
+    };
+
+    let [ladders, snakes, rest @ ..] = &scan.words[..] else {
+        return finding("the file holds a single number", FIRST_LINE, scan.words[0].span.label(""));
+    };
+    let counts = [ladders, snakes].map(|word| word.value.unwrap_or(0));
+    if let Some(word) = [ladders, snakes].iter().find(|word| word.value < Some(0)) {
+        return finding("a count cannot be negative", FIRST_LINE, word.span.label(""));
+    }
+    let promised = counts[0].saturating_add(counts[1]) as u64;
+    let promise = ladders.span.through(snakes.span).label(format!(
+        "promises {} + {} jumps",
+        escape::cut(ladders.text, 20),
+        escape::cut(snakes.text, 20)
+    ));
+
+    // Where most lines hold two numbers, the one that does not is the slip.
+    let mostly_pairs = scan.rows().filter(|row| row.len() == 2).count() * 2 >= scan.rows().count();
+    if mostly_pairs && let Some(row) = scan.rows().find(|row| row.len() != 2) {
+        let span = row[0].span.through(row[row.len() - 1].span);
+        let message = format!("this line holds {}, not 2", count(row.len(), "number"));
+        let found =
+            finding(&message, "a jump is two numbers: its start and its end", span.label(""));
+        return match hidden_split(scan, span) {
+            Some(help) => Finding { help, ..found },
+            None if span.line == ladders.span.line => Finding { help: FIRST_LINE.into(), ..found },
+            None => found.also([promise]),
+        };
+    }
+
+    let pairs = || rest.chunks_exact(2);
+    let up = pairs().filter(|pair| pair[0].value < pair[1].value).count();
+    let listed = if rest.len().is_multiple_of(2) {
+        count(rest.len() / 2, "jump")
+    } else {
+        count(rest.len(), "more number")
+    };
+    let message = format!("the first line does not match the rest, which holds {listed}");
+    let recount = match (up, pairs().count() - up) {
+        (0, _) | (_, 0) => String::new(),
+        (up, down) => format!(", or make the first line `{up} {down}`"),
+    };
+    if let Some(extra) =
+        usize::try_from(promised).ok().and_then(|jumps| rest.get(jumps.checked_mul(2)?))
+    {
+        return finding(
+            &message,
+            &format!("delete what is extra{recount}"),
+            extra.span.label("more than promised"),
+        )
+        .also([promise]);
+    }
+    let last = scan.words[scan.words.len() - 1].span;
+    let help = match counts.iter().any(|&count| count > 15) {
+        true if counts.iter().all(|&count| count <= 100) => {
+            format!("{FIRST_LINE}; if it is missing, add it")
+        }
+        _ => format!("add what is missing{recount}"),
+    };
+    finding(
+        &message,
+        &help,
+        Span { column: last.column + last.width, width: 0, ..last }.label("the file ends here"),
+    )
+    .also([promise])
+}
+
+/// Names an invisible character that makes one number look like two, or two like one.
+fn hidden_split(scan: &Scan, span: Span) -> Option<String> {
+    let (line, _) = super::scan::lines(scan.text).nth(span.line - 1)?;
+    let hidden =
+        line.chars().skip(span.column - 1).take(span.width).find(|&c| chars::is_zero_width(c))?;
+    Some(format!("an invisible {} splits a number here; type the line again", chars::name(hidden)))
+}

@@ -1,0 +1,42 @@
+//! Bytes to text, in the encodings that people save cases in.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use encoding_rs::{EUC_KR, Encoding as Codec, UTF_8};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16,
+    Cp949,
+    /// Some bytes made no sense and became U+FFFD, so the text must not be written back.
+    Unknown,
+}
+
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
+    if let Some((codec, mark)) = Codec::for_bom(bytes) {
+        let (text, damaged) = codec.decode_without_bom_handling(&bytes[mark..]);
+        let encoding = if codec == UTF_8 { Encoding::Utf8WithMark } else { Encoding::Utf16 };
+        return (text, if damaged { Encoding::Unknown } else { encoding });
+    }
+    if let Ok(text) = str::from_utf8(bytes) {
+        return (text.into(), Encoding::Utf8);
+    }
+    // The web's EUC-KR is Windows' code page 949.
+    match EUC_KR.decode_without_bom_handling_and_without_replacement(bytes) {
+        Some(text) => (text, Encoding::Cp949),
+        None => (String::from_utf8_lossy(bytes), Encoding::Unknown),
+    }
+}
+
+/// A file of any problem as its program should see it: no byte-order mark, and LF for CRLF.
+pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let decoded: Cow<[u8]> = match Codec::for_bom(bytes) {
+        None => bytes.into(),
+        Some((codec, mark)) if codec == UTF_8 => bytes[mark..].into(),
+        Some(_) => decode(bytes).0.into_owned().into_bytes().into(),
+    };
+    if decoded.contains_str("\r\n") { decoded.replace("\r\n", "\n").into() } else { decoded }
+}

@@ -1,0 +1,104 @@
+//! Users' text, made safe to show. Nothing that passes through here can move a cursor, hide from
+//! a reader, spoil an XML file or act as a GitHub workflow command.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::chars;
+
+/// The longest name that is shown whole, in characters.
+const NAME_LENGTH: usize = 240;
+
+/// One line of text, whole.
+pub fn text(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::with_capacity(bytes.as_ref().len());
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if completes_command(&shown, c) {
+                shown.push('\\');
+            }
+            let _ = match c {
+                '\t' | '\n' | '\r' => write!(shown, "{}", c.escape_default()),
+                _ if c.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(c)),
+                _ if chars::is_invisible(c) => write!(shown, "{}", c.escape_unicode()),
+                _ => shown.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// At most `length` characters of one line of text.
+pub fn cut(bytes: impl AsRef<[u8]>, length: usize) -> String {
+    let (head, ellipsis) = head(bytes.as_ref(), length);
+    text(head) + ellipsis
+}
+
+/// The first `length` characters of `bytes`, and "…" if there were more.
+pub fn head(bytes: &[u8], length: usize) -> (&[u8], &'static str) {
+    match bytes.char_indices().nth(length) {
+        Some((end, ..)) => (&bytes[..end], "…"),
+        None => (bytes, ""),
+    }
+}
+
+/// A file's name, whole. Different names stay different.
+pub fn unique(name: &[u8]) -> String {
+    text(name.replace("\\", "\\\\"))
+}
+
+/// A file's name, without its middle if it is very long.
+pub fn name(name: &[u8]) -> String {
+    if name.len() <= NAME_LENGTH || name.chars().count() <= NAME_LENGTH {
+        return text(name);
+    }
+    let tail = name.char_indices().nth_back(NAME_LENGTH / 2).map_or(0, |(start, ..)| start);
+    text([head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
+}
+
+pub fn path(path: &Path) -> String {
+    name(path.as_os_str().as_encoded_bytes())
+}
+
+/// A line with one visible character for each of its own, so that columns stay where they are.
+/// It is cut after `length` of them.
+pub fn in_place(line: &str, length: usize) -> String {
+    let mut shown = String::new();
+    for (index, c) in line.chars().enumerate().take(length + 1) {
+        shown.push(match c {
+            _ if index == length => '…',
+            '[' if completes_command(&shown, c) => '⟦',
+            '\t' => c,
+            // Unicode's pictures of the control characters.
+            '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('�'),
+            _ if chars::is_blank(c) && c != ' ' => '␣',
+            _ if chars::is_invisible(c) => '�',
+            _ => c,
+        });
+    }
+    shown
+}
+
+/// A word as it must be typed into a shell.
+pub fn shell(word: &[u8]) -> String {
+    let shown = text(word);
+    if shown.as_bytes() == word {
+        return shell_words::quote(&shown).into_owned();
+    }
+    let byte = |&byte: &u8| match byte {
+        b'/' | b'.' | b'-' | b'_' | b' ' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("\\x{byte:02x}"),
+    };
+    format!("$'{}'", word.iter().map(byte).collect::<String>())
+}
+
+/// GitHub's runner obeys `##[word]` anywhere, and `::word::` at the start of a line.
+fn completes_command(before: &str, c: char) -> bool {
+    (c == '[' && before.ends_with("##")) || (c == ':' && before.trim_start() == ":")
+}

@@ -1,0 +1,18 @@
+//! Tests of the real binary on real files and processes, and of the library from outside.
+//!
+//! `SNAPSHOTS=overwrite cargo test` rewrites the snapshots.
+#![cfg(unix)]
+
+mod bless;
+mod check;
+mod ci;
+mod find;
+mod game;
+mod hunt;
+mod languages;
+mod programs;
+mod reference;
+mod regressions;
+mod run;
+mod solve;
+mod support;

@@ -1,0 +1,218 @@
+//! A scratch folder with the binary run inside it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use regex::Regex;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Its answer is 4, and the route needs the snake.
+pub const BOARD: &str = "2 1\n4 55\n33 96\n58 30\n";
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_snakejudge");
+
+/// A path in the checkout.
+pub fn project(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A board written with `/` for its line breaks.
+pub fn lines(short: &str) -> String {
+    short.replace('/', "\n") + "\n"
+}
+
+pub struct Sandbox {
+    folder: TempDir,
+    cache: TempDir,
+}
+
+pub struct Ran {
+    pub out: String,
+    pub err: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox { folder: TempDir::new().unwrap(), cache: TempDir::new().unwrap() }
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn builds_cached(&self) -> usize {
+        fs::read_dir(self.cache.path().join("snakejudge")).map_or(0, Iterator::count)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every file of a folder, hidden ones too, with its contents.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, String> {
+        let names = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect()
+    }
+
+    pub fn pair(&self, stem: &str, input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) {
+        self.write(format!("{stem}.in"), input);
+        self.write(format!("{stem}.out"), output);
+    }
+
+    pub fn good(&self, stem: &str) {
+        self.pair(stem, BOARD, "4\n");
+    }
+
+    pub fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
+    pub fn chmod(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("XDG_CACHE_HOME", self.cache.path());
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "COLUMNS",
+        ] {
+            command.env_remove(name);
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// The binary with these arguments, split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, exit: i32, arguments: &str) -> Ran {
+        finish(exit, self.command(arguments).spawn().unwrap())
+    }
+
+    #[track_caller]
+    pub fn feed(&self, exit: i32, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(arguments).spawn().unwrap();
+        // It may rightly stop reading.
+        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+        finish(exit, child)
+    }
+
+    /// A shell script, in which `$SJ` is the binary.
+    #[track_caller]
+    pub fn shell(&self, exit: i32, script: &str) -> Ran {
+        finish(exit, self.program("bash").args(["-c", script]).env("SJ", BINARY).spawn().unwrap())
+    }
+
+    #[track_caller]
+    pub fn json(&self, exit: i32, arguments: &str) -> Value {
+        self.run(exit, &format!("{arguments} --format json")).json()
+    }
+
+    /// Each case as "name verdict", in the order of the report.
+    #[track_caller]
+    pub fn verdicts(&self, exit: i32, arguments: &str) -> Vec<String> {
+        let line = |case: &Value| {
+            format!("{} {}", case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap())
+        };
+        list(&self.json(exit, &format!("run {arguments}"))["cases"], line)
+    }
+}
+
+#[track_caller]
+pub fn finish(exit: i32, child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let ran = Ran {
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    };
+    assert_eq!(output.status.code(), Some(exit), "\n{}\n{}", ran.out, ran.err);
+    ran
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// Compares standard output, less what differs between runs, with `snapshots/NAME.txt`.
+    #[track_caller]
+    pub fn assert_snapshot(&self, name: &str) {
+        let redactions = [
+            (r"(?m)^(slowest: |most memory: ).*| \(slowest: .*", "$1[CASE]"),
+            (r" +[\d.]+ (µs|ms)\b", " [TIME]"),
+            (r"( in) [\d.]+ s\b", "$1 [TIME]"),
+            (r"(\[TIME\]) +[\d.]+ MB", "$1 [MEMORY]"),
+            (r#"(seconds":|time=")[-\d.e]+"#, "${1}0"),
+        ];
+        let redact = |text: String, (pattern, with)| {
+            Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
+        };
+        let snapshot = project(&format!("tests/it/snapshots/{name}.txt"));
+        snapbox::assert_data_eq!(
+            redactions.into_iter().fold(self.out.clone(), redact),
+            snapbox::Data::read_from(Path::new(&snapshot), None).raw()
+        );
+    }
+}
+
+pub fn list<T>(array: &Value, item: impl Fn(&Value) -> T) -> Vec<T> {
+    array.as_array().unwrap().iter().map(item).collect()
+}
+
+/// Each diagnostic as "code line:column".
+pub fn places(diagnostics: &Value) -> Vec<String> {
+    list(diagnostics, |found| {
+        format!("{} {}:{}", found["code"].as_str().unwrap(), found["line"], found["column"])
+    })
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// Waits for something that is bound to happen. The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, happened: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !happened() {
+        assert!(started.elapsed() < Duration::from_secs(15), "it never happened that {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Whether a test that needs `tool` can run. In CI, it must.
+pub fn have(tool: &str) -> bool {
+    let found = which::which(tool).is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs {tool}");
+    if !found {
+        // Straight to the stream, which the test harness does not capture.
+        let _ = writeln!(std::io::stderr(), "skipping a test: {tool} is not on PATH");
+    }
+    found
+}
