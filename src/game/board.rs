@@ -19,6 +19,8 @@ pub struct Board {
     /// By square, the end of the jump that starts there. Meaningful only for `starts`.
     ends: [Square; 101],
     pub(super) starts: u128,
+    /// Searched for once, since the rules and the answer both need it.
+    pub(super) rolls: Option<u8>,
 }
 
 /// A board within the problem's bounds needs no allocation.
@@ -60,7 +62,9 @@ impl Board {
         } else {
             Jumps::Many(all().collect())
         };
-        Ok(Board { jumps, ladders: ladders.len(), ends, starts })
+        let mut board = Board { jumps, ladders: ladders.len(), ends, starts, rolls: None };
+        board.rolls = board.search();
+        Ok(board)
     }
 
     /// The ladders and then the snakes. [`Conflict`] and [`Violation`](crate::Violation) name a

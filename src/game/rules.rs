@@ -51,8 +51,29 @@ impl Board {
             found.push(Violation::SnakeCount);
         }
 
-        let mut used = 0;
-        let mut first_user = [0; 101];
+        if !self.jumps_keep_the_rules() {
+            self.list_faulty_jumps(&mut found);
+        }
+        if self.fewest_rolls().is_none() {
+            found.push(Violation::Unreachable);
+        }
+        found
+    }
+
+    /// The quick test for the usual case: every jump goes its way, and each takes two free squares.
+    fn jumps_keep_the_rules(&self) -> bool {
+        let reserved = Square::START.bit() | Square::GOAL.bit();
+        let used = self
+            .jumps()
+            .iter()
+            .fold(reserved, |used, jump| used | jump.start().bit() | jump.end().bit());
+        used.count_ones() as usize == 2 + 2 * self.jumps().len()
+            && self.ladders().iter().all(|jump| jump.start() < jump.end())
+            && self.snakes().iter().all(|jump| jump.start() > jump.end())
+    }
+
+    fn list_faulty_jumps(&self, found: &mut Vec<Violation>) {
+        let mut first_user = [None; 101];
         for (jump, listed) in self.jumps().iter().enumerate() {
             let (start, end) = (listed.start(), listed.end());
             let is_ladder = jump < self.ladders().len();
@@ -63,18 +84,12 @@ impl Board {
                 let user = &mut first_user[usize::from(square.get())];
                 if square == Square::START || square == Square::GOAL {
                     found.push(Violation::ReservedSquare { jump, square });
-                } else if used & square.bit() != 0 {
-                    found.push(Violation::SharedSquare { jump, earlier: *user, square });
+                } else if let Some(earlier) = *user {
+                    found.push(Violation::SharedSquare { jump, earlier, square });
                 } else {
-                    used |= square.bit();
-                    *user = jump;
+                    *user = Some(jump);
                 }
             }
         }
-
-        if self.fewest_rolls().is_none() {
-            found.push(Violation::Unreachable);
-        }
-        found
     }
 }

@@ -52,7 +52,14 @@ impl Route {
 impl Board {
     /// The fewest rolls that reach square 100, or `None` if it cannot be reached.
     pub fn fewest_rolls(&self) -> Option<usize> {
-        self.levels().position(|level| level & Square::GOAL.bit() != 0)
+        self.rolls.map(usize::from)
+    }
+
+    pub(super) fn search(&self) -> Option<u8> {
+        (0..)
+            .zip(self.levels())
+            .find(|(_, level)| level & Square::GOAL.bit() != 0)
+            .map(|(rolls, _)| rolls)
     }
 
     /// A shortest route to square 100, or `None` if it cannot be reached.

@@ -18,7 +18,7 @@ use crate::workers::Workers;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.
 const MISTAKES_PER_ROUND: usize = 8;
-const MISTAKE_EFFORT: u32 = 400;
+const MISTAKE_EFFORT: u32 = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {

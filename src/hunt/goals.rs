@@ -40,27 +40,27 @@ fn doublings(count: u64) -> i64 {
 }
 
 pub const GOALS: &[Goal] = &[
-    goal("needs-a-snake", 1..=2, 1200, |board| points(measure::snakes_needed(board))),
-    goal("needs-many-snakes", 3..=10, 1200, |board| points(measure::snakes_needed(board))),
-    goal("needs-many-ladders", 4..=12, 1200, |board| points(measure::ladders_needed(board))),
-    goal("ladders-that-lose", 1..=10, 500, |board| points(measure::cost_of_ladders(board))),
-    goal("snakes-in-the-way", 1..=10, 500, |board| points(measure::cost_of_snakes(board))),
+    goal("needs-a-snake", 1..=2, 900, |board| points(measure::snakes_needed(board))),
+    goal("needs-many-snakes", 3..=10, 900, |board| points(measure::snakes_needed(board))),
+    goal("needs-many-ladders", 4..=12, 900, |board| points(measure::ladders_needed(board))),
+    goal("ladders-that-lose", 1..=10, 400, |board| points(measure::cost_of_ladders(board))),
+    goal("snakes-in-the-way", 1..=10, 400, |board| points(measure::cost_of_snakes(board))),
     goal("wall", 5..=12, 3000, |board| points(measure::longest_wall(board))),
     goal("cut-off-squares", 1..=60, 1000, |board| points(measure::cut_off_squares(board))),
     goal("every-face-needed", 6..=6, 200, |board| points(measure::faces_needed(board))),
     goal("every-line-matters", 6..=30, 200, |board| points(measure::lines_that_matter(board))),
-    goal("short-steps", 3..=10, 1000, |board| points(measure::short_steps_needed(board))),
+    goal("short-steps", 3..=10, 700, |board| points(measure::short_steps_needed(board))),
     goal("full-board", 34..=44, 3000, |board| points(board.jumps().len() + rolls(board).min(14))),
     goal("long-game", 12..=23, 3000, |board| points(rolls(board))),
     goal("short-game", -3..=-2, 1000, |board| -points(rolls(board))),
-    goal("many-ties", 28..=35, 600, |board| doublings(measure::entries_with_ties(board))),
-    goal("many-plain-ties", 28..=29, 600, |board| {
+    goal("many-ties", 28..=35, 450, |board| doublings(measure::entries_with_ties(board))),
+    goal("many-plain-ties", 28..=29, 450, |board| {
         doublings(measure::entries_with_plain_ties(board))
     }),
-    goal("jump-loops", 30..=42, 500, |board| {
+    goal("jump-loops", 30..=42, 400, |board| {
         doublings(measure::entries_with_jumps_unchecked(board))
     }),
-    goal("snake-loops", 30..=39, 500, |board| {
+    goal("snake-loops", 30..=39, 400, |board| {
         doublings(measure::entries_with_snakes_unchecked(board))
     }),
 ];

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use anstream::adapter::StripBytes;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,6 +22,8 @@ const LONG_RUN: Duration = Duration::from_millis(400);
 /// [`Console::close`] reports it, unless it was only a closed pipe.
 pub struct Console {
     stream: AutoStream<io::Stdout>,
+    /// Drops colours on the way into the buffer. The stream would, with a system call for each.
+    stripper: Option<StripBytes>,
     buffer: Vec<u8>,
     failure: Option<io::Error>,
     progress: Progress,
@@ -35,17 +38,23 @@ enum Progress {
 impl Console {
     /// For text whose colours are dropped where the user does not want them.
     pub fn for_people() -> Console {
-        Console::with(ColorChoice::Auto)
+        let wants_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        if wants_color {
+            Console::with(ColorChoice::Always, None)
+        } else {
+            Console::with(ColorChoice::AlwaysAnsi, Some(StripBytes::new()))
+        }
     }
 
     /// For text that has no colours, and so needs no filtering.
     pub fn for_programs() -> Console {
-        Console::with(ColorChoice::AlwaysAnsi)
+        Console::with(ColorChoice::AlwaysAnsi, None)
     }
 
-    fn with(colors: ColorChoice) -> Console {
+    fn with(colors: ColorChoice, stripper: Option<StripBytes>) -> Console {
         Console {
             stream: AutoStream::new(io::stdout(), colors),
+            stripper,
             buffer: Vec::new(),
             failure: None,
             progress: Progress::Off,
@@ -113,7 +122,12 @@ impl Drop for Console {
 
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.buffer.extend_from_slice(bytes);
+        match &mut self.stripper {
+            Some(stripper) => {
+                stripper.strip_next(bytes).for_each(|plain| self.buffer.extend_from_slice(plain))
+            }
+            None => self.buffer.extend_from_slice(bytes),
+        }
         if self.buffer.len() >= BUFFER {
             self.show();
         }

@@ -9,6 +9,9 @@ pub struct Natural<'a>(pub &'a [u8]);
 impl Ord for Natural<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         let (a, b) = (self.0, other.0);
+        if a == b {
+            return Ordering::Equal;
+        }
         // What they share decides nothing, unless it is the start of a number.
         let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
         let skip =

@@ -52,7 +52,9 @@ pub fn cases(folders: &mut [Folder]) -> Vec<Pairing> {
         folders.iter().map(|folder| vec![false; folder.entries.len()]).collect();
     let mut cases = Vec::with_capacity(claimed.iter().map(Vec::len).sum::<usize>() / 2);
 
-    for home in 0..folders.len() {
+    let mut homes: Vec<usize> = (0..folders.len()).collect();
+    homes.sort_by_key(|&home| Natural(&folders[home].path));
+    for home in homes {
         let folder = &folders[home];
         let mut habit = None;
         let mut start = 0;
@@ -92,7 +94,7 @@ pub fn cases(folders: &mut [Folder]) -> Vec<Pairing> {
         cases.extend(lone.map(|(index, _)| Pairing::LoneOutput(FileId::new(home, index))));
     }
 
-    // Each folder's cases are all but in order already, which a stable sort makes use of.
+    // The cases are all but in order already, which a stable sort makes use of.
     cases.sort_by(|a, b| {
         let (a, b) = (a.view(folders).file(), b.view(folders).file());
         if std::ptr::eq(a.folder, b.folder) {
