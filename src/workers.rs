@@ -89,6 +89,21 @@ impl Workers {
         }
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
     }
+
+    /// As [`Workers::in_order`], but no work starts after an interrupt. All that was done is taken.
+    pub fn until_interrupted<S: Default, T: Send>(
+        &self,
+        count: usize,
+        batch: usize,
+        work: impl Fn(&mut S, usize) -> T + Sync,
+        mut take: impl FnMut(usize, T) + Send,
+    ) {
+        let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
+        self.in_order(count, batch, work, |index, result| {
+            result.into_iter().for_each(|result| take(index, result));
+            ControlFlow::<()>::Continue(())
+        });
+    }
 }
 
 /// Holds the batches that finished early until it is their turn.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
+use crate::os;
 use crate::program::{Program, Source};
 use crate::report::{Console, console};
 use crate::suite::Suite;
@@ -65,13 +66,15 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The program, built and ready, if one was named.
+    /// The program, built and ready, if one was named and the user did not interrupt its build.
     pub fn prepare(&self) -> Result<Option<Program>> {
         let source =
             self.solution.clone().map(Source::File).or(self.command.clone().map(Source::Command));
-        source
-            .map(|source| Program::prepare(&source, self.time_limit, self.memory_limit))
-            .transpose()
+        match source.map(|source| Program::prepare(&source, self.time_limit, self.memory_limit)) {
+            // Nothing will run, and the reports should say so.
+            Some(Err(_)) if os::interrupted() => Ok(None),
+            prepared => prepared.transpose(),
+        }
     }
 
     /// These flags as they would be typed, each after a space.

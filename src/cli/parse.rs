@@ -1,7 +1,9 @@
 //! The command line, with the bare form `snakejudge PATH` made into `snakejudge run PATH`.
 
 use std::ffi::OsString;
+use std::io::ErrorKind::NotFound;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::ColorChoice;
@@ -30,15 +32,23 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<Command, ExitCode> {
 
     let cli = Cli::try_parse_from(words).map_err(|error| report(&error))?;
     if let (true, Command::Run(args)) = (bare, &cli.command)
-        && let Some(name) =
-            args.cases.paths.first().and_then(|path| path.to_str()).filter(|name| is_command(name))
+        && let Some(message) = args.cases.paths.first().and_then(|path| meant_as_a_command(path))
     {
-        let message = format!(
-            "flags follow the command's name: write `snakejudge {name} …`, or `./{name}` for a folder"
-        );
-        return Err(report(&Cli::command().error(ErrorKind::ArgumentConflict, message)));
+        return Err(report(&Cli::command().error(ErrorKind::InvalidSubcommand, message)));
     }
     Ok(cli.command)
+}
+
+/// What to say if the bare form's first path may be a misplaced or mistyped command.
+fn meant_as_a_command(path: &Path) -> Option<String> {
+    let name = escape::path(path);
+    if is_command(&name) {
+        return Some(format!(
+            "flags follow the command's name: write `snakejudge {name} …`, or `./{name}` for a folder"
+        ));
+    }
+    let is_missing = path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);
+    is_missing.then(|| format!("cannot find {name}: there is no such file, folder or command"))
 }
 
 fn is_command(word: &str) -> bool {

@@ -12,7 +12,6 @@ use super::flags::{Cases, CiFormat, Solution};
 use super::{Status, help};
 use crate::hunt::Evidence;
 use crate::judge::{Contestant, Judge, Policy};
-use crate::os;
 use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
 use crate::suite::{Shard, Suite};
 use crate::text::compare::Mode;
@@ -81,15 +80,12 @@ pub fn execute(args: Args) -> Result<Status> {
     let (mut suite, workers) = args.cases.find()?;
     args.select(&mut suite)?;
     let format = CiFormat::or_default(args.format);
-    let junit = args.junit.as_ref().map(|path| Junit::open(path, args.rerun())).transpose()?;
+    let junit =
+        args.junit.as_ref().map(|path| Junit::open(path, args.rerun(), suite.len())).transpose()?;
     let github = (format == CiFormat::Github).then(Github::open).transpose()?;
 
     let building = Instant::now();
-    let program = match args.solution.prepare() {
-        // Every case will be skipped, and the reports should say so.
-        Err(_) if os::interruption().is_some() => None,
-        prepared => prepared?,
-    };
+    let program = args.solution.prepare()?;
     started += building.elapsed();
     let mode = args.compare.unwrap_or_default();
     let contestant = match &program {
@@ -135,11 +131,12 @@ pub fn execute(args: Args) -> Result<Status> {
 impl Args {
     fn select(&self, suite: &mut Suite) -> Result<()> {
         if let Some(text) = self.filter.as_ref().map(|text| text.as_encoded_bytes()) {
-            suite.retain(|name| name.contains_str(text));
+            // A folder that cannot be read may hide cases that match.
+            suite.retain(|file| !file.is_case_file() || file.name().contains_str(text));
             ensure!(suite.len() > 0, "no case has `{}` in its name", escape::name(text));
         }
         if let Some(shard) = self.shard {
-            suite.retain(|name| shard.contains(name));
+            suite.retain(|file| shard.contains(&file.name()));
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::flags::{Format, Jobs, Solution, fresh_seed, seconds};
 use super::{Status, help};
-use crate::hunt::stress::{Counterexample, Plan, stress};
+use crate::hunt::stress::{Counterexample, Plan, Stressed, stress};
 use crate::report;
 use crate::suite::write::NewCases;
 
@@ -52,7 +52,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let program = args.solution.prepare()?.context("name a solution with -s or -c")?;
+    let program = args.solution.prepare()?;
     let folder = args.save.as_deref().map(NewCases::new).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
@@ -62,7 +62,10 @@ pub fn execute(args: Args) -> Result<Status> {
 
     let mut out = args.format.console();
     out.start_progress(plan.count);
-    let stressed = stress(&program, &plan, &args.jobs.workers(), || out.advance())?;
+    let stressed = match &program {
+        Some(program) => stress(program, &plan, &args.jobs.workers(), || out.advance())?,
+        None => Stressed::default(),
+    };
     out.stop_progress();
 
     let save = |(mut folder, found): (NewCases, &Counterexample)| {

@@ -12,7 +12,7 @@ use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
 use super::mistakes::MISTAKES;
 use super::strong::STRONG;
-use crate::judge::check::identity;
+use crate::judge::JumpSet;
 use crate::os;
 use crate::workers::Workers;
 
@@ -40,8 +40,8 @@ pub fn distinct(
     let mut seen = HashSet::new();
     let work = |(): &mut (), index| board(kind, seed, index);
     let finished = workers.in_order(usize::MAX / 2, 1, work, |_, (name, board)| {
-        let taken = if seen.insert(identity(&board)) { take(name, &board) } else { Ok(()) };
-        if taken.is_err() || seen.len() >= count || os::interruption().is_some() {
+        let taken = if seen.insert(JumpSet::of(&board)) { take(name, &board) } else { Ok(()) };
+        if taken.is_err() || seen.len() >= count || os::interrupted() {
             ControlFlow::Break(taken)
         } else {
             ControlFlow::Continue(())

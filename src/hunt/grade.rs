@@ -1,18 +1,16 @@
 //! Which mistakes a suite catches and which bounds it reaches, and cases that close the gaps.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
-use snakejudge::{Board, Jump};
+use snakejudge::Board;
 
 use super::bounds::{BOUNDS, Bound};
 use super::mistakes::{MISTAKES, Mistake};
 use super::shrink::shrink_while;
 use super::strong::STRONG;
-use crate::judge::check::identity;
-use crate::judge::{BATCH, Policy, Readers, load};
+use crate::judge::{BATCH, JumpSet, Policy, Readers, load};
 use crate::os;
 use crate::suite::Suite;
 use crate::suite::write::NewCases;
@@ -54,6 +52,7 @@ pub struct Row {
     pub done_by: Option<Vec<u8>>,
 }
 
+#[derive(Default)]
 pub struct Grade {
     /// The mistakes, then the bounds.
     pub rows: Vec<Row>,
@@ -62,7 +61,7 @@ pub struct Grade {
     pub invalid: usize,
     /// The inputs written by [`Grade::close_gaps`].
     pub added: Vec<Vec<u8>>,
-    boards: HashSet<Box<[Jump]>>,
+    boards: HashSet<JumpSet>,
 }
 
 impl Grade {
@@ -80,27 +79,15 @@ impl Grade {
                     first.fetch_min(index, Relaxed);
                 }
             }
-            Some((valid, identity(&board)))
+            Some((valid, JumpSet::of(&board)))
         };
-        let mut grade = Grade {
-            rows: Vec::new(),
-            valid: 0,
-            invalid: 0,
-            added: Vec::new(),
-            boards: HashSet::new(),
-        };
-        workers.in_order(suite.len(), BATCH, work, |_, result| {
-            *if matches!(result, Some((true, _))) {
-                &mut grade.valid
-            } else {
-                &mut grade.invalid
-            } += 1;
-            grade.boards.extend(result.map(|(_, identity)| identity));
-            if os::interruption().is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
+        let mut grade = Grade::default();
+        workers.until_interrupted(suite.len(), BATCH, work, |_, result| {
+            match result {
+                Some((true, _)) => grade.valid += 1,
+                _ => grade.invalid += 1,
             }
+            grade.boards.extend(result.map(|(_, jumps)| jumps));
         });
         let name = |index| (index < suite.len()).then(|| suite.case(index).file().name());
         grade.rows = tasks
@@ -117,8 +104,8 @@ impl Grade {
 
     /// Adds the shipped board that closes the most gaps, shrunk to what they need, until none is left.
     pub fn close_gaps(&mut self, folder: &mut NewCases) -> Result<()> {
-        while os::interruption().is_none() {
-            let is_new = |board: &Board| !self.boards.contains(&identity(board));
+        while !os::interrupted() {
+            let is_new = |board: &Board| !self.boards.contains(&JumpSet::of(board));
             let closed_by = |board: &Board| {
                 self.gaps().filter(|task| task.is_done_by(board)).collect::<Vec<_>>()
             };
@@ -139,7 +126,7 @@ impl Grade {
             {
                 row.done_by = Some(name.clone());
             }
-            self.boards.insert(identity(&board));
+            self.boards.insert(JumpSet::of(&board));
             self.valid += 1;
             self.added.push(name);
         }

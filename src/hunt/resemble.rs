@@ -22,7 +22,7 @@ pub struct Evidence {
 #[derive(Clone, Copy, PartialEq)]
 enum Seen {
     Number(i64),
-    /// It ran out of time or memory.
+    /// It ran out of CPU time or memory.
     Exhausted,
     Other,
 }
@@ -31,9 +31,7 @@ impl Evidence {
     pub fn add(&mut self, outcome: &Outcome) {
         let (Some(board), Some(run)) = (&outcome.board, &outcome.run) else { return };
         let seen = match outcome.verdict {
-            Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. } | Fault::Memory { .. }) => {
-                Seen::Exhausted
-            }
+            Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }) => Seen::Exhausted,
             Verdict::Faulted(_) => Seen::Other,
             _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
         };
@@ -44,11 +42,20 @@ impl Evidence {
     }
 
     /// The mistakes that fit every run. None does unless the program gave a wrong result.
-    pub fn resembles(&self) -> Vec<&'static Mistake> {
-        let fits_all = |mistake: &&Mistake| {
-            self.failed.iter().chain(&self.passed).all(|(board, seen)| fits(mistake, board, *seen))
-        };
+    pub fn not_ruled_out(&self) -> Vec<&'static Mistake> {
+        let fits_all =
+            |mistake: &&Mistake| self.runs().all(|(board, seen)| fits(mistake, board, *seen));
         MISTAKES.iter().filter(|_| !self.failed.is_empty()).filter(fits_all).collect()
+    }
+
+    /// The same, unless all that the program ever did was crash or print something else.
+    pub fn resembles(&self) -> Vec<&'static Mistake> {
+        let says_something = self.runs().any(|(_, seen)| *seen != Seen::Other);
+        if says_something { self.not_ruled_out() } else { Vec::new() }
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &(Board, Seen)> {
+        self.failed.iter().chain(&self.passed)
     }
 }
 

@@ -30,6 +30,7 @@ pub struct Plan {
     pub time: Duration,
 }
 
+#[derive(Default)]
 pub struct Stressed {
     pub tried: usize,
     pub counterexample: Option<Counterexample>,
@@ -120,9 +121,9 @@ impl Hunter<'_> {
                 index
             }))
         })?;
-        let minimal = Instant::now() < end && os::interruption().is_none();
+        let minimal = Instant::now() < end && !os::interrupted();
 
-        if !self.evidence.resembles().is_empty() {
+        if !self.evidence.not_ruled_out().is_empty() {
             let end = Deadline::Hard(end.min(Instant::now() + PROBING));
             self.first(STRONG.len(), |index| STRONG[index].1.clone(), end, |_| false)?;
         }
@@ -141,7 +142,7 @@ impl Hunter<'_> {
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
         let stop = || {
             settled.load(Relaxed)
-                || os::interruption().is_some()
+                || os::interrupted()
                 || (matches!(deadline, Deadline::Hard(_)) && Instant::now() >= end)
         };
         let program = self.program;

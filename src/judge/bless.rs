@@ -1,14 +1,11 @@
 //! Writing expected outputs from the built-in solver.
 
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 
 use super::BATCH;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Defect, Diagnostic};
-use crate::os;
-use crate::suite::{Case, Suite, path_of, write};
+use crate::suite::{Case, File, Suite, path_of, write};
 use crate::text::{self, Code, escape};
 use crate::workers::Workers;
 
@@ -48,13 +45,8 @@ pub fn suite(
     options: Options,
     mut report: impl FnMut(Blessed) + Send,
 ) {
-    let work = |readers: &mut Readers, index| {
-        os::interruption().is_none().then(|| case(suite, suite.case(index), readers, options))
-    };
-    workers.in_order(suite.len(), BATCH, work, |_, blessed| {
-        blessed.into_iter().for_each(&mut report);
-        ControlFlow::<()>::Continue(())
-    });
+    let work = |readers: &mut Readers, index| case(suite, suite.case(index), readers, options);
+    workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| report(blessed));
 }
 
 fn case(suite: &Suite, case: Case, readers: &mut Readers, options: Options) -> Blessed {
@@ -73,10 +65,10 @@ fn case(suite: &Suite, case: Case, readers: &mut Readers, options: Options) -> B
 
     let name = case.output().map_or_else(|| suite.output_name(case.file()), |output| output.name());
     let (path, output, answer) = (path_of(&name), escape::name(&name), text::answer_of(&board));
+    if case.output().map_or_else(|| path.symlink_metadata().is_ok(), File::is_no_output) {
+        return Blessed { action: Ok(Action::InTheWay { output }), diagnostics };
+    }
     let written = match case.output() {
-        None if path.symlink_metadata().is_ok() => {
-            return Blessed { action: Ok(Action::InTheWay { output }), diagnostics };
-        }
         _ if options.dry_run => Ok(()),
         None => write::create(&path, &format!("{answer}\n")),
         Some(_) => write::replace(&path, &format!("{answer}\n")),

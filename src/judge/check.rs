@@ -1,15 +1,10 @@
 //! Finding everything that is wrong with a suite's files, and mending their form.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ops::ControlFlow;
 
-use snakejudge::{Board, Jump};
-
-use super::BATCH;
 use super::load::{Policy, Readers, load};
 use super::outcome::Diagnostic;
-use crate::os;
+use super::{BATCH, JumpSet};
 use crate::suite::{BOARD_LIMIT, Case, Suite, write};
 use crate::text::{self, Code, Finding};
 use crate::workers::Workers;
@@ -25,40 +20,20 @@ pub struct Checked {
 /// Hands each case's result to `report`, in the suite's order, until the user interrupts.
 pub fn suite(suite: &Suite, workers: &Workers, fix: bool, mut report: impl FnMut(Checked) + Send) {
     let work = |readers: &mut Readers, index| {
-        os::interruption().is_none().then(|| {
-            let case = suite.case(index);
-            let mended = if fix { mend(case, readers) } else { Vec::new() };
-            let loaded = load(case, readers, Policy::Pedantic);
-            (
-                Checked { diagnostics: loaded.diagnostics, mended },
-                loaded.board.ok().map(|board| identity(&board)),
-            )
-        })
+        let case = suite.case(index);
+        let mended = if fix { mend(case, readers) } else { Vec::new() };
+        let loaded = load(case, readers, Policy::Pedantic);
+        let jumps = loaded.board.ok().as_ref().map(JumpSet::of);
+        (Checked { diagnostics: loaded.diagnostics, mended }, jumps)
     };
-
     let mut seen = HashMap::new();
-    let take = |index, result: Option<(Checked, Option<Box<[Jump]>>)>| {
-        if let Some((mut checked, identity)) = result {
-            match identity.map(|identity| seen.entry(identity)) {
-                Some(Entry::Occupied(first)) => checked
-                    .diagnostics
-                    .extend(duplicate(suite.case(index), suite.case(*first.get()))),
-                Some(Entry::Vacant(slot)) => drop(slot.insert(index)),
-                None => {}
-            }
-            report(checked);
+    workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, jumps)| {
+        let first = jumps.map_or(index, |jumps| *seen.entry(jumps).or_insert(index));
+        if first != index {
+            checked.diagnostics.extend(duplicate(suite.case(index), suite.case(first)));
         }
-        ControlFlow::<()>::Continue(())
-    };
-    workers.in_order(suite.len(), BATCH, work, take);
-}
-
-/// What two boards share if they have the same jumps, in any order.
-pub fn identity(board: &Board) -> Box<[Jump]> {
-    let mut jumps = board.jumps().to_vec();
-    jumps.sort_unstable();
-    jumps.dedup();
-    jumps.into()
+        report(checked);
+    });
 }
 
 fn duplicate(case: Case, first: Case) -> Option<Diagnostic> {

@@ -2,10 +2,12 @@
 
 pub mod bless;
 pub mod check;
+mod jump_set;
 mod load;
 mod outcome;
 mod run;
 
+pub use jump_set::JumpSet;
 pub use load::{Policy, Readers, load};
 pub use outcome::{Diagnostic, Outcome, Severity, Verdict};
 pub use run::{Contestant, Judge, judge_board};

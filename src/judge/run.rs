@@ -10,7 +10,7 @@ use snakejudge::Board;
 use super::BATCH;
 use super::load::{Notes, Policy, Readers, load};
 use super::outcome::{Defect, Outcome, Run, Severity, Verdict};
-use crate::os;
+use crate::os::interrupted;
 use crate::program::Program;
 use crate::suite::{Case, Suite};
 use crate::text::compare::{self, Mode, compare};
@@ -36,10 +36,6 @@ pub struct Judge<'a> {
     pub contestant: Contestant<'a>,
     pub policy: Policy,
     pub fail_fast: bool,
-}
-
-fn interrupted() -> bool {
-    os::interruption().is_some()
 }
 
 impl Judge<'_> {

@@ -36,6 +36,6 @@ pub fn open_file_limit() -> usize {
 
 pub fn keep_owner(_: &File, _: &Metadata) {}
 
-pub fn survive_file_size_limit() -> io::Result<()> {
+pub fn handle_signals(_: [i32; 2], _: fn()) -> io::Result<()> {
     Ok(())
 }

@@ -12,14 +12,37 @@ const SIGNALS: [(i32, u8); 2] = [(SIGINT, 130), (SIGTERM, 143)];
 
 static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
+/// Counts the starts and the ends of [`may_stall`], so it is odd during one.
+static WRITES: AtomicUsize = AtomicUsize::new(0);
+
 pub fn catch_interrupts() -> io::Result<()> {
-    super::system::survive_file_size_limit()?;
-    SIGNALS.iter().try_for_each(|&(signal, code)| {
-        flag::register_usize(signal, EXIT_CODE.clone(), code.into()).map(drop)
-    })
+    for (signal, code) in SIGNALS {
+        flag::register_usize(signal, EXIT_CODE.clone(), code.into())?;
+    }
+    super::system::handle_signals(SIGNALS.map(|(signal, _)| signal), exit_if_stalled)
 }
 
-/// Runs something that may wait for the keyboard, and lets an interrupt end the process meanwhile.
+/// Runs a write to a reader that may have stopped reading. Once the user has asked to stop, a
+/// write that takes over a second ends the process.
+pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
+    WRITES.fetch_add(1, Ordering::Relaxed);
+    let result = write();
+    WRITES.fetch_add(1, Ordering::Relaxed);
+    result
+}
+
+fn exit_if_stalled() {
+    static A_SECOND_AGO: AtomicUsize = AtomicUsize::new(0);
+    let now = WRITES.load(Ordering::Relaxed);
+    if A_SECOND_AGO.swap(now, Ordering::Relaxed) == now
+        && now % 2 == 1
+        && let Some(code) = interruption()
+    {
+        signal_hook::low_level::exit(code.into());
+    }
+}
+
+/// Runs a wait that has no work to lose, and lets an interrupt end the process meanwhile.
 pub fn abortable<T>(wait: impl FnOnce() -> T) -> io::Result<T> {
     let waiting = Arc::new(AtomicBool::new(true));
     for (signal, code) in SIGNALS {
@@ -28,6 +51,10 @@ pub fn abortable<T>(wait: impl FnOnce() -> T) -> io::Result<T> {
     let result = wait();
     waiting.store(false, Ordering::SeqCst);
     Ok(result)
+}
+
+pub fn interrupted() -> bool {
+    interruption().is_some()
 }
 
 /// The exit code to end with, once the user has asked to stop.

@@ -7,7 +7,7 @@ mod job;
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "elsewhere.rs")]
 mod system;
 
-pub use interrupt::{abortable, catch_interrupts, interruption};
+pub use interrupt::{abortable, catch_interrupts, interrupted, interruption, may_stall};
 pub use job::{Exit, Finished, Job, Limits, Usage};
 pub use system::{
     Supervisor, keep_owner, open_file_limit, refuse_if_unsupported, supervise_if_asked,

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -42,8 +43,14 @@ pub fn command(path: &Path, language: &Language, megabytes: u64) -> Result<Runna
     runnable.with_context(|| format!("{shown} does not build"))
 }
 
-fn native(built: Built) -> Runnable {
-    (vec![built.path().join("solution").into()], Some(built))
+/// An executable, which `link` writes to the path that it is given.
+fn native<K: Hash>(
+    inputs: impl Fn() -> Result<K>,
+    link: impl Fn(&Path) -> Result<Vec<u8>>,
+) -> Result<Runnable> {
+    const NAME: &str = "solution";
+    let built = cache::get_or_build(inputs, NAME, |folder| link(&folder.join(NAME)).map(drop))?;
+    Ok((vec![built.path().join(NAME).into()], Some(built)))
 }
 
 /// With the flags of the original judge: solutions test its macros before redirecting input.
@@ -63,8 +70,7 @@ fn c(tool: &Tool, source: &Path, dialect: [&str; 2]) -> Result<Runnable> {
     };
     // The preprocessor's output covers the source and every header that it includes.
     let inputs = || Ok((tool.identity("--version")?, dialect, compile("-E", Path::new("-"))?));
-    cache::get_or_build(inputs, |folder| compile("-lm", &folder.join("solution")).map(drop))
-        .map(native)
+    native(inputs, |output| compile("-lm", output))
 }
 
 fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
@@ -87,8 +93,7 @@ fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
             files.map(|name| fs::read(name.replace("\\ ", " ").to_path_lossy()).ok()).collect();
         Ok((tool.identity("-vV")?, fs::read(source)?, contents))
     };
-    cache::get_or_build(inputs, |folder| compile("--emit=link", &folder.join("solution")).map(drop))
-        .map(native)
+    native(inputs, |output| compile("--emit=link", output))
 }
 
 fn java(compiler: &Tool, source: &Path, language: &Language, megabytes: u64) -> Result<Runnable> {
@@ -98,8 +103,10 @@ fn java(compiler: &Tool, source: &Path, language: &Language, megabytes: u64) -> 
     let text = decode(&fs::read(source)?).0.into_owned();
     let outline = java::Outline::of(&text);
 
+    let main_class = outline.main_class();
     let built = cache::get_or_build(
         || Ok((compiler.identity("-version")?, &text)),
+        &(main_class.as_deref().unwrap_or_default().replace('.', "/") + ".class"),
         |folder| {
             // javac insists that a file is named after its public class.
             let copy = folder.join(format!("{}.java", outline.public_class.unwrap_or("Main")));
@@ -119,13 +126,15 @@ fn java(compiler: &Tool, source: &Path, language: &Language, megabytes: u64) -> 
             })
         },
     )?;
-    let main_class = outline.main_class().context("it has no class with a `main` method")?;
+    let main_class = main_class.context("it has no class with a `main` method")?;
     let (heap, stack) =
         (format!("-Xmx{}m", megabytes.max(8)), format!("-Xss{}m", megabytes.min(1024)));
     let flags = [
         &heap,
         &stack,
         "-XX:+UseSerialGC",
+        // By default one array cannot take over two thirds of the heap.
+        "-XX:NewRatio=15",
         "-XX:-UsePerfData",
         "-Dfile.encoding=UTF-8",
         "-DONLINE_JUDGE=1",

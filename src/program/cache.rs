@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 /// A build that has not been used for this long is deleted.
@@ -14,7 +14,7 @@ const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A folder with a finished build in it.
 pub enum Built {
     Cached(PathBuf),
-    /// For a user with no cache to write to. It is deleted when dropped.
+    /// One that the cache could not take. It is deleted when dropped.
     Temporary(TempDir),
 }
 
@@ -27,11 +27,13 @@ impl Built {
     }
 }
 
-/// The build for `inputs`, made by `build` in an empty folder unless the cache has it.
+/// The build for `inputs`, made by `build` in an empty folder unless the cache has it with the
+/// file `product` still in it.
 ///
 /// A build enters the cache by one rename, so two runs at once never see half of one.
 pub fn get_or_build<K: Hash>(
     inputs: impl Fn() -> Result<K>,
+    product: &str,
     build: impl Fn(&Path) -> Result<()>,
 ) -> Result<Built> {
     let key = || {
@@ -49,19 +51,15 @@ pub fn get_or_build<K: Hash>(
 
     let before = key()?;
     let entry = cache.join(&before);
-    if entry.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+    if entry.join(product).is_file() {
         let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
         return Ok(Built::Cached(entry));
     }
     build(draft.path())?;
-    if key()? != before {
-        // It was edited during the build, so it is not known which version this is.
+    // If it was edited during the build, it is not known which version this is. And the entry may
+    // be taken, by another run or by what a cleaner left of it.
+    if key()? != before || fs::rename(draft.path(), &entry).is_err() {
         return Ok(Built::Temporary(draft));
-    }
-    if let Err(error) = fs::rename(draft.path(), &entry)
-        && !entry.is_dir()
-    {
-        bail!("cannot keep the build: {error}");
     }
     prune(&cache);
     Ok(Built::Cached(entry))

@@ -4,8 +4,16 @@
 pub struct Outline<'a> {
     package: String,
     pub public_class: Option<&'a str>,
-    /// The classes that declare `main`, as `Outer$Inner`.
-    mains: Vec<String>,
+    mains: Vec<Main>,
+}
+
+/// A method called `main`.
+#[derive(Debug)]
+struct Main {
+    /// As `Outer$Inner`.
+    class: String,
+    /// Whether it takes `String`s, as the one that every Java starts does.
+    takes_strings: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -34,9 +42,13 @@ impl<'a> Outline<'a> {
                         outline.public_class.get_or_insert(name);
                     }
                 }
-                ["void", "main", "(", ..] => outline.mains.extend(
-                    scopes.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")),
-                ),
+                ["void", "main", "(", ref rest @ ..] => {
+                    let mut parameters = rest.iter().take_while(|&&token| token != ")");
+                    let takes_strings = parameters.any(|&token| token == "String");
+                    let classes: Option<Vec<&str>> = scopes.iter().copied().collect();
+                    let main = |names: Vec<&str>| Main { class: names.join("$"), takes_strings };
+                    outline.mains.extend(classes.map(main));
+                }
                 ["{", ..] => scopes.push(declared.take()),
                 ["}", ..] => {
                     scopes.pop();
@@ -50,8 +62,10 @@ impl<'a> Outline<'a> {
 
     /// The full name of the class to start: `Main`, else the public class, else the first that can.
     pub fn main_class(&self) -> Option<String> {
-        let rank = |name: &&String| (*name != "Main", Some(name.as_str()) != self.public_class);
-        let name = self.mains.iter().min_by_key(rank)?;
+        let rank = |Main { class, takes_strings }: &&Main| {
+            (!takes_strings, class != "Main", Some(class.as_str()) != self.public_class)
+        };
+        let name = &self.mains.iter().min_by_key(rank)?.class;
         // Newer Java allows `main` outside any class, and names the class after the file.
         Some(format!("{}{}", self.package, if name.is_empty() { "Main" } else { name }))
     }
@@ -118,6 +132,7 @@ mod tests {
                 "D$E",
             ),
             (format!("class Old {{ {main} }} class Main {{ {main} }} // class Z {{"), None, "Main"),
+            (format!("class Helper {{ void main() {{}} }} class F {{ {main} }}"), None, "F"),
         ] {
             let outline = Outline::of(&source);
             assert_eq!(

@@ -7,12 +7,14 @@ mod language;
 mod tool;
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Limits, Supervisor, Usage};
@@ -178,6 +180,14 @@ fn executable(path: &Path) -> Result<OsString> {
             Language::endings()
         )
     })?;
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    // The system would only say that there is no such file.
+    ensure!(
+        !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
+        "{shown} cannot start: its `#!` line ends in CRLF; save it with LF line ends"
+    );
     Ok(local.into())
 }
 

@@ -45,7 +45,7 @@ impl Tool {
             .collect();
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         let finished = Supervisor::start(&Job { words, env: self.env, limits: LIMITS })
-            .and_then(|mut supervisor| supervisor.run(b"", &|| os::interruption().is_some()))
+            .and_then(|mut supervisor| supervisor.run(b"", &os::interrupted))
             .with_context(|| format!("cannot run {name}"))?
             .context("interrupted")?;
         if LIMITS.exceeded_by(&finished.usage) {

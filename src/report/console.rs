@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::style::{BAD, DOUBT, paint};
+use crate::os;
 
 const BUFFER: usize = 64 << 10;
 
@@ -95,8 +96,10 @@ impl Console {
 
     /// Shows what has been written so far.
     pub fn show(&mut self) {
-        let mut write =
-            || self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush()).err();
+        let mut write = || {
+            os::may_stall(|| self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush()))
+                .err()
+        };
         if self.failure.is_none() && !self.buffer.is_empty() {
             self.failure = match &self.progress {
                 Progress::Shown(bar) => bar.suspend(write),

@@ -23,12 +23,12 @@ const SUMMARY_LIMIT: u64 = 1 << 20;
 
 pub struct Github {
     summary: Option<(File, PathBuf)>,
-    errors: Notes,
-    warnings: Notes,
+    errors: Tally,
+    warnings: Tally,
 }
 
 #[derive(Default)]
-struct Notes {
+struct Tally {
     count: usize,
     annotations: Vec<String>,
     rows: String,
@@ -52,23 +52,23 @@ impl Github {
                     .create(true)
                     .append(true)
                     .open(&path)
-                    .with_context(|| cannot_write(&path))?,
+                    .with_context(|| summary_failed(&path))?,
                 path,
             ))
         };
         let path = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         Ok(Github {
             summary: path.map(|path| open(path.into())).transpose()?,
-            errors: Notes::default(),
-            warnings: Notes::default(),
+            errors: Tally::default(),
+            warnings: Tally::default(),
         })
     }
 
     pub(super) fn diagnostic(&mut self, Diagnostic { severity, file, finding }: &Diagnostic) {
-        let notes =
+        let tally =
             if *severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
-        if notes.count_one() {
-            notes.add(
+        if tally.count_one() {
+            tally.add(
                 *severity,
                 &Note {
                     file,
@@ -109,11 +109,11 @@ impl Github {
                 .find(|text| (text.len() as u64) < room);
             file.write_all(fitting.unwrap_or_default().as_bytes())
         };
-        append().with_context(|| cannot_write(&path))
+        append().with_context(|| summary_failed(&path))
     }
 }
 
-impl Notes {
+impl Tally {
     /// Says whether there is room to show the note that it counts.
     fn count_one(&mut self) -> bool {
         self.count += 1;
@@ -168,7 +168,7 @@ impl Reporter for Github {
     }
 }
 
-fn cannot_write(path: &path::Path) -> String {
+fn summary_failed(path: &path::Path) -> String {
     format!("cannot write the step summary {}", escape::path(path))
 }
 

@@ -15,8 +15,14 @@ use crate::suite::Case;
 use crate::suite::write::Draft;
 use crate::text::escape;
 
-/// GitLab takes files under 30 MB, so after this many failures the rest get only their diffs.
+/// The failures that get their route and rerun command. Later ones get their diff, if it fits.
 const DETAILED: usize = 1000;
+
+/// GitLab takes files under 30 MB.
+const BUDGET: usize = 28_000_000;
+
+/// The bytes of a failed case's tags, besides its name, folder, message and body.
+const MARKUP: usize = 125;
 
 pub struct Junit {
     destination: Draft,
@@ -25,16 +31,21 @@ pub struct Junit {
     cases: Writer<BufWriter<SpooledTempFile>>,
     failures: usize,
     errors: usize,
+    /// About how many bytes the failures so far take.
+    spent: usize,
+    to_come: usize,
 }
 
 impl Junit {
-    pub fn open(path: &Path, rerun: Rerun) -> Result<Junit> {
+    pub fn open(path: &Path, rerun: Rerun, cases: usize) -> Result<Junit> {
         Ok(Junit {
-            destination: Draft::new(path)?,
+            destination: Draft::for_report(path)?,
             rerun,
             cases: Writer::new(spool()),
             failures: 0,
             errors: 0,
+            spent: 0,
+            to_come: cases,
         })
     }
 
@@ -58,16 +69,22 @@ impl Junit {
             .with_attributes(attributes)
             .with_attributes(line.as_deref().map(|line| ("line", line)));
 
+        self.to_come = self.to_come.saturating_sub(1);
         match outcome.verdict {
             Verdict::Pass => element.write_empty()?,
             Verdict::Skipped => element
                 .write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop))?,
             _ => {
-                let body = if self.failures + self.errors < DETAILED {
+                let message = failure::message(outcome);
+                let bare = MARKUP + 2 * name.len() + class.len() + message.len();
+                let body = plain(&if self.failures + self.errors < DETAILED {
                     failure::details(case, outcome, &self.rerun)
-                } else {
+                } else if self.spent + bare * self.to_come < BUDGET {
                     failure::evidence(None, outcome)
-                };
+                } else {
+                    String::new()
+                });
+                self.spent += bare + body.len();
                 // In JUnit's terms a failure is a wrong result, and an error a test that could not run.
                 let broken =
                     matches!(outcome.verdict, Verdict::Broken(_) | Verdict::BadExpected(_));
@@ -78,11 +95,10 @@ impl Junit {
                 };
                 *count += 1;
                 element.write_inner_content(|xml| {
-                    let attributes =
-                        [("type", outcome.verdict.name()), ("message", &failure::message(outcome))];
+                    let attributes = [("type", outcome.verdict.name()), ("message", &message)];
                     xml.create_element(tag)
                         .with_attributes(attributes)
-                        .write_text_content(BytesText::new(&plain(&body)))
+                        .write_text_content(BytesText::new(&body))
                         .map(drop)
                 })?
             }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::style::{BAD, FAINT, GOOD, indent, paint};
+use super::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
 use super::{Console, failure, json};
 use crate::hunt::stress::{Counterexample, Stressed};
 use crate::text::words::{self, count};
@@ -11,10 +11,11 @@ use crate::text::{answer_of, escape};
 pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
     let Some(Counterexample { board, outcome, minimal, resembles }) = &stressed.counterexample
     else {
-        out.line(format_args!(
-            "{} (seed {seed})",
-            paint(GOOD, format!("no counterexample in {}", count(stressed.tried, "board")))
-        ));
+        let verdict = match stressed.tried {
+            0 => paint(DOUBT, "stopped before the first board"),
+            tried => paint(GOOD, format!("no counterexample in {}", count(tried, "board"))),
+        };
+        out.line(format_args!("{verdict} (seed {seed})"));
         return;
     };
     let shrunk = if *minimal { "shrunk" } else { "shrunk as far as time allowed," };

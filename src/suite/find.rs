@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -12,15 +12,12 @@ use walkdir::cursor::Cursor;
 use super::folder::{Folder, Obstacle};
 use super::layout::{self, Pattern, Role};
 use super::path_of;
+use super::probe::{is_compiled, obstacle_at};
 use crate::os;
 use crate::text::escape;
 
 /// Deep trees must not use up the open files.
 const OPEN_FOLDERS: usize = 8;
-
-/// How executables start: ELF, Mach-O (64-bit, 32-bit, universal), Windows.
-const EXECUTABLE_MARKS: [&[u8]; 5] =
-    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
 
 /// The folders that hold the files reached by `paths` and their possible partners, and warnings.
 pub fn folders(paths: &[PathBuf]) -> Result<(Vec<Folder>, Vec<String>)> {
@@ -64,7 +61,7 @@ impl Finder {
             Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
         let mut open = vec![self.folder(root)];
         self.folders[open[0]].listed = true;
-        while os::interruption().is_none()
+        while !os::interrupted()
             && let Some(next) = cursor.next()
         {
             let entry = match &next {
@@ -75,8 +72,7 @@ impl Finder {
                 }
             };
             let name = entry.file_name().as_encoded_bytes();
-            let skipped = entry.is_hidden() || name == b"__MACOSX";
-            match (entry.file_type().is_dir(), skipped) {
+            match (entry.file_type().is_dir(), is_skipped(name)) {
                 (true, true) => cursor.skip_current_dir(),
                 (true, false) => {
                     let folder = self.folder(entry.path());
@@ -140,9 +136,9 @@ impl Finder {
     fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, wanted: bool) {
         let Some(pattern) = Pattern::of(name) else { return };
         let folder = &mut self.folders[folder];
-        if !(name == b"a.out"
+        if !(name.eq_ignore_ascii_case(b"a.out")
             && obstacle.is_none()
-            && is_executable(&path_of(&[&folder.path, name].concat())))
+            && is_compiled(&path_of(&[&folder.path, name].concat())))
         {
             folder.push(name, Some(pattern), obstacle, wanted);
         }
@@ -151,29 +147,21 @@ impl Finder {
     /// What the walk could not read fails as a case, unless it plainly hides none.
     fn failed(&mut self, path: &Path, error: &walkdir::Error) {
         let (folder, name) = self.split(path);
-        if error.depth() > 0
-            && path.file_name().is_some()
-            && !path.is_dir()
-            && (name.starts_with(b".") || name == b"__MACOSX")
-        {
-            return;
-        }
         let Some(kind) = error.io_error().map(io::Error::kind) else {
             return self.warn(path, "the link leads back to a folder above it");
         };
-        let obstacle =
-            obstacle_at(path).filter(|_| !path.is_dir()).unwrap_or(Obstacle::Failed(kind));
-        let pattern = Pattern::of(name).filter(|_| !path.is_dir());
-        if pattern.is_none() && path.is_symlink() && !path.is_dir() {
-            let is_other_file = path.extension().is_some_and(|ending| {
-                ending.as_encoded_bytes().first().is_some_and(u8::is_ascii_alphabetic)
-            });
-            if is_other_file
-                || !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied)
-            {
-                return self.warn(path, "the link dangles or loops");
-            }
+        if path.is_dir() {
+            return self.folders[folder].push(name, None, Some(Obstacle::Failed(kind)), true);
         }
+        if is_skipped(name) {
+            return;
+        }
+        let pattern = Pattern::of(name);
+        let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
+        if pattern.is_none() && path.is_symlink() && (loops || has_a_file_ending(name)) {
+            return self.warn(path, "the link dangles or loops");
+        }
+        let obstacle = obstacle_at(path).unwrap_or(Obstacle::Failed(kind));
         self.folders[folder].push(name, pattern, Some(obstacle), true);
     }
 
@@ -211,18 +199,11 @@ fn side_of(folder: &Path) -> Option<(Role, Vec<u8>)> {
     Some((layout::side(name.as_encoded_bytes())?, folder_name(&parent)))
 }
 
-fn obstacle_at(path: &Path) -> Option<Obstacle> {
-    match fs::metadata(path) {
-        Ok(metadata) => (!metadata.is_file()).then_some(Obstacle::NotRegular),
-        Err(error) if error.kind() != io::ErrorKind::PermissionDenied && path.is_symlink() => {
-            Some(Obstacle::DanglingLink)
-        }
-        Err(error) => Some(Obstacle::Failed(error.kind())),
-    }
+fn is_skipped(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
 }
 
-fn is_executable(path: &Path) -> bool {
-    let mut start = [0; 4];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && EXECUTABLE_MARKS.contains(&start.as_bytes())
+/// True of `notes.md`, but not of `more` or `set.v2`, which may have been folders of cases.
+fn has_a_file_ending(name: &[u8]) -> bool {
+    name.rsplit_once_str(".").is_some_and(|(_, ending)| ending.iter().all(u8::is_ascii_alphabetic))
 }

@@ -5,6 +5,7 @@ mod folder;
 mod layout;
 mod natural;
 mod pair;
+mod probe;
 mod read;
 mod select;
 pub mod write;
@@ -56,7 +57,7 @@ impl Suite {
         warnings.into_iter().for_each(warn);
         folders.iter_mut().for_each(|folder| folder.sort(workers));
         let cases = pair::cases(&mut folders);
-        if cases.is_empty() && crate::os::interruption().is_none() {
+        if cases.is_empty() && !crate::os::interrupted() {
             let paths: Vec<String> = paths.iter().map(|path| escape::path(path)).collect();
             bail!(
                 "no cases in {}: a case is a pair of files such as `1.in` and `1.out`",
@@ -74,9 +75,9 @@ impl Suite {
         self.cases[index].view(&self.folders)
     }
 
-    /// Keeps the cases whose name passes `keep`.
-    pub fn retain(&mut self, keep: impl Fn(&[u8]) -> bool) {
-        self.cases.retain(|case| keep(&case.view(&self.folders).file().name()));
+    /// Keeps the cases whose naming file passes `keep`.
+    pub fn retain(&mut self, keep: impl Fn(File) -> bool) {
+        self.cases.retain(|case| keep(case.view(&self.folders).file()));
     }
 
     /// Where the expected output of `input` belongs, going by the habits of its folder.
@@ -141,6 +142,11 @@ impl<'a> File<'a> {
     /// Whether the name follows one of the layouts. That of an unreadable folder need not.
     pub fn is_case_file(self) -> bool {
         self.entry.pattern.is_some()
+    }
+
+    /// Whether a readable file with an output's name is really a program, or a link to an input.
+    pub fn is_no_output(self) -> bool {
+        probe::is_compiled(&self.path()) || probe::leads_to_an_input(&self.path())
     }
 
     fn file_name(self) -> &'a [u8] {

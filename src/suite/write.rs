@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use snakejudge::Board;
 use tempfile::NamedTempFile;
 
 use super::find::folder_name;
 use super::layout::Pattern;
+use super::probe::leads_to_an_input;
 use crate::os;
 use crate::text::{answer_of, escape};
 
@@ -28,8 +29,14 @@ enum Place {
 }
 
 impl Draft {
+    /// As [`Draft::new`], for a report or a picture, which must not cost a case its input.
+    pub fn for_report(path: &Path) -> Result<Draft> {
+        ensure!(!leads_to_an_input(path), "{}: it is a case's input", cannot_write(path));
+        Draft::new(path)
+    }
+
     /// Fails now if `path` cannot be written. Makes the folders that lead to it.
-    pub fn new(path: &Path) -> Result<Draft> {
+    fn new(path: &Path) -> Result<Draft> {
         let open = || {
             let is_stream = fs::metadata(path).is_ok_and(|old| !old.is_file());
             if is_stream
@@ -37,7 +44,9 @@ impl Draft {
                     .iter()
                     .any(|name| path.starts_with(name))
             {
-                return File::options().append(true).open(path).map(Place::Stream);
+                // A named pipe opens only once it has a reader.
+                return os::abortable(|| File::options().append(true).open(path))?
+                    .map(Place::Stream);
             }
             if path.as_os_str().as_encoded_bytes().last().is_none_or(|&last| last == b'/') {
                 return Err(io::ErrorKind::IsADirectory.into());
@@ -52,7 +61,7 @@ impl Draft {
     /// Puts what `fill` writes in place, with the owner and permissions of the file it replaces.
     pub fn finish(self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let finish = || match self.place {
-            Place::Stream(mut stream) => fill(&mut stream),
+            Place::Stream(mut stream) => os::may_stall(|| fill(&mut stream)),
             Place::Beside { mut hidden, target } => {
                 let old = fs::metadata(&target).ok();
                 if let Some(old) = &old {

@@ -106,7 +106,11 @@ fn list_jumps(
 ) -> (Vec<Listed>, Vec<Listed>) {
     let pairs: Vec<&[Word]> = match header {
         Some(_) => scan.words[2..].chunks(2).collect(),
-        None => scan.rows().skip(1).filter(|row| row.len() == 2).collect(),
+        None => {
+            let numbers = |row: &&[Word]| row.iter().all(|word| word.value.is_some());
+            // The first such line is likely the header, whatever stands above it.
+            scan.rows().filter(|row| row.len() == 2).filter(numbers).skip(1).collect()
+        }
     };
     let (mut ladders, mut snakes) = (Vec::new(), Vec::new());
     for (index, pair) in pairs.into_iter().enumerate() {

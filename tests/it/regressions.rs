@@ -1,1 +1,151 @@
-//! Faults that were once real.
+//! Faults that were found once, each with the right value.
+
+use std::io::Read;
+
+use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, have, places};
+
+#[test]
+fn a_stray_line_above_the_header_is_one_error() {
+    let sandbox = Sandbox::new();
+    for stray in ["[예제 1]", "1."] {
+        // The header, taken for a jump, would start on the same square as the first ladder.
+        sandbox.pair("x", format!("{stray}\n2 1\n2 60\n21 99\n61 20\n"), "4\n");
+        assert_eq!(places(&sandbox.json(1, "check x.in")["diagnostics"]), ["not-a-number 1:1"]);
+    }
+}
+
+#[test]
+fn what_may_hide_cases_fails_whatever_the_filter() {
+    let sandbox = Sandbox::new();
+    sandbox.good("s/x");
+    sandbox.link("s/set.v2", "nowhere");
+    assert_eq!(sandbox.verdicts(1, "s --filter x.in"), ["s/set.v2 io-error", "s/x.in pass"]);
+}
+
+#[test]
+fn no_write_replaces_an_input_or_a_program() {
+    let sandbox = Sandbox::new();
+    sandbox.pair("s/compiled", BOARD, "\x7fELF");
+    sandbox.write("s/linked.in", BOARD);
+    sandbox.link("s/linked.out", "linked.in");
+    sandbox.write("s/board.txt", BOARD);
+    let before = sandbox.files("s");
+    sandbox.run(1, "bless s --force");
+    sandbox.run(2, "solve s/board.txt --svg s/../s/board.txt");
+    sandbox.run(2, "solve s/board.txt --svg s/linked.out");
+    sandbox.run(2, "run --junit s/compiled.in s/linked.in");
+    assert_eq!(sandbox.files("s"), before);
+}
+
+#[test]
+fn a_mistyped_command_points_to_the_help() {
+    let error = Sandbox::new().run(2, "chek").err;
+    assert_has(&error, "cannot find chek");
+    assert_has(&error, "--help");
+}
+
+#[test]
+fn an_interrupt_ends_a_write_that_nobody_reads() {
+    let sandbox = Sandbox::new();
+    (0..3000).for_each(|number| sandbox.good(&format!("s/{number}")));
+    let mut judge = sandbox.command("s --format json").spawn().unwrap();
+    let mut unread = judge.stdout.take().unwrap();
+    unread.read_exact(&mut [0]).unwrap();
+    sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+    finish(130, judge);
+}
+
+#[test]
+fn a_paused_judge_costs_the_program_no_time() {
+    let sandbox = Sandbox::new();
+    let much = "x\n".repeat(1 << 20);
+    sandbox.pair("x", &much, &much);
+    sandbox.write("script", "touch started; until [ -e paused ]; do sleep 0.05; done; exec cat");
+    let judge = sandbox.command("x.in --any-problem -t 0.5 -c 'sh script'").spawn().unwrap();
+    eventually("the program started", || sandbox.path("started").exists());
+    let id = judge.id();
+    sandbox.shell(0, &format!("kill -STOP {id}; touch paused; sleep 2.2; kill -CONT {id}"));
+    finish(0, judge);
+}
+
+#[test]
+fn a_program_that_never_answers_resembles_nothing() {
+    let sandbox = Sandbox::new();
+    // Six snakes in a row cut squares off, where some known mistakes crash or print nonsense.
+    sandbox.pair("x", "1 6\n40 70\n50 10\n51 11\n52 12\n53 13\n54 14\n55 15\n", "12\n");
+    for command in ["false", "echo hello", "sleep 5"] {
+        let report = sandbox.run(1, &format!("x.in -t 0.05 -c '{command}'")).out;
+        assert!(!report.contains("resemble"), "{report}");
+    }
+}
+
+#[test]
+fn an_interrupted_build_still_gives_a_json_document() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bin/gcc", "#!/bin/sh\ntouch started\nexec sleep 20\n");
+    sandbox.chmod("bin/gcc", 0o755);
+    sandbox.write("x.c", "");
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let judge = sandbox.command("stress -s x.c --format json").env("PATH", path).spawn().unwrap();
+    eventually("the compiler started", || sandbox.path("started").exists());
+    sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+    assert_eq!(finish(130, judge).json()["tried"], 0);
+}
+
+#[test]
+fn a_script_saved_with_crlf_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.good("x");
+    sandbox.write("script", "#!/bin/sh\r\necho 4\r\n");
+    sandbox.chmod("script", 0o755);
+    assert_has(&sandbox.run(2, "x.in -s script").err, "CRLF");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_that_a_fork_shares_counts_once() {
+    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
+    sandbox.good("x");
+    sandbox.write(
+        "fork.py",
+        "import os, time
+block = b'x' * (60 << 20)
+for _ in range(3):
+    if os.fork() == 0:
+        time.sleep(0.3)
+        os._exit(0)
+os.wait()
+print(4)",
+    );
+    assert_eq!(sandbox.verdicts(0, "x.in -s fork.py -m 128"), ["x.in pass"]);
+}
+
+#[test]
+fn a_huge_memory_limit_leaves_room_for_threads() {
+    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
+    sandbox.good("x");
+    sandbox.write("t.py", "import threading\nthreading.Thread(target=print, args=[4]).start()");
+    assert_eq!(sandbox.verdicts(0, "x.in -s t.py -m 16000000"), ["x.in pass"]);
+}
+
+#[test]
+fn java_may_use_most_of_its_memory_in_one_array() {
+    let Some(sandbox) = have("javac").then(Sandbox::new) else { return };
+    sandbox.good("x");
+    sandbox.write(
+        "Main.java",
+        "class Main { public static void main(String[] args) {
+            System.out.println(new byte[380 << 20].length > 0 ? 4 : 0); } }",
+    );
+    assert_eq!(sandbox.verdicts(0, "x.in -s Main.java -m 512 -t 20"), ["x.in pass"]);
+}
+
+#[test]
+fn a_build_that_a_cleaner_took_from_the_cache_is_made_again() {
+    let Some(sandbox) = have("gcc").then(Sandbox::new) else { return };
+    sandbox.good("x");
+    sandbox.write("x.c", "#include <stdio.h>\nint main() { puts(\"4\"); }");
+    sandbox.run(0, "x.in -s x.c");
+    sandbox.shell(0, "cd $XDG_CACHE_HOME/snakejudge/* && mv solution litter");
+    sandbox.run(0, "x.in -s x.c");
+}

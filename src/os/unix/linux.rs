@@ -28,6 +28,16 @@ pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
+/// The resident bytes of some processes, with each shared page counted once. It is slow.
+pub fn resident_once(processes: &[Pid]) -> Option<u64> {
+    let share = |pid: &Pid| {
+        let totals = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+        let (_, rest) = totals.split_once("\nPss:")?;
+        rest.split_whitespace().next()?.parse::<u64>().ok()
+    };
+    processes.iter().filter_map(share).reduce(|a, b| a + b).map(|kibibytes| kibibytes << 10)
+}
+
 /// Finds a program's processes in `/proc`.
 #[derive(Default)]
 pub struct Watch {

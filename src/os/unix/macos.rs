@@ -21,6 +21,11 @@ pub fn anonymous_file() -> io::Result<File> {
 /// macOS has no way to. Orphans count only as far as the watch has seen them.
 pub fn adopt_orphans() {}
 
+/// macOS does not tell which pages are shared.
+pub fn resident_once(_: &[Pid]) -> Option<u64> {
+    None
+}
+
 /// Finds a program's processes with libproc.
 pub struct Watch {
     /// Nanoseconds for each unit of CPU time, as a fraction.

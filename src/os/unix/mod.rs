@@ -7,6 +7,7 @@
 mod client;
 mod reap;
 mod server;
+mod signals;
 mod wire;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -16,13 +17,12 @@ mod kernel;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{MetadataExt, fchown};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use rustix::process::{Resource, getrlimit};
 
 pub use client::Supervisor;
 pub use server::supervise_if_asked;
+pub use signals::handle_signals;
 
 pub fn refuse_if_unsupported() -> io::Result<()> {
     Ok(())
@@ -36,9 +36,4 @@ pub fn open_file_limit() -> usize {
 pub fn keep_owner(new: &File, old: &Metadata) {
     let _ = fchown(new, Some(old.uid()), Some(old.gid()))
         .or_else(|_| fchown(new, None, Some(old.gid())));
-}
-
-/// Makes a write beyond `ulimit -f` an error to report, not the end of the process.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    signal_hook::flag::register(libc::SIGXFSZ, Arc::new(AtomicBool::new(false))).map(drop)
 }

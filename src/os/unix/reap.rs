@@ -36,7 +36,11 @@ impl Group {
     pub fn look(&mut self, watch: &mut Watch, usage: &mut Usage) {
         let (cpu, resident) = watch.look(self.leader, &mut self.members);
         usage.cpu = usage.cpu.max(cpu);
-        usage.peak = usage.peak.max(resident);
+        if resident > usage.peak {
+            // The sum counts the pages that a fork shares once for each process.
+            let exact = (self.members.len() > 1).then(|| kernel::resident_once(&self.members));
+            usage.peak = usage.peak.max(exact.flatten().unwrap_or(resident));
+        }
     }
 
     /// Kills what is left, raises `usage` to the final figures, and gives the leader's status.

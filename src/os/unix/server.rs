@@ -22,6 +22,9 @@ const TICK: Duration = Duration::from_millis(10);
 /// How long a process that left the group may keep the pipes full after the program has ended.
 const DRAIN: Duration = Duration::from_millis(100);
 
+/// Each thread reserves as much as the limit on the stack, and cannot start if that is absurd.
+const LARGEST_STACK: u64 = 4 << 30;
+
 /// Serves the judge on standard input and gives an exit code, if this process is a supervisor.
 pub fn supervise_if_asked() -> Option<ExitCode> {
     let (limits, words) = wire::parse_arguments(std::env::args_os().skip(1))?;
@@ -45,7 +48,7 @@ fn serve(
     os::catch_interrupts()?;
     kernel::adopt_orphans();
     // Programs inherit these: a judge's large stack, and no core files in the user's folder.
-    set_limit(Resource::Stack, limits.memory);
+    set_limit(Resource::Stack, limits.memory.min(LARGEST_STACK));
     set_limit(Resource::Core, 0);
 
     let mut requests = BufReader::new(judge);
@@ -85,7 +88,7 @@ impl Server<'_> {
     fn run(&mut self, mut command: Command) -> io::Result<()> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let mut pipes = [(Tag::Stdout, Some(stdout)), (Tag::Stderr, Some(stderr))];
-        let started = Instant::now();
+        let mut started = Instant::now();
         let leader = Pid::from_child(&command.stdout(stdout_end).stderr(stderr_end).spawn()?);
         // From here on, any way out of this function kills the group.
         let mut group = Group::new(leader);
@@ -96,6 +99,7 @@ impl Server<'_> {
         loop {
             let patience = next_look.saturating_sub(usage.wall);
             let news = self.relay(&mut pipes, &mut usage, patience)?;
+            started += news.stalled;
             usage.wall = started.elapsed();
             if news.child_ended && group.leader_has_ended() {
                 break;
@@ -132,7 +136,7 @@ impl Server<'_> {
         let watched =
             [Some(self.judge.get_ref().as_fd()), Some(self.child_ended.as_fd()), open(0), open(1)];
         let [hung_up, child_ended, readable @ ..] = wait_for(watched, patience)?;
-        if hung_up || os::interruption().is_some() {
+        if hung_up || os::interrupted() {
             return Err(io::Error::other("the process that watched it was told to stop"));
         }
 
@@ -140,6 +144,7 @@ impl Server<'_> {
         if child_ended {
             let _ = self.child_ended.read(&mut buffer)?;
         }
+        let passing_on = Instant::now();
         for ((tag, slot), readable) in pipes.iter_mut().zip(readable) {
             let Some(pipe) = slot.as_mut().filter(|_| readable) else { continue };
             let length = pipe.read(&mut buffer)?;
@@ -152,13 +157,16 @@ impl Server<'_> {
                 wire::send(&mut self.judge, *tag, &buffer[..length])?;
             }
         }
-        Ok(News { child_ended, output: readable.contains(&true) })
+        let stalled = passing_on.elapsed().saturating_sub(TICK);
+        Ok(News { child_ended, output: readable.contains(&true), stalled })
     }
 }
 
 struct News {
     child_ended: bool,
     output: bool,
+    /// How long the judge took no output, as after Ctrl-Z. That is not the program's time.
+    stalled: Duration,
 }
 
 /// Which of `files` can be read or have closed, after waiting up to `patience` for one.
