@@ -1,6 +1,7 @@
 //! All that depends on the operating system: signals, and running a process under limits.
 
 mod interrupt;
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
 mod job;
 
 #[cfg_attr(any(target_os = "linux", target_os = "macos"), path = "unix/mod.rs")]
