@@ -1,5 +1,5 @@
 //! `cargo bench`: the judge against the work that cannot be avoided, as ratios of runs taken in
-//! turn. `cargo bench -- --million` adds a suite of a million cases, which needs 8 GB of disk.
+//! turn. `cargo bench -- --million` adds a suite of a million cases, which needs 8 GB more disk.
 
 use std::fs;
 use std::path::{Path, PathBuf};
