@@ -39,7 +39,7 @@ pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
         out.advance();
     });
     out.stop_progress();
-    report.finish(&mut out);
+    report.finish(&mut out, suite.len());
     out.close()?;
     ensure!(
         report.failed_writes == 0,

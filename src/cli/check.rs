@@ -54,7 +54,7 @@ pub fn execute(args: Args) -> Result<Status> {
 
     let (found, failed_writes) =
         (report.errors > 0 || (args.strict && report.warnings > 0), report.failed_writes);
-    report.finish(&mut out)?;
+    report.finish(&mut out, suite.len())?;
     out.close()?;
     ensure!(
         failed_writes == 0,

@@ -59,6 +59,8 @@ pub struct Grade {
     /// The cases that count: a valid board with the right expected output.
     pub valid: usize,
     pub invalid: usize,
+    /// The cases that an interrupt left unread.
+    pub skipped: usize,
     /// The inputs written by [`Grade::close_gaps`].
     pub added: Vec<Vec<u8>>,
     boards: HashSet<JumpSet>,
@@ -89,6 +91,7 @@ impl Grade {
             }
             grade.boards.extend(result.map(|(_, jumps)| jumps));
         });
+        grade.skipped = suite.len() - grade.valid - grade.invalid;
         let name = |index| (index < suite.len()).then(|| suite.case(index).file().name());
         grade.rows = tasks
             .into_iter()

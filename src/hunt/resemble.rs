@@ -35,9 +35,11 @@ impl Evidence {
             Verdict::Faulted(_) => Seen::Other,
             _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
         };
-        // On a board that breaks the rules no mistake can be caught, but one can be ruled out.
-        let is_right = seen == Seen::Number(answer_of(board)) || !outcome.verdict.is_failure();
-        if is_right { &mut self.passed } else { &mut self.failed }
+        // A board that cannot be won may rule a mistake out, but nearly all fit a failure on it.
+        let points_to_none = seen == Seen::Number(answer_of(board))
+            || !outcome.verdict.is_failure()
+            || board.fewest_rolls().is_none();
+        if points_to_none { &mut self.passed } else { &mut self.failed }
             .push((Board::clone(board), seen));
     }
 

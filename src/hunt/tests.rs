@@ -106,10 +106,11 @@ proptest! {
 }
 
 /// How the hardest shipped boards were found: `cargo test --release -- --ignored --nocapture`.
+/// It prints the boards that score higher. Only a longer game fails it, as a bound rests on that.
 #[test]
 #[ignore = "a search of some minutes for boards that beat the built-in ones"]
-fn no_long_search_beats_the_built_in_boards() {
-    let mut beaten = Vec::new();
+fn no_long_search_finds_a_longer_game() {
+    let longest = STRONG.iter().filter_map(|(_, board)| board.fewest_rolls()).max();
     for goal in GOALS {
         let (_, record) = STRONG.iter().max_by_key(|(_, board)| (goal.score)(board)).unwrap();
         for seed in 0..10 {
@@ -117,9 +118,9 @@ fn no_long_search_beats_the_built_in_boards() {
             let start = if seed < 4 { record.clone() } else { uniform(random) };
             let found = anneal(start, goal.effort * 400, random, goal.score);
             if (goal.score)(&found) >= (goal.score)(record) + POINT {
-                beaten.push(format!("{}:\n{found}", goal.name));
+                println!("{}:\n{found}", goal.name);
             }
+            assert!(found.fewest_rolls() <= longest, "{found}");
         }
     }
-    assert!(beaten.is_empty(), "{}", beaten.concat());
 }

@@ -3,7 +3,7 @@
 use super::style::{BAD, GOOD, paint};
 use super::{Console, console, snippet};
 use crate::judge::bless::{Action, Blessed};
-use crate::text::words::count;
+use crate::text::words::{count, cut_short};
 
 #[derive(Default)]
 pub struct BlessReport {
@@ -55,16 +55,17 @@ impl BlessReport {
         }
     }
 
-    pub fn finish(&self, out: &mut Console) {
+    pub fn finish(&self, out: &mut Console, total: usize) {
+        let left = self.refused + self.failed_writes;
         let written = format!(
             "{} {}",
             count(self.written, "output"),
             if self.dry_run { "to write" } else { "written" }
         );
         out.line(format_args!(
-            "{written}, {} already right, {} left with errors",
+            "{written}, {} already right, {left} left with errors{}",
             self.right,
-            self.refused + self.failed_writes
+            cut_short(total - self.written - self.right - left)
         ));
     }
 }

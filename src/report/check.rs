@@ -8,7 +8,7 @@ use super::style::{BAD, DOUBT, GOOD, paint};
 use super::{Console, Github, console, snippet};
 use crate::judge::Severity;
 use crate::judge::check::Checked;
-use crate::text::words::count;
+use crate::text::words::{count, cut_short};
 
 /// A person is shown this many cases with errors, and as many with only warnings or mendings.
 const SHOWN: usize = 100;
@@ -78,12 +78,13 @@ impl CheckReport {
         }
     }
 
-    pub fn finish(self, out: &mut Console) -> Result<()> {
+    pub fn finish(self, out: &mut Console, total: usize) -> Result<()> {
+        let skipped = total - self.cases;
         let (github, left_out) = match self.form {
             Form::Json(stream) => {
                 stream.finish(
                     out,
-                    &json!({"cases": self.cases, "errors": self.errors, "warnings": self.warnings}),
+                    &json!({"cases": self.cases, "errors": self.errors, "warnings": self.warnings, "skipped": skipped}),
                 );
                 return Ok(());
             }
@@ -112,6 +113,7 @@ impl CheckReport {
         if self.failed_writes > 0 {
             headline += &format!(", {} not written", count(self.failed_writes, "file"));
         }
+        headline += &cut_short(skipped);
         let closed = github.map_or(Ok(()), |github| github.close(out, &headline));
         out.line(headline);
         closed

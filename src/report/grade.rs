@@ -6,7 +6,7 @@ use super::style::{BAD, GOOD, paint};
 use super::{Console, json};
 use crate::hunt::grade::{Grade, Row, Task};
 use crate::text::escape;
-use crate::text::words::count;
+use crate::text::words::{count, cut_short};
 
 fn split(grade: &Grade) -> (Vec<&Row>, Vec<&Row>) {
     grade.rows.iter().partition(|row| matches!(row.task, Task::Catch(_)))
@@ -38,15 +38,16 @@ pub fn human(out: &mut Console, grade: &Grade) {
             count(grade.invalid, "case")
         ));
     }
-    if grade.gaps().next().is_some() {
+    if grade.skipped == 0 && grade.gaps().next().is_some() {
         out.line("`--add DIR` writes cases that close the gaps");
     }
     let (caught, reached) = (done(&mistakes), done(&bounds));
     out.line(format_args!(
-        "{}: {caught} of {} mistakes caught, {reached} of {} bounds reached",
+        "{}: {caught} of {} mistakes caught, {reached} of {} bounds reached{}",
         count(grade.valid, "valid case"),
         mistakes.len(),
-        bounds.len()
+        bounds.len(),
+        cut_short(grade.skipped)
     ));
 }
 
@@ -55,7 +56,7 @@ pub fn json(out: &mut Console, grade: &Grade) {
     let mistake = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "caught_by": done_by.as_deref().map(json::name)});
     let bound = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "reached": done_by.is_some()});
     let body = json!({
-        "summary": {"caught": done(&mistakes), "total": mistakes.len()},
+        "summary": {"caught": done(&mistakes), "total": mistakes.len(), "skipped": grade.skipped},
         "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
     });

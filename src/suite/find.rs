@@ -26,7 +26,12 @@ pub fn folders(paths: &[PathBuf]) -> Result<(Vec<Folder>, Vec<String>)> {
     for path in paths {
         fs::symlink_metadata(path)
             .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
-        starts.push(if path.is_dir() { finder.walk(path) } else { finder.one_file(path) });
+        let (found_before, is_folder) = (finder.found, path.is_dir());
+        starts.push(if is_folder { finder.walk(path) } else { finder.one_file(path) });
+        // With a single path, the caller makes this an error.
+        if is_folder && finder.found == found_before && paths.len() > 1 && !os::interrupted() {
+            finder.warn(path, "it holds no cases");
+        }
     }
     starts.sort_unstable();
     starts.dedup();
@@ -40,6 +45,8 @@ pub fn folders(paths: &[PathBuf]) -> Result<(Vec<Folder>, Vec<String>)> {
 struct Finder {
     folders: Vec<Folder>,
     by_path: HashMap<Vec<u8>, usize>,
+    /// How many entries have been added, those met twice included.
+    found: usize,
     warnings: Vec<String>,
 }
 
@@ -96,7 +103,7 @@ impl Finder {
         match obstacle_at(path) {
             obstacle if Pattern::of(name).is_some() => self.file(folder, name, obstacle, true),
             Some(Obstacle::NotRegular) | None => self.warn(path, "its name is not that of a case"),
-            obstacle => self.folders[folder].push(name, None, obstacle, true),
+            obstacle => self.add(folder, name, None, obstacle, true),
         }
         folder
     }
@@ -135,13 +142,24 @@ impl Finder {
 
     fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, wanted: bool) {
         let Some(pattern) = Pattern::of(name) else { return };
-        let folder = &mut self.folders[folder];
         if !(name.eq_ignore_ascii_case(b"a.out")
             && obstacle.is_none()
-            && is_compiled(&path_of(&[&folder.path, name].concat())))
+            && is_compiled(&path_of(&[&self.folders[folder].path, name].concat())))
         {
-            folder.push(name, Some(pattern), obstacle, wanted);
+            self.add(folder, name, Some(pattern), obstacle, wanted);
         }
+    }
+
+    fn add(
+        &mut self,
+        folder: usize,
+        name: &[u8],
+        pattern: Option<Pattern>,
+        obstacle: Option<Obstacle>,
+        wanted: bool,
+    ) {
+        self.found += 1;
+        self.folders[folder].push(name, pattern, obstacle, wanted);
     }
 
     /// What the walk could not read fails as a case, unless it plainly hides none.
@@ -151,7 +169,7 @@ impl Finder {
             return self.warn(path, "the link leads back to a folder above it");
         };
         if path.is_dir() {
-            return self.folders[folder].push(name, None, Some(Obstacle::Failed(kind)), true);
+            return self.add(folder, name, None, Some(Obstacle::Failed(kind)), true);
         }
         if is_skipped(name) {
             return;
@@ -162,7 +180,7 @@ impl Finder {
             return self.warn(path, "the link dangles or loops");
         }
         let obstacle = obstacle_at(path).unwrap_or(Obstacle::Failed(kind));
-        self.folders[folder].push(name, pattern, Some(obstacle), true);
+        self.add(folder, name, pattern, Some(obstacle), true);
     }
 
     fn split<'a>(&mut self, path: &'a Path) -> (usize, &'a [u8]) {

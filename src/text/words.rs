@@ -35,3 +35,12 @@ pub fn proof(board: &Board) -> String {
         ),
     }
 }
+
+/// The end of a summary line, for a command that an interrupt may have cut short.
+pub fn cut_short(skipped: usize) -> String {
+    if skipped == 0 {
+        String::new()
+    } else {
+        format!("; interrupted, {} skipped", count(skipped, "case"))
+    }
+}

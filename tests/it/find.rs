@@ -110,6 +110,7 @@ fn nothing_to_judge_is_exit_2() {
         assert_has(&sandbox.run(2, &format!("{command} empty")).err, "no cases in empty");
         assert_has(&sandbox.run(2, &format!("{command} s absent")).err, "cannot find absent");
     }
+    assert_eq!(sandbox.run(0, "run s empty s").err, "warning: skipped empty: it holds no cases\n");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, have, places};
+use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, have, lines, places};
 
 #[test]
 fn a_stray_line_above_the_header_is_one_error() {
@@ -148,4 +148,33 @@ fn a_build_that_a_cleaner_took_from_the_cache_is_made_again() {
     sandbox.run(0, "x.in -s x.c");
     sandbox.shell(0, "cd $XDG_CACHE_HOME/snakejudge/* && mv solution litter");
     sandbox.run(0, "x.in -s x.c");
+}
+
+#[test]
+fn an_interrupted_command_says_how_many_cases_it_skipped() {
+    let sandbox = Sandbox::new();
+    // Each case draws a line of output, so the judge waits for its reader long before the end.
+    (0..12_000).for_each(|number| sandbox.write(format!("s/{number}.in"), BOARD));
+    let interrupted = |arguments| {
+        let mut judge = sandbox.command(arguments).spawn().unwrap();
+        let mut first = [0];
+        judge.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+        sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+        let mut ran = finish(130, judge);
+        ran.out.insert(0, first[0].into());
+        ran
+    };
+    let summary = interrupted("check s -j 1 --format json").json()["summary"].take();
+    let (checked, skipped) =
+        (summary["cases"].as_u64().unwrap(), summary["skipped"].as_u64().unwrap());
+    assert!(skipped > 0 && checked + skipped == 12_000, "{summary}");
+    assert_has(&interrupted("bless s -j 1 --dry-run").out, "left with errors; interrupted, ");
+}
+
+#[test]
+fn failing_only_a_board_that_cannot_be_won_resembles_no_mistake() {
+    let sandbox = Sandbox::new();
+    sandbox.pair("s/walled", lines("1 6/2 3/94 4/95 5/96 6/97 7/98 8/99 9"), "-1\n");
+    let report = sandbox.json(1, "s -c 'echo 0'");
+    assert_eq!(report["summary"]["resembles"], serde_json::json!([]));
 }
