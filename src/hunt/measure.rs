@@ -86,9 +86,9 @@ pub fn longest_wall(board: &Board) -> usize {
 }
 
 /// The plain squares on which the player can never stand.
-pub fn cut_off_squares(board: &Board) -> usize {
+pub fn cut_off_squares(board: &Board) -> impl Iterator<Item = usize> {
     let table = distances(1, |at| moves(board, at));
-    (1..=100).filter(|&square| table[square].is_none() && to(board, square) == square).count()
+    (1..=100).filter(move |&square| table[square].is_none() && to(board, square) == square)
 }
 
 pub fn entries_with_ties(board: &Board) -> u64 {

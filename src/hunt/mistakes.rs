@@ -152,16 +152,15 @@ pub const MISTAKES: &[Mistake] = &[
     mistake(
         "infinity-overflows",
         "infinity + 1 overflows on a square that cannot be reached",
-        |board| board.fewest_rolls().filter(|_| measure::cut_off_squares(board) == 0).into(),
+        |board| {
+            board.fewest_rolls().filter(|_| measure::cut_off_squares(board).count() == 0).into()
+        },
     ),
     mistake(
         "unreached-is-zero",
         "a square that cannot be reached counts as 0 rolls away",
         |board| {
-            let right = distances(1, |at| moves(board, at));
-            let starts = (1..100).filter(|&square| {
-                square == 1 || (right[square].is_none() && to(board, square) == square)
-            });
+            let starts = measure::cut_off_squares(board).filter(|&square| square < 100).chain([1]);
             starts.filter_map(|start| distances(start, |at| moves(board, at))[100]).min().into()
         },
     ),

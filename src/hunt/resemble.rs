@@ -15,8 +15,9 @@ const SURELY_TOO_SLOW: u64 = 20 * STEP_BUDGET;
 /// What a program did on each board that it ran on.
 #[derive(Default)]
 pub struct Evidence {
+    /// The failures that may point to a mistake.
     failed: Vec<(Board, Seen)>,
-    passed: Vec<(Board, Seen)>,
+    others: Vec<(Board, Seen)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +40,7 @@ impl Evidence {
         let points_to_none = seen == Seen::Number(answer_of(board))
             || !outcome.verdict.is_failure()
             || board.fewest_rolls().is_none();
-        if points_to_none { &mut self.passed } else { &mut self.failed }
+        if points_to_none { &mut self.others } else { &mut self.failed }
             .push((Board::clone(board), seen));
     }
 
@@ -57,7 +58,7 @@ impl Evidence {
     }
 
     fn runs(&self) -> impl Iterator<Item = &(Board, Seen)> {
-        self.failed.iter().chain(&self.passed)
+        self.failed.iter().chain(&self.others)
     }
 }
 

@@ -60,7 +60,7 @@ impl Tool {
                 .stderr
                 .trim_ascii_end()
                 .lines()
-                .map(|line| escape::cut(line.replace("\t", "    "), LINE_LENGTH));
+                .map(|line| escape::complaint(line, LINE_LENGTH));
             let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
             bail!(
                 "{name} says:\n{}{}",

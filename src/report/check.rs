@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::json::{DiagnosticRecord, Stream};
-use super::style::{BAD, DOUBT, GOOD, paint};
+use super::style::{self, BAD, DOUBT, GOOD, paint};
 use super::{Console, Github, console, snippet};
 use crate::judge::Severity;
 use crate::judge::check::Checked;
@@ -98,9 +98,7 @@ impl CheckReport {
                 count(left_out, "more case")
             ));
         }
-        let tally = |number, noun, color| {
-            if number > 0 { paint(color, count(number, noun)) } else { count(0, noun) }
-        };
+        let tally = |number, noun, color| style::tally(number, color, count(number, noun));
         let mut headline = format!(
             "{} checked: {}, {}",
             count(self.cases, "case"),

@@ -101,11 +101,8 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
         let lines: Vec<&[u8]> = stderr.lines().collect();
         text += "standard error ends with:\n";
         for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-            text += &format!(
-                "{} {}\n",
-                paint(FAINT, '|'),
-                escape::cut(line.replace("\t", "    "), STDERR_LINE_LENGTH)
-            );
+            text +=
+                &format!("{} {}\n", paint(FAINT, '|'), escape::complaint(line, STDERR_LINE_LENGTH));
         }
     }
     text

@@ -16,6 +16,11 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+/// A count in a summary, which stands out unless it is zero.
+pub fn tally(number: usize, style: Style, text: String) -> String {
+    if number > 0 { paint(style, text) } else { text }
+}
+
 /// The text without its colours, for a report that is not a terminal's.
 pub fn plain(painted: &str) -> String {
     anstream::adapter::strip_str(painted).to_string()

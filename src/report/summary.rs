@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::style::{self, BAD, DOUBT, GOOD, paint};
+use super::style::{self, BAD, DOUBT, GOOD};
 use crate::hunt::Mistake;
 use crate::judge::{Outcome, Verdict};
 use crate::program::Program;
@@ -48,9 +48,7 @@ impl<'a> Summary<'a> {
 
     /// Such as "41 passed, 1 failed in 1.9 ms".
     pub(super) fn headline(&self) -> String {
-        let part = |count, word, color| {
-            if count > 0 { paint(color, format!("{count} {word}")) } else { format!("0 {word}") }
-        };
+        let part = |count, word, color| style::tally(count, color, format!("{count} {word}"));
         let skipped = if self.skipped > 0 {
             format!(", {}", part(self.skipped, "skipped", DOUBT))
         } else {

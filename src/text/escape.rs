@@ -39,6 +39,11 @@ pub fn cut(bytes: impl AsRef<[u8]>, length: usize) -> String {
     text(head) + ellipsis
 }
 
+/// As [`cut`], for a line of a program's complaint, whose tabs are indentation.
+pub fn complaint(line: &[u8], length: usize) -> String {
+    cut(line.replace("\t", "    "), length)
+}
+
 /// The first `length` characters of `bytes`, and "…" if there were more.
 pub fn head(bytes: &[u8], length: usize) -> (&[u8], &'static str) {
     match bytes.char_indices().nth(length) {
