@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::os;
-use crate::program::{Program, Source};
+use crate::program::{Program, Runner, Source};
 use crate::report::{Console, console};
 use crate::suite::Suite;
 use crate::text::escape;
@@ -67,10 +67,12 @@ pub struct Solution {
 
 impl Solution {
     /// The program, built and ready, if one was named and the user did not interrupt its build.
-    pub fn prepare(&self) -> Result<Option<Program>> {
+    pub fn prepare(&self, runner: &Runner) -> Result<Option<Program>> {
         let source =
             self.solution.clone().map(Source::File).or(self.command.clone().map(Source::Command));
-        match source.map(|source| Program::prepare(&source, self.time_limit, self.memory_limit)) {
+        match source
+            .map(|source| Program::prepare(&source, self.time_limit, self.memory_limit, runner))
+        {
             // Nothing will run, and the reports should say so.
             Some(Err(_)) if os::interrupted() => Ok(None),
             prepared => prepared.transpose(),

@@ -12,6 +12,7 @@ use super::flags::{Cases, CiFormat, Solution};
 use super::{Status, help};
 use crate::hunt::Evidence;
 use crate::judge::{Contestant, Judge, Policy};
+use crate::program::Runner;
 use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
 use crate::suite::{Shard, Suite};
 use crate::text::compare::Mode;
@@ -85,7 +86,8 @@ pub fn execute(args: Args) -> Result<Status> {
     let github = (format == CiFormat::Github).then(Github::open).transpose()?;
 
     let building = Instant::now();
-    let program = args.solution.prepare()?;
+    let runner = Runner::default();
+    let program = args.solution.prepare(&runner)?;
     started += building.elapsed();
     let mode = args.compare.unwrap_or_default();
     let contestant = match &program {
@@ -95,6 +97,7 @@ pub fn execute(args: Args) -> Result<Status> {
     };
     let judge = Judge {
         contestant,
+        runner: &runner,
         policy: if args.strict { Policy::Strict } else { Policy::Lenient },
         fail_fast: args.fail_fast,
     };

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::flags::{Format, Jobs, Solution, fresh_seed, seconds};
 use super::{Status, help};
 use crate::hunt::stress::{Counterexample, Plan, Stressed, stress};
+use crate::program::Runner;
 use crate::report;
 use crate::suite::write::NewCases;
 
@@ -52,7 +53,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let program = args.solution.prepare()?;
+    let runner = Runner::default();
+    let program = args.solution.prepare(&runner)?;
     let folder = args.save.as_deref().map(NewCases::new).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
@@ -63,7 +65,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut out = args.format.console();
     out.start_progress(plan.count);
     let stressed = match &program {
-        Some(program) => stress(program, &plan, &args.jobs.workers(), || out.advance())?,
+        Some(program) => stress(program, &plan, &runner, &args.jobs.workers(), || out.advance())?,
         None => Stressed::default(),
     };
     out.stop_progress();

@@ -1,7 +1,6 @@
 //! Searching for a board that a program gets wrong, and shrinking it.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -13,8 +12,7 @@ use super::resemble::Evidence;
 use super::shrink::shrink;
 use super::strong::STRONG;
 use crate::judge::{Outcome, Verdict, judge_board};
-use crate::os;
-use crate::program::{Fault, Program};
+use crate::program::{Fault, Program, Runner};
 use crate::workers::Workers;
 
 /// One board in so many is uniform, in case the hard ones share a blind spot.
@@ -48,10 +46,11 @@ pub struct Counterexample {
 pub fn stress(
     program: &Program,
     plan: &Plan,
+    runner: &Runner,
     workers: &Workers,
     mut progress: impl FnMut() + Send,
 ) -> Result<Stressed> {
-    let mut hunter = Hunter { program, workers, evidence: Evidence::default() };
+    let mut hunter = Hunter { program, runner, workers, evidence: Evidence::default() };
     let board_at = |index: usize| match STRONG.get(index) {
         Some((_, board)) => board.clone(),
         None => {
@@ -89,6 +88,7 @@ enum Deadline {
 
 struct Hunter<'a> {
     program: &'a Program,
+    runner: &'a Runner,
     workers: &'a Workers,
     evidence: Evidence,
 }
@@ -121,7 +121,7 @@ impl Hunter<'_> {
                 index
             }))
         })?;
-        let minimal = Instant::now() < end && !os::interrupted();
+        let minimal = Instant::now() < end && !self.runner.is_cancelled();
 
         if !self.evidence.not_ruled_out().is_empty() {
             let end = Deadline::Hard(end.min(Instant::now() + PROBING));
@@ -138,20 +138,15 @@ impl Hunter<'_> {
         deadline: Deadline,
         mut wanted: impl FnMut(&Outcome) -> bool + Send,
     ) -> Result<Option<(usize, Outcome)>> {
-        let settled = AtomicBool::new(false);
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
-        let stop = || {
-            settled.load(Relaxed)
-                || os::interrupted()
-                || (matches!(deadline, Deadline::Hard(_)) && Instant::now() >= end)
-        };
+        let runner = self.runner.part(matches!(deadline, Deadline::Hard(_)).then_some(end));
         let program = self.program;
         let work = |(): &mut (), index| {
             // The first board of a search always runs: "no counterexample" must rest on something.
             if index > 0 && Instant::now() >= end {
                 Ok(Outcome::new(Verdict::Skipped))
             } else {
-                judge_board(program, &board_at(index), &stop)
+                judge_board(program, &board_at(index), &runner)
             }
         };
         let result = self.workers.in_order(count, 1, work, |index, outcome| {
@@ -166,7 +161,7 @@ impl Hunter<'_> {
                 }
                 Err(error) => Err(error),
             };
-            settled.store(true, Relaxed);
+            runner.cancel();
             ControlFlow::Break(result)
         });
         result.unwrap_or(Ok(None))

@@ -10,8 +10,7 @@ use snakejudge::Board;
 use super::BATCH;
 use super::load::{Notes, Policy, Readers, load};
 use super::outcome::{Defect, Outcome, Run, Severity, Verdict};
-use crate::os::interrupted;
-use crate::program::Program;
+use crate::program::{Call, Program, Runner};
 use crate::suite::{Case, Suite};
 use crate::text::compare::{self, Mode, compare};
 use crate::text::{answer_of, normalize};
@@ -34,6 +33,7 @@ pub enum Contestant<'a> {
 
 pub struct Judge<'a> {
     pub contestant: Contestant<'a>,
+    pub runner: &'a Runner,
     pub policy: Policy,
     pub fail_fast: bool,
 }
@@ -48,7 +48,7 @@ impl Judge<'_> {
     ) -> Result<()> {
         let given_up = AtomicBool::new(false);
         let work = |readers: &mut Readers, index| {
-            if given_up.load(Relaxed) || interrupted() {
+            if given_up.load(Relaxed) || self.runner.is_cancelled() {
                 return Ok(Outcome::new(Verdict::Skipped));
             }
             let outcome = self.case(suite.case(index), readers);
@@ -120,7 +120,7 @@ impl Judge<'_> {
                     mode,
                     board.to_string().as_bytes(),
                     expected.text().as_bytes(),
-                    &interrupted,
+                    self.runner,
                 )?
             }
             _ => {
@@ -147,7 +147,7 @@ impl Judge<'_> {
         let input = notes.input(case, &mut readers.input, ANY_LIMIT);
         match (input, notes.output(case, &mut readers.output, ANY_LIMIT)) {
             (Ok(input), Ok((_, expected))) => {
-                judge_program(program, mode, &normalize(input), &normalize(expected), &interrupted)
+                judge_program(program, mode, &normalize(input), &normalize(expected), self.runner)
             }
             (Err(defect), _) | (_, Err(defect)) => Ok(Outcome {
                 diagnostics: notes.diagnostics,
@@ -157,15 +157,15 @@ impl Judge<'_> {
     }
 }
 
-/// Judges a program on a board, against the built-in solver. Skipped if `stop` comes true.
-pub fn judge_board(program: &Program, board: &Board, stop: &dyn Fn() -> bool) -> Result<Outcome> {
+/// Judges a program on a board, against the built-in solver. Skipped if it is cancelled.
+pub fn judge_board(program: &Program, board: &Board, runner: &Runner) -> Result<Outcome> {
     let expected = format!("{}\n", answer_of(board));
     let outcome = judge_program(
         program,
         Mode::Tokens,
         board.to_string().as_bytes(),
         expected.as_bytes(),
-        stop,
+        runner,
     )?;
     Ok(Outcome { board: Some(Box::new(board.clone())), ..outcome })
 }
@@ -175,12 +175,13 @@ fn judge_program(
     mode: Mode,
     input: &[u8],
     expected: &[u8],
-    stop: &dyn Fn() -> bool,
+    runner: &Runner,
 ) -> Result<Outcome> {
-    let Some(finished) = program.run(input, stop)? else {
+    let call = Call { arguments: &[], input, expected_size: expected.len() };
+    let Some(finished) = runner.run(program, call)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };
-    let verdict = match program.fault(&finished) {
+    let verdict = match finished.fault {
         Some(fault) => Verdict::Faulted(fault),
         None => compare(mode, expected, &finished.stdout)
             .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),

@@ -4,16 +4,20 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::process::ExitCode;
 
-use super::{Finished, Job};
+use super::{Cancel, Finished, Job};
 
 pub enum Supervisor {}
 
 impl Supervisor {
-    pub fn start(_: &Job) -> io::Result<Supervisor> {
+    pub fn start(_: &[&str]) -> io::Result<Supervisor> {
         Err(unsupported())
     }
 
-    pub fn run(&mut self, _: &[u8], _: &dyn Fn() -> bool) -> io::Result<Option<Finished>> {
+    pub fn run(&mut self, _: &Job, _: &[u8], _: &Cancel) -> io::Result<Option<Finished>> {
+        match *self {}
+    }
+
+    pub fn is_spent(&self) -> bool {
         match *self {}
     }
 }
@@ -36,6 +40,10 @@ pub fn open_file_limit() -> usize {
 
 pub fn keep_owner(_: &File, _: &Metadata) {}
 
-pub fn handle_signals(_: [i32; 2], _: fn()) -> io::Result<()> {
+pub fn interrupts() -> Vec<i32> {
+    vec![signal_hook::consts::SIGINT]
+}
+
+pub fn watch_for_stalls(_: &[i32]) -> io::Result<()> {
     Ok(())
 }

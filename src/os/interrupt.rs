@@ -1,14 +1,15 @@
-//! Ctrl-C and SIGTERM as a flag, so that a command can stop in good order.
+//! Ctrl-C, SIGTERM and SIGHUP as a flag, so that a command can stop in good order.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-/// Each signal, with the exit code that shells give it.
-const SIGNALS: [(i32, u8); 2] = [(SIGINT, 130), (SIGTERM, 143)];
+use super::system;
+
+/// Shells report a signal as an exit code of this much more.
+const BY_SIGNAL: i32 = 128;
 
 static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -16,10 +17,11 @@ static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static WRITES: AtomicUsize = AtomicUsize::new(0);
 
 pub fn catch_interrupts() -> io::Result<()> {
-    for (signal, code) in SIGNALS {
-        flag::register_usize(signal, EXIT_CODE.clone(), code.into())?;
+    let interrupts = system::interrupts();
+    for &signal in &interrupts {
+        flag::register_usize(signal, EXIT_CODE.clone(), (BY_SIGNAL + signal) as usize)?;
     }
-    super::system::handle_signals(SIGNALS.map(|(signal, _)| signal), exit_if_stalled)
+    system::watch_for_stalls(&interrupts)
 }
 
 /// Runs a write to a reader that may have stopped reading. Once the user has asked to stop, a
@@ -31,7 +33,8 @@ pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
     result
 }
 
-fn exit_if_stalled() {
+/// It runs in a signal handler, so it may only use atomics and exit.
+pub(super) fn exit_if_stalled() {
     static A_SECOND_AGO: AtomicUsize = AtomicUsize::new(0);
     let now = WRITES.load(Ordering::Relaxed);
     if A_SECOND_AGO.swap(now, Ordering::Relaxed) == now
@@ -45,8 +48,8 @@ fn exit_if_stalled() {
 /// Runs a wait that has no work to lose, and lets an interrupt end the process meanwhile.
 pub fn abortable<T>(wait: impl FnOnce() -> T) -> io::Result<T> {
     let waiting = Arc::new(AtomicBool::new(true));
-    for (signal, code) in SIGNALS {
-        flag::register_conditional_shutdown(signal, code.into(), waiting.clone())?;
+    for signal in system::interrupts() {
+        flag::register_conditional_shutdown(signal, BY_SIGNAL + signal, waiting.clone())?;
     }
     let result = wait();
     waiting.store(false, Ordering::SeqCst);

@@ -1,59 +1,129 @@
 //! What to run, and what came of it.
 
 use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
-#[derive(Clone, Debug)]
+use serde::{Deserialize, Serialize};
+
+/// The bytes kept from the start of standard error, and from its end.
+const STDERR_KEPT: usize = 16 << 10;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The executable and its arguments.
     pub words: Vec<OsString>,
-    pub env: &'static [(&'static str, &'static str)],
+    /// Variables to set, or with `None` to remove.
+    pub env: Vec<(String, Option<OsString>)>,
+    /// Where it starts, if not in the current folder.
+    pub folder: Option<PathBuf>,
     pub limits: Limits,
 }
 
-/// Beyond any of these, a process and its children are killed.
-#[derive(Clone, Copy, Debug)]
+impl Job {
+    pub(super) fn command(&self) -> io::Result<Command> {
+        let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let mut command = Command::new(program);
+        for (name, value) in &self.env {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command.args(arguments);
+        Ok(command)
+    }
+}
+
+/// Beyond any of these, a process and all its descendants are killed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    pub wall: Duration,
-    /// Resident bytes. The stack may grow as far.
+    /// See [`Usage::own_time`].
+    pub clock: Duration,
+    /// Resident bytes.
     pub memory: u64,
+    /// How far the stack may grow.
+    pub stack: u64,
     /// Bytes on standard output.
     pub output: u64,
 }
 
-/// What a process and its children used.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a process and its descendants used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
+    /// Time in which none of them wanted a core.
+    pub asleep: Duration,
     pub wall: Duration,
     /// The most resident bytes at any one time.
     pub peak: u64,
     pub output: u64,
 }
 
+impl Usage {
+    /// The time on the clock, less what was spent waiting for a core, a disk or the judge.
+    pub fn own_time(&self) -> Duration {
+        self.cpu + self.asleep
+    }
+}
+
 impl Limits {
     pub fn exceeded_by(&self, usage: &Usage) -> bool {
         usage.cpu > self.cpu
-            || usage.wall > self.wall
+            || usage.own_time() > self.clock
             || usage.peak > self.memory
             || usage.output > self.output
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
-    /// The signal's number, and its name if it has one.
-    Signal(i32, Option<&'static str>),
+    /// The system ended it, in these words.
+    Killed(String),
 }
 
-#[derive(Debug)]
+/// Something that the machine did to a run, and that may be why it failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hindrance {
+    /// It was seen suspended, perhaps by somebody else.
+    Suspended,
+    /// It hardly ever got a core, and was given up.
+    Starved,
+    /// The system killed a process for want of memory.
+    OutOfMemory,
+    /// A limit that the judge inherited and cannot lift, as the shell's command for it.
+    Inherited(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Finished {
     pub exit: Exit,
     pub usage: Usage,
-    /// At most the limit on output.
+    pub hindrance: Option<Hindrance>,
+    #[serde(skip)]
+    pub printed: Printed,
+}
+
+#[derive(Debug, Default)]
+pub struct Printed {
+    /// Whole, unless it is over the limit.
     pub stdout: Vec<u8>,
     /// If it was long, only its start and its end.
     pub stderr: Vec<u8>,
+}
+
+impl Printed {
+    pub(super) fn add_stderr(&mut self, bytes: &[u8]) {
+        self.stderr.extend_from_slice(bytes);
+        if self.stderr.len() > 2 * STDERR_KEPT {
+            self.stderr.drain(STDERR_KEPT..self.stderr.len() - STDERR_KEPT);
+        }
+    }
 }

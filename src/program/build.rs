@@ -9,9 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 
 use super::cache::{self, Built};
-use super::java;
 use super::language::{Language, Recipe};
 use super::tool::Tool;
+use super::{Runner, java};
 use crate::text::{decode, escape};
 
 /// Checks the syntax, and prints the real interpreter: a launcher such as pyenv's would add its
@@ -23,11 +23,16 @@ sys.stdout.write(sys.executable or '')";
 /// The words of a command, and the build that must outlive its runs.
 pub type Runnable = (Vec<OsString>, Option<Built>);
 
-pub fn command(path: &Path, language: &Language, megabytes: u64) -> Result<Runnable> {
+pub fn command(
+    path: &Path,
+    language: &Language,
+    megabytes: u64,
+    runner: &Runner,
+) -> Result<Runnable> {
     let shown = escape::path(path);
     let is_file = path.metadata().with_context(|| format!("cannot find {shown}"))?.is_file();
     ensure!(is_file, "{shown} is not a regular file");
-    let tool = Tool::find(language.tools, language)?;
+    let tool = Tool::find(language.tools, language, runner)?;
     // So that no tool takes the name for a flag or a file of flags.
     let source = match path.as_os_str().as_encoded_bytes() {
         [b'-' | b'@', ..] => Path::new(".").join(path),
@@ -36,7 +41,7 @@ pub fn command(path: &Path, language: &Language, megabytes: u64) -> Result<Runna
     let runnable = match language.recipe {
         Recipe::C { dialect } => c(&tool, &source, dialect),
         Recipe::Rust => rust(&tool, &source),
-        Recipe::Java => java(&tool, &source, language, megabytes),
+        Recipe::Java => java(&tool, &source, megabytes),
         Recipe::Python => python(&tool, source),
         Recipe::Node => node(&tool, source, megabytes),
     };
@@ -96,10 +101,10 @@ fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
     native(inputs, |output| compile("--emit=link", output))
 }
 
-fn java(compiler: &Tool, source: &Path, language: &Language, megabytes: u64) -> Result<Runnable> {
+fn java(compiler: &Tool, source: &Path, megabytes: u64) -> Result<Runnable> {
     // The runtime of the same JDK, since an older one on PATH could not load the classes.
     let beside = compiler.path.canonicalize()?.with_file_name("java");
-    let runtime = if beside.is_file() { beside } else { Tool::find(&["java"], language)?.path };
+    let runtime = if beside.is_file() { beside } else { compiler.sibling("java")?.path };
     let text = decode(&fs::read(source)?).0.into_owned();
     let outline = java::Outline::of(&text);
 

@@ -1,5 +1,6 @@
 //! The languages that `-s` takes source in.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 /// Seconds and MB: the problem's own limits.
@@ -88,6 +89,10 @@ impl Language {
         LANGUAGES.iter().find(|language| {
             language.endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
         })
+    }
+
+    pub fn environment(&self) -> Vec<(String, Option<OsString>)> {
+        self.env.iter().map(|&(name, value)| (name.into(), Some(value.into()))).collect()
     }
 
     /// Such as ".c, .cc, .cpp".

@@ -4,24 +4,28 @@ mod build;
 mod cache;
 mod java;
 mod language;
+mod runner;
 mod tool;
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
-use crate::os::{self, Exit, Finished, Job, Limits, Supervisor, Usage};
+use crate::os::{self, Exit, Finished, Job, Limits, Usage};
 use crate::text::escape;
 use language::Language;
+pub use runner::{Call, Runner};
 
+/// Or twice the expected output, if that is more.
 const OUTPUT_LIMIT: u64 = 64 << 20;
+
+/// Each thread reserves as much as the limit on the stack, and cannot start if that is absurd.
+const LARGEST_STACK: u64 = 4 << 30;
 
 /// A program may run this far past its CPU limit. One that ends in between is a near miss.
 const NEAR_MISS: f64 = 1.3;
@@ -33,7 +37,7 @@ pub enum Source {
 }
 
 /// Why a run failed, whatever it printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     Output { limit: u64 },
     Memory { limit: u64 },
@@ -42,26 +46,42 @@ pub enum Fault {
     Crash(Exit),
 }
 
+/// A command that is ready to run, with its limits.
 pub struct Program {
+    /// Safe to print.
+    name: String,
     job: Job,
     pub time_limit: Duration,
     /// What the language's runtime prints when it reaches the memory limit by its own count.
     out_of_memory: Option<&'static str>,
-    idle: Mutex<Vec<Supervisor>>,
-    /// The supervisors started, which is the most runs that there have been at once.
-    crowd: AtomicU32,
-    /// Runs share this; the rerun of a near miss has it alone.
-    turn: RwLock<()>,
     /// Kept, because a build outside the cache is deleted when it is dropped.
     _build: Option<cache::Built>,
 }
 
 impl Program {
+    fn new(words: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
+        let limits = Limits {
+            cpu: time_limit.mul_f64(NEAR_MISS),
+            clock: time_limit * 2 + Duration::from_secs(1),
+            memory: megabytes << 20,
+            stack: LARGEST_STACK.min(megabytes << 20),
+            output: OUTPUT_LIMIT,
+        };
+        Program {
+            name: escape::path(words[0].as_ref()),
+            job: Job { words, env: Vec::new(), folder: None, limits },
+            time_limit,
+            out_of_memory: None,
+            _build: None,
+        }
+    }
+
     /// Builds the solution if it is source. A limit left out is its language's; memory is in MB.
     pub fn prepare(
         source: &Source,
         time: Option<Duration>,
         memory: Option<u64>,
+        runner: &Runner,
     ) -> Result<Program> {
         os::refuse_if_unsupported()?;
         let language = match source {
@@ -70,102 +90,53 @@ impl Program {
         };
         let (seconds, megabytes) =
             language.map_or(language::NATIVE_LIMITS, |language| language.limits);
-        let time_limit = time.unwrap_or(Duration::from_secs(seconds));
         let megabytes = memory.unwrap_or(megabytes);
 
         let (words, build) = match (source, language) {
-            (Source::File(path), Some(language)) => build::command(path, language, megabytes)?,
+            (Source::File(path), Some(language)) => {
+                build::command(path, language, megabytes, runner)?
+            }
             (Source::File(path), None) => (vec![executable(path)?], None),
             (Source::Command(line), _) => (command_words(line)?, None),
         };
-        let limits = Limits {
-            cpu: time_limit.mul_f64(NEAR_MISS),
-            wall: time_limit * 2 + Duration::from_secs(1),
-            memory: megabytes << 20,
-            output: OUTPUT_LIMIT,
-        };
-        Ok(Program {
-            job: Job { words, env: language.map_or(&[], |language| language.env), limits },
-            time_limit,
-            out_of_memory: language.and_then(|language| language.out_of_memory),
-            idle: Mutex::default(),
-            crowd: AtomicU32::new(0),
-            turn: RwLock::default(),
-            _build: build,
-        })
+        let mut program =
+            Program::new(words, time.unwrap_or(Duration::from_secs(seconds)), megabytes);
+        program.job.env = language.map(Language::environment).unwrap_or_default();
+        program.out_of_memory = language.and_then(|language| language.out_of_memory);
+        Ok(Program { _build: build, ..program })
     }
 
     pub fn memory_limit(&self) -> u64 {
         self.job.limits.memory
     }
 
-    /// Runs the program on `input`. Gives `None` if `stop` came true first.
-    pub fn run(&self, input: &[u8], stop: &dyn Fn() -> bool) -> Result<Option<Finished>> {
-        let shared = self.turn.read();
-        let first = self.run_once(input, stop)?;
-        drop(shared);
-        if first.as_ref().is_some_and(|run| self.may_have_been_crowded(run)) {
-            let _alone = self.turn.write();
-            return self.run_once(input, stop);
-        }
-        Ok(first)
+    /// Whether a run was over the CPU limit by so little that the next may be under it.
+    pub fn is_near_miss(&self, usage: &Usage) -> bool {
+        usage.cpu > self.time_limit && usage.cpu <= self.job.limits.cpu
     }
 
-    pub fn fault(&self, run: &Finished) -> Option<Fault> {
-        let Limits { wall, memory, output, .. } = self.job.limits;
+    fn job(&self, call: Call) -> Job {
+        let mut job = self.job.clone();
+        job.words.extend_from_slice(call.arguments);
+        job.limits.output = job.limits.output.max(2 * call.expected_size as u64);
+        job
+    }
+
+    fn fault(&self, run: &Finished, limits: &Limits) -> Option<Fault> {
+        let Limits { clock, memory, output, .. } = *limits;
         let crashed = run.exit != Exit::Code(0);
-        let gave_up =
-            crashed && self.out_of_memory.is_some_and(|words| run.stderr.contains_str(words));
+        let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
         if run.usage.output > output {
             Some(Fault::Output { limit: output })
-        } else if run.usage.peak > memory || gave_up {
+        } else if run.usage.peak > memory || self.out_of_memory.is_some_and(gave_up) {
             Some(Fault::Memory { limit: memory })
         } else if run.usage.cpu > self.time_limit {
             Some(Fault::Cpu { limit: self.time_limit })
-        } else if run.usage.wall > wall {
-            Some(Fault::Clock { limit: wall })
+        } else if run.usage.own_time() > clock {
+            Some(Fault::Clock { limit: clock })
         } else {
-            crashed.then_some(Fault::Crash(run.exit))
+            crashed.then(|| Fault::Crash(run.exit.clone()))
         }
-    }
-
-    /// Whether a run was over the CPU limit by so little that the next may be under it.
-    pub fn is_near_miss(&self, usage: &Usage) -> bool {
-        usage.cpu > self.time_limit && !self.job.limits.exceeded_by(usage)
-    }
-
-    /// Parallel runs slow each other, and no verdict should depend on `-j`.
-    fn may_have_been_crowded(&self, run: &Finished) -> bool {
-        let crowd = self.crowd.load(Relaxed);
-        crowd > 1
-            && match self.fault(run) {
-                Some(Fault::Cpu { .. }) => self.is_near_miss(&run.usage),
-                // It was not asleep: it used a fair share of a core, and that was too little.
-                Some(Fault::Clock { .. }) => run.usage.cpu * crowd * 2 >= run.usage.wall,
-                _ => false,
-            }
-    }
-
-    fn run_once(&self, input: &[u8], stop: &dyn Fn() -> bool) -> Result<Option<Finished>> {
-        if stop() {
-            return Ok(None);
-        }
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = || {
-            let spare = idle().pop();
-            let mut supervisor = match spare {
-                Some(supervisor) => supervisor,
-                None => Supervisor::start(&self.job)
-                    .inspect(|_| _ = self.crowd.fetch_add(1, Relaxed))?,
-            };
-            let finished = supervisor.run(input, stop)?;
-            match finished {
-                Some(_) => idle().push(supervisor),
-                None => drop(self.crowd.fetch_sub(1, Relaxed)),
-            }
-            std::io::Result::Ok(finished)
-        };
-        run().with_context(|| format!("cannot run {}", escape::path(self.job.words[0].as_ref())))
     }
 }
 

@@ -8,54 +8,53 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::language::Language;
-use crate::os::{self, Exit, Job, Limits, Supervisor};
+use super::{Call, Fault, Program, Runner};
 use crate::text::escape;
 
 /// Even a compiler can run away, as on `#include "/dev/zero"`.
-const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(120),
-    wall: Duration::from_secs(120),
-    memory: 4 << 30,
-    output: 256 << 20,
-};
+const SECONDS: u64 = 120;
+const MEGABYTES: u64 = 4096;
+
+/// Compilers are made for an ordinary stack, and each of their threads reserves this much.
+const STACK: u64 = 64 << 20;
 
 /// How much of a compiler's complaint is shown.
 const LINES_SHOWN: usize = 60;
 const LINE_LENGTH: usize = 300;
 
-pub struct Tool {
+pub struct Tool<'a> {
     pub path: PathBuf,
-    env: &'static [(&'static str, &'static str)],
+    language: &'a Language,
+    runner: &'a Runner,
 }
 
-impl Tool {
-    pub fn find(names: &[&str], language: &Language) -> Result<Tool> {
+impl<'a> Tool<'a> {
+    pub fn find(names: &[&str], language: &'a Language, runner: &'a Runner) -> Result<Tool<'a>> {
         match names.iter().find_map(|name| which::which(name).ok()) {
-            Some(path) => Ok(Tool { path, env: language.env }),
+            Some(path) => Ok(Tool { path, language, runner }),
             None => bail!("`{}` is not on PATH: install {}", names[0], language.install),
         }
     }
 
+    /// Another tool of the same language.
+    pub fn sibling(&self, name: &str) -> Result<Tool<'a>> {
+        Tool::find(&[name], self.language, self.runner)
+    }
+
     /// The tool's standard output. If it fails, the error holds its own words.
     pub fn run(&self, arguments: &[&dyn AsRef<OsStr>]) -> Result<Vec<u8>> {
-        let words: Vec<OsString> = [&self.path as &dyn AsRef<OsStr>]
-            .iter()
-            .chain(arguments)
-            .map(|word| word.as_ref().into())
-            .collect();
+        let arguments: Vec<OsString> = arguments.iter().map(|word| word.as_ref().into()).collect();
+        let mut program =
+            Program::new(vec![self.path.clone().into()], Duration::from_secs(SECONDS), MEGABYTES);
+        program.job.env = self.language.environment();
+        program.job.limits.stack = STACK;
+        let call = Call { arguments: &arguments, input: b"", expected_size: 128 << 20 };
+        let finished = self.runner.run(&program, call)?.context("interrupted")?;
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        let finished = Supervisor::start(&Job { words, env: self.env, limits: LIMITS })
-            .and_then(|mut supervisor| supervisor.run(b"", &os::interrupted))
-            .with_context(|| format!("cannot run {name}"))?
-            .context("interrupted")?;
-        if LIMITS.exceeded_by(&finished.usage) {
-            bail!(
-                "{name} was stopped for taking over {} s or {} GB",
-                LIMITS.wall.as_secs(),
-                LIMITS.memory >> 30
-            );
+        if !matches!(finished.fault, None | Some(Fault::Crash(_))) {
+            bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10);
         }
-        if finished.exit != Exit::Code(0) {
+        if finished.fault.is_some() {
             let mut lines = finished
                 .stderr
                 .trim_ascii_end()

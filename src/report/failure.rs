@@ -41,7 +41,7 @@ pub fn verdict(outcome: &Outcome) -> String {
 /// One line that says what went wrong, and whose fault it is.
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
-        (Verdict::Faulted(fault), _) => describe(*fault),
+        (Verdict::Faulted(fault), _) => describe(fault),
         (Verdict::BadExpected(_), Some(cause)) => {
             format!("{}; the file is at fault, not the program", cause.finding.message)
         }
@@ -52,8 +52,8 @@ pub fn message(outcome: &Outcome) -> String {
     }
 }
 
-fn describe(fault: Fault) -> String {
-    match fault {
+fn describe(fault: &Fault) -> String {
+    match *fault {
         Fault::Output { limit } => format!("printed more than {}", style::megabytes(limit)),
         Fault::Memory { limit } => {
             format!("needed more than {} of memory", style::megabytes(limit))
@@ -63,10 +63,7 @@ fn describe(fault: Fault) -> String {
             format!("still running after {} on the clock, mostly waiting", style::seconds(limit))
         }
         Fault::Crash(Exit::Code(code)) => format!("exited with code {code}"),
-        Fault::Crash(Exit::Signal(number, Some(name))) => {
-            format!("killed by {name} (signal {number})")
-        }
-        Fault::Crash(Exit::Signal(number, None)) => format!("killed by signal {number}"),
+        Fault::Crash(Exit::Killed(ref how)) => how.clone(),
     }
 }
 

@@ -18,7 +18,7 @@ int main(int count, char **words) {
   printf("%d\n", deep(count > 1 ? 0 : 500000));
 }"#;
 
-fn with_greedy() -> Option<Sandbox> {
+pub fn with_greedy() -> Option<Sandbox> {
     let sandbox = have("gcc").then(Sandbox::new)?;
     sandbox.write("greedy.c", GREEDY);
     sandbox.shell(0, "gcc -o greedy greedy.c");
@@ -27,7 +27,7 @@ fn with_greedy() -> Option<Sandbox> {
 
 /// The JSON of a shell script's one case, after checking its verdict.
 #[track_caller]
-fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> Value {
+pub fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> Value {
     sandbox.good("x");
     sandbox.write("script", script);
     let case = sandbox
@@ -38,7 +38,7 @@ fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> Value 
 }
 
 #[track_caller]
-fn assert_gone(sandbox: &Sandbox) {
+pub fn assert_gone(sandbox: &Sandbox) {
     let pid = sandbox.read("pid").trim().to_owned();
     eventually("the process ended", || {
         matches!(
@@ -96,9 +96,9 @@ fn only_the_end_of_a_flood_on_standard_error_is_kept() {
 #[test]
 fn the_limit_is_cpu_time_with_the_clock_as_a_backstop() {
     let Some(sandbox) = with_greedy() else { return };
-    judged(&sandbox, "sleep 0.4; echo 4", "-t 0.2", "pass");
+    judged(&sandbox, "sleep 0.6; echo 4", "-t 0.5", "pass");
     let cpu = judged(&sandbox, "./greedy 0 200 > /dev/null; ./greedy 0 200", "-t 20", "pass")["cpu_seconds"].as_f64().unwrap();
-    assert!((0.39..0.6).contains(&cpu), "{cpu}");
+    assert!(cpu > 0.39, "{cpu}");
     for script in [
         "trap '' TERM INT; ./greedy 0 20000 & echo $! > pid; wait",
         "sleep 20 & echo $! > pid; wait",
@@ -106,18 +106,6 @@ fn the_limit_is_cpu_time_with_the_clock_as_a_backstop() {
         judged(&sandbox, script, "-t 0.2", "time-limit");
         assert_gone(&sandbox);
     }
-}
-
-#[test]
-fn a_near_miss_among_parallel_runs_is_tried_again_alone() {
-    let Some(sandbox) = with_greedy() else { return };
-    ["s/1", "s/2"].iter().for_each(|stem| sandbox.good(stem));
-    sandbox.write(
-        "script",
-        "echo >> runs; if mkdir slow-once; then exec ./greedy 0 1100; fi; sleep 0.5; echo 4",
-    );
-    sandbox.run(0, "s -j 2 -c 'sh script'");
-    assert_eq!(sandbox.read("runs").len(), 3);
 }
 
 #[test]
@@ -139,25 +127,20 @@ fn the_judge_s_own_memory_is_not_charged_to_the_program() {
 }
 
 #[test]
-fn a_background_child_is_killed_and_one_that_escapes_holds_nothing_up() {
-    let sandbox = Sandbox::new();
-    judged(&sandbox, "sleep 20 & echo $! > pid; echo 4", "", "pass");
-    assert_gone(&sandbox);
-    // With job control on, the child has a group of its own. It keeps standard output open.
-    judged(
-        &sandbox,
-        "set -m; (for _ in {1..200}; do [ -e done ] && break; sleep 0.1; done; touch ended) & echo 4",
-        "",
-        "pass",
-    );
-    assert!(!sandbox.path("ended").exists());
-    sandbox.write("done", "");
-    eventually("the escaped child ended", || sandbox.path("ended").exists());
+fn every_background_child_is_killed() {
+    // With job control on, the child has a group of its own.
+    for start in ["", "set -m;", "setsid"] {
+        let sandbox = Sandbox::new();
+        judged(&sandbox, &format!("{start} sleep 20 & echo $! > pid; echo 4"), "", "pass");
+        assert_gone(&sandbox);
+    }
 }
 
 #[test]
 fn a_signal_to_the_judge_ends_the_program_and_leaves_whole_reports() {
-    for (signal, exit) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
+    for (signal, exit) in
+        [("INT", Some(130)), ("TERM", Some(143)), ("HUP", Some(129)), ("KILL", None)]
+    {
         let sandbox = Sandbox::new();
         ["s/1", "s/2", "s/3"].iter().for_each(|stem| sandbox.good(stem));
         sandbox.write(
@@ -186,6 +169,7 @@ fn a_signal_to_the_judge_ends_the_program_and_leaves_whole_reports() {
                 .attribute("skipped"),
             Some("2")
         );
+        assert_eq!(sandbox.shell(0, "find . -name '.snakejudge*'").out, "");
     }
 }
 

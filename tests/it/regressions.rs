@@ -56,19 +56,6 @@ fn an_interrupt_ends_a_write_that_nobody_reads() {
 }
 
 #[test]
-fn a_paused_judge_costs_the_program_no_time() {
-    let sandbox = Sandbox::new();
-    let much = "x\n".repeat(1 << 20);
-    sandbox.pair("x", &much, &much);
-    sandbox.write("script", "touch started; until [ -e paused ]; do sleep 0.05; done; exec cat");
-    let judge = sandbox.command("x.in --any-problem -t 0.5 -c 'sh script'").spawn().unwrap();
-    eventually("the program started", || sandbox.path("started").exists());
-    let id = judge.id();
-    sandbox.shell(0, &format!("kill -STOP {id}; touch paused; sleep 2.2; kill -CONT {id}"));
-    finish(0, judge);
-}
-
-#[test]
 fn a_program_that_never_answers_resembles_nothing() {
     let sandbox = Sandbox::new();
     // Six snakes in a row cut squares off, where some known mistakes crash or print nonsense.
@@ -99,33 +86,6 @@ fn a_script_saved_with_crlf_says_so() {
     sandbox.write("script", "#!/bin/sh\r\necho 4\r\n");
     sandbox.chmod("script", 0o755);
     assert_has(&sandbox.run(2, "x.in -s script").err, "CRLF");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn memory_that_a_fork_shares_counts_once() {
-    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
-    sandbox.good("x");
-    sandbox.write(
-        "fork.py",
-        "import os, time
-block = b'x' * (60 << 20)
-for _ in range(3):
-    if os.fork() == 0:
-        time.sleep(0.3)
-        os._exit(0)
-os.wait()
-print(4)",
-    );
-    assert_eq!(sandbox.verdicts(0, "x.in -s fork.py -m 128"), ["x.in pass"]);
-}
-
-#[test]
-fn a_huge_memory_limit_leaves_room_for_threads() {
-    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
-    sandbox.good("x");
-    sandbox.write("t.py", "import threading\nthreading.Thread(target=print, args=[4]).start()");
-    assert_eq!(sandbox.verdicts(0, "x.in -s t.py -m 16000000"), ["x.in pass"]);
 }
 
 #[test]

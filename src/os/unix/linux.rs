@@ -1,14 +1,15 @@
 //! What Linux does its own way.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
-use std::os::unix::fs::DirEntryExt;
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::AsRawFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
 /// `ru_maxrss` counts KiB.
@@ -20,89 +21,186 @@ pub fn own_executable() -> io::Result<PathBuf> {
 }
 
 pub fn anonymous_file() -> io::Result<File> {
-    Ok(memfd_create("input", MemfdFlags::CLOEXEC)?.into())
+    memfd_create("input", MemfdFlags::CLOEXEC).map(File::from).or_else(|_| tempfile::tempfile())
 }
 
-/// Makes a program's orphans children of this process, so that what they used can be counted.
+/// Makes the orphans among this process's descendants its children, so that none gets away.
 pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// The resident bytes of some processes, with each shared page counted once. It is slow.
-pub fn resident_once(processes: &[Pid]) -> Option<u64> {
-    let share = |pid: &Pid| {
-        let totals = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-        let (_, rest) = totals.split_once("\nPss:")?;
-        rest.split_whitespace().next()?.parse::<u64>().ok()
-    };
-    processes.iter().filter_map(share).reduce(|a, b| a + b).map(|kibibytes| kibibytes << 10)
+/// Whether the system would let several threads each reserve this much.
+pub fn can_reserve(bytes: u64) -> bool {
+    let strict = number_after("/proc/sys/vm/overcommit_memory", "") == Some(2);
+    !strict && number_after("/proc/meminfo", "MemTotal:").is_none_or(|all| bytes < all << 9)
 }
 
-/// Finds a program's processes in `/proc`.
-#[derive(Default)]
-pub struct Watch {
-    /// Other people's processes, which need not be read again. The inode tells a process from a
-    /// later one with its number.
-    strangers: HashSet<(Pid, u64)>,
+/// How many processes the system has killed for want of memory.
+pub fn killed_for_memory() -> u64 {
+    number_after("/proc/vmstat", "\noom_kill").unwrap_or(0)
 }
 
-impl Watch {
-    /// Brings `members` up to date with the group of `leader` and its members' children. Gives
-    /// their CPU time and resident bytes.
-    pub fn look(&mut self, leader: Pid, members: &mut Vec<Pid>) -> (Duration, u64) {
-        let known = std::mem::take(members);
-        let strangers = std::mem::take(&mut self.strangers);
-        let (mut ticks, mut pages) = (0, 0);
-        for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
-            let Some(pid) =
-                entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?))
-            else {
-                continue;
-            };
-            let identity = (pid, entry.ino());
-            let belongs = |stat: &Stat| {
-                pid == leader
-                    || stat.group == Some(leader)
-                    || known.contains(&pid)
-                    || stat.parent.is_some_and(|parent| members.contains(&parent))
-            };
-            let unknown = pid == leader || !strangers.contains(&identity);
-            match unknown.then(|| Stat::of(pid)).flatten().filter(belongs) {
-                Some(stat) => {
-                    members.push(pid);
-                    ticks += stat.ticks;
-                    pages += stat.pages;
-                }
-                None => drop(self.strangers.insert(identity)),
-            }
-        }
-        let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-        (cpu, pages * rustix::param::page_size() as u64)
+fn number_after(file: &str, label: &str) -> Option<u64> {
+    fs::read_to_string(file).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// A pipe whose closing makes the system kill a program's group, even if the judge and its
+/// supervisor are both killed. Programs inherit one end; only the supervisor has the other.
+pub struct Lifeline(PipeReader, #[expect(dead_code, reason = "it is only held")] PipeWriter);
+
+impl Lifeline {
+    pub fn new() -> io::Result<Lifeline> {
+        const F_SETSIG: libc::c_int = 10;
+        let (theirs, ours) = io::pipe()?;
+        fcntl_setfd(&theirs, FdFlags::empty())?;
+        let lifeline = Lifeline(theirs, ours);
+        lifeline.control(F_SETSIG, libc::SIGKILL);
+        let _ = fcntl_setfl(&lifeline.0, OFlags::ASYNC);
+        Ok(lifeline)
+    }
+
+    pub fn tie(&self, leader: Pid) {
+        self.control(libc::F_SETOWN, -leader.as_raw_pid());
+    }
+
+    #[expect(unsafe_code, reason = "these two commands have no safe interface")]
+    fn control(&self, command: libc::c_int, value: libc::c_int) {
+        // SAFETY: the descriptor is open, and both commands take a plain number.
+        unsafe { libc::fcntl(self.0.as_raw_fd(), command, value) };
     }
 }
 
-struct Stat {
-    parent: Option<Pid>,
-    group: Option<Pid>,
-    /// CPU time, with that of the children it has reaped.
-    ticks: u64,
-    pages: u64,
+pub struct Process {
+    pub pid: Pid,
+    /// Tells it from a later process with its number.
+    pub start: u64,
+    pub cpu: Duration,
+    /// That of the children that it has reaped.
+    pub reaped_cpu: Duration,
+    /// Zero while it borrows its parent's memory, between `vfork` and `exec`.
+    pub resident: u64,
+    pub ignores_children: bool,
+    pub suspended: bool,
+    /// The folders in `/proc` of its living threads.
+    threads: Vec<String>,
+    busy: bool,
 }
 
+impl Process {
+    /// If no thread wants a core or a disk: how long they have waited for a core so far.
+    pub fn asleep(&self) -> Option<Duration> {
+        let queued = |thread: &String| {
+            let figures = fs::read_to_string(format!("{thread}/schedstat")).ok()?;
+            figures.split_whitespace().nth(1)?.parse().ok().map(Duration::from_nanos)
+        };
+        (!self.busy).then(|| self.threads.iter().filter_map(queued).sum())
+    }
+}
+
+/// Every descendant of this process, parents first.
+pub fn family(_leader: Pid) -> Vec<Process> {
+    let mut found: Vec<Process> = Vec::new();
+    let mut waiting: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
+    while let Some((pid, parent_size)) = waiting.pop() {
+        let Some(whole) = Stat::at(&format!("/proc/{pid}")) else { continue };
+        if found.iter().any(|process| process.pid == pid) {
+            continue;
+        }
+        // A leader that called `pthread_exit` is a zombie, and shows neither state nor memory.
+        let stat = |thread: String| Some((Stat::at(&thread).filter(Stat::is_alive)?, thread));
+        let (stats, threads): (Vec<Stat>, Vec<String>) =
+            threads_of(pid).into_iter().filter_map(stat).unzip();
+        let size = stats.first().map(|stat| (stat.field(23), stat.field(24)));
+        waiting.extend(children_of(pid, &threads).into_iter().map(|child| (child, size)));
+
+        const NOT_YET_EXECUTED: u64 = 0x40;
+        let borrows = whole.field(9) & NOT_YET_EXECUTED != 0 && size == parent_size;
+        let ticks = |first| {
+            let ticks = whole.field(first) + whole.field(first + 1);
+            Duration::from_millis(ticks * 1000 / clock_ticks_per_second())
+        };
+        found.push(Process {
+            pid,
+            start: whole.field(22),
+            cpu: exact_cpu(pid).unwrap_or_else(|| ticks(14)),
+            reaped_cpu: ticks(16),
+            resident: size.filter(|_| !borrows).map_or(0, |(_, pages)| pages * page_size() as u64),
+            ignores_children: whole.field(33) & 1 << (libc::SIGCHLD - 1) != 0,
+            suspended: whole.state() == "T",
+            busy: stats.iter().any(|stat| matches!(stat.state(), "R" | "D")),
+            threads,
+        });
+    }
+    found
+}
+
+/// The resident bytes of some processes, with each shared page counted once. It is slow.
+pub fn resident_once(processes: &[Process]) -> u64 {
+    let share = |process: &Process| {
+        let totals = format!("{}/smaps_rollup", process.threads.first()?);
+        Some(number_after(&totals, "\nPss:").map_or(process.resident, |kibibytes| kibibytes << 10))
+    };
+    processes.iter().filter(|process| process.resident > 0).filter_map(share).sum()
+}
+
+pub fn own_children() -> Vec<Pid> {
+    children_of(getpid(), &threads_of(getpid()))
+}
+
+fn threads_of(pid: Pid) -> Vec<String> {
+    let folder = format!("/proc/{pid}/task");
+    numbered(&folder).map(|thread| format!("{folder}/{thread}")).collect()
+}
+
+fn children_of(pid: Pid, threads: &[String]) -> Vec<Pid> {
+    // Not every kernel keeps these lists.
+    if !fs::exists("/proc/thread-self/children").unwrap_or(false) {
+        let parent = |child: &Pid| Stat::at(&format!("/proc/{child}")).map(|stat| stat.field(4));
+        let pid = u64::try_from(pid.as_raw_pid()).ok();
+        return numbered("/proc").filter(|child| parent(child) == pid).collect();
+    }
+    let list = |thread: &String| fs::read_to_string(format!("{thread}/children")).ok();
+    let lists: String = threads.iter().filter_map(list).collect();
+    lists.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+}
+
+fn numbered(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+#[expect(unsafe_code, reason = "/proc rounds CPU time to 10 ms, and its clock does not")]
+fn exact_cpu(pid: Pid) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both pointers lead to live values of the types that the calls write.
+    let known = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// The fields of a `stat` file that follow the name.
+struct Stat(Vec<String>);
+
 impl Stat {
-    fn of(pid: Pid) -> Option<Stat> {
-        let line = fs::read(format!("/proc/{pid}/stat")).ok()?;
-        // The second field is a name in brackets that may hold anything.
+    fn at(folder: &str) -> Option<Stat> {
+        let line = fs::read(format!("{folder}/stat")).ok()?;
+        // The name is in brackets, and may hold anything.
         let (_, rest) = line.rsplit_once_str(")")?;
-        let fields: Vec<&str> = rest.to_str().ok()?.split_whitespace().collect();
-        // Numbered as in proc_pid_stat(5).
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let pid = |number| Pid::from_raw(field(number)?.try_into().ok()?);
-        Some(Stat {
-            parent: pid(4),
-            group: pid(5),
-            ticks: (14..=17).filter_map(field).sum(),
-            pages: field(24)?,
-        })
+        Some(Stat(rest.to_str().ok()?.split_whitespace().take(31).map(Into::into).collect()))
+    }
+
+    fn state(&self) -> &str {
+        self.0.first().map_or("", |state| state)
+    }
+
+    fn is_alive(&self) -> bool {
+        !matches!(self.state(), "Z" | "X")
+    }
+
+    /// Numbered as in proc_pid_stat(5).
+    fn field(&self, number: usize) -> u64 {
+        self.0.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
     }
 }

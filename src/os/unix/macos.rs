@@ -18,60 +18,91 @@ pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-/// macOS has no way to. Orphans count only as far as the watch has seen them.
+/// macOS has no way to. Orphans count only as far as they were seen in the program's group.
 pub fn adopt_orphans() {}
 
+pub fn own_children() -> Vec<Pid> {
+    Vec::new()
+}
+
+/// Threads do not take their size from the limit on the stack here.
+pub fn can_reserve(_: u64) -> bool {
+    true
+}
+
+/// macOS keeps no such count.
+pub fn killed_for_memory() -> u64 {
+    0
+}
+
+/// macOS cannot be told to kill a group when a pipe closes.
+pub struct Lifeline;
+
+impl Lifeline {
+    pub fn new() -> io::Result<Lifeline> {
+        Ok(Lifeline)
+    }
+
+    pub fn tie(&self, _: Pid) {}
+}
+
+/// See its namesake for Linux.
+pub struct Process {
+    pub pid: Pid,
+    pub start: u64,
+    pub cpu: Duration,
+    pub reaped_cpu: Duration,
+    pub resident: u64,
+    pub ignores_children: bool,
+    pub suspended: bool,
+    busy: bool,
+}
+
+impl Process {
+    pub fn asleep(&self) -> Option<Duration> {
+        (!self.busy).then_some(Duration::ZERO)
+    }
+}
+
+/// The leader and its group.
+#[expect(unsafe_code, reason = "libproc has no safe interface")]
+pub fn family(leader: Pid) -> Vec<Process> {
+    let mut pids: [libc::pid_t; 1024] = [0; 1024];
+    let size = size_of_val(&pids) as libc::c_int;
+    // SAFETY: the call writes at most `size` bytes of process ids into `pids`.
+    unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), pids.as_mut_ptr().cast(), size) };
+    let others = pids.into_iter().filter_map(Pid::from_raw).filter(|&pid| pid != leader);
+    others.chain([leader]).filter_map(process).collect()
+}
+
+#[expect(unsafe_code, reason = "libproc has no safe interface")]
+#[allow(deprecated, reason = "libc points to a whole crate for the clock's unit")]
+fn process(pid: Pid) -> Option<Process> {
+    let mut unit = libc::mach_timebase_info { numer: 1, denom: 1 };
+    // SAFETY: both structures hold only integers, for which all zeros is a value.
+    let (mut used, mut all): (libc::rusage_info_v2, libc::proc_taskallinfo) =
+        unsafe { std::mem::zeroed() };
+    let (raw, size) = (pid.as_raw_pid(), size_of_val(&all) as libc::c_int);
+    // SAFETY: each pointer leads to a live value of the type that its call and flavour write.
+    let known = unsafe {
+        libc::mach_timebase_info(&mut unit);
+        libc::proc_pidinfo(raw, libc::PROC_PIDTASKALLINFO, 0, (&raw mut all).cast(), size);
+        libc::proc_pid_rusage(raw, libc::RUSAGE_INFO_V2, (&raw mut used).cast()) == 0
+    };
+    let time = |units: u64| Duration::from_nanos(units) * unit.numer / unit.denom.max(1);
+    known.then(|| Process {
+        pid,
+        start: used.ri_proc_start_abstime,
+        cpu: time(used.ri_user_time + used.ri_system_time),
+        reaped_cpu: time(used.ri_child_user_time + used.ri_child_system_time),
+        resident: used.ri_resident_size,
+        ignores_children: false,
+        suspended: all.pbsd.pbi_status == libc::SSTOP,
+        busy: all.ptinfo.pti_numrunning > 0,
+    })
+}
+
 /// macOS does not tell which pages are shared.
-pub fn resident_once(_: &[Pid]) -> Option<u64> {
-    None
-}
-
-/// Finds a program's processes with libproc.
-pub struct Watch {
-    /// Nanoseconds for each unit of CPU time, as a fraction.
-    timebase: (u64, u64),
-}
-
-impl Default for Watch {
-    #[expect(unsafe_code, reason = "the clock's unit has no safe interface")]
-    #[allow(deprecated, reason = "libc points to a whole crate for this one call")]
-    fn default() -> Watch {
-        let mut base = libc::mach_timebase_info { numer: 1, denom: 1 };
-        // SAFETY: the pointer leads to a live value of the type that the call writes.
-        unsafe { libc::mach_timebase_info(&mut base) };
-        Watch { timebase: (base.numer.into(), base.denom.max(1).into()) }
-    }
-}
-
-impl Watch {
-    /// Brings `members` up to date with the group of `leader`. Gives their CPU time and resident
-    /// bytes.
-    #[expect(unsafe_code, reason = "libproc has no safe interface")]
-    pub fn look(&mut self, leader: Pid, members: &mut Vec<Pid>) -> (Duration, u64) {
-        let mut pids: [libc::pid_t; 1024] = [0; 1024];
-        let size = size_of_val(&pids) as libc::c_int;
-        // SAFETY: the call writes at most `size` bytes of process ids into `pids`.
-        unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), pids.as_mut_ptr().cast(), size) };
-        *members = pids.into_iter().filter_map(Pid::from_raw).collect();
-
-        let (mut time, mut resident) = (0, 0);
-        for member in members.iter() {
-            // SAFETY: the structure holds only integers, for which all zeros is a value.
-            let mut info: libc::rusage_info_v2 = unsafe { std::mem::zeroed() };
-            // SAFETY: `info` is the structure that this flavour writes. On failure it stays zero.
-            unsafe {
-                libc::proc_pid_rusage(
-                    member.as_raw_pid(),
-                    libc::RUSAGE_INFO_V2,
-                    (&raw mut info).cast(),
-                )
-            };
-            time += info.ri_user_time
-                + info.ri_system_time
-                + info.ri_child_user_time
-                + info.ri_child_system_time;
-            resident += info.ri_resident_size;
-        }
-        (Duration::from_nanos(time * self.timebase.0 / self.timebase.1), resident)
-    }
+pub fn resident_once(processes: &[Process]) -> u64 {
+    processes.iter().map(|process| process.resident).sum()
 }

@@ -4,8 +4,9 @@
 //! stays small, because a child's peak memory counts that of the process that spawned it. And it
 //! outlives a killed judge long enough to kill the program.
 
+mod allowance;
 mod client;
-mod reap;
+mod family;
 mod server;
 mod signals;
 mod wire;
@@ -22,7 +23,7 @@ use rustix::process::{Resource, getrlimit};
 
 pub use client::Supervisor;
 pub use server::supervise_if_asked;
-pub use signals::handle_signals;
+pub use signals::{interrupts, watch_for_stalls};
 
 pub fn refuse_if_unsupported() -> io::Result<()> {
     Ok(())

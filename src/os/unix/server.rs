@@ -1,172 +1,178 @@
-//! The supervisor process: starts the program, relays its output and holds it to its limits.
+//! The supervisor process: starts a program, collects its output and holds it to its limits.
 
-use std::ffi::OsString;
-use std::io::{self, BufReader, BufWriter, PipeReader, Read, Seek, Write};
+use std::convert::Infallible;
+use std::io::{self, BufReader, BufWriter, PipeReader, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitCode};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitCode, ExitStatus};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Pid;
 
-use super::kernel::{self, Watch};
-use super::reap::Group;
-use super::wire::{self, Tag};
-use crate::os::{self, Limits, Usage};
-
-/// How often a running program's time and memory are looked at. Its exit is noticed at once.
-const TICK: Duration = Duration::from_millis(10);
-
-/// How long a process that left the group may keep the pipes full after the program has ended.
-const DRAIN: Duration = Duration::from_millis(100);
-
-/// Each thread reserves as much as the limit on the stack, and cannot start if that is absurd.
-const LARGEST_STACK: u64 = 4 << 30;
+use super::allowance::Allowance;
+use super::family::Family;
+use super::kernel::{self, Lifeline};
+use super::signals;
+use super::wire::{self, Reply};
+use crate::os::job::Printed;
+use crate::os::meter::{Activity, Meter, TICK};
+use crate::os::{self, Exit, Finished, Hindrance, Job};
 
 /// Serves the judge on standard input and gives an exit code, if this process is a supervisor.
 pub fn supervise_if_asked() -> Option<ExitCode> {
-    let (limits, words) = wire::parse_arguments(std::env::args_os().skip(1))?;
+    std::env::args_os().nth(1).filter(|first| first == wire::MARK)?;
     let Ok(judge) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return Some(ExitCode::FAILURE);
     };
-    let Err(error) = serve(&judge, limits, &words);
+    let Err(error) = serve(&judge);
     // The usual error is that the judge has hung up, and then nobody hears this.
-    let _ = wire::send(&mut &judge, Tag::Failed, error.to_string().as_bytes());
+    let _ = wire::send(&mut &judge, &Reply::Err(error.to_string()), &[]);
     Some(ExitCode::SUCCESS)
 }
 
-fn serve(
-    judge: &UnixStream,
-    limits: Limits,
-    words: &[OsString],
-) -> io::Result<std::convert::Infallible> {
-    let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+fn serve(judge: &UnixStream) -> io::Result<Infallible> {
+    signals::reset();
     let (child_ended, notifier) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
     os::catch_interrupts()?;
     kernel::adopt_orphans();
-    // Programs inherit these: a judge's large stack, and no core files in the user's folder.
-    set_limit(Resource::Stack, limits.memory.min(LARGEST_STACK));
-    set_limit(Resource::Core, 0);
 
-    let mut requests = BufReader::new(judge);
     let mut server =
-        Server { judge: BufWriter::new(judge), child_ended, limits, watch: Watch::default() };
+        Server { judge, child_ended, allowance: Allowance::lifted(), lifeline: Lifeline::new()? };
+    let (mut requests, mut replies) = (BufReader::new(judge), BufWriter::new(judge));
     loop {
-        let (_, mut input) = wire::receive(&mut requests)?;
+        let job: Job = wire::receive_head(&mut requests)?;
         // A file, not a pipe: the program may never read it, open it as /dev/stdin, or map it.
-        let mut stdin = kernel::anonymous_file()?;
-        io::copy(&mut input, &mut stdin)?;
+        let no_room = |error| io::Error::other(format!("there is no room for its input: {error}"));
+        let mut stdin = kernel::anonymous_file().map_err(no_room)?;
+        wire::receive(&mut requests, &mut stdin).map_err(no_room)?;
         stdin.rewind()?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(stdin).process_group(0);
-        server.run(command)?;
-    }
-}
 
-fn set_limit(resource: Resource, wanted: u64) {
-    let maximum = getrlimit(resource).maximum;
-    let _ = setrlimit(
-        resource,
-        Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum },
-    );
+        let mut command = job.command()?;
+        command.stdin(stdin).process_group(0);
+        let finished = server.run(command, &job)?;
+        let Printed { stdout, stderr } = &finished.printed;
+        wire::send(&mut replies, &Ok::<_, String>(&finished), &[stdout, stderr])?;
+    }
 }
 
 struct Server<'a> {
-    judge: BufWriter<&'a UnixStream>,
+    judge: &'a UnixStream,
     child_ended: UnixStream,
-    limits: Limits,
-    watch: Watch,
+    allowance: Allowance,
+    lifeline: Lifeline,
 }
-
-/// The program's standard output and standard error, for as long as they are open.
-type Pipes = [(Tag, Option<PipeReader>); 2];
 
 impl Server<'_> {
-    fn run(&mut self, mut command: Command) -> io::Result<()> {
+    fn run(&mut self, mut command: Command, Job { limits, .. }: &Job) -> io::Result<Finished> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        let mut pipes = [(Tag::Stdout, Some(stdout)), (Tag::Stderr, Some(stderr))];
-        let mut started = Instant::now();
+        let mut output =
+            Output { pipes: [Some(stdout), Some(stderr)], printed: Printed::default() };
+        self.allowance.set_stack(limits.stack);
+        let started = Instant::now();
         let leader = Pid::from_child(&command.stdout(stdout_end).stderr(stderr_end).spawn()?);
-        // From here on, any way out of this function kills the group.
-        let mut group = Group::new(leader);
+        // From here on, any way out of this function kills them all.
+        let mut family = Family::new(leader);
+        self.lifeline.tie(leader);
         drop(command);
 
-        let mut usage = Usage::default();
-        let mut next_look = TICK;
-        loop {
-            let patience = next_look.saturating_sub(usage.wall);
-            let news = self.relay(&mut pipes, &mut usage, patience)?;
-            started += news.stalled;
-            usage.wall = started.elapsed();
-            if news.child_ended && group.leader_has_ended() {
+        let (mut meter, mut next_look) = (Meter::default(), TICK);
+        while !limits.exceeded_by(&meter.usage) && !meter.is_hopeless(limits) {
+            let [stdout, stderr] = output.open();
+            let watched =
+                [Some(self.judge.as_fd()), Some(self.child_ended.as_fd()), stdout, stderr];
+            let [hung_up, child_ended, readable @ ..] =
+                wait_for(watched, next_look.saturating_sub(started.elapsed()))?;
+            if hung_up || os::interrupted() {
+                return Err(io::Error::other("the process that watched it was told to stop"));
+            }
+            output.read(readable)?;
+            meter.usage.output = output.printed.stdout.len() as u64;
+            if child_ended && self.child_ended.read(&mut [0; 256])? > 0 && family.has_ended() {
                 break;
             }
-            if usage.wall >= next_look {
-                next_look = usage.wall + TICK;
-                group.look(&mut self.watch, &mut usage);
+            if started.elapsed() >= next_look {
+                let mut sample = family.look(started, meter.usage.peak);
+                // It may be asleep on a full pipe, and then it is waiting for this process.
+                if wait_for(output.open(), Duration::ZERO)?.contains(&true) {
+                    sample.activity = Activity::Busy;
+                }
+                meter.add(sample);
+                next_look = sample.wall + family.tick();
             }
-            if self.limits.exceeded_by(&usage) {
-                break;
-            }
-        }
-        let status = group.end(&mut usage);
-
-        // Everything that the group wrote is in the pipes by now, so there is no need to wait.
-        let drain = Instant::now();
-        while pipes.iter().any(|(_, pipe)| pipe.is_some()) && drain.elapsed() < DRAIN {
-            if !self.relay(&mut pipes, &mut usage, Duration::ZERO)?.output {
-                break;
-            }
-        }
-        wire::send(&mut self.judge, Tag::Done, &wire::ending(status, &usage))?;
-        self.judge.flush()
-    }
-
-    /// Waits up to `patience` for something to happen, and passes on any output.
-    fn relay(
-        &mut self,
-        pipes: &mut Pipes,
-        usage: &mut Usage,
-        patience: Duration,
-    ) -> io::Result<News> {
-        let open = |index: usize| pipes[index].1.as_ref().map(AsFd::as_fd);
-        let watched =
-            [Some(self.judge.get_ref().as_fd()), Some(self.child_ended.as_fd()), open(0), open(1)];
-        let [hung_up, child_ended, readable @ ..] = wait_for(watched, patience)?;
-        if hung_up || os::interrupted() {
-            return Err(io::Error::other("the process that watched it was told to stop"));
         }
 
-        let mut buffer = [0; 16 << 10];
-        if child_ended {
-            let _ = self.child_ended.read(&mut buffer)?;
+        let (hopeless, mut usage) = (meter.is_hopeless(limits), meter.usage);
+        usage.wall = started.elapsed();
+        let status = family.end(&mut usage)?;
+        let mut printed = output.rest()?;
+        usage.output = printed.stdout.len() as u64;
+        if usage.output > limits.output {
+            printed.stdout.truncate(1 << 16);
         }
-        let passing_on = Instant::now();
-        for ((tag, slot), readable) in pipes.iter_mut().zip(readable) {
-            let Some(pipe) = slot.as_mut().filter(|_| readable) else { continue };
-            let length = pipe.read(&mut buffer)?;
-            if *tag == Tag::Stdout {
-                usage.output += length as u64;
+        let hindrance = match status.success() {
+            true => None,
+            false if hopeless => Some(Hindrance::Starved),
+            false if limits.exceeded_by(&usage) => {
+                family.was_suspended.then_some(Hindrance::Suspended)
             }
-            if length == 0 {
-                *slot = None;
-            } else if usage.output <= self.limits.output {
-                wire::send(&mut self.judge, *tag, &buffer[..length])?;
-            }
-        }
-        let stalled = passing_on.elapsed().saturating_sub(TICK);
-        Ok(News { child_ended, output: readable.contains(&true), stalled })
+            false => self.allowance.hindrance(status, &usage, limits),
+        };
+        Ok(Finished { exit: exit(status), usage, hindrance, printed })
     }
 }
 
-struct News {
-    child_ended: bool,
-    output: bool,
-    /// How long the judge took no output, as after Ctrl-Z. That is not the program's time.
-    stalled: Duration,
+fn exit(status: ExitStatus) -> Exit {
+    let Some(signal) = status.signal() else { return Exit::Code(status.code().unwrap_or(-1)) };
+    Exit::Killed(match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("killed by {name} (signal {signal})"),
+        None => format!("killed by signal {signal}"),
+    })
+}
+
+/// It is kept here until the run ends, so that a judge that is stopped holds nothing up.
+struct Output {
+    /// Standard output and standard error, for as long as they are open.
+    pipes: [Option<PipeReader>; 2],
+    printed: Printed,
+}
+
+impl Output {
+    fn open(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        self.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd))
+    }
+
+    fn read(&mut self, readable: [bool; 2]) -> io::Result<()> {
+        (0..2)
+            .filter(|&index| readable[index])
+            .try_for_each(|index| self.read_once(index).map(drop))
+    }
+
+    fn read_once(&mut self, index: usize) -> io::Result<u64> {
+        let (Some(pipe), mut buffer) = (&mut self.pipes[index], [0; 16 << 10]) else {
+            return Ok(0);
+        };
+        let length = pipe.read(&mut buffer)?;
+        match index {
+            _ if length == 0 => self.pipes[index] = None,
+            0 => self.printed.stdout.extend_from_slice(&buffer[..length]),
+            _ => self.printed.add_stderr(&buffer[..length]),
+        }
+        Ok(length as u64)
+    }
+
+    /// Every writer is dead by now, so what the pipes hold is all that there is.
+    fn rest(mut self) -> io::Result<Printed> {
+        for index in 0..2 {
+            let mut left = self.pipes[index].as_ref().map_or(Ok(0), rustix::io::ioctl_fionread)?;
+            while left > 0 && self.pipes[index].is_some() {
+                left = left.saturating_sub(self.read_once(index)?);
+            }
+        }
+        Ok(self.printed)
+    }
 }
 
 /// Which of `files` can be read or have closed, after waiting up to `patience` for one.

@@ -1,25 +1,55 @@
 //! The signals that only Unix has.
 
 use std::io;
+use std::ptr;
 
 use signal_hook::low_level::register;
 
-/// Calls `each_second` from the first of the `interrupts` on. It runs in a signal handler, so it
-/// may only use atomics and exit.
+use crate::os::interrupt::exit_if_stalled;
+
+/// The signals that ask for an orderly stop. One that `nohup` has switched off stays off.
+#[expect(unsafe_code, reason = "only sigaction tells whether a signal is ignored")]
+pub fn interrupts() -> Vec<i32> {
+    // SAFETY: all zeros is a value of the structure, and a null action only reads the present one.
+    let hangup_is_ignored = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    };
+    let hangup = (!hangup_is_ignored).then_some(libc::SIGHUP);
+    [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).collect()
+}
+
+/// Calls [`exit_if_stalled`] each second from the first of the `interrupts` on.
 ///
 /// Also makes a write beyond `ulimit -f` an error to report, not the end of the process.
 #[expect(unsafe_code, reason = "a timer thread would slow every start, and an alarm is free")]
-pub fn handle_signals(interrupts: [i32; 2], each_second: fn()) -> io::Result<()> {
+pub fn watch_for_stalls(interrupts: &[i32]) -> io::Result<()> {
     // SAFETY: `alarm` takes no pointers.
     let wind_up = || _ = unsafe { libc::alarm(1) };
     let ring = move || {
-        each_second();
+        exit_if_stalled();
         wind_up();
     };
-    // SAFETY: the handlers call only `alarm` and `each_second`, which are safe in one.
+    // SAFETY: the handlers only use atomics, `alarm` and `_exit`, which are all safe in one.
     unsafe {
         register(libc::SIGXFSZ, || {})?;
         register(libc::SIGALRM, ring)?;
-        interrupts.into_iter().try_for_each(|signal| register(signal, wind_up).map(drop))
+        interrupts.iter().try_for_each(|&signal| register(signal, wind_up).map(drop))
+    }
+}
+
+/// Undoes what this process inherited and its programs would: blocked and ignored signals.
+#[expect(unsafe_code, reason = "masks and default actions have no safe interface")]
+pub fn reset() {
+    // SAFETY: the set is made empty before it is read, and the default action runs no code of ours.
+    unsafe {
+        let mut none: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+        // Rust ignores SIGPIPE on purpose, and restores it for a child.
+        for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
+            libc::signal(signal, libc::SIG_DFL);
+        }
     }
 }

@@ -1,0 +1,159 @@
+//! The one way to run a program, and what is made of a run that the machine may have spoilt.
+
+use std::ffi::OsString;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Fault, Program};
+use crate::os::{Cancel, Finished, Hindrance, Job, Supervisor, Usage};
+
+/// Variables that make a program colour its output although no terminal reads it.
+const COLOUR: &[&str] =
+    &["FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "PY_COLORS", "PYTHON_COLORS"];
+
+/// What differs between two runs of one program.
+#[derive(Clone, Copy, Default)]
+pub struct Call<'a> {
+    pub arguments: &'a [OsString],
+    pub input: &'a [u8],
+    /// The size of a right output. The limit on output is never near it.
+    pub expected_size: usize,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    /// If it was long, only its start and its end.
+    pub stderr: Vec<u8>,
+    pub fault: Option<Fault>,
+}
+
+/// Starts processes. The tests put a script in its place.
+trait Launcher: Send + Sync {
+    fn launch(&self, job: &Job, input: &[u8], cancel: &Cancel) -> io::Result<Option<Finished>>;
+}
+
+/// The supervisors that have nothing to do.
+#[derive(Default)]
+struct Supervisors(Mutex<Vec<Supervisor>>);
+
+impl Launcher for Supervisors {
+    fn launch(&self, job: &Job, input: &[u8], cancel: &Cancel) -> io::Result<Option<Finished>> {
+        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut supervisor = spare.map_or_else(|| Supervisor::start(COLOUR), Ok)?;
+        let finished = supervisor.run(job, input, cancel);
+        if !supervisor.is_spent() {
+            idle().push(supervisor);
+        }
+        finished
+    }
+}
+
+/// Solutions, compilers and checkers all go through one of these, or a [`Runner::part`] of it.
+pub struct Runner {
+    shared: Arc<Shared>,
+    cancel: Cancel,
+}
+
+struct Shared {
+    launcher: Box<dyn Launcher>,
+    /// Runs share this; a second try has it alone.
+    turn: RwLock<()>,
+    /// How many runs have started, and how many have ended.
+    started: AtomicU64,
+    ended: AtomicU64,
+}
+
+impl Default for Runner {
+    fn default() -> Runner {
+        Runner::with(Supervisors::default())
+    }
+}
+
+impl Runner {
+    fn with(launcher: impl Launcher + 'static) -> Runner {
+        let (turn, started, ended) = Default::default();
+        let shared = Shared { launcher: Box::new(launcher), turn, started, ended };
+        Runner { shared: Arc::new(shared), cancel: Cancel::default() }
+    }
+
+    /// A runner for a piece of the work, which can be cancelled by itself and is at `deadline`.
+    pub fn part(&self, deadline: Option<Instant>) -> Runner {
+        Runner { shared: self.shared.clone(), cancel: self.cancel.child(deadline) }
+    }
+
+    /// Ends the runs under way, and starts no more.
+    pub fn cancel(&self) {
+        self.cancel.cancel();
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
+    /// Gives `None` if it was cancelled. An error is the judge's or the machine's trouble, and
+    /// says nothing about the program.
+    pub fn run(&self, program: &Program, call: Call) -> Result<Option<Run>> {
+        let job = program.job(call);
+        let Shared { turn, started, ended, .. } = &*self.shared;
+        let shared = turn.read();
+        let ended_before = ended.load(SeqCst);
+        started.fetch_add(1, SeqCst);
+        let first = self.launch(program, &job, call.input);
+        let had_company = started.load(SeqCst) - ended_before > 1;
+        ended.fetch_add(1, SeqCst);
+        drop(shared);
+
+        let mut finished = first?;
+        if finished.as_ref().is_some_and(|run| deserves_another_try(program, run, had_company)) {
+            let _alone = turn.write();
+            finished = self.launch(program, &job, call.input)?;
+        }
+        let Some(finished) = finished else { return Ok(None) };
+        let fault = program.fault(&finished, &job.limits);
+        if fault.is_some() {
+            self.rule_out_trouble(program, &finished)?;
+        }
+        let Finished { usage, printed, .. } = finished;
+        Ok(Some(Run { usage, stdout: printed.stdout, stderr: printed.stderr, fault }))
+    }
+
+    fn launch(&self, program: &Program, job: &Job, input: &[u8]) -> Result<Option<Finished>> {
+        if self.is_cancelled() {
+            return Ok(None);
+        }
+        let launched = self.shared.launcher.launch(job, input, &self.cancel);
+        launched.with_context(|| format!("cannot run {}", program.name))
+    }
+
+    fn rule_out_trouble(&self, program: &Program, run: &Finished) -> Result<()> {
+        let cause = match &run.hindrance {
+            None | Some(Hindrance::Suspended) => return Ok(()),
+            Some(Hindrance::Starved) => "the machine is too busy to run it".to_owned(),
+            Some(Hindrance::OutOfMemory) => {
+                "the machine ran out of memory before the limit was reached".to_owned()
+            }
+            Some(Hindrance::Inherited(limit)) => {
+                format!("it crashed under a `{limit}` that is below the judge's own limits")
+            }
+        };
+        bail!("cannot judge {}: {cause}", program.name)
+    }
+}
+
+/// Other work makes a program's own instructions slower, and no verdict should depend on it.
+fn deserves_another_try(program: &Program, run: &Finished, had_company: bool) -> bool {
+    let Usage { wall, .. } = run.usage;
+    let was_kept_waiting = wall > run.usage.own_time().mul_f64(1.1);
+    matches!(run.hindrance, Some(Hindrance::Suspended | Hindrance::OutOfMemory))
+        || (program.is_near_miss(&run.usage) && (had_company || was_kept_waiting))
+}
+
+#[cfg(test)]
+mod tests;

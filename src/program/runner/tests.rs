@@ -1,0 +1,120 @@
+//! The runner's policy, against runs that are only described.
+
+use std::sync::Barrier;
+use std::time::Duration;
+
+use super::*;
+
+/// Gives the runs in turn, and notes the jobs.
+#[derive(Default)]
+struct Script {
+    runs: Mutex<Vec<Finished>>,
+    jobs: Mutex<Vec<Job>>,
+    /// The first two launches wait here for each other.
+    meeting: Option<Barrier>,
+}
+
+impl Launcher for Arc<Script> {
+    fn launch(&self, job: &Job, _: &[u8], _: &Cancel) -> io::Result<Option<Finished>> {
+        let (run, number) = {
+            let mut jobs = self.jobs.lock().unwrap();
+            jobs.push(job.clone());
+            (self.runs.lock().unwrap().remove(0), jobs.len())
+        };
+        self.meeting.iter().filter(|_| number <= 2).for_each(|meeting| _ = meeting.wait());
+        Ok(Some(run))
+    }
+}
+
+/// In milliseconds, against a limit of 1 s.
+fn took(cpu: u64, asleep: u64, wall: u64) -> Finished {
+    let [cpu, asleep, wall] = [cpu, asleep, wall].map(Duration::from_millis);
+    let usage = Usage { cpu, asleep, wall, ..Usage::default() };
+    Finished { exit: Exit::Code(0), usage, hindrance: None, printed: Default::default() }
+}
+
+fn hindered(hindrance: Hindrance, run: Finished) -> Finished {
+    Finished { exit: Exit::Killed("killed".into()), hindrance: Some(hindrance), ..run }
+}
+
+fn program() -> Program {
+    Program::new(vec!["a".into()], Duration::from_secs(1), 512)
+}
+
+fn scripted(runs: Vec<Finished>, meeting: Option<Barrier>) -> (Runner, Arc<Script>) {
+    let script = Arc::new(Script { runs: runs.into(), meeting, ..Script::default() });
+    (Runner::with(script.clone()), script)
+}
+
+/// The fault, after checking that exactly these runs were asked for.
+fn judged(runs: Vec<Finished>) -> Result<Option<Fault>> {
+    let (runner, script) = scripted(runs, None);
+    let run = runner.run(&program(), Call::default());
+    assert!(script.runs.lock().unwrap().is_empty());
+    Ok(run?.unwrap().fault)
+}
+
+const CPU: Option<Fault> = Some(Fault::Cpu { limit: Duration::from_secs(1) });
+const CLOCK: Option<Fault> = Some(Fault::Clock { limit: Duration::from_secs(3) });
+
+#[test]
+fn only_a_program_s_own_time_counts() {
+    assert_eq!(judged(vec![took(30, 0, 90_000)]).unwrap(), None);
+    assert_eq!(judged(vec![took(900, 2000, 90_000)]).unwrap(), None);
+    assert_eq!(judged(vec![took(1, 3010, 3020)]).unwrap(), CLOCK);
+    assert_eq!(judged(vec![took(1310, 0, 90_000)]).unwrap(), CPU);
+}
+
+#[test]
+fn a_near_miss_gets_one_more_try_unless_it_had_the_machine() {
+    assert_eq!(judged(vec![took(1100, 0, 1110)]).unwrap(), CPU);
+    assert_eq!(judged(vec![took(1100, 0, 5000), took(950, 0, 5000)]).unwrap(), None);
+    assert_eq!(judged(vec![took(1100, 0, 5000), took(1100, 0, 5000)]).unwrap(), CPU);
+}
+
+#[test]
+fn a_near_miss_beside_another_run_is_tried_again() {
+    let runs = vec![took(1100, 0, 1100), took(5, 0, 5), took(950, 0, 950)];
+    let (runner, script) = scripted(runs, Some(Barrier::new(2)));
+    let fault = || runner.run(&program(), Call::default()).unwrap().unwrap().fault;
+    std::thread::scope(|scope| {
+        let other = scope.spawn(fault);
+        assert_eq!((fault(), other.join().unwrap()), (None, None));
+    });
+    assert_eq!(script.jobs.lock().unwrap().len(), 3);
+}
+
+#[test]
+fn what_the_machine_did_is_never_a_verdict() {
+    let short = || hindered(Hindrance::OutOfMemory, took(5, 0, 5));
+    assert_eq!(judged(vec![short(), took(5, 0, 5)]).unwrap(), None);
+    assert!(judged(vec![short(), short()]).unwrap_err().to_string().contains("out of memory"));
+    assert!(judged(vec![hindered(Hindrance::Starved, took(5, 0, 900_000))]).is_err());
+
+    // One that is suspended twice does it to itself.
+    let suspended = || hindered(Hindrance::Suspended, took(1, 3010, 3020));
+    assert_eq!(judged(vec![suspended(), took(5, 0, 5)]).unwrap(), None);
+    assert_eq!(judged(vec![suspended(), suspended()]).unwrap(), CLOCK);
+}
+
+#[test]
+fn each_run_has_its_arguments_and_room_for_its_answer() {
+    let (runner, script) = scripted(vec![took(1, 0, 1), took(1, 0, 1)], None);
+    let call = Call { arguments: &["7".into()], input: b"", expected_size: 100 << 20 };
+    for call in [call, Call::default()] {
+        runner.run(&program(), call).unwrap();
+    }
+    let jobs = script.jobs.lock().unwrap();
+    assert_eq!((&jobs[0].words[1..], jobs[0].limits.output), (call.arguments, 200 << 20));
+    assert_eq!((jobs[1].words.len(), jobs[1].limits.output), (1, 64 << 20));
+}
+
+#[test]
+fn cancelling_reaches_the_parts_of_a_runner_but_not_the_whole() {
+    let (runner, _) = scripted(vec![took(1, 0, 1)], None);
+    let runs = |runner: &Runner| runner.run(&program(), Call::default()).unwrap().is_some();
+    let part = runner.part(None);
+    let smaller = part.part(None);
+    part.cancel();
+    assert_eq!([&part, &smaller, &runner].map(runs), [false, false, true]);
+}
