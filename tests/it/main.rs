@@ -16,3 +16,4 @@ mod regressions;
 mod run;
 mod solve;
 mod support;
+mod trust;
