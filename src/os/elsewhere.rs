@@ -2,6 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::{Cancel, Finished, Job};
@@ -46,4 +47,12 @@ pub fn interrupts() -> Vec<i32> {
 
 pub fn watch_for_stalls(_: &[i32]) -> io::Result<()> {
     Ok(())
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+pub fn can_hold_programs(_: &Path) -> bool {
+    true
 }

@@ -11,12 +11,14 @@ use serde::{Deserialize, Serialize};
 /// The bytes kept from the start of standard error, and from its end.
 const STDERR_KEPT: usize = 16 << 10;
 
+/// A variable of the environment to set, or with `None` to remove.
+pub type Variable = (String, Option<OsString>);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The executable and its arguments.
     pub words: Vec<OsString>,
-    /// Variables to set, or with `None` to remove.
-    pub env: Vec<(String, Option<OsString>)>,
+    pub env: Vec<Variable>,
     /// Where it starts, if not in the current folder.
     pub folder: Option<PathBuf>,
     pub limits: Limits,

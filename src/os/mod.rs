@@ -14,7 +14,8 @@ mod system;
 
 pub use cancel::Cancel;
 pub use interrupt::{abortable, catch_interrupts, interrupted, interruption, may_stall};
-pub use job::{Exit, Finished, Hindrance, Job, Limits, Usage};
+pub use job::{Exit, Finished, Hindrance, Job, Limits, Usage, Variable};
 pub use system::{
-    Supervisor, keep_owner, open_file_limit, refuse_if_unsupported, supervise_if_asked,
+    Supervisor, can_hold_programs, create_private_folder, keep_owner, open_file_limit,
+    refuse_if_unsupported, supervise_if_asked,
 };

@@ -11,7 +11,8 @@ use bstr::ByteSlice;
 use super::cache::{self, Built};
 use super::language::{Language, Recipe};
 use super::tool::Tool;
-use super::{Runner, java};
+use super::{Runner, java, words};
+use crate::os::Variable;
 use crate::text::{decode, escape};
 
 /// Checks the syntax, and prints the real interpreter: a launcher such as pyenv's would add its
@@ -20,8 +21,18 @@ const PYTHON_CHECK: &str = "import sys
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 sys.stdout.write(sys.executable or '')";
 
-/// The words of a command, and the build that must outlive its runs.
-pub type Runnable = (Vec<OsString>, Option<Built>);
+/// Node writes to a pipe in the background, and would drop the rest at `process.exit()`.
+const NODE_PRELOAD: &str = "process.stdout._handle?.setBlocking?.(true);\n";
+
+/// A command, and what it needs while it runs.
+#[derive(Default)]
+pub struct Runnable {
+    pub words: Vec<OsString>,
+    pub env: Vec<Variable>,
+    pub built: Option<Built>,
+    /// The same runtime with nothing to do. If that fails too, a crash is not the program's.
+    pub idle: Option<Vec<OsString>>,
+}
 
 pub fn command(
     path: &Path,
@@ -45,60 +56,63 @@ pub fn command(
         Recipe::Python => python(&tool, source),
         Recipe::Node => node(&tool, source, megabytes),
     };
-    runnable.with_context(|| format!("{shown} does not build"))
+    let mut runnable = runnable.with_context(|| format!("{shown} does not build"))?;
+    runnable.env.splice(..0, language.environment());
+    Ok(runnable)
 }
 
-/// An executable, which `link` writes to the path that it is given.
+/// An executable, which `compiler` writes when it is given these `flags` and `-o`.
 fn native<K: Hash>(
-    inputs: impl Fn() -> Result<K>,
-    link: impl Fn(&Path) -> Result<Vec<u8>>,
+    compiler: &Tool,
+    flags: &[OsString],
+    inputs: impl Fn() -> Result<Option<K>>,
 ) -> Result<Runnable> {
     const NAME: &str = "solution";
-    let built = cache::get_or_build(inputs, NAME, |folder| link(&folder.join(NAME)).map(drop))?;
-    Ok((vec![built.path().join(NAME).into()], Some(built)))
+    let built = cache::get_or_build(
+        || Ok(inputs()?.map(|inputs| (inputs, flags))),
+        |folder| compiler.build_in(folder, words![..flags, "-o", folder.join(NAME)]),
+    )?;
+    let words = words![built.path.join(NAME)];
+    Ok(Runnable { words, built: Some(built), ..Runnable::default() })
 }
 
 /// With the flags of the original judge: solutions test its macros before redirecting input.
 fn c(tool: &Tool, source: &Path, dialect: [&str; 2]) -> Result<Runnable> {
-    let compile = |stage: &str, output: &Path| {
-        tool.run(&[
-            &"-O2",
-            &dialect[0],
-            &dialect[1],
-            &"-DONLINE_JUDGE",
-            &"-DBOJ",
-            &source,
-            &stage,
-            &"-o",
-            &output,
-        ])
-    };
+    let flags = words!["-O2", ..dialect, "-DONLINE_JUDGE", "-DBOJ", source];
     // The preprocessor's output covers the source and every header that it includes.
-    let inputs = || Ok((tool.identity("--version")?, dialect, compile("-E", Path::new("-"))?));
-    native(inputs, |output| compile("-lm", output))
+    let inputs = || {
+        let (text, identity) =
+            (tool.run(words![..&flags, "-E"])?, tool.identity(words!["--version"])?);
+        Ok((!has_own_assembly(&text)).then_some((identity, text)))
+    };
+    native(tool, &words![..&flags, "-lm"], inputs)
+}
+
+/// Assembly can read any file, unseen by the compiler. That of the system's headers does not.
+fn has_own_assembly(preprocessed: &[u8]) -> bool {
+    preprocessed.find_iter("asm").any(|at| {
+        let before = &preprocessed[..at];
+        let marker = before.rfind("\n# ").and_then(|start| before[start + 1..].lines().next());
+        let flags = marker.and_then(|marker| marker.rsplit_once_str("\"")).map(|(_, flags)| flags);
+        let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphanumeric);
+        !is_in_a_word && !flags.is_some_and(|flags| flags.contains(&b'3'))
+    })
 }
 
 fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
-    let compile = |emit: &str, output: &Path| {
-        tool.run(&[
-            &"-O",
-            &"--edition=2021",
-            &"--crate-name=solution",
-            &source,
-            &emit,
-            &"-o",
-            &output,
-        ])
-    };
+    let flags = words!["-O", "--edition=2021", "--crate-name=solution", source];
     let inputs = || {
-        // Each file that the compiler reads has a line `name:` of its own.
-        let listing = compile("--emit=dep-info", Path::new("-"))?;
+        // It lists each file that is read on a line `name:`, and each variable with its value.
+        let listing = tool.run(words![..&flags, "--emit=dep-info", "-o", "-"])?;
         let files = listing.lines().filter_map(|line| line.strip_suffix(b":"));
-        let contents: Vec<_> =
-            files.map(|name| fs::read(name.replace("\\ ", " ").to_path_lossy()).ok()).collect();
-        Ok((tool.identity("-vV")?, fs::read(source)?, contents))
+        let contents: Option<Vec<_>> = files
+            .map(|name| fs::read(name.replace("\\ ", " ").to_path_lossy()).ok())
+            .map(|text| text.filter(|text| !text.contains_str("asm")))
+            .collect();
+        let identity = tool.identity(words!["-vV"])?;
+        Ok(contents.map(|contents| (identity, contents, listing.clone())))
     };
-    native(inputs, |output| compile("--emit=link", output))
+    native(tool, &flags, inputs)
 }
 
 fn java(compiler: &Tool, source: &Path, megabytes: u64) -> Result<Runnable> {
@@ -108,62 +122,58 @@ fn java(compiler: &Tool, source: &Path, megabytes: u64) -> Result<Runnable> {
     let text = decode(&fs::read(source)?).0.into_owned();
     let outline = java::Outline::of(&text);
 
-    let main_class = outline.main_class();
+    let flags = words![..java::COMPILER_FLAGS];
     let built = cache::get_or_build(
-        || Ok((compiler.identity("-version")?, &text)),
-        &(main_class.as_deref().unwrap_or_default().replace('.', "/") + ".class"),
+        || Ok(Some((compiler.identity(words![..&flags, "-version"])?, &flags, &text))),
         |folder| {
-            // javac insists that a file is named after its public class.
-            let copy = folder.join(format!("{}.java", outline.public_class.unwrap_or("Main")));
+            let copy = folder.join(format!("{}.java", outline.file_name()));
             fs::write(&copy, &text)?;
-            let compiled = compiler.run(&[
-                &"-J-Dfile.encoding=UTF-8",
-                &"-encoding",
-                &"UTF-8",
-                &"-cp",
-                &folder,
-                &"-d",
-                &folder,
-                &copy,
-            ]);
-            compiled.map(drop).map_err(|error| {
+            let arguments = words![..&flags, "-cp", folder, "-d", folder, &copy];
+            compiler.build_in(folder, arguments).map_err(|error| {
                 anyhow!(format!("{error:#}").replace(&escape::path(&copy), &escape::path(source)))
             })
         },
     )?;
-    let main_class = main_class.context("it has no class with a `main` method")?;
-    let (heap, stack) =
-        (format!("-Xmx{}m", megabytes.max(8)), format!("-Xss{}m", megabytes.min(1024)));
-    let flags = [
-        &heap,
-        &stack,
-        "-XX:+UseSerialGC",
-        // By default one array cannot take over two thirds of the heap.
-        "-XX:NewRatio=15",
-        "-XX:-UsePerfData",
-        "-Dfile.encoding=UTF-8",
-        "-DONLINE_JUDGE=1",
-        "-DBOJ=1",
-        "-cp",
-    ];
-    let words = [runtime.into()]
-        .into_iter()
-        .chain(flags.map(OsString::from))
-        .chain([built.path().into(), main_class.into()]);
-    Ok((words.collect(), Some(built)))
+    let main_class = outline.main_class().context("it has no class with a `main` method")?;
+    let machine = words![runtime, ..java::runtime_flags(megabytes)];
+    Ok(Runnable {
+        words: words![..&machine, "-cp", &built.path, main_class],
+        idle: Some(words![..machine, "-version"]),
+        built: Some(built),
+        env: Vec::new(),
+    })
 }
 
 fn python(tool: &Tool, source: PathBuf) -> Result<Runnable> {
-    let printed = tool.run(&[&"-c", &PYTHON_CHECK, &source])?;
+    let printed = tool.run(words!["-c", PYTHON_CHECK, &source])?;
     let real = printed.to_path_lossy();
     let interpreter = if real.is_file() { &*real } else { &tool.path };
     // -B keeps `__pycache__` out of the user's folder.
-    Ok((vec![interpreter.into(), "-B".into(), source.into()], None))
+    let (words, idle) = (words![interpreter, "-B", source], words![interpreter, "-c", ""]);
+    Ok(Runnable { words, idle: Some(idle), ..Runnable::default() })
 }
 
 fn node(tool: &Tool, source: PathBuf, megabytes: u64) -> Result<Runnable> {
-    tool.run(&[&"--check", &source])?;
+    tool.run(words!["--check", &source])?;
     // In KiB, and a little under the real stack, so that overflowing it is an exception.
     let stack = format!("--stack-size={}", megabytes.min(1024) * 960);
-    Ok((vec![tool.path.clone().into(), stack.into(), source.into()], None))
+    // By default it depends on the machine's size.
+    let heap = format!("--max-old-space-size={megabytes}");
+    let machine = words![&tool.path, stack, heap];
+    Ok(Runnable {
+        words: words![..&machine, source],
+        idle: Some(words![..machine, "-e", ""]),
+        ..with_node_preload(OsString::new())?
+    })
+}
+
+/// Surroundings in which Node, if it is started, loses no output. It gets `options` too.
+pub fn with_node_preload(mut options: OsString) -> Result<Runnable> {
+    const NAME: &str = "whole-output.cjs";
+    let write = |folder: &Path| Ok(fs::write(folder.join(NAME), NODE_PRELOAD)?);
+    let built = cache::get_or_build(|| Ok(Some(NODE_PRELOAD)), write)?;
+    let path = built.path.join(NAME).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
+    options.push(format!(" --require \"{path}\""));
+    let env = vec![("NODE_OPTIONS".into(), Some(options))];
+    Ok(Runnable { env, built: Some(built), ..Runnable::default() })
 }

@@ -1,16 +1,58 @@
-//! Just enough reading of Java source to name its file and its main class.
+//! Java's flags, and just enough reading of its source to name its file and its main class.
+
+/// Left to itself, javac reserves memory and threads in proportion to the machine.
+pub const COMPILER_FLAGS: [&str; 10] = [
+    "-J-Xmx512m",
+    "-J-XX:+UseSerialGC",
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-XX:CompressedClassSpaceSize=64m",
+    "-J-XX:-UsePerfData",
+    "-J-Dfile.encoding=UTF-8",
+    "-proc:none",
+    "-nowarn",
+    "-encoding",
+    "UTF-8",
+];
+
+/// The MB that the virtual machine takes besides the heap.
+const OVERHEAD: u64 = 64;
+
+/// Garbage fills whatever heap there is, so the heap must fit in the limit with all else.
+pub fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
+    let heap = megabytes.saturating_sub(OVERHEAD).max(megabytes / 4).max(8);
+    let sized = [
+        format!("-Xmx{heap}m"),
+        format!("-Xms{}m", (heap / 4).clamp(8, 256)),
+        format!("-Xss{}m", megabytes.min(1024)),
+    ];
+    let fixed = [
+        "-XX:+UseSerialGC",
+        // By default one array cannot take over two thirds of the heap.
+        "-XX:NewRatio=15",
+        "-XX:ActiveProcessorCount=2",
+        "-XX:CompressedClassSpaceSize=64m",
+        "-XX:-UsePerfData",
+        "-Dfile.encoding=UTF-8",
+        "-DONLINE_JUDGE=1",
+        "-DBOJ=1",
+    ];
+    sized.into_iter().chain(fixed.map(String::from))
+}
+
+/// The class that a compact source file becomes. No class declared in it may have this name.
+const COMPACT: &str = "CompactSource";
 
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
     package: String,
-    pub public_class: Option<&'a str>,
+    public_class: Option<&'a str>,
     mains: Vec<Main>,
 }
 
 /// A method called `main`.
 #[derive(Debug)]
 struct Main {
-    /// As `Outer$Inner`.
+    /// As `Outer$Inner`. Empty outside any class, which newer Java allows.
     class: String,
     /// Whether it takes `String`s, as the one that every Java starts does.
     takes_strings: bool,
@@ -43,8 +85,13 @@ impl<'a> Outline<'a> {
                     }
                 }
                 ["void", "main", "(", ref rest @ ..] => {
-                    let mut parameters = rest.iter().take_while(|&&token| token != ")");
-                    let takes_strings = parameters.any(|&token| token == "String");
+                    let parameters = rest.split(|&token| token == ")").next().unwrap_or_default();
+                    let takes_strings = parameters.contains(&"String")
+                        && !parameters.contains(&",")
+                        && (parameters.contains(&"[") || parameters.join("").contains("..."));
+                    if !takes_strings && !parameters.is_empty() {
+                        continue;
+                    }
                     let classes: Option<Vec<&str>> = scopes.iter().copied().collect();
                     let main = |names: Vec<&str>| Main { class: names.join("$"), takes_strings };
                     outline.mains.extend(classes.map(main));
@@ -60,14 +107,26 @@ impl<'a> Outline<'a> {
         outline
     }
 
+    /// Whether the file itself is the class, and those declared in it are its members.
+    fn is_compact(&self) -> bool {
+        self.mains.iter().any(|main| main.class.is_empty())
+    }
+
+    /// javac insists that a file is named after its public class.
+    pub fn file_name(&self) -> &str {
+        if self.is_compact() { COMPACT } else { self.public_class.unwrap_or("Main") }
+    }
+
     /// The full name of the class to start: `Main`, else the public class, else the first that can.
     pub fn main_class(&self) -> Option<String> {
+        if self.is_compact() {
+            return Some(self.file_name().to_owned());
+        }
         let rank = |Main { class, takes_strings }: &&Main| {
             (!takes_strings, class != "Main", Some(class.as_str()) != self.public_class)
         };
         let name = &self.mains.iter().min_by_key(rank)?.class;
-        // Newer Java allows `main` outside any class, and names the class after the file.
-        Some(format!("{}{}", self.package, if name.is_empty() { "Main" } else { name }))
+        Some(format!("{}{name}", self.package))
     }
 }
 
@@ -104,7 +163,7 @@ fn tokens(mut source: &str) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    use super::Outline;
+    use super::{COMPACT, Outline};
 
     #[test]
     fn finds_the_file_name_and_the_main_class() {
@@ -133,11 +192,16 @@ mod tests {
             ),
             (format!("class Old {{ {main} }} class Main {{ {main} }} // class Z {{"), None, "Main"),
             (format!("class Helper {{ void main() {{}} }} class F {{ {main} }}"), None, "F"),
+            (format!("class Main {{ void main(String s) {{}} }} class G {{ {main} }}"), None, "G"),
+            ("class H { void main(String s) {} } class I { void main() {} }".into(), None, "I"),
+            ("class J { static void main(java.lang.String... all) {} }".into(), None, "J"),
+            ("public record Main(int x) {} void main() {}".into(), Some(COMPACT), COMPACT),
+            (format!("class K {{ {main} }} void main() {{}}"), Some(COMPACT), COMPACT),
         ] {
             let outline = Outline::of(&source);
             assert_eq!(
-                (outline.public_class, outline.main_class().as_deref()),
-                (public, Some(start)),
+                (outline.file_name(), outline.main_class().as_deref()),
+                (public.unwrap_or("Main"), Some(start)),
                 "{source}"
             );
         }

@@ -1,7 +1,8 @@
 //! The languages that `-s` takes source in.
 
-use std::ffi::OsString;
 use std::path::Path;
+
+use crate::os::Variable;
 
 /// Seconds and MB: the problem's own limits.
 pub const NATIVE_LIMITS: (u64, u64) = (1, 512);
@@ -15,7 +16,10 @@ pub struct Language {
     pub recipe: Recipe,
     /// Seconds and MB.
     pub limits: (u64, u64),
-    pub env: &'static [(&'static str, &'static str)],
+    /// Variables that its tools get, and those that would change what a program does.
+    sets: &'static [(&'static str, &'static str)],
+    hides: &'static [&'static str],
+    /// What its runtime prints when it reaches the memory limit by its own count.
     pub out_of_memory: Option<&'static str>,
 }
 
@@ -34,7 +38,8 @@ const C: Language = Language {
     install: "a C compiler (gcc or clang)",
     recipe: Recipe::C { dialect: ["-xc", "-std=gnu11"] },
     limits: NATIVE_LIMITS,
-    env: &[],
+    sets: &[],
+    hides: &[],
     out_of_memory: None,
 };
 
@@ -52,6 +57,7 @@ const LANGUAGES: &[Language] = &[
         tools: &["rustc"],
         install: "Rust (with rustup)",
         recipe: Recipe::Rust,
+        hides: &["RUST_MIN_STACK"],
         ..C
     },
     Language {
@@ -61,7 +67,8 @@ const LANGUAGES: &[Language] = &[
         recipe: Recipe::Java,
         limits: (3, 1024),
         // In the C locale, Java cannot name the file of a class whose name is not ASCII.
-        env: &[("LC_ALL", "C.UTF-8")],
+        sets: &[("LC_ALL", "C.UTF-8")],
+        hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
         out_of_memory: Some("java.lang.OutOfMemoryError"),
     },
     Language {
@@ -70,6 +77,20 @@ const LANGUAGES: &[Language] = &[
         install: "Python 3",
         recipe: Recipe::Python,
         limits: (5, 1024),
+        sets: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
+        hides: &[
+            "PYTHONDEVMODE",
+            "PYTHONINSPECT",
+            "PYTHONINTMAXSTRDIGITS",
+            "PYTHONIOENCODING",
+            "PYTHONMALLOC",
+            "PYTHONOPTIMIZE",
+            "PYTHONSAFEPATH",
+            "PYTHONTRACEMALLOC",
+            "PYTHONUNBUFFERED",
+            "PYTHONVERBOSE",
+            "PYTHONWARNINGS",
+        ],
         ..C
     },
     Language {
@@ -78,7 +99,8 @@ const LANGUAGES: &[Language] = &[
         install: "Node.js",
         recipe: Recipe::Node,
         limits: (5, 1024),
-        env: &[],
+        sets: &[],
+        hides: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory: Some("JavaScript heap out of memory"),
     },
 ];
@@ -91,8 +113,9 @@ impl Language {
         })
     }
 
-    pub fn environment(&self) -> Vec<(String, Option<OsString>)> {
-        self.env.iter().map(|&(name, value)| (name.into(), Some(value.into()))).collect()
+    pub fn environment(&self) -> Vec<Variable> {
+        let set = self.sets.iter().map(|&(name, value)| (name.into(), Some(value.into())));
+        set.chain(self.hides.iter().map(|&name| (name.into(), None))).collect()
     }
 
     /// Such as ".c, .cc, .cpp".

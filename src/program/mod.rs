@@ -11,15 +11,37 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Limits, Usage};
+use crate::suite::is_compiled;
 use crate::text::escape;
+use build::Runnable;
 use language::Language;
 pub use runner::{Call, Runner};
+
+/// The words of a command, from strings and paths. `..list` stands for all of a list's.
+macro_rules! words {
+    ($($parts:tt)*) => {{
+        let mut words: Vec<std::ffi::OsString> = Vec::new();
+        $crate::program::push_words!(words, $($parts)*);
+        words
+    }};
+}
+macro_rules! push_words {
+    ($words:ident, $(..$list:expr $(, $($rest:tt)*)?)?) => {$(
+        $words.extend($list.into_iter().map(std::ffi::OsString::from));
+        $($crate::program::push_words!($words, $($rest)*);)?
+    )?};
+    ($words:ident, $word:expr $(, $($rest:tt)*)?) => {
+        $crate::program::push_words!($words, ..[$word] $(, $($rest)*)?);
+    };
+}
+use {push_words, words};
 
 /// Or twice the expected output, if that is more.
 const OUTPUT_LIMIT: u64 = 64 << 20;
@@ -54,8 +76,11 @@ pub struct Program {
     pub time_limit: Duration,
     /// What the language's runtime prints when it reaches the memory limit by its own count.
     out_of_memory: Option<&'static str>,
-    /// Kept, because a build outside the cache is deleted when it is dropped.
-    _build: Option<cache::Built>,
+    built: Option<cache::Built>,
+    /// See [`Runnable::idle`].
+    idle: Option<Vec<OsString>>,
+    /// Set once the idle runtime has been seen to work.
+    runtime_works: AtomicBool,
 }
 
 impl Program {
@@ -72,7 +97,9 @@ impl Program {
             job: Job { words, env: Vec::new(), folder: None, limits },
             time_limit,
             out_of_memory: None,
-            _build: None,
+            built: None,
+            idle: None,
+            runtime_works: AtomicBool::new(false),
         }
     }
 
@@ -92,18 +119,18 @@ impl Program {
             language.map_or(language::NATIVE_LIMITS, |language| language.limits);
         let megabytes = memory.unwrap_or(megabytes);
 
-        let (words, build) = match (source, language) {
+        let Runnable { words, env, built, idle } = match (source, language) {
             (Source::File(path), Some(language)) => {
                 build::command(path, language, megabytes, runner)?
             }
-            (Source::File(path), None) => (vec![executable(path)?], None),
-            (Source::Command(line), _) => (command_words(line)?, None),
+            (Source::File(path), None) => unknown(vec![executable(path)?]),
+            (Source::Command(line), _) => unknown(command_words(line)?),
         };
         let mut program =
             Program::new(words, time.unwrap_or(Duration::from_secs(seconds)), megabytes);
-        program.job.env = language.map(Language::environment).unwrap_or_default();
-        program.out_of_memory = language.and_then(|language| language.out_of_memory);
-        Ok(Program { _build: build, ..program })
+        program.job.env = env;
+        let out_of_memory = language.and_then(|language| language.out_of_memory);
+        Ok(Program { out_of_memory, built, idle, ..program })
     }
 
     pub fn memory_limit(&self) -> u64 {
@@ -138,6 +165,14 @@ impl Program {
             crashed.then(|| Fault::Crash(run.exit.clone()))
         }
     }
+}
+
+/// A command in no known language. Unless it is one compiled program, it may start Node.
+fn unknown(words: Vec<OsString>) -> Runnable {
+    let may_start_node = words.len() > 1 || !is_compiled(words[0].as_ref());
+    let options = || std::env::var_os("NODE_OPTIONS").unwrap_or_default();
+    let surroundings = may_start_node.then(|| build::with_node_preload(options()).ok()).flatten();
+    Runnable { words, ..surroundings.unwrap_or_default() }
 }
 
 fn executable(path: &Path) -> Result<OsString> {

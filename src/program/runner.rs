@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Fault, Program};
-use crate::os::{Cancel, Finished, Hindrance, Job, Supervisor, Usage};
+use super::{Fault, Program, tool};
+use crate::os::{Cancel, Exit, Finished, Hindrance, Job, Supervisor, Usage};
 
 /// Variables that make a program colour its output although no terminal reads it.
 const COLOUR: &[&str] =
@@ -117,8 +117,10 @@ impl Runner {
         }
         let Some(finished) = finished else { return Ok(None) };
         let fault = program.fault(&finished, &job.limits);
-        if fault.is_some() {
-            self.rule_out_trouble(program, &finished)?;
+        if let Some(fault) = &fault
+            && let Some(cause) = self.trouble(program, &finished, fault)?
+        {
+            bail!("cannot judge {}: {cause}", program.name);
         }
         let Finished { usage, printed, .. } = finished;
         Ok(Some(Run { usage, stdout: printed.stdout, stderr: printed.stderr, fault }))
@@ -132,9 +134,9 @@ impl Runner {
         launched.with_context(|| format!("cannot run {}", program.name))
     }
 
-    fn rule_out_trouble(&self, program: &Program, run: &Finished) -> Result<()> {
-        let cause = match &run.hindrance {
-            None | Some(Hindrance::Suspended) => return Ok(()),
+    /// What else than the program may have made a run fail.
+    fn trouble(&self, program: &Program, run: &Finished, fault: &Fault) -> Result<Option<String>> {
+        Ok(Some(match &run.hindrance {
             Some(Hindrance::Starved) => "the machine is too busy to run it".to_owned(),
             Some(Hindrance::OutOfMemory) => {
                 "the machine ran out of memory before the limit was reached".to_owned()
@@ -142,8 +144,28 @@ impl Runner {
             Some(Hindrance::Inherited(limit)) => {
                 format!("it crashed under a `{limit}` that is below the judge's own limits")
             }
+            _ if !matches!(fault, Fault::Crash(_)) => return Ok(None),
+            _ if program.built.as_ref().is_some_and(|built| !built.is_intact()) => {
+                "its build was changed or deleted during the run; the next run rebuilds it".into()
+            }
+            _ => return self.broken_runtime(program),
+        }))
+    }
+
+    fn broken_runtime(&self, program: &Program) -> Result<Option<String>> {
+        let Some(words) = program.idle.clone().filter(|_| !program.runtime_works.load(SeqCst))
+        else {
+            return Ok(None);
         };
-        bail!("cannot judge {}: {cause}", program.name)
+        let job = Job { words, ..program.job.clone() };
+        let failed =
+            |run: &Finished| run.exit != Exit::Code(0) && !job.limits.exceeded_by(&run.usage);
+        let idle = self.launch(program, &job, b"")?.filter(failed);
+        program.runtime_works.store(idle.is_none(), SeqCst);
+        Ok(idle.map(|Finished { printed, .. }| {
+            let words = tool::complaint(&printed.stdout, &printed.stderr);
+            format!("it does not start even with no program to run:\n{words}")
+        }))
     }
 }
 

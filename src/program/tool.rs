@@ -1,14 +1,15 @@
 //! Finding and running the user's compilers and interpreters.
 
-use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::language::Language;
-use super::{Call, Fault, Program, Runner};
+use super::{Call, Fault, Program, Runner, words};
+use crate::os::Variable;
 use crate::text::escape;
 
 /// Even a compiler can run away, as on `#include "/dev/zero"`.
@@ -42,38 +43,43 @@ impl<'a> Tool<'a> {
     }
 
     /// The tool's standard output. If it fails, the error holds its own words.
-    pub fn run(&self, arguments: &[&dyn AsRef<OsStr>]) -> Result<Vec<u8>> {
-        let arguments: Vec<OsString> = arguments.iter().map(|word| word.as_ref().into()).collect();
-        let mut program =
-            Program::new(vec![self.path.clone().into()], Duration::from_secs(SECONDS), MEGABYTES);
-        program.job.env = self.language.environment();
+    pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
+        self.run_with(self.language.environment(), arguments)
+    }
+
+    /// Runs a build into `folder`, which is known to have room for its scratch files too.
+    pub fn build_in(&self, folder: &Path, arguments: Vec<OsString>) -> Result<()> {
+        let mut env = self.language.environment();
+        env.push(("TMPDIR".into(), Some(folder.into())));
+        self.run_with(env, arguments).map(drop)
+    }
+
+    fn run_with(&self, env: Vec<Variable>, arguments: Vec<OsString>) -> Result<Vec<u8>> {
+        let mut program = Program::new(words![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
+        program.job.env = env;
         program.job.limits.stack = STACK;
         let call = Call { arguments: &arguments, input: b"", expected_size: 128 << 20 };
-        let finished = self.runner.run(&program, call)?.context("interrupted")?;
+        let run = self.runner.run(&program, call)?.context("interrupted")?;
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        if !matches!(finished.fault, None | Some(Fault::Crash(_))) {
-            bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10);
+        match run.fault {
+            None => Ok(run.stdout),
+            Some(Fault::Crash(_)) => bail!("{name} says:\n{}", complaint(&run.stdout, &run.stderr)),
+            _ => bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10),
         }
-        if finished.fault.is_some() {
-            let mut lines = finished
-                .stderr
-                .trim_ascii_end()
-                .lines()
-                .map(|line| escape::complaint(line, LINE_LENGTH));
-            let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
-            bail!(
-                "{name} says:\n{}{}",
-                shown.join("\n"),
-                if lines.next().is_some() { "\n…" } else { "" }
-            );
-        }
-        Ok(finished.stdout)
     }
 
     /// What changes when the tool does. The version sees through launchers such as rustup's.
-    pub fn identity(&self, version_flag: &str) -> Result<impl std::hash::Hash + use<>> {
+    pub fn identity(&self, ask_version: Vec<OsString>) -> Result<impl std::hash::Hash + use<>> {
         let file = self.path.canonicalize()?;
         let metadata = file.metadata()?;
-        Ok((self.run(&[&version_flag])?, file, metadata.len(), metadata.modified().ok()))
+        Ok((self.run(ask_version)?, file, metadata.len(), metadata.modified().ok()))
     }
+}
+
+/// The start of what a tool said when it failed. Some say it on standard output.
+pub fn complaint(stdout: &[u8], stderr: &[u8]) -> String {
+    let said = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
+    let mut lines = said.trim_ascii_end().lines().map(|line| escape::complaint(line, LINE_LENGTH));
+    let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
+    shown.join("\n") + if lines.next().is_some() { "\n…" } else { "" }
 }

@@ -20,6 +20,7 @@ use crate::text::escape;
 use crate::workers::Workers;
 use folder::{Folder, Obstacle};
 use pair::{FileId, Pairing};
+pub use probe::is_compiled;
 pub use read::{BOARD_LIMIT, Reader, read_stream};
 pub use select::Shard;
 

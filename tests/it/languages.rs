@@ -60,61 +60,7 @@ fn javascript() {
 
 #[test]
 fn rust() {
-    let right = r#"fn main() {
-        let board = std::io::read_to_string(std::io::stdin()).unwrap();
-        println!("{}", 2 * board.lines().count() - 4);
-    }"#;
-    judge("rustc", "뱀 게임.rs", right);
-}
-
-#[test]
-fn a_build_is_reused_until_a_file_that_it_includes_changes() {
-    for (tool, main, code, part, answer) in [
-        (
-            "g++",
-            "a.cpp",
-            "#include <cstdio>\n#include \"a part.h\"\nint main() { printf(\"%d\", N); }",
-            "a part.h",
-            "#define N ",
-        ),
-        (
-            "rustc",
-            "a.rs",
-            "fn main() { print!(\"{}\", include!(\"a part.txt\")); }",
-            "a part.txt",
-            "",
-        ),
-    ] {
-        if have(tool) {
-            let sandbox = Sandbox::new();
-            sandbox.good("cases/x");
-            sandbox.write(main, code);
-            for (number, exit, builds) in [(4, 0, 1), (4, 0, 1), (5, 1, 2), (4, 0, 2)] {
-                sandbox.write(part, format!("{answer}{number}\n"));
-                sandbox.run(exit, &format!("-s {main}"));
-                assert_eq!(sandbox.builds_cached(), builds);
-            }
-        }
-    }
-}
-
-#[test]
-fn the_cache_survives_two_runs_at_once_a_new_compiler_and_having_no_home() {
-    if !have("gcc") {
-        return;
-    }
-    let sandbox = Sandbox::new();
-    sandbox.good("cases/x");
-    sandbox.write("a.c", source("right.c"));
-    for run in [(); 3].map(|()| sandbox.command("-s a.c").spawn().unwrap()) {
-        finish(0, run);
-    }
-    assert_eq!(sandbox.builds_cached(), 1);
-
-    sandbox.shell(0, "mkdir bin; printf '#!/bin/sh\\nexec %s \"$@\"' $(command -v gcc) > bin/gcc; chmod +x bin/gcc");
-    sandbox.shell(0, "PATH=$PWD/bin:$PATH $SJ -s a.c");
-    assert_eq!(sandbox.builds_cached(), 2);
-    sandbox.shell(0, "XDG_CACHE_HOME=$PWD/a.c $SJ -s a.c");
+    judge("rustc", "뱀 게임.rs", &source("right.rs"));
 }
 
 #[test]
@@ -136,4 +82,66 @@ fn what_cannot_start_is_exit_2() {
         assert_has(&ran.err, cause);
         assert_eq!(ran.out, "");
     }
+}
+
+#[test]
+fn java_may_use_most_of_its_memory_in_one_array() {
+    let Some(sandbox) = have("javac").then(Sandbox::new) else { return };
+    sandbox.good("x");
+    sandbox.write(
+        "Main.java",
+        "class Main { public static void main(String[] args) {
+            System.out.println(new byte[380 << 20].length > 0 ? 4 : 0); } }",
+    );
+    assert_eq!(sandbox.verdicts(0, "x.in -s Main.java -m 512 -t 20"), ["x.in pass"]);
+}
+
+/// A sandbox with the case `x`, whose answer is 4, and this source.
+pub fn with_source(tool: &str, name: &str, source: &str) -> Option<Sandbox> {
+    let sandbox = have(tool).then(Sandbox::new)?;
+    sandbox.good("x");
+    sandbox.write(name, source);
+    Some(sandbox)
+}
+
+const JAVA_GARBAGE: &str = "class Main { public static void main(String[] args) {
+    int[][] kept = new int[12][];
+    for (int turn = 0; turn < 300; turn++) kept[turn % 12] = new int[1 << 20];
+    System.out.println(kept.length / 3); } }";
+
+#[test]
+fn java_garbage_is_not_memory_on_a_machine_of_any_size() {
+    let Some(sandbox) = with_source("javac", "Main.java", JAVA_GARBAGE) else { return };
+    sandbox.shell(0, "JAVA_TOOL_OPTIONS=-Xms900m $SJ x.in -s Main.java -m 200 -t 20");
+}
+
+#[test]
+fn a_runtime_that_cannot_start_is_exit_2_in_its_own_words() {
+    let Some(sandbox) = with_source("javac", "Main.java", JAVA_GARBAGE) else { return };
+    sandbox.shell(0, r#"mkdir bin; printf '#!/bin/sh\nexec %s "$@"' $(which javac) > bin/javac"#);
+    sandbox.write("bin/java", "#!/bin/sh\necho no room for the heap; exit 1");
+    let ran = sandbox.shell(2, "chmod +x bin/*; PATH=$PWD/bin:$PATH $SJ x.in -s Main.java");
+    assert_has(&ran.err, "no room for the heap");
+}
+
+#[test]
+fn node_loses_no_output_at_exit() {
+    let source = r"process.stdout.write('8\n'.repeat(1e6)); process.exit()";
+    let Some(sandbox) = with_source("node", "a.js", source) else { return };
+    sandbox.pair("x", "", "8\n".repeat(1_000_000));
+    sandbox.run(0, "x.in --any-problem -s a.js");
+    sandbox.run(0, "x.in --any-problem -t 9 -c 'node a.js'");
+}
+
+#[test]
+fn a_languages_own_variables_change_nothing() {
+    let source = "try: assert False\nexcept AssertionError: print(len('뱀'.encode()) + 1)";
+    let Some(sandbox) = with_source("python3", "a.py", source) else { return };
+    sandbox.shell(0, "PYTHONOPTIMIZE=1 PYTHONIOENCODING=utf-16 $SJ x.in -s a.py");
+}
+
+#[test]
+fn compilers_work_in_a_small_address_space() {
+    let Some(sandbox) = with_source("rustc", "a.rs", &source("right.rs")) else { return };
+    sandbox.shell(0, "ulimit -v 3500000; $SJ x.in -s a.rs");
 }

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod bless;
+mod cache;
 mod check;
 mod ci;
 mod find;

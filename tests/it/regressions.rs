@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, have, lines, places};
+use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, lines, places};
 
 #[test]
 fn a_stray_line_above_the_header_is_one_error() {
@@ -86,28 +86,6 @@ fn a_script_saved_with_crlf_says_so() {
     sandbox.write("script", "#!/bin/sh\r\necho 4\r\n");
     sandbox.chmod("script", 0o755);
     assert_has(&sandbox.run(2, "x.in -s script").err, "CRLF");
-}
-
-#[test]
-fn java_may_use_most_of_its_memory_in_one_array() {
-    let Some(sandbox) = have("javac").then(Sandbox::new) else { return };
-    sandbox.good("x");
-    sandbox.write(
-        "Main.java",
-        "class Main { public static void main(String[] args) {
-            System.out.println(new byte[380 << 20].length > 0 ? 4 : 0); } }",
-    );
-    assert_eq!(sandbox.verdicts(0, "x.in -s Main.java -m 512 -t 20"), ["x.in pass"]);
-}
-
-#[test]
-fn a_build_that_a_cleaner_took_from_the_cache_is_made_again() {
-    let Some(sandbox) = have("gcc").then(Sandbox::new) else { return };
-    sandbox.good("x");
-    sandbox.write("x.c", "#include <stdio.h>\nint main() { puts(\"4\"); }");
-    sandbox.run(0, "x.in -s x.c");
-    sandbox.shell(0, "cd $XDG_CACHE_HOME/snakejudge/* && mv solution litter");
-    sandbox.run(0, "x.in -s x.c");
 }
 
 #[test]

@@ -204,3 +204,7 @@ impl Stat {
         self.0.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
     }
 }
+
+pub fn forbids_programs(system: &rustix::fs::StatVfs) -> bool {
+    system.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC)
+}

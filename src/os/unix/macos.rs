@@ -106,3 +106,8 @@ fn process(pid: Pid) -> Option<Process> {
 pub fn resident_once(processes: &[Process]) -> u64 {
     processes.iter().map(|process| process.resident).sum()
 }
+
+/// `statvfs` does not tell here.
+pub fn forbids_programs(_: &rustix::fs::StatVfs) -> bool {
+    false
+}
