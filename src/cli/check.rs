@@ -7,6 +7,7 @@ use super::{Status, help};
 use crate::judge::check;
 use crate::report::Github;
 use crate::report::check::CheckReport;
+use crate::suite::InUse;
 use crate::text::words::count;
 
 /// Validate case files, and say how to mend them
@@ -41,7 +42,10 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut out = format.console();
     let mut report = match format {
         CiFormat::Human => CheckReport::human(None),
-        CiFormat::Github => CheckReport::human(Some(Github::open()?)),
+        CiFormat::Github => CheckReport::human(Some(Github::open(&mut InUse {
+            suite: Some(&suite),
+            files: Vec::new(),
+        })?)),
         CiFormat::Json => CheckReport::json(&mut out),
     };
 
@@ -54,7 +58,7 @@ pub fn execute(args: Args) -> Result<Status> {
 
     let (found, failed_writes) =
         (report.errors > 0 || (args.strict && report.warnings > 0), report.failed_writes);
-    report.finish(&mut out, suite.len())?;
+    report.finish(&mut out, &suite)?;
     out.close()?;
     ensure!(
         failed_writes == 0,

@@ -41,7 +41,7 @@ pub struct Cases {
 impl Cases {
     pub fn find(&self) -> Result<(Suite, Workers)> {
         let workers = self.jobs.workers();
-        Ok((Suite::find(&self.paths, &workers, console::warning)?, workers))
+        Ok((Suite::find(&self.paths, &workers, |text| console::warning(text))?, workers))
     }
 }
 
@@ -77,6 +77,13 @@ impl Solution {
             Some(Err(_)) if os::interrupted() => Ok(None),
             prepared => prepared.transpose(),
         }
+    }
+
+    /// The solution, or each word of the command that may name a file.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let words =
+            self.command.iter().flat_map(|line| shell_words::split(line).unwrap_or_default());
+        self.solution.iter().cloned().chain(words.map(PathBuf::from)).collect()
     }
 
     /// These flags as they would be typed, each after a space.

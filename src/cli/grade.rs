@@ -40,7 +40,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut out = args.format.console();
     match args.format {
         Format::Human => report::grade::human(&mut out, &grade),
-        Format::Json => report::grade::json(&mut out, &grade),
+        Format::Json => report::grade::json(&mut out, &grade, &suite.warnings),
     }
     out.close()?;
     Ok(Status::found(grade.gaps().next().is_some()))

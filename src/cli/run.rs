@@ -14,7 +14,7 @@ use crate::hunt::Evidence;
 use crate::judge::{Contestant, Judge, Policy};
 use crate::program::Runner;
 use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
-use crate::suite::{Shard, Suite};
+use crate::suite::{InUse, Shard, Suite};
 use crate::text::compare::Mode;
 use crate::text::escape;
 
@@ -81,9 +81,10 @@ pub fn execute(args: Args) -> Result<Status> {
     let (mut suite, workers) = args.cases.find()?;
     args.select(&mut suite)?;
     let format = CiFormat::or_default(args.format);
-    let junit =
-        args.junit.as_ref().map(|path| Junit::open(path, args.rerun(), suite.len())).transpose()?;
-    let github = (format == CiFormat::Github).then(Github::open).transpose()?;
+    let mut in_use = InUse { suite: Some(&suite), files: args.solution.files() };
+    let junit = args.junit.as_ref().map(|path| in_use.draft(path, Junit::SIGNATURE)).transpose()?;
+    let junit = junit.map(|draft| Junit::new(draft, args.rerun(), &suite));
+    let github = (format == CiFormat::Github).then(|| Github::open(&mut in_use)).transpose()?;
 
     let building = Instant::now();
     let runner = Runner::default();
@@ -122,6 +123,7 @@ pub fn execute(args: Args) -> Result<Status> {
     })?;
     out.stop_progress();
     summary.time = started.elapsed();
+    summary.warnings = &suite.warnings;
     summary.resembles = evidence.resembles();
 
     // One report that cannot be written must not cost the others.

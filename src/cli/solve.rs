@@ -4,15 +4,14 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::flags::Format;
 use super::{Status, help};
 use crate::judge::Policy;
 use crate::os;
 use crate::report::{self, console};
-use crate::suite::read_stream;
-use crate::suite::write::Draft;
+use crate::suite::{InUse, read_stream};
 use crate::text::{self, Code, Reading, escape};
 
 /// Answer one board
@@ -67,14 +66,11 @@ pub fn execute(args: Args) -> Result<Status> {
     report::solve::diagnostics(&diagnostics);
 
     if let (Some(board), Some(path)) = (&board, &args.svg) {
-        let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
-        ensure!(
-            real(path).is_none() || real(path) != args.file.as_deref().and_then(real),
-            "the picture would replace the board in {}",
-            escape::path(path)
-        );
+        let mut in_use = InUse { suite: None, files: args.file.iter().cloned().collect() };
         let picture = report::svg::picture(board);
-        Draft::for_report(path)?.finish(|file| file.write_all(picture.as_bytes()))?;
+        in_use
+            .draft(path, report::svg::SIGNATURE)?
+            .finish(|file| file.write_all(picture.as_bytes()))?;
     }
     let mut out = args.format.console();
     match (args.format, &board) {

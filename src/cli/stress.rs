@@ -71,21 +71,16 @@ pub fn execute(args: Args) -> Result<Status> {
     out.stop_progress();
 
     let save = |(mut folder, found): (NewCases, &Counterexample)| {
-        folder.add(
-            found.resembles.first().map_or(found.outcome.verdict.name(), |mistake| mistake.id),
-            &found.board,
-        )
+        let stem =
+            found.resembles.first().map_or(found.outcome.verdict.name(), |mistake| mistake.id);
+        folder.find(stem, &found.board).map_or_else(|| folder.add(stem, &found.board), Ok)
     };
     // The counterexample is shown even if it cannot be saved.
     let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();
+    let name = saved.as_ref().ok().and_then(Option::as_deref);
     match args.format {
-        Format::Human => report::stress::human(
-            &mut out,
-            plan.seed,
-            &stressed,
-            saved.as_ref().ok().and_then(Option::as_deref),
-        ),
-        Format::Json => report::stress::json(&mut out, plan.seed, &stressed),
+        Format::Human => report::stress::human(&mut out, plan.seed, &stressed, name),
+        Format::Json => report::stress::json(&mut out, plan.seed, &stressed, name),
     }
     out.close()?;
     saved.map(|_| Status::found(stressed.counterexample.is_some()))

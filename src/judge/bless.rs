@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::BATCH;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Defect, Diagnostic};
-use crate::suite::{Case, File, Suite, path_of, write};
+use crate::suite::{Case, Owners, Suite, path_of, write};
 use crate::text::{self, Code, escape};
 use crate::workers::Workers;
 
@@ -24,9 +24,10 @@ pub enum Action {
         answer: i64,
         replaced: bool,
     },
-    /// The output's name belongs to something that is not a case's file.
+    /// The output is not this case's alone to write.
     InTheWay {
         output: String,
+        objection: String,
     },
     /// The diagnostics say why.
     Refused,
@@ -45,11 +46,19 @@ pub fn suite(
     options: Options,
     mut report: impl FnMut(Blessed) + Send,
 ) {
-    let work = |readers: &mut Readers, index| case(suite, suite.case(index), readers, options);
+    let owners = Owners::of(suite);
+    let work =
+        |readers: &mut Readers, index| case(suite, &owners, suite.case(index), readers, options);
     workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| report(blessed));
 }
 
-fn case(suite: &Suite, case: Case, readers: &mut Readers, options: Options) -> Blessed {
+fn case(
+    suite: &Suite,
+    owners: &Owners,
+    case: Case,
+    readers: &mut Readers,
+    options: Options,
+) -> Blessed {
     let loaded = load(case, readers, Policy::Lenient);
     let mut diagnostics = loaded.diagnostics;
     diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::MissingOutput);
@@ -63,10 +72,10 @@ fn case(suite: &Suite, case: Case, readers: &mut Readers, options: Options) -> B
     };
     diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::WrongOutput);
 
-    let name = case.output().map_or_else(|| suite.output_name(case.file()), |output| output.name());
+    let name = suite.output_name(case);
     let (path, output, answer) = (path_of(&name), escape::name(&name), text::answer_of(&board));
-    if case.output().map_or_else(|| path.symlink_metadata().is_ok(), File::is_no_output) {
-        return Blessed { action: Ok(Action::InTheWay { output }), diagnostics };
+    if let Some(objection) = owners.objection(case) {
+        return Blessed { action: Ok(Action::InTheWay { output, objection }), diagnostics };
     }
     let written = match case.output() {
         _ if options.dry_run => Ok(()),

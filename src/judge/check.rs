@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::load::{Policy, Readers, load};
-use super::outcome::Diagnostic;
+use super::outcome::{Defect, Diagnostic};
 use super::{BATCH, JumpSet};
 use crate::suite::{BOARD_LIMIT, Case, Suite, write};
 use crate::text::{self, Code, Finding};
@@ -45,6 +45,12 @@ fn duplicate(case: Case, first: Case) -> Option<Diagnostic> {
 }
 
 fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
+    // Another problem's numbers may read as a board, but hardly as a valid one or with its answer.
+    let loaded = load(case, readers, Policy::Lenient);
+    let fits = loaded.agrees || matches!(loaded.expected, Err(Defect::MissingOutput));
+    if loaded.board.is_err() || (loaded.breaks_a_rule() && !fits) {
+        return Vec::new();
+    }
     let board = case.input().and_then(|file| {
         Some((file, text::mend_board(readers.input.read(file, BOARD_LIMIT).ok()?)?))
     });
@@ -54,6 +60,6 @@ fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
     board
         .into_iter()
         .chain(answer)
-        .map(|(file, clean)| write::replace(&file.path(), &clean).map(|()| file.shown()))
+        .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.shown()))
         .collect()
 }

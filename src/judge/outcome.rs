@@ -28,7 +28,10 @@ impl Outcome {
     pub fn cause(&self) -> Option<&Diagnostic> {
         let errors =
             self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
-        let at_fault = |diagnostic: &&Diagnostic| matches!(self.verdict, Verdict::Broken(defect) if Defect::of(diagnostic.finding.code) == Some(defect));
+        let at_fault = |diagnostic: &&Diagnostic| match self.verdict {
+            Verdict::Broken(defect) => Defect::of(diagnostic.finding.code) == Some(defect),
+            _ => false,
+        };
         errors.clone().find(at_fault).or(errors.clone().next())
     }
 }

@@ -13,7 +13,7 @@ use super::outcome::{Defect, Outcome, Run, Severity, Verdict};
 use crate::program::{Call, Program, Runner};
 use crate::suite::{Case, Suite};
 use crate::text::compare::{self, Mode, compare};
-use crate::text::{answer_of, normalize};
+use crate::text::{answer_of, escape, normalize};
 use crate::workers::Workers;
 
 /// The largest file of another problem, in bytes.
@@ -186,7 +186,7 @@ fn judge_program(
         None => compare(mode, expected, &finished.stdout)
             .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),
     };
-    let stderr = finished.stderr[finished.stderr.len().saturating_sub(STDERR_TAIL)..].to_vec();
+    let stderr = escape::tail(&finished.stderr, STDERR_TAIL).to_vec();
     let run = Run { usage: finished.usage, printed: compare::sample(&finished.stdout), stderr };
     Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) })
 }

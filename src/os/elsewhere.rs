@@ -1,8 +1,6 @@
 //! Systems other than Linux and macOS: everything works but running a program.
 
-use std::fs::{File, Metadata};
 use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
 use super::{Cancel, Finished, Job};
@@ -39,8 +37,6 @@ pub fn open_file_limit() -> usize {
     usize::MAX
 }
 
-pub fn keep_owner(_: &File, _: &Metadata) {}
-
 pub fn interrupts() -> Vec<i32> {
     vec![signal_hook::consts::SIGINT]
 }
@@ -49,10 +45,30 @@ pub fn watch_for_stalls(_: &[i32]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    std::fs::create_dir_all(path)
-}
+pub mod files {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::path::Path;
 
-pub fn can_hold_programs(_: &Path) -> bool {
-    true
+    pub fn keep_owner(_: &File, _: &Metadata) {}
+
+    pub fn create_private_folder(path: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(path)
+    }
+
+    pub fn can_hold_programs(_: &Path) -> bool {
+        true
+    }
+
+    pub fn open_at_once(_: Option<&File>, path: &Path) -> io::Result<File> {
+        File::open(path)
+    }
+
+    pub fn open_folder(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn has_other_names(_: &Metadata) -> bool {
+        false
+    }
 }

@@ -125,7 +125,10 @@ impl Printed {
     pub(super) fn add_stderr(&mut self, bytes: &[u8]) {
         self.stderr.extend_from_slice(bytes);
         if self.stderr.len() > 2 * STDERR_KEPT {
-            self.stderr.drain(STDERR_KEPT..self.stderr.len() - STDERR_KEPT);
+            // Each cut falls before a character, not within one.
+            let before =
+                |at: usize| (at - 3..=at).rfind(|&at| self.stderr[at] & 0xc0 != 0x80).unwrap_or(at);
+            self.stderr.drain(before(STDERR_KEPT)..before(self.stderr.len() - STDERR_KEPT));
         }
     }
 }

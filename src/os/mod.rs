@@ -15,7 +15,4 @@ mod system;
 pub use cancel::Cancel;
 pub use interrupt::{abortable, catch_interrupts, interrupted, interruption, may_stall};
 pub use job::{Exit, Finished, Hindrance, Job, Limits, Usage, Variable};
-pub use system::{
-    Supervisor, can_hold_programs, create_private_folder, keep_owner, open_file_limit,
-    refuse_if_unsupported, supervise_if_asked,
-};
+pub use system::{Supervisor, files, open_file_limit, refuse_if_unsupported, supervise_if_asked};

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::os;
+use crate::os::files;
 
 /// A build that has not been used for this long is deleted.
 const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -97,13 +97,13 @@ fn folder() -> Option<PathBuf> {
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let cache =
         configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("snakejudge");
-    (cache.is_absolute() && os::create_private_folder(&cache).is_ok() && is_fit(&cache))
+    (cache.is_absolute() && files::create_private_folder(&cache).is_ok() && is_fit(&cache))
         .then_some(cache)
 }
 
 /// A path with `:` in it cannot be part of Java's class path.
 fn is_fit(place: &Path) -> bool {
-    std::env::join_paths([place]).is_ok() && os::can_hold_programs(place)
+    std::env::join_paths([place]).is_ok() && files::can_hold_programs(place)
 }
 
 fn draft_in(place: &Path) -> Option<TempDir> {

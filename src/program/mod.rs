@@ -8,8 +8,6 @@ mod runner;
 mod tool;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -18,7 +16,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Limits, Usage};
-use crate::suite::is_compiled;
+use crate::suite::{is_compiled, start_of};
 use crate::text::escape;
 use build::Runnable;
 use language::Language;
@@ -186,8 +184,7 @@ fn executable(path: &Path) -> Result<OsString> {
             Language::endings()
         )
     })?;
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    let start = start_of(path, 256);
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     // The system would only say that there is no such file.
     ensure!(

@@ -41,12 +41,9 @@ impl BlessReport {
                 };
                 out.line(format_args!("{} {output}: {answer}", paint(GOOD, verb)));
             }
-            Ok(Action::InTheWay { output }) => {
+            Ok(Action::InTheWay { output, objection }) => {
                 self.refused += 1;
-                out.line(format_args!(
-                    "{}: {output} is there already and is no expected output; move it away",
-                    paint(BAD.bold(), "error")
-                ));
+                out.line(format_args!("{}: {output} {objection}", paint(BAD.bold(), "error")));
             }
             Err(error) => {
                 self.failed_writes += 1;

@@ -8,6 +8,7 @@ use super::style::{self, BAD, DOUBT, GOOD, paint};
 use super::{Console, Github, console, snippet};
 use crate::judge::Severity;
 use crate::judge::check::Checked;
+use crate::suite::Suite;
 use crate::text::words::{count, cut_short};
 
 /// A person is shown this many cases with errors, and as many with only warnings or mendings.
@@ -78,14 +79,17 @@ impl CheckReport {
         }
     }
 
-    pub fn finish(self, out: &mut Console, total: usize) -> Result<()> {
-        let skipped = total - self.cases;
+    pub fn finish(self, out: &mut Console, suite: &Suite) -> Result<()> {
+        let skipped = suite.len() - self.cases;
         let (github, left_out) = match self.form {
             Form::Json(stream) => {
-                stream.finish(
-                    out,
-                    &json!({"cases": self.cases, "errors": self.errors, "warnings": self.warnings, "skipped": skipped}),
-                );
+                let summary = json!({
+                    "cases": self.cases,
+                    "errors": self.errors,
+                    "warnings": self.warnings,
+                    "skipped": skipped,
+                });
+                stream.finish(out, &summary, &suite.warnings);
                 return Ok(());
             }
             Form::Human { github, with_errors, with_warnings } => {

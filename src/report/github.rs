@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::style::plain;
 use super::{Console, Reporter, Summary, failure};
 use crate::judge::{Diagnostic, Outcome, Severity};
-use crate::suite::{Case, path_of};
+use crate::suite::{Case, InUse, path_of};
 use crate::text::{Span, escape, words};
 
 /// A step shows this many annotations of each severity.
@@ -45,8 +45,9 @@ struct Note<'a> {
 
 impl Github {
     /// Fails now if the step summary cannot be written.
-    pub fn open() -> Result<Github> {
-        let open = |path: PathBuf| {
+    pub fn open(in_use: &mut InUse) -> Result<Github> {
+        let mut open = |path: PathBuf| {
+            in_use.claim(&path, path.metadata().is_ok_and(|old| old.len() > 0))?;
             anyhow::Ok((
                 File::options()
                     .create(true)
@@ -181,8 +182,8 @@ fn in_workspace(name: &[u8]) -> String {
         Some(folder.strip_prefix(root).ok()?.join(path.file_name()?))
     };
     from_root().map_or_else(
-        || escape::text(name),
-        |path| escape::text(path.as_os_str().as_encoded_bytes()),
+        || escape::label(name),
+        |path| escape::label(path.as_os_str().as_encoded_bytes()),
     )
 }
 

@@ -51,14 +51,22 @@ pub fn human(out: &mut Console, grade: &Grade) {
     ));
 }
 
-pub fn json(out: &mut Console, grade: &Grade) {
+pub fn json(out: &mut Console, grade: &Grade, warnings: &[String]) {
     let (mistakes, bounds) = split(grade);
-    let mistake = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "caught_by": done_by.as_deref().map(json::name)});
-    let bound = |Row { task, done_by }: &&Row| json!({"id": task.id(), "description": task.description(), "reached": done_by.is_some()});
+    let mistake = |Row { task, done_by }: &&Row| {
+        let caught_by = done_by.as_deref().map(json::name);
+        json!({"id": task.id(), "description": task.description(), "caught_by": caught_by})
+    };
+    let bound = |Row { task, done_by }: &&Row| {
+        let reached = done_by.is_some();
+        json!({"id": task.id(), "description": task.description(), "reached": reached})
+    };
     let body = json!({
         "summary": {"caught": done(&mistakes), "total": mistakes.len(), "skipped": grade.skipped},
         "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
+        "added": grade.added.iter().map(|name| json::name(name)).collect::<Vec<_>>(),
+        "warnings": warnings,
     });
     json::document(out, body);
 }

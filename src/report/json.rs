@@ -44,9 +44,11 @@ impl Stream {
         write(out, item);
     }
 
-    pub fn finish(self, out: &mut Console, summary: &impl Serialize) {
+    pub fn finish(self, out: &mut Console, summary: &impl Serialize, warnings: &[String]) {
         let _ = out.write_all(b"\n],\"summary\":");
         write(out, summary);
+        let _ = out.write_all(b",\"warnings\":");
+        write(out, &warnings);
         out.line("}");
     }
 }
@@ -170,7 +172,7 @@ impl Reporter for Json {
             "seconds": summary.time.as_secs_f64(),
             "resembles": ids(&summary.resembles),
         });
-        self.0.finish(out, &totals);
+        self.0.finish(out, &totals, summary.warnings);
         Ok(())
     }
 }

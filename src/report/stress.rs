@@ -40,7 +40,7 @@ pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[
     }
 }
 
-pub fn json(out: &mut Console, seed: u64, stressed: &Stressed) {
+pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
     let counterexample = stressed.counterexample.as_ref().map(
         |Counterexample { board, outcome, resembles, .. }| {
             json!({
@@ -55,6 +55,11 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed) {
     );
     json::document(
         out,
-        json!({"seed": seed, "tried": stressed.tried, "counterexample": counterexample}),
+        json!({
+            "seed": seed,
+            "tried": stressed.tried,
+            "counterexample": counterexample,
+            "saved": saved.map(json::name),
+        }),
     );
 }

@@ -15,6 +15,7 @@ pub struct Summary<'a> {
     pub skipped: usize,
     pub time: Duration,
     pub resembles: Vec<&'static Mistake>,
+    pub warnings: &'a [String],
     program: Option<&'a Program>,
     /// CPU time where a program ran.
     slowest: Option<(Duration, File<'a>)>,

@@ -5,6 +5,9 @@ use std::f64::consts::PI;
 use snakejudge::{Board, Jump, Square};
 
 use super::solve::{Journey, position};
+use crate::suite::Signature;
+
+pub const SIGNATURE: Signature = Signature { ending: "svg", mark: "<svg" };
 
 const CELL: f64 = 76.0;
 const MARGIN: f64 = 20.0;

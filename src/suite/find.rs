@@ -111,11 +111,10 @@ impl Finder {
     /// A case may lie partly outside the user's paths: beside a named file, or in a sibling folder.
     fn partners_of(&mut self, start: usize) {
         self.list(start);
-        let Some((role, parent)) = self.folders[start].side.clone() else { return };
+        let Some((_, parent)) = self.folders[start].side.clone() else { return };
         for entry in fs::read_dir(path_of(&parent)).into_iter().flatten().flatten() {
-            let is_partner =
-                layout::side(entry.file_name().as_encoded_bytes()).is_some_and(|side| side != role);
-            if is_partner && entry.path().is_dir() {
+            if layout::side(entry.file_name().as_encoded_bytes()).is_some() && entry.path().is_dir()
+            {
                 let sibling = self.folder(&entry.path());
                 self.list(sibling);
             }

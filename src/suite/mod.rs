@@ -2,6 +2,7 @@
 
 mod find;
 mod folder;
+mod guard;
 mod layout;
 mod natural;
 mod pair;
@@ -19,8 +20,9 @@ use bstr::ByteSlice;
 use crate::text::escape;
 use crate::workers::Workers;
 use folder::{Folder, Obstacle};
-use pair::{FileId, Pairing};
-pub use probe::is_compiled;
+pub use guard::{InUse, Owners, Signature};
+use pair::{FileId, Paired, Pairing};
+pub use probe::{is_compiled, start_of};
 pub use read::{BOARD_LIMIT, Reader, read_stream};
 pub use select::Shard;
 
@@ -31,6 +33,10 @@ pub use select::Shard;
 pub struct Suite {
     folders: Vec<Folder>,
     cases: Vec<Pairing>,
+    /// The other cases in those folders, which were not asked for.
+    others: Vec<Pairing>,
+    /// What was passed over on the way, such as link loops.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,13 +57,13 @@ pub struct File<'a> {
 }
 
 impl Suite {
-    /// Fails if a path does not exist, or if there is no case at all. `warn` hears of what was
-    /// passed over on the way, such as link loops.
-    pub fn find(paths: &[PathBuf], workers: &Workers, warn: fn(String)) -> Result<Suite> {
-        let (mut folders, warnings) = find::folders(paths)?;
-        warnings.into_iter().for_each(warn);
+    /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
+    pub fn find(paths: &[PathBuf], workers: &Workers, warn: fn(&String)) -> Result<Suite> {
+        let (mut folders, mut warnings) = find::folders(paths)?;
         folders.iter_mut().for_each(|folder| folder.sort(workers));
-        let cases = pair::cases(&mut folders);
+        let Paired { cases, others, outranked } = pair::cases(&mut folders);
+        warnings.extend(disagreement(&folders, &outranked));
+        warnings.iter().for_each(warn);
         if cases.is_empty() && !crate::os::interrupted() {
             let paths: Vec<String> = paths.iter().map(|path| escape::path(path)).collect();
             bail!(
@@ -65,7 +71,7 @@ impl Suite {
                 paths.join(", ")
             );
         }
-        Ok(Suite { folders, cases })
+        Ok(Suite { folders, cases, others, warnings })
     }
 
     pub fn len(&self) -> usize {
@@ -78,11 +84,20 @@ impl Suite {
 
     /// Keeps the cases whose naming file passes `keep`.
     pub fn retain(&mut self, keep: impl Fn(File) -> bool) {
-        self.cases.retain(|case| keep(case.view(&self.folders).file()));
+        self.others
+            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.folders).file())));
     }
 
-    /// Where the expected output of `input` belongs, going by the habits of its folder.
-    pub fn output_name(&self, input: File) -> Vec<u8> {
+    fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
+        self.cases.iter().chain(&self.others).map(|case| case.view(&self.folders))
+    }
+
+    /// Where the expected output is, or else where it belongs by the habits of its folder.
+    pub fn output_name(&self, case: Case) -> Vec<u8> {
+        let input = match case {
+            Case::Pair { output, .. } | Case::LoneOutput(output) => return output.name(),
+            Case::LoneInput(input) => input,
+        };
         let (home, model) = match input.folder.habit {
             Some(FileId { folder, entry }) => {
                 let home = &self.folders[folder as usize];
@@ -145,11 +160,6 @@ impl<'a> File<'a> {
         self.entry.pattern.is_some()
     }
 
-    /// Whether a readable file with an output's name is really a program, or a link to an input.
-    pub fn is_no_output(self) -> bool {
-        probe::is_compiled(&self.path()) || probe::leads_to_an_input(&self.path())
-    }
-
     fn file_name(self) -> &'a [u8] {
         self.folder.name(self.entry)
     }
@@ -157,6 +167,25 @@ impl<'a> File<'a> {
     fn obstacle(self) -> Option<Obstacle> {
         self.entry.obstacle
     }
+}
+
+/// The warning about outputs that are not used, and say something else than those that are.
+fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
+    let start = |file: File| start_of(&file.path(), BOARD_LIMIT);
+    let mut differing = (outranked.iter())
+        .map(|(unused, used)| (unused.view(folders), used.view(folders)))
+        .filter(|&(unused, used)| {
+            !start(unused)
+                .fields_with(char::is_whitespace)
+                .eq(start(used).fields_with(char::is_whitespace))
+        });
+    let (unused, used) = differing.next()?;
+    let more = match differing.count() {
+        0 => String::new(),
+        more => format!(", and {more} more like it"),
+    };
+    let (unused, used) = (unused.shown(), used.shown());
+    Some(format!("skipped {unused}{more}: it differs from {used}, which is the expected output"))
 }
 
 /// The path that a name stands for.

@@ -27,7 +27,7 @@ impl FileId {
         FileId { folder: folder as u32, entry: entry as u32 }
     }
 
-    fn view(self, folders: &[Folder]) -> File<'_> {
+    pub fn view(self, folders: &[Folder]) -> File<'_> {
         let folder = &folders[self.folder as usize];
         File { folder, entry: &folder.entries[self.entry as usize] }
     }
@@ -45,8 +45,17 @@ impl Pairing {
     }
 }
 
-/// The cases that have a wanted file, in order. The folders must be sorted.
-pub fn cases(folders: &mut [Folder]) -> Vec<Pairing> {
+pub struct Paired {
+    /// Those that have a wanted file, in order.
+    pub cases: Vec<Pairing>,
+    pub others: Vec<Pairing>,
+    /// Each output of `cases` that lost to another, with that one.
+    pub outranked: Vec<(FileId, FileId)>,
+}
+
+/// The folders must be sorted.
+pub fn cases(folders: &mut [Folder]) -> Paired {
+    let (mut others, mut outranked, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
     link_siblings(folders);
     let mut claimed: Vec<Vec<bool>> =
         folders.iter().map(|folder| vec![false; folder.entries.len()]).collect();
@@ -66,20 +75,22 @@ pub fn cases(folders: &mut [Folder]) -> Vec<Pairing> {
                     .siblings
                     .iter()
                     .map(|&sibling| (sibling, namesakes(&folders[sibling], folder, input)));
-                let mut found = None;
+                outputs.clear();
                 for (place, range) in [(home, beside.clone())].into_iter().chain(apart) {
-                    let best =
-                        claim(&folders[place], range, folder.name(input), &mut claimed[place]);
-                    found = found.or(best.map(|entry| FileId::new(place, entry)));
+                    for entry in outputs_among(&folders[place], range, folder.name(input)) {
+                        claimed[place][entry] = true;
+                        outputs.push(FileId::new(place, entry));
+                    }
                 }
-                habit = habit.or(found);
-                if input.wanted || found.is_some_and(|output| output.view(folders).entry.wanted) {
-                    let input = FileId::new(home, index);
-                    cases.push(
-                        found.map_or(Pairing::LoneInput(input), |output| {
-                            Pairing::Pair(input, output)
-                        }),
-                    );
+                habit = habit.or(outputs.first().copied());
+                let id = FileId::new(home, index);
+                let case =
+                    outputs.first().map_or(Pairing::LoneInput(id), |&best| Pairing::Pair(id, best));
+                if input.wanted || outputs.iter().any(|output| output.view(folders).entry.wanted) {
+                    cases.push(case);
+                    outranked.extend(outputs.iter().skip(1).map(|&other| (other, outputs[0])));
+                } else {
+                    others.push(case);
                 }
             }
         }
@@ -103,7 +114,7 @@ pub fn cases(folders: &mut [Folder]) -> Vec<Pairing> {
             components(a).cmp(components(b))
         }
     });
-    cases
+    Paired { cases, others, outranked }
 }
 
 fn components(file: File<'_>) -> impl Iterator<Item = Natural<'_>> {
@@ -143,22 +154,18 @@ fn namesakes(folder: &Folder, home: &Folder, input: &Entry) -> Range<usize> {
             + folder.entries[start..].iter().take_while(|entry| folder.stem(entry) == stem).count()
 }
 
-/// Picks the expected output among `range`, and marks it and those that it outranks as taken.
-fn claim(
+/// The expected output among `range`, then those that it outranks.
+fn outputs_among(
     folder: &Folder,
     range: Range<usize>,
     input: &[u8],
-    claimed: &mut [bool],
-) -> Option<usize> {
+) -> impl Iterator<Item = usize> {
     let upper = |name: &[u8]| name.last().is_some_and(u8::is_ascii_uppercase);
     let outputs = range.filter(|&index| is_output(&folder.entries[index]));
     let pattern = |index: usize| folder.entries[index].pattern;
     let best = outputs.clone().min_by_key(|&index| {
         (pattern(index), upper(folder.name(&folder.entries[index])) != upper(input))
-    })?;
+    });
     // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
-    outputs
-        .filter(|&index| index == best || pattern(index) != pattern(best))
-        .for_each(|index| claimed[index] = true);
-    Some(best)
+    best.into_iter().chain(outputs.filter(move |&index| Some(pattern(index)) != best.map(pattern)))
 }

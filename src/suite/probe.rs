@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::folder::Obstacle;
 use super::layout::{Pattern, Role};
+use crate::os::files;
 
 /// How executables start: ELF, Mach-O (64-bit, 32-bit, universal), Windows.
 const EXECUTABLE_MARKS: [&[u8]; 5] =
@@ -21,15 +22,59 @@ pub fn obstacle_at(path: &Path) -> Option<Obstacle> {
     }
 }
 
-/// The path must be a regular file's.
-pub fn is_compiled(path: &Path) -> bool {
-    let mut start = [0; 4];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && EXECUTABLE_MARKS.contains(&&start[..])
+/// The first bytes of a file, or none if it cannot be read.
+pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ =
+        files::open_at_once(None, path).and_then(|file| file.take(length).read_to_end(&mut start));
+    start
 }
 
-/// Whether writing to `path` would replace a file with an input's name, perhaps through a link.
-pub fn leads_to_an_input(path: &Path) -> bool {
-    let pattern = || Pattern::of(path.canonicalize().ok()?.file_name()?.as_encoded_bytes());
-    pattern().map(Pattern::role) == Some(Role::Input)
+pub fn is_compiled(path: &Path) -> bool {
+    EXECUTABLE_MARKS.contains(&&start_of(path, 4)[..])
+}
+
+/// The role that the name of a file gives it, after any links.
+pub fn role_of(path: &Path) -> Option<Role> {
+    Pattern::of(real(path).file_name()?.as_encoded_bytes()).map(Pattern::role)
+}
+
+/// The inputs that lie beside the file at the end of `path`, and would take it for their output.
+pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
+    let path = real(path);
+    let case = |path: &Path| {
+        let name = path.file_name()?.as_encoded_bytes();
+        Pattern::of(name).map(|pattern| (pattern.family(), pattern.stem(name).to_vec()))
+    };
+    let wanted = case(&path);
+    let folder = wanted.as_ref().and(path.parent()).and_then(|folder| fs::read_dir(folder).ok());
+    let beside = folder.into_iter().flatten().flatten().map(|entry| entry.path());
+    beside.filter(|other| case(other) == wanted && role_of(other) == Some(Role::Input)).collect()
+}
+
+/// The one name of a file that need not exist yet.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| {
+        let path = through_links(path).unwrap_or_else(|_| path.to_owned());
+        match path.file_name() {
+            Some(name) if !path.is_symlink() => real(folder_of(&path)).join(name),
+            _ => path,
+        }
+    })
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that `path` leads to, whether or not it exists.
+pub fn through_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -3,10 +3,9 @@
 use std::fs;
 use std::io::{self, Read};
 
-use walkdir::cursor::Dir;
-
 use super::folder::Obstacle;
 use super::{File, path_of};
+use crate::os::files;
 use crate::text::{Code, Finding};
 
 /// The largest file of a board or its answer, in bytes.
@@ -21,7 +20,7 @@ const WORTH_A_HANDLE: usize = 16;
 #[derive(Default)]
 pub struct Reader {
     /// The last folder and its handle, which spares the system a walk along the whole path.
-    folder: Option<(Vec<u8>, Dir)>,
+    folder: Option<(Vec<u8>, fs::File)>,
     buffer: Vec<u8>,
 }
 
@@ -34,11 +33,14 @@ impl Reader {
         self.buffer.resize(FIRST_READ, 0);
         // The walk saw a regular file, and those give a short read only at their end.
         let length = opened.read(&mut self.buffer).map_err(unreadable)?;
-        if length < FIRST_READ {
+        if (1..FIRST_READ).contains(&length) {
             return Ok(&self.buffer[..length]);
         }
-        if opened.metadata().map_err(unreadable)?.len() > limit {
-            return Err(too_large(limit));
+        self.buffer.truncate(length);
+        match opened.metadata().map_err(unreadable)? {
+            now if !now.is_file() => return Err(blocked(Obstacle::NotRegular)),
+            now if now.len() > limit => return Err(too_large(limit)),
+            _ => {}
         }
         read_rest(opened, &mut self.buffer, limit)?;
         Ok(&self.buffer)
@@ -49,13 +51,13 @@ impl Reader {
         if file.folder.entries.len() >= WORTH_A_HANDLE {
             if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
                 self.folder =
-                    Dir::open(path_of(folder)).ok().map(|handle| (folder.to_vec(), handle));
+                    files::open_folder(&path_of(folder)).map(|handle| (folder.to_vec(), handle));
             }
             if let Some((_, handle)) = &self.folder {
-                return handle.open_file(path_of(name));
+                return files::open_at_once(Some(handle), &path_of(name));
             }
         }
-        fs::File::open(file.path())
+        files::open_at_once(None, &file.path())
     }
 }
 

@@ -5,14 +5,15 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use snakejudge::Board;
 use tempfile::NamedTempFile;
 
 use super::find::folder_name;
+use super::guard::is_stream;
 use super::layout::Pattern;
-use super::probe::leads_to_an_input;
-use crate::os;
+use super::probe::{folder_of, start_of, through_links};
+use crate::os::{self, files};
 use crate::text::{answer_of, escape};
 
 /// A file in the making. Until it is finished, its destination is untouched.
@@ -22,28 +23,17 @@ pub struct Draft {
 }
 
 enum Place {
-    /// A hidden file beside the one that it will replace.
-    Beside { hidden: NamedTempFile, target: PathBuf },
+    /// A file that a hidden one beside it will replace.
+    File(PathBuf),
     /// A device or pipe, such as `/dev/stdout`, which cannot be replaced.
     Stream(File),
 }
 
 impl Draft {
-    /// As [`Draft::new`], for a report or a picture, which must not cost a case its input.
-    pub fn for_report(path: &Path) -> Result<Draft> {
-        ensure!(!leads_to_an_input(path), "{}: it is a case's input", cannot_write(path));
-        Draft::new(path)
-    }
-
     /// Fails now if `path` cannot be written. Makes the folders that lead to it.
-    fn new(path: &Path) -> Result<Draft> {
+    pub(super) fn new(path: &Path) -> Result<Draft> {
         let open = || {
-            let is_stream = fs::metadata(path).is_ok_and(|old| !old.is_file());
-            if is_stream
-                || ["/dev/stdout", "/dev/stderr", "/dev/fd"]
-                    .iter()
-                    .any(|name| path.starts_with(name))
-            {
+            if is_stream(path) {
                 // A named pipe opens only once it has a reader.
                 return os::abortable(|| File::options().append(true).open(path))?
                     .map(Place::Stream);
@@ -53,7 +43,7 @@ impl Draft {
             }
             let target = through_links(path)?;
             fs::create_dir_all(folder_of(&target))?;
-            Ok(Place::Beside { hidden: hidden_beside(&target)?, target })
+            hidden_beside(&target).map(|_| Place::File(target))
         };
         Ok(Draft { place: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
@@ -62,10 +52,11 @@ impl Draft {
     pub fn finish(self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let finish = || match self.place {
             Place::Stream(mut stream) => os::may_stall(|| fill(&mut stream)),
-            Place::Beside { mut hidden, target } => {
+            Place::File(target) => {
+                let mut hidden = hidden_beside(&target)?;
                 let old = fs::metadata(&target).ok();
                 if let Some(old) = &old {
-                    os::keep_owner(hidden.as_file(), old);
+                    files::keep_owner(hidden.as_file(), old);
                     hidden.as_file().set_permissions(old.permissions())?;
                 }
                 fill(hidden.as_file_mut())?;
@@ -82,6 +73,23 @@ impl Draft {
 
 pub fn replace(path: &Path, contents: &str) -> Result<()> {
     Draft::new(path)?.finish(|file| file.write_all(contents.as_bytes()))
+}
+
+/// As [`replace`], for new contents that mean the same, and so suit every name of the file.
+pub fn rewrite(path: &Path, contents: &str) -> Result<()> {
+    if !fs::metadata(path).is_ok_and(|old| files::has_other_names(&old)) {
+        return replace(path, contents);
+    }
+    // Renaming would part it from its hard links. Blank lines pad it until it is cut to length.
+    let overwrite = |bytes: &[u8], length: usize| {
+        let mut file = File::options().write(true).open(path)?;
+        file.write_all(&[bytes, &b"\n".repeat(length.saturating_sub(bytes.len()))].concat())?;
+        file.set_len(bytes.len() as u64).and_then(|()| file.sync_data())
+    };
+    let rewrite = |old: Vec<u8>| {
+        overwrite(contents.as_bytes(), old.len()).inspect_err(|_| drop(overwrite(&old, 0)))
+    };
+    fs::read(path).and_then(rewrite).with_context(|| cannot_write(path))
 }
 
 /// Writes a file that must not exist yet.
@@ -121,6 +129,19 @@ impl NewCases {
         })
     }
 
+    /// The name of a case that is this board already, saved as `stem` or `stem-2` and so on.
+    pub fn find(&self, stem: &str, board: &Board) -> Option<Vec<u8>> {
+        let stems = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
+        let holds = |name: String, text: String| {
+            start_of(&self.folder.join(name), text.len() as u64 + 1) == text.as_bytes()
+        };
+        let found = stems.take_while(|stem| self.taken.contains(stem.as_bytes())).find(|stem| {
+            holds(format!("{stem}.in"), board.to_string())
+                && holds(format!("{stem}.out"), format!("{}\n", answer_of(board)))
+        })?;
+        Some([folder_name(&self.folder), format!("{found}.in").into_bytes()].concat())
+    }
+
     /// Writes the board and its answer as `stem`, or `stem-2` and so on. Returns the case's name.
     pub fn add(&mut self, stem: &str, board: &Board) -> Result<Vec<u8>> {
         let mut free = stem.to_owned();
@@ -139,12 +160,8 @@ impl NewCases {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", escape::path(path))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Hidden, so that one left behind by a kill is never taken for a case.
@@ -152,16 +169,4 @@ fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(".snakejudge-")
         .make_in(folder_of(path), |hidden| File::create_new(hidden))
-}
-
-/// The file that `path` leads to, whether or not it exists.
-fn through_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..40 {
-        match fs::read_link(&path) {
-            Ok(target) => path = folder_of(&path).join(target),
-            Err(_) => return Ok(path),
-        }
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -47,7 +47,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
         ladders.append(&mut snakes);
         findings.extend(rules::broken(&scan, board, &ladders, whole));
     }
-    findings.extend(scan.slips.findings(&text, whole));
+    findings.extend(scan.slips.findings(&text, findings.is_empty()));
     Reading::new(board.filter(|_| whole), findings)
 }
 

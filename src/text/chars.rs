@@ -40,6 +40,11 @@ pub fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
+/// Whether `c` shows as a gap within a line.
+pub fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}')
+}
+
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_zero_width(c) || c == '\u{3164}'
 }

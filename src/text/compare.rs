@@ -133,9 +133,8 @@ fn window(text: &[u8], at: usize, length: usize) -> String {
     if text.len() <= length || at <= BYTES_BEFORE {
         return escape::cut(text, length);
     }
-    let rest = &text[(at - BYTES_BEFORE).min(text.len())..];
-    let partial = rest.iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count();
-    format!("…{}", escape::cut(&rest[partial..], length))
+    let rest = escape::tail(text, text.len().saturating_sub(at - BYTES_BEFORE));
+    format!("…{}", escape::cut(rest, length))
 }
 
 fn excerpt(mode: Mode, output: &[u8], at: usize) -> Excerpt {

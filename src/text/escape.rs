@@ -13,8 +13,17 @@ const NAME_LENGTH: usize = 240;
 
 /// One line of text, whole.
 pub fn text(bytes: impl AsRef<[u8]>) -> String {
-    let mut shown = String::with_capacity(bytes.as_ref().len());
-    for chunk in bytes.as_ref().utf8_chunks() {
+    escape(bytes.as_ref(), chars::is_invisible)
+}
+
+/// As [`text`], for a name. Its spaces are part of it, whatever their width.
+pub fn label(name: &[u8]) -> String {
+    escape(name, |c| chars::is_invisible(c) && !chars::is_space(c))
+}
+
+fn escape(bytes: &[u8], is_hidden: fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             if completes_command(&shown, c) {
                 shown.push('\\');
@@ -22,7 +31,7 @@ pub fn text(bytes: impl AsRef<[u8]>) -> String {
             let _ = match c {
                 '\t' | '\n' | '\r' => write!(shown, "{}", c.escape_default()),
                 _ if c.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(c)),
-                _ if chars::is_invisible(c) => write!(shown, "{}", c.escape_unicode()),
+                _ if is_hidden(c) => write!(shown, "{}", c.escape_unicode()),
                 _ => shown.write_char(c),
             };
         }
@@ -52,18 +61,25 @@ pub fn head(bytes: &[u8], length: usize) -> (&[u8], &'static str) {
     }
 }
 
+/// At most the last `length` bytes, starting with a whole character.
+pub fn tail(bytes: &[u8], length: usize) -> &[u8] {
+    let end = &bytes[bytes.len().saturating_sub(length)..];
+    let partial = end.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
+    if end.len() < bytes.len() { &end[partial..] } else { end }
+}
+
 /// A file's name, whole. Different names stay different.
 pub fn unique(name: &[u8]) -> String {
-    text(name.replace("\\", "\\\\"))
+    label(&name.replace("\\", "\\\\"))
 }
 
 /// A file's name, without its middle if it is very long.
 pub fn name(name: &[u8]) -> String {
     if name.len() <= NAME_LENGTH || name.chars().count() <= NAME_LENGTH {
-        return text(name);
+        return label(name);
     }
     let tail = name.char_indices().nth_back(NAME_LENGTH / 2).map_or(0, |(start, ..)| start);
-    text([head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
+    label(&[head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
 }
 
 pub fn path(path: &Path) -> String {
@@ -91,16 +107,18 @@ pub fn in_place(line: &str, length: usize) -> String {
 
 /// A word as it must be typed into a shell.
 pub fn shell(word: &[u8]) -> String {
-    let shown = text(word);
+    let shown = label(word);
     if shown.as_bytes() == word {
         return shell_words::quote(&shown).into_owned();
     }
-    let byte = |&byte: &u8| match byte {
-        b'/' | b'.' | b'-' | b'_' | b' ' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
+    let piece = |(start, end, c): (usize, usize, char)| {
+        let is_plain = c.is_alphanumeric() || "/.-_".contains(c) || chars::is_space(c);
+        match is_plain && label(&word[start..end]).len() == end - start {
+            true => c.to_string(),
+            false => word[start..end].iter().map(|byte| format!("\\x{byte:02x}")).collect(),
+        }
     };
-    format!("$'{}'", word.iter().map(byte).collect::<String>())
+    format!("$'{}'", word.char_indices().map(piece).collect::<String>())
 }
 
 /// GitHub's runner obeys `##[word]` anywhere, and `::word::` at the start of a line.

@@ -46,14 +46,14 @@ impl Slips {
             && slips().any(Slip::is_mendable)
     }
 
-    /// `has_answer` is whether `--fix` would touch the file as it is.
-    pub fn findings(&self, text: &Arc<str>, has_answer: bool) -> Vec<Finding> {
+    /// `is_sound` is whether nothing else is wrong with the file.
+    pub fn findings(&self, text: &Arc<str>, is_sound: bool) -> Vec<Finding> {
         let mendable = self.can_be_mended();
         let finding = |&(slip, span, repeats): &(Slip, Span, usize)| {
             let (code, message, harm) = slip.describe();
             let cure = match slip {
                 Slip::Title | Slip::Comment => "delete it yourself: `--fix` removes no words",
-                _ if mendable && has_answer => "`snakejudge check --fix` mends this",
+                _ if mendable && is_sound => "`snakejudge check --fix` mends this",
                 _ if mendable => "once the errors are gone, `snakejudge check --fix` mends this",
                 _ => "save the file as UTF-8, and `snakejudge check --fix` mends the rest",
             };

@@ -116,3 +116,62 @@ fn failing_only_a_board_that_cannot_be_won_resembles_no_mistake() {
     let report = sandbox.json(1, "s -c 'echo 0'");
     assert_eq!(report["summary"]["resembles"], serde_json::json!([]));
 }
+
+#[test]
+fn a_long_standard_error_is_cut_between_characters() {
+    let sandbox = Sandbox::new();
+    sandbox.good("x");
+    for tail in ["", "a", "ab"] {
+        sandbox.write("said", "뱀".repeat(20_000) + tail);
+        let report = sandbox.json(1, "x.in -c \"sh -c 'cat said >&2'\"");
+        assert!(!report["cases"][0]["stderr"].as_str().unwrap().contains('\u{fffd}'));
+    }
+}
+
+#[test]
+fn a_name_with_wide_spaces_is_readable_and_its_rerun_line_works() {
+    for name in ["뱀과\u{2005}사다리", "뱀과\u{2005}사다리\t"] {
+        let sandbox = Sandbox::new();
+        sandbox.pair(name, BOARD, "5\n");
+        let report = sandbox.run(1, ".").out;
+        assert_eq!(report.matches("뱀과\u{2005}사다리").count(), 5, "{report}");
+        let rerun = report.lines().find_map(|line| line.strip_prefix("  rerun: snakejudge"));
+        sandbox.shell(1, &format!("$SJ {}", rerun.unwrap()));
+    }
+}
+
+#[test]
+fn json_has_the_warnings_and_an_outranked_output_is_one() {
+    let sandbox = Sandbox::new();
+    sandbox.pair("s/x", BOARD, "5\n");
+    sandbox.write("s/x.ans", "4\n");
+    sandbox.write("empty/notes.md", "");
+    for command in ["run", "check"] {
+        let warnings = sandbox.json(0, &format!("{command} s empty"))["warnings"].to_string();
+        assert_has(&warnings, "empty: it holds no cases");
+        assert_has(&warnings, "s/x.out: it differs from s/x.ans");
+    }
+    assert_eq!(sandbox.verdicts(0, "s/x.out"), ["s/x.in pass"]);
+}
+
+#[test]
+fn json_names_the_cases_that_were_written_and_none_is_saved_twice() {
+    let sandbox = Sandbox::new();
+    let save = || sandbox.json(1, "stress -c 'echo 0' --seed 1 --save s")["saved"].take();
+    let saved = save();
+    assert_eq!((save(), sandbox.files("s").len()), (saved.clone(), 2));
+    assert!(sandbox.path(saved.as_str().unwrap()).is_file());
+    let added = sandbox.json(0, "grade s --add t")["added"].as_array().unwrap().len();
+    assert_eq!(2 * added, sandbox.files("t").len());
+}
+
+#[test]
+fn junit_stays_under_30_mb_with_long_names() {
+    let sandbox = Sandbox::new();
+    let folder = vec!["a&b".repeat(60); 8].join("/");
+    (0..6000).for_each(|n| sandbox.pair(&format!("{folder}/{n}"), BOARD, ["4", "5"][n % 2]));
+    sandbox.run(1, ". -q --junit r.xml");
+    let report = sandbox.read("r.xml");
+    assert!(report.len() < 30_000_000, "{}", report.len());
+    assert_eq!(report.matches("<failure ").count(), 3000);
+}

@@ -1,0 +1,119 @@
+//! Which files a report or a picture may replace, and which outputs `bless` may.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail, ensure};
+use bstr::ByteSlice;
+
+use super::layout::Role;
+use super::probe::{inputs_beside, is_compiled, real, role_of, start_of};
+use super::write::{Draft, cannot_write};
+use super::{Case, Suite, path_of};
+use crate::text::escape;
+
+/// How to tell an earlier report of one format.
+#[derive(Clone, Copy)]
+pub struct Signature {
+    pub ending: &'static str,
+    /// Text that stands near its start.
+    pub mark: &'static str,
+}
+
+/// The files that a command reads, and the reports that it has opened.
+pub struct InUse<'a> {
+    pub suite: Option<&'a Suite>,
+    pub files: Vec<PathBuf>,
+}
+
+impl InUse<'_> {
+    /// Fails now unless `path` can be written, and holds nothing or an earlier report.
+    ///
+    /// What a build or a program reads cannot all be known, so a file of another kind is kept.
+    pub fn draft(&mut self, path: &Path, Signature { ending, mark }: Signature) -> Result<Draft> {
+        let start = if path.is_file() && !is_stream(path) { start_of(path, 200) } else { vec![] };
+        let is_foreign = !start.is_empty() && !start.contains_str(mark);
+        self.claim(path, is_foreign)?;
+        ensure!(
+            !is_foreign
+                || real(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)),
+            "{}: it holds something else; delete it, or choose a name that ends in .{ending}",
+            cannot_write(path)
+        );
+        Draft::new(path)
+    }
+
+    /// Fails if `path` is in use. A file that `may_be_a_case` is looked for under any name.
+    pub fn claim(&mut self, path: &Path, may_be_a_case: bool) -> Result<()> {
+        if is_stream(path) {
+            return Ok(());
+        }
+        let (target, role) = (real(path), role_of(path));
+        let cases = self.suite.filter(|_| may_be_a_case || role.is_some()).into_iter();
+        let mut files =
+            cases.flat_map(Suite::every_case).flat_map(|case| [case.input(), case.output()]);
+        if role == Some(Role::Input)
+            || !inputs_beside(path).is_empty()
+            || files.any(|file| file.is_some_and(|file| real(&file.path()) == target))
+        {
+            bail!("{}: it is a file of a case", cannot_write(path));
+        }
+        let is_taken = self.files.iter().any(|file| real(file) == target);
+        ensure!(!is_taken, "{}: this command uses it for something else", cannot_write(path));
+        self.files.push(target);
+        Ok(())
+    }
+}
+
+/// Whether it is a device or a pipe, such as `/dev/stdout`, which is written to and not replaced.
+pub(super) fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|old| !old.is_file())
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+}
+
+/// The expected outputs of a suite and of the cases around it, to tell whose each one is.
+pub struct Owners<'a> {
+    suite: &'a Suite,
+    /// For each output, its inputs.
+    inputs: OnceLock<HashMap<PathBuf, Vec<PathBuf>>>,
+}
+
+impl<'a> Owners<'a> {
+    pub fn of(suite: &'a Suite) -> Owners<'a> {
+        Owners { suite, inputs: OnceLock::new() }
+    }
+
+    /// Why the output of `case` must not be written, as words that follow its name.
+    pub fn objection(&self, case: Case) -> Option<String> {
+        let output = path_of(&self.suite.output_name(case)).into_owned();
+        let is_in_the_way = match case.output() {
+            None => output.symlink_metadata().is_ok(),
+            Some(_) => is_compiled(&output) || role_of(&output) == Some(Role::Input),
+        };
+        if is_in_the_way {
+            return Some("is there already and is no expected output; move it away".into());
+        }
+        let known = may_share(case).then(|| self.inputs().get(&real(&output)))?;
+        let unknown = if output.is_symlink() { inputs_beside(&output) } else { Vec::new() };
+        let own = real(&case.file().path());
+        let other = known.into_iter().flatten().chain(&unknown).find(|input| real(input) != own)?;
+        Some(format!("is the output of {} too; give each case its own", escape::path(other)))
+    }
+
+    fn inputs(&self) -> &HashMap<PathBuf, Vec<PathBuf>> {
+        self.inputs.get_or_init(|| {
+            let mut inputs: HashMap<_, Vec<_>> = HashMap::new();
+            for case in self.suite.every_case().filter(|&case| may_share(case)) {
+                let output = real(&path_of(&self.suite.output_name(case)));
+                inputs.entry(output).or_default().extend(case.input().map(|input| input.path()));
+            }
+            inputs
+        })
+    }
+}
+
+/// A new output beside its input is its own.
+fn may_share(case: Case) -> bool {
+    case.output().is_some() || !case.file().folder.siblings.is_empty()
+}
