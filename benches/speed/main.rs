@@ -97,7 +97,10 @@ impl Bench {
 
     fn programs(&self) {
         self.fill("runs", 1000);
-        let xargs = r#"sh -c 'ls runs/*.in | xargs -P2 -n1 sh -c "./solution < \$0 | cmp -s - \${0%.in}.out"'"#;
+        let xargs = concat!(
+            "sh -c 'ls runs/*.in | xargs -P2 -n1 ",
+            r#"sh -c "./solution < \$0 | cmp -s - \${0%.in}.out"'"#
+        );
         for (name, tool, command, rounds) in [
             ("snakejudge", JUDGE, &*judge("runs -c ./solution"), 21),
             ("`xargs -P2` with `cmp`", "xargs", xargs, 5),

@@ -61,7 +61,8 @@ pub struct Solution {
     time_limit: Option<Duration>,
 
     /// Peak resident memory [default: 512; Java, Python and JavaScript 1024]
-    #[arg(short, long, value_name = "MB", value_parser = value_parser!(u64).range(1..=1 << 24), requires = "program")]
+    #[arg(short, long, value_name = "MB", requires = "program")]
+    #[arg(value_parser = value_parser!(u64).range(1..=1 << 24))]
     memory_limit: Option<u64>,
 }
 

@@ -44,7 +44,8 @@ fn meant_as_a_command(path: &Path) -> Option<String> {
     let name = escape::path(path);
     if is_command(&name) {
         return Some(format!(
-            "flags follow the command's name: write `snakejudge {name} …`, or `./{name}` for a folder"
+            "flags follow the command's name: write `snakejudge {name} …`, \
+             or `./{name}` for a folder"
         ));
     }
     let is_missing = path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);

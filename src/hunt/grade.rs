@@ -105,7 +105,7 @@ impl Grade {
         self.rows.iter().filter(|row| row.done_by.is_none()).map(|row| row.task)
     }
 
-    /// Adds the shipped board that closes the most gaps, shrunk to what they need, until none is left.
+    /// While there are gaps, adds the shipped board that closes the most, shrunk to what they need.
     pub fn close_gaps(&mut self, folder: &mut NewCases) -> Result<()> {
         while !os::interrupted() {
             let is_new = |board: &Board| !self.boards.contains(&JumpSet::of(board));

@@ -83,12 +83,26 @@ proptest! {
 
     /// `run -s` shows the solvers whatever boards a suite holds.
     #[test]
-    fn the_solvers_end_on_boards_that_break_the_rules(jumps in prop::collection::btree_map(1..=100_u8, 1..=100_u8, 0..100), split: prop::sample::Index) {
-        let jumps: Vec<Jump> = jumps.into_iter().map(|(start, end)| Jump::new(Square::new(start).unwrap(), Square::new(end).unwrap())).collect();
+    fn the_solvers_keep_their_bounds_on_boards_that_break_the_rules(
+        jumps in prop::collection::btree_map(1..=100_u8, 1..=100_u8, 0..100),
+        split: prop::sample::Index,
+    ) {
+        let square = |number| Square::new(number).unwrap();
+        let jumps: Vec<Jump> =
+            jumps.into_iter().map(|(start, end)| Jump::new(square(start), square(end))).collect();
         let (ladders, snakes) = jumps.split_at(split.index(jumps.len() + 1));
         let board = Board::new(ladders, snakes).unwrap();
+        let right = board.fewest_rolls();
+        // Each pass finds at least the next roll, and a freer player is never slower.
         for mistake in MISTAKES {
-            prop_assert_ne!((mistake.solve)(&board), Guess::Steps(0));
+            match (mistake.id, (mistake.solve)(&board), right) {
+                ("dp-10-passes", guess, Some(..=10)) => prop_assert_eq!(guess, right.into()),
+                ("snakes-optional" | "ladders-optional" | "die-1-to-7", guess, Some(right)) => {
+                    prop_assert!(matches!(guess, Guess::Rolls(rolls) if rolls <= right));
+                }
+                (_, Guess::Steps(steps), Some(right)) => prop_assert!(steps >= right as u64),
+                _ => {}
+            }
         }
     }
 
@@ -99,7 +113,8 @@ proptest! {
         let shrunk = shrink_while(board.clone(), holds);
         prop_assert!(holds(&shrunk));
         for dropped in 0..shrunk.jumps().len() {
-            let smaller = valid_board(&[&shrunk.jumps()[..dropped], &shrunk.jumps()[dropped + 1..]].concat());
+            let jumps = shrunk.jumps();
+            let smaller = valid_board(&[&jumps[..dropped], &jumps[dropped + 1..]].concat());
             prop_assert!(!smaller.is_some_and(|smaller| holds(&smaller)));
         }
     }

@@ -50,7 +50,10 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
 /// A file with no answer has no rolls.
 pub fn json(out: &mut Console, board: Option<&Board>) {
     let route = board.and_then(Board::route);
-    let step = |step: &Move| json!({"from": step.from().get(), "die": step.die(), "landed": step.landed().get(), "to": step.to().get()});
+    let step = |step: &Move| {
+        let [from, landed, to] = [step.from(), step.landed(), step.to()].map(Square::get);
+        json!({"from": from, "die": step.die(), "landed": landed, "to": to})
+    };
     let moves: Vec<_> = route.iter().flat_map(|route| route.moves()).map(step).collect();
     json::document(out, json!({"rolls": board.map(answer_of), "route": moves}));
 }

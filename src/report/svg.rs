@@ -36,12 +36,15 @@ pub fn picture(board: &Board) -> String {
     let headline = &journey.headline;
     let parts = [
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">"#
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
+             stroke-linecap=\"round\" stroke-linejoin=\"round\">"
         ),
         format!("<title>Snakes and Ladders. {headline}.</title>"),
         format!(r#"<rect width="{width}" height="{height}" rx="12" fill="white"/>"#),
         format!(
-            r#"<text x="{MARGIN}" y="39" font-size="21" font-weight="bold" fill="{INK}">{headline}</text>"#
+            "<text x=\"{MARGIN}\" y=\"39\" font-size=\"21\" font-weight=\"bold\" \
+             fill=\"{INK}\">{headline}</text>"
         ),
         squares().map(|square| cell(square, journey.touches(square))).collect(),
         format!(
@@ -73,7 +76,8 @@ fn cell(square: Square, on_route: bool) -> String {
     let fill =
         if on_route { "#d6e5ff" } else { ["#f3ecdc", "#fdfaf2"][usize::from(square.get() % 2)] };
     format!(
-        "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL}\" height=\"{CELL}\" fill=\"{fill}\" stroke=\"#d8cfb8\"/>\n"
+        "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL}\" height=\"{CELL}\" fill=\"{fill}\" \
+         stroke=\"#d8cfb8\"/>\n"
     )
 }
 
@@ -86,7 +90,8 @@ fn labels(square: Square, end: Square) -> String {
             y + 18.0
         );
         format!(
-            "<text {place} fill=\"{color}\" stroke=\"#fdfaf2\" stroke-width=\"3\" paint-order=\"stroke\">{words}</text>\n"
+            "<text {place} fill=\"{color}\" stroke=\"#fdfaf2\" stroke-width=\"3\" \
+             paint-order=\"stroke\">{words}</text>\n"
         )
     };
     let (arrow, color) = if end > square { ('↑', WOOD) } else { ('↓', SCALES[0]) };
@@ -125,7 +130,8 @@ fn ladder(from: Point, to: Point) -> String {
         .map(|rung| format!("M{:.1} -8v16", (f64::from(rung) + 0.5) * length / count))
         .collect();
     format!(
-        "{group}<path d=\"M0 -8H{length:.1}M0 8H{length:.1}{rungs}\" fill=\"none\" stroke=\"{WOOD}\" stroke-width=\"3\"/></g>\n"
+        "{group}<path d=\"M0 -8H{length:.1}M0 8H{length:.1}{rungs}\" fill=\"none\" \
+         stroke=\"{WOOD}\" stroke-width=\"3\"/></g>\n"
     )
 }
 
@@ -148,9 +154,12 @@ fn snake(head: Point, tail: Point, color: &str) -> String {
     let body =
         format!(r#"<polygon points="{}" fill="{color}" stroke="white"/>"#, outline.join(" "));
     let head = format!(
-        r#"<path d="M-13 0h-6l-4 -3m4 3l-4 3" fill="none" stroke="{color}" stroke-width="1.5"/><ellipse rx="14" ry="10" fill="{color}"/>"#
+        "<path d=\"M-13 0h-6l-4 -3m4 3l-4 3\" fill=\"none\" stroke=\"{color}\" \
+         stroke-width=\"1.5\"/><ellipse rx=\"14\" ry=\"10\" fill=\"{color}\"/>"
     );
-    let eyes = [-4.5, 4.5].map(|y| format!(r#"<circle cx="-4" cy="{y}" r="2.2" fill="{INK}" stroke="white" stroke-width="1.5"/>"#)).concat();
+    let eyes = [-4.5, 4.5].map(|y| format!(
+            r#"<circle cx="-4" cy="{y}" r="2.2" fill="{INK}" stroke="white" stroke-width="1.5"/>"#
+)).concat();
     format!("{group}{body}{head}{eyes}</g>\n")
 }
 
@@ -178,7 +187,8 @@ fn roll_number((x, y): Point, number: usize) -> String {
         r#"<circle cx="{x}" cy="{y:.1}" r="12" fill="{BLUE}" stroke="white" stroke-width="2"/>"#
     );
     format!(
-        "{disc}<text x=\"{x}\" y=\"{:.1}\" text-anchor=\"middle\" font-size=\"13\" font-weight=\"bold\" fill=\"white\">{number}</text>\n",
+        "{disc}<text x=\"{x}\" y=\"{:.1}\" text-anchor=\"middle\" font-size=\"13\" \
+         font-weight=\"bold\" fill=\"white\">{number}</text>\n",
         y + 4.6
     )
 }

@@ -90,7 +90,11 @@ mod tests {
         #![proptest_config(crate::text::tests::seeded(2000))]
 
         #[test]
-        fn the_key_never_contradicts_the_order(a in "[0019a.]{0,20}", b in "[0019a.]{0,20}", start in "[019a]{0,9}") {
+        fn the_key_never_contradicts_the_order(
+            a in "[0019a.]{0,20}",
+            b in "[0019a.]{0,20}",
+            start in "[019a]{0,9}",
+        ) {
             let (a, b) = (start.clone() + &a, start + &b);
             let (a, b) = (Natural(a.as_bytes()), Natural(b.as_bytes()));
             prop_assert!(a.key() == b.key() || a.key().cmp(&b.key()) == a.cmp(&b));

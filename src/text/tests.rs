@@ -128,7 +128,9 @@ proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn every_form_reads_as_the_clean_file((numbers, bytes) in prop_oneof![saved("", GAPS), saved("예제 입력 1\n", GAPS_AND_COMMENTS)]) {
+    fn every_form_reads_as_the_clean_file(
+        (numbers, bytes) in prop_oneof![saved("", GAPS), saved("예제 입력 1\n", GAPS_AND_COMMENTS)],
+    ) {
         let (plain, other) = (read_board(clean(&numbers).as_bytes()), read_board(&bytes));
         prop_assert_eq!(other.value.as_ref().map(ToString::to_string), Some(clean(&numbers)));
         prop_assert_eq!(codes(&other, false), codes(&plain, false));
@@ -143,7 +145,9 @@ proptest! {
     }
 
     #[test]
-    fn mending_keeps_the_board_and_the_words_and_is_idempotent((_, bytes) in saved("Title\r\n", GAPS_AND_COMMENTS)) {
+    fn mending_keeps_the_board_and_the_words_and_is_idempotent(
+        (_, bytes) in saved("Title\r\n", GAPS_AND_COMMENTS),
+    ) {
         let mended = mend_board(&bytes).unwrap();
         let words = |text: &str| text.chars().filter(|c| c.is_alphabetic()).collect::<String>();
         prop_assert_eq!(read_board(mended.as_bytes()).value, read_board(&bytes).value);
@@ -154,16 +158,22 @@ proptest! {
     #[test]
     fn any_bytes_give_a_board_or_a_reason_and_the_short_way_agrees(bytes in near_boards()) {
         let (reading, full) = (read_board(&bytes), read_in_full(&bytes));
-        prop_assert_eq!(reading.value.is_none(), reading.findings.iter().any(|finding| finding.code.kind() == Kind::NoAnswer));
-        prop_assert_eq!((&reading.value, reading.findings.len()), (&full.value, full.findings.len()));
+        let is_fatal = |finding: &Finding| finding.code.kind() == Kind::NoAnswer;
+        prop_assert_eq!(reading.value.is_none(), reading.findings.iter().any(is_fatal));
+        prop_assert_eq!(reading.value, full.value);
+        prop_assert_eq!(reading.findings.len(), full.findings.len());
         if let Some(mended) = mend_answer(&bytes) {
             prop_assert_eq!(read_answer(mended.as_bytes()).value, read_answer(&bytes).value);
         }
     }
 
     #[test]
-    fn a_difference_is_always_visible(expected in near_boards(), actual in near_boards(), shared in near_boards()) {
-        let (expected, actual) = ([&shared[..], &expected].concat(), [&shared[..], &actual].concat());
+    fn a_difference_is_always_visible(
+        expected in near_boards(),
+        actual in near_boards(),
+        shared in near_boards(),
+    ) {
+        let [expected, actual] = [expected, actual].map(|end| [&shared[..], &end].concat());
         prop_assert_eq!(compare(Mode::Exact, &expected, &actual).is_none(), expected == actual);
         for mode in [Mode::Tokens, Mode::Lines, Mode::Exact] {
             if let Some(difference) = compare(mode, &expected, &actual) {

@@ -20,12 +20,18 @@ fn any_jumps() -> impl Strategy<Value = Vec<(usize, usize)>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(16928), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(16928),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn the_search_agrees_with_the_second_solver(jumps in any_jumps()) {
         let board = board(&jumps).unwrap();
-        prop_assert_eq!(board.fewest_rolls().map_or(-1, |rolls| rolls as i64), reference::answer(&jumps));
+        let answer = board.fewest_rolls().map_or(-1, |rolls| rolls as i64);
+        prop_assert_eq!(answer, reference::answer(&jumps));
         prop_assert_eq!(board.violations().is_empty(), reference::is_valid(&board.to_string()));
     }
 
@@ -38,7 +44,8 @@ proptest! {
         for step in board.route_to(farthest).unwrap().moves() {
             let landed = at + usize::from(step.die());
             prop_assert!((1..=6).contains(&step.die()));
-            prop_assert_eq!((usize::from(step.from().get()), usize::from(step.landed().get())), (at, landed));
+            prop_assert_eq!(usize::from(step.from().get()), at);
+            prop_assert_eq!(usize::from(step.landed().get()), landed);
             at = jumps.iter().find(|jump| jump.0 == landed).map_or(landed, |jump| jump.1);
             prop_assert_eq!(usize::from(step.to().get()), at);
         }

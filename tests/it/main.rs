@@ -16,6 +16,7 @@ mod programs;
 mod reference;
 mod regressions;
 mod run;
+mod soak;
 mod solve;
 mod support;
 mod trust;

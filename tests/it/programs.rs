@@ -97,7 +97,8 @@ fn only_the_end_of_a_flood_on_standard_error_is_kept() {
 fn the_limit_is_cpu_time_with_the_clock_as_a_backstop() {
     let Some(sandbox) = with_greedy() else { return };
     judged(&sandbox, "sleep 0.6; echo 4", "-t 0.5", "pass");
-    let cpu = judged(&sandbox, "./greedy 0 200 > /dev/null; ./greedy 0 200", "-t 20", "pass")["cpu_seconds"].as_f64().unwrap();
+    let case = judged(&sandbox, "./greedy 0 200 > /dev/null; ./greedy 0 200", "-t 20", "pass");
+    let cpu = case["cpu_seconds"].as_f64().unwrap();
     assert!(cpu > 0.39, "{cpu}");
     for script in [
         "trap '' TERM INT; ./greedy 0 20000 & echo $! > pid; wait",
