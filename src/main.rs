@@ -1,11 +1,11 @@
 //! A judge for Snakes and Ladders. `docs/architecture.md` is the map of these modules.
 
 mod cli;
-mod hunt;
 mod judge;
 mod os;
 mod program;
 mod report;
+mod snakes;
 mod suite;
 mod text;
 mod workers;

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::flags::{Jobs, fresh_seed};
 use super::{Status, help};
-use crate::hunt::generate::{self, Kind};
 use crate::report::Console;
+use crate::snakes::hunt::generate::{self, Kind};
 use crate::suite::write::NewCases;
 use crate::text::escape;
 use crate::text::words::count;

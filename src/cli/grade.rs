@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::flags::{Cases, Format};
 use super::{Status, help};
-use crate::hunt::grade::Grade;
 use crate::report;
+use crate::snakes::hunt::grade::Grade;
 use crate::suite::write::NewCases;
 
 /// Measure which known mistakes a suite catches, and which bounds it reaches

@@ -10,10 +10,10 @@ use clap::ValueEnum;
 
 use super::flags::{Cases, CiFormat, Solution};
 use super::{Status, help};
-use crate::hunt::Evidence;
 use crate::judge::{Contestant, Judge, Policy};
 use crate::program::Runner;
 use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
+use crate::snakes::hunt::Evidence;
 use crate::suite::{InUse, Shard, Suite};
 use crate::text::compare::Mode;
 use crate::text::escape;

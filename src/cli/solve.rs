@@ -10,9 +10,10 @@ use super::flags::Format;
 use super::{Status, help};
 use crate::judge::Policy;
 use crate::os;
-use crate::report::{self, console};
+use crate::report::console;
+use crate::snakes::{explain, picture};
 use crate::suite::{InUse, read_stream};
-use crate::text::{self, Code, Reading, escape};
+use crate::text::{Code, Reading, escape};
 
 /// Answer one board
 #[derive(clap::Args)]
@@ -53,7 +54,7 @@ pub fn execute(args: Args) -> Result<Status> {
         }
     };
     let Reading { value: board, findings } = match bytes {
-        Ok(bytes) => text::read_board(&bytes),
+        Ok(bytes) => crate::snakes::read_board(&bytes),
         Err(finding) if finding.code == Code::Unreadable => {
             bail!("{} {}", escape::name(name), finding.message)
         }
@@ -63,22 +64,22 @@ pub fn execute(args: Args) -> Result<Status> {
         .into_iter()
         .filter_map(|finding| Policy::Lenient.apply(name.to_vec(), finding))
         .collect();
-    report::solve::diagnostics(&diagnostics);
+    explain::diagnostics(&diagnostics);
 
     if let (Some(board), Some(path)) = (&board, &args.svg) {
         let mut in_use = InUse { suite: None, files: args.file.iter().cloned().collect() };
-        let picture = report::svg::picture(board);
+        let picture = picture::picture(board);
         in_use
-            .draft(path, report::svg::SIGNATURE)?
+            .draft(path, picture::SIGNATURE)?
             .finish(|file| file.write_all(picture.as_bytes()))?;
     }
     let mut out = args.format.console();
     match (args.format, &board) {
-        (Format::Json, _) => report::solve::json(&mut out, board.as_ref()),
+        (Format::Json, _) => explain::json(&mut out, board.as_ref()),
         (Format::Human, Some(board)) => {
-            out.line(text::answer_of(board));
+            out.line(crate::snakes::answer_of(board));
             if args.explain {
-                report::solve::explain(&mut out, board);
+                explain::explain(&mut out, board);
             }
         }
         (Format::Human, None) => {}

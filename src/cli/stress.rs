@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::flags::{Format, Jobs, Solution, fresh_seed, seconds};
 use super::{Status, help};
-use crate::hunt::stress::{Counterexample, Plan, Stressed, stress};
+use crate::judge::stress::{Counterexample, Plan, Stressed, stress};
 use crate::program::Runner;
 use crate::report;
 use crate::suite::write::NewCases;

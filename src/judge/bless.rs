@@ -6,7 +6,7 @@ use super::BATCH;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Defect, Diagnostic};
 use crate::suite::{Case, Owners, Suite, path_of, write};
-use crate::text::{self, Code, escape};
+use crate::text::{Code, escape};
 use crate::workers::Workers;
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,8 @@ fn case(
     diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::WrongOutput);
 
     let name = suite.output_name(case);
-    let (path, output, answer) = (path_of(&name), escape::name(&name), text::answer_of(&board));
+    let (path, output, answer) =
+        (path_of(&name), escape::name(&name), crate::snakes::answer_of(&board));
     if let Some(objection) = owners.objection(case) {
         return Blessed { action: Ok(Action::InTheWay { output, objection }), diagnostics };
     }

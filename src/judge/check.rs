@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::BATCH;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Defect, Diagnostic};
-use super::{BATCH, JumpSet};
+use crate::snakes::JumpSet;
 use crate::suite::{BOARD_LIMIT, Case, Suite, write};
-use crate::text::{self, Code, Finding};
+use crate::text::{Code, Finding};
 use crate::workers::Workers;
 
 #[derive(Default)]
@@ -52,10 +53,10 @@ fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
         return Vec::new();
     }
     let board = case.input().and_then(|file| {
-        Some((file, text::mend_board(readers.input.read(file, BOARD_LIMIT).ok()?)?))
+        Some((file, crate::snakes::mend_board(readers.input.read(file, BOARD_LIMIT).ok()?)?))
     });
     let answer = case.output().and_then(|file| {
-        Some((file, text::mend_answer(readers.output.read(file, BOARD_LIMIT).ok()?)?))
+        Some((file, crate::snakes::mend_answer(readers.output.read(file, BOARD_LIMIT).ok()?)?))
     });
     board
         .into_iter()

@@ -3,8 +3,9 @@
 use snakejudge::Board;
 
 use super::outcome::{Defect, Diagnostic, Severity};
+use crate::snakes::Expected;
 use crate::suite::{BOARD_LIMIT, Case, File, Reader};
-use crate::text::{self, Code, Expected, Finding, Kind};
+use crate::text::{Code, Finding, Kind};
 
 /// A worker's buffers.
 #[derive(Default)]
@@ -126,7 +127,7 @@ impl Loaded {
 pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
     let mut notes = Notes::new(policy);
     let board = notes.input(case, &mut readers.input, BOARD_LIMIT).and_then(|bytes| {
-        let reading = text::read_board(bytes);
+        let reading = crate::snakes::read_board(bytes);
         notes.add(case.file(), reading.findings);
         reading.value.ok_or(Defect::InvalidInput)
     });
@@ -134,15 +135,15 @@ pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
     let mut agrees = false;
     let expected =
         notes.output(case, &mut readers.output, BOARD_LIMIT).and_then(|(output, bytes)| {
-            let reading = text::read_answer(bytes);
+            let reading = crate::snakes::read_answer(bytes);
             notes.add(output, reading.findings);
             if reading.value == Expected::Blank {
                 notes.add(output, [missing_output("the expected output is blank")]);
                 return Err(Defect::MissingOutput);
             }
             if let Ok(board) = &board {
-                agrees = reading.value == Expected::Number(text::answer_of(board));
-                notes.add(output, (!agrees).then(|| text::wrong_output(bytes, board)));
+                agrees = reading.value == Expected::Number(crate::snakes::answer_of(board));
+                notes.add(output, (!agrees).then(|| crate::snakes::wrong_output(bytes, board)));
             }
             Ok(reading.value)
         });

@@ -2,12 +2,11 @@
 
 pub mod bless;
 pub mod check;
-mod jump_set;
 mod load;
 mod outcome;
 mod run;
+pub mod stress;
 
-pub use jump_set::JumpSet;
 pub use load::{Policy, Readers, load};
 pub use outcome::{Diagnostic, Outcome, Severity, Verdict};
 pub use run::{Contestant, Judge, judge_board};

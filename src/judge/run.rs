@@ -11,9 +11,10 @@ use super::BATCH;
 use super::load::{Notes, Policy, Readers, load};
 use super::outcome::{Defect, Outcome, Run, Severity, Verdict};
 use crate::program::{Call, Program, Runner};
+use crate::snakes::answer_of;
 use crate::suite::{Case, Suite};
 use crate::text::compare::{self, Mode, compare};
-use crate::text::{answer_of, escape, normalize};
+use crate::text::{escape, normalize};
 use crate::workers::Workers;
 
 /// The largest file of another problem, in bytes.

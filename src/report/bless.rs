@@ -1,8 +1,8 @@
 //! What `bless` did.
 
-use super::style::{BAD, GOOD, paint};
 use super::{Console, console, snippet};
 use crate::judge::bless::{Action, Blessed};
+use crate::text::style::{BAD, GOOD, paint};
 use crate::text::words::{count, cut_short};
 
 #[derive(Default)]

@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::json::{DiagnosticRecord, Stream};
-use super::style::{self, BAD, DOUBT, GOOD, paint};
 use super::{Console, Github, console, snippet};
 use crate::judge::Severity;
 use crate::judge::check::Checked;
 use crate::suite::Suite;
+use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::{count, cut_short};
 
 /// A person is shown this many cases with errors, and as many with only warnings or mendings.

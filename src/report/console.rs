@@ -9,8 +9,8 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::style::{BAD, DOUBT, paint};
 use crate::os;
+use crate::text::style::{BAD, DOUBT, paint};
 
 const BUFFER: usize = 64 << 10;
 

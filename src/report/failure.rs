@@ -7,14 +7,14 @@ use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
 use super::snippet;
-use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
-use crate::hunt::Mistake;
 use crate::judge::{Outcome, Severity, Verdict};
 use crate::os::Exit;
 use crate::program::Fault;
+use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
 use crate::text::compare::Difference;
-use crate::text::{escape, words};
+use crate::text::escape;
+use crate::text::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
 const STDERR_LINES: usize = 10;
@@ -108,7 +108,8 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
 /// The evidence, the route that proves the answer, and the command that reruns the case.
 pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun) -> String {
     let evidence = evidence(case.output().map(|file| file.shown()), outcome);
-    let proof = outcome.board.as_ref().map(|board| words::proof(board) + "\n").unwrap_or_default();
+    let proof =
+        outcome.board.as_ref().map(|board| crate::snakes::proof(board) + "\n").unwrap_or_default();
     format!("{evidence}{proof}rerun: {}\n", rerun.command(case))
 }
 

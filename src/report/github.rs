@@ -6,11 +6,11 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::style::plain;
 use super::{Console, Reporter, Summary, failure};
 use crate::judge::{Diagnostic, Outcome, Severity};
 use crate::suite::{Case, InUse, path_of};
-use crate::text::{Span, escape, words};
+use crate::text::style::plain;
+use crate::text::{Span, escape};
 
 /// A step shows this many annotations of each severity.
 const ANNOTATIONS: usize = 10;
@@ -146,7 +146,7 @@ impl Reporter for Github {
     fn case(&mut self, _: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
         if outcome.verdict.is_failure() && self.errors.count_one() {
             let cause = outcome.cause();
-            let proof = outcome.board.as_deref().map(words::proof).unwrap_or_default();
+            let proof = outcome.board.as_deref().map(crate::snakes::proof).unwrap_or_default();
             let note = Note {
                 file: &cause.map_or_else(|| case.file().name(), |cause| cause.file.clone()),
                 span: cause.and_then(|cause| cause.finding.span()),

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::style::{BAD, GOOD, paint};
 use super::{Console, json};
-use crate::hunt::grade::{Grade, Row, Task};
+use crate::snakes::hunt::grade::{Grade, Row, Task};
 use crate::text::escape;
+use crate::text::style::{BAD, GOOD, paint};
 use crate::text::words::{count, cut_short};
 
 fn split(grade: &Grade) -> (Vec<&Row>, Vec<&Row>) {

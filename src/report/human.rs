@@ -5,10 +5,10 @@ use std::io::{BufWriter, Write};
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
-use super::style::{self, BAD, DOUBT, GOOD, paint};
 use super::{Console, Reporter, Rerun, Summary, failure, snippet, spool, unspool};
 use crate::judge::{Outcome, Verdict};
 use crate::suite::Case;
+use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::count;
 
 /// A suite of up to this many cases has them all listed. Of a larger one, so many failures are.

@@ -9,8 +9,8 @@ use serde_json::ser::Formatter;
 use serde_json::{Serializer, json};
 
 use super::{Console, Reporter, Summary, failure};
-use crate::hunt::Mistake;
 use crate::judge::{Diagnostic, Outcome};
+use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
 use crate::text::escape;
 

@@ -7,12 +7,12 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use tempfile::SpooledTempFile;
 
-use super::style::plain;
 use super::{Console, Reporter, Rerun, Summary, failure, spool, unspool};
 use crate::judge::{Outcome, Verdict};
 use crate::suite::write::Draft;
 use crate::suite::{Case, Signature, Suite};
 use crate::text::escape;
+use crate::text::style::plain;
 
 /// The failures that get their route and rerun command. Later ones get their diff, if it fits.
 const DETAILED: usize = 1000;

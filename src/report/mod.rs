@@ -7,14 +7,11 @@ mod failure;
 mod github;
 pub mod grade;
 mod human;
-mod json;
+pub mod json;
 mod junit;
-mod snippet;
-pub mod solve;
+pub mod snippet;
 pub mod stress;
-mod style;
 mod summary;
-pub mod svg;
 
 use std::io::{self, BufWriter, Seek, Write};
 

@@ -2,8 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::style::{BAD, DOUBT, paint};
 use crate::judge::{Diagnostic, Severity};
+use crate::text::style::{BAD, DOUBT, paint};
 use crate::text::{self, Mark, Quote, escape};
 
 /// A line is cut this many characters after its last mark begins.

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use super::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
 use super::{Console, failure, json};
-use crate::hunt::stress::{Counterexample, Stressed};
-use crate::text::words::{self, count};
-use crate::text::{answer_of, escape};
+use crate::judge::stress::{Counterexample, Stressed};
+use crate::snakes::answer_of;
+use crate::text::escape;
+use crate::text::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
+use crate::text::words::count;
 
 pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
     let Some(Counterexample { board, outcome, minimal, resembles }) = &stressed.counterexample
@@ -30,7 +31,7 @@ pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[
         paint(BAD.bold(), failure::verdict(outcome)),
         failure::message(outcome)
     ));
-    out.line(indent(&(failure::evidence(None, outcome) + &words::proof(board))));
+    out.line(indent(&(failure::evidence(None, outcome) + &crate::snakes::proof(board))));
     if let Some(resemblance) = failure::resemblance(resembles) {
         out.line(format_args!("{resemblance}\n"));
     }

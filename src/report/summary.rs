@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::style::{self, BAD, DOUBT, GOOD};
-use crate::hunt::Mistake;
 use crate::judge::{Outcome, Verdict};
 use crate::program::Program;
+use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, File};
+use crate::text::style::{self, BAD, DOUBT, GOOD};
 
 #[derive(Default)]
 pub struct Summary<'a> {

@@ -1,9 +1,8 @@
 //! Walking the user's paths for files with a case's name.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Result, anyhow};
 use bstr::{ByteSlice, ByteVec};

@@ -14,7 +14,8 @@ use super::guard::is_stream;
 use super::layout::Pattern;
 use super::probe::{folder_of, start_of, through_links};
 use crate::os::{self, files};
-use crate::text::{answer_of, escape};
+use crate::snakes::answer_of;
+use crate::text::escape;
 
 /// A file in the making. Until it is finished, its destination is untouched.
 pub struct Draft {

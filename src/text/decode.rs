@@ -40,3 +40,14 @@ pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
     };
     if decoded.contains_str("\r\n") { decoded.replace("\r\n", "\n").into() } else { decoded }
 }
+
+/// The lines of a text, each with its ending: LF, CRLF, CR or nothing.
+pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (line, rest) = text.split_at(text.find(['\n', '\r']).unwrap_or(text.len()));
+        let ending;
+        (ending, text) =
+            rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
+        (!line.is_empty() || !ending.is_empty()).then_some((line, ending))
+    })
+}

@@ -132,14 +132,14 @@ impl Finding {
         Finding { code, message: message.into(), help: help.into(), quote: None }
     }
 
-    pub(super) fn at(self, text: &Arc<str>, fault: Mark) -> Finding {
+    pub fn at(self, text: &Arc<str>, fault: Mark) -> Finding {
         Finding {
             quote: Some(Box::new(Quote { text: text.clone(), fault, others: Vec::new() })),
             ..self
         }
     }
 
-    pub(super) fn also(mut self, others: impl IntoIterator<Item = Mark>) -> Finding {
+    pub fn also(mut self, others: impl IntoIterator<Item = Mark>) -> Finding {
         if let Some(quote) = &mut self.quote {
             quote.others.extend(others);
         }
@@ -159,12 +159,12 @@ pub struct Reading<T> {
 }
 
 impl<T> Reading<T> {
-    pub(super) fn clean(value: T) -> Reading<T> {
+    pub fn clean(value: T) -> Reading<T> {
         Reading { value, findings: Vec::new() }
     }
 
     /// Keeps the gravest findings, in the order of the file.
-    pub(super) fn new(value: T, mut findings: Vec<Finding>) -> Reading<T> {
+    pub fn new(value: T, mut findings: Vec<Finding>) -> Reading<T> {
         let too_many = findings.len() > MAX_FINDINGS;
         findings.sort_by_key(|finding| (finding.code.kind(), finding.span()));
         findings.truncate(MAX_FINDINGS);

@@ -1,27 +1,15 @@
-//! Bytes to text, to numbers with places, to boards and findings. Also comparing and showing text.
+//! Bytes and text: decoding, comparing, showing, and what can be wrong with a file.
 
-mod answer;
-mod board;
-mod chars;
-mod clean;
+pub mod chars;
 pub mod compare;
-mod count;
 mod decode;
 pub mod escape;
 mod finding;
-mod form;
-mod mend;
-mod rules;
-mod scan;
+pub mod style;
 pub mod words;
 
-pub use answer::{Expected, answer_of, read_answer, wrong_output};
-pub use board::read_board;
-pub use decode::{decode, normalize};
-pub use finding::{Code, Finding, Kind, Mark, Quote, Reading, Span};
-pub use mend::{mend_answer, mend_board};
-pub use rules::wall;
-pub use scan::lines;
+pub use decode::{Encoding, decode, lines, normalize};
+pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Span};
 
 #[cfg(test)]
 pub mod tests;

@@ -1,7 +1,6 @@
 //! The signals that only Unix has.
 
-use std::io;
-use std::ptr;
+use std::{io, ptr};
 
 use signal_hook::low_level::register;
 

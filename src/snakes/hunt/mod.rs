@@ -8,10 +8,9 @@ pub mod grade;
 mod measure;
 mod mistakes;
 mod resemble;
-mod shrink;
+pub mod shrink;
 mod solvers;
-pub mod stress;
-mod strong;
+pub mod strong;
 
 pub use mistakes::Mistake;
 pub use resemble::Evidence;

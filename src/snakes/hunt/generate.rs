@@ -12,8 +12,8 @@ use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
 use super::mistakes::MISTAKES;
 use super::strong::STRONG;
-use crate::judge::JumpSet;
 use crate::os;
+use crate::snakes::JumpSet;
 use crate::workers::Workers;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.

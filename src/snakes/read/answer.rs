@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use snakejudge::Board;
 
-use super::decode::decode;
-use super::finding::{Code, Finding, Reading, Span};
-use super::scan::{Scan, Word, lines};
-use super::{chars, clean, escape, words};
+use super::clean;
+use super::scan::{Scan, Word};
+use crate::snakes::proof;
+use crate::text::{Code, Finding, Reading, Span, chars, decode, escape, lines};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Expected {
@@ -72,7 +72,7 @@ pub fn wrong_output(bytes: &[u8], board: &Board) -> Finding {
     };
     let help = format!(
         "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
-        words::proof(board)
+        proof(board)
     );
     Finding::new(Code::WrongOutput, message, help)
         .at(&text, span.label(format!("should be {answer}")))

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::solve::{Journey, position};
+use super::explain::{Journey, position};
 use crate::suite::Signature;
 
 pub const SIGNATURE: Signature = Signature { ending: "svg", mark: "<svg" };

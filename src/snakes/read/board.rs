@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::decode::decode;
-use super::finding::{Code, Finding, MAX_FINDINGS, Reading, Span};
 use super::form::Slip;
 use super::rules::{self, Listed};
 use super::scan::{Scan, Word};
-use super::{chars, clean, count, escape};
+use super::{clean, count};
+use crate::text::{Code, Finding, MAX_FINDINGS, Reading, Span, chars, decode, escape};
 
 /// The board in a file. It is `None` exactly when a finding is of the kind that gives no answer.
 pub fn read_board(bytes: &[u8]) -> Reading<Option<Board>> {

@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
-use super::style::{BAD, FAINT, GOOD, ROUTE, paint};
-use super::{Console, console, json, snippet};
+use super::read::wall;
 use crate::judge::Diagnostic;
+use crate::report::{Console, console, json, snippet};
+use crate::snakes::answer_of;
+use crate::text::style::{BAD, FAINT, GOOD, ROUTE, paint};
 use crate::text::words::count;
-use crate::text::{self, answer_of};
 
 /// A shortest way to 100 or, failing that, to the farthest square that the player can reach.
 pub(super) struct Journey {
@@ -19,7 +20,7 @@ pub(super) struct Journey {
 
 impl Journey {
     pub fn of(board: &Board) -> Journey {
-        let (farthest, _) = text::wall(board);
+        let (farthest, _) = wall(board);
         let moves =
             board.route_to(farthest).map(|route| route.moves().to_vec()).unwrap_or_default();
         let rolls = count(moves.len(), "roll");

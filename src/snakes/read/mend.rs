@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::answer::{Expected, read_answer};
 use super::board::read_board;
-use super::decode::decode;
 use super::scan::{Scan, clean_number};
+use crate::text::decode;
 
 /// The mended input, or `None` if it is clean already or gives no answer.
 pub fn mend_board(bytes: &[u8]) -> Option<String> {

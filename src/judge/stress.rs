@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use snakejudge::Board;
 
-use super::generate::{self, Kind};
-use super::mistakes::Mistake;
-use super::resemble::Evidence;
-use super::shrink::shrink;
-use super::strong::STRONG;
 use crate::judge::{Outcome, Verdict, judge_board};
 use crate::program::{Fault, Program, Runner};
+use crate::snakes::hunt::generate::{self, Kind};
+use crate::snakes::hunt::shrink::shrink;
+use crate::snakes::hunt::strong::STRONG;
+use crate::snakes::hunt::{Evidence, Mistake};
 use crate::workers::Workers;
 
 /// One board in so many is uniform, in case the hard ones share a blind spot.

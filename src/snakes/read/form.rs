@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::decode::Encoding;
-use super::finding::{Code, Finding, Span};
-use super::{chars, words};
+use crate::text::{Code, Encoding, Finding, Span, chars, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {

@@ -1,9 +1,8 @@
 //! Why the numbers of a file are not as many as its first line says.
 
-use super::finding::{Code, Finding, Span};
 use super::scan::{Scan, Word};
-use super::words::count;
-use super::{chars, escape};
+use crate::text::words::count;
+use crate::text::{Code, Finding, Span, chars, escape};
 
 /// The counts of ladders and snakes, if the first two words are counts that fit the rest.
 pub fn header(words: &[Word]) -> Option<(usize, usize)> {
@@ -100,7 +99,7 @@ pub fn mismatch(scan: &Scan) -> Finding {
 
 /// Names an invisible character that makes one number look like two, or two like one.
 fn hidden_split(scan: &Scan, span: Span) -> Option<String> {
-    let (line, _) = super::scan::lines(scan.text).nth(span.line - 1)?;
+    let (line, _) = crate::text::lines(scan.text).nth(span.line - 1)?;
     let hidden =
         line.chars().skip(span.column - 1).take(span.width).find(|&c| chars::is_zero_width(c))?;
     Some(format!("an invisible {} splits a number here; type the line again", chars::name(hidden)))

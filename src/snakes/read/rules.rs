@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square, Violation};
 
-use super::finding::{Code, Finding, MAX_FINDINGS, Span};
 use super::scan::Scan;
-use super::words::count;
+use crate::text::words::count;
+use crate::text::{Code, Finding, MAX_FINDINGS, Span};
 
 /// A jump, and where its two numbers stand.
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::chars;
-use super::decode::Encoding;
-use super::finding::Span;
 use super::form::{Slip, Slips};
+use crate::text::{Encoding, Span, chars, lines};
 
 /// What stands between two separators.
 #[derive(Clone, Copy, Debug)]
@@ -31,17 +29,6 @@ pub struct Scan<'a> {
     pub remarks: Vec<Remark<'a>>,
     pub slips: Slips,
     seen_a_number: bool,
-}
-
-/// The lines of a text, each with its ending: LF, CRLF, CR or nothing.
-pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
-    std::iter::from_fn(move || {
-        let (line, rest) = text.split_at(text.find(['\n', '\r']).unwrap_or(text.len()));
-        let ending;
-        (ending, text) =
-            rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
-        (!line.is_empty() || !ending.is_empty()).then_some((line, ending))
-    })
 }
 
 impl<'a> Scan<'a> {

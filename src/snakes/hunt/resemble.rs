@@ -6,7 +6,7 @@ use super::mistakes::{MISTAKES, Mistake, STEP_BUDGET};
 use super::solvers::Guess;
 use crate::judge::{Outcome, Verdict};
 use crate::program::Fault;
-use crate::text::answer_of;
+use crate::snakes::answer_of;
 
 /// Step counts are floors and languages differ in speed, so between these either result fits.
 const SURELY_QUICK: u64 = 10_000;

@@ -1,0 +1,18 @@
+//! Text to numbers with places, to boards and findings.
+
+mod answer;
+mod board;
+mod clean;
+mod count;
+mod form;
+mod mend;
+mod rules;
+mod scan;
+
+pub use answer::{Expected, answer_of, read_answer, wrong_output};
+pub use board::read_board;
+pub use mend::{mend_answer, mend_board};
+pub use rules::wall;
+
+#[cfg(test)]
+mod tests;
