@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::flags::{Jobs, fresh_seed};
 use super::{Status, help};
 use crate::report::Console;
-use crate::snakes::hunt::generate::{self, Kind};
+use crate::snakes::hunt::generate::{self, Boards};
 use crate::suite::write::NewCases;
 use crate::text::escape;
 use crate::text::words::count;
@@ -30,7 +30,7 @@ pub struct Args {
 
     /// What kind of boards
     #[arg(long, default_value = "hard")]
-    kind: Kind,
+    kind: Boards,
 
     /// The same seed and version give the same files [default: random]
     #[arg(long, value_name = "N")]

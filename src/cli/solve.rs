@@ -60,11 +60,11 @@ pub fn execute(args: Args) -> Result<Status> {
         }
         Err(finding) => Reading { value: None, findings: vec![finding] },
     };
-    let diagnostics: Vec<_> = findings
+    let findings: Vec<_> = findings
         .into_iter()
         .filter_map(|finding| Policy::Lenient.apply(name.to_vec(), finding))
         .collect();
-    explain::diagnostics(&diagnostics);
+    explain::findings(&findings);
 
     if let (Some(board), Some(path)) = (&board, &args.svg) {
         let mut in_use = InUse { suite: None, files: args.file.iter().cloned().collect() };

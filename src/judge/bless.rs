@@ -4,9 +4,8 @@ use anyhow::Result;
 
 use super::BATCH;
 use super::load::{Policy, Readers, load};
-use super::outcome::{Defect, Diagnostic};
 use crate::suite::{Case, Owners, Suite, path_of, write};
-use crate::text::{Code, escape};
+use crate::text::{Code, Finding, escape};
 use crate::workers::Workers;
 
 #[derive(Clone, Copy)]
@@ -29,14 +28,14 @@ pub enum Action {
         output: String,
         objection: String,
     },
-    /// The diagnostics say why.
+    /// The findings say why.
     Refused,
 }
 
 pub struct Blessed {
     /// An error is a failed write.
     pub action: Result<Action>,
-    pub diagnostics: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
 }
 
 /// Hands each case's result to `report`, in the suite's order, until the user interrupts.
@@ -60,28 +59,28 @@ fn case(
     options: Options,
 ) -> Blessed {
     let loaded = load(case, readers, Policy::Lenient);
-    let mut diagnostics = loaded.diagnostics;
-    diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::MissingOutput);
+    let mut findings = loaded.findings;
+    findings.retain(|finding| finding.code != Code::MissingOutput);
     let (board, replaced) = match (loaded.board, loaded.expected) {
         _ if loaded.agrees => {
-            return Blessed { action: Ok(Action::AlreadyRight), diagnostics: Vec::new() };
+            return Blessed { action: Ok(Action::AlreadyRight), findings: Vec::new() };
         }
-        (Ok(board), Err(Defect::MissingOutput)) => (board, false),
+        (Ok(board), Err(Code::MissingOutput)) => (board, false),
         (Ok(board), Ok(_)) if options.force => (board, true),
-        _ => return Blessed { action: Ok(Action::Refused), diagnostics },
+        _ => return Blessed { action: Ok(Action::Refused), findings },
     };
-    diagnostics.retain(|diagnostic| diagnostic.finding.code != Code::WrongOutput);
+    findings.retain(|finding| finding.code != Code::WrongOutput);
 
     let name = suite.output_name(case);
     let (path, output, answer) =
         (path_of(&name), escape::name(&name), crate::snakes::answer_of(&board));
     if let Some(objection) = owners.objection(case) {
-        return Blessed { action: Ok(Action::InTheWay { output, objection }), diagnostics };
+        return Blessed { action: Ok(Action::InTheWay { output, objection }), findings };
     }
     let written = match case.output() {
         _ if options.dry_run => Ok(()),
         None => write::create(&path, &format!("{answer}\n")),
         Some(_) => write::replace(&path, &format!("{answer}\n")),
     };
-    Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), diagnostics }
+    Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), findings }
 }

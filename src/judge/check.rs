@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::BATCH;
 use super::load::{Policy, Readers, load};
-use super::outcome::{Defect, Diagnostic};
 use crate::snakes::JumpSet;
 use crate::suite::{BOARD_LIMIT, Case, Suite, write};
 use crate::text::{Code, Finding};
@@ -13,7 +12,7 @@ use crate::workers::Workers;
 #[derive(Default)]
 pub struct Checked {
     /// What is left after any mending.
-    pub diagnostics: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
     /// For each file that needed mending, its name or why it could not be written.
     pub mended: Vec<anyhow::Result<String>>,
 }
@@ -25,19 +24,19 @@ pub fn suite(suite: &Suite, workers: &Workers, fix: bool, mut report: impl FnMut
         let mended = if fix { mend(case, readers) } else { Vec::new() };
         let loaded = load(case, readers, Policy::Pedantic);
         let jumps = loaded.board.ok().as_ref().map(JumpSet::of);
-        (Checked { diagnostics: loaded.diagnostics, mended }, jumps)
+        (Checked { findings: loaded.findings, mended }, jumps)
     };
     let mut seen = HashMap::new();
     workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, jumps)| {
         let first = jumps.map_or(index, |jumps| *seen.entry(jumps).or_insert(index));
         if first != index {
-            checked.diagnostics.extend(duplicate(suite.case(index), suite.case(first)));
+            checked.findings.extend(duplicate(suite.case(index), suite.case(first)));
         }
         report(checked);
     });
 }
 
-fn duplicate(case: Case, first: Case) -> Option<Diagnostic> {
+fn duplicate(case: Case, first: Case) -> Option<Finding> {
     let message = format!("this board has the same jumps as {}", first.file().shown());
     Policy::Pedantic.apply(
         case.file().name(),
@@ -48,7 +47,7 @@ fn duplicate(case: Case, first: Case) -> Option<Diagnostic> {
 fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
     // Another problem's numbers may read as a board, but hardly as a valid one or with its answer.
     let loaded = load(case, readers, Policy::Lenient);
-    let fits = loaded.agrees || matches!(loaded.expected, Err(Defect::MissingOutput));
+    let fits = loaded.agrees || matches!(loaded.expected, Err(Code::MissingOutput));
     if loaded.board.is_err() || (loaded.breaks_a_rule() && !fits) {
         return Vec::new();
     }

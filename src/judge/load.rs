@@ -2,10 +2,9 @@
 
 use snakejudge::Board;
 
-use super::outcome::{Defect, Diagnostic, Severity};
 use crate::snakes::Expected;
-use crate::suite::{BOARD_LIMIT, Case, File, Reader};
-use crate::text::{Code, Finding, Kind};
+use crate::suite::{BOARD_LIMIT, Case, CaseFile, Reader};
+use crate::text::{Code, Finding, Kind, Severity};
 
 /// A worker's buffers.
 #[derive(Default)]
@@ -26,30 +25,30 @@ pub enum Policy {
 }
 
 impl Policy {
-    pub fn apply(self, file: Vec<u8>, finding: Finding) -> Option<Diagnostic> {
+    pub fn apply(self, file: Vec<u8>, finding: Finding) -> Option<Finding> {
         let severity = match (finding.code.kind(), self) {
             (Kind::Form, Policy::Lenient | Policy::Strict) => return None,
             (Kind::Form, Policy::Pedantic) | (Kind::Rule, Policy::Lenient) => Severity::Warning,
             _ if finding.code == Code::DuplicateBoard => Severity::Warning,
             _ => Severity::Error,
         };
-        Some(Diagnostic { severity, file, finding })
+        Some(Finding { severity, file, ..finding })
     }
 }
 
-/// The diagnostics of one case, as they are gathered.
+/// The findings of one case, as they are gathered.
 pub struct Notes {
     policy: Policy,
-    pub diagnostics: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
 }
 
 impl Notes {
     pub fn new(policy: Policy) -> Notes {
-        Notes { policy, diagnostics: Vec::new() }
+        Notes { policy, findings: Vec::new() }
     }
 
-    fn add(&mut self, file: File, findings: impl IntoIterator<Item = Finding>) {
-        self.diagnostics.extend(
+    fn add(&mut self, file: CaseFile, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(
             findings.into_iter().filter_map(|finding| self.policy.apply(file.name(), finding)),
         );
     }
@@ -60,14 +59,14 @@ impl Notes {
         case: Case,
         reader: &'r mut Reader,
         limit: u64,
-    ) -> Result<&'r [u8], Defect> {
+    ) -> Result<&'r [u8], Code> {
         let Some(input) = case.input() else {
             let help = "add the input beside it, or delete this file";
             self.add(
                 case.file(),
                 [Finding::new(Code::MissingInput, "this expected output has no input", help)],
             );
-            return Err(Defect::MissingInput);
+            return Err(Code::MissingInput);
         };
         self.read(input, reader, limit)
     }
@@ -78,25 +77,26 @@ impl Notes {
         case: Case<'c>,
         reader: &'r mut Reader,
         limit: u64,
-    ) -> Result<(File<'c>, &'r [u8]), Defect> {
+    ) -> Result<(CaseFile<'c>, &'r [u8]), Code> {
         let Some(output) = case.output() else {
             if case.file().is_case_file() {
                 self.add(case.file(), [missing_output("this input has no expected output")]);
             }
-            return Err(Defect::MissingOutput);
+            return Err(Code::MissingOutput);
         };
         Ok((output, self.read(output, reader, limit)?))
     }
 
     fn read<'r>(
         &mut self,
-        file: File,
+        file: CaseFile,
         reader: &'r mut Reader,
         limit: u64,
-    ) -> Result<&'r [u8], Defect> {
+    ) -> Result<&'r [u8], Code> {
         reader.read(file, limit).map_err(|finding| {
+            let code = finding.code;
             self.add(file, [finding]);
-            Defect::IoError
+            code
         })
     }
 }
@@ -110,17 +110,17 @@ fn missing_output(message: &str) -> Finding {
 }
 
 pub struct Loaded {
-    pub board: Result<Board, Defect>,
+    pub board: Result<Board, Code>,
     /// Never [`Expected::Blank`], which is a missing output.
-    pub expected: Result<Expected, Defect>,
+    pub expected: Result<Expected, Code>,
     /// Whether both are there, and the expected output is the board's answer.
     pub agrees: bool,
-    pub diagnostics: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
 }
 
 impl Loaded {
     pub fn breaks_a_rule(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.finding.code.kind() == Kind::Rule)
+        self.findings.iter().any(|finding| finding.code.kind() == Kind::Rule)
     }
 }
 
@@ -129,7 +129,7 @@ pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
     let board = notes.input(case, &mut readers.input, BOARD_LIMIT).and_then(|bytes| {
         let reading = crate::snakes::read_board(bytes);
         notes.add(case.file(), reading.findings);
-        reading.value.ok_or(Defect::InvalidInput)
+        reading.value.ok_or(Code::NotANumber)
     });
 
     let mut agrees = false;
@@ -139,7 +139,7 @@ pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
             notes.add(output, reading.findings);
             if reading.value == Expected::Blank {
                 notes.add(output, [missing_output("the expected output is blank")]);
-                return Err(Defect::MissingOutput);
+                return Err(Code::MissingOutput);
             }
             if let Ok(board) = &board {
                 agrees = reading.value == Expected::Number(crate::snakes::answer_of(board));
@@ -147,5 +147,5 @@ pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
             }
             Ok(reading.value)
         });
-    Loaded { board, expected, agrees, diagnostics: notes.diagnostics }
+    Loaded { board, expected, agrees, findings: notes.findings }
 }

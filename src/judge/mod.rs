@@ -8,7 +8,7 @@ mod run;
 pub mod stress;
 
 pub use load::{Policy, Readers, load};
-pub use outcome::{Diagnostic, Outcome, Severity, Verdict};
+pub use outcome::{Outcome, Verdict};
 pub use run::{Contestant, Judge, judge_board};
 
 /// Cases that a worker takes at a time when each costs only two small reads.

@@ -9,12 +9,12 @@ use snakejudge::Board;
 
 use super::BATCH;
 use super::load::{Notes, Policy, Readers, load};
-use super::outcome::{Defect, Outcome, Run, Severity, Verdict};
+use super::outcome::{Outcome, Run, Verdict};
 use crate::program::{Call, Program, Runner};
 use crate::snakes::answer_of;
 use crate::suite::{Case, Suite};
 use crate::text::compare::{self, Mode, compare};
-use crate::text::{escape, normalize};
+use crate::text::{Code, Severity, escape, normalize};
 use crate::workers::Workers;
 
 /// The largest file of another problem, in bytes.
@@ -92,30 +92,24 @@ impl Judge<'_> {
     ) -> Result<Outcome> {
         let loaded = load(case, readers, self.policy);
         let valid = !loaded.breaks_a_rule();
-        let mut diagnostics = loaded.diagnostics;
+        let mut findings = loaded.findings;
         let board = loaded.board.and_then(|board| {
-            if valid || self.policy == Policy::Lenient {
-                Ok(board)
-            } else {
-                Err(Defect::InvalidInput)
-            }
+            if valid || self.policy == Policy::Lenient { Ok(board) } else { Err(Code::Unreachable) }
         });
         let (board, expected) = match (board, loaded.expected) {
             (Ok(board), Ok(expected)) => (board, expected),
-            (Err(defect), _) | (_, Err(defect)) => {
-                return Ok(Outcome { diagnostics, ..Outcome::new(Verdict::Broken(defect)) });
+            (Err(code), _) | (_, Err(code)) => {
+                return Ok(Outcome { findings, ..Outcome::new(Verdict::Broken(code)) });
             }
         };
 
         let outcome = match program {
             None if loaded.agrees => {
-                return Ok(Outcome { diagnostics, ..Outcome::new(Verdict::Pass) });
+                return Ok(Outcome { findings, ..Outcome::new(Verdict::Pass) });
             }
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             Some((program, mode)) if loaded.agrees || !valid => {
-                diagnostics
-                    .iter_mut()
-                    .for_each(|diagnostic| diagnostic.severity = Severity::Warning);
+                findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
                 judge_program(
                     program,
                     mode,
@@ -134,7 +128,7 @@ impl Judge<'_> {
                 })
             }
         };
-        Ok(Outcome { diagnostics, board: Some(Box::new(board)), ..outcome })
+        Ok(Outcome { findings, board: Some(Box::new(board)), ..outcome })
     }
 
     fn any_case(
@@ -150,10 +144,9 @@ impl Judge<'_> {
             (Ok(input), Ok((_, expected))) => {
                 judge_program(program, mode, &normalize(input), &normalize(expected), self.runner)
             }
-            (Err(defect), _) | (_, Err(defect)) => Ok(Outcome {
-                diagnostics: notes.diagnostics,
-                ..Outcome::new(Verdict::Broken(defect))
-            }),
+            (Err(code), _) | (_, Err(code)) => {
+                Ok(Outcome { findings: notes.findings, ..Outcome::new(Verdict::Broken(code)) })
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use snakejudge::Board;
 
 use crate::judge::{Outcome, Verdict, judge_board};
 use crate::program::{Fault, Program, Runner};
-use crate::snakes::hunt::generate::{self, Kind};
+use crate::snakes::hunt::generate::{self, Boards};
 use crate::snakes::hunt::shrink::shrink;
 use crate::snakes::hunt::strong::STRONG;
 use crate::snakes::hunt::{Evidence, Mistake};
@@ -54,7 +54,7 @@ pub fn stress(
         Some((_, board)) => board.clone(),
         None => {
             generate::board(
-                if index.is_multiple_of(UNIFORM_EVERY) { Kind::Uniform } else { Kind::Hard },
+                if index.is_multiple_of(UNIFORM_EVERY) { Boards::Uniform } else { Boards::Hard },
                 plan.seed,
                 index,
             )

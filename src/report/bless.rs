@@ -19,13 +19,13 @@ impl BlessReport {
         BlessReport { dry_run, ..BlessReport::default() }
     }
 
-    pub fn case(&mut self, out: &mut Console, Blessed { action, diagnostics }: Blessed) {
+    pub fn case(&mut self, out: &mut Console, Blessed { action, findings }: Blessed) {
         let refused = matches!(action, Ok(Action::Refused));
-        for diagnostic in &diagnostics {
+        for finding in &findings {
             out.line(if refused {
-                snippet::in_full(diagnostic) + "\n"
+                snippet::in_full(finding) + "\n"
             } else {
-                snippet::one_line(diagnostic)
+                snippet::one_line(finding)
             });
         }
         match action {

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::json::{DiagnosticRecord, Stream};
+use super::json::{FindingRecord, Stream};
 use super::{Console, Github, console, snippet};
-use crate::judge::Severity;
 use crate::judge::check::Checked;
 use crate::suite::Suite;
+use crate::text::Severity;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::{count, cut_short};
 
@@ -45,12 +45,11 @@ impl CheckReport {
         CheckReport { form, cases: 0, mended: 0, errors: 0, warnings: 0, failed_writes: 0 }
     }
 
-    pub fn case(&mut self, out: &mut Console, Checked { diagnostics, mended }: Checked) {
-        let errors =
-            diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    pub fn case(&mut self, out: &mut Console, Checked { findings, mended }: Checked) {
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.cases += 1;
         self.errors += errors;
-        self.warnings += diagnostics.len() - errors;
+        self.warnings += findings.len() - errors;
         for file in mended {
             *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
             match (file, &self.form) {
@@ -62,18 +61,18 @@ impl CheckReport {
             }
         }
         match &mut self.form {
-            Form::Json(stream) => diagnostics
-                .iter()
-                .for_each(|diagnostic| stream.item(out, &DiagnosticRecord::from(diagnostic))),
-            Form::Human { .. } if diagnostics.is_empty() => {}
+            Form::Json(stream) => {
+                findings.iter().for_each(|finding| stream.item(out, &FindingRecord::from(finding)))
+            }
+            Form::Human { .. } if findings.is_empty() => {}
             Form::Human { github, with_errors, with_warnings } => {
                 let cases_like_it = if errors > 0 { with_errors } else { with_warnings };
                 *cases_like_it += 1;
-                for diagnostic in &diagnostics {
+                for finding in &findings {
                     if *cases_like_it <= SHOWN {
-                        out.line(format_args!("{}\n", snippet::in_full(diagnostic)));
+                        out.line(format_args!("{}\n", snippet::in_full(finding)));
                     }
-                    github.iter_mut().for_each(|github| github.diagnostic(diagnostic));
+                    github.iter_mut().for_each(|github| github.finding(finding));
                 }
             }
         }

@@ -7,14 +7,14 @@ use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
 use super::snippet;
-use crate::judge::{Outcome, Severity, Verdict};
+use crate::judge::{Outcome, Verdict};
 use crate::os::Exit;
 use crate::program::Fault;
 use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
 use crate::text::compare::Difference;
-use crate::text::escape;
 use crate::text::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use crate::text::{Severity, escape};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
 const STDERR_LINES: usize = 10;
@@ -43,9 +43,9 @@ pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
         (Verdict::Faulted(fault), _) => describe(fault),
         (Verdict::BadExpected(_), Some(cause)) => {
-            format!("{}; the file is at fault, not the program", cause.finding.message)
+            format!("{}; the file is at fault, not the program", cause.message)
         }
-        (_, Some(cause)) => cause.finding.message.clone(),
+        (_, Some(cause)) => cause.message.clone(),
         (verdict, None) => {
             verdict.difference().map(|difference| difference.message.clone()).unwrap_or_default()
         }
@@ -67,7 +67,7 @@ fn describe(fault: &Fault) -> String {
     }
 }
 
-/// The diff or the diagnostics, and the end of standard error.
+/// The diff or the findings, and the end of standard error.
 pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
     let mut text = String::new();
     if let Some(difference) = outcome.verdict.difference() {
@@ -80,11 +80,11 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
             diff(difference)
         );
     }
-    for diagnostic in &outcome.diagnostics {
+    for finding in &outcome.findings {
         match outcome.verdict {
-            Verdict::Broken(_) => text += &(snippet::in_full(diagnostic) + "\n"),
-            _ if diagnostic.severity == Severity::Warning => {
-                text += &(snippet::one_line(diagnostic) + "\n")
+            Verdict::Broken(_) => text += &(snippet::in_full(finding) + "\n"),
+            _ if finding.severity == Severity::Warning => {
+                text += &(snippet::one_line(finding) + "\n")
             }
             _ => {}
         }

@@ -7,10 +7,10 @@ use std::path::{self, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Console, Reporter, Summary, failure};
-use crate::judge::{Diagnostic, Outcome, Severity};
+use crate::judge::Outcome;
 use crate::suite::{Case, InUse, path_of};
 use crate::text::style::plain;
-use crate::text::{Span, escape};
+use crate::text::{Finding, Severity, Span, escape};
 
 /// A step shows this many annotations of each severity.
 const ANNOTATIONS: usize = 10;
@@ -65,7 +65,8 @@ impl Github {
         })
     }
 
-    pub(super) fn diagnostic(&mut self, Diagnostic { severity, file, finding }: &Diagnostic) {
+    pub(super) fn finding(&mut self, finding: &Finding) {
+        let Finding { severity, file, .. } = finding;
         let tally =
             if *severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
         if tally.count_one() {
@@ -149,18 +150,16 @@ impl Reporter for Github {
             let proof = outcome.board.as_deref().map(crate::snakes::proof).unwrap_or_default();
             let note = Note {
                 file: &cause.map_or_else(|| case.file().name(), |cause| cause.file.clone()),
-                span: cause.and_then(|cause| cause.finding.span()),
+                span: cause.and_then(|cause| cause.span()),
                 title: outcome.verdict.name(),
                 message: &failure::message(outcome),
-                more: cause.map_or(&proof, |cause| &cause.finding.help),
+                more: cause.map_or(&proof, |cause| &cause.help),
             };
             self.errors.add(Severity::Error, &note);
         }
-        let warnings = outcome
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.severity == Severity::Warning);
-        warnings.for_each(|diagnostic| self.diagnostic(diagnostic));
+        let warnings =
+            outcome.findings.iter().filter(|finding| finding.severity == Severity::Warning);
+        warnings.for_each(|finding| self.finding(finding));
         Ok(())
     }
 

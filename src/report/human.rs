@@ -57,7 +57,7 @@ impl Human {
         if self.lists_passes {
             out.line(format_args!("{} {}", paint(GOOD, "PASS"), row(case, outcome)));
         }
-        if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
+        if outcome.findings.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
         self.warned += 1;
@@ -68,9 +68,9 @@ impl Human {
                 snippet::one_line
             };
             outcome
-                .diagnostics
+                .findings
                 .iter()
-                .try_for_each(|diagnostic| writeln!(self.warnings, "{}", show(diagnostic)))?;
+                .try_for_each(|finding| writeln!(self.warnings, "{}", show(finding)))?;
         }
         Ok(())
     }

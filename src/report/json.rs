@@ -9,10 +9,10 @@ use serde_json::ser::Formatter;
 use serde_json::{Serializer, json};
 
 use super::{Console, Reporter, Summary, failure};
-use crate::judge::{Diagnostic, Outcome};
+use crate::judge::Outcome;
 use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
-use crate::text::escape;
+use crate::text::{Finding, escape};
 
 const SCHEMA: u32 = 1;
 
@@ -91,7 +91,7 @@ pub fn ids(mistakes: &[&Mistake]) -> Vec<&'static str> {
 }
 
 #[derive(Serialize)]
-pub struct DiagnosticRecord<'a> {
+pub struct FindingRecord<'a> {
     severity: &'static str,
     code: &'static str,
     file: Cow<'a, str>,
@@ -100,10 +100,11 @@ pub struct DiagnosticRecord<'a> {
     message: &'a str,
 }
 
-impl<'a> From<&'a Diagnostic> for DiagnosticRecord<'a> {
-    fn from(Diagnostic { severity, file, finding }: &'a Diagnostic) -> Self {
+impl<'a> From<&'a Finding> for FindingRecord<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        let Finding { severity, file, .. } = finding;
         let (line, column) = finding.span().map(|span| (span.line, span.column)).unzip();
-        DiagnosticRecord {
+        FindingRecord {
             severity: severity.name(),
             code: finding.code.name(),
             file: name(file),
@@ -131,7 +132,7 @@ struct CaseRecord<'a> {
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stderr: Option<Cow<'a, str>>,
-    diagnostics: Vec<DiagnosticRecord<'a>>,
+    diagnostics: Vec<FindingRecord<'a>>,
 }
 
 pub struct Json(Stream);
@@ -157,7 +158,7 @@ impl Reporter for Json {
             actual: difference.map(|difference| &*difference.actual.sample),
             message: failed.then(|| failure::message(outcome)),
             stderr: run.filter(|_| failed).map(|run| String::from_utf8_lossy(&run.stderr)),
-            diagnostics: outcome.diagnostics.iter().map(Into::into).collect(),
+            diagnostics: outcome.findings.iter().map(Into::into).collect(),
         };
         self.0.item(out, &record);
         Ok(())

@@ -106,7 +106,7 @@ impl Junit {
         let class = if detail < Detail::NoClass { class } else { "snakejudge" };
         let time = format!("{:.6}", outcome.time.as_secs_f64());
         let cause = outcome.cause().filter(|cause| cause.file == case.file().name());
-        let line = cause.and_then(|cause| cause.finding.span()).map(|span| span.line.to_string());
+        let line = cause.and_then(|cause| cause.span()).map(|span| span.line.to_string());
         let has_file = detail < Detail::NoFile;
         let mut xml = Writer::new(Vec::new());
         let element = (xml.create_element("testcase"))

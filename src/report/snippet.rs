@@ -1,33 +1,29 @@
-//! Diagnostics as a compiler shows them.
+//! Findings as a compiler shows them.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use crate::judge::{Diagnostic, Severity};
 use crate::text::style::{BAD, DOUBT, paint};
-use crate::text::{self, Mark, Quote, escape};
+use crate::text::{self, Finding, Mark, Quote, Severity, escape};
 
 /// A line is cut this many characters after its last mark begins.
 const SHOWN_PAST_MARK: usize = 70;
 
 /// `file:line:column`, as far as they are known.
-pub fn place(diagnostic: &Diagnostic) -> String {
-    let file = escape::name(&diagnostic.file);
-    diagnostic
-        .finding
-        .span()
-        .map_or(file.clone(), |span| format!("{file}:{}:{}", span.line, span.column))
+pub fn place(finding: &Finding) -> String {
+    let file = escape::name(&finding.file);
+    finding.span().map_or(file.clone(), |span| format!("{file}:{}:{}", span.line, span.column))
 }
 
-pub fn one_line(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, finding, .. } = diagnostic;
+pub fn one_line(finding: &Finding) -> String {
+    let Finding { severity, .. } = finding;
     let color = if *severity == Severity::Error { BAD } else { DOUBT };
     let label = paint(color.bold(), format_args!("{}[{}]", severity.name(), finding.code.name()));
-    format!("{label}: {}: {}", place(diagnostic), finding.message)
+    format!("{label}: {}: {}", place(finding), finding.message)
 }
 
 /// The message, the lines involved with their marks, and the help.
-pub fn in_full(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, finding, file } = diagnostic;
+pub fn in_full(finding: &Finding) -> String {
+    let Finding { severity, file, .. } = finding;
     let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(&finding.message).id(finding.code.name());
     let group = match &finding.quote {

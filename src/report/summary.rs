@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::judge::{Outcome, Verdict};
 use crate::program::Program;
 use crate::snakes::hunt::Mistake;
-use crate::suite::{Case, File};
+use crate::suite::{Case, CaseFile};
 use crate::text::style::{self, BAD, DOUBT, GOOD};
 
 #[derive(Default)]
@@ -18,8 +18,8 @@ pub struct Summary<'a> {
     pub warnings: &'a [String],
     program: Option<&'a Program>,
     /// CPU time where a program ran.
-    slowest: Option<(Duration, File<'a>)>,
-    hungriest: Option<(u64, File<'a>)>,
+    slowest: Option<(Duration, CaseFile<'a>)>,
+    hungriest: Option<(u64, CaseFile<'a>)>,
 }
 
 impl<'a> Summary<'a> {
@@ -81,7 +81,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn keep_highest<'a, T: Ord>(highest: &mut Option<(T, File<'a>)>, value: T, file: File<'a>) {
+fn keep_highest<'a, T: Ord>(highest: &mut Option<(T, CaseFile<'a>)>, value: T, file: CaseFile<'a>) {
     if highest.as_ref().is_none_or(|(known, _)| value > *known) {
         *highest = Some((value, file));
     }

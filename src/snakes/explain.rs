@@ -6,9 +6,9 @@ use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
 use super::read::wall;
-use crate::judge::Diagnostic;
 use crate::report::{Console, console, json, snippet};
 use crate::snakes::answer_of;
+use crate::text::Finding;
 use crate::text::style::{BAD, FAINT, GOOD, ROUTE, paint};
 use crate::text::words::count;
 
@@ -44,8 +44,8 @@ pub(super) fn position(square: Square) -> (u8, u8) {
     (9 - row, if row.is_multiple_of(2) { along } else { 9 - along })
 }
 
-pub fn diagnostics(diagnostics: &[Diagnostic]) {
-    diagnostics.iter().for_each(|diagnostic| console::aside(snippet::in_full(diagnostic) + "\n"));
+pub fn findings(findings: &[Finding]) {
+    findings.iter().for_each(|finding| console::aside(snippet::in_full(finding) + "\n"));
 }
 
 /// A file with no answer has no rolls.

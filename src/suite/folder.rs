@@ -5,7 +5,6 @@ use std::io;
 
 use super::layout::{Family, Pattern, Role};
 use super::natural::Natural;
-use super::pair::FileId;
 use crate::workers::Workers;
 
 #[derive(Default)]
@@ -22,6 +21,13 @@ pub struct Folder {
     pub siblings: Vec<usize>,
     /// An output that pairs with one of its inputs.
     pub habit: Option<FileId>,
+}
+
+/// An entry, by its folder's index and its own.
+#[derive(Clone, Copy)]
+pub struct FileId {
+    pub folder: u32,
+    pub entry: u32,
 }
 
 pub struct Entry {

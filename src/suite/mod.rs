@@ -19,9 +19,9 @@ use bstr::ByteSlice;
 
 use crate::text::escape;
 use crate::workers::Workers;
-use folder::{Folder, Obstacle};
+use folder::{FileId, Folder, Obstacle};
 pub use guard::{InUse, Owners, Signature};
-use pair::{FileId, Paired, Pairing};
+use pair::{Paired, Pairing};
 pub use probe::{is_compiled, start_of};
 pub use read::{BOARD_LIMIT, Reader, read_stream};
 pub use select::Shard;
@@ -29,7 +29,7 @@ pub use select::Shard;
 /// The cases under some paths, in natural order of name.
 ///
 /// A million cases must fit in memory, so they are indices into each folder's packed names.
-/// [`Case`] and [`File`] are the views that the rest of the program sees.
+/// [`Case`] and [`CaseFile`] are the views that the rest of the program sees.
 pub struct Suite {
     folders: Vec<Folder>,
     cases: Vec<Pairing>,
@@ -42,16 +42,16 @@ pub struct Suite {
 #[derive(Clone, Copy)]
 pub enum Case<'a> {
     Pair {
-        input: File<'a>,
-        output: File<'a>,
+        input: CaseFile<'a>,
+        output: CaseFile<'a>,
     },
     /// Also a folder or link that cannot be read, which may hide any number of inputs.
-    LoneInput(File<'a>),
-    LoneOutput(File<'a>),
+    LoneInput(CaseFile<'a>),
+    LoneOutput(CaseFile<'a>),
 }
 
 #[derive(Clone, Copy)]
-pub struct File<'a> {
+pub struct CaseFile<'a> {
     folder: &'a Folder,
     entry: &'a folder::Entry,
 }
@@ -83,7 +83,7 @@ impl Suite {
     }
 
     /// Keeps the cases whose naming file passes `keep`.
-    pub fn retain(&mut self, keep: impl Fn(File) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
         self.others
             .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.folders).file())));
     }
@@ -114,20 +114,20 @@ impl Suite {
 
 impl<'a> Case<'a> {
     /// The file that gives the case its name: the input, if there is one.
-    pub fn file(self) -> File<'a> {
+    pub fn file(self) -> CaseFile<'a> {
         match self {
             Case::Pair { input: file, .. } | Case::LoneInput(file) | Case::LoneOutput(file) => file,
         }
     }
 
-    pub fn input(self) -> Option<File<'a>> {
+    pub fn input(self) -> Option<CaseFile<'a>> {
         match self {
             Case::Pair { input, .. } | Case::LoneInput(input) => Some(input),
             Case::LoneOutput(_) => None,
         }
     }
 
-    pub fn output(self) -> Option<File<'a>> {
+    pub fn output(self) -> Option<CaseFile<'a>> {
         match self {
             Case::Pair { output, .. } | Case::LoneOutput(output) => Some(output),
             Case::LoneInput(_) => None,
@@ -135,7 +135,7 @@ impl<'a> Case<'a> {
     }
 }
 
-impl<'a> File<'a> {
+impl<'a> CaseFile<'a> {
     /// The path as reached from the command line, with `/`.
     pub fn name(self) -> Vec<u8> {
         self.name_parts().concat()
@@ -171,7 +171,7 @@ impl<'a> File<'a> {
 
 /// The warning about outputs that are not used, and say something else than those that are.
 fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
-    let start = |file: File| start_of(&file.path(), BOARD_LIMIT);
+    let start = |file: CaseFile| start_of(&file.path(), BOARD_LIMIT);
     let mut differing = (outranked.iter())
         .map(|(unused, used)| (unused.view(folders), used.view(folders)))
         .filter(|&(unused, used)| {

@@ -3,16 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::folder::{Entry, Folder};
+use super::folder::{Entry, FileId, Folder};
 use super::layout::{Pattern, Role};
 use super::natural::Natural;
-use super::{Case, File};
-
-#[derive(Clone, Copy)]
-pub struct FileId {
-    pub folder: u32,
-    pub entry: u32,
-}
+use super::{Case, CaseFile};
 
 /// A [`Case`] as it is stored.
 #[derive(Clone, Copy)]
@@ -27,9 +21,9 @@ impl FileId {
         FileId { folder: folder as u32, entry: entry as u32 }
     }
 
-    pub fn view(self, folders: &[Folder]) -> File<'_> {
+    pub fn view(self, folders: &[Folder]) -> CaseFile<'_> {
         let folder = &folders[self.folder as usize];
-        File { folder, entry: &folder.entries[self.entry as usize] }
+        CaseFile { folder, entry: &folder.entries[self.entry as usize] }
     }
 }
 
@@ -117,7 +111,7 @@ pub fn cases(folders: &mut [Folder]) -> Paired {
     Paired { cases, others, outranked }
 }
 
-fn components(file: File<'_>) -> impl Iterator<Item = Natural<'_>> {
+fn components(file: CaseFile<'_>) -> impl Iterator<Item = Natural<'_>> {
     file.folder.path.split_inclusive(|&byte| byte == b'/').chain([file.file_name()]).map(Natural)
 }
 

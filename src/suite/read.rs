@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 
 use super::folder::Obstacle;
-use super::{File, path_of};
+use super::{CaseFile, path_of};
 use crate::os::files;
 use crate::text::{Code, Finding};
 
@@ -25,7 +25,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read(&mut self, file: File, limit: u64) -> Result<&[u8], Finding> {
+    pub fn read(&mut self, file: CaseFile, limit: u64) -> Result<&[u8], Finding> {
         if let Some(obstacle) = file.obstacle() {
             return Err(blocked(obstacle));
         }
@@ -46,7 +46,7 @@ impl Reader {
         Ok(&self.buffer)
     }
 
-    fn open(&mut self, file: File) -> io::Result<fs::File> {
+    fn open(&mut self, file: CaseFile) -> io::Result<fs::File> {
         let [folder, name] = file.name_parts();
         if file.folder.entries.len() >= WORTH_A_HANDLE {
             if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {

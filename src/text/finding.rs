@@ -79,6 +79,21 @@ impl Code {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+}
+
 /// A stretch of one line. Lines and columns count from 1, columns and widths in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
@@ -121,6 +136,10 @@ pub struct Quote {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub code: Code,
+    /// A reader leaves the gravest. The command decides what it means for its job.
+    pub severity: Severity,
+    /// The file's name, which a reader of bytes leaves empty.
+    pub file: Vec<u8>,
     pub message: String,
     pub help: String,
     pub quote: Option<Box<Quote>>,
@@ -129,7 +148,8 @@ pub struct Finding {
 impl Finding {
     /// A finding about a file as a whole.
     pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Finding {
-        Finding { code, message: message.into(), help: help.into(), quote: None }
+        let (message, help) = (message.into(), help.into());
+        Finding { code, severity: Severity::Error, file: Vec::new(), message, help, quote: None }
     }
 
     pub fn at(self, text: &Arc<str>, fault: Mark) -> Finding {

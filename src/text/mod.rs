@@ -9,7 +9,7 @@ pub mod style;
 pub mod words;
 
 pub use decode::{Encoding, decode, lines, normalize};
-pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Span};
+pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Severity, Span};
 
 #[cfg(test)]
 pub mod tests;

@@ -21,7 +21,7 @@ const MISTAKES_PER_ROUND: usize = 8;
 const MISTAKE_EFFORT: u32 = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
+pub enum Boards {
     /// Boards built to break wrong solutions
     Hard,
     /// N, M and the squares drawn evenly
@@ -31,7 +31,7 @@ pub enum Kind {
 /// Hands `count` distinct boards to `take`, each with a word on what it tests. Stops early if
 /// the user interrupts.
 pub fn distinct(
-    kind: Kind,
+    kind: Boards,
     seed: u64,
     count: usize,
     workers: &Workers,
@@ -50,10 +50,10 @@ pub fn distinct(
     finished.unwrap_or(Ok(()))
 }
 
-pub fn board(kind: Kind, seed: u64, index: usize) -> (&'static str, Board) {
+pub fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {
     let base = Random::seed_from_u64(seed).random::<u64>();
     let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
-    if kind == Kind::Uniform {
+    if kind == Boards::Uniform {
         return ("uniform", uniform(random));
     }
 
@@ -61,24 +61,21 @@ pub fn board(kind: Kind, seed: u64, index: usize) -> (&'static str, Board) {
         (index / (GOALS.len() + MISTAKES_PER_ROUND), index % (GOALS.len() + MISTAKES_PER_ROUND));
     if let Some(goal) = GOALS.get(turn) {
         let aim = random.random_range(goal.aim.clone()) * POINT;
-        return (goal.name, reach(aim, goal.effort, random, goal.score));
+        return (goal.name, aim_for(aim, goal.effort, random, goal.score));
     }
     let mistake = &MISTAKES[(round * MISTAKES_PER_ROUND + turn - GOALS.len()) % MISTAKES.len()];
     let caught = 8 * POINT;
     (
         mistake.id,
-        reach(
-            caught,
-            MISTAKE_EFFORT,
-            random,
-            |board| if mistake.is_caught_by(board) { caught } else { 0 },
-        ),
+        aim_for(caught, MISTAKE_EFFORT, random, |board| {
+            if mistake.is_caught_by(board) { caught } else { 0 }
+        }),
     )
 }
 
 /// A board that scores `aim`, or as near as is known. One found from scratch is more of a
 /// novelty; failing that, a shipped board is changed as much as its score allows.
-fn reach(aim: i64, effort: u32, random: &mut Random, score: impl Fn(&Board) -> i64) -> Board {
+fn aim_for(aim: i64, effort: u32, random: &mut Random, score: impl Fn(&Board) -> i64) -> Board {
     let capped = |board: &Board| score(board).min(aim);
     let fresh = anneal(uniform(random), effort, random, capped);
     if capped(&fresh) == aim {

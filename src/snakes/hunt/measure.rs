@@ -3,7 +3,7 @@
 use snakejudge::Board;
 
 use super::solvers::{
-    Guess, declining, distances, knowing, moves, queue_entries, reach, to, with_faces,
+    Guess, declining, distances, knowing, landings, moves, queue_entries, to, with_faces,
 };
 
 pub fn rolls(board: &Board) -> usize {
@@ -19,7 +19,7 @@ fn needed(board: &Board, counts: fn(usize, usize, usize) -> bool) -> usize {
     for next in 0.. {
         let Some(&at) = queue.get(next) else { break };
         let (rolls, taken) = best[at];
-        for landed in reach(at) {
+        for landed in landings(at) {
             let end = to(board, landed);
             if best[end].0 == usize::MAX {
                 queue.push(end);

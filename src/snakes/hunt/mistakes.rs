@@ -4,7 +4,7 @@ use snakejudge::Board;
 
 use super::measure;
 use super::solvers::{
-    self, Guess, declining, distances, knowing, moves, passes, queue_entries, reach, search, to,
+    self, Guess, declining, distances, knowing, landings, moves, passes, queue_entries, search, to,
     with_faces,
 };
 
@@ -46,19 +46,21 @@ pub const MISTAKES: &[Mistake] = &[
     }),
     mistake("snakes-avoided", "snakes are stepped around, never taken", |board| {
         search(|at| {
-            reach(at).filter(|&landed| to(board, landed) >= landed).map(|landed| to(board, landed))
+            landings(at)
+                .filter(|&landed| to(board, landed) >= landed)
+                .map(|landed| to(board, landed))
         })
     }),
     mistake("ladders-optional", "a ladder may be declined", |board| {
         declining(board, |start, end| end > start)
     }),
     mistake("jump-costs-a-roll", "following a jump counts as a roll", |board| {
-        search(|at| if to(board, at) == at { reach(at) } else { to(board, at)..=to(board, at) })
+        search(|at| if to(board, at) == at { landings(at) } else { to(board, at)..=to(board, at) })
     }),
     mistake("two-way-jumps", "jumps work in both directions", |board| {
         let back = |end| board.jumps().iter().find(|jump| usize::from(jump.end().get()) == end);
         search(|at| {
-            reach(at).map(|landed| {
+            landings(at).map(|landed| {
                 back(landed).map_or(to(board, landed), |jump| jump.start().get().into())
             })
         })
@@ -113,15 +115,15 @@ pub const MISTAKES: &[Mistake] = &[
     mistake("greedy", "the farthest move is always taken", solvers::farthest_move),
     mistake("six-or-jump", "only jumps and the highest face are tried", |board| {
         search(|at| {
-            reach(at)
-                .filter(move |&landed| landed == *reach(at).end() || to(board, landed) != landed)
+            landings(at)
+                .filter(move |&landed| landed == *landings(at).end() || to(board, landed) != landed)
                 .map(|landed| to(board, landed))
         })
     }),
     mistake("first-ladder-only", "the loop over faces stops at the first ladder", |board| {
         search(|at| {
             moves(board, at).take(
-                reach(at)
+                landings(at)
                     .position(|landed| to(board, landed) > landed)
                     .map_or(6, |index| index + 1),
             )

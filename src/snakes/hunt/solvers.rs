@@ -30,7 +30,7 @@ fn table_from(start: usize) -> Table {
 }
 
 /// The squares on which a roll from `at` can land.
-pub fn reach(at: usize) -> RangeInclusive<usize> {
+pub fn landings(at: usize) -> RangeInclusive<usize> {
     at + 1..=(at + 6).min(100)
 }
 
@@ -41,7 +41,7 @@ pub fn to(board: &Board, landed: usize) -> usize {
 
 /// The right moves from `at`.
 pub fn moves(board: &Board, at: usize) -> impl DoubleEndedIterator<Item = usize> {
-    reach(at).map(|landed| to(board, landed))
+    landings(at).map(|landed| to(board, landed))
 }
 
 /// A sound breadth-first search over the moves that `next` allows.
@@ -83,7 +83,7 @@ pub fn knowing(board: &Board, known: impl Fn(usize, Jump) -> bool) -> Guess {
 /// The player may stay on a jump's start if `optional` accepts its start and end.
 pub fn declining(board: &Board, optional: fn(usize, usize) -> bool) -> Guess {
     search(|at| {
-        moves(board, at).chain(reach(at).filter(|&landed| optional(landed, to(board, landed))))
+        moves(board, at).chain(landings(at).filter(|&landed| optional(landed, to(board, landed))))
     })
 }
 
@@ -110,7 +110,7 @@ pub fn queue_entries(board: &Board, again: impl Fn(usize, usize, bool) -> bool) 
     for rolls in 1..board.fewest_rolls().unwrap_or(100) {
         let mut next = [0_u64; 101];
         for at in (1..100).filter(|&at| level[at] > 0) {
-            for landed in reach(at) {
+            for landed in landings(at) {
                 let end = to(board, landed);
                 let is_new = first_seen[end].is_none();
                 let ties = *first_seen[end].get_or_insert(rolls) == rolls;
@@ -150,7 +150,7 @@ fn visit(square: usize, rolls: usize, table: &mut Table, queue: &mut VecDeque<us
 pub fn jump_on_leaving(board: &Board) -> Guess {
     by_hand(|at, rolls, table, queue| match to(board, at) {
         end if end != at => _ = visit(end, rolls, table, queue),
-        _ => reach(at).for_each(|landed| _ = visit(landed, rolls + 1, table, queue)),
+        _ => landings(at).for_each(|landed| _ = visit(landed, rolls + 1, table, queue)),
     })
 }
 
@@ -159,7 +159,7 @@ pub fn free_jumps_at_the_back(board: &Board) -> Guess {
     by_hand(|at, rolls, table, queue| {
         let (next, rolls) = match to(board, at) {
             end if end != at => (end..=end, rolls),
-            _ => (reach(at), rolls + 1),
+            _ => (landings(at), rolls + 1),
         };
         for square in next {
             if table[100].is_none() && table[square].is_none_or(|known| rolls < known) {
@@ -173,7 +173,9 @@ pub fn free_jumps_at_the_back(board: &Board) -> Guess {
 pub fn overwrites_jump_ends(board: &Board) -> Guess {
     let mut landed_on = [false; 101];
     by_hand(|at, rolls, table, queue| {
-        for landed in reach(at).filter(|&landed| !std::mem::replace(&mut landed_on[landed], true)) {
+        for landed in
+            landings(at).filter(|&landed| !std::mem::replace(&mut landed_on[landed], true))
+        {
             let end = to(board, landed);
             if !visit(end, rolls + 1, table, queue) && end != landed {
                 table[end] = Some(rolls + 1);
@@ -184,7 +186,7 @@ pub fn overwrites_jump_ends(board: &Board) -> Guess {
 
 pub fn stays_if_the_end_is_known(board: &Board) -> Guess {
     by_hand(|at, rolls, table, queue| {
-        for landed in reach(at) {
+        for landed in landings(at) {
             let _ = visit(to(board, landed), rolls + 1, table, queue)
                 || visit(landed, rolls + 1, table, queue);
         }

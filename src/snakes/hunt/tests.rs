@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use snakejudge::{Board, Jump, Square};
 
 use super::anneal::{Random, anneal, uniform};
-use super::generate::{self, Kind};
+use super::generate::{self, Boards};
 use super::goals::{GOALS, POINT};
 use super::mistakes::{MISTAKES, STEP_BUDGET};
 use super::shrink::shrink_while;
@@ -55,7 +55,7 @@ fn counted_queue_entries_match_a_real_queue() {
         entries += level.len() as u64;
         let landings = level
             .iter()
-            .flat_map(|&at| super::solvers::reach(at))
+            .flat_map(|&at| super::solvers::landings(at))
             .map(|landed| (landed, super::solvers::to(&board, landed)));
         level = landings
             .filter(|&(landed, end)| seen.insert(end) || end != landed)
@@ -69,7 +69,7 @@ fn counted_queue_entries_match_a_real_queue() {
 #[test]
 fn a_hundred_hard_boards_catch_nearly_every_mistake() {
     let boards: Vec<Board> =
-        (0..100).map(|index| generate::board(Kind::Hard, 1, index).1).collect();
+        (0..100).map(|index| generate::board(Boards::Hard, 1, index).1).collect();
     let missed: Vec<_> = MISTAKES
         .iter()
         .filter(|mistake| !boards.iter().any(|board| mistake.is_caught_by(board)))

@@ -44,7 +44,7 @@ pub fn read_answer(bytes: &[u8]) -> Reading<Expected> {
     let scan = Scan::new(&text, encoding, 1);
     match scan.words[..] {
         [Word { value: Some(number), .. }] if number != i64::MIN && number != i64::MAX => {
-            Reading::new(Expected::Number(number), scan.slips.findings(&text, true))
+            Reading::new(Expected::Number(number), scan.forms.findings(&text, true))
         }
         _ if text.chars().all(chars::is_blank) => Reading::clean(Expected::Blank),
         _ => Reading::clean(Expected::Other(text.to_string())),

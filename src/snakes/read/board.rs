@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::form::Slip;
+use super::form::Form;
 use super::rules::{self, Listed};
 use super::scan::{Scan, Word};
 use super::{clean, count};
@@ -33,7 +33,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
         findings.push(count::mismatch(&scan));
     }
     if !findings.is_empty() {
-        scan.slips.forget(Slip::Layout);
+        scan.forms.forget(Form::Layout);
     }
 
     let (mut ladders, mut snakes) = list_jumps(&scan, header, &mut findings);
@@ -46,7 +46,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
         ladders.append(&mut snakes);
         findings.extend(rules::broken(&scan, board, &ladders, whole));
     }
-    findings.extend(scan.slips.findings(&text, findings.is_empty()));
+    findings.extend(scan.forms.findings(&text, findings.is_empty()));
     Reading::new(board.filter(|_| whole), findings)
 }
 

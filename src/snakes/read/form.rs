@@ -1,11 +1,11 @@
-//! Slips of form: what each is, and what it does to an ordinary solution.
+//! The forms that are not the clean one: what each is, and what it does to an ordinary solution.
 
 use std::sync::Arc;
 
 use crate::text::{Code, Encoding, Finding, Span, chars, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum Form {
     Encoding(Encoding),
     Crlf,
     Cr,
@@ -15,42 +15,42 @@ pub enum Slip {
     BlankLine,
     /// The wrong count of numbers on a line.
     Layout,
-    NumberForm,
+    Number,
     Title,
     Comment,
 }
 
-/// Each slip of a file once, with its first place and how often it recurs: a habit such as CRLF
+/// Each form of a file once, with its first place and how often it recurs: a habit such as CRLF
 /// is one finding, not one for every line.
 #[derive(Debug, Default)]
-pub struct Slips(Vec<(Slip, Span, usize)>);
+pub struct Forms(Vec<(Form, Span, usize)>);
 
-impl Slips {
-    pub fn note(&mut self, slip: Slip, span: Span) {
-        match self.0.iter_mut().find(|(known, ..)| *known == slip) {
+impl Forms {
+    pub fn note(&mut self, form: Form, span: Span) {
+        match self.0.iter_mut().find(|(known, ..)| *known == form) {
             Some((.., repeats)) => *repeats += 1,
-            None => self.0.push((slip, span, 0)),
+            None => self.0.push((form, span, 0)),
         }
     }
 
-    pub fn forget(&mut self, slip: Slip) {
-        self.0.retain(|(known, ..)| *known != slip);
+    pub fn forget(&mut self, form: Form) {
+        self.0.retain(|(known, ..)| *known != form);
     }
 
     /// Whether rewriting the file would improve it and lose nothing.
     pub fn can_be_mended(&self) -> bool {
-        let slips = || self.0.iter().map(|(slip, ..)| *slip);
-        slips().all(|slip| slip != Slip::Encoding(Encoding::Unknown))
-            && slips().any(Slip::is_mendable)
+        let forms = || self.0.iter().map(|(form, ..)| *form);
+        forms().all(|form| form != Form::Encoding(Encoding::Unknown))
+            && forms().any(Form::is_mendable)
     }
 
     /// `is_sound` is whether nothing else is wrong with the file.
     pub fn findings(&self, text: &Arc<str>, is_sound: bool) -> Vec<Finding> {
         let mendable = self.can_be_mended();
-        let finding = |&(slip, span, repeats): &(Slip, Span, usize)| {
-            let (code, message, harm) = slip.describe();
-            let cure = match slip {
-                Slip::Title | Slip::Comment => "delete it yourself: `--fix` removes no words",
+        let finding = |&(form, span, repeats): &(Form, Span, usize)| {
+            let (code, message, harm) = form.describe();
+            let cure = match form {
+                Form::Title | Form::Comment => "delete it yourself: `--fix` removes no words",
                 _ if mendable && is_sound => "`snakejudge check --fix` mends this",
                 _ if mendable => "once the errors are gone, `snakejudge check --fix` mends this",
                 _ => "save the file as UTF-8, and `snakejudge check --fix` mends the rest",
@@ -65,9 +65,9 @@ impl Slips {
     }
 }
 
-impl Slip {
+impl Form {
     fn is_mendable(self) -> bool {
-        !matches!(self, Slip::Title | Slip::Comment)
+        !matches!(self, Form::Title | Form::Comment)
     }
 
     /// The code, the message, and the harm done.
@@ -77,7 +77,7 @@ impl Slip {
         const SPLIT: &str = "solutions that split a line on single spaces can break on it";
         const EXACT: &str = "solutions cope, but a byte-for-byte comparison does not";
         let (code, message, harm) = match self {
-            Slip::Encoding(encoding) => {
+            Form::Encoding(encoding) => {
                 let message = match encoding {
                     Encoding::Utf8 | Encoding::Utf8WithMark => {
                         "the file starts with an invisible byte-order mark (U+FEFF)"
@@ -88,24 +88,24 @@ impl Slip {
                 };
                 (Code::Encoding, message, MISREAD)
             }
-            Slip::Crlf => (Code::LineEnding, "the line ends in CRLF", EXACT),
-            Slip::Cr => (Code::LineEnding, "the line ends in a bare carriage return (CR)", BY_LINE),
-            Slip::NoFinalNewline => (Code::LineEnding, "the last line has no newline", EXACT),
-            Slip::Separator(c) => {
+            Form::Crlf => (Code::LineEnding, "the line ends in CRLF", EXACT),
+            Form::Cr => (Code::LineEnding, "the line ends in a bare carriage return (CR)", BY_LINE),
+            Form::NoFinalNewline => (Code::LineEnding, "the last line has no newline", EXACT),
+            Form::Separator(c) => {
                 let harm = if c == '\t' { SPLIT } else { MISREAD };
                 let look = if chars::is_blank(c) && c != '\t' { "invisible" } else { "stray" };
                 return (Code::Spacing, format!("{look} {}", chars::name(c)), harm);
             }
-            Slip::ExtraSpace => (Code::Spacing, "extra space", SPLIT),
-            Slip::BlankLine => (Code::Spacing, "blank line", BY_LINE),
-            Slip::Layout => (Code::Spacing, "the numbers are not two to a line", BY_LINE),
-            Slip::NumberForm => (
+            Form::ExtraSpace => (Code::Spacing, "extra space", SPLIT),
+            Form::BlankLine => (Code::Spacing, "blank line", BY_LINE),
+            Form::Layout => (Code::Spacing, "the numbers are not two to a line", BY_LINE),
+            Form::Number => (
                 Code::NumberForm,
                 "the number is not written plainly",
                 "some languages refuse it or read another value",
             ),
-            Slip::Title => (Code::ExtraText, "title above the numbers", MISREAD),
-            Slip::Comment => (Code::ExtraText, "comment", MISREAD),
+            Form::Title => (Code::ExtraText, "title above the numbers", MISREAD),
+            Form::Comment => (Code::ExtraText, "comment", MISREAD),
         };
         (code, message.to_owned(), harm)
     }

@@ -24,7 +24,7 @@ fn mend(bytes: &[u8], per_line: usize) -> Option<String> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let scan = Scan::new(&text, encoding, per_line);
-    if !scan.slips.can_be_mended() {
+    if !scan.forms.can_be_mended() {
         return None;
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::form::{Slip, Slips};
+use super::form::{Form, Forms};
 use crate::text::{Encoding, Span, chars, lines};
 
 /// What stands between two separators.
@@ -27,17 +27,17 @@ pub struct Scan<'a> {
     pub text: &'a Arc<str>,
     pub words: Vec<Word<'a>>,
     pub remarks: Vec<Remark<'a>>,
-    pub slips: Slips,
+    pub forms: Forms,
     seen_a_number: bool,
 }
 
 impl<'a> Scan<'a> {
     /// Scans a file whose clean form has `per_line` numbers on each line.
     pub fn new(text: &'a Arc<str>, encoding: Encoding, per_line: usize) -> Scan<'a> {
-        let (words, remarks, slips) = Default::default();
-        let mut scan = Scan { text, words, remarks, slips, seen_a_number: false };
+        let (words, remarks, forms) = Default::default();
+        let mut scan = Scan { text, words, remarks, forms, seen_a_number: false };
         if encoding != Encoding::Utf8 {
-            scan.slips.note(Slip::Encoding(encoding), Span::START);
+            scan.forms.note(Form::Encoding(encoding), Span::START);
         }
         for (line, (content, ending)) in (1..).zip(lines(text)) {
             let words_before = scan.words.len();
@@ -45,15 +45,15 @@ impl<'a> Scan<'a> {
             if let [first, .., last] | [first @ last] = &scan.words[words_before..]
                 && scan.words.len() - words_before != per_line
             {
-                scan.slips.note(Slip::Layout, first.span.through(last.span));
+                scan.forms.note(Form::Layout, first.span.through(last.span));
             }
-            let slip = match ending {
+            let form = match ending {
                 "\n" => continue,
-                "\r\n" => Slip::Crlf,
-                "\r" => Slip::Cr,
-                _ => Slip::NoFinalNewline,
+                "\r\n" => Form::Crlf,
+                "\r" => Form::Cr,
+                _ => Form::NoFinalNewline,
             };
-            scan.slips.note(slip, Span { line, column: content.chars().count() + 1, width: 0 });
+            scan.forms.note(form, Span { line, column: content.chars().count() + 1, width: 0 });
         }
         scan
     }
@@ -65,11 +65,11 @@ impl<'a> Scan<'a> {
 
     fn line(&mut self, line: usize, content: &'a str) {
         let indented = content.trim_start_matches(chars::is_blank);
-        let (slip, remark_at) = if !self.seen_a_number && indented.starts_with(char::is_alphabetic)
+        let (form, remark_at) = if !self.seen_a_number && indented.starts_with(char::is_alphabetic)
         {
-            (Slip::Title, Some(content.len() - indented.len()))
+            (Form::Title, Some(content.len() - indented.len()))
         } else {
-            (Slip::Comment, content.find('#').into_iter().chain(content.find("//")).min())
+            (Form::Comment, content.find('#').into_iter().chain(content.find("//")).min())
         };
         let (mut rest, remark) = content.split_at(remark_at.unwrap_or(content.len()));
 
@@ -89,7 +89,7 @@ impl<'a> Scan<'a> {
             let gap_span = take(gap);
             if word.is_empty() {
                 match (first, remark.is_empty()) {
-                    (true, true) => self.slips.note(Slip::BlankLine, gap_span),
+                    (true, true) => self.forms.note(Form::BlankLine, gap_span),
                     (false, true) => self.gap(gap, gap_span, 0),
                     (_, false) => self.gap(gap, gap_span, usize::MAX),
                 }
@@ -100,7 +100,7 @@ impl<'a> Scan<'a> {
         }
 
         if !remark.is_empty() {
-            self.slips.note(slip, take(remark));
+            self.forms.note(form, take(remark));
             self.remarks.push(Remark {
                 text: remark.trim_end(),
                 words_before: self.words.len(),
@@ -111,12 +111,12 @@ impl<'a> Scan<'a> {
 
     fn gap(&mut self, gap: &str, span: Span, spaces_allowed: usize) {
         if let Some((offset, odd)) = gap.chars().enumerate().find(|&(_, c)| c != ' ') {
-            self.slips.note(
-                Slip::Separator(odd),
+            self.forms.note(
+                Form::Separator(odd),
                 Span { column: span.column + offset, width: 1, ..span },
             );
         } else if gap.len() > spaces_allowed {
-            self.slips.note(Slip::ExtraSpace, span);
+            self.forms.note(Form::ExtraSpace, span);
         }
     }
 
@@ -127,7 +127,7 @@ impl<'a> Scan<'a> {
         } else {
             clean_number(text).map(|clean| {
                 if clean != text {
-                    self.slips.note(Slip::NumberForm, span);
+                    self.forms.note(Form::Number, span);
                 }
                 clean.parse().unwrap_or(if clean.starts_with('-') { i64::MIN } else { i64::MAX })
             })
