@@ -3,6 +3,7 @@
 mod cli;
 mod judge;
 mod os;
+mod problem;
 mod program;
 mod report;
 mod snakes;

@@ -16,6 +16,9 @@ const FILES_PER_WORKER: usize = 6;
 const FILES_IN_RESERVE: usize = 10;
 const MOST_WORKERS: usize = 1024;
 
+/// Cases that a worker takes at a time when each costs only two small reads.
+pub const BATCH: usize = 128;
+
 /// Fewer items than this are sorted sooner than threads start.
 const PARALLEL_SORT: usize = 4096;
 

@@ -5,8 +5,7 @@ use anyhow::{Result, ensure};
 use super::flags::Cases;
 use super::{Status, help};
 use crate::judge::bless::{self, Options};
-use crate::report::Console;
-use crate::report::bless::BlessReport;
+use crate::report::{self, Console};
 use crate::text::words::count;
 
 /// Write missing expected outputs from the built-in solver
@@ -32,19 +31,22 @@ pub struct Args {
 
 pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
     let (suite, workers) = cases.find()?;
-    let (mut out, mut report) = (Console::for_people(), BlessReport::new(dry_run));
+    let mut out = Console::for_people();
     out.start_progress(suite.len());
-    bless::suite(&suite, &workers, Options { force, dry_run }, |blessed| {
-        report.case(&mut out, blessed);
-        out.advance();
-    });
-    out.stop_progress();
-    report.finish(&mut out, suite.len());
-    out.close()?;
-    ensure!(
-        report.failed_writes == 0,
-        "{} could not be written",
-        count(report.failed_writes, "output")
+    let totals = bless::suite(
+        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
+        &suite,
+        &workers,
+        Options { force, dry_run },
+        |blessed| {
+            report::bless::case(&mut out, blessed, dry_run);
+            out.advance();
+        },
     );
-    Ok(Status::found(report.refused > 0))
+    out.stop_progress();
+    report::bless::finish(&mut out, &totals, suite.len(), dry_run);
+    out.close()?;
+    let failed = totals.failed_writes;
+    ensure!(failed == 0, "{} could not be written", count(failed, "output"));
+    Ok(Status::found(totals.refused > 0))
 }

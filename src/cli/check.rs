@@ -50,20 +50,21 @@ pub fn execute(args: Args) -> Result<Status> {
     };
 
     out.start_progress(suite.len());
-    check::suite(&suite, &workers, args.fix, |checked| {
-        report.case(&mut out, checked);
-        out.advance();
-    });
+    let totals = check::suite(
+        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
+        &suite,
+        &workers,
+        args.fix,
+        |checked| {
+            report.case(&mut out, checked);
+            out.advance();
+        },
+    );
     out.stop_progress();
 
-    let (found, failed_writes) =
-        (report.errors > 0 || (args.strict && report.warnings > 0), report.failed_writes);
-    report.finish(&mut out, &suite)?;
+    report.finish(&mut out, &suite, &totals)?;
     out.close()?;
-    ensure!(
-        failed_writes == 0,
-        "{} could not be mended, and stayed as before",
-        count(failed_writes, "file")
-    );
-    Ok(Status::found(found))
+    let failed = totals.failed_writes;
+    ensure!(failed == 0, "{} could not be mended, and stayed as before", count(failed, "file"));
+    Ok(Status::found(totals.errors > 0 || (args.strict && totals.warnings > 0)))
 }

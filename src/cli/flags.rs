@@ -9,9 +9,12 @@ use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::os;
-use crate::program::{Program, Runner, Source};
+use crate::problem::{Checker, Problem};
+use crate::program::{Limits, Program, Runner, Source};
 use crate::report::{Console, console};
+use crate::snakes::hunt::generate::Boards;
 use crate::suite::Suite;
+use crate::text::compare::Mode;
 use crate::text::escape;
 use crate::workers::Workers;
 
@@ -68,12 +71,14 @@ pub struct Solution {
 
 impl Solution {
     /// The program, built and ready, if one was named and the user did not interrupt its build.
-    pub fn prepare(&self, runner: &Runner) -> Result<Option<Program>> {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time_limit, megabytes: self.memory_limit }
+    }
+
+    pub fn prepare(&self, problem: &Problem, runner: &Runner) -> Result<Option<Program>> {
         let source =
             self.solution.clone().map(Source::File).or(self.command.clone().map(Source::Command));
-        match source
-            .map(|source| Program::prepare(&source, self.time_limit, self.memory_limit, runner))
-        {
+        match source.map(|source| Program::prepare(&source, problem.limits, runner)) {
             // Nothing will run, and the reports should say so.
             Some(Err(_)) if os::interrupted() => Ok(None),
             prepared => prepared.transpose(),
@@ -102,6 +107,10 @@ impl Solution {
         ];
         flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", value?))).collect()
     }
+}
+
+pub fn game(boards: Boards, limits: Limits) -> Problem {
+    Problem::snakes(boards, Checker::Compare(Mode::Tokens), limits)
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

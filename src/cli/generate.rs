@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::flags::{Jobs, fresh_seed};
 use super::{Status, help};
+use crate::judge::generate;
 use crate::report::Console;
-use crate::snakes::hunt::generate::{self, Boards};
+use crate::snakes::hunt::generate::Boards;
 use crate::suite::write::NewCases;
 use crate::text::escape;
 use crate::text::words::count;
@@ -44,13 +45,11 @@ pub fn execute(args: Args) -> Result<Status> {
     let (seed, wanted) = (args.seed.unwrap_or_else(fresh_seed), args.count.get() as usize);
     let mut folder = NewCases::new(&args.dir)?;
     let mut out = Console::for_people();
-    let (mut written, digits) = (0, args.count.to_string().len());
+    let (problem, workers) =
+        (super::flags::game(args.kind, Default::default()), args.jobs.workers());
     out.start_progress(wanted);
-    generate::distinct(args.kind, seed, wanted, &args.jobs.workers(), |purpose, board| {
-        written += 1;
-        out.advance();
-        folder.add(&format!("{written:0digits$}-{purpose}"), board).map(drop)
-    })?;
+    let written =
+        generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance())?;
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {seed})",

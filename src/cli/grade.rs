@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::flags::{Cases, Format};
 use super::{Status, help};
 use crate::report;
-use crate::snakes::hunt::grade::Grade;
 use crate::suite::write::NewCases;
 
 /// Measure which known mistakes a suite catches, and which bounds it reaches
@@ -33,7 +32,11 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let (suite, workers) = args.cases.find()?;
-    let mut grade = Grade::of(&suite, &workers);
+    let mut grade = crate::judge::grade(
+        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
+        &suite,
+        &workers,
+    );
     if let Some(folder) = &args.add {
         grade.close_gaps(&mut NewCases::new(folder)?)?;
     }

@@ -9,6 +9,7 @@ mod parse;
 mod run;
 mod solve;
 mod stress;
+mod values;
 
 use std::process::ExitCode;
 

@@ -10,10 +10,11 @@ use clap::ValueEnum;
 
 use super::flags::{Cases, CiFormat, Solution};
 use super::{Status, help};
-use crate::judge::{Contestant, Judge, Policy};
+use crate::judge::{Judge, Policy};
+use crate::problem::{Checker, Problem};
 use crate::program::Runner;
-use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Summary, Verbosity};
-use crate::snakes::hunt::Evidence;
+use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity};
+use crate::snakes::hunt::generate::Boards;
 use crate::suite::{InUse, Shard, Suite};
 use crate::text::compare::Mode;
 use crate::text::escape;
@@ -88,16 +89,18 @@ pub fn execute(args: Args) -> Result<Status> {
 
     let building = Instant::now();
     let runner = Runner::default();
-    let program = args.solution.prepare(&runner)?;
-    started += building.elapsed();
-    let mode = args.compare.unwrap_or_default();
-    let contestant = match &program {
-        None => Contestant::BuiltIn,
-        Some(program) if args.any_problem => Contestant::AnyProblem(program, mode),
-        Some(program) => Contestant::Program(program, mode),
+    let (checker, limits) =
+        (Checker::Compare(args.compare.unwrap_or_default()), args.solution.limits());
+    let problem = if args.any_problem {
+        Problem::other(checker, limits)
+    } else {
+        Problem::snakes(Boards::Mixed, checker, limits)
     };
+    let program = args.solution.prepare(&problem, &runner)?;
+    started += building.elapsed();
     let judge = Judge {
-        contestant,
+        problem: &problem,
+        program: program.as_ref(),
         runner: &runner,
         policy: if args.strict { Policy::Strict } else { Policy::Lenient },
         fail_fast: args.fail_fast,
@@ -109,12 +112,9 @@ pub fn execute(args: Args) -> Result<Status> {
     reporters.push(args.screen(format, &mut out, suite.len()));
     reporters.extend(junit.map(|junit| Box::new(junit) as _));
 
-    let (mut summary, mut evidence) = (Summary::new(program.as_ref()), Evidence::default());
     out.start_progress(suite.len());
-    judge.suite(&suite, &workers, |case, outcome| {
-        summary.add(case, &outcome);
-        evidence.add(&outcome);
-        reporters.iter_mut().try_for_each(|reporter| reporter.case(&mut out, case, &outcome))?;
+    let mut summary = judge.suite(&suite, &workers, |case, outcome| {
+        reporters.iter_mut().try_for_each(|reporter| reporter.case(&mut out, case, outcome))?;
         if program.is_some() && format != CiFormat::Json {
             out.show();
         }
@@ -124,7 +124,6 @@ pub fn execute(args: Args) -> Result<Status> {
     out.stop_progress();
     summary.time = started.elapsed();
     summary.warnings = &suite.warnings;
-    summary.resembles = evidence.resembles();
 
     // One report that cannot be written must not cost the others.
     let finished: Vec<Result<()>> =

@@ -10,8 +10,8 @@ use super::flags::Format;
 use super::{Status, help};
 use crate::judge::Policy;
 use crate::os;
-use crate::report::console;
-use crate::snakes::{explain, picture};
+use crate::report::{console, json, snippet};
+use crate::snakes::{Input, SIZE_LIMIT, explain, picture};
 use crate::suite::{InUse, read_stream};
 use crate::text::{Code, Reading, escape};
 
@@ -43,29 +43,29 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            (path.as_os_str().as_encoded_bytes(), os::abortable(|| read_stream(open(path)))?)
-        }
+        Some(path) => (
+            path.as_os_str().as_encoded_bytes(),
+            os::abortable(|| read_stream(open(path), SIZE_LIMIT))?,
+        ),
         None => {
             if io::stdin().is_terminal() {
                 console::aside("type a board, then Ctrl-D");
             }
-            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin())))?)
+            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT))?)
         }
     };
-    let Reading { value: board, findings } = match bytes {
-        Ok(bytes) => crate::snakes::read_board(&bytes),
+    let Reading { value: input, findings } = match bytes {
+        Ok(bytes) => Input::read(&bytes),
         Err(finding) if finding.code == Code::Unreadable => {
             bail!("{} {}", escape::name(name), finding.message)
         }
         Err(finding) => Reading { value: None, findings: vec![finding] },
     };
-    let findings: Vec<_> = findings
-        .into_iter()
-        .filter_map(|finding| Policy::Lenient.apply(name.to_vec(), finding))
-        .collect();
-    explain::findings(&findings);
+    for finding in findings.into_iter().filter_map(|it| Policy::Lenient.apply(name.to_vec(), it)) {
+        console::aside(snippet::in_full(&finding) + "\n");
+    }
 
+    let board = input.as_ref().and_then(|input| input.boards().first());
     if let (Some(board), Some(path)) = (&board, &args.svg) {
         let mut in_use = InUse { suite: None, files: args.file.iter().cloned().collect() };
         let picture = picture::picture(board);
@@ -74,12 +74,12 @@ pub fn execute(args: Args) -> Result<Status> {
             .finish(|file| file.write_all(picture.as_bytes()))?;
     }
     let mut out = args.format.console();
-    match (args.format, &board) {
-        (Format::Json, _) => explain::json(&mut out, board.as_ref()),
-        (Format::Human, Some(board)) => {
-            out.line(crate::snakes::answer_of(board));
-            if args.explain {
-                explain::explain(&mut out, board);
+    match (args.format, &input) {
+        (Format::Json, _) => json::document(&mut out, explain::json(board)),
+        (Format::Human, Some(input)) => {
+            out.write_all(&input.answer())?;
+            for board in input.boards().iter().filter(|_| args.explain) {
+                out.line(explain::lines(board).join("\n"));
             }
         }
         (Format::Human, None) => {}

@@ -54,7 +54,9 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let runner = Runner::default();
-    let program = args.solution.prepare(&runner)?;
+    let problem =
+        super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, args.solution.limits());
+    let program = args.solution.prepare(&problem, &runner)?;
     let folder = args.save.as_deref().map(NewCases::new).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
@@ -65,15 +67,20 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut out = args.format.console();
     out.start_progress(plan.count);
     let stressed = match &program {
-        Some(program) => stress(program, &plan, &runner, &args.jobs.workers(), || out.advance())?,
+        Some(program) => {
+            stress(&problem, program, &plan, &runner, &args.jobs.workers(), || out.advance())?
+        }
         None => Stressed::default(),
     };
     out.stop_progress();
 
     let save = |(mut folder, found): (NewCases, &Counterexample)| {
-        let stem =
-            found.resembles.first().map_or(found.outcome.verdict.name(), |mistake| mistake.id);
-        folder.find(stem, &found.board).map_or_else(|| folder.add(stem, &found.board), Ok)
+        let stem = found
+            .resembles
+            .first()
+            .map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
+        let (input, answer) = (&found.trial.input, &found.trial.answer);
+        folder.find(stem, input, answer).map_or_else(|| folder.add(stem, input, answer), Ok)
     };
     // The counterexample is shown even if it cannot be saved.
     let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();

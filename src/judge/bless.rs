@@ -1,12 +1,12 @@
-//! Writing expected outputs from the built-in solver.
+//! Writing expected outputs from the reference.
 
 use anyhow::Result;
 
-use super::BATCH;
 use super::load::{Policy, Readers, load};
+use crate::problem::Problem;
 use crate::suite::{Case, Owners, Suite, path_of, write};
-use crate::text::{Code, Finding, escape};
-use crate::workers::Workers;
+use crate::text::{Code, Finding, compare, escape};
+use crate::workers::{BATCH, Workers};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -20,7 +20,8 @@ pub enum Action {
     /// The output was written, or in a dry run would have been.
     Wrote {
         output: String,
-        answer: i64,
+        /// Its start, safe to print.
+        answer: String,
         replaced: bool,
     },
     /// The output is not this case's alone to write.
@@ -38,49 +39,70 @@ pub struct Blessed {
     pub findings: Vec<Finding>,
 }
 
+#[derive(Default)]
+pub struct Totals {
+    pub written: usize,
+    pub right: usize,
+    pub refused: usize,
+    pub failed_writes: usize,
+}
+
 /// Hands each case's result to `report`, in the suite's order, until the user interrupts.
 pub fn suite(
+    problem: &Problem,
     suite: &Suite,
     workers: &Workers,
     options: Options,
     mut report: impl FnMut(Blessed) + Send,
-) {
-    let owners = Owners::of(suite);
-    let work =
-        |readers: &mut Readers, index| case(suite, &owners, suite.case(index), readers, options);
-    workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| report(blessed));
+) -> Totals {
+    let blesser = Blesser { problem, suite, owners: Owners::of(suite), options };
+    let work = |readers: &mut Readers, index| blesser.case(suite.case(index), readers);
+    let mut totals = Totals::default();
+    workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| {
+        *match blessed.action {
+            Ok(Action::AlreadyRight) => &mut totals.right,
+            Ok(Action::Wrote { .. }) => &mut totals.written,
+            Ok(Action::InTheWay { .. } | Action::Refused) => &mut totals.refused,
+            Err(_) => &mut totals.failed_writes,
+        } += 1;
+        report(blessed);
+    });
+    totals
 }
 
-fn case(
-    suite: &Suite,
-    owners: &Owners,
-    case: Case,
-    readers: &mut Readers,
+struct Blesser<'a> {
+    problem: &'a Problem,
+    suite: &'a Suite,
+    owners: Owners<'a>,
     options: Options,
-) -> Blessed {
-    let loaded = load(case, readers, Policy::Lenient);
-    let mut findings = loaded.findings;
-    findings.retain(|finding| finding.code != Code::MissingOutput);
-    let (board, replaced) = match (loaded.board, loaded.expected) {
-        _ if loaded.agrees => {
+}
+
+impl Blesser<'_> {
+    fn case(&self, case: Case, readers: &mut Readers) -> Blessed {
+        let loaded = load(self.problem, case, readers, Policy::Lenient);
+        if loaded.agrees() {
             return Blessed { action: Ok(Action::AlreadyRight), findings: Vec::new() };
         }
-        (Ok(board), Err(Code::MissingOutput)) => (board, false),
-        (Ok(board), Ok(_)) if options.force => (board, true),
-        _ => return Blessed { action: Ok(Action::Refused), findings },
-    };
-    findings.retain(|finding| finding.code != Code::WrongOutput);
+        let replaced = loaded.dispute.is_some();
+        let may_write = loaded.lacks_an_output() || (replaced && self.options.force);
+        let mut findings = loaded.findings;
+        findings.retain(|finding| finding.code != Code::MissingOutput);
+        let Some(answer) = loaded.answer.filter(|_| may_write) else {
+            return Blessed { action: Ok(Action::Refused), findings };
+        };
+        findings.retain(|finding| finding.code != Code::WrongOutput);
 
-    let name = suite.output_name(case);
-    let (path, output, answer) =
-        (path_of(&name), escape::name(&name), crate::snakes::answer_of(&board));
-    if let Some(objection) = owners.objection(case) {
-        return Blessed { action: Ok(Action::InTheWay { output, objection }), findings };
+        let name = self.suite.output_name(case);
+        let (path, output) = (path_of(&name), escape::name(&name));
+        if let Some(objection) = self.owners.objection(case) {
+            return Blessed { action: Ok(Action::InTheWay { output, objection }), findings };
+        }
+        let written = match case.output() {
+            _ if self.options.dry_run => Ok(()),
+            None => write::create(&path, &answer),
+            Some(_) => write::replace(&path, &answer),
+        };
+        let answer = escape::cut(compare::sample(&answer), 40);
+        Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), findings }
     }
-    let written = match case.output() {
-        _ if options.dry_run => Ok(()),
-        None => write::create(&path, &format!("{answer}\n")),
-        Some(_) => write::replace(&path, &format!("{answer}\n")),
-    };
-    Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), findings }
 }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::BATCH;
 use super::load::{Policy, Readers, load};
-use crate::snakes::JumpSet;
-use crate::suite::{BOARD_LIMIT, Case, Suite, write};
-use crate::text::{Code, Finding};
-use crate::workers::Workers;
+use crate::problem::Problem;
+use crate::suite::{Case, Suite, write};
+use crate::text::{Code, Finding, Severity};
+use crate::workers::{BATCH, Workers};
 
 #[derive(Default)]
 pub struct Checked {
@@ -17,23 +16,52 @@ pub struct Checked {
     pub mended: Vec<anyhow::Result<String>>,
 }
 
+#[derive(Default)]
+pub struct Totals {
+    pub cases: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub mended: usize,
+    pub failed_writes: usize,
+}
+
+impl Totals {
+    fn add(&mut self, Checked { findings, mended }: &Checked) {
+        self.cases += 1;
+        for finding in findings {
+            let is_error = finding.severity == Severity::Error;
+            *if is_error { &mut self.errors } else { &mut self.warnings } += 1;
+        }
+        for file in mended {
+            *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
+        }
+    }
+}
+
 /// Hands each case's result to `report`, in the suite's order, until the user interrupts.
-pub fn suite(suite: &Suite, workers: &Workers, fix: bool, mut report: impl FnMut(Checked) + Send) {
+pub fn suite(
+    problem: &Problem,
+    suite: &Suite,
+    workers: &Workers,
+    fix: bool,
+    mut report: impl FnMut(Checked) + Send,
+) -> Totals {
     let work = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        let mended = if fix { mend(case, readers) } else { Vec::new() };
-        let loaded = load(case, readers, Policy::Pedantic);
-        let jumps = loaded.board.ok().as_ref().map(JumpSet::of);
-        (Checked { findings: loaded.findings, mended }, jumps)
+        let mended = if fix { mend(problem, case, readers) } else { Vec::new() };
+        let loaded = load(problem, case, readers, Policy::Pedantic);
+        (Checked { findings: loaded.findings, mended }, loaded.input.map(|it| it.fingerprint()))
     };
-    let mut seen = HashMap::new();
-    workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, jumps)| {
-        let first = jumps.map_or(index, |jumps| *seen.entry(jumps).or_insert(index));
+    let (mut seen, mut totals) = (HashMap::new(), Totals::default());
+    workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, fingerprint)| {
+        let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
         if first != index {
             checked.findings.extend(duplicate(suite.case(index), suite.case(first)));
         }
+        totals.add(&checked);
         report(checked);
     });
+    totals
 }
 
 fn duplicate(case: Case, first: Case) -> Option<Finding> {
@@ -44,22 +72,19 @@ fn duplicate(case: Case, first: Case) -> Option<Finding> {
     )
 }
 
-fn mend(case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
+fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
     // Another problem's numbers may read as a board, but hardly as a valid one or with its answer.
-    let loaded = load(case, readers, Policy::Lenient);
-    let fits = loaded.agrees || matches!(loaded.expected, Err(Code::MissingOutput));
-    if loaded.board.is_err() || (loaded.breaks_a_rule() && !fits) {
+    let loaded = load(problem, case, readers, Policy::Lenient);
+    let fits = loaded.agrees() || loaded.lacks_an_output();
+    if loaded.input.is_none() || (loaded.breaks_a_rule() && !fits) {
         return Vec::new();
     }
-    let board = case.input().and_then(|file| {
-        Some((file, crate::snakes::mend_board(readers.input.read(file, BOARD_LIMIT).ok()?)?))
-    });
-    let answer = case.output().and_then(|file| {
-        Some((file, crate::snakes::mend_answer(readers.output.read(file, BOARD_LIMIT).ok()?)?))
-    });
-    board
-        .into_iter()
-        .chain(answer)
+    let input = case.input().and_then(|file| readers.input.read(file, problem.size_limit()).ok());
+    let output =
+        case.output().and_then(|file| readers.output.read(file, problem.size_limit()).ok());
+    let files = [case.input(), case.output()].into_iter().zip(problem.mend([input, output]));
+    let mended = files.filter_map(|(file, clean)| file.zip(clean));
+    mended
         .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.shown()))
         .collect()
 }

@@ -1,9 +1,11 @@
-//! Reading both files of a case. Every command that takes cases goes through here.
+//! The first half of the pipeline: read, validate, reference. Every command that takes cases goes
+//! through here.
 
-use snakejudge::Board;
+use std::borrow::Cow;
 
-use crate::snakes::Expected;
-use crate::suite::{BOARD_LIMIT, Case, CaseFile, Reader};
+use crate::problem::{Input, Problem};
+use crate::suite::{Case, CaseFile, Reader};
+use crate::text::compare::Difference;
 use crate::text::{Code, Finding, Kind, Severity};
 
 /// A worker's buffers.
@@ -36,116 +38,92 @@ impl Policy {
     }
 }
 
-/// The findings of one case, as they are gathered.
-pub struct Notes {
-    policy: Policy,
+/// A case as far as it could be made out. The findings say why a part is `None`.
+#[derive(Default)]
+pub struct Loaded<'a> {
+    pub input: Option<Input<'a>>,
+    pub expected: Option<Cow<'a, [u8]>>,
+    /// The reference's answer.
+    pub answer: Option<Vec<u8>>,
+    /// How the expected output differs from that.
+    pub dispute: Option<Box<Difference>>,
+    /// The input's, then the output's.
     pub findings: Vec<Finding>,
 }
 
-impl Notes {
-    pub fn new(policy: Policy) -> Notes {
-        Notes { policy, findings: Vec::new() }
+impl Loaded<'_> {
+    /// Whether the reference has confirmed the expected output.
+    pub fn agrees(&self) -> bool {
+        self.answer.is_some() && self.expected.is_some() && self.dispute.is_none()
     }
 
-    fn add(&mut self, file: CaseFile, findings: impl IntoIterator<Item = Finding>) {
-        self.findings.extend(
-            findings.into_iter().filter_map(|finding| self.policy.apply(file.name(), finding)),
-        );
-    }
-
-    /// The bytes of the case's input.
-    pub fn input<'r>(
-        &mut self,
-        case: Case,
-        reader: &'r mut Reader,
-        limit: u64,
-    ) -> Result<&'r [u8], Code> {
-        let Some(input) = case.input() else {
-            let help = "add the input beside it, or delete this file";
-            self.add(
-                case.file(),
-                [Finding::new(Code::MissingInput, "this expected output has no input", help)],
-            );
-            return Err(Code::MissingInput);
-        };
-        self.read(input, reader, limit)
-    }
-
-    /// The case's expected output and its bytes.
-    pub fn output<'c, 'r>(
-        &mut self,
-        case: Case<'c>,
-        reader: &'r mut Reader,
-        limit: u64,
-    ) -> Result<(CaseFile<'c>, &'r [u8]), Code> {
-        let Some(output) = case.output() else {
-            if case.file().is_case_file() {
-                self.add(case.file(), [missing_output("this input has no expected output")]);
-            }
-            return Err(Code::MissingOutput);
-        };
-        Ok((output, self.read(output, reader, limit)?))
-    }
-
-    fn read<'r>(
-        &mut self,
-        file: CaseFile,
-        reader: &'r mut Reader,
-        limit: u64,
-    ) -> Result<&'r [u8], Code> {
-        reader.read(file, limit).map_err(|finding| {
-            let code = finding.code;
-            self.add(file, [finding]);
-            code
-        })
-    }
-}
-
-fn missing_output(message: &str) -> Finding {
-    Finding::new(
-        Code::MissingOutput,
-        message,
-        "write the answer yourself or, for a board, let `snakejudge bless` do it",
-    )
-}
-
-pub struct Loaded {
-    pub board: Result<Board, Code>,
-    /// Never [`Expected::Blank`], which is a missing output.
-    pub expected: Result<Expected, Code>,
-    /// Whether both are there, and the expected output is the board's answer.
-    pub agrees: bool,
-    pub findings: Vec<Finding>,
-}
-
-impl Loaded {
     pub fn breaks_a_rule(&self) -> bool {
         self.findings.iter().any(|finding| finding.code.kind() == Kind::Rule)
     }
+
+    pub fn lacks_an_output(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Code::MissingOutput)
+    }
 }
 
-pub fn load(case: Case, readers: &mut Readers, policy: Policy) -> Loaded {
-    let mut notes = Notes::new(policy);
-    let board = notes.input(case, &mut readers.input, BOARD_LIMIT).and_then(|bytes| {
-        let reading = crate::snakes::read_board(bytes);
-        notes.add(case.file(), reading.findings);
-        reading.value.ok_or(Code::NotANumber)
-    });
+pub fn load<'a>(
+    problem: &Problem,
+    case: Case,
+    readers: &'a mut Readers,
+    policy: Policy,
+) -> Loaded<'a> {
+    let mut loaded = Loaded::default();
+    let mut note = |file: CaseFile, findings: Vec<Finding>| {
+        let minded = findings.into_iter().filter_map(|finding| policy.apply(file.name(), finding));
+        loaded.findings.extend(minded);
+    };
+    let limit = problem.size_limit();
 
-    let mut agrees = false;
-    let expected =
-        notes.output(case, &mut readers.output, BOARD_LIMIT).and_then(|(output, bytes)| {
-            let reading = crate::snakes::read_answer(bytes);
-            notes.add(output, reading.findings);
-            if reading.value == Expected::Blank {
-                notes.add(output, [missing_output("the expected output is blank")]);
-                return Err(Code::MissingOutput);
+    let input = case.input().ok_or_else(missing_input);
+    match input.and_then(|file| readers.input.read(file, limit)) {
+        Ok(bytes) => {
+            let reading = problem.validate(bytes);
+            note(case.file(), reading.findings);
+            loaded.answer = reading.value.as_ref().and_then(|input| problem.answer(input));
+            loaded.input = reading.value;
+        }
+        Err(finding) => note(case.file(), vec![finding]),
+    }
+
+    let Some(file) = case.output() else {
+        if case.file().is_case_file() {
+            note(case.file(), vec![missing_output("this input has no expected output")]);
+        }
+        return loaded;
+    };
+    match readers.output.read(file, limit) {
+        Ok(bytes) => {
+            let reading = problem.read_output(bytes);
+            note(file, reading.findings);
+            match (&loaded.input, &reading.value, &loaded.answer) {
+                (_, None, _) => note(file, vec![missing_output("the expected output is blank")]),
+                (Some(input), Some(expected), Some(answer)) => {
+                    if let Some((finding, how)) = problem.dispute(input, (bytes, expected), answer)
+                    {
+                        note(file, vec![finding]);
+                        loaded.dispute = Some(Box::new(how));
+                    }
+                }
+                _ => {}
             }
-            if let Ok(board) = &board {
-                agrees = reading.value == Expected::Number(crate::snakes::answer_of(board));
-                notes.add(output, (!agrees).then(|| crate::snakes::wrong_output(bytes, board)));
-            }
-            Ok(reading.value)
-        });
-    Loaded { board, expected, agrees, findings: notes.findings }
+            loaded.expected = reading.value;
+        }
+        Err(finding) => note(file, vec![finding]),
+    }
+    loaded
+}
+
+fn missing_input() -> Finding {
+    let help = "add the input beside it, or delete this file";
+    Finding::new(Code::MissingInput, "this expected output has no input", help)
+}
+
+fn missing_output(message: &str) -> Finding {
+    let help = "write the answer yourself or, for a board, let `snakejudge bless` do it";
+    Finding::new(Code::MissingOutput, message, help)
 }

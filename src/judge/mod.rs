@@ -1,15 +1,30 @@
-//! From cases to outcomes. Nothing here prints.
+//! From cases to outcomes: one pipeline, and the commands on top of it. Nothing here prints.
 
 pub mod bless;
 pub mod check;
+pub mod generate;
 mod load;
 mod outcome;
 mod run;
 pub mod stress;
+mod summary;
 
-pub use load::{Policy, Readers, load};
+pub use load::Policy;
 pub use outcome::{Outcome, Verdict};
-pub use run::{Contestant, Judge, judge_board};
+pub use run::Judge;
+pub use summary::Summary;
 
-/// Cases that a worker takes at a time when each costs only two small reads.
-pub const BATCH: usize = 128;
+use crate::problem::{Input, Problem};
+use crate::snakes::hunt::grade::Grade;
+use crate::suite::Suite;
+use crate::workers::Workers;
+
+/// Which of the game's known mistakes and bounds a suite's sound cases cover.
+pub fn grade(problem: &Problem, suite: &Suite, workers: &Workers) -> Grade {
+    Grade::of(suite, workers, |readers, case| {
+        let loaded = load::load(problem, case, readers, Policy::Lenient);
+        let is_sound = loaded.agrees() && !loaded.breaks_a_rule();
+        let Input::Snakes(input) = loaded.input? else { return None };
+        Some((input, is_sound))
+    })
+}

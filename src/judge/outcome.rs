@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use snakejudge::Board;
-
 use crate::os::Usage;
+use crate::problem::Input;
 use crate::program::Fault;
+use crate::snakes::hunt::{Evidence, Seen};
 use crate::text::compare::Difference;
+use crate::text::escape;
 use crate::text::{Code, Finding, Severity};
 
 #[derive(Debug)]
@@ -14,19 +15,68 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub time: Duration,
     pub findings: Vec<Finding>,
-    /// Kept only if the case failed or a program ran.
-    pub board: Option<Box<Board>>,
+    /// What a program is given. Kept only if the case failed or a program ran.
+    pub input: Option<Head>,
+    /// Words that show the answer to be right. Made only if the case failed.
+    pub proof: Option<String>,
     pub run: Option<Box<Run>>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Outcome {
-        Outcome { verdict, time: Duration::ZERO, findings: Vec::new(), board: None, run: None }
+        Outcome {
+            verdict,
+            time: Duration::ZERO,
+            findings: Vec::new(),
+            input: None,
+            proof: None,
+            run: None,
+        }
+    }
+
+    /// Adds what the reports need of the input.
+    pub(super) fn on(self, input: &Input) -> Outcome {
+        let proof = self.verdict.is_failure().then(|| input.proof()).flatten();
+        Outcome { input: Some(Head::of(&input.text())), proof, ..self }
+    }
+
+    /// Tells `evidence` what a program did, if one ran.
+    pub(super) fn testify(&self, evidence: &mut Evidence) {
+        let (Some(input), Some(run)) = (self.input.as_ref().and_then(Head::whole), &self.run)
+        else {
+            return;
+        };
+        let seen = match self.verdict {
+            Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }) => Seen::Exhausted,
+            Verdict::Faulted(_) => Seen::Other,
+            _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
+        };
+        evidence.add(input, seen, self.verdict.is_failure());
     }
 
     /// The finding that says why the case failed, where a file is at fault.
     pub fn cause(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.severity == Severity::Error)
+    }
+}
+
+/// The start of a text that may be long.
+#[derive(Clone, Debug)]
+pub struct Head {
+    pub bytes: Vec<u8>,
+    /// That of the whole text.
+    pub size: usize,
+}
+
+impl Head {
+    const LENGTH: usize = 4096;
+
+    pub fn of(text: &[u8]) -> Head {
+        Head { bytes: escape::head(text, Head::LENGTH).0.to_vec(), size: text.len() }
+    }
+
+    pub fn whole(&self) -> Option<&[u8]> {
+        (self.bytes.len() == self.size).then_some(&self.bytes)
     }
 }
 
@@ -45,7 +95,7 @@ pub enum Verdict {
     Pass,
     Skipped,
     WrongAnswer(Box<Difference>),
-    /// The expected file differs from the built-in solver's answer, which is the `actual` side.
+    /// The expected file differs from the reference's answer, which is the `actual` side.
     BadExpected(Box<Difference>),
     Faulted(Fault),
     /// A finding with this code keeps the case from being judged.

@@ -1,186 +1,113 @@
-//! Judging one case, and a suite of them in parallel.
+//! The second half of the pipeline: run and check. Also a suite of cases in parallel.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::Result;
-use snakejudge::Board;
 
-use super::BATCH;
-use super::load::{Notes, Policy, Readers, load};
+use super::load::{Policy, Readers, load};
 use super::outcome::{Outcome, Run, Verdict};
+use super::summary::Summary;
+use crate::problem::{Input, Problem};
 use crate::program::{Call, Program, Runner};
-use crate::snakes::answer_of;
 use crate::suite::{Case, Suite};
-use crate::text::compare::{self, Mode, compare};
-use crate::text::{Code, Severity, escape, normalize};
-use crate::workers::Workers;
-
-/// The largest file of another problem, in bytes.
-const ANY_LIMIT: u64 = 256 << 20;
+use crate::text::{Code, Severity, compare, escape};
+use crate::workers::{BATCH, Workers};
 
 /// The bytes kept from the end of standard error.
 const STDERR_TAIL: usize = 2048;
 
-/// Whose answers are judged.
-#[derive(Clone, Copy)]
-pub enum Contestant<'a> {
-    BuiltIn,
-    Program(&'a Program, Mode),
-    /// A program for some other problem, whose inputs are not boards.
-    AnyProblem(&'a Program, Mode),
-}
-
 pub struct Judge<'a> {
-    pub contestant: Contestant<'a>,
+    pub problem: &'a Problem,
+    /// Whose answers are judged, if not the reference's.
+    pub program: Option<&'a Program>,
     pub runner: &'a Runner,
     pub policy: Policy,
     pub fail_fast: bool,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
     /// Hands every case's outcome to `report`, in the suite's order. An error is the judge's own.
-    pub fn suite<'s>(
+    pub fn suite(
         &self,
-        suite: &'s Suite,
+        suite: &'a Suite,
         workers: &Workers,
-        mut report: impl FnMut(Case<'s>, Outcome) -> Result<()> + Send,
-    ) -> Result<()> {
+        mut report: impl FnMut(Case<'a>, &Outcome) -> Result<()> + Send,
+    ) -> Result<Summary<'a>> {
         let given_up = AtomicBool::new(false);
         let work = |readers: &mut Readers, index| {
             if given_up.load(Relaxed) || self.runner.is_cancelled() {
                 return Ok(Outcome::new(Verdict::Skipped));
             }
+            let started = Instant::now();
             let outcome = self.case(suite.case(index), readers);
-            if outcome
-                .as_ref()
-                .map_or(true, |outcome| self.fail_fast && outcome.verdict.is_failure())
-            {
+            let outcome = outcome.inspect_err(|_| given_up.store(true, Relaxed))?;
+            if self.fail_fast && outcome.verdict.is_failure() {
                 given_up.store(true, Relaxed);
             }
-            outcome
+            let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
+            Ok(Outcome { time, ..outcome })
         };
-        let take = |index, outcome: Result<Outcome>| match outcome
-            .and_then(|outcome| report(suite.case(index), outcome))
-        {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(error) => ControlFlow::Break(error),
+        let (mut summary, mut evidence) = (Summary::new(self.program), self.problem.evidence());
+        let mut take = |case, outcome: Outcome| {
+            summary.add(case, &outcome);
+            evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
+            report(case, &outcome)
         };
-        let batch = if matches!(self.contestant, Contestant::BuiltIn) { BATCH } else { 1 };
-        workers.in_order(suite.len(), batch, work, take).map_or(Ok(()), Err)
+        let batch = if self.program.is_some() { 1 } else { BATCH };
+        let error = workers.in_order(suite.len(), batch, work, |index, outcome: Result<_>| {
+            let taken = outcome.and_then(|outcome| take(suite.case(index), outcome));
+            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        summary.resembles = evidence.map(|evidence| evidence.resembles()).unwrap_or_default();
+        error.map_or(Ok(summary), Err)
     }
 
     fn case(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
-        let started = Instant::now();
-        let outcome = match self.contestant {
-            Contestant::BuiltIn => self.board_case(case, readers, None),
-            Contestant::Program(program, mode) => {
-                self.board_case(case, readers, Some((program, mode)))
-            }
-            Contestant::AnyProblem(program, mode) => self.any_case(case, readers, program, mode),
-        }?;
-        let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
-        Ok(Outcome { time, ..outcome })
-    }
-
-    fn board_case(
-        &self,
-        case: Case,
-        readers: &mut Readers,
-        program: Option<(&Program, Mode)>,
-    ) -> Result<Outcome> {
-        let loaded = load(case, readers, self.policy);
-        let valid = !loaded.breaks_a_rule();
-        let mut findings = loaded.findings;
-        let board = loaded.board.and_then(|board| {
-            if valid || self.policy == Policy::Lenient { Ok(board) } else { Err(Code::Unreachable) }
-        });
-        let (board, expected) = match (board, loaded.expected) {
-            (Ok(board), Ok(expected)) => (board, expected),
-            (Err(code), _) | (_, Err(code)) => {
-                return Ok(Outcome { findings, ..Outcome::new(Verdict::Broken(code)) });
-            }
+        let loaded = load(self.problem, case, readers, self.policy);
+        let (is_valid, mut findings) = (!loaded.breaks_a_rule(), loaded.findings);
+        let input = loaded.input.filter(|_| is_valid || self.policy == Policy::Lenient);
+        let (Some(input), Some(expected)) = (input, loaded.expected) else {
+            let cause = findings.iter().find(|finding| finding.severity == Severity::Error);
+            let verdict = Verdict::Broken(cause.map_or(Code::Unreadable, |cause| cause.code));
+            return Ok(Outcome { findings, ..Outcome::new(verdict) });
         };
 
-        let outcome = match program {
-            None if loaded.agrees => {
-                return Ok(Outcome { findings, ..Outcome::new(Verdict::Pass) });
+        let outcome = match (self.program, loaded.dispute) {
+            (None, None) => Outcome::new(Verdict::Pass),
+            (None, Some(dispute)) => Outcome::new(Verdict::WrongAnswer(dispute)).on(&input),
+            (Some(_), Some(dispute)) if is_valid => {
+                Outcome::new(Verdict::BadExpected(dispute)).on(&input)
             }
             // Beyond the rules the problem promises no answer, so there the expected file decides.
-            Some((program, mode)) if loaded.agrees || !valid => {
+            (Some(program), _) => {
                 findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-                judge_program(
-                    program,
-                    mode,
-                    board.to_string().as_bytes(),
-                    expected.text().as_bytes(),
-                    self.runner,
-                )?
-            }
-            _ => {
-                let difference =
-                    Box::new(compare::from_answer(&expected.text(), answer_of(&board)));
-                Outcome::new(if program.is_some() {
-                    Verdict::BadExpected(difference)
-                } else {
-                    Verdict::WrongAnswer(difference)
-                })
+                attempt(self.problem, program, &input, &expected, self.runner)?
             }
         };
-        Ok(Outcome { findings, board: Some(Box::new(board)), ..outcome })
-    }
-
-    fn any_case(
-        &self,
-        case: Case,
-        readers: &mut Readers,
-        program: &Program,
-        mode: Mode,
-    ) -> Result<Outcome> {
-        let mut notes = Notes::new(self.policy);
-        let input = notes.input(case, &mut readers.input, ANY_LIMIT);
-        match (input, notes.output(case, &mut readers.output, ANY_LIMIT)) {
-            (Ok(input), Ok((_, expected))) => {
-                judge_program(program, mode, &normalize(input), &normalize(expected), self.runner)
-            }
-            (Err(code), _) | (_, Err(code)) => {
-                Ok(Outcome { findings: notes.findings, ..Outcome::new(Verdict::Broken(code)) })
-            }
-        }
+        Ok(Outcome { findings, ..outcome })
     }
 }
 
-/// Judges a program on a board, against the built-in solver. Skipped if it is cancelled.
-pub fn judge_board(program: &Program, board: &Board, runner: &Runner) -> Result<Outcome> {
-    let expected = format!("{}\n", answer_of(board));
-    let outcome = judge_program(
-        program,
-        Mode::Tokens,
-        board.to_string().as_bytes(),
-        expected.as_bytes(),
-        runner,
-    )?;
-    Ok(Outcome { board: Some(Box::new(board.clone())), ..outcome })
-}
-
-fn judge_program(
+/// Runs a program on an input and checks its output. Skipped if it is cancelled.
+pub fn attempt(
+    problem: &Problem,
     program: &Program,
-    mode: Mode,
-    input: &[u8],
+    input: &Input,
     expected: &[u8],
     runner: &Runner,
 ) -> Result<Outcome> {
-    let call = Call { arguments: &[], input, expected_size: expected.len() };
-    let Some(finished) = runner.run(program, call)? else {
+    let call = Call { arguments: &[], input: &input.text(), expected_size: expected.len() };
+    let Some(run) = runner.run(program, call)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };
-    let verdict = match finished.fault {
+    let verdict = match run.fault {
         Some(fault) => Verdict::Faulted(fault),
-        None => compare(mode, expected, &finished.stdout)
+        None => (problem.check(expected, &run.stdout))
             .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),
     };
-    let stderr = escape::tail(&finished.stderr, STDERR_TAIL).to_vec();
-    let run = Run { usage: finished.usage, printed: compare::sample(&finished.stdout), stderr };
-    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) })
+    let stderr = escape::tail(&run.stderr, STDERR_TAIL).to_vec();
+    let run = Run { usage: run.usage, printed: compare::sample(&run.stdout), stderr };
+    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input))
 }

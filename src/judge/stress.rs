@@ -1,21 +1,16 @@
-//! Searching for a board that a program gets wrong, and shrinking it.
+//! Searching for an input that a program gets wrong, and shrinking it.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use snakejudge::Board;
 
-use crate::judge::{Outcome, Verdict, judge_board};
+use super::run::attempt;
+use super::{Outcome, Verdict, generate};
+use crate::problem::Problem;
 use crate::program::{Fault, Program, Runner};
-use crate::snakes::hunt::generate::{self, Boards};
-use crate::snakes::hunt::shrink::shrink;
-use crate::snakes::hunt::strong::STRONG;
 use crate::snakes::hunt::{Evidence, Mistake};
 use crate::workers::Workers;
-
-/// One board in so many is uniform, in case the hard ones share a blind spot.
-const UNIFORM_EVERY: usize = 7;
 
 /// The most time spent on telling apart the mistakes that a program resembles.
 const PROBING: Duration = Duration::from_secs(2);
@@ -33,48 +28,40 @@ pub struct Stressed {
     pub counterexample: Option<Counterexample>,
 }
 
-pub struct Counterexample {
-    pub board: Board,
+/// A program's run on a generated input.
+pub struct Trial {
+    pub input: Vec<u8>,
+    /// The input's size, in the problem's own terms.
+    pub size: String,
+    pub answer: Vec<u8>,
     pub outcome: Outcome,
+}
+
+pub struct Counterexample {
+    pub trial: Trial,
     /// Whether shrinking ran to its end.
     pub minimal: bool,
     pub resembles: Vec<&'static Mistake>,
 }
 
-/// Calls `progress` for each board of the search. An error is the judge's own.
+/// Calls `progress` for each input of the search. An error is the judge's own.
 pub fn stress(
+    problem: &Problem,
     program: &Program,
     plan: &Plan,
     runner: &Runner,
     workers: &Workers,
     mut progress: impl FnMut() + Send,
 ) -> Result<Stressed> {
-    let mut hunter = Hunter { program, runner, workers, evidence: Evidence::default() };
-    let board_at = |index: usize| match STRONG.get(index) {
-        Some((_, board)) => board.clone(),
-        None => {
-            generate::board(
-                if index.is_multiple_of(UNIFORM_EVERY) { Boards::Uniform } else { Boards::Hard },
-                plan.seed,
-                index,
-            )
-            .1
-        }
-    };
-    let mut tried = 0;
-    let found = hunter.first(
-        plan.count,
-        board_at,
-        Deadline::Soft(Instant::now() + plan.time),
-        |outcome| {
-            tried += 1;
-            progress();
-            outcome.verdict.is_failure()
-        },
-    )?;
-    let counterexample = found
-        .map(|(index, outcome)| hunter.study(board_at(index), outcome, plan.time))
-        .transpose()?;
+    let mut hunter = Hunter { problem, program, runner, workers, evidence: problem.evidence() };
+    let input_at = |index| Ok(generate::input(problem, plan.seed, index)?.1);
+    let (mut tried, deadline) = (0, Deadline::Soft(Instant::now() + plan.time));
+    let found = hunter.first(plan.count, input_at, deadline, |outcome| {
+        tried += 1;
+        progress();
+        outcome.verdict.is_failure()
+    })?;
+    let counterexample = found.map(|(_, trial)| hunter.study(trial, plan.time)).transpose()?;
     Ok(Stressed { tried, counterexample })
 }
 
@@ -86,83 +73,86 @@ enum Deadline {
 }
 
 struct Hunter<'a> {
+    problem: &'a Problem,
     program: &'a Program,
     runner: &'a Runner,
     workers: &'a Workers,
-    evidence: Evidence,
+    evidence: Option<Evidence>,
 }
 
 impl Hunter<'_> {
-    fn study(
-        &mut self,
-        board: Board,
-        mut outcome: Outcome,
-        time: Duration,
-    ) -> Result<Counterexample> {
-        let (program, end) = (self.program, Instant::now() + time);
-        let verdict = outcome.verdict.name();
-        // A board on the very edge of the time limit would pass the next time it is run.
+    fn study(&mut self, mut trial: Trial, time: Duration) -> Result<Counterexample> {
+        let (problem, program, end) = (self.problem, self.program, Instant::now() + time);
+        let verdict = trial.outcome.verdict.name();
+        // An input on the very edge of the time limit would pass the next time it is run.
         let on_the_edge = |smaller: &Outcome| {
             matches!(smaller.verdict, Verdict::Faulted(Fault::Cpu { .. }))
                 && smaller.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
         };
-        let board = shrink(board, |candidates| {
-            let fails_alike =
-                |smaller: &Outcome| smaller.verdict.name() == verdict && !on_the_edge(smaller);
-            let found = self.first(
-                candidates.len(),
-                |index| candidates[index].clone(),
-                Deadline::Hard(end),
-                fails_alike,
-            )?;
+        let fails_alike =
+            |smaller: &Outcome| smaller.verdict.name() == verdict && !on_the_edge(smaller);
+        problem.shrink(trial.input.clone(), |candidates| {
+            let found = self.first_of(candidates, end, fails_alike)?;
             anyhow::Ok(found.map(|(index, smaller)| {
-                outcome = smaller;
+                trial = smaller;
                 index
             }))
         })?;
         let minimal = Instant::now() < end && !self.runner.is_cancelled();
 
-        if !self.evidence.not_ruled_out().is_empty() {
-            let end = Deadline::Hard(end.min(Instant::now() + PROBING));
-            self.first(STRONG.len(), |index| STRONG[index].1.clone(), end, |_| false)?;
-        }
-        Ok(Counterexample { board, outcome, minimal, resembles: self.evidence.resembles() })
+        let probes = self.evidence.as_ref().map(Evidence::probes).unwrap_or_default();
+        self.first_of(&probes, end.min(Instant::now() + PROBING), |_| false)?;
+        let resembles = self.evidence.as_ref().map(Evidence::resembles).unwrap_or_default();
+        Ok(Counterexample { trial, minimal, resembles })
     }
 
-    /// Runs the program on `count` boards, and gives the first whose outcome is `wanted`.
+    fn first_of(
+        &mut self,
+        inputs: &[Vec<u8>],
+        end: Instant,
+        wanted: impl FnMut(&Outcome) -> bool + Send,
+    ) -> Result<Option<(usize, Trial)>> {
+        self.first(inputs.len(), |index| Ok(inputs[index].clone()), Deadline::Hard(end), wanted)
+    }
+
+    /// Runs the program on `count` inputs, and gives the first whose outcome is `wanted`.
     fn first(
         &mut self,
         count: usize,
-        board_at: impl Fn(usize) -> Board + Sync,
+        input_at: impl Fn(usize) -> Result<Vec<u8>> + Sync,
         deadline: Deadline,
         mut wanted: impl FnMut(&Outcome) -> bool + Send,
-    ) -> Result<Option<(usize, Outcome)>> {
+    ) -> Result<Option<(usize, Trial)>> {
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
         let runner = self.runner.part(matches!(deadline, Deadline::Hard(_)).then_some(end));
-        let program = self.program;
+        let (problem, program) = (self.problem, self.program);
         let work = |(): &mut (), index| {
-            // The first board of a search always runs: "no counterexample" must rest on something.
+            // The first input of a search always runs: "no counterexample" must rest on something.
             if index > 0 && Instant::now() >= end {
-                Ok(Outcome::new(Verdict::Skipped))
-            } else {
-                judge_board(program, &board_at(index), &runner)
+                return Ok(None);
             }
+            let text = input_at(index)?;
+            let (input, answer) = generate::solve(problem, &text)?;
+            let outcome = attempt(problem, program, &input, &answer, &runner)?;
+            let ran = !matches!(outcome.verdict, Verdict::Skipped);
+            Ok(ran.then(|| Trial {
+                input: input.text().into(),
+                size: input.size(),
+                answer,
+                outcome,
+            }))
         };
-        let result = self.workers.in_order(count, 1, work, |index, outcome| {
-            let result = match outcome {
-                Ok(Outcome { verdict: Verdict::Skipped, .. }) => Ok(None),
-                Ok(outcome) => {
-                    self.evidence.add(&outcome);
-                    if !wanted(&outcome) {
+        let result =
+            self.workers.in_order(count, 1, work, |index, trial: Result<Option<Trial>>| {
+                if let Ok(Some(Trial { outcome, .. })) = &trial {
+                    self.evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
+                    if !wanted(outcome) {
                         return ControlFlow::Continue(());
                     }
-                    Ok(Some((index, outcome)))
                 }
-                Err(error) => Err(error),
-            };
-            runner.cancel();
-            ControlFlow::Break(result)
-        });
+                runner.cancel();
+                ControlFlow::Break(trial.map(|trial| Some((index, trial?))))
+            });
         result.unwrap_or(Ok(None))
     }
 }

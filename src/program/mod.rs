@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
-use crate::os::{self, Exit, Finished, Job, Limits, Usage};
+use crate::os::{self, Exit, Finished, Job, Usage};
 use crate::suite::{is_compiled, start_of};
 use crate::text::escape;
 use build::Runnable;
@@ -56,6 +56,13 @@ pub enum Source {
     Command(String),
 }
 
+/// What a solution may use. One that is left out is its language's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    pub megabytes: Option<u64>,
+}
+
 /// Why a run failed, whatever it printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -83,7 +90,7 @@ pub struct Program {
 
 impl Program {
     fn new(words: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
-        let limits = Limits {
+        let limits = os::Limits {
             cpu: time_limit.mul_f64(NEAR_MISS),
             clock: time_limit * 2 + Duration::from_secs(1),
             memory: megabytes << 20,
@@ -101,13 +108,8 @@ impl Program {
         }
     }
 
-    /// Builds the solution if it is source. A limit left out is its language's; memory is in MB.
-    pub fn prepare(
-        source: &Source,
-        time: Option<Duration>,
-        memory: Option<u64>,
-        runner: &Runner,
-    ) -> Result<Program> {
+    /// Builds the solution if it is source.
+    pub fn prepare(source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
         os::refuse_if_unsupported()?;
         let language = match source {
             Source::File(path) => Language::of(path),
@@ -115,7 +117,7 @@ impl Program {
         };
         let (seconds, megabytes) =
             language.map_or(language::NATIVE_LIMITS, |language| language.limits);
-        let megabytes = memory.unwrap_or(megabytes);
+        let megabytes = limits.megabytes.unwrap_or(megabytes);
 
         let Runnable { words, env, built, idle } = match (source, language) {
             (Source::File(path), Some(language)) => {
@@ -125,7 +127,7 @@ impl Program {
             (Source::Command(line), _) => unknown(command_words(line)?),
         };
         let mut program =
-            Program::new(words, time.unwrap_or(Duration::from_secs(seconds)), megabytes);
+            Program::new(words, limits.time.unwrap_or(Duration::from_secs(seconds)), megabytes);
         program.job.env = env;
         let out_of_memory = language.and_then(|language| language.out_of_memory);
         Ok(Program { out_of_memory, built, idle, ..program })
@@ -147,8 +149,8 @@ impl Program {
         job
     }
 
-    fn fault(&self, run: &Finished, limits: &Limits) -> Option<Fault> {
-        let Limits { clock, memory, output, .. } = *limits;
+    fn fault(&self, run: &Finished, limits: &os::Limits) -> Option<Fault> {
+        let os::Limits { clock, memory, output, .. } = *limits;
         let crashed = run.exit != Exit::Code(0);
         let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
         if run.usage.output > output {

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::json::{FindingRecord, Stream};
 use super::{Console, Github, console, snippet};
-use crate::judge::check::Checked;
+use crate::judge::check::{Checked, Totals};
 use crate::suite::Suite;
 use crate::text::Severity;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
@@ -16,11 +16,8 @@ const SHOWN: usize = 100;
 
 pub struct CheckReport {
     form: Form,
-    cases: usize,
     mended: usize,
-    pub errors: usize,
-    pub warnings: usize,
-    pub failed_writes: usize,
+    failed_writes: usize,
 }
 
 enum Form {
@@ -42,14 +39,11 @@ impl CheckReport {
     }
 
     fn new(form: Form) -> CheckReport {
-        CheckReport { form, cases: 0, mended: 0, errors: 0, warnings: 0, failed_writes: 0 }
+        CheckReport { form, mended: 0, failed_writes: 0 }
     }
 
     pub fn case(&mut self, out: &mut Console, Checked { findings, mended }: Checked) {
-        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-        self.cases += 1;
-        self.errors += errors;
-        self.warnings += findings.len() - errors;
+        let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
         for file in mended {
             *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
             match (file, &self.form) {
@@ -66,7 +60,7 @@ impl CheckReport {
             }
             Form::Human { .. } if findings.is_empty() => {}
             Form::Human { github, with_errors, with_warnings } => {
-                let cases_like_it = if errors > 0 { with_errors } else { with_warnings };
+                let cases_like_it = if has_errors { with_errors } else { with_warnings };
                 *cases_like_it += 1;
                 for finding in &findings {
                     if *cases_like_it <= SHOWN {
@@ -78,14 +72,14 @@ impl CheckReport {
         }
     }
 
-    pub fn finish(self, out: &mut Console, suite: &Suite) -> Result<()> {
-        let skipped = suite.len() - self.cases;
+    pub fn finish(self, out: &mut Console, suite: &Suite, totals: &Totals) -> Result<()> {
+        let skipped = suite.len() - totals.cases;
         let (github, left_out) = match self.form {
             Form::Json(stream) => {
                 let summary = json!({
-                    "cases": self.cases,
-                    "errors": self.errors,
-                    "warnings": self.warnings,
+                    "cases": totals.cases,
+                    "errors": totals.errors,
+                    "warnings": totals.warnings,
                     "skipped": skipped,
                 });
                 stream.finish(out, &summary, &suite.warnings);
@@ -104,15 +98,15 @@ impl CheckReport {
         let tally = |number, noun, color| style::tally(number, color, count(number, noun));
         let mut headline = format!(
             "{} checked: {}, {}",
-            count(self.cases, "case"),
-            tally(self.errors, "error", BAD.bold()),
-            tally(self.warnings, "warning", DOUBT.bold())
+            count(totals.cases, "case"),
+            tally(totals.errors, "error", BAD.bold()),
+            tally(totals.warnings, "warning", DOUBT.bold())
         );
-        if self.mended > 0 {
-            headline += &format!(", {} mended", count(self.mended, "file"));
+        if totals.mended > 0 {
+            headline += &format!(", {} mended", count(totals.mended, "file"));
         }
-        if self.failed_writes > 0 {
-            headline += &format!(", {} not written", count(self.failed_writes, "file"));
+        if totals.failed_writes > 0 {
+            headline += &format!(", {} not written", count(totals.failed_writes, "file"));
         }
         headline += &cut_short(skipped);
         let closed = github.map_or(Ok(()), |github| github.close(out, &headline));

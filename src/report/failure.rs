@@ -108,8 +108,7 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
 /// The evidence, the route that proves the answer, and the command that reruns the case.
 pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun) -> String {
     let evidence = evidence(case.output().map(|file| file.shown()), outcome);
-    let proof =
-        outcome.board.as_ref().map(|board| crate::snakes::proof(board) + "\n").unwrap_or_default();
+    let proof = outcome.proof.as_ref().map(|proof| format!("{proof}\n")).unwrap_or_default();
     format!("{evidence}{proof}rerun: {}\n", rerun.command(case))
 }
 

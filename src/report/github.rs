@@ -147,13 +147,13 @@ impl Reporter for Github {
     fn case(&mut self, _: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
         if outcome.verdict.is_failure() && self.errors.count_one() {
             let cause = outcome.cause();
-            let proof = outcome.board.as_deref().map(crate::snakes::proof).unwrap_or_default();
+            let proof = outcome.proof.as_deref().unwrap_or_default();
             let note = Note {
                 file: &cause.map_or_else(|| case.file().name(), |cause| cause.file.clone()),
                 span: cause.and_then(|cause| cause.span()),
                 title: outcome.verdict.name(),
                 message: &failure::message(outcome),
-                more: cause.map_or(&proof, |cause| &cause.help),
+                more: cause.map_or(proof, |cause| &cause.help),
             };
             self.errors.add(Severity::Error, &note);
         }
@@ -164,7 +164,7 @@ impl Reporter for Github {
     }
 
     fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
-        self.close(out, &summary.headline())
+        self.close(out, &super::summary::headline(summary))
     }
 }
 

@@ -153,7 +153,7 @@ impl Reporter for Human {
         if self.lists_passes || self.failures + self.warned > 0 {
             out.line("");
         }
-        out.line(summary.in_full());
+        out.line(super::summary::in_full(summary));
         Ok(())
     }
 }

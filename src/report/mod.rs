@@ -18,7 +18,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use anyhow::Result;
 use tempfile::SpooledTempFile;
 
-use crate::judge::Outcome;
+use crate::judge::{Outcome, Summary};
 use crate::suite::Case;
 pub use console::Console;
 pub use failure::Rerun;
@@ -26,7 +26,6 @@ pub use github::Github;
 pub use human::{Human, Verbosity};
 pub use json::Json;
 pub use junit::Junit;
-pub use summary::Summary;
 
 /// One form of a run's report. It is fed each outcome once and in order, and keeps none.
 pub trait Reporter: Send {

@@ -3,15 +3,13 @@
 use serde_json::json;
 
 use super::{Console, failure, json};
-use crate::judge::stress::{Counterexample, Stressed};
-use crate::snakes::answer_of;
+use crate::judge::stress::{Counterexample, Stressed, Trial};
 use crate::text::escape;
 use crate::text::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
 use crate::text::words::count;
 
 pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
-    let Some(Counterexample { board, outcome, minimal, resembles }) = &stressed.counterexample
-    else {
+    let Some(Counterexample { trial, minimal, resembles }) = &stressed.counterexample else {
         let verdict = match stressed.tried {
             0 => paint(DOUBT, "stopped before the first board"),
             tried => paint(GOOD, format!("no counterexample in {}", count(tried, "board"))),
@@ -19,19 +17,21 @@ pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[
         out.line(format_args!("{verdict} (seed {seed})"));
         return;
     };
+    let Trial { input, size, outcome, .. } = trial;
     let shrunk = if *minimal { "shrunk" } else { "shrunk as far as time allowed," };
     out.line(format_args!(
         "counterexample on board {} (seed {seed}), {shrunk} to {}:\n",
-        stressed.tried,
-        count(board.jumps().len(), "jump")
+        stressed.tried, size
     ));
-    out.line(indent(&board.to_string()));
+    out.line(indent(&String::from_utf8_lossy(input)));
     out.line(format_args!(
         "{}: {}",
         paint(BAD.bold(), failure::verdict(outcome)),
         failure::message(outcome)
     ));
-    out.line(indent(&(failure::evidence(None, outcome) + &crate::snakes::proof(board))));
+    out.line(indent(
+        &(failure::evidence(None, outcome) + outcome.proof.as_deref().unwrap_or_default()),
+    ));
     if let Some(resemblance) = failure::resemblance(resembles) {
         out.line(format_args!("{resemblance}\n"));
     }
@@ -42,18 +42,18 @@ pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[
 }
 
 pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
-    let counterexample = stressed.counterexample.as_ref().map(
-        |Counterexample { board, outcome, resembles, .. }| {
+    let counterexample =
+        stressed.counterexample.as_ref().map(|Counterexample { trial, resembles, .. }| {
+            let Trial { input, answer, outcome, .. } = trial;
             json!({
-                "input": board.to_string(),
-                "expected": answer_of(board).to_string(),
+                "input": String::from_utf8_lossy(input),
+                "expected": String::from_utf8_lossy(answer.trim_ascii()),
                 "actual": outcome.run.as_ref().map(|run| &run.printed),
                 "verdict": outcome.verdict.name(),
                 "message": failure::message(outcome),
                 "resembles": json::ids(resembles),
             })
-        },
-    );
+        });
     json::document(
         out,
         json!({

@@ -6,9 +6,7 @@ use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
 use super::read::wall;
-use crate::report::{Console, console, json, snippet};
-use crate::snakes::answer_of;
-use crate::text::Finding;
+use crate::snakes::read::answer_of;
 use crate::text::style::{BAD, FAINT, GOOD, ROUTE, paint};
 use crate::text::words::count;
 
@@ -44,31 +42,28 @@ pub(super) fn position(square: Square) -> (u8, u8) {
     (9 - row, if row.is_multiple_of(2) { along } else { 9 - along })
 }
 
-pub fn findings(findings: &[Finding]) {
-    findings.iter().for_each(|finding| console::aside(snippet::in_full(finding) + "\n"));
-}
-
-/// A file with no answer has no rolls.
-pub fn json(out: &mut Console, board: Option<&Board>) {
+/// The fields of the JSON document. A file with no answer has no rolls.
+pub fn json(board: Option<&Board>) -> serde_json::Value {
     let route = board.and_then(Board::route);
     let step = |step: &Move| {
         let [from, landed, to] = [step.from(), step.landed(), step.to()].map(Square::get);
         json!({"from": from, "die": step.die(), "landed": landed, "to": to})
     };
     let moves: Vec<_> = route.iter().flat_map(|route| route.moves()).map(step).collect();
-    json::document(out, json!({"rolls": board.map(answer_of), "route": moves}));
+    json!({"rolls": board.map(answer_of), "route": moves})
 }
 
-pub fn explain(out: &mut Console, board: &Board) {
+pub fn lines(board: &Board) -> Vec<String> {
+    let mut lines = Vec::new();
     let journey = Journey::of(board);
-    out.line(format_args!("\n{}:", journey.headline));
+    lines.push(format!("\n{}:", journey.headline));
     for (number, step) in (1..).zip(&journey.moves) {
         let jump = match step.to().cmp(&step.landed()) {
             Ordering::Greater => paint(GOOD, format!(", ladder up to {}", step.to())),
             Ordering::Less => paint(BAD, format!(", snake down to {}", step.to())),
             Ordering::Equal => String::new(),
         };
-        out.line(format_args!(
+        lines.push(format!(
             "{:>5}  from {:>2} roll {} to {}{jump}",
             format!("#{number}"),
             step.from(),
@@ -82,19 +77,20 @@ pub fn explain(out: &mut Console, board: &Board) {
     let bar = paint(FAINT, '│');
     let mut squares: Vec<Square> = (1..=100).filter_map(Square::new).collect();
     squares.sort_by_key(|&square| position(square));
-    out.line("");
+    lines.push(String::new());
     for (index, row) in squares.chunks(10).enumerate() {
-        out.line(if index == 0 { rule('┌', "┬", '┐') } else { rule('├', "┼", '┤') });
+        lines.push(if index == 0 { rule('┌', "┬", '┐') } else { rule('├', "┼", '┤') });
         let (numbers, notes): (Vec<String>, Vec<String>) =
             row.iter().map(|&square| cell(board, &journey, square)).unzip();
-        out.line(format_args!("{bar}{}{bar}\n{bar}{}{bar}", numbers.join(&bar), notes.join(&bar)));
+        lines.push(format!("{bar}{}{bar}\n{bar}{}{bar}", numbers.join(&bar), notes.join(&bar)));
     }
-    out.line(rule('└', "┴", '┘'));
+    lines.push(rule('└', "┴", '┘'));
     let (route, roll, ladder, snake) =
         (paint(ROUTE, "[ ]"), paint(ROUTE, "#1"), paint(GOOD, '↑'), paint(BAD, '↓'));
-    out.line(format_args!(
+    lines.push(format!(
         "{route} on the route   {roll} where a roll lands   {ladder} ladder to   {snake} snake to"
     ));
+    lines
 }
 
 /// A square's two lines, each six columns wide.

@@ -2,13 +2,17 @@
 
 pub mod explain;
 pub mod hunt;
-mod jump_set;
+mod input;
 pub mod picture;
 mod proof;
 mod read;
 
-pub use jump_set::JumpSet;
-pub use proof::proof;
-pub use read::{
-    Expected, answer_of, mend_answer, mend_board, read_answer, read_board, wrong_output,
+use crate::suite::SizeLimit;
+pub use input::Input;
+pub use read::{mend_answer, mend_board, read_answer, wrong_output};
+
+/// The largest file of a board or its answer.
+pub const SIZE_LIMIT: SizeLimit = SizeLimit {
+    bytes: 1 << 20,
+    help: "a board takes under 200 bytes; for another problem's cases, use `run --any-problem`",
 };

@@ -23,7 +23,7 @@ use folder::{FileId, Folder, Obstacle};
 pub use guard::{InUse, Owners, Signature};
 use pair::{Paired, Pairing};
 pub use probe::{is_compiled, start_of};
-pub use read::{BOARD_LIMIT, Reader, read_stream};
+pub use read::{Reader, SizeLimit, read_stream};
 pub use select::Shard;
 
 /// The cases under some paths, in natural order of name.
@@ -171,7 +171,7 @@ impl<'a> CaseFile<'a> {
 
 /// The warning about outputs that are not used, and say something else than those that are.
 fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
-    let start = |file: CaseFile| start_of(&file.path(), BOARD_LIMIT);
+    let start = |file: CaseFile| start_of(&file.path(), 1 << 20);
     let mut differing = (outranked.iter())
         .map(|(unused, used)| (unused.view(folders), used.view(folders)))
         .filter(|&(unused, used)| {

@@ -8,8 +8,12 @@ use super::{CaseFile, path_of};
 use crate::os::files;
 use crate::text::{Code, Finding};
 
-/// The largest file of a board or its answer, in bytes.
-pub const BOARD_LIMIT: u64 = 1 << 20;
+/// The largest file that is read, and what to do about a larger one.
+#[derive(Clone, Copy)]
+pub struct SizeLimit {
+    pub bytes: u64,
+    pub help: &'static str,
+}
 
 const FIRST_READ: usize = 4096;
 
@@ -25,7 +29,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read(&mut self, file: CaseFile, limit: u64) -> Result<&[u8], Finding> {
+    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Finding> {
         if let Some(obstacle) = file.obstacle() {
             return Err(blocked(obstacle));
         }
@@ -39,7 +43,7 @@ impl Reader {
         self.buffer.truncate(length);
         match opened.metadata().map_err(unreadable)? {
             now if !now.is_file() => return Err(blocked(Obstacle::NotRegular)),
-            now if now.len() > limit => return Err(too_large(limit)),
+            now if now.len() > limit.bytes => return Err(too_large(limit)),
             _ => {}
         }
         read_rest(opened, &mut self.buffer, limit)?;
@@ -61,26 +65,20 @@ impl Reader {
     }
 }
 
-/// A board from a stream that may never end.
-pub fn read_stream(stream: io::Result<impl Read>) -> Result<Vec<u8>, Finding> {
+/// A file from a stream that may never end.
+pub fn read_stream(stream: io::Result<impl Read>, limit: SizeLimit) -> Result<Vec<u8>, Finding> {
     let mut bytes = Vec::new();
-    read_rest(stream.map_err(unreadable)?, &mut bytes, BOARD_LIMIT)?;
+    read_rest(stream.map_err(unreadable)?, &mut bytes, limit)?;
     Ok(bytes)
 }
 
-fn read_rest(stream: impl Read, bytes: &mut Vec<u8>, limit: u64) -> Result<(), Finding> {
-    stream.take(limit + 1 - bytes.len() as u64).read_to_end(bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(()) }
+fn read_rest(stream: impl Read, bytes: &mut Vec<u8>, limit: SizeLimit) -> Result<(), Finding> {
+    stream.take(limit.bytes + 1 - bytes.len() as u64).read_to_end(bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit.bytes { Err(too_large(limit)) } else { Ok(()) }
 }
 
-fn too_large(limit: u64) -> Finding {
-    let help = match limit {
-        BOARD_LIMIT => {
-            "a board takes under 200 bytes; for another problem's cases, use `run --any-problem`"
-        }
-        _ => "split it into smaller cases",
-    };
-    Finding::new(Code::TooLarge, format!("the file is larger than {} MiB", limit >> 20), help)
+fn too_large(SizeLimit { bytes, help }: SizeLimit) -> Finding {
+    Finding::new(Code::TooLarge, format!("the file is larger than {} MiB", bytes >> 20), help)
 }
 
 fn unreadable(error: io::Error) -> Finding {

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use snakejudge::Board;
 use tempfile::NamedTempFile;
 
 use super::find::folder_name;
@@ -14,7 +13,6 @@ use super::guard::is_stream;
 use super::layout::Pattern;
 use super::probe::{folder_of, start_of, through_links};
 use crate::os::{self, files};
-use crate::snakes::answer_of;
 use crate::text::escape;
 
 /// A file in the making. Until it is finished, its destination is untouched.
@@ -72,12 +70,12 @@ impl Draft {
     }
 }
 
-pub fn replace(path: &Path, contents: &str) -> Result<()> {
-    Draft::new(path)?.finish(|file| file.write_all(contents.as_bytes()))
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    Draft::new(path)?.finish(|file| file.write_all(contents))
 }
 
 /// As [`replace`], for new contents that mean the same, and so suit every name of the file.
-pub fn rewrite(path: &Path, contents: &str) -> Result<()> {
+pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
     if !fs::metadata(path).is_ok_and(|old| files::has_other_names(&old)) {
         return replace(path, contents);
     }
@@ -87,17 +85,16 @@ pub fn rewrite(path: &Path, contents: &str) -> Result<()> {
         file.write_all(&[bytes, &b"\n".repeat(length.saturating_sub(bytes.len()))].concat())?;
         file.set_len(bytes.len() as u64).and_then(|()| file.sync_data())
     };
-    let rewrite = |old: Vec<u8>| {
-        overwrite(contents.as_bytes(), old.len()).inspect_err(|_| drop(overwrite(&old, 0)))
-    };
+    let rewrite =
+        |old: Vec<u8>| overwrite(contents, old.len()).inspect_err(|_| drop(overwrite(&old, 0)));
     fs::read(path).and_then(rewrite).with_context(|| cannot_write(path))
 }
 
 /// Writes a file that must not exist yet.
-pub fn create(path: &Path, contents: &str) -> Result<()> {
+pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     let create = || {
         let mut hidden = hidden_beside(path)?;
-        hidden.as_file_mut().write_all(contents.as_bytes())?;
+        hidden.as_file_mut().write_all(contents)?;
         hidden.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
     };
     create().with_context(|| cannot_write(path))
@@ -130,21 +127,20 @@ impl NewCases {
         })
     }
 
-    /// The name of a case that is this board already, saved as `stem` or `stem-2` and so on.
-    pub fn find(&self, stem: &str, board: &Board) -> Option<Vec<u8>> {
+    /// The name of a case that is this one already, saved as `stem` or `stem-2` and so on.
+    pub fn find(&self, stem: &str, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
         let stems = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
-        let holds = |name: String, text: String| {
-            start_of(&self.folder.join(name), text.len() as u64 + 1) == text.as_bytes()
+        let holds = |name: String, text: &[u8]| {
+            start_of(&self.folder.join(name), text.len() as u64 + 1) == text
         };
         let found = stems.take_while(|stem| self.taken.contains(stem.as_bytes())).find(|stem| {
-            holds(format!("{stem}.in"), board.to_string())
-                && holds(format!("{stem}.out"), format!("{}\n", answer_of(board)))
+            holds(format!("{stem}.in"), input) && holds(format!("{stem}.out"), output)
         })?;
         Some([folder_name(&self.folder), format!("{found}.in").into_bytes()].concat())
     }
 
-    /// Writes the board and its answer as `stem`, or `stem-2` and so on. Returns the case's name.
-    pub fn add(&mut self, stem: &str, board: &Board) -> Result<Vec<u8>> {
+    /// Writes a case as `stem`, or `stem-2` and so on. Returns its name.
+    pub fn add(&mut self, stem: &str, input_text: &[u8], output_text: &[u8]) -> Result<Vec<u8>> {
         let mut free = stem.to_owned();
         for number in 2.. {
             if self.taken.insert(free.clone().into_bytes()) {
@@ -154,9 +150,8 @@ impl NewCases {
         }
         let [input, output] =
             ["in", "out"].map(|ending| self.folder.join(format!("{free}.{ending}")));
-        create(&input, &board.to_string())?;
-        create(&output, &format!("{}\n", answer_of(board)))
-            .inspect_err(|_| drop(fs::remove_file(&input)))?;
+        create(&input, input_text)?;
+        create(&output, output_text).inspect_err(|_| drop(fs::remove_file(&input)))?;
         Ok([folder_name(&self.folder), format!("{free}.in").into_bytes()].concat())
     }
 }

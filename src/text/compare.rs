@@ -12,14 +12,11 @@ const LINE_LENGTH: usize = 100;
 /// The characters of a whole output that a report keeps.
 const SAMPLE_LENGTH: usize = 200;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// Any white space may stand between tokens
     #[default]
     Tokens,
-    /// Ignore only white space at the ends of lines and of the output
     Lines,
-    /// Every byte counts
     Exact,
 }
 
@@ -93,11 +90,11 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
 }
 
 /// How an expected output that is known to be wrong differs from the right answer.
-pub fn from_answer(expected: &str, answer: i64) -> Difference {
+pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
     Difference {
-        message: format!("the answer is {answer}"),
-        expected: excerpt(Mode::Lines, expected.as_bytes(), 0),
-        actual: excerpt(Mode::Lines, answer.to_string().as_bytes(), 0),
+        message: format!("the answer is {}", sample(answer)),
+        expected: excerpt(Mode::Lines, expected, 0),
+        actual: excerpt(Mode::Lines, answer, 0),
     }
 }
 

@@ -183,6 +183,10 @@ impl<T> Reading<T> {
         Reading { value, findings: Vec::new() }
     }
 
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Reading<U> {
+        Reading { value: change(self.value), findings: self.findings }
+    }
+
     /// Keeps the gravest findings, in the order of the file.
     pub fn new(value: T, mut findings: Vec<Finding>) -> Reading<T> {
         let too_many = findings.len() > MAX_FINDINGS;

@@ -1,9 +1,5 @@
 //! Boards from a seed. Each depends only on the seed and its index, so `-j` changes nothing.
 
-use std::collections::HashSet;
-use std::ops::ControlFlow;
-
-use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use snakejudge::Board;
@@ -12,49 +8,37 @@ use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
 use super::mistakes::MISTAKES;
 use super::strong::STRONG;
-use crate::os;
-use crate::snakes::JumpSet;
-use crate::workers::Workers;
+use crate::snakes::Input;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.
 const MISTAKES_PER_ROUND: usize = 8;
 const MISTAKE_EFFORT: u32 = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// One board in so many is uniform, in case the hard ones share a blind spot.
+const UNIFORM_EVERY: usize = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Boards {
-    /// Boards built to break wrong solutions
     Hard,
-    /// N, M and the squares drawn evenly
     Uniform,
+    /// The shipped ones, then hard ones and a few that are uniform.
+    Mixed,
 }
 
-/// Hands `count` distinct boards to `take`, each with a word on what it tests. Stops early if
-/// the user interrupts.
-pub fn distinct(
-    kind: Boards,
-    seed: u64,
-    count: usize,
-    workers: &Workers,
-    mut take: impl FnMut(&str, &Board) -> Result<()> + Send,
-) -> Result<()> {
-    let mut seen = HashSet::new();
-    let work = |(): &mut (), index| board(kind, seed, index);
-    let finished = workers.in_order(usize::MAX / 2, 1, work, |_, (name, board)| {
-        let taken = if seen.insert(JumpSet::of(&board)) { take(name, &board) } else { Ok(()) };
-        if taken.is_err() || seen.len() >= count || os::interrupted() {
-            ControlFlow::Break(taken)
-        } else {
-            ControlFlow::Continue(())
-        }
-    });
-    finished.unwrap_or(Ok(()))
+/// The input at `index` of a seed's, with a word on what it tests.
+pub fn input(boards: Boards, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
+    let (purpose, board) = board(boards, seed, index);
+    (purpose, Input(board).text())
 }
 
-pub fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {
+pub(super) fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {
     let base = Random::seed_from_u64(seed).random::<u64>();
     let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
-    if kind == Boards::Uniform {
-        return ("uniform", uniform(random));
+    match (kind, STRONG.get(index)) {
+        (Boards::Mixed, Some((name, board))) => return (name, board.clone()),
+        (Boards::Mixed, None) if !index.is_multiple_of(UNIFORM_EVERY) => {}
+        (Boards::Mixed | Boards::Uniform, _) => return ("uniform", uniform(random)),
+        (Boards::Hard, _) => {}
     }
 
     let (round, turn) =

@@ -10,12 +10,12 @@ use super::bounds::{BOUNDS, Bound};
 use super::mistakes::{MISTAKES, Mistake};
 use super::shrink::shrink_while;
 use super::strong::STRONG;
-use crate::judge::{BATCH, Policy, Readers, load};
 use crate::os;
-use crate::snakes::JumpSet;
-use crate::suite::Suite;
+use crate::snakes::Input;
+use crate::snakes::input::fingerprint;
 use crate::suite::write::NewCases;
-use crate::workers::Workers;
+use crate::suite::{Case, Suite};
+use crate::workers::{BATCH, Workers};
 
 /// Something that one case of a suite should do.
 #[derive(Clone, Copy)]
@@ -64,25 +64,31 @@ pub struct Grade {
     pub skipped: usize,
     /// The inputs written by [`Grade::close_gaps`].
     pub added: Vec<Vec<u8>>,
-    boards: HashSet<JumpSet>,
+    boards: HashSet<Box<[u8]>>,
 }
 
 impl Grade {
-    pub fn of(suite: &Suite, workers: &Workers) -> Grade {
+    /// `load` gives a case's input, and whether it is valid and has the right expected output.
+    pub fn of<S: Default>(
+        suite: &Suite,
+        workers: &Workers,
+        load: impl Fn(&mut S, Case) -> Option<(Input, bool)> + Sync,
+    ) -> Grade {
         let tasks: Vec<Task> =
             MISTAKES.iter().map(Task::Catch).chain(BOUNDS.iter().map(Task::Reach)).collect();
         // For each task the lowest index known to do it. Later cases need not try.
         let first: Vec<AtomicUsize> = tasks.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let work = |readers: &mut Readers, index| {
-            let loaded = load(suite.case(index), readers, Policy::Lenient);
-            let valid = loaded.agrees && !loaded.breaks_a_rule();
-            let board = loaded.board.ok()?;
+        let work = |state: &mut S, index| {
+            let (input, valid) = load(state, suite.case(index))?;
             for (task, first) in tasks.iter().zip(&first) {
-                if valid && index < first.load(Relaxed) && task.is_done_by(&board) {
+                if valid
+                    && index < first.load(Relaxed)
+                    && input.boards().iter().any(|board| task.is_done_by(board))
+                {
                     first.fetch_min(index, Relaxed);
                 }
             }
-            Some((valid, JumpSet::of(&board)))
+            Some((valid, input.fingerprint()))
         };
         let mut grade = Grade::default();
         workers.until_interrupted(suite.len(), BATCH, work, |_, result| {
@@ -109,7 +115,7 @@ impl Grade {
     /// While there are gaps, adds the shipped board that closes the most, shrunk to what they need.
     pub fn close_gaps(&mut self, folder: &mut NewCases) -> Result<()> {
         while !os::interrupted() {
-            let is_new = |board: &Board| !self.boards.contains(&JumpSet::of(board));
+            let is_new = |board: &Board| !self.boards.contains(&fingerprint(board));
             let closed_by = |board: &Board| {
                 self.gaps().filter(|task| task.is_done_by(board)).collect::<Vec<_>>()
             };
@@ -122,7 +128,8 @@ impl Grade {
             let board = shrink_while(board.clone(), |smaller| {
                 is_new(smaller) && closed.iter().all(|task| task.is_done_by(smaller))
             });
-            let name = folder.add(closed[0].id(), &board)?;
+            let input = Input(board.clone());
+            let name = folder.add(closed[0].id(), &input.text(), &input.answer())?;
             for row in self
                 .rows
                 .iter_mut()
@@ -130,7 +137,7 @@ impl Grade {
             {
                 row.done_by = Some(name.clone());
             }
-            self.boards.insert(JumpSet::of(&board));
+            self.boards.insert(fingerprint(&board));
             self.valid += 1;
             self.added.push(name);
         }

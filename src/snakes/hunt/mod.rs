@@ -8,12 +8,13 @@ pub mod grade;
 mod measure;
 mod mistakes;
 mod resemble;
-pub mod shrink;
+mod shrink;
 mod solvers;
-pub mod strong;
+mod strong;
 
 pub use mistakes::Mistake;
-pub use resemble::Evidence;
+pub use resemble::{Evidence, Seen};
+pub use shrink::shrink_input;
 
 #[cfg(test)]
 mod tests;

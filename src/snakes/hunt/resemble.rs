@@ -4,9 +4,8 @@ use snakejudge::Board;
 
 use super::mistakes::{MISTAKES, Mistake, STEP_BUDGET};
 use super::solvers::Guess;
-use crate::judge::{Outcome, Verdict};
-use crate::program::Fault;
-use crate::snakes::answer_of;
+use super::strong::STRONG;
+use crate::snakes::read::{answer_of, read_board};
 
 /// Step counts are floors and languages differ in speed, so between these either result fits.
 const SURELY_QUICK: u64 = 10_000;
@@ -21,7 +20,7 @@ pub struct Evidence {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Seen {
+pub enum Seen {
     Number(i64),
     /// It ran out of CPU time or memory.
     Exhausted,
@@ -29,23 +28,16 @@ enum Seen {
 }
 
 impl Evidence {
-    pub fn add(&mut self, outcome: &Outcome) {
-        let (Some(board), Some(run)) = (&outcome.board, &outcome.run) else { return };
-        let seen = match outcome.verdict {
-            Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }) => Seen::Exhausted,
-            Verdict::Faulted(_) => Seen::Other,
-            _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
-        };
+    pub fn add(&mut self, input: &[u8], seen: Seen, failed: bool) {
+        let Some(board) = read_board(input).value else { return };
         // A board that cannot be won may rule a mistake out, but nearly all fit a failure on it.
-        let points_to_none = seen == Seen::Number(answer_of(board))
-            || !outcome.verdict.is_failure()
-            || board.fewest_rolls().is_none();
-        if points_to_none { &mut self.others } else { &mut self.failed }
-            .push((Board::clone(board), seen));
+        let points_to_none =
+            seen == Seen::Number(answer_of(&board)) || !failed || board.fewest_rolls().is_none();
+        if points_to_none { &mut self.others } else { &mut self.failed }.push((board, seen));
     }
 
     /// The mistakes that fit every run. None does unless the program gave a wrong result.
-    pub fn not_ruled_out(&self) -> Vec<&'static Mistake> {
+    fn not_ruled_out(&self) -> Vec<&'static Mistake> {
         let fits_all =
             |mistake: &&Mistake| self.runs().all(|(board, seen)| fits(mistake, board, *seen));
         MISTAKES.iter().filter(|_| !self.failed.is_empty()).filter(fits_all).collect()
@@ -55,6 +47,12 @@ impl Evidence {
     pub fn resembles(&self) -> Vec<&'static Mistake> {
         let says_something = self.runs().any(|(_, seen)| *seen != Seen::Other);
         if says_something { self.not_ruled_out() } else { Vec::new() }
+    }
+
+    /// Further inputs that may rule out some of the mistakes that fit so far.
+    pub fn probes(&self) -> Vec<Vec<u8>> {
+        let boards = if self.not_ruled_out().is_empty() { &[] } else { &STRONG[..] };
+        boards.iter().map(|(_, board)| board.to_string().into_bytes()).collect()
     }
 
     fn runs(&self) -> impl Iterator<Item = &(Board, Seen)> {

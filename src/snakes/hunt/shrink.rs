@@ -3,12 +3,13 @@
 use snakejudge::Board;
 
 use super::anneal::valid_board;
+use crate::snakes::read::read_board;
 
 /// Drops jumps for as long as `pick` finds a smaller board to keep, so that in the end no single
 /// jump can go. `pick` is given valid candidates and answers with the index of one.
 ///
 /// It tries long runs of jumps first, since each try may cost a whole time limit.
-pub fn shrink<E>(
+fn shrink<E>(
     mut board: Board,
     mut pick: impl FnMut(&[Board]) -> Result<Option<usize>, E>,
 ) -> Result<Board, E> {
@@ -33,6 +34,16 @@ pub fn shrink<E>(
             None => (run, resume) = (run.div_ceil(2), 0),
         }
     }
+}
+
+/// [`shrink`] for an input as bytes.
+pub fn shrink_input<E>(
+    input: Vec<u8>,
+    mut pick: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, E>,
+) -> Result<Vec<u8>, E> {
+    let Some(board) = read_board(&input).value else { return Ok(input) };
+    let text = |board: &Board| board.to_string().into_bytes();
+    Ok(text(&shrink(board, |boards| pick(&boards.iter().map(text).collect::<Vec<_>>()))?))
 }
 
 /// [`shrink`] for a test that is quick and cannot fail.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use snakejudge::Board;
 
-use crate::snakes::read_board;
+use crate::snakes::read::read_board;
 
 /// Each case's name under `cases/` and its board, in the order that `stress` tries them.
 pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {

@@ -15,7 +15,7 @@ use super::shrink::shrink_while;
 use super::solvers::Guess;
 use super::strong::STRONG;
 use super::{anneal::valid_board, measure};
-use crate::snakes::read_board;
+use crate::snakes::read::read_board;
 
 #[test]
 fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {

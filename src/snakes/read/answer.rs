@@ -1,58 +1,43 @@
 //! The reader of a board's expected output.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use snakejudge::Board;
 
 use super::clean;
 use super::scan::{Scan, Word};
-use crate::snakes::proof;
+use crate::snakes::Input;
+use crate::snakes::proof::proof;
 use crate::text::{Code, Finding, Reading, Span, chars, decode, escape, lines};
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Expected {
-    /// Only white space, which counts as no output at all.
-    Blank,
-    Number(i64),
-    /// Anything else, as it stands in the file.
-    Other(String),
-}
-
-impl Expected {
-    /// The output that the file stands for.
-    pub fn text(&self) -> String {
-        match self {
-            Expected::Blank => String::new(),
-            Expected::Number(number) => format!("{number}\n"),
-            Expected::Other(text) => text.clone(),
-        }
-    }
-}
 
 /// The number that a right solution prints: the fewest rolls, or -1 if the game cannot be won.
 pub fn answer_of(board: &Board) -> i64 {
     board.fewest_rolls().map_or(-1, |rolls| rolls as i64)
 }
 
+/// The output that a file stands for, or `None` for a blank one, which counts as missing.
+///
 /// The findings are of form only, and only for a number: all else is a wrong output as a whole.
-pub fn read_answer(bytes: &[u8]) -> Reading<Expected> {
-    if let Some(number) = clean::answer(bytes) {
-        return Reading::clean(Expected::Number(number.into()));
+pub fn read_answer(bytes: &[u8]) -> Reading<Option<Cow<'_, [u8]>>> {
+    if clean::answer(bytes).is_some() {
+        return Reading::clean(Some(bytes.into()));
     }
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let scan = Scan::new(&text, encoding, 1);
     match scan.words[..] {
         [Word { value: Some(number), .. }] if number != i64::MIN && number != i64::MAX => {
-            Reading::new(Expected::Number(number), scan.forms.findings(&text, true))
+            let clean = format!("{number}\n").into_bytes();
+            Reading::new(Some(clean.into()), scan.forms.findings(&text, true))
         }
-        _ if text.chars().all(chars::is_blank) => Reading::clean(Expected::Blank),
-        _ => Reading::clean(Expected::Other(text.to_string())),
+        _ if text.chars().all(chars::is_blank) => Reading::clean(None),
+        _ => Reading::clean(Some(text.as_bytes().to_vec().into())),
     }
 }
 
 /// The finding for an output that is neither blank nor the answer of `board`.
-pub fn wrong_output(bytes: &[u8], board: &Board) -> Finding {
+pub fn wrong_output(bytes: &[u8], Input(board): &Input) -> Finding {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let answer = answer_of(board);

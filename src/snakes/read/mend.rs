@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::answer::{Expected, read_answer};
+use super::answer::read_answer;
 use super::board::read_board;
 use super::scan::{Scan, clean_number};
 use crate::text::decode;
@@ -15,9 +15,7 @@ pub fn mend_board(bytes: &[u8]) -> Option<String> {
 
 /// The mended expected output, or `None` if it is clean already or is no number.
 pub fn mend_answer(bytes: &[u8]) -> Option<String> {
-    let reading = read_answer(bytes);
-    (matches!(reading.value, Expected::Number(_)) && !reading.findings.is_empty())
-        .then(|| mend(bytes, 1))?
+    (!read_answer(bytes).findings.is_empty()).then(|| mend(bytes, 1))?
 }
 
 fn mend(bytes: &[u8], per_line: usize) -> Option<String> {

@@ -9,7 +9,7 @@ mod mend;
 mod rules;
 mod scan;
 
-pub use answer::{Expected, answer_of, read_answer, wrong_output};
+pub use answer::{answer_of, read_answer, wrong_output};
 pub use board::read_board;
 pub use mend::{mend_answer, mend_board};
 pub use rules::wall;
