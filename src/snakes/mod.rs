@@ -7,6 +7,8 @@ pub mod picture;
 mod proof;
 mod read;
 
+use include_dir::{Dir, include_dir};
+
 use crate::suite::SizeLimit;
 pub use input::Input;
 pub use read::{mend_answer, mend_board, read_answer, wrong_output};
@@ -16,3 +18,10 @@ pub const SIZE_LIMIT: SizeLimit = SizeLimit {
     bytes: 1 << 20,
     help: "a board takes under 200 bytes; for another problem's cases, use `run --any-problem`",
 };
+
+/// The name and the contents of each file of the shipped suite, which the binary carries.
+pub fn shipped() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
+    let files = CASES.dirs().flat_map(Dir::files);
+    files.filter_map(|file| Some((file.path().to_str()?, file.contents())))
+}

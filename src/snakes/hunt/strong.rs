@@ -1,4 +1,4 @@
-//! The shipped cases, built in so that an installed binary has them.
+//! The boards of the shipped cases.
 //!
 //! The hardest took minutes of search. `stress` tries them first, `gen` sets out from them, and
 //! `grade --add` picks from them.
@@ -8,12 +8,18 @@ use std::sync::LazyLock;
 use snakejudge::Board;
 
 use crate::snakes::read::read_board;
+use crate::snakes::shipped;
 
-/// Each case's name under `cases/` and its board, in the order that `stress` tries them.
+/// Each case's name and its board, in the order that `stress` tries them: the basics first, and
+/// last those that may cost a whole time limit.
 pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {
-    let case = |line: &'static str| {
-        let (name, numbers) = line.split_once(' ')?;
-        Some((name, read_board(numbers.as_bytes()).value?))
+    let case = |(name, bytes): (&'static str, _)| {
+        Some((name.strip_suffix(".in")?, read_board(bytes).value?))
     };
-    include_str!("strong.txt").lines().filter_map(case).collect()
+    let mut cases: Vec<_> = shipped().filter_map(case).collect();
+    cases.sort_by_key(|(name, board)| {
+        let group = (name.starts_with("explosions"), !name.starts_with("basics"));
+        (group, board.fewest_rolls(), board.jumps().len(), *name)
+    });
+    cases
 });

@@ -31,12 +31,11 @@ fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {
 }
 
 #[test]
-fn the_built_in_boards_are_shipped_cases() {
-    assert_eq!(STRONG.len(), include_str!("strong.txt").lines().count());
-    for (name, board) in STRONG.iter() {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/{name}.in"));
-        assert_eq!(std::fs::read_to_string(path).ok(), Some(board.to_string()), "{name}");
-    }
+fn the_binary_carries_every_shipped_case() {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
+    let groups = std::fs::read_dir(cases).unwrap().map(|group| group.unwrap().path());
+    let files: usize = groups.map(|group| group.read_dir().unwrap().count()).sum();
+    assert_eq!(2 * STRONG.len(), files, "the build does not see new files: touch snakes/mod.rs");
 }
 
 #[test]
