@@ -3,9 +3,11 @@
 use anyhow::{Result, ensure};
 
 use super::flags::Cases;
+use super::settings::game;
 use super::{Status, help};
 use crate::judge::bless::{self, Options};
 use crate::report::{self, Console};
+use crate::snakes::hunt::generate::Boards;
 use crate::text::words::count;
 
 /// Write missing expected outputs from the built-in solver
@@ -34,7 +36,7 @@ pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
     let mut out = Console::for_people();
     out.start_progress(suite.len());
     let totals = bless::suite(
-        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
+        &game(Boards::Mixed),
         &suite,
         &workers,
         Options { force, dry_run },

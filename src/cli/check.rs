@@ -3,10 +3,12 @@
 use anyhow::{Result, ensure};
 
 use super::flags::{Cases, CiFormat};
+use super::settings::{Context, game};
 use super::{Status, help};
 use crate::judge::check;
 use crate::report::Github;
 use crate::report::check::CheckReport;
+use crate::snakes::hunt::generate::Boards;
 use crate::suite::InUse;
 use crate::text::words::count;
 
@@ -36,7 +38,7 @@ pub struct Args {
     format: Option<CiFormat>,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (suite, workers) = args.cases.find()?;
     let format = CiFormat::or_default(args.format);
     let mut out = format.console();
@@ -44,22 +46,16 @@ pub fn execute(args: Args) -> Result<Status> {
         CiFormat::Human => CheckReport::human(None),
         CiFormat::Github => CheckReport::human(Some(Github::open(&mut InUse {
             suite: Some(&suite),
-            files: Vec::new(),
+            files: context.files([]),
         })?)),
         CiFormat::Json => CheckReport::json(&mut out),
     };
 
     out.start_progress(suite.len());
-    let totals = check::suite(
-        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
-        &suite,
-        &workers,
-        args.fix,
-        |checked| {
-            report.case(&mut out, checked);
-            out.advance();
-        },
-    );
+    let totals = check::suite(&game(Boards::Mixed), &suite, &workers, args.fix, |checked| {
+        report.case(&mut out, checked);
+        out.advance();
+    });
     out.stop_progress();
 
     report.finish(&mut out, &suite, &totals)?;

@@ -6,16 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum};
 
-use crate::os;
-use crate::problem::{Checker, Problem};
-use crate::program::{Limits, Program, Runner, Source};
+use super::values::{megabytes, seconds};
 use crate::report::{Console, console};
-use crate::snakes::hunt::generate::Boards;
 use crate::suite::Suite;
 use crate::text::compare::Mode;
-use crate::text::escape;
 use crate::workers::Workers;
 
 #[derive(Args)]
@@ -48,76 +44,36 @@ impl Cases {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct Solution {
     /// An executable, or source in C, C++, Rust, Java, Python or JavaScript
-    #[arg(short, long, value_name = "FILE", group = "program")]
-    solution: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", conflicts_with = "command")]
+    pub solution: Option<PathBuf>,
 
     /// A command line, split into words as a shell would and run without one
-    #[arg(short, long, value_name = "CMD", group = "program")]
-    command: Option<String>,
+    #[arg(short, long, value_name = "CMD")]
+    pub command: Option<String>,
 
     /// CPU time per case [default: 1; Java 3; Python and JavaScript 5]
-    #[arg(short, long, value_name = "SECONDS", value_parser = seconds, requires = "program")]
-    time_limit: Option<Duration>,
+    #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
 
     /// Peak resident memory [default: 512; Java, Python and JavaScript 1024]
-    #[arg(short, long, value_name = "MB", requires = "program")]
-    #[arg(value_parser = value_parser!(u64).range(1..=1 << 24))]
-    memory_limit: Option<u64>,
+    #[arg(short, long, value_name = "MB", value_parser = megabytes)]
+    pub memory_limit: Option<u64>,
 }
 
-impl Solution {
-    /// The program, built and ready, if one was named and the user did not interrupt its build.
-    pub fn limits(&self) -> Limits {
-        Limits { time: self.time_limit, megabytes: self.memory_limit }
-    }
+/// What the problem is, where that is not the game.
+#[derive(Args, Default)]
+pub struct Parts {
+    /// How to compare its output with the expected one [default: tokens]
+    #[arg(long, value_name = "HOW")]
+    pub compare: Option<Mode>,
 
-    pub fn prepare(&self, problem: &Problem, runner: &Runner) -> Result<Option<Program>> {
-        let source =
-            self.solution.clone().map(Source::File).or(self.command.clone().map(Source::Command));
-        match source.map(|source| Program::prepare(&source, problem.limits, runner)) {
-            // Nothing will run, and the reports should say so.
-            Some(Err(_)) if os::interrupted() => Ok(None),
-            prepared => prepared.transpose(),
-        }
-    }
-
-    /// The solution, or each word of the command that may name a file.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let words =
-            self.command.iter().flat_map(|line| shell_words::split(line).unwrap_or_default());
-        self.solution.iter().cloned().chain(words.map(PathBuf::from)).collect()
-    }
-
-    /// These flags as they would be typed, each after a space.
-    pub fn as_typed(&self) -> String {
-        let flags = [
-            (
-                "-s",
-                self.solution
-                    .as_ref()
-                    .map(|path| escape::shell(path.as_os_str().as_encoded_bytes())),
-            ),
-            ("-c", self.command.as_ref().map(|line| escape::shell(line.as_bytes()))),
-            ("-t", self.time_limit.map(|limit| limit.as_secs_f64().to_string())),
-            ("-m", self.memory_limit.map(|limit| limit.to_string())),
-        ];
-        flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", value?))).collect()
-    }
-}
-
-pub fn game(boards: Boards, limits: Limits) -> Problem {
-    Problem::snakes(boards, Checker::Compare(Mode::Tokens), limits)
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("give a number of seconds from 0.001 to 10000000, such as 2 or 0.5")
+    /// The cases are another problem's, not boards
+    #[arg(long)]
+    pub any_problem: bool,
 }
 
 /// Below 2^32, so that any JSON reader keeps it exact.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::{Jobs, fresh_seed};
+use super::settings::game;
 use super::{Status, help};
 use crate::judge::generate;
 use crate::report::Console;
@@ -45,8 +46,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let (seed, wanted) = (args.seed.unwrap_or_else(fresh_seed), args.count.get() as usize);
     let mut folder = NewCases::new(&args.dir)?;
     let mut out = Console::for_people();
-    let (problem, workers) =
-        (super::flags::game(args.kind, Default::default()), args.jobs.workers());
+    let (problem, workers) = (game(args.kind), args.jobs.workers());
     out.start_progress(wanted);
     let written =
         generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance())?;

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::{Cases, Format};
+use super::settings::game;
 use super::{Status, help};
 use crate::report;
+use crate::snakes::hunt::generate::Boards;
 use crate::suite::write::NewCases;
 
 /// Measure which known mistakes a suite catches, and which bounds it reaches
@@ -32,11 +34,7 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let (suite, workers) = args.cases.find()?;
-    let mut grade = crate::judge::grade(
-        &super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, Default::default()),
-        &suite,
-        &workers,
-    );
+    let mut grade = crate::judge::grade(&game(Boards::Mixed), &suite, &workers);
     if let Some(folder) = &args.add {
         grade.close_gaps(&mut NewCases::new(folder)?)?;
     }

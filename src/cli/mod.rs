@@ -2,20 +2,25 @@
 
 mod bless;
 mod check;
+mod config;
 mod flags;
 mod generate;
 mod grade;
+mod languages;
 mod parse;
 mod run;
+mod settings;
 mod solve;
 mod stress;
 mod values;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::settings::Context;
 use crate::os;
 use crate::report::{Console, console};
 
@@ -54,6 +59,14 @@ struct Cli {
     /// When to use colour; `auto` heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
     color: clap::ColorChoice,
+
+    /// Take defaults from this file [default: snakejudge.toml, if it is there]
+    #[arg(long, global = true, value_name = "FILE", display_order = 101)]
+    config: Option<PathBuf>,
+
+    /// Take no defaults from a file
+    #[arg(long, global = true, conflicts_with = "config", display_order = 102)]
+    no_config: bool,
 }
 
 #[derive(Subcommand)]
@@ -95,7 +108,7 @@ const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let result = match parse::arguments(std::env::args_os().collect()) {
-        Ok(command) => execute(command),
+        Ok((command, context)) => execute(command, &context),
         Err(exit) => return exit,
     };
     let code = result.map_or_else(
@@ -108,15 +121,15 @@ pub fn main() -> ExitCode {
     os::interruption().unwrap_or(code).into()
 }
 
-fn execute(command: Command) -> Result<Status> {
+fn execute(command: Command, context: &Context) -> Result<Status> {
     os::catch_interrupts()?;
     match command {
-        Command::Run(args) => run::execute(args),
-        Command::Check(args) => check::execute(args),
+        Command::Run(args) => run::execute(args, context),
+        Command::Check(args) => check::execute(args, context),
         Command::Bless(args) => bless::execute(args),
-        Command::Solve(args) => solve::execute(args),
+        Command::Solve(args) => solve::execute(args, context),
         Command::Gen(args) => generate::execute(args),
-        Command::Stress(args) => stress::execute(args),
+        Command::Stress(args) => stress::execute(args, context),
         Command::Grade(args) => grade::execute(args),
         Command::Completions { shell } => {
             let mut out = Console::for_programs();

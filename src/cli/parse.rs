@@ -8,20 +8,27 @@ use std::process::ExitCode;
 
 use anstream::ColorChoice;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Id, Subcommand};
 
+use super::config::Config;
+use super::settings::Context;
 use super::{Cli, Command, TROUBLE};
 use crate::report::{Console, console};
 use crate::text::escape;
+use crate::text::style::{FAINT, paint};
 
-/// The command, or the exit code after printing help or a usage error.
-pub fn arguments(mut words: Vec<OsString>) -> Result<Command, ExitCode> {
+/// The flags that may stand before a command's name, and how many words each takes.
+const GLOBAL: [(&str, usize); 3] = [("--color", 2), ("--config", 2), ("--no-config", 1)];
+
+/// The command, or the exit code after printing help or an error.
+pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCode> {
     set_color(&words);
     let mut first = 1.min(words.len());
-    while let Some(flag) =
-        words.get(first).and_then(|word| word.to_str()).filter(|word| word.starts_with("--color"))
+    while let Some(word) = words.get(first).map(|word| word.to_string_lossy())
+        && let Some((flag, length)) = GLOBAL.iter().find(|(flag, _)| word.starts_with(flag))
     {
-        first = words.len().min(first + if flag == "--color" { 2 } else { 1 });
+        first = words.len().min(first + if word == *flag { *length } else { 1 });
     }
     let bare = !words.get(first).and_then(|word| word.to_str()).is_some_and(|word| {
         is_command(word) || ["-h", "--help", "-V", "--version"].contains(&word)
@@ -30,13 +37,51 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<Command, ExitCode> {
         words.insert(1.min(words.len()), "run".into());
     }
 
-    let cli = Cli::try_parse_from(words).map_err(|error| report(&error))?;
-    if let (true, Command::Run(args)) = (bare, &cli.command)
+    let typed = Cli::command().try_get_matches_from(&words).map_err(|error| report(&error))?;
+    let (cli, context) = with_config(&words, &typed).map_err(|error| {
+        console::error(&error);
+        ExitCode::from(TROUBLE)
+    })?;
+    let is_typed = context.typed.contains(&"paths".into());
+    if let (true, Command::Run(args)) =
+        (bare && (is_typed || context.config.is_none()), &cli.command)
         && let Some(message) = args.cases.paths.first().and_then(|path| meant_as_a_command(path))
     {
         return Err(report(&Cli::command().error(ErrorKind::InvalidSubcommand, message)));
     }
-    Ok(cli.command)
+    Ok((cli.command, context))
+}
+
+/// If there is a settings file, parses the words again with its keys as the flags' defaults.
+fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cli, Context)> {
+    let cli = Cli::from_arg_matches(all_typed)?;
+    let (name, typed) = all_typed.subcommand().unwrap_or(("", all_typed));
+    let is_typed = |id: &&Id| typed.value_source(id.as_str()) == Some(ValueSource::CommandLine);
+    let mut context =
+        Context { typed: typed.ids().filter(is_typed).cloned().collect(), ..Context::default() };
+    if cli.no_config || name == "completions" {
+        context.config_flags.push("--no-config".into());
+        return Ok((cli, context));
+    }
+    context
+        .config_flags
+        .extend(cli.config.iter().flat_map(|path| ["--config".into(), path.into()]));
+    let Some(config) = Config::read(cli.config.as_deref())? else { return Ok((cli, context)) };
+
+    let mut all = Cli::command();
+    all.build();
+    let applied = config.apply(&all, all.find_subcommand(name).unwrap_or(&all), typed)?;
+    let mut parser = Cli::command();
+    for (id, values) in applied.defaults {
+        let set = |command: clap::Command| command.mut_arg(&id, |flag| flag.default_values(values));
+        let is_global = parser.get_arguments().any(|flag| *flag.get_id() == id);
+        parser = if is_global { set(parser) } else { parser.mut_subcommand(name, set) };
+    }
+    let cli = Cli::from_arg_matches(&parser.try_get_matches_from(words)?)?;
+    set_color(&[format!("--color={}", cli.color).into()]);
+    let programs: String = applied.programs.iter().map(|key| format!("\n  {key}")).collect();
+    console::aside(paint(FAINT, format!("settings from {}{programs}", escape::path(&config.path))));
+    Ok((cli, Context { config: Some(config.path), languages: applied.languages, ..context }))
 }
 
 /// What to say if the bare form's first path may be a misplaced or mistyped command.

@@ -1,22 +1,20 @@
 //! `snakejudge run`
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::mem::take;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
-use clap::ValueEnum;
 
-use super::flags::{Cases, CiFormat, Solution};
+use super::flags::{Cases, CiFormat, Parts, Solution};
+use super::settings::{Context, Settings};
+use super::values::Destination;
 use super::{Status, help};
 use crate::judge::{Judge, Policy};
-use crate::problem::{Checker, Problem};
 use crate::program::Runner;
 use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity};
-use crate::snakes::hunt::generate::Boards;
 use crate::suite::{InUse, Shard, Suite};
-use crate::text::compare::Mode;
 use crate::text::escape;
 
 /// Judge cases, with the built-in solver or your solution (the default command)
@@ -63,40 +61,32 @@ pub struct Args {
 
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    junit: Option<Destination>,
 
     #[command(flatten)]
     solution: Solution,
 
-    /// How to compare its output with the expected one [default: tokens]
-    #[arg(long, value_name = "HOW", requires = "program")]
-    compare: Option<Mode>,
-
-    /// The cases are another problem's, not boards
-    #[arg(long, requires = "program")]
-    any_problem: bool,
+    #[command(flatten)]
+    parts: Parts,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
+    let settings = Settings::new(take(&mut args.solution), take(&mut args.parts), context)?;
+    let rerun = settings.rerun(args.strict);
     let mut started = Instant::now();
     let (mut suite, workers) = args.cases.find()?;
     args.select(&mut suite)?;
     let format = CiFormat::or_default(args.format);
-    let mut in_use = InUse { suite: Some(&suite), files: args.solution.files() };
-    let junit = args.junit.as_ref().map(|path| in_use.draft(path, Junit::SIGNATURE)).transpose()?;
-    let junit = junit.map(|draft| Junit::new(draft, args.rerun(), &suite));
+    let mut in_use = InUse { suite: Some(&suite), files: settings.files() };
+    let junit =
+        args.junit.as_ref().map(|path| in_use.draft(&path.0, Junit::SIGNATURE)).transpose()?;
+    let junit = junit.map(|draft| Junit::new(draft, rerun.clone(), &suite));
     let github = (format == CiFormat::Github).then(|| Github::open(&mut in_use)).transpose()?;
 
     let building = Instant::now();
     let runner = Runner::default();
-    let (checker, limits) =
-        (Checker::Compare(args.compare.unwrap_or_default()), args.solution.limits());
-    let problem = if args.any_problem {
-        Problem::other(checker, limits)
-    } else {
-        Problem::snakes(Boards::Mixed, checker, limits)
-    };
-    let program = args.solution.prepare(&problem, &runner)?;
+    let problem = settings.problem();
+    let program = settings.program(&problem, &runner)?;
     started += building.elapsed();
     let judge = Judge {
         problem: &problem,
@@ -109,7 +99,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let mut out = format.console();
     let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
     reporters.extend(github.map(|github| Box::new(github) as _));
-    reporters.push(args.screen(format, &mut out, suite.len()));
+    reporters.push(args.screen(format, &mut out, suite.len(), rerun));
     reporters.extend(junit.map(|junit| Box::new(junit) as _));
 
     out.start_progress(suite.len());
@@ -145,7 +135,13 @@ impl Args {
         Ok(())
     }
 
-    fn screen(&self, format: CiFormat, out: &mut Console, cases: usize) -> Box<dyn Reporter> {
+    fn screen(
+        &self,
+        format: CiFormat,
+        out: &mut Console,
+        cases: usize,
+        rerun: Rerun,
+    ) -> Box<dyn Reporter> {
         let verbosity = match (self.quiet, self.verbose) {
             (true, _) => Verbosity::Quiet,
             (_, true) => Verbosity::Verbose,
@@ -153,20 +149,7 @@ impl Args {
         };
         match format {
             CiFormat::Json => Box::new(Json::start(out)),
-            CiFormat::Human | CiFormat::Github => {
-                Box::new(Human::new(verbosity, cases, self.rerun()))
-            }
+            CiFormat::Human | CiFormat::Github => Box::new(Human::new(verbosity, cases, rerun)),
         }
-    }
-
-    fn rerun(&self) -> Rerun {
-        let compare = self
-            .compare
-            .and_then(|mode| mode.to_possible_value())
-            .map(|mode| format!(" --compare {}", mode.get_name()));
-        let switches = [(self.any_problem, " --any-problem"), (self.strict, " --strict")];
-        let switches: String =
-            switches.into_iter().filter_map(|(on, flag)| on.then_some(flag)).collect();
-        Rerun(self.solution.as_typed() + &compare.unwrap_or_default() + &switches)
     }
 }

@@ -1,18 +1,19 @@
 //! `snakejudge solve`
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::flags::Format;
+use super::settings::Context;
+use super::values::Destination;
 use super::{Status, help};
 use crate::judge::Policy;
 use crate::os;
 use crate::report::{console, json, snippet};
 use crate::snakes::{Input, SIZE_LIMIT, explain, picture};
-use crate::suite::{InUse, read_stream};
+use crate::suite::{InUse, open_regular, read_stream};
 use crate::text::{Code, Reading, escape};
 
 /// Answer one board
@@ -34,18 +35,18 @@ pub struct Args {
 
     /// Write a picture of the board and the route
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    svg: Option<Destination>,
 
     /// The form of the answer
     #[arg(long, default_value = "human")]
     format: Format,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => (
             path.as_os_str().as_encoded_bytes(),
-            os::abortable(|| read_stream(open(path), SIZE_LIMIT))?,
+            os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT))?,
         ),
         None => {
             if io::stdin().is_terminal() {
@@ -66,8 +67,8 @@ pub fn execute(args: Args) -> Result<Status> {
     }
 
     let board = input.as_ref().and_then(|input| input.boards().first());
-    if let (Some(board), Some(path)) = (&board, &args.svg) {
-        let mut in_use = InUse { suite: None, files: args.file.iter().cloned().collect() };
+    if let (Some(board), Some(Destination(path))) = (&board, &args.svg) {
+        let mut in_use = InUse { suite: None, files: context.files(args.file.clone()) };
         let picture = picture::picture(board);
         in_use
             .draft(path, picture::SIGNATURE)?
@@ -86,13 +87,4 @@ pub fn execute(args: Args) -> Result<Status> {
     }
     out.close()?;
     Ok(Status::found(board.is_none()))
-}
-
-/// A named pipe would wait for a writer for ever. Those that a shell makes for `<(…)` have one.
-fn open(path: &Path) -> io::Result<File> {
-    if path.metadata()?.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
-        File::open(path)
-    } else {
-        Err(io::Error::other("it is not a regular file"))
-    }
 }

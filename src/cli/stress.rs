@@ -4,9 +4,11 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::flags::{Format, Jobs, Solution, fresh_seed, seconds};
+use super::flags::{Format, Jobs, Parts, Solution, fresh_seed};
+use super::settings::{Context, Settings};
+use super::values::seconds;
 use super::{Status, help};
 use crate::judge::stress::{Counterexample, Plan, Stressed, stress};
 use crate::program::Runner;
@@ -16,7 +18,6 @@ use crate::suite::write::NewCases;
 /// Find a small board that your solution gets wrong
 #[derive(clap::Args)]
 #[command(
-    group = clap::ArgGroup::new("program").required(true),
     after_help = help!(
         "  snakejudge stress -s 16928.cpp
   snakejudge stress -s 16928.py --seconds 120 --save mine",
@@ -52,11 +53,15 @@ pub struct Args {
     solution: Solution,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let runner = Runner::default();
-    let problem =
-        super::flags::game(crate::snakes::hunt::generate::Boards::Mixed, args.solution.limits());
-    let program = args.solution.prepare(&problem, &runner)?;
+    let settings = Settings::new(args.solution, Parts::default(), context)?;
+    ensure!(
+        settings.source.is_some(),
+        "stress needs a solution: give --solution FILE or --command CMD"
+    );
+    let problem = settings.problem();
+    let program = settings.program(&problem, &runner)?;
     let folder = args.save.as_deref().map(NewCases::new).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),

@@ -1,10 +1,36 @@
 //! The values that flags take.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::snakes::hunt::generate::Boards;
 use crate::text::compare::Mode;
+
+/// A path that a command writes to.
+#[derive(Clone)]
+pub struct Destination(pub PathBuf);
+
+impl From<OsString> for Destination {
+    fn from(path: OsString) -> Destination {
+        Destination(path.into())
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds from 0.001 to 10000000, such as 2 or 0.5")
+}
+
+pub fn megabytes(text: &str) -> Result<u64, &'static str> {
+    let megabytes = text.parse().ok().filter(|megabytes| (1..=1 << 24).contains(megabytes));
+    megabytes.ok_or("give a whole number of MB from 1 to 16777216, such as 256")
+}
 
 impl ValueEnum for Mode {
     fn value_variants<'a>() -> &'a [Mode] {

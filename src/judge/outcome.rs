@@ -7,8 +7,7 @@ use crate::problem::Input;
 use crate::program::Fault;
 use crate::snakes::hunt::{Evidence, Seen};
 use crate::text::compare::Difference;
-use crate::text::escape;
-use crate::text::{Code, Finding, Severity};
+use crate::text::{Code, Finding, Severity, escape};
 
 #[derive(Debug)]
 pub struct Outcome {

@@ -43,7 +43,12 @@ pub fn command(
     let shown = escape::path(path);
     let is_file = path.metadata().with_context(|| format!("cannot find {shown}"))?.is_file();
     ensure!(is_file, "{shown} is not a regular file");
-    let tool = Tool::find(language.tools, language, runner)?;
+    let names = match language.recipe {
+        Recipe::Commands { build: [first, ..], .. } => std::slice::from_ref(first),
+        Recipe::Commands { run, .. } => &run[..1],
+        _ => language.tools,
+    };
+    let tool = Tool::find(names, language, runner)?;
     // So that no tool takes the name for a flag or a file of flags.
     let source = match path.as_os_str().as_encoded_bytes() {
         [b'-' | b'@', ..] => Path::new(".").join(path),
@@ -55,10 +60,31 @@ pub fn command(
         Recipe::Java => java(&tool, &source, megabytes),
         Recipe::Python => python(&tool, source),
         Recipe::Node => node(&tool, source, megabytes),
+        Recipe::Commands { build, run } => commands(&tool, &source, build, run),
     };
     let mut runnable = runnable.with_context(|| format!("{shown} does not build"))?;
     runnable.env.splice(..0, language.environment());
     Ok(runnable)
+}
+
+/// What such a build reads is not known, so it is never cached.
+fn commands(tool: &Tool, source: &Path, build: &[&str], run: &[&str]) -> Result<Runnable> {
+    let fill = |words: &[&str], folder: &Path| -> Vec<OsString> {
+        let join = |parts: Vec<OsString>, path: &Path| parts.join(path.as_os_str());
+        let out =
+            |part: &str| join(part.split("{out}").map(Into::into).collect(), &folder.join("out"));
+        words.iter().map(|word| join(word.split("{source}").map(out).collect(), source)).collect()
+    };
+    let Some((_, arguments)) = build.split_first() else {
+        let words = words![&tool.path, ..fill(&run[1..], Path::new(""))];
+        return Ok(Runnable { words, ..Runnable::default() });
+    };
+    let built = cache::uncached(|folder| tool.build_in(folder, fill(arguments, folder)))?;
+    let mut words = fill(run, &built.path);
+    if !run[0].contains('{') {
+        words[0] = tool.sibling(run[0])?.path.into();
+    }
+    Ok(Runnable { words, built: Some(built), ..Runnable::default() })
 }
 
 /// An executable, which `compiler` writes when it is given these `flags` and `-o`.

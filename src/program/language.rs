@@ -1,12 +1,14 @@
 //! The languages that `-s` takes source in.
 
 use std::path::Path;
+use std::time::Duration;
 
 use crate::os::Variable;
 
-/// Seconds and MB: the problem's own limits.
-pub const NATIVE_LIMITS: (u64, u64) = (1, 512);
+/// Time and MB: the problem's own limits.
+pub const NATIVE_LIMITS: (Duration, u64) = (Duration::from_secs(1), 512);
 
+#[derive(Clone, Copy)]
 pub struct Language {
     endings: &'static [&'static str],
     /// The compilers or interpreters that will do, the best first.
@@ -14,8 +16,8 @@ pub struct Language {
     /// What to install if none of them is on PATH.
     pub install: &'static str,
     pub recipe: Recipe,
-    /// Seconds and MB.
-    pub limits: (u64, u64),
+    /// Time and MB.
+    pub limits: (Duration, u64),
     /// Variables that its tools get, and those that would change what a program does.
     sets: &'static [(&'static str, &'static str)],
     hides: &'static [&'static str],
@@ -25,11 +27,18 @@ pub struct Language {
 
 #[derive(Clone, Copy)]
 pub enum Recipe {
-    C { dialect: [&'static str; 2] },
+    C {
+        dialect: [&'static str; 2],
+    },
     Rust,
     Java,
     Python,
     Node,
+    /// Command lines, in which `{source}` and `{out}` stand for paths.
+    Commands {
+        build: &'static [&'static str],
+        run: &'static [&'static str],
+    },
 }
 
 const C: Language = Language {
@@ -65,7 +74,7 @@ const LANGUAGES: &[Language] = &[
         tools: &["javac"],
         install: "a JDK (such as default-jdk or openjdk)",
         recipe: Recipe::Java,
-        limits: (3, 1024),
+        limits: (Duration::from_secs(3), 1024),
         // In the C locale, Java cannot name the file of a class whose name is not ASCII.
         sets: &[("LC_ALL", "C.UTF-8")],
         hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
@@ -76,7 +85,7 @@ const LANGUAGES: &[Language] = &[
         tools: &["python3", "python"],
         install: "Python 3",
         recipe: Recipe::Python,
-        limits: (5, 1024),
+        limits: (Duration::from_secs(5), 1024),
         sets: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
         hides: &[
             "PYTHONDEVMODE",
@@ -98,7 +107,7 @@ const LANGUAGES: &[Language] = &[
         tools: &["node", "nodejs"],
         install: "Node.js",
         recipe: Recipe::Node,
-        limits: (5, 1024),
+        limits: (Duration::from_secs(5), 1024),
         sets: &[],
         hides: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory: Some("JavaScript heap out of memory"),
@@ -106,11 +115,32 @@ const LANGUAGES: &[Language] = &[
 ];
 
 impl Language {
-    pub fn of(path: &Path) -> Option<&'static Language> {
+    /// One that the user defines. It has the limits of the one that it replaces, if any.
+    ///
+    /// Its words are never freed, so that it is of one type with those of the table.
+    pub fn custom(ending: &str, build: Vec<String>, run: Vec<String>) -> Language {
+        let keep = |words: Vec<String>| -> &'static [&'static str] {
+            words.into_iter().map(|word| &*word.leak()).collect::<Vec<_>>().leak()
+        };
+        let replaced = Language::of(Path::new(&format!("x.{ending}")), &[]).unwrap_or(C);
+        Language {
+            endings: keep(vec![ending.to_owned()]),
+            tools: &[],
+            install: "it, or change the settings",
+            recipe: Recipe::Commands { build: keep(build), run: keep(run) },
+            ..replaced
+        }
+    }
+
+    /// By the file's ending, in its own letter case if one has it so.
+    pub fn of(path: &Path, custom: &[Language]) -> Option<Language> {
         let ending = path.extension()?;
-        LANGUAGES.iter().find(|language| {
-            language.endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
-        })
+        let find = |is_same: &dyn Fn(&&str) -> bool| {
+            custom.iter().chain(LANGUAGES).find(|language| language.endings.iter().any(is_same))
+        };
+        find(&|known| ending == *known)
+            .or_else(|| find(&|known| ending.eq_ignore_ascii_case(known)))
+            .copied()
     }
 
     pub fn environment(&self) -> Vec<Variable> {

@@ -19,7 +19,7 @@ use crate::os::{self, Exit, Finished, Job, Usage};
 use crate::suite::{is_compiled, start_of};
 use crate::text::escape;
 use build::Runnable;
-use language::Language;
+pub use language::Language;
 pub use runner::{Call, Runner};
 
 /// The words of a command, from strings and paths. `..list` stands for all of a list's.
@@ -54,6 +54,18 @@ const NEAR_MISS: f64 = 1.3;
 pub enum Source {
     File(PathBuf),
     Command(String),
+}
+
+impl Source {
+    /// The file, or each word of the command that may name one.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Source::File(path) => vec![path.clone()],
+            Source::Command(line) => {
+                shell_words::split(line).into_iter().flatten().map(PathBuf::from).collect()
+            }
+        }
+    }
 }
 
 /// What a solution may use. One that is left out is its language's.
@@ -109,25 +121,29 @@ impl Program {
     }
 
     /// Builds the solution if it is source.
-    pub fn prepare(source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
+    pub fn prepare(
+        source: &Source,
+        limits: Limits,
+        languages: &[Language],
+        runner: &Runner,
+    ) -> Result<Program> {
         os::refuse_if_unsupported()?;
         let language = match source {
-            Source::File(path) => Language::of(path),
+            Source::File(path) => Language::of(path, languages),
             Source::Command(_) => None,
         };
-        let (seconds, megabytes) =
+        let (time, megabytes) =
             language.map_or(language::NATIVE_LIMITS, |language| language.limits);
         let megabytes = limits.megabytes.unwrap_or(megabytes);
 
         let Runnable { words, env, built, idle } = match (source, language) {
             (Source::File(path), Some(language)) => {
-                build::command(path, language, megabytes, runner)?
+                build::command(path, &language, megabytes, runner)?
             }
             (Source::File(path), None) => unknown(vec![executable(path)?]),
             (Source::Command(line), _) => unknown(command_words(line)?),
         };
-        let mut program =
-            Program::new(words, limits.time.unwrap_or(Duration::from_secs(seconds)), megabytes);
+        let mut program = Program::new(words, limits.time.unwrap_or(time), megabytes);
         program.job.env = env;
         let out_of_memory = language.and_then(|language| language.out_of_memory);
         Ok(Program { out_of_memory, built, idle, ..program })

@@ -1,5 +1,6 @@
 //! Why a case failed, in the words that every report shares.
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
@@ -21,15 +22,17 @@ const STDERR_LINES: usize = 10;
 const STDERR_LINE_LENGTH: usize = 200;
 const MISTAKES_NAMED: usize = 3;
 
-/// The flags that repeat a run's way of judging, as they would be typed.
+/// The flags that repeat a run's way of judging.
 #[derive(Clone)]
-pub struct Rerun(pub String);
+pub struct Rerun(pub Vec<OsString>);
 
 impl Rerun {
     fn command(&self, case: Case) -> String {
         let name = case.file().name();
         let name = if name.starts_with(b"-") { [b"./", &name[..]].concat() } else { name };
-        format!("snakejudge run {}{}", escape::shell(&name), self.0)
+        let words =
+            [&name[..]].into_iter().chain(self.0.iter().map(|word| word.as_encoded_bytes()));
+        format!("snakejudge run {}", words.map(escape::shell).collect::<Vec<_>>().join(" "))
     }
 }
 

@@ -22,8 +22,8 @@ use crate::workers::Workers;
 use folder::{FileId, Folder, Obstacle};
 pub use guard::{InUse, Owners, Signature};
 use pair::{Paired, Pairing};
-pub use probe::{is_compiled, start_of};
-pub use read::{Reader, SizeLimit, read_stream};
+pub use probe::{is_compiled, real, start_of};
+pub use read::{Reader, SizeLimit, open_regular, read_stream};
 pub use select::Shard;
 
 /// The cases under some paths, in natural order of name.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::path::Path;
 
 use super::folder::Obstacle;
 use super::{CaseFile, path_of};
@@ -62,6 +63,15 @@ impl Reader {
             }
         }
         files::open_at_once(None, &file.path())
+    }
+}
+
+/// A named pipe would wait for a writer for ever. Those that a shell makes for `<(…)` have one.
+pub fn open_regular(path: &Path) -> io::Result<fs::File> {
+    if path.metadata()?.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
+        fs::File::open(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
     }
 }
 

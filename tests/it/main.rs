@@ -16,6 +16,7 @@ mod programs;
 mod reference;
 mod regressions;
 mod run;
+mod settings;
 mod soak;
 mod solve;
 mod support;
