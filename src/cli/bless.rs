@@ -46,7 +46,7 @@ pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
         },
     );
     out.stop_progress();
-    report::bless::finish(&mut out, &totals, suite.len(), dry_run);
+    report::bless::finish(&mut out, &totals, &suite, dry_run);
     out.close()?;
     let failed = totals.failed_writes;
     ensure!(failed == 0, "{} could not be written", count(failed, "output"));

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use clap::{Args, ValueEnum};
 
 use super::values::{megabytes, seconds};
 use crate::report::{Console, console};
-use crate::suite::Suite;
+use crate::suite::{Layout, Query, Selection, Shard, Suite};
 use crate::text::compare::Mode;
 use crate::workers::Workers;
 
@@ -28,20 +29,50 @@ impl Jobs {
 }
 
 #[derive(Args)]
+pub struct Layouts {
+    /// Pair files named like this too, such as 'I.{}=O.{}'; may be repeated
+    #[arg(long, value_name = "IN=OUT")]
+    pub layout: Vec<Layout>,
+}
+
+#[derive(Args)]
 pub struct Cases {
     /// Folders to search, or files of single cases
     #[arg(value_name = "PATH", default_value = "cases")]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    jobs: Jobs,
+    pub layouts: Layouts,
+
+    /// Take only the cases whose name contains TEXT; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<OsString>,
+
+    /// Leave out the cases whose name contains TEXT; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    exclude: Vec<OsString>,
+
+    #[command(flatten)]
+    pub jobs: Jobs,
 }
 
 impl Cases {
+    pub fn query(&self, shard: Option<Shard>) -> Query {
+        let bytes =
+            |texts: &[OsString]| texts.iter().map(|it| it.as_encoded_bytes().into()).collect();
+        let selection =
+            Selection { filters: bytes(&self.filter), excluded: bytes(&self.exclude), shard };
+        Query { paths: self.paths.clone(), layouts: self.layouts.layout.clone(), selection }
+    }
+
     pub fn find(&self) -> Result<(Suite, Workers)> {
         let workers = self.jobs.workers();
-        Ok((Suite::find(&self.paths, &workers, |text| console::warning(text))?, workers))
+        Ok((find(&self.query(None), &workers)?, workers))
     }
+}
+
+pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
+    query.find(workers, |text| console::warning(text))
 }
 
 #[derive(Args, Default)]

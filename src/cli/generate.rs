@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::{Jobs, fresh_seed};
+use super::flags::{Jobs, Layouts, fresh_seed};
 use super::settings::game;
 use super::{Status, help};
 use crate::judge::generate;
 use crate::report::Console;
 use crate::snakes::hunt::generate::Boards;
-use crate::suite::write::NewCases;
+use crate::suite::NewCases;
 use crate::text::escape;
 use crate::text::words::count;
 
@@ -39,12 +39,15 @@ pub struct Args {
     seed: Option<u64>,
 
     #[command(flatten)]
+    layouts: Layouts,
+
+    #[command(flatten)]
     jobs: Jobs,
 }
 
 pub fn execute(args: Args) -> Result<Status> {
     let (seed, wanted) = (args.seed.unwrap_or_else(fresh_seed), args.count.get() as usize);
-    let mut folder = NewCases::new(&args.dir)?;
+    let mut folder = NewCases::new(&args.dir, &args.layouts.layout)?;
     let mut out = Console::for_people();
     let (problem, workers) = (game(args.kind), args.jobs.workers());
     out.start_progress(wanted);

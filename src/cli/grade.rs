@@ -9,7 +9,7 @@ use super::settings::game;
 use super::{Status, help};
 use crate::report;
 use crate::snakes::hunt::generate::Boards;
-use crate::suite::write::NewCases;
+use crate::suite::NewCases;
 
 /// Measure which known mistakes a suite catches, and which bounds it reaches
 #[derive(clap::Args)]
@@ -36,12 +36,12 @@ pub fn execute(args: Args) -> Result<Status> {
     let (suite, workers) = args.cases.find()?;
     let mut grade = crate::judge::grade(&game(Boards::Mixed), &suite, &workers);
     if let Some(folder) = &args.add {
-        grade.close_gaps(&mut NewCases::new(folder)?)?;
+        grade.close_gaps(&mut NewCases::new(folder, &args.cases.layouts.layout)?)?;
     }
     let mut out = args.format.console();
     match args.format {
-        Format::Human => report::grade::human(&mut out, &grade),
-        Format::Json => report::grade::json(&mut out, &grade, &suite.warnings),
+        Format::Human => report::grade::human(&mut out, &grade, &suite),
+        Format::Json => report::grade::json(&mut out, &grade, &suite),
     }
     out.close()?;
     Ok(Status::found(grade.gaps().next().is_some()))

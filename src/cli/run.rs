@@ -1,21 +1,18 @@
 //! `snakejudge run`
 
-use std::ffi::OsString;
 use std::mem::take;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use bstr::ByteSlice;
+use anyhow::Result;
 
-use super::flags::{Cases, CiFormat, Parts, Solution};
+use super::flags::{Cases, CiFormat, Parts, Solution, find};
 use super::settings::{Context, Settings};
 use super::values::Destination;
 use super::{Status, help};
 use crate::judge::{Judge, Policy};
 use crate::program::Runner;
-use crate::report::{Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity};
-use crate::suite::{InUse, Shard, Suite};
-use crate::text::escape;
+use crate::report::{self, Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity};
+use crate::suite::{InUse, Shard};
 
 /// Judge cases, with the built-in solver or your solution (the default command)
 #[derive(clap::Args)]
@@ -43,9 +40,9 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Judge only the cases whose name contains TEXT
-    #[arg(long, value_name = "TEXT")]
-    filter: Option<OsString>,
+    /// Print the names of the cases, and judge nothing
+    #[arg(long)]
+    list: bool,
 
     /// Start no case after the first failure
     #[arg(long)]
@@ -72,10 +69,13 @@ pub struct Args {
 
 pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     let settings = Settings::new(take(&mut args.solution), take(&mut args.parts), context)?;
-    let rerun = settings.rerun(args.strict);
+    let rerun = settings.rerun(&args.cases.layouts.layout, args.strict);
     let mut started = Instant::now();
-    let (mut suite, workers) = args.cases.find()?;
-    args.select(&mut suite)?;
+    let workers = args.cases.jobs.workers();
+    let suite = find(&args.cases.query(args.shard), &workers)?;
+    if args.list {
+        return report::list(&suite).map(|()| Status::AllWell);
+    }
     let format = CiFormat::or_default(args.format);
     let mut in_use = InUse { suite: Some(&suite), files: settings.files() };
     let junit =
@@ -113,7 +113,6 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     })?;
     out.stop_progress();
     summary.time = started.elapsed();
-    summary.warnings = &suite.warnings;
 
     // One report that cannot be written must not cost the others.
     let finished: Vec<Result<()>> =
@@ -123,18 +122,6 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
 }
 
 impl Args {
-    fn select(&self, suite: &mut Suite) -> Result<()> {
-        if let Some(text) = self.filter.as_ref().map(|text| text.as_encoded_bytes()) {
-            // A folder that cannot be read may hide cases that match.
-            suite.retain(|file| !file.is_case_file() || file.name().contains_str(text));
-            ensure!(suite.len() > 0, "no case has `{}` in its name", escape::name(text));
-        }
-        if let Some(shard) = self.shard {
-            suite.retain(|file| shard.contains(&file.name()));
-        }
-        Ok(())
-    }
-
     fn screen(
         &self,
         format: CiFormat,

@@ -12,6 +12,7 @@ use crate::problem::{Checker, Problem};
 use crate::program::{Language, Limits, Program, Runner, Source};
 use crate::report::Rerun;
 use crate::snakes::hunt::generate::Boards;
+use crate::suite::Layout;
 use crate::text::compare::Mode;
 
 /// The flags that mean nothing without a solution.
@@ -92,11 +93,12 @@ impl Settings<'_> {
     }
 
     /// The flags that judge a case in the same way.
-    pub fn rerun(&self, strict: bool) -> Rerun {
+    pub fn rerun(&self, layouts: &[Layout], strict: bool) -> Rerun {
         let mut rerun = Rerun(self.context.config_flags.clone());
         let mut add = |flag: &str, value: Option<&OsStr>| {
             rerun.0.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
         };
+        layouts.iter().for_each(|layout| add("--layout", Some(layout.text.as_ref())));
         match &self.source {
             Some(Source::File(path)) => add("-s", Some(path.as_ref())),
             Some(Source::Command(line)) => add("-c", Some(line.as_ref())),

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::flags::{Format, Jobs, Parts, Solution, fresh_seed};
+use super::flags::{Format, Jobs, Layouts, Parts, Solution, fresh_seed};
 use super::settings::{Context, Settings};
 use super::values::seconds;
 use super::{Status, help};
 use crate::judge::stress::{Counterexample, Plan, Stressed, stress};
 use crate::program::Runner;
 use crate::report;
-use crate::suite::write::NewCases;
+use crate::suite::NewCases;
 
 /// Find a small board that your solution gets wrong
 #[derive(clap::Args)]
@@ -47,6 +47,9 @@ pub struct Args {
     format: Format,
 
     #[command(flatten)]
+    layouts: Layouts,
+
+    #[command(flatten)]
     jobs: Jobs,
 
     #[command(flatten)]
@@ -62,7 +65,8 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     );
     let problem = settings.problem();
     let program = settings.program(&problem, &runner)?;
-    let folder = args.save.as_deref().map(NewCases::new).transpose()?;
+    let folder =
+        args.save.as_deref().map(|path| NewCases::new(path, &args.layouts.layout)).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
         count: args.count.get() as usize,
@@ -85,7 +89,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
             .first()
             .map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
         let (input, answer) = (&found.trial.input, &found.trial.answer);
-        folder.find(stem, input, answer).map_or_else(|| folder.add(stem, input, answer), Ok)
+        folder.find(input, answer).map_or_else(|| folder.add(stem, input, answer), Ok)
     };
     // The counterexample is shown even if it cannot be saved.
     let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();

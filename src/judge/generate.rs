@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::os;
 use crate::problem::{Input, Problem};
-use crate::suite::write::NewCases;
+use crate::suite::NewCases;
 use crate::workers::Workers;
 
 /// The input at `index` of a seed's, with a word on what it tests.

@@ -49,7 +49,8 @@ impl<'a> Judge<'a> {
             let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
             Ok(Outcome { time, ..outcome })
         };
-        let (mut summary, mut evidence) = (Summary::new(self.program), self.problem.evidence());
+        let (mut summary, mut evidence) =
+            (Summary::new(suite, self.program), self.problem.evidence());
         let mut take = |case, outcome: Outcome| {
             summary.add(case, &outcome);
             evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));

@@ -5,16 +5,15 @@ use std::time::Duration;
 use super::{Outcome, Verdict};
 use crate::program::Program;
 use crate::snakes::hunt::Mistake;
-use crate::suite::{Case, CaseFile};
+use crate::suite::{Case, CaseFile, Suite};
 
-#[derive(Default)]
 pub struct Summary<'a> {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
     pub time: Duration,
     pub resembles: Vec<&'static Mistake>,
-    pub warnings: &'a [String],
+    pub suite: &'a Suite,
     pub program: Option<&'a Program>,
     /// CPU time where a program ran.
     pub slowest: Option<(Duration, CaseFile<'a>)>,
@@ -22,8 +21,9 @@ pub struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(program: Option<&'a Program>) -> Summary<'a> {
-        Summary { program, ..Summary::default() }
+    pub fn new(suite: &'a Suite, program: Option<&'a Program>) -> Summary<'a> {
+        let (passed, failed, skipped, time, resembles, slowest, hungriest) = Default::default();
+        Summary { suite, program, passed, failed, skipped, time, resembles, slowest, hungriest }
     }
 
     pub fn add(&mut self, case: Case<'a>, outcome: &Outcome) {

@@ -2,6 +2,7 @@
 
 use super::{Console, console, snippet};
 use crate::judge::bless::{Action, Blessed, Totals};
+use crate::suite::Suite;
 use crate::text::style::{BAD, GOOD, paint};
 use crate::text::words::{count, cut_short};
 
@@ -32,13 +33,14 @@ pub fn case(out: &mut Console, Blessed { action, findings }: Blessed, dry_run: b
     }
 }
 
-pub fn finish(out: &mut Console, totals: &Totals, cases: usize, dry_run: bool) {
+pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) {
+    super::show_left_out(out, suite);
     let Totals { written, right, refused, failed_writes } = *totals;
     let left = refused + failed_writes;
     out.line(format_args!(
         "{} {}, {right} already right, {left} left with errors{}",
         count(written, "output"),
         if dry_run { "to write" } else { "written" },
-        cut_short(cases - written - right - left)
+        cut_short(suite.len() - written - right - left)
     ));
 }

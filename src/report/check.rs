@@ -81,8 +81,9 @@ impl CheckReport {
                     "errors": totals.errors,
                     "warnings": totals.warnings,
                     "skipped": skipped,
+                    "left_out": suite.left_out.len(),
                 });
-                stream.finish(out, &summary, &suite.warnings);
+                stream.finish(out, &summary, suite);
                 return Ok(());
             }
             Form::Human { github, with_errors, with_warnings } => {
@@ -109,7 +110,8 @@ impl CheckReport {
             headline += &format!(", {} not written", count(totals.failed_writes, "file"));
         }
         headline += &cut_short(skipped);
-        let closed = github.map_or(Ok(()), |github| github.close(out, &headline));
+        let closed = github.map_or(Ok(()), |github| github.close(out, &headline, suite));
+        super::show_left_out(out, suite);
         out.line(headline);
         closed
     }

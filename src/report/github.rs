@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::{Console, Reporter, Summary, failure};
 use crate::judge::Outcome;
-use crate::suite::{Case, InUse, path_of};
+use crate::suite::{Case, InUse, Suite, left_out, path_of};
 use crate::text::style::plain;
 use crate::text::{Finding, Severity, Span, escape};
 
@@ -83,7 +83,7 @@ impl Github {
         }
     }
 
-    pub(super) fn close(self, out: &mut Console, headline: &str) -> Result<()> {
+    pub(super) fn close(self, out: &mut Console, headline: &str, suite: &Suite) -> Result<()> {
         self.errors
             .annotations
             .iter()
@@ -103,6 +103,9 @@ impl Github {
             self.errors.count.saturating_sub(ROWS) + self.warnings.count.saturating_sub(ROWS);
         if left_out > 0 {
             table += &format!("\nAnd {left_out} more.\n");
+        }
+        for line in left_out::lines(&suite.left_out) {
+            table += &format!("\n{}\n", code(line.trim()));
         }
         let mut append = || {
             let room = SUMMARY_LIMIT.saturating_sub(file.metadata()?.len());
@@ -164,7 +167,7 @@ impl Reporter for Github {
     }
 
     fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
-        self.close(out, &super::summary::headline(summary))
+        self.close(out, &super::summary::headline(summary), summary.suite)
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Console, json};
 use crate::snakes::hunt::grade::{Grade, Row, Task};
+use crate::suite::Suite;
 use crate::text::escape;
 use crate::text::style::{BAD, GOOD, paint};
 use crate::text::words::{count, cut_short};
@@ -16,7 +17,7 @@ fn done(rows: &[&Row]) -> usize {
     rows.iter().filter(|row| row.done_by.is_some()).count()
 }
 
-pub fn human(out: &mut Console, grade: &Grade) {
+pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split(grade);
     let width = grade.rows.iter().map(|row| row.task.id().len()).max().unwrap_or(0);
     for (rows, verb) in [(&mistakes, "caught "), (&bounds, "reached")] {
@@ -41,6 +42,7 @@ pub fn human(out: &mut Console, grade: &Grade) {
     if grade.skipped == 0 && grade.gaps().next().is_some() {
         out.line("`--add DIR` writes cases that close the gaps");
     }
+    super::show_left_out(out, suite);
     let (caught, reached) = (done(&mistakes), done(&bounds));
     out.line(format_args!(
         "{}: {caught} of {} mistakes caught, {reached} of {} bounds reached{}",
@@ -51,7 +53,7 @@ pub fn human(out: &mut Console, grade: &Grade) {
     ));
 }
 
-pub fn json(out: &mut Console, grade: &Grade, warnings: &[String]) {
+pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split(grade);
     let mistake = |Row { task, done_by }: &&Row| {
         let caught_by = done_by.as_deref().map(json::name);
@@ -66,7 +68,8 @@ pub fn json(out: &mut Console, grade: &Grade, warnings: &[String]) {
         "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
         "added": grade.added.iter().map(|name| json::name(name)).collect::<Vec<_>>(),
-        "warnings": warnings,
+        "warnings": suite.warnings,
+        "left_out": json::left_out(suite),
     });
     json::document(out, body);
 }

@@ -153,6 +153,7 @@ impl Reporter for Human {
         if self.lists_passes || self.failures + self.warned > 0 {
             out.line("");
         }
+        super::show_left_out(out, summary.suite);
         out.line(super::summary::in_full(summary));
         Ok(())
     }

@@ -11,7 +11,7 @@ use serde_json::{Serializer, json};
 use super::{Console, Reporter, Summary, failure};
 use crate::judge::Outcome;
 use crate::snakes::hunt::Mistake;
-use crate::suite::Case;
+use crate::suite::{Case, Suite};
 use crate::text::{Finding, escape};
 
 const SCHEMA: u32 = 1;
@@ -44,11 +44,13 @@ impl Stream {
         write(out, item);
     }
 
-    pub fn finish(self, out: &mut Console, summary: &impl Serialize, warnings: &[String]) {
+    pub fn finish(self, out: &mut Console, summary: &impl Serialize, suite: &Suite) {
         let _ = out.write_all(b"\n],\"summary\":");
         write(out, summary);
         let _ = out.write_all(b",\"warnings\":");
-        write(out, &warnings);
+        write(out, &suite.warnings);
+        let _ = out.write_all(b",\"left_out\":");
+        write(out, &left_out(suite));
         out.line("}");
     }
 }
@@ -84,6 +86,19 @@ impl Formatter for Inert {
 /// A name as it is, or escaped if it is not UTF-8.
 pub fn name(name: &[u8]) -> Cow<'_, str> {
     str::from_utf8(name).map_or_else(|_| escape::unique(name).into(), Cow::from)
+}
+
+pub fn left_out(suite: &Suite) -> Vec<impl Serialize> {
+    #[derive(Serialize)]
+    struct Record<'a> {
+        name: Cow<'a, str>,
+        advice: &'a str,
+    }
+    suite
+        .left_out
+        .iter()
+        .map(|file| Record { name: name(&file.name), advice: &file.advice })
+        .collect()
 }
 
 pub fn ids(mistakes: &[&Mistake]) -> Vec<&'static str> {
@@ -167,13 +182,14 @@ impl Reporter for Json {
     fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
         let totals = json!({
             "total": summary.total(),
+            "left_out": summary.suite.left_out.len(),
             "passed": summary.passed,
             "failed": summary.failed,
             "skipped": summary.skipped,
             "seconds": summary.time.as_secs_f64(),
             "resembles": ids(&summary.resembles),
         });
-        self.0.finish(out, &totals, summary.warnings);
+        self.0.finish(out, &totals, summary.suite);
         Ok(())
     }
 }

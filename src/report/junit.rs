@@ -65,7 +65,7 @@ impl Junit {
 
     pub fn new(destination: Draft, rerun: Rerun, suite: &Suite) -> Junit {
         let (mut room, mut extras) = (BUDGET, 0);
-        for (name, class) in (0..suite.len()).map(|index| names(suite.case(index))) {
+        for (name, class) in suite.cases().map(names) {
             room -= least(&name);
             extras += (name.len() + class.len()) as isize;
         }

@@ -19,7 +19,9 @@ use anyhow::Result;
 use tempfile::SpooledTempFile;
 
 use crate::judge::{Outcome, Summary};
-use crate::suite::Case;
+use crate::suite::{Case, Suite, left_out};
+use crate::text::escape;
+use crate::text::style::{DOUBT, paint};
 pub use console::Console;
 pub use failure::Rerun;
 pub use github::Github;
@@ -31,6 +33,21 @@ pub use junit::Junit;
 pub trait Reporter: Send {
     fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()>;
     fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()>;
+}
+
+/// The names of the cases, one to a line.
+pub fn list(suite: &Suite) -> Result<()> {
+    let mut out = Console::for_programs();
+    suite.cases().for_each(|case| out.line(escape::label(&case.file().name())));
+    left_out::lines(&suite.left_out).into_iter().for_each(console::aside);
+    out.close()
+}
+
+/// The account of what was not judged, which comes just before a report's totals.
+fn show_left_out(out: &mut Console, suite: &Suite) {
+    for (index, line) in left_out::lines(&suite.left_out).into_iter().enumerate() {
+        out.line(if index == 0 { paint(DOUBT, line) } else { line });
+    }
 }
 
 /// For what must come last in a report but is known first. It moves to disk if it grows.

@@ -1,15 +1,17 @@
-//! Walking the user's paths for files with a case's name.
+//! Walking the user's paths for the files in them, and for their possible partners.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::{Result, anyhow};
-use bstr::{ByteSlice, ByteVec};
+use anyhow::{Result, anyhow, ensure};
+use bstr::ByteVec;
 use walkdir::cursor::Cursor;
 
-use super::folder::{Folder, Obstacle};
-use super::layout::{self, Pattern, Role};
+use super::clutter::{ending, is_skipped};
+use super::folder::{FileId, Folder, Obstacle, Role, Want};
+use super::layout::{self, Layout};
+use super::pair::Pairing;
 use super::path_of;
 use super::probe::{is_compiled, obstacle_at};
 use crate::os;
@@ -18,55 +20,85 @@ use crate::text::escape;
 /// Deep trees must not use up the open files.
 const OPEN_FOLDERS: usize = 8;
 
-/// The folders that hold the files reached by `paths` and their possible partners, and warnings.
-pub fn folders(paths: &[PathBuf]) -> Result<(Vec<Folder>, Vec<String>)> {
-    let mut finder = Finder::default();
-    let mut starts = Vec::new();
-    for path in paths {
-        fs::symlink_metadata(path)
-            .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
-        let (found_before, is_folder) = (finder.found, path.is_dir());
-        starts.push(if is_folder { finder.walk(path) } else { finder.one_file(path) });
-        // With a single path, the caller makes this an error.
-        if is_folder && finder.found == found_before && paths.len() > 1 && !os::interrupted() {
-            finder.warn(path, "it holds no cases");
-        }
-    }
-    starts.sort_unstable();
-    starts.dedup();
-    for start in starts {
-        finder.partners_of(start);
-    }
-    Ok((finder.folders, finder.warnings))
-}
+/// A few links can lead into one folder in a billion ways.
+const MOST_VISITS: usize = 1000;
 
 #[derive(Default)]
-struct Finder {
-    folders: Vec<Folder>,
+pub struct Finder<'a> {
+    pub layouts: &'a [Layout],
+    pub folders: Vec<Folder>,
+    /// The cases that need no layout.
+    pub cases: Vec<Pairing>,
+    pub warnings: Vec<String>,
     by_path: HashMap<Vec<u8>, usize>,
-    /// How many entries have been added, those met twice included.
-    found: usize,
-    warnings: Vec<String>,
+    /// The folders of the user's paths, each with the files in it that were named.
+    starts: BTreeMap<usize, BTreeSet<Vec<u8>>>,
+    visits: HashMap<PathBuf, usize>,
 }
 
-impl Finder {
+impl<'a> Finder<'a> {
+    pub fn new(layouts: &'a [Layout]) -> Finder<'a> {
+        Finder { layouts, ..Finder::default() }
+    }
+
+    pub fn add(&mut self, path: &Path) -> Result<()> {
+        fs::symlink_metadata(path)
+            .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
+        if path.is_dir() {
+            return self.walk(path);
+        }
+        let (folder, name) = self.split(path);
+        self.starts.entry(folder).or_default().insert(name.to_vec());
+        Ok(())
+    }
+
+    /// Adds the files of one folder, and of those in it that its layouts name.
+    pub fn add_shallow(&mut self, path: &Path) {
+        let folder = self.folder(path);
+        self.starts.entry(folder).or_default();
+        self.list_places_in(path);
+    }
+
+    /// A case may lie partly outside the user's paths: beside a named file, or in a sister folder.
+    pub fn add_partners(&mut self) {
+        let places = || self.layouts.iter().flat_map(|layout| &layout.places);
+        let has_one_sided = places().any(|(from, to)| from.is_empty() != to.is_empty());
+        for (start, named) in std::mem::take(&mut self.starts) {
+            self.list(start);
+            self.name(start, named);
+            let (parent, name) = self.folders[start].parent.clone();
+            if self.is_a_place(&name) {
+                self.list_places_in(&path_of(&parent));
+                if has_one_sided {
+                    let parent = self.folder(&path_of(&parent));
+                    self.list(parent);
+                }
+            }
+            if has_one_sided {
+                self.list_places_in(&path_of(&self.folders[start].path.clone()));
+            }
+        }
+    }
+
     /// The index of the folder at `path`, which is added if it is new.
     fn folder(&mut self, path: &Path) -> usize {
-        let name = folder_name(path);
-        *self.by_path.entry(name).or_insert_with_key(|name| {
-            let mut folder = Folder::new(name);
-            folder.side = side_of(path_of(name).as_ref());
-            self.folders.push(folder);
+        *self.by_path.entry(folder_name(path)).or_insert_with_key(|name| {
+            let folder = self.folders.push_mut(Folder::default());
+            folder.parent =
+                parent_of(&path_of(name)).unwrap_or_else(|| (name.clone(), b"/".into()));
+            folder.path = name.clone();
             self.folders.len() - 1
         })
     }
 
-    /// Adds everything under `root`, and returns its index.
-    fn walk(&mut self, root: &Path) -> usize {
+    fn walk(&mut self, root: &Path) -> Result<()> {
         let mut cursor =
             Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
         let mut open = vec![self.folder(root)];
-        self.folders[open[0]].listed = true;
+        self.starts.entry(open[0]).or_default();
+        if std::mem::replace(&mut self.folders[open[0]].listed, true) {
+            return Ok(());
+        }
         while !os::interrupted()
             && let Some(next) = cursor.next()
         {
@@ -77,45 +109,90 @@ impl Finder {
                     continue;
                 }
             };
-            let name = entry.file_name().as_encoded_bytes();
+            let (name, home) = (entry.file_name().as_encoded_bytes(), open[entry.depth() - 1]);
             match (entry.file_type().is_dir(), is_skipped(name)) {
-                (true, true) => cursor.skip_current_dir(),
+                (true, true) => {
+                    if name == b".cph" {
+                        self.file(home, name, None, Want::Walked);
+                    }
+                    cursor.skip_current_dir();
+                }
                 (true, false) => {
+                    if entry.path_is_symlink() {
+                        self.count_a_visit(entry.path())?;
+                    }
                     let folder = self.folder(entry.path());
-                    self.folders[folder].listed = true;
                     open.truncate(entry.depth());
                     open.push(folder);
+                    if std::mem::replace(&mut self.folders[folder].listed, true) {
+                        cursor.skip_current_dir();
+                    }
                 }
                 (false, true) => {}
                 (false, false) => {
                     let obstacle = (!entry.file_type().is_file()).then_some(Obstacle::NotRegular);
-                    self.file(open[entry.depth() - 1], name, obstacle, true);
+                    self.file(home, name, obstacle, Want::Walked);
                 }
             }
         }
-        open[0]
+        Ok(())
     }
 
-    /// Adds a file that was named by itself, and returns the index of its folder.
-    fn one_file(&mut self, path: &Path) -> usize {
-        let (folder, name) = self.split(path);
-        match obstacle_at(path) {
-            obstacle if Pattern::of(name).is_some() => self.file(folder, name, obstacle, true),
-            Some(Obstacle::NotRegular) | None => self.warn(path, "its name is not that of a case"),
-            obstacle => self.add(folder, name, None, obstacle, true),
+    fn count_a_visit(&mut self, link: &Path) -> Result<()> {
+        let Ok(real) = link.canonicalize() else { return Ok(()) };
+        let visits = self.visits.entry(real.clone()).or_default();
+        *visits += 1;
+        ensure!(
+            *visits <= MOST_VISITS,
+            "links lead into {} more than {MOST_VISITS} times, last as {}: name that folder itself",
+            escape::path(&real),
+            escape::path(link)
+        );
+        Ok(())
+    }
+
+    /// Marks the files of a folder that were named by themselves.
+    fn name(&mut self, index: usize, mut names: BTreeSet<Vec<u8>>) {
+        let folder = &mut self.folders[index];
+        for position in 0..if names.is_empty() { 0 } else { folder.entries.len() } {
+            if names.remove(folder.name(&folder.entries[position])) {
+                folder.entries[position].want = Want::Named;
+            }
         }
-        folder
+        for name in names {
+            let folder = &mut self.folders[index];
+            let path = path_of(&[&folder.path, &name[..]].concat()).into_owned();
+            // It exists and is not listed so: the file system may not mind letter case.
+            let is_it = |entry| folder.name(entry).eq_ignore_ascii_case(&name);
+            match folder.entries.iter().position(is_it) {
+                Some(position) => folder.entries[position].want = Want::Named,
+                None => self.file(index, &name, obstacle_at(&path), Want::Named),
+            }
+        }
+        for position in 0..self.folders[index].entries.len() {
+            let (folder, file) = (&self.folders[index], FileId::new(index, position));
+            let entry = &folder.entries[position];
+            if (entry.want, entry.role) == (Want::Named, Role::Free)
+                && !matches!(entry.obstacle, None | Some(Obstacle::NotRegular))
+                && !layout::names_a_case(self.layouts, folder.name(entry))
+            {
+                self.hides(file);
+            }
+        }
     }
 
-    /// A case may lie partly outside the user's paths: beside a named file, or in a sibling folder.
-    fn partners_of(&mut self, start: usize) {
-        self.list(start);
-        let Some((_, parent)) = self.folders[start].side.clone() else { return };
-        for entry in fs::read_dir(path_of(&parent)).into_iter().flatten().flatten() {
-            if layout::side(entry.file_name().as_encoded_bytes()).is_some() && entry.path().is_dir()
-            {
-                let sibling = self.folder(&entry.path());
-                self.list(sibling);
+    fn is_a_place(&self, name: &[u8]) -> bool {
+        let places = self.layouts.iter().flat_map(|layout| &layout.places);
+        places
+            .flat_map(|&(from, to)| [from, to])
+            .any(|place| name.eq_ignore_ascii_case(place.as_bytes()))
+    }
+
+    fn list_places_in(&mut self, path: &Path) {
+        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+            if self.is_a_place(entry.file_name().as_encoded_bytes()) && entry.path().is_dir() {
+                let sister = self.folder(&entry.path());
+                self.list(sister);
             }
         }
     }
@@ -133,31 +210,23 @@ impl Finder {
             let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
             if regular || !entry.path().is_dir() {
                 let obstacle = if regular { None } else { obstacle_at(&entry.path()) };
-                self.file(folder, entry.file_name().as_encoded_bytes(), obstacle, false);
+                self.file(folder, entry.file_name().as_encoded_bytes(), obstacle, Want::No);
             }
         }
     }
 
-    fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, wanted: bool) {
-        let Some(pattern) = Pattern::of(name) else { return };
+    fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, want: Want) {
+        let folder = &mut self.folders[folder];
         if !(name.eq_ignore_ascii_case(b"a.out")
-            && obstacle.is_none()
-            && is_compiled(&path_of(&[&self.folders[folder].path, name].concat())))
+            && is_compiled(&path_of(&[&folder.path, name].concat())))
         {
-            self.add(folder, name, Some(pattern), obstacle, wanted);
+            folder.push(name, obstacle, want);
         }
     }
 
-    fn add(
-        &mut self,
-        folder: usize,
-        name: &[u8],
-        pattern: Option<Pattern>,
-        obstacle: Option<Obstacle>,
-        wanted: bool,
-    ) {
-        self.found += 1;
-        self.folders[folder].push(name, pattern, obstacle, wanted);
+    fn hides(&mut self, file: FileId) {
+        self.folders[file.folder as usize].entries[file.entry as usize].role = Role::Hides;
+        self.cases.push(Pairing::LoneInput(file));
     }
 
     /// What the walk could not read fails as a case, unless it plainly hides none.
@@ -166,29 +235,32 @@ impl Finder {
         let Some(kind) = error.io_error().map(io::Error::kind) else {
             return self.warn(path, "the link leads back to a folder above it");
         };
-        if path.is_dir() {
-            return self.add(folder, name, None, Some(Obstacle::Failed(kind)), true);
-        }
-        if is_skipped(name) {
+        let is_folder = path.is_dir();
+        if !is_folder && is_skipped(name) {
             return;
         }
-        let pattern = Pattern::of(name);
+        let obstacle = obstacle_at(path).filter(|_| !is_folder).unwrap_or(Obstacle::Failed(kind));
+        let file = FileId::new(folder, self.folders[folder].entries.len());
+        self.folders[folder].push(name, Some(obstacle), Want::Walked);
         let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
-        if pattern.is_none() && path.is_symlink() && (loops || has_a_file_ending(name)) {
-            return self.warn(path, "the link dangles or loops");
+        match () {
+            () if is_folder => self.hides(file),
+            () if layout::names_a_case(self.layouts, name) => {}
+            () if path.is_symlink() && (loops || has_a_file_ending(name)) => {
+                self.warn(path, "the link dangles or loops");
+            }
+            () => self.hides(file),
         }
-        let obstacle = obstacle_at(path).unwrap_or(Obstacle::Failed(kind));
-        self.add(folder, name, pattern, Some(obstacle), true);
     }
 
-    fn split<'a>(&mut self, path: &'a Path) -> (usize, &'a [u8]) {
+    fn split<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
         match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => (self.folder(parent), name.as_encoded_bytes()),
             _ => (self.folder(Path::new("")), path.as_os_str().as_encoded_bytes()),
         }
     }
 
-    fn warn(&mut self, path: &Path, why: &str) {
+    pub fn warn(&mut self, path: &Path, why: &str) {
         self.warnings.push(format!("skipped {}: {why}", escape::path(path)));
     }
 }
@@ -207,19 +279,16 @@ pub fn folder_name(path: &Path) -> Vec<u8> {
     name
 }
 
-fn side_of(folder: &Path) -> Option<(Role, Vec<u8>)> {
+/// See [`Folder::parent`].
+fn parent_of(folder: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
     let (name, parent) = match folder.file_name() {
         Some(name) => (name.to_owned(), folder.parent()?.to_owned()),
         None => (folder.canonicalize().ok()?.file_name()?.to_owned(), folder.join("..")),
     };
-    Some((layout::side(name.as_encoded_bytes())?, folder_name(&parent)))
-}
-
-fn is_skipped(name: &[u8]) -> bool {
-    name.starts_with(b".") || name == b"__MACOSX"
+    Some((folder_name(&parent), name.as_encoded_bytes().to_ascii_lowercase()))
 }
 
 /// True of `notes.md`, but not of `more` or `set.v2`, which may have been folders of cases.
 fn has_a_file_ending(name: &[u8]) -> bool {
-    name.rsplit_once_str(".").is_some_and(|(_, ending)| ending.iter().all(u8::is_ascii_alphabetic))
+    ending(name).is_some_and(|ending| ending.iter().all(u8::is_ascii_alphabetic))
 }

@@ -1,45 +1,48 @@
-//! The case files of one folder, with their names packed together.
+//! The files of one folder, with their names packed together.
 
-use std::cmp::Ordering;
 use std::io;
 
-use super::layout::{Family, Pattern, Role};
-use super::natural::Natural;
-use crate::workers::Workers;
+use super::template::Template;
 
 #[derive(Default)]
 pub struct Folder {
     /// Empty for the current folder, or else ending in `/`.
     pub path: Vec<u8>,
+    /// The path of the folder that holds it, and its own name in lower case.
+    pub parent: (Vec<u8>, Vec<u8>),
     names: Vec<u8>,
     pub entries: Vec<Entry>,
-    /// Whether every case file in it is among the entries.
+    /// Whether every file in it is among the entries.
     pub listed: bool,
-    /// For `in/`, `out/` and the like: its role, and the path of the folder that holds it.
-    pub side: Option<(Role, Vec<u8>)>,
-    /// For a folder of inputs, the folders of outputs beside it.
-    pub siblings: Vec<usize>,
-    /// An output that pairs with one of its inputs.
-    pub habit: Option<FileId>,
-}
-
-/// An entry, by its folder's index and its own.
-#[derive(Clone, Copy)]
-pub struct FileId {
-    pub folder: u32,
-    pub entry: u32,
+    /// How the outputs of its inputs are named.
+    pub habits: Vec<Habit>,
 }
 
 pub struct Entry {
-    /// See [`Natural::key`].
-    key: u64,
     start: u32,
     length: u16,
-    /// `None` for something unreadable that has no case's name.
-    pub pattern: Option<Pattern>,
     pub obstacle: Option<Obstacle>,
-    /// Whether the user's paths reach it, as opposed to its being a possible partner.
-    pub wanted: bool,
+    pub want: Want,
+    pub role: Role,
+}
+
+/// How the user's paths reach an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Want {
+    /// They do not: it is only a possible partner.
+    No,
+    Walked,
+    Named,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It is no part of a case, so far.
+    Free,
+    /// It is part of a case in the layout of this index.
+    Taken(u16),
+    /// It cannot be read, and may hide any number of cases.
+    Hides,
 }
 
 /// Why an entry must not be opened.
@@ -51,69 +54,38 @@ pub enum Obstacle {
     Failed(io::ErrorKind),
 }
 
-impl Folder {
-    pub fn new(path: &[u8]) -> Folder {
-        Folder { path: path.to_vec(), ..Folder::default() }
-    }
+/// An entry, by its folder's index and its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FileId {
+    pub folder: u32,
+    pub entry: u32,
+}
 
-    pub fn push(
-        &mut self,
-        name: &[u8],
-        pattern: Option<Pattern>,
-        obstacle: Option<Obstacle>,
-        wanted: bool,
-    ) {
+/// One way in which a folder's inputs have outputs.
+pub struct Habit {
+    pub input: Template,
+    pub output: Template,
+    /// The index of the folder that the outputs are in.
+    pub home: usize,
+    /// How many pairs keep to it, and the input of the last.
+    pub pairs: usize,
+    pub last: FileId,
+}
+
+impl FileId {
+    pub fn new(folder: usize, entry: usize) -> FileId {
+        FileId { folder: folder as u32, entry: entry as u32 }
+    }
+}
+
+impl Folder {
+    pub fn push(&mut self, name: &[u8], obstacle: Option<Obstacle>, want: Want) -> &mut Entry {
         let (start, length) = (self.names.len() as u32, name.len() as u16);
         self.names.extend_from_slice(name);
-        self.entries.push(Entry { key: 0, start, length, pattern, obstacle, wanted });
+        self.entries.push_mut(Entry { start, length, obstacle, want, role: Role::Free })
     }
 
     pub fn name(&self, entry: &Entry) -> &[u8] {
         &self.names[entry.start as usize..][..usize::from(entry.length)]
-    }
-
-    /// What the files of one case have in common.
-    pub fn stem(&self, entry: &Entry) -> (Natural<'_>, Option<Family>) {
-        let name = self.name(entry);
-        (
-            Natural(entry.pattern.map_or(name, |pattern| pattern.stem(name))),
-            entry.pattern.map(Pattern::family),
-        )
-    }
-
-    pub fn same_case(&self, a: &Entry, b: &Entry) -> bool {
-        a.key == b.key && self.stem(a) == self.stem(b)
-    }
-
-    /// Brings the files of each case together, and merges those that were found twice.
-    pub fn sort(&mut self, workers: &Workers) {
-        let mut entries = std::mem::take(&mut self.entries);
-        let shared = self.shared_prefix(&entries);
-        for entry in &mut entries {
-            entry.key = Natural(&self.stem(entry).0.0[shared..]).key();
-        }
-        workers.sort(&mut entries, |a, b| a.key.cmp(&b.key).then_with(|| self.order(a, b)));
-        entries.dedup_by(|again, first| {
-            let same = again.key == first.key
-                && again.pattern == first.pattern
-                && self.name(again) == self.name(first);
-            first.wanted |= same && again.wanted;
-            same
-        });
-        self.entries = entries;
-    }
-
-    fn order(&self, a: &Entry, b: &Entry) -> Ordering {
-        (self.stem(a), a.pattern, self.name(a)).cmp(&(self.stem(b), b.pattern, self.name(b)))
-    }
-
-    /// How many bytes all stems start with, such as `case-`, which would fill the keys for nothing.
-    fn shared_prefix(&self, entries: &[Entry]) -> usize {
-        let mut stems = entries.iter().map(|entry| self.stem(entry).0.0);
-        let first = stems.next().unwrap_or_default();
-        let shared = stems.fold(first.len(), |most, stem| {
-            first[..most].iter().zip(stem).take_while(|(a, b)| a == b).count()
-        });
-        first[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)
     }
 }

@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::layout::Role;
-use super::probe::{inputs_beside, is_compiled, real, role_of, start_of};
+use super::probe::{inputs_beside, is_compiled, leads_to_an_input, real, start_of};
 use super::write::{Draft, cannot_write};
 use super::{Case, Suite, path_of};
 use crate::text::escape;
@@ -34,7 +33,7 @@ impl InUse<'_> {
     pub fn draft(&mut self, path: &Path, Signature { ending, mark }: Signature) -> Result<Draft> {
         let start = if path.is_file() && !is_stream(path) { start_of(path, 200) } else { vec![] };
         let is_foreign = !start.is_empty() && !start.contains_str(mark);
-        self.claim(path, is_foreign)?;
+        self.claim(path, path.is_file() && (is_foreign || start.is_empty()))?;
         ensure!(
             !is_foreign
                 || real(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)),
@@ -49,11 +48,11 @@ impl InUse<'_> {
         if is_stream(path) {
             return Ok(());
         }
-        let (target, role) = (real(path), role_of(path));
-        let cases = self.suite.filter(|_| may_be_a_case || role.is_some()).into_iter();
+        let target = real(path);
+        let cases = self.suite.filter(|_| may_be_a_case).into_iter();
         let mut files =
             cases.flat_map(Suite::every_case).flat_map(|case| [case.input(), case.output()]);
-        if role == Some(Role::Input)
+        if leads_to_an_input(path)
             || !inputs_beside(path).is_empty()
             || files.any(|file| file.is_some_and(|file| real(&file.path()) == target))
         {
@@ -89,12 +88,12 @@ impl<'a> Owners<'a> {
         let output = path_of(&self.suite.output_name(case)).into_owned();
         let is_in_the_way = match case.output() {
             None => output.symlink_metadata().is_ok(),
-            Some(_) => is_compiled(&output) || role_of(&output) == Some(Role::Input),
+            Some(_) => is_compiled(&output) || leads_to_an_input(&output),
         };
         if is_in_the_way {
             return Some("is there already and is no expected output; move it away".into());
         }
-        let known = may_share(case).then(|| self.inputs().get(&real(&output)))?;
+        let known = may_share(self.suite, case).then(|| self.inputs().get(&real(&output)))?;
         let unknown = if output.is_symlink() { inputs_beside(&output) } else { Vec::new() };
         let own = real(&case.file().path());
         let other = known.into_iter().flatten().chain(&unknown).find(|input| real(input) != own)?;
@@ -104,7 +103,7 @@ impl<'a> Owners<'a> {
     fn inputs(&self) -> &HashMap<PathBuf, Vec<PathBuf>> {
         self.inputs.get_or_init(|| {
             let mut inputs: HashMap<_, Vec<_>> = HashMap::new();
-            for case in self.suite.every_case().filter(|&case| may_share(case)) {
+            for case in self.suite.every_case().filter(|&case| may_share(self.suite, case)) {
                 let output = real(&path_of(&self.suite.output_name(case)));
                 inputs.entry(output).or_default().extend(case.input().map(|input| input.path()));
             }
@@ -114,6 +113,8 @@ impl<'a> Owners<'a> {
 }
 
 /// A new output beside its input is its own.
-fn may_share(case: Case) -> bool {
-    case.output().is_some() || !case.file().folder.siblings.is_empty()
+fn may_share(suite: &Suite, case: Case) -> bool {
+    let folder = &case.file().folder.path;
+    case.output().is_some()
+        || suite.output_name(case).strip_prefix(&folder[..]).is_none_or(|name| name.contains(&b'/'))
 }

@@ -1,117 +1,127 @@
 //! The ways in which case files and their folders are named.
 
-/// An input pairs with an output of the same family and stem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Family {
-    Plain,
-    Text,
-    Numbered,
-}
+use std::str::FromStr;
+use std::sync::LazyLock;
 
+use super::clutter::is_clutter;
+use super::template::Template;
+
+/// The folder of an input and that of its output, as sisters. An empty name is their parent.
+pub type Place = (&'static str, &'static str);
+
+const ANYWHERE: &[Place] =
+    &[("", ""), ("in", "out"), ("in", "output"), ("input", "output"), ("input", "out")];
+const APART: &[Place] = ANYWHERE.split_at(1).1;
+
+/// When half a pair is a broken case, and not a file that happens to have such a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Input,
-    Output,
+pub enum Half {
+    Fails,
+    /// Only in a folder that has a whole pair in this layout.
+    FailsAmongPairs,
 }
 
-/// Within a family the input comes first, then the outputs in order of preference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pattern {
-    In,
-    Ans,
-    Out,
-    InTxt,
-    OutTxt,
-    InputK,
-    OutputK,
-}
+/// The input, its outputs from the preferred to the usual, where they lie, and what a half means.
+/// A file belongs to the first row in which it has a partner.
+const TABLE: &[(&str, &[&str], &[Place], Half)] = &[
+    ("{}.in", &["{}.ans", "{}.out"], ANYWHERE, Half::Fails),
+    ("{}.in.txt", &["{}.out.txt"], ANYWHERE, Half::Fails),
+    ("input{n}.txt", &["output{n}.txt"], ANYWHERE, Half::Fails),
+    ("{d}", &["{d}.a"], ANYWHERE, Half::FailsAmongPairs),
+    ("in{k}.txt", &["ans{k}.txt", "out{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
+    ("in_{k}.txt", &["ans_{k}.txt", "out_{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
+    ("{}.in.{k}", &["{}.out.{k}"], ANYWHERE, Half::FailsAmongPairs),
+    ("{}.in", &["{}.sol"], ANYWHERE, Half::FailsAmongPairs),
+    ("{}_input{k}.txt", &["{}_output{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
+    ("{}", &["{}"], APART, Half::FailsAmongPairs),
+];
 
-impl Pattern {
-    const ALL: [Pattern; 7] = [
-        Pattern::In,
-        Pattern::Out,
-        Pattern::Ans,
-        Pattern::InTxt,
-        Pattern::OutTxt,
-        Pattern::InputK,
-        Pattern::OutputK,
-    ];
-
-    /// What stands before and after the stem, the family and the role.
-    fn row(self) -> (&'static str, &'static str, Family, Role) {
-        match self {
-            Pattern::In => ("", ".in", Family::Plain, Role::Input),
-            Pattern::Ans => ("", ".ans", Family::Plain, Role::Output),
-            Pattern::Out => ("", ".out", Family::Plain, Role::Output),
-            Pattern::InTxt => ("", ".in.txt", Family::Text, Role::Input),
-            Pattern::OutTxt => ("", ".out.txt", Family::Text, Role::Output),
-            Pattern::InputK => ("input", ".txt", Family::Numbered, Role::Input),
-            Pattern::OutputK => ("output", ".txt", Family::Numbered, Role::Output),
-        }
-    }
-
-    pub fn of(name: &[u8]) -> Option<Pattern> {
-        Pattern::ALL.into_iter().find(|pattern| {
-            let (prefix, suffix, family, _) = pattern.row();
-            name.len() >= prefix.len() + suffix.len()
-                && name[name.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes())
-                && name[..prefix.len()].eq_ignore_ascii_case(prefix.as_bytes())
-                && (family != Family::Numbered || is_case_number(pattern.stem(name)))
-        })
-    }
-
-    pub fn family(self) -> Family {
-        self.row().2
-    }
-
-    pub fn role(self) -> Role {
-        self.row().3
-    }
-
-    /// The part of a matching name that an input and its output share.
-    pub fn stem(self, name: &[u8]) -> &[u8] {
-        let (prefix, suffix, ..) = self.row();
-        &name[prefix.len()..name.len() - suffix.len()]
-    }
-}
-
-fn is_case_number(stem: &[u8]) -> bool {
-    match stem {
-        [b'_' | b'-', digits @ ..] | digits => digits.iter().all(u8::is_ascii_digit),
-    }
-}
-
-/// The role of the files in a folder called `in`, `input`, `out` or `output`.
-pub fn side(folder: &[u8]) -> Option<Role> {
-    let sides = [
-        ("in", Role::Input),
-        ("input", Role::Input),
-        ("out", Role::Output),
-        ("output", Role::Output),
-    ];
-    sides
-        .into_iter()
-        .find(|(name, _)| folder.eq_ignore_ascii_case(name.as_bytes()))
-        .map(|(_, role)| role)
-}
-
-/// The name of the output for `input`, in its letter case, and in the pattern `model` if that fits.
-pub fn output_name(input: &[u8], model: Option<Pattern>) -> Vec<u8> {
-    let pattern = Pattern::of(input).unwrap_or(Pattern::In);
-    let usual = match pattern.family() {
-        Family::Plain => Pattern::Out,
-        Family::Text => Pattern::OutTxt,
-        Family::Numbered => Pattern::OutputK,
+static BUILT_IN: LazyLock<Vec<Layout>> = LazyLock::new(|| {
+    let row = |&(input, outputs, places, half): &(_, &[_], &[_], _)| {
+        let outputs: Vec<_> = outputs.iter().copied().filter_map(Template::new).collect();
+        let (input, usual) = (Template::new(input)?, *outputs.last()?);
+        Some(Layout { text: "", input, outputs, usual, places: places.to_vec(), half })
     };
-    let (prefix, suffix, ..) =
-        model.filter(|model| model.family() == pattern.family()).unwrap_or(usual).row();
-    let (mut prefix, mut suffix) = (prefix.to_owned(), suffix.to_owned());
-    if input.last().is_some_and(u8::is_ascii_uppercase) {
-        suffix.make_ascii_uppercase();
+    TABLE.iter().filter_map(row).collect()
+});
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// As the user wrote it, if it is theirs.
+    pub text: &'static str,
+    pub input: Template,
+    /// In order of preference.
+    pub outputs: Vec<Template>,
+    /// The one to write where a folder shows no habit.
+    pub usual: Template,
+    pub places: Vec<Place>,
+    pub half: Half,
+}
+
+impl Layout {
+    /// [`Template::fit`], except that "any name" leaves out sources and documents.
+    pub fn fit(template: &Template, name: &[u8]) -> Option<usize> {
+        template.fit(name).filter(|_| !(template.is_open() && is_clutter(name)))
     }
-    if !prefix.is_empty() && input[0].is_ascii_uppercase() {
-        let capitals = if input[1].is_ascii_uppercase() { prefix.len() } else { 1 };
-        prefix[..capitals].make_ascii_uppercase();
+}
+
+/// `INPUT=OUTPUT`, each with `{}` and perhaps a folder.
+impl FromStr for Layout {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Layout, Self::Err> {
+        const FORM: &str = "write the input's name, `=` and the output's, with `{}` for what they \
+                            share, such as 'I.{}=O.{}' or 'tests/{}.txt=answers/{}.txt'";
+        let side = |side: &'static str| {
+            let (folder, name) = side.split_once('/').unwrap_or(("", side));
+            let is_plain =
+                !name.contains(['/', '=']) && !folder.contains('{') && !folder.starts_with('.');
+            Some((folder, Template::new(name).filter(|_| is_plain)?))
+        };
+        // Never freed, so that it is of one type with the table's.
+        let text: &str = text.replace('\\', "/").leak();
+        let (input, output) = text.split_once('=').ok_or(FORM)?;
+        let ((from, input), (to, usual)) = side(input).zip(side(output)).ok_or(FORM)?;
+        if input.has_two_holes() != usual.has_two_holes() {
+            return Err("both names need as many `{}`");
+        }
+        if from.eq_ignore_ascii_case(to) && input == usual {
+            return Err("the input and the output need different names");
+        }
+        let places = match (from, to) {
+            ("", "") => ANYWHERE.to_vec(),
+            place => vec![place],
+        };
+        // The outputs of a built-in layout for such inputs are outranked, not left without one.
+        let rivals = BUILT_IN.iter().filter(|row| row.input == input && row.half == Half::Fails);
+        let rivals = rivals.flat_map(|row| &row.outputs).filter(|&&rival| rival != usual);
+        let outputs = [usual].iter().chain(rivals).copied().collect();
+        Ok(Layout { text, input, outputs, usual, places, half: Half::Fails })
     }
-    [prefix.as_bytes(), pattern.stem(input), suffix.as_bytes()].concat()
+}
+
+/// The user's layouts, then the built-in ones.
+pub fn all(custom: &[Layout]) -> Vec<Layout> {
+    custom.iter().chain(BUILT_IN.iter()).cloned().collect()
+}
+
+/// Whether a file of this name must be one half of a case.
+pub fn names_a_case(layouts: &[Layout], name: &[u8]) -> bool {
+    let strict = layouts.iter().filter(|layout| layout.half == Half::Fails);
+    strict
+        .flat_map(|layout| layout.outputs.iter().chain([&layout.input]))
+        .any(|template| !template.is_open() && template.fit(name).is_some())
+}
+
+/// Whether a file of this name is an input wherever it lies.
+pub fn names_an_input(name: &[u8]) -> bool {
+    BUILT_IN.iter().any(|layout| layout.half == Half::Fails && layout.input.fit(name).is_some())
+}
+
+/// The names of the inputs beside it that would take a file of this name for their output.
+pub fn inputs_for(name: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let beside = BUILT_IN.iter().filter(|layout| layout.places.contains(&("", "")));
+    beside.flat_map(move |layout| {
+        layout.outputs.iter().filter_map(move |output| layout.input.partner(output, name))
+    })
 }

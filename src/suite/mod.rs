@@ -1,42 +1,52 @@
 //! Case files on disk: finding and pairing them, bounded reads, atomic writes.
 
+mod clutter;
 mod find;
 mod folder;
 mod guard;
 mod layout;
+pub mod left_out;
 mod natural;
+mod new_cases;
 mod pair;
 mod probe;
+mod query;
 mod read;
 mod select;
+mod template;
 pub mod write;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
-use crate::workers::Workers;
-use folder::{FileId, Folder, Obstacle};
+use folder::{Folder, Obstacle, Role};
 pub use guard::{InUse, Owners, Signature};
-use pair::{Paired, Pairing};
+pub use layout::Layout;
+use left_out::LeftOut;
+pub use new_cases::NewCases;
+use pair::{Pairing, Places};
 pub use probe::{is_compiled, real, start_of};
+pub use query::Query;
 pub use read::{Reader, SizeLimit, open_regular, read_stream};
-pub use select::Shard;
+pub use select::{Selection, Shard};
 
 /// The cases under some paths, in natural order of name.
 ///
 /// A million cases must fit in memory, so they are indices into each folder's packed names.
 /// [`Case`] and [`CaseFile`] are the views that the rest of the program sees.
 pub struct Suite {
+    layouts: Vec<Layout>,
     folders: Vec<Folder>,
+    places: Places,
     cases: Vec<Pairing>,
     /// The other cases in those folders, which were not asked for.
     others: Vec<Pairing>,
     /// What was passed over on the way, such as link loops.
     pub warnings: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,23 +67,6 @@ pub struct CaseFile<'a> {
 }
 
 impl Suite {
-    /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
-    pub fn find(paths: &[PathBuf], workers: &Workers, warn: fn(&String)) -> Result<Suite> {
-        let (mut folders, mut warnings) = find::folders(paths)?;
-        folders.iter_mut().for_each(|folder| folder.sort(workers));
-        let Paired { cases, others, outranked } = pair::cases(&mut folders);
-        warnings.extend(disagreement(&folders, &outranked));
-        warnings.iter().for_each(warn);
-        if cases.is_empty() && !crate::os::interrupted() {
-            let paths: Vec<String> = paths.iter().map(|path| escape::path(path)).collect();
-            bail!(
-                "no cases in {}: a case is a pair of files such as `1.in` and `1.out`",
-                paths.join(", ")
-            );
-        }
-        Ok(Suite { folders, cases, others, warnings })
-    }
-
     pub fn len(&self) -> usize {
         self.cases.len()
     }
@@ -82,10 +75,8 @@ impl Suite {
         self.cases[index].view(&self.folders)
     }
 
-    /// Keeps the cases whose naming file passes `keep`.
-    pub fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
-        self.others
-            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.folders).file())));
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.cases.iter().map(|case| case.view(&self.folders))
     }
 
     fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
@@ -98,17 +89,22 @@ impl Suite {
             Case::Pair { output, .. } | Case::LoneOutput(output) => return output.name(),
             Case::LoneInput(input) => input,
         };
-        let (home, model) = match input.folder.habit {
-            Some(FileId { folder, entry }) => {
-                let home = &self.folders[folder as usize];
-                (home, home.entries[entry as usize].pattern)
+        let (folder, name) = (input.folder, input.file_name());
+        let habits = folder.habits.iter().filter(|habit| habit.input.fit(name).is_some());
+        // The habit of a layout that takes any name is not one for `x.in`.
+        let habits =
+            habits.filter(|habit| !habit.input.is_open() || input.layout(self).input.is_open());
+        let (home, theirs, ours) = match habits.rev().max_by_key(|habit| habit.pairs) {
+            Some(habit) => (&self.folders[habit.home], &habit.input, &habit.output),
+            None => {
+                let layout = input.layout(self);
+                let mut homes =
+                    self.places.homes(folder, layout).into_iter().map(|home| &self.folders[home]);
+                let apart = homes.find(|home| home.path != folder.path);
+                (apart.unwrap_or(folder), &layout.input, &layout.usual)
             }
-            None => (
-                input.folder.siblings.first().map_or(input.folder, |&index| &self.folders[index]),
-                None,
-            ),
         };
-        [home.path.as_slice(), &layout::output_name(input.file_name(), model)].concat()
+        [&home.path, &ours.partner(theirs, name).unwrap_or_default()[..]].concat()
     }
 }
 
@@ -157,35 +153,21 @@ impl<'a> CaseFile<'a> {
 
     /// Whether the name follows one of the layouts. That of an unreadable folder need not.
     pub fn is_case_file(self) -> bool {
-        self.entry.pattern.is_some()
+        self.entry.role != Role::Hides
     }
 
     fn file_name(self) -> &'a [u8] {
         self.folder.name(self.entry)
     }
 
+    fn layout(self, suite: &Suite) -> &Layout {
+        let index = if let Role::Taken(index) = self.entry.role { index.into() } else { 0 };
+        suite.layouts.get(index).unwrap_or(&suite.layouts[0])
+    }
+
     fn obstacle(self) -> Option<Obstacle> {
         self.entry.obstacle
     }
-}
-
-/// The warning about outputs that are not used, and say something else than those that are.
-fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
-    let start = |file: CaseFile| start_of(&file.path(), 1 << 20);
-    let mut differing = (outranked.iter())
-        .map(|(unused, used)| (unused.view(folders), used.view(folders)))
-        .filter(|&(unused, used)| {
-            !start(unused)
-                .fields_with(char::is_whitespace)
-                .eq(start(used).fields_with(char::is_whitespace))
-        });
-    let (unused, used) = differing.next()?;
-    let more = match differing.count() {
-        0 => String::new(),
-        more => format!(", and {more} more like it"),
-    };
-    let (unused, used) = (unused.shown(), used.shown());
-    Some(format!("skipped {unused}{more}: it differs from {used}, which is the expected output"))
 }
 
 /// The path that a name stands for.

@@ -27,6 +27,15 @@ impl PartialOrd for Natural<'_> {
 }
 
 impl Natural<'_> {
+    /// How many bytes all names start with, such as `case-`, which would fill the keys for nothing.
+    pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
+        let first = names.next().unwrap_or_default();
+        let shared = names.fold(first.len(), |most, name| {
+            first[..most].iter().zip(name).take_while(|(a, b)| a == b).count()
+        });
+        first[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)
+    }
+
     /// A number that sorts as the name does, except that it may tie. Sorting by it first spares
     /// most comparisons a trip to the names.
     pub fn key(self) -> u64 {

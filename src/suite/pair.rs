@@ -1,12 +1,13 @@
-//! Matching inputs with their expected outputs.
+//! Matching inputs with their expected outputs, one layout after another.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 
-use super::folder::{Entry, FileId, Folder};
-use super::layout::{Pattern, Role};
+use super::folder::{FileId, Folder, Habit, Role, Want};
+use super::layout::{Half, Layout};
 use super::natural::Natural;
+use super::template::{Stem, Template};
 use super::{Case, CaseFile};
+use crate::workers::Workers;
 
 /// A [`Case`] as it is stored.
 #[derive(Clone, Copy)]
@@ -17,13 +18,13 @@ pub enum Pairing {
 }
 
 impl FileId {
-    fn new(folder: usize, entry: usize) -> FileId {
-        FileId { folder: folder as u32, entry: entry as u32 }
-    }
-
     pub fn view(self, folders: &[Folder]) -> CaseFile<'_> {
         let folder = &folders[self.folder as usize];
         CaseFile { folder, entry: &folder.entries[self.entry as usize] }
+    }
+
+    fn take(self, folders: &mut [Folder], layout: u16) {
+        folders[self.folder as usize].entries[self.entry as usize].role = Role::Taken(layout);
     }
 }
 
@@ -39,67 +40,202 @@ impl Pairing {
     }
 }
 
+#[derive(Default)]
 pub struct Paired {
-    /// Those that have a wanted file, in order.
+    /// Those that have a wanted file.
     pub cases: Vec<Pairing>,
     pub others: Vec<Pairing>,
     /// Each output of `cases` that lost to another, with that one.
     pub outranked: Vec<(FileId, FileId)>,
 }
 
-/// The folders must be sorted.
-pub fn cases(folders: &mut [Folder]) -> Paired {
-    let (mut others, mut outranked, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
-    link_siblings(folders);
-    let mut claimed: Vec<Vec<bool>> =
-        folders.iter().map(|folder| vec![false; folder.entries.len()]).collect();
-    let mut cases = Vec::with_capacity(claimed.iter().map(Vec::len).sum::<usize>() / 2);
+/// The folders by the path of their parent and their own name, and each by its path and no name.
+pub struct Places(HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>);
 
-    let mut homes: Vec<usize> = (0..folders.len()).collect();
-    homes.sort_by_key(|&home| Natural(&folders[home].path));
-    for home in homes {
-        let folder = &folders[home];
-        let mut habit = None;
-        let mut start = 0;
-        for group in folder.entries.chunk_by(|a, b| folder.same_case(a, b)) {
-            let beside = start..start + group.len();
-            start = beside.end;
-            for (index, input) in beside.clone().zip(group).filter(|(_, entry)| !is_output(entry)) {
-                let apart = folder
-                    .siblings
+impl Places {
+    pub fn of(folders: &[Folder]) -> Places {
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, folder) in folders.iter().enumerate() {
+            places.entry((folder.path.clone(), Vec::new())).or_default().push(index);
+            places.entry(folder.parent.clone()).or_default().push(index);
+        }
+        Places(places)
+    }
+
+    /// The folders in which the inputs of `home` may have outputs, the preferred first.
+    pub fn homes(&self, home: &Folder, layout: &Layout) -> Vec<usize> {
+        let (parent, name) = &home.parent;
+        let places = layout.places.iter().filter_map(|&(from, to)| {
+            let base = match from {
+                "" => &home.path,
+                _ if name.eq_ignore_ascii_case(from.as_bytes()) => parent,
+                _ => return None,
+            };
+            self.0.get(&(base.clone(), to.as_bytes().to_ascii_lowercase()))
+        });
+        places.flatten().copied().collect()
+    }
+}
+
+/// A file whose name fits a layout.
+#[derive(Clone, Copy)]
+struct Fit {
+    /// See [`Natural::key`].
+    key: u64,
+    file: FileId,
+    /// See [`Template::fit`].
+    length: u16,
+    /// For an output, the rank of its folder and that of its template.
+    output: Option<(u8, u8)>,
+}
+
+impl Fit {
+    fn template(self, layout: &Layout) -> &Template {
+        self.output.map_or(&layout.input, |(_, rank)| &layout.outputs[usize::from(rank)])
+    }
+
+    fn stem<'a>(self, layout: &Layout, folders: &'a [Folder]) -> Stem<'a> {
+        self.template(layout).stem(self.file.view(folders).file_name(), self.length.into())
+    }
+}
+
+/// Gives each file of a case its role. The cases come all but in order.
+pub fn cases(
+    folders: &mut [Folder],
+    places: &Places,
+    layouts: &[Layout],
+    workers: &Workers,
+) -> Paired {
+    let mut order: Vec<usize> = (0..folders.len()).collect();
+    order.sort_by_key(|&home| Natural(&folders[home].path));
+
+    let (mut paired, mut halves) = (Paired::default(), Vec::new());
+    // Which folders have a whole pair in which layouts.
+    let mut whole = HashSet::new();
+    for (number, layout) in (0..).zip(layouts) {
+        order.retain(|&home| folders[home].entries.iter().any(|entry| entry.role == Role::Free));
+        for &home in &order {
+            let homes = places.homes(&folders[home], layout);
+            let fits = fits(folders, (home, &homes), (number, layout), workers);
+            let mut start = 0;
+            while let Some(&first) = fits.get(start) {
+                let is_alike = |fit: &&Fit| {
+                    fit.key == first.key && fit.stem(layout, folders) == first.stem(layout, folders)
+                };
+                let group =
+                    &fits[start..][..1 + fits[start + 1..].iter().take_while(is_alike).count()];
+                start += group.len();
+                let (inputs, outputs) =
+                    group.split_at(group.partition_point(|fit| fit.output.is_none()));
+                inputs
                     .iter()
-                    .map(|&sibling| (sibling, namesakes(&folders[sibling], folder, input)));
-                outputs.clear();
-                for (place, range) in [(home, beside.clone())].into_iter().chain(apart) {
-                    for entry in outputs_among(&folders[place], range, folder.name(input)) {
-                        claimed[place][entry] = true;
-                        outputs.push(FileId::new(place, entry));
-                    }
-                }
-                habit = habit.or(outputs.first().copied());
-                let id = FileId::new(home, index);
-                let case =
-                    outputs.first().map_or(Pairing::LoneInput(id), |&best| Pairing::Pair(id, best));
-                if input.wanted || outputs.iter().any(|output| output.view(folders).entry.wanted) {
-                    cases.push(case);
-                    outranked.extend(outputs.iter().skip(1).map(|&other| (other, outputs[0])));
-                } else {
-                    others.push(case);
-                }
+                    .for_each(|&input| paired.add(folders, input, outputs, (number, layout)));
+                let is_free = |fit: &&Fit| fit.file.view(folders).entry.role == Role::Free;
+                halves.extend(group.iter().filter(is_free).map(|&fit| (number, fit)));
+            }
+            for habit in folders[home].habits.iter().filter(|habit| habit.is_of(layout)) {
+                whole.extend([(number, home), (number, habit.home)]);
             }
         }
-        folders[home].habit = habit;
     }
 
-    for (home, folder) in folders.iter().enumerate() {
-        let lone =
-            folder.entries.iter().enumerate().filter(|&(index, entry)| {
-                is_output(entry) && entry.wanted && !claimed[home][index]
+    for (number, Fit { file, output, .. }) in halves {
+        let fails = layouts[usize::from(number)].half == Half::Fails
+            || whole.contains(&(number, file.folder as usize));
+        if fails && file.view(folders).entry.role == Role::Free {
+            file.take(folders, number);
+            let case = if output.is_some() { Pairing::LoneOutput } else { Pairing::LoneInput };
+            paired.list(file.view(folders).entry.want != Want::No).push(case(file));
+        }
+    }
+    paired
+}
+
+impl Habit {
+    fn is_of(&self, layout: &Layout) -> bool {
+        self.input == layout.input && layout.outputs.contains(&self.output)
+    }
+}
+
+impl Paired {
+    fn list(&mut self, wanted: bool) -> &mut Vec<Pairing> {
+        if wanted { &mut self.cases } else { &mut self.others }
+    }
+
+    /// Pairs `input` with the best of `outputs`, which are in order of rank, if there is one.
+    fn add(&mut self, folders: &mut [Folder], input: Fit, outputs: &[Fit], of: (u16, &Layout)) {
+        let (number, layout) = of;
+        let shouts = |fit: &Fit| {
+            fit.file.view(folders).file_name().last().is_some_and(u8::is_ascii_uppercase)
+        };
+        let best = match outputs {
+            [only] => Some(only),
+            _ => outputs
+                .iter()
+                .min_by_key(|output| (output.output, shouts(output) != shouts(&input))),
+        };
+        let Some(&best) = best else { return };
+        // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
+        let outranked = outputs.iter().filter(|other| other.output != best.output);
+        let files = [&input, &best].into_iter().chain(outranked.clone()).map(|fit| fit.file);
+        let wanted = files.clone().any(|file| file.view(folders).entry.want != Want::No);
+        files.for_each(|file| file.take(folders, number));
+        self.list(wanted).push(Pairing::Pair(input.file, best.file));
+        self.outranked.extend(outranked.filter(|_| wanted).map(|other| (other.file, best.file)));
+
+        let (output, home, last) = (*best.template(layout), best.file.folder as usize, input.file);
+        let habits = &mut folders[last.folder as usize].habits;
+        let is_it = |habit: &&mut Habit| {
+            habit.home == home && habit.output == output && habit.input == layout.input
+        };
+        match habits.iter_mut().find(is_it) {
+            Some(habit) => (habit.pairs, habit.last) = (habit.pairs + 1, last),
+            None => habits.push(Habit { input: layout.input, output, home, pairs: 1, last }),
+        }
+    }
+}
+
+/// The inputs of `home` and the outputs of `homes` that no earlier layout took, by stem and rank.
+fn fits(
+    folders: &[Folder],
+    (home, homes): (usize, &[usize]),
+    (number, layout): (u16, &Layout),
+    workers: &Workers,
+) -> Vec<Fit> {
+    let mut fits = Vec::new();
+    let others = homes.iter().copied().filter(|&other| other != home);
+    for index in [home].into_iter().chain(others).filter(|_| !homes.is_empty()) {
+        let place = homes.iter().position(|&other| other == index);
+        let folder = &folders[index];
+        for (position, entry) in folder.entries.iter().enumerate() {
+            if entry.role != Role::Free && entry.role != Role::Taken(number) {
+                continue;
+            }
+            let name = folder.name(entry);
+            let as_output = place.and_then(|place| {
+                let fit =
+                    |(rank, output)| Some((Layout::fit(output, name)?, Some((place as u8, rank))));
+                (0..).zip(&layout.outputs).find_map(fit)
             });
-        cases.extend(lone.map(|(index, _)| Pairing::LoneOutput(FileId::new(home, index))));
+            let as_input = (index == home).then(|| Layout::fit(&layout.input, name)).flatten();
+            // A name that fits both is the one that has more of it fixed.
+            let both = as_input.map(|length| (length, None)).into_iter().chain(as_output);
+            if let Some((length, output)) = both.min_by_key(|&(length, _)| length) {
+                let file = FileId::new(index, position);
+                fits.push(Fit { key: 0, file, length: length as u16, output });
+            }
+        }
     }
+    let stem = |fit: &Fit| fit.stem(layout, folders);
+    let shared = Natural::shared_prefix(fits.iter().map(|fit| stem(fit)[0]));
+    fits.iter_mut().for_each(|fit| fit.key = Natural(&stem(fit)[0][shared..]).key());
+    let rest = |fit: &Fit| (stem(fit).map(Natural), fit.output, fit.file.view(folders).file_name());
+    workers.sort(&mut fits, |a, b| a.key.cmp(&b.key).then_with(|| rest(a).cmp(&rest(b))));
+    fits
+}
 
-    // The cases are all but in order already, which a stable sort makes use of.
+/// Puts the cases in natural order of name. A stable sort makes use of the order that they have.
+pub fn sort(cases: &mut [Pairing], folders: &[Folder]) {
     cases.sort_by(|a, b| {
         let (a, b) = (a.view(folders).file(), b.view(folders).file());
         if std::ptr::eq(a.folder, b.folder) {
@@ -108,58 +244,8 @@ pub fn cases(folders: &mut [Folder]) -> Paired {
             components(a).cmp(components(b))
         }
     });
-    Paired { cases, others, outranked }
 }
 
 fn components(file: CaseFile<'_>) -> impl Iterator<Item = Natural<'_>> {
     file.folder.path.split_inclusive(|&byte| byte == b'/').chain([file.file_name()]).map(Natural)
-}
-
-fn is_output(entry: &Entry) -> bool {
-    entry.pattern.map(Pattern::role) == Some(Role::Output)
-}
-
-fn link_siblings(folders: &mut [Folder]) {
-    let mut outputs: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
-    for (index, folder) in folders.iter().enumerate() {
-        if let Some((Role::Output, parent)) = &folder.side {
-            outputs.entry(parent.clone()).or_default().push(index);
-        }
-    }
-    for index in 0..folders.len() {
-        if let Some((Role::Input, parent)) = &folders[index].side {
-            let mut siblings = outputs.get(parent).cloned().unwrap_or_default();
-            // `in/` prefers `out/`, and `input/` prefers `output/`.
-            let length = folders[index].path.len() + 1;
-            siblings.sort_by_key(|&sibling| {
-                (folders[sibling].path.len() != length, &folders[sibling].path)
-            });
-            folders[index].siblings = siblings;
-        }
-    }
-}
-
-/// The entries of `folder` that belong to the same case as `input` of `home`.
-fn namesakes(folder: &Folder, home: &Folder, input: &Entry) -> Range<usize> {
-    let stem = home.stem(input);
-    let start = folder.entries.partition_point(|entry| folder.stem(entry) < stem);
-    start
-        ..start
-            + folder.entries[start..].iter().take_while(|entry| folder.stem(entry) == stem).count()
-}
-
-/// The expected output among `range`, then those that it outranks.
-fn outputs_among(
-    folder: &Folder,
-    range: Range<usize>,
-    input: &[u8],
-) -> impl Iterator<Item = usize> {
-    let upper = |name: &[u8]| name.last().is_some_and(u8::is_ascii_uppercase);
-    let outputs = range.filter(|&index| is_output(&folder.entries[index]));
-    let pattern = |index: usize| folder.entries[index].pattern;
-    let best = outputs.clone().min_by_key(|&index| {
-        (pattern(index), upper(folder.name(&folder.entries[index])) != upper(input))
-    });
-    // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
-    best.into_iter().chain(outputs.filter(move |&index| Some(pattern(index)) != best.map(pattern)))
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder::Obstacle;
-use super::layout::{Pattern, Role};
+use super::{layout, path_of};
 use crate::os::files;
 
 /// How executables start: ELF, Mach-O (64-bit, 32-bit, universal), Windows.
@@ -34,22 +34,16 @@ pub fn is_compiled(path: &Path) -> bool {
     EXECUTABLE_MARKS.contains(&&start_of(path, 4)[..])
 }
 
-/// The role that the name of a file gives it, after any links.
-pub fn role_of(path: &Path) -> Option<Role> {
-    Pattern::of(real(path).file_name()?.as_encoded_bytes()).map(Pattern::role)
+/// Whether the file at the end of `path` has an input's name.
+pub fn leads_to_an_input(path: &Path) -> bool {
+    real(path).file_name().is_some_and(|name| layout::names_an_input(name.as_encoded_bytes()))
 }
 
 /// The inputs that lie beside the file at the end of `path`, and would take it for their output.
 pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
     let path = real(path);
-    let case = |path: &Path| {
-        let name = path.file_name()?.as_encoded_bytes();
-        Pattern::of(name).map(|pattern| (pattern.family(), pattern.stem(name).to_vec()))
-    };
-    let wanted = case(&path);
-    let folder = wanted.as_ref().and(path.parent()).and_then(|folder| fs::read_dir(folder).ok());
-    let beside = folder.into_iter().flatten().flatten().map(|entry| entry.path());
-    beside.filter(|other| case(other) == wanted && role_of(other) == Some(Role::Input)).collect()
+    let names = layout::inputs_for(path.file_name().unwrap_or_default().as_encoded_bytes());
+    names.map(|name| path.with_file_name(&*path_of(&name))).filter(|input| input.exists()).collect()
 }
 
 /// The one name of a file that need not exist yet.

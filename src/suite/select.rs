@@ -1,6 +1,32 @@
-//! Splitting a suite between machines.
+//! Choosing among cases by name, and splitting a suite between machines.
 
 use std::str::FromStr;
+
+use bstr::ByteSlice;
+
+#[derive(Clone, Default)]
+pub struct Selection {
+    /// A name must hold one of these, if there are any.
+    pub filters: Vec<Vec<u8>>,
+    pub excluded: Vec<Vec<u8>>,
+    pub shard: Option<Shard>,
+}
+
+impl Selection {
+    pub fn is_everything(&self) -> bool {
+        self.filters.is_empty() && self.excluded.is_empty() && self.shard.is_none()
+    }
+
+    /// Whether a name passes the filters. What `may_hide` cases passes unless it is excluded.
+    pub fn matches(&self, name: &[u8], may_hide: bool) -> bool {
+        let holds = |texts: &[Vec<u8>]| texts.iter().any(|text| name.contains_str(text));
+        (may_hide || self.filters.is_empty() || holds(&self.filters)) && !holds(&self.excluded)
+    }
+
+    pub fn is_in_the_shard(&self, name: &[u8]) -> bool {
+        self.shard.is_none_or(|shard| shard.contains(name))
+    }
+}
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +36,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub fn contains(self, name: &[u8]) -> bool {
+    fn contains(self, name: &[u8]) -> bool {
         hash(name) % self.count == self.index - 1
     }
 }

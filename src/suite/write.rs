@@ -1,6 +1,5 @@
 //! Atomic writes: a file is either as it was or complete.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::find::folder_name;
 use super::guard::is_stream;
-use super::layout::Pattern;
-use super::probe::{folder_of, start_of, through_links};
+use super::probe::{folder_of, through_links};
 use crate::os::{self, files};
 use crate::text::escape;
 
@@ -100,68 +97,12 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     create().with_context(|| cannot_write(path))
 }
 
-/// A folder that new cases are added to, under names that no file there has.
-pub struct NewCases {
-    folder: PathBuf,
-    /// In lower case, as some file systems compare names.
-    taken: HashSet<Vec<u8>>,
-}
-
-impl NewCases {
-    /// Fails now if the folder cannot be made or written to.
-    pub fn new(folder: &Path) -> Result<NewCases> {
-        let list = || {
-            fs::create_dir_all(folder)?;
-            hidden_beside(&folder.join("case"))?;
-            let stem = |entry: fs::DirEntry| {
-                let name = entry.file_name().as_encoded_bytes().to_ascii_lowercase();
-                Pattern::of(&name).map(|pattern| pattern.stem(&name).to_vec())
-            };
-            fs::read_dir(folder)?
-                .filter_map(|entry| entry.map(stem).transpose())
-                .collect::<io::Result<_>>()
-        };
-        Ok(NewCases {
-            taken: list().with_context(|| cannot_write(folder))?,
-            folder: folder.to_owned(),
-        })
-    }
-
-    /// The name of a case that is this one already, saved as `stem` or `stem-2` and so on.
-    pub fn find(&self, stem: &str, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
-        let stems = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
-        let holds = |name: String, text: &[u8]| {
-            start_of(&self.folder.join(name), text.len() as u64 + 1) == text
-        };
-        let found = stems.take_while(|stem| self.taken.contains(stem.as_bytes())).find(|stem| {
-            holds(format!("{stem}.in"), input) && holds(format!("{stem}.out"), output)
-        })?;
-        Some([folder_name(&self.folder), format!("{found}.in").into_bytes()].concat())
-    }
-
-    /// Writes a case as `stem`, or `stem-2` and so on. Returns its name.
-    pub fn add(&mut self, stem: &str, input_text: &[u8], output_text: &[u8]) -> Result<Vec<u8>> {
-        let mut free = stem.to_owned();
-        for number in 2.. {
-            if self.taken.insert(free.clone().into_bytes()) {
-                break;
-            }
-            free = format!("{stem}-{number}");
-        }
-        let [input, output] =
-            ["in", "out"].map(|ending| self.folder.join(format!("{free}.{ending}")));
-        create(&input, input_text)?;
-        create(&output, output_text).inspect_err(|_| drop(fs::remove_file(&input)))?;
-        Ok([folder_name(&self.folder), format!("{free}.in").into_bytes()].concat())
-    }
-}
-
 pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", escape::path(path))
 }
 
 /// Hidden, so that one left behind by a kill is never taken for a case.
-fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(".snakejudge-")
         .make_in(folder_of(path), |hidden| File::create_new(hidden))

@@ -14,6 +14,14 @@ fn every_layout_pairs_from_the_folder_and_from_either_file() {
         ("in/x.in", "out/x.out"),
         ("in/x.in", "in/x.out"),
         ("INPUT/input-1.txt", "Out/output-1.txt"),
+        ("01", "01.a"),
+        ("in1.txt", "ans1.txt"),
+        ("IN_2b.txt", "out_2b.txt"),
+        ("x.dummy.in.3a", "x.dummy.out.3a"),
+        ("x.in", "x.sol"),
+        ("a_b_input0.txt", "a_b_output0.txt"),
+        ("in/any name", "output/any name"),
+        ("in/x.in", "out/x.in"),
         ("새 폴더 (2)/예제 1.v2.in", "새 폴더 (2)/예제 1.v2.out"),
     ] {
         let sandbox = Sandbox::new();

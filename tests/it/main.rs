@@ -12,6 +12,7 @@ mod find;
 mod game;
 mod hunt;
 mod languages;
+mod layouts;
 mod programs;
 mod reference;
 mod regressions;

@@ -13,8 +13,7 @@ use super::strong::STRONG;
 use crate::os;
 use crate::snakes::Input;
 use crate::snakes::input::fingerprint;
-use crate::suite::write::NewCases;
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, NewCases, Suite};
 use crate::workers::{BATCH, Workers};
 
 /// Something that one case of a suite should do.

@@ -1,0 +1,142 @@
+//! The account of files that may be cases and are not judged, with the way to open each.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bstr::ByteSlice;
+
+use super::CaseFile;
+use super::clutter::{FileType, ending, file_type};
+use super::natural::Natural;
+use super::probe::is_compiled;
+use crate::text::escape;
+use crate::text::words::count;
+
+/// Among more files than this, none is opened to see whether it is a program.
+const MOST_PROBED: usize = 1000;
+
+/// Words that mark the output among two names, the surest first.
+const OUTPUT_WORDS: [&str; 9] = ["out", "ans", "exp", "res", "sol", "ok", "cor", "o", "a"];
+
+pub struct LeftOut {
+    pub name: Vec<u8>,
+    /// Safe to print.
+    pub advice: String,
+}
+
+/// Those of the files that belong to no case and may hold one, in order.
+pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
+    let may_probe = files.len() <= MOST_PROBED;
+    files.retain(|file| {
+        let is_program =
+            || may_probe && ending(file.file_name()).is_none() && is_compiled(&file.path());
+        !matches!(file_type(file.file_name()), Some(FileType::Source | FileType::Other))
+            && file.obstacle().is_none()
+            && !is_program()
+    });
+    files.sort_by_key(|file| file.name_parts().map(Natural));
+    let layouts = guess_layouts(&files);
+    let advice = |(index, file): (usize, &CaseFile)| {
+        let advice = match (file_type(file.file_name()), layouts.get(&index)) {
+            (Some(FileType::Archive), _) => "unpack it".into(),
+            (None, _) if file.file_name() != b".cph" => {
+                let example = "if it has a partner, name their layout, as in --layout 'I.{}=O.{}'";
+                layouts
+                    .get(&index)
+                    .map_or(example.into(), |layout| format!("add --layout {layout}"))
+            }
+            _ => "give it as a PATH".into(),
+        };
+        LeftOut { name: file.name(), advice }
+    };
+    files.iter().enumerate().map(advice).collect()
+}
+
+/// For each file that looks like one of a pair, their layout as it would be typed.
+fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
+    let mut layouts = HashMap::new();
+    for (hole, apart) in [false, true]
+        .into_iter()
+        .flat_map(|apart| [(whole_stem as Hole, apart), (last_number, apart)])
+    {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, file) in
+            files.iter().enumerate().filter(|(index, _)| !layouts.contains_key(index))
+        {
+            let (name, (parent, folder)) = (file.file_name(), &file.folder.parent);
+            let Some(range) = hole(name).filter(|_| file_type(name).is_none()) else { continue };
+            let (base, folder) = if apart {
+                (parent, [folder, &b"/"[..]].concat())
+            } else {
+                (&file.folder.path, vec![])
+            };
+            let template = [&folder, &name[..range.start], b"{}", &name[range.end..]].concat();
+            groups.entry((base, &name[range])).or_default().push((template, index));
+        }
+        for group in groups.into_values() {
+            let Ok(mut pair) = <[_; 2]>::try_from(group) else { continue };
+            let rank = |template: &[u8]| {
+                let template = template.to_ascii_lowercase();
+                let word = OUTPUT_WORDS.iter().position(|word| template.contains_str(word));
+                std::cmp::Reverse(word.unwrap_or(OUTPUT_WORDS.len()))
+            };
+            pair.sort_by_key(|(template, _)| rank(template));
+            let layout = escape::shell(&[&pair[0].0[..], &pair[1].0].join(&b'='));
+            layouts.extend(pair.map(|(_, index)| (index, layout.clone())));
+        }
+    }
+    layouts
+}
+
+/// The part of a name that its partner may share.
+type Hole = fn(&[u8]) -> Option<std::ops::Range<usize>>;
+
+fn whole_stem(name: &[u8]) -> Option<std::ops::Range<usize>> {
+    let is_a_word = |ending: &&[u8]| ending.iter().all(u8::is_ascii_alphabetic);
+    Some(0..name.len() - ending(name).filter(is_a_word).map_or(0, |ending| ending.len() + 1))
+}
+
+pub fn last_number(name: &[u8]) -> Option<std::ops::Range<usize>> {
+    let end = name.iter().rposition(u8::is_ascii_digit)? + 1;
+    Some(name[..end].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1)..end)
+}
+
+/// A line that names a few of the files, and one for each of the commonest ways to open them.
+pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
+    const WAYS: usize = 3;
+    let mut ways: BTreeMap<&str, Vec<&[u8]>> = BTreeMap::new();
+    left_out.iter().for_each(|file| ways.entry(&file.advice).or_default().push(&file.name));
+    let mut ways: Vec<_> = ways.into_iter().collect();
+    ways.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
+    let way = |(advice, names): &(&str, Vec<&[u8]>)| {
+        let named: Vec<String> = names.iter().take(2).map(|name| escape::name(name)).collect();
+        let more =
+            if names.len() > 2 { format!(" and {} more", names.len() - 2) } else { String::new() };
+        format!("  {}{more}: {advice}", named.join(", "))
+    };
+    let heading = format!("left out {} that may hold cases:", count(left_out.len(), "file"));
+    let rest = (ways.len() > WAYS).then(|| "  and others; `--format json` lists them all".into());
+    let lines = [heading].into_iter().chain(ways.iter().take(WAYS).map(way)).chain(rest);
+    lines.filter(|_| !left_out.is_empty()).collect()
+}
+
+/// Such as "3 .cpp files and 1 .md file".
+pub fn inventory(files: &[CaseFile]) -> String {
+    let mut endings: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
+    for file in files {
+        *endings
+            .entry(ending(file.file_name()).unwrap_or_default().to_ascii_lowercase())
+            .or_default() += 1;
+    }
+    let mut endings: Vec<_> = endings.into_iter().collect();
+    endings.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
+    let part = |(ending, number): &(Vec<u8>, usize)| match &ending[..] {
+        [] => format!("{number} with no ending"),
+        _ => format!("{number} .{}", escape::cut(ending, 20)),
+    };
+    let parts: Vec<String> = endings.iter().take(5).map(part).collect();
+    match (files.len(), endings.len()) {
+        (0, _) => "no visible file".into(),
+        (total, ..=5) => format!("{} ({})", count(total, "file"), parts.join(", ")),
+        (total, _) => format!("{} ({}, …)", count(total, "file"), parts.join(", ")),
+    }
+}

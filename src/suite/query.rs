@@ -1,0 +1,153 @@
+//! From the user's paths to a suite.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use bstr::ByteSlice;
+
+use super::find::{Finder, folder_name};
+use super::folder::{FileId, Folder, Role, Want};
+use super::pair::{self, Places};
+use super::{CaseFile, Layout, Selection, Suite, layout, left_out, start_of};
+use crate::os;
+use crate::text::escape;
+use crate::workers::Workers;
+
+/// Which cases are meant.
+#[derive(Clone, Default)]
+pub struct Query {
+    pub paths: Vec<PathBuf>,
+    /// The user's own.
+    pub layouts: Vec<Layout>,
+    pub selection: Selection,
+}
+
+impl Query {
+    /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
+    pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
+        let layouts = layout::all(&self.layouts);
+        let mut finder = Finder::new(&layouts);
+        self.paths.iter().try_for_each(|path| finder.add(path))?;
+        let mut suite = Suite::of(finder, workers);
+
+        let strays = strays(&suite.folders);
+        let named = strays.iter().filter(|file| file.entry.want == Want::Named);
+        let named =
+            named.map(|file| format!("skipped {}: its name is not that of a case", file.shown()));
+        let warnings: Vec<String> = named.chain(self.empty_folders(&suite)).collect();
+        let holds = suite.cases.is_empty().then(|| left_out::inventory(&strays));
+        suite.left_out = left_out::among(strays);
+        suite.warnings.extend(warnings);
+        suite.warnings.iter().for_each(warn);
+
+        if let Some(holds) = holds.filter(|_| !os::interrupted()) {
+            let paths: Vec<String> =
+                self.paths.iter().take(5).map(|path| escape::path(path)).collect();
+            let account: String =
+                left_out::lines(&suite.left_out).iter().map(|line| format!("\n{line}")).collect();
+            bail!(
+                "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but it \
+                 holds {holds}{account}",
+                paths.join(", ")
+            );
+        }
+        self.select(&mut suite)?;
+        Ok(suite)
+    }
+
+    /// Warnings, unless there is only one path: then the lack of cases is an error.
+    fn empty_folders(&self, suite: &Suite) -> Vec<String> {
+        if self.paths.len() == 1 || os::interrupted() {
+            return Vec::new();
+        }
+        let files = suite.cases().flat_map(|case| [case.input(), case.output()]).flatten();
+        let filled: BTreeSet<&[u8]> = files.map(|file| &file.folder.path[..]).collect();
+        let is_empty = |path: &&PathBuf| {
+            let name = folder_name(path);
+            !filled.range(&name[..]..).next().is_some_and(|next| next.starts_with(&name))
+                && path.is_dir()
+        };
+        let empty = self.paths.iter().filter(is_empty);
+        empty.map(|path| format!("skipped {}: it holds no cases", escape::path(path))).collect()
+    }
+
+    fn select(&self, suite: &mut Suite) -> Result<()> {
+        let selection = &self.selection;
+        if selection.is_everything() || os::interrupted() {
+            return Ok(());
+        }
+        suite.left_out.retain(|file| selection.matches(&file.name, true));
+        suite.retain(|file| selection.matches(&file.name(), !file.is_case_file()));
+        let quoted = |texts: &[Vec<u8>]| {
+            texts
+                .iter()
+                .map(|text| format!("`{}`", escape::name(text)))
+                .collect::<Vec<_>>()
+                .join(" or ")
+        };
+        match (&selection.filters[..], &selection.excluded[..]) {
+            (wanted, []) => ensure!(suite.len() > 0, "no case has {} in its name", quoted(wanted)),
+            (_, unwanted) => {
+                ensure!(suite.len() > 0, "no case is left without {} in its name", quoted(unwanted))
+            }
+        }
+        suite.retain(|file| selection.is_in_the_shard(&file.name()));
+        Ok(())
+    }
+}
+
+impl Suite {
+    pub(super) fn of(mut finder: Finder, workers: &Workers) -> Suite {
+        finder.add_partners();
+        let Finder { layouts, mut folders, cases: ready, mut warnings, .. } = finder;
+        let places = Places::of(&folders);
+        let pair::Paired { mut cases, others, outranked } =
+            pair::cases(&mut folders, &places, layouts, workers);
+        cases.extend(ready);
+        pair::sort(&mut cases, &folders);
+        warnings.extend(disagreement(&folders, &outranked));
+        Suite {
+            layouts: layouts.to_vec(),
+            folders,
+            places,
+            cases,
+            others,
+            warnings,
+            left_out: Vec::new(),
+        }
+    }
+
+    /// Keeps the cases whose naming file passes `keep`.
+    fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
+        self.others
+            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.folders).file())));
+    }
+}
+
+/// The files that the user's paths reach and that belong to no case.
+fn strays(folders: &[Folder]) -> Vec<CaseFile<'_>> {
+    let files = folders
+        .iter()
+        .flat_map(|folder| folder.entries.iter().map(move |entry| CaseFile { folder, entry }));
+    files.filter(|file| file.entry.role == Role::Free && file.entry.want != Want::No).collect()
+}
+
+/// The warning about outputs that are not used, and say something else than those that are.
+fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
+    let start = |file: CaseFile| start_of(&file.path(), 1 << 20);
+    let mut differing = (outranked.iter())
+        .map(|(unused, used)| (unused.view(folders), used.view(folders)))
+        .filter(|&(unused, used)| {
+            !start(unused)
+                .fields_with(char::is_whitespace)
+                .eq(start(used).fields_with(char::is_whitespace))
+        });
+    let (unused, used) = differing.next()?;
+    let more = match differing.count() {
+        0 => String::new(),
+        more => format!(", and {more} more like it"),
+    };
+    let (unused, used) = (unused.shown(), used.shown());
+    Some(format!("skipped {unused}{more}: it differs from {used}, which is the expected output"))
+}
