@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -93,19 +94,21 @@ impl Workers {
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
     }
 
-    /// As [`Workers::in_order`], but no work starts after an interrupt. All that was done is taken.
+    /// As [`Workers::in_order`], up to the first error. No work starts after an interrupt, and all
+    /// that was done is taken.
     pub fn until_interrupted<S: Default, T: Send>(
         &self,
         count: usize,
         batch: usize,
-        work: impl Fn(&mut S, usize) -> T + Sync,
-        mut take: impl FnMut(usize, T) + Send,
-    ) {
+        work: impl Fn(&mut S, usize) -> Result<T> + Sync,
+        mut take: impl FnMut(usize, T) -> Result<()> + Send,
+    ) -> Result<()> {
         let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
-        self.in_order(count, batch, work, |index, result| {
-            result.into_iter().for_each(|result| take(index, result));
-            ControlFlow::<()>::Continue(())
+        let error = self.in_order(count, batch, work, |index, result| {
+            let taken = result.map_or(Ok(()), |result| take(index, result?));
+            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
+        error.map_or(Ok(()), Err)
     }
 }
 

@@ -32,19 +32,14 @@ pub struct Args {
 }
 
 pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
-    let (suite, workers) = cases.find()?;
+    let problem = game(Boards::Mixed);
+    let (suite, workers) = cases.find(&problem)?;
     let mut out = Console::for_people();
     out.start_progress(suite.len());
-    let totals = bless::suite(
-        &game(Boards::Mixed),
-        &suite,
-        &workers,
-        Options { force, dry_run },
-        |blessed| {
-            report::bless::case(&mut out, blessed, dry_run);
-            out.advance();
-        },
-    );
+    let totals = bless::suite(&problem, &suite, &workers, Options { force, dry_run }, |blessed| {
+        report::bless::case(&mut out, blessed, dry_run);
+        out.advance();
+    })?;
     out.stop_progress();
     report::bless::finish(&mut out, &totals, &suite, dry_run);
     out.close()?;

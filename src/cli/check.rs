@@ -39,7 +39,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
-    let (suite, workers) = args.cases.find()?;
+    let problem = game(Boards::Mixed);
+    let (suite, workers) = args.cases.find(&problem)?;
     let format = CiFormat::or_default(args.format);
     let mut out = format.console();
     let mut report = match format {
@@ -52,10 +53,10 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     };
 
     out.start_progress(suite.len());
-    let totals = check::suite(&game(Boards::Mixed), &suite, &workers, args.fix, |checked| {
+    let totals = check::suite(&problem, &suite, &workers, args.fix, |checked| {
         report.case(&mut out, checked);
         out.advance();
-    });
+    })?;
     out.stop_progress();
 
     report.finish(&mut out, &suite, &totals)?;

@@ -144,7 +144,7 @@ impl Config {
                 self.error(value.span(), format!("`{text}` is no value for `{key}`: {why}"))
             );
         }
-        if !is_path {
+        if !is_path || text == "-" {
             return Ok(text.into());
         }
         let path = self.resolve(&text);

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::values::{megabytes, seconds};
+use crate::problem::Problem;
 use crate::report::{Console, console};
 use crate::suite::{Layout, Query, Selection, Shard, Suite};
 use crate::text::compare::Mode;
@@ -37,7 +39,7 @@ pub struct Layouts {
 
 #[derive(Args)]
 pub struct Cases {
-    /// Folders to search, or files of single cases
+    /// Folders, files of single cases, .zip and .prob files, or - for standard input
     #[arg(value_name = "PATH", default_value = "cases")]
     pub paths: Vec<PathBuf>,
 
@@ -65,14 +67,23 @@ impl Cases {
         Query { paths: self.paths.clone(), layouts: self.layouts.layout.clone(), selection }
     }
 
-    pub fn find(&self) -> Result<(Suite, Workers)> {
+    pub fn find(&self, problem: &Problem) -> Result<(Suite, Workers)> {
         let workers = self.jobs.workers();
-        Ok((find(&self.query(None), &workers)?, workers))
+        Ok((find(&self.query(None), problem, &workers)?, workers))
     }
 }
 
-pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
-    query.find(workers, |text| console::warning(text))
+pub fn ask_for_a_board() {
+    if std::io::stdin().is_terminal() {
+        console::aside("type a board, then Ctrl-D");
+    }
+}
+
+pub fn find(query: &Query, problem: &Problem, workers: &Workers) -> Result<Suite> {
+    if query.paths.iter().any(|path| path.as_os_str() == "-") {
+        ask_for_a_board();
+    }
+    query.find(problem.size_limit(), workers, |text| console::warning(text))
 }
 
 #[derive(Args, Default)]

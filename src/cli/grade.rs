@@ -33,8 +33,9 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let (suite, workers) = args.cases.find()?;
-    let mut grade = crate::judge::grade(&game(Boards::Mixed), &suite, &workers);
+    let problem = game(Boards::Mixed);
+    let (suite, workers) = args.cases.find(&problem)?;
+    let mut grade = crate::judge::grade(&problem, &suite, &workers)?;
     if let Some(folder) = &args.add {
         grade.close_gaps(&mut NewCases::new(folder, &args.cases.layouts.layout)?)?;
     }

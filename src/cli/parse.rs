@@ -93,7 +93,9 @@ fn meant_as_a_command(path: &Path) -> Option<String> {
              or `./{name}` for a folder"
         ));
     }
-    let is_missing = path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);
+    let is_a_word = name != "-" && !name.contains(['/', '#', ':']);
+    let is_missing =
+        is_a_word && path.symlink_metadata().is_err_and(|error| error.kind() == NotFound);
     is_missing.then(|| format!("cannot find {name}: there is no such file, folder or command"))
 }
 

@@ -71,8 +71,9 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     let settings = Settings::new(take(&mut args.solution), take(&mut args.parts), context)?;
     let rerun = settings.rerun(&args.cases.layouts.layout, args.strict);
     let mut started = Instant::now();
+    let problem = settings.problem();
     let workers = args.cases.jobs.workers();
-    let suite = find(&args.cases.query(args.shard), &workers)?;
+    let suite = find(&args.cases.query(args.shard), &problem, &workers)?;
     if args.list {
         return report::list(&suite).map(|()| Status::AllWell);
     }
@@ -85,7 +86,6 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
 
     let building = Instant::now();
     let runner = Runner::default();
-    let problem = settings.problem();
     let program = settings.program(&problem, &runner)?;
     started += building.elapsed();
     let judge = Judge {

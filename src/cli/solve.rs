@@ -1,11 +1,11 @@
 //! `snakejudge solve`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::flags::Format;
+use super::flags::{Format, ask_for_a_board};
 use super::settings::Context;
 use super::values::Destination;
 use super::{Status, help};
@@ -49,9 +49,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
             os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT))?,
         ),
         None => {
-            if io::stdin().is_terminal() {
-                console::aside("type a board, then Ctrl-D");
-            }
+            ask_for_a_board();
             (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT))?)
         }
     };

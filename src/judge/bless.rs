@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::load::{Policy, Readers, load};
+use super::load::{Loaded, Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Owners, Suite, path_of, write};
 use crate::text::{Code, Finding, compare, escape};
@@ -54,9 +54,13 @@ pub fn suite(
     workers: &Workers,
     options: Options,
     mut report: impl FnMut(Blessed) + Send,
-) -> Totals {
-    let blesser = Blesser { problem, suite, owners: Owners::of(suite), options };
-    let work = |readers: &mut Readers, index| blesser.case(suite.case(index), readers);
+) -> Result<Totals> {
+    suite.ensure_writable()?;
+    let blesser = Blesser { suite, owners: Owners::of(suite), options };
+    let work = |readers: &mut Readers, index| {
+        let case = suite.case(index);
+        Ok(blesser.case(case, load(problem, case, readers, Policy::Lenient)?))
+    };
     let mut totals = Totals::default();
     workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| {
         *match blessed.action {
@@ -66,20 +70,19 @@ pub fn suite(
             Err(_) => &mut totals.failed_writes,
         } += 1;
         report(blessed);
-    });
-    totals
+        Ok(())
+    })?;
+    Ok(totals)
 }
 
 struct Blesser<'a> {
-    problem: &'a Problem,
     suite: &'a Suite,
     owners: Owners<'a>,
     options: Options,
 }
 
 impl Blesser<'_> {
-    fn case(&self, case: Case, readers: &mut Readers) -> Blessed {
-        let loaded = load(self.problem, case, readers, Policy::Lenient);
+    fn case(&self, case: Case, loaded: Loaded) -> Blessed {
         if loaded.agrees() {
             return Blessed { action: Ok(Action::AlreadyRight), findings: Vec::new() };
         }

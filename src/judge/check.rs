@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use anyhow::Result;
+
 use super::load::{Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Suite, write};
@@ -13,7 +15,7 @@ pub struct Checked {
     /// What is left after any mending.
     pub findings: Vec<Finding>,
     /// For each file that needed mending, its name or why it could not be written.
-    pub mended: Vec<anyhow::Result<String>>,
+    pub mended: Vec<Result<String>>,
 }
 
 #[derive(Default)]
@@ -45,12 +47,15 @@ pub fn suite(
     workers: &Workers,
     fix: bool,
     mut report: impl FnMut(Checked) + Send,
-) -> Totals {
+) -> Result<Totals> {
+    if fix {
+        suite.ensure_writable()?;
+    }
     let work = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        let mended = if fix { mend(problem, case, readers) } else { Vec::new() };
-        let loaded = load(problem, case, readers, Policy::Pedantic);
-        (Checked { findings: loaded.findings, mended }, loaded.input.map(|it| it.fingerprint()))
+        let mended = if fix { mend(problem, case, readers)? } else { Vec::new() };
+        let loaded = load(problem, case, readers, Policy::Pedantic)?;
+        Ok((Checked { findings: loaded.findings, mended }, loaded.input.map(|it| it.fingerprint())))
     };
     let (mut seen, mut totals) = (HashMap::new(), Totals::default());
     workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, fingerprint)| {
@@ -60,8 +65,9 @@ pub fn suite(
         }
         totals.add(&checked);
         report(checked);
-    });
-    totals
+        Ok(())
+    })?;
+    Ok(totals)
 }
 
 fn duplicate(case: Case, first: Case) -> Option<Finding> {
@@ -72,19 +78,20 @@ fn duplicate(case: Case, first: Case) -> Option<Finding> {
     )
 }
 
-fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Vec<anyhow::Result<String>> {
+fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Result<Vec<Result<String>>> {
     // Another problem's numbers may read as a board, but hardly as a valid one or with its answer.
-    let loaded = load(problem, case, readers, Policy::Lenient);
+    let loaded = load(problem, case, readers, Policy::Lenient)?;
     let fits = loaded.agrees() || loaded.lacks_an_output();
     if loaded.input.is_none() || (loaded.breaks_a_rule() && !fits) {
-        return Vec::new();
+        return Ok(Vec::new());
     }
-    let input = case.input().and_then(|file| readers.input.read(file, problem.size_limit()).ok());
+    let input =
+        case.input().and_then(|file| readers.input.read(file, problem.size_limit()).ok()?.ok());
     let output =
-        case.output().and_then(|file| readers.output.read(file, problem.size_limit()).ok());
+        case.output().and_then(|file| readers.output.read(file, problem.size_limit()).ok()?.ok());
     let files = [case.input(), case.output()].into_iter().zip(problem.mend([input, output]));
     let mended = files.filter_map(|(file, clean)| file.zip(clean));
-    mended
+    Ok(mended
         .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.shown()))
-        .collect()
+        .collect())
 }

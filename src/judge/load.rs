@@ -3,6 +3,8 @@
 
 use std::borrow::Cow;
 
+use anyhow::Result;
+
 use crate::problem::{Input, Problem};
 use crate::suite::{Case, CaseFile, Reader};
 use crate::text::compare::Difference;
@@ -71,7 +73,7 @@ pub fn load<'a>(
     case: Case,
     readers: &'a mut Readers,
     policy: Policy,
-) -> Loaded<'a> {
+) -> Result<Loaded<'a>> {
     let mut loaded = Loaded::default();
     let mut note = |file: CaseFile, findings: Vec<Finding>| {
         let minded = findings.into_iter().filter_map(|finding| policy.apply(file.name(), finding));
@@ -79,8 +81,8 @@ pub fn load<'a>(
     };
     let limit = problem.size_limit();
 
-    let input = case.input().ok_or_else(missing_input);
-    match input.and_then(|file| readers.input.read(file, limit)) {
+    let input = case.input().map(|file| readers.input.read(file, limit)).transpose()?;
+    match input.unwrap_or_else(|| Err(missing_input())) {
         Ok(bytes) => {
             let reading = problem.validate(bytes);
             note(case.file(), reading.findings);
@@ -91,12 +93,14 @@ pub fn load<'a>(
     }
 
     let Some(file) = case.output() else {
-        if case.file().is_case_file() {
+        if let (Case::Pasted(_), true) = (case, problem.has_a_reference()) {
+            loaded.expected = loaded.answer.clone().map(Cow::Owned);
+        } else if case.file().is_case_file() {
             note(case.file(), vec![missing_output("this input has no expected output")]);
         }
-        return loaded;
+        return Ok(loaded);
     };
-    match readers.output.read(file, limit) {
+    match readers.output.read(file, limit)? {
         Ok(bytes) => {
             let reading = problem.read_output(bytes);
             note(file, reading.findings);
@@ -115,7 +119,7 @@ pub fn load<'a>(
         }
         Err(finding) => note(file, vec![finding]),
     }
-    loaded
+    Ok(loaded)
 }
 
 fn missing_input() -> Finding {

@@ -14,17 +14,19 @@ pub use outcome::{Outcome, Verdict};
 pub use run::Judge;
 pub use summary::Summary;
 
+use anyhow::Result;
+
 use crate::problem::{Input, Problem};
 use crate::snakes::hunt::grade::Grade;
 use crate::suite::Suite;
 use crate::workers::Workers;
 
 /// Which of the game's known mistakes and bounds a suite's sound cases cover.
-pub fn grade(problem: &Problem, suite: &Suite, workers: &Workers) -> Grade {
+pub fn grade(problem: &Problem, suite: &Suite, workers: &Workers) -> Result<Grade> {
     Grade::of(suite, workers, |readers, case| {
-        let loaded = load::load(problem, case, readers, Policy::Lenient);
+        let loaded = load::load(problem, case, readers, Policy::Lenient)?;
         let is_sound = loaded.agrees() && !loaded.breaks_a_rule();
-        let Input::Snakes(input) = loaded.input? else { return None };
-        Some((input, is_sound))
+        let Some(Input::Snakes(input)) = loaded.input else { return Ok(None) };
+        Ok(Some((input, is_sound)))
     })
 }

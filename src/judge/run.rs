@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
     }
 
     fn case(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
-        let loaded = load(self.problem, case, readers, self.policy);
+        let loaded = load(self.problem, case, readers, self.policy)?;
         let (is_valid, mut findings) = (!loaded.breaks_a_rule(), loaded.findings);
         let input = loaded.input.filter(|_| is_valid || self.policy == Policy::Lenient);
         let (Some(input), Some(expected)) = (input, loaded.expected) else {

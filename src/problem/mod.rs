@@ -69,6 +69,10 @@ impl Problem {
         self.validator == Validator::Snakes
     }
 
+    pub fn has_a_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     pub fn size_limit(&self) -> SizeLimit {
         if self.is_the_game() { snakes::SIZE_LIMIT } else { SIZE_LIMIT }
     }

@@ -29,7 +29,11 @@ pub struct Rerun(pub Vec<OsString>);
 impl Rerun {
     fn command(&self, case: Case) -> String {
         let name = case.file().name();
-        let name = if name.starts_with(b"-") { [b"./", &name[..]].concat() } else { name };
+        let name = if name.starts_with(b"-") && name.len() > 1 {
+            [b"./", &name[..]].concat()
+        } else {
+            name
+        };
         let words =
             [&name[..]].into_iter().chain(self.0.iter().map(|word| word.as_encoded_bytes()));
         format!("snakejudge run {}", words.map(escape::shell).collect::<Vec<_>>().join(" "))

@@ -1,6 +1,6 @@
 //! Walking the user's paths for the files in them, and for their possible partners.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -30,6 +30,8 @@ pub struct Finder<'a> {
     /// The cases that need no layout.
     pub cases: Vec<Pairing>,
     pub warnings: Vec<String>,
+    /// The names of the packs that have been added.
+    pub packs: HashSet<Vec<u8>>,
     by_path: HashMap<Vec<u8>, usize>,
     /// The folders of the user's paths, each with the files in it that were named.
     starts: BTreeMap<usize, BTreeSet<Vec<u8>>>,
@@ -81,7 +83,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The index of the folder at `path`, which is added if it is new.
-    fn folder(&mut self, path: &Path) -> usize {
+    pub fn folder(&mut self, path: &Path) -> usize {
         *self.by_path.entry(folder_name(path)).or_insert_with_key(|name| {
             let folder = self.folders.push_mut(Folder::default());
             folder.parent =

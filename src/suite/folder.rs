@@ -1,8 +1,11 @@
 //! The files of one folder, with their names packed together.
 
+use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
 use super::template::Template;
+use super::zip::Zip;
 
 #[derive(Default)]
 pub struct Folder {
@@ -10,6 +13,8 @@ pub struct Folder {
     pub path: Vec<u8>,
     /// The path of the folder that holds it, and its own name in lower case.
     pub parent: (Vec<u8>, Vec<u8>),
+    /// Where its files are, if not on disk.
+    pub pack: Option<Arc<Pack>>,
     names: Vec<u8>,
     pub entries: Vec<Entry>,
     /// Whether every file in it is among the entries.
@@ -18,7 +23,14 @@ pub struct Folder {
     pub habits: Vec<Habit>,
 }
 
+pub enum Pack {
+    Zip(Zip),
+    Texts(Vec<Cow<'static, [u8]>>),
+}
+
 pub struct Entry {
+    /// Its index in the folder's pack.
+    pub slot: u32,
     start: u32,
     length: u16,
     pub obstacle: Option<Obstacle>,
@@ -82,7 +94,7 @@ impl Folder {
     pub fn push(&mut self, name: &[u8], obstacle: Option<Obstacle>, want: Want) -> &mut Entry {
         let (start, length) = (self.names.len() as u32, name.len() as u16);
         self.names.extend_from_slice(name);
-        self.entries.push_mut(Entry { start, length, obstacle, want, role: Role::Free })
+        self.entries.push_mut(Entry { slot: 0, start, length, obstacle, want, role: Role::Free })
     }
 
     pub fn name(&self, entry: &Entry) -> &[u8] {

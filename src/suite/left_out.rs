@@ -38,6 +38,7 @@ pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
     let advice = |(index, file): (usize, &CaseFile)| {
         let advice = match (file_type(file.file_name()), layouts.get(&index)) {
             (Some(FileType::Archive), _) => "unpack it".into(),
+            (Some(_), _) if file.folder.pack.is_some() => "unpack it".into(),
             (None, _) if file.file_name() != b".cph" => {
                 let example = "if it has a partner, name their layout, as in --layout 'I.{}=O.{}'";
                 layouts

@@ -8,17 +8,21 @@ mod layout;
 pub mod left_out;
 mod natural;
 mod new_cases;
+mod pack;
 mod pair;
 mod probe;
 mod query;
 mod read;
 mod select;
+mod star;
 mod template;
 pub mod write;
+mod zip;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
@@ -58,6 +62,8 @@ pub enum Case<'a> {
     /// Also a folder or link that cannot be read, which may hide any number of inputs.
     LoneInput(CaseFile<'a>),
     LoneOutput(CaseFile<'a>),
+    /// An input on standard input, whose expected output is the reference's.
+    Pasted(CaseFile<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +85,17 @@ impl Suite {
         self.cases.iter().map(|case| case.view(&self.folders))
     }
 
+    /// Fails if some case is not in a file of its own.
+    pub fn ensure_writable(&self) -> Result<()> {
+        match self.cases().map(Case::file).find(|file| file.folder.pack.is_some()) {
+            Some(file) => bail!(
+                "cannot change {}: it is not a file of its own; unpack it, or `export` a clean copy",
+                file.shown()
+            ),
+            None => Ok(()),
+        }
+    }
+
     fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
         self.cases.iter().chain(&self.others).map(|case| case.view(&self.folders))
     }
@@ -87,7 +104,7 @@ impl Suite {
     pub fn output_name(&self, case: Case) -> Vec<u8> {
         let input = match case {
             Case::Pair { output, .. } | Case::LoneOutput(output) => return output.name(),
-            Case::LoneInput(input) => input,
+            Case::LoneInput(input) | Case::Pasted(input) => input,
         };
         let (folder, name) = (input.folder, input.file_name());
         let habits = folder.habits.iter().filter(|habit| habit.input.fit(name).is_some());
@@ -112,13 +129,16 @@ impl<'a> Case<'a> {
     /// The file that gives the case its name: the input, if there is one.
     pub fn file(self) -> CaseFile<'a> {
         match self {
-            Case::Pair { input: file, .. } | Case::LoneInput(file) | Case::LoneOutput(file) => file,
+            Case::Pair { input: file, .. }
+            | Case::LoneInput(file)
+            | Case::LoneOutput(file)
+            | Case::Pasted(file) => file,
         }
     }
 
     pub fn input(self) -> Option<CaseFile<'a>> {
         match self {
-            Case::Pair { input, .. } | Case::LoneInput(input) => Some(input),
+            Case::Pair { input, .. } | Case::LoneInput(input) | Case::Pasted(input) => Some(input),
             Case::LoneOutput(_) => None,
         }
     }
@@ -126,7 +146,7 @@ impl<'a> Case<'a> {
     pub fn output(self) -> Option<CaseFile<'a>> {
         match self {
             Case::Pair { output, .. } | Case::LoneOutput(output) => Some(output),
-            Case::LoneInput(_) => None,
+            Case::LoneInput(_) | Case::Pasted(_) => None,
         }
     }
 }

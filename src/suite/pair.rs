@@ -15,6 +15,7 @@ pub enum Pairing {
     Pair(FileId, FileId),
     LoneInput(FileId),
     LoneOutput(FileId),
+    Pasted(FileId),
 }
 
 impl FileId {
@@ -35,6 +36,7 @@ impl Pairing {
                 Case::Pair { input: input.view(folders), output: output.view(folders) }
             }
             Pairing::LoneInput(input) => Case::LoneInput(input.view(folders)),
+            Pairing::Pasted(input) => Case::Pasted(input.view(folders)),
             Pairing::LoneOutput(output) => Case::LoneOutput(output.view(folders)),
         }
     }
@@ -55,7 +57,9 @@ pub struct Places(HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>);
 impl Places {
     pub fn of(folders: &[Folder]) -> Places {
         let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, folder) in folders.iter().enumerate() {
+        for (index, folder) in
+            folders.iter().enumerate().filter(|(_, folder)| !folder.parent.1.is_empty())
+        {
             places.entry((folder.path.clone(), Vec::new())).or_default().push(index);
             places.entry(folder.parent.clone()).or_default().push(index);
         }

@@ -31,7 +31,11 @@ pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
 }
 
 pub fn is_compiled(path: &Path) -> bool {
-    EXECUTABLE_MARKS.contains(&&start_of(path, 4)[..])
+    starts_like_a_program(&start_of(path, 4))
+}
+
+pub fn starts_like_a_program(bytes: &[u8]) -> bool {
+    EXECUTABLE_MARKS.iter().any(|mark| bytes.starts_with(mark))
 }
 
 /// Whether the file at the end of `path` has an input's name.

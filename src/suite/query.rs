@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::find::{Finder, folder_name};
 use super::folder::{FileId, Folder, Role, Want};
 use super::pair::{self, Places};
-use super::{CaseFile, Layout, Selection, Suite, layout, left_out, start_of};
+use super::{CaseFile, Layout, Reader, Selection, SizeLimit, Suite, layout, left_out, star};
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;
@@ -25,16 +25,26 @@ pub struct Query {
 
 impl Query {
     /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
-    pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
+    pub fn find(&self, limit: SizeLimit, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
         let layouts = layout::all(&self.layouts);
         let mut finder = Finder::new(&layouts);
-        self.paths.iter().try_for_each(|path| finder.add(path))?;
+        let swept = star::swept_up(&self.paths);
+        for path in &self.paths {
+            if swept.contains(&**path) || !finder.add_pack(path, limit)? {
+                finder.add(path)?;
+            }
+        }
         let mut suite = Suite::of(finder, workers);
 
         let strays = strays(&suite.folders);
         let named = strays.iter().filter(|file| file.entry.want == Want::Named);
-        let named =
-            named.map(|file| format!("skipped {}: its name is not that of a case", file.shown()));
+        let named = named.map(|file| match swept.contains(&*file.path()) {
+            true => format!(
+                "skipped {}: it came with the rest of its folder, as from `*`",
+                file.shown()
+            ),
+            false => format!("skipped {}: its name is not that of a case", file.shown()),
+        });
         let warnings: Vec<String> = named.chain(self.empty_folders(&suite)).collect();
         let holds = suite.cases.is_empty().then(|| left_out::inventory(&strays));
         suite.left_out = left_out::among(strays);
@@ -66,7 +76,11 @@ impl Query {
         let is_empty = |path: &&PathBuf| {
             let name = folder_name(path);
             !filled.range(&name[..]..).next().is_some_and(|next| next.starts_with(&name))
-                && path.is_dir()
+                && (path.is_dir()
+                    || suite
+                        .folders
+                        .iter()
+                        .any(|it| it.pack.is_some() && it.path.starts_with(&name)))
         };
         let empty = self.paths.iter().filter(is_empty);
         empty.map(|path| format!("skipped {}: it holds no cases", escape::path(path))).collect()
@@ -135,7 +149,10 @@ fn strays(folders: &[Folder]) -> Vec<CaseFile<'_>> {
 
 /// The warning about outputs that are not used, and say something else than those that are.
 fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
-    let start = |file: CaseFile| start_of(&file.path(), 1 << 20);
+    let start = |file: CaseFile| {
+        let limit = SizeLimit { bytes: 1 << 20, help: "" };
+        Reader::default().read(file, limit).ok().and_then(Result::ok).unwrap_or_default().to_vec()
+    };
     let mut differing = (outranked.iter())
         .map(|(unused, used)| (unused.view(folders), used.view(folders)))
         .filter(|&(unused, used)| {

@@ -4,7 +4,10 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::folder::Obstacle;
+use anyhow::{Context, Result};
+
+use super::folder::{Obstacle, Pack};
+use super::zip::Inflater;
 use super::{CaseFile, path_of};
 use crate::os::files;
 use crate::text::{Code, Finding};
@@ -26,14 +29,37 @@ const WORTH_A_HANDLE: usize = 16;
 pub struct Reader {
     /// The last folder and its handle, which spares the system a walk along the whole path.
     folder: Option<(Vec<u8>, fs::File)>,
+    inflater: Option<Inflater>,
     buffer: Vec<u8>,
 }
 
 impl Reader {
-    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Finding> {
-        if let Some(obstacle) = file.obstacle() {
-            return Err(blocked(obstacle));
+    /// A finding fails one case. An error is a damaged archive, of which nothing can be trusted.
+    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Finding>> {
+        let slot = file.entry.slot as usize;
+        match (file.obstacle(), file.folder.pack.as_deref()) {
+            (Some(obstacle), _) => return Ok(Err(blocked(obstacle))),
+            (None, None) => return Ok(self.read_from_disk(file, limit)),
+            (None, Some(Pack::Texts(texts))) => texts[slot][..].clone_into(&mut self.buffer),
+            (None, Some(Pack::Zip(zip))) => {
+                self.buffer.clear();
+                zip.read(
+                    slot,
+                    limit.bytes,
+                    self.inflater.get_or_insert_default(),
+                    &mut self.buffer,
+                )
+                .with_context(|| format!("the archive is damaged at {}", file.shown()))?;
+            }
         }
+        Ok(if self.buffer.len() as u64 > limit.bytes {
+            Err(too_large(limit))
+        } else {
+            Ok(&self.buffer)
+        })
+    }
+
+    fn read_from_disk(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Finding> {
         let mut opened = self.open(file).map_err(unreadable)?;
         self.buffer.resize(FIRST_READ, 0);
         // The walk saw a regular file, and those give a short read only at their end.

@@ -13,6 +13,7 @@ mod game;
 mod hunt;
 mod languages;
 mod layouts;
+mod packs;
 mod programs;
 mod reference;
 mod regressions;

@@ -71,14 +71,14 @@ impl Grade {
     pub fn of<S: Default>(
         suite: &Suite,
         workers: &Workers,
-        load: impl Fn(&mut S, Case) -> Option<(Input, bool)> + Sync,
-    ) -> Grade {
+        load: impl Fn(&mut S, Case) -> Result<Option<(Input, bool)>> + Sync,
+    ) -> Result<Grade> {
         let tasks: Vec<Task> =
             MISTAKES.iter().map(Task::Catch).chain(BOUNDS.iter().map(Task::Reach)).collect();
         // For each task the lowest index known to do it. Later cases need not try.
         let first: Vec<AtomicUsize> = tasks.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
         let work = |state: &mut S, index| {
-            let (input, valid) = load(state, suite.case(index))?;
+            let Some((input, valid)) = load(state, suite.case(index))? else { return Ok(None) };
             for (task, first) in tasks.iter().zip(&first) {
                 if valid
                     && index < first.load(Relaxed)
@@ -87,7 +87,7 @@ impl Grade {
                     first.fetch_min(index, Relaxed);
                 }
             }
-            Some((valid, input.fingerprint()))
+            Ok(Some((valid, input.fingerprint())))
         };
         let mut grade = Grade::default();
         workers.until_interrupted(suite.len(), BATCH, work, |_, result| {
@@ -96,7 +96,8 @@ impl Grade {
                 _ => grade.invalid += 1,
             }
             grade.boards.extend(result.map(|(_, jumps)| jumps));
-        });
+            Ok(())
+        })?;
         grade.skipped = suite.len() - grade.valid - grade.invalid;
         let name = |index| (index < suite.len()).then(|| suite.case(index).file().name());
         grade.rows = tasks
@@ -104,7 +105,7 @@ impl Grade {
             .zip(first)
             .map(|(task, first)| Row { task, done_by: name(first.into_inner()) })
             .collect();
-        grade
+        Ok(grade)
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Task> {

@@ -1,0 +1,190 @@
+//! Cases that are not files on disk: in an archive, in a CPH file, or on standard input.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bstr::ByteSlice;
+use serde::Deserialize;
+
+use super::clutter::{FileType, file_type};
+use super::find::{Finder, folder_name};
+use super::folder::{FileId, Pack, Role, Want};
+use super::pair::Pairing;
+use super::probe::starts_like_a_program;
+use super::zip::{Member, Zip};
+use super::{SizeLimit, open_regular, path_of, read_stream};
+use crate::os;
+use crate::text::{decode, escape};
+
+const CPH_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
+
+#[derive(Deserialize)]
+struct Cph {
+    tests: Vec<CphTest>,
+}
+
+#[derive(Deserialize)]
+struct CphTest {
+    input: String,
+    #[serde(default)]
+    output: String,
+}
+
+fn type_of(path: &Path) -> Option<FileType> {
+    file_type(path.file_name()?.as_encoded_bytes())
+}
+
+/// The name of a file, as its cases' names start.
+fn file_name(path: &Path) -> Vec<u8> {
+    let mut name = folder_name(path);
+    name.pop();
+    name
+}
+
+impl Finder<'_> {
+    /// Adds the cases of `path` if it is a pack or a part of one, and says whether it is.
+    pub fn add_pack(&mut self, path: &Path, limit: SizeLimit) -> Result<bool> {
+        let cannot_open = |path: &Path| format!("cannot open {}", escape::path(path));
+        let is_a = |path: &Path, wanted| type_of(path) == Some(wanted) && path.is_file();
+        let name = file_name(path);
+        let (cph, number) = match name.rsplit_once_str("#") {
+            Some((file, number)) if !path.exists() => (path_of(file), Some(number)),
+            _ => (path.into(), None),
+        };
+
+        if path == Path::new("-") {
+            self.add_pasted(limit)?;
+        } else if is_a(&cph, FileType::Cph) {
+            self.add_cph(&cph, number).with_context(|| cannot_open(&cph))?;
+        } else if path.file_name() == Some(".cph".as_ref()) && path.is_dir() {
+            let files =
+                path.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
+            let files: Vec<PathBuf> = files.with_context(|| cannot_open(path))?;
+            for file in files.iter().filter(|file| is_a(file, FileType::Cph)) {
+                self.add_cph(file, None).with_context(|| cannot_open(file))?;
+            }
+        } else if let Some(archive) = path.ancestors().find(|path| is_a(path, FileType::Zip)) {
+            self.add_zip(archive).with_context(|| cannot_open(archive))?;
+            ensure!(self.want(&name) || path == archive, "cannot find {}", escape::path(path));
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    fn add_pasted(&mut self, limit: SizeLimit) -> Result<()> {
+        if self.packs.insert(b"-".to_vec()) {
+            let bytes = os::abortable(|| read_stream(Ok(io::stdin()), limit))?;
+            let bytes = bytes.map_err(|finding| anyhow!("standard input: {}", finding.message))?;
+            let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
+            self.cases.push(Pairing::Pasted(file));
+        }
+        Ok(())
+    }
+
+    /// Adds every test, or the one of this `number`.
+    fn add_cph(&mut self, path: &Path, number: Option<&[u8]>) -> Result<()> {
+        let bytes = read_stream(open_regular(path), CPH_LIMIT).map_err(|it| anyhow!(it.message))?;
+        let Cph { tests } = serde_json::from_str(&decode(&bytes).0).map_err(|error| {
+            anyhow!("it is not a CPH file: {}", escape::cut(error.to_string(), 200))
+        })?;
+        let folder = folder_name(path.parent().unwrap_or(path));
+        let file = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let tests: Vec<_> = (1..).map(|number: usize| number.to_string()).zip(tests).collect();
+        let is_wanted = |own: &String| number.is_none_or(|number| number == own.as_bytes());
+        ensure!(
+            number.is_none() || tests.iter().any(|(own, _)| is_wanted(own)),
+            "it has no such test"
+        );
+
+        let (mut texts, mut outputs) = (Vec::new(), Vec::new());
+        for (own, CphTest { input, output }) in tests.into_iter().filter(|(own, _)| is_wanted(own))
+        {
+            let name = [file, b"#", own.as_bytes()].concat();
+            if self.packs.insert([&folder[..], &name].concat()) {
+                outputs.push(!output.trim().is_empty());
+                texts.push(([&name[..], b" (output)"].concat(), output.into_bytes().into()));
+                texts.push((name, input.into_bytes().into()));
+            }
+        }
+        let files = self.add_texts(&folder, texts);
+        self.cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
+            if has_output {
+                Pairing::Pair(files[1], files[0])
+            } else {
+                Pairing::LoneInput(files[1])
+            }
+        }));
+        Ok(())
+    }
+
+    /// Adds files that the caller pairs.
+    fn add_texts(
+        &mut self,
+        path: &[u8],
+        texts: impl IntoIterator<Item = (Vec<u8>, Cow<'static, [u8]>)>,
+    ) -> Vec<FileId> {
+        let (names, texts): (Vec<_>, Vec<_>) = texts.into_iter().unzip();
+        let index = self.folders.len();
+        let folder = self.folders.push_mut(Default::default());
+        (folder.path, folder.pack) = (path.to_vec(), Some(Arc::new(Pack::Texts(texts))));
+        let add = |(slot, name): (usize, &Vec<u8>)| {
+            let entry = folder.push(name, None, Want::Walked);
+            (entry.slot, entry.role) = (slot as u32, Role::Taken(0));
+            FileId::new(index, slot)
+        };
+        names.iter().enumerate().map(add).collect()
+    }
+
+    fn add_zip(&mut self, path: &Path) -> Result<()> {
+        if self.packs.insert(file_name(path)) {
+            let (zip, mut members) = Zip::open(path)?;
+            for (slot, member) in members.iter_mut().enumerate() {
+                let mut start = Vec::new();
+                if member.name.rsplit_str("/").next() == Some(b"a.out")
+                    && zip.read(slot, 4, &mut Default::default(), &mut start).is_ok()
+                    && starts_like_a_program(&start)
+                {
+                    member.name.extend(b".exe");
+                }
+            }
+            self.add_members(&folder_name(path), Pack::Zip(zip), members);
+        }
+        Ok(())
+    }
+
+    /// Adds files that are paired by their names. None is wanted yet.
+    fn add_members(&mut self, prefix: &[u8], pack: Pack, members: Vec<Member>) {
+        let (pack, mut last) = (Arc::new(pack), None);
+        for (slot, Member { name, obstacle }) in (0..).zip(&members) {
+            let (inner, name) = name.split_at(name.rfind_byte(b'/').map_or(0, |slash| slash + 1));
+            let index = match last {
+                Some((known, index)) if known == inner => index,
+                _ => self.folder(&path_of(&[prefix, inner].concat())),
+            };
+            last = Some((inner, index));
+            self.folders[index].pack.get_or_insert_with(|| pack.clone());
+            self.folders[index].push(name, *obstacle, Want::No).slot = slot;
+        }
+    }
+
+    /// Marks the member of this name, or all in the folder of this name. Says whether there is any.
+    fn want(&mut self, name: &[u8]) -> bool {
+        let mut found = false;
+        for folder in self.folders.iter_mut().filter(|folder| folder.pack.is_some()) {
+            let is_within =
+                folder.path.strip_prefix(name).is_some_and(|rest| rest.starts_with(b"/"));
+            let file = name.strip_prefix(&folder.path[..]);
+            for index in 0..if is_within || file.is_some() { folder.entries.len() } else { 0 } {
+                if is_within || file == Some(folder.name(&folder.entries[index])) {
+                    folder.entries[index].want = if is_within { Want::Walked } else { Want::Named };
+                    found = true;
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,34 @@
+//! Telling the paths that a shell's `*` gave from those that a person chose.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::clutter::{FileType, file_type};
+use super::probe::folder_of;
+
+/// The sources, archives and CPH files among `paths` that came with all else in their folder, of
+/// which two or more are none of these.
+pub fn swept_up<'a>(paths: &'a [PathBuf]) -> HashSet<&'a Path> {
+    let is_special = |path: &Path| {
+        let file_type = path.file_name().and_then(|name| file_type(name.as_encoded_bytes()));
+        matches!(file_type, Some(FileType::Source | FileType::Zip | FileType::Cph))
+            && !path.is_dir()
+    };
+    let mut folders: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    for path in paths.iter().filter(|_| paths.len() > 2) {
+        folders.entry(folder_of(path)).or_default().push(path);
+    }
+    let swept = |(folder, listed): (&Path, Vec<&'a Path>)| {
+        let (special, others): (Vec<&Path>, Vec<&Path>) =
+            listed.iter().copied().partition(|&path| is_special(path));
+        let names: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
+        let is_listed = |name: &std::ffi::OsStr| {
+            name.as_encoded_bytes().starts_with(b".") || names.contains(name)
+        };
+        let is_whole = || {
+            folder.read_dir().is_ok_and(|all| all.flatten().all(|it| is_listed(&it.file_name())))
+        };
+        (!special.is_empty() && others.len() >= 2 && is_whole()).then_some(special)
+    };
+    folders.into_iter().filter_map(swept).flatten().collect()
+}
