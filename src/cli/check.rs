@@ -53,8 +53,8 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     };
 
     out.start_progress(suite.len());
-    let totals = check::suite(&problem, &suite, &workers, args.fix, |checked| {
-        report.case(&mut out, checked);
+    let totals = check::suite(&problem, &suite, &workers, args.fix, |checked, totals| {
+        report.case(&mut out, checked, totals);
         out.advance();
     })?;
     out.stop_progress();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::flags::{Format, ask_for_a_board};
 use super::settings::Context;
@@ -66,6 +66,8 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
 
     let board = input.as_ref().and_then(|input| input.boards().first());
     if let (Some(board), Some(Destination(path))) = (&board, &args.svg) {
+        let several = input.as_ref().is_some_and(|input| input.boards().len() > 1);
+        ensure!(!several, "a picture shows one board; `snakejudge export` gives each a file");
         let mut in_use = InUse { suite: None, files: context.files(args.file.clone()) };
         let picture = picture::picture(board);
         in_use
@@ -74,7 +76,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     }
     let mut out = args.format.console();
     match (args.format, &input) {
-        (Format::Json, _) => json::document(&mut out, explain::json(board)),
+        (Format::Json, _) => json::document(&mut out, explain::json(input.as_ref())),
         (Format::Human, Some(input)) => {
             out.write_all(&input.answer())?;
             for board in input.boards().iter().filter(|_| args.explain) {

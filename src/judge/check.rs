@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::Likeness;
 use super::load::{Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Suite, write};
@@ -25,6 +26,7 @@ pub struct Totals {
     pub warnings: usize,
     pub mended: usize,
     pub failed_writes: usize,
+    pub likeness: Likeness,
 }
 
 impl Totals {
@@ -46,7 +48,7 @@ pub fn suite(
     suite: &Suite,
     workers: &Workers,
     fix: bool,
-    mut report: impl FnMut(Checked) + Send,
+    mut report: impl FnMut(Checked, &Totals) + Send,
 ) -> Result<Totals> {
     if fix {
         suite.ensure_writable()?;
@@ -64,7 +66,10 @@ pub fn suite(
             checked.findings.extend(duplicate(suite.case(index), suite.case(first)));
         }
         totals.add(&checked);
-        report(checked);
+        if problem.is_the_game() {
+            totals.likeness.add(&checked.findings);
+        }
+        report(checked, &totals);
         Ok(())
     })?;
     Ok(totals)

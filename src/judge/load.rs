@@ -102,7 +102,7 @@ pub fn load<'a>(
     };
     match readers.output.read(file, limit)? {
         Ok(bytes) => {
-            let reading = problem.read_output(bytes);
+            let reading = problem.read_output(loaded.input.as_ref(), bytes);
             note(file, reading.findings);
             match (&loaded.input, &reading.value, &loaded.answer) {
                 (_, None, _) => note(file, vec![missing_output("the expected output is blank")]),

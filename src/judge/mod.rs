@@ -3,12 +3,14 @@
 pub mod bless;
 pub mod check;
 pub mod generate;
+mod likeness;
 mod load;
 mod outcome;
 mod run;
 pub mod stress;
 mod summary;
 
+pub use likeness::Likeness;
 pub use load::Policy;
 pub use outcome::{Outcome, Verdict};
 pub use run::Judge;

@@ -35,7 +35,8 @@ impl Outcome {
 
     /// Adds what the reports need of the input.
     pub(super) fn on(self, input: &Input) -> Outcome {
-        let proof = self.verdict.is_failure().then(|| input.proof()).flatten();
+        let proof =
+            self.verdict.is_failure().then(|| input.proof(self.verdict.difference())).flatten();
         Outcome { input: Some(Head::of(&input.text())), proof, ..self }
     }
 

@@ -53,6 +53,9 @@ impl<'a> Judge<'a> {
             (Summary::new(suite, self.program), self.problem.evidence());
         let mut take = |case, outcome: Outcome| {
             summary.add(case, &outcome);
+            if self.problem.is_the_game() && !matches!(outcome.verdict, Verdict::Skipped) {
+                summary.likeness.add(&outcome.findings);
+            }
             evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
             report(case, &outcome)
         };
@@ -105,7 +108,7 @@ pub fn attempt(
     };
     let verdict = match run.fault {
         Some(fault) => Verdict::Faulted(fault),
-        None => (problem.check(expected, &run.stdout))
+        None => (problem.check(input, expected, &run.stdout))
             .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),
     };
     let stderr = escape::tail(&run.stderr, STDERR_TAIL).to_vec();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Outcome, Verdict};
+use super::{Likeness, Outcome, Verdict};
 use crate::program::Program;
 use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, CaseFile, Suite};
@@ -12,6 +12,7 @@ pub struct Summary<'a> {
     pub failed: usize,
     pub skipped: usize,
     pub time: Duration,
+    pub likeness: Likeness,
     pub resembles: Vec<&'static Mistake>,
     pub suite: &'a Suite,
     pub program: Option<&'a Program>,
@@ -22,8 +23,20 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     pub fn new(suite: &'a Suite, program: Option<&'a Program>) -> Summary<'a> {
-        let (passed, failed, skipped, time, resembles, slowest, hungriest) = Default::default();
-        Summary { suite, program, passed, failed, skipped, time, resembles, slowest, hungriest }
+        let (passed, failed, skipped, time, likeness, resembles, slowest, hungriest) =
+            Default::default();
+        Summary {
+            suite,
+            program,
+            passed,
+            failed,
+            skipped,
+            time,
+            likeness,
+            resembles,
+            slowest,
+            hungriest,
+        }
     }
 
     pub fn add(&mut self, case: Case<'a>, outcome: &Outcome) {

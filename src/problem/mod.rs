@@ -86,10 +86,14 @@ impl Problem {
     }
 
     /// The output that an expected file stands for, or `None` if it counts as missing.
-    pub fn read_output<'a>(&self, file: &'a [u8]) -> Reading<Option<Cow<'a, [u8]>>> {
+    pub fn read_output<'a>(
+        &self,
+        input: Option<&Input>,
+        file: &'a [u8],
+    ) -> Reading<Option<Cow<'a, [u8]>>> {
         match self.validator {
             Validator::None => Reading::clean(Some(normalize(file))),
-            Validator::Snakes => snakes::read_answer(file),
+            Validator::Snakes => snakes::read_answer(file, input.map_or(1, Input::parts)),
         }
     }
 
@@ -99,7 +103,10 @@ impl Problem {
         match self.validator {
             Validator::None => [None, None],
             Validator::Snakes => {
-                [input.and_then(snakes::mend_board), output.and_then(snakes::mend_answer)]
+                let boards =
+                    input.and_then(|file| self.validate(file).value).map_or(1, |it| it.parts());
+                let output = output.and_then(|file| snakes::mend_answer(file, boards));
+                [input.and_then(snakes::mend_board), output]
                     .map(|text| text.map(String::into_bytes))
             }
         }
@@ -129,10 +136,14 @@ impl Problem {
     }
 
     /// How a program's `output` is wrong, if it is.
-    pub fn check(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
-        match self.checker {
-            Checker::Compare(mode) => compare(mode, expected, output),
+    pub fn check(&self, input: &Input, expected: &[u8], output: &[u8]) -> Option<Difference> {
+        let mut difference = match self.checker {
+            Checker::Compare(mode) => compare(mode, expected, output)?,
+        };
+        if let Input::Snakes(input) = input {
+            difference.message.insert_str(0, &input.place(difference.index));
         }
+        Some(difference)
     }
 
     /// The input at `index` of a seed's, with a word on what it tests.
@@ -166,11 +177,19 @@ impl Input<'_> {
         }
     }
 
-    /// Words that show the answer to be right.
-    pub fn proof(&self) -> Option<String> {
+    /// How many answers it asks for, where the problem knows.
+    fn parts(&self) -> usize {
+        match self {
+            Input::Bytes(_) => 1,
+            Input::Snakes(input) => input.boards().len(),
+        }
+    }
+
+    /// Words that show the answer to be right, at the place of a `difference` if there is one.
+    pub fn proof(&self, difference: Option<&Difference>) -> Option<String> {
         match self {
             Input::Bytes(_) => None,
-            Input::Snakes(input) => Some(input.proof()),
+            Input::Snakes(input) => input.proof(difference.map(|it| it.index)),
         }
     }
 

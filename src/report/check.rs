@@ -4,12 +4,12 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::json::{FindingRecord, Stream};
-use super::{Console, Github, console, snippet};
+use super::{ANOTHER_PROBLEM, Console, Github, STRANGERS_SHOWN, console, snippet};
 use crate::judge::check::{Checked, Totals};
 use crate::suite::Suite;
-use crate::text::Severity;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::{count, cut_short};
+use crate::text::{Finding, Severity};
 
 /// A person is shown this many cases with errors, and as many with only warnings or mendings.
 const SHOWN: usize = 100;
@@ -18,6 +18,8 @@ pub struct CheckReport {
     form: Form,
     mended: usize,
     failed_writes: usize,
+    /// The findings to show, which wait until it is known that these cases are boards.
+    held: Vec<Vec<Finding>>,
 }
 
 enum Form {
@@ -39,10 +41,15 @@ impl CheckReport {
     }
 
     fn new(form: Form) -> CheckReport {
-        CheckReport { form, mended: 0, failed_writes: 0 }
+        CheckReport { form, mended: 0, failed_writes: 0, held: Vec::new() }
     }
 
-    pub fn case(&mut self, out: &mut Console, Checked { findings, mended }: Checked) {
+    pub fn case(
+        &mut self,
+        out: &mut Console,
+        Checked { findings, mended }: Checked,
+        totals: &Totals,
+    ) {
         let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
         for file in mended {
             *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
@@ -62,13 +69,14 @@ impl CheckReport {
             Form::Human { github, with_errors, with_warnings } => {
                 let cases_like_it = if has_errors { with_errors } else { with_warnings };
                 *cases_like_it += 1;
-                for finding in &findings {
-                    if *cases_like_it <= SHOWN {
-                        out.line(format_args!("{}\n", snippet::in_full(finding)));
-                    }
-                    github.iter_mut().for_each(|github| github.finding(finding));
+                if let Some(github) = github {
+                    findings.iter().for_each(|finding| github.finding(finding));
                 }
+                self.held.extend((*cases_like_it <= SHOWN).then_some(findings));
             }
+        }
+        if totals.likeness.has_seen_a_board() {
+            show(out, self.held.drain(..));
         }
     }
 
@@ -90,7 +98,19 @@ impl CheckReport {
                 (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))
             }
         };
-        if left_out > 0 {
+        let strangers = totals.likeness.strangers();
+        if strangers > 1 {
+            let is_error = |finding: &&Finding| finding.severity == Severity::Error;
+            let causes = self.held.iter().filter_map(|findings| findings.iter().find(is_error));
+            causes.take(STRANGERS_SHOWN).for_each(|cause| out.line(snippet::one_line(cause)));
+            out.line("… name one file for its details, or use `--format json` for all\n");
+        } else {
+            show(out, self.held);
+        }
+        if strangers > 0 {
+            out.line(paint(DOUBT, ANOTHER_PROBLEM));
+        }
+        if left_out > 0 && strangers <= 1 {
             out.line(format_args!(
                 "… and findings in {}; `--format json` lists them all\n",
                 count(left_out, "more case")
@@ -114,5 +134,11 @@ impl CheckReport {
         super::show_left_out(out, suite);
         out.line(headline);
         closed
+    }
+}
+
+fn show(out: &mut Console, cases: impl IntoIterator<Item = Vec<Finding>>) {
+    for finding in cases.into_iter().flatten() {
+        out.line(format_args!("{}\n", snippet::in_full(&finding)));
     }
 }

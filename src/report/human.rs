@@ -5,7 +5,10 @@ use std::io::{BufWriter, Write};
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
-use super::{Console, Reporter, Rerun, Summary, failure, snippet, spool, unspool};
+use super::{
+    ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, Summary, failure, snippet, spool,
+    unspool,
+};
 use crate::judge::{Outcome, Verdict};
 use crate::suite::Case;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
@@ -32,6 +35,8 @@ pub struct Human {
     warned: usize,
     warnings: BufWriter<SpooledTempFile>,
     details: BufWriter<SpooledTempFile>,
+    /// The causes of the first failures, without advice.
+    causes: Vec<String>,
 }
 
 impl Human {
@@ -46,6 +51,7 @@ impl Human {
             warned: 0,
             warnings: spool(),
             details: spool(),
+            causes: Vec::new(),
         }
     }
 
@@ -77,6 +83,9 @@ impl Human {
 
     fn fail(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
         self.failures += 1;
+        self.causes.extend(
+            outcome.cause().filter(|_| self.failures <= STRANGERS_SHOWN).map(snippet::one_line),
+        );
         if self.shows(self.failures, LISTED) {
             out.line(format_args!(
                 "{} {}  {}",
@@ -143,9 +152,16 @@ impl Reporter for Human {
         if let Some(more) = unwarned {
             out.line(format_args!("… and warnings in {}", count(more, "more case")));
         }
-        unspool(self.details, out)?;
-        if let Some(more) = unexplained {
-            out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
+        if summary.likeness.strangers() > 1 && self.verbosity != Verbosity::Verbose {
+            out.line(format_args!("\n{}", self.causes.join("\n")));
+        } else {
+            unspool(self.details, out)?;
+            if let Some(more) = unexplained {
+                out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
+            }
+        }
+        if summary.likeness.strangers() > 0 {
+            out.line(format_args!("\n{}", paint(DOUBT, ANOTHER_PROBLEM)));
         }
         if let Some(resemblance) = failure::resemblance(&summary.resembles) {
             out.line(format_args!("\n{resemblance}"));

@@ -43,6 +43,12 @@ pub fn list(suite: &Suite) -> Result<()> {
     out.close()
 }
 
+/// Said once, in place of advice on each of several files.
+const ANOTHER_PROBLEM: &str = "no input is a valid board; if these are another problem's cases, use `run --any-problem -s FILE`";
+
+/// Of several inputs that are no boards, so many are named.
+const STRANGERS_SHOWN: usize = 3;
+
 /// The account of what was not judged, which comes just before a report's totals.
 fn show_left_out(out: &mut Console, suite: &Suite) {
     for (index, line) in left_out::lines(&suite.left_out).into_iter().enumerate() {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
+use super::Input;
 use super::read::wall;
 use crate::snakes::read::answer_of;
 use crate::text::style::{BAD, FAINT, GOOD, ROUTE, paint};
@@ -43,7 +44,15 @@ pub(super) fn position(square: Square) -> (u8, u8) {
 }
 
 /// The fields of the JSON document. A file with no answer has no rolls.
-pub fn json(board: Option<&Board>) -> serde_json::Value {
+pub fn json(input: Option<&Input>) -> serde_json::Value {
+    let mut fields = fields(input.and_then(|input| input.boards().first()));
+    if let Some(Input::Several(boards)) = input {
+        fields["boards"] = boards.iter().map(Some).map(self::fields).collect();
+    }
+    fields
+}
+
+fn fields(board: Option<&Board>) -> serde_json::Value {
     let route = board.and_then(Board::route);
     let step = |step: &Move| {
         let [from, landed, to] = [step.from(), step.landed(), step.to()].map(Square::get);

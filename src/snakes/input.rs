@@ -1,47 +1,85 @@
 //! The game as the harness sees it: bytes in, bytes out.
 
-use snakejudge::Board;
+use std::io::Write;
+
+use snakejudge::{Board, Jump};
 
 use super::proof::proof;
-use super::read::{answer_of, read_board};
+use super::read::{answer_of, read_board, read_boards};
 use crate::text::Reading;
 use crate::text::words::count;
 
 /// What one input file holds.
 #[derive(Clone, Debug)]
-pub struct Input(pub(super) Board);
+pub enum Input {
+    One(Board),
+    /// In HackerRank's layout. There is at least one.
+    Several(Vec<Board>),
+}
 
 impl Input {
     /// The value is `None` exactly when a finding is of the kind that gives no answer.
     pub fn read(bytes: &[u8]) -> Reading<Option<Input>> {
-        read_board(bytes).map(|board| board.map(Input))
+        let ours = read_board(bytes);
+        match ours.value.is_none().then(|| read_boards(bytes)).flatten() {
+            Some(theirs) => theirs.map(|boards| boards.map(Input::Several)),
+            None => ours.map(|board| board.map(Input::One)),
+        }
     }
 
     pub fn boards(&self) -> &[Board] {
-        std::slice::from_ref(&self.0)
+        match self {
+            Input::One(board) => std::slice::from_ref(board),
+            Input::Several(boards) => boards,
+        }
     }
 
     /// The file in clean form.
     pub fn text(&self) -> Vec<u8> {
-        self.0.to_string().into_bytes()
+        let list = |jumps: &[Jump]| {
+            let lines = jumps.iter().map(|jump| format!("{} {}\n", jump.start(), jump.end()));
+            format!("{}\n{}", jumps.len(), lines.collect::<String>())
+        };
+        let text = match self {
+            Input::One(board) => board.to_string(),
+            Input::Several(boards) => {
+                let lists = boards.iter().flat_map(|board| [board.ladders(), board.snakes()]);
+                format!("{}\n{}", boards.len(), lists.map(list).collect::<String>())
+            }
+        };
+        text.into_bytes()
     }
 
     /// What a right solution prints.
     pub fn answer(&self) -> Vec<u8> {
-        format!("{}\n", answer_of(&self.0)).into_bytes()
+        let mut answer = Vec::new();
+        self.boards().iter().for_each(|board| _ = writeln!(answer, "{}", answer_of(board)));
+        answer
     }
 
-    pub fn proof(&self) -> String {
-        proof(&self.0)
+    /// What a message about the answer at `index` starts with, such as "board 2: ".
+    pub fn place(&self, index: usize) -> String {
+        match self {
+            Input::Several(boards) if index < boards.len() => format!("board {}: ", index + 1),
+            _ => String::new(),
+        }
+    }
+
+    /// For the answer at `index`. With several boards and no index, there is none.
+    pub fn proof(&self, index: Option<usize>) -> Option<String> {
+        match self {
+            Input::One(board) => Some(proof(board)),
+            Input::Several(boards) => Some(self.place(index?) + &proof(boards.get(index?)?)),
+        }
     }
 
     /// Such as "3 jumps".
     pub fn size(&self) -> String {
-        count(self.0.jumps().len(), "jump")
+        count(self.boards().iter().map(|board| board.jumps().len()).sum(), "jump")
     }
 
     pub fn fingerprint(&self) -> Box<[u8]> {
-        fingerprint(&self.0)
+        self.boards().iter().map(fingerprint).collect::<Vec<_>>().join(&0).into()
     }
 }
 

@@ -14,10 +14,8 @@ pub use input::Input;
 pub use read::{mend_answer, mend_board, read_answer, wrong_output};
 
 /// The largest file of a board or its answer.
-pub const SIZE_LIMIT: SizeLimit = SizeLimit {
-    bytes: 1 << 20,
-    help: "a board takes under 200 bytes; for another problem's cases, use `run --any-problem`",
-};
+pub const SIZE_LIMIT: SizeLimit =
+    SizeLimit { bytes: 1 << 20, help: "a board takes under 200 bytes" };
 
 /// The name and the contents of each file of the shipped suite, which the binary carries.
 pub fn shipped() -> impl Iterator<Item = (&'static str, &'static [u8])> {

@@ -1,12 +1,13 @@
 //! The characters that are hard to see, and their names.
 
-const NAMES: [(char, &str); 20] = [
+const NAMES: [(char, &str); 21] = [
     ('\0', "NUL"),
     ('\t', "tab"),
     ('\r', "carriage return"),
     ('\x0c', "form feed"),
     ('\x1a', "end-of-file mark"),
     ('\x1b', "escape"),
+    ('"', "double quote"),
     (',', "comma"),
     (';', "semicolon"),
     ('\u{a0}', "no-break space"),

@@ -24,6 +24,8 @@ pub enum Mode {
 #[derive(Debug)]
 pub struct Difference {
     pub message: String,
+    /// How many tokens or lines agree before it.
+    pub index: usize,
     pub expected: Excerpt,
     pub actual: Excerpt,
 }
@@ -50,11 +52,12 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
         return None;
     }
     let (mut wanted, mut got) = (pieces(mode, expected), pieces(mode, actual));
+    let mut index = 0;
     let (wanted, got) = loop {
         match (wanted.next(), got.next()) {
             (None, None) => return None,
             (wanted, got) if wanted != got => break (wanted, got),
-            _ => {}
+            _ => index += 1,
         }
     };
 
@@ -84,6 +87,7 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
     };
     Some(Difference {
         message,
+        index,
         expected: excerpt(mode, expected, expected_at),
         actual: excerpt(mode, actual, actual_at),
     })
@@ -91,10 +95,13 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
 
 /// How an expected output that is known to be wrong differs from the right answer.
 pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
+    let same = expected.lines_with_terminator().zip(answer.lines_with_terminator());
+    let same: Vec<usize> = same.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).collect();
     Difference {
         message: format!("the answer is {}", sample(answer)),
-        expected: excerpt(Mode::Lines, expected, 0),
-        actual: excerpt(Mode::Lines, answer, 0),
+        index: same.len(),
+        expected: excerpt(Mode::Lines, expected, same.iter().sum()),
+        actual: excerpt(Mode::Lines, answer, same.iter().sum()),
     }
 }
 

@@ -41,7 +41,7 @@ fn one_slip_gives_one_error() {
         ("4 55/33 96/58 30", "count-mismatch 3:6"),
         ("-1 2/4 55", "count-mismatch 1:1"),
         ("7", "count-mismatch 1:1"),
-        ("1/2/4 55/33 96/1/58 30", "count-mismatch 1:1"),
+        ("2/2/4 55/33 96/1/58 30", "count-mismatch 1:1"),
         ("99999999999999999999 99999999999999999999/4 55", "count-mismatch 2:5"),
         ("18446744073709551617 1/4 55/58 30", "count-mismatch 3:6"),
         ("1 1/4 311/58 30", "off-board 2:3"),

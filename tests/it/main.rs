@@ -10,6 +10,7 @@ mod ci;
 mod files;
 mod find;
 mod game;
+mod hackerrank;
 mod hunt;
 mod languages;
 mod layouts;

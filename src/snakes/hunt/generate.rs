@@ -28,7 +28,7 @@ pub enum Boards {
 /// The input at `index` of a seed's, with a word on what it tests.
 pub fn input(boards: Boards, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
     let (purpose, board) = board(boards, seed, index);
-    (purpose, Input(board).text())
+    (purpose, Input::One(board).text())
 }
 
 pub(super) fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {

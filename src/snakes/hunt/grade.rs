@@ -82,7 +82,10 @@ impl Grade {
             for (task, first) in tasks.iter().zip(&first) {
                 if valid
                     && index < first.load(Relaxed)
-                    && input.boards().iter().any(|board| task.is_done_by(board))
+                    && input
+                        .boards()
+                        .iter()
+                        .any(|board| board.fewest_rolls().is_some() && task.is_done_by(board))
                 {
                     first.fetch_min(index, Relaxed);
                 }
@@ -128,7 +131,7 @@ impl Grade {
             let board = shrink_while(board.clone(), |smaller| {
                 is_new(smaller) && closed.iter().all(|task| task.is_done_by(smaller))
             });
-            let input = Input(board.clone());
+            let input = Input::One(board.clone());
             let name = folder.add(closed[0].id(), &input.text(), &input.answer())?;
             for row in self
                 .rows

@@ -18,49 +18,58 @@ pub fn answer_of(board: &Board) -> i64 {
 
 /// The output that a file stands for, or `None` for a blank one, which counts as missing.
 ///
-/// The findings are of form only, and only for a number: all else is a wrong output as a whole.
-pub fn read_answer(bytes: &[u8]) -> Reading<Option<Cow<'_, [u8]>>> {
+/// The findings are of form only, and only for a number to each board: all else is a wrong output as a whole.
+pub fn read_answer(bytes: &[u8], boards: usize) -> Reading<Option<Cow<'_, [u8]>>> {
     if clean::answer(bytes).is_some() {
         return Reading::clean(Some(bytes.into()));
     }
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let scan = Scan::new(&text, encoding, 1);
-    match scan.words[..] {
-        [Word { value: Some(number), .. }] if number != i64::MIN && number != i64::MAX => {
-            let clean = format!("{number}\n").into_bytes();
-            Reading::new(Some(clean.into()), scan.forms.findings(&text, true))
+    let line = |word: &Word| {
+        word.value
+            .filter(|number| ![i64::MIN, i64::MAX].contains(number))
+            .map(|it| format!("{it}\n"))
+    };
+    match scan.words.iter().map(line).collect::<Option<String>>() {
+        Some(clean) if (1..=boards).contains(&scan.words.len()) => {
+            Reading::new(Some(clean.into_bytes().into()), scan.forms.findings(&text, true))
         }
         _ if text.chars().all(chars::is_blank) => Reading::clean(None),
         _ => Reading::clean(Some(text.as_bytes().to_vec().into())),
     }
 }
 
-/// The finding for an output that is neither blank nor the answer of `board`.
-pub fn wrong_output(bytes: &[u8], Input(board): &Input) -> Finding {
+/// The finding for an output that is neither blank nor the answer of `input`.
+pub fn wrong_output(bytes: &[u8], input: &Input) -> Finding {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
-    let answer = answer_of(board);
-    let (span, message) = match Scan::new(&text, encoding, 1).words[..] {
-        [word @ Word { value: Some(_), .. }] => (
-            word.span,
-            format!(
-                "the expected output is {}, but the answer is {answer}",
-                escape::cut(word.text, 30)
-            ),
-        ),
-        ref words => {
-            let stray = words.iter().find(|word| word.value.is_none()).or(words.get(1));
-            let span = stray.map_or_else(|| first_line(&text), |word| word.span);
-            (span, format!("the expected output is not a single number; the answer is {answer}"))
+    let (words, boards) = (Scan::new(&text, encoding, 1).words, input.boards());
+    let is_right = |(word, board): &(&Word, &Board)| word.value == Some(answer_of(board));
+    let index = words.iter().zip(boards).take_while(is_right).count().min(boards.len() - 1);
+    let answer = answer_of(&boards[index]);
+    let stray = words.iter().find(|word| word.value.is_none()).or(words.get(boards.len()));
+    let (span, message) = match (stray, words.get(index)) {
+        (None, Some(word)) if word.value != Some(answer) => {
+            let written = escape::cut(word.text, 30);
+            (word.span, format!("the expected output is {written}, but the answer is {answer}"))
+        }
+        (_, word) => {
+            let span =
+                stray.or(word).or(words.last()).map_or_else(|| first_line(&text), |it| it.span);
+            let wanted =
+                if boards.len() == 1 { "a single number" } else { "one number to a board" };
+            (span, format!("the expected output is not {wanted}; the answer is {answer}"))
         }
     };
     let help = format!(
         "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
-        proof(board)
+        proof(&boards[index])
     );
-    Finding::new(Code::WrongOutput, message, help)
-        .at(&text, span.label(format!("should be {answer}")))
+    let label =
+        if words.len() > index || words.is_empty() { "should be" } else { "the next should be" };
+    Finding::new(Code::WrongOutput, input.place(index) + &message, help)
+        .at(&text, span.label(format!("{label} {answer}")))
 }
 
 fn first_line(text: &str) -> Span {

@@ -23,7 +23,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
     let text = Arc::from(text);
     let mut scan = Scan::new(&text, encoding, 2);
     let header = count::header(&scan.words);
-    if let Some(finding) = foreign(&scan, header.is_some()) {
+    if let Some(finding) = foreign(&scan) {
         return Reading::new(None, vec![finding]);
     }
 
@@ -36,22 +36,42 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
         scan.forms.forget(Form::Layout);
     }
 
-    let (mut ladders, mut snakes) = list_jumps(&scan, header, &mut findings);
-    let board = without_conflicts(&text, &mut ladders, &mut snakes, &mut findings);
+    let counts = header.map(|(n, m)| [(n, scan.words[0].span), (m, scan.words[1].span)]);
+    let pairs: Vec<&[Word]> = match header {
+        Some(_) => scan.words[2..].chunks(2).collect(),
+        None => {
+            let numbers = |row: &&[Word]| row.iter().all(|word| word.value.is_some());
+            // The first such line is likely the header, whatever stands above it.
+            scan.rows().filter(|row| row.len() == 2).filter(numbers).skip(1).collect()
+        }
+    };
+    let board = assemble(&text, counts, &pairs, &mut findings);
+    findings.extend(scan.forms.findings(&text, findings.is_empty()));
+    Reading::new(board, findings)
+}
+
+/// The board of these `pairs`, unless there are `findings` already or it adds one of no answer.
+pub(super) fn assemble(
+    text: &Arc<str>,
+    counts: Option<[(usize, Span); 2]>,
+    pairs: &[&[Word]],
+    findings: &mut Vec<Finding>,
+) -> Option<Board> {
+    let ladders = counts.map(|[(ladders, _), _]| ladders);
+    let (mut ladders, mut snakes) = list_jumps(text, ladders, pairs, findings);
+    let board = without_conflicts(text, &mut ladders, &mut snakes, findings);
     let whole = findings.is_empty();
-    if let Some((n, m)) = header {
-        findings.extend(rules::counts(&text, [(n, scan.words[0].span), (m, scan.words[1].span)]));
-    }
+    findings.extend(counts.into_iter().flat_map(|counts| rules::counts(text, counts)));
     if let Some(board) = &board {
         ladders.append(&mut snakes);
-        findings.extend(rules::broken(&scan, board, &ladders, whole));
+        let header = counts.and_then(|[(_, n), (_, m)]| (n.line == m.line).then(|| n.through(m)));
+        findings.extend(rules::broken(text, header, board, &ladders, whole));
     }
-    findings.extend(scan.forms.findings(&text, findings.is_empty()));
-    Reading::new(board.filter(|_| whole), findings)
+    board.filter(|_| whole)
 }
 
 /// The single finding for a file that is not an attempt at this format at all.
-fn foreign(scan: &Scan, counts_fit: bool) -> Option<Finding> {
+fn foreign(scan: &Scan) -> Option<Finding> {
     if scan.words.is_empty() {
         let help = "a board is a line `N M`, then N ladders and M snakes, each a line `start end`";
         let finding = Finding::new(Code::Empty, "the file holds no numbers", help);
@@ -63,11 +83,11 @@ fn foreign(scan: &Scan, counts_fit: bool) -> Option<Finding> {
         let finding = Finding::new(Code::NotANumber, "the file holds NUL bytes", help);
         return Some(finding.at(scan.text, word.span.label("")));
     }
-    if counts_fit { None } else { count::hackerrank(scan) }
+    None
 }
 
 /// A finding for each run of words that are not numbers.
-fn not_numbers(scan: &Scan) -> Vec<Finding> {
+pub(super) fn not_numbers(scan: &Scan) -> Vec<Finding> {
     let runs = scan.rows().flat_map(|row| row.split(|word| word.value.is_some()));
     let finding = |run: &[Word]| {
         let (first, last) = (run.first()?, run.last()?);
@@ -96,36 +116,29 @@ fn hint(word: &str) -> String {
     }
 }
 
-/// The ladders and the snakes that can be made out. Without a header to go by, these are the
-/// lines of two numbers, sorted by their direction.
+/// The ladders and the snakes that can be made out. With no count of ladders to go by, they are
+/// sorted by their direction.
 fn list_jumps(
-    scan: &Scan,
-    header: Option<(usize, usize)>,
+    text: &Arc<str>,
+    count: Option<usize>,
+    pairs: &[&[Word]],
     findings: &mut Vec<Finding>,
 ) -> (Vec<Listed>, Vec<Listed>) {
-    let pairs: Vec<&[Word]> = match header {
-        Some(_) => scan.words[2..].chunks(2).collect(),
-        None => {
-            let numbers = |row: &&[Word]| row.iter().all(|word| word.value.is_some());
-            // The first such line is likely the header, whatever stands above it.
-            scan.rows().filter(|row| row.len() == 2).filter(numbers).skip(1).collect()
-        }
-    };
     let (mut ladders, mut snakes) = (Vec::new(), Vec::new());
-    for (index, pair) in pairs.into_iter().enumerate() {
+    for (index, pair) in pairs.iter().enumerate() {
         let squares = [pair[0], pair[1]].map(|word| {
             let square = u8::try_from(word.value?).ok().and_then(Square::new);
             if square.is_none() && findings.len() <= 2 * MAX_FINDINGS {
                 let message = format!("the board has no square {}", escape::cut(word.text, 30));
                 let help = "squares run from 1 to 100, and jumps use 2 to 99";
                 findings.push(
-                    Finding::new(Code::OffBoard, message, help).at(scan.text, word.span.label("")),
+                    Finding::new(Code::OffBoard, message, help).at(text, word.span.label("")),
                 );
             }
             square
         });
         if let [Some(start), Some(end)] = squares {
-            let is_ladder = header.map_or(start < end, |(ladders, _)| index < ladders);
+            let is_ladder = count.map_or(start < end, |ladders| index < ladders);
             let listed =
                 Listed { jump: Jump::new(start, end), start: pair[0].span, end: pair[1].span };
             if is_ladder { &mut ladders } else { &mut snakes }.push(listed);

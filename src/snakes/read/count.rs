@@ -12,18 +12,6 @@ pub fn header(words: &[Word]) -> Option<(usize, usize)> {
     fits.then_some((ladders, snakes))
 }
 
-/// HackerRank starts with a count of boards, and puts N and M on lines of their own.
-pub fn hackerrank(scan: &Scan) -> Option<Finding> {
-    let rows: Vec<usize> = scan.rows().map(<[Word]>::len).collect();
-    matches!(&rows[..], [1, 1, 2, rest @ ..] if rest.contains(&1)).then(|| {
-        let message = "this is HackerRank's layout, which starts with a count of boards";
-        let help =
-            "give each board a file: `N M` on the first line, then the ladders and the snakes";
-        Finding::new(Code::CountMismatch, message, help)
-            .at(scan.text, scan.words[0].span.label("the count of boards"))
-    })
-}
-
 /// The finding for a file of one or more numbers that has no fitting [`header`].
 pub fn mismatch(scan: &Scan) -> Finding {
     const FIRST_LINE: &str =

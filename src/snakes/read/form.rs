@@ -16,6 +16,7 @@ pub enum Form {
     /// The wrong count of numbers on a line.
     Layout,
     Number,
+    Fence,
     Title,
     Comment,
 }
@@ -104,6 +105,7 @@ impl Form {
                 "the number is not written plainly",
                 "some languages refuse it or read another value",
             ),
+            Form::Fence => (Code::ExtraText, "Markdown fence around the numbers", MISREAD),
             Form::Title => (Code::ExtraText, "title above the numbers", MISREAD),
             Form::Comment => (Code::ExtraText, "comment", MISREAD),
         };

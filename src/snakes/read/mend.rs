@@ -3,25 +3,31 @@
 use std::sync::Arc;
 
 use super::answer::read_answer;
-use super::board::read_board;
+use super::form::Form;
 use super::scan::{Scan, clean_number};
+use crate::snakes::Input;
 use crate::text::decode;
 
 /// The mended input, or `None` if it is clean already or gives no answer.
 pub fn mend_board(bytes: &[u8]) -> Option<String> {
-    let reading = read_board(bytes);
-    (reading.value.is_some() && !reading.findings.is_empty()).then(|| mend(bytes, 2))?
+    let reading = Input::read(bytes);
+    let per_line = matches!(reading.value?, Input::One(_)).then_some(2);
+    (!reading.findings.is_empty()).then(|| mend(bytes, per_line))?
 }
 
-/// The mended expected output, or `None` if it is clean already or is no number.
-pub fn mend_answer(bytes: &[u8]) -> Option<String> {
-    (!read_answer(bytes).findings.is_empty()).then(|| mend(bytes, 1))?
+/// The mended expected output, or `None` if it is clean already or is not a number to each board.
+pub fn mend_answer(bytes: &[u8], boards: usize) -> Option<String> {
+    (!read_answer(bytes, boards).findings.is_empty()).then(|| mend(bytes, Some(1)))?
 }
 
-fn mend(bytes: &[u8], per_line: usize) -> Option<String> {
+/// With no count of numbers for each line, they stay on theirs.
+fn mend(bytes: &[u8], per_line: Option<usize>) -> Option<String> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
-    let scan = Scan::new(&text, encoding, per_line);
+    let mut scan = Scan::new(&text, encoding, per_line.unwrap_or(2));
+    if per_line.is_none() {
+        scan.forms.forget(Form::Layout);
+    }
     if !scan.forms.can_be_mended() {
         return None;
     }
@@ -29,7 +35,9 @@ fn mend(bytes: &[u8], per_line: usize) -> Option<String> {
     let mut lines: Vec<String> = Vec::new();
     let mut remarks = scan.remarks.iter().peekable();
     let mut written = 0;
-    for row in [&[][..]].into_iter().chain(scan.words.chunks(per_line)) {
+    let rows: Vec<_> =
+        per_line.map_or_else(|| scan.rows().collect(), |each| scan.words.chunks(each).collect());
+    for row in [&[][..]].into_iter().chain(rows) {
         written += row.len();
         let mut parts =
             row.iter().map(|word| clean_number(word.text)).collect::<Option<Vec<_>>>()?;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square, Violation};
 
-use super::scan::Scan;
 use crate::text::words::count;
 use crate::text::{Code, Finding, MAX_FINDINGS, Span};
 
@@ -48,9 +47,15 @@ pub fn counts(text: &Arc<str>, counts: [(usize, Span); 2]) -> impl Iterator<Item
 }
 
 /// The other rules. `listed` matches `board.jumps()`; `whole` says that no jump had to be left out.
-pub fn broken(scan: &Scan, board: &Board, listed: &[Listed], whole: bool) -> Vec<Finding> {
-    let text = scan.text;
-    let swapped = swapped_counts(scan, board, listed).filter(|_| whole);
+pub fn broken(
+    text: &Arc<str>,
+    header: Option<Span>,
+    board: &Board,
+    listed: &[Listed],
+    whole: bool,
+) -> Vec<Finding> {
+    let swapped =
+        header.filter(|_| whole).and_then(|header| swapped_counts(text, header, board, listed));
     // A jump from 100 is a slip of its own; that it also loses the game is no second one.
     let goal_is_free = board.destination(Square::GOAL) == Square::GOAL;
 
@@ -93,7 +98,12 @@ fn direction(text: &Arc<str>, listed: &Listed, is_ladder: bool) -> Finding {
 }
 
 /// One finding in place of several wrong directions, where the header is merely `M N`.
-fn swapped_counts(scan: &Scan, board: &Board, listed: &[Listed]) -> Option<Finding> {
+fn swapped_counts(
+    text: &Arc<str>,
+    header: Span,
+    board: &Board,
+    listed: &[Listed],
+) -> Option<Finding> {
     let (ladders, snakes) = (board.ladders().len(), board.snakes().len());
     let (up, down) = board.jumps().split_at(snakes);
     let fits = up.iter().all(|jump| jump.start() < jump.end())
@@ -105,9 +115,8 @@ fn swapped_counts(scan: &Scan, board: &Board, listed: &[Listed]) -> Option<Findi
         } else {
             "counted as a ladder, but goes down"
         };
-        let header = scan.words[0].span.through(scan.words[1].span);
         Finding::new(Code::Direction, message, format!("make the first line `{snakes} {ladders}`"))
-            .at(scan.text, listed[ladders.min(snakes)].whole().label(wrong))
+            .at(text, listed[ladders.min(snakes)].whole().label(wrong))
             .also([header.label("ladders come first")])
     })
 }

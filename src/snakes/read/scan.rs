@@ -65,14 +65,21 @@ impl<'a> Scan<'a> {
 
     fn line(&mut self, line: usize, content: &'a str) {
         let indented = content.trim_start_matches(chars::is_blank);
-        let (form, remark_at) = if !self.seen_a_number && indented.starts_with(char::is_alphabetic)
-        {
+        if is_a_fence(indented) {
+            return self
+                .forms
+                .note(Form::Fence, Span { line, column: 1, width: content.chars().count() });
+        }
+        let is_a_title = indented.trim_start_matches('"').starts_with(char::is_alphabetic);
+        let (form, remark_at) = if !self.seen_a_number && is_a_title {
             (Form::Title, Some(content.len() - indented.len()))
         } else {
             (Form::Comment, content.find('#').into_iter().chain(content.find("//")).min())
         };
         let (mut rest, remark) = content.split_at(remark_at.unwrap_or(content.len()));
 
+        let is_quoted = has_quoted_fields(rest);
+        let is_separator = |c| chars::is_separator(c) || (is_quoted && c == '"');
         let words_before = self.words.len();
         let mut column = 1;
         let mut take = |text: &str| {
@@ -81,10 +88,9 @@ impl<'a> Scan<'a> {
             span
         };
         loop {
-            let (gap, after) =
-                rest.split_at(rest.find(|c| !chars::is_separator(c)).unwrap_or(rest.len()));
+            let (gap, after) = rest.split_at(rest.find(|c| !is_separator(c)).unwrap_or(rest.len()));
             let word;
-            (word, rest) = after.split_at(after.find(chars::is_separator).unwrap_or(after.len()));
+            (word, rest) = after.split_at(after.find(is_separator).unwrap_or(after.len()));
             let first = self.words.len() == words_before;
             let gap_span = take(gap);
             if word.is_empty() {
@@ -137,7 +143,29 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The clean spelling of a whole number written as `07`, `+7`, `7.0` or in full-width digits.
+/// Whether the line opens or closes a block of code in Markdown.
+fn is_a_fence(line: &str) -> bool {
+    let label = line.trim_start_matches(['`', '~']);
+    (line.starts_with("```") || line.starts_with("~~~"))
+        && label.trim().chars().all(|c| c.is_alphabetic() || c == '+')
+}
+
+/// Whether each double quote of the line opens or closes a whole field, as in CSV.
+fn has_quoted_fields(line: &str) -> bool {
+    let parts: Vec<&str> =
+        if line.contains('"') { line.split('"').collect() } else { return false };
+    let is_outside = |(index, part): (usize, &&str)| {
+        (index == 0
+            || part.starts_with(chars::is_separator)
+            || (part.is_empty() && index + 1 == parts.len()))
+            && (index + 1 == parts.len()
+                || part.ends_with(chars::is_separator)
+                || (part.is_empty() && index == 0))
+    };
+    parts.len() % 2 == 1 && parts.iter().enumerate().step_by(2).all(is_outside)
+}
+
+/// The clean spelling of a whole number written as `07`, `+7`, `7.0`, `7.0E+00` or in full-width digits.
 pub fn clean_number(word: &str) -> Option<String> {
     let narrow = |c| match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
@@ -146,10 +174,15 @@ pub fn clean_number(word: &str) -> Option<String> {
     };
     let word: String = word.chars().map(narrow).collect();
     let unsigned = word.strip_prefix(['+', '-']).unwrap_or(&word);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
-    let made_of =
-        |part: &str, last| !part.is_empty() && part.bytes().all(|b| (b'0'..=last).contains(&b));
-    (made_of(whole, b'9') && made_of(fraction, b'0')).then(|| match whole.trim_start_matches('0') {
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let exponent =
+        exponent.parse::<i8>().ok().filter(|_| is_digits(whole) && is_digits(fraction))?;
+    let point = whole.len().saturating_add_signed(exponent.into());
+    let digits = [whole, fraction, &"0".repeat(exponent.max(0) as usize)].concat();
+    let (whole, fraction) = digits.split_at(point);
+    fraction.bytes().all(|digit| digit == b'0').then(|| match whole.trim_start_matches('0') {
         "" => "0".to_owned(),
         digits if word.starts_with('-') => format!("-{digits}"),
         digits => digits.to_owned(),

@@ -32,6 +32,7 @@ fn spell(number: usize, style: usize) -> String {
         1 => format!("+{number}"),
         2 => format!("{number}.0"),
         3 => number.to_string().bytes().map(wide).collect(),
+        4 => format!("{:.2E}", number as f64).replace('E', "E+0"),
         _ => number.to_string(),
     }
 }
@@ -140,7 +141,7 @@ proptest! {
         (_, bytes) in saved("Title\r\n", GAPS_AND_COMMENTS),
     ) {
         let mended = mend_board(&bytes).unwrap();
-        let words = |text: &str| text.chars().filter(|c| c.is_alphabetic()).collect::<String>();
+        let words = |text: &str| text.replace(|c: char| !c.is_alphabetic() || c == 'E', "");
         prop_assert_eq!(read_board(mended.as_bytes()).value, read_board(&bytes).value);
         prop_assert_eq!(words(&mended), words(&decode(&bytes).0));
         prop_assert_eq!(mend_board(mended.as_bytes()), None);
@@ -153,8 +154,8 @@ proptest! {
         prop_assert_eq!(reading.value.is_none(), reading.findings.iter().any(is_fatal));
         prop_assert_eq!(reading.value, full.value);
         prop_assert_eq!(reading.findings.len(), full.findings.len());
-        if let Some(mended) = mend_answer(&bytes) {
-            prop_assert_eq!(read_answer(mended.as_bytes()).value, read_answer(&bytes).value);
+        if let Some(mended) = mend_answer(&bytes, 1) {
+            prop_assert_eq!(read_answer(mended.as_bytes(), 1).value, read_answer(&bytes, 1).value);
         }
     }
 }
