@@ -3,6 +3,7 @@
 mod bless;
 mod check;
 mod config;
+mod export;
 mod flags;
 mod generate;
 mod grade;
@@ -74,6 +75,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Bless(bless::Args),
+    Export(export::Args),
     Solve(solve::Args),
     Gen(generate::Args),
     Stress(stress::Args),
@@ -127,6 +129,7 @@ fn execute(command: Command, context: &Context) -> Result<Status> {
         Command::Run(args) => run::execute(args, context),
         Command::Check(args) => check::execute(args, context),
         Command::Bless(args) => bless::execute(args),
+        Command::Export(args) => export::execute(args),
         Command::Solve(args) => solve::execute(args, context),
         Command::Gen(args) => generate::execute(args),
         Command::Stress(args) => stress::execute(args, context),

@@ -122,3 +122,9 @@ impl Settings<'_> {
 pub fn game(boards: Boards) -> Problem {
     Problem::snakes(boards, Checker::Compare(Mode::Tokens), Limits::default())
 }
+
+/// The same, or a problem of which nothing is known.
+pub fn problem(any_problem: bool) -> Problem {
+    let other = || Problem::other(Checker::Compare(Mode::Tokens), Limits::default());
+    if any_problem { other() } else { game(Boards::Mixed) }
+}

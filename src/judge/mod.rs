@@ -2,6 +2,7 @@
 
 pub mod bless;
 pub mod check;
+pub mod export;
 pub mod generate;
 mod likeness;
 mod load;

@@ -9,7 +9,7 @@ use crate::snakes::hunt::generate::{self, Boards};
 use crate::snakes::hunt::{Evidence, shrink_input};
 use crate::suite::SizeLimit;
 use crate::text::compare::{self, Difference, Mode, compare};
-use crate::text::{Finding, Reading, normalize};
+use crate::text::{Finding, Reading, clean_text, normalize};
 
 const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "split it into smaller cases" };
 
@@ -190,6 +190,19 @@ impl Input<'_> {
         match self {
             Input::Bytes(_) => None,
             Input::Snakes(input) => input.proof(difference.map(|it| it.index)),
+        }
+    }
+
+    /// The input and the output of each case that another judge should get for this one.
+    pub fn clean_copies(&self, expected: &[u8]) -> Vec<[Vec<u8>; 2]> {
+        match self {
+            Input::Bytes(bytes) => {
+                vec![[bytes, expected].map(|file| clean_text(file).into_owned())]
+            }
+            Input::Snakes(input) => {
+                let alone = input.boards().iter().cloned().map(snakes::Input::One);
+                alone.map(|input| [input.text(), input.answer()]).collect()
+            }
         }
     }
 

@@ -50,7 +50,7 @@ const ANOTHER_PROBLEM: &str = "no input is a valid board; if these are another p
 const STRANGERS_SHOWN: usize = 3;
 
 /// The account of what was not judged, which comes just before a report's totals.
-fn show_left_out(out: &mut Console, suite: &Suite) {
+pub fn show_left_out(out: &mut Console, suite: &Suite) {
     for (index, line) in left_out::lines(&suite.left_out).into_iter().enumerate() {
         out.line(if index == 0 { paint(DOUBT, line) } else { line });
     }

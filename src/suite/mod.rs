@@ -1,6 +1,7 @@
 //! Case files on disk: finding and pairing them, bounded reads, atomic writes.
 
 mod clutter;
+pub mod export;
 mod find;
 mod folder;
 mod guard;

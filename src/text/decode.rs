@@ -41,6 +41,15 @@ pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
     if decoded.contains_str("\r\n") { decoded.replace("\r\n", "\n").into() } else { decoded }
 }
 
+/// A file in UTF-8 with LF at the ends of its lines, unless it is not text.
+pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match decode(bytes) {
+        (text, Encoding::Utf8) if !text.contains('\r') => bytes.into(),
+        (text, encoding) if encoding == Encoding::Unknown || text.contains('\0') => bytes.into(),
+        (text, _) => text.replace("\r\n", "\n").replace('\r', "\n").into_bytes().into(),
+    }
+}
+
 /// The lines of a text, each with its ending: LF, CRLF, CR or nothing.
 pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {

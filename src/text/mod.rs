@@ -8,7 +8,7 @@ mod finding;
 pub mod style;
 pub mod words;
 
-pub use decode::{Encoding, decode, lines, normalize};
+pub use decode::{Encoding, clean_text, decode, lines, normalize};
 pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Severity, Span};
 
 #[cfg(test)]
