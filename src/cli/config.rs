@@ -17,7 +17,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::values::Destination;
 use crate::program::Language;
-use crate::suite::{SizeLimit, open_regular, read_stream, real};
+use crate::suite::{CARRIED, SizeLimit, open_regular, read_stream, real};
 use crate::text::{decode, escape};
 
 const NAME: &str = "snakejudge.toml";
@@ -41,6 +41,8 @@ pub struct Applied {
     /// The id of each flag that gets a default, and its values.
     pub defaults: Vec<(clap::Id, Vec<OsString>)>,
     pub languages: Vec<Language>,
+    /// Its `paths`, whether or not the command line has any.
+    pub paths: Vec<PathBuf>,
     /// What it says of programs, as `key = value`.
     pub programs: Vec<String>,
 }
@@ -102,6 +104,9 @@ impl Config {
                 );
             }
             taken.push(flag);
+            if flag.is_positional() {
+                applied.paths = values.iter().map(PathBuf::from).collect();
+            }
             if !is_typed(flag) && !command.get_arguments().filter(is_rival).any(is_typed) {
                 if (takes::<PathBuf>(flag) || takes::<String>(flag)) && !flag.is_positional() {
                     applied.programs.push(self.shown(name, value));
@@ -144,7 +149,7 @@ impl Config {
                 self.error(value.span(), format!("`{text}` is no value for `{key}`: {why}"))
             );
         }
-        if !is_path || text == "-" {
+        if !is_path || text == "-" || text.starts_with(CARRIED) {
             return Ok(text.into());
         }
         let path = self.resolve(&text);

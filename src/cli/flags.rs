@@ -13,9 +13,13 @@ use clap::{Args, ValueEnum};
 use super::values::{megabytes, seconds};
 use crate::problem::Problem;
 use crate::report::{Console, console};
+use crate::snakes;
 use crate::suite::{Layout, Query, Selection, Shard, Suite};
 use crate::text::compare::Mode;
 use crate::workers::Workers;
+
+/// The PATH, where none is given.
+pub const USUAL: &str = "cases";
 
 #[derive(Args)]
 pub struct Jobs {
@@ -40,7 +44,7 @@ pub struct Layouts {
 #[derive(Args)]
 pub struct Cases {
     /// Folders, files of single cases, .zip and .prob files, or - for standard input
-    #[arg(value_name = "PATH", default_value = "cases")]
+    #[arg(value_name = "PATH", default_value = USUAL)]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -59,17 +63,23 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn query(&self, shard: Option<Shard>) -> Query {
+    pub fn query(&self, problem: &Problem, shard: Option<Shard>) -> Query {
         let bytes =
             |texts: &[OsString]| texts.iter().map(|it| it.as_encoded_bytes().into()).collect();
         let selection =
             Selection { filters: bytes(&self.filter), excluded: bytes(&self.exclude), shard };
-        Query { paths: self.paths.clone(), layouts: self.layouts.layout.clone(), selection }
+        Query {
+            paths: self.paths.clone(),
+            layouts: self.layouts.layout.clone(),
+            selection,
+            size_limit: problem.size_limit(),
+            carried: snakes::shipped,
+        }
     }
 
     pub fn find(&self, problem: &Problem) -> Result<(Suite, Workers)> {
         let workers = self.jobs.workers();
-        Ok((find(&self.query(None), problem, &workers)?, workers))
+        Ok((find(&self.query(problem, None), &workers)?, workers))
     }
 }
 
@@ -79,17 +89,17 @@ pub fn ask_for_a_board() {
     }
 }
 
-pub fn find(query: &Query, problem: &Problem, workers: &Workers) -> Result<Suite> {
+pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
     if query.paths.iter().any(|path| path.as_os_str() == "-") {
         ask_for_a_board();
     }
-    query.find(problem.size_limit(), workers, |text| console::warning(text))
+    query.find(workers, |text| console::warning(text))
 }
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct Solution {
-    /// An executable, or source in C, C++, Rust, Java, Python or JavaScript
+    /// An executable, or source in C, C++, C#, Go, Java, JavaScript, Kotlin, Python, Ruby or Rust
     #[arg(short, long, value_name = "FILE", conflicts_with = "command")]
     pub solution: Option<PathBuf>,
 
@@ -97,13 +107,21 @@ pub struct Solution {
     #[arg(short, long, value_name = "CMD")]
     pub command: Option<String>,
 
-    /// CPU time per case [default: 1; Java 3; Python and JavaScript 5]
+    /// CPU time per case [default: 1; up to 5 for slower languages]
     #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
 
-    /// Peak resident memory [default: 512; Java, Python and JavaScript 1024]
+    /// Peak resident memory [default: 512; 1024 for languages with a runtime]
     #[arg(short, long, value_name = "MB", value_parser = megabytes)]
     pub memory_limit: Option<u64>,
+
+    /// Add these to the compiler's flags
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub build_flags: Option<String>,
+
+    /// Build C and C++ to stop at a bad index or other undefined behaviour
+    #[arg(long)]
+    pub sanitize: bool,
 }
 
 /// What the problem is, where that is not the game.

@@ -42,9 +42,8 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCod
         console::error(&error);
         ExitCode::from(TROUBLE)
     })?;
-    let is_typed = context.typed.contains(&"paths".into());
-    if let (true, Command::Run(args)) =
-        (bare && (is_typed || context.config.is_none()), &cli.command)
+    let is_typed = context.was_typed("paths");
+    if let (true, Command::Run(args)) = (bare && is_typed, &cli.command)
         && let Some(message) = args.cases.paths.first().and_then(|path| meant_as_a_command(path))
     {
         return Err(report(&Cli::command().error(ErrorKind::InvalidSubcommand, message)));
@@ -81,7 +80,15 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
     set_color(&[format!("--color={}", cli.color).into()]);
     let programs: String = applied.programs.iter().map(|key| format!("\n  {key}")).collect();
     console::aside(paint(FAINT, format!("settings from {}{programs}", escape::path(&config.path))));
-    Ok((cli, Context { config: Some(config.path), languages: applied.languages, ..context }))
+    Ok((
+        cli,
+        Context {
+            config: Some(config.path),
+            languages: applied.languages,
+            paths: applied.paths,
+            ..context
+        },
+    ))
 }
 
 /// What to say if the bare form's first path may be a misplaced or mistyped command.

@@ -1,18 +1,22 @@
 //! `snakejudge run`
 
 use std::mem::take;
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use super::flags::{Cases, CiFormat, Parts, Solution, find};
+use super::flags::{Cases, CiFormat, Parts, Solution, USUAL, find};
 use super::settings::{Context, Settings};
 use super::values::Destination;
 use super::{Status, help};
 use crate::judge::{Judge, Policy};
-use crate::program::Runner;
-use crate::report::{self, Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity};
-use crate::suite::{InUse, Shard};
+use crate::program::{Language, Runner, Source};
+use crate::report::{
+    self, Console, Github, Human, Json, Junit, Reporter, Rerun, Verbosity, console,
+};
+use crate::suite::{CARRIED, InUse, Shard, take_sources};
+use crate::text::escape;
 
 /// Judge cases, with the built-in solver or your solution (the default command)
 #[derive(clap::Args)]
@@ -68,12 +72,25 @@ pub struct Args {
 }
 
 pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
+    let is_carried = args.take_solutions(context)?;
     let settings = Settings::new(take(&mut args.solution), take(&mut args.parts), context)?;
     let rerun = settings.rerun(&args.cases.layouts.layout, args.strict);
     let mut started = Instant::now();
     let problem = settings.problem();
     let workers = args.cases.jobs.workers();
-    let suite = find(&args.cases.query(args.shard), &problem, &workers)?;
+    if is_carried {
+        console::note(
+            "there is no `cases` folder here, so these are the cases that snakejudge carries",
+        );
+    } else if let (Some(Source::File(path)), true) =
+        (&settings.source, args.lacks_the_usual_cases(context))
+    {
+        let name = escape::shell(path.as_os_str().as_encoded_bytes());
+        bail!(
+            "cannot find cases; for the cases that snakejudge carries, write `snakejudge {name}`"
+        );
+    }
+    let suite = find(&args.cases.query(&problem, args.shard), &workers)?;
     if args.list {
         return report::list(&suite).map(|()| Status::AllWell);
     }
@@ -122,6 +139,33 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
 }
 
 impl Args {
+    /// Makes solutions of the source files among the PATHs, and says whether that leaves the cases
+    /// that the binary carries.
+    fn take_solutions(&mut self, context: &Context) -> Result<bool> {
+        let is_source = |path: &Path| Language::of(path, &context.languages).is_some();
+        let sources = take_sources(&mut self.cases.paths, is_source);
+        if sources.is_empty() {
+            return Ok(false);
+        }
+        let is_typed = context.was_typed("solution") || context.was_typed("command");
+        ensure!(sources.len() == 1 && !is_typed, "name one solution");
+        (self.solution.solution, self.solution.command) = (sources.into_iter().next(), None);
+        if !self.cases.paths.is_empty() {
+            return Ok(false);
+        }
+        let is_carried =
+            context.paths.is_empty() && !Path::new(USUAL).is_dir() && !self.parts.any_problem;
+        self.cases.paths = match &context.paths[..] {
+            [] => vec![if is_carried { CARRIED } else { USUAL }.into()],
+            paths => paths.to_vec(),
+        };
+        Ok(is_carried)
+    }
+
+    fn lacks_the_usual_cases(&self, context: &Context) -> bool {
+        !context.was_typed("paths") && context.paths.is_empty() && !Path::new(USUAL).exists()
+    }
+
     fn screen(
         &self,
         format: CiFormat,

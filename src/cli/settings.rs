@@ -3,20 +3,21 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 
 use super::flags::{Parts, Solution};
 use crate::os;
 use crate::problem::{Checker, Problem};
-use crate::program::{Language, Limits, Program, Runner, Source};
-use crate::report::Rerun;
+use crate::program::{Language, Limits, Program, Runner, Source, Workshop};
+use crate::report::{Rerun, console};
 use crate::snakes::hunt::generate::Boards;
 use crate::suite::Layout;
 use crate::text::compare::Mode;
 
 /// The flags that mean nothing without a solution.
-const FOR_A_SOLUTION: [&str; 3] = ["time_limit", "memory_limit", "compare"];
+const FOR_A_SOLUTION: [&str; 5] =
+    ["time_limit", "memory_limit", "compare", "build_flags", "sanitize"];
 
 /// What a command is told besides its own flags.
 #[derive(Default)]
@@ -26,11 +27,17 @@ pub struct Context {
     /// `--config` or `--no-config`, as given.
     pub config_flags: Vec<OsString>,
     pub languages: Vec<Language>,
+    /// The settings file's, which hold where the command line's PATHs are all solutions.
+    pub paths: Vec<PathBuf>,
     /// The ids of the flags on the command line itself.
     pub typed: Vec<clap::Id>,
 }
 
 impl Context {
+    pub fn was_typed(&self, id: &str) -> bool {
+        self.typed.iter().any(|typed| typed == id)
+    }
+
     /// The settings file and `others`: files that the command reads.
     pub fn files(&self, others: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         self.config.iter().cloned().chain(others).collect()
@@ -43,6 +50,7 @@ pub struct Settings<'a> {
     mode: Option<Mode>,
     limits: Limits,
     any_problem: bool,
+    pub workshop: Workshop,
     context: &'a Context,
 }
 
@@ -58,8 +66,13 @@ impl Settings<'_> {
             );
         }
         let limits = Limits { time: solution.time_limit, megabytes: solution.memory_limit };
+        let flags = shell_words::split(&solution.build_flags.unwrap_or_default());
+        let flags = flags.map_err(|error| anyhow!("cannot split --build-flags: {error}"))?;
+        let workshop =
+            Workshop { languages: context.languages.clone(), flags, sanitize: solution.sanitize };
         Ok(Settings {
             source,
+            workshop,
             mode: parts.compare,
             limits,
             any_problem: parts.any_problem,
@@ -78,12 +91,13 @@ impl Settings<'_> {
 
     /// The solution, built and ready, if one was named and the user did not interrupt its build.
     pub fn program(&self, problem: &Problem, runner: &Runner) -> Result<Option<Program>> {
-        let prepare =
-            |source| Program::prepare(source, problem.limits, &self.context.languages, runner);
+        let prepare = |source| self.workshop.prepare(source, problem.limits, runner);
         match self.source.as_ref().map(prepare) {
             // Nothing will run, and the reports should say so.
             Some(Err(_)) if os::interrupted() => Ok(None),
-            prepared => prepared.transpose(),
+            prepared => prepared.transpose().inspect(|program| {
+                program.iter().flat_map(|program| &program.notes).for_each(console::note);
+            }),
         }
     }
 
@@ -109,10 +123,16 @@ impl Settings<'_> {
             ("-t", self.limits.time.map(|time| time.as_secs_f64().to_string())),
             ("-m", self.limits.megabytes.map(|megabytes| megabytes.to_string())),
             ("--compare", mode.map(|mode| mode.get_name().to_owned())),
+            (
+                "--build-flags",
+                Some(shell_words::join(&self.workshop.flags)).filter(|it| !it.is_empty()),
+            ),
         ] {
             add(flag, value.as_deref().filter(|_| self.source.is_some()).map(OsStr::new));
         }
-        let switches = [("--any-problem", self.any_problem), ("--strict", strict)];
+        let sanitize = self.workshop.sanitize && self.source.is_some();
+        let switches =
+            [("--sanitize", sanitize), ("--any-problem", self.any_problem), ("--strict", strict)];
         rerun.0.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
         rerun
     }

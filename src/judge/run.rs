@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -87,7 +87,7 @@ impl<'a> Judge<'a> {
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             (Some(program), _) => {
                 findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-                attempt(self.problem, program, &input, &expected, self.runner)?
+                attempt(self.problem, program, &input, &expected, None, self.runner)?
             }
         };
         Ok(Outcome { findings, ..outcome })
@@ -100,9 +100,11 @@ pub fn attempt(
     program: &Program,
     input: &Input,
     expected: &[u8],
+    cut_off: Option<Duration>,
     runner: &Runner,
 ) -> Result<Outcome> {
-    let call = Call { arguments: &[], input: &input.text(), expected_size: expected.len() };
+    let call =
+        Call { input: &input.text(), expected_size: expected.len(), cut_off, ..Call::default() };
     let Some(run) = runner.run(program, call)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };

@@ -133,7 +133,7 @@ impl Hunter<'_> {
             }
             let text = input_at(index)?;
             let (input, answer) = generate::solve(problem, &text)?;
-            let outcome = attempt(problem, program, &input, &answer, &runner)?;
+            let outcome = attempt(problem, program, &input, &answer, None, &runner)?;
             let ran = !matches!(outcome.verdict, Verdict::Skipped);
             Ok(ran.then(|| Trial {
                 input: input.text().into(),

@@ -11,9 +11,11 @@ use bstr::ByteSlice;
 use super::cache::{self, Built};
 use super::language::{Language, Recipe};
 use super::tool::Tool;
-use super::{Runner, java, words};
+use super::{Runner, Workshop, c, java, words};
 use crate::os::Variable;
 use crate::text::{decode, escape};
+
+const EXECUTABLE: &str = "solution";
 
 /// Checks the syntax, and prints the real interpreter: a launcher such as pyenv's would add its
 /// own time to every case.
@@ -32,9 +34,25 @@ pub struct Runnable {
     pub built: Option<Built>,
     /// The same runtime with nothing to do. If that fails too, a crash is not the program's.
     pub idle: Option<Vec<OsString>>,
+    pub notes: Vec<String>,
+}
+
+impl Runnable {
+    pub fn of(words: Vec<OsString>, built: Built) -> Runnable {
+        Runnable { words, built: Some(built), ..Runnable::default() }
+    }
+}
+
+/// One source file, and all that decides how it is built.
+pub struct Order<'a> {
+    pub tool: Tool<'a>,
+    pub source: PathBuf,
+    pub workshop: &'a Workshop,
+    pub megabytes: u64,
 }
 
 pub fn command(
+    workshop: &Workshop,
     path: &Path,
     language: &Language,
     megabytes: u64,
@@ -54,21 +72,89 @@ pub fn command(
         [b'-' | b'@', ..] => Path::new(".").join(path),
         _ => path.to_owned(),
     };
+    let order = Order { tool, source, workshop, megabytes };
     let runnable = match language.recipe {
-        Recipe::C { dialect } => c(&tool, &source, dialect),
-        Recipe::Rust => rust(&tool, &source),
-        Recipe::Java => java(&tool, &source, megabytes),
-        Recipe::Python => python(&tool, source),
-        Recipe::Node => node(&tool, source, megabytes),
-        Recipe::Commands { build, run } => commands(&tool, &source, build, run),
+        Recipe::C { name, standards } => c::build(&order, name, standards),
+        Recipe::Rust => rust(&order),
+        Recipe::Go => go(&order),
+        Recipe::Java => java::build(&order),
+        Recipe::Kotlin => java::kotlin(&order),
+        Recipe::CSharp if order.tool.path.file_stem() == Some("dotnet".as_ref()) => dotnet(&order),
+        Recipe::CSharp => mono(&order),
+        Recipe::Python => python(&order),
+        Recipe::Node => node(&order),
+        Recipe::Ruby => ruby(&order),
+        Recipe::Commands { build, run } => commands(&order, build, run),
     };
     let mut runnable = runnable.with_context(|| format!("{shown} does not build"))?;
     runnable.env.splice(..0, language.environment());
     Ok(runnable)
 }
 
+impl Order<'_> {
+    /// As [`cache::get_or_build`], with the user's flags among the inputs.
+    pub fn cached<K: Hash>(
+        &self,
+        inputs: impl Fn() -> Result<Option<K>>,
+        build: impl Fn(&Path) -> Result<()>,
+    ) -> Result<Built> {
+        // Any other flag may name a file that the inputs do not cover.
+        const PLAIN: [&str; 8] = ["-D", "-U", "-I", "-O", "-g", "-std=", "-W", "-march="];
+        let flags = &self.workshop.flags;
+        let is_plain =
+            |flag: &String| !flag.contains(',') && PLAIN.iter().any(|it| flag.starts_with(it));
+        cache::get_or_build(
+            || Ok(inputs()?.filter(|_| flags.iter().all(is_plain)).map(|it| (it, flags))),
+            build,
+        )
+    }
+
+    /// An executable, which the compiler writes when it is given these `flags` and `-o`.
+    pub fn native<K: Hash>(
+        &self,
+        flags: &[OsString],
+        inputs: impl Fn() -> Result<Option<K>>,
+    ) -> Result<Runnable> {
+        let built = self.cached(
+            || Ok(inputs()?.map(|inputs| (inputs, flags))),
+            |folder| self.tool.build_in(folder, words![..flags, "-o", folder.join(EXECUTABLE)]),
+        )?;
+        Ok(Runnable::of(words![built.path.join(EXECUTABLE)], built))
+    }
+
+    /// Builds a copy of the source under a `name` that suits the compiler, which gets `arguments`
+    /// for the folder and the copy. It can reach no other file of the user's.
+    pub fn alone(
+        &self,
+        name: &str,
+        version: Option<&str>,
+        arguments: impl Fn(&Path, &Path) -> Result<Vec<OsString>>,
+    ) -> Result<Built> {
+        let text = decode(&fs::read(&self.source)?).0.into_owned();
+        let inputs = || Ok(Some((self.tool.identity(words![..version])?, name, &text)));
+        self.cached(inputs, |folder| {
+            let copy = folder.join(name);
+            fs::write(&copy, &text)?;
+            let built = self.tool.build_in(folder, arguments(folder, &copy)?);
+            built.map_err(|error| as_the_users(&error, &copy, &self.source))
+        })
+    }
+}
+
+/// A compiler's complaint, with the user's file in place of any path that leads to its `copy`.
+pub fn as_the_users(error: &anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
+    let folder = copy.parent().and_then(Path::file_name).unwrap_or_default();
+    let end = escape::path(&Path::new(folder).join(copy.file_name().unwrap_or_default()));
+    let line = |line: &str| match line.split_once(&end) {
+        Some((_, rest)) => escape::path(source) + rest,
+        None => line.to_owned(),
+    };
+    anyhow!(format!("{error:#}").lines().map(line).collect::<Vec<_>>().join("\n"))
+}
+
 /// What such a build reads is not known, so it is never cached.
-fn commands(tool: &Tool, source: &Path, build: &[&str], run: &[&str]) -> Result<Runnable> {
+fn commands(order: &Order, build: &[&str], run: &[&str]) -> Result<Runnable> {
+    let Order { tool, source, workshop, .. } = order;
     let fill = |words: &[&str], folder: &Path| -> Vec<OsString> {
         let join = |parts: Vec<OsString>, path: &Path| parts.join(path.as_os_str());
         let out =
@@ -79,55 +165,24 @@ fn commands(tool: &Tool, source: &Path, build: &[&str], run: &[&str]) -> Result<
         let words = words![&tool.path, ..fill(&run[1..], Path::new(""))];
         return Ok(Runnable { words, ..Runnable::default() });
     };
-    let built = cache::uncached(|folder| tool.build_in(folder, fill(arguments, folder)))?;
+    let built = cache::uncached(|folder| {
+        tool.build_in(folder, words![..fill(arguments, folder), ..&workshop.flags])
+    })?;
     let mut words = fill(run, &built.path);
     if !run[0].contains('{') {
         words[0] = tool.sibling(run[0])?.path.into();
     }
-    Ok(Runnable { words, built: Some(built), ..Runnable::default() })
+    Ok(Runnable::of(words, built))
 }
 
-/// An executable, which `compiler` writes when it is given these `flags` and `-o`.
-fn native<K: Hash>(
-    compiler: &Tool,
-    flags: &[OsString],
-    inputs: impl Fn() -> Result<Option<K>>,
-) -> Result<Runnable> {
-    const NAME: &str = "solution";
-    let built = cache::get_or_build(
-        || Ok(inputs()?.map(|inputs| (inputs, flags))),
-        |folder| compiler.build_in(folder, words![..flags, "-o", folder.join(NAME)]),
-    )?;
-    let words = words![built.path.join(NAME)];
-    Ok(Runnable { words, built: Some(built), ..Runnable::default() })
-}
-
-/// With the flags of the original judge: solutions test its macros before redirecting input.
-fn c(tool: &Tool, source: &Path, dialect: [&str; 2]) -> Result<Runnable> {
-    let flags = words!["-O2", ..dialect, "-DONLINE_JUDGE", "-DBOJ", source];
-    // The preprocessor's output covers the source and every header that it includes.
-    let inputs = || {
-        let (text, identity) =
-            (tool.run(words![..&flags, "-E"])?, tool.identity(words!["--version"])?);
-        Ok((!has_own_assembly(&text)).then_some((identity, text)))
-    };
-    native(tool, &words![..&flags, "-lm"], inputs)
-}
-
-/// Assembly can read any file, unseen by the compiler. That of the system's headers does not.
-fn has_own_assembly(preprocessed: &[u8]) -> bool {
-    preprocessed.find_iter("asm").any(|at| {
-        let before = &preprocessed[..at];
-        let marker = before.rfind("\n# ").and_then(|start| before[start + 1..].lines().next());
-        let flags = marker.and_then(|marker| marker.rsplit_once_str("\"")).map(|(_, flags)| flags);
-        let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphanumeric);
-        !is_in_a_word && !flags.is_some_and(|flags| flags.contains(&b'3'))
-    })
-}
-
-fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
-    let flags = words!["-O", "--edition=2021", "--crate-name=solution", source];
-    let inputs = || {
+fn rust(order: &Order) -> Result<Runnable> {
+    let Order { tool, source, workshop, .. } = order;
+    let has = |flag: &str| workshop.flags.iter().any(|own| own.contains(flag));
+    // It refuses either of these twice.
+    let defaults = [("-O", "opt-level"), ("--edition=2021", "--edition")];
+    let defaults = defaults.into_iter().filter(|(_, rival)| !has(rival)).map(|(flag, _)| flag);
+    let flags = words![..defaults, "--crate-name=solution", source, ..&workshop.flags];
+    order.native(&flags, || {
         // It lists each file that is read on a line `name:`, and each variable with its value.
         let listing = tool.run(words![..&flags, "--emit=dep-info", "-o", "-"])?;
         let files = listing.lines().filter_map(|line| line.strip_suffix(b":"));
@@ -137,41 +192,47 @@ fn rust(tool: &Tool, source: &Path) -> Result<Runnable> {
             .collect();
         let identity = tool.identity(words!["-vV"])?;
         Ok(contents.map(|contents| (identity, contents, listing.clone())))
-    };
-    native(tool, &flags, inputs)
-}
-
-fn java(compiler: &Tool, source: &Path, megabytes: u64) -> Result<Runnable> {
-    // The runtime of the same JDK, since an older one on PATH could not load the classes.
-    let beside = compiler.path.canonicalize()?.with_file_name("java");
-    let runtime = if beside.is_file() { beside } else { compiler.sibling("java")?.path };
-    let text = decode(&fs::read(source)?).0.into_owned();
-    let outline = java::Outline::of(&text);
-
-    let flags = words![..java::COMPILER_FLAGS];
-    let built = cache::get_or_build(
-        || Ok(Some((compiler.identity(words![..&flags, "-version"])?, &flags, &text))),
-        |folder| {
-            let copy = folder.join(format!("{}.java", outline.file_name()));
-            fs::write(&copy, &text)?;
-            let arguments = words![..&flags, "-cp", folder, "-d", folder, &copy];
-            compiler.build_in(folder, arguments).map_err(|error| {
-                anyhow!(format!("{error:#}").replace(&escape::path(&copy), &escape::path(source)))
-            })
-        },
-    )?;
-    let main_class = outline.main_class().context("it has no class with a `main` method")?;
-    let machine = words![runtime, ..java::runtime_flags(megabytes)];
-    Ok(Runnable {
-        words: words![..&machine, "-cp", &built.path, main_class],
-        idle: Some(words![..machine, "-version"]),
-        built: Some(built),
-        env: Vec::new(),
     })
 }
 
-fn python(tool: &Tool, source: PathBuf) -> Result<Runnable> {
-    let printed = tool.run(words!["-c", PYTHON_CHECK, &source])?;
+fn go(order: &Order) -> Result<Runnable> {
+    let built = order.alone("main.go", Some("version"), |folder, copy| {
+        Ok(words!["build", ..&order.workshop.flags, "-o", folder.join(EXECUTABLE), copy])
+    })?;
+    // It collects garbage harder as it nears this.
+    let limit = format!("{}MiB", order.megabytes * 4 / 5);
+    let env = vec![("GOMEMLIMIT".into(), Some(limit.into()))];
+    Ok(Runnable { env, ..Runnable::of(words![built.path.join(EXECUTABLE)], built) })
+}
+
+fn mono(order: &Order) -> Result<Runnable> {
+    const FLAGS: [&str; 5] =
+        ["-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-d:ONLINE_JUDGE;BOJ"];
+    let runtime = order.tool.sibling("mono")?.path;
+    let built = order
+        .alone("Main.cs", None, |_, copy| Ok(words![..FLAGS, ..&order.workshop.flags, copy]))?;
+    Ok(Runnable::of(words![runtime, built.path.join("Main.exe")], built))
+}
+
+fn dotnet(order: &Order) -> Result<Runnable> {
+    let built = order.alone("Main.cs", Some("--version"), |folder, _| {
+        let project = folder.join("Main.csproj");
+        fs::write(&project, include_str!("Main.csproj"))?;
+        // No settings of the folders above it apply, and no server outlives the build.
+        let alone = ["-p:ImportDirectoryBuildProps=false", "--disable-build-servers"];
+        let quiet = ["--nologo", "-v:q", "-clp:NoSummary;ErrorsOnly", "-c", "Release", "-o"];
+        Ok(words!["build", project, ..alone, ..quiet, folder.join("out"), ..&order.workshop.flags])
+    })?;
+    let heap = format!("{:x}", order.megabytes.saturating_sub(48).max(16) << 20);
+    let env = vec![("DOTNET_GCHeapHardLimit".into(), Some(heap.into()))];
+    Ok(Runnable {
+        env,
+        ..Runnable::of(words![&order.tool.path, built.path.join("out/Main.dll")], built)
+    })
+}
+
+fn python(Order { tool, source, .. }: &Order) -> Result<Runnable> {
+    let printed = tool.run(words!["-c", PYTHON_CHECK, source])?;
     let real = printed.to_path_lossy();
     let interpreter = if real.is_file() { &*real } else { &tool.path };
     // -B keeps `__pycache__` out of the user's folder.
@@ -179,10 +240,22 @@ fn python(tool: &Tool, source: PathBuf) -> Result<Runnable> {
     Ok(Runnable { words, idle: Some(idle), ..Runnable::default() })
 }
 
-fn node(tool: &Tool, source: PathBuf, megabytes: u64) -> Result<Runnable> {
-    tool.run(words!["--check", &source])?;
+fn ruby(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
+    tool.run(words!["-c", source])?;
+    // By default it can recurse only about 10,000 calls deep.
+    let stack = (megabytes.min(&1024) << 18).to_string();
+    Ok(Runnable {
+        words: words![&tool.path, "-Eutf-8", source],
+        env: vec![("RUBY_THREAD_VM_STACK_SIZE".into(), Some(stack.into()))],
+        idle: Some(words![&tool.path, "-e", ""]),
+        ..Runnable::default()
+    })
+}
+
+fn node(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
+    tool.run(words!["--check", source])?;
     // In KiB, and a little under the real stack, so that overflowing it is an exception.
-    let stack = format!("--stack-size={}", megabytes.min(1024) * 960);
+    let stack = format!("--stack-size={}", megabytes.min(&1024) * 960);
     // By default it depends on the machine's size.
     let heap = format!("--max-old-space-size={megabytes}");
     let machine = words![&tool.path, stack, heap];

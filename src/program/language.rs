@@ -27,13 +27,19 @@ pub struct Language {
 
 #[derive(Clone, Copy)]
 pub enum Recipe {
+    /// Its name to the compiler, and the flag and the name of each standard to try.
     C {
-        dialect: [&'static str; 2],
+        name: &'static str,
+        standards: &'static [(&'static str, &'static str)],
     },
     Rust,
+    Go,
     Java,
+    Kotlin,
+    CSharp,
     Python,
     Node,
+    Ruby,
     /// Command lines, in which `{source}` and `{out}` stand for paths.
     Commands {
         build: &'static [&'static str],
@@ -41,24 +47,52 @@ pub enum Recipe {
     },
 }
 
+impl Recipe {
+    pub fn has_a_compiler(self) -> bool {
+        !matches!(
+            self,
+            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Commands { build: [], .. }
+        )
+    }
+}
+
 const C: Language = Language {
     endings: &["c"],
     tools: &["gcc", "cc", "clang"],
     install: "a C compiler (gcc or clang)",
-    recipe: Recipe::C { dialect: ["-xc", "-std=gnu11"] },
+    recipe: Recipe::C { name: "c", standards: &[("-std=gnu11", "C11"), ("-std=gnu2x", "C23")] },
     limits: NATIVE_LIMITS,
     sets: &[],
     hides: &[],
     out_of_memory: None,
 };
 
+const JAVA: Language = Language {
+    endings: &["java"],
+    tools: &["javac"],
+    install: "a JDK (such as default-jdk or openjdk)",
+    recipe: Recipe::Java,
+    limits: (Duration::from_secs(3), 1024),
+    // In the C locale, Java cannot name the file of a class whose name is not ASCII.
+    sets: &[("LC_ALL", "C.UTF-8")],
+    hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
+    out_of_memory: Some("java.lang.OutOfMemoryError"),
+};
+
 const LANGUAGES: &[Language] = &[
     C,
     Language {
-        endings: &["cc", "cpp", "cxx"],
+        endings: &["cc", "cpp", "cxx", "C"],
         tools: &["g++", "c++", "clang++"],
         install: "a C++ compiler (g++ or clang)",
-        recipe: Recipe::C { dialect: ["-xc++", "-std=gnu++17"] },
+        recipe: Recipe::C {
+            name: "c++",
+            standards: &[
+                ("-std=gnu++17", "C++17"),
+                ("-std=gnu++20", "C++20"),
+                ("-std=gnu++2b", "C++23"),
+            ],
+        },
         ..C
     },
     Language {
@@ -70,15 +104,47 @@ const LANGUAGES: &[Language] = &[
         ..C
     },
     Language {
-        endings: &["java"],
-        tools: &["javac"],
-        install: "a JDK (such as default-jdk or openjdk)",
-        recipe: Recipe::Java,
+        endings: &["go"],
+        tools: &["go"],
+        install: "Go",
+        recipe: Recipe::Go,
         limits: (Duration::from_secs(3), 1024),
-        // In the C locale, Java cannot name the file of a class whose name is not ASCII.
-        sets: &[("LC_ALL", "C.UTF-8")],
-        hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
-        out_of_memory: Some("java.lang.OutOfMemoryError"),
+        sets: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
+        hides: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
+        ..C
+    },
+    JAVA,
+    Language {
+        endings: &["kt"],
+        tools: &["kotlinc"],
+        install: "Kotlin",
+        recipe: Recipe::Kotlin,
+        ..JAVA
+    },
+    Language {
+        endings: &["cs"],
+        tools: &["dotnet", "mcs"],
+        install: "the .NET SDK, or Mono with `mcs`",
+        recipe: Recipe::CSharp,
+        limits: (Duration::from_secs(3), 1024),
+        // The locale would choose the decimal point.
+        sets: &[
+            ("LC_ALL", "C.UTF-8"),
+            ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+            ("DOTNET_EnableDiagnostics", "0"),
+            ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+        ],
+        hides: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
+        out_of_memory: Some("Out of memory"),
+    },
+    Language {
+        endings: &["rb"],
+        tools: &["ruby"],
+        install: "Ruby",
+        recipe: Recipe::Ruby,
+        limits: (Duration::from_secs(5), 1024),
+        hides: &["RUBYOPT"],
+        ..C
     },
     Language {
         endings: &["py"],

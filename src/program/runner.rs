@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -22,6 +22,8 @@ pub struct Call<'a> {
     pub input: &'a [u8],
     /// The size of a right output. The limit on output is never near it.
     pub expected_size: usize,
+    /// A limit on CPU time for this run alone, if it is under the program's.
+    pub cut_off: Option<Duration>,
 }
 
 #[derive(Debug)]

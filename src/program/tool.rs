@@ -51,6 +51,9 @@ impl<'a> Tool<'a> {
     pub fn build_in(&self, folder: &Path, arguments: Vec<OsString>) -> Result<()> {
         let mut env = self.language.environment();
         env.push(("TMPDIR".into(), Some(folder.into())));
+        // conda's launchers look for their files through this, and fail without it.
+        let prefix = self.path.ancestors().nth(2).filter(|it| it.join("conda-meta").is_dir());
+        env.extend(prefix.map(|prefix| ("CONDA_PREFIX".into(), Some(prefix.into()))));
         self.run_with(env, arguments).map(drop)
     }
 
@@ -58,7 +61,7 @@ impl<'a> Tool<'a> {
         let mut program = Program::new(words![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
         program.job.env = env;
         program.job.limits.stack = STACK;
-        let call = Call { arguments: &arguments, input: b"", expected_size: 128 << 20 };
+        let call = Call { arguments: &arguments, expected_size: 128 << 20, ..Call::default() };
         let run = self.runner.run(&program, call)?.context("interrupted")?;
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         match run.fault {
@@ -72,7 +75,8 @@ impl<'a> Tool<'a> {
     pub fn identity(&self, ask_version: Vec<OsString>) -> Result<impl std::hash::Hash + use<>> {
         let file = self.path.canonicalize()?;
         let metadata = file.metadata()?;
-        Ok((self.run(ask_version)?, file, metadata.len(), metadata.modified().ok()))
+        let version = (!ask_version.is_empty()).then(|| self.run(ask_version)).transpose()?;
+        Ok((version, file, metadata.len(), metadata.modified().ok()))
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::os;
-use crate::text::style::{BAD, DOUBT, paint};
+use crate::text::style::{BAD, DOUBT, STRONG, paint};
 
 const BUFFER: usize = 64 << 10;
 
@@ -150,6 +150,10 @@ pub fn aside(text: impl Display) {
 
 pub fn warning(text: impl Display) {
     aside(format_args!("{} {text}", paint(DOUBT.bold(), "warning:")));
+}
+
+pub fn note(text: impl Display) {
+    aside(format_args!("{} {text}", paint(STRONG, "note:")));
 }
 
 pub fn error(error: &anyhow::Error) {

@@ -18,8 +18,8 @@ pub const SIZE_LIMIT: SizeLimit =
     SizeLimit { bytes: 1 << 20, help: "a board takes under 200 bytes" };
 
 /// The name and the contents of each file of the shipped suite, which the binary carries.
-pub fn shipped() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+pub fn shipped() -> Vec<(&'static str, &'static [u8])> {
     static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
     let files = CASES.dirs().flat_map(Dir::files);
-    files.filter_map(|file| Some((file.path().to_str()?, file.contents())))
+    files.filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect()
 }

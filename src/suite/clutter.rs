@@ -1,5 +1,7 @@
 //! What a file is by its name, where that is not a case's.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,4 +60,9 @@ pub fn is_clutter(name: &[u8]) -> bool {
 /// Hidden files and macOS's additions to archives.
 pub fn is_skipped(name: &[u8]) -> bool {
     name.starts_with(b".") || name == b"__MACOSX"
+}
+
+/// Whether its ending is that of any programming language, known to the judge or not.
+pub fn looks_like_source(path: &Path) -> bool {
+    path.file_name().and_then(|name| file_type(name.as_encoded_bytes())) == Some(FileType::Source)
 }

@@ -32,11 +32,13 @@ pub use guard::{InUse, Owners, Signature};
 pub use layout::Layout;
 use left_out::LeftOut;
 pub use new_cases::NewCases;
+pub use pack::CARRIED;
 use pair::{Pairing, Places};
-pub use probe::{is_compiled, real, start_of};
+pub use probe::{is_compiled, real, start_of, starts_like_a_program};
 pub use query::Query;
 pub use read::{Reader, SizeLimit, open_regular, read_stream};
 pub use select::{Selection, Shard};
+pub use star::take_sources;
 
 /// The cases under some paths, in natural order of name.
 ///

@@ -19,6 +19,12 @@ use super::{SizeLimit, open_regular, path_of, read_stream};
 use crate::os;
 use crate::text::{decode, escape};
 
+/// What the names of the cases that the binary carries start with.
+pub const CARRIED: &str = "builtin:";
+
+/// Gives the name and the contents of each file of those cases.
+pub type Carried = fn() -> Vec<(&'static str, &'static [u8])>;
+
 const CPH_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
 #[derive(Deserialize)]
@@ -46,7 +52,7 @@ fn file_name(path: &Path) -> Vec<u8> {
 
 impl Finder<'_> {
     /// Adds the cases of `path` if it is a pack or a part of one, and says whether it is.
-    pub fn add_pack(&mut self, path: &Path, limit: SizeLimit) -> Result<bool> {
+    pub fn add_pack(&mut self, path: &Path, limit: SizeLimit, carried: Carried) -> Result<bool> {
         let cannot_open = |path: &Path| format!("cannot open {}", escape::path(path));
         let is_a = |path: &Path, wanted| type_of(path) == Some(wanted) && path.is_file();
         let name = file_name(path);
@@ -55,7 +61,10 @@ impl Finder<'_> {
             _ => (path.into(), None),
         };
 
-        if path == Path::new("-") {
+        if name.starts_with(CARRIED.as_bytes()) {
+            self.add_carried(carried);
+            ensure!(self.want(&name), "cannot find {}; `--list` names all", escape::path(path));
+        } else if path == Path::new("-") {
             self.add_pasted(limit)?;
         } else if is_a(&cph, FileType::Cph) {
             self.add_cph(&cph, number).with_context(|| cannot_open(&cph))?;
@@ -73,6 +82,16 @@ impl Finder<'_> {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    fn add_carried(&mut self, carried: Carried) {
+        if self.packs.insert(CARRIED.into()) {
+            let file = |(name, text): (&str, &'static [u8])| {
+                (Member { name: name.into(), obstacle: None }, text.into())
+            };
+            let (members, texts) = carried().into_iter().map(file).unzip();
+            self.add_members(CARRIED.as_bytes(), Pack::Texts(texts), members);
+        }
     }
 
     fn add_pasted(&mut self, limit: SizeLimit) -> Result<()> {
@@ -175,8 +194,10 @@ impl Finder<'_> {
     fn want(&mut self, name: &[u8]) -> bool {
         let mut found = false;
         for folder in self.folders.iter_mut().filter(|folder| folder.pack.is_some()) {
-            let is_within =
-                folder.path.strip_prefix(name).is_some_and(|rest| rest.starts_with(b"/"));
+            let is_within = folder
+                .path
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with(b"/") || name == CARRIED.as_bytes());
             let file = name.strip_prefix(&folder.path[..]);
             for index in 0..if is_within || file.is_some() { folder.entries.len() } else { 0 } {
                 if is_within || file == Some(folder.name(&folder.entries[index])) {

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::find::{Finder, folder_name};
 use super::folder::{FileId, Folder, Role, Want};
+use super::pack::Carried;
 use super::pair::{self, Places};
 use super::{CaseFile, Layout, Reader, Selection, SizeLimit, Suite, layout, left_out, star};
 use crate::os;
@@ -15,22 +16,24 @@ use crate::text::escape;
 use crate::workers::Workers;
 
 /// Which cases are meant.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Query {
     pub paths: Vec<PathBuf>,
     /// The user's own.
     pub layouts: Vec<Layout>,
     pub selection: Selection,
+    pub size_limit: SizeLimit,
+    pub carried: Carried,
 }
 
 impl Query {
     /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
-    pub fn find(&self, limit: SizeLimit, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
+    pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
         let layouts = layout::all(&self.layouts);
         let mut finder = Finder::new(&layouts);
-        let swept = star::swept_up(&self.paths);
+        let swept = star::swept_up(&self.paths, |_| false);
         for path in &self.paths {
-            if swept.contains(&**path) || !finder.add_pack(path, limit)? {
+            if swept.contains(&**path) || !finder.add_pack(path, self.size_limit, self.carried)? {
                 finder.add(path)?;
             }
         }

@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::clutter::{FileType, file_type};
+use super::clutter::{FileType, file_type, looks_like_source};
 use super::probe::folder_of;
 
 /// The sources, archives and CPH files among `paths` that came with all else in their folder, of
-/// which two or more are none of these.
-pub fn swept_up<'a>(paths: &'a [PathBuf]) -> HashSet<&'a Path> {
+/// which two or more are none of these. `is_source` knows further languages.
+pub fn swept_up<'a>(paths: &'a [PathBuf], is_source: impl Fn(&Path) -> bool) -> HashSet<&'a Path> {
     let is_special = |path: &Path| {
         let file_type = path.file_name().and_then(|name| file_type(name.as_encoded_bytes()));
-        matches!(file_type, Some(FileType::Source | FileType::Zip | FileType::Cph))
+        (matches!(file_type, Some(FileType::Source | FileType::Zip | FileType::Cph))
+            || is_source(path))
             && !path.is_dir()
     };
     let mut folders: HashMap<&Path, Vec<&Path>> = HashMap::new();
@@ -31,4 +32,13 @@ pub fn swept_up<'a>(paths: &'a [PathBuf]) -> HashSet<&'a Path> {
         (!special.is_empty() && others.len() >= 2 && is_whole()).then_some(special)
     };
     folders.into_iter().filter_map(swept).flatten().collect()
+}
+
+/// Takes the source files that a person chose out of `paths`.
+pub fn take_sources(paths: &mut Vec<PathBuf>, is_source: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let swept: HashSet<PathBuf> = swept_up(paths, &is_source).into_iter().map(Into::into).collect();
+    let is_chosen = |path: &mut PathBuf| {
+        (looks_like_source(path) || is_source(path)) && !path.is_dir() && !swept.contains(path)
+    };
+    paths.extract_if(.., is_chosen).collect()
 }

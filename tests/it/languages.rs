@@ -24,13 +24,14 @@ fn judge(tool: &str, name: &str, right: &str) {
 
     sandbox.write(format!("src/{name}"), format!("{right}\n) oops ("));
     let err = sandbox.run(2, &command).err;
-    assert_has(&err, "oops");
+    assert_has(&err, &format!("{name} does not build"));
     assert!(
         err.matches(name).count() > 1,
         "the compiler's words should name the user's file:\n{err}"
     );
     let missing = finish(2, sandbox.command(&command).env("PATH", "").spawn().unwrap());
-    assert_has(&missing.err, &format!("`{tool}` is not on PATH: install"));
+    assert_has(&missing.err, "` is not on PATH: install");
+    assert_has(&missing.err, &format!("`{tool}`"));
 }
 
 #[test]
@@ -59,6 +60,26 @@ fn javascript() {
 }
 
 #[test]
+fn go() {
+    judge("go", "_뱀 game_test.go", &source("right.go"));
+}
+
+#[test]
+fn kotlin() {
+    judge("kotlinc", "16928.kt", &source("right.kt"));
+}
+
+#[test]
+fn c_sharp() {
+    judge("mcs", "16928.cs", &source("right.cs"));
+}
+
+#[test]
+fn ruby() {
+    judge("ruby", "16928.rb", &source("right.rb"));
+}
+
+#[test]
 fn rust() {
     judge("rustc", "뱀 게임.rs", &source("right.rs"));
 }
@@ -67,13 +88,14 @@ fn rust() {
 fn what_cannot_start_is_exit_2() {
     let sandbox = Sandbox::new();
     sandbox.good("cases/x");
-    sandbox.write("a.go", "");
+    sandbox.write("a.swift", "");
     sandbox.write("script", "#!/no/such/shell\n");
     sandbox.chmod("script", 0o755);
     for (arguments, cause) in [
         ("-s absent.cpp", "cannot find absent.cpp"),
-        ("-s a.go", "not executable"),
-        ("-s script", "cannot run ./script"),
+        ("-s a.swift", "[languages.swift]\nbuild = "),
+        ("a.swift", "not executable"),
+        ("-s script", "cannot run script"),
         ("-c no-such-program", "no-such-program"),
         ("-c ''", "empty"),
         ("-c \"echo '4\"", "cannot split"),
@@ -144,4 +166,63 @@ fn a_languages_own_variables_change_nothing() {
 fn compilers_work_in_a_small_address_space() {
     let Some(sandbox) = with_source("rustc", "a.rs", &source("right.rs")) else { return };
     sandbox.shell(0, "ulimit -v 3500000; $SJ x.in -s a.rs");
+}
+
+#[test]
+fn java_finds_a_class_next_door_but_none_of_another_solution() {
+    let main = |class: &str, value: &str| {
+        format!(
+            "import java.util.*; class {class} {{ public static void main(String[] all) {{
+            System.out.println({value}); }} }}"
+        )
+    };
+    let Some(sandbox) = with_source("javac", "j/A.java", &main("A", "Part.get()")) else { return };
+    sandbox.write("j/Part.java", "public class Part { static int get() { return Deep.N; } }");
+    for (answer, exit) in [(4, 0), (5, 1)] {
+        sandbox.write("j/more.java", format!("class Deep {{ static int N = {answer}; }}"));
+        sandbox.run(exit, "x.in -s j/A.java");
+    }
+    sandbox.write("j/List.java", "class List {}");
+    sandbox.write("j/B.java", main("B", "List.of(4).get(0)") + "class Own { static int N = 4; }");
+    sandbox.run(0, "x.in -s j/B.java");
+    sandbox.write("j/C.java", main("C", "Own.N"));
+    assert_has(&sandbox.run(2, "x.in -s j/C.java").err, "j/C.java:2: error");
+}
+
+#[test]
+fn newer_cpp_builds_with_a_note() {
+    let source = "#include <bits/stdc++.h>\nint main() { std::cout << std::popcount(15u); }";
+    let Some(sandbox) = with_source("g++", "a.C", source) else { return };
+    assert_has(&sandbox.run(0, "x.in -s a.C").err, "a.C needs C++20");
+    assert_has(&sandbox.run(2, "x.in -s a.C --build-flags -std=c++17").err, "popcount");
+    // The header that stands in for GCC's must do as well.
+    sandbox.shell(0, "g++ -std=c++20 -fsyntax-only -I $XDG_CACHE_HOME/snakejudge/*/bits/.. a.C");
+}
+
+#[test]
+fn flags_reach_the_compiler_and_what_they_name_is_never_stale() {
+    let source = "#include <stdio.h>\nextern int n;\nint main() { printf(\"%d\", n + MORE); }";
+    let Some(sandbox) = with_source("gcc", "a.c", source) else { return };
+    for (n, more, exit) in [(4, 0, 0), (4, 1, 1), (3, 1, 0)] {
+        sandbox.shell(0, &format!("echo 'int n = {n};' | gcc -c -xc - -o n.o"));
+        sandbox.run(exit, &format!("x.in -s a.c --build-flags '-DMORE={more} n.o'"));
+    }
+}
+
+#[test]
+fn a_sanitizers_report_is_a_runtime_error_that_shows_its_head() {
+    for (fault, words) in [
+        ("int *volatile a = new int[4]; volatile int b = a[n];", "heap-buffer-overflow"),
+        ("n = n * 2000000000; n = 4;", "signed integer overflow"),
+    ] {
+        let source = format!(
+            "#include <cstdio>\nvolatile int n = 4;\nint main() {{ {fault} puts(\"4\"); }}"
+        );
+        let Some(sandbox) = with_source("g++", "a.cpp", &source) else { return };
+        sandbox.run(0, "x.in -s a.cpp");
+        let report = sandbox.run(1, "x.in -s a.cpp --sanitize").out;
+        ["runtime error", words, "a.cpp:3", "of 3 s CPU", " --sanitize"]
+            .iter()
+            .for_each(|it| assert_has(&report, it));
+    }
 }

@@ -47,7 +47,9 @@ impl Sandbox {
     }
 
     pub fn builds_cached(&self) -> usize {
-        fs::read_dir(self.cache.path().join("snakejudge")).map_or(0, Iterator::count)
+        fs::read_dir(self.cache.path().join("snakejudge")).map_or(0, |entries| {
+            entries.flatten().filter(|entry| entry.path().join("solution").exists()).count()
+        })
     }
 
     pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {

@@ -16,7 +16,7 @@ pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {
     let case = |(name, bytes): (&'static str, _)| {
         Some((name.strip_suffix(".in")?, read_board(bytes).value?))
     };
-    let mut cases: Vec<_> = shipped().filter_map(case).collect();
+    let mut cases: Vec<_> = shipped().into_iter().filter_map(case).collect();
     cases.sort_by_key(|(name, board)| {
         let group = (name.starts_with("explosions"), !name.starts_with("basics"));
         (group, board.fewest_rolls(), board.jumps().len(), *name)

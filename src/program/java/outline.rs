@@ -1,43 +1,6 @@
-//! Java's flags, and just enough reading of its source to name its file and its main class.
+//! Just enough reading of Java source to name its file, its main class and what it uses.
 
-/// Left to itself, javac reserves memory and threads in proportion to the machine.
-pub const COMPILER_FLAGS: [&str; 10] = [
-    "-J-Xmx512m",
-    "-J-XX:+UseSerialGC",
-    "-J-XX:TieredStopAtLevel=1",
-    "-J-XX:CompressedClassSpaceSize=64m",
-    "-J-XX:-UsePerfData",
-    "-J-Dfile.encoding=UTF-8",
-    "-proc:none",
-    "-nowarn",
-    "-encoding",
-    "UTF-8",
-];
-
-/// The MB that the virtual machine takes besides the heap.
-const OVERHEAD: u64 = 64;
-
-/// Garbage fills whatever heap there is, so the heap must fit in the limit with all else.
-pub fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
-    let heap = megabytes.saturating_sub(OVERHEAD).max(megabytes / 4).max(8);
-    let sized = [
-        format!("-Xmx{heap}m"),
-        format!("-Xms{}m", (heap / 4).clamp(8, 256)),
-        format!("-Xss{}m", megabytes.min(1024)),
-    ];
-    let fixed = [
-        "-XX:+UseSerialGC",
-        // By default one array cannot take over two thirds of the heap.
-        "-XX:NewRatio=15",
-        "-XX:ActiveProcessorCount=2",
-        "-XX:CompressedClassSpaceSize=64m",
-        "-XX:-UsePerfData",
-        "-Dfile.encoding=UTF-8",
-        "-DONLINE_JUDGE=1",
-        "-DBOJ=1",
-    ];
-    sized.into_iter().chain(fixed.map(String::from))
-}
+use std::collections::HashSet;
 
 /// The class that a compact source file becomes. No class declared in it may have this name.
 const COMPACT: &str = "CompactSource";
@@ -47,6 +10,9 @@ pub struct Outline<'a> {
     package: String,
     public_class: Option<&'a str>,
     mains: Vec<Main>,
+    /// The classes that it declares outside any other.
+    classes: Vec<&'a str>,
+    names: HashSet<&'a str>,
 }
 
 /// A method called `main`.
@@ -61,7 +27,7 @@ struct Main {
 impl<'a> Outline<'a> {
     pub fn of(source: &'a str) -> Outline<'a> {
         let tokens = tokens(source);
-        let mut outline = Outline::default();
+        let mut outline = Outline { names: tokens.iter().copied().collect(), ..Outline::default() };
         // For each open brace, the class whose body it is.
         let mut scopes: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut public) = (None, false);
@@ -80,6 +46,7 @@ impl<'a> Outline<'a> {
                     if name.starts_with(is_name_part) =>
                 {
                     declared = Some(name);
+                    outline.classes.extend(scopes.is_empty().then_some(name));
                     if public && scopes.is_empty() {
                         outline.public_class.get_or_insert(name);
                     }
@@ -105,6 +72,15 @@ impl<'a> Outline<'a> {
             }
         }
         outline
+    }
+
+    /// Whether it names a class that `other` declares.
+    pub fn uses(&self, other: &Outline) -> bool {
+        other.classes.iter().any(|class| self.names.contains(class))
+    }
+
+    pub fn clashes_with(&self, other: &Outline) -> bool {
+        self.package == other.package && other.classes.iter().any(|it| self.classes.contains(it))
     }
 
     /// Whether the file itself is the class, and those declared in it are its members.

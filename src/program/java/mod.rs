@@ -1,0 +1,136 @@
+//! Java and Kotlin.
+
+mod outline;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use outline::Outline;
+
+use super::build::{Order, Runnable, as_the_users};
+use super::cache::Built;
+use super::words;
+use crate::suite::start_of;
+use crate::text::decode;
+
+/// Left to itself, javac reserves memory and threads in proportion to the machine.
+const COMPILER_FLAGS: [&str; 10] = [
+    "-J-Xmx512m",
+    "-J-XX:+UseSerialGC",
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-XX:CompressedClassSpaceSize=64m",
+    "-J-XX:-UsePerfData",
+    "-J-Dfile.encoding=UTF-8",
+    "-proc:none",
+    "-nowarn",
+    "-encoding",
+    "UTF-8",
+];
+
+/// The MB that the virtual machine takes besides the heap.
+const OVERHEAD: u64 = 64;
+
+/// Garbage fills whatever heap there is, so the heap must fit in the limit with all else.
+fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
+    let heap = megabytes.saturating_sub(OVERHEAD).max(megabytes / 4).max(8);
+    let sized = [
+        format!("-Xmx{heap}m"),
+        format!("-Xms{}m", (heap / 4).clamp(8, 256)),
+        format!("-Xss{}m", megabytes.min(1024)),
+    ];
+    let fixed = [
+        "-XX:+UseSerialGC",
+        // By default one array cannot take over two thirds of the heap.
+        "-XX:NewRatio=15",
+        "-XX:ActiveProcessorCount=2",
+        "-XX:CompressedClassSpaceSize=64m",
+        "-XX:-UsePerfData",
+        "-Dfile.encoding=UTF-8",
+        "-DONLINE_JUDGE=1",
+        "-DBOJ=1",
+    ];
+    sized.into_iter().chain(fixed.map(String::from))
+}
+
+pub fn build(order: &Order) -> Result<Runnable> {
+    let Order { tool, source, workshop, .. } = order;
+    let text = decode(&fs::read(source)?).0.into_owned();
+    let main_class = Outline::of(&text).main_class();
+    let files = with_neighbours(source, text);
+
+    let flags = words![..COMPILER_FLAGS, ..&workshop.flags];
+    let compile = |folder: &Path, files: &[(PathBuf, String)]| {
+        let mut copies = Vec::new();
+        for (number, (_, text)) in files.iter().enumerate() {
+            let copy =
+                folder.join(format!("source-{number}/{}.java", Outline::of(text).file_name()));
+            fs::create_dir_all(copy.with_file_name(""))?;
+            fs::write(copies.push_mut(copy), text)?;
+        }
+        let compiled =
+            tool.build_in(folder, words![..&flags, "-cp", folder, "-d", folder, ..&copies]);
+        let rename = |error, (copy, (source, _)): (&PathBuf, &(PathBuf, _))| {
+            as_the_users(&error, copy, source)
+        };
+        compiled.map_err(|error| copies.iter().zip(files).fold(error, rename))
+    };
+    let built = order.cached(
+        || Ok(Some((tool.identity(words![..&flags, "-version"])?, &flags, &files))),
+        // Alone first, so that a neighbour's `Queue` never hides the library's.
+        |folder| {
+            compile(folder, &files[..1]).or_else(|error| match files.len() {
+                1 => Err(error),
+                _ => compile(folder, &files),
+            })
+        },
+    )?;
+    let main_class = main_class.context("it has no class with a `main` method")?;
+    on_the_machine(order, words!["-cp", &built.path, main_class], built)
+}
+
+pub fn kotlin(order: &Order) -> Result<Runnable> {
+    let built = order.alone("Main.kt", None, |folder, copy| {
+        let flags = ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
+        Ok(words![..flags, ..&order.workshop.flags, copy, "-d", folder.join("main.jar")])
+    })?;
+    on_the_machine(order, words!["-jar", built.path.join("main.jar")], built)
+}
+
+fn on_the_machine(order: &Order, start: Vec<std::ffi::OsString>, built: Built) -> Result<Runnable> {
+    // The runtime beside the compiler, since an older one on PATH could not load the classes.
+    let beside = [order.tool.path.canonicalize()?, order.tool.path.clone()];
+    let beside = beside.into_iter().find_map(|tool| which::which(tool.with_file_name("java")).ok());
+    let runtime = beside.map_or_else(|| order.tool.sibling("java").map(|it| it.path), Ok)?;
+    let machine = words![runtime, ..runtime_flags(order.megabytes)];
+    let idle = Some(words![..&machine, "-version"]);
+    Ok(Runnable { idle, ..Runnable::of(words![..machine, ..start], built) })
+}
+
+/// The source, then the files beside it whose classes it names, and so on. Each has its text.
+fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
+    let folder = Path::new(".").join(source).with_file_name("");
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut paths: Vec<PathBuf> = names.map(|name| source.with_file_name(name)).collect();
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "java") && path != source);
+    paths.sort();
+    let read = |path: PathBuf| (decode(&start_of(&path, 1 << 20)).0.into_owned(), path);
+    let files: Vec<_> =
+        [(text, source.to_owned())].into_iter().chain(paths.into_iter().map(read)).collect();
+    let outlines: Vec<Outline> = files.iter().map(|(text, _)| Outline::of(text)).collect();
+
+    let mut used = vec![0];
+    for next in 0.. {
+        let Some(&user) = used.get(next) else { break };
+        for (index, other) in outlines.iter().enumerate() {
+            // One that can start is another solution, and its classes are its own.
+            if other.main_class().is_none()
+                && outlines[user].uses(other)
+                && !used.iter().any(|&known| outlines[known].clashes_with(other))
+            {
+                used.push(index);
+            }
+        }
+    }
+    used.into_iter().map(|index| (files[index].1.clone(), files[index].0.clone())).collect()
+}

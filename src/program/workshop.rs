@@ -1,0 +1,109 @@
+//! From what the user names to a program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::build::{self, Runnable};
+use super::language::{NATIVE_LIMITS, Recipe};
+use super::{Language, Limits, Program, Runner, Source};
+use crate::os;
+use crate::suite::{is_compiled, start_of};
+use crate::text::escape;
+
+/// Sanitizers take so many times the time and the memory, and this many MB besides.
+const SANITIZER_COST: (u32, u64) = (3, 256);
+
+/// How sources are built.
+#[derive(Clone, Default)]
+pub struct Workshop {
+    /// The user's own.
+    pub languages: Vec<Language>,
+    /// For the compiler, after its usual ones.
+    pub flags: Vec<String>,
+    pub sanitize: bool,
+}
+
+impl Workshop {
+    /// Builds the program if it is source.
+    pub fn prepare(&self, source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
+        os::refuse_if_unsupported()?;
+        let language = match source {
+            Source::File(path) => Language::of(path, &self.languages),
+            Source::Command(_) => None,
+        };
+        let (time, megabytes) = language.map_or(NATIVE_LIMITS, |language| language.limits);
+        let (mut time, mut megabytes) =
+            (limits.time.unwrap_or(time), limits.megabytes.unwrap_or(megabytes));
+        let recipe = language.map(|language| language.recipe);
+        let is_c = matches!(recipe, Some(Recipe::C { .. }));
+        if self.sanitize && is_c {
+            let (times, besides) = SANITIZER_COST;
+            (time, megabytes) = (time * times, megabytes * u64::from(times) + besides);
+        }
+
+        let Runnable { words, env, built, idle, mut notes } = match (source, language) {
+            (Source::File(path), Some(language)) => {
+                build::command(self, path, &language, megabytes, runner)?
+            }
+            (Source::File(path), None) => unknown(vec![executable(path)?]),
+            (Source::Command(line), _) => unknown(command_words(line)?),
+        };
+        let name = source.name();
+        if self.sanitize && !is_c {
+            notes.push(format!("--sanitize is for C and C++ source, so {name} runs without it"));
+        }
+        if !self.flags.is_empty() && !recipe.is_some_and(Recipe::has_a_compiler) {
+            notes.push(format!("{name} has no compiler to give --build-flags to"));
+        }
+        let mut program = Program::new(words, time, megabytes);
+        program.job.env = env;
+        let out_of_memory = language.and_then(|language| language.out_of_memory);
+        Ok(Program { name, files: source.files(), notes, out_of_memory, built, idle, ..program })
+    }
+}
+
+/// A command in no known language. Unless it is one compiled program, it may start Node.
+fn unknown(words: Vec<OsString>) -> Runnable {
+    let may_start_node = words.len() > 1 || !is_compiled(words[0].as_ref());
+    let options = || std::env::var_os("NODE_OPTIONS").unwrap_or_default();
+    let surroundings = may_start_node.then(|| build::with_node_preload(options()).ok()).flatten();
+    Runnable { words, ..surroundings.unwrap_or_default() }
+}
+
+fn executable(path: &Path) -> Result<OsString> {
+    let shown = escape::path(path);
+    path.metadata().with_context(|| format!("cannot find {shown}"))?;
+    // With a folder in front, it is not looked for on PATH.
+    let local = Path::new(".").join(path);
+    which::which(&local).map_err(|_| {
+        let ending = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
+        anyhow!(
+            "{shown} is not executable, and is not source in {}\n\
+             To add its language, put lines like these in snakejudge.toml:\n\n\
+             [languages.{ending}]\n\
+             build = \"COMPILER {{source}} -o {{out}}\"\n\
+             run = \"{{out}}\"\n\n\
+             or, for an interpreter, only run = \"INTERPRETER {{source}}\"",
+            Language::endings()
+        )
+    })?;
+    let start = start_of(path, 256);
+    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    // The system would only say that there is no such file.
+    ensure!(
+        !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
+        "{shown} cannot start: its `#!` line ends in CRLF; save it with LF line ends"
+    );
+    Ok(local.into())
+}
+
+fn command_words(line: &str) -> Result<Vec<OsString>> {
+    let words = shell_words::split(line)
+        .with_context(|| format!("cannot split the command `{}`", escape::text(line)))?;
+    let Some((first, rest)) = words.split_first() else { bail!("the command is empty") };
+    let found = which::which(first)
+        .map_err(|_| anyhow!("cannot run {}: there is no such executable", escape::text(first)))?;
+    Ok([found.into()].into_iter().chain(rest.iter().map(OsString::from)).collect())
+}
