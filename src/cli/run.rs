@@ -75,7 +75,7 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     let is_carried = args.take_solutions(context)?;
     let settings = Settings::new(take(&mut args.solution), take(&mut args.parts), context)?;
     let rerun = settings.rerun(&args.cases.layouts.layout, args.strict);
-    let mut started = Instant::now();
+    let started = Instant::now();
     let problem = settings.problem();
     let workers = args.cases.jobs.workers();
     if is_carried {
@@ -101,10 +101,10 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     let junit = junit.map(|draft| Junit::new(draft, rerun.clone(), &suite));
     let github = (format == CiFormat::Github).then(|| Github::open(&mut in_use)).transpose()?;
 
-    let building = Instant::now();
+    let finding = started.elapsed();
     let runner = Runner::default();
     let program = settings.program(&problem, &runner)?;
-    started += building.elapsed();
+
     let judge = Judge {
         problem: &problem,
         program: program.as_ref(),
@@ -116,7 +116,7 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
     let mut out = format.console();
     let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
     reporters.extend(github.map(|github| Box::new(github) as _));
-    reporters.push(args.screen(format, &mut out, suite.len(), rerun));
+    reporters.push(args.screen(format, &mut out, &judge, suite.len(), rerun));
     reporters.extend(junit.map(|junit| Box::new(junit) as _));
 
     out.start_progress(suite.len());
@@ -129,7 +129,7 @@ pub fn execute(mut args: Args, context: &Context) -> Result<Status> {
         Ok(())
     })?;
     out.stop_progress();
-    summary.time = started.elapsed();
+    summary.time += finding;
 
     // One report that cannot be written must not cost the others.
     let finished: Vec<Result<()>> =
@@ -170,6 +170,7 @@ impl Args {
         &self,
         format: CiFormat,
         out: &mut Console,
+        judge: &Judge,
         cases: usize,
         rerun: Rerun,
     ) -> Box<dyn Reporter> {
@@ -180,7 +181,9 @@ impl Args {
         };
         match format {
             CiFormat::Json => Box::new(Json::start(out)),
-            CiFormat::Human | CiFormat::Github => Box::new(Human::new(verbosity, cases, rerun)),
+            CiFormat::Human | CiFormat::Github => {
+                Box::new(Human::new(verbosity, judge, cases, rerun))
+            }
         }
     }
 }

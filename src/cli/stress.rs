@@ -84,10 +84,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     out.stop_progress();
 
     let save = |(mut folder, found): (NewCases, &Counterexample)| {
-        let stem = found
-            .resembles
-            .first()
-            .map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
+        let stem = found.resembles.map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
         let (input, answer) = (&found.trial.input, &found.trial.answer);
         folder.find(input, answer).map_or_else(|| folder.add(stem, input, answer), Ok)
     };

@@ -2,6 +2,7 @@
 
 pub mod bless;
 pub mod check;
+mod diagnose;
 pub mod export;
 pub mod generate;
 mod likeness;
@@ -13,7 +14,7 @@ mod summary;
 
 pub use likeness::Likeness;
 pub use load::Policy;
-pub use outcome::{Outcome, Verdict};
+pub use outcome::{Head, Outcome, Verdict};
 pub use run::Judge;
 pub use summary::Summary;
 

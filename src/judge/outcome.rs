@@ -16,7 +16,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// What a program is given. Kept only if the case failed or a program ran.
     pub input: Option<Head>,
-    /// Words that show the answer to be right. Made only if the case failed.
+    /// Words that show the answer to be right. Made only if two answers differ.
     pub proof: Option<String>,
     pub run: Option<Box<Run>>,
 }
@@ -35,8 +35,7 @@ impl Outcome {
 
     /// Adds what the reports need of the input.
     pub(super) fn on(self, input: &Input) -> Outcome {
-        let proof =
-            self.verdict.is_failure().then(|| input.proof(self.verdict.difference())).flatten();
+        let proof = self.verdict.difference().and_then(|difference| input.proof(difference));
         Outcome { input: Some(Head::of(&input.text())), proof, ..self }
     }
 
@@ -48,10 +47,14 @@ impl Outcome {
         };
         let seen = match self.verdict {
             Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }) => Seen::Exhausted,
-            Verdict::Faulted(_) => Seen::Other,
-            _ => run.printed.parse().map_or(Seen::Other, Seen::Number),
+            Verdict::Faulted(Fault::Crash(_)) => Seen::Nonsense,
+            Verdict::Faulted(_) => Seen::Runaway,
+            _ => {
+                (run.stdout.whole().and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok()))
+                    .map_or(Seen::Nonsense, |number| Seen::Number(number, run.usage.cpu))
+            }
         };
-        evidence.add(input, seen, self.verdict.is_failure());
+        evidence.add(input, seen);
     }
 
     /// The finding that says why the case failed, where a file is at fault.
@@ -69,10 +72,11 @@ pub struct Head {
 }
 
 impl Head {
-    const LENGTH: usize = 4096;
+    const LENGTH: usize = 16 << 10;
 
     pub fn of(text: &[u8]) -> Head {
-        Head { bytes: escape::head(text, Head::LENGTH).0.to_vec(), size: text.len() }
+        let rest = escape::tail(text, text.len().saturating_sub(Head::LENGTH));
+        Head { bytes: text[..text.len() - rest.len()].to_vec(), size: text.len() }
     }
 
     pub fn whole(&self) -> Option<&[u8]> {
@@ -84,9 +88,8 @@ impl Head {
 #[derive(Debug)]
 pub struct Run {
     pub usage: Usage,
-    /// The start of standard output, trimmed.
-    pub printed: String,
-    /// The end of standard error.
+    pub stdout: Head,
+    /// If it was long, only its start and its end.
     pub stderr: Vec<u8>,
 }
 

@@ -6,17 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::diagnose::diagnose;
 use super::load::{Policy, Readers, load};
-use super::outcome::{Outcome, Run, Verdict};
+use super::outcome::{Head, Outcome, Run, Verdict};
 use super::summary::Summary;
 use crate::problem::{Input, Problem};
 use crate::program::{Call, Program, Runner};
 use crate::suite::{Case, Suite};
-use crate::text::{Code, Severity, compare, escape};
+use crate::text::{Code, Severity};
 use crate::workers::{BATCH, Workers};
-
-/// The bytes kept from the end of standard error.
-const STDERR_TAIL: usize = 2048;
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
@@ -35,7 +33,7 @@ impl<'a> Judge<'a> {
         workers: &Workers,
         mut report: impl FnMut(Case<'a>, &Outcome) -> Result<()> + Send,
     ) -> Result<Summary<'a>> {
-        let given_up = AtomicBool::new(false);
+        let (started, given_up) = (Instant::now(), AtomicBool::new(false));
         let work = |readers: &mut Readers, index| {
             if given_up.load(Relaxed) || self.runner.is_cancelled() {
                 return Ok(Outcome::new(Verdict::Skipped));
@@ -64,8 +62,12 @@ impl<'a> Judge<'a> {
             let taken = outcome.and_then(|outcome| take(suite.case(index), outcome));
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
-        summary.resembles = evidence.map(|evidence| evidence.resembles()).unwrap_or_default();
-        error.map_or(Ok(summary), Err)
+        error.map_or(Ok(()), Err)?;
+        summary.time = started.elapsed();
+        if let Some(program) = self.program {
+            summary.resembles = diagnose(self.problem, program, evidence, self.runner)?;
+        }
+        Ok(summary)
     }
 
     fn case(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
@@ -113,7 +115,6 @@ pub fn attempt(
         None => (problem.check(input, expected, &run.stdout))
             .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),
     };
-    let stderr = escape::tail(&run.stderr, STDERR_TAIL).to_vec();
-    let run = Run { usage: run.usage, printed: compare::sample(&run.stdout), stderr };
+    let run = Run { usage: run.usage, stdout: Head::of(&run.stdout), stderr: run.stderr };
     Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input))
 }

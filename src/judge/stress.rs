@@ -5,15 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::diagnose::diagnose;
 use super::run::attempt;
 use super::{Outcome, Verdict, generate};
 use crate::problem::Problem;
 use crate::program::{Fault, Program, Runner};
 use crate::snakes::hunt::{Evidence, Mistake};
 use crate::workers::Workers;
-
-/// The most time spent on telling apart the mistakes that a program resembles.
-const PROBING: Duration = Duration::from_secs(2);
 
 pub struct Plan {
     pub seed: u64,
@@ -41,7 +39,7 @@ pub struct Counterexample {
     pub trial: Trial,
     /// Whether shrinking ran to its end.
     pub minimal: bool,
-    pub resembles: Vec<&'static Mistake>,
+    pub resembles: Option<&'static Mistake>,
 }
 
 /// Calls `progress` for each input of the search. An error is the judge's own.
@@ -100,9 +98,7 @@ impl Hunter<'_> {
         })?;
         let minimal = Instant::now() < end && !self.runner.is_cancelled();
 
-        let probes = self.evidence.as_ref().map(Evidence::probes).unwrap_or_default();
-        self.first_of(&probes, end.min(Instant::now() + PROBING), |_| false)?;
-        let resembles = self.evidence.as_ref().map(Evidence::resembles).unwrap_or_default();
+        let resembles = diagnose(problem, program, self.evidence.take(), self.runner)?;
         Ok(Counterexample { trial, minimal, resembles })
     }
 

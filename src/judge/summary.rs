@@ -13,7 +13,7 @@ pub struct Summary<'a> {
     pub skipped: usize,
     pub time: Duration,
     pub likeness: Likeness,
-    pub resembles: Vec<&'static Mistake>,
+    pub resembles: Option<&'static Mistake>,
     pub suite: &'a Suite,
     pub program: Option<&'a Program>,
     /// CPU time where a program ran.

@@ -185,11 +185,11 @@ impl Input<'_> {
         }
     }
 
-    /// Words that show the answer to be right, at the place of a `difference` if there is one.
-    pub fn proof(&self, difference: Option<&Difference>) -> Option<String> {
+    /// Words that show the answer to be right, at the place of a `difference`.
+    pub fn proof(&self, difference: &Difference) -> Option<String> {
         match self {
             Input::Bytes(_) => None,
-            Input::Snakes(input) => input.proof(difference.map(|it| it.index)),
+            Input::Snakes(input) => input.proof(difference.index),
         }
     }
 

@@ -3,6 +3,7 @@
 mod build;
 mod c;
 mod cache;
+mod hint;
 mod java;
 mod language;
 mod runner;

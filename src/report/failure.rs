@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
-use super::snippet;
-use crate::judge::{Outcome, Verdict};
+use super::{snippet, stderr};
+use crate::judge::{Head, Outcome, Summary, Verdict};
 use crate::os::Exit;
 use crate::program::Fault;
 use crate::snakes::hunt::Mistake;
@@ -18,9 +18,7 @@ use crate::text::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use crate::text::{Severity, escape};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
-const STDERR_LINES: usize = 10;
-const STDERR_LINE_LENGTH: usize = 200;
-const MISTAKES_NAMED: usize = 3;
+const INPUT_LINES: usize = 31;
 
 /// The flags that repeat a run's way of judging.
 #[derive(Clone)]
@@ -74,8 +72,49 @@ fn describe(fault: &Fault) -> String {
     }
 }
 
-/// The diff or the findings, and the end of standard error.
-pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
+/// How much of a program's input and outputs is shown.
+#[derive(Clone, Copy)]
+pub struct Room {
+    lines: usize,
+    width: usize,
+}
+
+impl Room {
+    pub const USUAL: Room = Room { lines: 10, width: 200 };
+    pub const AMPLE: Room = Room { lines: 500, width: 2000 };
+}
+
+/// The lines of a text under a title, each after a bar. `None` stands for some that are left out.
+fn quote<'a>(title: &str, lines: impl IntoIterator<Item = Option<&'a [u8]>>, room: Room) -> String {
+    let line = |line: Option<&[u8]>| match line {
+        Some(line) => format!("{} {}\n", paint(FAINT, '|'), escape::complaint(line, room.width)),
+        None => paint(FAINT, '…') + "\n",
+    };
+    let lines: String = lines.into_iter().map(line).collect();
+    if lines.is_empty() { lines } else { format!("{title}:\n{lines}") }
+}
+
+fn quote_start(title: &str, text: &Head, room: Room) -> String {
+    let mut lines = text.bytes.lines();
+    let shown: Vec<_> = lines.by_ref().take(room.lines).map(Some).collect();
+    let is_cut = lines.next().is_some() || text.whole().is_none();
+    quote(title, shown.into_iter().chain(is_cut.then_some(None)), room)
+}
+
+/// Whole, if it is no longer than a board.
+pub fn input(outcome: &Outcome, room: Room) -> String {
+    let room = Room { lines: room.lines.max(INPUT_LINES), ..room };
+    let given = outcome.input.as_ref().filter(|_| outcome.run.is_some());
+    given.map(|input| quote_start("input", input, room)).unwrap_or_default()
+}
+
+pub fn standard_error(outcome: &Outcome, room: Room) -> String {
+    let lines = outcome.run.iter().flat_map(|run| stderr::gist(&run.stderr, room.lines));
+    quote("standard error", lines, room)
+}
+
+/// The diff or the findings, and what a program printed.
+pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) -> String {
     let mut text = String::new();
     if let Some(difference) = outcome.verdict.difference() {
         let from = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
@@ -96,27 +135,20 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome) -> String {
             _ => {}
         }
     }
-    if let Some(stderr) = outcome
-        .run
-        .as_ref()
-        .map(|run| run.stderr.trim_ascii_end())
-        .filter(|stderr| !stderr.is_empty())
-    {
-        let lines: Vec<&[u8]> = stderr.lines().collect();
-        text += "standard error ends with:\n";
-        for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-            text +=
-                &format!("{} {}\n", paint(FAINT, '|'), escape::complaint(line, STDERR_LINE_LENGTH));
+    if let Some(run) = &outcome.run {
+        let is_long = run.stdout.size > 100 || run.stdout.bytes.lines().count() > 3;
+        if outcome.verdict.difference().is_none() || (is_long && room.lines > Room::USUAL.lines) {
+            text += &quote_start("it printed", &run.stdout, room);
         }
     }
-    text
+    text + &standard_error(outcome, room)
 }
 
-/// The evidence, the route that proves the answer, and the command that reruns the case.
-pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun) -> String {
-    let evidence = evidence(case.output().map(|file| file.shown()), outcome);
+/// The input, the evidence, the route that proves the answer, and the command that reruns the case.
+pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun, room: Room) -> String {
+    let evidence = evidence(case.output().map(|file| file.shown()), outcome, room);
     let proof = outcome.proof.as_ref().map(|proof| format!("{proof}\n")).unwrap_or_default();
-    format!("{evidence}{proof}rerun: {}\n", rerun.command(case))
+    format!("{}{evidence}{proof}rerun: {}\n", input(outcome, room), rerun.command(case))
 }
 
 /// Such as "cases/3.in: wrong answer: expected `5`, got `4`".
@@ -168,24 +200,14 @@ fn diff(Difference { expected, actual, .. }: &Difference) -> String {
     text
 }
 
-/// Names the known mistakes whose answers a program's match, if any.
-pub fn resemblance(mistakes: &[&Mistake]) -> Option<String> {
-    let name =
-        |mistake: &&Mistake| format!("{} ({})", mistake.description, paint(STRONG, mistake.id));
-    match mistakes {
-        [] => None,
-        [one] => Some(format!("The answers resemble a known mistake:\n  {}", name(one))),
-        many => {
-            let named: Vec<String> = many.iter().take(MISTAKES_NAMED).map(name).collect();
-            let more = if many.len() > MISTAKES_NAMED {
-                format!("\n  and {} more", many.len() - MISTAKES_NAMED)
-            } else {
-                String::new()
-            };
-            Some(format!(
-                "The answers resemble each of these known mistakes:\n  {}{more}",
-                named.join("\n  ")
-            ))
-        }
-    }
+pub fn resemblance(Mistake { id, description, cure, .. }: &Mistake) -> String {
+    let label = |text| paint(STRONG, text);
+    format!("{} {description} ({id})\n{} {cure}", label("likely mistake:"), label("to mend it:"))
+}
+
+/// For a program that fails nearly everywhere, and opens a file by name.
+pub fn hint(summary: &Summary) -> Option<String> {
+    let file = summary.program.filter(|_| summary.failed > summary.passed)?.named_file()?;
+    let advice = "a judge gives the input on standard input, and reads standard output";
+    Some(format!("{} the program opens {file}, but {advice}", paint(STRONG, "hint:")))
 }

@@ -1,15 +1,18 @@
-//! A run, for a person: a line for each case, then the details, then the totals.
+//! A run, for a person: a line for each case, then the details, then the totals. Of a program's
+//! failures only the smallest are explained, so that what matters ends up on the last screen.
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
+use super::failure::Room;
 use super::{
     ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, Summary, failure, snippet, spool,
     unspool,
 };
-use crate::judge::{Outcome, Verdict};
+use crate::judge::{Judge, Outcome, Verdict};
 use crate::suite::Case;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::count;
@@ -19,6 +22,9 @@ const LISTED: usize = 100;
 
 /// The failures, and the passing cases with warnings, that get their details shown.
 const DETAILED: usize = 20;
+
+/// The failures of a program that are shown, unless all are asked for.
+const SMALLEST: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verbosity {
@@ -37,12 +43,16 @@ pub struct Human {
     details: BufWriter<SpooledTempFile>,
     /// The causes of the first failures, without advice.
     causes: Vec<String>,
+    /// The size of the input and the details of a program's smallest failures, in order of size.
+    smallest: Vec<(usize, String)>,
+    /// How often it failed in each way.
+    ways: BTreeMap<String, usize>,
 }
 
 impl Human {
-    pub fn new(verbosity: Verbosity, cases: usize, rerun: Rerun) -> Human {
-        let lists_passes =
-            verbosity == Verbosity::Verbose || (verbosity == Verbosity::Normal && cases <= LISTED);
+    pub fn new(verbosity: Verbosity, judge: &Judge, cases: usize, rerun: Rerun) -> Human {
+        let lists_passes = verbosity == Verbosity::Verbose
+            || (verbosity == Verbosity::Normal && cases <= LISTED && judge.program.is_none());
         Human {
             verbosity,
             rerun,
@@ -52,6 +62,8 @@ impl Human {
             warnings: spool(),
             details: spool(),
             causes: Vec::new(),
+            smallest: Vec::new(),
+            ways: BTreeMap::new(),
         }
     }
 
@@ -62,6 +74,7 @@ impl Human {
     fn pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
         if self.lists_passes {
             out.line(format_args!("{} {}", paint(GOOD, "PASS"), row(case, outcome)));
+            write!(out, "{}", style::indent(&failure::standard_error(outcome, Room::AMPLE)))?;
         }
         if outcome.findings.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());
@@ -82,23 +95,42 @@ impl Human {
     }
 
     fn fail(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
+        if outcome.run.is_some() && self.verbosity != Verbosity::Verbose {
+            self.program_failed(out, case, outcome);
+            return Ok(());
+        }
         self.failures += 1;
         self.causes.extend(
             outcome.cause().filter(|_| self.failures <= STRANGERS_SHOWN).map(snippet::one_line),
         );
         if self.shows(self.failures, LISTED) {
-            out.line(format_args!(
-                "{} {}  {}",
-                paint(BAD.bold(), "FAIL"),
-                row(case, outcome),
-                paint(BAD, failure::verdict(outcome))
-            ));
+            out.line(failed_row(case, outcome));
         }
         if self.shows(self.failures, DETAILED) {
-            let details = style::indent(&failure::details(case, outcome, &self.rerun));
-            write!(self.details, "\n{}\n{details}", failure::heading(case, outcome))?;
+            let details = self.explain(case, outcome);
+            self.details.write_all(details.as_bytes())?;
         }
         Ok(())
+    }
+
+    fn program_failed(&mut self, out: &mut Console, case: Case, outcome: &Outcome) {
+        // The first few at once, as the run may be long.
+        if self.smallest.len() < SMALLEST {
+            out.line(failed_row(case, outcome));
+        }
+        *self.ways.entry(failure::verdict(outcome)).or_default() += 1;
+        let size = outcome.input.as_ref().map_or(0, |input| input.size);
+        let rank = self.smallest.partition_point(|&(other, _)| other <= size);
+        if rank < SMALLEST {
+            self.smallest.insert(rank, (size, self.explain(case, outcome)));
+            self.smallest.truncate(SMALLEST);
+        }
+    }
+
+    fn explain(&self, case: Case, outcome: &Outcome) -> String {
+        let room = if self.verbosity == Verbosity::Verbose { Room::AMPLE } else { Room::USUAL };
+        let details = style::indent(&failure::details(case, outcome, &self.rerun, room));
+        format!("\n{}\n{details}", failure::heading(case, outcome))
     }
 }
 
@@ -113,6 +145,11 @@ fn row(case: Case, outcome: &Outcome) -> String {
         ),
         None => format!("{:>7}  {name}", style::time(outcome.time)),
     }
+}
+
+fn failed_row(case: Case, outcome: &Outcome) -> String {
+    let (mark, verdict) = (paint(BAD.bold(), "FAIL"), paint(BAD, failure::verdict(outcome)));
+    format!("{mark} {}  {verdict}", row(case, outcome))
 }
 
 impl Reporter for Human {
@@ -163,12 +200,23 @@ impl Reporter for Human {
         if summary.likeness.strangers() > 0 {
             out.line(format_args!("\n{}", paint(DOUBT, ANOTHER_PROBLEM)));
         }
-        if let Some(resemblance) = failure::resemblance(&summary.resembles) {
-            out.line(format_args!("\n{resemblance}"));
-        }
-        if self.lists_passes || self.failures + self.warned > 0 {
+        // The smallest comes last, next to the prompt.
+        self.smallest
+            .iter()
+            .rev()
+            .try_for_each(|(_, details)| out.write_all(details.as_bytes()))?;
+        if self.lists_passes || self.failures + self.warned + self.smallest.len() > 0 {
             out.line("");
         }
+        let all: usize = self.ways.values().sum();
+        if all > SMALLEST {
+            let ways: Vec<_> =
+                self.ways.iter().map(|(way, times)| format!("{way}: {times}")).collect();
+            let more = count(all - SMALLEST, "larger failure");
+            out.line(format_args!("-v shows {more} too (in all, {})", ways.join(", ")));
+        }
+        let advice = failure::hint(summary).or(summary.resembles.map(failure::resemblance));
+        advice.into_iter().for_each(|advice| out.line(advice));
         super::show_left_out(out, summary.suite);
         out.line(super::summary::in_full(summary));
         Ok(())

@@ -4,15 +4,19 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Serializer, json};
 
 use super::{Console, Reporter, Summary, failure};
-use crate::judge::Outcome;
+use crate::judge::{Head, Outcome};
 use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, Suite};
 use crate::text::{Finding, escape};
+
+/// How much of an input or an output is kept.
+const TEXT_LENGTH: usize = 2048;
 
 const SCHEMA: u32 = 1;
 
@@ -101,7 +105,7 @@ pub fn left_out(suite: &Suite) -> Vec<impl Serialize> {
         .collect()
 }
 
-pub fn ids(mistakes: &[&Mistake]) -> Vec<&'static str> {
+pub fn ids(mistakes: Option<&Mistake>) -> Vec<&'static str> {
     mistakes.iter().map(|mistake| mistake.id).collect()
 }
 
@@ -146,8 +150,35 @@ struct CaseRecord<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stderr: Option<Cow<'a, str>>,
+    input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stdout: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<String>,
     diagnostics: Vec<FindingRecord<'a>>,
+}
+
+fn start(text: &Head) -> String {
+    let (start, ellipsis) = escape::head(&text.bytes, TEXT_LENGTH);
+    String::from_utf8_lossy(start).into_owned() + ellipsis
+}
+
+/// The end of standard error, after the part that says why if that is not in it.
+fn why(stderr: &[u8]) -> String {
+    let end = escape::tail(stderr, TEXT_LENGTH);
+    let gist: Vec<&[u8]> = super::stderr::gist(stderr, 10).into_iter().flatten().collect();
+    let gist = gist.join(&b'\n');
+    let start = escape::head(&gist, TEXT_LENGTH / 4).0;
+    let text = match end.len() == stderr.len() || end.contains_str(start) {
+        true => end.to_vec(),
+        false => [
+            start,
+            "\n…\n".as_bytes(),
+            escape::tail(end, TEXT_LENGTH.saturating_sub(start.len() + 5)),
+        ]
+        .concat(),
+    };
+    String::from_utf8_lossy(&text).into()
 }
 
 pub struct Json(Stream);
@@ -172,7 +203,9 @@ impl Reporter for Json {
             expected: difference.map(|difference| &*difference.expected.sample),
             actual: difference.map(|difference| &*difference.actual.sample),
             message: failed.then(|| failure::message(outcome)),
-            stderr: run.filter(|_| failed).map(|run| String::from_utf8_lossy(&run.stderr)),
+            input: run.filter(|_| failed).and(outcome.input.as_ref()).map(start),
+            stdout: run.filter(|_| failed).map(|run| start(&run.stdout)),
+            stderr: run.filter(|_| failed).map(|run| why(&run.stderr)),
             diagnostics: outcome.findings.iter().map(Into::into).collect(),
         };
         self.0.item(out, &record);
@@ -187,7 +220,7 @@ impl Reporter for Json {
             "failed": summary.failed,
             "skipped": summary.skipped,
             "seconds": summary.time.as_secs_f64(),
-            "resembles": ids(&summary.resembles),
+            "resembles": ids(summary.resembles),
         });
         self.0.finish(out, &totals, summary.suite);
         Ok(())

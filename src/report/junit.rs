@@ -7,6 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use tempfile::SpooledTempFile;
 
+use super::failure::Room;
 use super::{Console, Reporter, Rerun, Summary, failure, spool, unspool};
 use crate::judge::{Outcome, Verdict};
 use crate::suite::write::Draft;
@@ -121,8 +122,8 @@ impl Junit {
             _ => element.write_inner_content(|xml| {
                 let message = (detail < Detail::Verdict).then(|| failure::message(outcome));
                 let body = match detail {
-                    Detail::All => failure::details(case, outcome, &self.rerun),
-                    Detail::Evidence => failure::evidence(None, outcome),
+                    Detail::All => failure::details(case, outcome, &self.rerun, Room::USUAL),
+                    Detail::Evidence => failure::evidence(None, outcome, Room::USUAL),
                     _ => String::new(),
                 };
                 xml.create_element(if is_error(outcome) { "error" } else { "failure" })

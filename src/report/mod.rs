@@ -10,6 +10,7 @@ mod human;
 pub mod json;
 mod junit;
 pub mod snippet;
+mod stderr;
 pub mod stress;
 mod summary;
 

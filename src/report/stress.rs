@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use super::failure::Room;
 use super::{Console, failure, json};
 use crate::judge::stress::{Counterexample, Stressed, Trial};
+use crate::text::compare::sample;
 use crate::text::escape;
 use crate::text::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
 use crate::text::words::count;
@@ -30,9 +32,10 @@ pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[
         failure::message(outcome)
     ));
     out.line(indent(
-        &(failure::evidence(None, outcome) + outcome.proof.as_deref().unwrap_or_default()),
+        &(failure::evidence(None, outcome, Room::USUAL)
+            + outcome.proof.as_deref().unwrap_or_default()),
     ));
-    if let Some(resemblance) = failure::resemblance(resembles) {
+    if let Some(resemblance) = resembles.map(failure::resemblance) {
         out.line(format_args!("{resemblance}\n"));
     }
     match saved {
@@ -48,10 +51,10 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u
             json!({
                 "input": String::from_utf8_lossy(input),
                 "expected": String::from_utf8_lossy(answer.trim_ascii()),
-                "actual": outcome.run.as_ref().map(|run| &run.printed),
+                "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
                 "verdict": outcome.verdict.name(),
                 "message": failure::message(outcome),
-                "resembles": json::ids(resembles),
+                "resembles": json::ids(*resembles),
             })
         });
     json::document(

@@ -13,7 +13,8 @@ pub fn headline(summary: &Summary) -> String {
     };
     let (passed, failed) =
         (part(summary.passed, "passed", GOOD), part(summary.failed, "failed", BAD.bold()));
-    format!("{passed}, {failed}{skipped} in {}", style::time(summary.time))
+    let whose = summary.program.map_or("the built-in solver", |program| &program.name);
+    format!("{passed}, {failed}{skipped} in {} for {whose}", style::time(summary.time))
 }
 
 /// The headline with the slowest case and, for a program, the most memory.

@@ -65,11 +65,11 @@ impl Input {
         }
     }
 
-    /// For the answer at `index`. With several boards and no index, there is none.
-    pub fn proof(&self, index: Option<usize>) -> Option<String> {
+    /// For the answer at `index`.
+    pub fn proof(&self, index: usize) -> Option<String> {
         match self {
             Input::One(board) => Some(proof(board)),
-            Input::Several(boards) => Some(self.place(index?) + &proof(boards.get(index?)?)),
+            Input::Several(boards) => Some(self.place(index) + &proof(boards.get(index)?)),
         }
     }
 

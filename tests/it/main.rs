@@ -7,6 +7,7 @@ mod bless;
 mod cache;
 mod check;
 mod ci;
+mod explain;
 mod export;
 mod files;
 mod find;

@@ -6,7 +6,7 @@ use snakejudge::Board;
 
 use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
-use super::mistakes::MISTAKES;
+use super::mistakes::{MISTAKES, Mistake};
 use super::strong::STRONG;
 use crate::snakes::Input;
 
@@ -48,18 +48,24 @@ pub(super) fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Boa
         return (goal.name, aim_for(aim, goal.effort, random, goal.score));
     }
     let mistake = &MISTAKES[(round * MISTAKES_PER_ROUND + turn - GOALS.len()) % MISTAKES.len()];
+    (mistake.id, catching(mistake, random))
+}
+
+/// A fresh board that exposes `mistake`.
+pub(super) fn catching(mistake: &Mistake, random: &mut Random) -> Board {
     let caught = 8 * POINT;
-    (
-        mistake.id,
-        aim_for(caught, MISTAKE_EFFORT, random, |board| {
-            if mistake.is_caught_by(board) { caught } else { 0 }
-        }),
-    )
+    let score = |board: &Board| if mistake.is_caught_by(board) { caught } else { 0 };
+    aim_for(caught, MISTAKE_EFFORT, random, score)
 }
 
 /// A board that scores `aim`, or as near as is known. One found from scratch is more of a
 /// novelty; failing that, a shipped board is changed as much as its score allows.
-fn aim_for(aim: i64, effort: u32, random: &mut Random, score: impl Fn(&Board) -> i64) -> Board {
+pub(super) fn aim_for(
+    aim: i64,
+    effort: u32,
+    random: &mut Random,
+    score: impl Fn(&Board) -> i64,
+) -> Board {
     let capped = |board: &Board| score(board).min(aim);
     let fresh = anneal(uniform(random), effort, random, capped);
     if capped(&fresh) == aim {

@@ -34,7 +34,7 @@ fn points(count: usize) -> i64 {
 }
 
 /// The logarithm to base 2, in points, drawn straight between powers of two.
-fn doublings(count: u64) -> i64 {
+pub fn doublings(count: u64) -> i64 {
     let whole = count.max(1).ilog2();
     i64::from(whole) * POINT + ((u128::from(count.max(1)) * POINT as u128) >> whole) as i64 - POINT
 }

@@ -1,74 +1,158 @@
-//! Which known mistakes a program's answers fit.
+//! Which known mistake a program's answers fit, and which board to try next to be sure of it.
 
+use std::collections::HashSet;
+use std::time::Duration;
+
+use rand::SeedableRng;
 use snakejudge::Board;
 
-use super::mistakes::{MISTAKES, Mistake, STEP_BUDGET};
+use super::anneal::Random;
+use super::generate::{aim_for, catching};
+use super::goals::{POINT, doublings};
+use super::mistakes::{MISTAKES, Mistake};
 use super::solvers::Guess;
 use super::strong::STRONG;
+use crate::snakes::input::fingerprint;
 use crate::snakes::read::{answer_of, read_board};
 
-/// Step counts are floors and languages differ in speed, so between these either result fits.
-const SURELY_QUICK: u64 = 10_000;
-const SURELY_TOO_SLOW: u64 = 20 * STEP_BUDGET;
+/// No language runs out of time or memory on so few queue entries.
+const SURELY_QUICK: u64 = 20_000;
+/// No language gets through more queue entries in a microsecond.
+const FASTEST: u128 = 400;
+/// So many take long enough to be noticed in any language.
+const TELLING: u64 = 100_000_000;
 
-/// What a program did on each board that it ran on.
+/// The changes tried in search of a board that tells two mistakes apart.
+const EFFORT: u32 = 3000;
+
+/// The boards that a mistake must fit before it is named, and how many are tried if time allows.
+const RUNS: (usize, usize) = (8, 30);
+/// The same for the wrong answers among them.
+const FAILURES: (usize, usize) = (2, 4);
+
+/// What a program did on the valid boards that it ran on.
 #[derive(Default)]
 pub struct Evidence {
-    /// The failures that may point to a mistake.
-    failed: Vec<(Board, Seen)>,
-    others: Vec<(Board, Seen)>,
+    /// The runs that are not weighed yet, since a program that never fails needs none of this.
+    runs: Vec<(Board, Seen)>,
+    boards: HashSet<Box<[u8]>>,
+    failures: usize,
+    /// The mistakes that fit so far, from the first failure on.
+    suspects: Vec<&'static Mistake>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seen {
-    Number(i64),
+    /// It printed this, and took so much CPU time.
+    Number(i64, Duration),
     /// It ran out of CPU time or memory.
     Exhausted,
-    Other,
+    /// It crashed, or printed something else.
+    Nonsense,
+    /// It waited or flooded, as no known mistake does.
+    Runaway,
 }
 
 impl Evidence {
-    pub fn add(&mut self, input: &[u8], seen: Seen, failed: bool) {
-        let Some(board) = read_board(input).value else { return };
-        // A board that cannot be won may rule a mistake out, but nearly all fit a failure on it.
-        let points_to_none =
-            seen == Seen::Number(answer_of(&board)) || !failed || board.fewest_rolls().is_none();
-        if points_to_none { &mut self.others } else { &mut self.failed }.push((board, seen));
+    pub fn add(&mut self, input: &[u8], seen: Seen) {
+        let is_settled = self.failures > 0 && self.suspects.is_empty();
+        let board = (!is_settled).then(|| read_board(input).value).flatten();
+        let Some(board) = board.filter(|board| board.violations().is_empty()) else { return };
+        let is_new = self.boards.insert(fingerprint(&board));
+        if is_new && !matches!(seen, Seen::Number(number, _) if number == answer_of(&board)) {
+            if self.failures == 0 {
+                self.suspects = MISTAKES.iter().collect();
+            }
+            self.failures += 1;
+        }
+        self.runs.push((board, seen));
+        if self.failures > 0 {
+            for (board, seen) in self.runs.drain(..) {
+                self.suspects.retain(|mistake| fits(mistake, &board, seen));
+            }
+        }
     }
 
-    /// The mistakes that fit every run. None does unless the program gave a wrong result.
-    fn not_ruled_out(&self) -> Vec<&'static Mistake> {
-        let fits_all =
-            |mistake: &&Mistake| self.runs().all(|(board, seen)| fits(mistake, board, *seen));
-        MISTAKES.iter().filter(|_| !self.failed.is_empty()).filter(fits_all).collect()
+    /// The input that would teach the most, or `None` if there is no more to learn.
+    pub fn next_probe(&self) -> Option<Vec<u8>> {
+        let suspect = *self.suspects.first()?;
+        let is_new = |board: &Board| !self.boards.contains(&fingerprint(board));
+        let untried = || STRONG.iter().map(|(_, board)| board).filter(|board| is_new(board));
+        let random = &mut Random::seed_from_u64(self.boards.len() as u64);
+        let telling = untried().map(|board| (self.pairs_told_apart(board), board)).rev();
+        let board = match (telling.max_by_key(|&(pairs, _)| pairs), self.suspects.get(1)) {
+            (Some((1.., board)), _) => board.clone(),
+            (_, Some(rival)) => {
+                let score =
+                    |board: &Board| contrast((suspect.solve)(board), (rival.solve)(board), board);
+                Some(aim_for(0, EFFORT, random, score))
+                    .filter(|board| score(board) == 0 && is_new(board))?
+            }
+            _ if self.failures < FAILURES.1 && !is_slow(suspect) => {
+                let shipped = untried().find(|board| suspect.is_caught_by(board)).cloned();
+                shipped.or_else(|| Some(catching(suspect, random)).filter(is_new))?
+            }
+            _ if self.boards.len() < RUNS.1 => {
+                let is_quick = |board: &&Board| {
+                    !matches!((suspect.solve)(board), Guess::Steps(SURELY_QUICK..))
+                };
+                // From all over the suite, where the next ones would be much alike.
+                let quick: Vec<&Board> = untried().filter(is_quick).collect();
+                quick[(self.boards.len() * 37).checked_rem(quick.len())?].clone()
+            }
+            _ => return None,
+        };
+        Some(board.to_string().into_bytes())
     }
 
-    /// The same, unless all that the program ever did was crash or print something else.
-    pub fn resembles(&self) -> Vec<&'static Mistake> {
-        let says_something = self.runs().any(|(_, seen)| *seen != Seen::Other);
-        if says_something { self.not_ruled_out() } else { Vec::new() }
+    /// The one mistake that fits every run, if there were enough of them.
+    pub fn resembles(&self) -> Option<&'static Mistake> {
+        let [suspect] = self.suspects[..] else { return None };
+        (self.boards.len() >= RUNS.0 && (self.failures >= FAILURES.0 || is_slow(suspect)))
+            .then_some(suspect)
     }
 
-    /// Further inputs that may rule out some of the mistakes that fit so far.
-    pub fn probes(&self) -> Vec<Vec<u8>> {
-        let boards = if self.not_ruled_out().is_empty() { &[] } else { &STRONG[..] };
-        boards.iter().map(|(_, board)| board.to_string().into_bytes()).collect()
+    fn pairs_told_apart(&self, board: &Board) -> usize {
+        let guesses: Vec<Guess> =
+            self.suspects.iter().map(|mistake| (mistake.solve)(board)).collect();
+        let differs_from_earlier = |index: usize| {
+            guesses[..index]
+                .iter()
+                .filter(|&&other| contrast(guesses[index], other, board) == 0)
+                .count()
+        };
+        (0..guesses.len()).map(differs_from_earlier).sum()
     }
+}
 
-    fn runs(&self) -> impl Iterator<Item = &(Board, Seen)> {
-        self.failed.iter().chain(&self.others)
-    }
+/// Zero if one run on `board` tells the two guesses apart, and less the further it is from that.
+fn contrast(a: Guess, b: Guess, board: &Board) -> i64 {
+    let differs = match (a, b) {
+        (Guess::Steps(a), Guess::Steps(b)) => {
+            let too_slow = doublings(a.min(b)) - doublings(SURELY_QUICK) + 1;
+            let too_quick = doublings(TELLING) - doublings(a.max(b));
+            return -too_slow.max(0) - too_quick.max(0);
+        }
+        (Guess::Steps(_), other) | (other, Guess::Steps(_)) => other != board.fewest_rolls().into(),
+        _ => a != b,
+    };
+    if differs { 0 } else { -8 * POINT }
+}
+
+/// Whether it gives right answers, in the end.
+fn is_slow(mistake: &Mistake) -> bool {
+    matches!((mistake.solve)(&STRONG[0].1), Guess::Steps(_))
 }
 
 fn fits(mistake: &Mistake, board: &Board, seen: Seen) -> bool {
     match ((mistake.solve)(board), seen) {
-        (Guess::Rolls(rolls), _) => seen == Seen::Number(rolls as i64),
-        (Guess::Lost, Seen::Number(number)) => !(1..100).contains(&number),
-        (Guess::Lost, _) => true,
-        (Guess::Steps(steps), Seen::Number(number)) => {
-            number == answer_of(board) && steps < SURELY_TOO_SLOW
+        (Guess::Rolls(rolls), Seen::Number(number, _)) => number == rolls as i64,
+        (Guess::Lost, Seen::Number(number, _)) => !(1..100).contains(&number),
+        (Guess::Lost, Seen::Nonsense) => true,
+        (Guess::Steps(steps), Seen::Number(number, cpu)) => {
+            number == answer_of(board) && u128::from(steps) < FASTEST * (cpu.as_micros() + 10_000)
         }
         (Guess::Steps(steps), Seen::Exhausted) => steps > SURELY_QUICK,
-        (Guess::Steps(_), Seen::Other) => false,
+        _ => false,
     }
 }
