@@ -20,7 +20,7 @@ use crate::program::Language;
 use crate::suite::{CARRIED, SizeLimit, open_regular, read_stream, real};
 use crate::text::{decode, escape};
 
-const NAME: &str = "snakejudge.toml";
+pub const NAME: &str = "snakejudge.toml";
 const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
 
 /// The flags that change what a command does, and so must be asked for each time.

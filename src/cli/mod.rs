@@ -9,12 +9,15 @@ mod generate;
 mod grade;
 mod languages;
 mod parse;
+mod plan;
 mod run;
 mod settings;
 mod solve;
 mod stress;
 mod values;
+mod watch;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -45,7 +48,7 @@ use help;
     override_usage = "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]",
     after_help = help!(
         "  snakejudge cases                  Judge a folder of .in/.out pairs
-  snakejudge cases -s 16928.cpp     Judge your own solution on it
+  snakejudge 16928.cpp              Judge your own solution
   snakejudge stress -s 16928.py     Find a board that it gets wrong
   snakejudge check mine             Validate cases that you wrote
   snakejudge run --help             The options of the first two",
@@ -72,7 +75,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
     Check(check::Args),
     Bless(bless::Args),
     Export(export::Args),
@@ -109,8 +112,9 @@ impl Status {
 const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let result = match parse::arguments(std::env::args_os().collect()) {
-        Ok((command, context)) => execute(command, &context),
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let result = match parse::arguments(words.clone()) {
+        Ok((command, context)) => execute(command, context, &words),
         Err(exit) => return exit,
     };
     let code = result.map_or_else(
@@ -123,16 +127,17 @@ pub fn main() -> ExitCode {
     os::interruption().unwrap_or(code).into()
 }
 
-fn execute(command: Command, context: &Context) -> Result<Status> {
+fn execute(command: Command, context: Context, words: &[OsString]) -> Result<Status> {
     os::catch_interrupts()?;
     match command {
-        Command::Run(args) => run::execute(args, context),
-        Command::Check(args) => check::execute(args, context),
+        Command::Run(args) if args.watch => watch::execute(*args, context, words),
+        Command::Run(args) => run::execute(*args, &context),
+        Command::Check(args) => check::execute(args, &context),
         Command::Bless(args) => bless::execute(args),
         Command::Export(args) => export::execute(args),
-        Command::Solve(args) => solve::execute(args, context),
+        Command::Solve(args) => solve::execute(args, &context),
         Command::Gen(args) => generate::execute(args),
-        Command::Stress(args) => stress::execute(args, context),
+        Command::Stress(args) => stress::execute(args, &context),
         Command::Grade(args) => grade::execute(args),
         Command::Completions { shell } => {
             let mut out = Console::for_programs();

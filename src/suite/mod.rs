@@ -21,12 +21,14 @@ pub mod write;
 mod zip;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
+pub use clutter::looks_like_source;
 use folder::{Folder, Obstacle, Role};
 pub use guard::{InUse, Owners, Signature};
 pub use layout::Layout;
@@ -86,6 +88,23 @@ impl Suite {
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
         self.cases.iter().map(|case| case.view(&self.folders))
+    }
+
+    /// Puts the cases of these names first.
+    pub fn bring_forward(&mut self, names: &HashSet<Vec<u8>>) {
+        if !names.is_empty() {
+            self.cases.sort_by_cached_key(|case| {
+                !names.contains(&case.view(&self.folders).file().name())
+            });
+        }
+    }
+
+    /// The folders on disk that were searched.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.folders
+            .iter()
+            .filter(|folder| folder.pack.is_none())
+            .map(|it| path_of(&it.path).into())
     }
 
     /// Fails if some case is not in a file of its own.

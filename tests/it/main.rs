@@ -26,3 +26,4 @@ mod soak;
 mod solve;
 mod support;
 mod trust;
+mod watch;
