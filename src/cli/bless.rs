@@ -38,7 +38,7 @@ pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
     out.start_progress(suite.len());
     let totals = bless::suite(&problem, &suite, &workers, Options { force, dry_run }, |blessed| {
         report::bless::case(&mut out, blessed, dry_run);
-        out.advance();
+        out.advance(1);
     })?;
     out.stop_progress();
     report::bless::finish(&mut out, &totals, &suite, dry_run);

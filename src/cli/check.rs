@@ -45,17 +45,17 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let mut out = format.console();
     let mut report = match format {
         CiFormat::Human => CheckReport::human(None),
-        CiFormat::Github => CheckReport::human(Some(Github::open(&mut InUse {
-            suite: Some(&suite),
-            files: context.files([]),
-        })?)),
-        CiFormat::Json => CheckReport::json(&mut out),
+        CiFormat::Github => CheckReport::human(Some(Github::open(
+            &mut InUse { suite: Some(&suite), files: context.files([]) },
+            false,
+        )?)),
+        CiFormat::Json => CheckReport::json(&mut out)?,
     };
 
     out.start_progress(suite.len());
     let totals = check::suite(&problem, &suite, &workers, args.fix, |checked, totals| {
         report.case(&mut out, checked, totals);
-        out.advance();
+        out.advance(1);
     })?;
     out.stop_progress();
 

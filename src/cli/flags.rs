@@ -99,9 +99,9 @@ pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct Solution {
-    /// An executable, or source in C, C++, C#, Go, Java, JavaScript, Kotlin, Python, Ruby or Rust
+    /// An executable, or source in C, C++, C#, Go, Java, JavaScript, Kotlin, Python, Ruby or Rust; for `run`, also a folder of them, or several
     #[arg(short, long, value_name = "FILE", conflicts_with = "command")]
-    pub solution: Option<PathBuf>,
+    pub solution: Vec<PathBuf>,
 
     /// A command line, split into words as a shell would and run without one
     #[arg(short, long, value_name = "CMD")]
@@ -141,7 +141,29 @@ pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
 }
 
-/// The formats of a command that CI runs.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RunFormat {
+    Human,
+    Json,
+    Github,
+    Csv,
+}
+
+impl RunFormat {
+    pub fn or_default(asked: Option<RunFormat>) -> RunFormat {
+        asked.unwrap_or_else(|| if is_on_github() { RunFormat::Github } else { RunFormat::Human })
+    }
+
+    pub fn is_for_people(self) -> bool {
+        matches!(self, RunFormat::Human | RunFormat::Github)
+    }
+}
+
+fn is_on_github() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// The formats of `check`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CiFormat {
     Human,
@@ -151,8 +173,7 @@ pub enum CiFormat {
 
 impl CiFormat {
     pub fn or_default(asked: Option<CiFormat>) -> CiFormat {
-        let on_github = || std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
-        asked.unwrap_or_else(|| if on_github() { CiFormat::Github } else { CiFormat::Human })
+        asked.unwrap_or_else(|| if is_on_github() { CiFormat::Github } else { CiFormat::Human })
     }
 
     pub fn console(self) -> Console {

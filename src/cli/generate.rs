@@ -52,7 +52,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let (problem, workers) = (game(args.kind), args.jobs.workers());
     out.start_progress(wanted);
     let written =
-        generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance())?;
+        generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance(1))?;
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {seed})",

@@ -1,11 +1,12 @@
 //! `snakejudge run`
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::flags::{Cases, CiFormat, Parts, Solution, USUAL, find};
+use super::flags::{Cases, Parts, RunFormat, Solution, USUAL, find};
 use super::plan::Plan;
 use super::settings::{Context, Settings};
 use super::values::Destination;
@@ -22,6 +23,7 @@ use crate::text::escape;
     "  snakejudge run cases                     Check the expected outputs
   snakejudge 16928.java                    Judge a solution
   snakejudge 16928.py --watch              Judge it whenever it is saved
+  snakejudge run -s handed-in --html r.html
   snakejudge run --shard 2/4 --junit r.xml One of four CI jobs
   snakejudge run 1000 --any-problem -c 'ruby sum.rb'",
     "Every case passed",
@@ -55,17 +57,29 @@ pub struct Args {
     #[arg(long)]
     fail_fast: bool,
 
+    /// Skip a solution's other cases after N failures
+    #[arg(long, value_name = "N", conflicts_with = "fail_fast")]
+    max_fail: Option<NonZeroUsize>,
+
     /// Judge part K of N, split by a fixed hash of the name
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 
     /// The form of the report [default: github on GitHub Actions, else human]
     #[arg(long)]
-    format: Option<CiFormat>,
+    format: Option<RunFormat>,
 
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<Destination>,
+
+    /// Also write the JSON report
+    #[arg(long, value_name = "FILE")]
+    json: Option<Destination>,
+
+    /// Say what has changed since the run of this JSON report; a lost case fails
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
 
     #[command(flatten)]
     solution: Solution,
@@ -84,32 +98,40 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
 
 impl Args {
     pub fn plan(mut self, context: &Context) -> Result<Plan<'_>> {
-        let is_carried = self.take_solutions(context)?;
+        let is_carried = self.take_solutions(context);
         let lacks_cases =
             !context.was_typed("paths") && context.paths.is_empty() && !Path::new(USUAL).exists();
         let settings = Settings::new(self.solution, self.parts, context)?;
         if is_carried {
             console::note("no `cases` folder here: using the cases that snakejudge carries");
-        } else if let (Some(Source::File(path)), true) = (&settings.source, lacks_cases) {
+        } else if let (Some(Source::File(path)), true) = (settings.sources.first(), lacks_cases) {
             let name = escape::shell(path.as_os_str().as_encoded_bytes());
-            bail!(
-                "cannot find cases; for those that snakejudge carries, write `snakejudge {name}`"
-            );
+            let form = if settings.is_a_table() {
+                "give `builtin:` as the PATH".into()
+            } else {
+                format!("write `snakejudge {name}`")
+            };
+            bail!("cannot find cases; for those that snakejudge carries, {form}");
         }
+        ensure!(self.baseline.is_none() || !settings.is_a_table(), "--baseline takes one solution");
         let problem = settings.problem();
         Ok(Plan {
             query: self.cases.query(&problem, self.shard),
             workers: self.cases.jobs.workers(),
             rerun: settings.rerun(&self.cases.layouts.layout, self.strict),
             policy: if self.strict { Policy::Strict } else { Policy::Lenient },
-            fail_fast: self.fail_fast,
-            format: CiFormat::or_default(self.format),
+            max_fail: self
+                .max_fail
+                .map_or(if self.fail_fast { 1 } else { usize::MAX }, NonZeroUsize::get),
+            format: RunFormat::or_default(self.format),
             verbosity: match (self.quiet, self.verbose) {
                 (true, _) => Verbosity::Quiet,
                 (_, true) => Verbosity::Verbose,
                 _ => Verbosity::Normal,
             },
             junit: self.junit,
+            json: self.json,
+            baseline: self.baseline,
             settings,
             problem,
         })
@@ -117,17 +139,18 @@ impl Args {
 
     /// Makes solutions of the source files among the PATHs, and says whether that leaves the cases
     /// that the binary carries.
-    fn take_solutions(&mut self, context: &Context) -> Result<bool> {
+    fn take_solutions(&mut self, context: &Context) -> bool {
         let is_source = |path: &Path| Language::of(path, &context.languages).is_some();
         let sources = take_sources(&mut self.cases.paths, is_source);
         if sources.is_empty() {
-            return Ok(false);
+            return false;
         }
-        let is_typed = context.was_typed("solution") || context.was_typed("command");
-        ensure!(sources.len() == 1 && !is_typed, "name one solution");
-        (self.solution.solution, self.solution.command) = (sources.into_iter().next(), None);
+        // These replace what the settings file names.
+        self.solution.solution.retain(|_| context.was_typed("solution"));
+        self.solution.command.take_if(|_| !context.was_typed("command"));
+        self.solution.solution.extend(sources);
         if !self.cases.paths.is_empty() {
-            return Ok(false);
+            return false;
         }
         let is_carried =
             context.paths.is_empty() && !Path::new(USUAL).is_dir() && !self.parts.any_problem;
@@ -135,6 +158,6 @@ impl Args {
             [] => vec![if is_carried { CARRIED } else { USUAL }.into()],
             paths => paths.to_vec(),
         };
-        Ok(is_carried)
+        is_carried
     }
 }

@@ -1,19 +1,20 @@
 //! Flags, with the file's defaults in them, become what the judge works with.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 
 use super::flags::{Parts, Solution};
-use crate::os;
 use crate::problem::{Checker, Problem};
-use crate::program::{Language, Limits, Program, Runner, Source, Workshop};
+use crate::program::{Language, Limits, Source, Workshop, solutions_in};
 use crate::report::{Rerun, console};
 use crate::snakes::hunt::generate::Boards;
-use crate::suite::Layout;
+use crate::suite::{Layout, Natural};
 use crate::text::compare::Mode;
+use crate::text::escape;
+use crate::text::words::some_of;
 
 /// The flags that mean nothing without a solution.
 const FOR_A_SOLUTION: [&str; 5] =
@@ -46,7 +47,10 @@ impl Context {
 
 /// Who is judged, and on what problem.
 pub struct Settings<'a> {
-    pub source: Option<Source>,
+    /// In natural order of name.
+    pub sources: Vec<Source>,
+    /// The folders that some of them were found in.
+    folders: Vec<PathBuf>,
     mode: Option<Mode>,
     limits: Limits,
     any_problem: bool,
@@ -56,10 +60,30 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     pub fn new(solution: Solution, parts: Parts, context: &Context) -> Result<Settings<'_>> {
-        let source = solution.solution.map(Source::File).or(solution.command.map(Source::Command));
+        let (folders, mut files): (Vec<_>, Vec<_>) =
+            solution.solution.into_iter().partition(|it| it.is_dir());
+        for folder in &folders {
+            files.extend(solutions(folder, context)?);
+        }
+        let mut sources: Vec<_> = files
+            .into_iter()
+            .map(Source::File)
+            .chain(solution.command.map(Source::Command))
+            .collect();
+        sources.sort_by(|a, b| Natural(a.name()).cmp(&Natural(b.name())));
+        sources.dedup();
+        if let ([], [folder, ..]) = (&sources[..], &folders[..]) {
+            bail!(
+                "no solution in {}: none of its files ends in {}",
+                escape::path(folder),
+                Language::endings()
+            );
+        }
         let needy =
             context.typed.iter().map(clap::Id::as_str).find(|id| FOR_A_SOLUTION.contains(id));
-        if let (None, Some(id)) = (&source, needy.or(parts.any_problem.then_some("any_problem"))) {
+        if let (None, Some(id)) =
+            (sources.first(), needy.or(parts.any_problem.then_some("any_problem")))
+        {
             bail!(
                 "--{} needs a solution: give --solution FILE or --command CMD",
                 id.replace('_', "-")
@@ -71,7 +95,8 @@ impl Settings<'_> {
         let workshop =
             Workshop { languages: context.languages.clone(), flags, sanitize: solution.sanitize };
         Ok(Settings {
-            source,
+            sources,
+            folders,
             workshop,
             mode: parts.compare,
             limits,
@@ -89,35 +114,23 @@ impl Settings<'_> {
         }
     }
 
-    /// The solution, built and ready, if one was named and the user did not interrupt its build.
-    pub fn program(&self, problem: &Problem, runner: &Runner) -> Result<Option<Program>> {
-        let prepare = |source| self.workshop.prepare(source, problem.limits, runner);
-        match self.source.as_ref().map(prepare) {
-            // Nothing will run, and the reports should say so.
-            Some(Err(_)) if os::interrupted() => Ok(None),
-            prepared => prepared.transpose().inspect(|program| {
-                program.iter().flat_map(|program| &program.notes).for_each(console::note);
-            }),
-        }
+    /// Whether the report has a row for each solution.
+    pub fn is_a_table(&self) -> bool {
+        self.sources.len() > 1 || !self.folders.is_empty()
     }
 
     /// The files that no report may replace, besides the cases.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.context.files(self.source.iter().flat_map(Source::files))
+        self.context.files(self.sources.iter().flat_map(Source::files).chain(self.folders.clone()))
     }
 
-    /// The flags that judge a case in the same way.
+    /// The flags that judge a case in the same way, but for the solution.
     pub fn rerun(&self, layouts: &[Layout], strict: bool) -> Rerun {
         let mut rerun = Rerun(self.context.config_flags.clone());
         let mut add = |flag: &str, value: Option<&OsStr>| {
             rerun.0.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
         };
         layouts.iter().for_each(|layout| add("--layout", Some(layout.text.as_ref())));
-        match &self.source {
-            Some(Source::File(path)) => add("-s", Some(path.as_ref())),
-            Some(Source::Command(line)) => add("-c", Some(line.as_ref())),
-            None => {}
-        }
         let mode = self.mode.and_then(|mode| mode.to_possible_value());
         for (flag, value) in [
             ("-t", self.limits.time.map(|time| time.as_secs_f64().to_string())),
@@ -128,14 +141,24 @@ impl Settings<'_> {
                 Some(shell_words::join(&self.workshop.flags)).filter(|it| !it.is_empty()),
             ),
         ] {
-            add(flag, value.as_deref().filter(|_| self.source.is_some()).map(OsStr::new));
+            add(flag, value.as_deref().filter(|_| !self.sources.is_empty()).map(OsStr::new));
         }
-        let sanitize = self.workshop.sanitize && self.source.is_some();
+        let sanitize = self.workshop.sanitize && !self.sources.is_empty();
         let switches =
             [("--sanitize", sanitize), ("--any-problem", self.any_problem), ("--strict", strict)];
         rerun.0.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
         rerun
     }
+}
+
+fn solutions(folder: &Path, context: &Context) -> Result<Vec<PathBuf>> {
+    let (sources, mut others) = solutions_in(folder, &context.languages)?;
+    if !others.is_empty() {
+        others.sort();
+        let names = some_of(others.iter().map(|path| escape::path(path)), 10);
+        console::note(format_args!("no known source, and so not judged: {names}"));
+    }
+    Ok(sources)
 }
 
 /// The game, for a command that runs no solution.

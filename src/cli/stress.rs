@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use super::flags::{Format, Jobs, Layouts, Parts, Solution, fresh_seed};
 use super::settings::{Context, Settings};
@@ -59,12 +59,16 @@ pub struct Args {
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let runner = Runner::default();
     let settings = Settings::new(args.solution, Parts::default(), context)?;
-    ensure!(
-        settings.source.is_some(),
-        "stress needs a solution: give --solution FILE or --command CMD"
-    );
+    let ([source], false) = (&settings.sources[..], settings.is_a_table()) else {
+        bail!("stress needs one solution: give --solution FILE or --command CMD");
+    };
     let problem = settings.problem();
-    let program = settings.program(&problem, &runner)?;
+    let program = match settings.workshop.prepare(source, problem.limits, &runner) {
+        // Nothing will run, and the report should say so.
+        Err(_) if runner.is_cancelled() => None,
+        program => Some(program?),
+    };
+    program.iter().flat_map(|program| &program.notes).for_each(report::console::note);
     let folder =
         args.save.as_deref().map(|path| NewCases::new(path, &args.layouts.layout)).transpose()?;
     let plan = Plan {
@@ -77,7 +81,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     out.start_progress(plan.count);
     let stressed = match &program {
         Some(program) => {
-            stress(&problem, program, &plan, &runner, &args.jobs.workers(), || out.advance())?
+            stress(&problem, program, &plan, &runner, &args.jobs.workers(), || out.advance(1))?
         }
         None => Stressed::default(),
     };

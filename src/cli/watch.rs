@@ -19,7 +19,7 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 use super::settings::Context;
 use super::{Command, Status, config, parse, run};
 use crate::os;
-use crate::program::Runner;
+use crate::program::{Runner, files_in};
 use crate::report::console;
 use crate::suite::{Case, Query, looks_like_source, real, start_of};
 use crate::text::style::{FAINT, paint};
@@ -81,9 +81,14 @@ pub fn execute(args: run::Args, context: Context, words: &[OsString]) -> Result<
 impl Watched {
     /// A hash of the state of every file that counts, and the folders in which one may change.
     fn look(&self) -> (u64, BTreeSet<PathBuf>) {
-        let mut files: Vec<PathBuf> =
-            self.files.iter().flat_map(|file| with_helpers(file)).collect();
-        let (mut hasher, mut folders) = (DefaultHasher::new(), BTreeSet::new());
+        let (mut folders, files): (BTreeSet<_>, _) =
+            self.files.iter().cloned().partition(|it| it.is_dir());
+        let mut files: Vec<PathBuf> = files.iter().flat_map(|file| with_helpers(file)).collect();
+        let mut within: Vec<_> =
+            folders.iter().flat_map(|it| files_in(it).unwrap_or_default()).collect();
+        within.sort();
+        files.extend(within.into_iter().filter(|file| looks_like_source(file)));
+        let mut hasher = DefaultHasher::new();
         if let Some(query) = &self.query {
             let holders = query.paths.iter().flat_map(|path| path.ancestors());
             files.extend(holders.clone().filter(|path| path.is_file()).map(Path::to_owned));

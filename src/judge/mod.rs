@@ -1,8 +1,10 @@
 //! From cases to outcomes: one pipeline, and the commands on top of it. Nothing here prints.
 
+pub mod baseline;
 pub mod bless;
 pub mod check;
 mod diagnose;
+mod entrant;
 pub mod export;
 pub mod generate;
 mod likeness;
@@ -12,11 +14,12 @@ mod run;
 pub mod stress;
 mod summary;
 
+pub use entrant::Entrant;
 pub use likeness::Likeness;
 pub use load::Policy;
 pub use outcome::{Head, Outcome, Verdict};
-pub use run::Judge;
-pub use summary::Summary;
+pub use run::{Event, Judge};
+pub use summary::{Results, Summary};
 
 use anyhow::Result;
 

@@ -57,6 +57,10 @@ impl Outcome {
         evidence.add(input, seen);
     }
 
+    pub fn trouble(&self) -> Option<&str> {
+        if let Verdict::Trouble(cause) = &self.verdict { Some(cause) } else { None }
+    }
+
     /// The finding that says why the case failed, where a file is at fault.
     pub fn cause(&self) -> Option<&Finding> {
         self.findings.iter().find(|finding| finding.severity == Severity::Error)
@@ -103,6 +107,8 @@ pub enum Verdict {
     Faulted(Fault),
     /// A finding with this code keeps the case from being judged.
     Broken(Code),
+    /// The judge or the machine could not run the program, in these words.
+    Trouble(String),
 }
 
 impl Verdict {
@@ -117,8 +123,11 @@ impl Verdict {
             Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. }) => "time-limit",
             Verdict::Faulted(Fault::Crash(_)) => "runtime-error",
             Verdict::Broken(Code::TooLarge | Code::Unreadable) => "io-error",
-            Verdict::Broken(code @ (Code::MissingOutput | Code::MissingInput)) => code.name(),
+            Verdict::Broken(
+                code @ (Code::MissingOutput | Code::MissingInput | Code::JudgeError),
+            ) => code.name(),
             Verdict::Broken(_) => "invalid-input",
+            Verdict::Trouble(_) => Code::JudgeError.name(),
         }
     }
 

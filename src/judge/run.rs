@@ -1,7 +1,7 @@
 //! The second half of the pipeline: run and check. Also a suite of cases in parallel.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,68 +9,128 @@ use anyhow::Result;
 use super::diagnose::diagnose;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Head, Outcome, Run, Verdict};
-use super::summary::Summary;
+use super::{Entrant, Results, Summary};
 use crate::problem::{Input, Problem};
-use crate::program::{Call, Program, Runner};
+use crate::program::{Call, Program, Runner, Workshop};
 use crate::suite::{Case, Suite};
 use crate::text::{Code, Severity};
 use crate::workers::{BATCH, Workers};
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
-    /// Whose answers are judged, if not the reference's.
-    pub program: Option<&'a Program>,
+    pub workshop: &'a Workshop,
     pub runner: &'a Runner,
     pub policy: Policy,
-    pub fail_fast: bool,
+    /// An entrant's other cases are skipped after so many failures.
+    pub max_fail: usize,
+    /// Whether trouble in running one entrant is that one's `judge-error`, and not the run's end.
+    pub is_a_table: bool,
 }
 
-impl<'a> Judge<'a> {
-    /// Hands every case's outcome to `report`, in the suite's order. An error is the judge's own.
-    pub fn suite(
+/// What a run tells its reports, in order.
+pub enum Event<'e, 'a> {
+    Built(&'a Entrant),
+    Case(&'a Entrant, Case<'a>, &'e Outcome),
+    Row(&'e Summary<'a>),
+}
+
+/// A piece of a run's work.
+#[derive(Clone, Copy)]
+enum Step {
+    Build,
+    Case(usize),
+    Sum,
+}
+
+impl Judge<'_> {
+    /// Builds an entrant, unless that was done or is cancelled.
+    pub fn build<'e>(&self, entrant: &'e Entrant) -> Option<&'e Program> {
+        let source = entrant.source.as_ref()?;
+        let built = entrant.built.get_or_init(|| {
+            match self.workshop.prepare(source, self.problem.limits, self.runner) {
+                Err(_) if self.runner.is_cancelled() => None,
+                built => Some(built.map_err(|error| format!("{error:#}"))),
+            }
+        });
+        built.as_ref()?.as_ref().ok()
+    }
+
+    /// Builds and judges every entrant, all in one pool. An error is the judge's own.
+    pub fn suite<'a>(
         &self,
         suite: &'a Suite,
+        entrants: &'a [Entrant],
         workers: &Workers,
-        mut report: impl FnMut(Case<'a>, &Outcome) -> Result<()> + Send,
-    ) -> Result<Summary<'a>> {
-        let (started, given_up) = (Instant::now(), AtomicBool::new(false));
+        mut report: impl FnMut(Event<'_, 'a>) -> Result<()> + Send,
+    ) -> Result<Results<'a>> {
+        let steps = suite.len() + 1;
+        let step = |index: usize| match index.checked_sub(entrants.len()) {
+            None => (index, Step::Build),
+            Some(index) if index % steps == suite.len() => (index / steps, Step::Sum),
+            Some(index) => (index / steps, Step::Case(index % steps)),
+        };
+        let failures: Vec<AtomicUsize> = entrants.iter().map(|_| AtomicUsize::new(0)).collect();
         let work = |readers: &mut Readers, index| {
-            if given_up.load(Relaxed) || self.runner.is_cancelled() {
+            let (row, step) = step(index);
+            let (program, failures) = (self.build(&entrants[row]), &failures[row]);
+            let is_ready = program.is_some() || entrants[row].source.is_none();
+            let is_wanted = failures.load(Relaxed) < self.max_fail && !self.runner.is_cancelled();
+            let (Step::Case(index), true) = (step, is_ready && is_wanted) else {
                 return Ok(Outcome::new(Verdict::Skipped));
-            }
+            };
             let started = Instant::now();
-            let outcome = self.case(suite.case(index), readers);
-            let outcome = outcome.inspect_err(|_| given_up.store(true, Relaxed))?;
-            if self.fail_fast && outcome.verdict.is_failure() {
-                given_up.store(true, Relaxed);
-            }
+            let outcome = self.case(program, suite.case(index), readers)?;
+            failures.fetch_add(outcome.verdict.is_failure().into(), Relaxed);
             let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
             Ok(Outcome { time, ..outcome })
         };
-        let (mut summary, mut evidence) =
-            (Summary::new(suite, self.program), self.problem.evidence());
-        let mut take = |case, outcome: Outcome| {
-            summary.add(case, &outcome);
-            if self.problem.is_the_game() && !matches!(outcome.verdict, Verdict::Skipped) {
-                summary.likeness.add(&outcome.findings);
+
+        let mut evidence = self.problem.evidence();
+        let (mut rows, mut lap): (Vec<_>, _) =
+            (entrants.iter().map(Summary::new).collect(), Instant::now());
+        let mut take = |(row, step): (usize, Step), outcome: Outcome| {
+            let (entrant, summary) = (&entrants[row], &mut rows[row]);
+            match step {
+                Step::Build => report(Event::Built(entrant))?,
+                Step::Case(_) if entrant.build_error().is_some() => summary.skipped += 1,
+                Step::Case(index) => {
+                    if self.problem.is_the_game() && !matches!(outcome.verdict, Verdict::Skipped) {
+                        summary.likeness.add(&outcome.findings);
+                    }
+                    evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
+                    report(Event::Case(entrant, suite.case(index), &outcome))?;
+                    summary.add(suite.case(index), outcome);
+                }
+                Step::Sum => {
+                    summary.time = lap.elapsed();
+                    let evidence = std::mem::replace(&mut evidence, self.problem.evidence());
+                    if let Some(program) = entrant.program() {
+                        // Trouble on a further board costs only the diagnosis.
+                        summary.resembles =
+                            diagnose(self.problem, program, evidence, self.runner).unwrap_or(None);
+                    }
+                    report(Event::Row(summary))?;
+                    lap = Instant::now();
+                }
             }
-            evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
-            report(case, &outcome)
+            anyhow::Ok(())
         };
-        let batch = if self.program.is_some() { 1 } else { BATCH };
-        let error = workers.in_order(suite.len(), batch, work, |index, outcome: Result<_>| {
-            let taken = outcome.and_then(|outcome| take(suite.case(index), outcome));
+        let is_quick = self.problem.is_the_game() && entrants.iter().all(|it| it.source.is_none());
+        let (count, batch) = (entrants.len() * (steps + 1), if is_quick { BATCH } else { 1 });
+        let error = workers.in_order(count, batch, work, |index, outcome: Result<_>| {
+            let taken = outcome.and_then(|outcome| take(step(index), outcome));
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
-        error.map_or(Ok(()), Err)?;
-        summary.time = started.elapsed();
-        if let Some(program) = self.program {
-            summary.resembles = diagnose(self.problem, program, evidence, self.runner)?;
-        }
-        Ok(summary)
+        let time = rows.iter().map(|row| row.time).sum();
+        error.map_or(Ok(Results { suite, rows, time, changes: None }), Err)
     }
 
-    fn case(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
+    fn case(
+        &self,
+        program: Option<&Program>,
+        case: Case,
+        readers: &mut Readers,
+    ) -> Result<Outcome> {
         let loaded = load(self.problem, case, readers, self.policy)?;
         let (is_valid, mut findings) = (!loaded.breaks_a_rule(), loaded.findings);
         let input = loaded.input.filter(|_| is_valid || self.policy == Policy::Lenient);
@@ -80,7 +140,7 @@ impl<'a> Judge<'a> {
             return Ok(Outcome { findings, ..Outcome::new(verdict) });
         };
 
-        let outcome = match (self.program, loaded.dispute) {
+        let outcome = match (program, loaded.dispute) {
             (None, None) => Outcome::new(Verdict::Pass),
             (None, Some(dispute)) => Outcome::new(Verdict::WrongAnswer(dispute)).on(&input),
             (Some(_), Some(dispute)) if is_valid => {
@@ -89,7 +149,12 @@ impl<'a> Judge<'a> {
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             (Some(program), _) => {
                 findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-                attempt(self.problem, program, &input, &expected, None, self.runner)?
+                match attempt(self.problem, program, &input, &expected, None, self.runner) {
+                    Err(cause) if self.is_a_table => {
+                        Outcome::new(Verdict::Trouble(format!("{cause:#}")))
+                    }
+                    outcome => outcome?,
+                }
             }
         };
         Ok(Outcome { findings, ..outcome })

@@ -2,50 +2,74 @@
 
 use std::time::Duration;
 
-use super::{Likeness, Outcome, Verdict};
-use crate::program::Program;
+use super::baseline::Changes;
+use super::{Entrant, Likeness, Outcome, Verdict};
 use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, CaseFile, Suite};
 
+/// A whole run.
+pub struct Results<'a> {
+    pub suite: &'a Suite,
+    /// One for each entrant.
+    pub rows: Vec<Summary<'a>>,
+    pub time: Duration,
+    pub changes: Option<Changes>,
+}
+
+impl Results<'_> {
+    pub fn failed(&self) -> usize {
+        self.rows.iter().filter(|row| row.has_failed()).count()
+    }
+
+    pub fn passed(&self) -> usize {
+        self.rows.iter().filter(|row| row.verdict() == "pass").count()
+    }
+
+    pub fn is_all_well(&self) -> bool {
+        self.failed() == 0 && self.changes.as_ref().is_none_or(|changes| changes.gone.is_empty())
+    }
+}
+
+/// How one entrant did.
 pub struct Summary<'a> {
+    pub entrant: &'a Entrant,
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
     pub time: Duration,
     pub likeness: Likeness,
     pub resembles: Option<&'static Mistake>,
-    pub suite: &'a Suite,
-    pub program: Option<&'a Program>,
+    pub first_failure: Option<(Case<'a>, Outcome)>,
     /// CPU time where a program ran.
     pub slowest: Option<(Duration, CaseFile<'a>)>,
     pub hungriest: Option<(u64, CaseFile<'a>)>,
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(suite: &'a Suite, program: Option<&'a Program>) -> Summary<'a> {
-        let (passed, failed, skipped, time, likeness, resembles, slowest, hungriest) =
-            Default::default();
+    pub(super) fn new(entrant: &'a Entrant) -> Summary<'a> {
+        let (passed, failed, skipped, time, likeness) = Default::default();
+        let (resembles, first_failure, slowest, hungriest) = Default::default();
         Summary {
-            suite,
-            program,
+            entrant,
             passed,
             failed,
             skipped,
             time,
             likeness,
             resembles,
+            first_failure,
             slowest,
             hungriest,
         }
     }
 
-    pub fn add(&mut self, case: Case<'a>, outcome: &Outcome) {
+    pub(super) fn add(&mut self, case: Case<'a>, outcome: Outcome) {
         match outcome.verdict {
             Verdict::Pass => self.passed += 1,
             Verdict::Skipped => return self.skipped += 1,
             _ => self.failed += 1,
         }
-        match (&outcome.run, self.program) {
+        match (&outcome.run, &self.entrant.source) {
             (Some(run), _) => {
                 keep_highest(&mut self.slowest, run.usage.cpu, case.file());
                 keep_highest(&mut self.hungriest, run.usage.peak, case.file());
@@ -53,10 +77,26 @@ impl<'a> Summary<'a> {
             (None, None) => keep_highest(&mut self.slowest, outcome.time, case.file()),
             (None, Some(_)) => {}
         }
+        if outcome.verdict.is_failure() {
+            self.first_failure.get_or_insert((case, outcome));
+        }
     }
 
     pub fn total(&self) -> usize {
         self.passed + self.failed + self.skipped
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match &self.first_failure {
+            _ if self.entrant.build_error().is_some() => "compile-error",
+            Some((_, outcome)) => outcome.verdict.name(),
+            None if self.skipped > 0 => Verdict::Skipped.name(),
+            None => Verdict::Pass.name(),
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed > 0 || self.entrant.build_error().is_some()
     }
 }
 

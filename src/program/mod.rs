@@ -3,6 +3,7 @@
 mod build;
 mod c;
 mod cache;
+mod folder;
 mod hint;
 mod java;
 mod language;
@@ -19,6 +20,7 @@ use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Usage};
 use crate::text::escape;
+pub use folder::{files_in, solutions_in};
 pub use language::Language;
 pub use runner::{Call, Runner};
 pub use workshop::Workshop;
@@ -59,11 +61,10 @@ pub enum Source {
 }
 
 impl Source {
-    /// Safe to print.
-    pub fn name(&self) -> String {
+    pub fn name(&self) -> &[u8] {
         match self {
-            Source::File(path) => escape::path(path),
-            Source::Command(line) => escape::name(line.as_bytes()),
+            Source::File(path) => path.as_os_str().as_encoded_bytes(),
+            Source::Command(line) => line.as_bytes(),
         }
     }
 

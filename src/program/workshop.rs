@@ -50,7 +50,7 @@ impl Workshop {
             (Source::File(path), None) => unknown(vec![executable(path)?]),
             (Source::Command(line), _) => unknown(command_words(line)?),
         };
-        let name = source.name();
+        let name = escape::name(source.name());
         if self.sanitize && !is_c {
             notes.push(format!("--sanitize is for C and C++ source, so {name} runs without it"));
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::json::{FindingRecord, Stream};
 use super::{ANOTHER_PROBLEM, Console, Github, STRANGERS_SHOWN, console, snippet};
 use crate::judge::check::{Checked, Totals};
-use crate::suite::Suite;
+use crate::suite::{Suite, left_out};
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::{count, cut_short};
 use crate::text::{Finding, Severity};
@@ -36,8 +36,8 @@ impl CheckReport {
         })
     }
 
-    pub fn json(out: &mut Console) -> CheckReport {
-        CheckReport::new(Form::Json(Stream::start(out, "diagnostics")))
+    pub fn json(out: &mut Console) -> Result<CheckReport> {
+        Ok(CheckReport::new(Form::Json(Stream::start(out, "diagnostics")?)))
     }
 
     fn new(form: Form) -> CheckReport {
@@ -62,9 +62,9 @@ impl CheckReport {
             }
         }
         match &mut self.form {
-            Form::Json(stream) => {
-                findings.iter().for_each(|finding| stream.item(out, &FindingRecord::from(finding)))
-            }
+            Form::Json(stream) => findings
+                .iter()
+                .for_each(|finding| _ = stream.item(out, &FindingRecord::from(finding))),
             Form::Human { .. } if findings.is_empty() => {}
             Form::Human { github, with_errors, with_warnings } => {
                 let cases_like_it = if has_errors { with_errors } else { with_warnings };
@@ -83,7 +83,7 @@ impl CheckReport {
     pub fn finish(self, out: &mut Console, suite: &Suite, totals: &Totals) -> Result<()> {
         let skipped = suite.len() - totals.cases;
         let (github, left_out) = match self.form {
-            Form::Json(stream) => {
+            Form::Json(_) => {
                 let summary = json!({
                     "cases": totals.cases,
                     "errors": totals.errors,
@@ -91,8 +91,7 @@ impl CheckReport {
                     "skipped": skipped,
                     "left_out": suite.left_out.len(),
                 });
-                stream.finish(out, &summary, suite);
-                return Ok(());
+                return Ok(Stream::finish(out, vec![("summary", summary)], suite)?);
             }
             Form::Human { github, with_errors, with_warnings } => {
                 (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))
@@ -130,7 +129,9 @@ impl CheckReport {
             headline += &format!(", {} not written", count(totals.failed_writes, "file"));
         }
         headline += &cut_short(skipped);
-        let closed = github.map_or(Ok(()), |github| github.close(out, &headline, suite));
+        let closed = github.map_or(Ok(()), |github| {
+            github.close(out, &headline, left_out::lines(&suite.left_out))
+        });
         super::show_left_out(out, suite);
         out.line(headline);
         closed

@@ -73,16 +73,17 @@ impl Console {
         }
     }
 
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self, steps: usize) {
+        let steps = steps as u64;
         match &mut self.progress {
             Progress::Off => {}
-            Progress::Shown(bar) => bar.inc(1),
-            Progress::Waiting { since, done, .. } if since.elapsed() < LONG_RUN => *done += 1,
+            Progress::Shown(bar) => bar.inc(steps),
+            Progress::Waiting { since, done, .. } if since.elapsed() < LONG_RUN => *done += steps,
             Progress::Waiting { since, done, total } => {
                 let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")
                     .unwrap_or(ProgressStyle::default_bar());
                 let bar = ProgressBar::new(*total).with_style(style).with_elapsed(since.elapsed());
-                bar.set_position(*done + 1);
+                bar.set_position(*done + steps);
                 self.progress = Progress::Shown(bar);
             }
         }

@@ -8,9 +8,9 @@ use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
 use super::{snippet, stderr};
-use crate::judge::{Head, Outcome, Summary, Verdict};
+use crate::judge::{Entrant, Head, Outcome, Summary, Verdict};
 use crate::os::Exit;
-use crate::program::Fault;
+use crate::program::{Fault, Source};
 use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
 use crate::text::compare::Difference;
@@ -25,6 +25,15 @@ const INPUT_LINES: usize = 31;
 pub struct Rerun(pub Vec<OsString>);
 
 impl Rerun {
+    /// The same, with an entrant's solution first.
+    pub fn of(&self, entrant: &Entrant) -> Rerun {
+        let solution: Option<[OsString; 2]> = entrant.source.as_ref().map(|source| match source {
+            Source::File(path) => ["-s".into(), path.into()],
+            Source::Command(line) => ["-c".into(), line.into()],
+        });
+        Rerun(solution.into_iter().flatten().chain(self.0.clone()).collect())
+    }
+
     fn command(&self, case: Case) -> String {
         let name = case.file().name();
         let name = if name.starts_with(b"-") && name.len() > 1 {
@@ -40,12 +49,17 @@ impl Rerun {
 
 /// Such as "wrong answer".
 pub fn verdict(outcome: &Outcome) -> String {
-    outcome.verdict.name().replace("io-", "I/O ").replace('-', " ")
+    in_words(outcome.verdict.name())
+}
+
+pub fn in_words(verdict: &str) -> String {
+    verdict.replace("io-", "I/O ").replace('-', " ")
 }
 
 /// One line that says what went wrong, and whose fault it is.
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
+        (Verdict::Trouble(cause), _) => cause.replace('\n', " "),
         (Verdict::Faulted(fault), _) => describe(fault),
         (Verdict::BadExpected(_), Some(cause)) => {
             format!("{}; the file is at fault, not the program", cause.message)
@@ -207,7 +221,8 @@ pub fn resemblance(Mistake { id, description, cure, .. }: &Mistake) -> String {
 
 /// For a program that fails nearly everywhere, and opens a file by name.
 pub fn hint(summary: &Summary) -> Option<String> {
-    let file = summary.program.filter(|_| summary.failed > summary.passed)?.named_file()?;
+    let file =
+        summary.entrant.program().filter(|_| summary.failed > summary.passed)?.named_file()?;
     let advice = "a judge gives the input on standard input, and reads standard output";
     Some(format!("{} the program opens {file}, but {advice}", paint(STRONG, "hint:")))
 }

@@ -6,9 +6,10 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Console, Reporter, Summary, failure};
-use crate::judge::Outcome;
-use crate::suite::{Case, InUse, Suite, left_out, path_of};
+use super::{Console, Reporter, Summary, failure, summary};
+use crate::judge::{Entrant, Outcome, Results};
+use crate::program::Source;
+use crate::suite::{Case, InUse, left_out, path_of};
 use crate::text::style::plain;
 use crate::text::{Finding, Severity, Span, escape};
 
@@ -18,6 +19,9 @@ const ANNOTATIONS: usize = 10;
 /// The rows of the summary's table, for each severity.
 const ROWS: usize = 50;
 
+/// The bytes of a table of solutions, beyond which the rest are left out.
+const TABLE_LIMIT: usize = 900_000;
+
 /// GitHub drops a summary of this size or more.
 const SUMMARY_LIMIT: u64 = 1 << 20;
 
@@ -25,6 +29,8 @@ pub struct Github {
     summary: Option<(File, PathBuf)>,
     errors: Tally,
     warnings: Tally,
+    /// In a table, its rows so far, which stand in place of the failed cases.
+    solutions: Option<String>,
 }
 
 #[derive(Default)]
@@ -45,7 +51,7 @@ struct Note<'a> {
 
 impl Github {
     /// Fails now if the step summary cannot be written.
-    pub fn open(in_use: &mut InUse) -> Result<Github> {
+    pub fn open(in_use: &mut InUse, is_a_table: bool) -> Result<Github> {
         let mut open = |path: PathBuf| {
             in_use.claim(&path, path.metadata().is_ok_and(|old| old.len() > 0))?;
             anyhow::Ok((
@@ -62,6 +68,7 @@ impl Github {
             summary: path.map(|path| open(path.into())).transpose()?,
             errors: Tally::default(),
             warnings: Tally::default(),
+            solutions: is_a_table.then(String::new),
         })
     }
 
@@ -83,7 +90,7 @@ impl Github {
         }
     }
 
-    pub(super) fn close(self, out: &mut Console, headline: &str, suite: &Suite) -> Result<()> {
+    pub(super) fn close(self, out: &mut Console, headline: &str, notes: Vec<String>) -> Result<()> {
         self.errors
             .annotations
             .iter()
@@ -91,9 +98,12 @@ impl Github {
             .for_each(|annotation| out.line(annotation));
         let Some((mut file, path)) = self.summary else { return Ok(()) };
 
-        let heading = format!("\n### snakejudge: {}\n", plain(headline));
+        let heading = format!("\n### snakejudge: {}\n", inert(&plain(headline)));
         let mut table = String::new();
-        if self.errors.count + self.warnings.count > 0 {
+        if let Some(rows) = &self.solutions {
+            let header = "| Solution | Verdict | Passed | First failure | Likely mistake |";
+            table = format!("\n{header}\n|---|---|---|---|---|\n{rows}");
+        } else if self.errors.count + self.warnings.count > 0 {
             table = format!(
                 "\n| | Where | What | Why |\n|---|---|---|---|\n{}{}",
                 self.errors.rows, self.warnings.rows
@@ -101,11 +111,11 @@ impl Github {
         }
         let left_out =
             self.errors.count.saturating_sub(ROWS) + self.warnings.count.saturating_sub(ROWS);
-        if left_out > 0 {
+        if left_out > 0 && self.solutions.is_none() {
             table += &format!("\nAnd {left_out} more.\n");
         }
-        for line in left_out::lines(&suite.left_out) {
-            table += &format!("\n{}\n", code(line.trim()));
+        for line in notes {
+            table += &format!("\n{}\n", code(plain(&line).trim()));
         }
         let mut append = || {
             let room = SUMMARY_LIMIT.saturating_sub(file.metadata()?.len());
@@ -147,7 +157,10 @@ impl Tally {
 }
 
 impl Reporter for Github {
-    fn case(&mut self, _: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
+    fn case(&mut self, _: &mut Console, _: &Entrant, case: Case, outcome: &Outcome) -> Result<()> {
+        if self.solutions.is_some() {
+            return Ok(());
+        }
         if outcome.verdict.is_failure() && self.errors.count_one() {
             let cause = outcome.cause();
             let proof = outcome.proof.as_deref().unwrap_or_default();
@@ -166,8 +179,60 @@ impl Reporter for Github {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
-        self.close(out, &super::summary::headline(summary), summary.suite)
+    fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
+        let (name, why) = (row.entrant.name(), summary::why(row));
+        let error = row.entrant.build_error();
+        if let Some(message) = why.as_ref().filter(|_| error.is_some() || self.solutions.is_some())
+            && self.errors.count_one()
+        {
+            let file = escape::path(path_of(name).file_name().unwrap_or_default().as_ref());
+            let line = error.and_then(|error| summary::line_at_fault(error, &file));
+            let is_a_file = matches!(row.entrant.source, Some(Source::File(_)));
+            let case = row
+                .first_failure
+                .as_ref()
+                .filter(|_| !is_a_file)
+                .map(|(case, _)| case.file().name());
+            let note = Note {
+                file: case.as_deref().unwrap_or(name),
+                span: line.map(|line| Span { line, ..Span::START }),
+                title: row.verdict(),
+                message,
+                more: error
+                    .or(row.resembles.map(|mistake| mistake.description))
+                    .unwrap_or_default(),
+            };
+            self.errors.add(Severity::Error, &note);
+        }
+        if let Some(rows) = self.solutions.as_mut().filter(|rows| rows.len() < TABLE_LIMIT) {
+            *rows += &format!(
+                "| {} | {} | {}/{} | {} | {} |\n",
+                code(&row.entrant.shown()),
+                row.verdict(),
+                row.passed,
+                row.total(),
+                why.map(|why| code(&why)).unwrap_or_default(),
+                row.resembles.map_or("", |mistake| mistake.description)
+            );
+            *rows +=
+                if rows.len() < TABLE_LIMIT { "" } else { "\nThere is no room for more rows.\n" };
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        for name in results.changes.iter().flat_map(|changes| &changes.gone) {
+            if self.errors.count_one() {
+                let message = "the baseline has this case, and this run does not";
+                let note =
+                    Note { file: name.as_bytes(), span: None, title: "gone", message, more: "" };
+                self.errors.add(Severity::Error, &note);
+            }
+        }
+        let notes =
+            [summary::change_lines(results, ROWS), left_out::lines(&results.suite.left_out)];
+        let headline = summary::headline(results, self.solutions.is_some());
+        self.close(out, &headline, notes.concat())
     }
 }
 
@@ -199,8 +264,12 @@ fn property(text: &str) -> String {
 
 /// Text as code in a table's cell, with nothing left in it that Markdown or HTML would act on.
 fn code(text: &str) -> String {
+    format!("<code>{}</code>", inert(text))
+}
+
+fn inert(text: &str) -> String {
     let inert = |c: char| {
         if "&<>|`*_[]\\~$".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() }
     };
-    format!("<code>{}</code>", text.chars().map(inert).collect::<String>())
+    text.chars().map(inert).collect()
 }

@@ -56,7 +56,7 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
 pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split(grade);
     let mistake = |Row { task, done_by }: &&Row| {
-        let caught_by = done_by.as_deref().map(json::name);
+        let caught_by = done_by.as_deref().map(escape::stored);
         json!({"id": task.id(), "description": task.description(), "caught_by": caught_by})
     };
     let bound = |Row { task, done_by }: &&Row| {
@@ -67,7 +67,7 @@ pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
         "summary": {"caught": done(&mistakes), "total": mistakes.len(), "skipped": grade.skipped},
         "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
-        "added": grade.added.iter().map(|name| json::name(name)).collect::<Vec<_>>(),
+        "added": grade.added.iter().map(|name| escape::stored(name)).collect::<Vec<_>>(),
         "warnings": suite.warnings,
         "left_out": json::left_out(suite),
     });

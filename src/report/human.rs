@@ -9,10 +9,9 @@ use tempfile::SpooledTempFile;
 
 use super::failure::Room;
 use super::{
-    ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, Summary, failure, snippet, spool,
-    unspool,
+    ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, failure, snippet, spool, unspool,
 };
-use crate::judge::{Judge, Outcome, Verdict};
+use crate::judge::{Entrant, Outcome, Results, Verdict};
 use crate::suite::Case;
 use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
 use crate::text::words::count;
@@ -50,12 +49,12 @@ pub struct Human {
 }
 
 impl Human {
-    pub fn new(verbosity: Verbosity, judge: &Judge, cases: usize, rerun: Rerun) -> Human {
+    pub fn new(verbosity: Verbosity, entrant: &Entrant, cases: usize, rerun: Rerun) -> Human {
         let lists_passes = verbosity == Verbosity::Verbose
-            || (verbosity == Verbosity::Normal && cases <= LISTED && judge.program.is_none());
+            || (verbosity == Verbosity::Normal && cases <= LISTED && entrant.source.is_none());
         Human {
             verbosity,
-            rerun,
+            rerun: rerun.of(entrant),
             lists_passes,
             failures: 0,
             warned: 0,
@@ -153,7 +152,13 @@ fn failed_row(case: Case, outcome: &Outcome) -> String {
 }
 
 impl Reporter for Human {
-    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
+    fn case(
+        &mut self,
+        out: &mut Console,
+        _: &Entrant,
+        case: Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
         let kept = match outcome.verdict {
             Verdict::Pass => self.pass(out, case, outcome),
             Verdict::Skipped => {
@@ -172,7 +177,8 @@ impl Reporter for Human {
         kept.context("cannot keep the details in a temporary file")
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        let Some(summary) = results.rows.first() else { return Ok(()) };
         let beyond = |number: usize, most| (!self.shows(number, most)).then(|| number - most);
         let (unlisted, unexplained, unwarned) = (
             beyond(self.failures, LISTED),
@@ -217,8 +223,10 @@ impl Reporter for Human {
         }
         let advice = failure::hint(summary).or(summary.resembles.map(failure::resemblance));
         advice.into_iter().for_each(|advice| out.line(advice));
-        super::show_left_out(out, summary.suite);
-        out.line(super::summary::in_full(summary));
+        let named = if self.verbosity == Verbosity::Verbose { usize::MAX } else { SMALLEST };
+        super::summary::change_lines(results, named).into_iter().for_each(|line| out.line(line));
+        super::show_left_out(out, results.suite);
+        out.line(super::summary::in_full(results, summary));
         Ok(())
     }
 }

@@ -1,18 +1,21 @@
 //! A run as JSON, and what the other commands' JSON shares with it.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 use serde::Serialize;
 use serde_json::ser::Formatter;
-use serde_json::{Serializer, json};
+use serde_json::{Serializer, Value, json};
+use tempfile::SpooledTempFile;
 
-use super::{Console, Reporter, Summary, failure};
-use crate::judge::{Head, Outcome};
+use super::{Console, Reporter, failure, spool, summary, unspool};
+use crate::judge::{Entrant, Head, Outcome, Results, Summary};
 use crate::snakes::hunt::Mistake;
-use crate::suite::{Case, Suite};
+use crate::suite::write::Draft;
+use crate::suite::{Case, Signature, Suite};
 use crate::text::{Finding, escape};
 
 /// How much of an input or an output is kept.
@@ -28,40 +31,65 @@ pub fn document(out: &mut Console, body: impl Serialize) {
         #[serde(flatten)]
         body: T,
     }
-    write(out, &Document { schema: SCHEMA, body });
+    // The console keeps its errors for the end.
+    let _ = write(out, &Document { schema: SCHEMA, body });
     out.line("");
 }
 
-/// A document whose one long list is written as it comes, an item to a line.
+/// An object whose one long list is written as it comes, an item to a line.
 pub struct Stream {
     separator: &'static [u8],
 }
 
 impl Stream {
-    pub fn start(out: &mut Console, list: &str) -> Stream {
-        let _ = write!(out, "{{\"schema\":{SCHEMA},\"{list}\":[");
-        Stream { separator: b"\n" }
+    /// A whole document.
+    pub fn start(out: &mut dyn Write, list: &str) -> io::Result<Stream> {
+        Stream::after(out, ("schema", &SCHEMA), list)
     }
 
-    pub fn item(&mut self, out: &mut Console, item: &impl Serialize) {
-        let _ = out.write_all(std::mem::replace(&mut self.separator, b",\n"));
-        write(out, item);
+    fn after(
+        out: &mut dyn Write,
+        first: (&str, &impl Serialize),
+        list: &str,
+    ) -> io::Result<Stream> {
+        write!(out, "{{\"{}\":", first.0)?;
+        write(out, first.1)?;
+        write!(out, ",\"{list}\":[").map(|()| Stream { separator: b"\n" })
     }
 
-    pub fn finish(self, out: &mut Console, summary: &impl Serialize, suite: &Suite) {
-        let _ = out.write_all(b"\n],\"summary\":");
-        write(out, summary);
-        let _ = out.write_all(b",\"warnings\":");
-        write(out, &suite.warnings);
-        let _ = out.write_all(b",\"left_out\":");
-        write(out, &left_out(suite));
-        out.line("}");
+    fn separate(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(std::mem::replace(&mut self.separator, b",\n"))
+    }
+
+    pub fn item(&mut self, out: &mut dyn Write, item: &impl Serialize) -> io::Result<()> {
+        self.separate(out).and_then(|()| write(out, item))
+    }
+
+    /// Ends the list, and then the object with `fields`.
+    fn end(out: &mut dyn Write, fields: &[(&str, Value)]) -> io::Result<()> {
+        out.write_all(b"\n]")?;
+        for (name, value) in fields {
+            write!(out, ",\"{name}\":").and_then(|()| write(out, value))?;
+        }
+        out.write_all(b"}")
+    }
+
+    /// Ends a document.
+    pub fn finish(
+        out: &mut dyn Write,
+        mut fields: Vec<(&str, Value)>,
+        suite: &Suite,
+    ) -> io::Result<()> {
+        fields.extend([("warnings", json!(suite.warnings)), ("left_out", json!(left_out(suite)))]);
+        Stream::end(out, &fields).and_then(|()| out.write_all(b"\n"))
     }
 }
 
-fn write(out: &mut Console, value: &impl Serialize) {
-    // The console keeps its errors for the end, and these types have none of their own.
-    let _ = value.serialize(&mut Serializer::with_formatter(out, Inert));
+fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    // In one piece, as each write through `dyn` has its cost.
+    let mut text = Vec::with_capacity(128);
+    value.serialize(&mut Serializer::with_formatter(&mut text, Inert))?;
+    out.write_all(&text)
 }
 
 /// Also escapes what JSON allows but a log would act on: GitHub's `##[`, DEL and the C1 controls.
@@ -87,11 +115,6 @@ impl Formatter for Inert {
     }
 }
 
-/// A name as it is, or escaped if it is not UTF-8.
-pub fn name(name: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(name).map_or_else(|_| escape::unique(name).into(), Cow::from)
-}
-
 pub fn left_out(suite: &Suite) -> Vec<impl Serialize> {
     #[derive(Serialize)]
     struct Record<'a> {
@@ -101,7 +124,7 @@ pub fn left_out(suite: &Suite) -> Vec<impl Serialize> {
     suite
         .left_out
         .iter()
-        .map(|file| Record { name: name(&file.name), advice: &file.advice })
+        .map(|file| Record { name: escape::stored(&file.name), advice: &file.advice })
         .collect()
 }
 
@@ -126,7 +149,7 @@ impl<'a> From<&'a Finding> for FindingRecord<'a> {
         FindingRecord {
             severity: severity.name(),
             code: finding.code.name(),
-            file: name(file),
+            file: escape::stored(file),
             line,
             column,
             message: &finding.message,
@@ -181,21 +204,12 @@ fn why(stderr: &[u8]) -> String {
     String::from_utf8_lossy(&text).into()
 }
 
-pub struct Json(Stream);
-
-impl Json {
-    pub fn start(out: &mut Console) -> Json {
-        Json(Stream::start(out, "cases"))
-    }
-}
-
-impl Reporter for Json {
-    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
+impl<'a> CaseRecord<'a> {
+    fn new(name: &'a [u8], outcome: &'a Outcome) -> CaseRecord<'a> {
         let (run, difference, failed) =
             (outcome.run.as_ref(), outcome.verdict.difference(), outcome.verdict.is_failure());
-        let full_name = case.file().name();
-        let record = CaseRecord {
-            name: name(&full_name),
+        CaseRecord {
+            name: escape::stored(name),
             verdict: outcome.verdict.name(),
             seconds: outcome.time.as_secs_f64(),
             cpu_seconds: run.map(|run| run.usage.cpu.as_secs_f64()),
@@ -207,22 +221,119 @@ impl Reporter for Json {
             stdout: run.filter(|_| failed).map(|run| start(&run.stdout)),
             stderr: run.filter(|_| failed).map(|run| why(&run.stderr)),
             diagnostics: outcome.findings.iter().map(Into::into).collect(),
-        };
-        self.0.item(out, &record);
+        }
+    }
+}
+
+pub struct Json {
+    /// Where it goes, if not to the console, and the text until then.
+    file: Option<(Draft, BufWriter<SpooledTempFile>)>,
+    /// In a table, the list of rows.
+    rows: Option<Stream>,
+    /// The list of the entrant at hand, once it has begun.
+    cases: Option<Stream>,
+    left_out: usize,
+}
+
+impl Json {
+    pub const SIGNATURE: Signature = Signature { ending: "json", mark: "{\"schema\":" };
+
+    pub fn start(
+        out: &mut Console,
+        file: Option<Draft>,
+        suite: &Suite,
+        is_a_table: bool,
+    ) -> Result<Json> {
+        let mut file = file.map(|draft| (draft, spool()));
+        let list =
+            Stream::start(sink(&mut file, out), if is_a_table { "solutions" } else { "cases" })?;
+        let (rows, cases) = if is_a_table { (Some(list), None) } else { (None, Some(list)) };
+        Ok(Json { file, rows, cases, left_out: suite.left_out.len() })
+    }
+
+    fn begin(&mut self, out: &mut Console, entrant: &Entrant) -> io::Result<()> {
+        if let (Some(rows), None) = (&mut self.rows, &self.cases) {
+            let out = sink(&mut self.file, out);
+            rows.separate(out)?;
+            self.cases =
+                Some(Stream::after(out, ("name", &escape::stored(entrant.name())), "cases")?);
+        }
         Ok(())
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
-        let totals = json!({
+    fn totals(&self, summary: &Summary, time: Duration) -> Value {
+        json!({
             "total": summary.total(),
-            "left_out": summary.suite.left_out.len(),
+            "left_out": self.left_out,
             "passed": summary.passed,
             "failed": summary.failed,
             "skipped": summary.skipped,
-            "seconds": summary.time.as_secs_f64(),
+            "seconds": time.as_secs_f64(),
             "resembles": ids(summary.resembles),
-        });
-        self.0.finish(out, &totals, summary.suite);
+        })
+    }
+}
+
+fn sink<'a>(
+    file: &'a mut Option<(Draft, BufWriter<SpooledTempFile>)>,
+    out: &'a mut Console,
+) -> &'a mut dyn Write {
+    match file {
+        Some((_, text)) => text,
+        None => out,
+    }
+}
+
+impl Reporter for Json {
+    fn case(
+        &mut self,
+        out: &mut Console,
+        entrant: &Entrant,
+        case: Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        self.begin(out, entrant)?;
+        if let Some(cases) = &mut self.cases {
+            cases
+                .item(sink(&mut self.file, out), &CaseRecord::new(&case.file().name(), outcome))?;
+        }
         Ok(())
+    }
+
+    fn row(&mut self, out: &mut Console, row: &Summary) -> Result<()> {
+        if self.rows.is_some() {
+            self.begin(out, row.entrant)?;
+            self.cases = None;
+            let message =
+                row.entrant.build_error().map(str::to_owned).or_else(|| summary::why(row));
+            let fields = [
+                ("verdict", json!(row.verdict())),
+                ("message", json!(message.unwrap_or_default())),
+                ("summary", self.totals(row, row.time)),
+            ];
+            Stream::end(sink(&mut self.file, out), &fields)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        let totals = match &results.rows[..] {
+            [only] if self.rows.is_none() => self.totals(only, results.time),
+            rows => json!({
+                "solutions": rows.len(),
+                "passed": results.passed(),
+                "failed": results.failed(),
+                "skipped": rows.len() - results.passed() - results.failed(),
+                "left_out": self.left_out,
+                "seconds": results.time.as_secs_f64(),
+            }),
+        };
+        let changes = results.changes.as_ref().map(|changes| ("changes", json!(changes)));
+        let fields = [("summary", totals)].into_iter().chain(changes).collect();
+        Stream::finish(sink(&mut self.file, out), fields, results.suite)?;
+        let Some((draft, text)) = self.file else { return Ok(()) };
+        // The destination may be standard output itself.
+        out.show();
+        draft.finish(|file| unspool(text, file))
     }
 }

@@ -8,8 +8,8 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use tempfile::SpooledTempFile;
 
 use super::failure::Room;
-use super::{Console, Reporter, Rerun, Summary, failure, spool, unspool};
-use crate::judge::{Outcome, Verdict};
+use super::{Console, Reporter, Rerun, Summary, failure, spool, summary, unspool};
+use crate::judge::{Entrant, Outcome, Results, Verdict};
 use crate::suite::write::Draft;
 use crate::suite::{Case, Signature, Suite};
 use crate::text::escape;
@@ -24,6 +24,8 @@ const BUDGET: isize = 29_000_000;
 /// The bytes of a failed case's tags, besides its name, class, file, message and body.
 const MARKUP: usize = 130;
 
+const NO_ROOM: &str = "cannot write the JUnit report: its temporary file failed";
+
 /// How much is said of a case. Each step leaves out more, to stay within the budget.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Detail {
@@ -31,8 +33,18 @@ enum Detail {
     Evidence,
     Message,
     NoFile,
-    Verdict,
+    NoMessage,
     NoClass,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// A case's class is its folder.
+    One,
+    /// Its class is the solution.
+    Table,
+    /// A table too large for that: each solution is one test.
+    Rows,
 }
 
 pub struct Junit {
@@ -40,6 +52,9 @@ pub struct Junit {
     rerun: Rerun,
     /// The totals come first in the file, so the cases wait here.
     cases: BufWriter<SpooledTempFile>,
+    shape: Shape,
+    tests: usize,
+    skipped: usize,
     failures: usize,
     errors: usize,
     /// The bytes that are left once each case to come has its [`least`].
@@ -64,19 +79,79 @@ fn least(name: &str) -> isize {
 impl Junit {
     pub const SIGNATURE: Signature = Signature { ending: "xml", mark: "<testsuite" };
 
-    pub fn new(destination: Draft, rerun: Rerun, suite: &Suite) -> Junit {
-        let (mut room, mut extras) = (BUDGET, 0);
+    /// `table` has the entrants, if there are several.
+    pub fn new(
+        destination: Draft,
+        rerun: Rerun,
+        suite: &Suite,
+        table: Option<&[Entrant]>,
+    ) -> Junit {
+        let (mut needed, mut extras) = (0, 0);
         for (name, class) in suite.cases().map(names) {
-            room -= least(&name);
+            needed += least(&name);
             extras += (name.len() + class.len()) as isize;
         }
+        if let Some(entrants) = table {
+            let classes =
+                entrants.iter().map(|entrant| least(&escape::unique(entrant.name())) - least(""));
+            needed =
+                needed * entrants.len() as isize + classes.sum::<isize>() * suite.len() as isize;
+            extras *= entrants.len() as isize;
+        }
+        let (shape, room) = match table {
+            None => (Shape::One, BUDGET - needed),
+            Some(_) if needed < BUDGET => (Shape::Table, BUDGET - needed),
+            Some(_) => (Shape::Rows, BUDGET),
+        };
         let for_passes = if extras < room { Detail::Message } else { Detail::NoFile };
-        Junit { destination, rerun, cases: spool(), failures: 0, errors: 0, room, for_passes }
+        let (tests, skipped, failures, errors) = Default::default();
+        Junit {
+            destination,
+            rerun,
+            cases: spool(),
+            shape,
+            tests,
+            skipped,
+            failures,
+            errors,
+            room,
+            for_passes,
+        }
     }
 
-    fn write(&mut self, case: Case, outcome: &Outcome) -> io::Result<()> {
+    /// One test for a whole entrant.
+    fn write_row(&mut self, row: &Summary) -> io::Result<()> {
+        let (class, error) = (escape::unique(row.entrant.name()), row.entrant.build_error());
+        let name = if error.is_some() { "build" } else { "all cases" };
+        let mut xml = Writer::new(&mut self.cases);
+        let test = xml.create_element("testcase").with_attributes([
+            ("name", name),
+            ("classname", &class),
+            ("file", &class),
+        ]);
+        self.tests += 1;
+        match summary::why(row) {
+            None => test.write_empty()?,
+            Some(why) => test.write_inner_content(|xml| {
+                *if error.is_some() { &mut self.errors } else { &mut self.failures } += 1;
+                xml.create_element(if error.is_some() { "error" } else { "failure" })
+                    .with_attributes([("type", row.verdict()), ("message", &why)])
+                    .write_text_content(BytesText::new(error.unwrap_or_default()))
+                    .map(drop)
+            })?,
+        };
+        self.cases.write_all(b"\n")
+    }
+
+    fn write(&mut self, entrant: &Entrant, case: Case, outcome: &Outcome) -> io::Result<()> {
         use Detail::*;
-        let (name, class) = names(case);
+        let (name, mut class) = names(case);
+        if self.shape == Shape::Table {
+            class = escape::unique(entrant.name());
+            self.room += least(&class) - least("");
+        }
+        self.tests += 1;
+        self.skipped += usize::from(matches!(outcome.verdict, Verdict::Skipped));
         let most = match outcome.verdict.is_failure() {
             false => self.for_passes,
             true if self.failures + self.errors < DETAILED => All,
@@ -85,9 +160,9 @@ impl Junit {
         };
         self.room += least(&name);
         let mut element = Vec::new();
-        for detail in [All, Evidence, Message, NoFile, Verdict, NoClass] {
+        for detail in [All, Evidence, Message, NoFile, NoMessage, NoClass] {
             if detail >= most && (element.is_empty() || element.len() as isize > self.room) {
-                element = self.element(case, (&name, &class), outcome, detail)?;
+                element = self.element((entrant, case), (&name, &class), outcome, detail)?;
             }
         }
         self.room -= element.len() as isize;
@@ -99,12 +174,16 @@ impl Junit {
 
     fn element(
         &self,
-        case: Case,
+        (entrant, case): (&Entrant, Case),
         (name, class): (&str, &str),
         outcome: &Outcome,
         detail: Detail,
     ) -> io::Result<Vec<u8>> {
-        let class = if detail < Detail::NoClass { class } else { "snakejudge" };
+        let class = if detail < Detail::NoClass || self.shape == Shape::Table {
+            class
+        } else {
+            "snakejudge"
+        };
         let time = format!("{:.6}", outcome.time.as_secs_f64());
         let cause = outcome.cause().filter(|cause| cause.file == case.file().name());
         let line = cause.and_then(|cause| cause.span()).map(|span| span.line.to_string());
@@ -120,9 +199,11 @@ impl Junit {
             Verdict::Skipped => element
                 .write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop))?,
             _ => element.write_inner_content(|xml| {
-                let message = (detail < Detail::Verdict).then(|| failure::message(outcome));
+                let message = (detail < Detail::NoMessage).then(|| failure::message(outcome));
                 let body = match detail {
-                    Detail::All => failure::details(case, outcome, &self.rerun, Room::USUAL),
+                    Detail::All => {
+                        failure::details(case, outcome, &self.rerun.of(entrant), Room::USUAL)
+                    }
                     Detail::Evidence => failure::evidence(None, outcome, Room::USUAL),
                     _ => String::new(),
                 };
@@ -140,21 +221,35 @@ impl Junit {
 
 /// In JUnit's terms a failure is a wrong result, and an error a test that could not run.
 fn is_error(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::Broken(_) | Verdict::BadExpected(_))
+    matches!(outcome.verdict, Verdict::Broken(_) | Verdict::BadExpected(_) | Verdict::Trouble(_))
 }
 
 impl Reporter for Junit {
-    fn case(&mut self, _: &mut Console, case: Case, outcome: &Outcome) -> Result<()> {
-        self.write(case, outcome)
-            .context("cannot write the JUnit report: its temporary file failed")
+    fn case(
+        &mut self,
+        _: &mut Console,
+        entrant: &Entrant,
+        case: Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        if self.shape == Shape::Rows {
+            Ok(())
+        } else {
+            self.write(entrant, case, outcome).context(NO_ROOM)
+        }
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()> {
+    fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
+        let is_wanted = self.shape == Shape::Rows || row.entrant.build_error().is_some();
+        if is_wanted { self.write_row(row).context(NO_ROOM) } else { Ok(()) }
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         // The destination may be standard output itself.
         out.show();
-        let counts = [summary.total(), self.failures, self.errors, summary.skipped]
-            .map(|count| count.to_string());
-        let time = format!("{:.6}", summary.time.as_secs_f64());
+        let counts =
+            [self.tests, self.failures, self.errors, self.skipped].map(|count| count.to_string());
+        let time = format!("{:.6}", results.time.as_secs_f64());
         let names = ["tests", "failures", "errors", "skipped"];
         let attributes = || {
             [("name", "snakejudge"), ("time", &time)]

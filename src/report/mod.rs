@@ -3,6 +3,7 @@
 pub mod bless;
 pub mod check;
 pub mod console;
+mod csv;
 mod failure;
 mod github;
 pub mod grade;
@@ -13,27 +14,38 @@ pub mod snippet;
 mod stderr;
 pub mod stress;
 mod summary;
+mod table;
 
 use std::io::{self, BufWriter, Seek, Write};
 
 use anyhow::Result;
 use tempfile::SpooledTempFile;
 
-use crate::judge::{Outcome, Summary};
+use crate::judge::{Entrant, Outcome, Results, Summary};
 use crate::suite::{Case, Suite, left_out};
 use crate::text::escape;
 use crate::text::style::{DOUBT, paint};
 pub use console::Console;
+pub use csv::Csv;
 pub use failure::Rerun;
 pub use github::Github;
 pub use human::{Human, Verbosity};
 pub use json::Json;
 pub use junit::Junit;
+pub use table::Table;
 
-/// One form of a run's report. It is fed each outcome once and in order, and keeps none.
+/// One form of a run's report. It is fed each outcome once and in order, and keeps few or none.
 pub trait Reporter: Send {
-    fn case(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> Result<()>;
-    fn finish(self: Box<Self>, out: &mut Console, summary: &Summary) -> Result<()>;
+    fn case(&mut self, _: &mut Console, _: &Entrant, _: Case, _: &Outcome) -> Result<()> {
+        Ok(())
+    }
+
+    /// Follows an entrant's cases.
+    fn row(&mut self, _: &mut Console, _: &Summary) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()>;
 }
 
 /// The names of the cases, one to a line.

@@ -63,7 +63,7 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u
             "seed": seed,
             "tried": stressed.tried,
             "counterexample": counterexample,
-            "saved": saved.map(json::name),
+            "saved": saved.map(escape::stored),
         }),
     );
 }

@@ -1,26 +1,55 @@
-//! The last lines of a run's report.
+//! What every report says of a whole run, and of each entrant.
 
-use crate::judge::Summary;
+use anstyle::Style;
+
+use super::failure;
+use crate::judge::baseline::Changes;
+use crate::judge::{Results, Summary};
+use crate::text::escape;
 use crate::text::style::{self, BAD, DOUBT, GOOD};
+use crate::text::words::{count, some_of};
 
-/// Such as "41 passed, 1 failed in 1.9 ms".
-pub fn headline(summary: &Summary) -> String {
+/// Such as "41 passed, 1 failed in 1.9 ms for main.c", or "3 solutions: 2 passed, 1 failed …".
+pub fn headline(results: &Results, is_a_table: bool) -> String {
     let part = |count, word, color| style::tally(count, color, format!("{count} {word}"));
-    let skipped = if summary.skipped > 0 {
-        format!(", {}", part(summary.skipped, "skipped", DOUBT))
-    } else {
-        String::new()
+    let counts = |passed, failed, skipped| {
+        let skipped = if skipped > 0 {
+            format!(", {}", part(skipped, "skipped", DOUBT))
+        } else {
+            String::new()
+        };
+        format!("{}, {}{skipped}", part(passed, "passed", GOOD), part(failed, "failed", BAD.bold()))
     };
-    let (passed, failed) =
-        (part(summary.passed, "passed", GOOD), part(summary.failed, "failed", BAD.bold()));
-    let whose = summary.program.map_or("the built-in solver", |program| &program.name);
-    format!("{passed}, {failed}{skipped} in {} for {whose}", style::time(summary.time))
+    let (rows, time) = (&results.rows, style::time(results.time));
+    let gone = results.changes.as_ref().map(|changes| changes.gone.len()).filter(|&gone| gone > 0);
+    let gone = gone.map(|gone| format!(", {}", part(gone, "gone", BAD.bold()))).unwrap_or_default();
+    match &rows[..] {
+        [row] if !is_a_table && row.entrant.build_error().is_some() => {
+            format!("{} does not build", row.entrant.shown())
+        }
+        [row] if !is_a_table => {
+            format!(
+                "{}{gone} in {time} for {}",
+                counts(row.passed, row.failed, row.skipped),
+                row.entrant.shown()
+            )
+        }
+        _ => {
+            let (passed, failed) = (results.passed(), results.failed());
+            let (solutions, cases) =
+                (count(rows.len(), "solution"), count(results.suite.len(), "case"));
+            format!(
+                "{solutions} on {cases}: {} in {time}",
+                counts(passed, failed, rows.len() - passed - failed)
+            )
+        }
+    }
 }
 
-/// The headline with the slowest case and, for a program, the most memory.
-pub fn in_full(summary: &Summary) -> String {
-    let headline = headline(summary);
-    match (summary.slowest, summary.program.zip(summary.hungriest)) {
+/// The headline of one entrant's run, with the slowest case and, for a program, the most memory.
+pub fn in_full(results: &Results, summary: &Summary) -> String {
+    let headline = headline(results, false);
+    match (summary.slowest, summary.entrant.program().zip(summary.hungriest)) {
         (Some((time, slowest)), Some((program, (peak, hungriest)))) => format!(
             "slowest:     {} of {} CPU, {}\nmost memory: {} of {}, {}\n{headline}",
             style::time(time),
@@ -35,4 +64,62 @@ pub fn in_full(summary: &Summary) -> String {
         }
         (None, _) => headline,
     }
+}
+
+/// One line on why an entrant failed: the compiler's first error, or the first failed case.
+pub fn why(row: &Summary) -> Option<String> {
+    let first = row.first_failure.as_ref();
+    let first = first
+        .map(|(case, outcome)| format!("{}: {}", case.file().shown(), failure::message(outcome)));
+    row.entrant.build_error().map(|error| first_error(error).trim().to_owned()).or(first)
+}
+
+fn first_error(complaint: &str) -> &str {
+    let is_it = |line: &&str| line.contains("error") || line.contains("Error");
+    complaint.lines().skip(1).find(is_it).or(complaint.lines().nth(1)).unwrap_or(complaint)
+}
+
+/// The line of `file` at which a compiler's complaint points.
+pub fn line_at_fault(complaint: &str, file: &str) -> Option<usize> {
+    let number = |line: &str| {
+        let after = line.split_once(file)?.1;
+        let digits = [":", "(", "\", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
+        digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    };
+    number(first_error(complaint)).or_else(|| complaint.lines().skip(1).find_map(number))
+}
+
+/// Each kind of change that there was, with its colour and its cases.
+fn changes(changes: &Changes) -> impl Iterator<Item = (&'static str, Style, &[String])> {
+    let Changes { newly_failing, fixed, added, gone, slower } = changes;
+    let kinds = [
+        ("newly failing", BAD, newly_failing),
+        ("gone", BAD, gone),
+        ("slower", DOUBT, slower),
+        ("fixed", GOOD, fixed),
+        ("added", GOOD, added),
+    ];
+    kinds
+        .into_iter()
+        .map(|(kind, color, names)| (kind, color, &names[..]))
+        .filter(|it| !it.2.is_empty())
+}
+
+/// A line for each kind of change, which names `most` of its cases.
+pub fn change_lines(results: &Results, most: usize) -> Vec<String> {
+    let Some(all) = &results.changes else { return Vec::new() };
+    let line = |(kind, color, names): (&str, Style, &[String])| {
+        let label = style::paint(color, format!("{} {kind}:", names.len()));
+        format!(
+            "  {label} {}",
+            some_of(names.iter().map(|name| escape::name(name.as_bytes())), most)
+        )
+    };
+    let lines: Vec<String> = changes(all).map(line).collect();
+    let heading = if lines.is_empty() {
+        "nothing has changed since the baseline"
+    } else {
+        "since the baseline:"
+    };
+    [heading.to_owned()].into_iter().chain(lines).collect()
 }

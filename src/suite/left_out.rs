@@ -9,7 +9,7 @@ use super::clutter::{FileType, ending, file_type};
 use super::natural::Natural;
 use super::probe::is_compiled;
 use crate::text::escape;
-use crate::text::words::count;
+use crate::text::words::{count, some_of};
 
 /// Among more files than this, none is opened to see whether it is a program.
 const MOST_PROBED: usize = 1000;
@@ -109,10 +109,7 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
     let mut ways: Vec<_> = ways.into_iter().collect();
     ways.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
     let way = |(advice, names): &(&str, Vec<&[u8]>)| {
-        let named: Vec<String> = names.iter().take(2).map(|name| escape::name(name)).collect();
-        let more =
-            if names.len() > 2 { format!(" and {} more", names.len() - 2) } else { String::new() };
-        format!("  {}{more}: {advice}", named.join(", "))
+        format!("  {}: {advice}", some_of(names.iter().map(|name| escape::name(name)), 2))
     };
     let heading = format!("left out {} that may hold cases:", count(left_out.len(), "file"));
     let rest = (ways.len() > WAYS).then(|| "  and others; `--format json` lists them all".into());

@@ -28,11 +28,12 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
-pub use clutter::looks_like_source;
+pub use clutter::{is_skipped, looks_like_source};
 use folder::{Folder, Obstacle, Role};
 pub use guard::{InUse, Owners, Signature};
 pub use layout::Layout;
 use left_out::LeftOut;
+pub use natural::Natural;
 pub use new_cases::NewCases;
 pub use pack::CARRIED;
 use pair::{Pairing, Places};
@@ -118,7 +119,8 @@ impl Suite {
         }
     }
 
-    fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
+    /// Also those in its folders that were not asked for.
+    pub fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
         self.cases.iter().chain(&self.others).map(|case| case.view(&self.folders))
     }
 

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
+use super::clutter::{FileType, file_type, is_skipped};
 use super::find::{Finder, folder_name};
 use super::folder::{FileId, Folder, Role, Want};
-use super::pack::Carried;
+use super::pack::{CARRIED, Carried};
 use super::pair::{self, Places};
 use super::{CaseFile, Layout, Reader, Selection, SizeLimit, Suite, layout, left_out, star};
 use crate::os;
@@ -67,6 +68,34 @@ impl Query {
         }
         self.select(&mut suite)?;
         Ok(suite)
+    }
+
+    /// Whether a case of this name would be judged, if it were there.
+    pub fn would_take(&self, name: &[u8]) -> bool {
+        let reaches = |path: &PathBuf| {
+            let folder = folder_name(path);
+            let Some(rest) = name.strip_prefix(folder.strip_suffix(b"/").unwrap_or(&folder)) else {
+                return false;
+            };
+            let is_opened = path.file_name().is_some_and(|name| name == ".cph") || path == CARRIED;
+            let below = rest.strip_prefix(b"/").filter(|_| !folder.is_empty());
+            // A walk enters no hidden folder and opens no archive.
+            let is_walked = |below: &[u8]| {
+                let is_shut = |part: &[u8]| {
+                    part.is_empty() || is_skipped(part) || file_type(part) == Some(FileType::Zip)
+                };
+                !below.split_str("/").any(is_shut)
+                    && !below.contains_str(".prob#")
+                    && !below.starts_with(CARRIED.as_bytes())
+            };
+            is_opened
+                || rest.is_empty()
+                || rest.starts_with(b"#")
+                || below.or(folder.is_empty().then_some(rest)).is_some_and(is_walked)
+        };
+        self.selection.matches(name, false)
+            && self.selection.is_in_the_shard(name)
+            && self.paths.iter().any(reaches)
     }
 
     /// Warnings, unless there is only one path: then the lack of cases is an error.

@@ -1,6 +1,7 @@
 //! Users' text, made safe to show. Nothing that passes through here can move a cursor, hide from
 //! a reader, spoil an XML file or act as a GitHub workflow command.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -71,6 +72,11 @@ pub fn tail(bytes: &[u8], length: usize) -> &[u8] {
 /// A file's name, whole. Different names stay different.
 pub fn unique(name: &[u8]) -> String {
     label(&name.replace("\\", "\\\\"))
+}
+
+/// A name in JSON: as it is, or escaped if it is not UTF-8.
+pub fn stored(name: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(name).map_or_else(|_| unique(name).into(), Cow::from)
 }
 
 /// A file's name, without its middle if it is very long.

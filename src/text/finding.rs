@@ -42,6 +42,7 @@ pub enum Code {
     MissingInput,
     WrongOutput,
     DuplicateBoard,
+    JudgeError,
 }
 
 impl Code {
@@ -76,6 +77,7 @@ impl Code {
             Code::MissingOutput => ("missing-output", Kind::Suite),
             Code::MissingInput => ("missing-input", Kind::Suite),
             Code::WrongOutput => ("wrong-output", Kind::Suite),
+            Code::JudgeError => ("judge-error", Kind::Suite),
             Code::DuplicateBoard => ("duplicate-board", Kind::Suite),
         }
     }

@@ -13,3 +13,10 @@ pub fn cut_short(skipped: usize) -> String {
         format!("; interrupted, {} skipped", count(skipped, "case"))
     }
 }
+
+/// Such as "a, b and 3 more".
+pub fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = names.len().saturating_sub(most);
+    let named = names.take(most).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{named} and {more} more") } else { named }
+}

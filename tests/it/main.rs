@@ -25,5 +25,6 @@ mod settings;
 mod soak;
 mod solve;
 mod support;
+mod table;
 mod trust;
 mod watch;

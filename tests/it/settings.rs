@@ -48,7 +48,7 @@ fn paths_are_relative_to_the_file_and_reports_stay_under_it() {
     sandbox.write("ci/a.toml", "paths = ['../mine']\nsolution = '../wrong'\njunit = 'out/r.xml'");
     assert_has(
         &sandbox.run(1, "--config ci/a.toml").out,
-        "run mine/x.in --config ci/a.toml -s wrong",
+        "run mine/x.in -s wrong --config ci/a.toml",
     );
     assert_has(&sandbox.read("ci/out/r.xml"), "<failure");
     sandbox.run(2, "--config ci/a.toml --junit ci/a.toml");

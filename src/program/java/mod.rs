@@ -2,6 +2,7 @@
 
 mod outline;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -107,6 +108,25 @@ fn on_the_machine(order: &Order, start: Vec<std::ffi::OsString>, built: Built) -
     Ok(Runnable { idle, ..Runnable::of(words![..machine, ..start], built) })
 }
 
+/// The Java files among `sources` that have no `main` and are used by another.
+pub fn helpers(sources: &[PathBuf]) -> HashSet<PathBuf> {
+    let java =
+        sources.iter().filter(|path| path.extension().is_some_and(|ending| ending == "java"));
+    let texts: Vec<_> = java.map(|path| (path, text_of(path))).collect();
+    let outlines: Vec<_> = texts.iter().map(|(path, text)| (*path, Outline::of(text))).collect();
+    let serves = |(path, outline): &&(&PathBuf, Outline)| {
+        let mut beside =
+            outlines.iter().filter(|(other, _)| other != path && other.parent() == path.parent());
+        outline.main_class().is_none()
+            && beside.any(|(_, user)| user.uses(outline) && !user.clashes_with(outline))
+    };
+    outlines.iter().filter(serves).map(|&(path, _)| path.clone()).collect()
+}
+
+fn text_of(path: &Path) -> String {
+    decode(&start_of(path, 1 << 20)).0.into_owned()
+}
+
 /// The source, then the files beside it whose classes it names, and so on. Each has its text.
 fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
     let folder = Path::new(".").join(source).with_file_name("");
@@ -114,7 +134,7 @@ fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
     let mut paths: Vec<PathBuf> = names.map(|name| source.with_file_name(name)).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "java") && path != source);
     paths.sort();
-    let read = |path: PathBuf| (decode(&start_of(&path, 1 << 20)).0.into_owned(), path);
+    let read = |path: PathBuf| (text_of(&path), path);
     let files: Vec<_> =
         [(text, source.to_owned())].into_iter().chain(paths.into_iter().map(read)).collect();
     let outlines: Vec<Outline> = files.iter().map(|(text, _)| Outline::of(text)).collect();

@@ -1,0 +1,70 @@
+//! Several solutions, for a person: a row for each.
+
+use anyhow::Result;
+
+use super::failure::{self, Room};
+use super::{ANOTHER_PROBLEM, Console, Reporter, Rerun, Verbosity, summary};
+use crate::judge::{Results, Summary};
+use crate::text::style::{self, BAD, DOUBT, FAINT, GOOD, paint};
+
+pub struct Table {
+    verbosity: Verbosity,
+    rerun: Rerun,
+}
+
+impl Table {
+    pub fn start(out: &mut Console, verbosity: Verbosity, rerun: Rerun) -> Table {
+        out.line(paint(
+            FAINT,
+            format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory"),
+        ));
+        Table { verbosity, rerun }
+    }
+}
+
+impl Reporter for Table {
+    fn row(&mut self, out: &mut Console, row: &Summary) -> Result<()> {
+        if self.verbosity == Verbosity::Quiet && !row.has_failed() {
+            return Ok(());
+        }
+        let color = match (row.has_failed(), row.skipped) {
+            (true, _) => BAD.bold(),
+            (_, 0) => GOOD,
+            _ => DOUBT,
+        };
+        out.line(format_args!(
+            "{} {:>9} {:>8} {:>9}  {}",
+            paint(color, format!("{:14}", failure::in_words(row.verdict()))),
+            format!("{}/{}", row.passed, row.total()),
+            row.slowest.map(|(time, _)| style::time(time)).unwrap_or_default(),
+            row.hungriest.map(|(peak, _)| style::megabytes(peak)).unwrap_or_default(),
+            row.entrant.shown()
+        ));
+        let more = match (&row.first_failure, row.entrant.build_error()) {
+            _ if self.verbosity != Verbosity::Verbose => None,
+            (Some((case, outcome)), _) => {
+                Some(failure::details(*case, outcome, &self.rerun.of(row.entrant), Room::USUAL))
+            }
+            (_, error) => error.map(str::to_owned),
+        };
+        let mistake =
+            row.resembles.map(|mistake| format!("likely mistake: {}", mistake.description));
+        for text in [summary::why(row), more, failure::hint(row).or(mistake)].into_iter().flatten()
+        {
+            out.line(style::indent(&text).trim_end());
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        out.line("");
+        if results.rows.iter().any(|row| row.likeness.strangers() > 0) {
+            out.line(paint(DOUBT, ANOTHER_PROBLEM));
+        } else if results.failed() > 0 && self.verbosity != Verbosity::Verbose {
+            out.line("-v explains each first failure, and `--html FILE` shows more of them");
+        }
+        super::show_left_out(out, results.suite);
+        out.line(summary::headline(results, true));
+        Ok(())
+    }
+}
