@@ -16,7 +16,7 @@ use crate::os;
 use crate::problem::Problem;
 use crate::program::Runner;
 use crate::report::{
-    Console, Csv, Github, Human, Json, Junit, Reporter, Rerun, Table, Verbosity, console,
+    Console, Csv, Github, Html, Human, Json, Junit, Reporter, Rerun, Table, Verbosity, console,
 };
 use crate::suite::write::Draft;
 use crate::suite::{InUse, Query, Suite};
@@ -25,7 +25,7 @@ use crate::workers::Workers;
 /// The most failures that the next run starts with.
 const REMEMBERED: usize = 1000;
 
-type Reporters = Vec<Box<dyn Reporter>>;
+type Reporters<'a> = Vec<Box<dyn Reporter + 'a>>;
 
 pub struct Plan<'a> {
     pub settings: Settings<'a>,
@@ -38,6 +38,7 @@ pub struct Plan<'a> {
     pub format: RunFormat,
     pub verbosity: Verbosity,
     pub junit: Option<Destination>,
+    pub html: Option<Destination>,
     pub json: Option<Destination>,
     pub baseline: Option<PathBuf>,
 }
@@ -145,7 +146,7 @@ impl Plan<'_> {
         &self,
         suite: &Suite,
         entrants: &[Entrant],
-    ) -> Result<(Reporters, Option<Draft>)> {
+    ) -> Result<(Reporters<'_>, Option<Draft>)> {
         let files = self.settings.files().into_iter().chain(self.baseline.clone()).collect();
         let (mut in_use, is_a_table) =
             (InUse { suite: Some(suite), files }, self.settings.is_a_table());
@@ -159,6 +160,9 @@ impl Plan<'_> {
         if let Some(draft) = draft(&self.junit, Junit::SIGNATURE)? {
             let table = is_a_table.then_some(entrants);
             reporters.push(Box::new(Junit::new(draft, self.rerun.clone(), suite, table)));
+        }
+        if let Some(draft) = draft(&self.html, Html::SIGNATURE)? {
+            reporters.push(Box::new(Html::new(draft, &self.problem, suite.len(), entrants.len())));
         }
         Ok((reporters, draft(&self.json, Json::SIGNATURE)?))
     }

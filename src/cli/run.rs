@@ -73,6 +73,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<Destination>,
 
+    /// Also write the report as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<Destination>,
+
     /// Also write the JSON report
     #[arg(long, value_name = "FILE")]
     json: Option<Destination>,
@@ -131,6 +135,7 @@ impl Args {
             },
             junit: self.junit,
             json: self.json,
+            html: self.html,
             baseline: self.baseline,
             settings,
             problem,

@@ -162,6 +162,13 @@ impl Problem {
         if self.is_the_game() { shrink_input(input, pick) } else { Ok(input) }
     }
 
+    /// An input as SVG, with its size. Of one in several parts, it shows that at `index`.
+    pub fn picture(&self, input: &[u8], index: usize) -> Option<(String, (f64, f64))> {
+        let input = self.is_the_game().then(|| snakes::Input::read(input).value)??;
+        let board = input.boards().get(index).or(input.boards().last())?;
+        Some((snakes::picture::picture(board), snakes::picture::SIZE))
+    }
+
     /// A record of a program's answers, if there are known mistakes to hold them against.
     pub fn evidence(&self) -> Option<Evidence> {
         self.is_the_game().then(Evidence::default)

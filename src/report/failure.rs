@@ -118,8 +118,7 @@ fn quote_start(title: &str, text: &Head, room: Room) -> String {
 /// Whole, if it is no longer than a board.
 pub fn input(outcome: &Outcome, room: Room) -> String {
     let room = Room { lines: room.lines.max(INPUT_LINES), ..room };
-    let given = outcome.input.as_ref().filter(|_| outcome.run.is_some());
-    given.map(|input| quote_start("input", input, room)).unwrap_or_default()
+    outcome.input.as_ref().map(|input| quote_start("input", input, room)).unwrap_or_default()
 }
 
 pub fn standard_error(outcome: &Outcome, room: Room) -> String {
@@ -162,7 +161,8 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) ->
 pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun, room: Room) -> String {
     let evidence = evidence(case.output().map(|file| file.shown()), outcome, room);
     let proof = outcome.proof.as_ref().map(|proof| format!("{proof}\n")).unwrap_or_default();
-    format!("{}{evidence}{proof}rerun: {}\n", input(outcome, room), rerun.command(case))
+    let input = if outcome.run.is_some() { input(outcome, room) } else { String::new() };
+    format!("{input}{evidence}{proof}rerun: {}\n", rerun.command(case))
 }
 
 /// Such as "cases/3.in: wrong answer: expected `5`, got `4`".

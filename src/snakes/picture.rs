@@ -14,6 +14,8 @@ const MARGIN: f64 = 20.0;
 const HEADER: f64 = 60.0;
 const FOOTER: f64 = 52.0;
 
+pub const SIZE: (f64, f64) = (2.0 * MARGIN + 10.0 * CELL, HEADER + 10.0 * CELL + FOOTER);
+
 const INK: &str = "#2b2a28";
 const BLUE: &str = "#1d5fd1";
 const WOOD: &str = "#1f7a4d";
@@ -32,7 +34,7 @@ pub fn picture(board: &Board) -> String {
     // The more jumps there are, the more those off the route step back.
     let faded = (0.75 - others.len() as f64 * 0.016).max(0.3);
 
-    let (width, height) = (2.0 * MARGIN + 10.0 * CELL, HEADER + 10.0 * CELL + FOOTER);
+    let (width, height) = SIZE;
     let headline = &journey.headline;
     let parts = [
         format!(

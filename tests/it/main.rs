@@ -17,6 +17,7 @@ mod hunt;
 mod languages;
 mod layouts;
 mod packs;
+mod page;
 mod programs;
 mod reference;
 mod regressions;
