@@ -105,7 +105,9 @@ impl Workers {
     ) -> Result<()> {
         let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
         let error = self.in_order(count, batch, work, |index, result| {
-            let taken = result.map_or(Ok(()), |result| take(index, result?));
+            let taken = result
+                .filter(|it| it.is_ok() || !os::interrupted())
+                .map_or(Ok(()), |result| take(index, result?));
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         error.map_or(Ok(()), Err)

@@ -3,14 +3,14 @@
 use anyhow::{Result, ensure};
 
 use super::flags::Cases;
-use super::settings::game;
+use super::parts::Parts;
+use super::settings::Context;
 use super::{Status, help};
 use crate::judge::bless::{self, Options};
 use crate::report::{self, Console};
-use crate::snakes::hunt::generate::Boards;
 use crate::text::words::count;
 
-/// Write missing expected outputs from the built-in solver
+/// Write missing expected outputs from the built-in solver or a reference
 #[derive(clap::Args)]
 #[command(after_help = help!(
     "  snakejudge bless mine                    Write the outputs that are missing
@@ -29,10 +29,14 @@ pub struct Args {
     /// Only say what would be written
     #[arg(long)]
     dry_run: bool,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
-pub fn execute(Args { cases, force, dry_run }: Args) -> Result<Status> {
-    let problem = game(Boards::Mixed);
+pub fn execute(Args { cases, force, dry_run, parts }: Args, context: &Context) -> Result<Status> {
+    let problem = parts.plain_problem(context)?;
+    ensure!(problem.reference.is_some(), "another problem needs a --reference");
     let (suite, workers) = cases.find(&problem)?;
     let mut out = Console::for_people();
     out.start_progress(suite.len());

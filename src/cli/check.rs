@@ -2,13 +2,14 @@
 
 use anyhow::{Result, ensure};
 
-use super::flags::{Cases, CiFormat};
-use super::settings::{Context, game};
+use super::flags::{Cases, CiFormat, find};
+use super::parts::Parts;
+use super::settings::Context;
 use super::{Status, help};
 use crate::judge::check;
+use crate::program::{Limits, Runner};
 use crate::report::Github;
 use crate::report::check::CheckReport;
-use crate::snakes::hunt::generate::Boards;
 use crate::suite::InUse;
 use crate::text::words::count;
 
@@ -36,17 +37,31 @@ pub struct Args {
     /// The form of the report [default: github on GitHub Actions, else human]
     #[arg(long)]
     format: Option<CiFormat>,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
-    let problem = game(Boards::Mixed);
-    let (suite, workers) = args.cases.find(&problem)?;
+    let package = args.parts.open_package()?;
+    let problem = args.parts.problem(
+        context,
+        (package.as_ref(), args.strict),
+        Limits::default(),
+        &Runner::default(),
+    )?;
+    let query = match &package {
+        Some(package) => args.cases.query_of(package, context, None),
+        None => args.cases.query(problem.is_the_game(), None),
+    };
+    let workers = args.cases.jobs.workers();
+    let suite = find(&query, &workers)?;
     let format = CiFormat::or_default(args.format);
     let mut out = format.console();
     let mut report = match format {
         CiFormat::Human => CheckReport::human(None),
         CiFormat::Github => CheckReport::human(Some(Github::open(
-            &mut InUse { suite: Some(&suite), files: context.files([]) },
+            &mut InUse { suite: Some(&suite), files: context.files(args.parts.files()) },
             false,
         )?)),
         CiFormat::Json => CheckReport::json(&mut out)?,

@@ -1,9 +1,10 @@
 //! `snakejudge export`
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
 use super::flags::Cases;
-use super::settings::problem;
+use super::parts::Parts;
+use super::settings::Context;
 use super::values::Destination;
 use super::{Status, help};
 use crate::judge::check::{self, Checked};
@@ -34,15 +35,14 @@ pub struct Args {
     #[arg(long)]
     ans: bool,
 
-    /// The cases are another problem's: change only encodings and line ends
-    #[arg(long)]
-    any_problem: bool,
+    #[command(flatten)]
+    parts: Parts,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let Destination(to) = args.to.context("export needs a destination: give --to DEST")?;
     Export::check(&to)?;
-    let problem = problem(args.any_problem);
+    let problem = args.parts.plain_problem(context)?;
     let (suite, workers) = args.cases.find(&problem)?;
 
     let (mut out, mut errors) = (Console::for_people(), CheckReport::human(None));

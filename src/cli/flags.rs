@@ -10,12 +10,13 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
+use super::settings::Context;
 use super::values::{megabytes, seconds};
-use crate::problem::Problem;
+use crate::problem::package::{FILES, Package};
+use crate::problem::{Problem, size_limit};
 use crate::report::{Console, console};
 use crate::snakes;
 use crate::suite::{Layout, Query, Selection, Shard, Suite};
-use crate::text::compare::Mode;
 use crate::workers::Workers;
 
 /// The PATH, where none is given.
@@ -63,7 +64,7 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn query(&self, problem: &Problem, shard: Option<Shard>) -> Query {
+    pub fn query(&self, is_the_game: bool, shard: Option<Shard>) -> Query {
         let bytes =
             |texts: &[OsString]| texts.iter().map(|it| it.as_encoded_bytes().into()).collect();
         let selection =
@@ -72,14 +73,24 @@ impl Cases {
             paths: self.paths.clone(),
             layouts: self.layouts.layout.clone(),
             selection,
-            size_limit: problem.size_limit(),
+            size_limit: size_limit(is_the_game),
             carried: snakes::shipped,
         }
     }
 
+    /// The same for a package's cases, unless the user has named some.
+    pub fn query_of(&self, package: &Package, context: &Context, shard: Option<Shard>) -> Query {
+        let mut query = self.query(false, shard);
+        query.selection.excluded.push(FILES.into());
+        if !context.was_typed("paths") || query.paths.is_empty() {
+            query.paths = package.data.clone();
+        }
+        query
+    }
+
     pub fn find(&self, problem: &Problem) -> Result<(Suite, Workers)> {
         let workers = self.jobs.workers();
-        Ok((find(&self.query(problem, None), &workers)?, workers))
+        Ok((find(&self.query(problem.is_the_game(), None), &workers)?, workers))
     }
 }
 
@@ -122,18 +133,6 @@ pub struct Solution {
     /// Build C and C++ to stop at a bad index or other undefined behaviour
     #[arg(long)]
     pub sanitize: bool,
-}
-
-/// What the problem is, where that is not the game.
-#[derive(Args, Default)]
-pub struct Parts {
-    /// How to compare its output with the expected one [default: tokens]
-    #[arg(long, value_name = "HOW")]
-    pub compare: Option<Mode>,
-
-    /// The cases are another problem's, not boards
-    #[arg(long)]
-    pub any_problem: bool,
 }
 
 /// Below 2^32, so that any JSON reader keeps it exact.

@@ -3,10 +3,11 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::flags::{Jobs, Layouts, fresh_seed};
-use super::settings::game;
+use super::parts::Parts;
+use super::settings::{Context, game};
 use super::{Status, help};
 use crate::judge::generate;
 use crate::report::Console;
@@ -43,13 +44,25 @@ pub struct Args {
 
     #[command(flatten)]
     jobs: Jobs,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (seed, wanted) = (args.seed.unwrap_or_else(fresh_seed), args.count.get() as usize);
+    let problem = if args.parts.is_the_game() {
+        game(args.kind)
+    } else {
+        args.parts.plain_problem(context)?
+    };
+    ensure!(
+        problem.generator.is_some() && problem.reference.is_some(),
+        "another problem needs a --generator and a --reference"
+    );
     let mut folder = NewCases::new(&args.dir, &args.layouts.layout)?;
     let mut out = Console::for_people();
-    let (problem, workers) = (game(args.kind), args.jobs.workers());
+    let workers = args.jobs.workers();
     out.start_progress(wanted);
     let written =
         generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance(1))?;

@@ -9,6 +9,7 @@ mod generate;
 mod grade;
 mod languages;
 mod parse;
+mod parts;
 mod plan;
 mod run;
 mod settings;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use self::settings::Context;
 use crate::os;
@@ -133,15 +134,15 @@ fn execute(command: Command, context: Context, words: &[OsString]) -> Result<Sta
         Command::Run(args) if args.watch => watch::execute(*args, context, words),
         Command::Run(args) => run::execute(*args, &context),
         Command::Check(args) => check::execute(args, &context),
-        Command::Bless(args) => bless::execute(args),
-        Command::Export(args) => export::execute(args),
+        Command::Bless(args) => bless::execute(args, &context),
+        Command::Export(args) => export::execute(args, &context),
         Command::Solve(args) => solve::execute(args, &context),
-        Command::Gen(args) => generate::execute(args),
+        Command::Gen(args) => generate::execute(args, &context),
         Command::Stress(args) => stress::execute(args, &context),
         Command::Grade(args) => grade::execute(args),
         Command::Completions { shell } => {
             let mut out = Console::for_programs();
-            clap_complete::generate(shell, &mut Cli::command(), "snakejudge", &mut out);
+            clap_complete::generate(shell, &mut parse::parser(), "snakejudge", &mut out);
             out.close().map(|()| Status::AllWell)
         }
     }

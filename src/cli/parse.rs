@@ -13,13 +13,17 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Id, Subcommand};
 
 use super::config::Config;
 use super::settings::Context;
-use super::{Cli, Command, TROUBLE};
+use super::{Cli, Command, TROUBLE, parts};
 use crate::report::{Console, console};
 use crate::text::escape;
 use crate::text::style::{FAINT, paint};
 
 /// The flags that may stand before a command's name, and how many words each takes.
 const GLOBAL: [(&str, usize); 3] = [("--color", 2), ("--config", 2), ("--no-config", 1)];
+
+pub fn parser() -> clap::Command {
+    Cli::command().mut_subcommands(parts::shows)
+}
 
 /// The command, or the exit code after printing help or an error.
 pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCode> {
@@ -37,7 +41,7 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCod
         words.insert(1.min(words.len()), "run".into());
     }
 
-    let typed = Cli::command().try_get_matches_from(&words).map_err(|error| report(&error))?;
+    let typed = parser().try_get_matches_from(&words).map_err(|error| report(&error))?;
     let (cli, context) = with_config(&words, &typed).map_err(|error| {
         console::error(&error);
         ExitCode::from(TROUBLE)
@@ -46,7 +50,7 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCod
     if let (true, Command::Run(args)) = (bare && is_typed, &cli.command)
         && let Some(message) = args.cases.paths.first().and_then(|path| meant_as_a_command(path))
     {
-        return Err(report(&Cli::command().error(ErrorKind::InvalidSubcommand, message)));
+        return Err(report(&parser().error(ErrorKind::InvalidSubcommand, message)));
     }
     Ok((cli.command, context))
 }
@@ -56,8 +60,11 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
     let cli = Cli::from_arg_matches(all_typed)?;
     let (name, typed) = all_typed.subcommand().unwrap_or(("", all_typed));
     let is_typed = |id: &&Id| typed.value_source(id.as_str()) == Some(ValueSource::CommandLine);
-    let mut context =
-        Context { typed: typed.ids().filter(is_typed).cloned().collect(), ..Context::default() };
+    let mut context = Context {
+        command: name.into(),
+        typed: typed.ids().filter(is_typed).cloned().collect(),
+        ..Context::default()
+    };
     if cli.no_config || name == "completions" {
         context.config_flags.push("--no-config".into());
         return Ok((cli, context));
@@ -67,10 +74,10 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
         .extend(cli.config.iter().flat_map(|path| ["--config".into(), path.into()]));
     let Some(config) = Config::read(cli.config.as_deref())? else { return Ok((cli, context)) };
 
-    let mut all = Cli::command();
+    let mut all = parser();
     all.build();
     let applied = config.apply(&all, all.find_subcommand(name).unwrap_or(&all), typed)?;
-    let mut parser = Cli::command();
+    let mut parser = self::parser();
     for (id, values) in applied.defaults {
         let set = |command: clap::Command| command.mut_arg(&id, |flag| flag.default_values(values));
         let is_global = parser.get_arguments().any(|flag| *flag.get_id() == id);

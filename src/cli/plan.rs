@@ -4,22 +4,24 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::Status;
 use super::flags::{RunFormat, find};
 use super::settings::Settings;
 use super::values::Destination;
 use crate::judge::baseline::Baseline;
-use crate::judge::{Entrant, Event, Judge, Policy, Verdict};
+use crate::judge::{Entrant, Event, Judge, Policy, TRIAL_LIMIT, Verdict};
 use crate::os;
 use crate::problem::Problem;
-use crate::program::Runner;
+use crate::problem::package::{FILES, Package};
+use crate::program::{Limits, Runner, Source};
 use crate::report::{
     Console, Csv, Github, Html, Human, Json, Junit, Reporter, Rerun, Table, Verbosity, console,
 };
 use crate::suite::write::Draft;
-use crate::suite::{InUse, Query, Suite};
+use crate::suite::{InUse, Query, Selection, Suite};
+use crate::text::style;
 use crate::workers::Workers;
 
 /// The most failures that the next run starts with.
@@ -29,7 +31,7 @@ type Reporters<'a> = Vec<Box<dyn Reporter + 'a>>;
 
 pub struct Plan<'a> {
     pub settings: Settings<'a>,
-    pub problem: Problem,
+    pub package: Option<Package>,
     pub query: Query,
     pub workers: Workers,
     pub policy: Policy,
@@ -52,27 +54,18 @@ impl Plan<'_> {
         suite.bring_forward(failed);
         let mut baseline =
             self.baseline.as_ref().map(|path| Baseline::read(path, &suite)).transpose()?;
-        let mut entrants: Vec<_> =
-            self.settings.sources.iter().cloned().map(Entrant::new).collect();
-        entrants.extend(entrants.is_empty().then(Entrant::default));
+        let finding = started.elapsed();
+        let problem = self.problem(&suite, runner)?;
+        let entrants = self.entrants(&problem)?;
         let is_a_table = self.settings.is_a_table();
         let mut out = if self.format.is_for_people() {
             Console::for_people()
         } else {
             Console::for_programs()
         };
-        let (mut reporters, json) = self.open_files(&suite, &entrants)?;
-        let finding = started.elapsed();
+        let (mut reporters, json) = self.open_files(&problem, &suite, &entrants)?;
 
-        let (problem, workshop) = (&self.problem, &self.settings.workshop);
-        let judge = Judge {
-            problem,
-            workshop,
-            runner,
-            policy: self.policy,
-            max_fail: self.max_fail,
-            is_a_table,
-        };
+        let judge = self.judge_of(&problem, runner);
         // A solution that is judged alone and does not build is an error, of which CI must hear.
         let alone = entrants.first().filter(|_| !is_a_table);
         let unbuilt =
@@ -134,19 +127,84 @@ impl Plan<'_> {
         let finished: Vec<Result<()>> =
             reporters.into_iter().map(|reporter| reporter.finish(&mut out, &results)).collect();
         finished.into_iter().chain([out.close()]).collect::<Result<()>>()?;
+        let excused = entrants.iter().filter(|entrant| entrant.is_excused()).count();
         match unbuilt.or(trouble.as_deref()) {
             Some(cause) => bail!("{cause}"),
-            None => Ok(Status::found(!results.is_all_well())),
+            None if excused == entrants.len() => {
+                bail!("no submission can be judged on this machine")
+            }
+            None => Ok(Status::found(
+                !results.is_all_well() || (excused > 0 && self.policy == Policy::Strict),
+            )),
         }
+    }
+
+    fn judge_of<'j>(&'j self, problem: &'j Problem, runner: &'j Runner) -> Judge<'j> {
+        Judge {
+            problem,
+            runner,
+            workshop: &self.settings.workshop,
+            policy: self.policy,
+            max_fail: self.max_fail,
+            is_a_table: self.settings.is_a_table(),
+            is_a_package: self.package.is_some(),
+        }
+    }
+
+    /// With its programs built, and for a package with its limits settled.
+    fn problem(&self, suite: &Suite, runner: &Runner) -> Result<Problem> {
+        let Settings { parts, context, limits, .. } = &self.settings;
+        let package = (self.package.as_ref(), self.policy == Policy::Strict);
+        let mut problem = parts.problem(context, package, *limits, runner)?;
+        let Some(package) = &self.package else { return Ok(problem) };
+        let megabytes = limits.megabytes.or(Some(package.megabytes));
+        problem.limits = Limits { time: Some(TRIAL_LIMIT), megabytes };
+        let (time, origin) = match (limits.time, package.time_limit) {
+            (Some(time), _) => (time, "from --time-limit".into()),
+            (_, Some((time, file))) => (time, format!("from {file}")),
+            // On all the cases, so that it is the same whichever are asked for.
+            _ => {
+                let whole = self.query_of_all(package).find(&self.workers, |_| ());
+                self.judge_of(&problem, runner).time_limit(
+                    package,
+                    whole.as_ref().unwrap_or(suite),
+                    &self.workers,
+                )?
+            }
+        };
+        console::note(format_args!("the time limit is {}: {origin}", style::seconds(time)));
+        problem.limits.time = Some(time);
+        Ok(problem)
+    }
+
+    fn query_of_all(&self, package: &Package) -> Query {
+        let selection = Selection { excluded: vec![FILES.into()], ..Selection::default() };
+        Query { paths: package.data.clone(), selection, ..self.query.clone() }
+    }
+
+    fn entrants(&self, problem: &Problem) -> Result<Vec<Entrant>> {
+        let own = |source: &Source| Entrant::new(source.clone(), None);
+        Ok(match (&self.settings.sources[..], &self.package) {
+            ([], None) => vec![Entrant::reference(problem)],
+            ([], Some(Package { submissions, .. })) => {
+                ensure!(!submissions.is_empty(), "the package has no submissions: name a solution");
+                let filed = submissions.iter().cloned();
+                filed
+                    .map(|(path, promise)| Entrant::new(Source::File(path), Some(promise)))
+                    .collect()
+            }
+            (sources, _) => sources.iter().map(own).collect(),
+        })
     }
 
     /// The reports that go elsewhere than to the screen, and the file for JSON. Fails now if one
     /// cannot be written.
-    fn open_files(
+    fn open_files<'p>(
         &self,
+        problem: &'p Problem,
         suite: &Suite,
         entrants: &[Entrant],
-    ) -> Result<(Reporters<'_>, Option<Draft>)> {
+    ) -> Result<(Reporters<'p>, Option<Draft>)> {
         let files = self.settings.files().into_iter().chain(self.baseline.clone()).collect();
         let (mut in_use, is_a_table) =
             (InUse { suite: Some(suite), files }, self.settings.is_a_table());
@@ -162,7 +220,7 @@ impl Plan<'_> {
             reporters.push(Box::new(Junit::new(draft, self.rerun.clone(), suite, table)));
         }
         if let Some(draft) = draft(&self.html, Html::SIGNATURE)? {
-            reporters.push(Box::new(Html::new(draft, &self.problem, suite.len(), entrants.len())));
+            reporters.push(Box::new(Html::new(draft, problem, suite.len(), entrants.len())));
         }
         Ok((reporters, draft(&self.json, Json::SIGNATURE)?))
     }

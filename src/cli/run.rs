@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::flags::{Cases, Parts, RunFormat, Solution, USUAL, find};
+use super::flags::{Cases, RunFormat, Solution, USUAL, find};
+use super::parts::Parts;
 use super::plan::Plan;
 use super::settings::{Context, Settings};
 use super::values::Destination;
@@ -103,9 +104,14 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
 impl Args {
     pub fn plan(mut self, context: &Context) -> Result<Plan<'_>> {
         let is_carried = self.take_solutions(context);
-        let lacks_cases =
-            !context.was_typed("paths") && context.paths.is_empty() && !Path::new(USUAL).exists();
-        let settings = Settings::new(self.solution, self.parts, context)?;
+        let package = self.parts.open_package()?;
+        let lacks_cases = package.is_none()
+            && !context.was_typed("paths")
+            && context.paths.is_empty()
+            && !Path::new(USUAL).exists();
+        let mut settings = Settings::new(self.solution, self.parts, context)?;
+        settings.workshop.knows_python_2 =
+            package.as_ref().is_some_and(|package| package.is_legacy);
         if is_carried {
             console::note("no `cases` folder here: using the cases that snakejudge carries");
         } else if let (Some(Source::File(path)), true) = (settings.sources.first(), lacks_cases) {
@@ -118,9 +124,11 @@ impl Args {
             bail!("cannot find cases; for those that snakejudge carries, {form}");
         }
         ensure!(self.baseline.is_none() || !settings.is_a_table(), "--baseline takes one solution");
-        let problem = settings.problem();
         Ok(Plan {
-            query: self.cases.query(&problem, self.shard),
+            query: match &package {
+                Some(package) => self.cases.query_of(package, context, self.shard),
+                None => self.cases.query(settings.parts.is_the_game(), self.shard),
+            },
             workers: self.cases.jobs.workers(),
             rerun: settings.rerun(&self.cases.layouts.layout, self.strict),
             policy: if self.strict { Policy::Strict } else { Policy::Lenient },
@@ -138,7 +146,7 @@ impl Args {
             html: self.html,
             baseline: self.baseline,
             settings,
-            problem,
+            package,
         })
     }
 
@@ -154,11 +162,11 @@ impl Args {
         self.solution.solution.retain(|_| context.was_typed("solution"));
         self.solution.command.take_if(|_| !context.was_typed("command"));
         self.solution.solution.extend(sources);
-        if !self.cases.paths.is_empty() {
+        if !self.cases.paths.is_empty() || self.parts.package.is_some() {
             return false;
         }
         let is_carried =
-            context.paths.is_empty() && !Path::new(USUAL).is_dir() && !self.parts.any_problem;
+            context.paths.is_empty() && !Path::new(USUAL).is_dir() && self.parts.is_the_game();
         self.cases.paths = match &context.paths[..] {
             [] => vec![if is_carried { CARRIED } else { USUAL }.into()],
             paths => paths.to_vec(),

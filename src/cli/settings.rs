@@ -3,16 +3,16 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use clap::ValueEnum;
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::flags::{Parts, Solution};
+use super::flags::Solution;
+use super::parts::Parts;
 use crate::problem::{Checker, Problem};
 use crate::program::{Language, Limits, Source, Workshop, solutions_in};
 use crate::report::{Rerun, console};
 use crate::snakes::hunt::generate::Boards;
 use crate::suite::{Layout, Natural};
-use crate::text::compare::Mode;
+use crate::text::compare::Comparison;
 use crate::text::escape;
 use crate::text::words::some_of;
 
@@ -23,6 +23,7 @@ const FOR_A_SOLUTION: [&str; 5] =
 /// What a command is told besides its own flags.
 #[derive(Default)]
 pub struct Context {
+    pub command: String,
     /// The settings file that was read.
     pub config: Option<PathBuf>,
     /// `--config` or `--no-config`, as given.
@@ -51,11 +52,10 @@ pub struct Settings<'a> {
     pub sources: Vec<Source>,
     /// The folders that some of them were found in.
     folders: Vec<PathBuf>,
-    mode: Option<Mode>,
-    limits: Limits,
-    any_problem: bool,
+    pub parts: Parts,
+    pub limits: Limits,
     pub workshop: Workshop,
-    context: &'a Context,
+    pub context: &'a Context,
 }
 
 impl Settings<'_> {
@@ -81,47 +81,45 @@ impl Settings<'_> {
         }
         let needy =
             context.typed.iter().map(clap::Id::as_str).find(|id| FOR_A_SOLUTION.contains(id));
-        if let (None, Some(id)) =
-            (sources.first(), needy.or(parts.any_problem.then_some("any_problem")))
-        {
+        let is_judged = !sources.is_empty() || parts.reference.is_some() || parts.package.is_some();
+        if let Some(id) = needy.filter(|_| !is_judged) {
             bail!(
                 "--{} needs a solution: give --solution FILE or --command CMD",
                 id.replace('_', "-")
             );
         }
+        ensure!(
+            is_judged || parts.is_the_game(),
+            "another problem needs a solution: give --solution FILE or --command CMD"
+        );
         let limits = Limits { time: solution.time_limit, megabytes: solution.memory_limit };
         let flags = shell_words::split(&solution.build_flags.unwrap_or_default());
         let flags = flags.map_err(|error| anyhow!("cannot split --build-flags: {error}"))?;
-        let workshop =
-            Workshop { languages: context.languages.clone(), flags, sanitize: solution.sanitize };
-        Ok(Settings {
-            sources,
-            folders,
-            workshop,
-            mode: parts.compare,
-            limits,
-            any_problem: parts.any_problem,
-            context,
-        })
-    }
-
-    pub fn problem(&self) -> Problem {
-        let checker = Checker::Compare(self.mode.unwrap_or_default());
-        if self.any_problem {
-            Problem::other(checker, self.limits)
-        } else {
-            Problem::snakes(Boards::Mixed, checker, self.limits)
-        }
+        let workshop = Workshop {
+            languages: context.languages.clone(),
+            flags,
+            sanitize: solution.sanitize,
+            knows_python_2: false,
+        };
+        Ok(Settings { sources, folders, parts, limits, workshop, context })
     }
 
     /// Whether the report has a row for each solution.
     pub fn is_a_table(&self) -> bool {
-        self.sources.len() > 1 || !self.folders.is_empty()
+        self.sources.len() > 1
+            || !self.folders.is_empty()
+            || (self.sources.is_empty() && self.parts.package.is_some())
     }
 
     /// The files that no report may replace, besides the cases.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.context.files(self.sources.iter().flat_map(Source::files).chain(self.folders.clone()))
+        self.context.files(
+            self.sources
+                .iter()
+                .flat_map(Source::files)
+                .chain(self.folders.clone())
+                .chain(self.parts.files()),
+        )
     }
 
     /// The flags that judge a case in the same way, but for the solution.
@@ -131,21 +129,19 @@ impl Settings<'_> {
             rerun.0.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
         };
         layouts.iter().for_each(|layout| add("--layout", Some(layout.text.as_ref())));
-        let mode = self.mode.and_then(|mode| mode.to_possible_value());
+        let flags = Some(shell_words::join(&self.workshop.flags)).filter(|it| !it.is_empty());
+        let is_run = !self.sources.is_empty() || self.parts.package.is_some();
         for (flag, value) in [
             ("-t", self.limits.time.map(|time| time.as_secs_f64().to_string())),
             ("-m", self.limits.megabytes.map(|megabytes| megabytes.to_string())),
-            ("--compare", mode.map(|mode| mode.get_name().to_owned())),
-            (
-                "--build-flags",
-                Some(shell_words::join(&self.workshop.flags)).filter(|it| !it.is_empty()),
-            ),
+            ("--build-flags", flags),
         ] {
-            add(flag, value.as_deref().filter(|_| !self.sources.is_empty()).map(OsStr::new));
+            add(flag, value.as_deref().filter(|_| is_run).map(OsStr::new));
         }
-        let sanitize = self.workshop.sanitize && !self.sources.is_empty();
-        let switches =
-            [("--sanitize", sanitize), ("--any-problem", self.any_problem), ("--strict", strict)];
+        rerun
+            .0
+            .extend(self.parts.words().into_iter().filter(|_| is_run || !self.parts.is_the_game()));
+        let switches = [("--sanitize", self.workshop.sanitize && is_run), ("--strict", strict)];
         rerun.0.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
         rerun
     }
@@ -163,11 +159,5 @@ fn solutions(folder: &Path, context: &Context) -> Result<Vec<PathBuf>> {
 
 /// The game, for a command that runs no solution.
 pub fn game(boards: Boards) -> Problem {
-    Problem::snakes(boards, Checker::Compare(Mode::Tokens), Limits::default())
-}
-
-/// The same, or a problem of which nothing is known.
-pub fn problem(any_problem: bool) -> Problem {
-    let other = || Problem::other(Checker::Compare(Mode::Tokens), Limits::default());
-    if any_problem { other() } else { game(Boards::Mixed) }
+    Problem::snakes(boards, Checker::Compare(Comparison::default()), Limits::default())
 }

@@ -4,13 +4,15 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::flags::{Format, Jobs, Layouts, Parts, Solution, fresh_seed};
+use super::flags::{Format, Jobs, Layouts, Solution, fresh_seed};
+use super::parts::Parts;
 use super::settings::{Context, Settings};
 use super::values::seconds;
 use super::{Status, help};
 use crate::judge::stress::{Counterexample, Plan, Stressed, stress};
+use crate::problem::Checker;
 use crate::program::Runner;
 use crate::report;
 use crate::suite::NewCases;
@@ -54,15 +56,23 @@ pub struct Args {
 
     #[command(flatten)]
     solution: Solution,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let runner = Runner::default();
-    let settings = Settings::new(args.solution, Parts::default(), context)?;
+    let settings = Settings::new(args.solution, args.parts, context)?;
     let ([source], false) = (&settings.sources[..], settings.is_a_table()) else {
         bail!("stress needs one solution: give --solution FILE or --command CMD");
     };
-    let problem = settings.problem();
+    let problem = settings.parts.problem(context, (None, true), settings.limits, &runner)?;
+    let can_tell = problem.reference.is_some() || matches!(problem.checker, Checker::Programs(..));
+    ensure!(
+        problem.generator.is_some() && can_tell,
+        "another problem needs a --generator, and a --reference or a --checker"
+    );
     let program = match settings.workshop.prepare(source, problem.limits, &runner) {
         // Nothing will run, and the report should say so.
         Err(_) if runner.is_cancelled() => None,
@@ -96,7 +106,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();
     let name = saved.as_ref().ok().and_then(Option::as_deref);
     match args.format {
-        Format::Human => report::stress::human(&mut out, plan.seed, &stressed, name),
+        Format::Human => report::stress::human(&mut out, (&problem, plan.seed), &stressed, name),
         Format::Json => report::stress::json(&mut out, plan.seed, &stressed, name),
     }
     out.close()?;

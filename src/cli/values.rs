@@ -27,6 +27,11 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds from 0.001 to 10000000, such as 2 or 0.5")
 }
 
+pub fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let bound = text.parse().ok().filter(|bound: &f64| bound.is_finite() && *bound >= 0.0);
+    bound.ok_or("give a number that is not negative, such as 1e-6")
+}
+
 pub fn megabytes(text: &str) -> Result<u64, &'static str> {
     let megabytes = text.parse().ok().filter(|megabytes| (1..=1 << 24).contains(megabytes));
     megabytes.ok_or("give a whole number of MB from 1 to 16777216, such as 256")

@@ -63,7 +63,7 @@ pub fn suite(
     workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, fingerprint)| {
         let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
         if first != index {
-            checked.findings.extend(duplicate(suite.case(index), suite.case(first)));
+            checked.findings.extend(duplicate(problem, suite.case(index), suite.case(first)));
         }
         totals.add(&checked);
         if problem.is_the_game() {
@@ -75,8 +75,12 @@ pub fn suite(
     Ok(totals)
 }
 
-fn duplicate(case: Case, first: Case) -> Option<Finding> {
-    let message = format!("this board has the same jumps as {}", first.file().shown());
+fn duplicate(problem: &Problem, case: Case, first: Case) -> Option<Finding> {
+    let message = format!(
+        "this {} as {}",
+        if problem.is_the_game() { "board has the same jumps" } else { "input is the same" },
+        first.file().shown()
+    );
     Policy::Pedantic.apply(
         case.file().name(),
         Finding::new(Code::DuplicateBoard, message, "change or delete one of the two"),
@@ -94,7 +98,8 @@ fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Result<Vec<Resu
         case.input().and_then(|file| readers.input.read(file, problem.size_limit()).ok()?.ok());
     let output =
         case.output().and_then(|file| readers.output.read(file, problem.size_limit()).ok()?.ok());
-    let files = [case.input(), case.output()].into_iter().zip(problem.mend([input, output]));
+    let files =
+        [case.input(), case.output()].into_iter().zip(problem.validator.mend([input, output]));
     let mended = files.filter_map(|(file, clean)| file.zip(clean));
     Ok(mended
         .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.shown()))

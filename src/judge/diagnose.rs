@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::generate::solve;
 use super::run::attempt;
 use crate::problem::Problem;
-use crate::program::{Program, Runner};
+use crate::program::{Call, Program, Runner};
 use crate::snakes::hunt::{Evidence, Mistake};
 
 /// What the program may take in all, by its own time, and by the clock on a busy machine.
@@ -29,7 +29,8 @@ pub fn diagnose(
         && let Some(text) = evidence.next_probe()
     {
         let (input, answer) = solve(problem, &text)?;
-        let outcome = attempt(problem, program, &input, &answer, Some(CUT_OFF), &runner)?;
+        let how = Call { cut_off: Some(CUT_OFF), ..Call::default() };
+        let outcome = attempt(problem, program, (&input, &answer), how, &runner)?;
         let Some(run) = &outcome.run else { break };
         spent += run.usage.own_time();
         outcome.testify(&mut evidence);

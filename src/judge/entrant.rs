@@ -2,24 +2,59 @@
 
 use std::sync::OnceLock;
 
-use crate::program::{Program, Source};
+use crate::problem::Problem;
+use crate::problem::package::Promise;
+use crate::program::{Lacking, Program, Source};
 use crate::text::escape;
 
-#[derive(Default)]
 pub struct Entrant {
     /// `None` for the problem's reference.
     pub source: Option<Source>,
-    /// The program or, safe to print, why there is none. `None` inside is a cancelled build.
-    pub(super) built: OnceLock<Option<Result<Program, String>>>,
+    name: Vec<u8>,
+    /// What a package says that it does.
+    pub promise: Option<Promise>,
+    /// `None` inside is a build that was cancelled.
+    pub(super) built: OnceLock<Option<Result<Program, Unbuilt>>>,
+}
+
+pub(super) struct Unbuilt {
+    /// Safe to print.
+    why: String,
+    lacks_a_tool: bool,
+}
+
+impl From<anyhow::Error> for Unbuilt {
+    fn from(error: anyhow::Error) -> Unbuilt {
+        Unbuilt { why: format!("{error:#}"), lacks_a_tool: error.is::<Lacking>() }
+    }
 }
 
 impl Entrant {
-    pub fn new(source: Source) -> Entrant {
-        Entrant { source: Some(source), ..Entrant::default() }
+    pub fn new(source: Source, promise: Option<Promise>) -> Entrant {
+        Entrant {
+            name: source.name().into(),
+            source: Some(source),
+            promise,
+            built: OnceLock::new(),
+        }
+    }
+
+    pub fn reference(problem: &Problem) -> Entrant {
+        Entrant {
+            source: None,
+            name: problem.reference_name().into(),
+            promise: None,
+            built: OnceLock::new(),
+        }
     }
 
     pub fn name(&self) -> &[u8] {
-        self.source.as_ref().map_or(b"the built-in solver", Source::name)
+        &self.name
+    }
+
+    /// Whether it is a package's submission that cannot be judged on this machine.
+    pub fn is_excused(&self) -> bool {
+        self.promise.is_some() && matches!(self.built.get(), Some(Some(Err(it))) if it.lacks_a_tool)
     }
 
     /// The name, safe to print.
@@ -33,6 +68,6 @@ impl Entrant {
 
     /// Why it could not be built.
     pub fn build_error(&self) -> Option<&str> {
-        self.built.get()?.as_ref()?.as_ref().err().map(String::as_str)
+        self.built.get()?.as_ref()?.as_ref().err().map(|unbuilt| &*unbuilt.why)
     }
 }

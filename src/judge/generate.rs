@@ -3,23 +3,25 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::os;
 use crate::problem::{Input, Problem};
 use crate::suite::NewCases;
+use crate::text::{Reading, escape};
 use crate::workers::Workers;
 
-/// The input at `index` of a seed's, with a word on what it tests.
-pub(super) fn input(problem: &Problem, seed: u64, index: usize) -> Result<(&str, Vec<u8>)> {
-    problem.generate(seed, index).context("the problem has no generator")
-}
+/// A generator that gives nothing new so many times in a row has no more to give.
+const PATIENCE: usize = 1000;
 
 /// A generated input, validated, and its answer.
 pub(super) fn solve<'a>(problem: &Problem, text: &'a [u8]) -> Result<(Input<'a>, Vec<u8>)> {
-    let input = problem.validate(text).value.context("a generated input is not valid")?;
-    let answer = problem.answer(&input).context("the problem has no reference")?;
-    Ok((input, answer))
+    let on = |why: &str| anyhow!("{why}; the generated input is `{}`", escape::cut(text, 200));
+    let Reading { value, findings } = problem.validator.validate(text, &problem.runner)?;
+    let input = value.ok_or_else(|| on(findings.last().map_or("", |it| &it.message)))?;
+    let answer = problem.answer(&input)?.map_err(|finding| on(&finding.message))?;
+    // A checker may need no answer to compare with.
+    Ok((input, answer.unwrap_or_default()))
 }
 
 /// Adds `count` distinct cases to `folder`, or fewer if the user interrupts, and says how many.
@@ -31,22 +33,29 @@ pub fn cases(
     mut progress: impl FnMut() + Send,
 ) -> Result<usize> {
     let work = |(): &mut (), index| {
-        let (purpose, text) = input(problem, seed, index)?;
+        let (purpose, text) = problem.generate(seed, index)?;
         let (fingerprint, answer) =
             solve(problem, &text).map(|(input, answer)| (input.fingerprint(), answer))?;
         anyhow::Ok((purpose, fingerprint, text, answer))
     };
     let (mut seen, digits) = (HashSet::new(), count.to_string().len());
-    let finished = workers.in_order(usize::MAX / 2, 1, work, |_, made| {
+    let mut last_new = 0;
+    let finished = workers.in_order(usize::MAX / 2, 1, work, |index, made| {
         let added = made.and_then(|(purpose, fingerprint, text, answer)| {
             if seen.insert(fingerprint) {
                 folder.add(&format!("{:0digits$}-{purpose}", seen.len()), &text, &answer)?;
                 progress();
+                last_new = index;
             }
+            ensure!(
+                index - last_new < PATIENCE,
+                "the generator gives only {} different inputs",
+                seen.len()
+            );
             Ok(())
         });
         if added.is_err() || seen.len() >= count || os::interrupted() {
-            ControlFlow::Break(added)
+            ControlFlow::Break(if os::interrupted() { Ok(()) } else { added })
         } else {
             ControlFlow::Continue(())
         }

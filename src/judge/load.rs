@@ -84,16 +84,18 @@ pub fn load<'a>(
     let input = case.input().map(|file| readers.input.read(file, limit)).transpose()?;
     match input.unwrap_or_else(|| Err(missing_input())) {
         Ok(bytes) => {
-            let reading = problem.validate(bytes);
+            let reading = problem.validator.validate(bytes, &problem.runner)?;
             note(case.file(), reading.findings);
-            loaded.answer = reading.value.as_ref().and_then(|input| problem.answer(input));
-            loaded.input = reading.value;
+            match reading.value.as_ref().map_or(Ok(Ok(None)), |input| problem.answer(input))? {
+                Ok(answer) => (loaded.input, loaded.answer) = (reading.value, answer),
+                Err(finding) => note(case.file(), vec![finding]),
+            }
         }
         Err(finding) => note(case.file(), vec![finding]),
     }
 
     let Some(file) = case.output() else {
-        if let (Case::Pasted(_), true) = (case, problem.has_a_reference()) {
+        if let (Case::Pasted(_), true) = (case, problem.reference.is_some()) {
             loaded.expected = loaded.answer.clone().map(Cow::Owned);
         } else if case.file().is_case_file() {
             note(case.file(), vec![missing_output("this input has no expected output")]);
@@ -102,15 +104,21 @@ pub fn load<'a>(
     };
     match readers.output.read(file, limit)? {
         Ok(bytes) => {
-            let reading = problem.read_output(loaded.input.as_ref(), bytes);
+            let reading = problem.validator.read_output(loaded.input.as_ref(), bytes);
             note(file, reading.findings);
             match (&loaded.input, &reading.value, &loaded.answer) {
                 (_, None, _) => note(file, vec![missing_output("the expected output is blank")]),
                 (Some(input), Some(expected), Some(answer)) => {
-                    if let Some((finding, how)) = problem.dispute(input, (bytes, expected), answer)
-                    {
-                        note(file, vec![finding]);
-                        loaded.dispute = Some(Box::new(how));
+                    match problem.dispute(input, (bytes, expected), answer)? {
+                        Ok(None) => {}
+                        Ok(Some((finding, how))) => {
+                            note(file, vec![finding]);
+                            loaded.dispute = Some(Box::new(how));
+                        }
+                        Err(finding) => {
+                            note(file, vec![finding]);
+                            return Ok(loaded);
+                        }
                     }
                 }
                 _ => {}

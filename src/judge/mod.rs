@@ -13,6 +13,7 @@ mod outcome;
 mod run;
 pub mod stress;
 mod summary;
+mod timing;
 
 pub use entrant::Entrant;
 pub use likeness::Likeness;
@@ -20,6 +21,7 @@ pub use load::Policy;
 pub use outcome::{Head, Outcome, Verdict};
 pub use run::{Event, Judge};
 pub use summary::{Results, Summary};
+pub use timing::TRIAL_LIMIT;
 
 use anyhow::Result;
 

@@ -107,6 +107,8 @@ pub enum Verdict {
     Faulted(Fault),
     /// A finding with this code keeps the case from being judged.
     Broken(Code),
+    /// The checker failed, in these words.
+    Unchecked(String),
     /// The judge or the machine could not run the program, in these words.
     Trouble(String),
 }
@@ -127,7 +129,7 @@ impl Verdict {
                 code @ (Code::MissingOutput | Code::MissingInput | Code::JudgeError),
             ) => code.name(),
             Verdict::Broken(_) => "invalid-input",
-            Verdict::Trouble(_) => Code::JudgeError.name(),
+            Verdict::Unchecked(_) | Verdict::Trouble(_) => Code::JudgeError.name(),
         }
     }
 

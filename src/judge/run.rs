@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::diagnose::diagnose;
+use super::entrant::Unbuilt;
 use super::load::{Policy, Readers, load};
 use super::outcome::{Head, Outcome, Run, Verdict};
 use super::{Entrant, Results, Summary};
@@ -25,6 +26,8 @@ pub struct Judge<'a> {
     pub max_fail: usize,
     /// Whether trouble in running one entrant is that one's `judge-error`, and not the run's end.
     pub is_a_table: bool,
+    /// Whether a program starts in `X.files/`, where a case `X.in` has one.
+    pub is_a_package: bool,
 }
 
 /// What a run tells its reports, in order.
@@ -49,7 +52,7 @@ impl Judge<'_> {
         let built = entrant.built.get_or_init(|| {
             match self.workshop.prepare(source, self.problem.limits, self.runner) {
                 Err(_) if self.runner.is_cancelled() => None,
-                built => Some(built.map_err(|error| format!("{error:#}"))),
+                built => Some(built.map_err(Unbuilt::from)),
             }
         });
         built.as_ref()?.as_ref().ok()
@@ -79,7 +82,10 @@ impl Judge<'_> {
                 return Ok(Outcome::new(Verdict::Skipped));
             };
             let started = Instant::now();
-            let outcome = self.case(program, suite.case(index), readers)?;
+            let outcome = match self.case(program, suite.case(index), readers) {
+                Err(_) if self.runner.is_cancelled() => Outcome::new(Verdict::Skipped),
+                outcome => outcome?,
+            };
             failures.fetch_add(outcome.verdict.is_failure().into(), Relaxed);
             let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
             Ok(Outcome { time, ..outcome })
@@ -149,8 +155,11 @@ impl Judge<'_> {
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             (Some(program), _) => {
                 findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
-                match attempt(self.problem, program, &input, &expected, None, self.runner) {
-                    Err(cause) if self.is_a_table => {
+                let files = self.is_a_package.then(|| case.file().path().with_extension("files"));
+                let how =
+                    Call { folder: files.as_deref().filter(|it| it.is_dir()), ..Call::default() };
+                match attempt(self.problem, program, (&input, &expected), how, self.runner) {
+                    Err(cause) if self.is_a_table && !self.runner.is_cancelled() => {
                         Outcome::new(Verdict::Trouble(format!("{cause:#}")))
                     }
                     outcome => outcome?,
@@ -165,20 +174,21 @@ impl Judge<'_> {
 pub fn attempt(
     problem: &Problem,
     program: &Program,
-    input: &Input,
-    expected: &[u8],
-    cut_off: Option<Duration>,
+    (input, expected): (&Input, &[u8]),
+    how: Call,
     runner: &Runner,
 ) -> Result<Outcome> {
-    let call =
-        Call { input: &input.text(), expected_size: expected.len(), cut_off, ..Call::default() };
+    let call = Call { input: &input.text(), expected_size: expected.len(), ..how };
     let Some(run) = runner.run(program, call)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };
-    let verdict = match run.fault {
-        Some(fault) => Verdict::Faulted(fault),
-        None => (problem.check(input, expected, &run.stdout))
-            .map_or(Verdict::Pass, |difference| Verdict::WrongAnswer(Box::new(difference))),
+    let checked =
+        run.fault.is_none().then(|| problem.check(input, expected, &run.stdout)).transpose()?;
+    let verdict = match (run.fault, checked) {
+        (Some(fault), _) => Verdict::Faulted(fault),
+        (_, Some(Err(finding))) => Verdict::Unchecked(finding.message),
+        (_, Some(Ok(Some(difference)))) => Verdict::WrongAnswer(Box::new(difference)),
+        (_, Some(Ok(None)) | None) => Verdict::Pass,
     };
     let run = Run { usage: run.usage, stdout: Head::of(&run.stdout), stderr: run.stderr };
     Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input))

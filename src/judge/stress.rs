@@ -3,15 +3,18 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::diagnose::diagnose;
 use super::run::attempt;
 use super::{Outcome, Verdict, generate};
 use crate::problem::Problem;
-use crate::program::{Fault, Program, Runner};
+use crate::program::{Call, Fault, Program, Runner};
 use crate::snakes::hunt::{Evidence, Mistake};
 use crate::workers::Workers;
+
+/// How long the search for a shorter input goes on.
+const SEARCHING_ON: Duration = Duration::from_secs(3);
 
 pub struct Plan {
     pub seed: u64,
@@ -51,15 +54,38 @@ pub fn stress(
     workers: &Workers,
     mut progress: impl FnMut() + Send,
 ) -> Result<Stressed> {
-    let mut hunter = Hunter { problem, program, runner, workers, evidence: problem.evidence() };
-    let input_at = |index| Ok(generate::input(problem, plan.seed, index)?.1);
+    let mut hunter = Hunter {
+        problem,
+        program,
+        runner,
+        workers,
+        evidence: problem.evidence(),
+        too_long: usize::MAX,
+    };
+    let input_at = |index| Ok(problem.generate(plan.seed, index)?.1);
     let (mut tried, deadline) = (0, Deadline::Soft(Instant::now() + plan.time));
     let found = hunter.first(plan.count, input_at, deadline, |outcome| {
         tried += 1;
         progress();
         outcome.verdict.is_failure()
     })?;
-    let counterexample = found.map(|(_, trial)| hunter.study(trial, plan.time)).transpose()?;
+    let Some((mut index, mut trial)) = found else {
+        return Ok(Stressed { tried, counterexample: None });
+    };
+    // An unknown format cannot be shrunk, but a shorter input may turn up.
+    let (end, last) = (Instant::now() + plan.time.min(SEARCHING_ON), index + plan.count);
+    while !problem.is_the_game() && Instant::now() < end {
+        hunter.too_long = trial.input.len();
+        let further = |step| input_at(index + 1 + step);
+        let Some((step, shorter)) =
+            hunter
+                .first(last - index, further, Deadline::Hard(end), |it| it.verdict.is_failure())?
+        else {
+            break;
+        };
+        (index, trial) = (index + 1 + step, shorter);
+    }
+    let counterexample = Some(hunter.study(trial, plan.time)?);
     Ok(Stressed { tried, counterexample })
 }
 
@@ -76,6 +102,8 @@ struct Hunter<'a> {
     runner: &'a Runner,
     workers: &'a Workers,
     evidence: Option<Evidence>,
+    /// An input of this size or more is not worth a run.
+    too_long: usize,
 }
 
 impl Hunter<'_> {
@@ -121,15 +149,27 @@ impl Hunter<'_> {
     ) -> Result<Option<(usize, Trial)>> {
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
         let runner = self.runner.part(matches!(deadline, Deadline::Hard(_)).then_some(end));
-        let (problem, program) = (self.problem, self.program);
+        let Hunter { problem, program, too_long, .. } = *self;
         let work = |(): &mut (), index| {
             // The first input of a search always runs: "no counterexample" must rest on something.
             if index > 0 && Instant::now() >= end {
                 return Ok(None);
             }
             let text = input_at(index)?;
+            if text.len() >= too_long {
+                let (input, size, answer) = Default::default();
+                return Ok(Some(Trial {
+                    input,
+                    size,
+                    answer,
+                    outcome: Outcome::new(Verdict::Skipped),
+                }));
+            }
             let (input, answer) = generate::solve(problem, &text)?;
-            let outcome = attempt(problem, program, &input, &answer, None, &runner)?;
+            let outcome = attempt(problem, program, (&input, &answer), Call::default(), &runner)?;
+            if let Verdict::Unchecked(cause) = outcome.verdict {
+                bail!(cause);
+            }
             let ran = !matches!(outcome.verdict, Verdict::Skipped);
             Ok(ran.then(|| Trial {
                 input: input.text().into(),
@@ -149,6 +189,6 @@ impl Hunter<'_> {
                 runner.cancel();
                 ControlFlow::Break(trial.map(|trial| Some((index, trial?))))
             });
-        result.unwrap_or(Ok(None))
+        result.filter(|it| it.is_ok() || !self.runner.is_cancelled()).unwrap_or(Ok(None))
     }
 }

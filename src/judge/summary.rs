@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::baseline::Changes;
 use super::{Entrant, Likeness, Outcome, Verdict};
+use crate::problem::package::Ending;
+use crate::program::Fault;
 use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, CaseFile, Suite};
 
@@ -22,7 +24,7 @@ impl Results<'_> {
     }
 
     pub fn passed(&self) -> usize {
-        self.rows.iter().filter(|row| row.verdict() == "pass").count()
+        self.rows.iter().filter(|row| row.has_passed()).count()
     }
 
     pub fn is_all_well(&self) -> bool {
@@ -38,6 +40,7 @@ pub struct Summary<'a> {
     pub skipped: usize,
     pub time: Duration,
     pub likeness: Likeness,
+    endings: Vec<Ending>,
     pub resembles: Option<&'static Mistake>,
     pub first_failure: Option<(Case<'a>, Outcome)>,
     /// CPU time where a program ran.
@@ -47,7 +50,7 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     pub(super) fn new(entrant: &'a Entrant) -> Summary<'a> {
-        let (passed, failed, skipped, time, likeness) = Default::default();
+        let (passed, failed, skipped, time, likeness, endings) = Default::default();
         let (resembles, first_failure, slowest, hungriest) = Default::default();
         Summary {
             entrant,
@@ -56,6 +59,7 @@ impl<'a> Summary<'a> {
             skipped,
             time,
             likeness,
+            endings,
             resembles,
             first_failure,
             slowest,
@@ -69,6 +73,14 @@ impl<'a> Summary<'a> {
             Verdict::Skipped => return self.skipped += 1,
             _ => self.failed += 1,
         }
+        let ending = match outcome.verdict {
+            Verdict::Pass => Ending::Accepted,
+            Verdict::WrongAnswer(_) => Ending::WrongAnswer,
+            Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. }) => Ending::TimeLimit,
+            Verdict::Faulted(_) => Ending::RunTimeError,
+            _ => Ending::Unjudged,
+        };
+        self.endings.extend((!self.endings.contains(&ending)).then_some(ending));
         match (&outcome.run, &self.entrant.source) {
             (Some(run), _) => {
                 keep_highest(&mut self.slowest, run.usage.cpu, case.file());
@@ -88,6 +100,7 @@ impl<'a> Summary<'a> {
 
     pub fn verdict(&self) -> &'static str {
         match &self.first_failure {
+            _ if self.entrant.is_excused() => Verdict::Skipped.name(),
             _ if self.entrant.build_error().is_some() => "compile-error",
             Some((_, outcome)) => outcome.verdict.name(),
             None if self.skipped > 0 => Verdict::Skipped.name(),
@@ -96,7 +109,17 @@ impl<'a> Summary<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.failed > 0 || self.entrant.build_error().is_some()
+        match &self.entrant.promise {
+            _ if self.verdict() == Verdict::Skipped.name() => false,
+            _ if self.entrant.build_error().is_some() => true,
+            Some(promise) => !promise.is_kept_by(&self.endings),
+            None => self.failed > 0,
+        }
+    }
+
+    /// A package's submission passes by doing what its folder promises.
+    pub fn has_passed(&self) -> bool {
+        !self.has_failed() && self.verdict() != Verdict::Skipped.name()
     }
 }
 

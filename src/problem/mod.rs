@@ -1,123 +1,94 @@
 //! A problem as a value: what is a valid input, what is its answer, and what output is right.
 
-use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hasher};
+mod checker;
+pub mod helper;
+mod input;
+pub mod package;
+mod validator;
 
-use crate::program::Limits;
+use anyhow::{Context, Result, anyhow};
+
+use crate::program::{Limits, Runner};
 use crate::snakes;
 use crate::snakes::hunt::generate::{self, Boards};
 use crate::snakes::hunt::{Evidence, shrink_input};
 use crate::suite::SizeLimit;
-use crate::text::compare::{self, Difference, Mode, compare};
-use crate::text::{Finding, Reading, clean_text, normalize};
-
-const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "split it into smaller cases" };
+use crate::text::compare::{self, Difference};
+use crate::text::{Code, Finding};
+pub use checker::{Checker, Convention};
+use helper::{Helped, Helper};
+pub use input::Input;
+pub use validator::Validator;
 
 pub struct Problem {
-    validator: Validator,
-    reference: Option<Reference>,
-    generator: Option<Generator>,
-    checker: Checker,
+    pub validator: Validator,
+    pub reference: Option<Reference>,
+    pub generator: Option<Generator>,
+    pub checker: Checker,
     pub limits: Limits,
-}
-
-/// Says what an input is. The game's also reads outputs, in any of the forms that people write.
-#[derive(Clone, Copy, PartialEq)]
-enum Validator {
-    None,
-    Snakes,
+    /// Runs its programs.
+    pub runner: Runner,
 }
 
 /// Gives an input's answer.
-enum Reference {
+pub enum Reference {
     Snakes,
+    Program(Box<Helper>),
 }
 
 /// Makes inputs from a seed.
-enum Generator {
+pub enum Generator {
     Snakes(Boards),
+    Program(Box<Helper>),
 }
 
-/// Says whether an output is right.
-pub enum Checker {
-    Compare(Mode),
-}
-
-/// An input that the validator has let through.
-pub enum Input<'a> {
-    Bytes(Cow<'a, [u8]>),
-    Snakes(snakes::Input),
+/// The largest file of the game, or of any other problem.
+pub fn size_limit(is_the_game: bool) -> SizeLimit {
+    let other = SizeLimit { bytes: 256 << 20, help: "split it into smaller cases" };
+    if is_the_game { snakes::SIZE_LIMIT } else { other }
 }
 
 impl Problem {
     pub fn snakes(boards: Boards, checker: Checker, limits: Limits) -> Problem {
+        let (reference, generator) = (Some(Reference::Snakes), Some(Generator::Snakes(boards)));
         Problem {
             validator: Validator::Snakes,
-            reference: Some(Reference::Snakes),
-            generator: Some(Generator::Snakes(boards)),
+            reference,
+            generator,
             checker,
             limits,
+            runner: Runner::default(),
         }
-    }
-
-    /// One of which nothing is known but its expected outputs.
-    pub fn other(checker: Checker, limits: Limits) -> Problem {
-        Problem { validator: Validator::None, reference: None, generator: None, checker, limits }
     }
 
     pub fn is_the_game(&self) -> bool {
-        self.validator == Validator::Snakes
-    }
-
-    pub fn has_a_reference(&self) -> bool {
-        self.reference.is_some()
+        matches!(self.validator, Validator::Snakes)
     }
 
     pub fn size_limit(&self) -> SizeLimit {
-        if self.is_the_game() { snakes::SIZE_LIMIT } else { SIZE_LIMIT }
+        size_limit(self.is_the_game())
     }
 
-    /// The value is `None` for an input that no program can be judged on.
-    pub fn validate<'a>(&self, file: &'a [u8]) -> Reading<Option<Input<'a>>> {
-        match self.validator {
-            Validator::None => Reading::clean(Some(Input::Bytes(normalize(file)))),
-            Validator::Snakes => snakes::Input::read(file).map(|input| input.map(Input::Snakes)),
-        }
-    }
-
-    /// The output that an expected file stands for, or `None` if it counts as missing.
-    pub fn read_output<'a>(
-        &self,
-        input: Option<&Input>,
-        file: &'a [u8],
-    ) -> Reading<Option<Cow<'a, [u8]>>> {
-        match self.validator {
-            Validator::None => Reading::clean(Some(normalize(file))),
-            Validator::Snakes => snakes::read_answer(file, input.map_or(1, Input::parts)),
-        }
-    }
-
-    /// An input and an output in clean form, each unless it is clean already.
-    pub fn mend(&self, files: [Option<&[u8]>; 2]) -> [Option<Vec<u8>>; 2] {
-        let [input, output] = files;
-        match self.validator {
-            Validator::None => [None, None],
-            Validator::Snakes => {
-                let boards =
-                    input.and_then(|file| self.validate(file).value).map_or(1, |it| it.parts());
-                let output = output.and_then(|file| snakes::mend_answer(file, boards));
-                [input.and_then(snakes::mend_board), output]
-                    .map(|text| text.map(String::into_bytes))
-            }
+    /// What to call the reference in a report.
+    pub fn reference_name(&self) -> &str {
+        match &self.reference {
+            Some(Reference::Program(helper)) => &helper.program.name,
+            _ => "the built-in solver",
         }
     }
 
     /// `None` if there is no reference.
-    pub fn answer(&self, input: &Input) -> Option<Vec<u8>> {
-        match (&self.reference, input) {
-            (Some(Reference::Snakes), Input::Snakes(input)) => Some(input.answer()),
-            _ => None,
-        }
+    pub fn answer(&self, input: &Input) -> Helped<Option<Vec<u8>>> {
+        Ok(match (&self.reference, input) {
+            (Some(Reference::Snakes), Input::Snakes(input)) => Ok(Some(input.answer())),
+            (Some(Reference::Program(helper)), _) => {
+                let said =
+                    helper
+                        .run(("reference", &self.runner), (&[], &input.text()), |code| code == 0)?;
+                said.map(|said| Some(said.stdout))
+            }
+            _ => Ok(None),
+        })
     }
 
     /// What is wrong with an expected `file`, read as `expected`, if it disagrees with `answer`.
@@ -126,31 +97,62 @@ impl Problem {
         input: &Input,
         (file, expected): (&[u8], &[u8]),
         answer: &[u8],
-    ) -> Option<(Finding, Difference)> {
-        match input {
-            Input::Snakes(input) if expected != answer => {
-                Some((snakes::wrong_output(file, input), compare::from_answer(expected, answer)))
-            }
-            _ => None,
+    ) -> Helped<Option<(Finding, Difference)>> {
+        if let Input::Snakes(input) = input {
+            let dispute =
+                || (snakes::wrong_output(file, input), compare::from_answer(expected, answer));
+            return Ok(Ok((expected != answer).then(dispute)));
         }
+        // A checker may never read the expected file, so each side has its turn as the output.
+        let turned = match self.checker {
+            Checker::Programs(..) => self.check(input, answer, expected)?,
+            Checker::Compare(_) => Ok(None),
+        };
+        let difference = match turned {
+            Ok(None) => self.check(input, expected, answer)?,
+            other => other.map(|it| it.map(|it| compare::rejected(it.message, expected, answer))),
+        };
+        Ok(difference.map(|difference| {
+            let difference = difference?;
+            let message =
+                format!("the expected output disagrees with the reference: {}", difference.message);
+            let help = "if the reference is right, `snakejudge bless --force` writes its answer";
+            Some((Finding::new(Code::WrongOutput, message, help), difference))
+        }))
     }
 
     /// How a program's `output` is wrong, if it is.
-    pub fn check(&self, input: &Input, expected: &[u8], output: &[u8]) -> Option<Difference> {
-        let mut difference = match self.checker {
-            Checker::Compare(mode) => compare(mode, expected, output)?,
-        };
-        if let Input::Snakes(input) = input {
+    pub fn check(
+        &self,
+        input: &Input,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Helped<Option<Difference>> {
+        let mut checked = self.checker.check([&input.text(), expected, output], &self.runner)?;
+        if let (Input::Snakes(input), Ok(Some(difference))) = (input, &mut checked) {
             difference.message.insert_str(0, &input.place(difference.index));
         }
-        Some(difference)
+        Ok(checked)
     }
 
     /// The input at `index` of a seed's, with a word on what it tests.
-    pub fn generate(&self, seed: u64, index: usize) -> Option<(&'static str, Vec<u8>)> {
-        self.generator
-            .as_ref()
-            .map(|&Generator::Snakes(boards)| generate::input(boards, seed, index))
+    pub fn generate(&self, seed: u64, index: usize) -> Result<(&'static str, Vec<u8>)> {
+        match self.generator.as_ref().context("another problem needs a --generator")? {
+            &Generator::Snakes(boards) => Ok(generate::input(boards, seed, index)),
+            Generator::Program(helper) => {
+                // It fits any language's `int`, and near seeds share no input.
+                let own = (seed.wrapping_mul(1_000_003).wrapping_add(index as u64) % (1 << 31))
+                    .to_string();
+                let said =
+                    helper.run(("generator", &self.runner), (&[(&own).into()], b""), |code| {
+                        code == 0
+                    })?;
+                Ok((
+                    "generated",
+                    said.map_err(|it| anyhow!("{}, on the seed {own}", it.message))?.stdout,
+                ))
+            }
+        }
     }
 
     /// Makes an input smaller for as long as `pick` chooses one of the valid candidates.
@@ -172,64 +174,5 @@ impl Problem {
     /// A record of a program's answers, if there are known mistakes to hold them against.
     pub fn evidence(&self) -> Option<Evidence> {
         self.is_the_game().then(Evidence::default)
-    }
-}
-
-impl Input<'_> {
-    /// What a program is given.
-    pub fn text(&self) -> Cow<'_, [u8]> {
-        match self {
-            Input::Bytes(bytes) => Cow::Borrowed(bytes),
-            Input::Snakes(input) => input.text().into(),
-        }
-    }
-
-    /// How many answers it asks for, where the problem knows.
-    fn parts(&self) -> usize {
-        match self {
-            Input::Bytes(_) => 1,
-            Input::Snakes(input) => input.boards().len(),
-        }
-    }
-
-    /// Words that show the answer to be right, at the place of a `difference`.
-    pub fn proof(&self, difference: &Difference) -> Option<String> {
-        match self {
-            Input::Bytes(_) => None,
-            Input::Snakes(input) => input.proof(difference.index),
-        }
-    }
-
-    /// The input and the output of each case that another judge should get for this one.
-    pub fn clean_copies(&self, expected: &[u8]) -> Vec<[Vec<u8>; 2]> {
-        match self {
-            Input::Bytes(bytes) => {
-                vec![[bytes, expected].map(|file| clean_text(file).into_owned())]
-            }
-            Input::Snakes(input) => {
-                let alone = input.boards().iter().cloned().map(snakes::Input::One);
-                alone.map(|input| [input.text(), input.answer()]).collect()
-            }
-        }
-    }
-
-    /// Such as "3 jumps".
-    pub fn size(&self) -> String {
-        match self {
-            Input::Bytes(bytes) => crate::text::words::count(bytes.len(), "byte"),
-            Input::Snakes(input) => input.size(),
-        }
-    }
-
-    /// What two inputs share if they test the same.
-    pub fn fingerprint(&self) -> Box<[u8]> {
-        match self {
-            Input::Bytes(bytes) => {
-                let mut hasher = DefaultHasher::new();
-                hasher.write(bytes);
-                hasher.finish().to_le_bytes().into()
-            }
-            Input::Snakes(input) => input.fingerprint(),
-        }
     }
 }

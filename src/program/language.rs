@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 use crate::os::Variable;
 
 /// Time and MB: the problem's own limits.
@@ -196,6 +198,26 @@ impl Language {
             recipe: Recipe::Commands { build: keep(build), run: keep(run) },
             ..replaced
         }
+    }
+
+    /// Python 2, if the source is in it: by its `#!` line, or else by words that only it has.
+    pub fn or_python_2(self, source: &[u8]) -> Language {
+        let first =
+            source.lines().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
+        let is_old = |line: &[u8]| {
+            let statement = line.trim_ascii().strip_prefix(b"print ").map(<[u8]>::trim_ascii);
+            statement.is_some_and(|rest| !rest.starts_with(b"(") && !rest.starts_with(b"="))
+                || ["raw_input(", "xrange("].iter().any(|word| line.contains_str(word))
+        };
+        let is_2 = first.contains_str("python2")
+            || (!first.contains_str("python3") && source.lines().any(is_old));
+        let old =
+            Language { tools: &["python2", "python2.7", "pypy2"], install: "Python 2", ..self };
+        if is_2 && matches!(self.recipe, Recipe::Python) { old } else { self }
+    }
+
+    pub fn is_like(&self, other: &Language) -> bool {
+        self.endings == other.endings
     }
 
     /// By the file's ending, in its own letter case if one has it so.

@@ -1,6 +1,7 @@
 //! A user's solution: building it, and running it under a judge's limits.
 
 mod build;
+mod bundle;
 mod c;
 mod cache;
 mod folder;
@@ -12,17 +13,19 @@ mod tool;
 mod workshop;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Usage};
-use crate::text::escape;
+use crate::text::{escape, style};
 pub use folder::{files_in, solutions_in};
 pub use language::Language;
 pub use runner::{Call, Runner};
+pub use tool::{Lacking, complaint};
 pub use workshop::Workshop;
 
 /// The words of a command, from strings and paths. `..list` stands for all of a list's.
@@ -96,6 +99,26 @@ pub enum Fault {
     Crash(Exit),
 }
 
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match *self {
+            Fault::Output { limit } => format!("printed more than {}", style::megabytes(limit)),
+            Fault::Memory { limit } => {
+                format!("needed more than {} of memory", style::megabytes(limit))
+            }
+            Fault::Cpu { limit } => format!("used more than {} of CPU time", style::seconds(limit)),
+            Fault::Clock { limit } => {
+                format!(
+                    "still running after {} on the clock, mostly waiting",
+                    style::seconds(limit)
+                )
+            }
+            Fault::Crash(Exit::Code(code)) => format!("exited with code {code}"),
+            Fault::Crash(Exit::Killed(ref how)) => how.clone(),
+        })
+    }
+}
+
 /// A command that is ready to run, with its limits.
 pub struct Program {
     /// Safe to print.
@@ -109,6 +132,8 @@ pub struct Program {
     /// What the language's runtime prints when it reaches the memory limit by its own count.
     out_of_memory: Option<&'static str>,
     built: Option<cache::Built>,
+    /// The copy of a folder that it runs from, which is deleted when this is dropped.
+    _copy: Option<cache::Built>,
     /// See [`build::Runnable::idle`].
     idle: Option<Vec<OsString>>,
     /// Set once the idle runtime has been seen to work.
@@ -132,6 +157,7 @@ impl Program {
             time_limit,
             out_of_memory: None,
             built: None,
+            _copy: None,
             idle: None,
             runtime_works: AtomicBool::new(false),
         }
@@ -148,6 +174,15 @@ impl Program {
 
     fn job(&self, call: Call) -> Job {
         let mut job = self.job.clone();
+        if let Some(folder) = call.folder {
+            let own = job.words.iter_mut().filter(|word| {
+                self.files.iter().any(|file| Path::new(word).ends_with(file) && file.is_file())
+            });
+            own.for_each(|word| {
+                *word = std::path::absolute(&word).map_or(word.clone(), Into::into)
+            });
+            job.folder = Some(folder.into());
+        }
         job.words.extend_from_slice(call.arguments);
         job.limits.output = job.limits.output.max(2 * call.expected_size as u64);
         job.limits.cpu = job.limits.cpu.min(call.cut_off.unwrap_or(Duration::MAX));

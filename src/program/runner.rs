@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
@@ -22,6 +23,8 @@ pub struct Call<'a> {
     pub input: &'a [u8],
     /// The size of a right output. The limit on output is never near it.
     pub expected_size: usize,
+    /// Where it starts, if not in the current folder.
+    pub folder: Option<&'a Path>,
     /// A limit on CPU time for this run alone, if it is under the program's.
     pub cut_off: Option<Duration>,
 }
@@ -147,6 +150,8 @@ impl Runner {
                 format!("it crashed under a `{limit}` that is below the judge's own limits")
             }
             _ if !matches!(fault, Fault::Crash(_)) => return Ok(None),
+            // The two answers of a Kattis validator, which no broken runtime gives.
+            _ if matches!(run.exit, Exit::Code(42 | 43)) => return Ok(None),
             _ if program.built.as_ref().is_some_and(|built| !built.is_intact()) => {
                 "its build was changed or deleted during the run; the next run rebuilds it".into()
             }

@@ -23,6 +23,18 @@ const STACK: u64 = 64 << 20;
 const LINES_SHOWN: usize = 60;
 const LINE_LENGTH: usize = 300;
 
+/// The error for a program that may be sound, but needs what this machine or the judge lacks.
+#[derive(Debug)]
+pub struct Lacking(pub String);
+
+impl std::fmt::Display for Lacking {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Lacking {}
+
 pub struct Tool<'a> {
     pub path: PathBuf,
     language: &'a Language,
@@ -33,7 +45,10 @@ impl<'a> Tool<'a> {
     pub fn find(names: &[&str], language: &'a Language, runner: &'a Runner) -> Result<Tool<'a>> {
         match names.iter().find_map(|name| which::which(name).ok()) {
             Some(path) => Ok(Tool { path, language, runner }),
-            None => bail!("`{}` is not on PATH: install {}", names[0], language.install),
+            None => bail!(Lacking(format!(
+                "`{}` is not on PATH: install {}",
+                names[0], language.install
+            ))),
         }
     }
 

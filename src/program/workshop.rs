@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::build::{self, Runnable};
 use super::language::{NATIVE_LIMITS, Recipe};
-use super::{Language, Limits, Program, Runner, Source};
+use super::{Lacking, Language, Limits, Program, Runner, Source};
 use crate::os;
 use crate::suite::{is_compiled, start_of};
 use crate::text::escape;
@@ -23,6 +23,8 @@ pub struct Workshop {
     /// For the compiler, after its usual ones.
     pub flags: Vec<String>,
     pub sanitize: bool,
+    /// Whether a `.py` file may be in Python 2, as in a legacy package.
+    pub knows_python_2: bool,
 }
 
 impl Workshop {
@@ -30,6 +32,11 @@ impl Workshop {
     pub fn prepare(&self, source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
         os::refuse_if_unsupported()?;
         let language = match source {
+            Source::File(path) if path.is_dir() => {
+                return self.prepare_folder(path, limits, runner);
+            }
+            Source::File(path) if self.knows_python_2 => Language::of(path, &self.languages)
+                .map(|it| it.or_python_2(&start_of(path, 1 << 20))),
             Source::File(path) => Language::of(path, &self.languages),
             Source::Command(_) => None,
         };
@@ -79,7 +86,7 @@ fn executable(path: &Path) -> Result<OsString> {
     let local = Path::new(".").join(path);
     which::which(&local).map_err(|_| {
         let ending = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
-        anyhow!(
+        Lacking(format!(
             "{shown} is not executable, and is not source in {}\n\
              To add its language, put lines like these in snakejudge.toml:\n\n\
              [languages.{ending}]\n\
@@ -87,7 +94,7 @@ fn executable(path: &Path) -> Result<OsString> {
              run = \"{{out}}\"\n\n\
              or, for an interpreter, only run = \"INTERPRETER {{source}}\"",
             Language::endings()
-        )
+        ))
     })?;
     let start = start_of(path, 256);
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();

@@ -9,12 +9,11 @@ use similar::{ChangeTag, DiffTag};
 
 use super::{snippet, stderr};
 use crate::judge::{Entrant, Head, Outcome, Summary, Verdict};
-use crate::os::Exit;
-use crate::program::{Fault, Source};
+use crate::program::Source;
 use crate::snakes::hunt::Mistake;
 use crate::suite::Case;
 use crate::text::compare::Difference;
-use crate::text::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use crate::text::style::{BAD, FAINT, GOOD, STRONG, paint};
 use crate::text::{Severity, escape};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
@@ -59,8 +58,8 @@ pub fn in_words(verdict: &str) -> String {
 /// One line that says what went wrong, and whose fault it is.
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
-        (Verdict::Trouble(cause), _) => cause.replace('\n', " "),
-        (Verdict::Faulted(fault), _) => describe(fault),
+        (Verdict::Unchecked(cause) | Verdict::Trouble(cause), _) => cause.replace('\n', " "),
+        (Verdict::Faulted(fault), _) => fault.to_string(),
         (Verdict::BadExpected(_), Some(cause)) => {
             format!("{}; the file is at fault, not the program", cause.message)
         }
@@ -68,21 +67,6 @@ pub fn message(outcome: &Outcome) -> String {
         (verdict, None) => {
             verdict.difference().map(|difference| difference.message.clone()).unwrap_or_default()
         }
-    }
-}
-
-fn describe(fault: &Fault) -> String {
-    match *fault {
-        Fault::Output { limit } => format!("printed more than {}", style::megabytes(limit)),
-        Fault::Memory { limit } => {
-            format!("needed more than {} of memory", style::megabytes(limit))
-        }
-        Fault::Cpu { limit } => format!("used more than {} of CPU time", style::seconds(limit)),
-        Fault::Clock { limit } => {
-            format!("still running after {} on the clock, mostly waiting", style::seconds(limit))
-        }
-        Fault::Crash(Exit::Code(code)) => format!("exited with code {code}"),
-        Fault::Crash(Exit::Killed(ref how)) => how.clone(),
     }
 }
 
@@ -131,7 +115,11 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) ->
     let mut text = String::new();
     if let Some(difference) = outcome.verdict.difference() {
         let from = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
-        let whose = if outcome.run.is_some() { "" } else { " (the built-in solver)" };
+        let whose = match (&outcome.run, &outcome.proof) {
+            (Some(_), _) => "",
+            (None, Some(_)) => " (the built-in solver)",
+            (None, None) => " (the reference)",
+        };
         text += &format!(
             "{}\n{}\n{}",
             paint(BAD, format!("--- expected{from}")),

@@ -182,7 +182,9 @@ impl Reporter for Github {
     fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
         let (name, why) = (row.entrant.name(), summary::why(row));
         let error = row.entrant.build_error();
-        if let Some(message) = why.as_ref().filter(|_| error.is_some() || self.solutions.is_some())
+        if let Some(message) = why
+            .as_ref()
+            .filter(|_| row.has_failed() && (error.is_some() || self.solutions.is_some()))
             && self.errors.count_one()
         {
             let file = escape::path(path_of(name).file_name().unwrap_or_default().as_ref());

@@ -311,7 +311,9 @@ impl Reporter for Json {
                 ("message", json!(message.unwrap_or_default())),
                 ("summary", self.totals(row, row.time)),
             ];
-            Stream::end(sink(&mut self.file, out), &fields)?;
+            let expected =
+                row.entrant.promise.as_ref().map(|promise| ("expected", json!(promise.folder)));
+            Stream::end(sink(&mut self.file, out), &[&fields[..], expected.as_slice()].concat())?;
         }
         Ok(())
     }

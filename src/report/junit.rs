@@ -100,6 +100,8 @@ impl Junit {
         }
         let (shape, room) = match table {
             None => (Shape::One, BUDGET - needed),
+            // A package's submission is right to fail.
+            Some(all) if all.iter().any(|it| it.promise.is_some()) => (Shape::Rows, BUDGET),
             Some(_) if needed < BUDGET => (Shape::Table, BUDGET - needed),
             Some(_) => (Shape::Rows, BUDGET),
         };
@@ -130,8 +132,14 @@ impl Junit {
             ("file", &class),
         ]);
         self.tests += 1;
-        match summary::why(row) {
-            None => test.write_empty()?,
+        match summary::why(row).filter(|_| row.has_failed()) {
+            None if row.has_passed() => test.write_empty()?,
+            None => {
+                self.skipped += 1;
+                test.write_inner_content(|xml| {
+                    xml.create_element("skipped").write_empty().map(drop)
+                })?
+            }
             Some(why) => test.write_inner_content(|xml| {
                 *if error.is_some() { &mut self.errors } else { &mut self.failures } += 1;
                 xml.create_element(if error.is_some() { "error" } else { "failure" })
@@ -221,7 +229,10 @@ impl Junit {
 
 /// In JUnit's terms a failure is a wrong result, and an error a test that could not run.
 fn is_error(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::Broken(_) | Verdict::BadExpected(_) | Verdict::Trouble(_))
+    matches!(
+        outcome.verdict,
+        Verdict::Broken(_) | Verdict::BadExpected(_) | Verdict::Unchecked(_) | Verdict::Trouble(_)
+    )
 }
 
 impl Reporter for Junit {

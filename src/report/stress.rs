@@ -1,31 +1,45 @@
 //! What `stress` found.
 
+use bstr::ByteSlice;
 use serde_json::json;
 
 use super::failure::Room;
 use super::{Console, failure, json};
 use crate::judge::stress::{Counterexample, Stressed, Trial};
+use crate::problem::Problem;
 use crate::text::compare::sample;
 use crate::text::escape;
 use crate::text::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
 use crate::text::words::count;
 
-pub fn human(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
+pub fn human(
+    out: &mut Console,
+    (problem, seed): (&Problem, u64),
+    stressed: &Stressed,
+    saved: Option<&[u8]>,
+) {
+    let noun = if problem.is_the_game() { "board" } else { "input" };
     let Some(Counterexample { trial, minimal, resembles }) = &stressed.counterexample else {
         let verdict = match stressed.tried {
-            0 => paint(DOUBT, "stopped before the first board"),
-            tried => paint(GOOD, format!("no counterexample in {}", count(tried, "board"))),
+            0 => paint(DOUBT, format!("stopped before the first {noun}")),
+            tried => paint(GOOD, format!("no counterexample in {}", count(tried, noun))),
         };
         out.line(format_args!("{verdict} (seed {seed})"));
         return;
     };
     let Trial { input, size, outcome, .. } = trial;
-    let shrunk = if *minimal { "shrunk" } else { "shrunk as far as time allowed," };
+    let shrunk = match (problem.is_the_game(), minimal) {
+        (true, true) => "shrunk to",
+        (true, false) => "shrunk as far as time allowed, to",
+        (false, _) => "and the shortest found has",
+    };
     out.line(format_args!(
-        "counterexample on board {} (seed {seed}), {shrunk} to {}:\n",
+        "counterexample on {noun} {} (seed {seed}), {shrunk} {}:\n",
         stressed.tried, size
     ));
-    out.line(indent(&String::from_utf8_lossy(input)));
+    let mut lines = input.lines().map(|line| escape::cut(line, 200) + "\n");
+    let shown: String = lines.by_ref().take(50).collect();
+    out.line(indent(&(shown + lines.next().map_or("", |_| "…"))));
     out.line(format_args!(
         "{}: {}",
         paint(BAD.bold(), failure::verdict(outcome)),

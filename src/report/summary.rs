@@ -71,12 +71,21 @@ pub fn why(row: &Summary) -> Option<String> {
     let first = row.first_failure.as_ref();
     let first = first
         .map(|(case, outcome)| format!("{}: {}", case.file().shown(), failure::message(outcome)));
-    row.entrant.build_error().map(|error| first_error(error).trim().to_owned()).or(first)
+    let why = row.entrant.build_error().map(|error| first_error(error).trim().to_owned()).or(first);
+    match &row.entrant.promise {
+        Some(promise) if row.has_failed() => Some(format!(
+            "not as filed under {}: {}",
+            escape::text(&promise.folder),
+            why.as_deref().unwrap_or("every case passes")
+        )),
+        _ => why,
+    }
 }
 
 fn first_error(complaint: &str) -> &str {
     let is_it = |line: &&str| line.contains("error") || line.contains("Error");
-    complaint.lines().skip(1).find(is_it).or(complaint.lines().nth(1)).unwrap_or(complaint)
+    let (first, rest) = complaint.split_once("says:\n").unwrap_or((complaint, ""));
+    rest.lines().find(is_it).or(rest.lines().next()).or(first.lines().next()).unwrap_or_default()
 }
 
 /// The line of `file` at which a compiler's complaint points.

@@ -27,9 +27,9 @@ impl Reporter for Table {
         if self.verbosity == Verbosity::Quiet && !row.has_failed() {
             return Ok(());
         }
-        let color = match (row.has_failed(), row.skipped) {
+        let color = match (row.has_failed(), row.has_passed()) {
             (true, _) => BAD.bold(),
-            (_, 0) => GOOD,
+            (_, true) => GOOD,
             _ => DOUBT,
         };
         out.line(format_args!(
@@ -40,6 +40,9 @@ impl Reporter for Table {
             row.hungriest.map(|(peak, _)| style::megabytes(peak)).unwrap_or_default(),
             row.entrant.shown()
         ));
+        if row.has_passed() && self.verbosity != Verbosity::Verbose {
+            return Ok(());
+        }
         let more = match (&row.first_failure, row.entrant.build_error()) {
             _ if self.verbosity != Verbosity::Verbose => None,
             (Some((case, outcome)), _) => {

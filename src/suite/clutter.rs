@@ -23,7 +23,7 @@ const ENDINGS: [(FileType, &str); 5] = [
     ),
     (
         FileType::Other,
-        "md markdown rst adoc tex htm html css pdf doc docx hwp odt rtf ppt pptx ipynb \
+        "desc hint sty ftl md markdown rst adoc tex htm html css pdf doc docx hwp odt rtf ppt pptx ipynb \
          bmp eps gif ico jpeg jpg mp png svg webp \
          cfg cmake conf csproj gradle iml ini json lock mod properties sln sum toml xml yaml yml \
          class dll dylib exe jar o obj pdb pyc so",

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::tolerance::{Tolerance, errors};
 use super::{chars, escape};
 
 /// How much of two outputs is kept around their first difference.
@@ -18,6 +19,44 @@ pub enum Mode {
     Tokens,
     Lines,
     Exact,
+}
+
+/// What may differ between an output and the expected one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+}
+
+impl Comparison {
+    fn matches(&self, wanted: &[u8], got: &[u8]) -> bool {
+        let token = |wanted: &[u8], got: &[u8]| {
+            wanted == got
+                || (self.ignore_case && wanted.eq_ignore_ascii_case(got))
+                || self.tolerance.is_some_and(|tolerance| tolerance.allows(wanted, got))
+        };
+        if self.mode == Mode::Tokens || wanted == got {
+            return token(wanted, got);
+        }
+        // The tokens of a line and the gaps between them, in turn.
+        let runs = |line| {
+            <[u8]>::chunk_by(line, |a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
+        };
+        runs(wanted).count() == runs(got).count()
+            && runs(wanted).zip(runs(got)).all(|(a, b)| token(a, b))
+    }
+
+    /// For two numbers under a tolerance, how far off they are.
+    fn error(&self, wanted: &[u8], got: &[u8]) -> String {
+        match self.tolerance.and(errors(wanted, got)) {
+            Some((absolute, relative)) if relative.is_finite() => {
+                format!(": off by {absolute:.2e}, or {relative:.2e} of the expected")
+            }
+            Some((absolute, _)) => format!(": off by {absolute:.2e}"),
+            None => String::new(),
+        }
+    }
 }
 
 /// How two outputs differ. It is small however large they are.
@@ -47,7 +86,8 @@ pub fn sample(output: &[u8]) -> String {
     String::from_utf8_lossy(head).into_owned() + ellipsis
 }
 
-pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+pub fn compare(how: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+    let mode = how.mode;
     if expected == actual {
         return None;
     }
@@ -56,8 +96,8 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
     let (wanted, got) = loop {
         match (wanted.next(), got.next()) {
             (None, None) => return None,
-            (wanted, got) if wanted != got => break (wanted, got),
-            _ => index += 1,
+            (Some(wanted), Some(got)) if how.matches(wanted, got) => index += 1,
+            unlike => break unlike,
         }
     };
 
@@ -78,10 +118,11 @@ pub fn compare(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Difference>
         (None, got) => format!("{place}extra output: {}", show(got.unwrap_or_default())),
         (Some(wanted), Some(got)) => {
             format!(
-                "{place}expected {}, got {}{}",
+                "{place}expected {}, got {}{}{}",
                 show(wanted),
                 show(got),
-                look_alike(wanted, got)
+                look_alike(wanted, got),
+                how.error(wanted, got)
             )
         }
     };
@@ -103,6 +144,12 @@ pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
         expected: excerpt(Mode::Lines, expected, same.iter().sum()),
         actual: excerpt(Mode::Lines, answer, same.iter().sum()),
     }
+}
+
+/// The starts of two outputs, of which a checker has said this.
+pub fn rejected(message: String, expected: &[u8], actual: &[u8]) -> Difference {
+    let [expected, actual] = [expected, actual].map(|output| excerpt(Mode::Lines, output, 0));
+    Difference { message, index: 0, expected, actual }
 }
 
 /// The parts of an output that must be equal, in order.

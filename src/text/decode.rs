@@ -15,6 +15,20 @@ pub enum Encoding {
     Unknown,
 }
 
+impl Encoding {
+    /// Why it is not plain UTF-8.
+    pub fn complaint(self) -> &'static str {
+        match self {
+            Encoding::Utf8 | Encoding::Utf8WithMark => {
+                "the file starts with an invisible byte-order mark (U+FEFF)"
+            }
+            Encoding::Utf16 => "the file is saved as UTF-16",
+            Encoding::Cp949 => "the file is saved as CP949",
+            Encoding::Unknown => "the file holds bytes that are not UTF-8, UTF-16 or CP949",
+        }
+    }
+}
+
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
     if let Some((codec, mark)) = Codec::for_bom(bytes) {
         let (text, damaged) = codec.decode_without_bom_handling(&bytes[mark..]);
@@ -45,6 +59,10 @@ pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
 pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
     match decode(bytes) {
         (text, Encoding::Utf8) if !text.contains('\r') => bytes.into(),
+        // Latin-1 can pass for the rarer part of CP949, which pairs a high byte with a low one.
+        (_, Encoding::Cp949) if bytes.split(u8::is_ascii).any(|run| run.len() % 2 == 1) => {
+            bytes.into()
+        }
         (text, encoding) if encoding == Encoding::Unknown || text.contains('\0') => bytes.into(),
         (text, _) => text.replace("\r\n", "\n").replace('\r', "\n").into_bytes().into(),
     }

@@ -6,10 +6,12 @@ mod decode;
 pub mod escape;
 mod finding;
 pub mod style;
+mod tolerance;
 pub mod words;
 
 pub use decode::{Encoding, clean_text, decode, lines, normalize};
 pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Severity, Span};
+pub use tolerance::Tolerance;
 
 #[cfg(test)]
 pub mod tests;

@@ -100,8 +100,13 @@ fn what_the_machine_did_is_never_a_verdict() {
 #[test]
 fn each_run_has_its_arguments_and_room_for_its_answer() {
     let (runner, script) = scripted(vec![took(1, 0, 1), took(1, 0, 1)], None);
-    let call =
-        Call { cut_off: None, arguments: &["7".into()], input: b"", expected_size: 100 << 20 };
+    let call = Call {
+        cut_off: None,
+        folder: None,
+        arguments: &["7".into()],
+        input: b"",
+        expected_size: 100 << 20,
+    };
     for call in [call, Call::default()] {
         runner.run(&program(), call).unwrap();
     }

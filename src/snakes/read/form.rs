@@ -78,17 +78,7 @@ impl Form {
         const SPLIT: &str = "solutions that split a line on single spaces can break on it";
         const EXACT: &str = "solutions cope, but a byte-for-byte comparison does not";
         let (code, message, harm) = match self {
-            Form::Encoding(encoding) => {
-                let message = match encoding {
-                    Encoding::Utf8 | Encoding::Utf8WithMark => {
-                        "the file starts with an invisible byte-order mark (U+FEFF)"
-                    }
-                    Encoding::Utf16 => "the file is saved as UTF-16",
-                    Encoding::Cp949 => "the file is saved as CP949",
-                    Encoding::Unknown => "the file holds bytes that are not UTF-8, UTF-16 or CP949",
-                };
-                (Code::Encoding, message, MISREAD)
-            }
+            Form::Encoding(encoding) => (Code::Encoding, encoding.complaint(), MISREAD),
             Form::Crlf => (Code::LineEnding, "the line ends in CRLF", EXACT),
             Form::Cr => (Code::LineEnding, "the line ends in a bare carriage return (CR)", BY_LINE),
             Form::NoFinalNewline => (Code::LineEnding, "the last line has no newline", EXACT),

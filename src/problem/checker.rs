@@ -1,0 +1,92 @@
+//! What says whether an output is right.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Context;
+use tempfile::TempDir;
+
+use super::helper::{Helped, Helper, one_line};
+use crate::program::Runner;
+use crate::suite::start_of;
+use crate::text::compare::{Comparison, Difference, compare, rejected};
+
+pub enum Checker {
+    Compare(Comparison),
+    /// Programs that must all accept, and the scratch folders that no call is using.
+    Programs(Vec<Helper>, Convention, Mutex<Vec<TempDir>>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Convention {
+    /// `INPUT OUTPUT EXPECTED`. Exit 0 accepts, and 1, 2, 4 and 8 reject.
+    Testlib,
+    /// `INPUT EXPECTED FEEDBACK/ < OUTPUT`. Exit 42 accepts, and 43 rejects.
+    Kattis,
+}
+
+impl Checker {
+    pub fn programs(helpers: Vec<Helper>, convention: Convention) -> Checker {
+        Checker::Programs(helpers, convention, Mutex::default())
+    }
+
+    /// How `output` is wrong, if it is.
+    pub fn check(
+        &self,
+        [input, expected, output]: [&[u8]; 3],
+        runner: &Runner,
+    ) -> Helped<Option<Difference>> {
+        let (helpers, convention, folders) = match self {
+            Checker::Compare(how) => return Ok(Ok(compare(how, expected, output))),
+            Checker::Programs(helpers, convention, folders) => (helpers, convention, folders),
+        };
+        const NO_ROOM: &str = "cannot write the checker's files";
+        let idle = || folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let folder = spare.map_or_else(TempDir::new, Ok).context(NO_ROOM)?;
+        let file = |name: &str, text: &[u8]| {
+            let path = folder.path().join(name);
+            // Emptying a file first would make some file systems write it to disk.
+            let mut file = File::options().write(true).create(true).truncate(false).open(&path)?;
+            file.write_all(text)
+                .and_then(|()| file.set_len(text.len() as u64))
+                .map(|()| path.into())
+        };
+        let feedback = folder.path().join("feedback/");
+        for helper in helpers {
+            let (files, stdin, accepts, rejects): (_, &[u8], _, &[i32]) = match convention {
+                Convention::Testlib => (
+                    [file("input", input), file("output", output), file("expected", expected)],
+                    b"",
+                    0,
+                    &[1, 2, 4, 8],
+                ),
+                Convention::Kattis => {
+                    let _ = fs::remove_dir_all(&feedback);
+                    let feedback = fs::create_dir(&feedback).map(|()| feedback.clone().into());
+                    (
+                        [file("input", input), file("expected", expected), feedback],
+                        output,
+                        42,
+                        &[43],
+                    )
+                }
+            };
+            let files = files.into_iter().collect::<Result<Vec<_>, _>>().context(NO_ROOM)?;
+            let listed = |code| code == accepts || rejects.contains(&code);
+            match helper.run(("checker", runner), (&files, stdin), listed)? {
+                Ok(said) if said.code == accepts => {}
+                Ok(said) => {
+                    let filed = one_line(&start_of(&feedback.join("judgemessage.txt"), 4096));
+                    let message = [filed, said.words(), "the checker rejects it".into()];
+                    let message = message.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
+                    return Ok(Ok(Some(rejected(message, expected, output))));
+                }
+                Err(finding) => return Ok(Err(finding)),
+            }
+        }
+        idle().push(folder);
+        Ok(Ok(None))
+    }
+}

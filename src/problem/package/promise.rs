@@ -1,0 +1,88 @@
+//! What a package says that each of its submissions does.
+
+use serde_json::Value;
+
+/// How a run ends, in the format's terms.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    /// Also the limits on memory and output.
+    RunTimeError,
+    /// The case or the checker is at fault, which no promise allows.
+    Unjudged,
+}
+
+use Ending::{Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
+
+const NAMES: [(&str, Ending); 4] = [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
+const ANY: &[Ending] = &[AC, WA, TLE, RTE];
+
+/// A folder, the endings that it permits, those of legacy packages, and those of which it needs one.
+const FOLDERS: [(&str, [&[Ending]; 3]); 6] = [
+    ("accepted", [&[AC], &[AC], &[AC]]),
+    ("wrong_answer", [&[AC, WA], &[AC, WA], &[WA]]),
+    ("time_limit_exceeded", [&[AC, TLE], &[AC, WA, TLE], &[TLE]]),
+    ("run_time_error", [&[AC, RTE], ANY, &[RTE]]),
+    ("rejected", [ANY, ANY, &[WA, TLE, RTE]]),
+    ("brute_force", [&[AC, TLE, RTE], &[AC, TLE, RTE], &[TLE, RTE]]),
+];
+
+#[derive(Clone)]
+pub struct Promise {
+    pub folder: String,
+    /// The endings that are permitted and those of which one is required, for each of its rules.
+    rules: Vec<[Vec<Ending>; 2]>,
+}
+
+impl Promise {
+    /// For the submission `name` in `folder`, with the rules of `submissions.yaml`, if any applies.
+    pub fn of(folder: &str, name: &str, is_legacy: bool, file: &Value) -> Option<Promise> {
+        let rule = |entry: &Value, usual: [&[Ending]; 2]| {
+            let ending =
+                |name: &Value| NAMES.iter().find(|(known, _)| name == known).map(|it| it.1);
+            let list = |key: &str| Some(entry[key].as_array()?.iter().filter_map(ending).collect());
+            [("permitted", usual[0]), ("required", usual[1])]
+                .map(|(key, usual)| list(key).unwrap_or(usual.to_vec()))
+        };
+        let usual = FOLDERS.iter().find(|(known, _)| *known == folder);
+        let usual =
+            usual.map(|(_, lists)| rule(&file[folder], [lists[usize::from(is_legacy)], lists[2]]));
+        let applies = |(pattern, entry): &(&String, &Value)| {
+            let (outer, inner) = pattern.split_once('/').unwrap_or((pattern, "*"));
+            (*pattern != folder || usual.is_none())
+                && matches(outer, folder)
+                && matches(inner, name)
+                && ["permitted", "required"].iter().any(|key| entry[key].is_array())
+        };
+        let more = file
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(applies)
+            .map(|(_, entry)| rule(entry, [ANY, ANY]));
+        let rules: Vec<_> = usual.clone().into_iter().chain(more).collect();
+        (!rules.is_empty()).then(|| Promise { folder: folder.into(), rules })
+    }
+
+    pub fn is_kept_by(&self, endings: &[Ending]) -> bool {
+        self.rules.iter().all(|[permitted, required]| {
+            endings.iter().all(|it| permitted.contains(it))
+                && endings.iter().any(|it| required.contains(it))
+        })
+    }
+}
+
+/// The format's patterns have `*` and `{a,b}`.
+fn matches(pattern: &str, name: &str) -> bool {
+    if let Some((before, rest)) = pattern.split_once('{')
+        && let Some((choices, after)) = rest.split_once('}')
+    {
+        return choices.split(',').any(|choice| matches(&[before, choice, after].concat(), name));
+    }
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    middle.split('*').fold(inside, |left, part| Some(left?.split_once(part)?.1)).is_some()
+}

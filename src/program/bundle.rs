@@ -1,0 +1,95 @@
+//! A program that is a folder of files, as in a Kattis package.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::language::Recipe;
+use super::{
+    Call, Lacking, Language, Limits, Program, Runner, Source, Workshop, cache, complaint, files_in,
+    java, words,
+};
+use crate::suite::looks_like_source;
+use crate::text::escape;
+
+impl Workshop {
+    pub(super) fn prepare_folder(
+        &self,
+        folder: &Path,
+        limits: Limits,
+        runner: &Runner,
+    ) -> Result<Program> {
+        let mut files = files_in(folder)?;
+        files.sort();
+        if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
+            return self.prepare_scripted(folder, &files, limits, runner);
+        }
+        let language = |path: &Path| Language::of(path, &self.languages);
+        let is_a_header = |path: &Path| path.extension().is_some_and(|it| it == "h" || it == "hpp");
+        files.retain(|path| {
+            language(path).is_some() || (looks_like_source(path) && !is_a_header(path))
+        });
+        let serving = java::helpers(&files);
+        files.retain(|path| !serving.contains(path));
+        let known = files.first().and_then(|first| language(first));
+        let known = known.filter(|it| {
+            files.iter().all(|path| language(path).is_some_and(|other| other.is_like(it)))
+        });
+        let is_main = |path: &&PathBuf| {
+            path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
+        };
+
+        let mut workshop = self.clone();
+        let entry =
+            match (known.map(|language| language.recipe), &files[..], files.iter().find(is_main)) {
+                (Some(_), [only], _) => only,
+                (Some(Recipe::C { .. }), [first, others @ ..], _) => {
+                    workshop.flags.extend(others.iter().map(|path| path.to_string_lossy().into()));
+                    first
+                }
+                (
+                    Some(
+                        Recipe::Java | Recipe::Node | Recipe::Python | Recipe::Ruby | Recipe::Rust,
+                    ),
+                    _,
+                    Some(main),
+                ) => main,
+                _ => bail!(Lacking(format!(
+                    "{} is in no known language, or has no one file to start from",
+                    escape::path(folder)
+                ))),
+            };
+        workshop.prepare(&Source::File(entry.clone()), limits, runner)
+    }
+
+    /// In a copy of the folder, `build` is run if it is there, and then `run` is the program.
+    fn prepare_scripted(
+        &self,
+        folder: &Path,
+        files: &[PathBuf],
+        limits: Limits,
+        runner: &Runner,
+    ) -> Result<Program> {
+        let built = cache::uncached(|copy| {
+            for file in files {
+                let to = copy.join(file.strip_prefix(folder.strip_prefix(".").unwrap_or(folder))?);
+                fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(file, to))?;
+            }
+            if copy.join("build").is_file() {
+                let script = Program::new(words!["sh", "build"], Duration::from_secs(120), 4096);
+                let run = runner
+                    .run(&script, Call { folder: Some(copy), ..Call::default() })?
+                    .context("interrupted")?;
+                if run.fault.is_some() {
+                    bail!("its `build` says:\n{}", complaint(&run.stdout, &run.stderr));
+                }
+            }
+            Ok(())
+        });
+        let built = built.with_context(|| format!("{} does not build", escape::path(folder)))?;
+        let program = self.prepare(&Source::File(built.path.join("run")), limits, runner)?;
+        Ok(Program { name: escape::path(folder), _copy: Some(built), ..program })
+    }
+}
