@@ -12,6 +12,9 @@ use crate::program::Runner;
 use crate::suite::start_of;
 use crate::text::compare::{Comparison, Difference, compare, rejected};
 
+/// Files of fewer bytes are kept in memory, where the system has a folder for that.
+const SMALL: usize = 1 << 16;
+
 pub enum Checker {
     Compare(Comparison),
     /// Programs that must all accept, and the scratch folders that no call is using.
@@ -43,15 +46,20 @@ impl Checker {
         };
         const NO_ROOM: &str = "cannot write the checker's files";
         let idle = || folders.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let folder = spare.map_or_else(TempDir::new, Ok).context(NO_ROOM)?;
+        // On a disk, writing three small files takes a good part of the time of a run.
+        let is_small = input.len() + expected.len() + output.len() < SMALL;
+        let spare = is_small.then(|| idle().pop()).flatten();
+        let in_memory = || is_small.then(|| TempDir::new_in("/dev/shm").ok()).flatten();
+        let folder = spare.or_else(in_memory).map_or_else(TempDir::new, Ok).context(NO_ROOM)?;
         let file = |name: &str, text: &[u8]| {
             let path = folder.path().join(name);
             // Emptying a file first would make some file systems write it to disk.
             let mut file = File::options().write(true).create(true).truncate(false).open(&path)?;
-            file.write_all(text)
-                .and_then(|()| file.set_len(text.len() as u64))
-                .map(|()| path.into())
+            file.write_all(text)?;
+            if file.metadata()?.len() > text.len() as u64 {
+                file.set_len(text.len() as u64)?;
+            }
+            std::io::Result::Ok(path.into())
         };
         let feedback = folder.path().join("feedback/");
         for helper in helpers {
@@ -86,7 +94,7 @@ impl Checker {
                 Err(finding) => return Ok(Err(finding)),
             }
         }
-        idle().push(folder);
+        idle().extend(is_small.then_some(folder));
         Ok(Ok(None))
     }
 }
