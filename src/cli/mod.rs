@@ -61,6 +61,13 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
+    #[command(flatten)]
+    global: Global,
+}
+
+/// The flags of every command.
+#[derive(clap::Args)]
+struct Global {
     /// When to use colour; `auto` heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
     color: clap::ColorChoice,

@@ -9,11 +9,11 @@ use std::process::ExitCode;
 use anstream::ColorChoice;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Id, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Id, Subcommand};
 
 use super::config::Config;
 use super::settings::Context;
-use super::{Cli, Command, TROUBLE, parts};
+use super::{Cli, Command, Global, TROUBLE, parts, run};
 use crate::report::{Console, console};
 use crate::text::escape;
 use crate::text::style::{FAINT, paint};
@@ -41,7 +41,13 @@ pub fn arguments(mut words: Vec<OsString>) -> Result<(Command, Context), ExitCod
         words.insert(1.min(words.len()), "run".into());
     }
 
-    let typed = parser().try_get_matches_from(&words).map_err(|error| report(&error))?;
+    // Describing every command takes as long as judging a small suite, so `run` is tried alone.
+    let run = run::Args::augment_args(clap::Command::new("run"));
+    let quick =
+        Global::augment_args(clap::Command::new("")).subcommand(run).subcommand_required(true);
+    let typed =
+        quick.try_get_matches_from(&words).or_else(|_| parser().try_get_matches_from(&words));
+    let typed = typed.map_err(|error| report(&error))?;
     let (cli, context) = with_config(&words, &typed).map_err(|error| {
         console::error(&error);
         ExitCode::from(TROUBLE)
@@ -65,14 +71,16 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
         typed: typed.ids().filter(is_typed).cloned().collect(),
         ..Context::default()
     };
-    if cli.no_config || name == "completions" {
+    if cli.global.no_config || name == "completions" {
         context.config_flags.push("--no-config".into());
         return Ok((cli, context));
     }
     context
         .config_flags
-        .extend(cli.config.iter().flat_map(|path| ["--config".into(), path.into()]));
-    let Some(config) = Config::read(cli.config.as_deref())? else { return Ok((cli, context)) };
+        .extend(cli.global.config.iter().flat_map(|path| ["--config".into(), path.into()]));
+    let Some(config) = Config::read(cli.global.config.as_deref())? else {
+        return Ok((cli, context));
+    };
 
     let mut all = parser();
     all.build();
@@ -84,7 +92,7 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
         parser = if is_global { set(parser) } else { parser.mut_subcommand(name, set) };
     }
     let cli = Cli::from_arg_matches(&parser.try_get_matches_from(words)?)?;
-    set_color(&[format!("--color={}", cli.color).into()]);
+    set_color(&[format!("--color={}", cli.global.color).into()]);
     let programs: String = applied.programs.iter().map(|key| format!("\n  {key}")).collect();
     console::aside(paint(FAINT, format!("settings from {}{programs}", escape::path(&config.path))));
     Ok((
