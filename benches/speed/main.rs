@@ -28,6 +28,8 @@ fn main() {
     bench.built_in_solver();
     bench.other_shapes();
     bench.programs();
+    bench.classes();
+    bench.other_problems();
     if std::env::args().any(|word| word == "--million") {
         bench.fill("million", 1_000_000);
         bench.compare("1,000,000 cases", &judge("million"), "100,000 cases", &judge("big"), 3);
@@ -45,6 +47,7 @@ impl Bench {
         fs::write(folder.join("floor.c"), include_str!("floor.c")).unwrap();
         fs::write(folder.join("solution.cpp"), include_str!("../../tests/solutions/right.c"))
             .unwrap();
+        fs::write(folder.join("checker.c"), include_str!("checker.c")).unwrap();
         bench.output("cc -O2 -pthread -o floor floor.c");
         bench.output("c++ -O2 -DONLINE_JUDGE -DBOJ -o solution solution.cpp");
         bench.output(&judge(&format!("gen pool --kind uniform --seed 1 --count {POOL}")));
@@ -93,6 +96,13 @@ impl Bench {
             self.compare(shape, &command, "100,000 cases", &judge("big"), 5);
         }
         self.peak("100,000 failing cases, JUnit", &judge("failing --junit report.xml"));
+        for name in ["small", "big"] {
+            self.output(&judge(&format!("export {name} --to {name}.zip")));
+        }
+        self.compare("100,000 cases in a zip", &judge("big.zip"), "in a folder", &judge("big"), 5);
+        self.compare("100,000 cases in a zip", &judge("big.zip"), "10,000", &judge("small.zip"), 5);
+        self.output(&judge("big --json big.json"));
+        self.peak("100,000 cases with a baseline", &judge("big --baseline big.json"));
     }
 
     fn programs(&self) {
@@ -120,6 +130,51 @@ impl Bench {
                 println!("| {work} | not installed | | | |");
             }
         }
+    }
+
+    fn classes(&self) {
+        self.fill("87", 87);
+        self.fill("1740", 20 * 87);
+        let solutions = |count| -> String {
+            let link = |number| {
+                let _ = fs::hard_link(
+                    self.folder.join("solution"),
+                    self.folder.join(format!("s{number}")),
+                );
+                format!(" -s s{number}")
+            };
+            (0..count).map(link).collect()
+        };
+        let table = judge(&format!("87{}", solutions(20)));
+        self.compare(
+            "20 solutions on 87 cases",
+            &table,
+            "a bare spawn loop",
+            "./floor spawn 1740 ./solution",
+            11,
+        );
+        let all = format!("runs{} --json all.json --junit all.xml --html all.html", solutions(200));
+        self.peak("200 solutions on 1,000 cases, with three reports", &judge(&all));
+    }
+
+    fn other_problems(&self) {
+        for (name, ending) in [("spaced", " "), ("rounded", "01")] {
+            let numbers =
+                |ending| (0..1_000_000).map(|n| format!("{n}.123456{ending}\n")).collect();
+            self.fill_with(1, |_, _, _| (format!("{name}/1"), numbers(ending), numbers("")));
+        }
+        let near = judge("rounded -c cat --tolerance 1e-6");
+        self.compare(
+            "A million numbers, with a tolerance",
+            &near,
+            "without",
+            &judge("spaced -c cat --any-problem"),
+            11,
+        );
+        self.output("cc -O2 -o checker checker.c");
+        let checked = judge("runs -c ./solution --checker checker");
+        let both = "sh -c './floor spawn runs ./solution; ./floor spawn runs ./checker'";
+        self.compare("1,000 runs with a checker", &checked, "bare spawning of both", both, 11);
     }
 
     fn fill(&self, name: &str, count: usize) {
