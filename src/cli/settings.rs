@@ -62,6 +62,10 @@ impl Settings<'_> {
     pub fn new(solution: Solution, parts: Parts, context: &Context) -> Result<Settings<'_>> {
         let (folders, mut files): (Vec<_>, Vec<_>) =
             solution.solution.into_iter().partition(|it| it.is_dir());
+        for file in &files {
+            file.metadata()
+                .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(file)))?;
+        }
         for folder in &folders {
             files.extend(solutions(folder, context)?);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -91,7 +91,7 @@ impl Judge<'_> {
             Ok(Outcome { time, ..outcome })
         };
 
-        let mut evidence = self.problem.evidence();
+        let (mut evidence, mut time) = (self.problem.evidence(), Duration::ZERO);
         let (mut rows, mut lap): (Vec<_>, _) =
             (entrants.iter().map(Summary::new).collect(), Instant::now());
         let mut take = |(row, step): (usize, Step), outcome: Outcome| {
@@ -108,7 +108,7 @@ impl Judge<'_> {
                     summary.add(suite.case(index), outcome);
                 }
                 Step::Sum => {
-                    summary.time = lap.elapsed();
+                    time += lap.elapsed();
                     let evidence = std::mem::replace(&mut evidence, self.problem.evidence());
                     if let Some(program) = entrant.program() {
                         // Trouble on a further board costs only the diagnosis.
@@ -127,7 +127,6 @@ impl Judge<'_> {
             let taken = outcome.and_then(|outcome| take(step(index), outcome));
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
-        let time = rows.iter().map(|row| row.time).sum();
         error.map_or(Ok(Results { suite, rows, time, changes: None }), Err)
     }
 

@@ -38,6 +38,7 @@ pub struct Summary<'a> {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
+    /// That of its cases together.
     pub time: Duration,
     pub likeness: Likeness,
     endings: Vec<Ending>,
@@ -73,6 +74,7 @@ impl<'a> Summary<'a> {
             Verdict::Skipped => return self.skipped += 1,
             _ => self.failed += 1,
         }
+        self.time += outcome.time;
         let ending = match outcome.verdict {
             Verdict::Pass => Ending::Accepted,
             Verdict::WrongAnswer(_) => Ending::WrongAnswer,

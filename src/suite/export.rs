@@ -15,7 +15,7 @@ use super::clutter::{FileType, file_type};
 use super::find::folder_name;
 use super::probe::folder_of;
 use super::write::{cannot_write, hidden_beside};
-use super::{Case, Suite};
+use super::{CARRIED, Case, Suite};
 
 pub struct Export {
     path: PathBuf,
@@ -118,6 +118,9 @@ impl Export {
 pub fn root(paths: &[PathBuf]) -> Vec<u8> {
     let folder = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        if name.starts_with(CARRIED.as_bytes()) {
+            return if name == CARRIED.as_bytes() { name.to_vec() } else { folder_name(path) };
+        }
         let holds_cases = path.is_dir() || file_type(name) == Some(FileType::Zip);
         folder_name(if holds_cases { path } else { folder_of(path) })
     };

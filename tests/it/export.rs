@@ -35,6 +35,8 @@ fn copies_are_clean_and_keep_their_groups() {
         sandbox.run(0, "new/t.zip --list").out,
         ["a/X", "a/x-2", "b/p"].map(|it| format!("new/t.zip/{it}.in\n")).concat()
     );
+    sandbox.run(0, "export builtin: --to shipped");
+    assert!(sandbox.path("shipped/basics/one-ladder.in").exists());
     for taken in ["t", "new/t.zip", "s/two.in"] {
         assert_has(&sandbox.run(2, &format!("export s --to {taken}")).err, "there already");
     }

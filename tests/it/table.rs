@@ -71,6 +71,7 @@ fn csv_and_github_carry_the_table_as_text() {
     assert_has(&sandbox.read("md"), "| <code>class/10/right.sh</code> | pass | 3/3 |");
     assert!(!sandbox.read("md").contains("<script"));
     assert_has(&sandbox.run(2, "-s cases").err, "no solution in cases");
+    assert_has(&sandbox.run(2, "-s class/10 -s absent.sh").err, "cannot find absent.sh");
 }
 
 #[test]
@@ -149,7 +150,7 @@ fn a_report_of_the_first_release_is_a_baseline() {
         ("--baseline cases/new.in", "no JSON report"),
         ("--baseline absent.json", "absent.json"),
         ("--baseline old.json --json ./old.json", "uses it for something else"),
-        ("--baseline old.json -s a.c -s b.c", "one solution"),
+        ("--baseline old.json -s script -s old.json", "one solution"),
     ] {
         assert_has(&sandbox.run(2, flags).err, cause);
     }
