@@ -34,6 +34,7 @@ pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
 }
 
 /// It runs in a signal handler, so it may only use atomics and exit.
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
 pub(super) fn exit_if_stalled() {
     static A_SECOND_AGO: AtomicUsize = AtomicUsize::new(0);
     let now = WRITES.load(Ordering::Relaxed);
