@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -31,8 +32,12 @@ pub fn adopt_orphans() {
 
 /// Whether the system would let several threads each reserve this much.
 pub fn can_reserve(bytes: u64) -> bool {
-    let strict = number_after("/proc/sys/vm/overcommit_memory", "") == Some(2);
-    !strict && number_after("/proc/meminfo", "MemTotal:").is_none_or(|all| bytes < all << 9)
+    static MOST: LazyLock<u64> = LazyLock::new(|| {
+        let strict = number_after("/proc/sys/vm/overcommit_memory", "") == Some(2);
+        let half = number_after("/proc/meminfo", "MemTotal:").map_or(u64::MAX, |all| all << 9);
+        if strict { 0 } else { half }
+    });
+    bytes < *MOST
 }
 
 /// How many processes the system has killed for want of memory.
