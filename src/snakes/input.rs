@@ -1,7 +1,5 @@
 //! The game as the harness sees it: bytes in, bytes out.
 
-use std::io::Write;
-
 use snakejudge::{Board, Jump};
 
 use super::proof::proof;
@@ -52,8 +50,11 @@ impl Input {
 
     /// What a right solution prints.
     pub fn answer(&self) -> Vec<u8> {
-        let mut answer = Vec::new();
-        self.boards().iter().for_each(|board| _ = writeln!(answer, "{}", answer_of(board)));
+        let mut answer = Vec::with_capacity(8);
+        for number in self.boards().iter().map(answer_of) {
+            answer.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            answer.push(b'\n');
+        }
         answer
     }
 

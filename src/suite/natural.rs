@@ -30,10 +30,17 @@ impl Natural<'_> {
     /// How many bytes all names start with, such as `case-`, which would fill the keys for nothing.
     pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
         let first = names.next().unwrap_or_default();
-        let shared = names.fold(first.len(), |most, name| {
-            first[..most].iter().zip(name).take_while(|(a, b)| a == b).count()
+        let shared = names.try_fold(first.len(), |most, name| {
+            Some(first[..most].iter().zip(name).take_while(|(a, b)| a == b).count())
+                .filter(|&n| n > 0)
         });
+        let shared = shared.unwrap_or(0);
         first[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)
+    }
+
+    /// Whether it is only digits, all of which fit in the key.
+    pub fn is_a_short_number(self) -> bool {
+        self.0.len() <= 12 && self.0.iter().all(u8::is_ascii_digit)
     }
 
     /// A number that sorts as the name does, except that it may tie. Sorting by it first spares

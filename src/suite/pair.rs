@@ -1,5 +1,6 @@
 //! Matching inputs with their expected outputs, one layout after another.
 
+use std::cmp::Ordering::Equal;
 use std::collections::{HashMap, HashSet};
 
 use super::folder::{FileId, Folder, Habit, Role, Want};
@@ -89,11 +90,18 @@ struct Fit {
     file: FileId,
     /// See [`Template::fit`].
     length: u16,
+    /// Whether the key and the length tell the whole stem, as they do of a plain number.
+    is_number: bool,
     /// For an output, the rank of its folder and that of its template.
     output: Option<(u8, u8)>,
 }
 
 impl Fit {
+    /// Whether the stems are known to be equal without a trip to the names.
+    fn is_twin_of(&self, other: &Fit) -> bool {
+        self.is_number && other.is_number && (self.key, self.length) == (other.key, other.length)
+    }
+
     fn template(self, layout: &Layout) -> &Template {
         self.output.map_or(&layout.input, |(_, rank)| &layout.outputs[usize::from(rank)])
     }
@@ -124,7 +132,9 @@ pub fn cases(
             let mut start = 0;
             while let Some(&first) = fits.get(start) {
                 let is_alike = |fit: &&Fit| {
-                    fit.key == first.key && fit.stem(layout, folders) == first.stem(layout, folders)
+                    fit.is_twin_of(&first)
+                        || (fit.key == first.key
+                            && fit.stem(layout, folders) == first.stem(layout, folders))
                 };
                 let group =
                     &fits[start..][..1 + fits[start + 1..].iter().take_while(is_alike).count()];
@@ -226,15 +236,22 @@ fn fits(
             let both = as_input.map(|length| (length, None)).into_iter().chain(as_output);
             if let Some((length, output)) = both.min_by_key(|&(length, _)| length) {
                 let file = FileId::new(index, position);
-                fits.push(Fit { key: 0, file, length: length as u16, output });
+                fits.push(Fit { key: 0, is_number: false, file, length: length as u16, output });
             }
         }
     }
     let stem = |fit: &Fit| fit.stem(layout, folders);
     let shared = Natural::shared_prefix(fits.iter().map(|fit| stem(fit)[0]));
-    fits.iter_mut().for_each(|fit| fit.key = Natural(&stem(fit)[0][shared..]).key());
+    for fit in &mut fits {
+        let [first, second] = stem(fit);
+        let own = Natural(&first[shared..]);
+        (fit.key, fit.is_number) = (own.key(), second.is_empty() && own.is_a_short_number());
+    }
     let rest = |fit: &Fit| (stem(fit).map(Natural), fit.output, fit.file.view(folders).file_name());
-    workers.sort(&mut fits, |a, b| a.key.cmp(&b.key).then_with(|| rest(a).cmp(&rest(b))));
+    let by_rank = |a: &Fit, b: &Fit| if a.is_twin_of(b) { a.output.cmp(&b.output) } else { Equal };
+    workers.sort(&mut fits, |a, b| {
+        a.key.cmp(&b.key).then_with(|| by_rank(a, b)).then_with(|| rest(a).cmp(&rest(b)))
+    });
     fits
 }
 

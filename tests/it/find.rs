@@ -132,3 +132,13 @@ fn a_low_limit_on_open_files_costs_no_case() {
         "60 passed",
     );
 }
+
+#[test]
+fn numbers_that_only_look_alike_are_not_partners() {
+    let sandbox = Sandbox::new();
+    for (input, output) in [("01", "1"), ("1234567890123456", "1234567890123457")] {
+        sandbox.write(format!("s/{input}.in"), BOARD);
+        sandbox.write(format!("s/{output}.out"), "4\n");
+    }
+    assert_eq!(sandbox.json(1, "s")["summary"]["failed"], 4);
+}
