@@ -85,8 +85,8 @@ impl Baseline {
             self.waiting.remove(&*escape::stored(&output.name()));
         }
         let Some((was, cpu)) = earlier else { return self.changes.added.push(name) };
-        let is_slower = cpu.zip(outcome.run.as_ref()).is_some_and(|(before, run)| {
-            let now = run.usage.cpu.as_secs_f64();
+        let now = outcome.run.as_ref().and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64());
+        let is_slower = cpu.zip(now).is_some_and(|(before, now)| {
             now > before * SLOWER.0 && now > before + SLOWER.1.as_secs_f64()
         });
         self.changes.slower.extend(is_slower.then(|| name.clone()));

@@ -51,7 +51,7 @@ impl Outcome {
             Verdict::Faulted(_) => Seen::Runaway,
             _ => {
                 (run.stdout.whole().and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok()))
-                    .map_or(Seen::Nonsense, |number| Seen::Number(number, run.usage.cpu))
+                    .map_or(Seen::Nonsense, |number| Seen::Number(number, run.usage.time()))
             }
         };
         evidence.add(input, seen);

@@ -112,7 +112,7 @@ impl Hunter<'_> {
         let verdict = trial.outcome.verdict.name();
         // An input on the very edge of the time limit would pass the next time it is run.
         let on_the_edge = |smaller: &Outcome| {
-            matches!(smaller.verdict, Verdict::Faulted(Fault::Cpu { .. }))
+            matches!(smaller.verdict, Verdict::Faulted(Fault::Cpu { is_measured: true, .. }))
                 && smaller.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
         };
         let fails_alike =

@@ -44,27 +44,27 @@ pub struct Summary<'a> {
     endings: Vec<Ending>,
     pub resembles: Option<&'static Mistake>,
     pub first_failure: Option<(Case<'a>, Outcome)>,
-    /// CPU time where a program ran.
+    /// CPU time where a program ran, unless it `lacks_cpu_time`.
     pub slowest: Option<(Duration, CaseFile<'a>)>,
+    pub lacks_cpu_time: bool,
     pub hungriest: Option<(u64, CaseFile<'a>)>,
 }
 
 impl<'a> Summary<'a> {
     pub(super) fn new(entrant: &'a Entrant) -> Summary<'a> {
-        let (passed, failed, skipped, time, likeness, endings) = Default::default();
-        let (resembles, first_failure, slowest, hungriest) = Default::default();
         Summary {
             entrant,
-            passed,
-            failed,
-            skipped,
-            time,
-            likeness,
-            endings,
-            resembles,
-            first_failure,
-            slowest,
-            hungriest,
+            passed: 0,
+            failed: 0,
+            skipped: 0,
+            time: Duration::ZERO,
+            likeness: Likeness::default(),
+            endings: Vec::new(),
+            resembles: None,
+            first_failure: None,
+            slowest: None,
+            lacks_cpu_time: false,
+            hungriest: None,
         }
     }
 
@@ -85,8 +85,11 @@ impl<'a> Summary<'a> {
         self.endings.extend((!self.endings.contains(&ending)).then_some(ending));
         match (&outcome.run, &self.entrant.source) {
             (Some(run), _) => {
-                keep_highest(&mut self.slowest, run.usage.cpu, case.file());
-                keep_highest(&mut self.hungriest, run.usage.peak, case.file());
+                self.lacks_cpu_time |= run.usage.cpu.is_none();
+                keep_highest(&mut self.slowest, run.usage.time(), case.file());
+                if let Some(peak) = run.usage.peak {
+                    keep_highest(&mut self.hungriest, peak, case.file());
+                }
             }
             (None, None) => keep_highest(&mut self.slowest, outcome.time, case.file()),
             (None, Some(_)) => {}

@@ -56,30 +56,35 @@ pub struct Limits {
     pub output: u64,
 }
 
-/// What a process and its descendants used.
+/// What a process and its descendants used. A figure that the system does not give is `None`.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
-    pub cpu: Duration,
+    pub cpu: Option<Duration>,
     /// Time in which none of them wanted a core.
     pub asleep: Duration,
     pub wall: Duration,
     /// The most resident bytes at any one time.
-    pub peak: u64,
+    pub peak: Option<u64>,
     pub output: u64,
 }
 
 impl Usage {
+    /// What the limit on CPU time is held against.
+    pub fn time(&self) -> Duration {
+        self.cpu.unwrap_or(self.wall)
+    }
+
     /// The time on the clock, less what was spent waiting for a core, a disk or the judge.
     pub fn own_time(&self) -> Duration {
-        self.cpu + self.asleep
+        self.cpu.map_or(self.wall, |cpu| cpu + self.asleep)
     }
 }
 
 impl Limits {
     pub fn exceeded_by(&self, usage: &Usage) -> bool {
-        usage.cpu > self.cpu
+        usage.time() > self.cpu
             || usage.own_time() > self.clock
-            || usage.peak > self.memory
+            || usage.peak > Some(self.memory)
             || usage.output > self.output
     }
 }

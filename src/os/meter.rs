@@ -18,8 +18,8 @@ const HOPELESS: u32 = 100;
 pub struct Sample {
     /// Since the start.
     pub wall: Duration,
-    pub cpu: Duration,
-    pub resident: u64,
+    pub cpu: Option<Duration>,
+    pub resident: Option<u64>,
     pub activity: Activity,
 }
 
@@ -46,7 +46,8 @@ impl Meter {
             && let Activity::Asleep { queued: before } = last.activity
             && let Activity::Asleep { queued } = now.activity
         {
-            let awake = now.cpu.saturating_sub(last.cpu) + queued.saturating_sub(before);
+            let running = now.cpu.unwrap_or_default().saturating_sub(last.cpu.unwrap_or_default());
+            let awake = running + queued.saturating_sub(before);
             self.usage.asleep += (now.wall - last.wall).saturating_sub(awake).min(LONGEST_GAP);
         }
         self.watched += now.wall.saturating_sub(self.usage.wall).min(LONGEST_GAP);
@@ -77,7 +78,7 @@ mod tests {
         let mut meter = Meter::default();
         (1..=300_000 / gap).map(|step| step * gap).find(|&wall| {
             let (cpu, activity) = look(wall);
-            meter.add(Sample { wall: ms(wall), cpu: ms(cpu), resident: 0, activity });
+            meter.add(Sample { wall: ms(wall), cpu: Some(ms(cpu)), resident: None, activity });
             LIMITS.exceeded_by(&meter.usage)
         })
     }
@@ -109,7 +110,12 @@ mod tests {
     fn a_machine_that_stood_still_costs_a_moment() {
         let mut meter = Meter::default();
         for wall in [10, 3_600_000] {
-            meter.add(Sample { wall: ms(wall), cpu: ms(1), resident: 0, activity: asleep(0) });
+            meter.add(Sample {
+                wall: ms(wall),
+                cpu: Some(ms(1)),
+                resident: None,
+                activity: asleep(0),
+            });
         }
         assert_eq!(meter.usage.asleep, LONGEST_GAP);
         assert!(!meter.is_hopeless(&LIMITS));
@@ -119,7 +125,12 @@ mod tests {
     fn a_run_that_never_gets_a_core_is_given_up() {
         let mut meter = Meter::default();
         let hopeless = (1..).map(|second| second * 1000).find(|&wall| {
-            meter.add(Sample { wall: ms(wall), cpu: ms(0), resident: 0, activity: Activity::Busy });
+            meter.add(Sample {
+                wall: ms(wall),
+                cpu: Some(ms(0)),
+                resident: None,
+                activity: Activity::Busy,
+            });
             meter.is_hopeless(&LIMITS)
         });
         assert!((600_000..3_000_000).contains(&hopeless.unwrap()));

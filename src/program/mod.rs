@@ -92,10 +92,20 @@ pub struct Limits {
 /// Why a run failed, whatever it printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    Output { limit: u64 },
-    Memory { limit: u64 },
-    Cpu { limit: Duration },
-    Clock { limit: Duration },
+    Output {
+        limit: u64,
+    },
+    Memory {
+        limit: u64,
+    },
+    /// Where the system does not measure CPU time, the clock stands in for it.
+    Cpu {
+        limit: Duration,
+        is_measured: bool,
+    },
+    Clock {
+        limit: Duration,
+    },
     Crash(Exit),
 }
 
@@ -106,7 +116,12 @@ impl fmt::Display for Fault {
             Fault::Memory { limit } => {
                 format!("needed more than {} of memory", style::megabytes(limit))
             }
-            Fault::Cpu { limit } => format!("used more than {} of CPU time", style::seconds(limit)),
+            Fault::Cpu { limit, is_measured: true } => {
+                format!("used more than {} of CPU time", style::seconds(limit))
+            }
+            Fault::Cpu { limit, .. } => {
+                format!("took more than {} on the clock", style::seconds(limit))
+            }
             Fault::Clock { limit } => {
                 format!(
                     "still running after {} on the clock, mostly waiting",
@@ -169,7 +184,8 @@ impl Program {
 
     /// Whether a run was over the CPU limit by so little that the next may be under it.
     pub fn is_near_miss(&self, usage: &Usage) -> bool {
-        usage.cpu > self.time_limit && usage.cpu <= self.job.limits.cpu
+        // The clock says nothing of how far off a program was that had to share the machine.
+        usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.job.limits.cpu)
     }
 
     fn job(&self, call: Call) -> Job {
@@ -195,10 +211,10 @@ impl Program {
         let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
         if run.usage.output > output {
             Some(Fault::Output { limit: output })
-        } else if run.usage.peak > memory || self.out_of_memory.is_some_and(gave_up) {
+        } else if run.usage.peak > Some(memory) || self.out_of_memory.is_some_and(gave_up) {
             Some(Fault::Memory { limit: memory })
-        } else if run.usage.cpu > self.time_limit.min(limits.cpu) {
-            Some(Fault::Cpu { limit: self.time_limit })
+        } else if run.usage.time() > self.time_limit.min(limits.cpu) {
+            Some(Fault::Cpu { limit: self.time_limit, is_measured: run.usage.cpu.is_some() })
         } else if run.usage.own_time() > clock {
             Some(Fault::Clock { limit: clock })
         } else {

@@ -22,13 +22,14 @@ impl Reporter for Csv {
 
 fn record(row: &Summary) -> [String; 7] {
     let failure = row.first_failure.as_ref().map(|(case, _)| cell(&case.file().name()));
+    let cpu = row.slowest.filter(|_| !row.lacks_cpu_time);
     [
         cell(row.entrant.name()),
         row.verdict().into(),
         row.passed.to_string(),
         row.total().to_string(),
         failure.unwrap_or_default(),
-        row.slowest.map(|(time, _)| format!("{:.6}", time.as_secs_f64())).unwrap_or_default(),
+        cpu.map(|(time, _)| format!("{:.6}", time.as_secs_f64())).unwrap_or_default(),
         row.hungriest.map(|(peak, _)| peak.to_string()).unwrap_or_default(),
     ]
 }

@@ -139,8 +139,8 @@ fn row(case: Case, outcome: &Outcome) -> String {
     match &outcome.run {
         Some(run) => format!(
             "{:>7} {:>8}  {name}",
-            style::time(run.usage.cpu),
-            style::megabytes(run.usage.peak)
+            style::time(run.usage.time()),
+            run.usage.peak.map(style::megabytes).unwrap_or_default()
         ),
         None => format!("{:>7}  {name}", style::time(outcome.time)),
     }

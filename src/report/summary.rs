@@ -49,21 +49,18 @@ pub fn headline(results: &Results, is_a_table: bool) -> String {
 /// The headline of one entrant's run, with the slowest case and, for a program, the most memory.
 pub fn in_full(results: &Results, summary: &Summary) -> String {
     let headline = headline(results, false);
-    match (summary.slowest, summary.entrant.program().zip(summary.hungriest)) {
-        (Some((time, slowest)), Some((program, (peak, hungriest)))) => format!(
-            "slowest:     {} of {} CPU, {}\nmost memory: {} of {}, {}\n{headline}",
-            style::time(time),
-            style::seconds(program.time_limit),
-            slowest.shown(),
-            style::megabytes(peak),
-            style::megabytes(program.memory_limit()),
-            hungriest.shown()
-        ),
-        (Some((time, slowest)), None) => {
-            format!("{headline} (slowest: {}, {})", slowest.shown(), style::time(time))
-        }
-        (None, _) => headline,
-    }
+    let Some((time, slowest)) = summary.slowest else { return headline };
+    let (time, slowest) = (style::time(time), slowest.shown());
+    let Some(program) = summary.entrant.program() else {
+        return format!("{headline} (slowest: {slowest}, {time})");
+    };
+    let memory = summary.hungriest.map(|(peak, hungriest)| {
+        let [peak, limit] = [peak, program.memory_limit()].map(style::megabytes);
+        format!("most memory: {peak} of {limit}, {}\n", hungriest.shown())
+    });
+    let (limit, memory) = (style::seconds(program.time_limit), memory.unwrap_or_default());
+    let measure = if summary.lacks_cpu_time { "on the clock" } else { "CPU" };
+    format!("slowest:     {time} of {limit} {measure}, {slowest}\n{memory}{headline}")
 }
 
 /// One line on why an entrant failed: the compiler's first error, or the first failed case.

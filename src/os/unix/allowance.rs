@@ -52,10 +52,12 @@ impl Allowance {
         let below = |resource, wanted: u64| hard(resource).is_some_and(|most| most <= wanted);
         let command = match signal? {
             libc::SIGKILL if self.memory_ran_out() => return Some(Hindrance::OutOfMemory),
-            libc::SIGKILL | libc::SIGXCPU if below(Resource::Cpu, usage.cpu.as_secs() + 1) => "-t",
+            libc::SIGKILL | libc::SIGXCPU if below(Resource::Cpu, usage.time().as_secs() + 1) => {
+                "-t"
+            }
             libc::SIGXFSZ if hard(Resource::Fsize).is_some() => "-f",
             libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
-                if below(Resource::Stack, usage.peak.min(limits.stack - 1)) =>
+                if below(Resource::Stack, usage.peak?.min(limits.stack - 1)) =>
             {
                 "-s"
             }

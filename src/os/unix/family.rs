@@ -18,7 +18,8 @@ pub struct Family {
     /// Set once the leader has been reaped.
     status: Option<ExitStatus>,
     /// What the children of this process used, with all that they reaped.
-    reaped: Usage,
+    reaped_cpu: Duration,
+    reaped_peak: u64,
     /// The CPU time of each process when it was last seen, by its number and start. It is all that
     /// remains of one whose parent ignores SIGCHLD.
     seen: HashMap<(Pid, u64), Duration>,
@@ -29,8 +30,18 @@ pub struct Family {
 
 impl Family {
     pub fn new(leader: Pid) -> Family {
-        let (status, reaped, seen, ignores_children, ended, was_suspended) = Default::default();
-        Family { leader, status, reaped, seen, ignores_children, ended, was_suspended }
+        let (status, reaped_cpu, reaped_peak, seen, ignores_children, ended, was_suspended) =
+            Default::default();
+        Family {
+            leader,
+            status,
+            reaped_cpu,
+            reaped_peak,
+            seen,
+            ignores_children,
+            ended,
+            was_suspended,
+        }
     }
 
     /// Whether the leader has.
@@ -45,9 +56,9 @@ impl Family {
     }
 
     /// Memory is measured with care only where it may be more than `peak`.
-    pub fn look(&mut self, started: Instant, peak: u64) -> Sample {
+    pub fn look(&mut self, started: Instant, peak: Option<u64>) -> Sample {
         let processes = kernel::family(self.leader);
-        let mut living = self.reaped.cpu;
+        let mut living = self.reaped_cpu;
         for process in &processes {
             living += process.cpu + process.reaped_cpu;
             self.seen.insert((process.pid, process.start), process.cpu);
@@ -55,7 +66,7 @@ impl Family {
             self.was_suspended |= process.suspended;
         }
         let mut resident = processes.iter().map(|process| process.resident).sum();
-        if resident > peak && processes.len() > 1 {
+        if Some(resident) > peak && processes.len() > 1 {
             // A process that starts or ends while the others are read spoils one reading, not two.
             let again = || kernel::resident_once(&kernel::family(self.leader));
             resident = kernel::resident_once(&processes).min(again());
@@ -63,8 +74,8 @@ impl Family {
         let queued: Option<Duration> = processes.iter().map(Process::asleep).sum();
         Sample {
             wall: started.elapsed(),
-            cpu: living.max(self.seen.values().sum()),
-            resident,
+            cpu: Some(living.max(self.seen.values().sum())),
+            resident: Some(resident),
             activity: queued.map_or(Activity::Busy, |queued| Activity::Asleep { queued }),
         }
     }
@@ -72,8 +83,8 @@ impl Family {
     /// Kills what is left, raises `usage` to the final figures, and gives the leader's status.
     pub fn end(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
         self.kill()?;
-        usage.cpu = usage.cpu.max(self.reaped.cpu);
-        usage.peak = usage.peak.max(self.reaped.peak);
+        usage.cpu = usage.cpu.max(Some(self.reaped_cpu));
+        usage.peak = usage.peak.max(Some(self.reaped_peak));
         Ok(self.status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
     }
 
@@ -113,8 +124,8 @@ impl Family {
         };
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        self.reaped.cpu += time(used.ru_utime) + time(used.ru_stime);
-        self.reaped.peak = self.reaped.peak.max(used.ru_maxrss as u64 * kernel::MAX_RSS_UNIT);
+        self.reaped_cpu += time(used.ru_utime) + time(used.ru_stime);
+        self.reaped_peak = self.reaped_peak.max(used.ru_maxrss as u64 * kernel::MAX_RSS_UNIT);
         if pid == self.leader.as_raw_pid() {
             self.status.get_or_insert(ExitStatus::from_raw(status));
         }

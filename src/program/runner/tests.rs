@@ -29,7 +29,7 @@ impl Launcher for Arc<Script> {
 /// In milliseconds, against a limit of 1 s.
 fn took(cpu: u64, asleep: u64, wall: u64) -> Finished {
     let [cpu, asleep, wall] = [cpu, asleep, wall].map(Duration::from_millis);
-    let usage = Usage { cpu, asleep, wall, ..Usage::default() };
+    let usage = Usage { cpu: Some(cpu), asleep, wall, ..Usage::default() };
     Finished { exit: Exit::Code(0), usage, hindrance: None, printed: Default::default() }
 }
 
@@ -54,7 +54,7 @@ fn judged(runs: Vec<Finished>) -> Result<Option<Fault>> {
     Ok(run?.unwrap().fault)
 }
 
-const CPU: Option<Fault> = Some(Fault::Cpu { limit: Duration::from_secs(1) });
+const CPU: Option<Fault> = Some(Fault::Cpu { limit: Duration::from_secs(1), is_measured: true });
 const CLOCK: Option<Fault> = Some(Fault::Clock { limit: Duration::from_secs(3) });
 
 #[test]
@@ -63,6 +63,17 @@ fn only_a_program_s_own_time_counts() {
     assert_eq!(judged(vec![took(900, 2000, 90_000)]).unwrap(), None);
     assert_eq!(judged(vec![took(1, 3010, 3020)]).unwrap(), CLOCK);
     assert_eq!(judged(vec![took(1310, 0, 90_000)]).unwrap(), CPU);
+}
+
+#[test]
+fn the_clock_stands_in_where_cpu_time_is_not_measured() {
+    let unmeasured = |wall| {
+        let mut run = took(0, 0, wall);
+        run.usage.cpu = None;
+        judged(vec![run]).unwrap().map(|fault| fault.to_string())
+    };
+    assert_eq!(unmeasured(990), None);
+    assert_eq!(unmeasured(1010).unwrap(), "took more than 1 s on the clock");
 }
 
 #[test]

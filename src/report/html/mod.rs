@@ -224,7 +224,7 @@ impl Reporter for Html<'_> {
         times.resize(column + 1, Duration::ZERO);
         marks[column] = marks[column].max(Mark::of(&outcome.verdict));
         times[column] =
-            times[column].max(outcome.run.as_ref().map_or(outcome.time, |run| run.usage.cpu));
+            times[column].max(outcome.run.as_ref().map_or(outcome.time, |run| run.usage.time()));
         let rank = failures.partition_point(|other| other.size <= Failure::size_of(outcome));
         if outcome.verdict.is_failure() && rank < self.failures_per_row {
             failures.insert(rank, Failure::new(case, outcome));
