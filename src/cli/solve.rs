@@ -46,11 +46,11 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => (
             path.as_os_str().as_encoded_bytes(),
-            os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT))?,
+            os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT)),
         ),
         None => {
             ask_for_a_board();
-            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT))?)
+            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT)))
         }
     };
     let Reading { value: input, findings } = match bytes {

@@ -65,7 +65,7 @@ pub fn execute(args: run::Args, context: Context, words: &[OsString]) -> Result<
             judged.into_iter().filter_map(Result::err).for_each(|error| console::error(&error));
             console::aside(paint(FAINT, "watching for changes; Ctrl-C stops"));
         }
-        if os::abortable(|| os::interrupted() || change.join().is_err())? {
+        if os::abortable(|| os::interrupted() || change.join().is_err()) {
             break;
         }
         let is_a_screen = io::stdout().is_terminal() && io::stderr().is_terminal();

@@ -1,60 +1,54 @@
-//! Ctrl-C, SIGTERM and SIGHUP as a flag, so that a command can stop in good order.
+//! Ctrl-C and its like as a flag, so that a command can stop in good order.
+//!
+//! What the system calls here may run in a signal handler, and so only uses atomics and exits.
 
-use std::io;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
-
-use signal_hook::flag;
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::SeqCst};
 
 use super::system;
 
-/// Shells report a signal as an exit code of this much more.
-const BY_SIGNAL: i32 = 128;
+static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
 
-static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// How many calls of [`abortable`] are under way.
+static WAITS: AtomicUsize = AtomicUsize::new(0);
 
 /// Counts the starts and the ends of [`may_stall`], so it is odd during one.
 static WRITES: AtomicUsize = AtomicUsize::new(0);
 
-pub fn catch_interrupts() -> io::Result<()> {
-    let interrupts = system::interrupts();
-    for &signal in &interrupts {
-        flag::register_usize(signal, EXIT_CODE.clone(), (BY_SIGNAL + signal) as usize)?;
+/// Called when the user asks to stop. Shells report a signal as an exit code of 128 more.
+pub(super) fn interrupt(signal: u8) {
+    EXIT_CODE.store(128 + signal, SeqCst);
+    if WAITS.load(SeqCst) > 0 {
+        system::exit_at_once(128 + signal);
     }
-    system::watch_for_stalls(&interrupts)
+}
+
+/// Called each second from then on.
+pub(super) fn exit_if_stalled() {
+    static A_SECOND_AGO: AtomicUsize = AtomicUsize::new(0);
+    let now = WRITES.load(SeqCst);
+    if A_SECOND_AGO.swap(now, SeqCst) == now
+        && now % 2 == 1
+        && let Some(code) = interruption()
+    {
+        system::exit_at_once(code);
+    }
 }
 
 /// Runs a write to a reader that may have stopped reading. Once the user has asked to stop, a
 /// write that takes over a second ends the process.
 pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
-    WRITES.fetch_add(1, Ordering::Relaxed);
+    WRITES.fetch_add(1, SeqCst);
     let result = write();
-    WRITES.fetch_add(1, Ordering::Relaxed);
+    WRITES.fetch_add(1, SeqCst);
     result
 }
 
-/// It runs in a signal handler, so it may only use atomics and exit.
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
-pub(super) fn exit_if_stalled() {
-    static A_SECOND_AGO: AtomicUsize = AtomicUsize::new(0);
-    let now = WRITES.load(Ordering::Relaxed);
-    if A_SECOND_AGO.swap(now, Ordering::Relaxed) == now
-        && now % 2 == 1
-        && let Some(code) = interruption()
-    {
-        signal_hook::low_level::exit(code.into());
-    }
-}
-
 /// Runs a wait that has no work to lose, and lets an interrupt end the process meanwhile.
-pub fn abortable<T>(wait: impl FnOnce() -> T) -> io::Result<T> {
-    let waiting = Arc::new(AtomicBool::new(true));
-    for signal in system::interrupts() {
-        flag::register_conditional_shutdown(signal, BY_SIGNAL + signal, waiting.clone())?;
-    }
+pub fn abortable<T>(wait: impl FnOnce() -> T) -> T {
+    WAITS.fetch_add(1, SeqCst);
     let result = wait();
-    waiting.store(false, Ordering::SeqCst);
-    Ok(result)
+    WAITS.fetch_sub(1, SeqCst);
+    result
 }
 
 pub fn interrupted() -> bool {
@@ -63,8 +57,5 @@ pub fn interrupted() -> bool {
 
 /// The exit code to end with, once the user has asked to stop.
 pub fn interruption() -> Option<u8> {
-    match EXIT_CODE.load(Ordering::Relaxed) {
-        0 => None,
-        code => Some(code as u8),
-    }
+    Some(EXIT_CODE.load(SeqCst)).filter(|&code| code != 0)
 }

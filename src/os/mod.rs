@@ -3,16 +3,14 @@
 
 mod cancel;
 mod interrupt;
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
 mod job;
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
 mod meter;
 
-#[cfg_attr(any(target_os = "linux", target_os = "macos"), path = "unix/mod.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "elsewhere.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
 pub use cancel::Cancel;
-pub use interrupt::{abortable, catch_interrupts, interrupted, interruption, may_stall};
+pub use interrupt::{abortable, interrupted, interruption, may_stall};
 pub use job::{Exit, Finished, Hindrance, Job, Limits, Usage, Variable};
-pub use system::{Supervisor, files, open_file_limit, refuse_if_unsupported, supervise_if_asked};
+pub use system::{Supervisor, catch_interrupts, files, open_file_limit, supervise_if_asked};

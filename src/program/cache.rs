@@ -61,7 +61,10 @@ pub fn get_or_build<K: Hash>(
     let Some(before) = key()? else { return uncached(build) };
     let entry = cache.join(&before);
     if let Some(built) = Built::cached(&entry) {
-        let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(entry.join(SEAL))
+            .and_then(|seal| seal.set_modified(SystemTime::now()));
         return Ok(built);
     }
 
@@ -86,7 +89,7 @@ pub fn get_or_build<K: Hash>(
 
 /// A build in a temporary folder.
 pub fn uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Built> {
-    let places = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()].into_iter();
+    let places = files::scratch_folders().into_iter();
     let draft = places.filter(|place| is_fit(place)).chain(folder()).find_map(|at| draft_in(&at));
     let cause = "neither the cache nor the temporary folder has room and lets programs run";
     Built::drafted(draft.context(cause)?, build)
@@ -95,8 +98,7 @@ pub fn uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Built> {
 fn folder() -> Option<PathBuf> {
     let configured =
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache =
-        configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("snakejudge");
+    let cache = configured.or_else(files::cache_home)?.join("snakejudge");
     (cache.is_absolute() && files::create_private_folder(&cache).is_ok() && is_fit(&cache))
         .then_some(cache)
 }
@@ -135,7 +137,12 @@ fn checksum(folder: &Path) -> io::Result<String> {
 
 fn prune(cache: &Path) {
     for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
-        let modified = entry.metadata().and_then(|metadata| metadata.modified());
+        let modified = entry
+            .path()
+            .join(SEAL)
+            .metadata()
+            .or_else(|_| entry.metadata())
+            .and_then(|metadata| metadata.modified());
         let is_draft = entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes());
         let life = if is_draft { DRAFT_LIFE } else { SHELF_LIFE };
         if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > life)) {

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::build::{self, Runnable};
 use super::language::{NATIVE_LIMITS, Recipe};
 use super::{Lacking, Language, Limits, Program, Runner, Source};
-use crate::os;
 use crate::suite::{is_compiled, start_of};
 use crate::text::escape;
 
@@ -30,7 +29,6 @@ pub struct Workshop {
 impl Workshop {
     /// Builds the program if it is source.
     pub fn prepare(&self, source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
-        os::refuse_if_unsupported()?;
         let language = match source {
             Source::File(path) if path.is_dir() => {
                 return self.prepare_folder(path, limits, runner);

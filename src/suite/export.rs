@@ -16,6 +16,7 @@ use super::find::folder_name;
 use super::probe::folder_of;
 use super::write::{cannot_write, hidden_beside};
 use super::{CARRIED, Case, Suite};
+use crate::os::files;
 
 pub struct Export {
     path: PathBuf,
@@ -107,7 +108,7 @@ impl Export {
             }
             Target::Zip(archive, hidden) => {
                 archive.finish()?.flush()?;
-                Ok(hidden.persist_noclobber(&self.path)?)
+                Ok(hidden.persist_noclobber(files::at_any_length(&self.path))?)
             }
         };
         finish().with_context(|| cannot_write(&self.path))

@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use super::probe::{inputs_beside, is_compiled, leads_to_an_input, real, start_of};
 use super::write::{Draft, cannot_write};
 use super::{Case, Suite, path_of};
+use crate::os::files;
 use crate::text::escape;
 
 /// How to tell an earlier report of one format.
@@ -67,8 +68,7 @@ impl InUse<'_> {
 
 /// Whether it is a device or a pipe, such as `/dev/stdout`, which is written to and not replaced.
 pub(super) fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|old| !old.is_file())
-        || ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+    path.metadata().is_ok_and(|old| !old.is_file()) || files::is_a_device(path)
 }
 
 /// The expected outputs of a suite and of the cases around it, to tell whose each one is.

@@ -96,7 +96,7 @@ impl Finder<'_> {
 
     fn add_pasted(&mut self, limit: SizeLimit) -> Result<()> {
         if self.packs.insert(b"-".to_vec()) {
-            let bytes = os::abortable(|| read_stream(Ok(io::stdin()), limit))?;
+            let bytes = os::abortable(|| read_stream(Ok(io::stdin()), limit));
             let bytes = bytes.map_err(|finding| anyhow!("standard input: {}", finding.message))?;
             let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
             self.cases.push(Pairing::Pasted(file));

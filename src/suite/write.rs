@@ -31,10 +31,15 @@ impl Draft {
         let open = || {
             if is_stream(path) {
                 // A named pipe opens only once it has a reader.
-                return os::abortable(|| File::options().append(true).open(path))?
+                return os::abortable(|| File::options().append(true).open(path))
                     .map(Place::Stream);
             }
-            if path.as_os_str().as_encoded_bytes().last().is_none_or(|&last| last == b'/') {
+            if path
+                .as_os_str()
+                .as_encoded_bytes()
+                .last()
+                .is_none_or(|&last| std::path::is_separator(last.into()))
+            {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
             let target = through_links(path)?;
@@ -60,7 +65,10 @@ impl Draft {
                     // Or else a power cut could lose the old contents and the new.
                     hidden.as_file().sync_data()?;
                 }
-                hidden.persist(target).map(drop).map_err(|failure| failure.error)
+                hidden
+                    .persist(files::at_any_length(&target))
+                    .map(drop)
+                    .map_err(|failure| failure.error)
             }
         };
         finish().with_context(|| cannot_write(&self.path))
@@ -73,7 +81,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// As [`replace`], for new contents that mean the same, and so suit every name of the file.
 pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
-    if !fs::metadata(path).is_ok_and(|old| files::has_other_names(&old)) {
+    if !files::has_other_names(path) {
         return replace(path, contents);
     }
     // Renaming would part it from its hard links. Blank lines pad it until it is cut to length.
@@ -92,7 +100,10 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     let create = || {
         let mut hidden = hidden_beside(path)?;
         hidden.as_file_mut().write_all(contents)?;
-        hidden.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+        hidden
+            .persist_noclobber(files::at_any_length(path))
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     create().with_context(|| cannot_write(path))
 }
@@ -105,5 +116,5 @@ pub(super) fn cannot_write(path: &Path) -> String {
 pub(super) fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(".snakejudge-")
-        .make_in(folder_of(path), |hidden| File::create_new(hidden))
+        .make_in(folder_of(&files::at_any_length(path)), |hidden| File::create_new(hidden))
 }

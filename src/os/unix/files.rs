@@ -4,7 +4,7 @@ use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode, OFlags, openat, statvfs};
 
@@ -14,6 +14,15 @@ use super::kernel;
 pub fn keep_owner(new: &File, old: &Metadata) {
     let _ = fchown(new, Some(old.uid()), Some(old.gid()))
         .or_else(|_| fchown(new, None, Some(old.gid())));
+}
+
+pub fn cache_home() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".cache"))
+}
+
+/// The folders for temporary files, the preferred first.
+pub fn scratch_folders() -> Vec<PathBuf> {
+    vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()]
 }
 
 /// Makes a folder, and those that lead to it, for this user alone.
@@ -47,6 +56,16 @@ pub fn open_folder(path: &Path) -> Option<File> {
     open_at_once(None, path).ok()
 }
 
-pub fn has_other_names(file: &Metadata) -> bool {
-    file.nlink() > 1
+/// Whether it names one of this process's streams, whatever that leads to.
+pub fn is_a_device(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+}
+
+/// The path in a form that the system takes however long it is.
+pub fn at_any_length(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
+pub fn has_other_names(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.nlink() > 1)
 }

@@ -16,17 +16,11 @@ mod wire;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod kernel;
 
-use std::io;
-
 use rustix::process::{Resource, getrlimit};
 
 pub use client::Supervisor;
 pub use server::supervise_if_asked;
-pub use signals::{interrupts, watch_for_stalls};
-
-pub fn refuse_if_unsupported() -> io::Result<()> {
-    Ok(())
-}
+pub use signals::{catch_interrupts, exit_at_once};
 
 pub fn open_file_limit() -> usize {
     getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)

@@ -4,11 +4,11 @@ use std::{io, ptr};
 
 use signal_hook::low_level::register;
 
-use crate::os::interrupt::exit_if_stalled;
+use crate::os::interrupt::{exit_if_stalled, interrupt};
 
 /// The signals that ask for an orderly stop. One that `nohup` has switched off stays off.
 #[expect(unsafe_code, reason = "only sigaction tells whether a signal is ignored")]
-pub fn interrupts() -> Vec<i32> {
+fn interrupts() -> Vec<i32> {
     // SAFETY: all zeros is a value of the structure, and a null action only reads the present one.
     let hangup_is_ignored = unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
@@ -19,11 +19,9 @@ pub fn interrupts() -> Vec<i32> {
     [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).collect()
 }
 
-/// Calls [`exit_if_stalled`] each second from the first of the `interrupts` on.
-///
 /// Also makes a write beyond `ulimit -f` an error to report, not the end of the process.
 #[expect(unsafe_code, reason = "a timer thread would slow every start, and an alarm is free")]
-pub fn watch_for_stalls(interrupts: &[i32]) -> io::Result<()> {
+pub fn catch_interrupts() -> io::Result<()> {
     // SAFETY: `alarm` takes no pointers.
     let wind_up = || _ = unsafe { libc::alarm(1) };
     let ring = move || {
@@ -34,8 +32,18 @@ pub fn watch_for_stalls(interrupts: &[i32]) -> io::Result<()> {
     unsafe {
         register(libc::SIGXFSZ, || {})?;
         register(libc::SIGALRM, ring)?;
-        interrupts.iter().try_for_each(|&signal| register(signal, wind_up).map(drop))
+        for signal in interrupts() {
+            register(signal, move || {
+                interrupt(signal as u8);
+                wind_up();
+            })?;
+        }
     }
+    Ok(())
+}
+
+pub fn exit_at_once(code: u8) -> ! {
+    signal_hook::low_level::exit(code.into())
 }
 
 /// Undoes what this process inherited and its programs would: blocked and ignored signals.

@@ -1,0 +1,136 @@
+//! Runs a program, collects its output and holds it to its limits.
+
+use std::io::{self, PipeReader, Read, Seek, Write};
+use std::process::ExitStatus;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use windows_sys::Win32::Foundation::*;
+
+use super::family::Family;
+use crate::os::job::Printed;
+use crate::os::meter::{Meter, TICK};
+use crate::os::{Cancel, Exit, Finished, Hindrance, Job, Limits};
+
+const CRASHES: [(NTSTATUS, &str); 12] = [
+    (STATUS_ACCESS_VIOLATION, "access violation"),
+    (STATUS_STACK_OVERFLOW, "stack overflow"),
+    (STATUS_INTEGER_DIVIDE_BY_ZERO, "division by zero"),
+    (STATUS_INTEGER_OVERFLOW, "overflow in a division"),
+    (STATUS_ILLEGAL_INSTRUCTION, "illegal instruction"),
+    (STATUS_BREAKPOINT, "breakpoint"),
+    (STATUS_HEAP_CORRUPTION, "heap corruption"),
+    (STATUS_STACK_BUFFER_OVERRUN, "abort, or a buffer overrun"),
+    (STATUS_NO_MEMORY, "out of memory"),
+    (STATUS_DLL_NOT_FOUND, "a DLL that it needs is missing"),
+    (STATUS_ENTRYPOINT_NOT_FOUND, "a DLL that it needs is of another version"),
+    (STATUS_CONTROL_C_EXIT, "Ctrl-C or Ctrl-Break"),
+];
+
+/// Runs one job after another.
+pub struct Supervisor {
+    hidden: &'static [&'static str],
+}
+
+impl Supervisor {
+    /// Its programs get the judge's environment without the variables in `hidden`.
+    pub fn start(hidden: &'static [&'static str]) -> io::Result<Supervisor> {
+        Ok(Supervisor { hidden })
+    }
+
+    /// Whether it must not be given another job.
+    pub fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// Runs the job on `input`. Gives `None` if it was cancelled first.
+    pub fn run(
+        &mut self,
+        job: &Job,
+        input: &[u8],
+        cancel: &Cancel,
+    ) -> io::Result<Option<Finished>> {
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
+        let (limits, mut command) = (&job.limits, job.command()?);
+        self.hidden.iter().for_each(|name| _ = command.env_remove(name));
+        // A file, not a pipe: the program may never read it.
+        let no_room = |error| io::Error::other(format!("there is no room for its input: {error}"));
+        let mut stdin = tempfile::tempfile().map_err(no_room)?;
+        stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(no_room)?;
+        command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
+
+        let printed = Mutex::new(Printed::default());
+        let lock = || printed.lock().unwrap_or_else(PoisonError::into_inner);
+        let keep = |bytes: &[u8]| {
+            let stdout = &mut lock().stdout;
+            if stdout.len() as u64 <= limits.output {
+                stdout.extend_from_slice(bytes);
+            }
+        };
+        // The readers end when the last writer does, and every way out of `watch` kills them all.
+        let (status, meter) = thread::scope(|scope| {
+            let family = Family::start(command, limits)?;
+            thread::Builder::new().spawn_scoped(scope, || drain(stdout, keep))?;
+            thread::Builder::new()
+                .spawn_scoped(scope, || drain(stderr, |it| lock().add_stderr(it)))?;
+            watch(family, limits, cancel, || lock().stdout.len() as u64)
+        })?;
+        // Ctrl-Break reaches every process of the console, and may reach the judge last.
+        if status.code() == Some(STATUS_CONTROL_C_EXIT) {
+            thread::sleep(Duration::from_millis(200));
+        }
+
+        let (mut printed, mut usage) = (std::mem::take(&mut *lock()), meter.usage);
+        usage.output = printed.stdout.len() as u64;
+        if usage.output > limits.output {
+            printed.stdout.truncate(1 << 16);
+        }
+        // Runtimes here put CR before each LF that a program prints. A judge's would not.
+        printed.stdout = printed.stdout.replace("\r\n", "\n");
+        let hindrance = meter.is_hopeless(limits).then_some(Hindrance::Starved);
+        Ok((!cancel.is_cancelled()).then(|| Finished {
+            exit: exit(status),
+            usage,
+            hindrance,
+            printed,
+        }))
+    }
+}
+
+fn watch(
+    mut family: Family,
+    limits: &Limits,
+    cancel: &Cancel,
+    output: impl Fn() -> u64,
+) -> io::Result<(ExitStatus, Meter)> {
+    let (started, mut meter) = (Instant::now(), Meter::default());
+    while !limits.exceeded_by(&meter.usage)
+        && !meter.is_hopeless(limits)
+        && !cancel.is_cancelled()
+        && !family.has_ended(TICK)
+    {
+        meter.add(family.look(started, &meter.usage));
+        meter.usage.output = output();
+    }
+    meter.usage.wall = started.elapsed();
+    Ok((family.end(&mut meter.usage)?, meter))
+}
+
+fn drain(mut pipe: PipeReader, keep: impl Fn(&[u8])) {
+    let mut buffer = vec![0; 64 << 10];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+        keep(&buffer[..length]);
+    }
+}
+
+/// A crash ends a process with the exception's code, in the range of the system's errors.
+fn exit(status: ExitStatus) -> Exit {
+    let code = status.code().unwrap_or(-1);
+    match CRASHES.iter().find(|&&(known, _)| known == code) {
+        Some((_, name)) => Exit::Killed(format!("crashed: {name} ({code:#X})")),
+        None if code as u32 >> 16 == 0xC000 => Exit::Killed(format!("crashed with {code:#X}")),
+        None => Exit::Code(code),
+    }
+}
