@@ -5,6 +5,7 @@ mod cancel;
 mod interrupt;
 mod job;
 mod meter;
+pub mod stack;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]

@@ -12,10 +12,10 @@ use super::cache::{self, Built};
 use super::language::{Language, Recipe};
 use super::tool::Tool;
 use super::{Runner, Workshop, c, java, words};
-use crate::os::Variable;
+use crate::os::{Variable, stack};
 use crate::text::{decode, escape};
 
-const EXECUTABLE: &str = "solution";
+const EXECUTABLE: &str = if cfg!(windows) { "solution.exe" } else { "solution" };
 
 /// Checks the syntax, and prints the real interpreter: a launcher such as pyenv's would add its
 /// own time to every case.
@@ -23,8 +23,14 @@ const PYTHON_CHECK: &str = "import sys
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 sys.stdout.write(sys.executable or '')";
 
-/// Node writes to a pipe in the background, and would drop the rest at `process.exit()`.
-const NODE_PRELOAD: &str = "process.stdout._handle?.setBlocking?.(true);\n";
+/// Node writes to a pipe in the background, and would drop the rest at `process.exit()`. And most
+/// solutions read `/dev/stdin`, which Windows lacks.
+const NODE_PRELOAD: &str = "process.stdout._handle?.setBlocking?.(true);
+if (process.platform === 'win32') {
+  const fs = require('fs'), read = fs.readFileSync;
+  fs.readFileSync = (file, ...rest) => read(file === '/dev/stdin' ? 0 : file, ...rest);
+}
+";
 
 /// A command, and what it needs while it runs.
 #[derive(Default)]
@@ -92,6 +98,10 @@ pub fn command(
 }
 
 impl Order<'_> {
+    pub fn stack(&self) -> u64 {
+        self.megabytes << 20
+    }
+
     /// As [`cache::get_or_build`], with the user's flags among the inputs.
     pub fn cached<K: Hash>(
         &self,
@@ -115,10 +125,18 @@ impl Order<'_> {
         flags: &[OsString],
         inputs: impl Fn() -> Result<Option<K>>,
     ) -> Result<Runnable> {
-        let built = self.cached(
-            || Ok(inputs()?.map(|inputs| (inputs, flags))),
-            |folder| self.tool.build_in(folder, words![..flags, "-o", folder.join(EXECUTABLE)]),
-        )?;
+        let built =
+            self.cached(
+                || {
+                    Ok(inputs()?
+                        .map(|inputs| (inputs, flags, stack::IS_BUILT_IN.then(|| self.stack()))))
+                },
+                |folder| {
+                    let executable = folder.join(EXECUTABLE);
+                    self.tool.build_in(folder, words![..flags, "-o", &executable])?;
+                    Ok(stack::enlarge(&executable, self.stack())?)
+                },
+            )?;
         Ok(Runnable::of(words![built.path.join(EXECUTABLE)], built))
     }
 
@@ -144,7 +162,8 @@ impl Order<'_> {
 /// A compiler's complaint, with the user's file in place of any path that leads to its `copy`.
 pub fn as_the_users(error: &anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
     let folder = copy.parent().and_then(Path::file_name).unwrap_or_default();
-    let end = escape::path(&Path::new(folder).join(copy.file_name().unwrap_or_default()));
+    let end = Path::new(folder).join(copy.file_name().unwrap_or_default());
+    let end = escape::text(end.as_os_str().as_encoded_bytes());
     let line = |line: &str| match line.split_once(&end) {
         Some((_, rest)) => escape::path(source) + rest,
         None => line.to_owned(),
@@ -166,7 +185,8 @@ fn commands(order: &Order, build: &[&str], run: &[&str]) -> Result<Runnable> {
         return Ok(Runnable { words, ..Runnable::default() });
     };
     let built = cache::uncached(|folder| {
-        tool.build_in(folder, words![..fill(arguments, folder), ..&workshop.flags])
+        tool.build_in(folder, words![..fill(arguments, folder), ..&workshop.flags])?;
+        Ok(stack::enlarge(&folder.join("out.exe"), order.stack())?)
     })?;
     let mut words = fill(run, &built.path);
     if !run[0].contains('{') {
@@ -181,7 +201,8 @@ fn rust(order: &Order) -> Result<Runnable> {
     // It refuses either of these twice.
     let defaults = [("-O", "opt-level"), ("--edition=2021", "--edition")];
     let defaults = defaults.into_iter().filter(|(_, rival)| !has(rival)).map(|(flag, _)| flag);
-    let flags = words![..defaults, "--crate-name=solution", source, ..&workshop.flags];
+    let stack = stack::linker_flag(order.stack()).map(|flag| format!("-Clink-arg={flag}"));
+    let flags = words![..defaults, ..stack, "--crate-name=solution", source, ..&workshop.flags];
     order.native(&flags, || {
         // It lists each file that is read on a line `name:`, and each variable with its value.
         let listing = tool.run(words![..&flags, "--emit=dep-info", "-o", "-"])?;
@@ -255,7 +276,8 @@ fn ruby(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
 fn node(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
     tool.run(words!["--check", source])?;
     // In KiB, and a little under the real stack, so that overflowing it is an exception.
-    let stack = format!("--stack-size={}", megabytes.min(&1024) * 960);
+    let stack = stack::of(&tool.path, megabytes.min(&1024) << 20) >> 10;
+    let stack = format!("--stack-size={}", stack / 16 * 15);
     // By default it depends on the machine's size.
     let heap = format!("--max-old-space-size={megabytes}");
     let machine = words![&tool.path, stack, heap];

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::build::{Order, Runnable};
 use super::{cache, words};
+use crate::os::stack;
 use crate::text::escape;
 
 /// Those of the original judge: solutions test its macros before redirecting input.
@@ -85,11 +86,12 @@ fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
         ..&workshop.flags
     ];
     // The preprocessor's output covers the source and every header that it includes.
-    let mut runnable = order.native(&words![..&flags, "-lm"], || {
-        let (text, identity) =
-            (tool.run(words![..&flags, "-E"])?, tool.identity(words!["--version"])?);
-        Ok((!has_own_assembly(&text)).then_some((identity, text)))
-    })?;
+    let mut runnable =
+        order.native(&words![..&flags, "-lm", ..stack::linker_flag(order.stack())], || {
+            let (text, identity) =
+                (tool.run(words![..&flags, "-E"])?, tool.identity(words!["--version"])?);
+            Ok((!has_own_assembly(&text)).then_some((identity, text)))
+        })?;
     let options = SANITIZER_OPTIONS.into_iter().filter(|_| workshop.sanitize);
     runnable.env.extend(options.map(|(name, value)| (name.into(), Some(value.into()))));
     Ok(runnable)

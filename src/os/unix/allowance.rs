@@ -7,6 +7,7 @@ use std::process::ExitStatus;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
+use crate::os::stack::LARGEST_LIMIT;
 use crate::os::{Hindrance, Limits, Usage};
 
 /// The open files that programs are used to. Far more would slow those that close them all.
@@ -31,6 +32,7 @@ impl Allowance {
     }
 
     pub fn set_stack(&mut self, stack: u64) {
+        let stack = stack.min(LARGEST_LIMIT);
         if std::mem::replace(&mut self.stack, stack) == stack {
             return;
         }
@@ -57,7 +59,7 @@ impl Allowance {
             }
             libc::SIGXFSZ if hard(Resource::Fsize).is_some() => "-f",
             libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
-                if below(Resource::Stack, usage.peak?.min(limits.stack - 1)) =>
+                if below(Resource::Stack, usage.peak?.min(limits.stack.min(LARGEST_LIMIT) - 1)) =>
             {
                 "-s"
             }
