@@ -11,12 +11,13 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::settings::Context;
-use super::values::{megabytes, seconds};
+use super::values::{megabytes, path, seconds};
 use crate::problem::package::{FILES, Package};
 use crate::problem::{Problem, size_limit};
 use crate::report::{Console, console};
 use crate::snakes;
 use crate::suite::{Layout, Query, Selection, Shard, Suite};
+use crate::text::name_of;
 use crate::workers::Workers;
 
 /// The PATH, where none is given.
@@ -37,7 +38,7 @@ impl Jobs {
 
 #[derive(Args)]
 pub struct Layouts {
-    /// Pair files named like this too, such as 'I.{}=O.{}'; may be repeated
+    /// Pair files named like this too, such as "I.{}=O.{}"; may be repeated
     #[arg(long, value_name = "IN=OUT")]
     pub layout: Vec<Layout>,
 }
@@ -45,7 +46,7 @@ pub struct Layouts {
 #[derive(Args)]
 pub struct Cases {
     /// Folders, files of single cases, .zip and .prob files, or - for standard input
-    #[arg(value_name = "PATH", default_value = USUAL)]
+    #[arg(value_name = "PATH", default_value = USUAL, value_parser = path())]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -65,8 +66,7 @@ pub struct Cases {
 
 impl Cases {
     pub fn query(&self, is_the_game: bool, shard: Option<Shard>) -> Query {
-        let bytes =
-            |texts: &[OsString]| texts.iter().map(|it| it.as_encoded_bytes().into()).collect();
+        let bytes = |texts: &[OsString]| texts.iter().map(name_of).collect();
         let selection =
             Selection { filters: bytes(&self.filter), excluded: bytes(&self.exclude), shard };
         Query {
@@ -96,7 +96,8 @@ impl Cases {
 
 pub fn ask_for_a_board() {
     if std::io::stdin().is_terminal() {
-        console::aside("type a board, then Ctrl-D");
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        console::aside(format_args!("type a board, then {end}"));
     }
 }
 
@@ -111,7 +112,7 @@ pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
 #[command(next_help_heading = "Your solution")]
 pub struct Solution {
     /// An executable, or source in C, C++, C#, Go, Java, JavaScript, Kotlin, Python, Ruby or Rust; for `run`, also a folder of them, or several
-    #[arg(short, long, value_name = "FILE", conflicts_with = "command")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "command", value_parser = path())]
     pub solution: Vec<PathBuf>,
 
     /// A command line, split into words as a shell would and run without one

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::config::{Config, Value};
 use super::values::{megabytes, seconds};
 use crate::program::Language;
+use crate::text::shell;
 
 const KEYS: [&str; 4] = ["build", "run", "time-limit", "memory-limit"];
 
@@ -63,11 +64,11 @@ pub fn read(config: &Config, all: &Value, programs: &mut Vec<String>) -> Result<
 
 /// The words of a command line, at least one. A tool with a folder is relative to the file.
 fn words(config: &Config, value: &Value) -> Result<Vec<String>> {
-    let words = shell_words::split(&config.text_of(value, true)?);
+    let words = shell::split(&config.text_of(value, true)?);
     let mut words = words.map_err(|error| config.error(value.span(), error.to_string()))?;
     let first =
         words.first_mut().ok_or_else(|| config.error(value.span(), "the command is empty"))?;
-    if first.contains('/') && !first.contains('{') {
+    if first.contains(std::path::is_separator) && !first.contains('{') {
         *first = std::path::absolute(config.resolve(first))?.to_string_lossy().into();
     }
     Ok(words)

@@ -120,7 +120,7 @@ impl Status {
 const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let words: Vec<OsString> = std::env::args_os().collect();
+    let words = os::spelling::arguments();
     let result = match parse::arguments(words.clone()) {
         Ok((command, context)) => execute(command, context, &words),
         Err(exit) => return exit,

@@ -16,7 +16,7 @@ use crate::judge::Policy;
 use crate::program::{Language, Runner, Source};
 use crate::report::{self, Verbosity, console};
 use crate::suite::{CARRIED, Shard, take_sources};
-use crate::text::escape;
+use crate::text::{name_of, shell};
 
 /// Judge cases, with the built-in solver or your solution (the default command)
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ use crate::text::escape;
   snakejudge 16928.py --watch              Judge it whenever it is saved
   snakejudge run -s handed-in --html r.html
   snakejudge run --shard 2/4 --junit r.xml One of four CI jobs
-  snakejudge run 1000 --any-problem -c 'ruby sum.rb'",
+  snakejudge run 1000 --any-problem -c \"ruby sum.rb\"",
     "Every case passed",
     "A case failed"
 ))]
@@ -115,7 +115,7 @@ impl Args {
         if is_carried {
             console::note("no `cases` folder here: using the cases that snakejudge carries");
         } else if let (Some(Source::File(path)), true) = (settings.sources.first(), lacks_cases) {
-            let name = escape::shell(path.as_os_str().as_encoded_bytes());
+            let name = shell::quote(&name_of(path));
             let form = if settings.is_a_table() {
                 "give `builtin:` as the PATH".into()
             } else {

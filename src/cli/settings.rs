@@ -13,8 +13,8 @@ use crate::report::{Rerun, console};
 use crate::snakes::hunt::generate::Boards;
 use crate::suite::{Layout, Natural};
 use crate::text::compare::Comparison;
-use crate::text::escape;
 use crate::text::words::some_of;
+use crate::text::{escape, shell};
 
 /// The flags that mean nothing without a solution.
 const FOR_A_SOLUTION: [&str; 5] =
@@ -55,6 +55,8 @@ pub struct Settings<'a> {
     pub parts: Parts,
     pub limits: Limits,
     pub workshop: Workshop,
+    /// As they were typed.
+    build_flags: Option<String>,
     pub context: &'a Context,
 }
 
@@ -74,8 +76,8 @@ impl Settings<'_> {
             .map(Source::File)
             .chain(solution.command.map(Source::Command))
             .collect();
-        sources.sort_by(|a, b| Natural(a.name()).cmp(&Natural(b.name())));
-        sources.dedup();
+        sources.sort_by(|a, b| Natural(&a.name()).cmp(&Natural(&b.name())));
+        sources.dedup_by_key(|source| source.name());
         if let ([], [folder, ..]) = (&sources[..], &folders[..]) {
             bail!(
                 "no solution in {}: none of its files ends in {}",
@@ -97,7 +99,7 @@ impl Settings<'_> {
             "another problem needs a solution: give --solution FILE or --command CMD"
         );
         let limits = Limits { time: solution.time_limit, megabytes: solution.memory_limit };
-        let flags = shell_words::split(&solution.build_flags.unwrap_or_default());
+        let flags = shell::split(solution.build_flags.as_deref().unwrap_or_default());
         let flags = flags.map_err(|error| anyhow!("cannot split --build-flags: {error}"))?;
         let workshop = Workshop {
             languages: context.languages.clone(),
@@ -105,7 +107,15 @@ impl Settings<'_> {
             sanitize: solution.sanitize,
             knows_python_2: false,
         };
-        Ok(Settings { sources, folders, parts, limits, workshop, context })
+        Ok(Settings {
+            sources,
+            folders,
+            parts,
+            limits,
+            workshop,
+            build_flags: solution.build_flags,
+            context,
+        })
     }
 
     /// Whether the report has a row for each solution.
@@ -133,12 +143,12 @@ impl Settings<'_> {
             rerun.0.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
         };
         layouts.iter().for_each(|layout| add("--layout", Some(layout.text.as_ref())));
-        let flags = Some(shell_words::join(&self.workshop.flags)).filter(|it| !it.is_empty());
+
         let is_run = !self.sources.is_empty() || self.parts.package.is_some();
         for (flag, value) in [
             ("-t", self.limits.time.map(|time| time.as_secs_f64().to_string())),
             ("-m", self.limits.megabytes.map(|megabytes| megabytes.to_string())),
-            ("--build-flags", flags),
+            ("--build-flags", self.build_flags.clone()),
         ] {
             add(flag, value.as_deref().filter(|_| is_run).map(OsStr::new));
         }

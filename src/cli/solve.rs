@@ -14,7 +14,7 @@ use crate::os;
 use crate::report::{console, json, snippet};
 use crate::snakes::{Input, SIZE_LIMIT, explain, picture};
 use crate::suite::{InUse, open_regular, read_stream};
-use crate::text::{Code, Reading, escape};
+use crate::text::{Code, Reading, escape, name_of};
 
 /// Answer one board
 #[derive(clap::Args)]
@@ -44,23 +44,22 @@ pub struct Args {
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => (
-            path.as_os_str().as_encoded_bytes(),
-            os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT)),
-        ),
+        Some(path) => {
+            (name_of(path), os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT)))
+        }
         None => {
             ask_for_a_board();
-            (&b"<stdin>"[..], os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT)))
+            (b"<stdin>".to_vec(), os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT)))
         }
     };
     let Reading { value: input, findings } = match bytes {
         Ok(bytes) => Input::read(&bytes),
         Err(finding) if finding.code == Code::Unreadable => {
-            bail!("{} {}", escape::name(name), finding.message)
+            bail!("{} {}", escape::name(&name), finding.message)
         }
         Err(finding) => Reading { value: None, findings: vec![finding] },
     };
-    for finding in findings.into_iter().filter_map(|it| Policy::Lenient.apply(name.to_vec(), it)) {
+    for finding in findings.into_iter().filter_map(|it| Policy::Lenient.apply(name.clone(), it)) {
         console::aside(snippet::in_full(&finding) + "\n");
     }
 

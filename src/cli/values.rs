@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 
+use crate::os;
 use crate::snakes::hunt::generate::Boards;
 use crate::text::compare::Mode;
 
@@ -18,6 +19,11 @@ impl From<OsString> for Destination {
     fn from(path: OsString) -> Destination {
         Destination(path.into())
     }
+}
+
+/// A path to read, under the one name that its file has in reports.
+pub fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(os::spelling::as_on_disk)
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -31,12 +31,7 @@ impl From<anyhow::Error> for Unbuilt {
 
 impl Entrant {
     pub fn new(source: Source, promise: Option<Promise>) -> Entrant {
-        Entrant {
-            name: source.name().into(),
-            source: Some(source),
-            promise,
-            built: OnceLock::new(),
-        }
+        Entrant { name: source.name(), source: Some(source), promise, built: OnceLock::new() }
     }
 
     pub fn reference(problem: &Problem) -> Entrant {

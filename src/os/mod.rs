@@ -5,6 +5,7 @@ mod cancel;
 mod interrupt;
 mod job;
 mod meter;
+pub mod spelling;
 pub mod stack;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-/// The highest limit that the system takes.
+/// The highest limit that macOS takes. On Linux each thread reserves as much as the limit, and
+/// cannot start if that is absurd.
 pub(super) const LARGEST_LIMIT: u64 =
-    if cfg!(target_os = "macos") { 65_520 << 10 } else { u64::MAX };
+    if cfg!(target_os = "macos") { 65_520 << 10 } else { 4 << 30 };
 
 /// Whether a build depends on the stack that it is to have.
 pub const IS_BUILT_IN: bool = !cfg!(target_os = "linux");

@@ -78,7 +78,9 @@ impl Workshop {
                 fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(file, to))?;
             }
             if copy.join("build").is_file() {
-                let script = Program::new(words!["sh", "build"], Duration::from_secs(120), 4096);
+                let shell =
+                    which::which("sh").map_err(|_| Lacking("its `build` needs `sh`".into()))?;
+                let script = Program::new(words![shell, "build"], Duration::from_secs(120), 4096);
                 let run = runner
                     .run(&script, Call { folder: Some(copy), ..Call::default() })?
                     .context("interrupted")?;

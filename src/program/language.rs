@@ -150,7 +150,8 @@ const LANGUAGES: &[Language] = &[
     },
     Language {
         endings: &["py"],
-        tools: &["python3", "python"],
+        // On Windows the other two may be shortcuts to a shop.
+        tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         install: "Python 3",
         recipe: Recipe::Python,
         limits: (Duration::from_secs(5), 1024),

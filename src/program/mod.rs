@@ -21,7 +21,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use crate::os::{self, Exit, Finished, Job, Usage};
-use crate::text::{escape, style};
+use crate::text::{escape, name_of, shell, style};
 pub use folder::{files_in, solutions_in};
 pub use language::Language;
 pub use runner::{Call, Runner};
@@ -50,9 +50,6 @@ use {push_words, words};
 /// Or twice the expected output, if that is more.
 const OUTPUT_LIMIT: u64 = 64 << 20;
 
-/// Each thread reserves as much as the limit on the stack, and cannot start if that is absurd.
-const LARGEST_STACK: u64 = 4 << 30;
-
 /// A program may run this far past its CPU limit. One that ends in between is a near miss.
 const NEAR_MISS: f64 = 1.3;
 
@@ -64,10 +61,10 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn name(&self) -> &[u8] {
+    pub fn name(&self) -> Vec<u8> {
         match self {
-            Source::File(path) => path.as_os_str().as_encoded_bytes(),
-            Source::Command(line) => line.as_bytes(),
+            Source::File(path) => name_of(path),
+            Source::Command(line) => line.clone().into(),
         }
     }
 
@@ -76,7 +73,7 @@ impl Source {
         match self {
             Source::File(path) => vec![path.clone()],
             Source::Command(line) => {
-                shell_words::split(line).into_iter().flatten().map(PathBuf::from).collect()
+                shell::split(line).into_iter().flatten().map(PathBuf::from).collect()
             }
         }
     }
@@ -161,7 +158,7 @@ impl Program {
             cpu: time_limit.mul_f64(NEAR_MISS),
             clock: time_limit * 2 + Duration::from_secs(1),
             memory: megabytes << 20,
-            stack: LARGEST_STACK.min(megabytes << 20),
+            stack: megabytes << 20,
             output: OUTPUT_LIMIT,
         };
         Program {

@@ -1,6 +1,6 @@
 //! From what the user names to a program that is ready to run.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,7 +9,7 @@ use super::build::{self, Runnable};
 use super::language::{NATIVE_LIMITS, Recipe};
 use super::{Lacking, Language, Limits, Program, Runner, Source};
 use crate::suite::{is_compiled, start_of};
-use crate::text::escape;
+use crate::text::{escape, shell};
 
 /// Sanitizers take so many times the time and the memory, and this many MB besides.
 const SANITIZER_COST: (u32, u64) = (3, 256);
@@ -55,7 +55,7 @@ impl Workshop {
             (Source::File(path), None) => unknown(vec![executable(path)?]),
             (Source::Command(line), _) => unknown(command_words(line)?),
         };
-        let name = escape::name(source.name());
+        let name = escape::name(&source.name());
         if self.sanitize && !is_c {
             notes.push(format!("--sanitize is for C and C++ source, so {name} runs without it"));
         }
@@ -82,7 +82,14 @@ fn executable(path: &Path) -> Result<OsString> {
     path.metadata().with_context(|| format!("cannot find {shown}"))?;
     // With a folder in front, it is not looked for on PATH.
     let local = Path::new(".").join(path);
-    which::which(&local).map_err(|_| {
+    let found = which::which(&local).ok().filter(|found| {
+        // There, any file with an ending passes for an executable.
+        let starts = |ending| {
+            ["exe", "com", "bat", "cmd"].iter().any(|it| OsStr::eq_ignore_ascii_case(ending, it))
+        };
+        !cfg!(windows) || found.extension().is_none_or(starts)
+    });
+    let found = found.ok_or_else(|| {
         let ending = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
         Lacking(format!(
             "{shown} is not executable, and is not source in {}\n\
@@ -101,11 +108,11 @@ fn executable(path: &Path) -> Result<OsString> {
         !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
         "{shown} cannot start: its `#!` line ends in CRLF; save it with LF line ends"
     );
-    Ok(local.into())
+    Ok(if cfg!(windows) { found } else { local }.into())
 }
 
 fn command_words(line: &str) -> Result<Vec<OsString>> {
-    let words = shell_words::split(line)
+    let words = shell::split(line)
         .with_context(|| format!("cannot split the command `{}`", escape::text(line)))?;
     let Some((first, rest)) = words.split_first() else { bail!("the command is empty") };
     let found = which::which(first)

@@ -11,10 +11,10 @@ use super::{snippet, stderr};
 use crate::judge::{Entrant, Head, Outcome, Summary, Verdict};
 use crate::program::Source;
 use crate::snakes::hunt::Mistake;
-use crate::suite::Case;
+use crate::suite::{Case, path_of};
 use crate::text::compare::Difference;
 use crate::text::style::{BAD, FAINT, GOOD, STRONG, paint};
-use crate::text::{Severity, escape};
+use crate::text::{Severity, escape, name_of, shell};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
 const INPUT_LINES: usize = 31;
@@ -27,7 +27,7 @@ impl Rerun {
     /// The same, with an entrant's solution first.
     pub fn of(&self, entrant: &Entrant) -> Rerun {
         let solution: Option<[OsString; 2]> = entrant.source.as_ref().map(|source| match source {
-            Source::File(path) => ["-s".into(), path.into()],
+            Source::File(path) => ["-s".into(), path_of(&name_of(path)).as_os_str().into()],
             Source::Command(line) => ["-c".into(), line.into()],
         });
         Rerun(solution.into_iter().flatten().chain(self.0.clone()).collect())
@@ -42,7 +42,7 @@ impl Rerun {
         };
         let words =
             [&name[..]].into_iter().chain(self.0.iter().map(|word| word.as_encoded_bytes()));
-        format!("snakejudge run {}", words.map(escape::shell).collect::<Vec<_>>().join(" "))
+        format!("snakejudge run {}", words.map(shell::quote).collect::<Vec<_>>().join(" "))
     }
 }
 

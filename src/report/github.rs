@@ -11,7 +11,7 @@ use crate::judge::{Entrant, Outcome, Results};
 use crate::program::Source;
 use crate::suite::{Case, InUse, left_out, path_of};
 use crate::text::style::plain;
-use crate::text::{Finding, Severity, Span, escape};
+use crate::text::{Finding, Severity, Span, escape, name_of};
 
 /// A step shows this many annotations of each severity.
 const ANNOTATIONS: usize = 10;
@@ -250,10 +250,7 @@ fn in_workspace(name: &[u8]) -> String {
         let folder = path::absolute(&path).ok()?.parent()?.canonicalize().ok()?;
         Some(folder.strip_prefix(root).ok()?.join(path.file_name()?))
     };
-    from_root().map_or_else(
-        || escape::label(name),
-        |path| escape::label(path.as_os_str().as_encoded_bytes()),
-    )
+    from_root().map_or_else(|| escape::label(name), |path| escape::label(&name_of(path)))
 }
 
 fn data(text: &str) -> String {

@@ -156,11 +156,26 @@ impl Suite {
             let part = part
                 .to_str_lossy()
                 .replace(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c), "_");
-            part.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']).to_owned()
+            let part = part.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']);
+            if names_a_device(part) { format!("case-{part}") } else { part.to_owned() }
         };
         let stem = Some(tame(&stem)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "1".into());
         let parts: Vec<String> =
             groups.map(tame).filter(|group| !group.is_empty()).chain([stem]).collect();
         parts.join("/")
     }
+}
+
+/// On Windows, whatever its ending.
+fn names_a_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    matches!(
+        stem.as_bytes(),
+        b"aux"
+            | b"con"
+            | b"nul"
+            | b"prn"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
 }

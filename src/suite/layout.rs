@@ -80,6 +80,8 @@ impl FromStr for Layout {
         };
         // Never freed, so that it is of one type with the table's.
         let text: &str = text.replace('\\', "/").leak();
+        // `cmd` leaves single quotes on.
+        let text = text.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(text);
         let (input, output) = text.split_once('=').ok_or(FORM)?;
         let ((from, input), (to, usual)) = side(input).zip(side(output)).ok_or(FORM)?;
         if input.has_two_holes() != usual.has_two_holes() {

@@ -8,8 +8,8 @@ use super::CaseFile;
 use super::clutter::{FileType, ending, file_type};
 use super::natural::Natural;
 use super::probe::is_compiled;
-use crate::text::escape;
 use crate::text::words::{count, some_of};
+use crate::text::{escape, shell};
 
 /// Among more files than this, none is opened to see whether it is a program.
 const MOST_PROBED: usize = 1000;
@@ -40,10 +40,10 @@ pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
             (Some(FileType::Archive), _) => "unpack it".into(),
             (Some(_), _) if file.folder.pack.is_some() => "unpack it".into(),
             (None, _) if file.file_name() != b".cph" => {
-                let example = "if it has a partner, name their layout, as in --layout 'I.{}=O.{}'";
-                layouts
-                    .get(&index)
-                    .map_or(example.into(), |layout| format!("add --layout {layout}"))
+                let example = shell::quote(b"I.{}=O.{}");
+                let example =
+                    format!("if it has a partner, name their layout, as in --layout {example}");
+                layouts.get(&index).map_or(example, |layout| format!("add --layout {layout}"))
             }
             _ => "give it as a PATH".into(),
         };
@@ -81,7 +81,7 @@ fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
                 std::cmp::Reverse(word.unwrap_or(OUTPUT_WORDS.len()))
             };
             pair.sort_by_key(|(template, _)| rank(template));
-            let layout = escape::shell(&[&pair[0].0[..], &pair[1].0].join(&b'='));
+            let layout = shell::quote(&[&pair[0].0[..], &pair[1].0].join(&b'='));
             layouts.extend(pair.map(|(_, index)| (index, layout.clone())));
         }
     }

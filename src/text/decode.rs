@@ -1,6 +1,7 @@
 //! Bytes to text, in the encodings that people save cases in.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 
 use bstr::ByteSlice;
 use encoding_rs::{EUC_KR, Encoding as Codec, UTF_8};
@@ -66,6 +67,12 @@ pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
         (text, encoding) if encoding == Encoding::Unknown || text.contains('\0') => bytes.into(),
         (text, _) => text.replace("\r\n", "\n").replace('\r', "\n").into_bytes().into(),
     }
+}
+
+/// A path or a part of one as it is in names, which have `/` on every system.
+pub fn name_of(path: impl AsRef<OsStr>) -> Vec<u8> {
+    let bytes = path.as_ref().as_encoded_bytes();
+    if cfg!(windows) { bytes.replace("\\", "/") } else { bytes.to_vec() }
 }
 
 /// The lines of a text, each with its ending: LF, CRLF, CR or nothing.

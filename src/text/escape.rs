@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::chars;
+use super::{chars, name_of};
 
 /// The longest name that is shown whole, in characters.
 const NAME_LENGTH: usize = 240;
@@ -89,7 +89,7 @@ pub fn name(name: &[u8]) -> String {
 }
 
 pub fn path(path: &Path) -> String {
-    name(path.as_os_str().as_encoded_bytes())
+    name(&name_of(path))
 }
 
 /// A line with one visible character for each of its own, so that columns stay where they are.
@@ -109,22 +109,6 @@ pub fn in_place(line: &str, length: usize) -> String {
         });
     }
     shown
-}
-
-/// A word as it must be typed into a shell.
-pub fn shell(word: &[u8]) -> String {
-    let shown = label(word);
-    if shown.as_bytes() == word {
-        return shell_words::quote(&shown).into_owned();
-    }
-    let piece = |(start, end, c): (usize, usize, char)| {
-        let is_plain = c.is_alphanumeric() || "/.-_".contains(c) || chars::is_space(c);
-        match is_plain && label(&word[start..end]).len() == end - start {
-            true => c.to_string(),
-            false => word[start..end].iter().map(|byte| format!("\\x{byte:02x}")).collect(),
-        }
-    };
-    format!("$'{}'", word.char_indices().map(piece).collect::<String>())
 }
 
 /// GitHub's runner obeys `##[word]` anywhere, and `::word::` at the start of a line.

@@ -33,6 +33,8 @@ pub fn indent(text: &str) -> String {
 /// Such as "14 µs", "1.9 ms" or "1.25 s".
 pub fn time(time: Duration) -> String {
     match time.as_micros() {
+        // Windows counts CPU time in steps of 15.6 ms.
+        _ if cfg!(windows) && time.is_zero() => "<16 ms".into(),
         micros @ ..1_000 => format!("{micros} µs"),
         micros @ ..10_000 => format!("{:.1} ms", micros as f64 / 1e3),
         ..1_000_000 => format!("{} ms", time.as_millis()),
