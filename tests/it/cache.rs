@@ -1,5 +1,11 @@
 //! The build cache: never stale, and never the cause of a verdict.
 
+use std::fs::{self, File};
+use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
 use crate::languages::{source, with_source};
 use crate::support::{Sandbox, assert_has, finish, have};
 
@@ -28,7 +34,7 @@ fn a_build_is_reused_until_a_file_that_it_includes_changes() {
             for (number, exit, builds) in [(4, 0, 1), (4, 0, 1), (5, 1, 2), (4, 0, 2)] {
                 sandbox.write(part, format!("{answer}{number}\n"));
                 sandbox.run(exit, &format!("-s {main}"));
-                assert_eq!(sandbox.builds_cached(), builds);
+                assert_eq!(sandbox.builds().len(), builds);
             }
         }
     }
@@ -45,28 +51,36 @@ fn the_cache_survives_two_runs_at_once_a_new_compiler_and_having_no_home() {
     for run in [(); 3].map(|()| sandbox.command("-s a.c").spawn().unwrap()) {
         finish(0, run);
     }
-    assert_eq!(sandbox.builds_cached(), 1);
+    assert_eq!(sandbox.builds().len(), 1);
 
-    sandbox.shell(0, r#"mkdir bin; printf '#!/bin/sh\nexec %s "$@"' $(which gcc) > bin/gcc"#);
-    sandbox.chmod("bin/gcc", 0o755);
-    sandbox.shell(0, "PATH=$PWD/bin:$PATH $SJ -s a.c");
-    assert_eq!(sandbox.builds_cached(), 2);
-    sandbox.shell(0, "XDG_CACHE_HOME=$PWD/a.c $SJ -s a.c");
+    sandbox.wrapper("gcc", "gcc");
+    sandbox.run(0, "-s a.c");
+    assert_eq!(sandbox.builds().len(), 2);
+    sandbox.run_with(0, &[("XDG_CACHE_HOME", sandbox.path("a.c").to_str().unwrap())], "-s a.c");
 }
 
 #[test]
 fn a_damaged_build_is_replaced() {
     let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
-    let entry = "cd $XDG_CACHE_HOME/snakejudge/*";
-    let listing = || sandbox.shell(0, &format!("{entry}; stat -c '%n %s %a' .. *")).out;
     sandbox.run(0, "x.in -s a.c");
-    let whole = listing();
-    assert!(whole.lines().next().unwrap().ends_with(" 700"), "{whole}");
-    for damage in ["truncate -s 5000 solution", "mv solution litter", "chmod -x solution", "rm *"] {
-        sandbox.shell(0, &format!("{entry} && {damage}"));
+    let build = sandbox.builds().remove(0);
+    let damages: &[fn(&Path) -> io::Result<()>] = &[
+        |build| File::options().write(true).open(build)?.set_len(5000),
+        |build| fs::rename(build, build.with_file_name("litter")),
+        |build| fs::remove_file(build.with_file_name("checksum")).and(fs::remove_file(build)),
+        #[cfg(unix)]
+        |build| fs::set_permissions(build, PermissionsExt::from_mode(0o644)),
+    ];
+    for damage in damages {
+        damage(&build).unwrap();
         sandbox.run(0, "x.in -s a.c");
-        assert_eq!(listing(), whole, "{damage}");
+        assert!(build.exists() && !build.with_file_name("litter").exists());
     }
+    #[cfg(unix)]
+    assert_eq!(
+        build.ancestors().nth(2).unwrap().metadata().unwrap().permissions().mode() & 0o777,
+        0o700
+    );
 }
 
 #[test]
@@ -80,20 +94,24 @@ fn java_is_not_blamed_for_its_classes() {
     sandbox.write("clean", "");
     assert_has(&sandbox.run(2, "x.in -s Main.java").err, "deleted during the run");
     sandbox.run(0, "x.in -s Main.java");
-    sandbox.shell(0, "XDG_CACHE_HOME=$PWD/a:b $SJ x.in -s Main.java");
+    sandbox.run_with(
+        0,
+        &[("XDG_CACHE_HOME", sandbox.path("a:b").to_str().unwrap())],
+        "x.in -s Main.java",
+    );
 }
 
 #[test]
 fn what_a_build_reads_on_the_side_is_never_stale() {
     let rust = r#"fn main() { print!("{}", option_env!("ANSWER").unwrap_or_default()) }"#;
     let c = r#"#include <stdio.h>
-        __asm__(".data; answer: .incbin \"answer\"; .byte 0; .text");
-        extern char answer[]; int main() { puts(answer); }"#;
+        __asm__(".data\nanswer: .incbin \"answer\"\n.byte 0\n.text");
+        extern char answer[] __asm__("answer"); int main() { puts(answer); }"#;
     for (tool, name, source) in [("rustc", "a.rs", rust), ("gcc", "a.c", c)] {
         let Some(sandbox) = with_source(tool, name, source) else { continue };
         for (answer, exit) in [(4, 0), (5, 1)] {
             sandbox.write("answer", answer.to_string());
-            sandbox.shell(exit, &format!("ANSWER={answer} $SJ x.in -s {name}"));
+            sandbox.run_with(exit, &[("ANSWER", &answer.to_string())], &format!("x.in -s {name}"));
         }
     }
 }

@@ -1,8 +1,6 @@
 //! `check` and `check --fix`.
 
-use std::os::unix::fs::MetadataExt;
-
-use crate::support::{BOARD, Sandbox, assert_has, lines, places};
+use crate::support::{BOARD, Sandbox, lines, places};
 
 /// The findings of an input by itself.
 fn found(input: impl AsRef<[u8]>) -> Vec<String> {
@@ -103,19 +101,21 @@ fn fix_mends_form_and_loses_nothing() {
     assert_eq!(mended.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>(), expected);
     assert!(std::fs::read(sandbox.path("other/latin-1.in")).unwrap().starts_with(b"# caf\xe9\r\n"));
 
-    let inodes = || {
+    let times = || {
         mended
             .keys()
-            .map(|name| sandbox.path(format!("s/{name}")).metadata().unwrap().ino())
+            .map(|name| sandbox.path(format!("s/{name}")).metadata().unwrap().modified().unwrap())
             .collect::<Vec<_>>()
     };
-    let before = inodes();
+    let before = times();
     sandbox.run(1, "check s --fix");
-    assert_eq!(inodes(), before);
+    assert_eq!(times(), before);
 }
 
 #[test]
+#[cfg(unix)]
 fn fix_goes_through_links_and_keeps_permissions() {
+    use std::os::unix::fs::MetadataExt;
     let sandbox = Sandbox::new();
     sandbox.write("real/board", BOARD.trim());
     sandbox.chmod("real/board", 0o604);
@@ -131,13 +131,14 @@ fn fix_goes_through_links_and_keeps_permissions() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failed_write_leaves_every_file_as_it_was() {
     let sandbox = Sandbox::new();
     sandbox.pair("s/x", BOARD.trim(), "5");
     sandbox.write("s/y.in", BOARD);
     let before = sandbox.files("s");
     for command in ["check s --fix", "bless s --force", "gen s", "solve s/y.in --svg s/x.out"] {
-        assert_has(
+        crate::support::assert_has(
             &sandbox.shell(2, &format!("ulimit -f 0; $SJ {command}")).err,
             "cannot write s/",
         );

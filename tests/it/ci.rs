@@ -1,12 +1,14 @@
 //! What a CI job relies on.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use bstr::ByteSlice;
 
 use crate::run::mixed_suite;
 use crate::support::{BOARD, Ran, Sandbox, assert_has, finish};
 
-const ODD_NAME: &str = "::warning::<&\"'>,%|`\x1b[31m\n::error::x ##[error]y\u{ffff}";
+const ODD_NAME: &str = match cfg!(windows) {
+    true => "&',%`$ ##[error]y\u{202e}\u{ffff}",
+    false => "::warning::<&\"'>,%|`\x1b[31m\n::error::x ##[error]y\u{ffff}",
+};
 
 fn hostile_suite() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -26,8 +28,9 @@ fn junit_holds_every_case_with_its_details() {
 fn junit_is_well_formed_with_unique_names_whatever_the_bytes() {
     let sandbox = hostile_suite();
     // Not every file system takes a name that is not UTF-8.
-    let raw = std::fs::write(sandbox.path(OsStr::from_bytes(b"\xff.in")), BOARD).is_ok();
-    sandbox.write("\\xff.in", BOARD);
+    let raw =
+        b"\xff.in".to_path().is_ok_and(|name| std::fs::write(sandbox.path(name), BOARD).is_ok());
+    sandbox.write("./\\xff.in", BOARD);
     sandbox.run(1, ". --junit r.xml");
     let xml = sandbox.read("r.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
@@ -41,10 +44,16 @@ fn junit_is_well_formed_with_unique_names_whatever_the_bytes() {
 fn a_report_that_cannot_be_written_is_exit_2() {
     let sandbox = mixed_suite();
     for destination in ["cases/1-good.in/r.xml", "cases", "new/"] {
-        let ran = sandbox.run(2, &format!("--junit {destination} -c 'touch ran'"));
+        let ran = sandbox.run(2, &format!("--junit {destination} -c 'act touch ran'"));
         assert_has(&ran.err, &format!("cannot write {destination}"));
         assert!(!sandbox.path("ran").exists());
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_is_exit_2_and_keeps_the_earlier_report() {
+    let sandbox = mixed_suite();
     sandbox.write("reports/r.xml", "earlier");
     assert_has(
         &sandbox.shell(2, "ulimit -f 1; $SJ --junit reports/r.xml").err,
@@ -85,10 +94,11 @@ fn github_gets_annotations_and_a_summary() {
 fn github_limits_are_kept() {
     let sandbox = Sandbox::new();
     (0..200).for_each(|number| sandbox.pair(&format!("cases/{number}"), "0 0\n", "5"));
-    let out = sandbox.shell(1, "GITHUB_STEP_SUMMARY=summary.md $SJ --format github").out;
+    let run = || sandbox.run_with(1, &[("GITHUB_STEP_SUMMARY", "summary.md")], "--format github");
+    let out = run().out;
     assert_eq!(["::error ", "::warning "].map(|command| out.matches(command).count()), [10, 10]);
     sandbox.write("summary.md", "x".repeat((1 << 20) - 200));
-    sandbox.shell(1, "GITHUB_STEP_SUMMARY=summary.md $SJ --format github");
+    run();
     assert!(sandbox.read("summary.md").len() < 1 << 20);
     assert_has(&sandbox.read("summary.md"), "200 failed");
 }
@@ -97,11 +107,12 @@ fn github_limits_are_kept() {
 fn text_from_cases_never_acts_as_a_command() {
     let sandbox = hostile_suite();
     sandbox.good("good");
-    sandbox.write("noisy", "printf '::error::a\\r::error::b ##[error]\\033[2J' | tee /dev/stderr");
+    let noise = r"printf '::error::a\r::error::b ##[error]\x1b[2J'";
+    sandbox.write("noisy", format!("{noise}; {noise} >&2"));
     for command in [
         "run . --format github",
-        "run . -v -c 'sh noisy'",
-        "run . --format json -c 'sh noisy'",
+        "run . -v -c 'act noisy'",
+        "run . --format json -c 'act noisy'",
         "check . --format github",
         "bless . --dry-run",
     ] {
@@ -122,6 +133,7 @@ fn text_from_cases_never_acts_as_a_command() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_rerun_command_reruns_the_case() {
     for stem in [ODD_NAME, "-x", "it's a case"] {
         let sandbox = Sandbox::new();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::languages::{source, with_source};
-use crate::support::{Sandbox, assert_has, lines, project};
+use crate::support::{PYTHON, Sandbox, assert_has, lines, project};
 
 #[test]
 fn a_bare_source_is_judged_on_the_carried_suite_unless_there_are_cases() {
@@ -38,26 +38,27 @@ fn a_crash_keeps_what_was_printed_and_gets_no_route() {
     let sandbox = Sandbox::new();
     sandbox.good("x");
     sandbox.write("script", "seq 100; seq 50 >&2; echo 'TypeError: why' >&2; seq 5000 >&2; exit 3");
-    let report = sandbox.run(1, "x.in -c 'sh script'").out;
+    let report = sandbox.run(1, "x.in -c 'act script'").out;
     ["| 4 55\n", "it printed:\n  | 1\n", "| TypeError: why\n"]
         .iter()
         .for_each(|it| assert_has(&report, it));
     assert!(!report.contains("route") && !report.contains("| 100\n"), "{report}");
-    assert_has(&sandbox.run(1, "x.in -c 'sh script' -v").out, "| 100\n");
-    let case = sandbox.json(1, "x.in -c 'sh script'")["cases"][0].take();
+    assert_has(&sandbox.run(1, "x.in -c 'act script' -v").out, "| 100\n");
+    let case = sandbox.json(1, "x.in -c 'act script'")["cases"][0].take();
     for (field, part) in
         [("input", "58 30\n"), ("stdout", "100\n"), ("stderr", "why"), ("stderr", "5000")]
     {
         assert_has(case[field].as_str().unwrap(), part);
     }
-    assert_has(&sandbox.run(0, "x.in -v -c \"sh -c 'echo 4; echo trace >&2'\"").out, "| trace");
+    sandbox.write("script", "echo 4; echo trace >&2");
+    assert_has(&sandbox.run(0, "x.in -v -c 'act script'").out, "| trace");
 }
 
 #[test]
 fn a_program_that_uses_a_named_file_gets_a_hint() {
     for (tool, name, source, hinted) in [
-        ("python3", "a.py", "import sys\nsys.stdin = open('input.txt')", true),
-        ("python3", "a.py", "# open('input.txt')\nprint('a.txt')", false),
+        (PYTHON, "a.py", "import sys\nsys.stdin = open('input.txt')", true),
+        (PYTHON, "a.py", "# open('input.txt')\nprint('a.txt')", false),
         (
             "gcc",
             "a.c",

@@ -4,10 +4,6 @@ use crate::hackerrank::TWO;
 use crate::packs::zip;
 use crate::support::{BOARD, Sandbox, assert_has, lines};
 
-fn listing(sandbox: &Sandbox, folder: &str) -> String {
-    sandbox.shell(0, &format!("cd {folder}; find . -type f | LC_ALL=C sort | cut -c3- | xargs")).out
-}
-
 #[test]
 fn copies_are_clean_and_keep_their_groups() {
     let sandbox = Sandbox::new();
@@ -21,10 +17,7 @@ fn copies_are_clean_and_keep_their_groups() {
     }
     assert_eq!(sandbox.run(0, "export s --to t --ans").out, "wrote 6 cases to t\n");
     let stems = ["a/X", "a/x-2", "b/p", "q-1", "two-1", "two-2"];
-    assert_eq!(
-        listing(&sandbox, "t").trim(),
-        stems.map(|it| format!("{it}.ans {it}.in")).join(" ")
-    );
+    assert_eq!(sandbox.tree("t").join(" "), stems.map(|it| format!("{it}.ans {it}.in")).join(" "));
     assert_eq!(
         ["a/x-2.in", "a/x-2.ans", "two-1.in"].map(|it| sandbox.read(&format!("t/{it}"))),
         [BOARD, "4\n", BOARD]
@@ -48,6 +41,7 @@ fn an_error_or_a_full_disk_leaves_nothing() {
     sandbox.pair("s/a", "1\n", "1\n");
     sandbox.pair("s/b/large", "x".repeat(5000), "");
     assert_has(&sandbox.run(1, "export s --to t").out, "nothing was written");
+    #[cfg(unix)]
     sandbox.shell(2, "ulimit -f 2; $SJ export s --any-problem --to t/u");
     assert!(!sandbox.path("t").exists());
 }
@@ -63,19 +57,16 @@ fn another_problem_keeps_all_but_its_encoding_and_line_ends() {
 #[test]
 fn no_name_in_an_archive_leads_out_of_the_destination() {
     let sandbox = Sandbox::new();
-    let names = ["../../up", "C:\\drive", "/root", "a\\..\\..\\b"]
+    let names = ["../../up", "C:\\drive", "/root", "a\\..\\..\\b", "Con"]
         .map(|it| [format!("{it}.in"), format!("{it}.out")]);
     let members = names.iter().flat_map(|[input, output]| {
         [(input.as_bytes(), BOARD.as_bytes()), (output.as_bytes(), b"4")]
     });
     sandbox.write("t.zip", zip(&members.collect::<Vec<_>>()));
     sandbox.run(0, "export t.zip --to a/b/c");
-    assert_eq!(
-        listing(&sandbox, ".")
-            .split(' ')
-            .filter(|it| !it.starts_with("a/b/c/"))
-            .collect::<Vec<_>>(),
-        ["t.zip\n"]
-    );
-    assert_eq!(sandbox.verdicts(0, "a").len(), 4);
+    let mut outside = sandbox.tree("");
+    outside.retain(|name| !name.starts_with("a/b/c/"));
+    assert_eq!(outside, ["t.zip"]);
+    assert_eq!(sandbox.verdicts(0, "a").len(), 5);
+    assert!(sandbox.path("a/b/c/case-Con.in").exists());
 }

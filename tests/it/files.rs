@@ -1,6 +1,6 @@
 //! No command spoils a file.
 
-use crate::support::{BOARD, Sandbox, assert_has, lines};
+use crate::support::{BOARD, Sandbox, assert_has};
 
 #[test]
 fn fix_leaves_another_problems_files_alone() {
@@ -17,8 +17,11 @@ fn fix_leaves_another_problems_files_alone() {
 fn fix_keeps_hard_links() {
     let sandbox = Sandbox::new();
     sandbox.pair("s/x", BOARD.replace('\n', " \r\n"), "4");
-    sandbox.shell(0, "mkdir t; ln s/* t; $SJ check s --fix; [ s/x.in -ef t/x.in ]");
-    assert_eq!([sandbox.read("t/x.in"), sandbox.read("t/x.out")], [BOARD, "4\n"]);
+    let link =
+        |name: &str| std::fs::hard_link(sandbox.path("s").join(name), sandbox.path(name)).unwrap();
+    ["x.in", "x.out"].into_iter().for_each(link);
+    sandbox.run(0, "check s --fix");
+    assert_eq!([sandbox.read("x.in"), sandbox.read("x.out")], [BOARD, "4\n"]);
 }
 
 #[test]
@@ -26,25 +29,29 @@ fn a_report_replaces_only_an_earlier_one() {
     let sandbox = Sandbox::new();
     sandbox.good("x");
     sandbox.write("y.in", BOARD);
+    #[cfg(unix)]
     sandbox.link("y.out", "answer.xml");
     sandbox.pair("blank", BOARD, "");
     for (name, text) in [("answer.xml", "4\n"), ("part.h", "int a;"), ("sol.xml", "echo 4")] {
         sandbox.write(name, text);
     }
     let before = sandbox.files(".");
-    for name in ["x.out", "x.ans", "blank.out", "answer.xml", "part.h", "sol.xml"] {
-        assert_has(&sandbox.run(2, &format!("y.in -c 'sh sol.xml' --junit {name}")).err, name);
+    let linked = cfg!(unix).then_some("answer.xml");
+    for name in ["x.out", "x.ans", "blank.out", "part.h", "sol.xml"].into_iter().chain(linked) {
+        assert_has(&sandbox.run(2, &format!("y.in -c 'act sol.xml' --junit {name}")).err, name);
         sandbox.run(2, &format!("solve x.in --svg {name}"));
     }
-    sandbox.shell(2, "GITHUB_STEP_SUMMARY=x.out $SJ check . --format github");
+    sandbox.run_with(2, &[("GITHUB_STEP_SUMMARY", "x.out")], "check . --format github");
     assert_eq!(sandbox.files("."), before);
-    sandbox.shell(0, "touch r; for _ in 1 2; do $SJ x.in --junit r || exit; done");
+    sandbox.write("r", "");
+    (0..2).for_each(|_| _ = sandbox.run(0, "x.in --junit r"));
 }
 
 #[test]
+#[cfg(unix)]
 fn bless_leaves_an_output_that_two_cases_share() {
     let sandbox = Sandbox::new();
-    let other = lines("1 1/2 99/50 3");
+    let other = crate::support::lines("1 1/2 99/50 3");
     sandbox.good("a/1");
     sandbox.write("in/1.in", BOARD);
     sandbox.write("out/1.out", "4\n");
@@ -60,6 +67,7 @@ fn bless_leaves_an_output_that_two_cases_share() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_case_that_becomes_a_pipe_is_unreadable() {
     let sandbox = Sandbox::new();
     ["s/1", "s/2"].into_iter().for_each(|stem| sandbox.good(stem));

@@ -62,14 +62,23 @@ fn ans_outranks_out_and_beside_outranks_a_sibling() {
 }
 
 #[test]
-fn what_is_no_case_is_skipped_and_links_are_followed() {
+fn what_is_no_case_is_skipped() {
     let sandbox = Sandbox::new();
-    sandbox.good("real/x");
+    sandbox.good("s/x");
     for junk in
         ["s/.git/x.in", "s/._x.in", "s/__MACOSX/x.in", "s/notes.txt", "s/inputs.txt", "s/a.out"]
     {
         sandbox.write(junk, b"\x7fELF");
     }
+    assert_eq!(sandbox.verdicts(0, "s"), ["s/x.in pass"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_unless_they_lead_nowhere() {
+    let sandbox = Sandbox::new();
+    sandbox.good("real/x");
+    std::fs::create_dir(sandbox.path("s")).unwrap();
     for (name, target) in [
         ("s/linked", "../real"),
         ("s/loop", "."),
@@ -84,6 +93,7 @@ fn what_is_no_case_is_skipped_and_links_are_followed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_broken_case_fails_and_the_run_goes_on() {
     let sandbox = Sandbox::new();
     sandbox.good("s/sound");
@@ -122,6 +132,7 @@ fn nothing_to_judge_is_exit_2() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_low_limit_on_open_files_costs_no_case() {
     let sandbox = Sandbox::new();
     (0..600)

@@ -13,7 +13,7 @@ fn every_command_takes_the_layout() {
     assert_eq!(sandbox.read("s/x.out"), "4\n-1\n");
     sandbox.write("s/x.out", "04 -1");
     sandbox.write("clean", lines(TWO));
-    sandbox.run(0, r#"s --strict -c "sh -c 'cmp - clean && echo 4 -1'""#);
+    sandbox.run(0, "s --strict -c 'act if-same - clean echo 4 -1'");
     assert_eq!(places(&sandbox.json(0, "check s --fix")["diagnostics"]), ["hackerrank-layout 1:1"]);
     assert_eq!([sandbox.read("s/x.in"), sandbox.read("s/x.out")], [lines(TWO), lines("4/-1")]);
     assert_eq!(sandbox.run(0, "solve s/x.in").out, "4\n-1\n");

@@ -1,6 +1,6 @@
 //! Building solutions, with the real toolchains.
 
-use crate::support::{Sandbox, assert_has, finish, have, project};
+use crate::support::{PYTHON, Sandbox, assert_has, executable, finish, have, project, skip};
 
 pub fn source(name: &str) -> String {
     std::fs::read_to_string(project(&format!("tests/solutions/{name}"))).unwrap()
@@ -31,7 +31,7 @@ fn judge(tool: &str, name: &str, right: &str) {
     );
     let missing = finish(2, sandbox.command(&command).env("PATH", "").spawn().unwrap());
     assert_has(&missing.err, "` is not on PATH: install");
-    assert_has(&missing.err, &format!("`{tool}`"));
+    assert_has(&missing.err, &format!("`{}", tool.replace("python", "py").trim_end_matches('3')));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn java() {
 
 #[test]
 fn python() {
-    judge("python3", "16928.py", &source("right.py"));
+    judge(PYTHON, "16928.py", &source("right.py"));
 }
 
 #[test]
@@ -89,13 +89,15 @@ fn what_cannot_start_is_exit_2() {
     let sandbox = Sandbox::new();
     sandbox.good("cases/x");
     sandbox.write("a.swift", "");
-    sandbox.write("script", "#!/no/such/shell\n");
+    let script = executable("script");
+    sandbox.write(&script, "#!/no/such/shell\n");
+    #[cfg(unix)]
     sandbox.chmod("script", 0o755);
     for (arguments, cause) in [
         ("-s absent.cpp", "cannot find absent.cpp"),
         ("-s a.swift", "[languages.swift]\nbuild = "),
         ("a.swift", "not executable"),
-        ("-s script", "cannot run script"),
+        (&format!("-s {script}"), "cannot run script"),
         ("-c no-such-program", "no-such-program"),
         ("-c ''", "empty"),
         ("-c \"echo '4\"", "cannot split"),
@@ -134,15 +136,15 @@ const JAVA_GARBAGE: &str = "class Main { public static void main(String[] args) 
 #[test]
 fn java_garbage_is_not_memory_on_a_machine_of_any_size() {
     let Some(sandbox) = with_source("javac", "Main.java", JAVA_GARBAGE) else { return };
-    sandbox.shell(0, "JAVA_TOOL_OPTIONS=-Xms900m $SJ x.in -s Main.java -m 200 -t 20");
+    sandbox.run_with(0, &[("JAVA_TOOL_OPTIONS", "-Xms900m")], "x.in -s Main.java -m 200 -t 20");
 }
 
 #[test]
 fn a_runtime_that_cannot_start_is_exit_2_in_its_own_words() {
     let Some(sandbox) = with_source("javac", "Main.java", JAVA_GARBAGE) else { return };
-    sandbox.shell(0, r#"mkdir bin; printf '#!/bin/sh\nexec %s "$@"' $(which javac) > bin/javac"#);
-    sandbox.write("bin/java", "#!/bin/sh\necho no room for the heap; exit 1");
-    let ran = sandbox.shell(2, "chmod +x bin/*; PATH=$PWD/bin:$PATH $SJ x.in -s Main.java");
+    sandbox.wrapper("javac", "javac");
+    sandbox.actor("bin/java", "echo no room for the heap; exit 1");
+    let ran = sandbox.run(2, "x.in -s Main.java");
     assert_has(&ran.err, "no room for the heap");
 }
 
@@ -158,11 +160,12 @@ fn node_loses_no_output_at_exit() {
 #[test]
 fn a_languages_own_variables_change_nothing() {
     let source = "try: assert False\nexcept AssertionError: print(len('뱀'.encode()) + 1)";
-    let Some(sandbox) = with_source("python3", "a.py", source) else { return };
-    sandbox.shell(0, "PYTHONOPTIMIZE=1 PYTHONIOENCODING=utf-16 $SJ x.in -s a.py");
+    let Some(sandbox) = with_source(PYTHON, "a.py", source) else { return };
+    sandbox.run_with(0, &[("PYTHONOPTIMIZE", "1"), ("PYTHONIOENCODING", "utf-16")], "x.in -s a.py");
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn compilers_work_in_a_small_address_space() {
     let Some(sandbox) = with_source("rustc", "a.rs", &source("right.rs")) else { return };
     sandbox.shell(0, "ulimit -v 3500000; $SJ x.in -s a.rs");
@@ -193,10 +196,17 @@ fn java_finds_a_class_next_door_but_none_of_another_solution() {
 fn newer_cpp_builds_with_a_note() {
     let source = "#include <bits/stdc++.h>\nint main() { std::cout << std::popcount(15u); }";
     let Some(sandbox) = with_source("g++", "a.C", source) else { return };
+    let version = sandbox.tool("g++ -dumpversion").out;
+    if version.trim().split('.').next().unwrap().parse::<u32>().unwrap() < 10 {
+        return skip("g++ is too old for C++20");
+    }
     assert_has(&sandbox.run(0, "x.in -s a.C").err, "a.C needs C++20");
     assert_has(&sandbox.run(2, "x.in -s a.C --build-flags -std=c++17").err, "popcount");
     // The header that stands in for GCC's must do as well.
-    sandbox.shell(0, "g++ -std=c++20 -fsyntax-only -I $XDG_CACHE_HOME/snakejudge/*/bits/.. a.C");
+    sandbox.tool(&format!(
+        "g++ -std=c++20 -fsyntax-only -I '{}/..' a.C",
+        sandbox.cached("bits")[0].display()
+    ));
 }
 
 #[test]
@@ -204,12 +214,14 @@ fn flags_reach_the_compiler_and_what_they_name_is_never_stale() {
     let source = "#include <stdio.h>\nextern int n;\nint main() { printf(\"%d\", n + MORE); }";
     let Some(sandbox) = with_source("gcc", "a.c", source) else { return };
     for (n, more, exit) in [(4, 0, 0), (4, 1, 1), (3, 1, 0)] {
-        sandbox.shell(0, &format!("echo 'int n = {n};' | gcc -c -xc - -o n.o"));
+        sandbox.write("n.c", format!("int n = {n};"));
+        sandbox.tool("gcc -c n.c");
         sandbox.run(exit, &format!("x.in -s a.c --build-flags '-DMORE={more} n.o'"));
     }
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "GCC has no sanitizers for Windows")]
 fn a_sanitizers_report_is_a_runtime_error_that_shows_its_head() {
     for (fault, words) in [
         ("int *volatile a = new int[4]; volatile int b = a[n];", "heap-buffer-overflow"),

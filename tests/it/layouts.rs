@@ -1,6 +1,6 @@
 //! Other people's layouts, and the account of what is left out.
 
-use crate::support::{BOARD, Sandbox, assert_has, list};
+use crate::support::{BOARD, Sandbox, assert_has, list, quoted};
 
 /// A pair, a lone input, the output that it gets, and the input of a case that is added then.
 const HABITS: [[&str; 5]; 10] = [
@@ -64,7 +64,7 @@ fn what_may_be_a_case_is_counted_with_the_way_to_open_it() {
         assert_eq!(report["summary"]["left_out"], files.len());
         let account =
             list(&report["left_out"], |file| [&file["name"], &file["advice"]].map(Clone::clone));
-        assert_eq!(account, files.map(<[&str; 2]>::from));
+        assert_eq!(account, files.map(|(name, advice)| [name.into(), quoted(advice)]));
     }
     for command in ["run -q", "check", "bless"] {
         assert_has(&sandbox.run(0, &format!("{command} s")).out, "left out 9 files");
@@ -80,7 +80,7 @@ fn a_users_layout_outranks_the_usual_output() {
     sandbox.pair("x", BOARD, "what my program printed");
     sandbox.write("x.want", "5\n");
     let report = sandbox.run(1, ". --layout '{}.in={}.want'").out;
-    assert_has(&report, "rerun: snakejudge run x.in --layout '{}.in={}.want'");
+    assert_has(&report, &quoted("rerun: snakejudge run x.in --layout '{}.in={}.want'"));
     assert_has(&report, "0 passed, 1 failed");
     for layout in ["a=b", "{}.a", "{}={}", "{}.{}=x{}", "a/b/{}=c/{}", "../{}=a/{}"] {
         assert_has(&sandbox.run(2, &format!(". --layout '{layout}'")).err, "--layout");
@@ -97,6 +97,7 @@ fn filters_add_up_and_exclusions_win() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_maze_of_links_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.good("30/x");

@@ -1,7 +1,6 @@
 //! Tests of the real binary on real files and processes, and of the library from outside.
 //!
 //! `SNAPSHOTS=overwrite cargo test` rewrites the snapshots.
-#![cfg(unix)]
 
 mod bless;
 mod cache;
@@ -31,3 +30,4 @@ mod support;
 mod table;
 mod trust;
 mod watch;
+mod windows;

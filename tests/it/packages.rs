@@ -1,5 +1,7 @@
 //! Kattis problem packages.
 
+use std::fs;
+
 use crate::problems::with_scripts;
 use crate::support::{Sandbox, assert_has, list};
 
@@ -19,10 +21,10 @@ fn submissions_must_do_what_their_folders_promise() {
     let sandbox = package(
         "limits: {time_multiplier: 1}",
         &[
-            ("submissions/accepted/lower", "tr A-Z a-z"),
+            ("submissions/accepted/lower", "if-has - Yes echo yes 1.0; if-has - No echo NO 2.0"),
             ("submissions/accepted/folder/run", "cat"),
-            ("submissions/run_time_error/a", "grep Yes"),
-            ("submissions/time_limit_exceeded/a", "grep Yes || sleep 20"),
+            ("submissions/run_time_error/a", "if-has - No exit 1; cat"),
+            ("submissions/time_limit_exceeded/a", "if-has - No sleep 20; cat"),
             ("submissions/wrong_answer/a", "echo Yes 1.0"),
         ],
     );
@@ -42,16 +44,19 @@ fn submissions_must_do_what_their_folders_promise() {
             ["wrong_answer", "wrong-answer"],
         ]
     );
-    sandbox.shell(0, "rm -r submissions/time_limit_exceeded; echo 2.5 > .timelimit");
+    let remove = |folder| fs::remove_dir_all(sandbox.path("submissions").join(folder)).unwrap();
+    remove("time_limit_exceeded");
+    sandbox.write(".timelimit", "2.5\n");
     assert_has(&sandbox.run(1, "--package . --strict").err, "2.5 s: from .timelimit");
-    sandbox.shell(0, "cp submissions/accepted/lower submissions/wrong_answer");
+    sandbox.actor("submissions/wrong_answer/right", "cat");
     assert_has(
         &sandbox.run(1, "--package .").out,
         "not as filed under wrong_answer: every case passes",
     );
     sandbox.write("submissions/submissions.yaml", "wrong_answer: {required: [AC]}");
     sandbox.run(0, "--package .");
-    sandbox.shell(0, "cd submissions; rm -r *_* accepted/{lower,folder}");
+    ["run_time_error", "wrong_answer", "accepted"].into_iter().for_each(remove);
+    sandbox.write("submissions/accepted/a.hs", "");
     sandbox.run(2, "--package .");
 }
 
@@ -60,7 +65,10 @@ fn the_comparison_and_the_validators_are_the_packages() {
     let current = "problem_format_version: 2025-09\nlimits: {time_limit: 2}";
     let sandbox = package(
         current,
-        &[("near", "sed s/0/01/"), ("input_validators/v", "grep -q $1 && exit 42; exit 0")],
+        &[
+            ("near", "if-has - Yes echo Yes 1.01; if-has - No echo No 2.01"),
+            ("input_validators/v/run", "if-has - $1 exit 42"),
+        ],
     );
     sandbox.write("data/test_group.yaml", "input_validator_args: [Yes]");
     assert_has(&sandbox.run(1, "check --package .").out, "input_validators/v rejects it");
@@ -71,18 +79,17 @@ fn the_comparison_and_the_validators_are_the_packages() {
     assert_has(&sandbox.run(0, "--package . -s near").err, "2 s: from problem.yaml");
     sandbox.run(1, "--package . -s near --tolerance 1e-9");
 
-    sandbox.write(
+    sandbox.actor(
         "output_validator/run",
-        "#!/bin/sh\ncmp -s - $2 && exit 42; echo no: $4 > $3judgemessage.txt; exit 43",
+        "if-same - $2 exit 42; echo no: $4 > $3judgemessage.txt; exit 43",
     );
-    sandbox.chmod("output_validator/run", 0o755);
     assert_has(&sandbox.run(1, "--package . -s near").out, "wrong answer: no: float_tolerance");
     sandbox.write("data/sample/1.files/own.in", "Yes 1.0\n");
     assert_eq!(
         sandbox.verdicts(0, "--package . data/sample -c 'cat own.in'"),
         ["data/sample/1.in pass"]
     );
-    sandbox.write("output_validator/run", "#!/bin/sh\nexit 0");
+    sandbox.actor("output_validator/run", "exit 0");
     assert_eq!(
         sandbox.verdicts(1, "--package . data/sample -c cat"),
         ["data/sample/1.in judge-error"]

@@ -89,7 +89,10 @@ fn a_star_opens_no_archive_and_names_no_solution() {
     sandbox.good("s/x");
     sandbox.write("s/old.zip", zip(&[(b"1.in", INPUT), (b"1.out", b"5\n")]));
     sandbox.write("s/gen.py", "print(0)");
+    #[cfg(unix)]
     let ran = sandbox.shell(0, "$SJ s/*");
+    #[cfg(windows)]
+    let ran = sandbox.run(0, "s/*");
     assert_has(&ran.err, "skipped s/old.zip: it came with the rest");
     assert_has(&ran.out, "left out 1 file");
     assert_eq!(sandbox.verdicts(1, "s/x.in s/x.out s/old.zip").len(), 2);

@@ -18,7 +18,8 @@ fn chromium_shows_the_page_on_a_phone_with_outputs_as_text() {
     sandbox.run(1, "-s class/2 -s class/10 -s class/typo.sh --html r.html");
     sandbox.write("probe.html", PROBE);
     let flags = "--headless --no-sandbox --allow-file-access-from-files --user-data-dir=profile";
-    let seen = sandbox.shell(0, &format!("timeout 100 chromium {flags} --dump-dom probe.html")).out;
+    let seen =
+        sandbox.tool(&format!("chromium {flags} --timeout=100000 --dump-dom probe.html")).out;
     for part in [
         "<body>false true 0 3 solutions on 3 cases: 1 passed, 2 failed",
         "+&lt;script&gt;alert(1)&lt;/script&gt;",
@@ -33,8 +34,9 @@ fn chromium_shows_the_page_on_a_phone_with_outputs_as_text() {
 fn the_page_of_a_large_run_stays_under_5_mb() {
     let sandbox = Sandbox::new();
     sandbox.run(0, "gen s --kind uniform --count 700 --seed 1");
-    sandbox.write("script", "yes \"$(printf '<%.0s' {1..300})\" | head -20 | tee /dev/stderr");
-    sandbox.run(1, "s -c 'bash script' --html r.html");
+    let noise = format!("repeat 20 '{}\\n'", "<".repeat(300));
+    sandbox.write("script", format!("{noise}; {noise} >&2"));
+    sandbox.run(1, "s -c 'act script' --html r.html");
     let page = sandbox.read("r.html");
     assert!(page.len() < 5_000_000, "{}", page.len());
     assert_has(&page, "larger failures");

@@ -1,21 +1,20 @@
 //! Other problems, with parts that the user brings.
 
-use crate::support::{Sandbox, assert_has, have, places, project};
+use crate::support::{PYTHON, Sandbox, assert_has, have, places, project};
 
-/// A sandbox with these executable shell scripts.
+/// A sandbox with these actors.
 pub fn with_scripts(scripts: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
-    for (name, body) in scripts {
-        sandbox.write(name, format!("#!/bin/sh\n{body}\n"));
-        sandbox.chmod(name, 0o755);
-    }
+    scripts.iter().for_each(|(name, script)| sandbox.actor(name, script));
     sandbox
 }
 
 #[test]
 fn the_example_goes_from_nothing_to_a_counterexample() {
-    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
-    sandbox.shell(0, &format!("cp '{}'/* .", project("tests/example")));
+    let Some(sandbox) = have(PYTHON).then(Sandbox::new) else { return };
+    for file in std::fs::read_dir(project("tests/example")).unwrap().flatten() {
+        sandbox.write(file.file_name(), std::fs::read(file.path()).unwrap());
+    }
     let found = sandbox.json(1, "stress -s fast.py --seed 1 --save cases")["counterexample"].take();
     assert!(found["expected"].as_str().unwrap().starts_with('-') && found["actual"] == "0");
     sandbox.run(0, "gen cases --count 5 --seed 1");
@@ -57,18 +56,21 @@ fn a_difference_in_numbers_shows_the_error() {
 #[test]
 fn a_helper_that_fails_passes_nothing_and_blames_no_solution() {
     let sandbox = with_scripts(&[
-        ("order", r#"[ "$(cat $1 $2 $3)" = ioe ] || { echo not so >&2; exit 2; }"#),
+        ("order", "if-has $1 i if-has $2 o if-has $3 e exit 0; echo not so >&2; exit 2"),
         ("three", "echo broken >&2; exit 3"),
-        ("dies", "kill -SEGV $$"),
+        ("dies", "crash"),
         ("echo", "echo $1"),
         ("same", "echo 1"),
     ]);
     sandbox.pair("x", "i", "e");
-    sandbox.run(0, "x.in -c 'printf o' --checker order");
-    assert_has(&sandbox.run(1, "x.in -c 'printf x' --checker order").out, "wrong answer: not so");
+    sandbox.run(0, "x.in -c 'act printf o' --checker order");
+    assert_has(
+        &sandbox.run(1, "x.in -c 'act printf x' --checker order").out,
+        "wrong answer: not so",
+    );
     for part in ["checker three", "checker dies", "validator dies", "reference three"] {
         assert_eq!(
-            sandbox.verdicts(1, &format!("x.in -c 'printf e' --{part}")),
+            sandbox.verdicts(1, &format!("x.in -c 'act printf e' --{part}")),
             ["x.in judge-error"],
             "{part}"
         );

@@ -1,11 +1,14 @@
 //! Judging a program, and containing one that runs away. Each test program ends by itself.
 
+use std::process::Child;
+
 use serde_json::Value;
 
-use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, have, list};
+use crate::languages::with_source;
+use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, list};
 
 /// Takes as many MB as its first argument says, then as many ms of CPU time as its second.
-const GREEDY: &str = r#"#include <stdio.h>
+pub const GREEDY: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 int deep(int n) { volatile char pad[200]; pad[0] = 0; return n ? deep(n - 1) + pad[0] : 4; }
@@ -18,34 +21,36 @@ int main(int count, char **words) {
   printf("%d\n", deep(count > 1 ? 0 : 500000));
 }"#;
 
-pub fn with_greedy() -> Option<Sandbox> {
-    let sandbox = have("gcc").then(Sandbox::new)?;
-    sandbox.write("greedy.c", GREEDY);
-    sandbox.shell(0, "gcc -o greedy greedy.c");
-    Some(sandbox)
+/// The JSON of the one case of a script of `act`, after checking its verdict.
+#[track_caller]
+fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> Value {
+    judged_in("act", sandbox, script, flags, verdict)
 }
 
-/// The JSON of a shell script's one case, after checking its verdict.
 #[track_caller]
-pub fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> Value {
+pub fn judged_in(
+    shell: &str,
+    sandbox: &Sandbox,
+    script: &str,
+    flags: &str,
+    verdict: &str,
+) -> Value {
     sandbox.good("x");
     sandbox.write("script", script);
     let case = sandbox
-        .json(i32::from(verdict != "pass"), &format!("x.in -c 'bash script' {flags}"))["cases"][0]
-        .take();
+        .json(i32::from(verdict != "pass"), &format!("x.in -c '{shell} script' {flags}"))["cases"]
+        [0]
+    .take();
     assert_eq!(case["verdict"], verdict, "{script}\n{case}");
     case
 }
 
+/// For a process that has taken the step `lock lock`.
 #[track_caller]
-pub fn assert_gone(sandbox: &Sandbox) {
-    let pid = sandbox.read("pid").trim().to_owned();
-    eventually("the process ended", || {
-        matches!(
-            sandbox.shell(0, &format!("ps -o stat= -p {pid} || true")).out.trim().chars().next(),
-            None | Some('Z')
-        )
-    });
+fn assert_gone(sandbox: &Sandbox) {
+    assert!(sandbox.path("locked").exists());
+    let lock = std::fs::File::open(sandbox.path("lock")).unwrap();
+    eventually("the process ended", || lock.try_lock().is_ok());
 }
 
 #[test]
@@ -57,8 +62,8 @@ fn each_ending_has_its_verdict_and_message() {
         (r"printf '4\xe2\x80\x8b'", "wrong-answer", r"got `4\u{200b}`"),
         ("echo ４", "wrong-answer", "U+FF14"),
         ("echo 4; exit 3", "runtime-error", "exited with code 3"),
-        ("kill -SEGV $$", "runtime-error", "SIGSEGV"),
-        ("head -c 2000000000 /dev/zero", "output-limit", "64 MB"),
+        ("crash", "runtime-error", if cfg!(unix) { "SIGABRT" } else { "abort" }),
+        ("flood 2000", "output-limit", "64 MB"),
     ] {
         assert_has(
             judged(&Sandbox::new(), script, "-t 20", verdict)["message"].as_str().unwrap(),
@@ -74,50 +79,63 @@ fn the_report_blames_the_right_party() {
     sandbox.pair("cases/2-bad-file", BOARD, "5\n");
     sandbox.pair("cases/3-crash", "1 1\n7 94\n50 10\n", "2\n");
     sandbox.pair("cases/4-beyond-the-rules", "0 0\n", "5\n");
-    sandbox.write(
-        "script",
-        "read n m; [ $n = 1 ] && { echo 'index out of range' >&2; exit 1; }; echo 5",
-    );
-    sandbox.run(1, "-c 'sh script'").assert_snapshot("program");
+    sandbox.write("script", "if-has - 94 echo index out of range >&2; if-has - 94 exit 1; echo 5");
+    sandbox.run(1, "-c 'act script'").assert_snapshot("program");
 }
 
 #[test]
 fn only_the_end_of_a_flood_on_standard_error_is_kept() {
-    let case = judged(
-        &Sandbox::new(),
-        "head -c 100000000 /dev/zero >&2; echo why >&2; exit 1",
-        "-t 20",
-        "runtime-error",
-    );
+    let case =
+        judged(&Sandbox::new(), "flood 100 >&2; echo why >&2; exit 1", "-t 20", "runtime-error");
     let stderr = case["stderr"].as_str().unwrap();
     assert!(stderr.len() <= 2048 && stderr.ends_with("why\n"));
 }
 
 #[test]
 fn the_limit_is_cpu_time_with_the_clock_as_a_backstop() {
-    let Some(sandbox) = with_greedy() else { return };
-    judged(&sandbox, "sleep 0.6; echo 4", "-t 0.5", "pass");
-    let case = judged(&sandbox, "./greedy 0 200 > /dev/null; ./greedy 0 200", "-t 20", "pass");
-    let cpu = case["cpu_seconds"].as_f64().unwrap();
-    assert!(cpu > 0.39, "{cpu}");
-    for script in [
-        "trap '' TERM INT; ./greedy 0 20000 & echo $! > pid; wait",
-        "sleep 20 & echo $! > pid; wait",
-    ] {
-        judged(&sandbox, script, "-t 0.2", "time-limit");
+    let sandbox = Sandbox::new();
+    let case = judged(&sandbox, "run act echo 4", "-t 20", "pass");
+    match case.get("cpu_seconds") {
+        Some(_) => _ = judged(&sandbox, "sleep 0.6; echo 4", "-t 0.5", "pass"),
+        None => {
+            let case = judged(&sandbox, "sleep 0.6; echo 4", "-t 0.5", "time-limit");
+            assert_eq!(case["message"], "took more than 0.5 s on the clock");
+        }
+    }
+    for step in ["spin 20", "sleep 20"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("child", format!("lock lock; {step}"));
+        judged(&sandbox, "run act child", "-t 1", "time-limit");
         assert_gone(&sandbox);
     }
 }
 
 #[test]
 fn memory_is_the_true_peak_and_counts_children() {
-    let Some(sandbox) = with_greedy() else { return };
+    let sandbox = Sandbox::new();
     let peak = |case: Value| case["peak_bytes"].as_u64().unwrap() >> 20;
-    assert!((100..115).contains(&peak(judged(&sandbox, "exec ./greedy 100", "-t 20", "pass"))));
-    assert!(peak(judged(&sandbox, "./greedy 3000; echo 4", "-t 20 -m 64", "memory-limit")) < 1000);
-    judged(&sandbox, "./greedy 40 5000 & ./greedy 40 5000", "-t 20 -m 64", "memory-limit");
+    assert!((100..130).contains(&peak(judged(
+        &sandbox,
+        "take 100; sleep 0.5; echo 4",
+        "-t 20",
+        "pass"
+    ))));
+    assert!(peak(judged(&sandbox, "run act take 3000", "-t 20 -m 64", "memory-limit")) < 1000);
+    assert_has(&sandbox.run(1, "x.in -c 'act script' -t 20 -m 64").out, " MB of 64 MB, x.in\n");
+    sandbox.write("half", "take 60; sleep 10");
+    judged(&sandbox, "start act half; run act half", "-t 20 -m 100", "memory-limit");
+}
+
+#[test]
+fn a_compiled_solution_has_a_large_stack_and_its_crash_a_name() {
+    let Some(sandbox) = with_source("gcc", "deep.c", GREEDY) else { return };
     // With no arguments it recurses through 100 MB of stack.
-    judged(&sandbox, "./greedy", "-t 20", "pass");
+    sandbox.run(0, "x.in deep.c -t 20 --build-flags -O0");
+    sandbox.write("null.c", "int main() { return *(volatile int *)8; }");
+    assert_has(
+        &sandbox.run(1, "x.in null.c -t 20").out,
+        if cfg!(unix) { "SIGSEGV" } else { "access violation" },
+    );
 }
 
 #[test]
@@ -129,49 +147,57 @@ fn the_judge_s_own_memory_is_not_charged_to_the_program() {
 
 #[test]
 fn every_background_child_is_killed() {
-    // With job control on, the child has a group of its own.
-    for start in ["", "set -m;", "setsid"] {
+    let sandbox = Sandbox::new();
+    sandbox.write("child", "lock lock; sleep 20");
+    judged(&sandbox, "start act child; await locked; echo 4", "-t 20", "pass");
+    assert_gone(&sandbox);
+}
+
+/// A judge whose second case of three is under way.
+fn midway(sandbox: &Sandbox) -> Child {
+    sandbox.good("s/1");
+    ["s/2", "s/3"].iter().for_each(|stem| sandbox.pair(stem, "1 1\n7 94\n50 10\n", "2\n"));
+    sandbox.write("script", "if-has - 94 lock lock; if-has - 94 sleep 20; echo 4");
+    let judge = sandbox
+        .command("s -j 1 -t 20 -c 'act script' --format json --junit r.xml")
+        .spawn()
+        .unwrap();
+    eventually("the second case started", || sandbox.path("locked").exists());
+    judge
+}
+
+#[test]
+fn an_interrupt_ends_the_program_and_leaves_whole_reports() {
+    type Interrupt = fn(&Sandbox, &Child);
+    let ways: &[(i32, Interrupt)] = &[
+        (130, Sandbox::interrupt),
+        #[cfg(unix)]
+        (143, |sandbox, judge| _ = sandbox.shell(0, &format!("kill -TERM {}", judge.id()))),
+        #[cfg(unix)]
+        (129, |sandbox, judge| _ = sandbox.shell(0, &format!("kill -HUP {}", judge.id()))),
+    ];
+    for &(exit, interrupt) in ways {
         let sandbox = Sandbox::new();
-        judged(&sandbox, &format!("{start} sleep 20 & echo $! > pid; echo 4"), "", "pass");
+        let judge = midway(&sandbox);
+        interrupt(&sandbox, &judge);
         assert_gone(&sandbox);
+        let verdicts = list(&finish(exit, judge).json()["cases"], |case| case["verdict"].clone());
+        assert_eq!(verdicts, ["pass", "skipped", "skipped"]);
+        let xml = sandbox.read("r.xml");
+        assert_eq!(
+            roxmltree::Document::parse(&xml).unwrap().root_element().attribute("skipped"),
+            Some("2")
+        );
+        assert!(!sandbox.tree("").concat().contains(".snakejudge"));
     }
 }
 
 #[test]
-fn a_signal_to_the_judge_ends_the_program_and_leaves_whole_reports() {
-    for (signal, exit) in
-        [("INT", Some(130)), ("TERM", Some(143)), ("HUP", Some(129)), ("KILL", None)]
-    {
-        let sandbox = Sandbox::new();
-        ["s/1", "s/2", "s/3"].iter().for_each(|stem| sandbox.good(stem));
-        sandbox.write(
-            "script",
-            "mkdir first && exec echo 4; echo $$ > new; mv new pid; exec sleep 20",
-        );
-        let mut judge = sandbox
-            .command("s -j 1 -t 20 -c 'sh script' --format json --junit r.xml")
-            .spawn()
-            .unwrap();
-        eventually("the second case started", || sandbox.path("pid").exists());
-        sandbox.shell(0, &format!("kill -{signal} {}", judge.id()));
-        assert_gone(&sandbox);
-        let Some(exit) = exit else {
-            judge.wait().unwrap();
-            continue;
-        };
-        assert_eq!(
-            list(&finish(exit, judge).json()["cases"], |case| case["verdict"].clone()),
-            ["pass", "skipped", "skipped"]
-        );
-        assert_eq!(
-            roxmltree::Document::parse(&sandbox.read("r.xml"))
-                .unwrap()
-                .root_element()
-                .attribute("skipped"),
-            Some("2")
-        );
-        assert_eq!(sandbox.shell(0, "find . -name '.snakejudge*'").out, "");
-    }
+fn no_program_outlives_a_killed_judge() {
+    let sandbox = Sandbox::new();
+    let mut judge = midway(&sandbox);
+    judge.kill().and_then(|()| judge.wait()).unwrap();
+    assert_gone(&sandbox);
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn a_stray_line_above_the_header_is_one_error() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_may_hide_cases_fails_whatever_the_filter() {
     let sandbox = Sandbox::new();
     sandbox.good("s/x");
@@ -23,6 +24,7 @@ fn what_may_hide_cases_fails_whatever_the_filter() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_write_replaces_an_input_or_a_program() {
     let sandbox = Sandbox::new();
     sandbox.pair("s/compiled", BOARD, "\x7fELF");
@@ -51,7 +53,7 @@ fn an_interrupt_ends_a_write_that_nobody_reads() {
     let mut judge = sandbox.command("s --format json").spawn().unwrap();
     let mut unread = judge.stdout.take().unwrap();
     unread.read_exact(&mut [0]).unwrap();
-    sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+    sandbox.interrupt(&judge);
     finish(130, judge);
 }
 
@@ -69,17 +71,16 @@ fn a_program_that_never_answers_resembles_nothing() {
 #[test]
 fn an_interrupted_build_still_gives_a_json_document() {
     let sandbox = Sandbox::new();
-    sandbox.write("bin/gcc", "#!/bin/sh\ntouch started\nexec sleep 20\n");
-    sandbox.chmod("bin/gcc", 0o755);
+    sandbox.actor("bin/gcc", "touch started; sleep 20");
     sandbox.write("x.c", "");
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
-    let judge = sandbox.command("stress -s x.c --format json").env("PATH", path).spawn().unwrap();
+    let judge = sandbox.command("stress -s x.c --format json").spawn().unwrap();
     eventually("the compiler started", || sandbox.path("started").exists());
-    sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+    sandbox.interrupt(&judge);
     assert_eq!(finish(130, judge).json()["tried"], 0);
 }
 
 #[test]
+#[cfg(unix)]
 fn a_script_saved_with_crlf_says_so() {
     let sandbox = Sandbox::new();
     sandbox.good("x");
@@ -97,7 +98,7 @@ fn an_interrupted_command_says_how_many_cases_it_skipped() {
         let mut judge = sandbox.command(arguments).spawn().unwrap();
         let mut first = [0];
         judge.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
-        sandbox.shell(0, &format!("kill -INT {}", judge.id()));
+        sandbox.interrupt(&judge);
         let mut ran = finish(130, judge);
         ran.out.insert(0, first[0].into());
         ran
@@ -123,12 +124,13 @@ fn a_long_standard_error_is_cut_between_characters() {
     sandbox.good("x");
     for tail in ["", "a", "ab"] {
         sandbox.write("said", "뱀".repeat(20_000) + tail);
-        let report = sandbox.json(1, "x.in -c \"sh -c 'cat said >&2'\"");
+        let report = sandbox.json(1, "x.in -c 'act cat said >&2'");
         assert!(!report["cases"][0]["stderr"].as_str().unwrap().contains('\u{fffd}'));
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn a_name_with_wide_spaces_is_readable_and_its_rerun_line_works() {
     for name in ["뱀과\u{2005}사다리", "뱀과\u{2005}사다리\t"] {
         let sandbox = Sandbox::new();

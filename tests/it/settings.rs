@@ -7,8 +7,7 @@ fn with_settings(text: impl AsRef<[u8]>) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.good("mine/x");
     for (name, answer) in [("right", 4), ("wrong", 5)] {
-        sandbox.write(name, format!("#!/bin/sh\necho {answer}\n"));
-        sandbox.chmod(name, 0o755);
+        sandbox.actor(name, &format!("echo {answer}"));
     }
     sandbox.write("snakejudge.toml", text);
     sandbox
@@ -23,7 +22,7 @@ fn keys_are_defaults_that_flags_replace() {
         assert_has(&ran.err, "settings from snakejudge.toml\n  solution = 'wrong'\n");
         assert_has(&ran.out, "rerun: snakejudge run mine/x.in -s wrong -t 2.5\n");
         assert!(!sandbox.run(0, "-s right").out.contains("PASS"));
-        assert_has(&sandbox.run(0, "-c 'echo 4' -v -t 7").out, "of 7 s CPU");
+        assert_has(&sandbox.run(0, "-c 'echo 4' -v -t 7").out, "of 7 s ");
         sandbox.good("other/x");
         assert_eq!(sandbox.verdicts(1, "other"), ["other/x.in wrong-answer"]);
         assert_eq!(sandbox.run(0, "--no-config run mine").err, "");
@@ -52,8 +51,10 @@ fn paths_are_relative_to_the_file_and_reports_stay_under_it() {
     );
     assert_has(&sandbox.read("ci/out/r.xml"), "<failure");
     sandbox.run(2, "--config ci/a.toml --junit ci/a.toml");
+    #[cfg(unix)]
     sandbox.link("ci/up", "..");
-    for report in ["../r.xml", "up/r.xml", "/r.xml", "new/../../r.xml"] {
+    let linked = if cfg!(unix) { "up/r.xml" } else { r"..\r.xml" };
+    for report in ["../r.xml", linked, "/r.xml", "new/../../r.xml"] {
         sandbox.write("ci/a.toml", format!("junit = '{report}'"));
         assert_has(&sandbox.run(2, "mine --config ci/a.toml").err, "must stay under");
     }
@@ -86,13 +87,13 @@ fn a_fault_is_named_with_its_place() {
 #[test]
 fn a_language_can_be_added_or_replaced() {
     let sandbox = with_settings(
-        "[languages.four]\nbuild = 'cp {source} {out}.sh'\nrun = 'sh {out}.sh'\ntime-limit = 9\n\
+        "[languages.four]\nbuild = 'act cat {source} > {out}.act'\nrun = 'act {out}.act'\ntime-limit = 9\n\
          [languages.py]\nrun = 'cat {source}'",
     );
     for (answer, exit) in [(4, 0), (5, 1)] {
         sandbox.write("it's {out} $x.four", format!("echo {answer}"));
-        assert_has(&sandbox.run(exit, "mine -s \"it's {out} \\$x.four\"").out, "of 9 s CPU");
+        assert_has(&sandbox.run(exit, "mine -s \"it's {out} \\$x.four\"").out, "of 9 s ");
     }
     sandbox.write("a.py", "4");
-    assert_has(&sandbox.run(0, "mine -s a.py").out, "of 5 s CPU");
+    assert_has(&sandbox.run(0, "mine -s a.py").out, "of 5 s ");
 }

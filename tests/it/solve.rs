@@ -22,7 +22,8 @@ fn refuses_what_has_no_answer() {
     let ran = sandbox.feed(1, "solve", "1 1\n4 55\n");
     assert_eq!(ran.out, "");
     assert_has(&ran.err, "<stdin>:2:5");
-    assert_has(&sandbox.shell(1, "$SJ solve < /dev/zero").err, "too-large");
+    assert_has(&sandbox.feed(1, "solve", vec![0; 2 << 20]).err, "too-large");
+    #[cfg(unix)]
     assert_has(&sandbox.shell(2, "mkfifo x.in; $SJ solve x.in").err, "not a regular file");
     assert_has(&sandbox.run(2, "solve absent.in").err, "absent.in");
 }

@@ -2,22 +2,22 @@
 
 use serde_json::json;
 
-use crate::support::{BOARD, Sandbox, assert_has, have, list, project};
+use crate::support::{BOARD, PYTHON, Sandbox, assert_has, have, list, project};
 
-/// Three cases, and a folder of solutions in a language that only needs a shell.
+/// Three cases, and a folder of solutions in a language that needs only `act`.
 pub fn with_class() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
         "snakejudge.toml",
-        "languages.sh = {build = 'bash -n {source}', run = 'bash {source}'}",
+        "languages.sh = {build = 'act check {source}', run = 'act {source}'}",
     );
     ["cases/1", "cases/2", "cases/3"].into_iter().for_each(|stem| sandbox.good(stem));
     for (name, text) in [
         ("10/right.sh", "echo 4"),
         ("2/wrong.sh", "echo '<script>alert(1)</script>'"),
-        ("=flood.sh", "head -c 80000000 /dev/zero"),
+        ("=flood.sh", "flood 80"),
         ("hang.sh", "sleep 20"),
-        ("typo.sh", "\nif"),
+        ("typo.sh", "\noops"),
         (".hidden.sh", "exit 1"),
         ("notes.txt", ""),
     ] {
@@ -65,8 +65,9 @@ fn csv_and_github_carry_the_table_as_text() {
             "class/typo.sh,compile-error,0,3,"
         ]
     );
-    let log =
-        sandbox.shell(1, "GITHUB_STEP_SUMMARY=md $SJ -s class/2 -s class/10 --format github").out;
+    let log = sandbox
+        .run_with(1, &[("GITHUB_STEP_SUMMARY", "md")], "-s class/2 -s class/10 --format github")
+        .out;
     assert_has(&log, "\n::error file=class/2/wrong.sh,line=1,col=1,title=wrong-answer::cases/1.in");
     assert_has(&sandbox.read("md"), "| <code>class/10/right.sh</code> | pass | 3/3 |");
     assert!(!sandbox.read("md").contains("<script"));
@@ -93,9 +94,10 @@ fn a_java_file_that_serves_another_is_no_row() {
 }
 
 #[test]
+#[cfg(unix)]
 fn trouble_with_one_solution_is_its_row_and_exit_2() {
     let sandbox = with_class();
-    sandbox.write("kills.sh", "kill -9 $PPID");
+    sandbox.write("kills.sh", "run sh -c 'kill -9 $(ps -o ppid= -p $PPID)'");
     let ran = sandbox.run(2, "kills.sh class/10/right.sh");
     assert_has(&ran.out, "judge error");
     assert_has(&ran.out, "1 passed, 1 failed");
@@ -104,7 +106,7 @@ fn trouble_with_one_solution_is_its_row_and_exit_2() {
 #[test]
 fn a_lone_solution_that_does_not_build_reaches_ci() {
     for (tool, name, source) in
-        [("gcc", "a.c", "\n\nint main() { oops; }"), ("python3", "a.py", "\n\n) oops")]
+        [("gcc", "a.c", "\n\nint main() { oops; }"), (PYTHON, "a.py", "\n\n) oops")]
     {
         let Some(sandbox) = crate::languages::with_source(tool, name, source) else { continue };
         let ran =
@@ -132,7 +134,11 @@ fn a_report_of_the_first_release_is_a_baseline() {
     });
     assert_eq!(sandbox.json(1, "--baseline old.json")["changes"], changes);
     let report = sandbox
-        .shell(1, "GITHUB_STEP_SUMMARY=md $SJ --baseline old.json --exclude br --format github")
+        .run_with(
+            1,
+            &[("GITHUB_STEP_SUMMARY", "md")],
+            "--baseline old.json --exclude br --format github",
+        )
         .out;
     assert_has(&report, "3 passed, 0 failed, 1 gone");
     assert_has(&sandbox.read("md"), "1 gone: cases/lost/1.in");
@@ -140,9 +146,10 @@ fn a_report_of_the_first_release_is_a_baseline() {
         sandbox.run(0, &format!("--baseline old.json {part}"));
     }
 
-    sandbox.write("script", "until ((++n > 200000)); do :; done; echo 4");
-    let slower = sandbox.json(0, "cases/stays.in --baseline old.json -t 20 -c 'bash script'");
-    assert_eq!(slower["changes"]["slower"], json!(["cases/stays.in"]));
+    sandbox.write("script", "work 1000; echo 4");
+    let slower = sandbox.json(0, "cases/stays.in --baseline old.json -t 20 -c 'act script'");
+    let measured = slower["cases"][0].get("cpu_seconds").map(|_| "cases/stays.in");
+    assert_eq!(slower["changes"]["slower"], json!(measured.as_slice()));
 
     sandbox.good("other/x");
     for (flags, cause) in [

@@ -1,8 +1,31 @@
 //! A verdict depends on the program and the case alone, whatever else the machine is doing.
 #![cfg(target_os = "linux")]
 
-use crate::programs::{assert_gone, judged, with_greedy};
-use crate::support::{Sandbox, assert_has, eventually, finish, have};
+use crate::programs::{GREEDY, judged_in};
+use crate::support::{PYTHON, Sandbox, assert_has, eventually, finish, have};
+
+fn with_greedy() -> Option<Sandbox> {
+    let sandbox = have("gcc").then(Sandbox::new)?;
+    sandbox.write("greedy.c", GREEDY);
+    sandbox.tool("gcc -o greedy greedy.c");
+    Some(sandbox)
+}
+
+#[track_caller]
+fn assert_gone(sandbox: &Sandbox) {
+    let pid = sandbox.read("pid").trim().to_owned();
+    eventually("the process ended", || {
+        matches!(
+            sandbox.shell(0, &format!("ps -o stat= -p {pid} || true")).out.trim().chars().next(),
+            None | Some('Z')
+        )
+    });
+}
+
+#[track_caller]
+fn judged(sandbox: &Sandbox, script: &str, flags: &str, verdict: &str) -> serde_json::Value {
+    judged_in("bash", sandbox, script, flags, verdict)
+}
 
 /// A sandbox with the case `x` and the executable `a`, built from the body of a C `main`.
 fn with_c(main: &str) -> Option<Sandbox> {
@@ -102,6 +125,8 @@ fn threads_start_in_a_small_address_space() {
 #[test]
 fn the_time_of_every_descendant_counts() {
     let Some(sandbox) = with_greedy() else { return };
+    let case = judged(&sandbox, "./greedy 0 200 > /dev/null; ./greedy 0 200", "-t 20", "pass");
+    assert!(case["cpu_seconds"].as_f64().unwrap() > 0.39, "{case}");
     judged(&sandbox, "setsid -f ./greedy 0 2000 | cat", "-t 0.1", "time-limit");
     let unreaped = "signal(SIGCHLD, SIG_IGN); for (int k = 0; k < 40; k++) { int p[2]; pipe(p); \
                     if (!fork()) { while (clock() < CLOCKS_PER_SEC / 50); _exit(0); } \
@@ -128,7 +153,7 @@ fn memory_that_vfork_lends_counts_once() {
 
 #[test]
 fn memory_that_a_fork_shares_counts_once() {
-    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
+    let Some(sandbox) = have(PYTHON).then(Sandbox::new) else { return };
     sandbox.good("x");
     sandbox.write(
         "fork.py",
@@ -146,7 +171,7 @@ print(4)",
 
 #[test]
 fn a_huge_memory_limit_leaves_room_for_threads() {
-    let Some(sandbox) = have("python3").then(Sandbox::new) else { return };
+    let Some(sandbox) = have(PYTHON).then(Sandbox::new) else { return };
     sandbox.good("x");
     sandbox.write("t.py", "import threading\nthreading.Thread(target=print, args=[4]).start()");
     assert_eq!(sandbox.verdicts(0, "x.in -s t.py -m 16000000"), ["x.in pass"]);
@@ -170,4 +195,14 @@ fn no_program_outlives_a_killed_supervisor() {
     sandbox.shell(0, &format!("kill -STOP {both}; kill -KILL {both}"));
     judge.wait().unwrap();
     assert_gone(&sandbox);
+}
+
+#[test]
+fn a_child_is_killed_whatever_its_group_or_its_signals() {
+    // With job control on, the child has a group of its own.
+    for start in ["set -m;", "setsid", "trap '' TERM INT;"] {
+        let sandbox = Sandbox::new();
+        judged(&sandbox, &format!("{start} sleep 20 & echo $! > pid; echo 4"), "", "pass");
+        assert_gone(&sandbox);
+    }
 }

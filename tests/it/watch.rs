@@ -44,17 +44,19 @@ impl Watch<'_> {
 #[test]
 fn every_change_starts_a_round_and_no_error_ends_the_watch() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("snakejudge.toml", "languages.sh = {build = 'sh -n {source}', run = 'sh {source}'}");
+    sandbox.write(
+        "snakejudge.toml",
+        "languages.sh = {build = 'act check {source}', run = 'act {source}'}",
+    );
     sandbox.good("1");
     sandbox.pair("2", "1 1\n7 94\n50 10\n", "2\n");
-    sandbox.write("a.sh", "date +%N > scratch; echo 4");
+    sandbox.write("a.sh", "touch scratch; echo 4");
     let mut watch = Watch::start(&sandbox, ". a.sh -v -j 1 --junit r.xml");
     assert_has(&watch.round(), "1 passed, 1 failed");
 
-    watch.save("a.sh", "if");
+    watch.save("a.sh", "oops");
     assert_has(&watch.round(), "a.sh does not build");
-    watch.save("a.sh", "read n m; echo $((2 * n))");
+    watch.save("a.sh", "if-has - 55 echo 4; if-has - 94 echo 2");
     let round = watch.round();
     assert!(round.find("2.in") < round.find("1.in"), "the failure runs first:\n{round}");
     assert_has(&round, "2 passed");
@@ -67,7 +69,7 @@ fn every_change_starts_a_round_and_no_error_ends_the_watch() {
     watch.save("snakejudge.toml", "languages.sh.run = 'cat {source}'");
     assert_has(&watch.round(), "0 passed");
 
-    sandbox.shell(0, &format!("kill -INT {}", watch.judge.id()));
+    sandbox.interrupt(&watch.judge);
     assert_eq!(watch.judge.wait().unwrap().code(), Some(130));
     assert_eq!(sandbox.read("log").matches("watching").count(), watch.rounds);
 }
@@ -77,7 +79,7 @@ fn an_edit_cancels_the_run_under_way() {
     let sandbox = Sandbox::new();
     sandbox.good("x");
     sandbox.write("script", "touch started; sleep 60");
-    let mut watch = Watch::start(&sandbox, "x.in -t 60 -c 'sh script'");
+    let mut watch = Watch::start(&sandbox, "x.in -t 60 -c 'act script'");
     eventually("the program started", || sandbox.path("started").exists());
     watch.save("script", "echo 4");
     let round = watch.round();

@@ -1,6 +1,12 @@
 /* Right as C and as C++. The tests make it wrong by replacing the marked parts. */
 #include <stdio.h>
+#ifdef _WIN32
+#include <windows.h>
+static DWORD WINAPI ring(void *seconds) { Sleep(1000 * (DWORD)(size_t)seconds); ExitProcess(9); }
+#define alarm(seconds) CreateThread(0, 0, ring, (void *)seconds, 0, 0)
+#else
 #include <unistd.h>
+#endif
 
 int end[101], rolls[101];
 unsigned char queue[1 << 30];
