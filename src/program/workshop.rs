@@ -115,7 +115,10 @@ fn command_words(line: &str) -> Result<Vec<OsString>> {
     let words = shell::split(line)
         .with_context(|| format!("cannot split the command `{}`", escape::text(line)))?;
     let Some((first, rest)) = words.split_first() else { bail!("the command is empty") };
-    let found = which::which(first)
-        .map_err(|_| anyhow!("cannot run {}: there is no such executable", escape::text(first)))?;
+    // `cmd` looks in the current folder too.
+    let here = || cfg!(windows).then(|| which::which(Path::new(".").join(first)).ok())?;
+    let found = which::which(first).ok().or_else(here).ok_or_else(|| {
+        anyhow!("cannot run {}: there is no such executable", escape::text(first))
+    })?;
     Ok([found.into()].into_iter().chain(rest.iter().map(OsString::from)).collect())
 }

@@ -108,7 +108,23 @@ fn step(words: &[&str], out: &mut dyn Write) {
             exit(2)
         }
         ["check", _] => Ok(()),
+        #[cfg(windows)]
+        ["ctrl-c", process] => return press_ctrl_c(number(process) as u32),
         _ => panic!("no such step: {words:?}"),
     };
     done.and_then(|()| out.flush()).unwrap();
+}
+
+/// In the console of a process, which this one joins.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "consoles have no safe interface")]
+fn press_ctrl_c(process: u32) {
+    use windows_sys::Win32::System::Console::*;
+    // SAFETY: none of these takes a pointer. The third makes this process ignore the event.
+    unsafe {
+        FreeConsole();
+        assert_ne!(AttachConsole(process), 0);
+        SetConsoleCtrlHandler(None, true.into());
+        assert_ne!(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0), 0);
+    }
 }

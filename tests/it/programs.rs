@@ -159,7 +159,7 @@ fn midway(sandbox: &Sandbox) -> Child {
     ["s/2", "s/3"].iter().for_each(|stem| sandbox.pair(stem, "1 1\n7 94\n50 10\n", "2\n"));
     sandbox.write("script", "if-has - 94 lock lock; if-has - 94 sleep 20; echo 4");
     let judge = sandbox
-        .command("s -j 1 -t 20 -c 'act script' --format json --junit r.xml")
+        .interruptible("s -j 1 -t 20 -c 'act script' --format json --junit r.xml")
         .spawn()
         .unwrap();
     eventually("the second case started", || sandbox.path("locked").exists());

@@ -50,7 +50,7 @@ fn a_mistyped_command_points_to_the_help() {
 fn an_interrupt_ends_a_write_that_nobody_reads() {
     let sandbox = Sandbox::new();
     (0..3000).for_each(|number| sandbox.good(&format!("s/{number}")));
-    let mut judge = sandbox.command("s --format json").spawn().unwrap();
+    let mut judge = sandbox.interruptible("s --format json").spawn().unwrap();
     let mut unread = judge.stdout.take().unwrap();
     unread.read_exact(&mut [0]).unwrap();
     sandbox.interrupt(&judge);
@@ -73,7 +73,7 @@ fn an_interrupted_build_still_gives_a_json_document() {
     let sandbox = Sandbox::new();
     sandbox.actor("bin/gcc", "touch started; sleep 20");
     sandbox.write("x.c", "");
-    let judge = sandbox.command("stress -s x.c --format json").spawn().unwrap();
+    let judge = sandbox.interruptible("stress -s x.c --format json").spawn().unwrap();
     eventually("the compiler started", || sandbox.path("started").exists());
     sandbox.interrupt(&judge);
     assert_eq!(finish(130, judge).json()["tried"], 0);
@@ -95,7 +95,7 @@ fn an_interrupted_command_says_how_many_cases_it_skipped() {
     // Each case draws a line of output, so the judge waits for its reader long before the end.
     (0..12_000).for_each(|number| sandbox.write(format!("s/{number}.in"), BOARD));
     let interrupted = |arguments| {
-        let mut judge = sandbox.command(arguments).spawn().unwrap();
+        let mut judge = sandbox.interruptible(arguments).spawn().unwrap();
         let mut first = [0];
         judge.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
         sandbox.interrupt(&judge);

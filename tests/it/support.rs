@@ -43,7 +43,7 @@ pub fn executable(name: &str) -> String {
 
 /// A path in the checkout.
 pub fn project(path: &str) -> String {
-    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+    format!("{}/{path}", std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().display())
 }
 
 /// A rerun line or a piece of advice, with this system's quotes.
@@ -184,8 +184,18 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(BINARY);
         command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    /// The same, for [`Sandbox::interrupt`]. On Windows that needs a console of its own.
+    pub fn interruptible(&self, arguments: &str) -> Command {
+        #[cfg_attr(unix, expect(unused_mut))]
+        let mut command = self.command(arguments);
         #[cfg(windows)]
-        crate::windows::start_a_group(&mut command);
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+        );
         command
     }
 
@@ -214,12 +224,12 @@ impl Sandbox {
         finish(0, self.program(program).args(&words[1..]).spawn().unwrap())
     }
 
-    /// As Ctrl-C does. On Windows only Ctrl-Break can be sent to one group of processes.
+    /// As Ctrl-C does.
     pub fn interrupt(&self, judge: &Child) {
         #[cfg(unix)]
         self.shell(0, &format!("kill -INT {}", judge.id()));
         #[cfg(windows)]
-        crate::windows::press_break(judge);
+        finish(0, self.program("act").args(["ctrl-c", &judge.id().to_string()]).spawn().unwrap());
     }
 
     /// A shell script, in which `$SJ` is the binary.
@@ -269,6 +279,8 @@ impl Ran {
             (r"( in|FAIL|/\d+) +[\d.]+ s\b", "$1 [TIME]"),
             (r"(\[TIME\])( +[\d.]+ MB| {9,10})  ", "$1 [MEMORY]  "),
             (r#"(rerun: .*)"(.*)""#, "$1'$2'"),
+            (r"(still running after|took more than) .* on the clock.*", "[THE CLOCK]"),
+            (r"class\\", "class/"),
             (r#"(seconds":|time=")[-\d.e]+"#, "${1}0"),
         ];
         let redact = |text: String, (pattern, with)| {

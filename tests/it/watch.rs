@@ -20,7 +20,7 @@ impl Drop for Watch<'_> {
 impl Watch<'_> {
     fn start<'a>(sandbox: &'a Sandbox, arguments: &str) -> Watch<'a> {
         let log = File::create(sandbox.path("log")).unwrap();
-        let mut command = sandbox.command(&format!("{arguments} --watch"));
+        let mut command = sandbox.interruptible(&format!("{arguments} --watch"));
         let judge = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
         Watch { sandbox, judge, rounds: 0 }
     }
@@ -28,7 +28,9 @@ impl Watch<'_> {
     /// Saves as many editors do: by renaming a new file over the old.
     fn save(&self, name: &str, text: &str) {
         self.sandbox.write(".new", text);
-        fs::rename(self.sandbox.path(".new"), self.sandbox.path(name)).unwrap();
+        // Windows may refuse for the moment in which the old one is read.
+        let rename = || fs::rename(self.sandbox.path(".new"), self.sandbox.path(name)).is_ok();
+        eventually("the file was saved", rename);
     }
 
     /// What the next round that runs to its end prints.

@@ -2,23 +2,9 @@
 #![cfg(windows)]
 
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command};
-
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
-use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use crate::languages::with_source;
 use crate::support::{BINARY, BOARD, PYTHON, Sandbox, assert_has, finish};
-
-pub fn start_a_group(command: &mut Command) {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
-}
-
-#[expect(unsafe_code, reason = "console events have no safe interface")]
-pub fn press_break(group: &Child) {
-    // SAFETY: it takes no pointers.
-    assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, group.id()) }, 0);
-}
 
 #[test]
 fn wildcards_are_expanded_and_brackets_are_none() {
@@ -47,10 +33,10 @@ fn a_long_path_is_read_and_written_in_either_form() {
     let sandbox = Sandbox::new();
     let folder = vec!["long".repeat(20); 4].join("/");
     sandbox.write(format!("{folder}/x.in"), BOARD.trim());
-    let verbatim = sandbox.path(&folder).canonicalize().unwrap();
-    sandbox.run(0, &format!("bless '{}'", verbatim.display()));
+    let verbatim = format!(r"\\?\{}", sandbox.path(&folder).display()).replace('/', r"\");
+    sandbox.run(0, &format!("bless '{verbatim}'"));
     sandbox.run(0, &format!("check --fix --strict {folder}"));
-    sandbox.run(0, &format!("'{}\\*.in' --junit {folder}/r.xml --json NUL", verbatim.display()));
+    sandbox.run(0, &format!("'{verbatim}\\*.in' --junit {folder}/r.xml --json NUL"));
     assert_eq!(sandbox.tree(&folder), ["r.xml", "x.in", "x.out"]);
 }
 
@@ -61,6 +47,8 @@ fn a_command_keeps_its_backslashes_and_needs_no_exe() {
     sandbox.actor("my tools/four", "echo 4");
     sandbox.write("my tools/a.bat", "@echo 4\r\n");
     sandbox.run(0, r#"x.in -c '"my tools\four"' -t 20"#);
+    sandbox.actor("here", "echo 4");
+    sandbox.run(0, "x.in -c here -t 20");
     sandbox.run(0, r"x.in -s 'my tools\a.bat' -t 20");
 }
 

@@ -16,8 +16,9 @@ pub fn keep_owner(new: &File, old: &Metadata) {
         .or_else(|_| fchown(new, None, Some(old.gid())));
 }
 
+/// It does not ask for the user's record, for which a static binary would load foreign libraries.
 pub fn cache_home() -> Option<PathBuf> {
-    Some(std::env::home_dir()?.join(".cache"))
+    Some(Path::new(&std::env::var_os("HOME")?).join(".cache"))
 }
 
 /// The folders for temporary files, the preferred first.

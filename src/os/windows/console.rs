@@ -16,7 +16,11 @@ const SIGINT: u8 = 2;
 #[expect(unsafe_code, reason = "console events have no safe interface")]
 pub fn catch_interrupts() -> io::Result<()> {
     // SAFETY: the handler has the documented type, and lives as long as the process.
-    checked(unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) })
+    unsafe {
+        // A parent may have passed on that Ctrl-C is ignored.
+        SetConsoleCtrlHandler(None, false.into());
+        checked(SetConsoleCtrlHandler(Some(handle), true.into()))
+    }
 }
 
 /// Runs on a new thread for each event.
