@@ -108,22 +108,25 @@ impl Order<'_> {
         inputs: impl Fn() -> Result<Option<K>>,
         build: impl Fn(&Path) -> Result<()>,
     ) -> Result<Built> {
-        // Any other flag may name a file that the inputs do not cover.
-        const PLAIN: [&str; 8] = ["-D", "-U", "-I", "-O", "-g", "-std=", "-W", "-march="];
-        let flags = &self.workshop.flags;
-        let is_plain =
-            |flag: &String| !flag.contains(',') && PLAIN.iter().any(|it| flag.starts_with(it));
-        cache::get_or_build(
-            || Ok(inputs()?.filter(|_| flags.iter().all(is_plain)).map(|it| (it, flags))),
-            build,
-        )
+        let flags = self.has_plain_flags().then_some(&self.workshop.flags);
+        cache::get_or_build(|| Ok(inputs()?.zip(flags)), build)
     }
 
-    /// An executable, which the compiler writes when it is given these `flags` and `-o`.
+    /// Any other flag may name a file that a build's inputs do not cover.
+    pub fn has_plain_flags(&self) -> bool {
+        const PLAIN: [&str; 8] = ["-D", "-U", "-I", "-O", "-g", "-std=", "-W", "-march="];
+        let is_plain =
+            |flag: &String| !flag.contains(',') && PLAIN.iter().any(|it| flag.starts_with(it));
+        self.workshop.flags.iter().all(is_plain)
+    }
+
+    /// An executable, which the compiler writes when it is given these `flags`, those for
+    /// `linking`, and `-o`.
     pub fn native<K: Hash>(
         &self,
         flags: &[OsString],
         inputs: impl Fn() -> Result<Option<K>>,
+        linking: impl Fn() -> Vec<OsString>,
     ) -> Result<Runnable> {
         let built =
             self.cached(
@@ -133,7 +136,7 @@ impl Order<'_> {
                 },
                 |folder| {
                     let executable = folder.join(EXECUTABLE);
-                    self.tool.build_in(folder, words![..flags, "-o", &executable])?;
+                    self.tool.build_in(folder, words![..flags, ..linking(), "-o", &executable])?;
                     Ok(stack::enlarge(&executable, self.stack())?)
                 },
             )?;
@@ -201,9 +204,10 @@ fn rust(order: &Order) -> Result<Runnable> {
     // It refuses either of these twice.
     let defaults = [("-O", "opt-level"), ("--edition=2021", "--edition")];
     let defaults = defaults.into_iter().filter(|(_, rival)| !has(rival)).map(|(flag, _)| flag);
-    let stack = stack::linker_flag(order.stack()).map(|flag| format!("-Clink-arg={flag}"));
-    let flags = words![..defaults, ..stack, "--crate-name=solution", source, ..&workshop.flags];
-    order.native(&flags, || {
+    let linking =
+        || words![..stack::linker_flag(order.stack()).map(|it| format!("-Clink-arg={it}"))];
+    let flags = words![..defaults, "--crate-name=solution", source, ..&workshop.flags];
+    let inputs = || {
         // It lists each file that is read on a line `name:`, and each variable with its value.
         let listing = tool.run(words![..&flags, "--emit=dep-info", "-o", "-"])?;
         let files = listing.lines().filter_map(|line| line.strip_suffix(b":"));
@@ -213,7 +217,8 @@ fn rust(order: &Order) -> Result<Runnable> {
             .collect();
         let identity = tool.identity(words!["-vV"])?;
         Ok(contents.map(|contents| (identity, contents, listing.clone())))
-    })
+    };
+    order.native(&flags, inputs, linking)
 }
 
 fn go(order: &Order) -> Result<Runnable> {

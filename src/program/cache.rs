@@ -2,17 +2,25 @@
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::os::files;
 
 /// A build that has not been used for this long is deleted.
 const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// Beyond this many bytes, so are those that have been unused longest, unless they may be running.
+const SIZE: u64 = 1 << 30;
+const IN_USE: Duration = Duration::from_secs(60 * 60);
+
+/// A larger file is known by its size and its time, as reading it would take longer than a run.
+const LARGEST_READ: u64 = 16 << 20;
 
 /// A draft of this age was left by a judge that was killed.
 const DRAFT_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -24,7 +32,7 @@ const SEAL: &str = "checksum";
 /// A folder with a finished build in it.
 pub struct Built {
     pub path: PathBuf,
-    checksum: String,
+    pub checksum: String,
     /// A build that the cache did not take is deleted when this is dropped.
     _draft: Option<TempDir>,
 }
@@ -35,8 +43,14 @@ impl Built {
         checksum(&self.path).is_ok_and(|now| now == self.checksum)
     }
 
+    pub fn discard(self) {
+        remove(&self.path);
+    }
+
     fn cached(path: &Path) -> Option<Built> {
         let checksum = fs::read_to_string(path.join(SEAL)).ok()?;
+        let seal = File::options().write(true).open(path.join(SEAL));
+        let _ = seal.and_then(|seal| seal.set_modified(SystemTime::now()));
         Some(Built { path: path.to_owned(), checksum, _draft: None }).filter(Built::is_intact)
     }
 
@@ -57,14 +71,10 @@ pub fn get_or_build<K: Hash>(
     build: impl Fn(&Path) -> Result<()>,
 ) -> Result<Built> {
     let Some(cache) = folder() else { return uncached(build) };
-    let key = || anyhow::Ok(inputs()?.map(|inputs| hex(&(env!("CARGO_PKG_VERSION"), inputs))));
+    let key = || anyhow::Ok(inputs()?.as_ref().map(name_for));
     let Some(before) = key()? else { return uncached(build) };
     let entry = cache.join(&before);
     if let Some(built) = Built::cached(&entry) {
-        let _ = File::options()
-            .write(true)
-            .open(entry.join(SEAL))
-            .and_then(|seal| seal.set_modified(SystemTime::now()));
         return Ok(built);
     }
 
@@ -77,14 +87,24 @@ pub fn get_or_build<K: Hash>(
     if let Some(theirs) = Built::cached(&entry) {
         return Ok(theirs);
     }
-    if entry.symlink_metadata().is_ok() {
-        let _ = fs::remove_dir_all(&entry).or_else(|_| fs::remove_file(&entry));
-    }
+    remove(&entry);
     if fs::rename(&built.path, &entry).is_err() {
         return Ok(built);
     }
     prune(&cache);
     Ok(Built { path: entry, checksum: built.checksum, _draft: None })
+}
+
+/// The build for `inputs`, if the cache has it whole.
+pub fn get(inputs: &impl Hash) -> Option<Built> {
+    Built::cached(&folder()?.join(name_for(inputs)))
+}
+
+/// How often the build for `inputs` has been wished for, this time included.
+pub fn wish_for(inputs: &impl Hash) -> Option<u64> {
+    let path = folder()?.join(format!("wishes-{}", name_for(inputs)));
+    let mut tally = File::options().create(true).append(true).open(path).ok()?;
+    tally.write_all(b"|").and_then(|()| tally.stream_position()).ok()
 }
 
 /// A build in a temporary folder.
@@ -112,7 +132,11 @@ fn draft_in(place: &Path) -> Option<TempDir> {
     tempfile::Builder::new().prefix(DRAFT).tempdir_in(place).ok()
 }
 
-fn hex(value: &impl Hash) -> String {
+fn name_for(inputs: &impl Hash) -> String {
+    hex(&(env!("CARGO_PKG_VERSION"), inputs))
+}
+
+pub fn hex(value: &impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
@@ -122,10 +146,11 @@ fn hex(value: &impl Hash) -> String {
 fn checksum(folder: &Path) -> io::Result<String> {
     let mut sums = Vec::new();
     for entry in fs::read_dir(folder)? {
-        let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
+        let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
         let contents = match () {
             () if path.ends_with(SEAL) => continue,
             () if kind.is_dir() => checksum(&path)?,
+            () if kind.len() > LARGEST_READ => hex(&(kind.len(), kind.modified()?)),
             () if kind.is_file() => hex(&(fs::read(&path)?, which::which(&path).is_ok())),
             () => String::new(),
         };
@@ -136,17 +161,26 @@ fn checksum(folder: &Path) -> io::Result<String> {
 }
 
 fn prune(cache: &Path) {
-    for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
-        let modified = entry
-            .path()
-            .join(SEAL)
-            .metadata()
-            .or_else(|_| entry.metadata())
-            .and_then(|metadata| metadata.modified());
-        let is_draft = entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes());
-        let life = if is_draft { DRAFT_LIFE } else { SHELF_LIFE };
-        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > life)) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
+    let age = |path: &Path| {
+        let used = path.join(SEAL).metadata().or_else(|_| path.symlink_metadata());
+        used.and_then(|used| used.modified()).ok().and_then(|time| time.elapsed().ok())
+    };
+    let entries = fs::read_dir(cache).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut entries: Vec<_> = entries.map(|path| (age(&path).unwrap_or_default(), path)).collect();
+    entries.sort();
+    let mut size = 0;
+    for (age, path) in entries {
+        let files = WalkDir::new(&path).into_iter().flatten();
+        let own: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+        let life = match path.file_name().unwrap_or_default().as_encoded_bytes() {
+            name if name.starts_with(DRAFT.as_bytes()) => DRAFT_LIFE,
+            _ if size + own > SIZE => IN_USE,
+            _ => SHELF_LIFE,
+        };
+        if age > life { remove(&path) } else { size += own }
     }
+}
+
+fn remove(entry: &Path) {
+    let _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::language::Language;
+use super::runner::Run;
 use super::{Call, Fault, Program, Runner, words};
 use crate::os::Variable;
 use crate::text::escape;
@@ -59,7 +60,13 @@ impl<'a> Tool<'a> {
 
     /// The tool's standard output. If it fails, the error holds its own words.
     pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
-        self.run_with(self.language.environment(), arguments)
+        self.run_with(self.language.environment(), arguments).map(|run| run.stdout)
+    }
+
+    /// Its standard output and its standard error, for the judge to read.
+    pub fn run_in_english(&self, arguments: Vec<OsString>) -> Result<(Vec<u8>, Vec<u8>)> {
+        let env = vec![("LC_ALL".into(), Some("C".into()))];
+        self.run_with(env, arguments).map(|run| (run.stdout, run.stderr))
     }
 
     /// Runs a build into `folder`, which is known to have room for its scratch files too.
@@ -72,7 +79,7 @@ impl<'a> Tool<'a> {
         self.run_with(env, arguments).map(drop)
     }
 
-    fn run_with(&self, env: Vec<Variable>, arguments: Vec<OsString>) -> Result<Vec<u8>> {
+    fn run_with(&self, env: Vec<Variable>, arguments: Vec<OsString>) -> Result<Run> {
         let mut program = Program::new(words![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
         program.job.env = env;
         program.job.limits.stack = STACK;
@@ -80,7 +87,7 @@ impl<'a> Tool<'a> {
         let run = self.runner.run(&program, call)?.context("interrupted")?;
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         match run.fault {
-            None => Ok(run.stdout),
+            None => Ok(run),
             Some(Fault::Crash(_)) => bail!("{name} says:\n{}", complaint(&run.stdout, &run.stderr)),
             _ => bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10),
         }

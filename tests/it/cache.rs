@@ -5,6 +5,7 @@ use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use crate::languages::{source, with_source};
 use crate::support::{Sandbox, assert_has, finish, have};
@@ -114,4 +115,55 @@ fn what_a_build_reads_on_the_side_is_never_stale() {
             sandbox.run_with(exit, &[("ANSWER", &answer.to_string())], &format!("x.in -s {name}"));
         }
     }
+}
+
+#[test]
+fn the_cache_stays_within_its_size() {
+    let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
+    sandbox.run(0, "x.in a.c");
+    let cache = sandbox.builds()[0].ancestors().nth(2).unwrap().to_owned();
+    for (name, hours, megabytes) in
+        [("ancient", 800, 0), ("old", 9, 400), ("recent", 2, 400), ("running", 0, 400)]
+    {
+        fs::create_dir(cache.join(name)).unwrap();
+        let seal = File::create(cache.join(name).join("checksum")).unwrap();
+        seal.set_len(megabytes << 20).unwrap();
+        seal.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
+    }
+    sandbox.run(0, "x.in a.c --build-flags -DMORE");
+    assert_eq!(
+        ["ancient", "old", "recent", "running"].map(|it| cache.join(it).exists()),
+        [false, false, true, true]
+    );
+}
+
+/// The compiler's `bits/stdc++.h` is a small one here, which can be changed and is quick to compile.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_precompiled_header_never_changes_what_a_program_means() {
+    const MAIN: &str =
+        "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { printf(\"%d\", N); }";
+    let Some(sandbox) = with_source("g++", "a.cpp", MAIN) else { return };
+    let (compiler, [first, second]) =
+        (which::which("g++").unwrap(), ["first", "second"].map(|it| sandbox.path(it)));
+    sandbox
+        .actor("bin/g++", &format!("run {compiler:?} -isystem {first:?} -isystem {second:?} $@"));
+    sandbox.write("second/bits/stdc++.h", "#include <cstdio>\n#include <deep/n.h>");
+    sandbox.write("first/deep/other.h", "");
+    let header = |name, n| sandbox.write(name, format!("#ifndef N\n#define N {n}\n#endif\n"));
+    header("second/deep/n.h", "4");
+    let made =
+        |exit, flags| sandbox.run(exit, &format!("x.in a.cpp {flags}")).err.contains("precompiled");
+    assert_eq!([(); 4].map(|()| made(0, "")), [false, false, true, false]);
+
+    assert!(!made(1, "--build-flags -DN=5"));
+    sandbox.write("a.cpp", format!("#define N 5\n{MAIN}"));
+    assert!(!made(1, ""));
+    sandbox.write("a.cpp", MAIN);
+    header("second/deep/n.h", "55");
+    assert!(made(1, ""));
+    header("first/deep/n.h", "4");
+    assert!(made(0, ""));
+    fs::write(&sandbox.cached("bits/stdc++.h.gch")[0], "damaged").unwrap();
+    made(0, "");
 }

@@ -1,13 +1,18 @@
 //! C and C++.
 
+mod precompiled;
+
+use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use self::precompiled::Precompiled;
 use super::build::{Order, Runnable};
-use super::{cache, words};
+use super::cache::{self, Built};
+use super::words;
 use crate::os::stack;
 use crate::text::escape;
 
@@ -50,11 +55,12 @@ pub fn build(order: &Order, language: &str, standards: &[(&str, &str)]) -> Resul
     };
     for (flag, name) in newer {
         let error = match build_as(order, language, flag) {
-            Ok(runnable) => {
+            Ok(mut runnable) => {
                 let (source, usual) = (escape::path(&order.source), usual.1);
                 let note =
                     format!("{source} needs {name} ({flag}); a judge with {usual} would refuse it");
-                return Ok(Runnable { notes: vec![note], ..runnable });
+                runnable.notes.push(note);
+                return Ok(runnable);
             }
             Err(error) => error,
         };
@@ -70,31 +76,79 @@ pub fn build(order: &Order, language: &str, standards: &[(&str, &str)]) -> Resul
 
 fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
     let Order { tool, source, workshop, .. } = order;
-    let stand_in =
-        (language == "c++").then(|| cache::get_or_build(|| Ok(Some(HEADERS)), write_header));
+    let is_cpp = language == "c++";
+    let stand_in = is_cpp.then(|| cache::get_or_build(|| Ok(Some(HEADERS)), write_header));
     let stand_in = stand_in.transpose()?;
-    let flags = words![
+    let usual = words![
         ..FLAGS,
         standard,
         ..if workshop.sanitize { SANITIZERS } else { &[] },
-        ..stand_in.iter().flat_map(|folder| words!["-idirafter", &folder.path]),
-        "-x",
-        language,
-        source,
-        "-x",
-        "none",
-        ..&workshop.flags
+        ..stand_in.iter().flat_map(|folder| words!["-idirafter", &folder.path])
     ];
-    // The preprocessor's output covers the source and every header that it includes.
-    let mut runnable =
-        order.native(&words![..&flags, "-lm", ..stack::linker_flag(order.stack())], || {
-            let (text, identity) =
-                (tool.run(words![..&flags, "-E"])?, tool.identity(words!["--version"])?);
-            Ok((!has_own_assembly(&text)).then_some((identity, text)))
-        })?;
+    let identity = tool.identity(words!["--version"])?;
+    let build_with = |header: Option<&Built>| {
+        let header_flags = header.iter().flat_map(|it| words!["-I", &it.path, "-fpch-preprocess"]);
+        let flags = words![
+            ..&usual,
+            ..header_flags,
+            "-x",
+            language,
+            source,
+            "-x",
+            "none",
+            ..&workshop.flags
+        ];
+        // The preprocessor's output covers the source and every other header that it includes.
+        let inputs = || {
+            let text = tool.run(words![..&flags, "-E"])?;
+            Ok((!has_own_assembly(&text)).then_some((
+                &identity,
+                header.map(|it| &it.checksum),
+                text,
+            )))
+        };
+        order.native(&words![..&flags, "-lm"], inputs, || linker_flags(order, is_cpp))
+    };
+
+    let header =
+        is_cpp.then(|| precompiled::header(order, &identity, &words![..&usual, ..&workshop.flags]));
+    let mut runnable = match header.flatten() {
+        None => build_with(None)?,
+        Some(Precompiled { built, is_new }) => match build_with(Some(&built)) {
+            Err(error) if blames_the_header(&error) => {
+                built.discard();
+                build_with(None)?
+            }
+            runnable => {
+                let note =
+                    is_new.then(|| "bits/stdc++.h is now precompiled, for faster builds".into());
+                Runnable { notes: note.into_iter().collect(), ..runnable? }
+            }
+        },
+    };
     let options = SANITIZER_OPTIONS.into_iter().filter(|_| workshop.sanitize);
     runnable.env.extend(options.map(|(name, value)| (name.into(), Some(value.into()))));
     Ok(runnable)
+}
+
+fn blames_the_header(complaint: &anyhow::Error) -> bool {
+    let complaint = format!("{complaint:#}");
+    ["PCH", ".gch", "precompiled", "internal compiler error"]
+        .iter()
+        .any(|it| complaint.contains(it))
+}
+
+/// Static where that can be done, as on the original judge. Such a program starts twice as fast.
+fn linker_flags(order: &Order, is_cpp: bool) -> Vec<OsString> {
+    let has = |library| {
+        let path = order.tool.run(words![format!("-print-file-name=lib{library}.a")]);
+        path.is_ok_and(|path| path.starts_with(b"/"))
+    };
+    let libraries = ["c"].into_iter().chain(is_cpp.then_some("stdc++"));
+    let is_static = !order.workshop.sanitize
+        && order.has_plain_flags()
+        && (cfg!(windows) || (cfg!(target_os = "linux") && libraries.into_iter().all(has)));
+    words![..is_static.then_some("-static"), ..stack::linker_flag(order.stack())]
 }
 
 fn write_header(folder: &Path) -> Result<()> {
