@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, Once, OnceLock, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
@@ -17,11 +19,25 @@ const FILES_PER_WORKER: usize = 6;
 const FILES_IN_RESERVE: usize = 10;
 const MOST_WORKERS: usize = 1024;
 
-/// Cases that a worker takes at a time when each costs only two small reads.
-pub const BATCH: usize = 128;
+/// Items that a worker takes at a time when each costs only two small reads.
+const BATCH: usize = 128;
+
+/// A batch that takes this long has waited for a disk or a network, and those serve so many
+/// readers at once.
+const SLOW_BATCH: Duration = Duration::from_millis(6);
+const READERS: usize = 32;
 
 /// Fewer items than this are sorted sooner than threads start.
 const PARALLEL_SORT: usize = 4096;
+
+/// What one item of some work costs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cost {
+    /// Two small reads, and next to no computing.
+    Reads,
+    /// A program's run, or as much.
+    Run,
+}
 
 /// A pool of threads that starts only when there is enough work for it.
 pub struct Workers {
@@ -38,11 +54,8 @@ impl Workers {
 
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let wanted = self.jobs.or_else(|| std::thread::available_parallelism().ok())?;
-            // Running out of descriptors would make sound cases look unreadable.
-            let affordable =
-                os::open_file_limit().saturating_sub(FILES_IN_RESERVE) / FILES_PER_WORKER;
-            let threads = wanted.get().min(affordable).min(MOST_WORKERS);
+            let wanted = self.jobs.or_else(|| thread::available_parallelism().ok())?;
+            let threads = wanted.get().min(affordable());
             (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
         };
         self.pool.get_or_init(start).as_ref()
@@ -60,37 +73,50 @@ impl Workers {
     }
 
     /// Calls `work` for each index below `count`, and hands the results to `take` in order as
-    /// they come, until it breaks. A worker claims `batch` indices at a time and has an `S` of its
-    /// own.
+    /// they come, until it breaks. Each worker has an `S` of its own.
+    ///
+    /// Unless the user has said how many there are, more workers join in when reads are slow.
     pub fn in_order<S: Default, T: Send, B: Send>(
         &self,
         count: usize,
-        batch: usize,
+        cost: Cost,
         work: impl Fn(&mut S, usize) -> T + Sync,
         take: impl FnMut(usize, T) -> ControlFlow<B> + Send,
     ) -> Option<B> {
         let claimed = AtomicUsize::new(0);
         let stopped = AtomicBool::new(false);
         let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), take, broke: None });
-        let worker = || {
-            let mut state = S::default();
+        let batch = if cost == Cost::Reads { BATCH } else { 1 };
+        let worker = |call_for_help: &dyn Fn()| {
+            let (mut state, mut slow_in_a_row) = (S::default(), 0);
             while !stopped.load(Relaxed) {
-                let first = claimed.fetch_add(batch, Relaxed);
+                let (first, started) = (claimed.fetch_add(batch, Relaxed), Instant::now());
                 if first >= count {
                     break;
                 }
                 let results = (first..count.min(first + batch))
                     .map(|index| work(&mut state, index))
                     .collect();
+                slow_in_a_row = if started.elapsed() > SLOW_BATCH { slow_in_a_row + 1 } else { 0 };
+                if slow_in_a_row == 2 && cost == Cost::Reads && self.jobs.is_none() {
+                    call_for_help();
+                }
                 let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
                 queue.deliver(first, results);
                 stopped.store(queue.broke.is_some(), Relaxed);
             }
         };
-        match (count > batch).then(|| self.pool()).flatten() {
-            Some(pool) => drop(pool.broadcast(|_| worker())),
-            None => worker(),
-        }
+        let (pool, helped) = ((count > batch).then(|| self.pool()).flatten(), Once::new());
+        thread::scope(|scope| {
+            let help = || {
+                for _ in pool.map_or(1, ThreadPool::current_num_threads)..READERS.min(affordable())
+                {
+                    let _ = thread::Builder::new().spawn_scoped(scope, || worker(&|| ()));
+                }
+            };
+            let worker = || worker(&|| helped.call_once(help));
+            pool.map_or_else(worker, |pool| drop(pool.broadcast(|_| worker())));
+        });
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
     }
 
@@ -99,12 +125,12 @@ impl Workers {
     pub fn until_interrupted<S: Default, T: Send>(
         &self,
         count: usize,
-        batch: usize,
+        cost: Cost,
         work: impl Fn(&mut S, usize) -> Result<T> + Sync,
         mut take: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
         let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
-        let error = self.in_order(count, batch, work, |index, result| {
+        let error = self.in_order(count, cost, work, |index, result| {
             let taken = result
                 .filter(|it| it.is_ok() || !os::interrupted())
                 .map_or(Ok(()), |result| take(index, result?));
@@ -112,6 +138,11 @@ impl Workers {
         });
         error.map_or(Ok(()), Err)
     }
+}
+
+/// Running out of descriptors would make sound cases look unreadable.
+fn affordable() -> usize {
+    (os::open_file_limit().saturating_sub(FILES_IN_RESERVE) / FILES_PER_WORKER).min(MOST_WORKERS)
 }
 
 /// Holds the batches that finished early until it is their turn.

@@ -6,7 +6,7 @@ use super::load::{Loaded, Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Owners, Suite, path_of, write};
 use crate::text::{Code, Finding, compare, escape};
-use crate::workers::{BATCH, Workers};
+use crate::workers::Workers;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -62,7 +62,7 @@ pub fn suite(
         Ok(blesser.case(case, load(problem, case, readers, Policy::Lenient)?))
     };
     let mut totals = Totals::default();
-    workers.until_interrupted(suite.len(), BATCH, work, |_, blessed| {
+    workers.until_interrupted(suite.len(), problem.cost(), work, |_, blessed| {
         *match blessed.action {
             Ok(Action::AlreadyRight) => &mut totals.right,
             Ok(Action::Wrote { .. }) => &mut totals.written,

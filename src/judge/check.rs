@@ -9,7 +9,7 @@ use super::load::{Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Suite, write};
 use crate::text::{Code, Finding, Severity};
-use crate::workers::{BATCH, Workers};
+use crate::workers::Workers;
 
 #[derive(Default)]
 pub struct Checked {
@@ -60,18 +60,23 @@ pub fn suite(
         Ok((Checked { findings: loaded.findings, mended }, loaded.input.map(|it| it.fingerprint())))
     };
     let (mut seen, mut totals) = (HashMap::new(), Totals::default());
-    workers.until_interrupted(suite.len(), BATCH, work, |index, (mut checked, fingerprint)| {
-        let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
-        if first != index {
-            checked.findings.extend(duplicate(problem, suite.case(index), suite.case(first)));
-        }
-        totals.add(&checked);
-        if problem.is_the_game() {
-            totals.likeness.add(&checked.findings);
-        }
-        report(checked, &totals);
-        Ok(())
-    })?;
+    workers.until_interrupted(
+        suite.len(),
+        problem.cost(),
+        work,
+        |index, (mut checked, fingerprint)| {
+            let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
+            if first != index {
+                checked.findings.extend(duplicate(problem, suite.case(index), suite.case(first)));
+            }
+            totals.add(&checked);
+            if problem.is_the_game() {
+                totals.likeness.add(&checked.findings);
+            }
+            report(checked, &totals);
+            Ok(())
+        },
+    )?;
     Ok(totals)
 }
 

@@ -9,7 +9,7 @@ use crate::os;
 use crate::problem::{Input, Problem};
 use crate::suite::NewCases;
 use crate::text::{Reading, escape};
-use crate::workers::Workers;
+use crate::workers::{Cost, Workers};
 
 /// A generator that gives nothing new so many times in a row has no more to give.
 const PATIENCE: usize = 1000;
@@ -40,7 +40,7 @@ pub fn cases(
     };
     let (mut seen, digits) = (HashSet::new(), count.to_string().len());
     let mut last_new = 0;
-    let finished = workers.in_order(usize::MAX / 2, 1, work, |index, made| {
+    let finished = workers.in_order(usize::MAX / 2, Cost::Run, work, |index, made| {
         let added = made.and_then(|(purpose, fingerprint, text, answer)| {
             if seen.insert(fingerprint) {
                 folder.add(&format!("{:0digits$}-{purpose}", seen.len()), &text, &answer)?;

@@ -15,7 +15,7 @@ use crate::problem::{Input, Problem};
 use crate::program::{Call, Program, Runner, Workshop};
 use crate::suite::{Case, Suite};
 use crate::text::{Code, Severity};
-use crate::workers::{BATCH, Workers};
+use crate::workers::{Cost, Workers};
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
@@ -121,12 +121,17 @@ impl Judge<'_> {
             }
             anyhow::Ok(())
         };
-        let is_quick = self.problem.is_the_game() && entrants.iter().all(|it| it.source.is_none());
-        let (count, batch) = (entrants.len() * (steps + 1), if is_quick { BATCH } else { 1 });
-        let error = workers.in_order(count, batch, work, |index, outcome: Result<_>| {
-            let taken = outcome.and_then(|outcome| take(step(index), outcome));
-            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
+        let has_programs = entrants.iter().any(|entrant| entrant.source.is_some());
+        let cost = if has_programs { Cost::Run } else { self.problem.cost() };
+        let error = workers.in_order(
+            entrants.len() * (steps + 1),
+            cost,
+            work,
+            |index, outcome: Result<_>| {
+                let taken = outcome.and_then(|outcome| take(step(index), outcome));
+                taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            },
+        );
         error.map_or(Ok(Results { suite, rows, time, changes: None }), Err)
     }
 

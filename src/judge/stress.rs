@@ -11,7 +11,7 @@ use super::{Outcome, Verdict, generate};
 use crate::problem::Problem;
 use crate::program::{Call, Fault, Program, Runner};
 use crate::snakes::hunt::{Evidence, Mistake};
-use crate::workers::Workers;
+use crate::workers::{Cost, Workers};
 
 /// How long the search for a shorter input goes on.
 const SEARCHING_ON: Duration = Duration::from_secs(3);
@@ -179,7 +179,7 @@ impl Hunter<'_> {
             }))
         };
         let result =
-            self.workers.in_order(count, 1, work, |index, trial: Result<Option<Trial>>| {
+            self.workers.in_order(count, Cost::Run, work, |index, trial: Result<Option<Trial>>| {
                 if let Ok(Some(Trial { outcome, .. })) = &trial {
                     self.evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
                     if !wanted(outcome) {

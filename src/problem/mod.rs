@@ -15,6 +15,7 @@ use crate::snakes::hunt::{Evidence, shrink_input};
 use crate::suite::SizeLimit;
 use crate::text::compare::{self, Difference};
 use crate::text::{Code, Finding};
+use crate::workers::Cost;
 pub use checker::{Checker, Convention};
 use helper::{Helped, Helper};
 pub use input::Input;
@@ -63,6 +64,11 @@ impl Problem {
 
     pub fn is_the_game(&self) -> bool {
         matches!(self.validator, Validator::Snakes)
+    }
+
+    /// That of loading a case. Another problem's files may be large, and its parts are programs.
+    pub fn cost(&self) -> Cost {
+        if self.is_the_game() { Cost::Reads } else { Cost::Run }
     }
 
     pub fn size_limit(&self) -> SizeLimit {

@@ -14,7 +14,7 @@ use crate::os;
 use crate::snakes::Input;
 use crate::snakes::input::fingerprint;
 use crate::suite::{Case, NewCases, Suite};
-use crate::workers::{BATCH, Workers};
+use crate::workers::{Cost, Workers};
 
 /// Something that one case of a suite should do.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl Grade {
             Ok(Some((valid, input.fingerprint())))
         };
         let mut grade = Grade::default();
-        workers.until_interrupted(suite.len(), BATCH, work, |_, result| {
+        workers.until_interrupted(suite.len(), Cost::Reads, work, |_, result| {
             match result {
                 Some((true, _)) => grade.valid += 1,
                 _ => grade.invalid += 1,
