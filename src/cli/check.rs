@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::flags::{Cases, CiFormat, find};
+use super::flags::{Cases, Format, find};
 use super::parts::Parts;
 use super::settings::Context;
 use super::{Status, help};
@@ -35,8 +35,8 @@ pub struct Args {
     strict: bool,
 
     /// The form of the report [default: github on GitHub Actions, else human]
-    #[arg(long)]
-    format: Option<CiFormat>,
+    #[arg(long, value_parser = Format::up_to(Format::Github))]
+    format: Option<Format>,
 
     #[command(flatten)]
     parts: Parts,
@@ -56,15 +56,15 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     };
     let workers = args.cases.jobs.workers();
     let suite = find(&query, &workers)?;
-    let format = CiFormat::or_default(args.format);
+    let format = args.format.unwrap_or_else(Format::usual);
     let mut out = format.console();
     let mut report = match format {
-        CiFormat::Human => CheckReport::human(None),
-        CiFormat::Github => CheckReport::human(Some(Github::open(
+        Format::Github => CheckReport::human(Some(Github::open(
             &mut InUse { suite: Some(&suite), files: context.files(args.parts.files()) },
             false,
         )?)),
-        CiFormat::Json => CheckReport::json(&mut out)?,
+        Format::Json => CheckReport::json(&mut out)?,
+        _ => CheckReport::human(None),
     };
 
     out.start_progress(suite.len());

@@ -121,6 +121,9 @@ impl Config {
     fn values(&self, flag: &Arg, value: &Value) -> Result<Vec<OsString>> {
         let is_list = matches!(flag.get_action(), ArgAction::Append);
         match value.get_ref() {
+            DeValue::Array(items) if items.is_empty() && flag.is_positional() => {
+                Err(self.error(value.span(), "name at least one path"))
+            }
             DeValue::Array(items) if is_list => {
                 items.iter().map(|item| self.word(flag, item)).collect()
             }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::settings::Context;
@@ -142,56 +143,32 @@ pub fn fresh_seed() -> u64 {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum RunFormat {
+pub enum Format {
     Human,
     Json,
     Github,
     Csv,
 }
 
-impl RunFormat {
-    pub fn or_default(asked: Option<RunFormat>) -> RunFormat {
-        asked.unwrap_or_else(|| if is_on_github() { RunFormat::Github } else { RunFormat::Human })
+impl Format {
+    /// For a command that has the formats up to this one.
+    pub fn up_to(last: Format) -> impl TypedValueParser<Value = Format> {
+        let all = &Format::value_variants()[..=last as usize];
+        let names = PossibleValuesParser::new(all.iter().filter_map(Format::to_possible_value));
+        names.try_map(|name| Format::from_str(&name, false))
+    }
+
+    /// For a command that has the format for GitHub.
+    pub fn usual() -> Format {
+        let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        if is_on_github { Format::Github } else { Format::Human }
     }
 
     pub fn is_for_people(self) -> bool {
-        matches!(self, RunFormat::Human | RunFormat::Github)
-    }
-}
-
-fn is_on_github() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
-
-/// The formats of `check`.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum CiFormat {
-    Human,
-    Json,
-    Github,
-}
-
-impl CiFormat {
-    pub fn or_default(asked: Option<CiFormat>) -> CiFormat {
-        asked.unwrap_or_else(|| if is_on_github() { CiFormat::Github } else { CiFormat::Human })
+        matches!(self, Format::Human | Format::Github)
     }
 
     pub fn console(self) -> Console {
-        if self == CiFormat::Json { Format::Json } else { Format::Human }.console()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Human,
-    Json,
-}
-
-impl Format {
-    pub fn console(self) -> Console {
-        match self {
-            Format::Human => Console::for_people(),
-            Format::Json => Console::for_programs(),
-        }
+        if self.is_for_people() { Console::for_people() } else { Console::for_programs() }
     }
 }

@@ -28,7 +28,7 @@ pub struct Args {
     add: Option<PathBuf>,
 
     /// The form of the report
-    #[arg(long, default_value = "human")]
+    #[arg(long, default_value = "human", value_parser = Format::up_to(Format::Json))]
     format: Format,
 }
 
@@ -41,8 +41,8 @@ pub fn execute(args: Args) -> Result<Status> {
     }
     let mut out = args.format.console();
     match args.format {
-        Format::Human => report::grade::human(&mut out, &grade, &suite),
         Format::Json => report::grade::json(&mut out, &grade, &suite),
+        _ => report::grade::human(&mut out, &grade, &suite),
     }
     out.close()?;
     Ok(Status::found(grade.gaps().next().is_some()))

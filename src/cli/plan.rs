@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 
 use super::Status;
-use super::flags::{RunFormat, find};
+use super::flags::{Format, find};
 use super::settings::Settings;
 use super::values::Destination;
 use crate::judge::baseline::Baseline;
@@ -37,7 +37,7 @@ pub struct Plan<'a> {
     pub policy: Policy,
     pub max_fail: usize,
     pub rerun: Rerun,
-    pub format: RunFormat,
+    pub format: Format,
     pub verbosity: Verbosity,
     pub junit: Option<Destination>,
     pub html: Option<Destination>,
@@ -58,11 +58,7 @@ impl Plan<'_> {
         let problem = self.problem(&suite, runner)?;
         let entrants = self.entrants(&problem)?;
         let is_a_table = self.settings.is_a_table();
-        let mut out = if self.format.is_for_people() {
-            Console::for_people()
-        } else {
-            Console::for_programs()
-        };
+        let mut out = self.format.console();
         let (mut reporters, json) = self.open_files(&problem, &suite, &entrants)?;
 
         let judge = self.judge_of(&problem, runner);
@@ -75,7 +71,7 @@ impl Plan<'_> {
                 reporters.push(Box::new(Json::start(&mut out, Some(draft), &suite, is_a_table)?));
             }
             reporters.insert(
-                usize::from(self.format == RunFormat::Github),
+                usize::from(self.format == Format::Github),
                 self.screen(&mut out, &suite, alone)?,
             );
         }
@@ -209,7 +205,7 @@ impl Plan<'_> {
         let (mut in_use, is_a_table) =
             (InUse { suite: Some(suite), files }, self.settings.is_a_table());
         let mut reporters: Reporters = Vec::new();
-        if self.format == RunFormat::Github {
+        if self.format == Format::Github {
             reporters.push(Box::new(Github::open(&mut in_use, is_a_table)?));
         }
         let mut draft = |path: &Option<Destination>, signature| {
@@ -233,8 +229,8 @@ impl Plan<'_> {
     ) -> Result<Box<dyn Reporter>> {
         let rerun = self.rerun.clone();
         Ok(match (self.format, alone) {
-            (RunFormat::Json, _) => Box::new(Json::start(out, None, suite, alone.is_none())?),
-            (RunFormat::Csv, _) => Box::new(Csv),
+            (Format::Json, _) => Box::new(Json::start(out, None, suite, alone.is_none())?),
+            (Format::Csv, _) => Box::new(Csv),
             (_, Some(entrant)) => Box::new(Human::new(self.verbosity, entrant, suite.len(), rerun)),
             (_, None) => Box::new(Table::start(out, self.verbosity, rerun)),
         })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::flags::{Cases, RunFormat, Solution, USUAL, find};
+use super::flags::{Cases, Format, Solution, USUAL, find};
 use super::parts::Parts;
 use super::plan::Plan;
 use super::settings::{Context, Settings};
@@ -68,7 +68,7 @@ pub struct Args {
 
     /// The form of the report [default: github on GitHub Actions, else human]
     #[arg(long)]
-    format: Option<RunFormat>,
+    format: Option<Format>,
 
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
@@ -135,7 +135,7 @@ impl Args {
             max_fail: self
                 .max_fail
                 .map_or(if self.fail_fast { 1 } else { usize::MAX }, NonZeroUsize::get),
-            format: RunFormat::or_default(self.format),
+            format: self.format.unwrap_or_else(Format::usual),
             verbosity: match (self.quiet, self.verbose) {
                 (true, _) => Verbosity::Quiet,
                 (_, true) => Verbosity::Verbose,

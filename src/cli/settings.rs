@@ -1,5 +1,6 @@
 //! Flags, with the file's defaults in them, become what the judge works with.
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -71,13 +72,15 @@ impl Settings<'_> {
         for folder in &folders {
             files.extend(solutions(folder, context)?);
         }
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
         let mut sources: Vec<_> = files
             .into_iter()
             .map(Source::File)
             .chain(solution.command.map(Source::Command))
             .collect();
         sources.sort_by(|a, b| Natural(&a.name()).cmp(&Natural(&b.name())));
-        sources.dedup_by_key(|source| source.name());
+
         if let ([], [folder, ..]) = (&sources[..], &folders[..]) {
             bail!(
                 "no solution in {}: none of its files ends in {}",

@@ -38,7 +38,7 @@ pub struct Args {
     svg: Option<Destination>,
 
     /// The form of the answer
-    #[arg(long, default_value = "human")]
+    #[arg(long, default_value = "human", value_parser = Format::up_to(Format::Json))]
     format: Format,
 }
 
@@ -76,13 +76,13 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let mut out = args.format.console();
     match (args.format, &input) {
         (Format::Json, _) => json::document(&mut out, explain::json(input.as_ref())),
-        (Format::Human, Some(input)) => {
+        (_, Some(input)) => {
             out.write_all(&input.answer())?;
             for board in input.boards().iter().filter(|_| args.explain) {
                 out.line(explain::lines(board).join("\n"));
             }
         }
-        (Format::Human, None) => {}
+        (_, None) => {}
     }
     out.close()?;
     Ok(Status::found(board.is_none()))

@@ -45,7 +45,7 @@ pub struct Args {
     save: Option<PathBuf>,
 
     /// The form of the report
-    #[arg(long, default_value = "human")]
+    #[arg(long, default_value = "human", value_parser = Format::up_to(Format::Json))]
     format: Format,
 
     #[command(flatten)]
@@ -106,8 +106,8 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();
     let name = saved.as_ref().ok().and_then(Option::as_deref);
     match args.format {
-        Format::Human => report::stress::human(&mut out, (&problem, plan.seed), &stressed, name),
         Format::Json => report::stress::json(&mut out, plan.seed, &stressed, name),
+        _ => report::stress::human(&mut out, (&problem, plan.seed), &stressed, name),
     }
     out.close()?;
     saved.map(|_| Status::found(stressed.counterexample.is_some()))

@@ -21,7 +21,7 @@ use super::{Command, Status, config, parse, run};
 use crate::os;
 use crate::program::{Runner, files_in};
 use crate::report::console;
-use crate::suite::{Case, Query, looks_like_source, real, start_of};
+use crate::suite::{Case, Query, is_a_header, looks_like_source, real, start_of};
 use crate::text::style::{FAINT, paint};
 use crate::workers::Workers;
 
@@ -152,8 +152,9 @@ fn with_helpers(file: &Path) -> Vec<PathBuf> {
         Path::new(".").join(file).with_file_name("").read_dir().into_iter().flatten().flatten();
     let is_used = |path: &PathBuf| {
         let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
-        let is_a_header = path.extension().is_some_and(|it| it == "h" || it == "hpp");
-        looks_like_source(path) && (is_a_header || (stem.len() > 2 && text.contains_str(stem)))
+
+        looks_like_source(path)
+            && (is_a_header(path) || (stem.len() > 2 && text.contains_str(stem)))
     };
     let helpers =
         beside.map(|entry| entry.path()).filter(is_used).filter(|_| looks_like_source(file));

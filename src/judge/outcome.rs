@@ -33,10 +33,10 @@ impl Outcome {
         }
     }
 
-    /// Adds what the reports need of the input.
-    pub(super) fn on(self, input: &Input) -> Outcome {
+    /// Adds what the reports need of the input, which has this `text`.
+    pub(super) fn on(self, input: &Input, text: &[u8]) -> Outcome {
         let proof = self.verdict.difference().and_then(|difference| input.proof(difference));
-        Outcome { input: Some(Head::of(&input.text())), proof, ..self }
+        Outcome { input: Some(Head::of(text)), proof, ..self }
     }
 
     /// Tells `evidence` what a program did, if one ran.

@@ -152,9 +152,11 @@ impl Judge<'_> {
 
         let outcome = match (program, loaded.dispute) {
             (None, None) => Outcome::new(Verdict::Pass),
-            (None, Some(dispute)) => Outcome::new(Verdict::WrongAnswer(dispute)).on(&input),
+            (None, Some(dispute)) => {
+                Outcome::new(Verdict::WrongAnswer(dispute)).on(&input, &input.text())
+            }
             (Some(_), Some(dispute)) if is_valid => {
-                Outcome::new(Verdict::BadExpected(dispute)).on(&input)
+                Outcome::new(Verdict::BadExpected(dispute)).on(&input, &input.text())
             }
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             (Some(program), _) => {
@@ -195,5 +197,5 @@ pub fn attempt(
         (_, Some(Ok(None)) | None) => Verdict::Pass,
     };
     let run = Run { usage: run.usage, stdout: Head::of(&run.stdout), stderr: run.stderr };
-    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input))
+    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input, call.input))
 }

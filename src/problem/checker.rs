@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use tempfile::TempDir;
 
+use super::Input;
 use super::helper::{Helped, Helper, one_line};
 use crate::program::Runner;
 use crate::suite::start_of;
@@ -37,13 +38,15 @@ impl Checker {
     /// How `output` is wrong, if it is.
     pub fn check(
         &self,
-        [input, expected, output]: [&[u8]; 3],
+        input: &Input,
+        [expected, output]: [&[u8]; 2],
         runner: &Runner,
     ) -> Helped<Option<Difference>> {
         let (helpers, convention, folders) = match self {
             Checker::Compare(how) => return Ok(Ok(compare(how, expected, output))),
             Checker::Programs(helpers, convention, folders) => (helpers, convention, folders),
         };
+        let input = &*input.text();
         const NO_ROOM: &str = "cannot write the checker's files";
         let idle = || folders.lock().unwrap_or_else(PoisonError::into_inner);
         // On a disk, writing three small files takes a good part of the time of a run.

@@ -134,7 +134,7 @@ impl Problem {
         expected: &[u8],
         output: &[u8],
     ) -> Helped<Option<Difference>> {
-        let mut checked = self.checker.check([&input.text(), expected, output], &self.runner)?;
+        let mut checked = self.checker.check(input, [expected, output], &self.runner)?;
         if let (Input::Snakes(input), Ok(Some(difference))) = (input, &mut checked) {
             difference.message.insert_str(0, &input.place(difference.index));
         }

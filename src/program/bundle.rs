@@ -11,7 +11,7 @@ use super::{
     Call, Lacking, Language, Limits, Program, Runner, Source, Workshop, cache, complaint, files_in,
     java, words,
 };
-use crate::suite::looks_like_source;
+use crate::suite::{is_a_header, looks_like_source};
 use crate::text::escape;
 
 impl Workshop {
@@ -27,7 +27,7 @@ impl Workshop {
             return self.prepare_scripted(folder, &files, limits, runner);
         }
         let language = |path: &Path| Language::of(path, &self.languages);
-        let is_a_header = |path: &Path| path.extension().is_some_and(|it| it == "h" || it == "hpp");
+
         files.retain(|path| {
             language(path).is_some() || (looks_like_source(path) && !is_a_header(path))
         });

@@ -66,3 +66,7 @@ pub fn is_skipped(name: &[u8]) -> bool {
 pub fn looks_like_source(path: &Path) -> bool {
     path.file_name().and_then(|name| file_type(name.as_encoded_bytes())) == Some(FileType::Source)
 }
+
+pub fn is_a_header(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "h" || ending == "hpp")
+}

@@ -28,7 +28,7 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
-pub use clutter::{is_skipped, looks_like_source};
+pub use clutter::{is_a_header, is_skipped, looks_like_source};
 use folder::{Folder, Obstacle, Role};
 pub use guard::{InUse, Owners, Signature};
 pub use layout::Layout;

@@ -21,7 +21,7 @@ fn keys_are_defaults_that_flags_replace() {
         let ran = sandbox.run(1, "");
         assert_has(&ran.err, "settings from snakejudge.toml\n  solution = 'wrong'\n");
         assert_has(&ran.out, "rerun: snakejudge run mine/x.in -s wrong -t 2.5\n");
-        assert!(!sandbox.run(0, "-s right").out.contains("PASS"));
+        assert!(!sandbox.run(0, "-s right -s ./right").out.contains("solutions"));
         assert_has(&sandbox.run(0, "-c 'echo 4' -v -t 7").out, "of 7 s ");
         sandbox.good("other/x");
         assert_eq!(sandbox.verdicts(1, "other"), ["other/x.in wrong-answer"]);
@@ -70,6 +70,7 @@ fn a_fault_is_named_with_its_place() {
         ("strict = 'yes'", "2:10", "true or false"),
         ("solution = 7", "2:12", "text in quotes"),
         ("paths = ['a', true]", "2:15", "text in quotes"),
+        ("paths = []", "2:9", "at least one"),
         ("fix = true", "2:1", "give it as a flag"),
         ("solution = 'a'\ncommand = 'b'", "3:1", "cannot be set with `solution`"),
         ("strict = ", "2:10", ""),

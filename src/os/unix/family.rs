@@ -9,9 +9,25 @@ use std::time::{Duration, Instant};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::kernel::{self, Process};
+use super::kernel;
 use crate::os::Usage;
 use crate::os::meter::{Activity, Sample, TICK};
+
+pub struct Process {
+    pub pid: Pid,
+    /// Tells it from a later process with its number.
+    pub start: u64,
+    pub cpu: Duration,
+    /// That of the children that it has reaped.
+    pub reaped_cpu: Duration,
+    /// Zero while it borrows its parent's memory, between `vfork` and `exec`.
+    pub resident: u64,
+    pub ignores_children: bool,
+    pub suspended: bool,
+    /// Whether some thread has a core, or waits for one or for a disk.
+    pub busy: bool,
+    pub detail: kernel::Detail,
+}
 
 pub struct Family {
     leader: Pid,
@@ -71,7 +87,8 @@ impl Family {
             let again = || kernel::resident_once(&kernel::family(self.leader));
             resident = kernel::resident_once(&processes).min(again());
         }
-        let queued: Option<Duration> = processes.iter().map(Process::asleep).sum();
+        let asleep = |process: &Process| (!process.busy).then(|| process.detail.queued());
+        let queued: Option<Duration> = processes.iter().map(asleep).sum();
         Sample {
             wall: started.elapsed(),
             cpu: Some(living.max(self.seen.values().sum())),

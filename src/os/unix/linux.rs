@@ -13,6 +13,8 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
+use super::family::Process;
+
 /// `ru_maxrss` counts KiB.
 pub const MAX_RSS_UNIT: u64 = 1024;
 
@@ -75,30 +77,20 @@ impl Lifeline {
     }
 }
 
-pub struct Process {
-    pub pid: Pid,
-    /// Tells it from a later process with its number.
-    pub start: u64,
-    pub cpu: Duration,
-    /// That of the children that it has reaped.
-    pub reaped_cpu: Duration,
-    /// Zero while it borrows its parent's memory, between `vfork` and `exec`.
-    pub resident: u64,
-    pub ignores_children: bool,
-    pub suspended: bool,
+/// What else is known of a process.
+pub struct Detail {
     /// The folders in `/proc` of its living threads.
     threads: Vec<String>,
-    busy: bool,
 }
 
-impl Process {
-    /// If no thread wants a core or a disk: how long they have waited for a core so far.
-    pub fn asleep(&self) -> Option<Duration> {
+impl Detail {
+    /// How long its threads have waited for a core so far.
+    pub fn queued(&self) -> Duration {
         let queued = |thread: &String| {
             let figures = fs::read_to_string(format!("{thread}/schedstat")).ok()?;
             figures.split_whitespace().nth(1)?.parse().ok().map(Duration::from_nanos)
         };
-        (!self.busy).then(|| self.threads.iter().filter_map(queued).sum())
+        self.threads.iter().filter_map(queued).sum()
     }
 }
 
@@ -133,7 +125,7 @@ pub fn family(_leader: Pid) -> Vec<Process> {
             ignores_children: whole.field(33) & 1 << (libc::SIGCHLD - 1) != 0,
             suspended: whole.state() == "T",
             busy: stats.iter().any(|stat| matches!(stat.state(), "R" | "D")),
-            threads,
+            detail: Detail { threads },
         });
     }
     found
@@ -142,7 +134,7 @@ pub fn family(_leader: Pid) -> Vec<Process> {
 /// The resident bytes of some processes, with each shared page counted once. It is slow.
 pub fn resident_once(processes: &[Process]) -> u64 {
     let share = |process: &Process| {
-        let totals = format!("{}/smaps_rollup", process.threads.first()?);
+        let totals = format!("{}/smaps_rollup", process.detail.threads.first()?);
         Some(number_after(&totals, "\nPss:").map_or(process.resident, |kibibytes| kibibytes << 10))
     };
     processes.iter().filter(|process| process.resident > 0).filter_map(share).sum()

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
+use super::family::Process;
+
 /// `ru_maxrss` counts bytes.
 pub const MAX_RSS_UNIT: u64 = 1;
 
@@ -46,21 +48,12 @@ impl Lifeline {
     pub fn tie(&self, _: Pid) {}
 }
 
-/// See its namesake for Linux.
-pub struct Process {
-    pub pid: Pid,
-    pub start: u64,
-    pub cpu: Duration,
-    pub reaped_cpu: Duration,
-    pub resident: u64,
-    pub ignores_children: bool,
-    pub suspended: bool,
-    busy: bool,
-}
+/// macOS tells no more of a process.
+pub struct Detail;
 
-impl Process {
-    pub fn asleep(&self) -> Option<Duration> {
-        (!self.busy).then_some(Duration::ZERO)
+impl Detail {
+    pub fn queued(&self) -> Duration {
+        Duration::ZERO
     }
 }
 
@@ -99,6 +92,7 @@ fn process(pid: Pid) -> Option<Process> {
         ignores_children: false,
         suspended: all.pbsd.pbi_status == libc::SSTOP,
         busy: all.ptinfo.pti_numrunning > 0,
+        detail: Detail,
     })
 }
 
