@@ -112,7 +112,7 @@ pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct Solution {
-    /// An executable, or source in C, C++, C#, Go, Java, JavaScript, Kotlin, Python, Ruby or Rust; for `run`, also a folder of them, or several
+    /// Source in one of ten languages, or an executable; `run` takes several, or a folder
     #[arg(short, long, value_name = "FILE", conflicts_with = "command", value_parser = path())]
     pub solution: Vec<PathBuf>,
 

@@ -67,6 +67,7 @@ struct Cli {
 
 /// The flags of every command.
 #[derive(clap::Args)]
+#[command(next_help_heading = "Colour and settings")]
 struct Global {
     /// When to use colour; `auto` heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]

@@ -22,7 +22,7 @@ use crate::text::style::{FAINT, paint};
 const GLOBAL: [(&str, usize); 3] = [("--color", 2), ("--config", 2), ("--no-config", 1)];
 
 pub fn parser() -> clap::Command {
-    Cli::command().mut_subcommands(parts::shows)
+    Cli::command().mut_subcommands(parts::shows).mut_subcommand("run", run::grouped)
 }
 
 /// The command, or the exit code after printing help or an error.

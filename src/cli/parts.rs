@@ -54,7 +54,7 @@ pub struct Parts {
     #[arg(long, value_name = "DIR")]
     pub package: Option<PathBuf>,
 
-    /// How to compare an output with the expected one [default: tokens]
+    /// What must match: the words, the lines but for their ends, or every byte [default: tokens]
     #[arg(long, value_name = "HOW", help_heading = "Your solution")]
     compare: Option<Mode>,
 }

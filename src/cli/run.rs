@@ -93,6 +93,27 @@ pub struct Args {
     parts: Parts,
 }
 
+/// The headings of the help and their flags, in order. The first has all that a beginner needs.
+const GROUPS: [(Option<&str>, &str); 5] = [
+    (None, "solution watch time_limit verbose filter"),
+    (Some("More on your solution"), "command memory_limit build_flags sanitize compare"),
+    (Some("Choosing cases"), "exclude layout list shard strict fail_fast max_fail jobs"),
+    (Some("Reports"), "quiet format junit html json baseline"),
+    (
+        Some("Another problem"),
+        "any_problem tolerance ignore_case checker validator reference generator package",
+    ),
+];
+
+pub fn grouped(command: clap::Command) -> clap::Command {
+    let flags =
+        GROUPS.iter().flat_map(|&(heading, ids)| ids.split(' ').map(move |id| (heading, id)));
+    // Changing a flag moves it to the end, and headings come in the order of their first flags.
+    flags.enumerate().fold(command, |command, (place, (heading, id))| {
+        command.mut_arg(id, |flag| flag.help_heading(heading).display_order(place))
+    })
+}
+
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (list, plan) = (args.list, args.plan(context)?);
     if list {

@@ -49,14 +49,11 @@ impl ValueEnum for Mode {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Mode::Tokens => ("tokens", "Any white space may stand between tokens"),
-            Mode::Lines => {
-                ("lines", "Ignore only white space at the ends of lines and of the output")
-            }
-            Mode::Exact => ("exact", "Every byte counts"),
-        };
-        Some(PossibleValue::new(name).help(help))
+        Some(PossibleValue::new(match self {
+            Mode::Tokens => "tokens",
+            Mode::Lines => "lines",
+            Mode::Exact => "exact",
+        }))
     }
 }
 

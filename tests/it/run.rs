@@ -181,3 +181,11 @@ fn every_help_page_has_examples_and_exit_codes() {
         assert_has(&help, "Exit codes:");
     }
 }
+
+#[test]
+fn the_help_of_run_starts_with_five_flags() {
+    let help = Sandbox::new().run(0, "run --help").out;
+    let first = help.split("Options:").nth(1).unwrap().split("\n\n").next().unwrap();
+    let flags: Vec<_> = first.split_whitespace().filter(|word| word.starts_with("--")).collect();
+    assert_eq!(flags, ["--solution", "--watch", "--time-limit", "--verbose", "--filter", "--help"]);
+}

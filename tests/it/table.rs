@@ -29,7 +29,10 @@ pub fn with_class() -> Sandbox {
 #[test]
 fn each_solution_has_its_row_and_costs_no_other() {
     let sandbox = with_class();
-    let ran = sandbox.run(1, "-s class -t 0.5 --max-fail 1 -j 1 --json r.json --junit r.xml");
+    // Where only the clock counts, the flood needs time to reach its limit.
+    let time = if cfg!(windows) { 4.0 } else { 0.5 };
+    let ran = sandbox
+        .run(1, &format!("-s class -t {time} --max-fail 1 -j 1 --json r.json --junit r.xml"));
     ran.assert_snapshot("table");
     assert_has(&ran.err, "not judged: class/notes.txt");
 
