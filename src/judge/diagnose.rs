@@ -20,10 +20,10 @@ const CUT_OFF: Duration = Duration::from_millis(400);
 pub fn diagnose(
     problem: &Problem,
     program: &Program,
-    evidence: Option<Evidence>,
+    evidence: Option<&mut Evidence>,
     runner: &Runner,
 ) -> Result<Option<&'static Mistake>> {
-    let Some(mut evidence) = evidence else { return Ok(None) };
+    let Some(evidence) = evidence else { return Ok(None) };
     let (runner, mut spent) = (runner.part(Some(Instant::now() + DEADLINE)), Duration::ZERO);
     while spent < BUDGET
         && let Some(text) = evidence.next_probe()
@@ -33,7 +33,7 @@ pub fn diagnose(
         let outcome = attempt(problem, program, (&input, &answer), how, &runner)?;
         let Some(run) = &outcome.run else { break };
         spent += run.usage.own_time();
-        outcome.testify(&mut evidence);
+        outcome.testify(evidence);
     }
     Ok(evidence.resembles())
 }

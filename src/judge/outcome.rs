@@ -46,7 +46,7 @@ impl Outcome {
             return;
         };
         let seen = match self.verdict {
-            Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }) => Seen::Exhausted,
+            _ if self.is_exhausted() => Seen::Exhausted,
             Verdict::Faulted(Fault::Crash(_)) => Seen::Nonsense,
             Verdict::Faulted(_) => Seen::Runaway,
             _ => {
@@ -55,6 +55,11 @@ impl Outcome {
             }
         };
         evidence.add(input, seen);
+    }
+
+    /// Whether a program ran out of CPU time or memory.
+    pub(super) fn is_exhausted(&self) -> bool {
+        matches!(self.verdict, Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }))
     }
 
     pub fn trouble(&self) -> Option<&str> {

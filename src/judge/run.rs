@@ -109,11 +109,12 @@ impl Judge<'_> {
                 }
                 Step::Sum => {
                     time += lap.elapsed();
-                    let evidence = std::mem::replace(&mut evidence, self.problem.evidence());
+                    let mut evidence = std::mem::replace(&mut evidence, self.problem.evidence());
                     if let Some(program) = entrant.program() {
                         // Trouble on a further board costs only the diagnosis.
                         summary.resembles =
-                            diagnose(self.problem, program, evidence, self.runner).unwrap_or(None);
+                            diagnose(self.problem, program, evidence.as_mut(), self.runner)
+                                .unwrap_or(None);
                     }
                     report(Event::Row(summary))?;
                     lap = Instant::now();

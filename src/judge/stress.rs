@@ -10,7 +10,7 @@ use super::run::attempt;
 use super::{Outcome, Verdict, generate};
 use crate::problem::Problem;
 use crate::program::{Call, Fault, Program, Runner};
-use crate::snakes::hunt::{Evidence, Mistake};
+use crate::snakes::hunt::{Evidence, Mistake, is_small};
 use crate::workers::{Cost, Workers};
 
 /// How long the search for a shorter input goes on.
@@ -54,35 +54,31 @@ pub fn stress(
     workers: &Workers,
     mut progress: impl FnMut() + Send,
 ) -> Result<Stressed> {
-    let mut hunter = Hunter {
-        problem,
-        program,
-        runner,
-        workers,
-        evidence: problem.evidence(),
-        too_long: usize::MAX,
-    };
+    let mut hunter = Hunter { problem, program, runner, workers, evidence: problem.evidence() };
     let input_at = |index| Ok(problem.generate(plan.seed, index)?.1);
     let (mut tried, deadline) = (0, Deadline::Soft(Instant::now() + plan.time));
-    let found = hunter.first(plan.count, input_at, deadline, |outcome| {
-        tried += 1;
-        progress();
-        outcome.verdict.is_failure()
-    })?;
+    let found = hunter.first(
+        plan.count,
+        |index| input_at(index).map(Some),
+        deadline,
+        |outcome| {
+            tried += 1;
+            progress();
+            outcome.verdict.is_failure()
+        },
+    )?;
     let Some((mut index, mut trial)) = found else {
         return Ok(Stressed { tried, counterexample: None });
     };
     // An unknown format cannot be shrunk, but a shorter input may turn up.
     let (end, last) = (Instant::now() + plan.time.min(SEARCHING_ON), index + plan.count);
     while !problem.is_the_game() && Instant::now() < end {
-        hunter.too_long = trial.input.len();
-        let further = |step| input_at(index + 1 + step);
-        let Some((step, shorter)) =
-            hunter
-                .first(last - index, further, Deadline::Hard(end), |it| it.verdict.is_failure())?
-        else {
-            break;
+        let shorter = |step| {
+            input_at(index + 1 + step).map(|it| (it.len() < trial.input.len()).then_some(it))
         };
+        let found = hunter
+            .first(last - index, shorter, Deadline::Hard(end), |it| it.verdict.is_failure())?;
+        let Some((step, shorter)) = found else { break };
         (index, trial) = (index + 1 + step, shorter);
     }
     let counterexample = Some(hunter.study(trial, plan.time)?);
@@ -96,19 +92,36 @@ enum Deadline {
     Hard(Instant),
 }
 
+enum Try {
+    Ran(Box<Trial>),
+    NoInput,
+    TooLate,
+}
+
 struct Hunter<'a> {
     problem: &'a Problem,
     program: &'a Program,
     runner: &'a Runner,
     workers: &'a Workers,
     evidence: Option<Evidence>,
-    /// An input of this size or more is not worth a run.
-    too_long: usize,
 }
 
 impl Hunter<'_> {
     fn study(&mut self, mut trial: Trial, time: Duration) -> Result<Counterexample> {
         let (problem, program, end) = (self.problem, self.program, Instant::now() + time);
+        if trial.outcome.is_exhausted() {
+            // Each failure costs a whole limit, so step counts choose what to try.
+            let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
+            if let Some(smaller) =
+                self.evidence.as_ref().and_then(|it| it.small_explosions(&trial.input))
+            {
+                let found = self.first_of(&smaller, end, Outcome::is_exhausted)?;
+                trial = found.map_or(trial, |(_, smaller)| smaller);
+                if is_small(&trial.input) {
+                    return Ok(Counterexample { trial, minimal: true, resembles });
+                }
+            }
+        }
         let verdict = trial.outcome.verdict.name();
         // An input on the very edge of the time limit would pass the next time it is run.
         let on_the_edge = |smaller: &Outcome| {
@@ -126,7 +139,7 @@ impl Hunter<'_> {
         })?;
         let minimal = Instant::now() < end && !self.runner.is_cancelled();
 
-        let resembles = diagnose(problem, program, self.evidence.take(), self.runner)?;
+        let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
         Ok(Counterexample { trial, minimal, resembles })
     }
 
@@ -136,59 +149,61 @@ impl Hunter<'_> {
         end: Instant,
         wanted: impl FnMut(&Outcome) -> bool + Send,
     ) -> Result<Option<(usize, Trial)>> {
-        self.first(inputs.len(), |index| Ok(inputs[index].clone()), Deadline::Hard(end), wanted)
+        self.first(
+            inputs.len(),
+            |index| Ok(Some(inputs[index].clone())),
+            Deadline::Hard(end),
+            wanted,
+        )
     }
 
-    /// Runs the program on `count` inputs, and gives the first whose outcome is `wanted`.
+    /// Runs the program on those of `count` inputs that are there, and gives the first whose outcome is `wanted`.
     fn first(
         &mut self,
         count: usize,
-        input_at: impl Fn(usize) -> Result<Vec<u8>> + Sync,
+        input_at: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
         deadline: Deadline,
         mut wanted: impl FnMut(&Outcome) -> bool + Send,
     ) -> Result<Option<(usize, Trial)>> {
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
         let runner = self.runner.part(matches!(deadline, Deadline::Hard(_)).then_some(end));
-        let Hunter { problem, program, too_long, .. } = *self;
+        let Hunter { problem, program, .. } = *self;
         let work = |(): &mut (), index| {
             // The first input of a search always runs: "no counterexample" must rest on something.
             if index > 0 && Instant::now() >= end {
-                return Ok(None);
+                return Ok(Try::TooLate);
             }
-            let text = input_at(index)?;
-            if text.len() >= too_long {
-                let (input, size, answer) = Default::default();
-                return Ok(Some(Trial {
-                    input,
-                    size,
-                    answer,
-                    outcome: Outcome::new(Verdict::Skipped),
-                }));
-            }
+            let Some(text) = input_at(index)? else { return Ok(Try::NoInput) };
             let (input, answer) = generate::solve(problem, &text)?;
             let outcome = attempt(problem, program, (&input, &answer), Call::default(), &runner)?;
             if let Verdict::Unchecked(cause) = outcome.verdict {
                 bail!(cause);
             }
-            let ran = !matches!(outcome.verdict, Verdict::Skipped);
-            Ok(ran.then(|| Trial {
-                input: input.text().into(),
-                size: input.size(),
-                answer,
-                outcome,
-            }))
+            Ok(match outcome.verdict {
+                Verdict::Skipped => Try::TooLate,
+                _ => Try::Ran(Box::new(Trial {
+                    input: input.text().into(),
+                    size: input.size(),
+                    answer,
+                    outcome,
+                })),
+            })
         };
-        let result =
-            self.workers.in_order(count, Cost::Run, work, |index, trial: Result<Option<Trial>>| {
-                if let Ok(Some(Trial { outcome, .. })) = &trial {
-                    self.evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
-                    if !wanted(outcome) {
+        let result = self.workers.in_order(count, Cost::Run, work, |index, tried: Result<Try>| {
+            let found = match tried {
+                Ok(Try::NoInput) => return ControlFlow::Continue(()),
+                Ok(Try::Ran(trial)) => {
+                    self.evidence.iter_mut().for_each(|evidence| trial.outcome.testify(evidence));
+                    if !wanted(&trial.outcome) {
                         return ControlFlow::Continue(());
                     }
+                    Ok(Some((index, *trial)))
                 }
-                runner.cancel();
-                ControlFlow::Break(trial.map(|trial| Some((index, trial?))))
-            });
+                other => other.map(|_| None),
+            };
+            runner.cancel();
+            ControlFlow::Break(found)
+        });
         result.filter(|it| it.is_ok() || !self.runner.is_cancelled()).unwrap_or(Ok(None))
     }
 }

@@ -105,6 +105,7 @@ fn stress_finds_and_shrinks_crashes_and_explosions() {
         let found = sandbox.json(1, "stress -s a.c -t 20 -m 8 --seed 1")["counterexample"].take();
         assert_eq!(found["verdict"], verdict);
         assert!(reference::is_valid(found["input"].as_str().unwrap()));
+        assert!(reference::pairs(found["input"].as_str().unwrap()).len() <= 4);
         match verdict {
             "runtime-error" => assert!(found["input"].as_str().unwrap().starts_with("1 3\n")),
             // By the clock alone, its runs may be too slow to tell.

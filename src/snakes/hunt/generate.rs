@@ -7,7 +7,7 @@ use snakejudge::Board;
 use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
 use super::mistakes::{MISTAKES, Mistake};
-use super::strong::STRONG;
+use super::strong::{MOST_TELLING_FIRST, STRONG};
 use crate::snakes::Input;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.
@@ -34,8 +34,8 @@ pub fn input(boards: Boards, seed: u64, index: usize) -> (&'static str, Vec<u8>)
 pub(super) fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {
     let base = Random::seed_from_u64(seed).random::<u64>();
     let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
-    match (kind, STRONG.get(index)) {
-        (Boards::Mixed, Some((name, board))) => return (name, board.clone()),
+    match (kind, (kind == Boards::Mixed).then(|| MOST_TELLING_FIRST.get(index)).flatten()) {
+        (_, Some(&(name, board))) => return (name, board.clone()),
         (Boards::Mixed, None) if !index.is_multiple_of(UNIFORM_EVERY) => {}
         (Boards::Mixed | Boards::Uniform, _) => return ("uniform", uniform(random)),
         (Boards::Hard, _) => {}

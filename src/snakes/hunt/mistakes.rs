@@ -2,6 +2,7 @@
 
 use snakejudge::Board;
 
+use super::explosions::EXPLOSIONS;
 use super::measure;
 use super::solvers::{
     self, Guess, declining, distances, knowing, landings, moves, passes, queue_entries, search, to,
@@ -22,6 +23,16 @@ pub struct Mistake {
 }
 
 impl Mistake {
+    /// Whether it gives right answers, in the end.
+    pub fn explodes(&self) -> bool {
+        self.steps(&EXPLOSIONS[0]).is_some()
+    }
+
+    /// `None` unless it [`explodes`](Mistake::explodes).
+    pub fn steps(&self, board: &Board) -> Option<u64> {
+        if let Guess::Steps(steps) = (self.solve)(board) { Some(steps) } else { None }
+    }
+
     pub fn is_caught_by(&self, board: &Board) -> bool {
         match (self.solve)(board) {
             Guess::Steps(steps) => steps > STEP_BUDGET,

@@ -2,6 +2,7 @@
 
 mod anneal;
 mod bounds;
+mod explosions;
 pub mod generate;
 mod goals;
 pub mod grade;
@@ -12,6 +13,7 @@ mod shrink;
 mod solvers;
 mod strong;
 
+pub use explosions::is_small;
 pub use mistakes::Mistake;
 pub use resemble::{Evidence, Seen};
 pub use shrink::shrink_input;

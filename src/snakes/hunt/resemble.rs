@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use snakejudge::Board;
 
 use super::anneal::Random;
+use super::explosions::EXPLOSIONS;
 use super::generate::{aim_for, catching};
 use super::goals::{POINT, doublings};
 use super::mistakes::{MISTAKES, Mistake};
@@ -88,14 +89,12 @@ impl Evidence {
                 Some(aim_for(0, EFFORT, random, score))
                     .filter(|board| score(board) == 0 && is_new(board))?
             }
-            _ if self.failures < FAILURES.1 && !is_slow(suspect) => {
+            _ if self.failures < FAILURES.1 && !suspect.explodes() => {
                 let shipped = untried().find(|board| suspect.is_caught_by(board)).cloned();
                 shipped.or_else(|| Some(catching(suspect, random)).filter(is_new))?
             }
             _ if self.boards.len() < RUNS.1 => {
-                let is_quick = |board: &&Board| {
-                    !matches!((suspect.solve)(board), Guess::Steps(SURELY_QUICK..))
-                };
+                let is_quick = |board: &&Board| suspect.steps(board) < Some(SURELY_QUICK);
                 // From all over the suite, where the next ones would be much alike.
                 let quick: Vec<&Board> = untried().filter(is_quick).collect();
                 quick[(self.boards.len() * 37).checked_rem(quick.len())?].clone()
@@ -108,8 +107,25 @@ impl Evidence {
     /// The one mistake that fits every run, if there were enough of them.
     pub fn resembles(&self) -> Option<&'static Mistake> {
         let [suspect] = self.suspects[..] else { return None };
-        (self.boards.len() >= RUNS.0 && (self.failures >= FAILURES.0 || is_slow(suspect)))
+        (self.boards.len() >= RUNS.0 && (self.failures >= FAILURES.0 || suspect.explodes()))
             .then_some(suspect)
+    }
+
+    /// If the program seems to explode: inputs with fewer jumps than `failed` that it may not get
+    /// through, the smallest first. It is `None` if its trouble may be another.
+    pub fn small_explosions(&self, failed: &[u8]) -> Option<Vec<Vec<u8>>> {
+        let size = |board: &Board| board.jumps().len();
+        let failed = size(&read_board(failed).value?);
+        let steps = |board: &Board| self.suspects.iter().filter_map(|it| it.steps(board)).max();
+        steps(&EXPLOSIONS[0])?;
+        // One is worth a run only if it has more steps than all before it.
+        let mut most = Some(SURELY_QUICK);
+        let worse = EXPLOSIONS.iter().filter(|board| {
+            let is_worse = steps(board) > most;
+            most = most.max(steps(board));
+            is_worse && size(board) < failed && !self.boards.contains(&fingerprint(board))
+        });
+        Some(worse.map(|board| board.to_string().into_bytes()).collect())
     }
 
     fn pairs_told_apart(&self, board: &Board) -> usize {
@@ -137,11 +153,6 @@ fn contrast(a: Guess, b: Guess, board: &Board) -> i64 {
         _ => a != b,
     };
     if differs { 0 } else { -8 * POINT }
-}
-
-/// Whether it gives right answers, in the end.
-fn is_slow(mistake: &Mistake) -> bool {
-    matches!((mistake.solve)(&STRONG[0].1), Guess::Steps(_))
 }
 
 fn fits(mistake: &Mistake, board: &Board, seen: Seen) -> bool {

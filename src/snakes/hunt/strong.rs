@@ -7,11 +7,17 @@ use std::sync::LazyLock;
 
 use snakejudge::Board;
 
+use super::explosions::EXPLOSIONS;
+use super::measure::{entries_with_jumps_unchecked, entries_with_ties};
+use super::mistakes::{MISTAKES, Mistake};
 use crate::snakes::read::read_board;
 use crate::snakes::shipped;
 
-/// Each case's name and its board, in the order that `stress` tries them: the basics first, and
-/// last those that may cost a whole time limit.
+/// No program is kept long by so many steps.
+const QUICK: u64 = 100_000;
+
+/// Each case's name and its board: the basics first, and last those that may cost a whole time
+/// limit.
 pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {
     let case = |(name, bytes): (&'static str, _)| {
         Some((name.strip_suffix(".in")?, read_board(bytes).value?))
@@ -22,4 +28,31 @@ pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {
         (group, board.fewest_rolls(), board.jumps().len(), *name)
     });
     cases
+});
+
+/// The order of `stress`: a few quick boards that catch the most mistakes, then the small
+/// explosions, then the other shipped boards.
+pub static MOST_TELLING_FIRST: LazyLock<Vec<(&str, &Board)>> = LazyLock::new(|| {
+    let mut rest: Vec<_> = STRONG.iter().map(|(name, board)| (*name, board)).collect();
+    let mut uncaught: Vec<&Mistake> = MISTAKES.iter().filter(|it| !it.explodes()).collect();
+    let mut first = Vec::new();
+    loop {
+        let worth = |board: &Board| {
+            let is_quick =
+                entries_with_ties(board).max(entries_with_jumps_unchecked(board)) < QUICK;
+            uncaught.iter().filter(|mistake| is_quick && mistake.is_caught_by(board)).count()
+        };
+        let Some((1.., best)) =
+            (0..rest.len()).rev().map(|at| (worth(rest[at].1), at)).max_by_key(|it| it.0)
+        else {
+            break;
+        };
+        uncaught.retain(|mistake| !mistake.is_caught_by(rest[best].1));
+        first.push(rest.remove(best));
+    }
+    first
+        .into_iter()
+        .chain(EXPLOSIONS.iter().map(|board| ("explosion", board)))
+        .chain(rest)
+        .collect()
 });

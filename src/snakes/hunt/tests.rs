@@ -8,8 +8,9 @@ use rand::SeedableRng;
 use snakejudge::{Board, Jump, Square};
 
 use super::anneal::{Random, anneal, uniform};
+use super::explosions::EXPLOSIONS;
 use super::generate::{self, Boards};
-use super::goals::{GOALS, POINT};
+use super::goals::{GOALS, POINT, doublings};
 use super::mistakes::{MISTAKES, STEP_BUDGET};
 use super::shrink::shrink_while;
 use super::solvers::Guess;
@@ -29,6 +30,26 @@ fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {
         MISTAKES.iter().map(|mistake| mistake.id).collect::<HashSet<_>>().len(),
         MISTAKES.len()
     );
+}
+
+#[test]
+fn a_small_board_catches_each_mistake_that_explodes() {
+    assert!(EXPLOSIONS.is_sorted_by_key(|board| board.jumps().len()));
+    assert!(
+        EXPLOSIONS.iter().all(|board| board.violations().is_empty() && board.jumps().len() < 12)
+    );
+    for mistake in MISTAKES.iter().filter(|mistake| mistake.explodes()) {
+        assert!(EXPLOSIONS.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
+    }
+}
+
+#[test]
+fn the_first_boards_of_a_stress_test_catch_every_mistake() {
+    let boards: Vec<Board> =
+        (0..24).map(|index| generate::board(Boards::Mixed, 1, index).1).collect();
+    for mistake in MISTAKES {
+        assert!(boards.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
+    }
 }
 
 #[test]
@@ -137,5 +158,36 @@ fn no_long_search_finds_a_longer_game() {
             }
             assert!(found.fewest_rolls() <= longest, "{found}");
         }
+    }
+}
+
+/// How the small explosions were found. It prints the boards that beat them.
+#[test]
+#[ignore = "a search of some minutes"]
+fn no_long_search_finds_a_far_worse_small_explosion() {
+    let start = read_board(b"1 1 98 99 3 2").value.unwrap();
+    let slow =
+        MISTAKES.iter().filter(|mistake| mistake.steps(&start).is_some_and(|it| it < STEP_BUDGET));
+    for (mistake, size) in slow.flat_map(|mistake| (2..12).map(move |size| (mistake, size))) {
+        let score = |board: &Board| {
+            mistake.steps(board).filter(|_| board.jumps().len() <= size).map_or(0, doublings)
+        };
+        let search = |seed| {
+            anneal(start.clone(), 40_000, &mut Random::seed_from_u64(seed), |it| 3 * score(it))
+        };
+        let found = (0..4).map(search).max_by_key(score).unwrap();
+        let record = EXPLOSIONS.iter().map(score).max().unwrap_or(0);
+        if score(&found) > record {
+            println!(
+                "{} {size} {}: {:?}",
+                mistake.id,
+                score(&found) as f64 / 16.0,
+                found.to_string().replace('\n', " ")
+            );
+        }
+        assert!(
+            record >= doublings(STEP_BUDGET) || score(&found) < record.max(20 * POINT) + 3 * POINT,
+            "{found}"
+        );
     }
 }
