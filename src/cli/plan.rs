@@ -78,12 +78,11 @@ impl Plan<'_> {
 
         let (mut trouble, is_live) =
             (None, self.format.is_for_people() && entrants[0].source.is_some());
-        out.start_progress(entrants.len() * (suite.len() + 1));
+        out.start_progress(entrants.len() * suite.len());
         let mut results = judge.suite(&suite, &entrants, &self.workers, |event| {
             match event {
                 Event::Built(entrant) => {
                     entrant.program().iter().flat_map(|it| &it.notes).for_each(console::note);
-                    out.advance(1);
                 }
                 Event::Case(entrant, case, outcome) => {
                     reporters

@@ -1,39 +1,30 @@
 //! Standard output and standard error.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
 
 use anstream::adapter::StripBytes;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::progress::Progress;
 use crate::os;
 use crate::text::style::{BAD, DOUBT, STRONG, paint};
 
 const BUFFER: usize = 64 << 10;
 
-/// A run shorter than this gets no progress bar.
-const LONG_RUN: Duration = Duration::from_millis(400);
-
 /// Buffered standard output, with a progress bar on standard error.
 ///
 /// A failed write does not stop the work, since the exit code must still be the verdict.
-/// [`Console::close`] reports it, unless it was only a closed pipe.
+/// [`Console::close`] reports it, unless it was only a closed pipe. Without that call, what has
+/// not been shown is dropped: after an error, half a document helps nobody.
 pub struct Console {
     stream: AutoStream<io::Stdout>,
     /// Drops colours on the way into the buffer. The stream would, with a system call for each.
     stripper: Option<StripBytes>,
     buffer: Vec<u8>,
     failure: Option<io::Error>,
-    progress: Progress,
-}
-
-enum Progress {
-    Off,
-    Waiting { since: Instant, done: u64, total: u64 },
-    Shown(ProgressBar),
+    progress: Option<Progress>,
 }
 
 impl Console {
@@ -58,7 +49,7 @@ impl Console {
             stripper,
             buffer: Vec::new(),
             failure: None,
-            progress: Progress::Off,
+            progress: None,
         }
     }
 
@@ -67,45 +58,23 @@ impl Console {
     }
 
     pub fn start_progress(&mut self, total: usize) {
-        if io::stderr().is_terminal() {
-            self.progress =
-                Progress::Waiting { since: Instant::now(), done: 0, total: total as u64 };
-        }
+        self.progress = Progress::start(total);
     }
 
     pub fn advance(&mut self, steps: usize) {
-        let steps = steps as u64;
-        match &mut self.progress {
-            Progress::Off => {}
-            Progress::Shown(bar) => bar.inc(steps),
-            Progress::Waiting { since, done, .. } if since.elapsed() < LONG_RUN => *done += steps,
-            Progress::Waiting { since, done, total } => {
-                let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")
-                    .unwrap_or(ProgressStyle::default_bar());
-                let bar = ProgressBar::new(*total).with_style(style).with_elapsed(since.elapsed());
-                bar.set_position(*done + steps);
-                self.progress = Progress::Shown(bar);
-            }
-        }
+        self.progress.iter_mut().for_each(|progress| progress.advance(steps));
     }
 
     pub fn stop_progress(&mut self) {
-        if let Progress::Shown(bar) = std::mem::replace(&mut self.progress, Progress::Off) {
-            bar.finish_and_clear();
-        }
+        self.progress = None;
     }
 
     /// Shows what has been written so far.
     pub fn show(&mut self) {
-        let mut write = || {
-            os::may_stall(|| self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush()))
-                .err()
-        };
         if self.failure.is_none() && !self.buffer.is_empty() {
-            self.failure = match &self.progress {
-                Progress::Shown(bar) => bar.suspend(write),
-                _ => write(),
-            };
+            self.progress.iter_mut().for_each(Progress::clear);
+            let write = || self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush());
+            self.failure = os::may_stall(write).err();
         }
         self.buffer.clear();
     }
@@ -114,13 +83,6 @@ impl Console {
         self.show();
         let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         failure.map_or(Ok(()), Err).context("cannot write to standard output")
-    }
-}
-
-impl Drop for Console {
-    fn drop(&mut self) {
-        // What has not been shown is dropped: after an error, half a document helps nobody.
-        self.stop_progress();
     }
 }
 

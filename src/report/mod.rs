@@ -11,6 +11,7 @@ mod html;
 mod human;
 pub mod json;
 mod junit;
+mod progress;
 pub mod snippet;
 mod stderr;
 pub mod stress;
