@@ -74,8 +74,10 @@ impl FromStr for Layout {
                             share, such as 'I.{}=O.{}' or 'tests/{}.txt=answers/{}.txt'";
         let side = |side: &'static str| {
             let (folder, name) = side.split_once('/').unwrap_or(("", side));
-            let is_plain =
-                !name.contains(['/', '=']) && !folder.contains('{') && !folder.starts_with('.');
+            let is_plain = !side.starts_with('/')
+                && !name.replace("{}", "").contains(['/', '=', '{'])
+                && !folder.contains('{')
+                && ![folder, name].iter().any(|it| it.starts_with('.'));
             Some((folder, Template::new(name).filter(|_| is_plain)?))
         };
         // Never freed, so that it is of one type with the table's.
@@ -83,12 +85,12 @@ impl FromStr for Layout {
         // `cmd` leaves single quotes on.
         let text = text.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(text);
         let (input, output) = text.split_once('=').ok_or(FORM)?;
+        if input.eq_ignore_ascii_case(output) {
+            return Err("the input and the output need names that differ in more than letter case");
+        }
         let ((from, input), (to, usual)) = side(input).zip(side(output)).ok_or(FORM)?;
         if input.has_two_holes() != usual.has_two_holes() {
             return Err("both names need as many `{}`");
-        }
-        if from.eq_ignore_ascii_case(to) && input == usual {
-            return Err("the input and the output need different names");
         }
         let places = match (from, to) {
             ("", "") => ANYWHERE.to_vec(),

@@ -18,10 +18,23 @@ fn finite(token: &[u8]) -> Option<f64> {
 pub fn errors(wanted: &[u8], got: &[u8]) -> Option<(f64, f64)> {
     let (expected, actual) = (finite(wanted)?, finite(got)?);
     // Beyond 2^53, different whole numbers round to the same.
-    let whole = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
-    let exact = (expected.abs() > 9e15).then(|| whole(wanted).zip(whole(got))).flatten();
-    let error = exact.map_or((expected - actual).abs(), |(a, b)| a.abs_diff(b) as f64);
+    let exact = (expected.abs() > 9e15).then(|| whole_distance(wanted, got)).flatten();
+    let error =
+        exact.filter(|_| expected.signum() == actual.signum()).unwrap_or((expected - actual).abs());
     Some((error, if error == 0.0 { 0.0 } else { error / expected.abs() }))
+}
+
+/// How far apart two whole numbers of any length are, if they have the same sign.
+fn whole_distance(a: &[u8], b: &[u8]) -> Option<f64> {
+    let [a, b] = [a, b]
+        .map(|token| &token[token.starts_with(b"-") as usize + token.starts_with(b"+") as usize..]);
+    let digit = |number: &[u8], place: usize| {
+        number.len().checked_sub(place).map_or(0.0, |at| f64::from(number[at] - b'0'))
+    };
+    let places = (1..=a.len().max(b.len())).rev();
+    let distance =
+        || places.fold(0.0, |above: f64, place| above * 10.0 + (digit(a, place) - digit(b, place)));
+    a.iter().chain(b).all(u8::is_ascii_digit).then(distance).map(f64::abs)
 }
 
 impl Tolerance {

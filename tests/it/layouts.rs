@@ -82,7 +82,18 @@ fn a_users_layout_outranks_the_usual_output() {
     let report = sandbox.run(1, ". --layout '{}.in={}.want'").out;
     assert_has(&report, &quoted("rerun: snakejudge run x.in --layout '{}.in={}.want'"));
     assert_has(&report, "0 passed, 1 failed");
-    for layout in ["a=b", "{}.a", "{}={}", "{}.{}=x{}", "a/b/{}=c/{}", "../{}=a/{}"] {
+    for layout in [
+        "a=b",
+        "{}.a",
+        "{}={}",
+        "{}.{}=x{}",
+        "a/b/{}=c/{}",
+        "../{}=a/{}",
+        "{}=.{}",
+        "{}=a{k}",
+        "i{}=I{}",
+        "/{}={}",
+    ] {
         assert_has(&sandbox.run(2, &format!(". --layout '{layout}'")).err, "--layout");
     }
 }

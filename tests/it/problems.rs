@@ -101,3 +101,13 @@ fn fix_changes_only_encodings_and_line_ends_that_it_is_sure_of() {
     assert_eq!(std::fs::read(sandbox.path("x.out")).unwrap(), b"caf\xe9s\r\n");
     assert_has(&sandbox.run(2, "bless x.in --any-problem").err, "needs a --reference");
 }
+
+#[test]
+fn long_whole_numbers_are_not_rounded_into_agreement() {
+    let sandbox = Sandbox::new();
+    let (zeros, nines) = ("0".repeat(50), "9".repeat(50));
+    for (printed, exit) in [(format!("+01{zeros}"), 0), (nines, 1), (format!("-1{zeros}"), 1)] {
+        sandbox.pair("x", printed, format!("1{zeros}"));
+        sandbox.run(exit, "x.in -c cat --tolerance 0");
+    }
+}

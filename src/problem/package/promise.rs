@@ -1,5 +1,7 @@
 //! What a package says that each of its submissions does.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 /// How a run ends, in the format's terms.
@@ -76,13 +78,42 @@ impl Promise {
 
 /// The format's patterns have `*` and `{a,b}`.
 fn matches(pattern: &str, name: &str) -> bool {
-    if let Some((before, rest)) = pattern.split_once('{')
-        && let Some((choices, after)) = rest.split_once('}')
+    // The lengths of the name's starts that the pattern so far matches.
+    let advance = |lengths: &BTreeSet<usize>, plain: &str| {
+        plain.bytes().fold(lengths.clone(), |lengths, byte| match (byte, lengths.first()) {
+            (b'*', Some(&least)) => (least..=name.len()).collect(),
+            _ => lengths
+                .iter()
+                .filter(|&&at| name.as_bytes().get(at) == Some(&byte))
+                .map(|at| at + 1)
+                .collect(),
+        })
+    };
+    let (mut lengths, mut rest) = (BTreeSet::from([0]), pattern);
+    while let Some((before, group)) = rest.split_once('{')
+        && let Some((choices, after)) = group.split_once('}')
     {
-        return choices.split(',').any(|choice| matches(&[before, choice, after].concat(), name));
+        let before = advance(&lengths, before);
+        lengths = choices.split(',').flat_map(|choice| advance(&before, choice)).collect();
+        rest = after;
     }
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    middle.split('*').fold(inside, |left, part| Some(left?.split_once(part)?.1)).is_some()
+    advance(&lengths, rest).contains(&name.len())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn patterns_match_without_trying_every_choice() {
+        let many = "{,a}".repeat(200);
+        for (pattern, fits) in [
+            ("*.{c,py}", true),
+            ("a*a*.p{y*}", true),
+            ("{a", false),
+            ("*.c", false),
+            (&format!("{many}.py"), true),
+            (&many, false),
+        ] {
+            assert_eq!(super::matches(pattern, "aaa.py"), fits, "{pattern}");
+        }
+    }
 }
