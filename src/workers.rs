@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, Once, OnceLock, PoisonError};
 use std::thread;
@@ -25,18 +25,23 @@ const BATCH: usize = 128;
 /// A batch that takes this long has waited for a disk or a network, and those serve so many
 /// readers at once.
 const SLOW_BATCH: Duration = Duration::from_millis(6);
-const READERS: usize = 32;
+const READERS: usize = 16;
 
 /// Fewer items than this are sorted sooner than threads start.
 const PARALLEL_SORT: usize = 4096;
 
 /// What one item of some work costs.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cost {
-    /// Two small reads, and next to no computing.
-    Reads,
+#[derive(Clone, Copy)]
+pub enum Cost<'a> {
+    /// Two small reads of this, and next to no computing.
+    Reads(&'a dyn ReadAhead),
     /// A program's run, or as much.
     Run,
+}
+
+pub trait ReadAhead: Sync {
+    /// Has the disk start on these items, without waiting for it. There may be no such items.
+    fn read_ahead(&self, items: Range<usize>);
 }
 
 /// A pool of threads that starts only when there is enough work for it.
@@ -75,7 +80,7 @@ impl Workers {
     /// Calls `work` for each index below `count`, and hands the results to `take` in order as
     /// they come, until it breaks. Each worker has an `S` of its own.
     ///
-    /// Unless the user has said how many there are, more workers join in when reads are slow.
+    /// While reads are slow, workers read ahead, and more join in unless the user has said how many.
     pub fn in_order<S: Default, T: Send, B: Send>(
         &self,
         count: usize,
@@ -86,21 +91,21 @@ impl Workers {
         let claimed = AtomicUsize::new(0);
         let stopped = AtomicBool::new(false);
         let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), take, broke: None });
-        let batch = if cost == Cost::Reads { BATCH } else { 1 };
-        let worker = |call_for_help: &dyn Fn()| {
-            let (mut state, mut slow_in_a_row) = (S::default(), 0);
+        let batch = if let Cost::Reads(_) = cost { BATCH } else { 1 };
+        let worker = |mut slow_in_a_row: usize, call_for_help: &dyn Fn()| {
+            let mut state = S::default();
             while !stopped.load(Relaxed) {
                 let (first, started) = (claimed.fetch_add(batch, Relaxed), Instant::now());
                 if first >= count {
                     break;
                 }
-                let results = (first..count.min(first + batch))
-                    .map(|index| work(&mut state, index))
-                    .collect();
-                slow_in_a_row = if started.elapsed() > SLOW_BATCH { slow_in_a_row + 1 } else { 0 };
-                if slow_in_a_row == 2 && cost == Cost::Reads && self.jobs.is_none() {
+                let items = first..count.min(first + batch);
+                if let (Cost::Reads(source), 2..) = (cost, slow_in_a_row) {
                     call_for_help();
+                    source.read_ahead(items.clone());
                 }
+                let results = items.map(|index| work(&mut state, index)).collect();
+                slow_in_a_row = if started.elapsed() > SLOW_BATCH { slow_in_a_row + 1 } else { 0 };
                 let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
                 queue.deliver(first, results);
                 stopped.store(queue.broke.is_some(), Relaxed);
@@ -109,12 +114,12 @@ impl Workers {
         let (pool, helped) = ((count > batch).then(|| self.pool()).flatten(), Once::new());
         thread::scope(|scope| {
             let help = || {
-                for _ in pool.map_or(1, ThreadPool::current_num_threads)..READERS.min(affordable())
-                {
-                    let _ = thread::Builder::new().spawn_scoped(scope, || worker(&|| ()));
+                let most = if self.jobs.is_none() { READERS.min(affordable()) } else { 0 };
+                for _ in pool.map_or(1, ThreadPool::current_num_threads)..most {
+                    let _ = thread::Builder::new().spawn_scoped(scope, || worker(2, &|| ()));
                 }
             };
-            let worker = || worker(&|| helped.call_once(help));
+            let worker = || worker(0, &|| helped.call_once(help));
             pool.map_or_else(worker, |pool| drop(pool.broadcast(|_| worker())));
         });
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
@@ -164,6 +169,44 @@ impl<T, F: FnMut(usize, T) -> ControlFlow<B>, B> Queue<T, F, B> {
             let flow =
                 (first..).zip(results).try_for_each(|(index, result)| (self.take)(index, result));
             self.broke = flow.break_value();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    impl ReadAhead for AtomicUsize {
+        fn read_ahead(&self, items: Range<usize>) {
+            self.fetch_add(items.len(), Relaxed);
+        }
+    }
+
+    #[test]
+    fn slow_reads_get_read_ahead_and_more_workers_unless_those_are_given() {
+        for jobs in [None, NonZeroUsize::new(2)] {
+            let (ahead, mut threads, mut next) = (AtomicUsize::new(0), HashSet::new(), 0);
+            let work = |(): &mut (), index: usize| {
+                thread::sleep(if index.is_multiple_of(BATCH) {
+                    2 * SLOW_BATCH
+                } else {
+                    Duration::ZERO
+                });
+                (index, thread::current().id())
+            };
+            let workers =
+                Workers { jobs, pool: ThreadPoolBuilder::new().num_threads(2).build().ok().into() };
+            workers.in_order(60 * BATCH, Cost::Reads(&ahead), work, |_, (index, thread)| {
+                assert_eq!(index, next);
+                next += 1;
+                threads.insert(thread);
+                ControlFlow::<()>::Continue(())
+            });
+            assert_eq!((next, threads.len() > 2), (60 * BATCH, jobs.is_none()));
+            assert!(ahead.into_inner() >= 56 * BATCH);
         }
     }
 }

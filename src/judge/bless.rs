@@ -62,7 +62,7 @@ pub fn suite(
         Ok(blesser.case(case, load(problem, case, readers, Policy::Lenient)?))
     };
     let mut totals = Totals::default();
-    workers.until_interrupted(suite.len(), problem.cost(), work, |_, blessed| {
+    workers.until_interrupted(suite.len(), problem.cost(suite), work, |_, blessed| {
         *match blessed.action {
             Ok(Action::AlreadyRight) => &mut totals.right,
             Ok(Action::Wrote { .. }) => &mut totals.written,

@@ -62,7 +62,7 @@ pub fn suite(
     let (mut seen, mut totals) = (HashMap::new(), Totals::default());
     workers.until_interrupted(
         suite.len(),
-        problem.cost(),
+        problem.cost(suite),
         work,
         |index, (mut checked, fingerprint)| {
             let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));

@@ -26,7 +26,7 @@ pub fn suite(
         Ok(copies)
     };
     let mut written = 0;
-    workers.until_interrupted(suite.len(), problem.cost(), work, |index, copies| {
+    workers.until_interrupted(suite.len(), problem.cost(suite), work, |index, copies| {
         let stem = suite.export_stem(suite.case(index), root);
         for (number, [input, output]) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };

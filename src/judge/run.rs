@@ -123,7 +123,7 @@ impl Judge<'_> {
             anyhow::Ok(())
         };
         let has_programs = entrants.iter().any(|entrant| entrant.source.is_some());
-        let cost = if has_programs { Cost::Run } else { self.problem.cost() };
+        let cost = if has_programs { Cost::Run } else { self.problem.cost(suite) };
         let error = workers.in_order(
             entrants.len() * (steps + 1),
             cost,

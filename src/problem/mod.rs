@@ -12,7 +12,7 @@ use crate::program::{Limits, Runner};
 use crate::snakes;
 use crate::snakes::hunt::generate::{self, Boards};
 use crate::snakes::hunt::{Evidence, shrink_input};
-use crate::suite::SizeLimit;
+use crate::suite::{SizeLimit, Suite};
 use crate::text::compare::{self, Difference};
 use crate::text::{Code, Finding};
 use crate::workers::Cost;
@@ -67,8 +67,8 @@ impl Problem {
     }
 
     /// That of loading a case. Another problem's files may be large, and its parts are programs.
-    pub fn cost(&self) -> Cost {
-        if self.is_the_game() { Cost::Reads } else { Cost::Run }
+    pub fn cost<'a>(&self, suite: &'a Suite) -> Cost<'a> {
+        if self.is_the_game() { Cost::Reads(suite) } else { Cost::Run }
     }
 
     pub fn size_limit(&self) -> SizeLimit {

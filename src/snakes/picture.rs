@@ -119,9 +119,9 @@ fn along(from: Point, to: Point) -> (String, f64) {
             r#"<g transform="translate({:.1} {:.1}) rotate({:.1})">"#,
             from.0,
             from.1,
-            dy.atan2(dx).to_degrees()
+            libm::atan2(dy, dx).to_degrees()
         ),
-        dx.hypot(dy),
+        libm::hypot(dx, dy),
     )
 }
 
@@ -146,7 +146,7 @@ fn snake(head: Point, tail: Point, color: &str) -> String {
         format!(
             "{:.1},{:.1}",
             part * length,
-            (length / 12.0).min(11.0) * (part * bends * PI).sin() + side * thickness
+            (length / 12.0).min(11.0) * libm::sin(part * bends * PI) + side * thickness
         )
     };
     let outline: Vec<String> = (0..=steps)

@@ -2,15 +2,17 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::folder::{Obstacle, Pack};
 use super::zip::Inflater;
-use super::{CaseFile, path_of};
+use super::{CaseFile, Suite, path_of};
 use crate::os::files;
 use crate::text::{Code, Finding};
+use crate::workers::ReadAhead;
 
 /// The largest file that is read, and what to do about a larger one.
 #[derive(Clone, Copy)]
@@ -89,6 +91,17 @@ impl Reader {
             }
         }
         files::open_at_once(None, &file.path())
+    }
+}
+
+impl ReadAhead for Suite {
+    fn read_ahead(&self, items: Range<usize>) {
+        let cases = items.take_while(|&index| index < self.len()).map(|index| self.case(index));
+        let files = cases.flat_map(|case| [case.input(), case.output()]).flatten();
+        let mut reader = Reader::default();
+        for file in files.filter(|file| file.obstacle().is_none() && file.folder.pack.is_none()) {
+            files::read_ahead(|| reader.open(file), FIRST_READ as u64);
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, Mode, OFlags, openat, statvfs};
 
 use super::kernel;
+pub use super::kernel::read_ahead;
 
 /// Gives `new` the owner and group of `old`, as far as this user may.
 pub fn keep_owner(new: &File, old: &Metadata) {

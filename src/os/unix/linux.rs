@@ -2,13 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter};
+use std::num::NonZeroU64;
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
+use rustix::fs::{Advice, MemfdFlags, OFlags, fadvise, fcntl_setfl, memfd_create};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
@@ -204,4 +205,9 @@ impl Stat {
 
 pub fn forbids_programs(system: &rustix::fs::StatVfs) -> bool {
     system.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC)
+}
+
+/// Has the disk start on the first bytes of a file, without waiting for it.
+pub fn read_ahead(open: impl FnOnce() -> io::Result<File>, bytes: u64) {
+    let _ = open().map(|file| fadvise(file, 0, NonZeroU64::new(bytes), Advice::WillNeed));
 }

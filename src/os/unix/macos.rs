@@ -105,3 +105,6 @@ pub fn resident_once(processes: &[Process]) -> u64 {
 pub fn forbids_programs(_: &rustix::fs::StatVfs) -> bool {
     false
 }
+
+/// Here only more readers keep a disk busy.
+pub fn read_ahead(_: impl FnOnce() -> io::Result<File>, _: u64) {}

@@ -57,3 +57,6 @@ pub fn has_other_names(path: &Path) -> bool {
         .map(|file| unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut about) });
     about.nNumberOfLinks > 1
 }
+
+/// Here only more readers keep a disk busy.
+pub fn read_ahead(_: impl FnOnce() -> io::Result<File>, _: u64) {}

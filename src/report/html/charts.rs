@@ -88,7 +88,8 @@ pub struct Bar {
 pub fn plot(bars: &[Bar], top: Option<Duration>, is_a_limit: bool) -> Markup {
     const DECADES: i32 = 4;
     // In hundredths of the picture, from its upper edge.
-    let level = |share: f64| (14.0 - 84.0 * share.log10() / f64::from(DECADES)).clamp(4.0, 97.0);
+    let level =
+        |share: f64| (14.0 - 84.0 * libm::log10(share) / f64::from(DECADES)).clamp(4.0, 97.0);
     let percent = |number: f64| format!("{number:.2}%");
     let has_labels = top.is_none();
     let width = 86.0 / bars.len().max(20) as f64;

@@ -93,7 +93,7 @@ impl Grade {
             Ok(Some((valid, input.fingerprint())))
         };
         let mut grade = Grade::default();
-        workers.until_interrupted(suite.len(), Cost::Reads, work, |_, result| {
+        workers.until_interrupted(suite.len(), Cost::Reads(suite), work, |_, result| {
             match result {
                 Some((true, _)) => grade.valid += 1,
                 _ => grade.invalid += 1,
