@@ -2,6 +2,7 @@
  *
  *   floor read DIR            open, read and close each file
  *   floor spawn DIR PROGRAM   the same, but feed each input to PROGRAM and read its output
+ *   floor evict DIR           drop each file from the page cache
  *   floor peak COMMAND...     print the command's peak resident memory in KiB
  */
 #define _GNU_SOURCE
@@ -19,7 +20,7 @@
 struct share {
   char **names, **program;
   size_t count;
-  int folder;
+  int folder, evicts;
 };
 
 static void need(int holds, const char *what) {
@@ -51,6 +52,7 @@ static void *visit(void *argument) {
     int file = openat(share->folder, *name, O_RDONLY | O_CLOEXEC);
     need(file >= 0, *name);
     if (share->program && strstr(*name, ".in")) run(share->program, file);
+    else if (share->evicts) posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
     else need(read(file, sink, sizeof sink) > 0, *name);
     close(file);
   }
@@ -74,8 +76,9 @@ int main(int count, char **words) {
     if (entry->d_name[0] != '.') names[found++] = strdup(entry->d_name);
 
   char **program = count > 3 ? words + 3 : NULL;
-  struct share front = {names, program, found / 2, dirfd(folder)};
-  struct share back = {names + found / 2, program, found - found / 2, dirfd(folder)};
+  int evicts = !strcmp(words[1], "evict");
+  struct share front = {names, program, found / 2, dirfd(folder), evicts};
+  struct share back = {names + found / 2, program, found - found / 2, dirfd(folder), evicts};
   pthread_t second;
   need(!pthread_create(&second, NULL, visit, &back), "thread");
   visit(&front);

@@ -1,10 +1,11 @@
 //! `cargo bench`: the judge against the work that cannot be avoided, as ratios of runs taken in
 //! turn. `cargo bench -- --million` adds a suite of a million cases, which needs 8 GB more disk.
+//! `-- --static FILE` adds the start-up of that binary, and `-- --waiting` leaves out most rows.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Instant, UNIX_EPOCH};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_snakejudge");
 
@@ -26,10 +27,21 @@ fn main() {
     let bench = Bench::new(scratch.path());
     println!("| Work | Against | Time | Against's | Ratio |\n|---|---|---|---|---|");
     bench.built_in_solver();
-    bench.other_shapes();
+    bench.cases_on_disk();
+    bench.edits();
     bench.programs();
-    bench.classes();
-    bench.other_problems();
+    if let Some(binary) = std::env::args().skip_while(|word| word != "--static").nth(1) {
+        let ours = format!(
+            "{} two",
+            shell_words::quote(&std::path::absolute(binary).unwrap().to_string_lossy())
+        );
+        bench.compare("2 cases, static", &ours, "reading their files", "./floor read two", 501);
+    }
+    if !std::env::args().any(|word| word == "--waiting") {
+        bench.other_shapes();
+        bench.classes();
+        bench.other_problems();
+    }
     if std::env::args().any(|word| word == "--million") {
         bench.fill("million", 1_000_000);
         bench.compare("1,000,000 cases", &judge("million"), "100,000 cases", &judge("big"), 3);
@@ -69,6 +81,35 @@ impl Bench {
         self.compare("2 cases", &judge("two"), "reading their files", "./floor read two", 501);
         self.peak("10,000 cases", &judge("small"));
         self.peak("100,000 cases", &big);
+    }
+
+    fn cases_on_disk(&self) {
+        self.fill("cold", 20_000);
+        let ours = format!("{} cold", shell_words::quote(JUDGE));
+        let evict = || drop(self.output("./floor evict cold"));
+        self.compare_after(
+            evict,
+            ["20,000 cases from disk", &ours, "reading them", "./floor read cold"],
+            5,
+        );
+    }
+
+    fn edits(&self) {
+        self.fill("87", 87);
+        let edit = || {
+            let source = include_str!("../../tests/solutions/right.c");
+            let time = UNIX_EPOCH.elapsed().unwrap().as_nanos();
+            let source =
+                format!("#include <bits/stdc++.h>\n{source}std::map<int, int> edit_{time};\n");
+            fs::write(self.folder.join("a.cpp"), source).unwrap();
+        };
+        let (ours, spawn) = (judge("87 -s a.cpp"), "./floor spawn 87 ./a");
+        let by_hand =
+            format!("sh -c 'c++ -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ a.cpp -o a && {spawn}'");
+        for (work, rounds) in [("C++, the second build", 1), ("C++ after an edit", 9)] {
+            self.compare_after(edit, [work, &ours, "compiling and spawning", &by_hand], rounds);
+        }
+        self.compare("C++, unchanged", &ours, "a bare spawn loop", spawn, 21);
     }
 
     fn other_shapes(&self) {
@@ -133,7 +174,6 @@ impl Bench {
     }
 
     fn classes(&self) {
-        self.fill("87", 87);
         self.fill("1740", 20 * 87);
         let solutions = |count| -> String {
             let link = |number| {
@@ -201,8 +241,22 @@ impl Bench {
 
     /// Prints the median ratio of `rounds` pairs of runs, after a pair that warms the caches.
     fn compare(&self, work: &str, ours: &str, against: &str, theirs: &str, rounds: usize) {
+        self.compare_after(|| (), [work, ours, against, theirs], rounds);
+    }
+
+    /// The same, with `prepare` called before each run.
+    fn compare_after(
+        &self,
+        prepare: impl Fn(),
+        [work, ours, against, theirs]: [&str; 4],
+        rounds: usize,
+    ) {
+        let seconds = |line| {
+            prepare();
+            self.seconds(line)
+        };
         let pairs: Vec<(f64, f64)> =
-            (0..=rounds).map(|_| (self.seconds(ours), self.seconds(theirs))).collect();
+            (0..=rounds).map(|_| (seconds(ours), seconds(theirs))).collect();
         let median = |figure: fn(&(f64, f64)) -> f64| {
             let mut figures: Vec<f64> = pairs[1..].iter().map(figure).collect();
             figures.sort_by(f64::total_cmp);
@@ -243,7 +297,10 @@ impl Bench {
         let mut command = Command::new(
             which::which_in(&words[0], std::env::var_os("PATH"), &self.folder).unwrap(),
         );
-        command.args(&words[1..]).current_dir(&self.folder);
+        command
+            .args(&words[1..])
+            .current_dir(&self.folder)
+            .env("XDG_CACHE_HOME", self.folder.join("cache"));
         // Cargo's library path would add failed look-ups to every start, the floor's included.
         command.env_remove("LD_LIBRARY_PATH").env_remove("GITHUB_ACTIONS");
         command
