@@ -108,26 +108,29 @@ struct Hunter<'a> {
 
 impl Hunter<'_> {
     fn study(&mut self, mut trial: Trial, time: Duration) -> Result<Counterexample> {
-        let (problem, program, end) = (self.problem, self.program, Instant::now() + time);
-        if trial.outcome.is_exhausted() {
-            // Each failure costs a whole limit, so step counts choose what to try.
-            let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
-            if let Some(smaller) =
-                self.evidence.as_ref().and_then(|it| it.small_explosions(&trial.input))
-            {
-                let found = self.first_of(&smaller, end, Outcome::is_exhausted)?;
-                trial = found.map_or(trial, |(_, smaller)| smaller);
-                if is_small(&trial.input) {
-                    return Ok(Counterexample { trial, minimal: true, resembles });
-                }
-            }
-        }
-        let verdict = trial.outcome.verdict.name();
+        let (problem, program) = (self.problem, self.program);
         // An input on the very edge of the time limit would pass the next time it is run.
         let on_the_edge = |smaller: &Outcome| {
             matches!(smaller.verdict, Verdict::Faulted(Fault::Cpu { is_measured: true, .. }))
                 && smaller.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
         };
+        let mut end = Instant::now() + time;
+        if trial.outcome.is_exhausted() {
+            // Each failure costs a whole limit, so step counts choose what to try.
+            let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
+            end = Instant::now() + time;
+            if let Some(smaller) =
+                self.evidence.as_ref().and_then(|it| it.small_explosions(&trial.input))
+            {
+                let found =
+                    self.first_of(&smaller, end, |it| it.is_exhausted() && !on_the_edge(it))?;
+                trial = found.map_or(trial, |(_, smaller)| smaller);
+                if is_small(&trial.input) {
+                    return Ok(Counterexample { trial, minimal: self.is_before(end), resembles });
+                }
+            }
+        }
+        let verdict = trial.outcome.verdict.name();
         let fails_alike =
             |smaller: &Outcome| smaller.verdict.name() == verdict && !on_the_edge(smaller);
         problem.shrink(trial.input.clone(), |candidates| {
@@ -137,10 +140,14 @@ impl Hunter<'_> {
                 index
             }))
         })?;
-        let minimal = Instant::now() < end && !self.runner.is_cancelled();
+        let minimal = self.is_before(end);
 
         let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
         Ok(Counterexample { trial, minimal, resembles })
+    }
+
+    fn is_before(&self, end: Instant) -> bool {
+        Instant::now() < end && !self.runner.is_cancelled()
     }
 
     fn first_of(

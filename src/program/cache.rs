@@ -25,6 +25,7 @@ const LARGEST_READ: u64 = 16 << 20;
 /// A draft of this age was left by a judge that was killed.
 const DRAFT_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const DRAFT: &str = "draft-";
+const WISHES: &str = "wishes-";
 
 /// The file in an entry that holds the [`checksum`] of all the others.
 const SEAL: &str = "checksum";
@@ -102,7 +103,7 @@ pub fn get(inputs: &impl Hash) -> Option<Built> {
 
 /// How often the build for `inputs` has been wished for, this time included.
 pub fn wish_for(inputs: &impl Hash) -> Option<u64> {
-    let path = folder()?.join(format!("wishes-{}", name_for(inputs)));
+    let path = folder()?.join(format!("{WISHES}{}", name_for(inputs)));
     let mut tally = File::options().create(true).append(true).open(path).ok()?;
     tally.write_all(b"|").and_then(|()| tally.stream_position()).ok()
 }
@@ -165,7 +166,9 @@ fn prune(cache: &Path) {
         let used = path.join(SEAL).metadata().or_else(|_| path.symlink_metadata());
         used.and_then(|used| used.modified()).ok().and_then(|time| time.elapsed().ok())
     };
-    let entries = fs::read_dir(cache).into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = fs::read_dir(cache).into_iter().flatten().flatten();
+    let entries =
+        entries.filter(|entry| is_ours(&entry.file_name().to_string_lossy())).map(|it| it.path());
     let mut entries: Vec<_> = entries.map(|path| (age(&path).unwrap_or_default(), path)).collect();
     entries.sort();
     let mut size = 0;
@@ -179,6 +182,13 @@ fn prune(cache: &Path) {
         };
         if age > life { remove(&path) } else { size += own }
     }
+}
+
+/// People keep other things in a folder that has the program's name.
+fn is_ours(name: &str) -> bool {
+    let hash = name.strip_prefix(WISHES).unwrap_or(name);
+    name.starts_with(DRAFT)
+        || (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 fn remove(entry: &Path) {

@@ -16,7 +16,7 @@ fn a_build_is_reused_until_a_file_that_it_includes_changes() {
         (
             "g++",
             "a.cpp",
-            "#include <cstdio>\n#include \"a part.h\"\nint main() { printf(\"%d\", N); }",
+            "#include <cerrno>\n#include <cstdio>\n#include \"a part.h\"\nint main() { printf(\"%d\", N); }",
             "a part.h",
             "#define N ",
         ),
@@ -122,19 +122,21 @@ fn the_cache_stays_within_its_size() {
     let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
     sandbox.run(0, "x.in a.c");
     let cache = sandbox.builds()[0].ancestors().nth(2).unwrap().to_owned();
-    for (name, hours, megabytes) in
-        [("ancient", 800, 0), ("old", 9, 400), ("recent", 2, 400), ("running", 0, 400)]
-    {
+    let entries = [
+        ("000000000000000a", 800, 0),
+        ("000000000000000b", 9, 400),
+        ("000000000000000c", 2, 400),
+        ("000000000000000d", 0, 400),
+        ("the user's own", 800, 0),
+    ];
+    for (name, hours, megabytes) in entries {
         fs::create_dir(cache.join(name)).unwrap();
         let seal = File::create(cache.join(name).join("checksum")).unwrap();
         seal.set_len(megabytes << 20).unwrap();
         seal.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
     }
     sandbox.run(0, "x.in a.c --build-flags -DMORE");
-    assert_eq!(
-        ["ancient", "old", "recent", "running"].map(|it| cache.join(it).exists()),
-        [false, false, true, true]
-    );
+    assert_eq!(entries.map(|it| cache.join(it.0).exists()), [false, false, true, true, true]);
 }
 
 /// The compiler's `bits/stdc++.h` is a small one here, which can be changed and is quick to compile.

@@ -5,9 +5,11 @@ use bstr::ByteSlice;
 use crate::run::mixed_suite;
 use crate::support::{BOARD, Ran, Sandbox, assert_has, finish};
 
-const ODD_NAME: &str = match cfg!(windows) {
-    true => "&',%`$ ##[error]y\u{202e}\u{ffff}",
-    false => "::warning::<&\"'>,%|`\x1b[31m\n::error::x ##[error]y\u{ffff}",
+/// As odd as each system allows.
+const ODD_NAME: &str = match (cfg!(windows), cfg!(target_os = "macos")) {
+    (true, _) => "&',%`$ ##[error]y\u{202e}\u{ffff}",
+    (_, true) => "::warning::<&\"'>,%|`\x1b[31m\n::error::x ##[error]y",
+    _ => "::warning::<&\"'>,%|`\x1b[31m\n::error::x ##[error]y\u{ffff}",
 };
 
 fn hostile_suite() -> Sandbox {

@@ -22,6 +22,9 @@ use crate::os::{Limits, Usage};
 /// How long the killed get to let go of their files.
 const DYING: Duration = Duration::from_secs(5);
 
+/// CPU time that has not moved for this long is not between two of its steps.
+const STANDSTILL: Duration = Duration::from_millis(40);
+
 /// The judge's own job, which is never closed but by its death. That also ends a program which it
 /// had started and not yet put in a job.
 static OWN_JOB: LazyLock<Option<JobObject>> = LazyLock::new(|| {
@@ -104,6 +107,8 @@ pub struct Family {
     leader: Child,
     /// Each process that was seen. Its handle keeps its figures, and its number from being reused.
     seen: HashMap<u32, OwnedHandle>,
+    /// When its CPU time last moved.
+    moved: Option<Instant>,
 }
 
 impl Family {
@@ -113,7 +118,7 @@ impl Family {
         let job = JobObject::new(Some(limits.cpu + Duration::from_secs(1)))?;
         // In a group of its own, Ctrl-C does not reach it.
         let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
-        let family = Family { job, leader, seen: HashMap::new() };
+        let family = Family { job, leader, seen: HashMap::new(), moved: None };
         family.job.adopt(family.leader.as_raw_handle())?;
         let threads = threads::of(&[family.leader.id()])?;
         threads.first().ok_or_else(|| io::Error::other("it has no thread to start"))?;
@@ -130,8 +135,8 @@ impl Family {
         let counters = self.seen.values().map(|process| memory(process.as_raw_handle()));
         let resident = counters.map(|counters| counters.WorkingSetSize as u64).sum();
         // The list of threads is dear, and a program that uses time is plainly not asleep.
-        let is_asleep = cpu.is_some()
-            && cpu == before.cpu
+        self.moved = (cpu != before.cpu).then(Instant::now).or(self.moved);
+        let is_asleep = self.moved.is_some_and(|moved| moved.elapsed() > STANDSTILL)
             && threads::of(&members).is_ok_and(|all| !all.iter().any(threads::Thread::is_busy));
         Sample {
             wall: started.elapsed(),

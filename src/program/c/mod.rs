@@ -133,7 +133,7 @@ fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
 
 fn blames_the_header(complaint: &anyhow::Error) -> bool {
     let complaint = format!("{complaint:#}");
-    ["PCH", ".gch", "precompiled", "internal compiler error"]
+    ["PCH file", ".h.gch", "precompiled header", "internal compiler error"]
         .iter()
         .any(|it| complaint.contains(it))
 }
@@ -167,6 +167,9 @@ fn has_own_assembly(preprocessed: &[u8]) -> bool {
         let marker = before.rfind("\n# ").and_then(|start| before[start + 1..].lines().next());
         let flags = marker.and_then(|marker| marker.rsplit_once_str("\"")).map(|(_, flags)| flags);
         let is_in_a_word = before.last().is_some_and(u8::is_ascii_alphanumeric);
-        !is_in_a_word && !flags.is_some_and(|flags| flags.contains(&b'3'))
+        // A path such as `asm/errno.h` stands in a line of the preprocessor's own.
+        let line = before.rsplit_str("\n").next().unwrap_or_default();
+        let is_in_a_path = ["# ", "#pragma GCC pch_"].iter().any(|it| line.starts_with_str(it));
+        !is_in_a_word && !is_in_a_path && !flags.is_some_and(|flags| flags.contains(&b'3'))
     })
 }
