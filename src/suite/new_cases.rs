@@ -89,7 +89,9 @@ impl NewCases {
 
     fn free_stem(&mut self, purpose: &str) -> [Vec<u8>; 2] {
         let template = self.sides[0].1;
-        let example = template.stem_of(&self.example).unwrap_or([b"", b""]);
+        // With nothing in its first hole, `{}.in{}` would name a hidden file.
+        let first: &[u8] = if template.has_two_holes() { b"case" } else { b"" };
+        let example = template.stem_of(&self.example).unwrap_or([first, b""]);
         let has_words =
             !template.has_two_holes() && template.fit(&template.fill([b"word", b""])).is_some();
         let ending = ending(example[0]).filter(|_| template.is_open());

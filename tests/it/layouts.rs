@@ -117,3 +117,10 @@ fn a_maze_of_links_is_refused() {
     assert_has(&sandbox.run(2, "0").err, "more than 1000 times");
     assert_eq!(sandbox.verdicts(0, "21").len(), 512);
 }
+
+#[test]
+fn the_first_case_of_a_layout_with_two_holes_is_not_hidden() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "gen s --count 2 --kind uniform --layout {}.i{}={}.o{}");
+    assert_eq!(sandbox.tree("s"), ["case.i1", "case.i2", "case.o1", "case.o2"]);
+}
