@@ -3,6 +3,7 @@
 use snakejudge::Board;
 
 use super::anneal::valid_board;
+use super::strong::STRONG;
 use crate::snakes::read::read_board;
 
 /// Drops jumps for as long as `pick` finds a smaller board to keep, so that in the end no single
@@ -36,14 +37,20 @@ fn shrink<E>(
     }
 }
 
-/// [`shrink`] for an input as bytes.
+/// [`shrink`] for an input as bytes. A small shipped board that will do is the better start.
 pub fn shrink_input<E>(
     input: Vec<u8>,
     mut pick: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, E>,
 ) -> Result<Vec<u8>, E> {
     let Some(board) = read_board(&input).value else { return Ok(input) };
     let text = |board: &Board| board.to_string().into_bytes();
-    Ok(text(&shrink(board, |boards| pick(&boards.iter().map(text).collect::<Vec<_>>()))?))
+    let mut pick = |boards: &[Board]| pick(&boards.iter().map(text).collect::<Vec<_>>());
+    let shipped = STRONG.iter().map(|(_, board)| board.clone());
+    let mut small: Vec<_> =
+        shipped.filter(|it| it.jumps().len() < board.jumps().len().min(6)).collect();
+    small.sort_by_key(|board| board.jumps().len());
+    let start = pick(&small)?.map_or(board, |index| small.swap_remove(index));
+    Ok(text(&shrink(start, pick)?))
 }
 
 /// [`shrink`] for a test that is quick and cannot fail.
