@@ -102,7 +102,7 @@ fn stress_finds_and_shrinks_crashes_and_explosions() {
         ("again", "|| rolls[next] == rolls[at] + 1", "memory-limit"),
     ] {
         let Some(sandbox) = with_solution(mark, code) else { return };
-        let found = sandbox.json(1, "stress -s a.c -t 20 -m 8 --seed 1")["counterexample"].take();
+        let found = sandbox.json(1, "stress -s a.c -t 20 -m 40 --seed 1")["counterexample"].take();
         assert_eq!(found["verdict"], verdict);
         assert!(reference::is_valid(found["input"].as_str().unwrap()));
         assert!(reference::pairs(found["input"].as_str().unwrap()).len() <= 4);
