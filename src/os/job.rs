@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 /// The bytes kept from the start of standard error, and from its end.
 const STDERR_KEPT: usize = 16 << 10;
+/// The bytes kept of a standard output that is over the limit.
+const FLOOD_KEPT: usize = 64 << 10;
 
 /// A variable of the environment to set, or with `None` to remove.
 pub type Variable = (String, Option<OsString>);
@@ -127,6 +129,15 @@ pub struct Printed {
 }
 
 impl Printed {
+    /// Gives the size of standard output, and drops all but its start if that is over the limit.
+    pub(super) fn settle(&mut self, limits: &Limits) -> u64 {
+        let size = self.stdout.len() as u64;
+        if size > limits.output {
+            self.stdout.truncate(FLOOD_KEPT);
+        }
+        size
+    }
+
     pub(super) fn add_stderr(&mut self, bytes: &[u8]) {
         self.stderr.extend_from_slice(bytes);
         if self.stderr.len() > 2 * STDERR_KEPT {
@@ -136,4 +147,9 @@ impl Printed {
             self.stderr.drain(before(STDERR_KEPT)..before(self.stderr.len() - STDERR_KEPT));
         }
     }
+}
+
+/// The error for an input that could not be put in a file.
+pub(super) fn no_room(error: io::Error) -> io::Error {
+    io::Error::other(format!("there is no room for its input: {error}"))
 }

@@ -16,7 +16,7 @@ use super::family::Family;
 use super::kernel::{self, Lifeline};
 use super::signals;
 use super::wire::{self, Reply};
-use crate::os::job::Printed;
+use crate::os::job::{Printed, no_room};
 use crate::os::meter::{Activity, Meter, TICK};
 use crate::os::{self, Exit, Finished, Hindrance, Job};
 
@@ -45,7 +45,6 @@ fn serve(judge: &UnixStream) -> io::Result<Infallible> {
     loop {
         let job: Job = wire::receive_head(&mut requests)?;
         // A file, not a pipe: the program may never read it, open it as /dev/stdin, or map it.
-        let no_room = |error| io::Error::other(format!("there is no room for its input: {error}"));
         let mut stdin = kernel::anonymous_file().map_err(no_room)?;
         wire::receive(&mut requests, &mut stdin).map_err(no_room)?;
         stdin.rewind()?;
@@ -108,10 +107,7 @@ impl Server<'_> {
         usage.wall = started.elapsed();
         let status = family.end(&mut usage)?;
         let mut printed = output.rest()?;
-        usage.output = printed.stdout.len() as u64;
-        if usage.output > limits.output {
-            printed.stdout.truncate(1 << 16);
-        }
+        usage.output = printed.settle(limits);
         let hindrance = match status.success() {
             true => None,
             false if hopeless => Some(Hindrance::Starved),

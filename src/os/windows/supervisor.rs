@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use windows_sys::Win32::Foundation::*;
 
 use super::family::Family;
-use crate::os::job::Printed;
+use crate::os::job::{Printed, no_room};
 use crate::os::meter::{Meter, TICK};
 use crate::os::{Cancel, Exit, Finished, Hindrance, Job, Limits};
 
@@ -56,7 +56,6 @@ impl Supervisor {
         let (limits, mut command) = (&job.limits, job.command()?);
         self.hidden.iter().for_each(|name| _ = command.env_remove(name));
         // A file, not a pipe: the program may never read it.
-        let no_room = |error| io::Error::other(format!("there is no room for its input: {error}"));
         let mut stdin = tempfile::tempfile().map_err(no_room)?;
         stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(no_room)?;
         command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
@@ -83,10 +82,7 @@ impl Supervisor {
         }
 
         let (mut printed, mut usage) = (std::mem::take(&mut *lock()), meter.usage);
-        usage.output = printed.stdout.len() as u64;
-        if usage.output > limits.output {
-            printed.stdout.truncate(1 << 16);
-        }
+        usage.output = printed.settle(limits);
         // Runtimes here put CR before each LF that a program prints. A judge's would not.
         printed.stdout = printed.stdout.replace("\r\n", "\n");
         let hindrance = meter.is_hopeless(limits).then_some(Hindrance::Starved);
