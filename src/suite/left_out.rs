@@ -36,15 +36,16 @@ pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
     files.sort_by_key(|file| file.name_parts().map(Natural));
     let layouts = guess_layouts(&files);
     let advice = |(index, file): (usize, &CaseFile)| {
-        let advice = match (file_type(file.file_name()), layouts.get(&index)) {
-            (Some(FileType::Archive), _) => "unpack it".into(),
-            (Some(_), _) if file.folder.pack.is_some() => "unpack it".into(),
-            (None, _) if file.file_name() != b".cph" => {
-                let example = shell::quote(b"I.{}=O.{}");
-                let example =
-                    format!("if it has a partner, name their layout, as in --layout {example}");
-                layouts.get(&index).map_or(example, |layout| format!("add --layout {layout}"))
-            }
+        let advice = match file_type(file.file_name()) {
+            Some(FileType::Archive) => "unpack it".into(),
+            Some(_) if file.folder.pack.is_some() => "unpack it".into(),
+            None if file.file_name() != b".cph" => match layouts.get(&index) {
+                Some(layout) => format!("add --layout {layout}"),
+                None => format!(
+                    "if it has a partner, name their layout, as in --layout {}",
+                    shell::quote(b"I.{}=O.{}")
+                ),
+            },
             _ => "give it as a PATH".into(),
         };
         LeftOut { name: file.name(), advice }

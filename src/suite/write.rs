@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use super::guard::is_stream;
 use super::probe::{folder_of, through_links};
 use crate::os::{self, files};
-use crate::text::escape;
+use crate::text::{escape, name_of};
 
 /// A file in the making. Until it is finished, its destination is untouched.
 pub struct Draft {
@@ -34,12 +34,7 @@ impl Draft {
                 return os::abortable(|| File::options().append(true).open(path))
                     .map(Place::Stream);
             }
-            if path
-                .as_os_str()
-                .as_encoded_bytes()
-                .last()
-                .is_none_or(|&last| std::path::is_separator(last.into()))
-            {
+            if name_of(path).last().is_none_or(|&last| last == b'/') {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
             let target = through_links(path)?;

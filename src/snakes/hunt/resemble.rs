@@ -121,8 +121,9 @@ impl Evidence {
         // One is worth a run only if it has more steps than all before it.
         let mut most = Some(SURELY_QUICK);
         let worse = EXPLOSIONS.iter().filter(|board| {
-            let is_worse = steps(board) > most;
-            most = most.max(steps(board));
+            let steps = steps(board);
+            let is_worse = steps > most;
+            most = most.max(steps);
             is_worse && size(board) < failed && !self.boards.contains(&fingerprint(board))
         });
         Some(worse.map(|board| board.to_string().into_bytes()).collect())
