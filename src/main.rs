@@ -12,5 +12,5 @@ mod text;
 mod workers;
 
 fn main() -> std::process::ExitCode {
-    os::supervise_if_asked().unwrap_or_else(cli::main)
+    os::run_supervisor_if_requested().unwrap_or_else(cli::main)
 }

@@ -81,7 +81,7 @@ impl Workers {
     /// they come, until it breaks. Each worker has an `S` of its own.
     ///
     /// While reads are slow, workers read ahead, and more join in unless the user has said how many.
-    pub fn in_order<S: Default, T: Send, B: Send>(
+    pub fn run_in_order<S: Default, T: Send, B: Send>(
         &self,
         count: usize,
         cost: Cost,
@@ -125,9 +125,9 @@ impl Workers {
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
     }
 
-    /// As [`Workers::in_order`], up to the first error. No work starts after an interrupt, and all
+    /// As [`Workers::run_in_order`], up to the first error. No work starts after an interrupt, and all
     /// that was done is taken.
-    pub fn until_interrupted<S: Default, T: Send>(
+    pub fn run_until_interrupted<S: Default, T: Send>(
         &self,
         count: usize,
         cost: Cost,
@@ -135,7 +135,7 @@ impl Workers {
         mut take: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
         let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
-        let error = self.in_order(count, cost, work, |index, result| {
+        let error = self.run_in_order(count, cost, work, |index, result| {
             let taken = result
                 .filter(|it| it.is_ok() || !os::interrupted())
                 .map_or(Ok(()), |result| take(index, result?));
@@ -199,7 +199,7 @@ mod tests {
             };
             let workers =
                 Workers { jobs, pool: ThreadPoolBuilder::new().num_threads(2).build().ok().into() };
-            workers.in_order(60 * BATCH, Cost::Reads(&ahead), work, |_, (index, thread)| {
+            workers.run_in_order(60 * BATCH, Cost::Reads(&ahead), work, |_, (index, thread)| {
                 assert_eq!(index, next);
                 next += 1;
                 threads.insert(thread);

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::flags::Cases;
-use super::parts::Parts;
+use super::parts::ProblemArgs;
 use super::settings::Context;
 use super::{Status, help};
 use crate::judge::bless::{self, Options};
@@ -31,7 +31,7 @@ pub struct Args {
     dry_run: bool,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 pub fn execute(Args { cases, force, dry_run, parts }: Args, context: &Context) -> Result<Status> {

@@ -3,14 +3,14 @@
 use anyhow::{Result, ensure};
 
 use super::flags::{Cases, Format, find};
-use super::parts::Parts;
+use super::parts::ProblemArgs;
 use super::settings::Context;
 use super::{Status, help};
 use crate::judge::check;
 use crate::program::{Limits, Runner};
 use crate::report::Github;
 use crate::report::check::CheckReport;
-use crate::suite::InUse;
+use crate::suite::ProtectedFiles;
 use crate::text::words::count;
 
 /// Validate case files, and say how to mend them
@@ -39,7 +39,7 @@ pub struct Args {
     format: Option<Format>,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
@@ -60,7 +60,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let mut out = format.console();
     let mut report = match format {
         Format::Github => CheckReport::human(Some(Github::open(
-            &mut InUse { suite: Some(&suite), files: context.files(args.parts.files()) },
+            &mut ProtectedFiles { suite: Some(&suite), files: context.files(args.parts.files()) },
             false,
         )?)),
         Format::Json => CheckReport::json(&mut out)?,

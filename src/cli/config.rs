@@ -17,7 +17,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::values::Destination;
 use crate::program::Language;
-use crate::suite::{CARRIED, SizeLimit, open_regular, read_stream, real};
+use crate::suite::{BUILTIN_PREFIX, SizeLimit, canonical_path, open_regular, read_limited};
 use crate::text::{decode, escape};
 
 pub const NAME: &str = "snakejudge.toml";
@@ -54,8 +54,8 @@ impl Config {
         if named.is_none() && path.symlink_metadata().is_err_and(|error| error.kind() == NotFound) {
             return Ok(None);
         }
-        let bytes = read_stream(open_regular(path), SIZE_LIMIT)
-            .map_err(|finding| anyhow!("{}: {}", escape::path(path), finding.message))?;
+        let bytes = read_limited(open_regular(path), SIZE_LIMIT)
+            .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
         Ok(Some(Config { path: path.to_owned(), text: decode(&bytes).0.into_owned() }))
     }
 
@@ -152,11 +152,13 @@ impl Config {
                 self.error(value.span(), format!("`{text}` is no value for `{key}`: {why}"))
             );
         }
-        if !is_path || text == "-" || text.starts_with(CARRIED) {
+        if !is_path || text == "-" || text.starts_with(BUILTIN_PREFIX) {
             return Ok(text.into());
         }
         let path = self.resolve(&text);
-        if takes::<Destination>(flag) && !real(&path).starts_with(real(&self.resolve("."))) {
+        if takes::<Destination>(flag)
+            && !canonical_path(&path).starts_with(canonical_path(&self.resolve(".")))
+        {
             return Err(self.error(value.span(), "a report must stay under this file's folder"));
         }
         Ok(path.into())
@@ -194,7 +196,7 @@ impl Config {
     }
 
     pub fn shown(&self, key: &str, value: &Value) -> String {
-        escape::label(format!("{key} = {}", &self.text[value.span()]).as_bytes())
+        escape::full_name(format!("{key} = {}", &self.text[value.span()]).as_bytes())
     }
 
     pub fn unknown<'k>(
@@ -215,7 +217,7 @@ impl Config {
         anyhow!(
             "{}:{line}:{column}: {}",
             escape::path(&self.path),
-            escape::cut(message.as_ref(), 300)
+            escape::truncate(message.as_ref(), 300)
         )
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::flags::Cases;
-use super::parts::Parts;
+use super::parts::ProblemArgs;
 use super::settings::Context;
 use super::values::Destination;
 use super::{Status, help};
@@ -36,7 +36,7 @@ pub struct Args {
     ans: bool,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
@@ -48,7 +48,7 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (mut out, mut errors) = (Console::for_people(), CheckReport::human(None));
     let totals =
         check::suite(&problem, &suite, &workers, false, |mut checked: Checked, totals| {
-            checked.findings.retain(|finding| finding.severity == Severity::Error);
+            checked.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
             errors.case(&mut out, checked, totals);
         })?;
     if totals.errors > 0 {

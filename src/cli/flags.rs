@@ -17,12 +17,12 @@ use crate::problem::package::{FILES, Package};
 use crate::problem::{Problem, size_limit};
 use crate::report::{Console, console};
 use crate::snakes;
-use crate::suite::{Layout, Query, Selection, Shard, Suite};
-use crate::text::name_of;
+use crate::suite::{CaseQuery, Layout, Selection, Shard, Suite};
+use crate::text::path_to_name;
 use crate::workers::Workers;
 
 /// The PATH, where none is given.
-pub const USUAL: &str = "cases";
+pub const DEFAULT_CASES_DIR: &str = "cases";
 
 #[derive(Args)]
 pub struct Jobs {
@@ -47,7 +47,7 @@ pub struct Layouts {
 #[derive(Args)]
 pub struct Cases {
     /// Folders, files of single cases, .zip and .prob files, or - for standard input
-    #[arg(value_name = "PATH", default_value = USUAL, value_parser = path())]
+    #[arg(value_name = "PATH", default_value = DEFAULT_CASES_DIR, value_parser = path())]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -66,21 +66,26 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn query(&self, is_the_game: bool, shard: Option<Shard>) -> Query {
-        let bytes = |texts: &[OsString]| texts.iter().map(name_of).collect();
+    pub fn query(&self, is_the_game: bool, shard: Option<Shard>) -> CaseQuery {
+        let bytes = |texts: &[OsString]| texts.iter().map(path_to_name).collect();
         let selection =
             Selection { filters: bytes(&self.filter), excluded: bytes(&self.exclude), shard };
-        Query {
+        CaseQuery {
             paths: self.paths.clone(),
             layouts: self.layouts.layout.clone(),
             selection,
             size_limit: size_limit(is_the_game),
-            carried: snakes::shipped,
+            builtin_files: snakes::shipped,
         }
     }
 
     /// The same for a package's cases, unless the user has named some.
-    pub fn query_of(&self, package: &Package, context: &Context, shard: Option<Shard>) -> Query {
+    pub fn query_of(
+        &self,
+        package: &Package,
+        context: &Context,
+        shard: Option<Shard>,
+    ) -> CaseQuery {
         let mut query = self.query(false, shard);
         query.selection.excluded.push(FILES.into());
         if !context.was_typed("paths") || query.paths.is_empty() {
@@ -102,7 +107,7 @@ pub fn ask_for_a_board() {
     }
 }
 
-pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
+pub fn find(query: &CaseQuery, workers: &Workers) -> Result<Suite> {
     if query.paths.iter().any(|path| path.as_os_str() == "-") {
         ask_for_a_board();
     }
@@ -111,7 +116,7 @@ pub fn find(query: &Query, workers: &Workers) -> Result<Suite> {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
-pub struct Solution {
+pub struct SolutionArgs {
     /// Source in one of ten languages, or an executable; `run` takes several, or a folder
     #[arg(short, long, value_name = "FILE", conflicts_with = "command", value_parser = path())]
     pub solution: Vec<PathBuf>,

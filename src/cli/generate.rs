@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::flags::{Jobs, Layouts, fresh_seed};
-use super::parts::Parts;
+use super::parts::ProblemArgs;
 use super::settings::{Context, game};
 use super::{Status, help};
 use crate::judge::generate;
 use crate::report::Console;
-use crate::snakes::hunt::generate::Boards;
-use crate::suite::NewCases;
+use crate::snakes::hunt::generate::BoardKind;
+use crate::suite::CaseWriter;
 use crate::text::escape;
 use crate::text::words::count;
 
@@ -33,7 +33,7 @@ pub struct Args {
 
     /// What kind of boards
     #[arg(long, default_value = "hard")]
-    kind: Boards,
+    kind: BoardKind,
 
     /// The same seed and version give the same files [default: random]
     #[arg(long, value_name = "N")]
@@ -46,7 +46,7 @@ pub struct Args {
     jobs: Jobs,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
@@ -60,12 +60,12 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
         problem.generator.is_some() && problem.reference.is_some(),
         "another problem needs a --generator and a --reference"
     );
-    let mut folder = NewCases::new(&args.dir, &args.layouts.layout)?;
+    let mut directory = CaseWriter::new(&args.dir, &args.layouts.layout)?;
     let mut out = Console::for_people();
     let workers = args.jobs.workers();
     out.start_progress(wanted);
     let written =
-        generate::cases(&problem, (seed, wanted), &mut folder, &workers, || out.advance(1))?;
+        generate::cases(&problem, (seed, wanted), &mut directory, &workers, || out.advance(1))?;
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {seed})",

@@ -8,8 +8,8 @@ use super::flags::{Cases, Format};
 use super::settings::game;
 use super::{Status, help};
 use crate::report;
-use crate::snakes::hunt::generate::Boards;
-use crate::suite::NewCases;
+use crate::snakes::hunt::generate::BoardKind;
+use crate::suite::CaseWriter;
 
 /// Measure which known mistakes a suite catches, and which bounds it reaches
 #[derive(clap::Args)]
@@ -33,11 +33,11 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let problem = game(Boards::Mixed);
+    let problem = game(BoardKind::Mixed);
     let (suite, workers) = args.cases.find(&problem)?;
     let mut grade = crate::judge::grade(&problem, &suite, &workers)?;
-    if let Some(folder) = &args.add {
-        grade.close_gaps(&mut NewCases::new(folder, &args.cases.layouts.layout)?)?;
+    if let Some(directory) = &args.add {
+        grade.close_gaps(&mut CaseWriter::new(directory, &args.cases.layouts.layout)?)?;
     }
     let mut out = args.format.console();
     match args.format {

@@ -16,8 +16,8 @@ pub fn read(config: &Config, all: &Value, programs: &mut Vec<String>) -> Result<
     };
     let mut languages = Vec::new();
     for (name, language) in all.get_ref().as_table().ok_or_else(|| not_a_table(all))? {
-        let ending = name.get_ref().trim_start_matches('.');
-        if ending.is_empty() || ending.contains(['.', '/']) {
+        let extension = name.get_ref().trim_start_matches('.');
+        if extension.is_empty() || extension.contains(['.', '/']) {
             return Err(config.error(name.span(), "name the last ending of a file, such as `py`"));
         }
         let table = language.get_ref().as_table().ok_or_else(|| not_a_table(language))?;
@@ -26,7 +26,7 @@ pub fn read(config: &Config, all: &Value, programs: &mut Vec<String>) -> Result<
         }
         let mut command = |key| {
             let value = table.get(key)?;
-            programs.push(config.shown(&format!("languages.{ending}.{key}"), value));
+            programs.push(config.shown(&format!("languages.{extension}.{key}"), value));
             Some(words(config, value))
         };
         let build = command("build").transpose()?.unwrap_or_default();
@@ -45,7 +45,7 @@ pub fn read(config: &Config, all: &Value, programs: &mut Vec<String>) -> Result<
             return Err(config.error(name.span(), fault));
         }
 
-        let mut language = Language::custom(ending, build, run);
+        let mut language = Language::custom(extension, build, run);
         let (time, memory) = &mut language.limits;
         for (key, value) in table {
             let wrong = |why| config.error(value.span(), why);

@@ -121,7 +121,7 @@ impl Status {
 const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let words = os::spelling::arguments();
+    let words = os::paths::arguments();
     let result = match parse::arguments(words.clone()) {
         Ok((command, context)) => execute(command, context, &words),
         Err(exit) => return exit,
@@ -133,7 +133,7 @@ pub fn main() -> ExitCode {
         },
         |status| status as u8,
     );
-    os::interruption().unwrap_or(code).into()
+    os::interrupt_exit_code().unwrap_or(code).into()
 }
 
 fn execute(command: Command, context: Context, words: &[OsString]) -> Result<Status> {

@@ -16,7 +16,7 @@ use super::settings::Context;
 use super::{Cli, Command, Global, TROUBLE, parts, run};
 use crate::report::{Console, console};
 use crate::text::escape;
-use crate::text::style::{FAINT, paint};
+use crate::text::style::{DIM, paint};
 
 /// The flags that may stand before a command's name, and how many words each takes.
 const GLOBAL: [(&str, usize); 3] = [("--color", 2), ("--config", 2), ("--no-config", 1)];
@@ -94,7 +94,7 @@ fn with_config(words: &[OsString], all_typed: &ArgMatches) -> anyhow::Result<(Cl
     let cli = Cli::from_arg_matches(&parser.try_get_matches_from(words)?)?;
     set_color(&[format!("--color={}", cli.global.color).into()]);
     let programs: String = applied.programs.iter().map(|key| format!("\n  {key}")).collect();
-    console::aside(paint(FAINT, format!("settings from {}{programs}", escape::path(&config.path))));
+    console::aside(paint(DIM, format!("settings from {}{programs}", escape::path(&config.path))));
     Ok((
         cli,
         Context {

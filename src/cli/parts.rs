@@ -11,17 +11,17 @@ use super::values::tolerance;
 use crate::problem::helper::{Helper, LIMITS};
 use crate::problem::package::{Output, Package};
 use crate::problem::{Checker, Convention, Generator, Problem, Reference, Validator};
-use crate::program::{Lacking, Limits, Runner, Source, Workshop};
+use crate::program::{BuildOptions, Limits, MissingToolchain, Runner, Source};
 use crate::report::console;
-use crate::snakes::hunt::generate::Boards;
-use crate::text::compare::{Comparison, Mode};
+use crate::snakes::hunt::generate::BoardKind;
+use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
 
 /// Every command has them all, so that any of them in the settings file tells it that the problem
 /// is not the game. It [`shows`] only those that it uses.
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Another problem")]
-pub struct Parts {
+pub struct ProblemArgs {
     /// The cases are not boards; each flag below implies this
     #[arg(long)]
     any_problem: bool,
@@ -56,7 +56,7 @@ pub struct Parts {
 
     /// What must match: the words, the lines but for their ends, or every byte [default: tokens]
     #[arg(long, value_name = "HOW", help_heading = "Your solution")]
-    compare: Option<Mode>,
+    compare: Option<ComparisonMode>,
 }
 
 const COMPARING: [&str; 4] = ["compare", "tolerance", "ignore_case", "checker"];
@@ -85,7 +85,7 @@ pub fn shows(command: Command) -> Command {
     )
 }
 
-impl Parts {
+impl ProblemArgs {
     pub fn is_the_game(&self) -> bool {
         !self.any_problem
             && !self.ignore_case
@@ -94,7 +94,7 @@ impl Parts {
     }
 
     fn named(&self) -> impl Iterator<Item = (&str, &PathBuf)> {
-        let Parts { checker, validator, reference, generator, package, .. } = self;
+        let ProblemArgs { checker, validator, reference, generator, package, .. } = self;
         let all = [
             ("--package", package),
             ("--checker", checker),
@@ -147,21 +147,21 @@ impl Parts {
         };
         let comparison = Comparison {
             mode: self.compare.unwrap_or(usual.mode),
-            tolerance: self.tolerance.map(Tolerance::of).or(usual.tolerance),
+            tolerance: self.tolerance.map(Tolerance::new).or(usual.tolerance),
             ignore_case: self.ignore_case || usual.ignore_case,
         };
         if self.is_the_game() {
-            return Ok(Problem::snakes(Boards::Mixed, Checker::Compare(comparison), limits));
+            return Ok(Problem::snakes(BoardKind::Mixed, Checker::Compare(comparison), limits));
         }
 
-        let knows_python_2 = package.is_some_and(|package| package.is_legacy);
-        let workshop = Workshop {
+        let detects_python_2 = package.is_some_and(|package| package.is_legacy);
+        let build_options = BuildOptions {
             languages: context.languages.clone(),
-            knows_python_2,
-            ..Workshop::default()
+            detects_python_2,
+            ..BuildOptions::default()
         };
         let build = |path: &Path, arguments: &[String]| {
-            let program = workshop.prepare(&Source::File(path.into()), LIMITS, runner)?;
+            let program = build_options.prepare(&Source::File(path.into()), LIMITS, runner)?;
             anyhow::Ok(Helper { program, arguments: arguments.iter().map(Into::into).collect() })
         };
         let own = |id, path: &Option<PathBuf>| {
@@ -186,7 +186,7 @@ impl Parts {
                 let mut helpers = Vec::new();
                 for (path, arguments) in &package.input_validators {
                     match build(path, arguments) {
-                        Err(error) if error.is::<Lacking>() && !must_validate => {
+                        Err(error) if error.is::<MissingToolchain>() && !must_validate => {
                             let why = error.root_cause().to_string();
                             let why = why.lines().next().unwrap_or_default();
                             console::warning(format_args!(
@@ -204,7 +204,7 @@ impl Parts {
         Ok(Problem {
             reference: own("reference", &self.reference)?.map(Box::new).map(Reference::Program),
             generator: own("generator", &self.generator)?.map(Box::new).map(Generator::Program),
-            runner: runner.part(None),
+            runner: runner.child(None),
             validator,
             checker,
             limits,

@@ -11,7 +11,7 @@ use super::flags::{Format, find};
 use super::settings::Settings;
 use super::values::Destination;
 use crate::judge::baseline::Baseline;
-use crate::judge::{Entrant, Event, Judge, Policy, TRIAL_LIMIT, Verdict};
+use crate::judge::{Event, Judge, Policy, Solution, TRIAL_LIMIT, Verdict};
 use crate::os;
 use crate::problem::Problem;
 use crate::problem::package::{FILES, Package};
@@ -19,8 +19,8 @@ use crate::program::{Limits, Runner, Source};
 use crate::report::{
     Console, Csv, Github, Html, Human, Json, Junit, Reporter, Rerun, Table, Verbosity, console,
 };
-use crate::suite::write::Draft;
-use crate::suite::{InUse, Query, Selection, Suite};
+use crate::suite::write::AtomicFile;
+use crate::suite::{CaseQuery, ProtectedFiles, Selection, Suite};
 use crate::text::style;
 use crate::workers::Workers;
 
@@ -32,7 +32,7 @@ type Reporters<'a> = Vec<Box<dyn Reporter + 'a>>;
 pub struct Plan<'a> {
     pub settings: Settings<'a>,
     pub package: Option<Package>,
-    pub query: Query,
+    pub query: CaseQuery,
     pub workers: Workers,
     pub policy: Policy,
     pub max_fail: usize,
@@ -51,21 +51,22 @@ impl Plan<'_> {
     pub fn judge(&self, runner: &Runner, failed: &mut HashSet<Vec<u8>>) -> Result<Status> {
         let started = Instant::now();
         let mut suite = find(&self.query, &self.workers)?;
-        suite.bring_forward(failed);
+        suite.move_to_front(failed);
         let mut baseline =
             self.baseline.as_ref().map(|path| Baseline::read(path, &suite)).transpose()?;
-        let finding = started.elapsed();
+        let diagnostic = started.elapsed();
         let problem = self.problem(&suite, runner)?;
-        let entrants = self.entrants(&problem)?;
+        let solutions = self.solutions(&problem)?;
         let is_a_table = self.settings.is_a_table();
         let mut out = self.format.console();
-        let (mut reporters, json) = self.open_files(&problem, &suite, &entrants)?;
+        let (mut reporters, json) = self.open_files(&problem, &suite, &solutions)?;
 
         let judge = self.judge_of(&problem, runner);
         // A solution that is judged alone and does not build is an error, of which CI must hear.
-        let alone = entrants.first().filter(|_| !is_a_table);
-        let unbuilt =
-            alone.filter(|entrant| judge.build(entrant).is_none()).and_then(Entrant::build_error);
+        let alone = solutions.first().filter(|_| !is_a_table);
+        let unbuilt = alone
+            .filter(|solution| judge.build(solution).is_none())
+            .and_then(Solution::build_error);
         if unbuilt.is_none() {
             if let Some(draft) = json {
                 reporters.push(Box::new(Json::start(&mut out, Some(draft), &suite, is_a_table)?));
@@ -77,17 +78,17 @@ impl Plan<'_> {
         }
 
         let (mut trouble, is_live) =
-            (None, self.format.is_for_people() && entrants[0].source.is_some());
-        out.start_progress(entrants.len() * suite.len());
-        let mut results = judge.suite(&suite, &entrants, &self.workers, |event| {
+            (None, self.format.is_for_people() && solutions[0].source.is_some());
+        out.start_progress(solutions.len() * suite.len());
+        let mut results = judge.suite(&suite, &solutions, &self.workers, |event| {
             match event {
-                Event::Built(entrant) => {
-                    entrant.program().iter().flat_map(|it| &it.notes).for_each(console::note);
+                Event::Built(solution) => {
+                    solution.program().iter().flat_map(|it| &it.notes).for_each(console::note);
                 }
-                Event::Case(entrant, case, outcome) => {
+                Event::Case(solution, case, outcome) => {
                     reporters
                         .iter_mut()
-                        .try_for_each(|it| it.case(&mut out, entrant, case, outcome))?;
+                        .try_for_each(|it| it.case(&mut out, solution, case, outcome))?;
                     baseline.iter_mut().for_each(|baseline| baseline.add(case, outcome));
                     match outcome.verdict {
                         Verdict::Pass if !failed.is_empty() => {
@@ -101,7 +102,7 @@ impl Plan<'_> {
                 }
                 Event::Row(row) => {
                     reporters.iter_mut().try_for_each(|it| it.row(&mut out, row))?;
-                    out.advance(if row.entrant.build_error().is_some() { row.total() } else { 0 });
+                    out.advance(if row.solution.build_error().is_some() { row.total() } else { 0 });
                 }
             }
             if is_live {
@@ -110,7 +111,7 @@ impl Plan<'_> {
             Ok(())
         })?;
         out.stop_progress();
-        results.time += finding;
+        results.time += diagnostic;
         let is_whole = unbuilt.is_none() && !os::interrupted();
         results.changes =
             baseline.filter(|_| is_whole).map(|baseline| baseline.finish(&self.query));
@@ -122,10 +123,10 @@ impl Plan<'_> {
         let finished: Vec<Result<()>> =
             reporters.into_iter().map(|reporter| reporter.finish(&mut out, &results)).collect();
         finished.into_iter().chain([out.close()]).collect::<Result<()>>()?;
-        let excused = entrants.iter().filter(|entrant| entrant.is_excused()).count();
+        let excused = solutions.iter().filter(|solution| solution.is_excused()).count();
         match unbuilt.or(trouble.as_deref()) {
             Some(cause) => bail!("{cause}"),
-            None if excused == entrants.len() => {
+            None if excused == solutions.len() => {
                 bail!("no submission can be judged on this machine")
             }
             None => Ok(Status::found(
@@ -138,7 +139,7 @@ impl Plan<'_> {
         Judge {
             problem,
             runner,
-            workshop: &self.settings.workshop,
+            build_options: &self.settings.build_options,
             policy: self.policy,
             max_fail: self.max_fail,
             is_a_table: self.settings.is_a_table(),
@@ -172,20 +173,22 @@ impl Plan<'_> {
         Ok(problem)
     }
 
-    fn query_of_all(&self, package: &Package) -> Query {
+    fn query_of_all(&self, package: &Package) -> CaseQuery {
         let selection = Selection { excluded: vec![FILES.into()], ..Selection::default() };
-        Query { paths: package.data.clone(), selection, ..self.query.clone() }
+        CaseQuery { paths: package.data.clone(), selection, ..self.query.clone() }
     }
 
-    fn entrants(&self, problem: &Problem) -> Result<Vec<Entrant>> {
-        let own = |source: &Source| Entrant::new(source.clone(), None);
+    fn solutions(&self, problem: &Problem) -> Result<Vec<Solution>> {
+        let own = |source: &Source| Solution::new(source.clone(), None);
         Ok(match (&self.settings.sources[..], &self.package) {
-            ([], None) => vec![Entrant::reference(problem)],
+            ([], None) => vec![Solution::reference(problem)],
             ([], Some(Package { submissions, .. })) => {
                 ensure!(!submissions.is_empty(), "the package has no submissions: name a solution");
                 let filed = submissions.iter().cloned();
                 filed
-                    .map(|(path, promise)| Entrant::new(Source::File(path), Some(promise)))
+                    .map(|(path, expected_verdicts)| {
+                        Solution::new(Source::File(path), Some(expected_verdicts))
+                    })
                     .collect()
             }
             (sources, _) => sources.iter().map(own).collect(),
@@ -198,24 +201,26 @@ impl Plan<'_> {
         &self,
         problem: &'p Problem,
         suite: &Suite,
-        entrants: &[Entrant],
-    ) -> Result<(Reporters<'p>, Option<Draft>)> {
+        solutions: &[Solution],
+    ) -> Result<(Reporters<'p>, Option<AtomicFile>)> {
         let files = self.settings.files().into_iter().chain(self.baseline.clone()).collect();
-        let (mut in_use, is_a_table) =
-            (InUse { suite: Some(suite), files }, self.settings.is_a_table());
+        let (mut protected_files, is_a_table) =
+            (ProtectedFiles { suite: Some(suite), files }, self.settings.is_a_table());
         let mut reporters: Reporters = Vec::new();
         if self.format == Format::Github {
-            reporters.push(Box::new(Github::open(&mut in_use, is_a_table)?));
+            reporters.push(Box::new(Github::open(&mut protected_files, is_a_table)?));
         }
         let mut draft = |path: &Option<Destination>, signature| {
-            path.as_ref().map(|Destination(path)| in_use.draft(path, signature)).transpose()
+            path.as_ref()
+                .map(|Destination(path)| protected_files.draft(path, signature))
+                .transpose()
         };
         if let Some(draft) = draft(&self.junit, Junit::SIGNATURE)? {
-            let table = is_a_table.then_some(entrants);
+            let table = is_a_table.then_some(solutions);
             reporters.push(Box::new(Junit::new(draft, self.rerun.clone(), suite, table)));
         }
         if let Some(draft) = draft(&self.html, Html::SIGNATURE)? {
-            reporters.push(Box::new(Html::new(draft, problem, suite.len(), entrants.len())));
+            reporters.push(Box::new(Html::new(draft, problem, suite.len(), solutions.len())));
         }
         Ok((reporters, draft(&self.json, Json::SIGNATURE)?))
     }
@@ -224,13 +229,15 @@ impl Plan<'_> {
         &self,
         out: &mut Console,
         suite: &Suite,
-        alone: Option<&Entrant>,
+        alone: Option<&Solution>,
     ) -> Result<Box<dyn Reporter>> {
         let rerun = self.rerun.clone();
         Ok(match (self.format, alone) {
             (Format::Json, _) => Box::new(Json::start(out, None, suite, alone.is_none())?),
             (Format::Csv, _) => Box::new(Csv),
-            (_, Some(entrant)) => Box::new(Human::new(self.verbosity, entrant, suite.len(), rerun)),
+            (_, Some(solution)) => {
+                Box::new(Human::new(self.verbosity, solution, suite.len(), rerun))
+            }
             (_, None) => Box::new(Table::start(out, self.verbosity, rerun)),
         })
     }

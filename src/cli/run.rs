@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::flags::{Cases, Format, Solution, USUAL, find};
-use super::parts::Parts;
+use super::flags::{Cases, DEFAULT_CASES_DIR, Format, SolutionArgs, find};
+use super::parts::ProblemArgs;
 use super::plan::Plan;
 use super::settings::{Context, Settings};
 use super::values::Destination;
@@ -15,8 +15,8 @@ use super::{Status, help};
 use crate::judge::Policy;
 use crate::program::{Language, Runner, Source};
 use crate::report::{self, Verbosity, console};
-use crate::suite::{CARRIED, Shard, take_sources};
-use crate::text::{name_of, shell};
+use crate::suite::{BUILTIN_PREFIX, Shard, take_sources};
+use crate::text::{path_to_name, shell};
 
 /// Judge cases, with the built-in solver or your solution (the default command)
 #[derive(clap::Args)]
@@ -87,10 +87,10 @@ pub struct Args {
     baseline: Option<PathBuf>,
 
     #[command(flatten)]
-    solution: Solution,
+    solution: SolutionArgs,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 /// The headings of the help and their flags, in order. The first has all that a beginner needs.
@@ -129,14 +129,14 @@ impl Args {
         let lacks_cases = package.is_none()
             && !context.was_typed("paths")
             && context.paths.is_empty()
-            && !Path::new(USUAL).exists();
+            && !Path::new(DEFAULT_CASES_DIR).exists();
         let mut settings = Settings::new(self.solution, self.parts, context)?;
-        settings.workshop.knows_python_2 =
+        settings.build_options.detects_python_2 =
             package.as_ref().is_some_and(|package| package.is_legacy);
         if is_carried {
             console::note("no `cases` folder here: using the cases that snakejudge carries");
         } else if let (Some(Source::File(path)), true) = (settings.sources.first(), lacks_cases) {
-            let name = shell::quote(&name_of(path));
+            let name = shell::quote(&path_to_name(path));
             let form = if settings.is_a_table() {
                 "give `builtin:` as the PATH".into()
             } else {
@@ -174,7 +174,7 @@ impl Args {
     /// Makes solutions of the source files among the PATHs, and says whether that leaves the cases
     /// that the binary carries.
     fn take_solutions(&mut self, context: &Context) -> bool {
-        let is_source = |path: &Path| Language::of(path, &context.languages).is_some();
+        let is_source = |path: &Path| Language::for_path(path, &context.languages).is_some();
         let sources = take_sources(&mut self.cases.paths, is_source);
         if sources.is_empty() {
             return false;
@@ -186,10 +186,11 @@ impl Args {
         if !self.cases.paths.is_empty() || self.parts.package.is_some() {
             return false;
         }
-        let is_carried =
-            context.paths.is_empty() && !Path::new(USUAL).is_dir() && self.parts.is_the_game();
+        let is_carried = context.paths.is_empty()
+            && !Path::new(DEFAULT_CASES_DIR).is_dir()
+            && self.parts.is_the_game();
         self.cases.paths = match &context.paths[..] {
-            [] => vec![if is_carried { CARRIED } else { USUAL }.into()],
+            [] => vec![if is_carried { BUILTIN_PREFIX } else { DEFAULT_CASES_DIR }.into()],
             paths => paths.to_vec(),
         };
         is_carried

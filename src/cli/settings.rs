@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::flags::Solution;
-use super::parts::Parts;
+use super::flags::SolutionArgs;
+use super::parts::ProblemArgs;
 use crate::problem::{Checker, Problem};
-use crate::program::{Language, Limits, Source, Workshop, solutions_in};
+use crate::program::{BuildOptions, Language, Limits, Source, solutions_in};
 use crate::report::{Rerun, console};
-use crate::snakes::hunt::generate::Boards;
-use crate::suite::{Layout, Natural};
+use crate::snakes::hunt::generate::BoardKind;
+use crate::suite::{Layout, NaturalOrder};
 use crate::text::compare::Comparison;
-use crate::text::words::some_of;
+use crate::text::words::abbreviated_list;
 use crate::text::{escape, shell};
 
 /// The flags that mean nothing without a solution.
@@ -52,25 +52,29 @@ pub struct Settings<'a> {
     /// In natural order of name.
     pub sources: Vec<Source>,
     /// The folders that some of them were found in.
-    folders: Vec<PathBuf>,
-    pub parts: Parts,
+    directories: Vec<PathBuf>,
+    pub parts: ProblemArgs,
     pub limits: Limits,
-    pub workshop: Workshop,
+    pub build_options: BuildOptions,
     /// As they were typed.
     build_flags: Option<String>,
     pub context: &'a Context,
 }
 
 impl Settings<'_> {
-    pub fn new(solution: Solution, parts: Parts, context: &Context) -> Result<Settings<'_>> {
-        let (folders, mut files): (Vec<_>, Vec<_>) =
+    pub fn new(
+        solution: SolutionArgs,
+        parts: ProblemArgs,
+        context: &Context,
+    ) -> Result<Settings<'_>> {
+        let (directories, mut files): (Vec<_>, Vec<_>) =
             solution.solution.into_iter().partition(|it| it.is_dir());
         for file in &files {
             file.metadata()
                 .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(file)))?;
         }
-        for folder in &folders {
-            files.extend(solutions(folder, context)?);
+        for directory in &directories {
+            files.extend(solutions(directory, context)?);
         }
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
@@ -79,13 +83,13 @@ impl Settings<'_> {
             .map(Source::File)
             .chain(solution.command.map(Source::Command))
             .collect();
-        sources.sort_by(|a, b| Natural(&a.name()).cmp(&Natural(&b.name())));
+        sources.sort_by(|a, b| NaturalOrder(&a.name()).cmp(&NaturalOrder(&b.name())));
 
-        if let ([], [folder, ..]) = (&sources[..], &folders[..]) {
+        if let ([], [directory, ..]) = (&sources[..], &directories[..]) {
             bail!(
                 "no solution in {}: none of its files ends in {}",
-                escape::path(folder),
-                Language::endings()
+                escape::path(directory),
+                Language::extensions()
             );
         }
         let needy =
@@ -104,18 +108,18 @@ impl Settings<'_> {
         let limits = Limits { time: solution.time_limit, megabytes: solution.memory_limit };
         let flags = shell::split(solution.build_flags.as_deref().unwrap_or_default());
         let flags = flags.map_err(|error| anyhow!("cannot split --build-flags: {error}"))?;
-        let workshop = Workshop {
+        let build_options = BuildOptions {
             languages: context.languages.clone(),
             flags,
             sanitize: solution.sanitize,
-            knows_python_2: false,
+            detects_python_2: false,
         };
         Ok(Settings {
             sources,
-            folders,
+            directories,
             parts,
             limits,
-            workshop,
+            build_options,
             build_flags: solution.build_flags,
             context,
         })
@@ -124,7 +128,7 @@ impl Settings<'_> {
     /// Whether the report has a row for each solution.
     pub fn is_a_table(&self) -> bool {
         self.sources.len() > 1
-            || !self.folders.is_empty()
+            || !self.directories.is_empty()
             || (self.sources.is_empty() && self.parts.package.is_some())
     }
 
@@ -134,7 +138,7 @@ impl Settings<'_> {
             self.sources
                 .iter()
                 .flat_map(Source::files)
-                .chain(self.folders.clone())
+                .chain(self.directories.clone())
                 .chain(self.parts.files()),
         )
     }
@@ -158,23 +162,24 @@ impl Settings<'_> {
         rerun
             .0
             .extend(self.parts.words().into_iter().filter(|_| is_run || !self.parts.is_the_game()));
-        let switches = [("--sanitize", self.workshop.sanitize && is_run), ("--strict", strict)];
+        let switches =
+            [("--sanitize", self.build_options.sanitize && is_run), ("--strict", strict)];
         rerun.0.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
         rerun
     }
 }
 
-fn solutions(folder: &Path, context: &Context) -> Result<Vec<PathBuf>> {
-    let (sources, mut others) = solutions_in(folder, &context.languages)?;
+fn solutions(directory: &Path, context: &Context) -> Result<Vec<PathBuf>> {
+    let (sources, mut others) = solutions_in(directory, &context.languages)?;
     if !others.is_empty() {
         others.sort();
-        let names = some_of(others.iter().map(|path| escape::path(path)), 10);
+        let names = abbreviated_list(others.iter().map(|path| escape::path(path)), 10);
         console::note(format_args!("no known source, and so not judged: {names}"));
     }
     Ok(sources)
 }
 
 /// The game, for a command that runs no solution.
-pub fn game(boards: Boards) -> Problem {
+pub fn game(boards: BoardKind) -> Problem {
     Problem::snakes(boards, Checker::Compare(Comparison::default()), Limits::default())
 }

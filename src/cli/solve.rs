@@ -12,9 +12,9 @@ use super::{Status, help};
 use crate::judge::Policy;
 use crate::os;
 use crate::report::{console, json, snippet};
-use crate::snakes::{Input, SIZE_LIMIT, explain, picture};
-use crate::suite::{InUse, open_regular, read_stream};
-use crate::text::{Code, Reading, escape, name_of};
+use crate::snakes::{BoardFile, SIZE_LIMIT, explain, picture};
+use crate::suite::{ProtectedFiles, open_regular, read_limited};
+use crate::text::{Code, Parsed, escape, path_to_name};
 
 /// Answer one board
 #[derive(clap::Args)]
@@ -44,32 +44,39 @@ pub struct Args {
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
     let (name, bytes) = match args.file.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            (name_of(path), os::abortable(|| read_stream(open_regular(path), SIZE_LIMIT)))
-        }
+        Some(path) => (
+            path_to_name(path),
+            os::exit_on_interrupt(|| read_limited(open_regular(path), SIZE_LIMIT)),
+        ),
         None => {
             ask_for_a_board();
-            (b"<stdin>".to_vec(), os::abortable(|| read_stream(Ok(io::stdin()), SIZE_LIMIT)))
+            (
+                b"<stdin>".to_vec(),
+                os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), SIZE_LIMIT)),
+            )
         }
     };
-    let Reading { value: input, findings } = match bytes {
-        Ok(bytes) => Input::read(&bytes),
-        Err(finding) if finding.code == Code::Unreadable => {
-            bail!("{} {}", escape::name(&name), finding.message)
+    let Parsed { value: input, diagnostics } = match bytes {
+        Ok(bytes) => BoardFile::read(&bytes),
+        Err(diagnostic) if diagnostic.code == Code::Unreadable => {
+            bail!("{} {}", escape::name(&name), diagnostic.message)
         }
-        Err(finding) => Reading { value: None, findings: vec![finding] },
+        Err(diagnostic) => Parsed { value: None, diagnostics: vec![diagnostic] },
     };
-    for finding in findings.into_iter().filter_map(|it| Policy::Lenient.apply(name.clone(), it)) {
-        console::aside(snippet::in_full(&finding) + "\n");
+    for diagnostic in
+        diagnostics.into_iter().filter_map(|it| Policy::Lenient.apply(name.clone(), it))
+    {
+        console::aside(snippet::in_full(&diagnostic) + "\n");
     }
 
     let board = input.as_ref().and_then(|input| input.boards().first());
     if let (Some(board), Some(Destination(path))) = (&board, &args.svg) {
         let several = input.as_ref().is_some_and(|input| input.boards().len() > 1);
         ensure!(!several, "a picture shows one board; `snakejudge export` gives each a file");
-        let mut in_use = InUse { suite: None, files: context.files(args.file.clone()) };
+        let mut protected_files =
+            ProtectedFiles { suite: None, files: context.files(args.file.clone()) };
         let picture = picture::picture(board);
-        in_use
+        protected_files
             .draft(path, picture::SIGNATURE)?
             .finish(|file| file.write_all(picture.as_bytes()))?;
     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::flags::{Format, Jobs, Layouts, Solution, fresh_seed};
-use super::parts::Parts;
+use super::flags::{Format, Jobs, Layouts, SolutionArgs, fresh_seed};
+use super::parts::ProblemArgs;
 use super::settings::{Context, Settings};
 use super::values::seconds;
 use super::{Status, help};
@@ -15,7 +15,7 @@ use crate::judge::stress::{Counterexample, Plan, Stressed, stress};
 use crate::problem::Checker;
 use crate::program::Runner;
 use crate::report;
-use crate::suite::NewCases;
+use crate::suite::CaseWriter;
 
 /// Find a small board that your solution gets wrong
 #[derive(clap::Args)]
@@ -55,10 +55,10 @@ pub struct Args {
     jobs: Jobs,
 
     #[command(flatten)]
-    solution: Solution,
+    solution: SolutionArgs,
 
     #[command(flatten)]
-    parts: Parts,
+    parts: ProblemArgs,
 }
 
 pub fn execute(args: Args, context: &Context) -> Result<Status> {
@@ -73,14 +73,14 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
         problem.generator.is_some() && can_tell,
         "another problem needs a --generator, and a --reference or a --checker"
     );
-    let program = match settings.workshop.prepare(source, problem.limits, &runner) {
+    let program = match settings.build_options.prepare(source, problem.limits, &runner) {
         // Nothing will run, and the report should say so.
         Err(_) if runner.is_cancelled() => None,
         program => Some(program?),
     };
     program.iter().flat_map(|program| &program.notes).for_each(report::console::note);
-    let folder =
-        args.save.as_deref().map(|path| NewCases::new(path, &args.layouts.layout)).transpose()?;
+    let directory =
+        args.save.as_deref().map(|path| CaseWriter::new(path, &args.layouts.layout)).transpose()?;
     let plan = Plan {
         seed: args.seed.unwrap_or_else(fresh_seed),
         count: args.count.get() as usize,
@@ -97,13 +97,14 @@ pub fn execute(args: Args, context: &Context) -> Result<Status> {
     };
     out.stop_progress();
 
-    let save = |(mut folder, found): (NewCases, &Counterexample)| {
-        let stem = found.resembles.map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
+    let save = |(mut directory, found): (CaseWriter, &Counterexample)| {
+        let stem =
+            found.likely_mistake.map_or(found.trial.outcome.verdict.name(), |mistake| mistake.id);
         let (input, answer) = (&found.trial.input, &found.trial.answer);
-        folder.find(input, answer).map_or_else(|| folder.add(stem, input, answer), Ok)
+        directory.find(input, answer).map_or_else(|| directory.add(stem, input, answer), Ok)
     };
     // The counterexample is shown even if it cannot be saved.
-    let saved = folder.zip(stressed.counterexample.as_ref()).map(save).transpose();
+    let saved = directory.zip(stressed.counterexample.as_ref()).map(save).transpose();
     let name = saved.as_ref().ok().and_then(Option::as_deref);
     match args.format {
         Format::Json => report::stress::json(&mut out, plan.seed, &stressed, name),

@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 
 use crate::os;
-use crate::snakes::hunt::generate::Boards;
-use crate::text::compare::Mode;
+use crate::snakes::hunt::generate::BoardKind;
+use crate::text::compare::ComparisonMode;
 
 /// A path that a command writes to.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ impl From<OsString> for Destination {
 
 /// A path to read, under the one name that its file has in reports.
 pub fn path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(os::spelling::as_on_disk)
+    PathBufValueParser::new().map(os::paths::with_disk_case)
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -43,30 +43,30 @@ pub fn megabytes(text: &str) -> Result<u64, &'static str> {
     megabytes.ok_or("give a whole number of MB from 1 to 16777216, such as 256")
 }
 
-impl ValueEnum for Mode {
-    fn value_variants<'a>() -> &'a [Mode] {
-        &[Mode::Tokens, Mode::Lines, Mode::Exact]
+impl ValueEnum for ComparisonMode {
+    fn value_variants<'a>() -> &'a [ComparisonMode] {
+        &[ComparisonMode::Tokens, ComparisonMode::Lines, ComparisonMode::Exact]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(match self {
-            Mode::Tokens => "tokens",
-            Mode::Lines => "lines",
-            Mode::Exact => "exact",
+            ComparisonMode::Tokens => "tokens",
+            ComparisonMode::Lines => "lines",
+            ComparisonMode::Exact => "exact",
         }))
     }
 }
 
-impl ValueEnum for Boards {
-    fn value_variants<'a>() -> &'a [Boards] {
-        &[Boards::Hard, Boards::Uniform]
+impl ValueEnum for BoardKind {
+    fn value_variants<'a>() -> &'a [BoardKind] {
+        &[BoardKind::Hard, BoardKind::Uniform]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let (name, help) = match self {
-            Boards::Hard => ("hard", "Boards built to break wrong solutions"),
-            Boards::Uniform => ("uniform", "N, M and the squares drawn evenly"),
-            Boards::Mixed => return None,
+            BoardKind::Hard => ("hard", "Boards built to break wrong solutions"),
+            BoardKind::Uniform => ("uniform", "N, M and the squares drawn evenly"),
+            BoardKind::Mixed => return None,
         };
         Some(PossibleValue::new(name).help(help))
     }

@@ -21,8 +21,8 @@ use super::{Command, Status, config, parse, run};
 use crate::os;
 use crate::program::{Runner, files_in};
 use crate::report::console;
-use crate::suite::{Case, Query, is_a_header, looks_like_source, real, start_of};
-use crate::text::style::{FAINT, paint};
+use crate::suite::{Case, CaseQuery, canonical_path, is_header, looks_like_source, read_prefix};
+use crate::text::style::{DIM, paint};
 use crate::workers::Workers;
 
 /// An editor's save is over after this long.
@@ -35,7 +35,7 @@ const POLLING: Duration = Duration::from_millis(500);
 struct Watched {
     /// The settings and the programs.
     files: Vec<PathBuf>,
-    query: Option<Query>,
+    query: Option<CaseQuery>,
 }
 
 /// Judges until the user interrupts. The `words` are parsed anew each time, for the settings' sake.
@@ -54,7 +54,7 @@ pub fn execute(args: run::Args, context: Context, words: &[OsString]) -> Result<
             watched = Watched { files, query: Some(plan.query.clone()) };
         }
 
-        let (runner, before) = (Arc::new(runners.part(None)), watched.look().0);
+        let (runner, before) = (Arc::new(runners.child(None)), watched.look().0);
         let (theirs, watching) = (runner.clone(), watched.clone());
         let change = std::thread::spawn(move || {
             watching.wait_for_a_change(before);
@@ -63,9 +63,9 @@ pub fn execute(args: run::Args, context: Context, words: &[OsString]) -> Result<
         let judged = plan.map(|plan| plan.judge(&runner, &mut failed));
         if !runner.is_cancelled() {
             judged.into_iter().filter_map(Result::err).for_each(|error| console::error(&error));
-            console::aside(paint(FAINT, "watching for changes; Ctrl-C stops"));
+            console::aside(paint(DIM, "watching for changes; Ctrl-C stops"));
         }
-        if os::abortable(|| os::interrupted() || change.join().is_err()) {
+        if os::exit_on_interrupt(|| os::interrupted() || change.join().is_err()) {
             break;
         }
         let is_a_screen = io::stdout().is_terminal() && io::stderr().is_terminal();
@@ -81,38 +81,41 @@ pub fn execute(args: run::Args, context: Context, words: &[OsString]) -> Result<
 impl Watched {
     /// A hash of the state of every file that counts, and the folders in which one may change.
     fn look(&self) -> (u64, BTreeSet<PathBuf>) {
-        let (mut folders, files): (BTreeSet<_>, _) =
+        let (mut directories, files): (BTreeSet<_>, _) =
             self.files.iter().cloned().partition(|it| it.is_dir());
         let mut files: Vec<PathBuf> = files.iter().flat_map(|file| with_helpers(file)).collect();
         let mut within: Vec<_> =
-            folders.iter().flat_map(|it| files_in(it).unwrap_or_default()).collect();
+            directories.iter().flat_map(|it| files_in(it).unwrap_or_default()).collect();
         within.sort();
         files.extend(within.into_iter().filter(|file| looks_like_source(file)));
         let mut hasher = DefaultHasher::new();
         if let Some(query) = &self.query {
             let holders = query.paths.iter().flat_map(|path| path.ancestors());
             files.extend(holders.clone().filter(|path| path.is_file()).map(Path::to_owned));
-            folders.extend(holders.map(|path| Path::new(".").join(path)).filter(|it| it.is_dir()));
+            directories
+                .extend(holders.map(|path| Path::new(".").join(path)).filter(|it| it.is_dir()));
         }
         for file in &files {
-            folders.extend([Path::new(".").join(file), real(file)].map(|it| it.with_file_name("")));
+            directories.extend(
+                [Path::new(".").join(file), canonical_path(file)].map(|it| it.with_file_name("")),
+            );
         }
         let workers = Workers::new(Some(NonZeroUsize::MIN));
         if let Some(Ok(suite)) = self.query.as_ref().map(|query| query.find(&workers, |_| ())) {
             // An output with no input is likely a program's own, and fails whatever it holds.
-            let cases = suite.cases().filter(|case| !matches!(case, Case::LoneOutput(_)));
+            let cases = suite.cases().filter(|case| !matches!(case, Case::OutputOnly(_)));
             files.extend(
                 cases.flat_map(|case| [case.input(), case.output()]).flatten().map(|it| it.path()),
             );
             suite.len().hash(&mut hasher);
-            folders.extend(suite.folders());
+            directories.extend(suite.directories());
         }
         for file in files {
             let state = file.metadata().ok().filter(|state| state.is_file());
             (file, state.map(|it| (it.len(), it.modified().ok(), it.created().ok())))
                 .hash(&mut hasher);
         }
-        (hasher.finish(), folders)
+        (hasher.finish(), directories)
     }
 
     fn wait_for_a_change(&self, before: u64) {
@@ -124,18 +127,20 @@ impl Watched {
         });
         let (mut watcher, mut known) = (watcher.ok(), BTreeSet::new());
         loop {
-            let (now, folders) = self.look();
+            let (now, directories) = self.look();
             if now != before {
                 return;
             }
-            if folders != known {
-                for folder in folders.difference(&known).filter(|folder| folder.is_dir()) {
+            if directories != known {
+                for directory in
+                    directories.difference(&known).filter(|directory| directory.is_dir())
+                {
                     watcher.take_if(|watcher| {
-                        watcher.watch(folder, RecursiveMode::NonRecursive).is_err()
+                        watcher.watch(directory, RecursiveMode::NonRecursive).is_err()
                     });
                 }
                 // Something may have changed before they were watched.
-                known = folders;
+                known = directories;
             } else if watcher.is_none() || woken.recv().is_err() {
                 std::thread::sleep(POLLING);
             } else {
@@ -147,14 +152,13 @@ impl Watched {
 
 /// A file, and the sources beside it that it may use: headers, and those whose names it mentions.
 fn with_helpers(file: &Path) -> Vec<PathBuf> {
-    let text = start_of(file, 1 << 20);
+    let text = read_prefix(file, 1 << 20);
     let beside =
         Path::new(".").join(file).with_file_name("").read_dir().into_iter().flatten().flatten();
     let is_used = |path: &PathBuf| {
         let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
 
-        looks_like_source(path)
-            && (is_a_header(path) || (stem.len() > 2 && text.contains_str(stem)))
+        looks_like_source(path) && (is_header(path) || (stem.len() > 2 && text.contains_str(stem)))
     };
     let helpers =
         beside.map(|entry| entry.path()).filter(is_used).filter(|_| looks_like_source(file));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Verdict};
-use crate::suite::{Case, Natural, Query, Suite, open_regular};
+use crate::suite::{Case, CaseQuery, NaturalOrder, Suite, open_regular};
 use crate::text::escape;
 
 /// A case is slower if it takes so many times the CPU time, and this much more.
@@ -60,16 +60,17 @@ impl Baseline {
             let text = encoding_rs_io::DecodeReaderBytes::new(open_regular(path)?).take(4 << 30);
             let Report { schema, cases } = serde_json::from_reader(std::io::BufReader::new(text))
                 .map_err(|error| {
-                anyhow!("it is no JSON report: {}", escape::cut(error.to_string(), 200))
+                anyhow!("it is no JSON report: {}", escape::truncate(error.to_string(), 200))
             })?;
             ensure!(schema == 1, "its schema is {schema}, and this release reads 1");
             let Some(cases) = cases else { bail!("it is not the report of a run of one solution") };
             let waiting: HashMap<_, _> =
                 cases.into_iter().map(|it| (it.name, (it.verdict, it.cpu_seconds))).collect();
             let is_shared =
-                |case: Case| waiting.contains_key(&*escape::stored(&case.file().name()));
+                |case: Case| waiting.contains_key(&*escape::json_name(&case.file().name()));
             ensure!(
-                suite.every_case().any(is_shared) || (waiting.is_empty() && suite.len() == 0),
+                suite.selected_and_unselected_cases().any(is_shared)
+                    || (waiting.is_empty() && suite.len() == 0),
                 "it shares no case with this run; give both the same PATHs, as they are part of the names"
             );
             Ok(Baseline { waiting, changes: Changes::default() })
@@ -78,11 +79,11 @@ impl Baseline {
     }
 
     pub fn add(&mut self, case: Case, outcome: &Outcome) {
-        let name = escape::stored(&case.file().name()).into_owned();
+        let name = escape::json_name(&case.file().name()).into_owned();
         let earlier = self.waiting.remove(&name);
         // An output that lacked its input was a case under its own name.
         if let (None, Some(output)) = (earlier, case.output()) {
-            self.waiting.remove(&*escape::stored(&output.name()));
+            self.waiting.remove(&*escape::json_name(&output.name()));
         }
         let Some((was, cpu)) = earlier else { return self.changes.added.push(name) };
         let now = outcome.run.as_ref().and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64());
@@ -97,10 +98,10 @@ impl Baseline {
         }
     }
 
-    pub fn finish(self, query: &Query) -> Changes {
+    pub fn finish(self, query: &CaseQuery) -> Changes {
         let mut gone: Vec<_> =
-            self.waiting.into_keys().filter(|name| query.would_take(name.as_bytes())).collect();
-        gone.sort_by(|a, b| Natural(a.as_bytes()).cmp(&Natural(b.as_bytes())));
+            self.waiting.into_keys().filter(|name| query.would_select(name.as_bytes())).collect();
+        gone.sort_by(|a, b| NaturalOrder(a.as_bytes()).cmp(&NaturalOrder(b.as_bytes())));
         Changes { gone, ..self.changes }
     }
 }

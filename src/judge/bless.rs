@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::load::{Loaded, Policy, Readers, load};
 use crate::problem::Problem;
-use crate::suite::{Case, Owners, Suite, path_of, write};
-use crate::text::{Code, Finding, compare, escape};
+use crate::suite::{Case, OutputOwners, Suite, name_to_path, write};
+use crate::text::{Code, Diagnostic, compare, escape};
 use crate::workers::Workers;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub enum Action {
 pub struct Blessed {
     /// An error is a failed write.
     pub action: Result<Action>,
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -56,13 +56,13 @@ pub fn suite(
     mut report: impl FnMut(Blessed) + Send,
 ) -> Result<Totals> {
     suite.ensure_writable()?;
-    let blesser = Blesser { suite, owners: Owners::of(suite), options };
+    let blesser = Blesser { suite, owners: OutputOwners::of(suite), options };
     let work = |readers: &mut Readers, index| {
         let case = suite.case(index);
         Ok(blesser.case(case, load(problem, case, readers, Policy::Lenient)?))
     };
     let mut totals = Totals::default();
-    workers.until_interrupted(suite.len(), problem.cost(suite), work, |_, blessed| {
+    workers.run_until_interrupted(suite.len(), problem.cost(suite), work, |_, blessed| {
         *match blessed.action {
             Ok(Action::AlreadyRight) => &mut totals.right,
             Ok(Action::Wrote { .. }) => &mut totals.written,
@@ -77,35 +77,38 @@ pub fn suite(
 
 struct Blesser<'a> {
     suite: &'a Suite,
-    owners: Owners<'a>,
+    owners: OutputOwners<'a>,
     options: Options,
 }
 
 impl Blesser<'_> {
     fn case(&self, case: Case, loaded: Loaded) -> Blessed {
         if loaded.agrees() {
-            return Blessed { action: Ok(Action::AlreadyRight), findings: Vec::new() };
+            return Blessed { action: Ok(Action::AlreadyRight), diagnostics: Vec::new() };
         }
         let replaced = loaded.dispute.is_some();
         let may_write = loaded.lacks_an_output() || (replaced && self.options.force);
-        let mut findings = loaded.findings;
-        findings.retain(|finding| finding.code != Code::MissingOutput);
+        let mut diagnostics = loaded.diagnostics;
+        diagnostics.retain(|diagnostic| diagnostic.code != Code::MissingOutput);
         let Some(answer) = loaded.answer.filter(|_| may_write) else {
-            return Blessed { action: Ok(Action::Refused), findings };
+            return Blessed { action: Ok(Action::Refused), diagnostics };
         };
-        findings.retain(|finding| finding.code != Code::WrongOutput);
+        diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
 
         let name = self.suite.output_name(case);
-        let (path, output) = (path_of(&name), escape::name(&name));
+        let (path, output) = (name_to_path(&name), escape::name(&name));
         if let Some(objection) = self.owners.objection(case) {
-            return Blessed { action: Ok(Action::InTheWay { output, objection }), findings };
+            return Blessed { action: Ok(Action::InTheWay { output, objection }), diagnostics };
         }
         let written = match case.output() {
             _ if self.options.dry_run => Ok(()),
             None => write::create(&path, &answer),
             Some(_) => write::replace(&path, &answer),
         };
-        let answer = escape::cut(compare::sample(&answer), 40);
-        Blessed { action: written.map(|()| Action::Wrote { output, answer, replaced }), findings }
+        let answer = escape::truncate(compare::sample(&answer), 40);
+        Blessed {
+            action: written.map(|()| Action::Wrote { output, answer, replaced }),
+            diagnostics,
+        }
     }
 }

@@ -4,17 +4,17 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::Likeness;
+use super::BoardCounts;
 use super::load::{Policy, Readers, load};
 use crate::problem::Problem;
 use crate::suite::{Case, Suite, write};
-use crate::text::{Code, Finding, Severity};
+use crate::text::{Code, Diagnostic, Severity};
 use crate::workers::Workers;
 
 #[derive(Default)]
 pub struct Checked {
     /// What is left after any mending.
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
     /// For each file that needed mending, its name or why it could not be written.
     pub mended: Vec<Result<String>>,
 }
@@ -26,14 +26,14 @@ pub struct Totals {
     pub warnings: usize,
     pub mended: usize,
     pub failed_writes: usize,
-    pub likeness: Likeness,
+    pub board_counts: BoardCounts,
 }
 
 impl Totals {
-    fn add(&mut self, Checked { findings, mended }: &Checked) {
+    fn add(&mut self, Checked { diagnostics, mended }: &Checked) {
         self.cases += 1;
-        for finding in findings {
-            let is_error = finding.severity == Severity::Error;
+        for diagnostic in diagnostics {
+            let is_error = diagnostic.severity == Severity::Error;
             *if is_error { &mut self.errors } else { &mut self.warnings } += 1;
         }
         for file in mended {
@@ -57,21 +57,28 @@ pub fn suite(
         let case = suite.case(index);
         let mended = if fix { mend(problem, case, readers)? } else { Vec::new() };
         let loaded = load(problem, case, readers, Policy::Pedantic)?;
-        Ok((Checked { findings: loaded.findings, mended }, loaded.input.map(|it| it.fingerprint())))
+        Ok((
+            Checked { diagnostics: loaded.diagnostics, mended },
+            loaded.input.map(|it| it.fingerprint()),
+        ))
     };
     let (mut seen, mut totals) = (HashMap::new(), Totals::default());
-    workers.until_interrupted(
+    workers.run_until_interrupted(
         suite.len(),
         problem.cost(suite),
         work,
         |index, (mut checked, fingerprint)| {
             let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
             if first != index {
-                checked.findings.extend(duplicate(problem, suite.case(index), suite.case(first)));
+                checked.diagnostics.extend(duplicate(
+                    problem,
+                    suite.case(index),
+                    suite.case(first),
+                ));
             }
             totals.add(&checked);
             if problem.is_the_game() {
-                totals.likeness.add(&checked.findings);
+                totals.board_counts.add(&checked.diagnostics);
             }
             report(checked, &totals);
             Ok(())
@@ -80,15 +87,15 @@ pub fn suite(
     Ok(totals)
 }
 
-fn duplicate(problem: &Problem, case: Case, first: Case) -> Option<Finding> {
+fn duplicate(problem: &Problem, case: Case, first: Case) -> Option<Diagnostic> {
     let message = format!(
         "this {} as {}",
         if problem.is_the_game() { "board has the same jumps" } else { "input is the same" },
-        first.file().shown()
+        first.file().display_name()
     );
     Policy::Pedantic.apply(
         case.file().name(),
-        Finding::new(Code::DuplicateBoard, message, "change or delete one of the two"),
+        Diagnostic::new(Code::DuplicateBoard, message, "change or delete one of the two"),
     )
 }
 
@@ -107,6 +114,6 @@ fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Result<Vec<Resu
         [case.input(), case.output()].into_iter().zip(problem.validator.mend([input, output]));
     let mended = files.filter_map(|(file, clean)| file.zip(clean));
     Ok(mended
-        .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.shown()))
+        .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.display_name()))
         .collect())
 }

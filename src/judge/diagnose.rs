@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::generate::solve;
 use super::run::attempt;
 use crate::problem::Problem;
-use crate::program::{Call, Program, Runner};
+use crate::program::{Program, RunRequest, Runner};
 use crate::snakes::hunt::{Evidence, Mistake};
 
 /// What the program may take in all, by its own time, and by the clock on a busy machine.
@@ -24,16 +24,16 @@ pub fn diagnose(
     runner: &Runner,
 ) -> Result<Option<&'static Mistake>> {
     let Some(evidence) = evidence else { return Ok(None) };
-    let (runner, mut spent) = (runner.part(Some(Instant::now() + DEADLINE)), Duration::ZERO);
+    let (runner, mut spent) = (runner.child(Some(Instant::now() + DEADLINE)), Duration::ZERO);
     while spent < BUDGET
         && let Some(text) = evidence.next_probe()
     {
         let (input, answer) = solve(problem, &text)?;
-        let how = Call { cut_off: Some(CUT_OFF), ..Call::default() };
+        let how = RunRequest { time_limit_override: Some(CUT_OFF), ..RunRequest::default() };
         let outcome = attempt(problem, program, (&input, &answer), how, &runner)?;
         let Some(run) = &outcome.run else { break };
-        spent += run.usage.own_time();
-        outcome.testify(evidence);
+        spent += run.usage.cpu_and_sleep_time();
+        outcome.record(evidence);
     }
-    Ok(evidence.resembles())
+    Ok(evidence.likely_mistake())
 }

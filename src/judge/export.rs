@@ -14,7 +14,7 @@ use crate::workers::Workers;
 pub fn suite(
     problem: &Problem,
     (suite, root): (&Suite, &[u8]),
-    (mut export, ending): (Export, &str),
+    (mut export, extension): (Export, &str),
     workers: &Workers,
 ) -> Result<usize> {
     let work = |readers: &mut Readers, index| {
@@ -22,15 +22,19 @@ pub fn suite(
         let sound = loaded.input.zip(loaded.expected).filter(|_| loaded.dispute.is_none());
         let copies =
             sound.map(|(input, expected)| input.clean_copies(&expected)).unwrap_or_default();
-        ensure!(!copies.is_empty(), "{} changed meanwhile", suite.case(index).file().shown());
+        ensure!(
+            !copies.is_empty(),
+            "{} changed meanwhile",
+            suite.case(index).file().display_name()
+        );
         Ok(copies)
     };
     let mut written = 0;
-    workers.until_interrupted(suite.len(), problem.cost(suite), work, |index, copies| {
+    workers.run_until_interrupted(suite.len(), problem.cost(suite), work, |index, copies| {
         let stem = suite.export_stem(suite.case(index), root);
         for (number, [input, output]) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };
-            export.add(&stem, [("in", input), (ending, output)])?;
+            export.add(&stem, [("in", input), (extension, output)])?;
             written += 1;
         }
         Ok(())

@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow, ensure};
 
 use crate::os;
 use crate::problem::{Input, Problem};
-use crate::suite::NewCases;
-use crate::text::{Reading, escape};
+use crate::suite::CaseWriter;
+use crate::text::{Parsed, escape};
 use crate::workers::{Cost, Workers};
 
 /// A generator that gives nothing new so many times in a row has no more to give.
@@ -16,10 +16,10 @@ const PATIENCE: usize = 1000;
 
 /// A generated input, validated, and its answer.
 pub(super) fn solve<'a>(problem: &Problem, text: &'a [u8]) -> Result<(Input<'a>, Vec<u8>)> {
-    let on = |why: &str| anyhow!("{why}; the generated input is `{}`", escape::cut(text, 200));
-    let Reading { value, findings } = problem.validator.validate(text, &problem.runner)?;
-    let input = value.ok_or_else(|| on(findings.last().map_or("", |it| &it.message)))?;
-    let answer = problem.answer(&input)?.map_err(|finding| on(&finding.message))?;
+    let on = |why: &str| anyhow!("{why}; the generated input is `{}`", escape::truncate(text, 200));
+    let Parsed { value, diagnostics } = problem.validator.validate(text, &problem.runner)?;
+    let input = value.ok_or_else(|| on(diagnostics.last().map_or("", |it| &it.message)))?;
+    let answer = problem.answer(&input)?.map_err(|diagnostic| on(&diagnostic.message))?;
     // A checker may need no answer to compare with.
     Ok((input, answer.unwrap_or_default()))
 }
@@ -28,7 +28,7 @@ pub(super) fn solve<'a>(problem: &Problem, text: &'a [u8]) -> Result<(Input<'a>,
 pub fn cases(
     problem: &Problem,
     (seed, count): (u64, usize),
-    folder: &mut NewCases,
+    directory: &mut CaseWriter,
     workers: &Workers,
     mut progress: impl FnMut() + Send,
 ) -> Result<usize> {
@@ -40,10 +40,10 @@ pub fn cases(
     };
     let (mut seen, digits) = (HashSet::new(), count.to_string().len());
     let mut last_new = 0;
-    let finished = workers.in_order(usize::MAX / 2, Cost::Run, work, |index, made| {
+    let finished = workers.run_in_order(usize::MAX / 2, Cost::Run, work, |index, made| {
         let added = made.and_then(|(purpose, fingerprint, text, answer)| {
             if seen.insert(fingerprint) {
-                folder.add(&format!("{:0digits$}-{purpose}", seen.len()), &text, &answer)?;
+                directory.add(&format!("{:0digits$}-{purpose}", seen.len()), &text, &answer)?;
                 progress();
                 last_new = index;
             }

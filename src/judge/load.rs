@@ -6,15 +6,15 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use crate::problem::{Input, Problem};
-use crate::suite::{Case, CaseFile, Reader};
+use crate::suite::{Case, CaseFile, CaseReader};
 use crate::text::compare::Difference;
-use crate::text::{Code, Finding, Kind, Severity};
+use crate::text::{Category, Code, Diagnostic, Severity};
 
 /// A worker's buffers.
 #[derive(Default)]
 pub struct Readers {
-    pub input: Reader,
-    pub output: Reader,
+    pub input: CaseReader,
+    pub output: CaseReader,
 }
 
 /// Which findings a command minds.
@@ -29,14 +29,16 @@ pub enum Policy {
 }
 
 impl Policy {
-    pub fn apply(self, file: Vec<u8>, finding: Finding) -> Option<Finding> {
-        let severity = match (finding.code.kind(), self) {
-            (Kind::Form, Policy::Lenient | Policy::Strict) => return None,
-            (Kind::Form, Policy::Pedantic) | (Kind::Rule, Policy::Lenient) => Severity::Warning,
-            _ if finding.code == Code::DuplicateBoard => Severity::Warning,
+    pub fn apply(self, file: Vec<u8>, diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let severity = match (diagnostic.code.kind(), self) {
+            (Category::Form, Policy::Lenient | Policy::Strict) => return None,
+            (Category::Form, Policy::Pedantic) | (Category::Rule, Policy::Lenient) => {
+                Severity::Warning
+            }
+            _ if diagnostic.code == Code::DuplicateBoard => Severity::Warning,
             _ => Severity::Error,
         };
-        Some(Finding { severity, file, ..finding })
+        Some(Diagnostic { severity, file, ..diagnostic })
     }
 }
 
@@ -50,7 +52,7 @@ pub struct Loaded<'a> {
     /// How the expected output differs from that.
     pub dispute: Option<Box<Difference>>,
     /// The input's, then the output's.
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Loaded<'_> {
@@ -60,11 +62,11 @@ impl Loaded<'_> {
     }
 
     pub fn breaks_a_rule(&self) -> bool {
-        self.findings.iter().any(|finding| finding.code.kind() == Kind::Rule)
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code.kind() == Category::Rule)
     }
 
     pub fn lacks_an_output(&self) -> bool {
-        self.findings.iter().any(|finding| finding.code == Code::MissingOutput)
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::MissingOutput)
     }
 }
 
@@ -75,9 +77,10 @@ pub fn load<'a>(
     policy: Policy,
 ) -> Result<Loaded<'a>> {
     let mut loaded = Loaded::default();
-    let mut note = |file: CaseFile, findings: Vec<Finding>| {
-        let minded = findings.into_iter().filter_map(|finding| policy.apply(file.name(), finding));
-        loaded.findings.extend(minded);
+    let mut note = |file: CaseFile, diagnostics: Vec<Diagnostic>| {
+        let minded =
+            diagnostics.into_iter().filter_map(|diagnostic| policy.apply(file.name(), diagnostic));
+        loaded.diagnostics.extend(minded);
     };
     let limit = problem.size_limit();
 
@@ -85,17 +88,17 @@ pub fn load<'a>(
     match input.unwrap_or_else(|| Err(missing_input())) {
         Ok(bytes) => {
             let reading = problem.validator.validate(bytes, &problem.runner)?;
-            note(case.file(), reading.findings);
+            note(case.file(), reading.diagnostics);
             match reading.value.as_ref().map_or(Ok(Ok(None)), |input| problem.answer(input))? {
                 Ok(answer) => (loaded.input, loaded.answer) = (reading.value, answer),
-                Err(finding) => note(case.file(), vec![finding]),
+                Err(diagnostic) => note(case.file(), vec![diagnostic]),
             }
         }
-        Err(finding) => note(case.file(), vec![finding]),
+        Err(diagnostic) => note(case.file(), vec![diagnostic]),
     }
 
     let Some(file) = case.output() else {
-        if let (Case::Pasted(_), true) = (case, problem.reference.is_some()) {
+        if let (Case::Stdin(_), true) = (case, problem.reference.is_some()) {
             loaded.expected = loaded.answer.clone().map(Cow::Owned);
         } else if case.file().is_case_file() {
             note(case.file(), vec![missing_output("this input has no expected output")]);
@@ -105,18 +108,18 @@ pub fn load<'a>(
     match readers.output.read(file, limit)? {
         Ok(bytes) => {
             let reading = problem.validator.read_output(loaded.input.as_ref(), bytes);
-            note(file, reading.findings);
+            note(file, reading.diagnostics);
             match (&loaded.input, &reading.value, &loaded.answer) {
                 (_, None, _) => note(file, vec![missing_output("the expected output is blank")]),
                 (Some(input), Some(expected), Some(answer)) => {
                     match problem.dispute(input, (bytes, expected), answer)? {
                         Ok(None) => {}
-                        Ok(Some((finding, how))) => {
-                            note(file, vec![finding]);
+                        Ok(Some((diagnostic, how))) => {
+                            note(file, vec![diagnostic]);
                             loaded.dispute = Some(Box::new(how));
                         }
-                        Err(finding) => {
-                            note(file, vec![finding]);
+                        Err(diagnostic) => {
+                            note(file, vec![diagnostic]);
                             return Ok(loaded);
                         }
                     }
@@ -125,17 +128,17 @@ pub fn load<'a>(
             }
             loaded.expected = reading.value;
         }
-        Err(finding) => note(file, vec![finding]),
+        Err(diagnostic) => note(file, vec![diagnostic]),
     }
     Ok(loaded)
 }
 
-fn missing_input() -> Finding {
+fn missing_input() -> Diagnostic {
     let help = "add the input beside it, or delete this file";
-    Finding::new(Code::MissingInput, "this expected output has no input", help)
+    Diagnostic::new(Code::MissingInput, "this expected output has no input", help)
 }
 
-fn missing_output(message: &str) -> Finding {
+fn missing_output(message: &str) -> Diagnostic {
     let help = "write the answer yourself or, for a board, let `snakejudge bless` do it";
-    Finding::new(Code::MissingOutput, message, help)
+    Diagnostic::new(Code::MissingOutput, message, help)
 }

@@ -2,24 +2,24 @@
 
 pub mod baseline;
 pub mod bless;
+mod board_counts;
 pub mod check;
 mod diagnose;
-mod entrant;
 pub mod export;
 pub mod generate;
-mod likeness;
 mod load;
 mod outcome;
 mod run;
+mod solution;
 pub mod stress;
 mod summary;
 mod timing;
 
-pub use entrant::Entrant;
-pub use likeness::Likeness;
+pub use board_counts::BoardCounts;
 pub use load::Policy;
-pub use outcome::{Head, Outcome, Verdict};
+pub use outcome::{Outcome, TextPrefix, Verdict};
 pub use run::{Event, Judge};
+pub use solution::Solution;
 pub use summary::{Results, Summary};
 pub use timing::TRIAL_LIMIT;
 

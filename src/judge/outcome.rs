@@ -4,21 +4,21 @@ use std::time::Duration;
 
 use crate::os::Usage;
 use crate::problem::Input;
-use crate::program::Fault;
-use crate::snakes::hunt::{Evidence, Seen};
+use crate::program::RunFailure;
+use crate::snakes::hunt::{Evidence, Observation};
 use crate::text::compare::Difference;
-use crate::text::{Code, Finding, Severity, escape};
+use crate::text::{Code, Diagnostic, Severity, escape};
 
 #[derive(Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
     pub time: Duration,
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<Diagnostic>,
     /// What a program is given. Kept only if the case failed or a program ran.
-    pub input: Option<Head>,
+    pub input: Option<TextPrefix>,
     /// Words that show the answer to be right. Made only if two answers differ.
     pub proof: Option<String>,
-    pub run: Option<Box<Run>>,
+    pub run: Option<Box<RunRecord>>,
 }
 
 impl Outcome {
@@ -26,7 +26,7 @@ impl Outcome {
         Outcome {
             verdict,
             time: Duration::ZERO,
-            findings: Vec::new(),
+            diagnostics: Vec::new(),
             input: None,
             proof: None,
             run: None,
@@ -36,30 +36,31 @@ impl Outcome {
     /// Adds what the reports need of the input, which has this `text`.
     pub(super) fn on(self, input: &Input, text: &[u8]) -> Outcome {
         let proof = self.verdict.difference().and_then(|difference| input.proof(difference));
-        Outcome { input: Some(Head::of(text)), proof, ..self }
+        Outcome { input: Some(TextPrefix::of(text)), proof, ..self }
     }
 
     /// Tells `evidence` what a program did, if one ran.
-    pub(super) fn testify(&self, evidence: &mut Evidence) {
-        let (Some(input), Some(run)) = (self.input.as_ref().and_then(Head::whole), &self.run)
+    pub(super) fn record(&self, evidence: &mut Evidence) {
+        let (Some(input), Some(run)) = (self.input.as_ref().and_then(TextPrefix::whole), &self.run)
         else {
             return;
         };
         let seen = match self.verdict {
-            _ if self.is_exhausted() => Seen::Exhausted,
-            Verdict::Faulted(Fault::Crash(_)) => Seen::Nonsense,
-            Verdict::Faulted(_) => Seen::Runaway,
-            _ => {
-                (run.stdout.whole().and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok()))
-                    .map_or(Seen::Nonsense, |number| Seen::Number(number, run.usage.time()))
-            }
+            _ if self.is_exhausted() => Observation::Exhausted,
+            Verdict::Failed(RunFailure::Crash(_)) => Observation::Nonsense,
+            Verdict::Failed(_) => Observation::Runaway,
+            _ => (run
+                .stdout
+                .whole()
+                .and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok()))
+            .map_or(Observation::Nonsense, |number| Observation::Number(number, run.usage.time())),
         };
         evidence.add(input, seen);
     }
 
     /// Whether a program ran out of CPU time or memory.
     pub(super) fn is_exhausted(&self) -> bool {
-        matches!(self.verdict, Verdict::Faulted(Fault::Cpu { .. } | Fault::Memory { .. }))
+        matches!(self.verdict, Verdict::Failed(RunFailure::Cpu { .. } | RunFailure::Memory { .. }))
     }
 
     pub fn trouble(&self) -> Option<&str> {
@@ -67,25 +68,25 @@ impl Outcome {
     }
 
     /// The finding that says why the case failed, where a file is at fault.
-    pub fn cause(&self) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.severity == Severity::Error)
+    pub fn cause(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 
 /// The start of a text that may be long.
 #[derive(Clone, Debug)]
-pub struct Head {
+pub struct TextPrefix {
     pub bytes: Vec<u8>,
     /// That of the whole text.
     pub size: usize,
 }
 
-impl Head {
+impl TextPrefix {
     const LENGTH: usize = 16 << 10;
 
-    pub fn of(text: &[u8]) -> Head {
-        let rest = escape::tail(text, text.len().saturating_sub(Head::LENGTH));
-        Head { bytes: text[..text.len() - rest.len()].to_vec(), size: text.len() }
+    pub fn of(text: &[u8]) -> TextPrefix {
+        let rest = escape::tail(text, text.len().saturating_sub(TextPrefix::LENGTH));
+        TextPrefix { bytes: text[..text.len() - rest.len()].to_vec(), size: text.len() }
     }
 
     pub fn whole(&self) -> Option<&[u8]> {
@@ -95,9 +96,9 @@ impl Head {
 
 /// One run of a user's program.
 #[derive(Debug)]
-pub struct Run {
+pub struct RunRecord {
     pub usage: Usage,
-    pub stdout: Head,
+    pub stdout: TextPrefix,
     /// If it was long, only its start and its end.
     pub stderr: Vec<u8>,
 }
@@ -109,7 +110,7 @@ pub enum Verdict {
     WrongAnswer(Box<Difference>),
     /// The expected file differs from the reference's answer, which is the `actual` side.
     BadExpected(Box<Difference>),
-    Faulted(Fault),
+    Failed(RunFailure),
     /// A finding with this code keeps the case from being judged.
     Broken(Code),
     /// The checker failed, in these words.
@@ -125,10 +126,10 @@ impl Verdict {
             Verdict::Skipped => "skipped",
             Verdict::WrongAnswer(_) => "wrong-answer",
             Verdict::BadExpected(_) => "bad-expected",
-            Verdict::Faulted(Fault::Output { .. }) => "output-limit",
-            Verdict::Faulted(Fault::Memory { .. }) => "memory-limit",
-            Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. }) => "time-limit",
-            Verdict::Faulted(Fault::Crash(_)) => "runtime-error",
+            Verdict::Failed(RunFailure::Output { .. }) => "output-limit",
+            Verdict::Failed(RunFailure::Memory { .. }) => "memory-limit",
+            Verdict::Failed(RunFailure::Cpu { .. } | RunFailure::Clock { .. }) => "time-limit",
+            Verdict::Failed(RunFailure::Crash(_)) => "runtime-error",
             Verdict::Broken(Code::TooLarge | Code::Unreadable) => "io-error",
             Verdict::Broken(
                 code @ (Code::MissingOutput | Code::MissingInput | Code::JudgeError),

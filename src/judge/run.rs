@@ -7,19 +7,19 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::diagnose::diagnose;
-use super::entrant::Unbuilt;
 use super::load::{Policy, Readers, load};
-use super::outcome::{Head, Outcome, Run, Verdict};
-use super::{Entrant, Results, Summary};
+use super::outcome::{Outcome, RunRecord, TextPrefix, Verdict};
+use super::solution::Unbuilt;
+use super::{Results, Solution, Summary};
 use crate::problem::{Input, Problem};
-use crate::program::{Call, Program, Runner, Workshop};
+use crate::program::{BuildOptions, Program, RunRequest, Runner};
 use crate::suite::{Case, Suite};
 use crate::text::{Code, Severity};
 use crate::workers::{Cost, Workers};
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
-    pub workshop: &'a Workshop,
+    pub build_options: &'a BuildOptions,
     pub runner: &'a Runner,
     pub policy: Policy,
     /// An entrant's other cases are skipped after so many failures.
@@ -32,8 +32,8 @@ pub struct Judge<'a> {
 
 /// What a run tells its reports, in order.
 pub enum Event<'e, 'a> {
-    Built(&'a Entrant),
-    Case(&'a Entrant, Case<'a>, &'e Outcome),
+    Built(&'a Solution),
+    Case(&'a Solution, Case<'a>, &'e Outcome),
     Row(&'e Summary<'a>),
 }
 
@@ -47,10 +47,10 @@ enum Step {
 
 impl Judge<'_> {
     /// Builds an entrant, unless that was done or is cancelled.
-    pub fn build<'e>(&self, entrant: &'e Entrant) -> Option<&'e Program> {
-        let source = entrant.source.as_ref()?;
-        let built = entrant.built.get_or_init(|| {
-            match self.workshop.prepare(source, self.problem.limits, self.runner) {
+    pub fn build<'e>(&self, solution: &'e Solution) -> Option<&'e Program> {
+        let source = solution.source.as_ref()?;
+        let built = solution.built.get_or_init(|| {
+            match self.build_options.prepare(source, self.problem.limits, self.runner) {
                 Err(_) if self.runner.is_cancelled() => None,
                 built => Some(built.map_err(Unbuilt::from)),
             }
@@ -62,21 +62,21 @@ impl Judge<'_> {
     pub fn suite<'a>(
         &self,
         suite: &'a Suite,
-        entrants: &'a [Entrant],
+        solutions: &'a [Solution],
         workers: &Workers,
         mut report: impl FnMut(Event<'_, 'a>) -> Result<()> + Send,
     ) -> Result<Results<'a>> {
         let steps = suite.len() + 1;
-        let step = |index: usize| match index.checked_sub(entrants.len()) {
+        let step = |index: usize| match index.checked_sub(solutions.len()) {
             None => (index, Step::Build),
             Some(index) if index % steps == suite.len() => (index / steps, Step::Sum),
             Some(index) => (index / steps, Step::Case(index % steps)),
         };
-        let failures: Vec<AtomicUsize> = entrants.iter().map(|_| AtomicUsize::new(0)).collect();
+        let failures: Vec<AtomicUsize> = solutions.iter().map(|_| AtomicUsize::new(0)).collect();
         let work = |readers: &mut Readers, index| {
             let (row, step) = step(index);
-            let (program, failures) = (self.build(&entrants[row]), &failures[row]);
-            let is_ready = program.is_some() || entrants[row].source.is_none();
+            let (program, failures) = (self.build(&solutions[row]), &failures[row]);
+            let is_ready = program.is_some() || solutions[row].source.is_none();
             let is_wanted = failures.load(Relaxed) < self.max_fail && !self.runner.is_cancelled();
             let (Step::Case(index), true) = (step, is_ready && is_wanted) else {
                 return Ok(Outcome::new(Verdict::Skipped));
@@ -93,26 +93,26 @@ impl Judge<'_> {
 
         let (mut evidence, mut time) = (self.problem.evidence(), Duration::ZERO);
         let (mut rows, mut lap): (Vec<_>, _) =
-            (entrants.iter().map(Summary::new).collect(), Instant::now());
+            (solutions.iter().map(Summary::new).collect(), Instant::now());
         let mut take = |(row, step): (usize, Step), outcome: Outcome| {
-            let (entrant, summary) = (&entrants[row], &mut rows[row]);
+            let (solution, summary) = (&solutions[row], &mut rows[row]);
             match step {
-                Step::Build => report(Event::Built(entrant))?,
-                Step::Case(_) if entrant.build_error().is_some() => summary.skipped += 1,
+                Step::Build => report(Event::Built(solution))?,
+                Step::Case(_) if solution.build_error().is_some() => summary.skipped += 1,
                 Step::Case(index) => {
                     if self.problem.is_the_game() && !matches!(outcome.verdict, Verdict::Skipped) {
-                        summary.likeness.add(&outcome.findings);
+                        summary.board_counts.add(&outcome.diagnostics);
                     }
-                    evidence.iter_mut().for_each(|evidence| outcome.testify(evidence));
-                    report(Event::Case(entrant, suite.case(index), &outcome))?;
+                    evidence.iter_mut().for_each(|evidence| outcome.record(evidence));
+                    report(Event::Case(solution, suite.case(index), &outcome))?;
                     summary.add(suite.case(index), outcome);
                 }
                 Step::Sum => {
                     time += lap.elapsed();
                     let mut evidence = std::mem::replace(&mut evidence, self.problem.evidence());
-                    if let Some(program) = entrant.program() {
+                    if let Some(program) = solution.program() {
                         // Trouble on a further board costs only the diagnosis.
-                        summary.resembles =
+                        summary.likely_mistake =
                             diagnose(self.problem, program, evidence.as_mut(), self.runner)
                                 .unwrap_or(None);
                     }
@@ -122,10 +122,10 @@ impl Judge<'_> {
             }
             anyhow::Ok(())
         };
-        let has_programs = entrants.iter().any(|entrant| entrant.source.is_some());
+        let has_programs = solutions.iter().any(|solution| solution.source.is_some());
         let cost = if has_programs { Cost::Run } else { self.problem.cost(suite) };
-        let error = workers.in_order(
-            entrants.len() * (steps + 1),
+        let error = workers.run_in_order(
+            solutions.len() * (steps + 1),
             cost,
             work,
             |index, outcome: Result<_>| {
@@ -143,12 +143,13 @@ impl Judge<'_> {
         readers: &mut Readers,
     ) -> Result<Outcome> {
         let loaded = load(self.problem, case, readers, self.policy)?;
-        let (is_valid, mut findings) = (!loaded.breaks_a_rule(), loaded.findings);
+        let (is_valid, mut diagnostics) = (!loaded.breaks_a_rule(), loaded.diagnostics);
         let input = loaded.input.filter(|_| is_valid || self.policy == Policy::Lenient);
         let (Some(input), Some(expected)) = (input, loaded.expected) else {
-            let cause = findings.iter().find(|finding| finding.severity == Severity::Error);
+            let cause =
+                diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             let verdict = Verdict::Broken(cause.map_or(Code::Unreadable, |cause| cause.code));
-            return Ok(Outcome { findings, ..Outcome::new(verdict) });
+            return Ok(Outcome { diagnostics, ..Outcome::new(verdict) });
         };
 
         let outcome = match (program, loaded.dispute) {
@@ -161,10 +162,14 @@ impl Judge<'_> {
             }
             // Beyond the rules the problem promises no answer, so there the expected file decides.
             (Some(program), _) => {
-                findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+                diagnostics
+                    .iter_mut()
+                    .for_each(|diagnostic| diagnostic.severity = Severity::Warning);
                 let files = self.is_a_package.then(|| case.file().path().with_extension("files"));
-                let how =
-                    Call { folder: files.as_deref().filter(|it| it.is_dir()), ..Call::default() };
+                let how = RunRequest {
+                    directory: files.as_deref().filter(|it| it.is_dir()),
+                    ..RunRequest::default()
+                };
                 match attempt(self.problem, program, (&input, &expected), how, self.runner) {
                     Err(cause) if self.is_a_table && !self.runner.is_cancelled() => {
                         Outcome::new(Verdict::Trouble(format!("{cause:#}")))
@@ -173,7 +178,7 @@ impl Judge<'_> {
                 }
             }
         };
-        Ok(Outcome { findings, ..outcome })
+        Ok(Outcome { diagnostics, ..outcome })
     }
 }
 
@@ -182,21 +187,22 @@ pub fn attempt(
     problem: &Problem,
     program: &Program,
     (input, expected): (&Input, &[u8]),
-    how: Call,
+    how: RunRequest,
     runner: &Runner,
 ) -> Result<Outcome> {
-    let call = Call { input: &input.text(), expected_size: expected.len(), ..how };
+    let call = RunRequest { input: &input.text(), expected_size: expected.len(), ..how };
     let Some(run) = runner.run(program, call)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };
     let checked =
         run.fault.is_none().then(|| problem.check(input, expected, &run.stdout)).transpose()?;
     let verdict = match (run.fault, checked) {
-        (Some(fault), _) => Verdict::Faulted(fault),
-        (_, Some(Err(finding))) => Verdict::Unchecked(finding.message),
+        (Some(fault), _) => Verdict::Failed(fault),
+        (_, Some(Err(diagnostic))) => Verdict::Unchecked(diagnostic.message),
         (_, Some(Ok(Some(difference)))) => Verdict::WrongAnswer(Box::new(difference)),
         (_, Some(Ok(None)) | None) => Verdict::Pass,
     };
-    let run = Run { usage: run.usage, stdout: Head::of(&run.stdout), stderr: run.stderr };
+    let run =
+        RunRecord { usage: run.usage, stdout: TextPrefix::of(&run.stdout), stderr: run.stderr };
     Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input, call.input))
 }

@@ -9,7 +9,7 @@ use super::diagnose::diagnose;
 use super::run::attempt;
 use super::{Outcome, Verdict, generate};
 use crate::problem::Problem;
-use crate::program::{Call, Fault, Program, Runner};
+use crate::program::{Program, RunFailure, RunRequest, Runner};
 use crate::snakes::hunt::{Evidence, Mistake, is_small};
 use crate::workers::{Cost, Workers};
 
@@ -42,7 +42,7 @@ pub struct Counterexample {
     pub trial: Trial,
     /// Whether shrinking ran to its end.
     pub minimal: bool,
-    pub resembles: Option<&'static Mistake>,
+    pub likely_mistake: Option<&'static Mistake>,
 }
 
 /// Calls `progress` for each input of the search. An error is the judge's own.
@@ -111,13 +111,16 @@ impl Hunter<'_> {
         let (problem, program) = (self.problem, self.program);
         // An input on the very edge of the time limit would pass the next time it is run.
         let on_the_edge = |smaller: &Outcome| {
-            matches!(smaller.verdict, Verdict::Faulted(Fault::Cpu { is_measured: true, .. }))
-                && smaller.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
+            matches!(smaller.verdict, Verdict::Failed(RunFailure::Cpu { is_measured: true, .. }))
+                && smaller
+                    .run
+                    .as_ref()
+                    .is_some_and(|run| program.barely_exceeds_time_limit(&run.usage))
         };
         let mut end = Instant::now() + time;
         if trial.outcome.is_exhausted() {
             // Each failure costs a whole limit, so step counts choose what to try.
-            let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
+            let likely_mistake = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
             end = Instant::now() + time;
             if let Some(smaller) =
                 self.evidence.as_ref().and_then(|it| it.small_explosions(&trial.input))
@@ -126,7 +129,11 @@ impl Hunter<'_> {
                     self.first_of(&smaller, end, |it| it.is_exhausted() && !on_the_edge(it))?;
                 trial = found.map_or(trial, |(_, smaller)| smaller);
                 if is_small(&trial.input) {
-                    return Ok(Counterexample { trial, minimal: self.is_before(end), resembles });
+                    return Ok(Counterexample {
+                        trial,
+                        minimal: self.is_before(end),
+                        likely_mistake,
+                    });
                 }
             }
         }
@@ -142,8 +149,8 @@ impl Hunter<'_> {
         })?;
         let minimal = self.is_before(end);
 
-        let resembles = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
-        Ok(Counterexample { trial, minimal, resembles })
+        let likely_mistake = diagnose(problem, program, self.evidence.as_mut(), self.runner)?;
+        Ok(Counterexample { trial, minimal, likely_mistake })
     }
 
     fn is_before(&self, end: Instant) -> bool {
@@ -173,7 +180,7 @@ impl Hunter<'_> {
         mut wanted: impl FnMut(&Outcome) -> bool + Send,
     ) -> Result<Option<(usize, Trial)>> {
         let (Deadline::Soft(end) | Deadline::Hard(end)) = deadline;
-        let runner = self.runner.part(matches!(deadline, Deadline::Hard(_)).then_some(end));
+        let runner = self.runner.child(matches!(deadline, Deadline::Hard(_)).then_some(end));
         let Hunter { problem, program, .. } = *self;
         let work = |(): &mut (), index| {
             // The first input of a search always runs: "no counterexample" must rest on something.
@@ -182,7 +189,8 @@ impl Hunter<'_> {
             }
             let Some(text) = input_at(index)? else { return Ok(Try::NoInput) };
             let (input, answer) = generate::solve(problem, &text)?;
-            let outcome = attempt(problem, program, (&input, &answer), Call::default(), &runner)?;
+            let outcome =
+                attempt(problem, program, (&input, &answer), RunRequest::default(), &runner)?;
             if let Verdict::Unchecked(cause) = outcome.verdict {
                 bail!(cause);
             }
@@ -196,21 +204,24 @@ impl Hunter<'_> {
                 })),
             })
         };
-        let result = self.workers.in_order(count, Cost::Run, work, |index, tried: Result<Try>| {
-            let found = match tried {
-                Ok(Try::NoInput) => return ControlFlow::Continue(()),
-                Ok(Try::Ran(trial)) => {
-                    self.evidence.iter_mut().for_each(|evidence| trial.outcome.testify(evidence));
-                    if !wanted(&trial.outcome) {
-                        return ControlFlow::Continue(());
+        let result =
+            self.workers.run_in_order(count, Cost::Run, work, |index, tried: Result<Try>| {
+                let found = match tried {
+                    Ok(Try::NoInput) => return ControlFlow::Continue(()),
+                    Ok(Try::Ran(trial)) => {
+                        self.evidence
+                            .iter_mut()
+                            .for_each(|evidence| trial.outcome.record(evidence));
+                        if !wanted(&trial.outcome) {
+                            return ControlFlow::Continue(());
+                        }
+                        Ok(Some((index, *trial)))
                     }
-                    Ok(Some((index, *trial)))
-                }
-                other => other.map(|_| None),
-            };
-            runner.cancel();
-            ControlFlow::Break(found)
-        });
+                    other => other.map(|_| None),
+                };
+                runner.cancel();
+                ControlFlow::Break(found)
+            });
         result.filter(|it| it.is_ok() || !self.runner.is_cancelled()).unwrap_or(Ok(None))
     }
 }

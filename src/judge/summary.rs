@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::baseline::Changes;
-use super::{Entrant, Likeness, Outcome, Verdict};
-use crate::problem::package::Ending;
-use crate::program::Fault;
+use super::{BoardCounts, Outcome, Solution, Verdict};
+use crate::problem::package::KattisVerdict;
+use crate::program::RunFailure;
 use crate::snakes::hunt::Mistake;
 use crate::suite::{Case, CaseFile, Suite};
 
@@ -34,37 +34,37 @@ impl Results<'_> {
 
 /// How one entrant did.
 pub struct Summary<'a> {
-    pub entrant: &'a Entrant,
+    pub solution: &'a Solution,
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
     /// That of its cases together.
     pub time: Duration,
-    pub likeness: Likeness,
-    endings: Vec<Ending>,
-    pub resembles: Option<&'static Mistake>,
+    pub board_counts: BoardCounts,
+    kattis_verdicts: Vec<KattisVerdict>,
+    pub likely_mistake: Option<&'static Mistake>,
     pub first_failure: Option<(Case<'a>, Outcome)>,
     /// CPU time where a program ran, unless it `lacks_cpu_time`.
     pub slowest: Option<(Duration, CaseFile<'a>)>,
     pub lacks_cpu_time: bool,
-    pub hungriest: Option<(u64, CaseFile<'a>)>,
+    pub peak_memory: Option<(u64, CaseFile<'a>)>,
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn new(entrant: &'a Entrant) -> Summary<'a> {
+    pub(super) fn new(solution: &'a Solution) -> Summary<'a> {
         Summary {
-            entrant,
+            solution,
             passed: 0,
             failed: 0,
             skipped: 0,
             time: Duration::ZERO,
-            likeness: Likeness::default(),
-            endings: Vec::new(),
-            resembles: None,
+            board_counts: BoardCounts::default(),
+            kattis_verdicts: Vec::new(),
+            likely_mistake: None,
             first_failure: None,
             slowest: None,
             lacks_cpu_time: false,
-            hungriest: None,
+            peak_memory: None,
         }
     }
 
@@ -75,20 +75,23 @@ impl<'a> Summary<'a> {
             _ => self.failed += 1,
         }
         self.time += outcome.time;
-        let ending = match outcome.verdict {
-            Verdict::Pass => Ending::Accepted,
-            Verdict::WrongAnswer(_) => Ending::WrongAnswer,
-            Verdict::Faulted(Fault::Cpu { .. } | Fault::Clock { .. }) => Ending::TimeLimit,
-            Verdict::Faulted(_) => Ending::RunTimeError,
-            _ => Ending::Unjudged,
+        let kattis_verdict = match outcome.verdict {
+            Verdict::Pass => KattisVerdict::Accepted,
+            Verdict::WrongAnswer(_) => KattisVerdict::WrongAnswer,
+            Verdict::Failed(RunFailure::Cpu { .. } | RunFailure::Clock { .. }) => {
+                KattisVerdict::TimeLimit
+            }
+            Verdict::Failed(_) => KattisVerdict::RunTimeError,
+            _ => KattisVerdict::Unjudged,
         };
-        self.endings.extend((!self.endings.contains(&ending)).then_some(ending));
-        match (&outcome.run, &self.entrant.source) {
+        self.kattis_verdicts
+            .extend((!self.kattis_verdicts.contains(&kattis_verdict)).then_some(kattis_verdict));
+        match (&outcome.run, &self.solution.source) {
             (Some(run), _) => {
                 self.lacks_cpu_time |= run.usage.cpu.is_none();
                 keep_highest(&mut self.slowest, run.usage.time(), case.file());
-                if let Some(peak) = run.usage.peak {
-                    keep_highest(&mut self.hungriest, peak, case.file());
+                if let Some(peak) = run.usage.peak_memory {
+                    keep_highest(&mut self.peak_memory, peak, case.file());
                 }
             }
             (None, None) => keep_highest(&mut self.slowest, outcome.time, case.file()),
@@ -105,8 +108,8 @@ impl<'a> Summary<'a> {
 
     pub fn verdict(&self) -> &'static str {
         match &self.first_failure {
-            _ if self.entrant.is_excused() => Verdict::Skipped.name(),
-            _ if self.entrant.build_error().is_some() => "compile-error",
+            _ if self.solution.is_excused() => Verdict::Skipped.name(),
+            _ if self.solution.build_error().is_some() => "compile-error",
             Some((_, outcome)) => outcome.verdict.name(),
             None if self.skipped > 0 => Verdict::Skipped.name(),
             None => Verdict::Pass.name(),
@@ -114,10 +117,10 @@ impl<'a> Summary<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        match &self.entrant.promise {
+        match &self.solution.expected_verdicts {
             _ if self.verdict() == Verdict::Skipped.name() => false,
-            _ if self.entrant.build_error().is_some() => true,
-            Some(promise) => !promise.is_kept_by(&self.endings),
+            _ if self.solution.build_error().is_some() => true,
+            Some(expected_verdicts) => !expected_verdicts.is_kept_by(&self.kattis_verdicts),
             None => self.failed > 0,
         }
     }

@@ -6,19 +6,23 @@ use std::time::Instant;
 
 /// A token that clones share. Every token is cancelled once the user interrupts.
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<State>);
+pub struct CancellationToken(Arc<State>);
 
 #[derive(Default)]
 struct State {
     cancelled: AtomicBool,
     deadline: Option<Instant>,
-    parent: Option<Cancel>,
+    parent: Option<CancellationToken>,
 }
 
-impl Cancel {
+impl CancellationToken {
     /// A token that is cancelled with this one or at `deadline`, and can be cancelled by itself.
-    pub fn child(&self, deadline: Option<Instant>) -> Cancel {
-        Cancel(Arc::new(State { deadline, parent: Some(self.clone()), ..State::default() }))
+    pub fn child(&self, deadline: Option<Instant>) -> CancellationToken {
+        CancellationToken(Arc::new(State {
+            deadline,
+            parent: Some(self.clone()),
+            ..State::default()
+        }))
     }
 
     pub fn cancel(&self) {
@@ -29,6 +33,6 @@ impl Cancel {
         let State { cancelled, deadline, parent } = &*self.0;
         cancelled.load(Relaxed)
             || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || parent.as_ref().map_or_else(super::interrupted, Cancel::is_cancelled)
+            || parent.as_ref().map_or_else(super::interrupted, CancellationToken::is_cancelled)
     }
 }

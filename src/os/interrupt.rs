@@ -8,10 +8,10 @@ use super::system;
 
 static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
 
-/// How many calls of [`abortable`] are under way.
+/// How many calls of [`exit_on_interrupt`] are under way.
 static WAITS: AtomicUsize = AtomicUsize::new(0);
 
-/// Counts the starts and the ends of [`may_stall`], so it is odd during one.
+/// Counts the starts and the ends of [`interruptible_write`], so it is odd during one.
 static WRITES: AtomicUsize = AtomicUsize::new(0);
 
 /// Called when the user asks to stop. Shells report a signal as an exit code of 128 more.
@@ -28,7 +28,7 @@ pub(super) fn exit_if_stalled() {
     let now = WRITES.load(SeqCst);
     if A_SECOND_AGO.swap(now, SeqCst) == now
         && now % 2 == 1
-        && let Some(code) = interruption()
+        && let Some(code) = interrupt_exit_code()
     {
         system::exit_at_once(code);
     }
@@ -36,7 +36,7 @@ pub(super) fn exit_if_stalled() {
 
 /// Runs a write to a reader that may have stopped reading. Once the user has asked to stop, a
 /// write that takes over a second ends the process.
-pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
+pub fn interruptible_write<T>(write: impl FnOnce() -> T) -> T {
     WRITES.fetch_add(1, SeqCst);
     let result = write();
     WRITES.fetch_add(1, SeqCst);
@@ -44,7 +44,7 @@ pub fn may_stall<T>(write: impl FnOnce() -> T) -> T {
 }
 
 /// Runs a wait that has no work to lose, and lets an interrupt end the process meanwhile.
-pub fn abortable<T>(wait: impl FnOnce() -> T) -> T {
+pub fn exit_on_interrupt<T>(wait: impl FnOnce() -> T) -> T {
     WAITS.fetch_add(1, SeqCst);
     let result = wait();
     WAITS.fetch_sub(1, SeqCst);
@@ -52,10 +52,10 @@ pub fn abortable<T>(wait: impl FnOnce() -> T) -> T {
 }
 
 pub fn interrupted() -> bool {
-    interruption().is_some()
+    interrupt_exit_code().is_some()
 }
 
 /// The exit code to end with, once the user has asked to stop.
-pub fn interruption() -> Option<u8> {
+pub fn interrupt_exit_code() -> Option<u8> {
     Some(EXIT_CODE.load(SeqCst)).filter(|&code| code != 0)
 }

@@ -14,19 +14,19 @@ const STDERR_KEPT: usize = 16 << 10;
 const FLOOD_KEPT: usize = 64 << 10;
 
 /// A variable of the environment to set, or with `None` to remove.
-pub type Variable = (String, Option<OsString>);
+pub type EnvVar = (String, Option<OsString>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
+pub struct ProcessSpec {
     /// The executable and its arguments.
     pub words: Vec<OsString>,
-    pub env: Vec<Variable>,
+    pub env: Vec<EnvVar>,
     /// Where it starts, if not in the current folder.
-    pub folder: Option<PathBuf>,
-    pub limits: Limits,
+    pub directory: Option<PathBuf>,
+    pub limits: ProcessLimits,
 }
 
-impl Job {
+impl ProcessSpec {
     pub(super) fn command(&self) -> io::Result<Command> {
         let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
@@ -36,8 +36,8 @@ impl Job {
                 None => command.env_remove(name),
             };
         }
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
         }
         command.args(arguments);
         Ok(command)
@@ -46,9 +46,9 @@ impl Job {
 
 /// Beyond any of these, a process and all its descendants are killed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Limits {
+pub struct ProcessLimits {
     pub cpu: Duration,
-    /// See [`Usage::own_time`].
+    /// See [`Usage::cpu_and_sleep_time`].
     pub clock: Duration,
     /// Resident bytes.
     pub memory: u64,
@@ -66,7 +66,7 @@ pub struct Usage {
     pub asleep: Duration,
     pub wall: Duration,
     /// The most resident bytes at any one time.
-    pub peak: Option<u64>,
+    pub peak_memory: Option<u64>,
     pub output: u64,
 }
 
@@ -77,16 +77,16 @@ impl Usage {
     }
 
     /// The time on the clock, less what was spent waiting for a core, a disk or the judge.
-    pub fn own_time(&self) -> Duration {
+    pub fn cpu_and_sleep_time(&self) -> Duration {
         self.cpu.map_or(self.wall, |cpu| cpu + self.asleep)
     }
 }
 
-impl Limits {
+impl ProcessLimits {
     pub fn exceeded_by(&self, usage: &Usage) -> bool {
         usage.time() > self.cpu
-            || usage.own_time() > self.clock
-            || usage.peak > Some(self.memory)
+            || usage.cpu_and_sleep_time() > self.clock
+            || usage.peak_memory > Some(self.memory)
             || usage.output > self.output
     }
 }
@@ -100,7 +100,7 @@ pub enum Exit {
 
 /// Something that the machine did to a run, and that may be why it failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Hindrance {
+pub enum Interference {
     /// It was seen suspended, perhaps by somebody else.
     Suspended,
     /// It hardly ever got a core, and was given up.
@@ -112,25 +112,25 @@ pub enum Hindrance {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Finished {
+pub struct ProcessResult {
     pub exit: Exit,
     pub usage: Usage,
-    pub hindrance: Option<Hindrance>,
+    pub interference: Option<Interference>,
     #[serde(skip)]
-    pub printed: Printed,
+    pub printed: CapturedOutput,
 }
 
 #[derive(Debug, Default)]
-pub struct Printed {
+pub struct CapturedOutput {
     /// Whole, unless it is over the limit.
     pub stdout: Vec<u8>,
     /// If it was long, only its start and its end.
     pub stderr: Vec<u8>,
 }
 
-impl Printed {
+impl CapturedOutput {
     /// Gives the size of standard output, and drops all but its start if that is over the limit.
-    pub(super) fn settle(&mut self, limits: &Limits) -> u64 {
+    pub(super) fn settle(&mut self, limits: &ProcessLimits) -> u64 {
         let size = self.stdout.len() as u64;
         if size > limits.output {
             self.stdout.truncate(FLOOD_KEPT);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::job::{Limits, Usage};
+use super::job::{ProcessLimits, Usage};
 
 /// How often a running program is looked at. Its exit is noticed at once.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -53,11 +53,11 @@ impl Meter {
         self.watched += now.wall.saturating_sub(self.usage.wall).min(LONGEST_GAP);
         self.usage.wall = now.wall;
         self.usage.cpu = self.usage.cpu.max(now.cpu);
-        self.usage.peak = self.usage.peak.max(now.resident);
+        self.usage.peak_memory = self.usage.peak_memory.max(now.resident);
     }
 
     /// Whether the run has been held up for so long that waiting for it would be a hang.
-    pub fn is_hopeless(&self, limits: &Limits) -> bool {
+    pub fn is_hopeless(&self, limits: &ProcessLimits) -> bool {
         self.watched > (limits.clock * HOPELESS).max(Duration::from_secs(600))
     }
 }
@@ -70,8 +70,8 @@ mod tests {
         Duration::from_millis(count)
     }
 
-    const LIMITS: Limits =
-        Limits { cpu: ms(1300), clock: ms(3000), memory: 1, stack: 1, output: 1 };
+    const LIMITS: ProcessLimits =
+        ProcessLimits { cpu: ms(1300), clock: ms(3000), memory: 1, stack: 1, output: 1 };
 
     /// When a program is stopped. `look` gives its CPU time and activity for a time on the clock.
     fn stopped_at(gap: u64, look: impl Fn(u64) -> (u64, Activity)) -> Option<u64> {

@@ -11,7 +11,7 @@ pub(super) const LARGEST_LIMIT: u64 =
     if cfg!(target_os = "macos") { 65_520 << 10 } else { 4 << 30 };
 
 /// Whether a build depends on the stack that it is to have.
-pub const IS_BUILT_IN: bool = !cfg!(target_os = "linux");
+pub const IS_SET_AT_BUILD_TIME: bool = !cfg!(target_os = "linux");
 
 /// What to tell the linker, where it must be told.
 pub fn linker_flag(bytes: u64) -> Option<String> {
@@ -70,8 +70,8 @@ mod tests {
 
     #[test]
     fn only_the_reserve_of_a_windows_executable_changes() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.exe");
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("a.exe");
         for (start, kind, reserve) in [(b"MZ", 1, 0x10), (b"MZ", 2, 0x20), (b"#!", 2, 0)] {
             let mut image = vec![0; 2000];
             image[..2].copy_from_slice(start);

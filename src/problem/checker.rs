@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::Input;
 use super::helper::{Helped, Helper, one_line};
 use crate::program::Runner;
-use crate::suite::start_of;
+use crate::suite::read_prefix;
 use crate::text::compare::{Comparison, Difference, compare, rejected};
 
 /// Files of fewer bytes are kept in memory, where the system has a folder for that.
@@ -42,20 +42,22 @@ impl Checker {
         [expected, output]: [&[u8]; 2],
         runner: &Runner,
     ) -> Helped<Option<Difference>> {
-        let (helpers, convention, folders) = match self {
+        let (helpers, convention, directories) = match self {
             Checker::Compare(how) => return Ok(Ok(compare(how, expected, output))),
-            Checker::Programs(helpers, convention, folders) => (helpers, convention, folders),
+            Checker::Programs(helpers, convention, directories) => {
+                (helpers, convention, directories)
+            }
         };
         let input = &*input.text();
         const NO_ROOM: &str = "cannot write the checker's files";
-        let idle = || folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || directories.lock().unwrap_or_else(PoisonError::into_inner);
         // On a disk, writing three small files takes a good part of the time of a run.
         let is_small = input.len() + expected.len() + output.len() < SMALL;
         let spare = is_small.then(|| idle().pop()).flatten();
         let in_memory = || is_small.then(|| TempDir::new_in("/dev/shm").ok()).flatten();
-        let folder = spare.or_else(in_memory).map_or_else(TempDir::new, Ok).context(NO_ROOM)?;
+        let directory = spare.or_else(in_memory).map_or_else(TempDir::new, Ok).context(NO_ROOM)?;
         let file = |name: &str, text: &[u8]| {
-            let path = folder.path().join(name);
+            let path = directory.path().join(name);
             // Emptying a file first would make some file systems write it to disk.
             let mut file = File::options().write(true).create(true).truncate(false).open(&path)?;
             file.write_all(text)?;
@@ -64,7 +66,7 @@ impl Checker {
             }
             std::io::Result::Ok(path.into())
         };
-        let feedback = folder.path().join("feedback/");
+        let feedback = directory.path().join("feedback/");
         for helper in helpers {
             let (files, stdin, accepts, rejects): (_, &[u8], _, &[i32]) = match convention {
                 Convention::Testlib => (
@@ -89,15 +91,15 @@ impl Checker {
             match helper.run(("checker", runner), (&files, stdin), listed)? {
                 Ok(said) if said.code == accepts => {}
                 Ok(said) => {
-                    let filed = one_line(&start_of(&feedback.join("judgemessage.txt"), 4096));
+                    let filed = one_line(&read_prefix(&feedback.join("judgemessage.txt"), 4096));
                     let message = [filed, said.words(), "the checker rejects it".into()];
                     let message = message.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
                     return Ok(Ok(Some(rejected(message, expected, output))));
                 }
-                Err(finding) => return Ok(Err(finding)),
+                Err(diagnostic) => return Ok(Err(diagnostic)),
             }
         }
-        idle().extend(is_small.then_some(folder));
+        idle().extend(is_small.then_some(directory));
         Ok(Ok(None))
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::os::Exit;
-use crate::program::{Call, Fault, Limits, Program, Runner};
-use crate::text::{Code, Finding, escape};
+use crate::program::{Limits, Program, RunFailure, RunRequest, Runner};
+use crate::text::{Code, Diagnostic, escape};
 
 /// Generous, whatever the solution's are.
 pub const LIMITS: Limits = Limits { time: Some(Duration::from_secs(30)), megabytes: Some(4096) };
@@ -22,14 +22,14 @@ pub struct Helper {
 }
 
 /// A helper's run that ended by itself.
-pub struct Said {
+pub struct HelperOutput {
     pub code: i32,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
 
 /// The inner error is a `judge-error`. The outer one is an interrupt, or the machine's trouble.
-pub type Helped<T> = Result<Result<T, Finding>>;
+pub type Helped<T> = Result<Result<T, Diagnostic>>;
 
 impl Helper {
     /// Runs it as the `role`, in which it may end with the codes that are `listed`.
@@ -38,15 +38,19 @@ impl Helper {
         (role, runner): (&str, &Runner),
         (arguments, input): (&[OsString], &[u8]),
         listed: impl Fn(i32) -> bool,
-    ) -> Helped<Said> {
+    ) -> Helped<HelperOutput> {
         let arguments = [arguments, &self.arguments].concat();
-        let call =
-            Call { arguments: &arguments, input, expected_size: 128 << 20, ..Call::default() };
+        let call = RunRequest {
+            arguments: &arguments,
+            input,
+            expected_size: 128 << 20,
+            ..RunRequest::default()
+        };
         let run = runner.run(&self.program, call)?.context("interrupted")?;
-        let said = |code| Said { code, stdout: run.stdout, stderr: run.stderr };
+        let said = |code| HelperOutput { code, stdout: run.stdout, stderr: run.stderr };
         let (how, said) = match run.fault {
             None if listed(0) => return Ok(Ok(said(0))),
-            Some(Fault::Crash(Exit::Code(code))) if listed(code) => return Ok(Ok(said(code))),
+            Some(RunFailure::Crash(Exit::Code(code))) if listed(code) => return Ok(Ok(said(code))),
             None => ("exited with code 0".to_owned(), said(0)),
             Some(fault) => (fault.to_string(), said(0)),
         };
@@ -54,7 +58,7 @@ impl Helper {
             Some(one_line(&said.stderr)).filter(|it| !it.is_empty()).map(|it| format!(": {it}"));
         let message =
             format!("the {role} {} failed: {how}{}", self.program.name, words.unwrap_or_default());
-        Ok(Err(Finding::new(
+        Ok(Err(Diagnostic::new(
             Code::JudgeError,
             message,
             format!("mend the {role}; no solution is at fault"),
@@ -62,7 +66,7 @@ impl Helper {
     }
 }
 
-impl Said {
+impl HelperOutput {
     /// What it printed, safe to show.
     pub fn words(&self) -> String {
         one_line(&[self.stdout.trim_ascii(), b" ", &self.stderr].concat())

@@ -11,7 +11,7 @@ use crate::text::words::count;
 /// An input that the validator has let through.
 pub enum Input<'a> {
     Bytes(Cow<'a, [u8]>),
-    Snakes(snakes::Input),
+    Snakes(snakes::BoardFile),
 }
 
 impl Input<'_> {
@@ -46,7 +46,7 @@ impl Input<'_> {
                 vec![[bytes, expected].map(|file| clean_text(file).into_owned())]
             }
             Input::Snakes(input) => {
-                let alone = input.boards().iter().cloned().map(snakes::Input::One);
+                let alone = input.boards().iter().cloned().map(snakes::BoardFile::One);
                 alone.map(|input| [input.text(), input.answer()]).collect()
             }
         }

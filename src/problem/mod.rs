@@ -10,11 +10,11 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::program::{Limits, Runner};
 use crate::snakes;
-use crate::snakes::hunt::generate::{self, Boards};
+use crate::snakes::hunt::generate::{self, BoardKind};
 use crate::snakes::hunt::{Evidence, shrink_input};
 use crate::suite::{SizeLimit, Suite};
 use crate::text::compare::{self, Difference};
-use crate::text::{Code, Finding};
+use crate::text::{Code, Diagnostic};
 use crate::workers::Cost;
 pub use checker::{Checker, Convention};
 use helper::{Helped, Helper};
@@ -39,7 +39,7 @@ pub enum Reference {
 
 /// Makes inputs from a seed.
 pub enum Generator {
-    Snakes(Boards),
+    Snakes(BoardKind),
     Program(Box<Helper>),
 }
 
@@ -50,7 +50,7 @@ pub fn size_limit(is_the_game: bool) -> SizeLimit {
 }
 
 impl Problem {
-    pub fn snakes(boards: Boards, checker: Checker, limits: Limits) -> Problem {
+    pub fn snakes(boards: BoardKind, checker: Checker, limits: Limits) -> Problem {
         let (reference, generator) = (Some(Reference::Snakes), Some(Generator::Snakes(boards)));
         Problem {
             validator: Validator::Snakes,
@@ -103,7 +103,7 @@ impl Problem {
         input: &Input,
         (file, expected): (&[u8], &[u8]),
         answer: &[u8],
-    ) -> Helped<Option<(Finding, Difference)>> {
+    ) -> Helped<Option<(Diagnostic, Difference)>> {
         if let Input::Snakes(input) = input {
             let dispute =
                 || (snakes::wrong_output(file, input), compare::from_answer(expected, answer));
@@ -123,7 +123,7 @@ impl Problem {
             let message =
                 format!("the expected output disagrees with the reference: {}", difference.message);
             let help = "if the reference is right, `snakejudge bless --force` writes its answer";
-            Some((Finding::new(Code::WrongOutput, message, help), difference))
+            Some((Diagnostic::new(Code::WrongOutput, message, help), difference))
         }))
     }
 
@@ -172,7 +172,7 @@ impl Problem {
 
     /// An input as SVG, with its size. Of one in several parts, it shows that at `index`.
     pub fn picture(&self, input: &[u8], index: usize) -> Option<(String, (f64, f64))> {
-        let input = self.is_the_game().then(|| snakes::Input::read(input).value)??;
+        let input = self.is_the_game().then(|| snakes::BoardFile::read(input).value)??;
         let board = input.boards().get(index).or(input.boards().last())?;
         Some((snakes::picture::picture(board), snakes::picture::SIZE))
     }

@@ -10,7 +10,7 @@ use super::Input;
 use super::helper::Helper;
 use crate::program::Runner;
 use crate::snakes;
-use crate::text::{Code, Encoding, Finding, Reading, clean_text, decode, normalize};
+use crate::text::{Code, Diagnostic, Encoding, Parsed, clean_text, decode, normalize};
 
 pub enum Validator {
     /// It also reads outputs, in any of the forms that people write.
@@ -21,7 +21,7 @@ pub enum Validator {
         /// The exit codes that mean so.
         valid: &'static [i32],
         /// What they said of each input, which many solutions may meet.
-        known: Mutex<HashMap<Box<[u8]>, Option<Finding>>>,
+        known: Mutex<HashMap<Box<[u8]>, Option<Diagnostic>>>,
     },
 }
 
@@ -35,13 +35,13 @@ impl Validator {
         &self,
         file: &'a [u8],
         runner: &Runner,
-    ) -> Result<Reading<Option<Input<'a>>>> {
+    ) -> Result<Parsed<Option<Input<'a>>>> {
         let Validator::Programs { helpers, valid, known } = self else {
-            return Ok(snakes::Input::read(file).map(|input| input.map(Input::Snakes)));
+            return Ok(snakes::BoardFile::read(file).map(|input| input.map(Input::Snakes)));
         };
-        let (input, mut findings) = (Input::Bytes(normalize(file)), form(file));
+        let (input, mut diagnostics) = (Input::Bytes(normalize(file)), form(file));
         if helpers.is_empty() {
-            return Ok(Reading { value: Some(input), findings });
+            return Ok(Parsed { value: Some(input), diagnostics });
         }
         let (known, fingerprint) =
             (|| known.lock().unwrap_or_else(PoisonError::into_inner), input.fingerprint());
@@ -54,16 +54,20 @@ impl Validator {
                     let words = Some(said.words()).filter(|it| !it.is_empty());
                     let words = words.unwrap_or_else(|| format!("exit code {}", said.code));
                     let message = format!("{} rejects it: {words}", helper.program.name);
-                    Some(Finding::new(Code::Rejected, message, "mend the input, or the validator"))
+                    Some(Diagnostic::new(
+                        Code::Rejected,
+                        message,
+                        "mend the input, or the validator",
+                    ))
                 }
-                Err(finding) => Some(finding),
+                Err(diagnostic) => Some(diagnostic),
             };
             break;
         }
         known().insert(fingerprint, objection.clone());
         let value = objection.is_none().then_some(input);
-        findings.extend(objection);
-        Ok(Reading { value, findings })
+        diagnostics.extend(objection);
+        Ok(Parsed { value, diagnostics })
     }
 
     /// The output that an expected file stands for, or `None` if it counts as missing.
@@ -71,11 +75,11 @@ impl Validator {
         &self,
         input: Option<&Input>,
         file: &'a [u8],
-    ) -> Reading<Option<Cow<'a, [u8]>>> {
+    ) -> Parsed<Option<Cow<'a, [u8]>>> {
         match self {
             Validator::Snakes => snakes::read_answer(file, input.map_or(1, Input::parts)),
             Validator::Programs { .. } => {
-                Reading { value: Some(normalize(file)), findings: form(file) }
+                Parsed { value: Some(normalize(file)), diagnostics: form(file) }
             }
         }
     }
@@ -88,25 +92,25 @@ impl Validator {
             });
         };
         let boards = input
-            .and_then(|file| snakes::Input::read(file).value)
+            .and_then(|file| snakes::BoardFile::read(file).value)
             .map_or(1, |it| it.boards().len());
-        let output = output.and_then(|file| snakes::mend_answer(file, boards));
-        [input.and_then(snakes::mend_board), output].map(|text| text.map(String::into_bytes))
+        let output = output.and_then(|file| snakes::fix_answer(file, boards));
+        [input.and_then(snakes::fix_board), output].map(|text| text.map(String::into_bytes))
     }
 }
 
 /// What is wrong with the encoding and the line ends of a text whose format is not known.
-fn form(file: &[u8]) -> Vec<Finding> {
+fn form(file: &[u8]) -> Vec<Diagnostic> {
     const HELP: &str = "`snakejudge check --any-problem --fix` mends this";
     if let Cow::Borrowed(_) = clean_text(file) {
         return Vec::new();
     }
     let (text, encoding) = decode(file);
     let encoding = (encoding != Encoding::Utf8)
-        .then(|| Finding::new(Code::Encoding, encoding.complaint(), HELP));
+        .then(|| Diagnostic::new(Code::Encoding, encoding.complaint(), HELP));
     let line = text.find('\r').map(|at| text[..at].matches('\n').count() + 1);
     let line = line.map(|line| {
-        Finding::new(Code::LineEnding, format!("line {line} ends in CRLF or CR"), HELP)
+        Diagnostic::new(Code::LineEnding, format!("line {line} ends in CRLF or CR"), HELP)
     });
     encoding.into_iter().chain(line).collect()
 }

@@ -11,8 +11,8 @@ use bstr::ByteSlice;
 use super::cache::{self, Built};
 use super::language::{Language, Recipe};
 use super::tool::Tool;
-use super::{Runner, Workshop, c, java, words};
-use crate::os::{Variable, stack};
+use super::{BuildOptions, Runner, c, java, words};
+use crate::os::{EnvVar, stack};
 use crate::text::{decode, escape};
 
 const EXECUTABLE: &str = if cfg!(windows) { "solution.exe" } else { "solution" };
@@ -36,7 +36,7 @@ if (process.platform === 'win32') {
 #[derive(Default)]
 pub struct Runnable {
     pub words: Vec<OsString>,
-    pub env: Vec<Variable>,
+    pub env: Vec<EnvVar>,
     pub built: Option<Built>,
     /// The same runtime with nothing to do. If that fails too, a crash is not the program's.
     pub idle: Option<Vec<OsString>>,
@@ -50,15 +50,15 @@ impl Runnable {
 }
 
 /// One source file, and all that decides how it is built.
-pub struct Order<'a> {
+pub struct BuildRequest<'a> {
     pub tool: Tool<'a>,
     pub source: PathBuf,
-    pub workshop: &'a Workshop,
+    pub build_options: &'a BuildOptions,
     pub megabytes: u64,
 }
 
 pub fn command(
-    workshop: &Workshop,
+    build_options: &BuildOptions,
     path: &Path,
     language: &Language,
     megabytes: u64,
@@ -78,26 +78,28 @@ pub fn command(
         [b'-' | b'@', ..] => Path::new(".").join(path),
         _ => path.to_owned(),
     };
-    let order = Order { tool, source, workshop, megabytes };
+    let request = BuildRequest { tool, source, build_options, megabytes };
     let runnable = match language.recipe {
-        Recipe::C { name, standards } => c::build(&order, name, standards),
-        Recipe::Rust => rust(&order),
-        Recipe::Go => go(&order),
-        Recipe::Java => java::build(&order),
-        Recipe::Kotlin => java::kotlin(&order),
-        Recipe::CSharp if order.tool.path.file_stem() == Some("dotnet".as_ref()) => dotnet(&order),
-        Recipe::CSharp => mono(&order),
-        Recipe::Python => python(&order),
-        Recipe::Node => node(&order),
-        Recipe::Ruby => ruby(&order),
-        Recipe::Commands { build, run } => commands(&order, build, run),
+        Recipe::C { name, standards } => c::build(&request, name, standards),
+        Recipe::Rust => rust(&request),
+        Recipe::Go => go(&request),
+        Recipe::Java => java::build(&request),
+        Recipe::Kotlin => java::kotlin(&request),
+        Recipe::CSharp if request.tool.path.file_stem() == Some("dotnet".as_ref()) => {
+            dotnet(&request)
+        }
+        Recipe::CSharp => mono(&request),
+        Recipe::Python => python(&request),
+        Recipe::Node => node(&request),
+        Recipe::Ruby => ruby(&request),
+        Recipe::Commands { build, run } => commands(&request, build, run),
     };
     let mut runnable = runnable.with_context(|| format!("{shown} does not build"))?;
     runnable.env.splice(..0, language.environment());
     Ok(runnable)
 }
 
-impl Order<'_> {
+impl BuildRequest<'_> {
     pub fn stack(&self) -> u64 {
         self.megabytes << 20
     }
@@ -108,7 +110,7 @@ impl Order<'_> {
         inputs: impl Fn() -> Result<Option<K>>,
         build: impl Fn(&Path) -> Result<()>,
     ) -> Result<Built> {
-        let flags = self.has_plain_flags().then_some(&self.workshop.flags);
+        let flags = self.has_plain_flags().then_some(&self.build_options.flags);
         cache::get_or_build(|| Ok(inputs()?.zip(flags)), build)
     }
 
@@ -117,7 +119,7 @@ impl Order<'_> {
         const PLAIN: [&str; 8] = ["-D", "-U", "-I", "-O", "-g", "-std=", "-W", "-march="];
         let is_plain =
             |flag: &String| !flag.contains(',') && PLAIN.iter().any(|it| flag.starts_with(it));
-        self.workshop.flags.iter().all(is_plain)
+        self.build_options.flags.iter().all(is_plain)
     }
 
     /// An executable, which the compiler writes when it is given these `flags`, those for
@@ -128,18 +130,18 @@ impl Order<'_> {
         inputs: impl Fn() -> Result<Option<K>>,
         linking: impl Fn() -> Vec<OsString>,
     ) -> Result<Runnable> {
-        let built =
-            self.cached(
-                || {
-                    Ok(inputs()?
-                        .map(|inputs| (inputs, flags, stack::IS_BUILT_IN.then(|| self.stack()))))
-                },
-                |folder| {
-                    let executable = folder.join(EXECUTABLE);
-                    self.tool.build_in(folder, words![..flags, ..linking(), "-o", &executable])?;
-                    Ok(stack::enlarge(&executable, self.stack())?)
-                },
-            )?;
+        let built = self.cached(
+            || {
+                Ok(inputs()?.map(|inputs| {
+                    (inputs, flags, stack::IS_SET_AT_BUILD_TIME.then(|| self.stack()))
+                }))
+            },
+            |directory| {
+                let executable = directory.join(EXECUTABLE);
+                self.tool.build_in(directory, words![..flags, ..linking(), "-o", &executable])?;
+                Ok(stack::enlarge(&executable, self.stack())?)
+            },
+        )?;
         Ok(Runnable::of(words![built.path.join(EXECUTABLE)], built))
     }
 
@@ -153,10 +155,10 @@ impl Order<'_> {
     ) -> Result<Built> {
         let text = decode(&fs::read(&self.source)?).0.into_owned();
         let inputs = || Ok(Some((self.tool.identity(words![..version])?, name, &text)));
-        self.cached(inputs, |folder| {
-            let copy = folder.join(name);
+        self.cached(inputs, |directory| {
+            let copy = directory.join(name);
             fs::write(&copy, &text)?;
-            let built = self.tool.build_in(folder, arguments(folder, &copy)?);
+            let built = self.tool.build_in(directory, arguments(directory, &copy)?);
             built.map_err(|error| as_the_users(&error, &copy, &self.source))
         })
     }
@@ -164,8 +166,8 @@ impl Order<'_> {
 
 /// A compiler's complaint, with the user's file in place of any path that leads to its `copy`.
 pub fn as_the_users(error: &anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
-    let folder = copy.parent().and_then(Path::file_name).unwrap_or_default();
-    let end = Path::new(folder).join(copy.file_name().unwrap_or_default());
+    let directory = copy.parent().and_then(Path::file_name).unwrap_or_default();
+    let end = Path::new(directory).join(copy.file_name().unwrap_or_default());
     let end = escape::text(end.as_os_str().as_encoded_bytes());
     let line = |line: &str| match line.split_once(&end) {
         Some((_, rest)) => escape::path(source) + rest,
@@ -175,21 +177,22 @@ pub fn as_the_users(error: &anyhow::Error, copy: &Path, source: &Path) -> anyhow
 }
 
 /// What such a build reads is not known, so it is never cached.
-fn commands(order: &Order, build: &[&str], run: &[&str]) -> Result<Runnable> {
-    let Order { tool, source, workshop, .. } = order;
-    let fill = |words: &[&str], folder: &Path| -> Vec<OsString> {
+fn commands(request: &BuildRequest, build: &[&str], run: &[&str]) -> Result<Runnable> {
+    let BuildRequest { tool, source, build_options, .. } = request;
+    let fill = |words: &[&str], directory: &Path| -> Vec<OsString> {
         let join = |parts: Vec<OsString>, path: &Path| parts.join(path.as_os_str());
-        let out =
-            |part: &str| join(part.split("{out}").map(Into::into).collect(), &folder.join("out"));
+        let out = |part: &str| {
+            join(part.split("{out}").map(Into::into).collect(), &directory.join("out"))
+        };
         words.iter().map(|word| join(word.split("{source}").map(out).collect(), source)).collect()
     };
     let Some((_, arguments)) = build.split_first() else {
         let words = words![&tool.path, ..fill(&run[1..], Path::new(""))];
         return Ok(Runnable { words, ..Runnable::default() });
     };
-    let built = cache::uncached(|folder| {
-        tool.build_in(folder, words![..fill(arguments, folder), ..&workshop.flags])?;
-        Ok(stack::enlarge(&folder.join("out.exe"), order.stack())?)
+    let built = cache::uncached(|directory| {
+        tool.build_in(directory, words![..fill(arguments, directory), ..&build_options.flags])?;
+        Ok(stack::enlarge(&directory.join("out.exe"), request.stack())?)
     })?;
     let mut words = fill(run, &built.path);
     if !run[0].contains('{') {
@@ -198,15 +201,15 @@ fn commands(order: &Order, build: &[&str], run: &[&str]) -> Result<Runnable> {
     Ok(Runnable::of(words, built))
 }
 
-fn rust(order: &Order) -> Result<Runnable> {
-    let Order { tool, source, workshop, .. } = order;
-    let has = |flag: &str| workshop.flags.iter().any(|own| own.contains(flag));
+fn rust(request: &BuildRequest) -> Result<Runnable> {
+    let BuildRequest { tool, source, build_options, .. } = request;
+    let has = |flag: &str| build_options.flags.iter().any(|own| own.contains(flag));
     // It refuses either of these twice.
     let defaults = [("-O", "opt-level"), ("--edition=2021", "--edition")];
     let defaults = defaults.into_iter().filter(|(_, rival)| !has(rival)).map(|(flag, _)| flag);
     let linking =
-        || words![..stack::linker_flag(order.stack()).map(|it| format!("-Clink-arg={it}"))];
-    let flags = words![..defaults, "--crate-name=solution", source, ..&workshop.flags];
+        || words![..stack::linker_flag(request.stack()).map(|it| format!("-Clink-arg={it}"))];
+    let flags = words![..defaults, "--crate-name=solution", source, ..&build_options.flags];
     let inputs = || {
         // It lists each file that is read on a line `name:`, and each variable with its value.
         let listing = tool.run(words![..&flags, "--emit=dep-info", "-o", "-"])?;
@@ -218,55 +221,63 @@ fn rust(order: &Order) -> Result<Runnable> {
         let identity = tool.identity(words!["-vV"])?;
         Ok(contents.map(|contents| (identity, contents, listing.clone())))
     };
-    order.native(&flags, inputs, linking)
+    request.native(&flags, inputs, linking)
 }
 
-fn go(order: &Order) -> Result<Runnable> {
-    let built = order.alone("main.go", Some("version"), |folder, copy| {
-        Ok(words!["build", ..&order.workshop.flags, "-o", folder.join(EXECUTABLE), copy])
+fn go(request: &BuildRequest) -> Result<Runnable> {
+    let built = request.alone("main.go", Some("version"), |directory, copy| {
+        Ok(words!["build", ..&request.build_options.flags, "-o", directory.join(EXECUTABLE), copy])
     })?;
     // It collects garbage harder as it nears this.
-    let limit = format!("{}MiB", order.megabytes * 4 / 5);
+    let limit = format!("{}MiB", request.megabytes * 4 / 5);
     let env = vec![("GOMEMLIMIT".into(), Some(limit.into()))];
     Ok(Runnable { env, ..Runnable::of(words![built.path.join(EXECUTABLE)], built) })
 }
 
-fn mono(order: &Order) -> Result<Runnable> {
+fn mono(request: &BuildRequest) -> Result<Runnable> {
     const FLAGS: [&str; 5] =
         ["-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-d:ONLINE_JUDGE;BOJ"];
-    let runtime = order.tool.sibling("mono")?.path;
-    let built = order
-        .alone("Main.cs", None, |_, copy| Ok(words![..FLAGS, ..&order.workshop.flags, copy]))?;
+    let runtime = request.tool.sibling("mono")?.path;
+    let built = request.alone("Main.cs", None, |_, copy| {
+        Ok(words![..FLAGS, ..&request.build_options.flags, copy])
+    })?;
     Ok(Runnable::of(words![runtime, built.path.join("Main.exe")], built))
 }
 
-fn dotnet(order: &Order) -> Result<Runnable> {
-    let built = order.alone("Main.cs", Some("--version"), |folder, _| {
-        let project = folder.join("Main.csproj");
+fn dotnet(request: &BuildRequest) -> Result<Runnable> {
+    let built = request.alone("Main.cs", Some("--version"), |directory, _| {
+        let project = directory.join("Main.csproj");
         fs::write(&project, include_str!("Main.csproj"))?;
         // No settings of the folders above it apply, and no server outlives the build.
         let alone = ["-p:ImportDirectoryBuildProps=false", "--disable-build-servers"];
         let quiet = ["--nologo", "-v:q", "-clp:NoSummary;ErrorsOnly", "-c", "Release", "-o"];
-        Ok(words!["build", project, ..alone, ..quiet, folder.join("out"), ..&order.workshop.flags])
+        Ok(words![
+            "build",
+            project,
+            ..alone,
+            ..quiet,
+            directory.join("out"),
+            ..&request.build_options.flags
+        ])
     })?;
-    let heap = format!("{:x}", order.megabytes.saturating_sub(48).max(16) << 20);
+    let heap = format!("{:x}", request.megabytes.saturating_sub(48).max(16) << 20);
     let env = vec![("DOTNET_GCHeapHardLimit".into(), Some(heap.into()))];
     Ok(Runnable {
         env,
-        ..Runnable::of(words![&order.tool.path, built.path.join("out/Main.dll")], built)
+        ..Runnable::of(words![&request.tool.path, built.path.join("out/Main.dll")], built)
     })
 }
 
-fn python(Order { tool, source, .. }: &Order) -> Result<Runnable> {
+fn python(BuildRequest { tool, source, .. }: &BuildRequest) -> Result<Runnable> {
     let printed = tool.run(words!["-c", PYTHON_CHECK, source])?;
-    let real = printed.to_path_lossy();
-    let interpreter = if real.is_file() { &*real } else { &tool.path };
+    let canonical_path = printed.to_path_lossy();
+    let interpreter = if canonical_path.is_file() { &*canonical_path } else { &tool.path };
     // -B keeps `__pycache__` out of the user's folder.
     let (words, idle) = (words![interpreter, "-B", source], words![interpreter, "-c", ""]);
     Ok(Runnable { words, idle: Some(idle), ..Runnable::default() })
 }
 
-fn ruby(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
+fn ruby(BuildRequest { tool, source, megabytes, .. }: &BuildRequest) -> Result<Runnable> {
     tool.run(words!["-c", source])?;
     // By default it can recurse only about 10,000 calls deep.
     let stack = (megabytes.min(&1024) << 18).to_string();
@@ -278,7 +289,7 @@ fn ruby(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
     })
 }
 
-fn node(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
+fn node(BuildRequest { tool, source, megabytes, .. }: &BuildRequest) -> Result<Runnable> {
     tool.run(words!["--check", source])?;
     // In KiB, and a little under the real stack, so that overflowing it is an exception.
     let stack = stack::of(&tool.path, megabytes.min(&1024) << 20) >> 10;
@@ -296,7 +307,7 @@ fn node(Order { tool, source, megabytes, .. }: &Order) -> Result<Runnable> {
 /// Surroundings in which Node, if it is started, loses no output. It gets `options` too.
 pub fn with_node_preload(mut options: OsString) -> Result<Runnable> {
     const NAME: &str = "whole-output.cjs";
-    let write = |folder: &Path| Ok(fs::write(folder.join(NAME), NODE_PRELOAD)?);
+    let write = |directory: &Path| Ok(fs::write(directory.join(NAME), NODE_PRELOAD)?);
     let built = cache::get_or_build(|| Ok(Some(NODE_PRELOAD)), write)?;
     let path = built.path.join(NAME).to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
     options.push(format!(" --require \"{path}\""));

@@ -8,28 +8,28 @@ use anyhow::{Context, Result, bail};
 
 use super::language::Recipe;
 use super::{
-    Call, Lacking, Language, Limits, Program, Runner, Source, Workshop, cache, complaint, files_in,
-    java, words,
+    BuildOptions, Language, Limits, MissingToolchain, Program, RunRequest, Runner, Source, cache,
+    complaint, files_in, java, words,
 };
-use crate::suite::{is_a_header, looks_like_source};
+use crate::suite::{is_header, looks_like_source};
 use crate::text::escape;
 
-impl Workshop {
+impl BuildOptions {
     pub(super) fn prepare_folder(
         &self,
-        folder: &Path,
+        directory: &Path,
         limits: Limits,
         runner: &Runner,
     ) -> Result<Program> {
-        let mut files = files_in(folder)?;
+        let mut files = files_in(directory)?;
         files.sort();
-        if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
-            return self.prepare_scripted(folder, &files, limits, runner);
+        if ["build", "run"].iter().any(|script| directory.join(script).is_file()) {
+            return self.prepare_scripted(directory, &files, limits, runner);
         }
-        let language = |path: &Path| Language::of(path, &self.languages);
+        let language = |path: &Path| Language::for_path(path, &self.languages);
 
         files.retain(|path| {
-            language(path).is_some() || (looks_like_source(path) && !is_a_header(path))
+            language(path).is_some() || (looks_like_source(path) && !is_header(path))
         });
         let serving = java::helpers(&files);
         files.retain(|path| !serving.contains(path));
@@ -41,12 +41,14 @@ impl Workshop {
             path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
         };
 
-        let mut workshop = self.clone();
+        let mut build_options = self.clone();
         let entry =
             match (known.map(|language| language.recipe), &files[..], files.iter().find(is_main)) {
                 (Some(_), [only], _) => only,
                 (Some(Recipe::C { .. }), [first, others @ ..], _) => {
-                    workshop.flags.extend(others.iter().map(|path| path.to_string_lossy().into()));
+                    build_options
+                        .flags
+                        .extend(others.iter().map(|path| path.to_string_lossy().into()));
                     first
                 }
                 (
@@ -56,33 +58,34 @@ impl Workshop {
                     _,
                     Some(main),
                 ) => main,
-                _ => bail!(Lacking(format!(
+                _ => bail!(MissingToolchain(format!(
                     "{} is in no known language, or has no one file to start from",
-                    escape::path(folder)
+                    escape::path(directory)
                 ))),
             };
-        workshop.prepare(&Source::File(entry.clone()), limits, runner)
+        build_options.prepare(&Source::File(entry.clone()), limits, runner)
     }
 
     /// In a copy of the folder, `build` is run if it is there, and then `run` is the program.
     fn prepare_scripted(
         &self,
-        folder: &Path,
+        directory: &Path,
         files: &[PathBuf],
         limits: Limits,
         runner: &Runner,
     ) -> Result<Program> {
         let built = cache::uncached(|copy| {
             for file in files {
-                let to = copy.join(file.strip_prefix(folder.strip_prefix(".").unwrap_or(folder))?);
+                let to =
+                    copy.join(file.strip_prefix(directory.strip_prefix(".").unwrap_or(directory))?);
                 fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(file, to))?;
             }
             if copy.join("build").is_file() {
-                let shell =
-                    which::which("sh").map_err(|_| Lacking("its `build` needs `sh`".into()))?;
+                let shell = which::which("sh")
+                    .map_err(|_| MissingToolchain("its `build` needs `sh`".into()))?;
                 let script = Program::new(words![shell, "build"], Duration::from_secs(120), 4096);
                 let run = runner
-                    .run(&script, Call { folder: Some(copy), ..Call::default() })?
+                    .run(&script, RunRequest { directory: Some(copy), ..RunRequest::default() })?
                     .context("interrupted")?;
                 if run.fault.is_some() {
                     bail!("its `build` says:\n{}", complaint(&run.stdout, &run.stderr));
@@ -90,8 +93,8 @@ impl Workshop {
             }
             Ok(())
         });
-        let built = built.with_context(|| format!("{} does not build", escape::path(folder)))?;
+        let built = built.with_context(|| format!("{} does not build", escape::path(directory)))?;
         let program = self.prepare(&Source::File(built.path.join("run")), limits, runner)?;
-        Ok(Program { name: escape::path(folder), _copy: Some(built), ..program })
+        Ok(Program { name: escape::path(directory), _copy: Some(built), ..program })
     }
 }

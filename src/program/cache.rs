@@ -71,7 +71,7 @@ pub fn get_or_build<K: Hash>(
     inputs: impl Fn() -> Result<Option<K>>,
     build: impl Fn(&Path) -> Result<()>,
 ) -> Result<Built> {
-    let Some(cache) = folder() else { return uncached(build) };
+    let Some(cache) = directory() else { return uncached(build) };
     let key = || anyhow::Ok(inputs()?.as_ref().map(name_for));
     let Some(before) = key()? else { return uncached(build) };
     let entry = cache.join(&before);
@@ -98,29 +98,30 @@ pub fn get_or_build<K: Hash>(
 
 /// The build for `inputs`, if the cache has it whole.
 pub fn get(inputs: &impl Hash) -> Option<Built> {
-    Built::cached(&folder()?.join(name_for(inputs)))
+    Built::cached(&directory()?.join(name_for(inputs)))
 }
 
 /// How often the build for `inputs` has been wished for, this time included.
 pub fn wish_for(inputs: &impl Hash) -> Option<u64> {
-    let path = folder()?.join(format!("{WISHES}{}", name_for(inputs)));
+    let path = directory()?.join(format!("{WISHES}{}", name_for(inputs)));
     let mut tally = File::options().create(true).append(true).open(path).ok()?;
     tally.write_all(b"|").and_then(|()| tally.stream_position()).ok()
 }
 
 /// A build in a temporary folder.
 pub fn uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Built> {
-    let places = files::scratch_folders().into_iter();
-    let draft = places.filter(|place| is_fit(place)).chain(folder()).find_map(|at| draft_in(&at));
+    let places = files::temp_directories().into_iter();
+    let draft =
+        places.filter(|place| is_fit(place)).chain(directory()).find_map(|at| draft_in(&at));
     let cause = "neither the cache nor the temporary folder has room and lets programs run";
     Built::drafted(draft.context(cause)?, build)
 }
 
-fn folder() -> Option<PathBuf> {
+fn directory() -> Option<PathBuf> {
     let configured =
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let cache = configured.or_else(files::cache_home)?.join("snakejudge");
-    (cache.is_absolute() && files::create_private_folder(&cache).is_ok() && is_fit(&cache))
+    (cache.is_absolute() && files::create_private_directory(&cache).is_ok() && is_fit(&cache))
         .then_some(cache)
 }
 
@@ -144,9 +145,9 @@ pub fn hex(value: &impl Hash) -> String {
 }
 
 /// Of the name, the permissions and the contents of everything in a folder.
-fn checksum(folder: &Path) -> io::Result<String> {
+fn checksum(directory: &Path) -> io::Result<String> {
     let mut sums = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in fs::read_dir(directory)? {
         let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
         let contents = match () {
             () if path.ends_with(SEAL) => continue,

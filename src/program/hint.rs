@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Program;
-use crate::suite::{start_of, starts_like_a_program};
+use crate::suite::{has_executable_magic, read_prefix};
 use crate::text::escape;
 
 /// In lower case, what stands before a file's name where one is opened.
@@ -12,11 +12,11 @@ const OPENERS: [&str; 8] =
 
 impl Program {
     /// A file that its source opens by name, safe to print.
-    pub fn named_file(&self) -> Option<String> {
+    pub fn file_opened_by_name(&self) -> Option<String> {
         self.files.iter().find_map(|path| {
-            let text = start_of(path, 1 << 20);
-            if !starts_like_a_program(&text) {
-                return opened_in(&text).map(|name| escape::cut(name, 60));
+            let text = read_prefix(path, 1 << 20);
+            if !has_executable_magic(&text) {
+                return opened_in(&text).map(|name| escape::truncate(name, 60));
             }
             ["input.txt", "output.txt"]
                 .into_iter()
@@ -44,5 +44,7 @@ fn opened_in(source: &[u8]) -> Option<&[u8]> {
 }
 
 fn is_a_name(text: &[u8]) -> bool {
-    [".txt", ".in", ".inp", ".out", ".dat"].iter().any(|ending| text.ends_with(ending.as_bytes()))
+    [".txt", ".in", ".inp", ".out", ".dat"]
+        .iter()
+        .any(|extension| text.ends_with(extension.as_bytes()))
 }

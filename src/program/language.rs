@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::os::Variable;
+use crate::os::EnvVar;
 
 /// Time and MB: the problem's own limits.
 pub const NATIVE_LIMITS: (Duration, u64) = (Duration::from_secs(1), 512);
 
 #[derive(Clone, Copy)]
 pub struct Language {
-    endings: &'static [&'static str],
+    extensions: &'static [&'static str],
     /// The compilers or interpreters that will do, the best first.
     pub tools: &'static [&'static str],
     /// What to install if none of them is on PATH.
@@ -59,7 +59,7 @@ impl Recipe {
 }
 
 const C: Language = Language {
-    endings: &["c"],
+    extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
     install: "a C compiler (gcc or clang)",
     recipe: Recipe::C { name: "c", standards: &[("-std=gnu11", "C11"), ("-std=gnu2x", "C23")] },
@@ -70,7 +70,7 @@ const C: Language = Language {
 };
 
 const JAVA: Language = Language {
-    endings: &["java"],
+    extensions: &["java"],
     tools: &["javac"],
     install: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
@@ -84,7 +84,7 @@ const JAVA: Language = Language {
 const LANGUAGES: &[Language] = &[
     C,
     Language {
-        endings: &["cc", "cpp", "cxx", "C"],
+        extensions: &["cc", "cpp", "cxx", "C"],
         tools: &["g++", "c++", "clang++"],
         install: "a C++ compiler (g++ or clang)",
         recipe: Recipe::C {
@@ -98,7 +98,7 @@ const LANGUAGES: &[Language] = &[
         ..C
     },
     Language {
-        endings: &["rs"],
+        extensions: &["rs"],
         tools: &["rustc"],
         install: "Rust (with rustup)",
         recipe: Recipe::Rust,
@@ -106,7 +106,7 @@ const LANGUAGES: &[Language] = &[
         ..C
     },
     Language {
-        endings: &["go"],
+        extensions: &["go"],
         tools: &["go"],
         install: "Go",
         recipe: Recipe::Go,
@@ -117,14 +117,14 @@ const LANGUAGES: &[Language] = &[
     },
     JAVA,
     Language {
-        endings: &["kt"],
+        extensions: &["kt"],
         tools: &["kotlinc"],
         install: "Kotlin",
         recipe: Recipe::Kotlin,
         ..JAVA
     },
     Language {
-        endings: &["cs"],
+        extensions: &["cs"],
         tools: &["dotnet", "mcs"],
         install: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
@@ -140,7 +140,7 @@ const LANGUAGES: &[Language] = &[
         out_of_memory: Some("Out of memory"),
     },
     Language {
-        endings: &["rb"],
+        extensions: &["rb"],
         tools: &["ruby"],
         install: "Ruby",
         recipe: Recipe::Ruby,
@@ -149,7 +149,7 @@ const LANGUAGES: &[Language] = &[
         ..C
     },
     Language {
-        endings: &["py"],
+        extensions: &["py"],
         // On Windows the other two may be shortcuts to a shop.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         install: "Python 3",
@@ -172,7 +172,7 @@ const LANGUAGES: &[Language] = &[
         ..C
     },
     Language {
-        endings: &["js"],
+        extensions: &["js"],
         tools: &["node", "nodejs"],
         install: "Node.js",
         recipe: Recipe::Node,
@@ -187,13 +187,13 @@ impl Language {
     /// One that the user defines. It has the limits of the one that it replaces, if any.
     ///
     /// Its words are never freed, so that it is of one type with those of the table.
-    pub fn custom(ending: &str, build: Vec<String>, run: Vec<String>) -> Language {
+    pub fn custom(extension: &str, build: Vec<String>, run: Vec<String>) -> Language {
         let keep = |words: Vec<String>| -> &'static [&'static str] {
             words.into_iter().map(|word| &*word.leak()).collect::<Vec<_>>().leak()
         };
-        let replaced = Language::of(Path::new(&format!("x.{ending}")), &[]).unwrap_or(C);
+        let replaced = Language::for_path(Path::new(&format!("x.{extension}")), &[]).unwrap_or(C);
         Language {
-            endings: keep(vec![ending.to_owned()]),
+            extensions: keep(vec![extension.to_owned()]),
             tools: &[],
             install: "it, or change the settings",
             recipe: Recipe::Commands { build: keep(build), run: keep(run) },
@@ -218,28 +218,28 @@ impl Language {
     }
 
     pub fn is_like(&self, other: &Language) -> bool {
-        self.endings == other.endings
+        self.extensions == other.extensions
     }
 
     /// By the file's ending, in its own letter case if one has it so.
-    pub fn of(path: &Path, custom: &[Language]) -> Option<Language> {
-        let ending = path.extension()?;
+    pub fn for_path(path: &Path, custom: &[Language]) -> Option<Language> {
+        let extension = path.extension()?;
         let find = |is_same: &dyn Fn(&&str) -> bool| {
-            custom.iter().chain(LANGUAGES).find(|language| language.endings.iter().any(is_same))
+            custom.iter().chain(LANGUAGES).find(|language| language.extensions.iter().any(is_same))
         };
-        find(&|known| ending == *known)
-            .or_else(|| find(&|known| ending.eq_ignore_ascii_case(known)))
+        find(&|known| extension == *known)
+            .or_else(|| find(&|known| extension.eq_ignore_ascii_case(known)))
             .copied()
     }
 
-    pub fn environment(&self) -> Vec<Variable> {
+    pub fn environment(&self) -> Vec<EnvVar> {
         let set = self.sets.iter().map(|&(name, value)| (name.into(), Some(value.into())));
         set.chain(self.hides.iter().map(|&name| (name.into(), None))).collect()
     }
 
     /// Such as ".c, .cc, .cpp".
-    pub fn endings() -> String {
-        let endings = LANGUAGES.iter().flat_map(|language| language.endings);
-        endings.map(|ending| format!(".{ending}")).collect::<Vec<_>>().join(", ")
+    pub fn extensions() -> String {
+        let extensions = LANGUAGES.iter().flat_map(|language| language.extensions);
+        extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
 }

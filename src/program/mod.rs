@@ -1,16 +1,16 @@
 //! A user's solution: building it, and running it under a judge's limits.
 
 mod build;
+mod build_options;
 mod bundle;
 mod c;
 mod cache;
-mod folder;
+mod directory;
 mod hint;
 mod java;
 mod language;
 mod runner;
 mod tool;
-mod workshop;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -20,13 +20,13 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::os::{self, Exit, Finished, Job, Usage};
-use crate::text::{escape, name_of, shell, style};
-pub use folder::{files_in, solutions_in};
+use crate::os::{self, Exit, ProcessResult, ProcessSpec, Usage};
+use crate::text::{escape, path_to_name, shell, style};
+pub use build_options::BuildOptions;
+pub use directory::{files_in, solutions_in};
 pub use language::Language;
-pub use runner::{Call, Runner};
-pub use tool::{Lacking, complaint};
-pub use workshop::Workshop;
+pub use runner::{RunRequest, Runner};
+pub use tool::{MissingToolchain, complaint};
 
 /// The words of a command, from strings and paths. `..list` stands for all of a list's.
 macro_rules! words {
@@ -63,7 +63,7 @@ pub enum Source {
 impl Source {
     pub fn name(&self) -> Vec<u8> {
         match self {
-            Source::File(path) => name_of(path),
+            Source::File(path) => path_to_name(path),
             Source::Command(line) => line.clone().into(),
         }
     }
@@ -88,7 +88,7 @@ pub struct Limits {
 
 /// Why a run failed, whatever it printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum RunFailure {
     Output {
         limit: u64,
     },
@@ -106,27 +106,29 @@ pub enum Fault {
     Crash(Exit),
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for RunFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match *self {
-            Fault::Output { limit } => format!("printed more than {}", style::megabytes(limit)),
-            Fault::Memory { limit } => {
+            RunFailure::Output { limit } => {
+                format!("printed more than {}", style::megabytes(limit))
+            }
+            RunFailure::Memory { limit } => {
                 format!("needed more than {} of memory", style::megabytes(limit))
             }
-            Fault::Cpu { limit, is_measured: true } => {
+            RunFailure::Cpu { limit, is_measured: true } => {
                 format!("used more than {} of CPU time", style::seconds(limit))
             }
-            Fault::Cpu { limit, .. } => {
+            RunFailure::Cpu { limit, .. } => {
                 format!("took more than {} on the clock", style::seconds(limit))
             }
-            Fault::Clock { limit } => {
+            RunFailure::Clock { limit } => {
                 format!(
                     "still running after {} on the clock, mostly waiting",
                     style::seconds(limit)
                 )
             }
-            Fault::Crash(Exit::Code(code)) => format!("exited with code {code}"),
-            Fault::Crash(Exit::Killed(ref how)) => how.clone(),
+            RunFailure::Crash(Exit::Code(code)) => format!("exited with code {code}"),
+            RunFailure::Crash(Exit::Killed(ref how)) => how.clone(),
         })
     }
 }
@@ -139,7 +141,7 @@ pub struct Program {
     files: Vec<PathBuf>,
     /// What its author should know of how it was built.
     pub notes: Vec<String>,
-    job: Job,
+    job: ProcessSpec,
     pub time_limit: Duration,
     /// What the language's runtime prints when it reaches the memory limit by its own count.
     out_of_memory: Option<&'static str>,
@@ -154,7 +156,7 @@ pub struct Program {
 
 impl Program {
     fn new(words: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
-        let limits = os::Limits {
+        let limits = os::ProcessLimits {
             cpu: time_limit.mul_f64(NEAR_MISS),
             clock: time_limit * 2 + Duration::from_secs(1),
             memory: megabytes << 20,
@@ -163,7 +165,7 @@ impl Program {
         };
         Program {
             name: escape::path(words[0].as_ref()),
-            job: Job { words, env: Vec::new(), folder: None, limits },
+            job: ProcessSpec { words, env: Vec::new(), directory: None, limits },
             files: Vec::new(),
             notes: Vec::new(),
             time_limit,
@@ -180,42 +182,42 @@ impl Program {
     }
 
     /// Whether a run was over the CPU limit by so little that the next may be under it.
-    pub fn is_near_miss(&self, usage: &Usage) -> bool {
+    pub fn barely_exceeds_time_limit(&self, usage: &Usage) -> bool {
         // The clock says nothing of how far off a program was that had to share the machine.
         usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.job.limits.cpu)
     }
 
-    fn job(&self, call: Call) -> Job {
+    fn job(&self, call: RunRequest) -> ProcessSpec {
         let mut job = self.job.clone();
-        if let Some(folder) = call.folder {
+        if let Some(directory) = call.directory {
             let own = job.words.iter_mut().filter(|word| {
                 self.files.iter().any(|file| Path::new(word).ends_with(file) && file.is_file())
             });
             own.for_each(|word| {
                 *word = std::path::absolute(&word).map_or(word.clone(), Into::into)
             });
-            job.folder = Some(folder.into());
+            job.directory = Some(directory.into());
         }
         job.words.extend_from_slice(call.arguments);
         job.limits.output = job.limits.output.max(2 * call.expected_size as u64);
-        job.limits.cpu = job.limits.cpu.min(call.cut_off.unwrap_or(Duration::MAX));
+        job.limits.cpu = job.limits.cpu.min(call.time_limit_override.unwrap_or(Duration::MAX));
         job
     }
 
-    fn fault(&self, run: &Finished, limits: &os::Limits) -> Option<Fault> {
-        let os::Limits { clock, memory, output, .. } = *limits;
+    fn fault(&self, run: &ProcessResult, limits: &os::ProcessLimits) -> Option<RunFailure> {
+        let os::ProcessLimits { clock, memory, output, .. } = *limits;
         let crashed = run.exit != Exit::Code(0);
         let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
         if run.usage.output > output {
-            Some(Fault::Output { limit: output })
-        } else if run.usage.peak > Some(memory) || self.out_of_memory.is_some_and(gave_up) {
-            Some(Fault::Memory { limit: memory })
+            Some(RunFailure::Output { limit: output })
+        } else if run.usage.peak_memory > Some(memory) || self.out_of_memory.is_some_and(gave_up) {
+            Some(RunFailure::Memory { limit: memory })
         } else if run.usage.time() > self.time_limit.min(limits.cpu) {
-            Some(Fault::Cpu { limit: self.time_limit, is_measured: run.usage.cpu.is_some() })
-        } else if run.usage.own_time() > clock {
-            Some(Fault::Clock { limit: clock })
+            Some(RunFailure::Cpu { limit: self.time_limit, is_measured: run.usage.cpu.is_some() })
+        } else if run.usage.cpu_and_sleep_time() > clock {
+            Some(RunFailure::Clock { limit: clock })
         } else {
-            crashed.then(|| Fault::Crash(run.exit.clone()))
+            crashed.then(|| RunFailure::Crash(run.exit.clone()))
         }
     }
 }

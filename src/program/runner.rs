@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Fault, Program, tool};
-use crate::os::{Cancel, Exit, Finished, Hindrance, Job, Supervisor, Usage};
+use super::{Program, RunFailure, tool};
+use crate::os::{
+    CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Supervisor, Usage,
+};
 
 /// Variables that make a program colour its output although no terminal reads it.
 const COLOUR: &[&str] =
@@ -18,29 +20,34 @@ const COLOUR: &[&str] =
 
 /// What differs between two runs of one program.
 #[derive(Clone, Copy, Default)]
-pub struct Call<'a> {
+pub struct RunRequest<'a> {
     pub arguments: &'a [OsString],
     pub input: &'a [u8],
     /// The size of a right output. The limit on output is never near it.
     pub expected_size: usize,
     /// Where it starts, if not in the current folder.
-    pub folder: Option<&'a Path>,
+    pub directory: Option<&'a Path>,
     /// A limit on CPU time for this run alone, if it is under the program's.
-    pub cut_off: Option<Duration>,
+    pub time_limit_override: Option<Duration>,
 }
 
 #[derive(Debug)]
-pub struct Run {
+pub struct Execution {
     pub usage: Usage,
     pub stdout: Vec<u8>,
     /// If it was long, only its start and its end.
     pub stderr: Vec<u8>,
-    pub fault: Option<Fault>,
+    pub fault: Option<RunFailure>,
 }
 
 /// Starts processes. The tests put a script in its place.
 trait Launcher: Send + Sync {
-    fn launch(&self, job: &Job, input: &[u8], cancel: &Cancel) -> io::Result<Option<Finished>>;
+    fn launch(
+        &self,
+        job: &ProcessSpec,
+        input: &[u8],
+        cancel: &CancellationToken,
+    ) -> io::Result<Option<ProcessResult>>;
 }
 
 /// The supervisors that have nothing to do.
@@ -48,22 +55,27 @@ trait Launcher: Send + Sync {
 struct Supervisors(Mutex<Vec<Supervisor>>);
 
 impl Launcher for Supervisors {
-    fn launch(&self, job: &Job, input: &[u8], cancel: &Cancel) -> io::Result<Option<Finished>> {
+    fn launch(
+        &self,
+        job: &ProcessSpec,
+        input: &[u8],
+        cancel: &CancellationToken,
+    ) -> io::Result<Option<ProcessResult>> {
         let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(COLOUR), Ok)?;
         let finished = supervisor.run(job, input, cancel);
-        if !supervisor.is_spent() {
+        if !supervisor.is_unusable() {
             idle().push(supervisor);
         }
         finished
     }
 }
 
-/// Solutions, compilers and checkers all go through one of these, or a [`Runner::part`] of it.
+/// Solutions, compilers and checkers all go through one of these, or a [`Runner::child`] of it.
 pub struct Runner {
     shared: Arc<Shared>,
-    cancel: Cancel,
+    cancel: CancellationToken,
 }
 
 struct Shared {
@@ -85,11 +97,11 @@ impl Runner {
     fn with(launcher: impl Launcher + 'static) -> Runner {
         let (turn, started, ended) = Default::default();
         let shared = Shared { launcher: Box::new(launcher), turn, started, ended };
-        Runner { shared: Arc::new(shared), cancel: Cancel::default() }
+        Runner { shared: Arc::new(shared), cancel: CancellationToken::default() }
     }
 
     /// A runner for a piece of the work, which can be cancelled by itself and is at `deadline`.
-    pub fn part(&self, deadline: Option<Instant>) -> Runner {
+    pub fn child(&self, deadline: Option<Instant>) -> Runner {
         Runner { shared: self.shared.clone(), cancel: self.cancel.child(deadline) }
     }
 
@@ -104,7 +116,7 @@ impl Runner {
 
     /// Gives `None` if it was cancelled. An error is the judge's or the machine's trouble, and
     /// says nothing about the program.
-    pub fn run(&self, program: &Program, call: Call) -> Result<Option<Run>> {
+    pub fn run(&self, program: &Program, call: RunRequest) -> Result<Option<Execution>> {
         let job = program.job(call);
         let Shared { turn, started, ended, .. } = &*self.shared;
         let shared = turn.read();
@@ -127,11 +139,16 @@ impl Runner {
         {
             bail!("cannot judge {}: {cause}", program.name);
         }
-        let Finished { usage, printed, .. } = finished;
-        Ok(Some(Run { usage, stdout: printed.stdout, stderr: printed.stderr, fault }))
+        let ProcessResult { usage, printed, .. } = finished;
+        Ok(Some(Execution { usage, stdout: printed.stdout, stderr: printed.stderr, fault }))
     }
 
-    fn launch(&self, program: &Program, job: &Job, input: &[u8]) -> Result<Option<Finished>> {
+    fn launch(
+        &self,
+        program: &Program,
+        job: &ProcessSpec,
+        input: &[u8],
+    ) -> Result<Option<ProcessResult>> {
         if self.is_cancelled() {
             return Ok(None);
         }
@@ -140,16 +157,21 @@ impl Runner {
     }
 
     /// What else than the program may have made a run fail.
-    fn trouble(&self, program: &Program, run: &Finished, fault: &Fault) -> Result<Option<String>> {
-        Ok(Some(match &run.hindrance {
-            Some(Hindrance::Starved) => "the machine is too busy to run it".to_owned(),
-            Some(Hindrance::OutOfMemory) => {
+    fn trouble(
+        &self,
+        program: &Program,
+        run: &ProcessResult,
+        fault: &RunFailure,
+    ) -> Result<Option<String>> {
+        Ok(Some(match &run.interference {
+            Some(Interference::Starved) => "the machine is too busy to run it".to_owned(),
+            Some(Interference::OutOfMemory) => {
                 "the machine ran out of memory before the limit was reached".to_owned()
             }
-            Some(Hindrance::Inherited(limit)) => {
+            Some(Interference::Inherited(limit)) => {
                 format!("it crashed under a `{limit}` that is below the judge's own limits")
             }
-            _ if !matches!(fault, Fault::Crash(_)) => return Ok(None),
+            _ if !matches!(fault, RunFailure::Crash(_)) => return Ok(None),
             // The two answers of a Kattis validator, which no broken runtime gives.
             _ if matches!(run.exit, Exit::Code(42 | 43)) => return Ok(None),
             _ if program.built.as_ref().is_some_and(|built| !built.is_intact()) => {
@@ -164,12 +186,12 @@ impl Runner {
         else {
             return Ok(None);
         };
-        let job = Job { words, ..program.job.clone() };
+        let job = ProcessSpec { words, ..program.job.clone() };
         let failed =
-            |run: &Finished| run.exit != Exit::Code(0) && !job.limits.exceeded_by(&run.usage);
+            |run: &ProcessResult| run.exit != Exit::Code(0) && !job.limits.exceeded_by(&run.usage);
         let idle = self.launch(program, &job, b"")?.filter(failed);
         program.runtime_works.store(idle.is_none(), SeqCst);
-        Ok(idle.map(|Finished { printed, .. }| {
+        Ok(idle.map(|ProcessResult { printed, .. }| {
             let words = tool::complaint(&printed.stdout, &printed.stderr);
             format!("it does not start even with no program to run:\n{words}")
         }))
@@ -177,11 +199,11 @@ impl Runner {
 }
 
 /// Other work makes a program's own instructions slower, and no verdict should depend on it.
-fn deserves_another_try(program: &Program, run: &Finished, had_company: bool) -> bool {
+fn deserves_another_try(program: &Program, run: &ProcessResult, had_company: bool) -> bool {
     let Usage { wall, .. } = run.usage;
-    let was_kept_waiting = wall > run.usage.own_time().mul_f64(1.1);
-    matches!(run.hindrance, Some(Hindrance::Suspended | Hindrance::OutOfMemory))
-        || (program.is_near_miss(&run.usage) && (had_company || was_kept_waiting))
+    let was_kept_waiting = wall > run.usage.cpu_and_sleep_time().mul_f64(1.1);
+    matches!(run.interference, Some(Interference::Suspended | Interference::OutOfMemory))
+        || (program.barely_exceeds_time_limit(&run.usage) && (had_company || was_kept_waiting))
 }
 
 #[cfg(test)]

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::language::Language;
-use super::runner::Run;
-use super::{Call, Fault, Program, Runner, words};
-use crate::os::Variable;
+use super::runner::Execution;
+use super::{Program, RunFailure, RunRequest, Runner, words};
+use crate::os::EnvVar;
 use crate::text::escape;
 
 /// Even a compiler can run away, as on `#include "/dev/zero"`.
@@ -26,15 +26,15 @@ const LINE_LENGTH: usize = 300;
 
 /// The error for a program that may be sound, but needs what this machine or the judge lacks.
 #[derive(Debug)]
-pub struct Lacking(pub String);
+pub struct MissingToolchain(pub String);
 
-impl std::fmt::Display for Lacking {
+impl std::fmt::Display for MissingToolchain {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for Lacking {}
+impl std::error::Error for MissingToolchain {}
 
 pub struct Tool<'a> {
     pub path: PathBuf,
@@ -46,7 +46,7 @@ impl<'a> Tool<'a> {
     pub fn find(names: &[&str], language: &'a Language, runner: &'a Runner) -> Result<Tool<'a>> {
         match names.iter().find_map(|name| which::which(name).ok()) {
             Some(path) => Ok(Tool { path, language, runner }),
-            None => bail!(Lacking(format!(
+            None => bail!(MissingToolchain(format!(
                 "`{}` is not on PATH: install {}",
                 names[0], language.install
             ))),
@@ -70,25 +70,28 @@ impl<'a> Tool<'a> {
     }
 
     /// Runs a build into `folder`, which is known to have room for its scratch files too.
-    pub fn build_in(&self, folder: &Path, arguments: Vec<OsString>) -> Result<()> {
+    pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
         let mut env = self.language.environment();
-        env.push(("TMPDIR".into(), Some(folder.into())));
+        env.push(("TMPDIR".into(), Some(directory.into())));
         // conda's launchers look for their files through this, and fail without it.
         let prefix = self.path.ancestors().nth(2).filter(|it| it.join("conda-meta").is_dir());
         env.extend(prefix.map(|prefix| ("CONDA_PREFIX".into(), Some(prefix.into()))));
         self.run_with(env, arguments).map(drop)
     }
 
-    fn run_with(&self, env: Vec<Variable>, arguments: Vec<OsString>) -> Result<Run> {
+    fn run_with(&self, env: Vec<EnvVar>, arguments: Vec<OsString>) -> Result<Execution> {
         let mut program = Program::new(words![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
         program.job.env = env;
         program.job.limits.stack = STACK;
-        let call = Call { arguments: &arguments, expected_size: 128 << 20, ..Call::default() };
+        let call =
+            RunRequest { arguments: &arguments, expected_size: 128 << 20, ..RunRequest::default() };
         let run = self.runner.run(&program, call)?.context("interrupted")?;
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         match run.fault {
             None => Ok(run),
-            Some(Fault::Crash(_)) => bail!("{name} says:\n{}", complaint(&run.stdout, &run.stderr)),
+            Some(RunFailure::Crash(_)) => {
+                bail!("{name} says:\n{}", complaint(&run.stdout, &run.stderr))
+            }
             _ => bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10),
         }
     }
@@ -105,7 +108,7 @@ impl<'a> Tool<'a> {
 /// The start of what a tool said when it failed. Some say it on standard output.
 pub fn complaint(stdout: &[u8], stderr: &[u8]) -> String {
     let said = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
-    let mut lines = said.trim_ascii_end().lines().map(|line| escape::complaint(line, LINE_LENGTH));
+    let mut lines = said.trim_ascii_end().lines().map(|line| escape::error_line(line, LINE_LENGTH));
     let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
     shown.join("\n") + if lines.next().is_some() { "\n…" } else { "" }
 }

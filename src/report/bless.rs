@@ -3,16 +3,16 @@
 use super::{Console, console, snippet};
 use crate::judge::bless::{Action, Blessed, Totals};
 use crate::suite::Suite;
-use crate::text::style::{BAD, GOOD, paint};
-use crate::text::words::{count, cut_short};
+use crate::text::style::{ERROR, SUCCESS, paint};
+use crate::text::words::{count, skipped_suffix};
 
-pub fn case(out: &mut Console, Blessed { action, findings }: Blessed, dry_run: bool) {
+pub fn case(out: &mut Console, Blessed { action, diagnostics }: Blessed, dry_run: bool) {
     let refused = matches!(action, Ok(Action::Refused));
-    for finding in &findings {
+    for diagnostic in &diagnostics {
         out.line(if refused {
-            snippet::in_full(finding) + "\n"
+            snippet::in_full(diagnostic) + "\n"
         } else {
-            snippet::one_line(finding)
+            snippet::one_line(diagnostic)
         });
     }
     match action {
@@ -24,10 +24,10 @@ pub fn case(out: &mut Console, Blessed { action, findings }: Blessed, dry_run: b
                 (true, false) => "would write",
                 (true, true) => "would replace",
             };
-            out.line(format_args!("{} {output}: {answer}", paint(GOOD, verb)));
+            out.line(format_args!("{} {output}: {answer}", paint(SUCCESS, verb)));
         }
         Ok(Action::InTheWay { output, objection }) => {
-            out.line(format_args!("{}: {output} {objection}", paint(BAD.bold(), "error")));
+            out.line(format_args!("{}: {output} {objection}", paint(ERROR.bold(), "error")));
         }
         Err(error) => console::error(&error),
     }
@@ -41,6 +41,6 @@ pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) 
         "{} {}, {right} already right, {left} left with errors{}",
         count(written, "output"),
         if dry_run { "to write" } else { "written" },
-        cut_short(suite.len() - written - right - left)
+        skipped_suffix(suite.len() - written - right - left)
     ));
 }

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::json::{FindingRecord, Stream};
+use super::json::{DiagnosticRecord, Stream};
 use super::{ANOTHER_PROBLEM, Console, Github, STRANGERS_SHOWN, console, snippet};
 use crate::judge::check::{Checked, Totals};
 use crate::suite::{Suite, left_out};
-use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
-use crate::text::words::{count, cut_short};
-use crate::text::{Finding, Severity};
+use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
+use crate::text::words::{count, skipped_suffix};
+use crate::text::{Diagnostic, Severity};
 
 /// A person is shown this many cases with errors, and as many with only warnings or mendings.
 const SHOWN: usize = 100;
@@ -19,7 +19,7 @@ pub struct CheckReport {
     mended: usize,
     failed_writes: usize,
     /// The findings to show, which wait until it is known that these cases are boards.
-    held: Vec<Vec<Finding>>,
+    held: Vec<Vec<Diagnostic>>,
 }
 
 enum Form {
@@ -47,35 +47,36 @@ impl CheckReport {
     pub fn case(
         &mut self,
         out: &mut Console,
-        Checked { findings, mended }: Checked,
+        Checked { diagnostics, mended }: Checked,
         totals: &Totals,
     ) {
-        let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
+        let has_errors =
+            diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         for file in mended {
             *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
             match (file, &self.form) {
                 (Ok(name), Form::Human { .. }) if self.mended <= SHOWN => {
-                    out.line(format_args!("{} {name}", paint(GOOD, "mended")))
+                    out.line(format_args!("{} {name}", paint(SUCCESS, "mended")))
                 }
                 (Err(error), _) if self.failed_writes <= SHOWN => console::error(&error),
                 _ => {}
             }
         }
         match &mut self.form {
-            Form::Json(stream) => findings
+            Form::Json(stream) => diagnostics
                 .iter()
-                .for_each(|finding| _ = stream.item(out, &FindingRecord::from(finding))),
-            Form::Human { .. } if findings.is_empty() => {}
+                .for_each(|diagnostic| _ = stream.item(out, &DiagnosticRecord::from(diagnostic))),
+            Form::Human { .. } if diagnostics.is_empty() => {}
             Form::Human { github, with_errors, with_warnings } => {
                 let cases_like_it = if has_errors { with_errors } else { with_warnings };
                 *cases_like_it += 1;
                 if let Some(github) = github {
-                    findings.iter().for_each(|finding| github.finding(finding));
+                    diagnostics.iter().for_each(|diagnostic| github.diagnostic(diagnostic));
                 }
-                self.held.extend((*cases_like_it <= SHOWN).then_some(findings));
+                self.held.extend((*cases_like_it <= SHOWN).then_some(diagnostics));
             }
         }
-        if totals.likeness.has_seen_a_board() {
+        if totals.board_counts.has_seen_a_board() {
             show(out, self.held.drain(..));
         }
     }
@@ -97,17 +98,18 @@ impl CheckReport {
                 (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))
             }
         };
-        let strangers = totals.likeness.strangers();
+        let strangers = totals.board_counts.strangers();
         if strangers > 1 {
-            let is_error = |finding: &&Finding| finding.severity == Severity::Error;
-            let causes = self.held.iter().filter_map(|findings| findings.iter().find(is_error));
+            let is_error = |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error;
+            let causes =
+                self.held.iter().filter_map(|diagnostics| diagnostics.iter().find(is_error));
             causes.take(STRANGERS_SHOWN).for_each(|cause| out.line(snippet::one_line(cause)));
             out.line("… name one file for its details, or use `--format json` for all\n");
         } else {
             show(out, self.held);
         }
         if strangers > 0 {
-            out.line(paint(DOUBT, ANOTHER_PROBLEM));
+            out.line(paint(WARNING, ANOTHER_PROBLEM));
         }
         if left_out > 0 && strangers <= 1 {
             out.line(format_args!(
@@ -119,8 +121,8 @@ impl CheckReport {
         let mut headline = format!(
             "{} checked: {}, {}",
             count(totals.cases, "case"),
-            tally(totals.errors, "error", BAD.bold()),
-            tally(totals.warnings, "warning", DOUBT.bold())
+            tally(totals.errors, "error", ERROR.bold()),
+            tally(totals.warnings, "warning", WARNING.bold())
         );
         if totals.mended > 0 {
             headline += &format!(", {} mended", count(totals.mended, "file"));
@@ -128,7 +130,7 @@ impl CheckReport {
         if totals.failed_writes > 0 {
             headline += &format!(", {} not written", count(totals.failed_writes, "file"));
         }
-        headline += &cut_short(skipped);
+        headline += &skipped_suffix(skipped);
         let closed = github.map_or(Ok(()), |github| {
             github.close(out, &headline, left_out::lines(&suite.left_out))
         });
@@ -138,8 +140,8 @@ impl CheckReport {
     }
 }
 
-fn show(out: &mut Console, cases: impl IntoIterator<Item = Vec<Finding>>) {
-    for finding in cases.into_iter().flatten() {
-        out.line(format_args!("{}\n", snippet::in_full(&finding)));
+fn show(out: &mut Console, cases: impl IntoIterator<Item = Vec<Diagnostic>>) {
+    for diagnostic in cases.into_iter().flatten() {
+        out.line(format_args!("{}\n", snippet::in_full(&diagnostic)));
     }
 }

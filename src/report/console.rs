@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::progress::Progress;
 use crate::os;
-use crate::text::style::{BAD, DOUBT, STRONG, paint};
+use crate::text::style::{BOLD, ERROR, WARNING, paint};
 
 const BUFFER: usize = 64 << 10;
 
@@ -74,7 +74,7 @@ impl Console {
         if self.failure.is_none() && !self.buffer.is_empty() {
             self.progress.iter_mut().for_each(Progress::clear);
             let write = || self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush());
-            self.failure = os::may_stall(write).err();
+            self.failure = os::interruptible_write(write).err();
         }
         self.buffer.clear();
     }
@@ -112,13 +112,13 @@ pub fn aside(text: impl Display) {
 }
 
 pub fn warning(text: impl Display) {
-    aside(format_args!("{} {text}", paint(DOUBT.bold(), "warning:")));
+    aside(format_args!("{} {text}", paint(WARNING.bold(), "warning:")));
 }
 
 pub fn note(text: impl Display) {
-    aside(format_args!("{} {text}", paint(STRONG, "note:")));
+    aside(format_args!("{} {text}", paint(BOLD, "note:")));
 }
 
 pub fn error(error: &anyhow::Error) {
-    aside(format_args!("{} {error:#}", paint(BAD.bold(), "error:")));
+    aside(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
 }

@@ -24,13 +24,13 @@ fn record(row: &Summary) -> [String; 7] {
     let failure = row.first_failure.as_ref().map(|(case, _)| cell(&case.file().name()));
     let cpu = row.slowest.filter(|_| !row.lacks_cpu_time);
     [
-        cell(row.entrant.name()),
+        cell(row.solution.name()),
         row.verdict().into(),
         row.passed.to_string(),
         row.total().to_string(),
         failure.unwrap_or_default(),
         cpu.map(|(time, _)| format!("{:.6}", time.as_secs_f64())).unwrap_or_default(),
-        row.hungriest.map(|(peak, _)| peak.to_string()).unwrap_or_default(),
+        row.peak_memory.map(|(peak, _)| peak.to_string()).unwrap_or_default(),
     ]
 }
 
@@ -40,5 +40,5 @@ fn cell(name: &[u8]) -> String {
         let is_a_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_a_formula { format!("'{part}") } else { part.to_owned() }
     };
-    escape::label(name).split(';').map(part).collect::<Vec<_>>().join(";")
+    escape::full_name(name).split(';').map(part).collect::<Vec<_>>().join(";")
 }

@@ -8,13 +8,13 @@ use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
 use super::{snippet, stderr};
-use crate::judge::{Entrant, Head, Outcome, Summary, Verdict};
+use crate::judge::{Outcome, Solution, Summary, TextPrefix, Verdict};
 use crate::program::Source;
 use crate::snakes::hunt::Mistake;
-use crate::suite::{Case, path_of};
+use crate::suite::{Case, name_to_path};
 use crate::text::compare::Difference;
-use crate::text::style::{BAD, FAINT, GOOD, STRONG, paint};
-use crate::text::{Severity, escape, name_of, shell};
+use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
+use crate::text::{Severity, escape, path_to_name, shell};
 
 const DIFF_DEADLINE: Duration = Duration::from_millis(100);
 const INPUT_LINES: usize = 31;
@@ -25,9 +25,11 @@ pub struct Rerun(pub Vec<OsString>);
 
 impl Rerun {
     /// The same, with an entrant's solution first.
-    pub fn of(&self, entrant: &Entrant) -> Rerun {
-        let solution: Option<[OsString; 2]> = entrant.source.as_ref().map(|source| match source {
-            Source::File(path) => ["-s".into(), path_of(&name_of(path)).as_os_str().into()],
+    pub fn of(&self, solution: &Solution) -> Rerun {
+        let solution: Option<[OsString; 2]> = solution.source.as_ref().map(|source| match source {
+            Source::File(path) => {
+                ["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
+            }
             Source::Command(line) => ["-c".into(), line.into()],
         });
         Rerun(solution.into_iter().flatten().chain(self.0.clone()).collect())
@@ -59,7 +61,7 @@ pub fn in_words(verdict: &str) -> String {
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
         (Verdict::Unchecked(cause) | Verdict::Trouble(cause), _) => cause.replace('\n', " "),
-        (Verdict::Faulted(fault), _) => fault.to_string(),
+        (Verdict::Failed(fault), _) => fault.to_string(),
         (Verdict::BadExpected(_), Some(cause)) => {
             format!("{}; the file is at fault, not the program", cause.message)
         }
@@ -85,14 +87,14 @@ impl Room {
 /// The lines of a text under a title, each after a bar. `None` stands for some that are left out.
 fn quote<'a>(title: &str, lines: impl IntoIterator<Item = Option<&'a [u8]>>, room: Room) -> String {
     let line = |line: Option<&[u8]>| match line {
-        Some(line) => format!("{} {}\n", paint(FAINT, '|'), escape::complaint(line, room.width)),
-        None => paint(FAINT, '…') + "\n",
+        Some(line) => format!("{} {}\n", paint(DIM, '|'), escape::error_line(line, room.width)),
+        None => paint(DIM, '…') + "\n",
     };
     let lines: String = lines.into_iter().map(line).collect();
     if lines.is_empty() { lines } else { format!("{title}:\n{lines}") }
 }
 
-fn quote_start(title: &str, text: &Head, room: Room) -> String {
+fn quote_start(title: &str, text: &TextPrefix, room: Room) -> String {
     let mut lines = text.bytes.lines();
     let shown: Vec<_> = lines.by_ref().take(room.lines).map(Some).collect();
     let is_cut = lines.next().is_some() || text.whole().is_none();
@@ -122,16 +124,16 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) ->
         };
         text += &format!(
             "{}\n{}\n{}",
-            paint(BAD, format!("--- expected{from}")),
-            paint(GOOD, format!("+++ actual{whose}")),
+            paint(ERROR, format!("--- expected{from}")),
+            paint(SUCCESS, format!("+++ actual{whose}")),
             diff(difference)
         );
     }
-    for finding in &outcome.findings {
+    for diagnostic in &outcome.diagnostics {
         match outcome.verdict {
-            Verdict::Broken(_) => text += &(snippet::in_full(finding) + "\n"),
-            _ if finding.severity == Severity::Warning => {
-                text += &(snippet::one_line(finding) + "\n")
+            Verdict::Broken(_) => text += &(snippet::in_full(diagnostic) + "\n"),
+            _ if diagnostic.severity == Severity::Warning => {
+                text += &(snippet::one_line(diagnostic) + "\n")
             }
             _ => {}
         }
@@ -147,7 +149,7 @@ pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) ->
 
 /// The input, the evidence, the route that proves the answer, and the command that reruns the case.
 pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun, room: Room) -> String {
-    let evidence = evidence(case.output().map(|file| file.shown()), outcome, room);
+    let evidence = evidence(case.output().map(|file| file.display_name()), outcome, room);
     let proof = outcome.proof.as_ref().map(|proof| format!("{proof}\n")).unwrap_or_default();
     let input = if outcome.run.is_some() { input(outcome, room) } else { String::new() };
     format!("{input}{evidence}{proof}rerun: {}\n", rerun.command(case))
@@ -157,8 +159,8 @@ pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun, room: Room) -> Stri
 pub fn heading(case: Case, outcome: &Outcome) -> String {
     format!(
         "{}: {}: {}",
-        paint(STRONG, case.file().shown()),
-        paint(BAD.bold(), verdict(outcome)),
+        paint(BOLD, case.file().display_name()),
+        paint(ERROR.bold(), verdict(outcome)),
         message(outcome)
     )
 }
@@ -167,7 +169,7 @@ fn diff(Difference { expected, actual, .. }: &Difference) -> String {
     let mut text = String::new();
     if expected.first_line > 1 || actual.first_line > 1 {
         text += &(paint(
-            FAINT,
+            DIM,
             format!(
                 "@@ from line {} expected, line {} actual @@",
                 expected.first_line, actual.first_line
@@ -191,26 +193,29 @@ fn diff(Difference { expected, actual, .. }: &Difference) -> String {
     for change in steps.iter().flat_map(|step| step.iter_changes(old, new)) {
         text += &match change.tag() {
             ChangeTag::Equal => format!(" {}", change.value()),
-            ChangeTag::Delete => paint(BAD, format_args!("-{}", change.value())),
-            ChangeTag::Insert => paint(GOOD, format_args!("+{}", change.value())),
+            ChangeTag::Delete => paint(ERROR, format_args!("-{}", change.value())),
+            ChangeTag::Insert => paint(SUCCESS, format_args!("+{}", change.value())),
         };
         text.push('\n');
     }
     if is_cut {
-        text += &(paint(FAINT, "… the rest is cut") + "\n");
+        text += &(paint(DIM, "… the rest is cut") + "\n");
     }
     text
 }
 
-pub fn resemblance(Mistake { id, description, cure, .. }: &Mistake) -> String {
-    let label = |text| paint(STRONG, text);
-    format!("{} {description} ({id})\n{} {cure}", label("likely mistake:"), label("to mend it:"))
+pub fn resemblance(Mistake { id, description, advice, .. }: &Mistake) -> String {
+    let label = |text| paint(BOLD, text);
+    format!("{} {description} ({id})\n{} {advice}", label("likely mistake:"), label("to mend it:"))
 }
 
 /// For a program that fails nearly everywhere, and opens a file by name.
 pub fn hint(summary: &Summary) -> Option<String> {
-    let file =
-        summary.entrant.program().filter(|_| summary.failed > summary.passed)?.named_file()?;
+    let file = summary
+        .solution
+        .program()
+        .filter(|_| summary.failed > summary.passed)?
+        .file_opened_by_name()?;
     let advice = "a judge gives the input on standard input, and reads standard output";
-    Some(format!("{} the program opens {file}, but {advice}", paint(STRONG, "hint:")))
+    Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
 }

@@ -7,11 +7,11 @@ use std::path::{self, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Console, Reporter, Summary, failure, summary};
-use crate::judge::{Entrant, Outcome, Results};
+use crate::judge::{Outcome, Results, Solution};
 use crate::program::Source;
-use crate::suite::{Case, InUse, left_out, path_of};
-use crate::text::style::plain;
-use crate::text::{Finding, Severity, Span, escape, name_of};
+use crate::suite::{Case, ProtectedFiles, left_out, name_to_path};
+use crate::text::style::strip_colors;
+use crate::text::{Diagnostic, Severity, Span, escape, path_to_name};
 
 /// A step shows this many annotations of each severity.
 const ANNOTATIONS: usize = 10;
@@ -51,9 +51,9 @@ struct Note<'a> {
 
 impl Github {
     /// Fails now if the step summary cannot be written.
-    pub fn open(in_use: &mut InUse, is_a_table: bool) -> Result<Github> {
+    pub fn open(protected_files: &mut ProtectedFiles, is_a_table: bool) -> Result<Github> {
         let mut open = |path: PathBuf| {
-            in_use.claim(&path, path.metadata().is_ok_and(|old| old.len() > 0))?;
+            protected_files.claim(&path, path.metadata().is_ok_and(|old| old.len() > 0))?;
             anyhow::Ok((
                 File::options()
                     .create(true)
@@ -72,8 +72,8 @@ impl Github {
         })
     }
 
-    pub(super) fn finding(&mut self, finding: &Finding) {
-        let Finding { severity, file, .. } = finding;
+    pub(super) fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let Diagnostic { severity, file, .. } = diagnostic;
         let tally =
             if *severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
         if tally.count_one() {
@@ -81,10 +81,10 @@ impl Github {
                 *severity,
                 &Note {
                     file,
-                    span: finding.span(),
-                    title: finding.code.name(),
-                    message: &finding.message,
-                    more: &finding.help,
+                    span: diagnostic.span(),
+                    title: diagnostic.code.name(),
+                    message: &diagnostic.message,
+                    more: &diagnostic.help,
                 },
             );
         }
@@ -98,7 +98,7 @@ impl Github {
             .for_each(|annotation| out.line(annotation));
         let Some((mut file, path)) = self.summary else { return Ok(()) };
 
-        let heading = format!("\n### snakejudge: {}\n", inert(&plain(headline)));
+        let heading = format!("\n### snakejudge: {}\n", inert(&strip_colors(headline)));
         let mut table = String::new();
         if let Some(rows) = &self.solutions {
             let header = "| Solution | Verdict | Passed | First failure | Likely mistake |";
@@ -115,7 +115,7 @@ impl Github {
             table += &format!("\nAnd {left_out} more.\n");
         }
         for line in notes {
-            table += &format!("\n{}\n", code(plain(&line).trim()));
+            table += &format!("\n{}\n", code(strip_colors(&line).trim()));
         }
         let mut append = || {
             let room = SUMMARY_LIMIT.saturating_sub(file.metadata()?.len());
@@ -157,7 +157,7 @@ impl Tally {
 }
 
 impl Reporter for Github {
-    fn case(&mut self, _: &mut Console, _: &Entrant, case: Case, outcome: &Outcome) -> Result<()> {
+    fn case(&mut self, _: &mut Console, _: &Solution, case: Case, outcome: &Outcome) -> Result<()> {
         if self.solutions.is_some() {
             return Ok(());
         }
@@ -173,23 +173,25 @@ impl Reporter for Github {
             };
             self.errors.add(Severity::Error, &note);
         }
-        let warnings =
-            outcome.findings.iter().filter(|finding| finding.severity == Severity::Warning);
-        warnings.for_each(|finding| self.finding(finding));
+        let warnings = outcome
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == Severity::Warning);
+        warnings.for_each(|diagnostic| self.diagnostic(diagnostic));
         Ok(())
     }
 
     fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
-        let (name, why) = (row.entrant.name(), summary::why(row));
-        let error = row.entrant.build_error();
+        let (name, why) = (row.solution.name(), summary::why(row));
+        let error = row.solution.build_error();
         if let Some(message) = why
             .as_ref()
             .filter(|_| row.has_failed() && (error.is_some() || self.solutions.is_some()))
             && self.errors.count_one()
         {
-            let file = escape::path(path_of(name).file_name().unwrap_or_default().as_ref());
+            let file = escape::path(name_to_path(name).file_name().unwrap_or_default().as_ref());
             let line = error.and_then(|error| summary::line_at_fault(error, &file));
-            let is_a_file = matches!(row.entrant.source, Some(Source::File(_)));
+            let is_a_file = matches!(row.solution.source, Some(Source::File(_)));
             let case = row
                 .first_failure
                 .as_ref()
@@ -201,7 +203,7 @@ impl Reporter for Github {
                 title: row.verdict(),
                 message,
                 more: error
-                    .or(row.resembles.map(|mistake| mistake.description))
+                    .or(row.likely_mistake.map(|mistake| mistake.description))
                     .unwrap_or_default(),
             };
             self.errors.add(Severity::Error, &note);
@@ -209,12 +211,12 @@ impl Reporter for Github {
         if let Some(rows) = self.solutions.as_mut().filter(|rows| rows.len() < TABLE_LIMIT) {
             *rows += &format!(
                 "| {} | {} | {}/{} | {} | {} |\n",
-                code(&row.entrant.shown()),
+                code(&row.solution.display_name()),
                 row.verdict(),
                 row.passed,
                 row.total(),
                 why.map(|why| code(&why)).unwrap_or_default(),
-                row.resembles.map_or("", |mistake| mistake.description)
+                row.likely_mistake.map_or("", |mistake| mistake.description)
             );
             *rows +=
                 if rows.len() < TABLE_LIMIT { "" } else { "\nThere is no room for more rows.\n" };
@@ -246,11 +248,12 @@ fn summary_failed(path: &path::Path) -> String {
 fn in_workspace(name: &[u8]) -> String {
     let from_root = || {
         let root = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
-        let path = path_of(name);
-        let folder = path::absolute(&path).ok()?.parent()?.canonicalize().ok()?;
-        Some(folder.strip_prefix(root).ok()?.join(path.file_name()?))
+        let path = name_to_path(name);
+        let directory = path::absolute(&path).ok()?.parent()?.canonicalize().ok()?;
+        Some(directory.strip_prefix(root).ok()?.join(path.file_name()?))
     };
-    from_root().map_or_else(|| escape::label(name), |path| escape::label(&name_of(path)))
+    from_root()
+        .map_or_else(|| escape::full_name(name), |path| escape::full_name(&path_to_name(path)))
 }
 
 fn data(text: &str) -> String {

@@ -6,8 +6,8 @@ use super::{Console, json};
 use crate::snakes::hunt::grade::{Grade, Row, Task};
 use crate::suite::Suite;
 use crate::text::escape;
-use crate::text::style::{BAD, GOOD, paint};
-use crate::text::words::{count, cut_short};
+use crate::text::style::{ERROR, SUCCESS, paint};
+use crate::text::words::{count, skipped_suffix};
 
 fn split(grade: &Grade) -> (Vec<&Row>, Vec<&Row>) {
     grade.rows.iter().partition(|row| matches!(row.task, Task::Catch(_)))
@@ -23,15 +23,15 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     for (rows, verb) in [(&mistakes, "caught "), (&bounds, "reached")] {
         for Row { task, done_by } in rows {
             let (mark, about) = match done_by {
-                Some(case) => (paint(GOOD, verb), escape::name(case)),
-                None => (paint(BAD.bold(), "MISSED "), task.description().to_owned()),
+                Some(case) => (paint(SUCCESS, verb), escape::name(case)),
+                None => (paint(ERROR.bold(), "MISSED "), task.description().to_owned()),
             };
             out.line(format_args!("{mark} {:width$}  {about}", task.id()));
         }
         out.line("");
     }
     for name in &grade.added {
-        out.line(format_args!("{} {}", paint(GOOD, "added"), escape::name(name)));
+        out.line(format_args!("{} {}", paint(SUCCESS, "added"), escape::name(name)));
     }
     if grade.invalid > 0 {
         out.line(format_args!(
@@ -49,14 +49,14 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
         count(grade.valid, "valid case"),
         mistakes.len(),
         bounds.len(),
-        cut_short(grade.skipped)
+        skipped_suffix(grade.skipped)
     ));
 }
 
 pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split(grade);
     let mistake = |Row { task, done_by }: &&Row| {
-        let caught_by = done_by.as_deref().map(escape::stored);
+        let caught_by = done_by.as_deref().map(escape::json_name);
         json!({"id": task.id(), "description": task.description(), "caught_by": caught_by})
     };
     let bound = |Row { task, done_by }: &&Row| {
@@ -67,7 +67,7 @@ pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
         "summary": {"caught": done(&mistakes), "total": mistakes.len(), "skipped": grade.skipped},
         "mistakes": mistakes.iter().map(mistake).collect::<Vec<_>>(),
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
-        "added": grade.added.iter().map(|name| escape::stored(name)).collect::<Vec<_>>(),
+        "added": grade.added.iter().map(|name| escape::json_name(name)).collect::<Vec<_>>(),
         "warnings": suite.warnings,
         "left_out": json::left_out(suite),
     });

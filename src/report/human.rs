@@ -11,9 +11,9 @@ use super::failure::Room;
 use super::{
     ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, failure, snippet, spool, unspool,
 };
-use crate::judge::{Entrant, Outcome, Results, Verdict};
+use crate::judge::{Outcome, Results, Solution, Verdict};
 use crate::suite::Case;
-use crate::text::style::{self, BAD, DOUBT, GOOD, paint};
+use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::count;
 
 /// A suite of up to this many cases has them all listed. Of a larger one, so many failures are.
@@ -49,12 +49,12 @@ pub struct Human {
 }
 
 impl Human {
-    pub fn new(verbosity: Verbosity, entrant: &Entrant, cases: usize, rerun: Rerun) -> Human {
+    pub fn new(verbosity: Verbosity, solution: &Solution, cases: usize, rerun: Rerun) -> Human {
         let lists_passes = verbosity == Verbosity::Verbose
-            || (verbosity == Verbosity::Normal && cases <= LISTED && entrant.source.is_none());
+            || (verbosity == Verbosity::Normal && cases <= LISTED && solution.source.is_none());
         Human {
             verbosity,
-            rerun: rerun.of(entrant),
+            rerun: rerun.of(solution),
             lists_passes,
             failures: 0,
             warned: 0,
@@ -72,10 +72,10 @@ impl Human {
 
     fn pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
         if self.lists_passes {
-            out.line(format_args!("{} {}", paint(GOOD, "PASS"), row(case, outcome)));
+            out.line(format_args!("{} {}", paint(SUCCESS, "PASS"), row(case, outcome)));
             write!(out, "{}", style::indent(&failure::standard_error(outcome, Room::AMPLE)))?;
         }
-        if outcome.findings.is_empty() || self.verbosity == Verbosity::Quiet {
+        if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
         self.warned += 1;
@@ -86,9 +86,9 @@ impl Human {
                 snippet::one_line
             };
             outcome
-                .findings
+                .diagnostics
                 .iter()
-                .try_for_each(|finding| writeln!(self.warnings, "{}", show(finding)))?;
+                .try_for_each(|diagnostic| writeln!(self.warnings, "{}", show(diagnostic)))?;
         }
         Ok(())
     }
@@ -135,19 +135,19 @@ impl Human {
 
 /// The time and the name, and for a program its CPU time and memory.
 fn row(case: Case, outcome: &Outcome) -> String {
-    let name = case.file().shown();
+    let name = case.file().display_name();
     match &outcome.run {
         Some(run) => format!(
             "{:>7} {:>8}  {name}",
             style::time(run.usage.time()),
-            run.usage.peak.map(style::megabytes).unwrap_or_default()
+            run.usage.peak_memory.map(style::megabytes).unwrap_or_default()
         ),
         None => format!("{:>7}  {name}", style::time(outcome.time)),
     }
 }
 
 fn failed_row(case: Case, outcome: &Outcome) -> String {
-    let (mark, verdict) = (paint(BAD.bold(), "FAIL"), paint(BAD, failure::verdict(outcome)));
+    let (mark, verdict) = (paint(ERROR.bold(), "FAIL"), paint(ERROR, failure::verdict(outcome)));
     format!("{mark} {}  {verdict}", row(case, outcome))
 }
 
@@ -155,7 +155,7 @@ impl Reporter for Human {
     fn case(
         &mut self,
         out: &mut Console,
-        _: &Entrant,
+        _: &Solution,
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
@@ -165,9 +165,9 @@ impl Reporter for Human {
                 if self.verbosity == Verbosity::Verbose {
                     out.line(format_args!(
                         "{} {:7}  {}",
-                        paint(DOUBT, "SKIP"),
+                        paint(WARNING, "SKIP"),
                         "",
-                        case.file().shown()
+                        case.file().display_name()
                     ));
                 }
                 Ok(())
@@ -195,7 +195,7 @@ impl Reporter for Human {
         if let Some(more) = unwarned {
             out.line(format_args!("… and warnings in {}", count(more, "more case")));
         }
-        if summary.likeness.strangers() > 1 && self.verbosity != Verbosity::Verbose {
+        if summary.board_counts.strangers() > 1 && self.verbosity != Verbosity::Verbose {
             out.line(format_args!("\n{}", self.causes.join("\n")));
         } else {
             unspool(self.details, out)?;
@@ -203,8 +203,8 @@ impl Reporter for Human {
                 out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
             }
         }
-        if summary.likeness.strangers() > 0 {
-            out.line(format_args!("\n{}", paint(DOUBT, ANOTHER_PROBLEM)));
+        if summary.board_counts.strangers() > 0 {
+            out.line(format_args!("\n{}", paint(WARNING, ANOTHER_PROBLEM)));
         }
         // The smallest comes last, next to the prompt.
         self.smallest
@@ -221,7 +221,7 @@ impl Reporter for Human {
             let more = count(all - SMALLEST, "larger failure");
             out.line(format_args!("-v shows {more} too (in all, {})", ways.join(", ")));
         }
-        let advice = failure::hint(summary).or(summary.resembles.map(failure::resemblance));
+        let advice = failure::hint(summary).or(summary.likely_mistake.map(failure::resemblance));
         advice.into_iter().for_each(|advice| out.line(advice));
         let named = if self.verbosity == Verbosity::Verbose { usize::MAX } else { SMALLEST };
         super::summary::change_lines(results, named).into_iter().for_each(|line| out.line(line));

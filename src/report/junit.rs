@@ -9,11 +9,11 @@ use tempfile::SpooledTempFile;
 
 use super::failure::Room;
 use super::{Console, Reporter, Rerun, Summary, failure, spool, summary, unspool};
-use crate::judge::{Entrant, Outcome, Results, Verdict};
-use crate::suite::write::Draft;
-use crate::suite::{Case, Signature, Suite};
+use crate::judge::{Outcome, Results, Solution, Verdict};
+use crate::suite::write::AtomicFile;
+use crate::suite::{Case, FileSignature, Suite};
 use crate::text::escape;
-use crate::text::style::plain;
+use crate::text::style::strip_colors;
 
 /// The failures that get their route and rerun command. Later ones get their diff, if it fits.
 const DETAILED: usize = 1000;
@@ -48,7 +48,7 @@ enum Shape {
 }
 
 pub struct Junit {
-    destination: Draft,
+    destination: AtomicFile,
     rerun: Rerun,
     /// The totals come first in the file, so the cases wait here.
     cases: BufWriter<SpooledTempFile>,
@@ -65,9 +65,9 @@ pub struct Junit {
 
 /// The case's name, and its folder as a class. Jenkins takes `.` for an empty one.
 fn names(case: Case) -> (String, String) {
-    let name = escape::unique(&case.file().name());
-    let folder = name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
-    let class = folder.filter(|folder| !folder.trim_matches('.').is_empty());
+    let name = escape::unique_name(&case.file().name());
+    let directory = name.rsplit_once('/').map(|(directory, _)| directory.to_owned());
+    let class = directory.filter(|directory| !directory.trim_matches('.').is_empty());
     (name, class.unwrap_or_else(|| "snakejudge".into()))
 }
 
@@ -77,31 +77,34 @@ fn least(name: &str) -> isize {
 }
 
 impl Junit {
-    pub const SIGNATURE: Signature = Signature { ending: "xml", mark: "<testsuite" };
+    pub const SIGNATURE: FileSignature = FileSignature { extension: "xml", mark: "<testsuite" };
 
     /// `table` has the entrants, if there are several.
     pub fn new(
-        destination: Draft,
+        destination: AtomicFile,
         rerun: Rerun,
         suite: &Suite,
-        table: Option<&[Entrant]>,
+        table: Option<&[Solution]>,
     ) -> Junit {
         let (mut needed, mut extras) = (0, 0);
         for (name, class) in suite.cases().map(names) {
             needed += least(&name);
             extras += (name.len() + class.len()) as isize;
         }
-        if let Some(entrants) = table {
-            let classes =
-                entrants.iter().map(|entrant| least(&escape::unique(entrant.name())) - least(""));
+        if let Some(solutions) = table {
+            let classes = solutions
+                .iter()
+                .map(|solution| least(&escape::unique_name(solution.name())) - least(""));
             needed =
-                needed * entrants.len() as isize + classes.sum::<isize>() * suite.len() as isize;
-            extras *= entrants.len() as isize;
+                needed * solutions.len() as isize + classes.sum::<isize>() * suite.len() as isize;
+            extras *= solutions.len() as isize;
         }
         let (shape, room) = match table {
             None => (Shape::One, BUDGET - needed),
             // A package's submission is right to fail.
-            Some(all) if all.iter().any(|it| it.promise.is_some()) => (Shape::Rows, BUDGET),
+            Some(all) if all.iter().any(|it| it.expected_verdicts.is_some()) => {
+                (Shape::Rows, BUDGET)
+            }
             Some(_) if needed < BUDGET => (Shape::Table, BUDGET - needed),
             Some(_) => (Shape::Rows, BUDGET),
         };
@@ -123,7 +126,7 @@ impl Junit {
 
     /// One test for a whole entrant.
     fn write_row(&mut self, row: &Summary) -> io::Result<()> {
-        let (class, error) = (escape::unique(row.entrant.name()), row.entrant.build_error());
+        let (class, error) = (escape::unique_name(row.solution.name()), row.solution.build_error());
         let name = if error.is_some() { "build" } else { "all cases" };
         let mut xml = Writer::new(&mut self.cases);
         let test = xml.create_element("testcase").with_attributes([
@@ -151,11 +154,11 @@ impl Junit {
         self.cases.write_all(b"\n")
     }
 
-    fn write(&mut self, entrant: &Entrant, case: Case, outcome: &Outcome) -> io::Result<()> {
+    fn write(&mut self, solution: &Solution, case: Case, outcome: &Outcome) -> io::Result<()> {
         use Detail::*;
         let (name, mut class) = names(case);
         if self.shape == Shape::Table {
-            class = escape::unique(entrant.name());
+            class = escape::unique_name(solution.name());
             self.room += least(&class) - least("");
         }
         self.tests += 1;
@@ -170,7 +173,7 @@ impl Junit {
         let mut element = Vec::new();
         for detail in [All, Evidence, Message, NoFile, NoMessage, NoClass] {
             if detail >= most && (element.is_empty() || element.len() as isize > self.room) {
-                element = self.element((entrant, case), (&name, &class), outcome, detail)?;
+                element = self.element((solution, case), (&name, &class), outcome, detail)?;
             }
         }
         self.room -= element.len() as isize;
@@ -182,7 +185,7 @@ impl Junit {
 
     fn element(
         &self,
-        (entrant, case): (&Entrant, Case),
+        (solution, case): (&Solution, Case),
         (name, class): (&str, &str),
         outcome: &Outcome,
         detail: Detail,
@@ -210,7 +213,7 @@ impl Junit {
                 let message = (detail < Detail::NoMessage).then(|| failure::message(outcome));
                 let body = match detail {
                     Detail::All => {
-                        failure::details(case, outcome, &self.rerun.of(entrant), Room::USUAL)
+                        failure::details(case, outcome, &self.rerun.of(solution), Room::USUAL)
                     }
                     Detail::Evidence => failure::evidence(None, outcome, Room::USUAL),
                     _ => String::new(),
@@ -218,7 +221,7 @@ impl Junit {
                 xml.create_element(if is_error(outcome) { "error" } else { "failure" })
                     .with_attribute(("type", outcome.verdict.name()))
                     .with_attributes(message.as_deref().map(|message| ("message", message)))
-                    .write_text_content(BytesText::new(&plain(&body)))
+                    .write_text_content(BytesText::new(&strip_colors(&body)))
                     .map(drop)
             })?,
         };
@@ -239,19 +242,19 @@ impl Reporter for Junit {
     fn case(
         &mut self,
         _: &mut Console,
-        entrant: &Entrant,
+        solution: &Solution,
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
         if self.shape == Shape::Rows {
             Ok(())
         } else {
-            self.write(entrant, case, outcome).context(NO_ROOM)
+            self.write(solution, case, outcome).context(NO_ROOM)
         }
     }
 
     fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
-        let is_wanted = self.shape == Shape::Rows || row.entrant.build_error().is_some();
+        let is_wanted = self.shape == Shape::Rows || row.solution.build_error().is_some();
         if is_wanted { self.write_row(row).context(NO_ROOM) } else { Ok(()) }
     }
 

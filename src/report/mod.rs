@@ -23,10 +23,10 @@ use std::io::{self, BufWriter, Seek, Write};
 use anyhow::Result;
 use tempfile::SpooledTempFile;
 
-use crate::judge::{Entrant, Outcome, Results, Summary};
+use crate::judge::{Outcome, Results, Solution, Summary};
 use crate::suite::{Case, Suite, left_out};
 use crate::text::escape;
-use crate::text::style::{DOUBT, paint};
+use crate::text::style::{WARNING, paint};
 pub use console::Console;
 pub use csv::Csv;
 pub use failure::Rerun;
@@ -39,7 +39,7 @@ pub use table::Table;
 
 /// One form of a run's report. It is fed each outcome once and in order, and keeps few or none.
 pub trait Reporter: Send {
-    fn case(&mut self, _: &mut Console, _: &Entrant, _: Case, _: &Outcome) -> Result<()> {
+    fn case(&mut self, _: &mut Console, _: &Solution, _: Case, _: &Outcome) -> Result<()> {
         Ok(())
     }
 
@@ -54,7 +54,7 @@ pub trait Reporter: Send {
 /// The names of the cases, one to a line.
 pub fn list(suite: &Suite) -> Result<()> {
     let mut out = Console::for_programs();
-    suite.cases().for_each(|case| out.line(escape::label(&case.file().name())));
+    suite.cases().for_each(|case| out.line(escape::full_name(&case.file().name())));
     left_out::lines(&suite.left_out).into_iter().for_each(console::aside);
     out.close()
 }
@@ -68,7 +68,7 @@ const STRANGERS_SHOWN: usize = 3;
 /// The account of what was not judged, which comes just before a report's totals.
 pub fn show_left_out(out: &mut Console, suite: &Suite) {
     for (index, line) in left_out::lines(&suite.left_out).into_iter().enumerate() {
-        out.line(if index == 0 { paint(DOUBT, line) } else { line });
+        out.line(if index == 0 { paint(WARNING, line) } else { line });
     }
 }
 

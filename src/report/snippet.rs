@@ -2,39 +2,40 @@
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use crate::text::style::{BAD, DOUBT, paint};
-use crate::text::{self, Finding, Mark, Quote, Severity, escape};
+use crate::text::style::{ERROR, WARNING, paint};
+use crate::text::{self, Diagnostic, Label, Severity, SourceContext, escape};
 
 /// A line is cut this many characters after its last mark begins.
 const SHOWN_PAST_MARK: usize = 70;
 
 /// `file:line:column`, as far as they are known.
-pub fn place(finding: &Finding) -> String {
-    let file = escape::name(&finding.file);
-    finding.span().map_or(file.clone(), |span| format!("{file}:{}:{}", span.line, span.column))
+pub fn place(diagnostic: &Diagnostic) -> String {
+    let file = escape::name(&diagnostic.file);
+    diagnostic.span().map_or(file.clone(), |span| format!("{file}:{}:{}", span.line, span.column))
 }
 
-pub fn one_line(finding: &Finding) -> String {
-    let Finding { severity, .. } = finding;
-    let color = if *severity == Severity::Error { BAD } else { DOUBT };
-    let label = paint(color.bold(), format_args!("{}[{}]", severity.name(), finding.code.name()));
-    format!("{label}: {}: {}", place(finding), finding.message)
+pub fn one_line(diagnostic: &Diagnostic) -> String {
+    let Diagnostic { severity, .. } = diagnostic;
+    let color = if *severity == Severity::Error { ERROR } else { WARNING };
+    let label =
+        paint(color.bold(), format_args!("{}[{}]", severity.name(), diagnostic.code.name()));
+    format!("{label}: {}: {}", place(diagnostic), diagnostic.message)
 }
 
 /// The message, the lines involved with their marks, and the help.
-pub fn in_full(finding: &Finding) -> String {
-    let Finding { severity, file, .. } = finding;
+pub fn in_full(diagnostic: &Diagnostic) -> String {
+    let Diagnostic { severity, file, .. } = diagnostic;
     let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(&finding.message).id(finding.code.name());
-    let group = match &finding.quote {
+    let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
+    let group = match &diagnostic.quote {
         Some(quote) => title.element(snippet(quote).path(escape::name(file))),
         None => title.element(Origin::path(escape::name(file))),
     };
-    let help = finding.help.lines().map(|line| Level::HELP.message(line));
+    let help = diagnostic.help.lines().map(|line| Level::HELP.message(line));
     Renderer::styled().term_width(100).render(&[group.elements(help)])
 }
 
-fn snippet(quote: &Quote) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+fn snippet(quote: &SourceContext) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let marks = || {
         [(AnnotationKind::Primary, &quote.fault)]
             .into_iter()
@@ -53,7 +54,7 @@ fn snippet(quote: &Quote) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
             source.len()
                 + shown.char_indices().nth(column - 1).map_or(shown.len(), |(offset, _)| offset)
         };
-        for (kind, Mark { span, label }) in here() {
+        for (kind, Label { span, label }) in here() {
             let label = Some(label.as_str()).filter(|label| !label.is_empty());
             annotations.push(
                 kind.span(offset(span.column)..offset(span.column + span.width)).label(label),

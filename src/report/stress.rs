@@ -9,7 +9,7 @@ use crate::judge::stress::{Counterexample, Stressed, Trial};
 use crate::problem::Problem;
 use crate::text::compare::sample;
 use crate::text::escape;
-use crate::text::style::{BAD, DOUBT, FAINT, GOOD, indent, paint};
+use crate::text::style::{DIM, ERROR, SUCCESS, WARNING, indent, paint};
 use crate::text::words::count;
 
 pub fn human(
@@ -19,10 +19,10 @@ pub fn human(
     saved: Option<&[u8]>,
 ) {
     let noun = if problem.is_the_game() { "board" } else { "input" };
-    let Some(Counterexample { trial, minimal, resembles }) = &stressed.counterexample else {
+    let Some(Counterexample { trial, minimal, likely_mistake }) = &stressed.counterexample else {
         let verdict = match stressed.tried {
-            0 => paint(DOUBT, format!("stopped before the first {noun}")),
-            tried => paint(GOOD, format!("no counterexample in {}", count(tried, noun))),
+            0 => paint(WARNING, format!("stopped before the first {noun}")),
+            tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, noun))),
         };
         out.line(format_args!("{verdict} (seed {seed})"));
         return;
@@ -37,30 +37,30 @@ pub fn human(
         "counterexample on {noun} {} (seed {seed}), {shrunk} {}:\n",
         stressed.tried, size
     ));
-    let mut lines = input.lines().map(|line| escape::cut(line, 200) + "\n");
+    let mut lines = input.lines().map(|line| escape::truncate(line, 200) + "\n");
     let shown: String = lines.by_ref().take(50).collect();
     out.line(indent(&(shown + lines.next().map_or("", |_| "…"))));
     out.line(format_args!(
         "{}: {}",
-        paint(BAD.bold(), failure::verdict(outcome)),
+        paint(ERROR.bold(), failure::verdict(outcome)),
         failure::message(outcome)
     ));
     out.line(indent(
         &(failure::evidence(None, outcome, Room::USUAL)
             + outcome.proof.as_deref().unwrap_or_default()),
     ));
-    if let Some(resemblance) = resembles.map(failure::resemblance) {
+    if let Some(resemblance) = likely_mistake.map(failure::resemblance) {
         out.line(format_args!("{resemblance}\n"));
     }
     match saved {
         Some(name) => out.line(format_args!("saved as {}", escape::name(name))),
-        None => out.line(paint(FAINT, "`--save DIR` keeps it as a case")),
+        None => out.line(paint(DIM, "`--save DIR` keeps it as a case")),
     }
 }
 
 pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
     let counterexample =
-        stressed.counterexample.as_ref().map(|Counterexample { trial, resembles, .. }| {
+        stressed.counterexample.as_ref().map(|Counterexample { trial, likely_mistake, .. }| {
             let Trial { input, answer, outcome, .. } = trial;
             json!({
                 "input": String::from_utf8_lossy(input),
@@ -68,7 +68,7 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u
                 "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
                 "verdict": outcome.verdict.name(),
                 "message": failure::message(outcome),
-                "resembles": json::ids(*resembles),
+                "resembles": json::ids(*likely_mistake),
             })
         });
     json::document(
@@ -77,7 +77,7 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u
             "seed": seed,
             "tried": stressed.tried,
             "counterexample": counterexample,
-            "saved": saved.map(escape::stored),
+            "saved": saved.map(escape::json_name),
         }),
     );
 }

@@ -6,32 +6,37 @@ use super::failure;
 use crate::judge::baseline::Changes;
 use crate::judge::{Results, Summary};
 use crate::text::escape;
-use crate::text::style::{self, BAD, DOUBT, GOOD};
-use crate::text::words::{count, some_of};
+use crate::text::style::{self, ERROR, SUCCESS, WARNING};
+use crate::text::words::{abbreviated_list, count};
 
 /// Such as "41 passed, 1 failed in 1.9 ms for main.c", or "3 solutions: 2 passed, 1 failed …".
 pub fn headline(results: &Results, is_a_table: bool) -> String {
     let part = |count, word, color| style::tally(count, color, format!("{count} {word}"));
     let counts = |passed, failed, skipped| {
         let skipped = if skipped > 0 {
-            format!(", {}", part(skipped, "skipped", DOUBT))
+            format!(", {}", part(skipped, "skipped", WARNING))
         } else {
             String::new()
         };
-        format!("{}, {}{skipped}", part(passed, "passed", GOOD), part(failed, "failed", BAD.bold()))
+        format!(
+            "{}, {}{skipped}",
+            part(passed, "passed", SUCCESS),
+            part(failed, "failed", ERROR.bold())
+        )
     };
     let (rows, time) = (&results.rows, style::time(results.time));
     let gone = results.changes.as_ref().map(|changes| changes.gone.len()).filter(|&gone| gone > 0);
-    let gone = gone.map(|gone| format!(", {}", part(gone, "gone", BAD.bold()))).unwrap_or_default();
+    let gone =
+        gone.map(|gone| format!(", {}", part(gone, "gone", ERROR.bold()))).unwrap_or_default();
     match &rows[..] {
-        [row] if !is_a_table && row.entrant.build_error().is_some() => {
-            format!("{} does not build", row.entrant.shown())
+        [row] if !is_a_table && row.solution.build_error().is_some() => {
+            format!("{} does not build", row.solution.display_name())
         }
         [row] if !is_a_table => {
             format!(
                 "{}{gone} in {time} for {}",
                 counts(row.passed, row.failed, row.skipped),
-                row.entrant.shown()
+                row.solution.display_name()
             )
         }
         _ => {
@@ -50,13 +55,13 @@ pub fn headline(results: &Results, is_a_table: bool) -> String {
 pub fn in_full(results: &Results, summary: &Summary) -> String {
     let headline = headline(results, false);
     let Some((time, slowest)) = summary.slowest else { return headline };
-    let (time, slowest) = (style::time(time), slowest.shown());
-    let Some(program) = summary.entrant.program() else {
+    let (time, slowest) = (style::time(time), slowest.display_name());
+    let Some(program) = summary.solution.program() else {
         return format!("{headline} (slowest: {slowest}, {time})");
     };
-    let memory = summary.hungriest.map(|(peak, hungriest)| {
+    let memory = summary.peak_memory.map(|(peak, peak_memory)| {
         let [peak, limit] = [peak, program.memory_limit()].map(style::megabytes);
-        format!("most memory: {peak} of {limit}, {}\n", hungriest.shown())
+        format!("most memory: {peak} of {limit}, {}\n", peak_memory.display_name())
     });
     let (limit, memory) = (style::seconds(program.time_limit), memory.unwrap_or_default());
     let measure = if summary.lacks_cpu_time { "on the clock" } else { "CPU" };
@@ -66,13 +71,15 @@ pub fn in_full(results: &Results, summary: &Summary) -> String {
 /// One line on why an entrant failed: the compiler's first error, or the first failed case.
 pub fn why(row: &Summary) -> Option<String> {
     let first = row.first_failure.as_ref();
-    let first = first
-        .map(|(case, outcome)| format!("{}: {}", case.file().shown(), failure::message(outcome)));
-    let why = row.entrant.build_error().map(|error| first_error(error).trim().to_owned()).or(first);
-    match &row.entrant.promise {
-        Some(promise) if row.has_failed() => Some(format!(
+    let first = first.map(|(case, outcome)| {
+        format!("{}: {}", case.file().display_name(), failure::message(outcome))
+    });
+    let why =
+        row.solution.build_error().map(|error| first_error(error).trim().to_owned()).or(first);
+    match &row.solution.expected_verdicts {
+        Some(expected_verdicts) if row.has_failed() => Some(format!(
             "not as filed under {}: {}",
-            escape::text(&promise.folder),
+            escape::text(&expected_verdicts.directory),
             why.as_deref().unwrap_or("every case passes")
         )),
         _ => why,
@@ -99,11 +106,11 @@ pub fn line_at_fault(complaint: &str, file: &str) -> Option<usize> {
 fn changes(changes: &Changes) -> impl Iterator<Item = (&'static str, Style, &[String])> {
     let Changes { newly_failing, fixed, added, gone, slower } = changes;
     let kinds = [
-        ("newly failing", BAD, newly_failing),
-        ("gone", BAD, gone),
-        ("slower", DOUBT, slower),
-        ("fixed", GOOD, fixed),
-        ("added", GOOD, added),
+        ("newly failing", ERROR, newly_failing),
+        ("gone", ERROR, gone),
+        ("slower", WARNING, slower),
+        ("fixed", SUCCESS, fixed),
+        ("added", SUCCESS, added),
     ];
     kinds
         .into_iter()
@@ -118,7 +125,7 @@ pub fn change_lines(results: &Results, most: usize) -> Vec<String> {
         let label = style::paint(color, format!("{} {kind}:", names.len()));
         format!(
             "  {label} {}",
-            some_of(names.iter().map(|name| escape::name(name.as_bytes())), most)
+            abbreviated_list(names.iter().map(|name| escape::name(name.as_bytes())), most)
         )
     };
     let lines: Vec<String> = changes(all).map(line).collect();

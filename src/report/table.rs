@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::failure::{self, Room};
 use super::{ANOTHER_PROBLEM, Console, Reporter, Rerun, Verbosity, summary};
 use crate::judge::{Results, Summary};
-use crate::text::style::{self, BAD, DOUBT, FAINT, GOOD, paint};
+use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 
 pub struct Table {
     verbosity: Verbosity,
@@ -15,7 +15,7 @@ pub struct Table {
 impl Table {
     pub fn start(out: &mut Console, verbosity: Verbosity, rerun: Rerun) -> Table {
         out.line(paint(
-            FAINT,
+            DIM,
             format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory"),
         ));
         Table { verbosity, rerun }
@@ -28,30 +28,30 @@ impl Reporter for Table {
             return Ok(());
         }
         let color = match (row.has_failed(), row.has_passed()) {
-            (true, _) => BAD.bold(),
-            (_, true) => GOOD,
-            _ => DOUBT,
+            (true, _) => ERROR.bold(),
+            (_, true) => SUCCESS,
+            _ => WARNING,
         };
         out.line(format_args!(
             "{} {:>9} {:>8} {:>9}  {}",
             paint(color, format!("{:14}", failure::in_words(row.verdict()))),
             format!("{}/{}", row.passed, row.total()),
             row.slowest.map(|(time, _)| style::time(time)).unwrap_or_default(),
-            row.hungriest.map(|(peak, _)| style::megabytes(peak)).unwrap_or_default(),
-            row.entrant.shown()
+            row.peak_memory.map(|(peak, _)| style::megabytes(peak)).unwrap_or_default(),
+            row.solution.display_name()
         ));
         if row.has_passed() && self.verbosity != Verbosity::Verbose {
             return Ok(());
         }
-        let more = match (&row.first_failure, row.entrant.build_error()) {
+        let more = match (&row.first_failure, row.solution.build_error()) {
             _ if self.verbosity != Verbosity::Verbose => None,
             (Some((case, outcome)), _) => {
-                Some(failure::details(*case, outcome, &self.rerun.of(row.entrant), Room::USUAL))
+                Some(failure::details(*case, outcome, &self.rerun.of(row.solution), Room::USUAL))
             }
             (_, error) => error.map(str::to_owned),
         };
         let mistake =
-            row.resembles.map(|mistake| format!("likely mistake: {}", mistake.description));
+            row.likely_mistake.map(|mistake| format!("likely mistake: {}", mistake.description));
         for text in [summary::why(row), more, failure::hint(row).or(mistake)].into_iter().flatten()
         {
             out.line(style::indent(&text).trim_end());
@@ -61,8 +61,8 @@ impl Reporter for Table {
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         out.line("");
-        if results.rows.iter().any(|row| row.likeness.strangers() > 0) {
-            out.line(paint(DOUBT, ANOTHER_PROBLEM));
+        if results.rows.iter().any(|row| row.board_counts.strangers() > 0) {
+            out.line(paint(WARNING, ANOTHER_PROBLEM));
         } else if results.failed() > 0 && self.verbosity != Verbosity::Verbose {
             out.line("-v explains each first failure, and `--html FILE` shows more of them");
         }

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
-use super::Input;
+use super::BoardFile;
 use super::read::wall;
 use crate::snakes::read::answer_of;
-use crate::text::style::{BAD, FAINT, GOOD, ROUTE, paint};
+use crate::text::style::{DIM, ERROR, ROUTE, SUCCESS, paint};
 use crate::text::words::count;
 
 /// A shortest way to 100 or, failing that, to the farthest square that the player can reach.
@@ -44,9 +44,9 @@ pub(super) fn position(square: Square) -> (u8, u8) {
 }
 
 /// The fields of the JSON document. A file with no answer has no rolls.
-pub fn json(input: Option<&Input>) -> serde_json::Value {
+pub fn json(input: Option<&BoardFile>) -> serde_json::Value {
     let mut fields = fields(input.and_then(|input| input.boards().first()));
-    if let Some(Input::Several(boards)) = input {
+    if let Some(BoardFile::Several(boards)) = input {
         fields["boards"] = boards.iter().map(Some).map(self::fields).collect();
     }
     fields
@@ -68,8 +68,8 @@ pub fn lines(board: &Board) -> Vec<String> {
     lines.push(format!("\n{}:", journey.headline));
     for (number, step) in (1..).zip(&journey.moves) {
         let jump = match step.to().cmp(&step.landed()) {
-            Ordering::Greater => paint(GOOD, format!(", ladder up to {}", step.to())),
-            Ordering::Less => paint(BAD, format!(", snake down to {}", step.to())),
+            Ordering::Greater => paint(SUCCESS, format!(", ladder up to {}", step.to())),
+            Ordering::Less => paint(ERROR, format!(", snake down to {}", step.to())),
             Ordering::Equal => String::new(),
         };
         lines.push(format!(
@@ -82,8 +82,8 @@ pub fn lines(board: &Board) -> Vec<String> {
     }
 
     let rule =
-        |left, cross, right| paint(FAINT, format!("{left}{}{right}", ["──────"; 10].join(cross)));
-    let bar = paint(FAINT, '│');
+        |left, cross, right| paint(DIM, format!("{left}{}{right}", ["──────"; 10].join(cross)));
+    let bar = paint(DIM, '│');
     let mut squares: Vec<Square> = (1..=100).filter_map(Square::new).collect();
     squares.sort_by_key(|&square| position(square));
     lines.push(String::new());
@@ -95,7 +95,7 @@ pub fn lines(board: &Board) -> Vec<String> {
     }
     lines.push(rule('└', "┴", '┘'));
     let (route, roll, ladder, snake) =
-        (paint(ROUTE, "[ ]"), paint(ROUTE, "#1"), paint(GOOD, '↑'), paint(BAD, '↓'));
+        (paint(ROUTE, "[ ]"), paint(ROUTE, "#1"), paint(SUCCESS, '↑'), paint(ERROR, '↓'));
     lines.push(format!(
         "{route} on the route   {roll} where a roll lands   {ladder} ladder to   {snake} snake to"
     ));
@@ -111,9 +111,9 @@ fn cell(board: &Board, journey: &Journey, square: Square) -> (String, String) {
     };
     let end = board.destination(square);
     let (jump, color) = match end.cmp(&square) {
-        Ordering::Greater => (format!("↑{end}"), GOOD),
-        Ordering::Less => (format!("↓{end}"), BAD),
-        Ordering::Equal => (String::new(), FAINT),
+        Ordering::Greater => (format!("↑{end}"), SUCCESS),
+        Ordering::Less => (format!("↓{end}"), ERROR),
+        Ordering::Equal => (String::new(), DIM),
     };
     let room = 6 - jump.chars().count();
     let roll = journey

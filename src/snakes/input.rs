@@ -4,31 +4,31 @@ use snakejudge::{Board, Jump};
 
 use super::proof::proof;
 use super::read::{answer_of, read_board, read_boards};
-use crate::text::Reading;
+use crate::text::Parsed;
 use crate::text::words::count;
 
 /// What one input file holds.
 #[derive(Clone, Debug)]
-pub enum Input {
+pub enum BoardFile {
     One(Board),
     /// In HackerRank's layout. There is at least one.
     Several(Vec<Board>),
 }
 
-impl Input {
+impl BoardFile {
     /// The value is `None` exactly when a finding is of the kind that gives no answer.
-    pub fn read(bytes: &[u8]) -> Reading<Option<Input>> {
+    pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
         let ours = read_board(bytes);
         match ours.value.is_none().then(|| read_boards(bytes)).flatten() {
-            Some(theirs) => theirs.map(|boards| boards.map(Input::Several)),
-            None => ours.map(|board| board.map(Input::One)),
+            Some(theirs) => theirs.map(|boards| boards.map(BoardFile::Several)),
+            None => ours.map(|board| board.map(BoardFile::One)),
         }
     }
 
     pub fn boards(&self) -> &[Board] {
         match self {
-            Input::One(board) => std::slice::from_ref(board),
-            Input::Several(boards) => boards,
+            BoardFile::One(board) => std::slice::from_ref(board),
+            BoardFile::Several(boards) => boards,
         }
     }
 
@@ -39,8 +39,8 @@ impl Input {
             format!("{}\n{}", jumps.len(), lines.collect::<String>())
         };
         let text = match self {
-            Input::One(board) => board.to_string(),
-            Input::Several(boards) => {
+            BoardFile::One(board) => board.to_string(),
+            BoardFile::Several(boards) => {
                 let lists = boards.iter().flat_map(|board| [board.ladders(), board.snakes()]);
                 format!("{}\n{}", boards.len(), lists.map(list).collect::<String>())
             }
@@ -61,7 +61,7 @@ impl Input {
     /// What a message about the answer at `index` starts with, such as "board 2: ".
     pub fn place(&self, index: usize) -> String {
         match self {
-            Input::Several(boards) if index < boards.len() => format!("board {}: ", index + 1),
+            BoardFile::Several(boards) if index < boards.len() => format!("board {}: ", index + 1),
             _ => String::new(),
         }
     }
@@ -69,8 +69,8 @@ impl Input {
     /// For the answer at `index`.
     pub fn proof(&self, index: usize) -> Option<String> {
         match self {
-            Input::One(board) => Some(proof(board)),
-            Input::Several(boards) => Some(self.place(index) + &proof(boards.get(index)?)),
+            BoardFile::One(board) => Some(proof(board)),
+            BoardFile::Several(boards) => Some(self.place(index) + &proof(boards.get(index)?)),
         }
     }
 

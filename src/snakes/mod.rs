@@ -10,8 +10,8 @@ mod read;
 use include_dir::{Dir, include_dir};
 
 use crate::suite::SizeLimit;
-pub use input::Input;
-pub use read::{mend_answer, mend_board, read_answer, wrong_output};
+pub use input::BoardFile;
+pub use read::{fix_answer, fix_board, read_answer, wrong_output};
 
 /// The largest file of a board or its answer.
 pub const SIZE_LIMIT: SizeLimit =

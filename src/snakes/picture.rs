@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use snakejudge::{Board, Jump, Square};
 
 use super::explain::{Journey, position};
-use crate::suite::Signature;
+use crate::suite::FileSignature;
 
-pub const SIGNATURE: Signature = Signature { ending: "svg", mark: "<svg" };
+pub const SIGNATURE: FileSignature = FileSignature { extension: "svg", mark: "<svg" };
 
 const CELL: f64 = 76.0;
 const MARGIN: f64 = 20.0;

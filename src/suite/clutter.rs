@@ -37,8 +37,8 @@ const ENDINGS: [(FileType, &str); 5] = [
 const NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence license \
                      makefile notice readme requirements thumbs.db";
 
-pub fn ending(name: &[u8]) -> Option<&[u8]> {
-    name.rsplit_once_str(".").map(|(_, ending)| ending)
+pub fn extension(name: &[u8]) -> Option<&[u8]> {
+    name.rsplit_once_str(".").map(|(_, extension)| extension)
 }
 
 pub fn file_type(name: &[u8]) -> Option<FileType> {
@@ -49,8 +49,8 @@ pub fn file_type(name: &[u8]) -> Option<FileType> {
     if bare.first().is_some_and(u8::is_ascii_alphabetic) && is_in(NAMES, bare) {
         return Some(FileType::Other);
     }
-    let ending = ending(name).filter(|&ending| ending != b"txt")?;
-    ENDINGS.iter().find(|(_, list)| is_in(list, ending)).map(|&(file_type, _)| file_type)
+    let extension = extension(name).filter(|&extension| extension != b"txt")?;
+    ENDINGS.iter().find(|(_, list)| is_in(list, extension)).map(|&(file_type, _)| file_type)
 }
 
 pub fn is_clutter(name: &[u8]) -> bool {
@@ -58,7 +58,7 @@ pub fn is_clutter(name: &[u8]) -> bool {
 }
 
 /// Hidden files and macOS's additions to archives.
-pub fn is_skipped(name: &[u8]) -> bool {
+pub fn is_hidden(name: &[u8]) -> bool {
     name.starts_with(b".") || name == b"__MACOSX"
 }
 
@@ -67,6 +67,6 @@ pub fn looks_like_source(path: &Path) -> bool {
     path.file_name().and_then(|name| file_type(name.as_encoded_bytes())) == Some(FileType::Source)
 }
 
-pub fn is_a_header(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "h" || ending == "hpp")
+pub fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
 }

@@ -12,10 +12,10 @@ use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
 use super::clutter::{FileType, file_type};
-use super::find::folder_name;
-use super::probe::folder_of;
+use super::find::directory_name;
+use super::probe::parent_directory;
 use super::write::{cannot_write, hidden_beside};
-use super::{CARRIED, Case, Suite};
+use super::{BUILTIN_PREFIX, Case, Suite};
 use crate::os::files;
 
 pub struct Export {
@@ -26,7 +26,7 @@ pub struct Export {
 }
 
 enum Target {
-    Folder(Made),
+    Directory(Made),
     Zip(Box<ZipArchiveWriter<BufWriter<File>>>, TempPath),
 }
 
@@ -44,9 +44,10 @@ impl Drop for Made {
 
 impl Made {
     fn write(&mut self, path: PathBuf, contents: &[u8]) -> io::Result<()> {
-        let missing: Vec<_> = folder_of(&path).ancestors().take_while(|it| !it.exists()).collect();
+        let missing: Vec<_> =
+            parent_directory(&path).ancestors().take_while(|it| !it.exists()).collect();
         self.0.extend(missing.into_iter().rev().map(Path::to_owned));
-        fs::create_dir_all(folder_of(&path))?;
+        fs::create_dir_all(parent_directory(&path))?;
         let mut file = File::create_new(&path)?;
         self.0.push(path);
         file.write_all(contents)
@@ -66,11 +67,12 @@ impl Export {
         Export::check(path)?;
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         let target = if file_type(name) == Some(FileType::Zip) && !path.is_dir() {
-            let hidden = fs::create_dir_all(folder_of(path)).and_then(|()| hidden_beside(path));
+            let hidden =
+                fs::create_dir_all(parent_directory(path)).and_then(|()| hidden_beside(path));
             let (file, hidden) = hidden.with_context(|| cannot_write(path))?.into_parts();
             Target::Zip(Box::new(ZipArchiveWriter::new(BufWriter::new(file))), hidden)
         } else {
-            Target::Folder(Made::default())
+            Target::Directory(Made::default())
         };
         Ok(Export { path: path.to_owned(), target, taken: HashSet::new() })
     }
@@ -79,10 +81,10 @@ impl Export {
     pub fn add(&mut self, stem: &str, files: [(&str, &[u8]); 2]) -> Result<()> {
         let mut stems = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
         let stem = stems.find(|stem| self.taken.insert(stem.to_lowercase())).unwrap_or_default();
-        let add = |(ending, contents): (&str, &[u8])| {
-            let name = format!("{stem}.{ending}");
+        let add = |(extension, contents): (&str, &[u8])| {
+            let name = format!("{stem}.{extension}");
             match &mut self.target {
-                Target::Folder(made) => made.write(self.path.join(name), contents)?,
+                Target::Directory(made) => made.write(self.path.join(name), contents)?,
                 Target::Zip(archive, _) => {
                     let file = archive.new_file(&name).unix_permissions(0o100_644);
                     let (mut entry, config) =
@@ -102,13 +104,13 @@ impl Export {
 
     pub fn finish(self) -> Result<()> {
         let finish = || match self.target {
-            Target::Folder(mut made) => {
+            Target::Directory(mut made) => {
                 made.0.clear();
                 anyhow::Ok(())
             }
             Target::Zip(archive, hidden) => {
                 archive.finish()?.flush()?;
-                Ok(hidden.persist_noclobber(files::at_any_length(&self.path))?)
+                Ok(hidden.persist_noclobber(files::extended_length_path(&self.path))?)
             }
         };
         finish().with_context(|| cannot_write(&self.path))
@@ -117,20 +119,24 @@ impl Export {
 
 /// The deepest folder that holds all of `paths`, as its cases' names start.
 pub fn root(paths: &[PathBuf]) -> Vec<u8> {
-    let folder = |path: &PathBuf| {
+    let directory = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        if name.starts_with(CARRIED.as_bytes()) {
-            return if name == CARRIED.as_bytes() { name.to_vec() } else { folder_name(path) };
+        if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
+            return if name == BUILTIN_PREFIX.as_bytes() {
+                name.to_vec()
+            } else {
+                directory_name(path)
+            };
         }
         let holds_cases = path.is_dir() || file_type(name) == Some(FileType::Zip);
-        folder_name(if holds_cases { path } else { folder_of(path) })
+        directory_name(if holds_cases { path } else { parent_directory(path) })
     };
     let shared = |a: Vec<u8>, b: Vec<u8>| {
         let parts =
             a.split_inclusive(|&byte| byte == b'/').zip(b.split_inclusive(|&byte| byte == b'/'));
         parts.take_while(|(a, b)| a == b).flat_map(|(part, _)| part).copied().collect()
     };
-    paths.iter().map(folder).reduce(shared).unwrap_or_default()
+    paths.iter().map(directory).reduce(shared).unwrap_or_default()
 }
 
 impl Suite {
@@ -138,10 +144,11 @@ impl Suite {
     pub fn export_stem(&self, case: Case, root: &[u8]) -> String {
         let (file, name) = (case.file(), case.file().file_name());
         // `in/` is no group.
-        let is_apart =
-            case.output().is_some_and(|output| !output.folder.path.starts_with(&file.folder.path));
-        let folder = if is_apart { &file.folder.parent.0 } else { &file.folder.path };
-        let groups = folder.strip_prefix(root).unwrap_or_default().split_str("/");
+        let is_apart = case
+            .output()
+            .is_some_and(|output| !output.directory.path.starts_with(&file.directory.path));
+        let directory = if is_apart { &file.directory.parent.0 } else { &file.directory.path };
+        let groups = directory.strip_prefix(root).unwrap_or_default().split_str("/");
         let stem = match file.layout(self).input.stem_of(name) {
             Some([stem, b""]) if stem == name => [b".txt", &b".in"[..]]
                 .iter()

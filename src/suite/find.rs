@@ -8,12 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteVec;
 use walkdir::cursor::Cursor;
 
-use super::clutter::{ending, is_skipped};
-use super::folder::{FileId, Folder, Obstacle, Role, Want};
+use super::clutter::{extension, is_hidden};
+use super::directory::{Directory, FileId, Obstacle, Role, Want};
 use super::layout::{self, Layout};
+use super::name_to_path;
 use super::pair::Pairing;
-use super::path_of;
-use super::probe::{is_compiled, obstacle_at};
+use super::probe::{is_compiled_program, obstacle_at};
 use crate::os;
 use crate::text::escape;
 
@@ -26,7 +26,7 @@ const MOST_VISITS: usize = 1000;
 #[derive(Default)]
 pub struct Finder<'a> {
     pub layouts: &'a [Layout],
-    pub folders: Vec<Folder>,
+    pub directories: Vec<Directory>,
     /// The cases that need no layout.
     pub cases: Vec<Pairing>,
     pub warnings: Vec<String>,
@@ -49,15 +49,15 @@ impl<'a> Finder<'a> {
         if path.is_dir() {
             return self.walk(path);
         }
-        let (folder, name) = self.split(path);
-        self.starts.entry(folder).or_default().insert(name.to_vec());
+        let (directory, name) = self.split(path);
+        self.starts.entry(directory).or_default().insert(name.to_vec());
         Ok(())
     }
 
     /// Adds the files of one folder, and of those in it that its layouts name.
     pub fn add_shallow(&mut self, path: &Path) {
-        let folder = self.folder(path);
-        self.starts.entry(folder).or_default();
+        let directory = self.directory(path);
+        self.starts.entry(directory).or_default();
         self.list_places_in(path);
     }
 
@@ -68,37 +68,37 @@ impl<'a> Finder<'a> {
         for (start, named) in std::mem::take(&mut self.starts) {
             self.list(start);
             self.name(start, named);
-            let (parent, name) = self.folders[start].parent.clone();
+            let (parent, name) = self.directories[start].parent.clone();
             if self.is_a_place(&name) {
-                self.list_places_in(&path_of(&parent));
+                self.list_places_in(&name_to_path(&parent));
                 if has_one_sided {
-                    let parent = self.folder(&path_of(&parent));
+                    let parent = self.directory(&name_to_path(&parent));
                     self.list(parent);
                 }
             }
             if has_one_sided {
-                self.list_places_in(&path_of(&self.folders[start].path.clone()));
+                self.list_places_in(&name_to_path(&self.directories[start].path.clone()));
             }
         }
     }
 
     /// The index of the folder at `path`, which is added if it is new.
-    pub fn folder(&mut self, path: &Path) -> usize {
-        *self.by_path.entry(folder_name(path)).or_insert_with_key(|name| {
-            let folder = self.folders.push_mut(Folder::default());
-            folder.parent =
-                parent_of(&path_of(name)).unwrap_or_else(|| (name.clone(), b"/".into()));
-            folder.path = name.clone();
-            self.folders.len() - 1
+    pub fn directory(&mut self, path: &Path) -> usize {
+        *self.by_path.entry(directory_name(path)).or_insert_with_key(|name| {
+            let directory = self.directories.push_mut(Directory::default());
+            directory.parent =
+                parent_of(&name_to_path(name)).unwrap_or_else(|| (name.clone(), b"/".into()));
+            directory.path = name.clone();
+            self.directories.len() - 1
         })
     }
 
     fn walk(&mut self, root: &Path) -> Result<()> {
         let mut cursor =
             Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
-        let mut open = vec![self.folder(root)];
+        let mut open = vec![self.directory(root)];
         self.starts.entry(open[0]).or_default();
-        if std::mem::replace(&mut self.folders[open[0]].listed, true) {
+        if std::mem::replace(&mut self.directories[open[0]].listed, true) {
             return Ok(());
         }
         while !os::interrupted()
@@ -112,7 +112,7 @@ impl<'a> Finder<'a> {
                 }
             };
             let (name, home) = (entry.file_name().as_encoded_bytes(), open[entry.depth() - 1]);
-            match (entry.file_type().is_dir(), is_skipped(name)) {
+            match (entry.file_type().is_dir(), is_hidden(name)) {
                 (true, true) => {
                     if name == b".cph" {
                         self.file(home, name, None, Want::Walked);
@@ -123,10 +123,10 @@ impl<'a> Finder<'a> {
                     if entry.path_is_symlink() {
                         self.count_a_visit(entry.path())?;
                     }
-                    let folder = self.folder(entry.path());
+                    let directory = self.directory(entry.path());
                     open.truncate(entry.depth());
-                    open.push(folder);
-                    if std::mem::replace(&mut self.folders[folder].listed, true) {
+                    open.push(directory);
+                    if std::mem::replace(&mut self.directories[directory].listed, true) {
                         cursor.skip_current_dir();
                     }
                 }
@@ -141,13 +141,13 @@ impl<'a> Finder<'a> {
     }
 
     fn count_a_visit(&mut self, link: &Path) -> Result<()> {
-        let Ok(real) = link.canonicalize() else { return Ok(()) };
-        let visits = self.visits.entry(real.clone()).or_default();
+        let Ok(canonical_path) = link.canonicalize() else { return Ok(()) };
+        let visits = self.visits.entry(canonical_path.clone()).or_default();
         *visits += 1;
         ensure!(
             *visits <= MOST_VISITS,
             "links lead into {} more than {MOST_VISITS} times, last as {}: name that folder itself",
-            escape::path(&real),
+            escape::path(&canonical_path),
             escape::path(link)
         );
         Ok(())
@@ -155,28 +155,28 @@ impl<'a> Finder<'a> {
 
     /// Marks the files of a folder that were named by themselves.
     fn name(&mut self, index: usize, mut names: BTreeSet<Vec<u8>>) {
-        let folder = &mut self.folders[index];
-        for position in 0..if names.is_empty() { 0 } else { folder.entries.len() } {
-            if names.remove(folder.name(&folder.entries[position])) {
-                folder.entries[position].want = Want::Named;
+        let directory = &mut self.directories[index];
+        for position in 0..if names.is_empty() { 0 } else { directory.entries.len() } {
+            if names.remove(directory.name(&directory.entries[position])) {
+                directory.entries[position].want = Want::Named;
             }
         }
         for name in names {
-            let folder = &mut self.folders[index];
-            let path = path_of(&[&folder.path, &name[..]].concat()).into_owned();
+            let directory = &mut self.directories[index];
+            let path = name_to_path(&[&directory.path, &name[..]].concat()).into_owned();
             // It exists and is not listed so: the file system may not mind letter case.
-            let is_it = |entry| folder.name(entry).eq_ignore_ascii_case(&name);
-            match folder.entries.iter().position(is_it) {
-                Some(position) => folder.entries[position].want = Want::Named,
+            let is_it = |entry| directory.name(entry).eq_ignore_ascii_case(&name);
+            match directory.entries.iter().position(is_it) {
+                Some(position) => directory.entries[position].want = Want::Named,
                 None => self.file(index, &name, obstacle_at(&path), Want::Named),
             }
         }
-        for position in 0..self.folders[index].entries.len() {
-            let (folder, file) = (&self.folders[index], FileId::new(index, position));
-            let entry = &folder.entries[position];
+        for position in 0..self.directories[index].entries.len() {
+            let (directory, file) = (&self.directories[index], FileId::new(index, position));
+            let entry = &directory.entries[position];
             if (entry.want, entry.role) == (Want::Named, Role::Free)
                 && !matches!(entry.obstacle, None | Some(Obstacle::NotRegular))
-                && !layout::names_a_case(self.layouts, folder.name(entry))
+                && !layout::names_a_case(self.layouts, directory.name(entry))
             {
                 self.hides(file);
             }
@@ -193,17 +193,17 @@ impl<'a> Finder<'a> {
     fn list_places_in(&mut self, path: &Path) {
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
             if self.is_a_place(entry.file_name().as_encoded_bytes()) && entry.path().is_dir() {
-                let sister = self.folder(&entry.path());
+                let sister = self.directory(&entry.path());
                 self.list(sister);
             }
         }
     }
 
-    fn list(&mut self, folder: usize) {
-        if std::mem::replace(&mut self.folders[folder].listed, true) {
+    fn list(&mut self, directory: usize) {
+        if std::mem::replace(&mut self.directories[directory].listed, true) {
             return;
         }
-        let path = path_of(&self.folders[folder].path).into_owned();
+        let path = name_to_path(&self.directories[directory].path).into_owned();
         let entries = match fs::read_dir(&path) {
             Ok(entries) => entries.flatten(),
             Err(error) => return self.warn(&path, &error.to_string()),
@@ -212,38 +212,38 @@ impl<'a> Finder<'a> {
             let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
             if regular || !entry.path().is_dir() {
                 let obstacle = if regular { None } else { obstacle_at(&entry.path()) };
-                self.file(folder, entry.file_name().as_encoded_bytes(), obstacle, Want::No);
+                self.file(directory, entry.file_name().as_encoded_bytes(), obstacle, Want::No);
             }
         }
     }
 
-    fn file(&mut self, folder: usize, name: &[u8], obstacle: Option<Obstacle>, want: Want) {
-        let folder = &mut self.folders[folder];
+    fn file(&mut self, directory: usize, name: &[u8], obstacle: Option<Obstacle>, want: Want) {
+        let directory = &mut self.directories[directory];
         if !(name.eq_ignore_ascii_case(b"a.out")
-            && is_compiled(&path_of(&[&folder.path, name].concat())))
+            && is_compiled_program(&name_to_path(&[&directory.path, name].concat())))
         {
-            folder.push(name, obstacle, want);
+            directory.push(name, obstacle, want);
         }
     }
 
     fn hides(&mut self, file: FileId) {
-        self.folders[file.folder as usize].entries[file.entry as usize].role = Role::Hides;
-        self.cases.push(Pairing::LoneInput(file));
+        self.directories[file.directory as usize].entries[file.entry as usize].role = Role::Hides;
+        self.cases.push(Pairing::InputOnly(file));
     }
 
     /// What the walk could not read fails as a case, unless it plainly hides none.
     fn failed(&mut self, path: &Path, error: &walkdir::Error) {
-        let (folder, name) = self.split(path);
+        let (directory, name) = self.split(path);
         let Some(kind) = error.io_error().map(io::Error::kind) else {
             return self.warn(path, "the link leads back to a folder above it");
         };
         let is_folder = path.is_dir();
-        if !is_folder && is_skipped(name) {
+        if !is_folder && is_hidden(name) {
             return;
         }
         let obstacle = obstacle_at(path).filter(|_| !is_folder).unwrap_or(Obstacle::Failed(kind));
-        let file = FileId::new(folder, self.folders[folder].entries.len());
-        self.folders[folder].push(name, Some(obstacle), Want::Walked);
+        let file = FileId::new(directory, self.directories[directory].entries.len());
+        self.directories[directory].push(name, Some(obstacle), Want::Walked);
         let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
         match () {
             () if is_folder => self.hides(file),
@@ -257,8 +257,8 @@ impl<'a> Finder<'a> {
 
     fn split<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => (self.folder(parent), name.as_encoded_bytes()),
-            _ => (self.folder(Path::new("")), path.as_os_str().as_encoded_bytes()),
+            (Some(parent), Some(name)) => (self.directory(parent), name.as_encoded_bytes()),
+            _ => (self.directory(Path::new("")), path.as_os_str().as_encoded_bytes()),
         }
     }
 
@@ -268,7 +268,7 @@ impl<'a> Finder<'a> {
 }
 
 /// A folder's part in its cases' names. `./cases/` and `cases` give the same.
-pub fn folder_name(path: &Path) -> Vec<u8> {
+pub fn directory_name(path: &Path) -> Vec<u8> {
     let mut name = Vec::new();
     for component in path.components() {
         if !matches!(component, Component::CurDir | Component::RootDir) {
@@ -281,16 +281,16 @@ pub fn folder_name(path: &Path) -> Vec<u8> {
     name
 }
 
-/// See [`Folder::parent`].
-fn parent_of(folder: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (name, parent) = match folder.file_name() {
-        Some(name) => (name.to_owned(), folder.parent()?.to_owned()),
-        None => (folder.canonicalize().ok()?.file_name()?.to_owned(), folder.join("..")),
+/// See [`Directory::parent`].
+fn parent_of(directory: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (name, parent) = match directory.file_name() {
+        Some(name) => (name.to_owned(), directory.parent()?.to_owned()),
+        None => (directory.canonicalize().ok()?.file_name()?.to_owned(), directory.join("..")),
     };
-    Some((folder_name(&parent), name.as_encoded_bytes().to_ascii_lowercase()))
+    Some((directory_name(&parent), name.as_encoded_bytes().to_ascii_lowercase()))
 }
 
 /// True of `notes.md`, but not of `more` or `set.v2`, which may have been folders of cases.
 fn has_a_file_ending(name: &[u8]) -> bool {
-    ending(name).is_some_and(|ending| ending.iter().all(u8::is_ascii_alphabetic))
+    extension(name).is_some_and(|extension| extension.iter().all(u8::is_ascii_alphabetic))
 }

@@ -7,41 +7,50 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::probe::{inputs_beside, is_compiled, leads_to_an_input, real, start_of};
-use super::write::{Draft, cannot_write};
-use super::{Case, Suite, path_of};
+use super::probe::{
+    canonical_path, inputs_beside, is_compiled_program, leads_to_an_input, read_prefix,
+};
+use super::write::{AtomicFile, cannot_write};
+use super::{Case, Suite, name_to_path};
 use crate::os::files;
 use crate::text::escape;
 
 /// How to tell an earlier report of one format.
 #[derive(Clone, Copy)]
-pub struct Signature {
-    pub ending: &'static str,
+pub struct FileSignature {
+    pub extension: &'static str,
     /// Text that stands near its start.
     pub mark: &'static str,
 }
 
 /// The files that a command reads, and the reports that it has opened.
-pub struct InUse<'a> {
+pub struct ProtectedFiles<'a> {
     pub suite: Option<&'a Suite>,
     pub files: Vec<PathBuf>,
 }
 
-impl InUse<'_> {
+impl ProtectedFiles<'_> {
     /// Fails now unless `path` can be written, and holds nothing or an earlier report.
     ///
     /// What a build or a program reads cannot all be known, so a file of another kind is kept.
-    pub fn draft(&mut self, path: &Path, Signature { ending, mark }: Signature) -> Result<Draft> {
-        let start = if path.is_file() && !is_stream(path) { start_of(path, 200) } else { vec![] };
+    pub fn draft(
+        &mut self,
+        path: &Path,
+        FileSignature { extension, mark }: FileSignature,
+    ) -> Result<AtomicFile> {
+        let start =
+            if path.is_file() && !is_stream(path) { read_prefix(path, 200) } else { vec![] };
         let is_foreign = !start.is_empty() && !start.contains_str(mark);
         self.claim(path, path.is_file() && (is_foreign || start.is_empty()))?;
         ensure!(
             !is_foreign
-                || real(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)),
-            "{}: it holds something else; delete it, or choose a name that ends in .{ending}",
+                || canonical_path(path)
+                    .extension()
+                    .is_some_and(|own| own.eq_ignore_ascii_case(extension)),
+            "{}: it holds something else; delete it, or choose a name that ends in .{extension}",
             cannot_write(path)
         );
-        Draft::new(path)
+        AtomicFile::new(path)
     }
 
     /// Fails if `path` is in use. A file that `may_be_a_case` is looked for under any name.
@@ -49,17 +58,18 @@ impl InUse<'_> {
         if is_stream(path) {
             return Ok(());
         }
-        let target = real(path);
+        let target = canonical_path(path);
         let cases = self.suite.filter(|_| may_be_a_case).into_iter();
-        let mut files =
-            cases.flat_map(Suite::every_case).flat_map(|case| [case.input(), case.output()]);
+        let mut files = cases
+            .flat_map(Suite::selected_and_unselected_cases)
+            .flat_map(|case| [case.input(), case.output()]);
         if leads_to_an_input(path)
             || !inputs_beside(path).is_empty()
-            || files.any(|file| file.is_some_and(|file| real(&file.path()) == target))
+            || files.any(|file| file.is_some_and(|file| canonical_path(&file.path()) == target))
         {
             bail!("{}: it is a file of a case", cannot_write(path));
         }
-        let is_taken = self.files.iter().any(|file| real(file) == target);
+        let is_taken = self.files.iter().any(|file| canonical_path(file) == target);
         ensure!(!is_taken, "{}: this command uses it for something else", cannot_write(path));
         self.files.push(target);
         Ok(())
@@ -68,43 +78,52 @@ impl InUse<'_> {
 
 /// Whether it is a device or a pipe, such as `/dev/stdout`, which is written to and not replaced.
 pub(super) fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|old| !old.is_file()) || files::is_a_device(path)
+    path.metadata().is_ok_and(|old| !old.is_file()) || files::is_device(path)
 }
 
 /// The expected outputs of a suite and of the cases around it, to tell whose each one is.
-pub struct Owners<'a> {
+pub struct OutputOwners<'a> {
     suite: &'a Suite,
     /// For each output, its inputs.
     inputs: OnceLock<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
-impl<'a> Owners<'a> {
-    pub fn of(suite: &'a Suite) -> Owners<'a> {
-        Owners { suite, inputs: OnceLock::new() }
+impl<'a> OutputOwners<'a> {
+    pub fn of(suite: &'a Suite) -> OutputOwners<'a> {
+        OutputOwners { suite, inputs: OnceLock::new() }
     }
 
     /// Why the output of `case` must not be written, as words that follow its name.
     pub fn objection(&self, case: Case) -> Option<String> {
-        let output = path_of(&self.suite.output_name(case)).into_owned();
+        let output = name_to_path(&self.suite.output_name(case)).into_owned();
         let is_in_the_way = match case.output() {
             None => output.symlink_metadata().is_ok(),
-            Some(_) => is_compiled(&output) || leads_to_an_input(&output),
+            Some(_) => is_compiled_program(&output) || leads_to_an_input(&output),
         };
         if is_in_the_way {
             return Some("is there already and is no expected output; move it away".into());
         }
-        let known = may_share(self.suite, case).then(|| self.inputs().get(&real(&output)))?;
+        let known =
+            may_share(self.suite, case).then(|| self.inputs().get(&canonical_path(&output)))?;
         let unknown = if output.is_symlink() { inputs_beside(&output) } else { Vec::new() };
-        let own = real(&case.file().path());
-        let other = known.into_iter().flatten().chain(&unknown).find(|input| real(input) != own)?;
+        let own = canonical_path(&case.file().path());
+        let other = known
+            .into_iter()
+            .flatten()
+            .chain(&unknown)
+            .find(|input| canonical_path(input) != own)?;
         Some(format!("is the output of {} too; give each case its own", escape::path(other)))
     }
 
     fn inputs(&self) -> &HashMap<PathBuf, Vec<PathBuf>> {
         self.inputs.get_or_init(|| {
             let mut inputs: HashMap<_, Vec<_>> = HashMap::new();
-            for case in self.suite.every_case().filter(|&case| may_share(self.suite, case)) {
-                let output = real(&path_of(&self.suite.output_name(case)));
+            for case in self
+                .suite
+                .selected_and_unselected_cases()
+                .filter(|&case| may_share(self.suite, case))
+            {
+                let output = canonical_path(&name_to_path(&self.suite.output_name(case)));
                 inputs.entry(output).or_default().extend(case.input().map(|input| input.path()));
             }
             inputs
@@ -114,7 +133,10 @@ impl<'a> Owners<'a> {
 
 /// A new output beside its input is its own.
 fn may_share(suite: &Suite, case: Case) -> bool {
-    let folder = &case.file().folder.path;
+    let directory = &case.file().directory.path;
     case.output().is_some()
-        || suite.output_name(case).strip_prefix(&folder[..]).is_none_or(|name| name.contains(&b'/'))
+        || suite
+            .output_name(case)
+            .strip_prefix(&directory[..])
+            .is_none_or(|name| name.contains(&b'/'))
 }

@@ -73,12 +73,12 @@ impl FromStr for Layout {
         const FORM: &str = "write the input's name, `=` and the output's, with `{}` for what they \
                             share, such as 'I.{}=O.{}' or 'tests/{}.txt=answers/{}.txt'";
         let side = |side: &'static str| {
-            let (folder, name) = side.split_once('/').unwrap_or(("", side));
+            let (directory, name) = side.split_once('/').unwrap_or(("", side));
             let is_plain = !side.starts_with('/')
                 && !name.replace("{}", "").contains(['/', '=', '{'])
-                && !folder.contains('{')
-                && ![folder, name].iter().any(|it| it.starts_with('.'));
-            Some((folder, Template::new(name).filter(|_| is_plain)?))
+                && !directory.contains('{')
+                && ![directory, name].iter().any(|it| it.starts_with('.'));
+            Some((directory, Template::new(name).filter(|_| is_plain)?))
         };
         // Never freed, so that it is of one type with the table's.
         let text: &str = text.replace('\\', "/").leak();

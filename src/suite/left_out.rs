@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use bstr::ByteSlice;
 
 use super::CaseFile;
-use super::clutter::{FileType, ending, file_type};
-use super::natural::Natural;
-use super::probe::is_compiled;
-use crate::text::words::{count, some_of};
+use super::clutter::{FileType, extension, file_type};
+use super::natural::NaturalOrder;
+use super::probe::is_compiled_program;
+use crate::text::words::{abbreviated_list, count};
 use crate::text::{escape, shell};
 
 /// Among more files than this, none is opened to see whether it is a program.
@@ -27,18 +27,19 @@ pub struct LeftOut {
 pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
     let may_probe = files.len() <= MOST_PROBED;
     files.retain(|file| {
-        let is_program =
-            || may_probe && ending(file.file_name()).is_none() && is_compiled(&file.path());
+        let is_program = || {
+            may_probe && extension(file.file_name()).is_none() && is_compiled_program(&file.path())
+        };
         !matches!(file_type(file.file_name()), Some(FileType::Source | FileType::Other))
             && file.obstacle().is_none()
             && !is_program()
     });
-    files.sort_by_key(|file| file.name_parts().map(Natural));
+    files.sort_by_key(|file| file.name_parts().map(NaturalOrder));
     let layouts = guess_layouts(&files);
     let advice = |(index, file): (usize, &CaseFile)| {
         let advice = match file_type(file.file_name()) {
             Some(FileType::Archive) => "unpack it".into(),
-            Some(_) if file.folder.pack.is_some() => "unpack it".into(),
+            Some(_) if file.directory.pack.is_some() => "unpack it".into(),
             None if file.file_name() != b".cph" => match layouts.get(&index) {
                 Some(layout) => format!("add --layout {layout}"),
                 None => format!(
@@ -64,14 +65,14 @@ fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
         for (index, file) in
             files.iter().enumerate().filter(|(index, _)| !layouts.contains_key(index))
         {
-            let (name, (parent, folder)) = (file.file_name(), &file.folder.parent);
+            let (name, (parent, directory)) = (file.file_name(), &file.directory.parent);
             let Some(range) = hole(name).filter(|_| file_type(name).is_none()) else { continue };
-            let (base, folder) = if apart {
-                (parent, [folder, &b"/"[..]].concat())
+            let (base, directory) = if apart {
+                (parent, [directory, &b"/"[..]].concat())
             } else {
-                (&file.folder.path, vec![])
+                (&file.directory.path, vec![])
             };
-            let template = [&folder, &name[..range.start], b"{}", &name[range.end..]].concat();
+            let template = [&directory, &name[..range.start], b"{}", &name[range.end..]].concat();
             groups.entry((base, &name[range])).or_default().push((template, index));
         }
         for group in groups.into_values() {
@@ -93,8 +94,11 @@ fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
 type Hole = fn(&[u8]) -> Option<std::ops::Range<usize>>;
 
 fn whole_stem(name: &[u8]) -> Option<std::ops::Range<usize>> {
-    let is_a_word = |ending: &&[u8]| ending.iter().all(u8::is_ascii_alphabetic);
-    Some(0..name.len() - ending(name).filter(is_a_word).map_or(0, |ending| ending.len() + 1))
+    let is_a_word = |extension: &&[u8]| extension.iter().all(u8::is_ascii_alphabetic);
+    Some(
+        0..name.len()
+            - extension(name).filter(is_a_word).map_or(0, |extension| extension.len() + 1),
+    )
 }
 
 pub fn last_number(name: &[u8]) -> Option<std::ops::Range<usize>> {
@@ -110,7 +114,7 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
     let mut ways: Vec<_> = ways.into_iter().collect();
     ways.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
     let way = |(advice, names): &(&str, Vec<&[u8]>)| {
-        format!("  {}: {advice}", some_of(names.iter().map(|name| escape::name(name)), 2))
+        format!("  {}: {advice}", abbreviated_list(names.iter().map(|name| escape::name(name)), 2))
     };
     let heading = format!("left out {} that may hold cases:", count(left_out.len(), "file"));
     let rest = (ways.len() > WAYS).then(|| "  and others; `--format json` lists them all".into());
@@ -120,20 +124,20 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
 
 /// Such as "3 .cpp files and 1 .md file".
 pub fn inventory(files: &[CaseFile]) -> String {
-    let mut endings: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
+    let mut extensions: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
     for file in files {
-        *endings
-            .entry(ending(file.file_name()).unwrap_or_default().to_ascii_lowercase())
+        *extensions
+            .entry(extension(file.file_name()).unwrap_or_default().to_ascii_lowercase())
             .or_default() += 1;
     }
-    let mut endings: Vec<_> = endings.into_iter().collect();
-    endings.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
-    let part = |(ending, number): &(Vec<u8>, usize)| match &ending[..] {
+    let mut extensions: Vec<_> = extensions.into_iter().collect();
+    extensions.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
+    let part = |(extension, number): &(Vec<u8>, usize)| match &extension[..] {
         [] => format!("{number} with no ending"),
-        _ => format!("{number} .{}", escape::cut(ending, 20)),
+        _ => format!("{number} .{}", escape::truncate(extension, 20)),
     };
-    let parts: Vec<String> = endings.iter().take(5).map(part).collect();
-    match (files.len(), endings.len()) {
+    let parts: Vec<String> = extensions.iter().take(5).map(part).collect();
+    match (files.len(), extensions.len()) {
         (0, _) => "no visible file".into(),
         (total, ..=5) => format!("{} ({})", count(total, "file"), parts.join(", ")),
         (total, _) => format!("{} ({}, …)", count(total, "file"), parts.join(", ")),

@@ -1,9 +1,9 @@
 //! Case files on disk: finding and pairing them, bounded reads, atomic writes.
 
 mod clutter;
+mod directory;
 pub mod export;
 mod find;
-mod folder;
 mod guard;
 mod layout;
 pub mod left_out;
@@ -28,18 +28,18 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
-pub use clutter::{is_a_header, is_skipped, looks_like_source};
-use folder::{Folder, Obstacle, Role};
-pub use guard::{InUse, Owners, Signature};
+pub use clutter::{is_header, is_hidden, looks_like_source};
+use directory::{Directory, Obstacle, Role};
+pub use guard::{FileSignature, OutputOwners, ProtectedFiles};
 pub use layout::Layout;
 use left_out::LeftOut;
-pub use natural::Natural;
-pub use new_cases::NewCases;
-pub use pack::CARRIED;
+pub use natural::NaturalOrder;
+pub use new_cases::CaseWriter;
+pub use pack::BUILTIN_PREFIX;
 use pair::{Pairing, Places};
-pub use probe::{is_compiled, real, start_of, starts_like_a_program};
-pub use query::Query;
-pub use read::{Reader, SizeLimit, open_regular, read_stream};
+pub use probe::{canonical_path, has_executable_magic, is_compiled_program, read_prefix};
+pub use query::CaseQuery;
+pub use read::{CaseReader, SizeLimit, open_regular, read_limited};
 pub use select::{Selection, Shard};
 pub use star::take_sources;
 
@@ -49,7 +49,7 @@ pub use star::take_sources;
 /// [`Case`] and [`CaseFile`] are the views that the rest of the program sees.
 pub struct Suite {
     layouts: Vec<Layout>,
-    folders: Vec<Folder>,
+    directories: Vec<Directory>,
     places: Places,
     cases: Vec<Pairing>,
     /// The other cases in those folders, which were not asked for.
@@ -66,16 +66,16 @@ pub enum Case<'a> {
         output: CaseFile<'a>,
     },
     /// Also a folder or link that cannot be read, which may hide any number of inputs.
-    LoneInput(CaseFile<'a>),
-    LoneOutput(CaseFile<'a>),
+    InputOnly(CaseFile<'a>),
+    OutputOnly(CaseFile<'a>),
     /// An input on standard input, whose expected output is the reference's.
-    Pasted(CaseFile<'a>),
+    Stdin(CaseFile<'a>),
 }
 
 #[derive(Clone, Copy)]
 pub struct CaseFile<'a> {
-    folder: &'a Folder,
-    entry: &'a folder::Entry,
+    directory: &'a Directory,
+    entry: &'a directory::Entry,
 }
 
 impl Suite {
@@ -84,65 +84,68 @@ impl Suite {
     }
 
     pub fn case(&self, index: usize) -> Case<'_> {
-        self.cases[index].view(&self.folders)
+        self.cases[index].view(&self.directories)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.cases.iter().map(|case| case.view(&self.folders))
+        self.cases.iter().map(|case| case.view(&self.directories))
     }
 
     /// Puts the cases of these names first.
-    pub fn bring_forward(&mut self, names: &HashSet<Vec<u8>>) {
+    pub fn move_to_front(&mut self, names: &HashSet<Vec<u8>>) {
         if !names.is_empty() {
             self.cases.sort_by_cached_key(|case| {
-                !names.contains(&case.view(&self.folders).file().name())
+                !names.contains(&case.view(&self.directories).file().name())
             });
         }
     }
 
     /// The folders on disk that were searched.
-    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.folders
+    pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
+        self.directories
             .iter()
-            .filter(|folder| folder.pack.is_none())
-            .map(|it| path_of(&it.path).into())
+            .filter(|directory| directory.pack.is_none())
+            .map(|it| name_to_path(&it.path).into())
     }
 
     /// Fails if some case is not in a file of its own.
     pub fn ensure_writable(&self) -> Result<()> {
-        match self.cases().map(Case::file).find(|file| file.folder.pack.is_some()) {
+        match self.cases().map(Case::file).find(|file| file.directory.pack.is_some()) {
             Some(file) => bail!(
                 "cannot change {}: it is not a file of its own; unpack it, or `export` a clean copy",
-                file.shown()
+                file.display_name()
             ),
             None => Ok(()),
         }
     }
 
     /// Also those in its folders that were not asked for.
-    pub fn every_case(&self) -> impl Iterator<Item = Case<'_>> {
-        self.cases.iter().chain(&self.others).map(|case| case.view(&self.folders))
+    pub fn selected_and_unselected_cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.cases.iter().chain(&self.others).map(|case| case.view(&self.directories))
     }
 
     /// Where the expected output is, or else where it belongs by the habits of its folder.
     pub fn output_name(&self, case: Case) -> Vec<u8> {
         let input = match case {
-            Case::Pair { output, .. } | Case::LoneOutput(output) => return output.name(),
-            Case::LoneInput(input) | Case::Pasted(input) => input,
+            Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
+            Case::InputOnly(input) | Case::Stdin(input) => input,
         };
-        let (folder, name) = (input.folder, input.file_name());
-        let habits = folder.habits.iter().filter(|habit| habit.input.fit(name).is_some());
+        let (directory, name) = (input.directory, input.file_name());
+        let habits = directory.habits.iter().filter(|habit| habit.input.fit(name).is_some());
         // The habit of a layout that takes any name is not one for `x.in`.
         let habits =
             habits.filter(|habit| !habit.input.is_open() || input.layout(self).input.is_open());
         let (home, theirs, ours) = match habits.rev().max_by_key(|habit| habit.pairs) {
-            Some(habit) => (&self.folders[habit.home], &habit.input, &habit.output),
+            Some(habit) => (&self.directories[habit.home], &habit.input, &habit.output),
             None => {
                 let layout = input.layout(self);
-                let mut homes =
-                    self.places.homes(folder, layout).into_iter().map(|home| &self.folders[home]);
-                let apart = homes.find(|home| home.path != folder.path);
-                (apart.unwrap_or(folder), &layout.input, &layout.usual)
+                let mut homes = self
+                    .places
+                    .homes(directory, layout)
+                    .into_iter()
+                    .map(|home| &self.directories[home]);
+                let apart = homes.find(|home| home.path != directory.path);
+                (apart.unwrap_or(directory), &layout.input, &layout.usual)
             }
         };
         [&home.path, &ours.partner(theirs, name).unwrap_or_default()[..]].concat()
@@ -154,23 +157,23 @@ impl<'a> Case<'a> {
     pub fn file(self) -> CaseFile<'a> {
         match self {
             Case::Pair { input: file, .. }
-            | Case::LoneInput(file)
-            | Case::LoneOutput(file)
-            | Case::Pasted(file) => file,
+            | Case::InputOnly(file)
+            | Case::OutputOnly(file)
+            | Case::Stdin(file) => file,
         }
     }
 
     pub fn input(self) -> Option<CaseFile<'a>> {
         match self {
-            Case::Pair { input, .. } | Case::LoneInput(input) | Case::Pasted(input) => Some(input),
-            Case::LoneOutput(_) => None,
+            Case::Pair { input, .. } | Case::InputOnly(input) | Case::Stdin(input) => Some(input),
+            Case::OutputOnly(_) => None,
         }
     }
 
     pub fn output(self) -> Option<CaseFile<'a>> {
         match self {
-            Case::Pair { output, .. } | Case::LoneOutput(output) => Some(output),
-            Case::LoneInput(_) | Case::Pasted(_) => None,
+            Case::Pair { output, .. } | Case::OutputOnly(output) => Some(output),
+            Case::InputOnly(_) | Case::Stdin(_) => None,
         }
     }
 }
@@ -183,16 +186,16 @@ impl<'a> CaseFile<'a> {
 
     /// The folder, empty or ending in `/`, and the file's own name.
     pub fn name_parts(self) -> [&'a [u8]; 2] {
-        [&self.folder.path, self.file_name()]
+        [&self.directory.path, self.file_name()]
     }
 
     /// The name, safe to print.
-    pub fn shown(self) -> String {
+    pub fn display_name(self) -> String {
         escape::name(&self.name())
     }
 
     pub fn path(self) -> PathBuf {
-        path_of(&self.name()).into_owned()
+        name_to_path(&self.name()).into_owned()
     }
 
     /// Whether the name follows one of the layouts. That of an unreadable folder need not.
@@ -201,7 +204,7 @@ impl<'a> CaseFile<'a> {
     }
 
     fn file_name(self) -> &'a [u8] {
-        self.folder.name(self.entry)
+        self.directory.name(self.entry)
     }
 
     fn layout(self, suite: &Suite) -> &Layout {
@@ -215,6 +218,6 @@ impl<'a> CaseFile<'a> {
 }
 
 /// The path that a name stands for.
-pub fn path_of(name: &[u8]) -> Cow<'_, Path> {
+pub fn name_to_path(name: &[u8]) -> Cow<'_, Path> {
     if name.is_empty() { Path::new(".").into() } else { name.to_path_lossy() }
 }

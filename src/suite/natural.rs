@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 /// A name that sorts naturally. Names that differ only in leading zeros sort by their bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Natural<'a>(pub &'a [u8]);
+pub struct NaturalOrder<'a>(pub &'a [u8]);
 
-impl Ord for Natural<'_> {
+impl Ord for NaturalOrder<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         let (a, b) = (self.0, other.0);
         if a == b {
@@ -20,13 +20,13 @@ impl Ord for Natural<'_> {
     }
 }
 
-impl PartialOrd for Natural<'_> {
+impl PartialOrd for NaturalOrder<'_> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Natural<'_> {
+impl NaturalOrder<'_> {
     /// How many bytes all names start with, such as `case-`, which would fill the keys for nothing.
     pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
         let first = names.next().unwrap_or_default();
@@ -80,7 +80,7 @@ fn pieces(mut name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
 
 #[cfg(test)]
 mod tests {
-    use super::Natural;
+    use super::NaturalOrder;
     use proptest::prelude::*;
 
     #[test]
@@ -99,7 +99,7 @@ mod tests {
             "a2b10",
             "a10",
         ];
-        assert!(sorted.map(|name| Natural(name.as_bytes())).is_sorted_by(|a, b| a < b));
+        assert!(sorted.map(|name| NaturalOrder(name.as_bytes())).is_sorted_by(|a, b| a < b));
     }
 
     proptest! {
@@ -112,7 +112,7 @@ mod tests {
             start in "[019a]{0,9}",
         ) {
             let (a, b) = (start.clone() + &a, start + &b);
-            let (a, b) = (Natural(a.as_bytes()), Natural(b.as_bytes()));
+            let (a, b) = (NaturalOrder(a.as_bytes()), NaturalOrder(b.as_bytes()));
             prop_assert!(a.key() == b.key() || a.key().cmp(&b.key()) == a.cmp(&b));
         }
     }

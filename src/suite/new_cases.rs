@@ -6,16 +6,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::clutter::ending;
-use super::find::{Finder, folder_name};
+use super::clutter::extension;
+use super::find::{Finder, directory_name};
 use super::left_out::last_number;
 use super::template::Template;
 use super::write::{cannot_write, create, hidden_beside};
-use super::{Case, CaseFile, Layout, Suite, layout, path_of, start_of};
+use super::{Case, CaseFile, Layout, Suite, layout, name_to_path, read_prefix};
 use crate::workers::Workers;
 
 /// A folder that new cases are added to, under names that no file there has.
-pub struct NewCases {
+pub struct CaseWriter {
     before: Suite,
     /// The folder and the template of an input, and those of its output.
     sides: [(Vec<u8>, Template); 2],
@@ -25,9 +25,9 @@ pub struct NewCases {
     taken: HashSet<Vec<u8>>,
 }
 
-impl NewCases {
+impl CaseWriter {
     /// Fails now if the folder cannot be made or written to.
-    pub fn new(path: &Path, custom: &[Layout]) -> Result<NewCases> {
+    pub fn new(path: &Path, custom: &[Layout]) -> Result<CaseWriter> {
         let probe = fs::create_dir_all(path).and_then(|()| hidden_beside(&path.join("case")));
         probe.with_context(|| cannot_write(path))?;
         let layouts = layout::all(custom);
@@ -35,39 +35,42 @@ impl NewCases {
         finder.add_shallow(path);
         let before = Suite::of(finder, &Workers::new(Some(1.try_into()?)));
 
-        let folders = &before.folders;
-        let habits =
-            folders.iter().flat_map(|folder| folder.habits.iter().map(move |it| (folder, it)));
+        let directories = &before.directories;
+        let habits = directories
+            .iter()
+            .flat_map(|directory| directory.habits.iter().map(move |it| (directory, it)));
         let (sides, example) = match habits.max_by_key(|(_, habit)| habit.pairs) {
-            Some((folder, habit)) => (
+            Some((directory, habit)) => (
                 [
-                    (folder.path.clone(), habit.input),
-                    (folders[habit.home].path.clone(), habit.output),
+                    (directory.path.clone(), habit.input),
+                    (directories[habit.home].path.clone(), habit.output),
                 ],
-                habit.last.view(folders).file_name().to_vec(),
+                habit.last.view(directories).file_name().to_vec(),
             ),
             None => {
                 let Layout { input, usual, ref places, .. } = layouts[0];
-                let within = |place| folder_name(&path.join(place));
+                let within = |place| directory_name(&path.join(place));
                 ([(within(places[0].0), input), (within(places[0].1), usual)], Vec::new())
             }
         };
         let templates = layouts.iter().filter(|layout| layout.input == sides[0].1);
         let templates: Vec<_> =
             templates.flat_map(|it| it.outputs.iter().chain([&it.input])).collect();
-        let names =
-            folders.iter().flat_map(|folder| folder.entries.iter().map(|it| folder.name(it)));
+        let names = directories
+            .iter()
+            .flat_map(|directory| directory.entries.iter().map(|it| directory.name(it)));
         let stems = names.flat_map(|name| templates.iter().filter_map(|it| it.stem_of(name)));
         let taken = stems.map(|stem| stem.concat().to_ascii_lowercase()).collect();
-        Ok(NewCases { before, sides, example, taken })
+        Ok(CaseWriter { before, sides, example, taken })
     }
 
     /// The name of a case that is this one already.
     pub fn find(&self, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
-        self.before.every_case().find_map(|case| {
+        self.before.selected_and_unselected_cases().find_map(|case| {
             let Case::Pair { input: theirs, output: answer } = case else { return None };
-            let holds =
-                |file: CaseFile, text: &[u8]| start_of(&file.path(), text.len() as u64 + 1) == text;
+            let holds = |file: CaseFile, text: &[u8]| {
+                read_prefix(&file.path(), text.len() as u64 + 1) == text
+            };
             (holds(theirs, input) && holds(answer, output)).then(|| theirs.name())
         })
     }
@@ -75,12 +78,13 @@ impl NewCases {
     /// Writes a case, named after its `purpose` if the layout allows. Returns its name.
     pub fn add(&mut self, purpose: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
         let stem = self.free_stem(purpose);
-        let names = (self.sides.each_ref())
-            .map(|(folder, template)| [&folder[..], &template.fill([&stem[0], &stem[1]])].concat());
-        let paths = names.each_ref().map(|name| path_of(name));
-        for (folder, _) in &self.sides {
-            let folder = path_of(folder);
-            fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
+        let names = (self.sides.each_ref()).map(|(directory, template)| {
+            [&directory[..], &template.fill([&stem[0], &stem[1]])].concat()
+        });
+        let paths = names.each_ref().map(|name| name_to_path(name));
+        for (directory, _) in &self.sides {
+            let directory = name_to_path(directory);
+            fs::create_dir_all(&directory).with_context(|| cannot_write(&directory))?;
         }
         create(&paths[0], input)?;
         create(&paths[1], output).inspect_err(|_| drop(fs::remove_file(&paths[0])))?;
@@ -94,17 +98,17 @@ impl NewCases {
         let example = template.stem_of(&self.example).unwrap_or([first, b""]);
         let has_words =
             !template.has_two_holes() && template.fit(&template.fill([b"word", b""])).is_some();
-        let ending = ending(example[0]).filter(|_| template.is_open());
-        let ending = ending.map(|ending| [b".", ending].concat()).unwrap_or_default();
+        let extension = extension(example[0]).filter(|_| template.is_open());
+        let extension = extension.map(|extension| [b".", extension].concat()).unwrap_or_default();
 
         let hole = usize::from(template.has_two_holes());
         let digits = last_number(example[hole]).unwrap_or(example[hole].len()..example[hole].len());
         let last =
             str::from_utf8(&example[hole][digits.clone()]).ok().and_then(|it| it.parse().ok());
         let stem_at = |turn: u128| match turn {
-            1 if has_words => [[purpose.as_bytes(), &ending].concat(), Vec::new()],
+            1 if has_words => [[purpose.as_bytes(), &extension].concat(), Vec::new()],
             _ if has_words => {
-                [[format!("{purpose}-{turn}").as_bytes(), &ending].concat(), Vec::new()]
+                [[format!("{purpose}-{turn}").as_bytes(), &extension].concat(), Vec::new()]
             }
             _ => {
                 let number =

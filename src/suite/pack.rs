@@ -10,20 +10,20 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::clutter::{FileType, file_type};
-use super::find::{Finder, folder_name};
-use super::folder::{FileId, Pack, Role, Want};
+use super::directory::{FileId, Pack, Role, Want};
+use super::find::{Finder, directory_name};
 use super::pair::Pairing;
-use super::probe::starts_like_a_program;
+use super::probe::has_executable_magic;
 use super::zip::{Member, Zip};
-use super::{SizeLimit, open_regular, path_of, read_stream};
+use super::{SizeLimit, name_to_path, open_regular, read_limited};
 use crate::os;
 use crate::text::{decode, escape};
 
 /// What the names of the cases that the binary carries start with.
-pub const CARRIED: &str = "builtin:";
+pub const BUILTIN_PREFIX: &str = "builtin:";
 
 /// Gives the name and the contents of each file of those cases.
-pub type Carried = fn() -> Vec<(&'static str, &'static [u8])>;
+pub type BuiltinFiles = fn() -> Vec<(&'static str, &'static [u8])>;
 
 const CPH_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
@@ -45,24 +45,29 @@ fn type_of(path: &Path) -> Option<FileType> {
 
 /// The name of a file, as its cases' names start.
 fn file_name(path: &Path) -> Vec<u8> {
-    let mut name = folder_name(path);
+    let mut name = directory_name(path);
     name.pop();
     name
 }
 
 impl Finder<'_> {
     /// Adds the cases of `path` if it is a pack or a part of one, and says whether it is.
-    pub fn add_pack(&mut self, path: &Path, limit: SizeLimit, carried: Carried) -> Result<bool> {
+    pub fn add_pack(
+        &mut self,
+        path: &Path,
+        limit: SizeLimit,
+        builtin_files: BuiltinFiles,
+    ) -> Result<bool> {
         let cannot_open = |path: &Path| format!("cannot open {}", escape::path(path));
         let is_a = |path: &Path, wanted| type_of(path) == Some(wanted) && path.is_file();
         let name = file_name(path);
         let (cph, number) = match name.rsplit_once_str("#") {
-            Some((file, number)) if !path.exists() => (path_of(file), Some(number)),
+            Some((file, number)) if !path.exists() => (name_to_path(file), Some(number)),
             _ => (path.into(), None),
         };
 
-        if name.starts_with(CARRIED.as_bytes()) {
-            self.add_carried(carried);
+        if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
+            self.add_carried(builtin_files);
             ensure!(self.want(&name), "cannot find {}; `--list` names all", escape::path(path));
         } else if path == Path::new("-") {
             self.add_pasted(limit)?;
@@ -84,33 +89,35 @@ impl Finder<'_> {
         Ok(true)
     }
 
-    fn add_carried(&mut self, carried: Carried) {
-        if self.packs.insert(CARRIED.into()) {
+    fn add_carried(&mut self, builtin_files: BuiltinFiles) {
+        if self.packs.insert(BUILTIN_PREFIX.into()) {
             let file = |(name, text): (&str, &'static [u8])| {
                 (Member { name: name.into(), obstacle: None }, text.into())
             };
-            let (members, texts) = carried().into_iter().map(file).unzip();
-            self.add_members(CARRIED.as_bytes(), Pack::Texts(texts), members);
+            let (members, texts) = builtin_files().into_iter().map(file).unzip();
+            self.add_members(BUILTIN_PREFIX.as_bytes(), Pack::Texts(texts), members);
         }
     }
 
     fn add_pasted(&mut self, limit: SizeLimit) -> Result<()> {
         if self.packs.insert(b"-".to_vec()) {
-            let bytes = os::abortable(|| read_stream(Ok(io::stdin()), limit));
-            let bytes = bytes.map_err(|finding| anyhow!("standard input: {}", finding.message))?;
+            let bytes = os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), limit));
+            let bytes =
+                bytes.map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
             let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
-            self.cases.push(Pairing::Pasted(file));
+            self.cases.push(Pairing::Stdin(file));
         }
         Ok(())
     }
 
     /// Adds every test, or the one of this `number`.
     fn add_cph(&mut self, path: &Path, number: Option<&[u8]>) -> Result<()> {
-        let bytes = read_stream(open_regular(path), CPH_LIMIT).map_err(|it| anyhow!(it.message))?;
+        let bytes =
+            read_limited(open_regular(path), CPH_LIMIT).map_err(|it| anyhow!(it.message))?;
         let Cph { tests } = serde_json::from_str(&decode(&bytes).0).map_err(|error| {
-            anyhow!("it is not a CPH file: {}", escape::cut(error.to_string(), 200))
+            anyhow!("it is not a CPH file: {}", escape::truncate(error.to_string(), 200))
         })?;
-        let folder = folder_name(path.parent().unwrap_or(path));
+        let directory = directory_name(path.parent().unwrap_or(path));
         let file = path.file_name().unwrap_or_default().as_encoded_bytes();
         let tests: Vec<_> = (1..).map(|number: usize| number.to_string()).zip(tests).collect();
         let is_wanted = |own: &String| number.is_none_or(|number| number == own.as_bytes());
@@ -123,18 +130,18 @@ impl Finder<'_> {
         for (own, CphTest { input, output }) in tests.into_iter().filter(|(own, _)| is_wanted(own))
         {
             let name = [file, b"#", own.as_bytes()].concat();
-            if self.packs.insert([&folder[..], &name].concat()) {
+            if self.packs.insert([&directory[..], &name].concat()) {
                 outputs.push(!output.trim().is_empty());
                 texts.push(([&name[..], b" (output)"].concat(), output.into_bytes().into()));
                 texts.push((name, input.into_bytes().into()));
             }
         }
-        let files = self.add_texts(&folder, texts);
+        let files = self.add_texts(&directory, texts);
         self.cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
             if has_output {
                 Pairing::Pair(files[1], files[0])
             } else {
-                Pairing::LoneInput(files[1])
+                Pairing::InputOnly(files[1])
             }
         }));
         Ok(())
@@ -147,11 +154,11 @@ impl Finder<'_> {
         texts: impl IntoIterator<Item = (Vec<u8>, Cow<'static, [u8]>)>,
     ) -> Vec<FileId> {
         let (names, texts): (Vec<_>, Vec<_>) = texts.into_iter().unzip();
-        let index = self.folders.len();
-        let folder = self.folders.push_mut(Default::default());
-        (folder.path, folder.pack) = (path.to_vec(), Some(Arc::new(Pack::Texts(texts))));
+        let index = self.directories.len();
+        let directory = self.directories.push_mut(Default::default());
+        (directory.path, directory.pack) = (path.to_vec(), Some(Arc::new(Pack::Texts(texts))));
         let add = |(slot, name): (usize, &Vec<u8>)| {
-            let entry = folder.push(name, None, Want::Walked);
+            let entry = directory.push(name, None, Want::Walked);
             (entry.slot, entry.role) = (slot as u32, Role::Taken(0));
             FileId::new(index, slot)
         };
@@ -165,12 +172,12 @@ impl Finder<'_> {
                 let mut start = Vec::new();
                 if member.name.rsplit_str("/").next() == Some(b"a.out")
                     && zip.read(slot, 4, &mut Default::default(), &mut start).is_ok()
-                    && starts_like_a_program(&start)
+                    && has_executable_magic(&start)
                 {
                     member.name.extend(b".exe");
                 }
             }
-            self.add_members(&folder_name(path), Pack::Zip(zip), members);
+            self.add_members(&directory_name(path), Pack::Zip(zip), members);
         }
         Ok(())
     }
@@ -182,26 +189,27 @@ impl Finder<'_> {
             let (inner, name) = name.split_at(name.rfind_byte(b'/').map_or(0, |slash| slash + 1));
             let index = match last {
                 Some((known, index)) if known == inner => index,
-                _ => self.folder(&path_of(&[prefix, inner].concat())),
+                _ => self.directory(&name_to_path(&[prefix, inner].concat())),
             };
             last = Some((inner, index));
-            self.folders[index].pack.get_or_insert_with(|| pack.clone());
-            self.folders[index].push(name, *obstacle, Want::No).slot = slot;
+            self.directories[index].pack.get_or_insert_with(|| pack.clone());
+            self.directories[index].push(name, *obstacle, Want::No).slot = slot;
         }
     }
 
     /// Marks the member of this name, or all in the folder of this name. Says whether there is any.
     fn want(&mut self, name: &[u8]) -> bool {
         let mut found = false;
-        for folder in self.folders.iter_mut().filter(|folder| folder.pack.is_some()) {
-            let is_within = folder
+        for directory in self.directories.iter_mut().filter(|directory| directory.pack.is_some()) {
+            let is_within = directory
                 .path
                 .strip_prefix(name)
-                .is_some_and(|rest| rest.starts_with(b"/") || name == CARRIED.as_bytes());
-            let file = name.strip_prefix(&folder.path[..]);
-            for index in 0..if is_within || file.is_some() { folder.entries.len() } else { 0 } {
-                if is_within || file == Some(folder.name(&folder.entries[index])) {
-                    folder.entries[index].want = if is_within { Want::Walked } else { Want::Named };
+                .is_some_and(|rest| rest.starts_with(b"/") || name == BUILTIN_PREFIX.as_bytes());
+            let file = name.strip_prefix(&directory.path[..]);
+            for index in 0..if is_within || file.is_some() { directory.entries.len() } else { 0 } {
+                if is_within || file == Some(directory.name(&directory.entries[index])) {
+                    directory.entries[index].want =
+                        if is_within { Want::Walked } else { Want::Named };
                     found = true;
                 }
             }

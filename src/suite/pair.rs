@@ -3,9 +3,9 @@
 use std::cmp::Ordering::Equal;
 use std::collections::{HashMap, HashSet};
 
-use super::folder::{FileId, Folder, Habit, Role, Want};
+use super::directory::{Directory, FileId, Habit, Role, Want};
 use super::layout::{Half, Layout};
-use super::natural::Natural;
+use super::natural::NaturalOrder;
 use super::template::{Stem, Template};
 use super::{Case, CaseFile};
 use crate::workers::Workers;
@@ -14,31 +14,32 @@ use crate::workers::Workers;
 #[derive(Clone, Copy)]
 pub enum Pairing {
     Pair(FileId, FileId),
-    LoneInput(FileId),
-    LoneOutput(FileId),
-    Pasted(FileId),
+    InputOnly(FileId),
+    OutputOnly(FileId),
+    Stdin(FileId),
 }
 
 impl FileId {
-    pub fn view(self, folders: &[Folder]) -> CaseFile<'_> {
-        let folder = &folders[self.folder as usize];
-        CaseFile { folder, entry: &folder.entries[self.entry as usize] }
+    pub fn view(self, directories: &[Directory]) -> CaseFile<'_> {
+        let directory = &directories[self.directory as usize];
+        CaseFile { directory, entry: &directory.entries[self.entry as usize] }
     }
 
-    fn take(self, folders: &mut [Folder], layout: u16) {
-        folders[self.folder as usize].entries[self.entry as usize].role = Role::Taken(layout);
+    fn take(self, directories: &mut [Directory], layout: u16) {
+        directories[self.directory as usize].entries[self.entry as usize].role =
+            Role::Taken(layout);
     }
 }
 
 impl Pairing {
-    pub fn view(self, folders: &[Folder]) -> Case<'_> {
+    pub fn view(self, directories: &[Directory]) -> Case<'_> {
         match self {
             Pairing::Pair(input, output) => {
-                Case::Pair { input: input.view(folders), output: output.view(folders) }
+                Case::Pair { input: input.view(directories), output: output.view(directories) }
             }
-            Pairing::LoneInput(input) => Case::LoneInput(input.view(folders)),
-            Pairing::Pasted(input) => Case::Pasted(input.view(folders)),
-            Pairing::LoneOutput(output) => Case::LoneOutput(output.view(folders)),
+            Pairing::InputOnly(input) => Case::InputOnly(input.view(directories)),
+            Pairing::Stdin(input) => Case::Stdin(input.view(directories)),
+            Pairing::OutputOnly(output) => Case::OutputOnly(output.view(directories)),
         }
     }
 }
@@ -56,19 +57,19 @@ pub struct Paired {
 pub struct Places(HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>);
 
 impl Places {
-    pub fn of(folders: &[Folder]) -> Places {
+    pub fn of(directories: &[Directory]) -> Places {
         let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, folder) in
-            folders.iter().enumerate().filter(|(_, folder)| !folder.parent.1.is_empty())
+        for (index, directory) in
+            directories.iter().enumerate().filter(|(_, directory)| !directory.parent.1.is_empty())
         {
-            places.entry((folder.path.clone(), Vec::new())).or_default().push(index);
-            places.entry(folder.parent.clone()).or_default().push(index);
+            places.entry((directory.path.clone(), Vec::new())).or_default().push(index);
+            places.entry(directory.parent.clone()).or_default().push(index);
         }
         Places(places)
     }
 
     /// The folders in which the inputs of `home` may have outputs, the preferred first.
-    pub fn homes(&self, home: &Folder, layout: &Layout) -> Vec<usize> {
+    pub fn homes(&self, home: &Directory, layout: &Layout) -> Vec<usize> {
         let (parent, name) = &home.parent;
         let places = layout.places.iter().filter_map(|&(from, to)| {
             let base = match from {
@@ -85,7 +86,7 @@ impl Places {
 /// A file whose name fits a layout.
 #[derive(Clone, Copy)]
 struct Fit {
-    /// See [`Natural::key`].
+    /// See [`NaturalOrder::key`].
     key: u64,
     file: FileId,
     /// See [`Template::fit`].
@@ -106,35 +107,36 @@ impl Fit {
         self.output.map_or(&layout.input, |(_, rank)| &layout.outputs[usize::from(rank)])
     }
 
-    fn stem<'a>(self, layout: &Layout, folders: &'a [Folder]) -> Stem<'a> {
-        self.template(layout).stem(self.file.view(folders).file_name(), self.length.into())
+    fn stem<'a>(self, layout: &Layout, directories: &'a [Directory]) -> Stem<'a> {
+        self.template(layout).stem(self.file.view(directories).file_name(), self.length.into())
     }
 }
 
 /// Gives each file of a case its role. The cases come all but in order.
 pub fn cases(
-    folders: &mut [Folder],
+    directories: &mut [Directory],
     places: &Places,
     layouts: &[Layout],
     workers: &Workers,
 ) -> Paired {
-    let mut order: Vec<usize> = (0..folders.len()).collect();
-    order.sort_by_key(|&home| Natural(&folders[home].path));
+    let mut order: Vec<usize> = (0..directories.len()).collect();
+    order.sort_by_key(|&home| NaturalOrder(&directories[home].path));
 
     let (mut paired, mut halves) = (Paired::default(), Vec::new());
     // Which folders have a whole pair in which layouts.
     let mut whole = HashSet::new();
     for (number, layout) in (0..).zip(layouts) {
-        order.retain(|&home| folders[home].entries.iter().any(|entry| entry.role == Role::Free));
+        order
+            .retain(|&home| directories[home].entries.iter().any(|entry| entry.role == Role::Free));
         for &home in &order {
-            let homes = places.homes(&folders[home], layout);
-            let fits = fits(folders, (home, &homes), (number, layout), workers);
+            let homes = places.homes(&directories[home], layout);
+            let fits = fits(directories, (home, &homes), (number, layout), workers);
             let mut start = 0;
             while let Some(&first) = fits.get(start) {
                 let is_alike = |fit: &&Fit| {
                     fit.is_twin_of(&first)
                         || (fit.key == first.key
-                            && fit.stem(layout, folders) == first.stem(layout, folders))
+                            && fit.stem(layout, directories) == first.stem(layout, directories))
                 };
                 let group =
                     &fits[start..][..1 + fits[start + 1..].iter().take_while(is_alike).count()];
@@ -143,11 +145,11 @@ pub fn cases(
                     group.split_at(group.partition_point(|fit| fit.output.is_none()));
                 inputs
                     .iter()
-                    .for_each(|&input| paired.add(folders, input, outputs, (number, layout)));
-                let is_free = |fit: &&Fit| fit.file.view(folders).entry.role == Role::Free;
+                    .for_each(|&input| paired.add(directories, input, outputs, (number, layout)));
+                let is_free = |fit: &&Fit| fit.file.view(directories).entry.role == Role::Free;
                 halves.extend(group.iter().filter(is_free).map(|&fit| (number, fit)));
             }
-            for habit in folders[home].habits.iter().filter(|habit| habit.is_of(layout)) {
+            for habit in directories[home].habits.iter().filter(|habit| habit.is_of(layout)) {
                 whole.extend([(number, home), (number, habit.home)]);
             }
         }
@@ -155,11 +157,11 @@ pub fn cases(
 
     for (number, Fit { file, output, .. }) in halves {
         let fails = layouts[usize::from(number)].half == Half::Fails
-            || whole.contains(&(number, file.folder as usize));
-        if fails && file.view(folders).entry.role == Role::Free {
-            file.take(folders, number);
-            let case = if output.is_some() { Pairing::LoneOutput } else { Pairing::LoneInput };
-            paired.list(file.view(folders).entry.want != Want::No).push(case(file));
+            || whole.contains(&(number, file.directory as usize));
+        if fails && file.view(directories).entry.role == Role::Free {
+            file.take(directories, number);
+            let case = if output.is_some() { Pairing::OutputOnly } else { Pairing::InputOnly };
+            paired.list(file.view(directories).entry.want != Want::No).push(case(file));
         }
     }
     paired
@@ -177,10 +179,16 @@ impl Paired {
     }
 
     /// Pairs `input` with the best of `outputs`, which are in order of rank, if there is one.
-    fn add(&mut self, folders: &mut [Folder], input: Fit, outputs: &[Fit], of: (u16, &Layout)) {
+    fn add(
+        &mut self,
+        directories: &mut [Directory],
+        input: Fit,
+        outputs: &[Fit],
+        of: (u16, &Layout),
+    ) {
         let (number, layout) = of;
         let shouts = |fit: &Fit| {
-            fit.file.view(folders).file_name().last().is_some_and(u8::is_ascii_uppercase)
+            fit.file.view(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
         };
         let best = match outputs {
             [only] => Some(only),
@@ -192,13 +200,14 @@ impl Paired {
         // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
         let outranked = outputs.iter().filter(|other| other.output != best.output);
         let files = [&input, &best].into_iter().chain(outranked.clone()).map(|fit| fit.file);
-        let wanted = files.clone().any(|file| file.view(folders).entry.want != Want::No);
-        files.for_each(|file| file.take(folders, number));
+        let wanted = files.clone().any(|file| file.view(directories).entry.want != Want::No);
+        files.for_each(|file| file.take(directories, number));
         self.list(wanted).push(Pairing::Pair(input.file, best.file));
         self.outranked.extend(outranked.filter(|_| wanted).map(|other| (other.file, best.file)));
 
-        let (output, home, last) = (*best.template(layout), best.file.folder as usize, input.file);
-        let habits = &mut folders[last.folder as usize].habits;
+        let (output, home, last) =
+            (*best.template(layout), best.file.directory as usize, input.file);
+        let habits = &mut directories[last.directory as usize].habits;
         let is_it = |habit: &&mut Habit| {
             habit.home == home && habit.output == output && habit.input == layout.input
         };
@@ -211,7 +220,7 @@ impl Paired {
 
 /// The inputs of `home` and the outputs of `homes` that no earlier layout took, by stem and rank.
 fn fits(
-    folders: &[Folder],
+    directories: &[Directory],
     (home, homes): (usize, &[usize]),
     (number, layout): (u16, &Layout),
     workers: &Workers,
@@ -220,12 +229,12 @@ fn fits(
     let others = homes.iter().copied().filter(|&other| other != home);
     for index in [home].into_iter().chain(others).filter(|_| !homes.is_empty()) {
         let place = homes.iter().position(|&other| other == index);
-        let folder = &folders[index];
-        for (position, entry) in folder.entries.iter().enumerate() {
+        let directory = &directories[index];
+        for (position, entry) in directory.entries.iter().enumerate() {
             if entry.role != Role::Free && entry.role != Role::Taken(number) {
                 continue;
             }
-            let name = folder.name(entry);
+            let name = directory.name(entry);
             let as_output = place.and_then(|place| {
                 let fit =
                     |(rank, output)| Some((Layout::fit(output, name)?, Some((place as u8, rank))));
@@ -240,14 +249,16 @@ fn fits(
             }
         }
     }
-    let stem = |fit: &Fit| fit.stem(layout, folders);
-    let shared = Natural::shared_prefix(fits.iter().map(|fit| stem(fit)[0]));
+    let stem = |fit: &Fit| fit.stem(layout, directories);
+    let shared = NaturalOrder::shared_prefix(fits.iter().map(|fit| stem(fit)[0]));
     for fit in &mut fits {
         let [first, second] = stem(fit);
-        let own = Natural(&first[shared..]);
+        let own = NaturalOrder(&first[shared..]);
         (fit.key, fit.is_number) = (own.key(), second.is_empty() && own.is_a_short_number());
     }
-    let rest = |fit: &Fit| (stem(fit).map(Natural), fit.output, fit.file.view(folders).file_name());
+    let rest = |fit: &Fit| {
+        (stem(fit).map(NaturalOrder), fit.output, fit.file.view(directories).file_name())
+    };
     let by_rank = |a: &Fit, b: &Fit| if a.is_twin_of(b) { a.output.cmp(&b.output) } else { Equal };
     workers.sort(&mut fits, |a, b| {
         a.key.cmp(&b.key).then_with(|| by_rank(a, b)).then_with(|| rest(a).cmp(&rest(b)))
@@ -256,17 +267,21 @@ fn fits(
 }
 
 /// Puts the cases in natural order of name. A stable sort makes use of the order that they have.
-pub fn sort(cases: &mut [Pairing], folders: &[Folder]) {
+pub fn sort(cases: &mut [Pairing], directories: &[Directory]) {
     cases.sort_by(|a, b| {
-        let (a, b) = (a.view(folders).file(), b.view(folders).file());
-        if std::ptr::eq(a.folder, b.folder) {
-            Natural(a.file_name()).cmp(&Natural(b.file_name()))
+        let (a, b) = (a.view(directories).file(), b.view(directories).file());
+        if std::ptr::eq(a.directory, b.directory) {
+            NaturalOrder(a.file_name()).cmp(&NaturalOrder(b.file_name()))
         } else {
             components(a).cmp(components(b))
         }
     });
 }
 
-fn components(file: CaseFile<'_>) -> impl Iterator<Item = Natural<'_>> {
-    file.folder.path.split_inclusive(|&byte| byte == b'/').chain([file.file_name()]).map(Natural)
+fn components(file: CaseFile<'_>) -> impl Iterator<Item = NaturalOrder<'_>> {
+    file.directory
+        .path
+        .split_inclusive(|&byte| byte == b'/')
+        .chain([file.file_name()])
+        .map(NaturalOrder)
 }

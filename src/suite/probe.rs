@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::folder::Obstacle;
-use super::{layout, path_of};
+use super::directory::Obstacle;
+use super::{layout, name_to_path};
 use crate::os::files;
 
 /// How executables start: ELF, Mach-O (64-bit, 32-bit, universal), Windows.
@@ -23,45 +23,50 @@ pub fn obstacle_at(path: &Path) -> Option<Obstacle> {
 }
 
 /// The first bytes of a file, or none if it cannot be read.
-pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
+pub fn read_prefix(path: &Path, length: u64) -> Vec<u8> {
     let mut start = Vec::new();
-    let _ =
-        files::open_at_once(None, path).and_then(|file| file.take(length).read_to_end(&mut start));
+    let _ = files::open_nonblocking(None, path)
+        .and_then(|file| file.take(length).read_to_end(&mut start));
     start
 }
 
-pub fn is_compiled(path: &Path) -> bool {
-    starts_like_a_program(&start_of(path, 4))
+pub fn is_compiled_program(path: &Path) -> bool {
+    has_executable_magic(&read_prefix(path, 4))
 }
 
-pub fn starts_like_a_program(bytes: &[u8]) -> bool {
+pub fn has_executable_magic(bytes: &[u8]) -> bool {
     EXECUTABLE_MARKS.iter().any(|mark| bytes.starts_with(mark))
 }
 
 /// Whether the file at the end of `path` has an input's name.
 pub fn leads_to_an_input(path: &Path) -> bool {
-    real(path).file_name().is_some_and(|name| layout::names_an_input(name.as_encoded_bytes()))
+    canonical_path(path)
+        .file_name()
+        .is_some_and(|name| layout::names_an_input(name.as_encoded_bytes()))
 }
 
 /// The inputs that lie beside the file at the end of `path`, and would take it for their output.
 pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
-    let path = real(path);
+    let path = canonical_path(path);
     let names = layout::inputs_for(path.file_name().unwrap_or_default().as_encoded_bytes());
-    names.map(|name| path.with_file_name(&*path_of(&name))).filter(|input| input.exists()).collect()
+    names
+        .map(|name| path.with_file_name(&*name_to_path(&name)))
+        .filter(|input| input.exists())
+        .collect()
 }
 
 /// The one name of a file that need not exist yet.
-pub fn real(path: &Path) -> PathBuf {
+pub fn canonical_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
         let path = through_links(path).unwrap_or_else(|_| path.to_owned());
         match path.file_name() {
-            Some(name) if !path.is_symlink() => real(folder_of(&path)).join(name),
+            Some(name) if !path.is_symlink() => canonical_path(parent_directory(&path)).join(name),
             _ => path,
         }
     })
 }
 
-pub fn folder_of(path: &Path) -> &Path {
+pub fn parent_directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -70,7 +75,7 @@ pub fn through_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
         match fs::read_link(&path) {
-            Ok(target) => path = folder_of(&path).join(target),
+            Ok(target) => path = parent_directory(&path).join(target),
             Err(_) => return Ok(path),
         }
     }

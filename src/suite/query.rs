@@ -6,48 +6,50 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::clutter::{FileType, file_type, is_skipped};
-use super::find::{Finder, folder_name};
-use super::folder::{FileId, Folder, Role, Want};
-use super::pack::{CARRIED, Carried};
+use super::clutter::{FileType, file_type, is_hidden};
+use super::directory::{Directory, FileId, Role, Want};
+use super::find::{Finder, directory_name};
+use super::pack::{BUILTIN_PREFIX, BuiltinFiles};
 use super::pair::{self, Places};
-use super::{CaseFile, Layout, Reader, Selection, SizeLimit, Suite, layout, left_out, star};
+use super::{CaseFile, CaseReader, Layout, Selection, SizeLimit, Suite, layout, left_out, star};
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;
 
 /// Which cases are meant.
 #[derive(Clone)]
-pub struct Query {
+pub struct CaseQuery {
     pub paths: Vec<PathBuf>,
     /// The user's own.
     pub layouts: Vec<Layout>,
     pub selection: Selection,
     pub size_limit: SizeLimit,
-    pub carried: Carried,
+    pub builtin_files: BuiltinFiles,
 }
 
-impl Query {
+impl CaseQuery {
     /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
     pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
         let layouts = layout::all(&self.layouts);
         let mut finder = Finder::new(&layouts);
         let swept = star::swept_up(&self.paths, |_| false);
         for path in &self.paths {
-            if swept.contains(&**path) || !finder.add_pack(path, self.size_limit, self.carried)? {
+            if swept.contains(&**path)
+                || !finder.add_pack(path, self.size_limit, self.builtin_files)?
+            {
                 finder.add(path)?;
             }
         }
         let mut suite = Suite::of(finder, workers);
 
-        let strays = strays(&suite.folders);
+        let strays = strays(&suite.directories);
         let named = strays.iter().filter(|file| file.entry.want == Want::Named);
         let named = named.map(|file| match swept.contains(&*file.path()) {
             true => format!(
                 "skipped {}: it came with the rest of its folder, as from `*`",
-                file.shown()
+                file.display_name()
             ),
-            false => format!("skipped {}: its name is not that of a case", file.shown()),
+            false => format!("skipped {}: its name is not that of a case", file.display_name()),
         });
         let warnings: Vec<String> = named.chain(self.empty_folders(&suite)).collect();
         let holds = suite.cases.is_empty().then(|| left_out::inventory(&strays));
@@ -71,27 +73,29 @@ impl Query {
     }
 
     /// Whether a case of this name would be judged, if it were there.
-    pub fn would_take(&self, name: &[u8]) -> bool {
+    pub fn would_select(&self, name: &[u8]) -> bool {
         let reaches = |path: &PathBuf| {
-            let folder = folder_name(path);
-            let Some(rest) = name.strip_prefix(folder.strip_suffix(b"/").unwrap_or(&folder)) else {
+            let directory = directory_name(path);
+            let Some(rest) = name.strip_prefix(directory.strip_suffix(b"/").unwrap_or(&directory))
+            else {
                 return false;
             };
-            let is_opened = path.file_name().is_some_and(|name| name == ".cph") || path == CARRIED;
-            let below = rest.strip_prefix(b"/").filter(|_| !folder.is_empty());
+            let is_opened =
+                path.file_name().is_some_and(|name| name == ".cph") || path == BUILTIN_PREFIX;
+            let below = rest.strip_prefix(b"/").filter(|_| !directory.is_empty());
             // A walk enters no hidden folder and opens no archive.
             let is_walked = |below: &[u8]| {
                 let is_shut = |part: &[u8]| {
-                    part.is_empty() || is_skipped(part) || file_type(part) == Some(FileType::Zip)
+                    part.is_empty() || is_hidden(part) || file_type(part) == Some(FileType::Zip)
                 };
                 !below.split_str("/").any(is_shut)
                     && !below.contains_str(".prob#")
-                    && !below.starts_with(CARRIED.as_bytes())
+                    && !below.starts_with(BUILTIN_PREFIX.as_bytes())
             };
             is_opened
                 || rest.is_empty()
                 || rest.starts_with(b"#")
-                || below.or(folder.is_empty().then_some(rest)).is_some_and(is_walked)
+                || below.or(directory.is_empty().then_some(rest)).is_some_and(is_walked)
         };
         self.selection.matches(name, false)
             && self.selection.is_in_the_shard(name)
@@ -104,13 +108,13 @@ impl Query {
             return Vec::new();
         }
         let files = suite.cases().flat_map(|case| [case.input(), case.output()]).flatten();
-        let filled: BTreeSet<&[u8]> = files.map(|file| &file.folder.path[..]).collect();
+        let filled: BTreeSet<&[u8]> = files.map(|file| &file.directory.path[..]).collect();
         let is_empty = |path: &&PathBuf| {
-            let name = folder_name(path);
+            let name = directory_name(path);
             !filled.range(&name[..]..).next().is_some_and(|next| next.starts_with(&name))
                 && (path.is_dir()
                     || suite
-                        .folders
+                        .directories
                         .iter()
                         .any(|it| it.pack.is_some() && it.path.starts_with(&name)))
         };
@@ -146,16 +150,16 @@ impl Query {
 impl Suite {
     pub(super) fn of(mut finder: Finder, workers: &Workers) -> Suite {
         finder.add_partners();
-        let Finder { layouts, mut folders, cases: ready, mut warnings, .. } = finder;
-        let places = Places::of(&folders);
+        let Finder { layouts, mut directories, cases: ready, mut warnings, .. } = finder;
+        let places = Places::of(&directories);
         let pair::Paired { mut cases, others, outranked } =
-            pair::cases(&mut folders, &places, layouts, workers);
+            pair::cases(&mut directories, &places, layouts, workers);
         cases.extend(ready);
-        pair::sort(&mut cases, &folders);
-        warnings.extend(disagreement(&folders, &outranked));
+        pair::sort(&mut cases, &directories);
+        warnings.extend(disagreement(&directories, &outranked));
         Suite {
             layouts: layouts.to_vec(),
-            folders,
+            directories,
             places,
             cases,
             others,
@@ -167,26 +171,31 @@ impl Suite {
     /// Keeps the cases whose naming file passes `keep`.
     fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
         self.others
-            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.folders).file())));
+            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.directories).file())));
     }
 }
 
 /// The files that the user's paths reach and that belong to no case.
-fn strays(folders: &[Folder]) -> Vec<CaseFile<'_>> {
-    let files = folders
-        .iter()
-        .flat_map(|folder| folder.entries.iter().map(move |entry| CaseFile { folder, entry }));
+fn strays(directories: &[Directory]) -> Vec<CaseFile<'_>> {
+    let files = directories.iter().flat_map(|directory| {
+        directory.entries.iter().map(move |entry| CaseFile { directory, entry })
+    });
     files.filter(|file| file.entry.role == Role::Free && file.entry.want != Want::No).collect()
 }
 
 /// The warning about outputs that are not used, and say something else than those that are.
-fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<String> {
+fn disagreement(directories: &[Directory], outranked: &[(FileId, FileId)]) -> Option<String> {
     let start = |file: CaseFile| {
         let limit = SizeLimit { bytes: 1 << 20, help: "" };
-        Reader::default().read(file, limit).ok().and_then(Result::ok).unwrap_or_default().to_vec()
+        CaseReader::default()
+            .read(file, limit)
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_default()
+            .to_vec()
     };
     let mut differing = (outranked.iter())
-        .map(|(unused, used)| (unused.view(folders), used.view(folders)))
+        .map(|(unused, used)| (unused.view(directories), used.view(directories)))
         .filter(|&(unused, used)| {
             !start(unused)
                 .fields_with(char::is_whitespace)
@@ -197,6 +206,6 @@ fn disagreement(folders: &[Folder], outranked: &[(FileId, FileId)]) -> Option<St
         0 => String::new(),
         more => format!(", and {more} more like it"),
     };
-    let (unused, used) = (unused.shown(), used.shown());
+    let (unused, used) = (unused.display_name(), used.display_name());
     Some(format!("skipped {unused}{more}: it differs from {used}, which is the expected output"))
 }

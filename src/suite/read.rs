@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::folder::{Obstacle, Pack};
+use super::directory::{Obstacle, Pack};
 use super::zip::Inflater;
-use super::{CaseFile, Suite, path_of};
+use super::{CaseFile, Suite, name_to_path};
 use crate::os::files;
-use crate::text::{Code, Finding};
+use crate::text::{Code, Diagnostic};
 use crate::workers::ReadAhead;
 
 /// The largest file that is read, and what to do about a larger one.
@@ -28,18 +28,18 @@ const WORTH_A_HANDLE: usize = 16;
 
 /// Reads one file after another into the same buffer, each with one `open`, `read` and `close`.
 #[derive(Default)]
-pub struct Reader {
+pub struct CaseReader {
     /// The last folder and its handle, which spares the system a walk along the whole path.
-    folder: Option<(Vec<u8>, fs::File)>,
+    directory: Option<(Vec<u8>, fs::File)>,
     inflater: Option<Inflater>,
     buffer: Vec<u8>,
 }
 
-impl Reader {
+impl CaseReader {
     /// A finding fails one case. An error is a damaged archive, of which nothing can be trusted.
-    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Finding>> {
+    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Diagnostic>> {
         let slot = file.entry.slot as usize;
-        match (file.obstacle(), file.folder.pack.as_deref()) {
+        match (file.obstacle(), file.directory.pack.as_deref()) {
             (Some(obstacle), _) => return Ok(Err(blocked(obstacle))),
             (None, None) => return Ok(self.read_from_disk(file, limit)),
             (None, Some(Pack::Texts(texts))) => texts[slot][..].clone_into(&mut self.buffer),
@@ -51,7 +51,7 @@ impl Reader {
                     self.inflater.get_or_insert_default(),
                     &mut self.buffer,
                 )
-                .with_context(|| format!("the archive is damaged at {}", file.shown()))?;
+                .with_context(|| format!("the archive is damaged at {}", file.display_name()))?;
             }
         }
         Ok(if self.buffer.len() as u64 > limit.bytes {
@@ -61,7 +61,7 @@ impl Reader {
         })
     }
 
-    fn read_from_disk(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Finding> {
+    fn read_from_disk(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Diagnostic> {
         let mut opened = self.open(file).map_err(unreadable)?;
         self.buffer.resize(FIRST_READ, 0);
         // The walk saw a regular file, and those give a short read only at their end.
@@ -80,17 +80,17 @@ impl Reader {
     }
 
     fn open(&mut self, file: CaseFile) -> io::Result<fs::File> {
-        let [folder, name] = file.name_parts();
-        if file.folder.entries.len() >= WORTH_A_HANDLE {
-            if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
-                self.folder =
-                    files::open_folder(&path_of(folder)).map(|handle| (folder.to_vec(), handle));
+        let [directory, name] = file.name_parts();
+        if file.directory.entries.len() >= WORTH_A_HANDLE {
+            if self.directory.as_ref().is_none_or(|(last, _)| last != directory) {
+                self.directory = files::open_directory(&name_to_path(directory))
+                    .map(|handle| (directory.to_vec(), handle));
             }
-            if let Some((_, handle)) = &self.folder {
-                return files::open_at_once(Some(handle), &path_of(name));
+            if let Some((_, handle)) = &self.directory {
+                return files::open_nonblocking(Some(handle), &name_to_path(name));
             }
         }
-        files::open_at_once(None, &file.path())
+        files::open_nonblocking(None, &file.path())
     }
 }
 
@@ -98,8 +98,9 @@ impl ReadAhead for Suite {
     fn read_ahead(&self, items: Range<usize>) {
         let cases = items.take_while(|&index| index < self.len()).map(|index| self.case(index));
         let files = cases.flat_map(|case| [case.input(), case.output()]).flatten();
-        let mut reader = Reader::default();
-        for file in files.filter(|file| file.obstacle().is_none() && file.folder.pack.is_none()) {
+        let mut reader = CaseReader::default();
+        for file in files.filter(|file| file.obstacle().is_none() && file.directory.pack.is_none())
+        {
             files::read_ahead(|| reader.open(file), FIRST_READ as u64);
         }
     }
@@ -115,37 +116,40 @@ pub fn open_regular(path: &Path) -> io::Result<fs::File> {
 }
 
 /// A file from a stream that may never end.
-pub fn read_stream(stream: io::Result<impl Read>, limit: SizeLimit) -> Result<Vec<u8>, Finding> {
+pub fn read_limited(
+    stream: io::Result<impl Read>,
+    limit: SizeLimit,
+) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     read_rest(stream.map_err(unreadable)?, &mut bytes, limit)?;
     Ok(bytes)
 }
 
-fn read_rest(stream: impl Read, bytes: &mut Vec<u8>, limit: SizeLimit) -> Result<(), Finding> {
+fn read_rest(stream: impl Read, bytes: &mut Vec<u8>, limit: SizeLimit) -> Result<(), Diagnostic> {
     stream.take(limit.bytes + 1 - bytes.len() as u64).read_to_end(bytes).map_err(unreadable)?;
     if bytes.len() as u64 > limit.bytes { Err(too_large(limit)) } else { Ok(()) }
 }
 
-fn too_large(SizeLimit { bytes, help }: SizeLimit) -> Finding {
-    Finding::new(Code::TooLarge, format!("the file is larger than {} MiB", bytes >> 20), help)
+fn too_large(SizeLimit { bytes, help }: SizeLimit) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("the file is larger than {} MiB", bytes >> 20), help)
 }
 
-fn unreadable(error: io::Error) -> Finding {
-    Finding::new(
+fn unreadable(error: io::Error) -> Diagnostic {
+    Diagnostic::new(
         Code::Unreadable,
         format!("cannot be read: {error}"),
         "check that it exists and that you may read it",
     )
 }
 
-fn blocked(obstacle: Obstacle) -> Finding {
+fn blocked(obstacle: Obstacle) -> Diagnostic {
     match obstacle {
-        Obstacle::NotRegular => Finding::new(
+        Obstacle::NotRegular => Diagnostic::new(
             Code::Unreadable,
             "not a regular file",
             "a pipe, a socket or a device cannot be a case",
         ),
-        Obstacle::DanglingLink => Finding::new(
+        Obstacle::DanglingLink => Diagnostic::new(
             Code::Unreadable,
             "the link leads nowhere",
             "restore what it points to, or delete it",

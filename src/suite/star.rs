@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::clutter::{FileType, file_type, looks_like_source};
-use super::probe::folder_of;
+use super::probe::parent_directory;
 
 /// The sources, archives and CPH files among `paths` that came with all else in their folder, of
 /// which two or more are none of these. `is_source` knows further languages.
@@ -15,11 +15,11 @@ pub fn swept_up<'a>(paths: &'a [PathBuf], is_source: impl Fn(&Path) -> bool) -> 
             || is_source(path))
             && !path.is_dir()
     };
-    let mut folders: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    let mut directories: HashMap<&Path, Vec<&Path>> = HashMap::new();
     for path in paths.iter().filter(|_| paths.len() > 2) {
-        folders.entry(folder_of(path)).or_default().push(path);
+        directories.entry(parent_directory(path)).or_default().push(path);
     }
-    let swept = |(folder, listed): (&Path, Vec<&'a Path>)| {
+    let swept = |(directory, listed): (&Path, Vec<&'a Path>)| {
         let (special, others): (Vec<&Path>, Vec<&Path>) =
             listed.iter().copied().partition(|&path| is_special(path));
         let names: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
@@ -27,11 +27,11 @@ pub fn swept_up<'a>(paths: &'a [PathBuf], is_source: impl Fn(&Path) -> bool) -> 
             name.as_encoded_bytes().starts_with(b".") || names.contains(name)
         };
         let is_whole = || {
-            folder.read_dir().is_ok_and(|all| all.flatten().all(|it| is_listed(&it.file_name())))
+            directory.read_dir().is_ok_and(|all| all.flatten().all(|it| is_listed(&it.file_name())))
         };
         (!special.is_empty() && others.len() >= 2 && is_whole()).then_some(special)
     };
-    folders.into_iter().filter_map(swept).flatten().collect()
+    directories.into_iter().filter_map(swept).flatten().collect()
 }
 
 /// Takes the source files that a person chose out of `paths`.

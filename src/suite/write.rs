@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use super::guard::is_stream;
-use super::probe::{folder_of, through_links};
+use super::probe::{parent_directory, through_links};
 use crate::os::{self, files};
-use crate::text::{escape, name_of};
+use crate::text::{escape, path_to_name};
 
 /// A file in the making. Until it is finished, its destination is untouched.
-pub struct Draft {
+pub struct AtomicFile {
     path: PathBuf,
     place: Place,
 }
@@ -25,29 +25,29 @@ enum Place {
     Stream(File),
 }
 
-impl Draft {
+impl AtomicFile {
     /// Fails now if `path` cannot be written. Makes the folders that lead to it.
-    pub(super) fn new(path: &Path) -> Result<Draft> {
+    pub(super) fn new(path: &Path) -> Result<AtomicFile> {
         let open = || {
             if is_stream(path) {
                 // A named pipe opens only once it has a reader.
-                return os::abortable(|| File::options().append(true).open(path))
+                return os::exit_on_interrupt(|| File::options().append(true).open(path))
                     .map(Place::Stream);
             }
-            if name_of(path).last().is_none_or(|&last| last == b'/') {
+            if path_to_name(path).last().is_none_or(|&last| last == b'/') {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
             let target = through_links(path)?;
-            fs::create_dir_all(folder_of(&target))?;
+            fs::create_dir_all(parent_directory(&target))?;
             hidden_beside(&target).map(|_| Place::File(target))
         };
-        Ok(Draft { place: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
+        Ok(AtomicFile { place: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
 
     /// Puts what `fill` writes in place, with the owner and permissions of the file it replaces.
     pub fn finish(self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let finish = || match self.place {
-            Place::Stream(mut stream) => os::may_stall(|| fill(&mut stream)),
+            Place::Stream(mut stream) => os::interruptible_write(|| fill(&mut stream)),
             Place::File(target) => {
                 let mut hidden = hidden_beside(&target)?;
                 let old = fs::metadata(&target).ok();
@@ -61,7 +61,7 @@ impl Draft {
                     hidden.as_file().sync_data()?;
                 }
                 hidden
-                    .persist(files::at_any_length(&target))
+                    .persist(files::extended_length_path(&target))
                     .map(drop)
                     .map_err(|failure| failure.error)
             }
@@ -71,12 +71,12 @@ impl Draft {
 }
 
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    Draft::new(path)?.finish(|file| file.write_all(contents))
+    AtomicFile::new(path)?.finish(|file| file.write_all(contents))
 }
 
 /// As [`replace`], for new contents that mean the same, and so suit every name of the file.
 pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
-    if !files::has_other_names(path) {
+    if !files::has_hard_links(path) {
         return replace(path, contents);
     }
     // Renaming would part it from its hard links. Blank lines pad it until it is cut to length.
@@ -96,7 +96,7 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
         let mut hidden = hidden_beside(path)?;
         hidden.as_file_mut().write_all(contents)?;
         hidden
-            .persist_noclobber(files::at_any_length(path))
+            .persist_noclobber(files::extended_length_path(path))
             .map(drop)
             .map_err(|failure| failure.error)
     };
@@ -111,5 +111,7 @@ pub(super) fn cannot_write(path: &Path) -> String {
 pub(super) fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(".snakejudge-")
-        .make_in(folder_of(&files::at_any_length(path)), |hidden| File::create_new(hidden))
+        .make_in(parent_directory(&files::extended_length_path(path)), |hidden| {
+            File::create_new(hidden)
+        })
 }

@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use super::clutter::{is_clutter, is_skipped};
-use super::folder::Obstacle;
+use super::clutter::{is_clutter, is_hidden};
+use super::directory::Obstacle;
 use super::open_regular;
 use crate::text::{Encoding, decode, escape};
 
@@ -156,7 +156,7 @@ fn tidy(raw: &[u8]) -> Option<Vec<u8>> {
         }
         match part {
             b".." => tidy.extend(b"__"),
-            _ if is_skipped(part) => return None,
+            _ if is_hidden(part) => return None,
             [_, b':', ..] => tidy.extend(part.replacen(":", "_", 1)),
             _ => tidy.extend(part),
         }

@@ -14,7 +14,7 @@ const LINE_LENGTH: usize = 100;
 const SAMPLE_LENGTH: usize = 200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
+pub enum ComparisonMode {
     #[default]
     Tokens,
     Lines,
@@ -24,7 +24,7 @@ pub enum Mode {
 /// What may differ between an output and the expected one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
-    pub mode: Mode,
+    pub mode: ComparisonMode,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
 }
@@ -36,7 +36,7 @@ impl Comparison {
                 || (self.ignore_case && wanted.eq_ignore_ascii_case(got))
                 || self.tolerance.is_some_and(|tolerance| tolerance.allows(wanted, got))
         };
-        if self.mode == Mode::Tokens || wanted == got {
+        if self.mode == ComparisonMode::Tokens || wanted == got {
             return token(wanted, got);
         }
         // The tokens of a line and the gaps between them, in turn.
@@ -141,27 +141,30 @@ pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
     Difference {
         message: format!("the answer is {}", sample(answer)),
         index: same.len(),
-        expected: excerpt(Mode::Lines, expected, same.iter().sum()),
-        actual: excerpt(Mode::Lines, answer, same.iter().sum()),
+        expected: excerpt(ComparisonMode::Lines, expected, same.iter().sum()),
+        actual: excerpt(ComparisonMode::Lines, answer, same.iter().sum()),
     }
 }
 
 /// The starts of two outputs, of which a checker has said this.
 pub fn rejected(message: String, expected: &[u8], actual: &[u8]) -> Difference {
-    let [expected, actual] = [expected, actual].map(|output| excerpt(Mode::Lines, output, 0));
+    let [expected, actual] =
+        [expected, actual].map(|output| excerpt(ComparisonMode::Lines, output, 0));
     Difference { message, index: 0, expected, actual }
 }
 
 /// The parts of an output that must be equal, in order.
-fn pieces(mode: Mode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
+fn pieces(mode: ComparisonMode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
     match mode {
-        Mode::Tokens => Box::new(
+        ComparisonMode::Tokens => Box::new(
             output
                 .split(|&b| b.is_ascii_whitespace() || b == 0x0b)
                 .filter(|token| !token.is_empty()),
         ),
-        Mode::Lines => Box::new(output.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end)),
-        Mode::Exact => Box::new(output.lines_with_terminator()),
+        ComparisonMode::Lines => {
+            Box::new(output.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end))
+        }
+        ComparisonMode::Exact => Box::new(output.lines_with_terminator()),
     }
 }
 
@@ -182,26 +185,26 @@ fn line_of(output: &[u8], offset: usize) -> usize {
 /// `length` characters of `text`, from shortly before byte `at`.
 fn window(text: &[u8], at: usize, length: usize) -> String {
     if text.len() <= length || at <= BYTES_BEFORE {
-        return escape::cut(text, length);
+        return escape::truncate(text, length);
     }
     let rest = escape::tail(text, text.len().saturating_sub(at - BYTES_BEFORE));
-    format!("…{}", escape::cut(rest, length))
+    format!("…{}", escape::truncate(rest, length))
 }
 
-fn excerpt(mode: Mode, output: &[u8], at: usize) -> Excerpt {
+fn excerpt(mode: ComparisonMode, output: &[u8], at: usize) -> Excerpt {
     let mut line_starts = output[..at].rfind_iter("\n").map(|newline| newline + 1);
     let column = at - line_starts.next().unwrap_or(0);
     let start = line_starts.nth(LINES_BEFORE - 1).unwrap_or(0);
 
     let show = |line: &[u8]| {
         let content = line.strip_suffix(b"\n").unwrap_or(line);
-        if mode != Mode::Exact {
+        if mode != ComparisonMode::Exact {
             return window(content.trim_ascii_end(), column, LINE_LENGTH);
         }
         let shown = window(content, column, LINE_LENGTH);
         let kept = shown.trim_end_matches(' ');
-        let ending = if content.len() == line.len() { " (no newline)" } else { "" };
-        format!("{kept}{}{ending}", "·".repeat(shown.len() - kept.len()))
+        let extension = if content.len() == line.len() { " (no newline)" } else { "" };
+        format!("{kept}{}{extension}", "·".repeat(shown.len() - kept.len()))
     };
     let mut lines = output[start..].lines_with_terminator();
     Excerpt {

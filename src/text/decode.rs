@@ -70,7 +70,7 @@ pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// A path or a part of one as it is in names, which have `/` on every system.
-pub fn name_of(path: impl AsRef<OsStr>) -> Vec<u8> {
+pub fn path_to_name(path: impl AsRef<OsStr>) -> Vec<u8> {
     let bytes = path.as_ref().as_encoded_bytes();
     if cfg!(windows) { bytes.replace("\\", "/") } else { bytes.to_vec() }
 }
@@ -79,9 +79,9 @@ pub fn name_of(path: impl AsRef<OsStr>) -> Vec<u8> {
 pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let (line, rest) = text.split_at(text.find(['\n', '\r']).unwrap_or(text.len()));
-        let ending;
-        (ending, text) =
+        let line_ending;
+        (line_ending, text) =
             rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
-        (!line.is_empty() || !ending.is_empty()).then_some((line, ending))
+        (!line.is_empty() || !line_ending.is_empty()).then_some((line, line_ending))
     })
 }

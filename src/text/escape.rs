@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{chars, name_of};
+use super::{chars, path_to_name};
 
 /// The longest name that is shown whole, in characters.
 const NAME_LENGTH: usize = 240;
@@ -18,7 +18,7 @@ pub fn text(bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// As [`text`], for a name. Its spaces are part of it, whatever their width.
-pub fn label(name: &[u8]) -> String {
+pub fn full_name(name: &[u8]) -> String {
     escape(name, |c| chars::is_invisible(c) && !chars::is_space(c))
 }
 
@@ -44,14 +44,14 @@ fn escape(bytes: &[u8], is_hidden: fn(char) -> bool) -> String {
 }
 
 /// At most `length` characters of one line of text.
-pub fn cut(bytes: impl AsRef<[u8]>, length: usize) -> String {
+pub fn truncate(bytes: impl AsRef<[u8]>, length: usize) -> String {
     let (head, ellipsis) = head(bytes.as_ref(), length);
     text(head) + ellipsis
 }
 
-/// As [`cut`], for a line of a program's complaint, whose tabs are indentation.
-pub fn complaint(line: &[u8], length: usize) -> String {
-    cut(line.replace("\t", "    "), length)
+/// As [`truncate`], for a line of a program's complaint, whose tabs are indentation.
+pub fn error_line(line: &[u8], length: usize) -> String {
+    truncate(line.replace("\t", "    "), length)
 }
 
 /// The first `length` characters of `bytes`, and "…" if there were more.
@@ -70,26 +70,26 @@ pub fn tail(bytes: &[u8], length: usize) -> &[u8] {
 }
 
 /// A file's name, whole. Different names stay different.
-pub fn unique(name: &[u8]) -> String {
-    label(&name.replace("\\", "\\\\"))
+pub fn unique_name(name: &[u8]) -> String {
+    full_name(&name.replace("\\", "\\\\"))
 }
 
 /// A name in JSON: as it is, or escaped if it is not UTF-8.
-pub fn stored(name: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(name).map_or_else(|_| unique(name).into(), Cow::from)
+pub fn json_name(name: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(name).map_or_else(|_| unique_name(name).into(), Cow::from)
 }
 
 /// A file's name, without its middle if it is very long.
 pub fn name(name: &[u8]) -> String {
     if name.len() <= NAME_LENGTH || name.chars().count() <= NAME_LENGTH {
-        return label(name);
+        return full_name(name);
     }
     let tail = name.char_indices().nth_back(NAME_LENGTH / 2).map_or(0, |(start, ..)| start);
-    label(&[head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
+    full_name(&[head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
 }
 
 pub fn path(path: &Path) -> String {
-    name(&name_of(path))
+    name(&path_to_name(path))
 }
 
 /// A line with one visible character for each of its own, so that columns stay where they are.

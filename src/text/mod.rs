@@ -3,15 +3,17 @@
 pub mod chars;
 pub mod compare;
 mod decode;
+mod diagnostic;
 pub mod escape;
-mod finding;
 pub mod shell;
 pub mod style;
 mod tolerance;
 pub mod words;
 
-pub use decode::{Encoding, clean_text, decode, lines, name_of, normalize};
-pub use finding::{Code, Finding, Kind, MAX_FINDINGS, Mark, Quote, Reading, Severity, Span};
+pub use decode::{Encoding, clean_text, decode, lines, normalize, path_to_name};
+pub use diagnostic::{
+    Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
+};
 pub use tolerance::Tolerance;
 
 #[cfg(test)]

@@ -21,13 +21,13 @@ pub fn quote(word: &[u8]) -> String {
 }
 
 fn for_posix(word: &[u8]) -> String {
-    let shown = escape::label(word);
+    let shown = escape::full_name(word);
     if shown.as_bytes() == word {
         return shell_words::quote(&shown).into_owned();
     }
     let piece = |(start, end, c): (usize, usize, char)| {
         let is_plain = c.is_alphanumeric() || "/.-_".contains(c) || chars::is_space(c);
-        match is_plain && escape::label(&word[start..end]).len() == end - start {
+        match is_plain && escape::full_name(&word[start..end]).len() == end - start {
             true => c.to_string(),
             false => word[start..end].iter().map(|byte| format!("\\x{byte:02x}")).collect(),
         }

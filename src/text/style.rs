@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const DOUBT: Style = AnsiColor::Yellow.on_default();
+pub const SUCCESS: Style = AnsiColor::Green.on_default();
+pub const ERROR: Style = AnsiColor::Red.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const ROUTE: Style = AnsiColor::Cyan.on_default().bold();
-pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -22,7 +22,7 @@ pub fn tally(number: usize, style: Style, text: String) -> String {
 }
 
 /// The text without its colours, for a report that is not a terminal's.
-pub fn plain(painted: &str) -> String {
+pub fn strip_colors(painted: &str) -> String {
     anstream::adapter::strip_str(painted).to_string()
 }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::compare::{Comparison, Mode, compare};
+use super::compare::{Comparison, ComparisonMode, compare};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -14,7 +14,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-fn by(mode: Mode) -> Comparison {
+fn by(mode: ComparisonMode) -> Comparison {
     Comparison { mode, ..Comparison::default() }
 }
 
@@ -35,7 +35,7 @@ fn a_tolerance_passes_only_finite_numbers_that_are_near() {
         (0.0, "10000000000000000001", "10000000000000000000", false),
     ] {
         let tolerance = Some(super::Tolerance { absolute: bound, relative: bound });
-        for mode in [Mode::Tokens, Mode::Exact] {
+        for mode in [ComparisonMode::Tokens, ComparisonMode::Exact] {
             let [expected, actual] = [expected, actual].map(|number| format!("x {number}\n"));
             let difference = compare(
                 &Comparison { tolerance, ..by(mode) },
@@ -64,8 +64,8 @@ proptest! {
         shared in outputs(),
     ) {
         let [expected, actual] = [expected, actual].map(|end| [&shared[..], &end].concat());
-        prop_assert_eq!(compare(&by(Mode::Exact), &expected, &actual).is_none(), expected == actual);
-        for mode in [Mode::Tokens, Mode::Lines, Mode::Exact] {
+        prop_assert_eq!(compare(&by(ComparisonMode::Exact), &expected, &actual).is_none(), expected == actual);
+        for mode in [ComparisonMode::Tokens, ComparisonMode::Lines, ComparisonMode::Exact] {
             if let Some(difference) = compare(&by(mode), &expected, &actual) {
                 prop_assert_ne!(difference.expected.lines, difference.actual.lines);
             }

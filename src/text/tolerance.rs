@@ -38,7 +38,7 @@ fn whole_distance(a: &[u8], b: &[u8]) -> Option<f64> {
 }
 
 impl Tolerance {
-    pub fn of(bound: f64) -> Tolerance {
+    pub fn new(bound: f64) -> Tolerance {
         Tolerance { absolute: bound, relative: bound }
     }
 

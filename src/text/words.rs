@@ -6,7 +6,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// The end of a summary line, for a command that an interrupt may have cut short.
-pub fn cut_short(skipped: usize) -> String {
+pub fn skipped_suffix(skipped: usize) -> String {
     if skipped == 0 {
         String::new()
     } else {
@@ -15,7 +15,7 @@ pub fn cut_short(skipped: usize) -> String {
 }
 
 /// Such as "a, b and 3 more".
-pub fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+pub fn abbreviated_list(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let more = names.len().saturating_sub(most);
     let named = names.take(most).collect::<Vec<_>>().join(", ");
     if more > 0 { format!("{named} and {more} more") } else { named }

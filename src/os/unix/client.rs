@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::kernel;
 use super::wire::{self, Reply};
-use crate::os::{Cancel, Finished, Job};
+use crate::os::{CancellationToken, ProcessResult, ProcessSpec};
 
 /// How soon a wish to stop is noticed.
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -54,10 +54,10 @@ impl Supervisor {
     /// Runs the job on `input`. Gives `None` if it was cancelled first.
     pub fn run(
         &mut self,
-        job: &Job,
+        job: &ProcessSpec,
         input: &[u8],
-        cancel: &Cancel,
-    ) -> io::Result<Option<Finished>> {
+        cancel: &CancellationToken,
+    ) -> io::Result<Option<ProcessResult>> {
         let reply = self.exchange(job, input, cancel);
         self.spent = !matches!(&reply, Ok(Ok(run)) if run.printed.stdout.len() < SMALL_OUTPUT);
         match reply {
@@ -68,17 +68,22 @@ impl Supervisor {
     }
 
     /// Whether it must not be given another job.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_unusable(&self) -> bool {
         self.spent
     }
 
-    fn exchange(&self, job: &Job, input: &[u8], cancel: &Cancel) -> io::Result<Reply> {
+    fn exchange(
+        &self,
+        job: &ProcessSpec,
+        input: &[u8],
+        cancel: &CancellationToken,
+    ) -> io::Result<Reply> {
         let socket = || Cancellable { socket: &self.socket, cancel };
         // If the supervisor gave up on the request, its reply says why.
         let _ = wire::send(&mut BufWriter::new(socket()), job, &[input]);
         let mut replies = BufReader::new(socket());
         let mut reply: Reply = wire::receive_head(&mut replies)?;
-        if let Ok(Finished { printed, .. }) = &mut reply {
+        if let Ok(ProcessResult { printed, .. }) = &mut reply {
             wire::receive(&mut replies, &mut printed.stdout)?;
             wire::receive(&mut replies, &mut printed.stderr)?;
         }
@@ -113,7 +118,7 @@ fn kill_all_but(spared: &[Pid]) {
 /// A socket whose reads and writes wait until they are cancelled.
 struct Cancellable<'a> {
     socket: &'a UnixStream,
-    cancel: &'a Cancel,
+    cancel: &'a CancellationToken,
 }
 
 impl Cancellable<'_> {

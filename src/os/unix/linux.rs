@@ -14,7 +14,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use super::family::Process;
+use super::process_tree::Process;
 
 /// `ru_maxrss` counts KiB.
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -96,7 +96,7 @@ impl Detail {
 }
 
 /// Every descendant of this process, parents first.
-pub fn family(_leader: Pid) -> Vec<Process> {
+pub fn process_tree(_leader: Pid) -> Vec<Process> {
     let mut found: Vec<Process> = Vec::new();
     let mut waiting: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
     while let Some((pid, parent_size)) = waiting.pop() {
@@ -146,8 +146,8 @@ pub fn own_children() -> Vec<Pid> {
 }
 
 fn threads_of(pid: Pid) -> Vec<String> {
-    let folder = format!("/proc/{pid}/task");
-    numbered(&folder).map(|thread| format!("{folder}/{thread}")).collect()
+    let directory = format!("/proc/{pid}/task");
+    numbered(&directory).map(|thread| format!("{directory}/{thread}")).collect()
 }
 
 fn children_of(pid: Pid, threads: &[String]) -> Vec<Pid> {
@@ -162,8 +162,8 @@ fn children_of(pid: Pid, threads: &[String]) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
 }
 
-fn numbered(folder: &str) -> impl Iterator<Item = Pid> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+fn numbered(directory: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
@@ -182,8 +182,8 @@ fn exact_cpu(pid: Pid) -> Option<Duration> {
 struct Stat(Vec<String>);
 
 impl Stat {
-    fn at(folder: &str) -> Option<Stat> {
-        let line = fs::read(format!("{folder}/stat")).ok()?;
+    fn at(directory: &str) -> Option<Stat> {
+        let line = fs::read(format!("{directory}/stat")).ok()?;
         // The name is in brackets, and may hold anything.
         let (_, rest) = line.rsplit_once_str(")")?;
         Some(Stat(rest.to_str().ok()?.split_whitespace().take(31).map(Into::into).collect()))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::family::Process;
+use super::process_tree::Process;
 
 /// `ru_maxrss` counts bytes.
 pub const MAX_RSS_UNIT: u64 = 1;
@@ -59,7 +59,7 @@ impl Detail {
 
 /// The leader and its group.
 #[expect(unsafe_code, reason = "libproc has no safe interface")]
-pub fn family(leader: Pid) -> Vec<Process> {
+pub fn process_tree(leader: Pid) -> Vec<Process> {
     let mut pids: [libc::pid_t; 1024] = [0; 1024];
     let size = size_of_val(&pids) as libc::c_int;
     // SAFETY: the call writes at most `size` bytes of process ids into `pids`.

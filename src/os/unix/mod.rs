@@ -4,10 +4,10 @@
 //! stays small, because a child's peak memory counts that of the process that spawned it. And it
 //! outlives a killed judge long enough to kill the program.
 
-mod allowance;
 mod client;
-mod family;
 pub mod files;
+mod process_tree;
+mod rlimits;
 mod server;
 mod signals;
 mod wire;
@@ -19,7 +19,7 @@ mod kernel;
 use rustix::process::{Resource, getrlimit};
 
 pub use client::Supervisor;
-pub use server::supervise_if_asked;
+pub use server::run_supervisor_if_requested;
 pub use signals::{catch_interrupts, exit_at_once};
 
 pub fn open_file_limit() -> usize {

@@ -11,17 +11,17 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::allowance::Allowance;
-use super::family::Family;
 use super::kernel::{self, Lifeline};
+use super::process_tree::ProcessTree;
+use super::rlimits::Rlimits;
 use super::signals;
 use super::wire::{self, Reply};
-use crate::os::job::{Printed, no_room};
+use crate::os::job::{CapturedOutput, no_room};
 use crate::os::meter::{Activity, Meter, TICK};
-use crate::os::{self, Exit, Finished, Hindrance, Job};
+use crate::os::{self, Exit, Interference, ProcessResult, ProcessSpec};
 
 /// Serves the judge on standard input and gives an exit code, if this process is a supervisor.
-pub fn supervise_if_asked() -> Option<ExitCode> {
+pub fn run_supervisor_if_requested() -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|first| first == wire::MARK)?;
     let Ok(judge) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return Some(ExitCode::FAILURE);
@@ -40,10 +40,10 @@ fn serve(judge: &UnixStream) -> io::Result<Infallible> {
     kernel::adopt_orphans();
 
     let mut server =
-        Server { judge, child_ended, allowance: Allowance::lifted(), lifeline: Lifeline::new()? };
+        Server { judge, child_ended, rlimits: Rlimits::lifted(), lifeline: Lifeline::new()? };
     let (mut requests, mut replies) = (BufReader::new(judge), BufWriter::new(judge));
     loop {
-        let job: Job = wire::receive_head(&mut requests)?;
+        let job: ProcessSpec = wire::receive_head(&mut requests)?;
         // A file, not a pipe: the program may never read it, open it as /dev/stdin, or map it.
         let mut stdin = kernel::anonymous_file().map_err(no_room)?;
         wire::receive(&mut requests, &mut stdin).map_err(no_room)?;
@@ -52,7 +52,7 @@ fn serve(judge: &UnixStream) -> io::Result<Infallible> {
         let mut command = job.command()?;
         command.stdin(stdin).process_group(0);
         let finished = server.run(command, &job)?;
-        let Printed { stdout, stderr } = &finished.printed;
+        let CapturedOutput { stdout, stderr } = &finished.printed;
         wire::send(&mut replies, &Ok::<_, String>(&finished), &[stdout, stderr])?;
     }
 }
@@ -60,20 +60,24 @@ fn serve(judge: &UnixStream) -> io::Result<Infallible> {
 struct Server<'a> {
     judge: &'a UnixStream,
     child_ended: UnixStream,
-    allowance: Allowance,
+    rlimits: Rlimits,
     lifeline: Lifeline,
 }
 
 impl Server<'_> {
-    fn run(&mut self, mut command: Command, Job { limits, .. }: &Job) -> io::Result<Finished> {
+    fn run(
+        &mut self,
+        mut command: Command,
+        ProcessSpec { limits, .. }: &ProcessSpec,
+    ) -> io::Result<ProcessResult> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let mut output =
-            Output { pipes: [Some(stdout), Some(stderr)], printed: Printed::default() };
-        self.allowance.set_stack(limits.stack);
+            Output { pipes: [Some(stdout), Some(stderr)], printed: CapturedOutput::default() };
+        self.rlimits.set_stack(limits.stack);
         let started = Instant::now();
         let leader = Pid::from_child(&command.stdout(stdout_end).stderr(stderr_end).spawn()?);
         // From here on, any way out of this function kills them all.
-        let mut family = Family::new(leader);
+        let mut process_tree = ProcessTree::new(leader);
         self.lifeline.tie(leader);
         drop(command);
 
@@ -89,34 +93,35 @@ impl Server<'_> {
             }
             output.read(readable)?;
             meter.usage.output = output.printed.stdout.len() as u64;
-            if child_ended && self.child_ended.read(&mut [0; 256])? > 0 && family.has_ended() {
+            if child_ended && self.child_ended.read(&mut [0; 256])? > 0 && process_tree.has_ended()
+            {
                 break;
             }
             if started.elapsed() >= next_look {
-                let mut sample = family.look(started, meter.usage.peak);
+                let mut sample = process_tree.look(started, meter.usage.peak_memory);
                 // It may be asleep on a full pipe, and then it is waiting for this process.
                 if wait_for(output.open(), Duration::ZERO)?.contains(&true) {
                     sample.activity = Activity::Busy;
                 }
                 meter.add(sample);
-                next_look = sample.wall + family.tick();
+                next_look = sample.wall + process_tree.tick();
             }
         }
 
         let (hopeless, mut usage) = (meter.is_hopeless(limits), meter.usage);
         usage.wall = started.elapsed();
-        let status = family.end(&mut usage)?;
+        let status = process_tree.end(&mut usage)?;
         let mut printed = output.rest()?;
         usage.output = printed.settle(limits);
-        let hindrance = match status.success() {
+        let interference = match status.success() {
             true => None,
-            false if hopeless => Some(Hindrance::Starved),
+            false if hopeless => Some(Interference::Starved),
             false if limits.exceeded_by(&usage) => {
-                family.was_suspended.then_some(Hindrance::Suspended)
+                process_tree.was_suspended.then_some(Interference::Suspended)
             }
-            false => self.allowance.hindrance(status, &usage, limits),
+            false => self.rlimits.interference(status, &usage, limits),
         };
-        Ok(Finished { exit: exit(status), usage, hindrance, printed })
+        Ok(ProcessResult { exit: exit(status), usage, interference, printed })
     }
 }
 
@@ -132,7 +137,7 @@ fn exit(status: ExitStatus) -> Exit {
 struct Output {
     /// Standard output and standard error, for as long as they are open.
     pipes: [Option<PipeReader>; 2],
-    printed: Printed,
+    printed: CapturedOutput,
 }
 
 impl Output {
@@ -160,7 +165,7 @@ impl Output {
     }
 
     /// Every writer is dead by now, so what the pipes hold is all that there is.
-    fn rest(mut self) -> io::Result<Printed> {
+    fn rest(mut self) -> io::Result<CapturedOutput> {
         for index in 0..2 {
             let mut left = self.pipes[index].as_ref().map_or(Ok(0), rustix::io::ioctl_fionread)?;
             while left > 0 && self.pipes[index].is_some() {

@@ -1,6 +1,6 @@
 //! What the judge and a supervisor say to each other, in frames of a length and that many bytes.
 //!
-//! A request is a [`Job`](crate::os::Job) as JSON, then the input. A reply is a [`Reply`] as JSON,
+//! A request is a [`ProcessSpec`](crate::os::Job) as JSON, then the input. A reply is a [`Reply`] as JSON,
 //! then standard output, then standard error.
 
 use std::io::{self, Read, Write};
@@ -8,13 +8,13 @@ use std::io::{self, Read, Write};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::os::Finished;
+use crate::os::ProcessResult;
 
 /// The only argument of a supervisor.
 pub const MARK: &str = "--internal-supervisor";
 
 /// An error says why the program could not be run.
-pub type Reply = Result<Finished, String>;
+pub type Reply = Result<ProcessResult, String>;
 
 pub fn send(stream: &mut impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
     for frame in [&*serde_json::to_vec(head)?].iter().chain(bodies) {

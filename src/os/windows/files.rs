@@ -16,41 +16,41 @@ pub fn cache_home() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
-pub fn scratch_folders() -> Vec<PathBuf> {
+pub fn temp_directories() -> Vec<PathBuf> {
     vec![std::env::temp_dir()]
 }
 
 /// The folders under a user's own are private already.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
+pub fn create_private_directory(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-pub fn can_hold_programs(folder: &Path) -> bool {
-    folder.is_dir()
+pub fn can_hold_programs(directory: &Path) -> bool {
+    directory.is_dir()
 }
 
-pub fn open_at_once(_: Option<&File>, path: &Path) -> io::Result<File> {
+pub fn open_nonblocking(_: Option<&File>, path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-pub fn open_folder(_: &Path) -> Option<File> {
+pub fn open_directory(_: &Path) -> Option<File> {
     None
 }
 
 /// `NUL` and `CON` are in every folder.
-pub fn is_a_device(path: &Path) -> bool {
+pub fn is_device(path: &Path) -> bool {
     path::absolute(path).is_ok_and(|path| path.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
 }
 
 /// Only this form may have over 260 characters, and `tempfile` does not make it by itself.
-pub fn at_any_length(path: &Path) -> PathBuf {
+pub fn extended_length_path(path: &Path) -> PathBuf {
     let long =
         || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
     long().unwrap_or_else(|| path.to_owned())
 }
 
 #[expect(unsafe_code, reason = "the standard library does not count links here")]
-pub fn has_other_names(path: &Path) -> bool {
+pub fn has_hard_links(path: &Path) -> bool {
     let mut about = BY_HANDLE_FILE_INFORMATION::default();
     // SAFETY: the pointer leads to a live value of the type that the call writes.
     let _ = File::open(path)

@@ -4,8 +4,8 @@
 //! their time, and kills them when its handle closes. So the judge needs no second process.
 
 mod console;
-mod family;
 pub mod files;
+mod process_tree;
 mod supervisor;
 mod threads;
 
@@ -19,7 +19,7 @@ use windows_sys::core::BOOL;
 pub use console::{catch_interrupts, exit_at_once};
 pub use supervisor::Supervisor;
 
-pub fn supervise_if_asked() -> Option<ExitCode> {
+pub fn run_supervisor_if_requested() -> Option<ExitCode> {
     None
 }
 

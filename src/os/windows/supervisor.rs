@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use bstr::ByteSlice;
 use windows_sys::Win32::Foundation::*;
 
-use super::family::Family;
-use crate::os::job::{Printed, no_room};
+use super::process_tree::ProcessTree;
+use crate::os::job::{CapturedOutput, no_room};
 use crate::os::meter::{Meter, TICK};
-use crate::os::{Cancel, Exit, Finished, Hindrance, Job, Limits};
+use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
 
 const CRASHES: [(NTSTATUS, &str); 12] = [
     (STATUS_ACCESS_VIOLATION, "access violation"),
@@ -41,17 +41,17 @@ impl Supervisor {
     }
 
     /// Whether it must not be given another job.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_unusable(&self) -> bool {
         false
     }
 
     /// Runs the job on `input`. Gives `None` if it was cancelled first.
     pub fn run(
         &mut self,
-        job: &Job,
+        job: &ProcessSpec,
         input: &[u8],
-        cancel: &Cancel,
-    ) -> io::Result<Option<Finished>> {
+        cancel: &CancellationToken,
+    ) -> io::Result<Option<ProcessResult>> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let (limits, mut command) = (&job.limits, job.command()?);
         self.hidden.iter().for_each(|name| _ = command.env_remove(name));
@@ -60,7 +60,7 @@ impl Supervisor {
         stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(no_room)?;
         command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
 
-        let printed = Mutex::new(Printed::default());
+        let printed = Mutex::new(CapturedOutput::default());
         let lock = || printed.lock().unwrap_or_else(PoisonError::into_inner);
         let keep = |bytes: &[u8]| {
             let stdout = &mut lock().stdout;
@@ -70,11 +70,11 @@ impl Supervisor {
         };
         // The readers end when the last writer does, and every way out of `watch` kills them all.
         let (status, meter) = thread::scope(|scope| {
-            let family = Family::start(command, limits)?;
+            let process_tree = ProcessTree::start(command, limits)?;
             thread::Builder::new().spawn_scoped(scope, || drain(stdout, keep))?;
             thread::Builder::new()
                 .spawn_scoped(scope, || drain(stderr, |it| lock().add_stderr(it)))?;
-            watch(family, limits, cancel, || lock().stdout.len() as u64)
+            watch(process_tree, limits, cancel, || lock().stdout.len() as u64)
         })?;
         // Ctrl-Break reaches every process of the console, and may reach the judge last.
         if status.code() == Some(STATUS_CONTROL_C_EXIT) {
@@ -85,33 +85,33 @@ impl Supervisor {
         usage.output = printed.settle(limits);
         // Runtimes here put CR before each LF that a program prints. A judge's would not.
         printed.stdout = printed.stdout.replace("\r\n", "\n");
-        let hindrance = meter.is_hopeless(limits).then_some(Hindrance::Starved);
-        Ok((!cancel.is_cancelled()).then(|| Finished {
+        let interference = meter.is_hopeless(limits).then_some(Interference::Starved);
+        Ok((!cancel.is_cancelled()).then(|| ProcessResult {
             exit: exit(status),
             usage,
-            hindrance,
+            interference,
             printed,
         }))
     }
 }
 
 fn watch(
-    mut family: Family,
-    limits: &Limits,
-    cancel: &Cancel,
+    mut process_tree: ProcessTree,
+    limits: &ProcessLimits,
+    cancel: &CancellationToken,
     output: impl Fn() -> u64,
 ) -> io::Result<(ExitStatus, Meter)> {
     let (started, mut meter) = (Instant::now(), Meter::default());
     while !limits.exceeded_by(&meter.usage)
         && !meter.is_hopeless(limits)
         && !cancel.is_cancelled()
-        && !family.has_ended(TICK)
+        && !process_tree.has_ended(TICK)
     {
-        meter.add(family.look(started, &meter.usage));
+        meter.add(process_tree.look(started, &meter.usage));
         meter.usage.output = output();
     }
     meter.usage.wall = started.elapsed();
-    Ok((family.end(&mut meter.usage)?, meter))
+    Ok((process_tree.end(&mut meter.usage)?, meter))
 }
 
 fn drain(mut pipe: PipeReader, keep: impl Fn(&[u8])) {

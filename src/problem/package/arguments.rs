@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::{entries, yaml};
-use crate::text::compare::{Comparison, Mode};
+use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
 
 /// Those that every case has.
@@ -36,7 +36,7 @@ type Pair = [Value; 2];
 
 pub fn of_cases(package: &Path, data: &[PathBuf]) -> Result<Arguments> {
     let (top, mut cases) = (of_group(&package.join("data"), Pair::default())?, Vec::new());
-    data.iter().try_for_each(|folder| gather(folder, top.clone(), 0, &mut cases))?;
+    data.iter().try_for_each(|directory| gather(directory, top.clone(), 0, &mut cases))?;
     let [output, input] = cases.first().map_or(top, |(_, first)| first.clone());
     if let Some((path, _)) = cases.iter().find(|(_, [own, _])| words(own) != words(&output)) {
         bail!(
@@ -51,19 +51,19 @@ pub fn of_cases(package: &Path, data: &[PathBuf]) -> Result<Arguments> {
 }
 
 fn gather(
-    folder: &Path,
+    directory: &Path,
     above: Pair,
     depth: usize,
     cases: &mut Vec<(PathBuf, Pair)>,
 ) -> Result<()> {
-    ensure!(depth < 10, "{} lies too deep", escape::path(folder));
-    let group = of_group(folder, above)?;
-    for path in entries(folder) {
-        match path.extension().and_then(|ending| ending.to_str()) {
+    ensure!(depth < 10, "{} lies too deep", escape::path(directory));
+    let group = of_group(directory, above)?;
+    for path in entries(directory) {
+        match path.extension().and_then(|extension| extension.to_str()) {
             Some("in") => {
                 cases.push((path.clone(), of_file(&path.with_extension("yaml"), group.clone())?))
             }
-            ending if ending != Some("files") && path.is_dir() => {
+            extension if extension != Some("files") && path.is_dir() => {
                 gather(&path, group.clone(), depth + 1, cases)?
             }
             _ => {}
@@ -72,10 +72,10 @@ fn gather(
     Ok(())
 }
 
-fn of_group(folder: &Path, above: Pair) -> Result<Pair> {
+fn of_group(directory: &Path, above: Pair) -> Result<Pair> {
     ["testdata.yaml", "test_group.yaml"]
         .iter()
-        .try_fold(above, |pair, name| of_file(&folder.join(name), pair))
+        .try_fold(above, |pair, name| of_file(&directory.join(name), pair))
 }
 
 fn of_file(path: &Path, mut pair: Pair) -> Result<Pair> {
@@ -106,11 +106,11 @@ pub fn comparison(flags: &[String]) -> Result<Comparison> {
         };
         match flag.as_str() {
             "case_sensitive" => how.ignore_case = false,
-            "space_change_sensitive" => how.mode = Mode::Exact,
-            "float_tolerance" => how.tolerance = Some(Tolerance::of(bound()?)),
+            "space_change_sensitive" => how.mode = ComparisonMode::Exact,
+            "float_tolerance" => how.tolerance = Some(Tolerance::new(bound()?)),
             "float_absolute_tolerance" => how.tolerance.get_or_insert_default().absolute = bound()?,
             "float_relative_tolerance" => how.tolerance.get_or_insert_default().relative = bound()?,
-            _ => bail!("the default output validator has no flag `{}`", escape::cut(flag, 40)),
+            _ => bail!("the default output validator has no flag `{}`", escape::truncate(flag, 40)),
         }
     }
     Ok(how)

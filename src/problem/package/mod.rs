@@ -1,7 +1,7 @@
 //! Kattis problem packages, in the legacy format and the current one.
 
 mod arguments;
-mod promise;
+mod expected_verdicts;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,10 +9,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use crate::suite::{Natural, SizeLimit, is_compiled, is_skipped, open_regular, read_stream};
+use crate::suite::{
+    NaturalOrder, SizeLimit, is_compiled_program, is_hidden, open_regular, read_limited,
+};
 use crate::text::compare::Comparison;
 use crate::text::{decode, escape};
-pub use promise::{Ending, Promise};
+pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict};
 
 /// What is in the name of a file that a submission may read, and that is no case.
 pub const FILES: &str = ".files/";
@@ -31,7 +33,7 @@ pub struct Package {
     pub timing: (f64, f64),
     pub input_validators: Vec<(PathBuf, Vec<String>)>,
     pub output: Output,
-    pub submissions: Vec<(PathBuf, Promise)>,
+    pub submissions: Vec<(PathBuf, ExpectedVerdicts)>,
     /// What it has that is passed over, safe to print.
     pub notes: Vec<String>,
 }
@@ -43,31 +45,31 @@ pub enum Output {
 }
 
 impl Package {
-    pub fn open(folder: &Path) -> Result<Package> {
-        Package::read(folder.strip_prefix(".").unwrap_or(folder))
-            .with_context(|| format!("cannot judge the package {}", escape::path(folder)))
+    pub fn open(directory: &Path) -> Result<Package> {
+        Package::read(directory.strip_prefix(".").unwrap_or(directory))
+            .with_context(|| format!("cannot judge the package {}", escape::path(directory)))
     }
 
-    fn read(folder: &Path) -> Result<Package> {
-        let about = yaml(&folder.join("problem.yaml"))?.context("it has no problem.yaml")?;
+    fn read(directory: &Path) -> Result<Package> {
+        let about = yaml(&directory.join("problem.yaml"))?.context("it has no problem.yaml")?;
         let version = about["problem_format_version"].as_str().unwrap_or("legacy");
         let is_legacy = version.starts_with("legacy");
         let is_known =
             is_legacy || ["2023-07", "2025-09", "draft"].iter().any(|it| version.starts_with(it));
-        ensure!(is_known, "its format {} is not known", escape::cut(version, 40));
-        refuse_what_is_lacking(folder, &about)?;
+        ensure!(is_known, "its format {} is not known", escape::truncate(version, 40));
+        refuse_what_is_lacking(directory, &about)?;
 
         let data: Vec<_> = ["sample", "secret"]
             .iter()
-            .map(|it| folder.join("data").join(it))
+            .map(|it| directory.join("data").join(it))
             .filter(|it| it.exists())
             .collect();
         ensure!(!data.is_empty(), "it has neither data/sample nor data/secret");
-        let (mut notes, given) = (Vec::new(), arguments::of_cases(folder, &data)?);
+        let (mut notes, given) = (Vec::new(), arguments::of_cases(directory, &data)?);
         let flags = [arguments::words(&about["validator_flags"]), given.output].concat();
         let is_custom = about["validation"].as_str().is_some_and(|it| it.starts_with("custom"));
-        let mut validators = entries(&folder.join("output_validators"));
-        validators.extend(Some(folder.join("output_validator")).filter(|it| it.exists()));
+        let mut validators = entries(&directory.join("output_validators"));
+        validators.extend(Some(directory.join("output_validator")).filter(|it| it.exists()));
         ensure!(
             !is_custom || !validators.is_empty(),
             "its validation is custom, but it has no output validator"
@@ -78,7 +80,7 @@ impl Package {
         };
 
         let validators =
-            ["input_validators", "input_format_validators"].map(|it| entries(&folder.join(it)));
+            ["input_validators", "input_format_validators"].map(|it| entries(&directory.join(it)));
         let with_arguments = |path: PathBuf| {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let all = given.input.as_ref()?;
@@ -97,7 +99,7 @@ impl Package {
         };
         let mut time_limit =
             number(&limits["time_limit"], "time_limit")?.map(|it| (it, "problem.yaml"));
-        if let (None, Some(text)) = (time_limit, text(&folder.join(".timelimit"))?) {
+        if let (None, Some(text)) = (time_limit, text(&directory.join(".timelimit"))?) {
             let stated = text.trim().parse::<f64>().map_or(Value::Bool(false), Value::from);
             time_limit = number(&stated, ".timelimit")?.map(|it| (it, ".timelimit"));
         }
@@ -114,7 +116,7 @@ impl Package {
                 number(factor, "time multiplier")?.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
                 number(&limits["time_resolution"], "time_resolution")?.unwrap_or(1.0),
             ),
-            submissions: submissions(&folder.join("submissions"), is_legacy, &mut notes)?,
+            submissions: submissions(&directory.join("submissions"), is_legacy, &mut notes)?,
             is_legacy,
             data,
             input_validators,
@@ -124,7 +126,7 @@ impl Package {
     }
 }
 
-fn refuse_what_is_lacking(folder: &Path, about: &Value) -> Result<()> {
+fn refuse_what_is_lacking(directory: &Path, about: &Value) -> Result<()> {
     let kinds = [&about["type"], &about["validation"]].map(arguments::words).concat();
     if let Some(kind) =
         kinds.iter().find(|it| !["pass-fail", "default", "custom"].contains(&it.as_str()))
@@ -132,7 +134,7 @@ fn refuse_what_is_lacking(folder: &Path, about: &Value) -> Result<()> {
         let kind = if kind == "score" { "scoring" } else { kind };
         bail!(
             "it is of the type {}, and only pass-fail problems are judged",
-            escape::cut(kind, 40)
+            escape::truncate(kind, 40)
         );
     }
     if about["constants"].as_object().is_some_and(|all| !all.is_empty()) {
@@ -140,7 +142,7 @@ fn refuse_what_is_lacking(folder: &Path, about: &Value) -> Result<()> {
     }
     match ["include", "static_validator", "graders"]
         .into_iter()
-        .find(|it| !entries(&folder.join(it)).is_empty())
+        .find(|it| !entries(&directory.join(it)).is_empty())
     {
         Some(part) => bail!("it has {part}/, which is not supported"),
         None => Ok(()),
@@ -148,11 +150,11 @@ fn refuse_what_is_lacking(folder: &Path, about: &Value) -> Result<()> {
 }
 
 fn submissions(
-    folder: &Path,
+    directory: &Path,
     is_legacy: bool,
     notes: &mut Vec<String>,
-) -> Result<Vec<(PathBuf, Promise)>> {
-    let rules = yaml(&folder.join("submissions.yaml"))?.unwrap_or_default();
+) -> Result<Vec<(PathBuf, ExpectedVerdicts)>> {
+    let rules = yaml(&directory.join("submissions.yaml"))?.unwrap_or_default();
     let keys =
         rules.as_object().into_iter().flatten().flat_map(|(_, rule)| rule.as_object()).flatten();
     let is_finer =
@@ -160,18 +162,18 @@ fn submissions(
     if let Some(key) = keys.map(|(key, _)| key).find(is_finer) {
         notes.push(format!(
             "rules such as `{}` in submissions.yaml are not checked",
-            escape::cut(key, 40)
+            escape::truncate(key, 40)
         ));
     }
     let mut submissions = Vec::new();
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    for group in entries(folder) {
+    for group in entries(directory) {
         for path in entries(&group) {
-            match Promise::of(&name(&group), &name(&path), is_legacy, &rules) {
-                _ if is_compiled(&path) => {
+            match ExpectedVerdicts::of(&name(&group), &name(&path), is_legacy, &rules) {
+                _ if is_compiled_program(&path) => {
                     notes.push(format!("{} is not judged: it is no source", escape::path(&path)))
                 }
-                Some(promise) => submissions.push((path, promise)),
+                Some(expected_verdicts) => submissions.push((path, expected_verdicts)),
                 None => notes.push(format!(
                     "{} is not judged: its folder promises nothing",
                     escape::path(&path)
@@ -183,20 +185,21 @@ fn submissions(
 }
 
 /// What is in a folder and not hidden, in natural order.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
+fn entries(directory: &Path) -> Vec<PathBuf> {
+    let entries = directory.read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries
-        .filter(|it| !is_skipped(it.file_name().as_encoded_bytes()))
+        .filter(|it| !is_hidden(it.file_name().as_encoded_bytes()))
         .map(|it| it.path())
         .collect();
     paths.sort_by(|a, b| {
-        Natural(a.as_os_str().as_encoded_bytes()).cmp(&Natural(b.as_os_str().as_encoded_bytes()))
+        NaturalOrder(a.as_os_str().as_encoded_bytes())
+            .cmp(&NaturalOrder(b.as_os_str().as_encoded_bytes()))
     });
     paths
 }
 
 fn text(path: &Path) -> Result<Option<String>> {
-    let read = || read_stream(open_regular(path), SizeLimit { bytes: 1 << 20, help: "" });
+    let read = || read_limited(open_regular(path), SizeLimit { bytes: 1 << 20, help: "" });
     let bytes = path
         .exists()
         .then(read)
@@ -215,7 +218,7 @@ fn yaml(path: &Path) -> Result<Option<Value>> {
             bail!(
                 "{}: {}",
                 escape::path(path),
-                escape::cut(error.lines().next().unwrap_or_default(), 200)
+                escape::truncate(error.lines().next().unwrap_or_default(), 200)
             )
         }
     };

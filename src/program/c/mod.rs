@@ -10,7 +10,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use self::precompiled::Precompiled;
-use super::build::{Order, Runnable};
+use super::build::{BuildRequest, Runnable};
 use super::cache::{self, Built};
 use super::words;
 use crate::os::stack;
@@ -46,17 +46,21 @@ const HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerr
     valarray variant vector";
 
 /// Builds with the first of the `standards` that works, each a flag and its name.
-pub fn build(order: &Order, language: &str, standards: &[(&str, &str)]) -> Result<Runnable> {
-    let is_chosen = order.workshop.flags.iter().any(|flag| flag.starts_with("-std="));
+pub fn build(
+    request: &BuildRequest,
+    language: &str,
+    standards: &[(&str, &str)],
+) -> Result<Runnable> {
+    let is_chosen = request.build_options.flags.iter().any(|flag| flag.starts_with("-std="));
     let (usual, newer) = (standards[0], if is_chosen { &[] } else { &standards[1..] });
-    let mut best = match build_as(order, language, usual.0) {
+    let mut best = match build_as(request, language, usual.0) {
         Ok(runnable) => return Ok(runnable),
         Err(error) => error,
     };
     for (flag, name) in newer {
-        let error = match build_as(order, language, flag) {
+        let error = match build_as(request, language, flag) {
             Ok(mut runnable) => {
-                let (source, usual) = (escape::path(&order.source), usual.1);
+                let (source, usual) = (escape::path(&request.source), usual.1);
                 let note =
                     format!("{source} needs {name} ({flag}); a judge with {usual} would refuse it");
                 runnable.notes.push(note);
@@ -74,16 +78,16 @@ pub fn build(order: &Order, language: &str, standards: &[(&str, &str)]) -> Resul
     Err(best)
 }
 
-fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
-    let Order { tool, source, workshop, .. } = order;
+fn build_as(request: &BuildRequest, language: &str, standard: &str) -> Result<Runnable> {
+    let BuildRequest { tool, source, build_options, .. } = request;
     let is_cpp = language == "c++";
     let stand_in = is_cpp.then(|| cache::get_or_build(|| Ok(Some(HEADERS)), write_header));
     let stand_in = stand_in.transpose()?;
     let usual = words![
         ..FLAGS,
         standard,
-        ..if workshop.sanitize { SANITIZERS } else { &[] },
-        ..stand_in.iter().flat_map(|folder| words!["-idirafter", &folder.path])
+        ..if build_options.sanitize { SANITIZERS } else { &[] },
+        ..stand_in.iter().flat_map(|directory| words!["-idirafter", &directory.path])
     ];
     let identity = tool.identity(words!["--version"])?;
     let build_with = |header: Option<&Built>| {
@@ -96,7 +100,7 @@ fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
             source,
             "-x",
             "none",
-            ..&workshop.flags
+            ..&build_options.flags
         ];
         // The preprocessor's output covers the source and every other header that it includes.
         let inputs = || {
@@ -107,11 +111,12 @@ fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
                 text,
             )))
         };
-        order.native(&words![..&flags, "-lm"], inputs, || linker_flags(order, is_cpp))
+        request.native(&words![..&flags, "-lm"], inputs, || linker_flags(request, is_cpp))
     };
 
-    let header =
-        is_cpp.then(|| precompiled::header(order, &identity, &words![..&usual, ..&workshop.flags]));
+    let header = is_cpp.then(|| {
+        precompiled::header(request, &identity, &words![..&usual, ..&build_options.flags])
+    });
     let mut runnable = match header.flatten() {
         None => build_with(None)?,
         Some(Precompiled { built, is_new }) => match build_with(Some(&built)) {
@@ -126,7 +131,7 @@ fn build_as(order: &Order, language: &str, standard: &str) -> Result<Runnable> {
             }
         },
     };
-    let options = SANITIZER_OPTIONS.into_iter().filter(|_| workshop.sanitize);
+    let options = SANITIZER_OPTIONS.into_iter().filter(|_| build_options.sanitize);
     runnable.env.extend(options.map(|(name, value)| (name.into(), Some(value.into()))));
     Ok(runnable)
 }
@@ -139,23 +144,23 @@ fn blames_the_header(complaint: &anyhow::Error) -> bool {
 }
 
 /// Static where that can be done, as on the original judge. Such a program starts twice as fast.
-fn linker_flags(order: &Order, is_cpp: bool) -> Vec<OsString> {
+fn linker_flags(request: &BuildRequest, is_cpp: bool) -> Vec<OsString> {
     let has = |library| {
-        let path = order.tool.run(words![format!("-print-file-name=lib{library}.a")]);
+        let path = request.tool.run(words![format!("-print-file-name=lib{library}.a")]);
         path.is_ok_and(|path| path.starts_with(b"/"))
     };
     let libraries = ["c"].into_iter().chain(is_cpp.then_some("stdc++"));
-    let is_static = !order.workshop.sanitize
-        && order.has_plain_flags()
+    let is_static = !request.build_options.sanitize
+        && request.has_plain_flags()
         && (cfg!(windows) || (cfg!(target_os = "linux") && libraries.into_iter().all(has)));
-    words![..is_static.then_some("-static"), ..stack::linker_flag(order.stack())]
+    words![..is_static.then_some("-static"), ..stack::linker_flag(request.stack())]
 }
 
-fn write_header(folder: &Path) -> Result<()> {
+fn write_header(directory: &Path) -> Result<()> {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
-    fs::create_dir(folder.join("bits"))?;
+    fs::create_dir(directory.join("bits"))?;
     Ok(fs::write(
-        folder.join("bits/stdc++.h"),
+        directory.join("bits/stdc++.h"),
         HEADERS.split(' ').map(include).collect::<String>(),
     )?)
 }

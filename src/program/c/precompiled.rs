@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use crate::program::build::Order;
+use crate::program::build::BuildRequest;
 use crate::program::cache::{self, Built};
 use crate::program::words;
-use crate::suite::start_of;
+use crate::suite::read_prefix;
 
 /// It takes as long as five builds, so a source that is judged once or twice does without.
 const WISHES: u64 = 3;
@@ -37,12 +37,16 @@ pub struct Precompiled {
 }
 
 /// For the order's source, if it can use one and one is there or is due.
-pub fn header(order: &Order, identity: &impl Hash, flags: &[OsString]) -> Option<Precompiled> {
+pub fn header(
+    request: &BuildRequest,
+    identity: &impl Hash,
+    flags: &[OsString],
+) -> Option<Precompiled> {
     let suits = cfg!(unix)
-        && order.has_plain_flags()
-        && !order.workshop.flags.iter().any(|flag| flag.starts_with("-I"))
+        && request.has_plain_flags()
+        && !request.build_options.flags.iter().any(|flag| flag.starts_with("-I"))
         && INCLUDE_PATHS.iter().all(|name| std::env::var_os(name).is_none())
-        && starts_with_it(&start_of(&order.source, 1 << 16));
+        && starts_with_it(&read_prefix(&request.source, 1 << 16));
     let inputs = suits.then_some((STAMP, identity, flags))?;
     match cache::get(&inputs) {
         Some(built) if is_fresh(&built.path) => return Some(Precompiled { built, is_new: false }),
@@ -54,7 +58,8 @@ pub fn header(order: &Order, identity: &impl Hash, flags: &[OsString]) -> Option
         }
     }
     let built =
-        cache::get_or_build(|| Ok(Some(inputs)), |folder| make(order, flags, folder)).ok()?;
+        cache::get_or_build(|| Ok(Some(inputs)), |directory| make(request, flags, directory))
+            .ok()?;
     is_fresh(&built.path).then_some(Precompiled { built, is_new: true })
 }
 
@@ -80,19 +85,19 @@ fn starts_with_it(source: &[u8]) -> bool {
         .any(|it| line.starts_with_str(it))
 }
 
-fn make(order: &Order, flags: &[OsString], folder: &Path) -> Result<()> {
-    let all = folder.join("all.h");
+fn make(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<()> {
+    let all = directory.join("all.h");
     fs::write(&all, "#include <bits/stdc++.h>\n")?;
     let command = words![..flags, "-x", "c++-header", &all];
-    let (rule, said) = order.tool.run_in_english(words![..&command, "-M", "-v"])?;
+    let (rule, said) = request.tool.run_in_english(words![..&command, "-M", "-v"])?;
     ensure!(said.contains_str("\ngcc version "), "it is not GCC");
     let paths =
         watched(&rule.to_str()?.replace("\\\n", " "), said.to_str()?).context("odd paths")?;
-    fs::write(folder.join(STAMP), format!("{}\n{paths}", stamp(&paths)))?;
+    fs::write(directory.join(STAMP), format!("{}\n{paths}", stamp(&paths)))?;
 
-    fs::create_dir(folder.join("bits"))?;
-    fs::write(folder.join("bits/stdc++.h"), FORWARD)?;
-    order.tool.build_in(folder, words![..command, "-o", folder.join("bits/stdc++.h.gch")])
+    fs::create_dir(directory.join("bits"))?;
+    fs::write(directory.join("bits/stdc++.h"), FORWARD)?;
+    request.tool.build_in(directory, words![..command, "-o", directory.join("bits/stdc++.h.gch")])
 }
 
 /// A line for each header in a `rule` for make, and for each folder in which a new file would hide
@@ -107,14 +112,15 @@ fn watched(rule: &str, said: &str) -> Option<String> {
     let roots: Vec<&Path> =
         roots.chain(absent.map(|it| it.trim_matches('"'))).map(Path::new).collect();
 
-    let folders = headers.iter().filter_map(|header| header.parent());
-    let inner =
-        folders.flat_map(|folder| roots.iter().filter_map(move |it| folder.strip_prefix(it).ok()));
+    let directories = headers.iter().filter_map(|header| header.parent());
+    let inner = directories
+        .flat_map(|directory| roots.iter().filter_map(move |it| directory.strip_prefix(it).ok()));
     let inner: BTreeSet<&Path> = inner.flat_map(Path::ancestors).collect();
-    let folders = roots.iter().flat_map(|root| inner.iter().map(|folder| root.join(folder)));
+    let directories =
+        roots.iter().flat_map(|root| inner.iter().map(|directory| root.join(directory)));
     let is_sound = !headers.is_empty() && headers.iter().all(|it| it.is_absolute() && it.is_file());
     let line = |path: PathBuf| format!("{}\n", path.display());
-    is_sound.then(|| headers.iter().cloned().chain(folders).map(line).collect())
+    is_sound.then(|| headers.iter().cloned().chain(directories).map(line).collect())
 }
 
 /// What changes when one of the paths does, also if it comes to exist.
@@ -123,8 +129,8 @@ fn stamp(paths: &str) -> String {
     cache::hex(&paths.lines().map(state).collect::<Vec<_>>())
 }
 
-fn is_fresh(folder: &Path) -> bool {
-    let text = fs::read_to_string(folder.join(STAMP)).unwrap_or_default();
+fn is_fresh(directory: &Path) -> bool {
+    let text = fs::read_to_string(directory.join(STAMP)).unwrap_or_default();
     text.split_once('\n').is_some_and(|(then, paths)| then == stamp(paths))
 }
 

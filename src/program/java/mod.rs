@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use outline::Outline;
 
-use super::build::{Order, Runnable, as_the_users};
+use super::build::{BuildRequest, Runnable, as_the_users};
 use super::cache::Built;
 use super::words;
-use crate::suite::start_of;
+use crate::suite::read_prefix;
 use crate::text::decode;
 
 /// Left to itself, javac reserves memory and threads in proportion to the machine.
@@ -54,56 +54,60 @@ fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
     sized.into_iter().chain(fixed.map(String::from))
 }
 
-pub fn build(order: &Order) -> Result<Runnable> {
-    let Order { tool, source, workshop, .. } = order;
+pub fn build(request: &BuildRequest) -> Result<Runnable> {
+    let BuildRequest { tool, source, build_options, .. } = request;
     let text = decode(&fs::read(source)?).0.into_owned();
     let main_class = Outline::of(&text).main_class();
     let files = with_neighbours(source, text);
 
-    let flags = words![..COMPILER_FLAGS, ..&workshop.flags];
-    let compile = |folder: &Path, files: &[(PathBuf, String)]| {
+    let flags = words![..COMPILER_FLAGS, ..&build_options.flags];
+    let compile = |directory: &Path, files: &[(PathBuf, String)]| {
         let mut copies = Vec::new();
         for (number, (_, text)) in files.iter().enumerate() {
             let copy =
-                folder.join(format!("source-{number}/{}.java", Outline::of(text).file_name()));
+                directory.join(format!("source-{number}/{}.java", Outline::of(text).file_name()));
             fs::create_dir_all(copy.with_file_name(""))?;
             fs::write(copies.push_mut(copy), text)?;
         }
-        let compiled =
-            tool.build_in(folder, words![..&flags, "-cp", folder, "-d", folder, ..&copies]);
+        let compiled = tool
+            .build_in(directory, words![..&flags, "-cp", directory, "-d", directory, ..&copies]);
         let rename = |error, (copy, (source, _)): (&PathBuf, &(PathBuf, _))| {
             as_the_users(&error, copy, source)
         };
         compiled.map_err(|error| copies.iter().zip(files).fold(error, rename))
     };
-    let built = order.cached(
+    let built = request.cached(
         || Ok(Some((tool.identity(words![..&flags, "-version"])?, &flags, &files))),
         // Alone first, so that a neighbour's `Queue` never hides the library's.
-        |folder| {
-            compile(folder, &files[..1]).or_else(|error| match files.len() {
+        |directory| {
+            compile(directory, &files[..1]).or_else(|error| match files.len() {
                 1 => Err(error),
-                _ => compile(folder, &files),
+                _ => compile(directory, &files),
             })
         },
     )?;
     let main_class = main_class.context("it has no class with a `main` method")?;
-    on_the_machine(order, words!["-cp", &built.path, main_class], built)
+    on_the_machine(request, words!["-cp", &built.path, main_class], built)
 }
 
-pub fn kotlin(order: &Order) -> Result<Runnable> {
-    let built = order.alone("Main.kt", None, |folder, copy| {
+pub fn kotlin(request: &BuildRequest) -> Result<Runnable> {
+    let built = request.alone("Main.kt", None, |directory, copy| {
         let flags = ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
-        Ok(words![..flags, ..&order.workshop.flags, copy, "-d", folder.join("main.jar")])
+        Ok(words![..flags, ..&request.build_options.flags, copy, "-d", directory.join("main.jar")])
     })?;
-    on_the_machine(order, words!["-jar", built.path.join("main.jar")], built)
+    on_the_machine(request, words!["-jar", built.path.join("main.jar")], built)
 }
 
-fn on_the_machine(order: &Order, start: Vec<std::ffi::OsString>, built: Built) -> Result<Runnable> {
+fn on_the_machine(
+    request: &BuildRequest,
+    start: Vec<std::ffi::OsString>,
+    built: Built,
+) -> Result<Runnable> {
     // The runtime beside the compiler, since an older one on PATH could not load the classes.
-    let beside = [order.tool.path.canonicalize()?, order.tool.path.clone()];
+    let beside = [request.tool.path.canonicalize()?, request.tool.path.clone()];
     let beside = beside.into_iter().find_map(|tool| which::which(tool.with_file_name("java")).ok());
-    let runtime = beside.map_or_else(|| order.tool.sibling("java").map(|it| it.path), Ok)?;
-    let machine = words![runtime, ..runtime_flags(order.megabytes)];
+    let runtime = beside.map_or_else(|| request.tool.sibling("java").map(|it| it.path), Ok)?;
+    let machine = words![runtime, ..runtime_flags(request.megabytes)];
     let idle = Some(words![..&machine, "-version"]);
     Ok(Runnable { idle, ..Runnable::of(words![..machine, ..start], built) })
 }
@@ -111,7 +115,7 @@ fn on_the_machine(order: &Order, start: Vec<std::ffi::OsString>, built: Built) -
 /// The Java files among `sources` that have no `main` and are used by another.
 pub fn helpers(sources: &[PathBuf]) -> HashSet<PathBuf> {
     let java =
-        sources.iter().filter(|path| path.extension().is_some_and(|ending| ending == "java"));
+        sources.iter().filter(|path| path.extension().is_some_and(|extension| extension == "java"));
     let texts: Vec<_> = java.map(|path| (path, text_of(path))).collect();
     let outlines: Vec<_> = texts.iter().map(|(path, text)| (*path, Outline::of(text))).collect();
     let serves = |(path, outline): &&(&PathBuf, Outline)| {
@@ -124,15 +128,17 @@ pub fn helpers(sources: &[PathBuf]) -> HashSet<PathBuf> {
 }
 
 fn text_of(path: &Path) -> String {
-    decode(&start_of(path, 1 << 20)).0.into_owned()
+    decode(&read_prefix(path, 1 << 20)).0.into_owned()
 }
 
 /// The source, then the files beside it whose classes it names, and so on. Each has its text.
 fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
-    let folder = Path::new(".").join(source).with_file_name("");
-    let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let directory = Path::new(".").join(source).with_file_name("");
+    let names = directory.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
     let mut paths: Vec<PathBuf> = names.map(|name| source.with_file_name(name)).collect();
-    paths.retain(|path| path.extension().is_some_and(|ending| ending == "java") && path != source);
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension == "java") && path != source
+    });
     paths.sort();
     let read = |path: PathBuf| (text_of(&path), path);
     let files: Vec<_> =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use maud::{Markup, html};
 
 use crate::judge::Verdict;
-use crate::program::Fault;
+use crate::program::RunFailure;
 use crate::text::style;
 
 /// How a case ended, from the least grave to the gravest.
@@ -36,8 +36,8 @@ impl Mark {
             Verdict::Pass => Mark::Pass,
             Verdict::Skipped => Mark::Skipped,
             Verdict::WrongAnswer(_) => Mark::Wrong,
-            Verdict::Faulted(Fault::Crash(_)) => Mark::Crash,
-            Verdict::Faulted(_) => Mark::Limit,
+            Verdict::Failed(RunFailure::Crash(_)) => Mark::Crash,
+            Verdict::Failed(_) => Mark::Limit,
             _ => Mark::Other,
         }
     }

@@ -10,7 +10,7 @@ use crate::judge::Outcome;
 use crate::problem::Problem;
 use crate::report::failure::{self, Room};
 use crate::suite::Case;
-use crate::text::style::plain;
+use crate::text::style::strip_colors;
 
 pub struct Failure {
     /// That of its input.
@@ -33,10 +33,10 @@ impl Failure {
         Failure {
             size: Failure::size_of(outcome),
             heading: html! {
-                (case.file().shown()) ": " b.(Mark::of(&outcome.verdict).class()) { (failure::verdict(outcome)) }
+                (case.file().display_name()) ": " b.(Mark::of(&outcome.verdict).class()) { (failure::verdict(outcome)) }
                 ": " (failure::message(outcome))
             },
-            text: plain(&(failure::input(outcome, Room::USUAL) + &evidence + proof)),
+            text: strip_colors(&(failure::input(outcome, Room::USUAL) + &evidence + proof)),
             subject: outcome
                 .input
                 .as_ref()

@@ -12,12 +12,12 @@ use failures::{Failure, Pictures};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Console, Reporter, failure, summary};
-use crate::judge::{Entrant, Outcome, Results, Summary};
+use crate::judge::{Outcome, Results, Solution, Summary};
 use crate::problem::Problem;
-use crate::suite::write::Draft;
-use crate::suite::{Case, Signature, left_out};
+use crate::suite::write::AtomicFile;
+use crate::suite::{Case, FileSignature, left_out};
 use crate::text::escape;
-use crate::text::style::{self, plain};
+use crate::text::style::{self, strip_colors};
 use crate::text::words::count;
 
 /// Beyond so many cases, a column of the grid and a bar of the plot stand for several.
@@ -53,7 +53,7 @@ impl Budget {
 }
 
 pub struct Html<'a> {
-    destination: Draft,
+    destination: AtomicFile,
     problem: &'a Problem,
     cases_per_column: usize,
     failures_per_row: usize,
@@ -72,34 +72,40 @@ struct Row {
 }
 
 impl Html<'_> {
-    pub const SIGNATURE: Signature = Signature { ending: "html", mark: "content=\"snakejudge" };
+    pub const SIGNATURE: FileSignature =
+        FileSignature { extension: "html", mark: "content=\"snakejudge" };
 
-    pub fn new(destination: Draft, problem: &Problem, cases: usize, entrants: usize) -> Html<'_> {
+    pub fn new(
+        destination: AtomicFile,
+        problem: &Problem,
+        cases: usize,
+        solutions: usize,
+    ) -> Html<'_> {
         Html {
             destination,
             problem,
             cases_per_column: cases.div_ceil(COLUMNS).max(1),
-            failures_per_row: (FAILURES / entrants).max(1),
+            failures_per_row: (FAILURES / solutions).max(1),
             rows: Vec::new(),
             row: Row::default(),
         }
     }
 
     fn page(&self, results: &Results) -> Markup {
-        let headline = plain(&summary::headline(results, results.rows.len() > 1));
+        let headline = strip_colors(&summary::headline(results, results.rows.len() > 1));
         let notes = [summary::change_lines(results, 100), left_out::lines(&results.suite.left_out)];
-        let notes =
-            NOTES.fill(notes.concat().into_iter().map(|line| html! { div { (plain(&line)) } }));
+        let notes = NOTES
+            .fill(notes.concat().into_iter().map(|line| html! { div { (strip_colors(&line)) } }));
         let table = TABLE.fill(results.rows.iter().map(table_row));
         let names: Vec<String> = (results.suite.cases().step_by(self.cases_per_column))
             .map(|case| {
-                escape::cut(case.file().name(), 80)
+                escape::truncate(case.file().name(), 80)
                     + if self.cases_per_column > 1 { " and after" } else { "" }
             })
             .collect();
         let titles = (names.len() * self.rows.len() <= 2500).then_some(&names[..]);
         let grid = GRID.fill(results.rows.iter().zip(&self.rows).map(|(summary, row)| {
-            html! { span { (summary.entrant.shown()) } (charts::strip(&row.marks, titles)) }
+            html! { span { (summary.solution.display_name()) } (charts::strip(&row.marks, titles)) }
         }));
         let mut pictures = Pictures::new(self.problem, PICTURES);
         let failed: Vec<_> =
@@ -139,11 +145,11 @@ impl Html<'_> {
     }
 
     fn times(&self, results: &Results, names: &[String]) -> Markup {
-        let limit = |row: &Summary| row.entrant.program().map(|program| program.time_limit);
+        let limit = |row: &Summary| row.solution.program().map(|program| program.time_limit);
         let bar = |time: Duration, top: Duration, mark, name: &str| Bar {
             share: time.div_duration_f64(top.max(Duration::from_nanos(1))),
             mark,
-            title: format!("{}: {}", escape::cut(name, 80), style::time(time)),
+            title: format!("{}: {}", escape::truncate(name, 80), style::time(time)),
         };
         if let ([summary], [row]) = (&results.rows[..], &self.rows[..]) {
             let top = limit(summary).or(summary.slowest.map(|(time, _)| time)).unwrap_or_default();
@@ -155,7 +161,7 @@ impl Html<'_> {
         let slowest = |summary: &Summary| {
             let mark =
                 summary.first_failure.as_ref().map_or(Mark::Pass, |(_, it)| Mark::of(&it.verdict));
-            Some(bar(summary.slowest?.0, limit(summary)?, mark, &summary.entrant.shown()))
+            Some(bar(summary.slowest?.0, limit(summary)?, mark, &summary.solution.display_name()))
         };
         let bars: Vec<_> = results.rows.iter().filter_map(slowest).take(2 * COLUMNS).collect();
         html! { h2 { "Slowest case of each solution, against its limit" } (charts::plot(&bars, None, true)) }
@@ -167,13 +173,12 @@ impl Html<'_> {
         'full: for rank in 0..self.failures_per_row {
             for (list, (summary, row)) in lists.iter_mut().zip(failed) {
                 let is_open = rank == 0 && failed.len() <= 3;
-                let item = match (summary.entrant.build_error(), row.failures.get(rank)) {
+                let item = match (summary.solution.build_error(), row.failures.get(rank)) {
                     (Some(error), _) if rank == 0 => html! { pre { (error) } },
                     (_, Some(failure)) => failure.markup(pictures, is_open),
                     _ => continue,
                 };
-                let heading =
-                    html! { @if rank == 0 { h3 { (summary.entrant.shown()) } (advice(summary)) } };
+                let heading = html! { @if rank == 0 { h3 { (summary.solution.display_name()) } (advice(summary)) } };
                 let Some(item) = budget.fit(html! { (heading) (item) }) else { break 'full };
                 list.push(item);
             }
@@ -192,8 +197,9 @@ impl Html<'_> {
 }
 
 fn advice(row: &Summary) -> Markup {
-    let advice = failure::hint(row).or(row.resembles.map(failure::resemblance)).unwrap_or_default();
-    html! { @for line in plain(&advice).lines() { div { (line) } } }
+    let advice =
+        failure::hint(row).or(row.likely_mistake.map(failure::resemblance)).unwrap_or_default();
+    html! { @for line in strip_colors(&advice).lines() { div { (line) } } }
 }
 
 fn table_row(row: &Summary) -> Markup {
@@ -204,19 +210,19 @@ fn table_row(row: &Summary) -> Markup {
     };
     html! { tr {
         td {
-            (row.entrant.shown())
+            (row.solution.display_name())
             @if let Some(why) = summary::why(row) { small { (why) } }
-            @if let Some(mistake) = row.resembles { small { "likely mistake: " (mistake.description) } }
+            @if let Some(mistake) = row.likely_mistake { small { "likely mistake: " (mistake.description) } }
         }
         td.(class) { (failure::in_words(row.verdict())) }
         td { (row.passed) "/" (row.total()) }
         td { @if let Some((time, _)) = row.slowest { (style::time(time)) } }
-        td { @if let Some((peak, _)) = row.hungriest { (style::megabytes(peak)) } }
+        td { @if let Some((peak, _)) = row.peak_memory { (style::megabytes(peak)) } }
     } }
 }
 
 impl Reporter for Html<'_> {
-    fn case(&mut self, _: &mut Console, _: &Entrant, case: Case, outcome: &Outcome) -> Result<()> {
+    fn case(&mut self, _: &mut Console, _: &Solution, case: Case, outcome: &Outcome) -> Result<()> {
         let Row { cases, marks, times, failures } = &mut self.row;
         let column = *cases / self.cases_per_column;
         *cases += 1;

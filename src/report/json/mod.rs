@@ -12,7 +12,7 @@ use serde_json::{Serializer, Value, json};
 use super::Console;
 use crate::snakes::hunt::Mistake;
 use crate::suite::Suite;
-use crate::text::{Finding, escape};
+use crate::text::{Diagnostic, escape};
 pub use run::Json;
 
 const SCHEMA: u32 = 1;
@@ -118,7 +118,7 @@ pub fn left_out(suite: &Suite) -> Vec<impl Serialize> {
     suite
         .left_out
         .iter()
-        .map(|file| Record { name: escape::stored(&file.name), advice: &file.advice })
+        .map(|file| Record { name: escape::json_name(&file.name), advice: &file.advice })
         .collect()
 }
 
@@ -127,7 +127,7 @@ pub fn ids(mistakes: Option<&Mistake>) -> Vec<&'static str> {
 }
 
 #[derive(Serialize)]
-pub struct FindingRecord<'a> {
+pub struct DiagnosticRecord<'a> {
     severity: &'static str,
     code: &'static str,
     file: Cow<'a, str>,
@@ -136,17 +136,17 @@ pub struct FindingRecord<'a> {
     message: &'a str,
 }
 
-impl<'a> From<&'a Finding> for FindingRecord<'a> {
-    fn from(finding: &'a Finding) -> Self {
-        let Finding { severity, file, .. } = finding;
-        let (line, column) = finding.span().map(|span| (span.line, span.column)).unzip();
-        FindingRecord {
+impl<'a> From<&'a Diagnostic> for DiagnosticRecord<'a> {
+    fn from(diagnostic: &'a Diagnostic) -> Self {
+        let Diagnostic { severity, file, .. } = diagnostic;
+        let (line, column) = diagnostic.span().map(|span| (span.line, span.column)).unzip();
+        DiagnosticRecord {
             severity: severity.name(),
-            code: finding.code.name(),
-            file: escape::stored(file),
+            code: diagnostic.code.name(),
+            file: escape::json_name(file),
             line,
             column,
-            message: &finding.message,
+            message: &diagnostic.message,
         }
     }
 }

@@ -10,12 +10,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tempfile::SpooledTempFile;
 
-use super::{FindingRecord, Stream, ids};
-use crate::judge::{Entrant, Head, Outcome, Results, Summary};
+use super::{DiagnosticRecord, Stream, ids};
+use crate::judge::{Outcome, Results, Solution, Summary, TextPrefix};
 use crate::report::stderr::gist;
 use crate::report::{Console, Reporter, failure, spool, summary, unspool};
-use crate::suite::write::Draft;
-use crate::suite::{Case, Signature, Suite};
+use crate::suite::write::AtomicFile;
+use crate::suite::{Case, FileSignature, Suite};
 use crate::text::escape;
 
 /// How much of an input or an output is kept.
@@ -42,10 +42,10 @@ struct CaseRecord<'a> {
     stdout: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stderr: Option<String>,
-    diagnostics: Vec<FindingRecord<'a>>,
+    diagnostics: Vec<DiagnosticRecord<'a>>,
 }
 
-fn start(text: &Head) -> String {
+fn start(text: &TextPrefix) -> String {
     let (start, ellipsis) = escape::head(&text.bytes, TEXT_LENGTH);
     String::from_utf8_lossy(start).into_owned() + ellipsis
 }
@@ -73,25 +73,25 @@ impl<'a> CaseRecord<'a> {
         let (run, difference, failed) =
             (outcome.run.as_ref(), outcome.verdict.difference(), outcome.verdict.is_failure());
         CaseRecord {
-            name: escape::stored(name),
+            name: escape::json_name(name),
             verdict: outcome.verdict.name(),
             seconds: outcome.time.as_secs_f64(),
             cpu_seconds: run.and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64()),
-            peak_bytes: run.and_then(|run| run.usage.peak),
+            peak_bytes: run.and_then(|run| run.usage.peak_memory),
             expected: difference.map(|difference| &*difference.expected.sample),
             actual: difference.map(|difference| &*difference.actual.sample),
             message: failed.then(|| failure::message(outcome)),
             input: run.filter(|_| failed).and(outcome.input.as_ref()).map(start),
             stdout: run.filter(|_| failed).map(|run| start(&run.stdout)),
             stderr: run.filter(|_| failed).map(|run| why(&run.stderr)),
-            diagnostics: outcome.findings.iter().map(Into::into).collect(),
+            diagnostics: outcome.diagnostics.iter().map(Into::into).collect(),
         }
     }
 }
 
 pub struct Json {
     /// Where it goes, if not to the console, and the text until then.
-    file: Option<(Draft, BufWriter<SpooledTempFile>)>,
+    file: Option<(AtomicFile, BufWriter<SpooledTempFile>)>,
     /// In a table, the list of rows.
     rows: Option<Stream>,
     /// The list of the entrant at hand, once it has begun.
@@ -100,11 +100,11 @@ pub struct Json {
 }
 
 impl Json {
-    pub const SIGNATURE: Signature = Signature { ending: "json", mark: "{\"schema\":" };
+    pub const SIGNATURE: FileSignature = FileSignature { extension: "json", mark: "{\"schema\":" };
 
     pub fn start(
         out: &mut Console,
-        file: Option<Draft>,
+        file: Option<AtomicFile>,
         suite: &Suite,
         is_a_table: bool,
     ) -> Result<Json> {
@@ -115,12 +115,12 @@ impl Json {
         Ok(Json { file, rows, cases, left_out: suite.left_out.len() })
     }
 
-    fn begin(&mut self, out: &mut Console, entrant: &Entrant) -> io::Result<()> {
+    fn begin(&mut self, out: &mut Console, solution: &Solution) -> io::Result<()> {
         if let (Some(rows), None) = (&mut self.rows, &self.cases) {
             let out = sink(&mut self.file, out);
             rows.separate(out)?;
             self.cases =
-                Some(Stream::after(out, ("name", &escape::stored(entrant.name())), "cases")?);
+                Some(Stream::after(out, ("name", &escape::json_name(solution.name())), "cases")?);
         }
         Ok(())
     }
@@ -133,13 +133,13 @@ impl Json {
             "failed": summary.failed,
             "skipped": summary.skipped,
             "seconds": time.as_secs_f64(),
-            "resembles": ids(summary.resembles),
+            "resembles": ids(summary.likely_mistake),
         })
     }
 }
 
 fn sink<'a>(
-    file: &'a mut Option<(Draft, BufWriter<SpooledTempFile>)>,
+    file: &'a mut Option<(AtomicFile, BufWriter<SpooledTempFile>)>,
     out: &'a mut Console,
 ) -> &'a mut dyn Write {
     match file {
@@ -152,11 +152,11 @@ impl Reporter for Json {
     fn case(
         &mut self,
         out: &mut Console,
-        entrant: &Entrant,
+        solution: &Solution,
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
-        self.begin(out, entrant)?;
+        self.begin(out, solution)?;
         if let Some(cases) = &mut self.cases {
             cases
                 .item(sink(&mut self.file, out), &CaseRecord::new(&case.file().name(), outcome))?;
@@ -166,17 +166,20 @@ impl Reporter for Json {
 
     fn row(&mut self, out: &mut Console, row: &Summary) -> Result<()> {
         if self.rows.is_some() {
-            self.begin(out, row.entrant)?;
+            self.begin(out, row.solution)?;
             self.cases = None;
             let message =
-                row.entrant.build_error().map(str::to_owned).or_else(|| summary::why(row));
+                row.solution.build_error().map(str::to_owned).or_else(|| summary::why(row));
             let fields = [
                 ("verdict", json!(row.verdict())),
                 ("message", json!(message.unwrap_or_default())),
                 ("summary", self.totals(row, row.time)),
             ];
-            let expected =
-                row.entrant.promise.as_ref().map(|promise| ("expected", json!(promise.folder)));
+            let expected = row
+                .solution
+                .expected_verdicts
+                .as_ref()
+                .map(|expected_verdicts| ("expected", json!(expected_verdicts.directory)));
             Stream::end(sink(&mut self.file, out), &[&fields[..], expected.as_slice()].concat())?;
         }
         Ok(())

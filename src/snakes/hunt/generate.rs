@@ -8,7 +8,7 @@ use super::anneal::{Random, anneal, uniform};
 use super::goals::{GOALS, POINT};
 use super::mistakes::{MISTAKES, Mistake};
 use super::strong::{MOST_TELLING_FIRST, STRONG};
-use crate::snakes::Input;
+use crate::snakes::BoardFile;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.
 const MISTAKES_PER_ROUND: usize = 8;
@@ -18,7 +18,7 @@ const MISTAKE_EFFORT: u32 = 300;
 const UNIFORM_EVERY: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Boards {
+pub enum BoardKind {
     Hard,
     Uniform,
     /// The shipped ones, then hard ones and a few that are uniform.
@@ -26,19 +26,19 @@ pub enum Boards {
 }
 
 /// The input at `index` of a seed's, with a word on what it tests.
-pub fn input(boards: Boards, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
+pub fn input(boards: BoardKind, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
     let (purpose, board) = board(boards, seed, index);
-    (purpose, Input::One(board).text())
+    (purpose, BoardFile::One(board).text())
 }
 
-pub(super) fn board(kind: Boards, seed: u64, index: usize) -> (&'static str, Board) {
+pub(super) fn board(kind: BoardKind, seed: u64, index: usize) -> (&'static str, Board) {
     let base = Random::seed_from_u64(seed).random::<u64>();
     let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
-    match (kind, (kind == Boards::Mixed).then(|| MOST_TELLING_FIRST.get(index)).flatten()) {
+    match (kind, (kind == BoardKind::Mixed).then(|| MOST_TELLING_FIRST.get(index)).flatten()) {
         (_, Some(&(name, board))) => return (name, board.clone()),
-        (Boards::Mixed, None) if !index.is_multiple_of(UNIFORM_EVERY) => {}
-        (Boards::Mixed | Boards::Uniform, _) => return ("uniform", uniform(random)),
-        (Boards::Hard, _) => {}
+        (BoardKind::Mixed, None) if !index.is_multiple_of(UNIFORM_EVERY) => {}
+        (BoardKind::Mixed | BoardKind::Uniform, _) => return ("uniform", uniform(random)),
+        (BoardKind::Hard, _) => {}
     }
 
     let (round, turn) =

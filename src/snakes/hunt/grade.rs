@@ -11,9 +11,9 @@ use super::mistakes::{MISTAKES, Mistake};
 use super::shrink::shrink_while;
 use super::strong::STRONG;
 use crate::os;
-use crate::snakes::Input;
+use crate::snakes::BoardFile;
 use crate::snakes::input::fingerprint;
-use crate::suite::{Case, NewCases, Suite};
+use crate::suite::{Case, CaseWriter, Suite};
 use crate::workers::{Cost, Workers};
 
 /// Something that one case of a suite should do.
@@ -71,7 +71,7 @@ impl Grade {
     pub fn of<S: Default>(
         suite: &Suite,
         workers: &Workers,
-        load: impl Fn(&mut S, Case) -> Result<Option<(Input, bool)>> + Sync,
+        load: impl Fn(&mut S, Case) -> Result<Option<(BoardFile, bool)>> + Sync,
     ) -> Result<Grade> {
         let tasks: Vec<Task> =
             MISTAKES.iter().map(Task::Catch).chain(BOUNDS.iter().map(Task::Reach)).collect();
@@ -93,7 +93,7 @@ impl Grade {
             Ok(Some((valid, input.fingerprint())))
         };
         let mut grade = Grade::default();
-        workers.until_interrupted(suite.len(), Cost::Reads(suite), work, |_, result| {
+        workers.run_until_interrupted(suite.len(), Cost::Reads(suite), work, |_, result| {
             match result {
                 Some((true, _)) => grade.valid += 1,
                 _ => grade.invalid += 1,
@@ -116,7 +116,7 @@ impl Grade {
     }
 
     /// While there are gaps, adds the shipped board that closes the most, shrunk to what they need.
-    pub fn close_gaps(&mut self, folder: &mut NewCases) -> Result<()> {
+    pub fn close_gaps(&mut self, directory: &mut CaseWriter) -> Result<()> {
         while !os::interrupted() {
             let is_new = |board: &Board| !self.boards.contains(&fingerprint(board));
             let closed_by = |board: &Board| {
@@ -131,8 +131,8 @@ impl Grade {
             let board = shrink_while(board.clone(), |smaller| {
                 is_new(smaller) && closed.iter().all(|task| task.is_done_by(smaller))
             });
-            let input = Input::One(board.clone());
-            let name = folder.add(closed[0].id(), &input.text(), &input.answer())?;
+            let input = BoardFile::One(board.clone());
+            let name = directory.add(closed[0].id(), &input.text(), &input.answer())?;
             for row in self
                 .rows
                 .iter_mut()

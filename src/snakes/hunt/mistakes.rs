@@ -18,7 +18,7 @@ pub struct Mistake {
     pub id: &'static str,
     pub description: &'static str,
     /// How to mend it.
-    pub cure: &'static str,
+    pub advice: &'static str,
     pub solve: fn(&Board) -> Guess,
 }
 
@@ -44,10 +44,10 @@ impl Mistake {
 const fn mistake(
     id: &'static str,
     description: &'static str,
-    cure: &'static str,
+    advice: &'static str,
     solve: fn(&Board) -> Guess,
 ) -> Mistake {
-    Mistake { id, description, cure, solve }
+    Mistake { id, description, advice, solve }
 }
 
 const SEARCH: &str = "snakes lead back, so search breadth first, or repeat until nothing changes";

@@ -15,7 +15,7 @@ mod strong;
 
 pub use explosions::is_small;
 pub use mistakes::Mistake;
-pub use resemble::{Evidence, Seen};
+pub use resemble::{Evidence, Observation};
 pub use shrink::shrink_input;
 
 #[cfg(test)]

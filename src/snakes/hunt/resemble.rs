@@ -35,7 +35,7 @@ const FAILURES: (usize, usize) = (2, 4);
 #[derive(Default)]
 pub struct Evidence {
     /// The runs that are not weighed yet, since a program that never fails needs none of this.
-    runs: Vec<(Board, Seen)>,
+    runs: Vec<(Board, Observation)>,
     boards: HashSet<Box<[u8]>>,
     failures: usize,
     /// The mistakes that fit so far, from the first failure on.
@@ -43,7 +43,7 @@ pub struct Evidence {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Seen {
+pub enum Observation {
     /// It printed this, and took so much CPU time.
     Number(i64, Duration),
     /// It ran out of CPU time or memory.
@@ -55,12 +55,13 @@ pub enum Seen {
 }
 
 impl Evidence {
-    pub fn add(&mut self, input: &[u8], seen: Seen) {
+    pub fn add(&mut self, input: &[u8], seen: Observation) {
         let is_settled = self.failures > 0 && self.suspects.is_empty();
         let board = (!is_settled).then(|| read_board(input).value).flatten();
         let Some(board) = board.filter(|board| board.violations().is_empty()) else { return };
         let is_new = self.boards.insert(fingerprint(&board));
-        if is_new && !matches!(seen, Seen::Number(number, _) if number == answer_of(&board)) {
+        if is_new && !matches!(seen, Observation::Number(number, _) if number == answer_of(&board))
+        {
             if self.failures == 0 {
                 self.suspects = MISTAKES.iter().collect();
             }
@@ -105,7 +106,7 @@ impl Evidence {
     }
 
     /// The one mistake that fits every run, if there were enough of them.
-    pub fn resembles(&self) -> Option<&'static Mistake> {
+    pub fn likely_mistake(&self) -> Option<&'static Mistake> {
         let [suspect] = self.suspects[..] else { return None };
         (self.boards.len() >= RUNS.0 && (self.failures >= FAILURES.0 || suspect.explodes()))
             .then_some(suspect)
@@ -156,15 +157,15 @@ fn contrast(a: Guess, b: Guess, board: &Board) -> i64 {
     if differs { 0 } else { -8 * POINT }
 }
 
-fn fits(mistake: &Mistake, board: &Board, seen: Seen) -> bool {
+fn fits(mistake: &Mistake, board: &Board, seen: Observation) -> bool {
     match ((mistake.solve)(board), seen) {
-        (Guess::Rolls(rolls), Seen::Number(number, _)) => number == rolls as i64,
-        (Guess::Lost, Seen::Number(number, _)) => !(1..100).contains(&number),
-        (Guess::Lost, Seen::Nonsense) => true,
-        (Guess::Steps(steps), Seen::Number(number, cpu)) => {
+        (Guess::Rolls(rolls), Observation::Number(number, _)) => number == rolls as i64,
+        (Guess::Lost, Observation::Number(number, _)) => !(1..100).contains(&number),
+        (Guess::Lost, Observation::Nonsense) => true,
+        (Guess::Steps(steps), Observation::Number(number, cpu)) => {
             number == answer_of(board) && u128::from(steps) < FASTEST * (cpu.as_micros() + 10_000)
         }
-        (Guess::Steps(steps), Seen::Exhausted) => steps > SURELY_QUICK,
+        (Guess::Steps(steps), Observation::Exhausted) => steps > SURELY_QUICK,
         _ => false,
     }
 }

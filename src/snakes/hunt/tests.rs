@@ -9,7 +9,7 @@ use snakejudge::{Board, Jump, Square};
 
 use super::anneal::{Random, anneal, uniform};
 use super::explosions::EXPLOSIONS;
-use super::generate::{self, Boards};
+use super::generate::{self, BoardKind};
 use super::goals::{GOALS, POINT, doublings};
 use super::mistakes::{MISTAKES, STEP_BUDGET};
 use super::shrink::shrink_while;
@@ -46,7 +46,7 @@ fn a_small_board_catches_each_mistake_that_explodes() {
 #[test]
 fn the_first_boards_of_a_stress_test_catch_every_mistake() {
     let boards: Vec<Board> =
-        (0..24).map(|index| generate::board(Boards::Mixed, 1, index).1).collect();
+        (0..24).map(|index| generate::board(BoardKind::Mixed, 1, index).1).collect();
     for mistake in MISTAKES {
         assert!(boards.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
     }
@@ -90,7 +90,7 @@ fn counted_queue_entries_match_a_real_queue() {
 #[test]
 fn a_hundred_hard_boards_catch_nearly_every_mistake() {
     let boards: Vec<Board> =
-        (0..100).map(|index| generate::board(Boards::Hard, 1, index).1).collect();
+        (0..100).map(|index| generate::board(BoardKind::Hard, 1, index).1).collect();
     let missed: Vec<_> = MISTAKES
         .iter()
         .filter(|mistake| !boards.iter().any(|board| mistake.is_caught_by(board)))

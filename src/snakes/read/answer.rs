@@ -7,9 +7,9 @@ use snakejudge::Board;
 
 use super::clean;
 use super::scan::{Scan, Word};
-use crate::snakes::Input;
+use crate::snakes::BoardFile;
 use crate::snakes::proof::proof;
-use crate::text::{Code, Finding, Reading, Span, chars, decode, escape, lines};
+use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, escape, lines};
 
 /// The number that a right solution prints: the fewest rolls, or -1 if the game cannot be won.
 pub fn answer_of(board: &Board) -> i64 {
@@ -19,9 +19,9 @@ pub fn answer_of(board: &Board) -> i64 {
 /// The output that a file stands for, or `None` for a blank one, which counts as missing.
 ///
 /// The findings are of form only, and only for a number to each board: all else is a wrong output as a whole.
-pub fn read_answer(bytes: &[u8], boards: usize) -> Reading<Option<Cow<'_, [u8]>>> {
+pub fn read_answer(bytes: &[u8], boards: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
     if clean::answer(bytes).is_some() {
-        return Reading::clean(Some(bytes.into()));
+        return Parsed::clean(Some(bytes.into()));
     }
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
@@ -33,15 +33,15 @@ pub fn read_answer(bytes: &[u8], boards: usize) -> Reading<Option<Cow<'_, [u8]>>
     };
     match scan.words.iter().map(line).collect::<Option<String>>() {
         Some(clean) if (1..=boards).contains(&scan.words.len()) => {
-            Reading::new(Some(clean.into_bytes().into()), scan.forms.findings(&text, true))
+            Parsed::new(Some(clean.into_bytes().into()), scan.forms.diagnostics(&text, true))
         }
-        _ if text.chars().all(chars::is_blank) => Reading::clean(None),
-        _ => Reading::clean(Some(text.as_bytes().to_vec().into())),
+        _ if text.chars().all(chars::is_blank) => Parsed::clean(None),
+        _ => Parsed::clean(Some(text.as_bytes().to_vec().into())),
     }
 }
 
 /// The finding for an output that is neither blank nor the answer of `input`.
-pub fn wrong_output(bytes: &[u8], input: &Input) -> Finding {
+pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let (words, boards) = (Scan::new(&text, encoding, 1).words, input.boards());
@@ -51,7 +51,7 @@ pub fn wrong_output(bytes: &[u8], input: &Input) -> Finding {
     let stray = words.iter().find(|word| word.value.is_none()).or(words.get(boards.len()));
     let (span, message) = match (stray, words.get(index)) {
         (None, Some(word)) if word.value != Some(answer) => {
-            let written = escape::cut(word.text, 30);
+            let written = escape::truncate(word.text, 30);
             (word.span, format!("the expected output is {written}, but the answer is {answer}"))
         }
         (_, word) => {
@@ -68,7 +68,7 @@ pub fn wrong_output(bytes: &[u8], input: &Input) -> Finding {
     );
     let label =
         if words.len() > index || words.is_empty() { "should be" } else { "the next should be" };
-    Finding::new(Code::WrongOutput, input.place(index) + &message, help)
+    Diagnostic::new(Code::WrongOutput, input.place(index) + &message, help)
         .at(&text, span.label(format!("{label} {answer}")))
 }
 

@@ -8,31 +8,31 @@ use super::form::Form;
 use super::rules::{self, Listed};
 use super::scan::{Scan, Word};
 use super::{clean, count};
-use crate::text::{Code, Finding, MAX_FINDINGS, Reading, Span, chars, decode, escape};
+use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Parsed, Span, chars, decode, escape};
 
 /// The board in a file. It is `None` exactly when a finding is of the kind that gives no answer.
-pub fn read_board(bytes: &[u8]) -> Reading<Option<Board>> {
+pub fn read_board(bytes: &[u8]) -> Parsed<Option<Board>> {
     match clean::board(bytes) {
-        Some(board) => Reading::clean(Some(board)),
+        Some(board) => Parsed::clean(Some(board)),
         None => read_in_full(bytes),
     }
 }
 
-pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
+pub(super) fn read_in_full(bytes: &[u8]) -> Parsed<Option<Board>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let mut scan = Scan::new(&text, encoding, 2);
     let header = count::header(&scan.words);
-    if let Some(finding) = foreign(&scan) {
-        return Reading::new(None, vec![finding]);
+    if let Some(diagnostic) = foreign(&scan) {
+        return Parsed::new(None, vec![diagnostic]);
     }
 
-    let mut findings = not_numbers(&scan);
+    let mut diagnostics = not_numbers(&scan);
     // A stray word is the likely cause of a wrong count, and one slip should give one error.
-    if header.is_none() && findings.is_empty() {
-        findings.push(count::mismatch(&scan));
+    if header.is_none() && diagnostics.is_empty() {
+        diagnostics.push(count::mismatch(&scan));
     }
-    if !findings.is_empty() {
+    if !diagnostics.is_empty() {
         scan.forms.forget(Form::Layout);
     }
 
@@ -45,9 +45,9 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Reading<Option<Board>> {
             scan.rows().filter(|row| row.len() == 2).filter(numbers).skip(1).collect()
         }
     };
-    let board = assemble(&text, counts, &pairs, &mut findings);
-    findings.extend(scan.forms.findings(&text, findings.is_empty()));
-    Reading::new(board, findings)
+    let board = assemble(&text, counts, &pairs, &mut diagnostics);
+    diagnostics.extend(scan.forms.diagnostics(&text, diagnostics.is_empty()));
+    Parsed::new(board, diagnostics)
 }
 
 /// The board of these `pairs`, unless there are `findings` already or it adds one of no answer.
@@ -55,49 +55,50 @@ pub(super) fn assemble(
     text: &Arc<str>,
     counts: Option<[(usize, Span); 2]>,
     pairs: &[&[Word]],
-    findings: &mut Vec<Finding>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Board> {
     let ladders = counts.map(|[(ladders, _), _]| ladders);
-    let (mut ladders, mut snakes) = list_jumps(text, ladders, pairs, findings);
-    let board = without_conflicts(text, &mut ladders, &mut snakes, findings);
-    let whole = findings.is_empty();
-    findings.extend(counts.into_iter().flat_map(|counts| rules::counts(text, counts)));
+    let (mut ladders, mut snakes) = list_jumps(text, ladders, pairs, diagnostics);
+    let board = without_conflicts(text, &mut ladders, &mut snakes, diagnostics);
+    let whole = diagnostics.is_empty();
+    diagnostics.extend(counts.into_iter().flat_map(|counts| rules::counts(text, counts)));
     if let Some(board) = &board {
         ladders.append(&mut snakes);
         let header = counts.and_then(|[(_, n), (_, m)]| (n.line == m.line).then(|| n.through(m)));
-        findings.extend(rules::broken(text, header, board, &ladders, whole));
+        diagnostics.extend(rules::broken(text, header, board, &ladders, whole));
     }
     board.filter(|_| whole)
 }
 
 /// The single finding for a file that is not an attempt at this format at all.
-fn foreign(scan: &Scan) -> Option<Finding> {
+fn foreign(scan: &Scan) -> Option<Diagnostic> {
     if scan.words.is_empty() {
         let help = "a board is a line `N M`, then N ladders and M snakes, each a line `start end`";
-        let finding = Finding::new(Code::Empty, "the file holds no numbers", help);
-        return Some(finding.at(scan.text, Span::START.label("")));
+        let diagnostic = Diagnostic::new(Code::Empty, "the file holds no numbers", help);
+        return Some(diagnostic.at(scan.text, Span::START.label("")));
     }
     if let Some(word) = scan.words.iter().find(|word| word.text.contains('\0')) {
         let help =
             "it is binary, or UTF-16 or UTF-32 that cannot be told from it; save it as UTF-8";
-        let finding = Finding::new(Code::NotANumber, "the file holds NUL bytes", help);
-        return Some(finding.at(scan.text, word.span.label("")));
+        let diagnostic = Diagnostic::new(Code::NotANumber, "the file holds NUL bytes", help);
+        return Some(diagnostic.at(scan.text, word.span.label("")));
     }
     None
 }
 
 /// A finding for each run of words that are not numbers.
-pub(super) fn not_numbers(scan: &Scan) -> Vec<Finding> {
+pub(super) fn not_numbers(scan: &Scan) -> Vec<Diagnostic> {
     let runs = scan.rows().flat_map(|row| row.split(|word| word.value.is_some()));
-    let finding = |run: &[Word]| {
+    let diagnostic = |run: &[Word]| {
         let (first, last) = (run.first()?, run.last()?);
-        let message = format!("`{}` is not a whole number", escape::cut(first.text, 30));
+        let message = format!("`{}` is not a whole number", escape::truncate(first.text, 30));
         let span = first.span.through(last.span);
         Some(
-            Finding::new(Code::NotANumber, message, hint(first.text)).at(scan.text, span.label("")),
+            Diagnostic::new(Code::NotANumber, message, hint(first.text))
+                .at(scan.text, span.label("")),
         )
     };
-    runs.filter_map(finding).take(MAX_FINDINGS + 1).collect()
+    runs.filter_map(diagnostic).take(MAX_DIAGNOSTICS + 1).collect()
 }
 
 fn hint(word: &str) -> String {
@@ -122,17 +123,18 @@ fn list_jumps(
     text: &Arc<str>,
     count: Option<usize>,
     pairs: &[&[Word]],
-    findings: &mut Vec<Finding>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> (Vec<Listed>, Vec<Listed>) {
     let (mut ladders, mut snakes) = (Vec::new(), Vec::new());
     for (index, pair) in pairs.iter().enumerate() {
         let squares = [pair[0], pair[1]].map(|word| {
             let square = u8::try_from(word.value?).ok().and_then(Square::new);
-            if square.is_none() && findings.len() <= 2 * MAX_FINDINGS {
-                let message = format!("the board has no square {}", escape::cut(word.text, 30));
+            if square.is_none() && diagnostics.len() <= 2 * MAX_DIAGNOSTICS {
+                let message =
+                    format!("the board has no square {}", escape::truncate(word.text, 30));
                 let help = "squares run from 1 to 100, and jumps use 2 to 99";
-                findings.push(
-                    Finding::new(Code::OffBoard, message, help).at(text, word.span.label("")),
+                diagnostics.push(
+                    Diagnostic::new(Code::OffBoard, message, help).at(text, word.span.label("")),
                 );
             }
             square
@@ -152,10 +154,10 @@ fn without_conflicts(
     text: &Arc<str>,
     ladders: &mut Vec<Listed>,
     snakes: &mut Vec<Listed>,
-    findings: &mut Vec<Finding>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Board> {
     let jumps = |listed: &[Listed]| listed.iter().map(|listed| listed.jump).collect::<Vec<_>>();
-    for _ in 0..=MAX_FINDINGS {
+    for _ in 0..=MAX_DIAGNOSTICS {
         let conflict = match Board::new(&jumps(ladders), &jumps(snakes)) {
             Ok(board) => return Some(board),
             Err(conflict) => conflict,
@@ -168,8 +170,8 @@ fn without_conflicts(
         let goes = |listed: Listed| listed.start.label(format!("goes to {}", listed.jump.end()));
         let message = format!("two different jumps start on square {}", later.jump.start());
         let help = "a roll that lands there can follow only one; move or delete the other";
-        findings.push(
-            Finding::new(Code::ConflictingJumps, message, help)
+        diagnostics.push(
+            Diagnostic::new(Code::ConflictingJumps, message, help)
                 .at(text, goes(later))
                 .also([goes(earlier)]),
         );

@@ -2,7 +2,7 @@
 
 use super::scan::{Scan, Word};
 use crate::text::words::count;
-use crate::text::{Code, Finding, Span, chars, escape};
+use crate::text::{Code, Diagnostic, Span, chars, escape};
 
 /// The counts of ladders and snakes, if the first two words are counts that fit the rest.
 pub fn header(words: &[Word]) -> Option<(usize, usize)> {
@@ -13,25 +13,29 @@ pub fn header(words: &[Word]) -> Option<(usize, usize)> {
 }
 
 /// The finding for a file of one or more numbers that has no fitting [`header`].
-pub fn mismatch(scan: &Scan) -> Finding {
+pub fn mismatch(scan: &Scan) -> Diagnostic {
     const FIRST_LINE: &str =
         "the first line is `N M`: how many ladders follow, and how many snakes";
-    let finding = |message: &str, help: &str, mark| {
-        Finding::new(Code::CountMismatch, message, help).at(scan.text, mark)
+    let diagnostic = |message: &str, help: &str, mark| {
+        Diagnostic::new(Code::CountMismatch, message, help).at(scan.text, mark)
     };
 
     let [ladders, snakes, rest @ ..] = &scan.words[..] else {
-        return finding("the file holds a single number", FIRST_LINE, scan.words[0].span.label(""));
+        return diagnostic(
+            "the file holds a single number",
+            FIRST_LINE,
+            scan.words[0].span.label(""),
+        );
     };
     let counts = [ladders, snakes].map(|word| word.value.unwrap_or(0));
     if let Some(word) = [ladders, snakes].iter().find(|word| word.value < Some(0)) {
-        return finding("a count cannot be negative", FIRST_LINE, word.span.label(""));
+        return diagnostic("a count cannot be negative", FIRST_LINE, word.span.label(""));
     }
     let promised = counts[0].saturating_add(counts[1]) as u64;
-    let promise = ladders.span.through(snakes.span).label(format!(
+    let expected_verdicts = ladders.span.through(snakes.span).label(format!(
         "promises {} + {} jumps",
-        escape::cut(ladders.text, 20),
-        escape::cut(snakes.text, 20)
+        escape::truncate(ladders.text, 20),
+        escape::truncate(snakes.text, 20)
     ));
 
     // Where most lines hold two numbers, the one that does not is the slip.
@@ -40,11 +44,13 @@ pub fn mismatch(scan: &Scan) -> Finding {
         let span = row[0].span.through(row[row.len() - 1].span);
         let message = format!("this line holds {}, not 2", count(row.len(), "number"));
         let found =
-            finding(&message, "a jump is two numbers: its start and its end", span.label(""));
+            diagnostic(&message, "a jump is two numbers: its start and its end", span.label(""));
         return match hidden_split(scan, span) {
-            Some(help) => Finding { help, ..found },
-            None if span.line == ladders.span.line => Finding { help: FIRST_LINE.into(), ..found },
-            None => found.also([promise]),
+            Some(help) => Diagnostic { help, ..found },
+            None if span.line == ladders.span.line => {
+                Diagnostic { help: FIRST_LINE.into(), ..found }
+            }
+            None => found.also([expected_verdicts]),
         };
     }
 
@@ -63,12 +69,12 @@ pub fn mismatch(scan: &Scan) -> Finding {
     if let Some(extra) =
         usize::try_from(promised).ok().and_then(|jumps| rest.get(jumps.checked_mul(2)?))
     {
-        return finding(
+        return diagnostic(
             &message,
             &format!("delete what is extra{recount}"),
             extra.span.label("more than promised"),
         )
-        .also([promise]);
+        .also([expected_verdicts]);
     }
     let last = scan.words[scan.words.len() - 1].span;
     let help = match counts.iter().any(|&count| count > 15) {
@@ -77,12 +83,12 @@ pub fn mismatch(scan: &Scan) -> Finding {
         }
         _ => format!("add what is missing{recount}"),
     };
-    finding(
+    diagnostic(
         &message,
         &help,
         Span { column: last.column + last.width, width: 0, ..last }.label("the file ends here"),
     )
-    .also([promise])
+    .also([expected_verdicts])
 }
 
 /// Names an invisible character that makes one number look like two, or two like one.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::text::{Code, Encoding, Finding, Span, chars, words};
+use crate::text::{Code, Diagnostic, Encoding, Span, chars, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -46,11 +46,11 @@ impl Forms {
     }
 
     /// `is_sound` is whether nothing else is wrong with the file.
-    pub fn findings(&self, text: &Arc<str>, is_sound: bool) -> Vec<Finding> {
+    pub fn diagnostics(&self, text: &Arc<str>, is_sound: bool) -> Vec<Diagnostic> {
         let mendable = self.can_be_mended();
-        let finding = |&(form, span, repeats): &(Form, Span, usize)| {
+        let diagnostic = |&(form, span, repeats): &(Form, Span, usize)| {
             let (code, message, harm) = form.describe();
-            let cure = match form {
+            let advice = match form {
                 Form::Title | Form::Comment => "delete it yourself: `--fix` removes no words",
                 _ if mendable && is_sound => "`snakejudge check --fix` mends this",
                 _ if mendable => "once the errors are gone, `snakejudge check --fix` mends this",
@@ -60,9 +60,9 @@ impl Forms {
                 0 => String::new(),
                 _ => format!("here and in {}", words::count(repeats, "more place")),
             };
-            Finding::new(code, message, format!("{harm}\n{cure}")).at(text, span.label(label))
+            Diagnostic::new(code, message, format!("{harm}\n{advice}")).at(text, span.label(label))
         };
-        self.0.iter().map(finding).collect()
+        self.0.iter().map(diagnostic).collect()
     }
 }
 

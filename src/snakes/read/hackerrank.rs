@@ -9,10 +9,10 @@ use super::board::{assemble, not_numbers};
 use super::form::Form;
 use super::scan::{Scan, Word};
 use crate::text::words::count;
-use crate::text::{Code, Finding, MAX_FINDINGS, Mark, Reading, Span, decode};
+use crate::text::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Span, decode};
 
 /// `None` if the file is not an attempt at this layout.
-pub fn read_boards(bytes: &[u8]) -> Option<Reading<Option<Vec<Board>>>> {
+pub fn read_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let mut scan = Scan::new(&text, encoding, 2);
@@ -21,17 +21,17 @@ pub fn read_boards(bytes: &[u8]) -> Option<Reading<Option<Vec<Board>>>> {
     let [[first], [_], third, rest @ ..] = &rows[..] else { return None };
     let is_surely_one = third.len() == 2 && rest.iter().any(|row| row.len() == 1);
 
-    let mut findings = not_numbers(&scan);
+    let mut diagnostics = not_numbers(&scan);
     let lists = match split(&rows) {
-        Ok(lists) if findings.is_empty() => lists,
+        Ok(lists) if diagnostics.is_empty() => lists,
         _ if !is_surely_one => return None,
-        Err((message, mark)) if findings.is_empty() => {
+        Err((message, mark)) if diagnostics.is_empty() => {
             let help = "in HackerRank's layout a count of boards comes first; each board is N, its \
                         ladders, M and its snakes, with each count on a line of its own";
-            let finding = Finding::new(Code::CountMismatch, message, help).at(&text, mark);
-            return Some(Reading::new(None, vec![finding]));
+            let diagnostic = Diagnostic::new(Code::CountMismatch, message, help).at(&text, mark);
+            return Some(Parsed::new(None, vec![diagnostic]));
         }
-        _ => return Some(Reading::new(None, findings)),
+        _ => return Some(Parsed::new(None, diagnostics)),
     };
 
     let mut boards = Some(Vec::new());
@@ -43,23 +43,24 @@ pub fn read_boards(bytes: &[u8]) -> Option<Reading<Option<Vec<Board>>>> {
             boards
         });
         // There, a board that cannot be won is part of the problem.
-        own.retain(|finding| finding.code != Code::Unreachable);
-        if findings.len() <= MAX_FINDINGS || boards.is_none() {
-            findings.extend(own);
+        own.retain(|diagnostic| diagnostic.code != Code::Unreachable);
+        if diagnostics.len() <= MAX_DIAGNOSTICS || boards.is_none() {
+            diagnostics.extend(own);
         }
     }
-    findings.extend(scan.forms.findings(&text, findings.is_empty()));
+    diagnostics.extend(scan.forms.diagnostics(&text, diagnostics.is_empty()));
     let help = "a solution for this judge's usual layout cannot read it\n\
                 `snakejudge export` gives each board a file in that layout";
-    let layout = Finding::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help);
-    findings.push(layout.at(&text, first.span.label("the count of boards")));
-    Some(Reading::new(boards, findings))
+    let layout =
+        Diagnostic::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help);
+    diagnostics.push(layout.at(&text, first.span.label("the count of boards")));
+    Some(Parsed::new(boards, diagnostics))
 }
 
 type Rows<'a> = &'a [&'a [Word<'a>]];
 
 /// The lists of jumps, two for each board, each with the place of its length.
-fn split<'a>(rows: Rows<'a>) -> Result<Vec<(Span, Rows<'a>)>, (String, Mark)> {
+fn split<'a>(rows: Rows<'a>) -> Result<Vec<(Span, Rows<'a>)>, (String, Label)> {
     let whole = |row: &[Word]| row[0].span.through(row[row.len() - 1].span);
     let number = |row: &[Word], of: &str| match row {
         [Word { value: Some(number @ 0..), .. }] => Ok(*number as usize),

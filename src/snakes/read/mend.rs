@@ -5,19 +5,19 @@ use std::sync::Arc;
 use super::answer::read_answer;
 use super::form::Form;
 use super::scan::{Scan, clean_number};
-use crate::snakes::Input;
+use crate::snakes::BoardFile;
 use crate::text::decode;
 
 /// The mended input, or `None` if it is clean already or gives no answer.
-pub fn mend_board(bytes: &[u8]) -> Option<String> {
-    let reading = Input::read(bytes);
-    let per_line = matches!(reading.value?, Input::One(_)).then_some(2);
-    (!reading.findings.is_empty()).then(|| mend(bytes, per_line))?
+pub fn fix_board(bytes: &[u8]) -> Option<String> {
+    let reading = BoardFile::read(bytes);
+    let per_line = matches!(reading.value?, BoardFile::One(_)).then_some(2);
+    (!reading.diagnostics.is_empty()).then(|| mend(bytes, per_line))?
 }
 
 /// The mended expected output, or `None` if it is clean already or is not a number to each board.
-pub fn mend_answer(bytes: &[u8], boards: usize) -> Option<String> {
-    (!read_answer(bytes, boards).findings.is_empty()).then(|| mend(bytes, Some(1)))?
+pub fn fix_answer(bytes: &[u8], boards: usize) -> Option<String> {
+    (!read_answer(bytes, boards).diagnostics.is_empty()).then(|| mend(bytes, Some(1)))?
 }
 
 /// With no count of numbers for each line, they stay on theirs.

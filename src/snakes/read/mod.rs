@@ -13,7 +13,7 @@ mod scan;
 pub use answer::{answer_of, read_answer, wrong_output};
 pub use board::read_board;
 pub use hackerrank::read_boards;
-pub use mend::{mend_answer, mend_board};
+pub use mend::{fix_answer, fix_board};
 pub use rules::wall;
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use snakejudge::{Board, Jump, Square, Violation};
 
 use crate::text::words::count;
-use crate::text::{Code, Finding, MAX_FINDINGS, Span};
+use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Span};
 
 /// A jump, and where its two numbers stand.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +34,14 @@ pub fn wall(board: &Board) -> (Square, impl Fn(Jump) -> bool + use<>) {
 }
 
 /// Checks the header's own numbers, since a damaged board may have fewer jumps than it lists.
-pub fn counts(text: &Arc<str>, counts: [(usize, Span); 2]) -> impl Iterator<Item = Finding> {
+pub fn counts(text: &Arc<str>, counts: [(usize, Span); 2]) -> impl Iterator<Item = Diagnostic> {
     let most = Board::MAX_PER_KIND;
     let outside = move |((number, _), _): &((usize, Span), &str)| !(1..=most).contains(number);
     counts.into_iter().zip(["ladder", "snake"]).filter(outside).map(
         move |((number, span), noun)| {
             let message = format!("the board has {}", count(number, noun));
             let help = format!("a valid board has 1 to {most} ladders and 1 to {most} snakes");
-            Finding::new(Code::CountRange, message, help).at(text, span.label(""))
+            Diagnostic::new(Code::CountRange, message, help).at(text, span.label(""))
         },
     )
 }
@@ -53,7 +53,7 @@ pub fn broken(
     board: &Board,
     listed: &[Listed],
     whole: bool,
-) -> Vec<Finding> {
+) -> Vec<Diagnostic> {
     let swapped =
         header.filter(|_| whole).and_then(|header| swapped_counts(text, header, board, listed));
     // A jump from 100 is a slip of its own; that it also loses the game is no second one.
@@ -66,12 +66,12 @@ pub fn broken(
         Violation::ReservedSquare { jump, square, .. } => {
             let verb = if listed[jump].jump.start() == square { "starts" } else { "ends" };
             let help = "squares 1 and 100 stay free of jumps; use 2 to 99";
-            let finding = Finding::new(
+            let diagnostic = Diagnostic::new(
                 Code::ReservedSquare,
                 format!("a jump {verb} on square {square}"),
                 help,
             );
-            Some(finding.at(text, listed[jump].place_of(square).label("")))
+            Some(diagnostic.at(text, listed[jump].place_of(square).label("")))
         }
         Violation::SharedSquare { jump, earlier, square, .. } => {
             shared(text, &listed[jump], &listed[earlier], square)
@@ -79,12 +79,12 @@ pub fn broken(
         Violation::Unreachable if whole && goal_is_free => unreachable(text, board, listed),
         _ => None,
     };
-    let findings: Vec<_> =
-        board.violations().into_iter().filter_map(describe).take(MAX_FINDINGS + 1).collect();
-    swapped.into_iter().chain(findings).collect()
+    let diagnostics: Vec<_> =
+        board.violations().into_iter().filter_map(describe).take(MAX_DIAGNOSTICS + 1).collect();
+    swapped.into_iter().chain(diagnostics).collect()
 }
 
-fn direction(text: &Arc<str>, listed: &Listed, is_ladder: bool) -> Finding {
+fn direction(text: &Arc<str>, listed: &Listed, is_ladder: bool) -> Diagnostic {
     let (start, end) = (listed.jump.start(), listed.jump.end());
     let (this, other, way) =
         if is_ladder { ("ladder", "snakes", "up") } else { ("snake", "ladders", "down") };
@@ -93,7 +93,7 @@ fn direction(text: &Arc<str>, listed: &Listed, is_ladder: bool) -> Finding {
     } else {
         format!("write `{end} {start}`, or move the line to the {other} and mend the counts")
     };
-    Finding::new(Code::Direction, format!("a {this} must go {way}"), help)
+    Diagnostic::new(Code::Direction, format!("a {this} must go {way}"), help)
         .at(text, listed.whole().label(format!("goes from {start} to {end}")))
 }
 
@@ -103,7 +103,7 @@ fn swapped_counts(
     header: Span,
     board: &Board,
     listed: &[Listed],
-) -> Option<Finding> {
+) -> Option<Diagnostic> {
     let (ladders, snakes) = (board.ladders().len(), board.snakes().len());
     let (up, down) = board.jumps().split_at(snakes);
     let fits = up.iter().all(|jump| jump.start() < jump.end())
@@ -115,13 +115,17 @@ fn swapped_counts(
         } else {
             "counted as a ladder, but goes down"
         };
-        Finding::new(Code::Direction, message, format!("make the first line `{snakes} {ladders}`"))
-            .at(text, listed[ladders.min(snakes)].whole().label(wrong))
-            .also([header.label("ladders come first")])
+        Diagnostic::new(
+            Code::Direction,
+            message,
+            format!("make the first line `{snakes} {ladders}`"),
+        )
+        .at(text, listed[ladders.min(snakes)].whole().label(wrong))
+        .also([header.label("ladders come first")])
     })
 }
 
-fn shared(text: &Arc<str>, later: &Listed, earlier: &Listed, square: Square) -> Option<Finding> {
+fn shared(text: &Arc<str>, later: &Listed, earlier: &Listed, square: Square) -> Option<Diagnostic> {
     let (message, help, here, there) = if later.jump != earlier.jump {
         let help = "a square is the start or end of one jump at most; move one of the two";
         (
@@ -142,11 +146,11 @@ fn shared(text: &Arc<str>, later: &Listed, earlier: &Listed, square: Square) -> 
     } else {
         return None;
     };
-    let finding = Finding::new(Code::SharedSquare, message, help);
-    Some(finding.at(text, here.label("again here")).also([there.label("first here")]))
+    let diagnostic = Diagnostic::new(Code::SharedSquare, message, help);
+    Some(diagnostic.at(text, here.label("again here")).also([there.label("first here")]))
 }
 
-fn unreachable(text: &Arc<str>, board: &Board, listed: &[Listed]) -> Option<Finding> {
+fn unreachable(text: &Arc<str>, board: &Board, listed: &[Listed]) -> Option<Diagnostic> {
     let (farthest, in_wall) = wall(board);
     let mut wall = listed.iter().filter(|listed| in_wall(listed.jump)).take(6);
     let first = wall
@@ -157,7 +161,7 @@ fn unreachable(text: &Arc<str>, board: &Board, listed: &[Listed]) -> Option<Find
         format!("square 100 cannot be reached: the player gets no further than {farthest}");
     let help = "move one of the snakes, or add a ladder over them";
     Some(
-        Finding::new(Code::Unreachable, message, help)
+        Diagnostic::new(Code::Unreachable, message, help)
             .at(text, first)
             .also(wall.map(|listed| listed.start.label(""))),
     )

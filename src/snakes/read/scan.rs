@@ -39,7 +39,7 @@ impl<'a> Scan<'a> {
         if encoding != Encoding::Utf8 {
             scan.forms.note(Form::Encoding(encoding), Span::START);
         }
-        for (line, (content, ending)) in (1..).zip(lines(text)) {
+        for (line, (content, line_ending)) in (1..).zip(lines(text)) {
             let words_before = scan.words.len();
             scan.line(line, content);
             if let [first, .., last] | [first @ last] = &scan.words[words_before..]
@@ -47,7 +47,7 @@ impl<'a> Scan<'a> {
             {
                 scan.forms.note(Form::Layout, first.span.through(last.span));
             }
-            let form = match ending {
+            let form = match line_ending {
                 "\n" => continue,
                 "\r\n" => Form::Crlf,
                 "\r" => Form::Cr,

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::board::read_in_full;
 use super::*;
 use crate::text::tests::seeded;
-use crate::text::{Code, Finding, Kind, Reading, decode};
+use crate::text::{Category, Code, Diagnostic, Parsed, decode};
 
 /// The numbers of a board that has an answer. About half of them keep the rules.
 fn numbers() -> impl Strategy<Value = Vec<usize>> {
@@ -108,10 +108,10 @@ fn near_boards() -> impl Strategy<Value = Vec<u8>> {
 }
 
 /// The sorted codes of the findings of form, or of the others.
-fn codes<T>(reading: &Reading<T>, form: bool) -> Vec<&'static str> {
-    let codes = reading.findings.iter().map(|finding| finding.code);
+fn codes<T>(reading: &Parsed<T>, form: bool) -> Vec<&'static str> {
+    let codes = reading.diagnostics.iter().map(|diagnostic| diagnostic.code);
     let mut names: Vec<_> =
-        codes.filter(|code| (code.kind() == Kind::Form) == form).map(Code::name).collect();
+        codes.filter(|code| (code.kind() == Category::Form) == form).map(Code::name).collect();
     names.sort_unstable();
     names
 }
@@ -131,7 +131,7 @@ proptest! {
 
     #[test]
     fn mending_a_file_without_words_gives_the_clean_file((numbers, bytes) in saved("", GAPS)) {
-        let mended = mend_board(&bytes).map_or(bytes, String::into_bytes);
+        let mended = fix_board(&bytes).map_or(bytes, String::into_bytes);
         prop_assert!(codes(&read_board(&mended), true).is_empty());
         prop_assert_eq!(mended, clean(&numbers).into_bytes());
     }
@@ -140,21 +140,21 @@ proptest! {
     fn mending_keeps_the_board_and_the_words_and_is_idempotent(
         (_, bytes) in saved("Title\r\n", GAPS_AND_COMMENTS),
     ) {
-        let mended = mend_board(&bytes).unwrap();
+        let mended = fix_board(&bytes).unwrap();
         let words = |text: &str| text.replace(|c: char| !c.is_alphabetic() || c == 'E', "");
         prop_assert_eq!(read_board(mended.as_bytes()).value, read_board(&bytes).value);
         prop_assert_eq!(words(&mended), words(&decode(&bytes).0));
-        prop_assert_eq!(mend_board(mended.as_bytes()), None);
+        prop_assert_eq!(fix_board(mended.as_bytes()), None);
     }
 
     #[test]
     fn any_bytes_give_a_board_or_a_reason_and_the_short_way_agrees(bytes in near_boards()) {
         let (reading, full) = (read_board(&bytes), read_in_full(&bytes));
-        let is_fatal = |finding: &Finding| finding.code.kind() == Kind::NoAnswer;
-        prop_assert_eq!(reading.value.is_none(), reading.findings.iter().any(is_fatal));
+        let is_fatal = |diagnostic: &Diagnostic| diagnostic.code.kind() == Category::NoAnswer;
+        prop_assert_eq!(reading.value.is_none(), reading.diagnostics.iter().any(is_fatal));
         prop_assert_eq!(reading.value, full.value);
-        prop_assert_eq!(reading.findings.len(), full.findings.len());
-        if let Some(mended) = mend_answer(&bytes, 1) {
+        prop_assert_eq!(reading.diagnostics.len(), full.diagnostics.len());
+        if let Some(mended) = fix_answer(&bytes, 1) {
             prop_assert_eq!(read_answer(mended.as_bytes(), 1).value, read_answer(&bytes, 1).value);
         }
     }

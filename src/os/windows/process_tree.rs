@@ -17,7 +17,7 @@ use windows_sys::Win32::System::Threading::*;
 
 use super::{checked, owned, threads};
 use crate::os::meter::{Activity, Sample};
-use crate::os::{Limits, Usage};
+use crate::os::{ProcessLimits, Usage};
 
 /// How long the killed get to let go of their files.
 const DYING: Duration = Duration::from_secs(5);
@@ -102,7 +102,7 @@ impl JobObject {
     }
 }
 
-pub struct Family {
+pub struct ProcessTree {
     job: JobObject,
     leader: Child,
     /// Each process that was seen. Its handle keeps its figures, and its number from being reused.
@@ -111,18 +111,18 @@ pub struct Family {
     moved: Option<Instant>,
 }
 
-impl Family {
+impl ProcessTree {
     /// The program is in its job before it runs its first instruction.
-    pub fn start(mut command: Command, limits: &Limits) -> io::Result<Family> {
+    pub fn start(mut command: Command, limits: &ProcessLimits) -> io::Result<ProcessTree> {
         LazyLock::force(&OWN_JOB);
         let job = JobObject::new(Some(limits.cpu + Duration::from_secs(1)))?;
         // In a group of its own, Ctrl-C does not reach it.
         let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
-        let family = Family { job, leader, seen: HashMap::new(), moved: None };
-        family.job.adopt(family.leader.as_raw_handle())?;
-        let threads = threads::of(&[family.leader.id()])?;
+        let process_tree = ProcessTree { job, leader, seen: HashMap::new(), moved: None };
+        process_tree.job.adopt(process_tree.leader.as_raw_handle())?;
+        let threads = threads::of(&[process_tree.leader.id()])?;
         threads.first().ok_or_else(|| io::Error::other("it has no thread to start"))?;
-        threads.iter().try_for_each(threads::Thread::resume).map(|()| family)
+        threads.iter().try_for_each(threads::Thread::resume).map(|()| process_tree)
     }
 
     /// Whether the leader has, after waiting up to `patience` for it.
@@ -157,7 +157,8 @@ impl Family {
         checked(unsafe { TerminateJobObject(self.job.0.as_raw_handle(), 1) })?;
         let status = self.leader.wait()?;
         self.seen.values().for_each(|process| _ = ends_within(process.as_raw_handle(), DYING));
-        (usage.cpu, usage.peak) = (usage.cpu.max(self.job.cpu()), usage.peak.max(self.peak()));
+        (usage.cpu, usage.peak_memory) =
+            (usage.cpu.max(self.job.cpu()), usage.peak_memory.max(self.peak()));
         Ok(status)
     }
 
@@ -183,7 +184,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         // It may never have entered the job.
         let _ = self.leader.kill();

@@ -3,16 +3,16 @@
 use std::sync::OnceLock;
 
 use crate::problem::Problem;
-use crate::problem::package::Promise;
-use crate::program::{Lacking, Program, Source};
+use crate::problem::package::ExpectedVerdicts;
+use crate::program::{MissingToolchain, Program, Source};
 use crate::text::escape;
 
-pub struct Entrant {
+pub struct Solution {
     /// `None` for the problem's reference.
     pub source: Option<Source>,
     name: Vec<u8>,
     /// What a package says that it does.
-    pub promise: Option<Promise>,
+    pub expected_verdicts: Option<ExpectedVerdicts>,
     /// `None` inside is a build that was cancelled.
     pub(super) built: OnceLock<Option<Result<Program, Unbuilt>>>,
 }
@@ -25,20 +25,25 @@ pub(super) struct Unbuilt {
 
 impl From<anyhow::Error> for Unbuilt {
     fn from(error: anyhow::Error) -> Unbuilt {
-        Unbuilt { why: format!("{error:#}"), lacks_a_tool: error.is::<Lacking>() }
+        Unbuilt { why: format!("{error:#}"), lacks_a_tool: error.is::<MissingToolchain>() }
     }
 }
 
-impl Entrant {
-    pub fn new(source: Source, promise: Option<Promise>) -> Entrant {
-        Entrant { name: source.name(), source: Some(source), promise, built: OnceLock::new() }
+impl Solution {
+    pub fn new(source: Source, expected_verdicts: Option<ExpectedVerdicts>) -> Solution {
+        Solution {
+            name: source.name(),
+            source: Some(source),
+            expected_verdicts,
+            built: OnceLock::new(),
+        }
     }
 
-    pub fn reference(problem: &Problem) -> Entrant {
-        Entrant {
+    pub fn reference(problem: &Problem) -> Solution {
+        Solution {
             source: None,
             name: problem.reference_name().into(),
-            promise: None,
+            expected_verdicts: None,
             built: OnceLock::new(),
         }
     }
@@ -49,11 +54,12 @@ impl Entrant {
 
     /// Whether it is a package's submission that cannot be judged on this machine.
     pub fn is_excused(&self) -> bool {
-        self.promise.is_some() && matches!(self.built.get(), Some(Some(Err(it))) if it.lacks_a_tool)
+        self.expected_verdicts.is_some()
+            && matches!(self.built.get(), Some(Some(Err(it))) if it.lacks_a_tool)
     }
 
     /// The name, safe to print.
-    pub fn shown(&self) -> String {
+    pub fn display_name(&self) -> String {
         escape::name(self.name())
     }
 

@@ -29,7 +29,7 @@ pub struct Process {
     pub detail: kernel::Detail,
 }
 
-pub struct Family {
+pub struct ProcessTree {
     leader: Pid,
     /// Set once the leader has been reaped.
     status: Option<ExitStatus>,
@@ -44,11 +44,11 @@ pub struct Family {
     pub was_suspended: bool,
 }
 
-impl Family {
-    pub fn new(leader: Pid) -> Family {
+impl ProcessTree {
+    pub fn new(leader: Pid) -> ProcessTree {
         let (status, reaped_cpu, reaped_peak, seen, ignores_children, ended, was_suspended) =
             Default::default();
-        Family {
+        ProcessTree {
             leader,
             status,
             reaped_cpu,
@@ -73,7 +73,7 @@ impl Family {
 
     /// Memory is measured with care only where it may be more than `peak`.
     pub fn look(&mut self, started: Instant, peak: Option<u64>) -> Sample {
-        let processes = kernel::family(self.leader);
+        let processes = kernel::process_tree(self.leader);
         let mut living = self.reaped_cpu;
         for process in &processes {
             living += process.cpu + process.reaped_cpu;
@@ -84,7 +84,7 @@ impl Family {
         let mut resident = processes.iter().map(|process| process.resident).sum();
         if Some(resident) > peak && processes.len() > 1 {
             // A process that starts or ends while the others are read spoils one reading, not two.
-            let again = || kernel::resident_once(&kernel::family(self.leader));
+            let again = || kernel::resident_once(&kernel::process_tree(self.leader));
             resident = kernel::resident_once(&processes).min(again());
         }
         let asleep = |process: &Process| (!process.busy).then(|| process.detail.queued());
@@ -101,7 +101,7 @@ impl Family {
     pub fn end(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
         self.kill()?;
         usage.cpu = usage.cpu.max(Some(self.reaped_cpu));
-        usage.peak = usage.peak.max(Some(self.reaped_peak));
+        usage.peak_memory = usage.peak_memory.max(Some(self.reaped_peak));
         Ok(self.status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
     }
 
@@ -119,7 +119,7 @@ impl Family {
             }
             let kill = |process: &Process| kill_process(process.pid, Signal::KILL);
             let refused = |process: &&Process| kill(process) == Err(Errno::PERM);
-            if kernel::family(self.leader).iter().filter(refused).count() > 0 {
+            if kernel::process_tree(self.leader).iter().filter(refused).count() > 0 {
                 return Err(io::Error::other("it left a process that this user may not stop"));
             }
             std::thread::sleep(Duration::from_micros(200));
@@ -150,7 +150,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         let _ = self.kill();
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 /// How a run ends, in the format's terms.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum KattisVerdict {
     Accepted,
     WrongAnswer,
     TimeLimit,
@@ -16,13 +16,13 @@ pub enum Ending {
     Unjudged,
 }
 
-use Ending::{Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
+use KattisVerdict::{Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
 
-const NAMES: [(&str, Ending); 4] = [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
-const ANY: &[Ending] = &[AC, WA, TLE, RTE];
+const NAMES: [(&str, KattisVerdict); 4] = [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
+const ANY: &[KattisVerdict] = &[AC, WA, TLE, RTE];
 
 /// A folder, the endings that it permits, those of legacy packages, and those of which it needs one.
-const FOLDERS: [(&str, [&[Ending]; 3]); 6] = [
+const FOLDERS: [(&str, [&[KattisVerdict]; 3]); 6] = [
     ("accepted", [&[AC], &[AC], &[AC]]),
     ("wrong_answer", [&[AC, WA], &[AC, WA], &[WA]]),
     ("time_limit_exceeded", [&[AC, TLE], &[AC, WA, TLE], &[TLE]]),
@@ -32,29 +32,36 @@ const FOLDERS: [(&str, [&[Ending]; 3]); 6] = [
 ];
 
 #[derive(Clone)]
-pub struct Promise {
-    pub folder: String,
+pub struct ExpectedVerdicts {
+    pub directory: String,
     /// The endings that are permitted and those of which one is required, for each of its rules.
-    rules: Vec<[Vec<Ending>; 2]>,
+    rules: Vec<[Vec<KattisVerdict>; 2]>,
 }
 
-impl Promise {
+impl ExpectedVerdicts {
     /// For the submission `name` in `folder`, with the rules of `submissions.yaml`, if any applies.
-    pub fn of(folder: &str, name: &str, is_legacy: bool, file: &Value) -> Option<Promise> {
-        let rule = |entry: &Value, usual: [&[Ending]; 2]| {
-            let ending =
+    pub fn of(
+        directory: &str,
+        name: &str,
+        is_legacy: bool,
+        file: &Value,
+    ) -> Option<ExpectedVerdicts> {
+        let rule = |entry: &Value, usual: [&[KattisVerdict]; 2]| {
+            let kattis_verdict =
                 |name: &Value| NAMES.iter().find(|(known, _)| name == known).map(|it| it.1);
-            let list = |key: &str| Some(entry[key].as_array()?.iter().filter_map(ending).collect());
+            let list = |key: &str| {
+                Some(entry[key].as_array()?.iter().filter_map(kattis_verdict).collect())
+            };
             [("permitted", usual[0]), ("required", usual[1])]
                 .map(|(key, usual)| list(key).unwrap_or(usual.to_vec()))
         };
-        let usual = FOLDERS.iter().find(|(known, _)| *known == folder);
-        let usual =
-            usual.map(|(_, lists)| rule(&file[folder], [lists[usize::from(is_legacy)], lists[2]]));
+        let usual = FOLDERS.iter().find(|(known, _)| *known == directory);
+        let usual = usual
+            .map(|(_, lists)| rule(&file[directory], [lists[usize::from(is_legacy)], lists[2]]));
         let applies = |(pattern, entry): &(&String, &Value)| {
             let (outer, inner) = pattern.split_once('/').unwrap_or((pattern, "*"));
-            (*pattern != folder || usual.is_none())
-                && matches(outer, folder)
+            (*pattern != directory || usual.is_none())
+                && matches(outer, directory)
                 && matches(inner, name)
                 && ["permitted", "required"].iter().any(|key| entry[key].is_array())
         };
@@ -65,13 +72,13 @@ impl Promise {
             .filter(applies)
             .map(|(_, entry)| rule(entry, [ANY, ANY]));
         let rules: Vec<_> = usual.clone().into_iter().chain(more).collect();
-        (!rules.is_empty()).then(|| Promise { folder: folder.into(), rules })
+        (!rules.is_empty()).then(|| ExpectedVerdicts { directory: directory.into(), rules })
     }
 
-    pub fn is_kept_by(&self, endings: &[Ending]) -> bool {
+    pub fn is_kept_by(&self, kattis_verdicts: &[KattisVerdict]) -> bool {
         self.rules.iter().all(|[permitted, required]| {
-            endings.iter().all(|it| permitted.contains(it))
-                && endings.iter().any(|it| required.contains(it))
+            kattis_verdicts.iter().all(|it| permitted.contains(it))
+                && kattis_verdicts.iter().any(|it| required.contains(it))
         })
     }
 }

@@ -8,19 +8,19 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
 use crate::os::stack::LARGEST_LIMIT;
-use crate::os::{Hindrance, Limits, Usage};
+use crate::os::{Interference, ProcessLimits, Usage};
 
 /// The open files that programs are used to. Far more would slow those that close them all.
 const OPEN_FILES: u64 = 1024;
 
-pub struct Allowance {
+pub struct Rlimits {
     /// What the last job asked for.
     stack: u64,
     killed_for_memory: u64,
 }
 
-impl Allowance {
-    pub fn lifted() -> Allowance {
+impl Rlimits {
+    pub fn lifted() -> Rlimits {
         use Resource::{As, Cpu, Data, Fsize, Nproc};
         [As, Cpu, Data, Fsize, Nproc].into_iter().for_each(|resource| set(resource, None));
         if getrlimit(Resource::Nofile).current.is_some_and(|files| files < OPEN_FILES) {
@@ -28,7 +28,7 @@ impl Allowance {
         }
         // No core files in the user's folder.
         set(Resource::Core, Some(0));
-        Allowance { stack: 0, killed_for_memory: kernel::killed_for_memory() }
+        Rlimits { stack: 0, killed_for_memory: kernel::killed_for_memory() }
     }
 
     pub fn set_stack(&mut self, stack: u64) {
@@ -43,29 +43,32 @@ impl Allowance {
     }
 
     /// What may have caused a crash, other than the program.
-    pub fn hindrance(
+    pub fn interference(
         &mut self,
         status: ExitStatus,
         usage: &Usage,
-        limits: &Limits,
-    ) -> Option<Hindrance> {
+        limits: &ProcessLimits,
+    ) -> Option<Interference> {
         // A shell reports its child's signal as 128 more.
         let signal = status.signal().or(status.code().map(|code| code - 128));
         let below = |resource, wanted: u64| hard(resource).is_some_and(|most| most <= wanted);
         let command = match signal? {
-            libc::SIGKILL if self.memory_ran_out() => return Some(Hindrance::OutOfMemory),
+            libc::SIGKILL if self.memory_ran_out() => return Some(Interference::OutOfMemory),
             libc::SIGKILL | libc::SIGXCPU if below(Resource::Cpu, usage.time().as_secs() + 1) => {
                 "-t"
             }
             libc::SIGXFSZ if hard(Resource::Fsize).is_some() => "-f",
             libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
-                if below(Resource::Stack, usage.peak?.min(limits.stack.min(LARGEST_LIMIT) - 1)) =>
+                if below(
+                    Resource::Stack,
+                    usage.peak_memory?.min(limits.stack.min(LARGEST_LIMIT) - 1),
+                ) =>
             {
                 "-s"
             }
             _ => address_space().filter(|&(most, _)| most < limits.memory)?.1,
         };
-        Some(Hindrance::Inherited(format!("ulimit {command}")))
+        Some(Interference::Inherited(format!("ulimit {command}")))
     }
 
     fn memory_ran_out(&mut self) -> bool {

@@ -30,7 +30,7 @@ fn matches(word: &OsString) -> Option<Vec<OsString>> {
 }
 
 /// In the letter case that the file system has, as far as the path exists. Links stay as they are.
-pub fn as_on_disk(path: PathBuf) -> PathBuf {
+pub fn with_disk_case(path: PathBuf) -> PathBuf {
     if cfg!(target_os = "linux") {
         return path;
     }
@@ -39,8 +39,8 @@ pub fn as_on_disk(path: PathBuf) -> PathBuf {
         spelled.push(part);
         let fold = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
         if let Component::Normal(typed) = part
-            && let Ok(real) = spelled.canonicalize()
-            && let Some(name) = real.file_name().filter(|&name| fold(name) == fold(typed))
+            && let Ok(canonical_path) = spelled.canonicalize()
+            && let Some(name) = canonical_path.file_name().filter(|&name| fold(name) == fold(typed))
         {
             spelled.set_file_name(name);
         }

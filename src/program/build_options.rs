@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::build::{self, Runnable};
 use super::language::{NATIVE_LIMITS, Recipe};
-use super::{Lacking, Language, Limits, Program, Runner, Source};
-use crate::suite::{is_compiled, start_of};
+use super::{Language, Limits, MissingToolchain, Program, Runner, Source};
+use crate::suite::{is_compiled_program, read_prefix};
 use crate::text::{escape, shell};
 
 /// Sanitizers take so many times the time and the memory, and this many MB besides.
@@ -16,26 +16,28 @@ const SANITIZER_COST: (u32, u64) = (3, 256);
 
 /// How sources are built.
 #[derive(Clone, Default)]
-pub struct Workshop {
+pub struct BuildOptions {
     /// The user's own.
     pub languages: Vec<Language>,
     /// For the compiler, after its usual ones.
     pub flags: Vec<String>,
     pub sanitize: bool,
     /// Whether a `.py` file may be in Python 2, as in a legacy package.
-    pub knows_python_2: bool,
+    pub detects_python_2: bool,
 }
 
-impl Workshop {
+impl BuildOptions {
     /// Builds the program if it is source.
     pub fn prepare(&self, source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
         let language = match source {
             Source::File(path) if path.is_dir() => {
                 return self.prepare_folder(path, limits, runner);
             }
-            Source::File(path) if self.knows_python_2 => Language::of(path, &self.languages)
-                .map(|it| it.or_python_2(&start_of(path, 1 << 20))),
-            Source::File(path) => Language::of(path, &self.languages),
+            Source::File(path) if self.detects_python_2 => {
+                Language::for_path(path, &self.languages)
+                    .map(|it| it.or_python_2(&read_prefix(path, 1 << 20)))
+            }
+            Source::File(path) => Language::for_path(path, &self.languages),
             Source::Command(_) => None,
         };
         let (time, megabytes) = language.map_or(NATIVE_LIMITS, |language| language.limits);
@@ -71,7 +73,7 @@ impl Workshop {
 
 /// A command in no known language. Unless it is one compiled program, it may start Node.
 fn unknown(words: Vec<OsString>) -> Runnable {
-    let may_start_node = words.len() > 1 || !is_compiled(words[0].as_ref());
+    let may_start_node = words.len() > 1 || !is_compiled_program(words[0].as_ref());
     let options = || std::env::var_os("NODE_OPTIONS").unwrap_or_default();
     let surroundings = may_start_node.then(|| build::with_node_preload(options()).ok()).flatten();
     Runnable { words, ..surroundings.unwrap_or_default() }
@@ -84,24 +86,24 @@ fn executable(path: &Path) -> Result<OsString> {
     let local = Path::new(".").join(path);
     let found = which::which(&local).ok().filter(|found| {
         // There, any file with an ending passes for an executable.
-        let starts = |ending| {
-            ["exe", "com", "bat", "cmd"].iter().any(|it| OsStr::eq_ignore_ascii_case(ending, it))
+        let starts = |extension| {
+            ["exe", "com", "bat", "cmd"].iter().any(|it| OsStr::eq_ignore_ascii_case(extension, it))
         };
         !cfg!(windows) || found.extension().is_none_or(starts)
     });
     let found = found.ok_or_else(|| {
-        let ending = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
-        Lacking(format!(
+        let extension = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
+        MissingToolchain(format!(
             "{shown} is not executable, and is not source in {}\n\
              To add its language, put lines like these in snakejudge.toml:\n\n\
-             [languages.{ending}]\n\
+             [languages.{extension}]\n\
              build = \"COMPILER {{source}} -o {{out}}\"\n\
              run = \"{{out}}\"\n\n\
              or, for an interpreter, only run = \"INTERPRETER {{source}}\"",
-            Language::endings()
+            Language::extensions()
         ))
     })?;
-    let start = start_of(path, 256);
+    let start = read_prefix(path, 256);
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     // The system would only say that there is no such file.
     ensure!(

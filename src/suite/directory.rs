@@ -8,7 +8,7 @@ use super::template::Template;
 use super::zip::Zip;
 
 #[derive(Default)]
-pub struct Folder {
+pub struct Directory {
     /// Empty for the current folder, or else ending in `/`.
     pub path: Vec<u8>,
     /// The path of the folder that holds it, and its own name in lower case.
@@ -69,7 +69,7 @@ pub enum Obstacle {
 /// An entry, by its folder's index and its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FileId {
-    pub folder: u32,
+    pub directory: u32,
     pub entry: u32,
 }
 
@@ -85,12 +85,12 @@ pub struct Habit {
 }
 
 impl FileId {
-    pub fn new(folder: usize, entry: usize) -> FileId {
-        FileId { folder: folder as u32, entry: entry as u32 }
+    pub fn new(directory: usize, entry: usize) -> FileId {
+        FileId { directory: directory as u32, entry: entry as u32 }
     }
 }
 
-impl Folder {
+impl Directory {
     pub fn push(&mut self, name: &[u8], obstacle: Option<Obstacle>, want: Want) -> &mut Entry {
         let (start, length) = (self.names.len() as u32, name.len() as u16);
         self.names.extend_from_slice(name);

@@ -1,25 +1,26 @@
 //! Whether a suite's inputs look like those of another problem.
 
-use crate::text::{Code, Finding, Kind};
+use crate::text::{Category, Code, Diagnostic};
 
 #[derive(Default)]
-pub struct Likeness {
+pub struct BoardCounts {
     valid: usize,
     /// A few of any problem's inputs read as a board that breaks a rule, as `0 0` does.
     doubtful: usize,
     foreign: usize,
 }
 
-impl Likeness {
+impl BoardCounts {
     /// Counts a case of the game by its findings.
-    pub(super) fn add(&mut self, findings: &[Finding]) {
-        let has = |such: fn(Code) -> bool| findings.iter().any(|finding| such(finding.code));
+    pub(super) fn add(&mut self, diagnostics: &[Diagnostic]) {
+        let has =
+            |such: fn(Code) -> bool| diagnostics.iter().any(|diagnostic| such(diagnostic.code));
         if has(|code| matches!(code, Code::MissingInput | Code::Unreadable)) {
             return;
         }
-        if has(|code| code.kind() == Kind::NoAnswer) {
+        if has(|code| code.kind() == Category::NoAnswer) {
             self.foreign += 1;
-        } else if has(|code| code.kind() == Kind::Rule) {
+        } else if has(|code| code.kind() == Category::Rule) {
             self.doubtful += 1;
         } else {
             self.valid += 1;
