@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 
+use super::build_options::BuildOptions;
 use super::cache::{self, Built};
 use super::language::{Language, Recipe};
+use super::os_strings::words;
+use super::runner::Runner;
 use super::tool::Tool;
-use super::{BuildOptions, Runner, c, java, words};
+use super::{c, java};
 use crate::os::{EnvVar, stack};
 use crate::text::{decode, escape};
 

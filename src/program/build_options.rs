@@ -6,8 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::build::{self, Runnable};
-use super::language::{NATIVE_LIMITS, Recipe};
-use super::{Language, Limits, MissingToolchain, Program, Runner, Source};
+use super::language::{Language, NATIVE_LIMITS, Recipe};
+use super::limits::Limits;
+use super::prepared::Program;
+use super::runner::Runner;
+use super::source::Source;
+use super::tool::MissingToolchain;
 use crate::suite::{is_compiled_program, read_prefix};
 use crate::text::{escape, shell};
 

@@ -6,11 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::language::Recipe;
-use super::{
-    BuildOptions, Language, Limits, MissingToolchain, Program, RunRequest, Runner, Source, cache,
-    complaint, files_in, java, words,
-};
+use super::build_options::BuildOptions;
+use super::directory::files_in;
+use super::language::{Language, Recipe};
+use super::limits::Limits;
+use super::os_strings::words;
+use super::prepared::Program;
+use super::run_request::RunRequest;
+use super::runner::Runner;
+use super::source::Source;
+use super::tool::MissingToolchain;
+use super::tool_output::complaint;
+use super::{cache, java};
 use crate::suite::{is_header, looks_like_source};
 use crate::text::escape;
 

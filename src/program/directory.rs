@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::{Language, java};
+use super::java;
+use super::language::Language;
 use crate::suite::is_hidden;
 use crate::text::escape;
 

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::Program;
+use super::prepared::Program;
 use crate::suite::{has_executable_magic, read_prefix};
 use crate::text::escape;
 

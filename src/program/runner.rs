@@ -1,15 +1,16 @@
 //! The one way to run a program, and what is made of a run that the machine may have spoilt.
 
-use std::ffi::OsString;
 use std::io;
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Program, RunFailure, tool};
+use super::prepared::Program;
+use super::run_failure::RunFailure;
+use super::run_request::RunRequest;
+use super::tool_output::complaint;
 use crate::os::{
     CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Supervisor, Usage,
 };
@@ -17,19 +18,6 @@ use crate::os::{
 /// Variables that make a program colour its output although no terminal reads it.
 const COLOUR: &[&str] =
     &["FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "PY_COLORS", "PYTHON_COLORS"];
-
-/// What differs between two runs of one program.
-#[derive(Clone, Copy, Default)]
-pub struct RunRequest<'a> {
-    pub arguments: &'a [OsString],
-    pub input: &'a [u8],
-    /// The size of a right output. The limit on output is never near it.
-    pub expected_size: usize,
-    /// Where it starts, if not in the current folder.
-    pub directory: Option<&'a Path>,
-    /// A limit on CPU time for this run alone, if it is under the program's.
-    pub time_limit_override: Option<Duration>,
-}
 
 #[derive(Debug)]
 pub struct Execution {
@@ -192,7 +180,7 @@ impl Runner {
         let idle = self.launch(program, &job, b"")?.filter(failed);
         program.runtime_works.store(idle.is_none(), SeqCst);
         Ok(idle.map(|ProcessResult { printed, .. }| {
-            let words = tool::complaint(&printed.stdout, &printed.stderr);
+            let words = complaint(&printed.stdout, &printed.stderr);
             format!("it does not start even with no program to run:\n{words}")
         }))
     }

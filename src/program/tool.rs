@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bstr::ByteSlice;
 
 use super::language::Language;
-use super::runner::Execution;
-use super::{Program, RunFailure, RunRequest, Runner, words};
+use super::os_strings::words;
+use super::prepared::Program;
+use super::run_failure::RunFailure;
+use super::run_request::RunRequest;
+use super::runner::{Execution, Runner};
+use super::tool_output::complaint;
 use crate::os::EnvVar;
 use crate::text::escape;
 
@@ -19,10 +22,6 @@ const MEGABYTES: u64 = 4096;
 
 /// Compilers are made for an ordinary stack, and each of their threads reserves this much.
 const STACK: u64 = 64 << 20;
-
-/// How much of a compiler's complaint is shown.
-const LINES_SHOWN: usize = 60;
-const LINE_LENGTH: usize = 300;
 
 /// The error for a program that may be sound, but needs what this machine or the judge lacks.
 #[derive(Debug)]
@@ -103,12 +102,4 @@ impl<'a> Tool<'a> {
         let version = (!ask_version.is_empty()).then(|| self.run(ask_version)).transpose()?;
         Ok((version, file, metadata.len(), metadata.modified().ok()))
     }
-}
-
-/// The start of what a tool said when it failed. Some say it on standard output.
-pub fn complaint(stdout: &[u8], stderr: &[u8]) -> String {
-    let said = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
-    let mut lines = said.trim_ascii_end().lines().map(|line| escape::error_line(line, LINE_LENGTH));
-    let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
-    shown.join("\n") + if lines.next().is_some() { "\n…" } else { "" }
 }

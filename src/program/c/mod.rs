@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use self::precompiled::Precompiled;
 use super::build::{BuildRequest, Runnable};
 use super::cache::{self, Built};
-use super::words;
+use super::os_strings::words;
 use crate::os::stack;
 use crate::text::escape;
 

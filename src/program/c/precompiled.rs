@@ -15,7 +15,7 @@ use bstr::ByteSlice;
 
 use crate::program::build::BuildRequest;
 use crate::program::cache::{self, Built};
-use crate::program::words;
+use crate::program::os_strings::words;
 use crate::suite::read_prefix;
 
 /// It takes as long as five builds, so a source that is judged once or twice does without.

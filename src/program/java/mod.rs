@@ -11,7 +11,7 @@ use outline::Outline;
 
 use super::build::{BuildRequest, Runnable, as_the_users};
 use super::cache::Built;
-use super::words;
+use super::os_strings::words;
 use crate::suite::read_prefix;
 use crate::text::decode;
 

@@ -1,0 +1,20 @@
+//! A macro for writing command lines that mix strings, paths and lists.
+
+/// The words of a command, from strings and paths. `..list` stands for all of a list's.
+macro_rules! words {
+    ($($parts:tt)*) => {{
+        let mut words: Vec<std::ffi::OsString> = Vec::new();
+        $crate::program::os_strings::push_words!(words, $($parts)*);
+        words
+    }};
+}
+macro_rules! push_words {
+    ($words:ident, $(..$list:expr $(, $($rest:tt)*)?)?) => {$(
+        $words.extend($list.into_iter().map(std::ffi::OsString::from));
+        $($crate::program::os_strings::push_words!($words, $($rest)*);)?
+    )?};
+    ($words:ident, $word:expr $(, $($rest:tt)*)?) => {
+        $crate::program::os_strings::push_words!($words, ..[$word] $(, $($rest)*)?);
+    };
+}
+pub(super) use {push_words, words};
