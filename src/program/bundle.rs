@@ -17,7 +17,7 @@ use super::runner::Runner;
 use super::source::Source;
 use super::tool::MissingToolchain;
 use super::tool_output::complaint;
-use super::{cache, java};
+use super::{cache, recipes};
 use crate::suite::{is_header, looks_like_source};
 use crate::text::escape;
 
@@ -38,7 +38,7 @@ impl BuildOptions {
         files.retain(|path| {
             language(path).is_some() || (looks_like_source(path) && !is_header(path))
         });
-        let serving = java::helpers(&files);
+        let serving = recipes::helpers(&files);
         files.retain(|path| !serving.contains(path));
         let known = files.first().and_then(|first| language(first));
         let known = known.filter(|it| {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::java;
 use super::language::Language;
+use super::recipes;
 use crate::suite::is_hidden;
 use crate::text::escape;
 
@@ -32,7 +32,7 @@ pub fn solutions_in(
     let files = files_in(directory)?.into_iter();
     let (mut sources, others): (Vec<_>, _) =
         files.partition(|path| Language::for_path(path, languages).is_some());
-    let serving = java::helpers(&sources);
+    let serving = recipes::helpers(&sources);
     sources.retain(|source| !serving.contains(source));
     Ok((sources, others))
 }

@@ -1,19 +1,21 @@
 //! A user's solution: building it, and running it under a judge's limits.
 
-mod build;
 mod build_options;
+mod build_request;
 mod bundle;
-mod c;
 mod cache;
 mod directory;
-mod hint;
-mod java;
+mod executable;
+mod file_io_hint;
 mod language;
 mod limits;
 mod os_strings;
+mod prepare;
 mod prepared;
+mod recipes;
 mod run_failure;
 mod run_request;
+mod runnable;
 mod runner;
 mod source;
 mod tool;

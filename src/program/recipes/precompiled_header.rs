@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use crate::program::build::BuildRequest;
+use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Built};
 use crate::program::os_strings::words;
 use crate::suite::read_prefix;

@@ -1,7 +1,5 @@
 //! C and C++.
 
-mod precompiled;
-
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
@@ -9,11 +7,12 @@ use std::path::Path;
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use self::precompiled::Precompiled;
-use super::build::{BuildRequest, Runnable};
-use super::cache::{self, Built};
-use super::os_strings::words;
+use super::precompiled_header::{self, Precompiled};
 use crate::os::stack;
+use crate::program::build_request::BuildRequest;
+use crate::program::cache::{self, Built};
+use crate::program::os_strings::words;
+use crate::program::runnable::Runnable;
 use crate::text::escape;
 
 /// Those of the original judge: solutions test its macros before redirecting input.
@@ -115,7 +114,7 @@ fn build_as(request: &BuildRequest, language: &str, standard: &str) -> Result<Ru
     };
 
     let header = is_cpp.then(|| {
-        precompiled::header(request, &identity, &words![..&usual, ..&build_options.flags])
+        precompiled_header::header(request, &identity, &words![..&usual, ..&build_options.flags])
     });
     let mut runnable = match header.flatten() {
         None => build_with(None)?,
