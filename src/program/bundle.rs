@@ -10,19 +10,19 @@ use super::build_options::BuildOptions;
 use super::directory::files_in;
 use super::language::{Language, Recipe};
 use super::limits::Limits;
-use super::os_strings::words;
+use super::os_strings::os_strings;
 use super::prepared::Program;
 use super::run_request::RunRequest;
 use super::runner::Runner;
 use super::source::Source;
 use super::tool::MissingToolchain;
-use super::tool_output::complaint;
+use super::tool_output::error_excerpt;
 use super::{cache, recipes};
 use crate::suite::{is_header, looks_like_source};
 use crate::text::escape;
 
 impl BuildOptions {
-    pub(super) fn prepare_folder(
+    pub(super) fn prepare_directory(
         &self,
         directory: &Path,
         limits: Limits,
@@ -38,11 +38,13 @@ impl BuildOptions {
         files.retain(|path| {
             language(path).is_some() || (looks_like_source(path) && !is_header(path))
         });
-        let serving = recipes::helpers(&files);
+        let serving = recipes::java_support_files(&files);
         files.retain(|path| !serving.contains(path));
         let known = files.first().and_then(|first| language(first));
         let known = known.filter(|it| {
-            files.iter().all(|path| language(path).is_some_and(|other| other.is_like(it)))
+            files
+                .iter()
+                .all(|path| language(path).is_some_and(|other| other.has_same_extensions(it)))
         });
         let is_main = |path: &&PathBuf| {
             path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
@@ -81,7 +83,7 @@ impl BuildOptions {
         limits: Limits,
         runner: &Runner,
     ) -> Result<Program> {
-        let built = cache::uncached(|copy| {
+        let artifact = cache::build_uncached(|copy| {
             for file in files {
                 let to =
                     copy.join(file.strip_prefix(directory.strip_prefix(".").unwrap_or(directory))?);
@@ -90,18 +92,20 @@ impl BuildOptions {
             if copy.join("build").is_file() {
                 let shell = which::which("sh")
                     .map_err(|_| MissingToolchain("its `build` needs `sh`".into()))?;
-                let script = Program::new(words![shell, "build"], Duration::from_secs(120), 4096);
+                let script =
+                    Program::new(os_strings![shell, "build"], Duration::from_secs(120), 4096);
                 let run = runner
                     .run(&script, RunRequest { directory: Some(copy), ..RunRequest::default() })?
                     .context("interrupted")?;
                 if run.fault.is_some() {
-                    bail!("its `build` says:\n{}", complaint(&run.stdout, &run.stderr));
+                    bail!("its `build` says:\n{}", error_excerpt(&run.stdout, &run.stderr));
                 }
             }
             Ok(())
         });
-        let built = built.with_context(|| format!("{} does not build", escape::path(directory)))?;
-        let program = self.prepare(&Source::File(built.path.join("run")), limits, runner)?;
-        Ok(Program { name: escape::path(directory), _copy: Some(built), ..program })
+        let artifact =
+            artifact.with_context(|| format!("{} does not build", escape::path(directory)))?;
+        let program = self.prepare(&Source::File(artifact.path.join("run")), limits, runner)?;
+        Ok(Program { name: escape::path(directory), _directory_copy: Some(artifact), ..program })
     }
 }

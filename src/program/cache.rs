@@ -31,14 +31,14 @@ const WISHES: &str = "wishes-";
 const SEAL: &str = "checksum";
 
 /// A folder with a finished build in it.
-pub struct Built {
+pub struct Artifact {
     pub path: PathBuf,
     pub checksum: String,
     /// A build that the cache did not take is deleted when this is dropped.
     _draft: Option<TempDir>,
 }
 
-impl Built {
+impl Artifact {
     /// Whether its files are still those that were built.
     pub fn is_intact(&self) -> bool {
         checksum(&self.path).is_ok_and(|now| now == self.checksum)
@@ -48,18 +48,18 @@ impl Built {
         remove(&self.path);
     }
 
-    fn cached(path: &Path) -> Option<Built> {
+    fn cached(path: &Path) -> Option<Artifact> {
         let checksum = fs::read_to_string(path.join(SEAL)).ok()?;
         let seal = File::options().write(true).open(path.join(SEAL));
         let _ = seal.and_then(|seal| seal.set_modified(SystemTime::now()));
-        Some(Built { path: path.to_owned(), checksum, _draft: None }).filter(Built::is_intact)
+        Some(Artifact { path: path.to_owned(), checksum, _draft: None }).filter(Artifact::is_intact)
     }
 
-    fn drafted(draft: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Built> {
+    fn drafted(draft: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
         let path = draft.path().to_owned();
         build(&path)?;
         let checksum = checksum(&path).context("the build has vanished")?;
-        Ok(Built { path, checksum, _draft: Some(draft) })
+        Ok(Artifact { path, checksum, _draft: Some(draft) })
     }
 }
 
@@ -70,51 +70,51 @@ impl Built {
 pub fn get_or_build<K: Hash>(
     inputs: impl Fn() -> Result<Option<K>>,
     build: impl Fn(&Path) -> Result<()>,
-) -> Result<Built> {
-    let Some(cache) = directory() else { return uncached(build) };
+) -> Result<Artifact> {
+    let Some(cache) = directory() else { return build_uncached(build) };
     let key = || anyhow::Ok(inputs()?.as_ref().map(name_for));
-    let Some(before) = key()? else { return uncached(build) };
+    let Some(before) = key()? else { return build_uncached(build) };
     let entry = cache.join(&before);
-    if let Some(built) = Built::cached(&entry) {
-        return Ok(built);
+    if let Some(artifact) = Artifact::cached(&entry) {
+        return Ok(artifact);
     }
 
-    let Some(draft) = draft_in(&cache) else { return uncached(build) };
-    let built = Built::drafted(draft, build)?;
+    let Some(draft) = draft_in(&cache) else { return build_uncached(build) };
+    let artifact = Artifact::drafted(draft, build)?;
     // If it was edited during the build, it is not known which version this is.
-    if key()? != Some(before) || fs::write(built.path.join(SEAL), &built.checksum).is_err() {
-        return Ok(built);
+    if key()? != Some(before) || fs::write(artifact.path.join(SEAL), &artifact.checksum).is_err() {
+        return Ok(artifact);
     }
-    if let Some(theirs) = Built::cached(&entry) {
+    if let Some(theirs) = Artifact::cached(&entry) {
         return Ok(theirs);
     }
     remove(&entry);
-    if fs::rename(&built.path, &entry).is_err() {
-        return Ok(built);
+    if fs::rename(&artifact.path, &entry).is_err() {
+        return Ok(artifact);
     }
     prune(&cache);
-    Ok(Built { path: entry, checksum: built.checksum, _draft: None })
+    Ok(Artifact { path: entry, checksum: artifact.checksum, _draft: None })
 }
 
 /// The build for `inputs`, if the cache has it whole.
-pub fn get(inputs: &impl Hash) -> Option<Built> {
-    Built::cached(&directory()?.join(name_for(inputs)))
+pub fn get(inputs: &impl Hash) -> Option<Artifact> {
+    Artifact::cached(&directory()?.join(name_for(inputs)))
 }
 
 /// How often the build for `inputs` has been wished for, this time included.
-pub fn wish_for(inputs: &impl Hash) -> Option<u64> {
+pub fn count_miss(inputs: &impl Hash) -> Option<u64> {
     let path = directory()?.join(format!("{WISHES}{}", name_for(inputs)));
     let mut tally = File::options().create(true).append(true).open(path).ok()?;
     tally.write_all(b"|").and_then(|()| tally.stream_position()).ok()
 }
 
 /// A build in a temporary folder.
-pub fn uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Built> {
+pub fn build_uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
     let places = files::temp_directories().into_iter();
     let draft =
         places.filter(|place| is_fit(place)).chain(directory()).find_map(|at| draft_in(&at));
     let cause = "neither the cache nor the temporary folder has room and lets programs run";
-    Built::drafted(draft.context(cause)?, build)
+    Artifact::drafted(draft.context(cause)?, build)
 }
 
 fn directory() -> Option<PathBuf> {
@@ -135,10 +135,10 @@ fn draft_in(place: &Path) -> Option<TempDir> {
 }
 
 fn name_for(inputs: &impl Hash) -> String {
-    hex(&(env!("CARGO_PKG_VERSION"), inputs))
+    hash_to_hex(&(env!("CARGO_PKG_VERSION"), inputs))
 }
 
-pub fn hex(value: &impl Hash) -> String {
+pub fn hash_to_hex(value: &impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
@@ -152,14 +152,14 @@ fn checksum(directory: &Path) -> io::Result<String> {
         let contents = match () {
             () if path.ends_with(SEAL) => continue,
             () if kind.is_dir() => checksum(&path)?,
-            () if kind.len() > LARGEST_READ => hex(&(kind.len(), kind.modified()?)),
-            () if kind.is_file() => hex(&(fs::read(&path)?, which::which(&path).is_ok())),
+            () if kind.len() > LARGEST_READ => hash_to_hex(&(kind.len(), kind.modified()?)),
+            () if kind.is_file() => hash_to_hex(&(fs::read(&path)?, which::which(&path).is_ok())),
             () => String::new(),
         };
-        sums.push(hex(&(path.file_name(), contents)));
+        sums.push(hash_to_hex(&(path.file_name(), contents)));
     }
     sums.sort_unstable();
-    Ok(hex(&sums))
+    Ok(hash_to_hex(&sums))
 }
 
 fn prune(cache: &Path) {

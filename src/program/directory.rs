@@ -32,7 +32,7 @@ pub fn solutions_in(
     let files = files_in(directory)?.into_iter();
     let (mut sources, others): (Vec<_>, _) =
         files.partition(|path| Language::for_path(path, languages).is_some());
-    let serving = recipes::helpers(&sources);
+    let serving = recipes::java_support_files(&sources);
     sources.retain(|source| !serving.contains(source));
     Ok((sources, others))
 }

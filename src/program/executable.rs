@@ -10,7 +10,7 @@ use super::tool::MissingToolchain;
 use crate::suite::read_prefix;
 use crate::text::{escape, shell};
 
-pub fn executable(path: &Path) -> Result<OsString> {
+pub fn find_executable(path: &Path) -> Result<OsString> {
     let shown = escape::path(path);
     path.metadata().with_context(|| format!("cannot find {shown}"))?;
     // With a folder in front, it is not looked for on PATH.
@@ -44,7 +44,7 @@ pub fn executable(path: &Path) -> Result<OsString> {
     Ok(if cfg!(windows) { found } else { local }.into())
 }
 
-pub fn command_words(line: &str) -> Result<Vec<OsString>> {
+pub fn parse_command(line: &str) -> Result<Vec<OsString>> {
     let words = shell::split(line)
         .with_context(|| format!("cannot split the command `{}`", escape::text(line)))?;
     let Some((first, rest)) = words.split_first() else { bail!("the command is empty") };

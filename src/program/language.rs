@@ -16,7 +16,7 @@ pub struct Language {
     /// The compilers or interpreters that will do, the best first.
     pub tools: &'static [&'static str],
     /// What to install if none of them is on PATH.
-    pub install: &'static str,
+    pub install_hint: &'static str,
     pub recipe: Recipe,
     /// Time and MB.
     pub limits: (Duration, u64),
@@ -24,7 +24,7 @@ pub struct Language {
     sets: &'static [(&'static str, &'static str)],
     hides: &'static [&'static str],
     /// What its runtime prints when it reaches the memory limit by its own count.
-    pub out_of_memory: Option<&'static str>,
+    pub out_of_memory_message: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub enum Recipe {
 }
 
 impl Recipe {
-    pub fn has_a_compiler(self) -> bool {
+    pub fn has_compiler(self) -> bool {
         !matches!(
             self,
             Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Commands { build: [], .. }
@@ -61,24 +61,24 @@ impl Recipe {
 const C: Language = Language {
     extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
-    install: "a C compiler (gcc or clang)",
+    install_hint: "a C compiler (gcc or clang)",
     recipe: Recipe::C { name: "c", standards: &[("-std=gnu11", "C11"), ("-std=gnu2x", "C23")] },
     limits: NATIVE_LIMITS,
     sets: &[],
     hides: &[],
-    out_of_memory: None,
+    out_of_memory_message: None,
 };
 
 const JAVA: Language = Language {
     extensions: &["java"],
     tools: &["javac"],
-    install: "a JDK (such as default-jdk or openjdk)",
+    install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
     limits: (Duration::from_secs(3), 1024),
     // In the C locale, Java cannot name the file of a class whose name is not ASCII.
     sets: &[("LC_ALL", "C.UTF-8")],
     hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
-    out_of_memory: Some("java.lang.OutOfMemoryError"),
+    out_of_memory_message: Some("java.lang.OutOfMemoryError"),
 };
 
 const LANGUAGES: &[Language] = &[
@@ -86,7 +86,7 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["cc", "cpp", "cxx", "C"],
         tools: &["g++", "c++", "clang++"],
-        install: "a C++ compiler (g++ or clang)",
+        install_hint: "a C++ compiler (g++ or clang)",
         recipe: Recipe::C {
             name: "c++",
             standards: &[
@@ -100,7 +100,7 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["rs"],
         tools: &["rustc"],
-        install: "Rust (with rustup)",
+        install_hint: "Rust (with rustup)",
         recipe: Recipe::Rust,
         hides: &["RUST_MIN_STACK"],
         ..C
@@ -108,7 +108,7 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["go"],
         tools: &["go"],
-        install: "Go",
+        install_hint: "Go",
         recipe: Recipe::Go,
         limits: (Duration::from_secs(3), 1024),
         sets: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
@@ -119,14 +119,14 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["kt"],
         tools: &["kotlinc"],
-        install: "Kotlin",
+        install_hint: "Kotlin",
         recipe: Recipe::Kotlin,
         ..JAVA
     },
     Language {
         extensions: &["cs"],
         tools: &["dotnet", "mcs"],
-        install: "the .NET SDK, or Mono with `mcs`",
+        install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
         limits: (Duration::from_secs(3), 1024),
         // The locale would choose the decimal point.
@@ -137,12 +137,12 @@ const LANGUAGES: &[Language] = &[
             ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
         ],
         hides: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
-        out_of_memory: Some("Out of memory"),
+        out_of_memory_message: Some("Out of memory"),
     },
     Language {
         extensions: &["rb"],
         tools: &["ruby"],
-        install: "Ruby",
+        install_hint: "Ruby",
         recipe: Recipe::Ruby,
         limits: (Duration::from_secs(5), 1024),
         hides: &["RUBYOPT"],
@@ -152,7 +152,7 @@ const LANGUAGES: &[Language] = &[
         extensions: &["py"],
         // On Windows the other two may be shortcuts to a shop.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        install: "Python 3",
+        install_hint: "Python 3",
         recipe: Recipe::Python,
         limits: (Duration::from_secs(5), 1024),
         sets: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
@@ -174,12 +174,12 @@ const LANGUAGES: &[Language] = &[
     Language {
         extensions: &["js"],
         tools: &["node", "nodejs"],
-        install: "Node.js",
+        install_hint: "Node.js",
         recipe: Recipe::Node,
         limits: (Duration::from_secs(5), 1024),
         sets: &[],
         hides: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
-        out_of_memory: Some("JavaScript heap out of memory"),
+        out_of_memory_message: Some("JavaScript heap out of memory"),
     },
 ];
 
@@ -195,7 +195,7 @@ impl Language {
         Language {
             extensions: keep(vec![extension.to_owned()]),
             tools: &[],
-            install: "it, or change the settings",
+            install_hint: "it, or change the settings",
             recipe: Recipe::Commands { build: keep(build), run: keep(run) },
             ..replaced
         }
@@ -212,12 +212,15 @@ impl Language {
         };
         let is_2 = first.contains_str("python2")
             || (!first.contains_str("python3") && source.lines().any(is_old));
-        let old =
-            Language { tools: &["python2", "python2.7", "pypy2"], install: "Python 2", ..self };
+        let old = Language {
+            tools: &["python2", "python2.7", "pypy2"],
+            install_hint: "Python 2",
+            ..self
+        };
         if is_2 && matches!(self.recipe, Recipe::Python) { old } else { self }
     }
 
-    pub fn is_like(&self, other: &Language) -> bool {
+    pub fn has_same_extensions(&self, other: &Language) -> bool {
         self.extensions == other.extensions
     }
 

@@ -1,20 +1,20 @@
 //! A macro for writing command lines that mix strings, paths and lists.
 
 /// The words of a command, from strings and paths. `..list` stands for all of a list's.
-macro_rules! words {
+macro_rules! os_strings {
     ($($parts:tt)*) => {{
         let mut words: Vec<std::ffi::OsString> = Vec::new();
-        $crate::program::os_strings::push_words!(words, $($parts)*);
+        $crate::program::os_strings::push_os_strings!(words, $($parts)*);
         words
     }};
 }
-macro_rules! push_words {
+macro_rules! push_os_strings {
     ($words:ident, $(..$list:expr $(, $($rest:tt)*)?)?) => {$(
         $words.extend($list.into_iter().map(std::ffi::OsString::from));
-        $($crate::program::os_strings::push_words!($words, $($rest)*);)?
+        $($crate::program::os_strings::push_os_strings!($words, $($rest)*);)?
     )?};
     ($words:ident, $word:expr $(, $($rest:tt)*)?) => {
-        $crate::program::os_strings::push_words!($words, ..[$word] $(, $($rest)*)?);
+        $crate::program::os_strings::push_os_strings!($words, ..[$word] $(, $($rest)*)?);
     };
 }
-pub(super) use {push_words, words};
+pub(super) use {os_strings, push_os_strings};

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use super::build_options::BuildOptions;
-use super::executable::{command_words, executable};
+use super::executable::{find_executable, parse_command};
 use super::language::{Language, NATIVE_LIMITS, Recipe};
 use super::limits::Limits;
 use super::prepared::Program;
@@ -24,7 +24,7 @@ impl BuildOptions {
     pub fn prepare(&self, source: &Source, limits: Limits, runner: &Runner) -> Result<Program> {
         let language = match source {
             Source::File(path) if path.is_dir() => {
-                return self.prepare_folder(path, limits, runner);
+                return self.prepare_directory(path, limits, runner);
             }
             Source::File(path) if self.detects_python_2 => {
                 Language::for_path(path, &self.languages)
@@ -43,24 +43,32 @@ impl BuildOptions {
             (time, megabytes) = (time * times, megabytes * u64::from(times) + besides);
         }
 
-        let Runnable { words, env, built, idle, mut notes } = match (source, language) {
+        let Runnable { words, env, artifact, runtime_check, mut notes } = match (source, language) {
             (Source::File(path), Some(language)) => {
-                recipes::command(self, path, &language, megabytes, runner)?
+                recipes::build(self, path, &language, megabytes, runner)?
             }
-            (Source::File(path), None) => unknown(vec![executable(path)?]),
-            (Source::Command(line), _) => unknown(command_words(line)?),
+            (Source::File(path), None) => unknown(vec![find_executable(path)?]),
+            (Source::Command(line), _) => unknown(parse_command(line)?),
         };
         let name = escape::name(&source.name());
         if self.sanitize && !is_c {
             notes.push(format!("--sanitize is for C and C++ source, so {name} runs without it"));
         }
-        if !self.flags.is_empty() && !recipe.is_some_and(Recipe::has_a_compiler) {
+        if !self.flags.is_empty() && !recipe.is_some_and(Recipe::has_compiler) {
             notes.push(format!("{name} has no compiler to give --build-flags to"));
         }
         let mut program = Program::new(words, time, megabytes);
-        program.job.env = env;
-        let out_of_memory = language.and_then(|language| language.out_of_memory);
-        Ok(Program { name, files: source.files(), notes, out_of_memory, built, idle, ..program })
+        program.spec.env = env;
+        let out_of_memory_message = language.and_then(|language| language.out_of_memory_message);
+        Ok(Program {
+            name,
+            files: source.files(),
+            notes,
+            out_of_memory_message,
+            artifact,
+            runtime_check,
+            ..program
+        })
     }
 }
 
@@ -68,6 +76,6 @@ impl BuildOptions {
 fn unknown(words: Vec<OsString>) -> Runnable {
     let may_start_node = words.len() > 1 || !is_compiled_program(words[0].as_ref());
     let options = || std::env::var_os("NODE_OPTIONS").unwrap_or_default();
-    let surroundings = may_start_node.then(|| recipes::with_node_preload(options()).ok()).flatten();
+    let surroundings = may_start_node.then(|| recipes::node_environment(options()).ok()).flatten();
     Runnable { words, ..surroundings.unwrap_or_default() }
 }

@@ -27,15 +27,15 @@ pub struct Program {
     pub(super) files: Vec<PathBuf>,
     /// What its author should know of how it was built.
     pub notes: Vec<String>,
-    pub(super) job: ProcessSpec,
+    pub(super) spec: ProcessSpec,
     pub time_limit: Duration,
     /// What the language's runtime prints when it reaches the memory limit by its own count.
-    pub(super) out_of_memory: Option<&'static str>,
-    pub(super) built: Option<cache::Built>,
+    pub(super) out_of_memory_message: Option<&'static str>,
+    pub(super) artifact: Option<cache::Artifact>,
     /// The copy of a folder that it runs from, which is deleted when this is dropped.
-    pub(super) _copy: Option<cache::Built>,
+    pub(super) _directory_copy: Option<cache::Artifact>,
     /// See [`build::Runnable::idle`].
-    pub(super) idle: Option<Vec<OsString>>,
+    pub(super) runtime_check: Option<Vec<OsString>>,
     /// Set once the idle runtime has been seen to work.
     pub(super) runtime_works: AtomicBool,
 }
@@ -51,30 +51,30 @@ impl Program {
         };
         Program {
             name: escape::path(words[0].as_ref()),
-            job: ProcessSpec { words, env: Vec::new(), directory: None, limits },
+            spec: ProcessSpec { words, env: Vec::new(), directory: None, limits },
             files: Vec::new(),
             notes: Vec::new(),
             time_limit,
-            out_of_memory: None,
-            built: None,
-            _copy: None,
-            idle: None,
+            out_of_memory_message: None,
+            artifact: None,
+            _directory_copy: None,
+            runtime_check: None,
             runtime_works: AtomicBool::new(false),
         }
     }
 
     pub fn memory_limit(&self) -> u64 {
-        self.job.limits.memory
+        self.spec.limits.memory
     }
 
     /// Whether a run was over the CPU limit by so little that the next may be under it.
     pub fn barely_exceeds_time_limit(&self, usage: &Usage) -> bool {
         // The clock says nothing of how far off a program was that had to share the machine.
-        usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.job.limits.cpu)
+        usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.spec.limits.cpu)
     }
 
-    pub(super) fn job(&self, call: RunRequest) -> ProcessSpec {
-        let mut job = self.job.clone();
+    pub(super) fn process_spec(&self, call: RunRequest) -> ProcessSpec {
+        let mut job = self.spec.clone();
         if let Some(directory) = call.directory {
             let own = job.words.iter_mut().filter(|word| {
                 self.files.iter().any(|file| Path::new(word).ends_with(file) && file.is_file())
@@ -90,7 +90,7 @@ impl Program {
         job
     }
 
-    pub(super) fn fault(
+    pub(super) fn check_result(
         &self,
         run: &ProcessResult,
         limits: &os::ProcessLimits,
@@ -100,7 +100,9 @@ impl Program {
         let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
         if run.usage.output > output {
             Some(RunFailure::Output { limit: output })
-        } else if run.usage.peak_memory > Some(memory) || self.out_of_memory.is_some_and(gave_up) {
+        } else if run.usage.peak_memory > Some(memory)
+            || self.out_of_memory_message.is_some_and(gave_up)
+        {
             Some(RunFailure::Memory { limit: memory })
         } else if run.usage.time() > self.time_limit.min(limits.cpu) {
             Some(RunFailure::Cpu { limit: self.time_limit, is_measured: run.usage.cpu.is_some() })

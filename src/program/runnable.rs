@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::cache::Built;
+use super::cache::Artifact;
 use crate::os::EnvVar;
 
 /// A command, and what it needs while it runs.
@@ -10,14 +10,14 @@ use crate::os::EnvVar;
 pub struct Runnable {
     pub words: Vec<OsString>,
     pub env: Vec<EnvVar>,
-    pub built: Option<Built>,
+    pub artifact: Option<Artifact>,
     /// The same runtime with nothing to do. If that fails too, a crash is not the program's.
-    pub idle: Option<Vec<OsString>>,
+    pub runtime_check: Option<Vec<OsString>>,
     pub notes: Vec<String>,
 }
 
 impl Runnable {
-    pub fn of(words: Vec<OsString>, built: Built) -> Runnable {
-        Runnable { words, built: Some(built), ..Runnable::default() }
+    pub fn new(words: Vec<OsString>, artifact: Artifact) -> Runnable {
+        Runnable { words, artifact: Some(artifact), ..Runnable::default() }
     }
 }

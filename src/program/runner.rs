@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
-use super::tool_output::complaint;
+use super::tool_output::error_excerpt;
 use crate::os::{
     CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Supervisor, Usage,
 };
@@ -49,12 +49,12 @@ impl Launcher for Supervisors {
         input: &[u8],
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
+        let runtime_check = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = runtime_check().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(COLOUR), Ok)?;
         let finished = supervisor.run(job, input, cancel);
         if !supervisor.is_unusable() {
-            idle().push(supervisor);
+            runtime_check().push(supervisor);
         }
         finished
     }
@@ -105,7 +105,7 @@ impl Runner {
     /// Gives `None` if it was cancelled. An error is the judge's or the machine's trouble, and
     /// says nothing about the program.
     pub fn run(&self, program: &Program, call: RunRequest) -> Result<Option<Execution>> {
-        let job = program.job(call);
+        let job = program.process_spec(call);
         let Shared { turn, started, ended, .. } = &*self.shared;
         let shared = turn.read();
         let ended_before = ended.load(SeqCst);
@@ -121,7 +121,7 @@ impl Runner {
             finished = self.launch(program, &job, call.input)?;
         }
         let Some(finished) = finished else { return Ok(None) };
-        let fault = program.fault(&finished, &job.limits);
+        let fault = program.check_result(&finished, &job.limits);
         if let Some(fault) = &fault
             && let Some(cause) = self.trouble(program, &finished, fault)?
         {
@@ -162,7 +162,7 @@ impl Runner {
             _ if !matches!(fault, RunFailure::Crash(_)) => return Ok(None),
             // The two answers of a Kattis validator, which no broken runtime gives.
             _ if matches!(run.exit, Exit::Code(42 | 43)) => return Ok(None),
-            _ if program.built.as_ref().is_some_and(|built| !built.is_intact()) => {
+            _ if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) => {
                 "its build was changed or deleted during the run; the next run rebuilds it".into()
             }
             _ => return self.broken_runtime(program),
@@ -170,17 +170,18 @@ impl Runner {
     }
 
     fn broken_runtime(&self, program: &Program) -> Result<Option<String>> {
-        let Some(words) = program.idle.clone().filter(|_| !program.runtime_works.load(SeqCst))
+        let Some(words) =
+            program.runtime_check.clone().filter(|_| !program.runtime_works.load(SeqCst))
         else {
             return Ok(None);
         };
-        let job = ProcessSpec { words, ..program.job.clone() };
+        let job = ProcessSpec { words, ..program.spec.clone() };
         let failed =
             |run: &ProcessResult| run.exit != Exit::Code(0) && !job.limits.exceeded_by(&run.usage);
-        let idle = self.launch(program, &job, b"")?.filter(failed);
-        program.runtime_works.store(idle.is_none(), SeqCst);
-        Ok(idle.map(|ProcessResult { printed, .. }| {
-            let words = complaint(&printed.stdout, &printed.stderr);
+        let runtime_check = self.launch(program, &job, b"")?.filter(failed);
+        program.runtime_works.store(runtime_check.is_none(), SeqCst);
+        Ok(runtime_check.map(|ProcessResult { printed, .. }| {
+            let words = error_excerpt(&printed.stdout, &printed.stderr);
             format!("it does not start even with no program to run:\n{words}")
         }))
     }

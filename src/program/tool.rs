@@ -7,12 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::language::Language;
-use super::os_strings::words;
+use super::os_strings::os_strings;
 use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::runner::{Execution, Runner};
-use super::tool_output::complaint;
+use super::tool_output::error_excerpt;
 use crate::os::EnvVar;
 use crate::text::escape;
 
@@ -47,13 +47,13 @@ impl<'a> Tool<'a> {
             Some(path) => Ok(Tool { path, language, runner }),
             None => bail!(MissingToolchain(format!(
                 "`{}` is not on PATH: install {}",
-                names[0], language.install
+                names[0], language.install_hint
             ))),
         }
     }
 
     /// Another tool of the same language.
-    pub fn sibling(&self, name: &str) -> Result<Tool<'a>> {
+    pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
         Tool::find(&[name], self.language, self.runner)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Tool<'a> {
     }
 
     /// Its standard output and its standard error, for the judge to read.
-    pub fn run_in_english(&self, arguments: Vec<OsString>) -> Result<(Vec<u8>, Vec<u8>)> {
+    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<(Vec<u8>, Vec<u8>)> {
         let env = vec![("LC_ALL".into(), Some("C".into()))];
         self.run_with(env, arguments).map(|run| (run.stdout, run.stderr))
     }
@@ -79,9 +79,10 @@ impl<'a> Tool<'a> {
     }
 
     fn run_with(&self, env: Vec<EnvVar>, arguments: Vec<OsString>) -> Result<Execution> {
-        let mut program = Program::new(words![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
-        program.job.env = env;
-        program.job.limits.stack = STACK;
+        let mut program =
+            Program::new(os_strings![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
+        program.spec.env = env;
+        program.spec.limits.stack = STACK;
         let call =
             RunRequest { arguments: &arguments, expected_size: 128 << 20, ..RunRequest::default() };
         let run = self.runner.run(&program, call)?.context("interrupted")?;
@@ -89,14 +90,14 @@ impl<'a> Tool<'a> {
         match run.fault {
             None => Ok(run),
             Some(RunFailure::Crash(_)) => {
-                bail!("{name} says:\n{}", complaint(&run.stdout, &run.stderr))
+                bail!("{name} says:\n{}", error_excerpt(&run.stdout, &run.stderr))
             }
             _ => bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10),
         }
     }
 
     /// What changes when the tool does. The version sees through launchers such as rustup's.
-    pub fn identity(&self, ask_version: Vec<OsString>) -> Result<impl std::hash::Hash + use<>> {
+    pub fn fingerprint(&self, ask_version: Vec<OsString>) -> Result<impl std::hash::Hash + use<>> {
         let file = self.path.canonicalize()?;
         let metadata = file.metadata()?;
         let version = (!ask_version.is_empty()).then(|| self.run(ask_version)).transpose()?;

@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::precompiled_header::{self, Precompiled};
+use super::precompiled_header::{self, PrecompiledHeader};
 use crate::os::stack;
 use crate::program::build_request::BuildRequest;
-use crate::program::cache::{self, Built};
-use crate::program::os_strings::words;
+use crate::program::cache::{self, Artifact};
+use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 use crate::text::escape;
 
@@ -82,16 +82,17 @@ fn build_as(request: &BuildRequest, language: &str, standard: &str) -> Result<Ru
     let is_cpp = language == "c++";
     let stand_in = is_cpp.then(|| cache::get_or_build(|| Ok(Some(HEADERS)), write_header));
     let stand_in = stand_in.transpose()?;
-    let usual = words![
+    let usual = os_strings![
         ..FLAGS,
         standard,
         ..if build_options.sanitize { SANITIZERS } else { &[] },
-        ..stand_in.iter().flat_map(|directory| words!["-idirafter", &directory.path])
+        ..stand_in.iter().flat_map(|directory| os_strings!["-idirafter", &directory.path])
     ];
-    let identity = tool.identity(words!["--version"])?;
-    let build_with = |header: Option<&Built>| {
-        let header_flags = header.iter().flat_map(|it| words!["-I", &it.path, "-fpch-preprocess"]);
-        let flags = words![
+    let identity = tool.fingerprint(os_strings!["--version"])?;
+    let build_with = |header: Option<&Artifact>| {
+        let header_flags =
+            header.iter().flat_map(|it| os_strings!["-I", &it.path, "-fpch-preprocess"]);
+        let flags = os_strings![
             ..&usual,
             ..header_flags,
             "-x",
@@ -103,24 +104,29 @@ fn build_as(request: &BuildRequest, language: &str, standard: &str) -> Result<Ru
         ];
         // The preprocessor's output covers the source and every other header that it includes.
         let inputs = || {
-            let text = tool.run(words![..&flags, "-E"])?;
+            let text = tool.run(os_strings![..&flags, "-E"])?;
             Ok((!has_own_assembly(&text)).then_some((
                 &identity,
                 header.map(|it| &it.checksum),
                 text,
             )))
         };
-        request.native(&words![..&flags, "-lm"], inputs, || linker_flags(request, is_cpp))
+        request
+            .build_native(&os_strings![..&flags, "-lm"], inputs, || linker_flags(request, is_cpp))
     };
 
     let header = is_cpp.then(|| {
-        precompiled_header::header(request, &identity, &words![..&usual, ..&build_options.flags])
+        precompiled_header::find_or_build(
+            request,
+            &identity,
+            &os_strings![..&usual, ..&build_options.flags],
+        )
     });
     let mut runnable = match header.flatten() {
         None => build_with(None)?,
-        Some(Precompiled { built, is_new }) => match build_with(Some(&built)) {
+        Some(PrecompiledHeader { artifact, is_new }) => match build_with(Some(&artifact)) {
             Err(error) if blames_the_header(&error) => {
-                built.discard();
+                artifact.discard();
                 build_with(None)?
             }
             runnable => {
@@ -145,14 +151,14 @@ fn blames_the_header(complaint: &anyhow::Error) -> bool {
 /// Static where that can be done, as on the original judge. Such a program starts twice as fast.
 fn linker_flags(request: &BuildRequest, is_cpp: bool) -> Vec<OsString> {
     let has = |library| {
-        let path = request.tool.run(words![format!("-print-file-name=lib{library}.a")]);
+        let path = request.tool.run(os_strings![format!("-print-file-name=lib{library}.a")]);
         path.is_ok_and(|path| path.starts_with(b"/"))
     };
     let libraries = ["c"].into_iter().chain(is_cpp.then_some("stdc++"));
     let is_static = !request.build_options.sanitize
-        && request.has_plain_flags()
+        && request.has_cacheable_flags()
         && (cfg!(windows) || (cfg!(target_os = "linux") && libraries.into_iter().all(has)));
-    words![..is_static.then_some("-static"), ..stack::linker_flag(request.stack())]
+    os_strings![..is_static.then_some("-static"), ..stack::linker_flag(request.stack_size())]
 }
 
 fn write_header(directory: &Path) -> Result<()> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::os::stack;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
-use crate::program::os_strings::words;
+use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 
 /// What such a build reads is not known, so it is never cached.
@@ -22,16 +22,19 @@ pub fn build(request: &BuildRequest, build: &[&str], run: &[&str]) -> Result<Run
         words.iter().map(|word| join(word.split("{source}").map(out).collect(), source)).collect()
     };
     let Some((_, arguments)) = build.split_first() else {
-        let words = words![&tool.path, ..fill(&run[1..], Path::new(""))];
+        let words = os_strings![&tool.path, ..fill(&run[1..], Path::new(""))];
         return Ok(Runnable { words, ..Runnable::default() });
     };
-    let built = cache::uncached(|directory| {
-        tool.build_in(directory, words![..fill(arguments, directory), ..&build_options.flags])?;
-        Ok(stack::enlarge(&directory.join("out.exe"), request.stack())?)
+    let artifact = cache::build_uncached(|directory| {
+        tool.build_in(
+            directory,
+            os_strings![..fill(arguments, directory), ..&build_options.flags],
+        )?;
+        Ok(stack::enlarge(&directory.join("out.exe"), request.stack_size())?)
     })?;
-    let mut words = fill(run, &built.path);
+    let mut words = fill(run, &artifact.path);
     if !run[0].contains('{') {
-        words[0] = tool.sibling(run[0])?.path.into();
+        words[0] = tool.find_related(run[0])?.path.into();
     }
-    Ok(Runnable::of(words, built))
+    Ok(Runnable::new(words, artifact))
 }

@@ -13,7 +13,7 @@ use crate::program::runner::Runner;
 use crate::program::tool::Tool;
 use crate::text::escape;
 
-pub fn command(
+pub fn build(
     build_options: &BuildOptions,
     path: &Path,
     language: &Language,
@@ -40,11 +40,11 @@ pub fn command(
         Recipe::Rust => rust::build(&request),
         Recipe::Go => go::build(&request),
         Recipe::Java => java::build(&request),
-        Recipe::Kotlin => java::kotlin(&request),
+        Recipe::Kotlin => java::build_kotlin(&request),
         Recipe::CSharp if request.tool.path.file_stem() == Some("dotnet".as_ref()) => {
-            csharp::dotnet(&request)
+            csharp::build_with_dotnet(&request)
         }
-        Recipe::CSharp => csharp::mono(&request),
+        Recipe::CSharp => csharp::build_with_mono(&request),
         Recipe::Python => python::build(&request),
         Recipe::Node => node::build(&request),
         Recipe::Ruby => ruby::build(&request),

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::java_outline::Outline;
-use super::java_sources::with_neighbours;
-use crate::program::build_request::{BuildRequest, as_the_users};
-use crate::program::cache::Built;
-use crate::program::os_strings::words;
+use super::java_outline::JavaOutline;
+use super::java_sources::with_dependencies;
+use crate::program::build_request::{BuildRequest, replace_copy_path};
+use crate::program::cache::Artifact;
+use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 use crate::text::decode;
 
@@ -55,27 +55,29 @@ fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
 pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let BuildRequest { tool, source, build_options, .. } = request;
     let text = decode(&fs::read(source)?).0.into_owned();
-    let main_class = Outline::of(&text).main_class();
-    let files = with_neighbours(source, text);
+    let main_class = JavaOutline::parse(&text).main_class();
+    let files = with_dependencies(source, text);
 
-    let flags = words![..COMPILER_FLAGS, ..&build_options.flags];
+    let flags = os_strings![..COMPILER_FLAGS, ..&build_options.flags];
     let compile = |directory: &Path, files: &[(PathBuf, String)]| {
         let mut copies = Vec::new();
         for (number, (_, text)) in files.iter().enumerate() {
-            let copy =
-                directory.join(format!("source-{number}/{}.java", Outline::of(text).file_name()));
+            let copy = directory
+                .join(format!("source-{number}/{}.java", JavaOutline::parse(text).file_name()));
             fs::create_dir_all(copy.with_file_name(""))?;
             fs::write(copies.push_mut(copy), text)?;
         }
-        let compiled = tool
-            .build_in(directory, words![..&flags, "-cp", directory, "-d", directory, ..&copies]);
+        let compiled = tool.build_in(
+            directory,
+            os_strings![..&flags, "-cp", directory, "-d", directory, ..&copies],
+        );
         let rename = |error, (copy, (source, _)): (&PathBuf, &(PathBuf, _))| {
-            as_the_users(&error, copy, source)
+            replace_copy_path(&error, copy, source)
         };
         compiled.map_err(|error| copies.iter().zip(files).fold(error, rename))
     };
-    let built = request.cached(
-        || Ok(Some((tool.identity(words![..&flags, "-version"])?, &flags, &files))),
+    let artifact = request.build_cached(
+        || Ok(Some((tool.fingerprint(os_strings![..&flags, "-version"])?, &flags, &files))),
         // Alone first, so that a neighbour's `Queue` never hides the library's.
         |directory| {
             compile(directory, &files[..1]).or_else(|error| match files.len() {
@@ -85,27 +87,33 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
         },
     )?;
     let main_class = main_class.context("it has no class with a `main` method")?;
-    on_the_machine(request, words!["-cp", &built.path, main_class], built)
+    on_the_machine(request, os_strings!["-cp", &artifact.path, main_class], artifact)
 }
 
-pub fn kotlin(request: &BuildRequest) -> Result<Runnable> {
-    let built = request.alone("Main.kt", None, |directory, copy| {
+pub fn build_kotlin(request: &BuildRequest) -> Result<Runnable> {
+    let artifact = request.build_copy("Main.kt", None, |directory, copy| {
         let flags = ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
-        Ok(words![..flags, ..&request.build_options.flags, copy, "-d", directory.join("main.jar")])
+        Ok(os_strings![
+            ..flags,
+            ..&request.build_options.flags,
+            copy,
+            "-d",
+            directory.join("main.jar")
+        ])
     })?;
-    on_the_machine(request, words!["-jar", built.path.join("main.jar")], built)
+    on_the_machine(request, os_strings!["-jar", artifact.path.join("main.jar")], artifact)
 }
 
 fn on_the_machine(
     request: &BuildRequest,
     start: Vec<std::ffi::OsString>,
-    built: Built,
+    artifact: Artifact,
 ) -> Result<Runnable> {
     // The runtime beside the compiler, since an older one on PATH could not load the classes.
     let beside = [request.tool.path.canonicalize()?, request.tool.path.clone()];
     let beside = beside.into_iter().find_map(|tool| which::which(tool.with_file_name("java")).ok());
-    let runtime = beside.map_or_else(|| request.tool.sibling("java").map(|it| it.path), Ok)?;
-    let machine = words![runtime, ..runtime_flags(request.megabytes)];
-    let idle = Some(words![..&machine, "-version"]);
-    Ok(Runnable { idle, ..Runnable::of(words![..machine, ..start], built) })
+    let runtime = beside.map_or_else(|| request.tool.find_related("java").map(|it| it.path), Ok)?;
+    let machine = os_strings![runtime, ..runtime_flags(request.megabytes)];
+    let runtime_check = Some(os_strings![..&machine, "-version"]);
+    Ok(Runnable { runtime_check, ..Runnable::new(os_strings![..machine, ..start], artifact) })
 }

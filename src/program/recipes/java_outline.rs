@@ -6,7 +6,7 @@ use std::collections::HashSet;
 const COMPACT: &str = "CompactSource";
 
 #[derive(Debug, Default)]
-pub struct Outline<'a> {
+pub struct JavaOutline<'a> {
     package: String,
     public_class: Option<&'a str>,
     mains: Vec<Main>,
@@ -24,10 +24,11 @@ struct Main {
     takes_strings: bool,
 }
 
-impl<'a> Outline<'a> {
-    pub fn of(source: &'a str) -> Outline<'a> {
+impl<'a> JavaOutline<'a> {
+    pub fn parse(source: &'a str) -> JavaOutline<'a> {
         let tokens = tokens(source);
-        let mut outline = Outline { names: tokens.iter().copied().collect(), ..Outline::default() };
+        let mut outline =
+            JavaOutline { names: tokens.iter().copied().collect(), ..JavaOutline::default() };
         // For each open brace, the class whose body it is.
         let mut scopes: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut public) = (None, false);
@@ -75,11 +76,11 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether it names a class that `other` declares.
-    pub fn uses(&self, other: &Outline) -> bool {
+    pub fn uses(&self, other: &JavaOutline) -> bool {
         other.classes.iter().any(|class| self.names.contains(class))
     }
 
-    pub fn clashes_with(&self, other: &Outline) -> bool {
+    pub fn clashes_with(&self, other: &JavaOutline) -> bool {
         self.package == other.package && other.classes.iter().any(|it| self.classes.contains(it))
     }
 
@@ -139,7 +140,7 @@ fn tokens(mut source: &str) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    use super::{COMPACT, Outline};
+    use super::{COMPACT, JavaOutline};
 
     #[test]
     fn finds_the_file_name_and_the_main_class() {
@@ -174,7 +175,7 @@ mod tests {
             ("public record Main(int x) {} void main() {}".into(), Some(COMPACT), COMPACT),
             (format!("class K {{ {main} }} void main() {{}}"), Some(COMPACT), COMPACT),
         ] {
-            let outline = Outline::of(&source);
+            let outline = JavaOutline::parse(&source);
             assert_eq!(
                 (outline.file_name(), outline.main_class().as_deref()),
                 (public.unwrap_or("Main"), Some(start)),

@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::java_outline::Outline;
+use super::java_outline::JavaOutline;
 use crate::suite::read_prefix;
 use crate::text::decode;
 
 /// The Java files among `sources` that have no `main` and are used by another.
-pub fn helpers(sources: &[PathBuf]) -> HashSet<PathBuf> {
+pub fn java_support_files(sources: &[PathBuf]) -> HashSet<PathBuf> {
     let java =
         sources.iter().filter(|path| path.extension().is_some_and(|extension| extension == "java"));
     let texts: Vec<_> = java.map(|path| (path, text_of(path))).collect();
-    let outlines: Vec<_> = texts.iter().map(|(path, text)| (*path, Outline::of(text))).collect();
-    let serves = |(path, outline): &&(&PathBuf, Outline)| {
+    let outlines: Vec<_> =
+        texts.iter().map(|(path, text)| (*path, JavaOutline::parse(text))).collect();
+    let serves = |(path, outline): &&(&PathBuf, JavaOutline)| {
         let mut beside =
             outlines.iter().filter(|(other, _)| other != path && other.parent() == path.parent());
         outline.main_class().is_none()
@@ -27,7 +28,7 @@ fn text_of(path: &Path) -> String {
 }
 
 /// The source, then the files beside it whose classes it names, and so on. Each has its text.
-pub fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
+pub fn with_dependencies(source: &Path, text: String) -> Vec<(PathBuf, String)> {
     let directory = Path::new(".").join(source).with_file_name("");
     let names = directory.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
     let mut paths: Vec<PathBuf> = names.map(|name| source.with_file_name(name)).collect();
@@ -38,7 +39,8 @@ pub fn with_neighbours(source: &Path, text: String) -> Vec<(PathBuf, String)> {
     let read = |path: PathBuf| (text_of(&path), path);
     let files: Vec<_> =
         [(text, source.to_owned())].into_iter().chain(paths.into_iter().map(read)).collect();
-    let outlines: Vec<Outline> = files.iter().map(|(text, _)| Outline::of(text)).collect();
+    let outlines: Vec<JavaOutline> =
+        files.iter().map(|(text, _)| JavaOutline::parse(text)).collect();
 
     let mut used = vec![0];
     for next in 0.. {

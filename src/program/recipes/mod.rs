@@ -14,6 +14,6 @@ mod python;
 mod ruby;
 mod rust;
 
-pub use dispatch::command;
-pub use java_sources::helpers;
-pub use node::with_node_preload;
+pub use dispatch::build;
+pub use java_sources::java_support_files;
+pub use node::node_environment;

@@ -14,8 +14,8 @@ use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use crate::program::build_request::BuildRequest;
-use crate::program::cache::{self, Built};
-use crate::program::os_strings::words;
+use crate::program::cache::{self, Artifact};
+use crate::program::os_strings::os_strings;
 use crate::suite::read_prefix;
 
 /// It takes as long as five builds, so a source that is judged once or twice does without.
@@ -31,36 +31,38 @@ const STAMP: &str = "stamp";
 /// What a second `#include` of it finds.
 const FORWARD: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
 
-pub struct Precompiled {
-    pub built: Built,
+pub struct PrecompiledHeader {
+    pub artifact: Artifact,
     pub is_new: bool,
 }
 
 /// For the order's source, if it can use one and one is there or is due.
-pub fn header(
+pub fn find_or_build(
     request: &BuildRequest,
     identity: &impl Hash,
     flags: &[OsString],
-) -> Option<Precompiled> {
+) -> Option<PrecompiledHeader> {
     let suits = cfg!(unix)
-        && request.has_plain_flags()
+        && request.has_cacheable_flags()
         && !request.build_options.flags.iter().any(|flag| flag.starts_with("-I"))
         && INCLUDE_PATHS.iter().all(|name| std::env::var_os(name).is_none())
         && starts_with_it(&read_prefix(&request.source, 1 << 16));
     let inputs = suits.then_some((STAMP, identity, flags))?;
     match cache::get(&inputs) {
-        Some(built) if is_fresh(&built.path) => return Some(Precompiled { built, is_new: false }),
+        Some(artifact) if is_fresh(&artifact.path) => {
+            return Some(PrecompiledHeader { artifact, is_new: false });
+        }
         Some(stale) => stale.discard(),
         // After a failure, each try waits twice as long as the last.
         None => {
-            _ = cache::wish_for(&inputs)
+            _ = cache::count_miss(&inputs)
                 .filter(|n| n % WISHES == 0 && (n / WISHES).is_power_of_two())?
         }
     }
-    let built =
+    let artifact =
         cache::get_or_build(|| Ok(Some(inputs)), |directory| make(request, flags, directory))
             .ok()?;
-    is_fresh(&built.path).then_some(Precompiled { built, is_new: true })
+    is_fresh(&artifact.path).then_some(PrecompiledHeader { artifact, is_new: true })
 }
 
 /// Whether only comments stand before the `#include`. A macro or a pragma would change the header.
@@ -88,8 +90,8 @@ fn starts_with_it(source: &[u8]) -> bool {
 fn make(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<()> {
     let all = directory.join("all.h");
     fs::write(&all, "#include <bits/stdc++.h>\n")?;
-    let command = words![..flags, "-x", "c++-header", &all];
-    let (rule, said) = request.tool.run_in_english(words![..&command, "-M", "-v"])?;
+    let command = os_strings![..flags, "-x", "c++-header", &all];
+    let (rule, said) = request.tool.run_in_c_locale(os_strings![..&command, "-M", "-v"])?;
     ensure!(said.contains_str("\ngcc version "), "it is not GCC");
     let paths =
         watched(&rule.to_str()?.replace("\\\n", " "), said.to_str()?).context("odd paths")?;
@@ -97,7 +99,9 @@ fn make(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<
 
     fs::create_dir(directory.join("bits"))?;
     fs::write(directory.join("bits/stdc++.h"), FORWARD)?;
-    request.tool.build_in(directory, words![..command, "-o", directory.join("bits/stdc++.h.gch")])
+    request
+        .tool
+        .build_in(directory, os_strings![..command, "-o", directory.join("bits/stdc++.h.gch")])
 }
 
 /// A line for each header in a `rule` for make, and for each folder in which a new file would hide
@@ -126,7 +130,7 @@ fn watched(rule: &str, said: &str) -> Option<String> {
 /// What changes when one of the paths does, also if it comes to exist.
 fn stamp(paths: &str) -> String {
     let state = |path| fs::metadata(path).ok().map(|it| (it.len(), it.modified().ok()));
-    cache::hex(&paths.lines().map(state).collect::<Vec<_>>())
+    cache::hash_to_hex(&paths.lines().map(state).collect::<Vec<_>>())
 }
 
 fn is_fresh(directory: &Path) -> bool {
