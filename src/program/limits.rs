@@ -1,10 +1,12 @@
-//! The time and memory limits of a program.
+//! Defines [`Limits`], the time and memory limits that a user or a problem asks for.
 
 use std::time::Duration;
 
-/// What a solution may use. One that is left out is its language's.
+/// The requested limits for a program. `None` selects the default for the program's language.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
+    /// The limit on CPU time for one run.
     pub time: Option<Duration>,
+    /// The limit on peak memory, in units of 2^20 bytes.
     pub megabytes: Option<u64>,
 }

@@ -1,4 +1,13 @@
-//! A user's solution: building it, and running it under a judge's limits.
+//! Builds programs and runs them under a judge's time, memory and output limits.
+//!
+//! A program may be a solution, or a helper program such as a checker or a validator. It goes
+//! through three stages:
+//!
+//! 1. The user names it with a [`Source`]: a file, a directory or a command line.
+//! 2. [`BuildOptions::prepare`] builds it if necessary and returns a [`Program`]. The table of
+//!    languages is in `language.rs`, the build steps for each language are in `recipes/`, and
+//!    finished builds are kept by `cache.rs`.
+//! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`].
 
 mod build_options;
 mod build_request;

@@ -1,4 +1,4 @@
-//! A program that is ready to run.
+//! Defines [`Program`], a program that has been built and is ready to run, and applies its limits.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,54 +7,63 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::cache;
+use super::cache::Artifact;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
-use crate::os::{self, Exit, ProcessResult, ProcessSpec, Usage};
+use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
-/// Or twice the expected output, if that is more.
-const OUTPUT_LIMIT: u64 = 64 << 20;
+/// The output limit in bytes. It is raised to twice the size of the expected output if that is more.
+const DEFAULT_OUTPUT_LIMIT: u64 = 64 << 20;
 
-/// A program may run this far past its CPU limit. One that ends in between is a near miss.
-const NEAR_MISS: f64 = 1.3;
+/// A program is killed only when its CPU time reaches this multiple of its time limit.
+///
+/// A run that finishes between the two is a near miss, and the runner may retry it.
+const NEAR_MISS_FACTOR: f64 = 1.3;
 
 /// A command that is ready to run, with its limits.
 pub struct Program {
-    /// Safe to print.
+    /// The name to use in messages. It is already escaped, so it is safe to print.
     pub name: String,
-    /// See [`Source::files`].
-    pub(super) files: Vec<PathBuf>,
-    /// What its author should know of how it was built.
+    /// Notes for the user about how the program was built.
     pub notes: Vec<String>,
-    pub(super) spec: ProcessSpec,
+    /// The limit on CPU time for one run.
     pub time_limit: Duration,
-    /// What the language's runtime prints when it reaches the memory limit by its own count.
+    /// The paths that the user named, as returned by [`Source::files`](super::source::Source::files).
+    pub(super) files: Vec<PathBuf>,
+    /// The command line, the environment and the limits that every run starts from.
+    pub(super) spec: ProcessSpec,
+    /// The text that the language's runtime prints when it reaches its own heap limit.
     pub(super) out_of_memory_message: Option<&'static str>,
-    pub(super) artifact: Option<cache::Artifact>,
-    /// The copy of a folder that it runs from, which is deleted when this is dropped.
-    pub(super) _directory_copy: Option<cache::Artifact>,
-    /// See [`build::Runnable::idle`].
+    /// The built files that the command needs.
+    pub(super) artifact: Option<Artifact>,
+    /// The temporary copy of the program's directory, if it runs from one. The copy is deleted when
+    /// this field is dropped.
+    pub(super) _directory_copy: Option<Artifact>,
+    /// A command that starts the language's runtime without the program. If this command fails
+    /// too, a crash is not the program's fault.
     pub(super) runtime_check: Option<Vec<OsString>>,
-    /// Set once the idle runtime has been seen to work.
+    /// Set once `runtime_check` has passed, so that it is not repeated after every crash.
     pub(super) runtime_works: AtomicBool,
 }
 
 impl Program {
-    pub(super) fn new(words: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
-        let limits = os::ProcessLimits {
-            cpu: time_limit.mul_f64(NEAR_MISS),
+    /// Creates a program that runs `command`, whose first item must be the executable.
+    pub(super) fn new(command: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
+        let memory_limit = megabytes << 20;
+        let limits = ProcessLimits {
+            cpu: time_limit.mul_f64(NEAR_MISS_FACTOR),
             clock: time_limit * 2 + Duration::from_secs(1),
-            memory: megabytes << 20,
-            stack: megabytes << 20,
-            output: OUTPUT_LIMIT,
+            memory: memory_limit,
+            stack: memory_limit,
+            output: DEFAULT_OUTPUT_LIMIT,
         };
         Program {
-            name: escape::path(words[0].as_ref()),
-            spec: ProcessSpec { words, env: Vec::new(), directory: None, limits },
-            files: Vec::new(),
+            name: escape::path(command[0].as_ref()),
             notes: Vec::new(),
             time_limit,
+            files: Vec::new(),
+            spec: ProcessSpec { words: command, env: Vec::new(), directory: None, limits },
             out_of_memory_message: None,
             artifact: None,
             _directory_copy: None,
@@ -63,53 +72,75 @@ impl Program {
         }
     }
 
+    /// Returns the memory limit in bytes.
     pub fn memory_limit(&self) -> u64 {
         self.spec.limits.memory
     }
 
-    /// Whether a run was over the CPU limit by so little that the next may be under it.
+    /// Returns true if a run exceeded the time limit by so little that another run might pass.
     pub fn barely_exceeds_time_limit(&self, usage: &Usage) -> bool {
-        // The clock says nothing of how far off a program was that had to share the machine.
+        // Wall-clock time does not show how slow a program really is on a busy machine. So where
+        // CPU time is not measured, every run over the limit counts as a near miss.
         usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.spec.limits.cpu)
     }
 
-    pub(super) fn process_spec(&self, call: RunRequest) -> ProcessSpec {
-        let mut job = self.spec.clone();
-        if let Some(directory) = call.directory {
-            let own = job.words.iter_mut().filter(|word| {
-                self.files.iter().any(|file| Path::new(word).ends_with(file) && file.is_file())
-            });
-            own.for_each(|word| {
-                *word = std::path::absolute(&word).map_or(word.clone(), Into::into)
-            });
-            job.directory = Some(directory.into());
+    /// Returns the process to start for one run.
+    pub(super) fn process_spec(&self, request: RunRequest) -> ProcessSpec {
+        let mut spec = self.spec.clone();
+
+        if let Some(directory) = request.directory {
+            // Relative paths to the program's files would not work from another directory.
+            for word in &mut spec.words {
+                if self.is_own_file(Path::new(word))
+                    && let Ok(absolute) = std::path::absolute(&word)
+                {
+                    *word = absolute.into();
+                }
+            }
+            spec.directory = Some(directory.into());
         }
-        job.words.extend_from_slice(call.arguments);
-        job.limits.output = job.limits.output.max(2 * call.expected_size as u64);
-        job.limits.cpu = job.limits.cpu.min(call.time_limit_override.unwrap_or(Duration::MAX));
-        job
+
+        spec.words.extend_from_slice(request.arguments);
+        spec.limits.output = spec.limits.output.max(2 * request.expected_size as u64);
+        if let Some(time_limit) = request.time_limit_override {
+            spec.limits.cpu = spec.limits.cpu.min(time_limit);
+        }
+        spec
     }
 
+    /// Returns true if `path` refers to an existing file that the user named as part of the program.
+    fn is_own_file(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| path.ends_with(file) && file.is_file())
+    }
+
+    /// Returns the reason why a run under `limits` failed, or `None` if it ended normally.
+    ///
+    /// The limits are checked first, because a program that is killed for exceeding one also looks
+    /// as if it had crashed.
     pub(super) fn check_result(
         &self,
-        run: &ProcessResult,
-        limits: &os::ProcessLimits,
+        result: &ProcessResult,
+        limits: &ProcessLimits,
     ) -> Option<RunFailure> {
-        let os::ProcessLimits { clock, memory, output, .. } = *limits;
-        let crashed = run.exit != Exit::Code(0);
-        let gave_up = |words| crashed && run.printed.stderr.contains_str(words);
-        if run.usage.output > output {
-            Some(RunFailure::Output { limit: output })
-        } else if run.usage.peak_memory > Some(memory)
-            || self.out_of_memory_message.is_some_and(gave_up)
-        {
-            Some(RunFailure::Memory { limit: memory })
-        } else if run.usage.time() > self.time_limit.min(limits.cpu) {
-            Some(RunFailure::Cpu { limit: self.time_limit, is_measured: run.usage.cpu.is_some() })
-        } else if run.usage.cpu_and_sleep_time() > clock {
-            Some(RunFailure::Clock { limit: clock })
+        let usage = &result.usage;
+        let crashed = result.exit != Exit::Code(0);
+        let runtime_ran_out_of_memory = crashed
+            && self
+                .out_of_memory_message
+                .is_some_and(|message| result.printed.stderr.contains_str(message));
+
+        if usage.output > limits.output {
+            Some(RunFailure::Output { limit: limits.output })
+        } else if usage.peak_memory > Some(limits.memory) || runtime_ran_out_of_memory {
+            Some(RunFailure::Memory { limit: limits.memory })
+        } else if usage.time() > self.time_limit.min(limits.cpu) {
+            Some(RunFailure::Cpu { limit: self.time_limit, is_measured: usage.cpu.is_some() })
+        } else if usage.cpu_and_sleep_time() > limits.clock {
+            Some(RunFailure::Clock { limit: limits.clock })
+        } else if crashed {
+            Some(RunFailure::Crash(result.exit.clone()))
         } else {
-            crashed.then(|| RunFailure::Crash(run.exit.clone()))
+            None
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The ways in which a run can fail.
+//! Defines [`RunFailure`], the ways in which a run can fail before its output is checked.
 
 use std::fmt;
 use std::time::Duration;
@@ -6,49 +6,47 @@ use std::time::Duration;
 use crate::os::Exit;
 use crate::text::style;
 
-/// Why a run failed, whatever it printed.
+/// A limit that a run exceeded, or a crash. The run has failed even if its output is correct.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RunFailure {
-    Output {
-        limit: u64,
-    },
-    Memory {
-        limit: u64,
-    },
-    /// Where the system does not measure CPU time, the clock stands in for it.
+    /// The program wrote more than `limit` bytes to standard output.
+    Output { limit: u64 },
+    /// The program needed more than `limit` bytes of memory.
+    Memory { limit: u64 },
+    /// The program used more than `limit` of CPU time.
     Cpu {
         limit: Duration,
+        /// False if the system cannot measure CPU time, so wall-clock time was used in its place.
         is_measured: bool,
     },
-    Clock {
-        limit: Duration,
-    },
+    /// The program stayed within its CPU limit, but its CPU time and the time that it spent asleep
+    /// added up to more than `limit`.
+    Clock { limit: Duration },
+    /// The program exited with a non-zero code, or the system killed it.
     Crash(Exit),
 }
 
 impl fmt::Display for RunFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&match *self {
+        match self {
             RunFailure::Output { limit } => {
-                format!("printed more than {}", style::megabytes(limit))
+                write!(f, "printed more than {}", style::megabytes(*limit))
             }
             RunFailure::Memory { limit } => {
-                format!("needed more than {} of memory", style::megabytes(limit))
+                write!(f, "needed more than {} of memory", style::megabytes(*limit))
             }
             RunFailure::Cpu { limit, is_measured: true } => {
-                format!("used more than {} of CPU time", style::seconds(limit))
+                write!(f, "used more than {} of CPU time", style::seconds(*limit))
             }
-            RunFailure::Cpu { limit, .. } => {
-                format!("took more than {} on the clock", style::seconds(limit))
+            RunFailure::Cpu { limit, is_measured: false } => {
+                write!(f, "took more than {} on the clock", style::seconds(*limit))
             }
             RunFailure::Clock { limit } => {
-                format!(
-                    "still running after {} on the clock, mostly waiting",
-                    style::seconds(limit)
-                )
+                let limit = style::seconds(*limit);
+                write!(f, "still running after {limit} on the clock, mostly waiting")
             }
-            RunFailure::Crash(Exit::Code(code)) => format!("exited with code {code}"),
-            RunFailure::Crash(Exit::Killed(ref how)) => how.clone(),
-        })
+            RunFailure::Crash(Exit::Code(code)) => write!(f, "exited with code {code}"),
+            RunFailure::Crash(Exit::Killed(description)) => f.write_str(description),
+        }
     }
 }

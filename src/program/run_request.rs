@@ -1,18 +1,20 @@
-//! The settings for a single run of a program.
+//! Defines [`RunRequest`], the settings for a single run of a program.
 
 use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-/// What differs between two runs of one program.
+/// The settings that may differ between two runs of the same program.
 #[derive(Clone, Copy, Default)]
 pub struct RunRequest<'a> {
+    /// Extra arguments to append to the program's command line.
     pub arguments: &'a [OsString],
+    /// The bytes that the program reads from standard input.
     pub input: &'a [u8],
-    /// The size of a right output. The limit on output is never near it.
+    /// The size of the expected output in bytes. The output limit is at least twice this size.
     pub expected_size: usize,
-    /// Where it starts, if not in the current folder.
+    /// The working directory of the program. `None` means the judge's own working directory.
     pub directory: Option<&'a Path>,
-    /// A limit on CPU time for this run alone, if it is under the program's.
+    /// A lower CPU time limit for this run only. It cannot raise the program's own limit.
     pub time_limit_override: Option<Duration>,
 }

@@ -1,17 +1,20 @@
-//! How the user names a program.
+//! Defines [`Source`], which is how the user names a program before it is built.
 
 use std::path::PathBuf;
 
 use crate::text::{path_to_name, shell};
 
-/// How the user names a solution.
+/// A program as the user named it.
 #[derive(Clone, PartialEq)]
 pub enum Source {
+    /// A source file, an executable, or a directory that holds the files of one program.
     File(PathBuf),
+    /// A command line. It is split into words as a shell would split it, but no shell is started.
     Command(String),
 }
 
 impl Source {
+    /// Returns the name that reports use for the program. Escape it before printing it.
     pub fn name(&self) -> Vec<u8> {
         match self {
             Source::File(path) => path_to_name(path),
@@ -19,12 +22,16 @@ impl Source {
         }
     }
 
-    /// The file, or each word of the command that may name one.
+    /// Returns the paths of the files that may be part of the program.
+    ///
+    /// For a command line this is every word, since any word may name a file. The paths need not
+    /// exist.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Source::File(path) => vec![path.clone()],
             Source::Command(line) => {
-                shell::split(line).into_iter().flatten().map(PathBuf::from).collect()
+                let words = shell::split(line).unwrap_or_default();
+                words.into_iter().map(PathBuf::from).collect()
             }
         }
     }

@@ -1,17 +1,28 @@
-//! Shortens the output of a failed tool for use in an error message.
+//! Shortens the output of a failed compiler or runtime so that it fits in an error message.
 
 use bstr::ByteSlice;
 
 use crate::text::escape;
 
-/// How much of a compiler's complaint is shown.
-const LINES_SHOWN: usize = 60;
-const LINE_LENGTH: usize = 300;
+/// The number of lines that an excerpt keeps.
+const MAX_LINES: usize = 60;
 
-/// The start of what a tool said when it failed. Some say it on standard output.
+/// The length at which a line of an excerpt is cut.
+const MAX_LINE_LENGTH: usize = 300;
+
+/// Returns the first lines that a failed tool printed, escaped so that they are safe to print.
+///
+/// Standard output is used if standard error is blank, because some tools report errors there.
 pub fn error_excerpt(stdout: &[u8], stderr: &[u8]) -> String {
-    let said = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
-    let mut lines = said.trim_ascii_end().lines().map(|line| escape::error_line(line, LINE_LENGTH));
-    let shown: Vec<String> = lines.by_ref().take(LINES_SHOWN).collect();
-    shown.join("\n") + if lines.next().is_some() { "\n…" } else { "" }
+    let output = if stderr.trim_ascii().is_empty() { stdout } else { stderr };
+    let mut lines = output.trim_ascii_end().lines();
+
+    let mut excerpt = Vec::new();
+    for line in lines.by_ref().take(MAX_LINES) {
+        excerpt.push(escape::error_line(line, MAX_LINE_LENGTH));
+    }
+    if lines.next().is_some() {
+        excerpt.push("…".to_owned());
+    }
+    excerpt.join("\n")
 }
