@@ -17,6 +17,7 @@ mod directory;
 mod executable;
 mod file_io_hint;
 mod language;
+mod launcher;
 mod limits;
 mod os_strings;
 mod prepare;

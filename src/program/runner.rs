@@ -1,198 +1,236 @@
-//! The one way to run a program, and what is made of a run that the machine may have spoilt.
+//! Runs programs, and makes sure that a problem with the machine never becomes a verdict.
+//!
+//! A run that other work may have disturbed is retried once while nothing else is running. A failure
+//! that the machine or a broken toolchain caused is returned as an error, not as a [`RunFailure`].
 
-use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, RwLock};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
+use super::launcher::{Launcher, SupervisorPool};
 use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::tool_output::error_excerpt;
-use crate::os::{
-    CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Supervisor, Usage,
-};
+use crate::os::{CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Usage};
 
-/// Variables that make a program colour its output although no terminal reads it.
-const COLOUR: &[&str] =
-    &["FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "PY_COLORS", "PYTHON_COLORS"];
+/// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
+/// own CPU and sleep time.
+const DELAY_FACTOR: f64 = 1.1;
 
+/// The exit codes with which a Kattis validator accepts and rejects.
+const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
+
+/// The result of one finished run of a program.
 #[derive(Debug)]
 pub struct Execution {
+    /// The time and memory that the run used.
     pub usage: Usage,
+    /// The standard output. If it exceeded the output limit, only its start is kept.
     pub stdout: Vec<u8>,
-    /// If it was long, only its start and its end.
+    /// The standard error. If it was long, only its start and its end are kept.
     pub stderr: Vec<u8>,
+    /// Why the run failed, or `None` if it exited with code 0 within its limits.
     pub fault: Option<RunFailure>,
 }
 
-/// Starts processes. The tests put a script in its place.
-trait Launcher: Send + Sync {
-    fn launch(
-        &self,
-        job: &ProcessSpec,
-        input: &[u8],
-        cancel: &CancellationToken,
-    ) -> io::Result<Option<ProcessResult>>;
-}
-
-/// The supervisors that have nothing to do.
-#[derive(Default)]
-struct Supervisors(Mutex<Vec<Supervisor>>);
-
-impl Launcher for Supervisors {
-    fn launch(
-        &self,
-        job: &ProcessSpec,
-        input: &[u8],
-        cancel: &CancellationToken,
-    ) -> io::Result<Option<ProcessResult>> {
-        let runtime_check = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = runtime_check().pop();
-        let mut supervisor = spare.map_or_else(|| Supervisor::start(COLOUR), Ok)?;
-        let finished = supervisor.run(job, input, cancel);
-        if !supervisor.is_unusable() {
-            runtime_check().push(supervisor);
-        }
-        finished
-    }
-}
-
-/// Solutions, compilers and checkers all go through one of these, or a [`Runner::child`] of it.
+/// Runs solutions, compilers and helper programs.
+///
+/// All of them should go through one runner or its [children](Runner::child), so that a retry can
+/// wait until no other program is running.
 pub struct Runner {
-    shared: Arc<Shared>,
-    cancel: CancellationToken,
+    shared: Arc<SharedRunnerState>,
+    cancellation: CancellationToken,
 }
 
-struct Shared {
+/// The state that a runner shares with all its children.
+struct SharedRunnerState {
     launcher: Box<dyn Launcher>,
-    /// Runs share this; a second try has it alone.
-    turn: RwLock<()>,
-    /// How many runs have started, and how many have ended.
-    started: AtomicU64,
-    ended: AtomicU64,
+    /// A first attempt holds this lock for reading. A retry holds it for writing, so it runs alone.
+    machine_lock: RwLock<()>,
+    /// The number of first attempts that have started.
+    runs_started: AtomicU64,
+    /// The number of first attempts that have ended.
+    runs_ended: AtomicU64,
 }
 
 impl Default for Runner {
     fn default() -> Runner {
-        Runner::with(Supervisors::default())
+        Runner::with_launcher(Box::new(SupervisorPool::default()))
     }
 }
 
 impl Runner {
-    fn with(launcher: impl Launcher + 'static) -> Runner {
-        let (turn, started, ended) = Default::default();
-        let shared = Shared { launcher: Box::new(launcher), turn, started, ended };
-        Runner { shared: Arc::new(shared), cancel: CancellationToken::default() }
+    fn with_launcher(launcher: Box<dyn Launcher>) -> Runner {
+        let shared = SharedRunnerState {
+            launcher,
+            machine_lock: RwLock::new(()),
+            runs_started: AtomicU64::new(0),
+            runs_ended: AtomicU64::new(0),
+        };
+        Runner { shared: Arc::new(shared), cancellation: CancellationToken::default() }
     }
 
-    /// A runner for a piece of the work, which can be cancelled by itself and is at `deadline`.
+    /// Creates a runner for one part of the work, which can be cancelled without affecting this one.
+    ///
+    /// The child is also cancelled when this runner is cancelled, and when `deadline` passes.
     pub fn child(&self, deadline: Option<Instant>) -> Runner {
-        Runner { shared: self.shared.clone(), cancel: self.cancel.child(deadline) }
+        Runner { shared: self.shared.clone(), cancellation: self.cancellation.child(deadline) }
     }
 
-    /// Ends the runs under way, and starts no more.
+    /// Stops the current runs of this runner and its children, and prevents new ones.
     pub fn cancel(&self) {
-        self.cancel.cancel();
+        self.cancellation.cancel();
     }
 
+    /// Returns true if this runner will start no more runs.
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
+        self.cancellation.is_cancelled()
     }
 
-    /// Gives `None` if it was cancelled. An error is the judge's or the machine's trouble, and
-    /// says nothing about the program.
-    pub fn run(&self, program: &Program, call: RunRequest) -> Result<Option<Execution>> {
-        let job = program.process_spec(call);
-        let Shared { turn, started, ended, .. } = &*self.shared;
-        let shared = turn.read();
-        let ended_before = ended.load(SeqCst);
-        started.fetch_add(1, SeqCst);
-        let first = self.launch(program, &job, call.input);
-        let had_company = started.load(SeqCst) - ended_before > 1;
-        ended.fetch_add(1, SeqCst);
-        drop(shared);
+    /// Runs a program and waits for it to end. Returns `None` if the run was cancelled.
+    ///
+    /// An error means that the judge or the machine has a problem. It says nothing about whether
+    /// the program is correct.
+    pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
+        let spec = program.process_spec(request);
+        let Some(result) = self.launch_with_retry(program, &spec, request.input)? else {
+            return Ok(None);
+        };
 
-        let mut finished = first?;
-        if finished.as_ref().is_some_and(|run| deserves_another_try(program, run, had_company)) {
-            let _alone = turn.write();
-            finished = self.launch(program, &job, call.input)?;
-        }
-        let Some(finished) = finished else { return Ok(None) };
-        let fault = program.check_result(&finished, &job.limits);
-        if let Some(fault) = &fault
-            && let Some(cause) = self.trouble(program, &finished, fault)?
+        let failure = program.check_result(&result, &spec.limits);
+        if let Some(failure) = &failure
+            && let Some(cause) = self.find_external_cause(program, &result, failure)?
         {
             bail!("cannot judge {}: {cause}", program.name);
         }
-        let ProcessResult { usage, printed, .. } = finished;
-        Ok(Some(Execution { usage, stdout: printed.stdout, stderr: printed.stderr, fault }))
+
+        Ok(Some(Execution {
+            usage: result.usage,
+            stdout: result.printed.stdout,
+            stderr: result.printed.stderr,
+            fault: failure,
+        }))
     }
 
+    /// Runs a process in parallel with any others, then once more alone if it was disturbed.
+    fn launch_with_retry(
+        &self,
+        program: &Program,
+        spec: &ProcessSpec,
+        input: &[u8],
+    ) -> Result<Option<ProcessResult>> {
+        let shared = &*self.shared;
+
+        let parallel_guard = shared.machine_lock.read();
+        let ended_earlier = shared.runs_ended.load(SeqCst);
+        shared.runs_started.fetch_add(1, SeqCst);
+        let first_attempt = self.launch(program, spec, input);
+        // This counts the runs that were active at any time during this one, including itself.
+        let active_runs = shared.runs_started.load(SeqCst) - ended_earlier;
+        shared.runs_ended.fetch_add(1, SeqCst);
+        drop(parallel_guard);
+
+        let overlapped_other_runs = active_runs > 1;
+        match first_attempt? {
+            Some(result) if should_retry(program, &result, overlapped_other_runs) => {
+                let _exclusive_guard = shared.machine_lock.write();
+                self.launch(program, spec, input)
+            }
+            result => Ok(result),
+        }
+    }
+
+    /// Runs a process once. Returns `None` if the runner is cancelled before or during the run.
     fn launch(
         &self,
         program: &Program,
-        job: &ProcessSpec,
+        spec: &ProcessSpec,
         input: &[u8],
     ) -> Result<Option<ProcessResult>> {
         if self.is_cancelled() {
             return Ok(None);
         }
-        let launched = self.shared.launcher.launch(job, input, &self.cancel);
-        launched.with_context(|| format!("cannot run {}", program.name))
+        let result = self.shared.launcher.launch(spec, input, &self.cancellation);
+        result.with_context(|| format!("cannot run {}", program.name))
     }
 
-    /// What else than the program may have made a run fail.
-    fn trouble(
+    /// Looks for a cause of `failure` that is not the program's fault, and returns a description.
+    fn find_external_cause(
         &self,
         program: &Program,
-        run: &ProcessResult,
-        fault: &RunFailure,
+        result: &ProcessResult,
+        failure: &RunFailure,
     ) -> Result<Option<String>> {
-        Ok(Some(match &run.interference {
-            Some(Interference::Starved) => "the machine is too busy to run it".to_owned(),
-            Some(Interference::OutOfMemory) => {
-                "the machine ran out of memory before the limit was reached".to_owned()
-            }
-            Some(Interference::Inherited(limit)) => {
-                format!("it crashed under a `{limit}` that is below the judge's own limits")
-            }
-            _ if !matches!(fault, RunFailure::Crash(_)) => return Ok(None),
-            // The two answers of a Kattis validator, which no broken runtime gives.
-            _ if matches!(run.exit, Exit::Code(42 | 43)) => return Ok(None),
-            _ if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) => {
-                "its build was changed or deleted during the run; the next run rebuilds it".into()
-            }
-            _ => return self.broken_runtime(program),
-        }))
+        if let Some(cause) = result.interference.as_ref().and_then(describe_interference) {
+            return Ok(Some(cause));
+        }
+
+        // The remaining causes can only explain a crash.
+        if !matches!(failure, RunFailure::Crash(_)) {
+            return Ok(None);
+        }
+        // These codes are a validator's normal answers, and a broken runtime never exits with them.
+        if matches!(result.exit, Exit::Code(code) if KATTIS_EXIT_CODES.contains(&code)) {
+            return Ok(None);
+        }
+
+        if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) {
+            let cause = "its build was changed or deleted during the run; the next run rebuilds it";
+            return Ok(Some(cause.to_owned()));
+        }
+        self.find_runtime_problem(program)
     }
 
-    fn broken_runtime(&self, program: &Program) -> Result<Option<String>> {
-        let Some(words) =
-            program.runtime_check.clone().filter(|_| !program.runtime_works.load(SeqCst))
-        else {
+    /// Starts the language's runtime without the program, and returns a description if that fails.
+    fn find_runtime_problem(&self, program: &Program) -> Result<Option<String>> {
+        let Some(command) = &program.runtime_check else { return Ok(None) };
+        if program.runtime_works.load(SeqCst) {
             return Ok(None);
-        };
-        let job = ProcessSpec { words, ..program.spec.clone() };
-        let failed =
-            |run: &ProcessResult| run.exit != Exit::Code(0) && !job.limits.exceeded_by(&run.usage);
-        let runtime_check = self.launch(program, &job, b"")?.filter(failed);
-        program.runtime_works.store(runtime_check.is_none(), SeqCst);
-        Ok(runtime_check.map(|ProcessResult { printed, .. }| {
-            let words = error_excerpt(&printed.stdout, &printed.stderr);
-            format!("it does not start even with no program to run:\n{words}")
-        }))
+        }
+
+        let spec = ProcessSpec { words: command.clone(), ..program.spec.clone() };
+        // A runtime that was only killed for exceeding the program's limits is not broken.
+        let crash = self.launch(program, &spec, b"")?.filter(|result| {
+            result.exit != Exit::Code(0) && !spec.limits.exceeded_by(&result.usage)
+        });
+        program.runtime_works.store(crash.is_none(), SeqCst);
+
+        let Some(crash) = crash else { return Ok(None) };
+        let excerpt = error_excerpt(&crash.printed.stdout, &crash.printed.stderr);
+        Ok(Some(format!("it does not start even with no program to run:\n{excerpt}")))
     }
 }
 
-/// Other work makes a program's own instructions slower, and no verdict should depend on it.
-fn deserves_another_try(program: &Program, run: &ProcessResult, had_company: bool) -> bool {
-    let Usage { wall, .. } = run.usage;
-    let was_kept_waiting = wall > run.usage.cpu_and_sleep_time().mul_f64(1.1);
-    matches!(run.interference, Some(Interference::Suspended | Interference::OutOfMemory))
-        || (program.barely_exceeds_time_limit(&run.usage) && (had_company || was_kept_waiting))
+/// Describes interference that excuses a failed run. Returns `None` if it is no excuse.
+fn describe_interference(interference: &Interference) -> Option<String> {
+    match interference {
+        Interference::Starved => Some("the machine is too busy to run it".to_owned()),
+        Interference::OutOfMemory => {
+            Some("the machine ran out of memory before the limit was reached".to_owned())
+        }
+        Interference::Inherited(limit) => {
+            Some(format!("it crashed under a `{limit}` that is below the judge's own limits"))
+        }
+        // A suspended run has already been retried. A program that is suspended in both attempts
+        // is assumed to suspend itself.
+        Interference::Suspended => None,
+    }
+}
+
+/// Returns true if other activity on the machine may have changed the result of a run.
+fn should_retry(program: &Program, result: &ProcessResult, overlapped_other_runs: bool) -> bool {
+    if matches!(result.interference, Some(Interference::Suspended | Interference::OutOfMemory)) {
+        return true;
+    }
+
+    // On a busy machine the same instructions take more CPU time, which could turn a pass into a
+    // near miss.
+    let usage = &result.usage;
+    let was_delayed = usage.wall > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
+    program.barely_exceeds_time_limit(usage) && (overlapped_other_runs || was_delayed)
 }
 
 #[cfg(test)]

@@ -1,143 +1,173 @@
-//! The runner's policy, against runs that are only described.
+//! Tests when the runner retries a run and whom it blames for a failure. No real process is started.
 
-use std::sync::Barrier;
+use std::io;
+use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
 use super::*;
 
-/// Gives the runs in turn, and notes the jobs.
-#[derive(Default)]
-struct Script {
-    runs: Mutex<Vec<ProcessResult>>,
-    jobs: Mutex<Vec<ProcessSpec>>,
-    /// The first two launches wait here for each other.
-    meeting: Option<Barrier>,
+/// A launcher that returns prepared results and records what it was asked to start.
+struct FakeLauncher {
+    /// The results that have not been returned yet, in order.
+    results: Mutex<Vec<ProcessResult>>,
+    launched: Mutex<Vec<ProcessSpec>>,
+    /// If this is set, the first two launches wait for each other, so that they overlap.
+    barrier: Option<Barrier>,
 }
 
-impl Launcher for Arc<Script> {
+impl Launcher for Arc<FakeLauncher> {
     fn launch(
         &self,
-        job: &ProcessSpec,
-        _: &[u8],
-        _: &CancellationToken,
+        spec: &ProcessSpec,
+        _input: &[u8],
+        _cancellation: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        let (run, number) = {
-            let mut jobs = self.jobs.lock().unwrap();
-            jobs.push(job.clone());
-            (self.runs.lock().unwrap().remove(0), jobs.len())
-        };
-        self.meeting.iter().filter(|_| number <= 2).for_each(|meeting| _ = meeting.wait());
-        Ok(Some(run))
+        let mut launched = self.launched.lock().unwrap();
+        launched.push(spec.clone());
+        let launch_count = launched.len();
+        let result = self.results.lock().unwrap().remove(0);
+        drop(launched);
+
+        if let Some(barrier) = &self.barrier
+            && launch_count <= 2
+        {
+            barrier.wait();
+        }
+        Ok(Some(result))
     }
 }
 
-/// In milliseconds, against a limit of 1 s.
-fn took(cpu: u64, asleep: u64, wall: u64) -> ProcessResult {
-    let [cpu, asleep, wall] = [cpu, asleep, wall].map(Duration::from_millis);
-    let usage = Usage { cpu: Some(cpu), asleep, wall, ..Usage::default() };
-    ProcessResult { exit: Exit::Code(0), usage, interference: None, printed: Default::default() }
-}
+/// The failures that [`program`] gets for exceeding its two time limits.
+const CPU_FAILURE: Option<RunFailure> =
+    Some(RunFailure::Cpu { limit: Duration::from_secs(1), is_measured: true });
+const CLOCK_FAILURE: Option<RunFailure> = Some(RunFailure::Clock { limit: Duration::from_secs(3) });
 
-fn hindered(interference: Interference, run: ProcessResult) -> ProcessResult {
-    ProcessResult { exit: Exit::Killed("killed".into()), interference: Some(interference), ..run }
-}
-
+/// Returns a program with a CPU limit of 1 s, and therefore a wall-clock limit of 3 s.
 fn program() -> Program {
     Program::new(vec!["a".into()], Duration::from_secs(1), 512)
 }
 
-fn scripted(runs: Vec<ProcessResult>, meeting: Option<Barrier>) -> (Runner, Arc<Script>) {
-    let script = Arc::new(Script { runs: runs.into(), meeting, ..Script::default() });
-    (Runner::with(script.clone()), script)
-}
-
-/// The fault, after checking that exactly these runs were asked for.
-fn judged(runs: Vec<ProcessResult>) -> Result<Option<RunFailure>> {
-    let (runner, script) = scripted(runs, None);
-    let run = runner.run(&program(), RunRequest::default());
-    assert!(script.runs.lock().unwrap().is_empty());
-    Ok(run?.unwrap().fault)
-}
-
-const CPU: Option<RunFailure> =
-    Some(RunFailure::Cpu { limit: Duration::from_secs(1), is_measured: true });
-const CLOCK: Option<RunFailure> = Some(RunFailure::Clock { limit: Duration::from_secs(3) });
-
-#[test]
-fn only_a_program_s_own_time_counts() {
-    assert_eq!(judged(vec![took(30, 0, 90_000)]).unwrap(), None);
-    assert_eq!(judged(vec![took(900, 2000, 90_000)]).unwrap(), None);
-    assert_eq!(judged(vec![took(1, 3010, 3020)]).unwrap(), CLOCK);
-    assert_eq!(judged(vec![took(1310, 0, 90_000)]).unwrap(), CPU);
-}
-
-#[test]
-fn the_clock_stands_in_where_cpu_time_is_not_measured() {
-    let unmeasured = |wall| {
-        let mut run = took(0, 0, wall);
-        run.usage.cpu = None;
-        judged(vec![run]).unwrap().map(|fault| fault.to_string())
+/// Returns the result of a process that exited with code 0 after the given times.
+fn exited(cpu_ms: u64, asleep_ms: u64, wall_ms: u64) -> ProcessResult {
+    let usage = Usage {
+        cpu: Some(Duration::from_millis(cpu_ms)),
+        asleep: Duration::from_millis(asleep_ms),
+        wall: Duration::from_millis(wall_ms),
+        ..Usage::default()
     };
-    assert_eq!(unmeasured(990), None);
-    assert_eq!(unmeasured(1010).unwrap(), "took more than 1 s on the clock");
+    ProcessResult { exit: Exit::Code(0), usage, interference: None, printed: Default::default() }
+}
+
+/// Changes `result` into that of a process that was killed after `interference`.
+fn killed(interference: Interference, result: ProcessResult) -> ProcessResult {
+    let exit = Exit::Killed("killed".into());
+    ProcessResult { exit, interference: Some(interference), ..result }
+}
+
+fn fake_runner(
+    results: Vec<ProcessResult>,
+    barrier: Option<Barrier>,
+) -> (Runner, Arc<FakeLauncher>) {
+    let launcher =
+        Arc::new(FakeLauncher { results: results.into(), launched: Mutex::default(), barrier });
+    (Runner::with_launcher(Box::new(launcher.clone())), launcher)
+}
+
+/// Runs [`program`] and returns its failure. Panics unless the runner makes exactly one attempt for
+/// each of the `attempts`.
+fn failure_after(attempts: Vec<ProcessResult>) -> Result<Option<RunFailure>> {
+    let (runner, launcher) = fake_runner(attempts, None);
+    let execution = runner.run(&program(), RunRequest::default());
+    assert!(launcher.results.lock().unwrap().is_empty());
+    Ok(execution?.unwrap().fault)
 }
 
 #[test]
-fn a_near_miss_gets_one_more_try_unless_it_had_the_machine() {
-    assert_eq!(judged(vec![took(1100, 0, 1110)]).unwrap(), CPU);
-    assert_eq!(judged(vec![took(1100, 0, 5000), took(950, 0, 5000)]).unwrap(), None);
-    assert_eq!(judged(vec![took(1100, 0, 5000), took(1100, 0, 5000)]).unwrap(), CPU);
+fn time_spent_waiting_for_the_machine_does_not_count() {
+    assert_eq!(failure_after(vec![exited(30, 0, 90_000)]).unwrap(), None);
+    assert_eq!(failure_after(vec![exited(900, 2000, 90_000)]).unwrap(), None);
+    assert_eq!(failure_after(vec![exited(1, 3010, 3020)]).unwrap(), CLOCK_FAILURE);
+    assert_eq!(failure_after(vec![exited(1310, 0, 90_000)]).unwrap(), CPU_FAILURE);
 }
 
 #[test]
-fn a_near_miss_beside_another_run_is_tried_again() {
-    let runs = vec![took(1100, 0, 1100), took(5, 0, 5), took(950, 0, 950)];
-    let (runner, script) = scripted(runs, Some(Barrier::new(2)));
-    let fault = || runner.run(&program(), RunRequest::default()).unwrap().unwrap().fault;
+fn wall_clock_time_is_used_where_cpu_time_is_not_measured() {
+    let message_after = |wall_ms| {
+        let mut result = exited(0, 0, wall_ms);
+        result.usage.cpu = None;
+        failure_after(vec![result]).unwrap().map(|failure| failure.to_string())
+    };
+    assert_eq!(message_after(990), None);
+    assert_eq!(message_after(1010).unwrap(), "took more than 1 s on the clock");
+}
+
+#[test]
+fn a_near_miss_is_retried_once_if_it_was_delayed() {
+    let undelayed_miss = exited(1100, 0, 1110);
+    assert_eq!(failure_after(vec![undelayed_miss]).unwrap(), CPU_FAILURE);
+
+    let delayed_miss = || exited(1100, 0, 5000);
+    assert_eq!(failure_after(vec![delayed_miss(), exited(950, 0, 5000)]).unwrap(), None);
+    assert_eq!(failure_after(vec![delayed_miss(), delayed_miss()]).unwrap(), CPU_FAILURE);
+}
+
+#[test]
+fn a_near_miss_is_retried_if_it_overlapped_another_run() {
+    let results = vec![exited(1100, 0, 1100), exited(5, 0, 5), exited(950, 0, 950)];
+    let (runner, launcher) = fake_runner(results, Some(Barrier::new(2)));
+    let run = || runner.run(&program(), RunRequest::default()).unwrap().unwrap().fault;
+
     std::thread::scope(|scope| {
-        let other = scope.spawn(fault);
-        assert_eq!((fault(), other.join().unwrap()), (None, None));
+        let other_thread = scope.spawn(run);
+        assert_eq!(run(), None);
+        assert_eq!(other_thread.join().unwrap(), None);
     });
-    assert_eq!(script.jobs.lock().unwrap().len(), 3);
+    assert_eq!(launcher.launched.lock().unwrap().len(), 3);
 }
 
 #[test]
-fn what_the_machine_did_is_never_a_verdict() {
-    let short = || hindered(Interference::OutOfMemory, took(5, 0, 5));
-    assert_eq!(judged(vec![short(), took(5, 0, 5)]).unwrap(), None);
-    assert!(judged(vec![short(), short()]).unwrap_err().to_string().contains("out of memory"));
-    assert!(judged(vec![hindered(Interference::Starved, took(5, 0, 900_000))]).is_err());
+fn interference_from_the_machine_never_becomes_a_verdict() {
+    let out_of_memory = || killed(Interference::OutOfMemory, exited(5, 0, 5));
+    assert_eq!(failure_after(vec![out_of_memory(), exited(5, 0, 5)]).unwrap(), None);
+    let error = failure_after(vec![out_of_memory(), out_of_memory()]).unwrap_err();
+    assert!(error.to_string().contains("out of memory"));
 
-    // One that is suspended twice does it to itself.
-    let suspended = || hindered(Interference::Suspended, took(1, 3010, 3020));
-    assert_eq!(judged(vec![suspended(), took(5, 0, 5)]).unwrap(), None);
-    assert_eq!(judged(vec![suspended(), suspended()]).unwrap(), CLOCK);
+    let starved = killed(Interference::Starved, exited(5, 0, 900_000));
+    assert!(failure_after(vec![starved]).is_err());
 }
 
 #[test]
-fn each_run_has_its_arguments_and_room_for_its_answer() {
-    let (runner, script) = scripted(vec![took(1, 0, 1), took(1, 0, 1)], None);
-    let call = RunRequest {
-        time_limit_override: None,
-        directory: None,
-        arguments: &["7".into()],
-        input: b"",
-        expected_size: 100 << 20,
-    };
-    for call in [call, RunRequest::default()] {
-        runner.run(&program(), call).unwrap();
-    }
-    let jobs = script.jobs.lock().unwrap();
-    assert_eq!((&jobs[0].words[1..], jobs[0].limits.output), (call.arguments, 200 << 20));
-    assert_eq!((jobs[1].words.len(), jobs[1].limits.output), (1, 64 << 20));
+fn a_program_is_blamed_only_if_it_is_suspended_twice() {
+    let suspended = || killed(Interference::Suspended, exited(1, 3010, 3020));
+    assert_eq!(failure_after(vec![suspended(), exited(5, 0, 5)]).unwrap(), None);
+    assert_eq!(failure_after(vec![suspended(), suspended()]).unwrap(), CLOCK_FAILURE);
 }
 
 #[test]
-fn cancelling_reaches_the_parts_of_a_runner_but_not_the_whole() {
-    let (runner, _) = scripted(vec![took(1, 0, 1)], None);
-    let runs = |runner: &Runner| runner.run(&program(), RunRequest::default()).unwrap().is_some();
-    let part = runner.child(None);
-    let smaller = part.child(None);
-    part.cancel();
-    assert_eq!([&part, &smaller, &runner].map(runs), [false, false, true]);
+fn arguments_and_a_raised_output_limit_apply_to_one_run_only() {
+    let (runner, launcher) = fake_runner(vec![exited(1, 0, 1), exited(1, 0, 1)], None);
+    let request =
+        RunRequest { arguments: &["7".into()], expected_size: 100 << 20, ..RunRequest::default() };
+    runner.run(&program(), request).unwrap();
+    runner.run(&program(), RunRequest::default()).unwrap();
+
+    let launched = launcher.launched.lock().unwrap();
+    assert_eq!(launched[0].words, ["a", "7"]);
+    assert_eq!(launched[0].limits.output, 200 << 20);
+    assert_eq!(launched[1].words, ["a"]);
+    assert_eq!(launched[1].limits.output, 64 << 20);
+}
+
+#[test]
+fn cancelling_a_runner_cancels_its_children_but_not_its_parent() {
+    let can_run =
+        |runner: &Runner| runner.run(&program(), RunRequest::default()).unwrap().is_some();
+    let (parent, _) = fake_runner(vec![exited(1, 0, 1)], None);
+    let child = parent.child(None);
+    let grandchild = child.child(None);
+
+    child.cancel();
+    assert!(!can_run(&child));
+    assert!(!can_run(&grandchild));
+    assert!(can_run(&parent));
 }
