@@ -1,4 +1,13 @@
-//! Built programs, each in a folder named by a hash of all that went into it.
+//! The build cache, which keeps built programs so that unchanged source is not compiled again.
+//!
+//! The cache directory holds three kinds of entry:
+//!
+//! - `<hash>/` is a finished build, named by a hash of all its inputs.
+//! - `draft-<random>/` is a temporary directory for a build that has not entered the cache.
+//! - `wishes-<hash>` is a file that counts the cache misses for one build. See [`count_miss`].
+//!
+//! The cache is only an optimisation. Whenever it cannot be used, the build goes to a temporary
+//! directory instead.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,186 +21,277 @@ use walkdir::WalkDir;
 
 use crate::os::files;
 
+const HOUR_IN_SECONDS: u64 = 60 * 60;
+const DAY_IN_SECONDS: u64 = 24 * HOUR_IN_SECONDS;
+
 /// A build that has not been used for this long is deleted.
-const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const MAX_AGE: Duration = Duration::from_secs(30 * DAY_IN_SECONDS);
 
-/// Beyond this many bytes, so are those that have been unused longest, unless they may be running.
-const SIZE: u64 = 1 << 30;
-const IN_USE: Duration = Duration::from_secs(60 * 60);
+/// When the cache grows past this many bytes, the least recently used builds are deleted.
+const MAX_CACHE_SIZE: u64 = 1 << 30;
 
-/// A larger file is known by its size and its time, as reading it would take longer than a run.
-const LARGEST_READ: u64 = 16 << 20;
+/// A build that was used this recently may still be running, so it stays even if the cache is full.
+const MAX_AGE_WHEN_FULL: Duration = Duration::from_secs(HOUR_IN_SECONDS);
 
-/// A draft of this age was left by a judge that was killed.
-const DRAFT_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-const DRAFT: &str = "draft-";
-const WISHES: &str = "wishes-";
+/// A temporary directory of this age must have been left by a judge that was killed, and is deleted.
+const MAX_TEMP_DIR_AGE: Duration = Duration::from_secs(7 * DAY_IN_SECONDS);
 
-/// The file in an entry that holds the [`checksum`] of all the others.
-const SEAL: &str = "checksum";
+/// For a file larger than this many bytes, a checksum covers only the size and the modification
+/// time. Reading the whole file would take longer than a typical run of the judge.
+const MAX_HASHED_FILE_SIZE: u64 = 16 << 20;
 
-/// A folder with a finished build in it.
+/// The number of hexadecimal digits that [`hash_to_hex`] returns.
+const HASH_LENGTH: usize = 16;
+
+const TEMP_DIR_PREFIX: &str = "draft-";
+const MISS_COUNTER_PREFIX: &str = "wishes-";
+
+/// The file in a cached build that holds the checksum of the other files. Its modification time
+/// records when the build was last used.
+const CHECKSUM_FILE: &str = "checksum";
+
+/// A directory that holds a finished build.
 pub struct Artifact {
+    /// The path of the directory.
     pub path: PathBuf,
+    /// The checksum that the directory had when the build finished.
     pub checksum: String,
-    /// A build that the cache did not take is deleted when this is dropped.
-    _draft: Option<TempDir>,
+    /// Set if the build is not in the cache. Dropping this field deletes the directory.
+    _temp_dir: Option<TempDir>,
 }
 
 impl Artifact {
-    /// Whether its files are still those that were built.
+    /// Returns true if no file has been changed, added or deleted since the build finished.
     pub fn is_intact(&self) -> bool {
-        checksum(&self.path).is_ok_and(|now| now == self.checksum)
+        directory_checksum(&self.path).is_ok_and(|current| current == self.checksum)
     }
 
+    /// Deletes the build, so that it is built again when it is next needed.
     pub fn discard(self) {
-        remove(&self.path);
+        remove_entry(&self.path);
     }
 
-    fn cached(path: &Path) -> Option<Artifact> {
-        let checksum = fs::read_to_string(path.join(SEAL)).ok()?;
-        let seal = File::options().write(true).open(path.join(SEAL));
-        let _ = seal.and_then(|seal| seal.set_modified(SystemTime::now()));
-        Some(Artifact { path: path.to_owned(), checksum, _draft: None }).filter(Artifact::is_intact)
+    /// Opens the cache entry at `path` and marks it as used. Returns `None` if the entry is missing
+    /// or corrupt.
+    fn open_cached(path: &Path) -> Option<Artifact> {
+        let checksum_path = path.join(CHECKSUM_FILE);
+        let checksum = fs::read_to_string(&checksum_path).ok()?;
+        if let Ok(file) = File::options().write(true).open(&checksum_path) {
+            let _ = file.set_modified(SystemTime::now());
+        }
+
+        let artifact = Artifact { path: path.to_owned(), checksum, _temp_dir: None };
+        artifact.is_intact().then_some(artifact)
     }
 
-    fn drafted(draft: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
-        let path = draft.path().to_owned();
+    /// Calls `build` to fill `temp_dir`, and takes ownership of the directory.
+    fn build_in(temp_dir: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
+        let path = temp_dir.path().to_owned();
         build(&path)?;
-        let checksum = checksum(&path).context("the build has vanished")?;
-        Ok(Artifact { path, checksum, _draft: Some(draft) })
+        let checksum = directory_checksum(&path).context("the build has vanished")?;
+        Ok(Artifact { path, checksum, _temp_dir: Some(temp_dir) })
     }
 }
 
-/// The build for `inputs`, made by `build` in an empty folder unless the cache has it whole.
-/// Inputs of `None` mean that not all of them are known, and then the cache is not used.
+/// Returns the cached build for some inputs. On a cache miss, calls `build` with an empty directory
+/// to fill, and adds the result to the cache.
 ///
-/// A build enters the cache by one rename, so two runs at once never see half of one.
+/// `read_inputs` must return everything that affects the build. If it cannot know all of that, it
+/// returns `None` and the cache is not used. It is called again after the build, to detect edits.
+///
+/// A build enters the cache by a single rename, so another judge that is running at the same time
+/// never sees a partial build.
 pub fn get_or_build<K: Hash>(
-    inputs: impl Fn() -> Result<Option<K>>,
+    read_inputs: impl Fn() -> Result<Option<K>>,
     build: impl Fn(&Path) -> Result<()>,
 ) -> Result<Artifact> {
-    let Some(cache) = directory() else { return build_uncached(build) };
-    let key = || anyhow::Ok(inputs()?.as_ref().map(name_for));
-    let Some(before) = key()? else { return build_uncached(build) };
-    let entry = cache.join(&before);
-    if let Some(artifact) = Artifact::cached(&entry) {
-        return Ok(artifact);
+    let current_key = || anyhow::Ok(read_inputs()?.as_ref().map(cache_key));
+
+    let Some(cache) = cache_directory() else { return build_uncached(build) };
+    let Some(key) = current_key()? else { return build_uncached(build) };
+    let entry = cache.join(&key);
+    if let Some(cached) = Artifact::open_cached(&entry) {
+        return Ok(cached);
     }
 
-    let Some(draft) = draft_in(&cache) else { return build_uncached(build) };
-    let artifact = Artifact::drafted(draft, build)?;
-    // If it was edited during the build, it is not known which version this is.
-    if key()? != Some(before) || fs::write(artifact.path.join(SEAL), &artifact.checksum).is_err() {
+    let Some(temp_dir) = create_temp_dir(&cache) else { return build_uncached(build) };
+    let artifact = Artifact::build_in(temp_dir, build)?;
+    // If an input was edited during the build, we do not know which version was compiled.
+    if current_key()? != Some(key) {
         return Ok(artifact);
     }
-    if let Some(theirs) = Artifact::cached(&entry) {
-        return Ok(theirs);
+    Ok(store(artifact, &cache, entry))
+}
+
+/// Moves a new build to the path `entry` in the cache, and returns the build to use. If the move
+/// fails, that is the build in its temporary directory.
+fn store(artifact: Artifact, cache: &Path, entry: PathBuf) -> Artifact {
+    if fs::write(artifact.path.join(CHECKSUM_FILE), &artifact.checksum).is_err() {
+        return artifact;
     }
-    remove(&entry);
+    // Another judge may have stored the same build in the meantime, and may be running it.
+    if let Some(existing) = Artifact::open_cached(&entry) {
+        return existing;
+    }
+
+    // Anything that is still at this path is corrupt.
+    remove_entry(&entry);
     if fs::rename(&artifact.path, &entry).is_err() {
-        return Ok(artifact);
+        return artifact;
     }
-    prune(&cache);
-    Ok(Artifact { path: entry, checksum: artifact.checksum, _draft: None })
+    prune(cache);
+    Artifact { path: entry, checksum: artifact.checksum, _temp_dir: None }
 }
 
-/// The build for `inputs`, if the cache has it whole.
+/// Returns the cached build for `inputs`, or `None` if it is missing or corrupt.
 pub fn get(inputs: &impl Hash) -> Option<Artifact> {
-    Artifact::cached(&directory()?.join(name_for(inputs)))
+    Artifact::open_cached(&cache_directory()?.join(cache_key(inputs)))
 }
 
-/// How often the build for `inputs` has been wished for, this time included.
+/// Records a cache miss for `inputs`, and returns the number of misses so far, including this one.
+///
+/// This lets a caller put off an expensive build until it has been needed several times.
 pub fn count_miss(inputs: &impl Hash) -> Option<u64> {
-    let path = directory()?.join(format!("{WISHES}{}", name_for(inputs)));
-    let mut tally = File::options().create(true).append(true).open(path).ok()?;
-    tally.write_all(b"|").and_then(|()| tally.stream_position()).ok()
+    // The count is the length of the file, and each miss appends one byte.
+    let path = cache_directory()?.join(format!("{MISS_COUNTER_PREFIX}{}", cache_key(inputs)));
+    let mut counter = File::options().create(true).append(true).open(path).ok()?;
+    counter.write_all(b"|").ok()?;
+    counter.stream_position().ok()
 }
 
-/// A build in a temporary folder.
+/// Calls `build` with an empty temporary directory to fill. The directory is deleted when the
+/// result is dropped.
 pub fn build_uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
-    let places = files::temp_directories().into_iter();
-    let draft =
-        places.filter(|place| is_fit(place)).chain(directory()).find_map(|at| draft_in(&at));
-    let cause = "neither the cache nor the temporary folder has room and lets programs run";
-    Artifact::drafted(draft.context(cause)?, build)
+    let temp_dir = files::temp_directories()
+        .into_iter()
+        .filter(|directory| can_hold_builds(directory))
+        .chain(cache_directory())
+        .find_map(|parent| create_temp_dir(&parent))
+        .context("neither the cache nor the temporary folder has room and lets programs run")?;
+    Artifact::build_in(temp_dir, build)
 }
 
-fn directory() -> Option<PathBuf> {
-    let configured =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache = configured.or_else(files::cache_home)?.join("snakejudge");
-    (cache.is_absolute() && files::create_private_directory(&cache).is_ok() && is_fit(&cache))
-        .then_some(cache)
+/// Returns the cache directory, creating it if necessary. Returns `None` if it cannot be used.
+fn cache_directory() -> Option<PathBuf> {
+    let cache_home = std::env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
+        .or_else(files::cache_home)?;
+    let cache = cache_home.join("snakejudge");
+
+    let is_usable = cache.is_absolute()
+        && files::create_private_directory(&cache).is_ok()
+        && can_hold_builds(&cache);
+    is_usable.then_some(cache)
 }
 
-/// A path with `:` in it cannot be part of Java's class path.
-fn is_fit(place: &Path) -> bool {
-    std::env::join_paths([place]).is_ok() && files::can_hold_programs(place)
+/// Returns true if programs can be built in `directory` and run from there.
+fn can_hold_builds(directory: &Path) -> bool {
+    // A path that contains the list separator (`:` on Unix) cannot be on Java's class path.
+    let fits_in_class_path = std::env::join_paths([directory]).is_ok();
+    fits_in_class_path && files::can_hold_programs(directory)
 }
 
-fn draft_in(place: &Path) -> Option<TempDir> {
-    tempfile::Builder::new().prefix(DRAFT).tempdir_in(place).ok()
+fn create_temp_dir(parent: &Path) -> Option<TempDir> {
+    tempfile::Builder::new().prefix(TEMP_DIR_PREFIX).tempdir_in(parent).ok()
 }
 
-fn name_for(inputs: &impl Hash) -> String {
+/// Returns the name of the cache entry for `inputs`. Each version of snakejudge has its own entries.
+fn cache_key(inputs: &impl Hash) -> String {
     hash_to_hex(&(env!("CARGO_PKG_VERSION"), inputs))
 }
 
+/// Returns a 64-bit hash of `value` in hexadecimal. The hash is not cryptographic.
 pub fn hash_to_hex(value: &impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+    format!("{:0HASH_LENGTH$x}", hasher.finish())
 }
 
-/// Of the name, the permissions and the contents of everything in a folder.
-fn checksum(directory: &Path) -> io::Result<String> {
-    let mut sums = Vec::new();
+/// Hashes the name, the contents and the execute permission of every file under `directory`.
+fn directory_checksum(directory: &Path) -> io::Result<String> {
+    let mut entry_hashes = Vec::new();
     for entry in fs::read_dir(directory)? {
-        let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
-        let contents = match () {
-            () if path.ends_with(SEAL) => continue,
-            () if kind.is_dir() => checksum(&path)?,
-            () if kind.len() > LARGEST_READ => hash_to_hex(&(kind.len(), kind.modified()?)),
-            () if kind.is_file() => hash_to_hex(&(fs::read(&path)?, which::which(&path).is_ok())),
-            () => String::new(),
+        let entry = entry?;
+        let path = entry.path();
+        let metadata = entry.metadata()?;
+        if path.ends_with(CHECKSUM_FILE) {
+            continue;
+        }
+
+        let content_hash = if metadata.is_dir() {
+            directory_checksum(&path)?
+        } else if metadata.len() > MAX_HASHED_FILE_SIZE {
+            hash_to_hex(&(metadata.len(), metadata.modified()?))
+        } else if metadata.is_file() {
+            let is_executable = which::which(&path).is_ok();
+            hash_to_hex(&(fs::read(&path)?, is_executable))
+        } else {
+            // Only the name of a symbolic link or a special file is hashed.
+            String::new()
         };
-        sums.push(hash_to_hex(&(path.file_name(), contents)));
+        entry_hashes.push(hash_to_hex(&(path.file_name(), content_hash)));
     }
-    sums.sort_unstable();
-    Ok(hash_to_hex(&sums))
+
+    // The order of a directory listing is not stable.
+    entry_hashes.sort_unstable();
+    Ok(hash_to_hex(&entry_hashes))
 }
 
+/// Deletes the entries that are too old, and the least recently used ones if the cache is too large.
 fn prune(cache: &Path) {
-    let age = |path: &Path| {
-        let used = path.join(SEAL).metadata().or_else(|_| path.symlink_metadata());
-        used.and_then(|used| used.modified()).ok().and_then(|time| time.elapsed().ok())
-    };
-    let entries = fs::read_dir(cache).into_iter().flatten().flatten();
-    let entries =
-        entries.filter(|entry| is_ours(&entry.file_name().to_string_lossy())).map(|it| it.path());
-    let mut entries: Vec<_> = entries.map(|path| (age(&path).unwrap_or_default(), path)).collect();
-    entries.sort();
-    let mut size = 0;
-    for (age, path) in entries {
-        let files = WalkDir::new(&path).into_iter().flatten();
-        let own: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
-        let life = match path.file_name().unwrap_or_default().as_encoded_bytes() {
-            name if name.starts_with(DRAFT.as_bytes()) => DRAFT_LIFE,
-            _ if size + own > SIZE => IN_USE,
-            _ => SHELF_LIFE,
+    let Ok(listing) = fs::read_dir(cache) else { return };
+    let mut newest_first: Vec<(Duration, PathBuf)> = listing
+        .flatten()
+        .filter(|entry| is_cache_entry_name(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .map(|path| (time_since_last_use(&path).unwrap_or_default(), path))
+        .collect();
+    newest_first.sort();
+
+    let mut kept_size = 0;
+    for (age, path) in newest_first {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let size = total_size(&path);
+        let max_age = if name.starts_with(TEMP_DIR_PREFIX) {
+            MAX_TEMP_DIR_AGE
+        } else if kept_size + size > MAX_CACHE_SIZE {
+            MAX_AGE_WHEN_FULL
+        } else {
+            MAX_AGE
         };
-        if age > life { remove(&path) } else { size += own }
+
+        if age > max_age {
+            remove_entry(&path);
+        } else {
+            kept_size += size;
+        }
     }
 }
 
-/// People keep other things in a folder that has the program's name.
-fn is_ours(name: &str) -> bool {
-    let hash = name.strip_prefix(WISHES).unwrap_or(name);
-    name.starts_with(DRAFT)
-        || (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+/// Returns the age of an entry's checksum file, or of the entry itself if it has no such file.
+fn time_since_last_use(entry: &Path) -> Option<Duration> {
+    let metadata =
+        entry.join(CHECKSUM_FILE).metadata().or_else(|_| entry.symlink_metadata()).ok()?;
+    metadata.modified().ok()?.elapsed().ok()
 }
 
-fn remove(entry: &Path) {
-    let _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
+/// Returns the size in bytes of a file, or of a directory and everything in it.
+fn total_size(path: &Path) -> u64 {
+    let files = WalkDir::new(path).into_iter().flatten();
+    files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
+}
+
+/// Returns true if the cache could have created an entry with this name.
+///
+/// Users may keep their own files in a directory called `snakejudge`, and those must not be deleted.
+fn is_cache_entry_name(name: &str) -> bool {
+    let hash = name.strip_prefix(MISS_COUNTER_PREFIX).unwrap_or(name);
+    let is_hash = hash.len() == HASH_LENGTH && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hash || name.starts_with(TEMP_DIR_PREFIX)
+}
+
+/// Deletes a file or a directory, ignoring any error.
+fn remove_entry(path: &Path) {
+    let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
 }
