@@ -1,164 +1,211 @@
-//! Comparing a program's output with the expected one.
+//! Compares a solution's output with the expected output, and describes the first difference.
+//!
+//! Both outputs are split into *units*, which are tokens or lines depending on the
+//! [`ComparisonMode`], and the units are compared in order.
 
 use bstr::ByteSlice;
 
-use super::tolerance::{Tolerance, errors};
-use super::{chars, escape};
+use super::chars;
+use super::excerpt::{BYTES_BEFORE, TrailingWhitespace, line_number_at, truncate_around};
+pub use super::excerpt::{Excerpt, sample};
+use super::tolerance::{NumericError, Tolerance};
 
-/// How much of two outputs is kept around their first difference.
-const LINES_BEFORE: usize = 2;
-const LINES_KEPT: usize = 12;
-const BYTES_BEFORE: usize = 30;
-const LINE_LENGTH: usize = 100;
-/// The characters of a whole output that a report keeps.
-const SAMPLE_LENGTH: usize = 200;
+/// The maximum number of characters of a token or line that a message quotes.
+const MAX_QUOTED_CHARS: usize = 2 * BYTES_BEFORE;
 
+/// C's `isspace` counts this byte as whitespace, but Rust's `is_ascii_whitespace` does not.
+const VERTICAL_TAB: u8 = 0x0b;
+
+/// Which differences in whitespace are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ComparisonMode {
+    /// Any run of whitespace, including line breaks, matches any other.
     #[default]
     Tokens,
+    /// Only whitespace at the end of a line or of the whole output is ignored.
     Lines,
+    /// All whitespace must match exactly.
     Exact,
 }
 
-/// What may differ between an output and the expected one.
+/// The options that say how an output may differ from the expected output and still be accepted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: ComparisonMode,
+    /// The error allowed in numbers. If it is `None`, numbers are compared as text.
     pub tolerance: Option<Tolerance>,
+    /// If true, upper-case and lower-case ASCII letters match each other.
     pub ignore_case: bool,
 }
 
 impl Comparison {
-    fn matches(&self, wanted: &[u8], got: &[u8]) -> bool {
-        let token = |wanted: &[u8], got: &[u8]| {
-            wanted == got
-                || (self.ignore_case && wanted.eq_ignore_ascii_case(got))
-                || self.tolerance.is_some_and(|tolerance| tolerance.allows(wanted, got))
-        };
-        if self.mode == ComparisonMode::Tokens || wanted == got {
-            return token(wanted, got);
+    fn units_match(&self, expected: &[u8], actual: &[u8]) -> bool {
+        if expected == actual {
+            return true;
         }
-        // The tokens of a line and the gaps between them, in turn.
-        let runs = |line| {
-            <[u8]>::chunk_by(line, |a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
-        };
-        runs(wanted).count() == runs(got).count()
-            && runs(wanted).zip(runs(got)).all(|(a, b)| token(a, b))
+        if self.mode == ComparisonMode::Tokens {
+            return self.tokens_match(expected, actual);
+        }
+        // The units are lines. Their whitespace must be equal, but their tokens need only match.
+        tokens_and_gaps(expected).count() == tokens_and_gaps(actual).count()
+            && tokens_and_gaps(expected)
+                .zip(tokens_and_gaps(actual))
+                .all(|(expected, actual)| self.tokens_match(expected, actual))
     }
 
-    /// For two numbers under a tolerance, how far off they are.
-    fn error(&self, wanted: &[u8], got: &[u8]) -> String {
-        match self.tolerance.and(errors(wanted, got)) {
-            Some((absolute, relative)) if relative.is_finite() => {
-                format!(": off by {absolute:.2e}, or {relative:.2e} of the expected")
-            }
-            Some((absolute, _)) => format!(": off by {absolute:.2e}"),
-            None => String::new(),
-        }
+    fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual
+            || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
+            || self.tolerance.is_some_and(|tolerance| tolerance.allows(expected, actual))
     }
 }
 
-/// How two outputs differ. It is small however large they are.
+/// Describes where two outputs first differ. It stays small however large the outputs are.
 #[derive(Debug)]
 pub struct Difference {
+    /// A one-line description for the user.
     pub message: String,
-    /// How many tokens or lines agree before it.
+    /// The number of tokens or lines that match before the first difference.
     pub index: usize,
     pub expected: Excerpt,
     pub actual: Excerpt,
 }
 
-#[derive(Debug)]
-pub struct Excerpt {
-    /// The number of the first of `lines`, from 1.
-    pub first_line: usize,
-    /// The lines around the difference, escaped and cut.
-    pub lines: Vec<String>,
-    pub more_follows: bool,
-    /// See [`sample`].
-    pub sample: String,
-}
-
-/// The start of an output, trimmed but not escaped.
-pub fn sample(output: &[u8]) -> String {
-    let (head, ellipsis) = escape::head(output.trim_ascii(), SAMPLE_LENGTH);
-    String::from_utf8_lossy(head).into_owned() + ellipsis
-}
-
-pub fn compare(how: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
-    let mode = how.mode;
+/// Returns the first difference between two outputs, or `None` if they match.
+pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
     if expected == actual {
         return None;
     }
-    let (mut wanted, mut got) = (pieces(mode, expected), pieces(mode, actual));
-    let mut index = 0;
-    let (wanted, got) = loop {
-        match (wanted.next(), got.next()) {
-            (None, None) => return None,
-            (Some(wanted), Some(got)) if how.matches(wanted, got) => index += 1,
-            unlike => break unlike,
-        }
-    };
+    let mismatch = Mismatch::find(comparison, expected, actual)?;
 
-    let shared =
-        wanted.zip(got).map_or(0, |(a, b)| a.iter().zip(b).take_while(|(a, b)| a == b).count());
-    let offset = |whole: &[u8], piece: Option<&[u8]>| {
-        piece.map_or(whole.len(), |piece| piece.as_ptr().addr() - whole.as_ptr().addr() + shared)
-    };
-    let (expected_at, actual_at) = (offset(expected, wanted), offset(actual, got));
-    let show = |piece: &[u8]| format!("`{}`", window(piece, shared, 2 * BYTES_BEFORE));
-    let line = line_of(actual, actual_at);
-    let place = if line > 1 { format!("line {line}: ") } else { String::new() };
-    let message = match (wanted, got) {
-        (Some(wanted), None) if actual.trim_ascii().is_empty() => {
-            format!("expected {}, got no output", show(wanted))
-        }
-        (Some(wanted), None) => format!("the output ends early: expected {} next", show(wanted)),
-        (None, got) => format!("{place}extra output: {}", show(got.unwrap_or_default())),
-        (Some(wanted), Some(got)) => {
-            format!(
-                "{place}expected {}, got {}{}{}",
-                show(wanted),
-                show(got),
-                look_alike(wanted, got),
-                how.error(wanted, got)
-            )
-        }
+    let expected_offset = mismatch.offset_in(expected, mismatch.expected);
+    let actual_offset = mismatch.offset_in(actual, mismatch.actual);
+    let whitespace = match comparison.mode {
+        ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
+        ComparisonMode::Exact => TrailingWhitespace::Show,
     };
     Some(Difference {
-        message,
-        index,
-        expected: excerpt(mode, expected, expected_at),
-        actual: excerpt(mode, actual, actual_at),
+        message: mismatch.describe(comparison, actual, actual_offset),
+        index: mismatch.index,
+        expected: Excerpt::around(expected, expected_offset, whitespace),
+        actual: Excerpt::around(actual, actual_offset, whitespace),
     })
 }
 
-/// How an expected output that is known to be wrong differs from the right answer.
+/// Describes how an expected output that is known to be wrong differs from the correct `answer`.
 pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
-    let same = expected.lines_with_terminator().zip(answer.lines_with_terminator());
-    let same: Vec<usize> = same.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).collect();
+    let mut equal_lines = 0;
+    let mut offset = 0;
+    let line_pairs = expected.lines_with_terminator().zip(answer.lines_with_terminator());
+    for (expected_line, answer_line) in line_pairs {
+        if expected_line != answer_line {
+            break;
+        }
+        equal_lines += 1;
+        offset += expected_line.len();
+    }
+
     Difference {
         message: format!("the answer is {}", sample(answer)),
-        index: same.len(),
-        expected: excerpt(ComparisonMode::Lines, expected, same.iter().sum()),
-        actual: excerpt(ComparisonMode::Lines, answer, same.iter().sum()),
+        index: equal_lines,
+        expected: Excerpt::around(expected, offset, TrailingWhitespace::Trim),
+        actual: Excerpt::around(answer, offset, TrailingWhitespace::Trim),
     }
 }
 
-/// The starts of two outputs, of which a checker has said this.
+/// Describes an output that a checker rejected with `message`. A checker does not report a
+/// position, so the excerpts show the start of each output.
 pub fn rejected(message: String, expected: &[u8], actual: &[u8]) -> Difference {
-    let [expected, actual] =
-        [expected, actual].map(|output| excerpt(ComparisonMode::Lines, output, 0));
-    Difference { message, index: 0, expected, actual }
+    Difference {
+        message,
+        index: 0,
+        expected: Excerpt::around(expected, 0, TrailingWhitespace::Trim),
+        actual: Excerpt::around(actual, 0, TrailingWhitespace::Trim),
+    }
 }
 
-/// The parts of an output that must be equal, in order.
-fn pieces(mode: ComparisonMode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
+/// The first pair of units that do not match.
+struct Mismatch<'a> {
+    /// The number of units that matched before this pair.
+    index: usize,
+    /// The expected unit, or `None` if the expected output has ended.
+    expected: Option<&'a [u8]>,
+    /// The actual unit, or `None` if the actual output has ended.
+    actual: Option<&'a [u8]>,
+}
+
+impl<'a> Mismatch<'a> {
+    /// Returns the first mismatch between two outputs, or `None` if all their units match.
+    fn find(comparison: &Comparison, expected: &'a [u8], actual: &'a [u8]) -> Option<Mismatch<'a>> {
+        let mut expected_units = split_units(comparison.mode, expected);
+        let mut actual_units = split_units(comparison.mode, actual);
+        let mut index = 0;
+        loop {
+            match (expected_units.next(), actual_units.next()) {
+                (None, None) => return None,
+                (Some(expected), Some(actual)) if comparison.units_match(expected, actual) => {
+                    index += 1;
+                }
+                (expected, actual) => return Some(Mismatch { index, expected, actual }),
+            }
+        }
+    }
+
+    /// Returns the number of leading bytes that the two units have in common.
+    fn common_prefix_length(&self) -> usize {
+        let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
+            return 0;
+        };
+        expected.iter().zip(actual).take_while(|(left, right)| left == right).count()
+    }
+
+    /// Returns the offset of the first differing byte in `output`. `unit` is the side of this
+    /// mismatch that is a slice of `output`.
+    fn offset_in(&self, output: &[u8], unit: Option<&[u8]>) -> usize {
+        let Some(unit) = unit else {
+            return output.len();
+        };
+        let unit_start = unit.as_ptr().addr() - output.as_ptr().addr();
+        unit_start + self.common_prefix_length()
+    }
+
+    /// Writes the message for the user. `offset` is the position of the mismatch in `actual_output`.
+    fn describe(&self, comparison: &Comparison, actual_output: &[u8], offset: usize) -> String {
+        let quote = |unit: &[u8]| {
+            format!("`{}`", truncate_around(unit, self.common_prefix_length(), MAX_QUOTED_CHARS))
+        };
+        let line = line_number_at(actual_output, offset);
+        let location = if line > 1 { format!("line {line}: ") } else { String::new() };
+
+        match (self.expected, self.actual) {
+            (Some(expected), None) if actual_output.trim_ascii().is_empty() => {
+                format!("expected {}, got no output", quote(expected))
+            }
+            (Some(expected), None) => {
+                format!("the output ends early: expected {} next", quote(expected))
+            }
+            (None, actual) => {
+                format!("{location}extra output: {}", quote(actual.unwrap_or_default()))
+            }
+            (Some(expected), Some(actual)) => {
+                let mut message =
+                    format!("{location}expected {}, got {}", quote(expected), quote(actual));
+                message += &lookalike_note(expected, actual);
+                if comparison.tolerance.is_some() {
+                    message += &numeric_error_note(expected, actual);
+                }
+                message
+            }
+        }
+    }
+}
+
+/// Splits an output into the tokens or lines that `mode` compares. Each is a slice of `output`.
+fn split_units(mode: ComparisonMode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
     match mode {
         ComparisonMode::Tokens => Box::new(
             output
-                .split(|&b| b.is_ascii_whitespace() || b == 0x0b)
+                .split(|&byte| byte.is_ascii_whitespace() || byte == VERTICAL_TAB)
                 .filter(|token| !token.is_empty()),
         ),
         ComparisonMode::Lines => {
@@ -168,49 +215,40 @@ fn pieces(mode: ComparisonMode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]>
     }
 }
 
-/// Names the first differing character where the eye may not tell it from the expected one.
-fn look_alike(wanted: &[u8], got: &[u8]) -> String {
-    match wanted.chars().zip(got.chars()).find(|(a, b)| a != b) {
-        Some((a, b)) if !(a.is_ascii() && b.is_ascii()) && b != char::REPLACEMENT_CHARACTER => {
-            format!(", with the {} in place of U+{:04X}", chars::name(b), u32::from(a))
-        }
-        _ => String::new(),
-    }
+/// Splits a line into its tokens and the runs of whitespace between them, in order.
+fn tokens_and_gaps(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace())
 }
 
-fn line_of(output: &[u8], offset: usize) -> usize {
-    output[..offset].iter().filter(|&&b| b == b'\n').count() + 1
-}
-
-/// `length` characters of `text`, from shortly before byte `at`.
-fn window(text: &[u8], at: usize, length: usize) -> String {
-    if text.len() <= length || at <= BYTES_BEFORE {
-        return escape::truncate(text, length);
-    }
-    let rest = escape::tail(text, text.len().saturating_sub(at - BYTES_BEFORE));
-    format!("…{}", escape::truncate(rest, length))
-}
-
-fn excerpt(mode: ComparisonMode, output: &[u8], at: usize) -> Excerpt {
-    let mut line_starts = output[..at].rfind_iter("\n").map(|newline| newline + 1);
-    let column = at - line_starts.next().unwrap_or(0);
-    let start = line_starts.nth(LINES_BEFORE - 1).unwrap_or(0);
-
-    let show = |line: &[u8]| {
-        let content = line.strip_suffix(b"\n").unwrap_or(line);
-        if mode != ComparisonMode::Exact {
-            return window(content.trim_ascii_end(), column, LINE_LENGTH);
-        }
-        let shown = window(content, column, LINE_LENGTH);
-        let kept = shown.trim_end_matches(' ');
-        let extension = if content.len() == line.len() { " (no newline)" } else { "" };
-        format!("{kept}{}{extension}", "·".repeat(shown.len() - kept.len()))
+/// Returns a note that names the first differing characters if either is not ASCII, because such
+/// characters can look identical on screen. Otherwise it returns an empty string.
+fn lookalike_note(expected: &[u8], actual: &[u8]) -> String {
+    let first_difference = expected.chars().zip(actual.chars()).find(|(left, right)| left != right);
+    let Some((expected_char, actual_char)) = first_difference else {
+        return String::new();
     };
-    let mut lines = output[start..].lines_with_terminator();
-    Excerpt {
-        first_line: line_of(output, start),
-        lines: lines.by_ref().take(LINES_KEPT).map(show).collect(),
-        more_follows: lines.next().is_some(),
-        sample: sample(output),
+
+    let both_ascii = expected_char.is_ascii() && actual_char.is_ascii();
+    let is_invalid_utf8 = actual_char == char::REPLACEMENT_CHARACTER;
+    if both_ascii || is_invalid_utf8 {
+        return String::new();
+    }
+    format!(
+        ", with the {} in place of U+{:04X}",
+        chars::name(actual_char),
+        u32::from(expected_char)
+    )
+}
+
+/// Returns a note that says how far apart two numbers are, or an empty string if either token is
+/// not a finite number.
+fn numeric_error_note(expected: &[u8], actual: &[u8]) -> String {
+    let Some(NumericError { absolute, relative }) = NumericError::between(expected, actual) else {
+        return String::new();
+    };
+    if relative.is_finite() {
+        format!(": off by {absolute:.2e}, or {relative:.2e} of the expected")
+    } else {
+        format!(": off by {absolute:.2e}")
     }
 }

@@ -1,10 +1,12 @@
-//! Bytes and text: decoding, comparing, showing, and what can be wrong with a file.
+//! Text handling that the rest of the program shares: decoding files, comparing outputs, escaping
+//! and styling text for display, and the diagnostics that describe what is wrong with a file.
 
 pub mod chars;
 pub mod compare;
 mod decode;
 mod diagnostic;
 pub mod escape;
+mod excerpt;
 pub mod shell;
 pub mod style;
 mod tolerance;

@@ -1,10 +1,12 @@
-//! Properties of comparing.
+//! Tests of output comparison, and the proptest configuration that all property tests share.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::compare::{Comparison, ComparisonMode, compare};
+use super::tolerance::Tolerance;
 
+/// Returns a proptest configuration with a fixed seed, so that every run tries the same inputs.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -14,13 +16,13 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-fn by(mode: ComparisonMode) -> Comparison {
+fn with_mode(mode: ComparisonMode) -> Comparison {
     Comparison { mode, ..Comparison::default() }
 }
 
 #[test]
-fn a_tolerance_passes_only_finite_numbers_that_are_near() {
-    for (bound, expected, actual, passes) in [
+fn tolerance_accepts_only_finite_numbers_within_the_bound() {
+    for (bound, expected, actual, should_match) in [
         (1e-6, "0.8", "0.800001", true),
         (1e-6, "0.8", "0.8000011", false),
         (1e-6, "1e9", "1000000999", true),
@@ -34,20 +36,19 @@ fn a_tolerance_passes_only_finite_numbers_that_are_near() {
         (0.0, "1.50", "+15e-1", true),
         (0.0, "10000000000000000001", "10000000000000000000", false),
     ] {
-        let tolerance = Some(super::Tolerance { absolute: bound, relative: bound });
+        let expected = format!("x {expected}\n");
+        let actual = format!("x {actual}\n");
         for mode in [ComparisonMode::Tokens, ComparisonMode::Exact] {
-            let [expected, actual] = [expected, actual].map(|number| format!("x {number}\n"));
-            let difference = compare(
-                &Comparison { tolerance, ..by(mode) },
-                expected.as_bytes(),
-                actual.as_bytes(),
-            );
-            assert_eq!(difference.is_none(), passes, "{expected} {actual}");
+            let tolerance = Some(Tolerance::new(bound));
+            let comparison = Comparison { tolerance, ..with_mode(mode) };
+            let difference = compare(&comparison, expected.as_bytes(), actual.as_bytes());
+            assert_eq!(difference.is_none(), should_match, "{expected} {actual}");
         }
     }
 }
 
-fn outputs() -> impl Strategy<Value = Vec<u8>> {
+/// Generates either random bytes, or text with many blank, wide and combining characters.
+fn any_output() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![
         any::<Vec<u8>>(),
         "[017 \n\r\t.가\u{200b}\u{301}]{0,200}".prop_map(String::into_bytes)
@@ -58,15 +59,19 @@ proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn a_difference_is_always_visible(
-        expected in outputs(),
-        actual in outputs(),
-        shared in outputs(),
+    fn excerpts_always_show_the_difference(
+        expected_suffix in any_output(),
+        actual_suffix in any_output(),
+        prefix in any_output(),
     ) {
-        let [expected, actual] = [expected, actual].map(|end| [&shared[..], &end].concat());
-        prop_assert_eq!(compare(&by(ComparisonMode::Exact), &expected, &actual).is_none(), expected == actual);
+        let expected = [&prefix[..], &expected_suffix].concat();
+        let actual = [&prefix[..], &actual_suffix].concat();
+
+        let exact_difference = compare(&with_mode(ComparisonMode::Exact), &expected, &actual);
+        prop_assert_eq!(exact_difference.is_none(), expected == actual);
+
         for mode in [ComparisonMode::Tokens, ComparisonMode::Lines, ComparisonMode::Exact] {
-            if let Some(difference) = compare(&by(mode), &expected, &actual) {
+            if let Some(difference) = compare(&with_mode(mode), &expected, &actual) {
                 prop_assert_ne!(difference.expected.lines, difference.actual.lines);
             }
         }
