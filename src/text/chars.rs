@@ -1,5 +1,6 @@
-//! The characters that are hard to see, and their names.
+//! Classifies and names the characters that are invisible or easy to overlook in a case file.
 
+/// The names that messages use for characters that often get into files by accident.
 const NAMES: [(char, &str); 21] = [
     ('\0', "NUL"),
     ('\t', "tab"),
@@ -24,38 +25,42 @@ const NAMES: [(char, &str); 21] = [
     ('\u{ff0c}', "full-width comma"),
 ];
 
-/// Such as "tab" or "no-break space (U+00A0)".
+/// Describes a character for a message, such as "tab" or "no-break space (U+00A0)".
 pub fn name(c: char) -> String {
-    let known = NAMES.iter().find(|(named, _)| *named == c).map(|(_, name)| *name);
-    match known {
-        Some(name) if c.is_ascii_punctuation() || c == '\t' => name.to_owned(),
-        _ => {
-            let kind = if c.is_whitespace() { "special space" } else { "character" };
-            format!("{} (U+{:04X})", known.unwrap_or(kind), u32::from(c))
-        }
-    }
+    let name = match NAMES.iter().find(|(known, _)| *known == c) {
+        // These are familiar enough that the code point would not help.
+        Some(&(_, name)) if c.is_ascii_punctuation() || c == '\t' => return name.to_owned(),
+        Some(&(_, name)) => name,
+        None if c.is_whitespace() => "special space",
+        None => "character",
+    };
+    format!("{name} (U+{:04X})", u32::from(c))
 }
 
-/// Whether `c` shows as nothing at all, and is harmless to the text around it.
+/// Returns true if `c` has no width and can be ignored without changing the text around it.
 pub fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-/// Whether `c` shows as a gap within a line.
+/// Returns true if `c` is displayed as a space, of any width. Tabs and line breaks do not count.
 pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}')
 }
 
+/// Returns true if `c` is whitespace, a zero-width character or the Hangul filler, which looks
+/// like a space although Unicode classes it as a letter.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_zero_width(c) || c == '\u{3164}'
 }
 
-/// Whether `c` may stand between two numbers.
+/// Returns true if `c` is accepted between two numbers: a blank, or a comma or semicolon in its
+/// ASCII or full-width form.
 pub fn is_separator(c: char) -> bool {
     is_blank(c) || matches!(c, ',' | ';' | '\u{ff0c}' | '\u{ff1b}')
 }
 
-/// Whether `c` would be missed by a reader, obeyed by a terminal, or refused by XML.
+/// Returns true if `c` must be escaped before it is displayed, because a reader would not see it,
+/// a terminal would treat it as a command, or XML does not allow it.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c != ' ' && is_blank(c))

@@ -1,5 +1,9 @@
-//! Users' text, made safe to show. Nothing that passes through here can move a cursor, hide from
-//! a reader, spoil an XML file or act as a GitHub workflow command.
+//! Escapes and shortens text that comes from users' files and programs, so that it is safe to
+//! display.
+//!
+//! Escaped text cannot move a terminal's cursor, contain invisible characters, make an XML file
+//! invalid or act as a GitHub Actions workflow command. [`head`] and [`tail`] only shorten their
+//! input, and [`json_name`] leaves valid UTF-8 for the JSON serialiser to escape.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -7,111 +11,148 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{chars, path_to_name};
+use super::chars;
+use super::decode::path_to_name;
 
-/// The longest name that is shown whole, in characters.
-const NAME_LENGTH: usize = 240;
+/// File names with more characters than this are shortened by [`name`].
+const MAX_NAME_CHARS: usize = 240;
 
-/// One line of text, whole.
+/// The code point of "␀". Unicode's symbols for the other ASCII control characters follow it.
+const FIRST_CONTROL_PICTURE: u32 = 0x2400;
+
+/// A UTF-8 character has at most this many bytes after its first.
+const MAX_CONTINUATION_BYTES: usize = 3;
+
+/// Escapes text for display on a single line, without shortening it.
 pub fn text(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), chars::is_invisible)
 }
 
-/// As [`text`], for a name. Its spaces are part of it, whatever their width.
+/// Escapes a file name without shortening it. Unlike [`text`], this keeps Unicode spaces as they
+/// are, because they are a normal part of some file names.
 pub fn full_name(name: &[u8]) -> String {
     escape(name, |c| chars::is_invisible(c) && !chars::is_space(c))
 }
 
-fn escape(bytes: &[u8], is_hidden: fn(char) -> bool) -> String {
-    let mut shown = String::with_capacity(bytes.len());
+/// Escapes ASCII control characters, invalid UTF-8, workflow commands, and every character for
+/// which `needs_escape` returns true.
+fn escape(bytes: &[u8], needs_escape: fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if completes_command(&shown, c) {
-                shown.push('\\');
+            if starts_workflow_command(&escaped, c) {
+                escaped.push('\\');
             }
+            // Writing to a `String` cannot fail.
             let _ = match c {
-                '\t' | '\n' | '\r' => write!(shown, "{}", c.escape_default()),
-                _ if c.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(c)),
-                _ if is_hidden(c) => write!(shown, "{}", c.escape_unicode()),
-                _ => shown.write_char(c),
+                '\t' | '\n' | '\r' => write!(escaped, "{}", c.escape_default()),
+                _ if c.is_ascii_control() => write!(escaped, "\\x{:02x}", u32::from(c)),
+                _ if needs_escape(c) => write!(escaped, "{}", c.escape_unicode()),
+                _ => escaped.write_char(c),
             };
         }
         for byte in chunk.invalid() {
-            let _ = write!(shown, "\\x{byte:02x}");
+            let _ = write!(escaped, "\\x{byte:02x}");
         }
     }
-    shown
+    escaped
 }
 
-/// At most `length` characters of one line of text.
-pub fn truncate(bytes: impl AsRef<[u8]>, length: usize) -> String {
-    let (head, ellipsis) = head(bytes.as_ref(), length);
-    text(head) + ellipsis
+/// Escapes the first `max_chars` characters like [`text`], and appends "…" if there were more.
+pub fn truncate(bytes: impl AsRef<[u8]>, max_chars: usize) -> String {
+    let (prefix, ellipsis) = head(bytes.as_ref(), max_chars);
+    text(prefix) + ellipsis
 }
 
-/// As [`truncate`], for a line of a program's complaint, whose tabs are indentation.
-pub fn error_line(line: &[u8], length: usize) -> String {
-    truncate(line.replace("\t", "    "), length)
+/// Works like [`truncate`] for one line of a program's error output. Tabs there are indentation,
+/// so they become spaces instead of `\t`.
+pub fn error_line(line: &[u8], max_chars: usize) -> String {
+    truncate(line.replace("\t", "    "), max_chars)
 }
 
-/// The first `length` characters of `bytes`, and "…" if there were more.
-pub fn head(bytes: &[u8], length: usize) -> (&[u8], &'static str) {
-    match bytes.char_indices().nth(length) {
+/// Returns the first `max_chars` characters, unescaped, and the suffix to show after them. The
+/// suffix is "…" if anything was left out, and is empty otherwise.
+pub fn head(bytes: &[u8], max_chars: usize) -> (&[u8], &'static str) {
+    match bytes.char_indices().nth(max_chars) {
         Some((end, ..)) => (&bytes[..end], "…"),
         None => (bytes, ""),
     }
 }
 
-/// At most the last `length` bytes, starting with a whole character.
-pub fn tail(bytes: &[u8], length: usize) -> &[u8] {
-    let end = &bytes[bytes.len().saturating_sub(length)..];
-    let partial = end.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
-    if end.len() < bytes.len() { &end[partial..] } else { end }
+/// Returns at most the last `max_bytes` bytes, unescaped, without splitting a UTF-8 character.
+pub fn tail(bytes: &[u8], max_bytes: usize) -> &[u8] {
+    if bytes.len() <= max_bytes {
+        return bytes;
+    }
+    let suffix = &bytes[bytes.len() - max_bytes..];
+    let partial_char_length = suffix
+        .iter()
+        .take(MAX_CONTINUATION_BYTES)
+        .take_while(|&&byte| is_continuation_byte(byte))
+        .count();
+    &suffix[partial_char_length..]
 }
 
-/// A file's name, whole. Different names stay different.
+fn is_continuation_byte(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
+/// Works like [`full_name`], but also doubles backslashes so that two different names never give
+/// the same result.
 pub fn unique_name(name: &[u8]) -> String {
     full_name(&name.replace("\\", "\\\\"))
 }
 
-/// A name in JSON: as it is, or escaped if it is not UTF-8.
+/// Converts a file name to a string for a JSON report. It is escaped only if it is not valid UTF-8.
 pub fn json_name(name: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(name).map_or_else(|_| unique_name(name).into(), Cow::from)
+    match str::from_utf8(name) {
+        Ok(name) => name.into(),
+        Err(_) => unique_name(name).into(),
+    }
 }
 
-/// A file's name, without its middle if it is very long.
+/// Escapes a file name, and replaces its middle with "…" if it is very long.
 pub fn name(name: &[u8]) -> String {
-    if name.len() <= NAME_LENGTH || name.chars().count() <= NAME_LENGTH {
+    // The length in bytes is tested first because that is cheaper than counting characters.
+    if name.len() <= MAX_NAME_CHARS || name.chars().count() <= MAX_NAME_CHARS {
         return full_name(name);
     }
-    let tail = name.char_indices().nth_back(NAME_LENGTH / 2).map_or(0, |(start, ..)| start);
-    full_name(&[head(name, NAME_LENGTH / 2).0, "…".as_bytes(), &name[tail..]].concat())
+    let half = MAX_NAME_CHARS / 2;
+    let (prefix, _) = head(name, half);
+    let suffix_start = name.char_indices().nth_back(half).map_or(0, |(start, ..)| start);
+    full_name(&[prefix, "…".as_bytes(), &name[suffix_start..]].concat())
 }
 
+/// Escapes a path like [`name`], with `/` as the separator on every platform.
 pub fn path(path: &Path) -> String {
     name(&path_to_name(path))
 }
 
-/// A line with one visible character for each of its own, so that columns stay where they are.
-/// It is cut after `length` of them.
-pub fn in_place(line: &str, length: usize) -> String {
-    let mut shown = String::new();
-    for (index, c) in line.chars().enumerate().take(length + 1) {
-        shown.push(match c {
-            _ if index == length => '…',
-            '[' if completes_command(&shown, c) => '⟦',
+/// Replaces each unsafe character in a line with exactly one visible character, so that column
+/// numbers stay valid in a source snippet. Anything after `max_chars` characters becomes "…".
+pub fn in_place(line: &str, max_chars: usize) -> String {
+    let mut visible = String::new();
+    for (index, c) in line.chars().enumerate() {
+        if index == max_chars {
+            visible.push('…');
+            break;
+        }
+        let replacement = match c {
+            '[' if starts_workflow_command(&visible, c) => '⟦',
             '\t' => c,
-            // Unicode's pictures of the control characters.
-            '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('�'),
+            '\0'..' ' => char::from_u32(FIRST_CONTROL_PICTURE + u32::from(c))
+                .unwrap_or(char::REPLACEMENT_CHARACTER),
             _ if chars::is_blank(c) && c != ' ' => '␣',
-            _ if chars::is_invisible(c) => '�',
+            _ if chars::is_invisible(c) => char::REPLACEMENT_CHARACTER,
             _ => c,
-        });
+        };
+        visible.push(replacement);
     }
-    shown
+    visible
 }
 
-/// GitHub's runner obeys `##[word]` anywhere, and `::word::` at the start of a line.
-fn completes_command(before: &str, c: char) -> bool {
-    (c == '[' && before.ends_with("##")) || (c == ':' && before.trim_start() == ":")
+/// Returns true if appending `next` to `line` would start a GitHub Actions workflow command. The
+/// runner recognises `##[command]` anywhere, and `::command::` at the start of a line.
+fn starts_workflow_command(line: &str, next: char) -> bool {
+    (next == '[' && line.ends_with("##")) || (next == ':' && line.trim_start() == ":")
 }

@@ -1,4 +1,4 @@
-//! Command lines: splitting one into words, and writing a word as it must be typed.
+//! Splits command lines into words, and quotes words so that users can paste them into a shell.
 
 use std::fmt::Write;
 
@@ -6,67 +6,103 @@ use bstr::ByteSlice;
 
 use super::{chars, escape};
 
-/// As a POSIX shell does, but on Windows a backslash is part of a path.
+/// Splits a command line as a POSIX shell does, except that on Windows a backslash is a path
+/// separator instead of an escape character.
 pub fn split(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
     if !cfg!(windows) {
         return shell_words::split(line);
     }
+    // Hide the backslashes from the splitter as NULs, which a command line cannot contain.
     let words = shell_words::split(&line.replace('\\', "\0"))?;
     Ok(words.into_iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-/// For this system's shells, and safe to show.
+/// Quotes a word for the shells of the current platform. The result is also safe to display.
 pub fn quote(word: &[u8]) -> String {
-    if cfg!(windows) { for_windows(word) } else { for_posix(word) }
+    if cfg!(windows) { quote_windows(word) } else { quote_posix(word) }
 }
 
-fn for_posix(word: &[u8]) -> String {
-    let shown = escape::full_name(word);
-    if shown.as_bytes() == word {
-        return shell_words::quote(&shown).into_owned();
+/// Quotes a word for a POSIX shell. A word that is not safe to display is written as `$'...'`,
+/// with hexadecimal escapes.
+fn quote_posix(word: &[u8]) -> String {
+    let escaped = escape::full_name(word);
+    if escaped.as_bytes() == word {
+        return shell_words::quote(&escaped).into_owned();
     }
-    let piece = |(start, end, c): (usize, usize, char)| {
+
+    let mut quoted = String::from("$'");
+    for (start, end, c) in word.char_indices() {
+        let bytes = &word[start..end];
         let is_plain = c.is_alphanumeric() || "/.-_".contains(c) || chars::is_space(c);
-        match is_plain && escape::full_name(&word[start..end]).len() == end - start {
-            true => c.to_string(),
-            false => word[start..end].iter().map(|byte| format!("\\x{byte:02x}")).collect(),
+        // Some letters are invisible, and escaping makes those longer.
+        if is_plain && escape::full_name(bytes).len() == bytes.len() {
+            quoted.push(c);
+        } else {
+            for byte in bytes {
+                let _ = write!(quoted, "\\x{byte:02x}");
+            }
         }
-    };
-    format!("$'{}'", word.char_indices().map(piece).collect::<String>())
+    }
+    quoted.push('\'');
+    quoted
 }
 
-/// For both `cmd` and PowerShell. Where they cannot agree, as on `$`, PowerShell has its way.
-fn for_windows(word: &[u8]) -> String {
-    let is_plain =
-        |c: char| (c.is_alphanumeric() && !chars::is_invisible(c)) || r"/\.-_:".contains(c);
-    // PowerShell cuts `-a.b` in two.
-    let is_cut = word.starts_with(b"-") && word.find_byteset(".:").is_some();
-    if word.chars().all(is_plain) && !word.is_empty() && !word.starts_with(b":") && !is_cut {
+/// Quotes a word so that both `cmd` and PowerShell accept it. Where no form works in both, as for
+/// `$`, the PowerShell form is used.
+fn quote_windows(word: &[u8]) -> String {
+    if !needs_windows_quotes(word) {
         return word.to_str_lossy().into();
     }
+
     let mut quoted = String::from('"');
-    for c in word.chars().map(Some).chain([None]) {
-        let backslashes = quoted.len() - quoted.trim_end_matches('\\').len();
-        let _ = match c {
-            // Backslashes before a quote count half.
-            None => write!(quoted, "{}\"", "\\".repeat(backslashes)),
-            Some('"') => write!(quoted, "{}\"\"", "\\".repeat(backslashes)),
-            Some('[') if quoted.ends_with("##") => write!(quoted, "`["),
-            Some(c @ ('$' | '`' | '“' | '”' | '„')) => write!(quoted, "`{c}"),
-            Some(c) if chars::is_invisible(c) && !chars::is_space(c) => {
-                write!(quoted, "`u{{{:x}}}", u32::from(c))
+    for c in word.chars() {
+        match c {
+            '"' => {
+                double_trailing_backslashes(&mut quoted);
+                quoted.push_str("\"\"");
             }
-            Some(c) => quoted.write_char(c),
-        };
+            // `##[` would start a GitHub Actions workflow command.
+            '[' if quoted.ends_with("##") => quoted.push_str("`["),
+            // These are special inside a PowerShell string, and a backtick escapes them.
+            '$' | '`' | '“' | '”' | '„' => {
+                quoted.push('`');
+                quoted.push(c);
+            }
+            _ if chars::is_invisible(c) && !chars::is_space(c) => {
+                let _ = write!(quoted, "`u{{{:x}}}", u32::from(c));
+            }
+            _ => quoted.push(c),
+        }
     }
+    double_trailing_backslashes(&mut quoted);
+    quoted.push('"');
     quoted
+}
+
+fn needs_windows_quotes(word: &[u8]) -> bool {
+    let is_plain =
+        |c: char| (c.is_alphanumeric() && !chars::is_invisible(c)) || r"/\.-_:".contains(c);
+    // PowerShell splits an unquoted word such as `-a.b` into two arguments.
+    let powershell_would_split = word.starts_with(b"-") && word.find_byteset(".:").is_some();
+
+    word.is_empty()
+        || word.starts_with(b":")
+        || powershell_would_split
+        || !word.chars().all(is_plain)
+}
+
+/// Prepares `text` for a double quote to be appended. Windows programs read each pair of
+/// backslashes before a double quote as one backslash.
+fn double_trailing_backslashes(text: &mut String) {
+    let count = text.len() - text.trim_end_matches('\\').len();
+    text.push_str(&"\\".repeat(count));
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn words_are_quoted_for_the_shells_of_windows() {
-        for (word, typed) in [
+    fn windows_quoting_suits_cmd_and_powershell() {
+        for (word, quoted) in [
             (r"C:\뱀/1.in", r"C:\뱀/1.in"),
             ("it's a&b (2).in", r#""it's a&b (2).in""#),
             ("{}.in={}.want", r#""{}.in={}.want""#),
@@ -75,7 +111,7 @@ mod tests {
             ("$x ##[y\u{202e}", r#""`$x ##`[y`u{202e}""#),
             ("", r#""""#),
         ] {
-            assert_eq!(super::for_windows(word.as_bytes()), typed);
+            assert_eq!(super::quote_windows(word.as_bytes()), quoted);
         }
     }
 }
