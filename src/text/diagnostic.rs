@@ -1,61 +1,90 @@
-//! What can be wrong with a case file, as plain data.
+//! Diagnostics, which describe what is wrong with a case file and where.
+//!
+//! They are plain data. The `report` module decides how they are displayed.
 
 use std::sync::Arc;
 
-/// The most findings kept for one file.
+/// The maximum number of diagnostics that are kept for one file.
 pub const MAX_DIAGNOSTICS: usize = 20;
 
-/// What a finding means for its case, the gravest first.
+/// How a diagnostic affects its case. The variants are ordered from most to least serious.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
-    /// The file gives no answer.
+    /// The file cannot be read or parsed, so no answer can be computed from it.
     NoAnswer,
-    /// The file does not fit its partner or the suite.
+    /// The file is inconsistent with the other file of its case, or with the rest of the suite.
     Suite,
     /// The board can be played, but breaks a rule of the problem.
     Rule,
-    /// The file reads as its clean form would.
+    /// Only the formatting is wrong. The file has the same meaning as a correctly formatted one.
     Form,
 }
 
+/// Identifies the kind of a diagnostic. Users see it as [`Code::name`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
+    /// The file is not plain UTF-8.
     Encoding,
+    /// The lines do not all end in LF.
     LineEnding,
+    /// The whitespace or separators differ from the standard layout.
     Spacing,
+    /// A number is not written as plain decimal digits.
     NumberForm,
+    /// The file contains text other than the numbers, such as a title or a comment.
     ExtraText,
+    /// The file uses HackerRank's input format instead of Baekjoon's.
     HackerrankLayout,
+    /// The number of ladders or snakes is outside the allowed range.
     CountRange,
+    /// A ladder does not go up, or a snake does not go down.
     Direction,
+    /// A jump starts or ends on square 1 or 100.
     ReservedSquare,
+    /// Two jumps use the same square.
     SharedSquare,
+    /// Square 100 cannot be reached.
     Unreachable,
+    /// The input contains no numbers.
     Empty,
+    /// A token that should be a number is something else.
     NotANumber,
+    /// The number of jumps listed differs from the counts on the first line.
     CountMismatch,
+    /// A square number is outside the range 1 to 100.
     OffBoard,
+    /// Two different jumps start on the same square.
     ConflictingJumps,
+    /// The problem's validator rejected the input.
     Rejected,
+    /// The file exceeds the size limit.
     TooLarge,
+    /// The file could not be read.
     Unreadable,
+    /// The expected output file is missing or blank.
     MissingOutput,
+    /// An expected output file has no input file.
     MissingInput,
+    /// The expected output is not the correct answer.
     WrongOutput,
+    /// Another case has the same jumps or the same input.
     DuplicateBoard,
+    /// A helper program, such as the checker or the reference solution, failed on this case.
     JudgeError,
 }
 
 impl Code {
+    /// Returns the name that reports show, such as `line-ending`.
     pub fn name(self) -> &'static str {
-        self.row().0
+        self.name_and_category().0
     }
 
+    /// Returns the category, which says how serious the diagnostic is for its case.
     pub fn kind(self) -> Category {
-        self.row().1
+        self.name_and_category().1
     }
 
-    fn row(self) -> (&'static str, Category) {
+    fn name_and_category(self) -> (&'static str, Category) {
         match self {
             Code::Encoding => ("encoding", Category::Form),
             Code::LineEnding => ("line-ending", Category::Form),
@@ -85,6 +114,7 @@ impl Code {
     }
 }
 
+/// Whether a diagnostic is reported as an error or as a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
@@ -92,6 +122,7 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// Returns the name that reports show.
     pub fn name(self) -> &'static str {
         match self {
             Severity::Error => "error",
@@ -100,18 +131,23 @@ impl Severity {
     }
 }
 
-/// A stretch of one line. Lines and columns count from 1, columns and widths in characters.
+/// A range of characters within one line of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
+    /// The line number, starting from 1.
     pub line: usize,
+    /// The position of the first character in the line, counted in characters from 1.
     pub column: usize,
+    /// The length in characters.
     pub width: usize,
 }
 
 impl Span {
+    /// The empty span at the start of a file.
     pub const START: Span = Span { line: 1, column: 1, width: 0 };
 
-    /// This span stretched to the end of `other`, if that is on the same line.
+    /// Extends this span to the end of `other`. If `other` is on a different line, this span is
+    /// returned unchanged.
     pub fn through(self, other: Span) -> Span {
         if other.line != self.line {
             return self;
@@ -119,65 +155,83 @@ impl Span {
         Span { width: other.column + other.width - self.column, ..self }
     }
 
+    /// Attaches a short note to this span.
     pub fn label(self, label: impl Into<String>) -> Label {
         Label { span: self, label: label.into() }
     }
 }
 
+/// A span that is underlined in a source snippet, and the note that is shown beside it.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub span: Span,
+    /// The note, which may be empty.
     pub label: String,
 }
 
-/// A file's text, with the place at fault and the other places involved.
+/// The data that a report needs to show a diagnostic as an annotated source snippet.
 #[derive(Clone, Debug)]
 pub struct SourceContext {
+    /// The whole decoded file, which all of its diagnostics share.
     pub text: Arc<str>,
+    /// The location of the problem.
     pub fault: Label,
+    /// Related locations, such as the earlier jump that uses the same square.
     pub others: Vec<Label>,
 }
 
-/// One thing that is wrong with a file. Its messages hold users' text only in escaped form.
+/// One thing that is wrong with a file.
+///
+/// Any text from the user must be escaped before it goes into the message, the help or a label.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,
-    /// A reader leaves the gravest. The command decides what it means for its job.
+    /// Parsers always set this to `Error`. The command may then lower it to a warning.
     pub severity: Severity,
-    /// The file's name, which a reader of bytes leaves empty.
+    /// The file's name. Parsers see only the content, so they leave it for the caller to fill in.
     pub file: Vec<u8>,
+    /// Says what is wrong.
     pub message: String,
+    /// Says why it matters or how to fix it.
     pub help: String,
+    /// The location in the file, or `None` if the diagnostic is about the whole file.
     pub quote: Option<Box<SourceContext>>,
 }
 
 impl Diagnostic {
-    /// A finding about a file as a whole.
+    /// Creates an error about a whole file. Use [`Diagnostic::at`] to give it a location.
     pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-        let (message, help) = (message.into(), help.into());
-        Diagnostic { code, severity: Severity::Error, file: Vec::new(), message, help, quote: None }
-    }
-
-    pub fn at(self, text: &Arc<str>, fault: Label) -> Diagnostic {
         Diagnostic {
-            quote: Some(Box::new(SourceContext { text: text.clone(), fault, others: Vec::new() })),
-            ..self
+            code,
+            severity: Severity::Error,
+            file: Vec::new(),
+            message: message.into(),
+            help: help.into(),
+            quote: None,
         }
     }
 
-    pub fn also(mut self, others: impl IntoIterator<Item = Label>) -> Diagnostic {
-        if let Some(quote) = &mut self.quote {
-            quote.others.extend(others);
+    /// Sets the location of the problem within `text`, which is the whole decoded file.
+    pub fn at(self, text: &Arc<str>, primary: Label) -> Diagnostic {
+        let source = SourceContext { text: text.clone(), fault: primary, others: Vec::new() };
+        Diagnostic { quote: Some(Box::new(source)), ..self }
+    }
+
+    /// Adds related locations. This has no effect unless [`Diagnostic::at`] was called first.
+    pub fn also(mut self, secondary: impl IntoIterator<Item = Label>) -> Diagnostic {
+        if let Some(source) = &mut self.quote {
+            source.others.extend(secondary);
         }
         self
     }
 
+    /// Returns the location of the problem, or `None` if the diagnostic is about the whole file.
     pub fn span(&self) -> Option<Span> {
-        self.quote.as_ref().map(|quote| quote.fault.span)
+        self.quote.as_ref().map(|source| source.fault.span)
     }
 }
 
-/// What a file says, and what is wrong with it.
+/// The value that was parsed from a file, and the diagnostics that parsing produced.
 #[derive(Debug)]
 pub struct Parsed<T> {
     pub value: T,
@@ -185,23 +239,27 @@ pub struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
-    pub fn clean(value: T) -> Parsed<T> {
-        Parsed { value, diagnostics: Vec::new() }
-    }
-
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Parsed<U> {
-        Parsed { value: change(self.value), diagnostics: self.diagnostics }
-    }
-
-    /// Keeps the gravest findings, in the order of the file.
+    /// Creates a result that keeps the [`MAX_DIAGNOSTICS`] most serious diagnostics, sorted by their
+    /// position in the file. If any are dropped, the last one that is kept says so.
     pub fn new(value: T, mut diagnostics: Vec<Diagnostic>) -> Parsed<T> {
         let too_many = diagnostics.len() > MAX_DIAGNOSTICS;
         diagnostics.sort_by_key(|diagnostic| (diagnostic.code.kind(), diagnostic.span()));
         diagnostics.truncate(MAX_DIAGNOSTICS);
         diagnostics.sort_by_key(Diagnostic::span);
+
         if too_many && let Some(last) = diagnostics.last_mut() {
             last.help += &format!("\nthis file has more than the {MAX_DIAGNOSTICS} findings shown");
         }
         Parsed { value, diagnostics }
+    }
+
+    /// Creates a result with no diagnostics.
+    pub fn clean(value: T) -> Parsed<T> {
+        Parsed { value, diagnostics: Vec::new() }
+    }
+
+    /// Converts the value and keeps the diagnostics.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Parsed<U> {
+        Parsed { value: convert(self.value), diagnostics: self.diagnostics }
     }
 }

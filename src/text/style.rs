@@ -1,52 +1,66 @@
-//! Colours and units.
+//! Terminal colours, and the formatting of times and sizes for display.
 
 use std::fmt::Display;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
+/// The style of passed cases and of ladders.
 pub const SUCCESS: Style = AnsiColor::Green.on_default();
+/// The style of errors, failed cases and snakes.
 pub const ERROR: Style = AnsiColor::Red.on_default();
+/// The style of warnings.
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
+/// The style of the shortest route in a drawing of a board.
 pub const ROUTE: Style = AnsiColor::Cyan.on_default().bold();
+/// The style of emphasised text.
 pub const BOLD: Style = Style::new().bold();
+/// The style of less important text.
 pub const DIM: Style = Style::new().dimmed();
 
+/// Sizes are labelled "MB" as on online judges, but the unit is 1,048,576 bytes.
+const BYTES_PER_MEGABYTE: f64 = 1024.0 * 1024.0;
+
+/// Wraps `text` in the ANSI escape codes for `style`.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// A count in a summary, which stands out unless it is zero.
-pub fn tally(number: usize, style: Style, text: String) -> String {
-    if number > 0 { paint(style, text) } else { text }
+/// Styles `text`, which describes a count in a summary line, unless that count is zero.
+pub fn tally(count: usize, style: Style, text: String) -> String {
+    if count > 0 { paint(style, text) } else { text }
 }
 
-/// The text without its colours, for a report that is not a terminal's.
-pub fn strip_colors(painted: &str) -> String {
-    anstream::adapter::strip_str(painted).to_string()
+/// Removes ANSI escape codes, for reports that are not displayed in a terminal.
+pub fn strip_colors(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
 }
 
+/// Indents every line by two spaces. Every line of the result ends with a newline.
 pub fn indent(text: &str) -> String {
     text.lines().flat_map(|line| ["  ", line, "\n"]).collect()
 }
 
-/// Such as "14 µs", "1.9 ms" or "1.25 s".
-pub fn time(time: Duration) -> String {
-    match time.as_micros() {
-        // Windows counts CPU time in steps of 15.6 ms.
-        _ if cfg!(windows) && time.is_zero() => "<16 ms".into(),
+/// Formats a measured time in a suitable unit, such as "14 µs", "1.9 ms" or "1.25 s".
+pub fn time(duration: Duration) -> String {
+    // Windows counts CPU time in steps of 15.6 ms, so zero only means less than one step.
+    if cfg!(windows) && duration.is_zero() {
+        return "<16 ms".into();
+    }
+    match duration.as_micros() {
         micros @ ..1_000 => format!("{micros} µs"),
         micros @ ..10_000 => format!("{:.1} ms", micros as f64 / 1e3),
-        ..1_000_000 => format!("{} ms", time.as_millis()),
-        _ => format!("{:.2} s", time.as_secs_f64()),
+        ..1_000_000 => format!("{} ms", duration.as_millis()),
+        _ => format!("{:.2} s", duration.as_secs_f64()),
     }
 }
 
-/// A limit as the user would give it.
+/// Formats a time limit in seconds, as the user would write it, such as "1 s" or "0.25 s".
 pub fn seconds(limit: Duration) -> String {
     format!("{} s", limit.as_millis() as f64 / 1e3)
 }
 
+/// Formats a size with at most one decimal place, such as "1.5 MB" or "512 MB".
 pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / f64::from(1 << 20)).replace(".0 ", " ")
+    format!("{:.1} MB", bytes as f64 / BYTES_PER_MEGABYTE).replace(".0 ", " ")
 }

@@ -1,11 +1,13 @@
-//! Phrases that many messages share.
+//! Builds the English phrases that many messages share.
 
-/// "1 ladder", "2 ladders".
+/// Formats a number and a noun with a regular plural, such as "1 ladder" or "2 ladders".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural_suffix = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural_suffix}")
 }
 
-/// The end of a summary line, for a command that an interrupt may have cut short.
+/// Returns the text to append to a summary line when an interrupt caused cases to be skipped. It
+/// is empty if none were skipped.
 pub fn skipped_suffix(skipped: usize) -> String {
     if skipped == 0 {
         String::new()
@@ -14,9 +16,9 @@ pub fn skipped_suffix(skipped: usize) -> String {
     }
 }
 
-/// Such as "a, b and 3 more".
-pub fn abbreviated_list(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let more = names.len().saturating_sub(most);
-    let named = names.take(most).collect::<Vec<_>>().join(", ");
-    if more > 0 { format!("{named} and {more} more") } else { named }
+/// Lists the first `max_shown` names and counts the rest, as in "a, b and 3 more".
+pub fn abbreviated_list(names: impl ExactSizeIterator<Item = String>, max_shown: usize) -> String {
+    let omitted = names.len().saturating_sub(max_shown);
+    let shown = names.take(max_shown).collect::<Vec<_>>().join(", ");
+    if omitted > 0 { format!("{shown} and {omitted} more") } else { shown }
 }
