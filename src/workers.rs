@@ -1,5 +1,9 @@
-//! Parallel work whose results arrive in order.
+//! Runs work on several threads, and delivers the results in their original order.
+//!
+//! Reading cases from a slow disk or a network is limited by waiting, not by the CPU. When workers
+//! notice that, they ask the operating system to read ahead, and start extra threads.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
@@ -14,161 +18,235 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::os;
 
-/// Open files that a worker may hold at once, and that the rest of the program may.
+/// The number of files that one worker may have open at once.
 const FILES_PER_WORKER: usize = 6;
-const FILES_IN_RESERVE: usize = 10;
-const MOST_WORKERS: usize = 1024;
+/// The number of file descriptors that are reserved for the rest of the program.
+const RESERVED_FILES: usize = 10;
+/// The upper limit on the number of workers, even if the user asks for more.
+const MAX_WORKERS: usize = 1024;
 
-/// Items that a worker takes at a time when each costs only two small reads.
-const BATCH: usize = 128;
+/// The number of items that a worker claims at a time when the cost is [`Cost::Reads`].
+const READ_BATCH_SIZE: usize = 128;
+/// A batch of reads that takes longer than this has probably waited for a disk or a network.
+const SLOW_BATCH_TIME: Duration = Duration::from_millis(6);
+/// After this many slow batches in a row, a worker treats the storage as slow.
+const SLOW_BATCH_THRESHOLD: usize = 2;
+/// The total number of threads that read from slow storage. Disks and networks can serve about
+/// this many requests at once.
+const SLOW_STORAGE_THREADS: usize = 16;
 
-/// A batch that takes this long has waited for a disk or a network, and those serve so many
-/// readers at once.
-const SLOW_BATCH: Duration = Duration::from_millis(6);
-const READERS: usize = 16;
+/// Sorting fewer items than this on one thread is faster than starting the thread pool.
+const MIN_PARALLEL_SORT_LENGTH: usize = 4096;
 
-/// Fewer items than this are sorted sooner than threads start.
-const PARALLEL_SORT: usize = 4096;
-
-/// What one item of some work costs.
+/// How expensive one item of work is. This decides how items are shared among the workers.
 #[derive(Clone, Copy)]
 pub enum Cost<'a> {
-    /// Two small reads of this, and next to no computing.
+    /// An item needs two small reads from this source and almost no computation, so workers claim
+    /// items in batches.
     Reads(&'a dyn ReadAhead),
-    /// A program's run, or as much.
+    /// An item runs a program or does a similar amount of work, so workers claim one at a time.
     Run,
 }
 
+/// A source of items that can be loaded from disk before they are needed.
 pub trait ReadAhead: Sync {
-    /// Has the disk start on these items, without waiting for it. There may be no such items.
+    /// Asks the operating system to start reading these items, and returns without waiting. The
+    /// range may include indices that do not exist.
     fn read_ahead(&self, items: Range<usize>);
 }
 
-/// A pool of threads that starts only when there is enough work for it.
+/// A thread pool that starts only when there is enough work for it.
 pub struct Workers {
+    /// The number of workers that the user asked for, if any.
     jobs: Option<NonZeroUsize>,
-    /// `None` inside means that the calling thread does all the work.
+    /// This is set on first use. `None` inside means that the calling thread does all the work.
     pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Workers {
-    /// At most `jobs` workers, or one for each core.
+    /// Creates a pool of at most `jobs` workers, or of one worker per core if `jobs` is `None`.
     pub fn new(jobs: Option<NonZeroUsize>) -> Workers {
         Workers { jobs, pool: OnceLock::new() }
     }
 
+    /// Returns the thread pool, starting it if necessary. Returns `None` if only one thread may be
+    /// used, or if the threads could not be started.
     fn pool(&self) -> Option<&ThreadPool> {
-        let start = || {
-            let wanted = self.jobs.or_else(|| thread::available_parallelism().ok())?;
-            let threads = wanted.get().min(affordable());
-            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
-        };
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get_or_init(|| self.start_pool()).as_ref()
     }
 
-    pub fn sort<T: Send>(
-        &self,
-        items: &mut [T],
-        order: impl Fn(&T, &T) -> std::cmp::Ordering + Sync,
-    ) {
-        match (items.len() >= PARALLEL_SORT).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| items.par_sort_unstable_by(&order)),
-            None => items.sort_unstable_by(order),
+    fn start_pool(&self) -> Option<ThreadPool> {
+        let requested = self.jobs.or_else(|| thread::available_parallelism().ok())?;
+        let threads = requested.get().min(worker_limit());
+        if threads <= 1 {
+            return None;
+        }
+        ThreadPoolBuilder::new().num_threads(threads).build().ok()
+    }
+
+    /// Returns how many threads to add to those of `pool` when storage is slow. None are added if
+    /// the user chose the number of workers.
+    fn extra_thread_count(&self, pool: Option<&ThreadPool>) -> usize {
+        if self.jobs.is_some() {
+            return 0;
+        }
+        let running = pool.map_or(1, ThreadPool::current_num_threads);
+        SLOW_STORAGE_THREADS.min(worker_limit()).saturating_sub(running)
+    }
+
+    /// Sorts `items`, in parallel if there are many. Equal items may be reordered.
+    pub fn sort<T: Send>(&self, items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
+        if items.len() >= MIN_PARALLEL_SORT_LENGTH
+            && let Some(pool) = self.pool()
+        {
+            pool.install(|| items.par_sort_unstable_by(&compare));
+        } else {
+            items.sort_unstable_by(compare);
         }
     }
 
-    /// Calls `work` for each index below `count`, and hands the results to `take` in order as
-    /// they come, until it breaks. Each worker has an `S` of its own.
+    /// Calls `work` in parallel for each index in `0..count`, and passes each index and its result
+    /// to `consume` in index order, as soon as all earlier results are ready.
     ///
-    /// While reads are slow, workers read ahead, and more join in unless the user has said how many.
+    /// Each worker has its own state `S`, which `work` can use for things such as buffers. If
+    /// `consume` returns `Break`, no more batches start and the break value is returned.
     pub fn run_in_order<S: Default, T: Send, B: Send>(
         &self,
         count: usize,
         cost: Cost,
         work: impl Fn(&mut S, usize) -> T + Sync,
-        take: impl FnMut(usize, T) -> ControlFlow<B> + Send,
+        consume: impl FnMut(usize, T) -> ControlFlow<B> + Send,
     ) -> Option<B> {
-        let claimed = AtomicUsize::new(0);
+        let batch_size = match cost {
+            Cost::Reads(_) => READ_BATCH_SIZE,
+            Cost::Run => 1,
+        };
+        let next_unclaimed = AtomicUsize::new(0);
         let stopped = AtomicBool::new(false);
-        let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), take, broke: None });
-        let batch = if let Cost::Reads(_) = cost { BATCH } else { 1 };
-        let worker = |mut slow_in_a_row: usize, call_for_help: &dyn Fn()| {
+        let reorder_buffer = Mutex::new(ReorderBuffer::new(consume));
+
+        // Every thread runs this loop, which claims and processes batches until none are left.
+        let run_worker = |mut consecutive_slow_batches: usize, on_slow_storage: &dyn Fn()| {
             let mut state = S::default();
             while !stopped.load(Relaxed) {
-                let (first, started) = (claimed.fetch_add(batch, Relaxed), Instant::now());
+                let first = next_unclaimed.fetch_add(batch_size, Relaxed);
                 if first >= count {
                     break;
                 }
-                let items = first..count.min(first + batch);
-                if let (Cost::Reads(source), 2..) = (cost, slow_in_a_row) {
-                    call_for_help();
-                    source.read_ahead(items.clone());
+                let batch = first..count.min(first + batch_size);
+                let started = Instant::now();
+
+                if let Cost::Reads(source) = cost
+                    && consecutive_slow_batches >= SLOW_BATCH_THRESHOLD
+                {
+                    on_slow_storage();
+                    source.read_ahead(batch.clone());
                 }
-                let results = items.map(|index| work(&mut state, index)).collect();
-                slow_in_a_row = if started.elapsed() > SLOW_BATCH { slow_in_a_row + 1 } else { 0 };
-                let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-                queue.deliver(first, results);
-                stopped.store(queue.broke.is_some(), Relaxed);
+                let results = batch.map(|index| work(&mut state, index)).collect();
+                if started.elapsed() > SLOW_BATCH_TIME {
+                    consecutive_slow_batches += 1;
+                } else {
+                    consecutive_slow_batches = 0;
+                }
+
+                let mut buffer = reorder_buffer.lock().unwrap_or_else(PoisonError::into_inner);
+                buffer.push_batch(first, results);
+                stopped.store(buffer.break_value.is_some(), Relaxed);
             }
         };
-        let (pool, helped) = ((count > batch).then(|| self.pool()).flatten(), Once::new());
+
+        let pool = if count > batch_size { self.pool() } else { None };
+        let extra_threads_started = Once::new();
         thread::scope(|scope| {
-            let help = || {
-                let most = if self.jobs.is_none() { READERS.min(affordable()) } else { 0 };
-                for _ in pool.map_or(1, ThreadPool::current_num_threads)..most {
-                    let _ = thread::Builder::new().spawn_scoped(scope, || worker(2, &|| ()));
+            let start_extra_threads = || {
+                for _ in 0..self.extra_thread_count(pool) {
+                    // An extra thread reads ahead from its first batch. If it cannot be started,
+                    // the other threads do its share.
+                    let run_extra_worker = || run_worker(SLOW_BATCH_THRESHOLD, &|| ());
+                    let _ = thread::Builder::new().spawn_scoped(scope, run_extra_worker);
                 }
             };
-            let worker = || worker(0, &|| helped.call_once(help));
-            pool.map_or_else(worker, |pool| drop(pool.broadcast(|_| worker())));
+            let on_slow_storage = || extra_threads_started.call_once(start_extra_threads);
+
+            if let Some(pool) = pool {
+                pool.broadcast(|_| run_worker(0, &on_slow_storage));
+            } else {
+                run_worker(0, &on_slow_storage);
+            }
         });
-        queue.into_inner().unwrap_or_else(PoisonError::into_inner).broke
+
+        reorder_buffer.into_inner().unwrap_or_else(PoisonError::into_inner).break_value
     }
 
-    /// As [`Workers::run_in_order`], up to the first error. No work starts after an interrupt, and all
-    /// that was done is taken.
+    /// Works like [`Workers::run_in_order`], but stops at the first error and returns it.
+    ///
+    /// After an interrupt such as Ctrl-C, no new work starts, but every item that was completed
+    /// is still passed to `consume`.
     pub fn run_until_interrupted<S: Default, T: Send>(
         &self,
         count: usize,
         cost: Cost,
         work: impl Fn(&mut S, usize) -> Result<T> + Sync,
-        mut take: impl FnMut(usize, T) -> Result<()> + Send,
+        mut consume: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
-        let work = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
-        let error = self.run_in_order(count, cost, work, |index, result| {
-            let taken = result
-                .filter(|it| it.is_ok() || !os::interrupted())
-                .map_or(Ok(()), |result| take(index, result?));
-            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
-        error.map_or(Ok(()), Err)
+        let work_unless_interrupted = |state: &mut S, index| {
+            if os::interrupted() { None } else { Some(work(state, index)) }
+        };
+        let first_error =
+            self.run_in_order(count, cost, work_unless_interrupted, |index, result| {
+                let consumed = match result {
+                    Some(Ok(value)) => consume(index, value),
+                    Some(Err(error)) if !os::interrupted() => Err(error),
+                    // The item was skipped, or the interrupt itself may have made it fail.
+                    None | Some(Err(_)) => Ok(()),
+                };
+                match consumed {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(error) => ControlFlow::Break(error),
+                }
+            });
+        first_error.map_or(Ok(()), Err)
     }
 }
 
-/// Running out of descriptors would make sound cases look unreadable.
-fn affordable() -> usize {
-    (os::open_file_limit().saturating_sub(FILES_IN_RESERVE) / FILES_PER_WORKER).min(MOST_WORKERS)
+/// Returns the largest number of workers that the open file limit allows. Running out of file
+/// descriptors would make valid cases look unreadable.
+fn worker_limit() -> usize {
+    let available_files = os::open_file_limit().saturating_sub(RESERVED_FILES);
+    (available_files / FILES_PER_WORKER).min(MAX_WORKERS)
 }
 
-/// Holds the batches that finished early until it is their turn.
-struct Queue<T, F, B> {
-    next: usize,
-    early: BTreeMap<usize, Vec<T>>,
-    take: F,
-    broke: Option<B>,
+/// Holds batches that finished out of order, and passes their results on in index order.
+struct ReorderBuffer<T, F, B> {
+    /// The index of the next result to pass to `consume`.
+    next_index: usize,
+    /// The finished batches that are waiting for an earlier one, keyed by their first index.
+    pending: BTreeMap<usize, Vec<T>>,
+    consume: F,
+    /// This is set once `consume` returns `Break`, after which it is not called again.
+    break_value: Option<B>,
 }
 
-impl<T, F: FnMut(usize, T) -> ControlFlow<B>, B> Queue<T, F, B> {
-    fn deliver(&mut self, first: usize, results: Vec<T>) {
-        self.early.insert(first, results);
-        while self.broke.is_none()
-            && let Some(results) = self.early.remove(&self.next)
-        {
-            let first = self.next;
-            self.next += results.len();
-            let flow =
-                (first..).zip(results).try_for_each(|(index, result)| (self.take)(index, result));
-            self.broke = flow.break_value();
+impl<T, F: FnMut(usize, T) -> ControlFlow<B>, B> ReorderBuffer<T, F, B> {
+    fn new(consume: F) -> Self {
+        ReorderBuffer { next_index: 0, pending: BTreeMap::new(), consume, break_value: None }
+    }
+
+    /// Adds a finished batch, and then consumes every result whose predecessors have all arrived.
+    fn push_batch(&mut self, first_index: usize, results: Vec<T>) {
+        self.pending.insert(first_index, results);
+        if self.break_value.is_some() {
+            return;
+        }
+
+        while let Some(batch) = self.pending.remove(&self.next_index) {
+            for result in batch {
+                if let ControlFlow::Break(value) = (self.consume)(self.next_index, result) {
+                    self.break_value = Some(value);
+                    return;
+                }
+                self.next_index += 1;
+            }
         }
     }
 }
@@ -179,34 +257,57 @@ mod tests {
 
     use super::*;
 
-    impl ReadAhead for AtomicUsize {
+    const POOL_THREADS: usize = 2;
+    const BATCH_COUNT: usize = 60;
+
+    /// Counts the items that it is asked to read ahead.
+    #[derive(Default)]
+    struct ReadAheadCounter(AtomicUsize);
+
+    impl ReadAhead for ReadAheadCounter {
         fn read_ahead(&self, items: Range<usize>) {
-            self.fetch_add(items.len(), Relaxed);
+            self.0.fetch_add(items.len(), Relaxed);
         }
     }
 
+    /// Runs batches that are all slow, and returns the number of threads that took part. It also
+    /// checks that the results arrive in order and that the workers read ahead.
+    fn count_threads_used_for_slow_reads(jobs: Option<NonZeroUsize>) -> usize {
+        let pool = ThreadPoolBuilder::new().num_threads(POOL_THREADS).build().ok();
+        let workers = Workers { jobs, pool: pool.into() };
+        let counter = ReadAheadCounter::default();
+        let item_count = BATCH_COUNT * READ_BATCH_SIZE;
+        let work = |(): &mut (), index: usize| {
+            if index.is_multiple_of(READ_BATCH_SIZE) {
+                thread::sleep(2 * SLOW_BATCH_TIME);
+            }
+            (index, thread::current().id())
+        };
+
+        let mut thread_ids = HashSet::new();
+        let mut next_index = 0;
+        workers.run_in_order(item_count, Cost::Reads(&counter), work, |_, (index, thread_id)| {
+            assert_eq!(index, next_index);
+            next_index += 1;
+            thread_ids.insert(thread_id);
+            ControlFlow::<()>::Continue(())
+        });
+        assert_eq!(next_index, item_count);
+
+        // Each pool thread needs a few batches to notice that reads are slow.
+        let batches_read_ahead = BATCH_COUNT - POOL_THREADS * SLOW_BATCH_THRESHOLD;
+        assert!(counter.0.into_inner() >= batches_read_ahead * READ_BATCH_SIZE);
+        thread_ids.len()
+    }
+
     #[test]
-    fn slow_reads_get_read_ahead_and_more_workers_unless_those_are_given() {
-        for jobs in [None, NonZeroUsize::new(2)] {
-            let (ahead, mut threads, mut next) = (AtomicUsize::new(0), HashSet::new(), 0);
-            let work = |(): &mut (), index: usize| {
-                thread::sleep(if index.is_multiple_of(BATCH) {
-                    2 * SLOW_BATCH
-                } else {
-                    Duration::ZERO
-                });
-                (index, thread::current().id())
-            };
-            let workers =
-                Workers { jobs, pool: ThreadPoolBuilder::new().num_threads(2).build().ok().into() };
-            workers.run_in_order(60 * BATCH, Cost::Reads(&ahead), work, |_, (index, thread)| {
-                assert_eq!(index, next);
-                next += 1;
-                threads.insert(thread);
-                ControlFlow::<()>::Continue(())
-            });
-            assert_eq!((next, threads.len() > 2), (60 * BATCH, jobs.is_none()));
-            assert!(ahead.into_inner() >= 56 * BATCH);
-        }
+    fn slow_reads_start_extra_threads() {
+        assert!(count_threads_used_for_slow_reads(None) > POOL_THREADS);
+    }
+
+    #[test]
+    fn slow_reads_respect_an_explicit_job_count() {
+        let jobs = NonZeroUsize::new(POOL_THREADS);
+        assert!(count_threads_used_for_slow_reads(jobs) <= POOL_THREADS);
     }
 }
