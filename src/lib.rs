@@ -1,7 +1,9 @@
-//! The game of Snakes and Ladders: a board, its rules, and the fewest die rolls that win it.
+//! Models the game of Snakes and Ladders: it validates a board against the problem's rules, and
+//! finds the fewest die rolls that win the game.
 //!
-//! The player starts on square 1 and picks a die face, 1 to 6, on each turn. A move past 100
-//! cannot be made. A roll that lands on the start of a jump takes the player to its end.
+//! The player starts on square 1 and chooses a die face from 1 to 6 on each turn. A move past
+//! square 100 is not allowed. Ladders and snakes are both called *jumps*. A roll that lands on the
+//! start of a jump takes the player to its end.
 //!
 //! ```
 //! use snakejudge::{Board, Jump, Square};

@@ -1,105 +1,133 @@
-//! A board: its jumps in the order they were listed, and a table to look them up.
+//! Defines a board, which keeps its jumps both in input order and in a table indexed by square.
 
 use std::fmt;
 
-use super::square::{Jump, Square};
+use super::square::{Jump, SQUARE_TABLE_LENGTH, Square};
 
-const INLINE: usize = 2 * Board::MAX_PER_KIND;
+/// The number of jumps that a board stores without allocating. Every valid board fits.
+const INLINE_CAPACITY: usize = 2 * Board::MAX_PER_KIND;
 
-/// A board that can be played, whether or not it keeps the problem's rules.
+/// A board that can be played, even if it breaks the problem's rules.
 ///
-/// On a board that breaks them, a jump goes where it says in whichever list it stands, and only
-/// a roll sets one off: arriving on a jump's start by another jump does not.
+/// On a board that breaks the rules, a jump always leads from its start to its end, whether it was
+/// listed as a ladder or as a snake. Jumps do not chain: if one jump ends where another starts, the
+/// player stays there, because only a roll triggers a jump.
 ///
-/// It displays as the problem's input: `N M`, then a line for each ladder and each snake.
+/// `Display` writes the board in the problem's input format: a line `N M`, and then one line for
+/// each ladder and each snake.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    jumps: Jumps,
-    ladders: usize,
-    /// By square, the end of the jump that starts there. Meaningful only for `starts`.
-    ends: [Square; 101],
-    pub(super) starts: u128,
-    /// Searched for once, since the rules and the answer both need it.
-    pub(super) rolls: Option<u8>,
+    /// The ladders, followed by the snakes.
+    jumps: JumpList,
+    ladder_count: usize,
+    /// The end of the jump that starts on each square. Only the entries for squares in
+    /// `jump_starts` are meaningful.
+    jump_ends: [Square; SQUARE_TABLE_LENGTH],
+    /// The set of squares on which a jump starts.
+    pub(super) jump_starts: u128,
+    /// The answer. It is computed once, because both validation and judging need it.
+    pub(super) fewest_rolls: Option<u8>,
 }
 
-/// A board within the problem's bounds needs no allocation.
+/// A list of jumps that allocates only if it is longer than the problem's rules allow.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Jumps {
-    Few([Jump; INLINE], usize),
-    Many(Vec<Jump>),
+enum JumpList {
+    Inline { jumps: [Jump; INLINE_CAPACITY], length: usize },
+    Heap(Vec<Jump>),
+}
+
+impl JumpList {
+    fn concat(ladders: &[Jump], snakes: &[Jump]) -> JumpList {
+        let length = ladders.len() + snakes.len();
+        if length > INLINE_CAPACITY {
+            return JumpList::Heap([ladders, snakes].concat());
+        }
+
+        let placeholder = Jump::new(Square::START, Square::START);
+        let mut jumps = [placeholder; INLINE_CAPACITY];
+        jumps[..ladders.len()].copy_from_slice(ladders);
+        jumps[ladders.len()..length].copy_from_slice(snakes);
+        JumpList::Inline { jumps, length }
+    }
+
+    fn as_slice(&self) -> &[Jump] {
+        match self {
+            JumpList::Inline { jumps, length } => &jumps[..*length],
+            JumpList::Heap(jumps) => jumps,
+        }
+    }
 }
 
 impl Board {
-    /// The most ladders, and the most snakes, that a valid board has.
+    /// The maximum number of ladders on a valid board, which is also the maximum number of snakes.
     pub const MAX_PER_KIND: usize = 15;
 
-    /// The board with these jumps.
+    /// Creates a board with these jumps. Use [`Board::violations`] to check it against the rules.
     ///
     /// # Errors
     ///
-    /// If two different jumps start on one square.
+    /// Returns a [`Conflict`] if two different jumps start on the same square.
     pub fn new(ladders: &[Jump], snakes: &[Jump]) -> Result<Board, Conflict> {
-        let all = || ladders.iter().chain(snakes).copied();
-        let mut ends = [Square::START; 101];
-        let mut starts = 0;
-        for (jump, new) in all().enumerate() {
-            let end = &mut ends[usize::from(new.start().get())];
-            if starts & new.start().bit() != 0 && *end != new.end() {
-                let earlier = all().take_while(|old| old.start() != new.start()).count();
-                return Err(Conflict { jump, earlier });
+        let all_jumps = || ladders.iter().chain(snakes);
+        let mut jump_ends = [Square::START; SQUARE_TABLE_LENGTH];
+        let mut jump_starts = 0;
+        for (index, jump) in all_jumps().enumerate() {
+            let start = jump.start();
+            let is_start_used = jump_starts & start.bit() != 0;
+            if is_start_used && jump_ends[start.index()] != jump.end() {
+                let earlier = all_jumps().take_while(|other| other.start() != start).count();
+                return Err(Conflict { jump: index, earlier });
             }
-            *end = new.end();
-            starts |= new.start().bit();
+            jump_ends[start.index()] = jump.end();
+            jump_starts |= start.bit();
         }
 
-        let count = ladders.len() + snakes.len();
-        let jumps = if count <= INLINE {
-            let mut few = [Jump::new(Square::START, Square::START); INLINE];
-            few[..ladders.len()].copy_from_slice(ladders);
-            few[ladders.len()..count].copy_from_slice(snakes);
-            Jumps::Few(few, count)
-        } else {
-            Jumps::Many(all().collect())
+        let mut board = Board {
+            jumps: JumpList::concat(ladders, snakes),
+            ladder_count: ladders.len(),
+            jump_ends,
+            jump_starts,
+            fewest_rolls: None,
         };
-        let mut board = Board { jumps, ladders: ladders.len(), ends, starts, rolls: None };
-        board.rolls = board.search();
+        board.fewest_rolls = board.compute_fewest_rolls();
         Ok(board)
     }
 
-    /// The ladders and then the snakes. [`Conflict`] and [`Violation`](crate::Violation) name a
-    /// jump by its index in this order.
+    /// Returns the ladders followed by the snakes. [`Conflict`] and [`Violation`](crate::Violation)
+    /// identify a jump by its index in this slice.
     pub fn jumps(&self) -> &[Jump] {
-        match &self.jumps {
-            Jumps::Few(jumps, count) => &jumps[..*count],
-            Jumps::Many(jumps) => jumps,
-        }
+        self.jumps.as_slice()
     }
 
-    /// The jumps that were listed as ladders.
+    /// Returns the jumps that were listed as ladders.
     pub fn ladders(&self) -> &[Jump] {
-        &self.jumps()[..self.ladders]
+        &self.jumps()[..self.ladder_count]
     }
 
-    /// The jumps that were listed as snakes.
+    /// Returns the jumps that were listed as snakes.
     pub fn snakes(&self) -> &[Jump] {
-        &self.jumps()[self.ladders..]
+        &self.jumps()[self.ladder_count..]
     }
 
-    /// Where the player stands after a roll lands on `landed`.
+    /// Returns where the player stands after a roll lands on `landed`. That is the end of the jump
+    /// that starts there, or `landed` itself if no jump does.
     pub fn destination(&self, landed: Square) -> Square {
-        if self.starts & landed.bit() == 0 { landed } else { self.ends[usize::from(landed.get())] }
+        if self.jump_starts & landed.bit() == 0 { landed } else { self.jump_ends[landed.index()] }
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.ladders().len(), self.snakes().len())?;
-        self.jumps().iter().try_for_each(|jump| writeln!(f, "{} {}", jump.start(), jump.end()))
+        for jump in self.jumps() {
+            writeln!(f, "{} {}", jump.start(), jump.end())?;
+        }
+        Ok(())
     }
 }
 
-/// Two different jumps start on one square, so a roll that lands there has no outcome.
+/// The error for a board on which two different jumps start on the same square. Such a board cannot
+/// be played, because the result of landing on that square is undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conflict {
     jump: usize,
@@ -107,12 +135,12 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    /// The index of the later jump.
+    /// Returns the index of the later jump, counting the ladders first and then the snakes.
     pub fn jump(&self) -> usize {
         self.jump
     }
 
-    /// The index of the earlier jump.
+    /// Returns the index of the earlier jump, counting the ladders first and then the snakes.
     pub fn earlier(&self) -> usize {
         self.earlier
     }

@@ -1,4 +1,4 @@
-//! The library's insides. No I/O and no dependencies.
+//! Implements the game for the public library. This module does no I/O and has no dependencies.
 
 pub mod board;
 pub mod rules;

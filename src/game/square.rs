@@ -1,8 +1,13 @@
-//! Squares, and the jumps between them.
+//! Defines squares, and the jumps (ladders and snakes) between them.
+//!
+//! Inside this crate, a set of squares is a `u128` in which bit `n` stands for square `n`.
 
 use std::fmt;
 
-/// A square of the board, 1 to 100.
+/// The length of an array that is indexed by square number. Index 0 is unused.
+pub(super) const SQUARE_TABLE_LENGTH: usize = 101;
+
+/// A square of the board, numbered from 1 to 100.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -12,7 +17,7 @@ impl Square {
     /// Square 100, where the game is won.
     pub const GOAL: Square = Square(100);
 
-    /// The square with this number, if the board has one.
+    /// Returns the square with this number, or `None` if the number is not from 1 to 100.
     pub const fn new(number: u8) -> Option<Square> {
         match number {
             1..=100 => Some(Square(number)),
@@ -20,20 +25,27 @@ impl Square {
         }
     }
 
-    /// The square's number.
+    /// Returns the square's number.
     pub const fn get(self) -> u8 {
         self.0
     }
 
-    /// The set of only this square. In a set of squares, bit `n` stands for square `n`.
+    /// Returns this square's index in an array of [`SQUARE_TABLE_LENGTH`] elements.
+    pub(super) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// Returns the set that contains only this square.
     pub(crate) const fn bit(self) -> u128 {
         1 << self.0
     }
 
-    /// The squares of a set, in rising order.
-    pub(crate) fn each_of(mut set: u128) -> impl Iterator<Item = Square> {
+    /// Iterates over the squares in a set, in ascending order.
+    pub(crate) fn iter_set(mut set: u128) -> impl Iterator<Item = Square> {
         std::iter::from_fn(move || {
+            // An empty set has 128 trailing zeros, which is not a square and ends the iteration.
             let square = Square::new(set.trailing_zeros() as u8)?;
+            // Clear the lowest set bit.
             set &= set - 1;
             Some(square)
         })
@@ -54,18 +66,18 @@ pub struct Jump {
 }
 
 impl Jump {
-    /// A jump between any two squares. [`Board::violations`](crate::Board::violations) says
-    /// whether the rules allow it.
+    /// Creates a jump between any two squares. Use [`Board::violations`](crate::Board::violations)
+    /// to find out whether the rules allow it.
     pub const fn new(start: Square, end: Square) -> Jump {
         Jump { start, end }
     }
 
-    /// The ladder's foot or the snake's head.
+    /// Returns the square where the jump starts: the foot of a ladder or the head of a snake.
     pub const fn start(self) -> Square {
         self.start
     }
 
-    /// Where the jump puts the player.
+    /// Returns the square that the jump takes the player to.
     pub const fn end(self) -> Square {
         self.end
     }
