@@ -1,308 +1,376 @@
-//! `cargo bench`: the judge against the work that cannot be avoided, as ratios of runs taken in
-//! turn. `cargo bench -- --million` adds a suite of a million cases, which needs 8 GB more disk.
-//! `-- --static FILE` adds the start-up of that binary, and `-- --waiting` leaves out most rows.
+//! The speed benchmark. It times snakejudge against baselines that do only the unavoidable work,
+//! and prints the ratios as a Markdown table. `docs/performance.md` records the results.
+//!
+//! Run it with `cargo bench`. These options can follow `cargo bench --bench speed --`:
+//!
+//! - `--waiting` measures only the main rows, which are the waits that users notice most often.
+//! - `--static FILE` also measures the start-up time of the binary `FILE`.
+//! - `--million` also measures a suite of a million cases, which needs 8 GB more disk space.
+
+mod measure;
+mod workspace;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Instant, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
-const JUDGE: &str = env!("CARGO_BIN_EXE_snakejudge");
-
-/// Distinct boards, which the suites repeat.
-const POOL: usize = 5000;
-
-struct Bench {
-    folder: PathBuf,
-    /// Inputs and their outputs.
-    pool: Vec<(String, String)>,
-}
+use measure::{Comparison, print_header, print_peak_memory};
+use workspace::{FAILING_SUITE, SNAKEJUDGE, SOLUTION_SOURCE, Workspace, snakejudge};
 
 fn main() {
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !std::env::args().any(|word| word == "--bench") {
+    let args: Vec<String> = std::env::args().collect();
+    let has_flag = |flag: &str| args.iter().any(|arg| arg == flag);
+    // `cargo test --all-targets` also runs this program, but does not pass `--bench`.
+    if !has_flag("--bench") {
         return;
     }
+
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let bench = Bench::new(scratch.path());
-    println!("| Work | Against | Time | Against's | Ratio |\n|---|---|---|---|---|");
-    bench.built_in_solver();
-    bench.cases_on_disk();
-    bench.edits();
-    bench.programs();
-    if let Some(binary) = std::env::args().skip_while(|word| word != "--static").nth(1) {
-        let ours = format!(
-            "{} two",
-            shell_words::quote(&std::path::absolute(binary).unwrap().to_string_lossy())
-        );
-        bench.compare("2 cases, static", &ours, "reading their files", "./floor read two", 501);
+    let workspace = Workspace::new(scratch.path());
+    write_shared_suites(&workspace);
+
+    print_header();
+    bench_built_in_solver(&workspace);
+    bench_cold_page_cache(&workspace);
+    bench_edit_and_rebuild(&workspace);
+    bench_running_a_solution(&workspace);
+    if let Some(binary) = args.iter().skip_while(|arg| *arg != "--static").nth(1) {
+        bench_static_binary(&workspace, binary);
     }
-    if !std::env::args().any(|word| word == "--waiting") {
-        bench.other_shapes();
-        bench.classes();
-        bench.other_problems();
+    if !has_flag("--waiting") {
+        bench_suite_variants(&workspace);
+        bench_zip_archives(&workspace);
+        bench_baseline_report(&workspace);
+        bench_many_solutions(&workspace);
+        bench_tolerance(&workspace);
+        bench_checker(&workspace);
     }
-    if std::env::args().any(|word| word == "--million") {
-        bench.fill("million", 1_000_000);
-        bench.compare("1,000,000 cases", &judge("million"), "100,000 cases", &judge("big"), 3);
-        bench.peak("1,000,000 cases", &judge("million"));
+    if has_flag("--million") {
+        bench_million_cases(&workspace);
     }
 }
 
-fn judge(arguments: &str) -> String {
-    format!("{} {arguments} -j 2", shell_words::quote(JUDGE))
+/// Writes the suites that more than one measurement uses.
+fn write_shared_suites(workspace: &Workspace) {
+    workspace.write_suite("two", 2);
+    workspace.write_suite("87", 87);
+    workspace.write_suite("runs", 1000);
+    workspace.write_suite("small", 10_000);
+    workspace.write_suite("big", 100_000);
 }
 
-impl Bench {
-    fn new(folder: &Path) -> Bench {
-        let mut bench = Bench { folder: folder.to_owned(), pool: Vec::new() };
-        fs::write(folder.join("floor.c"), include_str!("floor.c")).unwrap();
-        fs::write(folder.join("solution.cpp"), include_str!("../../tests/solutions/right.c"))
-            .unwrap();
-        fs::write(folder.join("checker.c"), include_str!("checker.c")).unwrap();
-        bench.output("cc -O2 -pthread -o floor floor.c");
-        bench.output("c++ -O2 -DONLINE_JUDGE -DBOJ -o solution solution.cpp");
-        bench.output(&judge(&format!("gen pool --kind uniform --seed 1 --count {POOL}")));
-        let read = |number, ending| {
-            fs::read_to_string(folder.join(format!("pool/{number:04}-uniform.{ending}"))).unwrap()
-        };
-        bench.pool = (1..=POOL).map(|number| (read(number, "in"), read(number, "out"))).collect();
-        bench
+/// Measures judging cases with the built-in solver, so that no other program runs.
+fn bench_built_in_solver(workspace: &Workspace) {
+    Comparison {
+        label: "100,000 cases",
+        command: &snakejudge("big"),
+        baseline_label: "reading their files",
+        baseline_command: "./floor read big",
+        rounds: 15,
     }
-
-    fn built_in_solver(&self) {
-        for (name, count) in [("two", 2), ("small", 10_000), ("big", 100_000)] {
-            self.fill(name, count);
-        }
-        let big = judge("big");
-        self.compare("100,000 cases", &big, "reading their files", "./floor read big", 15);
-        self.compare("100,000 cases, JSON", &judge("big --format json"), "without", &big, 15);
-        self.compare("100,000 cases", &big, "10,000 cases", &judge("small"), 15);
-        self.compare("2 cases", &judge("two"), "reading their files", "./floor read two", 501);
-        self.peak("10,000 cases", &judge("small"));
-        self.peak("100,000 cases", &big);
+    .run(workspace);
+    Comparison {
+        label: "100,000 cases, JSON",
+        command: &snakejudge("big --format json"),
+        baseline_label: "without",
+        baseline_command: &snakejudge("big"),
+        rounds: 15,
     }
+    .run(workspace);
+    Comparison {
+        label: "100,000 cases",
+        command: &snakejudge("big"),
+        baseline_label: "10,000 cases",
+        baseline_command: &snakejudge("small"),
+        rounds: 15,
+    }
+    .run(workspace);
+    Comparison {
+        label: "2 cases",
+        command: &snakejudge("two"),
+        baseline_label: "reading their files",
+        baseline_command: "./floor read two",
+        rounds: 501,
+    }
+    .run(workspace);
 
-    fn cases_on_disk(&self) {
-        self.fill("cold", 20_000);
-        let ours = format!("{} cold", shell_words::quote(JUDGE));
-        let evict = || drop(self.output("./floor evict cold"));
-        self.compare_after(
-            evict,
-            ["20,000 cases from disk", &ours, "reading them", "./floor read cold"],
-            5,
+    print_peak_memory(workspace, "10,000 cases", &snakejudge("small"));
+    print_peak_memory(workspace, "100,000 cases", &snakejudge("big"));
+}
+
+/// Measures judging cases that have to be read from the disk.
+fn bench_cold_page_cache(workspace: &Workspace) {
+    workspace.write_suite("cold", 20_000);
+    let evict_from_page_cache = || {
+        workspace.run("./floor evict cold");
+    };
+    // This leaves out `-j`, which would stop snakejudge from adding threads for slow reads.
+    let command = format!("{} cold", shell_words::quote(SNAKEJUDGE));
+    Comparison {
+        label: "20,000 cases from disk",
+        command: &command,
+        baseline_label: "reading them",
+        baseline_command: "./floor read cold",
+        rounds: 5,
+    }
+    .run_with_setup(workspace, &evict_from_page_cache);
+}
+
+/// Measures the cycle of editing, compiling and judging a C++ solution.
+fn bench_edit_and_rebuild(workspace: &Workspace) {
+    // A unique variable name makes each version of the source a miss in the build cache.
+    let edit_source = || {
+        let timestamp = UNIX_EPOCH.elapsed().unwrap().as_nanos();
+        let source = format!(
+            "#include <bits/stdc++.h>\n{SOLUTION_SOURCE}std::map<int, int> edit_{timestamp};\n"
         );
-    }
+        workspace.write_file("a.cpp", &source);
+    };
+    let command = &snakejudge("87 -s a.cpp");
+    let spawn = "./floor spawn 87 ./a";
+    let compile_and_spawn =
+        format!("sh -c 'c++ -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ a.cpp -o a && {spawn}'");
 
-    fn edits(&self) {
-        self.fill("87", 87);
-        let edit = || {
-            let source = include_str!("../../tests/solutions/right.c");
-            let time = UNIX_EPOCH.elapsed().unwrap().as_nanos();
-            let source =
-                format!("#include <bits/stdc++.h>\n{source}std::map<int, int> edit_{time};\n");
-            fs::write(self.folder.join("a.cpp"), source).unwrap();
-        };
-        let (ours, spawn) = (judge("87 -s a.cpp"), "./floor spawn 87 ./a");
-        let by_hand =
-            format!("sh -c 'c++ -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ a.cpp -o a && {spawn}'");
-        for (work, rounds) in [("C++, the second build", 1), ("C++ after an edit", 9)] {
-            self.compare_after(edit, [work, &ours, "compiling and spawning", &by_hand], rounds);
+    // The second build is measured separately because it cannot use a precompiled header yet.
+    for (label, rounds) in [("C++, the second build", 1), ("C++ after an edit", 9)] {
+        Comparison {
+            label,
+            command,
+            baseline_label: "compiling and spawning",
+            baseline_command: &compile_and_spawn,
+            rounds,
         }
-        self.compare("C++, unchanged", &ours, "a bare spawn loop", spawn, 21);
+        .run_with_setup(workspace, &edit_source);
     }
-
-    fn other_shapes(&self) {
-        self.fill_with(100_000, |number, input, output| {
-            (format!("folders/{}/{number}", number / 10), input.into(), output.into())
-        });
-        self.fill_with(100_000, |number, input, _| {
-            (format!("failing/{number}"), input.into(), "99\n".into())
-        });
-        self.fill_with(100_000, |number, input, output| {
-            (format!("crlf/{number}"), input.replace('\n', "\r\n"), output.replace('\n', "\r\n"))
-        });
-        let few_files = format!(
-            "sh -c {}",
-            shell_words::quote(&format!("ulimit -n 24; exec {}", judge("big")))
-        );
-        for (shape, command) in [
-            ("10,000 folders of 10 cases", judge("folders")),
-            ("100,000 failing cases", judge("failing")),
-            ("100,000 failing cases, JUnit", judge("failing --junit report.xml")),
-            ("100,000 cases with CRLF", judge("crlf")),
-            ("`check` on 100,000 cases", judge("check big")),
-            ("100,000 cases, 24 open files", few_files),
-        ] {
-            self.compare(shape, &command, "100,000 cases", &judge("big"), 5);
-        }
-        self.peak("100,000 failing cases, JUnit", &judge("failing --junit report.xml"));
-        for name in ["small", "big"] {
-            self.output(&judge(&format!("export {name} --to {name}.zip")));
-        }
-        self.compare("100,000 cases in a zip", &judge("big.zip"), "in a folder", &judge("big"), 5);
-        self.compare("100,000 cases in a zip", &judge("big.zip"), "10,000", &judge("small.zip"), 5);
-        self.output(&judge("big --json big.json"));
-        self.peak("100,000 cases with a baseline", &judge("big --baseline big.json"));
+    Comparison {
+        label: "C++, unchanged",
+        command,
+        baseline_label: "a bare spawn loop",
+        baseline_command: spawn,
+        rounds: 21,
     }
+    .run(workspace);
+}
 
-    fn programs(&self) {
-        self.fill("runs", 1000);
-        let xargs = concat!(
-            "sh -c 'ls runs/*.in | xargs -P2 -n1 ",
-            r#"sh -c "./solution < \$0 | cmp -s - \${0%.in}.out"'"#
-        );
-        for (name, tool, command, rounds) in [
-            ("snakejudge", JUDGE, &*judge("runs -c ./solution"), 21),
-            ("`xargs -P2` with `cmp`", "xargs", xargs, 5),
-            ("toster", "toster", "toster --io runs ./solution", 21),
-            ("`oj test -j2`", "oj", "oj test -j 2 -d runs -c ./solution", 3),
-        ] {
-            let work = format!("1,000 runs: {name}");
-            if which::which(tool).is_ok() {
-                self.compare(
-                    &work,
-                    command,
-                    "a bare spawn loop",
-                    "./floor spawn runs ./solution",
-                    rounds,
-                );
-            } else {
-                println!("| {work} | not installed | | | |");
-            }
-        }
-    }
-
-    fn classes(&self) {
-        self.fill("1740", 20 * 87);
-        let solutions = |count| -> String {
-            let link = |number| {
-                let _ = fs::hard_link(
-                    self.folder.join("solution"),
-                    self.folder.join(format!("s{number}")),
-                );
-                format!(" -s s{number}")
-            };
-            (0..count).map(link).collect()
-        };
-        let table = judge(&format!("87{}", solutions(20)));
-        self.compare(
-            "20 solutions on 87 cases",
-            &table,
-            "a bare spawn loop",
-            "./floor spawn 1740 ./solution",
-            11,
-        );
-        let all = format!("runs{} --json all.json --junit all.xml --html all.html", solutions(200));
-        self.peak("200 solutions on 1,000 cases, with three reports", &judge(&all));
-    }
-
-    fn other_problems(&self) {
-        for (name, ending) in [("spaced", " "), ("rounded", "01")] {
-            let numbers =
-                |ending| (0..1_000_000).map(|n| format!("{n}.123456{ending}\n")).collect();
-            self.fill_with(1, |_, _, _| (format!("{name}/1"), numbers(ending), numbers("")));
-        }
-        let near = judge("rounded -c cat --tolerance 1e-6");
-        self.compare(
-            "A million numbers, with a tolerance",
-            &near,
-            "without",
-            &judge("spaced -c cat --any-problem"),
-            11,
-        );
-        self.output("cc -O2 -o checker checker.c");
-        let checked = judge("runs -c ./solution --checker checker");
-        let both = "sh -c './floor spawn runs ./solution; ./floor spawn runs ./checker'";
-        self.compare("1,000 runs with a checker", &checked, "bare spawning of both", both, 11);
-    }
-
-    fn fill(&self, name: &str, count: usize) {
-        self.fill_with(count, |number, input, output| {
-            (format!("{name}/{number}"), input.into(), output.into())
-        });
-    }
-
-    /// `case` turns a number and a pair from the pool into a stem and the pair to write.
-    fn fill_with(
-        &self,
-        count: usize,
-        case: impl Fn(usize, &str, &str) -> (String, String, String),
-    ) {
-        for (number, (input, output)) in (0..count).zip(self.pool.iter().cycle()) {
-            let (stem, input, output) = case(number, input, output);
-            let stem = self.folder.join(stem);
-            fs::create_dir_all(stem.parent().unwrap()).unwrap();
-            fs::write(stem.with_extension("in"), input).unwrap();
-            fs::write(stem.with_extension("out"), output).unwrap();
-        }
-        self.output("sync");
-    }
-
-    /// Prints the median ratio of `rounds` pairs of runs, after a pair that warms the caches.
-    fn compare(&self, work: &str, ours: &str, against: &str, theirs: &str, rounds: usize) {
-        self.compare_after(|| (), [work, ours, against, theirs], rounds);
-    }
-
-    /// The same, with `prepare` called before each run.
-    fn compare_after(
-        &self,
-        prepare: impl Fn(),
-        [work, ours, against, theirs]: [&str; 4],
+/// Measures running a compiled solution with snakejudge, and with other tools that are installed.
+fn bench_running_a_solution(workspace: &Workspace) {
+    struct Tool<'a> {
+        name: &'a str,
+        executable: &'a str,
+        command: &'a str,
         rounds: usize,
-    ) {
-        let seconds = |line| {
-            prepare();
-            self.seconds(line)
-        };
-        let pairs: Vec<(f64, f64)> =
-            (0..=rounds).map(|_| (seconds(ours), seconds(theirs))).collect();
-        let median = |figure: fn(&(f64, f64)) -> f64| {
-            let mut figures: Vec<f64> = pairs[1..].iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[figures.len() / 2]
-        };
-        let (ours, theirs, ratio) = (
-            median(|pair| pair.0 * 1e3),
-            median(|pair| pair.1 * 1e3),
-            median(|pair| pair.0 / pair.1),
-        );
-        println!("| {work} | {against} | {ours:.1} ms | {theirs:.1} ms | {ratio:.2} |");
     }
 
-    fn peak(&self, work: &str, command: &str) {
-        let kibibytes: f64 =
-            self.output(&format!("./floor peak {command}")).trim().parse().unwrap();
-        println!("| Peak memory: {work} | | | | {:.1} MiB |", kibibytes / 1024.0);
-    }
+    let xargs_command = concat!(
+        "sh -c 'ls runs/*.in | xargs -P2 -n1 ",
+        r#"sh -c "./solution < \$0 | cmp -s - \${0%.in}.out"'"#
+    );
+    let tools = [
+        Tool {
+            name: "snakejudge",
+            executable: SNAKEJUDGE,
+            command: &snakejudge("runs -c ./solution"),
+            rounds: 21,
+        },
+        Tool {
+            name: "`xargs -P2` with `cmp`",
+            executable: "xargs",
+            command: xargs_command,
+            rounds: 5,
+        },
+        Tool {
+            name: "toster",
+            executable: "toster",
+            command: "toster --io runs ./solution",
+            rounds: 21,
+        },
+        Tool {
+            name: "`oj test -j2`",
+            executable: "oj",
+            command: "oj test -j 2 -d runs -c ./solution",
+            rounds: 3,
+        },
+    ];
 
-    fn seconds(&self, line: &str) -> f64 {
-        let mut command = self.command(line);
-        let started = Instant::now();
-        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-        let seconds = started.elapsed().as_secs_f64();
-        assert_eq!(status.code(), Some(line.contains(" failing ").into()), "{line}");
-        seconds
+    for tool in tools {
+        let label = &format!("1,000 runs: {}", tool.name);
+        if which::which(tool.executable).is_err() {
+            println!("| {label} | not installed | | | |");
+            continue;
+        }
+        Comparison {
+            label,
+            command: tool.command,
+            baseline_label: "a bare spawn loop",
+            baseline_command: "./floor spawn runs ./solution",
+            rounds: tool.rounds,
+        }
+        .run(workspace);
     }
+}
 
-    fn output(&self, line: &str) -> String {
-        let output = self.command(line).stderr(Stdio::inherit()).output().unwrap();
-        assert!(output.status.success(), "{line}");
-        String::from_utf8(output.stdout).unwrap()
+/// Measures the start-up time of another build of snakejudge, such as the one from `.ci/package`.
+fn bench_static_binary(workspace: &Workspace, binary: &str) {
+    let binary = std::path::absolute(binary).unwrap();
+    let command = format!("{} two", shell_words::quote(&binary.to_string_lossy()));
+    Comparison {
+        label: "2 cases, static",
+        command: &command,
+        baseline_label: "reading their files",
+        baseline_command: "./floor read two",
+        rounds: 501,
     }
+    .run(workspace);
+}
 
-    fn command(&self, line: &str) -> Command {
-        let words = shell_words::split(line).unwrap();
-        // With a full path, every command starts the same way.
-        let mut command = Command::new(
-            which::which_in(&words[0], std::env::var_os("PATH"), &self.folder).unwrap(),
-        );
-        command
-            .args(&words[1..])
-            .current_dir(&self.folder)
-            .env("XDG_CACHE_HOME", self.folder.join("cache"));
-        // Cargo's library path would add failed look-ups to every start, the floor's included.
-        command.env_remove("LD_LIBRARY_PATH").env_remove("GITHUB_ACTIONS");
-        command
+/// Measures less common suites and commands against a plain run of the same size.
+fn bench_suite_variants(workspace: &Workspace) {
+    const CASE_COUNT: usize = 100_000;
+    for (number, case) in workspace.cases(CASE_COUNT) {
+        let stem = format!("nested/{}/{number}", number / 10);
+        workspace.write_case(&stem, &case.input, &case.expected);
     }
+    for (number, case) in workspace.cases(CASE_COUNT) {
+        workspace.write_case(&format!("{FAILING_SUITE}/{number}"), &case.input, "99\n");
+    }
+    for (number, case) in workspace.cases(CASE_COUNT) {
+        let input = case.input.replace('\n', "\r\n");
+        let expected = case.expected.replace('\n', "\r\n");
+        workspace.write_case(&format!("crlf/{number}"), &input, &expected);
+    }
+    workspace.flush_to_disk();
+
+    let failing_with_junit = snakejudge(&format!("{FAILING_SUITE} --junit report.xml"));
+    let low_file_limit_script = format!("ulimit -n 24; exec {}", snakejudge("big"));
+    let with_low_file_limit = format!("sh -c {}", shell_words::quote(&low_file_limit_script));
+    for (label, command) in [
+        ("10,000 folders of 10 cases", &snakejudge("nested")),
+        ("100,000 failing cases", &snakejudge(FAILING_SUITE)),
+        ("100,000 failing cases, JUnit", &failing_with_junit),
+        ("100,000 cases with CRLF", &snakejudge("crlf")),
+        ("`check` on 100,000 cases", &snakejudge("check big")),
+        ("100,000 cases, 24 open files", &with_low_file_limit),
+    ] {
+        Comparison {
+            label,
+            command,
+            baseline_label: "100,000 cases",
+            baseline_command: &snakejudge("big"),
+            rounds: 5,
+        }
+        .run(workspace);
+    }
+    print_peak_memory(workspace, "100,000 failing cases, JUnit", &failing_with_junit);
+}
+
+/// Measures judging cases directly from a zip archive.
+fn bench_zip_archives(workspace: &Workspace) {
+    workspace.run(&snakejudge("export small --to small.zip"));
+    workspace.run(&snakejudge("export big --to big.zip"));
+    Comparison {
+        label: "100,000 cases in a zip",
+        command: &snakejudge("big.zip"),
+        baseline_label: "in a folder",
+        baseline_command: &snakejudge("big"),
+        rounds: 5,
+    }
+    .run(workspace);
+    Comparison {
+        label: "100,000 cases in a zip",
+        command: &snakejudge("big.zip"),
+        baseline_label: "10,000",
+        baseline_command: &snakejudge("small.zip"),
+        rounds: 5,
+    }
+    .run(workspace);
+}
+
+/// Measures the memory that `--baseline` needs to compare a run with an earlier JSON report.
+fn bench_baseline_report(workspace: &Workspace) {
+    workspace.run(&snakejudge("big --json big.json"));
+    let command = snakejudge("big --baseline big.json");
+    print_peak_memory(workspace, "100,000 cases with a baseline", &command);
+}
+
+/// Measures judging many solutions at once, as a teacher does for a class.
+fn bench_many_solutions(workspace: &Workspace) {
+    // The baseline runs one solution on 20 times as many cases, to start as many processes.
+    workspace.write_suite("1740", 20 * 87);
+    let command = snakejudge(&format!("87 {}", link_solutions(workspace, 20)));
+    Comparison {
+        label: "20 solutions on 87 cases",
+        command: &command,
+        baseline_label: "a bare spawn loop",
+        baseline_command: "./floor spawn 1740 ./solution",
+        rounds: 11,
+    }
+    .run(workspace);
+
+    let solutions = link_solutions(workspace, 200);
+    let command =
+        snakejudge(&format!("runs {solutions} --json all.json --junit all.xml --html all.html"));
+    print_peak_memory(workspace, "200 solutions on 1,000 cases, with three reports", &command);
+}
+
+/// Creates `count` hard links to the solution, and returns the `-s` arguments that name them.
+fn link_solutions(workspace: &Workspace, count: usize) -> String {
+    let solution = workspace.directory.join("solution");
+    let mut arguments = Vec::new();
+    for number in 0..count {
+        let name = format!("s{number}");
+        // The link may exist from an earlier call.
+        let _ = fs::hard_link(&solution, workspace.directory.join(&name));
+        arguments.push(format!("-s {name}"));
+    }
+    arguments.join(" ")
+}
+
+/// Measures comparing a million numbers with and without `--tolerance`.
+fn bench_tolerance(workspace: &Workspace) {
+    let numbers_with_suffix = |suffix: &str| -> String {
+        (0..1_000_000).map(|number| format!("{number}.123456{suffix}\n")).collect()
+    };
+    // The solution is `cat`, so the input is also the output. Both outputs differ from the expected
+    // output on every line, which rules out the fast path for identical outputs.
+    let expected = numbers_with_suffix("");
+    workspace.write_case("spaced/1", &numbers_with_suffix(" "), &expected);
+    workspace.write_case("rounded/1", &numbers_with_suffix("01"), &expected);
+    workspace.flush_to_disk();
+
+    Comparison {
+        label: "A million numbers, with a tolerance",
+        command: &snakejudge("rounded -c cat --tolerance 1e-6"),
+        baseline_label: "without",
+        baseline_command: &snakejudge("spaced -c cat --any-problem"),
+        rounds: 11,
+    }
+    .run(workspace);
+}
+
+/// Measures judging with a checker, which starts a second process for each case.
+fn bench_checker(workspace: &Workspace) {
+    workspace.write_file("checker.c", include_str!("checker.c"));
+    workspace.run("cc -O2 -o checker checker.c");
+    let spawn_both = "sh -c './floor spawn runs ./solution; ./floor spawn runs ./checker'";
+    Comparison {
+        label: "1,000 runs with a checker",
+        command: &snakejudge("runs -c ./solution --checker checker"),
+        baseline_label: "bare spawning of both",
+        baseline_command: spawn_both,
+        rounds: 11,
+    }
+    .run(workspace);
+}
+
+/// Measures how time and memory grow with a very large suite.
+fn bench_million_cases(workspace: &Workspace) {
+    workspace.write_suite("million", 1_000_000);
+    Comparison {
+        label: "1,000,000 cases",
+        command: &snakejudge("million"),
+        baseline_label: "100,000 cases",
+        baseline_command: &snakejudge("big"),
+        rounds: 3,
+    }
+    .run(workspace);
+    print_peak_memory(workspace, "1,000,000 cases", &snakejudge("million"));
 }
