@@ -1,222 +1,235 @@
-//! `cargo bench --bench strength`: how many wrong programs the shipped suite lets through, among
-//! those that differ from a right solver in one token or statement. It needs GCC 12 or later.
+//! The strength benchmark, which uses mutation testing to measure how many wrong programs pass all
+//! the built-in cases. It needs GCC 12 or later and takes about 12 minutes, so it runs only when
+//! it is named: `cargo bench --bench strength`.
 //!
-//! A mutant counts as wrong if any board here fails it. Only those of the solvers in `choosing/`
-//! have a say in which boards are shipped, so those of `held-out/` measure the suite.
-//! `-- --choose DIR` writes the boards that would add the most, up to a suite of 100.
+//! A *mutant* differs from a correct solver in one token or statement. It counts as wrong if it
+//! fails any case that this benchmark tries, including a large *pool* of generated cases.
+//!
+//! The mutants of the solvers in `choosing/` were used to choose built-in cases. Those of the
+//! solvers in `held-out/` were not, so they give an unbiased measure of the suite.
+//!
+//! With `-- --choose DIR`, it instead writes to `DIR` the pool cases that would strengthen the
+//! built-in suite most, until the suite would have 100 cases.
 
+mod command;
+mod harness;
 mod mutate;
+mod suite;
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use rayon::prelude::*;
-use regex::Regex;
-use walkdir::WalkDir;
 
-const LARGEST_SUITE: usize = 100;
+use harness::{Harness, ORIGINAL_SOLVER};
+use suite::Suite;
 
-/// A mutant that so many shipped cases fail needs no more.
-const ENOUGH: usize = 7;
+/// `--choose` adds cases until the built-in suite would have this many.
+const MAX_SUITE_SIZE: usize = 100;
 
-/// The arguments of `gen` for the boards that tell a wrong mutant from a right one.
-const POOL: [&str; 2] =
+/// Once a mutant has failed this many cases of a suite, further failures are not counted.
+const ENOUGH_FAILURES: usize = 7;
+
+/// To `--choose`, a mutant's first failure is worth this many times as much as its second, its
+/// second this many times as much as its third, and so on.
+const FAILURE_WEIGHT_RATIO: usize = 8;
+
+/// The arguments of `snakejudge gen` for the pool.
+const POOL_GEN_ARGUMENTS: [&str; 2] =
     ["--kind uniform --count 20000 --seed 1", "--kind hard --count 10000 --seed 1"];
 
-/// Cases, and a file of them for the harness.
-struct Boards {
-    cases: Vec<[String; 2]>,
-    file: PathBuf,
-}
+/// The index of the built-in suite in [`Experiment::suites`] and [`WrongMutant::failure_counts`].
+const BUILT_IN: usize = 0;
 
-impl Boards {
-    fn read(folder: &Path, file: PathBuf) -> Boards {
-        let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-        let inputs = files.filter(|file| file.path().extension().is_some_and(|it| it == "in"));
-        let read = |input: &Path| {
-            ["in", "out"].map(|it| fs::read_to_string(input.with_extension(it)).unwrap())
-        };
-        let cases: Vec<_> = inputs.map(|input| read(input.path())).collect();
-        fs::write(&file, cases.as_flattened().concat()).unwrap();
-        Boards { cases, file }
-    }
-
-    fn generate(folder: PathBuf, recipes: &[&str]) -> Boards {
-        for recipe in recipes {
-            run(Command::new(env!("CARGO_BIN_EXE_snakejudge"))
-                .arg("gen")
-                .arg(&folder)
-                .args(recipe.split(' ')));
-        }
-        Boards::read(&folder, folder.with_extension("txt"))
-    }
-}
-
-/// A mutant that some board fails.
-struct Wrong {
+/// A suite whose strength is measured, and its name in the results table.
+struct NamedSuite {
     name: String,
-    /// How many cases of each suite fail it, up to [`ENOUGH`]. The first is the shipped one.
-    failures: Vec<usize>,
-    /// The boards of the pool that do, if the shipped suite has too few.
-    exposed_by: Vec<usize>,
+    suite: Suite,
+}
+
+/// The cases on which mutants are run.
+struct Experiment<'a> {
+    /// The directory for generated cases and compiled mutants.
+    scratch: &'a Path,
+    /// The built-in suite, followed by any suites that it is compared with.
+    suites: Vec<NamedSuite>,
+    /// Many generated cases, which reveal whether a mutant that passes the suites is really wrong.
+    pool: Suite,
+}
+
+/// A mutant that fails at least one case.
+struct WrongMutant {
+    /// The solver's file name and the change that was made to it.
+    name: String,
+    /// The number of cases that it fails in each suite, up to [`ENOUGH_FAILURES`].
+    failure_counts: Vec<usize>,
+    /// The indices of the pool cases that it fails. This is left empty if it already fails enough
+    /// built-in cases.
+    failed_pool_cases: Vec<usize>,
 }
 
 fn main() {
-    let words: Vec<String> = std::env::args().collect();
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !words.iter().any(|word| word == "--bench") {
+    let args: Vec<String> = std::env::args().collect();
+    // `cargo test` also runs this program, but does not pass `--bench`.
+    if !args.iter().any(|arg| arg == "--bench") {
         return;
     }
+
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let place = |name: &str| scratch.path().join(name);
-    let pool = Boards::generate(place("pool"), &POOL);
-    let mut suites =
-        vec![("Shipped".to_owned(), Boards::read("cases".as_ref(), place("cases.txt")))];
-    let size = suites[0].1.cases.len();
-    let wrong_in = |group: &str, suites: &[(String, Boards)]| -> Vec<Wrong> {
-        let solvers = fs::read_dir(Path::new("benches/strength").join(group)).unwrap();
-        let solvers: Vec<PathBuf> = solvers.map(|it| it.unwrap().path()).collect();
+    let mut experiment = Experiment::new(scratch.path());
+    if let Some(directory) = args.iter().skip_while(|arg| *arg != "--choose").nth(1) {
+        choose_cases(&experiment, Path::new(directory));
+    } else {
+        experiment.add_generated_suite("hard");
+        experiment.add_generated_suite("uniform");
+        print_strength(&experiment);
+    }
+}
+
+impl Experiment<'_> {
+    /// Generates the pool and loads the built-in suite.
+    fn new(scratch: &Path) -> Experiment<'_> {
+        let pool = Suite::generate(&scratch.join("pool"), &POOL_GEN_ARGUMENTS);
+        let built_in = NamedSuite {
+            name: "Shipped".to_owned(),
+            suite: Suite::load(Path::new("cases"), scratch.join("cases.txt")),
+        };
+        Experiment { scratch, suites: vec![built_in], pool }
+    }
+
+    fn built_in_case_count(&self) -> usize {
+        self.suites[BUILT_IN].suite.cases.len()
+    }
+
+    /// Adds a suite from `snakejudge gen --kind KIND` that is as large as the built-in suite.
+    fn add_generated_suite(&mut self, kind: &str) {
+        let arguments = format!("--kind {kind} --count {} --seed 2", self.built_in_case_count());
+        let suite = Suite::generate(&self.scratch.join(kind), &[&arguments]);
+        self.suites.push(NamedSuite { name: format!("`gen {arguments}`"), suite });
+    }
+
+    /// Returns the wrong mutants of every solver in the directory `benches/strength/{group}`.
+    fn wrong_mutants_of_group(&self, group: &str) -> Vec<WrongMutant> {
+        let entries = fs::read_dir(Path::new("benches/strength").join(group)).unwrap();
+        let solvers: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+        // Each solver takes a long time, so each is a separate parallel task.
         solvers
             .par_iter()
             .with_max_len(1)
-            .flat_map(|it| wrong(it, scratch.path(), suites, &pool))
+            .flat_map(|solver| self.wrong_mutants_of_solver(solver))
             .collect()
-    };
-    if let Some([_, folder]) = words.array_windows().find(|[flag, _]| flag == "--choose") {
-        return choose(wrong_in("choosing", &suites), &pool, LARGEST_SUITE - size, folder.as_ref());
     }
 
-    for kind in ["hard", "uniform"] {
-        let recipe = format!("--kind {kind} --count {size} --seed 2");
-        suites.push((format!("`gen {recipe}`"), Boards::generate(place(kind), &[&recipe])));
+    fn wrong_mutants_of_solver(&self, solver: &Path) -> Vec<WrongMutant> {
+        let harness = Harness::build(solver, self.scratch);
+        let mutant_count = harness.mutants.len();
+        let all_mutants: Vec<usize> = (0..mutant_count).collect();
+
+        let mut failure_counts = vec![Vec::new(); mutant_count];
+        for NamedSuite { suite, .. } in &self.suites {
+            let results = harness.failed_cases(suite, ENOUGH_FAILURES, &all_mutants);
+            for (counts, failed_cases) in failure_counts.iter_mut().zip(results) {
+                counts.push(failed_cases.len());
+            }
+        }
+
+        // The pool is large, so it is run only on the mutants that few built-in cases catch.
+        let rarely_caught: Vec<usize> = (0..mutant_count)
+            .filter(|&index| failure_counts[index][BUILT_IN] < ENOUGH_FAILURES)
+            .collect();
+        let pool_results = harness.failed_cases(&self.pool, self.pool.cases.len(), &rarely_caught);
+        let mut pool_failures = vec![Vec::new(); mutant_count];
+        for (index, failed_cases) in rarely_caught.into_iter().zip(pool_results) {
+            pool_failures[index] = failed_cases;
+        }
+
+        let solver_name = solver.file_name().unwrap().display();
+        let mut wrong_mutants = Vec::new();
+        let results = failure_counts.into_iter().zip(pool_failures);
+        for (index, (failure_counts, failed_pool_cases)) in results.enumerate() {
+            if failed_pool_cases.is_empty() && failure_counts.iter().all(|&count| count == 0) {
+                continue;
+            }
+            assert!(index != ORIGINAL_SOLVER, "{} is wrong itself", solver.display());
+            let name = format!("{solver_name}:{}", harness.mutants[index].description);
+            wrong_mutants.push(WrongMutant { name, failure_counts, failed_pool_cases });
+        }
+        wrong_mutants
     }
-    println!(
-        "| Solvers | Wrong mutants | Suite | Let through | Caught by one case only |\n|---|---|---|---|---|"
-    );
-    let mut missed = Vec::new();
+}
+
+/// Counts the mutants that fail exactly `failures` cases of the suite with index `suite_index`.
+fn count_with_failures(mutants: &[WrongMutant], suite_index: usize, failures: usize) -> usize {
+    mutants.iter().filter(|mutant| mutant.failure_counts[suite_index] == failures).count()
+}
+
+/// Prints a Markdown table of how many wrong mutants each suite misses, and then lists the mutants
+/// that the built-in suite misses.
+fn print_strength(experiment: &Experiment) {
+    println!("| Solvers | Wrong mutants | Suite | Let through | Caught by one case only |");
+    println!("|---|---|---|---|---|");
+
+    let mut missed_by_built_in = Vec::new();
     for group in ["choosing", "held-out"] {
-        let all = wrong_in(group, &suites);
-        for (index, (suite, _)) in suites.iter().enumerate() {
-            let failing = |times| all.iter().filter(|it| it.failures[index] == times).count();
-            println!("| {group} | {} | {suite} | {} | {} |", all.len(), failing(0), failing(1));
+        let mutants = experiment.wrong_mutants_of_group(group);
+        for (suite_index, NamedSuite { name, .. }) in experiment.suites.iter().enumerate() {
+            let missed = count_with_failures(&mutants, suite_index, 0);
+            let caught_once = count_with_failures(&mutants, suite_index, 1);
+            println!("| {group} | {} | {name} | {missed} | {caught_once} |", mutants.len());
         }
-        missed.extend(all.into_iter().filter(|it| it.failures[0] == 0));
+        missed_by_built_in
+            .extend(mutants.into_iter().filter(|mutant| mutant.failure_counts[BUILT_IN] == 0));
     }
-    for Wrong { name, exposed_by, .. } in missed {
-        println!(
-            "let through: {name} (failed by {} of {} boards)",
-            exposed_by.len(),
-            pool.cases.len()
-        );
+
+    let pool_size = experiment.pool.cases.len();
+    for mutant in missed_by_built_in {
+        let failures = mutant.failed_pool_cases.len();
+        println!("let through: {} (failed by {failures} of {pool_size} boards)", mutant.name);
     }
 }
 
-fn wrong(solver: &Path, scratch: &Path, suites: &[(String, Boards)], pool: &Boards) -> Vec<Wrong> {
-    let source = fs::read_to_string(solver).unwrap();
-    let mut mutants = mutate::mutants(&source);
-    mutants.insert(0, mutate::Mutant { source, change: String::new() });
-    let harness = scratch.join(solver.file_stem().unwrap());
-    build(&mut mutants, &harness);
-    let failures = |boards: &Boards, most: usize, mutants: &[usize]| -> Vec<Vec<usize>> {
-        let numbers = [&most].into_iter().chain(mutants).map(usize::to_string);
-        let lines = run(Command::new(&harness).arg(&boards.file).args(numbers));
-        lines
-            .lines()
-            .map(|line| line.split_whitespace().map(|it| it.parse().unwrap()).collect())
-            .collect()
-    };
-    let all: Vec<usize> = (0..mutants.len()).collect();
-    let by_suite: Vec<_> = suites.iter().map(|(_, suite)| failures(suite, ENOUGH, &all)).collect();
-    let rare: Vec<usize> =
-        all.iter().copied().filter(|&it| by_suite[0][it].len() < ENOUGH).collect();
-    let mut by_pool = vec![Vec::new(); mutants.len()];
-    rare.iter()
-        .zip(failures(pool, pool.cases.len(), &rare))
-        .for_each(|(&it, boards)| by_pool[it] = boards);
+/// Greedily chooses the pool cases that strengthen the built-in suite most, and writes them to
+/// `directory`.
+fn choose_cases(experiment: &Experiment, directory: &Path) {
+    let mut mutants = experiment.wrong_mutants_of_group("choosing");
+    let pool = &experiment.pool.cases;
+    fs::create_dir_all(directory).unwrap();
 
-    let wrong = |(index, exposed_by): (usize, Vec<usize>)| {
-        let failures: Vec<usize> = by_suite.iter().map(|suite| suite[index].len()).collect();
-        let is_wrong = !exposed_by.is_empty() || failures.iter().any(|&count| count > 0);
-        assert!(index > 0 || !is_wrong, "{} is wrong itself", solver.display());
-        let name = format!("{}:{}", solver.file_name()?.display(), mutants[index].change);
-        is_wrong.then_some(Wrong { name, failures, exposed_by })
-    };
-    by_pool.into_iter().enumerate().filter_map(wrong).collect()
-}
-
-/// All in one program, without those that do not compile.
-fn build(mutants: &mut Vec<mutate::Mutant>, harness: &Path) {
-    let (file, named) =
-        (harness.with_extension("c"), Regex::new(r"(?m)^mutant(\d+):.* error").unwrap());
-    let gcc = |mutants: &[mutate::Mutant]| {
-        let mut text = include_str!("kit.h").to_owned();
-        for (index, mutant) in mutants.iter().enumerate() {
-            text += &format!(
-                "#line 1 \"mutant{index}\"\n{}",
-                mutant.source.replace("solve(", &format!("m{index}("))
-            );
-        }
-        let names: String = (0..mutants.len()).map(|index| format!("m{index},")).collect();
-        fs::write(&file, text + &format!("int (*const mutants[])(void) = {{{names}}};")).unwrap();
-        let mut gcc = Command::new("gcc");
-        gcc.env("LC_ALL", "C").args(["-w", "-fno-diagnostics-show-caret"]).arg(&file);
-        gcc
-    };
-    let complaint = gcc(mutants).arg("-fsyntax-only").output().unwrap().stderr;
-    let complaint = String::from_utf8_lossy(&complaint);
-    let broken: HashSet<usize> =
-        named.captures_iter(&complaint).map(|it| it[1].parse().unwrap()).collect();
-    assert!(!broken.contains(&0), "{complaint}");
-    let mut indices = 0..;
-    mutants.retain(|_| indices.next().is_some_and(|index| !broken.contains(&index)));
-    let defined = [
-        "-fwrapv",
-        "-ftrivial-auto-var-init=zero",
-        "-fsanitize=bounds-strict",
-        "-fsanitize-undefined-trap-on-error",
-    ];
-    run(gcc(mutants)
-        .args(["-O1", "benches/strength/harness.c"])
-        .args(defined)
-        .arg("-o")
-        .arg(harness));
-}
-
-/// Takes the best board each time. A first failure of a mutant is worth eight second ones.
-fn choose(mut wrong: Vec<Wrong>, pool: &Boards, count: usize, folder: &Path) {
-    fs::create_dir_all(folder).unwrap();
     let mut chosen = Vec::new();
-    for number in 1..=count {
-        let mut worth = vec![0; pool.cases.len()];
-        for mutant in wrong.iter().filter(|it| it.failures[0] < ENOUGH) {
-            let weight = 8_usize.pow((ENOUGH - mutant.failures[0]) as u32);
-            mutant.exposed_by.iter().for_each(|&board| worth[board] += weight);
+    for number in 1..=MAX_SUITE_SIZE - experiment.built_in_case_count() {
+        let scores = score_pool_cases(&mutants, pool.len());
+        let candidates = (0..pool.len()).filter(|index| !chosen.contains(index));
+        let best = candidates.max_by_key(|&index| scores[index]).unwrap();
+        chosen.push(best);
+
+        // From now on, the chosen case counts as part of the built-in suite.
+        for mutant in &mut mutants {
+            if mutant.failed_pool_cases.contains(&best) {
+                mutant.failure_counts[BUILT_IN] += 1;
+            }
         }
-        let new = (0..worth.len()).filter(|board| !chosen.contains(board));
-        let best = *chosen.push_mut(new.max_by_key(|&board| worth[board]).unwrap());
-        wrong
-            .iter_mut()
-            .for_each(|it| it.failures[0] += usize::from(it.exposed_by.contains(&best)));
-        for (ending, text) in ["in", "out"].iter().zip(&pool.cases[best]) {
-            fs::write(folder.join(format!("{number:02}.{ending}")), text).unwrap();
-        }
-        let left = [0, 1].map(|times| wrong.iter().filter(|it| it.failures[0] == times).count());
-        println!(
-            "with {number} more: {} let through, {} caught by one case only",
-            left[0], left[1]
-        );
+        fs::write(directory.join(format!("{number:02}.in")), &pool[best].input).unwrap();
+        fs::write(directory.join(format!("{number:02}.out")), &pool[best].expected).unwrap();
+
+        let missed = count_with_failures(&mutants, BUILT_IN, 0);
+        let caught_once = count_with_failures(&mutants, BUILT_IN, 1);
+        println!("with {number} more: {missed} let through, {caught_once} caught by one case only");
     }
 }
 
-fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(
-        output.status.success(),
-        "{}: {}",
-        output.status,
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
+/// Scores each pool case by the mutants that it catches. The fewer built-in cases a mutant fails,
+/// the more it adds to the score.
+fn score_pool_cases(mutants: &[WrongMutant], pool_size: usize) -> Vec<usize> {
+    let mut scores = vec![0; pool_size];
+    for mutant in mutants {
+        let failures = mutant.failure_counts[BUILT_IN];
+        if failures >= ENOUGH_FAILURES {
+            continue;
+        }
+        let weight = FAILURE_WEIGHT_RATIO.pow((ENOUGH_FAILURES - failures) as u32);
+        for &case_index in &mutant.failed_pool_cases {
+            scores[case_index] += weight;
+        }
+    }
+    scores
 }
