@@ -1,23 +1,29 @@
-/* What a solver may use in place of a standard library, and the limits that it runs under.
+/* The functions that a solver may use instead of a standard library, and its step limit.
+ * harness.c implements them.
  *
- * A solver is one function, `int solve(void)`, in GNU C. Its variables are local, start at zero, and
- * are declared on lines that start with `int`. It has one statement to a line, and no `do`. */
+ * A solver is one function, `int solve(void)`, written in GNU C. So that mutate.rs can mutate it,
+ * it must follow these rules:
+ *   - Its variables are local, and are declared on lines that start with `int`. They start at zero.
+ *   - It has one statement per line.
+ *   - It has no `do` loops. */
 
-/* The next number of the input. */
+/* Returns the next number of the input. */
 int next_int(void);
 
-/* One double-ended queue, empty at the start. */
+/* These operate on a single double-ended queue, which starts empty. `push` adds to the back, and
+ * `pop` removes from the front. */
 void push(int value), push_front(int value);
 int pop(void), pop_back(void), size(void);
 
-/* One heap, empty at the start, which gives its least value first. */
+/* These operate on a single min-heap, which starts empty. */
 void heap_push(int value);
 int heap_pop(void), heap_size(void);
 
 static inline int min(int a, int b) { return a < b ? a : b; }
 static inline int max(int a, int b) { return a > b ? a : b; }
 
-/* Each turn of a loop costs a step, and a solver that has none left fails. */
+/* These macros make each iteration of a loop cost one step. A solver that runs out of steps fails,
+ * which is how infinite loops are stopped. */
 extern long steps;
 _Noreturn void fail(void);
 #define for(...) for (__VA_ARGS__) if (--steps < 0) fail(); else

@@ -1,4 +1,4 @@
-/* A queue of squares and counts, with a branch each for ladders, snakes and plain squares. */
+/* BFS over (square, rolls) pairs, with separate branches for ladders, snakes and plain squares. */
 int solve(void) {
   int ladder[101], snake[101], seen[101], n, m, i, a, b, at, count, next;
   n = next_int();

@@ -1,4 +1,4 @@
-/* A double-ended queue, in which a jump goes to the front. */
+/* 0-1 BFS with a double-ended queue, in which a jump is pushed to the front. */
 int solve(void) {
   int ladder[101], snake[101], dist[101], n, m, i, a, b, at, end;
   n = next_int();

@@ -1,4 +1,4 @@
-/* A queue on a 10 by 10 grid, with squares counted from 0. */
+/* BFS on a 10 by 10 grid, with squares numbered from 0. */
 int solve(void) {
   int board[10][10], seen[10][10], n, m, i, a, b, row, column, rolls, r, c, end;
   n = next_int();

@@ -1,4 +1,4 @@
-/* A queue in which each branch checks and marks the square where its move ends. */
+/* BFS in which each branch checks and marks the square where its move ends. */
 int solve(void) {
   int ladder[107], snake[107], seen[107], dist[107], n, m, i, a, b, at, next;
   n = next_int();

@@ -1,4 +1,4 @@
-/* Dijkstra's search, in which a jump is an edge that costs nothing. */
+/* Dijkstra's algorithm, in which a jump is an edge of cost zero. */
 int solve(void) {
   int jump[101], dist[101], n, m, i, a, b, at, cost;
   n = next_int();

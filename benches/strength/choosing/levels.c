@@ -1,4 +1,4 @@
-/* A queue that is emptied a level at a time, with the faces from 6 down and an early return. */
+/* BFS that handles one level at a time, tries die faces from 6 down to 1, and returns early. */
 int solve(void) {
   int jump[101], seen[101], n, m, i, a, b, at, next, left, rolls;
   n = next_int();

@@ -1,4 +1,4 @@
-/* A queue, with the jumps kept as two lists that are searched on each move. */
+/* BFS that keeps the jumps in two lists and searches them on each move. */
 int solve(void) {
   int foot[15], top[15], head[15], tail[15], cost[101], n, m, i, k, at, next;
   n = next_int();

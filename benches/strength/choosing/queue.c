@@ -1,4 +1,4 @@
-/* A queue, with one table for all jumps that leads each square to itself at first. */
+/* BFS with one table for all jumps, in which each square initially leads to itself. */
 int solve(void) {
   int to[101], dist[101], n, m, i, a, b, at, next;
   n = next_int();

@@ -1,4 +1,4 @@
-/* Recursion that gives up on a square which was reached in no more rolls before. */
+/* Recursive DFS that stops at a square which it has already reached in as few rolls or fewer. */
 int solve(void) {
   int ladder[101], snake[101], best[101], n, m, i, a, b;
   void walk(int at, int rolls) {

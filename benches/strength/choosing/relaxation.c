@@ -1,4 +1,4 @@
-/* Passes from left to right until nothing changes, each square pulling from the six before it. */
+/* Repeats left-to-right passes until nothing changes, updating each square from the six before it. */
 int solve(void) {
   int jump[101], dp[101], n, m, i, j, a, b, end, changed;
   n = next_int();

@@ -1,4 +1,4 @@
-/* One pass from left to right, which goes back whenever a snake improves its tail. */
+/* One left-to-right pass that goes back whenever a snake gives a shorter route to its tail. */
 int solve(void) {
   int ladder[101], snake[101], dp[101], n, m, i, a, b, at, back, next;
   n = next_int();

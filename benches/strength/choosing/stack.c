@@ -1,4 +1,4 @@
-/* A stack, onto which a square goes again whenever a shorter way to it turns up. */
+/* DFS with a stack, which pushes a square again whenever a shorter route to it is found. */
 int solve(void) {
   int jump[101], best[101], n, m, i, a, b, at, next;
   n = next_int();

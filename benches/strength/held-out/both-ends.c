@@ -1,4 +1,4 @@
-/* A queue with separate ladder and snake tables, which marks the landing square and the jump's end. */
+/* BFS with separate ladder and snake tables, which marks both the landing square and the jump's end. */
 int solve(void) {
   int n, m, i, x, cur, dice, land;
   int up[110], down[110], seen[110], count[110];

@@ -1,4 +1,4 @@
-/* Dijkstra's algorithm on a heap of packed keys, where a jump is a forced edge that costs nothing. */
+/* Dijkstra's algorithm on a heap of packed keys, in which a jump is a forced edge of cost zero. */
 int solve(void) {
   int n, m, i, start, key, cost, node, next;
   int warp[101], best[101];

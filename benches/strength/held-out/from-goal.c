@@ -1,4 +1,4 @@
-/* The rolls left from each square, swept from 99 down to 1 until a sweep changes nothing. */
+/* Computes the rolls left from each square, in passes from 99 down to 1 until nothing changes. */
 int solve(void) {
   int n, m, i, from, square, face, least, changed;
   int dest[101], left[101];

@@ -1,4 +1,4 @@
-/* A queue of (square, rolls) pairs, with the visited check made when a pair is taken out. */
+/* BFS over (square, rolls) pairs, which checks for a visited square only when a pair is popped. */
 int solve(void) {
   int n, m, i, a, b, square, rolls, next;
   int ladder[101], snake[101], visited[101];

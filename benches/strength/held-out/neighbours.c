@@ -1,4 +1,4 @@
-/* Adjacency lists over squares counted from zero, built first and then searched with a queue. */
+/* Builds adjacency lists over squares numbered from 0, and then runs BFS on them. */
 int solve(void) {
   int n, m, i, j, u, v;
   int board[100], edges[100][6], degree[100], dist[100];

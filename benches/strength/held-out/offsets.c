@@ -1,4 +1,4 @@
-/* A queue over one table of signed offsets, which stops as soon as 100 is within a roll. */
+/* BFS with one table of signed jump offsets, which stops as soon as square 100 is one roll away. */
 int solve(void) {
   int jumps, from, to, here, there, face;
   int shift[101], turn[101];

@@ -1,4 +1,4 @@
-/* A queue in an array, a round at a time, which marks only landing squares and scans the pairs for a jump. */
+/* Level-by-level BFS in an array, which marks only landing squares and scans a list for each jump. */
 int solve(void) {
   int n, m, i, front, rear, stop, rounds, pos, step, target;
   int pairs[30][2], line[128], landed[101];

@@ -1,4 +1,4 @@
-/* A recursive search, high faces first, which drops a route that is no faster than an earlier one. */
+/* Recursive DFS that tries high die faces first, and prunes a route that is no shorter than an earlier one. */
 int solve(void) {
   int n, m, i, from, answer;
   int link[101], fewest[101];
