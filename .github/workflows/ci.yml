@@ -1,3 +1,4 @@
+# Lints and tests every pull request and every push to main, on Linux, macOS and Windows.
 name: CI
 
 on:
@@ -15,11 +16,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95.0 --profile minimal -c rustfmt,clippy && rustup default 1.95.0
-      # For the tools that Ubuntu lacks.
+      # .ci/run uses micromamba to install the tools that Ubuntu does not provide.
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
-  elsewhere:
+  macos-and-windows:
     strategy:
       fail-fast: false
       matrix:

@@ -1,3 +1,5 @@
+# When a version tag is pushed, this builds the packages for each platform, publishes them as a
+# GitHub release, and checks that the published release can be installed and run.
 name: Release
 
 on:
@@ -28,7 +30,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
-      - name: The tag is the version
+      - name: Check that the tag matches the version in Cargo.toml
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid | sed 's/.*[#@]//')"
       - run: bash .ci/package dist ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
@@ -51,7 +53,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
 
-  try:
+  smoke-test:
     needs: publish
     strategy:
       matrix:

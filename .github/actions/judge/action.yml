@@ -1,15 +1,15 @@
 name: snakejudge
-description: Install a release of snakejudge, and run it
+description: Installs a release of snakejudge and runs it.
 
 inputs:
   version:
-    description: The release, such as 0.2.0
+    description: The version to install, such as 0.2.0.
     required: true
   args:
-    description: The command line after `snakejudge`. Leave it empty only to install
+    description: The arguments to pass to `snakejudge`. Set it to an empty string to install without running.
     default: run cases
   sha256:
-    description: The archive's checksum. By default it is taken from the release
+    description: The expected SHA-256 checksum of the archive. By default it is read from the release's SHA256SUMS file.
     default: ""
 
 runs:
@@ -19,14 +19,15 @@ runs:
       env:
         VERSION: ${{ inputs.version }}
         SHA256: ${{ inputs.sha256 }}
-        # The first is empty where the action is used from its own repository.
+        # `action_repository` is empty when the action is used from its own repository.
         REPOSITORY: ${{ github.action_repository || github.repository }}
       run: bash "$GITHUB_ACTION_PATH/install"
     - shell: bash
       if: inputs.args != ''
       env:
         ARGS: ${{ inputs.args }}
-      # Quotes group words, and nothing is expanded or run.
+      # xargs splits the arguments. It honours quotes, but unlike a shell it does not expand
+      # variables or run commands.
       run: |
         lines=$(xargs printf '%s\n' <<<"$ARGS")
         while IFS= read -r word; do set -- "$@" "$word"; done <<<"$lines"
