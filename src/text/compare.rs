@@ -169,7 +169,7 @@ impl<'a> Mismatch<'a> {
         unit_start + self.common_prefix_length()
     }
 
-    /// Writes the message for the user. `offset` is the position of the mismatch in `actual_output`.
+    /// Builds the message for the user. `offset` is where the mismatch is in `actual_output`.
     fn describe(&self, comparison: &Comparison, actual_output: &[u8], offset: usize) -> String {
         let quote = |unit: &[u8]| {
             format!("`{}`", truncate_around(unit, self.common_prefix_length(), MAX_QUOTED_CHARS))

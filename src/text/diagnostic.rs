@@ -239,8 +239,8 @@ pub struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
-    /// Creates a result that keeps the [`MAX_DIAGNOSTICS`] most serious diagnostics, sorted by their
-    /// position in the file. If any are dropped, the last one that is kept says so.
+    /// Creates a result that keeps the [`MAX_DIAGNOSTICS`] most serious diagnostics, sorted by
+    /// their position in the file. If any are dropped, the last one that is kept says so.
     pub fn new(value: T, mut diagnostics: Vec<Diagnostic>) -> Parsed<T> {
         let too_many = diagnostics.len() > MAX_DIAGNOSTICS;
         diagnostics.sort_by_key(|diagnostic| (diagnostic.code.kind(), diagnostic.span()));
