@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::job::{ProcessLimits, Usage};
+use super::process::{ProcessLimits, Usage};
 
 /// How often a running program is looked at. Its exit is noticed at once.
 pub const TICK: Duration = Duration::from_millis(10);

@@ -3,18 +3,23 @@
 
 mod cancel;
 mod interrupt;
-mod job;
 mod meter;
 pub mod paths;
+mod process;
 pub mod stack;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
-#[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(windows, path = "windows/mod.rs")]
-mod system;
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 pub use cancel::CancellationToken;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
-pub use job::{EnvVar, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage};
+pub use process::{EnvVar, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 pub use system::{
     Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested,
 };

@@ -6,15 +6,12 @@
 
 mod client;
 pub mod files;
+mod kernel;
 mod process_tree;
 mod rlimits;
 mod server;
 mod signals;
 mod wire;
-
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-mod kernel;
 
 use rustix::process::{Resource, getrlimit};
 

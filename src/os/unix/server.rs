@@ -16,8 +16,8 @@ use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
 use super::wire::{self, Reply};
-use crate::os::job::{CapturedOutput, no_room};
 use crate::os::meter::{Activity, Meter, TICK};
+use crate::os::process::{CapturedOutput, no_room};
 use crate::os::{self, Exit, Interference, ProcessResult, ProcessSpec};
 
 /// Serves the judge on standard input and gives an exit code, if this process is a supervisor.

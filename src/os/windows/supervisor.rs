@@ -10,8 +10,8 @@ use bstr::ByteSlice;
 use windows_sys::Win32::Foundation::*;
 
 use super::process_tree::ProcessTree;
-use crate::os::job::{CapturedOutput, no_room};
 use crate::os::meter::{Meter, TICK};
+use crate::os::process::{CapturedOutput, no_room};
 use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
 
 const CRASHES: [(NTSTATUS, &str); 12] = [

@@ -14,7 +14,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use super::process_tree::Process;
+use crate::os::unix::process_tree::Process;
 
 /// `ru_maxrss` counts KiB.
 pub const MAX_RSS_UNIT: u64 = 1024;

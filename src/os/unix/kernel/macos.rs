@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::process_tree::Process;
+use crate::os::unix::process_tree::Process;
 
 /// `ru_maxrss` counts bytes.
 pub const MAX_RSS_UNIT: u64 = 1;
