@@ -1,138 +1,179 @@
-//! Which part of the time on the clock is a program's own. It is told the time, and reads none.
+//! Adds up periodic samples of a running program into its resource usage.
+//!
+//! The hard part is to separate the time that a program spends sleeping, which counts against it,
+//! from the time that it spends waiting on a busy machine, which does not. The meter never reads a
+//! clock. Each sample carries its own time, so tests can simulate any schedule.
 
 use std::time::Duration;
 
 use super::process::{ProcessLimits, Usage};
 
-/// How often a running program is looked at. Its exit is noticed at once.
-pub const TICK: Duration = Duration::from_millis(10);
+/// The time between two samples of a running program. Its exit is noticed without this delay.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Of a longer gap between two looks only this much counts: the whole machine may have stood still.
-const LONGEST_GAP: Duration = Duration::from_millis(250);
+/// The most time that is counted between two samples. A longer gap may mean that the whole machine
+/// was paused, which is not the program's fault.
+const MAX_COUNTED_GAP: Duration = Duration::from_millis(250);
 
-/// A run is given up once it has taken this many times its limit on the clock, and ten minutes.
-const HOPELESS: u32 = 100;
+/// A run counts as starved once it has lasted this many times [`ProcessLimits::clock`].
+const STARVATION_FACTOR: u32 = 100;
 
-/// One look at a program's processes.
+/// A run never counts as starved before it has lasted this long, however low its limits are.
+const MIN_STARVATION_TIME: Duration = Duration::from_secs(600);
+
+/// One measurement of all the processes of a program.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    /// Since the start.
+pub struct UsageSample {
+    /// The wall-clock time since the program started.
     pub wall: Duration,
+    /// The CPU time used so far, if the operating system reports it.
     pub cpu: Option<Duration>,
-    pub resident: Option<u64>,
+    /// The resident memory in bytes, if the operating system reports it.
+    pub resident_memory: Option<u64>,
+    /// What the program was doing at this moment.
     pub activity: Activity,
 }
 
+/// What the threads of a program were doing when a sample was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    /// Some thread has a core or waits for one, for a disk or for the judge.
+    /// At least one thread was running, or was waiting for a CPU, a disk or the judge.
     Busy,
-    /// `queued` is how long its threads have waited for a core so far, where the system says.
-    Asleep { queued: Duration },
+    /// Every thread was sleeping or blocked.
+    Asleep {
+        /// The total time that the threads have waited for a CPU since they started. It is zero
+        /// if the operating system does not report it.
+        run_queue_time: Duration,
+    },
 }
 
+/// Accumulates the samples of one run.
 #[derive(Default)]
-pub struct Meter {
+pub struct UsageMeter {
+    /// The usage so far. Samples do not include the output size, so the caller updates that field.
     pub usage: Usage,
-    last: Option<Sample>,
-    /// The time on the clock, less the gaps in which nobody looked.
-    watched: Duration,
+    previous_sample: Option<UsageSample>,
+    /// The wall-clock time so far, with each gap between samples capped at [`MAX_COUNTED_GAP`].
+    observed_time: Duration,
 }
 
-impl Meter {
-    pub fn add(&mut self, now: Sample) {
-        // In doubt the time is not the program's. One that sleeps is seen asleep again and again.
-        if let Some(last) = self.last.replace(now)
-            && let Activity::Asleep { queued: before } = last.activity
-            && let Activity::Asleep { queued } = now.activity
-        {
-            let running = now.cpu.unwrap_or_default().saturating_sub(last.cpu.unwrap_or_default());
-            let awake = running + queued.saturating_sub(before);
-            self.usage.asleep += (now.wall - last.wall).saturating_sub(awake).min(LONGEST_GAP);
+impl UsageMeter {
+    /// Updates the usage with the next sample.
+    pub fn record(&mut self, sample: UsageSample) {
+        if let Some(previous) = self.previous_sample.replace(sample) {
+            self.usage.asleep += sleep_time_between(&previous, &sample);
         }
-        self.watched += now.wall.saturating_sub(self.usage.wall).min(LONGEST_GAP);
-        self.usage.wall = now.wall;
-        self.usage.cpu = self.usage.cpu.max(now.cpu);
-        self.usage.peak_memory = self.usage.peak_memory.max(now.resident);
+        self.observed_time += sample.wall.saturating_sub(self.usage.wall).min(MAX_COUNTED_GAP);
+        self.usage.wall = sample.wall;
+        self.usage.cpu = self.usage.cpu.max(sample.cpu);
+        self.usage.peak_memory = self.usage.peak_memory.max(sample.resident_memory);
     }
 
-    /// Whether the run has been held up for so long that waiting for it would be a hang.
-    pub fn is_hopeless(&self, limits: &ProcessLimits) -> bool {
-        self.watched > (limits.clock * HOPELESS).max(Duration::from_secs(600))
+    /// Returns true if the run has been delayed for so long that the judge would seem to hang if
+    /// it went on waiting.
+    pub fn is_starved(&self, limits: &ProcessLimits) -> bool {
+        self.observed_time > (limits.clock * STARVATION_FACTOR).max(MIN_STARVATION_TIME)
     }
+
+    /// Returns true if the program must be killed, because it exceeded a limit or is starved.
+    pub fn should_stop(&self, limits: &ProcessLimits) -> bool {
+        limits.exceeded_by(&self.usage) || self.is_starved(limits)
+    }
+}
+
+/// Returns how long the program slept between two consecutive samples.
+///
+/// The program gets the benefit of the doubt: the result is zero unless both samples found it
+/// asleep. A program that really sleeps is still caught, because every sample finds it asleep.
+fn sleep_time_between(earlier: &UsageSample, later: &UsageSample) -> Duration {
+    let Activity::Asleep { run_queue_time: queued_earlier } = earlier.activity else {
+        return Duration::ZERO;
+    };
+    let Activity::Asleep { run_queue_time: queued_later } = later.activity else {
+        return Duration::ZERO;
+    };
+
+    let elapsed = later.wall - earlier.wall;
+    let running = later.cpu.unwrap_or_default().saturating_sub(earlier.cpu.unwrap_or_default());
+    let queued = queued_later.saturating_sub(queued_earlier);
+    elapsed.saturating_sub(running + queued).min(MAX_COUNTED_GAP)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const fn ms(count: u64) -> Duration {
-        Duration::from_millis(count)
-    }
-
     const LIMITS: ProcessLimits =
         ProcessLimits { cpu: ms(1300), clock: ms(3000), memory: 1, stack: 1, output: 1 };
 
-    /// When a program is stopped. `look` gives its CPU time and activity for a time on the clock.
-    fn stopped_at(gap: u64, look: impl Fn(u64) -> (u64, Activity)) -> Option<u64> {
-        let mut meter = Meter::default();
-        (1..=300_000 / gap).map(|step| step * gap).find(|&wall| {
-            let (cpu, activity) = look(wall);
-            meter.add(Sample { wall: ms(wall), cpu: Some(ms(cpu)), resident: None, activity });
-            LIMITS.exceeded_by(&meter.usage)
-        })
+    const fn ms(milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds)
     }
 
-    fn asleep(queued: u64) -> Activity {
-        Activity::Asleep { queued: ms(queued) }
-    }
-
-    #[test]
-    fn a_sleeper_is_stopped_on_time_however_slow_the_looks() {
-        assert_eq!(stopped_at(10, |_| (0, asleep(0))), Some(3020));
-        assert_eq!(stopped_at(200, |_| (0, asleep(900))), Some(3400));
-    }
-
-    #[test]
-    fn a_loop_is_stopped_when_it_has_had_its_cpu_time() {
-        assert_eq!(stopped_at(10, |wall| (wall, Activity::Busy)), Some(1310));
-        assert_eq!(stopped_at(10, |wall| (wall / 10, Activity::Busy)), Some(13_010));
-    }
-
-    #[test]
-    fn waiting_for_a_core_is_free() {
-        assert_eq!(stopped_at(10, |wall| (wall / 1000, Activity::Busy)), None);
-        // Even if every look happens to find it in a short nap.
-        assert_eq!(stopped_at(100, |wall| (wall / 1000, asleep(wall - wall / 500))), None);
-    }
-
-    #[test]
-    fn a_machine_that_stood_still_costs_a_moment() {
-        let mut meter = Meter::default();
-        for wall in [10, 3_600_000] {
-            meter.add(Sample {
-                wall: ms(wall),
-                cpu: Some(ms(1)),
-                resident: None,
-                activity: asleep(0),
-            });
+    fn busy(wall_ms: u64, cpu_ms: u64) -> UsageSample {
+        UsageSample {
+            wall: ms(wall_ms),
+            cpu: Some(ms(cpu_ms)),
+            resident_memory: None,
+            activity: Activity::Busy,
         }
-        assert_eq!(meter.usage.asleep, LONGEST_GAP);
-        assert!(!meter.is_hopeless(&LIMITS));
+    }
+
+    fn asleep(wall_ms: u64, cpu_ms: u64, run_queue_ms: u64) -> UsageSample {
+        let activity = Activity::Asleep { run_queue_time: ms(run_queue_ms) };
+        UsageSample { activity, ..busy(wall_ms, cpu_ms) }
+    }
+
+    /// Simulates five minutes of a run, and returns the wall-clock time in milliseconds at which
+    /// it first exceeds [`LIMITS`]. `sample_at` gives the sample for each wall-clock time.
+    fn stop_time(interval_ms: u64, sample_at: impl Fn(u64) -> UsageSample) -> Option<u64> {
+        let mut meter = UsageMeter::default();
+        for wall_ms in (interval_ms..=300_000).step_by(interval_ms as usize) {
+            meter.record(sample_at(wall_ms));
+            if LIMITS.exceeded_by(&meter.usage) {
+                return Some(wall_ms);
+            }
+        }
+        None
     }
 
     #[test]
-    fn a_run_that_never_gets_a_core_is_given_up() {
-        let mut meter = Meter::default();
-        let hopeless = (1..).map(|second| second * 1000).find(|&wall| {
-            meter.add(Sample {
-                wall: ms(wall),
-                cpu: Some(ms(0)),
-                resident: None,
-                activity: Activity::Busy,
-            });
-            meter.is_hopeless(&LIMITS)
+    fn a_sleeping_program_is_stopped_on_time_even_if_samples_are_rare() {
+        assert_eq!(stop_time(10, |wall| asleep(wall, 0, 0)), Some(3020));
+        assert_eq!(stop_time(200, |wall| asleep(wall, 0, 900)), Some(3400));
+    }
+
+    #[test]
+    fn a_busy_program_is_stopped_when_its_cpu_time_is_used_up() {
+        assert_eq!(stop_time(10, |wall| busy(wall, wall)), Some(1310));
+        assert_eq!(stop_time(10, |wall| busy(wall, wall / 10)), Some(13_010));
+    }
+
+    #[test]
+    fn time_spent_waiting_for_a_cpu_is_not_counted() {
+        assert_eq!(stop_time(10, |wall| busy(wall, wall / 1000)), None);
+        // This holds even if every sample happens to be taken during a short sleep.
+        assert_eq!(stop_time(100, |wall| asleep(wall, wall / 1000, wall - wall / 500)), None);
+    }
+
+    #[test]
+    fn a_long_pause_of_the_machine_counts_as_one_short_gap() {
+        let mut meter = UsageMeter::default();
+        meter.record(asleep(10, 1, 0));
+        meter.record(asleep(3_600_000, 1, 0));
+
+        assert_eq!(meter.usage.asleep, MAX_COUNTED_GAP);
+        assert!(!meter.is_starved(&LIMITS));
+    }
+
+    #[test]
+    fn a_program_that_never_gets_a_cpu_eventually_counts_as_starved() {
+        let mut meter = UsageMeter::default();
+        let starved_at_second = (1..3000).find(|second| {
+            meter.record(busy(second * 1000, 0));
+            meter.is_starved(&LIMITS)
         });
-        assert!((600_000..3_000_000).contains(&hopeless.unwrap()));
+
+        assert!(starved_at_second.unwrap() >= 600);
     }
 }

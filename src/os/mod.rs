@@ -1,9 +1,12 @@
-//! All that depends on the operating system: signals, files' identities, and running a process
-//! under limits.
+//! Everything that depends on the operating system: signals, paths, file operations, stack sizes,
+//! and running a process under resource limits.
+//!
+//! `unix` and `windows` export the same items. All the `unsafe` code of the crate is in those two.
 
 mod cancel;
 mod interrupt;
 mod meter;
+mod output;
 pub mod paths;
 mod process;
 pub mod stack;
@@ -12,14 +15,12 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-#[cfg(unix)]
-use unix as system;
-#[cfg(windows)]
-use windows as system;
-
 pub use cancel::CancellationToken;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
 pub use process::{EnvVar, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage};
-pub use system::{
+#[cfg(unix)]
+pub use unix::{Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested};
+#[cfg(windows)]
+pub use windows::{
     Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested,
 };

@@ -1,61 +1,107 @@
-//! Paths as people type them, where a file has more than one spelling or a shell has no wildcards.
+//! Normalises the paths that users type on the command line.
+//!
+//! Windows shells do not expand wildcards, and on Windows and macOS one file can be named in
+//! several ways. On Linux, the functions here return their input unchanged.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf, Prefix};
 
-/// The command line, with `*` and `?` expanded as a Unix shell has done already.
-pub fn arguments() -> Vec<OsString> {
-    std::env::args_os().flat_map(|word| matches(&word).unwrap_or_else(|| vec![word])).collect()
-}
-
+/// Returns the command-line arguments. The shell has already expanded any wildcards.
 #[cfg(unix)]
-fn matches(_: &OsString) -> Option<Vec<OsString>> {
-    None
+pub fn arguments() -> Vec<OsString> {
+    std::env::args_os().collect()
 }
 
+/// Returns the command-line arguments, with `*` and `?` expanded as a Unix shell would do it.
+///
+/// The `wild` crate is not used because it treats brackets as wildcards, lets `*` match names that
+/// start with a dot, and silently skips unreadable directories, whose cases would go unjudged.
 #[cfg(windows)]
-fn matches(word: &OsString) -> Option<Vec<OsString>> {
-    let plain = without_verbatim(word.as_ref());
-    let pattern = plain.to_str().filter(|it| it.contains(['*', '?']) && !it.starts_with('-'))?;
+pub fn arguments() -> Vec<OsString> {
+    let mut arguments = Vec::new();
+    for argument in std::env::args_os() {
+        match expand_wildcards(&argument) {
+            Some(paths) => arguments.extend(paths),
+            None => arguments.push(argument),
+        }
+    }
+    arguments
+}
+
+/// Returns the paths that `argument` matches, or `None` if it is a flag, is not a pattern or
+/// matches nothing.
+#[cfg(windows)]
+fn expand_wildcards(argument: &OsStr) -> Option<Vec<OsString>> {
+    // The question mark in a verbatim prefix is not a wildcard.
+    let path = strip_verbatim_prefix(Path::new(argument));
+    let pattern = path.to_str()?;
+    if pattern.starts_with('-') || !pattern.contains(['*', '?']) {
+        return None;
+    }
+
+    // Brackets are ordinary characters on Windows, so they are escaped for `glob`.
+    let pattern = pattern.replace('[', "[[]");
     let options = glob::MatchOptions {
         case_sensitive: false,
         require_literal_separator: true,
         require_literal_leading_dot: true,
     };
-    // Brackets are no wildcards here.
-    let found = glob::glob_with(&pattern.replace('[', "[[]"), options).ok()?;
-    // A folder that cannot be read is named, and so fails.
-    let found = found.map(|path| path.unwrap_or_else(|error| error.path().into()).into());
-    Some(found.collect()).filter(|all: &Vec<_>| !all.is_empty())
+    let mut paths = Vec::new();
+    for entry in glob::glob_with(&pattern, options).ok()? {
+        match entry {
+            Ok(path) => paths.push(path.into()),
+            // An unreadable directory becomes an argument, so that the command reports the error.
+            Err(error) => paths.push(error.path().into()),
+        }
+    }
+    if paths.is_empty() { None } else { Some(paths) }
 }
 
-/// In the letter case that the file system has, as far as the path exists. Links stay as they are.
+/// Returns `path` with each existing component in the letter case that it has on disk.
+///
+/// Symbolic links are not resolved, and components that do not exist are kept as they were typed.
 pub fn with_disk_case(path: PathBuf) -> PathBuf {
     if cfg!(target_os = "linux") {
         return path;
     }
-    let mut spelled = PathBuf::new();
-    for part in without_verbatim(&path).components() {
-        spelled.push(part);
-        let fold = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        if let Component::Normal(typed) = part
-            && let Ok(canonical_path) = spelled.canonicalize()
-            && let Some(name) = canonical_path.file_name().filter(|&name| fold(name) == fold(typed))
+
+    let mut corrected = PathBuf::new();
+    for component in strip_verbatim_prefix(&path).components() {
+        corrected.push(component);
+        if let Component::Normal(typed_name) = component
+            && let Ok(canonical_path) = corrected.canonicalize()
+            && let Some(disk_name) = canonical_path.file_name()
+            && equal_ignoring_case(disk_name, typed_name)
         {
-            spelled.set_file_name(name);
+            corrected.set_file_name(disk_name);
         }
     }
-    spelled
+    corrected
 }
 
-/// After `\\?\`, Windows takes no `/`. The standard library puts it back on a long path.
-fn without_verbatim(path: &Path) -> PathBuf {
-    let mut parts = path.components();
-    let Some(Component::Prefix(prefix)) = parts.next() else { return path.into() };
-    let start = match prefix.kind() {
+fn equal_ignoring_case(left: &OsStr, right: &OsStr) -> bool {
+    left.to_string_lossy().to_lowercase() == right.to_string_lossy().to_lowercase()
+}
+
+/// Removes the verbatim prefix `\\?\` from a Windows path, and makes its drive letter upper case.
+///
+/// Windows does not accept `/` as a separator after that prefix. Removing it is harmless, because
+/// the standard library adds it again whenever a path is long enough to need it.
+///
+/// The `dunce` crate is not used because it keeps the prefix on network paths, on paths of over
+/// 260 characters and on paths with wildcards, and all of those have to work here.
+fn strip_verbatim_prefix(path: &Path) -> PathBuf {
+    let mut components = path.components();
+    let Some(Component::Prefix(prefix)) = components.next() else {
+        return path.to_owned();
+    };
+    let plain_prefix = match prefix.kind() {
         Prefix::Disk(drive) | Prefix::VerbatimDisk(drive) => format!("{}:", drive as char),
         Prefix::VerbatimUNC(host, share) => format!(r"\\{}\{}", host.display(), share.display()),
-        _ => return path.into(),
+        _ => return path.to_owned(),
     };
-    [Path::new(&start)].into_iter().chain(parts.map(|part| part.as_os_str().as_ref())).collect()
+
+    let mut plain_path = PathBuf::from(plain_prefix);
+    plain_path.extend(components);
+    plain_path
 }

@@ -1,4 +1,6 @@
-//! What to run, and what came of it.
+//! The types that describe a process to run, its resource limits and the result of running it.
+//!
+//! They are serialisable because on Unix the judge exchanges them with a supervisor process.
 
 use std::ffi::OsString;
 use std::io;
@@ -8,28 +10,30 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The bytes kept from the start of standard error, and from its end.
-const STDERR_KEPT: usize = 16 << 10;
-/// The bytes kept of a standard output that is over the limit.
-const FLOOD_KEPT: usize = 64 << 10;
+use super::output::CapturedOutput;
 
-/// A variable of the environment to set, or with `None` to remove.
+/// The name of an environment variable and its new value. A value of `None` removes the variable.
 pub type EnvVar = (String, Option<OsString>);
 
+/// A command to run, with its environment and its resource limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProcessSpec {
-    /// The executable and its arguments.
+    /// The executable, followed by its arguments.
     pub words: Vec<OsString>,
+    /// Changes to the environment that the process inherits from the judge.
     pub env: Vec<EnvVar>,
-    /// Where it starts, if not in the current folder.
+    /// The working directory of the process. `None` means the judge's own.
     pub directory: Option<PathBuf>,
+    /// The resources that the process and its descendants may use together.
     pub limits: ProcessLimits,
 }
 
 impl ProcessSpec {
-    pub(super) fn command(&self) -> io::Result<Command> {
+    /// Builds the command. The caller still has to connect its streams and enforce the limits.
+    pub(super) fn to_command(&self) -> io::Result<Command> {
         let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
+        command.args(arguments);
         for (name, value) in &self.env {
             match value {
                 Some(value) => command.env(name, value),
@@ -39,117 +43,104 @@ impl ProcessSpec {
         if let Some(directory) = &self.directory {
             command.current_dir(directory);
         }
-        command.args(arguments);
         Ok(command)
     }
 }
 
-/// Beyond any of these, a process and all its descendants are killed.
+/// Resource limits for a process and its descendants, which are all killed if one is exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProcessLimits {
+    /// The limit on CPU time, as given by [`Usage::time`].
     pub cpu: Duration,
-    /// See [`Usage::cpu_and_sleep_time`].
+    /// The limit on [`Usage::cpu_and_sleep_time`], which stops a process that sleeps or blocks.
     pub clock: Duration,
-    /// Resident bytes.
+    /// The limit on resident memory, in bytes.
     pub memory: u64,
-    /// How far the stack may grow.
+    /// The size to which the stack may grow, in bytes.
     pub stack: u64,
-    /// Bytes on standard output.
+    /// The limit on the size of standard output, in bytes.
     pub output: u64,
 }
 
-/// What a process and its descendants used. A figure that the system does not give is `None`.
+impl ProcessLimits {
+    /// Returns true if `usage` is over a limit on time, memory or output. The operating system
+    /// enforces the stack limit itself.
+    pub fn exceeded_by(&self, usage: &Usage) -> bool {
+        usage.time() > self.cpu
+            || usage.cpu_and_sleep_time() > self.clock
+            || usage.peak_memory.is_some_and(|peak| peak > self.memory)
+            || usage.output > self.output
+    }
+}
+
+/// The resources that a process and its descendants used.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
+    /// User and system CPU time, or `None` if the operating system does not report it.
     pub cpu: Option<Duration>,
-    /// Time in which none of them wanted a core.
+    /// The time during which all the processes were sleeping or blocked, and none wanted a CPU.
     pub asleep: Duration,
+    /// The wall-clock time since the main process started.
     pub wall: Duration,
-    /// The most resident bytes at any one time.
+    /// The peak resident memory in bytes, or `None` if the operating system does not report it.
     pub peak_memory: Option<u64>,
+    /// The size of standard output, in bytes.
     pub output: u64,
 }
 
 impl Usage {
-    /// What the limit on CPU time is held against.
+    /// Returns the time that counts towards the CPU time limit: the CPU time if it is known, and
+    /// otherwise the wall-clock time.
     pub fn time(&self) -> Duration {
         self.cpu.unwrap_or(self.wall)
     }
 
-    /// The time on the clock, less what was spent waiting for a core, a disk or the judge.
+    /// Returns the elapsed time that the program is responsible for, which leaves out waiting for
+    /// a CPU, a disk or the judge. If the CPU time is unknown, this is the wall-clock time.
     pub fn cpu_and_sleep_time(&self) -> Duration {
         self.cpu.map_or(self.wall, |cpu| cpu + self.asleep)
     }
 }
 
-impl ProcessLimits {
-    pub fn exceeded_by(&self, usage: &Usage) -> bool {
-        usage.time() > self.cpu
-            || usage.cpu_and_sleep_time() > self.clock
-            || usage.peak_memory > Some(self.memory)
-            || usage.output > self.output
-    }
-}
-
+/// How a process ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
+    /// The process exited with this code.
     Code(i32),
-    /// The system ended it, in these words.
+    /// A signal or a Windows exception ended the process. The string describes it for the user,
+    /// as in "killed by SIGSEGV (signal 11)".
     Killed(String),
 }
 
-/// Something that the machine did to a run, and that may be why it failed.
+/// An event outside the program's control that may be the reason why a run failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Interference {
-    /// It was seen suspended, perhaps by somebody else.
+    /// A process was seen in the stopped state. Another process may have sent it SIGSTOP.
     Suspended,
-    /// It hardly ever got a core, and was given up.
+    /// The program got so little CPU time that the judge stopped waiting for it.
     Starved,
-    /// The system killed a process for want of memory.
+    /// The machine ran out of memory, and the kernel killed a process.
     OutOfMemory,
-    /// A limit that the judge inherited and cannot lift, as the shell's command for it.
+    /// The judge inherited a hard resource limit that it cannot raise. The string is the shell
+    /// command that shows the limit, as in "ulimit -v".
     Inherited(String),
 }
 
+/// The result of running a process.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ProcessResult {
+    /// How the main process ended.
     pub exit: Exit,
+    /// The resources that the main process and its descendants used.
     pub usage: Usage,
+    /// An outside event that may explain a failure, if one was noticed.
     pub interference: Option<Interference>,
+    /// What the processes printed. A supervisor sends this separately, as raw bytes.
     #[serde(skip)]
     pub printed: CapturedOutput,
 }
 
-#[derive(Debug, Default)]
-pub struct CapturedOutput {
-    /// Whole, unless it is over the limit.
-    pub stdout: Vec<u8>,
-    /// If it was long, only its start and its end.
-    pub stderr: Vec<u8>,
-}
-
-impl CapturedOutput {
-    /// Gives the size of standard output, and drops all but its start if that is over the limit.
-    pub(super) fn settle(&mut self, limits: &ProcessLimits) -> u64 {
-        let size = self.stdout.len() as u64;
-        if size > limits.output {
-            self.stdout.truncate(FLOOD_KEPT);
-        }
-        size
-    }
-
-    pub(super) fn add_stderr(&mut self, bytes: &[u8]) {
-        self.stderr.extend_from_slice(bytes);
-        if self.stderr.len() > 2 * STDERR_KEPT {
-            // Each cut falls before a character, not within one.
-            let before =
-                |at: usize| (at - 3..=at).rfind(|&at| self.stderr[at] & 0xc0 != 0x80).unwrap_or(at);
-            self.stderr.drain(before(STDERR_KEPT)..before(self.stderr.len() - STDERR_KEPT));
-        }
-    }
-}
-
-/// The error for an input that could not be put in a file.
-pub(super) fn no_room(error: io::Error) -> io::Error {
+/// Adds context to an error from storing a program's input in a temporary file.
+pub(super) fn input_file_error(error: io::Error) -> io::Error {
     io::Error::other(format!("there is no room for its input: {error}"))
 }

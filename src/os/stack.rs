@@ -1,86 +1,188 @@
-//! A judge's large stack. Linux takes its size from a limit that the supervisor sets, macOS caps
-//! that limit unless the executable asks for more, and Windows reads only the executable.
+//! Gives programs the large stack that online judges provide, so that deep recursion works.
+//!
+//! Each operating system decides the stack size differently:
+//!
+//! - Linux uses the stack resource limit, which the supervisor sets.
+//! - macOS caps that limit at about 64 MB. An executable that needs more must be linked with a flag.
+//! - Windows only uses a field in the header of the executable.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-/// The highest limit that macOS takes. On Linux each thread reserves as much as the limit, and
-/// cannot start if that is absurd.
-pub(super) const LARGEST_LIMIT: u64 =
+/// The highest stack resource limit that the judge sets, in bytes.
+///
+/// macOS accepts nothing higher. On Linux, each thread reserves as much address space as the
+/// limit, so a huge limit would prevent threads from starting.
+pub(super) const MAX_STACK_RLIMIT: u64 =
     if cfg!(target_os = "macos") { 65_520 << 10 } else { 4 << 30 };
 
-/// Whether a build depends on the stack that it is to have.
+/// True if the stack size is stored in the executable, so that changing it needs a new build.
 pub const IS_SET_AT_BUILD_TIME: bool = !cfg!(target_os = "linux");
 
-/// What to tell the linker, where it must be told.
+/// The largest stack that the macOS linker accepts for Arm, in bytes.
+const MAX_MACOS_LINKER_STACK: u64 = 512 << 20;
+
+/// The stack size of a typical Windows executable, in bytes.
+const DEFAULT_WINDOWS_STACK: u64 = 1 << 20;
+
+/// Returns the compiler flag that links a program with a stack of `bytes`, or `None` if this
+/// operating system does not need one.
 pub fn linker_flag(bytes: u64) -> Option<String> {
-    // For Arm it refuses more.
-    cfg!(target_os = "macos").then(|| format!("-Wl,-stack_size,{:#x}", bytes.min(512 << 20)))
+    if cfg!(target_os = "macos") {
+        Some(format!("-Wl,-stack_size,{:#x}", bytes.min(MAX_MACOS_LINKER_STACK)))
+    } else {
+        None
+    }
 }
 
-/// Gives a Windows executable this much, whichever linker made it. Any other is left alone.
+/// Raises the stack size of a Windows executable towards `bytes`. Other files are left unchanged.
+///
+/// It edits the header directly, so it works whichever linker made the executable.
 pub fn enlarge(executable: &Path, bytes: u64) -> io::Result<()> {
-    let Some(Reserve { at, width, bytes: before }) = Reserve::of(executable) else { return Ok(()) };
-    // Every thread reserves as much, and 32 bits of addresses are soon used up.
-    let bytes = bytes.min(if width == 4 { 256 << 20 } else { 1 << 30 }).max(before);
+    let Some(field) = StackReserveField::read(executable) else {
+        return Ok(());
+    };
+    let new_value = bytes.min(field.format.max_stack()).max(field.value);
+
     let mut file = File::options().write(true).open(executable)?;
-    file.seek(SeekFrom::Start(at))?;
-    file.write_all(&bytes.to_le_bytes()[..width])
+    file.seek(SeekFrom::Start(field.offset))?;
+    file.write_all(&new_value.to_le_bytes()[..field.format.field_width()])
 }
 
-/// What an executable that the judge did not build gets, when so many `bytes` are asked for.
-pub fn of(executable: &Path, bytes: u64) -> u64 {
-    const USUAL_ON_WINDOWS: u64 = 1 << 20;
-    match cfg!(windows) {
-        true => Reserve::of(executable).map_or(USUAL_ON_WINDOWS, |reserve| reserve.bytes),
-        false => bytes.min(LARGEST_LIMIT),
+/// Returns the stack size that an executable which the judge did not build, such as an
+/// interpreter, really gets when the judge asks for `requested_bytes`.
+pub fn of(executable: &Path, requested_bytes: u64) -> u64 {
+    if cfg!(windows) {
+        StackReserveField::read(executable).map_or(DEFAULT_WINDOWS_STACK, |field| field.value)
+    } else {
+        requested_bytes.min(MAX_STACK_RLIMIT)
     }
 }
 
-/// The field `SizeOfStackReserve` of a Windows executable.
-struct Reserve {
-    at: u64,
-    width: usize,
-    bytes: u64,
+/// The two variants of the Portable Executable (PE) format that Windows uses.
+#[derive(Clone, Copy)]
+enum PeFormat {
+    Bits32,
+    Bits64,
 }
 
-impl Reserve {
-    fn of(executable: &Path) -> Option<Reserve> {
-        let mut start = [0; 1024];
-        File::open(executable).ok()?.read_exact(&mut start).ok()?;
-        let number = |at: usize, width| {
-            let bytes = start.get(at..)?.get(..width)?.iter().rev();
-            Some(bytes.fold(0, |number, &byte| number << 8 | u64::from(byte)))
-        };
-        let signature = number(0x3c, 4).filter(|_| start.starts_with(b"MZ"))? as usize;
-        let header = start.get(signature..)?.starts_with(b"PE\0\0").then_some(signature + 24)?;
-        let width = match number(header, 2)? {
-            0x10b => 4,
-            0x20b => 8,
-            _ => return None,
-        };
-        Some(Reserve { at: header as u64 + 72, width, bytes: number(header + 72, width)? })
+impl PeFormat {
+    /// Identifies the format by the number at the start of the PE optional header.
+    fn from_magic(magic: u64) -> Option<PeFormat> {
+        match magic {
+            0x10b => Some(PeFormat::Bits32),
+            0x20b => Some(PeFormat::Bits64),
+            _ => None,
+        }
     }
+
+    /// Returns the width of the `SizeOfStackReserve` field, in bytes.
+    fn field_width(self) -> usize {
+        match self {
+            PeFormat::Bits32 => 4,
+            PeFormat::Bits64 => 8,
+        }
+    }
+
+    /// Returns the largest stack that the judge gives an executable, in bytes. Every thread
+    /// reserves this much, which would soon exhaust a 32-bit address space.
+    fn max_stack(self) -> u64 {
+        match self {
+            PeFormat::Bits32 => 256 << 20,
+            PeFormat::Bits64 => 1 << 30,
+        }
+    }
+}
+
+/// The `SizeOfStackReserve` field in the header of a Windows executable.
+struct StackReserveField {
+    format: PeFormat,
+    /// The position of the field in the file.
+    offset: u64,
+    /// The stack size, in bytes.
+    value: u64,
+}
+
+impl StackReserveField {
+    /// Reads the field. Returns `None` if the file is unreadable or is not a Windows executable.
+    fn read(executable: &Path) -> Option<StackReserveField> {
+        /// Where the DOS header stores the position of the PE signature.
+        const SIGNATURE_POINTER_OFFSET: usize = 0x3c;
+        /// The distance from the PE signature to the optional header.
+        const OPTIONAL_HEADER_OFFSET: usize = 24;
+        /// The distance from the start of the optional header to the field.
+        const FIELD_OFFSET: usize = 72;
+
+        let mut headers = [0; 1024];
+        File::open(executable).ok()?.read_exact(&mut headers).ok()?;
+        if !headers.starts_with(b"MZ") {
+            return None;
+        }
+
+        let signature = read_little_endian(&headers, SIGNATURE_POINTER_OFFSET, 4)? as usize;
+        if !headers.get(signature..)?.starts_with(b"PE\0\0") {
+            return None;
+        }
+
+        let optional_header = signature + OPTIONAL_HEADER_OFFSET;
+        let format = PeFormat::from_magic(read_little_endian(&headers, optional_header, 2)?)?;
+        let offset = optional_header + FIELD_OFFSET;
+        let value = read_little_endian(&headers, offset, format.field_width())?;
+        Some(StackReserveField { format, offset: offset as u64, value })
+    }
+}
+
+/// Reads an unsigned integer of `width` bytes, at most 8. Returns `None` if it is out of bounds.
+fn read_little_endian(bytes: &[u8], offset: usize, width: usize) -> Option<u64> {
+    let mut padded = [0; 8];
+    padded[..width].copy_from_slice(bytes.get(offset..)?.get(..width)?);
+    Some(u64::from_le_bytes(padded))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn only_the_reserve_of_a_windows_executable_changes() {
+    const MAGIC_32_BIT: u16 = 0x10b;
+    const MAGIC_64_BIT: u16 = 0x20b;
+
+    /// Returns a file that has only the header fields that [`enlarge`] looks at.
+    fn executable_image(magic: u16, stack_size: u32) -> Vec<u8> {
+        let mut image = vec![0; 2000];
+        image[..2].copy_from_slice(b"MZ");
+        image[0x3c] = 0x80; // This is the position of the signature.
+        image[0x80..0x82].copy_from_slice(b"PE");
+        image[0x98..0x9a].copy_from_slice(&magic.to_le_bytes());
+        image[0xe0..0xe4].copy_from_slice(&stack_size.to_le_bytes());
+        image[0xe8] = 7; // This belongs to a later field, which must not be overwritten.
+        image
+    }
+
+    fn enlarged_to_512_mib(image: &[u8]) -> Vec<u8> {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("a.exe");
-        for (start, kind, reserve) in [(b"MZ", 1, 0x10), (b"MZ", 2, 0x20), (b"#!", 2, 0)] {
-            let mut image = vec![0; 2000];
-            image[..2].copy_from_slice(start);
-            (image[0x3c], image[0x80], image[0x81]) = (0x80, b'P', b'E');
-            (image[0x98], image[0x99], image[0xe8]) = (0x0b, kind, 7);
-            std::fs::write(&path, &image).unwrap();
-            enlarge(&path, 512 << 20).unwrap();
-            image[0xe3] = reserve;
-            assert_eq!(std::fs::read(&path).unwrap(), image);
-        }
+        std::fs::write(&path, image).unwrap();
+        enlarge(&path, 512 << 20).unwrap();
+        std::fs::read(&path).unwrap()
+    }
+
+    #[test]
+    fn only_the_stack_size_of_a_windows_executable_changes() {
+        let enlarged = enlarged_to_512_mib(&executable_image(MAGIC_64_BIT, 0));
+        assert_eq!(enlarged, executable_image(MAGIC_64_BIT, 512 << 20));
+    }
+
+    #[test]
+    fn a_32_bit_executable_gets_at_most_256_mib() {
+        let enlarged = enlarged_to_512_mib(&executable_image(MAGIC_32_BIT, 0));
+        assert_eq!(enlarged, executable_image(MAGIC_32_BIT, 256 << 20));
+    }
+
+    #[test]
+    fn a_file_that_is_not_a_windows_executable_is_unchanged() {
+        let mut script = executable_image(MAGIC_64_BIT, 0);
+        script[..2].copy_from_slice(b"#!");
+        assert_eq!(enlarged_to_512_mib(&script), script);
     }
 }

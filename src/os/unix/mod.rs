@@ -17,7 +17,7 @@ use rustix::process::{Resource, getrlimit};
 
 pub use client::Supervisor;
 pub use server::run_supervisor_if_requested;
-pub use signals::{catch_interrupts, exit_at_once};
+pub use signals::catch_interrupts;
 
 pub fn open_file_limit() -> usize {
     getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::kernel;
 use crate::os::Usage;
-use crate::os::meter::{Activity, Sample, TICK};
+use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageSample};
 
 pub struct Process {
     pub pid: Pid,
@@ -68,11 +68,11 @@ impl ProcessTree {
 
     /// The time until the next look. Children that leave no record must be seen alive.
     pub fn tick(&self) -> Duration {
-        if self.ignores_children { TICK / 20 } else { TICK }
+        if self.ignores_children { SAMPLE_INTERVAL / 20 } else { SAMPLE_INTERVAL }
     }
 
     /// Memory is measured with care only where it may be more than `peak`.
-    pub fn look(&mut self, started: Instant, peak: Option<u64>) -> Sample {
+    pub fn look(&mut self, started: Instant, peak: Option<u64>) -> UsageSample {
         let processes = kernel::process_tree(self.leader);
         let mut living = self.reaped_cpu;
         for process in &processes {
@@ -89,11 +89,12 @@ impl ProcessTree {
         }
         let asleep = |process: &Process| (!process.busy).then(|| process.detail.queued());
         let queued: Option<Duration> = processes.iter().map(asleep).sum();
-        Sample {
+        UsageSample {
             wall: started.elapsed(),
             cpu: Some(living.max(self.seen.values().sum())),
-            resident: Some(resident),
-            activity: queued.map_or(Activity::Busy, |queued| Activity::Asleep { queued }),
+            resident_memory: Some(resident),
+            activity: queued
+                .map_or(Activity::Busy, |queued| Activity::Asleep { run_queue_time: queued }),
         }
     }
 

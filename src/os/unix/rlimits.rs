@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
-use crate::os::stack::LARGEST_LIMIT;
+use crate::os::stack::MAX_STACK_RLIMIT;
 use crate::os::{Interference, ProcessLimits, Usage};
 
 /// The open files that programs are used to. Far more would slow those that close them all.
@@ -32,7 +32,7 @@ impl Rlimits {
     }
 
     pub fn set_stack(&mut self, stack: u64) {
-        let stack = stack.min(LARGEST_LIMIT);
+        let stack = stack.min(MAX_STACK_RLIMIT);
         if std::mem::replace(&mut self.stack, stack) == stack {
             return;
         }
@@ -61,7 +61,7 @@ impl Rlimits {
             libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
                 if below(
                     Resource::Stack,
-                    usage.peak_memory?.min(limits.stack.min(LARGEST_LIMIT) - 1),
+                    usage.peak_memory?.min(limits.stack.min(MAX_STACK_RLIMIT) - 1),
                 ) =>
             {
                 "-s"

@@ -16,8 +16,9 @@ use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
 use super::wire::{self, Reply};
-use crate::os::meter::{Activity, Meter, TICK};
-use crate::os::process::{CapturedOutput, no_room};
+use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
+use crate::os::output::CapturedOutput;
+use crate::os::process::input_file_error;
 use crate::os::{self, Exit, Interference, ProcessResult, ProcessSpec};
 
 /// Serves the judge on standard input and gives an exit code, if this process is a supervisor.
@@ -45,11 +46,11 @@ fn serve(judge: &UnixStream) -> io::Result<Infallible> {
     loop {
         let job: ProcessSpec = wire::receive_head(&mut requests)?;
         // A file, not a pipe: the program may never read it, open it as /dev/stdin, or map it.
-        let mut stdin = kernel::anonymous_file().map_err(no_room)?;
-        wire::receive(&mut requests, &mut stdin).map_err(no_room)?;
+        let mut stdin = kernel::anonymous_file().map_err(input_file_error)?;
+        wire::receive(&mut requests, &mut stdin).map_err(input_file_error)?;
         stdin.rewind()?;
 
-        let mut command = job.command()?;
+        let mut command = job.to_command()?;
         command.stdin(stdin).process_group(0);
         let finished = server.run(command, &job)?;
         let CapturedOutput { stdout, stderr } = &finished.printed;
@@ -81,8 +82,8 @@ impl Server<'_> {
         self.lifeline.tie(leader);
         drop(command);
 
-        let (mut meter, mut next_look) = (Meter::default(), TICK);
-        while !limits.exceeded_by(&meter.usage) && !meter.is_hopeless(limits) {
+        let (mut meter, mut next_look) = (UsageMeter::default(), SAMPLE_INTERVAL);
+        while !meter.should_stop(limits) {
             let [stdout, stderr] = output.open();
             let watched =
                 [Some(self.judge.as_fd()), Some(self.child_ended.as_fd()), stdout, stderr];
@@ -103,16 +104,17 @@ impl Server<'_> {
                 if wait_for(output.open(), Duration::ZERO)?.contains(&true) {
                     sample.activity = Activity::Busy;
                 }
-                meter.add(sample);
+                meter.record(sample);
                 next_look = sample.wall + process_tree.tick();
             }
         }
 
-        let (hopeless, mut usage) = (meter.is_hopeless(limits), meter.usage);
+        let (hopeless, mut usage) = (meter.is_starved(limits), meter.usage);
         usage.wall = started.elapsed();
         let status = process_tree.end(&mut usage)?;
         let mut printed = output.rest()?;
-        usage.output = printed.settle(limits);
+        usage.output = printed.stdout_size();
+        printed.truncate_stdout_if_over(limits.output);
         let interference = match status.success() {
             true => None,
             false if hopeless => Some(Interference::Starved),
@@ -159,7 +161,7 @@ impl Output {
         match index {
             _ if length == 0 => self.pipes[index] = None,
             0 => self.printed.stdout.extend_from_slice(&buffer[..length]),
-            _ => self.printed.add_stderr(&buffer[..length]),
+            _ => self.printed.append_stderr(&buffer[..length]),
         }
         Ok(length as u64)
     }

@@ -4,7 +4,7 @@ use std::{io, ptr};
 
 use signal_hook::low_level::register;
 
-use crate::os::interrupt::{exit_if_stalled, interrupt};
+use crate::os::interrupt::{exit_if_write_is_stalled, record_interrupt};
 
 /// The signals that ask for an orderly stop. One that `nohup` has switched off stays off.
 #[expect(unsafe_code, reason = "only sigaction tells whether a signal is ignored")]
@@ -25,7 +25,7 @@ pub fn catch_interrupts() -> io::Result<()> {
     // SAFETY: `alarm` takes no pointers.
     let wind_up = || _ = unsafe { libc::alarm(1) };
     let ring = move || {
-        exit_if_stalled();
+        exit_if_write_is_stalled();
         wind_up();
     };
     // SAFETY: the handlers only use atomics, `alarm` and `_exit`, which are all safe in one.
@@ -34,16 +34,12 @@ pub fn catch_interrupts() -> io::Result<()> {
         register(libc::SIGALRM, ring)?;
         for signal in interrupts() {
             register(signal, move || {
-                interrupt(signal as u8);
+                record_interrupt(signal as u8);
                 wind_up();
             })?;
         }
     }
     Ok(())
-}
-
-pub fn exit_at_once(code: u8) -> ! {
-    signal_hook::low_level::exit(code.into())
 }
 
 /// Undoes what this process inherited and its programs would: blocked and ignored signals.

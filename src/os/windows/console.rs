@@ -2,13 +2,13 @@
 
 use std::sync::Once;
 use std::time::Duration;
-use std::{io, process, thread};
+use std::{io, thread};
 
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
 use super::checked;
-use crate::os::interrupt::{exit_if_stalled, interrupt};
+use crate::os::interrupt::{exit_if_write_is_stalled, record_interrupt};
 
 /// Its number on Unix, so that the exit code is the same everywhere.
 const SIGINT: u8 = 2;
@@ -26,12 +26,12 @@ pub fn catch_interrupts() -> io::Result<()> {
 /// Runs on a new thread for each event.
 extern "system" fn handle(event: u32) -> BOOL {
     static WATCHING: Once = Once::new();
-    interrupt(SIGINT);
+    record_interrupt(SIGINT);
     WATCHING.call_once(|| {
         let _ = thread::Builder::new().spawn(|| {
             loop {
                 thread::sleep(Duration::from_secs(1));
-                exit_if_stalled();
+                exit_if_write_is_stalled();
             }
         });
     });
@@ -40,8 +40,4 @@ extern "system" fn handle(event: u32) -> BOOL {
         thread::sleep(Duration::from_secs(60));
     }
     true.into()
-}
-
-pub fn exit_at_once(code: u8) -> ! {
-    process::exit(code.into())
 }

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::core::BOOL;
 
-pub use console::{catch_interrupts, exit_at_once};
+pub use console::catch_interrupts;
 pub use supervisor::Supervisor;
 
 pub fn run_supervisor_if_requested() -> Option<ExitCode> {

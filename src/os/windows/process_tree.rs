@@ -16,7 +16,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 use windows_sys::Win32::System::Threading::*;
 
 use super::{checked, owned, threads};
-use crate::os::meter::{Activity, Sample};
+use crate::os::meter::{Activity, UsageSample};
 use crate::os::{ProcessLimits, Usage};
 
 /// How long the killed get to let go of their files.
@@ -130,7 +130,7 @@ impl ProcessTree {
         ends_within(self.leader.as_raw_handle(), patience)
     }
 
-    pub fn look(&mut self, started: Instant, before: &Usage) -> Sample {
+    pub fn look(&mut self, started: Instant, before: &Usage) -> UsageSample {
         let (members, cpu) = (self.meet_members(), self.job.cpu());
         let counters = self.seen.values().map(|process| memory(process.as_raw_handle()));
         let resident = counters.map(|counters| counters.WorkingSetSize as u64).sum();
@@ -138,12 +138,12 @@ impl ProcessTree {
         self.moved = (cpu != before.cpu).then(Instant::now).or(self.moved);
         let is_asleep = self.moved.is_some_and(|moved| moved.elapsed() > STANDSTILL)
             && threads::of(&members).is_ok_and(|all| !all.iter().any(threads::Thread::is_busy));
-        Sample {
+        UsageSample {
             wall: started.elapsed(),
             cpu,
-            resident: self.peak().map(|peak| peak.max(resident)),
+            resident_memory: self.peak().map(|peak| peak.max(resident)),
             activity: if is_asleep {
-                Activity::Asleep { queued: Duration::ZERO }
+                Activity::Asleep { run_queue_time: Duration::ZERO }
             } else {
                 Activity::Busy
             },

@@ -10,8 +10,9 @@ use bstr::ByteSlice;
 use windows_sys::Win32::Foundation::*;
 
 use super::process_tree::ProcessTree;
-use crate::os::meter::{Meter, TICK};
-use crate::os::process::{CapturedOutput, no_room};
+use crate::os::meter::{SAMPLE_INTERVAL, UsageMeter};
+use crate::os::output::CapturedOutput;
+use crate::os::process::input_file_error;
 use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
 
 const CRASHES: [(NTSTATUS, &str); 12] = [
@@ -53,11 +54,11 @@ impl Supervisor {
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        let (limits, mut command) = (&job.limits, job.command()?);
+        let (limits, mut command) = (&job.limits, job.to_command()?);
         self.hidden.iter().for_each(|name| _ = command.env_remove(name));
         // A file, not a pipe: the program may never read it.
-        let mut stdin = tempfile::tempfile().map_err(no_room)?;
-        stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(no_room)?;
+        let mut stdin = tempfile::tempfile().map_err(input_file_error)?;
+        stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(input_file_error)?;
         command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
 
         let printed = Mutex::new(CapturedOutput::default());
@@ -73,7 +74,7 @@ impl Supervisor {
             let process_tree = ProcessTree::start(command, limits)?;
             thread::Builder::new().spawn_scoped(scope, || drain(stdout, keep))?;
             thread::Builder::new()
-                .spawn_scoped(scope, || drain(stderr, |it| lock().add_stderr(it)))?;
+                .spawn_scoped(scope, || drain(stderr, |it| lock().append_stderr(it)))?;
             watch(process_tree, limits, cancel, || lock().stdout.len() as u64)
         })?;
         // Ctrl-Break reaches every process of the console, and may reach the judge last.
@@ -82,10 +83,11 @@ impl Supervisor {
         }
 
         let (mut printed, mut usage) = (std::mem::take(&mut *lock()), meter.usage);
-        usage.output = printed.settle(limits);
+        usage.output = printed.stdout_size();
+        printed.truncate_stdout_if_over(limits.output);
         // Runtimes here put CR before each LF that a program prints. A judge's would not.
         printed.stdout = printed.stdout.replace("\r\n", "\n");
-        let interference = meter.is_hopeless(limits).then_some(Interference::Starved);
+        let interference = meter.is_starved(limits).then_some(Interference::Starved);
         Ok((!cancel.is_cancelled()).then(|| ProcessResult {
             exit: exit(status),
             usage,
@@ -100,14 +102,13 @@ fn watch(
     limits: &ProcessLimits,
     cancel: &CancellationToken,
     output: impl Fn() -> u64,
-) -> io::Result<(ExitStatus, Meter)> {
-    let (started, mut meter) = (Instant::now(), Meter::default());
-    while !limits.exceeded_by(&meter.usage)
-        && !meter.is_hopeless(limits)
+) -> io::Result<(ExitStatus, UsageMeter)> {
+    let (started, mut meter) = (Instant::now(), UsageMeter::default());
+    while !meter.should_stop(limits)
         && !cancel.is_cancelled()
-        && !process_tree.has_ended(TICK)
+        && !process_tree.has_ended(SAMPLE_INTERVAL)
     {
-        meter.add(process_tree.look(started, &meter.usage));
+        meter.record(process_tree.look(started, &meter.usage));
         meter.usage.output = output();
     }
     meter.usage.wall = started.elapsed();
