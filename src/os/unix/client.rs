@@ -1,4 +1,5 @@
-//! The judge's end of a supervisor.
+//! The judge's side of the connection to a supervisor. It starts the supervisor, sends it programs
+//! to run, and cleans up if the supervisor dies.
 
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::net::Shutdown;
@@ -13,79 +14,101 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::kernel;
 use super::wire::{self, Reply};
-use crate::os::{CancellationToken, ProcessResult, ProcessSpec};
+use crate::os::cancel::CancellationToken;
+use crate::os::process::{ProcessResult, ProcessSpec};
 
-/// How soon a wish to stop is noticed.
-const PATIENCE: Duration = Duration::from_millis(25);
+/// How long a read or write on the socket blocks before the judge checks for cancellation.
+const CANCELLATION_CHECK_INTERVAL: Duration = Duration::from_millis(25);
 
-/// A supervisor that has held more output than this would lend its size to the next program.
-const SMALL_OUTPUT: usize = 256 << 10;
+/// A supervisor is not reused after it has held this many bytes of output. It has grown, and its
+/// size would count towards the peak memory of the next program.
+const OUTPUT_SIZE_THAT_PREVENTS_REUSE: usize = 256 << 10;
 
-/// The judge's rightful children: those that it was started with, and its supervisors. Any other
-/// was left to it by a supervisor that died.
-static CHILDREN: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
-    kernel::adopt_orphans();
+/// The children that the judge is supposed to have: its supervisors, and any children that it
+/// already had when it started. Every other child is an orphan left by a supervisor that died.
+static KNOWN_CHILDREN: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
+    kernel::become_subreaper();
     Mutex::new(kernel::own_children())
 });
 
-/// Runs one job after another. Dropping it ends whatever it is running.
+/// A handle to a supervisor process, which runs one program at a time.
+///
+/// Dropping the handle ends the supervisor and any program that it is running.
 pub struct Supervisor {
     process: Child,
     socket: UnixStream,
-    spent: bool,
+    is_reusable: bool,
 }
 
 impl Supervisor {
-    /// Its programs get the judge's environment without the variables in `hidden`.
-    pub fn start(hidden: &[&str]) -> io::Result<Supervisor> {
-        let (socket, theirs) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(PATIENCE))?;
-        socket.set_write_timeout(Some(PATIENCE))?;
+    /// Starts a supervisor. Its programs inherit the judge's environment, except for the variables
+    /// named in `removed_variables`.
+    pub fn start(removed_variables: &[&str]) -> io::Result<Supervisor> {
+        let (socket, supervisor_socket) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
+        socket.set_write_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
+
         let mut command = Command::new(kernel::own_executable()?);
-        hidden.iter().for_each(|name| _ = command.env_remove(name));
-        command.arg(wire::MARK).stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
-        let mut children = CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
-        // Out of the judge's group, it survives whatever kills that and can clean up.
-        let process = command.process_group(0).spawn()?;
-        children.push(Pid::from_child(&process));
-        Ok(Supervisor { process, socket, spent: false })
+        command.arg(wire::SUPERVISOR_FLAG);
+        command.stdin(OwnedFd::from(supervisor_socket)).stdout(Stdio::null());
+        for name in removed_variables {
+            command.env_remove(name);
+        }
+        // In its own process group, the supervisor survives a signal to the judge's group and can
+        // clean up afterwards.
+        command.process_group(0);
+
+        // The lock is taken first, so that no other thread mistakes the new child for an orphan.
+        let mut known_children = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+        let process = command.spawn()?;
+        known_children.push(Pid::from_child(&process));
+        Ok(Supervisor { process, socket, is_reusable: true })
     }
 
-    /// Runs the job on `input`. Gives `None` if it was cancelled first.
+    /// Runs a program with `input` as its standard input, and waits for it to end.
+    ///
+    /// Returns `None` if `cancel` is cancelled before the result arrives.
     pub fn run(
         &mut self,
-        job: &ProcessSpec,
+        spec: &ProcessSpec,
         input: &[u8],
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        let reply = self.exchange(job, input, cancel);
-        self.spent = !matches!(&reply, Ok(Ok(run)) if run.printed.stdout.len() < SMALL_OUTPUT);
-        match reply {
-            Ok(reply) => reply.map(Some).map_err(io::Error::other),
-            Err(_) if cancel.is_cancelled() => Ok(None),
-            Err(_) => Err(io::Error::other("the process that watched it was killed")),
-        }
+        self.is_reusable = false;
+        let reply = match self.send_request(spec, input, cancel) {
+            Ok(reply) => reply,
+            Err(_) if cancel.is_cancelled() => return Ok(None),
+            Err(_) => return Err(io::Error::other("the process that watched it was killed")),
+        };
+
+        let result = reply.map_err(io::Error::other)?;
+        self.is_reusable = result.printed.stdout.len() < OUTPUT_SIZE_THAT_PREVENTS_REUSE;
+        Ok(Some(result))
     }
 
-    /// Whether it must not be given another job.
+    /// Returns true if the supervisor must not run another program, because its last run was
+    /// cancelled, ended in an error or printed a lot.
     pub fn is_unusable(&self) -> bool {
-        self.spent
+        !self.is_reusable
     }
 
-    fn exchange(
+    /// Sends one request and waits for its reply. An error means that the connection was lost or
+    /// that the wait was cancelled.
+    fn send_request(
         &self,
-        job: &ProcessSpec,
+        spec: &ProcessSpec,
         input: &[u8],
         cancel: &CancellationToken,
     ) -> io::Result<Reply> {
-        let socket = || Cancellable { socket: &self.socket, cancel };
-        // If the supervisor gave up on the request, its reply says why.
-        let _ = wire::send(&mut BufWriter::new(socket()), job, &[input]);
-        let mut replies = BufReader::new(socket());
-        let mut reply: Reply = wire::receive_head(&mut replies)?;
-        if let Ok(ProcessResult { printed, .. }) = &mut reply {
-            wire::receive(&mut replies, &mut printed.stdout)?;
-            wire::receive(&mut replies, &mut printed.stderr)?;
+        let socket = CancellableSocket { socket: &self.socket, cancel };
+        // Sending fails if the supervisor gave up on the request, and then its reply says why.
+        let _ = wire::send(&mut BufWriter::new(socket), spec, &[input]);
+
+        let mut reader = BufReader::new(socket);
+        let mut reply: Reply = wire::receive_header(&mut reader)?;
+        if let Ok(result) = &mut reply {
+            wire::receive_frame(&mut reader, &mut result.printed.stdout)?;
+            wire::receive_frame(&mut reader, &mut result.printed.stderr)?;
         }
         Ok(reply)
     }
@@ -93,40 +116,57 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
+        // Closing the socket tells the supervisor to kill its program and exit. It may have been
+        // stopped, in which case it needs SIGCONT to notice.
         let pid = Pid::from_child(&self.process);
         let _ = self.socket.shutdown(Shutdown::Both);
         let _ = kill_process(pid, Signal::CONT);
-        let cleaned_up = self.process.wait().is_ok_and(|status| status.success());
-        let mut children = CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
-        children.retain(|&child| child != pid);
-        if !cleaned_up {
-            kill_all_but(&children);
+        let exited_cleanly = self.process.wait().is_ok_and(|status| status.success());
+
+        let mut known_children = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+        known_children.retain(|&child| child != pid);
+        if !exited_cleanly {
+            kill_orphans(&known_children);
         }
     }
 }
 
-/// Each death makes the next generation children of this process.
-fn kill_all_but(spared: &[Pid]) {
-    let kill = |pid: &Pid| {
-        !spared.contains(pid)
-            && kill_process(*pid, Signal::KILL).is_ok()
-            && waitpid(Some(*pid), WaitOptions::empty()).is_ok()
-    };
-    while kernel::own_children().into_iter().filter(kill).count() > 0 {}
+/// Kills and reaps every child of the judge that is not in `known_children`, and its descendants.
+fn kill_orphans(known_children: &[Pid]) {
+    // The children of a killed process become children of the judge, so this repeats once for
+    // each generation.
+    let mut killed_any = true;
+    while killed_any {
+        killed_any = false;
+        for child in kernel::own_children() {
+            if !known_children.contains(&child)
+                && kill_process(child, Signal::KILL).is_ok()
+                && waitpid(Some(child), WaitOptions::empty()).is_ok()
+            {
+                killed_any = true;
+            }
+        }
+    }
 }
 
-/// A socket whose reads and writes wait until they are cancelled.
-struct Cancellable<'a> {
+/// A socket whose reads and writes block until they make progress or the token is cancelled.
+#[derive(Clone, Copy)]
+struct CancellableSocket<'a> {
+    /// The socket must have timeouts, because the token is only checked between attempts.
     socket: &'a UnixStream,
     cancel: &'a CancellationToken,
 }
 
-impl Cancellable<'_> {
-    fn retry(&self, mut call: impl FnMut(&UnixStream) -> io::Result<usize>) -> io::Result<usize> {
+impl CancellableSocket<'_> {
+    /// Repeats `operation` for as long as it times out or is interrupted by a signal.
+    fn retry_until_cancelled(
+        &self,
+        mut operation: impl FnMut(&UnixStream) -> io::Result<usize>,
+    ) -> io::Result<usize> {
         while !self.cancel.is_cancelled() {
-            match call(self.socket) {
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            match operation(self.socket) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 result => return result,
             }
         }
@@ -134,15 +174,15 @@ impl Cancellable<'_> {
     }
 }
 
-impl Read for Cancellable<'_> {
+impl Read for CancellableSocket<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.retry(|mut socket| socket.read(buffer))
+        self.retry_until_cancelled(|mut socket| socket.read(buffer))
     }
 }
 
-impl Write for Cancellable<'_> {
+impl Write for CancellableSocket<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.retry(|mut socket| socket.write(bytes))
+        self.retry_until_cancelled(|mut socket| socket.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! What the standard library does not say of files, or do with them.
+//! File operations that the standard library does not offer in a portable form, for Unix.
 
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
@@ -11,63 +11,84 @@ use rustix::fs::{CWD, Mode, OFlags, openat, statvfs};
 use super::kernel;
 pub use super::kernel::read_ahead;
 
-/// Gives `new` the owner and group of `old`, as far as this user may.
-pub fn keep_owner(new: &File, old: &Metadata) {
-    let _ = fchown(new, Some(old.uid()), Some(old.gid()))
-        .or_else(|_| fchown(new, None, Some(old.gid())));
+/// Gives `file` the owner and group of `original`, as far as the current user is allowed to.
+pub fn keep_owner(file: &File, original: &Metadata) {
+    if fchown(file, Some(original.uid()), Some(original.gid())).is_err() {
+        // Only root can change the owner, but other users may be able to change the group.
+        let _ = fchown(file, None, Some(original.gid()));
+    }
 }
 
-/// It does not ask for the user's record, for which a static binary would load foreign libraries.
+/// Returns the user's default cache directory, `$HOME/.cache`, or `None` if `HOME` is not set.
+///
+/// It does not fall back on the password database. To read that, a statically linked binary would
+/// load shared libraries that may not match its own C library.
 pub fn cache_home() -> Option<PathBuf> {
-    Some(Path::new(&std::env::var_os("HOME")?).join(".cache"))
+    let home = std::env::var_os("HOME")?;
+    Some(Path::new(&home).join(".cache"))
 }
 
-/// The folders for temporary files, the preferred first.
+/// Returns the directories in which to try to create temporary files, in order of preference.
 pub fn temp_directories() -> Vec<PathBuf> {
     vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()]
 }
 
-/// Makes a folder, and those that lead to it, for this user alone.
+/// Creates a directory and its missing parents so that only the current user can access them.
+///
+/// If the directory already exists, other users lose their access to it where that is possible.
 pub fn create_private_directory(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-    if path.metadata()?.mode() & 0o077 != 0 {
-        let _ = fs::set_permissions(path, Permissions::from_mode(0o700));
+    const OWNER_ONLY: u32 = 0o700;
+    const GROUP_AND_OTHERS: u32 = 0o077;
+
+    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(path)?;
+    if path.metadata()?.mode() & GROUP_AND_OTHERS != 0 {
+        let _ = fs::set_permissions(path, Permissions::from_mode(OWNER_ONLY));
     }
     Ok(())
 }
 
-/// Whether the folder's file system has room for a build, and lets it run.
+/// Returns true if the file system of `directory` has room for a build and allows programs to be
+/// executed from it.
 pub fn can_hold_programs(directory: &Path) -> bool {
-    const ROOM: u64 = 32 << 20;
-    statvfs(directory).is_ok_and(|system| {
-        // One that counts no blocks or no files has no bound on them.
-        let has_room = system.f_blocks == 0 || system.f_bavail >= ROOM / system.f_frsize.max(1);
-        let has_names = system.f_files == 0 || system.f_favail > 100;
-        has_room && has_names && !kernel::forbids_programs(&system)
-    })
+    const MIN_FREE_BYTES: u64 = 32 << 20;
+    const MIN_FREE_INODES: u64 = 100;
+
+    let Ok(stats) = statvfs(directory) else {
+        return false;
+    };
+    // A file system that reports a total of zero blocks or inodes has no limit on them.
+    let has_space = stats.f_blocks == 0 || stats.f_bavail >= MIN_FREE_BYTES / stats.f_frsize.max(1);
+    let has_inodes = stats.f_files == 0 || stats.f_favail > MIN_FREE_INODES;
+    has_space && has_inodes && !kernel::is_mounted_noexec(&stats)
 }
 
-/// Opens a file to read, in `folder` if one is given. It never waits, even if that is a pipe.
+/// Opens a file for reading without ever blocking, even if it is a named pipe with no writer.
+///
+/// A relative `path` is resolved from `directory` if one is given.
 pub fn open_nonblocking(directory: Option<&File>, path: &Path) -> io::Result<File> {
+    let base = directory.map_or(CWD, AsFd::as_fd);
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    Ok(openat(directory.map_or(CWD, AsFd::as_fd), path, flags, Mode::empty())?.into())
+    Ok(openat(base, path, flags, Mode::empty())?.into())
 }
 
-/// A handle that spares [`open_nonblocking`] a walk along the whole path.
+/// Opens a directory to pass to [`open_nonblocking`], so that the kernel does not have to resolve
+/// the whole path again for each file in it.
 pub fn open_directory(path: &Path) -> Option<File> {
     open_nonblocking(None, path).ok()
 }
 
-/// Whether it names one of this process's streams, whatever that leads to.
+/// Returns true if `path` names an open stream of this process, such as `/dev/stdout`, even when
+/// that stream is redirected to a regular file.
 pub fn is_device(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|prefix| path.starts_with(prefix))
 }
 
-/// The path in a form that the system takes however long it is.
+/// Returns `path` unchanged. Only Windows needs a special form for long paths.
 pub fn extended_length_path(path: &Path) -> PathBuf {
     path.to_owned()
 }
 
+/// Returns true if the file has more than one hard link.
 pub fn has_hard_links(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.nlink() > 1)
+    path.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
 }

@@ -1,4 +1,4 @@
-//! A program and its descendants: measuring them, killing them and collecting what they used.
+//! Measures, kills and reaps a running program and all its descendants.
 
 use std::collections::HashMap;
 use std::io;
@@ -10,156 +10,212 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::kernel;
-use crate::os::Usage;
+use super::process_info::ProcessInfo;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageSample};
+use crate::os::process::Usage;
 
-pub struct Process {
-    pub pid: Pid,
-    /// Tells it from a later process with its number.
-    pub start: u64,
-    pub cpu: Duration,
-    /// That of the children that it has reaped.
-    pub reaped_cpu: Duration,
-    /// Zero while it borrows its parent's memory, between `vfork` and `exec`.
-    pub resident: u64,
-    pub ignores_children: bool,
-    pub suspended: bool,
-    /// Whether some thread has a core, or waits for one or for a disk.
-    pub busy: bool,
-    pub detail: kernel::Detail,
+/// How many times more often a program is sampled once one of its processes ignores SIGCHLD.
+const FAST_SAMPLING_FACTOR: u32 = 20;
+
+/// How long killed processes get to exit before the supervisor checks on them again.
+const KILL_RETRY_INTERVAL: Duration = Duration::from_micros(200);
+
+/// The main process of a program and all its descendants. Dropping the tree kills them.
+///
+/// It treats every child of the current process as part of the program, so only a supervisor can
+/// use it, and only for one program at a time.
+pub struct ProcessTree {
+    /// The ID of the main process, which is also the ID of the program's process group.
+    main_pid: Pid,
+    /// The exit status of the main process, once it has been reaped.
+    main_status: Option<ExitStatus>,
+    /// The CPU time of the processes that the supervisor has reaped, including the processes that
+    /// they reaped in turn.
+    reaped_cpu: Duration,
+    /// The highest peak memory of any of those processes, in bytes.
+    reaped_peak_memory: u64,
+    /// The CPU time of each process when it was last sampled, keyed by its ID and start time. This
+    /// is the only record of a finished process whose parent ignores SIGCHLD.
+    last_sampled_cpu: HashMap<(Pid, u64), Duration>,
+    any_ignored_sigchld: bool,
+    any_was_suspended: bool,
+    kill_attempted: bool,
 }
 
-pub struct ProcessTree {
-    leader: Pid,
-    /// Set once the leader has been reaped.
-    status: Option<ExitStatus>,
-    /// What the children of this process used, with all that they reaped.
-    reaped_cpu: Duration,
-    reaped_peak: u64,
-    /// The CPU time of each process when it was last seen, by its number and start. It is all that
-    /// remains of one whose parent ignores SIGCHLD.
-    seen: HashMap<(Pid, u64), Duration>,
-    ignores_children: bool,
-    ended: bool,
-    pub was_suspended: bool,
+/// The result of trying to reap a child without blocking.
+#[derive(PartialEq, Eq)]
+enum ReapResult {
+    Reaped,
+    AllStillRunning,
+    NoChildren,
 }
 
 impl ProcessTree {
-    pub fn new(leader: Pid) -> ProcessTree {
-        let (status, reaped_cpu, reaped_peak, seen, ignores_children, ended, was_suspended) =
-            Default::default();
+    /// Starts tracking the program whose main process is `main_pid`. That process must be a child
+    /// of the current process and the leader of its own process group.
+    pub fn new(main_pid: Pid) -> ProcessTree {
         ProcessTree {
-            leader,
-            status,
-            reaped_cpu,
-            reaped_peak,
-            seen,
-            ignores_children,
-            ended,
-            was_suspended,
+            main_pid,
+            main_status: None,
+            reaped_cpu: Duration::ZERO,
+            reaped_peak_memory: 0,
+            last_sampled_cpu: HashMap::new(),
+            any_ignored_sigchld: false,
+            any_was_suspended: false,
+            kill_attempted: false,
         }
     }
 
-    /// Whether the leader has.
-    pub fn has_ended(&mut self) -> bool {
-        while self.status.is_none() && self.reap() == Reaped::One {}
-        self.status.is_some()
+    /// Reaps finished children, and returns true once the main process has exited.
+    pub fn main_process_has_exited(&mut self) -> bool {
+        while self.main_status.is_none() {
+            if self.try_reap_child() != ReapResult::Reaped {
+                return false;
+            }
+        }
+        true
     }
 
-    /// The time until the next look. Children that leave no record must be seen alive.
-    pub fn tick(&self) -> Duration {
-        if self.ignores_children { SAMPLE_INTERVAL / 20 } else { SAMPLE_INTERVAL }
+    /// Returns true if any sample found one of the processes stopped by a signal.
+    pub fn was_suspended(&self) -> bool {
+        self.any_was_suspended
     }
 
-    /// Memory is measured with care only where it may be more than `peak`.
-    pub fn look(&mut self, started: Instant, peak: Option<u64>) -> UsageSample {
-        let processes = kernel::process_tree(self.leader);
-        let mut living = self.reaped_cpu;
+    /// Returns the time to wait before the next sample.
+    ///
+    /// It is shorter once a process ignores SIGCHLD, because the children of that process can only
+    /// be measured while they are alive.
+    pub fn sample_interval(&self) -> Duration {
+        if self.any_ignored_sigchld {
+            SAMPLE_INTERVAL / FAST_SAMPLING_FACTOR
+        } else {
+            SAMPLE_INTERVAL
+        }
+    }
+
+    /// Measures all the processes. `started` is when the program started, and `usage_so_far` is
+    /// what the earlier samples add up to.
+    pub fn sample(&mut self, started: Instant, usage_so_far: &Usage) -> UsageSample {
+        let processes = kernel::list_process_tree(self.main_pid);
+
+        let mut accounted_cpu = self.reaped_cpu;
         for process in &processes {
-            living += process.cpu + process.reaped_cpu;
-            self.seen.insert((process.pid, process.start), process.cpu);
-            self.ignores_children |= process.ignores_children;
-            self.was_suspended |= process.suspended;
+            accounted_cpu += process.cpu + process.reaped_cpu;
+            self.last_sampled_cpu.insert((process.pid, process.start_time), process.cpu);
+            self.any_ignored_sigchld |= process.ignores_sigchld;
+            self.any_was_suspended |= process.is_suspended;
         }
-        let mut resident = processes.iter().map(|process| process.resident).sum();
-        if Some(resident) > peak && processes.len() > 1 {
-            // A process that starts or ends while the others are read spoils one reading, not two.
-            let again = || kernel::resident_once(&kernel::process_tree(self.leader));
-            resident = kernel::resident_once(&processes).min(again());
-        }
-        let asleep = |process: &Process| (!process.busy).then(|| process.detail.queued());
-        let queued: Option<Duration> = processes.iter().map(asleep).sum();
+        // Each total can be too low. The kernel's accounts miss the children of a process that
+        // ignores SIGCHLD, and the samples miss whatever a process used after its last sample.
+        let cpu = accounted_cpu.max(self.last_sampled_cpu.values().sum());
+
+        let resident_memory = self.resident_memory(&processes, usage_so_far.peak_memory);
+        let activity = if processes.iter().any(|process| process.is_busy) {
+            Activity::Busy
+        } else {
+            Activity::Asleep { run_queue_time: processes.iter().map(kernel::run_queue_time).sum() }
+        };
         UsageSample {
             wall: started.elapsed(),
-            cpu: Some(living.max(self.seen.values().sum())),
-            resident_memory: Some(resident),
-            activity: queued
-                .map_or(Activity::Busy, |queued| Activity::Asleep { run_queue_time: queued }),
+            cpu: Some(cpu),
+            resident_memory: Some(resident_memory),
+            activity,
         }
     }
 
-    /// Kills what is left, raises `usage` to the final figures, and gives the leader's status.
-    pub fn end(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
-        self.kill()?;
-        usage.cpu = usage.cpu.max(Some(self.reaped_cpu));
-        usage.peak_memory = usage.peak_memory.max(Some(self.reaped_peak));
-        Ok(self.status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
+    /// Returns the total resident memory of `processes`, in bytes.
+    ///
+    /// A plain sum counts shared pages more than once. The exact figure is slow to get, so it is
+    /// only read when the sum would set a new peak.
+    fn resident_memory(&self, processes: &[ProcessInfo], peak_so_far: Option<u64>) -> u64 {
+        let sum = processes.iter().map(|process| process.resident_memory).sum();
+        if processes.len() <= 1 || peak_so_far.is_some_and(|peak| sum <= peak) {
+            return sum;
+        }
+
+        // A process that starts or exits during a reading can make that reading too high, but it
+        // cannot affect both readings.
+        let first_reading = kernel::deduplicated_memory(processes);
+        let second_reading = kernel::deduplicated_memory(&kernel::list_process_tree(self.main_pid));
+        first_reading.min(second_reading)
     }
 
-    /// Orphans become children of this process, so it has children until the last is gone.
-    fn kill(&mut self) -> io::Result<()> {
-        if std::mem::replace(&mut self.ended, true) {
+    /// Kills the remaining processes, updates `usage` with the kernel's final figures, and returns
+    /// the exit status of the main process.
+    pub fn finish(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
+        self.kill_all()?;
+        usage.cpu = usage.cpu.max(Some(self.reaped_cpu));
+        usage.peak_memory = usage.peak_memory.max(Some(self.reaped_peak_memory));
+        Ok(self.main_status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
+    }
+
+    /// Kills and reaps every process of the program. Later calls do nothing.
+    fn kill_all(&mut self) -> io::Result<()> {
+        if self.kill_attempted {
             return Ok(());
         }
-        let _ = kill_process_group(self.leader, Signal::KILL);
+        self.kill_attempted = true;
+
+        let _ = kill_process_group(self.main_pid, Signal::KILL);
+        // The supervisor adopts orphans, so it has children until the last descendant is gone.
         loop {
-            match self.reap() {
-                Reaped::One => continue,
-                Reaped::NoChild => return Ok(()),
-                Reaped::NotYet => {}
+            match self.try_reap_child() {
+                ReapResult::Reaped => {}
+                ReapResult::NoChildren => return Ok(()),
+                ReapResult::AllStillRunning => {
+                    self.kill_each_process()?;
+                    std::thread::sleep(KILL_RETRY_INTERVAL);
+                }
             }
-            let kill = |process: &Process| kill_process(process.pid, Signal::KILL);
-            let refused = |process: &&Process| kill(process) == Err(Errno::PERM);
-            if kernel::process_tree(self.leader).iter().filter(refused).count() > 0 {
-                return Err(io::Error::other("it left a process that this user may not stop"));
-            }
-            std::thread::sleep(Duration::from_micros(200));
         }
     }
 
-    /// Takes the record of any child that has ended.
-    #[expect(unsafe_code, reason = "only wait4 gives one child's time and memory")]
-    fn reap(&mut self) -> Reaped {
-        let mut status = 0;
-        // SAFETY: `rusage` holds only integers, for which all zeros is a value.
-        let mut used: libc::rusage = unsafe { std::mem::zeroed() };
-        // SAFETY: both pointers lead to live values of the types that wait4 writes.
-        let pid = match unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut used) } {
-            0 => return Reaped::NotYet,
-            // Signal handlers restart the call, so the one error left is that there is no child.
-            ..0 => return Reaped::NoChild,
-            pid => pid,
-        };
-        let time =
-            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        self.reaped_cpu += time(used.ru_utime) + time(used.ru_stime);
-        self.reaped_peak = self.reaped_peak.max(used.ru_maxrss as u64 * kernel::MAX_RSS_UNIT);
-        if pid == self.leader.as_raw_pid() {
-            self.status.get_or_insert(ExitStatus::from_raw(status));
+    /// Sends SIGKILL to each process by its ID, which also reaches those that left the group.
+    fn kill_each_process(&self) -> io::Result<()> {
+        let mut permission_denied = false;
+        for process in kernel::list_process_tree(self.main_pid) {
+            permission_denied |= kill_process(process.pid, Signal::KILL) == Err(Errno::PERM);
         }
-        Reaped::One
+        if permission_denied {
+            return Err(io::Error::other("it left a process that this user may not stop"));
+        }
+        Ok(())
+    }
+
+    /// Reaps one child that has exited, if there is one, and records its resource usage.
+    #[expect(unsafe_code, reason = "Only `wait4` reports the time and memory of a single child.")]
+    fn try_reap_child(&mut self) -> ReapResult {
+        const ANY_CHILD: libc::pid_t = -1;
+
+        let mut status = 0;
+        // SAFETY: `rusage` contains only integers, so all zeros is a valid value.
+        let mut rusage: libc::rusage = unsafe { std::mem::zeroed() };
+        // SAFETY: Both pointers refer to live values of the types that `wait4` writes.
+        let pid = unsafe { libc::wait4(ANY_CHILD, &mut status, libc::WNOHANG, &mut rusage) };
+        if pid == 0 {
+            return ReapResult::AllStillRunning;
+        }
+        if pid < 0 {
+            // The signal handlers use SA_RESTART, so the only possible error is ECHILD.
+            return ReapResult::NoChildren;
+        }
+
+        let peak_memory = rusage.ru_maxrss as u64 * kernel::MAX_RSS_UNIT;
+        self.reaped_peak_memory = self.reaped_peak_memory.max(peak_memory);
+        self.reaped_cpu += to_duration(rusage.ru_utime) + to_duration(rusage.ru_stime);
+        if pid == self.main_pid.as_raw_pid() && self.main_status.is_none() {
+            self.main_status = Some(ExitStatus::from_raw(status));
+        }
+        ReapResult::Reaped
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        let _ = self.kill();
+        let _ = self.kill_all();
     }
 }
 
-#[derive(PartialEq, Eq)]
-enum Reaped {
-    One,
-    NotYet,
-    NoChild,
+fn to_duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }

@@ -1,5 +1,8 @@
-//! The limits that a supervisor inherits and its programs would: lifting them, and owning up to
-//! those that cannot be lifted.
+//! Manages the resource limits (`ulimit`) that programs inherit from their supervisor.
+//!
+//! A verdict should not depend on the user's shell settings, so the supervisor raises its soft
+//! limits as far as it can. It cannot raise a hard limit. When one may have caused a crash, the
+//! judge reports that instead of blaming the program.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -7,89 +10,148 @@ use std::process::ExitStatus;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
+use crate::os::interrupt::SIGNAL_EXIT_CODE_BASE;
+use crate::os::process::{Interference, ProcessLimits, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
-use crate::os::{Interference, ProcessLimits, Usage};
 
-/// The open files that programs are used to. Far more would slow those that close them all.
-const OPEN_FILES: u64 = 1024;
+/// The number of open files that programs normally expect to be allowed. The limit is not raised
+/// further, because that would slow down programs that close every possible descriptor.
+const MIN_OPEN_FILES: u64 = 1024;
 
+/// rustix represents the absence of a limit as `None`.
+const UNLIMITED: Option<u64> = None;
+
+/// Returns the number of files that this process may have open at once.
+pub fn open_file_limit() -> usize {
+    getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)
+}
+
+/// The resource limits of a supervisor process.
 pub struct Rlimits {
-    /// What the last job asked for.
-    stack: u64,
-    killed_for_memory: u64,
+    /// The stack size of the previous run, which saves setting the same limit again.
+    stack_size: u64,
+    /// The value of [`kernel::oom_kill_count`] when it was last read.
+    oom_kill_count: u64,
 }
 
 impl Rlimits {
-    pub fn lifted() -> Rlimits {
-        use Resource::{As, Cpu, Data, Fsize, Nproc};
-        [As, Cpu, Data, Fsize, Nproc].into_iter().for_each(|resource| set(resource, None));
-        if getrlimit(Resource::Nofile).current.is_some_and(|files| files < OPEN_FILES) {
-            set(Resource::Nofile, Some(OPEN_FILES));
+    /// Raises the soft limits of this process that could make a correct program fail, and turns
+    /// off core dumps, which would litter the user's directory.
+    pub fn raise_soft_limits() -> Rlimits {
+        use Resource::{As, Core, Cpu, Data, Fsize, Nofile, Nproc};
+
+        for resource in [As, Cpu, Data, Fsize, Nproc] {
+            set_soft_limit(resource, UNLIMITED);
         }
-        // No core files in the user's folder.
-        set(Resource::Core, Some(0));
-        Rlimits { stack: 0, killed_for_memory: kernel::killed_for_memory() }
+        if getrlimit(Nofile).current.is_some_and(|limit| limit < MIN_OPEN_FILES) {
+            set_soft_limit(Nofile, Some(MIN_OPEN_FILES));
+        }
+        set_soft_limit(Core, Some(0));
+        Rlimits { stack_size: 0, oom_kill_count: kernel::oom_kill_count() }
     }
 
-    pub fn set_stack(&mut self, stack: u64) {
-        let stack = stack.min(MAX_STACK_RLIMIT);
-        if std::mem::replace(&mut self.stack, stack) == stack {
+    /// Lets the programs that are started from now on use a stack of `bytes`.
+    pub fn set_stack_size(&mut self, bytes: u64) {
+        let bytes = bytes.min(MAX_STACK_RLIMIT);
+        if bytes == self.stack_size {
             return;
         }
-        // Each thread reserves as much as the limit, or a few MB if there is none. Where that
-        // could keep one from starting, the limit on memory bounds the stack instead.
-        let scarce = address_space().is_some() || !kernel::can_reserve(stack);
-        set(Resource::Stack, Some(stack).filter(|_| !scarce || hard(Resource::Stack).is_some()));
+        self.stack_size = bytes;
+
+        // Each thread reserves as much address space as the stack limit, but only a few MB if the
+        // stack is unlimited. So where a large reservation could stop a thread from starting, the
+        // stack is made unlimited. The memory limit still bounds it.
+        let reservation_may_fail =
+            address_space_limit().is_some() || !kernel::can_reserve_thread_stacks(bytes);
+        if reservation_may_fail && hard_limit(Resource::Stack) == UNLIMITED {
+            set_soft_limit(Resource::Stack, UNLIMITED);
+        } else {
+            set_soft_limit(Resource::Stack, Some(bytes));
+        }
     }
 
-    /// What may have caused a crash, other than the program.
-    pub fn interference(
+    /// Returns what, other than the program itself, may have made it end with the failure `status`.
+    pub fn explain_failure(
         &mut self,
         status: ExitStatus,
         usage: &Usage,
         limits: &ProcessLimits,
     ) -> Option<Interference> {
-        // A shell reports its child's signal as 128 more.
-        let signal = status.signal().or(status.code().map(|code| code - 128));
-        let below = |resource, wanted: u64| hard(resource).is_some_and(|most| most <= wanted);
-        let command = match signal? {
-            libc::SIGKILL if self.memory_ran_out() => return Some(Interference::OutOfMemory),
-            libc::SIGKILL | libc::SIGXCPU if below(Resource::Cpu, usage.time().as_secs() + 1) => {
-                "-t"
-            }
-            libc::SIGXFSZ if hard(Resource::Fsize).is_some() => "-f",
+        // If the program was run through a shell, its signal shows in the exit code of the shell.
+        let signal = match status.signal() {
+            Some(signal) => signal,
+            None => status.code()? - i32::from(SIGNAL_EXIT_CODE_BASE),
+        };
+        if signal == libc::SIGKILL && self.oom_killer_ran_since_last_check() {
+            return Some(Interference::OutOfMemory);
+        }
+
+        let ulimit_flag = match signal {
+            libc::SIGKILL | libc::SIGXCPU if reached_hard_cpu_limit(usage) => "-t",
+            libc::SIGXFSZ if hard_limit(Resource::Fsize).is_some() => "-f",
             libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
-                if below(
-                    Resource::Stack,
-                    usage.peak_memory?.min(limits.stack.min(MAX_STACK_RLIMIT) - 1),
-                ) =>
+                if may_have_reached_hard_stack_limit(usage, limits) =>
             {
                 "-s"
             }
-            _ => address_space().filter(|&(most, _)| most < limits.memory)?.1,
+            // A failed allocation can end a program in any way.
+            _ => address_space_limit().filter(|limit| limit.bytes < limits.memory)?.ulimit_flag,
         };
-        Some(Interference::Inherited(format!("ulimit {command}")))
+        Some(Interference::Inherited(format!("ulimit {ulimit_flag}")))
     }
 
-    fn memory_ran_out(&mut self) -> bool {
-        let now = kernel::killed_for_memory();
-        std::mem::replace(&mut self.killed_for_memory, now) < now
+    fn oom_killer_ran_since_last_check(&mut self) -> bool {
+        let previous_count = self.oom_kill_count;
+        self.oom_kill_count = kernel::oom_kill_count();
+        self.oom_kill_count > previous_count
     }
 }
 
-/// The tighter limit on what a process may map, and its flag.
-fn address_space() -> Option<(u64, &'static str)> {
-    let limits = [(Resource::As, "-v"), (Resource::Data, "-d")];
-    limits.into_iter().filter_map(|(resource, flag)| Some((hard(resource)?, flag))).min()
+/// Returns true if the program's CPU time, rounded up to a whole second, reached the hard limit.
+fn reached_hard_cpu_limit(usage: &Usage) -> bool {
+    let seconds_used = usage.time().as_secs() + 1;
+    hard_limit(Resource::Cpu).is_some_and(|limit| limit <= seconds_used)
 }
 
-/// `None` is no limit, here and below.
-fn hard(resource: Resource) -> Option<u64> {
+/// Returns true if the hard limit denied the program its full stack, and the program used enough
+/// memory to have filled the smaller stack.
+fn may_have_reached_hard_stack_limit(usage: &Usage, limits: &ProcessLimits) -> bool {
+    let Some(limit) = hard_limit(Resource::Stack) else {
+        return false;
+    };
+    limit < limits.stack.min(MAX_STACK_RLIMIT)
+        && usage.peak_memory.is_some_and(|peak| peak >= limit)
+}
+
+/// A hard limit on how much memory a process may map. Limits are ordered by their size.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AddressSpaceLimit {
+    bytes: u64,
+    /// The flag of `ulimit` that controls this limit.
+    ulimit_flag: &'static str,
+}
+
+/// Returns the lower of the hard limits on virtual memory and on data size, if either is set.
+fn address_space_limit() -> Option<AddressSpaceLimit> {
+    [(Resource::As, "-v"), (Resource::Data, "-d")]
+        .into_iter()
+        .filter_map(|(resource, ulimit_flag)| {
+            Some(AddressSpaceLimit { bytes: hard_limit(resource)?, ulimit_flag })
+        })
+        .min()
+}
+
+/// Returns the hard limit on `resource`, or [`UNLIMITED`].
+fn hard_limit(resource: Resource) -> Option<u64> {
     getrlimit(resource).maximum
 }
 
-fn set(resource: Resource, wanted: Option<u64>) {
-    let maximum = hard(resource);
-    let current = wanted.into_iter().chain(maximum).min();
+/// Sets the soft limit on `resource` to `requested`, or to the hard limit if that is lower.
+fn set_soft_limit(resource: Resource, requested: Option<u64>) {
+    let maximum = hard_limit(resource);
+    let current = match (requested, maximum) {
+        (Some(requested), Some(maximum)) => Some(requested.min(maximum)),
+        (limit, UNLIMITED) | (UNLIMITED, limit) => limit,
+    };
     let _ = setrlimit(resource, Rlimit { current, maximum });
 }

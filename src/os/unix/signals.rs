@@ -1,4 +1,4 @@
-//! The signals that only Unix has.
+//! Installs the signal handlers of the judge and its supervisors, and resets inherited ones.
 
 use std::{io, ptr};
 
@@ -6,53 +6,73 @@ use signal_hook::low_level::register;
 
 use crate::os::interrupt::{exit_if_write_is_stalled, record_interrupt};
 
-/// The signals that ask for an orderly stop. One that `nohup` has switched off stays off.
-#[expect(unsafe_code, reason = "only sigaction tells whether a signal is ignored")]
-fn interrupts() -> Vec<i32> {
-    // SAFETY: all zeros is a value of the structure, and a null action only reads the present one.
-    let hangup_is_ignored = unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, ptr::null(), &mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    };
-    let hangup = (!hangup_is_ignored).then_some(libc::SIGHUP);
-    [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).collect()
-}
+/// The highest signal number on Linux. macOS has fewer signals, and rejects the others harmlessly.
+const MAX_SIGNAL: libc::c_int = 64;
 
-/// Also makes a write beyond `ulimit -f` an error to report, not the end of the process.
-#[expect(unsafe_code, reason = "a timer thread would slow every start, and an alarm is free")]
+/// Makes SIGINT, SIGTERM and SIGHUP set the interrupt flag instead of ending the process.
+///
+/// It also catches SIGXFSZ, so that a write beyond `ulimit -f` fails with an error that can be
+/// reported.
+#[expect(unsafe_code, reason = "Only a raw signal handler can act without a helper thread.")]
 pub fn catch_interrupts() -> io::Result<()> {
-    // SAFETY: `alarm` takes no pointers.
-    let wind_up = || _ = unsafe { libc::alarm(1) };
-    let ring = move || {
-        exit_if_write_is_stalled();
-        wind_up();
-    };
-    // SAFETY: the handlers only use atomics, `alarm` and `_exit`, which are all safe in one.
+    let mut interrupt_signals = vec![libc::SIGINT, libc::SIGTERM];
+    // Under `nohup`, SIGHUP is ignored and must stay ignored.
+    if !is_ignored(libc::SIGHUP) {
+        interrupt_signals.push(libc::SIGHUP);
+    }
+
+    // SAFETY: The handlers only use atomics, `alarm` and `_exit`, which are all async-signal-safe.
     unsafe {
         register(libc::SIGXFSZ, || {})?;
-        register(libc::SIGALRM, ring)?;
-        for signal in interrupts() {
+        register(libc::SIGALRM, || {
+            exit_if_write_is_stalled();
+            schedule_alarm();
+        })?;
+        for signal in interrupt_signals {
             register(signal, move || {
                 record_interrupt(signal as u8);
-                wind_up();
+                schedule_alarm();
             })?;
         }
     }
     Ok(())
 }
 
-/// Undoes what this process inherited and its programs would: blocked and ignored signals.
-#[expect(unsafe_code, reason = "masks and default actions have no safe interface")]
-pub fn reset() {
-    // SAFETY: the set is made empty before it is read, and the default action runs no code of ours.
+/// Asks for SIGALRM in one second.
+#[expect(unsafe_code, reason = "A timer thread would slow every start, and `alarm` costs nothing.")]
+fn schedule_alarm() {
+    // SAFETY: `alarm` takes no pointers and has no preconditions.
+    unsafe { libc::alarm(1) };
+}
+
+#[expect(unsafe_code, reason = "Only `sigaction` tells whether a signal is ignored.")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: All zeros is a valid `sigaction` structure. Because the new action is null, the call
+    // only writes the current action into that structure.
     unsafe {
-        let mut none: libc::sigset_t = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
-        // Rust ignores SIGPIPE on purpose, and restores it for a child.
-        for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
-            libc::signal(signal, libc::SIG_DFL);
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Unblocks every signal and restores its default action.
+///
+/// A supervisor calls this so that its programs do not inherit blocked or ignored signals from
+/// whatever started the judge.
+#[expect(unsafe_code, reason = "Signal masks and default actions have no safe interface.")]
+pub fn reset_to_defaults() {
+    // SAFETY: `sigemptyset` initialises the set before it is read, and `SIG_DFL` installs no handler.
+    unsafe {
+        let mut empty_set: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut empty_set);
+        libc::sigprocmask(libc::SIG_SETMASK, &empty_set, ptr::null_mut());
+
+        for signal in 1..=MAX_SIGNAL {
+            // Rust ignores SIGPIPE on purpose, and restores its default action in child processes.
+            if signal != libc::SIGPIPE {
+                libc::signal(signal, libc::SIG_DFL);
+            }
         }
     }
 }

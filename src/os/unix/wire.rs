@@ -1,41 +1,58 @@
-//! What the judge and a supervisor say to each other, in frames of a length and that many bytes.
+//! The protocol between the judge and a supervisor.
 //!
-//! A request is a [`ProcessSpec`](crate::os::Job) as JSON, then the input. A reply is a [`Reply`] as JSON,
-//! then standard output, then standard error.
+//! A message is a sequence of frames. A frame is a length, as a little-endian `u64`, followed by
+//! that many bytes. The first frame of a message is a JSON header, and the others are raw bytes.
+//!
+//! | Message | Header | Further frames |
+//! |---|---|---|
+//! | Request | [`ProcessSpec`](crate::os::process::ProcessSpec) | standard input |
+//! | Reply | [`Reply`] | standard output and standard error, unless the reply is an error |
 
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::os::ProcessResult;
+use crate::os::process::ProcessResult;
 
-/// The only argument of a supervisor.
-pub const MARK: &str = "--internal-supervisor";
+/// The command-line argument that makes this executable run as a supervisor.
+pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
-/// An error says why the program could not be run.
+/// The header of a reply: the result of the run, or a message that says why there is none.
 pub type Reply = Result<ProcessResult, String>;
 
-pub fn send(stream: &mut impl Write, head: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
-    for frame in [&*serde_json::to_vec(head)?].iter().chain(bodies) {
-        stream.write_all(&(frame.len() as u64).to_le_bytes())?;
-        stream.write_all(frame)?;
+/// Sends one message, and flushes the stream.
+pub fn send(stream: &mut impl Write, header: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
+    send_frame(stream, &serde_json::to_vec(header)?)?;
+    for body in bodies {
+        send_frame(stream, body)?;
     }
     stream.flush()
 }
 
-pub fn receive_head<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+fn send_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    stream.write_all(bytes)
+}
+
+/// Reads the next frame and parses it as a JSON header.
+pub fn receive_header<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
     let mut json = Vec::new();
-    receive(stream, &mut json)?;
+    receive_frame(stream, &mut json)?;
     Ok(serde_json::from_slice(&json)?)
 }
 
-/// Copies the next frame. One that is cut short is an error.
-pub fn receive(stream: &mut impl Read, to: &mut impl Write) -> io::Result<()> {
+/// Copies the contents of the next frame to `destination`. A truncated frame is an error.
+pub fn receive_frame(stream: &mut impl Read, destination: &mut dyn Write) -> io::Result<()> {
     let mut length = [0; 8];
     stream.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
-    // As trait objects, or `copy` asks the system about both ends for each frame.
-    let (from, to): (&mut dyn Read, &mut dyn Write) = (&mut stream.take(length), to);
-    if io::copy(from, to)? == length { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+
+    // Both ends are trait objects on purpose. With concrete types, `io::copy` would make system
+    // calls for every frame to find out whether the kernel can do the copying.
+    let contents: &mut dyn Read = &mut stream.take(length);
+    if io::copy(contents, destination)? < length {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(())
 }

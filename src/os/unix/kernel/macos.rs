@@ -1,110 +1,138 @@
-//! What macOS does its own way.
+//! The macOS versions of the items in `linux` and `procfs`.
+//!
+//! macOS lacks several of the Linux features, so some of these do nothing. In particular, a process
+//! that leaves its program's process group is neither measured nor killed.
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustix::fs::StatVfs;
 use rustix::process::Pid;
 
-use crate::os::unix::process_tree::Process;
+use crate::os::unix::process_info::ProcessInfo;
 
-/// `ru_maxrss` counts bytes.
+/// The unit of `ru_maxrss`, in bytes. macOS reports that field in bytes.
 pub const MAX_RSS_UNIT: u64 = 1;
 
+/// The most processes of one program that are listed.
+const MAX_LISTED_PROCESSES: usize = 1024;
+
+/// Returns the path of this executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+/// Creates a file that has no name and disappears when it is closed.
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-/// macOS has no way to. Orphans count only as far as they were seen in the program's group.
-pub fn adopt_orphans() {}
+/// Does nothing, because macOS has no subreapers. The usage of an orphan only counts as far as it
+/// was sampled in the program's process group.
+pub fn become_subreaper() {}
 
+/// Returns an empty list. The list is only used to find adopted orphans, and there are none here.
 pub fn own_children() -> Vec<Pid> {
     Vec::new()
 }
 
-/// Threads do not take their size from the limit on the stack here.
-pub fn can_reserve(_: u64) -> bool {
+/// Returns true, because on macOS the stack size of a new thread does not follow the stack limit.
+pub fn can_reserve_thread_stacks(_bytes: u64) -> bool {
     true
 }
 
-/// macOS keeps no such count.
-pub fn killed_for_memory() -> u64 {
+/// Returns zero, because macOS does not count the processes that it kills when memory runs out.
+pub fn oom_kill_count() -> u64 {
     0
 }
 
-/// macOS cannot be told to kill a group when a pipe closes.
-pub struct Lifeline;
-
-impl Lifeline {
-    pub fn new() -> io::Result<Lifeline> {
-        Ok(Lifeline)
-    }
-
-    pub fn tie(&self, _: Pid) {}
-}
-
-/// macOS tells no more of a process.
-pub struct Detail;
-
-impl Detail {
-    pub fn queued(&self) -> Duration {
-        Duration::ZERO
-    }
-}
-
-/// The leader and its group.
-#[expect(unsafe_code, reason = "libproc has no safe interface")]
-pub fn process_tree(leader: Pid) -> Vec<Process> {
-    let mut pids: [libc::pid_t; 1024] = [0; 1024];
-    let size = size_of_val(&pids) as libc::c_int;
-    // SAFETY: the call writes at most `size` bytes of process ids into `pids`.
-    unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), pids.as_mut_ptr().cast(), size) };
-    let others = pids.into_iter().filter_map(Pid::from_raw).filter(|&pid| pid != leader);
-    others.chain([leader]).filter_map(process).collect()
-}
-
-#[expect(unsafe_code, reason = "libproc has no safe interface")]
-#[allow(deprecated, reason = "libc points to a whole crate for the clock's unit")]
-fn process(pid: Pid) -> Option<Process> {
-    let mut unit = libc::mach_timebase_info { numer: 1, denom: 1 };
-    // SAFETY: both structures hold only integers, for which all zeros is a value.
-    let (mut used, mut all): (libc::rusage_info_v2, libc::proc_taskallinfo) =
-        unsafe { std::mem::zeroed() };
-    let (raw, size) = (pid.as_raw_pid(), size_of_val(&all) as libc::c_int);
-    // SAFETY: each pointer leads to a live value of the type that its call and flavour write.
-    let known = unsafe {
-        libc::mach_timebase_info(&mut unit);
-        libc::proc_pidinfo(raw, libc::PROC_PIDTASKALLINFO, 0, (&raw mut all).cast(), size);
-        libc::proc_pid_rusage(raw, libc::RUSAGE_INFO_V2, (&raw mut used).cast()) == 0
-    };
-    let time = |units: u64| Duration::from_nanos(units) * unit.numer / unit.denom.max(1);
-    known.then(|| Process {
-        pid,
-        start: used.ri_proc_start_abstime,
-        cpu: time(used.ri_user_time + used.ri_system_time),
-        reaped_cpu: time(used.ri_child_user_time + used.ri_child_system_time),
-        resident: used.ri_resident_size,
-        ignores_children: false,
-        suspended: all.pbsd.pbi_status == libc::SSTOP,
-        busy: all.ptinfo.pti_numrunning > 0,
-        detail: Detail,
-    })
-}
-
-/// macOS does not tell which pages are shared.
-pub fn resident_once(processes: &[Process]) -> u64 {
-    processes.iter().map(|process| process.resident).sum()
-}
-
-/// `statvfs` does not tell here.
-pub fn forbids_programs(_: &rustix::fs::StatVfs) -> bool {
+/// Returns false, because `statvfs` does not report the `noexec` option on macOS.
+pub fn is_mounted_noexec(_stats: &StatVfs) -> bool {
     false
 }
 
-/// Here only more readers keep a disk busy.
-pub fn read_ahead(_: impl FnOnce() -> io::Result<File>, _: u64) {}
+/// Does nothing. On macOS, the judge keeps a slow disk busy only by reading on more threads.
+pub fn read_ahead(_open: impl FnOnce() -> io::Result<File>, _bytes: u64) {}
+
+/// A placeholder, because macOS cannot be asked to kill a process group when a pipe closes.
+pub struct KillSwitch;
+
+impl KillSwitch {
+    /// Always succeeds.
+    pub fn new() -> io::Result<KillSwitch> {
+        Ok(KillSwitch)
+    }
+
+    /// Does nothing.
+    pub fn set_target(&self, _process_group: Pid) {}
+}
+
+/// Returns zero, because macOS does not report how long a thread has waited for a CPU.
+pub fn run_queue_time(_process: &ProcessInfo) -> Duration {
+    Duration::ZERO
+}
+
+/// Returns the plain sum of resident memory, because macOS does not report which pages are shared.
+pub fn deduplicated_memory(processes: &[ProcessInfo]) -> u64 {
+    processes.iter().map(|process| process.resident_memory).sum()
+}
+
+/// Returns the main process of a program and the other members of its process group.
+#[expect(unsafe_code, reason = "libproc has no safe interface.")]
+pub fn list_process_tree(main_pid: Pid) -> Vec<ProcessInfo> {
+    let mut group: [libc::pid_t; _] = [0; MAX_LISTED_PROCESSES];
+    let size = size_of_val(&group) as libc::c_int;
+    // SAFETY: The call writes at most `size` bytes of process IDs, and `group` has that size.
+    unsafe { libc::proc_listpgrppids(main_pid.as_raw_pid(), group.as_mut_ptr().cast(), size) };
+
+    // Unused entries are still zero, which `Pid::from_raw` rejects. The main process is added
+    // separately, because it may have left the group.
+    let other_pids = group.into_iter().filter_map(Pid::from_raw).filter(|&pid| pid != main_pid);
+    other_pids.chain([main_pid]).filter_map(read_process).collect()
+}
+
+/// Returns a snapshot of one process, or `None` if its resource usage cannot be read.
+#[expect(unsafe_code, reason = "libproc has no safe interface.")]
+fn read_process(pid: Pid) -> Option<ProcessInfo> {
+    let raw_pid = pid.as_raw_pid();
+
+    // SAFETY: The structure contains only integers, so all zeros is a valid value.
+    let mut task: libc::proc_taskallinfo = unsafe { std::mem::zeroed() };
+    let size = size_of_val(&task) as libc::c_int;
+    // SAFETY: `PROC_PIDTASKALLINFO` writes a `proc_taskallinfo`, and `task` is one.
+    unsafe {
+        libc::proc_pidinfo(raw_pid, libc::PROC_PIDTASKALLINFO, 0, (&raw mut task).cast(), size)
+    };
+
+    // SAFETY: The structure contains only integers, so all zeros is a valid value.
+    let mut rusage: libc::rusage_info_v2 = unsafe { std::mem::zeroed() };
+    // SAFETY: `RUSAGE_INFO_V2` writes a `rusage_info_v2`, and `rusage` is one.
+    let status =
+        unsafe { libc::proc_pid_rusage(raw_pid, libc::RUSAGE_INFO_V2, (&raw mut rusage).cast()) };
+    if status != 0 {
+        return None;
+    }
+
+    Some(ProcessInfo {
+        pid,
+        start_time: rusage.ri_proc_start_abstime,
+        cpu: ticks_to_duration(rusage.ri_user_time + rusage.ri_system_time),
+        reaped_cpu: ticks_to_duration(rusage.ri_child_user_time + rusage.ri_child_system_time),
+        resident_memory: rusage.ri_resident_size,
+        ignores_sigchld: false,
+        is_suspended: task.pbsd.pbi_status == libc::SSTOP,
+        is_busy: task.ptinfo.pti_numrunning > 0,
+    })
+}
+
+/// Converts Mach clock ticks, whose length depends on the processor, to a duration.
+#[expect(unsafe_code, reason = "`mach_timebase_info` has no safe interface.")]
+#[allow(deprecated, reason = "libc recommends the mach2 crate, which is too much for one call.")]
+fn ticks_to_duration(ticks: u64) -> Duration {
+    let mut timebase = libc::mach_timebase_info { numer: 1, denom: 1 };
+    // SAFETY: The pointer refers to a live value of the type that the call writes.
+    unsafe { libc::mach_timebase_info(&mut timebase) };
+    Duration::from_nanos(ticks) * timebase.numer / timebase.denom.max(1)
+}

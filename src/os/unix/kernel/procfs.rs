@@ -1,0 +1,294 @@
+//! Reads the state of processes and of the machine's memory from `/proc` on Linux.
+//!
+//! A process can exit at any moment while it is being read, so a missing file is never an error.
+
+use std::fs;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, getpid};
+
+use crate::os::unix::process_info::ProcessInfo;
+
+/// Returns every descendant of the current process, with each parent before its children.
+///
+/// The program's main process is not needed to find them, because the supervisor adopts orphans.
+pub fn list_process_tree(_main_pid: Pid) -> Vec<ProcessInfo> {
+    let mut processes: Vec<ProcessInfo> = Vec::new();
+    let mut pending: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
+    while let Some((pid, parent_memory)) = pending.pop() {
+        let Some(stat) = StatFile::read(&format!("/proc/{pid}")) else { continue };
+        // A process is listed twice if it gets a new parent during this walk.
+        if processes.iter().any(|process| process.pid == pid) {
+            continue;
+        }
+
+        let threads = LiveThreads::read(pid);
+        for child in children_of(pid, &threads.directories) {
+            pending.push((child, threads.memory));
+        }
+
+        // A child of `vfork` reports the memory of its parent until it calls `exec`.
+        let shares_parent_memory =
+            stat.has_forked_without_exec() && threads.memory == parent_memory;
+        let resident_pages = match threads.memory {
+            Some(memory) if !shares_parent_memory => memory.resident_pages,
+            _ => 0,
+        };
+        processes.push(ProcessInfo {
+            pid,
+            start_time: stat.number(StatField::StartTime),
+            cpu: precise_cpu_time(pid).unwrap_or_else(|| stat.cpu_time()),
+            reaped_cpu: stat.reaped_cpu_time(),
+            resident_memory: resident_pages * page_size() as u64,
+            ignores_sigchld: stat.ignores_signal(libc::SIGCHLD),
+            is_suspended: stat.is_stopped(),
+            is_busy: threads.any_is_busy,
+            thread_directories: threads.directories,
+        });
+    }
+    processes
+}
+
+/// Returns the direct children of the current process.
+pub fn own_children() -> Vec<Pid> {
+    let pid = getpid();
+    children_of(pid, &thread_directories(pid))
+}
+
+/// Returns the total time that the live threads of `process` have spent waiting for a CPU.
+pub fn run_queue_time(process: &ProcessInfo) -> Duration {
+    let time_of_thread = |directory: &String| {
+        let schedstat = fs::read_to_string(format!("{directory}/schedstat")).ok()?;
+        let nanoseconds = schedstat.split_whitespace().nth(1)?.parse().ok()?;
+        Some(Duration::from_nanos(nanoseconds))
+    };
+    process.thread_directories.iter().filter_map(time_of_thread).sum()
+}
+
+/// Returns the resident memory of `processes` in bytes, counting each shared page only once.
+///
+/// It adds up their proportional set sizes (PSS), which the kernel is slow to compute.
+pub fn deduplicated_memory(processes: &[ProcessInfo]) -> u64 {
+    let mut total = 0;
+    for process in processes {
+        if process.resident_memory > 0
+            && let Some(directory) = process.thread_directories.first()
+        {
+            total += match read_number_after(&format!("{directory}/smaps_rollup"), "\nPss:") {
+                Some(kibibytes) => kibibytes * 1024,
+                None => process.resident_memory,
+            };
+        }
+    }
+    total
+}
+
+/// Returns true if the kernel would let several threads each reserve a stack of `bytes`.
+pub fn can_reserve_thread_stacks(bytes: u64) -> bool {
+    /// In this mode of `vm.overcommit_memory`, reserved memory counts as if it were all in use.
+    const NEVER_OVERCOMMIT: u64 = 2;
+
+    static RESERVATION_LIMIT: LazyLock<u64> = LazyLock::new(|| {
+        if read_number_after("/proc/sys/vm/overcommit_memory", "") == Some(NEVER_OVERCOMMIT) {
+            return 0;
+        }
+        match read_number_after("/proc/meminfo", "MemTotal:") {
+            Some(total_kibibytes) => total_kibibytes * 1024 / 2,
+            None => u64::MAX,
+        }
+    });
+    bytes < *RESERVATION_LIMIT
+}
+
+/// Returns how many processes the kernel has killed since boot because memory ran out.
+pub fn oom_kill_count() -> u64 {
+    read_number_after("/proc/vmstat", "\noom_kill").unwrap_or(0)
+}
+
+/// Reads a file and returns the number that follows the first occurrence of `label` in it.
+fn read_number_after(path: &str, label: &str) -> Option<u64> {
+    let contents = fs::read_to_string(path).ok()?;
+    let (_, after_label) = contents.split_once(label)?;
+    after_label.split_whitespace().next()?.parse().ok()
+}
+
+/// Returns the directory under `/proc` of each thread of a process.
+fn thread_directories(pid: Pid) -> Vec<String> {
+    let directory = format!("/proc/{pid}/task");
+    ids_in(&directory).map(|thread_id| format!("{directory}/{thread_id}")).collect()
+}
+
+/// Returns the direct children of a process. The kernel lists them separately for each thread.
+fn children_of(pid: Pid, thread_directories: &[String]) -> Vec<Pid> {
+    // Some kernels are built without those lists, and then every process has to be checked.
+    if !fs::exists("/proc/thread-self/children").unwrap_or(false) {
+        let is_child = |candidate: &Pid| {
+            StatFile::read(&format!("/proc/{candidate}"))
+                .is_some_and(|stat| stat.number(StatField::ParentPid) == pid.as_raw_pid() as u64)
+        };
+        return ids_in("/proc").filter(is_child).collect();
+    }
+
+    let mut children = Vec::new();
+    for directory in thread_directories {
+        if let Ok(list) = fs::read_to_string(format!("{directory}/children")) {
+            children.extend(list.split_whitespace().filter_map(parse_pid));
+        }
+    }
+    children
+}
+
+/// Returns the process or thread IDs that name the entries of `directory`.
+fn ids_in(directory: &str) -> impl Iterator<Item = Pid> + use<> {
+    let readable_entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    readable_entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+/// Returns the CPU time of a process from its CPU clock. `/proc` rounds the same figure to 10 ms.
+#[expect(unsafe_code, reason = "The CPU clock of another process has no safe interface.")]
+fn precise_cpu_time(pid: Pid) -> Option<Duration> {
+    let mut clock_id = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: Both pointers refer to live values of the types that the calls write.
+    let succeeded = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock_id) == 0
+            && libc::clock_gettime(clock_id, &mut time) == 0
+    };
+    succeeded.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// The size of an address space, as a `stat` file reports it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct MemorySize {
+    virtual_bytes: u64,
+    resident_pages: u64,
+}
+
+/// A summary of the threads of one process that have not exited.
+///
+/// State and memory must come from the threads. If the main thread has called `pthread_exit`, the
+/// `stat` file of the process shows a zombie with no memory, although other threads still run.
+#[derive(Default)]
+struct LiveThreads {
+    /// The directory under `/proc` of each thread.
+    directories: Vec<String>,
+    /// The memory that the threads share, or `None` if no thread is alive.
+    memory: Option<MemorySize>,
+    any_is_busy: bool,
+}
+
+impl LiveThreads {
+    fn read(pid: Pid) -> LiveThreads {
+        let mut threads = LiveThreads::default();
+        for directory in thread_directories(pid) {
+            if let Some(stat) = StatFile::read(&directory)
+                && !stat.has_exited()
+            {
+                threads.directories.push(directory);
+                threads.memory.get_or_insert_with(|| stat.memory_size());
+                threads.any_is_busy |= stat.is_busy();
+            }
+        }
+        threads
+    }
+}
+
+/// The fields of a `stat` file that the judge uses, numbered as in proc_pid_stat(5).
+#[derive(Clone, Copy)]
+enum StatField {
+    State = 3,
+    ParentPid = 4,
+    Flags = 9,
+    UserTicks = 14,
+    SystemTicks = 15,
+    ReapedUserTicks = 16,
+    ReapedSystemTicks = 17,
+    StartTime = 22,
+    VirtualBytes = 23,
+    ResidentPages = 24,
+    IgnoredSignals = 33,
+}
+
+/// The contents of the `stat` file of a process or a thread.
+struct StatFile {
+    /// The fields from [`Self::FIRST_FIELD`] to [`Self::LAST_FIELD`].
+    fields: Vec<String>,
+}
+
+impl StatFile {
+    const FIRST_FIELD: usize = StatField::State as usize;
+    const LAST_FIELD: usize = StatField::IgnoredSignals as usize;
+
+    /// Reads the `stat` file in `directory`.
+    fn read(directory: &str) -> Option<StatFile> {
+        let line = fs::read(format!("{directory}/stat")).ok()?;
+        // The second field is the command name in parentheses. It can contain any bytes, including
+        // spaces and more parentheses.
+        let (_, after_name) = line.rsplit_once_str(")")?;
+        let fields = after_name.to_str().ok()?.split_whitespace();
+        let field_count = Self::LAST_FIELD - Self::FIRST_FIELD + 1;
+        Some(StatFile { fields: fields.take(field_count).map(String::from).collect() })
+    }
+
+    /// Returns the text of a field, which is empty if the field is missing.
+    fn text(&self, field: StatField) -> &str {
+        self.fields.get(field as usize - Self::FIRST_FIELD).map_or("", String::as_str)
+    }
+
+    /// Returns the value of a numeric field, which is zero if the field is missing.
+    fn number(&self, field: StatField) -> u64 {
+        self.text(field).parse().unwrap_or(0)
+    }
+
+    /// Returns true if the state is zombie or dead.
+    fn has_exited(&self) -> bool {
+        matches!(self.text(StatField::State), "Z" | "X")
+    }
+
+    /// Returns true if the state is runnable or waiting for a disk.
+    fn is_busy(&self) -> bool {
+        matches!(self.text(StatField::State), "R" | "D")
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.text(StatField::State) == "T"
+    }
+
+    fn has_forked_without_exec(&self) -> bool {
+        const PF_FORKNOEXEC: u64 = 0x40;
+        self.number(StatField::Flags) & PF_FORKNOEXEC != 0
+    }
+
+    fn ignores_signal(&self, signal: libc::c_int) -> bool {
+        self.number(StatField::IgnoredSignals) & (1 << (signal - 1)) != 0
+    }
+
+    fn memory_size(&self) -> MemorySize {
+        MemorySize {
+            virtual_bytes: self.number(StatField::VirtualBytes),
+            resident_pages: self.number(StatField::ResidentPages),
+        }
+    }
+
+    fn cpu_time(&self) -> Duration {
+        ticks_to_duration(self.number(StatField::UserTicks) + self.number(StatField::SystemTicks))
+    }
+
+    /// Returns the CPU time of the children that the process has reaped.
+    fn reaped_cpu_time(&self) -> Duration {
+        let user_ticks = self.number(StatField::ReapedUserTicks);
+        let system_ticks = self.number(StatField::ReapedSystemTicks);
+        ticks_to_duration(user_ticks + system_ticks)
+    }
+}
+
+fn ticks_to_duration(ticks: u64) -> Duration {
+    Duration::from_millis(ticks * 1000 / clock_ticks_per_second())
+}
