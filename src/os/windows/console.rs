@@ -1,43 +1,54 @@
-//! Ctrl-C, Ctrl-Break, and the closing of the console's window.
+//! Treats Ctrl-C, Ctrl-Break and the closing of the console window as interrupts.
 
 use std::sync::Once;
 use std::time::Duration;
 use std::{io, thread};
 
+use windows_sys::Win32::Foundation::{FALSE, TRUE};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
-use super::checked;
+use super::ffi::check_success;
 use crate::os::interrupt::{exit_if_write_is_stalled, record_interrupt};
 
-/// Its number on Unix, so that the exit code is the same everywhere.
+/// The number of SIGINT on Unix. Using it gives Ctrl-C the same exit code on every system.
 const SIGINT: u8 = 2;
 
-#[expect(unsafe_code, reason = "console events have no safe interface")]
+/// How long the handler blocks when the console is closing. It only has to outlast the 5 seconds
+/// after which Windows ends the process anyway.
+const CLOSE_DELAY: Duration = Duration::from_secs(60);
+
+/// Makes console events set the interrupt flag instead of ending the process.
+#[expect(unsafe_code, reason = "Console events have no safe interface.")]
 pub fn catch_interrupts() -> io::Result<()> {
-    // SAFETY: the handler has the documented type, and lives as long as the process.
+    // SAFETY: The handler has the documented signature, and it exists as long as the process does.
     unsafe {
-        // A parent may have passed on that Ctrl-C is ignored.
-        SetConsoleCtrlHandler(None, false.into());
-        checked(SetConsoleCtrlHandler(Some(handle), true.into()))
+        // This turns Ctrl-C back on, in case the parent process had set it to be ignored.
+        SetConsoleCtrlHandler(None, FALSE);
+        check_success(SetConsoleCtrlHandler(Some(handle_console_event), TRUE))
     }
 }
 
-/// Runs on a new thread for each event.
-extern "system" fn handle(event: u32) -> BOOL {
-    static WATCHING: Once = Once::new();
+/// Records an interrupt. Windows calls this on a new thread for each console event.
+extern "system" fn handle_console_event(event: u32) -> BOOL {
+    static WATCHDOG: Once = Once::new();
+
     record_interrupt(SIGINT);
-    WATCHING.call_once(|| {
-        let _ = thread::Builder::new().spawn(|| {
-            loop {
-                thread::sleep(Duration::from_secs(1));
-                exit_if_write_is_stalled();
-            }
-        });
+    WATCHDOG.call_once(|| {
+        let _ = thread::Builder::new().spawn(watch_for_stalled_write);
     });
-    // After any other event the process is ended on return, or else in 5 s: time for the reports.
+
+    // After any other event, Windows ends the process as soon as the handler returns. Blocking
+    // here gives the main thread time to write its reports.
     if event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT {
-        thread::sleep(Duration::from_secs(60));
+        thread::sleep(CLOSE_DELAY);
     }
-    true.into()
+    TRUE
+}
+
+fn watch_for_stalled_write() {
+    loop {
+        thread::sleep(Duration::from_secs(1));
+        exit_if_write_is_stalled();
+    }
 }

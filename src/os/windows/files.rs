@@ -1,4 +1,6 @@
-//! What the standard library does not say of files, or do with them. See its namesake for Unix.
+//! File operations that the standard library does not offer in a portable form, for Windows.
+//!
+//! Several of them exist only because Unix needs them. See `unix/files.rs` for their purpose.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -9,54 +11,82 @@ use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
 };
 
-/// A new file takes its rights from its folder.
-pub fn keep_owner(_: &File, _: &Metadata) {}
+/// Returns `usize::MAX`, because Windows has no practical limit on the number of open files.
+pub fn open_file_limit() -> usize {
+    usize::MAX
+}
 
+/// Does nothing, because a new file inherits its permissions from its directory.
+pub fn keep_owner(_file: &File, _original: &Metadata) {}
+
+/// Returns the user's default cache directory, `%LOCALAPPDATA%`, if that variable is set.
 pub fn cache_home() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
+/// Returns the directories in which to try to create temporary files. Windows has only one.
 pub fn temp_directories() -> Vec<PathBuf> {
     vec![std::env::temp_dir()]
 }
 
-/// The folders under a user's own are private already.
+/// Creates a directory and its missing parents. Inside a user's profile, they are already private.
 pub fn create_private_directory(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
+/// Returns true if `directory` exists. Free space is not checked on Windows.
 pub fn can_hold_programs(directory: &Path) -> bool {
     directory.is_dir()
 }
 
-pub fn open_nonblocking(_: Option<&File>, path: &Path) -> io::Result<File> {
+/// Opens a file for reading. `_directory` is always `None`, because [`open_directory`] never
+/// returns a handle.
+pub fn open_nonblocking(_directory: Option<&File>, path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-pub fn open_directory(_: &Path) -> Option<File> {
+/// Returns `None`, because on Windows the judge always opens files by their whole path.
+pub fn open_directory(_path: &Path) -> Option<File> {
     None
 }
 
-/// `NUL` and `CON` are in every folder.
+/// Returns true if `path` names a device such as `NUL` or `CON`, which exist in every directory.
 pub fn is_device(path: &Path) -> bool {
-    path::absolute(path).is_ok_and(|path| path.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
+    const DEVICE_PREFIX: &[u8] = br"\\.\";
+
+    path::absolute(path)
+        .is_ok_and(|absolute| absolute.as_os_str().as_encoded_bytes().starts_with(DEVICE_PREFIX))
 }
 
-/// Only this form may have over 260 characters, and `tempfile` does not make it by itself.
+/// Returns `path` in the `\\?\` form, or unchanged if its parent directory cannot be resolved.
+///
+/// Only that form may be longer than 260 characters. The standard library converts paths by
+/// itself, but the `tempfile` crate does not.
 pub fn extended_length_path(path: &Path) -> PathBuf {
-    let long =
-        || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    long().unwrap_or_else(|| path.to_owned())
+    // The file may not exist yet, so only its parent is resolved. Starting from "." gives a bare
+    // file name a parent.
+    if let Some(parent) = Path::new(".").join(path).parent()
+        && let Ok(extended_parent) = parent.canonicalize()
+        && let Some(file_name) = path.file_name()
+    {
+        extended_parent.join(file_name)
+    } else {
+        path.to_owned()
+    }
 }
 
-#[expect(unsafe_code, reason = "the standard library does not count links here")]
+/// Returns true if the file has more than one hard link.
+#[expect(unsafe_code, reason = "The standard library has no stable link count on Windows.")]
 pub fn has_hard_links(path: &Path) -> bool {
-    let mut about = BY_HANDLE_FILE_INFORMATION::default();
-    // SAFETY: the pointer leads to a live value of the type that the call writes.
-    let _ = File::open(path)
-        .map(|file| unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut about) });
-    about.nNumberOfLinks > 1
+    let Ok(file) = File::open(path) else {
+        return false;
+    };
+    let mut information = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: The handle is open, and the pointer refers to a live value of the type that the call
+    // writes.
+    unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut information) };
+    information.nNumberOfLinks > 1
 }
 
-/// Here only more readers keep a disk busy.
-pub fn read_ahead(_: impl FnOnce() -> io::Result<File>, _: u64) {}
+/// Does nothing. On Windows, the judge keeps a slow disk busy only by reading on more threads.
+pub fn read_ahead(_open: impl FnOnce() -> io::Result<File>, _bytes: u64) {}

@@ -1,205 +1,215 @@
-//! A program and its descendants in a job object: starting, measuring and killing them.
-#![expect(unsafe_code, reason = "job objects have no safe interface")]
+//! Starts a program in a job object, and measures and kills it together with its descendants.
 
 use std::collections::HashMap;
-use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::io;
+use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{io, ptr};
 
-use windows_sys::Win32::Foundation::{HANDLE, WAIT_OBJECT_0};
+use windows_sys::Win32::Foundation::{FALSE, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SetErrorMode};
-use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::*;
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
+};
 
-use super::{checked, owned, threads};
+use super::ffi::take_handle;
+use super::job_object::JobObject;
+use super::threads::{ThreadInfo, list_threads};
 use crate::os::meter::{Activity, UsageSample};
-use crate::os::{ProcessLimits, Usage};
+use crate::os::process::{ProcessLimits, Usage};
 
-/// How long the killed get to let go of their files.
-const DYING: Duration = Duration::from_secs(5);
+/// How far a program may go over its CPU time limit before Windows itself kills it. The judge
+/// normally does so first, so this only matters if the judge is delayed.
+const JOB_CPU_LIMIT_MARGIN: Duration = Duration::from_secs(1);
 
-/// CPU time that has not moved for this long is not between two of its steps.
-const STANDSTILL: Duration = Duration::from_millis(40);
+/// How long the judge waits for each killed process to exit and release its files.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// The judge's own job, which is never closed but by its death. That also ends a program which it
-/// had started and not yet put in a job.
-static OWN_JOB: LazyLock<Option<JobObject>> = LazyLock::new(|| {
-    // SAFETY: neither call takes a pointer. The first keeps a program that lacks a DLL from opening
-    // a dialog.
-    let own = unsafe {
-        SetErrorMode(SEM_FAILCRITICALERRORS);
-        GetCurrentProcess()
-    };
-    JobObject::new(None).ok().filter(|job| job.adopt(own).is_ok())
+/// How long the CPU time must stay the same before a program may count as asleep. Windows updates
+/// it in steps of 15.6 ms, so a shorter pause means nothing.
+const MIN_IDLE_TIME: Duration = Duration::from_millis(40);
+
+/// A job that contains the judge itself, or `None` if it could not be set up.
+///
+/// Its handle is only closed when the judge dies. That kills any program that the judge had
+/// started but not yet assigned to a job of its own.
+static JUDGE_JOB: LazyLock<Option<JobObject>> = LazyLock::new(|| {
+    suppress_error_dialogs();
+    let job = JobObject::new(None).ok()?;
+    job.assign_current_process().ok()?;
+    Some(job)
 });
 
-struct JobObject(OwnedHandle);
-
-impl JobObject {
-    /// The system itself stops its processes after `time`, should the judge be held up.
-    fn new(time: Option<Duration>) -> io::Result<JobObject> {
-        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        let basic = &mut limits.BasicLimitInformation;
-        basic.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        if let Some(time) = time {
-            basic.LimitFlags |= JOB_OBJECT_LIMIT_JOB_TIME;
-            basic.PerJobUserTimeLimit = (time.as_nanos() / 100) as i64;
-        }
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
-        // SAFETY: null asks for no name and no inheritance, and `limits` is of that class and size.
-        unsafe {
-            let job = owned(CreateJobObjectW(ptr::null(), ptr::null()))?;
-            let limits = (&raw const limits).cast();
-            checked(SetInformationJobObject(job.as_raw_handle(), class, limits, size))?;
-            Ok(JobObject(job))
-        }
-    }
-
-    fn adopt(&self, process: HANDLE) -> io::Result<()> {
-        // SAFETY: it takes no pointers.
-        checked(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
-    }
-
-    /// # Safety
-    /// `T` must be the record of that `class`.
-    unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, mut record: T) -> T {
-        let (at, size) = ((&raw mut record).cast(), size_of::<T>() as u32);
-        // SAFETY: it writes at most `size` bytes of that record. A list that is too long is cut.
-        unsafe {
-            QueryInformationJobObject(self.0.as_raw_handle(), class, at, size, ptr::null_mut())
-        };
-        record
-    }
-
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
-        // SAFETY: this is the class of the record.
-        unsafe { self.query(JobObjectBasicAccountingInformation, Default::default()) }
-    }
-
-    /// That of its processes, alive and dead. A system that keeps no accounts answers with zeros,
-    /// which is also the time of a short run. But no process gets by without a page fault.
-    fn cpu(&self) -> Option<Duration> {
-        let accounts = self.accounts();
-        let ticks = (accounts.TotalUserTime + accounts.TotalKernelTime) as u64;
-        let has_faults = |job: &JobObject| job.accounts().TotalPageFaultCount > 0;
-        let is_kept = ticks > 0 || has_faults(self) || OWN_JOB.as_ref().is_some_and(has_faults);
-        is_kept.then(|| Duration::from_nanos(ticks * 100))
-    }
-
-    fn members(&self) -> Vec<u32> {
-        /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
-        #[repr(C)]
-        struct List([u32; 2], [usize; 1024]);
-        // SAFETY: this is the class of the record.
-        let List([_, listed], ids) =
-            unsafe { self.query(JobObjectBasicProcessIdList, List([0; 2], [0; 1024])) };
-        ids.into_iter().take(listed as usize).map(|id| id as u32).collect()
-    }
-}
-
+/// The main process of a program and all its descendants. Dropping the tree kills them.
 pub struct ProcessTree {
     job: JobObject,
-    leader: Child,
-    /// Each process that was seen. Its handle keeps its figures, and its number from being reused.
-    seen: HashMap<u32, OwnedHandle>,
-    /// When its CPU time last moved.
-    moved: Option<Instant>,
+    main_process: Child,
+    /// A handle for each process that has been seen in the job, by process ID. An open handle
+    /// keeps the counters of a process readable after it exits, and stops its ID from being reused.
+    process_handles: HashMap<u32, OwnedHandle>,
+    /// When a sample last found that the CPU time had changed.
+    last_cpu_change: Option<Instant>,
 }
 
 impl ProcessTree {
-    /// The program is in its job before it runs its first instruction.
+    /// Starts a program in a new job.
+    ///
+    /// The program is created suspended and resumed once it is in the job, so that it cannot start
+    /// any process outside the job.
     pub fn start(mut command: Command, limits: &ProcessLimits) -> io::Result<ProcessTree> {
-        LazyLock::force(&OWN_JOB);
-        let job = JobObject::new(Some(limits.cpu + Duration::from_secs(1)))?;
-        // In a group of its own, Ctrl-C does not reach it.
-        let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
-        let process_tree = ProcessTree { job, leader, seen: HashMap::new(), moved: None };
-        process_tree.job.adopt(process_tree.leader.as_raw_handle())?;
-        let threads = threads::of(&[process_tree.leader.id()])?;
-        threads.first().ok_or_else(|| io::Error::other("it has no thread to start"))?;
-        threads.iter().try_for_each(threads::Thread::resume).map(|()| process_tree)
+        LazyLock::force(&JUDGE_JOB);
+        let job = JobObject::new(Some(limits.cpu + JOB_CPU_LIMIT_MARGIN))?;
+
+        // In its own process group, the program does not receive the user's Ctrl-C.
+        command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
+        // From here on, an early return drops the tree, which kills the program.
+        let tree = ProcessTree {
+            job,
+            main_process: command.spawn()?,
+            process_handles: HashMap::new(),
+            last_cpu_change: None,
+        };
+        tree.job.assign(&tree.main_process)?;
+
+        let threads = list_threads(&[tree.main_process.id()])?;
+        if threads.is_empty() {
+            return Err(io::Error::other("it has no thread to start"));
+        }
+        for thread in &threads {
+            thread.resume()?;
+        }
+        Ok(tree)
     }
 
-    /// Whether the leader has, after waiting up to `patience` for it.
-    pub fn has_ended(&self, patience: Duration) -> bool {
-        ends_within(self.leader.as_raw_handle(), patience)
+    /// Waits up to `timeout` for the main process to exit, and returns true if it has.
+    pub fn wait_for_main_process(&self, timeout: Duration) -> bool {
+        wait_for_exit(self.main_process.as_handle(), timeout)
     }
 
-    pub fn look(&mut self, started: Instant, before: &Usage) -> UsageSample {
-        let (members, cpu) = (self.meet_members(), self.job.cpu());
-        let counters = self.seen.values().map(|process| memory(process.as_raw_handle()));
-        let resident = counters.map(|counters| counters.WorkingSetSize as u64).sum();
-        // The list of threads is dear, and a program that uses time is plainly not asleep.
-        self.moved = (cpu != before.cpu).then(Instant::now).or(self.moved);
-        let is_asleep = self.moved.is_some_and(|moved| moved.elapsed() > STANDSTILL)
-            && threads::of(&members).is_ok_and(|all| !all.iter().any(threads::Thread::is_busy));
+    /// Measures all the processes. `started` is when the program started, and `usage_so_far` is
+    /// what the earlier samples add up to.
+    pub fn sample(&mut self, started: Instant, usage_so_far: &Usage) -> UsageSample {
+        let process_ids = self.job.process_ids();
+        self.open_new_processes(&process_ids);
+
+        let cpu = self.cpu_time();
+        let mut total_working_set = 0;
+        for process in self.process_handles.values() {
+            total_working_set += memory_counters(process.as_handle()).WorkingSetSize as u64;
+        }
+
+        if cpu != usage_so_far.cpu {
+            self.last_cpu_change = Some(Instant::now());
+        }
+        let activity = self.activity(&process_ids);
         UsageSample {
             wall: started.elapsed(),
             cpu,
-            resident_memory: self.peak().map(|peak| peak.max(resident)),
-            activity: if is_asleep {
-                Activity::Asleep { run_queue_time: Duration::ZERO }
-            } else {
-                Activity::Busy
-            },
+            resident_memory: self.peak_working_set().map(|peak| peak.max(total_working_set)),
+            activity,
         }
     }
 
-    /// Kills what is left, raises `usage` to the final figures, and gives the leader's status.
-    pub fn end(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
-        self.meet_members();
-        // SAFETY: it takes no pointers.
-        checked(unsafe { TerminateJobObject(self.job.0.as_raw_handle(), 1) })?;
-        let status = self.leader.wait()?;
-        self.seen.values().for_each(|process| _ = ends_within(process.as_raw_handle(), DYING));
-        (usage.cpu, usage.peak_memory) =
-            (usage.cpu.max(self.job.cpu()), usage.peak_memory.max(self.peak()));
+    /// Kills the remaining processes, updates `usage` with the final figures, and returns the exit
+    /// status of the main process.
+    pub fn finish(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
+        self.open_new_processes(&self.job.process_ids());
+        self.job.terminate()?;
+        let status = self.main_process.wait()?;
+        for process in self.process_handles.values() {
+            wait_for_exit(process.as_handle(), EXIT_TIMEOUT);
+        }
+
+        usage.cpu = usage.cpu.max(self.cpu_time());
+        usage.peak_memory = usage.peak_memory.max(self.peak_working_set());
         Ok(status)
     }
 
-    fn meet_members(&mut self) -> Vec<u32> {
-        const ACCESS: u32 =
-            PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
-        let members = self.job.members();
-        for &id in &members {
-            // SAFETY: it takes no pointers, and the handle is new.
-            let open = || unsafe { owned(OpenProcess(ACCESS, false.into(), id)) };
-            if let Some(Ok(process)) = (!self.seen.contains_key(&id)).then(open) {
-                self.seen.insert(id, process);
+    /// Opens a handle for each of `process_ids` that does not have one yet.
+    fn open_new_processes(&mut self, process_ids: &[u32]) {
+        for &id in process_ids {
+            if !self.process_handles.contains_key(&id)
+                && let Ok(handle) = open_process(id)
+            {
+                self.process_handles.insert(id, handle);
             }
         }
-        members
     }
 
-    /// The largest working set that any one process has had.
-    fn peak(&self) -> Option<u64> {
-        let all =
-            self.seen.values().map(AsRawHandle::as_raw_handle).chain([self.leader.as_raw_handle()]);
-        all.map(|process| memory(process).PeakWorkingSetSize as u64).max().filter(|&peak| peak > 0)
+    /// Returns the CPU time of all the processes, or `None` if the system does not measure it.
+    fn cpu_time(&self) -> Option<Duration> {
+        // A system without job accounting reports zero, but so does Windows for a short run. Page
+        // faults tell the two apart, because every process causes some.
+        let accounting = self.job.accounting();
+        let is_measured = !accounting.cpu.is_zero()
+            || accounting.page_faults > 0
+            || JUDGE_JOB.as_ref().is_some_and(|job| job.accounting().page_faults > 0);
+        is_measured.then_some(accounting.cpu)
+    }
+
+    fn activity(&self, process_ids: &[u32]) -> Activity {
+        // Enumerating threads is expensive, so it is skipped while the CPU time keeps rising.
+        if self.last_cpu_change.is_some_and(|change| change.elapsed() > MIN_IDLE_TIME)
+            && let Ok(threads) = list_threads(process_ids)
+            && !threads.iter().any(ThreadInfo::is_busy)
+        {
+            Activity::Asleep { run_queue_time: Duration::ZERO }
+        } else {
+            Activity::Busy
+        }
+    }
+
+    /// Returns the largest working set that any one process has had, in bytes, or `None` if the
+    /// system does not report it.
+    fn peak_working_set(&self) -> Option<u64> {
+        let mut peak = memory_counters(self.main_process.as_handle()).PeakWorkingSetSize;
+        for process in self.process_handles.values() {
+            peak = peak.max(memory_counters(process.as_handle()).PeakWorkingSetSize);
+        }
+        (peak > 0).then_some(peak as u64)
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        // It may never have entered the job.
-        let _ = self.leader.kill();
+        // Closing the job kills its members, but the main process may never have been assigned.
+        let _ = self.main_process.kill();
     }
 }
 
-fn ends_within(process: HANDLE, patience: Duration) -> bool {
-    // SAFETY: it takes no pointers.
-    unsafe { WaitForSingleObject(process, patience.as_millis() as u32) == WAIT_OBJECT_0 }
+/// Stops a program that lacks a DLL from opening a dialog. Programs inherit this from the judge.
+#[expect(unsafe_code, reason = "The error mode has no safe interface.")]
+fn suppress_error_dialogs() {
+    // SAFETY: The call takes no pointers and has no preconditions.
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS) };
 }
 
-/// All zeros if the system does not say.
-fn memory(process: HANDLE) -> PROCESS_MEMORY_COUNTERS {
+/// Opens a process with the rights to read its memory counters and to wait for it.
+#[expect(unsafe_code, reason = "The standard library cannot open a process by its ID.")]
+fn open_process(id: u32) -> io::Result<OwnedHandle> {
+    let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
+    // SAFETY: The call takes no pointers, and the handle that it returns has no other owner.
+    unsafe { take_handle(OpenProcess(access, FALSE, id)) }
+}
+
+/// Waits up to `timeout` for a process to exit, and returns true if it has.
+#[expect(unsafe_code, reason = "The standard library cannot wait for a process with a timeout.")]
+fn wait_for_exit(process: BorrowedHandle, timeout: Duration) -> bool {
+    let milliseconds = timeout.as_millis() as u32;
+    // SAFETY: The handle stays open during the call, which takes no pointers.
+    unsafe { WaitForSingleObject(process.as_raw_handle(), milliseconds) == WAIT_OBJECT_0 }
+}
+
+/// Returns the memory counters of a process. They are all zero if the system does not report them.
+#[expect(unsafe_code, reason = "Memory counters have no safe interface.")]
+fn memory_counters(process: BorrowedHandle) -> PROCESS_MEMORY_COUNTERS {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
-    // SAFETY: the pointer leads to a live value of the size that is given.
-    unsafe { K32GetProcessMemoryInfo(process, &mut counters, size_of_val(&counters) as u32) };
+    let size = size_of_val(&counters) as u32;
+    // SAFETY: The handle is open, and the pointer refers to a live value of `size` bytes.
+    unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
     counters
 }

@@ -1,133 +1,207 @@
-//! Runs a program, collects its output and holds it to its limits.
+//! Runs a program on Windows, collects its output and enforces its limits.
+//!
+//! The interface is that of the Unix supervisor, but all the work happens inside the judge.
 
+use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
-use std::process::ExitStatus;
-use std::sync::{Mutex, PoisonError};
+use std::process::{ExitCode, ExitStatus};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use windows_sys::Win32::Foundation::*;
+use windows_sys::Win32::Foundation::{
+    NTSTATUS, STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT, STATUS_CONTROL_C_EXIT,
+    STATUS_DLL_NOT_FOUND, STATUS_ENTRYPOINT_NOT_FOUND, STATUS_HEAP_CORRUPTION,
+    STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_INTEGER_OVERFLOW,
+    STATUS_NO_MEMORY, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+};
 
 use super::process_tree::ProcessTree;
+use crate::os::cancel::CancellationToken;
 use crate::os::meter::{SAMPLE_INTERVAL, UsageMeter};
 use crate::os::output::CapturedOutput;
-use crate::os::process::input_file_error;
-use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
+use crate::os::process::{
+    Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, input_file_error,
+};
 
-const CRASHES: [(NTSTATUS, &str); 12] = [
-    (STATUS_ACCESS_VIOLATION, "access violation"),
-    (STATUS_STACK_OVERFLOW, "stack overflow"),
-    (STATUS_INTEGER_DIVIDE_BY_ZERO, "division by zero"),
-    (STATUS_INTEGER_OVERFLOW, "overflow in a division"),
-    (STATUS_ILLEGAL_INSTRUCTION, "illegal instruction"),
-    (STATUS_BREAKPOINT, "breakpoint"),
-    (STATUS_HEAP_CORRUPTION, "heap corruption"),
-    (STATUS_STACK_BUFFER_OVERRUN, "abort, or a buffer overrun"),
-    (STATUS_NO_MEMORY, "out of memory"),
-    (STATUS_DLL_NOT_FOUND, "a DLL that it needs is missing"),
-    (STATUS_ENTRYPOINT_NOT_FOUND, "a DLL that it needs is of another version"),
-    (STATUS_CONTROL_C_EXIT, "Ctrl-C or Ctrl-Break"),
-];
+/// How long the judge waits for its own Ctrl-Break after one has ended the program. The event goes
+/// to every process on the console, and the judge may be the last to receive it.
+const CTRL_BREAK_DELAY: Duration = Duration::from_millis(200);
 
-/// Runs one job after another.
+/// The most bytes that one read takes from a pipe.
+const CHUNK_SIZE: usize = 64 << 10;
+
+/// Returns `None`, because on Windows this executable never runs as a separate supervisor process.
+pub fn run_supervisor_if_requested() -> Option<ExitCode> {
+    None
+}
+
+/// Runs one program at a time.
 pub struct Supervisor {
-    hidden: &'static [&'static str],
+    removed_variables: &'static [&'static str],
 }
 
 impl Supervisor {
-    /// Its programs get the judge's environment without the variables in `hidden`.
-    pub fn start(hidden: &'static [&'static str]) -> io::Result<Supervisor> {
-        Ok(Supervisor { hidden })
+    /// Creates a supervisor. Its programs inherit the judge's environment, except for the variables
+    /// named in `removed_variables`.
+    pub fn start(removed_variables: &'static [&'static str]) -> io::Result<Supervisor> {
+        Ok(Supervisor { removed_variables })
     }
 
-    /// Whether it must not be given another job.
+    /// Returns false, because a run leaves nothing behind that could affect the next one.
     pub fn is_unusable(&self) -> bool {
         false
     }
 
-    /// Runs the job on `input`. Gives `None` if it was cancelled first.
+    /// Runs a program with `input` as its standard input, and waits for it to end.
+    ///
+    /// Returns `None` if `cancel` is cancelled before the run is over.
     pub fn run(
         &mut self,
-        job: &ProcessSpec,
+        spec: &ProcessSpec,
         input: &[u8],
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        let (limits, mut command) = (&job.limits, job.to_command()?);
-        self.hidden.iter().for_each(|name| _ = command.env_remove(name));
-        // A file, not a pipe: the program may never read it.
-        let mut stdin = tempfile::tempfile().map_err(input_file_error)?;
-        stdin.write_all(input).and_then(|()| stdin.rewind()).map_err(input_file_error)?;
-        command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
+        let limits = &spec.limits;
+        let (stdout_reader, stdout_writer) = io::pipe()?;
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let mut command = spec.to_command()?;
+        for name in self.removed_variables {
+            command.env_remove(name);
+        }
+        let stdin = create_input_file(input).map_err(input_file_error)?;
+        command.stdin(stdin).stdout(stdout_writer).stderr(stderr_writer);
 
-        let printed = Mutex::new(CapturedOutput::default());
-        let lock = || printed.lock().unwrap_or_else(PoisonError::into_inner);
-        let keep = |bytes: &[u8]| {
-            let stdout = &mut lock().stdout;
-            if stdout.len() as u64 <= limits.output {
-                stdout.extend_from_slice(bytes);
-            }
-        };
-        // The readers end when the last writer does, and every way out of `watch` kills them all.
-        let (status, meter) = thread::scope(|scope| {
-            let process_tree = ProcessTree::start(command, limits)?;
-            thread::Builder::new().spawn_scoped(scope, || drain(stdout, keep))?;
-            thread::Builder::new()
-                .spawn_scoped(scope, || drain(stderr, |it| lock().append_stderr(it)))?;
-            watch(process_tree, limits, cancel, || lock().stdout.len() as u64)
+        // The scope waits for the reader threads, which end when the last process that can write
+        // to their pipe is gone. The tree is dropped before that wait, which kills them all.
+        let output = SharedOutput::default();
+        let (status, meter) = thread::scope(|scope| -> io::Result<_> {
+            let mut process_tree = ProcessTree::start(command, limits)?;
+            let read_stdout = || output.read_stdout(stdout_reader, limits.output);
+            let read_stderr = || output.read_stderr(stderr_reader);
+            thread::Builder::new().spawn_scoped(scope, read_stdout)?;
+            thread::Builder::new().spawn_scoped(scope, read_stderr)?;
+
+            let mut meter = monitor(&mut process_tree, &output, limits, cancel);
+            let status = process_tree.finish(&mut meter.usage)?;
+            Ok((status, meter))
         })?;
-        // Ctrl-Break reaches every process of the console, and may reach the judge last.
+
         if status.code() == Some(STATUS_CONTROL_C_EXIT) {
-            thread::sleep(Duration::from_millis(200));
+            thread::sleep(CTRL_BREAK_DELAY);
+        }
+        if cancel.is_cancelled() {
+            return Ok(None);
         }
 
-        let (mut printed, mut usage) = (std::mem::take(&mut *lock()), meter.usage);
+        let mut printed = output.into_inner();
+        let mut usage = meter.usage;
         usage.output = printed.stdout_size();
         printed.truncate_stdout_if_over(limits.output);
-        // Runtimes here put CR before each LF that a program prints. A judge's would not.
+        // Runtimes on Windows write CRLF for each newline. They would not on an online judge.
         printed.stdout = printed.stdout.replace("\r\n", "\n");
+
         let interference = meter.is_starved(limits).then_some(Interference::Starved);
-        Ok((!cancel.is_cancelled()).then(|| ProcessResult {
-            exit: exit(status),
-            usage,
-            interference,
-            printed,
-        }))
+        Ok(Some(ProcessResult { exit: describe_exit(status), usage, interference, printed }))
     }
 }
 
-fn watch(
-    mut process_tree: ProcessTree,
+/// Stores `input` in a temporary file. Writing to a pipe would block if the program never read it.
+fn create_input_file(input: &[u8]) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Samples the program's usage until its main process exits, the meter says that it must be
+/// stopped, or the run is cancelled.
+fn monitor(
+    process_tree: &mut ProcessTree,
+    output: &SharedOutput,
     limits: &ProcessLimits,
     cancel: &CancellationToken,
-    output: impl Fn() -> u64,
-) -> io::Result<(ExitStatus, UsageMeter)> {
-    let (started, mut meter) = (Instant::now(), UsageMeter::default());
-    while !meter.should_stop(limits)
-        && !cancel.is_cancelled()
-        && !process_tree.has_ended(SAMPLE_INTERVAL)
-    {
-        meter.record(process_tree.look(started, &meter.usage));
-        meter.usage.output = output();
+) -> UsageMeter {
+    let started = Instant::now();
+    let mut meter = UsageMeter::default();
+    while !meter.should_stop(limits) && !cancel.is_cancelled() {
+        if process_tree.wait_for_main_process(SAMPLE_INTERVAL) {
+            break;
+        }
+        meter.record(process_tree.sample(started, &meter.usage));
+        meter.usage.output = output.lock().stdout_size();
     }
     meter.usage.wall = started.elapsed();
-    Ok((process_tree.end(&mut meter.usage)?, meter))
+    meter
 }
 
-fn drain(mut pipe: PipeReader, keep: impl Fn(&[u8])) {
-    let mut buffer = vec![0; 64 << 10];
-    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-        keep(&buffer[..length]);
+/// The output of a running program, shared between the two reader threads and the monitoring loop.
+#[derive(Default)]
+struct SharedOutput(Mutex<CapturedOutput>);
+
+impl SharedOutput {
+    fn lock(&self) -> MutexGuard<'_, CapturedOutput> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn into_inner(self) -> CapturedOutput {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads standard output to its end. Once it is over `limit` bytes, the rest is discarded.
+    fn read_stdout(&self, pipe: PipeReader, limit: u64) {
+        for_each_chunk(pipe, |chunk| {
+            let mut output = self.lock();
+            if output.stdout_size() <= limit {
+                output.stdout.extend_from_slice(chunk);
+            }
+        });
+    }
+
+    /// Reads standard error to its end.
+    fn read_stderr(&self, pipe: PipeReader) {
+        for_each_chunk(pipe, |chunk| self.lock().append_stderr(chunk));
     }
 }
 
-/// A crash ends a process with the exception's code, in the range of the system's errors.
-fn exit(status: ExitStatus) -> Exit {
+/// Passes everything that arrives on `pipe` to `consume`, until end of file or an error.
+fn for_each_chunk(mut pipe: PipeReader, consume: impl Fn(&[u8])) {
+    let mut buffer = vec![0; CHUNK_SIZE];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+        consume(&buffer[..length]);
+    }
+}
+
+/// Converts an exit status to an [`Exit`].
+///
+/// A process that crashes exits with the `NTSTATUS` code of the exception. The codes of system
+/// errors have the form `0xC000xxxx`.
+fn describe_exit(status: ExitStatus) -> Exit {
     let code = status.code().unwrap_or(-1);
-    match CRASHES.iter().find(|&&(known, _)| known == code) {
-        Some((_, name)) => Exit::Killed(format!("crashed: {name} ({code:#X})")),
-        None if code as u32 >> 16 == 0xC000 => Exit::Killed(format!("crashed with {code:#X}")),
+    let is_system_error = (code as u32) >> 16 == 0xC000;
+    match crash_name(code) {
+        Some(name) => Exit::Killed(format!("crashed: {name} ({code:#X})")),
+        None if is_system_error => Exit::Killed(format!("crashed with {code:#X}")),
         None => Exit::Code(code),
     }
+}
+
+/// Returns a description of the crash that `code` stands for, if it is a common one.
+fn crash_name(code: NTSTATUS) -> Option<&'static str> {
+    Some(match code {
+        STATUS_ACCESS_VIOLATION => "access violation",
+        STATUS_STACK_OVERFLOW => "stack overflow",
+        STATUS_INTEGER_DIVIDE_BY_ZERO => "division by zero",
+        STATUS_INTEGER_OVERFLOW => "overflow in a division",
+        STATUS_ILLEGAL_INSTRUCTION => "illegal instruction",
+        STATUS_BREAKPOINT => "breakpoint",
+        STATUS_HEAP_CORRUPTION => "heap corruption",
+        STATUS_STACK_BUFFER_OVERRUN => "abort, or a buffer overrun",
+        STATUS_NO_MEMORY => "out of memory",
+        STATUS_DLL_NOT_FOUND => "a DLL that it needs is missing",
+        STATUS_ENTRYPOINT_NOT_FOUND => "a DLL that it needs is of another version",
+        STATUS_CONTROL_C_EXIT => "Ctrl-C or Ctrl-Break",
+        _ => return None,
+    })
 }

@@ -1,4 +1,6 @@
-//! The threads of some processes, from the system's list of them all.
+//! Lists the threads of given processes, in order to check their state or to resume them.
+//!
+//! Windows only reveals the state of a thread in a snapshot of every process on the machine.
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
@@ -6,77 +8,110 @@ use std::os::windows::io::AsRawHandle;
 use windows_sys::Wdk::System::SystemInformation::{
     NtQuerySystemInformation, SystemProcessInformation,
 };
-use windows_sys::Win32::Foundation::STATUS_INFO_LENGTH_MISMATCH;
+use windows_sys::Win32::Foundation::{FALSE, STATUS_INFO_LENGTH_MISMATCH};
 use windows_sys::Win32::System::Threading::{OpenThread, ResumeThread, THREAD_SUSPEND_RESUME};
 use windows_sys::Win32::System::WindowsProgramming::{
     SYSTEM_PROCESS_INFORMATION as ProcessRecord, SYSTEM_THREAD_INFORMATION as ThreadRecord,
 };
 
-use super::{checked, owned};
+use super::ffi::take_handle;
 
-/// Ready, running, on standby, waiting for its stack to be paged in, and about to be ready.
-const WANTING_A_CORE: [u32; 5] = [1, 2, 3, 6, 7];
+/// The values of `KTHREAD_STATE` in which a thread has or wants a CPU: `Ready`, `Running`,
+/// `Standby`, `Transition` (its stack is being paged in) and `DeferredReady`.
+const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 
-/// The reasons to wait that are for a free page, or for one to be read from disk.
-const PAGING: [u32; 4] = [1, 2, 8, 9];
+/// The values of `KWAIT_REASON` that mean waiting for a free page or for a page to be read from
+/// disk: `FreePage`, `PageIn`, `WrFreePage` and `WrPageIn`.
+const PAGING_WAIT_REASONS: [u32; 4] = [1, 2, 8, 9];
 
-pub struct Thread(ThreadRecord);
+/// The size of the first buffer that is tried for the snapshot, in bytes.
+const INITIAL_SNAPSHOT_SIZE: u32 = 1 << 20;
 
-impl Thread {
-    /// Whether it has a core, or waits for one or for a disk.
+/// The size beyond which the buffer for the snapshot is not doubled again, in bytes.
+const MAX_SNAPSHOT_SIZE: u32 = 1 << 30;
+
+/// A snapshot of one thread.
+pub struct ThreadInfo(ThreadRecord);
+
+impl ThreadInfo {
+    /// Returns true if the thread was running, or was waiting for a CPU or for paging.
     pub fn is_busy(&self) -> bool {
-        WANTING_A_CORE.contains(&self.0.ThreadState) || PAGING.contains(&self.0.WaitReason)
+        RUNNABLE_STATES.contains(&self.0.ThreadState)
+            || PAGING_WAIT_REASONS.contains(&self.0.WaitReason)
     }
 
-    #[expect(unsafe_code, reason = "the standard library keeps a child's first thread to itself")]
+    /// Resumes a thread that was created suspended.
+    #[expect(unsafe_code, reason = "The standard library does not expose a child's main thread.")]
     pub fn resume(&self) -> io::Result<()> {
+        const RESUME_FAILED: u32 = u32::MAX;
+
         let id = self.0.ClientId.UniqueThread.addr() as u32;
-        // SAFETY: the calls take no pointers, and the handle is new.
-        let count = unsafe {
-            let thread = owned(OpenThread(THREAD_SUSPEND_RESUME, false.into(), id))?;
-            ResumeThread(thread.as_raw_handle())
-        };
-        checked((count != u32::MAX).into())
+        // SAFETY: The call takes no pointers, and the handle that it returns has no other owner.
+        let thread = unsafe { take_handle(OpenThread(THREAD_SUSPEND_RESUME, FALSE, id)) }?;
+        // SAFETY: The handle is open, and the call takes no pointers.
+        if unsafe { ResumeThread(thread.as_raw_handle()) } == RESUME_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(())
     }
 }
 
-#[expect(unsafe_code, reason = "the list is of records in a buffer of bytes")]
-pub fn of(processes: &[u32]) -> io::Result<Vec<Thread>> {
-    let list = list()?;
-    let (mut threads, mut rest) = (Vec::new(), &list[..]);
-    while rest.len() >= size_of::<ProcessRecord>() {
-        // SAFETY: there are enough bytes, and any are a value of a record of plain numbers.
-        let process = unsafe { rest.as_ptr().cast::<ProcessRecord>().read_unaligned() };
-        if processes.contains(&(process.UniqueProcessId.addr() as u32)) {
-            let records =
-                rest[size_of::<ProcessRecord>()..].chunks_exact(size_of::<ThreadRecord>());
-            threads.extend(records.take(process.NumberOfThreads as usize).map(|record| {
-                // SAFETY: as above.
-                Thread(unsafe { record.as_ptr().cast::<ThreadRecord>().read_unaligned() })
-            }));
+/// Returns the threads of the processes in `process_ids`.
+#[expect(unsafe_code, reason = "The snapshot is a byte buffer that contains C structures.")]
+pub fn list_threads(process_ids: &[u32]) -> io::Result<Vec<ThreadInfo>> {
+    let snapshot = take_system_snapshot()?;
+    let mut threads = Vec::new();
+
+    // Each entry is a process record, followed directly by one record for each of its threads.
+    let mut entry = snapshot.as_slice();
+    while let Some((process_bytes, thread_bytes)) =
+        entry.split_at_checked(size_of::<ProcessRecord>())
+    {
+        // SAFETY: The slice is as long as the record. The record contains only integers and raw
+        // pointers, so any bytes are a valid value.
+        let process = unsafe { process_bytes.as_ptr().cast::<ProcessRecord>().read_unaligned() };
+        if process_ids.contains(&(process.UniqueProcessId.addr() as u32)) {
+            let records = thread_bytes.chunks_exact(size_of::<ThreadRecord>());
+            for bytes in records.take(process.NumberOfThreads as usize) {
+                // SAFETY: The chunk is as long as the record. The record contains only integers
+                // and raw pointers, so any bytes are a valid value.
+                let record = unsafe { bytes.as_ptr().cast::<ThreadRecord>().read_unaligned() };
+                threads.push(ThreadInfo(record));
+            }
         }
-        let next = process.NextEntryOffset as usize;
-        rest = rest.get(next..).filter(|_| next > 0).unwrap_or_default();
+
+        if process.NextEntryOffset == 0 {
+            break;
+        }
+        entry = entry.get(process.NextEntryOffset as usize..).unwrap_or_default();
     }
     Ok(threads)
 }
 
-#[expect(unsafe_code, reason = "only this call tells a thread's state")]
-fn list() -> io::Result<Vec<u8>> {
-    let mut size = 1 << 20;
+/// Returns the raw records of all the processes and threads on the machine.
+#[expect(unsafe_code, reason = "Only `NtQuerySystemInformation` reports the state of a thread.")]
+fn take_system_snapshot() -> io::Result<Vec<u8>> {
+    const WORD_SIZE: u32 = size_of::<u64>() as u32;
+
+    let mut size = INITIAL_SNAPSHOT_SIZE;
     loop {
-        // Of words, as the system wants it aligned.
-        let mut words = vec![0_u64; size as usize / 8];
-        let (start, mut used) = (words.as_mut_ptr().cast(), 0);
-        // SAFETY: the call writes at most `size` bytes at `start`, and their number to `used`.
-        match unsafe { NtQuerySystemInformation(SystemProcessInformation, start, size, &mut used) }
-        {
-            STATUS_INFO_LENGTH_MISMATCH if size < 1 << 30 => size *= 2,
-            0.. => {
-                words.truncate(used.div_ceil(8) as usize);
-                return Ok(words.into_iter().flat_map(u64::to_ne_bytes).collect());
-            }
-            status => return Err(io::Error::other(format!("cannot list threads: {status:#x}"))),
+        // The buffer is made of `u64` values because Windows requires it to be aligned.
+        let mut buffer = vec![0_u64; (size / WORD_SIZE) as usize];
+        let pointer = buffer.as_mut_ptr().cast();
+        let mut used_size = 0;
+        // SAFETY: The call writes at most `size` bytes to the buffer, which is that large, and
+        // stores their number in `used_size`.
+        let status = unsafe {
+            NtQuerySystemInformation(SystemProcessInformation, pointer, size, &mut used_size)
+        };
+
+        if status == STATUS_INFO_LENGTH_MISMATCH && size < MAX_SNAPSHOT_SIZE {
+            size *= 2;
+        } else if status < 0 {
+            return Err(io::Error::other(format!("cannot list threads: {status:#x}")));
+        } else {
+            buffer.truncate(used_size.div_ceil(WORD_SIZE) as usize);
+            return Ok(buffer.into_iter().flat_map(u64::to_ne_bytes).collect());
         }
     }
 }
