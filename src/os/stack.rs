@@ -3,7 +3,7 @@
 //! Each operating system decides the stack size differently:
 //!
 //! - Linux uses the stack resource limit, which the supervisor sets.
-//! - macOS caps that limit at about 64 MB. An executable that needs more must be linked with a flag.
+//! - macOS caps that limit at about 64 MB. A larger stack has to be requested from the linker.
 //! - Windows only uses a field in the header of the executable.
 
 use std::fs::File;

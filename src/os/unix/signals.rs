@@ -62,7 +62,8 @@ fn is_ignored(signal: libc::c_int) -> bool {
 /// whatever started the judge.
 #[expect(unsafe_code, reason = "Signal masks and default actions have no safe interface.")]
 pub fn reset_to_defaults() {
-    // SAFETY: `sigemptyset` initialises the set before it is read, and `SIG_DFL` installs no handler.
+    // SAFETY: `sigemptyset` initialises the set before it is read. `SIG_DFL` is not a handler,
+    // so none of our code runs in a signal context because of this.
     unsafe {
         let mut empty_set: libc::sigset_t = std::mem::zeroed();
         libc::sigemptyset(&mut empty_set);

@@ -51,9 +51,9 @@ pub fn read_ahead(open: impl FnOnce() -> io::Result<File>, bytes: u64) {
 /// Makes the kernel kill a program's process group when its supervisor dies. This works even if
 /// the judge and the supervisor are both killed with SIGKILL.
 ///
-/// It is a pipe whose read end is set up for signal-driven I/O, with SIGKILL as the signal. Programs
-/// inherit the read end, and only the supervisor has the write end. The kernel sends the signal
-/// when the write end is closed.
+/// It is a pipe whose read end is set up for signal-driven I/O, with SIGKILL as the signal.
+/// Programs inherit the read end, and only the supervisor has the write end. The kernel sends the
+/// signal when the write end is closed.
 pub struct KillSwitch {
     reader: PipeReader,
     _writer: PipeWriter,
