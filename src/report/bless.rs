@@ -1,6 +1,8 @@
 //! What `bless` did.
 
-use super::{Console, console, snippet};
+use super::console;
+use super::console::Console;
+use super::snippet;
 use crate::judge::bless::{Action, Blessed, Totals};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
@@ -34,7 +36,7 @@ pub fn case(out: &mut Console, Blessed { action, diagnostics }: Blessed, dry_run
 }
 
 pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) {
-    super::show_left_out(out, suite);
+    super::notices::show_left_out(out, suite);
     let Totals { written, right, refused, failed_writes } = *totals;
     let left = refused + failed_writes;
     out.line(format_args!(

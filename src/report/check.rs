@@ -3,8 +3,13 @@
 use anyhow::Result;
 use serde_json::json;
 
+use super::console;
+use super::console::Console;
+use super::github::Github;
 use super::json::{DiagnosticRecord, Stream};
-use super::{ANOTHER_PROBLEM, Console, Github, STRANGERS_SHOWN, console, snippet};
+use super::notices::OTHER_PROBLEM_EXAMPLES;
+use super::notices::OTHER_PROBLEM_HINT;
+use super::snippet;
 use crate::judge::check::{Checked, Totals};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
@@ -103,13 +108,15 @@ impl CheckReport {
             let is_error = |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error;
             let causes =
                 self.held.iter().filter_map(|diagnostics| diagnostics.iter().find(is_error));
-            causes.take(STRANGERS_SHOWN).for_each(|cause| out.line(snippet::one_line(cause)));
+            causes
+                .take(OTHER_PROBLEM_EXAMPLES)
+                .for_each(|cause| out.line(snippet::one_line(cause)));
             out.line("… name one file for its details, or use `--format json` for all\n");
         } else {
             show(out, self.held);
         }
         if strangers > 0 {
-            out.line(paint(WARNING, ANOTHER_PROBLEM));
+            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
         }
         if left_out > 0 && strangers <= 1 {
             out.line(format_args!(
@@ -134,7 +141,7 @@ impl CheckReport {
         let closed = github.map_or(Ok(()), |github| {
             github.close(out, &headline, left_out::lines(&suite.left_out))
         });
-        super::show_left_out(out, suite);
+        super::notices::show_left_out(out, suite);
         out.line(headline);
         closed
     }

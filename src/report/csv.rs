@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Console, Reporter};
+use super::console::Console;
+use super::reporter::Reporter;
 use crate::judge::{Results, Summary};
 use crate::text::escape;
 

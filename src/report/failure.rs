@@ -7,7 +7,8 @@ use bstr::ByteSlice;
 use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffTag};
 
-use super::{snippet, stderr};
+use super::snippet;
+use super::stderr;
 use crate::judge::{Outcome, Solution, Summary, TextPrefix, Verdict};
 use crate::program::Source;
 use crate::snakes::hunt::Mistake;

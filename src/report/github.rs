@@ -6,7 +6,11 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Console, Reporter, Summary, failure, summary};
+use super::console::Console;
+use super::failure;
+use super::reporter::Reporter;
+use super::summary;
+use crate::judge::Summary;
 use crate::judge::{Outcome, Results, Solution};
 use crate::program::Source;
 use crate::suite::{Case, ProtectedFiles, left_out, name_to_path};

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Console, json};
+use super::console::Console;
+use super::json;
 use crate::snakes::hunt::grade::{Grade, Row, Task};
 use crate::suite::Suite;
 use crate::text::escape;
@@ -42,7 +43,7 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     if grade.skipped == 0 && grade.gaps().next().is_some() {
         out.line("`--add DIR` writes cases that close the gaps");
     }
-    super::show_left_out(out, suite);
+    super::notices::show_left_out(out, suite);
     let (caught, reached) = (done(&mistakes), done(&bounds));
     out.line(format_args!(
         "{}: {caught} of {} mistakes caught, {reached} of {} bounds reached{}",

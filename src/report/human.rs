@@ -7,10 +7,16 @@ use std::io::{BufWriter, Write};
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
+use super::console::Console;
+use super::failure;
+use super::failure::Rerun;
 use super::failure::Room;
-use super::{
-    ANOTHER_PROBLEM, Console, Reporter, Rerun, STRANGERS_SHOWN, failure, snippet, spool, unspool,
-};
+use super::notices::OTHER_PROBLEM_EXAMPLES;
+use super::notices::OTHER_PROBLEM_HINT;
+use super::reporter::{Reporter, Verbosity};
+use super::snippet;
+use super::spool::copy_spool;
+use super::spool::new_spool;
 use crate::judge::{Outcome, Results, Solution, Verdict};
 use crate::suite::Case;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
@@ -24,13 +30,6 @@ const DETAILED: usize = 20;
 
 /// The failures of a program that are shown, unless all are asked for.
 const SMALLEST: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verbosity {
-    Quiet,
-    Normal,
-    Verbose,
-}
 
 pub struct Human {
     verbosity: Verbosity,
@@ -58,8 +57,8 @@ impl Human {
             lists_passes,
             failures: 0,
             warned: 0,
-            warnings: spool(),
-            details: spool(),
+            warnings: new_spool(),
+            details: new_spool(),
             causes: Vec::new(),
             smallest: Vec::new(),
             ways: BTreeMap::new(),
@@ -100,7 +99,10 @@ impl Human {
         }
         self.failures += 1;
         self.causes.extend(
-            outcome.cause().filter(|_| self.failures <= STRANGERS_SHOWN).map(snippet::one_line),
+            outcome
+                .cause()
+                .filter(|_| self.failures <= OTHER_PROBLEM_EXAMPLES)
+                .map(snippet::one_line),
         );
         if self.shows(self.failures, LISTED) {
             out.line(failed_row(case, outcome));
@@ -190,7 +192,7 @@ impl Reporter for Human {
         }
         if self.warned > 0 {
             out.line("");
-            unspool(self.warnings, out)?;
+            copy_spool(self.warnings, out)?;
         }
         if let Some(more) = unwarned {
             out.line(format_args!("… and warnings in {}", count(more, "more case")));
@@ -198,13 +200,13 @@ impl Reporter for Human {
         if summary.board_counts.strangers() > 1 && self.verbosity != Verbosity::Verbose {
             out.line(format_args!("\n{}", self.causes.join("\n")));
         } else {
-            unspool(self.details, out)?;
+            copy_spool(self.details, out)?;
             if let Some(more) = unexplained {
                 out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
             }
         }
         if summary.board_counts.strangers() > 0 {
-            out.line(format_args!("\n{}", paint(WARNING, ANOTHER_PROBLEM)));
+            out.line(format_args!("\n{}", paint(WARNING, OTHER_PROBLEM_HINT)));
         }
         // The smallest comes last, next to the prompt.
         self.smallest
@@ -225,7 +227,7 @@ impl Reporter for Human {
         advice.into_iter().for_each(|advice| out.line(advice));
         let named = if self.verbosity == Verbosity::Verbose { usize::MAX } else { SMALLEST };
         super::summary::change_lines(results, named).into_iter().for_each(|line| out.line(line));
-        super::show_left_out(out, results.suite);
+        super::notices::show_left_out(out, results.suite);
         out.line(super::summary::in_full(results, summary));
         Ok(())
     }

@@ -7,8 +7,15 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use tempfile::SpooledTempFile;
 
+use super::console::Console;
+use super::failure;
+use super::failure::Rerun;
 use super::failure::Room;
-use super::{Console, Reporter, Rerun, Summary, failure, spool, summary, unspool};
+use super::reporter::Reporter;
+use super::spool::copy_spool;
+use super::spool::new_spool;
+use super::summary;
+use crate::judge::Summary;
 use crate::judge::{Outcome, Results, Solution, Verdict};
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, FileSignature, Suite};
@@ -113,7 +120,7 @@ impl Junit {
         Junit {
             destination,
             rerun,
-            cases: spool(),
+            cases: new_spool(),
             shape,
             tests,
             skipped,
@@ -279,7 +286,7 @@ impl Reporter for Junit {
                 |xml| {
                     let cases = |xml: &mut Writer<BufWriter<_>>| {
                         xml.get_mut().write_all(b"\n")?;
-                        unspool(cases, xml.get_mut())
+                        copy_spool(cases, xml.get_mut())
                     };
                     xml.create_element("testsuite")
                         .with_attributes(attributes())

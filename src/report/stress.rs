@@ -3,8 +3,10 @@
 use bstr::ByteSlice;
 use serde_json::json;
 
+use super::console::Console;
+use super::failure;
 use super::failure::Room;
-use super::{Console, failure, json};
+use super::json;
 use crate::judge::stress::{Counterexample, Stressed, Trial};
 use crate::problem::Problem;
 use crate::text::compare::sample;

@@ -2,8 +2,13 @@
 
 use anyhow::Result;
 
+use super::console::Console;
+use super::failure::Rerun;
 use super::failure::{self, Room};
-use super::{ANOTHER_PROBLEM, Console, Reporter, Rerun, Verbosity, summary};
+use super::notices::OTHER_PROBLEM_HINT;
+use super::reporter::Reporter;
+use super::reporter::Verbosity;
+use super::summary;
 use crate::judge::{Results, Summary};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 
@@ -62,11 +67,11 @@ impl Reporter for Table {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         out.line("");
         if results.rows.iter().any(|row| row.board_counts.strangers() > 0) {
-            out.line(paint(WARNING, ANOTHER_PROBLEM));
+            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
         } else if results.failed() > 0 && self.verbosity != Verbosity::Verbose {
             out.line("-v explains each first failure, and `--html FILE` shows more of them");
         }
-        super::show_left_out(out, results.suite);
+        super::notices::show_left_out(out, results.suite);
         out.line(summary::headline(results, true));
         Ok(())
     }

@@ -11,7 +11,10 @@ use charts::{Bar, Mark};
 use failures::{Failure, Pictures};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Console, Reporter, failure, summary};
+use super::console::Console;
+use super::failure;
+use super::reporter::Reporter;
+use super::summary;
 use crate::judge::{Outcome, Results, Solution, Summary};
 use crate::problem::Problem;
 use crate::suite::write::AtomicFile;

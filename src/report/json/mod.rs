@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Serializer, Value, json};
 
-use super::Console;
+use super::console::Console;
 use crate::snakes::hunt::Mistake;
 use crate::suite::Suite;
 use crate::text::{Diagnostic, escape};

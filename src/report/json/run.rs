@@ -12,8 +12,13 @@ use tempfile::SpooledTempFile;
 
 use super::{DiagnosticRecord, Stream, ids};
 use crate::judge::{Outcome, Results, Solution, Summary, TextPrefix};
+use crate::report::console::Console;
+use crate::report::failure;
+use crate::report::reporter::Reporter;
+use crate::report::spool::copy_spool;
+use crate::report::spool::new_spool;
 use crate::report::stderr::gist;
-use crate::report::{Console, Reporter, failure, spool, summary, unspool};
+use crate::report::summary;
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, FileSignature, Suite};
 use crate::text::escape;
@@ -108,7 +113,7 @@ impl Json {
         suite: &Suite,
         is_a_table: bool,
     ) -> Result<Json> {
-        let mut file = file.map(|draft| (draft, spool()));
+        let mut file = file.map(|draft| (draft, new_spool()));
         let list =
             Stream::start(sink(&mut file, out), if is_a_table { "solutions" } else { "cases" })?;
         let (rows, cases) = if is_a_table { (Some(list), None) } else { (None, Some(list)) };
@@ -203,6 +208,6 @@ impl Reporter for Json {
         let Some((draft, text)) = self.file else { return Ok(()) };
         // The destination may be standard output itself.
         out.show();
-        draft.finish(|file| unspool(text, file))
+        draft.finish(|file| copy_spool(text, file))
     }
 }

@@ -1,0 +1,44 @@
+//! Defines the interface that every output format of the `run` command implements.
+
+use anyhow::Result;
+
+use super::console::Console;
+use crate::judge::{Outcome, Results, Solution, Summary};
+use crate::suite::Case;
+
+/// Writes the report of a run in one format.
+///
+/// For each solution in turn, the caller passes every outcome to [`case`](Reporter::case), once
+/// and in order, and then calls [`row`](Reporter::row). A suite can have 100,000 cases, so a
+/// reporter should keep few outcomes in memory, or none.
+pub trait Reporter: Send {
+    /// Receives the outcome of one solution on one case.
+    fn case(
+        &mut self,
+        _out: &mut Console,
+        _solution: &Solution,
+        _case: Case,
+        _outcome: &Outcome,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Receives the totals of one solution, after all of its cases.
+    fn row(&mut self, _out: &mut Console, _summary: &Summary) -> Result<()> {
+        Ok(())
+    }
+
+    /// Completes the report, after the last solution.
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()>;
+}
+
+/// How much a terminal report prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    /// Prints only failures and totals (`--quiet`).
+    Quiet,
+    /// Also prints warnings and, where the list is short, what passed.
+    Normal,
+    /// Prints every case and explains every failure (`--verbose`).
+    Verbose,
+}
