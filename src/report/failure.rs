@@ -1,222 +1,217 @@
-//! Why a case failed, in the words that every report shares.
-
-use std::ffi::OsString;
-use std::time::{Duration, Instant};
+//! Explains why a case failed. All report formats share this wording.
+//!
+//! The returned text may contain ANSI colours. A report that does not go to a terminal must strip
+//! them.
 
 use bstr::ByteSlice;
-use similar::algorithms::{Capture, lcs};
-use similar::{ChangeTag, DiffTag};
 
+use super::diff::format_diff;
+use super::rerun::Rerun;
 use super::snippet;
-use super::stderr;
-use crate::judge::{Outcome, Solution, Summary, TextPrefix, Verdict};
-use crate::program::Source;
+use super::stderr::{SelectedLines, select_relevant_lines};
+use crate::judge::{Outcome, Summary, TextPrefix, Verdict};
 use crate::snakes::hunt::Mistake;
-use crate::suite::{Case, name_to_path};
-use crate::text::compare::Difference;
+use crate::suite::Case;
 use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
-use crate::text::{Severity, escape, path_to_name, shell};
+use crate::text::{Severity, escape};
 
-const DIFF_DEADLINE: Duration = Duration::from_millis(100);
-const INPUT_LINES: usize = 31;
+/// The number of lines in the largest valid board. At least this many lines of an input are
+/// quoted, so that a board is always shown whole.
+const MAX_BOARD_LINES: usize = 31;
 
-/// The flags that repeat a run's way of judging.
-#[derive(Clone)]
-pub struct Rerun(pub Vec<OsString>);
+/// An output within both of these limits is short enough that the diff alone shows it well.
+const SHORT_OUTPUT_BYTES: usize = 100;
+const SHORT_OUTPUT_LINES: usize = 3;
 
-impl Rerun {
-    /// The same, with an entrant's solution first.
-    pub fn of(&self, solution: &Solution) -> Rerun {
-        let solution: Option<[OsString; 2]> = solution.source.as_ref().map(|source| match source {
-            Source::File(path) => {
-                ["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
-            }
-            Source::Command(line) => ["-c".into(), line.into()],
-        });
-        Rerun(solution.into_iter().flatten().chain(self.0.clone()).collect())
-    }
-
-    fn command(&self, case: Case) -> String {
-        let name = case.file().name();
-        let name = if name.starts_with(b"-") && name.len() > 1 {
-            [b"./", &name[..]].concat()
-        } else {
-            name
-        };
-        let words =
-            [&name[..]].into_iter().chain(self.0.iter().map(|word| word.as_encoded_bytes()));
-        format!("snakejudge run {}", words.map(shell::quote).collect::<Vec<_>>().join(" "))
-    }
+/// How much of a program's input, standard output and standard error is quoted.
+#[derive(Clone, Copy)]
+pub struct QuoteLimits {
+    max_lines: usize,
+    /// The number of characters after which a line is truncated.
+    max_width: usize,
 }
 
-/// Such as "wrong answer".
-pub fn verdict(outcome: &Outcome) -> String {
-    in_words(outcome.verdict.name())
+impl QuoteLimits {
+    /// The limits that reports normally use.
+    pub const DEFAULT: QuoteLimits = QuoteLimits { max_lines: 10, max_width: 200 };
+    /// The limits for `--verbose`.
+    pub const VERBOSE: QuoteLimits = QuoteLimits { max_lines: 500, max_width: 2000 };
 }
 
-pub fn in_words(verdict: &str) -> String {
-    verdict.replace("io-", "I/O ").replace('-', " ")
+/// Returns the outcome's verdict as it is shown to people, such as "wrong answer".
+pub fn verdict_label(outcome: &Outcome) -> String {
+    verdict_name_to_label(outcome.verdict.name())
 }
 
-/// One line that says what went wrong, and whose fault it is.
+/// Converts a verdict's name, such as "io-error", to the form shown to people: "I/O error".
+pub fn verdict_name_to_label(name: &str) -> String {
+    name.replace("io-", "I/O ").replace('-', " ")
+}
+
+/// Returns one line that says what went wrong, and whether the program or a file is at fault.
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
-        (Verdict::Unchecked(cause) | Verdict::Trouble(cause), _) => cause.replace('\n', " "),
-        (Verdict::Failed(fault), _) => fault.to_string(),
-        (Verdict::BadExpected(_), Some(cause)) => {
-            format!("{}; the file is at fault, not the program", cause.message)
+        (Verdict::Unchecked(reason) | Verdict::Trouble(reason), _) => reason.replace('\n', " "),
+        (Verdict::Failed(run_failure), _) => run_failure.to_string(),
+        (Verdict::BadExpected(_), Some(diagnostic)) => {
+            format!("{}; the file is at fault, not the program", diagnostic.message)
         }
-        (_, Some(cause)) => cause.message.clone(),
+        (_, Some(diagnostic)) => diagnostic.message.clone(),
         (verdict, None) => {
             verdict.difference().map(|difference| difference.message.clone()).unwrap_or_default()
         }
     }
 }
 
-/// How much of a program's input and outputs is shown.
-#[derive(Clone, Copy)]
-pub struct Room {
-    lines: usize,
-    width: usize,
+/// Returns the size in bytes of the case's input, or 0 if the outcome has not kept the input.
+/// Reports that cannot explain every failure use it to choose the smallest ones.
+pub fn input_size(outcome: &Outcome) -> usize {
+    outcome.input.as_ref().map_or(0, |input| input.size)
 }
 
-impl Room {
-    pub const USUAL: Room = Room { lines: 10, width: 200 };
-    pub const AMPLE: Room = Room { lines: 500, width: 2000 };
-}
-
-/// The lines of a text under a title, each after a bar. `None` stands for some that are left out.
-fn quote<'a>(title: &str, lines: impl IntoIterator<Item = Option<&'a [u8]>>, room: Room) -> String {
-    let line = |line: Option<&[u8]>| match line {
-        Some(line) => format!("{} {}\n", paint(DIM, '|'), escape::error_line(line, room.width)),
-        None => paint(DIM, '…') + "\n",
-    };
-    let lines: String = lines.into_iter().map(line).collect();
-    if lines.is_empty() { lines } else { format!("{title}:\n{lines}") }
-}
-
-fn quote_start(title: &str, text: &TextPrefix, room: Room) -> String {
-    let mut lines = text.bytes.lines();
-    let shown: Vec<_> = lines.by_ref().take(room.lines).map(Some).collect();
-    let is_cut = lines.next().is_some() || text.whole().is_none();
-    quote(title, shown.into_iter().chain(is_cut.then_some(None)), room)
-}
-
-/// Whole, if it is no longer than a board.
-pub fn input(outcome: &Outcome, room: Room) -> String {
-    let room = Room { lines: room.lines.max(INPUT_LINES), ..room };
-    outcome.input.as_ref().map(|input| quote_start("input", input, room)).unwrap_or_default()
-}
-
-pub fn standard_error(outcome: &Outcome, room: Room) -> String {
-    let lines = outcome.run.iter().flat_map(|run| stderr::gist(&run.stderr, room.lines));
-    quote("standard error", lines, room)
-}
-
-/// The diff or the findings, and what a program printed.
-pub fn evidence(expected_file: Option<String>, outcome: &Outcome, room: Room) -> String {
-    let mut text = String::new();
-    if let Some(difference) = outcome.verdict.difference() {
-        let from = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
-        let whose = match (&outcome.run, &outcome.proof) {
-            (Some(_), _) => "",
-            (None, Some(_)) => " (the built-in solver)",
-            (None, None) => " (the reference)",
-        };
-        text += &format!(
-            "{}\n{}\n{}",
-            paint(ERROR, format!("--- expected{from}")),
-            paint(SUCCESS, format!("+++ actual{whose}")),
-            diff(difference)
-        );
-    }
-    for diagnostic in &outcome.diagnostics {
-        match outcome.verdict {
-            Verdict::Broken(_) => text += &(snippet::in_full(diagnostic) + "\n"),
-            _ if diagnostic.severity == Severity::Warning => {
-                text += &(snippet::one_line(diagnostic) + "\n")
-            }
-            _ => {}
-        }
-    }
-    if let Some(run) = &outcome.run {
-        let is_long = run.stdout.size > 100 || run.stdout.bytes.lines().count() > 3;
-        if outcome.verdict.difference().is_none() || (is_long && room.lines > Room::USUAL.lines) {
-            text += &quote_start("it printed", &run.stdout, room);
-        }
-    }
-    text + &standard_error(outcome, room)
-}
-
-/// The input, the evidence, the route that proves the answer, and the command that reruns the case.
-pub fn details(case: Case, outcome: &Outcome, rerun: &Rerun, room: Room) -> String {
-    let evidence = evidence(case.output().map(|file| file.display_name()), outcome, room);
-    let proof = outcome.proof.as_ref().map(|proof| format!("{proof}\n")).unwrap_or_default();
-    let input = if outcome.run.is_some() { input(outcome, room) } else { String::new() };
-    format!("{input}{evidence}{proof}rerun: {}\n", rerun.command(case))
-}
-
-/// Such as "cases/3.in: wrong answer: expected `5`, got `4`".
-pub fn heading(case: Case, outcome: &Outcome) -> String {
+/// Formats a line such as "cases/3.in: wrong answer: expected `5`, got `4`".
+pub fn format_heading(case: Case, outcome: &Outcome) -> String {
     format!(
         "{}: {}: {}",
         paint(BOLD, case.file().display_name()),
-        paint(ERROR.bold(), verdict(outcome)),
+        paint(ERROR.bold(), verdict_label(outcome)),
         message(outcome)
     )
 }
 
-fn diff(Difference { expected, actual, .. }: &Difference) -> String {
+/// Formats the full explanation of a failure: the input if a program ran, the text of
+/// [`format_evidence`], the route that proves the answer, and the command that reruns the case.
+pub fn format_details(case: Case, outcome: &Outcome, rerun: &Rerun, limits: QuoteLimits) -> String {
     let mut text = String::new();
-    if expected.first_line > 1 || actual.first_line > 1 {
-        text += &(paint(
-            DIM,
-            format!(
-                "@@ from line {} expected, line {} actual @@",
-                expected.first_line, actual.first_line
-            ),
-        ) + "\n");
+    if outcome.run.is_some() {
+        text += &quote_input(outcome, limits);
     }
-    let (old, new) = (&expected.lines, &actual.lines);
-    let (mut steps, deadline) = (Capture::new(), Instant::now() + DIFF_DEADLINE);
-    // The excerpts are a dozen lines, so the plainest algorithm will do, and it builds far sooner.
-    let Ok(()) =
-        lcs::diff_deadline(&mut steps, old, 0..old.len(), new, 0..new.len(), Some(deadline));
-    let mut steps = steps.into_ops();
-    let is_cut = expected.more_follows || actual.more_follows;
-    // Once the two are back in step, what is left over is only where each excerpt happens to end.
-    let last_equal = steps.iter().rposition(|step| step.tag() == DiffTag::Equal);
-    if let Some(last) = last_equal
-        .filter(|&last| is_cut && steps[..last].iter().any(|step| step.tag() != DiffTag::Equal))
-    {
-        steps.truncate(last + 1);
-    }
-    for change in steps.iter().flat_map(|step| step.iter_changes(old, new)) {
-        text += &match change.tag() {
-            ChangeTag::Equal => format!(" {}", change.value()),
-            ChangeTag::Delete => paint(ERROR, format_args!("-{}", change.value())),
-            ChangeTag::Insert => paint(SUCCESS, format_args!("+{}", change.value())),
-        };
+
+    let expected_file = case.output().map(|file| file.display_name());
+    text += &format_evidence(expected_file, outcome, limits);
+
+    if let Some(proof) = &outcome.proof {
+        text += proof;
         text.push('\n');
     }
-    if is_cut {
-        text += &(paint(DIM, "… the rest is cut") + "\n");
+    text + &format!("rerun: {}\n", rerun.command(case))
+}
+
+/// Formats the diff, the diagnostics and what the program printed, as far as the outcome has them.
+/// If `expected_file` is given, the header of the diff names it.
+pub fn format_evidence(
+    expected_file: Option<String>,
+    outcome: &Outcome,
+    limits: QuoteLimits,
+) -> String {
+    let mut text = String::new();
+    let difference = outcome.verdict.difference();
+    if let Some(difference) = difference {
+        text += &format_diff_header(expected_file, outcome);
+        text += &format_diff(difference);
     }
-    text
+
+    for diagnostic in &outcome.diagnostics {
+        if matches!(outcome.verdict, Verdict::Broken(_)) {
+            text += &snippet::in_full(diagnostic);
+            text.push('\n');
+        } else if diagnostic.severity == Severity::Warning {
+            text += &snippet::one_line(diagnostic);
+            text.push('\n');
+        }
+    }
+
+    if let Some(run) = &outcome.run {
+        // A diff already shows part of the output. Only a verbose report adds the rest to it.
+        let is_long = run.stdout.size > SHORT_OUTPUT_BYTES
+            || run.stdout.bytes.lines().count() > SHORT_OUTPUT_LINES;
+        let is_verbose = limits.max_lines > QuoteLimits::DEFAULT.max_lines;
+        if difference.is_none() || (is_long && is_verbose) {
+            text += &quote_first_lines("it printed", &run.stdout, limits);
+        }
+    }
+    text + &quote_stderr(outcome, limits)
 }
 
-pub fn resemblance(Mistake { id, description, advice, .. }: &Mistake) -> String {
-    let label = |text| paint(BOLD, text);
-    format!("{} {description} ({id})\n{} {advice}", label("likely mistake:"), label("to mend it:"))
+/// Formats the `--- expected` and `+++ actual` lines, which say where each output came from.
+fn format_diff_header(expected_file: Option<String>, outcome: &Outcome) -> String {
+    let expected_source = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
+    let actual_source = if outcome.run.is_some() {
+        ""
+    } else if outcome.proof.is_some() {
+        " (the built-in solver)"
+    } else {
+        " (the reference)"
+    };
+    format!(
+        "{}\n{}\n",
+        paint(ERROR, format!("--- expected{expected_source}")),
+        paint(SUCCESS, format!("+++ actual{actual_source}"))
+    )
 }
 
-/// For a program that fails nearly everywhere, and opens a file by name.
-pub fn hint(summary: &Summary) -> Option<String> {
-    let file = summary
-        .solution
-        .program()
-        .filter(|_| summary.failed > summary.passed)?
-        .file_opened_by_name()?;
+/// Quotes the start of the case's input. An input that is no longer than a board is quoted whole.
+pub fn quote_input(outcome: &Outcome, limits: QuoteLimits) -> String {
+    let Some(input) = &outcome.input else { return String::new() };
+    let limits = QuoteLimits { max_lines: limits.max_lines.max(MAX_BOARD_LINES), ..limits };
+    quote_first_lines("input", input, limits)
+}
+
+/// Quotes the most relevant lines of the program's standard error, if it printed any.
+pub fn quote_stderr(outcome: &Outcome, limits: QuoteLimits) -> String {
+    let Some(run) = &outcome.run else { return String::new() };
+    quote("standard error", &select_relevant_lines(&run.stderr, limits.max_lines), limits)
+}
+
+fn quote_first_lines(title: &str, text: &TextPrefix, limits: QuoteLimits) -> String {
+    let mut remaining = text.bytes.lines();
+    let lines = remaining.by_ref().take(limits.max_lines).collect();
+    let omitted_after = remaining.next().is_some() || text.whole().is_none();
+    quote(title, &SelectedLines { lines, omitted_before: false, omitted_after }, limits)
+}
+
+/// Formats the selected lines under a title, each escaped and preceded by `|`. An ellipsis marks
+/// omitted lines. Returns an empty string if there is nothing to show.
+fn quote(title: &str, selection: &SelectedLines, limits: QuoteLimits) -> String {
+    let ellipsis_line = || paint(DIM, '…') + "\n";
+
+    let mut body = String::new();
+    if selection.omitted_before {
+        body += &ellipsis_line();
+    }
+    for line in &selection.lines {
+        body += &format!("{} {}\n", paint(DIM, '|'), escape::error_line(line, limits.max_width));
+    }
+    if selection.omitted_after {
+        body += &ellipsis_line();
+    }
+
+    if body.is_empty() { body } else { format!("{title}:\n{body}") }
+}
+
+/// Returns the best advice for a solution as a whole: the [`file_io_hint`] if it applies, or else
+/// the known mistake that its answers resemble.
+pub fn advice(summary: &Summary) -> Option<String> {
+    file_io_hint(summary).or_else(|| summary.likely_mistake.map(format_mistake))
+}
+
+/// Formats two lines that describe a known mistake and say how to fix it.
+pub fn format_mistake(mistake: &Mistake) -> String {
+    let Mistake { id, description, advice, .. } = mistake;
+    format!(
+        "{} {description} ({id})\n{} {advice}",
+        paint(BOLD, "likely mistake:"),
+        paint(BOLD, "to mend it:")
+    )
+}
+
+/// Returns a hint to use standard input and output, if the program fails more cases than it passes
+/// and opens a file by name.
+pub fn file_io_hint(summary: &Summary) -> Option<String> {
+    if summary.failed <= summary.passed {
+        return None;
+    }
+    let file = summary.solution.program()?.file_opened_by_name()?;
     let advice = "a judge gives the input on standard input, and reads standard output";
     Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
 }

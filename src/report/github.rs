@@ -186,7 +186,7 @@ impl Reporter for Github {
     }
 
     fn row(&mut self, _: &mut Console, row: &Summary) -> Result<()> {
-        let (name, why) = (row.solution.name(), summary::why(row));
+        let (name, why) = (row.solution.name(), summary::failure_reason(row));
         let error = row.solution.build_error();
         if let Some(message) = why
             .as_ref()
@@ -194,7 +194,7 @@ impl Reporter for Github {
             && self.errors.count_one()
         {
             let file = escape::path(name_to_path(name).file_name().unwrap_or_default().as_ref());
-            let line = error.and_then(|error| summary::line_at_fault(error, &file));
+            let line = error.and_then(|error| super::build_error::error_line_number(error, &file));
             let is_a_file = matches!(row.solution.source, Some(Source::File(_)));
             let case = row
                 .first_failure
@@ -238,7 +238,7 @@ impl Reporter for Github {
             }
         }
         let notes =
-            [summary::change_lines(results, ROWS), left_out::lines(&results.suite.left_out)];
+            [summary::baseline_changes(results, ROWS), left_out::lines(&results.suite.left_out)];
         let headline = summary::headline(results, self.solutions.is_some());
         self.close(out, &headline, notes.concat())
     }

@@ -9,11 +9,11 @@ use tempfile::SpooledTempFile;
 
 use super::console::Console;
 use super::failure;
-use super::failure::Rerun;
-use super::failure::Room;
+use super::failure::QuoteLimits;
 use super::notices::OTHER_PROBLEM_EXAMPLES;
 use super::notices::OTHER_PROBLEM_HINT;
 use super::reporter::{Reporter, Verbosity};
+use super::rerun::Rerun;
 use super::snippet;
 use super::spool::copy_spool;
 use super::spool::new_spool;
@@ -53,7 +53,7 @@ impl Human {
             || (verbosity == Verbosity::Normal && cases <= LISTED && solution.source.is_none());
         Human {
             verbosity,
-            rerun: rerun.of(solution),
+            rerun: rerun.with_solution(solution),
             lists_passes,
             failures: 0,
             warned: 0,
@@ -72,7 +72,11 @@ impl Human {
     fn pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
         if self.lists_passes {
             out.line(format_args!("{} {}", paint(SUCCESS, "PASS"), row(case, outcome)));
-            write!(out, "{}", style::indent(&failure::standard_error(outcome, Room::AMPLE)))?;
+            write!(
+                out,
+                "{}",
+                style::indent(&failure::quote_stderr(outcome, QuoteLimits::VERBOSE))
+            )?;
         }
         if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());
@@ -119,8 +123,8 @@ impl Human {
         if self.smallest.len() < SMALLEST {
             out.line(failed_row(case, outcome));
         }
-        *self.ways.entry(failure::verdict(outcome)).or_default() += 1;
-        let size = outcome.input.as_ref().map_or(0, |input| input.size);
+        *self.ways.entry(failure::verdict_label(outcome)).or_default() += 1;
+        let size = failure::input_size(outcome);
         let rank = self.smallest.partition_point(|&(other, _)| other <= size);
         if rank < SMALLEST {
             self.smallest.insert(rank, (size, self.explain(case, outcome)));
@@ -129,9 +133,13 @@ impl Human {
     }
 
     fn explain(&self, case: Case, outcome: &Outcome) -> String {
-        let room = if self.verbosity == Verbosity::Verbose { Room::AMPLE } else { Room::USUAL };
-        let details = style::indent(&failure::details(case, outcome, &self.rerun, room));
-        format!("\n{}\n{details}", failure::heading(case, outcome))
+        let room = if self.verbosity == Verbosity::Verbose {
+            QuoteLimits::VERBOSE
+        } else {
+            QuoteLimits::DEFAULT
+        };
+        let details = style::indent(&failure::format_details(case, outcome, &self.rerun, room));
+        format!("\n{}\n{details}", failure::format_heading(case, outcome))
     }
 }
 
@@ -149,7 +157,8 @@ fn row(case: Case, outcome: &Outcome) -> String {
 }
 
 fn failed_row(case: Case, outcome: &Outcome) -> String {
-    let (mark, verdict) = (paint(ERROR.bold(), "FAIL"), paint(ERROR, failure::verdict(outcome)));
+    let (mark, verdict) =
+        (paint(ERROR.bold(), "FAIL"), paint(ERROR, failure::verdict_label(outcome)));
     format!("{mark} {}  {verdict}", row(case, outcome))
 }
 
@@ -223,12 +232,14 @@ impl Reporter for Human {
             let more = count(all - SMALLEST, "larger failure");
             out.line(format_args!("-v shows {more} too (in all, {})", ways.join(", ")));
         }
-        let advice = failure::hint(summary).or(summary.likely_mistake.map(failure::resemblance));
+        let advice = failure::advice(summary);
         advice.into_iter().for_each(|advice| out.line(advice));
         let named = if self.verbosity == Verbosity::Verbose { usize::MAX } else { SMALLEST };
-        super::summary::change_lines(results, named).into_iter().for_each(|line| out.line(line));
+        super::summary::baseline_changes(results, named)
+            .into_iter()
+            .for_each(|line| out.line(line));
         super::notices::show_left_out(out, results.suite);
-        out.line(super::summary::in_full(results, summary));
+        out.line(super::summary::headline_with_usage(results, summary));
         Ok(())
     }
 }

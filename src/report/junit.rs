@@ -9,9 +9,9 @@ use tempfile::SpooledTempFile;
 
 use super::console::Console;
 use super::failure;
-use super::failure::Rerun;
-use super::failure::Room;
+use super::failure::QuoteLimits;
 use super::reporter::Reporter;
+use super::rerun::Rerun;
 use super::spool::copy_spool;
 use super::spool::new_spool;
 use super::summary;
@@ -142,7 +142,7 @@ impl Junit {
             ("file", &class),
         ]);
         self.tests += 1;
-        match summary::why(row).filter(|_| row.has_failed()) {
+        match summary::failure_reason(row).filter(|_| row.has_failed()) {
             None if row.has_passed() => test.write_empty()?,
             None => {
                 self.skipped += 1;
@@ -219,10 +219,15 @@ impl Junit {
             _ => element.write_inner_content(|xml| {
                 let message = (detail < Detail::NoMessage).then(|| failure::message(outcome));
                 let body = match detail {
-                    Detail::All => {
-                        failure::details(case, outcome, &self.rerun.of(solution), Room::USUAL)
+                    Detail::All => failure::format_details(
+                        case,
+                        outcome,
+                        &self.rerun.with_solution(solution),
+                        QuoteLimits::DEFAULT,
+                    ),
+                    Detail::Evidence => {
+                        failure::format_evidence(None, outcome, QuoteLimits::DEFAULT)
                     }
-                    Detail::Evidence => failure::evidence(None, outcome, Room::USUAL),
                     _ => String::new(),
                 };
                 xml.create_element(if is_error(outcome) { "error" } else { "failure" })

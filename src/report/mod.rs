@@ -7,9 +7,11 @@
 //! [`check`], [`grade`] and [`stress`] report on the commands of the same names.
 
 pub mod bless;
+mod build_error;
 pub mod check;
 pub mod console;
 mod csv;
+mod diff;
 mod failure;
 mod github;
 pub mod grade;
@@ -21,6 +23,7 @@ mod list;
 mod notices;
 mod progress;
 mod reporter;
+mod rerun;
 pub mod snippet;
 mod spool;
 mod stderr;
@@ -30,7 +33,6 @@ mod table;
 
 pub use console::Console;
 pub use csv::Csv;
-pub use failure::Rerun;
 pub use github::Github;
 pub use html::Html;
 pub use human::Human;
@@ -39,4 +41,5 @@ pub use junit::Junit;
 pub use list::list;
 pub use notices::show_left_out;
 pub use reporter::{Reporter, Verbosity};
+pub use rerun::Rerun;
 pub use table::Table;

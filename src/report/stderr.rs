@@ -1,9 +1,9 @@
-//! The part of a long standard error that says why.
+//! Selects the lines of a long standard error that best explain why a program failed.
 
 use bstr::ByteSlice;
 
-/// What runtimes and sanitizers start a report with.
-const HEADS: [&str; 10] = [
+/// Text that language runtimes and sanitizers print on the first line of a crash report.
+const CRASH_MARKERS: [&str; 10] = [
     "Sanitizer:",
     ": runtime error:",
     "Exception in thread",
@@ -16,22 +16,50 @@ const HEADS: [&str; 10] = [
     "terminate called",
 ];
 
-/// At most about `length` lines, with `None` where some are left out.
-pub fn gist(stderr: &[u8], length: usize) -> Vec<Option<&[u8]>> {
+/// Consecutive lines taken from a text that may be longer.
+pub struct SelectedLines<'a> {
+    /// The lines, without their line endings.
+    pub lines: Vec<&'a [u8]>,
+    /// Whether the text has more before these lines.
+    pub omitted_before: bool,
+    /// Whether the text has more after these lines.
+    pub omitted_after: bool,
+}
+
+/// Selects at most `max_lines` consecutive lines of `stderr`.
+///
+/// The selection starts at the first crash report. If there is none, it surrounds the last line
+/// that names an error. If there is no such line either, it is the end of the text.
+pub fn select_relevant_lines(stderr: &[u8], max_lines: usize) -> SelectedLines<'_> {
     let lines: Vec<&[u8]> = stderr.trim_ascii_end().lines().collect();
-    let is_a_head = |line: &&[u8]| HEADS.iter().any(|head| line.contains_str(head));
-    // As Node's `TypeError: …` or `Error [CODE]: …`, and Ruby's `… (NameError)`.
-    let is_an_error = |line: &&[u8]| {
-        let first = line.split(|byte| b": ".contains(byte)).next().unwrap_or_default();
-        first.ends_with(b"Error") || line.ends_with(b"Error)")
-    };
-    let why = lines.iter().position(is_a_head).map(|head| (head, 0));
-    // Node shows the place above the error.
-    let why = why.or_else(|| lines.iter().rposition(is_an_error).map(|error| (error, length / 2)));
-    let last_start = lines.len().saturating_sub(length);
-    let start = why.map_or(last_start, |(line, above)| line.saturating_sub(above).min(last_start));
-    let end = lines.len().min(start + length);
-    let gap = |is_there: bool| is_there.then_some(None);
-    let shown = lines[start..end].iter().copied().map(Some);
-    gap(start > 0).into_iter().chain(shown).chain(gap(end < lines.len())).collect()
+
+    let preferred_start =
+        if let Some(index) = lines.iter().position(|line| starts_crash_report(line)) {
+            index
+        } else if let Some(index) = lines.iter().rposition(|line| names_error(line)) {
+            // Node prints the location of an error above its message.
+            index.saturating_sub(max_lines / 2)
+        } else {
+            lines.len()
+        };
+
+    // Near the end of the text, start earlier so that all `max_lines` are used.
+    let start = preferred_start.min(lines.len().saturating_sub(max_lines));
+    let end = lines.len().min(start + max_lines);
+    SelectedLines {
+        lines: lines[start..end].to_vec(),
+        omitted_before: start > 0,
+        omitted_after: end < lines.len(),
+    }
+}
+
+fn starts_crash_report(line: &[u8]) -> bool {
+    CRASH_MARKERS.iter().any(|marker| line.contains_str(marker))
+}
+
+/// Returns true for a line such as Node's `TypeError: …` and `Error [CODE]: …`, or Ruby's
+/// `… (NameError)`.
+fn names_error(line: &[u8]) -> bool {
+    let first_word = line.split(|byte| b": ".contains(byte)).next().unwrap_or_default();
+    first_word.ends_with(b"Error") || line.ends_with(b"Error)")
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::failure;
-use super::failure::Room;
+use super::failure::QuoteLimits;
 use super::json;
 use crate::judge::stress::{Counterexample, Stressed, Trial};
 use crate::problem::Problem;
@@ -44,14 +44,14 @@ pub fn human(
     out.line(indent(&(shown + lines.next().map_or("", |_| "…"))));
     out.line(format_args!(
         "{}: {}",
-        paint(ERROR.bold(), failure::verdict(outcome)),
+        paint(ERROR.bold(), failure::verdict_label(outcome)),
         failure::message(outcome)
     ));
     out.line(indent(
-        &(failure::evidence(None, outcome, Room::USUAL)
+        &(failure::format_evidence(None, outcome, QuoteLimits::DEFAULT)
             + outcome.proof.as_deref().unwrap_or_default()),
     ));
-    if let Some(resemblance) = likely_mistake.map(failure::resemblance) {
+    if let Some(resemblance) = likely_mistake.map(failure::format_mistake) {
         out.line(format_args!("{resemblance}\n"));
     }
     match saved {

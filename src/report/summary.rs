@@ -1,138 +1,144 @@
-//! What every report says of a whole run, and of each entrant.
+//! Sums up a whole run, or one solution. All report formats share this wording.
+//!
+//! The returned text may contain ANSI colours. A report that does not go to a terminal must strip
+//! them.
 
 use anstyle::Style;
 
-use super::failure;
-use crate::judge::baseline::Changes;
+use super::{build_error, failure};
 use crate::judge::{Results, Summary};
 use crate::text::escape;
-use crate::text::style::{self, ERROR, SUCCESS, WARNING};
+use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, count};
 
-/// Such as "41 passed, 1 failed in 1.9 ms for main.c", or "3 solutions: 2 passed, 1 failed …".
-pub fn headline(results: &Results, is_a_table: bool) -> String {
-    let part = |count, word, color| style::tally(count, color, format!("{count} {word}"));
-    let counts = |passed, failed, skipped| {
-        let skipped = if skipped > 0 {
-            format!(", {}", part(skipped, "skipped", WARNING))
-        } else {
-            String::new()
-        };
-        format!(
-            "{}, {}{skipped}",
-            part(passed, "passed", SUCCESS),
-            part(failed, "failed", ERROR.bold())
-        )
-    };
-    let (rows, time) = (&results.rows, style::time(results.time));
-    let gone = results.changes.as_ref().map(|changes| changes.gone.len()).filter(|&gone| gone > 0);
-    let gone =
-        gone.map(|gone| format!(", {}", part(gone, "gone", ERROR.bold()))).unwrap_or_default();
-    match &rows[..] {
-        [row] if !is_a_table && row.solution.build_error().is_some() => {
-            format!("{} does not build", row.solution.display_name())
-        }
-        [row] if !is_a_table => {
-            format!(
-                "{}{gone} in {time} for {}",
-                counts(row.passed, row.failed, row.skipped),
-                row.solution.display_name()
-            )
-        }
-        _ => {
-            let (passed, failed) = (results.passed(), results.failed());
-            let (solutions, cases) =
-                (count(rows.len(), "solution"), count(results.suite.len(), "case"));
-            format!(
-                "{solutions} on {cases}: {} in {time}",
-                counts(passed, failed, rows.len() - passed - failed)
-            )
-        }
+/// Returns the totals of a run on one line.
+///
+/// For a single solution it counts cases: "41 passed, 1 failed in 1.9 ms for main.c". For a table
+/// it counts solutions: "3 solutions on 42 cases: 2 passed, 1 failed in 1.25 s".
+pub fn headline(results: &Results, is_table: bool) -> String {
+    match &results.rows[..] {
+        [summary] if !is_table => single_solution_headline(results, summary),
+        _ => table_headline(results),
     }
 }
 
-/// The headline of one entrant's run, with the slowest case and, for a program, the most memory.
-pub fn in_full(results: &Results, summary: &Summary) -> String {
-    let headline = headline(results, false);
-    let Some((time, slowest)) = summary.slowest else { return headline };
-    let (time, slowest) = (style::time(time), slowest.display_name());
-    let Some(program) = summary.solution.program() else {
-        return format!("{headline} (slowest: {slowest}, {time})");
-    };
-    let memory = summary.peak_memory.map(|(peak, peak_memory)| {
-        let [peak, limit] = [peak, program.memory_limit()].map(style::megabytes);
-        format!("most memory: {peak} of {limit}, {}\n", peak_memory.display_name())
-    });
-    let (limit, memory) = (style::seconds(program.time_limit), memory.unwrap_or_default());
-    let measure = if summary.lacks_cpu_time { "on the clock" } else { "CPU" };
-    format!("slowest:     {time} of {limit} {measure}, {slowest}\n{memory}{headline}")
+fn single_solution_headline(results: &Results, summary: &Summary) -> String {
+    let name = summary.solution.display_name();
+    if summary.solution.build_error().is_some() {
+        return format!("{name} does not build");
+    }
+
+    let mut counts = format_counts(summary.passed, summary.failed, summary.skipped);
+    if let Some(changes) = &results.changes
+        && !changes.gone.is_empty()
+    {
+        counts += ", ";
+        counts += &format_count(changes.gone.len(), "gone", ERROR.bold());
+    }
+    format!("{counts} in {} for {name}", style::time(results.time))
 }
 
-/// One line on why an entrant failed: the compiler's first error, or the first failed case.
-pub fn why(row: &Summary) -> Option<String> {
-    let first = row.first_failure.as_ref();
-    let first = first.map(|(case, outcome)| {
-        format!("{}: {}", case.file().display_name(), failure::message(outcome))
-    });
-    let why =
-        row.solution.build_error().map(|error| first_error(error).trim().to_owned()).or(first);
-    match &row.solution.expected_verdicts {
-        Some(expected_verdicts) if row.has_failed() => Some(format!(
+fn table_headline(results: &Results) -> String {
+    let passed = results.passed();
+    let failed = results.failed();
+    let skipped = results.rows.len() - passed - failed;
+    format!(
+        "{} on {}: {} in {}",
+        count(results.rows.len(), "solution"),
+        count(results.suite.len(), "case"),
+        format_counts(passed, failed, skipped),
+        style::time(results.time)
+    )
+}
+
+/// Formats "3 passed, 1 failed, 2 skipped". The last part is omitted if nothing was skipped.
+fn format_counts(passed: usize, failed: usize, skipped: usize) -> String {
+    let mut parts =
+        vec![format_count(passed, "passed", SUCCESS), format_count(failed, "failed", ERROR.bold())];
+    if skipped > 0 {
+        parts.push(format_count(skipped, "skipped", WARNING));
+    }
+    parts.join(", ")
+}
+
+/// Formats "3 passed", in `color` unless the number is zero.
+fn format_count(number: usize, label: &str, color: Style) -> String {
+    style::tally(number, color, format!("{number} {label}"))
+}
+
+/// Returns the [`headline`] of a single solution's run, together with its slowest case and, if a
+/// program ran, its peak memory.
+pub fn headline_with_usage(results: &Results, summary: &Summary) -> String {
+    let headline = headline(results, false);
+    let Some((longest_time, slowest_case)) = summary.slowest else { return headline };
+    let longest_time = style::time(longest_time);
+    let slowest_case = slowest_case.display_name();
+    let Some(program) = summary.solution.program() else {
+        return format!("{headline} (slowest: {slowest_case}, {longest_time})");
+    };
+
+    let time_limit = style::seconds(program.time_limit);
+    let time_kind = if summary.lacks_cpu_time { "on the clock" } else { "CPU" };
+    let mut text =
+        format!("slowest:     {longest_time} of {time_limit} {time_kind}, {slowest_case}\n");
+    if let Some((peak_bytes, case)) = summary.peak_memory {
+        text += &format!(
+            "most memory: {} of {}, {}\n",
+            style::megabytes(peak_bytes),
+            style::megabytes(program.memory_limit()),
+            case.display_name()
+        );
+    }
+    text + &headline
+}
+
+/// Returns one line that says why a solution failed: the compiler's first error, or else the first
+/// failed case. For a package's submission, it also says if the expected verdict was not met.
+pub fn failure_reason(summary: &Summary) -> Option<String> {
+    let reason = if let Some(error) = summary.solution.build_error() {
+        Some(build_error::first_error(error).trim().to_owned())
+    } else if let Some((case, outcome)) = &summary.first_failure {
+        Some(format!("{}: {}", case.file().display_name(), failure::message(outcome)))
+    } else {
+        None
+    };
+
+    match &summary.solution.expected_verdicts {
+        Some(expected_verdicts) if summary.has_failed() => Some(format!(
             "not as filed under {}: {}",
             escape::text(&expected_verdicts.directory),
-            why.as_deref().unwrap_or("every case passes")
+            reason.as_deref().unwrap_or("every case passes")
         )),
-        _ => why,
+        _ => reason,
     }
 }
 
-fn first_error(complaint: &str) -> &str {
-    let is_it = |line: &&str| line.contains("error") || line.contains("Error");
-    let (first, rest) = complaint.split_once("says:\n").unwrap_or((complaint, ""));
-    rest.lines().find(is_it).or(rest.lines().next()).or(first.lines().next()).unwrap_or_default()
-}
-
-/// The line of `file` at which a compiler's complaint points.
-pub fn line_at_fault(complaint: &str, file: &str) -> Option<usize> {
-    let number = |line: &str| {
-        let after = line.split_once(file)?.1;
-        let digits = [":", "(", "\", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
-        digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    };
-    number(first_error(complaint)).or_else(|| complaint.lines().skip(1).find_map(number))
-}
-
-/// Each kind of change that there was, with its colour and its cases.
-fn changes(changes: &Changes) -> impl Iterator<Item = (&'static str, Style, &[String])> {
-    let Changes { newly_failing, fixed, added, gone, slower } = changes;
+/// Describes what has changed since the baseline: a heading, and then a line for each kind of
+/// change that names up to `max_names` cases. Returns no lines if the run has no baseline.
+pub fn baseline_changes(results: &Results, max_names: usize) -> Vec<String> {
+    let Some(changes) = &results.changes else { return Vec::new() };
     let kinds = [
-        ("newly failing", ERROR, newly_failing),
-        ("gone", ERROR, gone),
-        ("slower", WARNING, slower),
-        ("fixed", SUCCESS, fixed),
-        ("added", SUCCESS, added),
+        ("newly failing", ERROR, &changes.newly_failing),
+        ("gone", ERROR, &changes.gone),
+        ("slower", WARNING, &changes.slower),
+        ("fixed", SUCCESS, &changes.fixed),
+        ("added", SUCCESS, &changes.added),
     ];
-    kinds
-        .into_iter()
-        .map(|(kind, color, names)| (kind, color, &names[..]))
-        .filter(|it| !it.2.is_empty())
-}
 
-/// A line for each kind of change, which names `most` of its cases.
-pub fn change_lines(results: &Results, most: usize) -> Vec<String> {
-    let Some(all) = &results.changes else { return Vec::new() };
-    let line = |(kind, color, names): (&str, Style, &[String])| {
-        let label = style::paint(color, format!("{} {kind}:", names.len()));
-        format!(
-            "  {label} {}",
-            abbreviated_list(names.iter().map(|name| escape::name(name.as_bytes())), most)
-        )
-    };
-    let lines: Vec<String> = changes(all).map(line).collect();
+    let mut lines = Vec::new();
+    for (kind, color, cases) in kinds {
+        if !cases.is_empty() {
+            let label = paint(color, format!("{} {kind}:", cases.len()));
+            let names = cases.iter().map(|name| escape::name(name.as_bytes()));
+            lines.push(format!("  {label} {}", abbreviated_list(names, max_names)));
+        }
+    }
+
     let heading = if lines.is_empty() {
         "nothing has changed since the baseline"
     } else {
         "since the baseline:"
     };
-    [heading.to_owned()].into_iter().chain(lines).collect()
+    lines.insert(0, heading.to_owned());
+    lines
 }

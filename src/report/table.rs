@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::console::Console;
-use super::failure::Rerun;
-use super::failure::{self, Room};
+use super::failure::{self, QuoteLimits};
 use super::notices::OTHER_PROBLEM_HINT;
 use super::reporter::Reporter;
 use super::reporter::Verbosity;
+use super::rerun::Rerun;
 use super::summary;
 use crate::judge::{Results, Summary};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
@@ -39,7 +39,7 @@ impl Reporter for Table {
         };
         out.line(format_args!(
             "{} {:>9} {:>8} {:>9}  {}",
-            paint(color, format!("{:14}", failure::in_words(row.verdict()))),
+            paint(color, format!("{:14}", failure::verdict_name_to_label(row.verdict()))),
             format!("{}/{}", row.passed, row.total()),
             row.slowest.map(|(time, _)| style::time(time)).unwrap_or_default(),
             row.peak_memory.map(|(peak, _)| style::megabytes(peak)).unwrap_or_default(),
@@ -50,14 +50,19 @@ impl Reporter for Table {
         }
         let more = match (&row.first_failure, row.solution.build_error()) {
             _ if self.verbosity != Verbosity::Verbose => None,
-            (Some((case, outcome)), _) => {
-                Some(failure::details(*case, outcome, &self.rerun.of(row.solution), Room::USUAL))
-            }
+            (Some((case, outcome)), _) => Some(failure::format_details(
+                *case,
+                outcome,
+                &self.rerun.with_solution(row.solution),
+                QuoteLimits::DEFAULT,
+            )),
             (_, error) => error.map(str::to_owned),
         };
         let mistake =
             row.likely_mistake.map(|mistake| format!("likely mistake: {}", mistake.description));
-        for text in [summary::why(row), more, failure::hint(row).or(mistake)].into_iter().flatten()
+        for text in [summary::failure_reason(row), more, failure::file_io_hint(row).or(mistake)]
+            .into_iter()
+            .flatten()
         {
             out.line(style::indent(&text).trim_end());
         }

@@ -8,7 +8,7 @@ use super::Budget;
 use super::charts::Mark;
 use crate::judge::Outcome;
 use crate::problem::Problem;
-use crate::report::failure::{self, Room};
+use crate::report::failure::{self, QuoteLimits};
 use crate::suite::Case;
 use crate::text::style::strip_colors;
 
@@ -27,16 +27,18 @@ impl Failure {
     }
 
     pub fn new(case: Case, outcome: &Outcome) -> Failure {
-        let evidence = failure::evidence(None, outcome, Room::USUAL);
+        let evidence = failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
         let proof = outcome.proof.as_deref().unwrap_or_default();
         let index = outcome.verdict.difference().map_or(0, |difference| difference.index);
         Failure {
             size: Failure::size_of(outcome),
             heading: html! {
-                (case.file().display_name()) ": " b.(Mark::of(&outcome.verdict).class()) { (failure::verdict(outcome)) }
+                (case.file().display_name()) ": " b.(Mark::of(&outcome.verdict).class()) { (failure::verdict_label(outcome)) }
                 ": " (failure::message(outcome))
             },
-            text: strip_colors(&(failure::input(outcome, Room::USUAL) + &evidence + proof)),
+            text: strip_colors(
+                &(failure::quote_input(outcome, QuoteLimits::DEFAULT) + &evidence + proof),
+            ),
             subject: outcome
                 .input
                 .as_ref()

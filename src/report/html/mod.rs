@@ -96,7 +96,8 @@ impl Html<'_> {
 
     fn page(&self, results: &Results) -> Markup {
         let headline = strip_colors(&summary::headline(results, results.rows.len() > 1));
-        let notes = [summary::change_lines(results, 100), left_out::lines(&results.suite.left_out)];
+        let notes =
+            [summary::baseline_changes(results, 100), left_out::lines(&results.suite.left_out)];
         let notes = NOTES
             .fill(notes.concat().into_iter().map(|line| html! { div { (strip_colors(&line)) } }));
         let table = TABLE.fill(results.rows.iter().map(table_row));
@@ -200,8 +201,7 @@ impl Html<'_> {
 }
 
 fn advice(row: &Summary) -> Markup {
-    let advice =
-        failure::hint(row).or(row.likely_mistake.map(failure::resemblance)).unwrap_or_default();
+    let advice = failure::advice(row).unwrap_or_default();
     html! { @for line in strip_colors(&advice).lines() { div { (line) } } }
 }
 
@@ -214,10 +214,10 @@ fn table_row(row: &Summary) -> Markup {
     html! { tr {
         td {
             (row.solution.display_name())
-            @if let Some(why) = summary::why(row) { small { (why) } }
+            @if let Some(why) = summary::failure_reason(row) { small { (why) } }
             @if let Some(mistake) = row.likely_mistake { small { "likely mistake: " (mistake.description) } }
         }
-        td.(class) { (failure::in_words(row.verdict())) }
+        td.(class) { (failure::verdict_name_to_label(row.verdict())) }
         td { (row.passed) "/" (row.total()) }
         td { @if let Some((time, _)) = row.slowest { (style::time(time)) } }
         td { @if let Some((peak, _)) = row.peak_memory { (style::megabytes(peak)) } }

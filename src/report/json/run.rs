@@ -17,7 +17,7 @@ use crate::report::failure;
 use crate::report::reporter::Reporter;
 use crate::report::spool::copy_spool;
 use crate::report::spool::new_spool;
-use crate::report::stderr::gist;
+use crate::report::stderr::select_relevant_lines;
 use crate::report::summary;
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, FileSignature, Suite};
@@ -58,7 +58,7 @@ fn start(text: &TextPrefix) -> String {
 /// The end of standard error, after the part that says why if that is not in it.
 fn why(stderr: &[u8]) -> String {
     let end = escape::tail(stderr, TEXT_LENGTH);
-    let gist: Vec<&[u8]> = gist(stderr, 10).into_iter().flatten().collect();
+    let gist: Vec<&[u8]> = select_relevant_lines(stderr, 10).lines;
     let gist = gist.join(&b'\n');
     let start = escape::head(&gist, TEXT_LENGTH / 4).0;
     let text = match end.len() == stderr.len() || end.contains_str(start) {
@@ -173,8 +173,11 @@ impl Reporter for Json {
         if self.rows.is_some() {
             self.begin(out, row.solution)?;
             self.cases = None;
-            let message =
-                row.solution.build_error().map(str::to_owned).or_else(|| summary::why(row));
+            let message = row
+                .solution
+                .build_error()
+                .map(str::to_owned)
+                .or_else(|| summary::failure_reason(row));
             let fields = [
                 ("verdict", json!(row.verdict())),
                 ("message", json!(message.unwrap_or_default())),

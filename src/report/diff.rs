@@ -1,0 +1,74 @@
+//! Formats the difference between the expected and the actual output as a coloured diff.
+
+use std::time::{Duration, Instant};
+
+use similar::algorithms::{Capture, lcs};
+use similar::{ChangeTag, DiffOp, DiffTag};
+
+use crate::text::compare::Difference;
+use crate::text::style::{DIM, ERROR, SUCCESS, paint};
+
+/// The time after which the diff algorithm settles for a diff that may not be the shortest.
+const DIFF_TIMEOUT: Duration = Duration::from_millis(100);
+
+/// Formats the excerpts of the two outputs in the style of a unified diff, without the `---` and
+/// `+++` header.
+pub fn format_diff(difference: &Difference) -> String {
+    let Difference { expected, actual, .. } = difference;
+    let is_truncated = expected.more_follows || actual.more_follows;
+
+    let mut operations = diff_lines(&expected.lines, &actual.lines);
+    if is_truncated {
+        drop_trailing_changes(&mut operations);
+    }
+
+    let mut text = String::new();
+    if expected.first_line > 1 || actual.first_line > 1 {
+        let position = format!(
+            "@@ from line {} expected, line {} actual @@",
+            expected.first_line, actual.first_line
+        );
+        text += &paint(DIM, position);
+        text.push('\n');
+    }
+    for operation in &operations {
+        for change in operation.iter_changes(&expected.lines, &actual.lines) {
+            text += &match change.tag() {
+                ChangeTag::Equal => format!(" {}", change.value()),
+                ChangeTag::Delete => paint(ERROR, format_args!("-{}", change.value())),
+                ChangeTag::Insert => paint(SUCCESS, format_args!("+{}", change.value())),
+            };
+            text.push('\n');
+        }
+    }
+    if is_truncated {
+        text += &paint(DIM, "… the rest is cut");
+        text.push('\n');
+    }
+    text
+}
+
+/// Returns the operations that turn the lines `old` into the lines `new`.
+///
+/// An excerpt has only about a dozen lines, so the simple longest-common-subsequence algorithm is
+/// fast enough, and it compiles much faster than the other algorithms in `similar`.
+fn diff_lines(old: &[String], new: &[String]) -> Vec<DiffOp> {
+    let mut capture = Capture::new();
+    let deadline = Instant::now() + DIFF_TIMEOUT;
+    let Ok(()) =
+        lcs::diff_deadline(&mut capture, old, 0..old.len(), new, 0..new.len(), Some(deadline));
+    capture.into_ops()
+}
+
+/// Removes the changes that follow the last run of equal lines, if an earlier change exists.
+///
+/// After a missing or an extra line, two truncated excerpts end at different places. The lines
+/// that are left over at the end look like a second difference, but they are not one.
+fn drop_trailing_changes(operations: &mut Vec<DiffOp>) {
+    let is_equal = |operation: &DiffOp| operation.tag() == DiffTag::Equal;
+    if let Some(last_equal) = operations.iter().rposition(is_equal)
+        && !operations[..last_equal].iter().all(is_equal)
+    {
+        operations.truncate(last_equal + 1);
+    }
+}

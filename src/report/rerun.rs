@@ -1,0 +1,44 @@
+//! Builds the command line that runs one failed case again.
+
+use std::ffi::OsString;
+
+use crate::judge::Solution;
+use crate::program::Source;
+use crate::suite::{Case, name_to_path};
+use crate::text::{path_to_name, shell};
+
+/// The command-line arguments that are needed to judge a case in the same way as the current run.
+#[derive(Clone)]
+pub struct Rerun(pub Vec<OsString>);
+
+impl Rerun {
+    /// Returns these arguments, preceded by the ones that select `solution`. The problem's
+    /// reference needs no such arguments.
+    pub(super) fn with_solution(&self, solution: &Solution) -> Rerun {
+        let mut arguments: Vec<OsString> = match &solution.source {
+            Some(Source::File(path)) => {
+                vec!["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
+            }
+            Some(Source::Command(command)) => vec!["-c".into(), command.into()],
+            None => Vec::new(),
+        };
+        arguments.extend_from_slice(&self.0);
+        Rerun(arguments)
+    }
+
+    /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
+    pub(super) fn command(&self, case: Case) -> String {
+        let mut name = case.file().name();
+        // A name that starts with `-` would be read as a flag. A lone `-` means standard input.
+        if name.starts_with(b"-") && name.len() > 1 {
+            name = [b"./", &name[..]].concat();
+        }
+
+        let mut command = format!("snakejudge run {}", shell::quote(&name[..]));
+        for argument in &self.0 {
+            command.push(' ');
+            command += &shell::quote(argument.as_encoded_bytes());
+        }
+        command
+    }
+}
