@@ -1,23 +1,27 @@
-//! What `bless` did.
+//! Reports which expected outputs the `bless` command wrote, and which it could not write.
 
-use super::console;
-use super::console::Console;
+use super::console::{self, Console};
+use super::notices::show_left_out;
 use super::snippet;
 use crate::judge::bless::{Action, Blessed, Totals};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
 use crate::text::words::{count, skipped_suffix};
 
-pub fn case(out: &mut Console, Blessed { action, diagnostics }: Blessed, dry_run: bool) {
-    let refused = matches!(action, Ok(Action::Refused));
-    for diagnostic in &diagnostics {
-        out.line(if refused {
-            snippet::in_full(diagnostic) + "\n"
+/// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
+/// prints what would have been done.
+pub fn case(out: &mut Console, blessed: Blessed, dry_run: bool) {
+    // When a case is refused, its diagnostics are the only explanation, so they are shown in full.
+    let was_refused = matches!(blessed.action, Ok(Action::Refused));
+    for diagnostic in &blessed.diagnostics {
+        if was_refused {
+            out.line(snippet::in_full(diagnostic) + "\n");
         } else {
-            snippet::one_line(diagnostic)
-        });
+            out.line(snippet::one_line(diagnostic));
+        }
     }
-    match action {
+
+    match blessed.action {
         Ok(Action::AlreadyRight | Action::Refused) => {}
         Ok(Action::Wrote { output, answer, replaced }) => {
             let verb = match (dry_run, replaced) {
@@ -35,14 +39,17 @@ pub fn case(out: &mut Console, Blessed { action, diagnostics }: Blessed, dry_run
     }
 }
 
+/// Prints the files that were left out, and then the totals.
 pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) {
-    super::notices::show_left_out(out, suite);
-    let Totals { written, right, refused, failed_writes } = *totals;
-    let left = refused + failed_writes;
+    show_left_out(out, suite);
+
+    let Totals { written, right: already_correct, refused, failed_writes } = *totals;
+    let with_errors = refused + failed_writes;
+    let skipped = suite.len() - written - already_correct - with_errors;
     out.line(format_args!(
-        "{} {}, {right} already right, {left} left with errors{}",
+        "{} {}, {already_correct} already right, {with_errors} left with errors{}",
         count(written, "output"),
         if dry_run { "to write" } else { "written" },
-        skipped_suffix(suite.len() - written - right - left)
+        skipped_suffix(skipped)
     ));
 }

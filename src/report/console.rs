@@ -1,4 +1,4 @@
-//! Standard output and standard error.
+//! Writes to standard output and standard error, with colours where the user wants them.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -7,94 +7,120 @@ use anstream::adapter::StripBytes;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use crate::os;
 use crate::text::style::{BOLD, ERROR, WARNING, paint};
 
-const BUFFER: usize = 64 << 10;
+/// The number of buffered bytes at which a [`Console`] flushes by itself.
+const FLUSH_THRESHOLD: usize = 64 << 10;
 
-/// Buffered standard output, with a progress bar on standard error.
+/// Buffered standard output, with an optional progress bar on standard error.
 ///
-/// A failed write does not stop the work, since the exit code must still be the verdict.
-/// [`Console::close`] reports it, unless it was only a closed pipe. Without that call, what has
-/// not been shown is dropped: after an error, half a document helps nobody.
+/// Writing never returns an error, because the work must go on so that the exit code still gives
+/// the verdict. [`Console::close`] returns the first write error instead.
+///
+/// A console that is dropped without being closed discards its buffer. This is deliberate: after
+/// an error, half a document is of no use.
 pub struct Console {
-    stream: AutoStream<io::Stdout>,
-    /// Drops colours on the way into the buffer. The stream would, with a system call for each.
-    stripper: Option<StripBytes>,
+    stdout: AutoStream<io::Stdout>,
+    /// Removes colours as text enters the buffer. `AutoStream` could remove them itself, but it
+    /// would make a separate system call for each piece of text between two colour codes.
+    color_stripper: Option<StripBytes>,
     buffer: Vec<u8>,
-    failure: Option<io::Error>,
-    progress: Option<Progress>,
+    /// The first write error. Once it is set, further output is discarded.
+    write_error: Option<io::Error>,
+    progress_bar: Option<ProgressBar>,
 }
 
 impl Console {
-    /// For text whose colours are dropped where the user does not want them.
+    /// Creates a console for coloured text. The colours are removed if standard output does not
+    /// support them or the user has turned them off.
     pub fn for_people() -> Console {
         let wants_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         if wants_color {
-            Console::with(ColorChoice::Always, None)
+            Console::new(ColorChoice::Always, None)
         } else {
-            Console::with(ColorChoice::AlwaysAnsi, Some(StripBytes::new()))
+            Console::new(ColorChoice::AlwaysAnsi, Some(StripBytes::new()))
         }
     }
 
-    /// For text that has no colours, and so needs no filtering.
+    /// Creates a console that passes bytes through unchanged, for formats that have no colours.
     pub fn for_programs() -> Console {
-        Console::with(ColorChoice::AlwaysAnsi, None)
+        Console::new(ColorChoice::AlwaysAnsi, None)
     }
 
-    fn with(colors: ColorChoice, stripper: Option<StripBytes>) -> Console {
+    /// With `ColorChoice::AlwaysAnsi`, the stream itself does no filtering.
+    fn new(color_choice: ColorChoice, color_stripper: Option<StripBytes>) -> Console {
         Console {
-            stream: AutoStream::new(io::stdout(), colors),
-            stripper,
+            stdout: AutoStream::new(io::stdout(), color_choice),
+            color_stripper,
             buffer: Vec::new(),
-            failure: None,
-            progress: None,
+            write_error: None,
+            progress_bar: None,
         }
     }
 
+    /// Writes `text` and a newline.
     pub fn line(&mut self, text: impl Display) {
         let _ = writeln!(self, "{text}");
     }
 
+    /// Starts a progress bar of `total` steps, if standard error is a terminal.
     pub fn start_progress(&mut self, total: usize) {
-        self.progress = Progress::start(total);
+        self.progress_bar = ProgressBar::start(total);
     }
 
+    /// Advances the progress bar, if there is one.
     pub fn advance(&mut self, steps: usize) {
-        self.progress.iter_mut().for_each(|progress| progress.advance(steps));
+        if let Some(progress_bar) = &mut self.progress_bar {
+            progress_bar.advance(steps);
+        }
     }
 
+    /// Erases the progress bar and stops drawing it.
     pub fn stop_progress(&mut self) {
-        self.progress = None;
+        self.progress_bar = None;
     }
 
-    /// Shows what has been written so far.
+    /// Flushes the buffer to standard output. Any error is kept for [`Console::close`].
     pub fn show(&mut self) {
-        if self.failure.is_none() && !self.buffer.is_empty() {
-            self.progress.iter_mut().for_each(Progress::clear);
-            let write = || self.stream.write_all(&self.buffer).and_then(|()| self.stream.flush());
-            self.failure = os::interruptible_write(write).err();
+        if self.write_error.is_none() && !self.buffer.is_empty() {
+            if let Some(progress_bar) = &mut self.progress_bar {
+                progress_bar.clear();
+            }
+            let result = os::interruptible_write(|| {
+                self.stdout.write_all(&self.buffer)?;
+                self.stdout.flush()
+            });
+            self.write_error = result.err();
         }
         self.buffer.clear();
     }
 
+    /// Flushes the buffer and returns the first write error. A broken pipe is not an error, since
+    /// it only means that a reader such as `head` has seen enough.
     pub fn close(mut self) -> Result<()> {
         self.show();
-        let failure = self.failure.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        failure.map_or(Ok(()), Err).context("cannot write to standard output")
+        match self.write_error.take() {
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(error).context("cannot write to standard output")
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.stripper {
+        match &mut self.color_stripper {
             Some(stripper) => {
-                stripper.strip_next(bytes).for_each(|plain| self.buffer.extend_from_slice(plain))
+                for plain_text in stripper.strip_next(bytes) {
+                    self.buffer.extend_from_slice(plain_text);
+                }
             }
             None => self.buffer.extend_from_slice(bytes),
         }
-        if self.buffer.len() >= BUFFER {
+        if self.buffer.len() >= FLUSH_THRESHOLD {
             self.show();
         }
         Ok(bytes.len())
@@ -106,19 +132,22 @@ impl Write for Console {
     }
 }
 
-/// A line on standard error. If that is closed too, there is nobody left to tell.
+/// Prints a line to standard error. A write error is ignored, as there is nowhere to report it.
 pub fn aside(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// Prints `warning: <text>` to standard error.
 pub fn warning(text: impl Display) {
     aside(format_args!("{} {text}", paint(WARNING.bold(), "warning:")));
 }
 
+/// Prints `note: <text>` to standard error.
 pub fn note(text: impl Display) {
     aside(format_args!("{} {text}", paint(BOLD, "note:")));
 }
 
+/// Prints `error: <error>` to standard error, followed by the error's chain of causes.
 pub fn error(error: &anyhow::Error) {
     aside(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
 }

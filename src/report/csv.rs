@@ -1,4 +1,4 @@
-//! A run for a spreadsheet: a row for each solution.
+//! Reports a run as CSV for a spreadsheet, with one row per solution.
 
 use anyhow::Result;
 
@@ -10,36 +10,53 @@ use crate::text::escape;
 const HEADER: [&str; 7] =
     ["solution", "verdict", "passed", "total", "first_failure", "cpu_seconds", "peak_bytes"];
 
+/// The reporter for `--format csv`. It writes everything at the end of the run.
 pub struct Csv;
 
 impl Reporter for Csv {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(HEADER)?;
-        results.rows.iter().try_for_each(|row| writer.write_record(record(row)))?;
+        for summary in &results.rows {
+            writer.write_record(format_row(summary))?;
+        }
         Ok(writer.flush()?)
     }
 }
 
-fn record(row: &Summary) -> [String; 7] {
-    let failure = row.first_failure.as_ref().map(|(case, _)| cell(&case.file().name()));
-    let cpu = row.slowest.filter(|_| !row.lacks_cpu_time);
+/// Returns the cells of a solution's row, in the order of [`HEADER`]. Unknown values are empty.
+fn format_row(summary: &Summary) -> [String; HEADER.len()] {
+    let first_failure = match &summary.first_failure {
+        Some((case, _)) => escape_name(&case.file().name()),
+        None => String::new(),
+    };
+    let cpu_seconds = match summary.slowest {
+        Some((time, _)) if !summary.lacks_cpu_time => format!("{:.6}", time.as_secs_f64()),
+        _ => String::new(),
+    };
+    let peak_bytes = summary.peak_memory.map(|(bytes, _)| bytes.to_string()).unwrap_or_default();
     [
-        cell(row.solution.name()),
-        row.verdict().into(),
-        row.passed.to_string(),
-        row.total().to_string(),
-        failure.unwrap_or_default(),
-        cpu.map(|(time, _)| format!("{:.6}", time.as_secs_f64())).unwrap_or_default(),
-        row.peak_memory.map(|(peak, _)| peak.to_string()).unwrap_or_default(),
+        escape_name(summary.solution.name()),
+        summary.verdict().into(),
+        summary.passed.to_string(),
+        summary.total().to_string(),
+        first_failure,
+        cpu_seconds,
+        peak_bytes,
     ]
 }
 
-/// A spreadsheet runs a cell that starts like a formula, and in some languages parts cells at `;`.
-fn cell(name: &[u8]) -> String {
-    let part = |part: &str| {
-        let is_a_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        if is_a_formula { format!("'{part}") } else { part.to_owned() }
-    };
-    escape::full_name(name).split(';').map(part).collect::<Vec<_>>().join(";")
+/// Escapes a name so that a spreadsheet does not run it as a formula.
+///
+/// In some locales a spreadsheet splits cells at `;`, so each part between semicolons is escaped
+/// separately.
+fn escape_name(name: &[u8]) -> String {
+    let parts: Vec<String> = escape::full_name(name).split(';').map(escape_formula).collect();
+    parts.join(";")
+}
+
+/// Puts an apostrophe before text that starts like a formula, which marks it as plain text.
+fn escape_formula(text: &str) -> String {
+    let is_formula = text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }

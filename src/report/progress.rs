@@ -1,54 +1,75 @@
-//! A progress bar on standard error.
+//! Draws a progress bar on standard error.
 //!
-//! It is plain ASCII, far shorter than a line, and redrawn with CR alone. A Windows console may wrap
-//! a line that is full, and a Korean one gives a block two columns.
+//! The bar is redrawn with a carriage return alone, so it must never wrap. It is therefore much
+//! shorter than a line, because a Windows console may wrap a full line. It is also plain ASCII,
+//! because a Korean console draws block characters two columns wide.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-/// A run shorter than this gets none.
-const LONG_RUN: Duration = Duration::from_millis(400);
-const FRAME: Duration = Duration::from_millis(50);
-const WIDTH: usize = 30;
+/// The time before the bar first appears, so that a short run shows no bar at all.
+const INITIAL_DELAY: Duration = Duration::from_millis(400);
 
-/// Dropping it clears it.
-pub struct Progress {
+/// The minimum time between two redraws.
+const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The number of columns between the bar's brackets.
+const BAR_WIDTH: usize = 30;
+
+/// A progress bar, which erases itself when it is dropped.
+pub struct ProgressBar {
     started: Instant,
-    next_frame: Duration,
-    done: usize,
-    total: usize,
-    /// How many columns it takes now.
-    shown: usize,
+    /// When the next redraw is due, measured from `started`.
+    next_redraw: Duration,
+    completed_steps: usize,
+    total_steps: usize,
+    /// The number of columns that the bar occupies on the screen, or 0 if it is not visible.
+    drawn_width: usize,
 }
 
-impl Progress {
-    /// `None` unless a terminal would show it.
-    pub fn start(total: usize) -> Option<Progress> {
-        let start =
-            || Progress { started: Instant::now(), next_frame: LONG_RUN, done: 0, total, shown: 0 };
-        io::stderr().is_terminal().then(start)
+impl ProgressBar {
+    /// Starts a progress bar. Returns `None` if standard error is not a terminal.
+    pub fn start(total_steps: usize) -> Option<ProgressBar> {
+        io::stderr().is_terminal().then(|| ProgressBar {
+            started: Instant::now(),
+            next_redraw: INITIAL_DELAY,
+            completed_steps: 0,
+            total_steps,
+            drawn_width: 0,
+        })
     }
 
+    /// Counts `steps` more steps as completed, and redraws the bar if a redraw is due.
     pub fn advance(&mut self, steps: usize) {
-        self.done += steps;
-        let (Progress { done, total, .. }, time) = (&*self, self.started.elapsed());
-        if time >= self.next_frame {
-            let bar = "=".repeat((done * WIDTH / total.max(&1)).min(WIDTH));
-            let line = format!("[{bar:WIDTH$}] {done}/{total} {} s", time.as_secs());
-            let _ = io::stderr().write_all(format!("{line}\r").as_bytes());
-            (self.shown, self.next_frame) = (line.len(), time + FRAME);
+        self.completed_steps += steps;
+        let elapsed = self.started.elapsed();
+        if elapsed >= self.next_redraw {
+            self.draw(elapsed);
+            self.next_redraw = elapsed + REDRAW_INTERVAL;
         }
     }
 
-    /// Makes way for other output, until the next frame.
+    fn draw(&mut self, elapsed: Duration) {
+        let ProgressBar { completed_steps, total_steps, .. } = *self;
+        let filled_width = (completed_steps * BAR_WIDTH / total_steps.max(1)).min(BAR_WIDTH);
+        let bar = "=".repeat(filled_width);
+        let seconds = elapsed.as_secs();
+        let line = format!("[{bar:BAR_WIDTH$}] {completed_steps}/{total_steps} {seconds} s");
+
+        let _ = io::stderr().write_all(format!("{line}\r").as_bytes());
+        self.drawn_width = line.len();
+    }
+
+    /// Erases the bar so that other output can be printed. The next redraw brings it back.
     pub fn clear(&mut self) {
-        if let columns @ 1.. = std::mem::take(&mut self.shown) {
-            let _ = io::stderr().write_all(format!("{:columns$}\r", "").as_bytes());
+        let width = std::mem::take(&mut self.drawn_width);
+        if width > 0 {
+            let _ = io::stderr().write_all(format!("{:width$}\r", "").as_bytes());
         }
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         self.clear();
     }

@@ -1,67 +1,86 @@
-//! Findings as a compiler shows them.
+//! Formats diagnostics the way a compiler does, with the source lines quoted and underlined.
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use crate::text::style::{ERROR, WARNING, paint};
 use crate::text::{self, Diagnostic, Label, Severity, SourceContext, escape};
 
-/// A line is cut this many characters after its last mark begins.
-const SHOWN_PAST_MARK: usize = 70;
+/// A quoted line is truncated this many characters after the start of its last label.
+const CHARS_AFTER_LAST_LABEL: usize = 70;
 
-/// `file:line:column`, as far as they are known.
-pub fn place(diagnostic: &Diagnostic) -> String {
-    let file = escape::name(&diagnostic.file);
-    diagnostic.span().map_or(file.clone(), |span| format!("{file}:{}:{}", span.line, span.column))
-}
+/// The terminal width that snippets are laid out for.
+const TERMINAL_WIDTH: usize = 100;
 
+/// Formats a diagnostic on one line, as `error[code]: file:line:column: message`.
 pub fn one_line(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, .. } = diagnostic;
-    let color = if *severity == Severity::Error { ERROR } else { WARNING };
-    let label =
-        paint(color.bold(), format_args!("{}[{}]", severity.name(), diagnostic.code.name()));
-    format!("{label}: {}: {}", place(diagnostic), diagnostic.message)
+    let color = match diagnostic.severity {
+        Severity::Error => ERROR,
+        Severity::Warning => WARNING,
+    };
+    let label = paint(
+        color.bold(),
+        format_args!("{}[{}]", diagnostic.severity.name(), diagnostic.code.name()),
+    );
+    format!("{label}: {}: {}", format_location(diagnostic), diagnostic.message)
 }
 
-/// The message, the lines involved with their marks, and the help.
+/// Formats `file:line:column`, or only the file for a diagnostic about a whole file.
+fn format_location(diagnostic: &Diagnostic) -> String {
+    let file = escape::name(&diagnostic.file);
+    match diagnostic.span() {
+        Some(span) => format!("{file}:{}:{}", span.line, span.column),
+        None => file,
+    }
+}
+
+/// Formats a diagnostic with its message, the labelled source lines and its help text.
 pub fn in_full(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, file, .. } = diagnostic;
-    let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
     let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
+
+    let file = escape::name(&diagnostic.file);
     let group = match &diagnostic.quote {
-        Some(quote) => title.element(snippet(quote).path(escape::name(file))),
-        None => title.element(Origin::path(escape::name(file))),
+        Some(context) => title.element(build_snippet(context).path(file)),
+        None => title.element(Origin::path(file)),
     };
     let help = diagnostic.help.lines().map(|line| Level::HELP.message(line));
-    Renderer::styled().term_width(100).render(&[group.elements(help)])
+    Renderer::styled().term_width(TERMINAL_WIDTH).render(&[group.elements(help)])
 }
 
-fn snippet(quote: &SourceContext) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-    let marks = || {
-        [(AnnotationKind::Primary, &quote.fault)]
-            .into_iter()
-            .chain(quote.others.iter().map(|mark| (AnnotationKind::Context, mark)))
-    };
-    let line_numbers = || marks().map(|(_, mark)| mark.span.line);
-    let (first, last) = (line_numbers().min().unwrap_or(1), line_numbers().max().unwrap_or(1));
+/// Builds a snippet of the lines from the first label to the last, escaped and truncated.
+fn build_snippet(context: &SourceContext) -> Snippet<'_, Annotation<'_>> {
+    let mut labels = vec![(AnnotationKind::Primary, &context.fault)];
+    labels.extend(context.others.iter().map(|label| (AnnotationKind::Context, label)));
+    let first_line = labels.iter().map(|(_, label)| label.span.line).min().unwrap_or(1);
+    let last_line = labels.iter().map(|(_, label)| label.span.line).max().unwrap_or(1);
 
-    let (mut source, mut annotations) = (String::new(), Vec::new());
-    let lines = text::lines(&quote.text).map(|(content, _)| content).chain(std::iter::repeat(""));
-    for (number, content) in (1..=last).zip(lines).skip(first - 1) {
-        let here = || marks().filter(|(_, mark)| mark.span.line == number);
-        let length = here().map(|(_, mark)| mark.span.column).max().unwrap_or(0) + SHOWN_PAST_MARK;
-        let shown = escape::in_place(content, length);
-        let offset = |column: usize| {
-            source.len()
-                + shown.char_indices().nth(column - 1).map_or(shown.len(), |(offset, _)| offset)
-        };
-        for (kind, Label { span, label }) in here() {
-            let label = Some(label.as_str()).filter(|label| !label.is_empty());
-            annotations.push(
-                kind.span(offset(span.column)..offset(span.column + span.width)).label(label),
-            );
+    // A label can point past the end of the file, for example at a line that is missing.
+    let lines = text::lines(&context.text).map(|(content, _)| content).chain(std::iter::repeat(""));
+
+    let mut source = String::new();
+    let mut annotations = Vec::new();
+    for (line_number, content) in (1..=last_line).zip(lines).skip(first_line - 1) {
+        let line_labels = labels.iter().filter(|(_, label)| label.span.line == line_number);
+        let last_column = line_labels.clone().map(|(_, label)| label.span.column).max();
+        let line = escape::in_place(content, last_column.unwrap_or(0) + CHARS_AFTER_LAST_LABEL);
+
+        for &(kind, Label { span, label }) in line_labels {
+            let start = source.len() + column_to_byte_offset(&line, span.column);
+            let end = source.len() + column_to_byte_offset(&line, span.column + span.width);
+            let caption = (!label.is_empty()).then_some(label.as_str());
+            annotations.push(kind.span(start..end).label(caption));
         }
-        source += &shown;
+        source += &line;
         source.push('\n');
     }
-    Snippet::source(source).line_start(first).annotations(annotations)
+    Snippet::source(source).line_start(first_line).annotations(annotations)
+}
+
+/// Converts a column, counted in characters from 1, to a byte offset in `line`. A column past the
+/// end gives the length of the line.
+fn column_to_byte_offset(line: &str, column: usize) -> usize {
+    line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset)
 }
