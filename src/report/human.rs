@@ -1,150 +1,295 @@
-//! A run, for a person: a line for each case, then the details, then the totals. Of a program's
-//! failures only the smallest are explained, so that what matters ends up on the last screen.
+//! Reports the run of a single solution in the terminal.
+//!
+//! The report has a line per case, then the details of warnings and failures, and then the totals.
+//! Unless `--verbose` is given, only a program's smallest failures are explained, so that the most
+//! useful information is on the last screen.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use tempfile::SpooledTempFile;
 
 use super::console::Console;
-use super::failure;
-use super::failure::QuoteLimits;
-use super::notices::OTHER_PROBLEM_EXAMPLES;
-use super::notices::OTHER_PROBLEM_HINT;
+use super::failure::{self, QuoteLimits};
+use super::notices::{OTHER_PROBLEM_EXAMPLES, OTHER_PROBLEM_HINT, show_left_out};
 use super::reporter::{Reporter, Verbosity};
 use super::rerun::Rerun;
-use super::snippet;
-use super::spool::copy_spool;
-use super::spool::new_spool;
+use super::spool::{Spool, copy_spool, new_spool};
+use super::{snippet, summary};
 use crate::judge::{Outcome, Results, Solution, Verdict};
 use crate::suite::Case;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::count;
 
-/// A suite of up to this many cases has them all listed. Of a larger one, so many failures are.
-const LISTED: usize = 100;
+// `--verbose` removes all of the following limits.
 
-/// The failures, and the passing cases with warnings, that get their details shown.
-const DETAILED: usize = 20;
+/// The most failures that get a line each. It is also the size of the largest suite whose passing
+/// cases are listed.
+const MAX_LISTED_CASES: usize = 100;
 
-/// The failures of a program that are shown, unless all are asked for.
-const SMALLEST: usize = 3;
+/// The most failures whose details are printed, and the most passing cases whose warnings are.
+const MAX_DETAILED_CASES: usize = 20;
 
+/// The most failures of a program that are listed, and the most that are explained.
+const MAX_PROGRAM_FAILURES: usize = 3;
+
+/// The most cases that are named for each kind of change since the baseline.
+const MAX_CHANGED_CASE_NAMES: usize = 3;
+
+/// The terminal reporter for a single solution.
+///
+/// It handles a failure in one of two ways. If a program ran and the report is not verbose, the
+/// failure goes to `program_failures`, which keeps only the smallest. Any other failure, such as
+/// an invalid input file, is reported in the order of the suite.
 pub struct Human {
     verbosity: Verbosity,
     rerun: Rerun,
-    lists_passes: bool,
-    failures: usize,
-    warned: usize,
-    warnings: BufWriter<SpooledTempFile>,
-    details: BufWriter<SpooledTempFile>,
-    /// The causes of the first failures, without advice.
-    causes: Vec<String>,
-    /// The size of the input and the details of a program's smallest failures, in order of size.
-    smallest: Vec<(usize, String)>,
-    /// How often it failed in each way.
-    ways: BTreeMap<String, usize>,
+    lists_passing_cases: bool,
+    /// The number of passing cases that have warnings.
+    warning_case_count: usize,
+    /// The text of those warnings, which is printed after the list of cases.
+    warnings: Spool,
+    /// The number of failures that are reported in the order of the suite.
+    failure_count: usize,
+    /// The details of those failures, which are printed after the warnings.
+    failure_details: Spool,
+    /// One-line versions of the first few errors. They replace `failure_details` if the inputs
+    /// seem to belong to another problem.
+    example_errors: Vec<String>,
+    program_failures: ProgramFailures,
+}
+
+/// The failures of a program, of which only the smallest are kept in detail.
+#[derive(Default)]
+struct ProgramFailures {
+    /// The failures with the smallest inputs, in increasing order of size.
+    smallest: Vec<ExplainedFailure>,
+    /// The number of failures for each verdict label.
+    counts_by_verdict: BTreeMap<String, usize>,
+}
+
+struct ExplainedFailure {
+    input_size: usize,
+    explanation: String,
 }
 
 impl Human {
-    pub fn new(verbosity: Verbosity, solution: &Solution, cases: usize, rerun: Rerun) -> Human {
-        let lists_passes = verbosity == Verbosity::Verbose
-            || (verbosity == Verbosity::Normal && cases <= LISTED && solution.source.is_none());
+    /// Creates a reporter for `solution` on a suite of `case_count` cases.
+    pub fn new(
+        verbosity: Verbosity,
+        solution: &Solution,
+        case_count: usize,
+        rerun: Rerun,
+    ) -> Human {
+        let is_reference = solution.source.is_none();
+        let lists_passing_cases = match verbosity {
+            Verbosity::Quiet => false,
+            Verbosity::Normal => is_reference && case_count <= MAX_LISTED_CASES,
+            Verbosity::Verbose => true,
+        };
         Human {
             verbosity,
             rerun: rerun.with_solution(solution),
-            lists_passes,
-            failures: 0,
-            warned: 0,
+            lists_passing_cases,
+            warning_case_count: 0,
             warnings: new_spool(),
-            details: new_spool(),
-            causes: Vec::new(),
-            smallest: Vec::new(),
-            ways: BTreeMap::new(),
+            failure_count: 0,
+            failure_details: new_spool(),
+            example_errors: Vec::new(),
+            program_failures: ProgramFailures::default(),
         }
     }
 
-    fn shows(&self, number: usize, most: usize) -> bool {
-        number <= most || self.verbosity == Verbosity::Verbose
+    fn is_verbose(&self) -> bool {
+        self.verbosity == Verbosity::Verbose
     }
 
-    fn pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
-        if self.lists_passes {
-            out.line(format_args!("{} {}", paint(SUCCESS, "PASS"), row(case, outcome)));
-            write!(
-                out,
-                "{}",
-                style::indent(&failure::quote_stderr(outcome, QuoteLimits::VERBOSE))
-            )?;
+    /// Returns the limit that applies to this report: `default`, or no limit if it is verbose.
+    fn limit(&self, default: usize) -> usize {
+        if self.is_verbose() { usize::MAX } else { default }
+    }
+
+    fn add_pass(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> io::Result<()> {
+        if self.lists_passing_cases {
+            out.line(format_args!("{} {}", paint(SUCCESS, "PASS"), format_columns(case, outcome)));
+            let stderr = failure::quote_stderr(outcome, QuoteLimits::VERBOSE);
+            write!(out, "{}", style::indent(&stderr))?;
         }
         if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());
         }
-        self.warned += 1;
-        if self.shows(self.warned, DETAILED) {
-            let show = if self.verbosity == Verbosity::Verbose {
-                snippet::in_full
-            } else {
-                snippet::one_line
-            };
-            outcome
-                .diagnostics
-                .iter()
-                .try_for_each(|diagnostic| writeln!(self.warnings, "{}", show(diagnostic)))?;
+
+        self.warning_case_count += 1;
+        if self.warning_case_count <= self.limit(MAX_DETAILED_CASES) {
+            let format = if self.is_verbose() { snippet::in_full } else { snippet::one_line };
+            for diagnostic in &outcome.diagnostics {
+                writeln!(self.warnings, "{}", format(diagnostic))?;
+            }
         }
         Ok(())
     }
 
-    fn fail(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> std::io::Result<()> {
-        if outcome.run.is_some() && self.verbosity != Verbosity::Verbose {
-            self.program_failed(out, case, outcome);
+    fn add_skip(&self, out: &mut Console, case: Case) {
+        if self.is_verbose() {
+            let name = case.file().display_name();
+            out.line(format_args!("{} {:7}  {name}", paint(WARNING, "SKIP"), ""));
+        }
+    }
+
+    fn add_failure(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> io::Result<()> {
+        if outcome.run.is_some() && !self.is_verbose() {
+            self.add_program_failure(out, case, outcome);
             return Ok(());
         }
-        self.failures += 1;
-        self.causes.extend(
-            outcome
-                .cause()
-                .filter(|_| self.failures <= OTHER_PROBLEM_EXAMPLES)
-                .map(snippet::one_line),
-        );
-        if self.shows(self.failures, LISTED) {
-            out.line(failed_row(case, outcome));
+
+        self.failure_count += 1;
+        if self.failure_count <= OTHER_PROBLEM_EXAMPLES
+            && let Some(error) = outcome.cause()
+        {
+            self.example_errors.push(snippet::one_line(error));
         }
-        if self.shows(self.failures, DETAILED) {
-            let details = self.explain(case, outcome);
-            self.details.write_all(details.as_bytes())?;
+        if self.failure_count <= self.limit(MAX_LISTED_CASES) {
+            out.line(format_failure_line(case, outcome));
+        }
+        if self.failure_count <= self.limit(MAX_DETAILED_CASES) {
+            let explanation = self.explain(case, outcome);
+            self.failure_details.write_all(explanation.as_bytes())?;
         }
         Ok(())
     }
 
-    fn program_failed(&mut self, out: &mut Console, case: Case, outcome: &Outcome) {
-        // The first few at once, as the run may be long.
-        if self.smallest.len() < SMALLEST {
-            out.line(failed_row(case, outcome));
+    fn add_program_failure(&mut self, out: &mut Console, case: Case, outcome: &Outcome) {
+        // The first few failures are listed immediately, because the run may take a long time.
+        if self.program_failures.smallest.len() < MAX_PROGRAM_FAILURES {
+            out.line(format_failure_line(case, outcome));
         }
-        *self.ways.entry(failure::verdict_label(outcome)).or_default() += 1;
-        let size = failure::input_size(outcome);
-        let rank = self.smallest.partition_point(|&(other, _)| other <= size);
-        if rank < SMALLEST {
-            self.smallest.insert(rank, (size, self.explain(case, outcome)));
-            self.smallest.truncate(SMALLEST);
+        let verdict = failure::verdict_label(outcome);
+        *self.program_failures.counts_by_verdict.entry(verdict).or_default() += 1;
+
+        let input_size = failure::input_size(outcome);
+        let rank =
+            self.program_failures.smallest.partition_point(|other| other.input_size <= input_size);
+        if rank < MAX_PROGRAM_FAILURES {
+            let failure = ExplainedFailure { input_size, explanation: self.explain(case, outcome) };
+            self.program_failures.smallest.insert(rank, failure);
+            self.program_failures.smallest.truncate(MAX_PROGRAM_FAILURES);
         }
     }
 
+    /// Returns a blank line, the heading of a failure and its indented details.
     fn explain(&self, case: Case, outcome: &Outcome) -> String {
-        let room = if self.verbosity == Verbosity::Verbose {
-            QuoteLimits::VERBOSE
+        let limits = if self.is_verbose() { QuoteLimits::VERBOSE } else { QuoteLimits::DEFAULT };
+        let details = failure::format_details(case, outcome, &self.rerun, limits);
+        format!("\n{}\n{}", failure::format_heading(case, outcome), style::indent(&details))
+    }
+
+    /// Prints everything between the list of cases and the totals. `non_board_inputs` is the
+    /// number of inputs that seem to belong to another problem.
+    fn print_details(self, out: &mut Console, non_board_inputs: usize) -> io::Result<()> {
+        let max_detailed = self.limit(MAX_DETAILED_CASES);
+        let unlisted_failures = self.failure_count.saturating_sub(self.limit(MAX_LISTED_CASES));
+        let unexplained_failures = self.failure_count.saturating_sub(max_detailed);
+        let omitted_warning_cases = self.warning_case_count.saturating_sub(max_detailed);
+        let shows_only_examples = non_board_inputs > 1 && !self.is_verbose();
+
+        if unlisted_failures > 0 {
+            out.line(format_args!("… and {}", count(unlisted_failures, "more failure")));
+        }
+
+        if self.warning_case_count > 0 {
+            out.line("");
+            copy_spool(self.warnings, out)?;
+        }
+        if omitted_warning_cases > 0 {
+            let cases = count(omitted_warning_cases, "more case");
+            out.line(format_args!("… and warnings in {cases}"));
+        }
+
+        if shows_only_examples {
+            out.line(format_args!("\n{}", self.example_errors.join("\n")));
         } else {
-            QuoteLimits::DEFAULT
-        };
-        let details = style::indent(&failure::format_details(case, outcome, &self.rerun, room));
-        format!("\n{}\n{details}", failure::format_heading(case, outcome))
+            copy_spool(self.failure_details, out)?;
+            if unexplained_failures > 0 {
+                let failures = count(unexplained_failures, "more failure");
+                out.line(format_args!("\n-v shows the details of {failures}"));
+            }
+        }
+        if non_board_inputs > 0 {
+            out.line(format_args!("\n{}", paint(WARNING, OTHER_PROBLEM_HINT)));
+        }
+
+        // The smallest failure is printed last, so that it is nearest to the prompt.
+        for failure in self.program_failures.smallest.iter().rev() {
+            out.write_all(failure.explanation.as_bytes())?;
+        }
+
+        let has_printed_cases = self.lists_passing_cases
+            || self.warning_case_count > 0
+            || self.failure_count > 0
+            || !self.program_failures.smallest.is_empty();
+        if has_printed_cases {
+            out.line("");
+        }
+        self.program_failures.print_counts(out);
+        Ok(())
     }
 }
 
-/// The time and the name, and for a program its CPU time and memory.
-fn row(case: Case, outcome: &Outcome) -> String {
+impl ProgramFailures {
+    /// Prints how many failures there were of each verdict, if some were not explained.
+    fn print_counts(&self, out: &mut Console) {
+        let total: usize = self.counts_by_verdict.values().sum();
+        if total <= MAX_PROGRAM_FAILURES {
+            return;
+        }
+        let counts: Vec<String> = self
+            .counts_by_verdict
+            .iter()
+            .map(|(verdict, number)| format!("{verdict}: {number}"))
+            .collect();
+        let omitted = count(total - MAX_PROGRAM_FAILURES, "larger failure");
+        out.line(format_args!("-v shows {omitted} too (in all, {})", counts.join(", ")));
+    }
+}
+
+impl Reporter for Human {
+    fn case(
+        &mut self,
+        out: &mut Console,
+        _solution: &Solution,
+        case: Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        let result = match outcome.verdict {
+            Verdict::Pass => self.add_pass(out, case, outcome),
+            Verdict::Skipped => {
+                self.add_skip(out, case);
+                Ok(())
+            }
+            _ => self.add_failure(out, case, outcome),
+        };
+        result.context("cannot keep the details in a temporary file")
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        let Some(summary) = results.rows.first() else { return Ok(()) };
+        let max_changed_names = self.limit(MAX_CHANGED_CASE_NAMES);
+        self.print_details(out, summary.board_counts.strangers())?;
+
+        if let Some(advice) = failure::advice(summary) {
+            out.line(advice);
+        }
+        for line in summary::baseline_changes(results, max_changed_names) {
+            out.line(line);
+        }
+        show_left_out(out, results.suite);
+        out.line(summary::headline_with_usage(results, summary));
+        Ok(())
+    }
+}
+
+/// Formats the columns of a case's line: its time, its peak memory if a program ran, and its name.
+fn format_columns(case: Case, outcome: &Outcome) -> String {
     let name = case.file().display_name();
     match &outcome.run {
         Some(run) => format!(
@@ -156,90 +301,11 @@ fn row(case: Case, outcome: &Outcome) -> String {
     }
 }
 
-fn failed_row(case: Case, outcome: &Outcome) -> String {
-    let (mark, verdict) =
-        (paint(ERROR.bold(), "FAIL"), paint(ERROR, failure::verdict_label(outcome)));
-    format!("{mark} {}  {verdict}", row(case, outcome))
-}
-
-impl Reporter for Human {
-    fn case(
-        &mut self,
-        out: &mut Console,
-        _: &Solution,
-        case: Case,
-        outcome: &Outcome,
-    ) -> Result<()> {
-        let kept = match outcome.verdict {
-            Verdict::Pass => self.pass(out, case, outcome),
-            Verdict::Skipped => {
-                if self.verbosity == Verbosity::Verbose {
-                    out.line(format_args!(
-                        "{} {:7}  {}",
-                        paint(WARNING, "SKIP"),
-                        "",
-                        case.file().display_name()
-                    ));
-                }
-                Ok(())
-            }
-            _ => self.fail(out, case, outcome),
-        };
-        kept.context("cannot keep the details in a temporary file")
-    }
-
-    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
-        let Some(summary) = results.rows.first() else { return Ok(()) };
-        let beyond = |number: usize, most| (!self.shows(number, most)).then(|| number - most);
-        let (unlisted, unexplained, unwarned) = (
-            beyond(self.failures, LISTED),
-            beyond(self.failures, DETAILED),
-            beyond(self.warned, DETAILED),
-        );
-        if let Some(more) = unlisted {
-            out.line(format_args!("… and {}", count(more, "more failure")));
-        }
-        if self.warned > 0 {
-            out.line("");
-            copy_spool(self.warnings, out)?;
-        }
-        if let Some(more) = unwarned {
-            out.line(format_args!("… and warnings in {}", count(more, "more case")));
-        }
-        if summary.board_counts.strangers() > 1 && self.verbosity != Verbosity::Verbose {
-            out.line(format_args!("\n{}", self.causes.join("\n")));
-        } else {
-            copy_spool(self.details, out)?;
-            if let Some(more) = unexplained {
-                out.line(format_args!("\n-v shows the details of {}", count(more, "more failure")));
-            }
-        }
-        if summary.board_counts.strangers() > 0 {
-            out.line(format_args!("\n{}", paint(WARNING, OTHER_PROBLEM_HINT)));
-        }
-        // The smallest comes last, next to the prompt.
-        self.smallest
-            .iter()
-            .rev()
-            .try_for_each(|(_, details)| out.write_all(details.as_bytes()))?;
-        if self.lists_passes || self.failures + self.warned + self.smallest.len() > 0 {
-            out.line("");
-        }
-        let all: usize = self.ways.values().sum();
-        if all > SMALLEST {
-            let ways: Vec<_> =
-                self.ways.iter().map(|(way, times)| format!("{way}: {times}")).collect();
-            let more = count(all - SMALLEST, "larger failure");
-            out.line(format_args!("-v shows {more} too (in all, {})", ways.join(", ")));
-        }
-        let advice = failure::advice(summary);
-        advice.into_iter().for_each(|advice| out.line(advice));
-        let named = if self.verbosity == Verbosity::Verbose { usize::MAX } else { SMALLEST };
-        super::summary::baseline_changes(results, named)
-            .into_iter()
-            .for_each(|line| out.line(line));
-        super::notices::show_left_out(out, results.suite);
-        out.line(super::summary::headline_with_usage(results, summary));
-        Ok(())
-    }
+fn format_failure_line(case: Case, outcome: &Outcome) -> String {
+    format!(
+        "{} {}  {}",
+        paint(ERROR.bold(), "FAIL"),
+        format_columns(case, outcome),
+        paint(ERROR, failure::verdict_label(outcome))
+    )
 }
