@@ -76,7 +76,7 @@ impl CheckReport {
                 let cases_like_it = if has_errors { with_errors } else { with_warnings };
                 *cases_like_it += 1;
                 if let Some(github) = github {
-                    diagnostics.iter().for_each(|diagnostic| github.diagnostic(diagnostic));
+                    diagnostics.iter().for_each(|diagnostic| github.add_diagnostic(diagnostic));
                 }
                 self.held.extend((*cases_like_it <= SHOWN).then_some(diagnostics));
             }
@@ -139,7 +139,7 @@ impl CheckReport {
         }
         headline += &skipped_suffix(skipped);
         let closed = github.map_or(Ok(()), |github| {
-            github.close(out, &headline, left_out::lines(&suite.left_out))
+            github.publish(out, &headline, left_out::lines(&suite.left_out))
         });
         super::notices::show_left_out(out, suite);
         out.line(headline);
