@@ -6,7 +6,7 @@ use serde_json::json;
 use super::console;
 use super::console::Console;
 use super::github::Github;
-use super::json::{DiagnosticRecord, Stream};
+use super::json::{DiagnosticRecord, StreamingObject};
 use super::notices::OTHER_PROBLEM_EXAMPLES;
 use super::notices::OTHER_PROBLEM_HINT;
 use super::snippet;
@@ -29,7 +29,7 @@ pub struct CheckReport {
 
 enum Form {
     Human { github: Option<Box<Github>>, with_errors: usize, with_warnings: usize },
-    Json(Stream),
+    Json(StreamingObject),
 }
 
 impl CheckReport {
@@ -42,7 +42,7 @@ impl CheckReport {
     }
 
     pub fn json(out: &mut Console) -> Result<CheckReport> {
-        Ok(CheckReport::new(Form::Json(Stream::start(out, "diagnostics")?)))
+        Ok(CheckReport::new(Form::Json(StreamingObject::start_document(out, "diagnostics")?)))
     }
 
     fn new(form: Form) -> CheckReport {
@@ -68,9 +68,9 @@ impl CheckReport {
             }
         }
         match &mut self.form {
-            Form::Json(stream) => diagnostics
-                .iter()
-                .for_each(|diagnostic| _ = stream.item(out, &DiagnosticRecord::from(diagnostic))),
+            Form::Json(stream) => diagnostics.iter().for_each(|diagnostic| {
+                _ = stream.write_item(out, &DiagnosticRecord::from(diagnostic))
+            }),
             Form::Human { .. } if diagnostics.is_empty() => {}
             Form::Human { github, with_errors, with_warnings } => {
                 let cases_like_it = if has_errors { with_errors } else { with_warnings };
@@ -97,7 +97,7 @@ impl CheckReport {
                     "skipped": skipped,
                     "left_out": suite.left_out.len(),
                 });
-                return Ok(Stream::finish(out, vec![("summary", summary)], suite)?);
+                return Ok(StreamingObject::end_document(out, vec![("summary", summary)], suite)?);
             }
             Form::Human { github, with_errors, with_warnings } => {
                 (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))

@@ -70,7 +70,7 @@ pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
         "bounds": bounds.iter().map(bound).collect::<Vec<_>>(),
         "added": grade.added.iter().map(|name| escape::json_name(name)).collect::<Vec<_>>(),
         "warnings": suite.warnings,
-        "left_out": json::left_out(suite),
+        "left_out": json::left_out_records(suite),
     });
     json::document(out, body);
 }

@@ -70,7 +70,7 @@ pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u
                 "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
                 "verdict": outcome.verdict.name(),
                 "message": failure::message(outcome),
-                "resembles": json::ids(*likely_mistake),
+                "resembles": json::mistake_ids(*likely_mistake),
             })
         });
     json::document(

@@ -1,155 +1,125 @@
-//! A run as JSON.
+//! Reports a run as a JSON document, writing each case as it arrives.
+//!
+//! For a single solution, the document has a `cases` array. For a table it has a `solutions`
+//! array, in which each solution has its own `cases` array.
 
-use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use bstr::ByteSlice;
-use serde::Serialize;
 use serde_json::{Value, json};
-use tempfile::SpooledTempFile;
 
-use super::{DiagnosticRecord, Stream, ids};
-use crate::judge::{Outcome, Results, Solution, Summary, TextPrefix};
+use super::records::{CaseRecord, mistake_ids};
+use super::writer::StreamingObject;
+use crate::judge::{Outcome, Results, Solution, Summary};
 use crate::report::console::Console;
-use crate::report::failure;
 use crate::report::reporter::Reporter;
-use crate::report::spool::copy_spool;
-use crate::report::spool::new_spool;
-use crate::report::stderr::select_relevant_lines;
+use crate::report::spool::{Spool, copy_spool, new_spool};
 use crate::report::summary;
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, FileSignature, Suite};
 use crate::text::escape;
 
-/// How much of an input or an output is kept.
-const TEXT_LENGTH: usize = 2048;
-
-#[derive(Serialize)]
-struct CaseRecord<'a> {
-    name: Cow<'a, str>,
-    verdict: &'static str,
-    seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cpu_seconds: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    peak_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    expected: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    actual: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    input: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stdout: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stderr: Option<String>,
-    diagnostics: Vec<DiagnosticRecord<'a>>,
+/// The reporter for `--format json` and `--json FILE`.
+pub struct Json {
+    destination: JsonDestination,
+    /// The object that holds the `solutions` array. It exists only for a table.
+    solutions: Option<StreamingObject>,
+    /// The object that holds the open `cases` array. In a table, it is `None` between solutions.
+    cases: Option<StreamingObject>,
+    left_out_count: usize,
 }
 
-fn start(text: &TextPrefix) -> String {
-    let (start, ellipsis) = escape::head(&text.bytes, TEXT_LENGTH);
-    String::from_utf8_lossy(start).into_owned() + ellipsis
+enum JsonDestination {
+    Stdout,
+    /// The document is collected in `spool`, and copied to `file` once it is complete.
+    File {
+        file: AtomicFile,
+        spool: Spool,
+    },
 }
 
-/// The end of standard error, after the part that says why if that is not in it.
-fn why(stderr: &[u8]) -> String {
-    let end = escape::tail(stderr, TEXT_LENGTH);
-    let gist: Vec<&[u8]> = select_relevant_lines(stderr, 10).lines;
-    let gist = gist.join(&b'\n');
-    let start = escape::head(&gist, TEXT_LENGTH / 4).0;
-    let text = match end.len() == stderr.len() || end.contains_str(start) {
-        true => end.to_vec(),
-        false => [
-            start,
-            "\n…\n".as_bytes(),
-            escape::tail(end, TEXT_LENGTH.saturating_sub(start.len() + 5)),
-        ]
-        .concat(),
-    };
-    String::from_utf8_lossy(&text).into()
-}
-
-impl<'a> CaseRecord<'a> {
-    fn new(name: &'a [u8], outcome: &'a Outcome) -> CaseRecord<'a> {
-        let (run, difference, failed) =
-            (outcome.run.as_ref(), outcome.verdict.difference(), outcome.verdict.is_failure());
-        CaseRecord {
-            name: escape::json_name(name),
-            verdict: outcome.verdict.name(),
-            seconds: outcome.time.as_secs_f64(),
-            cpu_seconds: run.and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64()),
-            peak_bytes: run.and_then(|run| run.usage.peak_memory),
-            expected: difference.map(|difference| &*difference.expected.sample),
-            actual: difference.map(|difference| &*difference.actual.sample),
-            message: failed.then(|| failure::message(outcome)),
-            input: run.filter(|_| failed).and(outcome.input.as_ref()).map(start),
-            stdout: run.filter(|_| failed).map(|run| start(&run.stdout)),
-            stderr: run.filter(|_| failed).map(|run| why(&run.stderr)),
-            diagnostics: outcome.diagnostics.iter().map(Into::into).collect(),
+impl JsonDestination {
+    fn writer<'a>(&'a mut self, out: &'a mut Console) -> &'a mut dyn Write {
+        match self {
+            JsonDestination::Stdout => out,
+            JsonDestination::File { spool, .. } => spool,
         }
     }
 }
 
-pub struct Json {
-    /// Where it goes, if not to the console, and the text until then.
-    file: Option<(AtomicFile, BufWriter<SpooledTempFile>)>,
-    /// In a table, the list of rows.
-    rows: Option<Stream>,
-    /// The list of the entrant at hand, once it has begun.
-    cases: Option<Stream>,
-    left_out: usize,
-}
-
 impl Json {
+    /// Identifies an earlier JSON report, which may be overwritten.
     pub const SIGNATURE: FileSignature = FileSignature { extension: "json", mark: "{\"schema\":" };
 
+    /// Creates the reporter and starts the document. It goes to `file` if one is given, and to
+    /// `out` otherwise.
     pub fn start(
         out: &mut Console,
         file: Option<AtomicFile>,
         suite: &Suite,
-        is_a_table: bool,
+        is_table: bool,
     ) -> Result<Json> {
-        let mut file = file.map(|draft| (draft, new_spool()));
-        let list =
-            Stream::start(sink(&mut file, out), if is_a_table { "solutions" } else { "cases" })?;
-        let (rows, cases) = if is_a_table { (Some(list), None) } else { (None, Some(list)) };
-        Ok(Json { file, rows, cases, left_out: suite.left_out.len() })
+        let destination = match file {
+            Some(file) => JsonDestination::File { file, spool: new_spool() },
+            None => JsonDestination::Stdout,
+        };
+        let left_out_count = suite.left_out.len();
+        let mut report = Json { destination, solutions: None, cases: None, left_out_count };
+
+        let writer = report.destination.writer(out);
+        if is_table {
+            report.solutions = Some(StreamingObject::start_document(writer, "solutions")?);
+        } else {
+            report.cases = Some(StreamingObject::start_document(writer, "cases")?);
+        }
+        Ok(report)
     }
 
-    fn begin(&mut self, out: &mut Console, solution: &Solution) -> io::Result<()> {
-        if let (Some(rows), None) = (&mut self.rows, &self.cases) {
-            let out = sink(&mut self.file, out);
-            rows.separate(out)?;
-            self.cases =
-                Some(Stream::after(out, ("name", &escape::json_name(solution.name())), "cases")?);
+    fn is_table(&self) -> bool {
+        self.solutions.is_some()
+    }
+
+    /// In a table, starts the object for `solution` unless it has already been started.
+    fn ensure_solution_started(
+        &mut self,
+        out: &mut Console,
+        solution: &Solution,
+    ) -> io::Result<()> {
+        if let Some(solutions) = &mut self.solutions
+            && self.cases.is_none()
+        {
+            let writer = self.destination.writer(out);
+            solutions.start_item(writer)?;
+            let name = escape::json_name(solution.name());
+            self.cases = Some(StreamingObject::start(writer, "name", &name, "cases")?);
         }
         Ok(())
     }
 
-    fn totals(&self, summary: &Summary, time: Duration) -> Value {
+    /// Returns the `summary` field of one solution, which counts cases.
+    fn solution_totals(&self, summary: &Summary, time: Duration) -> Value {
         json!({
             "total": summary.total(),
-            "left_out": self.left_out,
+            "left_out": self.left_out_count,
             "passed": summary.passed,
             "failed": summary.failed,
             "skipped": summary.skipped,
             "seconds": time.as_secs_f64(),
-            "resembles": ids(summary.likely_mistake),
+            "resembles": mistake_ids(summary.likely_mistake),
         })
     }
-}
 
-fn sink<'a>(
-    file: &'a mut Option<(AtomicFile, BufWriter<SpooledTempFile>)>,
-    out: &'a mut Console,
-) -> &'a mut dyn Write {
-    match file {
-        Some((_, text)) => text,
-        None => out,
+    /// Returns the `summary` field of a whole table, which counts solutions.
+    fn table_totals(&self, results: &Results) -> Value {
+        json!({
+            "solutions": results.rows.len(),
+            "passed": results.passed(),
+            "failed": results.failed(),
+            "skipped": results.rows.len() - results.passed() - results.failed(),
+            "left_out": self.left_out_count,
+            "seconds": results.time.as_secs_f64(),
+        })
     }
 }
 
@@ -161,56 +131,53 @@ impl Reporter for Json {
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
-        self.begin(out, solution)?;
+        self.ensure_solution_started(out, solution)?;
         if let Some(cases) = &mut self.cases {
-            cases
-                .item(sink(&mut self.file, out), &CaseRecord::new(&case.file().name(), outcome))?;
+            let name = case.file().name();
+            cases.write_item(self.destination.writer(out), &CaseRecord::new(&name, outcome))?;
         }
         Ok(())
     }
 
-    fn row(&mut self, out: &mut Console, row: &Summary) -> Result<()> {
-        if self.rows.is_some() {
-            self.begin(out, row.solution)?;
-            self.cases = None;
-            let message = row
-                .solution
-                .build_error()
-                .map(str::to_owned)
-                .or_else(|| summary::failure_reason(row));
-            let fields = [
-                ("verdict", json!(row.verdict())),
-                ("message", json!(message.unwrap_or_default())),
-                ("summary", self.totals(row, row.time)),
-            ];
-            let expected = row
-                .solution
-                .expected_verdicts
-                .as_ref()
-                .map(|expected_verdicts| ("expected", json!(expected_verdicts.directory)));
-            Stream::end(sink(&mut self.file, out), &[&fields[..], expected.as_slice()].concat())?;
+    fn row(&mut self, out: &mut Console, summary: &Summary) -> Result<()> {
+        if !self.is_table() {
+            return Ok(());
         }
-        Ok(())
+        // A solution that does not build has no cases, so its object has not been started yet.
+        self.ensure_solution_started(out, summary.solution)?;
+        self.cases = None;
+
+        let message = match summary.solution.build_error() {
+            Some(error) => error.to_owned(),
+            None => summary::failure_reason(summary).unwrap_or_default(),
+        };
+        let mut fields = vec![
+            ("verdict", json!(summary.verdict())),
+            ("message", json!(message)),
+            ("summary", self.solution_totals(summary, summary.time)),
+        ];
+        if let Some(expected_verdicts) = &summary.solution.expected_verdicts {
+            fields.push(("expected", json!(expected_verdicts.directory)));
+        }
+        Ok(StreamingObject::end(self.destination.writer(out), &fields)?)
     }
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let totals = match &results.rows[..] {
-            [only] if self.rows.is_none() => self.totals(only, results.time),
-            rows => json!({
-                "solutions": rows.len(),
-                "passed": results.passed(),
-                "failed": results.failed(),
-                "skipped": rows.len() - results.passed() - results.failed(),
-                "left_out": self.left_out,
-                "seconds": results.time.as_secs_f64(),
-            }),
+            [summary] if !self.is_table() => self.solution_totals(summary, results.time),
+            _ => self.table_totals(results),
         };
-        let changes = results.changes.as_ref().map(|changes| ("changes", json!(changes)));
-        let fields = [("summary", totals)].into_iter().chain(changes).collect();
-        Stream::finish(sink(&mut self.file, out), fields, results.suite)?;
-        let Some((draft, text)) = self.file else { return Ok(()) };
-        // The destination may be standard output itself.
-        out.show();
-        draft.finish(|file| copy_spool(text, file))
+        let mut fields = vec![("summary", totals)];
+        if let Some(changes) = &results.changes {
+            fields.push(("changes", json!(changes)));
+        }
+        StreamingObject::end_document(self.destination.writer(out), fields, results.suite)?;
+
+        if let JsonDestination::File { file, spool } = self.destination {
+            // The file may be standard output itself, so earlier output must be flushed first.
+            out.show();
+            file.finish(|writer| copy_spool(spool, writer))?;
+        }
+        Ok(())
     }
 }
