@@ -1,14 +1,13 @@
-//! What `check` found.
+//! Reports the diagnostics that the `check` command found and the files that it fixed, as terminal
+//! text or as JSON.
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::console;
-use super::console::Console;
+use super::console::{self, Console};
 use super::github::Github;
 use super::json::{DiagnosticRecord, StreamingObject};
-use super::notices::OTHER_PROBLEM_EXAMPLES;
-use super::notices::OTHER_PROBLEM_HINT;
+use super::notices::{OTHER_PROBLEM_EXAMPLES, OTHER_PROBLEM_HINT, show_left_out};
 use super::snippet;
 use crate::judge::check::{Checked, Totals};
 use crate::suite::{Suite, left_out};
@@ -16,80 +15,91 @@ use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{count, skipped_suffix};
 use crate::text::{Diagnostic, Severity};
 
-/// A person is shown this many cases with errors, and as many with only warnings or mendings.
-const SHOWN: usize = 100;
+/// The most items that are printed as text. The limit applies separately to cases with errors,
+/// cases with only warnings, fixed files and failed writes.
+const MAX_SHOWN: usize = 100;
 
+/// The report of the `check` command. Call [`case`](CheckReport::case) for each case in order, and
+/// then [`finish`](CheckReport::finish).
 pub struct CheckReport {
-    form: Form,
-    mended: usize,
+    format: CheckFormat,
+    fixed_files: usize,
     failed_writes: usize,
-    /// The findings to show, which wait until it is known that these cases are boards.
-    held: Vec<Vec<Diagnostic>>,
 }
 
-enum Form {
-    Human { github: Option<Box<Github>>, with_errors: usize, with_warnings: usize },
+enum CheckFormat {
+    Text(TextCheckReport),
     Json(StreamingObject),
 }
 
 impl CheckReport {
+    /// Creates a report for the terminal. With `github`, it also writes annotations and a step
+    /// summary.
     pub fn human(github: Option<Github>) -> CheckReport {
-        CheckReport::new(Form::Human {
+        CheckReport::new(CheckFormat::Text(TextCheckReport {
             github: github.map(Box::new),
-            with_errors: 0,
-            with_warnings: 0,
-        })
+            cases_with_errors: 0,
+            cases_with_only_warnings: 0,
+            pending: Vec::new(),
+        }))
     }
 
+    /// Creates a JSON report and writes the start of its document.
     pub fn json(out: &mut Console) -> Result<CheckReport> {
-        Ok(CheckReport::new(Form::Json(StreamingObject::start_document(out, "diagnostics")?)))
+        let document = StreamingObject::start_document(out, "diagnostics")?;
+        Ok(CheckReport::new(CheckFormat::Json(document)))
     }
 
-    fn new(form: Form) -> CheckReport {
-        CheckReport { form, mended: 0, failed_writes: 0, held: Vec::new() }
+    fn new(format: CheckFormat) -> CheckReport {
+        CheckReport { format, fixed_files: 0, failed_writes: 0 }
     }
 
-    pub fn case(
-        &mut self,
-        out: &mut Console,
-        Checked { diagnostics, mended }: Checked,
-        totals: &Totals,
-    ) {
-        let has_errors =
-            diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-        for file in mended {
-            *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
-            match (file, &self.form) {
-                (Ok(name), Form::Human { .. }) if self.mended <= SHOWN => {
-                    out.line(format_args!("{} {name}", paint(SUCCESS, "mended")))
+    /// Reports one case. `totals` covers the cases that have been checked so far.
+    pub fn case(&mut self, out: &mut Console, checked: Checked, totals: &Totals) {
+        for fix in checked.mended {
+            self.report_fix(out, fix);
+        }
+
+        match &mut self.format {
+            CheckFormat::Text(report) => {
+                report.add_case(checked.diagnostics);
+                if totals.board_counts.has_seen_a_board() {
+                    report.print_pending(out);
                 }
-                (Err(error), _) if self.failed_writes <= SHOWN => console::error(&error),
-                _ => {}
+            }
+            CheckFormat::Json(document) => {
+                for diagnostic in &checked.diagnostics {
+                    // `Console::close` reports any write error.
+                    let _ = document.write_item(out, &DiagnosticRecord::from(diagnostic));
+                }
             }
         }
-        match &mut self.form {
-            Form::Json(stream) => diagnostics.iter().for_each(|diagnostic| {
-                _ = stream.write_item(out, &DiagnosticRecord::from(diagnostic))
-            }),
-            Form::Human { .. } if diagnostics.is_empty() => {}
-            Form::Human { github, with_errors, with_warnings } => {
-                let cases_like_it = if has_errors { with_errors } else { with_warnings };
-                *cases_like_it += 1;
-                if let Some(github) = github {
-                    diagnostics.iter().for_each(|diagnostic| github.add_diagnostic(diagnostic));
+    }
+
+    /// Reports an attempt to fix a file. `fix` holds the file's name, or the write error.
+    fn report_fix(&mut self, out: &mut Console, fix: Result<String>) {
+        match fix {
+            Ok(name) => {
+                self.fixed_files += 1;
+                if self.fixed_files <= MAX_SHOWN && matches!(self.format, CheckFormat::Text(_)) {
+                    out.line(format_args!("{} {name}", paint(SUCCESS, "mended")));
                 }
-                self.held.extend((*cases_like_it <= SHOWN).then_some(diagnostics));
             }
-        }
-        if totals.board_counts.has_seen_a_board() {
-            show(out, self.held.drain(..));
+            Err(error) => {
+                self.failed_writes += 1;
+                if self.failed_writes <= MAX_SHOWN {
+                    console::error(&error);
+                }
+            }
         }
     }
 
+    /// Completes the report with the totals.
     pub fn finish(self, out: &mut Console, suite: &Suite, totals: &Totals) -> Result<()> {
         let skipped = suite.len() - totals.cases;
-        let (github, left_out) = match self.form {
-            Form::Json(_) => {
+        match self.format {
+            CheckFormat::Text(report) => report.finish(out, suite, totals, skipped),
+            CheckFormat::Json(_) => {
                 let summary = json!({
                     "cases": totals.cases,
                     "errors": totals.errors,
@@ -97,58 +107,117 @@ impl CheckReport {
                     "skipped": skipped,
                     "left_out": suite.left_out.len(),
                 });
-                return Ok(StreamingObject::end_document(out, vec![("summary", summary)], suite)?);
+                Ok(StreamingObject::end_document(out, vec![("summary", summary)], suite)?)
             }
-            Form::Human { github, with_errors, with_warnings } => {
-                (github, with_errors.saturating_sub(SHOWN) + with_warnings.saturating_sub(SHOWN))
-            }
-        };
-        let strangers = totals.board_counts.strangers();
-        if strangers > 1 {
-            let is_error = |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error;
-            let causes =
-                self.held.iter().filter_map(|diagnostics| diagnostics.iter().find(is_error));
-            causes
-                .take(OTHER_PROBLEM_EXAMPLES)
-                .for_each(|cause| out.line(snippet::one_line(cause)));
-            out.line("… name one file for its details, or use `--format json` for all\n");
-        } else {
-            show(out, self.held);
         }
-        if strangers > 0 {
-            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
-        }
-        if left_out > 0 && strangers <= 1 {
-            out.line(format_args!(
-                "… and findings in {}; `--format json` lists them all\n",
-                count(left_out, "more case")
-            ));
-        }
-        let tally = |number, noun, color| style::tally(number, color, count(number, noun));
-        let mut headline = format!(
-            "{} checked: {}, {}",
-            count(totals.cases, "case"),
-            tally(totals.errors, "error", ERROR.bold()),
-            tally(totals.warnings, "warning", WARNING.bold())
-        );
-        if totals.mended > 0 {
-            headline += &format!(", {} mended", count(totals.mended, "file"));
-        }
-        if totals.failed_writes > 0 {
-            headline += &format!(", {} not written", count(totals.failed_writes, "file"));
-        }
-        headline += &skipped_suffix(skipped);
-        let closed = github.map_or(Ok(()), |github| {
-            github.publish(out, &headline, left_out::lines(&suite.left_out))
-        });
-        super::notices::show_left_out(out, suite);
-        out.line(headline);
-        closed
     }
 }
 
-fn show(out: &mut Console, cases: impl IntoIterator<Item = Vec<Diagnostic>>) {
-    for diagnostic in cases.into_iter().flatten() {
-        out.line(format_args!("{}\n", snippet::in_full(&diagnostic)));
+/// The state of a `check` report that is printed as text.
+struct TextCheckReport {
+    github: Option<Box<Github>>,
+    cases_with_errors: usize,
+    cases_with_only_warnings: usize,
+    /// The diagnostics that have not been printed yet, grouped by case. They wait until a valid
+    /// board has been seen, because advice about boards is useless for another problem's cases.
+    pending: Vec<Vec<Diagnostic>>,
+}
+
+impl TextCheckReport {
+    /// Counts a case, and queues its diagnostics unless enough cases of its kind are shown.
+    fn add_case(&mut self, diagnostics: Vec<Diagnostic>) {
+        if diagnostics.is_empty() {
+            return;
+        }
+        if let Some(github) = &mut self.github {
+            for diagnostic in &diagnostics {
+                github.add_diagnostic(diagnostic);
+            }
+        }
+
+        let case_count = if first_error(&diagnostics).is_some() {
+            &mut self.cases_with_errors
+        } else {
+            &mut self.cases_with_only_warnings
+        };
+        *case_count += 1;
+        if *case_count <= MAX_SHOWN {
+            self.pending.push(diagnostics);
+        }
     }
+
+    fn print_pending(&mut self, out: &mut Console) {
+        for diagnostic in self.pending.drain(..).flatten() {
+            out.line(format_args!("{}\n", snippet::in_full(&diagnostic)));
+        }
+    }
+
+    /// Prints one line for each of the first few pending errors, in place of all the details.
+    fn print_example_errors(&self, out: &mut Console) {
+        let errors = self.pending.iter().filter_map(|diagnostics| first_error(diagnostics));
+        for error in errors.take(OTHER_PROBLEM_EXAMPLES) {
+            out.line(snippet::one_line(error));
+        }
+        out.line("… name one file for its details, or use `--format json` for all\n");
+    }
+
+    fn finish(
+        mut self,
+        out: &mut Console,
+        suite: &Suite,
+        totals: &Totals,
+        skipped: usize,
+    ) -> Result<()> {
+        let non_board_inputs = totals.board_counts.strangers();
+        let shows_only_examples = non_board_inputs > 1;
+        if shows_only_examples {
+            self.print_example_errors(out);
+        } else {
+            self.print_pending(out);
+        }
+        if non_board_inputs > 0 {
+            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
+        }
+
+        let omitted_cases = self.cases_with_errors.saturating_sub(MAX_SHOWN)
+            + self.cases_with_only_warnings.saturating_sub(MAX_SHOWN);
+        if omitted_cases > 0 && !shows_only_examples {
+            out.line(format_args!(
+                "… and findings in {}; `--format json` lists them all\n",
+                count(omitted_cases, "more case")
+            ));
+        }
+
+        // The totals are printed even if GitHub's step summary cannot be written.
+        let headline = format_headline(totals, skipped);
+        let github_result = match self.github {
+            Some(github) => github.publish(out, &headline, left_out::lines(&suite.left_out)),
+            None => Ok(()),
+        };
+        show_left_out(out, suite);
+        out.line(headline);
+        github_result
+    }
+}
+
+fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+    diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// Formats a line such as "42 cases checked: 1 error, 0 warnings".
+fn format_headline(totals: &Totals, skipped: usize) -> String {
+    let format_count = |number, noun, color| style::tally(number, color, count(number, noun));
+    let mut headline = format!(
+        "{} checked: {}, {}",
+        count(totals.cases, "case"),
+        format_count(totals.errors, "error", ERROR.bold()),
+        format_count(totals.warnings, "warning", WARNING.bold())
+    );
+    if totals.mended > 0 {
+        headline += &format!(", {} mended", count(totals.mended, "file"));
+    }
+    if totals.failed_writes > 0 {
+        headline += &format!(", {} not written", count(totals.failed_writes, "file"));
+    }
+    headline + &skipped_suffix(skipped)
 }

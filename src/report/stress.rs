@@ -1,11 +1,11 @@
-//! What `stress` found.
+//! Reports the result of the `stress` command: a counterexample, or how many inputs were tried
+//! without finding one.
 
 use bstr::ByteSlice;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console::Console;
-use super::failure;
-use super::failure::QuoteLimits;
+use super::failure::{self, QuoteLimits};
 use super::json;
 use crate::judge::stress::{Counterexample, Stressed, Trial};
 use crate::problem::Problem;
@@ -14,72 +14,101 @@ use crate::text::escape;
 use crate::text::style::{DIM, ERROR, SUCCESS, WARNING, indent, paint};
 use crate::text::words::count;
 
+/// The most lines of a counterexample's input that are printed.
+const MAX_INPUT_LINES: usize = 50;
+
+/// The number of characters after which a line of that input is truncated.
+const MAX_INPUT_WIDTH: usize = 200;
+
+/// Prints the result as terminal text. `saved_as` is the name of the file that the counterexample
+/// was saved to, if any.
 pub fn human(
     out: &mut Console,
     (problem, seed): (&Problem, u64),
     stressed: &Stressed,
-    saved: Option<&[u8]>,
+    saved_as: Option<&[u8]>,
 ) {
-    let noun = if problem.is_the_game() { "board" } else { "input" };
-    let Some(Counterexample { trial, minimal, likely_mistake }) = &stressed.counterexample else {
-        let verdict = match stressed.tried {
-            0 => paint(WARNING, format!("stopped before the first {noun}")),
-            tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, noun))),
+    let input_noun = if problem.is_the_game() { "board" } else { "input" };
+    let Some(counterexample) = &stressed.counterexample else {
+        let result = match stressed.tried {
+            0 => paint(WARNING, format!("stopped before the first {input_noun}")),
+            tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, input_noun))),
         };
-        out.line(format_args!("{verdict} (seed {seed})"));
+        out.line(format_args!("{result} (seed {seed})"));
         return;
     };
-    let Trial { input, size, outcome, .. } = trial;
-    let shrunk = match (problem.is_the_game(), minimal) {
-        (true, true) => "shrunk to",
-        (true, false) => "shrunk as far as time allowed, to",
-        (false, _) => "and the shortest found has",
+
+    let size_introduction = if !problem.is_the_game() {
+        "and the shortest found has"
+    } else if counterexample.minimal {
+        "shrunk to"
+    } else {
+        "shrunk as far as time allowed, to"
     };
     out.line(format_args!(
-        "counterexample on {noun} {} (seed {seed}), {shrunk} {}:\n",
-        stressed.tried, size
+        "counterexample on {input_noun} {} (seed {seed}), {size_introduction} {}:\n",
+        stressed.tried, counterexample.trial.size
     ));
-    let mut lines = input.lines().map(|line| escape::truncate(line, 200) + "\n");
-    let shown: String = lines.by_ref().take(50).collect();
-    out.line(indent(&(shown + lines.next().map_or("", |_| "…"))));
-    out.line(format_args!(
-        "{}: {}",
-        paint(ERROR.bold(), failure::verdict_label(outcome)),
-        failure::message(outcome)
-    ));
-    out.line(indent(
-        &(failure::format_evidence(None, outcome, QuoteLimits::DEFAULT)
-            + outcome.proof.as_deref().unwrap_or_default()),
-    ));
-    if let Some(resemblance) = likely_mistake.map(failure::format_mistake) {
-        out.line(format_args!("{resemblance}\n"));
-    }
-    match saved {
+    print_counterexample(out, counterexample);
+
+    match saved_as {
         Some(name) => out.line(format_args!("saved as {}", escape::name(name))),
         None => out.line(paint(DIM, "`--save DIR` keeps it as a case")),
     }
 }
 
-pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved: Option<&[u8]>) {
-    let counterexample =
-        stressed.counterexample.as_ref().map(|Counterexample { trial, likely_mistake, .. }| {
-            let Trial { input, answer, outcome, .. } = trial;
-            json!({
-                "input": String::from_utf8_lossy(input),
-                "expected": String::from_utf8_lossy(answer.trim_ascii()),
-                "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
-                "verdict": outcome.verdict.name(),
-                "message": failure::message(outcome),
-                "resembles": json::mistake_ids(*likely_mistake),
-            })
-        });
-    json::document(
-        out,
-        json!({
-            "seed": seed,
-            "tried": stressed.tried,
-            "counterexample": counterexample,
-            "saved": saved.map(escape::json_name),
-        }),
-    );
+/// Prints the input, how the program failed on it, and the likely mistake.
+fn print_counterexample(out: &mut Console, counterexample: &Counterexample) {
+    let Trial { input, outcome, .. } = &counterexample.trial;
+    out.line(indent(&format_input(input)));
+    out.line(format_args!(
+        "{}: {}",
+        paint(ERROR.bold(), failure::verdict_label(outcome)),
+        failure::message(outcome)
+    ));
+
+    let evidence = failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
+    let proof = outcome.proof.as_deref().unwrap_or_default();
+    out.line(indent(&(evidence + proof)));
+
+    if let Some(mistake) = counterexample.likely_mistake {
+        out.line(format_args!("{}\n", failure::format_mistake(mistake)));
+    }
+}
+
+/// Escapes the first lines of `input`, and adds an ellipsis if it has more.
+fn format_input(input: &[u8]) -> String {
+    let mut lines = input.lines();
+    let mut text = String::new();
+    for line in lines.by_ref().take(MAX_INPUT_LINES) {
+        text += &escape::truncate(line, MAX_INPUT_WIDTH);
+        text.push('\n');
+    }
+    if lines.next().is_some() {
+        text.push('…');
+    }
+    text
+}
+
+/// Prints the result as a JSON document. `saved_as` is as for [`human`].
+pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved_as: Option<&[u8]>) {
+    let body = json!({
+        "seed": seed,
+        "tried": stressed.tried,
+        "counterexample": stressed.counterexample.as_ref().map(counterexample_to_json),
+        "saved": saved_as.map(escape::json_name),
+    });
+    json::document(out, body);
+}
+
+fn counterexample_to_json(counterexample: &Counterexample) -> Value {
+    let Trial { input, answer, outcome, .. } = &counterexample.trial;
+    json!({
+        "input": String::from_utf8_lossy(input),
+        "expected": String::from_utf8_lossy(answer.trim_ascii()),
+        "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
+        "verdict": outcome.verdict.name(),
+        "message": failure::message(outcome),
+        "resembles": json::mistake_ids(counterexample.likely_mistake),
+    })
 }
