@@ -1,0 +1,361 @@
+//! Decides which tests a JUnit report has, and how much it says about each.
+//!
+//! The file must stay below a size limit, yet list every case. Before the run, the smallest
+//! possible element is therefore reserved for each case. The bytes that remain are spent on
+//! details in the order of the cases, until they run out.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use super::xml::{FailureElement, TestCaseElement, TestCounts, TestStatus, write_document};
+use crate::judge::{Outcome, Results, Solution, Summary, Verdict};
+use crate::report::console::Console;
+use crate::report::failure::{self, QuoteLimits};
+use crate::report::reporter::Reporter;
+use crate::report::rerun::Rerun;
+use crate::report::spool::{Spool, new_spool};
+use crate::report::summary;
+use crate::suite::write::AtomicFile;
+use crate::suite::{Case, FileSignature, Suite};
+use crate::text::escape;
+use crate::text::style::strip_colors;
+
+/// The size in bytes that the report aims to stay within. GitLab only accepts files under 30 MB.
+const MAX_FILE_BYTES: isize = 29_000_000;
+
+/// The size in bytes of a failed case's markup, without its name, class, file, message and body.
+const MARKUP_BYTES: isize = 130;
+
+/// The most failures that get [`DetailLevel::Full`].
+const MAX_FULLY_DETAILED_FAILURES: usize = 1000;
+
+/// The class of a case that has no directory, or whose directory is omitted to save space.
+const DEFAULT_CLASS_NAME: &str = "snakejudge";
+
+const SPOOL_ERROR: &str = "cannot write the JUnit report: its temporary file failed";
+
+/// How much an element says about a case. Each level includes everything in the lower ones.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum DetailLevel {
+    /// Has only the name, the time and the verdict.
+    Minimal,
+    /// Adds the case's directory as its class.
+    ClassName,
+    /// Adds the one-line message of a failure.
+    Message,
+    /// Adds the `file` and `line` attributes.
+    Location,
+    /// Adds the diff, the diagnostics and the program's output.
+    Evidence,
+    /// Adds the input, the route that proves the answer, and the command that reruns the case.
+    Full,
+}
+
+impl DetailLevel {
+    /// Returns the next lower level, or `None` for the lowest.
+    fn lower(self) -> Option<DetailLevel> {
+        match self {
+            DetailLevel::Full => Some(DetailLevel::Evidence),
+            DetailLevel::Evidence => Some(DetailLevel::Location),
+            DetailLevel::Location => Some(DetailLevel::Message),
+            DetailLevel::Message => Some(DetailLevel::ClassName),
+            DetailLevel::ClassName => Some(DetailLevel::Minimal),
+            DetailLevel::Minimal => None,
+        }
+    }
+}
+
+/// How a run is divided into JUnit tests and classes.
+#[derive(Clone, Copy, PartialEq)]
+enum TestGrouping {
+    /// There is one solution. Each case is a test, and its class is its directory.
+    CasesByDirectory,
+    /// There are several solutions. Each case is a test, and its class is the solution.
+    CasesBySolution,
+    /// Each solution is a single test.
+    OneTestPerSolution,
+}
+
+/// The reporter for `--junit FILE`.
+pub struct Junit {
+    destination: AtomicFile,
+    rerun: Rerun,
+    grouping: TestGrouping,
+    /// The `<testcase>` elements so far. They wait here because the counts come first in the file.
+    test_cases: Spool,
+    counts: TestCounts,
+    /// The bytes that are neither written nor reserved for a later case. It is negative if even
+    /// the smallest elements exceed the limit.
+    spare_bytes: isize,
+    /// Whether there is enough space to give every case a class and a `file` attribute.
+    has_space_for_locations: bool,
+}
+
+impl Junit {
+    /// Identifies an earlier JUnit report, which may be overwritten.
+    pub const SIGNATURE: FileSignature = FileSignature { extension: "xml", mark: "<testsuite" };
+
+    /// Creates the reporter. `table` holds the solutions if they are judged as a table, and is
+    /// `None` for a single solution.
+    pub fn new(
+        destination: AtomicFile,
+        rerun: Rerun,
+        suite: &Suite,
+        table: Option<&[Solution]>,
+    ) -> Junit {
+        let size = SizeEstimate::new(suite, table);
+        let grouping = match table {
+            None => TestGrouping::CasesByDirectory,
+            // A package's submission may be expected to fail cases. CI must not count those.
+            Some(solutions) if solutions.iter().any(has_expected_verdicts) => {
+                TestGrouping::OneTestPerSolution
+            }
+            Some(_) if size.reserved_bytes < MAX_FILE_BYTES => TestGrouping::CasesBySolution,
+            Some(_) => TestGrouping::OneTestPerSolution,
+        };
+        let spare_bytes = match grouping {
+            TestGrouping::OneTestPerSolution => MAX_FILE_BYTES,
+            _ => MAX_FILE_BYTES - size.reserved_bytes,
+        };
+        Junit {
+            destination,
+            rerun,
+            grouping,
+            test_cases: new_spool(),
+            counts: TestCounts::default(),
+            spare_bytes,
+            has_space_for_locations: size.location_bytes < spare_bytes,
+        }
+    }
+
+    /// Writes one test that stands for a whole solution.
+    fn write_solution(&mut self, summary: &Summary) -> io::Result<()> {
+        let build_error = summary.solution.build_error();
+        let status = match summary::failure_reason(summary) {
+            Some(reason) if summary.has_failed() => {
+                let failure = FailureElement {
+                    verdict: summary.verdict(),
+                    message: Some(reason),
+                    body: build_error.unwrap_or_default().to_owned(),
+                };
+                match build_error {
+                    Some(_) => TestStatus::Error(failure),
+                    None => TestStatus::Failure(failure),
+                }
+            }
+            _ if summary.has_passed() => TestStatus::Passed,
+            _ => TestStatus::Skipped,
+        };
+
+        let solution_name = escape::unique_name(summary.solution.name());
+        let element = TestCaseElement {
+            name: if build_error.is_some() { "build" } else { "all cases" },
+            class_name: &solution_name,
+            file: Some(&solution_name),
+            time: None,
+            line: None,
+            status,
+        };
+        self.counts.add(&element.status);
+        self.test_cases.write_all(&element.to_xml()?)
+    }
+
+    /// Writes the test for one case, at the highest level of detail that fits.
+    fn write_case(&mut self, solution: &Solution, case: Case, outcome: &Outcome) -> io::Result<()> {
+        // This case may now use the bytes that were reserved for it.
+        let name = escape::unique_name(&case.file().name());
+        self.spare_bytes += reserved_bytes_for_case(&name);
+        let solution_name;
+        let class_name = if self.grouping == TestGrouping::CasesBySolution {
+            solution_name = escape::unique_name(solution.name());
+            self.spare_bytes += escaped_length(&solution_name);
+            &solution_name
+        } else {
+            directory_class_name(&name)
+        };
+
+        let test = CaseTest { name: &name, class_name, solution, case, outcome };
+        let mut detail = self.highest_detail_level(outcome);
+        loop {
+            let element = self.build_element(&test, detail);
+            let xml = element.to_xml()?;
+            let size = xml.len() as isize;
+            if size > self.spare_bytes
+                && let Some(lower) = detail.lower()
+            {
+                detail = lower;
+                continue;
+            }
+
+            self.spare_bytes -= size;
+            self.counts.add(&element.status);
+            return self.test_cases.write_all(&xml);
+        }
+    }
+
+    /// Returns the level of detail that the next case gets if there is enough space.
+    fn highest_detail_level(&self, outcome: &Outcome) -> DetailLevel {
+        let has_failed = outcome.verdict.is_failure();
+        if has_failed && self.counts.failures + self.counts.errors < MAX_FULLY_DETAILED_FAILURES {
+            DetailLevel::Full
+        } else if !self.has_space_for_locations {
+            DetailLevel::Message
+        } else if has_failed {
+            DetailLevel::Evidence
+        } else {
+            DetailLevel::Location
+        }
+    }
+
+    fn build_element<'a>(&self, test: &CaseTest<'a>, detail: DetailLevel) -> TestCaseElement<'a> {
+        // In a table the class is always kept, because only it tells the solutions apart.
+        let has_class =
+            detail >= DetailLevel::ClassName || self.grouping == TestGrouping::CasesBySolution;
+        let has_location = detail >= DetailLevel::Location;
+        let status = match test.outcome.verdict {
+            Verdict::Pass => TestStatus::Passed,
+            Verdict::Skipped => TestStatus::Skipped,
+            Verdict::WrongAnswer(_) | Verdict::Failed(_) => {
+                TestStatus::Failure(self.build_failure(test, detail))
+            }
+            Verdict::Broken(_)
+            | Verdict::BadExpected(_)
+            | Verdict::Unchecked(_)
+            | Verdict::Trouble(_) => TestStatus::Error(self.build_failure(test, detail)),
+        };
+        TestCaseElement {
+            name: test.name,
+            class_name: if has_class { test.class_name } else { DEFAULT_CLASS_NAME },
+            file: has_location.then_some(test.name),
+            time: Some(test.outcome.time),
+            line: if has_location { test.error_line() } else { None },
+            status,
+        }
+    }
+
+    fn build_failure(&self, test: &CaseTest, detail: DetailLevel) -> FailureElement {
+        let body = match detail {
+            DetailLevel::Full => {
+                let rerun = self.rerun.with_solution(test.solution);
+                failure::format_details(test.case, test.outcome, &rerun, QuoteLimits::DEFAULT)
+            }
+            DetailLevel::Evidence => {
+                failure::format_evidence(None, test.outcome, QuoteLimits::DEFAULT)
+            }
+            _ => String::new(),
+        };
+        FailureElement {
+            verdict: test.outcome.verdict.name(),
+            message: (detail >= DetailLevel::Message).then(|| failure::message(test.outcome)),
+            body: strip_colors(&body),
+        }
+    }
+}
+
+impl Reporter for Junit {
+    fn case(
+        &mut self,
+        _out: &mut Console,
+        solution: &Solution,
+        case: Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        if self.grouping != TestGrouping::OneTestPerSolution {
+            self.write_case(solution, case, outcome).context(SPOOL_ERROR)?;
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, _out: &mut Console, summary: &Summary) -> Result<()> {
+        // A solution that does not build has no cases, so it always needs a test of its own.
+        if self.grouping == TestGrouping::OneTestPerSolution
+            || summary.solution.build_error().is_some()
+        {
+            self.write_solution(summary).context(SPOOL_ERROR)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        // The destination may be standard output itself, so earlier output must be flushed first.
+        out.show();
+        let Junit { destination, counts, test_cases, .. } = *self;
+        destination.finish(|file| write_document(file, &counts, results.time, test_cases))
+    }
+}
+
+/// The outcome of one solution on one case, with the names that identify it in the report.
+struct CaseTest<'a> {
+    name: &'a str,
+    class_name: &'a str,
+    solution: &'a Solution,
+    case: Case<'a>,
+    outcome: &'a Outcome,
+}
+
+impl CaseTest<'_> {
+    /// Returns the line of the error that made the case fail, if it is in the file that the test is
+    /// named after.
+    fn error_line(&self) -> Option<usize> {
+        let error = self.outcome.cause()?;
+        if error.file != self.case.file().name() {
+            return None;
+        }
+        Some(error.span()?.line)
+    }
+}
+
+/// An estimate of the space that a report with one test per case needs.
+struct SizeEstimate {
+    /// The bytes for every test at [`DetailLevel::Minimal`].
+    reserved_bytes: isize,
+    /// The further bytes for giving every test a class and a `file` attribute.
+    location_bytes: isize,
+}
+
+impl SizeEstimate {
+    fn new(suite: &Suite, table: Option<&[Solution]>) -> SizeEstimate {
+        let mut reserved_bytes = 0;
+        let mut location_bytes = 0;
+        for case in suite.cases() {
+            let name = escape::unique_name(&case.file().name());
+            reserved_bytes += reserved_bytes_for_case(&name);
+            location_bytes += (name.len() + directory_class_name(&name).len()) as isize;
+        }
+
+        // A table repeats every case for each solution, with the solution's name as its class.
+        if let Some(solutions) = table {
+            reserved_bytes *= solutions.len() as isize;
+            location_bytes *= solutions.len() as isize;
+            for solution in solutions {
+                let class_name = escape::unique_name(solution.name());
+                reserved_bytes += escaped_length(&class_name) * suite.len() as isize;
+            }
+        }
+        SizeEstimate { reserved_bytes, location_bytes }
+    }
+}
+
+fn has_expected_verdicts(solution: &Solution) -> bool {
+    solution.expected_verdicts.is_some()
+}
+
+/// Returns the directory part of a case's name, for use as its class. A directory that is only
+/// dots gives the default class, because Jenkins reads it as an empty class name.
+fn directory_class_name(case_name: &str) -> &str {
+    match case_name.rsplit_once('/') {
+        Some((directory, _)) if !directory.trim_matches('.').is_empty() => directory,
+        _ => DEFAULT_CLASS_NAME,
+    }
+}
+
+/// Returns the number of bytes that a failed case needs at [`DetailLevel::Minimal`].
+fn reserved_bytes_for_case(case_name: &str) -> isize {
+    MARKUP_BYTES + escaped_length(case_name) + DEFAULT_CLASS_NAME.len() as isize
+}
+
+/// Returns the length in bytes of `text` once it is escaped for XML.
+fn escaped_length(text: &str) -> isize {
+    quick_xml::escape::escape(text).len() as isize
+}
