@@ -1,101 +1,134 @@
-//! The failures that the page explains, and their pictures.
+//! Renders the explanation of a failed case, with a picture of its board.
 
 use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::Budget;
-use super::charts::Mark;
+use super::budget::ByteBudget;
+use super::status::CaseStatus;
 use crate::judge::Outcome;
 use crate::problem::Problem;
 use crate::report::failure::{self, QuoteLimits};
 use crate::suite::Case;
 use crate::text::style::strip_colors;
 
-pub struct Failure {
-    /// That of its input.
-    pub size: usize,
+/// What the page needs to explain one failed case.
+pub struct FailureDetails {
+    /// The size of the case's input in bytes.
+    pub input_size: usize,
     heading: Markup,
+    /// The input, the diff and the rest of the explanation, as plain text.
     text: String,
-    /// The input and the index of the wrong answer in it, where a picture would help.
-    subject: Option<(Vec<u8>, usize)>,
+    /// The input to draw, if the outcome kept all of it.
+    whole_input: Option<Vec<u8>>,
+    /// For an input with several boards, the index of the first board whose answer is wrong.
+    board_index: usize,
 }
 
-impl Failure {
-    pub fn size_of(outcome: &Outcome) -> usize {
-        outcome.input.as_ref().map_or(0, |input| input.size)
-    }
+impl FailureDetails {
+    /// Copies what is needed from the outcome of a failed case.
+    pub fn new(case: Case, outcome: &Outcome) -> FailureDetails {
+        let status = CaseStatus::from_verdict(&outcome.verdict);
+        let heading = html! {
+            (case.file().display_name()) ": "
+            b.(status.css_class()) { (failure::verdict_label(outcome)) } ": "
+            (failure::message(outcome))
+        };
 
-    pub fn new(case: Case, outcome: &Outcome) -> Failure {
-        let evidence = failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
-        let proof = outcome.proof.as_deref().unwrap_or_default();
-        let index = outcome.verdict.difference().map_or(0, |difference| difference.index);
-        Failure {
-            size: Failure::size_of(outcome),
-            heading: html! {
-                (case.file().display_name()) ": " b.(Mark::of(&outcome.verdict).class()) { (failure::verdict_label(outcome)) }
-                ": " (failure::message(outcome))
-            },
-            text: strip_colors(
-                &(failure::quote_input(outcome, QuoteLimits::DEFAULT) + &evidence + proof),
-            ),
-            subject: outcome
-                .input
-                .as_ref()
-                .and_then(|input| Some((input.whole()?.to_vec(), index))),
+        let mut text = failure::quote_input(outcome, QuoteLimits::DEFAULT);
+        text += &failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
+        text += outcome.proof.as_deref().unwrap_or_default();
+
+        FailureDetails {
+            input_size: failure::input_size(outcome),
+            heading,
+            text: strip_colors(&text),
+            whole_input: outcome.input.as_ref().and_then(|input| input.whole()).map(<[u8]>::to_vec),
+            board_index: outcome.verdict.difference().map_or(0, |difference| difference.index),
         }
     }
 
-    pub fn markup(&self, pictures: &mut Pictures, is_open: bool) -> Markup {
-        let class = |line: &str| match line.as_bytes() {
-            [b'-', ..] => Some("bad"),
-            [b'+', ..] => Some("good"),
-            _ => None,
-        };
+    /// Renders the failure as a collapsible section, which starts expanded if `is_open` is true.
+    pub fn render(&self, pictures: &mut BoardPictures, is_open: bool) -> Markup {
         html! {
             details open[is_open] {
                 summary { (self.heading) }
                 div {
-                    pre { @for line in self.text.lines() {
-                        @if let Some(class) = class(line) { span.(class) { (line) } } @else { (line) } "\n"
-                    } }
-                    @if let Some((input, index)) = &self.subject { (pictures.of(input, *index)) }
+                    pre {
+                        @for line in self.text.lines() { (render_line(line)) "\n" }
+                    }
+                    @if let Some(input) = &self.whole_input {
+                        (pictures.render(input, self.board_index))
+                    }
                 }
             }
         }
     }
 }
 
-/// Each picture is in the page once, however many failures show it.
-pub struct Pictures<'a> {
-    problem: &'a Problem,
-    uses: HashMap<String, Markup>,
-    pub definitions: String,
-    budget: Budget,
+/// Renders one line of an explanation, in colour if it is a changed line of a diff.
+fn render_line(line: &str) -> Markup {
+    html! {
+        @if line.starts_with('-') {
+            span.bad { (line) }
+        } @else if line.starts_with('+') {
+            span.good { (line) }
+        } @else {
+            (line)
+        }
+    }
 }
 
-impl Pictures<'_> {
-    pub fn new(problem: &Problem, budget: Budget) -> Pictures<'_> {
-        Pictures { problem, uses: HashMap::new(), definitions: String::new(), budget }
+/// The pictures of boards in a page. Each picture is defined once, and every failure on that board
+/// refers to the definition.
+pub struct BoardPictures<'a> {
+    problem: &'a Problem,
+    /// Maps the SVG source of each defined picture to the markup that refers to it.
+    references: HashMap<String, Markup>,
+    definitions: String,
+    budget: ByteBudget,
+}
+
+impl BoardPictures<'_> {
+    /// Creates an empty set of pictures for inputs of `problem`.
+    pub fn new(problem: &Problem) -> BoardPictures<'_> {
+        BoardPictures {
+            problem,
+            references: HashMap::new(),
+            definitions: String::new(),
+            budget: ByteBudget::PICTURES,
+        }
     }
 
-    fn of(&mut self, input: &[u8], index: usize) -> Markup {
-        let Some((picture, (width, height))) = self.problem.picture(input, index) else {
+    /// Renders a reference to the picture of a board, and defines the picture if it is new.
+    /// Renders nothing if the input cannot be drawn.
+    fn render(&mut self, input: &[u8], board_index: usize) -> Markup {
+        let Some((svg, (width, height))) = self.problem.picture(input, board_index) else {
             return html! {};
         };
-        if let Some(known) = self.uses.get(&picture) {
-            return known.clone();
+        if let Some(reference) = self.references.get(&svg) {
+            return reference.clone();
         }
-        let id = format!("board-{}", self.uses.len());
-        let Some(definition) = self.budget.fit(html! { g id=(id) { (PreEscaped(&picture)) } })
-        else {
+
+        let id = format!("board-{}", self.references.len());
+        let definition = html! { g id=(id) { (PreEscaped(&svg)) } };
+        if !self.budget.try_spend(&definition) {
             return html! { p.note { "There is no room for a picture of this board." } };
-        };
+        }
         self.definitions += &definition.0;
-        let size = format!("0 0 {width} {height}");
-        let shown = html! { svg role="img" aria-label="The board" viewBox=(size) {
-            use href={ "#" (id) } {}
-        } };
-        self.uses.entry(picture).or_insert(shown).clone()
+
+        let view_box = format!("0 0 {width} {height}");
+        let reference = html! {
+            svg role="img" aria-label="The board" viewBox=(view_box) {
+                use href={ "#" (id) } {}
+            }
+        };
+        self.references.insert(svg, reference.clone());
+        reference
+    }
+
+    /// Renders the invisible element that holds the definitions. The page must include it once.
+    pub fn render_definitions(&self) -> Markup {
+        html! { svg width="0" height="0" { defs { (PreEscaped(&self.definitions)) } } }
     }
 }

@@ -1,0 +1,292 @@
+//! Lays out the page: the headline, the table of solutions, the charts and the failures.
+
+use std::time::Duration;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::budget::{ByteBudget, render_omission_note};
+use super::charts::{self, TimeBar, TimeScale};
+use super::failures::BoardPictures;
+use super::solution_data::{MAX_COLUMNS, PageLimits, SolutionData};
+use super::status::CaseStatus;
+use crate::judge::{Results, Summary, Verdict};
+use crate::problem::Problem;
+use crate::report::{failure, summary};
+use crate::suite::left_out;
+use crate::text::escape;
+use crate::text::style::{self, strip_colors};
+use crate::text::words::count;
+
+/// The most cases that are named for each kind of change since the baseline.
+const MAX_CHANGED_CASE_NAMES: usize = 100;
+
+/// The number of characters after which a name in a chart is truncated.
+const MAX_NAME_CHARS: usize = 80;
+
+/// A grid with more cells than this has no tooltips, because they would take too many bytes.
+const MAX_CELLS_WITH_TOOLTIPS: usize = 2500;
+
+/// The most solutions in the chart of each solution's slowest case.
+const MAX_SOLUTION_BARS: usize = 2 * MAX_COLUMNS;
+
+/// If at most this many solutions failed, the smallest failure of each starts expanded.
+const MAX_EXPANDED_FAILURES: usize = 3;
+
+/// Everything that the page is rendered from.
+pub struct Page<'a> {
+    pub problem: &'a Problem,
+    pub results: &'a Results<'a>,
+    /// The data of each solution, in the same order as the rows of `results`.
+    pub solutions: &'a [SolutionData],
+    pub limits: PageLimits,
+}
+
+/// A solution that failed, and the explanations that the page has space for.
+struct FailedSolution<'a> {
+    summary: &'a Summary<'a>,
+    data: &'a SolutionData,
+    explanations: Vec<Markup>,
+}
+
+impl Page<'_> {
+    /// Renders the whole HTML document.
+    pub fn render(&self) -> Markup {
+        let is_table = self.results.rows.len() > 1;
+        let headline = strip_colors(&summary::headline(self.results, is_table));
+        let column_names = self.column_names();
+        let mut pictures = BoardPictures::new(self.problem);
+        let failures = self.render_failures(&mut pictures);
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                (render_head(&headline))
+                body {
+                    h1 { (headline) }
+                    (self.render_notes())
+                    (self.render_table())
+                    (self.render_grid(&column_names))
+                    (self.render_times(&column_names))
+                    (failures)
+                    (pictures.render_definitions())
+                }
+            }
+        }
+    }
+
+    /// Returns the name of each column of the charts, which is that of its first case.
+    fn column_names(&self) -> Vec<String> {
+        let suffix = if self.limits.cases_per_column > 1 { " and after" } else { "" };
+        let first_cases = self.results.suite.cases().step_by(self.limits.cases_per_column);
+        first_cases
+            .map(|case| escape::truncate(case.file().name(), MAX_NAME_CHARS) + suffix)
+            .collect()
+    }
+
+    /// Renders the changes since the baseline, and the files that were left out.
+    fn render_notes(&self) -> Markup {
+        let mut lines = summary::baseline_changes(self.results, MAX_CHANGED_CASE_NAMES);
+        lines.extend(left_out::lines(&self.results.suite.left_out));
+        let notes = lines.iter().map(|line| html! { div { (strip_colors(line)) } });
+        let notes = ByteBudget::NOTES.fit_items(notes);
+        html! { (notes.items) (notes.omission_note) }
+    }
+
+    fn render_table(&self) -> Markup {
+        let rows = ByteBudget::TABLE.fit_items(self.results.rows.iter().map(render_table_row));
+        html! {
+            table {
+                tr {
+                    @for title in ["Solution", "Verdict", "Passed", "Slowest", "Memory"] {
+                        th { (title) }
+                    }
+                }
+                (rows.items)
+            }
+            (rows.omission_note)
+        }
+    }
+
+    fn render_grid(&self, column_names: &[String]) -> Markup {
+        let cell_count = column_names.len() * self.solutions.len();
+        let tooltips = (cell_count <= MAX_CELLS_WITH_TOOLTIPS).then_some(column_names);
+        let rows = self.results.rows.iter().zip(self.solutions).map(|(summary, data)| {
+            html! {
+                span { (summary.solution.display_name()) }
+                (charts::render_grid_row(&data.statuses, tooltips))
+            }
+        });
+        let rows = ByteBudget::GRID.fit_items(rows);
+        html! {
+            h2 { "Cases" }
+            div.grid { (rows.items) }
+            (rows.omission_note)
+            (charts::render_legend())
+            @if self.limits.cases_per_column > 1 {
+                p.note { "A column shows the worst of " (self.limits.cases_per_column) " cases." }
+            }
+        }
+    }
+
+    /// Renders a bar per column for a single solution, or else a bar per solution.
+    fn render_times(&self, column_names: &[String]) -> Markup {
+        match (&self.results.rows[..], self.solutions) {
+            ([summary], [data]) => render_case_times(summary, data, column_names),
+            (summaries, _) => render_solution_times(summaries),
+        }
+    }
+
+    /// Renders the section that explains failures, or nothing if no solution failed.
+    fn render_failures(&self, pictures: &mut BoardPictures) -> Markup {
+        let mut failed = Vec::new();
+        for (summary, data) in self.results.rows.iter().zip(self.solutions) {
+            if summary.has_failed() {
+                failed.push(FailedSolution { summary, data, explanations: Vec::new() });
+            }
+        }
+        if failed.is_empty() {
+            return html! {};
+        }
+
+        self.add_explanations(&mut failed, pictures);
+        let shown = failed.iter().take_while(|solution| !solution.explanations.is_empty()).count();
+        html! {
+            h2 { "Failures" }
+            @for solution in &failed[..shown] {
+                @for explanation in &solution.explanations { (explanation) }
+                @let omitted = solution.summary.failed.saturating_sub(solution.explanations.len());
+                @if omitted > 0 {
+                    p.note { "And " (count(omitted, "larger failure")) "." }
+                }
+            }
+            (render_omission_note(failed.len() - shown))
+        }
+    }
+
+    /// Renders explanations until the budget is used up. To share the space fairly, every solution
+    /// gets its smallest failure explained before any solution gets a second one.
+    fn add_explanations(&self, failed: &mut [FailedSolution], pictures: &mut BoardPictures) {
+        let expands_first = failed.len() <= MAX_EXPANDED_FAILURES;
+        let mut budget = ByteBudget::FAILURES;
+        for rank in 0..self.limits.failures_per_solution {
+            let is_first = rank == 0;
+            for FailedSolution { summary, data, explanations } in failed.iter_mut() {
+                let body = if is_first && let Some(error) = summary.solution.build_error() {
+                    html! { pre { (error) } }
+                } else if let Some(failure) = data.failures.get(rank) {
+                    failure.render(pictures, is_first && expands_first)
+                } else {
+                    continue;
+                };
+
+                let explanation = html! {
+                    @if is_first { (render_solution_heading(summary)) }
+                    (body)
+                };
+                if !budget.try_spend(&explanation) {
+                    return;
+                }
+                explanations.push(explanation);
+            }
+        }
+    }
+}
+
+fn render_head(title: &str) -> Markup {
+    html! {
+        head {
+            meta charset="utf-8";
+            // `Html::SIGNATURE` looks for this element to recognise an earlier report.
+            meta name="generator" content={ "snakejudge " (env!("CARGO_PKG_VERSION")) };
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy"
+                content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (title) }
+            style { (PreEscaped(include_str!("page.css"))) }
+        }
+    }
+}
+
+fn render_table_row(summary: &Summary) -> Markup {
+    let status = match &summary.first_failure {
+        Some((_, outcome)) => CaseStatus::from_verdict(&outcome.verdict),
+        None if summary.verdict() == Verdict::Pass.name() => CaseStatus::Pass,
+        // The solution was skipped or did not build. This status has the neutral colour.
+        None => CaseStatus::BrokenCase,
+    };
+    html! {
+        tr {
+            td {
+                (summary.solution.display_name())
+                @if let Some(reason) = summary::failure_reason(summary) {
+                    small { (reason) }
+                }
+                @if let Some(mistake) = summary.likely_mistake {
+                    small { "likely mistake: " (mistake.description) }
+                }
+            }
+            td.(status.css_class()) { (failure::verdict_name_to_label(summary.verdict())) }
+            td { (summary.passed) "/" (summary.total()) }
+            td { @if let Some((time, _)) = summary.slowest { (style::time(time)) } }
+            td { @if let Some((bytes, _)) = summary.peak_memory { (style::megabytes(bytes)) } }
+        }
+    }
+}
+
+/// Renders the name of a failed solution, and any advice for it.
+fn render_solution_heading(summary: &Summary) -> Markup {
+    let advice = strip_colors(&failure::advice(summary).unwrap_or_default());
+    html! {
+        h3 { (summary.solution.display_name()) }
+        @for line in advice.lines() { div { (line) } }
+    }
+}
+
+/// Renders the chart of one solution's time in each column.
+fn render_case_times(summary: &Summary, data: &SolutionData, column_names: &[String]) -> Markup {
+    let limit = time_limit(summary);
+    let longest = summary.slowest.map(|(time, _)| time).unwrap_or_default();
+    let scale = limit.map_or(TimeScale::Longest(longest), TimeScale::Limit);
+    let top_of_scale = limit.unwrap_or(longest);
+
+    let mut bars = Vec::new();
+    for ((&time, &status), name) in data.times.iter().zip(&data.statuses).zip(column_names) {
+        bars.push(build_bar(name, status, time, top_of_scale));
+    }
+    html! {
+        h2 { "Time of each case" }
+        (charts::render_time_chart(&bars, scale))
+    }
+}
+
+/// Renders the chart of each solution's longest time. Solutions that never ran have no bar.
+fn render_solution_times(summaries: &[Summary]) -> Markup {
+    let bars: Vec<TimeBar> =
+        summaries.iter().filter_map(build_solution_bar).take(MAX_SOLUTION_BARS).collect();
+    html! {
+        h2 { "Slowest case of each solution, against its limit" }
+        (charts::render_time_chart(&bars, TimeScale::PercentOfLimit))
+    }
+}
+
+fn build_solution_bar(summary: &Summary) -> Option<TimeBar> {
+    let (longest, _) = summary.slowest?;
+    let status = match &summary.first_failure {
+        Some((_, outcome)) => CaseStatus::from_verdict(&outcome.verdict),
+        None => CaseStatus::Pass,
+    };
+    Some(build_bar(&summary.solution.display_name(), status, longest, time_limit(summary)?))
+}
+
+fn build_bar(name: &str, status: CaseStatus, time: Duration, top_of_scale: Duration) -> TimeBar {
+    let nonzero_top = top_of_scale.max(Duration::from_nanos(1));
+    TimeBar {
+        fraction: time.div_duration_f64(nonzero_top),
+        status,
+        title: format!("{}: {}", escape::truncate(name, MAX_NAME_CHARS), style::time(time)),
+    }
+}
+
+/// Returns the solution's time limit, or `None` if it is not a program that was built.
+fn time_limit(summary: &Summary) -> Option<Duration> {
+    summary.solution.program().map(|program| program.time_limit)
+}
