@@ -1,15 +1,17 @@
-//! The settings that decide how source files are built.
+//! Defines [`BuildOptions`], the user's settings for building source files.
 
 use super::language::Language;
 
-/// How sources are built.
+/// The settings that decide how source files are built. [`BuildOptions::prepare`] applies them.
 #[derive(Clone, Default)]
 pub struct BuildOptions {
-    /// The user's own.
+    /// The languages that the settings file defines. They take priority over the built-in ones.
     pub languages: Vec<Language>,
-    /// For the compiler, after its usual ones.
+    /// Extra flags for the compiler, which come after the default flags.
     pub flags: Vec<String>,
+    /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
-    /// Whether a `.py` file may be in Python 2, as in a legacy package.
+    /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
+    /// legacy Kattis format need this.
     pub detects_python_2: bool,
 }

@@ -1,22 +1,30 @@
-//! The result of building a source file.
+//! Defines [`Runnable`], the result that every language's recipe returns.
 
 use std::ffi::OsString;
 
 use super::cache::Artifact;
 use crate::os::EnvVar;
 
-/// A command, and what it needs while it runs.
+/// The command that starts a built program, and everything that it needs while it runs.
+///
+/// Adding limits and a name to this makes a [`Program`](super::prepared::Program).
 #[derive(Default)]
 pub struct Runnable {
+    /// The executable, followed by its arguments.
     pub words: Vec<OsString>,
+    /// The environment variables to set or remove.
     pub env: Vec<EnvVar>,
+    /// The built files that the command needs. They may be deleted when this field is dropped.
     pub artifact: Option<Artifact>,
-    /// The same runtime with nothing to do. If that fails too, a crash is not the program's.
+    /// A command that starts the language's runtime without the program. If this command fails
+    /// too, a crash is not the program's fault.
     pub runtime_check: Option<Vec<OsString>>,
+    /// Notes for the user about how the program was built.
     pub notes: Vec<String>,
 }
 
 impl Runnable {
+    /// Creates a runnable whose command line, `words`, uses the files in `artifact`.
     pub fn new(words: Vec<OsString>, artifact: Artifact) -> Runnable {
         Runnable { words, artifact: Some(artifact), ..Runnable::default() }
     }

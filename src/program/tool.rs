@@ -1,8 +1,9 @@
-//! Finding and running the user's compilers and interpreters.
+//! Finds and runs the compilers and interpreters that are installed on the user's machine.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
 
@@ -16,91 +17,138 @@ use super::tool_output::error_excerpt;
 use crate::os::EnvVar;
 use crate::text::escape;
 
-/// Even a compiler can run away, as on `#include "/dev/zero"`.
-const SECONDS: u64 = 120;
-const MEGABYTES: u64 = 4096;
+/// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because source
+/// such as `#include "/dev/zero"` makes it run for ever.
+pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// Compilers are made for an ordinary stack, and each of their threads reserves this much.
-const STACK: u64 = 64 << 20;
+/// The memory limit for a compiler or a build script.
+pub const BUILD_MEGABYTES: u64 = 4096;
 
-/// The error for a program that may be sound, but needs what this machine or the judge lacks.
+/// The stack size of a tool in bytes. It is far below the memory limit, because compilers do not
+/// need a large stack and each of their threads reserves this much.
+const TOOL_STACK_SIZE: u64 = 64 << 20;
+
+/// Raises the output limit for tools, since preprocessed source can be very large.
+const TOOL_EXPECTED_OUTPUT_SIZE: usize = 128 << 20;
+
+/// The error for a program that may be correct, but needs a tool that is not installed or a language
+/// that snakejudge does not know. It holds the message for the user.
 #[derive(Debug)]
 pub struct MissingToolchain(pub String);
 
-impl std::fmt::Display for MissingToolchain {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for MissingToolchain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
 impl std::error::Error for MissingToolchain {}
 
+/// Identifies one installed version of a tool. It is part of the cache key, so that upgrading a
+/// compiler causes a rebuild.
+#[derive(Hash)]
+pub struct ToolFingerprint {
+    version_output: Option<Vec<u8>>,
+    canonical_path: PathBuf,
+    file_size: u64,
+    modified: Option<SystemTime>,
+}
+
+/// A compiler or an interpreter that has been found on `PATH`.
 pub struct Tool<'a> {
+    /// The path of the executable.
     pub path: PathBuf,
     language: &'a Language,
     runner: &'a Runner,
 }
 
 impl<'a> Tool<'a> {
+    /// Finds the first of `names` that is on `PATH`, or fails with [`MissingToolchain`].
     pub fn find(names: &[&str], language: &'a Language, runner: &'a Runner) -> Result<Tool<'a>> {
-        match names.iter().find_map(|name| which::which(name).ok()) {
-            Some(path) => Ok(Tool { path, language, runner }),
-            None => bail!(MissingToolchain(format!(
-                "`{}` is not on PATH: install {}",
-                names[0], language.install_hint
-            ))),
-        }
+        let Some(path) = names.iter().find_map(|name| which::which(name).ok()) else {
+            let message =
+                format!("`{}` is not on PATH: install {}", names[0], language.install_hint);
+            bail!(MissingToolchain(message));
+        };
+        Ok(Tool { path, language, runner })
     }
 
-    /// Another tool of the same language.
+    /// Finds another tool for the same language, such as the runtime that goes with a compiler.
     pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
         Tool::find(&[name], self.language, self.runner)
     }
 
-    /// The tool's standard output. If it fails, the error holds its own words.
+    /// Runs the tool and returns its standard output. If it fails, the error quotes what it printed.
     pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
-        self.run_with(self.language.environment(), arguments).map(|run| run.stdout)
+        Ok(self.run_with_env(self.language.environment(), arguments)?.stdout)
     }
 
-    /// Its standard output and its standard error, for the judge to read.
-    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<(Vec<u8>, Vec<u8>)> {
+    /// Runs the tool in the C locale, so that its messages are in English and can be parsed.
+    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<Execution> {
         let env = vec![("LC_ALL".into(), Some("C".into()))];
-        self.run_with(env, arguments).map(|run| (run.stdout, run.stderr))
+        self.run_with_env(env, arguments)
     }
 
-    /// Runs a build into `folder`, which is known to have room for its scratch files too.
+    /// Runs the tool for a build whose output goes to `directory`.
+    ///
+    /// The tool's temporary files go there too, because that directory is known to have free space.
     pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
         let mut env = self.language.environment();
         env.push(("TMPDIR".into(), Some(directory.into())));
-        // conda's launchers look for their files through this, and fail without it.
-        let prefix = self.path.ancestors().nth(2).filter(|it| it.join("conda-meta").is_dir());
-        env.extend(prefix.map(|prefix| ("CONDA_PREFIX".into(), Some(prefix.into()))));
-        self.run_with(env, arguments).map(drop)
-    }
 
-    fn run_with(&self, env: Vec<EnvVar>, arguments: Vec<OsString>) -> Result<Execution> {
-        let mut program =
-            Program::new(os_strings![&self.path], Duration::from_secs(SECONDS), MEGABYTES);
-        program.spec.env = env;
-        program.spec.limits.stack = STACK;
-        let call =
-            RunRequest { arguments: &arguments, expected_size: 128 << 20, ..RunRequest::default() };
-        let run = self.runner.run(&program, call)?.context("interrupted")?;
-        let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        match run.fault {
-            None => Ok(run),
-            Some(RunFailure::Crash(_)) => {
-                bail!("{name} says:\n{}", error_excerpt(&run.stdout, &run.stderr))
-            }
-            _ => bail!("{name} was stopped for taking over {SECONDS} s or {} GB", MEGABYTES >> 10),
+        // Wrapper scripts from conda find their files through this variable, and fail without it.
+        if let Some(prefix) = self.path.parent().and_then(Path::parent)
+            && prefix.join("conda-meta").is_dir()
+        {
+            env.push(("CONDA_PREFIX".into(), Some(prefix.into())));
         }
+
+        self.run_with_env(env, arguments)?;
+        Ok(())
     }
 
-    /// What changes when the tool does. The version sees through launchers such as rustup's.
-    pub fn fingerprint(&self, ask_version: Vec<OsString>) -> Result<impl std::hash::Hash + use<>> {
-        let file = self.path.canonicalize()?;
-        let metadata = file.metadata()?;
-        let version = (!ask_version.is_empty()).then(|| self.run(ask_version)).transpose()?;
-        Ok((version, file, metadata.len(), metadata.modified().ok()))
+    /// Returns a value that changes whenever the tool is replaced or upgraded.
+    ///
+    /// Unless `version_arguments` is empty, the tool is run with them and its output is included.
+    /// That detects an upgrade behind a wrapper such as rustup's, whose own file does not change.
+    pub fn fingerprint(&self, version_arguments: Vec<OsString>) -> Result<ToolFingerprint> {
+        let canonical_path = self.path.canonicalize()?;
+        let metadata = canonical_path.metadata()?;
+        let version_output =
+            if version_arguments.is_empty() { None } else { Some(self.run(version_arguments)?) };
+
+        Ok(ToolFingerprint {
+            version_output,
+            canonical_path,
+            file_size: metadata.len(),
+            modified: metadata.modified().ok(),
+        })
+    }
+
+    /// Runs the tool under the build limits. Any failure becomes an error.
+    fn run_with_env(&self, env: Vec<EnvVar>, arguments: Vec<OsString>) -> Result<Execution> {
+        let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
+        program.spec.env = env;
+        program.spec.limits.stack = TOOL_STACK_SIZE;
+        let request = RunRequest {
+            arguments: &arguments,
+            expected_size: TOOL_EXPECTED_OUTPUT_SIZE,
+            ..RunRequest::default()
+        };
+        let execution = self.runner.run(&program, request)?.context("interrupted")?;
+
+        let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
+        match execution.fault {
+            None => Ok(execution),
+            Some(RunFailure::Crash(_)) => {
+                // The report searches for "says:\n" to find where the compiler's output starts.
+                bail!("{name} says:\n{}", error_excerpt(&execution.stdout, &execution.stderr))
+            }
+            Some(_) => {
+                let seconds = BUILD_TIME_LIMIT.as_secs();
+                let gigabytes = BUILD_MEGABYTES / 1024;
+                bail!("{name} was stopped for taking over {seconds} s or {gigabytes} GB")
+            }
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! `bits/stdc++.h`, compiled once for all the sources that start with it. It is GCC's feature.
+//! Precompiles `bits/stdc++.h` with GCC, to speed up every C++ build that starts by including it.
 //!
-//! A folder with `bits/stdc++.h.gch` goes first on the include path, and the compiler takes that
-//! file in place of the header. It trusts the file blindly, so three things are checked here: that
-//! nothing comes before the `#include`, that the flags are the same, and that no header has changed.
+//! A directory that contains `bits/stdc++.h.gch` goes first on the include path, and GCC then uses
+//! that file in place of the header. GCC does not fully check that the file is still valid, so this
+//! module checks three things: that nothing but comments comes before the `#include`, that the
+//! compiler flags are the same, and that no system header has changed.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -18,131 +19,212 @@ use crate::program::cache::{self, Artifact};
 use crate::program::os_strings::os_strings;
 use crate::suite::read_prefix;
 
-/// It takes as long as five builds, so a source that is judged once or twice does without.
-const WISHES: u64 = 3;
+/// The header is precompiled only after this many cache misses. Precompiling takes as long as five
+/// ordinary builds, so it would be wasted on a source file that is judged only once or twice.
+const MISSES_BEFORE_BUILD: u64 = 3;
 
-/// These add to the include path, perhaps folders that depend on where a run starts.
-const INCLUDE_PATHS: [&str; 4] =
+/// The number of bytes at the start of a source file that are searched for the `#include`.
+const MAX_BYTES_SEARCHED: u64 = 1 << 16;
+
+/// Environment variables that add to the include path. Their directories may be relative, so the
+/// headers that they select could depend on the working directory.
+const INCLUDE_PATH_VARIABLES: [&str; 4] =
     ["CPATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX"];
 
-/// The file with a [`stamp`] on its first line, and then the paths that it is of.
-const STAMP: &str = "stamp";
+/// The file that records what a precompiled header depends on. Its first line is the result of
+/// [`hash_metadata`], and each further line is one of the paths that were hashed.
+const STAMP_FILE: &str = "stamp";
 
-/// What a second `#include` of it finds.
-const FORWARD: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
+/// The contents of the `bits/stdc++.h` beside the precompiled file. GCC reads it if the source
+/// includes the header a second time, and it forwards to the real header.
+const FORWARDING_HEADER: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
 
+/// A precompiled `bits/stdc++.h` that is up to date.
 pub struct PrecompiledHeader {
+    /// The directory to put first on the include path.
     pub artifact: Artifact,
+    /// True if the header has just been precompiled, and false if it was already in the cache.
     pub is_new: bool,
 }
 
-/// For the order's source, if it can use one and one is there or is due.
+/// Returns a precompiled header for the request's source, compiled with `flags`.
+///
+/// Returns `None` if the source cannot safely use one, if it is too early to build one, or if
+/// building one fails. The source must then be compiled in the ordinary way.
 pub fn find_or_build(
     request: &BuildRequest,
-    identity: &impl Hash,
+    compiler_fingerprint: &impl Hash,
     flags: &[OsString],
 ) -> Option<PrecompiledHeader> {
-    let suits = cfg!(unix)
-        && request.has_cacheable_flags()
-        && !request.build_options.flags.iter().any(|flag| flag.starts_with("-I"))
-        && INCLUDE_PATHS.iter().all(|name| std::env::var_os(name).is_none())
-        && starts_with_it(&read_prefix(&request.source, 1 << 16));
-    let inputs = suits.then_some((STAMP, identity, flags))?;
+    if !can_use_precompiled_header(request) {
+        return None;
+    }
+
+    // The first item only keeps this cache key apart from those of other kinds of build.
+    let inputs = (STAMP_FILE, compiler_fingerprint, flags);
     match cache::get(&inputs) {
-        Some(artifact) if is_fresh(&artifact.path) => {
+        Some(artifact) if is_up_to_date(&artifact.path) => {
             return Some(PrecompiledHeader { artifact, is_new: false });
         }
         Some(stale) => stale.discard(),
-        // After a failure, each try waits twice as long as the last.
         None => {
-            _ = cache::count_miss(&inputs)
-                .filter(|n| n % WISHES == 0 && (n / WISHES).is_power_of_two())?
+            if !is_time_to_build(cache::count_miss(&inputs)?) {
+                return None;
+            }
         }
     }
-    let artifact =
-        cache::get_or_build(|| Ok(Some(inputs)), |directory| make(request, flags, directory))
-            .ok()?;
-    is_fresh(&artifact.path).then_some(PrecompiledHeader { artifact, is_new: true })
+
+    let build = |directory: &Path| precompile(request, flags, directory);
+    let artifact = cache::get_or_build(|| Ok(Some(inputs)), build).ok()?;
+    is_up_to_date(&artifact.path).then_some(PrecompiledHeader { artifact, is_new: true })
 }
 
-/// Whether only comments stand before the `#include`. A macro or a pragma would change the header.
-fn starts_with_it(source: &[u8]) -> bool {
-    let mut rest = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source).trim_ascii_start();
-    while let Some((_, end)) =
-        [("//", "\n"), ("/*", "*/")].iter().find(|(start, _)| rest.starts_with_str(start))
-    {
-        let Some((comment, after)) = rest[2..].split_once_str(end) else { return false };
-        // A backslash joins two lines, and so may move the comment's end.
-        if comment
-            .lines()
-            .any(|line| line.trim_ascii_end().ends_with(b"\\") || line.contains_str("??/"))
-        {
-            return false;
+/// Returns true if a precompiled header is certain to mean the same as the real one in this build.
+fn can_use_precompiled_header(request: &BuildRequest) -> bool {
+    cfg!(unix)
+        && request.has_cacheable_flags()
+        && !request.user_flags().iter().any(|flag| flag.starts_with("-I"))
+        && INCLUDE_PATH_VARIABLES.iter().all(|name| std::env::var_os(name).is_none())
+        && starts_with_include(&read_prefix(&request.source, MAX_BYTES_SEARCHED))
+}
+
+/// Returns true on the 3rd, 6th, 12th, 24th... cache miss. The gaps double so that little time is
+/// lost on a machine where precompiling always fails.
+fn is_time_to_build(misses: u64) -> bool {
+    misses.is_multiple_of(MISSES_BEFORE_BUILD) && (misses / MISSES_BEFORE_BUILD).is_power_of_two()
+}
+
+/// Returns true if the source includes `bits/stdc++.h` with nothing but comments before it. A macro
+/// or a pragma there could change the meaning of the header.
+fn starts_with_include(source: &[u8]) -> bool {
+    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+    const INCLUDES: [&str; 2] = ["#include<bits/stdc++.h>", "#include\"bits/stdc++.h\""];
+
+    let source = source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source);
+    let Some(code) = skip_leading_comments(source) else { return false };
+    let first_line = code.lines().next().unwrap_or_default().replace(" ", "");
+    INCLUDES.iter().any(|include| first_line.starts_with_str(include))
+}
+
+/// Returns the source without its leading comments and white space, or `None` if it is not certain
+/// where a comment ends.
+fn skip_leading_comments(source: &[u8]) -> Option<&[u8]> {
+    let mut rest = source.trim_ascii_start();
+    loop {
+        let (comment, after_comment) = if let Some(text) = rest.strip_prefix(b"//") {
+            text.split_once_str("\n")?
+        } else if let Some(text) = rest.strip_prefix(b"/*") {
+            text.split_once_str("*/")?
+        } else {
+            return Some(rest);
+        };
+
+        // A backslash, or its trigraph `??/`, joins two lines and so may move the comment's end.
+        let may_join_lines =
+            |line: &[u8]| line.trim_ascii_end().ends_with(b"\\") || line.contains_str("??/");
+        if comment.lines().any(may_join_lines) {
+            return None;
         }
-        rest = after.trim_ascii_start();
+        rest = after_comment.trim_ascii_start();
     }
-    let line = rest.lines().next().unwrap_or_default().replace(" ", "");
-    ["#include<bits/stdc++.h>", "#include\"bits/stdc++.h\""]
-        .iter()
-        .any(|it| line.starts_with_str(it))
 }
 
-fn make(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<()> {
-    let all = directory.join("all.h");
-    fs::write(&all, "#include <bits/stdc++.h>\n")?;
-    let command = os_strings![..flags, "-x", "c++-header", &all];
-    let (rule, said) = request.tool.run_in_c_locale(os_strings![..&command, "-M", "-v"])?;
-    ensure!(said.contains_str("\ngcc version "), "it is not GCC");
-    let paths =
-        watched(&rule.to_str()?.replace("\\\n", " "), said.to_str()?).context("odd paths")?;
-    fs::write(directory.join(STAMP), format!("{}\n{paths}", stamp(&paths)))?;
+/// Writes the precompiled header and its [`STAMP_FILE`] into `directory`.
+fn precompile(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<()> {
+    let wrapper = directory.join("all.h");
+    fs::write(&wrapper, "#include <bits/stdc++.h>\n")?;
+    let arguments = os_strings![..flags, "-x", "c++-header", &wrapper];
+
+    // `-M` prints a make rule that lists every included header. `-v` prints the include path.
+    let listing = request.tool.run_in_c_locale(os_strings![..&arguments, "-M", "-v"])?;
+    ensure!(listing.stderr.contains_str("\ngcc version "), "the compiler is not GCC");
+    let paths = dependency_paths(listing.stdout.to_str()?, listing.stderr.to_str()?)
+        .context("cannot parse the compiler's list of headers")?;
+    fs::write(directory.join(STAMP_FILE), format!("{}\n{paths}", hash_metadata(&paths)))?;
 
     fs::create_dir(directory.join("bits"))?;
-    fs::write(directory.join("bits/stdc++.h"), FORWARD)?;
-    request
-        .tool
-        .build_in(directory, os_strings![..command, "-o", directory.join("bits/stdc++.h.gch")])
+    fs::write(directory.join("bits/stdc++.h"), FORWARDING_HEADER)?;
+    let output = directory.join("bits/stdc++.h.gch");
+    request.tool.build_in(directory, os_strings![..arguments, "-o", output])
 }
 
-/// A line for each header in a `rule` for make, and for each folder in which a new file would hide
-/// one of them. The compiler has `said` which folders it searches.
-fn watched(rule: &str, said: &str) -> Option<String> {
-    let headers: Vec<PathBuf> =
-        shell_words::split(rule).ok()?.into_iter().skip(2).map(Into::into).collect();
-    let searched = said.split_once("search starts here:\n")?.1.split_once("End of search list")?.0;
-    let absent =
-        said.lines().filter_map(|line| line.strip_prefix("ignoring nonexistent directory "));
-    let roots = searched.lines().filter_map(|line| line.strip_prefix(' '));
-    let roots: Vec<&Path> =
-        roots.chain(absent.map(|it| it.trim_matches('"'))).map(Path::new).collect();
+/// Returns the paths that a precompiled header depends on, one on each line.
+///
+/// These are the included headers, and every directory in which a new file could take the place of
+/// one of them. The arguments are GCC's output for `-M` and for `-v`.
+fn dependency_paths(make_rule: &str, verbose_output: &str) -> Option<String> {
+    let headers = parse_included_headers(make_rule)?;
+    let include_path = parse_include_path(verbose_output)?;
 
-    let directories = headers.iter().filter_map(|header| header.parent());
-    let inner = directories
-        .flat_map(|directory| roots.iter().filter_map(move |it| directory.strip_prefix(it).ok()));
-    let inner: BTreeSet<&Path> = inner.flat_map(Path::ancestors).collect();
-    let directories =
-        roots.iter().flat_map(|root| inner.iter().map(|directory| root.join(directory)));
-    let is_sound = !headers.is_empty() && headers.iter().all(|it| it.is_absolute() && it.is_file());
-    let line = |path: PathBuf| format!("{}\n", path.display());
-    is_sound.then(|| headers.iter().cloned().chain(directories).map(line).collect())
+    // Collect relative directories such as `bits`, and the empty path for the top level.
+    let mut subdirectories = BTreeSet::new();
+    for directory in headers.iter().filter_map(|header| header.parent()) {
+        for root in &include_path {
+            if let Ok(relative) = directory.strip_prefix(root) {
+                subdirectories.extend(relative.ancestors());
+            }
+        }
+    }
+
+    let mut lines = String::new();
+    for header in &headers {
+        lines += &format!("{}\n", header.display());
+    }
+    for root in &include_path {
+        for subdirectory in &subdirectories {
+            lines += &format!("{}\n", root.join(subdirectory).display());
+        }
+    }
+    Some(lines)
 }
 
-/// What changes when one of the paths does, also if it comes to exist.
-fn stamp(paths: &str) -> String {
-    let state = |path| fs::metadata(path).ok().map(|it| (it.len(), it.modified().ok()));
-    cache::hash_to_hex(&paths.lines().map(state).collect::<Vec<_>>())
+/// Returns the headers in a make rule of the form `all.o: all.h <headers>`. Returns `None` unless
+/// they are all absolute paths of existing files.
+fn parse_included_headers(make_rule: &str) -> Option<Vec<PathBuf>> {
+    let words = shell_words::split(&make_rule.replace("\\\n", " ")).ok()?;
+    let headers: Vec<PathBuf> = words.into_iter().skip(2).map(PathBuf::from).collect();
+    let are_valid = !headers.is_empty()
+        && headers.iter().all(|header| header.is_absolute() && header.is_file());
+    are_valid.then_some(headers)
 }
 
-fn is_fresh(directory: &Path) -> bool {
-    let text = fs::read_to_string(directory.join(STAMP)).unwrap_or_default();
-    text.split_once('\n').is_some_and(|(then, paths)| then == stamp(paths))
+/// Returns the directories that GCC searches for headers, and those that it would search if they
+/// existed.
+fn parse_include_path(verbose_output: &str) -> Option<Vec<&Path>> {
+    let (_, after_heading) = verbose_output.split_once("search starts here:\n")?;
+    let (search_list, _) = after_heading.split_once("End of search list")?;
+
+    let existing = search_list.lines().filter_map(|line| line.strip_prefix(' '));
+    let missing = verbose_output
+        .lines()
+        .filter_map(|line| line.strip_prefix("ignoring nonexistent directory "))
+        .map(|quoted| quoted.trim_matches('"'));
+    Some(existing.chain(missing).map(Path::new).collect())
+}
+
+/// Hashes the size and modification time of the path on each line. The hash changes when any of the
+/// paths is modified, created or deleted.
+fn hash_metadata(paths: &str) -> String {
+    let size_and_time = |path| {
+        let metadata = fs::metadata(path).ok()?;
+        Some((metadata.len(), metadata.modified().ok()))
+    };
+    cache::hash_to_hex(&paths.lines().map(size_and_time).collect::<Vec<_>>())
+}
+
+/// Returns true if nothing that the precompiled header in `directory` depends on has changed.
+fn is_up_to_date(directory: &Path) -> bool {
+    let stamp = fs::read_to_string(directory.join(STAMP_FILE)).unwrap_or_default();
+    stamp.split_once('\n').is_some_and(|(stored_hash, paths)| stored_hash == hash_metadata(paths))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::starts_with_include;
+
     #[test]
-    fn only_comments_may_come_first() {
-        for (before, suits) in [
+    fn only_comments_may_come_before_the_include() {
+        for (prefix, is_allowed) in [
             ("", true),
             ("\u{feff}// a /*\r\n\n/* b\n * // c */ ", true),
             ("#define _GLIBCXX_DEBUG\n", false),
@@ -151,8 +233,8 @@ mod tests {
             ("/*/ ", false),
             ("/* *\\\n/ int a; /* */", false),
         ] {
-            let source = format!("{before}# include <bits/stdc++.h> // all\nint main() {{}}");
-            assert_eq!(super::starts_with_it(source.as_bytes()), suits, "{before}");
+            let source = format!("{prefix}# include <bits/stdc++.h> // all\nint main() {{}}");
+            assert_eq!(starts_with_include(source.as_bytes()), is_allowed, "{prefix}");
         }
     }
 }
