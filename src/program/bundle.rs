@@ -1,111 +1,139 @@
-//! A program that is a folder of files, as in a Kattis package.
+//! Handles a program that consists of a directory of files, as in a Kattis problem package.
+//!
+//! Such a directory either has its own `build` and `run` scripts, or holds source files that are all
+//! in one language.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::build_options::BuildOptions;
-use super::directory::files_in;
+use super::cache::{self, Artifact};
 use super::language::{Language, Recipe};
-use super::limits::Limits;
 use super::os_strings::os_strings;
 use super::prepared::Program;
+use super::recipes;
 use super::run_request::RunRequest;
 use super::runner::Runner;
-use super::source::Source;
-use super::tool::MissingToolchain;
+use super::tool::{BUILD_MEGABYTES, BUILD_TIME_LIMIT, MissingToolchain};
 use super::tool_output::error_excerpt;
-use super::{cache, recipes};
 use crate::suite::{is_header, looks_like_source};
 use crate::text::escape;
 
-impl BuildOptions {
-    pub(super) fn prepare_directory(
-        &self,
-        directory: &Path,
-        limits: Limits,
-        runner: &Runner,
-    ) -> Result<Program> {
-        let mut files = files_in(directory)?;
-        files.sort();
-        if ["build", "run"].iter().any(|script| directory.join(script).is_file()) {
-            return self.prepare_scripted(directory, &files, limits, runner);
+/// The optional shell script that builds the program.
+const BUILD_SCRIPT: &str = "build";
+
+/// The executable file that starts the program. The build script may create it.
+pub const RUN_SCRIPT: &str = "run";
+
+/// The source files of a directory that must be passed to the compiler or interpreter.
+pub struct BundleSources {
+    /// The file to build or run.
+    pub main_file: PathBuf,
+    /// For C and C++, the other files to compile with it. Other languages find their files by
+    /// themselves, so for them this is empty.
+    pub other_translation_units: Vec<PathBuf>,
+}
+
+/// Returns true if the directory has a `build` script or a `run` script.
+pub fn has_scripts(directory: &Path) -> bool {
+    directory.join(BUILD_SCRIPT).is_file() || directory.join(RUN_SCRIPT).is_file()
+}
+
+/// Copies the `files` of `directory` to a temporary directory, and runs the `build` script there if
+/// there is one. The user's directory is not changed.
+pub fn copy_and_build(directory: &Path, files: &[PathBuf], runner: &Runner) -> Result<Artifact> {
+    // The paths in `files` have no leading `./`, so their prefix must not have one either.
+    let prefix = directory.strip_prefix(".").unwrap_or(directory);
+
+    cache::build_uncached(|copy| {
+        for file in files {
+            let destination = copy.join(file.strip_prefix(prefix)?);
+            fs::create_dir_all(destination.parent().unwrap_or(copy))?;
+            fs::copy(file, destination)?;
         }
-        let language = |path: &Path| Language::for_path(path, &self.languages);
+        if copy.join(BUILD_SCRIPT).is_file() {
+            run_build_script(copy, runner)?;
+        }
+        Ok(())
+    })
+}
 
-        files.retain(|path| {
-            language(path).is_some() || (looks_like_source(path) && !is_header(path))
-        });
-        let serving = recipes::java_support_files(&files);
-        files.retain(|path| !serving.contains(path));
-        let known = files.first().and_then(|first| language(first));
-        let known = known.filter(|it| {
-            files
-                .iter()
-                .all(|path| language(path).is_some_and(|other| other.has_same_extensions(it)))
-        });
-        let is_main = |path: &&PathBuf| {
-            path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
-        };
+fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
+    let Ok(shell) = which::which("sh") else {
+        bail!(MissingToolchain("its `build` needs `sh`".into()));
+    };
+    let script = Program::new(os_strings![shell, BUILD_SCRIPT], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
+    let request = RunRequest { directory: Some(directory), ..RunRequest::default() };
 
-        let mut build_options = self.clone();
-        let entry =
-            match (known.map(|language| language.recipe), &files[..], files.iter().find(is_main)) {
-                (Some(_), [only], _) => only,
-                (Some(Recipe::C { .. }), [first, others @ ..], _) => {
-                    build_options
-                        .flags
-                        .extend(others.iter().map(|path| path.to_string_lossy().into()));
-                    first
-                }
-                (
-                    Some(
-                        Recipe::Java | Recipe::Node | Recipe::Python | Recipe::Ruby | Recipe::Rust,
-                    ),
-                    _,
-                    Some(main),
-                ) => main,
-                _ => bail!(MissingToolchain(format!(
-                    "{} is in no known language, or has no one file to start from",
-                    escape::path(directory)
-                ))),
-            };
-        build_options.prepare(&Source::File(entry.clone()), limits, runner)
+    let execution = runner.run(&script, request)?.context("interrupted")?;
+    if execution.fault.is_some() {
+        // The report searches for "says:\n" to find where the script's output starts.
+        bail!("its `build` says:\n{}", error_excerpt(&execution.stdout, &execution.stderr));
+    }
+    Ok(())
+}
+
+/// Chooses the files to build from the sorted `files` of a directory that has no scripts.
+///
+/// Fails with [`MissingToolchain`] unless the source files are all in one known language and it is
+/// clear which of them starts the program.
+pub fn select_sources(
+    directory: &Path,
+    mut files: Vec<PathBuf>,
+    custom_languages: &[Language],
+) -> Result<BundleSources> {
+    // Source in an unknown language is kept, so that the directory is rejected below.
+    files.retain(|path| {
+        Language::for_path(path, custom_languages).is_some()
+            || (looks_like_source(path) && !is_header(path))
+    });
+    let support_files = recipes::java_support_files(&files);
+    files.retain(|path| !support_files.contains(path));
+
+    if let Some(language) = common_language(&files, custom_languages)
+        && let Some(sources) = select_for_recipe(&files, language.recipe)
+    {
+        return Ok(sources);
+    }
+    bail!(MissingToolchain(format!(
+        "{} is in no known language, or has no one file to start from",
+        escape::path(directory)
+    )))
+}
+
+/// Returns the language of the files, if there is at least one file and they all have the same one.
+fn common_language(files: &[PathBuf], custom_languages: &[Language]) -> Option<Language> {
+    let (first, others) = files.split_first()?;
+    let language = Language::for_path(first, custom_languages)?;
+    for path in others {
+        if !Language::for_path(path, custom_languages)?.has_same_extensions(&language) {
+            return None;
+        }
+    }
+    Some(language)
+}
+
+/// Decides which file starts the program. Returns `None` if that is not clear, or if the recipe
+/// cannot build several files.
+fn select_for_recipe(files: &[PathBuf], recipe: Recipe) -> Option<BundleSources> {
+    let (first, others) = files.split_first()?;
+    if others.is_empty() || matches!(recipe, Recipe::C(_)) {
+        return Some(BundleSources {
+            main_file: first.clone(),
+            other_translation_units: others.to_vec(),
+        });
     }
 
-    /// In a copy of the folder, `build` is run if it is there, and then `run` is the program.
-    fn prepare_scripted(
-        &self,
-        directory: &Path,
-        files: &[PathBuf],
-        limits: Limits,
-        runner: &Runner,
-    ) -> Result<Program> {
-        let artifact = cache::build_uncached(|copy| {
-            for file in files {
-                let to =
-                    copy.join(file.strip_prefix(directory.strip_prefix(".").unwrap_or(directory))?);
-                fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(file, to))?;
-            }
-            if copy.join("build").is_file() {
-                let shell = which::which("sh")
-                    .map_err(|_| MissingToolchain("its `build` needs `sh`".into()))?;
-                let script =
-                    Program::new(os_strings![shell, "build"], Duration::from_secs(120), 4096);
-                let run = runner
-                    .run(&script, RunRequest { directory: Some(copy), ..RunRequest::default() })?
-                    .context("interrupted")?;
-                if run.fault.is_some() {
-                    bail!("its `build` says:\n{}", error_excerpt(&run.stdout, &run.stderr));
-                }
-            }
-            Ok(())
-        });
-        let artifact =
-            artifact.with_context(|| format!("{} does not build", escape::path(directory)))?;
-        let program = self.prepare(&Source::File(artifact.path.join("run")), limits, runner)?;
-        Ok(Program { name: escape::path(directory), _directory_copy: Some(artifact), ..program })
+    match recipe {
+        Recipe::Java | Recipe::Node | Recipe::Python | Recipe::Ruby | Recipe::Rust => {
+            let main_file = files.iter().find(|path| is_named_main(path))?.clone();
+            Some(BundleSources { main_file, other_translation_units: Vec::new() })
+        }
+        _ => None,
     }
+}
+
+fn is_named_main(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }

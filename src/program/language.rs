@@ -1,39 +1,49 @@
-//! The languages that `-s` takes source in.
+//! The table of built-in languages, and the lookup of a language by file extension.
+//!
+//! To add a language, add an entry to [`BUILTIN_LANGUAGES`]. If no existing [`Recipe`] can build it,
+//! add a variant for it and a file in `recipes/`.
 
 use std::path::Path;
 use std::time::Duration;
 
-use bstr::ByteSlice;
-
 use crate::os::EnvVar;
 
-/// Time and MB: the problem's own limits.
+/// The CPU time and megabytes that the problem itself allows. They apply to languages that compile
+/// to native code without a runtime, and to programs in no known language.
 pub const NATIVE_LIMITS: (Duration, u64) = (Duration::from_secs(1), 512);
 
+/// The CPU time and megabytes for compiled languages that have a garbage collector.
+const MANAGED_LIMITS: (Duration, u64) = (Duration::from_secs(3), 1024);
+
+/// The CPU time and megabytes for interpreted languages.
+const INTERPRETED_LIMITS: (Duration, u64) = (Duration::from_secs(5), 1024);
+
+/// A programming language: how to recognise its files, build them and run them.
 #[derive(Clone, Copy)]
 pub struct Language {
+    /// The extensions of its source files, without the dot.
     extensions: &'static [&'static str],
-    /// The compilers or interpreters that will do, the best first.
-    pub tools: &'static [&'static str],
-    /// What to install if none of them is on PATH.
-    pub install_hint: &'static str,
-    pub recipe: Recipe,
-    /// Time and MB.
+    /// The names of the compilers or interpreters that can be used, in order of preference.
+    pub(super) tools: &'static [&'static str],
+    /// The words that follow "install" in the error for when none of the tools is on `PATH`.
+    pub(super) install_hint: &'static str,
+    /// How its source files are built and started.
+    pub(super) recipe: Recipe,
+    /// The default CPU time limit, and the default memory limit in megabytes.
     pub limits: (Duration, u64),
-    /// Variables that its tools get, and those that would change what a program does.
-    sets: &'static [(&'static str, &'static str)],
-    hides: &'static [&'static str],
-    /// What its runtime prints when it reaches the memory limit by its own count.
-    pub out_of_memory_message: Option<&'static str>,
+    /// The names and values of the environment variables that are set for its tools and programs.
+    env_to_set: &'static [(&'static str, &'static str)],
+    /// The environment variables that are removed, because they could change what a program does.
+    env_to_remove: &'static [&'static str],
+    /// The text that its runtime prints when it reaches its own heap limit.
+    pub(super) out_of_memory_message: Option<&'static str>,
 }
 
+/// Selects the code in `recipes/` that builds a language.
 #[derive(Clone, Copy)]
 pub enum Recipe {
-    /// Its name to the compiler, and the flag and the name of each standard to try.
-    C {
-        name: &'static str,
-        standards: &'static [(&'static str, &'static str)],
-    },
+    /// C or C++.
+    C(CDialect),
     Rust,
     Go,
     Java,
@@ -42,59 +52,95 @@ pub enum Recipe {
     Python,
     Node,
     Ruby,
-    /// Command lines, in which `{source}` and `{out}` stand for paths.
-    Commands {
+    /// Command lines from the settings file, in which `{source}` and `{out}` stand for paths.
+    /// `build` is empty for an interpreted language.
+    Custom {
         build: &'static [&'static str],
         run: &'static [&'static str],
     },
 }
 
 impl Recipe {
+    /// Returns true if the recipe runs a compiler, which can receive the user's build flags.
     pub fn has_compiler(self) -> bool {
         !matches!(
             self,
-            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Commands { build: [], .. }
+            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Custom { build: [], .. }
         )
     }
 }
 
+/// The differences between building C and building C++.
+#[derive(Clone, Copy)]
+pub struct CDialect {
+    /// The name of the language for the compiler's `-x` flag.
+    pub name: &'static str,
+    /// The standard that is tried first.
+    pub default_standard: CStandard,
+    /// The standards to try, in order, if the source does not compile with the default one.
+    pub newer_standards: &'static [CStandard],
+}
+
+impl CDialect {
+    /// Returns true for C++ and false for C.
+    pub fn is_cpp(self) -> bool {
+        self.name == "c++"
+    }
+}
+
+/// One version of the C or C++ standard.
+#[derive(Clone, Copy)]
+pub struct CStandard {
+    /// The name that is shown to the user.
+    pub name: &'static str,
+    /// The compiler flag that selects it.
+    pub flag: &'static str,
+}
+
+/// The C language. Other entries in the table take from it the fields that they do not set.
 const C: Language = Language {
     extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
     install_hint: "a C compiler (gcc or clang)",
-    recipe: Recipe::C { name: "c", standards: &[("-std=gnu11", "C11"), ("-std=gnu2x", "C23")] },
+    recipe: Recipe::C(CDialect {
+        name: "c",
+        default_standard: CStandard { name: "C11", flag: "-std=gnu11" },
+        newer_standards: &[CStandard { name: "C23", flag: "-std=gnu2x" }],
+    }),
     limits: NATIVE_LIMITS,
-    sets: &[],
-    hides: &[],
+    env_to_set: &[],
+    env_to_remove: &[],
     out_of_memory_message: None,
 };
 
+/// The Java language. Kotlin shares its limits and its environment.
 const JAVA: Language = Language {
     extensions: &["java"],
     tools: &["javac"],
     install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
-    limits: (Duration::from_secs(3), 1024),
-    // In the C locale, Java cannot name the file of a class whose name is not ASCII.
-    sets: &[("LC_ALL", "C.UTF-8")],
-    hides: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
+    limits: MANAGED_LIMITS,
+    // In the C locale, Java cannot create or open the file for a class with a non-ASCII name.
+    env_to_set: &[("LC_ALL", "C.UTF-8")],
+    env_to_remove: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
     out_of_memory_message: Some("java.lang.OutOfMemoryError"),
 };
 
-const LANGUAGES: &[Language] = &[
+/// Every language that works without an entry in the settings file.
+const BUILTIN_LANGUAGES: &[Language] = &[
     C,
     Language {
         extensions: &["cc", "cpp", "cxx", "C"],
         tools: &["g++", "c++", "clang++"],
         install_hint: "a C++ compiler (g++ or clang)",
-        recipe: Recipe::C {
+        recipe: Recipe::C(CDialect {
             name: "c++",
-            standards: &[
-                ("-std=gnu++17", "C++17"),
-                ("-std=gnu++20", "C++20"),
-                ("-std=gnu++2b", "C++23"),
+            default_standard: CStandard { name: "C++17", flag: "-std=gnu++17" },
+            newer_standards: &[
+                CStandard { name: "C++20", flag: "-std=gnu++20" },
+                CStandard { name: "C++23", flag: "-std=gnu++2b" },
             ],
-        },
+        }),
         ..C
     },
     Language {
@@ -102,7 +148,7 @@ const LANGUAGES: &[Language] = &[
         tools: &["rustc"],
         install_hint: "Rust (with rustup)",
         recipe: Recipe::Rust,
-        hides: &["RUST_MIN_STACK"],
+        env_to_remove: &["RUST_MIN_STACK"],
         ..C
     },
     Language {
@@ -110,9 +156,9 @@ const LANGUAGES: &[Language] = &[
         tools: &["go"],
         install_hint: "Go",
         recipe: Recipe::Go,
-        limits: (Duration::from_secs(3), 1024),
-        sets: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
-        hides: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
+        limits: MANAGED_LIMITS,
+        env_to_set: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
+        env_to_remove: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
         ..C
     },
     JAVA,
@@ -128,15 +174,15 @@ const LANGUAGES: &[Language] = &[
         tools: &["dotnet", "mcs"],
         install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
-        limits: (Duration::from_secs(3), 1024),
-        // The locale would choose the decimal point.
-        sets: &[
+        limits: MANAGED_LIMITS,
+        // Otherwise the user's locale would decide whether numbers have a decimal point or comma.
+        env_to_set: &[
             ("LC_ALL", "C.UTF-8"),
             ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
             ("DOTNET_EnableDiagnostics", "0"),
             ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
         ],
-        hides: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
+        env_to_remove: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
         out_of_memory_message: Some("Out of memory"),
     },
     Language {
@@ -144,19 +190,19 @@ const LANGUAGES: &[Language] = &[
         tools: &["ruby"],
         install_hint: "Ruby",
         recipe: Recipe::Ruby,
-        limits: (Duration::from_secs(5), 1024),
-        hides: &["RUBYOPT"],
+        limits: INTERPRETED_LIMITS,
+        env_to_remove: &["RUBYOPT"],
         ..C
     },
     Language {
         extensions: &["py"],
-        // On Windows the other two may be shortcuts to a shop.
+        // On Windows, `python` and `python3` may be Microsoft Store aliases, so `py` comes first.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         install_hint: "Python 3",
         recipe: Recipe::Python,
-        limits: (Duration::from_secs(5), 1024),
-        sets: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
-        hides: &[
+        limits: INTERPRETED_LIMITS,
+        env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
+        env_to_remove: &[
             "PYTHONDEVMODE",
             "PYTHONINSPECT",
             "PYTHONINTMAXSTRDIGITS",
@@ -176,73 +222,75 @@ const LANGUAGES: &[Language] = &[
         tools: &["node", "nodejs"],
         install_hint: "Node.js",
         recipe: Recipe::Node,
-        limits: (Duration::from_secs(5), 1024),
-        sets: &[],
-        hides: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
+        limits: INTERPRETED_LIMITS,
+        env_to_set: &[],
+        env_to_remove: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory_message: Some("JavaScript heap out of memory"),
     },
 ];
 
 impl Language {
-    /// One that the user defines. It has the limits of the one that it replaces, if any.
+    /// Creates a language that the settings file defines.
     ///
-    /// Its words are never freed, so that it is of one type with those of the table.
+    /// If it replaces a built-in language, it keeps that language's limits and environment.
+    /// Otherwise it gets those of C.
     pub fn custom(extension: &str, build: Vec<String>, run: Vec<String>) -> Language {
-        let keep = |words: Vec<String>| -> &'static [&'static str] {
-            words.into_iter().map(|word| &*word.leak()).collect::<Vec<_>>().leak()
-        };
-        let replaced = Language::for_path(Path::new(&format!("x.{extension}")), &[]).unwrap_or(C);
+        let example_file = format!("x.{extension}");
+        let defaults = Language::for_path(Path::new(&example_file), &[]).unwrap_or(C);
         Language {
-            extensions: keep(vec![extension.to_owned()]),
+            extensions: leak_strings(vec![extension.to_owned()]),
             tools: &[],
             install_hint: "it, or change the settings",
-            recipe: Recipe::Commands { build: keep(build), run: keep(run) },
-            ..replaced
+            recipe: Recipe::Custom { build: leak_strings(build), run: leak_strings(run) },
+            ..defaults
         }
     }
 
-    /// Python 2, if the source is in it: by its `#!` line, or else by words that only it has.
-    pub fn or_python_2(self, source: &[u8]) -> Language {
-        let first =
-            source.lines().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
-        let is_old = |line: &[u8]| {
-            let statement = line.trim_ascii().strip_prefix(b"print ").map(<[u8]>::trim_ascii);
-            statement.is_some_and(|rest| !rest.starts_with(b"(") && !rest.starts_with(b"="))
-                || ["raw_input(", "xrange("].iter().any(|word| line.contains_str(word))
+    /// Finds the language of a file from its extension, searching `custom` before the built-in ones.
+    ///
+    /// Letter case is ignored unless there is an exact match, so `.C` is C++ and `.PY` is Python.
+    pub fn for_path(path: &Path, custom: &[Language]) -> Option<Language> {
+        let extension = path.extension()?;
+        let languages = || custom.iter().chain(BUILTIN_LANGUAGES).copied();
+
+        let matches_exactly =
+            |language: &Language| language.extensions.iter().any(|&known| extension == known);
+        let matches_ignoring_case = |language: &Language| {
+            language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
-        let is_2 = first.contains_str("python2")
-            || (!first.contains_str("python3") && source.lines().any(is_old));
-        let old = Language {
-            tools: &["python2", "python2.7", "pypy2"],
-            install_hint: "Python 2",
-            ..self
-        };
-        if is_2 && matches!(self.recipe, Recipe::Python) { old } else { self }
+        languages().find(matches_exactly).or_else(|| languages().find(matches_ignoring_case))
     }
 
-    pub fn has_same_extensions(&self, other: &Language) -> bool {
+    /// Lists the extensions of the built-in languages for a message, as in ".c, .cc, .cpp".
+    pub fn extensions() -> String {
+        let extensions = BUILTIN_LANGUAGES.iter().flat_map(|language| language.extensions);
+        extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Returns true if the two are the same language, judging by their extensions.
+    pub(super) fn has_same_extensions(&self, other: &Language) -> bool {
         self.extensions == other.extensions
     }
 
-    /// By the file's ending, in its own letter case if one has it so.
-    pub fn for_path(path: &Path, custom: &[Language]) -> Option<Language> {
-        let extension = path.extension()?;
-        let find = |is_same: &dyn Fn(&&str) -> bool| {
-            custom.iter().chain(LANGUAGES).find(|language| language.extensions.iter().any(is_same))
-        };
-        find(&|known| extension == *known)
-            .or_else(|| find(&|known| extension.eq_ignore_ascii_case(known)))
-            .copied()
+    /// Returns the changes to the environment that the language's tools and programs need.
+    pub(super) fn environment(&self) -> Vec<EnvVar> {
+        let mut env = Vec::new();
+        for &(name, value) in self.env_to_set {
+            env.push((name.into(), Some(value.into())));
+        }
+        for &name in self.env_to_remove {
+            env.push((name.into(), None));
+        }
+        env
     }
 
-    pub fn environment(&self) -> Vec<EnvVar> {
-        let set = self.sets.iter().map(|&(name, value)| (name.into(), Some(value.into())));
-        set.chain(self.hides.iter().map(|&name| (name.into(), None))).collect()
+    /// Returns a copy of this language that uses a Python 2 interpreter.
+    pub(super) fn with_python_2_interpreter(self) -> Language {
+        Language { tools: &["python2", "python2.7", "pypy2"], install_hint: "Python 2", ..self }
     }
+}
 
-    /// Such as ".c, .cc, .cpp".
-    pub fn extensions() -> String {
-        let extensions = LANGUAGES.iter().flat_map(|language| language.extensions);
-        extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
-    }
+/// Leaks a few short strings, so that a custom language can have the same type as a built-in one.
+fn leak_strings(strings: Vec<String>) -> &'static [&'static str] {
+    strings.into_iter().map(|string| &*string.leak()).collect::<Vec<_>>().leak()
 }

@@ -1,6 +1,6 @@
-//! Chooses the recipe for a source file and runs it.
+//! Finds the tool for a source file's language, and calls that language's recipe.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +13,7 @@ use crate::program::runner::Runner;
 use crate::program::tool::Tool;
 use crate::text::escape;
 
+/// Builds the source file at `path`, for a program whose memory limit is `megabytes`.
 pub fn build(
     build_options: &BuildOptions,
     path: &Path,
@@ -20,37 +21,48 @@ pub fn build(
     megabytes: u64,
     runner: &Runner,
 ) -> Result<Runnable> {
-    let shown = escape::path(path);
-    let is_file = path.metadata().with_context(|| format!("cannot find {shown}"))?.is_file();
-    ensure!(is_file, "{shown} is not a regular file");
-    let names = match language.recipe {
-        Recipe::Commands { build: [first, ..], .. } => std::slice::from_ref(first),
-        Recipe::Commands { run, .. } => &run[..1],
-        _ => language.tools,
-    };
-    let tool = Tool::find(names, language, runner)?;
-    // So that no tool takes the name for a flag or a file of flags.
-    let source = match path.as_os_str().as_encoded_bytes() {
-        [b'-' | b'@', ..] => Path::new(".").join(path),
-        _ => path.to_owned(),
-    };
-    let request = BuildRequest { tool, source, build_options, megabytes };
-    let runnable = match language.recipe {
-        Recipe::C { name, standards } => c::build(&request, name, standards),
-        Recipe::Rust => rust::build(&request),
-        Recipe::Go => go::build(&request),
-        Recipe::Java => java::build(&request),
-        Recipe::Kotlin => java::build_kotlin(&request),
-        Recipe::CSharp if request.tool.path.file_stem() == Some("dotnet".as_ref()) => {
-            csharp::build_with_dotnet(&request)
-        }
-        Recipe::CSharp => csharp::build_with_mono(&request),
-        Recipe::Python => python::build(&request),
-        Recipe::Node => node::build(&request),
-        Recipe::Ruby => ruby::build(&request),
-        Recipe::Commands { build, run } => custom::build(&request, build, run),
-    };
-    let mut runnable = runnable.with_context(|| format!("{shown} does not build"))?;
+    let name = escape::path(path);
+    let metadata = path.metadata().with_context(|| format!("cannot find {name}"))?;
+    ensure!(metadata.is_file(), "{name} is not a regular file");
+
+    let tool = Tool::find(tool_names(language), language, runner)?;
+    let request = BuildRequest { tool, source: to_safe_argument(path), build_options, megabytes };
+    let mut runnable =
+        run_recipe(language.recipe, &request).with_context(|| format!("{name} does not build"))?;
+
+    // The language's variables go first, so that the recipe's own variables override them.
     runnable.env.splice(..0, language.environment());
     Ok(runnable)
+}
+
+/// Returns the names of the tools that can build the language, in order of preference.
+fn tool_names(language: &Language) -> &'static [&'static str] {
+    match language.recipe {
+        Recipe::Custom { build: [], run } => &run[..1],
+        Recipe::Custom { build, .. } => &build[..1],
+        _ => language.tools,
+    }
+}
+
+/// Puts `./` before a path that a tool would mistake for a flag (`-`) or a file of flags (`@`).
+fn to_safe_argument(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(path),
+        _ => path.to_owned(),
+    }
+}
+
+fn run_recipe(recipe: Recipe, request: &BuildRequest) -> Result<Runnable> {
+    match recipe {
+        Recipe::C(dialect) => c::build(request, dialect),
+        Recipe::Rust => rust::build(request),
+        Recipe::Go => go::build(request),
+        Recipe::Java => java::build(request),
+        Recipe::Kotlin => java::build_kotlin(request),
+        Recipe::CSharp => csharp::build(request),
+        Recipe::Python => python::build(request),
+        Recipe::Node => node::build(request),
+        Recipe::Ruby => ruby::build(request),
+        Recipe::Custom { build, run } => custom::build(request, build, run),
+    }
 }

@@ -1,4 +1,7 @@
-//! How each language is built and started.
+//! The recipes that turn a source file into a command, one for each language.
+//!
+//! Every recipe takes a `BuildRequest` and returns a `Runnable`. For an interpreted language, the
+//! "build" is a syntax check. [`build`] chooses the recipe for a file.
 
 mod c;
 mod csharp;
@@ -17,3 +20,4 @@ mod rust;
 pub use dispatch::build;
 pub use java_sources::java_support_files;
 pub use node::node_environment;
+pub use python::looks_like_python_2;
