@@ -1,20 +1,22 @@
-//! Java and Kotlin.
+//! Builds Java and Kotlin, and chooses the settings for the Java virtual machine (JVM).
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::java_outline::JavaOutline;
-use super::java_sources::with_dependencies;
+use super::java_sources::{JavaFile, with_dependencies};
 use crate::program::build_request::{BuildRequest, replace_copy_path};
 use crate::program::cache::Artifact;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
-use crate::text::decode;
+use crate::program::tool::Tool;
 
-/// Left to itself, javac reserves memory and threads in proportion to the machine.
-const COMPILER_FLAGS: [&str; 10] = [
+/// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise reserve
+/// memory and threads in proportion to the size of the machine.
+const JAVAC_FLAGS: [&str; 10] = [
     "-J-Xmx512m",
     "-J-XX:+UseSerialGC",
     "-J-XX:TieredStopAtLevel=1",
@@ -27,93 +29,123 @@ const COMPILER_FLAGS: [&str; 10] = [
     "UTF-8",
 ];
 
-/// The MB that the virtual machine takes besides the heap.
-const OVERHEAD: u64 = 64;
+const KOTLINC_FLAGS: [&str; 4] =
+    ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
 
-/// Garbage fills whatever heap there is, so the heap must fit in the limit with all else.
-fn runtime_flags(megabytes: u64) -> impl Iterator<Item = String> {
-    let heap = megabytes.saturating_sub(OVERHEAD).max(megabytes / 4).max(8);
-    let sized = [
-        format!("-Xmx{heap}m"),
-        format!("-Xms{}m", (heap / 4).clamp(8, 256)),
-        format!("-Xss{}m", megabytes.min(1024)),
-    ];
-    let fixed = [
-        "-XX:+UseSerialGC",
-        // By default one array cannot take over two thirds of the heap.
-        "-XX:NewRatio=15",
-        "-XX:ActiveProcessorCount=2",
-        "-XX:CompressedClassSpaceSize=64m",
-        "-XX:-UsePerfData",
-        "-Dfile.encoding=UTF-8",
-        "-DONLINE_JUDGE=1",
-        "-DBOJ=1",
-    ];
-    sized.into_iter().chain(fixed.map(String::from))
-}
+/// The flags for the program's JVM that do not depend on the memory limit.
+const JVM_FLAGS: [&str; 8] = [
+    "-XX:+UseSerialGC",
+    // With the default ratio, a single array cannot use more than two thirds of the heap.
+    "-XX:NewRatio=15",
+    "-XX:ActiveProcessorCount=2",
+    "-XX:CompressedClassSpaceSize=64m",
+    "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-DONLINE_JUDGE=1",
+    "-DBOJ=1",
+];
 
+/// The memory that the JVM needs in addition to the heap.
+const JVM_OVERHEAD_MEGABYTES: u64 = 64;
+
+const MIN_HEAP_MEGABYTES: u64 = 8;
+const MAX_INITIAL_HEAP_MEGABYTES: u64 = 256;
+const MAX_STACK_MEGABYTES: u64 = 1024;
+
+/// Builds a Java file, together with any files in its directory that it needs.
 pub fn build(request: &BuildRequest) -> Result<Runnable> {
-    let BuildRequest { tool, source, build_options, .. } = request;
-    let text = decode(&fs::read(source)?).0.into_owned();
+    let tool = &request.tool;
+    let text = request.read_source()?;
     let main_class = JavaOutline::parse(&text).main_class();
-    let files = with_dependencies(source, text);
+    let files = with_dependencies(JavaFile { path: request.source.clone(), text });
+    let flags = os_strings![..JAVAC_FLAGS, ..request.user_flags()];
 
-    let flags = os_strings![..COMPILER_FLAGS, ..&build_options.flags];
-    let compile = |directory: &Path, files: &[(PathBuf, String)]| {
-        let mut copies = Vec::new();
-        for (number, (_, text)) in files.iter().enumerate() {
-            let copy = directory
-                .join(format!("source-{number}/{}.java", JavaOutline::parse(text).file_name()));
-            fs::create_dir_all(copy.with_file_name(""))?;
-            fs::write(copies.push_mut(copy), text)?;
-        }
-        let compiled = tool.build_in(
-            directory,
-            os_strings![..&flags, "-cp", directory, "-d", directory, ..&copies],
-        );
-        let rename = |error, (copy, (source, _)): (&PathBuf, &(PathBuf, _))| {
-            replace_copy_path(&error, copy, source)
-        };
-        compiled.map_err(|error| copies.iter().zip(files).fold(error, rename))
+    let read_inputs = || {
+        let fingerprint = tool.fingerprint(os_strings![..&flags, "-version"])?;
+        Ok(Some((fingerprint, &flags, &files)))
     };
-    let artifact = request.build_cached(
-        || Ok(Some((tool.fingerprint(os_strings![..&flags, "-version"])?, &flags, &files))),
-        // Alone first, so that a neighbour's `Queue` never hides the library's.
-        |directory| {
-            compile(directory, &files[..1]).or_else(|error| match files.len() {
-                1 => Err(error),
-                _ => compile(directory, &files),
-            })
-        },
-    )?;
-    let main_class = main_class.context("it has no class with a `main` method")?;
-    on_the_machine(request, os_strings!["-cp", &artifact.path, main_class], artifact)
-}
-
-pub fn build_kotlin(request: &BuildRequest) -> Result<Runnable> {
-    let artifact = request.build_copy("Main.kt", None, |directory, copy| {
-        let flags = ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
-        Ok(os_strings![
-            ..flags,
-            ..&request.build_options.flags,
-            copy,
-            "-d",
-            directory.join("main.jar")
-        ])
+    let artifact = request.build_cached(read_inputs, |directory| {
+        // Try the main file alone first, so that a class such as `Queue` in an unrelated file never
+        // hides the one in the standard library.
+        let result = compile(tool, &flags, &files[..1], directory);
+        if result.is_err() && files.len() > 1 {
+            return compile(tool, &flags, &files, directory);
+        }
+        result
     })?;
-    on_the_machine(request, os_strings!["-jar", artifact.path.join("main.jar")], artifact)
+
+    // This is checked after compiling, because a syntax error is the more useful message.
+    let main_class = main_class.context("it has no class with a `main` method")?;
+    jvm_runnable(request, os_strings!["-cp", &artifact.path, main_class], artifact)
 }
 
-fn on_the_machine(
+/// Builds a Kotlin file into a JAR file that includes the Kotlin runtime.
+pub fn build_kotlin(request: &BuildRequest) -> Result<Runnable> {
+    const JAR_NAME: &str = "main.jar";
+    let artifact = request.build_copy("Main.kt", None, |directory, copy| {
+        let jar = directory.join(JAR_NAME);
+        Ok(os_strings![..KOTLINC_FLAGS, ..request.user_flags(), copy, "-d", jar])
+    })?;
+    jvm_runnable(request, os_strings!["-jar", artifact.path.join(JAR_NAME)], artifact)
+}
+
+/// Compiles `files` to class files in `directory`.
+///
+/// Each file is first copied to the name that `javac` requires, so the user's files may have any
+/// names. Each copy has its own subdirectory, because two copies may need the same name.
+fn compile(javac: &Tool, flags: &[OsString], files: &[JavaFile], directory: &Path) -> Result<()> {
+    let mut copies = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let outline = JavaOutline::parse(&file.text);
+        let subdirectory = format!("source-{index}");
+        let copy = directory.join(format!("{subdirectory}/{}.java", outline.required_file_stem()));
+        fs::create_dir_all(directory.join(subdirectory))?;
+        fs::write(&copy, &file.text)?;
+        copies.push(copy);
+    }
+
+    let arguments = os_strings![..flags, "-cp", directory, "-d", directory, ..&copies];
+    javac.build_in(directory, arguments).map_err(|mut error| {
+        for (copy, file) in copies.iter().zip(files) {
+            error = replace_copy_path(&error, copy, &file.path);
+        }
+        error
+    })
+}
+
+/// Returns the command that starts a JVM with `arguments`, which must say what to run.
+fn jvm_runnable(
     request: &BuildRequest,
-    start: Vec<std::ffi::OsString>,
+    arguments: Vec<OsString>,
     artifact: Artifact,
 ) -> Result<Runnable> {
-    // The runtime beside the compiler, since an older one on PATH could not load the classes.
-    let beside = [request.tool.path.canonicalize()?, request.tool.path.clone()];
-    let beside = beside.into_iter().find_map(|tool| which::which(tool.with_file_name("java")).ok());
-    let runtime = beside.map_or_else(|| request.tool.find_related("java").map(|it| it.path), Ok)?;
-    let machine = os_strings![runtime, ..runtime_flags(request.megabytes)];
-    let runtime_check = Some(os_strings![..&machine, "-version"]);
-    Ok(Runnable { runtime_check, ..Runnable::new(os_strings![..machine, ..start], artifact) })
+    let java = find_java(&request.tool)?;
+    let jvm = os_strings![java, ..memory_flags(request.megabytes), ..JVM_FLAGS];
+
+    let mut runnable = Runnable::new(os_strings![..&jvm, ..arguments], artifact);
+    runnable.runtime_check = Some(os_strings![..jvm, "-version"]);
+    Ok(runnable)
+}
+
+/// Finds the `java` executable. The one beside the compiler is preferred, because the one on `PATH`
+/// may be too old to load the compiled classes.
+fn find_java(compiler: &Tool) -> Result<PathBuf> {
+    for compiler_path in [&compiler.path.canonicalize()?, &compiler.path] {
+        if let Ok(java) = which::which(compiler_path.with_file_name("java")) {
+            return Ok(java);
+        }
+    }
+    Ok(compiler.find_related("java")?.path)
+}
+
+/// Returns the flags that set the JVM's heap and stack sizes for a memory limit of `megabytes`.
+///
+/// Garbage can fill the whole heap before it is collected, so the full heap and the JVM's own memory
+/// must fit within the limit together.
+fn memory_flags(megabytes: u64) -> [String; 3] {
+    let max_heap =
+        megabytes.saturating_sub(JVM_OVERHEAD_MEGABYTES).max(megabytes / 4).max(MIN_HEAP_MEGABYTES);
+    let initial_heap = (max_heap / 4).clamp(MIN_HEAP_MEGABYTES, MAX_INITIAL_HEAP_MEGABYTES);
+    let stack = megabytes.min(MAX_STACK_MEGABYTES);
+    [format!("-Xmx{max_heap}m"), format!("-Xms{initial_heap}m"), format!("-Xss{stack}m")]
 }

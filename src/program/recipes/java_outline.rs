@@ -1,73 +1,79 @@
-//! Just enough reading of Java source to name its file, its main class and what it uses.
+//! Reads just enough of a Java file to find its required file name, its main class and the classes
+//! that it declares and uses.
+//!
+//! This is not a full parser. It accepts any text, and leaves syntax errors for `javac` to report.
 
 use std::collections::HashSet;
 
-/// The class that a compact source file becomes. No class declared in it may have this name.
-const COMPACT: &str = "CompactSource";
+/// The name that is given to the implicit class of a compact source file, which is a file whose
+/// `main` method is outside any class. The file must not declare a class with this name.
+const COMPACT_SOURCE_CLASS: &str = "CompactSource";
 
+/// The facts about one Java file that are needed to compile and start it.
 #[derive(Debug, Default)]
 pub struct JavaOutline<'a> {
-    package: String,
+    /// The name of the package followed by a dot, or an empty string for the default package.
+    package_prefix: String,
+    /// The first top-level class that is public.
     public_class: Option<&'a str>,
-    mains: Vec<Main>,
-    /// The classes that it declares outside any other.
-    classes: Vec<&'a str>,
-    names: HashSet<&'a str>,
+    main_methods: Vec<MainMethod>,
+    /// The classes, interfaces, enums and records that are not nested in another.
+    top_level_classes: Vec<&'a str>,
+    /// Every distinct token in the file, which includes the name of every class that it uses.
+    tokens: HashSet<&'a str>,
 }
 
-/// A method called `main`.
+/// A `main` method that could start the program.
 #[derive(Debug)]
-struct Main {
-    /// As `Outer$Inner`. Empty outside any class, which newer Java allows.
+struct MainMethod {
+    /// The name of its class, in the form `Outer$Inner`. It is empty in a compact source file.
     class: String,
-    /// Whether it takes `String`s, as the one that every Java starts does.
-    takes_strings: bool,
+    /// True if it takes an array of strings, and false if it takes no parameters. Only newer
+    /// versions of Java can start the second kind.
+    takes_string_array: bool,
 }
 
 impl<'a> JavaOutline<'a> {
+    /// Scans the text of a Java file.
     pub fn parse(source: &'a str) -> JavaOutline<'a> {
-        let tokens = tokens(source);
+        let tokens = tokenize(source);
         let mut outline =
-            JavaOutline { names: tokens.iter().copied().collect(), ..JavaOutline::default() };
-        // For each open brace, the class whose body it is.
+            JavaOutline { tokens: tokens.iter().copied().collect(), ..JavaOutline::default() };
+
+        // This has one item for each open brace: the name of the class, if the brace opens a class.
         let mut scopes: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut public) = (None, false);
+        // The class that has been declared, but whose opening brace has not been reached yet.
+        let mut pending_class = None;
+        // True if `public` has appeared since the last closing brace.
+        let mut is_public = false;
+
         for index in 0..tokens.len() {
             match tokens[index..] {
-                ["package", ..] => {
-                    outline.package = tokens[index + 1..]
-                        .iter()
-                        .copied()
-                        .take_while(|&token| token != ";")
-                        .chain(["."])
-                        .collect()
+                ["package", ref rest @ ..] => {
+                    outline.package_prefix = tokens_before(rest, ";").concat() + ".";
                 }
-                ["public", ..] => public = true,
+                ["public", ..] => is_public = true,
+                // The guard skips expressions such as `String.class`.
                 ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
-                    if name.starts_with(is_name_part) =>
+                    if name.starts_with(is_identifier_char) =>
                 {
-                    declared = Some(name);
-                    outline.classes.extend(scopes.is_empty().then_some(name));
-                    if public && scopes.is_empty() {
-                        outline.public_class.get_or_insert(name);
+                    pending_class = Some(name);
+                    if scopes.is_empty() {
+                        outline.top_level_classes.push(name);
+                        if is_public {
+                            outline.public_class.get_or_insert(name);
+                        }
                     }
                 }
                 ["void", "main", "(", ref rest @ ..] => {
-                    let parameters = rest.split(|&token| token == ")").next().unwrap_or_default();
-                    let takes_strings = parameters.contains(&"String")
-                        && !parameters.contains(&",")
-                        && (parameters.contains(&"[") || parameters.join("").contains("..."));
-                    if !takes_strings && !parameters.is_empty() {
-                        continue;
+                    if let Some(method) = MainMethod::parse(tokens_before(rest, ")"), &scopes) {
+                        outline.main_methods.push(method);
                     }
-                    let classes: Option<Vec<&str>> = scopes.iter().copied().collect();
-                    let main = |names: Vec<&str>| Main { class: names.join("$"), takes_strings };
-                    outline.mains.extend(classes.map(main));
                 }
-                ["{", ..] => scopes.push(declared.take()),
+                ["{", ..] => scopes.push(pending_class.take()),
                 ["}", ..] => {
                     scopes.pop();
-                    public = false;
+                    is_public = false;
                 }
                 _ => {}
             }
@@ -75,112 +81,178 @@ impl<'a> JavaOutline<'a> {
         outline
     }
 
-    /// Whether it names a class that `other` declares.
+    /// Returns true if this file mentions a top-level class that `other` declares.
     pub fn uses(&self, other: &JavaOutline) -> bool {
-        other.classes.iter().any(|class| self.names.contains(class))
+        other.top_level_classes.iter().any(|class| self.tokens.contains(class))
     }
 
-    pub fn clashes_with(&self, other: &JavaOutline) -> bool {
-        self.package == other.package && other.classes.iter().any(|it| self.classes.contains(it))
+    /// Returns true if both files declare the same class, so they cannot be compiled together.
+    pub fn conflicts_with(&self, other: &JavaOutline) -> bool {
+        self.package_prefix == other.package_prefix
+            && other.top_level_classes.iter().any(|class| self.top_level_classes.contains(class))
     }
 
-    /// Whether the file itself is the class, and those declared in it are its members.
-    fn is_compact(&self) -> bool {
-        self.mains.iter().any(|main| main.class.is_empty())
-    }
-
-    /// javac insists that a file is named after its public class.
-    pub fn file_name(&self) -> &str {
-        if self.is_compact() { COMPACT } else { self.public_class.unwrap_or("Main") }
-    }
-
-    /// The full name of the class to start: `Main`, else the public class, else the first that can.
-    pub fn main_class(&self) -> Option<String> {
-        if self.is_compact() {
-            return Some(self.file_name().to_owned());
+    /// Returns the name, without `.java`, to compile the file under. `javac` requires a file to be
+    /// named after its public class.
+    pub fn required_file_stem(&self) -> &str {
+        if self.is_compact_source() {
+            COMPACT_SOURCE_CLASS
+        } else {
+            self.public_class.unwrap_or("Main")
         }
-        let rank = |Main { class, takes_strings }: &&Main| {
-            (!takes_strings, class != "Main", Some(class.as_str()) != self.public_class)
-        };
-        let name = &self.mains.iter().min_by_key(rank)?.class;
-        Some(format!("{}{name}", self.package))
+    }
+
+    /// Returns the fully qualified name of the class to start, or `None` if there is no `main`.
+    ///
+    /// If there are several, a `main` that takes a string array is preferred. After that, the order
+    /// of preference is the class `Main`, the public class, and the first class in the file.
+    pub fn main_class(&self) -> Option<String> {
+        if self.is_compact_source() {
+            return Some(COMPACT_SOURCE_CLASS.to_owned());
+        }
+
+        // `false` sorts before `true`, so each condition is negated.
+        let best = self.main_methods.iter().min_by_key(|method| {
+            let is_in_public_class = Some(method.class.as_str()) == self.public_class;
+            (!method.takes_string_array, method.class != "Main", !is_in_public_class)
+        })?;
+        Some(format!("{}{}", self.package_prefix, best.class))
+    }
+
+    /// Returns true if the file has a `main` method outside any class. Java then treats the whole
+    /// file as one class, and the classes in it as nested classes.
+    fn is_compact_source(&self) -> bool {
+        self.main_methods.iter().any(|method| method.class.is_empty())
     }
 }
 
-fn is_name_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
+impl MainMethod {
+    /// Examines a method called `main`, given the tokens of its parameter list and the scopes around
+    /// it. Returns `None` if Java could not start a program with it.
+    fn parse(parameters: &[&str], scopes: &[Option<&str>]) -> Option<MainMethod> {
+        let is_array = parameters.contains(&"[") || parameters.concat().contains("...");
+        let takes_string_array =
+            is_array && parameters.contains(&"String") && !parameters.contains(&",");
+        if !takes_string_array && !parameters.is_empty() {
+            return None;
+        }
+
+        // If any scope is not a class, the method belongs to a local or an anonymous class.
+        let classes: Vec<&str> = scopes.iter().copied().collect::<Option<_>>()?;
+        Some(MainMethod { class: classes.join("$"), takes_string_array })
+    }
 }
 
-/// Names and punctuation, without comments and literals.
-fn tokens(mut source: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+/// Returns the tokens before the first `terminator`, or all of them if there is none.
+fn tokens_before<'t, 'a>(tokens: &'t [&'a str], terminator: &str) -> &'t [&'a str] {
+    let end = tokens.iter().position(|&token| token == terminator).unwrap_or(tokens.len());
+    &tokens[..end]
+}
+
+fn is_identifier_char(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || character == '$'
+}
+
+/// Splits source into words and single punctuation marks. Comments, string literals and character
+/// literals are left out.
+fn tokenize(source: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
-    while let Some(first) = source.chars().next() {
-        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| source.starts_with(open)) {
-            let mut rest = source[open.len()..].chars();
-            while !rest.as_str().is_empty() && !rest.as_str().starts_with(close) {
-                if rest.next() == Some('\\') && !open.starts_with('/') {
-                    rest.next();
-                }
-            }
-            source = rest.as_str().get(close.len()..).unwrap_or_default();
+    let mut rest = source;
+    while let Some(first_char) = rest.chars().next() {
+        if let Some(after) = skip_comment_or_literal(rest) {
+            rest = after;
             continue;
         }
-        let length =
-            source.find(|c| !is_name_part(c)).unwrap_or(source.len()).max(first.len_utf8());
-        let token;
-        (token, source) = source.split_at(length);
-        if !first.is_whitespace() {
-            tokens.push(token);
+
+        let length = if is_identifier_char(first_char) {
+            rest.find(|character| !is_identifier_char(character)).unwrap_or(rest.len())
+        } else {
+            first_char.len_utf8()
+        };
+        if !first_char.is_whitespace() {
+            tokens.push(&rest[..length]);
         }
+        rest = &rest[length..];
     }
     tokens
 }
 
+/// If `source` starts with a comment or a quoted literal, returns the text that follows it.
+fn skip_comment_or_literal(source: &str) -> Option<&str> {
+    /// The opening and closing delimiters. A text block must be tested before a plain string.
+    const DELIMITERS: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+
+    let (open, close) = DELIMITERS.iter().find(|(open, _)| source.starts_with(open))?;
+    let is_literal = !open.starts_with('/');
+
+    let mut chars = source[open.len()..].chars();
+    while !chars.as_str().is_empty() && !chars.as_str().starts_with(close) {
+        let character = chars.next();
+        // In a literal, the character after a backslash is never the closing quote.
+        if is_literal && character == Some('\\') {
+            chars.next();
+        }
+    }
+    Some(chars.as_str().strip_prefix(close).unwrap_or_default())
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{COMPACT, JavaOutline};
+    use super::{COMPACT_SOURCE_CLASS, JavaOutline};
 
     #[test]
     fn finds_the_file_name_and_the_main_class() {
         let main = "public static void main(String[] args) {}";
-        for (source, public, start) in [
-            (format!("public class A {{ {main} }}"), Some("A"), "A"),
-            (format!("package a . b; class 뱀 {{ {main} }}"), None, "a.b.뱀"),
+        for (source, file_stem, main_class) in [
+            (format!("public class A {{ {main} }}"), "A", "A"),
+            (format!("package a . b; class 뱀 {{ {main} }}"), "Main", "a.b.뱀"),
             (
                 format!(
                     "/* public class X {{ */ class H {{ public int n; }} final class B {{ {main} }}"
                 ),
-                None,
+                "Main",
                 "B",
             ),
             (
                 format!(
                     "class H {{ char c = '{{'; String s = \"\\\"}}\"; }} public class C {{ {main} }}"
                 ),
-                Some("C"),
+                "C",
                 "C",
             ),
             (
                 format!("public class D {{ Object o = D.class; static class E {{ {main} }} }}"),
-                Some("D"),
+                "D",
                 "D$E",
             ),
-            (format!("class Old {{ {main} }} class Main {{ {main} }} // class Z {{"), None, "Main"),
-            (format!("class Helper {{ void main() {{}} }} class F {{ {main} }}"), None, "F"),
-            (format!("class Main {{ void main(String s) {{}} }} class G {{ {main} }}"), None, "G"),
-            ("class H { void main(String s) {} } class I { void main() {} }".into(), None, "I"),
-            ("class J { static void main(java.lang.String... all) {} }".into(), None, "J"),
-            ("public record Main(int x) {} void main() {}".into(), Some(COMPACT), COMPACT),
-            (format!("class K {{ {main} }} void main() {{}}"), Some(COMPACT), COMPACT),
+            (
+                format!("class Old {{ {main} }} class Main {{ {main} }} // class Z {{"),
+                "Main",
+                "Main",
+            ),
+            (format!("class Helper {{ void main() {{}} }} class F {{ {main} }}"), "Main", "F"),
+            (
+                format!("class Main {{ void main(String s) {{}} }} class G {{ {main} }}"),
+                "Main",
+                "G",
+            ),
+            ("class H { void main(String s) {} } class I { void main() {} }".into(), "Main", "I"),
+            ("class J { static void main(java.lang.String... all) {} }".into(), "Main", "J"),
+            (
+                "public record Main(int x) {} void main() {}".into(),
+                COMPACT_SOURCE_CLASS,
+                COMPACT_SOURCE_CLASS,
+            ),
+            (
+                format!("class K {{ {main} }} void main() {{}}"),
+                COMPACT_SOURCE_CLASS,
+                COMPACT_SOURCE_CLASS,
+            ),
         ] {
             let outline = JavaOutline::parse(&source);
-            assert_eq!(
-                (outline.file_name(), outline.main_class().as_deref()),
-                (public.unwrap_or("Main"), Some(start)),
-                "{source}"
-            );
+            assert_eq!(outline.required_file_stem(), file_stem, "{source}");
+            assert_eq!(outline.main_class().as_deref(), Some(main_class), "{source}");
         }
     }
 }
