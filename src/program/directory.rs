@@ -1,4 +1,4 @@
-//! The solutions in a folder.
+//! Lists the files in a directory, and picks out the ones that are solutions.
 
 use std::path::{Path, PathBuf};
 
@@ -10,29 +10,40 @@ use super::recipes;
 use crate::suite::is_hidden;
 use crate::text::escape;
 
-/// Every file under `folder` that is not hidden.
+/// Lists the files in `directory` and its subdirectories, skipping hidden files and directories.
+///
+/// The paths are in no particular order, and any leading `./` is removed.
 pub fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(directory)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| !is_hidden(entry.file_name().as_encoded_bytes()));
+
     let mut files = Vec::new();
-    let walk = WalkDir::new(directory).min_depth(1).into_iter();
-    for entry in walk.filter_entry(|entry| !is_hidden(entry.file_name().as_encoded_bytes())) {
+    for entry in entries {
         let entry =
             entry.with_context(|| format!("cannot read all of {}", escape::path(directory)))?;
         if !entry.file_type().is_dir() {
-            files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
+            let path = entry.path();
+            files.push(path.strip_prefix(".").unwrap_or(path).to_owned());
         }
     }
     Ok(files)
 }
 
-/// The sources under `folder` that are solutions, and the files that are no known source.
+/// Returns two lists of the files under `directory`: first the solutions, and then the files that
+/// are not source code in any known language.
+///
+/// A Java file that only provides classes for another file is in neither list.
 pub fn solutions_in(
     directory: &Path,
-    languages: &[Language],
+    custom_languages: &[Language],
 ) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let files = files_in(directory)?.into_iter();
-    let (mut sources, others): (Vec<_>, _) =
-        files.partition(|path| Language::for_path(path, languages).is_some());
-    let serving = recipes::java_support_files(&sources);
-    sources.retain(|source| !serving.contains(source));
-    Ok((sources, others))
+    let (mut solutions, unrecognised): (Vec<_>, Vec<_>) = files_in(directory)?
+        .into_iter()
+        .partition(|path| Language::for_path(path, custom_languages).is_some());
+
+    let support_files = recipes::java_support_files(&solutions);
+    solutions.retain(|path| !support_files.contains(path));
+    Ok((solutions, unrecognised))
 }

@@ -1,4 +1,4 @@
-//! Prepares Ruby.
+//! Prepares Ruby source to run.
 
 use anyhow::Result;
 
@@ -6,13 +6,19 @@ use crate::program::build_request::BuildRequest;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 
-pub fn build(BuildRequest { tool, source, megabytes, .. }: &BuildRequest) -> Result<Runnable> {
+/// The largest stack, in bytes, that Ruby's virtual machine is given.
+const MAX_VM_STACK_SIZE: u64 = 256 << 20;
+
+/// Checks the syntax of a Ruby file, and returns the command that runs it.
+pub fn build(request: &BuildRequest) -> Result<Runnable> {
+    let BuildRequest { tool, source, .. } = request;
     tool.run(os_strings!["-c", source])?;
-    // By default it can recurse only about 10,000 calls deep.
-    let stack = (megabytes.min(&1024) << 18).to_string();
+
+    // With its default stack, Ruby can recurse only about 10,000 calls deep.
+    let vm_stack_size = (request.stack_size() / 4).min(MAX_VM_STACK_SIZE);
     Ok(Runnable {
         words: os_strings![&tool.path, "-Eutf-8", source],
-        env: vec![("RUBY_THREAD_VM_STACK_SIZE".into(), Some(stack.into()))],
+        env: vec![("RUBY_THREAD_VM_STACK_SIZE".into(), Some(vm_stack_size.to_string().into()))],
         runtime_check: Some(os_strings![&tool.path, "-e", ""]),
         ..Runnable::default()
     })

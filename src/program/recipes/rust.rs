@@ -1,4 +1,4 @@
-//! Builds Rust.
+//! Builds Rust source with `rustc`.
 
 use std::fs;
 
@@ -10,26 +10,48 @@ use crate::program::build_request::BuildRequest;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 
+/// Builds a Rust file, and the modules that it declares, into a native executable.
 pub fn build(request: &BuildRequest) -> Result<Runnable> {
-    let BuildRequest { tool, source, build_options, .. } = request;
-    let has = |flag: &str| build_options.flags.iter().any(|own| own.contains(flag));
-    // It refuses either of these twice.
-    let defaults = [("-O", "opt-level"), ("--edition=2021", "--edition")];
-    let defaults = defaults.into_iter().filter(|(_, rival)| !has(rival)).map(|(flag, _)| flag);
-    let linking = || {
-        os_strings![..stack::linker_flag(request.stack_size()).map(|it| format!("-Clink-arg={it}"))]
+    let BuildRequest { tool, source, .. } = request;
+
+    // rustc rejects either of these options if it is given twice, so the user's flag replaces ours.
+    let user_sets = |option: &str| request.user_flags().iter().any(|flag| flag.contains(option));
+    let mut arguments = Vec::new();
+    if !user_sets("opt-level") {
+        arguments.push("-O".into());
+    }
+    if !user_sets("--edition") {
+        arguments.push("--edition=2021".into());
+    }
+    arguments.extend(os_strings!["--crate-name=solution", source, ..request.user_flags()]);
+
+    let read_inputs = || {
+        // This lists every file that the build reads, and every environment variable with its value.
+        let dep_info = tool.run(os_strings![..&arguments, "--emit=dep-info", "-o", "-"])?;
+        let file_contents = read_dependencies(&dep_info);
+        let fingerprint = tool.fingerprint(os_strings!["-vV"])?;
+        Ok(file_contents.map(|contents| (fingerprint, contents, dep_info)))
     };
-    let flags = os_strings![..defaults, "--crate-name=solution", source, ..&build_options.flags];
-    let inputs = || {
-        // It lists each file that is read on a line `name:`, and each variable with its value.
-        let listing = tool.run(os_strings![..&flags, "--emit=dep-info", "-o", "-"])?;
-        let files = listing.lines().filter_map(|line| line.strip_suffix(b":"));
-        let contents: Option<Vec<_>> = files
-            .map(|name| fs::read(name.replace("\\ ", " ").to_path_lossy()).ok())
-            .map(|text| text.filter(|text| !text.contains_str("asm")))
-            .collect();
-        let identity = tool.fingerprint(os_strings!["-vV"])?;
-        Ok(contents.map(|contents| (identity, contents, listing.clone())))
+    let linker_flags = || match stack::linker_flag(request.stack_size()) {
+        Some(flag) => os_strings![format!("-Clink-arg={flag}")],
+        None => Vec::new(),
     };
-    request.build_native(&flags, inputs, linking)
+    request.build_native(&arguments, read_inputs, linker_flags)
+}
+
+/// Reads every file that rustc's dependency list names on a line of the form `<path>:`.
+///
+/// Returns `None`, which disables the cache, if a file cannot be read or may contain inline assembly.
+/// Assembly can include other files that are not on the list.
+fn read_dependencies(dep_info: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let mut file_contents = Vec::new();
+    for escaped_path in dep_info.lines().filter_map(|line| line.strip_suffix(b":")) {
+        let path = escaped_path.replace("\\ ", " ");
+        let contents = fs::read(path.to_path_lossy()).ok()?;
+        if contents.contains_str("asm") {
+            return None;
+        }
+        file_contents.push(contents);
+    }
+    Some(file_contents)
 }
