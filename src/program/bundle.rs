@@ -1,7 +1,7 @@
 //! Handles a program that consists of a directory of files, as in a Kattis problem package.
 //!
-//! Such a directory either has its own `build` and `run` scripts, or holds source files that are all
-//! in one language.
+//! Such a directory either has its own `build` and `run` scripts, or holds source files that are
+//! all in one language.
 
 use std::fs;
 use std::path::{Path, PathBuf};

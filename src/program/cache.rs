@@ -33,7 +33,8 @@ const MAX_CACHE_SIZE: u64 = 1 << 30;
 /// A build that was used this recently may still be running, so it stays even if the cache is full.
 const MAX_AGE_WHEN_FULL: Duration = Duration::from_secs(HOUR_IN_SECONDS);
 
-/// A temporary directory of this age must have been left by a judge that was killed, and is deleted.
+/// A temporary directory of this age must have been left by a judge that was killed, and is
+/// deleted.
 const MAX_TEMP_DIR_AGE: Duration = Duration::from_secs(7 * DAY_IN_SECONDS);
 
 /// For a file larger than this many bytes, a checksum covers only the size and the modification
@@ -196,7 +197,8 @@ fn create_temp_dir(parent: &Path) -> Option<TempDir> {
     tempfile::Builder::new().prefix(TEMP_DIR_PREFIX).tempdir_in(parent).ok()
 }
 
-/// Returns the name of the cache entry for `inputs`. Each version of snakejudge has its own entries.
+/// Returns the name of the cache entry for `inputs`. Each version of snakejudge has its own
+/// entries.
 fn cache_key(inputs: &impl Hash) -> String {
     hash_to_hex(&(env!("CARGO_PKG_VERSION"), inputs))
 }
@@ -238,7 +240,8 @@ fn directory_checksum(directory: &Path) -> io::Result<String> {
     Ok(hash_to_hex(&entry_hashes))
 }
 
-/// Deletes the entries that are too old, and the least recently used ones if the cache is too large.
+/// Deletes the entries that are too old, and the least recently used ones if the cache is too
+/// large.
 fn prune(cache: &Path) {
     let Ok(listing) = fs::read_dir(cache) else { return };
     let mut newest_first: Vec<(Duration, PathBuf)> = listing
@@ -284,7 +287,8 @@ fn total_size(path: &Path) -> u64 {
 
 /// Returns true if the cache could have created an entry with this name.
 ///
-/// Users may keep their own files in a directory called `snakejudge`, and those must not be deleted.
+/// Users may keep their own files in a directory called `snakejudge`, and those must not be
+/// deleted.
 fn is_cache_entry_name(name: &str) -> bool {
     let hash = name.strip_prefix(MISS_COUNTER_PREFIX).unwrap_or(name);
     let is_hash = hash.len() == HASH_LENGTH && hash.bytes().all(|byte| byte.is_ascii_hexdigit());

@@ -1,8 +1,8 @@
 //! Detects a program that opens a file such as `input.txt` instead of using standard input and
 //! output.
 //!
-//! This is only a guess from the text of the program. It is used for a hint in the report, and never
-//! affects a verdict.
+//! This is only a guess from the text of the program. It is used for a hint in the report, and
+//! never affects a verdict.
 
 use bstr::ByteSlice;
 

@@ -1,7 +1,7 @@
 //! The table of built-in languages, and the lookup of a language by file extension.
 //!
-//! To add a language, add an entry to [`BUILTIN_LANGUAGES`]. If no existing [`Recipe`] can build it,
-//! add a variant for it and a file in `recipes/`.
+//! To add a language, add an entry to [`BUILTIN_LANGUAGES`]. If no existing [`Recipe`] can build
+//! it, add a variant for it and a file in `recipes/`.
 
 use std::path::Path;
 use std::time::Duration;
@@ -246,7 +246,8 @@ impl Language {
         }
     }
 
-    /// Finds the language of a file from its extension, searching `custom` before the built-in ones.
+    /// Finds the language of a file from its extension, searching `custom` before the built-in
+    /// ones.
     ///
     /// Letter case is ignored unless there is an exact match, so `.C` is C++ and `.PY` is Python.
     pub fn for_path(path: &Path, custom: &[Language]) -> Option<Language> {

@@ -13,7 +13,8 @@ use super::run_request::RunRequest;
 use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
-/// The output limit in bytes. It is raised to twice the size of the expected output if that is more.
+/// The output limit in bytes. It is raised to twice the size of the expected output if that is
+/// more.
 const DEFAULT_OUTPUT_LIMIT: u64 = 64 << 20;
 
 /// A program is killed only when its CPU time reaches this multiple of its time limit.
@@ -29,7 +30,8 @@ pub struct Program {
     pub notes: Vec<String>,
     /// The limit on CPU time for one run.
     pub time_limit: Duration,
-    /// The paths that the user named, as returned by [`Source::files`](super::source::Source::files).
+    /// The paths that the user named, as returned by
+    /// [`Source::files`](super::source::Source::files).
     pub(super) files: Vec<PathBuf>,
     /// The command line, the environment and the limits that every run starts from.
     pub(super) spec: ProcessSpec,
@@ -108,7 +110,8 @@ impl Program {
         spec
     }
 
-    /// Returns true if `path` refers to an existing file that the user named as part of the program.
+    /// Returns true if `path` refers to an existing file that the user named as part of the
+    /// program.
     fn is_own_file(&self, path: &Path) -> bool {
         self.files.iter().any(|file| path.ends_with(file) && file.is_file())
     }

@@ -1,7 +1,8 @@
 //! Runs programs, and makes sure that a problem with the machine never becomes a verdict.
 //!
-//! A run that other work may have disturbed is retried once while nothing else is running. A failure
-//! that the machine or a broken toolchain caused is returned as an error, not as a [`RunFailure`].
+//! A run that other work may have disturbed is retried once while nothing else is running. A
+//! failure that the machine or a broken toolchain caused is returned as an error, not as a
+//! [`RunFailure`].
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, RwLock};
@@ -73,7 +74,8 @@ impl Runner {
         Runner { shared: Arc::new(shared), cancellation: CancellationToken::default() }
     }
 
-    /// Creates a runner for one part of the work, which can be cancelled without affecting this one.
+    /// Creates a runner for one part of the work, which can be cancelled without affecting this
+    /// one.
     ///
     /// The child is also cancelled when this runner is cancelled, and when `deadline` passes.
     pub fn child(&self, deadline: Option<Instant>) -> Runner {

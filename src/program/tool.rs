@@ -17,8 +17,8 @@ use super::tool_output::error_excerpt;
 use crate::os::EnvVar;
 use crate::text::escape;
 
-/// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because source
-/// such as `#include "/dev/zero"` makes it run for ever.
+/// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because
+/// source such as `#include "/dev/zero"` makes it run for ever.
 pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// The memory limit for a compiler or a build script.
@@ -31,8 +31,8 @@ const TOOL_STACK_SIZE: u64 = 64 << 20;
 /// Raises the output limit for tools, since preprocessed source can be very large.
 const TOOL_EXPECTED_OUTPUT_SIZE: usize = 128 << 20;
 
-/// The error for a program that may be correct, but needs a tool that is not installed or a language
-/// that snakejudge does not know. It holds the message for the user.
+/// The error for a program that may be correct, but needs a tool that is not installed or a
+/// language that snakejudge does not know. It holds the message for the user.
 #[derive(Debug)]
 pub struct MissingToolchain(pub String);
 
@@ -78,7 +78,8 @@ impl<'a> Tool<'a> {
         Tool::find(&[name], self.language, self.runner)
     }
 
-    /// Runs the tool and returns its standard output. If it fails, the error quotes what it printed.
+    /// Runs the tool and returns its standard output. If it fails, the error quotes what it
+    /// printed.
     pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
         Ok(self.run_with_env(self.language.environment(), arguments)?.stdout)
     }

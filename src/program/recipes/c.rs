@@ -171,7 +171,8 @@ impl Compilation<'_> {
         if let Some(header) = precompiled_header {
             arguments.extend(os_strings!["-I", &header.path, "-fpch-preprocess"]);
         }
-        // `-x none` lets the compiler recognise any files among the user's flags by their extensions.
+        // `-x none` lets the compiler recognise any files among the user's flags by their
+        // extensions.
         arguments.extend(os_strings!["-x", self.dialect.name, &request.source, "-x", "none"]);
         arguments.extend(os_strings![..request.user_flags()]);
 

@@ -30,7 +30,8 @@ pub fn build(
     let artifact = cache::build_uncached(|directory| {
         let arguments = expand_placeholders(&build_command[1..], source, directory);
         tool.build_in(directory, os_strings![..arguments, ..request.user_flags()])?;
-        // A compiler on Windows adds `.exe` to `{out}`. If there is no such file, this does nothing.
+        // A compiler on Windows adds `.exe` to `{out}`. If there is no such file, this does
+        // nothing.
         stack::enlarge(&directory.join("out.exe"), request.stack_size())?;
         Ok(())
     })?;

@@ -6,8 +6,8 @@ use crate::program::build_request::{BuildRequest, EXECUTABLE_NAME};
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 
-/// The percentage of the memory limit that Go is told to stay under. Its garbage collector runs more
-/// often as the program gets close to that size.
+/// The percentage of the memory limit that Go is told to stay under. Its garbage collector runs
+/// more often as the program gets close to that size.
 const SOFT_MEMORY_LIMIT_PERCENT: u64 = 80;
 
 /// Builds a Go file into a native executable.

@@ -14,8 +14,8 @@ use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 use crate::program::tool::Tool;
 
-/// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise reserve
-/// memory and threads in proportion to the size of the machine.
+/// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise
+/// reserve memory and threads in proportion to the size of the machine.
 const JAVAC_FLAGS: [&str; 10] = [
     "-J-Xmx512m",
     "-J-XX:+UseSerialGC",
@@ -140,8 +140,8 @@ fn find_java(compiler: &Tool) -> Result<PathBuf> {
 
 /// Returns the flags that set the JVM's heap and stack sizes for a memory limit of `megabytes`.
 ///
-/// Garbage can fill the whole heap before it is collected, so the full heap and the JVM's own memory
-/// must fit within the limit together.
+/// Garbage can fill the whole heap before it is collected, so the full heap and the JVM's own
+/// memory must fit within the limit together.
 fn memory_flags(megabytes: u64) -> [String; 3] {
     let max_heap =
         megabytes.saturating_sub(JVM_OVERHEAD_MEGABYTES).max(megabytes / 4).max(MIN_HEAP_MEGABYTES);

@@ -127,8 +127,8 @@ impl<'a> JavaOutline<'a> {
 }
 
 impl MainMethod {
-    /// Examines a method called `main`, given the tokens of its parameter list and the scopes around
-    /// it. Returns `None` if Java could not start a program with it.
+    /// Examines a method called `main`, given the tokens of its parameter list and the scopes
+    /// around it. Returns `None` if Java could not start a program with it.
     fn parse(parameters: &[&str], scopes: &[Option<&str>]) -> Option<MainMethod> {
         let is_array = parameters.contains(&"[") || parameters.concat().contains("...");
         let takes_string_array =

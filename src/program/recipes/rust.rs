@@ -26,7 +26,8 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     arguments.extend(os_strings!["--crate-name=solution", source, ..request.user_flags()]);
 
     let read_inputs = || {
-        // This lists every file that the build reads, and every environment variable with its value.
+        // This lists every file that the build reads, and every environment variable with its
+        // value.
         let dep_info = tool.run(os_strings![..&arguments, "--emit=dep-info", "-o", "-"])?;
         let file_contents = read_dependencies(&dep_info);
         let fingerprint = tool.fingerprint(os_strings!["-vV"])?;
@@ -41,8 +42,8 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 
 /// Reads every file that rustc's dependency list names on a line of the form `<path>:`.
 ///
-/// Returns `None`, which disables the cache, if a file cannot be read or may contain inline assembly.
-/// Assembly can include other files that are not on the list.
+/// Returns `None`, which disables the cache, if a file cannot be read or may contain inline
+/// assembly. Assembly can include other files that are not on the list.
 fn read_dependencies(dep_info: &[u8]) -> Option<Vec<Vec<u8>>> {
     let mut file_contents = Vec::new();
     for escaped_path in dep_info.lines().filter_map(|line| line.strip_suffix(b":")) {

@@ -1,4 +1,5 @@
-//! Tests when the runner retries a run and whom it blames for a failure. No real process is started.
+//! Tests when the runner retries a run and whom it blames for a failure. No real process is
+//! started.
 
 use std::io;
 use std::sync::{Barrier, Mutex};
