@@ -11,9 +11,9 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
-use super::clutter::{FileType, file_type};
+use super::file_kind::{FileType, file_type};
 use super::find::directory_name;
-use super::probe::parent_directory;
+use super::magic_number::parent_directory;
 use super::write::{cannot_write, hidden_beside};
 use super::{BUILTIN_PREFIX, Case, Suite};
 use crate::os::files;

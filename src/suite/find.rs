@@ -8,12 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteVec;
 use walkdir::cursor::Cursor;
 
-use super::clutter::{extension, is_hidden};
 use super::directory::{Directory, FileId, Obstacle, Role, Want};
+use super::file_kind::{extension, is_hidden};
 use super::layout::{self, Layout};
+use super::magic_number::{is_compiled_program, obstacle_at};
 use super::name_to_path;
 use super::pair::Pairing;
-use super::probe::{is_compiled_program, obstacle_at};
 use crate::os;
 use crate::text::escape;
 

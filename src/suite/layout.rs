@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::clutter::is_clutter;
+use super::file_kind::is_clutter;
 use super::template::Template;
 
 /// The folder of an input and that of its output, as sisters. An empty name is their parent.

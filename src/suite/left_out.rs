@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use bstr::ByteSlice;
 
 use super::CaseFile;
-use super::clutter::{FileType, extension, file_type};
-use super::natural::NaturalOrder;
-use super::probe::is_compiled_program;
+use super::file_kind::{FileType, extension, file_type};
+use super::magic_number::is_compiled_program;
+use super::natural_order::NaturalOrder;
 use crate::text::words::{abbreviated_list, count};
 use crate::text::{escape, shell};
 

@@ -1,22 +1,22 @@
 //! Case files on disk: finding and pairing them, bounded reads, atomic writes.
 
-mod clutter;
+mod case_reader;
+mod case_writer;
 mod directory;
 pub mod export;
+mod file_kind;
 mod find;
-mod guard;
+mod find_in_archives;
 mod layout;
 pub mod left_out;
-mod natural;
-mod new_cases;
-mod pack;
+mod magic_number;
+mod natural_order;
 mod pair;
-mod probe;
+mod protected_files;
 mod query;
-mod read;
 mod select;
-mod star;
 mod template;
+mod wildcard;
 pub mod write;
 mod zip;
 
@@ -28,20 +28,20 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::text::escape;
-pub use clutter::{is_header, is_hidden, looks_like_source};
+pub use case_reader::{CaseReader, SizeLimit, open_regular, read_limited};
+pub use case_writer::CaseWriter;
 use directory::{Directory, Obstacle, Role};
-pub use guard::{FileSignature, OutputOwners, ProtectedFiles};
+pub use file_kind::{is_header, is_hidden, looks_like_source};
+pub use find_in_archives::BUILTIN_PREFIX;
 pub use layout::Layout;
 use left_out::LeftOut;
-pub use natural::NaturalOrder;
-pub use new_cases::CaseWriter;
-pub use pack::BUILTIN_PREFIX;
+pub use magic_number::{canonical_path, has_executable_magic, is_compiled_program, read_prefix};
+pub use natural_order::NaturalOrder;
 use pair::{Pairing, Places};
-pub use probe::{canonical_path, has_executable_magic, is_compiled_program, read_prefix};
+pub use protected_files::{FileSignature, OutputOwners, ProtectedFiles};
 pub use query::CaseQuery;
-pub use read::{CaseReader, SizeLimit, open_regular, read_limited};
 pub use select::{Selection, Shard};
-pub use star::take_sources;
+pub use wildcard::take_sources;
 
 /// The cases under some paths, in natural order of name.
 ///

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::directory::{Directory, FileId, Habit, Role, Want};
 use super::layout::{Half, Layout};
-use super::natural::NaturalOrder;
+use super::natural_order::NaturalOrder;
 use super::template::{Stem, Template};
 use super::{Case, CaseFile};
 use crate::workers::Workers;

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::clutter::{FileType, file_type, is_hidden};
 use super::directory::{Directory, FileId, Role, Want};
+use super::file_kind::{FileType, file_type, is_hidden};
 use super::find::{Finder, directory_name};
-use super::pack::{BUILTIN_PREFIX, BuiltinFiles};
+use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::pair::{self, Places};
-use super::{CaseFile, CaseReader, Layout, Selection, SizeLimit, Suite, layout, left_out, star};
+use super::{
+    CaseFile, CaseReader, Layout, Selection, SizeLimit, Suite, layout, left_out, wildcard,
+};
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;
@@ -32,7 +34,7 @@ impl CaseQuery {
     pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
         let layouts = layout::all(&self.layouts);
         let mut finder = Finder::new(&layouts);
-        let swept = star::swept_up(&self.paths, |_| false);
+        let swept = wildcard::swept_up(&self.paths, |_| false);
         for path in &self.paths {
             if swept.contains(&**path)
                 || !finder.add_pack(path, self.size_limit, self.builtin_files)?

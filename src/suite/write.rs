@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::guard::is_stream;
-use super::probe::{parent_directory, through_links};
+use super::magic_number::{parent_directory, through_links};
+use super::protected_files::is_stream;
 use crate::os::{self, files};
 use crate::text::{escape, path_to_name};
 

@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use super::clutter::{is_clutter, is_hidden};
 use super::directory::Obstacle;
+use super::file_kind::{is_clutter, is_hidden};
 use super::open_regular;
 use crate::text::{Encoding, decode, escape};
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::probe::{
+use super::magic_number::{
     canonical_path, inputs_beside, is_compiled_program, leads_to_an_input, read_prefix,
 };
 use super::write::{AtomicFile, cannot_write};

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::clutter::{FileType, file_type, looks_like_source};
-use super::probe::parent_directory;
+use super::file_kind::{FileType, file_type, looks_like_source};
+use super::magic_number::parent_directory;
 
 /// The sources, archives and CPH files among `paths` that came with all else in their folder, of
 /// which two or more are none of these. `is_source` knows further languages.

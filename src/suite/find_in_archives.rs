@@ -9,11 +9,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
 
-use super::clutter::{FileType, file_type};
 use super::directory::{FileId, Pack, Role, Want};
+use super::file_kind::{FileType, file_type};
 use super::find::{Finder, directory_name};
+use super::magic_number::has_executable_magic;
 use super::pair::Pairing;
-use super::probe::has_executable_magic;
 use super::zip::{Member, Zip};
 use super::{SizeLimit, name_to_path, open_regular, read_limited};
 use crate::os;

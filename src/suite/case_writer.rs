@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::clutter::extension;
+use super::file_kind::extension;
 use super::find::{Finder, directory_name};
 use super::left_out::last_number;
 use super::template::Template;
