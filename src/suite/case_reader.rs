@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::directory::{Obstacle, Pack};
+use super::directory::{Archive, UnreadableReason};
 use super::zip::Inflater;
 use super::{CaseFile, Suite, name_to_path};
 use crate::os::files;
@@ -38,12 +38,12 @@ pub struct CaseReader {
 impl CaseReader {
     /// A finding fails one case. An error is a damaged archive, of which nothing can be trusted.
     pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Diagnostic>> {
-        let slot = file.entry.slot as usize;
-        match (file.obstacle(), file.directory.pack.as_deref()) {
+        let slot = file.entry.archive_index as usize;
+        match (file.obstacle(), file.directory.archive.as_deref()) {
             (Some(obstacle), _) => return Ok(Err(blocked(obstacle))),
             (None, None) => return Ok(self.read_from_disk(file, limit)),
-            (None, Some(Pack::Texts(texts))) => texts[slot][..].clone_into(&mut self.buffer),
-            (None, Some(Pack::Zip(zip))) => {
+            (None, Some(Archive::InMemory(texts))) => texts[slot][..].clone_into(&mut self.buffer),
+            (None, Some(Archive::Zip(zip))) => {
                 self.buffer.clear();
                 zip.read(
                     slot,
@@ -71,7 +71,7 @@ impl CaseReader {
         }
         self.buffer.truncate(length);
         match opened.metadata().map_err(unreadable)? {
-            now if !now.is_file() => return Err(blocked(Obstacle::NotRegular)),
+            now if !now.is_file() => return Err(blocked(UnreadableReason::NotRegular)),
             now if now.len() > limit.bytes => return Err(too_large(limit)),
             _ => {}
         }
@@ -99,7 +99,8 @@ impl ReadAhead for Suite {
         let cases = items.take_while(|&index| index < self.len()).map(|index| self.case(index));
         let files = cases.flat_map(|case| [case.input(), case.output()]).flatten();
         let mut reader = CaseReader::default();
-        for file in files.filter(|file| file.obstacle().is_none() && file.directory.pack.is_none())
+        for file in
+            files.filter(|file| file.obstacle().is_none() && file.directory.archive.is_none())
         {
             files::read_ahead(|| reader.open(file), FIRST_READ as u64);
         }
@@ -142,18 +143,18 @@ fn unreadable(error: io::Error) -> Diagnostic {
     )
 }
 
-fn blocked(obstacle: Obstacle) -> Diagnostic {
+fn blocked(obstacle: UnreadableReason) -> Diagnostic {
     match obstacle {
-        Obstacle::NotRegular => Diagnostic::new(
+        UnreadableReason::NotRegular => Diagnostic::new(
             Code::Unreadable,
             "not a regular file",
             "a pipe, a socket or a device cannot be a case",
         ),
-        Obstacle::DanglingLink => Diagnostic::new(
+        UnreadableReason::DanglingLink => Diagnostic::new(
             Code::Unreadable,
             "the link leads nowhere",
             "restore what it points to, or delete it",
         ),
-        Obstacle::Failed(kind) => unreadable(kind.into()),
+        UnreadableReason::Io(kind) => unreadable(kind.into()),
     }
 }

@@ -10,7 +10,7 @@ use super::file_kind::extension;
 use super::find::{Finder, directory_name};
 use super::left_out::last_number;
 use super::template::Template;
-use super::write::{cannot_write, create, hidden_beside};
+use super::write::{cannot_write, create, temp_file_beside};
 use super::{Case, CaseFile, Layout, Suite, layout, name_to_path, read_prefix};
 use crate::workers::Workers;
 
@@ -28,29 +28,29 @@ pub struct CaseWriter {
 impl CaseWriter {
     /// Fails now if the folder cannot be made or written to.
     pub fn new(path: &Path, custom: &[Layout]) -> Result<CaseWriter> {
-        let probe = fs::create_dir_all(path).and_then(|()| hidden_beside(&path.join("case")));
+        let probe = fs::create_dir_all(path).and_then(|()| temp_file_beside(&path.join("case")));
         probe.with_context(|| cannot_write(path))?;
-        let layouts = layout::all(custom);
+        let layouts = layout::with_builtin_layouts(custom);
         let mut finder = Finder::new(&layouts);
         finder.add_shallow(path);
-        let before = Suite::of(finder, &Workers::new(Some(1.try_into()?)));
+        let before = Suite::from_finder(finder, &Workers::new(Some(1.try_into()?)));
 
         let directories = &before.directories;
         let habits = directories
             .iter()
-            .flat_map(|directory| directory.habits.iter().map(move |it| (directory, it)));
+            .flat_map(|directory| directory.naming_patterns.iter().map(move |it| (directory, it)));
         let (sides, example) = match habits.max_by_key(|(_, habit)| habit.pairs) {
             Some((directory, habit)) => (
                 [
                     (directory.path.clone(), habit.input),
                     (directories[habit.home].path.clone(), habit.output),
                 ],
-                habit.last.view(directories).file_name().to_vec(),
+                habit.last.resolve(directories).file_name().to_vec(),
             ),
             None => {
-                let Layout { input, usual, ref places, .. } = layouts[0];
+                let Layout { input, default_output, ref places, .. } = layouts[0];
                 let within = |place| directory_name(&path.join(place));
-                ([(within(places[0].0), input), (within(places[0].1), usual)], Vec::new())
+                ([(within(places[0].0), input), (within(places[0].1), default_output)], Vec::new())
             }
         };
         let templates = layouts.iter().filter(|layout| layout.input == sides[0].1);
@@ -94,14 +94,14 @@ impl CaseWriter {
     fn free_stem(&mut self, purpose: &str) -> [Vec<u8>; 2] {
         let template = self.sides[0].1;
         // With nothing in its first hole, `{}.in{}` would name a hidden file.
-        let first: &[u8] = if template.has_two_holes() { b"case" } else { b"" };
+        let first: &[u8] = if template.has_two_placeholders() { b"case" } else { b"" };
         let example = template.stem_of(&self.example).unwrap_or([first, b""]);
-        let has_words =
-            !template.has_two_holes() && template.fit(&template.fill([b"word", b""])).is_some();
-        let extension = extension(example[0]).filter(|_| template.is_open());
+        let has_words = !template.has_two_placeholders()
+            && template.match_name(&template.fill([b"word", b""])).is_some();
+        let extension = extension(example[0]).filter(|_| template.matches_any_name());
         let extension = extension.map(|extension| [b".", extension].concat()).unwrap_or_default();
 
-        let hole = usize::from(template.has_two_holes());
+        let hole = usize::from(template.has_two_placeholders());
         let digits = last_number(example[hole]).unwrap_or(example[hole].len()..example[hole].len());
         let last =
             str::from_utf8(&example[hole][digits.clone()]).ok().and_then(|it| it.parse().ok());

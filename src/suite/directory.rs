@@ -14,56 +14,56 @@ pub struct Directory {
     /// The path of the folder that holds it, and its own name in lower case.
     pub parent: (Vec<u8>, Vec<u8>),
     /// Where its files are, if not on disk.
-    pub pack: Option<Arc<Pack>>,
+    pub archive: Option<Arc<Archive>>,
     names: Vec<u8>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<DirectoryEntry>,
     /// Whether every file in it is among the entries.
     pub listed: bool,
     /// How the outputs of its inputs are named.
-    pub habits: Vec<Habit>,
+    pub naming_patterns: Vec<NamingPattern>,
 }
 
-pub enum Pack {
+pub enum Archive {
     Zip(Zip),
-    Texts(Vec<Cow<'static, [u8]>>),
+    InMemory(Vec<Cow<'static, [u8]>>),
 }
 
-pub struct Entry {
+pub struct DirectoryEntry {
     /// Its index in the folder's pack.
-    pub slot: u32,
+    pub archive_index: u32,
     start: u32,
     length: u16,
-    pub obstacle: Option<Obstacle>,
-    pub want: Want,
-    pub role: Role,
+    pub obstacle: Option<UnreadableReason>,
+    pub requested: Requested,
+    pub role: EntryRole,
 }
 
 /// How the user's paths reach an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Want {
+pub enum Requested {
     /// They do not: it is only a possible partner.
     No,
-    Walked,
-    Named,
+    ViaDirectory,
+    ByName,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum EntryRole {
     /// It is no part of a case, so far.
-    Free,
+    Unassigned,
     /// It is part of a case in the layout of this index.
-    Taken(u16),
+    InCase(u16),
     /// It cannot be read, and may hide any number of cases.
-    Hides,
+    MayHideCases,
 }
 
 /// Why an entry must not be opened.
 #[derive(Clone, Copy, Debug)]
-pub enum Obstacle {
+pub enum UnreadableReason {
     /// A pipe, a device or a socket. Opening it could block for ever.
     NotRegular,
     DanglingLink,
-    Failed(io::ErrorKind),
+    Io(io::ErrorKind),
 }
 
 /// An entry, by its folder's index and its own.
@@ -74,7 +74,7 @@ pub struct FileId {
 }
 
 /// One way in which a folder's inputs have outputs.
-pub struct Habit {
+pub struct NamingPattern {
     pub input: Template,
     pub output: Template,
     /// The index of the folder that the outputs are in.
@@ -91,13 +91,25 @@ impl FileId {
 }
 
 impl Directory {
-    pub fn push(&mut self, name: &[u8], obstacle: Option<Obstacle>, want: Want) -> &mut Entry {
+    pub fn push(
+        &mut self,
+        name: &[u8],
+        obstacle: Option<UnreadableReason>,
+        requested: Requested,
+    ) -> &mut DirectoryEntry {
         let (start, length) = (self.names.len() as u32, name.len() as u16);
         self.names.extend_from_slice(name);
-        self.entries.push_mut(Entry { slot: 0, start, length, obstacle, want, role: Role::Free })
+        self.entries.push_mut(DirectoryEntry {
+            archive_index: 0,
+            start,
+            length,
+            obstacle,
+            requested,
+            role: EntryRole::Unassigned,
+        })
     }
 
-    pub fn name(&self, entry: &Entry) -> &[u8] {
+    pub fn name(&self, entry: &DirectoryEntry) -> &[u8] {
         &self.names[entry.start as usize..][..usize::from(entry.length)]
     }
 }

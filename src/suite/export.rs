@@ -11,10 +11,10 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
-use super::file_kind::{FileType, file_type};
+use super::file_kind::{FileKind, file_kind};
 use super::find::directory_name;
 use super::magic_number::parent_directory;
-use super::write::{cannot_write, hidden_beside};
+use super::write::{cannot_write, temp_file_beside};
 use super::{BUILTIN_PREFIX, Case, Suite};
 use crate::os::files;
 
@@ -66,9 +66,9 @@ impl Export {
     pub fn new(path: &Path) -> Result<Export> {
         Export::check(path)?;
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        let target = if file_type(name) == Some(FileType::Zip) && !path.is_dir() {
+        let target = if file_kind(name) == Some(FileKind::Zip) && !path.is_dir() {
             let hidden =
-                fs::create_dir_all(parent_directory(path)).and_then(|()| hidden_beside(path));
+                fs::create_dir_all(parent_directory(path)).and_then(|()| temp_file_beside(path));
             let (file, hidden) = hidden.with_context(|| cannot_write(path))?.into_parts();
             Target::Zip(Box::new(ZipArchiveWriter::new(BufWriter::new(file))), hidden)
         } else {
@@ -128,7 +128,7 @@ pub fn root(paths: &[PathBuf]) -> Vec<u8> {
                 directory_name(path)
             };
         }
-        let holds_cases = path.is_dir() || file_type(name) == Some(FileType::Zip);
+        let holds_cases = path.is_dir() || file_kind(name) == Some(FileKind::Zip);
         directory_name(if holds_cases { path } else { parent_directory(path) })
     };
     let shared = |a: Vec<u8>, b: Vec<u8>| {

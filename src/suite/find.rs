@@ -8,12 +8,12 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteVec;
 use walkdir::cursor::Cursor;
 
-use super::directory::{Directory, FileId, Obstacle, Role, Want};
+use super::directory::{Directory, EntryRole, FileId, Requested, UnreadableReason};
 use super::file_kind::{extension, is_hidden};
 use super::layout::{self, Layout};
 use super::magic_number::{is_compiled_program, obstacle_at};
 use super::name_to_path;
-use super::pair::Pairing;
+use super::pair::StoredCase;
 use crate::os;
 use crate::text::escape;
 
@@ -28,7 +28,7 @@ pub struct Finder<'a> {
     pub layouts: &'a [Layout],
     pub directories: Vec<Directory>,
     /// The cases that need no layout.
-    pub cases: Vec<Pairing>,
+    pub cases: Vec<StoredCase>,
     pub warnings: Vec<String>,
     /// The names of the packs that have been added.
     pub packs: HashSet<Vec<u8>>,
@@ -115,7 +115,7 @@ impl<'a> Finder<'a> {
             match (entry.file_type().is_dir(), is_hidden(name)) {
                 (true, true) => {
                     if name == b".cph" {
-                        self.file(home, name, None, Want::Walked);
+                        self.file(home, name, None, Requested::ViaDirectory);
                     }
                     cursor.skip_current_dir();
                 }
@@ -132,8 +132,9 @@ impl<'a> Finder<'a> {
                 }
                 (false, true) => {}
                 (false, false) => {
-                    let obstacle = (!entry.file_type().is_file()).then_some(Obstacle::NotRegular);
-                    self.file(home, name, obstacle, Want::Walked);
+                    let obstacle =
+                        (!entry.file_type().is_file()).then_some(UnreadableReason::NotRegular);
+                    self.file(home, name, obstacle, Requested::ViaDirectory);
                 }
             }
         }
@@ -158,7 +159,7 @@ impl<'a> Finder<'a> {
         let directory = &mut self.directories[index];
         for position in 0..if names.is_empty() { 0 } else { directory.entries.len() } {
             if names.remove(directory.name(&directory.entries[position])) {
-                directory.entries[position].want = Want::Named;
+                directory.entries[position].requested = Requested::ByName;
             }
         }
         for name in names {
@@ -167,16 +168,16 @@ impl<'a> Finder<'a> {
             // It exists and is not listed so: the file system may not mind letter case.
             let is_it = |entry| directory.name(entry).eq_ignore_ascii_case(&name);
             match directory.entries.iter().position(is_it) {
-                Some(position) => directory.entries[position].want = Want::Named,
-                None => self.file(index, &name, obstacle_at(&path), Want::Named),
+                Some(position) => directory.entries[position].requested = Requested::ByName,
+                None => self.file(index, &name, obstacle_at(&path), Requested::ByName),
             }
         }
         for position in 0..self.directories[index].entries.len() {
             let (directory, file) = (&self.directories[index], FileId::new(index, position));
             let entry = &directory.entries[position];
-            if (entry.want, entry.role) == (Want::Named, Role::Free)
-                && !matches!(entry.obstacle, None | Some(Obstacle::NotRegular))
-                && !layout::names_a_case(self.layouts, directory.name(entry))
+            if (entry.requested, entry.role) == (Requested::ByName, EntryRole::Unassigned)
+                && !matches!(entry.obstacle, None | Some(UnreadableReason::NotRegular))
+                && !layout::is_case_file_name(self.layouts, directory.name(entry))
             {
                 self.hides(file);
             }
@@ -212,23 +213,30 @@ impl<'a> Finder<'a> {
             let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
             if regular || !entry.path().is_dir() {
                 let obstacle = if regular { None } else { obstacle_at(&entry.path()) };
-                self.file(directory, entry.file_name().as_encoded_bytes(), obstacle, Want::No);
+                self.file(directory, entry.file_name().as_encoded_bytes(), obstacle, Requested::No);
             }
         }
     }
 
-    fn file(&mut self, directory: usize, name: &[u8], obstacle: Option<Obstacle>, want: Want) {
+    fn file(
+        &mut self,
+        directory: usize,
+        name: &[u8],
+        obstacle: Option<UnreadableReason>,
+        requested: Requested,
+    ) {
         let directory = &mut self.directories[directory];
         if !(name.eq_ignore_ascii_case(b"a.out")
             && is_compiled_program(&name_to_path(&[&directory.path, name].concat())))
         {
-            directory.push(name, obstacle, want);
+            directory.push(name, obstacle, requested);
         }
     }
 
     fn hides(&mut self, file: FileId) {
-        self.directories[file.directory as usize].entries[file.entry as usize].role = Role::Hides;
-        self.cases.push(Pairing::InputOnly(file));
+        self.directories[file.directory as usize].entries[file.entry as usize].role =
+            EntryRole::MayHideCases;
+        self.cases.push(StoredCase::InputOnly(file));
     }
 
     /// What the walk could not read fails as a case, unless it plainly hides none.
@@ -241,13 +249,14 @@ impl<'a> Finder<'a> {
         if !is_folder && is_hidden(name) {
             return;
         }
-        let obstacle = obstacle_at(path).filter(|_| !is_folder).unwrap_or(Obstacle::Failed(kind));
+        let obstacle =
+            obstacle_at(path).filter(|_| !is_folder).unwrap_or(UnreadableReason::Io(kind));
         let file = FileId::new(directory, self.directories[directory].entries.len());
-        self.directories[directory].push(name, Some(obstacle), Want::Walked);
+        self.directories[directory].push(name, Some(obstacle), Requested::ViaDirectory);
         let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
         match () {
             () if is_folder => self.hides(file),
-            () if layout::names_a_case(self.layouts, name) => {}
+            () if layout::is_case_file_name(self.layouts, name) => {}
             () if path.is_symlink() && (loops || has_a_file_ending(name)) => {
                 self.warn(path, "the link dangles or loops");
             }

@@ -9,12 +9,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
 
-use super::directory::{FileId, Pack, Role, Want};
-use super::file_kind::{FileType, file_type};
+use super::directory::{Archive, EntryRole, FileId, Requested};
+use super::file_kind::{FileKind, file_kind};
 use super::find::{Finder, directory_name};
 use super::magic_number::has_executable_magic;
-use super::pair::Pairing;
-use super::zip::{Member, Zip};
+use super::pair::StoredCase;
+use super::zip::{ArchiveMember, Zip};
 use super::{SizeLimit, name_to_path, open_regular, read_limited};
 use crate::os;
 use crate::text::{decode, escape};
@@ -39,8 +39,8 @@ struct CphTest {
     output: String,
 }
 
-fn type_of(path: &Path) -> Option<FileType> {
-    file_type(path.file_name()?.as_encoded_bytes())
+fn type_of(path: &Path) -> Option<FileKind> {
+    file_kind(path.file_name()?.as_encoded_bytes())
 }
 
 /// The name of a file, as its cases' names start.
@@ -52,7 +52,7 @@ fn file_name(path: &Path) -> Vec<u8> {
 
 impl Finder<'_> {
     /// Adds the cases of `path` if it is a pack or a part of one, and says whether it is.
-    pub fn add_pack(
+    pub fn try_add_archive(
         &mut self,
         path: &Path,
         limit: SizeLimit,
@@ -67,35 +67,43 @@ impl Finder<'_> {
         };
 
         if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
-            self.add_carried(builtin_files);
-            ensure!(self.want(&name), "cannot find {}; `--list` names all", escape::path(path));
+            self.add_builtin_cases(builtin_files);
+            ensure!(
+                self.request_members(&name),
+                "cannot find {}; `--list` names all",
+                escape::path(path)
+            );
         } else if path == Path::new("-") {
             self.add_pasted(limit)?;
-        } else if is_a(&cph, FileType::Cph) {
+        } else if is_a(&cph, FileKind::Cph) {
             self.add_cph(&cph, number).with_context(|| cannot_open(&cph))?;
         } else if path.file_name() == Some(".cph".as_ref()) && path.is_dir() {
             let files =
                 path.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
             let files: Vec<PathBuf> = files.with_context(|| cannot_open(path))?;
-            for file in files.iter().filter(|file| is_a(file, FileType::Cph)) {
+            for file in files.iter().filter(|file| is_a(file, FileKind::Cph)) {
                 self.add_cph(file, None).with_context(|| cannot_open(file))?;
             }
-        } else if let Some(archive) = path.ancestors().find(|path| is_a(path, FileType::Zip)) {
+        } else if let Some(archive) = path.ancestors().find(|path| is_a(path, FileKind::Zip)) {
             self.add_zip(archive).with_context(|| cannot_open(archive))?;
-            ensure!(self.want(&name) || path == archive, "cannot find {}", escape::path(path));
+            ensure!(
+                self.request_members(&name) || path == archive,
+                "cannot find {}",
+                escape::path(path)
+            );
         } else {
             return Ok(false);
         }
         Ok(true)
     }
 
-    fn add_carried(&mut self, builtin_files: BuiltinFiles) {
+    fn add_builtin_cases(&mut self, builtin_files: BuiltinFiles) {
         if self.packs.insert(BUILTIN_PREFIX.into()) {
             let file = |(name, text): (&str, &'static [u8])| {
-                (Member { name: name.into(), obstacle: None }, text.into())
+                (ArchiveMember { name: name.into(), obstacle: None }, text.into())
             };
             let (members, texts) = builtin_files().into_iter().map(file).unzip();
-            self.add_members(BUILTIN_PREFIX.as_bytes(), Pack::Texts(texts), members);
+            self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(texts), members);
         }
     }
 
@@ -105,7 +113,7 @@ impl Finder<'_> {
             let bytes =
                 bytes.map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
             let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
-            self.cases.push(Pairing::Stdin(file));
+            self.cases.push(StoredCase::Stdin(file));
         }
         Ok(())
     }
@@ -139,9 +147,9 @@ impl Finder<'_> {
         let files = self.add_texts(&directory, texts);
         self.cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
             if has_output {
-                Pairing::Pair(files[1], files[0])
+                StoredCase::Pair(files[1], files[0])
             } else {
-                Pairing::InputOnly(files[1])
+                StoredCase::InputOnly(files[1])
             }
         }));
         Ok(())
@@ -156,10 +164,11 @@ impl Finder<'_> {
         let (names, texts): (Vec<_>, Vec<_>) = texts.into_iter().unzip();
         let index = self.directories.len();
         let directory = self.directories.push_mut(Default::default());
-        (directory.path, directory.pack) = (path.to_vec(), Some(Arc::new(Pack::Texts(texts))));
+        (directory.path, directory.archive) =
+            (path.to_vec(), Some(Arc::new(Archive::InMemory(texts))));
         let add = |(slot, name): (usize, &Vec<u8>)| {
-            let entry = directory.push(name, None, Want::Walked);
-            (entry.slot, entry.role) = (slot as u32, Role::Taken(0));
+            let entry = directory.push(name, None, Requested::ViaDirectory);
+            (entry.archive_index, entry.role) = (slot as u32, EntryRole::InCase(0));
             FileId::new(index, slot)
         };
         names.iter().enumerate().map(add).collect()
@@ -177,30 +186,31 @@ impl Finder<'_> {
                     member.name.extend(b".exe");
                 }
             }
-            self.add_members(&directory_name(path), Pack::Zip(zip), members);
+            self.add_members(&directory_name(path), Archive::Zip(zip), members);
         }
         Ok(())
     }
 
     /// Adds files that are paired by their names. None is wanted yet.
-    fn add_members(&mut self, prefix: &[u8], pack: Pack, members: Vec<Member>) {
+    fn add_members(&mut self, prefix: &[u8], pack: Archive, members: Vec<ArchiveMember>) {
         let (pack, mut last) = (Arc::new(pack), None);
-        for (slot, Member { name, obstacle }) in (0..).zip(&members) {
+        for (slot, ArchiveMember { name, obstacle }) in (0..).zip(&members) {
             let (inner, name) = name.split_at(name.rfind_byte(b'/').map_or(0, |slash| slash + 1));
             let index = match last {
                 Some((known, index)) if known == inner => index,
                 _ => self.directory(&name_to_path(&[prefix, inner].concat())),
             };
             last = Some((inner, index));
-            self.directories[index].pack.get_or_insert_with(|| pack.clone());
-            self.directories[index].push(name, *obstacle, Want::No).slot = slot;
+            self.directories[index].archive.get_or_insert_with(|| pack.clone());
+            self.directories[index].push(name, *obstacle, Requested::No).archive_index = slot;
         }
     }
 
     /// Marks the member of this name, or all in the folder of this name. Says whether there is any.
-    fn want(&mut self, name: &[u8]) -> bool {
+    fn request_members(&mut self, name: &[u8]) -> bool {
         let mut found = false;
-        for directory in self.directories.iter_mut().filter(|directory| directory.pack.is_some()) {
+        for directory in self.directories.iter_mut().filter(|directory| directory.archive.is_some())
+        {
             let is_within = directory
                 .path
                 .strip_prefix(name)
@@ -208,8 +218,8 @@ impl Finder<'_> {
             let file = name.strip_prefix(&directory.path[..]);
             for index in 0..if is_within || file.is_some() { directory.entries.len() } else { 0 } {
                 if is_within || file == Some(directory.name(&directory.entries[index])) {
-                    directory.entries[index].want =
-                        if is_within { Want::Walked } else { Want::Named };
+                    directory.entries[index].requested =
+                        if is_within { Requested::ViaDirectory } else { Requested::ByName };
                     found = true;
                 }
             }

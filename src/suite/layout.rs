@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::file_kind::is_clutter;
+use super::file_kind::is_non_case_file;
 use super::template::Template;
 
 /// The folder of an input and that of its output, as sisters. An empty name is their parent.
@@ -15,32 +15,32 @@ const APART: &[Place] = ANYWHERE.split_at(1).1;
 
 /// When half a pair is a broken case, and not a file that happens to have such a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Half {
-    Fails,
+pub enum UnpairedPolicy {
+    AlwaysFails,
     /// Only in a folder that has a whole pair in this layout.
     FailsAmongPairs,
 }
 
 /// The input, its outputs from the preferred to the usual, where they lie, and what a half means.
 /// A file belongs to the first row in which it has a partner.
-const TABLE: &[(&str, &[&str], &[Place], Half)] = &[
-    ("{}.in", &["{}.ans", "{}.out"], ANYWHERE, Half::Fails),
-    ("{}.in.txt", &["{}.out.txt"], ANYWHERE, Half::Fails),
-    ("input{n}.txt", &["output{n}.txt"], ANYWHERE, Half::Fails),
-    ("{d}", &["{d}.a"], ANYWHERE, Half::FailsAmongPairs),
-    ("in{k}.txt", &["ans{k}.txt", "out{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
-    ("in_{k}.txt", &["ans_{k}.txt", "out_{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
-    ("{}.in.{k}", &["{}.out.{k}"], ANYWHERE, Half::FailsAmongPairs),
-    ("{}.in", &["{}.sol"], ANYWHERE, Half::FailsAmongPairs),
-    ("{}_input{k}.txt", &["{}_output{k}.txt"], ANYWHERE, Half::FailsAmongPairs),
-    ("{}", &["{}"], APART, Half::FailsAmongPairs),
+const TABLE: &[(&str, &[&str], &[Place], UnpairedPolicy)] = &[
+    ("{}.in", &["{}.ans", "{}.out"], ANYWHERE, UnpairedPolicy::AlwaysFails),
+    ("{}.in.txt", &["{}.out.txt"], ANYWHERE, UnpairedPolicy::AlwaysFails),
+    ("input{n}.txt", &["output{n}.txt"], ANYWHERE, UnpairedPolicy::AlwaysFails),
+    ("{d}", &["{d}.a"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("in{k}.txt", &["ans{k}.txt", "out{k}.txt"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("in_{k}.txt", &["ans_{k}.txt", "out_{k}.txt"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("{}.in.{k}", &["{}.out.{k}"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("{}.in", &["{}.sol"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("{}_input{k}.txt", &["{}_output{k}.txt"], ANYWHERE, UnpairedPolicy::FailsAmongPairs),
+    ("{}", &["{}"], APART, UnpairedPolicy::FailsAmongPairs),
 ];
 
 static BUILT_IN: LazyLock<Vec<Layout>> = LazyLock::new(|| {
     let row = |&(input, outputs, places, half): &(_, &[_], &[_], _)| {
         let outputs: Vec<_> = outputs.iter().copied().filter_map(Template::new).collect();
-        let (input, usual) = (Template::new(input)?, *outputs.last()?);
-        Some(Layout { text: "", input, outputs, usual, places: places.to_vec(), half })
+        let (input, default_output) = (Template::new(input)?, *outputs.last()?);
+        Some(Layout { text: "", input, outputs, default_output, places: places.to_vec(), half })
     };
     TABLE.iter().filter_map(row).collect()
 });
@@ -53,15 +53,17 @@ pub struct Layout {
     /// In order of preference.
     pub outputs: Vec<Template>,
     /// The one to write where a folder shows no habit.
-    pub usual: Template,
+    pub default_output: Template,
     pub places: Vec<Place>,
-    pub half: Half,
+    pub half: UnpairedPolicy,
 }
 
 impl Layout {
-    /// [`Template::fit`], except that "any name" leaves out sources and documents.
+    /// [`Template::match_name`], except that "any name" leaves out sources and documents.
     pub fn fit(template: &Template, name: &[u8]) -> Option<usize> {
-        template.fit(name).filter(|_| !(template.is_open() && is_clutter(name)))
+        template
+            .match_name(name)
+            .filter(|_| !(template.matches_any_name() && is_non_case_file(name)))
     }
 }
 
@@ -88,8 +90,8 @@ impl FromStr for Layout {
         if input.eq_ignore_ascii_case(output) {
             return Err("the input and the output need names that differ in more than letter case");
         }
-        let ((from, input), (to, usual)) = side(input).zip(side(output)).ok_or(FORM)?;
-        if input.has_two_holes() != usual.has_two_holes() {
+        let ((from, input), (to, default_output)) = side(input).zip(side(output)).ok_or(FORM)?;
+        if input.has_two_placeholders() != default_output.has_two_placeholders() {
             return Err("both names need as many `{}`");
         }
         let places = match (from, to) {
@@ -97,35 +99,46 @@ impl FromStr for Layout {
             place => vec![place],
         };
         // The outputs of a built-in layout for such inputs are outranked, not left without one.
-        let rivals = BUILT_IN.iter().filter(|row| row.input == input && row.half == Half::Fails);
-        let rivals = rivals.flat_map(|row| &row.outputs).filter(|&&rival| rival != usual);
-        let outputs = [usual].iter().chain(rivals).copied().collect();
-        Ok(Layout { text, input, outputs, usual, places, half: Half::Fails })
+        let rivals = BUILT_IN
+            .iter()
+            .filter(|row| row.input == input && row.half == UnpairedPolicy::AlwaysFails);
+        let rivals = rivals.flat_map(|row| &row.outputs).filter(|&&rival| rival != default_output);
+        let outputs = [default_output].iter().chain(rivals).copied().collect();
+        Ok(Layout {
+            text,
+            input,
+            outputs,
+            default_output,
+            places,
+            half: UnpairedPolicy::AlwaysFails,
+        })
     }
 }
 
 /// The user's layouts, then the built-in ones.
-pub fn all(custom: &[Layout]) -> Vec<Layout> {
+pub fn with_builtin_layouts(custom: &[Layout]) -> Vec<Layout> {
     custom.iter().chain(BUILT_IN.iter()).cloned().collect()
 }
 
 /// Whether a file of this name must be one half of a case.
-pub fn names_a_case(layouts: &[Layout], name: &[u8]) -> bool {
-    let strict = layouts.iter().filter(|layout| layout.half == Half::Fails);
+pub fn is_case_file_name(layouts: &[Layout], name: &[u8]) -> bool {
+    let strict = layouts.iter().filter(|layout| layout.half == UnpairedPolicy::AlwaysFails);
     strict
         .flat_map(|layout| layout.outputs.iter().chain([&layout.input]))
-        .any(|template| !template.is_open() && template.fit(name).is_some())
+        .any(|template| !template.matches_any_name() && template.match_name(name).is_some())
 }
 
 /// Whether a file of this name is an input wherever it lies.
 pub fn names_an_input(name: &[u8]) -> bool {
-    BUILT_IN.iter().any(|layout| layout.half == Half::Fails && layout.input.fit(name).is_some())
+    BUILT_IN.iter().any(|layout| {
+        layout.half == UnpairedPolicy::AlwaysFails && layout.input.match_name(name).is_some()
+    })
 }
 
 /// The names of the inputs beside it that would take a file of this name for their output.
 pub fn inputs_for(name: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let beside = BUILT_IN.iter().filter(|layout| layout.places.contains(&("", "")));
     beside.flat_map(move |layout| {
-        layout.outputs.iter().filter_map(move |output| layout.input.partner(output, name))
+        layout.outputs.iter().filter_map(move |output| layout.input.partner_name(output, name))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use bstr::ByteSlice;
 
 use super::CaseFile;
-use super::file_kind::{FileType, extension, file_type};
+use super::file_kind::{FileKind, extension, file_kind};
 use super::magic_number::is_compiled_program;
 use super::natural_order::NaturalOrder;
 use crate::text::words::{abbreviated_list, count};
@@ -30,16 +30,16 @@ pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
         let is_program = || {
             may_probe && extension(file.file_name()).is_none() && is_compiled_program(&file.path())
         };
-        !matches!(file_type(file.file_name()), Some(FileType::Source | FileType::Other))
+        !matches!(file_kind(file.file_name()), Some(FileKind::Source | FileKind::Unrelated))
             && file.obstacle().is_none()
             && !is_program()
     });
     files.sort_by_key(|file| file.name_parts().map(NaturalOrder));
     let layouts = guess_layouts(&files);
     let advice = |(index, file): (usize, &CaseFile)| {
-        let advice = match file_type(file.file_name()) {
-            Some(FileType::Archive) => "unpack it".into(),
-            Some(_) if file.directory.pack.is_some() => "unpack it".into(),
+        let advice = match file_kind(file.file_name()) {
+            Some(FileKind::UnsupportedArchive) => "unpack it".into(),
+            Some(_) if file.directory.archive.is_some() => "unpack it".into(),
             None if file.file_name() != b".cph" => match layouts.get(&index) {
                 Some(layout) => format!("add --layout {layout}"),
                 None => format!(
@@ -66,7 +66,7 @@ fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
             files.iter().enumerate().filter(|(index, _)| !layouts.contains_key(index))
         {
             let (name, (parent, directory)) = (file.file_name(), &file.directory.parent);
-            let Some(range) = hole(name).filter(|_| file_type(name).is_none()) else { continue };
+            let Some(range) = hole(name).filter(|_| file_kind(name).is_none()) else { continue };
             let (base, directory) = if apart {
                 (parent, [directory, &b"/"[..]].concat())
             } else {

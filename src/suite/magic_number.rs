@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::directory::Obstacle;
+use super::directory::UnreadableReason;
 use super::{layout, name_to_path};
 use crate::os::files;
 
@@ -12,13 +12,13 @@ use crate::os::files;
 const EXECUTABLE_MARKS: [&[u8]; 5] =
     [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
 
-pub fn obstacle_at(path: &Path) -> Option<Obstacle> {
+pub fn obstacle_at(path: &Path) -> Option<UnreadableReason> {
     match fs::metadata(path) {
-        Ok(metadata) => (!metadata.is_file()).then_some(Obstacle::NotRegular),
+        Ok(metadata) => (!metadata.is_file()).then_some(UnreadableReason::NotRegular),
         Err(error) if error.kind() != io::ErrorKind::PermissionDenied && path.is_symlink() => {
-            Some(Obstacle::DanglingLink)
+            Some(UnreadableReason::DanglingLink)
         }
-        Err(error) => Some(Obstacle::Failed(error.kind())),
+        Err(error) => Some(UnreadableReason::Io(error.kind())),
     }
 }
 
@@ -39,7 +39,7 @@ pub fn has_executable_magic(bytes: &[u8]) -> bool {
 }
 
 /// Whether the file at the end of `path` has an input's name.
-pub fn leads_to_an_input(path: &Path) -> bool {
+pub fn resolves_to_input(path: &Path) -> bool {
     canonical_path(path)
         .file_name()
         .is_some_and(|name| layout::names_an_input(name.as_encoded_bytes()))
@@ -58,7 +58,7 @@ pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
 /// The one name of a file that need not exist yet.
 pub fn canonical_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| {
-        let path = through_links(path).unwrap_or_else(|_| path.to_owned());
+        let path = follow_symlinks(path).unwrap_or_else(|_| path.to_owned());
         match path.file_name() {
             Some(name) if !path.is_symlink() => canonical_path(parent_directory(&path)).join(name),
             _ => path,
@@ -71,7 +71,7 @@ pub fn parent_directory(path: &Path) -> &Path {
 }
 
 /// The file that `path` leads to, whether or not it exists.
-pub fn through_links(path: &Path) -> io::Result<PathBuf> {
+pub fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
         match fs::read_link(&path) {

@@ -30,14 +30,14 @@ use bstr::ByteSlice;
 use crate::text::escape;
 pub use case_reader::{CaseReader, SizeLimit, open_regular, read_limited};
 pub use case_writer::CaseWriter;
-use directory::{Directory, Obstacle, Role};
+use directory::{Directory, EntryRole, UnreadableReason};
 pub use file_kind::{is_header, is_hidden, looks_like_source};
 pub use find_in_archives::BUILTIN_PREFIX;
 pub use layout::Layout;
 use left_out::LeftOut;
 pub use magic_number::{canonical_path, has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
-use pair::{Pairing, Places};
+use pair::{Places, StoredCase};
 pub use protected_files::{FileSignature, OutputOwners, ProtectedFiles};
 pub use query::CaseQuery;
 pub use select::{Selection, Shard};
@@ -51,9 +51,9 @@ pub struct Suite {
     layouts: Vec<Layout>,
     directories: Vec<Directory>,
     places: Places,
-    cases: Vec<Pairing>,
+    cases: Vec<StoredCase>,
     /// The other cases in those folders, which were not asked for.
-    others: Vec<Pairing>,
+    others: Vec<StoredCase>,
     /// What was passed over on the way, such as link loops.
     pub warnings: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -75,7 +75,7 @@ pub enum Case<'a> {
 #[derive(Clone, Copy)]
 pub struct CaseFile<'a> {
     directory: &'a Directory,
-    entry: &'a directory::Entry,
+    entry: &'a directory::DirectoryEntry,
 }
 
 impl Suite {
@@ -84,18 +84,18 @@ impl Suite {
     }
 
     pub fn case(&self, index: usize) -> Case<'_> {
-        self.cases[index].view(&self.directories)
+        self.cases[index].resolve(&self.directories)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.cases.iter().map(|case| case.view(&self.directories))
+        self.cases.iter().map(|case| case.resolve(&self.directories))
     }
 
     /// Puts the cases of these names first.
     pub fn move_to_front(&mut self, names: &HashSet<Vec<u8>>) {
         if !names.is_empty() {
             self.cases.sort_by_cached_key(|case| {
-                !names.contains(&case.view(&self.directories).file().name())
+                !names.contains(&case.resolve(&self.directories).file().name())
             });
         }
     }
@@ -104,13 +104,13 @@ impl Suite {
     pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
         self.directories
             .iter()
-            .filter(|directory| directory.pack.is_none())
+            .filter(|directory| directory.archive.is_none())
             .map(|it| name_to_path(&it.path).into())
     }
 
     /// Fails if some case is not in a file of its own.
     pub fn ensure_writable(&self) -> Result<()> {
-        match self.cases().map(Case::file).find(|file| file.directory.pack.is_some()) {
+        match self.cases().map(Case::file).find(|file| file.directory.archive.is_some()) {
             Some(file) => bail!(
                 "cannot change {}: it is not a file of its own; unpack it, or `export` a clean copy",
                 file.display_name()
@@ -121,7 +121,7 @@ impl Suite {
 
     /// Also those in its folders that were not asked for.
     pub fn selected_and_unselected_cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.cases.iter().chain(&self.others).map(|case| case.view(&self.directories))
+        self.cases.iter().chain(&self.others).map(|case| case.resolve(&self.directories))
     }
 
     /// Where the expected output is, or else where it belongs by the habits of its folder.
@@ -131,10 +131,12 @@ impl Suite {
             Case::InputOnly(input) | Case::Stdin(input) => input,
         };
         let (directory, name) = (input.directory, input.file_name());
-        let habits = directory.habits.iter().filter(|habit| habit.input.fit(name).is_some());
-        // The habit of a layout that takes any name is not one for `x.in`.
         let habits =
-            habits.filter(|habit| !habit.input.is_open() || input.layout(self).input.is_open());
+            directory.naming_patterns.iter().filter(|habit| habit.input.match_name(name).is_some());
+        // The habit of a layout that takes any name is not one for `x.in`.
+        let habits = habits.filter(|habit| {
+            !habit.input.matches_any_name() || input.layout(self).input.matches_any_name()
+        });
         let (home, theirs, ours) = match habits.rev().max_by_key(|habit| habit.pairs) {
             Some(habit) => (&self.directories[habit.home], &habit.input, &habit.output),
             None => {
@@ -145,10 +147,10 @@ impl Suite {
                     .into_iter()
                     .map(|home| &self.directories[home]);
                 let apart = homes.find(|home| home.path != directory.path);
-                (apart.unwrap_or(directory), &layout.input, &layout.usual)
+                (apart.unwrap_or(directory), &layout.input, &layout.default_output)
             }
         };
-        [&home.path, &ours.partner(theirs, name).unwrap_or_default()[..]].concat()
+        [&home.path, &ours.partner_name(theirs, name).unwrap_or_default()[..]].concat()
     }
 }
 
@@ -200,7 +202,7 @@ impl<'a> CaseFile<'a> {
 
     /// Whether the name follows one of the layouts. That of an unreadable folder need not.
     pub fn is_case_file(self) -> bool {
-        self.entry.role != Role::Hides
+        self.entry.role != EntryRole::MayHideCases
     }
 
     fn file_name(self) -> &'a [u8] {
@@ -208,11 +210,11 @@ impl<'a> CaseFile<'a> {
     }
 
     fn layout(self, suite: &Suite) -> &Layout {
-        let index = if let Role::Taken(index) = self.entry.role { index.into() } else { 0 };
+        let index = if let EntryRole::InCase(index) = self.entry.role { index.into() } else { 0 };
         suite.layouts.get(index).unwrap_or(&suite.layouts[0])
     }
 
-    fn obstacle(self) -> Option<Obstacle> {
+    fn obstacle(self) -> Option<UnreadableReason> {
         self.entry.obstacle
     }
 }

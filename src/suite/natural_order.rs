@@ -28,7 +28,7 @@ impl PartialOrd for NaturalOrder<'_> {
 
 impl NaturalOrder<'_> {
     /// How many bytes all names start with, such as `case-`, which would fill the keys for nothing.
-    pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
+    pub fn shared_prefix_length<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
         let first = names.next().unwrap_or_default();
         let shared = names.try_fold(first.len(), |most, name| {
             Some(first[..most].iter().zip(name).take_while(|(a, b)| a == b).count())
@@ -39,13 +39,13 @@ impl NaturalOrder<'_> {
     }
 
     /// Whether it is only digits, all of which fit in the key.
-    pub fn is_a_short_number(self) -> bool {
+    pub fn is_short_number(self) -> bool {
         self.0.len() <= 12 && self.0.iter().all(u8::is_ascii_digit)
     }
 
     /// A number that sorts as the name does, except that it may tie. Sorting by it first spares
     /// most comparisons a trip to the names.
-    pub fn key(self) -> u64 {
+    pub fn sort_key(self) -> u64 {
         let (mut key, mut free) = (0, u64::BITS);
         let mut push = |value: u8, bits: u32| {
             let fitting = bits.min(free);
@@ -113,7 +113,7 @@ mod tests {
         ) {
             let (a, b) = (start.clone() + &a, start + &b);
             let (a, b) = (NaturalOrder(a.as_bytes()), NaturalOrder(b.as_bytes()));
-            prop_assert!(a.key() == b.key() || a.key().cmp(&b.key()) == a.cmp(&b));
+            prop_assert!(a.sort_key() == b.sort_key() || a.sort_key().cmp(&b.sort_key()) == a.cmp(&b));
         }
     }
 }

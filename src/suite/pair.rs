@@ -3,8 +3,8 @@
 use std::cmp::Ordering::Equal;
 use std::collections::{HashMap, HashSet};
 
-use super::directory::{Directory, FileId, Habit, Role, Want};
-use super::layout::{Half, Layout};
+use super::directory::{Directory, EntryRole, FileId, NamingPattern, Requested};
+use super::layout::{Layout, UnpairedPolicy};
 use super::natural_order::NaturalOrder;
 use super::template::{Stem, Template};
 use super::{Case, CaseFile};
@@ -12,7 +12,7 @@ use crate::workers::Workers;
 
 /// A [`Case`] as it is stored.
 #[derive(Clone, Copy)]
-pub enum Pairing {
+pub enum StoredCase {
     Pair(FileId, FileId),
     InputOnly(FileId),
     OutputOnly(FileId),
@@ -20,26 +20,27 @@ pub enum Pairing {
 }
 
 impl FileId {
-    pub fn view(self, directories: &[Directory]) -> CaseFile<'_> {
+    pub fn resolve(self, directories: &[Directory]) -> CaseFile<'_> {
         let directory = &directories[self.directory as usize];
         CaseFile { directory, entry: &directory.entries[self.entry as usize] }
     }
 
     fn take(self, directories: &mut [Directory], layout: u16) {
         directories[self.directory as usize].entries[self.entry as usize].role =
-            Role::Taken(layout);
+            EntryRole::InCase(layout);
     }
 }
 
-impl Pairing {
-    pub fn view(self, directories: &[Directory]) -> Case<'_> {
+impl StoredCase {
+    pub fn resolve(self, directories: &[Directory]) -> Case<'_> {
         match self {
-            Pairing::Pair(input, output) => {
-                Case::Pair { input: input.view(directories), output: output.view(directories) }
-            }
-            Pairing::InputOnly(input) => Case::InputOnly(input.view(directories)),
-            Pairing::Stdin(input) => Case::Stdin(input.view(directories)),
-            Pairing::OutputOnly(output) => Case::OutputOnly(output.view(directories)),
+            StoredCase::Pair(input, output) => Case::Pair {
+                input: input.resolve(directories),
+                output: output.resolve(directories),
+            },
+            StoredCase::InputOnly(input) => Case::InputOnly(input.resolve(directories)),
+            StoredCase::Stdin(input) => Case::Stdin(input.resolve(directories)),
+            StoredCase::OutputOnly(output) => Case::OutputOnly(output.resolve(directories)),
         }
     }
 }
@@ -47,8 +48,8 @@ impl Pairing {
 #[derive(Default)]
 pub struct Paired {
     /// Those that have a wanted file.
-    pub cases: Vec<Pairing>,
-    pub others: Vec<Pairing>,
+    pub cases: Vec<StoredCase>,
+    pub others: Vec<StoredCase>,
     /// Each output of `cases` that lost to another, with that one.
     pub outranked: Vec<(FileId, FileId)>,
 }
@@ -86,10 +87,10 @@ impl Places {
 /// A file whose name fits a layout.
 #[derive(Clone, Copy)]
 struct Fit {
-    /// See [`NaturalOrder::key`].
+    /// See [`NaturalOrder::sort_key`].
     key: u64,
     file: FileId,
-    /// See [`Template::fit`].
+    /// See [`Template::match_name`].
     length: u16,
     /// Whether the key and the length tell the whole stem, as they do of a plain number.
     is_number: bool,
@@ -108,7 +109,7 @@ impl Fit {
     }
 
     fn stem<'a>(self, layout: &Layout, directories: &'a [Directory]) -> Stem<'a> {
-        self.template(layout).stem(self.file.view(directories).file_name(), self.length.into())
+        self.template(layout).stem(self.file.resolve(directories).file_name(), self.length.into())
     }
 }
 
@@ -126,8 +127,9 @@ pub fn cases(
     // Which folders have a whole pair in which layouts.
     let mut whole = HashSet::new();
     for (number, layout) in (0..).zip(layouts) {
-        order
-            .retain(|&home| directories[home].entries.iter().any(|entry| entry.role == Role::Free));
+        order.retain(|&home| {
+            directories[home].entries.iter().any(|entry| entry.role == EntryRole::Unassigned)
+        });
         for &home in &order {
             let homes = places.homes(&directories[home], layout);
             let fits = fits(directories, (home, &homes), (number, layout), workers);
@@ -146,35 +148,41 @@ pub fn cases(
                 inputs
                     .iter()
                     .for_each(|&input| paired.add(directories, input, outputs, (number, layout)));
-                let is_free = |fit: &&Fit| fit.file.view(directories).entry.role == Role::Free;
+                let is_free =
+                    |fit: &&Fit| fit.file.resolve(directories).entry.role == EntryRole::Unassigned;
                 halves.extend(group.iter().filter(is_free).map(|&fit| (number, fit)));
             }
-            for habit in directories[home].habits.iter().filter(|habit| habit.is_of(layout)) {
+            for habit in
+                directories[home].naming_patterns.iter().filter(|habit| habit.is_of(layout))
+            {
                 whole.extend([(number, home), (number, habit.home)]);
             }
         }
     }
 
     for (number, Fit { file, output, .. }) in halves {
-        let fails = layouts[usize::from(number)].half == Half::Fails
+        let fails = layouts[usize::from(number)].half == UnpairedPolicy::AlwaysFails
             || whole.contains(&(number, file.directory as usize));
-        if fails && file.view(directories).entry.role == Role::Free {
+        if fails && file.resolve(directories).entry.role == EntryRole::Unassigned {
             file.take(directories, number);
-            let case = if output.is_some() { Pairing::OutputOnly } else { Pairing::InputOnly };
-            paired.list(file.view(directories).entry.want != Want::No).push(case(file));
+            let case =
+                if output.is_some() { StoredCase::OutputOnly } else { StoredCase::InputOnly };
+            paired
+                .list(file.resolve(directories).entry.requested != Requested::No)
+                .push(case(file));
         }
     }
     paired
 }
 
-impl Habit {
+impl NamingPattern {
     fn is_of(&self, layout: &Layout) -> bool {
         self.input == layout.input && layout.outputs.contains(&self.output)
     }
 }
 
 impl Paired {
-    fn list(&mut self, wanted: bool) -> &mut Vec<Pairing> {
+    fn list(&mut self, wanted: bool) -> &mut Vec<StoredCase> {
         if wanted { &mut self.cases } else { &mut self.others }
     }
 
@@ -188,7 +196,7 @@ impl Paired {
     ) {
         let (number, layout) = of;
         let shouts = |fit: &Fit| {
-            fit.file.view(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
+            fit.file.resolve(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
         };
         let best = match outputs {
             [only] => Some(only),
@@ -200,20 +208,23 @@ impl Paired {
         // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
         let outranked = outputs.iter().filter(|other| other.output != best.output);
         let files = [&input, &best].into_iter().chain(outranked.clone()).map(|fit| fit.file);
-        let wanted = files.clone().any(|file| file.view(directories).entry.want != Want::No);
+        let wanted =
+            files.clone().any(|file| file.resolve(directories).entry.requested != Requested::No);
         files.for_each(|file| file.take(directories, number));
-        self.list(wanted).push(Pairing::Pair(input.file, best.file));
+        self.list(wanted).push(StoredCase::Pair(input.file, best.file));
         self.outranked.extend(outranked.filter(|_| wanted).map(|other| (other.file, best.file)));
 
         let (output, home, last) =
             (*best.template(layout), best.file.directory as usize, input.file);
-        let habits = &mut directories[last.directory as usize].habits;
-        let is_it = |habit: &&mut Habit| {
+        let habits = &mut directories[last.directory as usize].naming_patterns;
+        let is_it = |habit: &&mut NamingPattern| {
             habit.home == home && habit.output == output && habit.input == layout.input
         };
         match habits.iter_mut().find(is_it) {
             Some(habit) => (habit.pairs, habit.last) = (habit.pairs + 1, last),
-            None => habits.push(Habit { input: layout.input, output, home, pairs: 1, last }),
+            None => {
+                habits.push(NamingPattern { input: layout.input, output, home, pairs: 1, last })
+            }
         }
     }
 }
@@ -231,7 +242,7 @@ fn fits(
         let place = homes.iter().position(|&other| other == index);
         let directory = &directories[index];
         for (position, entry) in directory.entries.iter().enumerate() {
-            if entry.role != Role::Free && entry.role != Role::Taken(number) {
+            if entry.role != EntryRole::Unassigned && entry.role != EntryRole::InCase(number) {
                 continue;
             }
             let name = directory.name(entry);
@@ -250,14 +261,14 @@ fn fits(
         }
     }
     let stem = |fit: &Fit| fit.stem(layout, directories);
-    let shared = NaturalOrder::shared_prefix(fits.iter().map(|fit| stem(fit)[0]));
+    let shared = NaturalOrder::shared_prefix_length(fits.iter().map(|fit| stem(fit)[0]));
     for fit in &mut fits {
         let [first, second] = stem(fit);
         let own = NaturalOrder(&first[shared..]);
-        (fit.key, fit.is_number) = (own.key(), second.is_empty() && own.is_a_short_number());
+        (fit.key, fit.is_number) = (own.sort_key(), second.is_empty() && own.is_short_number());
     }
     let rest = |fit: &Fit| {
-        (stem(fit).map(NaturalOrder), fit.output, fit.file.view(directories).file_name())
+        (stem(fit).map(NaturalOrder), fit.output, fit.file.resolve(directories).file_name())
     };
     let by_rank = |a: &Fit, b: &Fit| if a.is_twin_of(b) { a.output.cmp(&b.output) } else { Equal };
     workers.sort(&mut fits, |a, b| {
@@ -267,9 +278,9 @@ fn fits(
 }
 
 /// Puts the cases in natural order of name. A stable sort makes use of the order that they have.
-pub fn sort(cases: &mut [Pairing], directories: &[Directory]) {
+pub fn sort(cases: &mut [StoredCase], directories: &[Directory]) {
     cases.sort_by(|a, b| {
-        let (a, b) = (a.view(directories).file(), b.view(directories).file());
+        let (a, b) = (a.resolve(directories).file(), b.resolve(directories).file());
         if std::ptr::eq(a.directory, b.directory) {
             NaturalOrder(a.file_name()).cmp(&NaturalOrder(b.file_name()))
         } else {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
 use super::magic_number::{
-    canonical_path, inputs_beside, is_compiled_program, leads_to_an_input, read_prefix,
+    canonical_path, inputs_beside, is_compiled_program, read_prefix, resolves_to_input,
 };
 use super::write::{AtomicFile, cannot_write};
 use super::{Case, Suite, name_to_path};
@@ -63,7 +63,7 @@ impl ProtectedFiles<'_> {
         let mut files = cases
             .flat_map(Suite::selected_and_unselected_cases)
             .flat_map(|case| [case.input(), case.output()]);
-        if leads_to_an_input(path)
+        if resolves_to_input(path)
             || !inputs_beside(path).is_empty()
             || files.any(|file| file.is_some_and(|file| canonical_path(&file.path()) == target))
         {
@@ -98,7 +98,7 @@ impl<'a> OutputOwners<'a> {
         let output = name_to_path(&self.suite.output_name(case)).into_owned();
         let is_in_the_way = match case.output() {
             None => output.symlink_metadata().is_ok(),
-            Some(_) => is_compiled_program(&output) || leads_to_an_input(&output),
+            Some(_) => is_compiled_program(&output) || resolves_to_input(&output),
         };
         if is_in_the_way {
             return Some("is there already and is no expected output; move it away".into());

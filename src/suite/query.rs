@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::directory::{Directory, FileId, Role, Want};
-use super::file_kind::{FileType, file_type, is_hidden};
+use super::directory::{Directory, EntryRole, FileId, Requested};
+use super::file_kind::{FileKind, file_kind, is_hidden};
 use super::find::{Finder, directory_name};
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::pair::{self, Places};
@@ -32,20 +32,20 @@ pub struct CaseQuery {
 impl CaseQuery {
     /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
     pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
-        let layouts = layout::all(&self.layouts);
+        let layouts = layout::with_builtin_layouts(&self.layouts);
         let mut finder = Finder::new(&layouts);
-        let swept = wildcard::swept_up(&self.paths, |_| false);
+        let swept = wildcard::non_case_files_from_wildcard(&self.paths, |_| false);
         for path in &self.paths {
             if swept.contains(&**path)
-                || !finder.add_pack(path, self.size_limit, self.builtin_files)?
+                || !finder.try_add_archive(path, self.size_limit, self.builtin_files)?
             {
                 finder.add(path)?;
             }
         }
-        let mut suite = Suite::of(finder, workers);
+        let mut suite = Suite::from_finder(finder, workers);
 
         let strays = strays(&suite.directories);
-        let named = strays.iter().filter(|file| file.entry.want == Want::Named);
+        let named = strays.iter().filter(|file| file.entry.requested == Requested::ByName);
         let named = named.map(|file| match swept.contains(&*file.path()) {
             true => format!(
                 "skipped {}: it came with the rest of its folder, as from `*`",
@@ -88,7 +88,7 @@ impl CaseQuery {
             // A walk enters no hidden folder and opens no archive.
             let is_walked = |below: &[u8]| {
                 let is_shut = |part: &[u8]| {
-                    part.is_empty() || is_hidden(part) || file_type(part) == Some(FileType::Zip)
+                    part.is_empty() || is_hidden(part) || file_kind(part) == Some(FileKind::Zip)
                 };
                 !below.split_str("/").any(is_shut)
                     && !below.contains_str(".prob#")
@@ -118,7 +118,7 @@ impl CaseQuery {
                     || suite
                         .directories
                         .iter()
-                        .any(|it| it.pack.is_some() && it.path.starts_with(&name)))
+                        .any(|it| it.archive.is_some() && it.path.starts_with(&name)))
         };
         let empty = self.paths.iter().filter(is_empty);
         empty.map(|path| format!("skipped {}: it holds no cases", escape::path(path))).collect()
@@ -150,7 +150,7 @@ impl CaseQuery {
 }
 
 impl Suite {
-    pub(super) fn of(mut finder: Finder, workers: &Workers) -> Suite {
+    pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
         finder.add_partners();
         let Finder { layouts, mut directories, cases: ready, mut warnings, .. } = finder;
         let places = Places::of(&directories);
@@ -172,8 +172,9 @@ impl Suite {
 
     /// Keeps the cases whose naming file passes `keep`.
     fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
-        self.others
-            .extend(self.cases.extract_if(.., |case| !keep(case.view(&self.directories).file())));
+        self.others.extend(
+            self.cases.extract_if(.., |case| !keep(case.resolve(&self.directories).file())),
+        );
     }
 }
 
@@ -182,7 +183,11 @@ fn strays(directories: &[Directory]) -> Vec<CaseFile<'_>> {
     let files = directories.iter().flat_map(|directory| {
         directory.entries.iter().map(move |entry| CaseFile { directory, entry })
     });
-    files.filter(|file| file.entry.role == Role::Free && file.entry.want != Want::No).collect()
+    files
+        .filter(|file| {
+            file.entry.role == EntryRole::Unassigned && file.entry.requested != Requested::No
+        })
+        .collect()
 }
 
 /// The warning about outputs that are not used, and say something else than those that are.
@@ -197,7 +202,7 @@ fn disagreement(directories: &[Directory], outranked: &[(FileId, FileId)]) -> Op
             .to_vec()
     };
     let mut differing = (outranked.iter())
-        .map(|(unused, used)| (unused.view(directories), used.view(directories)))
+        .map(|(unused, used)| (unused.resolve(directories), used.resolve(directories)))
         .filter(|&(unused, used)| {
             !start(unused)
                 .fields_with(char::is_whitespace)

@@ -64,17 +64,17 @@ impl Template {
         })
     }
 
-    pub fn has_two_holes(&self) -> bool {
+    pub fn has_two_placeholders(&self) -> bool {
         self.second.is_some()
     }
 
     /// Whether every name fits it.
-    pub fn is_open(&self) -> bool {
+    pub fn matches_any_name(&self) -> bool {
         *self == Template { before: "", first: Hole::Any, second: None, after: "" }
     }
 
     /// The length of what fills the first hole, if `name` fits.
-    pub fn fit(&self, name: &[u8]) -> Option<usize> {
+    pub fn match_name(&self, name: &[u8]) -> Option<usize> {
         let (start, rest) = name.split_at_checked(self.before.len())?;
         let (inside, end) = rest.split_at(rest.len().checked_sub(self.after.len())?);
         let is = |text: &[u8], fixed: &str| text.eq_ignore_ascii_case(fixed.as_bytes());
@@ -90,14 +90,14 @@ impl Template {
         })
     }
 
-    /// The stem of a name that [`Template::fit`] gave this `length` for.
+    /// The stem of a name that [`Template::match_name`] gave this `length` for.
     pub fn stem<'a>(&self, name: &'a [u8], length: usize) -> Stem<'a> {
         let (first, rest) = name[self.before.len()..name.len() - self.after.len()].split_at(length);
         [first, &rest[self.second.map_or(0, |(between, _)| between.len())..]]
     }
 
     pub fn stem_of<'a>(&self, name: &'a [u8]) -> Option<Stem<'a>> {
-        self.fit(name).map(|length| self.stem(name, length))
+        self.match_name(name).map(|length| self.stem(name, length))
     }
 
     pub fn fill(&self, [first, second]: Stem) -> Vec<u8> {
@@ -106,7 +106,7 @@ impl Template {
     }
 
     /// The partner of `name`, which fits `theirs`, with capitals where that has them.
-    pub fn partner(&self, theirs: &Template, name: &[u8]) -> Option<Vec<u8>> {
+    pub fn partner_name(&self, theirs: &Template, name: &[u8]) -> Option<Vec<u8>> {
         let mut partner = self.fill(theirs.stem_of(name)?);
         let shouts = |text: &[u8], fixed: &str| {
             !text.iter().any(u8::is_ascii_lowercase) && text != fixed.as_bytes()

@@ -3,15 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::file_kind::{FileType, file_type, looks_like_source};
+use super::file_kind::{FileKind, file_kind, looks_like_source};
 use super::magic_number::parent_directory;
 
 /// The sources, archives and CPH files among `paths` that came with all else in their folder, of
 /// which two or more are none of these. `is_source` knows further languages.
-pub fn swept_up<'a>(paths: &'a [PathBuf], is_source: impl Fn(&Path) -> bool) -> HashSet<&'a Path> {
+pub fn non_case_files_from_wildcard<'a>(
+    paths: &'a [PathBuf],
+    is_source: impl Fn(&Path) -> bool,
+) -> HashSet<&'a Path> {
     let is_special = |path: &Path| {
-        let file_type = path.file_name().and_then(|name| file_type(name.as_encoded_bytes()));
-        (matches!(file_type, Some(FileType::Source | FileType::Zip | FileType::Cph))
+        let file_kind = path.file_name().and_then(|name| file_kind(name.as_encoded_bytes()));
+        (matches!(file_kind, Some(FileKind::Source | FileKind::Zip | FileKind::Cph))
             || is_source(path))
             && !path.is_dir()
     };
@@ -36,7 +39,8 @@ pub fn swept_up<'a>(paths: &'a [PathBuf], is_source: impl Fn(&Path) -> bool) -> 
 
 /// Takes the source files that a person chose out of `paths`.
 pub fn take_sources(paths: &mut Vec<PathBuf>, is_source: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let swept: HashSet<PathBuf> = swept_up(paths, &is_source).into_iter().map(Into::into).collect();
+    let swept: HashSet<PathBuf> =
+        non_case_files_from_wildcard(paths, &is_source).into_iter().map(Into::into).collect();
     let is_chosen = |path: &mut PathBuf| {
         (looks_like_source(path) || is_source(path)) && !path.is_dir() && !swept.contains(path)
     };

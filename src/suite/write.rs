@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::magic_number::{parent_directory, through_links};
+use super::magic_number::{follow_symlinks, parent_directory};
 use super::protected_files::is_stream;
 use crate::os::{self, files};
 use crate::text::{escape, path_to_name};
@@ -37,9 +37,9 @@ impl AtomicFile {
             if path_to_name(path).last().is_none_or(|&last| last == b'/') {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
-            let target = through_links(path)?;
+            let target = follow_symlinks(path)?;
             fs::create_dir_all(parent_directory(&target))?;
-            hidden_beside(&target).map(|_| Place::File(target))
+            temp_file_beside(&target).map(|_| Place::File(target))
         };
         Ok(AtomicFile { place: open().with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
@@ -49,7 +49,7 @@ impl AtomicFile {
         let finish = || match self.place {
             Place::Stream(mut stream) => os::interruptible_write(|| fill(&mut stream)),
             Place::File(target) => {
-                let mut hidden = hidden_beside(&target)?;
+                let mut hidden = temp_file_beside(&target)?;
                 let old = fs::metadata(&target).ok();
                 if let Some(old) = &old {
                     files::keep_owner(hidden.as_file(), old);
@@ -93,7 +93,7 @@ pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
 /// Writes a file that must not exist yet.
 pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     let create = || {
-        let mut hidden = hidden_beside(path)?;
+        let mut hidden = temp_file_beside(path)?;
         hidden.as_file_mut().write_all(contents)?;
         hidden
             .persist_noclobber(files::extended_length_path(path))
@@ -108,7 +108,7 @@ pub(super) fn cannot_write(path: &Path) -> String {
 }
 
 /// Hidden, so that one left behind by a kill is never taken for a case.
-pub(super) fn hidden_beside(path: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(".snakejudge-")
         .make_in(parent_directory(&files::extended_length_path(path)), |hidden| {

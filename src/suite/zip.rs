@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use super::directory::Obstacle;
-use super::file_kind::{is_clutter, is_hidden};
+use super::directory::UnreadableReason;
+use super::file_kind::{is_hidden, is_non_case_file};
 use super::open_regular;
 use crate::text::{Encoding, decode, escape};
 
@@ -33,9 +33,9 @@ struct Stored {
 }
 
 /// A file of an archive. Its index in the list is its slot.
-pub struct Member {
+pub struct ArchiveMember {
     pub name: Vec<u8>,
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<UnreadableReason>,
 }
 
 /// What a thread keeps from one entry to the next.
@@ -51,7 +51,7 @@ impl Default for Inflater {
 }
 
 impl Zip {
-    pub fn open(path: &Path) -> Result<(Zip, Vec<Member>)> {
+    pub fn open(path: &Path) -> Result<(Zip, Vec<ArchiveMember>)> {
         const DAMAGED: &str = "it is damaged, or is no zip archive";
         let mut buffer = vec![0; 1 << 18];
         let archive = ZipArchive::from_file(open_regular(path)?, &mut buffer).context(DAMAGED)?;
@@ -74,16 +74,17 @@ impl Zip {
             let is_deflated = method == CompressionMethod::DEFLATE;
             if record.flags().is_encrypted() {
                 bail!("{} is encrypted; unpack the archive first", escape::name(&name));
-            } else if !is_deflated && method != CompressionMethod::STORE && !is_clutter(&name) {
+            } else if !is_deflated && method != CompressionMethod::STORE && !is_non_case_file(&name)
+            {
                 bail!("{} is packed with {method}; unpack the archive first", escape::name(&name));
             }
-            let obstacle = record.mode().is_symlink().then_some(Obstacle::NotRegular);
+            let obstacle = record.mode().is_symlink().then_some(UnreadableReason::NotRegular);
             entries.push(Stored {
                 place: record.wayfinder(),
                 checksum: record.crc32(),
                 is_deflated,
             });
-            members.push(Member { name, obstacle });
+            members.push(ArchiveMember { name, obstacle });
         }
         // Old tools let the count wrap around at 65,536.
         ensure!(
