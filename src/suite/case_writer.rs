@@ -7,11 +7,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::file_kind::extension;
-use super::find::{Finder, directory_name};
+use super::find::Finder;
+use super::layout::Layout;
 use super::left_out::last_number;
+use super::magic_number::read_prefix;
+use super::paths::{directory_name, name_to_path};
 use super::template::Template;
 use super::write::{cannot_write, create, temp_file_beside};
-use super::{Case, CaseFile, Layout, Suite, layout, name_to_path, read_prefix};
+use super::{Case, CaseFile, Suite, layout};
 use crate::workers::Workers;
 
 /// A folder that new cases are added to, under names that no file there has.

@@ -1,10 +1,10 @@
 //! The files of one folder, with their names packed together.
 
 use std::borrow::Cow;
-use std::io;
 use std::sync::Arc;
 
 use super::template::Template;
+use super::unreadable::UnreadableReason;
 use super::zip::Zip;
 
 #[derive(Default)]
@@ -55,15 +55,6 @@ pub enum EntryRole {
     InCase(u16),
     /// It cannot be read, and may hide any number of cases.
     MayHideCases,
-}
-
-/// Why an entry must not be opened.
-#[derive(Clone, Copy, Debug)]
-pub enum UnreadableReason {
-    /// A pipe, a device or a socket. Opening it could block for ever.
-    NotRegular,
-    DanglingLink,
-    Io(io::ErrorKind),
 }
 
 /// An entry, by its folder's index and its own.

@@ -12,10 +12,10 @@ use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
 use super::file_kind::{FileKind, file_kind};
-use super::find::directory_name;
-use super::magic_number::parent_directory;
+use super::find_in_archives::BUILTIN_PREFIX;
+use super::paths::{directory_name, parent_directory};
 use super::write::{cannot_write, temp_file_beside};
-use super::{BUILTIN_PREFIX, Case, Suite};
+use super::{Case, Suite};
 use crate::os::files;
 
 pub struct Export {

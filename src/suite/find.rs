@@ -1,19 +1,20 @@
 //! Walking the user's paths for the files in them, and for their possible partners.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Result, anyhow, ensure};
-use bstr::ByteVec;
 use walkdir::cursor::Cursor;
 
-use super::directory::{Directory, EntryRole, FileId, Requested, UnreadableReason};
+use super::directory::{Directory, EntryRole, FileId, Requested};
 use super::file_kind::{extension, is_hidden};
-use super::layout::{self, Layout};
-use super::magic_number::{is_compiled_program, obstacle_at};
-use super::name_to_path;
+use super::layout;
+use super::layout::Layout;
+use super::magic_number::is_compiled_program;
 use super::pair::StoredCase;
+use super::paths::{directory_name, name_to_path};
+use super::unreadable::UnreadableReason;
 use crate::os;
 use crate::text::escape;
 
@@ -169,7 +170,7 @@ impl<'a> Finder<'a> {
             let is_it = |entry| directory.name(entry).eq_ignore_ascii_case(&name);
             match directory.entries.iter().position(is_it) {
                 Some(position) => directory.entries[position].requested = Requested::ByName,
-                None => self.file(index, &name, obstacle_at(&path), Requested::ByName),
+                None => self.file(index, &name, UnreadableReason::detect(&path), Requested::ByName),
             }
         }
         for position in 0..self.directories[index].entries.len() {
@@ -212,7 +213,7 @@ impl<'a> Finder<'a> {
         for entry in entries {
             let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
             if regular || !entry.path().is_dir() {
-                let obstacle = if regular { None } else { obstacle_at(&entry.path()) };
+                let obstacle = if regular { None } else { UnreadableReason::detect(&entry.path()) };
                 self.file(directory, entry.file_name().as_encoded_bytes(), obstacle, Requested::No);
             }
         }
@@ -249,8 +250,9 @@ impl<'a> Finder<'a> {
         if !is_folder && is_hidden(name) {
             return;
         }
-        let obstacle =
-            obstacle_at(path).filter(|_| !is_folder).unwrap_or(UnreadableReason::Io(kind));
+        let obstacle = UnreadableReason::detect(path)
+            .filter(|_| !is_folder)
+            .unwrap_or(UnreadableReason::Io(kind));
         let file = FileId::new(directory, self.directories[directory].entries.len());
         self.directories[directory].push(name, Some(obstacle), Requested::ViaDirectory);
         let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
@@ -274,20 +276,6 @@ impl<'a> Finder<'a> {
     pub fn warn(&mut self, path: &Path, why: &str) {
         self.warnings.push(format!("skipped {}: {why}", escape::path(path)));
     }
-}
-
-/// A folder's part in its cases' names. `./cases/` and `cases` give the same.
-pub fn directory_name(path: &Path) -> Vec<u8> {
-    let mut name = Vec::new();
-    for component in path.components() {
-        if !matches!(component, Component::CurDir | Component::RootDir) {
-            name.extend_from_slice(&Vec::from_os_str_lossy(component.as_os_str()));
-        }
-        if !matches!(component, Component::CurDir | Component::Prefix(_)) {
-            name.push(b'/');
-        }
-    }
-    name
 }
 
 /// See [`Directory::parent`].

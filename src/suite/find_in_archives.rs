@@ -11,11 +11,12 @@ use serde::Deserialize;
 
 use super::directory::{Archive, EntryRole, FileId, Requested};
 use super::file_kind::{FileKind, file_kind};
-use super::find::{Finder, directory_name};
+use super::find::Finder;
+use super::limited_read::{SizeLimit, open_regular, read_limited};
 use super::magic_number::has_executable_magic;
 use super::pair::StoredCase;
+use super::paths::{directory_name, name_to_path};
 use super::zip::{ArchiveMember, Zip};
-use super::{SizeLimit, name_to_path, open_regular, read_limited};
 use crate::os;
 use crate::text::{decode, escape};
 

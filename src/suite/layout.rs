@@ -1,9 +1,11 @@
 //! The ways in which case files and their folders are named.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::file_kind::is_non_case_file;
+use super::paths::{canonical_path, name_to_path};
 use super::template::Template;
 
 /// The folder of an input and that of its output, as sisters. An empty name is their parent.
@@ -141,4 +143,19 @@ pub fn inputs_for(name: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     beside.flat_map(move |layout| {
         layout.outputs.iter().filter_map(move |output| layout.input.partner_name(output, name))
     })
+}
+
+/// Whether the file at the end of `path` has an input's name.
+pub fn resolves_to_input(path: &Path) -> bool {
+    canonical_path(path).file_name().is_some_and(|name| names_an_input(name.as_encoded_bytes()))
+}
+
+/// The inputs that lie beside the file at the end of `path`, and would take it for their output.
+pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
+    let path = canonical_path(path);
+    let names = inputs_for(path.file_name().unwrap_or_default().as_encoded_bytes());
+    names
+        .map(|name| path.with_file_name(&*name_to_path(&name)))
+        .filter(|input| input.exists())
+        .collect()
 }

@@ -9,38 +9,42 @@ mod find;
 mod find_in_archives;
 mod layout;
 pub mod left_out;
+mod limited_read;
 mod magic_number;
 mod natural_order;
 mod pair;
+mod paths;
 mod protected_files;
 mod query;
 mod select;
 mod template;
+mod unreadable;
 mod wildcard;
 pub mod write;
 mod zip;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use bstr::ByteSlice;
 
 use crate::text::escape;
-pub use case_reader::{CaseReader, SizeLimit, open_regular, read_limited};
+pub use case_reader::CaseReader;
 pub use case_writer::CaseWriter;
-use directory::{Directory, EntryRole, UnreadableReason};
+use directory::{Directory, EntryRole};
 pub use file_kind::{is_header, is_hidden, looks_like_source};
 pub use find_in_archives::BUILTIN_PREFIX;
 pub use layout::Layout;
 use left_out::LeftOut;
-pub use magic_number::{canonical_path, has_executable_magic, is_compiled_program, read_prefix};
+pub use limited_read::{SizeLimit, open_regular, read_limited};
+pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
 use pair::{Places, StoredCase};
+pub use paths::{canonical_path, name_to_path};
 pub use protected_files::{FileSignature, OutputOwners, ProtectedFiles};
 pub use query::CaseQuery;
 pub use select::{Selection, Shard};
+use unreadable::UnreadableReason;
 pub use wildcard::take_sources;
 
 /// The cases under some paths, in natural order of name.
@@ -217,9 +221,4 @@ impl<'a> CaseFile<'a> {
     fn obstacle(self) -> Option<UnreadableReason> {
         self.entry.obstacle
     }
-}
-
-/// The path that a name stands for.
-pub fn name_to_path(name: &[u8]) -> Cow<'_, Path> {
-    if name.is_empty() { Path::new(".").into() } else { name.to_path_lossy() }
 }

@@ -7,12 +7,11 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::magic_number::{
-    canonical_path, inputs_beside, is_compiled_program, read_prefix, resolves_to_input,
-};
+use super::layout::{inputs_beside, resolves_to_input};
+use super::magic_number::{is_compiled_program, read_prefix};
+use super::paths::{canonical_path, is_stream, name_to_path};
 use super::write::{AtomicFile, cannot_write};
-use super::{Case, Suite, name_to_path};
-use crate::os::files;
+use super::{Case, Suite};
 use crate::text::escape;
 
 /// How to tell an earlier report of one format.
@@ -74,11 +73,6 @@ impl ProtectedFiles<'_> {
         self.files.push(target);
         Ok(())
     }
-}
-
-/// Whether it is a device or a pipe, such as `/dev/stdout`, which is written to and not replaced.
-pub(super) fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|old| !old.is_file()) || files::is_device(path)
 }
 
 /// The expected outputs of a suite and of the cases around it, to tell whose each one is.

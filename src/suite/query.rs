@@ -6,14 +6,17 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
+use super::case_reader::CaseReader;
 use super::directory::{Directory, EntryRole, FileId, Requested};
 use super::file_kind::{FileKind, file_kind, is_hidden};
-use super::find::{Finder, directory_name};
+use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
-use super::pair::{self, Places};
-use super::{
-    CaseFile, CaseReader, Layout, Selection, SizeLimit, Suite, layout, left_out, wildcard,
-};
+use super::layout::Layout;
+use super::limited_read::SizeLimit;
+use super::pair::Places;
+use super::paths::directory_name;
+use super::select::Selection;
+use super::{CaseFile, Suite, layout, left_out, pair, wildcard};
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::file_kind::{FileKind, file_kind, looks_like_source};
-use super::magic_number::parent_directory;
+use super::paths::parent_directory;
 
 /// The sources, archives and CPH files among `paths` that came with all else in their folder, of
 /// which two or more are none of these. `is_source` knows further languages.

@@ -9,9 +9,9 @@ use bstr::ByteSlice;
 use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use super::directory::UnreadableReason;
 use super::file_kind::{is_hidden, is_non_case_file};
-use super::open_regular;
+use super::limited_read::open_regular;
+use super::unreadable::UnreadableReason;
 use crate::text::{Encoding, decode, escape};
 
 const MOST_ENTRIES: usize = 2_000_000;

@@ -1,0 +1,63 @@
+//! Reads a file or a stream up to a size limit, so that endless input cannot use up the memory.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::unreadable::cannot_read;
+use crate::text::{Code, Diagnostic};
+
+/// The size of the largest file that may be read.
+#[derive(Clone, Copy)]
+pub struct SizeLimit {
+    pub bytes: u64,
+    /// The advice to show when a file is too large. It may be empty.
+    pub help: &'static str,
+}
+
+impl SizeLimit {
+    /// Fails with a diagnostic if a file of `size` bytes is over the limit.
+    pub(super) fn check(self, size: u64) -> Result<(), Diagnostic> {
+        if size <= self.bytes {
+            return Ok(());
+        }
+        let message = format!("the file is larger than {} MiB", self.bytes >> 20);
+        Err(Diagnostic::new(Code::TooLarge, message, self.help))
+    }
+}
+
+/// Opens a regular file, or any path under `/dev` or `/proc`.
+///
+/// Other special files are refused, because opening a named pipe blocks until it has a writer.
+/// The pipes that a shell makes for `<(…)` already have one, and are under those two directories.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    if path.metadata()?.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
+        File::open(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+/// Reads all of a stream, or fails as soon as it is longer than `limit`.
+///
+/// `stream` is the result of opening it, so that a failure to open becomes a diagnostic too.
+pub fn read_limited(
+    stream: io::Result<impl Read>,
+    limit: SizeLimit,
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    read_remainder(stream.map_err(cannot_read)?, &mut bytes, limit)?;
+    Ok(bytes)
+}
+
+/// Appends the rest of a stream to `bytes`. The limit includes what `bytes` already contains.
+pub fn read_remainder(
+    stream: impl Read,
+    bytes: &mut Vec<u8>,
+    limit: SizeLimit,
+) -> Result<(), Diagnostic> {
+    // One byte more than the limit is enough to show that the stream is too long.
+    let max_remainder = limit.bytes + 1 - bytes.len() as u64;
+    stream.take(max_remainder).read_to_end(bytes).map_err(cannot_read)?;
+    limit.check(bytes.len() as u64)
+}
