@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use super::file_kind::extension;
 use super::find::Finder;
 use super::layout::Layout;
-use super::left_out::last_number;
 use super::magic_number::read_prefix;
+use super::natural_order::last_number;
 use super::paths::{directory_name, name_to_path};
 use super::template::Template;
 use super::write::{cannot_write, create, temp_file_beside};
@@ -51,9 +51,12 @@ impl CaseWriter {
                 habit.last.resolve(directories).file_name().to_vec(),
             ),
             None => {
-                let Layout { input, default_output, ref places, .. } = layouts[0];
+                let Layout { input, default_output, directory_pairs: ref places, .. } = layouts[0];
                 let within = |place| directory_name(&path.join(place));
-                ([(within(places[0].0), input), (within(places[0].1), default_output)], Vec::new())
+                (
+                    [(within(places[0].input), input), (within(places[0].output), default_output)],
+                    Vec::new(),
+                )
             }
         };
         let templates = layouts.iter().filter(|layout| layout.input == sides[0].1);

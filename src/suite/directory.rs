@@ -11,8 +11,10 @@ use super::zip::Zip;
 pub struct Directory {
     /// Empty for the current folder, or else ending in `/`.
     pub path: Vec<u8>,
-    /// The path of the folder that holds it, and its own name in lower case.
-    pub parent: (Vec<u8>, Vec<u8>),
+    /// The `path` of the directory that contains this one.
+    pub parent_path: Vec<u8>,
+    /// The last component of the path, in lower case.
+    pub lowercase_name: Vec<u8>,
     /// Where its files are, if not on disk.
     pub archive: Option<Arc<Archive>>,
     names: Vec<u8>,

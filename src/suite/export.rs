@@ -147,7 +147,7 @@ impl Suite {
         let is_apart = case
             .output()
             .is_some_and(|output| !output.directory.path.starts_with(&file.directory.path));
-        let directory = if is_apart { &file.directory.parent.0 } else { &file.directory.path };
+        let directory = if is_apart { &file.directory.parent_path } else { &file.directory.path };
         let groups = directory.strip_prefix(root).unwrap_or_default().split_str("/");
         let stem = match file.layout(self).input.stem_of(name) {
             Some([stem, b""]) if stem == name => [b".txt", &b".in"[..]]

@@ -64,12 +64,13 @@ impl<'a> Finder<'a> {
 
     /// A case may lie partly outside the user's paths: beside a named file, or in a sister folder.
     pub fn add_partners(&mut self) {
-        let places = || self.layouts.iter().flat_map(|layout| &layout.places);
-        let has_one_sided = places().any(|(from, to)| from.is_empty() != to.is_empty());
+        let places = || self.layouts.iter().flat_map(|layout| &layout.directory_pairs);
+        let has_one_sided = places().any(|pair| pair.input.is_empty() != pair.output.is_empty());
         for (start, named) in std::mem::take(&mut self.starts) {
             self.list(start);
             self.name(start, named);
-            let (parent, name) = self.directories[start].parent.clone();
+            let parent = self.directories[start].parent_path.clone();
+            let name = self.directories[start].lowercase_name.clone();
             if self.is_a_place(&name) {
                 self.list_places_in(&name_to_path(&parent));
                 if has_one_sided {
@@ -87,7 +88,7 @@ impl<'a> Finder<'a> {
     pub fn directory(&mut self, path: &Path) -> usize {
         *self.by_path.entry(directory_name(path)).or_insert_with_key(|name| {
             let directory = self.directories.push_mut(Directory::default());
-            directory.parent =
+            (directory.parent_path, directory.lowercase_name) =
                 parent_of(&name_to_path(name)).unwrap_or_else(|| (name.clone(), b"/".into()));
             directory.path = name.clone();
             self.directories.len() - 1
@@ -186,9 +187,9 @@ impl<'a> Finder<'a> {
     }
 
     fn is_a_place(&self, name: &[u8]) -> bool {
-        let places = self.layouts.iter().flat_map(|layout| &layout.places);
+        let places = self.layouts.iter().flat_map(|layout| &layout.directory_pairs);
         places
-            .flat_map(|&(from, to)| [from, to])
+            .flat_map(|pair| [pair.input, pair.output])
             .any(|place| name.eq_ignore_ascii_case(place.as_bytes()))
     }
 
@@ -278,7 +279,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// See [`Directory::parent`].
+/// See [`Directory::parent_path`].
 fn parent_of(directory: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
     let (name, parent) = match directory.file_name() {
         Some(name) => (name.to_owned(), directory.parent()?.to_owned()),

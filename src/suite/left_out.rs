@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::CaseFile;
 use super::file_kind::{FileKind, extension, file_kind};
 use super::magic_number::is_compiled_program;
-use super::natural_order::NaturalOrder;
+use super::natural_order::{NaturalOrder, last_number};
 use crate::text::words::{abbreviated_list, count};
 use crate::text::{escape, shell};
 
@@ -65,7 +65,8 @@ fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
         for (index, file) in
             files.iter().enumerate().filter(|(index, _)| !layouts.contains_key(index))
         {
-            let (name, (parent, directory)) = (file.file_name(), &file.directory.parent);
+            let (name, (parent, directory)) =
+                (file.file_name(), (&file.directory.parent_path, &file.directory.lowercase_name));
             let Some(range) = hole(name).filter(|_| file_kind(name).is_none()) else { continue };
             let (base, directory) = if apart {
                 (parent, [directory, &b"/"[..]].concat())
@@ -99,11 +100,6 @@ fn whole_stem(name: &[u8]) -> Option<std::ops::Range<usize>> {
         0..name.len()
             - extension(name).filter(is_a_word).map_or(0, |extension| extension.len() + 1),
     )
-}
-
-pub fn last_number(name: &[u8]) -> Option<std::ops::Range<usize>> {
-    let end = name.iter().rposition(u8::is_ascii_digit)? + 1;
-    Some(name[..end].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1)..end)
 }
 
 /// A line that names a few of the files, and one for each of the commonest ways to open them.

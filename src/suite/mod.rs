@@ -3,6 +3,7 @@
 mod case_reader;
 mod case_writer;
 mod directory;
+mod directory_index;
 pub mod export;
 mod file_kind;
 mod find;
@@ -32,6 +33,7 @@ use crate::text::escape;
 pub use case_reader::CaseReader;
 pub use case_writer::CaseWriter;
 use directory::{Directory, EntryRole};
+use directory_index::DirectoryIndex;
 pub use file_kind::{is_header, is_hidden, looks_like_source};
 pub use find_in_archives::BUILTIN_PREFIX;
 pub use layout::Layout;
@@ -39,7 +41,7 @@ use left_out::LeftOut;
 pub use limited_read::{SizeLimit, open_regular, read_limited};
 pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
-use pair::{Places, StoredCase};
+use pair::StoredCase;
 pub use paths::{canonical_path, name_to_path};
 pub use protected_files::{FileSignature, OutputOwners, ProtectedFiles};
 pub use query::CaseQuery;
@@ -54,7 +56,7 @@ pub use wildcard::take_sources;
 pub struct Suite {
     layouts: Vec<Layout>,
     directories: Vec<Directory>,
-    places: Places,
+    places: DirectoryIndex,
     cases: Vec<StoredCase>,
     /// The other cases in those folders, which were not asked for.
     others: Vec<StoredCase>,
@@ -147,7 +149,7 @@ impl Suite {
                 let layout = input.layout(self);
                 let mut homes = self
                     .places
-                    .homes(directory, layout)
+                    .output_directories(directory, layout)
                     .into_iter()
                     .map(|home| &self.directories[home]);
                 let apart = homes.find(|home| home.path != directory.path);

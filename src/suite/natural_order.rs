@@ -1,22 +1,33 @@
-//! The order of names in which 2 comes before 10.
+//! Sorts names in natural order, in which numbers compare by value, so that 2 comes before 10.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
-/// A name that sorts naturally. Names that differ only in leading zeros sort by their bytes.
+/// The number of bits that a digit, or the length of a number, takes in a sort key.
+const DIGIT_BITS: u32 = 4;
+
+/// The greatest length of a number that [`DIGIT_BITS`] can express.
+const MAX_ENCODED_LENGTH: usize = 15;
+
+/// A number with at most this many digits is certain to fit in a sort key.
+const MAX_SHORT_NUMBER_DIGITS: usize = 12;
+
+/// A name that compares in natural order. Names that differ only in leading zeros compare by their
+/// bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NaturalOrder<'a>(pub &'a [u8]);
 
 impl Ord for NaturalOrder<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        let (a, b) = (self.0, other.0);
-        if a == b {
+        let left = self.0;
+        let right = other.0;
+        if left == right {
             return Ordering::Equal;
         }
-        // What they share decides nothing, unless it is the start of a number.
-        let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-        let skip =
-            shared - a[..shared].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-        pieces(&a[skip..]).cmp(pieces(&b[skip..])).then_with(|| a.cmp(b))
+        // A common prefix cannot affect the order, unless it ends in the middle of a number.
+        let common = &left[..common_prefix_length(left, right)];
+        let start = length_without_trailing_digits(common);
+        segments(&left[start..]).cmp(segments(&right[start..])).then_with(|| left.cmp(right))
     }
 }
 
@@ -27,55 +38,98 @@ impl PartialOrd for NaturalOrder<'_> {
 }
 
 impl NaturalOrder<'_> {
-    /// How many bytes all names start with, such as `case-`, which would fill the keys for nothing.
+    /// Returns the length of the prefix that all names share, without any digits at its end.
+    ///
+    /// A prefix such as `case-` would fill the sort keys without telling the names apart, so it
+    /// should be removed before calling [`NaturalOrder::sort_key`].
     pub fn shared_prefix_length<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
-        let first = names.next().unwrap_or_default();
-        let shared = names.try_fold(first.len(), |most, name| {
-            Some(first[..most].iter().zip(name).take_while(|(a, b)| a == b).count())
-                .filter(|&n| n > 0)
-        });
-        let shared = shared.unwrap_or(0);
-        first[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)
+        let mut prefix = names.next().unwrap_or_default();
+        for name in names {
+            prefix = &prefix[..common_prefix_length(prefix, name)];
+            if prefix.is_empty() {
+                break;
+            }
+        }
+        length_without_trailing_digits(prefix)
     }
 
-    /// Whether it is only digits, all of which fit in the key.
+    /// Returns true if the name has only digits, and few enough that they all fit in the sort key.
     pub fn is_short_number(self) -> bool {
-        self.0.len() <= 12 && self.0.iter().all(u8::is_ascii_digit)
+        self.0.len() <= MAX_SHORT_NUMBER_DIGITS && self.0.iter().all(u8::is_ascii_digit)
     }
 
-    /// A number that sorts as the name does, except that it may tie. Sorting by it first spares
-    /// most comparisons a trip to the names.
+    /// Encodes the start of the name as a number that sorts in the same order.
+    ///
+    /// Different names can have the same key, and must then be compared in full. Comparing the
+    /// keys first is faster, because most comparisons no longer fetch the names from memory.
     pub fn sort_key(self) -> u64 {
-        let (mut key, mut free) = (0, u64::BITS);
+        let mut key = 0;
+        let mut free_bits = u64::BITS;
+        // Fills the key from its most significant bit, and drops the bits that do not fit.
         let mut push = |value: u8, bits: u32| {
-            let fitting = bits.min(free);
-            free -= fitting;
-            key |= (u64::from(value) >> (bits - fitting)).unbounded_shl(free);
+            let kept_bits = bits.min(free_bits);
+            free_bits -= kept_bits;
+            key |= (u64::from(value) >> (bits - kept_bits)).unbounded_shl(free_bits);
         };
-        for (byte, length, digits) in pieces(self.0) {
-            push(byte, 8);
-            if byte == b'0' {
-                push(length.min(15) as u8, 4);
-                if length >= 15 {
-                    break;
-                }
-                digits.iter().for_each(|digit| push(digit - b'0', 4));
+
+        for segment in segments(self.0) {
+            push(segment.byte, u8::BITS);
+            if segment.byte != NUMBER_MARKER {
+                continue;
+            }
+            push(segment.digit_count.min(MAX_ENCODED_LENGTH) as u8, DIGIT_BITS);
+            if segment.digit_count >= MAX_ENCODED_LENGTH {
+                // The real length is lost, so the digits would give the wrong order.
+                break;
+            }
+            for digit in segment.digits {
+                push(digit - b'0', DIGIT_BITS);
             }
         }
         key
     }
 }
 
-/// Each byte that is no digit by itself, and each number as `b'0'`, its length and its digits.
-fn pieces(mut name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+/// The byte that stands for a whole number when it is compared with other bytes.
+const NUMBER_MARKER: u8 = b'0';
+
+/// A number in a name, or one byte that is not a digit.
+///
+/// The derived order compares the fields from top to bottom, which compares numbers by value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NameSegment<'a> {
+    /// The byte itself, or [`NUMBER_MARKER`] for a number.
+    byte: u8,
+    digit_count: usize,
+    /// The digits without leading zeros. This is empty if the segment is not a number.
+    digits: &'a [u8],
+}
+
+fn segments(mut name: &[u8]) -> impl Iterator<Item = NameSegment<'_>> {
     std::iter::from_fn(move || {
-        let &first = name.first()?;
-        let length = name.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let zeros = name.iter().take_while(|&&byte| byte == b'0').count();
-        let piece = (if length == 0 { first } else { b'0' }, length - zeros, &name[zeros..length]);
-        name = &name[length.max(1)..];
-        Some(piece)
+        let &first_byte = name.first()?;
+        let number_length = name.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let leading_zeros = name.iter().take_while(|&&byte| byte == b'0').count();
+        let digits = &name[leading_zeros..number_length];
+        let byte = if number_length == 0 { first_byte } else { NUMBER_MARKER };
+
+        name = &name[number_length.max(1)..];
+        Some(NameSegment { byte, digit_count: digits.len(), digits })
     })
+}
+
+fn common_prefix_length(left: &[u8], right: &[u8]) -> usize {
+    left.iter().zip(right).take_while(|(left, right)| left == right).count()
+}
+
+fn length_without_trailing_digits(name: &[u8]) -> usize {
+    name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |position| position + 1)
+}
+
+/// Returns the position of the last run of digits in `name`.
+pub fn last_number(name: &[u8]) -> Option<Range<usize>> {
+    let end = name.iter().rposition(u8::is_ascii_digit)? + 1;
+    Some(length_without_trailing_digits(&name[..end])..end)
 }
 
 #[cfg(test)]
@@ -99,21 +153,26 @@ mod tests {
             "a2b10",
             "a10",
         ];
-        assert!(sorted.map(|name| NaturalOrder(name.as_bytes())).is_sorted_by(|a, b| a < b));
+        let names = sorted.map(|name| NaturalOrder(name.as_bytes()));
+        assert!(names.is_sorted_by(|left, right| left < right));
     }
 
     proptest! {
         #![proptest_config(crate::text::tests::seeded(2000))]
 
         #[test]
-        fn the_key_never_contradicts_the_order(
-            a in "[0019a.]{0,20}",
-            b in "[0019a.]{0,20}",
-            start in "[019a]{0,9}",
+        fn the_sort_key_never_contradicts_the_order(
+            left in "[0019a.]{0,20}",
+            right in "[0019a.]{0,20}",
+            prefix in "[019a]{0,9}",
         ) {
-            let (a, b) = (start.clone() + &a, start + &b);
-            let (a, b) = (NaturalOrder(a.as_bytes()), NaturalOrder(b.as_bytes()));
-            prop_assert!(a.sort_key() == b.sort_key() || a.sort_key().cmp(&b.sort_key()) == a.cmp(&b));
+            let left = prefix.clone() + &left;
+            let right = prefix + &right;
+            let left = NaturalOrder(left.as_bytes());
+            let right = NaturalOrder(right.as_bytes());
+
+            let key_order = left.sort_key().cmp(&right.sort_key());
+            prop_assert!(key_order.is_eq() || key_order == left.cmp(&right));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Matching inputs with their expected outputs, one layout after another.
 
 use std::cmp::Ordering::Equal;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::directory::{Directory, EntryRole, FileId, NamingPattern, Requested};
+use super::directory_index::DirectoryIndex;
 use super::layout::{Layout, UnpairedPolicy};
 use super::natural_order::NaturalOrder;
 use super::template::{Stem, Template};
@@ -54,36 +55,6 @@ pub struct Paired {
     pub outranked: Vec<(FileId, FileId)>,
 }
 
-/// The folders by the path of their parent and their own name, and each by its path and no name.
-pub struct Places(HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>);
-
-impl Places {
-    pub fn of(directories: &[Directory]) -> Places {
-        let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, directory) in
-            directories.iter().enumerate().filter(|(_, directory)| !directory.parent.1.is_empty())
-        {
-            places.entry((directory.path.clone(), Vec::new())).or_default().push(index);
-            places.entry(directory.parent.clone()).or_default().push(index);
-        }
-        Places(places)
-    }
-
-    /// The folders in which the inputs of `home` may have outputs, the preferred first.
-    pub fn homes(&self, home: &Directory, layout: &Layout) -> Vec<usize> {
-        let (parent, name) = &home.parent;
-        let places = layout.places.iter().filter_map(|&(from, to)| {
-            let base = match from {
-                "" => &home.path,
-                _ if name.eq_ignore_ascii_case(from.as_bytes()) => parent,
-                _ => return None,
-            };
-            self.0.get(&(base.clone(), to.as_bytes().to_ascii_lowercase()))
-        });
-        places.flatten().copied().collect()
-    }
-}
-
 /// A file whose name fits a layout.
 #[derive(Clone, Copy)]
 struct Fit {
@@ -109,14 +80,15 @@ impl Fit {
     }
 
     fn stem<'a>(self, layout: &Layout, directories: &'a [Directory]) -> Stem<'a> {
-        self.template(layout).stem(self.file.resolve(directories).file_name(), self.length.into())
+        self.template(layout)
+            .extract_stem(self.file.resolve(directories).file_name(), self.length.into())
     }
 }
 
 /// Gives each file of a case its role. The cases come all but in order.
 pub fn cases(
     directories: &mut [Directory],
-    places: &Places,
+    places: &DirectoryIndex,
     layouts: &[Layout],
     workers: &Workers,
 ) -> Paired {
@@ -131,7 +103,7 @@ pub fn cases(
             directories[home].entries.iter().any(|entry| entry.role == EntryRole::Unassigned)
         });
         for &home in &order {
-            let homes = places.homes(&directories[home], layout);
+            let homes = places.output_directories(&directories[home], layout);
             let fits = fits(directories, (home, &homes), (number, layout), workers);
             let mut start = 0;
             while let Some(&first) = fits.get(start) {
@@ -161,7 +133,7 @@ pub fn cases(
     }
 
     for (number, Fit { file, output, .. }) in halves {
-        let fails = layouts[usize::from(number)].half == UnpairedPolicy::AlwaysFails
+        let fails = layouts[usize::from(number)].unpaired_policy == UnpairedPolicy::AlwaysFails
             || whole.contains(&(number, file.directory as usize));
         if fails && file.resolve(directories).entry.role == EntryRole::Unassigned {
             file.take(directories, number);
@@ -247,11 +219,12 @@ fn fits(
             }
             let name = directory.name(entry);
             let as_output = place.and_then(|place| {
-                let fit =
-                    |(rank, output)| Some((Layout::fit(output, name)?, Some((place as u8, rank))));
+                let fit = |(rank, output): (u8, &Template)| {
+                    Some((output.match_case_file(name)?, Some((place as u8, rank))))
+                };
                 (0..).zip(&layout.outputs).find_map(fit)
             });
-            let as_input = (index == home).then(|| Layout::fit(&layout.input, name)).flatten();
+            let as_input = (index == home).then(|| layout.input.match_case_file(name)).flatten();
             // A name that fits both is the one that has more of it fixed.
             let both = as_input.map(|length| (length, None)).into_iter().chain(as_output);
             if let Some((length, output)) = both.min_by_key(|&(length, _)| length) {

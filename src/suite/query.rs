@@ -8,12 +8,12 @@ use bstr::ByteSlice;
 
 use super::case_reader::CaseReader;
 use super::directory::{Directory, EntryRole, FileId, Requested};
+use super::directory_index::DirectoryIndex;
 use super::file_kind::{FileKind, file_kind, is_hidden};
 use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::layout::Layout;
 use super::limited_read::SizeLimit;
-use super::pair::Places;
 use super::paths::directory_name;
 use super::select::Selection;
 use super::{CaseFile, Suite, layout, left_out, pair, wildcard};
@@ -102,8 +102,8 @@ impl CaseQuery {
                 || rest.starts_with(b"#")
                 || below.or(directory.is_empty().then_some(rest)).is_some_and(is_walked)
         };
-        self.selection.matches(name, false)
-            && self.selection.is_in_the_shard(name)
+        self.selection.matches(name)
+            && self.selection.is_in_shard(name)
             && self.paths.iter().any(reaches)
     }
 
@@ -129,11 +129,17 @@ impl CaseQuery {
 
     fn select(&self, suite: &mut Suite) -> Result<()> {
         let selection = &self.selection;
-        if selection.is_everything() || os::interrupted() {
+        if selection.selects_everything() || os::interrupted() {
             return Ok(());
         }
-        suite.left_out.retain(|file| selection.matches(&file.name, true));
-        suite.retain(|file| selection.matches(&file.name(), !file.is_case_file()));
+        suite.left_out.retain(|file| !selection.excludes(&file.name));
+        suite.retain(|file| {
+            if file.is_case_file() {
+                selection.matches(&file.name())
+            } else {
+                !selection.excludes(&file.name())
+            }
+        });
         let quoted = |texts: &[Vec<u8>]| {
             texts
                 .iter()
@@ -147,7 +153,7 @@ impl CaseQuery {
                 ensure!(suite.len() > 0, "no case is left without {} in its name", quoted(unwanted))
             }
         }
-        suite.retain(|file| selection.is_in_the_shard(&file.name()));
+        suite.retain(|file| selection.is_in_shard(&file.name()));
         Ok(())
     }
 }
@@ -156,7 +162,7 @@ impl Suite {
     pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
         finder.add_partners();
         let Finder { layouts, mut directories, cases: ready, mut warnings, .. } = finder;
-        let places = Places::of(&directories);
+        let places = DirectoryIndex::new(&directories);
         let pair::Paired { mut cases, others, outranked } =
             pair::cases(&mut directories, &places, layouts, workers);
         cases.extend(ready);

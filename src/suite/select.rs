@@ -1,64 +1,88 @@
-//! Choosing among cases by name, and splitting a suite between machines.
+//! Selects cases by name, and splits a suite into shards for several machines.
 
 use std::str::FromStr;
 
 use bstr::ByteSlice;
 
+/// The options that narrow down which cases are used. The default selects every case.
 #[derive(Clone, Default)]
 pub struct Selection {
-    /// A name must hold one of these, if there are any.
+    /// If this is not empty, a name must contain at least one of these strings.
     pub filters: Vec<Vec<u8>>,
+    /// A name must contain none of these strings.
     pub excluded: Vec<Vec<u8>>,
+    /// If this is set, only the cases in this shard are used.
     pub shard: Option<Shard>,
 }
 
 impl Selection {
-    pub fn is_everything(&self) -> bool {
+    /// Returns true if no option is set, so that every case is selected.
+    pub fn selects_everything(&self) -> bool {
         self.filters.is_empty() && self.excluded.is_empty() && self.shard.is_none()
     }
 
-    /// Whether a name passes the filters. What `may_hide` cases passes unless it is excluded.
-    pub fn matches(&self, name: &[u8], may_hide: bool) -> bool {
-        let holds = |texts: &[Vec<u8>]| texts.iter().any(|text| name.contains_str(text));
-        (may_hide || self.filters.is_empty() || holds(&self.filters)) && !holds(&self.excluded)
+    /// Returns true if the name passes the filters and is not excluded. This ignores the shard.
+    pub fn matches(&self, name: &[u8]) -> bool {
+        (self.filters.is_empty() || contains_any(name, &self.filters)) && !self.excludes(name)
     }
 
-    pub fn is_in_the_shard(&self, name: &[u8]) -> bool {
+    /// Returns true if the name contains one of the excluded strings.
+    pub fn excludes(&self, name: &[u8]) -> bool {
+        contains_any(name, &self.excluded)
+    }
+
+    /// Returns true if the case with this name is in the shard, or if no shard is set.
+    pub fn is_in_shard(&self, name: &[u8]) -> bool {
         self.shard.is_none_or(|shard| shard.contains(name))
     }
 }
 
-/// Part `index` of `count`, from 1.
+fn contains_any(name: &[u8], substrings: &[Vec<u8>]) -> bool {
+    substrings.iter().any(|substring| name.contains_str(substring))
+}
+
+/// One of several parts of a suite. A hash of its name assigns each case to exactly one part.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
+    /// The number of this part, from 1 to `count`.
     index: u64,
     count: u64,
 }
 
 impl Shard {
     fn contains(self, name: &[u8]) -> bool {
-        hash(name) % self.count == self.index - 1
+        stable_hash(name) % self.count == self.index - 1
     }
 }
 
-/// 64-bit FNV-1a with its high half folded into the low. Machines that run different releases
-/// must split a suite alike, so this never changes.
-fn hash(name: &[u8]) -> u64 {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    let hash = name.iter().fold(0xcbf2_9ce4_8422_2325, step);
+/// Returns the 64-bit FNV-1a hash of `name`, with its high half folded into its low half.
+///
+/// This must never change, because machines that run different releases must split a suite in the
+/// same way.
+fn stable_hash(name: &[u8]) -> u64 {
+    const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const FNV_PRIME: u64 = 0x100_0000_01b3;
+
+    let mut hash = FNV_OFFSET_BASIS;
+    for &byte in name {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+    }
     hash ^ (hash >> 32)
 }
 
+/// Parses `K/N`, which means part K of N.
 impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-        match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
-            _ => Err("write K/N with K from 1 to N, such as 2/4"),
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.parse()
+            && let Ok(count) = count.parse()
+            && (1..=count).contains(&index)
+        {
+            Ok(Shard { index, count })
+        } else {
+            Err("write K/N with K from 1 to N, such as 2/4")
         }
     }
 }
