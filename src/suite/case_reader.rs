@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 
-use super::directory::Archive;
 use super::limited_read::{SizeLimit, read_remainder};
 use super::paths::name_to_path;
 use super::unreadable::{UnreadableReason, cannot_read};
@@ -37,17 +36,9 @@ impl CaseReader {
         match (file.obstacle(), file.directory.archive.as_deref()) {
             (Some(obstacle), _) => return Ok(Err(obstacle.to_diagnostic())),
             (None, None) => return Ok(self.read_from_disk(file, limit)),
-            (None, Some(Archive::InMemory(texts))) => texts[slot][..].clone_into(&mut self.buffer),
-            (None, Some(Archive::Zip(zip))) => {
-                self.buffer.clear();
-                zip.read(
-                    slot,
-                    limit.bytes,
-                    self.inflater.get_or_insert_default(),
-                    &mut self.buffer,
-                )
-                .with_context(|| format!("the archive is damaged at {}", file.display_name()))?;
-            }
+            (None, Some(archive)) => archive
+                .read(slot, limit.bytes, &mut self.inflater, &mut self.buffer)
+                .with_context(|| format!("the archive is damaged at {}", file.display_name()))?,
         }
         Ok(limit.check(self.buffer.len() as u64).map(|()| &self.buffer[..]))
     }

@@ -1,11 +1,10 @@
 //! The files of one folder, with their names packed together.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::archive::Archive;
 use super::template::Template;
 use super::unreadable::UnreadableReason;
-use super::zip::Zip;
 
 #[derive(Default)]
 pub struct Directory {
@@ -23,11 +22,6 @@ pub struct Directory {
     pub listed: bool,
     /// How the outputs of its inputs are named.
     pub naming_patterns: Vec<NamingPattern>,
-}
-
-pub enum Archive {
-    Zip(Zip),
-    InMemory(Vec<Cow<'static, [u8]>>),
 }
 
 pub struct DirectoryEntry {

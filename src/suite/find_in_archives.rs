@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
 
-use super::directory::{Archive, EntryRole, FileId, Requested};
+use super::archive::Archive;
+use super::directory::{EntryRole, FileId, Requested};
 use super::file_kind::{FileKind, file_kind};
 use super::find::Finder;
 use super::limited_read::{SizeLimit, open_regular, read_limited};
@@ -101,7 +102,7 @@ impl Finder<'_> {
     fn add_builtin_cases(&mut self, builtin_files: BuiltinFiles) {
         if self.packs.insert(BUILTIN_PREFIX.into()) {
             let file = |(name, text): (&str, &'static [u8])| {
-                (ArchiveMember { name: name.into(), obstacle: None }, text.into())
+                (ArchiveMember { name: name.into(), unreadable: None }, text.into())
             };
             let (members, texts) = builtin_files().into_iter().map(file).unzip();
             self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(texts), members);
@@ -195,7 +196,7 @@ impl Finder<'_> {
     /// Adds files that are paired by their names. None is wanted yet.
     fn add_members(&mut self, prefix: &[u8], pack: Archive, members: Vec<ArchiveMember>) {
         let (pack, mut last) = (Arc::new(pack), None);
-        for (slot, ArchiveMember { name, obstacle }) in (0..).zip(&members) {
+        for (slot, ArchiveMember { name, unreadable: obstacle }) in (0..).zip(&members) {
             let (inner, name) = name.split_at(name.rfind_byte(b'/').map_or(0, |slash| slash + 1));
             let index = match last {
                 Some((known, index)) if known == inner => index,

@@ -1,5 +1,6 @@
 //! Case files on disk: finding and pairing them, bounded reads, atomic writes.
 
+mod archive;
 mod case_reader;
 mod case_writer;
 mod directory;

@@ -1,5 +1,8 @@
-//! Zip archives, read in place by any number of threads. No size or count in one is believed.
+//! Reads zip archives without unpacking them, from any number of threads at once.
+//!
+//! An archive may be damaged or malicious, so no size or count that it declares is trusted.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
@@ -14,153 +17,233 @@ use super::limited_read::open_regular;
 use super::unreadable::UnreadableReason;
 use crate::text::{Encoding, decode, escape};
 
-const MOST_ENTRIES: usize = 2_000_000;
-const LONGEST_NAME: usize = 1024;
-const MOST_NAME_BYTES: usize = 256 << 20;
+const MAX_ENTRIES: usize = 2_000_000;
+const MAX_NAME_LENGTH: usize = 1024;
+const MAX_TOTAL_NAME_BYTES: usize = 256 << 20;
 
-/// The bytes that an entry takes in the archive at least, besides its data.
-const HEADER: u64 = 30;
+/// The size of the fixed part of the header that comes before each entry's data.
+const LOCAL_HEADER_BYTES: u64 = 30;
 
+/// The size of the buffer for reading the central directory, which is the list of all entries.
+const CENTRAL_DIRECTORY_BUFFER_BYTES: usize = 256 << 10;
+
+/// The number of compressed bytes that are read at a time.
+const COMPRESSED_CHUNK_BYTES: usize = 32 << 10;
+
+/// The least free space that the output buffer has before each step of decompression.
+const MIN_OUTPUT_SPACE: usize = 4096;
+
+/// An open zip archive.
 pub struct Zip {
     archive: ZipArchive<FileReader>,
-    entries: Vec<Stored>,
+    /// The entries of the members that [`Zip::open`] returned, in the same order.
+    entries: Vec<ZipEntry>,
 }
 
-struct Stored {
-    place: ZipArchiveEntryWayfinder,
-    checksum: u32,
+/// The information that is needed to read one file from the archive.
+struct ZipEntry {
+    location: ZipArchiveEntryWayfinder,
+    crc32: u32,
     is_deflated: bool,
 }
 
-/// A file of an archive. Its index in the list is its slot.
+/// A file in an archive. Its position in the list of members is the index to read it by.
 pub struct ArchiveMember {
+    /// The path inside the archive, with `/` as the separator.
     pub name: Vec<u8>,
-    pub obstacle: Option<UnreadableReason>,
+    pub unreadable: Option<UnreadableReason>,
 }
 
-/// What a thread keeps from one entry to the next.
+impl Zip {
+    /// Opens an archive and lists its files, except hidden ones.
+    pub fn open(path: &Path) -> Result<(Zip, Vec<ArchiveMember>)> {
+        const DAMAGED: &str = "it is damaged, or is no zip archive";
+        let mut buffer = vec![0; CENTRAL_DIRECTORY_BUFFER_BYTES];
+        let archive = ZipArchive::from_file(open_regular(path)?, &mut buffer).context(DAMAGED)?;
+
+        let mut entries = Vec::new();
+        let mut members = Vec::new();
+        let mut totals = EntryTotals::default();
+        let mut records = archive.entries(&mut buffer);
+        while let Some(record) = records.next_entry().context(DAMAGED)? {
+            let raw_name = record.file_path();
+            totals.add(raw_name.as_ref(), record.compressed_size_hint())?;
+            // All data comes before the central directory. More than fits there means that entries
+            // share their data, which is how a zip bomb expands a small file almost without end.
+            ensure!(
+                totals.data_bytes <= archive.directory_offset(),
+                "it is damaged: its entries overlap"
+            );
+
+            let Some(name) = sanitize_member_name(raw_name.as_ref()) else { continue };
+            if record.flags().is_encrypted() {
+                bail!("{} is encrypted; unpack the archive first", escape::name(&name));
+            }
+            let method = record.compression_method();
+            let is_deflated = method == CompressionMethod::DEFLATE;
+            let is_supported = is_deflated || method == CompressionMethod::STORE;
+            if !is_supported && !is_non_case_file(&name) {
+                bail!("{} is packed with {method}; unpack the archive first", escape::name(&name));
+            }
+
+            let unreadable = record.mode().is_symlink().then_some(UnreadableReason::NotRegular);
+            entries.push(ZipEntry {
+                location: record.wayfinder(),
+                crc32: record.crc32(),
+                is_deflated,
+            });
+            members.push(ArchiveMember { name, unreadable });
+        }
+
+        // Old tools let the declared count wrap around at 65,536, so only 16 bits are compared.
+        ensure!(
+            totals.count as u16 == archive.entries_hint() as u16,
+            "it is damaged: entries are missing"
+        );
+        ensure_unique_names(&members)?;
+        Ok((Zip { archive, entries }, members))
+    }
+
+    /// Reads a member into `buffer`, which must be empty, and verifies its size and checksum.
+    ///
+    /// Reading stops early, without verification, once `buffer` is longer than `max_bytes`.
+    pub fn read(
+        &self,
+        index: usize,
+        max_bytes: u64,
+        inflater: &mut Inflater,
+        buffer: &mut Vec<u8>,
+    ) -> Result<()> {
+        let ZipEntry { location, crc32, is_deflated } = self.entries[index];
+        let entry = self.archive.get_entry(location)?;
+        if is_deflated {
+            inflater.inflate(entry.reader(), max_bytes, buffer)?;
+        } else {
+            entry.reader().take(max_bytes + 1).read_to_end(buffer)?;
+        }
+
+        let size = buffer.len() as u64;
+        if size <= max_bytes {
+            ensure!(
+                size == location.uncompressed_size_hint() && rawzip::crc32(buffer) == crc32,
+                "its size or its checksum is wrong"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Running totals over the entries of an archive, including directories and hidden files.
+#[derive(Default)]
+struct EntryTotals {
+    count: usize,
+    name_bytes: usize,
+    /// The least space that the headers and the compressed data can take in the archive.
+    data_bytes: u64,
+}
+
+impl EntryTotals {
+    /// Counts one entry. Fails if the archive is too large to list in memory.
+    fn add(&mut self, name: &[u8], compressed_size: u64) -> Result<()> {
+        self.count += 1;
+        self.name_bytes += name.len();
+        self.data_bytes =
+            self.data_bytes.saturating_add(compressed_size).saturating_add(LOCAL_HEADER_BYTES);
+
+        ensure!(self.count <= MAX_ENTRIES, "it has over {MAX_ENTRIES} entries");
+        ensure!(name.len() <= MAX_NAME_LENGTH, "a name has over {MAX_NAME_LENGTH} bytes");
+        ensure!(self.name_bytes <= MAX_TOTAL_NAME_BYTES, "its names take over 256 MiB");
+        Ok(())
+    }
+}
+
+fn ensure_unique_names(members: &[ArchiveMember]) -> Result<()> {
+    let mut names = HashSet::with_capacity(members.len());
+    for member in members {
+        ensure!(names.insert(&member.name), "it holds {} twice", escape::name(&member.name));
+    }
+    Ok(())
+}
+
+/// A DEFLATE decompressor and its input buffer, which a thread reuses from one member to the next.
 pub struct Inflater {
-    state: Decompress,
+    decompressor: Decompress,
     chunk: Vec<u8>,
 }
 
 impl Default for Inflater {
     fn default() -> Inflater {
-        Inflater { state: Decompress::new(false), chunk: vec![0; 32 << 10] }
-    }
-}
-
-impl Zip {
-    pub fn open(path: &Path) -> Result<(Zip, Vec<ArchiveMember>)> {
-        const DAMAGED: &str = "it is damaged, or is no zip archive";
-        let mut buffer = vec![0; 1 << 18];
-        let archive = ZipArchive::from_file(open_regular(path)?, &mut buffer).context(DAMAGED)?;
-        let (mut entries, mut members) = (Vec::new(), Vec::new());
-        let (mut count, mut name_bytes, mut data_bytes) = (0, 0, 0_u64);
-        let mut records = archive.entries(&mut buffer);
-        while let Some(record) = records.next_entry().context(DAMAGED)? {
-            let raw = record.file_path();
-            (count, name_bytes) = (count + 1, name_bytes + raw.as_ref().len());
-            ensure!(count <= MOST_ENTRIES, "it has over {MOST_ENTRIES} entries");
-            ensure!(raw.as_ref().len() <= LONGEST_NAME, "a name has over {LONGEST_NAME} bytes");
-            ensure!(name_bytes <= MOST_NAME_BYTES, "its names take over 256 MiB");
-            // Entries that share their data make a small archive endless.
-            data_bytes =
-                data_bytes.saturating_add(record.compressed_size_hint()).saturating_add(HEADER);
-            ensure!(data_bytes <= archive.directory_offset(), "it is damaged: its entries overlap");
-
-            let Some(name) = tidy(raw.as_ref()) else { continue };
-            let method = record.compression_method();
-            let is_deflated = method == CompressionMethod::DEFLATE;
-            if record.flags().is_encrypted() {
-                bail!("{} is encrypted; unpack the archive first", escape::name(&name));
-            } else if !is_deflated && method != CompressionMethod::STORE && !is_non_case_file(&name)
-            {
-                bail!("{} is packed with {method}; unpack the archive first", escape::name(&name));
-            }
-            let obstacle = record.mode().is_symlink().then_some(UnreadableReason::NotRegular);
-            entries.push(Stored {
-                place: record.wayfinder(),
-                checksum: record.crc32(),
-                is_deflated,
-            });
-            members.push(ArchiveMember { name, obstacle });
-        }
-        // Old tools let the count wrap around at 65,536.
-        ensure!(
-            count as u16 == archive.entries_hint() as u16,
-            "it is damaged: entries are missing"
-        );
-        let mut names = HashSet::with_capacity(members.len());
-        if let Some(again) = members.iter().find(|member| !names.insert(&member.name)) {
-            bail!("it holds {} twice", escape::name(&again.name));
-        }
-        Ok((Zip { archive, entries }, members))
-    }
-
-    /// Puts an entry's bytes in `into`, or more than `limit` of them if it is larger.
-    pub fn read(
-        &self,
-        slot: usize,
-        limit: u64,
-        inflater: &mut Inflater,
-        into: &mut Vec<u8>,
-    ) -> Result<()> {
-        let Stored { place, checksum, is_deflated } = self.entries[slot];
-        let entry = self.archive.get_entry(place)?;
-        if is_deflated {
-            inflater.inflate(entry.reader(), limit, into)?;
-        } else {
-            entry.reader().take(limit + 1).read_to_end(into)?;
-        }
-        let is_whole = || {
-            into.len() as u64 == place.uncompressed_size_hint() && rawzip::crc32(into) == checksum
-        };
-        ensure!(into.len() as u64 > limit || is_whole(), "its size or its checksum is wrong");
-        Ok(())
+        Inflater { decompressor: Decompress::new(false), chunk: vec![0; COMPRESSED_CHUNK_BYTES] }
     }
 }
 
 impl Inflater {
-    fn inflate(&mut self, mut data: impl Read, limit: u64, into: &mut Vec<u8>) -> Result<()> {
-        let (state, mut unread) = (&mut self.state, 0..0);
-        state.reset(false);
-        while into.len() as u64 <= limit {
-            if unread.is_empty() {
-                unread = 0..data.read(&mut self.chunk)?;
+    /// Decompresses into `output` until the data ends or `output` is longer than `max_bytes`.
+    fn inflate(
+        &mut self,
+        mut compressed: impl Read,
+        max_bytes: u64,
+        output: &mut Vec<u8>,
+    ) -> Result<()> {
+        let Inflater { decompressor, chunk } = self;
+        decompressor.reset(false);
+
+        // The part of `chunk` that has been read but not yet decompressed.
+        let mut pending = 0..0;
+        while output.len() as u64 <= max_bytes {
+            if pending.is_empty() {
+                pending = 0..compressed.read(chunk)?;
             }
-            into.reserve(4096);
-            let before = (state.total_in(), into.len());
-            let status =
-                state.decompress_vec(&self.chunk[unread.clone()], into, FlushDecompress::None)?;
+            output.reserve(MIN_OUTPUT_SPACE);
+
+            let consumed_before = decompressor.total_in();
+            let length_before = output.len();
+            let status = decompressor.decompress_vec(
+                &chunk[pending.clone()],
+                output,
+                FlushDecompress::None,
+            )?;
             if status == Status::StreamEnd {
                 break;
             }
-            ensure!((state.total_in(), into.len()) != before, "its data ends early");
-            unread.start += (state.total_in() - before.0) as usize;
+
+            let consumed = (decompressor.total_in() - consumed_before) as usize;
+            let made_progress = consumed > 0 || output.len() > length_before;
+            ensure!(made_progress, "its data ends early");
+            pending.start += consumed;
         }
         Ok(())
     }
 }
 
-/// A name in UTF-8 with `/`, which cannot lead out of a folder. Folders and junk have none.
-fn tidy(raw: &[u8]) -> Option<Vec<u8>> {
-    let name = match decode(raw) {
-        (text, Encoding::Cp949) => text.into_owned().into_bytes().into(),
-        _ => std::borrow::Cow::Borrowed(raw),
+/// Converts an entry's name to a relative path with `/` that cannot lead outside its directory.
+///
+/// A name in CP949, as Korean versions of Windows write it, is converted to UTF-8. Returns `None`
+/// for a directory, and for a path that has a hidden component.
+fn sanitize_member_name(raw_name: &[u8]) -> Option<Vec<u8>> {
+    let name = match decode(raw_name) {
+        (text, Encoding::Cp949) => Cow::Owned(text.into_owned().into_bytes()),
+        _ => Cow::Borrowed(raw_name),
     };
     let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
-    let mut tidy = Vec::with_capacity(name.len());
-    for part in name.split(is_separator).filter(|part| !matches!(*part, b"" | b".")) {
-        if !tidy.is_empty() {
-            tidy.push(b'/');
+
+    let mut sanitized = Vec::with_capacity(name.len());
+    for component in name.split(is_separator) {
+        if matches!(component, b"" | b".") {
+            continue;
         }
-        match part {
-            b".." => tidy.extend(b"__"),
-            _ if is_hidden(part) => return None,
-            [_, b':', ..] => tidy.extend(part.replacen(":", "_", 1)),
-            _ => tidy.extend(part),
+        if !sanitized.is_empty() {
+            sanitized.push(b'/');
+        }
+        match component {
+            b".." => sanitized.extend(b"__"),
+            _ if is_hidden(component) => return None,
+            // This would be a drive letter on Windows, such as `C:`.
+            [_, b':', ..] => sanitized.extend(component.replacen(":", "_", 1)),
+            _ => sanitized.extend(component),
         }
     }
-    (!tidy.is_empty() && !name.last().is_some_and(is_separator)).then_some(tidy)
+
+    let is_directory = sanitized.is_empty() || name.last().is_some_and(is_separator);
+    if is_directory { None } else { Some(sanitized) }
 }

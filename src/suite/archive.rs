@@ -1,0 +1,39 @@
+//! Gives access to the contents of case files that are not separate files on disk.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+use super::zip::{Inflater, Zip};
+
+/// A container of case files. Each member is identified by its index.
+pub enum Archive {
+    Zip(Zip),
+    /// The contents of the built-in cases, of the tests in a CPH file, or of standard input.
+    InMemory(Vec<Cow<'static, [u8]>>),
+}
+
+impl Archive {
+    /// Replaces the contents of `buffer` with those of a member. Fails if the archive is damaged.
+    ///
+    /// A member that is larger than `max_bytes` may be cut short, but `buffer` is then still longer
+    /// than `max_bytes`. `inflater` is created when it is first needed, and can be reused.
+    pub fn read(
+        &self,
+        index: usize,
+        max_bytes: u64,
+        inflater: &mut Option<Inflater>,
+        buffer: &mut Vec<u8>,
+    ) -> Result<()> {
+        buffer.clear();
+        match self {
+            Archive::Zip(zip) => {
+                zip.read(index, max_bytes, inflater.get_or_insert_default(), buffer)
+            }
+            Archive::InMemory(members) => {
+                buffer.extend_from_slice(&members[index]);
+                Ok(())
+            }
+        }
+    }
+}
