@@ -1,89 +1,103 @@
-//! Bounded reads.
+//! Reads the files of cases, from disk or from an archive, with as few system calls as possible.
 
-use std::fs;
+use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 
 use anyhow::{Context, Result};
 
+use super::case::CaseFile;
 use super::limited_read::{SizeLimit, read_remainder};
 use super::paths::name_to_path;
 use super::unreadable::{UnreadableReason, cannot_read};
 use super::zip::Inflater;
-use super::{CaseFile, Suite};
 use crate::os::files;
 use crate::text::Diagnostic;
-use crate::workers::ReadAhead;
 
-const FIRST_READ: usize = 4096;
+/// The size of the first read of each file. A smaller file needs no second read.
+const FIRST_READ_BYTES: usize = 4096;
 
-/// In a folder with fewer files, opening the folder costs more than it saves.
-const WORTH_A_HANDLE: usize = 16;
+/// In a directory with fewer files than this, opening the directory costs more than it saves.
+const MIN_FILES_TO_OPEN_DIRECTORY: usize = 16;
 
-/// Reads one file after another into the same buffer, each with one `open`, `read` and `close`.
+/// Reads one file after another into the same buffer.
+///
+/// A small file takes one `open`, one `read` and one `close`.
 #[derive(Default)]
 pub struct CaseReader {
-    /// The last folder and its handle, which spares the system a walk along the whole path.
-    directory: Option<(Vec<u8>, fs::File)>,
+    /// The directory that was used last. Opening a file relative to it saves the operating system
+    /// from resolving the whole path again.
+    last_directory: Option<OpenDirectory>,
     inflater: Option<Inflater>,
     buffer: Vec<u8>,
 }
 
+struct OpenDirectory {
+    path: Vec<u8>,
+    handle: File,
+}
+
 impl CaseReader {
-    /// A finding fails one case. An error is a damaged archive, of which nothing can be trusted.
+    /// Returns the contents of `file`, which stay valid until the next read.
+    ///
+    /// The inner error is a diagnostic that fails only this case. The outer error means that an
+    /// archive is damaged, so none of its cases can be trusted.
     pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Diagnostic>> {
-        let slot = file.entry.archive_index as usize;
-        match (file.obstacle(), file.directory.archive.as_deref()) {
-            (Some(obstacle), _) => return Ok(Err(obstacle.to_diagnostic())),
-            (None, None) => return Ok(self.read_from_disk(file, limit)),
-            (None, Some(archive)) => archive
-                .read(slot, limit.bytes, &mut self.inflater, &mut self.buffer)
-                .with_context(|| format!("the archive is damaged at {}", file.display_name()))?,
+        if let Some(reason) = file.entry.unreadable {
+            return Ok(Err(reason.to_diagnostic()));
         }
-        Ok(limit.check(self.buffer.len() as u64).map(|()| &self.buffer[..]))
+        let Some(archive) = &file.directory.archive else {
+            return Ok(self.read_from_disk(file, limit));
+        };
+
+        let index = file.entry.archive_index as usize;
+        archive
+            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
+            .with_context(|| format!("the archive is damaged at {}", file.display_name()))?;
+        match limit.check(self.buffer.len() as u64) {
+            Ok(()) => Ok(Ok(&self.buffer)),
+            Err(too_large) => Ok(Err(too_large)),
+        }
+    }
+
+    /// Asks the operating system to start loading `file` into its cache, without waiting for it.
+    pub(super) fn prefetch(&mut self, file: CaseFile) {
+        if file.entry.unreadable.is_none() && !file.is_in_archive() {
+            files::read_ahead(|| self.open(file), FIRST_READ_BYTES as u64);
+        }
     }
 
     fn read_from_disk(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Diagnostic> {
-        let mut opened = self.open(file).map_err(cannot_read)?;
-        self.buffer.resize(FIRST_READ, 0);
-        // The walk saw a regular file, and those give a short read only at their end.
-        let length = opened.read(&mut self.buffer).map_err(cannot_read)?;
-        if (1..FIRST_READ).contains(&length) {
+        let mut handle = self.open(file).map_err(cannot_read)?;
+        self.buffer.resize(FIRST_READ_BYTES, 0);
+        let length = handle.read(&mut self.buffer).map_err(cannot_read)?;
+        // This was a regular file when it was listed, and such a file gives a short read only at
+        // its end.
+        if (1..FIRST_READ_BYTES).contains(&length) {
             return Ok(&self.buffer[..length]);
         }
+
+        // The file is empty or large, or something else has replaced it since it was listed.
         self.buffer.truncate(length);
-        match opened.metadata().map_err(cannot_read)? {
-            now if !now.is_file() => return Err(UnreadableReason::NotRegular.to_diagnostic()),
-            now => limit.check(now.len())?,
+        let metadata = handle.metadata().map_err(cannot_read)?;
+        if !metadata.is_file() {
+            return Err(UnreadableReason::NotRegular.to_diagnostic());
         }
-        read_remainder(opened, &mut self.buffer, limit)?;
+        limit.check(metadata.len())?;
+        read_remainder(handle, &mut self.buffer, limit)?;
         Ok(&self.buffer)
     }
 
-    fn open(&mut self, file: CaseFile) -> io::Result<fs::File> {
-        let [directory, name] = file.name_parts();
-        if file.directory.entries.len() >= WORTH_A_HANDLE {
-            if self.directory.as_ref().is_none_or(|(last, _)| last != directory) {
-                self.directory = files::open_directory(&name_to_path(directory))
-                    .map(|handle| (directory.to_vec(), handle));
+    fn open(&mut self, file: CaseFile) -> io::Result<File> {
+        let [directory_path, file_name] = file.name_parts();
+        if file.directory.entries.len() >= MIN_FILES_TO_OPEN_DIRECTORY {
+            if self.last_directory.as_ref().is_none_or(|last| last.path != directory_path) {
+                self.last_directory = files::open_directory(&name_to_path(directory_path))
+                    .map(|handle| OpenDirectory { path: directory_path.to_vec(), handle });
             }
-            if let Some((_, handle)) = &self.directory {
-                return files::open_nonblocking(Some(handle), &name_to_path(name));
+            if let Some(directory) = &self.last_directory {
+                return files::open_nonblocking(Some(&directory.handle), &name_to_path(file_name));
             }
         }
         files::open_nonblocking(None, &file.path())
-    }
-}
-
-impl ReadAhead for Suite {
-    fn read_ahead(&self, items: Range<usize>) {
-        let cases = items.take_while(|&index| index < self.len()).map(|index| self.case(index));
-        let files = cases.flat_map(|case| [case.input(), case.output()]).flatten();
-        let mut reader = CaseReader::default();
-        for file in
-            files.filter(|file| file.obstacle().is_none() && file.directory.archive.is_none())
-        {
-            files::read_ahead(|| reader.open(file), FIRST_READ as u64);
-        }
     }
 }

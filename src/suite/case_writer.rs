@@ -6,15 +6,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::case::{Case, CaseFile};
+use super::collection::Suite;
 use super::file_kind::extension;
 use super::find::Finder;
+use super::layout;
 use super::layout::Layout;
 use super::magic_number::read_prefix;
 use super::natural_order::last_number;
 use super::paths::{directory_name, name_to_path};
 use super::template::Template;
 use super::write::{cannot_write, create, temp_file_beside};
-use super::{Case, CaseFile, Suite, layout};
 use crate::workers::Workers;
 
 /// A folder that new cases are added to, under names that no file there has.
@@ -42,13 +44,13 @@ impl CaseWriter {
         let habits = directories
             .iter()
             .flat_map(|directory| directory.naming_patterns.iter().map(move |it| (directory, it)));
-        let (sides, example) = match habits.max_by_key(|(_, habit)| habit.pairs) {
+        let (sides, example) = match habits.max_by_key(|(_, habit)| habit.pair_count) {
             Some((directory, habit)) => (
                 [
                     (directory.path.clone(), habit.input),
-                    (directories[habit.home].path.clone(), habit.output),
+                    (directories[habit.output_directory].path.clone(), habit.output),
                 ],
-                habit.last.resolve(directories).file_name().to_vec(),
+                habit.last_input.resolve(directories).file_name().to_vec(),
             ),
             None => {
                 let Layout { input, default_output, directory_pairs: ref places, .. } = layouts[0];

@@ -11,11 +11,12 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
+use super::case::Case;
+use super::collection::Suite;
 use super::file_kind::{FileKind, file_kind};
 use super::find_in_archives::BUILTIN_PREFIX;
 use super::paths::{directory_name, parent_directory};
 use super::write::{cannot_write, temp_file_beside};
-use super::{Case, Suite};
 use crate::os::files;
 
 pub struct Export {
@@ -149,7 +150,7 @@ impl Suite {
             .is_some_and(|output| !output.directory.path.starts_with(&file.directory.path));
         let directory = if is_apart { &file.directory.parent_path } else { &file.directory.path };
         let groups = directory.strip_prefix(root).unwrap_or_default().split_str("/");
-        let stem = match file.layout(self).input.stem_of(name) {
+        let stem = match self.layout_of(file).input.stem_of(name) {
             Some([stem, b""]) if stem == name => [b".txt", &b".in"[..]]
                 .iter()
                 .find_map(|it| name.strip_suffix(*it))

@@ -7,12 +7,12 @@ use std::{fs, io};
 use anyhow::{Result, anyhow, ensure};
 use walkdir::cursor::Cursor;
 
+use super::case::StoredCase;
 use super::directory::{Directory, EntryRole, FileId, Requested};
 use super::file_kind::{extension, is_hidden};
 use super::layout;
 use super::layout::Layout;
 use super::magic_number::is_compiled_program;
-use super::pair::StoredCase;
 use super::paths::{directory_name, name_to_path};
 use super::unreadable::UnreadableReason;
 use crate::os;
@@ -29,7 +29,7 @@ pub struct Finder<'a> {
     pub layouts: &'a [Layout],
     pub directories: Vec<Directory>,
     /// The cases that need no layout.
-    pub cases: Vec<StoredCase>,
+    pub ready_cases: Vec<StoredCase>,
     pub warnings: Vec<String>,
     /// The names of the packs that have been added.
     pub packs: HashSet<Vec<u8>>,
@@ -63,7 +63,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A case may lie partly outside the user's paths: beside a named file, or in a sister folder.
-    pub fn add_partners(&mut self) {
+    pub fn list_possible_partners(&mut self) {
         let places = || self.layouts.iter().flat_map(|layout| &layout.directory_pairs);
         let has_one_sided = places().any(|pair| pair.input.is_empty() != pair.output.is_empty());
         for (start, named) in std::mem::take(&mut self.starts) {
@@ -87,10 +87,7 @@ impl<'a> Finder<'a> {
     /// The index of the folder at `path`, which is added if it is new.
     pub fn directory(&mut self, path: &Path) -> usize {
         *self.by_path.entry(directory_name(path)).or_insert_with_key(|name| {
-            let directory = self.directories.push_mut(Directory::default());
-            (directory.parent_path, directory.lowercase_name) =
-                parent_of(&name_to_path(name)).unwrap_or_else(|| (name.clone(), b"/".into()));
-            directory.path = name.clone();
+            self.directories.push(Directory::new(name.clone()));
             self.directories.len() - 1
         })
     }
@@ -100,7 +97,7 @@ impl<'a> Finder<'a> {
             Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
         let mut open = vec![self.directory(root)];
         self.starts.entry(open[0]).or_default();
-        if std::mem::replace(&mut self.directories[open[0]].listed, true) {
+        if !self.directories[open[0]].start_listing() {
             return Ok(());
         }
         while !os::interrupted()
@@ -128,7 +125,7 @@ impl<'a> Finder<'a> {
                     let directory = self.directory(entry.path());
                     open.truncate(entry.depth());
                     open.push(directory);
-                    if std::mem::replace(&mut self.directories[directory].listed, true) {
+                    if !self.directories[directory].start_listing() {
                         cursor.skip_current_dir();
                     }
                 }
@@ -178,7 +175,7 @@ impl<'a> Finder<'a> {
             let (directory, file) = (&self.directories[index], FileId::new(index, position));
             let entry = &directory.entries[position];
             if (entry.requested, entry.role) == (Requested::ByName, EntryRole::Unassigned)
-                && !matches!(entry.obstacle, None | Some(UnreadableReason::NotRegular))
+                && !matches!(entry.unreadable, None | Some(UnreadableReason::NotRegular))
                 && !layout::is_case_file_name(self.layouts, directory.name(entry))
             {
                 self.hides(file);
@@ -203,7 +200,7 @@ impl<'a> Finder<'a> {
     }
 
     fn list(&mut self, directory: usize) {
-        if std::mem::replace(&mut self.directories[directory].listed, true) {
+        if !self.directories[directory].start_listing() {
             return;
         }
         let path = name_to_path(&self.directories[directory].path).into_owned();
@@ -238,7 +235,7 @@ impl<'a> Finder<'a> {
     fn hides(&mut self, file: FileId) {
         self.directories[file.directory as usize].entries[file.entry as usize].role =
             EntryRole::MayHideCases;
-        self.cases.push(StoredCase::InputOnly(file));
+        self.ready_cases.push(StoredCase::InputOnly(file));
     }
 
     /// What the walk could not read fails as a case, unless it plainly hides none.
@@ -277,15 +274,6 @@ impl<'a> Finder<'a> {
     pub fn warn(&mut self, path: &Path, why: &str) {
         self.warnings.push(format!("skipped {}: {why}", escape::path(path)));
     }
-}
-
-/// See [`Directory::parent_path`].
-fn parent_of(directory: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (name, parent) = match directory.file_name() {
-        Some(name) => (name.to_owned(), directory.parent()?.to_owned()),
-        None => (directory.canonicalize().ok()?.file_name()?.to_owned(), directory.join("..")),
-    };
-    Some((directory_name(&parent), name.as_encoded_bytes().to_ascii_lowercase()))
 }
 
 /// True of `notes.md`, but not of `more` or `set.v2`, which may have been folders of cases.

@@ -10,12 +10,12 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::archive::Archive;
-use super::directory::{EntryRole, FileId, Requested};
+use super::case::StoredCase;
+use super::directory::{Directory, EntryRole, FileId, Requested};
 use super::file_kind::{FileKind, file_kind};
 use super::find::Finder;
 use super::limited_read::{SizeLimit, open_regular, read_limited};
 use super::magic_number::has_executable_magic;
-use super::pair::StoredCase;
 use super::paths::{directory_name, name_to_path};
 use super::zip::{ArchiveMember, Zip};
 use crate::os;
@@ -115,7 +115,7 @@ impl Finder<'_> {
             let bytes =
                 bytes.map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
             let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
-            self.cases.push(StoredCase::Stdin(file));
+            self.ready_cases.push(StoredCase::Stdin(file));
         }
         Ok(())
     }
@@ -147,9 +147,9 @@ impl Finder<'_> {
             }
         }
         let files = self.add_texts(&directory, texts);
-        self.cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
+        self.ready_cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
             if has_output {
-                StoredCase::Pair(files[1], files[0])
+                StoredCase::Pair { input: files[1], output: files[0] }
             } else {
                 StoredCase::InputOnly(files[1])
             }
@@ -165,9 +165,9 @@ impl Finder<'_> {
     ) -> Vec<FileId> {
         let (names, texts): (Vec<_>, Vec<_>) = texts.into_iter().unzip();
         let index = self.directories.len();
-        let directory = self.directories.push_mut(Default::default());
-        (directory.path, directory.archive) =
-            (path.to_vec(), Some(Arc::new(Archive::InMemory(texts))));
+        let directory = self
+            .directories
+            .push_mut(Directory::without_pairing(path.to_vec(), Archive::InMemory(texts)));
         let add = |(slot, name): (usize, &Vec<u8>)| {
             let entry = directory.push(name, None, Requested::ViaDirectory);
             (entry.archive_index, entry.role) = (slot as u32, EntryRole::InCase(0));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use bstr::ByteSlice;
 
-use super::CaseFile;
+use super::case::CaseFile;
 use super::file_kind::{FileKind, extension, file_kind};
 use super::magic_number::is_compiled_program;
 use super::natural_order::{NaturalOrder, last_number};
@@ -31,7 +31,7 @@ pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
             may_probe && extension(file.file_name()).is_none() && is_compiled_program(&file.path())
         };
         !matches!(file_kind(file.file_name()), Some(FileKind::Source | FileKind::Unrelated))
-            && file.obstacle().is_none()
+            && file.entry.unreadable.is_none()
             && !is_program()
     });
     files.sort_by_key(|file| file.name_parts().map(NaturalOrder));

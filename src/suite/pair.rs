@@ -1,271 +1,230 @@
-//! Matching inputs with their expected outputs, one layout after another.
+//! Pairs inputs with their expected outputs.
+//!
+//! The layouts are tried in order, and a file belongs to the first one in which it has a partner.
+//! A file that matches a layout but never finds a partner may become an incomplete case.
 
-use std::cmp::Ordering::Equal;
 use std::collections::HashSet;
 
-use super::directory::{Directory, EntryRole, FileId, NamingPattern, Requested};
+use super::case::StoredCase;
+use super::directory::{Directory, EntryRole, FileId, NamingPattern};
 use super::directory_index::DirectoryIndex;
 use super::layout::{Layout, UnpairedPolicy};
+use super::name_match::{NameMatch, NameSearch};
 use super::natural_order::NaturalOrder;
-use super::template::{Stem, Template};
-use super::{Case, CaseFile};
+use super::unused_outputs::UnusedOutput;
 use crate::workers::Workers;
 
-/// A [`Case`] as it is stored.
-#[derive(Clone, Copy)]
-pub enum StoredCase {
-    Pair(FileId, FileId),
-    InputOnly(FileId),
-    OutputOnly(FileId),
-    Stdin(FileId),
+/// The result of pairing.
+#[derive(Default)]
+pub struct PairedCases {
+    /// The cases in which the user asked for at least one file. They are almost in natural order.
+    pub selected: Vec<StoredCase>,
+    /// All other cases.
+    pub unselected: Vec<StoredCase>,
+    /// The additional outputs of the selected cases.
+    pub unused_outputs: Vec<UnusedOutput>,
 }
 
-impl FileId {
-    pub fn resolve(self, directories: &[Directory]) -> CaseFile<'_> {
-        let directory = &directories[self.directory as usize];
-        CaseFile { directory, entry: &directory.entries[self.entry as usize] }
-    }
-
-    fn take(self, directories: &mut [Directory], layout: u16) {
-        directories[self.directory as usize].entries[self.entry as usize].role =
-            EntryRole::InCase(layout);
-    }
-}
-
-impl StoredCase {
-    pub fn resolve(self, directories: &[Directory]) -> Case<'_> {
-        match self {
-            StoredCase::Pair(input, output) => Case::Pair {
-                input: input.resolve(directories),
-                output: output.resolve(directories),
-            },
-            StoredCase::InputOnly(input) => Case::InputOnly(input.resolve(directories)),
-            StoredCase::Stdin(input) => Case::Stdin(input.resolve(directories)),
-            StoredCase::OutputOnly(output) => Case::OutputOnly(output.resolve(directories)),
+impl PairedCases {
+    fn push(&mut self, case: StoredCase, is_requested: bool) {
+        if is_requested {
+            self.selected.push(case);
+        } else {
+            self.unselected.push(case);
         }
     }
 }
 
-#[derive(Default)]
-pub struct Paired {
-    /// Those that have a wanted file.
-    pub cases: Vec<StoredCase>,
-    pub others: Vec<StoredCase>,
-    /// Each output of `cases` that lost to another, with that one.
-    pub outranked: Vec<(FileId, FileId)>,
-}
-
-/// A file whose name fits a layout.
-#[derive(Clone, Copy)]
-struct Fit {
-    /// See [`NaturalOrder::sort_key`].
-    key: u64,
-    file: FileId,
-    /// See [`Template::match_name`].
-    length: u16,
-    /// Whether the key and the length tell the whole stem, as they do of a plain number.
-    is_number: bool,
-    /// For an output, the rank of its folder and that of its template.
-    output: Option<(u8, u8)>,
-}
-
-impl Fit {
-    /// Whether the stems are known to be equal without a trip to the names.
-    fn is_twin_of(&self, other: &Fit) -> bool {
-        self.is_number && other.is_number && (self.key, self.length) == (other.key, other.length)
-    }
-
-    fn template(self, layout: &Layout) -> &Template {
-        self.output.map_or(&layout.input, |(_, rank)| &layout.outputs[usize::from(rank)])
-    }
-
-    fn stem<'a>(self, layout: &Layout, directories: &'a [Directory]) -> Stem<'a> {
-        self.template(layout)
-            .extract_stem(self.file.resolve(directories).file_name(), self.length.into())
-    }
-}
-
-/// Gives each file of a case its role. The cases come all but in order.
-pub fn cases(
+/// Groups the files into cases. Also sets each file's role and each directory's naming patterns.
+pub fn pair_files(
     directories: &mut [Directory],
-    places: &DirectoryIndex,
+    directory_index: &DirectoryIndex,
     layouts: &[Layout],
     workers: &Workers,
-) -> Paired {
-    let mut order: Vec<usize> = (0..directories.len()).collect();
-    order.sort_by_key(|&home| NaturalOrder(&directories[home].path));
+) -> PairedCases {
+    // The directories that still have files to pair, in natural order.
+    let mut remaining: Vec<usize> = (0..directories.len()).collect();
+    remaining.sort_by_key(|&index| NaturalOrder(&directories[index].path));
 
-    let (mut paired, mut halves) = (Paired::default(), Vec::new());
-    // Which folders have a whole pair in which layouts.
-    let mut whole = HashSet::new();
-    for (number, layout) in (0..).zip(layouts) {
-        order.retain(|&home| {
-            directories[home].entries.iter().any(|entry| entry.role == EntryRole::Unassigned)
-        });
-        for &home in &order {
-            let homes = places.output_directories(&directories[home], layout);
-            let fits = fits(directories, (home, &homes), (number, layout), workers);
-            let mut start = 0;
-            while let Some(&first) = fits.get(start) {
-                let is_alike = |fit: &&Fit| {
-                    fit.is_twin_of(&first)
-                        || (fit.key == first.key
-                            && fit.stem(layout, directories) == first.stem(layout, directories))
-                };
-                let group =
-                    &fits[start..][..1 + fits[start + 1..].iter().take_while(is_alike).count()];
-                start += group.len();
-                let (inputs, outputs) =
-                    group.split_at(group.partition_point(|fit| fit.output.is_none()));
-                inputs
-                    .iter()
-                    .for_each(|&input| paired.add(directories, input, outputs, (number, layout)));
-                let is_free =
-                    |fit: &&Fit| fit.file.resolve(directories).entry.role == EntryRole::Unassigned;
-                halves.extend(group.iter().filter(is_free).map(|&fit| (number, fit)));
-            }
-            for habit in
-                directories[home].naming_patterns.iter().filter(|habit| habit.is_of(layout))
-            {
-                whole.extend([(number, home), (number, habit.home)]);
-            }
+    let mut pairer = Pairer {
+        directories,
+        cases: PairedCases::default(),
+        unpaired: Vec::new(),
+        layouts_in_use: HashSet::new(),
+    };
+    for (layout_index, layout) in (0..).zip(layouts) {
+        remaining.retain(|&index| has_unassigned_files(&pairer.directories[index]));
+        for &input_directory in &remaining {
+            let output_directories =
+                &directory_index.output_directories(&pairer.directories[input_directory], layout);
+            let search = NameSearch { layout, layout_index, input_directory, output_directories };
+            pairer.pair_directory(&search, workers);
         }
     }
-
-    for (number, Fit { file, output, .. }) in halves {
-        let fails = layouts[usize::from(number)].unpaired_policy == UnpairedPolicy::AlwaysFails
-            || whole.contains(&(number, file.directory as usize));
-        if fails && file.resolve(directories).entry.role == EntryRole::Unassigned {
-            file.take(directories, number);
-            let case =
-                if output.is_some() { StoredCase::OutputOnly } else { StoredCase::InputOnly };
-            paired
-                .list(file.resolve(directories).entry.requested != Requested::No)
-                .push(case(file));
-        }
-    }
-    paired
+    pairer.finish(layouts)
 }
 
-impl NamingPattern {
-    fn is_of(&self, layout: &Layout) -> bool {
-        self.input == layout.input && layout.outputs.contains(&self.output)
-    }
+fn has_unassigned_files(directory: &Directory) -> bool {
+    directory.entries.iter().any(|entry| entry.role == EntryRole::Unassigned)
 }
 
-impl Paired {
-    fn list(&mut self, wanted: bool) -> &mut Vec<StoredCase> {
-        if wanted { &mut self.cases } else { &mut self.others }
-    }
+/// The state of [`pair_files`] while it works through the layouts.
+struct Pairer<'a> {
+    directories: &'a mut [Directory],
+    cases: PairedCases,
+    /// The files that had no partner in a layout that they match. A later layout may pair them.
+    unpaired: Vec<UnpairedFile>,
+    /// Records which directories have at least one complete pair in which layouts.
+    layouts_in_use: HashSet<LayoutInDirectory>,
+}
 
-    /// Pairs `input` with the best of `outputs`, which are in order of rank, if there is one.
-    fn add(
-        &mut self,
-        directories: &mut [Directory],
-        input: Fit,
-        outputs: &[Fit],
-        of: (u16, &Layout),
-    ) {
-        let (number, layout) = of;
-        let shouts = |fit: &Fit| {
-            fit.file.resolve(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
-        };
-        let best = match outputs {
-            [only] => Some(only),
-            _ => outputs
+struct UnpairedFile {
+    file: FileId,
+    layout_index: u16,
+    is_output: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LayoutInDirectory {
+    layout_index: u16,
+    directory: usize,
+}
+
+impl Pairer<'_> {
+    /// Pairs the inputs of one directory according to one layout.
+    fn pair_directory(&mut self, search: &NameSearch, workers: &Workers) {
+        let matches = search.sorted_matches(self.directories, workers);
+        let mut rest = &matches[..];
+        while let [first, others @ ..] = rest {
+            let partner_count = others
                 .iter()
-                .min_by_key(|output| (output.output, shouts(output) != shouts(&input))),
-        };
-        let Some(&best) = best else { return };
-        // `x.OUT` beside `x.out` is not outranked: it needs an input of its own.
-        let outranked = outputs.iter().filter(|other| other.output != best.output);
-        let files = [&input, &best].into_iter().chain(outranked.clone()).map(|fit| fit.file);
-        let wanted =
-            files.clone().any(|file| file.resolve(directories).entry.requested != Requested::No);
-        files.for_each(|file| file.take(directories, number));
-        self.list(wanted).push(StoredCase::Pair(input.file, best.file));
-        self.outranked.extend(outranked.filter(|_| wanted).map(|other| (other.file, best.file)));
+                .take_while(|other| other.has_same_stem(first, search.layout, self.directories))
+                .count();
+            let (group, after_group) = rest.split_at(1 + partner_count);
+            self.pair_group(search, group);
+            rest = after_group;
+        }
+        self.record_layout_use(search);
+    }
 
-        let (output, home, last) =
-            (*best.template(layout), best.file.directory as usize, input.file);
-        let habits = &mut directories[last.directory as usize].naming_patterns;
-        let is_it = |habit: &&mut NamingPattern| {
-            habit.home == home && habit.output == output && habit.input == layout.input
-        };
-        match habits.iter_mut().find(is_it) {
-            Some(habit) => (habit.pairs, habit.last) = (habit.pairs + 1, last),
-            None => {
-                habits.push(NamingPattern { input: layout.input, output, home, pairs: 1, last })
+    /// Pairs files that all have the same stem. The inputs must come before the outputs.
+    fn pair_group(&mut self, search: &NameSearch, group: &[NameMatch]) {
+        let input_count = group.partition_point(|found| found.output_rank.is_none());
+        let (inputs, outputs) = group.split_at(input_count);
+        for &input in inputs {
+            self.pair_input(search, input, outputs);
+        }
+
+        for found in group {
+            if found.file.resolve(self.directories).is_unassigned() {
+                self.unpaired.push(UnpairedFile {
+                    file: found.file,
+                    layout_index: search.layout_index,
+                    is_output: found.output_rank.is_some(),
+                });
             }
         }
     }
-}
 
-/// The inputs of `home` and the outputs of `homes` that no earlier layout took, by stem and rank.
-fn fits(
-    directories: &[Directory],
-    (home, homes): (usize, &[usize]),
-    (number, layout): (u16, &Layout),
-    workers: &Workers,
-) -> Vec<Fit> {
-    let mut fits = Vec::new();
-    let others = homes.iter().copied().filter(|&other| other != home);
-    for index in [home].into_iter().chain(others).filter(|_| !homes.is_empty()) {
-        let place = homes.iter().position(|&other| other == index);
-        let directory = &directories[index];
-        for (position, entry) in directory.entries.iter().enumerate() {
-            if entry.role != EntryRole::Unassigned && entry.role != EntryRole::InCase(number) {
+    /// Pairs `input` with the best of `outputs`. Does nothing if there are no outputs.
+    fn pair_input(&mut self, search: &NameSearch, input: NameMatch, outputs: &[NameMatch]) {
+        let Some(best) = self.best_output(input, outputs) else { return };
+        // An output of the same rank, such as `x.OUT` beside `x.out`, is not part of this case. It
+        // needs an input of its own.
+        let unused_outputs = outputs
+            .iter()
+            .filter(|output| output.output_rank != best.output_rank)
+            .map(|output| output.file);
+
+        let mut is_requested = false;
+        for file in [input.file, best.file].into_iter().chain(unused_outputs.clone()) {
+            is_requested |= file.resolve(self.directories).is_requested();
+            file.set_role(self.directories, EntryRole::InCase(search.layout_index));
+        }
+
+        self.cases.push(StoredCase::Pair { input: input.file, output: best.file }, is_requested);
+        if is_requested {
+            for file in unused_outputs {
+                self.cases.unused_outputs.push(UnusedOutput { file, preferred: best.file });
+            }
+        }
+        self.count_naming_pattern(search.layout, input.file, best);
+    }
+
+    /// Returns the output with the lowest rank. Among outputs of equal rank, it prefers one in the
+    /// same letter case as the input, so that `x.IN` gets `x.OUT`.
+    fn best_output(&self, input: NameMatch, outputs: &[NameMatch]) -> Option<NameMatch> {
+        if let [only] = outputs {
+            return Some(*only);
+        }
+        let ends_in_uppercase = |file: FileId| {
+            file.resolve(self.directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
+        };
+        outputs.iter().copied().min_by_key(|output| {
+            let letter_case_differs =
+                ends_in_uppercase(output.file) != ends_in_uppercase(input.file);
+            (output.output_rank, letter_case_differs)
+        })
+    }
+
+    /// Counts a new pair in the naming patterns of the input's directory.
+    fn count_naming_pattern(&mut self, layout: &Layout, input: FileId, output: NameMatch) {
+        let output_template = *output.template(layout);
+        let output_directory = output.file.directory as usize;
+
+        let patterns = &mut self.directories[input.directory as usize].naming_patterns;
+        let existing = patterns.iter_mut().find(|pattern| {
+            pattern.output_directory == output_directory
+                && pattern.output == output_template
+                && pattern.input == layout.input
+        });
+        match existing {
+            Some(pattern) => {
+                pattern.pair_count += 1;
+                pattern.last_input = input;
+            }
+            None => patterns.push(NamingPattern {
+                input: layout.input,
+                output: output_template,
+                output_directory,
+                pair_count: 1,
+                last_input: input,
+            }),
+        }
+    }
+
+    /// Adds the directories in which `search` found a complete pair to `layouts_in_use`.
+    fn record_layout_use(&mut self, search: &NameSearch) {
+        let NameSearch { layout, layout_index, input_directory, .. } = *search;
+        for pattern in &self.directories[input_directory].naming_patterns {
+            if pattern.input == layout.input && layout.outputs.contains(&pattern.output) {
+                for directory in [input_directory, pattern.output_directory] {
+                    self.layouts_in_use.insert(LayoutInDirectory { layout_index, directory });
+                }
+            }
+        }
+    }
+
+    /// Turns the files that never found a partner into incomplete cases, where their layout asks
+    /// for that, and returns all cases.
+    fn finish(mut self, layouts: &[Layout]) -> PairedCases {
+        for UnpairedFile { file, layout_index, is_output } in self.unpaired {
+            let is_incomplete_case = match layouts[usize::from(layout_index)].unpaired_policy {
+                UnpairedPolicy::AlwaysFails => true,
+                UnpairedPolicy::FailsAmongPairs => {
+                    let directory = file.directory as usize;
+                    self.layouts_in_use.contains(&LayoutInDirectory { layout_index, directory })
+                }
+            };
+            if !is_incomplete_case || !file.resolve(self.directories).is_unassigned() {
                 continue;
             }
-            let name = directory.name(entry);
-            let as_output = place.and_then(|place| {
-                let fit = |(rank, output): (u8, &Template)| {
-                    Some((output.match_case_file(name)?, Some((place as u8, rank))))
-                };
-                (0..).zip(&layout.outputs).find_map(fit)
-            });
-            let as_input = (index == home).then(|| layout.input.match_case_file(name)).flatten();
-            // A name that fits both is the one that has more of it fixed.
-            let both = as_input.map(|length| (length, None)).into_iter().chain(as_output);
-            if let Some((length, output)) = both.min_by_key(|&(length, _)| length) {
-                let file = FileId::new(index, position);
-                fits.push(Fit { key: 0, is_number: false, file, length: length as u16, output });
-            }
-        }
-    }
-    let stem = |fit: &Fit| fit.stem(layout, directories);
-    let shared = NaturalOrder::shared_prefix_length(fits.iter().map(|fit| stem(fit)[0]));
-    for fit in &mut fits {
-        let [first, second] = stem(fit);
-        let own = NaturalOrder(&first[shared..]);
-        (fit.key, fit.is_number) = (own.sort_key(), second.is_empty() && own.is_short_number());
-    }
-    let rest = |fit: &Fit| {
-        (stem(fit).map(NaturalOrder), fit.output, fit.file.resolve(directories).file_name())
-    };
-    let by_rank = |a: &Fit, b: &Fit| if a.is_twin_of(b) { a.output.cmp(&b.output) } else { Equal };
-    workers.sort(&mut fits, |a, b| {
-        a.key.cmp(&b.key).then_with(|| by_rank(a, b)).then_with(|| rest(a).cmp(&rest(b)))
-    });
-    fits
-}
 
-/// Puts the cases in natural order of name. A stable sort makes use of the order that they have.
-pub fn sort(cases: &mut [StoredCase], directories: &[Directory]) {
-    cases.sort_by(|a, b| {
-        let (a, b) = (a.resolve(directories).file(), b.resolve(directories).file());
-        if std::ptr::eq(a.directory, b.directory) {
-            NaturalOrder(a.file_name()).cmp(&NaturalOrder(b.file_name()))
-        } else {
-            components(a).cmp(components(b))
+            file.set_role(self.directories, EntryRole::InCase(layout_index));
+            let case =
+                if is_output { StoredCase::OutputOnly(file) } else { StoredCase::InputOnly(file) };
+            self.cases.push(case, file.resolve(self.directories).is_requested());
         }
-    });
-}
-
-fn components(file: CaseFile<'_>) -> impl Iterator<Item = NaturalOrder<'_>> {
-    file.directory
-        .path
-        .split_inclusive(|&byte| byte == b'/')
-        .chain([file.file_name()])
-        .map(NaturalOrder)
+        self.cases
+    }
 }

@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
+use super::case::Case;
+use super::collection::Suite;
 use super::layout::{inputs_beside, resolves_to_input};
 use super::magic_number::{is_compiled_program, read_prefix};
 use super::paths::{canonical_path, is_stream, name_to_path};
 use super::write::{AtomicFile, cannot_write};
-use super::{Case, Suite};
 use crate::text::escape;
 
 /// How to tell an earlier report of one format.

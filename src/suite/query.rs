@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::case_reader::CaseReader;
-use super::directory::{Directory, EntryRole, FileId, Requested};
-use super::directory_index::DirectoryIndex;
+use super::case::CaseFile;
+use super::collection::Suite;
+use super::directory::{Directory, EntryRole, Requested};
 use super::file_kind::{FileKind, file_kind, is_hidden};
 use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
@@ -16,7 +16,7 @@ use super::layout::Layout;
 use super::limited_read::SizeLimit;
 use super::paths::directory_name;
 use super::select::Selection;
-use super::{CaseFile, Suite, layout, left_out, pair, wildcard};
+use super::{layout, left_out, wildcard};
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;
@@ -57,7 +57,7 @@ impl CaseQuery {
             false => format!("skipped {}: its name is not that of a case", file.display_name()),
         });
         let warnings: Vec<String> = named.chain(self.empty_folders(&suite)).collect();
-        let holds = suite.cases.is_empty().then(|| left_out::inventory(&strays));
+        let holds = (suite.len() == 0).then(|| left_out::inventory(&strays));
         suite.left_out = left_out::among(strays);
         suite.warnings.extend(warnings);
         suite.warnings.iter().for_each(warn);
@@ -158,35 +158,6 @@ impl CaseQuery {
     }
 }
 
-impl Suite {
-    pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
-        finder.add_partners();
-        let Finder { layouts, mut directories, cases: ready, mut warnings, .. } = finder;
-        let places = DirectoryIndex::new(&directories);
-        let pair::Paired { mut cases, others, outranked } =
-            pair::cases(&mut directories, &places, layouts, workers);
-        cases.extend(ready);
-        pair::sort(&mut cases, &directories);
-        warnings.extend(disagreement(&directories, &outranked));
-        Suite {
-            layouts: layouts.to_vec(),
-            directories,
-            places,
-            cases,
-            others,
-            warnings,
-            left_out: Vec::new(),
-        }
-    }
-
-    /// Keeps the cases whose naming file passes `keep`.
-    fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
-        self.others.extend(
-            self.cases.extract_if(.., |case| !keep(case.resolve(&self.directories).file())),
-        );
-    }
-}
-
 /// The files that the user's paths reach and that belong to no case.
 fn strays(directories: &[Directory]) -> Vec<CaseFile<'_>> {
     let files = directories.iter().flat_map(|directory| {
@@ -197,31 +168,4 @@ fn strays(directories: &[Directory]) -> Vec<CaseFile<'_>> {
             file.entry.role == EntryRole::Unassigned && file.entry.requested != Requested::No
         })
         .collect()
-}
-
-/// The warning about outputs that are not used, and say something else than those that are.
-fn disagreement(directories: &[Directory], outranked: &[(FileId, FileId)]) -> Option<String> {
-    let start = |file: CaseFile| {
-        let limit = SizeLimit { bytes: 1 << 20, help: "" };
-        CaseReader::default()
-            .read(file, limit)
-            .ok()
-            .and_then(Result::ok)
-            .unwrap_or_default()
-            .to_vec()
-    };
-    let mut differing = (outranked.iter())
-        .map(|(unused, used)| (unused.resolve(directories), used.resolve(directories)))
-        .filter(|&(unused, used)| {
-            !start(unused)
-                .fields_with(char::is_whitespace)
-                .eq(start(used).fields_with(char::is_whitespace))
-        });
-    let (unused, used) = differing.next()?;
-    let more = match differing.count() {
-        0 => String::new(),
-        more => format!(", and {more} more like it"),
-    };
-    let (unused, used) = (unused.display_name(), used.display_name());
-    Some(format!("skipped {unused}{more}: it differs from {used}, which is the expected output"))
 }

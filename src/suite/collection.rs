@@ -1,0 +1,212 @@
+//! Defines [`Suite`], the sorted collection of cases that a command works on.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::case::{Case, CaseFile, StoredCase};
+use super::case_reader::CaseReader;
+use super::directory::{Directory, EntryRole, NamingPattern};
+use super::directory_index::DirectoryIndex;
+use super::find::Finder;
+use super::layout::Layout;
+use super::left_out::LeftOut;
+use super::natural_order::NaturalOrder;
+use super::pair::{PairedCases, pair_files};
+use super::paths::name_to_path;
+use super::unused_outputs::conflict_warning;
+use crate::workers::{ReadAhead, Workers};
+
+/// The cases under some paths, in natural order of name.
+///
+/// A million cases must fit in memory, so each is stored as indices into the lists of files.
+/// Other modules see them as [`Case`] and [`CaseFile`].
+pub struct Suite {
+    layouts: Vec<Layout>,
+    pub(super) directories: Vec<Directory>,
+    directory_index: DirectoryIndex,
+    /// The cases that the user asked for.
+    selected: Vec<StoredCase>,
+    /// The other cases in the same directories.
+    unselected: Vec<StoredCase>,
+    /// Messages about things that the search skipped, such as loops of symbolic links.
+    pub warnings: Vec<String>,
+    /// The files that belong to no case, but look as if they could contain one.
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Suite {
+    /// Pairs the files that `finder` has collected, and sorts the resulting cases.
+    pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
+        finder.list_possible_partners();
+        let Finder { layouts, mut directories, ready_cases, mut warnings, .. } = finder;
+
+        let directory_index = DirectoryIndex::new(&directories);
+        let PairedCases { mut selected, unselected, unused_outputs } =
+            pair_files(&mut directories, &directory_index, layouts, workers);
+        selected.extend(ready_cases);
+        sort_by_name(&mut selected, &directories);
+
+        if let Some(warning) = conflict_warning(&directories, &unused_outputs) {
+            warnings.push(warning);
+        }
+        Suite {
+            layouts: layouts.to_vec(),
+            directories,
+            directory_index,
+            selected,
+            unselected,
+            warnings,
+            left_out: Vec::new(),
+        }
+    }
+
+    /// Returns the number of selected cases.
+    pub fn len(&self) -> usize {
+        self.selected.len()
+    }
+
+    /// Returns one of the selected cases. Panics unless `index` is less than [`Suite::len`].
+    pub fn case(&self, index: usize) -> Case<'_> {
+        self.selected[index].resolve(&self.directories)
+    }
+
+    /// Returns the selected cases in order.
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.selected.iter().map(|case| case.resolve(&self.directories))
+    }
+
+    /// Returns the selected cases, followed by the other cases in the same directories.
+    pub fn selected_and_unselected_cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.selected.iter().chain(&self.unselected).map(|case| case.resolve(&self.directories))
+    }
+
+    /// Moves the cases with these names to the front, and otherwise keeps the order.
+    pub fn move_to_front(&mut self, names: &HashSet<Vec<u8>>) {
+        if !names.is_empty() {
+            self.selected.sort_by_cached_key(|case| {
+                !names.contains(&case.resolve(&self.directories).file().name())
+            });
+        }
+    }
+
+    /// Deselects each case for whose [`Case::file`] the function `keep` returns false.
+    pub(super) fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
+        let rejected =
+            self.selected.extract_if(.., |case| !keep(case.resolve(&self.directories).file()));
+        self.unselected.extend(rejected);
+    }
+
+    /// Returns the directories on disk that were searched.
+    pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
+        self.directories
+            .iter()
+            .filter(|directory| directory.archive.is_none())
+            .map(|directory| name_to_path(&directory.path).into_owned())
+    }
+
+    /// Fails if any selected case cannot be changed because it is not a separate file on disk.
+    pub fn ensure_writable(&self) -> Result<()> {
+        if let Some(file) = self.cases().map(Case::file).find(|file| file.is_in_archive()) {
+            bail!(
+                "cannot change {}: it is not a file of its own; unpack it, or `export` a clean copy",
+                file.display_name()
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns the name of the expected output of `case`.
+    ///
+    /// If the case has none, this is the name that a new output should get. It follows the other
+    /// pairs in the directory if there are any, and otherwise the input's layout.
+    pub fn output_name(&self, case: Case) -> Vec<u8> {
+        let input = match case {
+            Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
+            Case::InputOnly(input) | Case::Stdin(input) => input,
+        };
+
+        let directory;
+        let file_name;
+        if let Some(pattern) = self.most_common_pattern(input) {
+            directory = &self.directories[pattern.output_directory];
+            file_name = pattern.output.partner_name(&pattern.input, input.file_name());
+        } else {
+            let layout = self.layout_of(input);
+            directory = self.default_output_directory(input.directory, layout);
+            file_name = layout.default_output.partner_name(&layout.input, input.file_name());
+        }
+        [&directory.path[..], &file_name.unwrap_or_default()].concat()
+    }
+
+    /// Returns the naming pattern that matches `input` and has the most pairs in its directory.
+    fn most_common_pattern<'a>(&self, input: CaseFile<'a>) -> Option<&'a NamingPattern> {
+        // A pattern that matches every name says nothing about an input such as `x.in`, which has
+        // a more specific layout.
+        let allows_any_name = self.layout_of(input).input.matches_any_name();
+        let patterns = input.directory.naming_patterns.iter();
+        patterns
+            .filter(|pattern| pattern.input.match_name(input.file_name()).is_some())
+            .filter(|pattern| allows_any_name || !pattern.input.matches_any_name())
+            // `max_by_key` returns the last of equal items, and the first should win.
+            .rev()
+            .max_by_key(|pattern| pattern.pair_count)
+    }
+
+    /// Returns a separate directory for outputs, such as `out/` beside `in/`, if one exists.
+    /// Otherwise returns `input_directory`.
+    fn default_output_directory<'a>(
+        &'a self,
+        input_directory: &'a Directory,
+        layout: &Layout,
+    ) -> &'a Directory {
+        self.directory_index
+            .output_directories(input_directory, layout)
+            .into_iter()
+            .map(|index| &self.directories[index])
+            .find(|directory| directory.path != input_directory.path)
+            .unwrap_or(input_directory)
+    }
+
+    /// Returns the layout that `file` was matched by, or the first layout if there was none.
+    pub(super) fn layout_of(&self, file: CaseFile) -> &Layout {
+        let index = match file.entry.role {
+            EntryRole::InCase(index) => usize::from(index),
+            EntryRole::Unassigned | EntryRole::MayHideCases => 0,
+        };
+        self.layouts.get(index).unwrap_or(&self.layouts[0])
+    }
+}
+
+impl ReadAhead for Suite {
+    fn read_ahead(&self, items: Range<usize>) {
+        let mut reader = CaseReader::default();
+        for index in items.take_while(|&index| index < self.len()) {
+            for file in self.case(index).files() {
+                reader.prefetch(file);
+            }
+        }
+    }
+}
+
+/// Sorts the cases in natural order of name.
+///
+/// Pairing leaves them almost sorted, and the stable sort is fast on such input.
+fn sort_by_name(cases: &mut [StoredCase], directories: &[Directory]) {
+    cases.sort_by(|left, right| {
+        let left = left.resolve(directories).file();
+        let right = right.resolve(directories).file();
+        if std::ptr::eq(left.directory, right.directory) {
+            NaturalOrder(left.file_name()).cmp(&NaturalOrder(right.file_name()))
+        } else {
+            path_components(left).cmp(path_components(right))
+        }
+    });
+}
+
+fn path_components(file: CaseFile<'_>) -> impl Iterator<Item = NaturalOrder<'_>> {
+    let directories = file.directory.path.split_inclusive(|&byte| byte == b'/');
+    directories.chain([file.file_name()]).map(NaturalOrder)
+}
