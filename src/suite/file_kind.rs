@@ -1,21 +1,29 @@
-//! What a file is by its name, where that is not a case's.
+//! Recognises, by name alone, the files that are not inputs or expected outputs.
 
 use std::path::Path;
 
 use bstr::ByteSlice;
 
+/// The kind of a file that is not an input or an expected output.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
+    /// Source code in any programming language, whether or not the judge can run it.
     Source,
-    /// A document, a picture, settings or a compiler's output.
+    /// A document, a picture, a settings file or a compiler's output.
     Unrelated,
+    /// A zip archive, whose cases can be read without unpacking it.
     Zip,
+    /// A file of tests saved by the Competitive Programming Helper (CPH) editor extension.
     Cph,
-    /// An archive that is not opened.
+    /// An archive in a format that the judge cannot open.
     UnsupportedArchive,
 }
 
-const ENDINGS: [(FileKind, &str); 5] = [
+/// The hidden directory in which CPH saves its files.
+pub const CPH_DIRECTORY: &str = ".cph";
+
+/// The extensions of each kind of file, separated by spaces.
+const EXTENSIONS: [(FileKind, &str); 5] = [
     (
         FileKind::Source,
         "c cc cpp cxx c++ h hpp cs d dart erl ex f90 fs go hs java jl js kt kts lisp lua m mjs ml \
@@ -23,7 +31,8 @@ const ENDINGS: [(FileKind, &str); 5] = [
     ),
     (
         FileKind::Unrelated,
-        "desc hint sty ftl md markdown rst adoc tex htm html css pdf doc docx hwp odt rtf ppt pptx ipynb \
+        "desc hint sty ftl md markdown rst adoc tex htm html css pdf doc docx hwp odt rtf ppt pptx \
+         ipynb \
          bmp eps gif ico jpeg jpg mp png svg webp \
          cfg cmake conf csproj gradle iml ini json lock mod properties sln sum toml xml yaml yml \
          class dll dylib exe jar o obj pdb pyc so",
@@ -33,40 +42,64 @@ const ENDINGS: [(FileKind, &str); 5] = [
     (FileKind::UnsupportedArchive, "7z bz2 egg gz rar tar tgz xz zst"),
 ];
 
-/// Documents and settings that go by their name, with no ending or with `.txt`.
-const NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence license \
-                     makefile notice readme requirements thumbs.db";
+/// The documents and settings files that are recognised by their whole name, with or without
+/// `.txt` after it.
+const UNRELATED_NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence \
+                               license makefile notice readme requirements thumbs.db";
 
+/// Returns the part of a file name after its last dot.
 pub fn extension(name: &[u8]) -> Option<&[u8]> {
     name.rsplit_once_str(".").map(|(_, extension)| extension)
 }
 
-pub fn file_kind(name: &[u8]) -> Option<FileKind> {
-    let is_in = |list: &str, word: &[u8]| {
-        list.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
-    };
-    let bare = name.strip_suffix(b".txt").unwrap_or(name);
-    if bare.first().is_some_and(u8::is_ascii_alphabetic) && is_in(NAMES, bare) {
-        return Some(FileKind::Unrelated);
-    }
-    let extension = extension(name).filter(|&extension| extension != b"txt")?;
-    ENDINGS.iter().find(|(_, list)| is_in(list, extension)).map(|&(file_kind, _)| file_kind)
+/// Returns the extension if it has only letters.
+///
+/// This accepts the `md` of `notes.md`, but not the `v2` of `set.v2` or the `1` of `input.1`.
+pub fn alphabetic_extension(name: &[u8]) -> Option<&[u8]> {
+    extension(name).filter(|extension| extension.iter().all(u8::is_ascii_alphabetic))
 }
 
+/// Returns the kind of a file with this name, or `None` if it could be an input or an output.
+pub fn file_kind(name: &[u8]) -> Option<FileKind> {
+    // This runs for every file, so the usual names of cases (those that start with a digit or end
+    // in `.txt`) skip the lists that cannot contain them.
+    let base_name = name.strip_suffix(b".txt").unwrap_or(name);
+    let starts_with_letter = base_name.first().is_some_and(u8::is_ascii_alphabetic);
+    if starts_with_letter && list_contains(UNRELATED_NAMES, base_name) {
+        return Some(FileKind::Unrelated);
+    }
+
+    let extension = extension(name).filter(|&extension| extension != b"txt")?;
+    EXTENSIONS.iter().find(|(_, list)| list_contains(list, extension)).map(|&(kind, _)| kind)
+}
+
+/// Returns the [`file_kind`] of the last component of `path`.
+pub fn path_kind(path: &Path) -> Option<FileKind> {
+    file_kind(path.file_name()?.as_encoded_bytes())
+}
+
+/// Returns true if `word` is in the space-separated `list`, ignoring letter case.
+fn list_contains(list: &str, word: &[u8]) -> bool {
+    list.split(' ').any(|item| word.eq_ignore_ascii_case(item.as_bytes()))
+}
+
+/// Returns true if the name shows that the file is not an input or an expected output.
 pub fn is_non_case_file(name: &[u8]) -> bool {
     file_kind(name).is_some()
 }
 
-/// Hidden files and macOS's additions to archives.
+/// Returns true for a hidden file, and for the metadata directory that macOS adds to archives.
 pub fn is_hidden(name: &[u8]) -> bool {
     name.starts_with(b".") || name == b"__MACOSX"
 }
 
-/// Whether its ending is that of any programming language, known to the judge or not.
+/// Returns true if the extension belongs to a programming language, even one that the judge
+/// cannot run.
 pub fn looks_like_source(path: &Path) -> bool {
-    path.file_name().and_then(|name| file_kind(name.as_encoded_bytes())) == Some(FileKind::Source)
+    path_kind(path) == Some(FileKind::Source)
 }
 
+/// Returns true if the extension is that of a C or C++ header.
 pub fn is_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
 }

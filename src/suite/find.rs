@@ -1,282 +1,352 @@
-//! Walking the user's paths for the files in them, and for their possible partners.
+//! Lists the files on disk under the user's paths, and the files nearby that they may pair with.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, mem};
 
 use anyhow::{Result, anyhow, ensure};
 use walkdir::cursor::Cursor;
 
 use super::case::StoredCase;
 use super::directory::{Directory, EntryRole, FileId, Requested};
-use super::file_kind::{extension, is_hidden};
-use super::layout;
-use super::layout::Layout;
+use super::file_kind::{CPH_DIRECTORY, alphabetic_extension, is_hidden};
+use super::layout::{Layout, is_case_file_name};
 use super::magic_number::is_compiled_program;
 use super::paths::{directory_name, name_to_path};
 use super::unreadable::UnreadableReason;
 use crate::os;
 use crate::text::escape;
 
-/// Deep trees must not use up the open files.
-const OPEN_FOLDERS: usize = 8;
+/// The most directories that are open at once, so that a deep tree cannot use up the file
+/// descriptors.
+const MAX_OPEN_DIRECTORIES: usize = 8;
 
-/// A few links can lead into one folder in a billion ways.
-const MOST_VISITS: usize = 1000;
+/// The most times that symbolic links may lead into the same directory. Without a limit, a few
+/// links could give billions of paths to it.
+const MAX_SYMLINK_VISITS: usize = 1000;
 
+/// Collects the files that may belong to cases. Its methods for archives are in `find_in_archives`.
 #[derive(Default)]
 pub struct Finder<'a> {
     pub layouts: &'a [Layout],
     pub directories: Vec<Directory>,
-    /// The cases that need no layout.
+    /// The cases that need no pairing: CPH tests, standard input, and unreadable directories.
     pub ready_cases: Vec<StoredCase>,
+    /// Messages about the things that were skipped.
     pub warnings: Vec<String>,
-    /// The names of the packs that have been added.
-    pub packs: HashSet<Vec<u8>>,
-    by_path: HashMap<Vec<u8>, usize>,
-    /// The folders of the user's paths, each with the files in it that were named.
-    starts: BTreeMap<usize, BTreeSet<Vec<u8>>>,
-    visits: HashMap<PathBuf, usize>,
+    /// The names of the archives and CPH tests that have been added, so that none is added twice.
+    pub added_archives: HashSet<Vec<u8>>,
+    /// Maps [`Directory::path`] to the index in `directories`.
+    index_by_path: HashMap<Vec<u8>, usize>,
+    /// Maps the index of each directory that the user named, or named files in, to the names of
+    /// those files.
+    roots: BTreeMap<usize, BTreeSet<Vec<u8>>>,
+    /// Counts how often symbolic links have led to each canonical path.
+    symlink_visits: HashMap<PathBuf, usize>,
 }
 
 impl<'a> Finder<'a> {
+    /// Creates a finder that has no files yet.
     pub fn new(layouts: &'a [Layout]) -> Finder<'a> {
         Finder { layouts, ..Finder::default() }
     }
 
-    pub fn add(&mut self, path: &Path) -> Result<()> {
+    /// Adds a file, or a directory with everything below it. Fails if `path` does not exist.
+    pub fn add_path(&mut self, path: &Path) -> Result<()> {
         fs::symlink_metadata(path)
             .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
         if path.is_dir() {
             return self.walk(path);
         }
-        let (directory, name) = self.split(path);
-        self.starts.entry(directory).or_default().insert(name.to_vec());
+        let (directory, name) = self.add_parent_of(path);
+        self.roots.entry(directory).or_default().insert(name.to_vec());
         Ok(())
     }
 
-    /// Adds the files of one folder, and of those in it that its layouts name.
+    /// Adds one directory, and only those of its subdirectories that a layout names, such as `in/`.
     pub fn add_shallow(&mut self, path: &Path) {
-        let directory = self.directory(path);
-        self.starts.entry(directory).or_default();
-        self.list_places_in(path);
+        let directory = self.add_directory(path);
+        self.roots.entry(directory).or_default();
+        self.list_layout_subdirectories(path);
     }
 
-    /// A case may lie partly outside the user's paths: beside a named file, or in a sister folder.
+    /// Lists the files outside the user's paths that may be the other half of a case. They can be
+    /// beside a file that the user named, or in a related directory, such as `out/` for `in/`.
+    ///
+    /// This must be called after all paths have been added.
     pub fn list_possible_partners(&mut self) {
-        let places = || self.layouts.iter().flat_map(|layout| &layout.directory_pairs);
-        let has_one_sided = places().any(|pair| pair.input.is_empty() != pair.output.is_empty());
-        for (start, named) in std::mem::take(&mut self.starts) {
-            self.list(start);
-            self.name(start, named);
-            let parent = self.directories[start].parent_path.clone();
-            let name = self.directories[start].lowercase_name.clone();
-            if self.is_a_place(&name) {
-                self.list_places_in(&name_to_path(&parent));
-                if has_one_sided {
-                    let parent = self.directory(&name_to_path(&parent));
+        // A layout such as `{}.in=out/{}.out` pairs a directory with one of its subdirectories.
+        let has_nested_layout = self
+            .layouts
+            .iter()
+            .flat_map(|layout| &layout.directory_pairs)
+            .any(|pair| pair.input.is_empty() != pair.output.is_empty());
+
+        for (root, named_files) in mem::take(&mut self.roots) {
+            self.list(root);
+            self.request_named_files(root, named_files);
+            self.fail_unreadable_named_files(root);
+
+            if self.is_layout_directory(&self.directories[root].lowercase_name) {
+                let parent_path = name_to_path(&self.directories[root].parent_path).into_owned();
+                self.list_layout_subdirectories(&parent_path);
+                if has_nested_layout {
+                    let parent = self.add_directory(&parent_path);
                     self.list(parent);
                 }
             }
-            if has_one_sided {
-                self.list_places_in(&name_to_path(&self.directories[start].path.clone()));
+            if has_nested_layout {
+                let root_path = name_to_path(&self.directories[root].path).into_owned();
+                self.list_layout_subdirectories(&root_path);
             }
         }
     }
 
-    /// The index of the folder at `path`, which is added if it is new.
-    pub fn directory(&mut self, path: &Path) -> usize {
-        *self.by_path.entry(directory_name(path)).or_insert_with_key(|name| {
+    /// Returns the index of the directory at `path`. A new directory is added without its files.
+    pub fn add_directory(&mut self, path: &Path) -> usize {
+        *self.index_by_path.entry(directory_name(path)).or_insert_with_key(|name| {
             self.directories.push(Directory::new(name.clone()));
             self.directories.len() - 1
         })
     }
 
+    /// Adds the directory that contains `path`. Returns its index and the file name of `path`.
+    fn add_parent_of<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => (self.add_directory(parent), name.as_encoded_bytes()),
+            _ => (self.add_directory(Path::new("")), path.as_os_str().as_encoded_bytes()),
+        }
+    }
+
+    /// Adds a file to a directory, unless it is a compiled program called `a.out`, which would
+    /// otherwise look like the expected output of a case.
+    fn add_file(
+        &mut self,
+        directory: usize,
+        name: &[u8],
+        unreadable: Option<UnreadableReason>,
+        requested: Requested,
+    ) {
+        let directory = &mut self.directories[directory];
+        let is_compiler_output = name.eq_ignore_ascii_case(b"a.out")
+            && is_compiled_program(&name_to_path(&[&directory.path, name].concat()));
+        if !is_compiler_output {
+            directory.push(name, unreadable, requested);
+        }
+    }
+
+    /// Adds every visible file below `root`, following symbolic links.
     fn walk(&mut self, root: &Path) -> Result<()> {
-        let mut cursor =
-            Cursor::builder().follow_links(true).max_open(OPEN_FOLDERS).min_depth(1).build(root);
-        let mut open = vec![self.directory(root)];
-        self.starts.entry(open[0]).or_default();
-        if !self.directories[open[0]].start_listing() {
+        let mut cursor = Cursor::builder()
+            .follow_links(true)
+            .max_open(MAX_OPEN_DIRECTORIES)
+            .min_depth(1)
+            .build(root);
+        let root_index = self.add_directory(root);
+        self.roots.entry(root_index).or_default();
+        if !self.directories[root_index].start_listing() {
             return Ok(());
         }
+
+        // The indices of the directories from `root` down to the current one.
+        let mut ancestors = vec![root_index];
         while !os::interrupted()
             && let Some(next) = cursor.next()
         {
             let entry = match &next {
                 Ok(entry) => entry.dir_entry(),
                 Err(error) => {
-                    self.failed(error.path().unwrap_or(root), error);
+                    self.record_walk_error(error.path().unwrap_or(root), error);
                     continue;
                 }
             };
-            let (name, home) = (entry.file_name().as_encoded_bytes(), open[entry.depth() - 1]);
-            match (entry.file_type().is_dir(), is_hidden(name)) {
-                (true, true) => {
-                    if name == b".cph" {
-                        self.file(home, name, None, Requested::ViaDirectory);
-                    }
+            let name = entry.file_name().as_encoded_bytes();
+            let parent = ancestors[entry.depth() - 1];
+
+            if !entry.file_type().is_dir() {
+                if !is_hidden(name) {
+                    let is_regular = entry.file_type().is_file();
+                    let unreadable = (!is_regular).then_some(UnreadableReason::NotRegular);
+                    self.add_file(parent, name, unreadable, Requested::ViaDirectory);
+                }
+            } else if is_hidden(name) {
+                // CPH's directory is listed like a file, so that the user is told it was left out.
+                if name == CPH_DIRECTORY.as_bytes() {
+                    self.add_file(parent, name, None, Requested::ViaDirectory);
+                }
+                cursor.skip_current_dir();
+            } else {
+                if entry.path_is_symlink() {
+                    self.count_symlink_visit(entry.path())?;
+                }
+                let directory = self.add_directory(entry.path());
+                ancestors.truncate(entry.depth());
+                ancestors.push(directory);
+                if !self.directories[directory].start_listing() {
                     cursor.skip_current_dir();
-                }
-                (true, false) => {
-                    if entry.path_is_symlink() {
-                        self.count_a_visit(entry.path())?;
-                    }
-                    let directory = self.directory(entry.path());
-                    open.truncate(entry.depth());
-                    open.push(directory);
-                    if !self.directories[directory].start_listing() {
-                        cursor.skip_current_dir();
-                    }
-                }
-                (false, true) => {}
-                (false, false) => {
-                    let obstacle =
-                        (!entry.file_type().is_file()).then_some(UnreadableReason::NotRegular);
-                    self.file(home, name, obstacle, Requested::ViaDirectory);
                 }
             }
         }
         Ok(())
     }
 
-    fn count_a_visit(&mut self, link: &Path) -> Result<()> {
-        let Ok(canonical_path) = link.canonicalize() else { return Ok(()) };
-        let visits = self.visits.entry(canonical_path.clone()).or_default();
+    /// Fails once symbolic links have led to the target of `link` too many times.
+    fn count_symlink_visit(&mut self, link: &Path) -> Result<()> {
+        let Ok(target) = link.canonicalize() else { return Ok(()) };
+        let visits = self.symlink_visits.entry(target.clone()).or_default();
         *visits += 1;
         ensure!(
-            *visits <= MOST_VISITS,
-            "links lead into {} more than {MOST_VISITS} times, last as {}: name that folder itself",
-            escape::path(&canonical_path),
+            *visits <= MAX_SYMLINK_VISITS,
+            "links lead into {} more than {MAX_SYMLINK_VISITS} times, last as {}: name that folder itself",
+            escape::path(&target),
             escape::path(link)
         );
         Ok(())
     }
 
-    /// Marks the files of a folder that were named by themselves.
-    fn name(&mut self, index: usize, mut names: BTreeSet<Vec<u8>>) {
+    /// Records an entry that the walk could not read. It becomes a failing case, unless it clearly
+    /// cannot contain any cases.
+    fn record_walk_error(&mut self, path: &Path, error: &walkdir::Error) {
+        let (directory, name) = self.add_parent_of(path);
+        let Some(error_kind) = error.io_error().map(io::Error::kind) else {
+            // The only error of a walk that is not an I/O error is a loop of links.
+            return self.warn_skipped(path, "the link leads back to a folder above it");
+        };
+        let is_directory = path.is_dir();
+        if !is_directory && is_hidden(name) {
+            return;
+        }
+
+        let reason = match UnreadableReason::detect(path) {
+            Some(reason) if !is_directory => reason,
+            _ => UnreadableReason::Io(error_kind),
+        };
+        let file = FileId::new(directory, self.directories[directory].entries.len());
+        self.directories[directory].push(name, Some(reason), Requested::ViaDirectory);
+
+        if is_directory {
+            return self.add_unreadable_case(file);
+        }
+        if is_case_file_name(self.layouts, name) {
+            // The file is paired as usual, and its case fails when it is read.
+            return;
+        }
+        // A broken link called `notes.md` pointed to a file, but one called `more` or `set.v2` may
+        // have pointed to a directory of cases.
+        let is_loop =
+            !matches!(error_kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
+        if path.is_symlink() && (is_loop || alphabetic_extension(name).is_some()) {
+            self.warn_skipped(path, "the link dangles or loops");
+        } else {
+            self.add_unreadable_case(file);
+        }
+    }
+
+    /// Marks the files with these names, in the directory with this index, as named by the user.
+    fn request_named_files(&mut self, index: usize, mut names: BTreeSet<Vec<u8>>) {
+        if names.is_empty() {
+            return;
+        }
         let directory = &mut self.directories[index];
-        for position in 0..if names.is_empty() { 0 } else { directory.entries.len() } {
+        for position in 0..directory.entries.len() {
             if names.remove(directory.name(&directory.entries[position])) {
                 directory.entries[position].requested = Requested::ByName;
             }
         }
+
+        // The remaining files exist but were not listed under these exact names. The file system
+        // may ignore letter case, or the directory may not be listable.
         for name in names {
             let directory = &mut self.directories[index];
-            let path = name_to_path(&[&directory.path, &name[..]].concat()).into_owned();
-            // It exists and is not listed so: the file system may not mind letter case.
-            let is_it = |entry| directory.name(entry).eq_ignore_ascii_case(&name);
-            match directory.entries.iter().position(is_it) {
-                Some(position) => directory.entries[position].requested = Requested::ByName,
-                None => self.file(index, &name, UnreadableReason::detect(&path), Requested::ByName),
+            let position = directory
+                .entries
+                .iter()
+                .position(|entry| directory.name(entry).eq_ignore_ascii_case(&name));
+            if let Some(position) = position {
+                directory.entries[position].requested = Requested::ByName;
+            } else {
+                let full_name = [&directory.path[..], &name].concat();
+                let unreadable = UnreadableReason::detect(&name_to_path(&full_name));
+                self.add_file(index, &name, unreadable, Requested::ByName);
             }
         }
+    }
+
+    /// Adds a failing case for each path that the user named in this directory and that could be a
+    /// directory of cases but cannot be examined, such as a broken link.
+    fn fail_unreadable_named_files(&mut self, index: usize) {
         for position in 0..self.directories[index].entries.len() {
-            let (directory, file) = (&self.directories[index], FileId::new(index, position));
+            let directory = &self.directories[index];
             let entry = &directory.entries[position];
-            if (entry.requested, entry.role) == (Requested::ByName, EntryRole::Unassigned)
-                && !matches!(entry.unreadable, None | Some(UnreadableReason::NotRegular))
-                && !layout::is_case_file_name(self.layouts, directory.name(entry))
+            if entry.requested == Requested::ByName
+                && entry.role == EntryRole::Unassigned
+                && matches!(
+                    entry.unreadable,
+                    Some(UnreadableReason::DanglingLink | UnreadableReason::Io(_))
+                )
+                && !is_case_file_name(self.layouts, directory.name(entry))
             {
-                self.hides(file);
+                self.add_unreadable_case(FileId::new(index, position));
             }
         }
     }
 
-    fn is_a_place(&self, name: &[u8]) -> bool {
-        let places = self.layouts.iter().flat_map(|layout| &layout.directory_pairs);
-        places
-            .flat_map(|pair| [pair.input, pair.output])
-            .any(|place| name.eq_ignore_ascii_case(place.as_bytes()))
+    /// Adds a failing case for an unreadable entry, so that cases inside it are not overlooked.
+    fn add_unreadable_case(&mut self, file: FileId) {
+        file.set_role(&mut self.directories, EntryRole::MayHideCases);
+        self.ready_cases.push(StoredCase::InputOnly(file));
     }
 
-    fn list_places_in(&mut self, path: &Path) {
-        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-            if self.is_a_place(entry.file_name().as_encoded_bytes()) && entry.path().is_dir() {
-                let sister = self.directory(&entry.path());
-                self.list(sister);
+    /// Returns true if a layout uses this name for a directory of inputs or outputs.
+    fn is_layout_directory(&self, name: &[u8]) -> bool {
+        self.layouts.iter().flat_map(|layout| &layout.directory_pairs).any(|pair| {
+            name.eq_ignore_ascii_case(pair.input.as_bytes())
+                || name.eq_ignore_ascii_case(pair.output.as_bytes())
+        })
+    }
+
+    /// Lists each subdirectory of `path` that a layout names, such as `in/` and `out/`.
+    fn list_layout_subdirectories(&mut self, path: &Path) {
+        let Ok(entries) = fs::read_dir(path) else { return };
+        for entry in entries.flatten() {
+            if self.is_layout_directory(entry.file_name().as_encoded_bytes())
+                && entry.path().is_dir()
+            {
+                let subdirectory = self.add_directory(&entry.path());
+                self.list(subdirectory);
             }
         }
     }
 
+    /// Adds the files directly inside a directory as not requested, unless it is already listed.
     fn list(&mut self, directory: usize) {
         if !self.directories[directory].start_listing() {
             return;
         }
         let path = name_to_path(&self.directories[directory].path).into_owned();
         let entries = match fs::read_dir(&path) {
-            Ok(entries) => entries.flatten(),
-            Err(error) => return self.warn(&path, &error.to_string()),
+            Ok(entries) => entries,
+            Err(error) => return self.warn_skipped(&path, &error.to_string()),
         };
-        for entry in entries {
-            let regular = entry.file_type().is_ok_and(|kind| kind.is_file());
-            if regular || !entry.path().is_dir() {
-                let obstacle = if regular { None } else { UnreadableReason::detect(&entry.path()) };
-                self.file(directory, entry.file_name().as_encoded_bytes(), obstacle, Requested::No);
-            }
+
+        for entry in entries.flatten() {
+            let unreadable = if entry.file_type().is_ok_and(|file_type| file_type.is_file()) {
+                None
+            } else if entry.path().is_dir() {
+                continue;
+            } else {
+                UnreadableReason::detect(&entry.path())
+            };
+            self.add_file(
+                directory,
+                entry.file_name().as_encoded_bytes(),
+                unreadable,
+                Requested::No,
+            );
         }
     }
 
-    fn file(
-        &mut self,
-        directory: usize,
-        name: &[u8],
-        obstacle: Option<UnreadableReason>,
-        requested: Requested,
-    ) {
-        let directory = &mut self.directories[directory];
-        if !(name.eq_ignore_ascii_case(b"a.out")
-            && is_compiled_program(&name_to_path(&[&directory.path, name].concat())))
-        {
-            directory.push(name, obstacle, requested);
-        }
+    fn warn_skipped(&mut self, path: &Path, reason: &str) {
+        self.warnings.push(format!("skipped {}: {reason}", escape::path(path)));
     }
-
-    fn hides(&mut self, file: FileId) {
-        self.directories[file.directory as usize].entries[file.entry as usize].role =
-            EntryRole::MayHideCases;
-        self.ready_cases.push(StoredCase::InputOnly(file));
-    }
-
-    /// What the walk could not read fails as a case, unless it plainly hides none.
-    fn failed(&mut self, path: &Path, error: &walkdir::Error) {
-        let (directory, name) = self.split(path);
-        let Some(kind) = error.io_error().map(io::Error::kind) else {
-            return self.warn(path, "the link leads back to a folder above it");
-        };
-        let is_folder = path.is_dir();
-        if !is_folder && is_hidden(name) {
-            return;
-        }
-        let obstacle = UnreadableReason::detect(path)
-            .filter(|_| !is_folder)
-            .unwrap_or(UnreadableReason::Io(kind));
-        let file = FileId::new(directory, self.directories[directory].entries.len());
-        self.directories[directory].push(name, Some(obstacle), Requested::ViaDirectory);
-        let loops = !matches!(kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
-        match () {
-            () if is_folder => self.hides(file),
-            () if layout::is_case_file_name(self.layouts, name) => {}
-            () if path.is_symlink() && (loops || has_a_file_ending(name)) => {
-                self.warn(path, "the link dangles or loops");
-            }
-            () => self.hides(file),
-        }
-    }
-
-    fn split<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
-        match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => (self.directory(parent), name.as_encoded_bytes()),
-            _ => (self.directory(Path::new("")), path.as_os_str().as_encoded_bytes()),
-        }
-    }
-
-    pub fn warn(&mut self, path: &Path, why: &str) {
-        self.warnings.push(format!("skipped {}: {why}", escape::path(path)));
-    }
-}
-
-/// True of `notes.md`, but not of `more` or `set.v2`, which may have been folders of cases.
-fn has_a_file_ending(name: &[u8]) -> bool {
-    extension(name).is_some_and(|extension| extension.iter().all(u8::is_ascii_alphabetic))
 }

@@ -1,4 +1,5 @@
-//! Cases that are not files on disk: in an archive, in a CPH file, or on standard input.
+//! Lists the cases that are not separate files on disk: those in a zip archive or a CPH file, the
+//! built-in cases, and the input on standard input.
 
 use std::borrow::Cow;
 use std::io;
@@ -12,23 +13,30 @@ use serde::Deserialize;
 use super::archive::Archive;
 use super::case::StoredCase;
 use super::directory::{Directory, EntryRole, FileId, Requested};
-use super::file_kind::{FileKind, file_kind};
+use super::file_kind::{CPH_DIRECTORY, FileKind, path_kind};
 use super::find::Finder;
 use super::limited_read::{SizeLimit, open_regular, read_limited};
-use super::magic_number::has_executable_magic;
+use super::magic_number::{MAGIC_LENGTH, has_executable_magic};
 use super::paths::{directory_name, name_to_path};
-use super::zip::{ArchiveMember, Zip};
+use super::zip::{ArchiveMember, Inflater, Zip};
 use crate::os;
 use crate::text::{decode, escape};
 
-/// What the names of the cases that the binary carries start with.
+/// The prefix of the names of the built-in cases, which are embedded in the executable.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
-/// Gives the name and the contents of each file of those cases.
+/// A function that returns the name and the contents of each file of the built-in cases.
 pub type BuiltinFiles = fn() -> Vec<(&'static str, &'static [u8])>;
 
-const CPH_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
+/// The path that stands for standard input, which is also the name of its case.
+const STDIN_NAME: &str = "-";
 
+const CPH_SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
+
+/// A JSON error can quote the file, so it is cut to this length.
+const MAX_JSON_ERROR_LENGTH: usize = 200;
+
+/// The JSON in a `.prob` file of the Competitive Programming Helper (CPH) editor extension.
 #[derive(Deserialize)]
 struct Cph {
     tests: Vec<CphTest>,
@@ -37,62 +45,55 @@ struct Cph {
 #[derive(Deserialize)]
 struct CphTest {
     input: String,
+    /// The expected output. A blank one counts as missing.
     #[serde(default)]
     output: String,
 }
 
-fn type_of(path: &Path) -> Option<FileKind> {
-    file_kind(path.file_name()?.as_encoded_bytes())
-}
-
-/// The name of a file, as its cases' names start.
-fn file_name(path: &Path) -> Vec<u8> {
-    let mut name = directory_name(path);
-    name.pop();
-    name
+/// A file that exists only in memory.
+struct InMemoryFile {
+    name: Vec<u8>,
+    contents: Vec<u8>,
 }
 
 impl Finder<'_> {
-    /// Adds the cases of `path` if it is a pack or a part of one, and says whether it is.
+    /// Adds the cases at `path` and returns true, unless it is an ordinary file or directory.
+    ///
+    /// | `path` | Cases |
+    /// |---|---|
+    /// | `builtin:` or `builtin:NAME` | All or some of the built-in cases |
+    /// | `-` | One input from standard input, of at most `stdin_limit` |
+    /// | `a.prob` or `a.prob#2` | All tests of a CPH file, or one of them |
+    /// | `.cph` | The tests of every CPH file in that directory |
+    /// | `a.zip` or `a.zip/NAME` | All or some of the cases in a zip archive |
     pub fn try_add_archive(
         &mut self,
         path: &Path,
-        limit: SizeLimit,
+        stdin_limit: SizeLimit,
         builtin_files: BuiltinFiles,
     ) -> Result<bool> {
-        let cannot_open = |path: &Path| format!("cannot open {}", escape::path(path));
-        let is_a = |path: &Path, wanted| type_of(path) == Some(wanted) && path.is_file();
-        let name = file_name(path);
-        let (cph, number) = match name.rsplit_once_str("#") {
+        let name = normalized_name(path);
+        let (cph_path, test_number) = match name.rsplit_once_str("#") {
             Some((file, number)) if !path.exists() => (name_to_path(file), Some(number)),
-            _ => (path.into(), None),
+            _ => (Cow::Borrowed(path), None),
         };
 
         if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
             self.add_builtin_cases(builtin_files);
-            ensure!(
-                self.request_members(&name),
-                "cannot find {}; `--list` names all",
-                escape::path(path)
-            );
-        } else if path == Path::new("-") {
-            self.add_pasted(limit)?;
-        } else if is_a(&cph, FileKind::Cph) {
-            self.add_cph(&cph, number).with_context(|| cannot_open(&cph))?;
-        } else if path.file_name() == Some(".cph".as_ref()) && path.is_dir() {
-            let files =
-                path.read_dir().and_then(|files| files.map(|file| Ok(file?.path())).collect());
-            let files: Vec<PathBuf> = files.with_context(|| cannot_open(path))?;
-            for file in files.iter().filter(|file| is_a(file, FileKind::Cph)) {
-                self.add_cph(file, None).with_context(|| cannot_open(file))?;
-            }
-        } else if let Some(archive) = path.ancestors().find(|path| is_a(path, FileKind::Zip)) {
-            self.add_zip(archive).with_context(|| cannot_open(archive))?;
-            ensure!(
-                self.request_members(&name) || path == archive,
-                "cannot find {}",
-                escape::path(path)
-            );
+            let exists = self.request_members(&name);
+            ensure!(exists, "cannot find {}; `--list` names all", escape::path(path));
+        } else if path == Path::new(STDIN_NAME) {
+            self.add_stdin(stdin_limit)?;
+        } else if is_file_of_kind(&cph_path, FileKind::Cph) {
+            self.add_cph_file(&cph_path, test_number).with_context(|| cannot_open(&cph_path))?;
+        } else if path.file_name() == Some(CPH_DIRECTORY.as_ref()) && path.is_dir() {
+            self.add_cph_directory(path)?;
+        } else if let Some(zip_path) =
+            path.ancestors().find(|ancestor| is_file_of_kind(ancestor, FileKind::Zip))
+        {
+            self.add_zip(zip_path).with_context(|| cannot_open(zip_path))?;
+            let exists = self.request_members(&name) || path == zip_path;
+            ensure!(exists, "cannot find {}", escape::path(path));
         } else {
             return Ok(false);
         }
@@ -100,132 +101,202 @@ impl Finder<'_> {
     }
 
     fn add_builtin_cases(&mut self, builtin_files: BuiltinFiles) {
-        if self.packs.insert(BUILTIN_PREFIX.into()) {
-            let file = |(name, text): (&str, &'static [u8])| {
-                (ArchiveMember { name: name.into(), unreadable: None }, text.into())
-            };
-            let (members, texts) = builtin_files().into_iter().map(file).unzip();
-            self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(texts), members);
+        if !self.added_archives.insert(BUILTIN_PREFIX.into()) {
+            return;
         }
+        let mut members = Vec::new();
+        let mut contents = Vec::new();
+        for (name, bytes) in builtin_files() {
+            members.push(ArchiveMember { name: name.into(), unreadable: None });
+            contents.push(Cow::Borrowed(bytes));
+        }
+        self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(contents), &members);
     }
 
-    fn add_pasted(&mut self, limit: SizeLimit) -> Result<()> {
-        if self.packs.insert(b"-".to_vec()) {
-            let bytes = os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), limit));
-            let bytes =
-                bytes.map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
-            let file = self.add_texts(b"", [(b"-".to_vec(), bytes.into())])[0];
-            self.ready_cases.push(StoredCase::Stdin(file));
+    fn add_stdin(&mut self, limit: SizeLimit) -> Result<()> {
+        if !self.added_archives.insert(STDIN_NAME.into()) {
+            return Ok(());
+        }
+        let contents = os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), limit))
+            .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
+        let file = InMemoryFile { name: STDIN_NAME.into(), contents };
+        let ids = self.add_in_memory_files(Vec::new(), vec![file]);
+        self.ready_cases.push(StoredCase::Stdin(ids[0]));
+        Ok(())
+    }
+
+    fn add_cph_directory(&mut self, path: &Path) -> Result<()> {
+        let files: Vec<PathBuf> = path
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .with_context(|| cannot_open(path))?;
+        for file in files {
+            if is_file_of_kind(&file, FileKind::Cph) {
+                self.add_cph_file(&file, None).with_context(|| cannot_open(&file))?;
+            }
         }
         Ok(())
     }
 
-    /// Adds every test, or the one of this `number`.
-    fn add_cph(&mut self, path: &Path, number: Option<&[u8]>) -> Result<()> {
-        let bytes =
-            read_limited(open_regular(path), CPH_LIMIT).map_err(|it| anyhow!(it.message))?;
-        let Cph { tests } = serde_json::from_str(&decode(&bytes).0).map_err(|error| {
-            anyhow!("it is not a CPH file: {}", escape::truncate(error.to_string(), 200))
-        })?;
-        let directory = directory_name(path.parent().unwrap_or(path));
-        let file = path.file_name().unwrap_or_default().as_encoded_bytes();
-        let tests: Vec<_> = (1..).map(|number: usize| number.to_string()).zip(tests).collect();
-        let is_wanted = |own: &String| number.is_none_or(|number| number == own.as_bytes());
-        ensure!(
-            number.is_none() || tests.iter().any(|(own, _)| is_wanted(own)),
-            "it has no such test"
-        );
+    /// Adds the test with this number, counting from 1, or every test if no number is given.
+    fn add_cph_file(&mut self, path: &Path, test_number: Option<&[u8]>) -> Result<()> {
+        let tests = read_cph_tests(path)?;
+        let directory_path = directory_name(path.parent().unwrap_or(path));
+        let file_name = path.file_name().unwrap_or_default().as_encoded_bytes();
 
-        let (mut texts, mut outputs) = (Vec::new(), Vec::new());
-        for (own, CphTest { input, output }) in tests.into_iter().filter(|(own, _)| is_wanted(own))
-        {
-            let name = [file, b"#", own.as_bytes()].concat();
-            if self.packs.insert([&directory[..], &name].concat()) {
-                outputs.push(!output.trim().is_empty());
-                texts.push(([&name[..], b" (output)"].concat(), output.into_bytes().into()));
-                texts.push((name, input.into_bytes().into()));
+        // Each test becomes two files: first its output, then its input.
+        let mut files = Vec::new();
+        let mut has_outputs = Vec::new();
+        let mut found_test = false;
+        for (index, test) in tests.into_iter().enumerate() {
+            let number = (index + 1).to_string();
+            if test_number.is_some_and(|requested| requested != number.as_bytes()) {
+                continue;
+            }
+            found_test = true;
+
+            let input_name = [file_name, b"#", number.as_bytes()].concat();
+            if self.added_archives.insert([&directory_path[..], &input_name].concat()) {
+                let output_name = [&input_name[..], b" (output)"].concat();
+                has_outputs.push(!test.output.trim().is_empty());
+                files.push(InMemoryFile { name: output_name, contents: test.output.into_bytes() });
+                files.push(InMemoryFile { name: input_name, contents: test.input.into_bytes() });
             }
         }
-        let files = self.add_texts(&directory, texts);
-        self.ready_cases.extend(files.chunks(2).zip(outputs).map(|(files, has_output)| {
-            if has_output {
-                StoredCase::Pair { input: files[1], output: files[0] }
+        ensure!(found_test || test_number.is_none(), "it has no such test");
+
+        let ids = self.add_in_memory_files(directory_path, files);
+        let (id_pairs, _) = ids.as_chunks();
+        for (&[output, input], has_output) in id_pairs.iter().zip(has_outputs) {
+            self.ready_cases.push(if has_output {
+                StoredCase::Pair { input, output }
             } else {
-                StoredCase::InputOnly(files[1])
-            }
-        }));
+                StoredCase::InputOnly(input)
+            });
+        }
         Ok(())
     }
 
-    /// Adds files that the caller pairs.
-    fn add_texts(
+    /// Adds a directory of files that the caller makes cases from, and returns their ids in order.
+    fn add_in_memory_files(
         &mut self,
-        path: &[u8],
-        texts: impl IntoIterator<Item = (Vec<u8>, Cow<'static, [u8]>)>,
+        directory_path: Vec<u8>,
+        files: Vec<InMemoryFile>,
     ) -> Vec<FileId> {
-        let (names, texts): (Vec<_>, Vec<_>) = texts.into_iter().unzip();
-        let index = self.directories.len();
-        let directory = self
-            .directories
-            .push_mut(Directory::without_pairing(path.to_vec(), Archive::InMemory(texts)));
-        let add = |(slot, name): (usize, &Vec<u8>)| {
+        let (names, contents): (Vec<_>, Vec<_>) =
+            files.into_iter().map(|file| (file.name, Cow::Owned(file.contents))).unzip();
+        let mut directory = Directory::without_pairing(directory_path, Archive::InMemory(contents));
+
+        let mut ids = Vec::with_capacity(names.len());
+        for (index, name) in names.iter().enumerate() {
             let entry = directory.push(name, None, Requested::ViaDirectory);
-            (entry.archive_index, entry.role) = (slot as u32, EntryRole::InCase(0));
-            FileId::new(index, slot)
-        };
-        names.iter().enumerate().map(add).collect()
+            entry.archive_index = index as u32;
+            entry.role = EntryRole::InCase(0);
+            ids.push(FileId::new(self.directories.len(), index));
+        }
+        self.directories.push(directory);
+        ids
     }
 
     fn add_zip(&mut self, path: &Path) -> Result<()> {
-        if self.packs.insert(file_name(path)) {
-            let (zip, mut members) = Zip::open(path)?;
-            for (slot, member) in members.iter_mut().enumerate() {
-                let mut start = Vec::new();
-                if member.name.rsplit_str("/").next() == Some(b"a.out")
-                    && zip.read(slot, 4, &mut Default::default(), &mut start).is_ok()
-                    && has_executable_magic(&start)
-                {
-                    member.name.extend(b".exe");
-                }
-            }
-            self.add_members(&directory_name(path), Archive::Zip(zip), members);
+        if !self.added_archives.insert(normalized_name(path)) {
+            return Ok(());
         }
+        let (zip, mut members) = Zip::open(path)?;
+        for (index, member) in members.iter_mut().enumerate() {
+            // A compiled `a.out` would look like an expected output. With `.exe` added, it is
+            // ignored like any other executable.
+            let file_name = member.name.rsplit_str("/").next();
+            if file_name == Some(b"a.out") && is_executable_member(&zip, index) {
+                member.name.extend(b".exe");
+            }
+        }
+        self.add_members(&directory_name(path), Archive::Zip(zip), &members);
         Ok(())
     }
 
-    /// Adds files that are paired by their names. None is wanted yet.
-    fn add_members(&mut self, prefix: &[u8], pack: Archive, members: Vec<ArchiveMember>) {
-        let (pack, mut last) = (Arc::new(pack), None);
-        for (slot, ArchiveMember { name, unreadable: obstacle }) in (0..).zip(&members) {
-            let (inner, name) = name.split_at(name.rfind_byte(b'/').map_or(0, |slash| slash + 1));
-            let index = match last {
-                Some((known, index)) if known == inner => index,
-                _ => self.directory(&name_to_path(&[prefix, inner].concat())),
+    /// Adds the members of an archive, to be paired by name. Their names get `prefix` in front.
+    ///
+    /// None of them is requested until [`Finder::request_members`] is called.
+    fn add_members(&mut self, prefix: &[u8], archive: Archive, members: &[ArchiveMember]) {
+        let archive = Arc::new(archive);
+        // Consecutive members are usually in the same directory, which saves looking it up again.
+        let mut previous_directory = None;
+        for (archive_index, member) in (0..).zip(members) {
+            let name_start = member.name.rfind_byte(b'/').map_or(0, |slash| slash + 1);
+            let (inner_path, file_name) = member.name.split_at(name_start);
+            let index = match previous_directory {
+                Some((previous_path, index)) if previous_path == inner_path => index,
+                _ => self.add_directory(&name_to_path(&[prefix, inner_path].concat())),
             };
-            last = Some((inner, index));
-            self.directories[index].archive.get_or_insert_with(|| pack.clone());
-            self.directories[index].push(name, *obstacle, Requested::No).archive_index = slot;
+            previous_directory = Some((inner_path, index));
+
+            let directory = &mut self.directories[index];
+            directory.archive.get_or_insert_with(|| Arc::clone(&archive));
+            directory.push(file_name, member.unreadable, Requested::No).archive_index =
+                archive_index;
         }
     }
 
-    /// Marks the member of this name, or all in the folder of this name. Says whether there is any.
+    /// Marks the archive member with this name as requested, or every member below the directory
+    /// with this name. Returns false if there is no such member.
     fn request_members(&mut self, name: &[u8]) -> bool {
         let mut found = false;
-        for directory in self.directories.iter_mut().filter(|directory| directory.archive.is_some())
-        {
-            let is_within = directory
+        for directory in &mut self.directories {
+            if directory.archive.is_none() {
+                continue;
+            }
+            let is_below_name = directory
                 .path
                 .strip_prefix(name)
                 .is_some_and(|rest| rest.starts_with(b"/") || name == BUILTIN_PREFIX.as_bytes());
-            let file = name.strip_prefix(&directory.path[..]);
-            for index in 0..if is_within || file.is_some() { directory.entries.len() } else { 0 } {
-                if is_within || file == Some(directory.name(&directory.entries[index])) {
-                    directory.entries[index].requested =
-                        if is_within { Requested::ViaDirectory } else { Requested::ByName };
+
+            if is_below_name {
+                for entry in &mut directory.entries {
+                    entry.requested = Requested::ViaDirectory;
                     found = true;
+                }
+            } else if let Some(file_name) = name.strip_prefix(&directory.path[..]) {
+                for position in 0..directory.entries.len() {
+                    if directory.name(&directory.entries[position]) == file_name {
+                        directory.entries[position].requested = Requested::ByName;
+                        found = true;
+                    }
                 }
             }
         }
         found
     }
+}
+
+fn read_cph_tests(path: &Path) -> Result<Vec<CphTest>> {
+    let bytes = read_limited(open_regular(path), CPH_SIZE_LIMIT)
+        .map_err(|diagnostic| anyhow!(diagnostic.message))?;
+    let (text, _) = decode(&bytes);
+    let cph: Cph = serde_json::from_str(&text).map_err(|error| {
+        let reason = escape::truncate(error.to_string(), MAX_JSON_ERROR_LENGTH);
+        anyhow!("it is not a CPH file: {reason}")
+    })?;
+    Ok(cph.tests)
+}
+
+fn is_executable_member(zip: &Zip, index: usize) -> bool {
+    let mut prefix = Vec::new();
+    zip.read(index, MAGIC_LENGTH, &mut Inflater::default(), &mut prefix).is_ok()
+        && has_executable_magic(&prefix)
+}
+
+fn is_file_of_kind(path: &Path, kind: FileKind) -> bool {
+    path_kind(path) == Some(kind) && path.is_file()
+}
+
+/// Returns `path` in the form that case names use, without a `/` at the end.
+fn normalized_name(path: &Path) -> Vec<u8> {
+    let mut name = directory_name(path);
+    name.pop();
+    name
+}
+
+fn cannot_open(path: &Path) -> String {
+    format!("cannot open {}", escape::path(path))
 }

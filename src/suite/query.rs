@@ -42,7 +42,7 @@ impl CaseQuery {
             if swept.contains(&**path)
                 || !finder.try_add_archive(path, self.size_limit, self.builtin_files)?
             {
-                finder.add(path)?;
+                finder.add_path(path)?;
             }
         }
         let mut suite = Suite::from_finder(finder, workers);

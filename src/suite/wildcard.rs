@@ -1,48 +1,75 @@
-//! Telling the paths that a shell's `*` gave from those that a person chose.
+//! Guesses which paths the user typed and which came from a shell wildcard.
+//!
+//! A source file on the command line is normally a solution, and an archive is normally opened.
+//! But `cases/*` also expands to any generator or backup archive that is stored with the cases,
+//! and the user does not mean those.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::file_kind::{FileKind, file_kind, looks_like_source};
+use super::file_kind::{FileKind, looks_like_source, path_kind};
 use super::paths::parent_directory;
 
-/// The sources, archives and CPH files among `paths` that came with all else in their folder, of
-/// which two or more are none of these. `is_source` knows further languages.
-pub fn non_case_files_from_wildcard<'a>(
-    paths: &'a [PathBuf],
+/// A list of files counts as a wildcard only if this many of them could be case files.
+const MIN_ORDINARY_FILES: usize = 2;
+
+/// Returns the source files, zip archives and CPH files in `paths` that seem to come from `*`.
+///
+/// A file seems to come from `*` if `paths` has every visible file of its directory, and at least
+/// [`MIN_ORDINARY_FILES`] of those are of none of these kinds. `is_source` recognises source files
+/// in additional languages.
+pub fn non_case_files_from_wildcard(
+    paths: &[PathBuf],
     is_source: impl Fn(&Path) -> bool,
-) -> HashSet<&'a Path> {
-    let is_special = |path: &Path| {
-        let file_kind = path.file_name().and_then(|name| file_kind(name.as_encoded_bytes()));
-        (matches!(file_kind, Some(FileKind::Source | FileKind::Zip | FileKind::Cph))
-            || is_source(path))
-            && !path.is_dir()
-    };
-    let mut directories: HashMap<&Path, Vec<&Path>> = HashMap::new();
-    for path in paths.iter().filter(|_| paths.len() > 2) {
-        directories.entry(parent_directory(path)).or_default().push(path);
+) -> HashSet<&Path> {
+    let mut from_wildcard = HashSet::new();
+    if paths.len() <= MIN_ORDINARY_FILES {
+        return from_wildcard;
     }
-    let swept = |(directory, listed): (&Path, Vec<&'a Path>)| {
-        let (special, others): (Vec<&Path>, Vec<&Path>) =
-            listed.iter().copied().partition(|&path| is_special(path));
-        let names: HashSet<_> = listed.iter().filter_map(|path| path.file_name()).collect();
-        let is_listed = |name: &std::ffi::OsStr| {
-            name.as_encoded_bytes().starts_with(b".") || names.contains(name)
-        };
-        let is_whole = || {
-            directory.read_dir().is_ok_and(|all| all.flatten().all(|it| is_listed(&it.file_name())))
-        };
-        (!special.is_empty() && others.len() >= 2 && is_whole()).then_some(special)
+
+    let mut by_directory: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    for path in paths {
+        by_directory.entry(parent_directory(path)).or_default().push(path);
+    }
+
+    let is_source_or_archive = |path: &Path| {
+        let has_such_name =
+            matches!(path_kind(path), Some(FileKind::Source | FileKind::Zip | FileKind::Cph));
+        (has_such_name || is_source(path)) && !path.is_dir()
     };
-    directories.into_iter().filter_map(swept).flatten().collect()
+    for (directory, files) in by_directory {
+        let non_case_files: Vec<&Path> =
+            files.iter().copied().filter(|path| is_source_or_archive(path)).collect();
+        let ordinary_count = files.len() - non_case_files.len();
+        if !non_case_files.is_empty()
+            && ordinary_count >= MIN_ORDINARY_FILES
+            && covers_directory(&files, directory)
+        {
+            from_wildcard.extend(non_case_files);
+        }
+    }
+    from_wildcard
 }
 
-/// Takes the source files that a person chose out of `paths`.
+/// Returns true if `files` has everything in `directory` that `*` would match.
+fn covers_directory(files: &[&Path], directory: &Path) -> bool {
+    let Ok(entries) = directory.read_dir() else { return false };
+    let names: HashSet<_> = files.iter().filter_map(|path| path.file_name()).collect();
+    entries.flatten().all(|entry| {
+        let name = entry.file_name();
+        name.as_encoded_bytes().starts_with(b".") || names.contains(name.as_os_str())
+    })
+}
+
+/// Removes the source files from `paths` and returns them, except those that seem to come from a
+/// shell wildcard. `is_source` recognises source files in additional languages.
 pub fn take_sources(paths: &mut Vec<PathBuf>, is_source: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let swept: HashSet<PathBuf> =
-        non_case_files_from_wildcard(paths, &is_source).into_iter().map(Into::into).collect();
-    let is_chosen = |path: &mut PathBuf| {
-        (looks_like_source(path) || is_source(path)) && !path.is_dir() && !swept.contains(path)
+    let from_wildcard: HashSet<PathBuf> =
+        non_case_files_from_wildcard(paths, &is_source).into_iter().map(Path::to_owned).collect();
+    let is_typed_source = |path: &mut PathBuf| {
+        (looks_like_source(path) || is_source(path))
+            && !path.is_dir()
+            && !from_wildcard.contains(path)
     };
-    paths.extract_if(.., is_chosen).collect()
+    paths.extract_if(.., is_typed_source).collect()
 }
