@@ -1,141 +1,131 @@
-//! The account of files that may be cases and are not judged, with the way to open each.
+//! Tells the user about files that are not judged but may contain cases, and how to include them.
 
-use std::collections::{BTreeMap, HashMap};
-
-use bstr::ByteSlice;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::case::CaseFile;
-use super::file_kind::{FileKind, extension, file_kind};
+use super::file_kind::{CPH_DIRECTORY, FileKind, extension, file_kind};
+use super::guess_layout::guess_layouts;
 use super::magic_number::is_compiled_program;
-use super::natural_order::{NaturalOrder, last_number};
+use super::natural_order::NaturalOrder;
 use crate::text::words::{abbreviated_list, count};
 use crate::text::{escape, shell};
 
-/// Among more files than this, none is opened to see whether it is a program.
-const MOST_PROBED: usize = 1000;
+/// If there are more files than this, none is opened to see whether it is a compiled program.
+const MAX_FILES_TO_OPEN: usize = 1000;
 
-/// Words that mark the output among two names, the surest first.
-const OUTPUT_WORDS: [&str; 9] = ["out", "ans", "exp", "res", "sol", "ok", "cor", "o", "a"];
+/// The most pieces of advice that [`lines`] shows.
+const MAX_ADVICE_LINES: usize = 3;
 
+/// The most files that are named beside one piece of advice.
+const MAX_NAMES_PER_LINE: usize = 2;
+
+/// The most extensions that [`count_by_extension`] lists.
+const MAX_EXTENSIONS_LISTED: usize = 5;
+
+/// A longer extension is cut to this length in a message.
+const MAX_EXTENSION_LENGTH: usize = 20;
+
+/// A file that is not judged, although it may be part of a case or contain cases.
 pub struct LeftOut {
+    /// The path as reached from the command line. It is not escaped.
     pub name: Vec<u8>,
-    /// Safe to print.
+    /// Tells the user how to include the file. It is safe to print.
     pub advice: String,
 }
 
-/// Those of the files that belong to no case and may hold one, in order.
-pub fn among(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
-    let may_probe = files.len() <= MOST_PROBED;
+/// Takes files that belong to no case, and returns those that the user may have meant as cases, in
+/// natural order.
+pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
+    let may_open_files = files.len() <= MAX_FILES_TO_OPEN;
     files.retain(|file| {
-        let is_program = || {
-            may_probe && extension(file.file_name()).is_none() && is_compiled_program(&file.path())
-        };
-        !matches!(file_kind(file.file_name()), Some(FileKind::Source | FileKind::Unrelated))
-            && file.entry.unreadable.is_none()
-            && !is_program()
+        let name = file.file_name();
+        let is_unrelated = matches!(file_kind(name), Some(FileKind::Source | FileKind::Unrelated));
+        if is_unrelated || file.entry.unreadable.is_some() {
+            return false;
+        }
+        let is_program =
+            may_open_files && extension(name).is_none() && is_compiled_program(&file.path());
+        !is_program
     });
     files.sort_by_key(|file| file.name_parts().map(NaturalOrder));
+
     let layouts = guess_layouts(&files);
-    let advice = |(index, file): (usize, &CaseFile)| {
-        let advice = match file_kind(file.file_name()) {
-            Some(FileKind::UnsupportedArchive) => "unpack it".into(),
-            Some(_) if file.directory.archive.is_some() => "unpack it".into(),
-            None if file.file_name() != b".cph" => match layouts.get(&index) {
-                Some(layout) => format!("add --layout {layout}"),
-                None => format!(
-                    "if it has a partner, name their layout, as in --layout {}",
-                    shell::quote(b"I.{}=O.{}")
-                ),
-            },
-            _ => "give it as a PATH".into(),
-        };
-        LeftOut { name: file.name(), advice }
-    };
-    files.iter().enumerate().map(advice).collect()
+    files
+        .iter()
+        .zip(layouts)
+        .map(|(&file, layout)| LeftOut { name: file.name(), advice: advice_for(file, layout) })
+        .collect()
 }
 
-/// For each file that looks like one of a pair, their layout as it would be typed.
-fn guess_layouts(files: &[CaseFile]) -> HashMap<usize, String> {
-    let mut layouts = HashMap::new();
-    for (hole, apart) in [false, true]
-        .into_iter()
-        .flat_map(|apart| [(whole_stem as Hole, apart), (last_number, apart)])
-    {
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (index, file) in
-            files.iter().enumerate().filter(|(index, _)| !layouts.contains_key(index))
-        {
-            let (name, (parent, directory)) =
-                (file.file_name(), (&file.directory.parent_path, &file.directory.lowercase_name));
-            let Some(range) = hole(name).filter(|_| file_kind(name).is_none()) else { continue };
-            let (base, directory) = if apart {
-                (parent, [directory, &b"/"[..]].concat())
-            } else {
-                (&file.directory.path, vec![])
-            };
-            let template = [&directory, &name[..range.start], b"{}", &name[range.end..]].concat();
-            groups.entry((base, &name[range])).or_default().push((template, index));
-        }
-        for group in groups.into_values() {
-            let Ok(mut pair) = <[_; 2]>::try_from(group) else { continue };
-            let rank = |template: &[u8]| {
-                let template = template.to_ascii_lowercase();
-                let word = OUTPUT_WORDS.iter().position(|word| template.contains_str(word));
-                std::cmp::Reverse(word.unwrap_or(OUTPUT_WORDS.len()))
-            };
-            pair.sort_by_key(|(template, _)| rank(template));
-            let layout = shell::quote(&[&pair[0].0[..], &pair[1].0].join(&b'='));
-            layouts.extend(pair.map(|(_, index)| (index, layout.clone())));
-        }
+/// Says how to include `file`. `guessed_layout` is a value for `--layout` that would pair it.
+fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
+    let kind = file_kind(file.file_name());
+    let is_nested_archive = kind.is_some() && file.is_in_archive();
+
+    if kind == Some(FileKind::UnsupportedArchive) || is_nested_archive {
+        "unpack it".into()
+    } else if kind.is_some() || file.file_name() == CPH_DIRECTORY.as_bytes() {
+        "give it as a PATH".into()
+    } else if let Some(layout) = guessed_layout {
+        format!("add --layout {layout}")
+    } else {
+        let example = shell::quote(b"I.{}=O.{}");
+        format!("if it has a partner, name their layout, as in --layout {example}")
     }
-    layouts
 }
 
-/// The part of a name that its partner may share.
-type Hole = fn(&[u8]) -> Option<std::ops::Range<usize>>;
-
-fn whole_stem(name: &[u8]) -> Option<std::ops::Range<usize>> {
-    let is_a_word = |extension: &&[u8]| extension.iter().all(u8::is_ascii_alphabetic);
-    Some(
-        0..name.len()
-            - extension(name).filter(is_a_word).map_or(0, |extension| extension.len() + 1),
-    )
-}
-
-/// A line that names a few of the files, and one for each of the commonest ways to open them.
+/// Formats the left-out files as a heading, followed by one line for each of the most common pieces
+/// of advice. Returns no lines if no file was left out.
 pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
-    const WAYS: usize = 3;
-    let mut ways: BTreeMap<&str, Vec<&[u8]>> = BTreeMap::new();
-    left_out.iter().for_each(|file| ways.entry(&file.advice).or_default().push(&file.name));
-    let mut ways: Vec<_> = ways.into_iter().collect();
-    ways.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
-    let way = |(advice, names): &(&str, Vec<&[u8]>)| {
-        format!("  {}: {advice}", abbreviated_list(names.iter().map(|name| escape::name(name)), 2))
-    };
-    let heading = format!("left out {} that may hold cases:", count(left_out.len(), "file"));
-    let rest = (ways.len() > WAYS).then(|| "  and others; `--format json` lists them all".into());
-    let lines = [heading].into_iter().chain(ways.iter().take(WAYS).map(way)).chain(rest);
-    lines.filter(|_| !left_out.is_empty()).collect()
+    if left_out.is_empty() {
+        return Vec::new();
+    }
+
+    let mut names_by_advice: BTreeMap<&str, Vec<&[u8]>> = BTreeMap::new();
+    for file in left_out {
+        names_by_advice.entry(&file.advice).or_default().push(&file.name);
+    }
+    let mut groups: Vec<_> = names_by_advice.into_iter().collect();
+    groups.sort_by_key(|(_, names)| Reverse(names.len()));
+
+    let mut lines =
+        vec![format!("left out {} that may hold cases:", count(left_out.len(), "file"))];
+    for (advice, names) in groups.iter().take(MAX_ADVICE_LINES) {
+        let names =
+            abbreviated_list(names.iter().map(|name| escape::name(name)), MAX_NAMES_PER_LINE);
+        lines.push(format!("  {names}: {advice}"));
+    }
+    if groups.len() > MAX_ADVICE_LINES {
+        lines.push("  and others; `--format json` lists them all".into());
+    }
+    lines
 }
 
-/// Such as "3 .cpp files and 1 .md file".
-pub fn inventory(files: &[CaseFile]) -> String {
-    let mut extensions: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
+/// Describes the files by their most common extensions, as in "4 files (3 .cpp, 1 .md)".
+pub(super) fn count_by_extension(files: &[CaseFile]) -> String {
+    if files.is_empty() {
+        return "no visible file".into();
+    }
+
+    let mut counts: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
     for file in files {
-        *extensions
-            .entry(extension(file.file_name()).unwrap_or_default().to_ascii_lowercase())
-            .or_default() += 1;
+        let extension = extension(file.file_name()).unwrap_or_default().to_ascii_lowercase();
+        *counts.entry(extension).or_default() += 1;
     }
-    let mut extensions: Vec<_> = extensions.into_iter().collect();
-    extensions.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
-    let part = |(extension, number): &(Vec<u8>, usize)| match &extension[..] {
-        [] => format!("{number} with no ending"),
-        _ => format!("{number} .{}", escape::truncate(extension, 20)),
-    };
-    let parts: Vec<String> = extensions.iter().take(5).map(part).collect();
-    match (files.len(), extensions.len()) {
-        (0, _) => "no visible file".into(),
-        (total, ..=5) => format!("{} ({})", count(total, "file"), parts.join(", ")),
-        (total, _) => format!("{} ({}, …)", count(total, "file"), parts.join(", ")),
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, file_count)| Reverse(file_count));
+
+    let mut parts = Vec::new();
+    for (extension, file_count) in counts.iter().take(MAX_EXTENSIONS_LISTED) {
+        parts.push(if extension.is_empty() {
+            format!("{file_count} with no ending")
+        } else {
+            format!("{file_count} .{}", escape::truncate(extension, MAX_EXTENSION_LENGTH))
+        });
     }
+    if counts.len() > MAX_EXTENSIONS_LISTED {
+        parts.push("…".into());
+    }
+    format!("{} ({})", count(files.len(), "file"), parts.join(", "))
 }

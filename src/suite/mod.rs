@@ -27,6 +27,7 @@ pub mod export;
 mod file_kind;
 mod find;
 mod find_in_archives;
+mod guess_layout;
 mod layout;
 pub mod left_out;
 mod limited_read;

@@ -1,171 +1,224 @@
-//! From the user's paths to a suite.
+//! Turns the user's paths and filters into a suite, and reports what was skipped on the way.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 
-use super::case::CaseFile;
+use super::case::{Case, CaseFile};
 use super::collection::Suite;
-use super::directory::{Directory, EntryRole, Requested};
-use super::file_kind::{FileKind, file_kind, is_hidden};
+use super::directory::{Directory, Requested};
+use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden};
 use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
-use super::layout::Layout;
+use super::layout::{Layout, with_builtin_layouts};
+use super::left_out::{self, LeftOut};
 use super::limited_read::SizeLimit;
 use super::paths::directory_name;
 use super::select::Selection;
-use super::{layout, left_out, wildcard};
+use super::wildcard::non_case_files_from_wildcard;
 use crate::os;
 use crate::text::escape;
 use crate::workers::Workers;
 
-/// Which cases are meant.
+/// The most paths that the error about finding no cases names.
+const MAX_PATHS_IN_ERROR: usize = 5;
+
+/// Describes which cases the user wants.
 #[derive(Clone)]
 pub struct CaseQuery {
+    /// The files, directories and archives to search.
     pub paths: Vec<PathBuf>,
-    /// The user's own.
+    /// The user's own layouts, which are tried before the built-in ones.
     pub layouts: Vec<Layout>,
+    /// The filters and the shard that narrow down the cases found.
     pub selection: Selection,
+    /// The size limit for a case on standard input, which is read during the search.
     pub size_limit: SizeLimit,
+    /// Supplies the built-in cases if a path asks for them.
     pub builtin_files: BuiltinFiles,
 }
 
 impl CaseQuery {
-    /// Fails if a path does not exist, or if there is no case at all. `warn` hears each warning.
+    /// Finds the cases, and calls `warn` for each of the suite's warnings.
+    ///
+    /// Fails if a path does not exist, if there are no cases, or if the filters reject them all.
+    /// An empty shard is not an error. After an interrupt, the suite may be incomplete.
     pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
-        let layouts = layout::with_builtin_layouts(&self.layouts);
+        let layouts = with_builtin_layouts(&self.layouts);
+        let from_wildcard = non_case_files_from_wildcard(&self.paths, |_| false);
+
         let mut finder = Finder::new(&layouts);
-        let swept = wildcard::non_case_files_from_wildcard(&self.paths, |_| false);
         for path in &self.paths {
-            if swept.contains(&**path)
-                || !finder.try_add_archive(path, self.size_limit, self.builtin_files)?
-            {
+            let added_as_archive = !from_wildcard.contains(path.as_path())
+                && finder.try_add_archive(path, self.size_limit, self.builtin_files)?;
+            if !added_as_archive {
                 finder.add_path(path)?;
             }
         }
         let mut suite = Suite::from_finder(finder, workers);
 
-        let strays = strays(&suite.directories);
-        let named = strays.iter().filter(|file| file.entry.requested == Requested::ByName);
-        let named = named.map(|file| match swept.contains(&*file.path()) {
-            true => format!(
-                "skipped {}: it came with the rest of its folder, as from `*`",
-                file.display_name()
-            ),
-            false => format!("skipped {}: its name is not that of a case", file.display_name()),
-        });
-        let warnings: Vec<String> = named.chain(self.empty_folders(&suite)).collect();
-        let holds = (suite.len() == 0).then(|| left_out::inventory(&strays));
-        suite.left_out = left_out::among(strays);
-        suite.warnings.extend(warnings);
-        suite.warnings.iter().for_each(warn);
-
-        if let Some(holds) = holds.filter(|_| !os::interrupted()) {
-            let paths: Vec<String> =
-                self.paths.iter().take(5).map(|path| escape::path(path)).collect();
-            let account: String =
-                left_out::lines(&suite.left_out).iter().map(|line| format!("\n{line}")).collect();
-            bail!(
-                "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but it \
-                 holds {holds}{account}",
-                paths.join(", ")
-            );
+        let unassigned = unassigned_files(&suite.directories);
+        suite.warnings.extend(named_file_warnings(&unassigned, &from_wildcard));
+        suite.warnings.extend(self.empty_directory_warnings(&suite));
+        suite.left_out = left_out::possible_case_files(unassigned);
+        for warning in &suite.warnings {
+            warn(warning);
         }
-        self.select(&mut suite)?;
+
+        if os::interrupted() {
+            return Ok(suite);
+        }
+        if suite.len() == 0 {
+            return Err(self.no_cases_error(&unassigned_files(&suite.directories), &suite.left_out));
+        }
+        self.apply_selection(&mut suite)?;
         Ok(suite)
     }
 
-    /// Whether a case of this name would be judged, if it were there.
+    /// Returns true if a case with this name would be selected, whether or not it exists.
     pub fn would_select(&self, name: &[u8]) -> bool {
-        let reaches = |path: &PathBuf| {
-            let directory = directory_name(path);
-            let Some(rest) = name.strip_prefix(directory.strip_suffix(b"/").unwrap_or(&directory))
-            else {
-                return false;
-            };
-            let is_opened =
-                path.file_name().is_some_and(|name| name == ".cph") || path == BUILTIN_PREFIX;
-            let below = rest.strip_prefix(b"/").filter(|_| !directory.is_empty());
-            // A walk enters no hidden folder and opens no archive.
-            let is_walked = |below: &[u8]| {
-                let is_shut = |part: &[u8]| {
-                    part.is_empty() || is_hidden(part) || file_kind(part) == Some(FileKind::Zip)
-                };
-                !below.split_str("/").any(is_shut)
-                    && !below.contains_str(".prob#")
-                    && !below.starts_with(BUILTIN_PREFIX.as_bytes())
-            };
-            is_opened
-                || rest.is_empty()
-                || rest.starts_with(b"#")
-                || below.or(directory.is_empty().then_some(rest)).is_some_and(is_walked)
-        };
         self.selection.matches(name)
             && self.selection.is_in_shard(name)
-            && self.paths.iter().any(reaches)
+            && self.paths.iter().any(|path| search_would_reach(path, name))
     }
 
-    /// Warnings, unless there is only one path: then the lack of cases is an error.
-    fn empty_folders(&self, suite: &Suite) -> Vec<String> {
+    /// Returns a warning for each directory or archive among the paths that has no cases.
+    ///
+    /// A single path gets no warning, because finding no cases at all is an error.
+    fn empty_directory_warnings(&self, suite: &Suite) -> Vec<String> {
+        let mut warnings = Vec::new();
         if self.paths.len() == 1 || os::interrupted() {
-            return Vec::new();
+            return warnings;
         }
-        let files = suite.cases().flat_map(|case| [case.input(), case.output()]).flatten();
-        let filled: BTreeSet<&[u8]> = files.map(|file| &file.directory.path[..]).collect();
-        let is_empty = |path: &&PathBuf| {
-            let name = directory_name(path);
-            !filled.range(&name[..]..).next().is_some_and(|next| next.starts_with(&name))
-                && (path.is_dir()
-                    || suite
-                        .directories
-                        .iter()
-                        .any(|it| it.archive.is_some() && it.path.starts_with(&name)))
-        };
-        let empty = self.paths.iter().filter(is_empty);
-        empty.map(|path| format!("skipped {}: it holds no cases", escape::path(path))).collect()
+
+        let directories_with_cases: BTreeSet<&[u8]> =
+            suite.cases().flat_map(Case::files).map(|file| &file.directory.path[..]).collect();
+        for path in &self.paths {
+            let prefix = directory_name(path);
+            // The names that start with a prefix are the first ones that are not less than it.
+            let first_candidate = directories_with_cases.range(&prefix[..]..).next();
+            if first_candidate.is_some_and(|directory| directory.starts_with(&prefix)) {
+                continue;
+            }
+
+            let is_archive_below_path = |directory: &Directory| {
+                directory.archive.is_some() && directory.path.starts_with(&prefix)
+            };
+            if path.is_dir() || suite.directories.iter().any(is_archive_below_path) {
+                warnings.push(format!("skipped {}: it holds no cases", escape::path(path)));
+            }
+        }
+        warnings
     }
 
-    fn select(&self, suite: &mut Suite) -> Result<()> {
+    /// Builds the error for paths that have no cases. It says what they contain instead.
+    fn no_cases_error(&self, files: &[CaseFile], left_out: &[LeftOut]) -> anyhow::Error {
+        let paths: Vec<String> =
+            self.paths.iter().take(MAX_PATHS_IN_ERROR).map(|path| escape::path(path)).collect();
+        let contents = left_out::count_by_extension(files);
+        let advice: String =
+            left_out::lines(left_out).iter().map(|line| format!("\n{line}")).collect();
+        anyhow!(
+            "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but it \
+             holds {contents}{advice}",
+            paths.join(", ")
+        )
+    }
+
+    /// Deselects the cases that the filters reject or that are in another shard.
+    fn apply_selection(&self, suite: &mut Suite) -> Result<()> {
         let selection = &self.selection;
-        if selection.selects_everything() || os::interrupted() {
+        if selection.selects_everything() {
             return Ok(());
         }
+
+        // A left-out file or an unreadable directory may contain cases whose names would pass the
+        // filters, so it is dropped only if it is excluded.
         suite.left_out.retain(|file| !selection.excludes(&file.name));
         suite.retain(|file| {
-            if file.is_case_file() {
-                selection.matches(&file.name())
-            } else {
-                !selection.excludes(&file.name())
-            }
+            let name = file.name();
+            if file.is_case_file() { selection.matches(&name) } else { !selection.excludes(&name) }
         });
-        let quoted = |texts: &[Vec<u8>]| {
-            texts
-                .iter()
-                .map(|text| format!("`{}`", escape::name(text)))
-                .collect::<Vec<_>>()
-                .join(" or ")
-        };
-        match (&selection.filters[..], &selection.excluded[..]) {
-            (wanted, []) => ensure!(suite.len() > 0, "no case has {} in its name", quoted(wanted)),
-            (_, unwanted) => {
-                ensure!(suite.len() > 0, "no case is left without {} in its name", quoted(unwanted))
+        if suite.len() == 0 {
+            if selection.excluded.is_empty() {
+                bail!("no case has {} in its name", quote_alternatives(&selection.filters));
             }
+            bail!(
+                "no case is left without {} in its name",
+                quote_alternatives(&selection.excluded)
+            );
         }
+
         suite.retain(|file| selection.is_in_shard(&file.name()));
         Ok(())
     }
 }
 
-/// The files that the user's paths reach and that belong to no case.
-fn strays(directories: &[Directory]) -> Vec<CaseFile<'_>> {
-    let files = directories.iter().flat_map(|directory| {
-        directory.entries.iter().map(move |entry| CaseFile { directory, entry })
-    });
+/// Returns the files under the user's paths that belong to no case.
+fn unassigned_files(directories: &[Directory]) -> Vec<CaseFile<'_>> {
+    let mut files = Vec::new();
+    for directory in directories {
+        for entry in &directory.entries {
+            let file = CaseFile { directory, entry };
+            if file.is_unassigned() && file.is_requested() {
+                files.push(file);
+            }
+        }
+    }
     files
-        .filter(|file| {
-            file.entry.role == EntryRole::Unassigned && file.entry.requested != Requested::No
-        })
-        .collect()
+}
+
+/// Returns a warning for each of the `unassigned` files that was named on the command line.
+fn named_file_warnings(unassigned: &[CaseFile], from_wildcard: &HashSet<&Path>) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for file in unassigned {
+        if file.entry.requested != Requested::ByName {
+            continue;
+        }
+        let reason = if from_wildcard.contains(file.path().as_path()) {
+            "it came with the rest of its folder, as from `*`"
+        } else {
+            "its name is not that of a case"
+        };
+        warnings.push(format!("skipped {}: {reason}", file.display_name()));
+    }
+    warnings
+}
+
+/// Returns true if searching `path` would find a case called `case_name`, if there were one.
+fn search_would_reach(path: &Path, case_name: &[u8]) -> bool {
+    let directory = directory_name(path);
+    let path_name = directory.strip_suffix(b"/").unwrap_or(&directory);
+    let Some(rest) = case_name.strip_prefix(path_name) else { return false };
+
+    let reaches_everything_below =
+        path.file_name().is_some_and(|name| name == CPH_DIRECTORY) || path == BUILTIN_PREFIX;
+    let is_path_itself = rest.is_empty();
+    let is_test_in_cph_file = rest.starts_with(b"#");
+    if reaches_everything_below || is_path_itself || is_test_in_cph_file {
+        return true;
+    }
+
+    let relative_name = if directory.is_empty() { Some(rest) } else { rest.strip_prefix(b"/") };
+    relative_name.is_some_and(walk_would_reach)
+}
+
+/// Returns true if walking a directory would find a case with this name relative to it. A walk does
+/// not enter hidden directories, and does not open archives or CPH files.
+fn walk_would_reach(relative_name: &[u8]) -> bool {
+    let stops_walk = |component: &[u8]| {
+        component.is_empty() || is_hidden(component) || file_kind(component) == Some(FileKind::Zip)
+    };
+    !relative_name.split_str("/").any(stops_walk)
+        && !relative_name.contains_str(".prob#")
+        && !relative_name.starts_with(BUILTIN_PREFIX.as_bytes())
+}
+
+/// Puts each string in backticks and joins them with "or".
+fn quote_alternatives(strings: &[Vec<u8>]) -> String {
+    let quoted: Vec<String> =
+        strings.iter().map(|text| format!("`{}`", escape::name(text))).collect();
+    quoted.join(" or ")
 }
