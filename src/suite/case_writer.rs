@@ -1,17 +1,18 @@
-//! Adding cases to a folder, named as its own are.
+//! Adds new cases to a directory, and names them in the same way as the cases already there.
 
 use std::collections::HashSet;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::case::{Case, CaseFile};
 use super::collection::Suite;
+use super::directory::Directory;
 use super::file_kind::extension;
 use super::find::Finder;
-use super::layout;
-use super::layout::Layout;
+use super::layout::{Layout, with_builtin_layouts};
 use super::magic_number::read_prefix;
 use super::natural_order::last_number;
 use super::paths::{directory_name, name_to_path};
@@ -19,118 +20,231 @@ use super::template::Template;
 use super::write::{cannot_write, create, temp_file_beside};
 use crate::workers::Workers;
 
-/// A folder that new cases are added to, under names that no file there has.
+/// A stem that owns its two parts. See [`super::template::Stem`].
+type OwnedStem = [Vec<u8>; 2];
+
+/// Adds cases to one directory, under names that no file there has yet.
 pub struct CaseWriter {
-    before: Suite,
-    /// The folder and the template of an input, and those of its output.
-    sides: [(Vec<u8>, Template); 2],
-    /// The name of an input that is there. A layout that counts goes on from its number.
-    example: Vec<u8>,
-    /// The stems in use, in lower case, as some file systems compare names.
-    taken: HashSet<Vec<u8>>,
+    /// The cases that were in the directory before any were added.
+    existing: Suite,
+    naming: NewCaseNaming,
+    /// The stems that are in use. They are in lower case, because some file systems ignore case.
+    used_stems: HashSet<Vec<u8>>,
+}
+
+/// The way in which new cases are named.
+struct NewCaseNaming {
+    input: PathTemplate,
+    output: PathTemplate,
+    /// The file name of the latest input, or an empty name if there is none. Numbered names
+    /// continue from its number.
+    last_input_name: Vec<u8>,
+}
+
+/// A directory, and the template for the names of new files in it.
+struct PathTemplate {
+    directory: Vec<u8>,
+    template: Template,
 }
 
 impl CaseWriter {
-    /// Fails now if the folder cannot be made or written to.
-    pub fn new(path: &Path, custom: &[Layout]) -> Result<CaseWriter> {
-        let probe = fs::create_dir_all(path).and_then(|()| temp_file_beside(&path.join("case")));
-        probe.with_context(|| cannot_write(path))?;
-        let layouts = layout::with_builtin_layouts(custom);
+    /// Creates the directory if it is missing, and looks at the cases in it. Fails now if the
+    /// directory cannot be written.
+    pub fn new(path: &Path, custom_layouts: &[Layout]) -> Result<CaseWriter> {
+        fs::create_dir_all(path).with_context(|| cannot_write(path))?;
+        // The temporary file only tests the directory, and is deleted at once.
+        temp_file_beside(&path.join("case")).with_context(|| cannot_write(path))?;
+
+        let layouts = with_builtin_layouts(custom_layouts);
         let mut finder = Finder::new(&layouts);
         finder.add_shallow(path);
-        let before = Suite::from_finder(finder, &Workers::new(Some(1.try_into()?)));
+        let existing = Suite::from_finder(finder, &Workers::new(Some(NonZeroUsize::MIN)));
 
-        let directories = &before.directories;
-        let habits = directories
-            .iter()
-            .flat_map(|directory| directory.naming_patterns.iter().map(move |it| (directory, it)));
-        let (sides, example) = match habits.max_by_key(|(_, habit)| habit.pair_count) {
-            Some((directory, habit)) => (
-                [
-                    (directory.path.clone(), habit.input),
-                    (directories[habit.output_directory].path.clone(), habit.output),
-                ],
-                habit.last_input.resolve(directories).file_name().to_vec(),
-            ),
-            None => {
-                let Layout { input, default_output, directory_pairs: ref places, .. } = layouts[0];
-                let within = |place| directory_name(&path.join(place));
-                (
-                    [(within(places[0].input), input), (within(places[0].output), default_output)],
-                    Vec::new(),
-                )
-            }
-        };
-        let templates = layouts.iter().filter(|layout| layout.input == sides[0].1);
-        let templates: Vec<_> =
-            templates.flat_map(|it| it.outputs.iter().chain([&it.input])).collect();
-        let names = directories
-            .iter()
-            .flat_map(|directory| directory.entries.iter().map(|it| directory.name(it)));
-        let stems = names.flat_map(|name| templates.iter().filter_map(|it| it.stem_of(name)));
-        let taken = stems.map(|stem| stem.concat().to_ascii_lowercase()).collect();
-        Ok(CaseWriter { before, sides, example, taken })
+        let naming = NewCaseNaming::from_existing_pairs(&existing.directories)
+            .unwrap_or_else(|| NewCaseNaming::from_layout(path, &layouts[0]));
+        let used_stems = used_stems(&existing.directories, &layouts, naming.input.template);
+        Ok(CaseWriter { existing, naming, used_stems })
     }
 
-    /// The name of a case that is this one already.
+    /// Returns the name of a case that has exactly this input and this output, among those that
+    /// were in the directory at the start.
     pub fn find(&self, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
-        self.before.selected_and_unselected_cases().find_map(|case| {
-            let Case::Pair { input: theirs, output: answer } = case else { return None };
-            let holds = |file: CaseFile, text: &[u8]| {
-                read_prefix(&file.path(), text.len() as u64 + 1) == text
-            };
-            (holds(theirs, input) && holds(answer, output)).then(|| theirs.name())
+        for case in self.existing.selected_and_unselected_cases() {
+            if let Case::Pair { input: input_file, output: output_file } = case
+                && has_contents(input_file, input)
+                && has_contents(output_file, output)
+            {
+                return Some(input_file.name());
+            }
+        }
+        None
+    }
+
+    /// Writes a case and returns its name.
+    ///
+    /// The case is named after `label` if the layout allows words, and otherwise gets the next
+    /// free number.
+    pub fn add(&mut self, label: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+        let stem = if accepts_words(&self.naming.input.template) {
+            self.reserve_labelled_stem(label)
+        } else {
+            self.reserve_numbered_stem()
+        };
+        let input_name = self.naming.input.fill(&stem);
+        let output_name = self.naming.output.fill(&stem);
+
+        self.naming.input.create_directory()?;
+        self.naming.output.create_directory()?;
+        create(&name_to_path(&input_name), input)?;
+        if let Err(error) = create(&name_to_path(&output_name), output) {
+            // An input without its output would be a failing case.
+            let _ = fs::remove_file(name_to_path(&input_name));
+            return Err(error);
+        }
+        Ok(input_name)
+    }
+
+    /// Reserves the first free stem among `label`, `label-2`, `label-3` and so on.
+    fn reserve_labelled_stem(&mut self, label: &str) -> OwnedStem {
+        // The template `{}` has no extension of its own, so the existing inputs supply one.
+        let suffix = match extension(&self.naming.last_input_name) {
+            Some(extension) if self.naming.input.template.matches_any_name() => {
+                [b".", extension].concat()
+            }
+            _ => Vec::new(),
+        };
+
+        let mut text = label.to_owned();
+        let mut number: u64 = 1;
+        loop {
+            let stem = [[text.as_bytes(), &suffix].concat(), Vec::new()];
+            if self.used_stems.insert(stem_key(&stem)) {
+                return stem;
+            }
+            number += 1;
+            text = format!("{label}-{number}");
+        }
+    }
+
+    /// Reserves the first free stem whose number is greater than that of the latest input. The
+    /// number is padded with zeros to the same width.
+    fn reserve_numbered_stem(&mut self) -> OwnedStem {
+        let template = self.naming.input.template;
+        // With nothing in its first placeholder, `{}.in{}` would give the name of a hidden file.
+        let default_first_part: &[u8] = if template.has_two_placeholders() { b"case" } else { b"" };
+        let last_stem =
+            template.stem_of(&self.naming.last_input_name).unwrap_or([default_first_part, b""]);
+
+        // The number is in the last placeholder. If there is none yet, it is added at the end.
+        let part_index = if template.has_two_placeholders() { 1 } else { 0 };
+        let part = last_stem[part_index];
+        let digits = last_number(part).unwrap_or(part.len()..part.len());
+        let width = digits.len();
+        let last_value: u64 = String::from_utf8_lossy(&part[digits.clone()]).parse().unwrap_or(0);
+
+        // Counting in 128 bits cannot overflow, even if the last value is `u64::MAX`.
+        let mut number = u128::from(last_value);
+        loop {
+            number += 1;
+            let mut stem = last_stem.map(<[u8]>::to_vec);
+            stem[part_index].splice(digits.clone(), format!("{number:0width$}").into_bytes());
+            if self.used_stems.insert(stem_key(&stem)) {
+                self.naming.last_input_name = template.fill([&stem[0], &stem[1]]);
+                return stem;
+            }
+        }
+    }
+}
+
+impl NewCaseNaming {
+    /// Copies the naming pattern that has the most pairs. Returns `None` if there are no pairs.
+    fn from_existing_pairs(directories: &[Directory]) -> Option<NewCaseNaming> {
+        let pattern = directories
+            .iter()
+            .flat_map(|directory| &directory.naming_patterns)
+            .max_by_key(|pattern| pattern.pair_count)?;
+        let last_input = pattern.last_input.resolve(directories);
+        let output_directory = &directories[pattern.output_directory];
+        Some(NewCaseNaming {
+            input: PathTemplate {
+                directory: last_input.directory.path.clone(),
+                template: pattern.input,
+            },
+            output: PathTemplate {
+                directory: output_directory.path.clone(),
+                template: pattern.output,
+            },
+            last_input_name: last_input.file_name().to_vec(),
         })
     }
 
-    /// Writes a case, named after its `purpose` if the layout allows. Returns its name.
-    pub fn add(&mut self, purpose: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
-        let stem = self.free_stem(purpose);
-        let names = (self.sides.each_ref()).map(|(directory, template)| {
-            [&directory[..], &template.fill([&stem[0], &stem[1]])].concat()
-        });
-        let paths = names.each_ref().map(|name| name_to_path(name));
-        for (directory, _) in &self.sides {
-            let directory = name_to_path(directory);
-            fs::create_dir_all(&directory).with_context(|| cannot_write(&directory))?;
+    /// Uses the default names of `layout` for a directory at `path` that has no pairs.
+    fn from_layout(path: &Path, layout: &Layout) -> NewCaseNaming {
+        let subdirectories = layout.directory_pairs[0];
+        NewCaseNaming {
+            input: PathTemplate {
+                directory: directory_name(&path.join(subdirectories.input)),
+                template: layout.input,
+            },
+            output: PathTemplate {
+                directory: directory_name(&path.join(subdirectories.output)),
+                template: layout.default_output,
+            },
+            last_input_name: Vec::new(),
         }
-        create(&paths[0], input)?;
-        create(&paths[1], output).inspect_err(|_| drop(fs::remove_file(&paths[0])))?;
-        Ok(names[0].clone())
+    }
+}
+
+impl PathTemplate {
+    /// Returns the name, including the directory, of the file that has this stem.
+    fn fill(&self, [first_part, second_part]: &OwnedStem) -> Vec<u8> {
+        [&self.directory[..], &self.template.fill([first_part, second_part])].concat()
     }
 
-    fn free_stem(&mut self, purpose: &str) -> [Vec<u8>; 2] {
-        let template = self.sides[0].1;
-        // With nothing in its first hole, `{}.in{}` would name a hidden file.
-        let first: &[u8] = if template.has_two_placeholders() { b"case" } else { b"" };
-        let example = template.stem_of(&self.example).unwrap_or([first, b""]);
-        let has_words = !template.has_two_placeholders()
-            && template.match_name(&template.fill([b"word", b""])).is_some();
-        let extension = extension(example[0]).filter(|_| template.matches_any_name());
-        let extension = extension.map(|extension| [b".", extension].concat()).unwrap_or_default();
-
-        let hole = usize::from(template.has_two_placeholders());
-        let digits = last_number(example[hole]).unwrap_or(example[hole].len()..example[hole].len());
-        let last =
-            str::from_utf8(&example[hole][digits.clone()]).ok().and_then(|it| it.parse().ok());
-        let stem_at = |turn: u128| match turn {
-            1 if has_words => [[purpose.as_bytes(), &extension].concat(), Vec::new()],
-            _ if has_words => {
-                [[format!("{purpose}-{turn}").as_bytes(), &extension].concat(), Vec::new()]
-            }
-            _ => {
-                let number =
-                    format!("{:01$}", u128::from(last.unwrap_or(0_u64)) + turn, digits.len());
-                let mut stem = example.map(<[u8]>::to_vec);
-                stem[hole].splice(digits.clone(), number.into_bytes());
-                stem
-            }
-        };
-        let is_free = |stem: &[Vec<u8>; 2]| self.taken.insert(stem.concat().to_ascii_lowercase());
-        let stem = (1..).map(stem_at).find(is_free).unwrap_or_default();
-        if !has_words {
-            self.example = template.fill([&stem[0], &stem[1]]);
-        }
-        stem
+    fn create_directory(&self) -> Result<()> {
+        let path = name_to_path(&self.directory);
+        fs::create_dir_all(&path).with_context(|| cannot_write(&path))
     }
+}
+
+/// Returns the stem of every file that a new input named by `input_template` could collide with or
+/// be paired with.
+fn used_stems(
+    directories: &[Directory],
+    layouts: &[Layout],
+    input_template: Template,
+) -> HashSet<Vec<u8>> {
+    let templates: Vec<&Template> = layouts
+        .iter()
+        .filter(|layout| layout.input == input_template)
+        .flat_map(Layout::templates)
+        .collect();
+
+    let mut stems = HashSet::new();
+    for directory in directories {
+        for entry in &directory.entries {
+            for template in &templates {
+                if let Some(stem) = template.stem_of(directory.name(entry)) {
+                    stems.insert(stem.concat().to_ascii_lowercase());
+                }
+            }
+        }
+    }
+    stems
+}
+
+/// Returns the form in which a stem is stored in [`CaseWriter::used_stems`].
+fn stem_key(stem: &OwnedStem) -> Vec<u8> {
+    stem.concat().to_ascii_lowercase()
+}
+
+/// Returns true if the template has a single placeholder and it may be a word, not only a number.
+fn accepts_words(template: &Template) -> bool {
+    !template.has_two_placeholders()
+        && template.match_name(&template.fill([b"word", b""])).is_some()
+}
+
+fn has_contents(file: CaseFile, contents: &[u8]) -> bool {
+    // Reading one byte more shows whether the file is longer.
+    read_prefix(&file.path(), contents.len() as u64 + 1) == contents
 }
