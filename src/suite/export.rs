@@ -1,4 +1,4 @@
-//! A new folder or zip archive of cases, which is either complete or not there.
+//! Writes cases to a new directory or zip archive, and removes it again unless it is completed.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -6,184 +6,164 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bstr::ByteSlice;
+use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
-use super::case::Case;
-use super::collection::Suite;
-use super::file_kind::{FileKind, file_kind};
-use super::find_in_archives::BUILTIN_PREFIX;
-use super::paths::{directory_name, parent_directory};
+pub use super::export_names::root;
+use super::file_kind::{FileKind, path_kind};
+use super::paths::parent_directory;
 use super::write::{cannot_write, temp_file_beside};
 use crate::os::files;
 
+/// The Unix mode of a file in an exported archive: a regular file with permissions `rw-r--r--`.
+const ZIP_FILE_MODE: u32 = 0o100_644;
+
+/// An export in progress. Dropping it before [`Export::finish`] deletes what it has written.
 pub struct Export {
     path: PathBuf,
-    target: Target,
-    /// The stems in use, in lower case, as some file systems compare names.
-    taken: HashSet<String>,
+    target: ExportTarget,
+    /// The stems that are in use. They are in lower case, because some file systems ignore case.
+    used_stems: HashSet<String>,
 }
 
-enum Target {
-    Directory(Made),
-    Zip(Box<ZipArchiveWriter<BufWriter<File>>>, TempPath),
+enum ExportTarget {
+    Directory(CreatedPaths),
+    /// An archive that is written to `temp_path` and renamed when it is complete.
+    Zip {
+        writer: Box<ZipWriter>,
+        temp_path: TempPath,
+    },
 }
 
-/// The files and folders made so far, in order. Dropping it deletes them.
-#[derive(Default)]
-struct Made(Vec<PathBuf>);
-
-impl Drop for Made {
-    fn drop(&mut self) {
-        for path in self.0.iter().rev() {
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
-        }
-    }
-}
-
-impl Made {
-    fn write(&mut self, path: PathBuf, contents: &[u8]) -> io::Result<()> {
-        let missing: Vec<_> =
-            parent_directory(&path).ancestors().take_while(|it| !it.exists()).collect();
-        self.0.extend(missing.into_iter().rev().map(Path::to_owned));
-        fs::create_dir_all(parent_directory(&path))?;
-        let mut file = File::create_new(&path)?;
-        self.0.push(path);
-        file.write_all(contents)
-    }
-}
+type ZipWriter = ZipArchiveWriter<BufWriter<File>>;
 
 impl Export {
-    /// Fails unless `path` is free, or an empty folder.
+    /// Fails if `path` exists and is not an empty directory.
     pub fn check(path: &Path) -> Result<()> {
-        let is_free = path.symlink_metadata().is_err()
+        let is_available = path.symlink_metadata().is_err()
             || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        ensure!(is_free, "{}: it is there already, and is no empty folder", cannot_write(path));
+        ensure!(
+            is_available,
+            "{}: it is there already, and is no empty folder",
+            cannot_write(path)
+        );
         Ok(())
     }
 
+    /// Starts an export to a zip archive if `path` ends in `.zip`, and otherwise to a directory.
     pub fn new(path: &Path) -> Result<Export> {
         Export::check(path)?;
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        let target = if file_kind(name) == Some(FileKind::Zip) && !path.is_dir() {
-            let hidden =
-                fs::create_dir_all(parent_directory(path)).and_then(|()| temp_file_beside(path));
-            let (file, hidden) = hidden.with_context(|| cannot_write(path))?.into_parts();
-            Target::Zip(Box::new(ZipArchiveWriter::new(BufWriter::new(file))), hidden)
+        let target = if path_kind(path) == Some(FileKind::Zip) && !path.is_dir() {
+            ExportTarget::new_zip(path).with_context(|| cannot_write(path))?
         } else {
-            Target::Directory(Made::default())
+            ExportTarget::Directory(CreatedPaths::default())
         };
-        Ok(Export { path: path.to_owned(), target, taken: HashSet::new() })
+        Ok(Export { path: path.to_owned(), target, used_stems: HashSet::new() })
     }
 
-    /// Adds files with these endings as `stem`, or `stem-2` and so on.
+    /// Adds the two files of a case, each given as its extension and its contents.
+    ///
+    /// If `stem` is already in use, the case is called `stem-2`, `stem-3` and so on.
     pub fn add(&mut self, stem: &str, files: [(&str, &[u8]); 2]) -> Result<()> {
-        let mut stems = [stem.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
-        let stem = stems.find(|stem| self.taken.insert(stem.to_lowercase())).unwrap_or_default();
-        let add = |(extension, contents): (&str, &[u8])| {
-            let name = format!("{stem}.{extension}");
-            match &mut self.target {
-                Target::Directory(made) => made.write(self.path.join(name), contents)?,
-                Target::Zip(archive, _) => {
-                    let file = archive.new_file(&name).unix_permissions(0o100_644);
-                    let (mut entry, config) =
-                        file.compression_method(CompressionMethod::DEFLATE).start()?;
-                    let mut writer =
-                        config.wrap(DeflateEncoder::new(&mut entry, Default::default()));
-                    writer.write_all(contents)?;
-                    let (encoder, descriptor) = writer.finish()?;
-                    encoder.finish()?;
-                    entry.finish(descriptor)?;
-                }
-            }
-            anyhow::Ok(())
-        };
-        files.into_iter().try_for_each(add).with_context(|| cannot_write(&self.path))
-    }
-
-    pub fn finish(self) -> Result<()> {
-        let finish = || match self.target {
-            Target::Directory(mut made) => {
-                made.0.clear();
-                anyhow::Ok(())
-            }
-            Target::Zip(archive, hidden) => {
-                archive.finish()?.flush()?;
-                Ok(hidden.persist_noclobber(files::extended_length_path(&self.path))?)
-            }
-        };
-        finish().with_context(|| cannot_write(&self.path))
-    }
-}
-
-/// The deepest folder that holds all of `paths`, as its cases' names start.
-pub fn root(paths: &[PathBuf]) -> Vec<u8> {
-    let directory = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
-            return if name == BUILTIN_PREFIX.as_bytes() {
-                name.to_vec()
-            } else {
-                directory_name(path)
-            };
+        let stem = self.reserve_stem(stem);
+        for (extension, contents) in files {
+            self.write_file(&format!("{stem}.{extension}"), contents)
+                .with_context(|| cannot_write(&self.path))?;
         }
-        let holds_cases = path.is_dir() || file_kind(name) == Some(FileKind::Zip);
-        directory_name(if holds_cases { path } else { parent_directory(path) })
-    };
-    let shared = |a: Vec<u8>, b: Vec<u8>| {
-        let parts =
-            a.split_inclusive(|&byte| byte == b'/').zip(b.split_inclusive(|&byte| byte == b'/'));
-        parts.take_while(|(a, b)| a == b).flat_map(|(part, _)| part).copied().collect()
-    };
-    paths.iter().map(directory).reduce(shared).unwrap_or_default()
-}
+        Ok(())
+    }
 
-impl Suite {
-    /// A case's folders below `root` and its stem, in letters that every system takes in a name.
-    pub fn export_stem(&self, case: Case, root: &[u8]) -> String {
-        let (file, name) = (case.file(), case.file().file_name());
-        // `in/` is no group.
-        let is_apart = case
-            .output()
-            .is_some_and(|output| !output.directory.path.starts_with(&file.directory.path));
-        let directory = if is_apart { &file.directory.parent_path } else { &file.directory.path };
-        let groups = directory.strip_prefix(root).unwrap_or_default().split_str("/");
-        let stem = match self.layout_of(file).input.stem_of(name) {
-            Some([stem, b""]) if stem == name => [b".txt", &b".in"[..]]
-                .iter()
-                .find_map(|it| name.strip_suffix(*it))
-                .unwrap_or(name)
-                .to_vec(),
-            Some([stem, b""]) => stem.to_vec(),
-            Some(both) => both.join(&b'-'),
-            None => name.to_vec(),
-        };
-        let tame = |part: &[u8]| {
-            let part = part
-                .to_str_lossy()
-                .replace(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c), "_");
-            let part = part.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']);
-            if names_a_device(part) { format!("case-{part}") } else { part.to_owned() }
-        };
-        let stem = Some(tame(&stem)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "1".into());
-        let parts: Vec<String> =
-            groups.map(tame).filter(|group| !group.is_empty()).chain([stem]).collect();
-        parts.join("/")
+    /// Completes the export, so that its files are kept.
+    pub fn finish(self) -> Result<()> {
+        self.target.finish(&self.path).with_context(|| cannot_write(&self.path))
+    }
+
+    /// Returns `stem`, with a number added if that is needed to make it unique.
+    fn reserve_stem(&mut self, stem: &str) -> String {
+        let mut unique_stem = stem.to_owned();
+        let mut number = 1;
+        while !self.used_stems.insert(unique_stem.to_lowercase()) {
+            number += 1;
+            unique_stem = format!("{stem}-{number}");
+        }
+        unique_stem
+    }
+
+    fn write_file(&mut self, name: &str, contents: &[u8]) -> Result<()> {
+        match &mut self.target {
+            ExportTarget::Directory(created) => Ok(created.write(self.path.join(name), contents)?),
+            ExportTarget::Zip { writer, .. } => write_zip_member(writer, name, contents),
+        }
     }
 }
 
-/// On Windows, whatever its ending.
-fn names_a_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    matches!(
-        stem.as_bytes(),
-        b"aux"
-            | b"con"
-            | b"nul"
-            | b"prn"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    )
+impl ExportTarget {
+    fn new_zip(path: &Path) -> io::Result<ExportTarget> {
+        fs::create_dir_all(parent_directory(path))?;
+        let (file, temp_path) = temp_file_beside(path)?.into_parts();
+        let writer = Box::new(ZipArchiveWriter::new(BufWriter::new(file)));
+        Ok(ExportTarget::Zip { writer, temp_path })
+    }
+
+    fn finish(self, path: &Path) -> Result<()> {
+        match self {
+            ExportTarget::Directory(created) => created.keep(),
+            ExportTarget::Zip { writer, temp_path } => {
+                writer.finish()?.flush()?;
+                temp_path.persist_noclobber(files::extended_length_path(path))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_zip_member(archive: &mut ZipWriter, name: &str, contents: &[u8]) -> Result<()> {
+    let (mut entry, config) = archive
+        .new_file(name)
+        .unix_permissions(ZIP_FILE_MODE)
+        .compression_method(CompressionMethod::DEFLATE)
+        .start()?;
+    let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::default()));
+    writer.write_all(contents)?;
+
+    let (encoder, descriptor) = writer.finish()?;
+    encoder.finish()?;
+    entry.finish(descriptor)?;
+    Ok(())
+}
+
+/// The files and directories that an export has created, in order. Dropping this deletes them.
+#[derive(Default)]
+struct CreatedPaths {
+    paths: Vec<PathBuf>,
+}
+
+impl CreatedPaths {
+    /// Writes a new file and creates its missing parent directories, recording all of them.
+    fn write(&mut self, path: PathBuf, contents: &[u8]) -> io::Result<()> {
+        let parent = parent_directory(&path);
+        let missing_directories: Vec<&Path> =
+            parent.ancestors().take_while(|ancestor| !ancestor.exists()).collect();
+        self.paths.extend(missing_directories.into_iter().rev().map(Path::to_owned));
+        fs::create_dir_all(parent)?;
+
+        let mut file = File::create_new(&path)?;
+        self.paths.push(path);
+        file.write_all(contents)
+    }
+
+    /// Gives up the paths without deleting them.
+    fn keep(mut self) {
+        self.paths.clear();
+    }
+}
+
+impl Drop for CreatedPaths {
+    fn drop(&mut self) {
+        for path in self.paths.iter().rev() {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+        }
+    }
 }

@@ -1,21 +1,15 @@
-//! Case files on disk: finding and pairing them, bounded reads, atomic writes.
-
-pub use case::{Case, CaseFile};
-pub use case_reader::CaseReader;
-pub use case_writer::CaseWriter;
-pub use collection::Suite;
-pub use file_kind::{is_header, is_hidden, looks_like_source};
-pub use find_in_archives::BUILTIN_PREFIX;
-pub use layout::Layout;
-pub use limited_read::{SizeLimit, open_regular, read_limited};
-pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
-pub use natural_order::NaturalOrder;
-pub use output_owners::OutputOwners;
-pub use paths::{canonical_path, name_to_path};
-pub use protected_files::{FileSignature, ProtectedFiles};
-pub use query::CaseQuery;
-pub use select::{Selection, Shard};
-pub use wildcard::take_sources;
+//! Finds, pairs, reads and writes the files of test cases.
+//!
+//! [`CaseQuery::find`] turns the paths on the command line into a [`Suite`] in three steps:
+//!
+//! 1. `find` and `find_in_archives` list the files under those paths.
+//! 2. `pair` matches each input with its expected output, using the naming rules in `layout`.
+//! 3. `query` applies the user's filters and reports the files that belong to no case.
+//!
+//! [`CaseReader`] then reads the cases. [`CaseWriter`], [`export`] and [`mod@write`] write them.
+//!
+//! The *name* of a case file is its path as reached from the command line, stored as bytes with
+//! `/` as the separator on every system. [`name_to_path`] converts a name to a path.
 
 mod archive;
 mod case;
@@ -25,6 +19,7 @@ mod collection;
 mod directory;
 mod directory_index;
 pub mod export;
+mod export_names;
 mod file_kind;
 mod find;
 mod find_in_archives;
@@ -47,3 +42,20 @@ mod unused_outputs;
 mod wildcard;
 pub mod write;
 mod zip;
+
+pub use case::{Case, CaseFile};
+pub use case_reader::CaseReader;
+pub use case_writer::CaseWriter;
+pub use collection::Suite;
+pub use file_kind::{is_header, is_hidden, looks_like_source};
+pub use find_in_archives::BUILTIN_PREFIX;
+pub use layout::Layout;
+pub use limited_read::{SizeLimit, open_regular, read_limited};
+pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
+pub use natural_order::NaturalOrder;
+pub use output_owners::OutputOwners;
+pub use paths::{canonical_path, name_to_path};
+pub use protected_files::{FileSignature, ProtectedFiles};
+pub use query::CaseQuery;
+pub use select::{Selection, Shard};
+pub use wildcard::take_sources;
