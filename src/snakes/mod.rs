@@ -1,16 +1,16 @@
 //! All that knows the game: reading and mending boards, proofs, pictures and known mistakes.
 
+mod board_file;
 pub mod explain;
 pub mod hunt;
-mod input;
 pub mod picture;
-mod proof;
 mod read;
+mod route;
 
 use include_dir::{Dir, include_dir};
 
 use crate::suite::SizeLimit;
-pub use input::BoardFile;
+pub use board_file::BoardFile;
 pub use read::{fix_answer, fix_board, read_answer, wrong_output};
 
 /// The largest file of a board or its answer.

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use snakejudge::{Board, Jump, Square};
 
-use super::goals::POINT;
+use super::objectives::POINT;
 
 pub type Random = Pcg64Mcg;
 

@@ -2,7 +2,7 @@
 
 use snakejudge::Board;
 
-use super::measure::{self, rolls};
+use super::metrics::{self, rolls};
 
 pub struct Bound {
     pub id: &'static str,
@@ -44,7 +44,7 @@ pub const BOUNDS: &[Bound] = &[
     bound("shortest-snake", "a snake drops one square", |board| {
         has_jump(board, |start, end| start == end + 1)
     }),
-    bound("wall", "six jumps start side by side", |board| measure::longest_wall(board) >= 6),
+    bound("wall", "six jumps start side by side", |board| metrics::longest_wall(board) >= 6),
     bound("lowest-answer", "the answer is 2", |board| rolls(board) == 2),
     bound("highest-answer", "the answer is 23, the highest known, or more", |board| {
         rolls(board) >= 23

@@ -5,9 +5,9 @@ use rand::{RngExt, SeedableRng};
 use snakejudge::Board;
 
 use super::anneal::{Random, anneal, uniform};
-use super::goals::{GOALS, POINT};
-use super::mistakes::{MISTAKES, Mistake};
-use super::strong::{MOST_TELLING_FIRST, STRONG};
+use super::builtin_boards::{MOST_TELLING_FIRST, STRONG};
+use super::known_mistakes::{MISTAKES, Mistake};
+use super::objectives::{GOALS, POINT};
 use crate::snakes::BoardFile;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.

@@ -7,12 +7,12 @@ use anyhow::Result;
 use snakejudge::Board;
 
 use super::bounds::{BOUNDS, Bound};
-use super::mistakes::{MISTAKES, Mistake};
+use super::builtin_boards::STRONG;
+use super::known_mistakes::{MISTAKES, Mistake};
 use super::shrink::shrink_while;
-use super::strong::STRONG;
 use crate::os;
 use crate::snakes::BoardFile;
-use crate::snakes::input::fingerprint;
+use crate::snakes::board_file::fingerprint;
 use crate::suite::{Case, CaseWriter, Suite};
 use crate::workers::{Cost, Workers};
 

@@ -2,21 +2,21 @@
 
 mod anneal;
 mod bounds;
-mod explosions;
+mod builtin_boards;
+mod evidence;
 pub mod generate;
-mod goals;
 pub mod grade;
-mod measure;
-mod mistakes;
-mod resemble;
+mod known_mistakes;
+mod metrics;
+mod objectives;
 mod shrink;
-mod solvers;
-mod strong;
+mod slow_boards;
+mod wrong_solvers;
 
-pub use explosions::is_small;
-pub use mistakes::Mistake;
-pub use resemble::{Evidence, Observation};
+pub use evidence::{Evidence, Observation};
+pub use known_mistakes::Mistake;
 pub use shrink::shrink_input;
+pub use slow_boards::is_small;
 
 #[cfg(test)]
 mod tests;

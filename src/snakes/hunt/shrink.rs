@@ -3,7 +3,7 @@
 use snakejudge::Board;
 
 use super::anneal::valid_board;
-use super::strong::STRONG;
+use super::builtin_boards::STRONG;
 use crate::snakes::read::read_board;
 
 /// Drops jumps for as long as `pick` finds a smaller board to keep, so that in the end no single

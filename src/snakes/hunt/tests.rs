@@ -8,14 +8,14 @@ use rand::SeedableRng;
 use snakejudge::{Board, Jump, Square};
 
 use super::anneal::{Random, anneal, uniform};
-use super::explosions::EXPLOSIONS;
+use super::builtin_boards::STRONG;
 use super::generate::{self, BoardKind};
-use super::goals::{GOALS, POINT, doublings};
-use super::mistakes::{MISTAKES, STEP_BUDGET};
+use super::known_mistakes::{MISTAKES, STEP_BUDGET};
+use super::objectives::{GOALS, POINT, doublings};
 use super::shrink::shrink_while;
-use super::solvers::Guess;
-use super::strong::STRONG;
-use super::{anneal::valid_board, measure};
+use super::slow_boards::EXPLOSIONS;
+use super::wrong_solvers::Guess;
+use super::{anneal::valid_board, metrics};
 use crate::snakes::read::read_board;
 
 #[test]
@@ -76,14 +76,14 @@ fn counted_queue_entries_match_a_real_queue() {
         entries += level.len() as u64;
         let landings = level
             .iter()
-            .flat_map(|&at| super::solvers::landings(at))
-            .map(|landed| (landed, super::solvers::to(&board, landed)));
+            .flat_map(|&at| super::wrong_solvers::landings(at))
+            .map(|landed| (landed, super::wrong_solvers::to(&board, landed)));
         level = landings
             .filter(|&(landed, end)| seen.insert(end) || end != landed)
             .map(|(_, end)| end)
             .collect();
     }
-    assert_eq!(measure::entries_with_jumps_unchecked(&board), entries);
+    assert_eq!(metrics::entries_with_jumps_unchecked(&board), entries);
     assert!((500..STEP_BUDGET).contains(&entries));
 }
 

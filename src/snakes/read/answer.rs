@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use snakejudge::Board;
 
-use super::clean;
-use super::scan::{Scan, Word};
+use super::fast_path;
+use super::tokenize::{Scan, Word};
 use crate::snakes::BoardFile;
-use crate::snakes::proof::proof;
+use crate::snakes::route::proof;
 use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, escape, lines};
 
 /// The number that a right solution prints: the fewest rolls, or -1 if the game cannot be won.
@@ -20,7 +20,7 @@ pub fn answer_of(board: &Board) -> i64 {
 ///
 /// The findings are of form only, and only for a number to each board: all else is a wrong output as a whole.
 pub fn read_answer(bytes: &[u8], boards: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
-    if clean::answer(bytes).is_some() {
+    if fast_path::answer(bytes).is_some() {
         return Parsed::clean(Some(bytes.into()));
     }
     let (text, encoding) = decode(bytes);

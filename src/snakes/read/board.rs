@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::form::Form;
-use super::rules::{self, Listed};
-use super::scan::{Scan, Word};
-use super::{clean, count};
+use super::formatting::Form;
+use super::tokenize::{Scan, Word};
+use super::violations::{self, Listed};
+use super::{fast_path, header};
 use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Parsed, Span, chars, decode, escape};
 
 /// The board in a file. It is `None` exactly when a finding is of the kind that gives no answer.
 pub fn read_board(bytes: &[u8]) -> Parsed<Option<Board>> {
-    match clean::board(bytes) {
+    match fast_path::board(bytes) {
         Some(board) => Parsed::clean(Some(board)),
         None => read_in_full(bytes),
     }
@@ -22,7 +22,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Parsed<Option<Board>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let mut scan = Scan::new(&text, encoding, 2);
-    let header = count::header(&scan.words);
+    let header = header::header(&scan.words);
     if let Some(diagnostic) = foreign(&scan) {
         return Parsed::new(None, vec![diagnostic]);
     }
@@ -30,7 +30,7 @@ pub(super) fn read_in_full(bytes: &[u8]) -> Parsed<Option<Board>> {
     let mut diagnostics = not_numbers(&scan);
     // A stray word is the likely cause of a wrong count, and one slip should give one error.
     if header.is_none() && diagnostics.is_empty() {
-        diagnostics.push(count::mismatch(&scan));
+        diagnostics.push(header::mismatch(&scan));
     }
     if !diagnostics.is_empty() {
         scan.forms.forget(Form::Layout);
@@ -61,11 +61,11 @@ pub(super) fn assemble(
     let (mut ladders, mut snakes) = list_jumps(text, ladders, pairs, diagnostics);
     let board = without_conflicts(text, &mut ladders, &mut snakes, diagnostics);
     let whole = diagnostics.is_empty();
-    diagnostics.extend(counts.into_iter().flat_map(|counts| rules::counts(text, counts)));
+    diagnostics.extend(counts.into_iter().flat_map(|counts| violations::counts(text, counts)));
     if let Some(board) = &board {
         ladders.append(&mut snakes);
         let header = counts.and_then(|[(_, n), (_, m)]| (n.line == m.line).then(|| n.through(m)));
-        diagnostics.extend(rules::broken(text, header, board, &ladders, whole));
+        diagnostics.extend(violations::broken(text, header, board, &ladders, whole));
     }
     board.filter(|_| whole)
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use snakejudge::Board;
 
 use super::board::{assemble, not_numbers};
-use super::form::Form;
-use super::scan::{Scan, Word};
+use super::formatting::Form;
+use super::tokenize::{Scan, Word};
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Span, decode};
 

@@ -2,19 +2,19 @@
 
 mod answer;
 mod board;
-mod clean;
-mod count;
-mod form;
+mod fast_path;
+mod fix;
+mod formatting;
 mod hackerrank;
-mod mend;
-mod rules;
-mod scan;
+mod header;
+mod tokenize;
+mod violations;
 
 pub use answer::{answer_of, read_answer, wrong_output};
 pub use board::read_board;
+pub use fix::{fix_answer, fix_board};
 pub use hackerrank::read_boards;
-pub use mend::{fix_answer, fix_board};
-pub use rules::wall;
+pub use violations::wall;
 
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use snakejudge::Board;
 
-use super::measure::{self, rolls};
+use super::metrics::{self, rolls};
 
 /// A point of score. Scores are whole numbers, so that a seed gives the same boards everywhere.
 pub const POINT: i64 = 16;
@@ -40,27 +40,27 @@ pub fn doublings(count: u64) -> i64 {
 }
 
 pub const GOALS: &[Goal] = &[
-    goal("needs-a-snake", 1..=2, 900, |board| points(measure::snakes_needed(board))),
-    goal("needs-many-snakes", 3..=10, 900, |board| points(measure::snakes_needed(board))),
-    goal("needs-many-ladders", 4..=12, 900, |board| points(measure::ladders_needed(board))),
-    goal("ladders-that-lose", 1..=10, 400, |board| points(measure::cost_of_ladders(board))),
-    goal("snakes-in-the-way", 1..=10, 400, |board| points(measure::cost_of_snakes(board))),
-    goal("wall", 5..=12, 3000, |board| points(measure::longest_wall(board))),
-    goal("cut-off-squares", 1..=60, 1000, |board| points(measure::cut_off_squares(board).count())),
-    goal("every-face-needed", 6..=6, 200, |board| points(measure::faces_needed(board))),
-    goal("every-line-matters", 6..=30, 200, |board| points(measure::lines_that_matter(board))),
-    goal("short-steps", 3..=10, 700, |board| points(measure::short_steps_needed(board))),
+    goal("needs-a-snake", 1..=2, 900, |board| points(metrics::snakes_needed(board))),
+    goal("needs-many-snakes", 3..=10, 900, |board| points(metrics::snakes_needed(board))),
+    goal("needs-many-ladders", 4..=12, 900, |board| points(metrics::ladders_needed(board))),
+    goal("ladders-that-lose", 1..=10, 400, |board| points(metrics::cost_of_ladders(board))),
+    goal("snakes-in-the-way", 1..=10, 400, |board| points(metrics::cost_of_snakes(board))),
+    goal("wall", 5..=12, 3000, |board| points(metrics::longest_wall(board))),
+    goal("cut-off-squares", 1..=60, 1000, |board| points(metrics::cut_off_squares(board).count())),
+    goal("every-face-needed", 6..=6, 200, |board| points(metrics::faces_needed(board))),
+    goal("every-line-matters", 6..=30, 200, |board| points(metrics::lines_that_matter(board))),
+    goal("short-steps", 3..=10, 700, |board| points(metrics::short_steps_needed(board))),
     goal("full-board", 34..=44, 3000, |board| points(board.jumps().len() + rolls(board).min(14))),
     goal("long-game", 12..=23, 3000, |board| points(rolls(board))),
     goal("short-game", -3..=-2, 1000, |board| -points(rolls(board))),
-    goal("many-ties", 28..=35, 450, |board| doublings(measure::entries_with_ties(board))),
+    goal("many-ties", 28..=35, 450, |board| doublings(metrics::entries_with_ties(board))),
     goal("many-plain-ties", 28..=29, 450, |board| {
-        doublings(measure::entries_with_plain_ties(board))
+        doublings(metrics::entries_with_plain_ties(board))
     }),
     goal("jump-loops", 30..=42, 400, |board| {
-        doublings(measure::entries_with_jumps_unchecked(board))
+        doublings(metrics::entries_with_jumps_unchecked(board))
     }),
     goal("snake-loops", 30..=39, 400, |board| {
-        doublings(measure::entries_with_snakes_unchecked(board))
+        doublings(metrics::entries_with_snakes_unchecked(board))
     }),
 ];

@@ -2,7 +2,7 @@
 
 use snakejudge::Board;
 
-use super::solvers::{
+use super::wrong_solvers::{
     Guess, declining, distances, knowing, landings, moves, queue_entries, to, with_faces,
 };
 

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use snakejudge::Board;
 
-use super::explosions::EXPLOSIONS;
-use super::measure::{entries_with_jumps_unchecked, entries_with_ties};
-use super::mistakes::{MISTAKES, Mistake};
+use super::known_mistakes::{MISTAKES, Mistake};
+use super::metrics::{entries_with_jumps_unchecked, entries_with_ties};
+use super::slow_boards::EXPLOSIONS;
 use crate::snakes::read::read_board;
 use crate::snakes::shipped;
 

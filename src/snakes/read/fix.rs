@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::answer::read_answer;
-use super::form::Form;
-use super::scan::{Scan, clean_number};
+use super::formatting::Form;
+use super::tokenize::{Scan, clean_number};
 use crate::snakes::BoardFile;
 use crate::text::decode;
 

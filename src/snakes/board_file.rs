@@ -2,8 +2,8 @@
 
 use snakejudge::{Board, Jump};
 
-use super::proof::proof;
 use super::read::{answer_of, read_board, read_boards};
+use super::route::proof;
 use crate::text::Parsed;
 use crate::text::words::count;
 

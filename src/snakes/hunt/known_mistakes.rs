@@ -2,9 +2,9 @@
 
 use snakejudge::Board;
 
-use super::explosions::EXPLOSIONS;
-use super::measure;
-use super::solvers::{
+use super::metrics;
+use super::slow_boards::EXPLOSIONS;
+use super::wrong_solvers::{
     self, Guess, declining, distances, knowing, landings, moves, passes, queue_entries, search, to,
     with_faces,
 };
@@ -151,56 +151,56 @@ pub const MISTAKES: &[Mistake] = &[
         "jump-on-leaving",
         "a jump is applied on leaving the queue, and the first visit wins",
         "follow the jump before you check and queue the square",
-        solvers::jump_on_leaving,
+        wrong_solvers::jump_on_leaving,
     ),
     mistake(
         "free-jumps-at-back",
         "jumps go to the back of the queue as free moves, and the first sight of 100 wins",
         "follow the jump before you queue, so that every step costs one roll",
-        solvers::free_jumps_at_the_back,
+        wrong_solvers::free_jumps_at_the_back,
     ),
     mistake(
         "distance-overwritten",
         "the distance at a jump's end is overwritten",
         "set a square's distance only on its first visit, also after a jump",
-        solvers::overwrites_jump_ends,
+        wrong_solvers::overwrites_jump_ends,
     ),
     mistake(
         "stays-if-end-visited",
         "a jump whose end was visited is treated as a plain square",
         "follow the jump first, and drop the move if its end was visited",
-        solvers::stays_if_the_end_is_known,
+        wrong_solvers::stays_if_the_end_is_known,
     ),
     mistake(
         "break-on-visited",
         "the loop over faces stops at a visited square",
         "skip a visited square with `continue`, not `break`",
-        solvers::stops_at_a_known_square,
+        wrong_solvers::stops_at_a_known_square,
     ),
     mistake(
         "highest-square-first",
         "the queue is ordered by square, not by rolls",
         "take squares first in, first out, or by the fewest rolls",
-        solvers::highest_square_first,
+        wrong_solvers::highest_square_first,
     ),
     mistake(
         "depth-first",
         "depth-first search visits each square once",
         "search breadth first, with a queue",
-        solvers::depth_first,
+        wrong_solvers::depth_first,
     ),
     mistake(
         "memoised-recursion",
         "recursion remembers results that a cycle cut short",
         "search breadth first: snakes make cycles, which spoil remembered results",
-        solvers::memoised_recursion,
+        wrong_solvers::memoised_recursion,
     ),
     // Shortcuts.
     mistake(
         "greedy",
         "the farthest move is always taken",
         "try all six faces from each square, breadth first",
-        solvers::farthest_move,
+        wrong_solvers::farthest_move,
     ),
     mistake(
         "six-or-jump",
@@ -267,7 +267,7 @@ pub const MISTAKES: &[Mistake] = &[
         "infinity + 1 overflows on a square that cannot be reached",
         "skip squares that were never reached, or use a smaller infinity",
         |board| {
-            board.fewest_rolls().filter(|_| measure::cut_off_squares(board).count() == 0).into()
+            board.fewest_rolls().filter(|_| metrics::cut_off_squares(board).count() == 0).into()
         },
     ),
     mistake(
@@ -275,7 +275,7 @@ pub const MISTAKES: &[Mistake] = &[
         "a square that cannot be reached counts as 0 rolls away",
         "mark unreached squares apart from those that are 0 rolls away",
         |board| {
-            let starts = measure::cut_off_squares(board).filter(|&square| square < 100).chain([1]);
+            let starts = metrics::cut_off_squares(board).filter(|&square| square < 100).chain([1]);
             starts.filter_map(|start| distances(start, |at| moves(board, at))[100]).min().into()
         },
     ),
@@ -369,24 +369,24 @@ pub const MISTAKES: &[Mistake] = &[
         "jump-ends-unchecked",
         "a jump's end is queued with no visited check",
         "follow the jump first, then check and mark where it ends",
-        |board| Guess::Steps(measure::entries_with_jumps_unchecked(board)),
+        |board| Guess::Steps(metrics::entries_with_jumps_unchecked(board)),
     ),
     mistake(
         "snake-ends-unchecked",
         "a snake's end is queued with no visited check",
         "check and mark a snake's tail as you do any other square",
-        |board| Guess::Steps(measure::entries_with_snakes_unchecked(board)),
+        |board| Guess::Steps(metrics::entries_with_snakes_unchecked(board)),
     ),
     mistake(
         "marked-too-late",
         "squares are marked on leaving the queue, or ties are queued again",
         "mark a square when you queue it, and queue only unmarked ones",
-        |board| Guess::Steps(measure::entries_with_ties(board)),
+        |board| Guess::Steps(metrics::entries_with_ties(board)),
     ),
     mistake(
         "plain-marked-too-late",
         "jump ends are marked in time, but plain squares only on leaving the queue",
         "mark plain squares too when you queue them",
-        |board| Guess::Steps(measure::entries_with_plain_ties(board)),
+        |board| Guess::Steps(metrics::entries_with_plain_ties(board)),
     ),
 ];

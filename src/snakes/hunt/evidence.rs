@@ -7,13 +7,13 @@ use rand::SeedableRng;
 use snakejudge::Board;
 
 use super::anneal::Random;
-use super::explosions::EXPLOSIONS;
+use super::builtin_boards::STRONG;
 use super::generate::{aim_for, catching};
-use super::goals::{POINT, doublings};
-use super::mistakes::{MISTAKES, Mistake};
-use super::solvers::Guess;
-use super::strong::STRONG;
-use crate::snakes::input::fingerprint;
+use super::known_mistakes::{MISTAKES, Mistake};
+use super::objectives::{POINT, doublings};
+use super::slow_boards::EXPLOSIONS;
+use super::wrong_solvers::Guess;
+use crate::snakes::board_file::fingerprint;
 use crate::snakes::read::{answer_of, read_board};
 
 /// No language runs out of time or memory on so few queue entries.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::form::{Form, Forms};
+use super::formatting::{Form, Forms};
 use crate::text::{Encoding, Span, chars, lines};
 
 /// What stands between two separators.

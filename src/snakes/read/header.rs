@@ -1,6 +1,6 @@
 //! Why the numbers of a file are not as many as its first line says.
 
-use super::scan::{Scan, Word};
+use super::tokenize::{Scan, Word};
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, Span, chars, escape};
 
