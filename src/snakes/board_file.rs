@@ -1,30 +1,27 @@
-//! The game as the harness sees it: bytes in, bytes out.
+//! The parsed contents of an input file, and what the judge needs to know about them: the text to
+//! give to a solution, the correct answer, and the reason why that answer is correct.
 
 use snakejudge::{Board, Jump};
 
-use super::read::{answer_of, read_board, read_boards};
-use super::route::proof;
-use crate::text::Parsed;
+use super::route::{correct_answer, justify_answer};
+use crate::suite::SizeLimit;
 use crate::text::words::count;
 
-/// What one input file holds.
+/// The size limit for an input file or an expected output file of this problem.
+pub const SIZE_LIMIT: SizeLimit =
+    SizeLimit { bytes: 1 << 20, help: "a board takes under 200 bytes" };
+
+/// The boards in one input file. [`BoardFile::read`] parses one.
 #[derive(Clone, Debug)]
 pub enum BoardFile {
+    /// A single board in the standard layout: `N M`, then N ladders and M snakes.
     One(Board),
-    /// In HackerRank's layout. There is at least one.
+    /// One or more boards in HackerRank's layout, which starts with the number of boards.
     Several(Vec<Board>),
 }
 
 impl BoardFile {
-    /// The value is `None` exactly when a finding is of the kind that gives no answer.
-    pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
-        let ours = read_board(bytes);
-        match ours.value.is_none().then(|| read_boards(bytes)).flatten() {
-            Some(theirs) => theirs.map(|boards| boards.map(BoardFile::Several)),
-            None => ours.map(|board| board.map(BoardFile::One)),
-        }
-    }
-
+    /// Returns the boards in the order of the file. There is always at least one.
     pub fn boards(&self) -> &[Board] {
         match self {
             BoardFile::One(board) => std::slice::from_ref(board),
@@ -32,33 +29,27 @@ impl BoardFile {
         }
     }
 
-    /// The file in clean form.
+    /// Returns the text of the file in its own layout, with no formatting issues.
     pub fn text(&self) -> Vec<u8> {
-        let list = |jumps: &[Jump]| {
-            let lines = jumps.iter().map(|jump| format!("{} {}\n", jump.start(), jump.end()));
-            format!("{}\n{}", jumps.len(), lines.collect::<String>())
-        };
         let text = match self {
             BoardFile::One(board) => board.to_string(),
-            BoardFile::Several(boards) => {
-                let lists = boards.iter().flat_map(|board| [board.ladders(), board.snakes()]);
-                format!("{}\n{}", boards.len(), lists.map(list).collect::<String>())
-            }
+            BoardFile::Several(boards) => hackerrank_text(boards),
         };
         text.into_bytes()
     }
 
-    /// What a right solution prints.
+    /// Returns what a correct solution prints: one line for each board.
     pub fn answer(&self) -> Vec<u8> {
-        let mut answer = Vec::with_capacity(8);
-        for number in self.boards().iter().map(answer_of) {
-            answer.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-            answer.push(b'\n');
+        let mut output = Vec::with_capacity(8);
+        for answer in self.boards().iter().map(correct_answer) {
+            output.extend_from_slice(itoa::Buffer::new().format(answer).as_bytes());
+            output.push(b'\n');
         }
-        answer
+        output
     }
 
-    /// What a message about the answer at `index` starts with, such as "board 2: ".
+    /// Returns the start of a message about the board at `index`, such as "board 2: ". It is
+    /// empty for a file in the standard layout, or if there is no such board.
     pub fn place(&self, index: usize) -> String {
         match self {
             BoardFile::Several(boards) if index < boards.len() => format!("board {}: ", index + 1),
@@ -66,28 +57,54 @@ impl BoardFile {
         }
     }
 
-    /// For the answer at `index`.
+    /// Returns a sentence that shows why the answer for the board at `index` is correct, or
+    /// `None` if there is no such board. A file in the standard layout ignores `index`.
     pub fn proof(&self, index: usize) -> Option<String> {
         match self {
-            BoardFile::One(board) => Some(proof(board)),
-            BoardFile::Several(boards) => Some(self.place(index) + &proof(boards.get(index)?)),
+            BoardFile::One(board) => Some(justify_answer(board)),
+            BoardFile::Several(boards) => {
+                let board = boards.get(index)?;
+                Some(self.place(index) + &justify_answer(board))
+            }
         }
     }
 
-    /// Such as "3 jumps".
+    /// Describes the total size of the boards for a message, such as "3 jumps".
     pub fn size(&self) -> String {
-        count(self.boards().iter().map(|board| board.jumps().len()).sum(), "jump")
+        let jump_count = self.boards().iter().map(|board| board.jumps().len()).sum();
+        count(jump_count, "jump")
     }
 
+    /// Returns a key for finding duplicate inputs. Two files have the same key if their boards
+    /// have the same jumps, however those jumps are ordered within each board.
     pub fn fingerprint(&self) -> Box<[u8]> {
+        // No square has the number 0, so that byte can separate the boards.
         self.boards().iter().map(fingerprint).collect::<Vec<_>>().join(&0).into()
     }
 }
 
-/// What two boards share if they have the same jumps, in any order.
+/// Returns a key that is equal for two boards exactly when they have the same set of jumps.
 pub(super) fn fingerprint(board: &Board) -> Box<[u8]> {
     let mut jumps = board.jumps().to_vec();
     jumps.sort_unstable();
     jumps.dedup();
     jumps.iter().flat_map(|jump| [jump.start().get(), jump.end().get()]).collect()
+}
+
+/// Formats boards in HackerRank's layout.
+fn hackerrank_text(boards: &[Board]) -> String {
+    let mut text = format!("{}\n", boards.len());
+    for board in boards {
+        push_jump_list(&mut text, board.ladders());
+        push_jump_list(&mut text, board.snakes());
+    }
+    text
+}
+
+/// Appends a line with the number of jumps, and then one line for each jump.
+fn push_jump_list(text: &mut String, jumps: &[Jump]) {
+    *text += &format!("{}\n", jumps.len());
+    for jump in jumps {
+        *text += &format!("{} {}\n", jump.start(), jump.end());
+    }
 }

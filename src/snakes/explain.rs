@@ -1,127 +1,135 @@
-//! One board's answer: as JSON, or explained roll by roll on a drawing of the board.
+//! The output of `snakejudge solve` beyond the bare answer: the route as JSON, or the route roll
+//! by roll with a text drawing of the board.
 
 use std::cmp::Ordering;
 
 use serde_json::json;
 use snakejudge::{Board, Move, Square};
 
-use super::BoardFile;
-use super::read::wall;
-use crate::snakes::read::answer_of;
+use super::board_file::BoardFile;
+use super::grid::{GRID_SIZE, GridPosition, all_squares};
+use super::route::{BestRoute, correct_answer};
 use crate::text::style::{DIM, ERROR, ROUTE, SUCCESS, paint};
-use crate::text::words::count;
 
-/// A shortest way to 100 or, failing that, to the farthest square that the player can reach.
-pub(super) struct Journey {
-    pub moves: Vec<Move>,
-    pub headline: String,
-}
+/// The width of one square in the text drawing, in terminal columns.
+const CELL_WIDTH: usize = 6;
 
-impl Journey {
-    pub fn of(board: &Board) -> Journey {
-        let (farthest, _) = wall(board);
-        let moves =
-            board.route_to(farthest).map(|route| route.moves().to_vec()).unwrap_or_default();
-        let rolls = count(moves.len(), "roll");
-        let headline = match farthest {
-            Square::GOAL => format!("From 1 to 100 in {rolls}"),
-            _ => format!("100 cannot be reached: the player gets as far as {farthest}, in {rolls}"),
-        };
-        Journey { moves, headline }
-    }
-
-    pub fn touches(&self, square: Square) -> bool {
-        square == Square::START
-            || self.moves.iter().any(|step| step.landed() == square || step.to() == square)
-    }
-}
-
-/// The row from the top and the column from the left. As in the game, 1 is at the bottom left
-/// and the rows run to and fro.
-pub(super) fn position(square: Square) -> (u8, u8) {
-    let (row, along) = ((square.get() - 1) / 10, (square.get() - 1) % 10);
-    (9 - row, if row.is_multiple_of(2) { along } else { 9 - along })
-}
-
-/// The fields of the JSON document. A file with no answer has no rolls.
+/// Returns the fields of the JSON report.
+///
+/// `rolls` and `route` describe the first board. A file in HackerRank's layout also gets `boards`,
+/// with those two fields for every board. `input` is `None` if the file could not be parsed, and
+/// `rolls` is then null.
 pub fn json(input: Option<&BoardFile>) -> serde_json::Value {
-    let mut fields = fields(input.and_then(|input| input.boards().first()));
+    let mut fields = board_json(input.and_then(|input| input.boards().first()));
     if let Some(BoardFile::Several(boards)) = input {
-        fields["boards"] = boards.iter().map(Some).map(self::fields).collect();
+        fields["boards"] = boards.iter().map(|board| board_json(Some(board))).collect();
     }
     fields
 }
 
-fn fields(board: Option<&Board>) -> serde_json::Value {
-    let route = board.and_then(Board::route);
-    let step = |step: &Move| {
-        let [from, landed, to] = [step.from(), step.landed(), step.to()].map(Square::get);
-        json!({"from": from, "die": step.die(), "landed": landed, "to": to})
+fn board_json(board: Option<&Board>) -> serde_json::Value {
+    let moves = match board.and_then(Board::route) {
+        Some(route) => route.moves().iter().map(move_json).collect(),
+        None => Vec::new(),
     };
-    let moves: Vec<_> = route.iter().flat_map(|route| route.moves()).map(step).collect();
-    json!({"rolls": board.map(answer_of), "route": moves})
+    json!({"rolls": board.map(correct_answer), "route": moves})
 }
 
-pub fn lines(board: &Board) -> Vec<String> {
-    let mut lines = Vec::new();
-    let journey = Journey::of(board);
-    lines.push(format!("\n{}:", journey.headline));
-    for (number, step) in (1..).zip(&journey.moves) {
-        let jump = match step.to().cmp(&step.landed()) {
-            Ordering::Greater => paint(SUCCESS, format!(", ladder up to {}", step.to())),
-            Ordering::Less => paint(ERROR, format!(", snake down to {}", step.to())),
-            Ordering::Equal => String::new(),
-        };
-        lines.push(format!(
-            "{:>5}  from {:>2} roll {} to {}{jump}",
-            format!("#{number}"),
-            step.from(),
-            step.die(),
-            step.landed()
-        ));
-    }
+fn move_json(step: &Move) -> serde_json::Value {
+    json!({
+        "from": step.from().get(),
+        "die": step.die(),
+        "landed": step.landed().get(),
+        "to": step.to().get(),
+    })
+}
 
-    let rule =
-        |left, cross, right| paint(DIM, format!("{left}{}{right}", ["──────"; 10].join(cross)));
-    let bar = paint(DIM, '│');
-    let mut squares: Vec<Square> = (1..=100).filter_map(Square::new).collect();
-    squares.sort_by_key(|&square| position(square));
-    lines.push(String::new());
-    for (index, row) in squares.chunks(10).enumerate() {
-        lines.push(if index == 0 { rule('┌', "┬", '┐') } else { rule('├', "┼", '┤') });
-        let (numbers, notes): (Vec<String>, Vec<String>) =
-            row.iter().map(|&square| cell(board, &journey, square)).unzip();
-        lines.push(format!("{bar}{}{bar}\n{bar}{}{bar}", numbers.join(&bar), notes.join(&bar)));
+/// Returns the lines that `solve --explain` prints: the route roll by roll, a drawing of the
+/// board, and a legend.
+pub fn lines(board: &Board) -> Vec<String> {
+    let route = BestRoute::find(board);
+
+    let mut lines = vec![format!("\n{}:", route.headline)];
+    for (roll_number, &step) in (1..).zip(&route.moves) {
+        lines.push(describe_move(roll_number, step));
     }
-    lines.push(rule('└', "┴", '┘'));
-    let (route, roll, ladder, snake) =
-        (paint(ROUTE, "[ ]"), paint(ROUTE, "#1"), paint(SUCCESS, '↑'), paint(ERROR, '↓'));
-    lines.push(format!(
-        "{route} on the route   {roll} where a roll lands   {ladder} ladder to   {snake} snake to"
-    ));
+    lines.push(String::new());
+    lines.extend(draw_board(board, &route));
+    lines.push(legend());
     lines
 }
 
-/// A square's two lines, each six columns wide.
-fn cell(board: &Board, journey: &Journey, square: Square) -> (String, String) {
-    let number = if journey.touches(square) {
-        paint(ROUTE, format!("{:<6}", format!("[{square}]")))
-    } else {
-        format!(" {square:<5}")
+/// Describes one roll, such as "#1  from  1 roll 1 to 2, ladder up to 60".
+fn describe_move(roll_number: usize, step: Move) -> String {
+    let jump = match step.to().cmp(&step.landed()) {
+        Ordering::Greater => paint(SUCCESS, format!(", ladder up to {}", step.to())),
+        Ordering::Less => paint(ERROR, format!(", snake down to {}", step.to())),
+        Ordering::Equal => String::new(),
     };
+    let label = format!("#{roll_number}");
+    format!("{label:>5}  from {:>2} roll {} to {}{jump}", step.from(), step.die(), step.landed())
+}
+
+/// Draws the board as a table in which each square takes two lines.
+fn draw_board(board: &Board, route: &BestRoute) -> Vec<String> {
+    let mut squares: Vec<Square> = all_squares().collect();
+    squares.sort_by_key(|&square| GridPosition::of(square));
+
+    let mut lines = vec![horizontal_border('┌', "┬", '┐')];
+    for (index, row) in squares.chunks(GRID_SIZE.into()).enumerate() {
+        if index > 0 {
+            lines.push(horizontal_border('├', "┼", '┤'));
+        }
+        lines.push(join_cells(row.iter().map(|&square| number_cell(route, square)).collect()));
+        lines.push(join_cells(row.iter().map(|&square| note_cell(board, route, square)).collect()));
+    }
+    lines.push(horizontal_border('└', "┴", '┘'));
+    lines
+}
+
+fn horizontal_border(left: char, junction: &str, right: char) -> String {
+    let segments = vec!["─".repeat(CELL_WIDTH); GRID_SIZE.into()];
+    paint(DIM, format!("{left}{}{right}", segments.join(junction)))
+}
+
+/// Joins cells into one line, with a vertical border on both sides of each.
+fn join_cells(cells: Vec<String>) -> String {
+    let border = paint(DIM, '│');
+    format!("{border}{}{border}", cells.join(&border))
+}
+
+/// Returns the first line of a square: its number, in brackets if the route visits it.
+fn number_cell(route: &BestRoute, square: Square) -> String {
+    if route.visits(square) {
+        paint(ROUTE, format!("{:<CELL_WIDTH$}", format!("[{square}]")))
+    } else {
+        format!("{:<CELL_WIDTH$}", format!(" {square}"))
+    }
+}
+
+/// Returns the second line of a square: where its jump leads, and which roll lands on it.
+fn note_cell(board: &Board, route: &BestRoute, square: Square) -> String {
     let end = board.destination(square);
-    let (jump, color) = match end.cmp(&square) {
+    let (jump, jump_style) = match end.cmp(&square) {
         Ordering::Greater => (format!("↑{end}"), SUCCESS),
         Ordering::Less => (format!("↓{end}"), ERROR),
         Ordering::Equal => (String::new(), DIM),
     };
-    let room = 6 - jump.chars().count();
-    let roll = journey
-        .moves
-        .iter()
-        .position(|step| step.landed() == square)
-        .map(|index| format!("#{}", index + 1))
-        .unwrap_or_default();
-    let roll = &roll[roll.len().saturating_sub(room)..];
-    (number, paint(color, jump) + &paint(ROUTE, format!("{roll:>room$}")))
+
+    // If the roll's label does not fit beside the jump, it loses its first characters.
+    let width = CELL_WIDTH - jump.chars().count();
+    let roll = route.roll_landing_on(square).map(|number| format!("#{number}")).unwrap_or_default();
+    let roll = &roll[roll.len().saturating_sub(width)..];
+
+    paint(jump_style, jump) + &paint(ROUTE, format!("{roll:>width$}"))
+}
+
+fn legend() -> String {
+    format!(
+        "{} on the route   {} where a roll lands   {} ladder to   {} snake to",
+        paint(ROUTE, "[ ]"),
+        paint(ROUTE, "#1"),
+        paint(SUCCESS, '↑'),
+        paint(ERROR, '↓'),
+    )
 }

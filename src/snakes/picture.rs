@@ -1,212 +1,270 @@
-//! A board and its route as a picture.
+//! Draws a board and its shortest route as an SVG image. All lengths are in pixels.
 
 use std::f64::consts::PI;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::explain::{Journey, position};
+use super::grid::{GRID_SIZE, GridPosition, all_squares};
+use super::route::BestRoute;
 use crate::suite::FileSignature;
 
+/// Recognises an existing file as a picture, which a new picture may replace.
 pub const SIGNATURE: FileSignature = FileSignature { extension: "svg", mark: "<svg" };
 
-const CELL: f64 = 76.0;
-const MARGIN: f64 = 20.0;
-const HEADER: f64 = 60.0;
-const FOOTER: f64 = 52.0;
+/// The width and the height of a picture.
+pub const SIZE: (f64, f64) = (WIDTH, HEIGHT);
 
-pub const SIZE: (f64, f64) = (2.0 * MARGIN + 10.0 * CELL, HEADER + 10.0 * CELL + FOOTER);
+const CELL_SIZE: f64 = 76.0;
+const SIDE_MARGIN: f64 = 20.0;
+const HEADER_HEIGHT: f64 = 60.0;
+const FOOTER_HEIGHT: f64 = 52.0;
+const BOARD_SIZE: f64 = GRID_SIZE as f64 * CELL_SIZE;
+const WIDTH: f64 = 2.0 * SIDE_MARGIN + BOARD_SIZE;
+const HEIGHT: f64 = HEADER_HEIGHT + BOARD_SIZE + FOOTER_HEIGHT;
 
-const INK: &str = "#2b2a28";
-const BLUE: &str = "#1d5fd1";
-const WOOD: &str = "#1f7a4d";
-const SCALES: [&str; 3] = ["#d1453b", "#c2347a", "#d9731a"];
+const TEXT_COLOUR: &str = "#2b2a28";
+const ROUTE_COLOUR: &str = "#1d5fd1";
+const LADDER_COLOUR: &str = "#1f7a4d";
+/// Snakes get different colours so that two snakes that cross can be told apart.
+const SNAKE_COLOURS: [&str; 3] = ["#d1453b", "#c2347a", "#d9731a"];
+const VISITED_SQUARE_COLOUR: &str = "#d6e5ff";
+const EVEN_SQUARE_COLOUR: &str = "#f3ecdc";
+const ODD_SQUARE_COLOUR: &str = "#fdfaf2";
 
-type Point = (f64, f64);
+/// A point in the picture, measured from the top left corner.
+#[derive(Clone, Copy)]
+struct Point {
+    x: f64,
+    y: f64,
+}
 
+/// Returns a complete SVG document that shows `board` and its shortest route.
 pub fn picture(board: &Board) -> String {
-    let journey = Journey::of(board);
-    let squares = || (1..=100).filter_map(Square::new);
-    let jumps = squares()
-        .map(|start| Jump::new(start, board.destination(start)))
-        .filter(|jump| jump.start() != jump.end());
-    let (taken, others): (Vec<Jump>, Vec<Jump>) =
-        jumps.partition(|jump| journey.moves.iter().any(|step| step.landed() == jump.start()));
-    // The more jumps there are, the more those off the route step back.
-    let faded = (0.75 - others.len() as f64 * 0.016).max(0.3);
+    let route = BestRoute::find(board);
+    let headline = &route.headline;
 
-    let (width, height) = SIZE;
-    let headline = &journey.headline;
-    let parts = [
+    let (used_jumps, unused_jumps): (Vec<Jump>, Vec<Jump>) = all_squares()
+        .map(|start| Jump::new(start, board.destination(start)))
+        .filter(|jump| jump.start() != jump.end())
+        .partition(|jump| route.roll_landing_on(jump.start()).is_some());
+    // The more unused jumps there are, the paler they are drawn, so that the route stands out.
+    let unused_opacity = (0.75 - unused_jumps.len() as f64 * 0.016).max(0.3);
+
+    // Each element is drawn on top of the elements before it.
+    let elements = [
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{HEIGHT}\" \
+             viewBox=\"0 0 {WIDTH} {HEIGHT}\" font-family=\"Helvetica, Arial, sans-serif\" \
              stroke-linecap=\"round\" stroke-linejoin=\"round\">"
         ),
         format!("<title>Snakes and Ladders. {headline}.</title>"),
-        format!(r#"<rect width="{width}" height="{height}" rx="12" fill="white"/>"#),
+        format!(r#"<rect width="{WIDTH}" height="{HEIGHT}" rx="12" fill="white"/>"#),
         format!(
-            "<text x=\"{MARGIN}\" y=\"39\" font-size=\"21\" font-weight=\"bold\" \
-             fill=\"{INK}\">{headline}</text>"
+            "<text x=\"{SIDE_MARGIN}\" y=\"39\" font-size=\"21\" font-weight=\"bold\" \
+             fill=\"{TEXT_COLOUR}\">{headline}</text>"
         ),
-        squares().map(|square| cell(square, journey.touches(square))).collect(),
-        format!(
-            r#"<g opacity="{faded:.2}">{}</g>"#,
-            others.iter().map(|&other| jump(other)).collect::<String>()
-        ),
-        taken.iter().map(|&taken| jump(taken)).collect(),
-        route(&journey),
-        squares().map(|square| labels(square, board.destination(square))).collect(),
-        legend(height - FOOTER / 2.0),
+        all_squares().map(|square| draw_square(square, &route)).collect(),
+        format!(r#"<g opacity="{unused_opacity:.2}">{}</g>"#, draw_jumps(&unused_jumps)),
+        draw_jumps(&used_jumps),
+        draw_route(&route),
+        all_squares().map(|square| draw_labels(board, square)).collect(),
+        draw_legend(),
         "</svg>\n".to_owned(),
     ];
-    parts.join("\n")
+    elements.join("\n")
 }
 
-fn corner(square: Square) -> Point {
-    let (row, column) = position(square);
-    (MARGIN + f64::from(column) * CELL, HEADER + f64::from(row) * CELL)
+fn top_left_corner(square: Square) -> Point {
+    let GridPosition { row, column } = GridPosition::of(square);
+    Point {
+        x: SIDE_MARGIN + f64::from(column) * CELL_SIZE,
+        y: HEADER_HEIGHT + f64::from(row) * CELL_SIZE,
+    }
 }
 
-/// Where jumps start and end: below the square's number, and above the route.
-fn anchor(square: Square) -> Point {
-    let (x, y) = corner(square);
-    (x + CELL / 2.0, y + CELL * 0.52)
+/// Returns the point at which a jump starts or ends. It lies below the square's number.
+fn jump_anchor(square: Square) -> Point {
+    let corner = top_left_corner(square);
+    Point { x: corner.x + CELL_SIZE / 2.0, y: corner.y + CELL_SIZE * 0.52 }
 }
 
-fn cell(square: Square, on_route: bool) -> String {
-    let (x, y) = corner(square);
-    let fill =
-        if on_route { "#d6e5ff" } else { ["#f3ecdc", "#fdfaf2"][usize::from(square.get() % 2)] };
+/// Returns the point through which the route passes. It lies below the [`jump_anchor`], so that
+/// the number of a roll never hides a snake's head.
+fn route_anchor(square: Square) -> Point {
+    let Point { x, y } = jump_anchor(square);
+    Point { x, y: y + 22.0 }
+}
+
+/// Draws the background of a square.
+fn draw_square(square: Square, route: &BestRoute) -> String {
+    let Point { x, y } = top_left_corner(square);
+    let fill = if route.visits(square) {
+        VISITED_SQUARE_COLOUR
+    } else if square.get().is_multiple_of(2) {
+        EVEN_SQUARE_COLOUR
+    } else {
+        ODD_SQUARE_COLOUR
+    };
     format!(
-        "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL}\" height=\"{CELL}\" fill=\"{fill}\" \
+        "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL_SIZE}\" height=\"{CELL_SIZE}\" fill=\"{fill}\" \
          stroke=\"#d8cfb8\"/>\n"
     )
 }
 
-/// The square's number, and where its jump leads: a crowded board can be read without tracing.
-fn labels(square: Square, end: Square) -> String {
-    let (x, y) = corner(square);
-    let text = |x: f64, align: &str, color: &str, words: String| {
-        let place = format!(
-            r#"x="{x}" y="{}" text-anchor="{align}" font-size="14" font-weight="bold""#,
-            y + 18.0
-        );
+/// Draws the square's number and, if a jump starts there, the number of the square where it ends.
+/// On a crowded board, that saves the reader from following the jump by eye.
+fn draw_labels(board: &Board, square: Square) -> String {
+    let corner = top_left_corner(square);
+    let baseline = corner.y + 18.0;
+    let draw_label = |x: f64, alignment: &str, colour: &str, text: String| {
         format!(
-            "<text {place} fill=\"{color}\" stroke=\"#fdfaf2\" stroke-width=\"3\" \
-             paint-order=\"stroke\">{words}</text>\n"
+            "<text x=\"{x}\" y=\"{baseline}\" text-anchor=\"{alignment}\" font-size=\"14\" \
+             font-weight=\"bold\" fill=\"{colour}\" stroke=\"#fdfaf2\" stroke-width=\"3\" \
+             paint-order=\"stroke\">{text}</text>\n"
         )
     };
-    let (arrow, color) = if end > square { ('↑', WOOD) } else { ('↓', SCALES[0]) };
-    let leads =
-        (end != square).then(|| text(x + CELL - 5.0, "end", color, format!("{arrow}{end}")));
-    text(x + 6.0, "start", INK, square.to_string()) + &leads.unwrap_or_default()
-}
 
-fn jump(jump: Jump) -> String {
-    let (from, to) = (anchor(jump.start()), anchor(jump.end()));
-    if jump.start() < jump.end() {
-        ladder(from, to)
-    } else {
-        snake(from, to, SCALES[usize::from(jump.start().get()) % SCALES.len()])
+    let mut svg = draw_label(corner.x + 6.0, "start", TEXT_COLOUR, square.to_string());
+    let end = board.destination(square);
+    if end != square {
+        let (arrow, colour) =
+            if end > square { ('↑', LADDER_COLOUR) } else { ('↓', SNAKE_COLOURS[0]) };
+        svg += &draw_label(corner.x + CELL_SIZE - 5.0, "end", colour, format!("{arrow}{end}"));
     }
+    svg
 }
 
-/// The opening of a group in which `from` is the origin and `to` lies along x, and how far.
-fn along(from: Point, to: Point) -> (String, f64) {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    (
-        format!(
-            r#"<g transform="translate({:.1} {:.1}) rotate({:.1})">"#,
-            from.0,
-            from.1,
-            libm::atan2(dy, dx).to_degrees()
-        ),
-        libm::hypot(dx, dy),
-    )
+fn draw_jumps(jumps: &[Jump]) -> String {
+    let mut svg = String::new();
+    for jump in jumps {
+        let start = jump_anchor(jump.start());
+        let end = jump_anchor(jump.end());
+        if jump.start() < jump.end() {
+            svg += &draw_ladder(start, end);
+        } else {
+            let colour = SNAKE_COLOURS[usize::from(jump.start().get()) % SNAKE_COLOURS.len()];
+            svg += &draw_snake(start, end, colour);
+        }
+    }
+    svg
 }
 
-fn ladder(from: Point, to: Point) -> String {
-    let (group, length) = along(from, to);
-    let count = (length / 17.0).round();
-    let rungs: String = (0..count as u32)
-        .map(|rung| format!("M{:.1} -8v16", (f64::from(rung) + 0.5) * length / count))
+fn distance(from: Point, to: Point) -> f64 {
+    libm::hypot(to.x - from.x, to.y - from.y)
+}
+
+/// Moves and rotates `shape`, which is drawn from the origin along the x axis, so that it starts
+/// at `from` and points towards `to`.
+fn place_shape(shape: &str, from: Point, to: Point) -> String {
+    let angle = libm::atan2(to.y - from.y, to.x - from.x).to_degrees();
+    let Point { x, y } = from;
+    format!("<g transform=\"translate({x:.1} {y:.1}) rotate({angle:.1})\">{shape}</g>\n")
+}
+
+fn draw_ladder(bottom: Point, top: Point) -> String {
+    const RUNG_SPACING: f64 = 17.0;
+
+    let length = distance(bottom, top);
+    let rung_count = (length / RUNG_SPACING).round();
+    let rungs: String = (0..rung_count as u32)
+        .map(|rung| format!("M{:.1} -8v16", (f64::from(rung) + 0.5) * length / rung_count))
         .collect();
-    format!(
-        "{group}<path d=\"M0 -8H{length:.1}M0 8H{length:.1}{rungs}\" fill=\"none\" \
-         stroke=\"{WOOD}\" stroke-width=\"3\"/></g>\n"
-    )
-}
-
-fn snake(head: Point, tail: Point, color: &str) -> String {
-    let (group, length) = along(head, tail);
-    let (bends, steps) = ((length / 75.0).round().max(2.0), (length / 7.0).max(16.0) as u32);
-    let edge = |step: u32, side: f64| {
-        let part = f64::from(step) / f64::from(steps);
-        let thickness = 1.0 + 5.0 * (1.0 - part.powi(3));
-        format!(
-            "{:.1},{:.1}",
-            part * length,
-            (length / 12.0).min(11.0) * libm::sin(part * bends * PI) + side * thickness
-        )
-    };
-    let outline: Vec<String> = (0..=steps)
-        .map(|step| edge(step, 1.0))
-        .chain((0..=steps).rev().map(|step| edge(step, -1.0)))
-        .collect();
-    let body =
-        format!(r#"<polygon points="{}" fill="{color}" stroke="white"/>"#, outline.join(" "));
-    let head = format!(
-        "<path d=\"M-13 0h-6l-4 -3m4 3l-4 3\" fill=\"none\" stroke=\"{color}\" \
-         stroke-width=\"1.5\"/><ellipse rx=\"14\" ry=\"10\" fill=\"{color}\"/>"
+    let shape = format!(
+        "<path d=\"M0 -8H{length:.1}M0 8H{length:.1}{rungs}\" fill=\"none\" \
+         stroke=\"{LADDER_COLOUR}\" stroke-width=\"3\"/>"
     );
-    let eyes = [-4.5, 4.5].map(|y| format!(
-            r#"<circle cx="-4" cy="{y}" r="2.2" fill="{INK}" stroke="white" stroke-width="1.5"/>"#
-)).concat();
-    format!("{group}{body}{head}{eyes}</g>\n")
+    place_shape(&shape, bottom, top)
 }
 
-/// Each roll as a line through the squares that it passes, ending in its number.
-fn route(journey: &Journey) -> String {
-    // Below the anchor, so that a roll's number hides no snake's head.
-    let track = |square| (anchor(square).0, anchor(square).1 + 22.0);
-    let (mut lines, mut numbers) = (String::new(), String::new());
-    for (number, step) in (1..).zip(&journey.moves) {
-        let passed = (step.from().get()..=step.landed().get()).filter_map(Square::new).map(track);
-        let points: Vec<String> = passed.map(|(x, y)| format!("{x},{y:.1}")).collect();
-        let (x, y) = track(step.from());
+fn draw_snake(head: Point, tail: Point, colour: &str) -> String {
+    let outline = snake_outline(distance(head, tail));
+    let mut shape = format!(r#"<polygon points="{outline}" fill="{colour}" stroke="white"/>"#);
+
+    // The path is the forked tongue, and the ellipse is the head.
+    shape += &format!(
+        "<path d=\"M-13 0h-6l-4 -3m4 3l-4 3\" fill=\"none\" stroke=\"{colour}\" \
+         stroke-width=\"1.5\"/><ellipse rx=\"14\" ry=\"10\" fill=\"{colour}\"/>"
+    );
+    for eye_y in [-4.5, 4.5] {
+        shape += &format!(
+            "<circle cx=\"-4\" cy=\"{eye_y}\" r=\"2.2\" fill=\"{TEXT_COLOUR}\" stroke=\"white\" \
+             stroke-width=\"1.5\"/>"
+        );
+    }
+    place_shape(&shape, head, tail)
+}
+
+/// Returns the `points` attribute of a snake's body: a sine wave along the x axis that gets
+/// thinner towards the tail.
+fn snake_outline(length: f64) -> String {
+    const BEND_LENGTH: f64 = 75.0;
+    const SEGMENT_LENGTH: f64 = 7.0;
+
+    let bend_count = (length / BEND_LENGTH).round().max(2.0);
+    let segment_count = (length / SEGMENT_LENGTH).max(16.0) as u32;
+    let amplitude = (length / 12.0).min(11.0);
+
+    // `side` is 1 for one edge of the body and -1 for the other.
+    let edge_point = |segment: u32, side: f64| {
+        let progress = f64::from(segment) / f64::from(segment_count);
+        let half_width = 1.0 + 5.0 * (1.0 - progress.powi(3));
+        let x = progress * length;
+        let y = amplitude * libm::sin(progress * bend_count * PI) + side * half_width;
+        format!("{x:.1},{y:.1}")
+    };
+    let head_to_tail = (0..=segment_count).map(|segment| edge_point(segment, 1.0));
+    let tail_to_head = (0..=segment_count).rev().map(|segment| edge_point(segment, -1.0));
+    head_to_tail.chain(tail_to_head).collect::<Vec<_>>().join(" ")
+}
+
+/// Draws each roll as a line through the squares that it passes, with its number at the end.
+fn draw_route(route: &BestRoute) -> String {
+    let mut lines = String::new();
+    let mut roll_numbers = String::new();
+    for (roll_number, step) in (1..).zip(&route.moves) {
+        let points: Vec<String> = (step.from().get()..=step.landed().get())
+            .filter_map(Square::new)
+            .map(route_anchor)
+            .map(|Point { x, y }| format!("{x},{y:.1}"))
+            .collect();
         lines += &format!(
-            "<polyline points=\"{}\" fill=\"none\" stroke=\"{BLUE}\" stroke-width=\"4\"/>",
+            "<polyline points=\"{}\" fill=\"none\" stroke=\"{ROUTE_COLOUR}\" stroke-width=\"4\"/>",
             points.join(" ")
         );
-        lines += &format!("<circle cx=\"{x}\" cy=\"{y:.1}\" r=\"6\" fill=\"{BLUE}\"/>\n");
-        numbers += &roll_number(track(step.landed()), number);
+
+        let Point { x, y } = route_anchor(step.from());
+        lines += &format!("<circle cx=\"{x}\" cy=\"{y:.1}\" r=\"6\" fill=\"{ROUTE_COLOUR}\"/>\n");
+        roll_numbers += &draw_roll_number(route_anchor(step.landed()), roll_number);
     }
-    lines + &numbers
+    // The numbers come last so that no line covers one.
+    lines + &roll_numbers
 }
 
-fn roll_number((x, y): Point, number: usize) -> String {
-    let disc = format!(
-        r#"<circle cx="{x}" cy="{y:.1}" r="12" fill="{BLUE}" stroke="white" stroke-width="2"/>"#
-    );
+/// Draws a disc with the number of a roll in it.
+fn draw_roll_number(centre: Point, roll_number: usize) -> String {
+    let Point { x, y } = centre;
+    let baseline = y + 4.6;
     format!(
-        "{disc}<text x=\"{x}\" y=\"{:.1}\" text-anchor=\"middle\" font-size=\"13\" \
-         font-weight=\"bold\" fill=\"white\">{number}</text>\n",
-        y + 4.6
+        "<circle cx=\"{x}\" cy=\"{y:.1}\" r=\"12\" fill=\"{ROUTE_COLOUR}\" stroke=\"white\" \
+         stroke-width=\"2\"/><text x=\"{x}\" y=\"{baseline:.1}\" text-anchor=\"middle\" \
+         font-size=\"13\" font-weight=\"bold\" fill=\"white\">{roll_number}</text>\n"
     )
 }
 
-fn legend(y: f64) -> String {
-    let caption = |x: f64, words: &str| {
-        format!(r#"<text x="{x}" y="{}" font-size="14" fill="{INK}">{words}</text>"#, y + 5.0)
+fn draw_legend() -> String {
+    let y = HEIGHT - FOOTER_HEIGHT / 2.0;
+    let baseline = y + 5.0;
+    let draw_caption = |x: f64, text: &str| {
+        format!(r#"<text x="{x}" y="{baseline}" font-size="14" fill="{TEXT_COLOUR}">{text}</text>"#)
     };
     [
-        roll_number((34.0, y), 1),
-        caption(54.0, "where a roll lands"),
-        ladder((210.0, y), (262.0, y)),
-        caption(274.0, "ladder"),
-        snake((372.0, y), (432.0, y), SCALES[0]),
-        caption(444.0, "snake"),
-        caption(530.0, "pale jumps are off the route"),
+        draw_roll_number(Point { x: 34.0, y }, 1),
+        draw_caption(54.0, "where a roll lands"),
+        draw_ladder(Point { x: 210.0, y }, Point { x: 262.0, y }),
+        draw_caption(274.0, "ladder"),
+        draw_snake(Point { x: 372.0, y }, Point { x: 432.0, y }, SNAKE_COLOURS[0]),
+        draw_caption(444.0, "snake"),
+        draw_caption(530.0, "pale jumps are off the route"),
     ]
     .concat()
 }

@@ -10,8 +10,8 @@ use snakejudge::Board;
 use super::known_mistakes::{MISTAKES, Mistake};
 use super::metrics::{entries_with_jumps_unchecked, entries_with_ties};
 use super::slow_boards::EXPLOSIONS;
+use crate::snakes::builtin_cases::shipped;
 use crate::snakes::read::read_board;
-use crate::snakes::shipped;
 
 /// No program is kept long by so many steps.
 const QUICK: u64 = 100_000;

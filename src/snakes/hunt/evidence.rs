@@ -14,7 +14,8 @@ use super::objectives::{POINT, doublings};
 use super::slow_boards::EXPLOSIONS;
 use super::wrong_solvers::Guess;
 use crate::snakes::board_file::fingerprint;
-use crate::snakes::read::{answer_of, read_board};
+use crate::snakes::read::read_board;
+use crate::snakes::route::correct_answer;
 
 /// No language runs out of time or memory on so few queue entries.
 const SURELY_QUICK: u64 = 20_000;
@@ -60,7 +61,8 @@ impl Evidence {
         let board = (!is_settled).then(|| read_board(input).value).flatten();
         let Some(board) = board.filter(|board| board.violations().is_empty()) else { return };
         let is_new = self.boards.insert(fingerprint(&board));
-        if is_new && !matches!(seen, Observation::Number(number, _) if number == answer_of(&board))
+        if is_new
+            && !matches!(seen, Observation::Number(number, _) if number == correct_answer(&board))
         {
             if self.failures == 0 {
                 self.suspects = MISTAKES.iter().collect();
@@ -163,7 +165,8 @@ fn fits(mistake: &Mistake, board: &Board, seen: Observation) -> bool {
         (Guess::Lost, Observation::Number(number, _)) => !(1..100).contains(&number),
         (Guess::Lost, Observation::Nonsense) => true,
         (Guess::Steps(steps), Observation::Number(number, cpu)) => {
-            number == answer_of(board) && u128::from(steps) < FASTEST * (cpu.as_micros() + 10_000)
+            number == correct_answer(board)
+                && u128::from(steps) < FASTEST * (cpu.as_micros() + 10_000)
         }
         (Guess::Steps(steps), Observation::Exhausted) => steps > SURELY_QUICK,
         _ => false,

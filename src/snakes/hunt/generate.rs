@@ -8,7 +8,7 @@ use super::anneal::{Random, anneal, uniform};
 use super::builtin_boards::{MOST_TELLING_FIRST, STRONG};
 use super::known_mistakes::{MISTAKES, Mistake};
 use super::objectives::{GOALS, POINT};
-use crate::snakes::BoardFile;
+use crate::snakes::board_file::BoardFile;
 
 /// After one board for each goal come this many for mistakes of the table, taken in turn.
 const MISTAKES_PER_ROUND: usize = 8;

@@ -11,7 +11,7 @@ use super::builtin_boards::STRONG;
 use super::known_mistakes::{MISTAKES, Mistake};
 use super::shrink::shrink_while;
 use crate::os;
-use crate::snakes::BoardFile;
+use crate::snakes::board_file::BoardFile;
 use crate::snakes::board_file::fingerprint;
 use crate::suite::{Case, CaseWriter, Suite};
 use crate::workers::{Cost, Workers};

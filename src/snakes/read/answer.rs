@@ -7,14 +7,9 @@ use snakejudge::Board;
 
 use super::fast_path;
 use super::tokenize::{Scan, Word};
-use crate::snakes::BoardFile;
-use crate::snakes::route::proof;
+use crate::snakes::board_file::BoardFile;
+use crate::snakes::route::{correct_answer, justify_answer};
 use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, escape, lines};
-
-/// The number that a right solution prints: the fewest rolls, or -1 if the game cannot be won.
-pub fn answer_of(board: &Board) -> i64 {
-    board.fewest_rolls().map_or(-1, |rolls| rolls as i64)
-}
 
 /// The output that a file stands for, or `None` for a blank one, which counts as missing.
 ///
@@ -45,9 +40,9 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let (words, boards) = (Scan::new(&text, encoding, 1).words, input.boards());
-    let is_right = |(word, board): &(&Word, &Board)| word.value == Some(answer_of(board));
+    let is_right = |(word, board): &(&Word, &Board)| word.value == Some(correct_answer(board));
     let index = words.iter().zip(boards).take_while(is_right).count().min(boards.len() - 1);
-    let answer = answer_of(&boards[index]);
+    let answer = correct_answer(&boards[index]);
     let stray = words.iter().find(|word| word.value.is_none()).or(words.get(boards.len()));
     let (span, message) = match (stray, words.get(index)) {
         (None, Some(word)) if word.value != Some(answer) => {
@@ -64,7 +59,7 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     };
     let help = format!(
         "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
-        proof(&boards[index])
+        justify_answer(&boards[index])
     );
     let label =
         if words.len() > index || words.is_empty() { "should be" } else { "the next should be" };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::answer::read_answer;
 use super::formatting::Form;
 use super::tokenize::{Scan, clean_number};
-use crate::snakes::BoardFile;
+use crate::snakes::board_file::BoardFile;
 use crate::text::decode;
 
 /// The mended input, or `None` if it is clean already or gives no answer.

@@ -7,14 +7,13 @@ mod fix;
 mod formatting;
 mod hackerrank;
 mod header;
+mod input;
 mod tokenize;
 mod violations;
 
-pub use answer::{answer_of, read_answer, wrong_output};
+pub use answer::{read_answer, wrong_output};
 pub use board::read_board;
 pub use fix::{fix_answer, fix_board};
-pub use hackerrank::read_boards;
-pub use violations::wall;
 
 #[cfg(test)]
 mod tests;

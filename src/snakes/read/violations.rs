@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square, Violation};
 
+use crate::snakes::route::farthest_square;
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Span};
 
@@ -23,14 +24,6 @@ impl Listed {
     fn place_of(&self, square: Square) -> Span {
         if self.jump.start() == square { self.start } else { self.end }
     }
-}
-
-/// The farthest square that the player can stand on, and the jumps that send back every roll
-/// from it.
-pub fn wall(board: &Board) -> (Square, impl Fn(Jump) -> bool + use<>) {
-    let farthest = board.reachable().last().unwrap_or(Square::START);
-    let ahead = farthest.get() + 1..=farthest.get() + 6;
-    (farthest, move |jump: Jump| ahead.contains(&jump.start().get()))
 }
 
 /// Checks the header's own numbers, since a damaged board may have fewer jumps than it lists.
@@ -151,7 +144,9 @@ fn shared(text: &Arc<str>, later: &Listed, earlier: &Listed, square: Square) -> 
 }
 
 fn unreachable(text: &Arc<str>, board: &Board, listed: &[Listed]) -> Option<Diagnostic> {
-    let (farthest, in_wall) = wall(board);
+    let farthest = farthest_square(board);
+    let in_wall =
+        |jump: Jump| (farthest.get() + 1..=farthest.get() + 6).contains(&jump.start().get());
     let mut wall = listed.iter().filter(|listed| in_wall(listed.jump)).take(6);
     let first = wall
         .next()?

@@ -1,0 +1,22 @@
+//! Parses an input file that may be in either the standard layout or HackerRank's.
+
+use super::board::read_board;
+use super::hackerrank::read_boards;
+use crate::snakes::board_file::BoardFile;
+use crate::text::Parsed;
+
+impl BoardFile {
+    /// Parses an input file and reports everything that is wrong with it.
+    ///
+    /// The value is `None` exactly when one of the diagnostics is in the `NoAnswer` category.
+    /// HackerRank's layout is tried only if the file is not a board in the standard layout.
+    pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
+        let standard = read_board(bytes);
+        if standard.value.is_none()
+            && let Some(hackerrank) = read_boards(bytes)
+        {
+            return hackerrank.map(|boards| boards.map(BoardFile::Several));
+        }
+        standard.map(|board| board.map(BoardFile::One))
+    }
+}
