@@ -1,78 +1,112 @@
-//! The reader of a board's expected output.
+//! Parses an expected output file, and explains how it differs from the correct answer.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use snakejudge::Board;
-
 use super::fast_path;
-use super::tokenize::{Scan, Word};
+use super::tokenize::{Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::snakes::route::{correct_answer, justify_answer};
-use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, escape, lines};
+use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines};
 
-/// The output that a file stands for, or `None` for a blank one, which counts as missing.
+/// Returns the expected output that a file holds, or `None` for a blank file, which counts as
+/// missing.
 ///
-/// The findings are of form only, and only for a number to each board: all else is a wrong output as a whole.
-pub fn read_answer(bytes: &[u8], boards: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
-    if fast_path::answer(bytes).is_some() {
+/// A file of at most `board_count` numbers is returned in clean form, with a diagnostic for each
+/// formatting issue. Any other file is only decoded. It cannot match the answer, so the caller
+/// reports it as a whole with [`wrong_output`].
+pub fn read_answer(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
+    if fast_path::is_clean_answer(bytes) {
         return Parsed::clean(Some(bytes.into()));
     }
+
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
-    let scan = Scan::new(&text, encoding, 1);
-    let line = |word: &Word| {
-        word.value
-            .filter(|number| ![i64::MIN, i64::MAX].contains(number))
-            .map(|it| format!("{it}\n"))
-    };
-    match scan.words.iter().map(line).collect::<Option<String>>() {
-        Some(clean) if (1..=boards).contains(&scan.words.len()) => {
-            Parsed::new(Some(clean.into_bytes().into()), scan.forms.diagnostics(&text, true))
-        }
-        _ if text.chars().all(chars::is_blank) => Parsed::clean(None),
-        _ => Parsed::clean(Some(text.as_bytes().to_vec().into())),
+    let file = TokenizedFile::new(&text, encoding, 1);
+    if (1..=board_count).contains(&file.tokens.len())
+        && let Some(clean_output) = one_number_per_line(&file.tokens)
+    {
+        let mut diagnostics = Vec::new();
+        file.issues.report(&text, &mut diagnostics);
+        return Parsed::new(Some(clean_output.into_bytes().into()), diagnostics);
     }
+
+    if is_blank(&text) {
+        return Parsed::clean(None);
+    }
+    Parsed::clean(Some(text.as_bytes().to_vec().into()))
 }
 
-/// The finding for an output that is neither blank nor the answer of `input`.
+/// Formats the tokens as a clean output. Returns `None` if one of them is not a number, or is so
+/// large that its value was clamped.
+fn one_number_per_line(tokens: &[Token]) -> Option<String> {
+    let mut output = String::new();
+    for token in tokens {
+        let value = token.value.filter(|&value| value != i64::MIN && value != i64::MAX)?;
+        output += &format!("{value}\n");
+    }
+    Some(output)
+}
+
+/// Returns the diagnostic for an expected output file that is neither blank nor the correct
+/// answer for `input`.
 pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
-    let (words, boards) = (Scan::new(&text, encoding, 1).words, input.boards());
-    let is_right = |(word, board): &(&Word, &Board)| word.value == Some(correct_answer(board));
-    let index = words.iter().zip(boards).take_while(is_right).count().min(boards.len() - 1);
-    let answer = correct_answer(&boards[index]);
-    let stray = words.iter().find(|word| word.value.is_none()).or(words.get(boards.len()));
-    let (span, message) = match (stray, words.get(index)) {
-        (None, Some(word)) if word.value != Some(answer) => {
-            let written = escape::truncate(word.text, 30);
-            (word.span, format!("the expected output is {written}, but the answer is {answer}"))
-        }
-        (_, word) => {
-            let span =
-                stray.or(word).or(words.last()).map_or_else(|| first_line(&text), |it| it.span);
-            let wanted =
-                if boards.len() == 1 { "a single number" } else { "one number to a board" };
-            (span, format!("the expected output is not {wanted}; the answer is {answer}"))
-        }
+    let tokens = TokenizedFile::new(&text, encoding, 1).tokens;
+    let boards = input.boards();
+
+    // The diagnostic is about the first board whose answer is wrong or missing, or else the last.
+    let correct_count = tokens
+        .iter()
+        .zip(boards)
+        .take_while(|(token, board)| token.value == Some(correct_answer(board)))
+        .count();
+    let index = correct_count.min(boards.len() - 1);
+    let board = &boards[index];
+    let answer = correct_answer(board);
+    let answer_token = tokens.get(index);
+
+    // A stray token is one that is not a number, or one more than there are boards.
+    let stray_token =
+        tokens.iter().find(|token| token.value.is_none()).or(tokens.get(boards.len()));
+    let message = if stray_token.is_none()
+        && let Some(token) = answer_token
+        && token.value != Some(answer)
+    {
+        format!("the expected output is {}, but the answer is {answer}", token.excerpt())
+    } else {
+        let shape = if boards.len() == 1 { "a single number" } else { "one number to a board" };
+        format!("the expected output is not {shape}; the answer is {answer}")
+    };
+
+    let span = match stray_token.or(answer_token).or(tokens.last()) {
+        Some(token) => token.span,
+        None => first_non_blank_line(&text),
+    };
+    let label = if answer_token.is_some() || tokens.is_empty() {
+        format!("should be {answer}")
+    } else {
+        format!("the next should be {answer}")
     };
     let help = format!(
         "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
-        justify_answer(&boards[index])
+        justify_answer(board)
     );
-    let label =
-        if words.len() > index || words.is_empty() { "should be" } else { "the next should be" };
     Diagnostic::new(Code::WrongOutput, input.place(index) + &message, help)
-        .at(&text, span.label(format!("{label} {answer}")))
+        .at(&text, span.label(label))
 }
 
-fn first_line(text: &str) -> Span {
-    let mut filled =
-        (1..).zip(lines(text)).filter(|(_, (content, _))| !content.chars().all(chars::is_blank));
-    filled.next().map_or(Span::START, |(line, (content, _))| Span {
-        line,
-        column: 1,
-        width: content.chars().count(),
-    })
+/// Returns the span of the first line that is not blank, or else the start of the file.
+fn first_non_blank_line(text: &str) -> Span {
+    for (line, (content, _)) in (1..).zip(lines(text)) {
+        if !is_blank(content) {
+            return Span { line, column: 1, width: content.chars().count() };
+        }
+    }
+    Span::START
+}
+
+fn is_blank(text: &str) -> bool {
+    text.chars().all(chars::is_blank)
 }

@@ -1,34 +1,37 @@
-//! The short way through the reader, for files with nothing to report. It allocates nothing, and
-//! declines whatever it does not recognise: the full reader then says why.
+//! The fast parser for files that have nothing to report. It runs once for every case, so it does
+//! not allocate. It rejects anything unusual, and the full parser then finds out why.
 
 use snakejudge::{Board, Jump, Square};
 
-/// A valid board in clean form.
-pub fn board(mut bytes: &[u8]) -> Option<Board> {
-    let mut jumps = [Jump::new(Square::START, Square::START); 2 * Board::MAX_PER_KIND];
-    let ladders = usize::from(number(&mut bytes, b' ')?);
-    let snakes = usize::from(number(&mut bytes, b'\n')?);
-    let jumps = jumps.get_mut(..ladders + snakes)?;
+/// Parses a board, if the file is clean and the board obeys all the rules.
+pub fn parse_board(mut bytes: &[u8]) -> Option<Board> {
+    let ladder_count = usize::from(take_number(&mut bytes, b' ')?);
+    let snake_count = usize::from(take_number(&mut bytes, b'\n')?);
+
+    let mut buffer = [Jump::new(Square::START, Square::START); 2 * Board::MAX_PER_KIND];
+    let jumps = buffer.get_mut(..ladder_count + snake_count)?;
     for jump in jumps.iter_mut() {
-        let start = Square::new(number(&mut bytes, b' ')?)?;
-        *jump = Jump::new(start, Square::new(number(&mut bytes, b'\n')?)?);
+        let start = Square::new(take_number(&mut bytes, b' ')?)?;
+        let end = Square::new(take_number(&mut bytes, b'\n')?)?;
+        *jump = Jump::new(start, end);
     }
-    let board = Board::new(&jumps[..ladders], &jumps[ladders..]).ok()?;
+
+    let board = Board::new(&jumps[..ladder_count], &jumps[ladder_count..]).ok()?;
     (bytes.is_empty() && board.violations().is_empty()).then_some(board)
 }
 
-/// An answer from 1 to 99 in clean form.
-pub fn answer(mut bytes: &[u8]) -> Option<u8> {
-    number(&mut bytes, b'\n').filter(|_| bytes.is_empty())
+/// Returns true if the file is clean and holds a single number from 1 to 99.
+pub fn is_clean_answer(mut bytes: &[u8]) -> bool {
+    take_number(&mut bytes, b'\n').is_some() && bytes.is_empty()
 }
 
-/// Takes a number from 1 to 99, and the byte `then`, off the front of `bytes`.
-fn number(bytes: &mut &[u8], then: u8) -> Option<u8> {
+/// Removes a number from 1 to 99, and the `terminator` after it, from the front of `bytes`.
+fn take_number(bytes: &mut &[u8], terminator: u8) -> Option<u8> {
     let (value, rest) = match *bytes {
-        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', end, rest @ ..] if *end == then => {
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', next, rest @ ..] if *next == terminator => {
             ((tens - b'0') * 10 + (ones - b'0'), rest)
         }
-        [ones @ b'1'..=b'9', end, rest @ ..] if *end == then => (ones - b'0', rest),
+        [ones @ b'1'..=b'9', next, rest @ ..] if *next == terminator => (ones - b'0', rest),
         _ => return None,
     };
     *bytes = rest;

@@ -1,54 +1,94 @@
-//! Rewriting a file into clean form, with every value and every word kept.
+//! Rewrites a file with clean formatting for `snakejudge check --fix`. Every number keeps its
+//! value, and every comment and title is kept.
 
 use std::sync::Arc;
 
 use super::answer::read_answer;
-use super::formatting::Form;
-use super::tokenize::{Scan, clean_number};
+use super::formatting::FormatIssue;
+use super::number::normalize_number;
+use super::tokenize::{Comment, Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::text::decode;
 
-/// The mended input, or `None` if it is clean already or gives no answer.
+/// How the numbers of a rewritten file are divided into lines.
+#[derive(Clone, Copy)]
+enum LineBreaks {
+    /// Every line gets this many numbers.
+    Every(usize),
+    /// The numbers stay on the lines that they share now.
+    Unchanged,
+}
+
+/// Returns the fixed text of an input file, or `None` if there is nothing that can be fixed or the
+/// file cannot be parsed.
 pub fn fix_board(bytes: &[u8]) -> Option<String> {
-    let reading = BoardFile::read(bytes);
-    let per_line = matches!(reading.value?, BoardFile::One(_)).then_some(2);
-    (!reading.diagnostics.is_empty()).then(|| mend(bytes, per_line))?
-}
-
-/// The mended expected output, or `None` if it is clean already or is not a number to each board.
-pub fn fix_answer(bytes: &[u8], boards: usize) -> Option<String> {
-    (!read_answer(bytes, boards).diagnostics.is_empty()).then(|| mend(bytes, Some(1)))?
-}
-
-/// With no count of numbers for each line, they stay on theirs.
-fn mend(bytes: &[u8], per_line: Option<usize>) -> Option<String> {
-    let (text, encoding) = decode(bytes);
-    let text = Arc::from(text);
-    let mut scan = Scan::new(&text, encoding, per_line.unwrap_or(2));
-    if per_line.is_none() {
-        scan.forms.forget(Form::Layout);
-    }
-    if !scan.forms.can_be_mended() {
+    let parsed = BoardFile::read(bytes);
+    if parsed.diagnostics.is_empty() {
         return None;
     }
+    let line_breaks = match parsed.value? {
+        BoardFile::One(_) => LineBreaks::Every(2),
+        BoardFile::Several(_) => LineBreaks::Unchanged,
+    };
+    reformat(bytes, line_breaks)
+}
 
-    let mut lines: Vec<String> = Vec::new();
-    let mut remarks = scan.remarks.iter().peekable();
-    let mut written = 0;
-    let rows: Vec<_> =
-        per_line.map_or_else(|| scan.rows().collect(), |each| scan.words.chunks(each).collect());
-    for row in [&[][..]].into_iter().chain(rows) {
-        written += row.len();
-        let mut parts =
-            row.iter().map(|word| clean_number(word.text)).collect::<Option<Vec<_>>>()?;
-        let beside =
-            remarks.next_if(|remark| remark.words_before <= written && !remark.alone_on_its_line);
-        parts.extend(beside.map(|remark| remark.text.to_owned()));
-        if !parts.is_empty() {
-            lines.push(parts.join(" "));
+/// Returns the fixed text of an expected output file, or `None` if there is nothing that can be
+/// fixed or the file holds anything but one to `board_count` numbers.
+pub fn fix_answer(bytes: &[u8], board_count: usize) -> Option<String> {
+    if read_answer(bytes, board_count).diagnostics.is_empty() {
+        return None;
+    }
+    reformat(bytes, LineBreaks::Every(1))
+}
+
+fn reformat(bytes: &[u8], line_breaks: LineBreaks) -> Option<String> {
+    let (text, encoding) = decode(bytes);
+    let text = Arc::from(text);
+
+    let mut file;
+    let rows: Vec<&[Token]> = match line_breaks {
+        LineBreaks::Every(numbers_per_line) => {
+            file = TokenizedFile::new(&text, encoding, numbers_per_line);
+            file.tokens.chunks(numbers_per_line).collect()
         }
-        while let Some(below) = remarks.next_if(|remark| remark.words_before <= written) {
-            lines.push(below.text.to_owned());
+        LineBreaks::Unchanged => {
+            file = TokenizedFile::new(&text, encoding, 2);
+            file.issues.remove(FormatIssue::NumbersPerLine);
+            file.rows().collect()
+        }
+    };
+    if !file.issues.is_fixable() {
+        return None;
+    }
+    format_rows(&rows, &file.comments)
+}
+
+/// Writes one line for each row. A comment goes after the row that holds the number before it. It
+/// stays at the end of that line if it shared a line with numbers, and otherwise goes below.
+///
+/// Returns `None` if a token is not a number.
+fn format_rows(rows: &[&[Token]], comments: &[Comment]) -> Option<String> {
+    let mut lines = Vec::new();
+    let mut comments = comments.iter().peekable();
+    while let Some(comment) = comments.next_if(|comment| comment.tokens_before == 0) {
+        lines.push(comment.text.to_owned());
+    }
+
+    let mut tokens_written = 0;
+    for row in rows {
+        let mut fields: Vec<String> =
+            row.iter().map(|token| normalize_number(token.text)).collect::<Option<_>>()?;
+        tokens_written += row.len();
+
+        let is_due = |comment: &&Comment| comment.tokens_before <= tokens_written;
+        if let Some(comment) = comments.next_if(|comment| is_due(comment) && !comment.has_own_line)
+        {
+            fields.push(comment.text.to_owned());
+        }
+        lines.push(fields.join(" "));
+        while let Some(comment) = comments.next_if(is_due) {
+            lines.push(comment.text.to_owned());
         }
     }
     Some(lines.join("\n") + "\n")

@@ -1,104 +1,153 @@
-//! The forms that are not the clean one: what each is, and what it does to an ordinary solution.
+//! The ways in which a file's formatting can differ from a clean file's, and the diagnostics that
+//! say what each one does to a typical solution.
 
 use std::sync::Arc;
 
-use crate::text::{Code, Diagnostic, Encoding, Span, chars, words};
+use crate::text::words::count;
+use crate::text::{Code, Diagnostic, Encoding, Span, chars};
 
+/// A flaw in a file's formatting. It does not change which numbers the file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum FormatIssue {
+    /// The file is not plain UTF-8.
     Encoding(Encoding),
+    /// A line ends in CRLF.
     Crlf,
-    Cr,
+    /// A line ends in CR alone.
+    BareCr,
     NoFinalNewline,
+    /// Numbers are separated by this character, which is not a space.
     Separator(char),
     ExtraSpace,
     BlankLine,
-    /// The wrong count of numbers on a line.
-    Layout,
-    Number,
-    Fence,
+    /// A line holds more or fewer numbers than it should.
+    NumbersPerLine,
+    /// A number is written in an unusual way, such as `07` or `7.0`.
+    NumberSpelling,
+    /// A line opens or closes a Markdown code block.
+    CodeFence,
+    /// A line of words comes before the first number.
     Title,
+    /// A line has a comment, which starts with `#` or `//`.
     Comment,
 }
 
-/// Each form of a file once, with its first place and how often it recurs: a habit such as CRLF
-/// is one finding, not one for every line.
-#[derive(Debug, Default)]
-pub struct Forms(Vec<(Form, Span, usize)>);
+impl FormatIssue {
+    /// Returns true if `check --fix` removes this issue. It never deletes a user's words.
+    fn is_fixable(self) -> bool {
+        !matches!(self, FormatIssue::Title | FormatIssue::Comment)
+    }
 
-impl Forms {
-    pub fn note(&mut self, form: Form, span: Span) {
-        match self.0.iter_mut().find(|(known, ..)| *known == form) {
-            Some((.., repeats)) => *repeats += 1,
-            None => self.0.push((form, span, 0)),
+    fn code(self) -> Code {
+        use FormatIssue::*;
+        match self {
+            Encoding(_) => Code::Encoding,
+            Crlf | BareCr | NoFinalNewline => Code::LineEnding,
+            Separator(_) | ExtraSpace | BlankLine | NumbersPerLine => Code::Spacing,
+            NumberSpelling => Code::NumberForm,
+            CodeFence | Title | Comment => Code::ExtraText,
         }
     }
 
-    pub fn forget(&mut self, form: Form) {
-        self.0.retain(|(known, ..)| *known != form);
+    fn message(self) -> String {
+        use FormatIssue::*;
+        match self {
+            Encoding(encoding) => encoding.complaint().to_owned(),
+            Crlf => "the line ends in CRLF".to_owned(),
+            BareCr => "the line ends in a bare carriage return (CR)".to_owned(),
+            NoFinalNewline => "the last line has no newline".to_owned(),
+            Separator(separator) => {
+                let is_invisible = chars::is_blank(separator) && separator != '\t';
+                let adjective = if is_invisible { "invisible" } else { "stray" };
+                format!("{adjective} {}", chars::name(separator))
+            }
+            ExtraSpace => "extra space".to_owned(),
+            BlankLine => "blank line".to_owned(),
+            NumbersPerLine => "the numbers are not two to a line".to_owned(),
+            NumberSpelling => "the number is not written plainly".to_owned(),
+            CodeFence => "Markdown fence around the numbers".to_owned(),
+            Title => "title above the numbers".to_owned(),
+            Comment => "comment".to_owned(),
+        }
     }
 
-    /// Whether rewriting the file would improve it and lose nothing.
-    pub fn can_be_mended(&self) -> bool {
-        let forms = || self.0.iter().map(|(form, ..)| *form);
-        forms().all(|form| form != Form::Encoding(Encoding::Unknown))
-            && forms().any(Form::is_mendable)
-    }
-
-    /// `is_sound` is whether nothing else is wrong with the file.
-    pub fn diagnostics(&self, text: &Arc<str>, is_sound: bool) -> Vec<Diagnostic> {
-        let mendable = self.can_be_mended();
-        let diagnostic = |&(form, span, repeats): &(Form, Span, usize)| {
-            let (code, message, harm) = form.describe();
-            let advice = match form {
-                Form::Title | Form::Comment => "delete it yourself: `--fix` removes no words",
-                _ if mendable && is_sound => "`snakejudge check --fix` mends this",
-                _ if mendable => "once the errors are gone, `snakejudge check --fix` mends this",
-                _ => "save the file as UTF-8, and `snakejudge check --fix` mends the rest",
-            };
-            let label = match repeats {
-                0 => String::new(),
-                _ => format!("here and in {}", words::count(repeats, "more place")),
-            };
-            Diagnostic::new(code, message, format!("{harm}\n{advice}")).at(text, span.label(label))
-        };
-        self.0.iter().map(diagnostic).collect()
+    /// Says what the issue does to a typical solution that reads the file.
+    fn consequence(self) -> &'static str {
+        use FormatIssue::*;
+        match self {
+            Crlf | NoFinalNewline => "solutions cope, but a byte-for-byte comparison does not",
+            BareCr | BlankLine | NumbersPerLine => "solutions that read line by line break on it",
+            Separator('\t') | ExtraSpace => {
+                "solutions that split a line on single spaces can break on it"
+            }
+            NumberSpelling => "some languages refuse it or read another value",
+            Encoding(_) | Separator(_) | CodeFence | Title | Comment => {
+                "most solutions crash on it or silently misread the board"
+            }
+        }
     }
 }
 
-impl Form {
-    fn is_mendable(self) -> bool {
-        !matches!(self, Form::Title | Form::Comment)
+/// The formatting issues of one file.
+///
+/// Each issue is kept once, so a file with CRLF on every line gets a single diagnostic.
+#[derive(Debug, Default)]
+pub struct FormatIssues(Vec<Occurrences>);
+
+/// Where one issue first occurs, and how often it occurs after that.
+#[derive(Debug)]
+struct Occurrences {
+    issue: FormatIssue,
+    first: Span,
+    repeats: usize,
+}
+
+impl FormatIssues {
+    /// Records that `issue` occurs at `span`.
+    pub fn record(&mut self, issue: FormatIssue, span: Span) {
+        match self.0.iter_mut().find(|entry| entry.issue == issue) {
+            Some(entry) => entry.repeats += 1,
+            None => self.0.push(Occurrences { issue, first: span, repeats: 0 }),
+        }
     }
 
-    /// The code, the message, and the harm done.
-    fn describe(self) -> (Code, String, &'static str) {
-        const MISREAD: &str = "most solutions crash on it or silently misread the board";
-        const BY_LINE: &str = "solutions that read line by line break on it";
-        const SPLIT: &str = "solutions that split a line on single spaces can break on it";
-        const EXACT: &str = "solutions cope, but a byte-for-byte comparison does not";
-        let (code, message, harm) = match self {
-            Form::Encoding(encoding) => (Code::Encoding, encoding.complaint(), MISREAD),
-            Form::Crlf => (Code::LineEnding, "the line ends in CRLF", EXACT),
-            Form::Cr => (Code::LineEnding, "the line ends in a bare carriage return (CR)", BY_LINE),
-            Form::NoFinalNewline => (Code::LineEnding, "the last line has no newline", EXACT),
-            Form::Separator(c) => {
-                let harm = if c == '\t' { SPLIT } else { MISREAD };
-                let look = if chars::is_blank(c) && c != '\t' { "invisible" } else { "stray" };
-                return (Code::Spacing, format!("{look} {}", chars::name(c)), harm);
-            }
-            Form::ExtraSpace => (Code::Spacing, "extra space", SPLIT),
-            Form::BlankLine => (Code::Spacing, "blank line", BY_LINE),
-            Form::Layout => (Code::Spacing, "the numbers are not two to a line", BY_LINE),
-            Form::Number => (
-                Code::NumberForm,
-                "the number is not written plainly",
-                "some languages refuse it or read another value",
-            ),
-            Form::Fence => (Code::ExtraText, "Markdown fence around the numbers", MISREAD),
-            Form::Title => (Code::ExtraText, "title above the numbers", MISREAD),
-            Form::Comment => (Code::ExtraText, "comment", MISREAD),
+    /// Removes every occurrence of `issue`, so that it is not reported.
+    pub fn remove(&mut self, issue: FormatIssue) {
+        self.0.retain(|entry| entry.issue != issue);
+    }
+
+    /// Returns true if rewriting the file would remove an issue and lose nothing. Rewriting a file
+    /// in an unknown encoding would lose the bytes that could not be decoded.
+    pub fn is_fixable(&self) -> bool {
+        let issues = || self.0.iter().map(|entry| entry.issue);
+        issues().all(|issue| issue != FormatIssue::Encoding(Encoding::Unknown))
+            && issues().any(FormatIssue::is_fixable)
+    }
+
+    /// Appends one diagnostic for each issue. Call this last, because the advice depends on
+    /// whether `diagnostics` already holds other errors in the file.
+    pub fn report(&self, text: &Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
+        let fix_advice = if !self.is_fixable() {
+            "save the file as UTF-8, and `snakejudge check --fix` mends the rest"
+        } else if diagnostics.is_empty() {
+            "`snakejudge check --fix` mends this"
+        } else {
+            "once the errors are gone, `snakejudge check --fix` mends this"
         };
-        (code, message.to_owned(), harm)
+
+        for &Occurrences { issue, first, repeats } in &self.0 {
+            let advice = if issue.is_fixable() {
+                fix_advice
+            } else {
+                "delete it yourself: `--fix` removes no words"
+            };
+            let label = match repeats {
+                0 => String::new(),
+                _ => format!("here and in {}", count(repeats, "more place")),
+            };
+            let help = format!("{}\n{advice}", issue.consequence());
+            let diagnostic = Diagnostic::new(issue.code(), issue.message(), help);
+            diagnostics.push(diagnostic.at(text, first.label(label)));
+        }
     }
 }

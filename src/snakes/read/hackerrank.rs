@@ -1,94 +1,176 @@
-//! HackerRank's layout: a count of boards, then for each its ladders and its snakes, each list
-//! after a line with its length.
+//! Parses HackerRank's layout. The first line is the number of boards. Each board is then a list
+//! of ladders and a list of snakes, and each list starts with a line that holds its length.
 
 use std::sync::Arc;
 
 use snakejudge::Board;
 
-use super::board::{assemble, not_numbers};
-use super::formatting::Form;
-use super::tokenize::{Scan, Word};
+use super::assemble::assemble_board;
+use super::formatting::FormatIssue;
+use super::header::{DeclaredCount, Header};
+use super::non_numbers::diagnose_non_numbers;
+use super::tokenize::{Token, TokenizedFile, span_of};
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Span, decode};
 
-/// `None` if the file is not an attempt at this layout.
-pub fn read_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
+/// The tokens of several lines, grouped by line.
+type TokenRows<'a> = &'a [&'a [Token<'a>]];
+
+/// The lines of one board.
+struct BoardRows<'a> {
+    ladders: JumpRows<'a>,
+    snakes: JumpRows<'a>,
+}
+
+/// One list of ladders or snakes.
+struct JumpRows<'a> {
+    length: DeclaredCount,
+    /// The jumps. Each row has two tokens.
+    rows: TokenRows<'a>,
+}
+
+/// The reason why a file's lines cannot be divided into boards.
+struct SplitError {
+    message: String,
+    label: Label,
+}
+
+impl SplitError {
+    fn into_diagnostic(self, text: &Arc<str>) -> Diagnostic {
+        let help = "in HackerRank's layout a count of boards comes first; each board is N, its \
+                    ladders, M and its snakes, with each count on a line of its own";
+        Diagnostic::new(Code::CountMismatch, self.message, help).at(text, self.label)
+    }
+}
+
+/// Parses all the boards of a file and reports everything that is wrong with it.
+///
+/// Returns `None` if the file does not seem to be meant for this layout. Otherwise, the parsed
+/// value is `None` exactly when one of the diagnostics is in the `NoAnswer` category.
+pub fn read_hackerrank_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
-    let mut scan = Scan::new(&text, encoding, 2);
-    scan.forms.forget(Form::Layout);
-    let rows: Vec<&[Word]> = scan.rows().collect();
-    let [[first], [_], third, rest @ ..] = &rows[..] else { return None };
-    let is_surely_one = third.len() == 2 && rest.iter().any(|row| row.len() == 1);
+    let mut file = TokenizedFile::new(&text, encoding, 2);
+    file.issues.remove(FormatIssue::NumbersPerLine);
 
-    let mut diagnostics = not_numbers(&scan);
-    let lists = match split(&rows) {
-        Ok(lists) if diagnostics.is_empty() => lists,
-        _ if !is_surely_one => return None,
-        Err((message, mark)) if diagnostics.is_empty() => {
-            let help = "in HackerRank's layout a count of boards comes first; each board is N, its \
-                        ladders, M and its snakes, with each count on a line of its own";
-            let diagnostic = Diagnostic::new(Code::CountMismatch, message, help).at(&text, mark);
-            return Some(Parsed::new(None, vec![diagnostic]));
-        }
-        _ => return Some(Parsed::new(None, diagnostics)),
+    // Every file in this layout starts with two lines of one token each. A file with errors could
+    // also be a broken file in the standard layout, so it needs more evidence than that.
+    let rows: Vec<&[Token]> = file.rows().collect();
+    let [[board_count], [_], third_row, later_rows @ ..] = &rows[..] else { return None };
+    let is_clearly_hackerrank = third_row.len() == 2 && later_rows.iter().any(|row| row.len() == 1);
+    let fail = |diagnostics| is_clearly_hackerrank.then(|| Parsed::new(None, diagnostics));
+
+    let non_numbers = diagnose_non_numbers(&file);
+    if !non_numbers.is_empty() {
+        return fail(non_numbers);
+    }
+    let board_rows = match split_boards(&rows) {
+        Ok(board_rows) => board_rows,
+        Err(error) => return fail(vec![error.into_diagnostic(&text)]),
     };
 
-    let mut boards = Some(Vec::new());
-    for [(n, ladders), (m, snakes)] in lists.as_chunks().0 {
-        let (counts, mut own) = ([(ladders.len(), *n), (snakes.len(), *m)], Vec::new());
-        let board = assemble(&text, Some(counts), &[*ladders, *snakes].concat(), &mut own);
-        boards = boards.zip(board).map(|(mut boards, board)| {
-            boards.push(board);
-            boards
-        });
-        // There, a board that cannot be won is part of the problem.
-        own.retain(|diagnostic| diagnostic.code != Code::Unreachable);
-        if diagnostics.len() <= MAX_DIAGNOSTICS || boards.is_none() {
-            diagnostics.extend(own);
-        }
-    }
-    diagnostics.extend(scan.forms.diagnostics(&text, diagnostics.is_empty()));
-    let help = "a solution for this judge's usual layout cannot read it\n\
-                `snakejudge export` gives each board a file in that layout";
-    let layout =
-        Diagnostic::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help);
-    diagnostics.push(layout.at(&text, first.span.label("the count of boards")));
+    let mut diagnostics = Vec::new();
+    let boards = assemble_boards(&text, &board_rows, &mut diagnostics);
+    file.issues.report(&text, &mut diagnostics);
+    diagnostics.push(layout_notice(&text, board_count.span));
     Some(Parsed::new(boards, diagnostics))
 }
 
-type Rows<'a> = &'a [&'a [Word<'a>]];
+/// Builds and checks every board. Returns `None` if any of them cannot be played.
+fn assemble_boards(
+    text: &Arc<str>,
+    board_rows: &[BoardRows],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Vec<Board>> {
+    let mut boards = Vec::new();
+    let mut all_playable = true;
+    for BoardRows { ladders, snakes } in board_rows {
+        let header = Header { ladders: ladders.length, snakes: snakes.length };
+        let pairs = [ladders.rows, snakes.rows].concat();
+        let mut board_diagnostics = Vec::new();
+        match assemble_board(text, Some(header), &pairs, &mut board_diagnostics) {
+            Some(board) => boards.push(board),
+            None => all_playable = false,
+        }
 
-/// The lists of jumps, two for each board, each with the place of its length.
-fn split<'a>(rows: Rows<'a>) -> Result<Vec<(Span, Rows<'a>)>, (String, Label)> {
-    let whole = |row: &[Word]| row[0].span.through(row[row.len() - 1].span);
-    let number = |row: &[Word], of: &str| match row {
-        [Word { value: Some(number @ 0..), .. }] => Ok(*number as usize),
-        _ => Err((format!("the count of {of} should stand here, alone"), whole(row).label(""))),
+        // HackerRank's version of the problem allows boards that cannot be won.
+        board_diagnostics.retain(|diagnostic| diagnostic.code != Code::Unreachable);
+        // The reason why a board cannot be played must be kept, even beyond the limit.
+        if diagnostics.len() <= MAX_DIAGNOSTICS || !all_playable {
+            diagnostics.extend(board_diagnostics);
+        }
+    }
+    all_playable.then_some(boards)
+}
+
+/// Divides the lines of a file into boards. `rows` must not be empty.
+fn split_boards(rows: TokenRows<'_>) -> Result<Vec<BoardRows<'_>>, SplitError> {
+    let board_count = parse_count(rows[0], "boards")?;
+    let mut remaining = &rows[1..];
+
+    let mut boards = Vec::new();
+    for board_number in 1..=board_count.value {
+        let ladders = take_jump_list(&mut remaining, "ladder", board_number, board_count)?;
+        let snakes = take_jump_list(&mut remaining, "snake", board_number, board_count)?;
+        boards.push(BoardRows { ladders, snakes });
+    }
+
+    if let Some(extra_row) = remaining.first() {
+        return Err(SplitError {
+            message: format!("more follows the {}", count(board_count.value, "board")),
+            label: span_of(extra_row).label(""),
+        });
+    }
+    Ok(boards)
+}
+
+/// Removes one list from the front of `remaining`. The other arguments are for error messages, in
+/// which `noun` is "ladder" or "snake".
+fn take_jump_list<'a>(
+    remaining: &mut TokenRows<'a>,
+    noun: &str,
+    board_number: usize,
+    board_count: DeclaredCount,
+) -> Result<JumpRows<'a>, SplitError> {
+    let Some((length_row, following)) = remaining.split_first() else {
+        let boards = count(board_count.value, "board");
+        return Err(SplitError {
+            message: format!("the file ends before the {noun}s of board {board_number}"),
+            label: board_count.span.label(format!("promises {boards}")),
+        });
     };
-    let (boards, mut rest) = (number(rows[0], "boards")?, &rows[1..]);
-    let mut lists = Vec::new();
-    for (board, noun) in (1..=boards).flat_map(|board| [(board, "ladder"), (board, "snake")]) {
-        let Some((row, after)) = rest.split_first() else {
-            let message = format!("the file ends before the {noun}s of board {board}");
-            return Err((
-                message,
-                rows[0][0].span.label(format!("promises {}", count(boards, "board"))),
-            ));
-        };
-        let promised = number(row, &format!("board {board}'s {noun}s"))?;
-        let listed = after.iter().take(promised).take_while(|row| row.len() == 2).count();
-        if listed < promised {
-            let message = format!("board {board} lists {}", count(listed, noun));
-            return Err((message, row[0].span.label(format!("promises {promised}"))));
-        }
-        lists.push((row[0].span, &after[..listed]));
-        rest = &after[listed..];
+    let length = parse_count(length_row, &format!("board {board_number}'s {noun}s"))?;
+
+    let found = following.iter().take(length.value).take_while(|row| row.len() == 2).count();
+    if found < length.value {
+        return Err(SplitError {
+            message: format!("board {board_number} lists {}", count(found, noun)),
+            label: length.span.label(format!("promises {}", length.value)),
+        });
     }
-    match rest.first() {
-        None => Ok(lists),
-        Some(row) => {
-            Err((format!("more follows the {}", count(boards, "board")), whole(row).label("")))
+
+    let (rows, rest) = following.split_at(found);
+    *remaining = rest;
+    Ok(JumpRows { length, rows })
+}
+
+/// Parses a line that should hold only a count. `subject` says what it counts.
+fn parse_count(row: &[Token], subject: &str) -> Result<DeclaredCount, SplitError> {
+    match *row {
+        [Token { value: Some(value @ 0..), span, .. }] => {
+            Ok(DeclaredCount { value: value as usize, span })
         }
+        _ => Err(SplitError {
+            message: format!("the count of {subject} should stand here, alone"),
+            label: span_of(row).label(""),
+        }),
     }
+}
+
+/// Returns the diagnostic that every readable file in this layout gets.
+fn layout_notice(text: &Arc<str>, board_count_span: Span) -> Diagnostic {
+    let help = "a solution for this judge's usual layout cannot read it\n\
+                `snakejudge export` gives each board a file in that layout";
+    Diagnostic::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help)
+        .at(text, board_count_span.label("the count of boards"))
 }

@@ -1,100 +1,158 @@
-//! Why the numbers of a file are not as many as its first line says.
+//! Parses the header `N M` of a board, and explains why it does not match the rest of the file.
 
-use super::tokenize::{Scan, Word};
+use snakejudge::{Board, Square};
+
+use super::tokenize::{Token, TokenizedFile, span_of};
 use crate::text::words::count;
-use crate::text::{Code, Diagnostic, Span, chars, escape};
+use crate::text::{Code, Diagnostic, Label, Span, chars, escape, lines};
 
-/// The counts of ladders and snakes, if the first two words are counts that fit the rest.
-pub fn header(words: &[Word]) -> Option<(usize, usize)> {
-    let number = |index: usize| usize::try_from(words.get(index)?.value?).ok();
-    let (ladders, snakes) = (number(0)?, number(1)?);
-    let fits = words.len().is_multiple_of(2) && ladders.checked_add(snakes)? == words.len() / 2 - 1;
-    fits.then_some((ladders, snakes))
+const HEADER_HELP: &str = "the first line is `N M`: how many ladders follow, and how many snakes";
+
+/// The most characters of each count that a label quotes.
+const MAX_QUOTED_COUNT_CHARS: usize = 20;
+
+/// A count that a file declares, and where it is written.
+#[derive(Clone, Copy)]
+pub struct DeclaredCount {
+    pub value: usize,
+    pub span: Span,
 }
 
-/// The finding for a file of one or more numbers that has no fitting [`header`].
-pub fn mismatch(scan: &Scan) -> Diagnostic {
-    const FIRST_LINE: &str =
-        "the first line is `N M`: how many ladders follow, and how many snakes";
-    let diagnostic = |message: &str, help: &str, mark| {
-        Diagnostic::new(Code::CountMismatch, message, help).at(scan.text, mark)
-    };
-
-    let [ladders, snakes, rest @ ..] = &scan.words[..] else {
-        return diagnostic(
-            "the file holds a single number",
-            FIRST_LINE,
-            scan.words[0].span.label(""),
-        );
-    };
-    let counts = [ladders, snakes].map(|word| word.value.unwrap_or(0));
-    if let Some(word) = [ladders, snakes].iter().find(|word| word.value < Some(0)) {
-        return diagnostic("a count cannot be negative", FIRST_LINE, word.span.label(""));
+impl DeclaredCount {
+    /// Returns `None` if the token is negative or is not a number.
+    fn parse(token: &Token) -> Option<DeclaredCount> {
+        let value = usize::try_from(token.value?).ok()?;
+        Some(DeclaredCount { value, span: token.span })
     }
-    let promised = counts[0].saturating_add(counts[1]) as u64;
-    let expected_verdicts = ladders.span.through(snakes.span).label(format!(
+}
+
+/// The numbers of ladders and snakes that a file declares for a board.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub ladders: DeclaredCount,
+    pub snakes: DeclaredCount,
+}
+
+impl Header {
+    /// Parses the first two tokens of a file. Returns `None` unless they are counts and the
+    /// remaining tokens are exactly two for each declared jump.
+    pub fn parse(tokens: &[Token]) -> Option<Header> {
+        let [first, second, body @ ..] = tokens else { return None };
+        let ladders = DeclaredCount::parse(first)?;
+        let snakes = DeclaredCount::parse(second)?;
+
+        let jump_count = ladders.value.checked_add(snakes.value)?;
+        let matches_body = body.len().is_multiple_of(2) && body.len() / 2 == jump_count;
+        matches_body.then_some(Header { ladders, snakes })
+    }
+
+    /// Returns the span of both counts, or `None` if they are on different lines.
+    pub fn span(self) -> Option<Span> {
+        let is_one_line = self.ladders.span.line == self.snakes.span.line;
+        is_one_line.then(|| self.ladders.span.through(self.snakes.span))
+    }
+}
+
+/// Explains why [`Header::parse`] rejected a file. The file must have at least one token, and all
+/// its tokens must be numbers.
+pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
+    let [ladders, snakes, body @ ..] = &file.tokens[..] else {
+        let label = file.tokens[0].span.label("");
+        return count_mismatch(file, "the file holds a single number", HEADER_HELP, label);
+    };
+    if let Some(negative) = [ladders, snakes].iter().find(|token| token.value < Some(0)) {
+        let label = negative.span.label("");
+        return count_mismatch(file, "a count cannot be negative", HEADER_HELP, label);
+    }
+
+    let header_label = ladders.span.through(snakes.span).label(format!(
         "promises {} + {} jumps",
-        escape::truncate(ladders.text, 20),
-        escape::truncate(snakes.text, 20)
+        escape::truncate(ladders.text, MAX_QUOTED_COUNT_CHARS),
+        escape::truncate(snakes.text, MAX_QUOTED_COUNT_CHARS)
     ));
 
-    // Where most lines hold two numbers, the one that does not is the slip.
-    let mostly_pairs = scan.rows().filter(|row| row.len() == 2).count() * 2 >= scan.rows().count();
-    if mostly_pairs && let Some(row) = scan.rows().find(|row| row.len() != 2) {
-        let span = row[0].span.through(row[row.len() - 1].span);
-        let message = format!("this line holds {}, not 2", count(row.len(), "number"));
-        let found =
-            diagnostic(&message, "a jump is two numbers: its start and its end", span.label(""));
-        return match hidden_split(scan, span) {
-            Some(help) => Diagnostic { help, ..found },
-            None if span.line == ladders.span.line => {
-                Diagnostic { help: FIRST_LINE.into(), ..found }
-            }
-            None => found.also([expected_verdicts]),
-        };
+    // If most lines hold two numbers, then a line that does not is the likely mistake.
+    let pair_count = file.rows().filter(|row| row.len() == 2).count();
+    let is_mostly_pairs = 2 * pair_count >= file.rows().count();
+    if is_mostly_pairs && let Some(row) = file.rows().find(|row| row.len() != 2) {
+        return diagnose_line_length(file, row, header_label);
     }
 
-    let pairs = || rest.chunks_exact(2);
-    let up = pairs().filter(|pair| pair[0].value < pair[1].value).count();
-    let listed = if rest.len().is_multiple_of(2) {
-        count(rest.len() / 2, "jump")
-    } else {
-        count(rest.len(), "more number")
-    };
-    let message = format!("the first line does not match the rest, which holds {listed}");
-    let recount = match (up, pairs().count() - up) {
-        (0, _) | (_, 0) => String::new(),
-        (up, down) => format!(", or make the first line `{up} {down}`"),
-    };
-    if let Some(extra) =
-        usize::try_from(promised).ok().and_then(|jumps| rest.get(jumps.checked_mul(2)?))
-    {
-        return diagnostic(
-            &message,
-            &format!("delete what is extra{recount}"),
-            extra.span.label("more than promised"),
-        )
-        .also([expected_verdicts]);
-    }
-    let last = scan.words[scan.words.len() - 1].span;
-    let help = match counts.iter().any(|&count| count > 15) {
-        true if counts.iter().all(|&count| count <= 100) => {
-            format!("{FIRST_LINE}; if it is missing, add it")
-        }
-        _ => format!("add what is missing{recount}"),
-    };
-    diagnostic(
-        &message,
-        &help,
-        Span { column: last.column + last.width, width: 0, ..last }.label("the file ends here"),
-    )
-    .also([expected_verdicts])
+    let ladder_count = ladders.value.unwrap_or(0);
+    let snake_count = snakes.value.unwrap_or(0);
+    diagnose_body_length(file, ladder_count, snake_count, body).also([header_label])
 }
 
-/// Names an invisible character that makes one number look like two, or two like one.
-fn hidden_split(scan: &Scan, span: Span) -> Option<String> {
-    let (line, _) = crate::text::lines(scan.text).nth(span.line - 1)?;
-    let hidden =
-        line.chars().skip(span.column - 1).take(span.width).find(|&c| chars::is_zero_width(c))?;
-    Some(format!("an invisible {} splits a number here; type the line again", chars::name(hidden)))
+/// Reports a line that does not hold exactly two numbers.
+fn diagnose_line_length(file: &TokenizedFile, row: &[Token], header_label: Label) -> Diagnostic {
+    let span = span_of(row);
+    let message = format!("this line holds {}, not 2", count(row.len(), "number"));
+    let with_help = |help: &str| count_mismatch(file, &message, help, span.label(""));
+
+    if let Some(invisible) = find_zero_width_char(file.text, span) {
+        let name = chars::name(invisible);
+        with_help(&format!("an invisible {name} splits a number here; type the line again"))
+    } else if span.line == header_label.span.line {
+        with_help(HEADER_HELP)
+    } else {
+        with_help("a jump is two numbers: its start and its end").also([header_label])
+    }
+}
+
+/// Reports that `body`, the tokens after the header, is longer or shorter than the header says.
+fn diagnose_body_length(
+    file: &TokenizedFile,
+    ladder_count: i64,
+    snake_count: i64,
+    body: &[Token],
+) -> Diagnostic {
+    let body_size = if body.len().is_multiple_of(2) {
+        count(body.len() / 2, "jump")
+    } else {
+        count(body.len(), "more number")
+    };
+    let message = format!("the first line does not match the rest, which holds {body_size}");
+    let alternative = suggest_header(body);
+
+    let expected_length = ladder_count.saturating_add(snake_count).saturating_mul(2);
+    let first_extra = usize::try_from(expected_length).ok().and_then(|index| body.get(index));
+    if let Some(extra) = first_extra {
+        let help = format!("delete what is extra{alternative}");
+        return count_mismatch(file, &message, &help, extra.span.label("more than promised"));
+    }
+
+    // Two numbers that could be squares, but are too large for counts, are probably a jump.
+    let larger_count = ladder_count.max(snake_count);
+    let looks_like_jump =
+        larger_count > Board::MAX_PER_KIND as i64 && larger_count <= i64::from(Square::GOAL.get());
+    let help = if looks_like_jump {
+        format!("{HEADER_HELP}; if it is missing, add it")
+    } else {
+        format!("add what is missing{alternative}")
+    };
+    let last = file.tokens[file.tokens.len() - 1].span;
+    let end_of_file = Span { column: last.column + last.width, width: 0, ..last };
+    count_mismatch(file, &message, &help, end_of_file.label("the file ends here"))
+}
+
+/// Returns a clause that suggests a header to match the jumps in `body`. It is empty if that
+/// header would have no ladders or no snakes.
+fn suggest_header(body: &[Token]) -> String {
+    let ladders = body.chunks_exact(2).filter(|pair| pair[0].value < pair[1].value).count();
+    let snakes = body.len() / 2 - ladders;
+    if ladders == 0 || snakes == 0 {
+        String::new()
+    } else {
+        format!(", or make the first line `{ladders} {snakes}`")
+    }
+}
+
+/// Finds a zero-width character within `span`. It can split what looks like one number into two.
+fn find_zero_width_char(text: &str, span: Span) -> Option<char> {
+    let (line, _) = lines(text).nth(span.line - 1)?;
+    line.chars().skip(span.column - 1).take(span.width).find(|&c| chars::is_zero_width(c))
+}
+
+fn count_mismatch(file: &TokenizedFile, message: &str, help: &str, label: Label) -> Diagnostic {
+    Diagnostic::new(Code::CountMismatch, message, help).at(file.text, label)
 }

@@ -1,7 +1,7 @@
 //! Parses an input file that may be in either the standard layout or HackerRank's.
 
 use super::board::read_board;
-use super::hackerrank::read_boards;
+use super::hackerrank::read_hackerrank_boards;
 use crate::snakes::board_file::BoardFile;
 use crate::text::Parsed;
 
@@ -13,7 +13,7 @@ impl BoardFile {
     pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
         let standard = read_board(bytes);
         if standard.value.is_none()
-            && let Some(hackerrank) = read_boards(bytes)
+            && let Some(hackerrank) = read_hackerrank_boards(bytes)
         {
             return hackerrank.map(|boards| boards.map(BoardFile::Several));
         }

@@ -1,6 +1,13 @@
-//! Text to numbers with places, to boards and findings.
+//! Parses input and expected output files, reports what is wrong with them, and fixes their
+//! formatting.
+//!
+//! A file is *clean* if it is UTF-8 and holds only plain numbers, with single spaces between them
+//! and LF after every line. Clean, valid files take the allocation-free route in `fast_path`. Any
+//! other file is split into tokens by `tokenize`, which accepts many kinds of untidy formatting
+//! and records each one, so that the diagnostics can point at the exact place.
 
 mod answer;
+mod assemble;
 mod board;
 mod fast_path;
 mod fix;
@@ -8,6 +15,8 @@ mod formatting;
 mod hackerrank;
 mod header;
 mod input;
+mod non_numbers;
+mod number;
 mod tokenize;
 mod violations;
 

@@ -1,190 +1,240 @@
-//! Text to words with places, noting each way in which it strays from the clean form.
+//! Splits a file into tokens and comments, and records every formatting issue on the way.
 
 use std::sync::Arc;
 
-use super::formatting::{Form, Forms};
-use crate::text::{Encoding, Span, chars, lines};
+use super::formatting::{FormatIssue, FormatIssues};
+use super::number::{is_digits, normalize_number};
+use crate::text::{Encoding, Span, chars, escape, lines};
 
-/// What stands between two separators.
+/// The most characters of a token that a message quotes.
+const MAX_QUOTED_CHARS: usize = 30;
+
+/// The text between two separators. It should be a number.
 #[derive(Clone, Copy, Debug)]
-pub struct Word<'a> {
+pub struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
-    /// `None` if it is no number. One too large for the type stays at its nearest bound.
+    /// The value, or `None` if the token is not a whole number. A number that does not fit is
+    /// clamped to `i64::MIN` or `i64::MAX`.
     pub value: Option<i64>,
 }
 
-/// A title line or a comment.
+impl Token<'_> {
+    /// Returns the text escaped and shortened for use in a message.
+    pub fn excerpt(&self) -> String {
+        escape::truncate(self.text, MAX_QUOTED_CHARS)
+    }
+}
+
+/// Returns the span from the first to the last of `tokens`, which must not be empty.
+pub fn span_of(tokens: &[Token]) -> Span {
+    tokens[0].span.through(tokens[tokens.len() - 1].span)
+}
+
+/// A comment or a title line. Its place is kept so that a fixed file can have it in the same place.
 #[derive(Debug)]
-pub struct Remark<'a> {
+pub struct Comment<'a> {
     pub text: &'a str,
-    pub words_before: usize,
-    pub alone_on_its_line: bool,
+    /// The number of tokens in the file before this comment.
+    pub tokens_before: usize,
+    /// True if there are no tokens on the comment's line.
+    pub has_own_line: bool,
 }
 
+/// A file that has been split into tokens.
 #[derive(Debug)]
-pub struct Scan<'a> {
+pub struct TokenizedFile<'a> {
+    /// The whole decoded text, for diagnostics to quote.
     pub text: &'a Arc<str>,
-    pub words: Vec<Word<'a>>,
-    pub remarks: Vec<Remark<'a>>,
-    pub forms: Forms,
-    seen_a_number: bool,
+    pub tokens: Vec<Token<'a>>,
+    pub comments: Vec<Comment<'a>>,
+    pub issues: FormatIssues,
+    /// True once a number has been read. A line of words counts as a title only before that.
+    has_number: bool,
 }
 
-impl<'a> Scan<'a> {
-    /// Scans a file whose clean form has `per_line` numbers on each line.
-    pub fn new(text: &'a Arc<str>, encoding: Encoding, per_line: usize) -> Scan<'a> {
-        let (words, remarks, forms) = Default::default();
-        let mut scan = Scan { text, words, remarks, forms, seen_a_number: false };
+impl<'a> TokenizedFile<'a> {
+    /// Tokenizes `text`, which was decoded from `encoding` and should have `numbers_per_line`
+    /// numbers on each line.
+    pub fn new(text: &'a Arc<str>, encoding: Encoding, numbers_per_line: usize) -> Self {
+        let mut file = TokenizedFile {
+            text,
+            tokens: Vec::new(),
+            comments: Vec::new(),
+            issues: FormatIssues::default(),
+            has_number: false,
+        };
         if encoding != Encoding::Utf8 {
-            scan.forms.note(Form::Encoding(encoding), Span::START);
+            file.issues.record(FormatIssue::Encoding(encoding), Span::START);
         }
+
         for (line, (content, line_ending)) in (1..).zip(lines(text)) {
-            let words_before = scan.words.len();
-            scan.line(line, content);
-            if let [first, .., last] | [first @ last] = &scan.words[words_before..]
-                && scan.words.len() - words_before != per_line
-            {
-                scan.forms.note(Form::Layout, first.span.through(last.span));
+            let first_token = file.tokens.len();
+            file.read_line(line, content);
+
+            let row = &file.tokens[first_token..];
+            if !row.is_empty() && row.len() != numbers_per_line {
+                file.issues.record(FormatIssue::NumbersPerLine, span_of(row));
             }
-            let form = match line_ending {
-                "\n" => continue,
-                "\r\n" => Form::Crlf,
-                "\r" => Form::Cr,
-                _ => Form::NoFinalNewline,
-            };
-            scan.forms.note(form, Span { line, column: content.chars().count() + 1, width: 0 });
+            if let Some(issue) = line_ending_issue(line_ending) {
+                let end_of_line = Span { line, column: content.chars().count() + 1, width: 0 };
+                file.issues.record(issue, end_of_line);
+            }
         }
-        scan
+        file
     }
 
-    /// The words, a line at a time.
-    pub fn rows(&self) -> impl Iterator<Item = &[Word<'a>]> {
-        self.words.chunk_by(|a, b| a.span.line == b.span.line)
+    /// Returns the tokens grouped by line. Lines without tokens are left out.
+    pub fn rows(&self) -> impl Iterator<Item = &[Token<'a>]> {
+        self.tokens.chunk_by(|left, right| left.span.line == right.span.line)
     }
 
-    fn line(&mut self, line: usize, content: &'a str) {
-        let indented = content.trim_start_matches(chars::is_blank);
-        if is_a_fence(indented) {
-            return self
-                .forms
-                .note(Form::Fence, Span { line, column: 1, width: content.chars().count() });
-        }
-        let is_a_title = indented.trim_start_matches('"').starts_with(char::is_alphabetic);
-        let (form, remark_at) = if !self.seen_a_number && is_a_title {
-            (Form::Title, Some(content.len() - indented.len()))
-        } else {
-            (Form::Comment, content.find('#').into_iter().chain(content.find("//")).min())
-        };
-        let (mut rest, remark) = content.split_at(remark_at.unwrap_or(content.len()));
-
-        let is_quoted = has_quoted_fields(rest);
-        let is_separator = |c| chars::is_separator(c) || (is_quoted && c == '"');
-        let words_before = self.words.len();
-        let mut column = 1;
-        let mut take = |text: &str| {
-            let span = Span { line, column, width: text.chars().count() };
-            column += span.width;
-            span
-        };
-        loop {
-            let (gap, after) = rest.split_at(rest.find(|c| !is_separator(c)).unwrap_or(rest.len()));
-            let word;
-            (word, rest) = after.split_at(after.find(is_separator).unwrap_or(after.len()));
-            let first = self.words.len() == words_before;
-            let gap_span = take(gap);
-            if word.is_empty() {
-                match (first, remark.is_empty()) {
-                    (true, true) => self.forms.note(Form::BlankLine, gap_span),
-                    (false, true) => self.gap(gap, gap_span, 0),
-                    (_, false) => self.gap(gap, gap_span, usize::MAX),
-                }
-                break;
-            }
-            self.gap(gap, gap_span, usize::from(!first));
-            self.word(word, take(word));
+    fn read_line(&mut self, line: usize, content: &'a str) {
+        let mut cursor = LineCursor { line, column: 1 };
+        let unindented = content.trim_start_matches(chars::is_blank);
+        if is_code_fence(unindented) {
+            self.issues.record(FormatIssue::CodeFence, cursor.advance(content));
+            return;
         }
 
-        if !remark.is_empty() {
-            self.forms.note(form, take(remark));
-            self.remarks.push(Remark {
-                text: remark.trim_end(),
-                words_before: self.words.len(),
-                alone_on_its_line: self.words.len() == words_before,
+        let is_title =
+            !self.has_number && unindented.trim_start_matches('"').starts_with(char::is_alphabetic);
+        let comment_start =
+            if is_title { content.len() - unindented.len() } else { find_comment(content) };
+        let (data, comment) = content.split_at(comment_start);
+
+        let first_token = self.tokens.len();
+        let trailing_gap = self.read_tokens(data, &mut cursor);
+        let trailing_span = cursor.advance(trailing_gap);
+        let has_tokens = self.tokens.len() > first_token;
+
+        if !comment.is_empty() {
+            // Any number of spaces may come before a comment.
+            self.check_gap(trailing_gap, trailing_span, usize::MAX);
+            let issue = if is_title { FormatIssue::Title } else { FormatIssue::Comment };
+            self.issues.record(issue, cursor.advance(comment));
+            self.comments.push(Comment {
+                text: comment.trim_end(),
+                tokens_before: self.tokens.len(),
+                has_own_line: !has_tokens,
             });
-        }
-    }
-
-    fn gap(&mut self, gap: &str, span: Span, spaces_allowed: usize) {
-        if let Some((offset, odd)) = gap.chars().enumerate().find(|&(_, c)| c != ' ') {
-            self.forms.note(
-                Form::Separator(odd),
-                Span { column: span.column + offset, width: 1, ..span },
-            );
-        } else if gap.len() > spaces_allowed {
-            self.forms.note(Form::ExtraSpace, span);
-        }
-    }
-
-    fn word(&mut self, text: &'a str, span: Span) {
-        let plain = text.bytes().all(|b| b.is_ascii_digit()) && !text.starts_with('0');
-        let value = if plain {
-            Some(text.parse().unwrap_or(i64::MAX))
+        } else if has_tokens {
+            self.check_gap(trailing_gap, trailing_span, 0);
         } else {
-            clean_number(text).map(|clean| {
-                if clean != text {
-                    self.forms.note(Form::Number, span);
-                }
-                clean.parse().unwrap_or(if clean.starts_with('-') { i64::MIN } else { i64::MAX })
-            })
+            self.issues.record(FormatIssue::BlankLine, trailing_span);
+        }
+    }
+
+    /// Reads the tokens in `data`, which is a line without its comment. Returns the separators
+    /// that are left after the last token.
+    fn read_tokens(&mut self, data: &'a str, cursor: &mut LineCursor) -> &'a str {
+        let is_csv = has_quoted_fields(data);
+        let is_separator = |c| chars::is_separator(c) || (is_csv && c == '"');
+
+        let mut rest = data;
+        let mut spaces_allowed = 0;
+        while let Some(token_start) = rest.find(|c| !is_separator(c)) {
+            let (gap, after_gap) = rest.split_at(token_start);
+            let token_length = after_gap.find(is_separator).unwrap_or(after_gap.len());
+            let (token, after_token) = after_gap.split_at(token_length);
+
+            self.check_gap(gap, cursor.advance(gap), spaces_allowed);
+            self.push_token(token, cursor.advance(token));
+            rest = after_token;
+            spaces_allowed = 1;
+        }
+        rest
+    }
+
+    /// Records an issue if a run of separators holds anything but spaces, or too many of them.
+    fn check_gap(&mut self, gap: &str, span: Span, spaces_allowed: usize) {
+        if let Some((offset, separator)) = gap.chars().enumerate().find(|&(_, c)| c != ' ') {
+            let separator_span = Span { column: span.column + offset, width: 1, ..span };
+            self.issues.record(FormatIssue::Separator(separator), separator_span);
+        } else if gap.len() > spaces_allowed {
+            self.issues.record(FormatIssue::ExtraSpace, span);
+        }
+    }
+
+    fn push_token(&mut self, text: &'a str, span: Span) {
+        let value = if is_digits(text) && !text.starts_with('0') {
+            Some(parse_clamped(text))
+        } else if let Some(normalized) = normalize_number(text) {
+            if normalized != text {
+                self.issues.record(FormatIssue::NumberSpelling, span);
+            }
+            Some(parse_clamped(&normalized))
+        } else {
+            None
         };
-        self.seen_a_number |= value.is_some();
-        self.words.push(Word { text, span, value });
+        self.has_number |= value.is_some();
+        self.tokens.push(Token { text, span, value });
     }
 }
 
-/// Whether the line opens or closes a block of code in Markdown.
-fn is_a_fence(line: &str) -> bool {
-    let label = line.trim_start_matches(['`', '~']);
+/// The place that the tokenizer has reached within a line.
+struct LineCursor {
+    line: usize,
+    column: usize,
+}
+
+impl LineCursor {
+    /// Moves past `text` and returns its span.
+    fn advance(&mut self, text: &str) -> Span {
+        let span = Span { line: self.line, column: self.column, width: text.chars().count() };
+        self.column += span.width;
+        span
+    }
+}
+
+/// Parses a plainly written whole number, and clamps it to the range of `i64`.
+fn parse_clamped(number: &str) -> i64 {
+    number.parse().unwrap_or(if number.starts_with('-') { i64::MIN } else { i64::MAX })
+}
+
+fn line_ending_issue(line_ending: &str) -> Option<FormatIssue> {
+    match line_ending {
+        "\n" => None,
+        "\r\n" => Some(FormatIssue::Crlf),
+        "\r" => Some(FormatIssue::BareCr),
+        _ => Some(FormatIssue::NoFinalNewline),
+    }
+}
+
+/// Returns the byte offset at which a comment starts, or the length of the line if it has none.
+fn find_comment(line: &str) -> usize {
+    let hash = line.find('#').unwrap_or(line.len());
+    let slashes = line.find("//").unwrap_or(line.len());
+    hash.min(slashes)
+}
+
+/// Returns true if the line opens or closes a Markdown code block.
+fn is_code_fence(line: &str) -> bool {
+    let language = line.trim_start_matches(['`', '~']);
     (line.starts_with("```") || line.starts_with("~~~"))
-        && label.trim().chars().all(|c| c.is_alphabetic() || c == '+')
+        && language.trim().chars().all(|c| c.is_alphabetic() || c == '+')
 }
 
-/// Whether each double quote of the line opens or closes a whole field, as in CSV.
+/// Returns true if the line has double quotes and each pair encloses a whole field, as in CSV.
 fn has_quoted_fields(line: &str) -> bool {
-    let parts: Vec<&str> =
-        if line.contains('"') { line.split('"').collect() } else { return false };
-    let is_outside = |(index, part): (usize, &&str)| {
-        (index == 0
-            || part.starts_with(chars::is_separator)
-            || (part.is_empty() && index + 1 == parts.len()))
-            && (index + 1 == parts.len()
-                || part.ends_with(chars::is_separator)
-                || (part.is_empty() && index == 0))
-    };
-    parts.len() % 2 == 1 && parts.iter().enumerate().step_by(2).all(is_outside)
-}
+    if !line.contains('"') {
+        return false;
+    }
+    let parts: Vec<&str> = line.split('"').collect();
+    let quote_count = parts.len() - 1;
+    if !quote_count.is_multiple_of(2) {
+        return false;
+    }
 
-/// The clean spelling of a whole number written as `07`, `+7`, `7.0`, `7.0E+00` or in full-width digits.
-pub fn clean_number(word: &str) -> Option<String> {
-    let narrow = |c| match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
-        '\u{2212}' => '-',
-        _ => c,
-    };
-    let word: String = word.chars().map(narrow).collect();
-    let unsigned = word.strip_prefix(['+', '-']).unwrap_or(&word);
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let exponent =
-        exponent.parse::<i8>().ok().filter(|_| is_digits(whole) && is_digits(fraction))?;
-    let point = whole.len().saturating_add_signed(exponent.into());
-    let digits = [whole, fraction, &"0".repeat(exponent.max(0) as usize)].concat();
-    let (whole, fraction) = digits.split_at(point);
-    fraction.bytes().all(|digit| digit == b'0').then(|| match whole.trim_start_matches('0') {
-        "" => "0".to_owned(),
-        digits if word.starts_with('-') => format!("-{digits}"),
-        digits => digits.to_owned(),
+    // The parts at even indices are outside the quotes. Each must have a separator next to every
+    // quote, unless that quote is at the very start or end of the line.
+    parts.iter().enumerate().step_by(2).all(|(index, part)| {
+        let is_first = index == 0;
+        let is_last = index == quote_count;
+        if part.is_empty() {
+            return is_first || is_last;
+        }
+        (is_first || part.starts_with(chars::is_separator))
+            && (is_last || part.ends_with(chars::is_separator))
     })
 }

@@ -1,163 +1,203 @@
-//! The library's broken rules, as findings with places.
+//! Turns the rule violations that the library finds in a board into diagnostics that point at the
+//! right place in the file.
 
 use std::sync::Arc;
 
 use snakejudge::{Board, Jump, Square, Violation};
 
+use super::header::Header;
 use crate::snakes::route::farthest_square;
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Span};
 
-/// A jump, and where its two numbers stand.
+const HIGHEST_ROLL: u8 = 6;
+
+/// A jump, and where its two numbers are in the file.
 #[derive(Clone, Copy, Debug)]
-pub struct Listed {
+pub struct ListedJump {
     pub jump: Jump,
-    pub start: Span,
-    pub end: Span,
+    pub start_span: Span,
+    pub end_span: Span,
 }
 
-impl Listed {
-    fn whole(&self) -> Span {
-        self.start.through(self.end)
+impl ListedJump {
+    /// Returns the span of both numbers.
+    fn span(&self) -> Span {
+        self.start_span.through(self.end_span)
     }
 
-    fn place_of(&self, square: Square) -> Span {
-        if self.jump.start() == square { self.start } else { self.end }
+    /// Returns the span of `square`, which must be the jump's start or its end.
+    fn span_of(&self, square: Square) -> Span {
+        if self.jump.start() == square { self.start_span } else { self.end_span }
     }
 }
 
-/// Checks the header's own numbers, since a damaged board may have fewer jumps than it lists.
-pub fn counts(text: &Arc<str>, counts: [(usize, Span); 2]) -> impl Iterator<Item = Diagnostic> {
-    let most = Board::MAX_PER_KIND;
-    let outside = move |((number, _), _): &((usize, Span), &str)| !(1..=most).contains(number);
-    counts.into_iter().zip(["ladder", "snake"]).filter(outside).map(
-        move |((number, span), noun)| {
-            let message = format!("the board has {}", count(number, noun));
-            let help = format!("a valid board has 1 to {most} ladders and 1 to {most} snakes");
-            Diagnostic::new(Code::CountRange, message, help).at(text, span.label(""))
-        },
-    )
+/// Reports a count of ladders or snakes that the problem does not allow.
+///
+/// This checks the header rather than the board, because faulty jumps are left out of the board.
+pub fn diagnose_count_ranges(text: &Arc<str>, header: Header) -> Vec<Diagnostic> {
+    let max = Board::MAX_PER_KIND;
+    let mut diagnostics = Vec::new();
+    for (declared, noun) in [(header.ladders, "ladder"), (header.snakes, "snake")] {
+        if !(1..=max).contains(&declared.value) {
+            let message = format!("the board has {}", count(declared.value, noun));
+            let help = format!("a valid board has 1 to {max} ladders and 1 to {max} snakes");
+            let diagnostic = Diagnostic::new(Code::CountRange, message, help);
+            diagnostics.push(diagnostic.at(text, declared.span.label("")));
+        }
+    }
+    diagnostics
 }
 
-/// The other rules. `listed` matches `board.jumps()`; `whole` says that no jump had to be left out.
-pub fn broken(
+/// Reports every rule that `board` breaks, except those that [`diagnose_count_ranges`] covers.
+///
+/// `listed` must be in the same order as `board.jumps()`. `is_complete` says that no jump of the
+/// file was left out of the board. The checks that depend on all the jumps are skipped otherwise.
+pub fn diagnose_violations(
     text: &Arc<str>,
-    header: Option<Span>,
+    header: Option<Header>,
     board: &Board,
-    listed: &[Listed],
-    whole: bool,
+    listed: &[ListedJump],
+    is_complete: bool,
 ) -> Vec<Diagnostic> {
-    let swapped =
-        header.filter(|_| whole).and_then(|header| swapped_counts(text, header, board, listed));
-    // A jump from 100 is a slip of its own; that it also loses the game is no second one.
-    let goal_is_free = board.destination(Square::GOAL) == Square::GOAL;
-
-    let describe = |violation| match violation {
-        Violation::Direction { jump, .. } if swapped.is_none() => {
-            Some(direction(text, &listed[jump], jump < board.ladders().len()))
-        }
-        Violation::ReservedSquare { jump, square, .. } => {
-            let verb = if listed[jump].jump.start() == square { "starts" } else { "ends" };
-            let help = "squares 1 and 100 stay free of jumps; use 2 to 99";
-            let diagnostic = Diagnostic::new(
-                Code::ReservedSquare,
-                format!("a jump {verb} on square {square}"),
-                help,
-            );
-            Some(diagnostic.at(text, listed[jump].place_of(square).label("")))
-        }
-        Violation::SharedSquare { jump, earlier, square, .. } => {
-            shared(text, &listed[jump], &listed[earlier], square)
-        }
-        Violation::Unreachable if whole && goal_is_free => unreachable(text, board, listed),
+    let swapped_counts = match header.and_then(Header::span) {
+        Some(span) if is_complete => diagnose_swapped_counts(text, span, board, listed),
         _ => None,
     };
-    let diagnostics: Vec<_> =
-        board.violations().into_iter().filter_map(describe).take(MAX_DIAGNOSTICS + 1).collect();
-    swapped.into_iter().chain(diagnostics).collect()
+    let counts_are_swapped = swapped_counts.is_some();
+    // A jump from 100 is reported by itself. That it also makes the game impossible to win is not
+    // a second mistake.
+    let goal_has_jump = board.destination(Square::GOAL) != Square::GOAL;
+
+    let diagnose = |violation| match violation {
+        Violation::Direction { jump, .. } if !counts_are_swapped => {
+            let is_ladder = jump < board.ladders().len();
+            Some(diagnose_direction(text, &listed[jump], is_ladder))
+        }
+        Violation::ReservedSquare { jump, square, .. } => {
+            Some(diagnose_reserved_square(text, &listed[jump], square))
+        }
+        Violation::SharedSquare { jump, earlier, square, .. } => {
+            diagnose_shared_square(text, &listed[earlier], &listed[jump], square)
+        }
+        Violation::Unreachable if is_complete && !goal_has_jump => {
+            diagnose_unreachable_goal(text, board, listed)
+        }
+        _ => None,
+    };
+    let others = board.violations().into_iter().filter_map(diagnose).take(MAX_DIAGNOSTICS + 1);
+    swapped_counts.into_iter().chain(others).collect()
 }
 
-fn direction(text: &Arc<str>, listed: &Listed, is_ladder: bool) -> Diagnostic {
-    let (start, end) = (listed.jump.start(), listed.jump.end());
-    let (this, other, way) =
-        if is_ladder { ("ladder", "snakes", "up") } else { ("snake", "ladders", "down") };
+/// Reports a ladder that does not go up, or a snake that does not go down.
+fn diagnose_direction(text: &Arc<str>, listed: &ListedJump, is_ladder: bool) -> Diagnostic {
+    let start = listed.jump.start();
+    let end = listed.jump.end();
+    let message = if is_ladder { "a ladder must go up" } else { "a snake must go down" };
+    let other_list = if is_ladder { "snakes" } else { "ladders" };
     let help = if start == end {
         "give it two different squares".to_owned()
     } else {
-        format!("write `{end} {start}`, or move the line to the {other} and mend the counts")
+        format!("write `{end} {start}`, or move the line to the {other_list} and mend the counts")
     };
-    Diagnostic::new(Code::Direction, format!("a {this} must go {way}"), help)
-        .at(text, listed.whole().label(format!("goes from {start} to {end}")))
+    Diagnostic::new(Code::Direction, message, help)
+        .at(text, listed.span().label(format!("goes from {start} to {end}")))
 }
 
-/// One finding in place of several wrong directions, where the header is merely `M N`.
-fn swapped_counts(
+/// Recognises a header that is written as `M N`. One diagnostic for that replaces one for each
+/// jump that seems to go the wrong way.
+fn diagnose_swapped_counts(
     text: &Arc<str>,
-    header: Span,
+    header_span: Span,
     board: &Board,
-    listed: &[Listed],
+    listed: &[ListedJump],
 ) -> Option<Diagnostic> {
-    let (ladders, snakes) = (board.ladders().len(), board.snakes().len());
-    let (up, down) = board.jumps().split_at(snakes);
-    let fits = up.iter().all(|jump| jump.start() < jump.end())
-        && down.iter().all(|jump| jump.start() > jump.end());
-    (fits && ladders.abs_diff(snakes) > 1 && ladders.min(snakes) > 0).then(|| {
-        let message = "the counts of ladders and snakes seem to be swapped";
-        let wrong = if ladders < snakes {
-            "counted as a snake, but goes up"
-        } else {
-            "counted as a ladder, but goes down"
-        };
-        Diagnostic::new(
-            Code::Direction,
-            message,
-            format!("make the first line `{snakes} {ladders}`"),
-        )
-        .at(text, listed[ladders.min(snakes)].whole().label(wrong))
-        .also([header.label("ladders come first")])
-    })
-}
-
-fn shared(text: &Arc<str>, later: &Listed, earlier: &Listed, square: Square) -> Option<Diagnostic> {
-    let (message, help, here, there) = if later.jump != earlier.jump {
-        let help = "a square is the start or end of one jump at most; move one of the two";
-        (
-            format!("square {square} is used twice"),
-            help,
-            later.place_of(square),
-            earlier.place_of(square),
-        )
-    } else if square == later.jump.start()
-        || [Square::START, Square::GOAL].contains(&later.jump.start())
-    {
-        (
-            "the same jump is listed twice".to_owned(),
-            "delete one and mend the counts",
-            later.whole(),
-            earlier.whole(),
-        )
-    } else {
+    let ladder_count = board.ladders().len();
+    let snake_count = board.snakes().len();
+    let smaller_count = ladder_count.min(snake_count);
+    // If the counts differ by one, only one jump is affected, and it may just be written backwards.
+    if smaller_count == 0 || ladder_count.abs_diff(snake_count) <= 1 {
         return None;
+    }
+
+    let (ladders_if_swapped, snakes_if_swapped) = board.jumps().split_at(snake_count);
+    let swapping_helps = ladders_if_swapped.iter().all(|jump| jump.start() < jump.end())
+        && snakes_if_swapped.iter().all(|jump| jump.start() > jump.end());
+    if !swapping_helps {
+        return None;
+    }
+
+    let message = "the counts of ladders and snakes seem to be swapped";
+    let help = format!("make the first line `{snake_count} {ladder_count}`");
+    let label = if ladder_count < snake_count {
+        "counted as a snake, but goes up"
+    } else {
+        "counted as a ladder, but goes down"
     };
-    let diagnostic = Diagnostic::new(Code::SharedSquare, message, help);
-    Some(diagnostic.at(text, here.label("again here")).also([there.label("first here")]))
+    let diagnostic = Diagnostic::new(Code::Direction, message, help)
+        .at(text, listed[smaller_count].span().label(label))
+        .also([header_span.label("ladders come first")]);
+    Some(diagnostic)
 }
 
-fn unreachable(text: &Arc<str>, board: &Board, listed: &[Listed]) -> Option<Diagnostic> {
+/// Reports a jump that starts or ends on square 1 or 100.
+fn diagnose_reserved_square(text: &Arc<str>, listed: &ListedJump, square: Square) -> Diagnostic {
+    let verb = if listed.jump.start() == square { "starts" } else { "ends" };
+    let message = format!("a jump {verb} on square {square}");
+    let help = "squares 1 and 100 stay free of jumps; use 2 to 99";
+    Diagnostic::new(Code::ReservedSquare, message, help).at(text, listed.span_of(square).label(""))
+}
+
+/// Reports two jumps that both use `square`.
+fn diagnose_shared_square(
+    text: &Arc<str>,
+    earlier: &ListedJump,
+    later: &ListedJump,
+    square: Square,
+) -> Option<Diagnostic> {
+    let diagnose = |message: &str, help: &str, earlier_span: Span, later_span: Span| {
+        Diagnostic::new(Code::SharedSquare, message, help)
+            .at(text, later_span.label("again here"))
+            .also([earlier_span.label("first here")])
+    };
+
+    if later.jump != earlier.jump {
+        let message = format!("square {square} is used twice");
+        let help = "a square is the start or end of one jump at most; move one of the two";
+        return Some(diagnose(&message, help, earlier.span_of(square), later.span_of(square)));
+    }
+
+    // A repeated jump shares both its squares, but is reported only once, for its start. The
+    // library never reports square 1 or 100 as shared, so the end is used for a jump from there.
+    let start = later.jump.start();
+    if square != start && start != Square::START && start != Square::GOAL {
+        return None;
+    }
+    let message = "the same jump is listed twice";
+    Some(diagnose(message, "delete one and mend the counts", earlier.span(), later.span()))
+}
+
+/// Reports that square 100 cannot be reached, and points at the snakes that block the way.
+fn diagnose_unreachable_goal(
+    text: &Arc<str>,
+    board: &Board,
+    listed: &[ListedJump],
+) -> Option<Diagnostic> {
     let farthest = farthest_square(board);
-    let in_wall =
-        |jump: Jump| (farthest.get() + 1..=farthest.get() + 6).contains(&jump.start().get());
-    let mut wall = listed.iter().filter(|listed| in_wall(listed.jump)).take(6);
-    let first = wall
-        .next()?
-        .start
-        .label(format!("every roll from {farthest} lands on one of these snakes"));
+    let within_one_roll = farthest.get() + 1..=farthest.get() + HIGHEST_ROLL;
+    let mut blocking_snakes = listed
+        .iter()
+        .filter(|listed| within_one_roll.contains(&listed.jump.start().get()))
+        .take(HIGHEST_ROLL.into())
+        .map(|listed| listed.start_span);
+    let first_snake = blocking_snakes.next()?;
+
     let message =
         format!("square 100 cannot be reached: the player gets no further than {farthest}");
     let help = "move one of the snakes, or add a ladder over them";
-    Some(
-        Diagnostic::new(Code::Unreachable, message, help)
-            .at(text, first)
-            .also(wall.map(|listed| listed.start.label(""))),
-    )
+    let label = format!("every roll from {farthest} lands on one of these snakes");
+    let diagnostic = Diagnostic::new(Code::Unreachable, message, help)
+        .at(text, first_snake.label(label))
+        .also(blocking_snakes.map(|span| span.label("")));
+    Some(diagnostic)
 }
