@@ -1,58 +1,90 @@
-//! The boards of the shipped cases.
+//! The boards of the built-in cases.
 //!
-//! The hardest took minutes of search. `stress` tries them first, `gen` sets out from them, and
-//! `grade --add` picks from them.
+//! The hardest of them took minutes of searching to find, so they are reused: `stress` tries them
+//! first, `gen` starts from them when a fresh search falls short, and `grade --add` picks from them.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use snakejudge::Board;
 
-use super::known_mistakes::{MISTAKES, Mistake};
-use super::metrics::{entries_with_jumps_unchecked, entries_with_ties};
-use super::slow_boards::EXPLOSIONS;
+use super::known_mistakes::MISTAKES;
+use super::mistake::Mistake;
+use super::queue_growth;
+use super::slow_boards::SLOW_BOARDS;
 use crate::snakes::builtin_cases::shipped;
 use crate::snakes::read::read_board;
 
-/// No program is kept long by so many steps.
-const QUICK: u64 = 100_000;
+/// Any solution gets through fewer queue entries than this in a short time.
+const QUICK_QUEUE_ENTRIES: u64 = 100_000;
 
-/// Each case's name and its board: the basics first, and last those that may cost a whole time
-/// limit.
-pub static STRONG: LazyLock<Vec<(&str, Board)>> = LazyLock::new(|| {
-    let case = |(name, bytes): (&'static str, _)| {
-        Some((name.strip_suffix(".in")?, read_board(bytes).value?))
-    };
-    let mut cases: Vec<_> = shipped().into_iter().filter_map(case).collect();
-    cases.sort_by_key(|(name, board)| {
-        let group = (name.starts_with("explosions"), !name.starts_with("basics"));
-        (group, board.fewest_rolls(), board.jumps().len(), *name)
+/// A board with a name that says what it tests.
+#[derive(Clone)]
+pub struct NamedBoard {
+    pub name: &'static str,
+    pub board: Board,
+}
+
+/// The built-in cases. The basic ones come first, and those that can cost a whole time limit last.
+static BUILTIN_CASES: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
+    let mut cases = Vec::new();
+    for (file_name, contents) in shipped() {
+        if let Some(name) = file_name.strip_suffix(".in")
+            && let Some(board) = read_board(contents).value
+        {
+            cases.push(NamedBoard { name, board });
+        }
+    }
+    cases.sort_by_key(|NamedBoard { name, board }| {
+        let is_slow = name.starts_with("explosions");
+        let is_basic = name.starts_with("basics");
+        (is_slow, !is_basic, board.fewest_rolls(), board.jumps().len(), *name)
     });
     cases
 });
 
-/// The order of `stress`: a few quick boards that catch the most mistakes, then the small
-/// explosions, then the other shipped boards.
-pub static MOST_TELLING_FIRST: LazyLock<Vec<(&str, &Board)>> = LazyLock::new(|| {
-    let mut rest: Vec<_> = STRONG.iter().map(|(name, board)| (*name, board)).collect();
-    let mut uncaught: Vec<&Mistake> = MISTAKES.iter().filter(|it| !it.explodes()).collect();
-    let mut first = Vec::new();
-    loop {
-        let worth = |board: &Board| {
-            let is_quick =
-                entries_with_ties(board).max(entries_with_jumps_unchecked(board)) < QUICK;
-            uncaught.iter().filter(|mistake| is_quick && mistake.is_caught_by(board)).count()
-        };
-        let Some((1.., best)) =
-            (0..rest.len()).rev().map(|at| (worth(rest[at].1), at)).max_by_key(|it| it.0)
-        else {
-            break;
-        };
-        uncaught.retain(|mistake| !mistake.is_caught_by(rest[best].1));
-        first.push(rest.remove(best));
+/// Returns the boards of the built-in cases, roughly from the simplest to the slowest.
+pub fn builtin_boards() -> impl Iterator<Item = &'static Board> {
+    BUILTIN_CASES.iter().map(|case| &case.board)
+}
+
+/// The boards that `stress` tries first, in order: a few quick boards that together catch the most
+/// mistakes, then the small slow boards, and then the other built-in boards.
+pub static STRESS_BOARDS: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
+    let mut remaining = BUILTIN_CASES.clone();
+    let mut uncaught: Vec<&Mistake> =
+        MISTAKES.iter().filter(|mistake| !mistake.is_exponential()).collect();
+
+    let mut ordered = Vec::new();
+    while let Some(index) = best_quick_board(&remaining, &uncaught) {
+        let case = remaining.remove(index);
+        uncaught.retain(|mistake| !mistake.is_caught_by(&case.board));
+        ordered.push(case);
     }
-    first
-        .into_iter()
-        .chain(EXPLOSIONS.iter().map(|board| ("explosion", board)))
-        .chain(rest)
-        .collect()
+    for board in SLOW_BOARDS.iter() {
+        ordered.push(NamedBoard { name: "explosion", board: board.clone() });
+    }
+    ordered.extend(remaining);
+    ordered
 });
+
+/// Returns the index of the first quick board that catches the most of `mistakes`, or `None` if no
+/// quick board catches any.
+fn best_quick_board(cases: &[NamedBoard], mistakes: &[&Mistake]) -> Option<usize> {
+    let count_caught =
+        |board: &Board| mistakes.iter().filter(|mistake| mistake.is_caught_by(board)).count();
+    cases
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| is_quick(&case.board))
+        .map(|(index, case)| (index, count_caught(&case.board)))
+        .filter(|&(_, caught)| caught > 0)
+        .min_by_key(|&(_, caught)| Reverse(caught))
+        .map(|(index, _)| index)
+}
+
+/// Returns true if even a solution with a common exponential mistake finishes quickly on `board`.
+fn is_quick(board: &Board) -> bool {
+    queue_growth::with_ties_requeued(board) < QUICK_QUEUE_ENTRIES
+        && queue_growth::with_jump_ends_unchecked(board) < QUICK_QUEUE_ENTRIES
+}

@@ -1,87 +1,118 @@
-//! Boards from a seed. Each depends only on the seed and its index, so `-j` changes nothing.
+//! Generates boards for `snakejudge gen` and `snakejudge stress`.
+//!
+//! Each board depends only on the seed and on its own index, so the number of threads does not
+//! affect the result.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use snakejudge::Board;
 
-use super::anneal::{Random, anneal, uniform};
-use super::builtin_boards::{MOST_TELLING_FIRST, STRONG};
-use super::known_mistakes::{MISTAKES, Mistake};
-use super::objectives::{GOALS, POINT};
+use super::anneal::anneal;
+use super::builtin_boards::{NamedBoard, STRESS_BOARDS, builtin_boards};
+use super::known_mistakes::MISTAKES;
+use super::mistake::Mistake;
+use super::objectives::OBJECTIVES;
+use super::random_board::{BoardRng, uniform_board};
+use super::score::{PASS_FAIL_GAP, POINT, Score};
 use crate::snakes::board_file::BoardFile;
 
-/// After one board for each goal come this many for mistakes of the table, taken in turn.
+/// Hard boards come in rounds. A round has one board for each objective, followed by this many
+/// boards for known mistakes. Each round continues with the next mistakes in the table.
 const MISTAKES_PER_ROUND: usize = 8;
-const MISTAKE_EFFORT: u32 = 300;
 
-/// One board in so many is uniform, in case the hard ones share a blind spot.
-const UNIFORM_EVERY: usize = 7;
+/// The number of annealing steps in the search for a board that catches one mistake.
+const MISTAKE_ITERATIONS: u32 = 300;
 
+/// In a mixed sequence, one board in this many is uniform, in case the hard boards all miss the
+/// same mistake.
+const UNIFORM_INTERVAL: usize = 7;
+
+/// Which boards to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardKind {
+    /// Boards that are searched for to meet an objective or to catch a known mistake.
     Hard,
+    /// Boards that are drawn uniformly at random.
     Uniform,
-    /// The shipped ones, then hard ones and a few that are uniform.
+    /// The built-in boards, and then hard boards with a few uniform ones among them.
     Mixed,
 }
 
-/// The input at `index` of a seed's, with a word on what it tests.
-pub fn input(boards: BoardKind, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
-    let (purpose, board) = board(boards, seed, index);
-    (purpose, BoardFile::One(board).text())
+/// Generates the input at `index` in the sequence for `seed`. Returns a short name for what it
+/// tests, and the text of the input file.
+pub fn input(kind: BoardKind, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
+    let NamedBoard { name, board } = generate_board(kind, seed, index);
+    (name, BoardFile::One(board).text())
 }
 
-pub(super) fn board(kind: BoardKind, seed: u64, index: usize) -> (&'static str, Board) {
-    let base = Random::seed_from_u64(seed).random::<u64>();
-    let random = &mut Random::seed_from_u64(base.wrapping_add(index as u64));
-    match (kind, (kind == BoardKind::Mixed).then(|| MOST_TELLING_FIRST.get(index)).flatten()) {
-        (_, Some(&(name, board))) => return (name, board.clone()),
-        (BoardKind::Mixed, None) if !index.is_multiple_of(UNIFORM_EVERY) => {}
-        (BoardKind::Mixed | BoardKind::Uniform, _) => return ("uniform", uniform(random)),
-        (BoardKind::Hard, _) => {}
+/// Generates the board at `index` in the sequence for `seed`.
+pub(super) fn generate_board(kind: BoardKind, seed: u64, index: usize) -> NamedBoard {
+    // The seed is scrambled first, or else consecutive seeds would share most of their boards.
+    let scrambled_seed = BoardRng::seed_from_u64(seed).random::<u64>();
+    let rng = &mut BoardRng::seed_from_u64(scrambled_seed.wrapping_add(index as u64));
+
+    if kind == BoardKind::Mixed
+        && let Some(builtin) = STRESS_BOARDS.get(index)
+    {
+        return builtin.clone();
+    }
+    let is_uniform = match kind {
+        BoardKind::Hard => false,
+        BoardKind::Uniform => true,
+        BoardKind::Mixed => index.is_multiple_of(UNIFORM_INTERVAL),
+    };
+    if is_uniform {
+        NamedBoard { name: "uniform", board: uniform_board(rng) }
+    } else {
+        hard_board(index, rng)
+    }
+}
+
+fn hard_board(index: usize, rng: &mut BoardRng) -> NamedBoard {
+    let round_length = OBJECTIVES.len() + MISTAKES_PER_ROUND;
+    let round = index / round_length;
+    let position = index % round_length;
+
+    if let Some(objective) = OBJECTIVES.get(position) {
+        let target = rng.random_range(objective.target_points.clone()) * POINT;
+        let board = find_board_with_score(target, objective.iterations, rng, objective.score);
+        return NamedBoard { name: objective.name, board };
     }
 
-    let (round, turn) =
-        (index / (GOALS.len() + MISTAKES_PER_ROUND), index % (GOALS.len() + MISTAKES_PER_ROUND));
-    if let Some(goal) = GOALS.get(turn) {
-        let aim = random.random_range(goal.aim.clone()) * POINT;
-        return (goal.name, aim_for(aim, goal.effort, random, goal.score));
-    }
-    let mistake = &MISTAKES[(round * MISTAKES_PER_ROUND + turn - GOALS.len()) % MISTAKES.len()];
-    (mistake.id, catching(mistake, random))
+    let mistake_number = round * MISTAKES_PER_ROUND + position - OBJECTIVES.len();
+    let mistake = &MISTAKES[mistake_number % MISTAKES.len()];
+    NamedBoard { name: mistake.id, board: find_board_catching(mistake, rng) }
 }
 
-/// A fresh board that exposes `mistake`.
-pub(super) fn catching(mistake: &Mistake, random: &mut Random) -> Board {
-    let caught = 8 * POINT;
-    let score = |board: &Board| if mistake.is_caught_by(board) { caught } else { 0 };
-    aim_for(caught, MISTAKE_EFFORT, random, score)
+/// Searches for a new board on which a solution with `mistake` fails.
+pub(super) fn find_board_catching(mistake: &Mistake, rng: &mut BoardRng) -> Board {
+    let score = |board: &Board| if mistake.is_caught_by(board) { PASS_FAIL_GAP } else { 0 };
+    find_board_with_score(PASS_FAIL_GAP, MISTAKE_ITERATIONS, rng, score)
 }
 
-/// A board that scores `aim`, or as near as is known. One found from scratch is more of a
-/// novelty; failing that, a shipped board is changed as much as its score allows.
-pub(super) fn aim_for(
-    aim: i64,
-    effort: u32,
-    random: &mut Random,
-    score: impl Fn(&Board) -> i64,
+/// Searches for a board that scores at least `target`, and otherwise returns the closest found.
+///
+/// It first starts from a random board, which gives the most variety. If that falls short, it
+/// starts again from one of the best boards known, and changes it as far as the score allows.
+pub(super) fn find_board_with_score(
+    target: Score,
+    iterations: u32,
+    rng: &mut BoardRng,
+    score: impl Fn(&Board) -> Score,
 ) -> Board {
-    let capped = |board: &Board| score(board).min(aim);
-    let fresh = anneal(uniform(random), effort, random, capped);
-    if capped(&fresh) == aim {
+    let capped_score = |board: &Board| score(board).min(target);
+    let fresh = anneal(uniform_board(rng), iterations, rng, capped_score);
+    let fresh_score = capped_score(&fresh);
+    if fresh_score == target {
         return fresh;
     }
-    let scored: Vec<(i64, &Board)> = STRONG
-        .iter()
-        .map(|(_, board)| board)
-        .chain([&fresh])
-        .map(|board| (capped(board), board))
-        .collect();
-    let top = scored.iter().map(|&(points, _)| points).max();
-    let best: Vec<&Board> = scored
-        .iter()
-        .filter(|&&(points, _)| Some(points) == top)
-        .map(|&(_, board)| board)
-        .collect();
-    anneal(best.choose(random).map_or(&fresh, |board| board).clone(), effort, random, capped)
+
+    let mut candidates: Vec<(&Board, Score)> =
+        builtin_boards().map(|board| (board, capped_score(board))).collect();
+    candidates.push((&fresh, fresh_score));
+    let best_score = candidates.iter().map(|&(_, score)| score).max();
+    candidates.retain(|&(_, score)| Some(score) == best_score);
+
+    let start = candidates.choose(rng).map_or(&fresh, |&(board, _)| board);
+    anneal(start.clone(), iterations, rng, capped_score)
 }

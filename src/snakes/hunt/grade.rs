@@ -1,29 +1,35 @@
-//! Which mistakes a suite catches and which bounds it reaches, and cases that close the gaps.
+//! Measures which known mistakes a suite catches and which bounds it reaches, and adds cases for
+//! the ones that it misses. This is the work of `snakejudge grade`.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use snakejudge::Board;
 
 use super::bounds::{BOUNDS, Bound};
-use super::builtin_boards::STRONG;
-use super::known_mistakes::{MISTAKES, Mistake};
+use super::builtin_boards::builtin_boards;
+use super::known_mistakes::MISTAKES;
+use super::mistake::Mistake;
 use super::shrink::shrink_while;
 use crate::os;
-use crate::snakes::board_file::BoardFile;
-use crate::snakes::board_file::fingerprint;
+use crate::snakes::board_file::{BoardFile, fingerprint};
 use crate::suite::{Case, CaseWriter, Suite};
 use crate::workers::{Cost, Workers};
 
-/// Something that one case of a suite should do.
+/// A requirement that at least one case of a good suite meets.
 #[derive(Clone, Copy)]
 pub enum Task {
+    /// A solution with this mistake fails on the case.
     Catch(&'static Mistake),
+    /// The case reaches this bound.
     Reach(&'static Bound),
 }
 
 impl Task {
+    /// Returns the id of the mistake or the bound.
     pub fn id(self) -> &'static str {
         match self {
             Task::Catch(mistake) => mistake.id,
@@ -31,6 +37,7 @@ impl Task {
         }
     }
 
+    /// Returns the description of the mistake or the bound.
     pub fn description(self) -> &'static str {
         match self {
             Task::Catch(mistake) => mistake.description,
@@ -38,112 +45,149 @@ impl Task {
         }
     }
 
-    fn is_done_by(self, board: &Board) -> bool {
+    fn is_met_by(self, board: &Board) -> bool {
         match self {
             Task::Catch(mistake) => mistake.is_caught_by(board),
             Task::Reach(bound) => (bound.is_reached_by)(board),
         }
     }
+
+    /// Returns true if one of the file's boards meets the requirement. HackerRank's layout allows
+    /// boards that cannot be won, and those do not count.
+    fn is_met_by_file(self, file: &BoardFile) -> bool {
+        file.boards().iter().any(|board| board.fewest_rolls().is_some() && self.is_met_by(board))
+    }
 }
 
+/// A requirement, and whether the suite meets it.
 pub struct Row {
     pub task: Task,
-    /// The name of the first case that does it.
+    /// The name of the first case that meets the requirement, if any does.
     pub done_by: Option<Vec<u8>>,
 }
 
+/// The result of grading a suite.
 #[derive(Default)]
 pub struct Grade {
-    /// The mistakes, then the bounds.
+    /// One row for each known mistake, followed by one for each bound.
     pub rows: Vec<Row>,
-    /// The cases that count: a valid board with the right expected output.
+    /// The number of cases that have a valid board and the correct expected output.
     pub valid: usize,
+    /// The number of other cases that were read. They do not count towards any requirement.
     pub invalid: usize,
-    /// The cases that an interrupt left unread.
+    /// The number of cases that were not read because the command was interrupted.
     pub skipped: usize,
-    /// The inputs written by [`Grade::close_gaps`].
+    /// The names of the input files that [`Grade::close_gaps`] wrote.
     pub added: Vec<Vec<u8>>,
-    boards: HashSet<Box<[u8]>>,
+    /// The fingerprints of the suite's inputs, so that added cases can avoid repeating them.
+    fingerprints: HashSet<Box<[u8]>>,
+}
+
+/// What a worker thread reports about a case whose input could be parsed.
+struct GradedCase {
+    is_valid: bool,
+    fingerprint: Box<[u8]>,
 }
 
 impl Grade {
-    /// `load` gives a case's input, and whether it is valid and has the right expected output.
+    /// Grades `suite`.
+    ///
+    /// `load` returns a case's input, and true if the case is valid and has the correct expected
+    /// output. It returns `None` if the input cannot be parsed. Each thread has its own `S`.
     pub fn of<S: Default>(
         suite: &Suite,
         workers: &Workers,
         load: impl Fn(&mut S, Case) -> Result<Option<(BoardFile, bool)>> + Sync,
     ) -> Result<Grade> {
-        let tasks: Vec<Task> =
-            MISTAKES.iter().map(Task::Catch).chain(BOUNDS.iter().map(Task::Reach)).collect();
-        // For each task the lowest index known to do it. Later cases need not try.
-        let first: Vec<AtomicUsize> = tasks.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let work = |state: &mut S, index| {
-            let Some((input, valid)) = load(state, suite.case(index))? else { return Ok(None) };
-            for (task, first) in tasks.iter().zip(&first) {
-                if valid
-                    && index < first.load(Relaxed)
-                    && input
-                        .boards()
-                        .iter()
-                        .any(|board| board.fewest_rolls().is_some() && task.is_done_by(board))
-                {
-                    first.fetch_min(index, Relaxed);
+        // Each requirement is paired with the lowest index of a case that is known to meet it, so
+        // that later cases can skip it.
+        let first_cases: Vec<(Task, AtomicUsize)> = MISTAKES
+            .iter()
+            .map(Task::Catch)
+            .chain(BOUNDS.iter().map(Task::Reach))
+            .map(|task| (task, AtomicUsize::new(usize::MAX)))
+            .collect();
+
+        let grade_case = |state: &mut S, index| {
+            let Some((input, is_valid)) = load(state, suite.case(index))? else { return Ok(None) };
+            for (task, first_case) in &first_cases {
+                if is_valid && index < first_case.load(Relaxed) && task.is_met_by_file(&input) {
+                    first_case.fetch_min(index, Relaxed);
                 }
             }
-            Ok(Some((valid, input.fingerprint())))
+            Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint() }))
         };
         let mut grade = Grade::default();
-        workers.run_until_interrupted(suite.len(), Cost::Reads(suite), work, |_, result| {
-            match result {
-                Some((true, _)) => grade.valid += 1,
-                _ => grade.invalid += 1,
-            }
-            grade.boards.extend(result.map(|(_, jumps)| jumps));
+        workers.run_until_interrupted(suite.len(), Cost::Reads(suite), grade_case, |_, case| {
+            grade.count_case(case);
             Ok(())
         })?;
         grade.skipped = suite.len() - grade.valid - grade.invalid;
-        let name = |index| (index < suite.len()).then(|| suite.case(index).file().name());
-        grade.rows = tasks
-            .into_iter()
-            .zip(first)
-            .map(|(task, first)| Row { task, done_by: name(first.into_inner()) })
-            .collect();
+
+        for (task, first_case) in first_cases {
+            let index = first_case.into_inner();
+            let done_by = (index < suite.len()).then(|| suite.case(index).file().name());
+            grade.rows.push(Row { task, done_by });
+        }
         Ok(grade)
     }
 
+    fn count_case(&mut self, case: Option<GradedCase>) {
+        if case.as_ref().is_some_and(|case| case.is_valid) {
+            self.valid += 1;
+        } else {
+            self.invalid += 1;
+        }
+        if let Some(case) = case {
+            self.fingerprints.insert(case.fingerprint);
+        }
+    }
+
+    /// Returns the requirements that no case meets.
     pub fn gaps(&self) -> impl Iterator<Item = Task> {
         self.rows.iter().filter(|row| row.done_by.is_none()).map(|row| row.task)
     }
 
-    /// While there are gaps, adds the shipped board that closes the most, shrunk to what they need.
-    pub fn close_gaps(&mut self, directory: &mut CaseWriter) -> Result<()> {
-        while !os::interrupted() {
-            let is_new = |board: &Board| !self.boards.contains(&fingerprint(board));
-            let closed_by = |board: &Board| {
-                self.gaps().filter(|task| task.is_done_by(board)).collect::<Vec<_>>()
-            };
-            let candidates = STRONG.iter().map(|(_, board)| (closed_by(board), board));
-            let best = candidates.filter(|(closed, _)| !closed.is_empty()).min_by_key(
-                |(closed, board)| (!is_new(board), usize::MAX - closed.len(), board.jumps().len()),
-            );
-            let Some((closed, board)) = best else { break };
-
-            let board = shrink_while(board.clone(), |smaller| {
-                is_new(smaller) && closed.iter().all(|task| task.is_done_by(smaller))
+    /// Adds cases until there are no gaps left. Each new case is the built-in board that closes the
+    /// most gaps, without the jumps that those gaps do not need.
+    pub fn close_gaps(&mut self, writer: &mut CaseWriter) -> Result<()> {
+        while !os::interrupted()
+            && let Some((builtin, closed_gaps)) = self.best_board_to_add()
+        {
+            let board = shrink_while(builtin.clone(), |smaller| {
+                self.is_new(smaller) && closed_gaps.iter().all(|gap| gap.is_met_by(smaller))
             });
             let input = BoardFile::One(board.clone());
-            let name = directory.add(closed[0].id(), &input.text(), &input.answer())?;
-            for row in self
-                .rows
-                .iter_mut()
-                .filter(|row| row.done_by.is_none() && row.task.is_done_by(&board))
-            {
-                row.done_by = Some(name.clone());
+            let name = writer.add(closed_gaps[0].id(), &input.text(), &input.answer())?;
+
+            for row in &mut self.rows {
+                if row.done_by.is_none() && row.task.is_met_by(&board) {
+                    row.done_by = Some(name.clone());
+                }
             }
-            self.boards.insert(fingerprint(&board));
+            self.fingerprints.insert(fingerprint(&board));
             self.valid += 1;
             self.added.push(name);
         }
         Ok(())
+    }
+
+    /// Returns a built-in board and the gaps that it closes, or `None` if no board closes any.
+    ///
+    /// It prefers a board that the suite does not have, then more closed gaps, then fewer jumps.
+    fn best_board_to_add(&self) -> Option<(&'static Board, Vec<Task>)> {
+        let gaps_closed_by =
+            |board: &Board| self.gaps().filter(|gap| gap.is_met_by(board)).collect::<Vec<_>>();
+        builtin_boards()
+            .map(|board| (board, gaps_closed_by(board)))
+            .filter(|(_, gaps)| !gaps.is_empty())
+            .min_by_key(|(board, gaps)| {
+                (!self.is_new(board), Reverse(gaps.len()), board.jumps().len())
+            })
+    }
+
+    /// Returns true if no input of the suite has the same jumps as `board`.
+    fn is_new(&self, board: &Board) -> bool {
+        !self.fingerprints.contains(&fingerprint(board))
     }
 }

@@ -1,108 +1,108 @@
-//! What makes a board hard, as numbers.
+//! Measures the properties that make a board hard to solve correctly.
+
+use std::collections::VecDeque;
 
 use snakejudge::Board;
 
-use super::wrong_solvers::{
-    Guess, declining, distances, knowing, landings, moves, queue_entries, to, with_faces,
+use super::search::{
+    GOAL, HIGHEST_FACE, PerSquare, Roll, START, destination, rolls_from, solve_with_faces,
+    solve_with_jumps, solve_with_optional_jumps,
 };
 
-pub fn rolls(board: &Board) -> usize {
+/// Returns the board's answer, or 0 if it cannot be won.
+pub fn rolls_needed(board: &Board) -> usize {
     board.fewest_rolls().unwrap_or(0)
 }
 
-/// The fewest moves that `counts` accepts, by their face and where they land and end, on any
-/// shortest route.
-fn needed(board: &Board, counts: fn(usize, usize, usize) -> bool) -> usize {
-    let (mut best, mut queue) = ([(usize::MAX, 0); 101], Vec::with_capacity(100));
-    best[1] = (0, 0);
-    queue.push(1);
-    for next in 0.. {
-        let Some(&at) = queue.get(next) else { break };
-        let (rolls, taken) = best[at];
-        for landed in landings(at) {
-            let end = to(board, landed);
-            if best[end].0 == usize::MAX {
-                queue.push(end);
+/// Returns the fewest snakes that a shortest route takes.
+pub fn snakes_needed(board: &Board) -> usize {
+    fewest_matching_rolls(board, Roll::takes_snake)
+}
+
+/// Returns the fewest ladders that a shortest route takes.
+pub fn ladders_needed(board: &Board) -> usize {
+    fewest_matching_rolls(board, Roll::takes_ladder)
+}
+
+/// Returns the fewest rolls on a shortest route that are below 6 and yet take no jump.
+pub fn short_rolls_needed(board: &Board) -> usize {
+    fewest_matching_rolls(board, |roll| roll.face < HIGHEST_FACE && !roll.takes_jump())
+}
+
+/// The cost of a route. Routes are compared by their length first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RouteCost {
+    rolls: usize,
+    matching_rolls: usize,
+}
+
+/// Counts the rolls that `matches` accepts on each shortest route, and returns the lowest count.
+/// It returns 0 if the board cannot be won.
+fn fewest_matching_rolls(board: &Board, matches: fn(Roll) -> bool) -> usize {
+    const UNREACHED: RouteCost = RouteCost { rolls: usize::MAX, matching_rolls: 0 };
+
+    let mut best: PerSquare<RouteCost> = [UNREACHED; GOAL + 1];
+    best[START] = RouteCost { rolls: 0, matching_rolls: 0 };
+    let mut queue = VecDeque::with_capacity(GOAL);
+    queue.push_back(START);
+
+    while let Some(from) = queue.pop_front() {
+        let cost_so_far = best[from];
+        for roll in rolls_from(board, from) {
+            if best[roll.end] == UNREACHED {
+                queue.push_back(roll.end);
             }
-            best[end] =
-                best[end].min((rolls + 1, taken + usize::from(counts(landed - at, landed, end))));
+            let cost = RouteCost {
+                rolls: cost_so_far.rolls + 1,
+                matching_rolls: cost_so_far.matching_rolls + usize::from(matches(roll)),
+            };
+            best[roll.end] = best[roll.end].min(cost);
         }
     }
-    best[100].1
+    best[GOAL].matching_rolls
 }
 
-pub fn snakes_needed(board: &Board) -> usize {
-    needed(board, |_, landed, end| end < landed)
-}
-
-pub fn ladders_needed(board: &Board) -> usize {
-    needed(board, |_, landed, end| end > landed)
-}
-
-/// The moves of a shortest route that must be short although they take no jump.
-pub fn short_steps_needed(board: &Board) -> usize {
-    needed(board, |face, landed, end| face < 6 && end == landed)
-}
-
-/// How many die faces the shortest routes cannot do without.
+/// Counts the faces of the die that would change the answer if they were missing.
 pub fn faces_needed(board: &Board) -> usize {
-    let right = board.fewest_rolls().into();
-    (1..=6)
-        .filter(|&spared| with_faces(board, (1..=6).filter(|&face| face != spared)) != right)
-        .count()
+    let is_needed = |&missing_face: &usize| {
+        let other_faces = (1..=HIGHEST_FACE).filter(|&face| face != missing_face);
+        solve_with_faces(board, other_faces) != board.fewest_rolls()
+    };
+    (1..=HIGHEST_FACE).filter(is_needed).count()
 }
 
-/// How many jumps would change the answer by their absence.
-pub fn lines_that_matter(board: &Board) -> usize {
-    let right = board.fewest_rolls().into();
-    (0..board.jumps().len())
-        .filter(|&lost| knowing(board, |index, _| index != lost) != right)
-        .count()
+/// Counts the jumps that would change the answer if they were missing.
+pub fn jumps_affecting_answer(board: &Board) -> usize {
+    let affects_answer = |&missing_index: &usize| {
+        solve_with_jumps(board, |index, _| index != missing_index) != board.fewest_rolls()
+    };
+    (0..board.jumps().len()).filter(affects_answer).count()
 }
 
-fn rolls_saved(board: &Board, guess: Guess) -> usize {
-    if let Guess::Rolls(fewer) = guess { rolls(board).saturating_sub(fewer) } else { 0 }
+/// Returns how many rolls the player would save if climbing a ladder were optional.
+pub fn rolls_lost_to_ladders(board: &Board) -> usize {
+    rolls_saved_if_optional(board, Roll::takes_ladder)
 }
 
-/// The rolls that it costs to be forced up ladders.
-pub fn cost_of_ladders(board: &Board) -> usize {
-    rolls_saved(board, declining(board, |start, end| end > start))
+/// Returns how many rolls the player would save if going down a snake were optional.
+pub fn rolls_lost_to_snakes(board: &Board) -> usize {
+    rolls_saved_if_optional(board, Roll::takes_snake)
 }
 
-/// The rolls that it costs to be forced down snakes.
-pub fn cost_of_snakes(board: &Board) -> usize {
-    rolls_saved(board, declining(board, |start, end| end < start))
+fn rolls_saved_if_optional(board: &Board, is_optional: fn(Roll) -> bool) -> usize {
+    solve_with_optional_jumps(board, is_optional)
+        .map_or(0, |rolls| rolls_needed(board).saturating_sub(rolls))
 }
 
-/// The most neighbouring squares that all start a jump. Six cannot be walked past.
+/// Returns the length of the longest wall, which is a run of consecutive squares that all start a
+/// jump. The player cannot roll past a wall of six.
 pub fn longest_wall(board: &Board) -> usize {
-    (1..=100)
-        .scan(0, |run, square| {
-            *run = if to(board, square) == square { 0 } else { *run + 1 };
-            Some(*run)
-        })
-        .max()
-        .unwrap_or(0)
-}
-
-/// The plain squares on which the player can never stand.
-pub fn cut_off_squares(board: &Board) -> impl Iterator<Item = usize> {
-    let table = distances(1, |at| moves(board, at));
-    (1..=100).filter(move |&square| table[square].is_none() && to(board, square) == square)
-}
-
-pub fn entries_with_ties(board: &Board) -> u64 {
-    queue_entries(board, |_, _, ties| ties)
-}
-
-pub fn entries_with_plain_ties(board: &Board) -> u64 {
-    queue_entries(board, |landed, end, ties| ties && end == landed)
-}
-
-pub fn entries_with_jumps_unchecked(board: &Board) -> u64 {
-    queue_entries(board, |landed, end, _| end != landed)
-}
-
-pub fn entries_with_snakes_unchecked(board: &Board) -> u64 {
-    queue_entries(board, |landed, end, _| end < landed)
+    let mut longest = 0;
+    let mut current = 0;
+    for square in START..=GOAL {
+        let starts_jump = destination(board, square) != square;
+        current = if starts_jump { current + 1 } else { 0 };
+        longest = longest.max(current);
+    }
+    longest
 }

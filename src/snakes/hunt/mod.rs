@@ -1,4 +1,9 @@
-//! Catching wrong solutions: known mistakes, boards that expose them, and grading a suite.
+//! Catches wrong solutions and works out what is wrong with them.
+//!
+//! Everything here rests on `known_mistakes`, a table of common mistakes with a model of what each
+//! one does on any board. `generate` searches for boards that expose mistakes, `shrink` makes a
+//! failing board smaller, `evidence` matches a solution's results against the table, and `grade`
+//! measures how many of the mistakes a suite catches.
 
 mod anneal;
 mod bounds;
@@ -8,13 +13,18 @@ pub mod generate;
 pub mod grade;
 mod known_mistakes;
 mod metrics;
+mod mistake;
 mod objectives;
+mod queue_growth;
+mod random_board;
+mod score;
+mod search;
 mod shrink;
 mod slow_boards;
 mod wrong_solvers;
 
 pub use evidence::{Evidence, Observation};
-pub use known_mistakes::Mistake;
+pub use mistake::Mistake;
 pub use shrink::shrink_input;
 pub use slow_boards::is_small;
 

@@ -1,66 +1,133 @@
-//! The kinds of hard board. They describe boards, not mistakes, so they also catch mistakes that
-//! nobody has listed.
+//! The kinds of hard board that the generator searches for.
+//!
+//! An objective describes a property of a board rather than a mistake, so its boards also catch
+//! mistakes that are not in the table of known mistakes.
 
 use std::ops::RangeInclusive;
 
 use snakejudge::Board;
 
-use super::metrics::{self, rolls};
+use super::score::{Score, log2_points, points};
+use super::search::unreachable_squares;
+use super::{metrics, queue_growth};
 
-/// A point of score. Scores are whole numbers, so that a seed gives the same boards everywhere.
-pub const POINT: i64 = 16;
-
-pub struct Goal {
+/// A property of a board, and how much of it a generated board should have.
+pub struct Objective {
+    /// The name that is given to the generated cases.
     pub name: &'static str,
-    /// Higher is harder.
-    pub score: fn(&Board) -> i64,
-    /// The scores to aim for, in points. Each board draws its own.
-    pub aim: RangeInclusive<i64>,
-    /// How many changes a search may try: fewer where a score is slow to work out.
-    pub effort: u32,
+    /// The scores to aim for, in whole points. Each board gets a random target from this range.
+    pub target_points: RangeInclusive<i64>,
+    /// The number of annealing steps. It is lower where the score is slow to compute.
+    pub iterations: u32,
+    /// Measures the property. A higher score means a harder board.
+    pub score: fn(&Board) -> Score,
 }
 
-const fn goal(
-    name: &'static str,
-    aim: RangeInclusive<i64>,
-    effort: u32,
-    score: fn(&Board) -> i64,
-) -> Goal {
-    Goal { name, score, aim, effort }
-}
-
-fn points(count: usize) -> i64 {
-    count as i64 * POINT
-}
-
-/// The logarithm to base 2, in points, drawn straight between powers of two.
-pub fn doublings(count: u64) -> i64 {
-    let whole = count.max(1).ilog2();
-    i64::from(whole) * POINT + ((u128::from(count.max(1)) * POINT as u128) >> whole) as i64 - POINT
-}
-
-pub const GOALS: &[Goal] = &[
-    goal("needs-a-snake", 1..=2, 900, |board| points(metrics::snakes_needed(board))),
-    goal("needs-many-snakes", 3..=10, 900, |board| points(metrics::snakes_needed(board))),
-    goal("needs-many-ladders", 4..=12, 900, |board| points(metrics::ladders_needed(board))),
-    goal("ladders-that-lose", 1..=10, 400, |board| points(metrics::cost_of_ladders(board))),
-    goal("snakes-in-the-way", 1..=10, 400, |board| points(metrics::cost_of_snakes(board))),
-    goal("wall", 5..=12, 3000, |board| points(metrics::longest_wall(board))),
-    goal("cut-off-squares", 1..=60, 1000, |board| points(metrics::cut_off_squares(board).count())),
-    goal("every-face-needed", 6..=6, 200, |board| points(metrics::faces_needed(board))),
-    goal("every-line-matters", 6..=30, 200, |board| points(metrics::lines_that_matter(board))),
-    goal("short-steps", 3..=10, 700, |board| points(metrics::short_steps_needed(board))),
-    goal("full-board", 34..=44, 3000, |board| points(board.jumps().len() + rolls(board).min(14))),
-    goal("long-game", 12..=23, 3000, |board| points(rolls(board))),
-    goal("short-game", -3..=-2, 1000, |board| -points(rolls(board))),
-    goal("many-ties", 28..=35, 450, |board| doublings(metrics::entries_with_ties(board))),
-    goal("many-plain-ties", 28..=29, 450, |board| {
-        doublings(metrics::entries_with_plain_ties(board))
-    }),
-    goal("jump-loops", 30..=42, 400, |board| {
-        doublings(metrics::entries_with_jumps_unchecked(board))
-    }),
-    goal("snake-loops", 30..=39, 400, |board| {
-        doublings(metrics::entries_with_snakes_unchecked(board))
-    }),
+/// Every objective. Changing this table changes the boards for a given seed.
+pub const OBJECTIVES: &[Objective] = &[
+    Objective {
+        name: "needs-a-snake",
+        target_points: 1..=2,
+        iterations: 900,
+        score: |board| points(metrics::snakes_needed(board)),
+    },
+    Objective {
+        name: "needs-many-snakes",
+        target_points: 3..=10,
+        iterations: 900,
+        score: |board| points(metrics::snakes_needed(board)),
+    },
+    Objective {
+        name: "needs-many-ladders",
+        target_points: 4..=12,
+        iterations: 900,
+        score: |board| points(metrics::ladders_needed(board)),
+    },
+    Objective {
+        name: "ladders-that-lose",
+        target_points: 1..=10,
+        iterations: 400,
+        score: |board| points(metrics::rolls_lost_to_ladders(board)),
+    },
+    Objective {
+        name: "snakes-in-the-way",
+        target_points: 1..=10,
+        iterations: 400,
+        score: |board| points(metrics::rolls_lost_to_snakes(board)),
+    },
+    Objective {
+        name: "wall",
+        target_points: 5..=12,
+        iterations: 3000,
+        score: |board| points(metrics::longest_wall(board)),
+    },
+    Objective {
+        name: "cut-off-squares",
+        target_points: 1..=60,
+        iterations: 1000,
+        score: |board| points(unreachable_squares(board).count()),
+    },
+    Objective {
+        name: "every-face-needed",
+        target_points: 6..=6,
+        iterations: 200,
+        score: |board| points(metrics::faces_needed(board)),
+    },
+    Objective {
+        name: "every-line-matters",
+        target_points: 6..=30,
+        iterations: 200,
+        score: |board| points(metrics::jumps_affecting_answer(board)),
+    },
+    Objective {
+        name: "short-steps",
+        target_points: 3..=10,
+        iterations: 700,
+        score: |board| points(metrics::short_rolls_needed(board)),
+    },
+    // A board has at most 30 jumps, so these targets also ask for a game that is not trivial.
+    Objective {
+        name: "full-board",
+        target_points: 34..=44,
+        iterations: 3000,
+        score: |board| points(board.jumps().len() + metrics::rolls_needed(board).min(14)),
+    },
+    Objective {
+        name: "long-game",
+        target_points: 12..=23,
+        iterations: 3000,
+        score: |board| points(metrics::rolls_needed(board)),
+    },
+    // The score is negated because a shorter game is better here.
+    Objective {
+        name: "short-game",
+        target_points: -3..=-2,
+        iterations: 1000,
+        score: |board| -points(metrics::rolls_needed(board)),
+    },
+    // In the remaining objectives, a score of n points means about 2^n queue entries.
+    Objective {
+        name: "many-ties",
+        target_points: 28..=35,
+        iterations: 450,
+        score: |board| log2_points(queue_growth::with_ties_requeued(board)),
+    },
+    Objective {
+        name: "many-plain-ties",
+        target_points: 28..=29,
+        iterations: 450,
+        score: |board| log2_points(queue_growth::with_plain_ties_requeued(board)),
+    },
+    Objective {
+        name: "jump-loops",
+        target_points: 30..=42,
+        iterations: 400,
+        score: |board| log2_points(queue_growth::with_jump_ends_unchecked(board)),
+    },
+    Objective {
+        name: "snake-loops",
+        target_points: 30..=39,
+        iterations: 400,
+        score: |board| log2_points(queue_growth::with_snake_ends_unchecked(board)),
+    },
 ];

@@ -1,62 +1,87 @@
-//! Making a board smaller while it still shows something.
+//! Removes jumps from a board for as long as it keeps some property, such as making a solution fail.
+
+use std::convert::Infallible;
 
 use snakejudge::Board;
 
-use super::anneal::valid_board;
-use super::builtin_boards::STRONG;
+use super::builtin_boards::builtin_boards;
+use super::random_board::valid_board;
 use crate::snakes::read::read_board;
 
-/// Drops jumps for as long as `pick` finds a smaller board to keep, so that in the end no single
-/// jump can go. `pick` is given valid candidates and answers with the index of one.
-///
-/// It tries long runs of jumps first, since each try may cost a whole time limit.
-fn shrink<E>(
-    mut board: Board,
-    mut pick: impl FnMut(&[Board]) -> Result<Option<usize>, E>,
-) -> Result<Board, E> {
-    let mut run = board.jumps().len().div_ceil(2);
-    let mut resume = 0;
-    loop {
-        let jumps = board.jumps();
-        let without = |first: usize| {
-            Some((
-                first,
-                valid_board(&[&jumps[..first], &jumps[jumps.len().min(first + run)..]].concat())?,
-            ))
-        };
-        // What could not be dropped a moment ago is tried last.
-        let mut firsts: Vec<usize> = (0..jumps.len()).step_by(run).collect();
-        firsts.sort_by_key(|&first| first < resume);
-        let (firsts, mut candidates): (Vec<usize>, Vec<Board>) =
-            firsts.into_iter().filter_map(without).unzip();
-        match pick(&candidates)? {
-            Some(index) => (board, resume) = (candidates.swap_remove(index), firsts[index]),
-            None if run == 1 => return Ok(board),
-            None => (run, resume) = (run.div_ceil(2), 0),
-        }
-    }
-}
+/// A built-in board with at most this many jumps is tried as a replacement for a larger input.
+const MAX_REPLACEMENT_JUMPS: usize = 5;
 
-/// [`shrink`] for an input as bytes. A small shipped board that will do is the better start.
+/// Shrinks the text of an input file. An input that is not a single board is returned unchanged.
+///
+/// `pick` is called repeatedly with a list of smaller, valid inputs. It returns the index of one
+/// that still has the property, or `None` if none of them does. The first list holds small built-in
+/// boards, because one of those is a better starting point than a large board.
 pub fn shrink_input<E>(
     input: Vec<u8>,
     mut pick: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, E>,
 ) -> Result<Vec<u8>, E> {
     let Some(board) = read_board(&input).value else { return Ok(input) };
-    let text = |board: &Board| board.to_string().into_bytes();
-    let mut pick = |boards: &[Board]| pick(&boards.iter().map(text).collect::<Vec<_>>());
-    let shipped = STRONG.iter().map(|(_, board)| board.clone());
-    let mut small: Vec<_> =
-        shipped.filter(|it| it.jumps().len() < board.jumps().len().min(6)).collect();
-    small.sort_by_key(|board| board.jumps().len());
-    let start = pick(&small)?.map_or(board, |index| small.swap_remove(index));
-    Ok(text(&shrink(start, pick)?))
+    let to_text = |board: &Board| board.to_string().into_bytes();
+    let mut pick_board = |boards: &[Board]| pick(&boards.iter().map(to_text).collect::<Vec<_>>());
+
+    let mut replacements: Vec<Board> = builtin_boards()
+        .filter(|builtin| builtin.jumps().len() <= MAX_REPLACEMENT_JUMPS)
+        .filter(|builtin| builtin.jumps().len() < board.jumps().len())
+        .cloned()
+        .collect();
+    replacements.sort_by_key(|replacement| replacement.jumps().len());
+    let start = match pick_board(&replacements)? {
+        Some(index) => replacements.swap_remove(index),
+        None => board,
+    };
+
+    Ok(to_text(&shrink(start, pick_board)?))
 }
 
-/// [`shrink`] for a test that is quick and cannot fail.
-pub fn shrink_while(board: Board, holds: impl Fn(&Board) -> bool) -> Board {
-    let Ok(board) = shrink::<std::convert::Infallible>(board, |candidates| {
-        Ok(candidates.iter().position(&holds))
-    });
+/// Shrinks a board for as long as `predicate` is true of the smaller board.
+pub fn shrink_while(board: Board, predicate: impl Fn(&Board) -> bool) -> Board {
+    let pick = |candidates: &[Board]| Ok(candidates.iter().position(&predicate));
+    let Ok(board) = shrink::<Infallible>(board, pick);
     board
+}
+
+/// Removes jumps until `pick` accepts no board that has one jump fewer. `pick` is given valid
+/// candidates and returns the index of the one to continue with.
+///
+/// Testing a candidate can cost a whole time limit, so this first removes large chunks of
+/// consecutive jumps, and halves the chunk size whenever no chunk can be removed.
+fn shrink<E>(
+    mut board: Board,
+    mut pick: impl FnMut(&[Board]) -> Result<Option<usize>, E>,
+) -> Result<Board, E> {
+    let mut chunk_size = board.jumps().len().div_ceil(2);
+    let mut resume_at = 0;
+    loop {
+        // The chunks before `resume_at` were rejected a moment ago, so they are tried last.
+        let mut chunk_starts: Vec<usize> = (0..board.jumps().len()).step_by(chunk_size).collect();
+        chunk_starts.sort_by_key(|&start| start < resume_at);
+        let (chunk_starts, mut candidates): (Vec<usize>, Vec<Board>) = chunk_starts
+            .into_iter()
+            .filter_map(|start| Some((start, without_jumps(&board, start, chunk_size)?)))
+            .unzip();
+
+        match pick(&candidates)? {
+            Some(index) => {
+                board = candidates.swap_remove(index);
+                resume_at = chunk_starts[index];
+            }
+            None if chunk_size == 1 => return Ok(board),
+            None => {
+                chunk_size = chunk_size.div_ceil(2);
+                resume_at = 0;
+            }
+        }
+    }
+}
+
+/// Removes up to `count` jumps, starting at index `start`. Returns `None` if the result is invalid.
+pub(super) fn without_jumps(board: &Board, start: usize, count: usize) -> Option<Board> {
+    let jumps = board.jumps();
+    let end = jumps.len().min(start + count);
+    valid_board(&[&jumps[..start], &jumps[end..]].concat())
 }

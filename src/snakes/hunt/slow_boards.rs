@@ -1,4 +1,7 @@
-//! Small boards on which a search with a gap in its marks takes exponential time.
+//! Small boards on which a search with a faulty visited check takes exponential time.
+//!
+//! Shrinking a board on which a solution is too slow would cost a whole time limit for every jump
+//! that is removed. `stress` tries these boards instead.
 
 use std::sync::LazyLock;
 
@@ -6,9 +9,9 @@ use snakejudge::Board;
 
 use crate::snakes::read::read_board;
 
-/// For each such mistake and some numbers of jumps, the board with the most steps that a long
-/// search has found. They are in order of size.
-const BOARDS: &[&str] = &[
+/// For each exponential mistake and for several numbers of jumps, this holds the board with the
+/// most queue entries that a long search has found. That search is an ignored test in `tests.rs`.
+const INPUTS: &[&str] = &[
     "1 1 49 54 25 24",
     "1 2 7 8 10 6 9 5",
     "2 1 61 66 26 31 43 42",
@@ -23,11 +26,13 @@ const BOARDS: &[&str] = &[
     "1 10 2 7 25 8 56 22 51 49 61 43 71 48 30 9 76 62 66 45 35 3 40 4",
 ];
 
-pub static EXPLOSIONS: LazyLock<Vec<Board>> =
-    LazyLock::new(|| BOARDS.iter().filter_map(|text| read_board(text.as_bytes()).value).collect());
+/// The slow boards, from the fewest jumps to the most.
+pub static SLOW_BOARDS: LazyLock<Vec<Board>> =
+    LazyLock::new(|| INPUTS.iter().filter_map(|text| read_board(text.as_bytes()).value).collect());
 
-/// Whether a board is no larger than these. To drop one of its jumps is not worth a time limit.
+/// Returns true if `input` has no more jumps than the largest slow board, or is not a board.
+/// Removing one more jump from such an input is not worth waiting for another time limit.
 pub fn is_small(input: &[u8]) -> bool {
-    let size = |board: &Board| board.jumps().len();
-    read_board(input).value.as_ref().map(size) <= EXPLOSIONS.last().map(size)
+    let Some(board) = read_board(input).value else { return true };
+    SLOW_BOARDS.last().is_some_and(|largest| board.jumps().len() <= largest.jumps().len())
 }

@@ -1,4 +1,4 @@
-//! The table of mistakes and the built-in boards.
+//! Tests for the known mistakes, the built-in boards, the generator and the shrinker.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -7,187 +7,228 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use snakejudge::{Board, Jump, Square};
 
-use super::anneal::{Random, anneal, uniform};
-use super::builtin_boards::STRONG;
-use super::generate::{self, BoardKind};
-use super::known_mistakes::{MISTAKES, STEP_BUDGET};
-use super::objectives::{GOALS, POINT, doublings};
-use super::shrink::shrink_while;
-use super::slow_boards::EXPLOSIONS;
-use super::wrong_solvers::Guess;
-use super::{anneal::valid_board, metrics};
+use super::anneal::anneal;
+use super::builtin_boards::builtin_boards;
+use super::generate::{BoardKind, generate_board};
+use super::known_mistakes::MISTAKES;
+use super::mistake::{MAX_QUEUE_ENTRIES, Mistake, Prediction};
+use super::objectives::OBJECTIVES;
+use super::queue_growth;
+use super::random_board::{BoardRng, uniform_board};
+use super::score::{POINT, log2_points};
+use super::search::{GOAL, START, rolls_from};
+use super::shrink::{shrink_while, without_jumps};
+use super::slow_boards::SLOW_BOARDS;
 use crate::snakes::read::read_board;
+use crate::text::tests::seeded;
 
-#[test]
-fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {
-    assert!(STRONG.iter().all(|(_, board)| board.violations().is_empty()));
-    for mistake in MISTAKES {
-        let caught = STRONG.iter().filter(|(_, board)| mistake.is_caught_by(board)).count();
-        let is_subtle = caught < STRONG.len() || mistake.id.starts_with("one-too-");
-        assert!(0 < caught && is_subtle, "{} is caught by {caught}", mistake.id);
-    }
-    assert_eq!(
-        MISTAKES.iter().map(|mistake| mistake.id).collect::<HashSet<_>>().len(),
-        MISTAKES.len()
-    );
+const MAX_SLOW_BOARD_JUMPS: usize = 11;
+
+fn parse_board(text: &str) -> Board {
+    read_board(text.as_bytes()).value.unwrap()
+}
+
+/// Generates `count` boards from seed 1, and returns the ids of the mistakes that they all miss.
+fn mistakes_missed(kind: BoardKind, count: usize) -> Vec<&'static str> {
+    let boards: Vec<Board> = (0..count).map(|index| generate_board(kind, 1, index).board).collect();
+    MISTAKES
+        .iter()
+        .filter(|mistake| !boards.iter().any(|board| mistake.is_caught_by(board)))
+        .map(|mistake| mistake.id)
+        .collect()
 }
 
 #[test]
-fn a_small_board_catches_each_mistake_that_explodes() {
-    assert!(EXPLOSIONS.is_sorted_by_key(|board| board.jumps().len()));
-    assert!(
-        EXPLOSIONS.iter().all(|board| board.violations().is_empty() && board.jumps().len() < 12)
-    );
-    for mistake in MISTAKES.iter().filter(|mistake| mistake.explodes()) {
-        assert!(EXPLOSIONS.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
+fn mistake_ids_are_unique() {
+    let ids: HashSet<_> = MISTAKES.iter().map(|mistake| mistake.id).collect();
+    assert_eq!(ids.len(), MISTAKES.len());
+}
+
+#[test]
+fn each_mistake_is_wrong_on_one_valid_board_and_right_on_another() {
+    assert!(builtin_boards().all(|board| board.violations().is_empty()));
+    for mistake in MISTAKES {
+        let id = mistake.id;
+        let is_caught = |board| mistake.is_caught_by(board);
+        assert!(builtin_boards().any(is_caught), "no built-in board catches {id}");
+
+        let is_always_wrong = id.starts_with("one-too-");
+        assert!(is_always_wrong || !builtin_boards().all(is_caught), "every board catches {id}");
+    }
+}
+
+#[test]
+fn a_small_slow_board_catches_each_exponential_mistake() {
+    assert!(SLOW_BOARDS.is_sorted_by_key(|board| board.jumps().len()));
+    for board in SLOW_BOARDS.iter() {
+        assert!(board.violations().is_empty(), "{board}");
+        assert!(board.jumps().len() <= MAX_SLOW_BOARD_JUMPS, "{board}");
+    }
+    for mistake in MISTAKES.iter().filter(|mistake| mistake.is_exponential()) {
+        assert!(SLOW_BOARDS.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
     }
 }
 
 #[test]
 fn the_first_boards_of_a_stress_test_catch_every_mistake() {
-    let boards: Vec<Board> =
-        (0..24).map(|index| generate::board(BoardKind::Mixed, 1, index).1).collect();
-    for mistake in MISTAKES {
-        assert!(boards.iter().any(|board| mistake.is_caught_by(board)), "{}", mistake.id);
-    }
+    let missed = mistakes_missed(BoardKind::Mixed, 24);
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
-fn the_binary_carries_every_shipped_case() {
+fn a_hundred_hard_boards_catch_nearly_every_mistake() {
+    let missed = mistakes_missed(BoardKind::Hard, 100);
+    assert!(missed.len() <= 1, "{missed:?}");
+}
+
+#[test]
+fn the_binary_embeds_every_file_in_the_cases_directory() {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
     let groups = std::fs::read_dir(cases).unwrap().map(|group| group.unwrap().path());
-    let files: usize = groups.map(|group| group.read_dir().unwrap().count()).sum();
-    assert_eq!(2 * STRONG.len(), files, "the build does not see new files: touch snakes/mod.rs");
+    let file_count: usize = groups.map(|group| group.read_dir().unwrap().count()).sum();
+    assert_eq!(
+        2 * builtin_boards().count(),
+        file_count,
+        "Cargo does not notice new case files; touch src/snakes/builtin_cases.rs"
+    );
 }
 
 #[test]
-fn every_goal_can_be_reached_from_a_built_in_board() {
-    for goal in GOALS {
-        let best = STRONG.iter().map(|(_, board)| (goal.score)(board)).max();
-        assert!(best >= Some(goal.aim.end() * POINT), "{}: {best:?}", goal.name);
+fn a_builtin_board_reaches_the_highest_target_of_each_objective() {
+    for objective in OBJECTIVES {
+        let best_score = builtin_boards().map(objective.score).max();
+        let highest_target = objective.target_points.end() * POINT;
+        assert!(best_score >= Some(highest_target), "{}: {best_score:?}", objective.name);
     }
 }
 
 #[test]
 fn counted_queue_entries_match_a_real_queue() {
-    let board = read_board(b"1 2 20 70 5 3 6 4").value.unwrap();
-    let (mut level, mut seen, mut entries) = (vec![1], HashSet::from([1]), 0);
-    while !seen.contains(&100) {
+    let board = parse_board("1 2 20 70 5 3 6 4");
+    let mut level = vec![START];
+    let mut visited = HashSet::from([START]);
+    let mut entries = 0;
+    while !visited.contains(&GOAL) {
         entries += level.len() as u64;
-        let landings = level
+        level = level
             .iter()
-            .flat_map(|&at| super::wrong_solvers::landings(at))
-            .map(|landed| (landed, super::wrong_solvers::to(&board, landed)));
-        level = landings
-            .filter(|&(landed, end)| seen.insert(end) || end != landed)
-            .map(|(_, end)| end)
+            .flat_map(|&from| rolls_from(&board, from))
+            .filter(|roll| visited.insert(roll.end) || roll.takes_jump())
+            .map(|roll| roll.end)
             .collect();
     }
-    assert_eq!(metrics::entries_with_jumps_unchecked(&board), entries);
-    assert!((500..STEP_BUDGET).contains(&entries));
-}
 
-#[test]
-fn a_hundred_hard_boards_catch_nearly_every_mistake() {
-    let boards: Vec<Board> =
-        (0..100).map(|index| generate::board(BoardKind::Hard, 1, index).1).collect();
-    let missed: Vec<_> = MISTAKES
-        .iter()
-        .filter(|mistake| !boards.iter().any(|board| mistake.is_caught_by(board)))
-        .map(|mistake| mistake.id)
-        .collect();
-    assert!(missed.len() <= 1, "{missed:?}");
+    assert_eq!(queue_growth::with_jump_ends_unchecked(&board), entries);
+    assert!((500..MAX_QUEUE_ENTRIES).contains(&entries));
 }
 
 proptest! {
-    #![proptest_config(crate::text::tests::seeded(200))]
+    #![proptest_config(seeded(200))]
 
-    /// `run -s` shows the solvers whatever boards a suite holds.
+    /// The models must not panic or go wrong on any playable board that a suite might hold.
     #[test]
-    fn the_solvers_keep_their_bounds_on_boards_that_break_the_rules(
+    fn predictions_are_plausible_on_boards_that_break_the_rules(
         jumps in prop::collection::btree_map(1..=100_u8, 1..=100_u8, 0..100),
-        split: prop::sample::Index,
+        ladder_count: prop::sample::Index,
     ) {
         let square = |number| Square::new(number).unwrap();
         let jumps: Vec<Jump> =
             jumps.into_iter().map(|(start, end)| Jump::new(square(start), square(end))).collect();
-        let (ladders, snakes) = jumps.split_at(split.index(jumps.len() + 1));
+        let (ladders, snakes) = jumps.split_at(ladder_count.index(jumps.len() + 1));
         let board = Board::new(ladders, snakes).unwrap();
-        let right = board.fewest_rolls();
-        // Each pass finds at least the next roll, and a freer player is never slower.
+
         for mistake in MISTAKES {
-            match (mistake.id, (mistake.solve)(&board), right) {
-                ("dp-10-passes", guess, Some(..=10)) => prop_assert_eq!(guess, right.into()),
-                ("snakes-optional" | "ladders-optional" | "die-1-to-7", guess, Some(right)) => {
-                    prop_assert!(matches!(guess, Guess::Rolls(rolls) if rolls <= right));
+            let prediction = mistake.predict(&board);
+            let Some(answer) = board.fewest_rolls() else { continue };
+            match (mistake.id, prediction) {
+                // Each pass finds at least one more roll of a shortest route.
+                ("dp-10-passes", _) if answer <= 10 => {
+                    prop_assert_eq!(prediction, Prediction::Rolls(answer));
                 }
-                (_, Guess::Steps(steps), Some(right)) => prop_assert!(steps >= right as u64),
+                // A player with more choices never needs more rolls.
+                ("snakes-optional" | "ladders-optional" | "die-1-to-7", _) => {
+                    prop_assert!(matches!(prediction, Prediction::Rolls(rolls) if rolls <= answer));
+                }
+                (_, Prediction::QueueEntries(entries)) => prop_assert!(entries >= answer as u64),
                 _ => {}
             }
         }
     }
 
     #[test]
-    fn no_jump_can_be_dropped_from_a_shrunk_board(seed: u64) {
-        let board = uniform(&mut Random::seed_from_u64(seed));
-        let holds = |smaller: &Board| smaller.fewest_rolls() == board.fewest_rolls();
-        let shrunk = shrink_while(board.clone(), holds);
-        prop_assert!(holds(&shrunk));
-        for dropped in 0..shrunk.jumps().len() {
-            let jumps = shrunk.jumps();
-            let smaller = valid_board(&[&jumps[..dropped], &jumps[dropped + 1..]].concat());
-            prop_assert!(!smaller.is_some_and(|smaller| holds(&smaller)));
+    fn no_jump_can_be_removed_from_a_shrunk_board(seed: u64) {
+        let board = uniform_board(&mut BoardRng::seed_from_u64(seed));
+        let has_same_answer = |smaller: &Board| smaller.fewest_rolls() == board.fewest_rolls();
+
+        let shrunk = shrink_while(board.clone(), has_same_answer);
+
+        prop_assert!(has_same_answer(&shrunk));
+        for index in 0..shrunk.jumps().len() {
+            let smaller = without_jumps(&shrunk, index, 1);
+            prop_assert!(!smaller.is_some_and(|smaller| has_same_answer(&smaller)));
         }
     }
 }
 
-/// How the hardest shipped boards were found: `cargo test --release -- --ignored --nocapture`.
-/// It prints the boards that score higher. Only a longer game fails it, as a bound rests on that.
+/// Repeats the search that found the hardest built-in boards, and prints any board that beats them.
+/// It fails only if it finds a longer game, because the `highest-answer` bound depends on that.
+///
+/// Run it with `cargo test --release -- --ignored --nocapture`.
 #[test]
-#[ignore = "a search of some minutes for boards that beat the built-in ones"]
-fn no_long_search_finds_a_longer_game() {
-    let longest = STRONG.iter().filter_map(|(_, board)| board.fewest_rolls()).max();
-    for goal in GOALS {
-        let (_, record) = STRONG.iter().max_by_key(|(_, board)| (goal.score)(board)).unwrap();
+#[ignore = "searches for several minutes"]
+fn a_long_search_finds_no_longer_game() {
+    let longest_game = builtin_boards().filter_map(Board::fewest_rolls).max();
+    for objective in OBJECTIVES {
+        let score = objective.score;
+        let best_builtin = builtin_boards().max_by_key(|board| score(board)).unwrap();
         for seed in 0..10 {
-            let random = &mut Random::seed_from_u64(seed);
-            let start = if seed < 4 { record.clone() } else { uniform(random) };
-            let found = anneal(start, goal.effort * 400, random, goal.score);
-            if (goal.score)(&found) >= (goal.score)(record) + POINT {
-                println!("{}:\n{found}", goal.name);
+            let rng = &mut BoardRng::seed_from_u64(seed);
+            let start = if seed < 4 { best_builtin.clone() } else { uniform_board(rng) };
+            let found = anneal(start, objective.iterations * 400, rng, score);
+            if score(&found) >= score(best_builtin) + POINT {
+                println!("{}:\n{found}", objective.name);
             }
-            assert!(found.fewest_rolls() <= longest, "{found}");
+            assert!(found.fewest_rolls() <= longest_game, "{found}");
         }
     }
 }
 
-/// How the small explosions were found. It prints the boards that beat them.
+/// Repeats the search that found the slow boards, and prints any board that beats them.
 #[test]
-#[ignore = "a search of some minutes"]
-fn no_long_search_finds_a_far_worse_small_explosion() {
-    let start = read_board(b"1 1 98 99 3 2").value.unwrap();
-    let slow =
-        MISTAKES.iter().filter(|mistake| mistake.steps(&start).is_some_and(|it| it < STEP_BUDGET));
-    for (mistake, size) in slow.flat_map(|mistake| (2..12).map(move |size| (mistake, size))) {
-        let score = |board: &Board| {
-            mistake.steps(board).filter(|_| board.jumps().len() <= size).map_or(0, doublings)
-        };
-        let search = |seed| {
-            anneal(start.clone(), 40_000, &mut Random::seed_from_u64(seed), |it| 3 * score(it))
-        };
-        let found = (0..4).map(search).max_by_key(score).unwrap();
-        let record = EXPLOSIONS.iter().map(score).max().unwrap_or(0);
-        if score(&found) > record {
-            println!(
-                "{} {size} {}: {:?}",
-                mistake.id,
-                score(&found) as f64 / 16.0,
-                found.to_string().replace('\n', " ")
-            );
+#[ignore = "searches for several minutes"]
+fn a_long_search_finds_no_much_slower_small_board() {
+    let start = parse_board("1 1 98 99 3 2");
+    for mistake in MISTAKES {
+        // A mistake that even this trivial board catches needs no search.
+        if mistake.is_exponential() && !mistake.is_caught_by(&start) {
+            for max_jumps in 2..=MAX_SLOW_BOARD_JUMPS {
+                search_for_slower_board(mistake, &start, max_jumps);
+            }
         }
-        assert!(
-            record >= doublings(STEP_BUDGET) || score(&found) < record.max(20 * POINT) + 3 * POINT,
-            "{found}"
-        );
     }
+}
+
+fn search_for_slower_board(mistake: &Mistake, start: &Board, max_jumps: usize) {
+    let score = |board: &Board| match mistake.queue_entries(board) {
+        Some(entries) if board.jumps().len() <= max_jumps => log2_points(entries),
+        _ => 0,
+    };
+    let search = |seed| {
+        // Tripling the score makes the search less willing to accept a worse board.
+        anneal(start.clone(), 40_000, &mut BoardRng::seed_from_u64(seed), |board| 3 * score(board))
+    };
+    let found = (0..4).map(search).max_by_key(score).unwrap();
+    let known_score = SLOW_BOARDS.iter().map(score).max().unwrap_or(0);
+
+    if score(&found) > known_score {
+        let log2_entries = score(&found) as f64 / POINT as f64;
+        let input = found.to_string().replace('\n', " ");
+        println!("{} {max_jumps} {log2_entries}: {input:?}", mistake.id);
+    }
+
+    // An improvement matters only if the known boards are not slow enough already, and the new one
+    // has 8 times as many entries as they do, and at least 2^23.
+    let is_slow_enough = known_score >= log2_points(MAX_QUEUE_ENTRIES);
+    let is_much_slower = score(&found) >= known_score.max(20 * POINT) + 3 * POINT;
+    assert!(is_slow_enough || !is_much_slower, "{found}");
 }

@@ -1,245 +1,289 @@
-//! The wrong solvers behind the table of mistakes. Squares are plain numbers here, as they are
-//! in the programs that these stand for.
+//! Solvers that each make one known mistake, for the mistakes that take more than a line to model.
+//!
+//! A solver returns the answer that a solution with its mistake would print. It returns `None` if
+//! that solution would find no route, crash, or never end.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
-use snakejudge::{Board, Jump, Square};
+use snakejudge::Board;
 
-/// What a solver does with a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guess {
-    Rolls(usize),
-    /// It finds no route, or its arithmetic breaks: it prints nonsense, crashes or never ends.
-    Lost,
-    /// It is right in the end, after at least this many queue entries.
-    Steps(u64),
+use super::search::{
+    Distances, GOAL, HIGHEST_FACE, PerSquare, Roll, START, destination, distances_from,
+    initial_distances, landing_squares, next_squares, rolls_from, solve_with_jumps,
+    solve_with_moves, unreachable_squares,
+};
+
+/// Never makes a roll that lands on a snake.
+pub fn avoid_snakes(board: &Board) -> Option<usize> {
+    solve_with_moves(|from| {
+        rolls_from(board, from).filter(|roll| !roll.takes_snake()).map(|roll| roll.end)
+    })
 }
 
-impl From<Option<usize>> for Guess {
-    fn from(rolls: Option<usize>) -> Guess {
-        rolls.map_or(Guess::Lost, Guess::Rolls)
-    }
+/// Spends a separate roll on following each jump.
+pub fn count_jumps_as_rolls(board: &Board) -> Option<usize> {
+    solve_with_moves(|from| {
+        let jump_end = destination(board, from);
+        if jump_end == from { landing_squares(from) } else { jump_end..=jump_end }
+    })
 }
 
-/// The fewest rolls known for each square.
-type Table = [Option<usize>; 101];
-
-fn table_from(start: usize) -> Table {
-    std::array::from_fn(|square| (square == start).then_some(0))
+/// Follows a jump backwards when a roll lands on its end.
+pub fn follow_jumps_both_ways(board: &Board) -> Option<usize> {
+    let follow = |roll: Roll| {
+        let jump = board.jumps().iter().find(|jump| usize::from(jump.end().get()) == roll.landed);
+        jump.map_or(roll.end, |jump| jump.start().get().into())
+    };
+    solve_with_moves(|from| rolls_from(board, from).map(follow))
 }
 
-/// The squares on which a roll from `at` can land.
-pub fn landings(at: usize) -> RangeInclusive<usize> {
-    at + 1..=(at + 6).min(100)
+/// Treats square 99 as if it were square 100.
+pub fn stop_at_99(board: &Board) -> Option<usize> {
+    solve_with_moves(|from| {
+        next_squares(board, from).map(|square| if square == 99 { GOAL } else { square })
+    })
 }
 
-/// Where a roll that lands on `landed` ends.
-pub fn to(board: &Board, landed: usize) -> usize {
-    Square::new(landed as u8).map_or(landed, |square| board.destination(square).get().into())
+/// Tries only the highest possible roll and the rolls that take a jump.
+pub fn try_only_highest_face_and_jumps(board: &Board) -> Option<usize> {
+    solve_with_moves(|from| {
+        let farthest = *landing_squares(from).end();
+        rolls_from(board, from)
+            .filter(move |roll| roll.landed == farthest || roll.takes_jump())
+            .map(|roll| roll.end)
+    })
 }
 
-/// The right moves from `at`.
-pub fn moves(board: &Board, at: usize) -> impl DoubleEndedIterator<Item = usize> {
-    landings(at).map(|landed| to(board, landed))
+/// Tries the faces from 1 upwards, and stops after the first one that takes a ladder.
+pub fn stop_at_first_ladder(board: &Board) -> Option<usize> {
+    solve_with_moves(|from| {
+        let first_ladder = rolls_from(board, from).find(|roll| roll.takes_ladder());
+        let faces_tried = first_ladder.map_or(HIGHEST_FACE, |roll| roll.face);
+        next_squares(board, from).take(faces_tried)
+    })
 }
 
-/// A sound breadth-first search over the moves that `next` allows.
-pub fn distances<I: IntoIterator<Item = usize>>(start: usize, next: impl Fn(usize) -> I) -> Table {
-    let mut table = table_from(start);
-    let mut queue = VecDeque::with_capacity(100);
-    queue.push_back((start, 0));
-    while let Some((at, rolls)) = queue.pop_front() {
-        for square in next(at) {
-            if table[square].is_none() {
-                table[square] = Some(rolls + 1);
-                queue.push_back((square, rolls + 1));
+/// Ignores every ladder that climbs no further than one roll could.
+pub fn ignore_short_ladders(board: &Board) -> Option<usize> {
+    solve_with_jumps(board, |_, jump| {
+        let height = usize::from(jump.end().get().saturating_sub(jump.start().get()));
+        !(1..=HIGHEST_FACE).contains(&height)
+    })
+}
+
+/// Loses every jump that does not start above all the earlier jumps in its list.
+pub fn assume_sorted_jumps(board: &Board) -> Option<usize> {
+    let ladder_count = board.ladders().len();
+    solve_with_jumps(board, |index, jump| {
+        let list_start = if index < ladder_count { 0 } else { ladder_count };
+        board.jumps()[list_start..index].iter().all(|earlier| earlier.start() < jump.start())
+    })
+}
+
+/// Reads only the first `limit` ladders.
+pub fn limit_ladders(board: &Board, limit: usize) -> Option<usize> {
+    solve_with_jumps(board, |index, _| index < limit || index >= board.ladders().len())
+}
+
+/// Reads only the first `limit` snakes.
+pub fn limit_snakes(board: &Board, limit: usize) -> Option<usize> {
+    solve_with_jumps(board, |index, _| index < board.ladders().len() + limit)
+}
+
+/// Always makes the roll that ends on the highest square.
+pub fn greedy(board: &Board) -> Option<usize> {
+    // A walk that visits more squares than the board has is going round in a cycle.
+    std::iter::successors(Some(START), |&from| next_squares(board, from).max())
+        .take(GOAL)
+        .position(|square| square == GOAL)
+}
+
+/// Updates the distances from left to right, `pass_count` times. A route that takes a snake needs
+/// another pass, so any fixed number of passes can be too few.
+pub fn dynamic_programming(board: &Board, pass_count: usize) -> Option<usize> {
+    let mut distances = initial_distances(START);
+    for _ in 0..pass_count {
+        for from in START..GOAL {
+            let Some(rolls) = distances[from] else { continue };
+            for square in next_squares(board, from) {
+                if distances[square].is_none_or(|best| rolls + 1 < best) {
+                    distances[square] = Some(rolls + 1);
+                }
             }
         }
     }
-    table
+    distances[GOAL]
 }
 
-pub fn search<I: IntoIterator<Item = usize>>(next: impl Fn(usize) -> I) -> Guess {
-    distances(1, next)[100].into()
-}
-
-pub fn with_faces(board: &Board, faces: impl Iterator<Item = usize> + Clone) -> Guess {
-    search(|at| {
-        faces.clone().filter(move |face| at + face <= 100).map(move |face| to(board, at + face))
-    })
-}
-
-/// A right solver that knows only the jumps that `known` accepts, by index and value.
-pub fn knowing(board: &Board, known: impl Fn(usize, Jump) -> bool) -> Guess {
-    let jumps: Vec<Jump> = (0..)
-        .zip(board.jumps())
-        .filter(|&(index, &jump)| known(index, jump))
-        .map(|(_, &jump)| jump)
-        .collect();
-    Board::new(&jumps, &[]).ok().and_then(|board| board.fewest_rolls()).into()
-}
-
-/// The player may stay on a jump's start if `optional` accepts its start and end.
-pub fn declining(board: &Board, optional: fn(usize, usize) -> bool) -> Guess {
-    search(|at| {
-        moves(board, at).chain(landings(at).filter(|&landed| optional(landed, to(board, landed))))
-    })
-}
-
-/// Dynamic programming from left to right, `count` times over.
-pub fn passes(board: &Board, count: usize) -> Guess {
-    let mut best = table_from(1);
-    for at in (0..count).flat_map(|_| 1..100) {
-        let Some(rolls) = best[at] else { continue };
-        for next in moves(board, at) {
-            best[next] = Some(best[next].map_or(rolls + 1, |known| known.min(rolls + 1)));
-        }
+/// Adds 1 to the "infinite" distance of an unreachable square, which overflows.
+pub fn overflow_infinity(board: &Board) -> Option<usize> {
+    match unreachable_squares(board).next() {
+        Some(_) => None,
+        None => board.fewest_rolls(),
     }
-    best[100].into()
 }
 
-/// The length of the queue's history when `again` lets a square in although it is known. It is
-/// told where the roll landed and ended, and whether this route ties with the square's best.
-///
-/// Entries are counted a level at a time, so a billion take microseconds. The last level is left
-/// out, which makes the count a floor however early the program stops.
-pub fn queue_entries(board: &Board, again: impl Fn(usize, usize, bool) -> bool) -> u64 {
-    let (mut first_seen, mut level, mut total) = (table_from(1), [0_u64; 101], 1_u64);
-    level[1] = 1;
-    for rolls in 1..board.fewest_rolls().unwrap_or(100) {
-        let mut next = [0_u64; 101];
-        for at in (1..100).filter(|&at| level[at] > 0) {
-            for landed in landings(at) {
-                let end = to(board, landed);
-                let is_new = first_seen[end].is_none();
-                let ties = *first_seen[end].get_or_insert(rolls) == rolls;
-                next[end] = next[end].saturating_add(if again(landed, end, ties) {
-                    level[at]
-                } else {
-                    is_new.into()
-                });
-            }
-        }
-        level = next;
-        total = level.iter().fold(total, |total, &entries| total.saturating_add(entries));
-    }
-    total
+/// Gives unreachable squares the distance 0, so that a route can start from any of them.
+pub fn treat_unreachable_as_zero(board: &Board) -> Option<usize> {
+    let starts = unreachable_squares(board).filter(|&square| square < GOAL).chain([START]);
+    starts.filter_map(|start| distances_from(board, start)[GOAL]).min()
 }
 
-/// A search in which `expand` does the bookkeeping for each square taken from the queue, with
-/// its recorded distance. The answer is the distance of 100 when it is first taken.
-fn by_hand(mut expand: impl FnMut(usize, usize, &mut Table, &mut VecDeque<usize>)) -> Guess {
-    let (mut table, mut queue) = (table_from(1), VecDeque::from([1]));
-    while let Some(at) = queue.pop_front().filter(|&at| at != 100) {
-        expand(at, table[at].unwrap_or(0), &mut table, &mut queue);
-    }
-    table[100].into()
+/// The state of a breadth-first search, for the solvers that update it wrongly.
+struct SearchState {
+    distances: Distances,
+    queue: VecDeque<usize>,
 }
 
-/// Records and queues `square` if it is new, and says whether it was.
-fn visit(square: usize, rolls: usize, table: &mut Table, queue: &mut VecDeque<usize>) -> bool {
-    let is_new = table[square].is_none();
-    if is_new {
-        table[square] = Some(rolls);
-        queue.push_back(square);
-    }
-    is_new
-}
-
-pub fn jump_on_leaving(board: &Board) -> Guess {
-    by_hand(|at, rolls, table, queue| match to(board, at) {
-        end if end != at => _ = visit(end, rolls, table, queue),
-        _ => landings(at).for_each(|landed| _ = visit(landed, rolls + 1, table, queue)),
-    })
-}
-
-/// Like [`jump_on_leaving`], but a square is queued again when a shorter way to it turns up.
-pub fn free_jumps_at_the_back(board: &Board) -> Guess {
-    by_hand(|at, rolls, table, queue| {
-        let (next, rolls) = match to(board, at) {
-            end if end != at => (end..=end, rolls),
-            _ => (landings(at), rolls + 1),
-        };
-        for square in next {
-            if table[100].is_none() && table[square].is_none_or(|known| rolls < known) {
-                table[square] = Some(rolls);
-                queue.push_back(square);
-            }
-        }
-    })
-}
-
-pub fn overwrites_jump_ends(board: &Board) -> Guess {
-    let mut landed_on = [false; 101];
-    by_hand(|at, rolls, table, queue| {
-        for landed in
-            landings(at).filter(|&landed| !std::mem::replace(&mut landed_on[landed], true))
+impl SearchState {
+    /// Calls `expand` with each square that leaves the queue and with that square's recorded
+    /// distance. Returns the distance of square 100 at the time when it leaves the queue.
+    fn run(mut expand: impl FnMut(&mut SearchState, usize, usize)) -> Option<usize> {
+        let mut state =
+            SearchState { distances: initial_distances(START), queue: VecDeque::from([START]) };
+        while let Some(from) = state.queue.pop_front()
+            && from != GOAL
         {
-            let end = to(board, landed);
-            if !visit(end, rolls + 1, table, queue) && end != landed {
-                table[end] = Some(rolls + 1);
+            let rolls = state.distances[from].unwrap_or(0);
+            expand(&mut state, from, rolls);
+        }
+        state.distances[GOAL]
+    }
+
+    /// Records the distance of `square` and queues it, whether or not it has been visited.
+    fn push(&mut self, square: usize, rolls: usize) {
+        self.distances[square] = Some(rolls);
+        self.queue.push_back(square);
+    }
+
+    /// Pushes `square` unless it has been visited. Returns true if it was pushed.
+    fn visit(&mut self, square: usize, rolls: usize) -> bool {
+        let is_new = self.distances[square].is_none();
+        if is_new {
+            self.push(square, rolls);
+        }
+        is_new
+    }
+}
+
+/// Follows a jump only when its start leaves the queue. By then, a longer route may have visited
+/// its end.
+pub fn follow_jumps_when_dequeued(board: &Board) -> Option<usize> {
+    SearchState::run(|state, from, rolls| {
+        let jump_end = destination(board, from);
+        if jump_end != from {
+            state.visit(jump_end, rolls);
+            return;
+        }
+        for landed in landing_squares(from) {
+            state.visit(landed, rolls + 1);
+        }
+    })
+}
+
+/// Works like [`follow_jumps_when_dequeued`], but queues a square again when it finds a shorter
+/// route to it, and stops as soon as it first sees square 100.
+pub fn queue_jumps_as_free_moves(board: &Board) -> Option<usize> {
+    SearchState::run(|state, from, rolls| {
+        let jump_end = destination(board, from);
+        let (neighbours, new_rolls) = if jump_end == from {
+            (landing_squares(from), rolls + 1)
+        } else {
+            (jump_end..=jump_end, rolls)
+        };
+        for square in neighbours {
+            let is_shorter = state.distances[square].is_none_or(|best| new_rolls < best);
+            if is_shorter && state.distances[GOAL].is_none() {
+                state.push(square, new_rolls);
             }
         }
     })
 }
 
-pub fn stays_if_the_end_is_known(board: &Board) -> Guess {
-    by_hand(|at, rolls, table, queue| {
-        for landed in landings(at) {
-            let _ = visit(to(board, landed), rolls + 1, table, queue)
-                || visit(landed, rolls + 1, table, queue);
+/// Marks the squares that rolls land on as visited, and sets the distance at the end of a jump
+/// even if that square already has a shorter one.
+pub fn overwrite_jump_ends(board: &Board) -> Option<usize> {
+    let mut landed_on: PerSquare<bool> = [false; GOAL + 1];
+    SearchState::run(|state, from, rolls| {
+        for roll in rolls_from(board, from) {
+            if landed_on[roll.landed] {
+                continue;
+            }
+            landed_on[roll.landed] = true;
+            if !state.visit(roll.end, rolls + 1) && roll.takes_jump() {
+                state.distances[roll.end] = Some(rolls + 1);
+            }
         }
     })
 }
 
-/// Tries the faces from 6 down, and takes a known square to mean that the lower ones are known.
-pub fn stops_at_a_known_square(board: &Board) -> Guess {
-    by_hand(|at, rolls, table, queue| {
-        _ = moves(board, at).rev().all(|end| visit(end, rolls + 1, table, queue))
-    })
-}
-
-pub fn highest_square_first(board: &Board) -> Guess {
-    by_hand(|at, rolls, table, queue| {
-        moves(board, at).for_each(|end| _ = visit(end, rolls + 1, table, queue));
-        queue.make_contiguous().sort_unstable_by(|a, b| b.cmp(a));
-    })
-}
-
-pub fn farthest_move(board: &Board) -> Guess {
-    std::iter::successors(Some(1), |&at| moves(board, at).max())
-        .take(100)
-        .position(|at| at == 100)
-        .into()
-}
-
-/// Recursion that remembers each square's result, even one found while a cycle was cut short.
-pub fn memoised_recursion(board: &Board) -> Guess {
-    fn rest(board: &Board, at: usize, memo: &mut [Option<Option<usize>>; 101]) -> Option<usize> {
-        if let Some(known) = memo[at] {
-            return known;
+/// Stays on the start of a jump if its end has been visited.
+pub fn stay_if_jump_end_visited(board: &Board) -> Option<usize> {
+    SearchState::run(|state, from, rolls| {
+        for roll in rolls_from(board, from) {
+            if !state.visit(roll.end, rolls + 1) {
+                state.visit(roll.landed, rolls + 1);
+            }
         }
-        memo[at] = Some(None);
-        let best = moves(board, at)
-            .filter_map(|next| rest(board, next, memo))
-            .min()
-            .map(|rolls| rolls + 1);
-        *memo[at].insert(best)
-    }
-    rest(board, 1, &mut std::array::from_fn(|square| (square == 100).then_some(Some(0)))).into()
+    })
 }
 
-pub fn depth_first(board: &Board) -> Guess {
-    fn walk(board: &Board, at: usize, rolls: usize, table: &mut Table) {
-        for next in moves(board, at).rev() {
-            if table[next].is_none_or(|known| next == 100 && rolls + 1 < known) {
-                table[next] = Some(rolls + 1);
-                walk(board, next, rolls + 1, table);
+/// Tries the faces from 6 downwards, and stops at the first one that ends on a visited square.
+pub fn break_on_visited_square(board: &Board) -> Option<usize> {
+    SearchState::run(|state, from, rolls| {
+        for square in next_squares(board, from).rev() {
+            if !state.visit(square, rolls + 1) {
+                break;
+            }
+        }
+    })
+}
+
+/// Always takes the highest square from the queue, instead of the oldest.
+pub fn highest_square_first(board: &Board) -> Option<usize> {
+    SearchState::run(|state, from, rolls| {
+        for square in next_squares(board, from) {
+            state.visit(square, rolls + 1);
+        }
+        state.queue.make_contiguous().sort_unstable_by_key(|&square| Reverse(square));
+    })
+}
+
+/// Searches depth first, highest face first, and visits every square but 100 only once.
+pub fn depth_first(board: &Board) -> Option<usize> {
+    fn explore(board: &Board, from: usize, rolls: usize, distances: &mut Distances) {
+        for square in next_squares(board, from).rev() {
+            if distances[square].is_none_or(|best| square == GOAL && rolls + 1 < best) {
+                distances[square] = Some(rolls + 1);
+                explore(board, square, rolls + 1, distances);
             }
         }
     }
-    let mut table = table_from(1);
-    walk(board, 1, 0, &mut table);
-    table[100].into()
+
+    let mut distances = initial_distances(START);
+    explore(board, START, 0, &mut distances);
+    distances[GOAL]
+}
+
+/// Recurses and caches each square's distance to the goal. A square that is still being explored
+/// counts as having no route, and the results that depend on that are cached too.
+pub fn memoised_recursion(board: &Board) -> Option<usize> {
+    fn rolls_to_goal(
+        board: &Board,
+        from: usize,
+        visited: &mut PerSquare<bool>,
+        cache: &mut Distances,
+    ) -> Option<usize> {
+        if from != GOAL && !visited[from] {
+            visited[from] = true;
+            let best_next = next_squares(board, from)
+                .filter_map(|square| rolls_to_goal(board, square, visited, cache))
+                .min();
+            cache[from] = best_next.map(|rolls| rolls + 1);
+        }
+        cache[from]
+    }
+
+    rolls_to_goal(board, START, &mut [false; GOAL + 1], &mut initial_distances(GOAL))
 }
