@@ -1,7 +1,8 @@
 //! The boards of the built-in cases.
 //!
 //! The hardest of them took minutes of searching to find, so they are reused: `stress` tries them
-//! first, `gen` starts from them when a fresh search falls short, and `grade --add` picks from them.
+//! first, `gen` starts from them when a fresh search falls short, and `grade --add` picks the
+//! boards that it adds from them.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
