@@ -42,3 +42,28 @@ fn parse_line_number(line: &str, file_name: &str) -> Option<usize> {
     let digits = after_separator.split(|c: char| !c.is_ascii_digit()).next()?;
     digits.parse().ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn first_error_skips_the_introduction_and_warnings() {
+        let message = "error.c: cc says:\nout of memory\n";
+        assert_eq!(first_error(message), "out of memory");
+        let message = "cc says:\na.c:2:1: warning: unused\na.c:7:3: error: expected `;`\n";
+        assert_eq!(first_error(message), "a.c:7:3: error: expected `;`");
+        assert_eq!(first_error("cc is not installed\ninstall it"), "cc is not installed");
+    }
+
+    #[test]
+    fn line_numbers_are_found_in_each_compilers_format() {
+        let line_number = |output: &str, file_name| {
+            error_line_number(&format!("compiler {END_OF_INTRODUCTION}{output}"), file_name)
+        };
+        assert_eq!(line_number("a.c:2:1: warning: w\na.c:17:3: error: e", "a.c"), Some(17));
+        assert_eq!(line_number("A.cs(4,9): error CS1002", "A.cs"), Some(4));
+        assert_eq!(line_number("  File \"a.py\", line 5\nSyntaxError: e", "a.py"), Some(5));
+        assert_eq!(line_number("b.h:3:1: error: e", "a.c"), None);
+    }
+}

@@ -60,3 +60,16 @@ fn escape_formula(text: &str) -> String {
     let is_formula = text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_look_like_formulas_become_plain_text() {
+        assert_eq!(escape_name(b"=1+1.py"), "'=1+1.py");
+        assert_eq!(escape_name(b" \"@sum.py"), "' \"@sum.py");
+        assert_eq!(escape_name(b"a;-b;c"), "a;'-b;c");
+        assert_eq!(escape_name(b"a-b=c.py"), "a-b=c.py");
+    }
+}

@@ -72,3 +72,28 @@ fn drop_trailing_changes(operations: &mut Vec<DiffOp>) {
         operations.truncate(last_equal + 1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Diffs two truncated excerpts, given with spaces between their lines.
+    fn diff_truncated(expected: &str, actual: &str) -> Vec<DiffTag> {
+        let lines = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
+        let mut operations = diff_lines(&lines(expected), &lines(actual));
+        drop_trailing_changes(&mut operations);
+        operations.into_iter().map(DiffOp::tag).collect()
+    }
+
+    #[test]
+    fn a_missing_line_is_not_also_shown_as_an_extra_line_at_the_end() {
+        let tags = diff_truncated("1 2 3 4", "1 3 4 5");
+        assert!(tags.contains(&DiffTag::Delete), "{tags:?}");
+        assert!(!tags.contains(&DiffTag::Insert), "{tags:?}");
+    }
+
+    #[test]
+    fn the_only_difference_is_kept_when_it_is_at_the_end() {
+        assert_eq!(diff_truncated("1 2", "1"), [DiffTag::Equal, DiffTag::Delete]);
+    }
+}

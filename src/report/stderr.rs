@@ -63,3 +63,36 @@ fn names_error(line: &[u8]) -> bool {
     let first_word = line.split(|byte| b": ".contains(byte)).next().unwrap_or_default();
     first_word.ends_with(b"Error") || line.ends_with(b"Error)")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the selected lines joined by `|`, with `…` where lines were omitted.
+    fn select(lines: &[&str], max_lines: usize) -> String {
+        let stderr = lines.join("\n");
+        let selection = select_relevant_lines(stderr.as_bytes(), max_lines);
+        let before = if selection.omitted_before { "…" } else { "" };
+        let after = if selection.omitted_after { "…" } else { "" };
+        format!("{before}{}{after}", selection.lines.join(&b'|').as_bstr())
+    }
+
+    #[test]
+    fn selection_starts_at_the_first_crash_report() {
+        let lines = ["debug", "panic: first", "frame", "panic: second", "TypeError: x", "end"];
+        assert_eq!(select(&lines, 2), "…panic: first|frame…");
+    }
+
+    #[test]
+    fn selection_keeps_the_location_above_a_named_error() {
+        let lines = ["debug", "main.js:3", "TypeError: x", "frame 1", "frame 2"];
+        assert_eq!(select(&lines, 3), "…main.js:3|TypeError: x|frame 1…");
+    }
+
+    #[test]
+    fn selection_is_the_end_if_no_line_names_an_error() {
+        assert_eq!(select(&["a", "b", "c", "", ""], 2), "…b|c");
+        assert_eq!(select(&["a"], 2), "a");
+        assert_eq!(select(&[], 2), "");
+    }
+}

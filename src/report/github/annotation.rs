@@ -58,3 +58,25 @@ fn escape_data(text: &str) -> String {
 fn escape_property(text: &str) -> String {
     escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn separators_and_line_breaks_cannot_end_a_command_early() {
+        let annotation = Annotation {
+            severity: Severity::Warning,
+            file: b"no-such-directory/a,b.in",
+            span: Some(Span { line: 2, column: 5, width: 1 }),
+            title: "x::y",
+            message: "100%, twice: %0A",
+            details: "first\r\nsecond\n",
+        };
+        assert_eq!(
+            annotation.to_command(),
+            "::warning file=no-such-directory/a%2Cb.in,line=2,col=5,title=x%3A%3Ay\
+             ::100%25, twice: %250A%0Afirst%0D%0Asecond"
+        );
+    }
+}

@@ -80,3 +80,33 @@ pub fn escape_markdown(text: &str) -> String {
     }
     escaped
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Appends a heading and a body to a step summary that is `free_bytes` short of the size
+    /// limit, and returns what was added.
+    fn append_with_free_bytes(free_bytes: usize) -> String {
+        let earlier_text = "x".repeat(SIZE_LIMIT as usize - free_bytes);
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("summary.md");
+        std::fs::write(&path, &earlier_text).unwrap();
+
+        let file = File::options().append(true).open(&path).unwrap();
+        StepSummary { file, path: path.clone() }.append("head", "body").unwrap();
+        std::fs::read_to_string(&path).unwrap().split_off(earlier_text.len())
+    }
+
+    #[test]
+    fn the_file_never_reaches_the_size_limit() {
+        assert_eq!(append_with_free_bytes(9), "headbody");
+        assert_eq!(append_with_free_bytes(8), "head");
+        assert_eq!(append_with_free_bytes(4), "");
+    }
+
+    #[test]
+    fn inline_code_cannot_close_its_tag_or_its_table_cell() {
+        assert_eq!(inline_code("a|</code>&"), "<code>a&#124;&#60;/code&#62;&#38;</code>");
+    }
+}

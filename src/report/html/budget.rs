@@ -53,3 +53,23 @@ pub fn render_omission_note(omitted: usize) -> Markup {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fit(remaining: usize, texts: &[&str]) -> FittedItems {
+        ByteBudget { remaining }.fit_items(texts.iter().map(|text| html! { (text) }))
+    }
+
+    #[test]
+    fn items_are_kept_up_to_the_first_that_does_not_fit() {
+        let exact_fit = fit(5, &["ab", "cde"]);
+        assert_eq!(exact_fit.items.0, "abcde");
+        assert_eq!(exact_fit.omission_note.0, "");
+
+        let overflow = fit(4, &["ab", "cde", "f"]);
+        assert_eq!(overflow.items.0, "ab");
+        assert_eq!(overflow.omission_note.0, render_omission_note(2).0);
+    }
+}

@@ -147,3 +147,20 @@ pub fn mistake_ids(likely_mistake: Option<&Mistake>) -> Vec<&'static str> {
         None => Vec::new(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_stderr_keeps_its_crash_report_and_its_end_within_the_limit() {
+        let stderr = format!("debug\npanic: index out of range\n{}end", "프레임\n".repeat(1000));
+        let text = truncate_stderr(stderr.as_bytes());
+
+        assert!(text.starts_with("panic: index out of range\n"));
+        assert!(text.contains(OMISSION_MARKER));
+        assert!(text.ends_with("end"));
+        assert!(text.len() <= MAX_TEXT_LENGTH, "{} bytes", text.len());
+        assert!(!text.contains(char::REPLACEMENT_CHARACTER), "a character was cut in half");
+    }
+}

@@ -137,3 +137,19 @@ impl Formatter for LogSafeFormatter {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_a_log_would_act_on_is_escaped_without_changing_its_value() {
+        let text = "##[error] #[ok] \u{7f} \u{9b} 뱀";
+        let mut json = Vec::new();
+        write_value(&mut json, &text).unwrap();
+
+        let json = String::from_utf8(json).unwrap();
+        assert_eq!(json, r###""##\u005berror] #[ok] \u007f \u009b 뱀""###);
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+    }
+}

@@ -359,3 +359,37 @@ fn reserved_bytes_for_case(case_name: &str) -> isize {
 fn escaped_length(text: &str) -> isize {
     quick_xml::escape::escape(text).len() as isize
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_class_is_the_directory_unless_that_is_only_dots() {
+        assert_eq!(directory_class_name("cases/small/1.in"), "cases/small");
+        assert_eq!(directory_class_name("../cases/1.in"), "../cases");
+        for name in ["1.in", "./1.in", "../1.in", "/1.in"] {
+            assert_eq!(directory_class_name(name), DEFAULT_CLASS_NAME, "{name}");
+        }
+    }
+
+    #[test]
+    fn the_reserved_bytes_hold_a_minimal_failure_whose_name_needs_escaping() {
+        let name = "<&\">".repeat(20);
+        let element = TestCaseElement {
+            name: &name,
+            class_name: DEFAULT_CLASS_NAME,
+            file: None,
+            time: Some(Duration::from_secs(3600)),
+            line: None,
+            status: TestStatus::Failure(FailureElement {
+                verdict: "runtime-error",
+                message: None,
+                body: String::new(),
+            }),
+        };
+        assert!(element.to_xml().unwrap().len() as isize <= reserved_bytes_for_case(&name));
+    }
+}
