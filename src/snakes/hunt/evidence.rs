@@ -1,8 +1,8 @@
 //! Works out which known mistake a failing solution makes.
 //!
 //! Every result of the solution rules out the mistakes that would have given another result. The
-//! mistakes that are left are called suspects. [`Evidence`] keeps track of them, and chooses further
-//! boards to run until one suspect is left and has been tested enough to be named.
+//! mistakes that are left are called suspects. [`Evidence`] keeps track of them, and chooses
+//! more boards to run until one suspect is left and has been tested enough to be named.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -91,7 +91,8 @@ impl Evidence {
         }
 
         let is_new = self.tried_boards.insert(fingerprint(&board));
-        let is_correct = matches!(observation, Observation::Number(number, _) if number == correct_answer(&board));
+        let answer = correct_answer(&board);
+        let is_correct = matches!(observation, Observation::Number(number, _) if number == answer);
         if is_new && !is_correct {
             if self.failure_count == 0 {
                 self.suspects = MISTAKES.iter().collect();

@@ -1,4 +1,4 @@
-//! Removes jumps from a board for as long as it keeps some property, such as making a solution fail.
+//! Removes jumps from a board while it keeps some property, such as making a solution fail.
 
 use std::convert::Infallible;
 
