@@ -148,8 +148,9 @@ fn a_precompiled_header_never_changes_what_a_program_means() {
     let Some(sandbox) = with_source("g++", "a.cpp", MAIN) else { return };
     let (compiler, [first, second]) =
         (which::which("g++").unwrap(), ["first", "second"].map(|it| sandbox.path(it)));
+    let [compiler, first, second] = [&compiler, &first, &second].map(|path| path.display());
     sandbox
-        .actor("bin/g++", &format!("run {compiler:?} -isystem {first:?} -isystem {second:?} $@"));
+        .actor("bin/g++", &format!("run '{compiler}' -isystem '{first}' -isystem '{second}' $@"));
     sandbox.write("second/bits/stdc++.h", "#include <cstdio>\n#include <deep/n.h>");
     sandbox.write("first/deep/other.h", "");
     let header = |name, n| sandbox.write(name, format!("#ifndef N\n#define N {n}\n#endif\n"));

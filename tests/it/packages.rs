@@ -21,10 +21,13 @@ fn submissions_must_do_what_their_folders_promise() {
     let sandbox = package(
         "limits: {time_multiplier: 1}",
         &[
-            ("submissions/accepted/lower", "if-has - Yes echo yes 1.0; if-has - No echo NO 2.0"),
+            (
+                "submissions/accepted/lower",
+                "if-contains - Yes echo yes 1.0; if-contains - No echo NO 2.0",
+            ),
             ("submissions/accepted/folder/run", "cat"),
-            ("submissions/run_time_error/a", "if-has - No exit 1; cat"),
-            ("submissions/time_limit_exceeded/a", "if-has - No sleep 20; cat"),
+            ("submissions/run_time_error/a", "if-contains - No exit 1; cat"),
+            ("submissions/time_limit_exceeded/a", "if-contains - No sleep 20; cat"),
             ("submissions/wrong_answer/a", "echo Yes 1.0"),
         ],
     );
@@ -66,8 +69,8 @@ fn the_comparison_and_the_validators_are_the_packages() {
     let sandbox = package(
         current,
         &[
-            ("near", "if-has - Yes echo Yes 1.01; if-has - No echo No 2.01"),
-            ("input_validators/v/run", "if-has - $1 exit 42"),
+            ("near", "if-contains - Yes echo Yes 1.01; if-contains - No echo No 2.01"),
+            ("input_validators/v/run", "if-contains - $1 exit 42"),
         ],
     );
     sandbox.write("data/test_group.yaml", "input_validator_args: [Yes]");

@@ -56,7 +56,10 @@ fn a_difference_in_numbers_shows_the_error() {
 #[test]
 fn a_helper_that_fails_passes_nothing_and_blames_no_solution() {
     let sandbox = with_scripts(&[
-        ("order", "if-has $1 i if-has $2 o if-has $3 e exit 0; echo not so >&2; exit 2"),
+        (
+            "order",
+            "if-contains $1 i if-contains $2 o if-contains $3 e exit 0; echo not so >&2; exit 2",
+        ),
         ("three", "echo broken >&2; exit 3"),
         ("dies", "crash"),
         ("echo", "echo $1"),

@@ -79,7 +79,10 @@ fn the_report_blames_the_right_party() {
     sandbox.pair("cases/2-bad-file", BOARD, "5\n");
     sandbox.pair("cases/3-crash", "1 1\n7 94\n50 10\n", "2\n");
     sandbox.pair("cases/4-beyond-the-rules", "0 0\n", "5\n");
-    sandbox.write("script", "if-has - 94 echo index out of range >&2; if-has - 94 exit 1; echo 5");
+    sandbox.write(
+        "script",
+        "if-contains - 94 echo index out of range >&2; if-contains - 94 exit 1; echo 5",
+    );
     sandbox.run(1, "-c 'act script'").assert_snapshot("program");
 }
 
@@ -102,9 +105,9 @@ fn the_limit_is_cpu_time_with_the_clock_as_a_backstop() {
             assert_eq!(case["message"], "took more than 0.5 s on the clock");
         }
     }
-    for step in ["spin 20", "sleep 20"] {
+    for step in ["spin", "sleep 20"] {
         let sandbox = Sandbox::new();
-        sandbox.write("child", format!("lock lock; {step}"));
+        sandbox.write("child", format!("lock lock; touch locked; {step}"));
         judged(&sandbox, "run act child", "-t 1", "time-limit");
         assert_gone(&sandbox);
     }
@@ -116,14 +119,14 @@ fn memory_is_the_true_peak_and_counts_children() {
     let peak = |case: Value| case["peak_bytes"].as_u64().unwrap() >> 20;
     assert!((100..130).contains(&peak(judged(
         &sandbox,
-        "take 100; sleep 0.5; echo 4",
+        "allocate 100; sleep 0.5; echo 4",
         "-t 20",
         "pass"
     ))));
-    assert!(peak(judged(&sandbox, "run act take 3000", "-t 20 -m 64", "memory-limit")) < 1000);
+    assert!(peak(judged(&sandbox, "run act allocate 3000", "-t 20 -m 64", "memory-limit")) < 1000);
     assert_has(&sandbox.run(1, "x.in -c 'act script' -t 20 -m 64").out, " MB of 64 MB, x.in\n");
-    sandbox.write("half", "take 60; sleep 10");
-    judged(&sandbox, "start act half; run act half", "-t 20 -m 100", "memory-limit");
+    sandbox.write("half", "allocate 60; sleep 10");
+    judged(&sandbox, "spawn act half; run act half", "-t 20 -m 100", "memory-limit");
 }
 
 #[test]
@@ -148,8 +151,8 @@ fn the_judge_s_own_memory_is_not_charged_to_the_program() {
 #[test]
 fn every_background_child_is_killed() {
     let sandbox = Sandbox::new();
-    sandbox.write("child", "lock lock; sleep 20");
-    judged(&sandbox, "start act child; await locked; echo 4", "-t 20", "pass");
+    sandbox.write("child", "lock lock; touch locked; sleep 20");
+    judged(&sandbox, "spawn act child; wait-for locked; echo 4", "-t 20", "pass");
     assert_gone(&sandbox);
 }
 
@@ -157,7 +160,7 @@ fn every_background_child_is_killed() {
 fn midway(sandbox: &Sandbox) -> Child {
     sandbox.good("s/1");
     ["s/2", "s/3"].iter().for_each(|stem| sandbox.pair(stem, "1 1\n7 94\n50 10\n", "2\n"));
-    sandbox.write("script", "if-has - 94 lock lock; if-has - 94 sleep 20; echo 4");
+    sandbox.write("script", "if-contains - 94 lock lock; if-contains - 94 touch locked; if-contains - 94 sleep 20; echo 4");
     let judge = sandbox
         .interruptible("s -j 1 -t 20 -c 'act script' --format json --junit r.xml")
         .spawn()

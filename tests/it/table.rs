@@ -9,7 +9,7 @@ pub fn with_class() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
         "snakejudge.toml",
-        "languages.sh = {build = 'act check {source}', run = 'act {source}'}",
+        "languages.sh = {build = 'act compile {source}', run = 'act {source}'}",
     );
     ["cases/1", "cases/2", "cases/3"].into_iter().for_each(|stem| sandbox.good(stem));
     for (name, text) in [
@@ -149,7 +149,7 @@ fn a_report_of_the_first_release_is_a_baseline() {
         sandbox.run(0, &format!("--baseline old.json {part}"));
     }
 
-    sandbox.write("script", "work 1000; echo 4");
+    sandbox.write("script", "count-millions 1000; echo 4");
     let slower = sandbox.json(0, "cases/stays.in --baseline old.json -t 20 -c 'act script'");
     let measured = slower["cases"][0].get("cpu_seconds").map(|_| "cases/stays.in");
     assert_eq!(slower["changes"]["slower"], json!(measured.as_slice()));

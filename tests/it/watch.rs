@@ -48,7 +48,7 @@ fn every_change_starts_a_round_and_no_error_ends_the_watch() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "snakejudge.toml",
-        "languages.sh = {build = 'act check {source}', run = 'act {source}'}",
+        "languages.sh = {build = 'act compile {source}', run = 'act {source}'}",
     );
     sandbox.good("1");
     sandbox.pair("2", "1 1\n7 94\n50 10\n", "2\n");
@@ -58,7 +58,7 @@ fn every_change_starts_a_round_and_no_error_ends_the_watch() {
 
     watch.save("a.sh", "oops");
     assert_has(&watch.round(), "a.sh does not build");
-    watch.save("a.sh", "if-has - 55 echo 4; if-has - 94 echo 2");
+    watch.save("a.sh", "if-contains - 55 echo 4; if-contains - 94 echo 2");
     let round = watch.round();
     assert!(round.find("2.in") < round.find("1.in"), "the failure runs first:\n{round}");
     assert_has(&round, "2 passed");
