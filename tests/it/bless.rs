@@ -1,6 +1,6 @@
 //! `bless`.
 
-use crate::support::{BOARD, Sandbox, assert_has};
+use crate::old_support::{BOARD, Sandbox, assert_has};
 
 #[test]
 fn outputs_are_named_as_the_folder_would_have_them() {

@@ -1,6 +1,6 @@
 //! `check` and `check --fix`.
 
-use crate::support::{BOARD, Sandbox, lines, places};
+use crate::old_support::{BOARD, Sandbox, lines, places};
 
 /// The findings of an input by itself.
 fn found(input: impl AsRef<[u8]>) -> Vec<String> {
@@ -138,7 +138,7 @@ fn a_failed_write_leaves_every_file_as_it_was() {
     sandbox.write("s/y.in", BOARD);
     let before = sandbox.files("s");
     for command in ["check s --fix", "bless s --force", "gen s", "solve s/y.in --svg s/x.out"] {
-        crate::support::assert_has(
+        crate::old_support::assert_has(
             &sandbox.shell(2, &format!("ulimit -f 0; $SJ {command}")).err,
             "cannot write s/",
         );

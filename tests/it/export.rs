@@ -1,8 +1,8 @@
 //! `export`.
 
+use crate::archives::zip;
 use crate::hackerrank::TWO;
-use crate::packs::zip;
-use crate::support::{BOARD, Sandbox, assert_has, lines};
+use crate::old_support::{BOARD, Sandbox, assert_has, lines};
 
 #[test]
 fn copies_are_clean_and_keep_their_groups() {

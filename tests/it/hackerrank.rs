@@ -1,6 +1,6 @@
 //! HackerRank's layout, the rarer forms of a board, and inputs that are none.
 
-use crate::support::{BOARD, Sandbox, assert_has, lines, places};
+use crate::old_support::{BOARD, Sandbox, assert_has, lines, places};
 
 /// Its answers are 4 and -1.
 pub const TWO: &str = "2/2/4 55/33 96/1/58 30/1/2 3/6/94 4/95 5/96 6/97 7/98 8/99 9";

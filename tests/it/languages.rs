@@ -1,6 +1,6 @@
 //! Building solutions, with the real toolchains.
 
-use crate::support::{PYTHON, Sandbox, assert_has, executable, finish, have, project, skip};
+use crate::old_support::{PYTHON, Sandbox, assert_has, executable, finish, have, project, skip};
 
 pub fn source(name: &str) -> String {
     std::fs::read_to_string(project(&format!("tests/solutions/{name}"))).unwrap()

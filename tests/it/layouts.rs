@@ -1,6 +1,6 @@
 //! Other people's layouts, and the account of what is left out.
 
-use crate::support::{BOARD, Sandbox, assert_has, list, quoted};
+use crate::old_support::{BOARD, Sandbox, assert_has, list, quoted};
 
 /// A pair, a lone input, the output that it gets, and the input of a case that is added then.
 const HABITS: [[&str; 5]; 10] = [

@@ -2,32 +2,32 @@
 //!
 //! `SNAPSHOTS=overwrite cargo test` rewrites the snapshots.
 
+mod archives;
 mod bless;
-mod cache;
+mod build_cache;
 mod check;
-mod ci;
-mod explain;
+mod ci_reports;
+mod discovery;
 mod export;
-mod files;
-mod find;
-mod game;
+mod failure_reports;
+mod file_safety;
 mod hackerrank;
-mod hunt;
+mod html_report;
+mod isolation;
 mod languages;
 mod layouts;
+mod library;
+mod multiple_solutions;
+mod old_support;
+mod other_problems;
 mod packages;
-mod packs;
-mod page;
-mod problems;
 mod programs;
-mod reference;
 mod regressions;
 mod run;
+mod second_solver;
 mod settings;
 mod soak;
 mod solve;
-mod support;
-mod table;
-mod trust;
+mod stress;
 mod watch;
 mod windows;

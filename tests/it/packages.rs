@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::problems::with_scripts;
-use crate::support::{Sandbox, assert_has, list};
+use crate::old_support::{Sandbox, assert_has, list};
+use crate::other_problems::with_scripts;
 
 /// The problem is to repeat the input.
 fn package(about: &str, scripts: &[(&str, &str)]) -> Sandbox {

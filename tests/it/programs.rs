@@ -5,7 +5,7 @@ use std::process::Child;
 use serde_json::Value;
 
 use crate::languages::with_source;
-use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, list};
+use crate::old_support::{BOARD, Sandbox, assert_has, eventually, finish, list};
 
 /// Takes as many MB as its first argument says, then as many ms of CPU time as its second.
 pub const GREEDY: &str = r#"#include <stdio.h>

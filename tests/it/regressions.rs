@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::support::{BOARD, Sandbox, assert_has, eventually, finish, lines, places};
+use crate::old_support::{BOARD, Sandbox, assert_has, eventually, finish, lines, places};
 
 #[test]
 fn a_stray_line_above_the_header_is_one_error() {

@@ -1,7 +1,7 @@
 //! `run` with the built-in solver.
 
-use crate::reference;
-use crate::support::{BOARD, Sandbox, assert_has, finish, lines, list, places, project};
+use crate::old_support::{BOARD, Sandbox, assert_has, finish, lines, list, places, project};
+use crate::second_solver;
 
 /// One case of each kind that the built-in solver can meet.
 pub fn mixed_suite() -> Sandbox {
@@ -24,10 +24,10 @@ fn the_shipped_cases_pass_and_the_second_solver_agrees() {
         let read = |ending| {
             std::fs::read_to_string(std::path::Path::new(&name).with_extension(ending)).unwrap()
         };
-        assert!(reference::is_valid(&read("in")), "{name}");
+        assert!(second_solver::is_valid(&read("in")), "{name}");
         assert_eq!(
             read("out"),
-            format!("{}\n", reference::answer(&reference::pairs(&read("in")))),
+            format!("{}\n", second_solver::answer(&second_solver::pairs(&read("in")))),
             "{name}"
         );
     }

@@ -1,6 +1,6 @@
 //! `snakejudge.toml`.
 
-use crate::support::{Sandbox, assert_has};
+use crate::old_support::{Sandbox, assert_has};
 
 /// A sandbox with the case `mine/x`, the scripts `right` and `wrong`, and these settings.
 fn with_settings(text: impl AsRef<[u8]>) -> Sandbox {

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Sandbox, have, list};
+use crate::old_support::{Sandbox, have, list};
 
 const BUSY_PROCESSES: usize = 20;
 const CASES: usize = 6700;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BOARD, Sandbox, assert_has, lines, project};
+use crate::old_support::{BOARD, Sandbox, assert_has, lines, project};
 
 const WALLED: &str = "1 6/2 30/50 4/51 5/52 6/53 7/54 8/55 9";
 

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Child;
 
-use crate::support::{BOARD, Sandbox, assert_has, eventually};
+use crate::old_support::{BOARD, Sandbox, assert_has, eventually};
 
 struct Watch<'a> {
     sandbox: &'a Sandbox,

@@ -4,7 +4,7 @@
 use std::os::windows::process::CommandExt;
 
 use crate::languages::with_source;
-use crate::support::{BINARY, BOARD, PYTHON, Sandbox, assert_has, finish};
+use crate::old_support::{BINARY, BOARD, PYTHON, Sandbox, assert_has, finish};
 
 #[test]
 fn wildcards_are_expanded_and_brackets_are_none() {

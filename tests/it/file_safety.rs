@@ -1,6 +1,6 @@
 //! No command spoils a file.
 
-use crate::support::{BOARD, Sandbox, assert_has};
+use crate::old_support::{BOARD, Sandbox, assert_has};
 
 #[test]
 fn fix_leaves_another_problems_files_alone() {
@@ -51,7 +51,7 @@ fn a_report_replaces_only_an_earlier_one() {
 #[cfg(unix)]
 fn bless_leaves_an_output_that_two_cases_share() {
     let sandbox = Sandbox::new();
-    let other = crate::support::lines("1 1/2 99/50 3");
+    let other = crate::old_support::lines("1 1/2 99/50 3");
     sandbox.good("a/1");
     sandbox.write("in/1.in", BOARD);
     sandbox.write("out/1.out", "4\n");

@@ -7,7 +7,7 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde_json::json;
 
-use crate::support::{BOARD, Sandbox, assert_has};
+use crate::old_support::{BOARD, Sandbox, assert_has};
 
 /// A library would refuse the names, so they are put in afterwards, in place of as many letters.
 pub fn zip(members: &[(&[u8], &[u8])]) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! `--html`.
 
-use crate::support::{Sandbox, assert_has, have};
-use crate::table::with_class;
+use crate::multiple_solutions::with_class;
+use crate::old_support::{Sandbox, assert_has, have};
 
 /// A page that shows the report in a frame of a phone's width, and writes down what it sees.
 const PROBE: &str = r#"<iframe src="r.html" width="360" onload="

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use snakejudge::{Board, Jump, Square, Violation};
 
-use crate::reference;
+use crate::second_solver;
 
 fn board(pairs: &[(usize, usize)]) -> Option<Board> {
     let square = |number: usize| Square::new(number as u8).unwrap();
@@ -31,8 +31,8 @@ proptest! {
     fn the_search_agrees_with_the_second_solver(jumps in any_jumps()) {
         let board = board(&jumps).unwrap();
         let answer = board.fewest_rolls().map_or(-1, |rolls| rolls as i64);
-        prop_assert_eq!(answer, reference::answer(&jumps));
-        prop_assert_eq!(board.violations().is_empty(), reference::is_valid(&board.to_string()));
+        prop_assert_eq!(answer, second_solver::answer(&jumps));
+        prop_assert_eq!(board.violations().is_empty(), second_solver::is_valid(&board.to_string()));
     }
 
     #[test]

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use crate::languages::source;
-use crate::reference;
-use crate::support::{BOARD, Sandbox, assert_has, have, list, project};
+use crate::old_support::{BOARD, Sandbox, assert_has, have, list, project};
+use crate::second_solver;
 
 /// A sandbox with `a.c`: the right solution with one marked part replaced.
 fn with_solution(mark: &str, code: &str) -> Option<Sandbox> {
@@ -35,9 +35,12 @@ fn gen_is_valid_distinct_and_repeatable() {
         for (stem, board) in
             files.iter().filter_map(|(name, text)| Some((name.strip_suffix(".in")?, text)))
         {
-            let mut jumps = reference::pairs(board);
-            assert!(reference::is_valid(board), "{board}");
-            assert_eq!(files[&format!("{stem}.out")], format!("{}\n", reference::answer(&jumps)));
+            let mut jumps = second_solver::pairs(board);
+            assert!(second_solver::is_valid(board), "{board}");
+            assert_eq!(
+                files[&format!("{stem}.out")],
+                format!("{}\n", second_solver::answer(&jumps))
+            );
             jumps.sort_unstable();
             boards.insert(jumps);
         }
@@ -78,9 +81,9 @@ fn stress_shrinks_names_and_saves_a_wrong_answer() {
     );
     assert_eq!(sandbox.verdicts(1, "found -s a.c"), ["found/room-for-15-jumps.in wrong-answer"]);
 
-    let jumps = reference::pairs(found["input"].as_str().unwrap());
+    let jumps = second_solver::pairs(found["input"].as_str().unwrap());
     assert_eq!(jumps.len(), 16);
-    assert_eq!(found["expected"], reference::answer(&jumps).to_string());
+    assert_eq!(found["expected"], second_solver::answer(&jumps).to_string());
 }
 
 #[test]
@@ -104,8 +107,8 @@ fn stress_finds_and_shrinks_crashes_and_explosions() {
         let Some(sandbox) = with_solution(mark, code) else { return };
         let found = sandbox.json(1, "stress -s a.c -t 20 -m 40 --seed 1")["counterexample"].take();
         assert_eq!(found["verdict"], verdict);
-        assert!(reference::is_valid(found["input"].as_str().unwrap()));
-        assert!(reference::pairs(found["input"].as_str().unwrap()).len() <= 4);
+        assert!(second_solver::is_valid(found["input"].as_str().unwrap()));
+        assert!(second_solver::pairs(found["input"].as_str().unwrap()).len() <= 4);
         match verdict {
             "runtime-error" => assert!(found["input"].as_str().unwrap().starts_with("1 3\n")),
             // By the clock alone, its runs may be too slow to tell.

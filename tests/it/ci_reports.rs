@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
+use crate::old_support::{BOARD, Ran, Sandbox, assert_has, finish};
 use crate::run::mixed_suite;
-use crate::support::{BOARD, Ran, Sandbox, assert_has, finish};
 
 /// As odd as each system allows.
 const ODD_NAME: &str = match (cfg!(windows), cfg!(target_os = "macos")) {

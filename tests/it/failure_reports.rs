@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::languages::{source, with_source};
-use crate::support::{PYTHON, Sandbox, assert_has, lines, project};
+use crate::old_support::{PYTHON, Sandbox, assert_has, lines, project};
 
 #[test]
 fn a_bare_source_is_judged_on_the_carried_suite_unless_there_are_cases() {

@@ -1,8 +1,8 @@
 //! A verdict depends on the program and the case alone, whatever else the machine is doing.
 #![cfg(target_os = "linux")]
 
+use crate::old_support::{PYTHON, Sandbox, assert_has, eventually, finish, have};
 use crate::programs::{GREEDY, judged_in};
-use crate::support::{PYTHON, Sandbox, assert_has, eventually, finish, have};
 
 fn with_greedy() -> Option<Sandbox> {
     let sandbox = have("gcc").then(Sandbox::new)?;

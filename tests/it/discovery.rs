@@ -1,6 +1,6 @@
 //! Finding and pairing case files.
 
-use crate::support::{BOARD, Sandbox, assert_has, finish};
+use crate::old_support::{BOARD, Sandbox, assert_has, finish};
 
 #[test]
 fn every_layout_pairs_from_the_folder_and_from_either_file() {

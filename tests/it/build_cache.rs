@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::languages::{source, with_source};
-use crate::support::{Sandbox, assert_has, finish, have};
+use crate::old_support::{Sandbox, assert_has, finish, have};
 
 #[test]
 fn a_build_is_reused_until_a_file_that_it_includes_changes() {

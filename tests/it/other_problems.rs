@@ -1,6 +1,6 @@
 //! Other problems, with parts that the user brings.
 
-use crate::support::{PYTHON, Sandbox, assert_has, have, places, project};
+use crate::old_support::{PYTHON, Sandbox, assert_has, have, places, project};
 
 /// A sandbox with these actors.
 pub fn with_scripts(scripts: &[(&str, &str)]) -> Sandbox {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BOARD, PYTHON, Sandbox, assert_has, have, list, project};
+use crate::old_support::{BOARD, PYTHON, Sandbox, assert_has, have, list, project};
 
 /// Three cases, and a folder of solutions in a language that needs only `act`.
 pub fn with_class() -> Sandbox {
