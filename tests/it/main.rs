@@ -18,16 +18,20 @@ mod languages;
 mod layouts;
 mod library;
 mod multiple_solutions;
+#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
 mod old_support;
 mod other_problems;
 mod packages;
 mod programs;
 mod regressions;
 mod run;
+#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
 mod second_solver;
 mod settings;
 mod soak;
 mod solve;
 mod stress;
+#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
+mod support;
 mod watch;
 mod windows;

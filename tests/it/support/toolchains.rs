@@ -1,0 +1,27 @@
+//! Skips the tests that need a compiler or another tool that is not installed.
+
+use std::env;
+use std::io::{self, Write};
+
+use super::platform::PYTHON;
+
+/// Returns true if `tool` is on PATH. Otherwise it prints a notice, and the test should return.
+///
+/// In CI a missing tool fails the test instead. That applies to every tool on Linux, and to C, C++
+/// and Python on other systems.
+pub fn has_tool(tool: &str) -> bool {
+    if which::which(tool).is_ok() {
+        return true;
+    }
+    let is_installed_in_ci = cfg!(target_os = "linux") || ["gcc", "g++", PYTHON].contains(&tool);
+    let is_ci = env::var_os("CI").is_some();
+    assert!(!(is_ci && is_installed_in_ci), "CI needs {tool}");
+    report_skipped_test(&format!("{tool} is not on PATH"));
+    false
+}
+
+/// Tells the user why a test is skipped.
+pub fn report_skipped_test(reason: &str) {
+    // The test harness would capture `eprintln!`, but it does not capture a direct write.
+    let _ = writeln!(io::stderr(), "skipping a test: {reason}");
+}
