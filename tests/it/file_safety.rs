@@ -1,77 +1,95 @@
-//! No command spoils a file.
+//! Tests that no command overwrites or corrupts a file that the user would want to keep.
 
-use crate::old_support::{BOARD, Sandbox, assert_has};
-
-#[test]
-fn fix_leaves_another_problems_files_alone() {
-    let sandbox = Sandbox::new();
-    sandbox.pair("s/no-board", "1 2 3\n", "007\n");
-    sandbox.pair("s/a-graph", "1 1\r\n1 02\r\n2 3\r\n", "3.000000\n");
-    sandbox.write("s/lone.out", "+5\n");
-    let before = sandbox.files("s");
-    sandbox.run(1, "check s --fix");
-    assert_eq!(sandbox.files("s"), before);
-}
+use crate::support::{BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, lines};
 
 #[test]
-fn fix_keeps_hard_links() {
+fn report_or_picture_never_replaces_another_kind_of_file() {
     let sandbox = Sandbox::new();
-    sandbox.pair("s/x", BOARD.replace('\n', " \r\n"), "4");
-    let link =
-        |name: &str| std::fs::hard_link(sandbox.path("s").join(name), sandbox.path(name)).unwrap();
-    ["x.in", "x.out"].into_iter().for_each(link);
-    sandbox.run(0, "check s --fix");
-    assert_eq!([sandbox.read("x.in"), sandbox.read("x.out")], [BOARD, "4\n"]);
-}
-
-#[test]
-fn a_report_replaces_only_an_earlier_one() {
-    let sandbox = Sandbox::new();
-    sandbox.good("x");
+    sandbox.write_valid_case("x");
+    sandbox.write_case("blank", BOARD, "");
     sandbox.write("y.in", BOARD);
+    sandbox.write("part.h", "int a;");
+    sandbox.write("solution.xml", "echo 4");
+    // This file has the extension of a report, but on Unix it is the expected output of `y.in`.
+    sandbox.write("answer.xml", "4\n");
     #[cfg(unix)]
-    sandbox.link("y.out", "answer.xml");
-    sandbox.pair("blank", BOARD, "");
-    for (name, text) in [("answer.xml", "4\n"), ("part.h", "int a;"), ("sol.xml", "echo 4")] {
-        sandbox.write(name, text);
+    sandbox.symlink("y.out", "answer.xml");
+    let files_before = sandbox.read_directory(".");
+
+    // `x.ans` does not exist, but it would become the expected output of `x.in`.
+    let mut protected = vec!["x.out", "x.ans", "blank.out", "part.h", "solution.xml"];
+    if cfg!(unix) {
+        protected.push("answer.xml");
     }
-    let before = sandbox.files(".");
-    let linked = cfg!(unix).then_some("answer.xml");
-    for name in ["x.out", "x.ans", "blank.out", "part.h", "sol.xml"].into_iter().chain(linked) {
-        assert_has(&sandbox.run(2, &format!("y.in -c 'act sol.xml' --junit {name}")).err, name);
-        sandbox.run(2, &format!("solve x.in --svg {name}"));
+    for name in protected {
+        let output = sandbox.run(ERROR, &format!("y.in -c 'act solution.xml' --junit {name}"));
+        assert_contains(&output.stderr, name);
+        sandbox.run(ERROR, &format!("solve x.in --svg {name}"));
     }
-    sandbox.run_with(2, &[("GITHUB_STEP_SUMMARY", "x.out")], "check . --format github");
-    assert_eq!(sandbox.files("."), before);
-    sandbox.write("r", "");
-    (0..2).for_each(|_| _ = sandbox.run(0, "x.in --junit r"));
+    sandbox.run_with_env(ERROR, "check . --format github", &[("GITHUB_STEP_SUMMARY", "x.out")]);
+    assert_eq!(sandbox.read_directory("."), files_before);
+}
+
+#[test]
+fn report_replaces_an_empty_file_and_an_earlier_report() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+    sandbox.write("report", "");
+    sandbox.run(SUCCESS, "x.in --junit report");
+    assert_contains(&sandbox.read("report"), "<testsuites");
+    sandbox.run(SUCCESS, "x.in --junit report");
 }
 
 #[test]
 #[cfg(unix)]
-fn bless_leaves_an_output_that_two_cases_share() {
+fn no_command_replaces_an_input_or_a_compiled_program() {
     let sandbox = Sandbox::new();
-    let other = crate::old_support::lines("1 1/2 99/50 3");
-    sandbox.good("a/1");
+    sandbox.write_case("s/compiled", BOARD, ELF_HEADER);
+    sandbox.write("s/linked.in", BOARD);
+    sandbox.symlink("s/linked.out", "linked.in");
+    sandbox.write("s/board.txt", BOARD);
+    let files_before = sandbox.read_directory("s");
+
+    sandbox.run(FAILURE, "bless s --force");
+    sandbox.run(ERROR, "solve s/board.txt --svg s/../s/board.txt");
+    sandbox.run(ERROR, "solve s/board.txt --svg s/linked.out");
+    sandbox.run(ERROR, "run --junit s/compiled.in s/linked.in");
+    assert_eq!(sandbox.read_directory("s"), files_before);
+}
+
+#[test]
+#[cfg(unix)]
+fn bless_does_not_replace_an_output_that_two_cases_share() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("a/1");
     sandbox.write("in/1.in", BOARD);
     sandbox.write("out/1.out", "4\n");
-    for name in ["a/2.in", "b/2.in", "input/1.in"] {
-        sandbox.write(name, &other);
+    // These inputs have another answer, but share the outputs above through links or the layout.
+    for input in ["a/2.in", "b/2.in", "input/1.in"] {
+        sandbox.write(input, lines("1 1/2 99/50 3"));
     }
-    sandbox.link("a/2.out", "1.out");
-    sandbox.link("b/2.out", "../a/1.out");
+    sandbox.symlink("a/2.out", "1.out");
+    sandbox.symlink("b/2.out", "../a/1.out");
+
     for path in [".", "a/2.in", "b", "input"] {
-        assert_has(&sandbox.run(1, &format!("bless {path} --force")).out, "1.in too");
+        assert_contains(&sandbox.run(FAILURE, &format!("bless {path} --force")).stdout, "1.in too");
     }
-    assert_eq!([sandbox.read("a/1.out"), sandbox.read("out/1.out")], ["4\n"; 2]);
+    assert_eq!(sandbox.read("a/1.out"), "4\n");
+    assert_eq!(sandbox.read("out/1.out"), "4\n");
 }
 
 #[test]
 #[cfg(unix)]
-fn a_case_that_becomes_a_pipe_is_unreadable() {
+fn failed_write_leaves_every_file_unchanged() {
     let sandbox = Sandbox::new();
-    ["s/1", "s/2"].into_iter().for_each(|stem| sandbox.good(stem));
-    sandbox.write("script", "rm s/2.in; mkfifo s/2.in; echo 4");
-    let verdicts = sandbox.verdicts(1, "s -j 1 -c 'sh script'");
-    assert_eq!(verdicts, ["s/1.in pass", "s/2.in io-error"]);
+    sandbox.write_case("s/x", BOARD.trim(), "5");
+    sandbox.write("s/y.in", BOARD);
+    let files_before = sandbox.read_directory("s");
+
+    for arguments in ["check s --fix", "bless s --force", "gen s", "solve s/y.in --svg s/x.out"] {
+        // Under this limit, files can be created but nothing can be written to them.
+        let output = sandbox.run_shell(ERROR, &format!("ulimit -f 0; $SNAKEJUDGE {arguments}"));
+        assert_contains(&output.stderr, "cannot write s/");
+        assert_eq!(sandbox.read_directory("s"), files_before, "{arguments}");
+    }
 }

@@ -11,6 +11,7 @@ mod discovery;
 mod export;
 mod failure_reports;
 mod file_safety;
+mod fix;
 mod hackerrank;
 mod html_report;
 mod isolation;
