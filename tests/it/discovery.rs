@@ -1,9 +1,11 @@
-//! Finding and pairing case files.
+//! Tests for finding cases and for pairing each input with its expected output.
 
-use crate::old_support::{BOARD, Sandbox, assert_has, finish};
+use crate::support::{
+    BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, project_path, run_to_exit,
+};
 
 #[test]
-fn every_layout_pairs_from_the_folder_and_from_either_file() {
+fn every_built_in_layout_is_paired_from_its_directory_or_from_either_file() {
     for (input, output) in [
         ("a/b/x.in", "a/b/x.out"),
         ("x.IN", "x.Out"),
@@ -27,129 +29,222 @@ fn every_layout_pairs_from_the_folder_and_from_either_file() {
         let sandbox = Sandbox::new();
         sandbox.write(format!("s/{input}"), BOARD);
         sandbox.write(format!("s/{output}"), "4\n");
-        for paths in [
-            "s".to_owned(),
-            "./s/ s".to_owned(),
-            format!("'s/{input}'"),
-            format!("'s/{output}' 's/{input}'"),
-        ] {
-            assert_eq!(sandbox.verdicts(0, &paths), [format!("s/{input} pass")], "{paths}");
+        // A case that several paths lead to is judged once.
+        for paths in ["s", "./s/ s", &format!("'s/{input}'"), &format!("'s/{output}' 's/{input}'")]
+        {
+            assert_eq!(sandbox.verdicts(SUCCESS, paths), [format!("s/{input} pass")], "{paths}");
         }
     }
 }
 
 #[test]
-fn a_folder_of_inputs_finds_its_sibling_from_inside() {
+fn input_directory_is_paired_with_its_sibling_output_directory() {
     let sandbox = Sandbox::new();
     sandbox.write("in/x.in", BOARD);
     sandbox.write("out/x.out", "4\n");
     sandbox.write("out/orphan.out", "4\n");
-    assert_eq!(sandbox.verdicts(0, "in"), ["in/x.in pass"]);
-    assert_eq!(sandbox.verdicts(1, "."), ["in/x.in pass", "out/orphan.out missing-input"]);
-    assert_has(
-        &finish(0, sandbox.command(".").current_dir(sandbox.path("in")).spawn().unwrap()).out,
-        "1 passed",
-    );
+    assert_eq!(sandbox.verdicts(SUCCESS, "in"), ["in/x.in pass"]);
+    assert_eq!(sandbox.verdicts(FAILURE, "."), ["in/x.in pass", "out/orphan.out missing-input"]);
+
+    let from_inside = run_to_exit(SUCCESS, sandbox.command(".").current_dir(sandbox.path("in")));
+    assert_contains(&from_inside.stdout, "1 passed");
 }
 
 #[test]
-fn ans_outranks_out_and_beside_outranks_a_sibling() {
+fn ans_is_preferred_to_out_and_the_same_directory_to_a_sibling() {
     let sandbox = Sandbox::new();
-    sandbox.pair("s/in/x", BOARD, "5\n");
+    sandbox.write("s/in/x.in", BOARD);
     sandbox.write("s/in/x.ans", "4\n");
+    sandbox.write("s/in/x.out", "5\n");
     sandbox.write("s/out/x.ans", "6\n");
-    assert_eq!(sandbox.verdicts(0, "s"), ["s/in/x.in pass"]);
+    assert_eq!(sandbox.verdicts(SUCCESS, "s"), ["s/in/x.in pass"]);
 }
 
 #[test]
-fn what_is_no_case_is_skipped() {
+fn json_warns_of_an_empty_directory_and_of_an_unused_output_that_differs() {
     let sandbox = Sandbox::new();
-    sandbox.good("s/x");
-    for junk in
-        ["s/.git/x.in", "s/._x.in", "s/__MACOSX/x.in", "s/notes.txt", "s/inputs.txt", "s/a.out"]
-    {
-        sandbox.write(junk, b"\x7fELF");
+    sandbox.write_case("s/x", BOARD, "5\n");
+    sandbox.write("s/x.ans", "4\n");
+    sandbox.write("empty/notes.md", "");
+    for command in ["run", "check"] {
+        let report = sandbox.run_json(SUCCESS, &format!("{command} s empty"));
+        let warnings = report["warnings"].to_string();
+        assert_contains(&warnings, "empty: it holds no cases");
+        assert_contains(&warnings, "s/x.out: it differs from s/x.ans");
     }
-    assert_eq!(sandbox.verdicts(0, "s"), ["s/x.in pass"]);
+    // Naming the unused output selects its case, which is still judged against `x.ans`.
+    assert_eq!(sandbox.verdicts(SUCCESS, "s/x.out"), ["s/x.in pass"]);
 }
 
 #[test]
-#[cfg(unix)]
-fn links_are_followed_unless_they_lead_nowhere() {
+fn names_with_different_digits_are_not_paired() {
     let sandbox = Sandbox::new();
-    sandbox.good("real/x");
-    std::fs::create_dir(sandbox.path("s")).unwrap();
-    for (name, target) in [
-        ("s/linked", "../real"),
-        ("s/loop", "."),
-        ("s/.lock", "nowhere"),
-        ("s/notes.md", "nowhere"),
-        ("s/self", "self"),
-    ] {
-        sandbox.link(name, target);
+    sandbox.write("s/01.in", BOARD);
+    sandbox.write("s/1.out", "4\n");
+    sandbox.write("s/1234567890123456.in", BOARD);
+    sandbox.write("s/1234567890123457.out", "4\n");
+    assert_eq!(sandbox.run_json(FAILURE, "s")["summary"]["failed"], 4);
+}
+
+#[test]
+fn files_that_are_not_cases_are_skipped() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("s/x");
+    for name in [".git/x.in", "._x.in", "__MACOSX/x.in", "notes.txt", "inputs.txt", "a.out"] {
+        sandbox.write(format!("s/{name}"), ELF_HEADER);
     }
-    assert_eq!(sandbox.verdicts(0, "s"), ["s/linked/x.in pass"]);
-    assert_has(&sandbox.run(0, "s").err, "skipped s/loop");
+    assert_eq!(sandbox.verdicts(SUCCESS, "s"), ["s/x.in pass"]);
 }
 
 #[test]
-#[cfg(unix)]
-fn a_broken_case_fails_and_the_run_goes_on() {
-    let sandbox = Sandbox::new();
-    sandbox.good("s/sound");
-    ["dangling", "device", "huge", "pipe"]
-        .iter()
-        .for_each(|stem| sandbox.write(format!("s/{stem}.out"), "4\n"));
-    sandbox.link("s/dangling.in", "nowhere");
-    sandbox.link("s/device.in", "/dev/zero");
-    sandbox.link("s/more-cases", "nowhere");
-    sandbox.write("s/huge.in", BOARD.to_owned() + &" ".repeat(1 << 20));
-    sandbox.pair("s/largest", BOARD.to_owned() + &" ".repeat((1 << 20) - BOARD.len()), "4");
-    sandbox.shell(0, "mkfifo s/pipe.in");
-    let broken = [
-        "s/dangling.in io-error",
-        "s/device.in io-error",
-        "s/huge.in io-error",
-        "s/largest.in pass",
-        "s/more-cases io-error",
-        "s/pipe.in io-error",
-        "s/sound.in pass",
-    ];
-    assert_eq!(sandbox.verdicts(1, "s"), broken);
-    assert_eq!(sandbox.verdicts(1, "s/pipe.in s/dangling.in"), [broken[0], broken[5]]);
-}
-
-#[test]
-fn nothing_to_judge_is_exit_2() {
+fn finding_no_cases_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("empty/notes.txt", "");
-    sandbox.good("s/x");
+    sandbox.write_valid_case("s/x");
     for command in ["run", "check", "bless", "grade"] {
-        assert_has(&sandbox.run(2, &format!("{command} empty")).err, "no cases in empty");
-        assert_has(&sandbox.run(2, &format!("{command} s absent")).err, "cannot find absent");
+        let output = sandbox.run(ERROR, &format!("{command} empty"));
+        assert_contains(&output.stderr, "no cases in empty");
+        let output = sandbox.run(ERROR, &format!("{command} s absent"));
+        assert_contains(&output.stderr, "cannot find absent");
     }
-    assert_eq!(sandbox.run(0, "run s empty s").err, "warning: skipped empty: it holds no cases\n");
+
+    // An empty directory is only a warning when another path has cases.
+    let output = sandbox.run(SUCCESS, "run s empty s");
+    assert_eq!(output.stderr, "warning: skipped empty: it holds no cases\n");
+}
+
+#[test]
+fn source_file_alone_is_judged_on_the_built_in_cases() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    let case_count = sandbox.verdicts(SUCCESS, &format!("'{}'", project_path("cases"))).len();
+
+    let output = sandbox.run(SUCCESS, "a.c");
+    assert_contains(&output.stdout, &format!("{case_count} passed, 0 failed in "));
+    assert_contains(&output.stdout, " for a.c\n");
+    assert_contains(&output.stderr, "that snakejudge carries");
+
+    let case = "builtin:basics/one-ladder.in";
+    assert_eq!(sandbox.verdicts(SUCCESS, &format!("a.c {case}")), [format!("{case} pass")]);
+    assert_contains(&sandbox.run(ERROR, "builtin:nothing").stderr, "cannot find");
+
+    // With `-s`, the built-in cases are suggested but not used.
+    assert_contains(&sandbox.run(ERROR, "-s a.c").stderr, "`snakejudge a.c`");
+}
+
+#[test]
+fn source_file_alone_is_judged_on_the_users_cases_if_there_are_any() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    sandbox.write_case("cases/1", "0 0\n", "5\n");
+    for arguments in ["a.c", "cases a.c"] {
+        assert_eq!(sandbox.verdicts(FAILURE, arguments), ["cases/1.in wrong-answer"]);
+    }
+
+    // The settings choose the cases, and the source file replaces their command.
+    sandbox.write("snakejudge.toml", "paths = ['x.in']\ncommand = 'false'");
+    assert_eq!(sandbox.verdicts(SUCCESS, "a.c"), ["x.in pass"]);
+}
+
+#[test]
+fn board_on_standard_input_is_judged_against_the_built_in_solver() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run_with_stdin(SUCCESS, "- -c 'echo 4'", BOARD);
+    assert_contains(&output.stdout, "1 passed");
+    let output = sandbox.run_with_stdin(FAILURE, "- -c 'echo 5'", BOARD);
+    assert_contains(&output.stdout, "-: wrong answer: expected `4`");
+    let output = sandbox.run_with_stdin(FAILURE, "check -", "1 1\n2 x");
+    assert_contains(&output.stdout, "--> -:2:3");
 }
 
 #[test]
 #[cfg(unix)]
-fn a_low_limit_on_open_files_costs_no_case() {
+fn symbolic_links_are_followed_unless_they_loop_or_dangle() {
     let sandbox = Sandbox::new();
-    (0..600)
-        .for_each(|number| sandbox.good(&format!("s/{}{number}", "deeper/".repeat(number / 20))));
-    assert_has(&sandbox.shell(0, "ulimit -n 16; $SJ s -j 64").out, "600 passed");
-    assert_has(
-        &sandbox.shell(0, "ulimit -n 24; $SJ s -j 64 --filter 9.in -c 'echo 4'").out,
-        "60 passed",
+    sandbox.write_valid_case("real/x");
+    std::fs::create_dir(sandbox.path("s")).unwrap();
+    sandbox.symlink("s/linked", "../real");
+    sandbox.symlink("s/loop", ".");
+    sandbox.symlink("s/self", "self");
+    sandbox.symlink("s/.lock", "nowhere");
+    sandbox.symlink("s/notes.md", "nowhere");
+
+    assert_eq!(sandbox.verdicts(SUCCESS, "s"), ["s/linked/x.in pass"]);
+    assert_contains(&sandbox.run(SUCCESS, "s").stderr, "skipped s/loop");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_that_lead_to_one_directory_in_too_many_ways_are_an_error() {
+    let sandbox = Sandbox::new();
+    // Each numbered directory has two links to the next, so each level doubles the paths.
+    sandbox.write_valid_case("30/x");
+    for level in 0..30 {
+        std::fs::create_dir(sandbox.path(level.to_string())).unwrap();
+        for link in ["a", "b"] {
+            sandbox.symlink(&format!("{level}/{link}"), &format!("../{}", level + 1));
+        }
+    }
+    assert_contains(&sandbox.run(ERROR, "0").stderr, "more than 1000 times");
+    assert_eq!(sandbox.verdicts(SUCCESS, "21").len(), 512);
+}
+
+#[test]
+#[cfg(unix)]
+fn unreadable_case_fails_and_the_run_continues() {
+    const MAX_BOARD_BYTES: usize = 1 << 20;
+    let padded_board = |size: usize| BOARD.to_owned() + &" ".repeat(size - BOARD.len());
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("s/valid");
+    sandbox.write_case("s/largest", padded_board(MAX_BOARD_BYTES), "4");
+    sandbox.write_case("s/huge", padded_board(MAX_BOARD_BYTES + 1), "4");
+    sandbox.symlink("s/dangling.in", "nowhere");
+    sandbox.symlink("s/device.in", "/dev/zero");
+    sandbox.run_shell(SUCCESS, "mkfifo s/pipe.in");
+    for stem in ["dangling", "device", "pipe"] {
+        sandbox.write(format!("s/{stem}.out"), "4\n");
+    }
+    // This link may have been a directory of cases.
+    sandbox.symlink("s/more-cases", "nowhere");
+
+    assert_eq!(
+        sandbox.verdicts(FAILURE, "s"),
+        [
+            "s/dangling.in io-error",
+            "s/device.in io-error",
+            "s/huge.in io-error",
+            "s/largest.in pass",
+            "s/more-cases io-error",
+            "s/pipe.in io-error",
+            "s/valid.in pass",
+        ]
+    );
+    assert_eq!(
+        sandbox.verdicts(FAILURE, "s/pipe.in s/dangling.in"),
+        ["s/dangling.in io-error", "s/pipe.in io-error"]
     );
 }
 
 #[test]
-fn numbers_that_only_look_alike_are_not_partners() {
+#[cfg(unix)]
+fn input_that_becomes_a_named_pipe_during_the_run_is_unreadable() {
     let sandbox = Sandbox::new();
-    for (input, output) in [("01", "1"), ("1234567890123456", "1234567890123457")] {
-        sandbox.write(format!("s/{input}.in"), BOARD);
-        sandbox.write(format!("s/{output}.out"), "4\n");
+    sandbox.write_valid_case("s/1");
+    sandbox.write_valid_case("s/2");
+    sandbox.write("script", "rm s/2.in; mkfifo s/2.in; echo 4");
+    let verdicts = sandbox.verdicts(FAILURE, "s -j 1 -c 'sh script'");
+    assert_eq!(verdicts, ["s/1.in pass", "s/2.in io-error"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn low_limit_on_open_files_loses_no_case() {
+    let sandbox = Sandbox::new();
+    for number in 0..600 {
+        let directory = "deeper/".repeat(number / 20);
+        sandbox.write_valid_case(&format!("s/{directory}{number}"));
     }
-    assert_eq!(sandbox.json(1, "s")["summary"]["failed"], 4);
+
+    let output = sandbox.run_shell(SUCCESS, "ulimit -n 16; $SNAKEJUDGE s -j 64");
+    assert_contains(&output.stdout, "600 passed");
+    let script = "ulimit -n 24; $SNAKEJUDGE s -j 64 --filter 9.in -c 'echo 4'";
+    assert_contains(&sandbox.run_shell(SUCCESS, script).stdout, "60 passed");
 }

@@ -28,6 +28,7 @@ mod regressions;
 mod run;
 #[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
 mod second_solver;
+mod selection;
 mod settings;
 mod soak;
 mod solve;
