@@ -1,72 +1,111 @@
-//! `export`.
+//! Tests for `export`, which copies cases in canonical form to a directory or a zip archive.
 
-use crate::archives::zip;
-use crate::hackerrank::TWO;
-use crate::old_support::{BOARD, Sandbox, assert_has, lines};
+use crate::support::{
+    BOARD, ERROR, FAILURE, HACKERRANK_BOARDS, SUCCESS, Sandbox, ZipMember, assert_contains, lines,
+    zip_archive,
+};
+
+/// Returns a sandbox whose directory `s` has five pairs of files in several layouts and forms.
+fn sandbox_with_varied_cases() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let untidy_board = format!("\u{feff}Mine\r\n{}", BOARD.replace('\n', " # why\r\n"));
+    sandbox.write_case("s/a/x", untidy_board, "04");
+    sandbox.write_case("s/two", lines(HACKERRANK_BOARDS), "4 -1");
+    for (input, output) in [
+        ("s/a/X.in.txt", "s/a/X.out.txt"),
+        ("s/b/in/p.txt", "s/b/out/p.txt"),
+        ("s/q.in.1", "s/q.out.1"),
+    ] {
+        sandbox.write(input, BOARD);
+        sandbox.write(output, "4");
+    }
+    sandbox
+}
 
 #[test]
-fn copies_are_clean_and_keep_their_groups() {
-    let sandbox = Sandbox::new();
-    sandbox.pair("s/a/x", format!("\u{feff}Mine\r\n{}", BOARD.replace('\n', " # why\r\n")), "04");
-    sandbox.pair("s/two", lines(TWO), "4 -1");
-    for (input, output) in
-        [("a/X.in.txt", "a/X.out.txt"), ("b/in/p.txt", "b/out/p.txt"), ("q.in.1", "q.out.1")]
-    {
-        sandbox.write(format!("s/{input}"), BOARD);
-        sandbox.write(format!("s/{output}"), "4");
-    }
-    assert_eq!(sandbox.run(0, "export s --to t --ans").out, "wrote 6 cases to t\n");
+fn copies_are_canonical_and_keep_their_subdirectories() {
+    let sandbox = sandbox_with_varied_cases();
+    assert_eq!(sandbox.run(SUCCESS, "export s --to t --ans").stdout, "wrote 6 cases to t\n");
+
+    // Names that differ only in case are kept apart, and a file with two boards becomes two cases.
     let stems = ["a/X", "a/x-2", "b/p", "q-1", "two-1", "two-2"];
-    assert_eq!(sandbox.tree("t").join(" "), stems.map(|it| format!("{it}.ans {it}.in")).join(" "));
-    assert_eq!(
-        ["a/x-2.in", "a/x-2.ans", "two-1.in"].map(|it| sandbox.read(&format!("t/{it}"))),
-        [BOARD, "4\n", BOARD]
-    );
+    let expected_files = stems.map(|stem| [format!("{stem}.ans"), format!("{stem}.in")]).concat();
+    assert_eq!(sandbox.list_files("t"), expected_files);
+    assert_eq!(sandbox.read("t/a/x-2.in"), BOARD);
+    assert_eq!(sandbox.read("t/a/x-2.ans"), "4\n");
+    assert_eq!(sandbox.read("t/two-1.in"), BOARD);
+}
 
-    sandbox.run(0, "export s/a s/b --to new/t.zip");
+#[test]
+fn cases_can_be_exported_to_a_zip_archive() {
+    let sandbox = sandbox_with_varied_cases();
+    sandbox.run(SUCCESS, "export s/a s/b --to new/t.zip");
     assert_eq!(
-        sandbox.run(0, "new/t.zip --list").out,
-        ["a/X", "a/x-2", "b/p"].map(|it| format!("new/t.zip/{it}.in\n")).concat()
+        sandbox.run(SUCCESS, "new/t.zip --list").stdout,
+        "new/t.zip/a/X.in\nnew/t.zip/a/x-2.in\nnew/t.zip/b/p.in\n"
     );
-    sandbox.run(0, "export builtin: --to shipped");
-    assert!(sandbox.path("shipped/basics/one-ladder.in").exists());
-    for taken in ["t", "new/t.zip", "s/two.in"] {
-        assert_has(&sandbox.run(2, &format!("export s --to {taken}")).err, "there already");
+}
+
+#[test]
+fn built_in_cases_can_be_exported() {
+    let sandbox = Sandbox::new();
+    sandbox.run(SUCCESS, "export builtin: --to t");
+    assert!(sandbox.exists("t/basics/one-ladder.in"));
+}
+
+#[test]
+fn existing_destination_is_an_error() {
+    let sandbox = sandbox_with_varied_cases();
+    sandbox.run(SUCCESS, "export s --to t");
+    sandbox.run(SUCCESS, "export s --to new/t.zip");
+    for destination in ["t", "new/t.zip", "s/two.in"] {
+        let output = sandbox.run(ERROR, &format!("export s --to {destination}"));
+        assert_contains(&output.stderr, "there already");
     }
 }
 
 #[test]
-fn an_error_or_a_full_disk_leaves_nothing() {
+fn invalid_case_or_full_disk_leaves_no_destination() {
     let sandbox = Sandbox::new();
-    sandbox.pair("s/a", "1\n", "1\n");
-    sandbox.pair("s/b/large", "x".repeat(5000), "");
-    assert_has(&sandbox.run(1, "export s --to t").out, "nothing was written");
+    sandbox.write_case("s/a", "1\n", "1\n");
+    sandbox.write_case("s/b/large", "x".repeat(5000), "");
+    assert_contains(&sandbox.run(FAILURE, "export s --to t").stdout, "nothing was written");
+    assert!(!sandbox.exists("t"));
+
+    // The limit on the size of files lets the first case be written, but not the second.
     #[cfg(unix)]
-    sandbox.shell(2, "ulimit -f 2; $SJ export s --any-problem --to t/u");
-    assert!(!sandbox.path("t").exists());
+    {
+        sandbox.run_shell(ERROR, "ulimit -f 2; $SNAKEJUDGE export s --any-problem --to t/u");
+        assert!(!sandbox.exists("t"));
+    }
 }
 
 #[test]
-fn another_problem_keeps_all_but_its_encoding_and_line_ends() {
+fn with_any_problem_only_the_encoding_and_line_endings_change() {
     let sandbox = Sandbox::new();
-    sandbox.pair("s/x", b"\xb9\xec  007 # x\r\n\r\n", "\u{feff}3.0\r1");
-    sandbox.run(0, "export s/x.in --any-problem --to t");
-    assert_eq!([sandbox.read("t/x.in"), sandbox.read("t/x.out")], ["뱀  007 # x\n\n", "3.0\n1"]);
+    // The first two bytes are "뱀" in CP949.
+    sandbox.write_case("s/x", b"\xb9\xec  007 # x\r\n\r\n", "\u{feff}3.0\r1");
+    sandbox.run(SUCCESS, "export s/x.in --any-problem --to t");
+    assert_eq!(sandbox.read("t/x.in"), "뱀  007 # x\n\n");
+    assert_eq!(sandbox.read("t/x.out"), "3.0\n1");
 }
 
 #[test]
-fn no_name_in_an_archive_leads_out_of_the_destination() {
+fn names_from_an_archive_cannot_escape_the_destination() {
     let sandbox = Sandbox::new();
-    let names = ["../../up", "C:\\drive", "/root", "a\\..\\..\\b", "Con"]
-        .map(|it| [format!("{it}.in"), format!("{it}.out")]);
-    let members = names.iter().flat_map(|[input, output]| {
-        [(input.as_bytes(), BOARD.as_bytes()), (output.as_bytes(), b"4")]
-    });
-    sandbox.write("t.zip", zip(&members.collect::<Vec<_>>()));
-    sandbox.run(0, "export t.zip --to a/b/c");
-    let mut outside = sandbox.tree("");
-    outside.retain(|name| !name.starts_with("a/b/c/"));
-    assert_eq!(outside, ["t.zip"]);
-    assert_eq!(sandbox.verdicts(0, "a").len(), 5);
-    assert!(sandbox.path("a/b/c/case-Con.in").exists());
+    let absolute_path = sandbox.path("absolute").display().to_string();
+    let mut members = Vec::new();
+    // The last name is a device on Windows.
+    for stem in ["../../up", r"a\..\..\b", r"C:\drive", &absolute_path, "Con"] {
+        members.push(ZipMember::new(format!("{stem}.in"), BOARD));
+        members.push(ZipMember::new(format!("{stem}.out"), "4"));
+    }
+    sandbox.write("t.zip", zip_archive(&members));
+    sandbox.run(SUCCESS, "export t.zip --to a/b/c");
+
+    let mut files_outside = sandbox.list_files("");
+    files_outside.retain(|name| !name.starts_with("a/b/c/"));
+    assert_eq!(files_outside, ["t.zip"]);
+    assert_eq!(sandbox.verdicts(SUCCESS, "a").len(), 5);
+    assert!(sandbox.exists("a/b/c/case-Con.in"));
 }
