@@ -1,22 +1,28 @@
-//! The library, against the second solver.
+//! Tests for the public library. Most compare it with the independent solver in `support`.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use snakejudge::{Board, Jump, Square, Violation};
 
-use crate::second_solver;
+use crate::support::second_solver::{self, JumpPair};
 
-fn board(pairs: &[(usize, usize)]) -> Option<Board> {
-    let square = |number: usize| Square::new(number as u8).unwrap();
+/// Builds a board, or returns `None` if two of its jumps conflict.
+fn build_board(pairs: &[JumpPair]) -> Option<Board> {
+    let square = |number: usize| Square::new(u8::try_from(number).unwrap()).unwrap();
     let jumps = pairs.iter().map(|&(start, end)| Jump::new(square(start), square(end)));
     let (ladders, snakes): (Vec<_>, Vec<_>) = jumps.partition(|jump| jump.start() < jump.end());
     Board::new(&ladders, &snakes).ok()
 }
 
-/// Any jumps with different starts, from a few to a board full of them.
-fn any_jumps() -> impl Strategy<Value = Vec<(usize, usize)>> {
-    let jumps = |most| prop::collection::btree_map(1..=100_usize, 1..=100_usize, 0..most);
-    prop_oneof![jumps(8), jumps(85)].prop_map(|jumps| jumps.into_iter().collect())
+fn square_number(square: Square) -> usize {
+    usize::from(square.get())
+}
+
+/// Generates jumps that start on different squares. Half of the boards have only a few jumps, and
+/// the others may be nearly full. They need not follow the problem's other rules.
+fn arbitrary_jumps() -> impl Strategy<Value = Vec<JumpPair>> {
+    let fewer_than = |limit| prop::collection::btree_map(1..=100_usize, 1..=100_usize, 0..limit);
+    prop_oneof![fewer_than(8), fewer_than(85)].prop_map(|jumps| jumps.into_iter().collect())
 }
 
 proptest! {
@@ -28,42 +34,50 @@ proptest! {
     })]
 
     #[test]
-    fn the_search_agrees_with_the_second_solver(jumps in any_jumps()) {
-        let board = board(&jumps).unwrap();
+    fn answer_and_validity_agree_with_the_second_solver(jumps in arbitrary_jumps()) {
+        let board = build_board(&jumps).unwrap();
         let answer = board.fewest_rolls().map_or(-1, |rolls| rolls as i64);
-        prop_assert_eq!(answer, second_solver::answer(&jumps));
+        prop_assert_eq!(answer, second_solver::solve(&jumps));
         prop_assert_eq!(board.violations().is_empty(), second_solver::is_valid(&board.to_string()));
     }
 
     #[test]
-    fn every_route_is_legal_and_shortest(jumps in any_jumps()) {
-        let board = board(&jumps).unwrap();
+    fn routes_are_legal_and_shortest(jumps in arbitrary_jumps()) {
+        let board = build_board(&jumps).unwrap();
         prop_assert_eq!(board.route().map(|route| route.moves().len()), board.fewest_rolls());
+
+        // Replay the route to the farthest square, which exists even if the board cannot be won.
         let farthest = board.reachable().last().unwrap();
-        let mut at = 1;
+        let mut square = 1;
         for step in board.route_to(farthest).unwrap().moves() {
-            let landed = at + usize::from(step.die());
             prop_assert!((1..=6).contains(&step.die()));
-            prop_assert_eq!(usize::from(step.from().get()), at);
-            prop_assert_eq!(usize::from(step.landed().get()), landed);
-            at = jumps.iter().find(|jump| jump.0 == landed).map_or(landed, |jump| jump.1);
-            prop_assert_eq!(usize::from(step.to().get()), at);
+            prop_assert_eq!(square_number(step.from()), square);
+
+            let landed = square + usize::from(step.die());
+            prop_assert_eq!(square_number(step.landed()), landed);
+
+            square = second_solver::follow_jump(&jumps, landed);
+            prop_assert_eq!(square_number(step.to()), square);
         }
-        prop_assert_eq!(at, usize::from(farthest.get()));
+        prop_assert_eq!(square, square_number(farthest));
     }
 }
 
 #[test]
-fn squares_are_1_to_100() {
-    assert_eq!(
-        [0, 1, 100, 101].map(Square::new),
-        [None, Some(Square::START), Some(Square::GOAL), None]
-    );
+fn squares_are_numbered_from_1_to_100() {
+    assert_eq!(Square::new(0), None);
+    assert_eq!(Square::new(1), Some(Square::START));
+    assert_eq!(Square::new(100), Some(Square::GOAL));
+    assert_eq!(Square::new(101), None);
 }
 
 #[test]
-fn only_different_jumps_from_one_square_conflict() {
-    assert!(board(&[(5, 20), (5, 30)]).is_none());
-    let twice = board(&[(5, 20), (5, 20), (40, 30)]).unwrap();
-    assert!(matches!(twice.violations()[0], Violation::SharedSquare { jump: 1, earlier: 0, .. }));
+fn different_jumps_from_one_square_conflict() {
+    assert!(build_board(&[(5, 20), (5, 30)]).is_none());
+}
+
+#[test]
+fn repeated_jump_breaks_a_rule_but_does_not_conflict() {
+    let board = build_board(&[(5, 20), (5, 20), (40, 30)]).unwrap();
+    assert!(matches!(board.violations()[0], Violation::SharedSquare { jump: 1, earlier: 0, .. }));
 }

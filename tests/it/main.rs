@@ -35,5 +35,6 @@ mod solve;
 mod stress;
 #[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
 mod support;
+mod usage;
 mod watch;
 mod windows;
