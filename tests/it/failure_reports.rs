@@ -1,101 +1,135 @@
-//! A failure explains itself, and a diagnosis is right or absent.
+//! Tests for what a report shows about a program's failures.
 
-use serde_json::{Value, json};
-
-use crate::languages::{source, with_source};
-use crate::old_support::{PYTHON, Sandbox, assert_has, lines, project};
+use crate::support::{
+    BOARD, Bug, FAILURE, PYTHON, SUCCESS, Sandbox, TWO_ROLL_BOARD, assert_contains,
+    assert_not_contains, assert_snapshot, json_str,
+};
 
 #[test]
-fn a_bare_source_is_judged_on_the_carried_suite_unless_there_are_cases() {
-    let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
-    let shipped = sandbox.verdicts(0, &format!("'{}'", project("cases"))).len();
-    let ran = sandbox.run(0, "a.c");
-    assert_has(&ran.out, &format!("{shipped} passed, 0 failed in "));
-    assert_has(&ran.out, " for a.c\n");
-    assert_has(&ran.err, "that snakejudge carries");
-    let one = "builtin:basics/one-ladder.in";
-    assert_eq!(sandbox.verdicts(0, &format!("a.c {one}")), [format!("{one} pass")]);
-    assert_has(&sandbox.run(2, "-s a.c").err, "`snakejudge a.c`");
-    assert_has(&sandbox.run(2, "builtin:nothing").err, "cannot find");
-
-    sandbox.pair("cases/1", lines("0 0"), "5\n");
-    for line in ["a.c", "cases a.c"] {
-        assert_eq!(sandbox.verdicts(1, line), ["cases/1.in wrong-answer"]);
-    }
-    sandbox.write("snakejudge.toml", "paths = ['x.in']\ncommand = 'false'");
-    assert_eq!(sandbox.verdicts(0, "a.c"), ["x.in pass"]);
+fn three_smallest_failures_are_shown_and_the_rest_are_counted() {
+    let Some(sandbox) = Sandbox::with_buggy_c_solution(Bug::IGNORES_SNAKES) else { return };
+    assert_snapshot(&sandbox.run(FAILURE, "a.c").stdout, "smallest");
 }
 
 #[test]
-fn the_three_smallest_failures_are_shown_and_the_others_counted() {
-    let wrong = source("right.c").replace("/*lines*/", "- m");
-    let Some(sandbox) = with_source("gcc", "a.c", &wrong) else { return };
-    sandbox.run(1, "a.c").assert_snapshot("smallest");
-}
-
-#[test]
-fn a_crash_keeps_what_was_printed_and_gets_no_route() {
+fn report_says_whether_the_program_or_the_expected_output_is_wrong() {
     let sandbox = Sandbox::new();
-    sandbox.good("x");
+    sandbox.write_valid_case("cases/1-wrong");
+    sandbox.write_case("cases/2-bad-file", BOARD, "5\n");
+    sandbox.write_case("cases/3-crash", TWO_ROLL_BOARD, "2\n");
+    sandbox.write_case("cases/4-beyond-the-rules", "0 0\n", "5\n");
+    sandbox.write(
+        "script",
+        "if-contains - 94 echo index out of range >&2
+         if-contains - 94 exit 1
+         echo 5",
+    );
+    assert_snapshot(&sandbox.run(FAILURE, "-c 'act script'").stdout, "program");
+}
+
+#[test]
+fn crash_is_shown_with_the_input_and_what_the_program_printed() {
+    const LAST_LINE_OF_STDOUT: &str = "| 100\n";
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+    // The line that names the error is in the middle of a long standard error.
     sandbox.write("script", "seq 100; seq 50 >&2; echo 'TypeError: why' >&2; seq 5000 >&2; exit 3");
-    let report = sandbox.run(1, "x.in -c 'act script'").out;
-    ["| 4 55\n", "it printed:\n  | 1\n", "| TypeError: why\n"]
-        .iter()
-        .for_each(|it| assert_has(&report, it));
-    assert!(!report.contains("route") && !report.contains("| 100\n"), "{report}");
-    assert_has(&sandbox.run(1, "x.in -c 'act script' -v").out, "| 100\n");
-    let case = sandbox.json(1, "x.in -c 'act script'")["cases"][0].take();
-    for (field, part) in
-        [("input", "58 30\n"), ("stdout", "100\n"), ("stderr", "why"), ("stderr", "5000")]
-    {
-        assert_has(case[field].as_str().unwrap(), part);
-    }
+
+    let report = sandbox.run(FAILURE, "x.in -c 'act script'").stdout;
+    assert_contains(&report, "| 4 55\n");
+    assert_contains(&report, "it printed:\n  | 1\n");
+    assert_contains(&report, "| TypeError: why\n");
+    assert_not_contains(&report, LAST_LINE_OF_STDOUT);
+
+    let verbose_report = sandbox.run(FAILURE, "x.in -c 'act script' -v").stdout;
+    assert_contains(&verbose_report, LAST_LINE_OF_STDOUT);
+
+    let case = sandbox.run_json(FAILURE, "x.in -c 'act script'")["cases"][0].take();
+    assert_contains(json_str(&case["input"]), "58 30\n");
+    assert_contains(json_str(&case["stdout"]), "100\n");
+    assert_contains(json_str(&case["stderr"]), "why");
+    assert_contains(json_str(&case["stderr"]), "5000");
+}
+
+#[test]
+fn shortest_route_is_shown_for_a_wrong_answer_but_not_for_a_crash() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+    sandbox.write("crashes", "echo 5; exit 3");
+    assert_contains(&sandbox.run(FAILURE, "x.in -c 'echo 5'").stdout, "route");
+    assert_not_contains(&sandbox.run(FAILURE, "x.in -c 'act crashes'").stdout, "route");
+}
+
+#[test]
+fn verbose_report_shows_standard_error_of_a_passing_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
     sandbox.write("script", "echo 4; echo trace >&2");
-    assert_has(&sandbox.run(0, "x.in -v -c 'act script'").out, "| trace");
+    assert_contains(&sandbox.run(SUCCESS, "x.in -v -c 'act script'").stdout, "| trace");
 }
 
 #[test]
-fn a_program_that_uses_a_named_file_gets_a_hint() {
-    for (tool, name, source, hinted) in [
-        (PYTHON, "a.py", "import sys\nsys.stdin = open('input.txt')", true),
-        (PYTHON, "a.py", "# open('input.txt')\nprint('a.txt')", false),
-        (
-            "gcc",
-            "a.c",
-            "#include <stdio.h>\nint main() { freopen(\"a.out\", \"w\", stdout); }",
-            true,
-        ),
-        ("gcc", "a.c", "int main() {\n#ifndef BOJ\nfreopen(\"in.txt\");\n#endif\n}", false),
-    ] {
-        let Some(sandbox) = with_source(tool, name, source) else { continue };
-        assert_eq!(
-            sandbox.run(1, &format!("x.in {name}")).out.contains("hint:"),
-            hinted,
-            "{source}"
-        );
+fn flood_on_standard_error_is_cut_but_its_end_is_kept() {
+    let script = "flood 100 >&2; echo why >&2; exit 1";
+    let case = Sandbox::new().assert_script_verdict("act", script, "-t 20", "runtime-error");
+    let stderr = json_str(&case["stderr"]);
+    assert!(stderr.len() <= 2048, "{} bytes were kept", stderr.len());
+    assert!(stderr.ends_with("why\n"), "{stderr}");
+}
+
+#[test]
+fn long_standard_error_is_never_cut_inside_a_character() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+    // The character has three bytes, so these suffixes move the cut to each of them in turn.
+    for suffix in ["", "a", "ab"] {
+        let message = "뱀".repeat(20_000) + suffix;
+        sandbox.write("message", &message);
+        let report = sandbox.run_json(FAILURE, "x.in -c 'act cat message >&2'");
+
+        let stderr = json_str(&report["cases"][0]["stderr"]);
+        assert!(stderr.len() < message.len(), "the message should have been cut");
+        assert!(stderr.ends_with(&format!("뱀{suffix}")), "{stderr}");
+        assert_not_contains(stderr, "\u{fffd}");
     }
 }
 
+/// Returns true if the report on a failing solution has a hint.
+fn report_has_hint(sandbox: &Sandbox, solution: &str) -> bool {
+    sandbox.run(FAILURE, &format!("x.in {solution}")).stdout.contains("hint:")
+}
+
 #[test]
-fn one_failure_is_enough_for_a_diagnosis_and_an_unknown_mistake_gets_none() {
-    let diagnosis = |from: &str, to: &str| -> Option<Value> {
-        let right = source("right.c");
-        assert_has(&right, from);
-        let sandbox = with_source("gcc", "a.c", &right.replace(from, to))?;
-        Some(sandbox.json(1, "a.c --fail-fast -t 0.3")["summary"]["resembles"].take())
-    };
-    for (from, to, mistakes) in [
-        ("/*lines*/", "- m", json!(["snakes-ignored"])),
-        ("/*lines*/", "&& k < 15", json!(["room-for-15-jumps"])),
-        ("/*before printing*/", "rolls[100]++;", json!(["one-too-many"])),
-        ("/*again*/", "|| rolls[next] == rolls[at] + 1", json!(["marked-too-late"])),
-        ("/*before printing*/", "rolls[100] += n == 2;", json!([])),
-        ("/*before printing*/", "while (n > 1);", json!([])),
-    ] {
-        assert!(
-            diagnosis(from, to).is_none_or(|found| found == mistakes),
-            "{to}: {:?}",
-            diagnosis(from, to)
-        );
+fn python_solution_that_opens_a_named_file_gets_a_hint() {
+    let opens_file = "import sys\nsys.stdin = open('input.txt')";
+    let Some(sandbox) = Sandbox::with_solution(PYTHON, "a.py", opens_file) else { return };
+    assert!(report_has_hint(&sandbox, "a.py"));
+
+    sandbox.write("a.py", "# open('input.txt')\nprint('a.txt')");
+    assert!(!report_has_hint(&sandbox, "a.py"));
+}
+
+#[test]
+fn c_solution_that_opens_a_named_file_gets_a_hint() {
+    let opens_file = "#include <stdio.h>\nint main() { freopen(\"a.out\", \"w\", stdout); }";
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", opens_file) else { return };
+    assert!(report_has_hint(&sandbox, "a.c"));
+
+    // The judge defines BOJ, so this call is never compiled.
+    sandbox.write("a.c", "int main() {\n#ifndef BOJ\nfreopen(\"in.txt\");\n#endif\n}");
+    assert!(!report_has_hint(&sandbox, "a.c"));
+}
+
+#[test]
+#[cfg(unix)]
+fn name_with_a_unicode_space_is_shown_unescaped_and_can_be_rerun() {
+    // BaekjoonHub puts U+2005 in its file names. A tab does need escaping.
+    const NAME: &str = "뱀과\u{2005}사다리";
+    for stem in [NAME, &format!("{NAME}\t")] {
+        let sandbox = Sandbox::new();
+        sandbox.write_case(stem, BOARD, "5\n");
+        let output = sandbox.run(FAILURE, ".");
+        assert_eq!(output.stdout.matches(NAME).count(), 5, "{}", output.stdout);
+        sandbox.run_shell(FAILURE, &format!("$SNAKEJUDGE {}", output.rerun_arguments()));
     }
 }
