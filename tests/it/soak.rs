@@ -1,57 +1,65 @@
-//! Many runs on a machine that is overloaded, with the judge stopped and continued at random.
+//! A long test that judges many runs on an overloaded machine, while the judge is suspended and
+//! resumed at random. Run it with `cargo test --release soak -- --ignored --nocapture`.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::process::Child;
-use std::thread::sleep;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
-use crate::old_support::{Sandbox, have, list};
+use crate::support::{Sandbox, json_array, json_str};
 
-const BUSY_PROCESSES: usize = 20;
-const CASES: usize = 6700;
+const BUSY_PROCESS_COUNT: usize = 20;
+const CASE_COUNT: usize = 6700;
 
-/// Its input names the verdict to earn, how many lines to print, and the CPU time to take in ms.
+/// A program whose input names the verdict that it should earn, the number of lines to print, and
+/// the CPU time to use.
 const PROGRAM: &str = r#"#include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
+
 int main() {
-    char verdict[20]; int lines, work;
-    if (scanf("%19s %d %d", verdict, &lines, &work) != 3) return 9;
-    while (clock() < work * (CLOCKS_PER_SEC / 1000)) for (volatile int k = 0; k < 9999; k++);
-    if (*verdict == 't' && work == 0) sleep(60);
-    for (; lines > 0; lines--) puts(lines == 1 && *verdict == 'w' ? "0" : "1234567");
-    return *verdict == 'r';
+    char verdict[20];
+    int lines, milliseconds;
+    if (scanf("%19s %d %d", verdict, &lines, &milliseconds) != 3) return 9;
+
+    while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000))
+        for (volatile int count = 0; count < 9999; count++);
+    if (!strcmp(verdict, "time-limit") && milliseconds == 0) sleep(60);
+
+    int is_wrong = !strcmp(verdict, "wrong-answer");
+    for (; lines > 0; lines--) puts(lines == 1 && is_wrong ? "0" : "1234567");
+    return !strcmp(verdict, "runtime-error");
 }"#;
 
-/// A busy process that ends with the test, or by itself.
-struct Busy(Child);
+/// A process that keeps a core busy. It is killed on drop, and ends by itself after an hour.
+struct BusyProcess(Child);
 
-impl Drop for Busy {
+impl BusyProcess {
+    fn start(sandbox: &Sandbox) -> BusyProcess {
+        BusyProcess(sandbox.shell_command("while ((SECONDS < 3600)); do :; done").spawn().unwrap())
+    }
+}
+
+impl Drop for BusyProcess {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 
-fn supervisors(judge: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{judge}/task")).into_iter().flatten().flatten();
-    let lists = threads.filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
-    let ids = lists.collect::<Vec<_>>().join(" ");
-    ids.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
-}
-
-#[test]
-#[ignore = "20,100 runs beside 20 busy processes take some minutes"]
-fn no_verdict_is_wrong_under_load() {
-    let Some(sandbox) = have("gcc").then(Sandbox::new) else { return };
-    let mut random = Pcg64Mcg::seed_from_u64(16928);
-    for number in 0..CASES {
-        let (verdict, work) = match random.random_range(0..1000) {
+/// Writes the cases as `s/VERDICT/NUMBER`, where `VERDICT` is what [`PROGRAM`] should earn.
+fn write_random_cases(sandbox: &Sandbox, rng: &mut Pcg64Mcg) {
+    // Each line has 8 bytes, so 8,191 and 8,193 lines are on either side of a pipe's 64 KiB.
+    const LINE_COUNTS: [usize; 10] = [1, 1, 1, 1, 1, 1, 100, 8191, 8193, 40_000];
+    for number in 0..CASE_COUNT {
+        let (verdict, cpu_milliseconds) = match rng.random_range(0..1000) {
             0..2 => ("time-limit", 0),
             2..4 => ("time-limit", 60_000),
             4..14 => ("pass", 40),
@@ -59,41 +67,78 @@ fn no_verdict_is_wrong_under_load() {
             100..400 => ("wrong-answer", 0),
             _ => ("pass", 0),
         };
-        let lines = [1, 1, 1, 1, 1, 1, 100, 8191, 8193, 40_000][random.random_range(0..10)];
-        let (input, output) = (format!("{verdict} {lines} {work}"), "1234567\n".repeat(lines));
-        sandbox.pair(&format!("s/{verdict}/{number}"), input, output);
+        let line_count = LINE_COUNTS[rng.random_range(0..LINE_COUNTS.len())];
+        let input = format!("{verdict} {line_count} {cpu_milliseconds}");
+        sandbox.write_case(&format!("s/{verdict}/{number}"), input, "1234567\n".repeat(line_count));
     }
-    sandbox.write("a.c", PROGRAM);
-    sandbox.shell(0, "gcc -O1 -o a a.c");
-    let spin = ["-c", "while ((SECONDS < 3600)); do :; done"];
-    let _busy =
-        [(); BUSY_PROCESSES].map(|()| Busy(sandbox.program("bash").args(spin).spawn().unwrap()));
+}
+
+/// Returns the judge's children, which are the supervisors of its programs.
+fn supervisors_of(judge: Pid) -> Vec<Pid> {
+    let mut supervisors = Vec::new();
+    // The judge, or any of its threads, may end while this reads.
+    let Ok(threads) = fs::read_dir(format!("/proc/{judge}/task")) else { return supervisors };
+    for thread in threads.flatten() {
+        let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        for child in children.split_whitespace() {
+            supervisors.extend(Pid::from_raw(child.parse().unwrap()));
+        }
+    }
+    supervisors
+}
+
+/// Suspends and resumes the judge at random until it exits. Returns how often it was suspended.
+fn suspend_repeatedly(judge: &mut Child, rng: &mut Pcg64Mcg) -> usize {
+    let judge_pid = Pid::from_child(judge);
+    let mut suspensions = 0;
+    while judge.try_wait().unwrap().is_none() {
+        let mut processes = vec![judge_pid];
+        if rng.random_ratio(1, 2) {
+            processes.extend(supervisors_of(judge_pid));
+        }
+        let signal_and_wait = |signal, milliseconds| {
+            for &process in &processes {
+                let _ = kill_process(process, signal);
+            }
+            thread::sleep(Duration::from_millis(milliseconds));
+        };
+
+        // One pause in twenty is longer than the wall-clock limit.
+        let pause = if rng.random_ratio(1, 20) { 1500 } else { rng.random_range(1..150) };
+        signal_and_wait(Signal::STOP, pause);
+        signal_and_wait(Signal::CONT, rng.random_range(1..900));
+        suspensions += 1;
+    }
+    suspensions
+}
+
+#[test]
+#[ignore = "20,100 runs beside 20 busy processes take some minutes"]
+fn no_verdict_is_wrong_under_load() {
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", PROGRAM) else { return };
+    sandbox.run_tool("gcc -O1 -o a a.c");
+    let mut rng = Pcg64Mcg::seed_from_u64(16928);
+    write_random_cases(&sandbox, &mut rng);
+    let _busy_processes: Vec<_> =
+        (0..BUSY_PROCESS_COUNT).map(|_| BusyProcess::start(&sandbox)).collect();
 
     for jobs in [1, 2, 64] {
-        let line = format!("s --any-problem -s a -t 0.1 -j {jobs} --format json");
-        let report = File::create(sandbox.path("report")).unwrap();
-        let mut judge = sandbox.command(&line).stdout(report).spawn().unwrap();
-        let (started, id, mut stops) = (Instant::now(), Pid::from_child(&judge), 0);
-        while judge.try_wait().unwrap().is_none() {
-            let stopped = [vec![id], supervisors(id)][..random.random_range(1..=2)].concat();
-            // Now and then for longer than the limit on the clock.
-            let pause = if random.random_ratio(1, 20) { 1500 } else { random.random_range(1..150) };
-            for (signal, wait) in
-                [(Signal::STOP, pause), (Signal::CONT, random.random_range(1..900))]
-            {
-                stopped.iter().for_each(|&process| _ = kill_process(process, signal));
-                sleep(Duration::from_millis(wait));
-            }
-            stops += 1;
+        let arguments = format!("s --any-problem -s a -t 0.1 -j {jobs} --format json");
+        let report_file = File::create(sandbox.path("report")).unwrap();
+        let started = Instant::now();
+        let mut judge = sandbox.command(&arguments).stdout(report_file).spawn().unwrap();
+        let suspensions = suspend_repeatedly(&mut judge, &mut rng);
+
+        let report: Value = serde_json::from_str(&sandbox.read("report")).unwrap();
+        let cases = json_array(&report["cases"]);
+        assert_eq!(cases.len(), CASE_COUNT);
+        let mut verdict_counts = BTreeMap::new();
+        for case in cases {
+            let expected_verdict = json_str(&case["name"]).split('/').nth(1).unwrap();
+            assert_eq!(case["verdict"], expected_verdict, "-j {jobs}: {case}");
+            *verdict_counts.entry(expected_verdict).or_insert(0) += 1;
         }
-        let report: serde_json::Value = serde_json::from_str(&sandbox.read("report")).unwrap();
-        let mut tally = BTreeMap::new();
-        for case in list(&report["cases"], Clone::clone) {
-            let earned = case["name"].as_str().unwrap().split('/').nth(1).unwrap();
-            assert_eq!(case["verdict"], earned, "-j {jobs}: {case}");
-            *tally.entry(earned.to_owned()).or_insert(0) += 1;
-        }
-        assert_eq!(tally.values().sum::<usize>(), CASES);
-        println!("-j {jobs}: {tally:?}, {stops} stops, {:.0?}", started.elapsed());
+        let elapsed = started.elapsed();
+        println!("-j {jobs}: {verdict_counts:?}, {suspensions} suspensions, {elapsed:.0?}");
     }
 }

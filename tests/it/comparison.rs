@@ -1,0 +1,79 @@
+//! Tests for how a program's output is compared with the expected output.
+//!
+//! The program in these tests is `cat`, so each case's input is also the program's output.
+
+use crate::support::{
+    ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, assert_snapshot, field_of_each,
+};
+
+#[test]
+fn each_comparison_mode_ignores_only_what_it_should() {
+    let sandbox = Sandbox::new();
+    // Each case differs from its expected output by more than the one before.
+    let utf16: Vec<u8> = "\u{feff}1 2\r\n3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write_case("s/1-encoding", utf16, "\u{feff}1 2\n3\n");
+    sandbox.write_case("s/2-empty", "", "");
+    sandbox.write_case("s/3-trailing-space", "1 2 \n3", "1 2\n3\n\n");
+    sandbox.write_case("s/4-line-breaks", "1\n2  3\n", "1 2\n3\n");
+    sandbox.write_case("s/5-joined-words", "12 3\n", "1 2\n3\n");
+
+    for (mode, expected) in [
+        ("exact", ["pass", "pass", "wrong-answer", "wrong-answer", "wrong-answer"]),
+        ("lines", ["pass", "pass", "pass", "wrong-answer", "wrong-answer"]),
+        ("tokens", ["pass", "pass", "pass", "pass", "wrong-answer"]),
+    ] {
+        let report = sandbox.run_json(FAILURE, &format!("s --any-problem -c cat --compare {mode}"));
+        assert_eq!(field_of_each(&report["cases"], "verdict"), expected, "{mode}");
+    }
+}
+
+#[test]
+fn diff_is_cut_around_the_difference_and_shows_invisible_characters() {
+    let sandbox = Sandbox::new();
+    let numbers: String = (1..200_000).map(|number| format!("{number}\n")).collect();
+    sandbox.write_case("s/long", numbers.replace("\n100000\n", "\n"), numbers);
+    sandbox.write_case("s/spaces", "a \nb", "a\nb\n");
+    let half_line = "가".repeat(5000);
+    sandbox.write_case("s/wide", format!("{half_line}나{half_line}"), "가".repeat(10_001));
+
+    let output = sandbox.run(FAILURE, "s --any-problem -c cat --compare exact");
+    assert_snapshot(&output.stdout, "diffs");
+}
+
+#[test]
+fn number_outside_the_tolerance_is_shown_with_its_absolute_and_relative_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", "Yes 0.81", "YES 0.8");
+    assert_contains(
+        &sandbox.run(FAILURE, "x.in -c cat --ignore-case --tolerance 1e-3").stdout,
+        "expected `0.8`, got `0.81`: off by 1.00e-2, or 1.25e-2 of the expected",
+    );
+    sandbox.run(SUCCESS, "x.in -c cat --ignore-case --tolerance 0.01");
+    // A tolerance does not imply `--ignore-case`.
+    sandbox.run(FAILURE, "x.in -c cat --tolerance 0.01");
+}
+
+#[test]
+fn tolerance_must_be_finite_and_not_negative() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", "1", "1");
+    for tolerance in ["nan", "inf", "-1"] {
+        let output = sandbox.run(ERROR, &format!("x.in -c cat --tolerance={tolerance}"));
+        assert_contains(&output.stderr, "--tolerance");
+    }
+}
+
+#[test]
+fn long_integers_are_compared_without_rounding() {
+    let sandbox = Sandbox::new();
+    let zeros = "0".repeat(50);
+    let expected = format!("1{zeros}");
+    for (actual, exit_code) in [
+        (format!("+01{zeros}"), SUCCESS),
+        ("9".repeat(50), FAILURE),
+        (format!("-1{zeros}"), FAILURE),
+    ] {
+        sandbox.write_case("x", actual, &expected);
+        sandbox.run(exit_code, "x.in -c cat --tolerance 0");
+    }
+}
