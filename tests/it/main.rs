@@ -3,6 +3,7 @@
 //! `SNAPSHOTS=overwrite cargo test` rewrites the snapshots.
 
 mod archives;
+mod baseline;
 mod bless;
 mod build_cache;
 mod check;

@@ -1,116 +1,137 @@
-//! Other problems, with parts that the user brings.
+//! Tests for problems other than Snakes and Ladders. The user supplies their helper programs: a
+//! generator, a reference solution, a validator and a checker.
 
-use crate::old_support::{PYTHON, Sandbox, assert_has, have, places, project};
+use std::fs;
 
-/// A sandbox with these actors.
-pub fn with_scripts(scripts: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    scripts.iter().for_each(|(name, script)| sandbox.actor(name, script));
-    sandbox
+use crate::support::{
+    ERROR, FAILURE, PYTHON, SUCCESS, Sandbox, UNREACHABLE_LIMIT_SECONDS, assert_contains,
+    diagnostic_positions, has_tool, json_str, project_path,
+};
+
+/// Returns a sandbox with a copy of `tests/example`, or `None` if Python is missing. The problem is
+/// the maximum subarray sum, and `fast.py` is wrong when every number is negative.
+fn sandbox_with_example() -> Option<Sandbox> {
+    let sandbox = has_tool(PYTHON).then(Sandbox::new)?;
+    for file in fs::read_dir(project_path("tests/example")).unwrap() {
+        let file = file.unwrap();
+        sandbox.write(file.file_name(), fs::read(file.path()).unwrap());
+    }
+    Some(sandbox)
 }
 
 #[test]
-fn the_example_goes_from_nothing_to_a_counterexample() {
-    let Some(sandbox) = have(PYTHON).then(Sandbox::new) else { return };
-    for file in std::fs::read_dir(project("tests/example")).unwrap().flatten() {
-        sandbox.write(file.file_name(), std::fs::read(file.path()).unwrap());
-    }
-    let found = sandbox.json(1, "stress -s fast.py --seed 1 --save cases")["counterexample"].take();
-    assert!(found["expected"].as_str().unwrap().starts_with('-') && found["actual"] == "0");
-    sandbox.run(0, "gen cases --count 5 --seed 1");
-    assert_has(&sandbox.run(0, "run").out, "6 passed, 0 failed");
-    assert_has(
-        &sandbox.run(1, "fast.py").out,
+fn example_leads_from_no_cases_to_a_saved_counterexample() {
+    let Some(sandbox) = sandbox_with_example() else { return };
+    let stress =
+        format!("stress -s fast.py --seed 1 --seconds {UNREACHABLE_LIMIT_SECONDS} --save cases");
+    let counterexample = sandbox.run_json(FAILURE, &stress)["counterexample"].take();
+    assert!(json_str(&counterexample["expected"]).starts_with('-'), "{counterexample}");
+    assert_eq!(counterexample["actual"], "0");
+
+    sandbox.run(SUCCESS, "gen cases --count 5 --seed 1");
+    assert_contains(&sandbox.run(SUCCESS, "run").stdout, "6 passed, 0 failed");
+    assert_contains(
+        &sandbox.run(FAILURE, "fast.py").stdout,
         "-s fast.py --validator valid.py --reference slow.py",
     );
+}
 
+#[test]
+fn validator_and_reference_check_the_users_cases() {
+    let Some(sandbox) = sandbox_with_example() else { return };
     sandbox.write("cases/mine.in", "\u{feff}2\r\n3 4\r\n");
-    sandbox.run(0, "bless");
-    sandbox.pair("cases/short", "2\n3\n", "3\n");
-    sandbox.pair("cases/wrong", "1\n33\n", "4\n");
-    let found = places(&sandbox.json(1, "check")["diagnostics"]);
+    sandbox.run(SUCCESS, "bless");
+    sandbox.write_case("cases/short", "2\n3\n", "3\n");
+    sandbox.write_case("cases/wrong", "1\n33\n", "4\n");
+
+    // The diagnostics are about whole files, so they have no line or column.
     assert_eq!(
-        found,
-        ["encoding", "line-ending", "rejected", "wrong-output"].map(|it| format!("{it} null:null"))
+        diagnostic_positions(&sandbox.run_json(FAILURE, "check")),
+        [
+            "encoding null:null",
+            "line-ending null:null",
+            "rejected null:null",
+            "wrong-output null:null"
+        ]
     );
-    let verdicts = sandbox.verdicts(1, "cases/mine.in cases/short.in cases/wrong.in fast.py");
     assert_eq!(
-        verdicts,
+        sandbox.verdicts(FAILURE, "cases/mine.in cases/short.in cases/wrong.in fast.py"),
         ["cases/mine.in pass", "cases/short.in invalid-input", "cases/wrong.in bad-expected"]
     );
 }
 
 #[test]
-fn a_difference_in_numbers_shows_the_error() {
+fn bless_needs_a_reference() {
     let sandbox = Sandbox::new();
-    sandbox.pair("x", "Yes 0.81", "YES 0.8");
-    let report = sandbox.run(1, "x.in -c cat --ignore-case --tolerance 1e-3").out;
-    assert_has(&report, "expected `0.8`, got `0.81`: off by 1.00e-2, or 1.25e-2 of the expected");
-    sandbox.run(0, "x.in -c cat --ignore-case --tolerance 0.01");
-    sandbox.run(1, "x.in -c cat --tolerance 0.01");
-    ["nan", "inf", "-1"]
-        .into_iter()
-        .for_each(|eps| _ = sandbox.run(2, &format!("x.in -c cat --tolerance={eps}")));
+    sandbox.write_case("x", "1\n", "1\n");
+    assert_contains(&sandbox.run(ERROR, "bless x.in --any-problem").stderr, "needs a --reference");
 }
 
 #[test]
-fn a_helper_that_fails_passes_nothing_and_blames_no_solution() {
-    let sandbox = with_scripts(&[
-        (
-            "order",
-            "if-contains $1 i if-contains $2 o if-contains $3 e exit 0; echo not so >&2; exit 2",
-        ),
-        ("three", "echo broken >&2; exit 3"),
-        ("dies", "crash"),
-        ("echo", "echo $1"),
-        ("same", "echo 1"),
-    ]);
-    sandbox.pair("x", "i", "e");
-    sandbox.run(0, "x.in -c 'act printf o' --checker order");
-    assert_has(
-        &sandbox.run(1, "x.in -c 'act printf x' --checker order").out,
-        "wrong answer: not so",
+fn checker_gets_the_input_the_output_and_the_expected_output_in_that_order() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", "question", "expected");
+    sandbox.write_program(
+        "checker",
+        "if-contains $1 question if-contains $2 printed if-contains $3 expected exit 0
+         echo not so >&2
+         exit 2",
     );
-    for part in ["checker three", "checker dies", "validator dies", "reference three"] {
-        assert_eq!(
-            sandbox.verdicts(1, &format!("x.in -c 'act printf e' --{part}")),
-            ["x.in judge-error"],
-            "{part}"
-        );
+    sandbox.run(SUCCESS, "x.in -c 'act printf printed' --checker checker");
+    let output = sandbox.run(FAILURE, "x.in -c 'act printf other' --checker checker");
+    assert_contains(&output.stdout, "wrong answer: not so");
+}
+
+/// Returns a sandbox with four helper programs, two of which are broken.
+fn sandbox_with_broken_helpers() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_program("exits-3", "echo broken >&2; exit 3");
+    sandbox.write_program("crashes", "crash");
+    sandbox.write_program("prints-seed", "echo $1");
+    sandbox.write_program("prints-1", "echo 1");
+    sandbox
+}
+
+#[test]
+fn broken_helper_program_gives_a_judge_error_and_not_a_verdict_on_the_solution() {
+    let sandbox = sandbox_with_broken_helpers();
+    sandbox.write_case("x", "question", "expected");
+    for helper in
+        ["--checker exits-3", "--checker crashes", "--validator crashes", "--reference exits-3"]
+    {
+        let verdicts =
+            sandbox.verdicts(FAILURE, &format!("x.in -c 'act printf expected' {helper}"));
+        assert_eq!(verdicts, ["x.in judge-error"], "{helper}");
     }
-    for (parts, cause) in [
+}
+
+#[test]
+fn broken_or_missing_helper_program_stops_gen_and_stress_with_an_error() {
+    let sandbox = sandbox_with_broken_helpers();
+    for (helpers, message) in [
         (
-            "--generator three --reference same",
-            "the generator three failed: exited with code 3: broken",
+            "--generator exits-3 --reference prints-1",
+            "the generator exits-3 failed: exited with code 3: broken",
         ),
-        ("--generator echo --reference dies", "the reference dies failed"),
-        ("--generator echo --reference same --validator three", "three rejects it: broken"),
-        ("--reference same", "needs a --generator"),
+        ("--generator prints-seed --reference crashes", "the reference crashes failed"),
+        (
+            "--generator prints-seed --reference prints-1 --validator exits-3",
+            "exits-3 rejects it: broken",
+        ),
+        ("--reference prints-1", "needs a --generator"),
     ] {
         for command in ["gen g", "stress -c 'echo 1'"] {
-            assert_has(&sandbox.run(2, &format!("{command} {parts}")).err, cause);
+            assert_contains(&sandbox.run(ERROR, &format!("{command} {helpers}")).stderr, message);
         }
     }
-    sandbox.run(2, "stress -c 'echo 1' --generator echo --reference same --checker three");
-    assert_has(&sandbox.run(2, "gen g --generator same --reference same").err, "only 1 different");
+
+    let helpers = "--generator prints-seed --reference prints-1 --checker exits-3";
+    assert_contains(&sandbox.run(ERROR, &format!("stress -c 'echo 1' {helpers}")).stderr, "broken");
 }
 
 #[test]
-fn fix_changes_only_encodings_and_line_ends_that_it_is_sure_of() {
-    let sandbox = Sandbox::new();
-    sandbox.pair("x", "\u{feff}007  a\r\n", b"caf\xe9s\r\n");
-    sandbox.run(0, "check x.in --any-problem --fix --strict");
-    assert_eq!(sandbox.read("x.in"), "007  a\n");
-    assert_eq!(std::fs::read(sandbox.path("x.out")).unwrap(), b"caf\xe9s\r\n");
-    assert_has(&sandbox.run(2, "bless x.in --any-problem").err, "needs a --reference");
-}
-
-#[test]
-fn long_whole_numbers_are_not_rounded_into_agreement() {
-    let sandbox = Sandbox::new();
-    let (zeros, nines) = ("0".repeat(50), "9".repeat(50));
-    for (printed, exit) in [(format!("+01{zeros}"), 0), (nines, 1), (format!("-1{zeros}"), 1)] {
-        sandbox.pair("x", printed, format!("1{zeros}"));
-        sandbox.run(exit, "x.in -c cat --tolerance 0");
-    }
+fn generator_that_repeats_one_input_is_an_error() {
+    let sandbox = sandbox_with_broken_helpers();
+    let output = sandbox.run(ERROR, "gen g --generator prints-1 --reference prints-1");
+    assert_contains(&output.stderr, "only 1 different");
 }

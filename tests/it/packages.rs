@@ -1,107 +1,151 @@
-//! Kattis problem packages.
+//! Tests for `--package`, which reads a Kattis problem package.
 
-use std::fs;
+use crate::support::{ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, json_array, json_str};
 
-use crate::old_support::{Sandbox, assert_has, list};
-use crate::other_problems::with_scripts;
-
-/// The problem is to repeat the input.
-fn package(about: &str, scripts: &[(&str, &str)]) -> Sandbox {
-    let sandbox = with_scripts(scripts);
-    sandbox.write("problem.yaml", about);
-    for (stem, text) in [("sample/1", "Yes 1.0\n"), ("secret/g/2", "No 2.0\n")] {
-        ["in", "ans"].into_iter().for_each(|it| sandbox.write(format!("data/{stem}.{it}"), text));
+/// Returns a package with this `problem.yaml` and two cases. The problem is to repeat the input.
+fn sandbox_with_package(problem_yaml: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("problem.yaml", problem_yaml);
+    for (stem, text) in [("data/sample/1", "Yes 1.0\n"), ("data/secret/g/2", "No 2.0\n")] {
+        sandbox.write(format!("{stem}.in"), text);
+        sandbox.write(format!("{stem}.ans"), text);
     }
+    // This directory holds tests for the input validators, which are not cases.
     sandbox.write("data/invalid_input/3.in", "");
     sandbox
 }
 
+/// A submission in a language that snakejudge does not know, so it is skipped.
+const UNSUPPORTED_SUBMISSION: &str = "submissions/accepted/a.hs";
+
+/// Returns a package in which each submission earns the verdict that its directory names.
+fn sandbox_with_submissions() -> Sandbox {
+    let sandbox = sandbox_with_package("limits: {time_multiplier: 1}");
+    for (name, script) in [
+        // The default comparison of a package ignores case.
+        ("accepted/other-case", "if-contains - Yes echo yes 1.0; if-contains - No echo NO 2.0"),
+        ("accepted/directory/run", "cat"),
+        ("run_time_error/a", "if-contains - No exit 1; cat"),
+        ("wrong_answer/a", "echo Yes 1.0"),
+    ] {
+        sandbox.write_program(&format!("submissions/{name}"), script);
+    }
+    sandbox.write(UNSUPPORTED_SUBMISSION, "");
+    sandbox
+}
+
 #[test]
-fn submissions_must_do_what_their_folders_promise() {
-    let sandbox = package(
-        "limits: {time_multiplier: 1}",
-        &[
-            (
-                "submissions/accepted/lower",
-                "if-contains - Yes echo yes 1.0; if-contains - No echo NO 2.0",
-            ),
-            ("submissions/accepted/folder/run", "cat"),
-            ("submissions/run_time_error/a", "if-contains - No exit 1; cat"),
-            ("submissions/time_limit_exceeded/a", "if-contains - No sleep 20; cat"),
-            ("submissions/wrong_answer/a", "echo Yes 1.0"),
-        ],
-    );
-    sandbox.write("submissions/accepted/a.hs", "");
-    let ran = sandbox.run(0, "--package . --format json");
-    assert_has(&ran.err, "the time limit is 1 s: 1 times the ");
-    let rows =
-        list(&ran.json()["solutions"], |row| [&row["expected"], &row["verdict"]].map(Clone::clone));
+fn run_succeeds_when_every_submission_earns_its_expected_verdict() {
+    let sandbox = sandbox_with_submissions();
+    sandbox.write_program("submissions/time_limit_exceeded/a", "if-contains - No hang; cat");
+    let output = sandbox.run(SUCCESS, "--package . --format json");
+    assert_contains(&output.stderr, "the time limit is 1 s: 1 times the ");
+
+    let report = output.json();
+    let rows: Vec<_> = json_array(&report["solutions"])
+        .iter()
+        .map(|row| (json_str(&row["expected"]), json_str(&row["verdict"])))
+        .collect();
     assert_eq!(
         rows,
         [
-            ["accepted", "skipped"],
-            ["accepted", "pass"],
-            ["accepted", "pass"],
-            ["run_time_error", "runtime-error"],
-            ["time_limit_exceeded", "time-limit"],
-            ["wrong_answer", "wrong-answer"],
+            ("accepted", "skipped"),
+            ("accepted", "pass"),
+            ("accepted", "pass"),
+            ("run_time_error", "runtime-error"),
+            ("time_limit_exceeded", "time-limit"),
+            ("wrong_answer", "wrong-answer"),
         ]
     );
-    let remove = |folder| fs::remove_dir_all(sandbox.path("submissions").join(folder)).unwrap();
-    remove("time_limit_exceeded");
-    sandbox.write(".timelimit", "2.5\n");
-    assert_has(&sandbox.run(1, "--package . --strict").err, "2.5 s: from .timelimit");
-    sandbox.actor("submissions/wrong_answer/right", "cat");
-    assert_has(
-        &sandbox.run(1, "--package .").out,
-        "not as filed under wrong_answer: every case passes",
-    );
-    sandbox.write("submissions/submissions.yaml", "wrong_answer: {required: [AC]}");
-    sandbox.run(0, "--package .");
-    ["run_time_error", "wrong_answer", "accepted"].into_iter().for_each(remove);
-    sandbox.write("submissions/accepted/a.hs", "");
-    sandbox.run(2, "--package .");
 }
 
 #[test]
-fn the_comparison_and_the_validators_are_the_packages() {
-    let current = "problem_format_version: 2025-09\nlimits: {time_limit: 2}";
-    let sandbox = package(
-        current,
-        &[
-            ("near", "if-contains - Yes echo Yes 1.01; if-contains - No echo No 2.01"),
-            ("input_validators/v/run", "if-contains - $1 exit 42"),
-        ],
-    );
-    sandbox.write("data/test_group.yaml", "input_validator_args: [Yes]");
-    assert_has(&sandbox.run(1, "check --package .").out, "input_validators/v rejects it");
-    sandbox.write(
-        "data/test_group.yaml",
-        "input_validator_args: {v: ['0']}\noutput_validator_args: [float_tolerance, 0.1]",
-    );
-    assert_has(&sandbox.run(0, "--package . -s near").err, "2 s: from problem.yaml");
-    sandbox.run(1, "--package . -s near --tolerance 1e-9");
+fn timelimit_file_sets_the_limit_and_strict_fails_on_a_skipped_submission() {
+    let sandbox = sandbox_with_submissions();
+    sandbox.write(".timelimit", "2.5\n");
+    assert_contains(&sandbox.run(FAILURE, "--package . --strict").stderr, "2.5 s: from .timelimit");
+}
 
-    sandbox.actor(
+#[test]
+fn submission_with_an_unexpected_verdict_fails_unless_submissions_yaml_allows_it() {
+    let sandbox = sandbox_with_submissions();
+    sandbox.write(".timelimit", "2.5\n");
+    sandbox.write_program("submissions/wrong_answer/right", "cat");
+    assert_contains(
+        &sandbox.run(FAILURE, "--package .").stdout,
+        "not as filed under wrong_answer: every case passes",
+    );
+
+    sandbox.write("submissions/submissions.yaml", "wrong_answer: {required: [AC]}");
+    sandbox.run(SUCCESS, "--package .");
+}
+
+#[test]
+fn package_with_no_submission_that_can_run_is_an_error() {
+    let sandbox = sandbox_with_package("");
+    sandbox.write(".timelimit", "2.5\n");
+    sandbox.write(UNSUPPORTED_SUBMISSION, "");
+    sandbox.run(ERROR, "--package .");
+}
+
+/// Returns a package in the 2025-09 format, with the solution `near`, which is off by 0.01. Its
+/// input validator accepts an input that contains the validator's first argument.
+fn sandbox_with_input_validator() -> Sandbox {
+    let sandbox = sandbox_with_package("problem_format_version: 2025-09\nlimits: {time_limit: 2}");
+    sandbox.write_program("near", "if-contains - Yes echo Yes 1.01; if-contains - No echo No 2.01");
+    // On Windows the program is two files, which would be taken for two validators.
+    let validator = if cfg!(windows) { "input_validators/v/run" } else { "input_validators/v" };
+    sandbox.write_program(validator, "if-contains - $1 exit 42");
+    sandbox
+}
+
+/// Settings under which the input validator accepts both cases, and numbers may be off by 0.1.
+const TOLERANT_TEST_GROUP: &str =
+    "input_validator_args: {v: ['0']}\noutput_validator_args: [float_tolerance, 0.1]";
+
+#[test]
+fn input_validator_gets_its_arguments_from_the_test_group() {
+    let sandbox = sandbox_with_input_validator();
+    sandbox.write("data/test_group.yaml", "input_validator_args: [Yes]");
+    let output = sandbox.run(FAILURE, "check --package .");
+    assert_contains(&output.stdout, "input_validators/v rejects it");
+}
+
+#[test]
+fn time_limit_and_tolerance_come_from_the_package_unless_a_flag_overrides_them() {
+    let sandbox = sandbox_with_input_validator();
+    sandbox.write("data/test_group.yaml", TOLERANT_TEST_GROUP);
+    assert_contains(&sandbox.run(SUCCESS, "--package . -s near").stderr, "2 s: from problem.yaml");
+    sandbox.run(FAILURE, "--package . -s near --tolerance 1e-9");
+}
+
+#[test]
+fn output_validator_follows_the_kattis_protocol() {
+    let sandbox = sandbox_with_input_validator();
+    sandbox.write("data/test_group.yaml", TOLERANT_TEST_GROUP);
+    // The arguments are the input, the answer, the feedback directory and then the group's own.
+    // The exit code is 42 to accept and 43 to reject.
+    sandbox.write_program(
         "output_validator/run",
         "if-same - $2 exit 42; echo no: $4 > $3judgemessage.txt; exit 43",
     );
-    assert_has(&sandbox.run(1, "--package . -s near").out, "wrong answer: no: float_tolerance");
+    let output = sandbox.run(FAILURE, "--package . -s near");
+    assert_contains(&output.stdout, "wrong answer: no: float_tolerance");
+
+    // A solution starts among the files that its case provides.
     sandbox.write("data/sample/1.files/own.in", "Yes 1.0\n");
-    assert_eq!(
-        sandbox.verdicts(0, "--package . data/sample -c 'cat own.in'"),
-        ["data/sample/1.in pass"]
-    );
-    sandbox.actor("output_validator/run", "exit 0");
-    assert_eq!(
-        sandbox.verdicts(1, "--package . data/sample -c cat"),
-        ["data/sample/1.in judge-error"]
-    );
+    let verdicts = sandbox.verdicts(SUCCESS, "--package . data/sample -c 'cat own.in'");
+    assert_eq!(verdicts, ["data/sample/1.in pass"]);
+
+    // Any other exit code, even 0, means that the validator is broken.
+    sandbox.write_program("output_validator/run", "exit 0");
+    let verdicts = sandbox.verdicts(FAILURE, "--package . data/sample -c cat");
+    assert_eq!(verdicts, ["data/sample/1.in judge-error"]);
 }
 
 #[test]
-fn what_is_not_supported_is_refused_by_name() {
-    for (file, text, cause) in [
+fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
+    for (file, contents, message) in [
         ("problem.yaml", "validation: custom interactive", "interactive"),
         ("problem.yaml", "type: [pass-fail, multi-pass]", "multi-pass"),
         ("problem.yaml", "type: scoring", "scoring"),
@@ -116,10 +160,11 @@ fn what_is_not_supported_is_refused_by_name() {
             "output_validator_flags: case_sensitive",
             "other output validator",
         ),
-        ("submissions/accepted/a.hs", "", "give -t"),
+        // The time limit cannot be derived without an accepted submission that can run.
+        (UNSUPPORTED_SUBMISSION, "", "give -t"),
     ] {
-        let sandbox = package("", &[]);
-        sandbox.write(file, text);
-        assert_has(&sandbox.run(2, "--package . -c cat").err, cause);
+        let sandbox = sandbox_with_package("");
+        sandbox.write(file, contents);
+        assert_contains(&sandbox.run(ERROR, "--package . -c cat").stderr, message);
     }
 }
