@@ -1,172 +1,256 @@
-//! The build cache: never stale, and never the cause of a verdict.
+//! Tests that the build cache never serves a stale build and never causes a verdict.
 
 use std::fs::{self, File};
-use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use crate::languages::{source, with_source};
-use crate::old_support::{Sandbox, assert_has, finish, have};
+use crate::support::{
+    ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, run_to_exit, wait_for_exit,
+};
 
-#[test]
-fn a_build_is_reused_until_a_file_that_it_includes_changes() {
-    for (tool, main, code, part, answer) in [
-        (
-            "g++",
-            "a.cpp",
-            "#include <cerrno>\n#include <cstdio>\n#include \"a part.h\"\nint main() { printf(\"%d\", N); }",
-            "a part.h",
-            "#define N ",
-        ),
-        (
-            "rustc",
-            "a.rs",
-            "fn main() { print!(\"{}\", include!(\"a part.txt\")); }",
-            "a part.txt",
-            "",
-        ),
-    ] {
-        if have(tool) {
-            let sandbox = Sandbox::new();
-            sandbox.good("cases/x");
-            sandbox.write(main, code);
-            for (number, exit, builds) in [(4, 0, 1), (4, 0, 1), (5, 1, 2), (4, 0, 2)] {
-                sandbox.write(part, format!("{answer}{number}\n"));
-                sandbox.run(exit, &format!("-s {main}"));
-                assert_eq!(sandbox.builds().len(), builds);
-            }
-        }
-    }
+/// Asserts that a solution is rebuilt only when an included file has contents that are new.
+/// `write_answer` writes that file so that the solution prints the given number.
+fn assert_rebuilt_on_change(sandbox: &Sandbox, solution: &str, write_answer: impl Fn(u32)) {
+    let builds_after_run = |answer, exit_code| {
+        write_answer(answer);
+        sandbox.run(exit_code, &format!("x.in -s {solution}"));
+        sandbox.cached_executables().len()
+    };
+    assert_eq!(builds_after_run(4, SUCCESS), 1);
+    assert_eq!(builds_after_run(4, SUCCESS), 1);
+    assert_eq!(builds_after_run(5, FAILURE), 2);
+    assert_eq!(builds_after_run(4, SUCCESS), 2);
 }
 
 #[test]
-fn the_cache_survives_two_runs_at_once_a_new_compiler_and_having_no_home() {
-    if !have("gcc") {
-        return;
-    }
-    let sandbox = Sandbox::new();
-    sandbox.good("cases/x");
-    sandbox.write("a.c", source("right.c"));
-    for run in [(); 3].map(|()| sandbox.command("-s a.c").spawn().unwrap()) {
-        finish(0, run);
-    }
-    assert_eq!(sandbox.builds().len(), 1);
-
-    sandbox.wrapper("gcc", "gcc");
-    sandbox.run(0, "-s a.c");
-    assert_eq!(sandbox.builds().len(), 2);
-    sandbox.run_with(0, &[("XDG_CACHE_HOME", sandbox.path("a.c").to_str().unwrap())], "-s a.c");
+fn cpp_build_is_reused_until_an_included_header_changes() {
+    let source = r#"#include <cerrno>
+#include <cstdio>
+#include "a part.h"
+int main() { printf("%d", ANSWER); }"#;
+    let Some(sandbox) = Sandbox::with_solution("g++", "a.cpp", source) else { return };
+    assert_rebuilt_on_change(&sandbox, "a.cpp", |answer| {
+        sandbox.write("a part.h", format!("#define ANSWER {answer}\n"));
+    });
 }
 
 #[test]
-fn a_damaged_build_is_replaced() {
-    let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
-    sandbox.run(0, "x.in -s a.c");
-    let build = sandbox.builds().remove(0);
-    let damages: &[fn(&Path) -> io::Result<()>] = &[
-        |build| File::options().write(true).open(build)?.set_len(5000),
-        |build| fs::rename(build, build.with_file_name("litter")),
-        |build| fs::remove_file(build.with_file_name("checksum")).and(fs::remove_file(build)),
-        #[cfg(unix)]
-        |build| fs::set_permissions(build, PermissionsExt::from_mode(0o644)),
-    ];
-    for damage in damages {
-        damage(&build).unwrap();
-        sandbox.run(0, "x.in -s a.c");
-        assert!(build.exists() && !build.with_file_name("litter").exists());
-    }
-    #[cfg(unix)]
-    assert_eq!(
-        build.ancestors().nth(2).unwrap().metadata().unwrap().permissions().mode() & 0o777,
-        0o700
-    );
+fn rust_build_is_reused_until_an_included_file_changes() {
+    let source = r#"fn main() { print!("{}", include!("a part.txt")); }"#;
+    let Some(sandbox) = Sandbox::with_solution("rustc", "a.rs", source) else { return };
+    assert_rebuilt_on_change(&sandbox, "a.rs", |answer| {
+        sandbox.write("a part.txt", format!("{answer}\n"));
+    });
 }
 
 #[test]
-fn java_is_not_blamed_for_its_classes() {
-    let source = r#"class Main { static class Four { static int get() { return 4; } }
-        public static void main(String[] args) throws Exception {
-            if (new java.io.File("clean").delete())
-                new java.io.File(System.getProperty("java.class.path"), "Main$Four.class").delete();
-            System.out.println(Four.get()); } }"#;
-    let Some(sandbox) = with_source("javac", "Main.java", source) else { return };
-    sandbox.write("clean", "");
-    assert_has(&sandbox.run(2, "x.in -s Main.java").err, "deleted during the run");
-    sandbox.run(0, "x.in -s Main.java");
-    sandbox.run_with(
-        0,
-        &[("XDG_CACHE_HOME", sandbox.path("a:b").to_str().unwrap())],
-        "x.in -s Main.java",
-    );
+fn rust_build_is_redone_when_a_variable_that_it_reads_changes() {
+    let source = r#"fn main() { print!("{}", option_env!("ANSWER").unwrap_or_default()) }"#;
+    let Some(sandbox) = Sandbox::with_solution("rustc", "a.rs", source) else { return };
+    sandbox.run_with_env(SUCCESS, "x.in -s a.rs", &[("ANSWER", "4")]);
+    sandbox.run_with_env(FAILURE, "x.in -s a.rs", &[("ANSWER", "5")]);
 }
 
 #[test]
-fn what_a_build_reads_on_the_side_is_never_stale() {
-    let rust = r#"fn main() { print!("{}", option_env!("ANSWER").unwrap_or_default()) }"#;
-    let c = r#"#include <stdio.h>
+fn c_build_is_redone_when_a_file_that_the_assembler_embeds_changes() {
+    let source = r#"#include <stdio.h>
         __asm__(".data\nanswer: .incbin \"answer\"\n.byte 0\n.text");
-        extern char answer[] __asm__("answer"); int main() { puts(answer); }"#;
-    for (tool, name, source) in [("rustc", "a.rs", rust), ("gcc", "a.c", c)] {
-        let Some(sandbox) = with_source(tool, name, source) else { continue };
-        for (answer, exit) in [(4, 0), (5, 1)] {
-            sandbox.write("answer", answer.to_string());
-            sandbox.run_with(exit, &[("ANSWER", &answer.to_string())], &format!("x.in -s {name}"));
-        }
-    }
+        extern char answer[] __asm__("answer");
+        int main() { puts(answer); }"#;
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", source) else { return };
+    sandbox.write("answer", "4");
+    sandbox.run(SUCCESS, "x.in -s a.c");
+    sandbox.write("answer", "5");
+    sandbox.run(FAILURE, "x.in -s a.c");
 }
 
 #[test]
-fn the_cache_stays_within_its_size() {
-    let Some(sandbox) = with_source("gcc", "a.c", &source("right.c")) else { return };
-    sandbox.run(0, "x.in a.c");
-    let cache = sandbox.builds()[0].ancestors().nth(2).unwrap().to_owned();
-    let entries = [
-        ("000000000000000a", 800, 0),
-        ("000000000000000b", 9, 400),
-        ("000000000000000c", 2, 400),
-        ("000000000000000d", 0, 400),
-        ("the user's own", 800, 0),
-    ];
-    for (name, hours, megabytes) in entries {
-        fs::create_dir(cache.join(name)).unwrap();
-        let seal = File::create(cache.join(name).join("checksum")).unwrap();
-        seal.set_len(megabytes << 20).unwrap();
-        seal.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
+fn concurrent_runs_share_one_build() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    let judges: Vec<_> = (0..3).map(|_| sandbox.command("x.in -s a.c").spawn().unwrap()).collect();
+    for judge in judges {
+        wait_for_exit(SUCCESS, judge);
     }
-    sandbox.run(0, "x.in a.c --build-flags -DMORE");
-    assert_eq!(entries.map(|it| cache.join(it.0).exists()), [false, false, true, true, true]);
+    assert_eq!(sandbox.cached_executables().len(), 1);
 }
 
-/// The compiler's `bits/stdc++.h` is a small one here, which can be changed and is quick to compile.
+#[test]
+fn different_compiler_gets_a_build_of_its_own() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    sandbox.run(SUCCESS, "x.in -s a.c");
+    sandbox.write_wrapper("gcc", "gcc");
+    sandbox.run(SUCCESS, "x.in -s a.c");
+    assert_eq!(sandbox.cached_executables().len(), 2);
+}
+
+#[test]
+fn solution_builds_when_the_cache_cannot_be_created() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    let regular_file = sandbox.path("a.c");
+    run_to_exit(SUCCESS, sandbox.command("x.in -s a.c").env("XDG_CACHE_HOME", regular_file));
+}
+
+/// Describes each file in a cache entry by its name, size and permissions.
+fn describe_entry(entry: &Path) -> Vec<String> {
+    let mut descriptions = Vec::new();
+    for file in fs::read_dir(entry).unwrap() {
+        let file = file.unwrap();
+        let metadata = file.metadata().unwrap();
+        let name = file.file_name();
+        descriptions.push(format!("{name:?} {} {:?}", metadata.len(), metadata.permissions()));
+    }
+    descriptions.sort();
+    descriptions
+}
+
+#[test]
+fn corrupt_build_is_replaced() {
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    sandbox.run(SUCCESS, "x.in -s a.c");
+    let executable = sandbox.cached_executables().remove(0);
+    let entry = executable.parent().unwrap();
+    let intact_entry = describe_entry(entry);
+    let assert_repaired = || {
+        sandbox.run(SUCCESS, "x.in -s a.c");
+        assert!(executable.exists());
+        assert!(!entry.join("stray").exists());
+        if cfg!(unix) {
+            assert_eq!(describe_entry(entry), intact_entry);
+        }
+    };
+
+    File::options().write(true).open(&executable).unwrap().set_len(5000).unwrap();
+    assert_repaired();
+
+    fs::rename(&executable, entry.join("stray")).unwrap();
+    assert_repaired();
+
+    fs::remove_file(entry.join("checksum")).unwrap();
+    fs::remove_file(&executable).unwrap();
+    assert_repaired();
+
+    #[cfg(unix)]
+    {
+        fs::set_permissions(&executable, fs::Permissions::from_mode(0o644)).unwrap();
+        assert_repaired();
+        // Other users must not be able to plant a build.
+        assert_eq!(sandbox.build_cache().metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    }
+}
+
+/// A Java solution that deletes one of its own classes if it finds the file `delete-a-class`.
+const JAVA_WITH_NESTED_CLASS: &str = r#"import java.io.File;
+class Main {
+    static class Four { static int get() { return 4; } }
+    public static void main(String[] args) {
+        if (new File("delete-a-class").delete())
+            new File(System.getProperty("java.class.path"), "Main$Four.class").delete();
+        System.out.println(Four.get());
+    }
+}"#;
+
+#[test]
+fn java_solution_is_not_blamed_for_trouble_with_its_class_files() {
+    let Some(sandbox) = Sandbox::with_solution("javac", "Main.java", JAVA_WITH_NESTED_CLASS) else {
+        return;
+    };
+    sandbox.write("delete-a-class", "");
+    assert_contains(&sandbox.run(ERROR, "x.in -s Main.java").stderr, "deleted during the run");
+    sandbox.run(SUCCESS, "x.in -s Main.java");
+
+    // A colon separates the entries of a class path, so this directory cannot be put on one.
+    let cache_home = sandbox.path("a:b");
+    run_to_exit(SUCCESS, sandbox.command("x.in -s Main.java").env("XDG_CACHE_HOME", cache_home));
+}
+
+#[test]
+fn oldest_entries_are_evicted_to_keep_the_cache_within_its_size() {
+    struct FakeEntry {
+        name: &'static str,
+        age_in_hours: u64,
+        megabytes: u64,
+        is_kept: bool,
+    }
+    let entries = [
+        FakeEntry { name: "000000000000000a", age_in_hours: 800, megabytes: 0, is_kept: false },
+        FakeEntry { name: "000000000000000b", age_in_hours: 9, megabytes: 400, is_kept: false },
+        FakeEntry { name: "000000000000000c", age_in_hours: 2, megabytes: 400, is_kept: true },
+        FakeEntry { name: "000000000000000d", age_in_hours: 0, megabytes: 400, is_kept: true },
+        // A directory that is not named like an entry is never deleted.
+        FakeEntry { name: "the user's own", age_in_hours: 800, megabytes: 0, is_kept: true },
+    ];
+
+    let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    sandbox.run(SUCCESS, "x.in a.c");
+    for entry in &entries {
+        let directory = sandbox.build_cache().join(entry.name);
+        fs::create_dir(&directory).unwrap();
+        let checksum = File::create(directory.join("checksum")).unwrap();
+        checksum.set_len(entry.megabytes << 20).unwrap();
+        checksum
+            .set_modified(SystemTime::now() - Duration::from_hours(entry.age_in_hours))
+            .unwrap();
+    }
+
+    // New flags force a new build, and a new build cleans up the cache.
+    sandbox.run(SUCCESS, "x.in a.c --build-flags -DMORE");
+    for entry in &entries {
+        assert_eq!(
+            sandbox.build_cache().join(entry.name).exists(),
+            entry.is_kept,
+            "{}",
+            entry.name
+        );
+    }
+}
+
 #[test]
 #[cfg(target_os = "linux")]
-fn a_precompiled_header_never_changes_what_a_program_means() {
-    const MAIN: &str =
-        "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { printf(\"%d\", N); }";
-    let Some(sandbox) = with_source("g++", "a.cpp", MAIN) else { return };
-    let (compiler, [first, second]) =
-        (which::which("g++").unwrap(), ["first", "second"].map(|it| sandbox.path(it)));
-    let [compiler, first, second] = [&compiler, &first, &second].map(|path| path.display());
-    sandbox
-        .actor("bin/g++", &format!("run '{compiler}' -isystem '{first}' -isystem '{second}' $@"));
-    sandbox.write("second/bits/stdc++.h", "#include <cstdio>\n#include <deep/n.h>");
-    sandbox.write("first/deep/other.h", "");
-    let header = |name, n| sandbox.write(name, format!("#ifndef N\n#define N {n}\n#endif\n"));
-    header("second/deep/n.h", "4");
-    let made =
-        |exit, flags| sandbox.run(exit, &format!("x.in a.cpp {flags}")).err.contains("precompiled");
-    assert_eq!([(); 4].map(|()| made(0, "")), [false, false, true, false]);
+fn precompiled_header_never_changes_the_meaning_of_a_program() {
+    const SOURCE: &str = r#"#include <bits/stdc++.h>
+#include <bits/stdc++.h>
+int main() { printf("%d", ANSWER); }"#;
+    let Some(sandbox) = Sandbox::with_solution("g++", "a.cpp", SOURCE) else { return };
 
-    assert!(!made(1, "--build-flags -DN=5"));
-    sandbox.write("a.cpp", format!("#define N 5\n{MAIN}"));
-    assert!(!made(1, ""));
-    sandbox.write("a.cpp", MAIN);
-    header("second/deep/n.h", "55");
-    assert!(made(1, ""));
-    header("first/deep/n.h", "4");
-    assert!(made(0, ""));
-    fs::write(&sandbox.cached("bits/stdc++.h.gch")[0], "damaged").unwrap();
-    made(0, "");
+    // Wrap the compiler so that it finds a small `bits/stdc++.h`, which the test can change and
+    // which is quick to compile. The directory `first` is searched before `second`.
+    let wrapper = format!(
+        "run '{}' -isystem '{}' -isystem '{}' $@",
+        which::which("g++").unwrap().display(),
+        sandbox.path("first").display(),
+        sandbox.path("second").display(),
+    );
+    sandbox.write_program("bin/g++", &wrapper);
+    sandbox.write("second/bits/stdc++.h", "#include <cstdio>\n#include <deep/answer.h>");
+    sandbox.write("first/deep/other.h", "");
+    let write_header = |name: &str, answer: u32| {
+        sandbox.write(name, format!("#ifndef ANSWER\n#define ANSWER {answer}\n#endif\n"));
+    };
+    write_header("second/deep/answer.h", 4);
+    let run_precompiles = |exit_code, flags: &str| {
+        sandbox.run(exit_code, &format!("x.in a.cpp {flags}")).stderr.contains("precompiled")
+    };
+
+    // The header is precompiled once, on the third run.
+    for expected in [false, false, true, false] {
+        assert_eq!(run_precompiles(SUCCESS, ""), expected);
+    }
+
+    // A macro that is defined before the header still takes effect.
+    assert!(!run_precompiles(FAILURE, "--build-flags -DANSWER=5"));
+    sandbox.write("a.cpp", format!("#define ANSWER 5\n{SOURCE}"));
+    assert!(!run_precompiles(FAILURE, ""));
+    sandbox.write("a.cpp", SOURCE);
+
+    // It is precompiled again when a header that it includes changes, or is hidden by a new one.
+    write_header("second/deep/answer.h", 55);
+    assert!(run_precompiles(FAILURE, ""));
+    write_header("first/deep/answer.h", 4);
+    assert!(run_precompiles(SUCCESS, ""));
+
+    // A corrupt precompiled header does not fail the build.
+    fs::write(&sandbox.cached_files("bits/stdc++.h.gch")[0], "corrupt").unwrap();
+    sandbox.run(SUCCESS, "x.in a.cpp");
 }

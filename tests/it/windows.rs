@@ -1,106 +1,125 @@
-//! The habits of Windows.
+//! Tests for behaviour that only Windows has: its paths, its quoting and its tools.
 #![cfg(windows)]
 
 use std::os::windows::process::CommandExt;
+use std::path;
 
-use crate::languages::with_source;
-use crate::old_support::{BINARY, BOARD, PYTHON, Sandbox, assert_has, finish};
-
-#[test]
-fn wildcards_are_expanded_and_brackets_are_none() {
-    let sandbox = Sandbox::new();
-    ["s/1", "s/[1]", "s/22", "s/.hidden"].into_iter().for_each(|stem| sandbox.good(stem));
-    assert_eq!(sandbox.verdicts(0, r"'S\?.IN'"), ["s/1.in pass"]);
-    assert_eq!(sandbox.verdicts(0, "s/[1]*"), ["s/[1].in pass"]);
-    assert_eq!(sandbox.verdicts(0, "*/*.in").len(), 3);
-    assert_has(&sandbox.run(2, "s/*.txt").err, "cannot find s/*.txt");
-}
+use crate::support::{
+    BOARD, ELF_HEADER, ERROR, FAILURE, PYTHON, SNAKEJUDGE, SUCCESS, Sandbox, assert_contains,
+    run_to_exit,
+};
 
 #[test]
-fn a_case_has_one_name_in_any_spelling() {
+fn wildcards_are_expanded_but_brackets_are_literal() {
     let sandbox = Sandbox::new();
-    sandbox.good("Sets/é/a");
-    for paths in [r"'sets\É\A.IN'", r"SETS '.\Sets\é' sets/é/A.out", r"Sets --filter 'é\a'"] {
-        assert_eq!(sandbox.verdicts(0, paths), ["Sets/é/a.in pass"], "{paths}");
+    for stem in ["s/1", "s/[1]", "s/22", "s/.hidden"] {
+        sandbox.write_valid_case(stem);
     }
-    sandbox.write("Sets/é/a.out", "\x7fELF");
-    sandbox.run(1, "bless sets/é/A.IN --force");
-    assert_eq!(sandbox.read("Sets/é/a.out"), "\x7fELF");
+    assert_eq!(sandbox.verdicts(SUCCESS, r"'S\?.IN'"), ["s/1.in pass"]);
+    assert_eq!(sandbox.verdicts(SUCCESS, "s/[1]*"), ["s/[1].in pass"]);
+    assert_eq!(sandbox.verdicts(SUCCESS, "*/*.in").len(), 3);
+    assert_contains(&sandbox.run(ERROR, "s/*.txt").stderr, "cannot find s/*.txt");
 }
 
 #[test]
-fn a_long_path_is_read_and_written_in_either_form() {
+fn case_has_one_name_whatever_the_capitals_and_separators_in_its_path() {
     let sandbox = Sandbox::new();
-    let folder = vec!["long".repeat(20); 4].join("/");
-    sandbox.write(format!("{folder}/x.in"), BOARD.trim());
-    let verbatim = format!(r"\\?\{}", sandbox.path(&folder).display()).replace('/', r"\");
-    sandbox.run(0, &format!("bless '{verbatim}'"));
-    sandbox.run(0, &format!("check --fix --strict {folder}"));
-    sandbox.run(0, &format!("'{verbatim}\\*.in' --junit {folder}/r.xml --json NUL"));
-    assert_eq!(sandbox.tree(&folder), ["r.xml", "x.in", "x.out"]);
+    sandbox.write_valid_case("Sets/é/a");
+    for paths in [r"'sets\É\A.IN'", r"SETS '.\Sets\é' sets/é/A.out", r"Sets --filter 'é\a'"] {
+        assert_eq!(sandbox.verdicts(SUCCESS, paths), ["Sets/é/a.in pass"], "{paths}");
+    }
+
+    // Another spelling does not get around the protection of a compiled program.
+    sandbox.write("Sets/é/a.out", ELF_HEADER);
+    sandbox.run(FAILURE, "bless sets/é/A.IN --force");
+    assert_eq!(sandbox.read("Sets/é/a.out"), ELF_HEADER);
 }
 
 #[test]
-fn a_command_keeps_its_backslashes_and_needs_no_exe() {
+fn long_path_is_read_and_written_with_or_without_the_verbatim_prefix() {
     let sandbox = Sandbox::new();
-    sandbox.good("x");
-    sandbox.actor("my tools/four", "echo 4");
+    // This is longer than the traditional limit of 260 characters.
+    let directory = vec!["long".repeat(20); 4].join("/");
+    sandbox.write(format!("{directory}/x.in"), BOARD.trim());
+    let verbatim = format!(r"\\?\{}", sandbox.path(&directory).display()).replace('/', r"\");
+
+    sandbox.run(SUCCESS, &format!("bless '{verbatim}'"));
+    sandbox.run(SUCCESS, &format!("check --fix --strict {directory}"));
+    sandbox.run(SUCCESS, &format!(r"'{verbatim}\*.in' --junit {directory}/r.xml --json NUL"));
+    assert_eq!(sandbox.list_files(&directory), ["r.xml", "x.in", "x.out"]);
+}
+
+#[test]
+fn command_keeps_its_backslashes_and_needs_no_exe_extension() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+
+    sandbox.write_program("my tools/four", "echo 4");
+    sandbox.run(SUCCESS, r#"x.in -c '"my tools\four"' -t 20"#);
+
+    sandbox.write_program("here", "echo 4");
+    sandbox.run(SUCCESS, "x.in -c here -t 20");
+
     sandbox.write("my tools/a.bat", "@echo 4\r\n");
-    sandbox.run(0, r#"x.in -c '"my tools\four"' -t 20"#);
-    sandbox.actor("here", "echo 4");
-    sandbox.run(0, "x.in -c here -t 20");
-    sandbox.run(0, r"x.in -s 'my tools\a.bat' -t 20");
+    sandbox.run(SUCCESS, r"x.in -s 'my tools\a.bat' -t 20");
 }
 
 #[test]
-fn the_rerun_line_works_in_cmd() {
+fn rerun_command_works_in_cmd() {
+    let snakejudge = path::absolute(SNAKEJUDGE).unwrap();
     for stem in ["-x", "it's a & b (2)", "뱀^=1;2"] {
         let sandbox = Sandbox::new();
-        sandbox.good(stem);
-        let out = sandbox.run(1, r#". -c 'echo "5"' -t 20"#).out;
-        let rerun = out.lines().find_map(|line| line.strip_prefix("  rerun: snakejudge")).unwrap();
-        let line =
-            format!(r#"/d /s /c ""{}"{rerun}""#, std::path::absolute(BINARY).unwrap().display());
-        let again = finish(1, sandbox.program("cmd").raw_arg(line).spawn().unwrap());
-        assert_has(&again.out, &format!("snakejudge{rerun}"));
+        sandbox.write_valid_case(stem);
+        let first_run = sandbox.run(FAILURE, r#". -c 'echo "5"' -t 20"#);
+
+        // With `/s`, cmd removes only the outermost pair of quotes.
+        let arguments = first_run.rerun_arguments();
+        let command_line = format!(r#"/d /s /c ""{}" {arguments}""#, snakejudge.display());
+        let second_run = run_to_exit(FAILURE, sandbox.command_for("cmd").raw_arg(command_line));
+        assert_eq!(second_run.rerun_arguments(), arguments);
     }
 }
 
 #[test]
-fn single_quotes_that_cmd_leaves_on_a_layout_are_dropped() {
+fn single_quotes_that_cmd_leaves_around_a_layout_are_ignored() {
     let sandbox = Sandbox::new();
     sandbox.write("I.1", BOARD);
     sandbox.write("O.1", "4");
-    assert_eq!(sandbox.verdicts(0, r#". --layout "'I.{}=O.{}'""#), ["I.1 pass"]);
+    assert_eq!(sandbox.verdicts(SUCCESS, r#". --layout "'I.{}=O.{}'""#), ["I.1 pass"]);
 }
 
 #[test]
-fn the_launcher_is_preferred_and_crlf_is_exact() {
-    let Some(sandbox) = with_source(PYTHON, "a.py", "print(4)") else { return };
-    sandbox.wrapper("py", PYTHON);
-    ["bin/python", "bin/python3"].into_iter().for_each(|stub| sandbox.actor(stub, "exit 49"));
-    sandbox.run(0, "x.in a.py --compare exact");
+fn py_launcher_is_preferred_and_crlf_matches_lf_in_an_exact_comparison() {
+    let Some(sandbox) = Sandbox::with_solution(PYTHON, "a.py", "print(4)") else { return };
+    sandbox.write_wrapper("py", PYTHON);
+    // These stand in for the Microsoft Store aliases, which fail instead of running Python.
+    for alias in ["bin/python", "bin/python3"] {
+        sandbox.write_program(alias, "exit 49");
+    }
+    sandbox.run(SUCCESS, "x.in a.py --compare exact");
+
+    // A second carriage return is a real difference.
     sandbox.write("a.py", r"print('4\r')");
-    sandbox.run(1, "x.in a.py --compare exact");
+    sandbox.run(FAILURE, "x.in a.py --compare exact");
 }
 
 #[test]
-fn builds_are_kept_in_the_local_application_data() {
+fn build_cache_is_in_the_local_application_data_directory() {
     let source = "#include <stdio.h>\nint main() { puts(\"4\"); }";
-    let Some(sandbox) = with_source("gcc", "a.c", source) else { return };
-    let local = sandbox.path("local");
-    sandbox.run_with(
-        0,
-        &[("XDG_CACHE_HOME", ""), ("LOCALAPPDATA", local.to_str().unwrap())],
-        "x.in a.c",
-    );
-    assert!(sandbox.tree("local/snakejudge").iter().any(|name| name.ends_with("/solution.exe")));
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", source) else { return };
+    let mut command = sandbox.command("x.in a.c");
+    command.env("XDG_CACHE_HOME", "").env("LOCALAPPDATA", sandbox.path("local"));
+    run_to_exit(SUCCESS, &mut command);
+
+    let cached_files = sandbox.list_files("local/snakejudge");
+    assert!(cached_files.iter().any(|name| name.ends_with("/solution.exe")), "{cached_files:?}");
 }
 
 #[test]
-fn a_stack_overflow_is_named() {
-    let source =
-        "#include <windows.h>\nint main() { RaiseException(EXCEPTION_STACK_OVERFLOW, 1, 0, 0); }";
-    let Some(sandbox) = with_source("gcc", "a.c", source) else { return };
-    assert_has(&sandbox.run(1, "x.in a.c -t 20").out, "crashed: stack overflow (0xC00000FD)");
+fn stack_overflow_is_named() {
+    let source = "#include <windows.h>
+        int main() { RaiseException(EXCEPTION_STACK_OVERFLOW, 1, 0, 0); }";
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", source) else { return };
+    let report = sandbox.run(FAILURE, "x.in a.c -t 20").stdout;
+    assert_contains(&report, "crashed: stack overflow (0xC00000FD)");
 }

@@ -1,3 +1,4 @@
+// A right solution. It searches one level of squares at a time.
 using System;
 using System.Linq;
 

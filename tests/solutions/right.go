@@ -1,3 +1,4 @@
+// A right solution that uses breadth-first search.
 package main
 
 import "fmt"

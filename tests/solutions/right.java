@@ -1,3 +1,5 @@
+// A right solution that is awkward to run. It is in a package, its class is not named after its
+// file, a comment mentions another class, and its deep recursion needs a large stack.
 package week.one;
 
 import java.util.Scanner;

@@ -1,3 +1,5 @@
+// A right solution. It reads /dev/stdin, as Baekjoon solutions do, and its deep recursion needs
+// a larger stack than Node has by default.
 const numbers = require("fs").readFileSync("/dev/stdin", "utf8").trim().split(/\s+/).map(Number);
 const ends = Array.from({ length: 101 }, (_, square) => square);
 for (let k = 2; k < numbers.length; k += 2) ends[numbers[k]] = numbers[k + 1];

@@ -1,3 +1,4 @@
+// A right solution. It searches one level of squares at a time.
 fun main() {
     val rows = System.`in`.bufferedReader().readLines().drop(1)
     val end = rows.map { it.split(" ").map(String::toInt) }.associate { it[0] to it[1] }

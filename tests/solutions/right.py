@@ -1,3 +1,4 @@
+# A right solution. It works backwards from square 100 until the distances have settled.
 import sys
 
 numbers = list(map(int, sys.stdin.read().split()))

@@ -1,3 +1,5 @@
+//! A right solution. It searches one level of squares at a time.
+
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
