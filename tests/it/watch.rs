@@ -1,90 +1,117 @@
-//! `run --watch`.
+//! Tests for `run --watch`, which judges again whenever a file changes. One such run is a round.
 
 use std::fs::{self, File};
 use std::process::Child;
 
-use crate::old_support::{BOARD, Sandbox, assert_has, eventually};
+use crate::support::{
+    ACT_LANGUAGE_SETTINGS, BOARD, INTERRUPTED, Sandbox, TWO_ROLL_BOARD, UNREACHABLE_LIMIT_SECONDS,
+    assert_contains, assert_not_contains, wait_until,
+};
 
-struct Watch<'a> {
+/// The word that snakejudge prints after each round that runs to its end.
+const END_OF_ROUND: &str = "watching";
+
+/// A running `snakejudge --watch`, which writes its output to the file `log`. It is killed on drop.
+struct WatchSession<'a> {
     sandbox: &'a Sandbox,
     judge: Child,
-    rounds: usize,
+    /// The number of rounds that [`WatchSession::next_round`] has returned.
+    rounds_seen: usize,
 }
 
-impl Drop for Watch<'_> {
+impl<'a> WatchSession<'a> {
+    fn start(sandbox: &'a Sandbox, arguments: &str) -> WatchSession<'a> {
+        let log = File::create(sandbox.path("log")).unwrap();
+        let mut command = sandbox.interruptible_command(&format!("{arguments} --watch"));
+        let judge = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        WatchSession { sandbox, judge, rounds_seen: 0 }
+    }
+
+    /// Saves a file as many editors do, by renaming a new file over the old one.
+    fn save(&self, name: &str, contents: &str) {
+        self.sandbox.write(".new", contents);
+        let rename = || fs::rename(self.sandbox.path(".new"), self.sandbox.path(name));
+        if cfg!(windows) {
+            // Windows refuses the rename while snakejudge is reading the old file.
+            wait_until("the file is saved", || rename().is_ok());
+        } else {
+            rename().unwrap();
+        }
+    }
+
+    /// Returns the output so far. It may end in the middle of a character.
+    fn log(&self) -> String {
+        String::from_utf8_lossy(&self.sandbox.read_bytes("log")).into_owned()
+    }
+
+    fn finished_rounds(&self) -> usize {
+        self.log().matches(END_OF_ROUND).count()
+    }
+
+    /// Waits for the next round that runs to its end, and returns everything that was printed since
+    /// the previous one.
+    #[track_caller]
+    fn next_round(&mut self) -> String {
+        wait_until("a round has ended", || self.finished_rounds() > self.rounds_seen);
+        let output = self.log().split(END_OF_ROUND).nth(self.rounds_seen).unwrap().to_owned();
+        self.rounds_seen += 1;
+        output
+    }
+}
+
+impl Drop for WatchSession<'_> {
     fn drop(&mut self) {
         let _ = self.judge.kill().and_then(|()| self.judge.wait());
     }
 }
 
-impl Watch<'_> {
-    fn start<'a>(sandbox: &'a Sandbox, arguments: &str) -> Watch<'a> {
-        let log = File::create(sandbox.path("log")).unwrap();
-        let mut command = sandbox.interruptible(&format!("{arguments} --watch"));
-        let judge = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
-        Watch { sandbox, judge, rounds: 0 }
-    }
-
-    /// Saves as many editors do: by renaming a new file over the old.
-    fn save(&self, name: &str, text: &str) {
-        self.sandbox.write(".new", text);
-        // Windows may refuse for the moment in which the old one is read.
-        let rename = || fs::rename(self.sandbox.path(".new"), self.sandbox.path(name)).is_ok();
-        eventually("the file was saved", rename);
-    }
-
-    /// What the next round that runs to its end prints.
-    #[track_caller]
-    fn round(&mut self) -> String {
-        self.rounds += 1;
-        let log = || self.sandbox.read("log");
-        eventually("a round ended", || log().matches("watching").count() >= self.rounds);
-        log().split("watching").nth(self.rounds - 1).unwrap().to_owned()
-    }
-}
-
 #[test]
-fn every_change_starts_a_round_and_no_error_ends_the_watch() {
+fn each_change_starts_one_round_and_no_error_ends_the_session() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "snakejudge.toml",
-        "languages.sh = {build = 'act compile {source}', run = 'act {source}'}",
-    );
-    sandbox.good("1");
-    sandbox.pair("2", "1 1\n7 94\n50 10\n", "2\n");
+    sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
+    sandbox.write_valid_case("1");
+    sandbox.write_case("2", TWO_ROLL_BOARD, "2\n");
+    // Neither the solution's scratch file nor the JUnit report may start another round.
     sandbox.write("a.sh", "touch scratch; echo 4");
-    let mut watch = Watch::start(&sandbox, ". a.sh -v -j 1 --junit r.xml");
-    assert_has(&watch.round(), "1 passed, 1 failed");
+    let mut session = WatchSession::start(&sandbox, ". a.sh -v -j 1 --junit r.xml");
+    assert_contains(&session.next_round(), "1 passed, 1 failed");
 
-    watch.save("a.sh", "oops");
-    assert_has(&watch.round(), "a.sh does not build");
-    watch.save("a.sh", "if-contains - 55 echo 4; if-contains - 94 echo 2");
-    let round = watch.round();
-    assert!(round.find("2.in") < round.find("1.in"), "the failure runs first:\n{round}");
-    assert_has(&round, "2 passed");
+    session.save("a.sh", "oops");
+    assert_contains(&session.next_round(), "a.sh does not build");
+
+    session.save("a.sh", "if-contains - 55 echo 4; if-contains - 94 echo 2");
+    let round = session.next_round();
+    assert_contains(&round, "2 passed");
+    let position = |case| round.find(case).expect("both cases should be listed");
+    assert!(position("2.in") < position("1.in"), "the last failure should run first:\n{round}");
 
     fs::create_dir(sandbox.path("new")).unwrap();
-    watch.save("new/3.in", BOARD);
-    assert_has(&watch.round(), "new/3.in: missing output");
-    watch.save("snakejudge.toml", "oops = 1");
-    assert_has(&watch.round(), "no key `oops`");
-    watch.save("snakejudge.toml", "languages.sh.run = 'cat {source}'");
-    assert_has(&watch.round(), "0 passed");
+    session.save("new/3.in", BOARD);
+    assert_contains(&session.next_round(), "new/3.in: missing output");
 
-    sandbox.interrupt(&watch.judge);
-    assert_eq!(watch.judge.wait().unwrap().code(), Some(130));
-    assert_eq!(sandbox.read("log").matches("watching").count(), watch.rounds);
+    session.save("snakejudge.toml", "oops = 1");
+    assert_contains(&session.next_round(), "no key `oops`");
+
+    session.save("snakejudge.toml", "languages.sh.run = 'cat {source}'");
+    assert_contains(&session.next_round(), "0 passed");
+
+    sandbox.interrupt(&session.judge);
+    assert_eq!(session.judge.wait().unwrap().code(), Some(INTERRUPTED));
+    assert_eq!(session.finished_rounds(), session.rounds_seen, "there was an extra round");
 }
 
 #[test]
-fn an_edit_cancels_the_run_under_way() {
+fn edit_cancels_the_current_round_without_a_summary() {
     let sandbox = Sandbox::new();
-    sandbox.good("x");
-    sandbox.write("script", "touch started; sleep 60");
-    let mut watch = Watch::start(&sandbox, "x.in -t 60 -c 'act script'");
-    eventually("the program started", || sandbox.path("started").exists());
-    watch.save("script", "echo 4");
-    let round = watch.round();
-    assert_has(&round, "1 passed");
-    assert!(!round.contains("skipped"), "{round}");
+    sandbox.write_valid_case("x");
+    sandbox.write("script", "touch started; hang");
+    let arguments = format!("x.in -t {UNREACHABLE_LIMIT_SECONDS} -c 'act script'");
+    let mut session = WatchSession::start(&sandbox, &arguments);
+    wait_until("the program has started", || sandbox.exists("started"));
+
+    session.save("script", "echo 4");
+    let output = session.next_round();
+    assert_contains(&output, "1 passed");
+    assert_eq!(output.matches(" passed").count(), 1, "{output}");
+    assert_not_contains(&output, "skipped");
 }
