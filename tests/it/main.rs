@@ -1,6 +1,11 @@
-//! Tests of the real binary on real files and processes, and of the library from outside.
+//! Integration tests. They run the real binary on real files and processes, and they use the
+//! library as another crate would. Each file covers one topic.
 //!
-//! `SNAPSHOTS=overwrite cargo test` rewrites the snapshots.
+//! After a deliberate change to the output, `SNAPSHOTS=overwrite cargo test` rewrites the
+//! snapshots.
+//!
+//! The tests must pass on a busy machine. So they wait for conditions instead of sleeping, and they
+//! set a short time limit only for a program that is meant to exceed it or that mostly sleeps.
 
 mod archives;
 mod baseline;
@@ -25,21 +30,15 @@ mod languages;
 mod layouts;
 mod library;
 mod multiple_solutions;
-#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
-mod old_support;
 mod other_problems;
 mod packages;
 mod programs;
-mod regressions;
 mod run;
-#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
-mod second_solver;
 mod selection;
 mod settings;
 mod soak;
 mod solve;
 mod stress;
-#[allow(dead_code, unused_imports, reason = "the tests are moving to the new support module")]
 mod support;
 mod usage;
 mod watch;
