@@ -1,6 +1,8 @@
 //! Tests that no command overwrites or corrupts a file that the user would want to keep.
 
-use crate::support::{BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, lines};
+use crate::support::{BOARD, ERROR, SUCCESS, Sandbox, assert_contains};
+#[cfg(unix)]
+use crate::support::{ELF_HEADER, FAILURE, lines};
 
 #[test]
 fn report_or_picture_never_replaces_another_kind_of_file() {

@@ -222,8 +222,8 @@ fn cpu_time_of_children_counts() {
 
 #[test]
 fn cpu_time_of_children_that_are_never_reaped_counts() {
-    // Each child uses 20 ms, and the parent waits for it by reading a pipe. The time of such a child
-    // is known only from samples, so there are enough children for most samples to be missed.
+    // Each child uses 20 ms, and the parent waits for it by reading a pipe. The judge learns such
+    // a child's time only by sampling. With 400 children, it may miss most and still see enough.
     let forks_children = r#"
         signal(SIGCHLD, SIG_IGN);
         for (int count = 0; count < 400; count++) {

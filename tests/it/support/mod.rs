@@ -31,5 +31,7 @@ pub use platform::{PYTHON, executable_name, with_native_quotes};
 pub use sandbox::{Sandbox, project_path};
 pub use snapshot::assert_snapshot;
 pub use toolchains::{has_tool, report_skipped_test};
-pub use wait::{RUNAWAY_SECONDS, UNREACHABLE_LIMIT_SECONDS, wait_until};
+#[cfg(target_os = "linux")]
+pub use wait::RUNAWAY_SECONDS;
+pub use wait::{UNREACHABLE_LIMIT_SECONDS, wait_until};
 pub use zip::{ZipMember, zip_archive};

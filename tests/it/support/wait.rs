@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 /// How long [`wait_until`] waits before it fails the test.
 const DEADLINE: Duration = Duration::from_secs(120);
 
-/// How long a runaway test program lives if nothing kills it.
+/// How long a runaway test program lives if nothing kills it. `act` and `right.c` have the same
+/// number built in, so only the Linux tests, which write programs of their own, need this.
+#[cfg(target_os = "linux")]
 pub const RUNAWAY_SECONDS: u32 = 300;
 
 /// A value for `-t` or `--seconds` that a test never reaches.
