@@ -71,7 +71,7 @@ fn bench_built_in_solver(workspace: &Workspace) {
     Comparison {
         label: "100,000 cases, JSON",
         command: &snakejudge("big --format json"),
-        baseline_label: "without",
+        baseline_label: "the same without JSON",
         baseline_command: &snakejudge("big"),
         rounds: 15,
     }
@@ -243,7 +243,7 @@ fn bench_suite_variants(workspace: &Workspace) {
     let low_file_limit_script = format!("ulimit -n 24; exec {}", snakejudge("big"));
     let with_low_file_limit = format!("sh -c {}", shell_words::quote(&low_file_limit_script));
     for (label, command) in [
-        ("10,000 folders of 10 cases", &snakejudge("nested")),
+        ("10,000 directories of 10 cases", &snakejudge("nested")),
         ("100,000 failing cases", &snakejudge(FAILING_SUITE)),
         ("100,000 failing cases, JUnit", &failing_with_junit),
         ("100,000 cases with CRLF", &snakejudge("crlf")),
@@ -269,7 +269,7 @@ fn bench_zip_archives(workspace: &Workspace) {
     Comparison {
         label: "100,000 cases in a zip",
         command: &snakejudge("big.zip"),
-        baseline_label: "in a folder",
+        baseline_label: "the same in a directory",
         baseline_command: &snakejudge("big"),
         rounds: 5,
     }
@@ -277,7 +277,7 @@ fn bench_zip_archives(workspace: &Workspace) {
     Comparison {
         label: "100,000 cases in a zip",
         command: &snakejudge("big.zip"),
-        baseline_label: "10,000",
+        baseline_label: "10,000 cases in a zip",
         baseline_command: &snakejudge("small.zip"),
         rounds: 5,
     }
@@ -339,7 +339,7 @@ fn bench_tolerance(workspace: &Workspace) {
     Comparison {
         label: "A million numbers, with a tolerance",
         command: &snakejudge("rounded -c cat --tolerance 1e-6"),
-        baseline_label: "without",
+        baseline_label: "the same without a tolerance",
         baseline_command: &snakejudge("spaced -c cat --any-problem"),
         rounds: 11,
     }
@@ -354,7 +354,7 @@ fn bench_checker(workspace: &Workspace) {
     Comparison {
         label: "1,000 runs with a checker",
         command: &snakejudge("runs -c ./solution --checker checker"),
-        baseline_label: "bare spawning of both",
+        baseline_label: "bare spawn loops for both programs",
         baseline_command: spawn_both,
         rounds: 11,
     }

@@ -4,7 +4,7 @@ use crate::workspace::Workspace;
 
 /// Prints the first two lines of the table.
 pub fn print_header() {
-    println!("| Work | Against | Time | Against's | Ratio |\n|---|---|---|---|---|");
+    println!("| Work | Baseline | Time | Baseline time | Ratio |\n|---|---|---|---|---|");
 }
 
 /// A command to measure, and the baseline command that its time is divided by.

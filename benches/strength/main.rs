@@ -91,7 +91,7 @@ impl Experiment<'_> {
     fn new(scratch: &Path) -> Experiment<'_> {
         let pool = Suite::generate(&scratch.join("pool"), &POOL_GEN_ARGUMENTS);
         let built_in = NamedSuite {
-            name: "Shipped".to_owned(),
+            name: "Built-in".to_owned(),
             suite: Suite::load(Path::new("cases"), scratch.join("cases.txt")),
         };
         Experiment { scratch, suites: vec![built_in], pool }
@@ -150,7 +150,11 @@ impl Experiment<'_> {
             if failed_pool_cases.is_empty() && failure_counts.iter().all(|&count| count == 0) {
                 continue;
             }
-            assert!(index != ORIGINAL_SOLVER, "{} is wrong itself", solver.display());
+            assert!(
+                index != ORIGINAL_SOLVER,
+                "{} fails a case even without a mutation",
+                solver.display()
+            );
             let name = format!("{solver_name}:{}", harness.mutants[index].description);
             wrong_mutants.push(WrongMutant { name, failure_counts, failed_pool_cases });
         }
@@ -166,7 +170,7 @@ fn count_with_failures(mutants: &[WrongMutant], suite_index: usize, failures: us
 /// Prints a Markdown table of how many wrong mutants each suite misses, and then lists the mutants
 /// that the built-in suite misses.
 fn print_strength(experiment: &Experiment) {
-    println!("| Solvers | Wrong mutants | Suite | Let through | Caught by one case only |");
+    println!("| Solvers | Wrong mutants | Suite | Missed | Caught by one case only |");
     println!("|---|---|---|---|---|");
 
     let mut missed_by_built_in = Vec::new();
@@ -184,7 +188,7 @@ fn print_strength(experiment: &Experiment) {
     let pool_size = experiment.pool.cases.len();
     for mutant in missed_by_built_in {
         let failures = mutant.failed_pool_cases.len();
-        println!("let through: {} (failed by {failures} of {pool_size} boards)", mutant.name);
+        println!("missed: {} (fails {failures} of {pool_size} generated cases)", mutant.name);
     }
 }
 
@@ -213,7 +217,9 @@ fn choose_cases(experiment: &Experiment, directory: &Path) {
 
         let missed = count_with_failures(&mutants, BUILT_IN, 0);
         let caught_once = count_with_failures(&mutants, BUILT_IN, 1);
-        println!("with {number} more: {missed} let through, {caught_once} caught by one case only");
+        println!(
+            "cases added: {number}; {missed} mutants missed, {caught_once} caught by one case only"
+        );
     }
 }
 

@@ -234,7 +234,7 @@ fn lookalike_note(expected: &[u8], actual: &[u8]) -> String {
         return String::new();
     }
     format!(
-        ", with the {} in place of U+{:04X}",
+        "; the output has the {} where U+{:04X} is expected",
         chars::name(actual_char),
         u32::from(expected_char)
     )
@@ -247,7 +247,7 @@ fn numeric_error_note(expected: &[u8], actual: &[u8]) -> String {
         return String::new();
     };
     if relative.is_finite() {
-        format!(": off by {absolute:.2e}, or {relative:.2e} of the expected")
+        format!(": off by {absolute:.2e}, or {relative:.2e} relative to the expected value")
     } else {
         format!(": off by {absolute:.2e}")
     }

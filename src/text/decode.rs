@@ -31,7 +31,9 @@ impl Encoding {
             }
             Encoding::Utf16 => "the file is saved as UTF-16",
             Encoding::Cp949 => "the file is saved as CP949",
-            Encoding::Unknown => "the file holds bytes that are not UTF-8, UTF-16 or CP949",
+            Encoding::Unknown => {
+                "the file contains bytes that are not valid UTF-8, UTF-16 or CP949"
+            }
         }
     }
 }

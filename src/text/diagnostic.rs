@@ -248,7 +248,9 @@ impl<T> Parsed<T> {
         diagnostics.sort_by_key(Diagnostic::span);
 
         if too_many && let Some(last) = diagnostics.last_mut() {
-            last.help += &format!("\nthis file has more than the {MAX_DIAGNOSTICS} findings shown");
+            last.help += &format!(
+                "\nthis file has more problems; only the {MAX_DIAGNOSTICS} most serious are shown"
+            );
         }
         Parsed { value, diagnostics }
     }
