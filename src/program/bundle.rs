@@ -61,7 +61,7 @@ pub fn copy_and_build(directory: &Path, files: &[PathBuf], runner: &Runner) -> R
 
 fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
     let Ok(shell) = which::which("sh") else {
-        bail!(MissingToolchain("its `build` needs `sh`".into()));
+        bail!(MissingToolchain("its `build` script needs `sh`, which is not on PATH".into()));
     };
     let script = Program::new(os_strings![shell, BUILD_SCRIPT], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
     let request = RunRequest { directory: Some(directory), ..RunRequest::default() };
@@ -69,7 +69,7 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
     let execution = runner.run(&script, request)?.context("interrupted")?;
     if execution.fault.is_some() {
         // The report searches for "says:\n" to find where the script's output starts.
-        bail!("its `build` says:\n{}", error_excerpt(&execution.stdout, &execution.stderr));
+        bail!("its `build` script says:\n{}", error_excerpt(&execution.stdout, &execution.stderr));
     }
     Ok(())
 }
@@ -97,7 +97,8 @@ pub fn select_sources(
         return Ok(sources);
     }
     bail!(MissingToolchain(format!(
-        "{} is in no known language, or has no one file to start from",
+        "cannot tell how to run the directory {}: it needs a `run` script, or source files in one \
+         known language with a clear main file",
         escape::path(directory)
     )))
 }

@@ -89,7 +89,8 @@ impl Artifact {
     fn build_in(temp_dir: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
         let path = temp_dir.path().to_owned();
         build(&path)?;
-        let checksum = directory_checksum(&path).context("the build has vanished")?;
+        let checksum =
+            directory_checksum(&path).context("cannot read the files that were just built")?;
         Ok(Artifact { path, checksum, _temp_dir: Some(temp_dir) })
     }
 }
@@ -168,7 +169,10 @@ pub fn build_uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
         .filter(|directory| can_hold_builds(directory))
         .chain(cache_directory())
         .find_map(|parent| create_temp_dir(&parent))
-        .context("neither the cache nor the temporary folder has room and lets programs run")?;
+        .context(
+            "there is nowhere to build: the cache directory and the temporary directory are full, \
+             cannot be written to, or do not allow programs to run",
+        )?;
     Artifact::build_in(temp_dir, build)
 }
 

@@ -21,8 +21,8 @@ pub fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
 
     let mut files = Vec::new();
     for entry in entries {
-        let entry =
-            entry.with_context(|| format!("cannot read all of {}", escape::path(directory)))?;
+        let entry = entry
+            .with_context(|| format!("cannot list all the files in {}", escape::path(directory)))?;
         if !entry.file_type().is_dir() {
             let path = entry.path();
             files.push(path.strip_prefix(".").unwrap_or(path).to_owned());

@@ -33,7 +33,7 @@ pub fn find_executable(path: &Path) -> Result<OsString> {
     // For such a script, the system would only report that a file was not found.
     ensure!(
         !has_crlf_shebang(path),
-        "{name} cannot start: its `#!` line ends in CRLF; save it with LF line ends"
+        "{name} cannot start: its `#!` line ends in CRLF; save the file with LF line endings"
     );
 
     let executable = if cfg!(windows) { resolved_path } else { local_path };
@@ -55,22 +55,23 @@ fn has_crlf_shebang(path: &Path) -> bool {
 /// Creates the error for a file that is neither executable nor source code in a known language.
 fn unknown_language_error(path: &Path) -> MissingToolchain {
     let name = escape::path(path);
-    let extension = escape::path(path.extension().unwrap_or("ENDING".as_ref()).as_ref());
+    let extension = escape::path(path.extension().unwrap_or("EXTENSION".as_ref()).as_ref());
     let known_extensions = Language::extensions();
     MissingToolchain(format!(
-        "{name} is not executable, and is not source in {known_extensions}\n\
+        "{name} is not executable, and is not source code in a known language \
+         ({known_extensions})\n\
          To add its language, put lines like these in snakejudge.toml:\n\n\
          [languages.{extension}]\n\
          build = \"COMPILER {{source}} -o {{out}}\"\n\
          run = \"{{out}}\"\n\n\
-         or, for an interpreter, only run = \"INTERPRETER {{source}}\""
+         For an interpreted language, write only: run = \"INTERPRETER {{source}}\""
     ))
 }
 
 /// Splits a command line into words, and replaces the first word with the path of its executable.
 pub fn parse_command(line: &str) -> Result<Vec<OsString>> {
     let words = shell::split(line)
-        .with_context(|| format!("cannot split the command `{}`", escape::text(line)))?;
+        .with_context(|| format!("cannot split the command `{}` into words", escape::text(line)))?;
     let Some((name, arguments)) = words.split_first() else { bail!("the command is empty") };
 
     let mut executable = which::which(name);

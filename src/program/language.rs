@@ -240,7 +240,7 @@ impl Language {
         Language {
             extensions: leak_strings(vec![extension.to_owned()]),
             tools: &[],
-            install_hint: "it, or change the settings",
+            install_hint: "it, or change the command in the settings file",
             recipe: Recipe::Custom { build: leak_strings(build), run: leak_strings(run) },
             ..defaults
         }

@@ -108,12 +108,14 @@ impl BuildOptions {
     fn note_ignored_options(&self, program: &mut Program, language: Option<Language>) {
         let Program { name, notes, .. } = program;
         if self.sanitize && !supports_sanitizers(language) {
-            notes.push(format!("--sanitize is for C and C++ source, so {name} runs without it"));
+            notes.push(format!(
+                "--sanitize is ignored for {name}: it works only for C and C++ source"
+            ));
         }
 
         let has_compiler = language.is_some_and(|language| language.recipe.has_compiler());
         if !self.flags.is_empty() && !has_compiler {
-            notes.push(format!("{name} has no compiler to give --build-flags to"));
+            notes.push(format!("--build-flags is ignored for {name}: no compiler is run for it"));
         }
     }
 }

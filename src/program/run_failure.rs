@@ -39,11 +39,14 @@ impl fmt::Display for RunFailure {
                 write!(f, "used more than {} of CPU time", style::seconds(*limit))
             }
             RunFailure::Cpu { limit, is_measured: false } => {
-                write!(f, "took more than {} on the clock", style::seconds(*limit))
+                write!(f, "took more than {} of wall-clock time", style::seconds(*limit))
             }
             RunFailure::Clock { limit } => {
                 let limit = style::seconds(*limit);
-                write!(f, "still running after {limit} on the clock, mostly waiting")
+                write!(
+                    f,
+                    "still running after {limit} of wall-clock time, mostly sleeping or waiting"
+                )
             }
             RunFailure::Crash(Exit::Code(code)) => write!(f, "exited with code {code}"),
             RunFailure::Crash(Exit::Killed(description)) => f.write_str(description),

@@ -180,7 +180,8 @@ impl Runner {
         }
 
         if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) {
-            let cause = "its build was changed or deleted during the run; the next run rebuilds it";
+            let cause = "its built files were changed or deleted while it was running; \
+                         run snakejudge again to rebuild it";
             return Ok(Some(cause.to_owned()));
         }
         self.find_runtime_problem(program)
@@ -202,7 +203,7 @@ impl Runner {
 
         let Some(crash) = crash else { return Ok(None) };
         let excerpt = error_excerpt(&crash.printed.stdout, &crash.printed.stderr);
-        Ok(Some(format!("it does not start even with no program to run:\n{excerpt}")))
+        Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
 }
 
@@ -210,12 +211,13 @@ impl Runner {
 fn describe_interference(interference: &Interference) -> Option<String> {
     match interference {
         Interference::Starved => Some("the machine is too busy to run it".to_owned()),
-        Interference::OutOfMemory => {
-            Some("the machine ran out of memory before the limit was reached".to_owned())
-        }
-        Interference::Inherited(limit) => {
-            Some(format!("it crashed under a `{limit}` that is below the judge's own limits"))
-        }
+        Interference::OutOfMemory => Some(
+            "the machine ran out of memory before the program reached its memory limit".to_owned(),
+        ),
+        Interference::Inherited(limit) => Some(format!(
+            "it crashed, possibly because `{limit}` is lower than the judge needs; \
+             raise that limit and try again"
+        )),
         // A suspended run has already been retried. A program that is suspended in both attempts
         // is assumed to suspend itself.
         Interference::Suspended => None,

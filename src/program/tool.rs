@@ -148,7 +148,10 @@ impl<'a> Tool<'a> {
             Some(_) => {
                 let seconds = BUILD_TIME_LIMIT.as_secs();
                 let gigabytes = BUILD_MEGABYTES / 1024;
-                bail!("{name} was stopped for taking over {seconds} s or {gigabytes} GB")
+                bail!(
+                    "{name} was stopped because it exceeded the limits for a build \
+                     ({seconds} s of CPU time, {gigabytes} GB of memory)"
+                )
             }
         }
     }

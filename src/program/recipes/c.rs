@@ -94,7 +94,7 @@ fn newer_standard_note(request: &BuildRequest, dialect: CDialect, standard: CSta
     let source = escape::path(&request.source);
     let CStandard { name, flag } = standard;
     let default_name = dialect.default_standard.name;
-    format!("{source} needs {name} ({flag}); a judge with {default_name} would refuse it")
+    format!("{source} needs {name} ({flag}); a judge that uses {default_name} would not compile it")
 }
 
 fn build_with_standard(
@@ -152,7 +152,7 @@ impl Compilation<'_> {
                 if header.is_new {
                     runnable
                         .notes
-                        .push("bits/stdc++.h is now precompiled, for faster builds".into());
+                        .push("bits/stdc++.h has been precompiled to speed up later builds".into());
                 }
                 Ok(runnable)
             }

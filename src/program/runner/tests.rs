@@ -99,7 +99,7 @@ fn wall_clock_time_is_used_where_cpu_time_is_not_measured() {
         failure_after(vec![result]).unwrap().map(|failure| failure.to_string())
     };
     assert_eq!(message_after(990), None);
-    assert_eq!(message_after(1010).unwrap(), "took more than 1 s on the clock");
+    assert_eq!(message_after(1010).unwrap(), "took more than 1 s of wall-clock time");
 }
 
 #[test]
