@@ -50,9 +50,9 @@ impl CaseReader {
         };
 
         let index = file.entry.archive_index as usize;
-        archive
-            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
-            .with_context(|| format!("the archive is damaged at {}", file.display_name()))?;
+        archive.read(index, limit.bytes, &mut self.inflater, &mut self.buffer).with_context(
+            || format!("cannot read {}: the archive is damaged", file.display_name()),
+        )?;
         match limit.check(self.buffer.len() as u64) {
             Ok(()) => Ok(Ok(&self.buffer)),
             Err(too_large) => Ok(Err(too_large)),

@@ -111,7 +111,8 @@ impl Suite {
     pub fn ensure_writable(&self) -> Result<()> {
         if let Some(file) = self.cases().map(Case::file).find(|file| file.is_in_archive()) {
             bail!(
-                "cannot change {}: it is not a file of its own; unpack it, or `export` a clean copy",
+                "cannot change {}: it is not a separate file on disk; unpack its archive, or use \
+                 `snakejudge export` to write a clean copy",
                 file.display_name()
             );
         }

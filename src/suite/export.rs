@@ -46,7 +46,7 @@ impl Export {
             || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         ensure!(
             is_available,
-            "{}: it is there already, and is no empty folder",
+            "{}: it already exists and is not an empty directory",
             cannot_write(path)
         );
         Ok(())

@@ -197,7 +197,8 @@ impl<'a> Finder<'a> {
         *visits += 1;
         ensure!(
             *visits <= MAX_SYMLINK_VISITS,
-            "links lead into {} more than {MAX_SYMLINK_VISITS} times, last as {}: name that folder itself",
+            "symbolic links lead to {} more than {MAX_SYMLINK_VISITS} times, most recently through \
+             {}; give the path of that directory directly",
             escape::path(&target),
             escape::path(link)
         );
@@ -210,7 +211,8 @@ impl<'a> Finder<'a> {
         let (directory, name) = self.add_parent_of(path);
         let Some(error_kind) = error.io_error().map(io::Error::kind) else {
             // The only error of a walk that is not an I/O error is a loop of links.
-            return self.warn_skipped(path, "the link leads back to a folder above it");
+            return self
+                .warn_skipped(path, "it is a symbolic link to a directory that contains it");
         };
         let is_directory = path.is_dir();
         if !is_directory && is_hidden(name) {
@@ -236,7 +238,7 @@ impl<'a> Finder<'a> {
         let is_loop =
             !matches!(error_kind, io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
         if path.is_symlink() && (is_loop || alphabetic_extension(name).is_some()) {
-            self.warn_skipped(path, "the link dangles or loops");
+            self.warn_skipped(path, "it is a symbolic link that is broken or forms a loop");
         } else {
             self.add_unreadable_case(file);
         }

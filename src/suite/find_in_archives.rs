@@ -81,7 +81,11 @@ impl Finder<'_> {
         if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
             self.add_builtin_cases(builtin_files);
             let exists = self.request_members(&name);
-            ensure!(exists, "cannot find {}; `--list` names all", escape::path(path));
+            ensure!(
+                exists,
+                "cannot find {}; `snakejudge run builtin: --list` shows the built-in cases",
+                escape::path(path)
+            );
         } else if path == Path::new(STDIN_NAME) {
             self.add_stdin(stdin_limit)?;
         } else if is_file_of_kind(&cph_path, FileKind::Cph) {
@@ -163,7 +167,7 @@ impl Finder<'_> {
                 files.push(InMemoryFile { name: input_name, contents: test.input.into_bytes() });
             }
         }
-        ensure!(found_test || test_number.is_none(), "it has no such test");
+        ensure!(found_test || test_number.is_none(), "it has no test with that number");
 
         let ids = self.add_in_memory_files(directory_path, files);
         let (id_pairs, _) = ids.as_chunks();
@@ -275,7 +279,7 @@ fn read_cph_tests(path: &Path) -> Result<Vec<CphTest>> {
     let (text, _) = decode(&bytes);
     let cph: Cph = serde_json::from_str(&text).map_err(|error| {
         let reason = escape::truncate(error.to_string(), MAX_JSON_ERROR_LENGTH);
-        anyhow!("it is not a CPH file: {reason}")
+        anyhow!("it is not a valid CPH file: {reason}")
     })?;
     Ok(cph.tests)
 }

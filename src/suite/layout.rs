@@ -117,7 +117,7 @@ impl FromStr for Layout {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Layout, Self::Err> {
-        const USAGE: &str = "write the input's name, `=` and the output's, with `{}` for what they \
+        const USAGE: &str = "write INPUT=OUTPUT, with `{}` for the part that both file names \
                              share, such as 'I.{}=O.{}' or 'tests/{}.txt=answers/{}.txt'";
 
         // The text is leaked so that templates can hold `&'static str`, as the built-in ones do.
@@ -132,7 +132,7 @@ impl FromStr for Layout {
         let input = LayoutSide::parse(input).ok_or(USAGE)?;
         let output = LayoutSide::parse(output).ok_or(USAGE)?;
         if input.template.has_two_placeholders() != output.template.has_two_placeholders() {
-            return Err("both names need as many `{}`");
+            return Err("the input and the output need the same number of `{}` placeholders");
         }
 
         let directories = DirectoryPair { input: input.directory, output: output.directory };

@@ -64,14 +64,14 @@ fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
     let is_nested_archive = kind.is_some() && file.is_in_archive();
 
     if kind == Some(FileKind::UnsupportedArchive) || is_nested_archive {
-        "unpack it".into()
+        "unpack it first".into()
     } else if kind.is_some() || file.file_name() == CPH_DIRECTORY.as_bytes() {
-        "give it as a PATH".into()
+        "give its PATH on the command line".into()
     } else if let Some(layout) = guessed_layout {
         format!("add --layout {layout}")
     } else {
         let example = shell::quote(b"I.{}=O.{}");
-        format!("if it has a partner, name their layout, as in --layout {example}")
+        format!("if it is part of a case, describe the file names, as in --layout {example}")
     }
 }
 
@@ -90,7 +90,7 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
     groups.sort_by_key(|(_, names)| Reverse(names.len()));
 
     let mut lines =
-        vec![format!("left out {} that may hold cases:", count(left_out.len(), "file"))];
+        vec![format!("left out {} that may contain cases:", count(left_out.len(), "file"))];
     for (advice, names) in groups.iter().take(MAX_ADVICE_LINES) {
         let names =
             abbreviated_list(names.iter().map(|name| escape::name(name)), MAX_NAMES_PER_LINE);
@@ -105,7 +105,7 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
 /// Describes the files by their most common extensions, as in "4 files (3 .cpp, 1 .md)".
 pub(super) fn count_by_extension(files: &[CaseFile]) -> String {
     if files.is_empty() {
-        return "no visible file".into();
+        return "no visible files".into();
     }
 
     let mut counts: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
@@ -119,7 +119,7 @@ pub(super) fn count_by_extension(files: &[CaseFile]) -> String {
     let mut parts = Vec::new();
     for (extension, file_count) in counts.iter().take(MAX_EXTENSIONS_LISTED) {
         parts.push(if extension.is_empty() {
-            format!("{file_count} with no ending")
+            format!("{file_count} with no extension")
         } else {
             format!("{file_count} .{}", escape::truncate(extension, MAX_EXTENSION_LENGTH))
         });

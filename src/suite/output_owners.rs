@@ -35,11 +35,14 @@ impl<'a> OutputOwners<'a> {
             Some(_) => is_compiled_program(&output) || resolves_to_input(&output),
         };
         if is_unrelated_file {
-            return Some("is there already and is no expected output; move it away".into());
+            return Some("already exists and is not an expected output; move or delete it".into());
         }
 
         let other_input = self.other_owner(case, &output)?;
-        Some(format!("is the output of {} too; give each case its own", escape::path(&other_input)))
+        Some(format!(
+            "is also the expected output of {}; give each case its own output file",
+            escape::path(&other_input)
+        ))
     }
 
     /// Returns the input of another case that has the same `output` as `case`, if there is one.

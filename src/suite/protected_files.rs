@@ -51,7 +51,8 @@ impl ProtectedFiles<'_> {
         let extension = signature.extension;
         ensure!(
             prefix.is_empty() || is_earlier_report || resolves_to_extension(path, extension),
-            "{}: it holds something else; delete it, or choose a name that ends in .{extension}",
+            "{}: it already exists and contains something else; delete it, or choose a name that \
+             ends in .{extension}",
             cannot_write(path)
         );
         AtomicFile::new(path)
@@ -71,10 +72,10 @@ impl ProtectedFiles<'_> {
             || !inputs_beside(path).is_empty()
             || (may_be_case_file && self.suite_contains(&target))
         {
-            bail!("{}: it is a file of a case", cannot_write(path));
+            bail!("{}: it is the input or the expected output of a case", cannot_write(path));
         }
         if self.files.iter().any(|file| canonical_path(file) == target) {
-            bail!("{}: this command uses it for something else", cannot_write(path));
+            bail!("{}: this command already uses that file for something else", cannot_write(path));
         }
         self.files.push(target);
         Ok(())

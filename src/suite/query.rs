@@ -107,7 +107,7 @@ impl CaseQuery {
                 directory.archive.is_some() && directory.path.starts_with(&prefix)
             };
             if path.is_dir() || suite.directories.iter().any(is_archive_below_path) {
-                warnings.push(format!("skipped {}: it holds no cases", escape::path(path)));
+                warnings.push(format!("skipped {}: it contains no cases", escape::path(path)));
             }
         }
         warnings
@@ -121,8 +121,8 @@ impl CaseQuery {
         let advice: String =
             left_out::lines(left_out).iter().map(|line| format!("\n{line}")).collect();
         anyhow!(
-            "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but it \
-             holds {contents}{advice}",
+            "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but the search \
+             found {contents}{advice}",
             paths.join(", ")
         )
     }
@@ -146,7 +146,7 @@ impl CaseQuery {
                 bail!("no case has {} in its name", quote_alternatives(&selection.filters));
             }
             bail!(
-                "no case is left without {} in its name",
+                "no cases remain after excluding those with {} in their name",
                 quote_alternatives(&selection.excluded)
             );
         }
@@ -178,9 +178,9 @@ fn named_file_warnings(unassigned: &[CaseFile], from_wildcard: &HashSet<&Path>) 
             continue;
         }
         let reason = if from_wildcard.contains(file.path().as_path()) {
-            "it came with the rest of its folder, as from `*`"
+            "it is not a case file, and seems to come from a wildcard such as `*`"
         } else {
-            "its name is not that of a case"
+            "its name does not match any layout of case files"
         };
         warnings.push(format!("skipped {}: {reason}", file.display_name()));
     }

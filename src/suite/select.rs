@@ -82,7 +82,7 @@ impl FromStr for Shard {
         {
             Ok(Shard { index, count })
         } else {
-            Err("write K/N with K from 1 to N, such as 2/4")
+            Err("write K/N for part K of N, with K from 1 to N, such as 2/4")
         }
     }
 }

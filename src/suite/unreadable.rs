@@ -35,13 +35,13 @@ impl UnreadableReason {
         match self {
             UnreadableReason::NotRegular => Diagnostic::new(
                 Code::Unreadable,
-                "not a regular file",
-                "a pipe, a socket or a device cannot be a case",
+                "this is not a regular file",
+                "a case cannot be a pipe, a socket, a device, or a link inside an archive",
             ),
             UnreadableReason::DanglingLink => Diagnostic::new(
                 Code::Unreadable,
-                "the link leads nowhere",
-                "restore what it points to, or delete it",
+                "the symbolic link is broken",
+                "restore the file that it points to, or delete the link",
             ),
             UnreadableReason::Io(kind) => cannot_read(kind.into()),
         }
@@ -52,7 +52,7 @@ impl UnreadableReason {
 pub fn cannot_read(error: io::Error) -> Diagnostic {
     Diagnostic::new(
         Code::Unreadable,
-        format!("cannot be read: {error}"),
-        "check that it exists and that you may read it",
+        format!("the file cannot be read: {error}"),
+        "check that it exists and that you have permission to read it",
     )
 }

@@ -26,13 +26,13 @@ pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> 
     let first = conflicts.next()?;
     let more = match conflicts.count() {
         0 => String::new(),
-        count => format!(", and {count} more like it"),
+        count => format!(" and {count} more like it"),
     };
 
     let unused = first.file.resolve(directories).display_name();
     let preferred = first.preferred.resolve(directories).display_name();
     Some(format!(
-        "skipped {unused}{more}: it differs from {preferred}, which is the expected output"
+        "skipped {unused}{more}: it differs from {preferred}, which is used as the expected output"
     ))
 }
 

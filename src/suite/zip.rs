@@ -57,7 +57,7 @@ pub struct ArchiveMember {
 impl Zip {
     /// Opens an archive and lists its files, except hidden ones.
     pub fn open(path: &Path) -> Result<(Zip, Vec<ArchiveMember>)> {
-        const DAMAGED: &str = "it is damaged, or is no zip archive";
+        const DAMAGED: &str = "it is damaged, or is not a zip archive";
         let mut buffer = vec![0; CENTRAL_DIRECTORY_BUFFER_BYTES];
         let archive = ZipArchive::from_file(open_regular(path)?, &mut buffer).context(DAMAGED)?;
 
@@ -83,7 +83,11 @@ impl Zip {
             let is_deflated = method == CompressionMethod::DEFLATE;
             let is_supported = is_deflated || method == CompressionMethod::STORE;
             if !is_supported && !is_non_case_file(&name) {
-                bail!("{} is packed with {method}; unpack the archive first", escape::name(&name));
+                bail!(
+                    "{} uses the unsupported compression method {method}; unpack the archive \
+                     first",
+                    escape::name(&name)
+                );
             }
 
             let unreadable = record.mode().is_symlink().then_some(UnreadableReason::NotRegular);
@@ -98,7 +102,7 @@ impl Zip {
         // Old tools let the declared count wrap around at 65,536, so only 16 bits are compared.
         ensure!(
             totals.count as u16 == archive.entries_hint() as u16,
-            "it is damaged: entries are missing"
+            "it is damaged: some entries are missing"
         );
         ensure_unique_names(&members)?;
         Ok((Zip { archive, entries }, members))
@@ -126,7 +130,7 @@ impl Zip {
         if size <= max_bytes {
             ensure!(
                 size == location.uncompressed_size_hint() && rawzip::crc32(buffer) == crc32,
-                "its size or its checksum is wrong"
+                "the file has the wrong size or checksum"
             );
         }
         Ok(())
@@ -150,9 +154,15 @@ impl EntryTotals {
         self.data_bytes =
             self.data_bytes.saturating_add(compressed_size).saturating_add(LOCAL_HEADER_BYTES);
 
-        ensure!(self.count <= MAX_ENTRIES, "it has over {MAX_ENTRIES} entries");
-        ensure!(name.len() <= MAX_NAME_LENGTH, "a name has over {MAX_NAME_LENGTH} bytes");
-        ensure!(self.name_bytes <= MAX_TOTAL_NAME_BYTES, "its names take over 256 MiB");
+        ensure!(self.count <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
+        ensure!(
+            name.len() <= MAX_NAME_LENGTH,
+            "a file name in it is longer than {MAX_NAME_LENGTH} bytes"
+        );
+        ensure!(
+            self.name_bytes <= MAX_TOTAL_NAME_BYTES,
+            "the file names in it add up to more than 256 MiB"
+        );
         Ok(())
     }
 }
@@ -160,7 +170,7 @@ impl EntryTotals {
 fn ensure_unique_names(members: &[ArchiveMember]) -> Result<()> {
     let mut names = HashSet::with_capacity(members.len());
     for member in members {
-        ensure!(names.insert(&member.name), "it holds {} twice", escape::name(&member.name));
+        ensure!(names.insert(&member.name), "it contains {} twice", escape::name(&member.name));
     }
     Ok(())
 }
@@ -209,7 +219,7 @@ impl Inflater {
 
             let consumed = (decompressor.total_in() - consumed_before) as usize;
             let made_progress = consumed > 0 || output.len() > length_before;
-            ensure!(made_progress, "its data ends early");
+            ensure!(made_progress, "the compressed data is incomplete");
             pending.start += consumed;
         }
         Ok(())
