@@ -47,9 +47,9 @@ pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) 
     let with_errors = refused + failed_writes;
     let skipped = suite.len() - written - already_correct - with_errors;
     out.line(format_args!(
-        "{} {}, {already_correct} already right, {with_errors} left with errors{}",
+        "{} {}, {already_correct} already correct, {with_errors} not written because of errors{}",
         count(written, "output"),
-        if dry_run { "to write" } else { "written" },
+        if dry_run { "would be written" } else { "written" },
         skipped_suffix(skipped)
     ));
 }

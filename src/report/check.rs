@@ -82,7 +82,7 @@ impl CheckReport {
             Ok(name) => {
                 self.fixed_files += 1;
                 if self.fixed_files <= MAX_SHOWN && matches!(self.format, CheckFormat::Text(_)) {
-                    out.line(format_args!("{} {name}", paint(SUCCESS, "mended")));
+                    out.line(format_args!("{} {name}", paint(SUCCESS, "fixed")));
                 }
             }
             Err(error) => {
@@ -158,7 +158,7 @@ impl TextCheckReport {
         for error in errors.take(OTHER_PROBLEM_EXAMPLES) {
             out.line(snippet::one_line(error));
         }
-        out.line("… name one file for its details, or use `--format json` for all\n");
+        out.line("… check a single file to see its details, or use `--format json` to list every error\n");
     }
 
     fn finish(
@@ -183,7 +183,7 @@ impl TextCheckReport {
             + self.cases_with_only_warnings.saturating_sub(MAX_SHOWN);
         if omitted_cases > 0 && !shows_only_examples {
             out.line(format_args!(
-                "… and findings in {}; `--format json` lists them all\n",
+                "… and errors or warnings in {}; `--format json` lists them all\n",
                 count(omitted_cases, "more case")
             ));
         }
@@ -214,10 +214,10 @@ fn format_headline(totals: &Totals, skipped: usize) -> String {
         format_count(totals.warnings, "warning", WARNING.bold())
     );
     if totals.mended > 0 {
-        headline += &format!(", {} mended", count(totals.mended, "file"));
+        headline += &format!(", {} fixed", count(totals.mended, "file"));
     }
     if totals.failed_writes > 0 {
-        headline += &format!(", {} not written", count(totals.failed_writes, "file"));
+        headline += &format!(", {} could not be written", count(totals.failed_writes, "file"));
     }
     headline + &skipped_suffix(skipped)
 }

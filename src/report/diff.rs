@@ -25,7 +25,7 @@ pub fn format_diff(difference: &Difference) -> String {
     let mut text = String::new();
     if expected.first_line > 1 || actual.first_line > 1 {
         let position = format!(
-            "@@ from line {} expected, line {} actual @@",
+            "@@ expected from line {}, actual from line {} @@",
             expected.first_line, actual.first_line
         );
         text += &paint(DIM, position);
@@ -42,7 +42,7 @@ pub fn format_diff(difference: &Difference) -> String {
         }
     }
     if is_truncated {
-        text += &paint(DIM, "… the rest is cut");
+        text += &paint(DIM, "… the remaining lines are not shown");
         text.push('\n');
     }
     text

@@ -54,7 +54,10 @@ pub fn message(outcome: &Outcome) -> String {
         (Verdict::Unchecked(reason) | Verdict::Trouble(reason), _) => reason.replace('\n', " "),
         (Verdict::Failed(run_failure), _) => run_failure.to_string(),
         (Verdict::BadExpected(_), Some(diagnostic)) => {
-            format!("{}; the file is at fault, not the program", diagnostic.message)
+            format!(
+                "{}; the error is in the expected output file, not in the program",
+                diagnostic.message
+            )
         }
         (_, Some(diagnostic)) => diagnostic.message.clone(),
         (verdict, None) => {
@@ -127,7 +130,7 @@ pub fn format_evidence(
             || run.stdout.bytes.lines().count() > SHORT_OUTPUT_LINES;
         let is_verbose = limits.max_lines > QuoteLimits::DEFAULT.max_lines;
         if difference.is_none() || (is_long && is_verbose) {
-            text += &quote_first_lines("it printed", &run.stdout, limits);
+            text += &quote_first_lines("standard output", &run.stdout, limits);
         }
     }
     text + &quote_stderr(outcome, limits)
@@ -201,7 +204,7 @@ pub fn format_mistake(mistake: &Mistake) -> String {
     format!(
         "{} {description} ({id})\n{} {advice}",
         paint(BOLD, "likely mistake:"),
-        paint(BOLD, "to mend it:")
+        paint(BOLD, "how to fix it:")
     )
 }
 
@@ -212,6 +215,6 @@ pub fn file_io_hint(summary: &Summary) -> Option<String> {
         return None;
     }
     let file = summary.solution.program()?.file_opened_by_name()?;
-    let advice = "a judge gives the input on standard input, and reads standard output";
+    let advice = "it must read from standard input and write to standard output";
     Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
 }

@@ -27,12 +27,12 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     }
     if grade.invalid > 0 {
         out.line(format_args!(
-            "left out {} with errors; `snakejudge check` says why",
+            "ignored {} with errors; run `snakejudge check` to see the errors",
             count(grade.invalid, "case")
         ));
     }
     if grade.skipped == 0 && grade.gaps().next().is_some() {
-        out.line("`--add DIR` writes cases that close the gaps");
+        out.line("use `--add DIR` to write cases for the mistakes and bounds that were missed");
     }
 
     show_left_out(out, suite);

@@ -211,7 +211,7 @@ impl Human {
             copy_spool(self.failure_details, out)?;
             if unexplained_failures > 0 {
                 let failures = count(unexplained_failures, "more failure");
-                out.line(format_args!("\n-v shows the details of {failures}"));
+                out.line(format_args!("\nuse -v to see the details of {failures}"));
             }
         }
         if non_board_inputs > 0 {
@@ -247,8 +247,8 @@ impl ProgramFailures {
             .iter()
             .map(|(verdict, number)| format!("{verdict}: {number}"))
             .collect();
-        let omitted = count(total - MAX_PROGRAM_FAILURES, "larger failure");
-        out.line(format_args!("-v shows {omitted} too (in all, {})", counts.join(", ")));
+        let omitted = count(total - MAX_PROGRAM_FAILURES, "more failure");
+        out.line(format_args!("use -v to see {omitted} (totals: {})", counts.join(", ")));
     }
 }
 
@@ -268,7 +268,7 @@ impl Reporter for Human {
             }
             _ => self.add_failure(out, case, outcome),
         };
-        result.context("cannot keep the details in a temporary file")
+        result.context("cannot write the details of the report to a temporary file")
     }
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::text::style::{WARNING, paint};
 
 /// The hint for a suite whose inputs seem to belong to another problem. It is printed once, in
 /// place of advice on how to fix each file.
-pub const OTHER_PROBLEM_HINT: &str = "no input is a valid board; if these are another problem's cases, use `run --any-problem -s FILE`";
+pub const OTHER_PROBLEM_HINT: &str = "no input is a valid board; if these cases are for another problem, use `run --any-problem -s FILE`";
 
 /// The number of errors that are printed as examples before [`OTHER_PROBLEM_HINT`].
 pub const OTHER_PROBLEM_EXAMPLES: usize = 3;

@@ -31,7 +31,7 @@ pub fn human(
     let input_noun = if problem.is_the_game() { "board" } else { "input" };
     let Some(counterexample) = &stressed.counterexample else {
         let result = match stressed.tried {
-            0 => paint(WARNING, format!("stopped before the first {input_noun}")),
+            0 => paint(WARNING, format!("stopped before any {input_noun} was tried")),
             tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, input_noun))),
         };
         out.line(format_args!("{result} (seed {seed})"));
@@ -39,11 +39,11 @@ pub fn human(
     };
 
     let size_introduction = if !problem.is_the_game() {
-        "and the shortest found has"
+        "and the shortest one found has"
     } else if counterexample.minimal {
         "shrunk to"
     } else {
-        "shrunk as far as time allowed, to"
+        "shrunk until time ran out, to"
     };
     out.line(format_args!(
         "counterexample on {input_noun} {} (seed {seed}), {size_introduction} {}:\n",
@@ -53,7 +53,7 @@ pub fn human(
 
     match saved_as {
         Some(name) => out.line(format_args!("saved as {}", escape::name(name))),
-        None => out.line(paint(DIM, "`--save DIR` keeps it as a case")),
+        None => out.line(paint(DIM, "use `--save DIR` to save this counterexample as a case")),
     }
 }
 

@@ -25,7 +25,7 @@ pub fn headline(results: &Results, is_table: bool) -> String {
 fn single_solution_headline(results: &Results, summary: &Summary) -> String {
     let name = summary.solution.display_name();
     if summary.solution.build_error().is_some() {
-        return format!("{name} does not build");
+        return format!("{name} failed to build");
     }
 
     let mut counts = format_counts(summary.passed, summary.failed, summary.skipped);
@@ -78,12 +78,12 @@ pub fn headline_with_usage(results: &Results, summary: &Summary) -> String {
     };
 
     let time_limit = style::seconds(program.time_limit);
-    let time_kind = if summary.lacks_cpu_time { "on the clock" } else { "CPU" };
+    let time_kind = if summary.lacks_cpu_time { "wall-clock" } else { "CPU" };
     let mut text =
         format!("slowest:     {longest_time} of {time_limit} {time_kind}, {slowest_case}\n");
     if let Some((peak_bytes, case)) = summary.peak_memory {
         text += &format!(
-            "most memory: {} of {}, {}\n",
+            "peak memory: {} of {}, {}\n",
             style::megabytes(peak_bytes),
             style::megabytes(program.memory_limit()),
             case.display_name()
@@ -105,9 +105,12 @@ pub fn failure_reason(summary: &Summary) -> Option<String> {
 
     match &summary.solution.expected_verdicts {
         Some(expected_verdicts) if summary.has_failed() => Some(format!(
-            "not as filed under {}: {}",
+            "expected the verdict for `{}`, but {}",
             escape::text(&expected_verdicts.directory),
-            reason.as_deref().unwrap_or("every case passes")
+            match reason {
+                Some(reason) => format!("got this result: {reason}"),
+                None => "every case passed".to_owned(),
+            }
         )),
         _ => reason,
     }
@@ -137,7 +140,7 @@ pub fn baseline_changes(results: &Results, max_names: usize) -> Vec<String> {
     let heading = if lines.is_empty() {
         "nothing has changed since the baseline"
     } else {
-        "since the baseline:"
+        "changes since the baseline:"
     };
     lines.insert(0, heading.to_owned());
     lines

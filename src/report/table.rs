@@ -70,7 +70,7 @@ impl Reporter for Table {
         if results.rows.iter().any(|summary| summary.board_counts.strangers() > 0) {
             out.line(paint(WARNING, OTHER_PROBLEM_HINT));
         } else if results.failed() > 0 && self.verbosity != Verbosity::Verbose {
-            out.line("-v explains each first failure, and `--html FILE` shows more of them");
+            out.line("use -v to see each solution's first failure in detail, or `--html FILE` to see more failures");
         }
         show_left_out(out, results.suite);
         out.line(summary::headline(results, true));

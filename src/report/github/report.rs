@@ -175,7 +175,7 @@ impl Github {
                 file: name.as_bytes(),
                 span: None,
                 title: "gone",
-                message: "the baseline has this case, and this run does not",
+                message: "this case is in the baseline but is missing from this run",
                 details: "",
             });
         }
@@ -197,7 +197,7 @@ impl Github {
             summary.likely_mistake.map_or("", |mistake| mistake.description)
         );
         if rows.len() >= MAX_SOLUTION_TABLE_BYTES {
-            *rows += "\nThere is no room for more rows.\n";
+            *rows += "\nThe remaining rows are omitted to stay within GitHub's size limit.\n";
         }
     }
 
@@ -212,12 +212,12 @@ impl Github {
         }
 
         let mut table = format!(
-            "\n| | Where | What | Why |\n|---|---|---|---|\n{}{}",
+            "\n| Severity | Location | Type | Message |\n|---|---|---|---|\n{}{}",
             self.errors.table_rows, self.warnings.table_rows
         );
         let omitted = self.errors.omitted_count() + self.warnings.omitted_count();
         if omitted > 0 {
-            table += &format!("\nAnd {omitted} more.\n");
+            table += &format!("\n{omitted} more not shown.\n");
         }
         table
     }

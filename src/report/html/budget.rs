@@ -49,7 +49,7 @@ impl ByteBudget {
 pub fn render_omission_note(omitted: usize) -> Markup {
     html! {
         @if omitted > 0 {
-            p.note { "There is no room for " (omitted) " more." }
+            p.note { (omitted) " more not shown, to limit the size of this page." }
         }
     }
 }

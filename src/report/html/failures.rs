@@ -113,7 +113,7 @@ impl BoardPictures<'_> {
         let id = format!("board-{}", self.references.len());
         let definition = html! { g id=(id) { (PreEscaped(&svg)) } };
         if !self.budget.try_spend(&definition) {
-            return html! { p.note { "There is no room for a picture of this board." } };
+            return html! { p.note { "The picture of this board is omitted to limit the size of this page." } };
         }
         self.definitions += &definition.0;
 

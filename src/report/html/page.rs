@@ -75,7 +75,7 @@ impl Page<'_> {
 
     /// Returns the name of each column of the charts, which is that of its first case.
     fn column_names(&self) -> Vec<String> {
-        let suffix = if self.limits.cases_per_column > 1 { " and after" } else { "" };
+        let suffix = if self.limits.cases_per_column > 1 { " and following cases" } else { "" };
         let first_cases = self.results.suite.cases().step_by(self.limits.cases_per_column);
         first_cases
             .map(|case| escape::truncate(case.file().name(), MAX_NAME_CHARS) + suffix)
@@ -122,7 +122,7 @@ impl Page<'_> {
             (rows.omission_note)
             (charts::render_legend())
             @if self.limits.cases_per_column > 1 {
-                p.note { "A column shows the worst of " (self.limits.cases_per_column) " cases." }
+                p.note { "Each column shows the worst result among " (self.limits.cases_per_column) " cases." }
             }
         }
     }
@@ -155,7 +155,7 @@ impl Page<'_> {
                 @for explanation in &solution.explanations { (explanation) }
                 @let omitted = solution.summary.failed.saturating_sub(solution.explanations.len());
                 @if omitted > 0 {
-                    p.note { "And " (count(omitted, "larger failure")) "." }
+                    p.note { (count(omitted, "more failure")) " not shown; the smallest inputs come first." }
                 }
             }
             (render_omission_note(failed.len() - shown))
@@ -263,7 +263,7 @@ fn render_solution_times(summaries: &[Summary]) -> Markup {
     let bars: Vec<TimeBar> =
         summaries.iter().filter_map(build_solution_bar).take(MAX_SOLUTION_BARS).collect();
     html! {
-        h2 { "Slowest case of each solution, against its limit" }
+        h2 { "Slowest case of each solution, as a percentage of its time limit" }
         (charts::render_time_chart(&bars, TimeScale::PercentOfLimit))
     }
 }

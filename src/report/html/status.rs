@@ -61,9 +61,9 @@ impl CaseStatus {
         match self {
             CaseStatus::Pass => "pass",
             CaseStatus::Skipped => "skipped",
-            CaseStatus::BrokenCase => "broken case",
+            CaseStatus::BrokenCase => "could not be judged",
             CaseStatus::RuntimeError => "runtime error",
-            CaseStatus::LimitExceeded => "over a limit",
+            CaseStatus::LimitExceeded => "limit exceeded",
             CaseStatus::WrongAnswer => "wrong answer",
         }
     }

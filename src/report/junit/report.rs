@@ -33,7 +33,7 @@ const MAX_FULLY_DETAILED_FAILURES: usize = 1000;
 /// The class of a case that has no directory, or whose directory is omitted to save space.
 const DEFAULT_CLASS_NAME: &str = "snakejudge";
 
-const SPOOL_ERROR: &str = "cannot write the JUnit report: its temporary file failed";
+const SPOOL_ERROR: &str = "cannot create the JUnit report: cannot write to its temporary file";
 
 /// How much an element says about a case. Each level includes everything in the lower ones.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
