@@ -9,7 +9,7 @@ use crate::text::words::count;
 
 /// The size limit for an input file or an expected output file of this problem.
 pub const SIZE_LIMIT: SizeLimit =
-    SizeLimit { bytes: 1 << 20, help: "a board takes under 200 bytes" };
+    SizeLimit { bytes: 1 << 20, help: "a valid board is smaller than 200 bytes" };
 
 /// The boards in one input file. [`BoardFile::read`] parses one.
 #[derive(Clone, Debug)]

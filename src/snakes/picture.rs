@@ -264,7 +264,7 @@ fn draw_legend() -> String {
         draw_caption(274.0, "ladder"),
         draw_snake(Point { x: 372.0, y }, Point { x: 432.0, y }, SNAKE_COLOURS[0]),
         draw_caption(444.0, "snake"),
-        draw_caption(530.0, "pale jumps are off the route"),
+        draw_caption(530.0, "pale ones are not on the route"),
     ]
     .concat()
 }

@@ -19,23 +19,27 @@ pub struct Bound {
 pub const BOUNDS: &[Bound] = &[
     Bound {
         id: "n-1",
-        description: "one ladder",
+        description: "the board has only one ladder",
         is_reached_by: |board| board.ladders().len() == 1,
     },
     Bound {
         id: "n-15",
-        description: "15 ladders",
+        description: "the board has 15 ladders",
         is_reached_by: |board| board.ladders().len() == 15,
     },
-    Bound { id: "m-1", description: "one snake", is_reached_by: |board| board.snakes().len() == 1 },
+    Bound {
+        id: "m-1",
+        description: "the board has only one snake",
+        is_reached_by: |board| board.snakes().len() == 1,
+    },
     Bound {
         id: "m-15",
-        description: "15 snakes",
+        description: "the board has 15 snakes",
         is_reached_by: |board| board.snakes().len() == 15,
     },
     Bound {
         id: "full-board",
-        description: "15 ladders and 15 snakes at once",
+        description: "the board has 15 ladders and 15 snakes",
         is_reached_by: |board| board.jumps().len() == 30,
     },
     Bound {
@@ -70,17 +74,17 @@ pub const BOUNDS: &[Bound] = &[
     },
     Bound {
         id: "wall",
-        description: "six jumps start side by side",
+        description: "six consecutive squares each start a ladder or snake",
         is_reached_by: |board| metrics::longest_wall(board) >= 6,
     },
     Bound {
         id: "lowest-answer",
-        description: "the answer is 2",
+        description: "the answer is 2, the lowest possible",
         is_reached_by: |board| metrics::rolls_needed(board) == 2,
     },
     Bound {
         id: "highest-answer",
-        description: "the answer is 23, the highest known, or more",
+        description: "the answer is at least 23, the highest known",
         is_reached_by: |board| metrics::rolls_needed(board) >= 23,
     },
 ];

@@ -76,7 +76,7 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     {
         format!("the expected output is {}, but the answer is {answer}", token.excerpt())
     } else {
-        let shape = if boards.len() == 1 { "a single number" } else { "one number to a board" };
+        let shape = if boards.len() == 1 { "a single number" } else { "one number per board" };
         format!("the expected output is not {shape}; the answer is {answer}")
     };
 
@@ -87,10 +87,10 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     let label = if answer_token.is_some() || tokens.is_empty() {
         format!("should be {answer}")
     } else {
-        format!("the next should be {answer}")
+        format!("the next number should be {answer}")
     };
     let help = format!(
-        "{}\nif the board is as you meant it, `snakejudge bless --force` writes the answer",
+        "{}\nif the board is correct, run `snakejudge bless --force` to write its answer",
         justify_answer(board)
     );
     Diagnostic::new(Code::WrongOutput, input.place(index) + &message, help)

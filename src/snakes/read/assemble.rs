@@ -106,7 +106,7 @@ fn parse_square(
     // The limit keeps a huge file from producing far more diagnostics than can be shown.
     if square.is_none() && diagnostics.len() <= 2 * MAX_DIAGNOSTICS {
         let message = format!("the board has no square {}", token.excerpt());
-        let help = "squares run from 1 to 100, and jumps use 2 to 99";
+        let help = "the squares are 1 to 100, and ladders and snakes may use 2 to 99";
         let diagnostic = Diagnostic::new(Code::OffBoard, message, help);
         diagnostics.push(diagnostic.at(text, token.span.label("")));
     }
@@ -117,7 +117,7 @@ fn diagnose_conflict(text: &Arc<str>, earlier: ListedJump, later: ListedJump) ->
     let label =
         |listed: ListedJump| listed.start_span.label(format!("goes to {}", listed.jump.end()));
     let message = format!("two different jumps start on square {}", later.jump.start());
-    let help = "a roll that lands there can follow only one; move or delete the other";
+    let help = "only one ladder or snake can start on a square; move or delete the other";
     Diagnostic::new(Code::ConflictingJumps, message, help)
         .at(text, label(later))
         .also([label(earlier)])

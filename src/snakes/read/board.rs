@@ -63,14 +63,14 @@ fn guess_jump_lines<'a>(file: &'a TokenizedFile) -> Vec<&'a [Token<'a>]> {
 /// Returns the only diagnostic worth giving for a file that is nothing like a board.
 fn diagnose_empty_or_binary(file: &TokenizedFile) -> Option<Diagnostic> {
     if file.tokens.is_empty() {
-        let help = "a board is a line `N M`, then N ladders and M snakes, each a line `start end`";
-        let diagnostic = Diagnostic::new(Code::Empty, "the file holds no numbers", help);
+        let help = "write a line `N M`, then one line `start end` for each of the N ladders \
+                    and M snakes";
+        let diagnostic = Diagnostic::new(Code::Empty, "the file contains no numbers", help);
         return Some(diagnostic.at(file.text, Span::START.label("")));
     }
     if let Some(token) = file.tokens.iter().find(|token| token.text.contains('\0')) {
-        let help =
-            "it is binary, or UTF-16 or UTF-32 that cannot be told from it; save it as UTF-8";
-        let diagnostic = Diagnostic::new(Code::NotANumber, "the file holds NUL bytes", help);
+        let help = "it may be binary, UTF-16 or UTF-32; save it as UTF-8 text";
+        let diagnostic = Diagnostic::new(Code::NotANumber, "the file contains NUL bytes", help);
         return Some(diagnostic.at(file.text, token.span.label("")));
     }
     None

@@ -63,11 +63,11 @@ impl FormatIssue {
             }
             ExtraSpace => "extra space".to_owned(),
             BlankLine => "blank line".to_owned(),
-            NumbersPerLine => "the numbers are not two to a line".to_owned(),
-            NumberSpelling => "the number is not written plainly".to_owned(),
-            CodeFence => "Markdown fence around the numbers".to_owned(),
+            NumbersPerLine => "this line has the wrong number of values".to_owned(),
+            NumberSpelling => "the number is not written as a plain integer".to_owned(),
+            CodeFence => "Markdown code fence around the numbers".to_owned(),
             Title => "title above the numbers".to_owned(),
-            Comment => "comment".to_owned(),
+            Comment => "comment in a case file".to_owned(),
         }
     }
 
@@ -75,14 +75,16 @@ impl FormatIssue {
     fn consequence(self) -> &'static str {
         use FormatIssue::*;
         match self {
-            Crlf | NoFinalNewline => "solutions cope, but a byte-for-byte comparison does not",
-            BareCr | BlankLine | NumbersPerLine => "solutions that read line by line break on it",
-            Separator('\t') | ExtraSpace => {
-                "solutions that split a line on single spaces can break on it"
+            Crlf | NoFinalNewline => {
+                "solutions can read this, but a byte-for-byte comparison fails"
             }
-            NumberSpelling => "some languages refuse it or read another value",
+            BareCr | BlankLine | NumbersPerLine => "this breaks solutions that read line by line",
+            Separator('\t') | ExtraSpace => {
+                "this can break solutions that split a line on single spaces"
+            }
+            NumberSpelling => "some languages reject it or read a different value",
             Encoding(_) | Separator(_) | CodeFence | Title | Comment => {
-                "most solutions crash on it or silently misread the board"
+                "this makes most solutions crash or silently misread the board"
             }
         }
     }
@@ -128,18 +130,18 @@ impl FormatIssues {
     /// whether `diagnostics` already holds other errors in the file.
     pub fn report(&self, text: &Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
         let fix_advice = if !self.is_fixable() {
-            "save the file as UTF-8, and `snakejudge check --fix` mends the rest"
+            "save the file as UTF-8, then run `snakejudge check --fix` to fix the rest"
         } else if diagnostics.is_empty() {
-            "`snakejudge check --fix` mends this"
+            "run `snakejudge check --fix` to fix this"
         } else {
-            "once the errors are gone, `snakejudge check --fix` mends this"
+            "correct the errors first, then run `snakejudge check --fix` to fix this"
         };
 
         for &Occurrences { issue, first, repeats } in &self.0 {
             let advice = if issue.is_fixable() {
                 fix_advice
             } else {
-                "delete it yourself: `--fix` removes no words"
+                "delete it yourself, because `--fix` never removes text"
             };
             let label = match repeats {
                 0 => String::new(),

@@ -37,8 +37,8 @@ struct SplitError {
 
 impl SplitError {
     fn into_diagnostic(self, text: &Arc<str>) -> Diagnostic {
-        let help = "in HackerRank's layout a count of boards comes first; each board is N, its \
-                    ladders, M and its snakes, with each count on a line of its own";
+        let help = "HackerRank's layout starts with the number of boards; each board is then N, \
+                    the N ladders, M and the M snakes, with each count on its own line";
         Diagnostic::new(Code::CountMismatch, self.message, help).at(text, self.label)
     }
 }
@@ -117,7 +117,10 @@ fn split_boards(rows: TokenRows<'_>) -> Result<Vec<BoardRows<'_>>, SplitError> {
 
     if let Some(extra_row) = remaining.first() {
         return Err(SplitError {
-            message: format!("more follows the {}", count(board_count.value, "board")),
+            message: format!(
+                "there are extra lines after the {}",
+                count(board_count.value, "board")
+            ),
             label: span_of(extra_row).label(""),
         });
     }
@@ -136,16 +139,16 @@ fn take_jump_list<'a>(
         let boards = count(board_count.value, "board");
         return Err(SplitError {
             message: format!("the file ends before the {noun}s of board {board_number}"),
-            label: board_count.span.label(format!("promises {boards}")),
+            label: board_count.span.label(format!("declares {boards}")),
         });
     };
-    let length = parse_count(length_row, &format!("board {board_number}'s {noun}s"))?;
+    let length = parse_count(length_row, &format!("{noun}s of board {board_number}"))?;
 
     let found = following.iter().take(length.value).take_while(|row| row.len() == 2).count();
     if found < length.value {
         return Err(SplitError {
-            message: format!("board {board_number} lists {}", count(found, noun)),
-            label: length.span.label(format!("promises {}", length.value)),
+            message: format!("board {board_number} has too few {noun}s: found {found}"),
+            label: length.span.label(format!("declares {}", length.value)),
         });
     }
 
@@ -161,7 +164,7 @@ fn parse_count(row: &[Token], subject: &str) -> Result<DeclaredCount, SplitError
             Ok(DeclaredCount { value: value as usize, span })
         }
         _ => Err(SplitError {
-            message: format!("the count of {subject} should stand here, alone"),
+            message: format!("expected only the number of {subject} on this line"),
             label: span_of(row).label(""),
         }),
     }
@@ -169,8 +172,8 @@ fn parse_count(row: &[Token], subject: &str) -> Result<DeclaredCount, SplitError
 
 /// Returns the diagnostic that every readable file in this layout gets.
 fn layout_notice(text: &Arc<str>, board_count_span: Span) -> Diagnostic {
-    let help = "a solution for this judge's usual layout cannot read it\n\
-                `snakejudge export` gives each board a file in that layout";
+    let help = "a solution that expects the standard `N M` layout cannot read it\n\
+                `snakejudge export` writes each board to its own file in that layout";
     Diagnostic::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help)
-        .at(text, board_count_span.label("the count of boards"))
+        .at(text, board_count_span.label("the number of boards"))
 }

@@ -6,7 +6,7 @@ use super::tokenize::{Token, TokenizedFile, span_of};
 use crate::text::words::count;
 use crate::text::{Code, Diagnostic, Label, Span, chars, escape, lines};
 
-const HEADER_HELP: &str = "the first line is `N M`: how many ladders follow, and how many snakes";
+const HEADER_HELP: &str = "the first line must be `N M`: the numbers of ladders and snakes";
 
 /// The most characters of each count that a label quotes.
 const MAX_QUOTED_COUNT_CHARS: usize = 20;
@@ -58,7 +58,7 @@ impl Header {
 pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
     let [ladders, snakes, body @ ..] = &file.tokens[..] else {
         let label = file.tokens[0].span.label("");
-        return count_mismatch(file, "the file holds a single number", HEADER_HELP, label);
+        return count_mismatch(file, "the file contains only one number", HEADER_HELP, label);
     };
     if let Some(negative) = [ladders, snakes].iter().find(|token| token.value < Some(0)) {
         let label = negative.span.label("");
@@ -66,7 +66,7 @@ pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
     }
 
     let header_label = ladders.span.through(snakes.span).label(format!(
-        "promises {} + {} jumps",
+        "declares {} + {} jumps",
         escape::truncate(ladders.text, MAX_QUOTED_COUNT_CHARS),
         escape::truncate(snakes.text, MAX_QUOTED_COUNT_CHARS)
     ));
@@ -86,7 +86,7 @@ pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
 /// Reports a line that does not hold exactly two numbers.
 fn diagnose_line_length(file: &TokenizedFile, row: &[Token], header_label: Label) -> Diagnostic {
     let span = span_of(row);
-    let message = format!("this line holds {}, not 2", count(row.len(), "number"));
+    let message = format!("this line has {} instead of 2", count(row.len(), "number"));
     let with_help = |help: &str| count_mismatch(file, &message, help, span.label(""));
 
     if let Some(invisible) = find_zero_width_char(file.text, span) {
@@ -95,7 +95,8 @@ fn diagnose_line_length(file: &TokenizedFile, row: &[Token], header_label: Label
     } else if span.line == header_label.span.line {
         with_help(HEADER_HELP)
     } else {
-        with_help("a jump is two numbers: its start and its end").also([header_label])
+        with_help("write each ladder or snake as two numbers: its start and its end")
+            .also([header_label])
     }
 }
 
@@ -111,14 +112,20 @@ fn diagnose_body_length(
     } else {
         count(body.len(), "more number")
     };
-    let message = format!("the first line does not match the rest, which holds {body_size}");
+    let message =
+        format!("the first line does not match the rest of the file, which has {body_size}");
     let alternative = suggest_header(body);
 
     let expected_length = ladder_count.saturating_add(snake_count).saturating_mul(2);
     let first_extra = usize::try_from(expected_length).ok().and_then(|index| body.get(index));
     if let Some(extra) = first_extra {
-        let help = format!("delete what is extra{alternative}");
-        return count_mismatch(file, &message, &help, extra.span.label("more than promised"));
+        let help = format!("delete the extra numbers{alternative}");
+        return count_mismatch(
+            file,
+            &message,
+            &help,
+            extra.span.label("the extra numbers start here"),
+        );
     }
 
     // Two numbers that could be squares, but are too large for counts, are probably a jump.
@@ -126,9 +133,9 @@ fn diagnose_body_length(
     let looks_like_jump =
         larger_count > Board::MAX_PER_KIND as i64 && larger_count <= i64::from(Square::GOAL.get());
     let help = if looks_like_jump {
-        format!("{HEADER_HELP}; if it is missing, add it")
+        format!("{HEADER_HELP}; add that line if it is missing")
     } else {
-        format!("add what is missing{alternative}")
+        format!("add the missing numbers{alternative}")
     };
     let last = file.tokens[file.tokens.len() - 1].span;
     let end_of_file = Span { column: last.column + last.width, width: 0, ..last };
@@ -143,7 +150,7 @@ fn suggest_header(body: &[Token]) -> String {
     if ladders == 0 || snakes == 0 {
         String::new()
     } else {
-        format!(", or make the first line `{ladders} {snakes}`")
+        format!(", or change the first line to `{ladders} {snakes}`")
     }
 }
 

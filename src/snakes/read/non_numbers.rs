@@ -27,16 +27,16 @@ fn help_for(token: &str) -> String {
     if let Some(invisible) = token.chars().find(|&c| chars::is_invisible(c)) {
         let name = chars::name(invisible);
         return format!(
-            "it holds an invisible {name}, which stops a solution's reading; type it again"
+            "it contains an invisible {name}, which solutions cannot read; type it again"
         );
     }
     if token.contains(char::REPLACEMENT_CHARACTER) {
-        return "some of its bytes are not text; type it again and save the file as UTF-8".into();
+        return "it contains invalid bytes; type it again and save the file as UTF-8".into();
     }
 
     let corrected = token.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
     if corrected.len() <= MAX_SQUARE_DIGITS && corrected.bytes().all(|byte| byte.is_ascii_digit()) {
-        return format!("a letter stands for a digit; did you mean `{corrected}`?");
+        return format!("a letter was typed instead of a digit; did you mean `{corrected}`?");
     }
-    "write only whole numbers with spaces between them, and start a comment with `#`".into()
+    "write only whole numbers separated by spaces; a comment must start with `#`".into()
 }

@@ -96,9 +96,9 @@ fn diagnose_direction(text: &Arc<str>, listed: &ListedJump, is_ladder: bool) -> 
     let message = if is_ladder { "a ladder must go up" } else { "a snake must go down" };
     let other_list = if is_ladder { "snakes" } else { "ladders" };
     let help = if start == end {
-        "give it two different squares".to_owned()
+        "its start and its end must be different squares".to_owned()
     } else {
-        format!("write `{end} {start}`, or move the line to the {other_list} and mend the counts")
+        format!("write `{end} {start}`, or move the line to the {other_list} and update the counts")
     };
     Diagnostic::new(Code::Direction, message, help)
         .at(text, listed.span().label(format!("goes from {start} to {end}")))
@@ -128,7 +128,7 @@ fn diagnose_swapped_counts(
     }
 
     let message = "the counts of ladders and snakes seem to be swapped";
-    let help = format!("make the first line `{snake_count} {ladder_count}`");
+    let help = format!("change the first line to `{snake_count} {ladder_count}`");
     let label = if ladder_count < snake_count {
         "counted as a snake, but goes up"
     } else {
@@ -136,7 +136,7 @@ fn diagnose_swapped_counts(
     };
     let diagnostic = Diagnostic::new(Code::Direction, message, help)
         .at(text, listed[smaller_count].span().label(label))
-        .also([header_span.label("ladders come first")]);
+        .also([header_span.label("the number of ladders comes first")]);
     Some(diagnostic)
 }
 
@@ -144,7 +144,7 @@ fn diagnose_swapped_counts(
 fn diagnose_reserved_square(text: &Arc<str>, listed: &ListedJump, square: Square) -> Diagnostic {
     let verb = if listed.jump.start() == square { "starts" } else { "ends" };
     let message = format!("a jump {verb} on square {square}");
-    let help = "squares 1 and 100 stay free of jumps; use 2 to 99";
+    let help = "ladders and snakes cannot use squares 1 and 100; use 2 to 99";
     Diagnostic::new(Code::ReservedSquare, message, help).at(text, listed.span_of(square).label(""))
 }
 
@@ -157,13 +157,13 @@ fn diagnose_shared_square(
 ) -> Option<Diagnostic> {
     let diagnose = |message: &str, help: &str, earlier_span: Span, later_span: Span| {
         Diagnostic::new(Code::SharedSquare, message, help)
-            .at(text, later_span.label("again here"))
-            .also([earlier_span.label("first here")])
+            .at(text, later_span.label("used again here"))
+            .also([earlier_span.label("first used here")])
     };
 
     if later.jump != earlier.jump {
         let message = format!("square {square} is used twice");
-        let help = "a square is the start or end of one jump at most; move one of the two";
+        let help = "only one ladder or snake may start or end on a square; move one of them";
         return Some(diagnose(&message, help, earlier.span_of(square), later.span_of(square)));
     }
 
@@ -174,7 +174,12 @@ fn diagnose_shared_square(
         return None;
     }
     let message = "the same jump is listed twice";
-    Some(diagnose(message, "delete one and mend the counts", earlier.span(), later.span()))
+    Some(diagnose(
+        message,
+        "delete one of the lines and update the counts",
+        earlier.span(),
+        later.span(),
+    ))
 }
 
 /// Reports that square 100 cannot be reached, and points at the snakes that block the way.
