@@ -142,5 +142,5 @@ pub struct ProcessResult {
 
 /// Adds context to an error from storing a program's input in a temporary file.
 pub(super) fn input_file_error(error: io::Error) -> io::Error {
-    io::Error::other(format!("there is no room for its input: {error}"))
+    io::Error::other(format!("cannot store its input in a temporary file: {error}"))
 }

@@ -78,7 +78,7 @@ impl Supervisor {
         let reply = match self.send_request(spec, input, cancel) {
             Ok(reply) => reply,
             Err(_) if cancel.is_cancelled() => return Ok(None),
-            Err(_) => return Err(io::Error::other("the process that watched it was killed")),
+            Err(_) => return Err(io::Error::other("its supervisor process was killed")),
         };
 
         let result = reply.map_err(io::Error::other)?;

@@ -177,7 +177,9 @@ impl ProcessTree {
             permission_denied |= kill_process(process.pid, Signal::KILL) == Err(Errno::PERM);
         }
         if permission_denied {
-            return Err(io::Error::other("it left a process that this user may not stop"));
+            return Err(io::Error::other(
+                "it left a process running that you do not have permission to kill",
+            ));
         }
         Ok(())
     }

@@ -147,7 +147,7 @@ impl<'a> Server<'a> {
             let [judge_disconnected, got_sigchld, stdout_is_readable, stderr_is_readable] =
                 poll_readable(descriptors, timeout)?;
             if judge_disconnected || interrupted() {
-                return Err(io::Error::other("the process that watched it was told to stop"));
+                return Err(io::Error::other("its supervisor process was told to stop"));
             }
 
             if stdout_is_readable {

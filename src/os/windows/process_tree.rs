@@ -77,7 +77,7 @@ impl ProcessTree {
 
         let threads = list_threads(&[tree.main_process.id()])?;
         if threads.is_empty() {
-            return Err(io::Error::other("it has no thread to start"));
+            return Err(io::Error::other("cannot find its main thread in order to start it"));
         }
         for thread in &threads {
             thread.resume()?;

@@ -182,7 +182,7 @@ fn describe_exit(status: ExitStatus) -> Exit {
     let is_system_error = (code as u32) >> 16 == 0xC000;
     match crash_name(code) {
         Some(name) => Exit::Killed(format!("crashed: {name} ({code:#X})")),
-        None if is_system_error => Exit::Killed(format!("crashed with {code:#X}")),
+        None if is_system_error => Exit::Killed(format!("crashed with exception code {code:#X}")),
         None => Exit::Code(code),
     }
 }
@@ -193,14 +193,14 @@ fn crash_name(code: NTSTATUS) -> Option<&'static str> {
         STATUS_ACCESS_VIOLATION => "access violation",
         STATUS_STACK_OVERFLOW => "stack overflow",
         STATUS_INTEGER_DIVIDE_BY_ZERO => "division by zero",
-        STATUS_INTEGER_OVERFLOW => "overflow in a division",
+        STATUS_INTEGER_OVERFLOW => "integer overflow in a division",
         STATUS_ILLEGAL_INSTRUCTION => "illegal instruction",
         STATUS_BREAKPOINT => "breakpoint",
         STATUS_HEAP_CORRUPTION => "heap corruption",
-        STATUS_STACK_BUFFER_OVERRUN => "abort, or a buffer overrun",
+        STATUS_STACK_BUFFER_OVERRUN => "a call to abort, or a buffer overrun",
         STATUS_NO_MEMORY => "out of memory",
         STATUS_DLL_NOT_FOUND => "a DLL that it needs is missing",
-        STATUS_ENTRYPOINT_NOT_FOUND => "a DLL that it needs is of another version",
+        STATUS_ENTRYPOINT_NOT_FOUND => "a DLL that it needs has the wrong version",
         STATUS_CONTROL_C_EXIT => "Ctrl-C or Ctrl-Break",
         _ => return None,
     })

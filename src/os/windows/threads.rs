@@ -108,7 +108,7 @@ fn take_system_snapshot() -> io::Result<Vec<u8>> {
         if status == STATUS_INFO_LENGTH_MISMATCH && size < MAX_SNAPSHOT_SIZE {
             size *= 2;
         } else if status < 0 {
-            return Err(io::Error::other(format!("cannot list threads: {status:#x}")));
+            return Err(io::Error::other(format!("cannot list threads (NTSTATUS {status:#x})")));
         } else {
             buffer.truncate(used_size.div_ceil(WORD_SIZE) as usize);
             return Ok(buffer.into_iter().flat_map(u64::to_ne_bytes).collect());
