@@ -36,7 +36,7 @@ fn zip_archive_from_any_system_is_read_like_a_directory() {
 
     assert_contains(&sandbox.run(FAILURE, "t.ZIP").stdout, "t.ZIP/inner.zip: unpack it");
     assert_contains(&sandbox.run(ERROR, "t.ZIP/y.in").stderr, "cannot find t.ZIP/y.in");
-    assert_contains(&sandbox.run(ERROR, ".").stderr, "t.ZIP: give it as a PATH");
+    assert_contains(&sandbox.run(ERROR, ".").stderr, "t.ZIP: give its PATH on the command line");
     for command in ["bless", "check --fix"] {
         let output = sandbox.run(ERROR, &format!("{command} t.ZIP"));
         assert_contains(&output.stderr, "cannot change t.ZIP/");
@@ -78,11 +78,14 @@ fn corrupt_or_unsupported_zip_archive_is_an_error() {
     };
 
     assert_refused(&valid[..100], "damaged");
-    assert_refused(&with_byte(FIRST_DATA, 0), "damaged at t.zip/1.in");
+    assert_refused(&with_byte(FIRST_DATA, 0), "t.zip/1.in: the archive is damaged");
     assert_refused(&with_byte(header + FLAGS, ENCRYPTED_FLAG), "1.in is encrypted");
-    assert_refused(&with_byte(header + COMPRESSION_METHOD, BZIP2_METHOD), "1.in is packed with");
+    assert_refused(
+        &with_byte(header + COMPRESSION_METHOD, BZIP2_METHOD),
+        "1.in uses the unsupported compression method",
+    );
     assert_refused(&with_byte(header + COMPRESSED_SIZE, 1), "overlap");
-    assert_refused(&with_byte(header + UNCOMPRESSED_SIZE, 0x70), "size or its checksum is wrong");
+    assert_refused(&with_byte(header + UNCOMPRESSED_SIZE, 0x70), "wrong size or checksum");
 
     let mut claims_three_members = with_byte(end_record + MEMBERS_ON_THIS_DISK, 3);
     claims_three_members[end_record + MEMBERS_IN_TOTAL] = 3;
@@ -92,7 +95,7 @@ fn corrupt_or_unsupported_zip_archive_is_an_error() {
     assert_refused(&duplicate, "1.in twice");
 
     let long_name = zip_archive(&[ZipMember::new("x".repeat(2000), BOARD)]);
-    assert_refused(&long_name, "over 1024 bytes");
+    assert_refused(&long_name, "longer than 1024 bytes");
 }
 
 #[test]
@@ -108,7 +111,10 @@ fn wildcard_neither_opens_an_archive_nor_selects_a_solution() {
     let output = sandbox.run_shell(SUCCESS, "$SNAKEJUDGE s/*");
     #[cfg(windows)]
     let output = sandbox.run(SUCCESS, "s/*");
-    assert_contains(&output.stderr, "skipped s/old.zip: it came with the rest");
+    assert_contains(
+        &output.stderr,
+        "skipped s/old.zip: it is not a case file, and seems to come from a wildcard",
+    );
     assert_contains(&output.stdout, "left out 1 file");
 
     // The archive is opened when the paths are not the whole directory.
@@ -126,7 +132,7 @@ fn cph_file_holds_numbered_cases() {
         [".cph/.a.prob#1 pass", ".cph/.a.prob#2 wrong-answer", ".cph/.a.prob#3 missing-output"];
     assert_eq!(sandbox.verdicts(FAILURE, ".cph .cph/.a.prob"), verdicts);
     assert_eq!(sandbox.verdicts(SUCCESS, "'.cph/.a.prob#1'"), verdicts[..1]);
-    assert_contains(&sandbox.run(ERROR, "'.cph/.a.prob#4'").stderr, "no such test");
+    assert_contains(&sandbox.run(ERROR, "'.cph/.a.prob#4'").stderr, "no test with that number");
 }
 
 #[test]

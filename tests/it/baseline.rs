@@ -74,9 +74,9 @@ fn unusable_baseline_is_an_error() {
     sandbox.write("script", "echo 4");
     for (arguments, message) in [
         ("other --baseline old.json", "shares no case"),
-        ("--baseline cases/new.in", "no JSON report"),
+        ("--baseline cases/new.in", "not a JSON report"),
         ("--baseline absent.json", "absent.json"),
-        ("--baseline old.json --json ./old.json", "uses it for something else"),
+        ("--baseline old.json --json ./old.json", "uses that file for something else"),
         ("--baseline old.json -s script -s old.json", "one solution"),
     ] {
         assert_contains(&sandbox.run(ERROR, arguments).stderr, message);

@@ -157,7 +157,10 @@ fn java_solution_is_not_blamed_for_trouble_with_its_class_files() {
         return;
     };
     sandbox.write("delete-a-class", "");
-    assert_contains(&sandbox.run(ERROR, "x.in -s Main.java").stderr, "deleted during the run");
+    assert_contains(
+        &sandbox.run(ERROR, "x.in -s Main.java").stderr,
+        "deleted while it was running",
+    );
     sandbox.run(SUCCESS, "x.in -s Main.java");
 
     // A colon separates the entries of a class path, so this directory cannot be put on one.

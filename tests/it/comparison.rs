@@ -46,7 +46,7 @@ fn number_outside_the_tolerance_is_shown_with_its_absolute_and_relative_error() 
     sandbox.write_case("x", "Yes 0.81", "YES 0.8");
     assert_contains(
         &sandbox.run(FAILURE, "x.in -c cat --ignore-case --tolerance 1e-3").stdout,
-        "expected `0.8`, got `0.81`: off by 1.00e-2, or 1.25e-2 of the expected",
+        "expected `0.8`, got `0.81`: off by 1.00e-2, or 1.25e-2 relative to the expected value",
     );
     sandbox.run(SUCCESS, "x.in -c cat --ignore-case --tolerance 0.01");
     // A tolerance does not imply `--ignore-case`.

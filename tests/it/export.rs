@@ -60,7 +60,7 @@ fn existing_destination_is_an_error() {
     sandbox.run(SUCCESS, "export s --to new/t.zip");
     for destination in ["t", "new/t.zip", "s/two.in"] {
         let output = sandbox.run(ERROR, &format!("export s --to {destination}"));
-        assert_contains(&output.stderr, "there already");
+        assert_contains(&output.stderr, "already exists");
     }
 }
 

@@ -37,7 +37,7 @@ fn crash_is_shown_with_the_input_and_what_the_program_printed() {
 
     let report = sandbox.run(FAILURE, "x.in -c 'act script'").stdout;
     assert_contains(&report, "| 4 55\n");
-    assert_contains(&report, "it printed:\n  | 1\n");
+    assert_contains(&report, "standard output:\n  | 1\n");
     assert_contains(&report, "| TypeError: why\n");
     assert_not_contains(&report, LAST_LINE_OF_STDOUT);
 

@@ -74,7 +74,10 @@ fn bless_does_not_replace_an_output_that_two_cases_share() {
     sandbox.symlink("b/2.out", "../a/1.out");
 
     for path in [".", "a/2.in", "b", "input"] {
-        assert_contains(&sandbox.run(FAILURE, &format!("bless {path} --force")).stdout, "1.in too");
+        assert_contains(
+            &sandbox.run(FAILURE, &format!("bless {path} --force")).stdout,
+            "1.in; give each case its own",
+        );
     }
     assert_eq!(sandbox.read("a/1.out"), "4\n");
     assert_eq!(sandbox.read("out/1.out"), "4\n");

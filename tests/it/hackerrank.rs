@@ -41,8 +41,8 @@ fn expected_output_needs_one_right_number_for_each_board() {
     let sandbox = Sandbox::new();
     for (expected_output, message) in [
         ("4\n17\n", "board 2: the expected output is 17, but the answer is -1"),
-        ("4\n", "board 2: the expected output is not one number to a board"),
-        ("4\n-1\n4\n", "not one number to a board"),
+        ("4\n", "board 2: the expected output is not one number per board"),
+        ("4\n-1\n4\n", "not one number per board"),
     ] {
         sandbox.write_case("x", lines(HACKERRANK_BOARDS), expected_output);
         assert_contains(&sandbox.run(FAILURE, "x.in").stdout, message);

@@ -47,7 +47,7 @@ fn page_for_a_large_run_stays_under_5_mb() {
     sandbox.run(FAILURE, "s -c 'act script' --html r.html");
     let page = sandbox.read("r.html");
     assert!(page.len() < 5_000_000, "the page has {} bytes", page.len());
-    assert_contains(&page, "larger failures");
+    assert_contains(&page, "more failures not shown");
 
     sandbox.run(SUCCESS, "s --html r.html");
     assert_contains(&sandbox.read("r.html"), "700 passed");

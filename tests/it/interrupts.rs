@@ -135,5 +135,5 @@ fn interrupted_check_and_bless_report_the_cases_that_they_skipped() {
     assert_eq!(json_u64(&summary["cases"]) + skipped, CASE_COUNT);
 
     let output = interrupt_after_first_byte("bless s -j 1 --dry-run");
-    assert_contains(&output.stdout, "left with errors; interrupted, ");
+    assert_contains(&output.stdout, "not written because of errors; interrupted, ");
 }

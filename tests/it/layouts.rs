@@ -85,12 +85,15 @@ fn unmatched_files_that_may_be_cases_are_listed_with_advice() {
     assert_eq!(sandbox.run_json(SUCCESS, "s")["summary"]["left_out"], 0);
 
     let names_and_advice = [
-        ("s/.cph", "give it as a PATH"),
+        ("s/.cph", "give its PATH on the command line"),
         ("s/a.dat", "add --layout '{}.dat={}.res'"),
         ("s/a.res", "add --layout '{}.dat={}.res'"),
         ("s/answer-2.txt", "add --layout 'test-{}.txt=answer-{}.txt'"),
-        ("s/in1.txt", "if it has a partner, name their layout, as in --layout 'I.{}=O.{}'"),
-        ("s/old.tar.gz", "unpack it"),
+        (
+            "s/in1.txt",
+            "if it is part of a case, describe the file names, as in --layout 'I.{}=O.{}'",
+        ),
+        ("s/old.tar.gz", "unpack it first"),
         ("s/test-2.txt", "add --layout 'test-{}.txt=answer-{}.txt'"),
         ("s/expected/q.txt", "add --layout 'given/{}.txt=expected/{}.txt'"),
         ("s/given/q.txt", "add --layout 'given/{}.txt=expected/{}.txt'"),
@@ -115,7 +118,7 @@ fn unmatched_files_that_may_be_cases_are_listed_with_advice() {
 
     // When there is no case at all, the advice is part of the error.
     let error = sandbox.run(ERROR, "s/given s/expected").stderr;
-    assert_contains(&error, "holds 2 files (2 .txt)");
+    assert_contains(&error, "found 2 files (2 .txt)");
     assert_contains(&error, "s/given/q.txt: add --layout");
 }
 

@@ -79,7 +79,7 @@ fn time_limit_applies_to_cpu_time_where_the_system_measures_it() {
     if lacks_cpu_time {
         let case =
             sandbox.assert_script_verdict("act", sleeps_past_the_limit, "-t 0.5", "time-limit");
-        assert_eq!(case["message"], "took more than 0.5 s on the clock");
+        assert_eq!(case["message"], "took more than 0.5 s of wall-clock time");
     } else {
         sandbox.assert_script_verdict("act", sleeps_past_the_limit, "-t 0.5", "pass");
     }

@@ -18,7 +18,7 @@ fn filters_are_combined_and_exclusions_take_precedence() {
     }
     let output = sandbox.run(SUCCESS, "s --filter a --filter b --exclude 2 --list");
     assert_eq!(output.stdout, "s/a1.in\ns/b1.in\n");
-    assert_contains(&sandbox.run(ERROR, "s --exclude s/").stderr, "no case is left");
+    assert_contains(&sandbox.run(ERROR, "s --exclude s/").stderr, "no cases remain");
 }
 
 #[test]

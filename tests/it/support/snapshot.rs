@@ -28,9 +28,9 @@ const MEASUREMENTS: &[Redaction] = &[
     // Durations in JSON and in JUnit XML.
     Redaction { pattern: r#"(seconds":|time=")[-\d.e]+"#, replacement: "${1}0" },
     // Peak memory, in a row and in the summary.
-    Redaction { pattern: r"(\[TIME\]|most memory:) +[\d.]+ MB", replacement: "$1 [MEMORY]" },
+    Redaction { pattern: r"(\[TIME\]|peak memory:) +[\d.]+ MB", replacement: "$1 [MEMORY]" },
     // The names of the cases that took the most time and the most memory.
-    Redaction { pattern: r"(?m)^((slowest|most memory): [^,]*), .*", replacement: "$1, [CASE]" },
+    Redaction { pattern: r"(?m)^((slowest|peak memory): [^,]*), .*", replacement: "$1, [CASE]" },
     Redaction { pattern: r"\(slowest: [^,]*,", replacement: "(slowest: [CASE]," },
 ];
 
@@ -38,9 +38,9 @@ const MEASUREMENTS: &[Redaction] = &[
 const WINDOWS_DIFFERENCES: &[Redaction] = &[
     // Wine may measure neither memory nor CPU time.
     Redaction { pattern: r"(\[TIME\])( \[MEMORY\]| {9,10})  ", replacement: "$1  " },
-    Redaction { pattern: r"(?m)^(slowest:).*(\nmost memory: .*)?", replacement: "$1" },
+    Redaction { pattern: r"(?m)^(slowest:).*(\npeak memory: .*)?", replacement: "$1" },
     Redaction {
-        pattern: r"(still running after|took more than) .* on the clock.*",
+        pattern: r"(still running after|took more than) .* of wall-clock time.*",
         replacement: "[WALL-CLOCK LIMIT]",
     },
     // Commands use double quotes, and a compiler's messages use backslashes.
