@@ -7,6 +7,8 @@ mod problem;
 mod program;
 mod report;
 mod snakes;
+#[expect(dead_code, unused_imports)]
+mod spec;
 mod suite;
 mod text;
 mod workers;

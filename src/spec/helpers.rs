@@ -1,0 +1,67 @@
+//! The helper programs that describe a problem other than the game.
+
+use std::path::PathBuf;
+
+use crate::text::compare::Comparison;
+
+/// The parts of a problem other than the game. With no parts, the expected files alone decide.
+#[derive(Clone, Default)]
+pub struct ExternalSpec {
+    /// An input is valid if all of these accept it.
+    pub validators: Vec<ValidatorSpec>,
+    /// A solution that is trusted to be correct.
+    pub reference: Option<HelperSpec>,
+    /// A program that prints an input for the seed in its argument.
+    pub generator: Option<HelperSpec>,
+    pub checker: CheckerSpec,
+}
+
+/// A helper program before it is built.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HelperSpec {
+    /// A source file, a directory of sources, or an executable.
+    pub path: PathBuf,
+    /// The arguments that follow those of each call.
+    pub arguments: Vec<String>,
+}
+
+impl From<PathBuf> for HelperSpec {
+    fn from(path: PathBuf) -> HelperSpec {
+        HelperSpec { path, arguments: Vec::new() }
+    }
+}
+
+/// A program that decides whether an input is valid.
+#[derive(Clone)]
+pub struct ValidatorSpec {
+    pub program: HelperSpec,
+    pub convention: Convention,
+    /// Whether the command may go on without this validator if its toolchain is not installed.
+    pub is_optional: bool,
+}
+
+/// How an output is checked.
+#[derive(Clone)]
+pub enum CheckerSpec {
+    /// The output must match the expected output.
+    Compare(Comparison),
+    /// All of these programs must accept the output.
+    Programs { programs: Vec<HelperSpec>, convention: Convention },
+}
+
+impl Default for CheckerSpec {
+    fn default() -> CheckerSpec {
+        CheckerSpec::Compare(Comparison::default())
+    }
+}
+
+/// How a validator or a checker is called, and what its exit codes mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Convention {
+    /// A checker is called with `INPUT OUTPUT EXPECTED`. It exits with 0 to accept, and with 1, 2,
+    /// 4 or 8 to reject. A validator accepts with 0 or 42.
+    Testlib,
+    /// A checker is called with `INPUT EXPECTED FEEDBACK/`, and reads the output from standard
+    /// input. It exits with 42 to accept and with 43 to reject. A validator accepts with 42.
+    Kattis,
+}

@@ -1,0 +1,17 @@
+//! What a command is to do, as plain data.
+//!
+//! `cli/resolve` and the loaders in `package/` create these values. Everything after them only
+//! reads the values, and does not know which flag, setting or package each one came from.
+
+mod expected_verdicts;
+mod helpers;
+mod problem;
+mod run;
+
+pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
+pub use helpers::{CheckerSpec, Convention, ExternalSpec, HelperSpec, ValidatorSpec};
+pub use problem::{
+    ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemSpec,
+    SolutionSpec, TimeLimit,
+};
+pub use run::{Format, ReportSpec, RunSpec, Strictness, Verbosity, View};

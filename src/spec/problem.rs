@@ -1,0 +1,124 @@
+//! One problem, with its cases, solutions and limits.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::expected_verdicts::ExpectedVerdicts;
+use super::helpers::ExternalSpec;
+use crate::program::{BuildOptions, Source};
+use crate::suite::{Layout, Selection};
+use crate::text::compare::Comparison;
+
+/// The extension of the directory `X.files/`, which holds the files that a solution may read while
+/// it runs on the case `X.in`.
+pub const ATTACHED_FILES_EXTENSION: &str = "files";
+
+/// Everything that is needed to judge solutions to one problem.
+#[derive(Clone)]
+pub struct ProblemSpec {
+    pub kind: ProblemKind,
+    pub cases: CaseSpec,
+    /// The solutions to judge. If there are none, `run` judges the problem's reference.
+    pub solutions: Vec<SolutionSpec>,
+    pub time_limit: TimeLimit,
+    /// The memory limit in MB. If it is `None`, each language has its default.
+    pub memory_limit: Option<u64>,
+    /// How the solutions are built.
+    pub build_options: BuildOptions,
+}
+
+impl ProblemSpec {
+    /// Returns a problem with no cases, no solutions, and each language's default limits.
+    pub fn new(kind: ProblemKind) -> ProblemSpec {
+        ProblemSpec {
+            kind,
+            cases: CaseSpec::default(),
+            solutions: Vec::new(),
+            time_limit: TimeLimit::LanguageDefault,
+            memory_limit: None,
+            build_options: BuildOptions::default(),
+        }
+    }
+}
+
+/// What decides whether an input is valid and whether an output is correct.
+#[derive(Clone)]
+pub enum ProblemKind {
+    /// The built-in game. The comparison applies to the output of solutions.
+    Snakes(Comparison),
+    /// Any other problem.
+    External(ExternalSpec),
+}
+
+/// Where the cases are, and which of them are wanted.
+#[derive(Clone, Default)]
+pub struct CaseSpec {
+    pub paths: Vec<PathBuf>,
+    /// The user's own rules for pairing file names.
+    pub layouts: Vec<Layout>,
+    pub selection: Selection,
+    /// The paths of all the problem's cases, if it has a fixed set. Expected verdicts and a
+    /// derived time limit refer to this set, even if `paths` names other cases.
+    pub full_set: Option<Vec<PathBuf>>,
+    /// Whether a case may have a directory of attached files. A solution then starts in that
+    /// directory, and the files in it are not cases. See [`ATTACHED_FILES_EXTENSION`].
+    pub has_attached_files: bool,
+}
+
+/// A solution before it is built.
+#[derive(Clone)]
+pub struct SolutionSpec {
+    pub source: Source,
+    /// What a package says about the solution. Without this, it must pass every case.
+    pub expected_verdicts: Option<ExpectedVerdicts>,
+}
+
+impl From<Source> for SolutionSpec {
+    fn from(source: Source) -> SolutionSpec {
+        SolutionSpec { source, expected_verdicts: None }
+    }
+}
+
+/// The CPU time that a solution may use on one case.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TimeLimit {
+    /// Each language has its own default.
+    LanguageDefault,
+    /// One limit for all languages. If `origin` names the file or flag that set it, a note tells
+    /// the user.
+    Fixed { limit: Duration, origin: Option<&'static str> },
+    /// The limit is computed by timing solutions that are known to be correct.
+    Derived(DerivedTimeLimit),
+}
+
+impl TimeLimit {
+    /// Returns the limit if it is the same for all languages and is already known.
+    pub fn fixed(&self) -> Option<Duration> {
+        match self {
+            TimeLimit::Fixed { limit, .. } => Some(*limit),
+            TimeLimit::LanguageDefault | TimeLimit::Derived(_) => None,
+        }
+    }
+}
+
+/// The rule for computing a time limit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DerivedTimeLimit {
+    /// The solutions to time.
+    pub solutions: Vec<PathBuf>,
+    /// The slowest run is multiplied by this.
+    pub multiplier: f64,
+    /// The product is rounded up to a multiple of this many seconds.
+    pub resolution: f64,
+}
+
+/// What kind of inputs to generate. A generator program has only one kind, and ignores this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputStyle {
+    /// Inputs that are built to break wrong solutions.
+    Hard,
+    /// Inputs that are drawn uniformly at random.
+    Uniform,
+    /// The built-in cases first, then hard inputs with a few uniform ones among them.
+    Mixed,
+}

@@ -1,0 +1,82 @@
+//! A whole run: its problems, how it is executed, and its reports.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use super::problem::ProblemSpec;
+
+/// Everything that `snakejudge run` is to do.
+pub struct RunSpec {
+    pub problems: Vec<ProblemSpec>,
+    /// The number of workers. If it is `None`, there is one for each core.
+    pub jobs: Option<NonZeroUsize>,
+    pub strictness: Strictness,
+    /// A solution's remaining cases are skipped after this many failures.
+    pub max_failures: Option<NonZeroUsize>,
+    /// The JSON report of an earlier run to compare with.
+    pub baseline: Option<PathBuf>,
+    pub reports: ReportSpec,
+    /// The settings file and the programs that the user named. `--watch` watches them, and no
+    /// report may overwrite them.
+    pub input_files: Vec<PathBuf>,
+}
+
+/// How seriously a command takes the diagnostics of a case file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// Formatting is ignored, and breaking a rule of the problem is a warning.
+    Lenient,
+    /// Formatting is ignored, and breaking a rule of the problem is an error.
+    Strict,
+    /// Bad formatting is a warning, and breaking a rule of the problem is an error.
+    Pedantic,
+}
+
+/// The reports of a run.
+pub struct ReportSpec {
+    /// The format of the report on standard output.
+    pub format: Format,
+    pub verbosity: Verbosity,
+    pub view: View,
+    /// The files to write further reports to.
+    pub junit: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    pub json: Option<PathBuf>,
+    /// The flags that judge a single case in the same way as this run, apart from the solution.
+    pub rerun_flags: Vec<OsString>,
+}
+
+/// The format of a report on standard output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Human,
+    Json,
+    /// The human report, with annotations and a step summary for GitHub Actions.
+    Github,
+    Csv,
+}
+
+impl Format {
+    /// Returns true if people read this format, and false if programs do.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Format::Human | Format::Github)
+    }
+}
+
+/// How much the human report shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+/// How the reports arrange the results. The results themselves have the same shape in both views.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// The cases of the only solution.
+    SingleSolution,
+    /// One row for each solution.
+    Table,
+}
