@@ -3,6 +3,8 @@
 mod cli;
 mod judge;
 mod os;
+#[expect(dead_code)]
+mod package;
 mod problem;
 mod program;
 mod report;

@@ -1,0 +1,54 @@
+//! Reading the directories and the small text files of a package.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::Value;
+
+use crate::suite::{NaturalOrder, SizeLimit, is_hidden, open_regular, read_limited};
+use crate::text::{decode, escape};
+
+const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
+
+/// Returns the entries of a directory that are not hidden, in natural order. The list is empty if
+/// there is no such directory.
+pub fn visible_entries(directory: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = directory.read_dir() else { return Vec::new() };
+    let mut paths: Vec<PathBuf> = entries
+        .flatten()
+        .filter(|entry| !is_hidden(entry.file_name().as_encoded_bytes()))
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort_by(|a, b| natural_key(a).cmp(&natural_key(b)));
+    paths
+}
+
+fn natural_key(path: &Path) -> NaturalOrder<'_> {
+    NaturalOrder(path.as_os_str().as_encoded_bytes())
+}
+
+/// Reads a text file, or returns `None` if it does not exist.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let bytes = read_limited(open_regular(path), SIZE_LIMIT)
+        .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
+    Ok(Some(decode(&bytes).0.into_owned()))
+}
+
+/// Reads a YAML file that holds a map. A missing or empty file gives `Value::Null`, in which every
+/// key can be looked up and is absent.
+pub fn read_yaml_map(path: &Path) -> Result<Value> {
+    let Some(text) = read_text(path)? else { return Ok(Value::Null) };
+    match serde_saphyr::from_str::<Option<Value>>(&text) {
+        Ok(None) => Ok(Value::Null),
+        Ok(Some(map @ Value::Object(_))) => Ok(map),
+        Ok(Some(_)) => bail!("{} must hold keys and values", escape::path(path)),
+        Err(error) => {
+            let message = error.to_string();
+            let first_line = message.lines().next().unwrap_or_default();
+            bail!("{}: {}", escape::path(path), escape::truncate(first_line, 200))
+        }
+    }
+}
