@@ -10,6 +10,8 @@ pub mod generate;
 mod load;
 mod outcome;
 mod run;
+#[cfg(test)]
+mod schedule;
 mod solution;
 pub mod stress;
 mod summary;
