@@ -3,13 +3,11 @@
 mod cli;
 mod judge;
 mod os;
-#[expect(dead_code)]
 mod package;
 mod problem;
 mod program;
 mod report;
 mod snakes;
-#[expect(dead_code, unused_imports)]
 mod spec;
 mod suite;
 mod text;

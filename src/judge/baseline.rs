@@ -1,43 +1,48 @@
-//! What has changed since an earlier run, going by its JSON report.
+//! Compares a run with the JSON report of an earlier run.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Verdict};
+use super::outcome::Outcome;
+use super::verdict::Verdict;
 use crate::suite::{Case, CaseQuery, NaturalOrder, Suite, open_regular};
 use crate::text::escape;
 
-/// A case is slower if it takes so many times the CPU time, and this much more.
-const SLOWER: (f64, Duration) = (2.0, Duration::from_millis(50));
+/// A case counts as slower if its CPU time has grown both by this factor and by this many seconds.
+const SLOWER_FACTOR: f64 = 2.0;
+const SLOWER_SECONDS: f64 = 0.05;
 
-/// The fields that every release has written.
+/// Reading stops after this many bytes, in case the file is a stream with no end.
+const MAX_REPORT_BYTES: u64 = 4 << 30;
+
+/// The part of a JSON report that is needed here. Every release has written these fields.
 #[derive(Deserialize)]
 struct Report {
     schema: u32,
-    cases: Option<Vec<Earlier>>,
+    cases: Option<Vec<EarlierCase>>,
 }
 
 #[derive(Deserialize)]
-struct Earlier {
+struct EarlierCase {
     name: String,
-    verdict: Was,
+    verdict: EarlierVerdict,
     cpu_seconds: Option<f64>,
 }
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Was {
+enum EarlierVerdict {
     Pass,
     Skipped,
     #[serde(other)]
     Failure,
 }
 
+/// The names of the cases that have changed since the baseline. These fields appear in JSON.
 #[derive(Default, Serialize)]
 pub struct Changes {
     pub newly_failing: Vec<String>,
@@ -47,60 +52,81 @@ pub struct Changes {
     pub slower: Vec<String>,
 }
 
+/// An earlier run, and the changes that have been found so far.
 pub struct Baseline {
-    /// The earlier cases that this run has not come to.
-    waiting: HashMap<String, (Was, Option<f64>)>,
+    /// The earlier cases that the current run has not reached yet, by name.
+    unmatched: HashMap<String, EarlierCase>,
     changes: Changes,
 }
 
 impl Baseline {
-    pub fn read(path: &Path, suite: &Suite) -> Result<Baseline> {
-        let read = || {
-            // PowerShell's `>` writes a byte-order mark, and its older versions UTF-16.
-            let text = encoding_rs_io::DecodeReaderBytes::new(open_regular(path)?).take(4 << 30);
-            let Report { schema, cases } = serde_json::from_reader(std::io::BufReader::new(text))
-                .map_err(|error| {
-                anyhow!("it is no JSON report: {}", escape::truncate(error.to_string(), 200))
-            })?;
-            ensure!(schema == 1, "its schema is {schema}, and this release reads 1");
-            let Some(cases) = cases else { bail!("it is not the report of a run of one solution") };
-            let waiting: HashMap<_, _> =
-                cases.into_iter().map(|it| (it.name, (it.verdict, it.cpu_seconds))).collect();
-            let is_shared =
-                |case: Case| waiting.contains_key(&*escape::json_name(&case.file().name()));
-            ensure!(
-                suite.selected_and_unselected_cases().any(is_shared)
-                    || (waiting.is_empty() && suite.len() == 0),
-                "it shares no case with this run; give both the same PATHs, as they are part of the names"
-            );
-            Ok(Baseline { waiting, changes: Changes::default() })
-        };
-        read().with_context(|| format!("cannot use the baseline {}", escape::path(path)))
+    /// Reads a report, and checks that it is about the same cases as `suites`.
+    pub fn read(path: &Path, suites: &[&Suite]) -> Result<Baseline> {
+        Baseline::read_report(path, suites)
+            .with_context(|| format!("cannot use the baseline {}", escape::path(path)))
     }
 
+    fn read_report(path: &Path, suites: &[&Suite]) -> Result<Baseline> {
+        // PowerShell's `>` writes a byte-order mark, and its older versions write UTF-16.
+        let text = encoding_rs_io::DecodeReaderBytes::new(open_regular(path)?);
+        let report: Report = serde_json::from_reader(BufReader::new(text.take(MAX_REPORT_BYTES)))
+            .map_err(|error| {
+            anyhow!("it is not a JSON report: {}", escape::truncate(error.to_string(), 200))
+        })?;
+        ensure!(report.schema == 1, "its schema is {}, and this release reads 1", report.schema);
+        let Some(cases) = report.cases else {
+            bail!("it is not the report of a run of one solution");
+        };
+
+        let mut unmatched = HashMap::new();
+        for mut case in cases {
+            unmatched.insert(std::mem::take(&mut case.name), case);
+        }
+        let shares_a_case = suites
+            .iter()
+            .flat_map(|suite| suite.selected_and_unselected_cases())
+            .any(|case| unmatched.contains_key(&*escape::json_name(&case.file().name())));
+        let both_are_empty = unmatched.is_empty() && suites.iter().all(|suite| suite.len() == 0);
+        ensure!(
+            shares_a_case || both_are_empty,
+            "it shares no case with this run; give both runs the same PATHs, because a PATH is \
+             part of each case's name"
+        );
+        Ok(Baseline { unmatched, changes: Changes::default() })
+    }
+
+    /// Compares one case of the current run with its earlier result.
     pub fn add(&mut self, case: Case, outcome: &Outcome) {
         let name = escape::json_name(&case.file().name()).into_owned();
-        let earlier = self.waiting.remove(&name);
-        // An output that lacked its input was a case under its own name.
-        if let (None, Some(output)) = (earlier, case.output()) {
-            self.waiting.remove(&*escape::json_name(&output.name()));
+        let Some(earlier) = self.unmatched.remove(&name) else {
+            // If the input was missing last time, the report has the case under its output's name.
+            if let Some(output) = case.output() {
+                self.unmatched.remove(&*escape::json_name(&output.name()));
+            }
+            self.changes.added.push(name);
+            return;
+        };
+
+        let cpu_time = outcome.run.as_ref().and_then(|run| run.usage.cpu);
+        if let (Some(before), Some(now)) = (earlier.cpu_seconds, cpu_time)
+            && now.as_secs_f64() > (before * SLOWER_FACTOR).max(before + SLOWER_SECONDS)
+        {
+            self.changes.slower.push(name.clone());
         }
-        let Some((was, cpu)) = earlier else { return self.changes.added.push(name) };
-        let now = outcome.run.as_ref().and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64());
-        let is_slower = cpu.zip(now).is_some_and(|(before, now)| {
-            now > before * SLOWER.0 && now > before + SLOWER.1.as_secs_f64()
-        });
-        self.changes.slower.extend(is_slower.then(|| name.clone()));
-        match (was, &outcome.verdict) {
-            (Was::Failure, Verdict::Pass) => self.changes.fixed.push(name),
-            (Was::Pass, now) if now.is_failure() => self.changes.newly_failing.push(name),
+        match (earlier.verdict, &outcome.verdict) {
+            (EarlierVerdict::Failure, Verdict::Pass) => self.changes.fixed.push(name),
+            (EarlierVerdict::Pass, now) if now.is_failure() => {
+                self.changes.newly_failing.push(name)
+            }
             _ => {}
         }
     }
 
-    pub fn finish(self, query: &CaseQuery) -> Changes {
-        let mut gone: Vec<_> =
-            self.waiting.into_keys().filter(|name| query.would_select(name.as_bytes())).collect();
+    /// Returns the changes. An earlier case is gone if one of `queries` would have selected it.
+    pub fn finish(self, queries: &[CaseQuery]) -> Changes {
+        let is_selected =
+            |name: &String| queries.iter().any(|query| query.would_select(name.as_bytes()));
+        let mut gone: Vec<String> = self.unmatched.into_keys().filter(is_selected).collect();
         gone.sort_by(|a, b| NaturalOrder(a.as_bytes()).cmp(&NaturalOrder(b.as_bytes())));
         Changes { gone, ..self.changes }
     }

@@ -1,74 +1,82 @@
-//! Writing expected outputs from the reference.
+//! The work of `bless`: writing expected outputs from the reference's answers.
 
 use anyhow::Result;
 
-use super::load::{Loaded, Policy, Readers, load};
+use super::load::{self, LoadedCase, Readers};
 use crate::problem::Problem;
+use crate::spec::Strictness;
 use crate::suite::{Case, OutputOwners, Suite, name_to_path, write};
 use crate::text::{Code, Diagnostic, compare, escape};
 use crate::workers::Workers;
 
+/// The number of characters of an answer that the report shows.
+const ANSWER_PREVIEW_LENGTH: usize = 40;
+
 #[derive(Clone, Copy)]
-pub struct Options {
-    /// Replace outputs that disagree.
+pub struct BlessOptions {
+    /// Whether to replace an expected output that disagrees with the reference.
     pub force: bool,
+    /// Whether to report what would be written without writing it.
     pub dry_run: bool,
 }
 
-pub enum Action {
-    AlreadyRight,
-    /// The output was written, or in a dry run would have been.
+/// What `bless` did with one case. File names and answers are safe to print.
+pub enum BlessAction {
+    AlreadyCorrect,
+    /// The output was written, or would have been in a dry run.
     Wrote {
         output: String,
-        /// Its start, safe to print.
-        answer: String,
+        answer_preview: String,
         replaced: bool,
     },
-    /// The output is not this case's alone to write.
-    InTheWay {
+    /// The output file must not be written, because it also serves another purpose.
+    Blocked {
         output: String,
-        objection: String,
+        reason: String,
     },
-    /// The findings say why.
+    /// Nothing was written, and the diagnostics say why.
     Refused,
+    WriteFailed(anyhow::Error),
 }
 
-pub struct Blessed {
-    /// An error is a failed write.
-    pub action: Result<Action>,
+pub struct BlessedCase {
+    pub action: BlessAction,
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// The number of cases that ended in each way.
 #[derive(Default)]
-pub struct Totals {
+pub struct BlessTotals {
     pub written: usize,
-    pub right: usize,
+    pub already_correct: usize,
     pub refused: usize,
     pub failed_writes: usize,
 }
 
-/// Hands each case's result to `report`, in the suite's order, until the user interrupts.
-pub fn suite(
-    problem: &Problem,
+/// Blesses the cases until the user interrupts, and passes each to `report` in the suite's order.
+pub fn bless_suite(
+    problem: &dyn Problem,
     suite: &Suite,
     workers: &Workers,
-    options: Options,
-    mut report: impl FnMut(Blessed) + Send,
-) -> Result<Totals> {
+    options: BlessOptions,
+    mut report: impl FnMut(BlessedCase) + Send,
+) -> Result<BlessTotals> {
     suite.ensure_writable()?;
     let blesser = Blesser { suite, owners: OutputOwners::of(suite), options };
-    let work = |readers: &mut Readers, index| {
+    let bless_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        Ok(blesser.case(case, load(problem, case, readers, Policy::Lenient)?))
+        Ok(blesser.bless(case, load::load(problem, case, readers, Strictness::Lenient)?))
     };
-    let mut totals = Totals::default();
-    workers.run_until_interrupted(suite.len(), problem.cost(suite), work, |_, blessed| {
-        *match blessed.action {
-            Ok(Action::AlreadyRight) => &mut totals.right,
-            Ok(Action::Wrote { .. }) => &mut totals.written,
-            Ok(Action::InTheWay { .. } | Action::Refused) => &mut totals.refused,
-            Err(_) => &mut totals.failed_writes,
-        } += 1;
+
+    let mut totals = BlessTotals::default();
+    let cost = load::cost(problem, suite);
+    workers.run_until_interrupted(suite.len(), cost, bless_case, |_, blessed| {
+        match blessed.action {
+            BlessAction::AlreadyCorrect => totals.already_correct += 1,
+            BlessAction::Wrote { .. } => totals.written += 1,
+            BlessAction::Blocked { .. } | BlessAction::Refused => totals.refused += 1,
+            BlessAction::WriteFailed(_) => totals.failed_writes += 1,
+        }
         report(blessed);
         Ok(())
     })?;
@@ -78,37 +86,47 @@ pub fn suite(
 struct Blesser<'a> {
     suite: &'a Suite,
     owners: OutputOwners<'a>,
-    options: Options,
+    options: BlessOptions,
 }
 
 impl Blesser<'_> {
-    fn case(&self, case: Case, loaded: Loaded) -> Blessed {
-        if loaded.agrees() {
-            return Blessed { action: Ok(Action::AlreadyRight), diagnostics: Vec::new() };
+    fn bless(&self, case: Case, loaded: LoadedCase) -> BlessedCase {
+        if loaded.is_confirmed() {
+            return BlessedCase { action: BlessAction::AlreadyCorrect, diagnostics: Vec::new() };
         }
-        let replaced = loaded.dispute.is_some();
-        let may_write = loaded.lacks_an_output() || (replaced && self.options.force);
+        let disagrees = loaded.disagreement.is_some();
+        let may_write = loaded.lacks_an_output() || (disagrees && self.options.force);
+
+        // The user runs `bless` to fix these two problems, so they are not worth reporting.
         let mut diagnostics = loaded.diagnostics;
         diagnostics.retain(|diagnostic| diagnostic.code != Code::MissingOutput);
-        let Some(answer) = loaded.answer.filter(|_| may_write) else {
-            return Blessed { action: Ok(Action::Refused), diagnostics };
+        let action = match loaded.answer {
+            Some(answer) if may_write => {
+                diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
+                self.write_output(case, &answer, disagrees)
+            }
+            _ => BlessAction::Refused,
         };
-        diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
+        BlessedCase { action, diagnostics }
+    }
 
+    fn write_output(&self, case: Case, answer: &[u8], replaced: bool) -> BlessAction {
         let name = self.suite.output_name(case);
-        let (path, output) = (name_to_path(&name), escape::name(&name));
-        if let Some(objection) = self.owners.objection(case) {
-            return Blessed { action: Ok(Action::InTheWay { output, objection }), diagnostics };
+        let output = escape::name(&name);
+        if let Some(reason) = self.owners.objection(case) {
+            return BlessAction::Blocked { output, reason };
         }
-        let written = match case.output() {
-            _ if self.options.dry_run => Ok(()),
-            None => write::create(&path, &answer),
-            Some(_) => write::replace(&path, &answer),
-        };
-        let answer = escape::truncate(compare::sample(&answer), 40);
-        Blessed {
-            action: written.map(|()| Action::Wrote { output, answer, replaced }),
-            diagnostics,
+        if !self.options.dry_run {
+            let path = name_to_path(&name);
+            let written = match case.output() {
+                None => write::create(&path, answer),
+                Some(_) => write::replace(&path, answer),
+            };
+            if let Err(error) = written {
+                return BlessAction::WriteFailed(error);
+            }
         }
+        let answer_preview = escape::truncate(compare::sample(answer), ANSWER_PREVIEW_LENGTH);
+        BlessAction::Wrote { output, answer_preview, replaced }
     }
 }

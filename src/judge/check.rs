@@ -1,74 +1,103 @@
-//! Finding everything that is wrong with a suite's files, and mending their form.
+//! The work of `check`: finding everything that is wrong with a suite's files, and fixing their
+//! formatting on request.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::BoardCounts;
-use super::load::{Policy, Readers, load};
+use super::input_counts::InputCounts;
+use super::load::{self, Readers};
 use crate::problem::Problem;
-use crate::suite::{Case, Suite, write};
+use crate::spec::Strictness;
+use crate::suite::{Case, CaseFile, CaseReader, Suite, write};
 use crate::text::{Code, Diagnostic, Severity};
 use crate::workers::Workers;
 
-#[derive(Default)]
-pub struct Checked {
-    /// What is left after any mending.
-    pub diagnostics: Vec<Diagnostic>,
-    /// For each file that needed mending, its name or why it could not be written.
-    pub mended: Vec<Result<String>>,
+/// Whether `check` may change files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CheckMode {
+    ReportOnly,
+    Fix,
 }
 
-#[derive(Default)]
-pub struct Totals {
+/// What `check` found in one case.
+pub struct CheckedCase {
+    /// The diagnostics that remain after any fixes.
+    pub diagnostics: Vec<Diagnostic>,
+    /// For each file that needed a fix, its name or the reason why it could not be written.
+    pub fixes: Vec<Result<String>>,
+}
+
+/// The totals over the cases that have been checked.
+pub struct CheckTotals {
     pub cases: usize,
     pub errors: usize,
     pub warnings: usize,
-    pub mended: usize,
+    pub fixed_files: usize,
     pub failed_writes: usize,
-    pub board_counts: BoardCounts,
+    pub input_counts: InputCounts,
 }
 
-impl Totals {
-    fn add(&mut self, Checked { diagnostics, mended }: &Checked) {
-        self.cases += 1;
-        for diagnostic in diagnostics {
-            let is_error = diagnostic.severity == Severity::Error;
-            *if is_error { &mut self.errors } else { &mut self.warnings } += 1;
+impl CheckTotals {
+    fn new(problem: &dyn Problem) -> CheckTotals {
+        CheckTotals {
+            cases: 0,
+            errors: 0,
+            warnings: 0,
+            fixed_files: 0,
+            failed_writes: 0,
+            input_counts: InputCounts::new(problem),
         }
-        for file in mended {
-            *if file.is_ok() { &mut self.mended } else { &mut self.failed_writes } += 1;
+    }
+
+    fn add(&mut self, checked: &CheckedCase) {
+        self.cases += 1;
+        self.input_counts.add(&checked.diagnostics);
+        for diagnostic in &checked.diagnostics {
+            match diagnostic.severity {
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+            }
+        }
+        for fix in &checked.fixes {
+            match fix {
+                Ok(_) => self.fixed_files += 1,
+                Err(_) => self.failed_writes += 1,
+            }
         }
     }
 }
 
-/// Hands each case's result to `report`, in the suite's order, until the user interrupts.
-pub fn suite(
-    problem: &Problem,
+/// Checks the cases until the user interrupts, and passes each to `report` in the suite's order,
+/// together with the totals so far.
+pub fn check_suite(
+    problem: &dyn Problem,
     suite: &Suite,
     workers: &Workers,
-    fix: bool,
-    mut report: impl FnMut(Checked, &Totals) + Send,
-) -> Result<Totals> {
-    if fix {
+    mode: CheckMode,
+    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) + Send),
+) -> Result<CheckTotals> {
+    if mode == CheckMode::Fix {
         suite.ensure_writable()?;
     }
-    let work = |readers: &mut Readers, index| {
+    let check_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        let mended = if fix { mend(problem, case, readers)? } else { Vec::new() };
-        let loaded = load(problem, case, readers, Policy::Pedantic)?;
-        Ok((
-            Checked { diagnostics: loaded.diagnostics, mended },
-            loaded.input.map(|it| it.fingerprint()),
-        ))
+        let fixes = match mode {
+            CheckMode::Fix => fix_case(problem, case, readers)?,
+            CheckMode::ReportOnly => Vec::new(),
+        };
+        let loaded = load::load(problem, case, readers, Strictness::Pedantic)?;
+        let fingerprint = loaded.input.map(|input| input.fingerprint());
+        Ok((CheckedCase { diagnostics: loaded.diagnostics, fixes }, fingerprint))
     };
-    let (mut seen, mut totals) = (HashMap::new(), Totals::default());
-    workers.run_until_interrupted(
-        suite.len(),
-        problem.cost(suite),
-        work,
-        |index, (mut checked, fingerprint)| {
-            let first = fingerprint.map_or(index, |print| *seen.entry(print).or_insert(index));
+
+    let mut totals = CheckTotals::new(problem);
+    let mut first_case_by_fingerprint = HashMap::new();
+    let cost = load::cost(problem, suite);
+    workers.run_until_interrupted(suite.len(), cost, check_case, |index, result| {
+        let (mut checked, fingerprint) = result;
+        if let Some(fingerprint) = fingerprint {
+            let first = *first_case_by_fingerprint.entry(fingerprint).or_insert(index);
             if first != index {
                 checked.diagnostics.extend(duplicate(
                     problem,
@@ -76,44 +105,56 @@ pub fn suite(
                     suite.case(first),
                 ));
             }
-            totals.add(&checked);
-            if problem.is_the_game() {
-                totals.board_counts.add(&checked.diagnostics);
-            }
-            report(checked, &totals);
-            Ok(())
-        },
-    )?;
+        }
+        totals.add(&checked);
+        report(checked, &totals);
+        Ok(())
+    })?;
     Ok(totals)
 }
 
-fn duplicate(problem: &Problem, case: Case, first: Case) -> Option<Diagnostic> {
-    let message = format!(
-        "this {} as {}",
-        if problem.is_the_game() { "board has the same jumps" } else { "input is the same" },
-        first.file().display_name()
-    );
-    Policy::Pedantic.apply(
-        case.file().name(),
-        Diagnostic::new(Code::DuplicateBoard, message, "change or delete one of the two"),
-    )
+fn duplicate(problem: &dyn Problem, case: Case, original: Case) -> Option<Diagnostic> {
+    let message =
+        format!("{} {}", problem.properties().duplicate_message, original.file().display_name());
+    let diagnostic =
+        Diagnostic::new(Code::DuplicateBoard, message, "change or delete one of the two");
+    load::classify(diagnostic, case.file().name(), Strictness::Pedantic)
 }
 
-fn mend(problem: &Problem, case: Case, readers: &mut Readers) -> Result<Vec<Result<String>>> {
-    // Another problem's numbers may read as a board, but hardly as a valid one or with its answer.
-    let loaded = load(problem, case, readers, Policy::Lenient)?;
-    let fits = loaded.agrees() || loaded.lacks_an_output();
-    if loaded.input.is_none() || (loaded.breaks_a_rule() && !fits) {
+/// Rewrites the files of a case in clean form, and returns one entry for each file that needed it.
+fn fix_case(
+    problem: &dyn Problem,
+    case: Case,
+    readers: &mut Readers,
+) -> Result<Vec<Result<String>>> {
+    if !is_safe_to_fix(problem, case, readers)? {
         return Ok(Vec::new());
     }
-    let input =
-        case.input().and_then(|file| readers.input.read(file, problem.size_limit()).ok()?.ok());
-    let output =
-        case.output().and_then(|file| readers.output.read(file, problem.size_limit()).ok()?.ok());
-    let files =
-        [case.input(), case.output()].into_iter().zip(problem.validator.mend([input, output]));
-    let mended = files.filter_map(|(file, clean)| file.zip(clean));
-    Ok(mended
-        .map(|(file, clean)| write::rewrite(&file.path(), &clean).map(|()| file.display_name()))
-        .collect())
+    let input = read_if_possible(problem, case.input(), &mut readers.input);
+    let expected = read_if_possible(problem, case.output(), &mut readers.output);
+    let fixed = problem.fix(input, expected);
+
+    let mut fixes = Vec::new();
+    for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
+        if let (Some(file), Some(contents)) = (file, contents) {
+            fixes.push(write::rewrite(&file.path(), &contents).map(|()| file.display_name()));
+        }
+    }
+    Ok(fixes)
+}
+
+/// Returns false for a case that may belong to a different problem, whose files must stay as they
+/// are. Such an input may parse by accident, but is unlikely to keep the rules or have our answer.
+fn is_safe_to_fix(problem: &dyn Problem, case: Case, readers: &mut Readers) -> Result<bool> {
+    let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
+    let output_fits = loaded.is_confirmed() || loaded.lacks_an_output();
+    Ok(loaded.input.is_some() && (output_fits || !loaded.breaks_a_rule()))
+}
+
+fn read_if_possible<'a>(
+    problem: &dyn Problem,
+    file: Option<CaseFile>,
+    reader: &'a mut CaseReader,
+) -> Option<&'a [u8]> {
+    reader.read(file?, problem.properties().size_limit).ok()?.ok()
 }

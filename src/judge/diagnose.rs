@@ -1,39 +1,187 @@
-//! Trying further inputs on a program that failed, until its mistake is known or time is up.
+//! Finding a solution's likely mistake: first from the cases that it ran on, then from further
+//! inputs that are chosen to tell the remaining candidates apart.
 
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::generate::solve;
-use super::run::attempt;
+use super::case::run_and_check;
+use super::generate::solve_generated;
+use super::outcome::Outcome;
+use super::verdict::Verdict;
 use crate::problem::Problem;
-use crate::program::{Program, RunRequest, Runner};
-use crate::snakes::hunt::{Evidence, Mistake};
+use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
+use crate::program::{Program, RunFailure, RunRequest, Runner};
 
-/// What the program may take in all, by its own time, and by the clock on a busy machine.
-const BUDGET: Duration = Duration::from_millis(1500);
-const DEADLINE: Duration = Duration::from_secs(10);
+/// The time that the solution may use on all further inputs together. Time spent waiting for a
+/// free core does not count.
+const TIME_BUDGET: Duration = Duration::from_millis(1500);
 
-/// On any one board, a program that is not stuck needs less than this.
-const CUT_OFF: Duration = Duration::from_millis(400);
+/// The wall-clock limit for all further inputs together. It is reached only on a machine that is
+/// so busy that the solution hardly gets to run.
+const DEADLINE: Duration = Duration::from_secs(60);
 
+/// The time limit for one further input. A solution that is not stuck needs less than this.
+const PROBE_TIME_LIMIT: Duration = Duration::from_millis(400);
+
+/// Runs `program` on further inputs until its mistake is known or the time budget is used up.
 pub fn diagnose(
-    problem: &Problem,
+    problem: &dyn Problem,
     program: &Program,
-    evidence: Option<&mut Evidence>,
+    diagnosis: &mut dyn Diagnosis,
     runner: &Runner,
-) -> Result<Option<&'static Mistake>> {
-    let Some(evidence) = evidence else { return Ok(None) };
-    let (runner, mut spent) = (runner.child(Some(Instant::now() + DEADLINE)), Duration::ZERO);
-    while spent < BUDGET
-        && let Some(text) = evidence.next_probe()
+) -> Result<Option<LikelyMistake>> {
+    let runner = runner.child(Some(Instant::now() + DEADLINE));
+    let request = RunRequest { time_limit_override: Some(PROBE_TIME_LIMIT), ..Default::default() };
+    let mut time_used = Duration::ZERO;
+    while time_used < TIME_BUDGET
+        && let Some(probe) = diagnosis.next_probe()
     {
-        let (input, answer) = solve(problem, &text)?;
-        let how = RunRequest { time_limit_override: Some(CUT_OFF), ..RunRequest::default() };
-        let outcome = attempt(problem, program, (&input, &answer), how, &runner)?;
+        let solved = solve_generated(problem, &probe)?;
+        let outcome = run_and_check(program, &*solved.input, &solved.answer, request, &runner)?;
         let Some(run) = &outcome.run else { break };
-        spent += run.usage.cpu_and_sleep_time();
-        outcome.record(evidence);
+        time_used += run.usage.cpu_and_sleep_time();
+        record(diagnosis, &outcome);
     }
-    Ok(evidence.likely_mistake())
+    Ok(diagnosis.likely_mistake())
+}
+
+/// Tells `diagnosis` what the solution did, if it ran.
+pub fn record(diagnosis: &mut dyn Diagnosis, outcome: &Outcome) {
+    if let Some(observation) = Observation::of(outcome) {
+        diagnosis.record(&observation.input, &observation.behaviour);
+    }
+}
+
+/// The part of an outcome that is evidence for a diagnosis.
+struct Observation {
+    input: Vec<u8>,
+    behaviour: Behaviour,
+}
+
+impl Observation {
+    /// Returns `None` if no program ran, or if the input was too long to keep.
+    fn of(outcome: &Outcome) -> Option<Observation> {
+        let run = outcome.run.as_ref()?;
+        let input = outcome.input.as_ref()?.whole()?.to_vec();
+        let behaviour = match &outcome.verdict {
+            verdict if verdict.is_out_of_resources() => Behaviour::OutOfResources,
+            Verdict::RunFailed(RunFailure::Crash(_)) => Behaviour::Crashed,
+            Verdict::RunFailed(_) => Behaviour::NeverFinished,
+            _ => Behaviour::Finished {
+                output: run.stdout.whole().map(<[u8]>::to_vec),
+                cpu_time: run.usage.time(),
+            },
+        };
+        Some(Observation { input, behaviour })
+    }
+}
+
+/// Feeds a diagnosis with the outcomes of one solution, which arrive from several workers.
+///
+/// The outcomes are recorded in the order of the cases, so the result does not depend on `-j`.
+pub struct EvidenceCollector {
+    case_count: usize,
+    state: Mutex<CollectorState>,
+    all_recorded: Condvar,
+}
+
+struct CollectorState {
+    /// It is `None` after [`EvidenceCollector::wait`] has taken it.
+    diagnosis: Option<Box<dyn Diagnosis>>,
+    /// The index of the first case that has not been recorded.
+    next_case: usize,
+    /// The cases that finished before an earlier one.
+    finished_early: BTreeMap<usize, Option<Observation>>,
+}
+
+impl EvidenceCollector {
+    pub fn new(diagnosis: Box<dyn Diagnosis>, case_count: usize) -> EvidenceCollector {
+        let state = CollectorState {
+            diagnosis: Some(diagnosis),
+            next_case: 0,
+            finished_early: BTreeMap::new(),
+        };
+        EvidenceCollector { case_count, state: Mutex::new(state), all_recorded: Condvar::new() }
+    }
+
+    /// Adds the outcome of a case. This must be called once for every case, even one that has no
+    /// outcome, or else [`EvidenceCollector::wait`] never returns.
+    pub fn add(&self, case: usize, outcome: Option<&Outcome>) {
+        let observation = outcome.and_then(Observation::of);
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.finished_early.insert(case, observation);
+        while let Some(observation) = state.finished_early.remove(&state.next_case) {
+            state.next_case += 1;
+            if let (Some(observation), Some(diagnosis)) = (observation, &mut state.diagnosis) {
+                diagnosis.record(&observation.input, &observation.behaviour);
+            }
+        }
+        if state.next_case == self.case_count {
+            self.all_recorded.notify_all();
+        }
+    }
+
+    /// Waits until every case has been added, and takes the diagnosis.
+    pub fn wait(&self) -> Option<Box<dyn Diagnosis>> {
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = self.all_recorded.wait_while(state, |state| state.next_case < self.case_count);
+        state.unwrap_or_else(PoisonError::into_inner).diagnosis.take()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::outcome::{RunRecord, TextPrefix};
+
+    /// A diagnosis whose next probe is all the inputs that it was told about, in order.
+    struct InputLog(Vec<u8>);
+
+    impl Diagnosis for InputLog {
+        fn record(&mut self, input: &[u8], _: &Behaviour) {
+            self.0.extend(input);
+        }
+
+        fn next_probe(&self) -> Option<Vec<u8>> {
+            Some(self.0.clone())
+        }
+
+        fn likely_mistake(&self) -> Option<LikelyMistake> {
+            None
+        }
+
+        fn smaller_slow_inputs(&self, _: &[u8]) -> Option<Vec<Vec<u8>>> {
+            None
+        }
+    }
+
+    fn passed_on(input: &[u8]) -> Outcome {
+        let run = RunRecord {
+            usage: Default::default(),
+            stdout: TextPrefix::of(b""),
+            stderr: Vec::new(),
+        };
+        Outcome {
+            input: Some(TextPrefix::of(input)),
+            run: Some(Box::new(run)),
+            ..Outcome::new(Verdict::Pass)
+        }
+    }
+
+    #[test]
+    fn the_collector_waits_for_every_case_and_records_them_in_order() {
+        let collector = EvidenceCollector::new(Box::new(InputLog(Vec::new())), 4);
+        let diagnosis = std::thread::scope(|scope| {
+            let waiter = scope.spawn(|| collector.wait());
+            collector.add(3, Some(&passed_on(b"d")));
+            collector.add(1, None);
+            collector.add(0, Some(&passed_on(b"a")));
+            collector.add(2, Some(&passed_on(b"c")));
+            waiter.join().unwrap().unwrap()
+        });
+        assert_eq!(diagnosis.next_probe().unwrap(), b"acd");
+    }
 }

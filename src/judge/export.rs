@@ -1,43 +1,58 @@
-//! Clean copies of a suite's cases, for another judge.
+//! The work of `export`: writing clean copies of a suite's cases for another judge.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
-use super::load::{Policy, Readers, load};
+use super::load::{self, Readers};
 use crate::os;
 use crate::problem::Problem;
+use crate::spec::Strictness;
 use crate::suite::Suite;
 use crate::suite::export::Export;
 use crate::workers::Workers;
 
-/// Writes a suite in which `check` found no error, and says how many cases that made. After an
-/// interrupt, nothing is left of it.
-pub fn suite(
-    problem: &Problem,
-    (suite, root): (&Suite, &[u8]),
-    (mut export, extension): (Export, &str),
+/// How the copies are named.
+pub struct ExportNaming<'a> {
+    /// The directory that the names of the copies are relative to.
+    pub root: &'a [u8],
+    /// The extension of the expected outputs.
+    pub output_extension: &'a str,
+}
+
+/// Copies a suite in which `check` has found no error, and returns the number of cases written.
+///
+/// If the user interrupts, the destination is left without any of them.
+pub fn export_suite(
+    problem: &dyn Problem,
+    suite: &Suite,
     workers: &Workers,
+    mut destination: Export,
+    naming: ExportNaming,
 ) -> Result<usize> {
-    let work = |readers: &mut Readers, index| {
-        let loaded = load(problem, suite.case(index), readers, Policy::Lenient)?;
-        let sound = loaded.input.zip(loaded.expected).filter(|_| loaded.dispute.is_none());
-        let copies =
-            sound.map(|(input, expected)| input.clean_copies(&expected)).unwrap_or_default();
-        ensure!(
-            !copies.is_empty(),
-            "{} changed meanwhile",
-            suite.case(index).file().display_name()
-        );
-        Ok(copies)
+    let copy_case = |readers: &mut Readers, index| {
+        let case = suite.case(index);
+        let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
+        match (loaded.input, loaded.expected, loaded.disagreement) {
+            (Some(input), Some(expected), None) => Ok(input.clean_copies(&expected)),
+            _ => bail!("{} changed during the export", case.file().display_name()),
+        }
     };
+
     let mut written = 0;
-    workers.run_until_interrupted(suite.len(), problem.cost(suite), work, |index, copies| {
-        let stem = suite.export_stem(suite.case(index), root);
-        for (number, [input, output]) in (1..).zip(&copies) {
+    let cost = load::cost(problem, suite);
+    workers.run_until_interrupted(suite.len(), cost, copy_case, |index, copies| {
+        let stem = suite.export_stem(suite.case(index), naming.root);
+        for (number, copy) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };
-            export.add(&stem, [("in", input), (extension, output)])?;
+            destination
+                .add(&stem, [("in", &copy.input), (naming.output_extension, &copy.expected)])?;
             written += 1;
         }
         Ok(())
     })?;
-    if os::interrupted() { Ok(0) } else { export.finish().map(|()| written) }
+
+    if os::interrupted() {
+        return Ok(0);
+    }
+    destination.finish()?;
+    Ok(written)
 }

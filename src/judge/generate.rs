@@ -1,4 +1,4 @@
-//! New cases from the problem's generator and its reference.
+//! The work of `gen`: making new cases with the problem's generator and its reference.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -6,59 +6,117 @@ use std::ops::ControlFlow;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::os;
-use crate::problem::{Input, Problem};
+use crate::problem::input::Input;
+use crate::problem::{GeneratedInput, Problem};
+use crate::spec::InputStyle;
 use crate::suite::CaseWriter;
-use crate::text::{Parsed, escape};
+use crate::text::escape;
 use crate::workers::{Cost, Workers};
 
-/// A generator that gives nothing new so many times in a row has no more to give.
-const PATIENCE: usize = 1000;
+/// After this many duplicates in a row, the generator is assumed to have no more new inputs.
+const MAX_CONSECUTIVE_DUPLICATES: usize = 1000;
 
-/// A generated input, validated, and its answer.
-pub(super) fn solve<'a>(problem: &Problem, text: &'a [u8]) -> Result<(Input<'a>, Vec<u8>)> {
-    let on = |why: &str| anyhow!("{why}; the generated input is `{}`", escape::truncate(text, 200));
-    let Parsed { value, diagnostics } = problem.validator.validate(text, &problem.runner)?;
-    let input = value.ok_or_else(|| on(diagnostics.last().map_or("", |it| &it.message)))?;
-    let answer = problem.answer(&input)?.map_err(|diagnostic| on(&diagnostic.message))?;
-    // A checker may need no answer to compare with.
-    Ok((input, answer.unwrap_or_default()))
+/// The number of attempts is not known in advance, so the workers get one that is never reached.
+const UNLIMITED_ATTEMPTS: usize = usize::MAX / 2;
+
+/// The number of characters of a bad generated input that an error quotes.
+const QUOTED_INPUT_LENGTH: usize = 200;
+
+/// Which cases to generate.
+#[derive(Clone, Copy)]
+pub struct GenerateOptions {
+    pub style: InputStyle,
+    pub seed: u64,
+    pub count: usize,
 }
 
-/// Adds `count` distinct cases to `folder`, or fewer if the user interrupts, and says how many.
-pub fn cases(
-    problem: &Problem,
-    (seed, count): (u64, usize),
-    directory: &mut CaseWriter,
-    workers: &Workers,
-    mut progress: impl FnMut() + Send,
-) -> Result<usize> {
-    let work = |(): &mut (), index| {
-        let (purpose, text) = problem.generate(seed, index)?;
-        let (fingerprint, answer) =
-            solve(problem, &text).map(|(input, answer)| (input.fingerprint(), answer))?;
-        anyhow::Ok((purpose, fingerprint, text, answer))
+/// A generated input that has been validated, with its answer.
+pub(super) struct SolvedInput<'a> {
+    pub input: Box<dyn Input + 'a>,
+    /// It is empty if the problem has no reference. A checker program may not need an answer.
+    pub answer: Vec<u8>,
+}
+
+/// Validates a generated input and computes its answer.
+///
+/// A failure is an error, not a verdict, because it means that a helper program is wrong.
+pub(super) fn solve_generated<'a>(
+    problem: &'a dyn Problem,
+    text: &'a [u8],
+) -> Result<SolvedInput<'a>> {
+    let error_on_input = |cause: &str| {
+        anyhow!("{cause}; the generated input is `{}`", escape::truncate(text, QUOTED_INPUT_LENGTH))
     };
-    let (mut seen, digits) = (HashSet::new(), count.to_string().len());
-    let mut last_new = 0;
-    let finished = workers.run_in_order(usize::MAX / 2, Cost::Run, work, |index, made| {
-        let added = made.and_then(|(purpose, fingerprint, text, answer)| {
-            if seen.insert(fingerprint) {
-                directory.add(&format!("{:0digits$}-{purpose}", seen.len()), &text, &answer)?;
-                progress();
-                last_new = index;
-            }
-            ensure!(
-                index - last_new < PATIENCE,
-                "the generator gives only {} different inputs",
-                seen.len()
-            );
-            Ok(())
-        });
-        if added.is_err() || seen.len() >= count || os::interrupted() {
-            ControlFlow::Break(if os::interrupted() { Ok(()) } else { added })
-        } else {
-            ControlFlow::Continue(())
+    let parsed = problem.parse_input(text)?;
+    let Some(input) = parsed.value else {
+        let rejection = parsed.diagnostics.last();
+        return Err(error_on_input(rejection.map_or("", |diagnostic| &diagnostic.message)));
+    };
+    match input.answer() {
+        Ok(answer) => Ok(SolvedInput { input, answer: answer.unwrap_or_default() }),
+        Err(error) => Err(error_on_input(&error.into_diagnostic()?.message)),
+    }
+}
+
+/// Writes distinct cases until there are enough or the user interrupts, and returns their number.
+pub fn generate_cases(
+    problem: &dyn Problem,
+    options: GenerateOptions,
+    writer: &mut CaseWriter,
+    workers: &Workers,
+    mut on_case_written: impl FnMut() + Send,
+) -> Result<usize> {
+    let mut fingerprints = HashSet::new();
+    let mut last_new_index = 0;
+    let number_width = options.count.to_string().len();
+
+    // Writes a case unless it is a duplicate, and returns the number of cases written so far.
+    let mut write_if_new = |index: usize, case: GeneratedCase| {
+        if fingerprints.insert(case.fingerprint) {
+            let stem = format!("{:0number_width$}-{}", fingerprints.len(), case.input.purpose);
+            writer.add(&stem, &case.input.text, &case.answer)?;
+            on_case_written();
+            last_new_index = index;
         }
-    });
-    finished.unwrap_or(Ok(())).map(|()| seen.len())
+        ensure!(
+            index - last_new_index < MAX_CONSECUTIVE_DUPLICATES,
+            "the generator gives only {} different inputs",
+            fingerprints.len()
+        );
+        Ok(fingerprints.len())
+    };
+
+    let error = workers.run_in_order(
+        UNLIMITED_ATTEMPTS,
+        Cost::Run,
+        |(): &mut (), index| generate_case(problem, options, index),
+        |index, case| match case.and_then(|case| write_if_new(index, case)) {
+            _ if os::interrupted() => ControlFlow::Break(None),
+            Ok(written) if written < options.count => ControlFlow::Continue(()),
+            Ok(_) => ControlFlow::Break(None),
+            Err(error) => ControlFlow::Break(Some(error)),
+        },
+    );
+    match error.flatten() {
+        Some(error) => Err(error),
+        None => Ok(fingerprints.len()),
+    }
+}
+
+struct GeneratedCase {
+    input: GeneratedInput,
+    answer: Vec<u8>,
+    fingerprint: Box<[u8]>,
+}
+
+fn generate_case(
+    problem: &dyn Problem,
+    options: GenerateOptions,
+    index: usize,
+) -> Result<GeneratedCase> {
+    let generated = problem.generate(options.style, options.seed, index)?;
+    let SolvedInput { input, answer } = solve_generated(problem, &generated.text)?;
+    let fingerprint = input.fingerprint();
+    drop(input);
+    Ok(GeneratedCase { input: generated, answer, fingerprint })
 }

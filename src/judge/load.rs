@@ -1,136 +1,171 @@
-//! The first half of the pipeline: read, validate, reference. Every command that takes cases goes
-//! through here.
+//! Loading a case: reading its files, validating the input, and checking the expected output
+//! against the reference.
 
 use std::borrow::Cow;
 
 use anyhow::Result;
 
-use crate::problem::{Input, Problem};
-use crate::suite::{Case, CaseFile, CaseReader};
+use crate::problem::Problem;
+use crate::problem::input::{ExpectedOutput, Input};
+use crate::spec::Strictness;
+use crate::suite::{Case, CaseFile, CaseReader, Suite};
 use crate::text::compare::Difference;
 use crate::text::{Category, Code, Diagnostic, Severity};
+use crate::workers::Cost;
 
-/// A worker's buffers.
+/// The buffers that one worker reuses for the two files of every case.
 #[derive(Default)]
 pub struct Readers {
     pub input: CaseReader,
     pub output: CaseReader,
 }
 
-/// Which findings a command minds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Policy {
-    /// Form is ignored, and a broken rule is a warning.
-    Lenient,
-    /// Form is ignored, and a broken rule is an error.
-    Strict,
-    /// Form is a warning, and a broken rule is an error.
-    Pedantic,
-}
-
-impl Policy {
-    pub fn apply(self, file: Vec<u8>, diagnostic: Diagnostic) -> Option<Diagnostic> {
-        let severity = match (diagnostic.code.kind(), self) {
-            (Category::Form, Policy::Lenient | Policy::Strict) => return None,
-            (Category::Form, Policy::Pedantic) | (Category::Rule, Policy::Lenient) => {
-                Severity::Warning
-            }
-            _ if diagnostic.code == Code::DuplicateBoard => Severity::Warning,
-            _ => Severity::Error,
-        };
-        Some(Diagnostic { severity, file, ..diagnostic })
-    }
-}
-
-/// A case as far as it could be made out. The findings say why a part is `None`.
+/// A case, as far as it could be loaded. If a part is `None`, the diagnostics say why.
 #[derive(Default)]
-pub struct Loaded<'a> {
-    pub input: Option<Input<'a>>,
+pub struct LoadedCase<'a> {
+    pub input: Option<Box<dyn Input + 'a>>,
     pub expected: Option<Cow<'a, [u8]>>,
-    /// The reference's answer.
+    /// The reference's answer. It is also `None` if the problem has no reference.
     pub answer: Option<Vec<u8>>,
-    /// How the expected output differs from that.
-    pub dispute: Option<Box<Difference>>,
-    /// The input's, then the output's.
+    /// How the expected output differs from the reference's answer, if it does.
+    pub disagreement: Option<Box<Difference>>,
+    /// The diagnostics of the input, followed by those of the expected output.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Loaded<'_> {
-    /// Whether the reference has confirmed the expected output.
-    pub fn agrees(&self) -> bool {
-        self.answer.is_some() && self.expected.is_some() && self.dispute.is_none()
+impl LoadedCase<'_> {
+    /// Returns true if the reference has confirmed the expected output.
+    pub fn is_confirmed(&self) -> bool {
+        self.answer.is_some() && self.expected.is_some() && self.disagreement.is_none()
     }
 
+    /// Returns true if the input can be solved but breaks a rule of the problem.
     pub fn breaks_a_rule(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code.kind() == Category::Rule)
     }
 
+    /// Returns true if the expected output is missing or blank.
     pub fn lacks_an_output(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::MissingOutput)
     }
 }
 
+/// Loads one case. An error means that the command cannot go on, and is never about one file.
 pub fn load<'a>(
-    problem: &Problem,
+    problem: &'a dyn Problem,
     case: Case,
     readers: &'a mut Readers,
-    policy: Policy,
-) -> Result<Loaded<'a>> {
-    let mut loaded = Loaded::default();
-    let mut note = |file: CaseFile, diagnostics: Vec<Diagnostic>| {
-        let minded =
-            diagnostics.into_iter().filter_map(|diagnostic| policy.apply(file.name(), diagnostic));
-        loaded.diagnostics.extend(minded);
-    };
-    let limit = problem.size_limit();
+    strictness: Strictness,
+) -> Result<LoadedCase<'a>> {
+    let mut loader = Loader { problem, strictness, loaded: LoadedCase::default() };
+    match case.input() {
+        Some(file) => loader.load_input(file, &mut readers.input)?,
+        None => loader.report(case.file(), [missing_input()]),
+    }
+    match case.output() {
+        Some(file) => loader.load_expected(file, &mut readers.output)?,
+        None => loader.handle_missing_output(case),
+    }
+    Ok(loader.loaded)
+}
 
-    let input = case.input().map(|file| readers.input.read(file, limit)).transpose()?;
-    match input.unwrap_or_else(|| Err(missing_input())) {
-        Ok(bytes) => {
-            let reading = problem.validator.validate(bytes, &problem.runner)?;
-            note(case.file(), reading.diagnostics);
-            match reading.value.as_ref().map_or(Ok(Ok(None)), |input| problem.answer(input))? {
-                Ok(answer) => (loaded.input, loaded.answer) = (reading.value, answer),
-                Err(diagnostic) => note(case.file(), vec![diagnostic]),
+/// Estimates the cost of loading one case of `suite`, which tells the workers how to share them.
+pub fn cost<'a>(problem: &dyn Problem, suite: &'a Suite) -> Cost<'a> {
+    if problem.properties().has_cheap_cases { Cost::Reads(suite) } else { Cost::Run }
+}
+
+/// Gives a diagnostic its file name and its severity, or drops it if `strictness` ignores it.
+pub fn classify(
+    diagnostic: Diagnostic,
+    file_name: Vec<u8>,
+    strictness: Strictness,
+) -> Option<Diagnostic> {
+    let severity = match (diagnostic.code.kind(), strictness) {
+        (Category::Form, Strictness::Lenient | Strictness::Strict) => return None,
+        (Category::Form, Strictness::Pedantic) => Severity::Warning,
+        (Category::Rule, Strictness::Lenient) => Severity::Warning,
+        _ if diagnostic.code == Code::DuplicateBoard => Severity::Warning,
+        _ => Severity::Error,
+    };
+    Some(Diagnostic { severity, file: file_name, ..diagnostic })
+}
+
+struct Loader<'a> {
+    problem: &'a dyn Problem,
+    strictness: Strictness,
+    loaded: LoadedCase<'a>,
+}
+
+impl<'a> Loader<'a> {
+    fn load_input(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<()> {
+        let Some(bytes) = self.read(file, reader)? else { return Ok(()) };
+        let parsed = self.problem.parse_input(bytes)?;
+        self.report(file, parsed.diagnostics);
+
+        let Some(input) = parsed.value else { return Ok(()) };
+        match input.answer() {
+            Ok(answer) => {
+                self.loaded.input = Some(input);
+                self.loaded.answer = answer;
             }
+            Err(error) => self.report(file, [error.into_diagnostic()?]),
         }
-        Err(diagnostic) => note(case.file(), vec![diagnostic]),
+        Ok(())
     }
 
-    let Some(file) = case.output() else {
-        if let (Case::Stdin(_), true) = (case, problem.reference.is_some()) {
-            loaded.expected = loaded.answer.clone().map(Cow::Owned);
-        } else if case.file().is_case_file() {
-            note(case.file(), vec![missing_output("this input has no expected output")]);
-        }
-        return Ok(loaded);
-    };
-    match readers.output.read(file, limit)? {
-        Ok(bytes) => {
-            let reading = problem.validator.read_output(loaded.input.as_ref(), bytes);
-            note(file, reading.diagnostics);
-            match (&loaded.input, &reading.value, &loaded.answer) {
-                (_, None, _) => note(file, vec![missing_output("the expected output is blank")]),
-                (Some(input), Some(expected), Some(answer)) => {
-                    match problem.dispute(input, (bytes, expected), answer)? {
-                        Ok(None) => {}
-                        Ok(Some((diagnostic, how))) => {
-                            note(file, vec![diagnostic]);
-                            loaded.dispute = Some(Box::new(how));
-                        }
-                        Err(diagnostic) => {
-                            note(file, vec![diagnostic]);
-                            return Ok(loaded);
-                        }
-                    }
+    fn load_expected(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<()> {
+        let Some(bytes) = self.read(file, reader)? else { return Ok(()) };
+        let parsed = self.problem.parse_expected(bytes, self.loaded.input.as_deref());
+        self.report(file, parsed.diagnostics);
+
+        let Some(expected) = parsed.value else {
+            self.report(file, [missing_output("the expected output is blank")]);
+            return Ok(());
+        };
+        if let (Some(input), Some(answer)) = (&self.loaded.input, &self.loaded.answer) {
+            match input.check_expected(ExpectedOutput { file: bytes, text: &expected }, answer) {
+                Ok(None) => {}
+                Ok(Some(disagreement)) => {
+                    self.report(file, [disagreement.diagnostic]);
+                    self.loaded.disagreement = Some(Box::new(disagreement.difference));
                 }
-                _ => {}
+                // The checker failed, so the expected output cannot be trusted.
+                Err(error) => {
+                    self.report(file, [error.into_diagnostic()?]);
+                    return Ok(());
+                }
             }
-            loaded.expected = reading.value;
         }
-        Err(diagnostic) => note(file, vec![diagnostic]),
+        self.loaded.expected = Some(expected);
+        Ok(())
     }
-    Ok(loaded)
+
+    fn handle_missing_output(&mut self, case: Case) {
+        if matches!(case, Case::Stdin(_)) && self.problem.reference_name().is_some() {
+            self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
+        } else if case.file().is_case_file() {
+            self.report(case.file(), [missing_output("this input has no expected output")]);
+        }
+    }
+
+    /// Returns the contents of a file, or reports why it cannot be read and returns `None`.
+    fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<&'a [u8]>> {
+        match reader.read(file, self.problem.properties().size_limit)? {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(diagnostic) => {
+                self.report(file, [diagnostic]);
+                Ok(None)
+            }
+        }
+    }
+
+    fn report(&mut self, file: CaseFile, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            if let Some(classified) = classify(diagnostic, file.name(), self.strictness) {
+                self.loaded.diagnostics.push(classified);
+            }
+        }
+    }
 }
 
 fn missing_input() -> Diagnostic {

@@ -1,152 +1,84 @@
-//! What came of a case, as plain data.
+//! The result of one case, with everything that the reports show about it.
 
 use std::time::Duration;
 
+use super::verdict::Verdict;
 use crate::os::Usage;
-use crate::problem::Input;
-use crate::program::RunFailure;
-use crate::snakes::hunt::{Evidence, Observation};
-use crate::text::compare::Difference;
-use crate::text::{Code, Diagnostic, Severity, escape};
+use crate::problem::input::Input;
+use crate::text::{Diagnostic, Severity, escape};
 
-#[derive(Debug)]
+/// The result of judging one solution on one case.
+#[derive(Clone, Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
+    /// The wall-clock time of the solution's run or, if no program ran, of loading the case.
     pub time: Duration,
+    /// What is wrong with the files of the case.
     pub diagnostics: Vec<Diagnostic>,
-    /// What a program is given. Kept only if the case failed or a program ran.
+    /// The input as a solution receives it. It is kept only if a program ran or two answers differ.
     pub input: Option<TextPrefix>,
-    /// Words that show the answer to be right. Made only if two answers differ.
-    pub proof: Option<String>,
+    /// Why the correct answer is correct. It is computed only if two answers differ.
+    pub explanation: Option<String>,
+    /// What the solution did, if it ran.
     pub run: Option<Box<RunRecord>>,
 }
 
+/// What a solution did in one run.
+#[derive(Clone, Debug)]
+pub struct RunRecord {
+    pub usage: Usage,
+    pub stdout: TextPrefix,
+    /// If standard error was long, this holds only its start and its end.
+    pub stderr: Vec<u8>,
+}
+
 impl Outcome {
+    /// Returns an outcome that has only a verdict.
     pub fn new(verdict: Verdict) -> Outcome {
         Outcome {
             verdict,
             time: Duration::ZERO,
             diagnostics: Vec::new(),
             input: None,
-            proof: None,
+            explanation: None,
             run: None,
         }
     }
 
-    /// Adds what the reports need of the input, which has this `text`.
-    pub(super) fn on(self, input: &Input, text: &[u8]) -> Outcome {
-        let proof = self.verdict.difference().and_then(|difference| input.proof(difference));
-        Outcome { input: Some(TextPrefix::of(text)), proof, ..self }
+    /// Returns an outcome that also has what the reports show of the input.
+    pub(super) fn with_input(verdict: Verdict, input: &dyn Input) -> Outcome {
+        Outcome {
+            input: Some(TextPrefix::of(&input.text())),
+            explanation: verdict.difference().and_then(|difference| input.explain(difference)),
+            ..Outcome::new(verdict)
+        }
     }
 
-    /// Tells `evidence` what a program did, if one ran.
-    pub(super) fn record(&self, evidence: &mut Evidence) {
-        let (Some(input), Some(run)) = (self.input.as_ref().and_then(TextPrefix::whole), &self.run)
-        else {
-            return;
-        };
-        let seen = match self.verdict {
-            _ if self.is_exhausted() => Observation::Exhausted,
-            Verdict::Failed(RunFailure::Crash(_)) => Observation::Nonsense,
-            Verdict::Failed(_) => Observation::Runaway,
-            _ => (run
-                .stdout
-                .whole()
-                .and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok()))
-            .map_or(Observation::Nonsense, |number| Observation::Number(number, run.usage.time())),
-        };
-        evidence.add(input, seen);
-    }
-
-    /// Whether a program ran out of CPU time or memory.
-    pub(super) fn is_exhausted(&self) -> bool {
-        matches!(self.verdict, Verdict::Failed(RunFailure::Cpu { .. } | RunFailure::Memory { .. }))
-    }
-
-    pub fn trouble(&self) -> Option<&str> {
-        if let Verdict::Trouble(cause) = &self.verdict { Some(cause) } else { None }
-    }
-
-    /// The finding that says why the case failed, where a file is at fault.
+    /// Returns the diagnostic that made the case fail, if one of its files is at fault.
     pub fn cause(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 
-/// The start of a text that may be long.
+/// The start of a text that may be too long to keep.
 #[derive(Clone, Debug)]
 pub struct TextPrefix {
     pub bytes: Vec<u8>,
-    /// That of the whole text.
+    /// The length of the whole text in bytes.
     pub size: usize,
 }
 
 impl TextPrefix {
-    const LENGTH: usize = 16 << 10;
+    const MAX_BYTES: usize = 16 << 10;
 
+    /// Copies the start of `text`, without cutting a character in two.
     pub fn of(text: &[u8]) -> TextPrefix {
-        let rest = escape::tail(text, text.len().saturating_sub(TextPrefix::LENGTH));
-        TextPrefix { bytes: text[..text.len() - rest.len()].to_vec(), size: text.len() }
+        let dropped = escape::tail(text, text.len().saturating_sub(TextPrefix::MAX_BYTES));
+        TextPrefix { bytes: text[..text.len() - dropped.len()].to_vec(), size: text.len() }
     }
 
+    /// Returns the whole text, or `None` if part of it was dropped.
     pub fn whole(&self) -> Option<&[u8]> {
         (self.bytes.len() == self.size).then_some(&self.bytes)
-    }
-}
-
-/// One run of a user's program.
-#[derive(Debug)]
-pub struct RunRecord {
-    pub usage: Usage,
-    pub stdout: TextPrefix,
-    /// If it was long, only its start and its end.
-    pub stderr: Vec<u8>,
-}
-
-#[derive(Debug)]
-pub enum Verdict {
-    Pass,
-    Skipped,
-    WrongAnswer(Box<Difference>),
-    /// The expected file differs from the reference's answer, which is the `actual` side.
-    BadExpected(Box<Difference>),
-    Failed(RunFailure),
-    /// A finding with this code keeps the case from being judged.
-    Broken(Code),
-    /// The checker failed, in these words.
-    Unchecked(String),
-    /// The judge or the machine could not run the program, in these words.
-    Trouble(String),
-}
-
-impl Verdict {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Verdict::Pass => "pass",
-            Verdict::Skipped => "skipped",
-            Verdict::WrongAnswer(_) => "wrong-answer",
-            Verdict::BadExpected(_) => "bad-expected",
-            Verdict::Failed(RunFailure::Output { .. }) => "output-limit",
-            Verdict::Failed(RunFailure::Memory { .. }) => "memory-limit",
-            Verdict::Failed(RunFailure::Cpu { .. } | RunFailure::Clock { .. }) => "time-limit",
-            Verdict::Failed(RunFailure::Crash(_)) => "runtime-error",
-            Verdict::Broken(Code::TooLarge | Code::Unreadable) => "io-error",
-            Verdict::Broken(
-                code @ (Code::MissingOutput | Code::MissingInput | Code::JudgeError),
-            ) => code.name(),
-            Verdict::Broken(_) => "invalid-input",
-            Verdict::Unchecked(_) | Verdict::Trouble(_) => Code::JudgeError.name(),
-        }
-    }
-
-    pub fn is_failure(&self) -> bool {
-        !matches!(self, Verdict::Pass | Verdict::Skipped)
-    }
-
-    pub fn difference(&self) -> Option<&Difference> {
-        match self {
-            Verdict::WrongAnswer(difference) | Verdict::BadExpected(difference) => Some(difference),
-            _ => None,
-        }
     }
 }

@@ -1,208 +1,217 @@
-//! The second half of the pipeline: run and check. Also a suite of cases in parallel.
+//! Executes a [`Schedule`] on the workers, and turns the finished tasks into events and results.
 
-use std::ops::ControlFlow;
+use std::num::NonZeroUsize;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::diagnose::diagnose;
-use super::load::{Policy, Readers, load};
-use super::outcome::{Outcome, RunRecord, TextPrefix, Verdict};
-use super::solution::Unbuilt;
-use super::{Results, Solution, Summary};
-use crate::problem::{Input, Problem};
-use crate::program::{BuildOptions, Program, RunRequest, Runner};
-use crate::suite::{Case, Suite};
-use crate::text::{Code, Severity};
-use crate::workers::{Cost, Workers};
+use super::case::CaseJudge;
+use super::diagnose::{EvidenceCollector, diagnose};
+use super::load::Readers;
+use super::outcome::Outcome;
+use super::prepared::PreparedProblem;
+use super::results::SolutionResult;
+use super::schedule::{ProblemSize, Schedule, Task};
+use super::solution::Solution;
+use super::verdict::Verdict;
+use crate::problem::diagnosis::LikelyMistake;
+use crate::program::{Program, Runner};
+use crate::spec::Strictness;
+use crate::suite::Case;
+use crate::workers::{Cost, ReadAhead, Workers};
 
-pub struct Judge<'a> {
-    pub problem: &'a Problem,
-    pub build_options: &'a BuildOptions,
-    pub runner: &'a Runner,
-    pub policy: Policy,
-    /// An entrant's other cases are skipped after so many failures.
-    pub max_fail: usize,
-    /// Whether trouble in running one entrant is that one's `judge-error`, and not the run's end.
-    pub is_a_table: bool,
-    /// Whether a program starts in `X.files/`, where a case `X.in` has one.
-    pub is_a_package: bool,
-}
-
-/// What a run tells its reports, in order.
-pub enum Event<'e, 'a> {
-    Built(&'a Solution),
-    Case(&'a Solution, Case<'a>, &'e Outcome),
-    Row(&'e Summary<'a>),
-}
-
-/// A piece of a run's work.
+/// The options and the resources that all the problems of a run share.
 #[derive(Clone, Copy)]
-enum Step {
-    Build,
-    Case(usize),
-    Sum,
+pub struct Judge<'a> {
+    pub runner: &'a Runner,
+    pub workers: &'a Workers,
+    pub strictness: Strictness,
+    /// A solution's remaining cases are skipped after this many failures.
+    pub max_failures: Option<NonZeroUsize>,
 }
+
+/// What a run tells its reports. Events arrive in the order of the schedule.
+pub enum Event<'e> {
+    /// The build of a solution has ended, successfully or not.
+    Built(&'e Solution),
+    /// A case has been judged or skipped. A solution that does not build has no such events.
+    CaseFinished { solution: &'e Solution, case: Case<'e>, outcome: &'e Outcome },
+    /// All the tasks of a solution have finished.
+    SolutionFinished(&'e SolutionResult<'e>),
+}
+
+/// Receives the events of a run. An error stops the run.
+pub type EventHandler<'a> = dyn FnMut(Event) -> Result<()> + Send + 'a;
 
 impl Judge<'_> {
-    /// Builds an entrant, unless that was done or is cancelled.
-    pub fn build<'e>(&self, solution: &'e Solution) -> Option<&'e Program> {
-        let source = solution.source.as_ref()?;
-        let built = solution.built.get_or_init(|| {
-            match self.build_options.prepare(source, self.problem.limits, self.runner) {
-                Err(_) if self.runner.is_cancelled() => None,
-                built => Some(built.map_err(Unbuilt::from)),
-            }
-        });
-        built.as_ref()?.as_ref().ok()
-    }
-
-    /// Builds and judges every entrant, all in one pool. An error is the judge's own.
-    pub fn suite<'a>(
+    /// Builds, judges and diagnoses every solution of every problem, in one pool of workers.
+    ///
+    /// An error is never a solution's fault. It comes from the judge itself or from `on_event`.
+    pub fn run<'a>(
         &self,
-        suite: &'a Suite,
-        solutions: &'a [Solution],
-        workers: &Workers,
-        mut report: impl FnMut(Event<'_, 'a>) -> Result<()> + Send,
-    ) -> Result<Results<'a>> {
-        let steps = suite.len() + 1;
-        let step = |index: usize| match index.checked_sub(solutions.len()) {
-            None => (index, Step::Build),
-            Some(index) if index % steps == suite.len() => (index / steps, Step::Sum),
-            Some(index) => (index / steps, Step::Case(index % steps)),
-        };
-        let failures: Vec<AtomicUsize> = solutions.iter().map(|_| AtomicUsize::new(0)).collect();
-        let work = |readers: &mut Readers, index| {
-            let (row, step) = step(index);
-            let (program, failures) = (self.build(&solutions[row]), &failures[row]);
-            let is_ready = program.is_some() || solutions[row].source.is_none();
-            let is_wanted = failures.load(Relaxed) < self.max_fail && !self.runner.is_cancelled();
-            let (Step::Case(index), true) = (step, is_ready && is_wanted) else {
-                return Ok(Outcome::new(Verdict::Skipped));
-            };
-            let started = Instant::now();
-            let outcome = match self.case(program, suite.case(index), readers) {
-                Err(_) if self.runner.is_cancelled() => Outcome::new(Verdict::Skipped),
-                outcome => outcome?,
-            };
-            failures.fetch_add(outcome.verdict.is_failure().into(), Relaxed);
-            let time = outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall);
-            Ok(Outcome { time, ..outcome })
-        };
+        problems: &'a [PreparedProblem],
+        on_event: &mut EventHandler,
+    ) -> Result<Vec<SolutionResult<'a>>> {
+        let executor = Executor::new(*self, problems);
+        let mut results: Vec<SolutionResult> = (executor.solutions.iter())
+            .map(|state| SolutionResult::new(state.problem, state.solution))
+            .collect();
 
-        let (mut evidence, mut time) = (self.problem.evidence(), Duration::ZERO);
-        let (mut rows, mut lap): (Vec<_>, _) =
-            (solutions.iter().map(Summary::new).collect(), Instant::now());
-        let mut take = |(row, step): (usize, Step), outcome: Outcome| {
-            let (solution, summary) = (&solutions[row], &mut rows[row]);
-            match step {
-                Step::Build => report(Event::Built(solution))?,
-                Step::Case(_) if solution.build_error().is_some() => summary.skipped += 1,
-                Step::Case(index) => {
-                    if self.problem.is_the_game() && !matches!(outcome.verdict, Verdict::Skipped) {
-                        summary.board_counts.add(&outcome.diagnostics);
-                    }
-                    evidence.iter_mut().for_each(|evidence| outcome.record(evidence));
-                    report(Event::Case(solution, suite.case(index), &outcome))?;
-                    summary.add(suite.case(index), outcome);
-                }
-                Step::Sum => {
-                    time += lap.elapsed();
-                    let mut evidence = std::mem::replace(&mut evidence, self.problem.evidence());
-                    if let Some(program) = solution.program() {
-                        // Trouble on a further board costs only the diagnosis.
-                        summary.likely_mistake =
-                            diagnose(self.problem, program, evidence.as_mut(), self.runner)
-                                .unwrap_or(None);
-                    }
-                    report(Event::Row(summary))?;
-                    lap = Instant::now();
-                }
-            }
-            anyhow::Ok(())
-        };
-        let has_programs = solutions.iter().any(|solution| solution.source.is_some());
-        let cost = if has_programs { Cost::Run } else { self.problem.cost(suite) };
-        let error = workers.run_in_order(
-            solutions.len() * (steps + 1),
-            cost,
-            work,
-            |index, outcome: Result<_>| {
-                let taken = outcome.and_then(|outcome| take(step(index), outcome));
-                taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        let error = self.workers.run_in_order(
+            executor.schedule.len(),
+            executor.cost(),
+            |readers, position| executor.execute(executor.schedule.task(position), readers),
+            |_, finished| match finished.and_then(|task| report(task, &mut results, on_event)) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(error) => ControlFlow::Break(error),
             },
         );
-        error.map_or(Ok(Results { suite, rows, time, changes: None }), Err)
-    }
-
-    fn case(
-        &self,
-        program: Option<&Program>,
-        case: Case,
-        readers: &mut Readers,
-    ) -> Result<Outcome> {
-        let loaded = load(self.problem, case, readers, self.policy)?;
-        let (is_valid, mut diagnostics) = (!loaded.breaks_a_rule(), loaded.diagnostics);
-        let input = loaded.input.filter(|_| is_valid || self.policy == Policy::Lenient);
-        let (Some(input), Some(expected)) = (input, loaded.expected) else {
-            let cause =
-                diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-            let verdict = Verdict::Broken(cause.map_or(Code::Unreadable, |cause| cause.code));
-            return Ok(Outcome { diagnostics, ..Outcome::new(verdict) });
-        };
-
-        let outcome = match (program, loaded.dispute) {
-            (None, None) => Outcome::new(Verdict::Pass),
-            (None, Some(dispute)) => {
-                Outcome::new(Verdict::WrongAnswer(dispute)).on(&input, &input.text())
-            }
-            (Some(_), Some(dispute)) if is_valid => {
-                Outcome::new(Verdict::BadExpected(dispute)).on(&input, &input.text())
-            }
-            // Beyond the rules the problem promises no answer, so there the expected file decides.
-            (Some(program), _) => {
-                diagnostics
-                    .iter_mut()
-                    .for_each(|diagnostic| diagnostic.severity = Severity::Warning);
-                let files = self.is_a_package.then(|| case.file().path().with_extension("files"));
-                let how = RunRequest {
-                    directory: files.as_deref().filter(|it| it.is_dir()),
-                    ..RunRequest::default()
-                };
-                match attempt(self.problem, program, (&input, &expected), how, self.runner) {
-                    Err(cause) if self.is_a_table && !self.runner.is_cancelled() => {
-                        Outcome::new(Verdict::Trouble(format!("{cause:#}")))
-                    }
-                    outcome => outcome?,
-                }
-            }
-        };
-        Ok(Outcome { diagnostics, ..outcome })
+        match error {
+            Some(error) => Err(error),
+            None => Ok(results),
+        }
     }
 }
 
-/// Runs a program on an input and checks its output. Skipped if it is cancelled.
-pub fn attempt(
-    problem: &Problem,
-    program: &Program,
-    (input, expected): (&Input, &[u8]),
-    how: RunRequest,
-    runner: &Runner,
-) -> Result<Outcome> {
-    let call = RunRequest { input: &input.text(), expected_size: expected.len(), ..how };
-    let Some(run) = runner.run(program, call)? else {
-        return Ok(Outcome::new(Verdict::Skipped));
-    };
-    let checked =
-        run.fault.is_none().then(|| problem.check(input, expected, &run.stdout)).transpose()?;
-    let verdict = match (run.fault, checked) {
-        (Some(fault), _) => Verdict::Failed(fault),
-        (_, Some(Err(diagnostic))) => Verdict::Unchecked(diagnostic.message),
-        (_, Some(Ok(Some(difference)))) => Verdict::WrongAnswer(Box::new(difference)),
-        (_, Some(Ok(None)) | None) => Verdict::Pass,
-    };
-    let run =
-        RunRecord { usage: run.usage, stdout: TextPrefix::of(&run.stdout), stderr: run.stderr };
-    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::new(verdict) }.on(input, call.input))
+/// A [`Task`] with its result.
+enum FinishedTask {
+    Build { solution: usize },
+    Case { solution: usize, case: usize, outcome: Outcome },
+    Diagnose { solution: usize, mistake: Option<LikelyMistake> },
+}
+
+/// Adds a finished task to the results, and sends its event.
+fn report(
+    task: FinishedTask,
+    results: &mut [SolutionResult],
+    on_event: &mut EventHandler,
+) -> Result<()> {
+    match task {
+        FinishedTask::Build { solution } => on_event(Event::Built(results[solution].solution)),
+        FinishedTask::Case { solution, case, outcome } => {
+            let result = &mut results[solution];
+            let case = result.problem.suite.case(case);
+            if result.solution.build_error().is_none() {
+                on_event(Event::CaseFinished {
+                    solution: result.solution,
+                    case,
+                    outcome: &outcome,
+                })?;
+            }
+            result.add(case, outcome);
+            Ok(())
+        }
+        FinishedTask::Diagnose { solution, mistake } => {
+            results[solution].likely_mistake = mistake;
+            on_event(Event::SolutionFinished(&results[solution]))
+        }
+    }
+}
+
+/// The state that the workers share while they execute tasks.
+struct Executor<'a, 'j> {
+    judge: Judge<'j>,
+    schedule: Schedule,
+    /// The solutions of all problems, numbered as in the schedule.
+    solutions: Vec<SolutionState<'a>>,
+}
+
+struct SolutionState<'a> {
+    problem: &'a PreparedProblem,
+    solution: &'a Solution,
+    failures: AtomicUsize,
+    /// It is `None` if there is no program to diagnose, or the problem has no known mistakes.
+    evidence: Option<EvidenceCollector>,
+}
+
+impl<'a, 'j> Executor<'a, 'j> {
+    fn new(judge: Judge<'j>, problems: &'a [PreparedProblem]) -> Executor<'a, 'j> {
+        let mut sizes = Vec::new();
+        let mut solutions = Vec::new();
+        for problem in problems {
+            let cases = problem.suite.len();
+            sizes.push(ProblemSize { solutions: problem.solutions.len(), cases });
+            for solution in &problem.solutions {
+                let diagnosis =
+                    solution.source.as_ref().and_then(|_| problem.definition.start_diagnosis());
+                let evidence = diagnosis.map(|diagnosis| EvidenceCollector::new(diagnosis, cases));
+                solutions.push(SolutionState { problem, solution, failures: 0.into(), evidence });
+            }
+        }
+        Executor { judge, schedule: Schedule::new(&sizes), solutions }
+    }
+
+    /// Estimates the cost of one task.
+    fn cost(&self) -> Cost<'_> {
+        let only_reads_files = |state: &SolutionState| {
+            state.solution.source.is_none() && state.problem.definition.properties().has_cheap_cases
+        };
+        if self.solutions.iter().all(only_reads_files) { Cost::Reads(self) } else { Cost::Run }
+    }
+
+    fn execute(&self, task: Task, readers: &mut Readers) -> Result<FinishedTask> {
+        match task {
+            Task::Build { solution } => {
+                self.build(&self.solutions[solution]);
+                Ok(FinishedTask::Build { solution })
+            }
+            Task::Case { solution, case } => {
+                let state = &self.solutions[solution];
+                let outcome = self.judge_case(state, case, readers);
+                if let Some(evidence) = &state.evidence {
+                    evidence.add(case, outcome.as_ref().ok());
+                }
+                Ok(FinishedTask::Case { solution, case, outcome: outcome? })
+            }
+            Task::Diagnose { solution } => {
+                let mistake = self.diagnose(&self.solutions[solution]);
+                Ok(FinishedTask::Diagnose { solution, mistake })
+            }
+        }
+    }
+
+    /// Returns the solution's program, after building it or waiting for the worker that does.
+    fn build(&self, state: &SolutionState<'a>) -> Option<&'a Program> {
+        let PreparedProblem { build_options, limits, .. } = state.problem;
+        state.solution.build(build_options, *limits, self.judge.runner)
+    }
+
+    fn judge_case(
+        &self,
+        state: &SolutionState<'a>,
+        case: usize,
+        readers: &mut Readers,
+    ) -> Result<Outcome> {
+        let Judge { runner, strictness, max_failures, .. } = self.judge;
+        let program = self.build(state);
+        let is_unbuilt = state.solution.source.is_some() && program.is_none();
+        let has_failed_enough =
+            max_failures.is_some_and(|max| state.failures.load(Relaxed) >= max.get());
+        if is_unbuilt || has_failed_enough || runner.is_cancelled() {
+            return Ok(Outcome::new(Verdict::Skipped));
+        }
+
+        let case_judge = CaseJudge { problem: state.problem, program, runner, strictness };
+        let outcome = case_judge.judge(state.problem.suite.case(case), readers)?;
+        if outcome.verdict.is_failure() {
+            state.failures.fetch_add(1, Relaxed);
+        }
+        Ok(outcome)
+    }
+
+    fn diagnose(&self, state: &SolutionState<'a>) -> Option<LikelyMistake> {
+        let program = self.build(state)?;
+        let mut diagnosis = state.evidence.as_ref()?.wait()?;
+        // An error on a further input costs only the diagnosis. The verdicts still stand.
+        diagnose(&*state.problem.definition, program, &mut *diagnosis, self.judge.runner).ok()?
+    }
+}
+
+impl ReadAhead for Executor<'_, '_> {
+    fn read_ahead(&self, positions: Range<usize>) {
+        for (solution, cases) in self.schedule.cases_at(positions) {
+            self.solutions[solution].problem.suite.read_ahead(cases);
+        }
+    }
 }

@@ -1,74 +1,97 @@
-//! Somebody whose answers are judged.
+//! A solution that is being judged, and the state of its build.
 
 use std::sync::OnceLock;
 
 use crate::problem::Problem;
-use crate::problem::package::ExpectedVerdicts;
-use crate::program::{MissingToolchain, Program, Source};
+use crate::program::{BuildOptions, Limits, MissingToolchain, Program, Runner, Source};
+use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::text::escape;
 
+/// A user's solution, or the problem's reference when the user has named no solution.
 pub struct Solution {
-    /// `None` for the problem's reference.
+    /// It is `None` for the reference, whose answers are computed when a case is loaded.
     pub source: Option<Source>,
-    name: Vec<u8>,
-    /// What a package says that it does.
     pub expected_verdicts: Option<ExpectedVerdicts>,
-    /// `None` inside is a build that was cancelled.
-    pub(super) built: OnceLock<Option<Result<Program, Unbuilt>>>,
+    name: Vec<u8>,
+    /// The first worker that needs the program builds it, and any others wait for that one.
+    build: OnceLock<Build>,
 }
 
-pub(super) struct Unbuilt {
-    /// Safe to print.
-    why: String,
-    lacks_a_tool: bool,
-}
-
-impl From<anyhow::Error> for Unbuilt {
-    fn from(error: anyhow::Error) -> Unbuilt {
-        Unbuilt { why: format!("{error:#}"), lacks_a_tool: error.is::<MissingToolchain>() }
-    }
+/// How the build of a solution ended. The messages are safe to print.
+enum Build {
+    Succeeded(Box<Program>),
+    Failed(String),
+    ToolchainMissing(String),
+    Cancelled,
 }
 
 impl Solution {
-    pub fn new(source: Source, expected_verdicts: Option<ExpectedVerdicts>) -> Solution {
+    pub(super) fn new(spec: SolutionSpec) -> Solution {
         Solution {
-            name: source.name(),
-            source: Some(source),
-            expected_verdicts,
-            built: OnceLock::new(),
+            name: spec.source.name(),
+            source: Some(spec.source),
+            expected_verdicts: spec.expected_verdicts,
+            build: OnceLock::new(),
         }
     }
 
-    pub fn reference(problem: &Problem) -> Solution {
+    pub(super) fn reference(problem: &dyn Problem) -> Solution {
         Solution {
+            name: problem.reference_name().unwrap_or_default().into(),
             source: None,
-            name: problem.reference_name().into(),
             expected_verdicts: None,
-            built: OnceLock::new(),
+            build: OnceLock::new(),
         }
+    }
+
+    /// Builds the solution unless that has been done, and returns the program if there is one.
+    pub(super) fn build(
+        &self,
+        options: &BuildOptions,
+        limits: Limits,
+        runner: &Runner,
+    ) -> Option<&Program> {
+        let source = self.source.as_ref()?;
+        self.build.get_or_init(|| match options.prepare(source, limits, runner) {
+            Ok(program) => Build::Succeeded(Box::new(program)),
+            Err(_) if runner.is_cancelled() => Build::Cancelled,
+            Err(error) if error.is::<MissingToolchain>() => {
+                Build::ToolchainMissing(format!("{error:#}"))
+            }
+            Err(error) => Build::Failed(format!("{error:#}")),
+        });
+        self.program()
     }
 
     pub fn name(&self) -> &[u8] {
         &self.name
     }
 
-    /// Whether it is a package's submission that cannot be judged on this machine.
-    pub fn is_excused(&self) -> bool {
-        self.expected_verdicts.is_some()
-            && matches!(self.built.get(), Some(Some(Err(it))) if it.lacks_a_tool)
-    }
-
-    /// The name, safe to print.
+    /// Returns the name in a form that is safe to print.
     pub fn display_name(&self) -> String {
-        escape::name(self.name())
+        escape::name(&self.name)
     }
 
+    /// Returns the program once it has been built.
     pub fn program(&self) -> Option<&Program> {
-        self.built.get()?.as_ref()?.as_ref().ok()
+        match self.build.get()? {
+            Build::Succeeded(program) => Some(program),
+            _ => None,
+        }
     }
 
-    /// Why it could not be built.
+    /// Returns the reason why the solution could not be built.
     pub fn build_error(&self) -> Option<&str> {
-        self.built.get()?.as_ref()?.as_ref().err().map(|unbuilt| &*unbuilt.why)
+        match self.build.get()? {
+            Build::Failed(message) | Build::ToolchainMissing(message) => Some(message),
+            Build::Succeeded(_) | Build::Cancelled => None,
+        }
+    }
+
+    /// Returns true for a solution that came with a package and whose toolchain is not installed.
+    /// It is skipped instead of failing, because the user did not choose it.
+    pub fn is_unavailable(&self) -> bool {
+        self.expected_verdicts.is_some()
+            && matches!(self.build.get(), Some(Build::ToolchainMissing(_)))
     }
 }

@@ -1,74 +1,96 @@
-//! An input, as far as its problem understands it.
+//! One input of a problem, after parsing and validation.
 
 use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hasher};
 
-use crate::snakes;
-use crate::text::clean_text;
+use crate::text::Diagnostic;
 use crate::text::compare::Difference;
-use crate::text::words::count;
 
-/// An input that the validator has let through.
-pub enum Input<'a> {
-    Bytes(Cow<'a, [u8]>),
-    Snakes(snakes::BoardFile),
+/// A valid input. It knows its problem, so it can give its answer and check an output.
+pub trait Input {
+    /// Returns the text that a solution receives on standard input.
+    fn text(&self) -> Cow<'_, [u8]>;
+
+    /// Returns the reference solution's output, or `None` if the problem has no reference.
+    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError>;
+
+    /// Checks a solution's output, and returns the difference if the output is wrong.
+    fn check_output(
+        &self,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Difference>, HelperError>;
+
+    /// Checks an expected output against the reference's `answer`.
+    fn check_expected(
+        &self,
+        expected: ExpectedOutput,
+        answer: &[u8],
+    ) -> Result<Option<Disagreement>, HelperError>;
+
+    /// Explains why the answer is correct at the place of `difference`, if the problem can.
+    fn explain(&self, _difference: &Difference) -> Option<String> {
+        None
+    }
+
+    /// Returns how many answers the input asks for, as far as the problem knows.
+    fn answer_count(&self) -> usize {
+        1
+    }
+
+    /// Returns the clean cases that `export` writes for this input. There are several if the input
+    /// holds several independent parts.
+    fn clean_copies(&self, expected: &[u8]) -> Vec<CaseText>;
+
+    /// Describes the size of the input in the problem's own terms, such as "3 jumps".
+    fn describe_size(&self) -> String;
+
+    /// Returns a value that is equal for two inputs if they test the same thing.
+    fn fingerprint(&self) -> Box<[u8]>;
 }
 
-impl Input<'_> {
-    /// What a program is given.
-    pub fn text(&self) -> Cow<'_, [u8]> {
+/// An expected output, both as it is stored and as the problem understands it.
+#[derive(Clone, Copy)]
+pub struct ExpectedOutput<'a> {
+    /// The bytes of the file. Diagnostics point into them.
+    pub file: &'a [u8],
+    /// The output that the file stands for.
+    pub text: &'a [u8],
+}
+
+/// How an expected output disagrees with the reference solution.
+pub struct Disagreement {
+    pub diagnostic: Diagnostic,
+    /// The reference's answer is the `actual` side of this difference.
+    pub difference: Difference,
+}
+
+/// The contents of the two files of a case.
+pub struct CaseText {
+    pub input: Vec<u8>,
+    pub expected: Vec<u8>,
+}
+
+/// Why a helper program, such as a checker, gave no result. It is never a solution's fault.
+pub enum HelperError {
+    /// The helper program crashed, passed a limit or used an unknown exit code. Only the current
+    /// case fails, with the verdict `judge-error`.
+    Failed(Box<Diagnostic>),
+    /// The run was interrupted, or the machine could not run the program. The command cannot go on.
+    Fatal(anyhow::Error),
+}
+
+impl HelperError {
+    /// Returns the diagnostic for a failure that affects one case, and passes on a fatal error.
+    pub fn into_diagnostic(self) -> anyhow::Result<Diagnostic> {
         match self {
-            Input::Bytes(bytes) => Cow::Borrowed(bytes),
-            Input::Snakes(input) => input.text().into(),
+            HelperError::Failed(diagnostic) => Ok(*diagnostic),
+            HelperError::Fatal(error) => Err(error),
         }
     }
+}
 
-    /// How many answers it asks for, where the problem knows.
-    pub(super) fn parts(&self) -> usize {
-        match self {
-            Input::Bytes(_) => 1,
-            Input::Snakes(input) => input.boards().len(),
-        }
-    }
-
-    /// Words that show the answer to be right, at the place of a `difference`.
-    pub fn proof(&self, difference: &Difference) -> Option<String> {
-        match self {
-            Input::Bytes(_) => None,
-            Input::Snakes(input) => input.proof(difference.index),
-        }
-    }
-
-    /// The input and the output of each case that another judge should get for this one.
-    pub fn clean_copies(&self, expected: &[u8]) -> Vec<[Vec<u8>; 2]> {
-        match self {
-            Input::Bytes(bytes) => {
-                vec![[bytes, expected].map(|file| clean_text(file).into_owned())]
-            }
-            Input::Snakes(input) => {
-                let alone = input.boards().iter().cloned().map(snakes::BoardFile::One);
-                alone.map(|input| [input.text(), input.answer()]).collect()
-            }
-        }
-    }
-
-    /// Such as "3 jumps".
-    pub fn size(&self) -> String {
-        match self {
-            Input::Bytes(bytes) => count(bytes.len(), "byte"),
-            Input::Snakes(input) => input.size(),
-        }
-    }
-
-    /// What two inputs share if they test the same.
-    pub fn fingerprint(&self) -> Box<[u8]> {
-        match self {
-            Input::Bytes(bytes) => {
-                let mut hasher = DefaultHasher::new();
-                hasher.write(bytes);
-                hasher.finish().to_le_bytes().into()
-            }
-            Input::Snakes(input) => input.fingerprint(),
-        }
+impl From<anyhow::Error> for HelperError {
+    fn from(error: anyhow::Error) -> HelperError {
+        HelperError::Fatal(error)
     }
 }

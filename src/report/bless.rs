@@ -3,16 +3,16 @@
 use super::console::{self, Console};
 use super::notices::show_left_out;
 use super::snippet;
-use crate::judge::bless::{Action, Blessed, Totals};
+use crate::judge::bless::{BlessAction, BlessTotals, BlessedCase};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
 use crate::text::words::{count, skipped_suffix};
 
 /// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
 /// prints what would have been done.
-pub fn case(out: &mut Console, blessed: Blessed, dry_run: bool) {
+pub fn case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
     // When a case is refused, its diagnostics are the only explanation, so they are shown in full.
-    let was_refused = matches!(blessed.action, Ok(Action::Refused));
+    let was_refused = matches!(blessed.action, BlessAction::Refused);
     for diagnostic in &blessed.diagnostics {
         if was_refused {
             out.line(snippet::in_full(diagnostic) + "\n");
@@ -22,28 +22,28 @@ pub fn case(out: &mut Console, blessed: Blessed, dry_run: bool) {
     }
 
     match blessed.action {
-        Ok(Action::AlreadyRight | Action::Refused) => {}
-        Ok(Action::Wrote { output, answer, replaced }) => {
+        BlessAction::AlreadyCorrect | BlessAction::Refused => {}
+        BlessAction::Wrote { output, answer_preview, replaced } => {
             let verb = match (dry_run, replaced) {
                 (false, false) => "wrote",
                 (false, true) => "replaced",
                 (true, false) => "would write",
                 (true, true) => "would replace",
             };
-            out.line(format_args!("{} {output}: {answer}", paint(SUCCESS, verb)));
+            out.line(format_args!("{} {output}: {answer_preview}", paint(SUCCESS, verb)));
         }
-        Ok(Action::InTheWay { output, objection }) => {
-            out.line(format_args!("{}: {output} {objection}", paint(ERROR.bold(), "error")));
+        BlessAction::Blocked { output, reason } => {
+            out.line(format_args!("{}: {output} {reason}", paint(ERROR.bold(), "error")));
         }
-        Err(error) => console::error(&error),
+        BlessAction::WriteFailed(error) => console::error(&error),
     }
 }
 
 /// Prints the files that were left out, and then the totals.
-pub fn finish(out: &mut Console, totals: &Totals, suite: &Suite, dry_run: bool) {
-    show_left_out(out, suite);
+pub fn finish(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_run: bool) {
+    show_left_out(out, &suite.left_out);
 
-    let Totals { written, right: already_correct, refused, failed_writes } = *totals;
+    let BlessTotals { written, already_correct, refused, failed_writes } = *totals;
     let with_errors = refused + failed_writes;
     let skipped = suite.len() - written - already_correct - with_errors;
     out.line(format_args!(

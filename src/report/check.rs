@@ -7,9 +7,9 @@ use serde_json::json;
 use super::console::{self, Console};
 use super::github::Github;
 use super::json::{DiagnosticRecord, StreamingObject};
-use super::notices::{OTHER_PROBLEM_EXAMPLES, OTHER_PROBLEM_HINT, show_left_out};
+use super::notices::{OTHER_PROBLEM_EXAMPLES, show_left_out};
 use super::snippet;
-use crate::judge::check::{Checked, Totals};
+use crate::judge::check::{CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{count, skipped_suffix};
@@ -55,15 +55,15 @@ impl CheckReport {
     }
 
     /// Reports one case. `totals` covers the cases that have been checked so far.
-    pub fn case(&mut self, out: &mut Console, checked: Checked, totals: &Totals) {
-        for fix in checked.mended {
+    pub fn case(&mut self, out: &mut Console, checked: CheckedCase, totals: &CheckTotals) {
+        for fix in checked.fixes {
             self.report_fix(out, fix);
         }
 
         match &mut self.format {
             CheckFormat::Text(report) => {
                 report.add_case(checked.diagnostics);
-                if totals.board_counts.has_seen_a_board() {
+                if totals.input_counts.has_valid_input() {
                     report.print_pending(out);
                 }
             }
@@ -95,7 +95,7 @@ impl CheckReport {
     }
 
     /// Completes the report with the totals.
-    pub fn finish(self, out: &mut Console, suite: &Suite, totals: &Totals) -> Result<()> {
+    pub fn finish(self, out: &mut Console, suite: &Suite, totals: &CheckTotals) -> Result<()> {
         let skipped = suite.len() - totals.cases;
         match self.format {
             CheckFormat::Text(report) => report.finish(out, suite, totals, skipped),
@@ -107,7 +107,8 @@ impl CheckReport {
                     "skipped": skipped,
                     "left_out": suite.left_out.len(),
                 });
-                Ok(StreamingObject::end_document(out, vec![("summary", summary)], suite)?)
+                let fields = vec![("summary", summary)];
+                Ok(StreamingObject::end_document(out, fields, &suite.warnings, &suite.left_out)?)
             }
         }
     }
@@ -165,18 +166,18 @@ impl TextCheckReport {
         mut self,
         out: &mut Console,
         suite: &Suite,
-        totals: &Totals,
+        totals: &CheckTotals,
         skipped: usize,
     ) -> Result<()> {
-        let non_board_inputs = totals.board_counts.strangers();
-        let shows_only_examples = non_board_inputs > 1;
+        let wrong_problem = totals.input_counts.wrong_problem();
+        let shows_only_examples = wrong_problem.is_some_and(|evidence| evidence.unparsable > 1);
         if shows_only_examples {
             self.print_example_errors(out);
         } else {
             self.print_pending(out);
         }
-        if non_board_inputs > 0 {
-            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
+        if let Some(evidence) = wrong_problem {
+            out.line(paint(WARNING, evidence.hint));
         }
 
         let omitted_cases = self.cases_with_errors.saturating_sub(MAX_SHOWN)
@@ -194,7 +195,7 @@ impl TextCheckReport {
             Some(github) => github.publish(out, &headline, left_out::lines(&suite.left_out)),
             None => Ok(()),
         };
-        show_left_out(out, suite);
+        show_left_out(out, &suite.left_out);
         out.line(headline);
         github_result
     }
@@ -205,7 +206,7 @@ fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
 }
 
 /// Formats a line such as "42 cases checked: 1 error, 0 warnings".
-fn format_headline(totals: &Totals, skipped: usize) -> String {
+fn format_headline(totals: &CheckTotals, skipped: usize) -> String {
     let format_count = |number, noun, color| style::tally(number, color, count(number, noun));
     let mut headline = format!(
         "{} checked: {}, {}",
@@ -213,8 +214,8 @@ fn format_headline(totals: &Totals, skipped: usize) -> String {
         format_count(totals.errors, "error", ERROR.bold()),
         format_count(totals.warnings, "warning", WARNING.bold())
     );
-    if totals.mended > 0 {
-        headline += &format!(", {} fixed", count(totals.mended, "file"));
+    if totals.fixed_files > 0 {
+        headline += &format!(", {} fixed", count(totals.fixed_files, "file"));
     }
     if totals.failed_writes > 0 {
         headline += &format!(", {} could not be written", count(totals.failed_writes, "file"));

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::progress::ProgressBar;
 use crate::os;
+use crate::spec::Format;
 use crate::text::style::{BOLD, ERROR, WARNING, paint};
 
 /// The number of buffered bytes at which a [`Console`] flushes by itself.
@@ -33,6 +34,11 @@ pub struct Console {
 }
 
 impl Console {
+    /// Returns the console that suits a report in `format`.
+    pub fn for_format(format: Format) -> Console {
+        if format.is_for_people() { Console::for_people() } else { Console::for_programs() }
+    }
+
     /// Creates a console for coloured text. The colours are removed if standard output does not
     /// support them or the user has turned them off.
     pub fn for_people() -> Console {

@@ -2,44 +2,56 @@
 
 use anyhow::Result;
 
-use super::console::Console;
+use super::console::{self, Console};
 use super::reporter::Reporter;
-use crate::judge::{Results, Summary};
+use super::summary;
+use crate::judge::{FailedCase, Record, Results, SolutionResult};
+use crate::spec::View;
 use crate::text::escape;
 
 const HEADER: [&str; 7] =
     ["solution", "verdict", "passed", "total", "first_failure", "cpu_seconds", "peak_bytes"];
 
 /// The reporter for `--format csv`. It writes everything at the end of the run.
-pub struct Csv;
+pub struct Csv {
+    pub view: View,
+}
 
 impl Reporter for Csv {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(HEADER)?;
-        for summary in &results.rows {
-            writer.write_record(format_row(summary))?;
+        for result in &results.solutions {
+            writer.write_record(format_row(result))?;
+        }
+        // The columns are fixed, so standard error has to say this.
+        if self.view == View::Table
+            && let Some(notice) = summary::unconfirmed_notice(results)
+        {
+            console::note(notice);
         }
         Ok(writer.flush()?)
     }
 }
 
 /// Returns the cells of a solution's row, in the order of [`HEADER`]. Unknown values are empty.
-fn format_row(summary: &Summary) -> [String; HEADER.len()] {
-    let first_failure = match &summary.first_failure {
-        Some((case, _)) => escape_name(&case.file().name()),
+fn format_row(result: &SolutionResult) -> [String; HEADER.len()] {
+    let first_failure = match &result.first_failure {
+        Some(FailedCase { case, .. }) => escape_name(&case.file().name()),
         None => String::new(),
     };
-    let cpu_seconds = match summary.slowest {
-        Some((time, _)) if !summary.lacks_cpu_time => format!("{:.6}", time.as_secs_f64()),
+    let cpu_seconds = match result.slowest {
+        Some(Record { value: time, .. }) if !result.lacks_cpu_time => {
+            format!("{:.6}", time.as_secs_f64())
+        }
         _ => String::new(),
     };
-    let peak_bytes = summary.peak_memory.map(|(bytes, _)| bytes.to_string()).unwrap_or_default();
+    let peak_bytes = result.peak_memory.map(|peak| peak.value.to_string()).unwrap_or_default();
     [
-        escape_name(summary.solution.name()),
-        summary.verdict().into(),
-        summary.passed.to_string(),
-        summary.total().to_string(),
+        escape_name(result.solution.name()),
+        result.verdict().name().into(),
+        result.passed.to_string(),
+        result.total().to_string(),
         first_failure,
         cpu_seconds,
         peak_bytes,

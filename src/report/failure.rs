@@ -9,8 +9,8 @@ use super::diff::format_diff;
 use super::rerun::Rerun;
 use super::snippet;
 use super::stderr::{SelectedLines, select_relevant_lines};
-use crate::judge::{Outcome, Summary, TextPrefix, Verdict};
-use crate::snakes::hunt::Mistake;
+use crate::judge::{Outcome, SolutionResult, TextPrefix, Verdict, VerdictKind};
+use crate::problem::diagnosis::LikelyMistake;
 use crate::suite::Case;
 use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
 use crate::text::{Severity, escape};
@@ -40,19 +40,24 @@ impl QuoteLimits {
 
 /// Returns the outcome's verdict as it is shown to people, such as "wrong answer".
 pub fn verdict_label(outcome: &Outcome) -> String {
-    verdict_name_to_label(outcome.verdict.name())
+    verdict_kind_label(outcome.verdict.kind())
 }
 
-/// Converts a verdict's name, such as "io-error", to the form shown to people: "I/O error".
-pub fn verdict_name_to_label(name: &str) -> String {
-    name.replace("io-", "I/O ").replace('-', " ")
+/// Returns a kind of verdict as it is shown to people.
+pub fn verdict_kind_label(kind: VerdictKind) -> String {
+    match kind {
+        VerdictKind::IoError => "I/O error".to_owned(),
+        _ => kind.name().replace('-', " "),
+    }
 }
 
 /// Returns one line that says what went wrong, and whether the program or a file is at fault.
 pub fn message(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
-        (Verdict::Unchecked(reason) | Verdict::Trouble(reason), _) => reason.replace('\n', " "),
-        (Verdict::Failed(run_failure), _) => run_failure.to_string(),
+        (Verdict::CheckerFailed(reason) | Verdict::CannotRun(reason), _) => {
+            reason.replace('\n', " ")
+        }
+        (Verdict::RunFailed(run_failure), _) => run_failure.to_string(),
         (Verdict::BadExpected(_), Some(diagnostic)) => {
             format!(
                 "{}; the error is in the expected output file, not in the program",
@@ -93,8 +98,8 @@ pub fn format_details(case: Case, outcome: &Outcome, rerun: &Rerun, limits: Quot
     let expected_file = case.output().map(|file| file.display_name());
     text += &format_evidence(expected_file, outcome, limits);
 
-    if let Some(proof) = &outcome.proof {
-        text += proof;
+    if let Some(explanation) = &outcome.explanation {
+        text += explanation;
         text.push('\n');
     }
     text + &format!("rerun: {}\n", rerun.command(case))
@@ -115,7 +120,7 @@ pub fn format_evidence(
     }
 
     for diagnostic in &outcome.diagnostics {
-        if matches!(outcome.verdict, Verdict::Broken(_)) {
+        if matches!(outcome.verdict, Verdict::BrokenCase(_)) {
             text += &snippet::in_full(diagnostic);
             text.push('\n');
         } else if diagnostic.severity == Severity::Warning {
@@ -141,7 +146,7 @@ fn format_diff_header(expected_file: Option<String>, outcome: &Outcome) -> Strin
     let expected_source = expected_file.map(|file| format!(" ({file})")).unwrap_or_default();
     let actual_source = if outcome.run.is_some() {
         ""
-    } else if outcome.proof.is_some() {
+    } else if outcome.explanation.is_some() {
         " (the built-in solver)"
     } else {
         " (the reference)"
@@ -194,13 +199,13 @@ fn quote(title: &str, selection: &SelectedLines, limits: QuoteLimits) -> String 
 
 /// Returns the best advice for a solution as a whole: the [`file_io_hint`] if it applies, or else
 /// the known mistake that its answers resemble.
-pub fn advice(summary: &Summary) -> Option<String> {
-    file_io_hint(summary).or_else(|| summary.likely_mistake.map(format_mistake))
+pub fn advice(result: &SolutionResult) -> Option<String> {
+    file_io_hint(result).or_else(|| result.likely_mistake.map(format_mistake))
 }
 
 /// Formats two lines that describe a known mistake and say how to fix it.
-pub fn format_mistake(mistake: &Mistake) -> String {
-    let Mistake { id, description, advice, .. } = mistake;
+pub fn format_mistake(mistake: LikelyMistake) -> String {
+    let LikelyMistake { id, description, advice } = mistake;
     format!(
         "{} {description} ({id})\n{} {advice}",
         paint(BOLD, "likely mistake:"),
@@ -210,11 +215,11 @@ pub fn format_mistake(mistake: &Mistake) -> String {
 
 /// Returns a hint to use standard input and output, if the program fails more cases than it passes
 /// and opens a file by name.
-pub fn file_io_hint(summary: &Summary) -> Option<String> {
-    if summary.failed <= summary.passed {
+pub fn file_io_hint(result: &SolutionResult) -> Option<String> {
+    if result.failed <= result.passed {
         return None;
     }
-    let file = summary.solution.program()?.file_opened_by_name()?;
+    let file = result.solution.program()?.file_opened_by_name()?;
     let advice = "it must read from standard input and write to standard output";
     Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
 }

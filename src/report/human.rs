@@ -11,12 +11,13 @@ use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::failure::{self, QuoteLimits};
-use super::notices::{OTHER_PROBLEM_EXAMPLES, OTHER_PROBLEM_HINT, show_left_out};
-use super::reporter::{Reporter, Verbosity};
+use super::notices::{OTHER_PROBLEM_EXAMPLES, show_left_out};
+use super::reporter::Reporter;
 use super::rerun::Rerun;
 use super::spool::{Spool, copy_spool, new_spool};
 use super::{snippet, summary};
-use crate::judge::{Outcome, Results, Solution, Verdict};
+use crate::judge::{Outcome, Results, Solution, Verdict, WrongProblem};
+use crate::spec::Verbosity;
 use crate::suite::Case;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::count;
@@ -183,14 +184,18 @@ impl Human {
         format!("\n{}\n{}", failure::format_heading(case, outcome), style::indent(&details))
     }
 
-    /// Prints everything between the list of cases and the totals. `non_board_inputs` is the
-    /// number of inputs that seem to belong to another problem.
-    fn print_details(self, out: &mut Console, non_board_inputs: usize) -> io::Result<()> {
+    /// Prints everything between the list of cases and the totals.
+    fn print_details(
+        self,
+        out: &mut Console,
+        wrong_problem: Option<WrongProblem>,
+    ) -> io::Result<()> {
         let max_detailed = self.limit(MAX_DETAILED_CASES);
         let unlisted_failures = self.failure_count.saturating_sub(self.limit(MAX_LISTED_CASES));
         let unexplained_failures = self.failure_count.saturating_sub(max_detailed);
         let omitted_warning_cases = self.warning_case_count.saturating_sub(max_detailed);
-        let shows_only_examples = non_board_inputs > 1 && !self.is_verbose();
+        let shows_only_examples =
+            wrong_problem.is_some_and(|evidence| evidence.unparsable > 1) && !self.is_verbose();
 
         if unlisted_failures > 0 {
             out.line(format_args!("… and {}", count(unlisted_failures, "more failure")));
@@ -214,8 +219,8 @@ impl Human {
                 out.line(format_args!("\nuse -v to see the details of {failures}"));
             }
         }
-        if non_board_inputs > 0 {
-            out.line(format_args!("\n{}", paint(WARNING, OTHER_PROBLEM_HINT)));
+        if let Some(WrongProblem { hint, .. }) = wrong_problem {
+            out.line(format_args!("\n{}", paint(WARNING, hint)));
         }
 
         // The smallest failure is printed last, so that it is nearest to the prompt.
@@ -272,18 +277,18 @@ impl Reporter for Human {
     }
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
-        let Some(summary) = results.rows.first() else { return Ok(()) };
+        let Some(result) = results.solutions.first() else { return Ok(()) };
         let max_changed_names = self.limit(MAX_CHANGED_CASE_NAMES);
-        self.print_details(out, summary.board_counts.strangers())?;
+        self.print_details(out, result.input_counts.wrong_problem())?;
 
-        if let Some(advice) = failure::advice(summary) {
+        if let Some(advice) = failure::advice(result) {
             out.line(advice);
         }
         for line in summary::baseline_changes(results, max_changed_names) {
             out.line(line);
         }
-        show_left_out(out, results.suite);
-        out.line(summary::headline_with_usage(results, summary));
+        show_left_out(out, &results.left_out());
+        out.line(summary::headline_with_usage(results, result));
         Ok(())
     }
 }

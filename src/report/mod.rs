@@ -3,8 +3,9 @@
 //!
 //! This module only presents results. Verdicts and exit codes are decided elsewhere.
 //!
-//! Each output format of the `run` command implements [`Reporter`]. The modules [`bless`],
-//! [`check`], [`grade`] and [`stress`] report on the commands of the same names.
+//! Each output format of the `run` command implements [`reporter::Reporter`], and [`RunReports`]
+//! drives them all. The modules [`bless`], [`check`] and [`stress`] report on the commands of the
+//! same names.
 
 pub mod bless;
 mod build_error;
@@ -14,7 +15,6 @@ mod csv;
 mod diff;
 mod failure;
 mod github;
-pub mod grade;
 mod html;
 mod human;
 pub mod json;
@@ -24,6 +24,7 @@ mod notices;
 mod progress;
 mod reporter;
 mod rerun;
+mod run_reports;
 pub mod snippet;
 mod spool;
 mod stderr;
@@ -32,14 +33,7 @@ mod summary;
 mod table;
 
 pub use console::Console;
-pub use csv::Csv;
 pub use github::Github;
-pub use html::Html;
-pub use human::Human;
-pub use json::Json;
-pub use junit::Junit;
 pub use list::list;
 pub use notices::show_left_out;
-pub use reporter::{Reporter, Verbosity};
-pub use rerun::Rerun;
-pub use table::Table;
+pub use run_reports::RunReports;

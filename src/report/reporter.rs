@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::console::Console;
-use crate::judge::{Outcome, Results, Solution, Summary};
+use crate::judge::{Outcome, Results, Solution, SolutionResult};
 use crate::suite::Case;
 
 /// Writes the report of a run in one format.
@@ -24,21 +24,10 @@ pub trait Reporter: Send {
     }
 
     /// Receives the totals of one solution, after all of its cases.
-    fn row(&mut self, _out: &mut Console, _summary: &Summary) -> Result<()> {
+    fn row(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
         Ok(())
     }
 
     /// Completes the report, after the last solution.
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()>;
-}
-
-/// How much a terminal report prints.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verbosity {
-    /// Prints only failures and totals (`--quiet`).
-    Quiet,
-    /// Also prints warnings and, where the list is short, what passed.
-    Normal,
-    /// Prints every case and explains every failure (`--verbose`).
-    Verbose,
 }

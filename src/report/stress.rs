@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::console::Console;
 use super::failure::{self, QuoteLimits};
 use super::json;
-use crate::judge::stress::{Counterexample, Stressed, Trial};
+use crate::judge::stress::{Counterexample, Reduction, StressResult, Trial};
 use crate::problem::Problem;
 use crate::text::compare::sample;
 use crate::text::escape;
@@ -24,30 +24,29 @@ const MAX_INPUT_WIDTH: usize = 200;
 /// was saved to, if any.
 pub fn human(
     out: &mut Console,
-    (problem, seed): (&Problem, u64),
-    stressed: &Stressed,
+    problem: &dyn Problem,
+    seed: u64,
+    result: &StressResult,
     saved_as: Option<&[u8]>,
 ) {
-    let input_noun = if problem.is_the_game() { "board" } else { "input" };
-    let Some(counterexample) = &stressed.counterexample else {
-        let result = match stressed.tried {
+    let input_noun = problem.properties().input_noun;
+    let Some(counterexample) = &result.counterexample else {
+        let summary = match result.tried {
             0 => paint(WARNING, format!("stopped before any {input_noun} was tried")),
             tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, input_noun))),
         };
-        out.line(format_args!("{result} (seed {seed})"));
+        out.line(format_args!("{summary} (seed {seed})"));
         return;
     };
 
-    let size_introduction = if !problem.is_the_game() {
-        "and the shortest one found has"
-    } else if counterexample.minimal {
-        "shrunk to"
-    } else {
-        "shrunk until time ran out, to"
+    let size_introduction = match counterexample.reduction {
+        Reduction::Shrunk => "shrunk to",
+        Reduction::PartlyShrunk => "shrunk until time ran out, to",
+        Reduction::ShortestGenerated => "and the shortest one found has",
     };
     out.line(format_args!(
         "counterexample on {input_noun} {} (seed {seed}), {size_introduction} {}:\n",
-        stressed.tried, counterexample.trial.size
+        result.tried, counterexample.trial.size
     ));
     print_counterexample(out, counterexample);
 
@@ -68,8 +67,8 @@ fn print_counterexample(out: &mut Console, counterexample: &Counterexample) {
     ));
 
     let evidence = failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
-    let proof = outcome.proof.as_deref().unwrap_or_default();
-    out.line(indent(&(evidence + proof)));
+    let explanation = outcome.explanation.as_deref().unwrap_or_default();
+    out.line(indent(&(evidence + explanation)));
 
     if let Some(mistake) = counterexample.likely_mistake {
         out.line(format_args!("{}\n", failure::format_mistake(mistake)));
@@ -91,11 +90,11 @@ fn format_input(input: &[u8]) -> String {
 }
 
 /// Prints the result as a JSON document. `saved_as` is as for [`human`].
-pub fn json(out: &mut Console, seed: u64, stressed: &Stressed, saved_as: Option<&[u8]>) {
+pub fn json(out: &mut Console, seed: u64, result: &StressResult, saved_as: Option<&[u8]>) {
     let body = json!({
         "seed": seed,
-        "tried": stressed.tried,
-        "counterexample": stressed.counterexample.as_ref().map(counterexample_to_json),
+        "tried": result.tried,
+        "counterexample": result.counterexample.as_ref().map(counterexample_to_json),
         "saved": saved_as.map(escape::json_name),
     });
     json::document(out, body);

@@ -6,7 +6,8 @@
 use anstyle::Style;
 
 use super::{build_error, failure};
-use crate::judge::{Results, Summary};
+use crate::judge::{FailedCase, Mismatch, Record, Results, SolutionResult, SolutionStatus};
+use crate::spec::{KattisVerdict, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, count};
@@ -15,20 +16,20 @@ use crate::text::words::{abbreviated_list, count};
 ///
 /// For a single solution it counts cases: "41 passed, 1 failed in 1.9 ms for main.c". For a table
 /// it counts solutions: "3 solutions on 42 cases: 2 passed, 1 failed in 1.25 s".
-pub fn headline(results: &Results, is_table: bool) -> String {
-    match &results.rows[..] {
-        [summary] if !is_table => single_solution_headline(results, summary),
+pub fn headline(results: &Results, view: View) -> String {
+    match (view, &results.solutions[..]) {
+        (View::SingleSolution, [result]) => single_solution_headline(results, result),
         _ => table_headline(results),
     }
 }
 
-fn single_solution_headline(results: &Results, summary: &Summary) -> String {
-    let name = summary.solution.display_name();
-    if summary.solution.build_error().is_some() {
+fn single_solution_headline(results: &Results, result: &SolutionResult) -> String {
+    let name = result.solution.display_name();
+    if result.solution.build_error().is_some() {
         return format!("{name} failed to build");
     }
 
-    let mut counts = format_counts(summary.passed, summary.failed, summary.skipped);
+    let mut counts = format_counts(result.passed, result.failed, result.skipped);
     if let Some(changes) = &results.changes
         && !changes.gone.is_empty()
     {
@@ -39,16 +40,27 @@ fn single_solution_headline(results: &Results, summary: &Summary) -> String {
 }
 
 fn table_headline(results: &Results) -> String {
-    let passed = results.passed();
-    let failed = results.failed();
-    let skipped = results.rows.len() - passed - failed;
-    format!(
-        "{} on {}: {} in {}",
-        count(results.rows.len(), "solution"),
-        count(results.suite.len(), "case"),
-        format_counts(passed, failed, skipped),
+    let counts = format_counts(
+        results.passed(),
+        results.count(SolutionStatus::Failed),
+        results.count(SolutionStatus::Skipped),
+    );
+    let mut headline = format!(
+        "{} on {}: {counts} in {}",
+        count(results.solutions.len(), "solution"),
+        count(results.case_count(), "case"),
         style::time(results.time)
-    )
+    );
+    if let Some(notice) = unconfirmed_notice(results) {
+        headline += &format!(" ({})", paint(WARNING, notice));
+    }
+    headline
+}
+
+/// Says how many solutions passed on only some of their cases, if any did.
+pub fn unconfirmed_notice(results: &Results) -> Option<String> {
+    let unconfirmed = results.count(SolutionStatus::Unconfirmed);
+    (unconfirmed > 0).then(|| format!("{unconfirmed} unconfirmed, as not every case ran"))
 }
 
 /// Formats "3 passed, 1 failed, 2 skipped". The last part is omitted if nothing was skipped.
@@ -68,20 +80,20 @@ fn format_count(number: usize, label: &str, color: Style) -> String {
 
 /// Returns the [`headline`] of a single solution's run, together with its slowest case and, if a
 /// program ran, its peak memory.
-pub fn headline_with_usage(results: &Results, summary: &Summary) -> String {
-    let headline = headline(results, false);
-    let Some((longest_time, slowest_case)) = summary.slowest else { return headline };
-    let longest_time = style::time(longest_time);
-    let slowest_case = slowest_case.display_name();
-    let Some(program) = summary.solution.program() else {
+pub fn headline_with_usage(results: &Results, result: &SolutionResult) -> String {
+    let headline = headline(results, View::SingleSolution);
+    let Some(slowest) = result.slowest else { return headline };
+    let longest_time = style::time(slowest.value);
+    let slowest_case = slowest.case.display_name();
+    let Some(program) = result.solution.program() else {
         return format!("{headline} (slowest: {slowest_case}, {longest_time})");
     };
 
     let time_limit = style::seconds(program.time_limit);
-    let time_kind = if summary.lacks_cpu_time { "wall-clock" } else { "CPU" };
+    let time_kind = if result.lacks_cpu_time { "wall-clock" } else { "CPU" };
     let mut text =
         format!("slowest:     {longest_time} of {time_limit} {time_kind}, {slowest_case}\n");
-    if let Some((peak_bytes, case)) = summary.peak_memory {
+    if let Some(Record { value: peak_bytes, case }) = result.peak_memory {
         text += &format!(
             "peak memory: {} of {}, {}\n",
             style::megabytes(peak_bytes),
@@ -92,28 +104,43 @@ pub fn headline_with_usage(results: &Results, summary: &Summary) -> String {
     text + &headline
 }
 
-/// Returns one line that says why a solution failed: the compiler's first error, or else the first
-/// failed case. For a package's submission, it also says if the expected verdict was not met.
-pub fn failure_reason(summary: &Summary) -> Option<String> {
-    let reason = if let Some(error) = summary.solution.build_error() {
-        Some(build_error::first_error(error).trim().to_owned())
-    } else if let Some((case, outcome)) = &summary.first_failure {
-        Some(format!("{}: {}", case.file().display_name(), failure::message(outcome)))
-    } else {
-        None
-    };
-
-    match &summary.solution.expected_verdicts {
-        Some(expected_verdicts) if summary.has_failed() => Some(format!(
-            "expected the verdict for `{}`, but {}",
-            escape::text(&expected_verdicts.directory),
-            match reason {
-                Some(reason) => format!("got this result: {reason}"),
-                None => "every case passed".to_owned(),
-            }
-        )),
-        _ => reason,
+/// Returns one line that explains a solution's result, or `None` if it simply passed.
+///
+/// The line gives the compiler's first error, or how the solution contradicts its expected verdict,
+/// or else its first failed case.
+pub fn explain_result(result: &SolutionResult) -> Option<String> {
+    if let Some(error) = result.solution.build_error() {
+        return Some(build_error::first_error(error).trim().to_owned());
     }
+    let first_failure = result.first_failure.as_ref().map(describe_failure);
+    let Some(expected) = &result.solution.expected_verdicts else { return first_failure };
+
+    let expectation = escape::text(&expected.name);
+    match result.mismatch() {
+        Some(Mismatch::Forbidden(failure)) => {
+            let verdict = failure.outcome.verdict.to_kattis().description();
+            Some(format!("`{expectation}` does not allow {verdict}: {}", describe_failure(failure)))
+        }
+        Some(Mismatch::Missing(required)) => Some(describe_missing_verdict(required, result)),
+        None if result.status() == SolutionStatus::Unconfirmed => {
+            let notice = format!("`{expectation}` is unconfirmed, because not every case ran");
+            Some([Some(notice), first_failure].into_iter().flatten().collect::<Vec<_>>().join("; "))
+        }
+        None => first_failure,
+    }
+}
+
+fn describe_failure(FailedCase { case, outcome }: &FailedCase) -> String {
+    let name = case.file().display_name();
+    let message = failure::message(outcome);
+    // A package may forbid passing a case, and such a case has no message.
+    if message.is_empty() { name } else { format!("{name}: {message}") }
+}
+
+fn describe_missing_verdict(required: &[KattisVerdict], result: &SolutionResult) -> String {
+    let required: Vec<&str> = required.iter().map(|verdict| verdict.description()).collect();
+    let actual = if result.failed == 0 { "every case passed" } else { "no case had that verdict" };
+    format!("expected {}, but {actual}", required.join(" or "))
 }
 
 /// Describes what has changed since the baseline: a heading, and then a line for each kind of

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::console::Console;
 use super::failure::{self, QuoteLimits};
-use super::notices::{OTHER_PROBLEM_HINT, show_left_out};
-use super::reporter::{Reporter, Verbosity};
+use super::notices::show_left_out;
+use super::reporter::Reporter;
 use super::rerun::Rerun;
 use super::summary;
-use crate::judge::{Results, Summary};
+use crate::judge::{FailedCase, Results, SolutionResult, SolutionStatus};
+use crate::spec::{Verbosity, View};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 
 /// The terminal reporter for several solutions. It prints each row as soon as that solution has
@@ -28,73 +29,74 @@ impl Table {
     }
 
     /// Prints the indented lines below a row, which say why the solution failed and what to try.
-    fn print_explanation(&self, out: &mut Console, summary: &Summary) {
+    fn print_explanation(&self, out: &mut Console, result: &SolutionResult) {
         let mut print_indented = |text: &str| out.line(style::indent(text).trim_end());
 
-        if let Some(reason) = summary::failure_reason(summary) {
+        if let Some(reason) = summary::explain_result(result) {
             print_indented(&reason);
         }
 
         if self.verbosity == Verbosity::Verbose {
-            if let Some((case, outcome)) = &summary.first_failure {
-                let rerun = self.rerun.with_solution(summary.solution);
+            if let Some(FailedCase { case, outcome }) = &result.first_failure {
+                let rerun = self.rerun.with_solution(result.solution);
                 let details = failure::format_details(*case, outcome, &rerun, QuoteLimits::DEFAULT);
                 print_indented(&details);
-            } else if let Some(error) = summary.solution.build_error() {
+            } else if let Some(error) = result.solution.build_error() {
                 print_indented(error);
             }
         }
 
-        if let Some(hint) = failure::file_io_hint(summary) {
+        if let Some(hint) = failure::file_io_hint(result) {
             print_indented(&hint);
-        } else if let Some(mistake) = summary.likely_mistake {
+        } else if let Some(mistake) = result.likely_mistake {
             print_indented(&format!("likely mistake: {}", mistake.description));
         }
     }
 }
 
 impl Reporter for Table {
-    fn row(&mut self, out: &mut Console, summary: &Summary) -> Result<()> {
-        if self.verbosity == Verbosity::Quiet && !summary.has_failed() {
+    fn row(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
+        if self.verbosity == Verbosity::Quiet && !result.has_failed() {
             return Ok(());
         }
-        print_row(out, summary);
-        if !summary.has_passed() || self.verbosity == Verbosity::Verbose {
-            self.print_explanation(out, summary);
+        print_row(out, result);
+        if !result.has_passed() || self.verbosity == Verbosity::Verbose {
+            self.print_explanation(out, result);
         }
         Ok(())
     }
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         out.line("");
-        if results.rows.iter().any(|summary| summary.board_counts.strangers() > 0) {
-            out.line(paint(WARNING, OTHER_PROBLEM_HINT));
-        } else if results.failed() > 0 && self.verbosity != Verbosity::Verbose {
+        let mut input_counts = results.solutions.iter().map(|result| &result.input_counts);
+        if let Some(wrong_problem) = input_counts.find_map(|counts| counts.wrong_problem()) {
+            out.line(paint(WARNING, wrong_problem.hint));
+        } else if results.count(SolutionStatus::Failed) > 0 && self.verbosity != Verbosity::Verbose
+        {
             out.line("use -v to see each solution's first failure in detail, or `--html FILE` to see more failures");
         }
-        show_left_out(out, results.suite);
-        out.line(summary::headline(results, true));
+        show_left_out(out, &results.left_out());
+        out.line(summary::headline(results, View::Table));
         Ok(())
     }
 }
 
 /// Prints a solution's row. The column widths must match the header in [`Table::start`].
-fn print_row(out: &mut Console, summary: &Summary) {
-    let color = if summary.has_failed() {
-        ERROR.bold()
-    } else if summary.has_passed() {
-        SUCCESS
-    } else {
-        WARNING
+fn print_row(out: &mut Console, result: &SolutionResult) {
+    let (color, remark) = match result.status() {
+        SolutionStatus::Passed => (SUCCESS, ""),
+        SolutionStatus::Unconfirmed => (WARNING, " (unconfirmed)"),
+        SolutionStatus::Failed => (ERROR.bold(), ""),
+        SolutionStatus::Skipped => (WARNING, ""),
     };
     // The verdict is padded first, because colour codes would count towards its width.
-    let verdict = format!("{:14}", failure::verdict_name_to_label(summary.verdict()));
+    let verdict = format!("{:14}", failure::verdict_kind_label(result.verdict()));
     out.line(format_args!(
-        "{} {:>9} {:>8} {:>9}  {}",
+        "{} {:>9} {:>8} {:>9}  {}{remark}",
         paint(color, verdict),
-        format!("{}/{}", summary.passed, summary.total()),
-        summary.slowest.map(|(time, _)| style::time(time)).unwrap_or_default(),
-        summary.peak_memory.map(|(bytes, _)| style::megabytes(bytes)).unwrap_or_default(),
-        summary.solution.display_name()
+        format!("{}/{}", result.passed, result.total()),
+        result.slowest.map(|slowest| style::time(slowest.value)).unwrap_or_default(),
+        result.peak_memory.map(|peak| style::megabytes(peak.value)).unwrap_or_default(),
+        result.solution.display_name()
     ));
 }

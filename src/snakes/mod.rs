@@ -6,12 +6,14 @@
 mod board_file;
 mod builtin_cases;
 pub mod explain;
+pub mod grade_report;
 mod grid;
 pub mod hunt;
 pub mod picture;
+mod problem;
 mod read;
 mod route;
 
 pub use board_file::{BoardFile, SIZE_LIMIT};
 pub use builtin_cases::shipped;
-pub use read::{fix_answer, fix_board, read_answer, wrong_output};
+pub use problem::SnakesProblem;

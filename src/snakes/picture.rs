@@ -11,16 +11,15 @@ use crate::suite::FileSignature;
 /// Recognises an existing file as a picture, which a new picture may replace.
 pub const SIGNATURE: FileSignature = FileSignature { extension: "svg", mark: "<svg" };
 
-/// The width and the height of a picture.
-pub const SIZE: (f64, f64) = (WIDTH, HEIGHT);
-
 const CELL_SIZE: f64 = 76.0;
 const SIDE_MARGIN: f64 = 20.0;
 const HEADER_HEIGHT: f64 = 60.0;
 const FOOTER_HEIGHT: f64 = 52.0;
 const BOARD_SIZE: f64 = GRID_SIZE as f64 * CELL_SIZE;
-const WIDTH: f64 = 2.0 * SIDE_MARGIN + BOARD_SIZE;
-const HEIGHT: f64 = HEADER_HEIGHT + BOARD_SIZE + FOOTER_HEIGHT;
+
+/// The size of a picture in SVG units.
+pub const WIDTH: f64 = 2.0 * SIDE_MARGIN + BOARD_SIZE;
+pub const HEIGHT: f64 = HEADER_HEIGHT + BOARD_SIZE + FOOTER_HEIGHT;
 
 const TEXT_COLOUR: &str = "#2b2a28";
 const ROUTE_COLOUR: &str = "#1d5fd1";

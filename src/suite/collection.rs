@@ -31,6 +31,8 @@ pub struct Suite {
     selected: Vec<StoredCase>,
     /// The other cases in the same directories.
     unselected: Vec<StoredCase>,
+    /// The number of cases that the filters and the shard have dropped.
+    pub(super) deselected_count: usize,
     /// Messages about things that the search skipped, such as loops of symbolic links.
     pub warnings: Vec<String>,
     /// The files that belong to no case, but look as if they could contain one.
@@ -58,6 +60,7 @@ impl Suite {
             directory_index,
             selected,
             unselected,
+            deselected_count: 0,
             warnings,
             left_out: Vec::new(),
         }
@@ -66,6 +69,11 @@ impl Suite {
     /// Returns the number of selected cases.
     pub fn len(&self) -> usize {
         self.selected.len()
+    }
+
+    /// Returns the number of cases under the user's paths that the filters and the shard dropped.
+    pub fn deselected_count(&self) -> usize {
+        self.deselected_count
     }
 
     /// Returns one of the selected cases. Panics unless `index` is less than [`Suite::len`].

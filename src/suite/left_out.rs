@@ -27,6 +27,7 @@ const MAX_EXTENSIONS_LISTED: usize = 5;
 const MAX_EXTENSION_LENGTH: usize = 20;
 
 /// A file that is not judged, although it may be part of a case or contain cases.
+#[derive(Clone)]
 pub struct LeftOut {
     /// The path as reached from the command line. It is not escaped.
     pub name: Vec<u8>,

@@ -27,7 +27,7 @@ pub struct FileSignature {
 /// The files that a command must not overwrite.
 pub struct ProtectedFiles<'a> {
     /// The cases that the command uses, if any. Unselected cases are protected too.
-    pub suite: Option<&'a Suite>,
+    pub suites: Vec<&'a Suite>,
     /// The other files that the command reads, and the reports that it has already opened.
     pub files: Vec<PathBuf>,
 }
@@ -83,9 +83,9 @@ impl ProtectedFiles<'_> {
 
     /// Returns true if the canonical path `target` is the input or the output of any case.
     fn suite_contains(&self, target: &Path) -> bool {
-        let Some(suite) = self.suite else { return false };
-        suite
-            .selected_and_unselected_cases()
+        self.suites
+            .iter()
+            .flat_map(|suite| suite.selected_and_unselected_cases())
             .flat_map(Case::files)
             .any(|file| canonical_path(&file.path()) == target)
     }

@@ -34,6 +34,8 @@ pub struct CaseQuery {
     pub layouts: Vec<Layout>,
     /// The filters and the shard that narrow down the cases found.
     pub selection: Selection,
+    /// A file with this text in its name is not a case, whatever it is called otherwise.
+    pub ignored_name_part: Option<String>,
     /// The size limit for a case on standard input, which is read during the search.
     pub size_limit: SizeLimit,
     /// Supplies the built-in cases if a path asks for them.
@@ -70,16 +72,26 @@ impl CaseQuery {
         if os::interrupted() {
             return Ok(suite);
         }
+        if let Some(part) = &self.ignored_name_part {
+            suite.left_out.retain(|file| !file.name.contains_str(part));
+            suite.retain(|file| !file.name().contains_str(part));
+        }
         if suite.len() == 0 {
             return Err(self.no_cases_error(&unassigned_files(&suite.directories), &suite.left_out));
         }
+
+        let found_count = suite.len();
         self.apply_selection(&mut suite)?;
+        suite.deselected_count = found_count - suite.len();
         Ok(suite)
     }
 
     /// Returns true if a case with this name would be selected, whether or not it exists.
     pub fn would_select(&self, name: &[u8]) -> bool {
-        self.selection.matches(name)
+        let is_ignored =
+            self.ignored_name_part.as_ref().is_some_and(|part| name.contains_str(part));
+        !is_ignored
+            && self.selection.matches(name)
             && self.selection.is_in_shard(name)
             && self.paths.iter().any(|path| search_would_reach(path, name))
     }
@@ -136,15 +148,14 @@ impl CaseQuery {
 
         // A left-out file or an unreadable directory may contain cases whose names would pass the
         // filters, so it is dropped only if it is excluded.
-        suite.left_out.retain(|file| !selection.excludes(&file.name));
-        suite.retain(|file| {
-            let name = file.name();
-            if file.is_case_file() { selection.matches(&name) } else { !selection.excludes(&name) }
-        });
+        suite.retain(|file| !file.is_case_file() || selection.includes(&file.name()));
         if suite.len() == 0 {
-            if selection.excluded.is_empty() {
-                bail!("no case has {} in its name", quote_alternatives(&selection.filters));
-            }
+            bail!("no case has {} in its name", quote_alternatives(&selection.filters));
+        }
+
+        suite.left_out.retain(|file| !selection.excludes(&file.name));
+        suite.retain(|file| !selection.excludes(&file.name()));
+        if suite.len() == 0 {
             bail!(
                 "no cases remain after excluding those with {} in their name",
                 quote_alternatives(&selection.excluded)

@@ -23,7 +23,12 @@ impl Selection {
 
     /// Returns true if the name passes the filters and is not excluded. This ignores the shard.
     pub fn matches(&self, name: &[u8]) -> bool {
-        (self.filters.is_empty() || contains_any(name, &self.filters)) && !self.excludes(name)
+        self.includes(name) && !self.excludes(name)
+    }
+
+    /// Returns true if there are no filters, or if the name contains one of them.
+    pub fn includes(&self, name: &[u8]) -> bool {
+        self.filters.is_empty() || contains_any(name, &self.filters)
     }
 
     /// Returns true if the name contains one of the excluded strings.

@@ -61,7 +61,7 @@ impl Comparison {
 }
 
 /// Describes where two outputs first differ. It stays small however large the outputs are.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Difference {
     /// A one-line description for the user.
     pub message: String,

@@ -25,7 +25,7 @@ pub enum TrailingWhitespace {
 }
 
 /// The lines of one output around its first difference from another output.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Excerpt {
     /// The line number of the first entry in `lines`, starting from 1.
     pub first_line: usize,

@@ -69,7 +69,7 @@ fn json_warns_of_an_empty_directory_and_of_an_unused_output_that_differs() {
     for command in ["run", "check"] {
         let report = sandbox.run_json(SUCCESS, &format!("{command} s empty"));
         let warnings = report["warnings"].to_string();
-        assert_contains(&warnings, "empty: it holds no cases");
+        assert_contains(&warnings, "empty: it contains no cases");
         assert_contains(&warnings, "s/x.out: it differs from s/x.ans");
     }
     // Naming the unused output selects its case, which is still judged against `x.ans`.
@@ -110,7 +110,7 @@ fn finding_no_cases_is_an_error() {
 
     // An empty directory is only a warning when another path has cases.
     let output = sandbox.run(SUCCESS, "run s empty s");
-    assert_eq!(output.stderr, "warning: skipped empty: it holds no cases\n");
+    assert_eq!(output.stderr, "warning: skipped empty: it contains no cases\n");
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn source_file_alone_is_judged_on_the_built_in_cases() {
     let output = sandbox.run(SUCCESS, "a.c");
     assert_contains(&output.stdout, &format!("{case_count} passed, 0 failed in "));
     assert_contains(&output.stdout, " for a.c\n");
-    assert_contains(&output.stderr, "that snakejudge carries");
+    assert_contains(&output.stderr, "the built-in cases are used");
 
     let case = "builtin:basics/one-ladder.in";
     assert_eq!(sandbox.verdicts(SUCCESS, &format!("a.c {case}")), [format!("{case} pass")]);

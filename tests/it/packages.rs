@@ -73,7 +73,7 @@ fn submission_with_an_unexpected_verdict_fails_unless_submissions_yaml_allows_it
     sandbox.write_program("submissions/wrong_answer/right", "cat");
     assert_contains(
         &sandbox.run(FAILURE, "--package .").stdout,
-        "not as filed under wrong_answer: every case passes",
+        "expected a wrong answer, but every case passed",
     );
 
     sandbox.write("submissions/submissions.yaml", "wrong_answer: {required: [AC]}");
@@ -151,7 +151,7 @@ fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
         ("problem.yaml", "type: scoring", "scoring"),
         ("problem.yaml", "validation: custom", "no output validator"),
         ("problem.yaml", "validator_flags: sorted", "no flag `sorted`"),
-        ("problem.yaml", "limits: {memory: lots}", "its memory is no number"),
+        ("problem.yaml", "limits: {memory: lots}", "its memory is not a number"),
         ("problem.yaml", "a: [\n", "problem.yaml: "),
         ("include/cpp/grader.h", "", "include/"),
         ("data/secret/g/2.yaml", "args: [x]", "`args`"),

@@ -17,7 +17,7 @@ fn sandbox_with_settings(settings: &str) -> Sandbox {
 /// Asserts that a report's summary shows this time limit.
 #[track_caller]
 fn assert_time_limit_shown(report: &str, seconds: u32) {
-    // Wine does not measure CPU time, and the summary says "on the clock" there.
+    // Wine does not measure CPU time, and the summary says "wall-clock" there.
     let kind_of_time = if cfg!(windows) { "" } else { "CPU" };
     assert_contains(report, &format!("of {seconds} s {kind_of_time}"));
 }
@@ -111,10 +111,11 @@ fn invalid_setting_is_reported_with_its_line_and_column() {
         ("time_limt = 2", "2:1", "the nearest is `time-limit`"),
         ("time-limit = -1", "2:14", "give a number of seconds"),
         ("format = 'xml'", "2:10", "choose from human, json"),
-        ("strict = 'yes'", "2:10", "true or false"),
-        ("solution = 7", "2:12", "text in quotes"),
-        ("paths = ['a', true]", "2:15", "text in quotes"),
+        ("strict = 'yes'", "2:10", "expected a boolean"),
+        ("solution = 7", "2:12", "invalid value for `solution`"),
+        ("paths = ['a', true]", "2:15", "expected a string"),
         ("paths = []", "2:9", "at least one"),
+        ("checker = ''", "2:11", "cannot be empty"),
         ("fix = true", "2:1", "give it as a flag"),
         ("solution = 'a'\ncommand = 'b'", "3:1", "cannot be set with `solution`"),
         // This message comes from the TOML parser.

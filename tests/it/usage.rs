@@ -11,7 +11,7 @@ fn invalid_usage_is_an_error_that_names_the_cause() {
     let sandbox = Sandbox::with_mixed_cases();
     for (arguments, message) in [
         ("-j 0", "--jobs"),
-        ("-j 2 check", "flags follow the command's name"),
+        ("-j 2 check", "flags must come after the command"),
         ("--shard 0/2", "K from 1 to N"),
         ("-c true -t nan", "number of seconds"),
         ("-t 2", "--solution"),

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::annotation::Annotation;
 use super::step_summary::{StepSummary, escape_markdown, inline_code};
-use crate::judge::{Outcome, Results, Solution, Summary};
+use crate::judge::{FailedCase, Outcome, Results, Solution, SolutionResult};
 use crate::program::Source;
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::report::{build_error, failure, summary};
+use crate::spec::View;
 use crate::suite::{Case, ProtectedFiles, left_out, name_to_path};
 use crate::text::style::strip_colors;
 use crate::text::{Diagnostic, Severity, Span, escape};
@@ -28,11 +29,12 @@ const MAX_SOLUTION_TABLE_BYTES: usize = 900_000;
 
 /// The reporter for `--format github`. It is used in addition to a terminal report.
 pub struct Github {
+    view: View,
     step_summary: Option<StepSummary>,
     errors: AnnotationList,
     warnings: AnnotationList,
     /// The Markdown rows of the table of solutions, if several are being judged. In the step
-    /// summary, this table replaces the table of errors and warnings.
+    /// result, this table replaces the table of errors and warnings.
     solution_rows: Option<String>,
 }
 
@@ -42,7 +44,7 @@ struct AnnotationList {
     count: usize,
     /// The workflow commands to print.
     commands: Vec<String>,
-    /// The Markdown rows for the step summary.
+    /// The Markdown rows for the step result.
     table_rows: String,
 }
 
@@ -72,7 +74,7 @@ impl AnnotationList {
         }
     }
 
-    /// Returns the number of annotations that have no row in the step summary.
+    /// Returns the number of annotations that have no row in the step result.
     fn omitted_count(&self) -> usize {
         self.count.saturating_sub(MAX_TABLE_ROWS)
     }
@@ -81,17 +83,18 @@ impl AnnotationList {
 impl Github {
     /// Creates the reporter. It opens the step summary immediately, so that a file that cannot be
     /// written is reported before any case is judged.
-    pub fn open(protected_files: &mut ProtectedFiles, is_table: bool) -> Result<Github> {
+    pub fn open(protected_files: &mut ProtectedFiles, view: View) -> Result<Github> {
         Ok(Github {
+            view,
             step_summary: StepSummary::open(protected_files)?,
             errors: AnnotationList::default(),
             warnings: AnnotationList::default(),
-            solution_rows: is_table.then(String::new),
+            solution_rows: (view == View::Table).then(String::new),
         })
     }
 
     fn is_table(&self) -> bool {
-        self.solution_rows.is_some()
+        self.view == View::Table
     }
 
     /// Adds an annotation for a diagnostic.
@@ -125,7 +128,7 @@ impl Github {
             span: None,
             title: outcome.verdict.name(),
             message: &failure::message(outcome),
-            details: outcome.proof.as_deref().unwrap_or_default(),
+            details: outcome.explanation.as_deref().unwrap_or_default(),
         };
         if let Some(diagnostic) = outcome.cause() {
             annotation.file = &diagnostic.file;
@@ -137,25 +140,25 @@ impl Github {
 
     /// Adds an error for a solution as a whole. For a build error, the annotation points at the
     /// line that the compiler names.
-    fn add_failed_solution(&mut self, summary: &Summary, reason: &str) {
+    fn add_failed_solution(&mut self, result: &SolutionResult, reason: &str) {
         if !self.errors.count_and_reserve() {
             return;
         }
-        let solution = summary.solution;
+        let solution = result.solution;
 
         // A command has no source file to annotate, so its first failed case is used instead.
         let has_source_file = matches!(solution.source, Some(Source::File(_)));
-        let file = match &summary.first_failure {
-            Some((case, _)) if !has_source_file => case.file().name(),
+        let file = match &result.first_failure {
+            Some(FailedCase { case, .. }) if !has_source_file => case.file().name(),
             _ => solution.name().to_vec(),
         };
         let mut annotation = Annotation {
             severity: Severity::Error,
             file: &file,
             span: None,
-            title: summary.verdict(),
+            title: result.verdict().name(),
             message: reason,
-            details: summary.likely_mistake.map_or("", |mistake| mistake.description),
+            details: result.likely_mistake.map_or("", |mistake| mistake.description),
         };
         if let Some(error) = solution.build_error() {
             let path = name_to_path(solution.name());
@@ -182,19 +185,19 @@ impl Github {
     }
 
     /// Adds a row to the table of solutions, if there is such a table and it is not full.
-    fn add_solution_row(&mut self, summary: &Summary, reason: Option<&str>) {
+    fn add_solution_row(&mut self, result: &SolutionResult, reason: Option<&str>) {
         let Some(rows) = &mut self.solution_rows else { return };
         if rows.len() >= MAX_SOLUTION_TABLE_BYTES {
             return;
         }
         *rows += &format!(
             "| {} | {} | {}/{} | {} | {} |\n",
-            inline_code(&summary.solution.display_name()),
-            summary.verdict(),
-            summary.passed,
-            summary.total(),
+            inline_code(&result.solution.display_name()),
+            result.verdict().name(),
+            result.passed,
+            result.total(),
             reason.map(inline_code).unwrap_or_default(),
-            summary.likely_mistake.map_or("", |mistake| mistake.description)
+            result.likely_mistake.map_or("", |mistake| mistake.description)
         );
         if rows.len() >= MAX_SOLUTION_TABLE_BYTES {
             *rows += "\nThe remaining rows are omitted to stay within GitHub's size limit.\n";
@@ -222,7 +225,7 @@ impl Github {
         table
     }
 
-    /// Prints the annotations and writes the step summary, which has `headline` as its heading and
+    /// Prints the annotations and writes the step result, which has `headline` as its heading and
     /// `notes` below its table. Both may contain ANSI colours.
     pub fn publish(mut self, out: &mut Console, headline: &str, notes: Vec<String>) -> Result<()> {
         for command in self.errors.commands.iter().chain(&self.warnings.commands) {
@@ -262,16 +265,16 @@ impl Reporter for Github {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, summary: &Summary) -> Result<()> {
-        let reason = summary::failure_reason(summary);
-        let cases_were_annotated = !self.is_table() && summary.solution.build_error().is_none();
+    fn row(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
+        let reason = summary::explain_result(result);
+        let cases_were_annotated = !self.is_table() && result.solution.build_error().is_none();
         if let Some(reason) = &reason
-            && summary.has_failed()
+            && result.has_failed()
             && !cases_were_annotated
         {
-            self.add_failed_solution(summary, reason);
+            self.add_failed_solution(result, reason);
         }
-        self.add_solution_row(summary, reason.as_deref());
+        self.add_solution_row(result, reason.as_deref());
         Ok(())
     }
 
@@ -282,9 +285,9 @@ impl Reporter for Github {
             }
         }
 
-        let headline = summary::headline(results, self.is_table());
+        let headline = summary::headline(results, self.view);
         let mut notes = summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES);
-        notes.extend(left_out::lines(&results.suite.left_out));
+        notes.extend(left_out::lines(&results.left_out()));
         self.publish(out, &headline, notes)
     }
 }

@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped, html};
 use super::budget::ByteBudget;
 use super::status::CaseStatus;
 use crate::judge::Outcome;
-use crate::problem::Problem;
+use crate::problem::{Picture, Problem};
 use crate::report::failure::{self, QuoteLimits};
 use crate::suite::Case;
 use crate::text::style::strip_colors;
@@ -37,7 +37,7 @@ impl FailureDetails {
 
         let mut text = failure::quote_input(outcome, QuoteLimits::DEFAULT);
         text += &failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
-        text += outcome.proof.as_deref().unwrap_or_default();
+        text += outcome.explanation.as_deref().unwrap_or_default();
 
         FailureDetails {
             input_size: failure::input_size(outcome),
@@ -49,7 +49,12 @@ impl FailureDetails {
     }
 
     /// Renders the failure as a collapsible section, which starts expanded if `is_open` is true.
-    pub fn render(&self, pictures: &mut BoardPictures, is_open: bool) -> Markup {
+    pub fn render(
+        &self,
+        problem: &dyn Problem,
+        pictures: &mut BoardPictures,
+        is_open: bool,
+    ) -> Markup {
         html! {
             details open[is_open] {
                 summary { (self.heading) }
@@ -58,7 +63,7 @@ impl FailureDetails {
                         @for line in self.text.lines() { (render_line(line)) "\n" }
                     }
                     @if let Some(input) = &self.whole_input {
-                        (pictures.render(input, self.board_index))
+                        (pictures.render(problem, input, self.board_index))
                     }
                 }
             }
@@ -81,19 +86,17 @@ fn render_line(line: &str) -> Markup {
 
 /// The pictures of boards in a page. Each picture is defined once, and every failure on that board
 /// refers to the definition.
-pub struct BoardPictures<'a> {
-    problem: &'a Problem,
+pub struct BoardPictures {
     /// Maps the SVG source of each defined picture to the markup that refers to it.
     references: HashMap<String, Markup>,
     definitions: String,
     budget: ByteBudget,
 }
 
-impl BoardPictures<'_> {
-    /// Creates an empty set of pictures for inputs of `problem`.
-    pub fn new(problem: &Problem) -> BoardPictures<'_> {
+impl BoardPictures {
+    /// Creates an empty set of pictures.
+    pub fn new() -> BoardPictures {
         BoardPictures {
-            problem,
             references: HashMap::new(),
             definitions: String::new(),
             budget: ByteBudget::PICTURES,
@@ -102,8 +105,8 @@ impl BoardPictures<'_> {
 
     /// Renders a reference to the picture of a board, and defines the picture if it is new.
     /// Renders nothing if the input cannot be drawn.
-    fn render(&mut self, input: &[u8], board_index: usize) -> Markup {
-        let Some((svg, (width, height))) = self.problem.picture(input, board_index) else {
+    fn render(&mut self, problem: &dyn Problem, input: &[u8], board_index: usize) -> Markup {
+        let Some(Picture { svg, width, height }) = problem.picture(input, board_index) else {
             return html! {};
         };
         if let Some(reference) = self.references.get(&svg) {

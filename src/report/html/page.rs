@@ -9,9 +9,9 @@ use super::charts::{self, TimeBar, TimeScale};
 use super::failures::BoardPictures;
 use super::solution_data::{MAX_COLUMNS, PageLimits, SolutionData};
 use super::status::CaseStatus;
-use crate::judge::{Results, Summary, Verdict};
-use crate::problem::Problem;
+use crate::judge::{FailedCase, Results, SolutionResult, VerdictKind};
 use crate::report::{failure, summary};
+use crate::spec::View;
 use crate::suite::left_out;
 use crate::text::escape;
 use crate::text::style::{self, strip_colors};
@@ -34,7 +34,7 @@ const MAX_EXPANDED_FAILURES: usize = 3;
 
 /// Everything that the page is rendered from.
 pub struct Page<'a> {
-    pub problem: &'a Problem,
+    pub view: View,
     pub results: &'a Results<'a>,
     /// The data of each solution, in the same order as the rows of `results`.
     pub solutions: &'a [SolutionData],
@@ -43,7 +43,7 @@ pub struct Page<'a> {
 
 /// A solution that failed, and the explanations that the page has space for.
 struct FailedSolution<'a> {
-    summary: &'a Summary<'a>,
+    result: &'a SolutionResult<'a>,
     data: &'a SolutionData,
     explanations: Vec<Markup>,
 }
@@ -51,10 +51,8 @@ struct FailedSolution<'a> {
 impl Page<'_> {
     /// Renders the whole HTML document.
     pub fn render(&self) -> Markup {
-        let is_table = self.results.rows.len() > 1;
-        let headline = strip_colors(&summary::headline(self.results, is_table));
-        let column_names = self.column_names();
-        let mut pictures = BoardPictures::new(self.problem);
+        let headline = strip_colors(&summary::headline(self.results, self.view));
+        let mut pictures = BoardPictures::new();
         let failures = self.render_failures(&mut pictures);
         html! {
             (DOCTYPE)
@@ -64,8 +62,8 @@ impl Page<'_> {
                     h1 { (headline) }
                     (self.render_notes())
                     (self.render_table())
-                    (self.render_grid(&column_names))
-                    (self.render_times(&column_names))
+                    (self.render_grid())
+                    (self.render_times())
                     (failures)
                     (pictures.render_definitions())
                 }
@@ -73,10 +71,10 @@ impl Page<'_> {
         }
     }
 
-    /// Returns the name of each column of the charts, which is that of its first case.
-    fn column_names(&self) -> Vec<String> {
+    /// Returns the name of each column of a solution's charts, which is that of its first case.
+    fn column_names(&self, result: &SolutionResult) -> Vec<String> {
         let suffix = if self.limits.cases_per_column > 1 { " and following cases" } else { "" };
-        let first_cases = self.results.suite.cases().step_by(self.limits.cases_per_column);
+        let first_cases = result.problem.suite.cases().step_by(self.limits.cases_per_column);
         first_cases
             .map(|case| escape::truncate(case.file().name(), MAX_NAME_CHARS) + suffix)
             .collect()
@@ -85,14 +83,14 @@ impl Page<'_> {
     /// Renders the changes since the baseline, and the files that were left out.
     fn render_notes(&self) -> Markup {
         let mut lines = summary::baseline_changes(self.results, MAX_CHANGED_CASE_NAMES);
-        lines.extend(left_out::lines(&self.results.suite.left_out));
+        lines.extend(left_out::lines(&self.results.left_out()));
         let notes = lines.iter().map(|line| html! { div { (strip_colors(line)) } });
         let notes = ByteBudget::NOTES.fit_items(notes);
         html! { (notes.items) (notes.omission_note) }
     }
 
     fn render_table(&self) -> Markup {
-        let rows = ByteBudget::TABLE.fit_items(self.results.rows.iter().map(render_table_row));
+        let rows = ByteBudget::TABLE.fit_items(self.results.solutions.iter().map(render_table_row));
         html! {
             table {
                 tr {
@@ -106,13 +104,14 @@ impl Page<'_> {
         }
     }
 
-    fn render_grid(&self, column_names: &[String]) -> Markup {
-        let cell_count = column_names.len() * self.solutions.len();
-        let tooltips = (cell_count <= MAX_CELLS_WITH_TOOLTIPS).then_some(column_names);
-        let rows = self.results.rows.iter().zip(self.solutions).map(|(summary, data)| {
+    fn render_grid(&self) -> Markup {
+        let cell_count: usize = self.solutions.iter().map(|data| data.statuses.len()).sum();
+        let has_tooltips = cell_count <= MAX_CELLS_WITH_TOOLTIPS;
+        let rows = self.results.solutions.iter().zip(self.solutions).map(|(result, data)| {
+            let tooltips = has_tooltips.then(|| self.column_names(result));
             html! {
-                span { (summary.solution.display_name()) }
-                (charts::render_grid_row(&data.statuses, tooltips))
+                span { (result.solution.display_name()) }
+                (charts::render_grid_row(&data.statuses, tooltips.as_deref()))
             }
         });
         let rows = ByteBudget::GRID.fit_items(rows);
@@ -128,19 +127,19 @@ impl Page<'_> {
     }
 
     /// Renders a bar per column for a single solution, or else a bar per solution.
-    fn render_times(&self, column_names: &[String]) -> Markup {
-        match (&self.results.rows[..], self.solutions) {
-            ([summary], [data]) => render_case_times(summary, data, column_names),
-            (summaries, _) => render_solution_times(summaries),
+    fn render_times(&self) -> Markup {
+        match (&self.results.solutions[..], self.solutions) {
+            ([result], [data]) => render_case_times(result, data, &self.column_names(result)),
+            (results, _) => render_solution_times(results),
         }
     }
 
     /// Renders the section that explains failures, or nothing if no solution failed.
     fn render_failures(&self, pictures: &mut BoardPictures) -> Markup {
         let mut failed = Vec::new();
-        for (summary, data) in self.results.rows.iter().zip(self.solutions) {
-            if summary.has_failed() {
-                failed.push(FailedSolution { summary, data, explanations: Vec::new() });
+        for (result, data) in self.results.solutions.iter().zip(self.solutions) {
+            if result.has_failed() {
+                failed.push(FailedSolution { result, data, explanations: Vec::new() });
             }
         }
         if failed.is_empty() {
@@ -153,7 +152,7 @@ impl Page<'_> {
             h2 { "Failures" }
             @for solution in &failed[..shown] {
                 @for explanation in &solution.explanations { (explanation) }
-                @let omitted = solution.summary.failed.saturating_sub(solution.explanations.len());
+                @let omitted = solution.result.failed.saturating_sub(solution.explanations.len());
                 @if omitted > 0 {
                     p.note { (count(omitted, "more failure")) " not shown; the smallest inputs come first." }
                 }
@@ -169,17 +168,17 @@ impl Page<'_> {
         let mut budget = ByteBudget::FAILURES;
         for rank in 0..self.limits.failures_per_solution {
             let is_first = rank == 0;
-            for FailedSolution { summary, data, explanations } in failed.iter_mut() {
-                let body = if is_first && let Some(error) = summary.solution.build_error() {
+            for FailedSolution { result, data, explanations } in failed.iter_mut() {
+                let body = if is_first && let Some(error) = result.solution.build_error() {
                     html! { pre { (error) } }
                 } else if let Some(failure) = data.failures.get(rank) {
-                    failure.render(pictures, is_first && expands_first)
+                    failure.render(&*result.problem.definition, pictures, is_first && expands_first)
                 } else {
                     continue;
                 };
 
                 let explanation = html! {
-                    @if is_first { (render_solution_heading(summary)) }
+                    @if is_first { (render_solution_heading(result)) }
                     (body)
                 };
                 if !budget.try_spend(&explanation) {
@@ -206,45 +205,49 @@ fn render_head(title: &str) -> Markup {
     }
 }
 
-fn render_table_row(summary: &Summary) -> Markup {
-    let status = match &summary.first_failure {
-        Some((_, outcome)) => CaseStatus::from_verdict(&outcome.verdict),
-        None if summary.verdict() == Verdict::Pass.name() => CaseStatus::Pass,
+fn render_table_row(result: &SolutionResult) -> Markup {
+    let status = match &result.first_failure {
+        Some(FailedCase { outcome, .. }) => CaseStatus::from_verdict(&outcome.verdict),
+        None if result.verdict() == VerdictKind::Pass => CaseStatus::Pass,
         // The solution was skipped or did not build. This status has the neutral colour.
         None => CaseStatus::BrokenCase,
     };
     html! {
         tr {
             td {
-                (summary.solution.display_name())
-                @if let Some(reason) = summary::failure_reason(summary) {
+                (result.solution.display_name())
+                @if let Some(reason) = summary::explain_result(result) {
                     small { (reason) }
                 }
-                @if let Some(mistake) = summary.likely_mistake {
+                @if let Some(mistake) = result.likely_mistake {
                     small { "likely mistake: " (mistake.description) }
                 }
             }
-            td.(status.css_class()) { (failure::verdict_name_to_label(summary.verdict())) }
-            td { (summary.passed) "/" (summary.total()) }
-            td { @if let Some((time, _)) = summary.slowest { (style::time(time)) } }
-            td { @if let Some((bytes, _)) = summary.peak_memory { (style::megabytes(bytes)) } }
+            td.(status.css_class()) { (failure::verdict_kind_label(result.verdict())) }
+            td { (result.passed) "/" (result.total()) }
+            td { @if let Some(slowest) = result.slowest { (style::time(slowest.value)) } }
+            td { @if let Some(peak) = result.peak_memory { (style::megabytes(peak.value)) } }
         }
     }
 }
 
 /// Renders the name of a failed solution, and any advice for it.
-fn render_solution_heading(summary: &Summary) -> Markup {
-    let advice = strip_colors(&failure::advice(summary).unwrap_or_default());
+fn render_solution_heading(result: &SolutionResult) -> Markup {
+    let advice = strip_colors(&failure::advice(result).unwrap_or_default());
     html! {
-        h3 { (summary.solution.display_name()) }
+        h3 { (result.solution.display_name()) }
         @for line in advice.lines() { div { (line) } }
     }
 }
 
 /// Renders the chart of one solution's time in each column.
-fn render_case_times(summary: &Summary, data: &SolutionData, column_names: &[String]) -> Markup {
-    let limit = time_limit(summary);
-    let longest = summary.slowest.map(|(time, _)| time).unwrap_or_default();
+fn render_case_times(
+    result: &SolutionResult,
+    data: &SolutionData,
+    column_names: &[String],
+) -> Markup {
+    let limit = time_limit(result);
+    let longest = result.slowest.map(|slowest| slowest.value).unwrap_or_default();
     let scale = limit.map_or(TimeScale::Longest(longest), TimeScale::Limit);
     let top_of_scale = limit.unwrap_or(longest);
 
@@ -259,22 +262,22 @@ fn render_case_times(summary: &Summary, data: &SolutionData, column_names: &[Str
 }
 
 /// Renders the chart of each solution's longest time. Solutions that never ran have no bar.
-fn render_solution_times(summaries: &[Summary]) -> Markup {
+fn render_solution_times(results: &[SolutionResult]) -> Markup {
     let bars: Vec<TimeBar> =
-        summaries.iter().filter_map(build_solution_bar).take(MAX_SOLUTION_BARS).collect();
+        results.iter().filter_map(build_solution_bar).take(MAX_SOLUTION_BARS).collect();
     html! {
         h2 { "Slowest case of each solution, as a percentage of its time limit" }
         (charts::render_time_chart(&bars, TimeScale::PercentOfLimit))
     }
 }
 
-fn build_solution_bar(summary: &Summary) -> Option<TimeBar> {
-    let (longest, _) = summary.slowest?;
-    let status = match &summary.first_failure {
-        Some((_, outcome)) => CaseStatus::from_verdict(&outcome.verdict),
+fn build_solution_bar(result: &SolutionResult) -> Option<TimeBar> {
+    let longest = result.slowest?.value;
+    let status = match &result.first_failure {
+        Some(FailedCase { outcome, .. }) => CaseStatus::from_verdict(&outcome.verdict),
         None => CaseStatus::Pass,
     };
-    Some(build_bar(&summary.solution.display_name(), status, longest, time_limit(summary)?))
+    Some(build_bar(&result.solution.display_name(), status, longest, time_limit(result)?))
 }
 
 fn build_bar(name: &str, status: CaseStatus, time: Duration, top_of_scale: Duration) -> TimeBar {
@@ -287,6 +290,6 @@ fn build_bar(name: &str, status: CaseStatus, time: Duration, top_of_scale: Durat
 }
 
 /// Returns the solution's time limit, or `None` if it is not a program that was built.
-fn time_limit(summary: &Summary) -> Option<Duration> {
-    summary.solution.program().map(|program| program.time_limit)
+fn time_limit(result: &SolutionResult) -> Option<Duration> {
+    result.solution.program().map(|program| program.time_limit)
 }

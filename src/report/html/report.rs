@@ -6,45 +6,42 @@ use anyhow::Result;
 
 use super::page::Page;
 use super::solution_data::{PageLimits, SolutionData};
-use crate::judge::{Outcome, Results, Solution, Summary};
-use crate::problem::Problem;
+use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
+use crate::spec::View;
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, FileSignature};
 
 /// The reporter for `--html FILE`.
-pub struct Html<'a> {
+pub struct Html {
     destination: AtomicFile,
-    problem: &'a Problem,
+    view: View,
     limits: PageLimits,
     finished_solutions: Vec<SolutionData>,
     current_solution: SolutionData,
 }
 
-impl Html<'_> {
+impl Html {
     /// Identifies an earlier HTML report, which may be overwritten.
     pub const SIGNATURE: FileSignature =
         FileSignature { extension: "html", mark: "content=\"snakejudge" };
 
-    /// Creates the reporter for a run of `solution_count` solutions on `case_count` cases.
-    pub fn new(
-        destination: AtomicFile,
-        problem: &Problem,
-        case_count: usize,
-        solution_count: usize,
-    ) -> Html<'_> {
+    /// Creates the reporter for a run of `problems`.
+    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> Html {
+        let most_cases = problems.iter().map(|problem| problem.suite.len()).max().unwrap_or(0);
+        let solution_count = problems.iter().map(|problem| problem.solutions.len()).sum();
         Html {
             destination,
-            problem,
-            limits: PageLimits::new(case_count, solution_count),
+            view,
+            limits: PageLimits::new(most_cases, solution_count),
             finished_solutions: Vec::new(),
             current_solution: SolutionData::default(),
         }
     }
 }
 
-impl Reporter for Html<'_> {
+impl Reporter for Html {
     fn case(
         &mut self,
         _out: &mut Console,
@@ -56,7 +53,7 @@ impl Reporter for Html<'_> {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, _summary: &Summary) -> Result<()> {
+    fn row(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
         self.finished_solutions.push(std::mem::take(&mut self.current_solution));
         Ok(())
     }
@@ -65,7 +62,7 @@ impl Reporter for Html<'_> {
         // The destination may be standard output itself, so earlier output must be flushed first.
         out.show();
         let page = Page {
-            problem: self.problem,
+            view: self.view,
             results,
             solutions: &self.finished_solutions,
             limits: self.limits,

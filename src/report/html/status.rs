@@ -33,8 +33,8 @@ impl CaseStatus {
             Verdict::Pass => CaseStatus::Pass,
             Verdict::Skipped => CaseStatus::Skipped,
             Verdict::WrongAnswer(_) => CaseStatus::WrongAnswer,
-            Verdict::Failed(RunFailure::Crash(_)) => CaseStatus::RuntimeError,
-            Verdict::Failed(_) => CaseStatus::LimitExceeded,
+            Verdict::RunFailed(RunFailure::Crash(_)) => CaseStatus::RuntimeError,
+            Verdict::RunFailed(_) => CaseStatus::LimitExceeded,
             _ => CaseStatus::BrokenCase,
         }
     }

@@ -8,10 +8,10 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use crate::judge::{Outcome, TextPrefix};
+use crate::problem::diagnosis::LikelyMistake;
 use crate::report::failure;
 use crate::report::stderr::select_relevant_lines;
-use crate::snakes::hunt::Mistake;
-use crate::suite::Suite;
+use crate::suite::left_out::LeftOut;
 use crate::text::{Diagnostic, escape};
 
 /// How much of a text is kept: characters for input and standard output, and bytes for standard
@@ -131,9 +131,8 @@ pub struct LeftOutRecord<'a> {
 }
 
 /// Returns the value of a document's `left_out` field.
-pub fn left_out_records(suite: &Suite) -> Vec<LeftOutRecord<'_>> {
-    suite
-        .left_out
+pub fn left_out_records(files: &[LeftOut]) -> Vec<LeftOutRecord<'_>> {
+    files
         .iter()
         .map(|file| LeftOutRecord { name: escape::json_name(&file.name), advice: &file.advice })
         .collect()
@@ -141,7 +140,7 @@ pub fn left_out_records(suite: &Suite) -> Vec<LeftOutRecord<'_>> {
 
 /// Returns the value of a `resembles` field: an array that holds the id of the likely mistake, or
 /// is empty.
-pub fn mistake_ids(likely_mistake: Option<&Mistake>) -> Vec<&'static str> {
+pub fn mistake_ids(likely_mistake: Option<LikelyMistake>) -> Vec<&'static str> {
     match likely_mistake {
         Some(mistake) => vec![mistake.id],
         None => Vec::new(),

@@ -11,13 +11,14 @@ use serde_json::{Value, json};
 
 use super::records::{CaseRecord, mistake_ids};
 use super::writer::StreamingObject;
-use crate::judge::{Outcome, Results, Solution, Summary};
+use crate::judge::{Outcome, Results, Solution, SolutionResult, SolutionStatus};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::report::spool::{Spool, copy_spool, new_spool};
 use crate::report::summary;
+use crate::spec::View;
 use crate::suite::write::AtomicFile;
-use crate::suite::{Case, FileSignature, Suite};
+use crate::suite::{Case, FileSignature};
 use crate::text::escape;
 
 /// The reporter for `--format json` and `--json FILE`.
@@ -27,7 +28,6 @@ pub struct Json {
     solutions: Option<StreamingObject>,
     /// The object that holds the open `cases` array. In a table, it is `None` between solutions.
     cases: Option<StreamingObject>,
-    left_out_count: usize,
 }
 
 enum JsonDestination {
@@ -54,21 +54,15 @@ impl Json {
 
     /// Creates the reporter and starts the document. It goes to `file` if one is given, and to
     /// `out` otherwise.
-    pub fn start(
-        out: &mut Console,
-        file: Option<AtomicFile>,
-        suite: &Suite,
-        is_table: bool,
-    ) -> Result<Json> {
+    pub fn start(out: &mut Console, file: Option<AtomicFile>, view: View) -> Result<Json> {
         let destination = match file {
             Some(file) => JsonDestination::File { file, spool: new_spool() },
             None => JsonDestination::Stdout,
         };
-        let left_out_count = suite.left_out.len();
-        let mut report = Json { destination, solutions: None, cases: None, left_out_count };
+        let mut report = Json { destination, solutions: None, cases: None };
 
         let writer = report.destination.writer(out);
-        if is_table {
+        if view == View::Table {
             report.solutions = Some(StreamingObject::start_document(writer, "solutions")?);
         } else {
             report.cases = Some(StreamingObject::start_document(writer, "cases")?);
@@ -98,26 +92,26 @@ impl Json {
     }
 
     /// Returns the `summary` field of one solution, which counts cases.
-    fn solution_totals(&self, summary: &Summary, time: Duration) -> Value {
+    fn solution_totals(&self, result: &SolutionResult, time: Duration) -> Value {
         json!({
-            "total": summary.total(),
-            "left_out": self.left_out_count,
-            "passed": summary.passed,
-            "failed": summary.failed,
-            "skipped": summary.skipped,
+            "total": result.total(),
+            "left_out": result.problem.suite.left_out.len(),
+            "passed": result.passed,
+            "failed": result.failed,
+            "skipped": result.skipped,
             "seconds": time.as_secs_f64(),
-            "resembles": mistake_ids(summary.likely_mistake),
+            "resembles": mistake_ids(result.likely_mistake),
         })
     }
 
     /// Returns the `summary` field of a whole table, which counts solutions.
     fn table_totals(&self, results: &Results) -> Value {
         json!({
-            "solutions": results.rows.len(),
+            "solutions": results.solutions.len(),
             "passed": results.passed(),
-            "failed": results.failed(),
-            "skipped": results.rows.len() - results.passed() - results.failed(),
-            "left_out": self.left_out_count,
+            "failed": results.count(SolutionStatus::Failed),
+            "skipped": results.count(SolutionStatus::Skipped),
+            "left_out": results.left_out().len(),
             "seconds": results.time.as_secs_f64(),
         })
     }
@@ -139,39 +133,41 @@ impl Reporter for Json {
         Ok(())
     }
 
-    fn row(&mut self, out: &mut Console, summary: &Summary) -> Result<()> {
+    fn row(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
         if !self.is_table() {
             return Ok(());
         }
         // A solution that does not build has no cases, so its object has not been started yet.
-        self.ensure_solution_started(out, summary.solution)?;
+        self.ensure_solution_started(out, result.solution)?;
         self.cases = None;
 
-        let message = match summary.solution.build_error() {
+        let message = match result.solution.build_error() {
             Some(error) => error.to_owned(),
-            None => summary::failure_reason(summary).unwrap_or_default(),
+            None => summary::explain_result(result).unwrap_or_default(),
         };
         let mut fields = vec![
-            ("verdict", json!(summary.verdict())),
+            ("verdict", json!(result.verdict().name())),
+            ("complete", json!(result.is_complete())),
             ("message", json!(message)),
-            ("summary", self.solution_totals(summary, summary.time)),
+            ("summary", self.solution_totals(result, result.time)),
         ];
-        if let Some(expected_verdicts) = &summary.solution.expected_verdicts {
-            fields.push(("expected", json!(expected_verdicts.directory)));
+        if let Some(expected_verdicts) = &result.solution.expected_verdicts {
+            fields.push(("expected", json!(expected_verdicts.name)));
         }
         Ok(StreamingObject::end(self.destination.writer(out), &fields)?)
     }
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
-        let totals = match &results.rows[..] {
-            [summary] if !self.is_table() => self.solution_totals(summary, results.time),
+        let totals = match &results.solutions[..] {
+            [result] if !self.is_table() => self.solution_totals(result, results.time),
             _ => self.table_totals(results),
         };
         let mut fields = vec![("summary", totals)];
         if let Some(changes) = &results.changes {
             fields.push(("changes", json!(changes)));
         }
-        StreamingObject::end_document(self.destination.writer(out), fields, results.suite)?;
+        let writer = self.destination.writer(out);
+        StreamingObject::end_document(writer, fields, &results.warnings(), &results.left_out())?;
 
         if let JsonDestination::File { file, spool } = self.destination {
             // The file may be standard output itself, so earlier output must be flushed first.

@@ -8,7 +8,7 @@ use serde_json::{Serializer, Value, json};
 
 use super::records::left_out_records;
 use crate::report::console::Console;
-use crate::suite::Suite;
+use crate::suite::left_out::LeftOut;
 
 /// The value of the `schema` field, which is the first field of every document.
 const SCHEMA_VERSION: u32 = 1;
@@ -86,14 +86,15 @@ impl StreamingObject {
         out.write_all(b"}")
     }
 
-    /// Ends a top-level object with `fields`, followed by the suite's `warnings` and `left_out`.
+    /// Ends a top-level object with `fields`, followed by `warnings` and `left_out`.
     pub fn end_document(
         out: &mut dyn Write,
         mut fields: Vec<(&str, Value)>,
-        suite: &Suite,
+        warnings: &[String],
+        left_out: &[LeftOut],
     ) -> io::Result<()> {
-        fields.push(("warnings", json!(suite.warnings)));
-        fields.push(("left_out", json!(left_out_records(suite))));
+        fields.push(("warnings", json!(warnings)));
+        fields.push(("left_out", json!(left_out_records(left_out))));
         StreamingObject::end(out, &fields)?;
         out.write_all(b"\n")
     }

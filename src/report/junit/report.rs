@@ -9,15 +9,18 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 
 use super::xml::{FailureElement, TestCaseElement, TestCounts, TestStatus, write_document};
-use crate::judge::{Outcome, Results, Solution, Summary, Verdict};
+use crate::judge::{
+    Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus, Verdict,
+};
 use crate::report::console::Console;
 use crate::report::failure::{self, QuoteLimits};
 use crate::report::reporter::Reporter;
 use crate::report::rerun::Rerun;
 use crate::report::spool::{Spool, new_spool};
 use crate::report::summary;
+use crate::spec::View;
 use crate::suite::write::AtomicFile;
-use crate::suite::{Case, FileSignature, Suite};
+use crate::suite::{Case, FileSignature};
 use crate::text::escape;
 use crate::text::style::strip_colors;
 
@@ -32,6 +35,8 @@ const MAX_FULLY_DETAILED_FAILURES: usize = 1000;
 
 /// The class of a case that has no directory, or whose directory is omitted to save space.
 const DEFAULT_CLASS_NAME: &str = "snakejudge";
+
+const UNCONFIRMED_MESSAGE: &str = "unconfirmed, because not every case ran";
 
 const SPOOL_ERROR: &str = "cannot create the JUnit report: cannot write to its temporary file";
 
@@ -96,23 +101,23 @@ impl Junit {
     /// Identifies an earlier JUnit report, which may be overwritten.
     pub const SIGNATURE: FileSignature = FileSignature { extension: "xml", mark: "<testsuite" };
 
-    /// Creates the reporter. `table` holds the solutions if they are judged as a table, and is
-    /// `None` for a single solution.
+    /// Creates the reporter for a run of `problems`.
     pub fn new(
         destination: AtomicFile,
         rerun: Rerun,
-        suite: &Suite,
-        table: Option<&[Solution]>,
+        problems: &[PreparedProblem],
+        view: View,
     ) -> Junit {
-        let size = SizeEstimate::new(suite, table);
-        let grouping = match table {
-            None => TestGrouping::CasesByDirectory,
-            // A package's submission may be expected to fail cases. CI must not count those.
-            Some(solutions) if solutions.iter().any(has_expected_verdicts) => {
+        let size = SizeEstimate::new(problems, view);
+        // A package's submission may be expected to fail cases. CI must not count those.
+        let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
+        let expects_failures = solutions.any(|solution| solution.expected_verdicts.is_some());
+        let grouping = match view {
+            View::SingleSolution => TestGrouping::CasesByDirectory,
+            View::Table if expects_failures || size.reserved_bytes >= MAX_FILE_BYTES => {
                 TestGrouping::OneTestPerSolution
             }
-            Some(_) if size.reserved_bytes < MAX_FILE_BYTES => TestGrouping::CasesBySolution,
-            Some(_) => TestGrouping::OneTestPerSolution,
+            View::Table => TestGrouping::CasesBySolution,
         };
         let spare_bytes = match grouping {
             TestGrouping::OneTestPerSolution => MAX_FILE_BYTES,
@@ -130,13 +135,17 @@ impl Junit {
     }
 
     /// Writes one test that stands for a whole solution.
-    fn write_solution(&mut self, summary: &Summary) -> io::Result<()> {
-        let build_error = summary.solution.build_error();
-        let status = match summary::failure_reason(summary) {
-            Some(reason) if summary.has_failed() => {
+    fn write_solution(&mut self, result: &SolutionResult) -> io::Result<()> {
+        let build_error = result.solution.build_error();
+        let explanation = summary::explain_result(result);
+        let status = match result.status() {
+            SolutionStatus::Passed => TestStatus::Passed,
+            SolutionStatus::Unconfirmed => TestStatus::Skipped(Some(UNCONFIRMED_MESSAGE)),
+            SolutionStatus::Skipped => TestStatus::Skipped(None),
+            SolutionStatus::Failed => {
                 let failure = FailureElement {
-                    verdict: summary.verdict(),
-                    message: Some(reason),
+                    verdict: result.verdict().name(),
+                    message: explanation,
                     body: build_error.unwrap_or_default().to_owned(),
                 };
                 match build_error {
@@ -144,11 +153,9 @@ impl Junit {
                     None => TestStatus::Failure(failure),
                 }
             }
-            _ if summary.has_passed() => TestStatus::Passed,
-            _ => TestStatus::Skipped,
         };
 
-        let solution_name = escape::unique_name(summary.solution.name());
+        let solution_name = escape::unique_name(result.solution.name());
         let element = TestCaseElement {
             name: if build_error.is_some() { "build" } else { "all cases" },
             class_name: &solution_name,
@@ -215,14 +222,14 @@ impl Junit {
         let has_location = detail >= DetailLevel::Location;
         let status = match test.outcome.verdict {
             Verdict::Pass => TestStatus::Passed,
-            Verdict::Skipped => TestStatus::Skipped,
-            Verdict::WrongAnswer(_) | Verdict::Failed(_) => {
+            Verdict::Skipped => TestStatus::Skipped(None),
+            Verdict::WrongAnswer(_) | Verdict::RunFailed(_) => {
                 TestStatus::Failure(self.build_failure(test, detail))
             }
-            Verdict::Broken(_)
+            Verdict::BrokenCase(_)
             | Verdict::BadExpected(_)
-            | Verdict::Unchecked(_)
-            | Verdict::Trouble(_) => TestStatus::Error(self.build_failure(test, detail)),
+            | Verdict::CheckerFailed(_)
+            | Verdict::CannotRun(_) => TestStatus::Error(self.build_failure(test, detail)),
         };
         TestCaseElement {
             name: test.name,
@@ -267,12 +274,12 @@ impl Reporter for Junit {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, summary: &Summary) -> Result<()> {
+    fn row(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
         // A solution that does not build has no cases, so it always needs a test of its own.
         if self.grouping == TestGrouping::OneTestPerSolution
-            || summary.solution.build_error().is_some()
+            || result.solution.build_error().is_some()
         {
-            self.write_solution(summary).context(SPOOL_ERROR)?;
+            self.write_solution(result).context(SPOOL_ERROR)?;
         }
         Ok(())
     }
@@ -315,30 +322,27 @@ struct SizeEstimate {
 }
 
 impl SizeEstimate {
-    fn new(suite: &Suite, table: Option<&[Solution]>) -> SizeEstimate {
-        let mut reserved_bytes = 0;
-        let mut location_bytes = 0;
-        for case in suite.cases() {
-            let name = escape::unique_name(&case.file().name());
-            reserved_bytes += reserved_bytes_for_case(&name);
-            location_bytes += (name.len() + directory_class_name(&name).len()) as isize;
-        }
-
-        // A table repeats every case for each solution, with the solution's name as its class.
-        if let Some(solutions) = table {
-            reserved_bytes *= solutions.len() as isize;
-            location_bytes *= solutions.len() as isize;
-            for solution in solutions {
-                let class_name = escape::unique_name(solution.name());
-                reserved_bytes += escaped_length(&class_name) * suite.len() as isize;
+    fn new(problems: &[PreparedProblem], view: View) -> SizeEstimate {
+        let mut size = SizeEstimate { reserved_bytes: 0, location_bytes: 0 };
+        for PreparedProblem { suite, solutions, .. } in problems {
+            // Every case is repeated for each solution.
+            let repeats = solutions.len() as isize;
+            for case in suite.cases() {
+                let name = escape::unique_name(&case.file().name());
+                size.reserved_bytes += repeats * reserved_bytes_for_case(&name);
+                size.location_bytes +=
+                    repeats * (name.len() + directory_class_name(&name).len()) as isize;
+            }
+            // In a table, every test has its solution's name as its class.
+            if view == View::Table {
+                for solution in solutions {
+                    let class_name = escape::unique_name(solution.name());
+                    size.reserved_bytes += escaped_length(&class_name) * suite.len() as isize;
+                }
             }
         }
-        SizeEstimate { reserved_bytes, location_bytes }
+        size
     }
-}
-
-fn has_expected_verdicts(solution: &Solution) -> bool {
-    solution.expected_verdicts.is_some()
 }
 
 /// Returns the directory part of a case's name, for use as its class. A directory that is only

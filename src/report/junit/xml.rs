@@ -26,7 +26,8 @@ pub struct TestCaseElement<'a> {
 /// The result of a test, which decides the child of its `<testcase>` element.
 pub enum TestStatus {
     Passed,
-    Skipped,
+    /// The test has no result, for this reason if one is given.
+    Skipped(Option<&'static str>),
     /// The test ran and gave a wrong result.
     Failure(FailureElement),
     /// The test could not be run.
@@ -56,7 +57,7 @@ impl TestCounts {
         self.tests += 1;
         match status {
             TestStatus::Passed => {}
-            TestStatus::Skipped => self.skipped += 1,
+            TestStatus::Skipped(_) => self.skipped += 1,
             TestStatus::Failure(_) => self.failures += 1,
             TestStatus::Error(_) => self.errors += 1,
         }
@@ -83,7 +84,9 @@ impl TestCaseElement<'_> {
 
         match &self.status {
             TestStatus::Passed => element.write_empty()?,
-            TestStatus::Skipped => element.write_inner_content(write_skipped)?,
+            TestStatus::Skipped(reason) => {
+                element.write_inner_content(|xml| write_skipped(xml, *reason))?
+            }
             TestStatus::Failure(failure) => {
                 element.write_inner_content(|xml| write_failure(xml, "failure", failure))?
             }
@@ -98,8 +101,9 @@ impl TestCaseElement<'_> {
     }
 }
 
-fn write_skipped(xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
-    xml.create_element("skipped").write_empty()?;
+fn write_skipped(xml: &mut Writer<Vec<u8>>, reason: Option<&str>) -> io::Result<()> {
+    let message = reason.map(|reason| ("message", reason));
+    xml.create_element("skipped").with_attributes(message).write_empty()?;
     Ok(())
 }
 

@@ -19,6 +19,7 @@ use super::mistake::{Mistake, Prediction};
 use super::random_board::BoardRng;
 use super::score::{PASS_FAIL_GAP, Score, log2_points};
 use super::slow_boards::SLOW_BOARDS;
+use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
 use crate::snakes::board_file::fingerprint;
 use crate::snakes::read::read_board;
 use crate::snakes::route::correct_answer;
@@ -67,20 +68,40 @@ pub struct Evidence {
 
 /// What a solution did on one board.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Observation {
-    /// It printed this number, and used this much CPU time.
-    Number(i64, Duration),
-    /// It ran out of CPU time or memory.
-    Exhausted,
+enum Observation {
+    /// It printed a number and exited normally.
+    Number {
+        value: i64,
+        cpu_time: Duration,
+    },
+    OutOfTimeOrMemory,
     /// It crashed, or printed something other than a number.
-    Nonsense,
+    CrashOrNonNumber,
     /// It was stopped for waiting too long or printing too much. No known mistake does that.
-    Runaway,
+    NeverFinished,
 }
 
-impl Evidence {
-    /// Records what the solution did on `input`. An input that is not one valid board is ignored.
-    pub fn add(&mut self, input: &[u8], observation: Observation) {
+impl From<&Behaviour> for Observation {
+    fn from(behaviour: &Behaviour) -> Observation {
+        match behaviour {
+            Behaviour::Finished { output, cpu_time } => {
+                let text = output.as_deref().and_then(|output| str::from_utf8(output).ok());
+                match text.and_then(|text| text.trim().parse().ok()) {
+                    Some(value) => Observation::Number { value, cpu_time: *cpu_time },
+                    None => Observation::CrashOrNonNumber,
+                }
+            }
+            Behaviour::OutOfResources => Observation::OutOfTimeOrMemory,
+            Behaviour::Crashed => Observation::CrashOrNonNumber,
+            Behaviour::NeverFinished => Observation::NeverFinished,
+        }
+    }
+}
+
+impl Diagnosis for Evidence {
+    /// Ignores an input that is not one valid board.
+    fn record(&mut self, input: &[u8], behaviour: &Behaviour) {
+        let observation = Observation::from(behaviour);
         let all_mistakes_ruled_out = self.failure_count > 0 && self.suspects.is_empty();
         if all_mistakes_ruled_out {
             return;
@@ -92,7 +113,8 @@ impl Evidence {
 
         let is_new = self.tried_boards.insert(fingerprint(&board));
         let answer = correct_answer(&board);
-        let is_correct = matches!(observation, Observation::Number(number, _) if number == answer);
+        let is_correct =
+            matches!(observation, Observation::Number { value, .. } if value == answer);
         if is_new && !is_correct {
             if self.failure_count == 0 {
                 self.suspects = MISTAKES.iter().collect();
@@ -108,8 +130,7 @@ impl Evidence {
         }
     }
 
-    /// Returns the most informative input to run next, or `None` if there is no more to learn.
-    pub fn next_probe(&self) -> Option<Vec<u8>> {
+    fn next_probe(&self) -> Option<Vec<u8>> {
         let rng = &mut BoardRng::seed_from_u64(self.tried_boards.len() as u64);
         let board = match self.suspects[..] {
             [] => None,
@@ -123,18 +144,23 @@ impl Evidence {
 
     /// Returns the mistake that fits every result, if it is the only one that does and there are
     /// enough results to be confident.
-    pub fn likely_mistake(&self) -> Option<&'static Mistake> {
+    fn likely_mistake(&self) -> Option<LikelyMistake> {
         let [suspect] = self.suspects[..] else { return None };
         let has_enough_boards = self.tried_boards.len() >= MIN_BOARDS;
         let has_enough_failures = self.failure_count >= MIN_FAILURES || suspect.is_exponential();
-        (has_enough_boards && has_enough_failures).then_some(suspect)
+        let Mistake { id, description, advice, .. } = *suspect;
+        (has_enough_boards && has_enough_failures).then_some(LikelyMistake {
+            id,
+            description,
+            advice,
+        })
     }
 
     /// Returns untried inputs that have fewer jumps than `failed_input` and on which the solution
     /// may also exceed its limits, the smallest first.
     ///
     /// Returns `None` if no exponential mistake is suspected, or if `failed_input` is not a board.
-    pub fn small_explosions(&self, failed_input: &[u8]) -> Option<Vec<Vec<u8>>> {
+    fn smaller_slow_inputs(&self, failed_input: &[u8]) -> Option<Vec<Vec<u8>>> {
         let failed_size = read_board(failed_input).value?.jumps().len();
 
         let mut inputs = Vec::new();
@@ -153,7 +179,9 @@ impl Evidence {
         }
         Some(inputs)
     }
+}
 
+impl Evidence {
     fn is_untried(&self, board: &Board) -> bool {
         !self.tried_boards.contains(&fingerprint(board))
     }
@@ -251,17 +279,19 @@ fn timing_distinction_score(fewer_entries: u64, more_entries: u64) -> Score {
 /// Returns true if a solution with `mistake` could have done what was observed on `board`.
 fn explains(mistake: &Mistake, board: &Board, observation: Observation) -> bool {
     match (mistake.predict(board), observation) {
-        (Prediction::Rolls(rolls), Observation::Number(number, _)) => number == rolls as i64,
-        (Prediction::NoRoute, Observation::Number(number, _)) => {
+        (Prediction::Rolls(rolls), Observation::Number { value: number, .. }) => {
+            number == rolls as i64
+        }
+        (Prediction::NoRoute, Observation::Number { value: number, .. }) => {
             !PLAUSIBLE_ANSWERS.contains(&number)
         }
-        (Prediction::NoRoute, Observation::Nonsense) => true,
-        (Prediction::QueueEntries(entries), Observation::Number(number, cpu_time)) => {
+        (Prediction::NoRoute, Observation::CrashOrNonNumber) => true,
+        (Prediction::QueueEntries(entries), Observation::Number { value: number, cpu_time }) => {
             let microseconds = cpu_time.as_micros() + TIMING_MARGIN_MICROSECONDS;
             let had_enough_time = u128::from(entries) < MAX_ENTRIES_PER_MICROSECOND * microseconds;
             number == correct_answer(board) && had_enough_time
         }
-        (Prediction::QueueEntries(entries), Observation::Exhausted) => {
+        (Prediction::QueueEntries(entries), Observation::OutOfTimeOrMemory) => {
             entries > ALWAYS_FAST_ENTRIES
         }
         _ => false,

@@ -14,7 +14,7 @@ use super::mistake::Mistake;
 use super::objectives::OBJECTIVES;
 use super::random_board::{BoardRng, uniform_board};
 use super::score::{PASS_FAIL_GAP, POINT, Score};
-use crate::snakes::board_file::BoardFile;
+use crate::spec::InputStyle;
 
 /// Hard boards come in rounds. A round has one board for each objective, followed by this many
 /// boards for known mistakes. Each round continues with the next mistakes in the table.
@@ -27,39 +27,21 @@ const MISTAKE_ITERATIONS: u32 = 300;
 /// same mistake.
 const UNIFORM_INTERVAL: usize = 7;
 
-/// Which boards to generate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoardKind {
-    /// Boards that are searched for to meet an objective or to catch a known mistake.
-    Hard,
-    /// Boards that are drawn uniformly at random.
-    Uniform,
-    /// The built-in boards, and then hard boards with a few uniform ones among them.
-    Mixed,
-}
-
-/// Generates the input at `index` in the sequence for `seed`. Returns a short name for what it
-/// tests, and the text of the input file.
-pub fn input(kind: BoardKind, seed: u64, index: usize) -> (&'static str, Vec<u8>) {
-    let NamedBoard { name, board } = generate_board(kind, seed, index);
-    (name, BoardFile::One(board).text())
-}
-
 /// Generates the board at `index` in the sequence for `seed`.
-pub(super) fn generate_board(kind: BoardKind, seed: u64, index: usize) -> NamedBoard {
+pub fn generate_board(style: InputStyle, seed: u64, index: usize) -> NamedBoard {
     // The seed is scrambled first, or else consecutive seeds would share most of their boards.
     let scrambled_seed = BoardRng::seed_from_u64(seed).random::<u64>();
     let rng = &mut BoardRng::seed_from_u64(scrambled_seed.wrapping_add(index as u64));
 
-    if kind == BoardKind::Mixed
+    if style == InputStyle::Mixed
         && let Some(builtin) = STRESS_BOARDS.get(index)
     {
         return builtin.clone();
     }
-    let is_uniform = match kind {
-        BoardKind::Hard => false,
-        BoardKind::Uniform => true,
-        BoardKind::Mixed => index.is_multiple_of(UNIFORM_INTERVAL),
+    let is_uniform = match style {
+        InputStyle::Hard => false,
+        InputStyle::Uniform => true,
+        InputStyle::Mixed => index.is_multiple_of(UNIFORM_INTERVAL),
     };
     if is_uniform {
         NamedBoard { name: "uniform", board: uniform_board(rng) }

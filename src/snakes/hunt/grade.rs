@@ -14,9 +14,12 @@ use super::builtin_boards::builtin_boards;
 use super::known_mistakes::MISTAKES;
 use super::mistake::Mistake;
 use super::shrink::shrink_while;
+use crate::judge::load::{Readers, load};
 use crate::os;
+use crate::problem::Problem;
 use crate::snakes::board_file::{BoardFile, fingerprint};
-use crate::suite::{Case, CaseWriter, Suite};
+use crate::spec::Strictness;
+use crate::suite::{CaseWriter, Suite};
 use crate::workers::{Cost, Workers};
 
 /// A requirement that at least one case of a good suite meets.
@@ -90,15 +93,8 @@ struct GradedCase {
 }
 
 impl Grade {
-    /// Grades `suite`.
-    ///
-    /// `load` returns a case's input, and true if the case is valid and has the correct expected
-    /// output. It returns `None` if the input cannot be parsed. Each thread has its own `S`.
-    pub fn of<S: Default>(
-        suite: &Suite,
-        workers: &Workers,
-        load: impl Fn(&mut S, Case) -> Result<Option<(BoardFile, bool)>> + Sync,
-    ) -> Result<Grade> {
+    /// Grades `suite`, whose cases are loaded as cases of `game`.
+    pub fn measure(game: &dyn Problem, suite: &Suite, workers: &Workers) -> Result<Grade> {
         // Each requirement is paired with the lowest index of a case that is known to meet it, so
         // that later cases can skip it.
         let first_cases: Vec<(Task, AtomicUsize)> = MISTAKES
@@ -108,11 +104,15 @@ impl Grade {
             .map(|task| (task, AtomicUsize::new(usize::MAX)))
             .collect();
 
-        let grade_case = |state: &mut S, index| {
-            let Some((input, is_valid)) = load(state, suite.case(index))? else { return Ok(None) };
-            for (task, first_case) in &first_cases {
-                if is_valid && index < first_case.load(Relaxed) && task.is_met_by_file(&input) {
-                    first_case.fetch_min(index, Relaxed);
+        let grade_case = |readers: &mut Readers, index| {
+            let loaded = load(game, suite.case(index), readers, Strictness::Lenient)?;
+            let is_valid = loaded.is_confirmed() && !loaded.breaks_a_rule();
+            let Some(input) = loaded.input else { return Ok(None) };
+            if is_valid && let Some(boards) = BoardFile::read(&input.text()).value {
+                for (task, first_case) in &first_cases {
+                    if index < first_case.load(Relaxed) && task.is_met_by_file(&boards) {
+                        first_case.fetch_min(index, Relaxed);
+                    }
                 }
             }
             Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint() }))

@@ -23,8 +23,7 @@ mod shrink;
 mod slow_boards;
 mod wrong_solvers;
 
-pub use evidence::{Evidence, Observation};
-pub use mistake::Mistake;
+pub use evidence::Evidence;
 pub use shrink::shrink_input;
 pub use slow_boards::is_small;
 

@@ -6,21 +6,20 @@ use snakejudge::Board;
 
 use super::builtin_boards::builtin_boards;
 use super::random_board::valid_board;
+use crate::problem::CandidateTest;
 use crate::snakes::read::read_board;
 
 /// A built-in board with at most this many jumps is tried as a replacement for a larger input.
 const MAX_REPLACEMENT_JUMPS: usize = 5;
 
-/// Shrinks the text of an input file. An input that is not a single board is returned unchanged.
+/// Shrinks the text of an input file. It does nothing for an input that is not a single board.
 ///
 /// `pick` is called repeatedly with a list of smaller, valid inputs. It returns the index of one
-/// that still has the property, or `None` if none of them does. The first list holds small built-in
-/// boards, because one of those is a better starting point than a large board.
-pub fn shrink_input<E>(
-    input: Vec<u8>,
-    mut pick: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>, E>,
-) -> Result<Vec<u8>, E> {
-    let Some(board) = read_board(&input).value else { return Ok(input) };
+/// that still has the property, or `None` if none of them does, so the last input that it picks is
+/// the result. The first list holds small built-in boards, because one of those is a better
+/// starting point than a large board.
+pub fn shrink_input(input: &[u8], pick: &mut CandidateTest) -> anyhow::Result<()> {
+    let Some(board) = read_board(input).value else { return Ok(()) };
     let to_text = |board: &Board| board.to_string().into_bytes();
     let mut pick_board = |boards: &[Board]| pick(&boards.iter().map(to_text).collect::<Vec<_>>());
 
@@ -35,7 +34,8 @@ pub fn shrink_input<E>(
         None => board,
     };
 
-    Ok(to_text(&shrink(start, pick_board)?))
+    shrink(start, pick_board)?;
+    Ok(())
 }
 
 /// Shrinks a board for as long as `predicate` is true of the smaller board.

@@ -9,7 +9,7 @@ use snakejudge::{Board, Jump, Square};
 
 use super::anneal::anneal;
 use super::builtin_boards::builtin_boards;
-use super::generate::{BoardKind, generate_board};
+use super::generate::generate_board;
 use super::known_mistakes::MISTAKES;
 use super::mistake::{MAX_QUEUE_ENTRIES, Mistake, Prediction};
 use super::objectives::OBJECTIVES;
@@ -20,6 +20,7 @@ use super::search::{GOAL, START, rolls_from};
 use super::shrink::{shrink_while, without_jumps};
 use super::slow_boards::SLOW_BOARDS;
 use crate::snakes::read::read_board;
+use crate::spec::InputStyle;
 use crate::text::tests::seeded;
 
 const MAX_SLOW_BOARD_JUMPS: usize = 11;
@@ -29,7 +30,7 @@ fn parse_board(text: &str) -> Board {
 }
 
 /// Generates `count` boards from seed 1, and returns the ids of the mistakes that they all miss.
-fn mistakes_missed(kind: BoardKind, count: usize) -> Vec<&'static str> {
+fn mistakes_missed(kind: InputStyle, count: usize) -> Vec<&'static str> {
     let boards: Vec<Board> = (0..count).map(|index| generate_board(kind, 1, index).board).collect();
     MISTAKES
         .iter()
@@ -71,13 +72,13 @@ fn a_small_slow_board_catches_each_exponential_mistake() {
 
 #[test]
 fn the_first_boards_of_a_stress_test_catch_every_mistake() {
-    let missed = mistakes_missed(BoardKind::Mixed, 24);
+    let missed = mistakes_missed(InputStyle::Mixed, 24);
     assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
 fn a_hundred_hard_boards_catch_nearly_every_mistake() {
-    let missed = mistakes_missed(BoardKind::Hard, 100);
+    let missed = mistakes_missed(InputStyle::Hard, 100);
     assert!(missed.len() <= 1, "{missed:?}");
 }
 

@@ -1,0 +1,384 @@
+//! The commands and their own flags.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::shared::{CaseArgs, GlobalArgs, JobArgs, LayoutArgs, ProblemArgs, SolutionArgs};
+use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among};
+use crate::spec::{Format, InputStyle};
+use crate::suite::Shard;
+
+/// Builds the end of a help page from its examples and the meanings of the exit codes 0 and 1.
+macro_rules! help_footer {
+    (examples: [$($example:literal),+ $(,)?], exit_0: $exit_0:literal $(, exit_1: $exit_1:literal)? $(,)?) => {
+        concat!(
+            "Examples:\n",
+            $("  ", $example, "\n",)+
+            "\nExit codes:\n",
+            "  0    ", $exit_0, "\n",
+            $("  1    ", $exit_1, "\n",)?
+            "  2    The command could not do its job; standard error says why\n",
+            "  130  Interrupted by Ctrl-C"
+        )
+    };
+}
+
+/// A fast, strict judge for Snakes and Ladders (Baekjoon 16928)
+#[derive(Parser)]
+#[command(
+    name = "snakejudge",
+    version,
+    override_usage = "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]",
+    after_help = help_footer!(
+        examples: [
+            "snakejudge cases                  Judge a directory of .in/.out pairs",
+            "snakejudge 16928.cpp              Judge your own solution",
+            "snakejudge stress -s 16928.py     Find a board that your solution gets wrong",
+            "snakejudge check mine             Validate the cases that you wrote",
+            "snakejudge run --help             Show the options for judging",
+        ],
+        exit_0: "Success",
+        exit_1: "A case failed, a file has an error, or a counterexample was found",
+    )
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    #[command(flatten)]
+    pub global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(Box<RunArgs>),
+    Check(CheckArgs),
+    Bless(BlessArgs),
+    Export(ExportArgs),
+    Solve(SolveArgs),
+    Gen(GenArgs),
+    Stress(StressArgs),
+    Grade(GradeArgs),
+    /// Print a completion script for a shell
+    #[command(after_help = help_footer!(
+        examples: [
+            "snakejudge completions bash > ~/.local/share/bash-completion/completions/snakejudge",
+            "snakejudge completions fish > ~/.config/fish/completions/snakejudge.fish",
+        ],
+        exit_0: "The script was printed",
+    ))]
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    /// Returns the flags that describe the solution, if this command has them.
+    pub fn solution_args(&self) -> Option<&SolutionArgs> {
+        match self {
+            Command::Run(args) => Some(&args.solution),
+            Command::Stress(args) => Some(&args.solution),
+            _ => None,
+        }
+    }
+
+    /// Returns the flags that describe the problem, if this command has them.
+    pub fn problem_args(&self) -> Option<&ProblemArgs> {
+        match self {
+            Command::Run(args) => Some(&args.problem),
+            Command::Check(args) => Some(&args.problem),
+            Command::Bless(args) => Some(&args.problem),
+            Command::Export(args) => Some(&args.problem),
+            Command::Gen(args) => Some(&args.problem),
+            Command::Stress(args) => Some(&args.problem),
+            Command::Solve(_) | Command::Grade(_) | Command::Completions { .. } => None,
+        }
+    }
+}
+
+/// Judge cases with the built-in solver or your solution (the default command)
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge run cases                      Check the expected outputs",
+        "snakejudge 16928.java                     Judge a solution",
+        "snakejudge 16928.py --watch               Judge it each time it is saved",
+        "snakejudge run -s class --html r.html     Judge a directory of solutions",
+        "snakejudge run --shard 2/4 --junit r.xml  Run one of four CI jobs",
+        "snakejudge run 1000 --any-problem -c \"ruby sum.rb\"",
+    ],
+    exit_0: "Every case passed",
+    exit_1: "A case failed",
+))]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub cases: CaseArgs,
+
+    /// Show only failures and the summary
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
+
+    /// Show every case and every detail
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    /// Fail a case whose board breaks a rule of the problem
+    #[arg(long)]
+    pub strict: bool,
+
+    /// Print the names of the cases instead of judging them
+    #[arg(long)]
+    pub list: bool,
+
+    /// Judge again whenever the solution, a case or the settings change
+    #[arg(long, conflicts_with = "list")]
+    pub watch: bool,
+
+    /// Skip the remaining cases after the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+
+    /// Skip a solution's remaining cases after N failures
+    #[arg(long, value_name = "N", conflicts_with = "fail_fast")]
+    pub max_fail: Option<NonZeroUsize>,
+
+    /// Split the cases into N parts by a hash of their names, and judge part K
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+
+    /// The format of the report [default: github on GitHub Actions, otherwise human]
+    #[arg(long)]
+    pub format: Option<Format>,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Also write an HTML report
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+
+    /// Also write a JSON report
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+
+    /// Compare with this earlier JSON report; a case that has disappeared is a failure
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub solution: SolutionArgs,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Validate case files, and explain how to fix them
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge check mine/3.in       Show everything that is wrong with one case",
+        "snakejudge check --fix           Fix line endings, spacing and encodings",
+        "snakejudge check --strict        Fail on warnings too",
+    ],
+    exit_0: "No file has an error",
+    exit_1: "A file has an error or, with --strict, a warning",
+))]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub cases: CaseArgs,
+
+    /// Rewrite files in clean form, without changing a value or removing a word
+    #[arg(long)]
+    pub fix: bool,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+
+    /// The format of the report [default: github on GitHub Actions, otherwise human]
+    #[arg(long, value_parser = format_among(CHECK_FORMATS))]
+    pub format: Option<Format>,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Write missing expected outputs with the built-in solver or a reference
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge bless mine                    Write the outputs that are missing",
+        "snakejudge bless mine --force --dry-run  Also show which would be replaced",
+    ],
+    exit_0: "Every case has a correct expected output",
+    exit_1: "A wrong expected output was kept, or a case is broken",
+))]
+pub struct BlessArgs {
+    #[command(flatten)]
+    pub cases: CaseArgs,
+
+    /// Also replace expected outputs that disagree with the solver
+    #[arg(long)]
+    pub force: bool,
+
+    /// Show what would be written, but write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Write clean copies of cases for another judge
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: ["snakejudge export mine --to clean", "snakejudge export mine --to tests.zip --ans"],
+    exit_0: "The copies were written",
+    exit_1: "A case has an error, so nothing was written",
+))]
+pub struct ExportArgs {
+    #[command(flatten)]
+    pub cases: CaseArgs,
+
+    /// Where to write the copies: a new or empty directory, or a new .zip file
+    #[arg(long, value_name = "DEST")]
+    pub to: Option<PathBuf>,
+
+    /// Give the expected outputs the extension .ans instead of .out
+    #[arg(long)]
+    pub ans: bool,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Print the answer for one board
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge solve < 1.in                Print the fewest rolls",
+        "snakejudge solve 1.in --explain        Show the route on the board",
+        "snakejudge solve 1.in --svg board.svg  Draw the board as a picture",
+    ],
+    exit_0: "The answer was printed; it is -1 if square 100 cannot be reached",
+    exit_1: "The input is not a board that can be solved",
+))]
+pub struct SolveArgs {
+    /// The file that holds the board [default: standard input]
+    pub file: Option<PathBuf>,
+
+    /// Also list the rolls of the route, and draw it on the board
+    #[arg(long)]
+    pub explain: bool,
+
+    /// Write a picture of the board and the route
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+
+    /// The format of the answer [default: human]
+    #[arg(long, value_parser = format_among(HUMAN_OR_JSON))]
+    pub format: Option<Format>,
+}
+
+/// Generate distinct valid boards with their answers
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: ["snakejudge gen hard --count 1000", "snakejudge gen plain --kind uniform --seed 7"],
+    exit_0: "The cases were written",
+))]
+pub struct GenArgs {
+    /// The directory to add the cases to; existing files are never changed
+    pub dir: PathBuf,
+
+    /// The number of cases [default: 100]
+    #[arg(long, value_name = "N")]
+    pub count: Option<NonZeroU32>,
+
+    /// The kind of boards [default: hard]
+    #[arg(long)]
+    pub kind: Option<InputStyle>,
+
+    /// The random seed; the same seed and version give the same files [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    #[command(flatten)]
+    pub layouts: LayoutArgs,
+
+    #[command(flatten)]
+    pub jobs: JobArgs,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Find a small board that your solution gets wrong
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge stress -s 16928.cpp",
+        "snakejudge stress -s 16928.py --seconds 120 --save mine",
+    ],
+    exit_0: "No counterexample was found",
+    exit_1: "A counterexample was found",
+))]
+pub struct StressArgs {
+    /// Stop after this many boards [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub count: Option<NonZeroU32>,
+
+    /// Stop after this many seconds; shrinking can take as long again [default: 30]
+    #[arg(long, value_name = "S")]
+    pub seconds: Option<Seconds>,
+
+    /// Repeat the search that had this seed [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Save the counterexample as a case in this directory
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+
+    /// The format of the report [default: human]
+    #[arg(long, value_parser = format_among(HUMAN_OR_JSON))]
+    pub format: Option<Format>,
+
+    #[command(flatten)]
+    pub layouts: LayoutArgs,
+
+    #[command(flatten)]
+    pub jobs: JobArgs,
+
+    #[command(flatten)]
+    pub solution: SolutionArgs,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
+/// Measure which known mistakes your cases catch, and which bounds they reach
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge grade mine             Show which mistakes these cases would miss",
+        "snakejudge grade mine --add mine  Add cases that catch them",
+    ],
+    exit_0: "Nothing is missed",
+    exit_1: "A mistake or a bound is missed; later releases may add to both lists",
+))]
+pub struct GradeArgs {
+    #[command(flatten)]
+    pub cases: CaseArgs,
+
+    /// Write a few small cases that cover everything missed to this directory
+    #[arg(long, value_name = "DIR")]
+    pub add: Option<PathBuf>,
+
+    /// The format of the report [default: human]
+    #[arg(long, value_parser = format_among(HUMAN_OR_JSON))]
+    pub format: Option<Format>,
+}

@@ -1,0 +1,71 @@
+//! The complete parser, with the flags arranged as `--help` shows them.
+
+use clap::{Command, CommandFactory};
+
+use super::commands::Cli;
+use super::shared::UnusedFlags;
+
+/// A heading in the help of `run`, and the field names of the flags under it.
+struct HelpSection {
+    heading: Option<&'static str>,
+    flags: &'static [&'static str],
+}
+
+/// The sections in the help of `run`. The first has all that a beginner needs.
+const RUN_SECTIONS: [HelpSection; 5] = [
+    HelpSection { heading: None, flags: &["solution", "watch", "time_limit", "verbose", "filter"] },
+    HelpSection {
+        heading: Some("More on your solution"),
+        flags: &["command", "memory_limit", "build_flags", "sanitize", "compare"],
+    },
+    HelpSection {
+        heading: Some("Choosing cases"),
+        flags: &["exclude", "layout", "list", "shard", "strict", "fail_fast", "max_fail", "jobs"],
+    },
+    HelpSection {
+        heading: Some("Reports"),
+        flags: &["quiet", "format", "junit", "html", "json", "baseline"],
+    },
+    HelpSection {
+        heading: Some("Another problem"),
+        flags: &[
+            "any_problem",
+            "tolerance",
+            "ignore_case",
+            "checker",
+            "validator",
+            "reference",
+            "generator",
+            "package",
+        ],
+    },
+];
+
+/// Returns the parser for all commands.
+pub fn parser() -> Command {
+    Cli::command().mut_subcommands(hide_unused_flags).mut_subcommand("run", arrange_run_help)
+}
+
+fn hide_unused_flags(command: Command) -> Command {
+    let name = command.get_name();
+    let Some(unused) = UnusedFlags::ALL.into_iter().find(|unused| unused.command == name) else {
+        return command;
+    };
+    command.mut_args(|arg| {
+        let is_unused = unused.flags.iter().any(|flag| arg.get_long() == Some(flag.name()));
+        arg.hide(is_unused)
+    })
+}
+
+fn arrange_run_help(mut command: Command) -> Command {
+    // clap orders headings by their first flags, and `mut_arg` moves a flag to the end of the list.
+    let mut position = 0;
+    for section in RUN_SECTIONS {
+        for flag in section.flags {
+            command = command
+                .mut_arg(flag, |arg| arg.help_heading(section.heading).display_order(position));
+            position += 1;
+        }
+    }
+    command
+}

@@ -1,0 +1,22 @@
+//! The flags of every command, as clap parses them.
+//!
+//! These structs hold only what was typed. They have no defaults, because `resolve` must be able to
+//! tell whether a flag was given before it falls back on the settings file. A doc comment on a field
+//! here is that flag's help text.
+
+mod commands;
+mod help;
+mod parse;
+mod shared;
+mod values;
+
+pub use commands::{
+    BlessArgs, CheckArgs, Cli, Command, ExportArgs, GenArgs, GradeArgs, RunArgs, SolveArgs,
+    StressArgs,
+};
+pub use help::parser;
+pub use parse::{parse, set_color};
+pub use shared::{
+    CaseArgs, JobArgs, LayoutArgs, ProblemArgs, ProblemFlag, SolutionArgs, UnusedFlags,
+};
+pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds};

@@ -1,0 +1,50 @@
+//! The `check` command, which validates case files and fixes their formatting.
+
+use anyhow::{Result, ensure};
+
+use crate::cli::args::CheckArgs;
+use crate::cli::config::Settings;
+use crate::cli::open;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::check::check_suite;
+use crate::program::Runner;
+use crate::report::check::CheckReport;
+use crate::report::{Console, Github};
+use crate::spec::{Format, View};
+use crate::suite::ProtectedFiles;
+use crate::text::words::count;
+use crate::workers::Workers;
+
+pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
+    let spec = Resolver::new(settings).check(args)?;
+    let workers = Workers::new(spec.jobs);
+    let problem = open::problem(&spec.problem, &Runner::default())?;
+    let suite = open::cases(&spec.problem, &workers)?;
+
+    let mut out = Console::for_format(spec.format);
+    let mut report = match spec.format {
+        Format::Json => CheckReport::json(&mut out)?,
+        Format::Github => {
+            let mut protected = ProtectedFiles { suites: vec![&suite], files: spec.input_files };
+            CheckReport::human(Some(Github::open(&mut protected, View::SingleSolution)?))
+        }
+        Format::Human | Format::Csv => CheckReport::human(None),
+    };
+
+    out.start_progress(suite.len());
+    let totals = check_suite(&*problem, &suite, &workers, spec.mode, &mut |checked, totals| {
+        report.case(&mut out, checked, totals);
+        out.advance(1);
+    })?;
+    out.stop_progress();
+    report.finish(&mut out, &suite, &totals)?;
+    out.close()?;
+
+    ensure!(
+        totals.failed_writes == 0,
+        "{} could not be fixed, and did not change",
+        count(totals.failed_writes, "file")
+    );
+    Ok(Status::failure_if(totals.errors > 0 || (spec.fails_on_warnings && totals.warnings > 0)))
+}

@@ -1,0 +1,67 @@
+//! The `export` command, which writes clean copies of cases.
+
+use anyhow::Result;
+
+use crate::cli::args::ExportArgs;
+use crate::cli::config::Settings;
+use crate::cli::open;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::check::{CheckMode, check_suite};
+use crate::judge::export::{ExportNaming, export_suite};
+use crate::problem::Problem;
+use crate::program::Runner;
+use crate::report::check::CheckReport;
+use crate::report::{self, Console};
+use crate::suite::Suite;
+use crate::suite::export::{self, Export};
+use crate::text::words::count;
+use crate::text::{Severity, escape};
+use crate::workers::Workers;
+
+pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
+    let spec = Resolver::new(settings).export(args)?;
+    Export::check(&spec.destination)?;
+    let workers = Workers::new(spec.jobs);
+    let problem = open::problem(&spec.problem, &Runner::default())?;
+    let suite = open::cases(&spec.problem, &workers)?;
+
+    let mut out = Console::for_people();
+    if print_errors(&mut out, &*problem, &suite, &workers)? > 0 {
+        out.line("nothing was written");
+        out.close()?;
+        return Ok(Status::Failure);
+    }
+
+    let naming = ExportNaming {
+        root: &export::root(&spec.problem.cases.paths),
+        output_extension: spec.output_extension,
+    };
+    let written =
+        export_suite(&*problem, &suite, &workers, Export::new(&spec.destination)?, naming)?;
+    report::show_left_out(&mut out, &suite.left_out);
+    let destination = escape::path(&spec.destination);
+    out.line(format_args!("wrote {} to {destination}", count(written, "case")));
+    out.close()?;
+    Ok(Status::Success)
+}
+
+/// Checks the suite, prints its errors as `check` would, and returns their number. Warnings are not
+/// printed, because the copies will not have those faults.
+fn print_errors(
+    out: &mut Console,
+    problem: &dyn Problem,
+    suite: &Suite,
+    workers: &Workers,
+) -> Result<usize> {
+    let mut report = CheckReport::human(None);
+    let mode = CheckMode::ReportOnly;
+    let totals = check_suite(problem, suite, workers, mode, &mut |mut checked, totals| {
+        checked.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        report.case(out, checked, totals);
+    })?;
+    if totals.errors > 0 {
+        report.finish(out, suite, &totals)?;
+    }
+    Ok(totals.errors)
+}

@@ -1,0 +1,11 @@
+//! One file for each command. Each resolves its arguments, does the work, and prints the report.
+
+pub mod bless;
+pub mod check;
+pub mod export;
+pub mod generate;
+pub mod grade;
+pub mod run;
+pub mod solve;
+pub mod stress;
+pub mod watch;

@@ -1,0 +1,155 @@
+//! The `run` command, which executes a [`RunSpec`]: it prepares each problem, judges all the
+//! solutions, and passes the results to the reports.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use crate::cli::args::RunArgs;
+use crate::cli::config::Settings;
+use crate::cli::open;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::baseline::Baseline;
+use crate::judge::{Event, Judge, PreparedProblem, Results, Verdict, time_limit};
+use crate::os;
+use crate::program::Runner;
+use crate::report::{self, RunReports, console};
+use crate::spec::{ProblemSpec, RunSpec, Strictness, TimeLimit, View};
+use crate::suite::{Case, Suite};
+use crate::text::style;
+use crate::workers::Workers;
+
+pub fn execute(args: &RunArgs, settings: &Settings) -> Result<Status> {
+    let spec = Resolver::new(settings).run(args)?;
+    if args.list {
+        let workers = Workers::new(spec.jobs);
+        for problem in &spec.problems {
+            report::list(&open::cases(problem, &workers)?)?;
+        }
+        return Ok(Status::Success);
+    }
+    judge_and_report(&spec, &Runner::default(), &mut RecentFailures::default())
+}
+
+/// The names of the cases that failed the last time they ran. `--watch` runs these first.
+#[derive(Default)]
+pub struct RecentFailures(HashSet<Vec<u8>>);
+
+impl RecentFailures {
+    const MAX_NAMES: usize = 1000;
+
+    fn update(&mut self, case: Case, verdict: &Verdict) {
+        if verdict.is_failure() && self.0.len() < RecentFailures::MAX_NAMES {
+            self.0.insert(case.file().name());
+        } else if matches!(verdict, Verdict::Pass) && !self.0.is_empty() {
+            self.0.remove(&case.file().name());
+        }
+    }
+}
+
+/// Executes a run and writes its reports.
+///
+/// If `runner` is cancelled by anything but the user, as it is when `--watch` sees a change, no
+/// report is completed.
+pub fn judge_and_report(
+    spec: &RunSpec,
+    runner: &Runner,
+    recent_failures: &mut RecentFailures,
+) -> Result<Status> {
+    let started = Instant::now();
+    let workers = &Workers::new(spec.jobs);
+    let judge =
+        Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
+    let mut problems = Vec::new();
+    for problem in &spec.problems {
+        problems.push(prepare(problem, judge, recent_failures)?);
+    }
+    let suites: Vec<&Suite> = problems.iter().map(|problem| &*problem.suite).collect();
+    let mut baseline = match &spec.baseline {
+        Some(path) => Some(Baseline::read(path, &suites)?),
+        None => None,
+    };
+    let mut reports = RunReports::open(spec, &problems)?;
+
+    // The first reason why the run as a whole could not do its job.
+    let mut run_error: Option<String> = None;
+    let is_single_solution = spec.reports.view == View::SingleSolution;
+    let solutions = judge.run(&problems, &mut |event| {
+        match event {
+            // In a table, a solution that does not build is only one failed row.
+            Event::Built(solution) if is_single_solution && solution.build_error().is_some() => {
+                run_error = solution.build_error().map(str::to_owned);
+                baseline = None;
+            }
+            Event::CaseFinished { case, outcome, .. } => {
+                if let Verdict::CannotRun(cause) = &outcome.verdict {
+                    // In a table, the other solutions may still be able to run.
+                    if is_single_solution {
+                        bail!("{cause}");
+                    }
+                    run_error.get_or_insert_with(|| cause.clone());
+                }
+                if let Some(baseline) = &mut baseline {
+                    baseline.add(case, outcome);
+                }
+                recent_failures.update(case, &outcome.verdict);
+            }
+            Event::Built(_) | Event::SolutionFinished(_) => {}
+        }
+        reports.handle(event)
+    })?;
+    if runner.is_cancelled() && !os::interrupted() {
+        return Ok(Status::Failure);
+    }
+
+    let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
+        baseline.finish(&spec.problems.iter().map(open::case_query).collect::<Vec<_>>())
+    });
+    let results = Results { problems: &problems, solutions, time: started.elapsed(), changes };
+    reports.finish(&results)?;
+    match run_error {
+        Some(cause) => bail!(cause),
+        None => status_of(&results, spec.strictness),
+    }
+}
+
+/// Finds a problem's cases, builds its helper programs, and settles its time limit.
+fn prepare(
+    spec: &ProblemSpec,
+    judge: Judge,
+    recent_failures: &RecentFailures,
+) -> Result<PreparedProblem> {
+    let mut suite = open::cases(spec, judge.workers)?;
+    suite.move_to_front(&recent_failures.0);
+    let full_suite = open::full_set_of_cases(spec, judge.workers);
+    let definition = open::problem(spec, judge.runner)?;
+    let mut problem = PreparedProblem::new(spec, definition, suite, full_suite.as_ref());
+
+    let note_limit = |limit, origin: &str| {
+        console::note(format_args!("the time limit is {}: {origin}", style::seconds(limit)));
+    };
+    match &spec.time_limit {
+        TimeLimit::Fixed { limit, origin: Some(origin) } => {
+            note_limit(*limit, &format!("from {origin}"));
+        }
+        TimeLimit::Derived(rule) => {
+            let measured = time_limit::measure(rule, &problem, full_suite, judge)?;
+            note_limit(measured.limit, &measured.explanation);
+            problem.limits.time = Some(measured.limit);
+        }
+        TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}
+    }
+    Ok(problem)
+}
+
+fn status_of(results: &Results, strictness: Strictness) -> Result<Status> {
+    let unavailable = results.solutions.iter().filter(|result| result.solution.is_unavailable());
+    let unavailable_count = unavailable.count();
+    if unavailable_count == results.solutions.len() {
+        bail!("no submission can be judged on this machine");
+    }
+    let fails_strict_run = unavailable_count > 0 && strictness == Strictness::Strict;
+    Ok(Status::failure_if(results.has_failures() || fails_strict_run))
+}

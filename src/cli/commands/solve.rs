@@ -1,0 +1,77 @@
+//! The `solve` command, which prints the answer for one board of the game.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::cli::args::SolveArgs;
+use crate::cli::config::Settings;
+use crate::cli::open::prompt_for_a_board;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::load::classify;
+use crate::os;
+use crate::report::{Console, console, json, snippet};
+use crate::snakes::{BoardFile, SIZE_LIMIT, explain, picture};
+use crate::spec::{Format, Strictness};
+use crate::suite::{ProtectedFiles, open_regular, read_limited};
+use crate::text::{Code, Parsed, escape, path_to_name};
+
+pub fn execute(args: &SolveArgs, settings: &Settings) -> Result<Status> {
+    let spec = Resolver::new(settings).solve(args);
+    let input = read_and_report(spec.file.as_deref())?;
+    if let (Some(input), Some(path)) = (&input, &spec.svg) {
+        write_picture(input, path, spec.input_files)?;
+    }
+
+    let mut out = Console::for_format(spec.format);
+    if spec.format == Format::Json {
+        json::document(&mut out, explain::json(input.as_ref()));
+    } else if let Some(input) = &input {
+        out.write_all(&input.answer())?;
+        if spec.explain {
+            for board in input.boards() {
+                out.line(explain::lines(board).join("\n"));
+            }
+        }
+    }
+    out.close()?;
+    Ok(Status::failure_if(input.is_none()))
+}
+
+/// Parses a file, or standard input, and prints its diagnostics on standard error. Returns `None`
+/// if it does not hold a board that can be solved.
+fn read_and_report(file: Option<&Path>) -> Result<Option<BoardFile>> {
+    let name = file.map_or_else(|| b"<stdin>".to_vec(), path_to_name);
+    let bytes = os::exit_on_interrupt(|| match file {
+        Some(path) => read_limited(open_regular(path), SIZE_LIMIT),
+        None => {
+            prompt_for_a_board();
+            read_limited(Ok(io::stdin()), SIZE_LIMIT)
+        }
+    });
+    let parsed = match bytes {
+        Ok(bytes) => BoardFile::read(&bytes),
+        Err(diagnostic) if diagnostic.code == Code::Unreadable => {
+            bail!("{}: {}", escape::name(&name), diagnostic.message)
+        }
+        Err(diagnostic) => Parsed { value: None, diagnostics: vec![diagnostic] },
+    };
+
+    for diagnostic in parsed.diagnostics {
+        if let Some(diagnostic) = classify(diagnostic, name.clone(), Strictness::Lenient) {
+            console::aside(snippet::in_full(&diagnostic) + "\n");
+        }
+    }
+    Ok(parsed.value)
+}
+
+fn write_picture(input: &BoardFile, path: &Path, input_files: Vec<PathBuf>) -> Result<()> {
+    let [board] = input.boards() else {
+        bail!("a picture shows only one board; `snakejudge export` gives each board its own file");
+    };
+    let mut protected = ProtectedFiles { suites: Vec::new(), files: input_files };
+    let svg = picture::picture(board);
+    protected.draft(path, picture::SIGNATURE)?.finish(|file| file.write_all(svg.as_bytes()))
+}

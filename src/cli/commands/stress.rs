@@ -1,0 +1,80 @@
+//! The `stress` command, which searches for an input that a solution gets wrong.
+
+use anyhow::Result;
+
+use crate::cli::args::StressArgs;
+use crate::cli::config::Settings;
+use crate::cli::open;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::stress::{Counterexample, StressResult, stress};
+use crate::program::{Limits, Program, Runner, Source};
+use crate::report::{self, Console, console};
+use crate::spec::{Format, ProblemSpec};
+use crate::suite::CaseWriter;
+use crate::workers::Workers;
+
+pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
+    let spec = Resolver::new(settings).stress(args)?;
+    let runner = Runner::default();
+    let workers = Workers::new(spec.jobs);
+    let problem = open::problem(&spec.problem, &runner)?;
+    let program = build(&spec.solution, &spec.problem, &runner)?;
+    let writer = match &spec.save_directory {
+        Some(directory) => Some(CaseWriter::new(directory, &spec.problem.cases.layouts)?),
+        None => None,
+    };
+
+    let mut out = Console::for_format(spec.format);
+    out.start_progress(spec.options.count);
+    let result = match &program {
+        Some(program) => {
+            stress(&*problem, program, spec.options, &runner, &workers, || out.advance(1))?
+        }
+        None => StressResult::default(),
+    };
+    out.stop_progress();
+
+    // The counterexample is reported even if it cannot be saved, and the error comes after it.
+    let saved = match (writer, &result.counterexample) {
+        (Some(writer), Some(counterexample)) => save(counterexample, writer).map(Some),
+        _ => Ok(None),
+    };
+    let saved_as = saved.as_ref().ok().and_then(Option::as_deref);
+    let seed = spec.options.seed;
+    match spec.format {
+        Format::Json => report::stress::json(&mut out, seed, &result, saved_as),
+        _ => report::stress::human(&mut out, &*problem, seed, &result, saved_as),
+    }
+    out.close()?;
+    saved?;
+    Ok(Status::failure_if(result.counterexample.is_some()))
+}
+
+/// Builds the solution. Returns `None` if the user interrupts the build, so that the report can
+/// still say that nothing was tried.
+fn build(source: &Source, problem: &ProblemSpec, runner: &Runner) -> Result<Option<Program>> {
+    let limits = Limits { time: problem.time_limit.fixed(), megabytes: problem.memory_limit };
+    let program = match problem.build_options.prepare(source, limits, runner) {
+        Ok(program) => program,
+        Err(_) if runner.is_cancelled() => return Ok(None),
+        Err(error) => return Err(error),
+    };
+    for note in &program.notes {
+        console::note(note);
+    }
+    Ok(Some(program))
+}
+
+/// Saves a counterexample as a case unless the directory already has it, and returns its name.
+fn save(counterexample: &Counterexample, mut writer: CaseWriter) -> Result<Vec<u8>> {
+    let trial = &counterexample.trial;
+    if let Some(name) = writer.find(&trial.input, &trial.answer) {
+        return Ok(name);
+    }
+    let stem = match counterexample.likely_mistake {
+        Some(mistake) => mistake.id,
+        None => trial.outcome.verdict.name(),
+    };
+    writer.add(stem, &trial.input, &trial.answer)
+}

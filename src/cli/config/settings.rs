@@ -1,0 +1,137 @@
+//! Finds and loads the settings file for a command, and tells the user that it is being used.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use super::file::SettingsFile;
+use super::keys::Config;
+use super::languages::to_language;
+use crate::cli::args::{Cli, Command, ProblemFlag, set_color};
+use crate::os;
+use crate::program::Language;
+use crate::report::console;
+use crate::suite::{SizeLimit, open_regular, read_limited};
+use crate::text::style::{DIM, paint};
+use crate::text::{decode, escape};
+
+/// The file in the current directory that is read unless a flag says otherwise.
+pub const DEFAULT_FILE_NAME: &str = "snakejudge.toml";
+
+const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
+
+/// The settings that apply to a command. They are all empty if there is no settings file.
+#[derive(Default)]
+pub struct Settings {
+    pub config: Config,
+    /// The languages that the file defines.
+    pub languages: Vec<Language>,
+    /// The file that was read.
+    pub path: Option<PathBuf>,
+    /// `--config FILE` or `--no-config`, if the user typed one. A rerun command must repeat it.
+    pub typed_flags: Vec<OsString>,
+    /// The lines of the file that name programs or other files which this command will use.
+    programs: Vec<String>,
+}
+
+impl Settings {
+    /// Reads the settings file that the command line selects, and says so on standard error.
+    pub fn load(cli: &Cli) -> Result<Settings> {
+        if cli.global.no_config {
+            return Ok(Settings { typed_flags: vec!["--no-config".into()], ..Settings::default() });
+        }
+        let path = cli.global.config.as_deref().unwrap_or(Path::new(DEFAULT_FILE_NAME));
+        if cli.global.config.is_none() && is_missing(path) {
+            return Ok(Settings::default());
+        }
+
+        let bytes = read_limited(open_regular(path), SIZE_LIMIT)
+            .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
+        let mut settings = Settings::parse(path, &decode(&bytes).0, &cli.command)?;
+        if cli.global.config.is_some() {
+            settings.typed_flags = vec!["--config".into(), path.into()];
+        }
+        if let (None, Some(color)) = (cli.global.color, settings.config.color) {
+            set_color(color);
+        }
+
+        // The file can make snakejudge run any program, so the user is always told about it.
+        let programs: String = settings.programs.iter().map(|line| format!("\n  {line}")).collect();
+        console::aside(paint(DIM, format!("settings from {}{programs}", escape::path(path))));
+        Ok(settings)
+    }
+
+    /// Parses the text of the settings file at `path`.
+    pub fn parse(path: &Path, text: &str, command: &Command) -> Result<Settings> {
+        let file = SettingsFile::parse(path, text)?;
+        let mut config = file.to_config()?;
+        reject_conflicts(&config, command, &file)?;
+        for path in config.paths.iter_mut().chain(&mut config.solution) {
+            *path = os::paths::with_disk_case(std::mem::take(path));
+        }
+
+        let mut programs: Vec<String> =
+            file_keys_in_effect(command).into_iter().filter_map(|key| file.quote(&[key])).collect();
+        let mut languages = Vec::new();
+        for (name, language) in &config.languages {
+            languages.push(to_language(name, language, &file)?);
+            programs.extend(file.quote(&["languages", name, "build"]));
+            programs.extend(file.quote(&["languages", name, "run"]));
+        }
+        Ok(Settings {
+            config,
+            languages,
+            path: Some(path.into()),
+            typed_flags: Vec::new(),
+            programs,
+        })
+    }
+}
+
+fn is_missing(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+}
+
+/// Fails if the file sets two keys that `command` uses and whose flags exclude each other.
+fn reject_conflicts(config: &Config, command: &Command, file: &SettingsFile) -> Result<()> {
+    let is_run = matches!(command, Command::Run(_));
+    let has_two_solutions = !config.solution.is_empty() && config.command.is_some();
+    let mut keys = if has_two_solutions && command.solution_args().is_some() {
+        ["solution", "command"]
+    } else if is_run && config.quiet && config.verbose {
+        ["quiet", "verbose"]
+    } else if is_run && config.fail_fast && config.max_fail.is_some() {
+        ["fail-fast", "max-fail"]
+    } else {
+        return Ok(());
+    };
+    keys.sort_by_key(|key| file.key_offset(&[key]));
+    let [first, second] = keys;
+    Err(file.key_error(&[second], &format!("`{second}` cannot be set with `{first}`")))
+}
+
+/// Returns the keys that can name a program or an input file for `command`, and that no flag on the
+/// command line replaces.
+fn file_keys_in_effect(command: &Command) -> Vec<&'static str> {
+    use ProblemFlag::{Checker, Generator, Package, Reference, Validator};
+
+    let mut keys = Vec::new();
+    if let Some(args) = command.solution_args() {
+        if !args.names_a_solution() {
+            keys.extend(["solution", "command"]);
+        }
+        if args.build_flags.is_none() {
+            keys.push("build-flags");
+        }
+    }
+    if let Some(args) = command.problem_args() {
+        let flags = [Package, Generator, Reference, Validator, Checker].into_iter();
+        keys.extend(flags.filter(|&flag| !args.has(flag)).map(ProblemFlag::name));
+    }
+    if matches!(command, Command::Run(args) if args.baseline.is_none()) {
+        keys.push("baseline");
+    }
+    keys
+}

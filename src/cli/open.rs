@@ -1,0 +1,75 @@
+//! Turns a [`ProblemSpec`] into a suite of cases and an implementation of [`Problem`].
+//!
+//! This is the one place that chooses between the game and any other problem.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::problem::Problem;
+use crate::problem::external::{self, ExternalProblem};
+use crate::program::Runner;
+use crate::report::console;
+use crate::snakes::{self, SnakesProblem};
+use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemKind, ProblemSpec};
+use crate::suite::{CaseQuery, Selection, Suite};
+use crate::workers::Workers;
+
+/// Returns the problem that `spec` describes, after building any helper programs.
+pub fn problem(spec: &ProblemSpec, runner: &Runner) -> Result<Arc<dyn Problem>> {
+    Ok(match &spec.kind {
+        ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
+        ProblemKind::External(helpers) => {
+            let options = &spec.build_options;
+            Arc::new(ExternalProblem::build(helpers, options, runner, &console::warning)?)
+        }
+    })
+}
+
+/// Returns the query for the cases that the user has selected.
+pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
+    let cases = &spec.cases;
+    CaseQuery {
+        paths: cases.paths.clone(),
+        layouts: cases.layouts.clone(),
+        selection: cases.selection.clone(),
+        ignored_name_part: cases
+            .has_attached_files
+            .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
+        size_limit: match spec.kind {
+            ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
+            ProblemKind::External(_) => external::SIZE_LIMIT,
+        },
+        builtin_files: snakes::shipped,
+    }
+}
+
+/// Finds the cases that the user has selected, and prints the warnings of the search.
+pub fn cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
+    if reads_standard_input(&spec.cases.paths) {
+        prompt_for_a_board();
+    }
+    case_query(spec).find(workers, |warning| console::warning(warning))
+}
+
+/// Finds all the cases of a problem that has a fixed set, whichever the user has selected.
+pub fn full_set_of_cases(spec: &ProblemSpec, workers: &Workers) -> Option<Suite> {
+    let paths = spec.cases.full_set.clone()?;
+    let query = CaseQuery { paths, selection: Selection::default(), ..case_query(spec) };
+    query.find(workers, |_| ()).ok()
+}
+
+/// Returns true if one of the PATHs is `-`.
+pub fn reads_standard_input(paths: &[PathBuf]) -> bool {
+    paths.iter().any(|path| path.as_os_str() == "-")
+}
+
+/// Tells a user at a terminal that the command is waiting for input.
+pub fn prompt_for_a_board() {
+    if io::stdin().is_terminal() {
+        let end_of_input = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        console::aside(format_args!("type a board, then press {end_of_input}"));
+    }
+}

@@ -1,0 +1,153 @@
+//! Resolves which solutions are judged, how they are built, and what their limits are.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::resolver::{Resolver, flag_or_setting};
+use crate::cli::args::{Megabytes, ProblemArgs, Seconds, SolutionArgs};
+use crate::program::{Language, Source, solutions_in};
+use crate::spec::{ProblemSpec, TimeLimit};
+use crate::suite::NaturalOrder;
+use crate::text::words::abbreviated_list;
+use crate::text::{escape, shell};
+
+/// The end of every message that asks for a solution.
+pub(super) const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
+
+/// The most files that a note lists by name.
+const MAX_LISTED_FILES: usize = 10;
+
+/// The solutions that the user has named.
+pub(super) struct NamedSolutions {
+    /// They are in natural order of their names, and none is listed twice.
+    pub sources: Vec<Source>,
+    /// The directories that were searched for solutions.
+    pub directories: Vec<PathBuf>,
+}
+
+impl NamedSolutions {
+    /// Returns the only solution, if the user named exactly one and did not name a directory.
+    pub fn single(&self) -> Option<&Source> {
+        match (&self.sources[..], &self.directories[..]) {
+            ([source], []) => Some(source),
+            _ => None,
+        }
+    }
+
+    /// Returns the paths of all the solutions and their directories.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.sources.iter().flat_map(Source::files).chain(self.directories.clone()).collect()
+    }
+}
+
+impl Resolver<'_> {
+    /// Merges the typed solution flags with the settings. `bare_sources` are the source files that
+    /// were given as PATHs. Any solution on the command line replaces both solution settings.
+    pub(super) fn solution_flags(
+        &self,
+        typed: &SolutionArgs,
+        bare_sources: &[PathBuf],
+    ) -> SolutionArgs {
+        let config = &self.settings.config;
+        let (solution, command) = if typed.names_a_solution() || !bare_sources.is_empty() {
+            ([&typed.solution, bare_sources].concat(), typed.command.clone())
+        } else {
+            (config.solution.clone(), config.command.clone())
+        };
+        SolutionArgs {
+            solution,
+            command,
+            time_limit: typed.time_limit.or(config.time_limit),
+            memory_limit: typed.memory_limit.or(config.memory_limit),
+            build_flags: flag_or_setting(&typed.build_flags, &config.build_flags),
+            sanitize: typed.sanitize || config.sanitize,
+        }
+    }
+
+    /// Lists the solutions that the merged `flags` name, and searches the directories among them.
+    pub(super) fn named_solutions(&self, flags: &SolutionArgs) -> Result<NamedSolutions> {
+        let (directories, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
+            flags.solution.iter().cloned().partition(|path| path.is_dir());
+        for file in &files {
+            file.metadata().with_context(|| format!("cannot find {}", escape::path(file)))?;
+        }
+        for directory in &directories {
+            files.extend(self.sources_in(directory)?);
+        }
+
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
+        let mut sources: Vec<Source> = files.into_iter().map(Source::File).collect();
+        sources.extend(flags.command.clone().map(Source::Command));
+        sources.sort_by(|a, b| NaturalOrder(&a.name()).cmp(&NaturalOrder(&b.name())));
+
+        if sources.is_empty()
+            && let Some(directory) = directories.first()
+        {
+            bail!(
+                "no solution in {}: none of its files ends in {}",
+                escape::path(directory),
+                Language::extensions()
+            );
+        }
+        Ok(NamedSolutions { sources, directories })
+    }
+
+    fn sources_in(&self, directory: &Path) -> Result<Vec<PathBuf>> {
+        let (sources, mut other_files) = solutions_in(directory, &self.settings.languages)?;
+        if !other_files.is_empty() {
+            other_files.sort();
+            let names = other_files.iter().map(|path| escape::path(path));
+            let names = abbreviated_list(names, MAX_LISTED_FILES);
+            self.note(format!("not judged, because they are not in a known language: {names}"));
+        }
+        Ok(sources)
+    }
+}
+
+/// Applies the merged limit and build flags to a problem.
+pub(super) fn apply_limits_and_build_flags(
+    problem: &mut ProblemSpec,
+    flags: &SolutionArgs,
+) -> Result<()> {
+    if let Some(Seconds(limit)) = flags.time_limit {
+        // The user is told where the limit comes from only if the problem has one of its own.
+        let has_own_limit = problem.time_limit != TimeLimit::LanguageDefault;
+        problem.time_limit =
+            TimeLimit::Fixed { limit, origin: has_own_limit.then_some("--time-limit") };
+    }
+    if let Some(Megabytes(megabytes)) = flags.memory_limit {
+        problem.memory_limit = Some(megabytes);
+    }
+    if let Some(build_flags) = &flags.build_flags {
+        problem.build_options.flags =
+            shell::split(build_flags).context("cannot split --build-flags")?;
+    }
+    problem.build_options.sanitize = flags.sanitize;
+    Ok(())
+}
+
+/// Returns the names of the typed flags that affect only how a solution is built and run.
+pub(super) fn typed_limit_and_build_flags(typed: &SolutionArgs) -> Vec<&'static str> {
+    let flags = [
+        ("time-limit", typed.time_limit.is_some()),
+        ("memory-limit", typed.memory_limit.is_some()),
+        ("build-flags", typed.build_flags.is_some()),
+        ("sanitize", typed.sanitize),
+    ];
+    flags.into_iter().filter(|&(_, is_typed)| is_typed).map(|(name, _)| name).collect()
+}
+
+/// Fails if a flag was typed that means nothing while only the built-in solver is judged.
+pub(super) fn reject_flags_that_need_a_solution(
+    solution: &SolutionArgs,
+    problem: &ProblemArgs,
+) -> Result<()> {
+    let compare = problem.compare.map(|_| "compare");
+    match typed_limit_and_build_flags(solution).first().copied().or(compare) {
+        Some(flag) => bail!("--{flag} needs a solution: {NAME_A_SOLUTION}"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,252 @@
+//! The results of a run: for each problem and each solution, the totals over its cases.
+
+use std::time::Duration;
+
+use super::baseline::Changes;
+use super::input_counts::InputCounts;
+use super::outcome::Outcome;
+use super::prepared::PreparedProblem;
+use super::solution::Solution;
+use super::verdict::{Verdict, VerdictKind};
+use crate::problem::diagnosis::LikelyMistake;
+use crate::spec::KattisVerdict;
+use crate::suite::left_out::LeftOut;
+use crate::suite::{Case, CaseFile};
+
+/// The results of a whole run.
+pub struct Results<'a> {
+    pub problems: &'a [PreparedProblem],
+    /// One result for each solution, in the order of the problems.
+    pub solutions: Vec<SolutionResult<'a>>,
+    /// The wall-clock time of the run, including builds and diagnosis.
+    pub time: Duration,
+    /// What has changed since the baseline, if the user named one.
+    pub changes: Option<Changes>,
+}
+
+impl Results<'_> {
+    /// Returns the number of selected cases in all the problems.
+    pub fn case_count(&self) -> usize {
+        self.problems.iter().map(|problem| problem.suite.len()).sum()
+    }
+
+    /// Returns the files that may hold cases but were not judged.
+    pub fn left_out(&self) -> Vec<LeftOut> {
+        self.problems.iter().flat_map(|problem| problem.suite.left_out.clone()).collect()
+    }
+
+    /// Returns the warnings from the search for cases.
+    pub fn warnings(&self) -> Vec<String> {
+        self.problems.iter().flat_map(|problem| problem.suite.warnings.clone()).collect()
+    }
+
+    /// Counts the solutions that have this status.
+    pub fn count(&self, status: SolutionStatus) -> usize {
+        self.solutions.iter().filter(|result| result.status() == status).count()
+    }
+
+    /// Counts the solutions that did what was expected on all the cases that ran.
+    pub fn passed(&self) -> usize {
+        self.solutions.iter().filter(|result| result.has_passed()).count()
+    }
+
+    /// Returns true if a solution failed, or if a case of the baseline is gone.
+    pub fn has_failures(&self) -> bool {
+        self.count(SolutionStatus::Failed) > 0
+            || self.changes.as_ref().is_some_and(|changes| !changes.gone.is_empty())
+    }
+}
+
+/// How one solution did on the cases of its problem.
+pub struct SolutionResult<'a> {
+    pub problem: &'a PreparedProblem,
+    pub solution: &'a Solution,
+    /// The numbers of cases.
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+    /// The sum of the times of its cases.
+    pub time: Duration,
+    pub input_counts: InputCounts,
+    pub likely_mistake: Option<LikelyMistake>,
+    pub first_failure: Option<FailedCase<'a>>,
+    /// The slowest case. For a program this is CPU time, unless `lacks_cpu_time` is set.
+    pub slowest: Option<Record<'a, Duration>>,
+    /// Whether the system did not measure the CPU time of some run.
+    pub lacks_cpu_time: bool,
+    /// The case that needed the most memory, in bytes.
+    pub peak_memory: Option<Record<'a, u64>>,
+    verdicts: VerdictTally<'a>,
+}
+
+/// A case that failed, with its outcome.
+#[derive(Clone)]
+pub struct FailedCase<'a> {
+    pub case: Case<'a>,
+    pub outcome: Outcome,
+}
+
+/// The highest value of a measurement, and the case that had it.
+#[derive(Clone, Copy)]
+pub struct Record<'a, T> {
+    pub value: T,
+    pub case: CaseFile<'a>,
+}
+
+/// What is needed to compare a solution with its expected verdicts.
+#[derive(Default)]
+struct VerdictTally<'a> {
+    /// Each verdict that some case had.
+    seen: Vec<KattisVerdict>,
+    /// The first case with a verdict that is not permitted.
+    first_forbidden: Option<FailedCase<'a>>,
+}
+
+/// Whether a solution did what was expected. Unless a package says otherwise, it is expected to
+/// pass every case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolutionStatus {
+    Passed,
+    /// Only some of the cases ran, and none of them contradicts the expectation.
+    Unconfirmed,
+    Failed,
+    /// The solution cannot run on this machine, or the run stopped before any case failed.
+    Skipped,
+}
+
+/// How a solution contradicts its expected verdicts.
+pub enum Mismatch<'r, 'a> {
+    /// This case got a verdict that is not permitted.
+    Forbidden(&'r FailedCase<'a>),
+    /// Every case ran, and none got one of these required verdicts.
+    Missing(&'r [KattisVerdict]),
+}
+
+impl<'a> SolutionResult<'a> {
+    pub(super) fn new(problem: &'a PreparedProblem, solution: &'a Solution) -> SolutionResult<'a> {
+        SolutionResult {
+            problem,
+            solution,
+            passed: 0,
+            failed: 0,
+            skipped: 0,
+            time: Duration::ZERO,
+            input_counts: InputCounts::new(&*problem.definition),
+            likely_mistake: None,
+            first_failure: None,
+            slowest: None,
+            lacks_cpu_time: false,
+            peak_memory: None,
+            verdicts: VerdictTally::default(),
+        }
+    }
+
+    /// Adds the outcome of the next case.
+    pub(super) fn add(&mut self, case: Case<'a>, outcome: Outcome) {
+        match outcome.verdict {
+            Verdict::Skipped => {
+                self.skipped += 1;
+                return;
+            }
+            Verdict::Pass => self.passed += 1,
+            _ => self.failed += 1,
+        }
+        self.time += outcome.time;
+        self.input_counts.add(&outcome.diagnostics);
+        self.add_usage(case.file(), &outcome);
+        self.add_verdict(case, &outcome);
+        if outcome.verdict.is_failure() && self.first_failure.is_none() {
+            self.first_failure = Some(FailedCase { case, outcome });
+        }
+    }
+
+    fn add_usage(&mut self, case: CaseFile<'a>, outcome: &Outcome) {
+        if let Some(run) = &outcome.run {
+            self.lacks_cpu_time |= run.usage.cpu.is_none();
+            keep_highest(&mut self.slowest, run.usage.time(), case);
+            if let Some(bytes) = run.usage.peak_memory {
+                keep_highest(&mut self.peak_memory, bytes, case);
+            }
+        } else if self.solution.source.is_none() {
+            keep_highest(&mut self.slowest, outcome.time, case);
+        }
+    }
+
+    fn add_verdict(&mut self, case: Case<'a>, outcome: &Outcome) {
+        let Some(expected) = &self.solution.expected_verdicts else { return };
+        let verdict = outcome.verdict.to_kattis();
+        if !self.verdicts.seen.contains(&verdict) {
+            self.verdicts.seen.push(verdict);
+        }
+        if !expected.permits(verdict) && self.verdicts.first_forbidden.is_none() {
+            self.verdicts.first_forbidden = Some(FailedCase { case, outcome: outcome.clone() });
+        }
+    }
+
+    /// Returns the number of cases, including skipped ones.
+    pub fn total(&self) -> usize {
+        self.passed + self.failed + self.skipped
+    }
+
+    /// Returns false if any case of the problem was skipped, filtered out or left to another shard.
+    pub fn is_complete(&self) -> bool {
+        self.problem.has_all_cases && self.skipped == 0
+    }
+
+    /// Returns the verdict of the solution as a whole, which is that of its first failure.
+    pub fn verdict(&self) -> VerdictKind {
+        if self.solution.is_unavailable() {
+            VerdictKind::Skipped
+        } else if self.solution.build_error().is_some() {
+            VerdictKind::CompileError
+        } else if let Some(failure) = &self.first_failure {
+            failure.outcome.verdict.kind()
+        } else if self.skipped > 0 {
+            VerdictKind::Skipped
+        } else {
+            VerdictKind::Pass
+        }
+    }
+
+    /// Returns how the cases that ran contradict the solution's expected verdicts, if they do.
+    pub fn mismatch(&self) -> Option<Mismatch<'_, 'a>> {
+        let expected = self.solution.expected_verdicts.as_ref()?;
+        if let Some(failure) = &self.verdicts.first_forbidden {
+            return Some(Mismatch::Forbidden(failure));
+        }
+        // One of the cases that did not run might have given the required verdict.
+        if !self.is_complete() {
+            return None;
+        }
+        expected.unmet_requirement(&self.verdicts.seen).map(Mismatch::Missing)
+    }
+
+    pub fn status(&self) -> SolutionStatus {
+        let is_contradicted = match self.solution.expected_verdicts {
+            Some(_) => self.mismatch().is_some(),
+            None => self.failed > 0,
+        };
+        match self.verdict() {
+            VerdictKind::Skipped => SolutionStatus::Skipped,
+            VerdictKind::CompileError => SolutionStatus::Failed,
+            _ if is_contradicted => SolutionStatus::Failed,
+            _ if self.is_complete() => SolutionStatus::Passed,
+            _ => SolutionStatus::Unconfirmed,
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status() == SolutionStatus::Failed
+    }
+
+    /// Returns true if the solution did what was expected on all the cases that ran.
+    pub fn has_passed(&self) -> bool {
+        matches!(self.status(), SolutionStatus::Passed | SolutionStatus::Unconfirmed)
+    }
+}
+
+fn keep_highest<'a, T: Ord>(record: &mut Option<Record<'a, T>>, value: T, case: CaseFile<'a>) {
+    if record.as_ref().is_none_or(|record| value > record.value) {
+        *record = Some(Record { value, case });
+    }
+}

@@ -1,0 +1,177 @@
+//! The stages of `stress`: find a failing input, reduce it, and diagnose the solution.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::search::{Deadline, Match, Searcher, Trial};
+use crate::judge::outcome::Outcome;
+use crate::judge::verdict::Verdict;
+use crate::problem::diagnosis::LikelyMistake;
+use crate::problem::{Problem, Shrinker};
+use crate::program::{Program, RunFailure, Runner};
+use crate::spec::InputStyle;
+use crate::workers::Workers;
+
+/// How long the search for a shorter failing input goes on, for a problem that has no shrinker.
+const SHORTER_INPUT_SEARCH_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy)]
+pub struct StressOptions {
+    pub seed: u64,
+    /// The most inputs to try.
+    pub count: usize,
+    /// The time for the search. Shrinking may take as long again.
+    pub time: Duration,
+}
+
+#[derive(Default)]
+pub struct StressResult {
+    /// The number of inputs that were tried, up to and including the first failure.
+    pub tried: usize,
+    pub counterexample: Option<Counterexample>,
+}
+
+/// The smallest failing input that was found.
+pub struct Counterexample {
+    pub trial: Trial,
+    pub reduction: Reduction,
+    pub likely_mistake: Option<LikelyMistake>,
+}
+
+/// How a counterexample was made smaller.
+#[derive(Clone, Copy)]
+pub enum Reduction {
+    /// Shrinking ran to its end.
+    Shrunk,
+    /// Shrinking ran out of time or was interrupted.
+    PartlyShrunk,
+    /// The problem has no shrinker, so this is the shortest failing input that was generated.
+    ShortestGenerated,
+}
+
+/// Searches for a counterexample, and calls `on_input_tried` for each input of the search.
+///
+/// An error is never the solution's fault.
+pub fn stress(
+    problem: &dyn Problem,
+    program: &Program,
+    options: StressOptions,
+    runner: &Runner,
+    workers: &Workers,
+    mut on_input_tried: impl FnMut() + Send,
+) -> Result<StressResult> {
+    let diagnosis = problem.start_diagnosis();
+    let mut searcher = Searcher { problem, program, runner, workers, diagnosis };
+
+    let mut tried = 0;
+    let first_failure = searcher.search(
+        options.count,
+        &|index| generate(problem, options, index).map(Some),
+        Deadline::Soft(Instant::now() + options.time),
+        &mut |outcome| {
+            tried += 1;
+            on_input_tried();
+            outcome.verdict.is_failure()
+        },
+    )?;
+
+    let counterexample = match (first_failure, problem.shrinker()) {
+        (None, _) => None,
+        (Some(failure), Some(shrinker)) => {
+            Some(shrink(&mut searcher, shrinker, failure.trial, options.time)?)
+        }
+        (Some(failure), None) => Some(find_shortest(&mut searcher, failure, options)?),
+    };
+    Ok(StressResult { tried, counterexample })
+}
+
+fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Result<Vec<u8>> {
+    Ok(problem.generate(InputStyle::Mixed, options.seed, index)?.text)
+}
+
+/// Goes on generating inputs for a short time, and keeps the shortest one that fails.
+fn find_shortest(
+    searcher: &mut Searcher,
+    mut shortest: Match,
+    options: StressOptions,
+) -> Result<Counterexample> {
+    let problem = searcher.problem;
+    let end = Instant::now() + options.time.min(SHORTER_INPUT_SEARCH_TIME);
+    let last_index = shortest.index + options.count;
+    while Instant::now() < end {
+        let first_index = shortest.index + 1;
+        let shorter_input_at = |offset| {
+            let input = generate(problem, options, first_index + offset)?;
+            Ok((input.len() < shortest.trial.input.len()).then_some(input))
+        };
+        let found = searcher.search(
+            last_index - shortest.index,
+            &shorter_input_at,
+            Deadline::Hard(end),
+            &mut |outcome| outcome.verdict.is_failure(),
+        )?;
+        let Some(found) = found else { break };
+        shortest = Match { index: first_index + found.index, trial: found.trial };
+    }
+    Ok(Counterexample {
+        trial: shortest.trial,
+        reduction: Reduction::ShortestGenerated,
+        likely_mistake: searcher.diagnose()?,
+    })
+}
+
+/// Shrinks a failing input for at most `time`, keeping its verdict.
+fn shrink(
+    searcher: &mut Searcher,
+    shrinker: &dyn Shrinker,
+    mut trial: Trial,
+    time: Duration,
+) -> Result<Counterexample> {
+    let Searcher { program, runner, .. } = *searcher;
+    let reduction_at = |end: Instant| {
+        let has_time_left = Instant::now() < end && !runner.is_cancelled();
+        if has_time_left { Reduction::Shrunk } else { Reduction::PartlyShrunk }
+    };
+
+    let mut end = Instant::now() + time;
+    if trial.outcome.verdict.is_out_of_resources() {
+        // Every failing candidate costs a whole time limit. So the diagnosis comes first, and
+        // proposes the few small inputs that are likely to fail.
+        let likely_mistake = searcher.diagnose()?;
+        end = Instant::now() + time;
+        let diagnosis = searcher.diagnosis.as_ref();
+        if let Some(inputs) = diagnosis.and_then(|known| known.smaller_slow_inputs(&trial.input)) {
+            let mut is_too_slow = |outcome: &Outcome| {
+                outcome.verdict.is_out_of_resources() && !is_borderline(program, outcome)
+            };
+            if let Some(found) = searcher.search_list(&inputs, end, &mut is_too_slow)? {
+                trial = found.trial;
+            }
+            if shrinker.is_small(&trial.input) {
+                return Ok(Counterexample { trial, reduction: reduction_at(end), likely_mistake });
+            }
+        }
+    }
+
+    let verdict = trial.outcome.verdict.kind();
+    let mut fails_in_the_same_way =
+        |outcome: &Outcome| outcome.verdict.kind() == verdict && !is_borderline(program, outcome);
+    shrinker.shrink(&trial.input.clone(), &mut |candidates| {
+        let Some(found) = searcher.search_list(candidates, end, &mut fails_in_the_same_way)? else {
+            return Ok(None);
+        };
+        trial = found.trial;
+        Ok(Some(found.index))
+    })?;
+
+    let reduction = reduction_at(end);
+    Ok(Counterexample { trial, reduction, likely_mistake: searcher.diagnose()? })
+}
+
+/// Returns true if a run passed the time limit by so little that the same input might pass the next
+/// time. Such an input is a poor counterexample.
+fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
+    matches!(outcome.verdict, Verdict::RunFailed(RunFailure::Cpu { is_measured: true, .. }))
+        && outcome.run.as_ref().is_some_and(|run| program.barely_exceeds_time_limit(&run.usage))
+}

@@ -1,0 +1,158 @@
+//! Runs a solution on a sequence of inputs in parallel, and stops at the first one of interest.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use crate::judge::case::run_and_check;
+use crate::judge::diagnose::{diagnose, record};
+use crate::judge::generate::solve_generated;
+use crate::judge::outcome::Outcome;
+use crate::judge::verdict::Verdict;
+use crate::problem::Problem;
+use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
+use crate::program::{Program, RunRequest, Runner};
+use crate::workers::{Cost, Workers};
+
+/// One run of the solution on a generated input.
+pub struct Trial {
+    pub input: Vec<u8>,
+    /// The size of the input in the problem's own terms, such as "3 jumps".
+    pub size: String,
+    /// The reference's answer.
+    pub answer: Vec<u8>,
+    pub outcome: Outcome,
+}
+
+/// The trial that a search was looking for, and the index of its input.
+pub struct Match {
+    pub index: usize,
+    pub trial: Trial,
+}
+
+/// When a search ends.
+#[derive(Clone, Copy)]
+pub enum Deadline {
+    /// No run starts after this time. A run that has started may finish, because it may be the
+    /// timeout that the search is looking for.
+    Soft(Instant),
+    /// Runs are stopped at this time.
+    Hard(Instant),
+}
+
+/// Returns the input at an index, or `None` if the search should pass over that index.
+pub type InputSource<'a> = dyn Fn(usize) -> Result<Option<Vec<u8>>> + Sync + 'a;
+
+/// Decides whether an outcome is the one that a search is looking for. It sees outcomes in order.
+pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
+
+/// What became of one index of a search.
+enum Attempt {
+    Ran(Box<Trial>),
+    NoInput,
+    OutOfTime,
+}
+
+/// Runs searches for one solution, and collects the evidence for its diagnosis along the way.
+pub struct Searcher<'a> {
+    pub problem: &'a dyn Problem,
+    pub program: &'a Program,
+    pub runner: &'a Runner,
+    pub workers: &'a Workers,
+    pub diagnosis: Option<Box<dyn Diagnosis>>,
+}
+
+impl Searcher<'_> {
+    /// Returns the first of `inputs` whose outcome passes `is_match`, if one is found before `end`.
+    pub fn search_list(
+        &mut self,
+        inputs: &[Vec<u8>],
+        end: Instant,
+        is_match: &mut OutcomeTest,
+    ) -> Result<Option<Match>> {
+        let input_at = |index: usize| Ok(Some(inputs[index].clone()));
+        self.search(inputs.len(), &input_at, Deadline::Hard(end), is_match)
+    }
+
+    /// Tries the indices below `count`, and returns the first whose outcome passes `is_match`.
+    pub fn search(
+        &mut self,
+        count: usize,
+        input_at: &InputSource,
+        deadline: Deadline,
+        is_match: &mut OutcomeTest,
+    ) -> Result<Option<Match>> {
+        let (end, runner) = match deadline {
+            Deadline::Soft(end) => (end, self.runner.child(None)),
+            Deadline::Hard(end) => (end, self.runner.child(Some(end))),
+        };
+        let Searcher { problem, program, .. } = *self;
+        let attempt = |(): &mut (), index| {
+            // The first input always runs, so that "no counterexample" rests on at least one run.
+            if index > 0 && Instant::now() >= end {
+                return Ok(Attempt::OutOfTime);
+            }
+            match input_at(index)? {
+                Some(text) => try_input(problem, program, &text, &runner),
+                None => Ok(Attempt::NoInput),
+            }
+        };
+
+        let result = self.workers.run_in_order(count, Cost::Run, attempt, |index, attempt| {
+            let result = match attempt {
+                Ok(Attempt::NoInput) => return ControlFlow::Continue(()),
+                Ok(Attempt::Ran(trial)) => {
+                    if let Some(diagnosis) = &mut self.diagnosis {
+                        record(&mut **diagnosis, &trial.outcome);
+                    }
+                    if !is_match(&trial.outcome) {
+                        return ControlFlow::Continue(());
+                    }
+                    Ok(Some(Match { index, trial: *trial }))
+                }
+                Ok(Attempt::OutOfTime) => Ok(None),
+                Err(error) => Err(error),
+            };
+            // The runs on later inputs are no longer needed.
+            runner.cancel();
+            ControlFlow::Break(result)
+        });
+
+        match result {
+            // An interrupt also stops helper programs, and that is not an error to report.
+            Some(Err(_)) if self.runner.is_cancelled() => Ok(None),
+            Some(result) => result,
+            None => Ok(None),
+        }
+    }
+
+    /// Completes the diagnosis, if the problem has one.
+    pub fn diagnose(&mut self) -> Result<Option<LikelyMistake>> {
+        match &mut self.diagnosis {
+            Some(diagnosis) => diagnose(self.problem, self.program, &mut **diagnosis, self.runner),
+            None => Ok(None),
+        }
+    }
+}
+
+fn try_input(
+    problem: &dyn Problem,
+    program: &Program,
+    text: &[u8],
+    runner: &Runner,
+) -> Result<Attempt> {
+    let solved = solve_generated(problem, text)?;
+    let input = &*solved.input;
+    let outcome = run_and_check(program, input, &solved.answer, RunRequest::default(), runner)?;
+    match outcome.verdict {
+        Verdict::CheckerFailed(cause) => bail!(cause),
+        Verdict::Skipped => Ok(Attempt::OutOfTime),
+        _ => Ok(Attempt::Ran(Box::new(Trial {
+            input: input.text().into_owned(),
+            size: input.describe_size(),
+            answer: solved.answer,
+            outcome,
+        }))),
+    }
+}

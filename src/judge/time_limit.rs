@@ -1,0 +1,84 @@
+//! Computes a time limit for a package that states none, by timing its accepted solutions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::prepared::PreparedProblem;
+use super::run::Judge;
+use super::solution::Solution;
+use crate::program::{Limits, Source};
+use crate::spec::DerivedTimeLimit;
+use crate::suite::Suite;
+use crate::text::style;
+
+/// The time limit under which the solutions are timed. One that reaches it is ignored.
+const TIMING_LIMIT: Duration = Duration::from_secs(60);
+
+/// A computed time limit.
+pub struct MeasuredLimit {
+    pub limit: Duration,
+    /// How the limit was computed, for the note that tells the user.
+    pub explanation: String,
+}
+
+/// Times the solutions of `rule` and computes the limit from the slowest run.
+///
+/// They run on `full_suite` if there is one, so that the limit does not depend on which cases the
+/// user has selected.
+pub fn measure(
+    rule: &DerivedTimeLimit,
+    problem: &PreparedProblem,
+    full_suite: Option<Suite>,
+    judge: Judge,
+) -> Result<MeasuredLimit> {
+    let sources = rule.solutions.iter().cloned().map(Source::File);
+    let timed_problem = [PreparedProblem {
+        definition: problem.definition.clone(),
+        suite: full_suite.map_or_else(|| problem.suite.clone(), Arc::new),
+        solutions: sources.map(|source| Solution::new(source.into())).collect(),
+        limits: Limits { time: Some(TIMING_LIMIT), ..problem.limits },
+        build_options: problem.build_options.clone(),
+        ..*problem
+    }];
+    let results = Judge { max_failures: None, ..judge }.run(&timed_problem, &mut |_| Ok(()))?;
+
+    let (slowest_time, slowest_solution) = results
+        .iter()
+        .filter_map(|result| Some((result.slowest?.value, result.solution)))
+        .filter(|&(time, _)| time < TIMING_LIMIT)
+        .max_by_key(|&(time, _)| time)
+        .context(
+            "the package states no time limit, and none of its accepted submissions can run here \
+             to derive one; give -t SECONDS",
+        )?;
+    Ok(MeasuredLimit {
+        limit: limit_for(slowest_time, rule),
+        explanation: format!(
+            "{} times the {} of {}, rounded up",
+            rule.multiplier,
+            style::time(slowest_time),
+            slowest_solution.display_name()
+        ),
+    })
+}
+
+fn limit_for(slowest_time: Duration, rule: &DerivedTimeLimit) -> Duration {
+    let steps = (slowest_time.as_secs_f64() * rule.multiplier / rule.resolution).ceil().max(1.0);
+    Duration::from_secs_f64(steps * rule.resolution)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_is_the_multiplied_time_rounded_up_to_at_least_one_step() {
+        let rule = DerivedTimeLimit { solutions: Vec::new(), multiplier: 2.0, resolution: 0.5 };
+        for (slowest_ms, limit_ms) in [(0, 500), (250, 500), (251, 1000), (1600, 3500)] {
+            let limit = limit_for(Duration::from_millis(slowest_ms), &rule);
+            assert_eq!(limit, Duration::from_millis(limit_ms), "slowest run of {slowest_ms} ms");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The implementation of [`Problem`] that uses helper programs.
+
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hasher};
+
+use anyhow::{Context, Result, bail};
+
+use super::checker::{CheckRequest, Checker};
+use super::form;
+use super::helper::{Helper, HelperBuilder};
+use super::validator::Validators;
+use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
+use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
+use crate::program::{BuildOptions, Runner};
+use crate::spec::{ExternalSpec, HelperSpec, InputStyle};
+use crate::suite::SizeLimit;
+use crate::text::compare::{self, Difference};
+use crate::text::words::count;
+use crate::text::{Code, Diagnostic, Parsed, clean_text, normalize};
+
+/// The size of the largest case file of a problem other than the game.
+pub const SIZE_LIMIT: SizeLimit =
+    SizeLimit { bytes: 256 << 20, help: "split it into smaller cases" };
+
+const PROPERTIES: Properties = Properties {
+    size_limit: SIZE_LIMIT,
+    has_cheap_cases: false,
+    input_noun: "input",
+    duplicate_message: "this input is the same as",
+    wrong_problem_hint: None,
+};
+
+/// Spreads the user's seeds apart, so that consecutive seeds do not give the same inputs.
+const SEED_STRIDE: u64 = 1_000_003;
+
+/// A generator's seed is below this, so that it fits the `int` of every language.
+const SEED_LIMIT: u64 = 1 << 31;
+
+/// A problem that is described by helper programs.
+pub struct ExternalProblem {
+    validators: Validators,
+    reference: Option<Helper>,
+    generator: Option<Helper>,
+    checker: Checker,
+}
+
+impl ExternalProblem {
+    /// Builds the helper programs that `spec` names.
+    ///
+    /// They use the languages of `solution_options`, but not its compiler flags or sanitizers.
+    pub fn build(
+        spec: &ExternalSpec,
+        solution_options: &BuildOptions,
+        runner: &Runner,
+        warn: &dyn Fn(String),
+    ) -> Result<ExternalProblem> {
+        let options =
+            BuildOptions { flags: Vec::new(), sanitize: false, ..solution_options.clone() };
+        let builder = HelperBuilder { options, runner };
+        let build_optional = |role, helper: &Option<HelperSpec>| {
+            helper.as_ref().map(|helper| builder.build(role, helper)).transpose()
+        };
+        Ok(ExternalProblem {
+            checker: Checker::build(&spec.checker, &builder)?,
+            validators: Validators::build(&spec.validators, &builder, warn)?,
+            reference: build_optional("reference", &spec.reference)?,
+            generator: build_optional("generator", &spec.generator)?,
+        })
+    }
+}
+
+impl Problem for ExternalProblem {
+    fn properties(&self) -> &'static Properties {
+        &PROPERTIES
+    }
+
+    fn reference_name(&self) -> Option<&str> {
+        self.reference.as_ref().map(Helper::name)
+    }
+
+    fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
+        let input = ExternalInput { problem: self, text: normalize(file) };
+        let mut diagnostics = form::diagnostics(file);
+        if let Some(rejection) = self.validators.rejection(&input)? {
+            diagnostics.push(rejection);
+            return Ok(Parsed { value: None, diagnostics });
+        }
+        Ok(Parsed { value: Some(Box::new(input)), diagnostics })
+    }
+
+    fn parse_expected<'a>(
+        &self,
+        file: &'a [u8],
+        _input: Option<&dyn Input>,
+    ) -> Parsed<Option<Cow<'a, [u8]>>> {
+        Parsed { value: Some(normalize(file)), diagnostics: form::diagnostics(file) }
+    }
+
+    fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
+        FixedFiles { input: input.and_then(form::fix), expected: expected.and_then(form::fix) }
+    }
+
+    fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
+        let generator = self.generator.as_ref().context("another problem needs a --generator")?;
+        let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
+        match generator.run(&[generator_seed.to_string().into()], b"", &|code| code == 0) {
+            Ok(output) => Ok(GeneratedInput { purpose: "generated", text: output.stdout }),
+            Err(error) => {
+                bail!("{}, on the seed {generator_seed}", error.into_diagnostic()?.message)
+            }
+        }
+    }
+}
+
+/// An input whose format only the helper programs know.
+struct ExternalInput<'a> {
+    problem: &'a ExternalProblem,
+    text: Cow<'a, [u8]>,
+}
+
+impl ExternalInput<'_> {
+    fn compare_with_answer(
+        &self,
+        expected: &[u8],
+        answer: &[u8],
+    ) -> Result<Option<Difference>, HelperError> {
+        // A checker program may never read its expected file, so both texts must be checked as
+        // the output.
+        if let Checker::Programs(_) = self.problem.checker
+            && let Some(difference) = self.check_output(answer, expected)?
+        {
+            return Ok(Some(compare::rejected(difference.message, expected, answer)));
+        }
+        self.check_output(expected, answer)
+    }
+}
+
+impl Input for ExternalInput<'_> {
+    fn text(&self) -> Cow<'_, [u8]> {
+        Cow::Borrowed(&self.text)
+    }
+
+    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
+        let Some(reference) = &self.problem.reference else { return Ok(None) };
+        Ok(Some(reference.run(&[], &self.text, &|code| code == 0)?.stdout))
+    }
+
+    fn check_output(
+        &self,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Difference>, HelperError> {
+        self.problem.checker.check(CheckRequest { input: &self.text, expected, output })
+    }
+
+    fn check_expected(
+        &self,
+        expected: ExpectedOutput,
+        answer: &[u8],
+    ) -> Result<Option<Disagreement>, HelperError> {
+        let Some(difference) = self.compare_with_answer(expected.text, answer)? else {
+            return Ok(None);
+        };
+        let diagnostic = Diagnostic::new(
+            Code::WrongOutput,
+            format!("the expected output disagrees with the reference: {}", difference.message),
+            "if the reference is right, `snakejudge bless --force` writes its answer",
+        );
+        Ok(Some(Disagreement { diagnostic, difference }))
+    }
+
+    fn clean_copies(&self, expected: &[u8]) -> Vec<CaseText> {
+        vec![CaseText {
+            input: clean_text(&self.text).into_owned(),
+            expected: clean_text(expected).into_owned(),
+        }]
+    }
+
+    fn describe_size(&self) -> String {
+        count(self.text.len(), "byte")
+    }
+
+    fn fingerprint(&self) -> Box<[u8]> {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&self.text);
+        hasher.finish().to_le_bytes().into()
+    }
+}

@@ -1,0 +1,150 @@
+//! Opens all the reports of a run, and passes the run's events to each of them.
+
+use anyhow::Result;
+
+use super::console::{self, Console};
+use super::csv::Csv;
+use super::github::Github;
+use super::html::Html;
+use super::human::Human;
+use super::json::Json;
+use super::junit::Junit;
+use super::reporter::Reporter;
+use super::rerun::Rerun;
+use super::table::Table;
+use crate::judge::{Event, PreparedProblem, Results, Solution};
+use crate::spec::{Format, ReportSpec, RunSpec, View};
+use crate::suite::ProtectedFiles;
+use crate::suite::write::AtomicFile;
+
+/// The report on standard output, the report files, and the progress bar of one run.
+pub struct RunReports<'a> {
+    spec: &'a ReportSpec,
+    problems: &'a [PreparedProblem],
+    out: Console,
+    /// They finish in this order. GitHub's annotations must come before the terminal's totals, and
+    /// a report file, which may be standard output, after them.
+    reporters: Vec<Box<dyn Reporter>>,
+    /// The file for `--json`, until its report starts.
+    json_file: Option<AtomicFile>,
+    /// Whether output is flushed after every event, so that a person can follow a slow run.
+    is_live: bool,
+}
+
+impl<'a> RunReports<'a> {
+    /// Opens the report files, so that one that cannot be written fails before any case runs.
+    pub fn open(run: &'a RunSpec, problems: &'a [PreparedProblem]) -> Result<RunReports<'a>> {
+        let spec = &run.reports;
+        let mut protected = ProtectedFiles {
+            suites: problems.iter().map(|problem| &*problem.suite).collect(),
+            files: run.input_files.iter().chain(&run.baseline).cloned().collect(),
+        };
+
+        let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
+        if spec.format == Format::Github {
+            reporters.push(Box::new(Github::open(&mut protected, spec.view)?));
+        }
+        if let Some(path) = &spec.junit {
+            let file = protected.draft(path, Junit::SIGNATURE)?;
+            let rerun = Rerun(spec.rerun_flags.clone());
+            reporters.push(Box::new(Junit::new(file, rerun, problems, spec.view)));
+        }
+        if let Some(path) = &spec.html {
+            let file = protected.draft(path, Html::SIGNATURE)?;
+            reporters.push(Box::new(Html::new(file, problems, spec.view)));
+        }
+        let json_file = match &spec.json {
+            Some(path) => Some(protected.draft(path, Json::SIGNATURE)?),
+            None => None,
+        };
+
+        let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
+        let runs_programs = solutions.any(|solution| solution.source.is_some());
+        let mut reports = RunReports {
+            spec,
+            problems,
+            out: Console::for_format(spec.format),
+            reporters,
+            json_file,
+            is_live: spec.format.is_for_people() && runs_programs,
+        };
+        if spec.view == View::Table {
+            reports.start_streams(None)?;
+        }
+        let case_runs =
+            problems.iter().map(|problem| problem.solutions.len() * problem.suite.len());
+        reports.out.start_progress(case_runs.sum());
+        Ok(reports)
+    }
+
+    /// Starts the report on standard output and the one for `--json`.
+    ///
+    /// For a single solution this waits for the build. If that fails, the compiler's message is the
+    /// only output, but the other reports are still written, so that CI shows the error.
+    fn start_streams(&mut self, single_solution: Option<&Solution>) -> Result<()> {
+        let ReportSpec { format, verbosity, view, .. } = *self.spec;
+        let out = &mut self.out;
+        if let Some(file) = self.json_file.take() {
+            self.reporters.push(Box::new(Json::start(out, Some(file), view)?));
+        }
+
+        let rerun = Rerun(self.spec.rerun_flags.clone());
+        let stdout_reporter: Box<dyn Reporter> = match (format, single_solution) {
+            (Format::Json, _) => Box::new(Json::start(out, None, view)?),
+            (Format::Csv, _) => Box::new(Csv { view }),
+            (Format::Human | Format::Github, None) => Box::new(Table::start(out, verbosity, rerun)),
+            (Format::Human | Format::Github, Some(solution)) => {
+                let case_count = self.problems.iter().map(|problem| problem.suite.len()).sum();
+                Box::new(Human::new(verbosity, solution, case_count, rerun))
+            }
+        };
+        let position = if format == Format::Github { 1 } else { 0 };
+        self.reporters.insert(position, stdout_reporter);
+        Ok(())
+    }
+
+    /// Passes one event to every report.
+    pub fn handle(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Built(solution) => {
+                for note in solution.program().iter().flat_map(|program| &program.notes) {
+                    console::note(note);
+                }
+                if self.spec.view == View::SingleSolution && solution.build_error().is_none() {
+                    self.start_streams(Some(solution))?;
+                }
+            }
+            Event::CaseFinished { solution, case, outcome } => {
+                for reporter in &mut self.reporters {
+                    reporter.case(&mut self.out, solution, case, outcome)?;
+                }
+                self.out.advance(1);
+            }
+            Event::SolutionFinished(result) => {
+                for reporter in &mut self.reporters {
+                    reporter.row(&mut self.out, result)?;
+                }
+                if result.solution.build_error().is_some() {
+                    self.out.advance(result.total());
+                }
+            }
+        }
+        if self.is_live {
+            self.out.show();
+        }
+        Ok(())
+    }
+
+    /// Completes every report. If one cannot be written, the others still are, and the first error
+    /// is returned.
+    pub fn finish(mut self, results: &Results) -> Result<()> {
+        self.out.stop_progress();
+        let mut outcome = Ok(());
+        for reporter in self.reporters {
+            let finished = reporter.finish(&mut self.out, results);
+            outcome = outcome.and(finished);
+        }
+        let closed = self.out.close();
+        outcome.and(closed)
+    }
+}

@@ -1,0 +1,175 @@
+//! The game's implementation of [`Problem`], through which the judge uses everything else here.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+use super::board_file::{BoardFile, SIZE_LIMIT};
+use super::hunt::{Evidence, generate, is_small, shrink_input};
+use super::picture;
+use super::read::{fix_answer, fix_board, read_answer, wrong_output};
+use crate::problem::diagnosis::Diagnosis;
+use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
+use crate::problem::{
+    CandidateTest, FixedFiles, GeneratedInput, Picture, Problem, Properties, Shrinker,
+};
+use crate::spec::InputStyle;
+use crate::text::Parsed;
+use crate::text::compare::{self, Comparison, Difference};
+
+const PROPERTIES: Properties = Properties {
+    size_limit: SIZE_LIMIT,
+    has_cheap_cases: true,
+    input_noun: "board",
+    duplicate_message: "this board has the same jumps as",
+    wrong_problem_hint: Some(
+        "no input is a valid board; if these cases are for another problem, use \
+         `run --any-problem -s FILE`",
+    ),
+};
+
+/// The Snakes and Ladders problem.
+pub struct SnakesProblem {
+    /// How a solution's output is compared with the expected output.
+    comparison: Comparison,
+}
+
+impl SnakesProblem {
+    pub fn new(comparison: Comparison) -> SnakesProblem {
+        SnakesProblem { comparison }
+    }
+}
+
+impl Problem for SnakesProblem {
+    fn properties(&self) -> &'static Properties {
+        &PROPERTIES
+    }
+
+    fn reference_name(&self) -> Option<&str> {
+        Some("the built-in solver")
+    }
+
+    fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
+        let to_input = |boards| {
+            Box::new(SnakesInput { boards, comparison: &self.comparison }) as Box<dyn Input>
+        };
+        Ok(BoardFile::read(file).map(|boards| boards.map(to_input)))
+    }
+
+    fn parse_expected<'a>(
+        &self,
+        file: &'a [u8],
+        input: Option<&dyn Input>,
+    ) -> Parsed<Option<Cow<'a, [u8]>>> {
+        read_answer(file, input.map_or(1, Input::answer_count))
+    }
+
+    fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
+        let boards = input.and_then(|file| BoardFile::read(file).value);
+        let board_count = boards.map_or(1, |boards| boards.boards().len());
+        FixedFiles {
+            input: input.and_then(fix_board).map(String::into_bytes),
+            expected: expected
+                .and_then(|file| fix_answer(file, board_count))
+                .map(String::into_bytes),
+        }
+    }
+
+    fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
+        let generated = generate::generate_board(style, seed, index);
+        Ok(GeneratedInput { purpose: generated.name, text: BoardFile::One(generated.board).text() })
+    }
+
+    fn shrinker(&self) -> Option<&dyn Shrinker> {
+        Some(self)
+    }
+
+    fn start_diagnosis(&self) -> Option<Box<dyn Diagnosis>> {
+        Some(Box::new(Evidence::default()))
+    }
+
+    fn picture(&self, input: &[u8], answer_index: usize) -> Option<Picture> {
+        let file = BoardFile::read(input).value?;
+        // A solution that prints too many answers has no board for the first wrong one.
+        let board = file.boards().get(answer_index).or(file.boards().last())?;
+        Some(Picture {
+            svg: picture::picture(board),
+            width: picture::WIDTH,
+            height: picture::HEIGHT,
+        })
+    }
+}
+
+impl Shrinker for SnakesProblem {
+    fn shrink(&self, input: &[u8], first_failing: &mut CandidateTest) -> Result<()> {
+        shrink_input(input, first_failing)
+    }
+
+    fn is_small(&self, input: &[u8]) -> bool {
+        is_small(input)
+    }
+}
+
+/// The boards of one input file.
+struct SnakesInput<'a> {
+    boards: BoardFile,
+    comparison: &'a Comparison,
+}
+
+impl Input for SnakesInput<'_> {
+    fn text(&self) -> Cow<'_, [u8]> {
+        Cow::Owned(self.boards.text())
+    }
+
+    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
+        Ok(Some(self.boards.answer()))
+    }
+
+    fn check_output(
+        &self,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Difference>, HelperError> {
+        let mut difference = compare::compare(self.comparison, expected, output);
+        if let Some(difference) = &mut difference {
+            difference.message.insert_str(0, &self.boards.place(difference.index));
+        }
+        Ok(difference)
+    }
+
+    fn check_expected(
+        &self,
+        expected: ExpectedOutput,
+        answer: &[u8],
+    ) -> Result<Option<Disagreement>, HelperError> {
+        // Both texts are in clean form, so equal numbers have equal bytes.
+        if expected.text == answer {
+            return Ok(None);
+        }
+        Ok(Some(Disagreement {
+            diagnostic: wrong_output(expected.file, &self.boards),
+            difference: compare::from_answer(expected.text, answer),
+        }))
+    }
+
+    fn explain(&self, difference: &Difference) -> Option<String> {
+        self.boards.proof(difference.index)
+    }
+
+    fn answer_count(&self) -> usize {
+        self.boards.boards().len()
+    }
+
+    fn clean_copies(&self, _expected: &[u8]) -> Vec<CaseText> {
+        let single_boards = self.boards.boards().iter().cloned().map(BoardFile::One);
+        single_boards.map(|file| CaseText { input: file.text(), expected: file.answer() }).collect()
+    }
+
+    fn describe_size(&self) -> String {
+        self.boards.size()
+    }
+
+    fn fingerprint(&self) -> Box<[u8]> {
+        self.boards.fingerprint()
+    }
+}
