@@ -79,3 +79,22 @@ fn no_mistake_is_named_for_failing_only_a_board_that_cannot_be_won() {
     sandbox.write_case("s/walled", lines("1 6/2 3/94 4/95 5/96 6/97 7/98 8/99 9"), "-1\n");
     assert_eq!(named_mistakes(&sandbox, "s -c 'echo 0'"), json!([]));
 }
+
+#[test]
+fn diagnoses_of_several_solutions_run_in_parallel_and_count_in_the_reported_time() {
+    // Each solution passes the one case's input through quickly. On any other input, which only a
+    // diagnosis gives it, it waits until the other solution has got that far too.
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", lines("1 1/2 99/50 3"), "2\n");
+    for (name, other) in [("a", "b"), ("b", "a")] {
+        let script = format!(
+            "if-contains - '2 99' echo 3; if-contains - '2 99' exit 0; \
+             echo > {name}.started; wait-for {other}.started; sleep 0.1; echo > {name}.met; echo 3"
+        );
+        sandbox.write_program(name, &script);
+    }
+
+    let report = sandbox.run_json(FAILURE, "x.in -s a -s b -j 2 -t 20");
+    assert!(sandbox.exists("a.met") && sandbox.exists("b.met"));
+    assert!(report["summary"]["seconds"].as_f64().unwrap() >= 0.1, "{report}");
+}

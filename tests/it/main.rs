@@ -32,6 +32,7 @@ mod library;
 mod multiple_solutions;
 mod other_problems;
 mod packages;
+mod partial_runs;
 mod programs;
 mod run;
 mod selection;

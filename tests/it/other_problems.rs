@@ -135,3 +135,15 @@ fn generator_that_repeats_one_input_is_an_error() {
     let output = sandbox.run(ERROR, "gen g --generator prints-1 --reference prints-1");
     assert_contains(&output.stderr, "only 1 different");
 }
+
+#[test]
+fn command_that_accepts_a_helper_but_does_not_run_it_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("s/x", "any text\n", "any text\n");
+    sandbox.write_program("reject", "exit 1");
+    sandbox.write_program("repeat", "cat");
+    for command in ["export s --to copy", "bless s --reference repeat"] {
+        let output = sandbox.run(SUCCESS, &format!("{command} --validator reject"));
+        assert_contains(&output.stderr, "warning: --validator is ignored: ");
+    }
+}
