@@ -16,7 +16,6 @@ mod diff;
 mod failure;
 mod github;
 mod html;
-mod human;
 pub mod json;
 mod junit;
 mod list;
@@ -31,6 +30,7 @@ mod stderr;
 pub mod stress;
 mod summary;
 mod table;
+mod terminal;
 
 pub use console::Console;
 pub use github::Github;

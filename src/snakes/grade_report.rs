@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::hunt::grade::{Grade, Row, Task};
+use super::mistakes::grade::{Grade, Row, Task};
 use crate::report::{Console, json, show_left_out};
 use crate::suite::Suite;
 use crate::text::escape;

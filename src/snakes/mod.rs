@@ -8,10 +8,10 @@ mod builtin_cases;
 pub mod explain;
 pub mod grade_report;
 mod grid;
-pub mod hunt;
+pub mod mistakes;
+mod parse;
 pub mod picture;
 mod problem;
-mod read;
 mod route;
 
 pub use board_file::{BoardFile, SIZE_LIMIT};

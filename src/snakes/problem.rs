@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::board_file::{BoardFile, SIZE_LIMIT};
-use super::hunt::{Evidence, generate, is_small, shrink_input};
+use super::mistakes::{Evidence, generate, is_small, shrink_input};
+use super::parse::{fix_answer, fix_board, read_answer, wrong_output};
 use super::picture;
-use super::read::{fix_answer, fix_board, read_answer, wrong_output};
 use crate::problem::diagnosis::Diagnosis;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
 use crate::problem::{

@@ -10,7 +10,7 @@ use crate::cli::status::Status;
 use crate::program::Runner;
 use crate::report::Console;
 use crate::snakes::grade_report;
-use crate::snakes::hunt::grade::Grade;
+use crate::snakes::mistakes::grade::Grade;
 use crate::spec::Format;
 use crate::suite::CaseWriter;
 use crate::workers::Workers;

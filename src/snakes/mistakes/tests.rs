@@ -19,7 +19,7 @@ use super::score::{POINT, log2_points};
 use super::search::{GOAL, START, rolls_from};
 use super::shrink::{shrink_while, without_jumps};
 use super::slow_boards::SLOW_BOARDS;
-use crate::snakes::read::read_board;
+use crate::snakes::parse::read_board;
 use crate::spec::InputStyle;
 use crate::text::tests::seeded;
 

@@ -7,7 +7,7 @@ use snakejudge::Board;
 use super::builtin_boards::builtin_boards;
 use super::random_board::valid_board;
 use crate::problem::CandidateTest;
-use crate::snakes::read::read_board;
+use crate::snakes::parse::read_board;
 
 /// A built-in board with at most this many jumps is tried as a replacement for a larger input.
 const MAX_REPLACEMENT_JUMPS: usize = 5;

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use snakejudge::Board;
 
-use crate::snakes::read::read_board;
+use crate::snakes::parse::read_board;
 
 /// For each exponential mistake and for several numbers of jumps, this holds the board with the
 /// most queue entries that a long search has found. That search is an ignored test in `tests.rs`.

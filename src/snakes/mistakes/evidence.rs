@@ -21,7 +21,7 @@ use super::score::{PASS_FAIL_GAP, Score, log2_points};
 use super::slow_boards::SLOW_BOARDS;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
 use crate::snakes::board_file::fingerprint;
-use crate::snakes::read::read_board;
+use crate::snakes::parse::read_board;
 use crate::snakes::route::correct_answer;
 
 /// No solution, in any language, runs out of time or memory on this many queue entries.

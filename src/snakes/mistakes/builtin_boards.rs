@@ -14,7 +14,7 @@ use super::mistake::Mistake;
 use super::queue_growth;
 use super::slow_boards::SLOW_BOARDS;
 use crate::snakes::builtin_cases::shipped;
-use crate::snakes::read::read_board;
+use crate::snakes::parse::read_board;
 
 /// Any solution gets through fewer queue entries than this in a short time.
 const QUICK_QUEUE_ENTRIES: u64 = 100_000;
