@@ -12,7 +12,7 @@ use crate::os;
 use crate::report::{Console, console};
 
 pub fn main() -> ExitCode {
-    let cli = match args::parse(os::paths::arguments()) {
+    let cli = match args::parse(os::paths::expanded_arguments()) {
         Ok(cli) => cli,
         Err(exit_code) => return exit_code,
     };

@@ -107,7 +107,7 @@ impl Baseline {
             return;
         };
 
-        let cpu_time = outcome.run.as_ref().and_then(|run| run.usage.cpu);
+        let cpu_time = outcome.run.as_ref().and_then(|run| run.usage.cpu_time);
         if let (Some(before), Some(now)) = (earlier.cpu_seconds, cpu_time)
             && now.as_secs_f64() > (before * SLOWER_FACTOR).max(before + SLOWER_SECONDS)
         {

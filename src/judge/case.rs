@@ -33,7 +33,7 @@ impl CaseJudge<'_> {
             Err(error) => return Err(error),
         };
         outcome.time = match &outcome.run {
-            Some(run) => run.usage.wall,
+            Some(run) => run.usage.wall_time,
             None => started.elapsed(),
         };
         Ok(outcome)
@@ -80,7 +80,8 @@ impl CaseJudge<'_> {
         expected: &[u8],
     ) -> Result<Outcome> {
         let directory = self.problem.attached_files(case);
-        let request = RunRequest { directory: directory.as_deref(), ..RunRequest::default() };
+        let request =
+            RunRequest { working_directory: directory.as_deref(), ..RunRequest::default() };
         match run_and_check(program, input, expected, request, self.runner) {
             Err(error) if !self.runner.is_cancelled() => {
                 Ok(Outcome::new(Verdict::CannotRun(format!("{error:#}"))))
@@ -99,11 +100,12 @@ pub fn run_and_check(
     request: RunRequest,
     runner: &Runner,
 ) -> Result<Outcome> {
-    let request = RunRequest { input: &input.text(), expected_size: expected.len(), ..request };
+    let request =
+        RunRequest { input: &input.text(), expected_output_size: expected.len(), ..request };
     let Some(execution) = runner.run(program, request)? else {
         return Ok(Outcome::new(Verdict::Skipped));
     };
-    let verdict = match execution.fault {
+    let verdict = match execution.failure {
         Some(failure) => Verdict::RunFailed(failure),
         None => match input.check_output(expected, &execution.stdout) {
             Ok(None) => Verdict::Pass,

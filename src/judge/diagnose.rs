@@ -72,7 +72,7 @@ impl Observation {
             Verdict::RunFailed(_) => Behaviour::NeverFinished,
             _ => Behaviour::Finished {
                 output: run.stdout.whole().map(<[u8]>::to_vec),
-                cpu_time: run.usage.time(),
+                cpu_time: run.usage.cpu_or_wall_time(),
             },
         };
         Some(Observation { input, behaviour })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::solution::Solution;
 use crate::problem::Problem;
-use crate::program::{BuildOptions, Limits};
+use crate::program::{BuildOptions, RequestedLimits};
 use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemSpec};
 use crate::suite::{Case, Suite, canonical_path};
 
@@ -17,7 +17,7 @@ pub struct PreparedProblem {
     pub suite: Arc<Suite>,
     /// There is always at least one.
     pub solutions: Vec<Solution>,
-    pub limits: Limits,
+    pub limits: RequestedLimits,
     /// Whether `suite` has every case of the problem. If it does not, a solution's expected
     /// verdict can be refuted but not confirmed.
     pub has_all_cases: bool,
@@ -45,7 +45,10 @@ impl PreparedProblem {
             definition,
             suite: Arc::new(suite),
             solutions,
-            limits: Limits { time: spec.time_limit.fixed(), megabytes: spec.memory_limit },
+            limits: RequestedLimits {
+                cpu_time: spec.time_limit.fixed(),
+                memory_megabytes: spec.memory_limit,
+            },
             has_all_cases,
             build_options: spec.build_options.clone(),
             has_attached_files: spec.cases.has_attached_files,

@@ -162,8 +162,8 @@ impl<'a> SolutionResult<'a> {
 
     fn add_usage(&mut self, case: CaseFile<'a>, outcome: &Outcome) {
         if let Some(run) = &outcome.run {
-            self.lacks_cpu_time |= run.usage.cpu.is_none();
-            keep_highest(&mut self.slowest, run.usage.time(), case);
+            self.lacks_cpu_time |= run.usage.cpu_time.is_none();
+            keep_highest(&mut self.slowest, run.usage.cpu_or_wall_time(), case);
             if let Some(bytes) = run.usage.peak_memory {
                 keep_highest(&mut self.peak_memory, bytes, case);
             }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::problem::Problem;
-use crate::program::{BuildOptions, Limits, MissingToolchain, Program, Runner, Source};
+use crate::program::{BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source};
 use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::text::escape;
 
@@ -48,7 +48,7 @@ impl Solution {
     pub(super) fn build(
         &self,
         options: &BuildOptions,
-        limits: Limits,
+        limits: RequestedLimits,
         runner: &Runner,
     ) -> Option<&Program> {
         let source = self.source.as_ref()?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::prepared::PreparedProblem;
 use super::run::Judge;
 use super::solution::Solution;
-use crate::program::{Limits, Source};
+use crate::program::{RequestedLimits, Source};
 use crate::spec::DerivedTimeLimit;
 use crate::suite::Suite;
 use crate::text::style;
@@ -33,12 +33,12 @@ pub fn measure(
     full_suite: Option<Suite>,
     judge: Judge,
 ) -> Result<MeasuredLimit> {
-    let sources = rule.solutions.iter().cloned().map(Source::File);
+    let sources = rule.solutions.iter().cloned().map(Source::Path);
     let timed_problem = [PreparedProblem {
         definition: problem.definition.clone(),
         suite: full_suite.map_or_else(|| problem.suite.clone(), Arc::new),
         solutions: sources.map(|source| Solution::new(source.into())).collect(),
-        limits: Limits { time: Some(TIMING_LIMIT), ..problem.limits },
+        limits: RequestedLimits { cpu_time: Some(TIMING_LIMIT), ..problem.limits },
         build_options: problem.build_options.clone(),
         ..*problem
     }];

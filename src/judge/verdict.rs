@@ -51,9 +51,11 @@ impl Verdict {
             Verdict::WrongAnswer(_) => VerdictKind::WrongAnswer,
             Verdict::BadExpected(_) => VerdictKind::BadExpected,
             Verdict::RunFailed(failure) => match failure {
-                RunFailure::Output { .. } => VerdictKind::OutputLimit,
-                RunFailure::Memory { .. } => VerdictKind::MemoryLimit,
-                RunFailure::Cpu { .. } | RunFailure::Clock { .. } => VerdictKind::TimeLimit,
+                RunFailure::OutputLimit { .. } => VerdictKind::OutputLimit,
+                RunFailure::MemoryLimit { .. } => VerdictKind::MemoryLimit,
+                RunFailure::CpuTimeLimit { .. } | RunFailure::WallClockLimit { .. } => {
+                    VerdictKind::TimeLimit
+                }
                 RunFailure::Crash(_) => VerdictKind::RuntimeError,
             },
             Verdict::BrokenCase(code) => match code {
@@ -78,7 +80,10 @@ impl Verdict {
 
     /// Returns true if the solution ran out of CPU time or memory.
     pub fn is_out_of_resources(&self) -> bool {
-        matches!(self, Verdict::RunFailed(RunFailure::Cpu { .. } | RunFailure::Memory { .. }))
+        matches!(
+            self,
+            Verdict::RunFailed(RunFailure::CpuTimeLimit { .. } | RunFailure::MemoryLimit { .. })
+        )
     }
 
     /// Returns the difference between two outputs, if that is why the case failed.

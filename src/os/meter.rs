@@ -15,7 +15,8 @@ pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// was paused, which is not the program's fault.
 const MAX_COUNTED_GAP: Duration = Duration::from_millis(250);
 
-/// A run counts as starved once it has lasted this many times [`ProcessLimits::clock`].
+/// A run counts as starved once it has lasted this many times
+/// [`ProcessLimits::cpu_and_sleep_time`].
 const STARVATION_FACTOR: u32 = 100;
 
 /// A run never counts as starved before it has lasted this long, however low its limits are.
@@ -61,23 +62,24 @@ impl UsageMeter {
     /// Updates the usage with the next sample.
     pub fn record(&mut self, sample: UsageSample) {
         if let Some(previous) = self.previous_sample.replace(sample) {
-            self.usage.asleep += sleep_time_between(&previous, &sample);
+            self.usage.sleep_time += sleep_time_between(&previous, &sample);
         }
-        self.observed_time += sample.wall.saturating_sub(self.usage.wall).min(MAX_COUNTED_GAP);
-        self.usage.wall = sample.wall;
-        self.usage.cpu = self.usage.cpu.max(sample.cpu);
+        self.observed_time += sample.wall.saturating_sub(self.usage.wall_time).min(MAX_COUNTED_GAP);
+        self.usage.wall_time = sample.wall;
+        self.usage.cpu_time = self.usage.cpu_time.max(sample.cpu);
         self.usage.peak_memory = self.usage.peak_memory.max(sample.resident_memory);
     }
 
     /// Returns true if the run has been delayed for so long that the judge would seem to hang if
     /// it went on waiting.
     pub fn is_starved(&self, limits: &ProcessLimits) -> bool {
-        self.observed_time > (limits.clock * STARVATION_FACTOR).max(MIN_STARVATION_TIME)
+        self.observed_time
+            > (limits.cpu_and_sleep_time * STARVATION_FACTOR).max(MIN_STARVATION_TIME)
     }
 
     /// Returns true if the program must be killed, because it exceeded a limit or is starved.
     pub fn should_stop(&self, limits: &ProcessLimits) -> bool {
-        limits.exceeded_by(&self.usage) || self.is_starved(limits)
+        limits.are_exceeded_by(&self.usage) || self.is_starved(limits)
     }
 }
 
@@ -103,8 +105,13 @@ fn sleep_time_between(earlier: &UsageSample, later: &UsageSample) -> Duration {
 mod tests {
     use super::*;
 
-    const LIMITS: ProcessLimits =
-        ProcessLimits { cpu: ms(1300), clock: ms(3000), memory: 1, stack: 1, output: 1 };
+    const LIMITS: ProcessLimits = ProcessLimits {
+        cpu_time: ms(1300),
+        cpu_and_sleep_time: ms(3000),
+        memory_bytes: 1,
+        stack_bytes: 1,
+        output_bytes: 1,
+    };
 
     const fn ms(milliseconds: u64) -> Duration {
         Duration::from_millis(milliseconds)
@@ -130,7 +137,7 @@ mod tests {
         let mut meter = UsageMeter::default();
         for wall_ms in (interval_ms..=300_000).step_by(interval_ms as usize) {
             meter.record(sample_at(wall_ms));
-            if LIMITS.exceeded_by(&meter.usage) {
+            if LIMITS.are_exceeded_by(&meter.usage) {
                 return Some(wall_ms);
             }
         }
@@ -162,7 +169,7 @@ mod tests {
         meter.record(asleep(10, 1, 0));
         meter.record(asleep(3_600_000, 1, 0));
 
-        assert_eq!(meter.usage.asleep, MAX_COUNTED_GAP);
+        assert_eq!(meter.usage.sleep_time, MAX_COUNTED_GAP);
         assert!(!meter.is_starved(&LIMITS));
     }
 

@@ -17,7 +17,9 @@ mod windows;
 
 pub use cancel::CancellationToken;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
-pub use process::{EnvVar, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage};
+pub use process::{
+    EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage,
+};
 #[cfg(unix)]
 pub use unix::{Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested};
 #[cfg(windows)]

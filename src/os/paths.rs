@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 /// Returns the command-line arguments. The shell has already expanded any wildcards.
 #[cfg(unix)]
-pub fn arguments() -> Vec<OsString> {
+pub fn expanded_arguments() -> Vec<OsString> {
     std::env::args_os().collect()
 }
 
@@ -17,7 +17,7 @@ pub fn arguments() -> Vec<OsString> {
 /// The `wild` crate is not used because it treats brackets as wildcards, lets `*` match names that
 /// start with a dot, and silently skips unreadable directories, whose cases would go unjudged.
 #[cfg(windows)]
-pub fn arguments() -> Vec<OsString> {
+pub fn expanded_arguments() -> Vec<OsString> {
     let mut arguments = Vec::new();
     for argument in std::env::args_os() {
         match expand_wildcards(&argument) {

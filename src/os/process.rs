@@ -12,18 +12,35 @@ use serde::{Deserialize, Serialize};
 
 use super::output::CapturedOutput;
 
-/// The name of an environment variable and its new value. A value of `None` removes the variable.
-pub type EnvVar = (String, Option<OsString>);
+/// A change to one environment variable.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EnvChange {
+    name: String,
+    /// The new value, or `None` to remove the variable.
+    value: Option<OsString>,
+}
+
+impl EnvChange {
+    /// Creates a change that sets the variable `name` to `value`.
+    pub fn set(name: &str, value: impl Into<OsString>) -> EnvChange {
+        EnvChange { name: name.to_owned(), value: Some(value.into()) }
+    }
+
+    /// Creates a change that removes the variable `name`.
+    pub fn remove(name: &str) -> EnvChange {
+        EnvChange { name: name.to_owned(), value: None }
+    }
+}
 
 /// A command to run, with its environment and its resource limits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProcessSpec {
     /// The executable, followed by its arguments.
-    pub words: Vec<OsString>,
+    pub argv: Vec<OsString>,
     /// Changes to the environment that the process inherits from the judge.
-    pub env: Vec<EnvVar>,
+    pub env: Vec<EnvChange>,
     /// The working directory of the process. `None` means the judge's own.
-    pub directory: Option<PathBuf>,
+    pub working_directory: Option<PathBuf>,
     /// The resources that the process and its descendants may use together.
     pub limits: ProcessLimits,
 }
@@ -31,16 +48,16 @@ pub struct ProcessSpec {
 impl ProcessSpec {
     /// Builds the command. The caller still has to connect its streams and enforce the limits.
     pub(super) fn to_command(&self) -> io::Result<Command> {
-        let (program, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let (program, arguments) = self.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
         command.args(arguments);
-        for (name, value) in &self.env {
+        for EnvChange { name, value } in &self.env {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
             };
         }
-        if let Some(directory) = &self.directory {
+        if let Some(directory) = &self.working_directory {
             command.current_dir(directory);
         }
         Ok(command)
@@ -50,26 +67,26 @@ impl ProcessSpec {
 /// Resource limits for a process and its descendants, which are all killed if one is exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProcessLimits {
-    /// The limit on CPU time, as given by [`Usage::time`].
-    pub cpu: Duration,
+    /// The limit on CPU time, as given by [`Usage::cpu_or_wall_time`].
+    pub cpu_time: Duration,
     /// The limit on [`Usage::cpu_and_sleep_time`], which stops a process that sleeps or blocks.
-    pub clock: Duration,
+    pub cpu_and_sleep_time: Duration,
     /// The limit on resident memory, in bytes.
-    pub memory: u64,
+    pub memory_bytes: u64,
     /// The size to which the stack may grow, in bytes.
-    pub stack: u64,
+    pub stack_bytes: u64,
     /// The limit on the size of standard output, in bytes.
-    pub output: u64,
+    pub output_bytes: u64,
 }
 
 impl ProcessLimits {
     /// Returns true if `usage` is over a limit on time, memory or output. The operating system
     /// enforces the stack limit itself.
-    pub fn exceeded_by(&self, usage: &Usage) -> bool {
-        usage.time() > self.cpu
-            || usage.cpu_and_sleep_time() > self.clock
-            || usage.peak_memory.is_some_and(|peak| peak > self.memory)
-            || usage.output > self.output
+    pub fn are_exceeded_by(&self, usage: &Usage) -> bool {
+        usage.cpu_or_wall_time() > self.cpu_time
+            || usage.cpu_and_sleep_time() > self.cpu_and_sleep_time
+            || usage.peak_memory.is_some_and(|peak| peak > self.memory_bytes)
+            || usage.output_bytes > self.output_bytes
     }
 }
 
@@ -77,28 +94,28 @@ impl ProcessLimits {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     /// User and system CPU time, or `None` if the operating system does not report it.
-    pub cpu: Option<Duration>,
+    pub cpu_time: Option<Duration>,
     /// The time during which all the processes were sleeping or blocked, and none wanted a CPU.
-    pub asleep: Duration,
+    pub sleep_time: Duration,
     /// The wall-clock time since the main process started.
-    pub wall: Duration,
+    pub wall_time: Duration,
     /// The peak resident memory in bytes, or `None` if the operating system does not report it.
     pub peak_memory: Option<u64>,
     /// The size of standard output, in bytes.
-    pub output: u64,
+    pub output_bytes: u64,
 }
 
 impl Usage {
     /// Returns the time that counts towards the CPU time limit: the CPU time if it is known, and
     /// otherwise the wall-clock time.
-    pub fn time(&self) -> Duration {
-        self.cpu.unwrap_or(self.wall)
+    pub fn cpu_or_wall_time(&self) -> Duration {
+        self.cpu_time.unwrap_or(self.wall_time)
     }
 
     /// Returns the elapsed time that the program is responsible for, which leaves out waiting for
     /// a CPU, a disk or the judge. If the CPU time is unknown, this is the wall-clock time.
     pub fn cpu_and_sleep_time(&self) -> Duration {
-        self.cpu.map_or(self.wall, |cpu| cpu + self.asleep)
+        self.cpu_time.map_or(self.wall_time, |cpu| cpu + self.sleep_time)
     }
 }
 
@@ -123,7 +140,7 @@ pub enum Interference {
     OutOfMemory,
     /// The judge inherited a hard resource limit that it cannot raise. The string is the shell
     /// command that shows the limit, as in "ulimit -v".
-    Inherited(String),
+    InheritedLimit(String),
 }
 
 /// The result of running a process.
@@ -137,7 +154,7 @@ pub struct ProcessResult {
     pub interference: Option<Interference>,
     /// What the processes printed. A supervisor sends this separately, as raw bytes.
     #[serde(skip)]
-    pub printed: CapturedOutput,
+    pub output: CapturedOutput,
 }
 
 /// Adds context to an error from storing a program's input in a temporary file.

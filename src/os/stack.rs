@@ -39,7 +39,7 @@ pub fn linker_flag(bytes: u64) -> Option<String> {
 /// Raises the stack size of a Windows executable towards `bytes`. Other files are left unchanged.
 ///
 /// It edits the header directly, so it works whichever linker made the executable.
-pub fn enlarge(executable: &Path, bytes: u64) -> io::Result<()> {
+pub fn enlarge_in_windows_executable(executable: &Path, bytes: u64) -> io::Result<()> {
     let Some(field) = StackReserveField::read(executable) else {
         return Ok(());
     };
@@ -52,7 +52,7 @@ pub fn enlarge(executable: &Path, bytes: u64) -> io::Result<()> {
 
 /// Returns the stack size that an executable which the judge did not build, such as an
 /// interpreter, really gets when the judge asks for `requested_bytes`.
-pub fn of(executable: &Path, requested_bytes: u64) -> u64 {
+pub fn effective_size(executable: &Path, requested_bytes: u64) -> u64 {
     if cfg!(windows) {
         StackReserveField::read(executable).map_or(DEFAULT_WINDOWS_STACK, |field| field.value)
     } else {
@@ -147,7 +147,7 @@ mod tests {
     const MAGIC_32_BIT: u16 = 0x10b;
     const MAGIC_64_BIT: u16 = 0x20b;
 
-    /// Returns a file that has only the header fields that [`enlarge`] looks at.
+    /// Returns a file with only the header fields that [`enlarge_in_windows_executable`] reads.
     fn executable_image(magic: u16, stack_size: u32) -> Vec<u8> {
         let mut image = vec![0; 2000];
         image[..2].copy_from_slice(b"MZ");
@@ -163,7 +163,7 @@ mod tests {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("a.exe");
         std::fs::write(&path, image).unwrap();
-        enlarge(&path, 512 << 20).unwrap();
+        enlarge_in_windows_executable(&path, 512 << 20).unwrap();
         std::fs::read(&path).unwrap()
     }
 

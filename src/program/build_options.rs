@@ -6,12 +6,12 @@ use super::language::Language;
 #[derive(Clone, Default)]
 pub struct BuildOptions {
     /// The languages that the settings file defines. They take priority over the built-in ones.
-    pub languages: Vec<Language>,
+    pub custom_languages: Vec<Language>,
     /// Extra flags for the compiler, which come after the default flags.
-    pub flags: Vec<String>,
+    pub compiler_flags: Vec<String>,
     /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
     /// legacy Kattis format need this.
-    pub detects_python_2: bool,
+    pub detect_python_2: bool,
 }

@@ -37,7 +37,7 @@ pub struct BuildRequest<'a> {
 impl BuildRequest<'_> {
     /// Returns the extra compiler flags that the user gave.
     pub fn user_flags(&self) -> &[String] {
-        &self.build_options.flags
+        &self.build_options.compiler_flags
     }
 
     /// Returns the program's stack size in bytes. The stack may grow as large as the memory limit.
@@ -86,7 +86,7 @@ impl BuildRequest<'_> {
             let executable = directory.join(EXECUTABLE_NAME);
             let all_arguments = os_strings![..arguments, ..linker_flags(), "-o", &executable];
             self.tool.build_in(directory, all_arguments)?;
-            stack::enlarge(&executable, self.stack_size())?;
+            stack::enlarge_in_windows_executable(&executable, self.stack_size())?;
             Ok(())
         })?;
         Ok(Runnable::new(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact))

@@ -64,10 +64,10 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
         bail!(MissingToolchain("its `build` script needs `sh`, which is not on PATH".into()));
     };
     let script = Program::new(os_strings![shell, BUILD_SCRIPT], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
-    let request = RunRequest { directory: Some(directory), ..RunRequest::default() };
+    let request = RunRequest { working_directory: Some(directory), ..RunRequest::default() };
 
     let execution = runner.run(&script, request)?.context("interrupted")?;
-    if execution.fault.is_some() {
+    if execution.failure.is_some() {
         // The report searches for "says:\n" to find where the script's output starts.
         bail!("its `build` script says:\n{}", error_excerpt(&execution.stdout, &execution.stderr));
     }

@@ -181,7 +181,7 @@ fn cache_directory() -> Option<PathBuf> {
     let cache_home = std::env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute())
-        .or_else(files::cache_home)?;
+        .or_else(files::default_cache_directory)?;
     let cache = cache_home.join("snakejudge");
 
     let is_usable = cache.is_absolute()
@@ -194,7 +194,7 @@ fn cache_directory() -> Option<PathBuf> {
 fn can_hold_builds(directory: &Path) -> bool {
     // A path that contains the list separator (`:` on Unix) cannot be on Java's class path.
     let fits_in_class_path = std::env::join_paths([directory]).is_ok();
-    fits_in_class_path && files::can_hold_programs(directory)
+    fits_in_class_path && files::is_usable_for_builds(directory)
 }
 
 fn create_temp_dir(parent: &Path) -> Option<TempDir> {

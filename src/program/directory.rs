@@ -13,7 +13,7 @@ use crate::text::escape;
 /// Lists the files in `directory` and its subdirectories, skipping hidden files and directories.
 ///
 /// The paths are in no particular order, and any leading `./` is removed.
-pub fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
+pub fn list_visible_files(directory: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(directory)
         .min_depth(1)
         .into_iter()
@@ -31,19 +31,23 @@ pub fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Returns two lists of the files under `directory`: first the solutions, and then the files that
-/// are not source code in any known language.
+/// The files under a directory, divided by whether they can be judged.
+pub struct FoundSolutions {
+    /// The source files in a known language.
+    pub solutions: Vec<PathBuf>,
+    /// The files that are not source code in any known language.
+    pub unrecognised: Vec<PathBuf>,
+}
+
+/// Divides the files under `directory` into solutions and unrecognised files.
 ///
 /// A Java file that only provides classes for another file is in neither list.
-pub fn solutions_in(
-    directory: &Path,
-    custom_languages: &[Language],
-) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let (mut solutions, unrecognised): (Vec<_>, Vec<_>) = files_in(directory)?
+pub fn find_solutions(directory: &Path, custom_languages: &[Language]) -> Result<FoundSolutions> {
+    let (mut solutions, unrecognised): (Vec<_>, Vec<_>) = list_visible_files(directory)?
         .into_iter()
         .partition(|path| Language::for_path(path, custom_languages).is_some());
 
     let support_files = recipes::java_support_files(&solutions);
     solutions.retain(|path| !support_files.contains(path));
-    Ok((solutions, unrecognised))
+    Ok(FoundSolutions { solutions, unrecognised })
 }

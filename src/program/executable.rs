@@ -56,7 +56,7 @@ fn has_crlf_shebang(path: &Path) -> bool {
 fn unknown_language_error(path: &Path) -> MissingToolchain {
     let name = escape::path(path);
     let extension = escape::path(path.extension().unwrap_or("EXTENSION".as_ref()).as_ref());
-    let known_extensions = Language::extensions();
+    let known_extensions = Language::builtin_extension_list();
     MissingToolchain(format!(
         "{name} is not executable, and is not source code in a known language \
          ({known_extensions})\n\

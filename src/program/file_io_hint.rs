@@ -29,7 +29,7 @@ const COMMON_FILE_NAMES: [&str; 2] = ["input.txt", "output.txt"];
 impl Program {
     /// Returns the name of an input or output file that the program appears to open. The name is
     /// safe to print.
-    pub fn file_opened_by_name(&self) -> Option<String> {
+    pub fn find_opened_data_file(&self) -> Option<String> {
         self.files.iter().find_map(|path| {
             let contents = read_prefix(path, MAX_BYTES_SEARCHED);
             if has_executable_magic(&contents) {

@@ -6,17 +6,29 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::os::EnvVar;
+use crate::os::EnvChange;
 
-/// The CPU time and megabytes that the problem itself allows. They apply to languages that compile
-/// to native code without a runtime, and to programs in no known language.
-pub const NATIVE_LIMITS: (Duration, u64) = (Duration::from_secs(1), 512);
+/// The limits for programs in one language, unless the user or the problem asks for others.
+#[derive(Clone, Copy)]
+pub struct LanguageLimits {
+    /// The limit on CPU time for one run.
+    pub cpu_time: Duration,
+    /// The limit on peak memory, in units of 2^20 bytes.
+    pub memory_megabytes: u64,
+}
 
-/// The CPU time and megabytes for compiled languages that have a garbage collector.
-const MANAGED_LIMITS: (Duration, u64) = (Duration::from_secs(3), 1024);
+/// The limits that the problem itself sets. They apply to languages that compile to native code
+/// without a runtime, and to programs in no known language.
+pub const NATIVE_LIMITS: LanguageLimits =
+    LanguageLimits { cpu_time: Duration::from_secs(1), memory_megabytes: 512 };
 
-/// The CPU time and megabytes for interpreted languages.
-const INTERPRETED_LIMITS: (Duration, u64) = (Duration::from_secs(5), 1024);
+/// The limits for compiled languages that have a garbage collector.
+const MANAGED_LIMITS: LanguageLimits =
+    LanguageLimits { cpu_time: Duration::from_secs(3), memory_megabytes: 1024 };
+
+/// The limits for interpreted languages.
+const INTERPRETED_LIMITS: LanguageLimits =
+    LanguageLimits { cpu_time: Duration::from_secs(5), memory_megabytes: 1024 };
 
 /// A programming language: how to recognise its files, build them and run them.
 #[derive(Clone, Copy)]
@@ -29,8 +41,8 @@ pub struct Language {
     pub(super) install_hint: &'static str,
     /// How its source files are built and started.
     pub(super) recipe: Recipe,
-    /// The default CPU time limit, and the default memory limit in megabytes.
-    pub limits: (Duration, u64),
+    /// The limits that apply unless others are requested.
+    pub default_limits: LanguageLimits,
     /// The names and values of the environment variables that are set for its tools and programs.
     env_to_set: &'static [(&'static str, &'static str)],
     /// The environment variables that are removed, because they could change what a program does.
@@ -107,7 +119,7 @@ const C: Language = Language {
         default_standard: CStandard { name: "C11", flag: "-std=gnu11" },
         newer_standards: &[CStandard { name: "C23", flag: "-std=gnu2x" }],
     }),
-    limits: NATIVE_LIMITS,
+    default_limits: NATIVE_LIMITS,
     env_to_set: &[],
     env_to_remove: &[],
     out_of_memory_message: None,
@@ -119,7 +131,7 @@ const JAVA: Language = Language {
     tools: &["javac"],
     install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
-    limits: MANAGED_LIMITS,
+    default_limits: MANAGED_LIMITS,
     // In the C locale, Java cannot create or open the file for a class with a non-ASCII name.
     env_to_set: &[("LC_ALL", "C.UTF-8")],
     env_to_remove: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
@@ -156,7 +168,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: &["go"],
         install_hint: "Go",
         recipe: Recipe::Go,
-        limits: MANAGED_LIMITS,
+        default_limits: MANAGED_LIMITS,
         env_to_set: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
         env_to_remove: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
         ..C
@@ -174,7 +186,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: &["dotnet", "mcs"],
         install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
-        limits: MANAGED_LIMITS,
+        default_limits: MANAGED_LIMITS,
         // Otherwise the user's locale would decide whether numbers have a decimal point or comma.
         env_to_set: &[
             ("LC_ALL", "C.UTF-8"),
@@ -190,7 +202,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: &["ruby"],
         install_hint: "Ruby",
         recipe: Recipe::Ruby,
-        limits: INTERPRETED_LIMITS,
+        default_limits: INTERPRETED_LIMITS,
         env_to_remove: &["RUBYOPT"],
         ..C
     },
@@ -200,7 +212,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         install_hint: "Python 3",
         recipe: Recipe::Python,
-        limits: INTERPRETED_LIMITS,
+        default_limits: INTERPRETED_LIMITS,
         env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
         env_to_remove: &[
             "PYTHONDEVMODE",
@@ -222,7 +234,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: &["node", "nodejs"],
         install_hint: "Node.js",
         recipe: Recipe::Node,
-        limits: INTERPRETED_LIMITS,
+        default_limits: INTERPRETED_LIMITS,
         env_to_set: &[],
         env_to_remove: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory_message: Some("JavaScript heap out of memory"),
@@ -263,7 +275,7 @@ impl Language {
     }
 
     /// Lists the extensions of the built-in languages for a message, as in ".c, .cc, .cpp".
-    pub fn extensions() -> String {
+    pub fn builtin_extension_list() -> String {
         let extensions = BUILTIN_LANGUAGES.iter().flat_map(|language| language.extensions);
         extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
@@ -274,13 +286,13 @@ impl Language {
     }
 
     /// Returns the changes to the environment that the language's tools and programs need.
-    pub(super) fn environment(&self) -> Vec<EnvVar> {
+    pub(super) fn environment(&self) -> Vec<EnvChange> {
         let mut env = Vec::new();
         for &(name, value) in self.env_to_set {
-            env.push((name.into(), Some(value.into())));
+            env.push(EnvChange::set(name, value));
         }
         for &name in self.env_to_remove {
-            env.push((name.into(), None));
+            env.push(EnvChange::remove(name));
         }
         env
     }

@@ -50,7 +50,7 @@ impl Launcher for SupervisorPool {
         };
 
         let result = supervisor.run(spec, input, cancellation);
-        if !supervisor.is_unusable() {
+        if supervisor.is_reusable() {
             self.lock_idle().push(supervisor);
         }
         result

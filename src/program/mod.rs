@@ -32,9 +32,9 @@ mod tool;
 mod tool_output;
 
 pub use build_options::BuildOptions;
-pub use directory::{files_in, solutions_in};
+pub use directory::{find_solutions, list_visible_files};
 pub use language::Language;
-pub use limits::Limits;
+pub use limits::RequestedLimits;
 pub use prepared::Program;
 pub use run_failure::RunFailure;
 pub use run_request::RunRequest;

@@ -27,11 +27,11 @@ pub struct Program {
     /// The name to use in messages. It is already escaped, so it is safe to print.
     pub name: String,
     /// Notes for the user about how the program was built.
-    pub notes: Vec<String>,
+    pub build_notes: Vec<String>,
     /// The limit on CPU time for one run.
     pub time_limit: Duration,
     /// The paths that the user named, as returned by
-    /// [`Source::files`](super::source::Source::files).
+    /// [`Source::candidate_files`](super::source::Source::files).
     pub(super) files: Vec<PathBuf>,
     /// The command line, the environment and the limits that every run starts from.
     pub(super) spec: ProcessSpec,
@@ -54,18 +54,18 @@ impl Program {
     pub(super) fn new(command: Vec<OsString>, time_limit: Duration, megabytes: u64) -> Program {
         let memory_limit = megabytes << 20;
         let limits = ProcessLimits {
-            cpu: time_limit.mul_f64(NEAR_MISS_FACTOR),
-            clock: time_limit * 2 + Duration::from_secs(1),
-            memory: memory_limit,
-            stack: memory_limit,
-            output: DEFAULT_OUTPUT_LIMIT,
+            cpu_time: time_limit.mul_f64(NEAR_MISS_FACTOR),
+            cpu_and_sleep_time: time_limit * 2 + Duration::from_secs(1),
+            memory_bytes: memory_limit,
+            stack_bytes: memory_limit,
+            output_bytes: DEFAULT_OUTPUT_LIMIT,
         };
         Program {
             name: escape::path(command[0].as_ref()),
-            notes: Vec::new(),
+            build_notes: Vec::new(),
             time_limit,
             files: Vec::new(),
-            spec: ProcessSpec { words: command, env: Vec::new(), directory: None, limits },
+            spec: ProcessSpec { argv: command, env: Vec::new(), working_directory: None, limits },
             out_of_memory_message: None,
             artifact: None,
             _directory_copy: None,
@@ -76,36 +76,38 @@ impl Program {
 
     /// Returns the memory limit in bytes.
     pub fn memory_limit(&self) -> u64 {
-        self.spec.limits.memory
+        self.spec.limits.memory_bytes
     }
 
     /// Returns true if a run exceeded the time limit by so little that another run might pass.
-    pub fn barely_exceeds_time_limit(&self, usage: &Usage) -> bool {
+    pub fn is_near_miss(&self, usage: &Usage) -> bool {
         // Wall-clock time does not show how slow a program really is on a busy machine. So where
         // CPU time is not measured, every run over the limit counts as a near miss.
-        usage.time() > self.time_limit && usage.cpu.is_none_or(|cpu| cpu <= self.spec.limits.cpu)
+        usage.cpu_or_wall_time() > self.time_limit
+            && usage.cpu_time.is_none_or(|cpu| cpu <= self.spec.limits.cpu_time)
     }
 
     /// Returns the process to start for one run.
     pub(super) fn process_spec(&self, request: RunRequest) -> ProcessSpec {
         let mut spec = self.spec.clone();
 
-        if let Some(directory) = request.directory {
+        if let Some(directory) = request.working_directory {
             // Relative paths to the program's files would not work from another directory.
-            for word in &mut spec.words {
+            for word in &mut spec.argv {
                 if self.is_own_file(Path::new(word))
                     && let Ok(absolute) = std::path::absolute(&word)
                 {
                     *word = absolute.into();
                 }
             }
-            spec.directory = Some(directory.into());
+            spec.working_directory = Some(directory.into());
         }
 
-        spec.words.extend_from_slice(request.arguments);
-        spec.limits.output = spec.limits.output.max(2 * request.expected_size as u64);
+        spec.argv.extend_from_slice(request.arguments);
+        spec.limits.output_bytes =
+            spec.limits.output_bytes.max(2 * request.expected_output_size as u64);
         if let Some(time_limit) = request.time_limit_override {
-            spec.limits.cpu = spec.limits.cpu.min(time_limit);
+            spec.limits.cpu_time = spec.limits.cpu_time.min(time_limit);
         }
         spec
     }
@@ -130,16 +132,19 @@ impl Program {
         let runtime_ran_out_of_memory = crashed
             && self
                 .out_of_memory_message
-                .is_some_and(|message| result.printed.stderr.contains_str(message));
+                .is_some_and(|message| result.output.stderr.contains_str(message));
 
-        if usage.output > limits.output {
-            Some(RunFailure::Output { limit: limits.output })
-        } else if usage.peak_memory > Some(limits.memory) || runtime_ran_out_of_memory {
-            Some(RunFailure::Memory { limit: limits.memory })
-        } else if usage.time() > self.time_limit.min(limits.cpu) {
-            Some(RunFailure::Cpu { limit: self.time_limit, is_measured: usage.cpu.is_some() })
-        } else if usage.cpu_and_sleep_time() > limits.clock {
-            Some(RunFailure::Clock { limit: limits.clock })
+        if usage.output_bytes > limits.output_bytes {
+            Some(RunFailure::OutputLimit { limit: limits.output_bytes })
+        } else if usage.peak_memory > Some(limits.memory_bytes) || runtime_ran_out_of_memory {
+            Some(RunFailure::MemoryLimit { limit: limits.memory_bytes })
+        } else if usage.cpu_or_wall_time() > self.time_limit.min(limits.cpu_time) {
+            Some(RunFailure::CpuTimeLimit {
+                limit: self.time_limit,
+                is_cpu_time_measured: usage.cpu_time.is_some(),
+            })
+        } else if usage.cpu_and_sleep_time() > limits.cpu_and_sleep_time {
+            Some(RunFailure::WallClockLimit { limit: limits.cpu_and_sleep_time })
         } else if crashed {
             Some(RunFailure::Crash(result.exit.clone()))
         } else {

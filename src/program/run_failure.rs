@@ -10,18 +10,18 @@ use crate::text::style;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RunFailure {
     /// The program wrote more than `limit` bytes to standard output.
-    Output { limit: u64 },
+    OutputLimit { limit: u64 },
     /// The program needed more than `limit` bytes of memory.
-    Memory { limit: u64 },
+    MemoryLimit { limit: u64 },
     /// The program used more than `limit` of CPU time.
-    Cpu {
+    CpuTimeLimit {
         limit: Duration,
         /// False if the system cannot measure CPU time, so wall-clock time was used in its place.
-        is_measured: bool,
+        is_cpu_time_measured: bool,
     },
     /// The program stayed within its CPU limit, but its CPU time and the time that it spent asleep
     /// added up to more than `limit`.
-    Clock { limit: Duration },
+    WallClockLimit { limit: Duration },
     /// The program exited with a non-zero code, or the system killed it.
     Crash(Exit),
 }
@@ -29,19 +29,19 @@ pub enum RunFailure {
 impl fmt::Display for RunFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            RunFailure::Output { limit } => {
+            RunFailure::OutputLimit { limit } => {
                 write!(f, "printed more than {}", style::megabytes(*limit))
             }
-            RunFailure::Memory { limit } => {
+            RunFailure::MemoryLimit { limit } => {
                 write!(f, "needed more than {} of memory", style::megabytes(*limit))
             }
-            RunFailure::Cpu { limit, is_measured: true } => {
+            RunFailure::CpuTimeLimit { limit, is_cpu_time_measured: true } => {
                 write!(f, "used more than {} of CPU time", style::seconds(*limit))
             }
-            RunFailure::Cpu { limit, is_measured: false } => {
+            RunFailure::CpuTimeLimit { limit, is_cpu_time_measured: false } => {
                 write!(f, "took more than {} of wall-clock time", style::seconds(*limit))
             }
-            RunFailure::Clock { limit } => {
+            RunFailure::WallClockLimit { limit } => {
                 let limit = style::seconds(*limit);
                 write!(
                     f,

@@ -12,9 +12,9 @@ pub struct RunRequest<'a> {
     /// The bytes that the program reads from standard input.
     pub input: &'a [u8],
     /// The size of the expected output in bytes. The output limit is at least twice this size.
-    pub expected_size: usize,
+    pub expected_output_size: usize,
     /// The working directory of the program. `None` means the judge's own working directory.
-    pub directory: Option<&'a Path>,
+    pub working_directory: Option<&'a Path>,
     /// A lower CPU time limit for this run only. It cannot raise the program's own limit.
     pub time_limit_override: Option<Duration>,
 }

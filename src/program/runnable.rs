@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::cache::Artifact;
-use crate::os::EnvVar;
+use crate::os::EnvChange;
 
 /// The command that starts a built program, and everything that it needs while it runs.
 ///
@@ -11,21 +11,21 @@ use crate::os::EnvVar;
 #[derive(Default)]
 pub struct Runnable {
     /// The executable, followed by its arguments.
-    pub words: Vec<OsString>,
+    pub argv: Vec<OsString>,
     /// The environment variables to set or remove.
-    pub env: Vec<EnvVar>,
+    pub env: Vec<EnvChange>,
     /// The built files that the command needs. They may be deleted when this field is dropped.
     pub artifact: Option<Artifact>,
     /// A command that starts the language's runtime without the program. If this command fails
     /// too, a crash is not the program's fault.
     pub runtime_check: Option<Vec<OsString>>,
     /// Notes for the user about how the program was built.
-    pub notes: Vec<String>,
+    pub build_notes: Vec<String>,
 }
 
 impl Runnable {
-    /// Creates a runnable whose command line, `words`, uses the files in `artifact`.
-    pub fn new(words: Vec<OsString>, artifact: Artifact) -> Runnable {
-        Runnable { words, artifact: Some(artifact), ..Runnable::default() }
+    /// Creates a runnable whose command line, `argv`, uses the files in `artifact`.
+    pub fn new(argv: Vec<OsString>, artifact: Artifact) -> Runnable {
+        Runnable { argv, artifact: Some(artifact), ..Runnable::default() }
     }
 }

@@ -34,7 +34,7 @@ pub struct Execution {
     /// The standard error. If it was long, only its start and its end are kept.
     pub stderr: Vec<u8>,
     /// Why the run failed, or `None` if it exited with code 0 within its limits.
-    pub fault: Option<RunFailure>,
+    pub failure: Option<RunFailure>,
 }
 
 /// Runs solutions, compilers and helper programs.
@@ -111,9 +111,9 @@ impl Runner {
 
         Ok(Some(Execution {
             usage: result.usage,
-            stdout: result.printed.stdout,
-            stderr: result.printed.stderr,
-            fault: failure,
+            stdout: result.output.stdout,
+            stderr: result.output.stderr,
+            failure,
         }))
     }
 
@@ -194,15 +194,15 @@ impl Runner {
             return Ok(None);
         }
 
-        let spec = ProcessSpec { words: command.clone(), ..program.spec.clone() };
+        let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
         // A runtime that was only killed for exceeding the program's limits is not broken.
         let crash = self.launch(program, &spec, b"")?.filter(|result| {
-            result.exit != Exit::Code(0) && !spec.limits.exceeded_by(&result.usage)
+            result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
         });
         program.runtime_works.store(crash.is_none(), SeqCst);
 
         let Some(crash) = crash else { return Ok(None) };
-        let excerpt = error_excerpt(&crash.printed.stdout, &crash.printed.stderr);
+        let excerpt = error_excerpt(&crash.output.stdout, &crash.output.stderr);
         Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
 }
@@ -214,7 +214,7 @@ fn describe_interference(interference: &Interference) -> Option<String> {
         Interference::OutOfMemory => Some(
             "the machine ran out of memory before the program reached its memory limit".to_owned(),
         ),
-        Interference::Inherited(limit) => Some(format!(
+        Interference::InheritedLimit(limit) => Some(format!(
             "it crashed, possibly because `{limit}` is lower than the judge needs; \
              raise that limit and try again"
         )),
@@ -233,8 +233,8 @@ fn should_retry(program: &Program, result: &ProcessResult, overlapped_other_runs
     // On a busy machine the same instructions take more CPU time, which could turn a pass into a
     // near miss.
     let usage = &result.usage;
-    let was_delayed = usage.wall > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
-    program.barely_exceeds_time_limit(usage) && (overlapped_other_runs || was_delayed)
+    let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
+    program.is_near_miss(usage) && (overlapped_other_runs || was_delayed)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::text::{path_to_name, shell};
 #[derive(Clone, PartialEq)]
 pub enum Source {
     /// A source file, an executable, or a directory that holds the files of one program.
-    File(PathBuf),
+    Path(PathBuf),
     /// A command line. It is split into words as a shell would split it, but no shell is started.
     Command(String),
 }
@@ -17,7 +17,7 @@ impl Source {
     /// Returns the name that reports use for the program. Escape it before printing it.
     pub fn name(&self) -> Vec<u8> {
         match self {
-            Source::File(path) => path_to_name(path),
+            Source::Path(path) => path_to_name(path),
             Source::Command(line) => line.clone().into(),
         }
     }
@@ -26,9 +26,9 @@ impl Source {
     ///
     /// For a command line this is every word, since any word may name a file. The paths need not
     /// exist.
-    pub fn files(&self) -> Vec<PathBuf> {
+    pub fn candidate_files(&self) -> Vec<PathBuf> {
         match self {
-            Source::File(path) => vec![path.clone()],
+            Source::Path(path) => vec![path.clone()],
             Source::Command(line) => {
                 let words = shell::split(line).unwrap_or_default();
                 words.into_iter().map(PathBuf::from).collect()

@@ -14,7 +14,7 @@ use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::runner::{Execution, Runner};
 use super::tool_output::error_excerpt;
-use crate::os::EnvVar;
+use crate::os::EnvChange;
 use crate::text::escape;
 
 /// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because
@@ -86,7 +86,7 @@ impl<'a> Tool<'a> {
 
     /// Runs the tool in the C locale, so that its messages are in English and can be parsed.
     pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<Execution> {
-        let env = vec![("LC_ALL".into(), Some("C".into()))];
+        let env = vec![EnvChange::set("LC_ALL", "C")];
         self.run_with_env(env, arguments)
     }
 
@@ -95,13 +95,13 @@ impl<'a> Tool<'a> {
     /// The tool's temporary files go there too, because that directory is known to have free space.
     pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
         let mut env = self.language.environment();
-        env.push(("TMPDIR".into(), Some(directory.into())));
+        env.push(EnvChange::set("TMPDIR", directory));
 
         // Wrapper scripts from conda find their files through this variable, and fail without it.
         if let Some(prefix) = self.path.parent().and_then(Path::parent)
             && prefix.join("conda-meta").is_dir()
         {
-            env.push(("CONDA_PREFIX".into(), Some(prefix.into())));
+            env.push(EnvChange::set("CONDA_PREFIX", prefix));
         }
 
         self.run_with_env(env, arguments)?;
@@ -127,19 +127,19 @@ impl<'a> Tool<'a> {
     }
 
     /// Runs the tool under the build limits. Any failure becomes an error.
-    fn run_with_env(&self, env: Vec<EnvVar>, arguments: Vec<OsString>) -> Result<Execution> {
+    fn run_with_env(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
         program.spec.env = env;
-        program.spec.limits.stack = TOOL_STACK_SIZE;
+        program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
         let request = RunRequest {
             arguments: &arguments,
-            expected_size: TOOL_EXPECTED_OUTPUT_SIZE,
+            expected_output_size: TOOL_EXPECTED_OUTPUT_SIZE,
             ..RunRequest::default()
         };
         let execution = self.runner.run(&program, request)?.context("interrupted")?;
 
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        match execution.fault {
+        match execution.failure {
             None => Ok(execution),
             Some(RunFailure::Crash(_)) => {
                 // The report searches for "says:\n" to find where the compiler's output starts.

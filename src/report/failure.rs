@@ -219,7 +219,7 @@ pub fn file_io_hint(result: &SolutionResult) -> Option<String> {
     if result.failed <= result.passed {
         return None;
     }
-    let file = result.solution.program()?.file_opened_by_name()?;
+    let file = result.solution.program()?.find_opened_data_file()?;
     let advice = "it must read from standard input and write to standard output";
     Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
 }

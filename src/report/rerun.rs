@@ -16,7 +16,7 @@ impl Rerun {
     /// reference needs no such arguments.
     pub(super) fn with_solution(&self, solution: &Solution) -> Rerun {
         let mut arguments: Vec<OsString> = match &solution.source {
-            Some(Source::File(path)) => {
+            Some(Source::Path(path)) => {
                 vec!["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
             }
             Some(Source::Command(command)) => vec!["-c".into(), command.into()],

@@ -107,7 +107,7 @@ impl<'a> RunReports<'a> {
     pub fn handle(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Built(solution) => {
-                for note in solution.program().iter().flat_map(|program| &program.notes) {
+                for note in solution.program().iter().flat_map(|program| &program.build_notes) {
                     console::note(note);
                 }
                 if self.spec.view == View::SingleSolution && solution.build_error().is_none() {

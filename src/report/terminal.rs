@@ -299,7 +299,7 @@ fn format_columns(case: Case, outcome: &Outcome) -> String {
     match &outcome.run {
         Some(run) => format!(
             "{:>7} {:>8}  {name}",
-            style::time(run.usage.time()),
+            style::time(run.usage.cpu_or_wall_time()),
             run.usage.peak_memory.map(style::megabytes).unwrap_or_default()
         ),
         None => format!("{:>7}  {name}", style::time(outcome.time)),

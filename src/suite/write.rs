@@ -73,7 +73,7 @@ fn write_and_rename(
     let mut temp_file = temp_file_beside(target)?;
     let old_metadata = fs::metadata(target).ok();
     if let Some(metadata) = &old_metadata {
-        files::keep_owner(temp_file.as_file(), metadata);
+        files::copy_owner(temp_file.as_file(), metadata);
         temp_file.as_file().set_permissions(metadata.permissions())?;
     }
 

@@ -137,7 +137,7 @@ fn prepare(
         TimeLimit::Derived(rule) => {
             let measured = time_limit::measure(rule, &problem, full_suite, judge)?;
             note_limit(measured.limit, &measured.explanation);
-            problem.limits.time = Some(measured.limit);
+            problem.limits.cpu_time = Some(measured.limit);
         }
         TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}
     }

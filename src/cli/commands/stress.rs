@@ -8,7 +8,7 @@ use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::stress::{Counterexample, StressResult, stress};
-use crate::program::{Limits, Program, Runner, Source};
+use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
 use crate::spec::{Format, ProblemSpec};
 use crate::suite::CaseWriter;
@@ -54,13 +54,16 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
 /// Builds the solution. Returns `None` if the user interrupts the build, so that the report can
 /// still say that nothing was tried.
 fn build(source: &Source, problem: &ProblemSpec, runner: &Runner) -> Result<Option<Program>> {
-    let limits = Limits { time: problem.time_limit.fixed(), megabytes: problem.memory_limit };
+    let limits = RequestedLimits {
+        cpu_time: problem.time_limit.fixed(),
+        memory_megabytes: problem.memory_limit,
+    };
     let program = match problem.build_options.prepare(source, limits, runner) {
         Ok(program) => program,
         Err(_) if runner.is_cancelled() => return Ok(None),
         Err(error) => return Err(error),
     };
-    for note in &program.notes {
+    for note in &program.build_notes {
         console::note(note);
     }
     Ok(Some(program))

@@ -30,10 +30,10 @@ pub fn to_language(name: &str, config: &LanguageConfig, file: &SettingsFile) -> 
 
     let mut language = Language::custom(extension, build, run);
     if let Some(Seconds(time)) = config.time_limit {
-        language.limits.0 = time;
+        language.default_limits.cpu_time = time;
     }
     if let Some(Megabytes(megabytes)) = config.memory_limit {
-        language.limits.1 = megabytes;
+        language.default_limits.memory_megabytes = megabytes;
     }
     Ok(language)
 }

@@ -88,7 +88,7 @@ impl Resolver<'_> {
             ProblemKind::Snakes(comparison) => *comparison = with_flags(*comparison, flags),
             ProblemKind::External(helpers) => apply_helper_flags(helpers, flags),
         }
-        problem.build_options.languages = self.settings.languages.clone();
+        problem.build_options.custom_languages = self.settings.languages.clone();
         Ok(problem)
     }
 }

@@ -135,7 +135,7 @@ impl Resolver<'_> {
                 "there is no `{DEFAULT_CASES_DIR}` directory here, so the built-in cases are used"
             ));
             problem.cases.paths = vec![BUILTIN_PREFIX.into()];
-        } else if let Some(SolutionSpec { source: Source::File(path), .. }) =
+        } else if let Some(SolutionSpec { source: Source::Path(path), .. }) =
             problem.solutions.first()
         {
             let advice = match view {

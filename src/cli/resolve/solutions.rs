@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::resolver::{Resolver, flag_or_setting};
 use crate::cli::args::{Megabytes, ProblemArgs, Seconds, SolutionArgs};
-use crate::program::{Language, Source, solutions_in};
+use crate::program::{Language, Source, find_solutions};
 use crate::spec::{ProblemSpec, TimeLimit};
 use crate::suite::NaturalOrder;
 use crate::text::words::abbreviated_list;
@@ -38,7 +38,11 @@ impl NamedSolutions {
 
     /// Returns the paths of all the solutions and their directories.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.sources.iter().flat_map(Source::files).chain(self.directories.clone()).collect()
+        self.sources
+            .iter()
+            .flat_map(Source::candidate_files)
+            .chain(self.directories.clone())
+            .collect()
     }
 }
 
@@ -79,7 +83,7 @@ impl Resolver<'_> {
 
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
-        let mut sources: Vec<Source> = files.into_iter().map(Source::File).collect();
+        let mut sources: Vec<Source> = files.into_iter().map(Source::Path).collect();
         sources.extend(flags.command.clone().map(Source::Command));
         sources.sort_by(|a, b| NaturalOrder(&a.name()).cmp(&NaturalOrder(&b.name())));
 
@@ -89,21 +93,21 @@ impl Resolver<'_> {
             bail!(
                 "no solution in {}: none of its files ends in {}",
                 escape::path(directory),
-                Language::extensions()
+                Language::builtin_extension_list()
             );
         }
         Ok(NamedSolutions { sources, directories })
     }
 
     fn sources_in(&self, directory: &Path) -> Result<Vec<PathBuf>> {
-        let (sources, mut other_files) = solutions_in(directory, &self.settings.languages)?;
-        if !other_files.is_empty() {
-            other_files.sort();
-            let names = other_files.iter().map(|path| escape::path(path));
+        let mut found = find_solutions(directory, &self.settings.languages)?;
+        if !found.unrecognised.is_empty() {
+            found.unrecognised.sort();
+            let names = found.unrecognised.iter().map(|path| escape::path(path));
             let names = abbreviated_list(names, MAX_LISTED_FILES);
             self.note(format!("not judged, because they are not in a known language: {names}"));
         }
-        Ok(sources)
+        Ok(found.solutions)
     }
 }
 
@@ -122,7 +126,7 @@ pub(super) fn apply_limits_and_build_flags(
         problem.memory_limit = Some(megabytes);
     }
     if let Some(build_flags) = &flags.build_flags {
-        problem.build_options.flags =
+        problem.build_options.compiler_flags =
             shell::split(build_flags).context("cannot split --build-flags")?;
     }
     problem.build_options.sanitize = flags.sanitize;

@@ -162,7 +162,7 @@ fn any_solution_on_the_command_line_replaces_the_one_in_the_settings() {
             Command::Stress(args) => Ok(vec![resolver.stress(args)?.solution]),
             _ => unreachable!(),
         });
-        assert!(resolved.unwrap() == [Source::File(fixture.path("new.py"))], "{line}");
+        assert!(resolved.unwrap() == [Source::Path(fixture.path("new.py"))], "{line}");
     }
 }
 

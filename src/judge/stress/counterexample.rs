@@ -172,6 +172,8 @@ fn shrink(
 /// Returns true if a run passed the time limit by so little that the same input might pass the next
 /// time. Such an input is a poor counterexample.
 fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::RunFailed(RunFailure::Cpu { is_measured: true, .. }))
-        && outcome.run.as_ref().is_some_and(|run| program.barely_exceeds_time_limit(&run.usage))
+    matches!(
+        outcome.verdict,
+        Verdict::RunFailed(RunFailure::CpuTimeLimit { is_cpu_time_measured: true, .. })
+    ) && outcome.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
 }

@@ -82,14 +82,14 @@ impl Supervisor {
         };
 
         let result = reply.map_err(io::Error::other)?;
-        self.is_reusable = result.printed.stdout.len() < OUTPUT_SIZE_THAT_PREVENTS_REUSE;
+        self.is_reusable = result.output.stdout.len() < OUTPUT_SIZE_THAT_PREVENTS_REUSE;
         Ok(Some(result))
     }
 
-    /// Returns true if the supervisor must not run another program, because its last run was
+    /// Returns true if the supervisor may run another program. It may not if its last run was
     /// cancelled, ended in an error or printed a lot.
-    pub fn is_unusable(&self) -> bool {
-        !self.is_reusable
+    pub fn is_reusable(&self) -> bool {
+        self.is_reusable
     }
 
     /// Sends one request and waits for its reply. An error means that the connection was lost or
@@ -107,8 +107,8 @@ impl Supervisor {
         let mut reader = BufReader::new(socket);
         let mut reply: Reply = wire::receive_header(&mut reader)?;
         if let Ok(result) = &mut reply {
-            wire::receive_frame(&mut reader, &mut result.printed.stdout)?;
-            wire::receive_frame(&mut reader, &mut result.printed.stderr)?;
+            wire::receive_frame(&mut reader, &mut result.output.stdout)?;
+            wire::receive_frame(&mut reader, &mut result.output.stderr)?;
         }
         Ok(reply)
     }

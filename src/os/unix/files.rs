@@ -12,7 +12,7 @@ use super::kernel;
 pub use super::kernel::read_ahead;
 
 /// Gives `file` the owner and group of `original`, as far as the current user is allowed to.
-pub fn keep_owner(file: &File, original: &Metadata) {
+pub fn copy_owner(file: &File, original: &Metadata) {
     if fchown(file, Some(original.uid()), Some(original.gid())).is_err() {
         // Only root can change the owner, but other users may be able to change the group.
         let _ = fchown(file, None, Some(original.gid()));
@@ -23,7 +23,7 @@ pub fn keep_owner(file: &File, original: &Metadata) {
 ///
 /// It does not fall back on the password database. To read that, a statically linked binary would
 /// load shared libraries that may not match its own C library.
-pub fn cache_home() -> Option<PathBuf> {
+pub fn default_cache_directory() -> Option<PathBuf> {
     let home = std::env::var_os("HOME")?;
     Some(Path::new(&home).join(".cache"))
 }
@@ -49,7 +49,7 @@ pub fn create_private_directory(path: &Path) -> io::Result<()> {
 
 /// Returns true if the file system of `directory` has room for a build and allows programs to be
 /// executed from it.
-pub fn can_hold_programs(directory: &Path) -> bool {
+pub fn is_usable_for_builds(directory: &Path) -> bool {
     const MIN_FREE_BYTES: u64 = 32 << 20;
     const MIN_FREE_INODES: u64 = 100;
 

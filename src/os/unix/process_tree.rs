@@ -144,7 +144,7 @@ impl ProcessTree {
     /// the exit status of the main process.
     pub fn finish(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
         self.kill_all()?;
-        usage.cpu = usage.cpu.max(Some(self.reaped_cpu));
+        usage.cpu_time = usage.cpu_time.max(Some(self.reaped_cpu));
         usage.peak_memory = usage.peak_memory.max(Some(self.reaped_peak_memory));
         Ok(self.main_status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
     }

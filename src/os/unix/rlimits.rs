@@ -95,9 +95,11 @@ impl Rlimits {
                 "-s"
             }
             // A failed allocation can end a program in any way.
-            _ => address_space_limit().filter(|limit| limit.bytes < limits.memory)?.ulimit_flag,
+            _ => {
+                address_space_limit().filter(|limit| limit.bytes < limits.memory_bytes)?.ulimit_flag
+            }
         };
-        Some(Interference::Inherited(format!("ulimit {ulimit_flag}")))
+        Some(Interference::InheritedLimit(format!("ulimit {ulimit_flag}")))
     }
 
     fn oom_killer_ran_since_last_check(&mut self) -> bool {
@@ -109,7 +111,7 @@ impl Rlimits {
 
 /// Returns true if the program's CPU time, rounded up to a whole second, reached the hard limit.
 fn reached_hard_cpu_limit(usage: &Usage) -> bool {
-    let seconds_used = usage.time().as_secs() + 1;
+    let seconds_used = usage.cpu_or_wall_time().as_secs() + 1;
     hard_limit(Resource::Cpu).is_some_and(|limit| limit <= seconds_used)
 }
 
@@ -119,7 +121,7 @@ fn may_have_reached_hard_stack_limit(usage: &Usage, limits: &ProcessLimits) -> b
     let Some(limit) = hard_limit(Resource::Stack) else {
         return false;
     };
-    limit < limits.stack.min(MAX_STACK_RLIMIT)
+    limit < limits.stack_bytes.min(MAX_STACK_RLIMIT)
         && usage.peak_memory.is_some_and(|peak| peak >= limit)
 }
 

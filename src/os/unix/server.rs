@@ -59,7 +59,7 @@ fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
         let result = server.run(&spec, input)?;
         // This is a `Reply` that borrows the result.
         let header: Result<&ProcessResult, String> = Ok(&result);
-        wire::send(&mut replies, &header, &[&result.printed.stdout, &result.printed.stderr])?;
+        wire::send(&mut replies, &header, &[&result.output.stdout, &result.output.stderr])?;
     }
 }
 
@@ -93,7 +93,7 @@ impl<'a> Server<'a> {
         let (stderr_reader, stderr_writer) = io::pipe()?;
         let mut pipes = OutputPipes::new(stdout_reader, stderr_reader);
         command.stdin(input).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
-        self.rlimits.set_stack_size(limits.stack);
+        self.rlimits.set_stack_size(limits.stack_bytes);
 
         let started = Instant::now();
         let main_pid = Pid::from_child(&command.spawn()?);
@@ -105,23 +105,23 @@ impl<'a> Server<'a> {
 
         let meter = self.monitor(&mut process_tree, &mut pipes, limits, started)?;
         let mut usage = meter.usage;
-        usage.wall = started.elapsed();
+        usage.wall_time = started.elapsed();
         let status = process_tree.finish(&mut usage)?;
 
-        let mut printed = pipes.finish()?;
-        usage.output = printed.stdout_size();
-        printed.truncate_stdout_if_over(limits.output);
+        let mut output = pipes.finish()?;
+        usage.output_bytes = output.stdout_size();
+        output.truncate_stdout_if_over(limits.output_bytes);
 
         let interference = if status.success() {
             None
         } else if meter.is_starved(limits) {
             Some(Interference::Starved)
-        } else if limits.exceeded_by(&usage) {
+        } else if limits.are_exceeded_by(&usage) {
             process_tree.was_suspended().then_some(Interference::Suspended)
         } else {
             self.rlimits.explain_failure(status, &usage, limits)
         };
-        Ok(ProcessResult { exit: describe_exit(status), usage, interference, printed })
+        Ok(ProcessResult { exit: describe_exit(status), usage, interference, output })
     }
 
     /// Reads the program's output and samples its usage, until its main process exits or the
@@ -152,7 +152,7 @@ impl<'a> Server<'a> {
 
             if stdout_is_readable {
                 pipes.read_chunk(OutputStream::Stdout)?;
-                meter.usage.output = pipes.stdout_size();
+                meter.usage.output_bytes = pipes.stdout_size();
             }
             if stderr_is_readable {
                 pipes.read_chunk(OutputStream::Stderr)?;

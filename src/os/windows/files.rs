@@ -17,10 +17,10 @@ pub fn open_file_limit() -> usize {
 }
 
 /// Does nothing, because a new file inherits its permissions from its directory.
-pub fn keep_owner(_file: &File, _original: &Metadata) {}
+pub fn copy_owner(_file: &File, _original: &Metadata) {}
 
 /// Returns the user's default cache directory, `%LOCALAPPDATA%`, if that variable is set.
-pub fn cache_home() -> Option<PathBuf> {
+pub fn default_cache_directory() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
@@ -35,7 +35,7 @@ pub fn create_private_directory(path: &Path) -> io::Result<()> {
 }
 
 /// Returns true if `directory` exists. Free space is not checked on Windows.
-pub fn can_hold_programs(directory: &Path) -> bool {
+pub fn is_usable_for_builds(directory: &Path) -> bool {
     directory.is_dir()
 }
 

@@ -62,7 +62,7 @@ impl ProcessTree {
     /// any process outside the job.
     pub fn start(mut command: Command, limits: &ProcessLimits) -> io::Result<ProcessTree> {
         LazyLock::force(&JUDGE_JOB);
-        let job = JobObject::new(Some(limits.cpu + JOB_CPU_LIMIT_MARGIN))?;
+        let job = JobObject::new(Some(limits.cpu_time + JOB_CPU_LIMIT_MARGIN))?;
 
         // In its own process group, the program does not receive the user's Ctrl-C.
         command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
@@ -102,7 +102,7 @@ impl ProcessTree {
             total_working_set += memory_counters(process.as_handle()).WorkingSetSize as u64;
         }
 
-        if cpu != usage_so_far.cpu {
+        if cpu != usage_so_far.cpu_time {
             self.last_cpu_change = Some(Instant::now());
         }
         let activity = self.activity(&process_ids);
@@ -124,7 +124,7 @@ impl ProcessTree {
             wait_for_exit(process.as_handle(), EXIT_TIMEOUT);
         }
 
-        usage.cpu = usage.cpu.max(self.cpu_time());
+        usage.cpu_time = usage.cpu_time.max(self.cpu_time());
         usage.peak_memory = usage.peak_memory.max(self.peak_working_set());
         Ok(status)
     }

@@ -49,9 +49,9 @@ impl Supervisor {
         Ok(Supervisor { removed_variables })
     }
 
-    /// Returns false, because a run leaves nothing behind that could affect the next one.
-    pub fn is_unusable(&self) -> bool {
-        false
+    /// Returns true, because a run leaves nothing behind that could affect the next one.
+    pub fn is_reusable(&self) -> bool {
+        true
     }
 
     /// Runs a program with `input` as its standard input, and waits for it to end.
@@ -75,15 +75,15 @@ impl Supervisor {
 
         // The scope waits for the reader threads, which end when the last process that can write
         // to their pipe is gone. The tree is dropped before that wait, which kills them all.
-        let output = SharedOutput::default();
+        let shared_output = SharedOutput::default();
         let (status, meter) = thread::scope(|scope| -> io::Result<_> {
             let mut process_tree = ProcessTree::start(command, limits)?;
-            let read_stdout = || output.read_stdout(stdout_reader, limits.output);
-            let read_stderr = || output.read_stderr(stderr_reader);
+            let read_stdout = || shared_output.read_stdout(stdout_reader, limits.output_bytes);
+            let read_stderr = || shared_output.read_stderr(stderr_reader);
             thread::Builder::new().spawn_scoped(scope, read_stdout)?;
             thread::Builder::new().spawn_scoped(scope, read_stderr)?;
 
-            let mut meter = monitor(&mut process_tree, &output, limits, cancel);
+            let mut meter = monitor(&mut process_tree, &shared_output, limits, cancel);
             let status = process_tree.finish(&mut meter.usage)?;
             Ok((status, meter))
         })?;
@@ -95,15 +95,15 @@ impl Supervisor {
             return Ok(None);
         }
 
-        let mut printed = output.into_inner();
+        let mut output = shared_output.into_inner();
         let mut usage = meter.usage;
-        usage.output = printed.stdout_size();
-        printed.truncate_stdout_if_over(limits.output);
+        usage.output_bytes = output.stdout_size();
+        output.truncate_stdout_if_over(limits.output_bytes);
         // Runtimes on Windows write CRLF for each newline. They would not on an online judge.
-        printed.stdout = printed.stdout.replace("\r\n", "\n");
+        output.stdout = output.stdout.replace("\r\n", "\n");
 
         let interference = meter.is_starved(limits).then_some(Interference::Starved);
-        Ok(Some(ProcessResult { exit: describe_exit(status), usage, interference, printed }))
+        Ok(Some(ProcessResult { exit: describe_exit(status), usage, interference, output }))
     }
 }
 
@@ -130,9 +130,9 @@ fn monitor(
             break;
         }
         meter.record(process_tree.sample(started, &meter.usage));
-        meter.usage.output = output.lock().stdout_size();
+        meter.usage.output_bytes = output.lock().stdout_size();
     }
-    meter.usage.wall = started.elapsed();
+    meter.usage.wall_time = started.elapsed();
     meter
 }
 

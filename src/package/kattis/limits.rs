@@ -64,7 +64,7 @@ fn derivation_rule(
     };
     let mut accepted = Vec::new();
     for solution in solutions {
-        if let (Source::File(path), Some(expected)) =
+        if let (Source::Path(path), Some(expected)) =
             (&solution.source, &solution.expected_verdicts)
             && expected.name == ACCEPTED
         {

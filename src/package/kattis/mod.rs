@@ -56,7 +56,7 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
         memory_limit: Some(limits::memory_limit(&metadata)?),
         solutions,
         build_options: BuildOptions {
-            detects_python_2: version == Version::Legacy,
+            detect_python_2: version == Version::Legacy,
             ..BuildOptions::default()
         },
     })

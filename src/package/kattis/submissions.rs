@@ -99,7 +99,7 @@ pub fn load(
                 notes.push(format!("{shown} is not judged: its directory has no expected verdict"));
             } else {
                 solutions.push(SolutionSpec {
-                    source: Source::File(path),
+                    source: Source::Path(path),
                     expected_verdicts: Some(ExpectedVerdicts { name: group_name.clone(), rules }),
                 });
             }

@@ -7,12 +7,15 @@ use anyhow::{Context, Result};
 
 use crate::os::Exit;
 use crate::problem::input::HelperError;
-use crate::program::{BuildOptions, Limits, Program, RunFailure, RunRequest, Runner, Source};
+use crate::program::{
+    BuildOptions, Program, RequestedLimits, RunFailure, RunRequest, Runner, Source,
+};
 use crate::spec::HelperSpec;
 use crate::text::{Code, Diagnostic, escape};
 
 /// Helper programs get generous limits, whatever the limits for solutions are.
-const LIMITS: Limits = Limits { time: Some(Duration::from_secs(30)), megabytes: Some(4096) };
+const LIMITS: RequestedLimits =
+    RequestedLimits { cpu_time: Some(Duration::from_secs(30)), memory_megabytes: Some(4096) };
 
 /// The size of output that is normal for a helper program. It may print twice as much, which is
 /// the size of the largest case file.
@@ -30,7 +33,7 @@ pub struct HelperBuilder<'a> {
 impl HelperBuilder<'_> {
     /// Builds one program. Messages refer to it by its `role`, such as "checker".
     pub fn build(&self, role: &'static str, spec: &HelperSpec) -> Result<Helper> {
-        let source = Source::File(spec.path.clone());
+        let source = Source::Path(spec.path.clone());
         Ok(Helper {
             role,
             program: self.options.prepare(&source, LIMITS, self.runner)?,
@@ -72,12 +75,12 @@ impl Helper {
         let request = RunRequest {
             arguments: &[arguments, &self.fixed_arguments].concat(),
             input: stdin,
-            expected_size: NORMAL_OUTPUT_BYTES,
+            expected_output_size: NORMAL_OUTPUT_BYTES,
             ..RunRequest::default()
         };
         let execution = self.runner.run(&self.program, request)?.context("interrupted")?;
 
-        let exit_code = match &execution.fault {
+        let exit_code = match &execution.failure {
             None => 0,
             Some(RunFailure::Crash(Exit::Code(code))) => *code,
             Some(failure) => return Err(self.failure(&failure.to_string(), &execution.stderr)),

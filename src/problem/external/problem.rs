@@ -54,8 +54,11 @@ impl ExternalProblem {
         runner: &Runner,
         warn: &dyn Fn(String),
     ) -> Result<ExternalProblem> {
-        let options =
-            BuildOptions { flags: Vec::new(), sanitize: false, ..solution_options.clone() };
+        let options = BuildOptions {
+            compiler_flags: Vec::new(),
+            sanitize: false,
+            ..solution_options.clone()
+        };
         let builder = HelperBuilder { options, runner };
         let build_optional = |role, helper: &Option<HelperSpec>| {
             helper.as_ref().map(|helper| builder.build(role, helper)).transpose()

@@ -8,7 +8,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::precompiled_header;
-use crate::os::stack;
+use crate::os::{EnvChange, stack};
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
 use crate::program::language::{CDialect, CStandard};
@@ -67,7 +67,7 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
     for &standard in dialect.newer_standards {
         let error = match build_with_standard(request, dialect, standard) {
             Ok(mut runnable) => {
-                runnable.notes.push(newer_standard_note(request, dialect, standard));
+                runnable.build_notes.push(newer_standard_note(request, dialect, standard));
                 return Ok(runnable);
             }
             Err(error) => error,
@@ -122,7 +122,7 @@ fn build_with_standard(
 
     if sanitize {
         for (name, value) in SANITIZER_ENV {
-            runnable.env.push((name.into(), Some(value.into())));
+            runnable.env.push(EnvChange::set(name, value));
         }
     }
     Ok(runnable)
@@ -151,7 +151,7 @@ impl Compilation<'_> {
             Ok(mut runnable) => {
                 if header.is_new {
                     runnable
-                        .notes
+                        .build_notes
                         .push("bits/stdc++.h has been precompiled to speed up later builds".into());
                 }
                 Ok(runnable)

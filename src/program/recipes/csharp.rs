@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 
+use crate::os::EnvChange;
 use crate::program::build_request::BuildRequest;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
@@ -55,7 +56,7 @@ fn build_with_dotnet(request: &BuildRequest) -> Result<Runnable> {
 
     let command = os_strings![&request.tool.path, artifact.path.join("out/Main.dll")];
     let mut runnable = Runnable::new(command, artifact);
-    runnable.env.push(("DOTNET_GCHeapHardLimit".into(), Some(heap_limit.into())));
+    runnable.env.push(EnvChange::set("DOTNET_GCHeapHardLimit", heap_limit));
     Ok(runnable)
 }
 

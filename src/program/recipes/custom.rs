@@ -24,7 +24,7 @@ pub fn build(
     if build_command.is_empty() {
         // The settings file does not allow `{out}` without a build, so no directory is needed.
         let arguments = expand_placeholders(&run_command[1..], source, Path::new(""));
-        return Ok(Runnable { words: os_strings![&tool.path, ..arguments], ..Runnable::default() });
+        return Ok(Runnable { argv: os_strings![&tool.path, ..arguments], ..Runnable::default() });
     }
 
     let artifact = cache::build_uncached(|directory| {
@@ -32,7 +32,7 @@ pub fn build(
         tool.build_in(directory, os_strings![..arguments, ..request.user_flags()])?;
         // A compiler on Windows adds `.exe` to `{out}`. If there is no such file, this does
         // nothing.
-        stack::enlarge(&directory.join("out.exe"), request.stack_size())?;
+        stack::enlarge_in_windows_executable(&directory.join("out.exe"), request.stack_size())?;
         Ok(())
     })?;
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::os::EnvChange;
 use crate::program::build_request::{BuildRequest, EXECUTABLE_NAME};
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
@@ -19,6 +20,6 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 
     let soft_limit = format!("{}MiB", request.megabytes * SOFT_MEMORY_LIMIT_PERCENT / 100);
     let mut runnable = Runnable::new(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact);
-    runnable.env.push(("GOMEMLIMIT".into(), Some(soft_limit.into())));
+    runnable.env.push(EnvChange::set("GOMEMLIMIT", soft_limit));
     Ok(runnable)
 }

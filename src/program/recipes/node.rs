@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::os::stack;
+use crate::os::{EnvChange, stack};
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
 use crate::program::os_strings::os_strings;
@@ -35,14 +35,15 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 
     // Node.js is told to use a little less than the real stack, so that deep recursion throws an
     // exception instead of crashing the process.
-    let real_stack_kib = stack::of(&tool.path, request.stack_size().min(MAX_STACK_SIZE)) / 1024;
+    let real_stack_kib =
+        stack::effective_size(&tool.path, request.stack_size().min(MAX_STACK_SIZE)) / 1024;
     let stack_flag = format!("--stack-size={}", real_stack_kib / 16 * 15);
     // Without this flag, the heap limit would depend on how much memory the machine has.
     let heap_flag = format!("--max-old-space-size={megabytes}");
 
     let runtime = os_strings![&tool.path, stack_flag, heap_flag];
     Ok(Runnable {
-        words: os_strings![..&runtime, source],
+        argv: os_strings![..&runtime, source],
         runtime_check: Some(os_strings![..runtime, "-e", ""]),
         ..node_environment(OsString::new())?
     })
@@ -60,7 +61,7 @@ pub fn node_environment(mut node_options: OsString) -> Result<Runnable> {
     node_options.push(format!(" --require \"{escaped_path}\""));
 
     Ok(Runnable {
-        env: vec![("NODE_OPTIONS".into(), Some(node_options))],
+        env: vec![EnvChange::set("NODE_OPTIONS", node_options)],
         artifact: Some(artifact),
         ..Runnable::default()
     })

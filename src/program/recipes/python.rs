@@ -29,7 +29,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 
     Ok(Runnable {
         // `-B` keeps `__pycache__` out of the user's directory.
-        words: os_strings![interpreter, "-B", source],
+        argv: os_strings![interpreter, "-B", source],
         runtime_check: Some(os_strings![interpreter, "-c", ""]),
         ..Runnable::default()
     })

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::os::EnvChange;
 use crate::program::build_request::BuildRequest;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
@@ -17,8 +18,8 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     // With its default stack, Ruby can recurse only about 10,000 calls deep.
     let vm_stack_size = (request.stack_size() / 4).min(MAX_VM_STACK_SIZE);
     Ok(Runnable {
-        words: os_strings![&tool.path, "-Eutf-8", source],
-        env: vec![("RUBY_THREAD_VM_STACK_SIZE".into(), Some(vm_stack_size.to_string().into()))],
+        argv: os_strings![&tool.path, "-Eutf-8", source],
+        env: vec![EnvChange::set("RUBY_THREAD_VM_STACK_SIZE", vm_stack_size.to_string())],
         runtime_check: Some(os_strings![&tool.path, "-e", ""]),
         ..Runnable::default()
     })

@@ -40,8 +40,9 @@ impl Launcher for Arc<FakeLauncher> {
 
 /// The failures that [`program`] gets for exceeding its two time limits.
 const CPU_FAILURE: Option<RunFailure> =
-    Some(RunFailure::Cpu { limit: Duration::from_secs(1), is_measured: true });
-const CLOCK_FAILURE: Option<RunFailure> = Some(RunFailure::Clock { limit: Duration::from_secs(3) });
+    Some(RunFailure::CpuTimeLimit { limit: Duration::from_secs(1), is_cpu_time_measured: true });
+const CLOCK_FAILURE: Option<RunFailure> =
+    Some(RunFailure::WallClockLimit { limit: Duration::from_secs(3) });
 
 /// Returns a program with a CPU limit of 1 s, and therefore a wall-clock limit of 3 s.
 fn program() -> Program {
@@ -51,12 +52,12 @@ fn program() -> Program {
 /// Returns the result of a process that exited with code 0 after the given times.
 fn exited(cpu_ms: u64, asleep_ms: u64, wall_ms: u64) -> ProcessResult {
     let usage = Usage {
-        cpu: Some(Duration::from_millis(cpu_ms)),
-        asleep: Duration::from_millis(asleep_ms),
-        wall: Duration::from_millis(wall_ms),
+        cpu_time: Some(Duration::from_millis(cpu_ms)),
+        sleep_time: Duration::from_millis(asleep_ms),
+        wall_time: Duration::from_millis(wall_ms),
         ..Usage::default()
     };
-    ProcessResult { exit: Exit::Code(0), usage, interference: None, printed: Default::default() }
+    ProcessResult { exit: Exit::Code(0), usage, interference: None, output: Default::default() }
 }
 
 /// Changes `result` into that of a process that was killed after `interference`.
@@ -80,7 +81,7 @@ fn failure_after(attempts: Vec<ProcessResult>) -> Result<Option<RunFailure>> {
     let (runner, launcher) = fake_runner(attempts, None);
     let execution = runner.run(&program(), RunRequest::default());
     assert!(launcher.results.lock().unwrap().is_empty());
-    Ok(execution?.unwrap().fault)
+    Ok(execution?.unwrap().failure)
 }
 
 #[test]
@@ -95,7 +96,7 @@ fn time_spent_waiting_for_the_machine_does_not_count() {
 fn wall_clock_time_is_used_where_cpu_time_is_not_measured() {
     let message_after = |wall_ms| {
         let mut result = exited(0, 0, wall_ms);
-        result.usage.cpu = None;
+        result.usage.cpu_time = None;
         failure_after(vec![result]).unwrap().map(|failure| failure.to_string())
     };
     assert_eq!(message_after(990), None);
@@ -116,7 +117,7 @@ fn a_near_miss_is_retried_once_if_it_was_delayed() {
 fn a_near_miss_is_retried_if_it_overlapped_another_run() {
     let results = vec![exited(1100, 0, 1100), exited(5, 0, 5), exited(950, 0, 950)];
     let (runner, launcher) = fake_runner(results, Some(Barrier::new(2)));
-    let run = || runner.run(&program(), RunRequest::default()).unwrap().unwrap().fault;
+    let run = || runner.run(&program(), RunRequest::default()).unwrap().unwrap().failure;
 
     std::thread::scope(|scope| {
         let other_thread = scope.spawn(run);
@@ -147,16 +148,19 @@ fn a_program_is_blamed_only_if_it_is_suspended_twice() {
 #[test]
 fn arguments_and_a_raised_output_limit_apply_to_one_run_only() {
     let (runner, launcher) = fake_runner(vec![exited(1, 0, 1), exited(1, 0, 1)], None);
-    let request =
-        RunRequest { arguments: &["7".into()], expected_size: 100 << 20, ..RunRequest::default() };
+    let request = RunRequest {
+        arguments: &["7".into()],
+        expected_output_size: 100 << 20,
+        ..RunRequest::default()
+    };
     runner.run(&program(), request).unwrap();
     runner.run(&program(), RunRequest::default()).unwrap();
 
     let launched = launcher.launched.lock().unwrap();
-    assert_eq!(launched[0].words, ["a", "7"]);
-    assert_eq!(launched[0].limits.output, 200 << 20);
-    assert_eq!(launched[1].words, ["a"]);
-    assert_eq!(launched[1].limits.output, 64 << 20);
+    assert_eq!(launched[0].argv, ["a", "7"]);
+    assert_eq!(launched[0].limits.output_bytes, 200 << 20);
+    assert_eq!(launched[1].argv, ["a"]);
+    assert_eq!(launched[1].limits.output_bytes, 64 << 20);
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl SolutionData {
         self.times.resize(column + 1, Duration::ZERO);
 
         let status = CaseStatus::from_verdict(&outcome.verdict);
-        let time = outcome.run.as_ref().map_or(outcome.time, |run| run.usage.time());
+        let time = outcome.run.as_ref().map_or(outcome.time, |run| run.usage.cpu_or_wall_time());
         self.statuses[column] = self.statuses[column].max(status);
         self.times[column] = self.times[column].max(time);
 

@@ -64,7 +64,7 @@ impl<'a> CaseRecord<'a> {
             name: escape::json_name(name),
             verdict: outcome.verdict.name(),
             seconds: outcome.time.as_secs_f64(),
-            cpu_seconds: run.and_then(|run| run.usage.cpu).map(|cpu| cpu.as_secs_f64()),
+            cpu_seconds: run.and_then(|run| run.usage.cpu_time).map(|cpu| cpu.as_secs_f64()),
             peak_bytes: run.and_then(|run| run.usage.peak_memory),
             expected: difference.map(|difference| difference.expected.sample.as_str()),
             actual: difference.map(|difference| difference.actual.sample.as_str()),

@@ -14,7 +14,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use crate::program::files_in;
+use crate::program::list_visible_files;
 use crate::suite::{Case, CaseQuery, canonical_path, is_header, looks_like_source, read_prefix};
 use crate::workers::Workers;
 
@@ -121,7 +121,7 @@ impl Listing {
     fn add_program(&mut self, path: &Path) {
         let mut files = if path.is_dir() {
             self.directories.insert(path.to_owned());
-            let mut files = files_in(path).unwrap_or_default();
+            let mut files = list_visible_files(path).unwrap_or_default();
             files.retain(|file| looks_like_source(file));
             files
         } else {
