@@ -25,7 +25,7 @@ const RESERVED_FILES: usize = 10;
 /// The upper limit on the number of workers, even if the user asks for more.
 const MAX_WORKERS: usize = 1024;
 
-/// The number of items that a worker claims at a time when the cost is [`Cost::Reads`].
+/// The number of items that a worker claims at a time when the cost is [`ItemCost::SmallReads`].
 const READ_BATCH_SIZE: usize = 128;
 /// A batch of reads that takes longer than this has probably waited for a disk or a network.
 const SLOW_BATCH_TIME: Duration = Duration::from_millis(6);
@@ -40,12 +40,12 @@ const MIN_PARALLEL_SORT_LENGTH: usize = 4096;
 
 /// How expensive one item of work is. This decides how items are shared among the workers.
 #[derive(Clone, Copy)]
-pub enum Cost<'a> {
+pub enum ItemCost<'a> {
     /// An item needs two small reads from this source and almost no computation, so workers claim
     /// items in batches.
-    Reads(&'a dyn ReadAhead),
+    SmallReads(&'a dyn ReadAhead),
     /// An item runs a program or does a similar amount of work, so workers claim one at a time.
-    Run,
+    ProgramRun,
 }
 
 /// A source of items that can be loaded from disk before they are needed.
@@ -113,13 +113,13 @@ impl Workers {
     pub fn run_in_order<S: Default, T: Send, B: Send>(
         &self,
         count: usize,
-        cost: Cost,
+        cost: ItemCost,
         work: impl Fn(&mut S, usize) -> T + Sync,
         consume: impl FnMut(usize, T) -> ControlFlow<B> + Send,
     ) -> Option<B> {
         let batch_size = match cost {
-            Cost::Reads(_) => READ_BATCH_SIZE,
-            Cost::Run => 1,
+            ItemCost::SmallReads(_) => READ_BATCH_SIZE,
+            ItemCost::ProgramRun => 1,
         };
         let next_unclaimed = AtomicUsize::new(0);
         let stopped = AtomicBool::new(false);
@@ -136,7 +136,7 @@ impl Workers {
                 let batch = first..count.min(first + batch_size);
                 let started = Instant::now();
 
-                if let Cost::Reads(source) = cost
+                if let ItemCost::SmallReads(source) = cost
                     && consecutive_slow_batches >= SLOW_BATCH_THRESHOLD
                 {
                     on_slow_storage();
@@ -185,7 +185,7 @@ impl Workers {
     pub fn run_until_interrupted<S: Default, T: Send>(
         &self,
         count: usize,
-        cost: Cost,
+        cost: ItemCost,
         work: impl Fn(&mut S, usize) -> Result<T> + Sync,
         mut consume: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
@@ -286,12 +286,17 @@ mod tests {
 
         let mut thread_ids = HashSet::new();
         let mut next_index = 0;
-        workers.run_in_order(item_count, Cost::Reads(&counter), work, |_, (index, thread_id)| {
-            assert_eq!(index, next_index);
-            next_index += 1;
-            thread_ids.insert(thread_id);
-            ControlFlow::<()>::Continue(())
-        });
+        workers.run_in_order(
+            item_count,
+            ItemCost::SmallReads(&counter),
+            work,
+            |_, (index, thread_id)| {
+                assert_eq!(index, next_index);
+                next_index += 1;
+                thread_ids.insert(thread_id);
+                ControlFlow::<()>::Continue(())
+            },
+        );
         assert_eq!(next_index, item_count);
 
         // Each pool thread needs a few batches to notice that reads are slow.

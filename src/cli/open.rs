@@ -33,12 +33,12 @@ pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
     let cases = &spec.cases;
     CaseQuery {
         paths: cases.paths.clone(),
-        layouts: cases.layouts.clone(),
+        custom_layouts: cases.layouts.clone(),
         selection: cases.selection.clone(),
         ignored_name_part: cases
             .has_attached_files
             .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
-        size_limit: match spec.kind {
+        stdin_size_limit: match spec.kind {
             ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
             ProblemKind::External(_) => external::SIZE_LIMIT,
         },

@@ -6,7 +6,7 @@ use super::load::{self, LoadedCase, Readers};
 use crate::problem::Problem;
 use crate::spec::Strictness;
 use crate::suite::{Case, OutputOwners, Suite, name_to_path, write};
-use crate::text::{Code, Diagnostic, compare, escape};
+use crate::text::{Code, Diagnostic, escape, excerpt};
 use crate::workers::Workers;
 
 /// The number of characters of an answer that the report shows.
@@ -62,7 +62,7 @@ pub fn bless_suite(
     mut report: impl FnMut(BlessedCase) + Send,
 ) -> Result<BlessTotals> {
     suite.ensure_writable()?;
-    let blesser = Blesser { suite, owners: OutputOwners::of(suite), options };
+    let blesser = Blesser { suite, owners: OutputOwners::new(suite), options };
     let bless_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
         Ok(blesser.bless(case, load::load(problem, case, readers, Strictness::Lenient)?))
@@ -113,20 +113,20 @@ impl Blesser<'_> {
     fn write_output(&self, case: Case, answer: &[u8], replaced: bool) -> BlessAction {
         let name = self.suite.output_name(case);
         let output = escape::name(&name);
-        if let Some(reason) = self.owners.objection(case) {
+        if let Some(reason) = self.owners.reason_not_to_write(case) {
             return BlessAction::Blocked { output, reason };
         }
         if !self.options.dry_run {
             let path = name_to_path(&name);
             let written = match case.output() {
-                None => write::create(&path, answer),
+                None => write::create_new(&path, answer),
                 Some(_) => write::replace(&path, answer),
             };
             if let Err(error) = written {
                 return BlessAction::WriteFailed(error);
             }
         }
-        let answer_preview = escape::truncate(compare::sample(answer), ANSWER_PREVIEW_LENGTH);
+        let answer_preview = escape::truncate(excerpt::preview(answer), ANSWER_PREVIEW_LENGTH);
         BlessAction::Wrote { output, answer_preview, replaced }
     }
 }

@@ -137,7 +137,10 @@ fn fix_case(
     let mut fixes = Vec::new();
     for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
         if let (Some(file), Some(contents)) = (file, contents) {
-            fixes.push(write::rewrite(&file.path(), &contents).map(|()| file.display_name()));
+            fixes.push(
+                write::replace_keeping_hard_links(&file.path(), &contents)
+                    .map(|()| file.display_name()),
+            );
         }
     }
     Ok(fixes)
@@ -156,5 +159,5 @@ fn read_if_possible<'a>(
     file: Option<CaseFile>,
     reader: &'a mut CaseReader,
 ) -> Option<&'a [u8]> {
-    reader.read(file?, problem.properties().size_limit).ok()?.ok()
+    reader.read(file?, problem.properties().size_limit).ok()
 }

@@ -10,23 +10,16 @@ use crate::suite::Suite;
 use crate::suite::export::Export;
 use crate::workers::Workers;
 
-/// How the copies are named.
-pub struct ExportNaming<'a> {
-    /// The directory that the names of the copies are relative to.
-    pub root: &'a [u8],
-    /// The extension of the expected outputs.
-    pub output_extension: &'a str,
-}
-
 /// Copies a suite in which `check` has found no error, and returns the number of cases written.
 ///
-/// If the user interrupts, the destination is left without any of them.
+/// The names of the copies are relative to the directory `root`. If the user interrupts, the
+/// destination is left without any of them.
 pub fn export_suite(
     problem: &dyn Problem,
     suite: &Suite,
     workers: &Workers,
     mut destination: Export,
-    naming: ExportNaming,
+    root: &[u8],
 ) -> Result<usize> {
     let copy_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
@@ -40,11 +33,10 @@ pub fn export_suite(
     let mut written = 0;
     let cost = load::cost(problem, suite);
     workers.run_until_interrupted(suite.len(), cost, copy_case, |index, copies| {
-        let stem = suite.export_stem(suite.case(index), naming.root);
+        let stem = suite.export_stem(suite.case(index), root);
         for (number, copy) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };
-            destination
-                .add(&stem, [("in", &copy.input), (naming.output_extension, &copy.expected)])?;
+            destination.add_case(&stem, &copy.input, &copy.expected)?;
             written += 1;
         }
         Ok(())

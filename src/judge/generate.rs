@@ -11,7 +11,7 @@ use crate::problem::{GeneratedInput, Problem};
 use crate::spec::InputStyle;
 use crate::suite::CaseWriter;
 use crate::text::escape;
-use crate::workers::{Cost, Workers};
+use crate::workers::{ItemCost, Workers};
 
 /// After this many duplicates in a row, the generator is assumed to have no more new inputs.
 const MAX_CONSECUTIVE_DUPLICATES: usize = 1000;
@@ -74,7 +74,7 @@ pub fn generate_cases(
     let mut write_if_new = |index: usize, case: GeneratedCase| {
         if fingerprints.insert(case.fingerprint) {
             let stem = format!("{:0number_width$}-{}", fingerprints.len(), case.input.purpose);
-            writer.add(&stem, &case.input.text, &case.answer)?;
+            writer.add_case(&stem, &case.input.text, &case.answer)?;
             on_case_written();
             last_new_index = index;
         }
@@ -88,7 +88,7 @@ pub fn generate_cases(
 
     let error = workers.run_in_order(
         UNLIMITED_ATTEMPTS,
-        Cost::Run,
+        ItemCost::ProgramRun,
         |(): &mut (), index| generate_case(problem, options, index),
         |index, case| match case.and_then(|case| write_if_new(index, case)) {
             _ if os::interrupted() => ControlFlow::Break(None),

@@ -37,9 +37,9 @@ impl InputCounts {
         if self.hint.is_none() || has_no_input {
             return;
         }
-        if codes().any(|code| code.kind() == Category::NoAnswer) {
+        if codes().any(|code| code.category() == Category::Unusable) {
             self.unparsable += 1;
-        } else if codes().any(|code| code.kind() == Category::Rule) {
+        } else if codes().any(|code| code.category() == Category::RuleViolation) {
             self.rule_breaking += 1;
         } else {
             self.valid += 1;

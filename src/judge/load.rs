@@ -8,10 +8,10 @@ use anyhow::Result;
 use crate::problem::Problem;
 use crate::problem::input::{ExpectedOutput, Input};
 use crate::spec::Strictness;
-use crate::suite::{Case, CaseFile, CaseReader, Suite};
+use crate::suite::{Case, CaseFile, CaseReader, ReadError, Suite};
 use crate::text::compare::Difference;
 use crate::text::{Category, Code, Diagnostic, Severity};
-use crate::workers::Cost;
+use crate::workers::ItemCost;
 
 /// The buffers that one worker reuses for the two files of every case.
 #[derive(Default)]
@@ -41,7 +41,9 @@ impl LoadedCase<'_> {
 
     /// Returns true if the input can be solved but breaks a rule of the problem.
     pub fn breaks_a_rule(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.code.kind() == Category::Rule)
+        self.diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.code.category() == Category::RuleViolation)
     }
 
     /// Returns true if the expected output is missing or blank.
@@ -70,8 +72,12 @@ pub fn load<'a>(
 }
 
 /// Estimates the cost of loading one case of `suite`, which tells the workers how to share them.
-pub fn cost<'a>(problem: &dyn Problem, suite: &'a Suite) -> Cost<'a> {
-    if problem.properties().has_cheap_cases { Cost::Reads(suite) } else { Cost::Run }
+pub fn cost<'a>(problem: &dyn Problem, suite: &'a Suite) -> ItemCost<'a> {
+    if problem.properties().has_cheap_cases {
+        ItemCost::SmallReads(suite)
+    } else {
+        ItemCost::ProgramRun
+    }
 }
 
 /// Gives a diagnostic its file name and its severity, or drops it if `strictness` ignores it.
@@ -80,10 +86,10 @@ pub fn classify(
     file_name: Vec<u8>,
     strictness: Strictness,
 ) -> Option<Diagnostic> {
-    let severity = match (diagnostic.code.kind(), strictness) {
-        (Category::Form, Strictness::Lenient | Strictness::Strict) => return None,
-        (Category::Form, Strictness::Pedantic) => Severity::Warning,
-        (Category::Rule, Strictness::Lenient) => Severity::Warning,
+    let severity = match (diagnostic.code.category(), strictness) {
+        (Category::Formatting, Strictness::Lenient | Strictness::Strict) => return None,
+        (Category::Formatting, Strictness::Pedantic) => Severity::Warning,
+        (Category::RuleViolation, Strictness::Lenient) => Severity::Warning,
         _ if diagnostic.code == Code::DuplicateBoard => Severity::Warning,
         _ => Severity::Error,
     };
@@ -143,19 +149,20 @@ impl<'a> Loader<'a> {
     fn handle_missing_output(&mut self, case: Case) {
         if matches!(case, Case::Stdin(_)) && self.problem.reference_name().is_some() {
             self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
-        } else if case.file().is_case_file() {
+        } else if !case.file().may_hide_cases() {
             self.report(case.file(), [missing_output("this input has no expected output")]);
         }
     }
 
     /// Returns the contents of a file, or reports why it cannot be read and returns `None`.
     fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<&'a [u8]>> {
-        match reader.read(file, self.problem.properties().size_limit)? {
+        match reader.read(file, self.problem.properties().size_limit) {
             Ok(bytes) => Ok(Some(bytes)),
-            Err(diagnostic) => {
+            Err(ReadError::Case(diagnostic)) => {
                 self.report(file, [diagnostic]);
                 Ok(None)
             }
+            Err(ReadError::DamagedArchive(error)) => Err(error),
         }
     }
 

@@ -73,7 +73,7 @@ impl TextPrefix {
 
     /// Copies the start of `text`, without cutting a character in two.
     pub fn of(text: &[u8]) -> TextPrefix {
-        let dropped = escape::tail(text, text.len().saturating_sub(TextPrefix::MAX_BYTES));
+        let dropped = escape::last_bytes(text, text.len().saturating_sub(TextPrefix::MAX_BYTES));
         TextPrefix { bytes: text[..text.len() - dropped.len()].to_vec(), size: text.len() }
     }
 

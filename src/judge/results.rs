@@ -10,7 +10,7 @@ use super::solution::Solution;
 use super::verdict::{Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
 use crate::spec::KattisVerdict;
-use crate::suite::left_out::LeftOut;
+use crate::suite::left_out::LeftOutFile;
 use crate::suite::{Case, CaseFile};
 
 /// The results of a whole run.
@@ -31,7 +31,7 @@ impl Results<'_> {
     }
 
     /// Returns the files that may hold cases but were not judged.
-    pub fn left_out(&self) -> Vec<LeftOut> {
+    pub fn left_out(&self) -> Vec<LeftOutFile> {
         self.problems.iter().flat_map(|problem| problem.suite.left_out.clone()).collect()
     }
 

@@ -19,7 +19,7 @@ use crate::problem::diagnosis::LikelyMistake;
 use crate::program::{Program, Runner};
 use crate::spec::Strictness;
 use crate::suite::Case;
-use crate::workers::{Cost, ReadAhead, Workers};
+use crate::workers::{ItemCost, ReadAhead, Workers};
 
 /// The options and the resources that all the problems of a run share.
 #[derive(Clone, Copy)]
@@ -143,11 +143,15 @@ impl<'a, 'j> Executor<'a, 'j> {
     }
 
     /// Estimates the cost of one task.
-    fn cost(&self) -> Cost<'_> {
+    fn cost(&self) -> ItemCost<'_> {
         let only_reads_files = |state: &SolutionState| {
             state.solution.source.is_none() && state.problem.definition.properties().has_cheap_cases
         };
-        if self.solutions.iter().all(only_reads_files) { Cost::Reads(self) } else { Cost::Run }
+        if self.solutions.iter().all(only_reads_files) {
+            ItemCost::SmallReads(self)
+        } else {
+            ItemCost::ProgramRun
+        }
     }
 
     fn execute(&self, task: Task, readers: &mut Readers) -> Result<FinishedTask> {

@@ -58,7 +58,7 @@ pub fn measure(
         explanation: format!(
             "{} times the {} of {}, rounded up",
             rule.multiplier,
-            style::time(slowest_time),
+            style::format_duration(slowest_time),
             slowest_solution.display_name()
         ),
     })

@@ -17,7 +17,7 @@ use super::run_request::RunRequest;
 use super::runner::Runner;
 use super::tool::{BUILD_MEGABYTES, BUILD_TIME_LIMIT, MissingToolchain};
 use super::tool_output::error_excerpt;
-use crate::suite::{is_header, looks_like_source};
+use crate::suite::{is_c_header, looks_like_source};
 use crate::text::escape;
 
 /// The optional shell script that builds the program.
@@ -86,7 +86,7 @@ pub fn select_sources(
     // Source in an unknown language is kept, so that the directory is rejected below.
     files.retain(|path| {
         Language::for_path(path, custom_languages).is_some()
-            || (looks_like_source(path) && !is_header(path))
+            || (looks_like_source(path) && !is_c_header(path))
     });
     let support_files = recipes::java_support_files(&files);
     files.retain(|path| !support_files.contains(path));

@@ -30,19 +30,19 @@ impl fmt::Display for RunFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             RunFailure::OutputLimit { limit } => {
-                write!(f, "printed more than {}", style::megabytes(*limit))
+                write!(f, "printed more than {}", style::format_megabytes(*limit))
             }
             RunFailure::MemoryLimit { limit } => {
-                write!(f, "needed more than {} of memory", style::megabytes(*limit))
+                write!(f, "needed more than {} of memory", style::format_megabytes(*limit))
             }
             RunFailure::CpuTimeLimit { limit, is_cpu_time_measured: true } => {
-                write!(f, "used more than {} of CPU time", style::seconds(*limit))
+                write!(f, "used more than {} of CPU time", style::format_seconds(*limit))
             }
             RunFailure::CpuTimeLimit { limit, is_cpu_time_measured: false } => {
-                write!(f, "took more than {} of wall-clock time", style::seconds(*limit))
+                write!(f, "took more than {} of wall-clock time", style::format_seconds(*limit))
             }
             RunFailure::WallClockLimit { limit } => {
-                let limit = style::seconds(*limit);
+                let limit = style::format_seconds(*limit);
                 write!(
                     f,
                     "still running after {limit} of wall-clock time, mostly sleeping or waiting"

@@ -6,7 +6,7 @@ use super::snippet;
 use crate::judge::bless::{BlessAction, BlessTotals, BlessedCase};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
-use crate::text::words::{count, skipped_suffix};
+use crate::text::words::{pluralize, skipped_suffix};
 
 /// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
 /// prints what would have been done.
@@ -48,7 +48,7 @@ pub fn finish(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_run: b
     let skipped = suite.len() - written - already_correct - with_errors;
     out.line(format_args!(
         "{} {}, {already_correct} already correct, {with_errors} not written because of errors{}",
-        count(written, "output"),
+        pluralize(written, "output"),
         if dry_run { "would be written" } else { "written" },
         skipped_suffix(skipped)
     ));

@@ -12,7 +12,7 @@ use super::snippet;
 use crate::judge::check::{CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
-use crate::text::words::{count, skipped_suffix};
+use crate::text::words::{pluralize, skipped_suffix};
 use crate::text::{Diagnostic, Severity};
 
 /// The most items that are printed as text. The limit applies separately to cases with errors,
@@ -185,14 +185,16 @@ impl TextCheckReport {
         if omitted_cases > 0 && !shows_only_examples {
             out.line(format_args!(
                 "… and errors or warnings in {}; `--format json` lists them all\n",
-                count(omitted_cases, "more case")
+                pluralize(omitted_cases, "more case")
             ));
         }
 
         // The totals are printed even if GitHub's step summary cannot be written.
         let headline = format_headline(totals, skipped);
         let github_result = match self.github {
-            Some(github) => github.publish(out, &headline, left_out::lines(&suite.left_out)),
+            Some(github) => {
+                github.publish(out, &headline, left_out::summary_lines(&suite.left_out))
+            }
             None => Ok(()),
         };
         show_left_out(out, &suite.left_out);
@@ -207,18 +209,19 @@ fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
 
 /// Formats a line such as "42 cases checked: 1 error, 0 warnings".
 fn format_headline(totals: &CheckTotals, skipped: usize) -> String {
-    let format_count = |number, noun, color| style::tally(number, color, count(number, noun));
+    let format_count =
+        |number, noun, color| style::paint_if_nonzero(number, color, pluralize(number, noun));
     let mut headline = format!(
         "{} checked: {}, {}",
-        count(totals.cases, "case"),
+        pluralize(totals.cases, "case"),
         format_count(totals.errors, "error", ERROR.bold()),
         format_count(totals.warnings, "warning", WARNING.bold())
     );
     if totals.fixed_files > 0 {
-        headline += &format!(", {} fixed", count(totals.fixed_files, "file"));
+        headline += &format!(", {} fixed", pluralize(totals.fixed_files, "file"));
     }
     if totals.failed_writes > 0 {
-        headline += &format!(", {} could not be written", count(totals.failed_writes, "file"));
+        headline += &format!(", {} could not be written", pluralize(totals.failed_writes, "file"));
     }
     headline + &skipped_suffix(skipped)
 }

@@ -15,7 +15,7 @@ const DIFF_TIMEOUT: Duration = Duration::from_millis(100);
 /// `+++` header.
 pub fn format_diff(difference: &Difference) -> String {
     let Difference { expected, actual, .. } = difference;
-    let is_truncated = expected.more_follows || actual.more_follows;
+    let is_truncated = expected.is_truncated || actual.is_truncated;
 
     let mut operations = diff_lines(&expected.lines, &actual.lines);
     if is_truncated {
@@ -23,10 +23,10 @@ pub fn format_diff(difference: &Difference) -> String {
     }
 
     let mut text = String::new();
-    if expected.first_line > 1 || actual.first_line > 1 {
+    if expected.first_line_number > 1 || actual.first_line_number > 1 {
         let position = format!(
             "@@ expected from line {}, actual from line {} @@",
-            expected.first_line, actual.first_line
+            expected.first_line_number, actual.first_line_number
         );
         text += &paint(DIM, position);
         text.push('\n');

@@ -13,7 +13,7 @@ pub fn list(suite: &Suite) -> Result<()> {
     for case in suite.cases() {
         out.line(escape::full_name(&case.file().name()));
     }
-    for line in left_out::lines(&suite.left_out) {
+    for line in left_out::summary_lines(&suite.left_out) {
         console::aside(line);
     }
     out.close()

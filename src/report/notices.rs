@@ -1,7 +1,7 @@
 //! Holds the notices about a whole suite that several terminal reports print.
 
 use super::console::Console;
-use crate::suite::left_out::{self, LeftOut};
+use crate::suite::left_out::{self, LeftOutFile};
 use crate::text::style::{WARNING, paint};
 
 /// The number of errors that are printed as examples when the inputs seem to belong to another
@@ -10,8 +10,8 @@ pub const OTHER_PROBLEM_EXAMPLES: usize = 3;
 
 /// Prints the files that may hold cases but were not judged. Reports call this just before they
 /// print their totals.
-pub fn show_left_out(out: &mut Console, files: &[LeftOut]) {
-    let mut lines = left_out::lines(files).into_iter();
+pub fn show_left_out(out: &mut Console, files: &[LeftOutFile]) {
+    let mut lines = left_out::summary_lines(files).into_iter();
     if let Some(heading) = lines.next() {
         out.line(paint(WARNING, heading));
     }

@@ -45,16 +45,16 @@ impl<'a> RunReports<'a> {
             reporters.push(Box::new(Github::open(&mut protected, spec.view)?));
         }
         if let Some(path) = &spec.junit {
-            let file = protected.draft(path, Junit::SIGNATURE)?;
+            let file = protected.prepare_report(path, Junit::SIGNATURE)?;
             let rerun = Rerun(spec.rerun_flags.clone());
             reporters.push(Box::new(Junit::new(file, rerun, problems, spec.view)));
         }
         if let Some(path) = &spec.html {
-            let file = protected.draft(path, Html::SIGNATURE)?;
+            let file = protected.prepare_report(path, Html::SIGNATURE)?;
             reporters.push(Box::new(Html::new(file, problems, spec.view)));
         }
         let json_file = match &spec.json {
-            Some(path) => Some(protected.draft(path, Json::SIGNATURE)?),
+            Some(path) => Some(protected.prepare_report(path, Json::SIGNATURE)?),
             None => None,
         };
 

@@ -42,7 +42,7 @@ pub fn in_full(diagnostic: &Diagnostic) -> String {
     let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
 
     let file = escape::name(&diagnostic.file);
-    let group = match &diagnostic.quote {
+    let group = match &diagnostic.source {
         Some(context) => title.element(build_snippet(context).path(file)),
         None => title.element(Origin::path(file)),
     };
@@ -52,25 +52,28 @@ pub fn in_full(diagnostic: &Diagnostic) -> String {
 
 /// Builds a snippet of the lines from the first label to the last, escaped and truncated.
 fn build_snippet(context: &SourceContext) -> Snippet<'_, Annotation<'_>> {
-    let mut labels = vec![(AnnotationKind::Primary, &context.fault)];
-    labels.extend(context.others.iter().map(|label| (AnnotationKind::Context, label)));
+    let mut labels = vec![(AnnotationKind::Primary, &context.primary)];
+    labels.extend(context.secondary.iter().map(|label| (AnnotationKind::Context, label)));
     let first_line = labels.iter().map(|(_, label)| label.span.line).min().unwrap_or(1);
     let last_line = labels.iter().map(|(_, label)| label.span.line).max().unwrap_or(1);
 
     // A label can point past the end of the file, for example at a line that is missing.
-    let lines = text::lines(&context.text).map(|(content, _)| content).chain(std::iter::repeat(""));
+    let lines = text::lines_with_endings(&context.text)
+        .map(|(content, _)| content)
+        .chain(std::iter::repeat(""));
 
     let mut source = String::new();
     let mut annotations = Vec::new();
     for (line_number, content) in (1..=last_line).zip(lines).skip(first_line - 1) {
         let line_labels = labels.iter().filter(|(_, label)| label.span.line == line_number);
         let last_column = line_labels.clone().map(|(_, label)| label.span.column).max();
-        let line = escape::in_place(content, last_column.unwrap_or(0) + CHARS_AFTER_LAST_LABEL);
+        let line =
+            escape::keeping_columns(content, last_column.unwrap_or(0) + CHARS_AFTER_LAST_LABEL);
 
-        for &(kind, Label { span, label }) in line_labels {
+        for &(kind, Label { span, message }) in line_labels {
             let start = source.len() + column_to_byte_offset(&line, span.column);
             let end = source.len() + column_to_byte_offset(&line, span.column + span.width);
-            let caption = (!label.is_empty()).then_some(label.as_str());
+            let caption = (!message.is_empty()).then_some(message.as_str());
             annotations.push(kind.span(start..end).label(caption));
         }
         source += &line;

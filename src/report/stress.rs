@@ -9,10 +9,10 @@ use super::failure::{self, QuoteLimits};
 use super::json;
 use crate::judge::stress::{Counterexample, Reduction, StressResult, Trial};
 use crate::problem::Problem;
-use crate::text::compare::sample;
 use crate::text::escape;
+use crate::text::excerpt::preview;
 use crate::text::style::{DIM, ERROR, SUCCESS, WARNING, indent, paint};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 
 /// The most lines of a counterexample's input that are printed.
 const MAX_INPUT_LINES: usize = 50;
@@ -33,7 +33,9 @@ pub fn human(
     let Some(counterexample) = &result.counterexample else {
         let summary = match result.tried {
             0 => paint(WARNING, format!("stopped before any {input_noun} was tried")),
-            tried => paint(SUCCESS, format!("no counterexample in {}", count(tried, input_noun))),
+            tried => {
+                paint(SUCCESS, format!("no counterexample in {}", pluralize(tried, input_noun)))
+            }
         };
         out.line(format_args!("{summary} (seed {seed})"));
         return;
@@ -105,7 +107,7 @@ fn counterexample_to_json(counterexample: &Counterexample) -> Value {
     json!({
         "input": String::from_utf8_lossy(input),
         "expected": String::from_utf8_lossy(answer.trim_ascii()),
-        "actual": outcome.run.as_ref().map(|run| sample(&run.stdout.bytes)),
+        "actual": outcome.run.as_ref().map(|run| preview(&run.stdout.bytes)),
         "verdict": outcome.verdict.name(),
         "message": failure::message(outcome),
         "resembles": json::mistake_ids(counterexample.likely_mistake),

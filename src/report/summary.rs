@@ -10,7 +10,7 @@ use crate::judge::{FailedCase, Mismatch, Record, Results, SolutionResult, Soluti
 use crate::spec::{KattisVerdict, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
-use crate::text::words::{abbreviated_list, count};
+use crate::text::words::{abbreviated_list, pluralize};
 
 /// Returns the totals of a run on one line.
 ///
@@ -36,7 +36,7 @@ fn single_solution_headline(results: &Results, result: &SolutionResult) -> Strin
         counts += ", ";
         counts += &format_count(changes.gone.len(), "gone", ERROR.bold());
     }
-    format!("{counts} in {} for {name}", style::time(results.time))
+    format!("{counts} in {} for {name}", style::format_duration(results.time))
 }
 
 fn table_headline(results: &Results) -> String {
@@ -47,9 +47,9 @@ fn table_headline(results: &Results) -> String {
     );
     let mut headline = format!(
         "{} on {}: {counts} in {}",
-        count(results.solutions.len(), "solution"),
-        count(results.case_count(), "case"),
-        style::time(results.time)
+        pluralize(results.solutions.len(), "solution"),
+        pluralize(results.case_count(), "case"),
+        style::format_duration(results.time)
     );
     if let Some(notice) = unconfirmed_notice(results) {
         headline += &format!(" ({})", paint(WARNING, notice));
@@ -75,7 +75,7 @@ fn format_counts(passed: usize, failed: usize, skipped: usize) -> String {
 
 /// Formats "3 passed", in `color` unless the number is zero.
 fn format_count(number: usize, label: &str, color: Style) -> String {
-    style::tally(number, color, format!("{number} {label}"))
+    style::paint_if_nonzero(number, color, format!("{number} {label}"))
 }
 
 /// Returns the [`headline`] of a single solution's run, together with its slowest case and, if a
@@ -83,21 +83,21 @@ fn format_count(number: usize, label: &str, color: Style) -> String {
 pub fn headline_with_usage(results: &Results, result: &SolutionResult) -> String {
     let headline = headline(results, View::SingleSolution);
     let Some(slowest) = result.slowest else { return headline };
-    let longest_time = style::time(slowest.value);
+    let longest_time = style::format_duration(slowest.value);
     let slowest_case = slowest.case.display_name();
     let Some(program) = result.solution.program() else {
         return format!("{headline} (slowest: {slowest_case}, {longest_time})");
     };
 
-    let time_limit = style::seconds(program.time_limit);
+    let time_limit = style::format_seconds(program.time_limit);
     let time_kind = if result.lacks_cpu_time { "wall-clock" } else { "CPU" };
     let mut text =
         format!("slowest:     {longest_time} of {time_limit} {time_kind}, {slowest_case}\n");
     if let Some(Record { value: peak_bytes, case }) = result.peak_memory {
         text += &format!(
             "peak memory: {} of {}, {}\n",
-            style::megabytes(peak_bytes),
-            style::megabytes(program.memory_limit()),
+            style::format_megabytes(peak_bytes),
+            style::format_megabytes(program.memory_limit()),
             case.display_name()
         );
     }

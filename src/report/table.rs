@@ -95,8 +95,8 @@ fn print_row(out: &mut Console, result: &SolutionResult) {
         "{} {:>9} {:>8} {:>9}  {}{remark}",
         paint(color, verdict),
         format!("{}/{}", result.passed, result.total()),
-        result.slowest.map(|slowest| style::time(slowest.value)).unwrap_or_default(),
-        result.peak_memory.map(|peak| style::megabytes(peak.value)).unwrap_or_default(),
+        result.slowest.map(|slowest| style::format_duration(slowest.value)).unwrap_or_default(),
+        result.peak_memory.map(|peak| style::format_megabytes(peak.value)).unwrap_or_default(),
         result.solution.display_name()
     ));
 }

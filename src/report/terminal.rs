@@ -20,7 +20,7 @@ use crate::judge::{Outcome, Results, Solution, Verdict, WrongProblem};
 use crate::spec::Verbosity;
 use crate::suite::Case;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 
 // `--verbose` removes all of the following limits.
 
@@ -198,7 +198,7 @@ impl Human {
             wrong_problem.is_some_and(|evidence| evidence.unparsable > 1) && !self.is_verbose();
 
         if unlisted_failures > 0 {
-            out.line(format_args!("… and {}", count(unlisted_failures, "more failure")));
+            out.line(format_args!("… and {}", pluralize(unlisted_failures, "more failure")));
         }
 
         if self.warning_case_count > 0 {
@@ -206,7 +206,7 @@ impl Human {
             copy_spool(self.warnings, out)?;
         }
         if omitted_warning_cases > 0 {
-            let cases = count(omitted_warning_cases, "more case");
+            let cases = pluralize(omitted_warning_cases, "more case");
             out.line(format_args!("… and warnings in {cases}"));
         }
 
@@ -215,7 +215,7 @@ impl Human {
         } else {
             copy_spool(self.failure_details, out)?;
             if unexplained_failures > 0 {
-                let failures = count(unexplained_failures, "more failure");
+                let failures = pluralize(unexplained_failures, "more failure");
                 out.line(format_args!("\nuse -v to see the details of {failures}"));
             }
         }
@@ -252,7 +252,7 @@ impl ProgramFailures {
             .iter()
             .map(|(verdict, number)| format!("{verdict}: {number}"))
             .collect();
-        let omitted = count(total - MAX_PROGRAM_FAILURES, "more failure");
+        let omitted = pluralize(total - MAX_PROGRAM_FAILURES, "more failure");
         out.line(format_args!("use -v to see {omitted} (totals: {})", counts.join(", ")));
     }
 }
@@ -299,10 +299,10 @@ fn format_columns(case: Case, outcome: &Outcome) -> String {
     match &outcome.run {
         Some(run) => format!(
             "{:>7} {:>8}  {name}",
-            style::time(run.usage.cpu_or_wall_time()),
-            run.usage.peak_memory.map(style::megabytes).unwrap_or_default()
+            style::format_duration(run.usage.cpu_or_wall_time()),
+            run.usage.peak_memory.map(style::format_megabytes).unwrap_or_default()
         ),
-        None => format!("{:>7}  {name}", style::time(outcome.time)),
+        None => format!("{:>7}  {name}", style::format_duration(outcome.time)),
     }
 }
 

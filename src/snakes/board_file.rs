@@ -5,7 +5,7 @@ use snakejudge::{Board, Jump};
 
 use super::route::{correct_answer, justify_answer};
 use crate::suite::SizeLimit;
-use crate::text::words::count;
+use crate::text::words::pluralize;
 
 /// The size limit for an input file or an expected output file of this problem.
 pub const SIZE_LIMIT: SizeLimit =
@@ -72,7 +72,7 @@ impl BoardFile {
     /// Describes the total size of the boards for a message, such as "3 jumps".
     pub fn size(&self) -> String {
         let jump_count = self.boards().iter().map(|board| board.jumps().len()).sum();
-        count(jump_count, "jump")
+        pluralize(jump_count, "jump")
     }
 
     /// Returns a key for finding duplicate inputs. Two files have the same key if their boards

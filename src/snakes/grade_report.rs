@@ -8,7 +8,7 @@ use crate::report::{Console, json, show_left_out};
 use crate::suite::Suite;
 use crate::text::escape;
 use crate::text::style::{ERROR, SUCCESS, paint};
-use crate::text::words::{count, skipped_suffix};
+use crate::text::words::{pluralize, skipped_suffix};
 
 /// The width of the first column, which holds "caught", "reached" or "MISSED".
 const STATUS_WIDTH: usize = 7;
@@ -26,7 +26,7 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     if grade.invalid > 0 {
         out.line(format_args!(
             "ignored {} with errors; run `snakejudge check` to see the errors",
-            count(grade.invalid, "case")
+            pluralize(grade.invalid, "case")
         ));
     }
     if grade.skipped == 0 && grade.gaps().next().is_some() {
@@ -36,7 +36,7 @@ pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
     show_left_out(out, &suite.left_out);
     out.line(format_args!(
         "{}: {} of {} mistakes caught, {} of {} bounds reached{}",
-        count(grade.valid, "valid case"),
+        pluralize(grade.valid, "valid case"),
         count_covered(&mistakes),
         mistakes.len(),
         count_covered(&bounds),

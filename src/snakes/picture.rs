@@ -6,10 +6,10 @@ use snakejudge::{Board, Jump, Square};
 
 use super::grid::{GRID_SIZE, GridPosition, all_squares};
 use super::route::BestRoute;
-use crate::suite::FileSignature;
+use crate::suite::ReportSignature;
 
 /// Recognises an existing file as a picture, which a new picture may replace.
-pub const SIGNATURE: FileSignature = FileSignature { extension: "svg", mark: "<svg" };
+pub const SIGNATURE: ReportSignature = ReportSignature { extension: "svg", marker: "<svg" };
 
 const CELL_SIZE: f64 = 76.0;
 const SIDE_MARGIN: f64 = 20.0;

@@ -132,7 +132,7 @@ impl Input for SnakesInput<'_> {
     ) -> Result<Option<Difference>, HelperError> {
         let mut difference = compare::compare(self.comparison, expected, output);
         if let Some(difference) = &mut difference {
-            difference.message.insert_str(0, &self.boards.place(difference.index));
+            difference.message.insert_str(0, &self.boards.place(difference.matched_units));
         }
         Ok(difference)
     }
@@ -148,12 +148,12 @@ impl Input for SnakesInput<'_> {
         }
         Ok(Some(Disagreement {
             diagnostic: wrong_output(expected.file, &self.boards),
-            difference: compare::from_answer(expected.text, answer),
+            difference: Difference::from_correct_answer(expected.text, answer),
         }))
     }
 
     fn explain(&self, difference: &Difference) -> Option<String> {
-        self.boards.proof(difference.index)
+        self.boards.proof(difference.matched_units)
     }
 
     fn answer_count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use snakejudge::{Board, Move, Route, Square};
 
-use crate::text::words::count;
+use crate::text::words::pluralize;
 
 /// Returns the number that a correct solution prints: the fewest rolls that reach square 100, or
 /// -1 if it cannot be reached.
@@ -24,7 +24,7 @@ pub fn justify_answer(board: &Board) -> String {
         let farthest = farthest_square(board);
         return format!("no route reaches 100: the player gets no further than {farthest}");
     };
-    let rolls = count(route.moves().len(), "roll");
+    let rolls = pluralize(route.moves().len(), "roll");
     format!("the shortest route takes {rolls}: {}", format_route(&route))
 }
 
@@ -58,7 +58,7 @@ impl BestRoute {
         let moves =
             board.route_to(farthest).map(|route| route.moves().to_vec()).unwrap_or_default();
 
-        let rolls = count(moves.len(), "roll");
+        let rolls = pluralize(moves.len(), "roll");
         let headline = if farthest == Square::GOAL {
             format!("From 1 to 100 in {rolls}")
         } else {

@@ -92,10 +92,10 @@ impl<'a> CaseFile<'a> {
         name_to_path(&self.name()).into_owned()
     }
 
-    /// Returns false if this is not really an input or an output, but an unreadable directory or
+    /// Returns true if this is not really an input or an output, but an unreadable directory or
     /// link that may contain cases.
-    pub fn is_case_file(self) -> bool {
-        self.entry.role != EntryRole::MayHideCases
+    pub fn may_hide_cases(self) -> bool {
+        self.entry.role == EntryRole::MayHideCases
     }
 
     /// Returns the last component of the name.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 
 use super::case::CaseFile;
 use super::limited_read::{SizeLimit, read_remainder};
@@ -36,27 +36,31 @@ struct OpenDirectory {
     handle: File,
 }
 
+/// Why the file of a case could not be read.
+pub enum ReadError {
+    /// This file is unreadable or too large, which fails only its own case.
+    Case(Diagnostic),
+    /// The file's archive is damaged, so none of its cases can be trusted.
+    DamagedArchive(anyhow::Error),
+}
+
 impl CaseReader {
     /// Returns the contents of `file`, which stay valid until the next read.
-    ///
-    /// The inner error is a diagnostic that fails only this case. The outer error means that an
-    /// archive is damaged, so none of its cases can be trusted.
-    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Result<&[u8], Diagnostic>> {
+    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], ReadError> {
         if let Some(reason) = file.entry.unreadable {
-            return Ok(Err(reason.to_diagnostic()));
+            return Err(ReadError::Case(reason.to_diagnostic()));
         }
         let Some(archive) = &file.directory.archive else {
-            return Ok(self.read_from_disk(file, limit));
+            return self.read_from_disk(file, limit).map_err(ReadError::Case);
         };
 
         let index = file.entry.archive_index as usize;
-        archive.read(index, limit.bytes, &mut self.inflater, &mut self.buffer).with_context(
-            || format!("cannot read {}: the archive is damaged", file.display_name()),
-        )?;
-        match limit.check(self.buffer.len() as u64) {
-            Ok(()) => Ok(Ok(&self.buffer)),
-            Err(too_large) => Ok(Err(too_large)),
-        }
+        archive
+            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
+            .with_context(|| format!("cannot read {}: the archive is damaged", file.display_name()))
+            .map_err(ReadError::DamagedArchive)?;
+        limit.check(self.buffer.len() as u64).map_err(ReadError::Case)?;
+        Ok(&self.buffer)
     }
 
     /// Asks the operating system to start loading `file` into its cache, without waiting for it.

@@ -17,7 +17,7 @@ use super::magic_number::read_prefix;
 use super::natural_order::last_number;
 use super::paths::{directory_name, name_to_path};
 use super::template::Template;
-use super::write::{cannot_write, create, temp_file_beside};
+use super::write::{cannot_write, create_new, temp_file_beside};
 use crate::workers::Workers;
 
 /// A stem that owns its two parts. See [`super::template::Stem`].
@@ -68,7 +68,7 @@ impl CaseWriter {
 
     /// Returns the name of a case that has exactly this input and this output, among those that
     /// were in the directory at the start.
-    pub fn find(&self, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
+    pub fn find_identical_case(&self, input: &[u8], output: &[u8]) -> Option<Vec<u8>> {
         for case in self.existing.selected_and_unselected_cases() {
             if let Case::Pair { input: input_file, output: output_file } = case
                 && has_contents(input_file, input)
@@ -84,7 +84,7 @@ impl CaseWriter {
     ///
     /// The case is named after `label` if the layout allows words, and otherwise gets the next
     /// free number.
-    pub fn add(&mut self, label: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+    pub fn add_case(&mut self, label: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
         let stem = if accepts_words(&self.naming.input.template) {
             self.reserve_labelled_stem(label)
         } else {
@@ -95,8 +95,8 @@ impl CaseWriter {
 
         self.naming.input.create_directory()?;
         self.naming.output.create_directory()?;
-        create(&name_to_path(&input_name), input)?;
-        if let Err(error) = create(&name_to_path(&output_name), output) {
+        create_new(&name_to_path(&input_name), input)?;
+        if let Err(error) = create_new(&name_to_path(&output_name), output) {
             // An input without its output would be a failing case.
             let _ = fs::remove_file(name_to_path(&input_name));
             return Err(error);

@@ -12,7 +12,7 @@ use super::directory::{Directory, EntryRole, NamingPattern};
 use super::directory_index::DirectoryIndex;
 use super::find::Finder;
 use super::layout::Layout;
-use super::left_out::LeftOut;
+use super::left_out::LeftOutFile;
 use super::natural_order::NaturalOrder;
 use super::pair::{PairedCases, pair_files};
 use super::paths::name_to_path;
@@ -36,7 +36,7 @@ pub struct Suite {
     /// Messages about things that the search skipped, such as loops of symbolic links.
     pub warnings: Vec<String>,
     /// The files that belong to no case, but look as if they could contain one.
-    pub left_out: Vec<LeftOut>,
+    pub left_out: Vec<LeftOutFile>,
 }
 
 impl Suite {
@@ -108,7 +108,7 @@ impl Suite {
     }
 
     /// Returns the directories on disk that were searched.
-    pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn searched_directories(&self) -> impl Iterator<Item = PathBuf> {
         self.directories
             .iter()
             .filter(|directory| directory.archive.is_none())

@@ -11,7 +11,7 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::TempPath;
 
-pub use super::export_names::root;
+pub use super::export_names::common_root;
 use super::file_kind::{FileKind, path_kind};
 use super::paths::parent_directory;
 use super::write::{cannot_write, temp_file_beside};
@@ -24,6 +24,8 @@ const ZIP_FILE_MODE: u32 = 0o100_644;
 pub struct Export {
     path: PathBuf,
     target: ExportTarget,
+    /// The extension of the expected outputs, without the dot.
+    output_extension: &'static str,
     /// The stems that are in use. They are in lower case, because some file systems ignore case.
     used_stems: HashSet<String>,
 }
@@ -41,7 +43,7 @@ type ZipWriter = ZipArchiveWriter<BufWriter<File>>;
 
 impl Export {
     /// Fails if `path` exists and is not an empty directory.
-    pub fn check(path: &Path) -> Result<()> {
+    pub fn ensure_destination_is_free(path: &Path) -> Result<()> {
         let is_available = path.symlink_metadata().is_err()
             || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         ensure!(
@@ -53,22 +55,22 @@ impl Export {
     }
 
     /// Starts an export to a zip archive if `path` ends in `.zip`, and otherwise to a directory.
-    pub fn new(path: &Path) -> Result<Export> {
-        Export::check(path)?;
+    pub fn new(path: &Path, output_extension: &'static str) -> Result<Export> {
+        Export::ensure_destination_is_free(path)?;
         let target = if path_kind(path) == Some(FileKind::Zip) && !path.is_dir() {
             ExportTarget::new_zip(path).with_context(|| cannot_write(path))?
         } else {
             ExportTarget::Directory(CreatedPaths::default())
         };
-        Ok(Export { path: path.to_owned(), target, used_stems: HashSet::new() })
+        Ok(Export { path: path.to_owned(), target, output_extension, used_stems: HashSet::new() })
     }
 
-    /// Adds the two files of a case, each given as its extension and its contents.
+    /// Adds the input and the expected output of a case.
     ///
     /// If `stem` is already in use, the case is called `stem-2`, `stem-3` and so on.
-    pub fn add(&mut self, stem: &str, files: [(&str, &[u8]); 2]) -> Result<()> {
+    pub fn add_case(&mut self, stem: &str, input: &[u8], output: &[u8]) -> Result<()> {
         let stem = self.reserve_stem(stem);
-        for (extension, contents) in files {
+        for (extension, contents) in [("in", input), (self.output_extension, output)] {
             self.write_file(&format!("{stem}.{extension}"), contents)
                 .with_context(|| cannot_write(&self.path))?;
         }

@@ -15,7 +15,7 @@ use super::template::Template;
 const FORBIDDEN_CHARACTERS: &str = r#"\:*?"<>|"#;
 
 /// Returns the deepest directory that contains all of `paths`, as a prefix of the cases' names.
-pub fn root(paths: &[PathBuf]) -> Vec<u8> {
+pub fn common_root(paths: &[PathBuf]) -> Vec<u8> {
     paths.iter().map(|path| case_name_prefix(path)).reduce(common_directory).unwrap_or_default()
 }
 

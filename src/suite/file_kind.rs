@@ -100,6 +100,6 @@ pub fn looks_like_source(path: &Path) -> bool {
 }
 
 /// Returns true if the extension is that of a C or C++ header.
-pub fn is_header(path: &Path) -> bool {
+pub fn is_c_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
 }

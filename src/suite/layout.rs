@@ -14,7 +14,7 @@ use super::template::Template;
 #[derive(Clone, Debug)]
 pub struct Layout {
     /// The value of `--layout` that defined this layout. It is empty for a built-in layout.
-    pub text: &'static str,
+    pub flag_value: &'static str,
     /// The name of an input.
     pub input: Template,
     /// The possible names of its expected output, in order of preference.
@@ -91,7 +91,7 @@ impl Layout {
         let &(input, outputs, directory_pairs, unpaired_policy) = row;
         let outputs: Vec<Template> = outputs.iter().copied().filter_map(Template::new).collect();
         Some(Layout {
-            text: "",
+            flag_value: "",
             input: Template::new(input)?,
             default_output: *outputs.last()?,
             outputs,
@@ -142,7 +142,7 @@ impl FromStr for Layout {
             vec![directories]
         };
         Ok(Layout {
-            text,
+            flag_value: text,
             input: input.template,
             outputs: with_builtin_outputs(input.template, output.template),
             default_output: output.template,

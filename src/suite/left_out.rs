@@ -8,13 +8,13 @@ use super::file_kind::{CPH_DIRECTORY, FileKind, extension, file_kind};
 use super::guess_layout::guess_layouts;
 use super::magic_number::is_compiled_program;
 use super::natural_order::NaturalOrder;
-use crate::text::words::{abbreviated_list, count};
+use crate::text::words::{abbreviated_list, pluralize};
 use crate::text::{escape, shell};
 
 /// If there are more files than this, none is opened to see whether it is a compiled program.
 const MAX_FILES_TO_OPEN: usize = 1000;
 
-/// The most pieces of advice that [`lines`] shows.
+/// The most pieces of advice that [`summary_lines`] shows.
 const MAX_ADVICE_LINES: usize = 3;
 
 /// The most files that are named beside one piece of advice.
@@ -28,7 +28,7 @@ const MAX_EXTENSION_LENGTH: usize = 20;
 
 /// A file that is not judged, although it may be part of a case or contain cases.
 #[derive(Clone)]
-pub struct LeftOut {
+pub struct LeftOutFile {
     /// The path as reached from the command line. It is not escaped.
     pub name: Vec<u8>,
     /// Tells the user how to include the file. It is safe to print.
@@ -37,7 +37,7 @@ pub struct LeftOut {
 
 /// Takes files that belong to no case, and returns those that the user may have meant as cases, in
 /// natural order.
-pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
+pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> {
     let may_open_files = files.len() <= MAX_FILES_TO_OPEN;
     files.retain(|file| {
         let name = file.file_name();
@@ -55,7 +55,7 @@ pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOut> {
     files
         .iter()
         .zip(layouts)
-        .map(|(&file, layout)| LeftOut { name: file.name(), advice: advice_for(file, layout) })
+        .map(|(&file, layout)| LeftOutFile { name: file.name(), advice: advice_for(file, layout) })
         .collect()
 }
 
@@ -78,7 +78,7 @@ fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
 
 /// Formats the left-out files as a heading, followed by one line for each of the most common pieces
 /// of advice. Returns no lines if no file was left out.
-pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
+pub fn summary_lines(left_out: &[LeftOutFile]) -> Vec<String> {
     if left_out.is_empty() {
         return Vec::new();
     }
@@ -91,7 +91,7 @@ pub fn lines(left_out: &[LeftOut]) -> Vec<String> {
     groups.sort_by_key(|(_, names)| Reverse(names.len()));
 
     let mut lines =
-        vec![format!("left out {} that may contain cases:", count(left_out.len(), "file"))];
+        vec![format!("left out {} that may contain cases:", pluralize(left_out.len(), "file"))];
     for (advice, names) in groups.iter().take(MAX_ADVICE_LINES) {
         let names =
             abbreviated_list(names.iter().map(|name| escape::name(name)), MAX_NAMES_PER_LINE);
@@ -128,5 +128,5 @@ pub(super) fn count_by_extension(files: &[CaseFile]) -> String {
     if counts.len() > MAX_EXTENSIONS_LISTED {
         parts.push("…".into());
     }
-    format!("{} ({})", count(files.len(), "file"), parts.join(", "))
+    format!("{} ({})", pluralize(files.len(), "file"), parts.join(", "))
 }

@@ -158,7 +158,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::text::tests::seeded(2000))]
+        #![proptest_config(crate::text::tests::fixed_seed_config(2000))]
 
         #[test]
         fn the_sort_key_never_contradicts_the_order(

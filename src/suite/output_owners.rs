@@ -21,14 +21,14 @@ pub struct OutputOwners<'a> {
 
 impl<'a> OutputOwners<'a> {
     /// Prepares to answer questions about `suite`, without accessing any file yet.
-    pub fn of(suite: &'a Suite) -> OutputOwners<'a> {
+    pub fn new(suite: &'a Suite) -> OutputOwners<'a> {
         OutputOwners { suite, inputs_by_output: OnceLock::new() }
     }
 
     /// Returns the reason why the output of `case` must not be written, or `None` if it is safe.
     ///
     /// The reason is the rest of a sentence that starts with the name of the output.
-    pub fn objection(&self, case: Case) -> Option<String> {
+    pub fn reason_not_to_write(&self, case: Case) -> Option<String> {
         let output = name_to_path(&self.suite.output_name(case)).into_owned();
         let is_unrelated_file = match case.output() {
             None => output.symlink_metadata().is_ok(),

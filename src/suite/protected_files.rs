@@ -12,16 +12,16 @@ use super::magic_number::read_prefix;
 use super::paths::{canonical_path, is_stream};
 use super::write::{AtomicFile, cannot_write};
 
-/// The number of bytes at the start of a file that are searched for [`FileSignature::mark`].
+/// The number of bytes at the start of a file that are searched for [`ReportSignature::marker`].
 const SIGNATURE_SEARCH_BYTES: u64 = 200;
 
 /// Describes how to recognise an earlier report in one format, which may be overwritten.
 #[derive(Clone, Copy)]
-pub struct FileSignature {
+pub struct ReportSignature {
     /// The usual extension of the format, without the dot.
     pub extension: &'static str,
     /// Text that appears near the start of every such report.
-    pub mark: &'static str,
+    pub marker: &'static str,
 }
 
 /// The files that a command must not overwrite.
@@ -36,17 +36,21 @@ impl ProtectedFiles<'_> {
     /// Prepares to write a report to `path`. Fails now if that is impossible or unsafe.
     ///
     /// The judge cannot know every file that a build or a solution reads. So an existing file is
-    /// overwritten only if it is empty, or has the mark or the extension of `signature`.
-    pub fn draft(&mut self, path: &Path, signature: FileSignature) -> Result<AtomicFile> {
+    /// overwritten only if it is empty, or has the marker or the extension of `signature`.
+    pub fn prepare_report(
+        &mut self,
+        path: &Path,
+        signature: ReportSignature,
+    ) -> Result<AtomicFile> {
         let is_file = path.is_file();
         let prefix = if is_file && !is_stream(path) {
             read_prefix(path, SIGNATURE_SEARCH_BYTES)
         } else {
             Vec::new()
         };
-        let is_earlier_report = prefix.contains_str(signature.mark);
+        let is_earlier_report = prefix.contains_str(signature.marker);
         let may_be_case_file = is_file && !is_earlier_report;
-        self.claim(path, may_be_case_file)?;
+        self.reserve(path, may_be_case_file)?;
 
         let extension = signature.extension;
         ensure!(
@@ -62,7 +66,7 @@ impl ProtectedFiles<'_> {
     ///
     /// A path that is named like a case file is always refused. If `may_be_case_file` is true, the
     /// path is also compared with every file of the suite, which is slow but finds any name.
-    pub fn claim(&mut self, path: &Path, may_be_case_file: bool) -> Result<()> {
+    pub fn reserve(&mut self, path: &Path, may_be_case_file: bool) -> Result<()> {
         if is_stream(path) {
             return Ok(());
         }

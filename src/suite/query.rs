@@ -13,7 +13,7 @@ use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden};
 use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::layout::{Layout, with_builtin_layouts};
-use super::left_out::{self, LeftOut};
+use super::left_out::{self, LeftOutFile};
 use super::limited_read::SizeLimit;
 use super::paths::directory_name;
 use super::select::Selection;
@@ -31,13 +31,13 @@ pub struct CaseQuery {
     /// The files, directories and archives to search.
     pub paths: Vec<PathBuf>,
     /// The user's own layouts, which are tried before the built-in ones.
-    pub layouts: Vec<Layout>,
+    pub custom_layouts: Vec<Layout>,
     /// The filters and the shard that narrow down the cases found.
     pub selection: Selection,
     /// A file with this text in its name is not a case, whatever it is called otherwise.
     pub ignored_name_part: Option<String>,
     /// The size limit for a case on standard input, which is read during the search.
-    pub size_limit: SizeLimit,
+    pub stdin_size_limit: SizeLimit,
     /// Supplies the built-in cases if a path asks for them.
     pub builtin_files: BuiltinFiles,
 }
@@ -47,14 +47,14 @@ impl CaseQuery {
     ///
     /// Fails if a path does not exist, if there are no cases, or if the filters reject them all.
     /// An empty shard is not an error. After an interrupt, the suite may be incomplete.
-    pub fn find(&self, workers: &Workers, warn: fn(&String)) -> Result<Suite> {
-        let layouts = with_builtin_layouts(&self.layouts);
+    pub fn find(&self, workers: &Workers, warn: fn(&str)) -> Result<Suite> {
+        let layouts = with_builtin_layouts(&self.custom_layouts);
         let from_wildcard = non_case_files_from_wildcard(&self.paths, |_| false);
 
         let mut finder = Finder::new(&layouts);
         for path in &self.paths {
             let added_as_archive = !from_wildcard.contains(path.as_path())
-                && finder.try_add_archive(path, self.size_limit, self.builtin_files)?;
+                && finder.try_add_archive(path, self.stdin_size_limit, self.builtin_files)?;
             if !added_as_archive {
                 finder.add_path(path)?;
             }
@@ -126,12 +126,12 @@ impl CaseQuery {
     }
 
     /// Builds the error for paths that have no cases. It says what they contain instead.
-    fn no_cases_error(&self, files: &[CaseFile], left_out: &[LeftOut]) -> anyhow::Error {
+    fn no_cases_error(&self, files: &[CaseFile], left_out: &[LeftOutFile]) -> anyhow::Error {
         let paths: Vec<String> =
             self.paths.iter().take(MAX_PATHS_IN_ERROR).map(|path| escape::path(path)).collect();
         let contents = left_out::count_by_extension(files);
         let advice: String =
-            left_out::lines(left_out).iter().map(|line| format!("\n{line}")).collect();
+            left_out::summary_lines(left_out).iter().map(|line| format!("\n{line}")).collect();
         anyhow!(
             "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but the search \
              found {contents}{advice}",
@@ -148,9 +148,9 @@ impl CaseQuery {
 
         // A left-out file or an unreadable directory may contain cases whose names would pass the
         // filters, so it is dropped only if it is excluded.
-        suite.retain(|file| !file.is_case_file() || selection.includes(&file.name()));
+        suite.retain(|file| file.may_hide_cases() || selection.includes(&file.name()));
         if suite.len() == 0 {
-            bail!("no case has {} in its name", quote_alternatives(&selection.filters));
+            bail!("no case has {} in its name", quote_alternatives(&selection.included));
         }
 
         suite.left_out.retain(|file| !selection.excludes(&file.name));

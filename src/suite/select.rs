@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 #[derive(Clone, Default)]
 pub struct Selection {
     /// If this is not empty, a name must contain at least one of these strings.
-    pub filters: Vec<Vec<u8>>,
+    pub included: Vec<Vec<u8>>,
     /// A name must contain none of these strings.
     pub excluded: Vec<Vec<u8>>,
     /// If this is set, only the cases in this shard are used.
@@ -18,7 +18,7 @@ pub struct Selection {
 impl Selection {
     /// Returns true if no option is set, so that every case is selected.
     pub fn selects_everything(&self) -> bool {
-        self.filters.is_empty() && self.excluded.is_empty() && self.shard.is_none()
+        self.included.is_empty() && self.excluded.is_empty() && self.shard.is_none()
     }
 
     /// Returns true if the name passes the filters and is not excluded. This ignores the shard.
@@ -28,7 +28,7 @@ impl Selection {
 
     /// Returns true if there are no filters, or if the name contains one of them.
     pub fn includes(&self, name: &[u8]) -> bool {
-        self.filters.is_empty() || contains_any(name, &self.filters)
+        self.included.is_empty() || contains_any(name, &self.included)
     }
 
     /// Returns true if the name contains one of the excluded strings.

@@ -44,7 +44,7 @@ fn have_same_tokens(left: CaseFile, right: CaseFile) -> bool {
 
 fn read_or_empty(file: CaseFile) -> Vec<u8> {
     match CaseReader::default().read(file, COMPARISON_LIMIT) {
-        Ok(Ok(contents)) => contents.to_vec(),
-        _ => Vec::new(),
+        Ok(contents) => contents.to_vec(),
+        Err(_) => Vec::new(),
     }
 }

@@ -63,7 +63,10 @@ fn covers_directory(files: &[&Path], directory: &Path) -> bool {
 
 /// Removes the source files from `paths` and returns them, except those that seem to come from a
 /// shell wildcard. `is_source` recognises source files in additional languages.
-pub fn take_sources(paths: &mut Vec<PathBuf>, is_source: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+pub fn remove_source_paths(
+    paths: &mut Vec<PathBuf>,
+    is_source: impl Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
     let from_wildcard: HashSet<PathBuf> =
         non_case_files_from_wildcard(paths, &is_source).into_iter().map(Path::to_owned).collect();
     let is_typed_source = |path: &mut PathBuf| {

@@ -96,7 +96,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 ///
 /// A file with hard links must be overwritten in place, which is not atomic. If that fails, this
 /// tries to restore the old contents.
-pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
+pub fn replace_keeping_hard_links(path: &Path, contents: &[u8]) -> Result<()> {
     if !files::has_hard_links(path) {
         return replace(path, contents);
     }
@@ -122,7 +122,7 @@ fn overwrite_in_place(path: &Path, contents: &[u8], padded_length: usize) -> io:
 }
 
 /// Writes a new file. Fails if `path` already exists.
-pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
+pub fn create_new(path: &Path, contents: &[u8]) -> Result<()> {
     write_new_file(path, contents).with_context(|| cannot_write(path))
 }
 

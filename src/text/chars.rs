@@ -26,7 +26,7 @@ const NAMES: [(char, &str); 21] = [
 ];
 
 /// Describes a character for a message, such as "tab" or "no-break space (U+00A0)".
-pub fn name(c: char) -> String {
+pub fn describe(c: char) -> String {
     let name = match NAMES.iter().find(|(known, _)| *known == c) {
         // These are familiar enough that the code point would not help.
         Some(&(_, name)) if c.is_ascii_punctuation() || c == '\t' => return name.to_owned(),

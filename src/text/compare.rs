@@ -6,8 +6,9 @@
 use bstr::ByteSlice;
 
 use super::chars;
-use super::excerpt::{BYTES_BEFORE, TrailingWhitespace, line_number_at, truncate_around};
-pub use super::excerpt::{Excerpt, sample};
+use super::excerpt::{
+    BYTES_BEFORE, Excerpt, TrailingWhitespace, line_number_at, preview, truncate_around,
+};
 use super::tolerance::{NumericError, Tolerance};
 
 /// The maximum number of characters of a token or line that a message quotes.
@@ -66,9 +67,44 @@ pub struct Difference {
     /// A one-line description for the user.
     pub message: String,
     /// The number of tokens or lines that match before the first difference.
-    pub index: usize,
+    pub matched_units: usize,
     pub expected: Excerpt,
     pub actual: Excerpt,
+}
+
+impl Difference {
+    /// Describes how an expected output that is known to be wrong differs from the correct
+    /// `answer`.
+    pub fn from_correct_answer(expected: &[u8], answer: &[u8]) -> Difference {
+        let mut equal_lines = 0;
+        let mut offset = 0;
+        let line_pairs = expected.lines_with_terminator().zip(answer.lines_with_terminator());
+        for (expected_line, answer_line) in line_pairs {
+            if expected_line != answer_line {
+                break;
+            }
+            equal_lines += 1;
+            offset += expected_line.len();
+        }
+
+        Difference {
+            message: format!("the answer is {}", preview(answer)),
+            matched_units: equal_lines,
+            expected: Excerpt::around(expected, offset, TrailingWhitespace::Trim),
+            actual: Excerpt::around(answer, offset, TrailingWhitespace::Trim),
+        }
+    }
+
+    /// Describes an output that a checker rejected with `message`. A checker does not report a
+    /// position, so the excerpts show the start of each output.
+    pub fn from_checker_message(message: String, expected: &[u8], actual: &[u8]) -> Difference {
+        Difference {
+            message,
+            matched_units: 0,
+            expected: Excerpt::around(expected, 0, TrailingWhitespace::Trim),
+            actual: Excerpt::around(actual, 0, TrailingWhitespace::Trim),
+        }
+    }
 }
 
 /// Returns the first difference between two outputs, or `None` if they match.
@@ -76,7 +112,7 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
     if expected == actual {
         return None;
     }
-    let mismatch = Mismatch::find(comparison, expected, actual)?;
+    let mismatch = UnitMismatch::find(comparison, expected, actual)?;
 
     let expected_offset = mismatch.offset_in(expected, mismatch.expected);
     let actual_offset = mismatch.offset_in(actual, mismatch.actual);
@@ -86,46 +122,14 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
     };
     Some(Difference {
         message: mismatch.describe(comparison, actual, actual_offset),
-        index: mismatch.index,
+        matched_units: mismatch.index,
         expected: Excerpt::around(expected, expected_offset, whitespace),
         actual: Excerpt::around(actual, actual_offset, whitespace),
     })
 }
 
-/// Describes how an expected output that is known to be wrong differs from the correct `answer`.
-pub fn from_answer(expected: &[u8], answer: &[u8]) -> Difference {
-    let mut equal_lines = 0;
-    let mut offset = 0;
-    let line_pairs = expected.lines_with_terminator().zip(answer.lines_with_terminator());
-    for (expected_line, answer_line) in line_pairs {
-        if expected_line != answer_line {
-            break;
-        }
-        equal_lines += 1;
-        offset += expected_line.len();
-    }
-
-    Difference {
-        message: format!("the answer is {}", sample(answer)),
-        index: equal_lines,
-        expected: Excerpt::around(expected, offset, TrailingWhitespace::Trim),
-        actual: Excerpt::around(answer, offset, TrailingWhitespace::Trim),
-    }
-}
-
-/// Describes an output that a checker rejected with `message`. A checker does not report a
-/// position, so the excerpts show the start of each output.
-pub fn rejected(message: String, expected: &[u8], actual: &[u8]) -> Difference {
-    Difference {
-        message,
-        index: 0,
-        expected: Excerpt::around(expected, 0, TrailingWhitespace::Trim),
-        actual: Excerpt::around(actual, 0, TrailingWhitespace::Trim),
-    }
-}
-
 /// The first pair of units that do not match.
-struct Mismatch<'a> {
+struct UnitMismatch<'a> {
     /// The number of units that matched before this pair.
     index: usize,
     /// The expected unit, or `None` if the expected output has ended.
@@ -134,9 +138,13 @@ struct Mismatch<'a> {
     actual: Option<&'a [u8]>,
 }
 
-impl<'a> Mismatch<'a> {
+impl<'a> UnitMismatch<'a> {
     /// Returns the first mismatch between two outputs, or `None` if all their units match.
-    fn find(comparison: &Comparison, expected: &'a [u8], actual: &'a [u8]) -> Option<Mismatch<'a>> {
+    fn find(
+        comparison: &Comparison,
+        expected: &'a [u8],
+        actual: &'a [u8],
+    ) -> Option<UnitMismatch<'a>> {
         let mut expected_units = split_units(comparison.mode, expected);
         let mut actual_units = split_units(comparison.mode, actual);
         let mut index = 0;
@@ -146,7 +154,7 @@ impl<'a> Mismatch<'a> {
                 (Some(expected), Some(actual)) if comparison.units_match(expected, actual) => {
                     index += 1;
                 }
-                (expected, actual) => return Some(Mismatch { index, expected, actual }),
+                (expected, actual) => return Some(UnitMismatch { index, expected, actual }),
             }
         }
     }
@@ -235,7 +243,7 @@ fn lookalike_note(expected: &[u8], actual: &[u8]) -> String {
     }
     format!(
         "; the output has the {} where U+{:04X} is expected",
-        chars::name(actual_char),
+        chars::describe(actual_char),
         u32::from(expected_char)
     )
 }

@@ -11,7 +11,7 @@ use encoding_rs::{EUC_KR, Encoding as Codec, UTF_8};
 pub enum Encoding {
     Utf8,
     /// UTF-8 that starts with a byte-order mark.
-    Utf8WithMark,
+    Utf8WithBom,
     /// UTF-16 in either byte order. It is detected only if it starts with a byte-order mark.
     Utf16,
     /// The legacy Korean code page of Windows.
@@ -24,9 +24,9 @@ pub enum Encoding {
 impl Encoding {
     /// Returns the diagnostic message for a file in this encoding. Plain UTF-8 needs no diagnostic,
     /// so the message for `Utf8` is also the one about a byte-order mark.
-    pub fn complaint(self) -> &'static str {
+    pub fn diagnostic_message(self) -> &'static str {
         match self {
-            Encoding::Utf8 | Encoding::Utf8WithMark => {
+            Encoding::Utf8 | Encoding::Utf8WithBom => {
                 "the file starts with an invisible byte-order mark (U+FEFF)"
             }
             Encoding::Utf16 => "the file is saved as UTF-16",
@@ -45,7 +45,7 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
         let encoding = if had_errors {
             Encoding::Unknown
         } else if codec == UTF_8 {
-            Encoding::Utf8WithMark
+            Encoding::Utf8WithBom
         } else {
             Encoding::Utf16
         };
@@ -65,7 +65,7 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
 
 /// Prepares a case file of any problem for judging. It removes a byte-order mark, converts UTF-16
 /// to UTF-8, and replaces CRLF with LF. All other bytes are kept, even if they are not valid text.
-pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn normalize_for_judging(bytes: &[u8]) -> Cow<'_, [u8]> {
     let decoded: Cow<[u8]> = match Codec::for_bom(bytes) {
         None => bytes.into(),
         Some((codec, bom_length)) if codec == UTF_8 => bytes[bom_length..].into(),
@@ -81,11 +81,11 @@ pub fn normalize(bytes: &[u8]) -> Cow<'_, [u8]> {
 ///
 /// Returns `Cow::Borrowed` with the original bytes if the file is in that form already, or if
 /// converting it could corrupt it because it is binary or its encoding is uncertain.
-pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn to_utf8_with_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
     let (text, encoding) = decode(bytes);
     let keep_original = match encoding {
         Encoding::Utf8 => !text.contains('\r'),
-        Encoding::Utf8WithMark | Encoding::Utf16 => false,
+        Encoding::Utf8WithBom | Encoding::Utf16 => false,
         Encoding::Cp949 => may_be_latin1(bytes),
         Encoding::Unknown => true,
     };
@@ -112,7 +112,7 @@ pub fn path_to_name(path: impl AsRef<OsStr>) -> Vec<u8> {
 
 /// Splits text into `(content, line_ending)` pairs. The line ending is LF, CRLF or CR, or empty
 /// for a last line that has none.
-pub fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn lines_with_endings(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut remaining = text;
     std::iter::from_fn(move || {
         if remaining.is_empty() {

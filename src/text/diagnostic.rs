@@ -11,13 +11,13 @@ pub const MAX_DIAGNOSTICS: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     /// The file cannot be read or parsed, so no answer can be computed from it.
-    NoAnswer,
+    Unusable,
     /// The file is inconsistent with the other file of its case, or with the rest of the suite.
-    Suite,
+    Inconsistent,
     /// The board can be played, but breaks a rule of the problem.
-    Rule,
+    RuleViolation,
     /// Only the formatting is wrong. The file has the same meaning as a correctly formatted one.
-    Form,
+    Formatting,
 }
 
 /// Identifies the kind of a diagnostic. Users see it as [`Code::name`].
@@ -80,36 +80,36 @@ impl Code {
     }
 
     /// Returns the category, which says how serious the diagnostic is for its case.
-    pub fn kind(self) -> Category {
+    pub fn category(self) -> Category {
         self.name_and_category().1
     }
 
     fn name_and_category(self) -> (&'static str, Category) {
         match self {
-            Code::Encoding => ("encoding", Category::Form),
-            Code::LineEnding => ("line-ending", Category::Form),
-            Code::Spacing => ("spacing", Category::Form),
-            Code::NumberForm => ("number-form", Category::Form),
-            Code::ExtraText => ("extra-text", Category::Form),
-            Code::HackerrankLayout => ("hackerrank-layout", Category::Form),
-            Code::CountRange => ("count-range", Category::Rule),
-            Code::Direction => ("direction", Category::Rule),
-            Code::ReservedSquare => ("reserved-square", Category::Rule),
-            Code::SharedSquare => ("shared-square", Category::Rule),
-            Code::Unreachable => ("unreachable", Category::Rule),
-            Code::Empty => ("empty", Category::NoAnswer),
-            Code::NotANumber => ("not-a-number", Category::NoAnswer),
-            Code::CountMismatch => ("count-mismatch", Category::NoAnswer),
-            Code::OffBoard => ("off-board", Category::NoAnswer),
-            Code::ConflictingJumps => ("conflicting-jumps", Category::NoAnswer),
-            Code::Rejected => ("rejected", Category::NoAnswer),
-            Code::TooLarge => ("too-large", Category::NoAnswer),
-            Code::Unreadable => ("unreadable", Category::NoAnswer),
-            Code::MissingOutput => ("missing-output", Category::Suite),
-            Code::MissingInput => ("missing-input", Category::Suite),
-            Code::WrongOutput => ("wrong-output", Category::Suite),
-            Code::JudgeError => ("judge-error", Category::Suite),
-            Code::DuplicateBoard => ("duplicate-board", Category::Suite),
+            Code::Encoding => ("encoding", Category::Formatting),
+            Code::LineEnding => ("line-ending", Category::Formatting),
+            Code::Spacing => ("spacing", Category::Formatting),
+            Code::NumberForm => ("number-form", Category::Formatting),
+            Code::ExtraText => ("extra-text", Category::Formatting),
+            Code::HackerrankLayout => ("hackerrank-layout", Category::Formatting),
+            Code::CountRange => ("count-range", Category::RuleViolation),
+            Code::Direction => ("direction", Category::RuleViolation),
+            Code::ReservedSquare => ("reserved-square", Category::RuleViolation),
+            Code::SharedSquare => ("shared-square", Category::RuleViolation),
+            Code::Unreachable => ("unreachable", Category::RuleViolation),
+            Code::Empty => ("empty", Category::Unusable),
+            Code::NotANumber => ("not-a-number", Category::Unusable),
+            Code::CountMismatch => ("count-mismatch", Category::Unusable),
+            Code::OffBoard => ("off-board", Category::Unusable),
+            Code::ConflictingJumps => ("conflicting-jumps", Category::Unusable),
+            Code::Rejected => ("rejected", Category::Unusable),
+            Code::TooLarge => ("too-large", Category::Unusable),
+            Code::Unreadable => ("unreadable", Category::Unusable),
+            Code::MissingOutput => ("missing-output", Category::Inconsistent),
+            Code::MissingInput => ("missing-input", Category::Inconsistent),
+            Code::WrongOutput => ("wrong-output", Category::Inconsistent),
+            Code::JudgeError => ("judge-error", Category::Inconsistent),
+            Code::DuplicateBoard => ("duplicate-board", Category::Inconsistent),
         }
     }
 }
@@ -148,7 +148,7 @@ impl Span {
 
     /// Extends this span to the end of `other`. If `other` is on a different line, this span is
     /// returned unchanged.
-    pub fn through(self, other: Span) -> Span {
+    pub fn extend_to(self, other: Span) -> Span {
         if other.line != self.line {
             return self;
         }
@@ -156,8 +156,8 @@ impl Span {
     }
 
     /// Attaches a short note to this span.
-    pub fn label(self, label: impl Into<String>) -> Label {
-        Label { span: self, label: label.into() }
+    pub fn label(self, message: impl Into<String>) -> Label {
+        Label { span: self, message: message.into() }
     }
 }
 
@@ -166,7 +166,7 @@ impl Span {
 pub struct Label {
     pub span: Span,
     /// The note, which may be empty.
-    pub label: String,
+    pub message: String,
 }
 
 /// The data that a report needs to show a diagnostic as an annotated source snippet.
@@ -175,9 +175,9 @@ pub struct SourceContext {
     /// The whole decoded file, which all of its diagnostics share.
     pub text: Arc<str>,
     /// The location of the problem.
-    pub fault: Label,
+    pub primary: Label,
     /// Related locations, such as the earlier jump that uses the same square.
-    pub others: Vec<Label>,
+    pub secondary: Vec<Label>,
 }
 
 /// One thing that is wrong with a file.
@@ -195,11 +195,11 @@ pub struct Diagnostic {
     /// Says why it matters or how to fix it.
     pub help: String,
     /// The location in the file, or `None` if the diagnostic is about the whole file.
-    pub quote: Option<Box<SourceContext>>,
+    pub source: Option<Box<SourceContext>>,
 }
 
 impl Diagnostic {
-    /// Creates an error about a whole file. Use [`Diagnostic::at`] to give it a location.
+    /// Creates an error about a whole file. [`Diagnostic::with_location`] gives it a location.
     pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
         Diagnostic {
             code,
@@ -207,27 +207,31 @@ impl Diagnostic {
             file: Vec::new(),
             message: message.into(),
             help: help.into(),
-            quote: None,
+            source: None,
         }
     }
 
     /// Sets the location of the problem within `text`, which is the whole decoded file.
-    pub fn at(self, text: &Arc<str>, primary: Label) -> Diagnostic {
-        let source = SourceContext { text: text.clone(), fault: primary, others: Vec::new() };
-        Diagnostic { quote: Some(Box::new(source)), ..self }
+    pub fn with_location(self, text: &Arc<str>, primary: Label) -> Diagnostic {
+        let source = SourceContext { text: text.clone(), primary, secondary: Vec::new() };
+        Diagnostic { source: Some(Box::new(source)), ..self }
     }
 
-    /// Adds related locations. This has no effect unless [`Diagnostic::at`] was called first.
-    pub fn also(mut self, secondary: impl IntoIterator<Item = Label>) -> Diagnostic {
-        if let Some(source) = &mut self.quote {
-            source.others.extend(secondary);
+    /// Adds related locations. This has no effect unless [`Diagnostic::with_location`] was called
+    /// first.
+    pub fn with_secondary_labels(
+        mut self,
+        secondary: impl IntoIterator<Item = Label>,
+    ) -> Diagnostic {
+        if let Some(source) = &mut self.source {
+            source.secondary.extend(secondary);
         }
         self
     }
 
     /// Returns the location of the problem, or `None` if the diagnostic is about the whole file.
     pub fn span(&self) -> Option<Span> {
-        self.quote.as_ref().map(|source| source.fault.span)
+        self.source.as_ref().map(|source| source.primary.span)
     }
 }
 
@@ -243,7 +247,7 @@ impl<T> Parsed<T> {
     /// their position in the file. If any are dropped, the last one that is kept says so.
     pub fn new(value: T, mut diagnostics: Vec<Diagnostic>) -> Parsed<T> {
         let too_many = diagnostics.len() > MAX_DIAGNOSTICS;
-        diagnostics.sort_by_key(|diagnostic| (diagnostic.code.kind(), diagnostic.span()));
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.code.category(), diagnostic.span()));
         diagnostics.truncate(MAX_DIAGNOSTICS);
         diagnostics.sort_by_key(Diagnostic::span);
 
@@ -256,7 +260,7 @@ impl<T> Parsed<T> {
     }
 
     /// Creates a result with no diagnostics.
-    pub fn clean(value: T) -> Parsed<T> {
+    pub fn without_diagnostics(value: T) -> Parsed<T> {
         Parsed { value, diagnostics: Vec::new() }
     }
 

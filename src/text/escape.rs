@@ -2,8 +2,8 @@
 //! display.
 //!
 //! Escaped text cannot move a terminal's cursor, contain invisible characters, make an XML file
-//! invalid or act as a GitHub Actions workflow command. [`head`] and [`tail`] only shorten their
-//! input, and [`json_name`] leaves valid UTF-8 for the JSON serialiser to escape.
+//! invalid or act as a GitHub Actions workflow command. [`first_chars`] and [`last_bytes`] only
+//! shorten their input, and [`json_name`] leaves valid UTF-8 for the JSON serialiser to escape.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -60,7 +60,7 @@ fn escape(bytes: &[u8], needs_escape: fn(char) -> bool) -> String {
 
 /// Escapes the first `max_chars` characters like [`text`], and appends "…" if there were more.
 pub fn truncate(bytes: impl AsRef<[u8]>, max_chars: usize) -> String {
-    let (prefix, ellipsis) = head(bytes.as_ref(), max_chars);
+    let (prefix, ellipsis) = first_chars(bytes.as_ref(), max_chars);
     text(prefix) + ellipsis
 }
 
@@ -72,7 +72,7 @@ pub fn error_line(line: &[u8], max_chars: usize) -> String {
 
 /// Returns the first `max_chars` characters, unescaped, and the suffix to show after them. The
 /// suffix is "…" if anything was left out, and is empty otherwise.
-pub fn head(bytes: &[u8], max_chars: usize) -> (&[u8], &'static str) {
+pub fn first_chars(bytes: &[u8], max_chars: usize) -> (&[u8], &'static str) {
     match bytes.char_indices().nth(max_chars) {
         Some((end, ..)) => (&bytes[..end], "…"),
         None => (bytes, ""),
@@ -80,7 +80,7 @@ pub fn head(bytes: &[u8], max_chars: usize) -> (&[u8], &'static str) {
 }
 
 /// Returns at most the last `max_bytes` bytes, unescaped, without splitting a UTF-8 character.
-pub fn tail(bytes: &[u8], max_bytes: usize) -> &[u8] {
+pub fn last_bytes(bytes: &[u8], max_bytes: usize) -> &[u8] {
     if bytes.len() <= max_bytes {
         return bytes;
     }
@@ -118,7 +118,7 @@ pub fn name(name: &[u8]) -> String {
         return full_name(name);
     }
     let half = MAX_NAME_CHARS / 2;
-    let (prefix, _) = head(name, half);
+    let (prefix, _) = first_chars(name, half);
     let suffix_start = name.char_indices().nth_back(half).map_or(0, |(start, ..)| start);
     full_name(&[prefix, "…".as_bytes(), &name[suffix_start..]].concat())
 }
@@ -130,7 +130,7 @@ pub fn path(path: &Path) -> String {
 
 /// Replaces each unsafe character in a line with exactly one visible character, so that column
 /// numbers stay valid in a source snippet. Anything after `max_chars` characters becomes "…".
-pub fn in_place(line: &str, max_chars: usize) -> String {
+pub fn keeping_columns(line: &str, max_chars: usize) -> String {
     let mut visible = String::new();
     for (index, c) in line.chars().enumerate() {
         if index == max_chars {

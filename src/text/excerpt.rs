@@ -12,8 +12,8 @@ const MAX_LINES: usize = 12;
 const MAX_LINE_CHARS: usize = 100;
 /// The number of bytes that are shown before the first difference when a long line is shortened.
 pub const BYTES_BEFORE: usize = 30;
-/// The maximum number of characters in a [`sample`].
-const MAX_SAMPLE_CHARS: usize = 200;
+/// The maximum number of characters in a [`preview`].
+const MAX_PREVIEW_CHARS: usize = 200;
 
 /// How an excerpt shows the whitespace at the end of a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +28,13 @@ pub enum TrailingWhitespace {
 #[derive(Clone, Debug)]
 pub struct Excerpt {
     /// The line number of the first entry in `lines`, starting from 1.
-    pub first_line: usize,
+    pub first_line_number: usize,
     /// The lines, already escaped and shortened.
     pub lines: Vec<String>,
     /// True if the output continues after `lines`.
-    pub more_follows: bool,
-    /// The start of the whole output, as [`sample`] returns it.
-    pub sample: String,
+    pub is_truncated: bool,
+    /// The start of the whole output, as [`preview`] returns it.
+    pub preview: String,
 }
 
 impl Excerpt {
@@ -52,17 +52,17 @@ impl Excerpt {
             .map(|line| format_line(line, column, whitespace))
             .collect();
         Excerpt {
-            first_line: line_number_at(output, start),
+            first_line_number: line_number_at(output, start),
             lines,
-            more_follows: remaining_lines.next().is_some(),
-            sample: sample(output),
+            is_truncated: remaining_lines.next().is_some(),
+            preview: preview(output),
         }
     }
 }
 
 /// Returns the start of an output without surrounding whitespace. The result is not escaped.
-pub fn sample(output: &[u8]) -> String {
-    let (prefix, ellipsis) = escape::head(output.trim_ascii(), MAX_SAMPLE_CHARS);
+pub fn preview(output: &[u8]) -> String {
+    let (prefix, ellipsis) = escape::first_chars(output.trim_ascii(), MAX_PREVIEW_CHARS);
     String::from_utf8_lossy(prefix).into_owned() + ellipsis
 }
 
@@ -78,7 +78,7 @@ pub fn truncate_around(text: &[u8], offset: usize, max_chars: usize) -> String {
         return escape::truncate(text, max_chars);
     }
     let start = offset - BYTES_BEFORE;
-    let rest = escape::tail(text, text.len().saturating_sub(start));
+    let rest = escape::last_bytes(text, text.len().saturating_sub(start));
     format!("…{}", escape::truncate(rest, max_chars))
 }
 

@@ -6,13 +6,15 @@ pub mod compare;
 mod decode;
 mod diagnostic;
 pub mod escape;
-mod excerpt;
+pub mod excerpt;
 pub mod shell;
 pub mod style;
 mod tolerance;
 pub mod words;
 
-pub use decode::{Encoding, clean_text, decode, lines, normalize, path_to_name};
+pub use decode::{
+    Encoding, decode, lines_with_endings, normalize_for_judging, path_to_name, to_utf8_with_lf,
+};
 pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
 };

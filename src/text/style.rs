@@ -27,7 +27,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 }
 
 /// Styles `text`, which describes a count in a summary line, unless that count is zero.
-pub fn tally(count: usize, style: Style, text: String) -> String {
+pub fn paint_if_nonzero(count: usize, style: Style, text: String) -> String {
     if count > 0 { paint(style, text) } else { text }
 }
 
@@ -42,7 +42,7 @@ pub fn indent(text: &str) -> String {
 }
 
 /// Formats a measured time in a suitable unit, such as "14 µs", "1.9 ms" or "1.25 s".
-pub fn time(duration: Duration) -> String {
+pub fn format_duration(duration: Duration) -> String {
     // Windows counts CPU time in steps of 15.6 ms, so zero only means less than one step.
     if cfg!(windows) && duration.is_zero() {
         return "<16 ms".into();
@@ -56,11 +56,11 @@ pub fn time(duration: Duration) -> String {
 }
 
 /// Formats a time limit in seconds, as the user would write it, such as "1 s" or "0.25 s".
-pub fn seconds(limit: Duration) -> String {
+pub fn format_seconds(limit: Duration) -> String {
     format!("{} s", limit.as_millis() as f64 / 1e3)
 }
 
 /// Formats a size with at most one decimal place, such as "1.5 MB" or "512 MB".
-pub fn megabytes(bytes: u64) -> String {
+pub fn format_megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / BYTES_PER_MEGABYTE).replace(".0 ", " ")
 }

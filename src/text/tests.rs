@@ -7,7 +7,7 @@ use super::compare::{Comparison, ComparisonMode, compare};
 use super::tolerance::Tolerance;
 
 /// Returns a proptest configuration with a fixed seed, so that every run tries the same inputs.
-pub fn seeded(cases: u32) -> ProptestConfig {
+pub fn fixed_seed_config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(16928),
@@ -56,7 +56,7 @@ fn any_output() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(fixed_seed_config(1500))]
 
     #[test]
     fn excerpts_always_show_the_difference(

@@ -1,7 +1,7 @@
 //! Builds the English phrases that many messages share.
 
 /// Formats a number and a noun with a regular plural, such as "1 ladder" or "2 ladders".
-pub fn count(number: usize, noun: &str) -> String {
+pub fn pluralize(number: usize, noun: &str) -> String {
     let plural_suffix = if number == 1 { "" } else { "s" };
     format!("{number} {noun}{plural_suffix}")
 }
@@ -12,7 +12,7 @@ pub fn skipped_suffix(skipped: usize) -> String {
     if skipped == 0 {
         String::new()
     } else {
-        format!("; interrupted, {} skipped", count(skipped, "case"))
+        format!("; interrupted, {} skipped", pluralize(skipped, "case"))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::cli::status::Status;
 use crate::judge::bless::bless_suite;
 use crate::program::Runner;
 use crate::report::{self, Console};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
@@ -30,6 +30,6 @@ pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
     out.close()?;
 
     let failed_writes = totals.failed_writes;
-    ensure!(failed_writes == 0, "{} could not be written", count(failed_writes, "output"));
+    ensure!(failed_writes == 0, "{} could not be written", pluralize(failed_writes, "output"));
     Ok(Status::failure_if(totals.refused > 0))
 }

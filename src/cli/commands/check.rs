@@ -13,7 +13,7 @@ use crate::report::check::CheckReport;
 use crate::report::{Console, Github};
 use crate::spec::{Format, View};
 use crate::suite::ProtectedFiles;
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
@@ -44,7 +44,7 @@ pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
     ensure!(
         totals.failed_writes == 0,
         "{} could not be fixed, and did not change",
-        count(totals.failed_writes, "file")
+        pluralize(totals.failed_writes, "file")
     );
     Ok(Status::failure_if(totals.errors > 0 || (spec.fails_on_warnings && totals.warnings > 0)))
 }

@@ -8,20 +8,20 @@ use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::check::{CheckMode, check_suite};
-use crate::judge::export::{ExportNaming, export_suite};
+use crate::judge::export::export_suite;
 use crate::problem::Problem;
 use crate::program::Runner;
 use crate::report::check::CheckReport;
 use crate::report::{self, Console};
 use crate::suite::Suite;
 use crate::suite::export::{self, Export};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::text::{Severity, escape};
 use crate::workers::Workers;
 
 pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).export(args)?;
-    Export::check(&spec.destination)?;
+    Export::ensure_destination_is_free(&spec.destination)?;
     let workers = Workers::new(spec.jobs);
     let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
@@ -33,15 +33,12 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         return Ok(Status::Failure);
     }
 
-    let naming = ExportNaming {
-        root: &export::root(&spec.problem.cases.paths),
-        output_extension: spec.output_extension,
-    };
-    let written =
-        export_suite(&*problem, &suite, &workers, Export::new(&spec.destination)?, naming)?;
+    let root = export::common_root(&spec.problem.cases.paths);
+    let export = Export::new(&spec.destination, spec.output_extension)?;
+    let written = export_suite(&*problem, &suite, &workers, export, &root)?;
     report::show_left_out(&mut out, &suite.left_out);
     let destination = escape::path(&spec.destination);
-    out.line(format_args!("wrote {} to {destination}", count(written, "case")));
+    out.line(format_args!("wrote {} to {destination}", pluralize(written, "case")));
     out.close()?;
     Ok(Status::Success)
 }

@@ -12,7 +12,7 @@ use crate::program::Runner;
 use crate::report::Console;
 use crate::suite::CaseWriter;
 use crate::text::escape;
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 pub fn execute(args: &GenArgs, settings: &Settings) -> Result<Status> {
@@ -28,7 +28,7 @@ pub fn execute(args: &GenArgs, settings: &Settings) -> Result<Status> {
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {})",
-        count(written, "case"),
+        pluralize(written, "case"),
         escape::path(&spec.directory),
         spec.options.seed
     ));

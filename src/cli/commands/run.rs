@@ -128,7 +128,7 @@ fn prepare(
     let mut problem = PreparedProblem::new(spec, definition, suite, full_suite.as_ref());
 
     let note_limit = |limit, origin: &str| {
-        console::note(format_args!("the time limit is {}: {origin}", style::seconds(limit)));
+        console::note(format_args!("the time limit is {}: {origin}", style::format_seconds(limit)));
     };
     match &spec.time_limit {
         TimeLimit::Fixed { limit, origin: Some(origin) } => {

@@ -73,5 +73,7 @@ fn write_picture(input: &BoardFile, path: &Path, input_files: Vec<PathBuf>) -> R
     };
     let mut protected = ProtectedFiles { suites: Vec::new(), files: input_files };
     let svg = picture::picture(board);
-    protected.draft(path, picture::SIGNATURE)?.finish(|file| file.write_all(svg.as_bytes()))
+    protected
+        .prepare_report(path, picture::SIGNATURE)?
+        .finish(|file| file.write_all(svg.as_bytes()))
 }

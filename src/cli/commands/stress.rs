@@ -72,12 +72,12 @@ fn build(source: &Source, problem: &ProblemSpec, runner: &Runner) -> Result<Opti
 /// Saves a counterexample as a case unless the directory already has it, and returns its name.
 fn save(counterexample: &Counterexample, mut writer: CaseWriter) -> Result<Vec<u8>> {
     let trial = &counterexample.trial;
-    if let Some(name) = writer.find(&trial.input, &trial.answer) {
+    if let Some(name) = writer.find_identical_case(&trial.input, &trial.answer) {
         return Ok(name);
     }
     let stem = match counterexample.likely_mistake {
         Some(mistake) => mistake.id,
         None => trial.outcome.verdict.name(),
     };
-    writer.add(stem, &trial.input, &trial.answer)
+    writer.add_case(stem, &trial.input, &trial.answer)
 }

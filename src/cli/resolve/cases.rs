@@ -31,7 +31,7 @@ impl Resolver<'_> {
     pub(super) fn apply_name_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         let config = &self.settings.config;
         cases.layouts = self.layouts(&args.layouts);
-        cases.selection.filters = name_parts(&args.filter, &config.filter);
+        cases.selection.included = name_parts(&args.filter, &config.filter);
         cases.selection.excluded = name_parts(&args.exclude, &config.exclude);
     }
 

@@ -14,7 +14,7 @@ pub(super) struct RerunFlags(pub Vec<OsString>);
 impl RerunFlags {
     pub fn add_layouts(&mut self, layouts: &[Layout]) {
         for layout in layouts {
-            self.add_value("--layout", layout.text);
+            self.add_value("--layout", layout.flag_value);
         }
     }
 

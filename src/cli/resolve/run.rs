@@ -19,7 +19,7 @@ use crate::spec::{
     Format, ProblemKind, ProblemSpec, ReportSpec, RunSpec, SolutionSpec, Strictness, Verbosity,
     View,
 };
-use crate::suite::{BUILTIN_PREFIX, take_sources};
+use crate::suite::{BUILTIN_PREFIX, remove_source_paths};
 use crate::text::{path_to_name, shell};
 
 /// The PATHs of `run`, separated into cases and solutions.
@@ -92,7 +92,7 @@ impl Resolver<'_> {
         let mut cases_from_settings = self.settings.config.paths.clone();
         let paths_in_effect =
             if typed.is_empty() { &mut cases_from_settings } else { &mut typed_cases };
-        let bare_sources = take_sources(paths_in_effect, is_source);
+        let bare_sources = remove_source_paths(paths_in_effect, is_source);
         RunPaths { typed_cases, cases_from_settings, bare_sources }
     }
 

@@ -139,13 +139,13 @@ fn with_no_flags_the_built_in_solver_is_judged_on_the_cases_directory() {
 fn a_flag_replaces_its_setting_and_the_settings_that_conflict_with_it() {
     let fixture = Fixture::new("filter = ['a', 'b']\nquiet = true\nfail-fast = true\njobs = 3");
     let from_settings = fixture.run("");
-    assert_eq!(from_settings.problems[0].cases.selection.filters, [b"a", b"b"]);
+    assert_eq!(from_settings.problems[0].cases.selection.included, [b"a", b"b"]);
     assert_eq!(from_settings.reports.verbosity, Verbosity::Quiet);
     assert_eq!(from_settings.max_failures.unwrap().get(), 1);
     assert_eq!(from_settings.jobs.unwrap().get(), 3);
 
     let from_flags = fixture.run("--filter c -v --max-fail 7 -j 2");
-    assert_eq!(from_flags.problems[0].cases.selection.filters, [b"c"]);
+    assert_eq!(from_flags.problems[0].cases.selection.included, [b"c"]);
     assert_eq!(from_flags.reports.verbosity, Verbosity::Verbose);
     assert_eq!(from_flags.max_failures.unwrap().get(), 7);
     assert_eq!(from_flags.jobs.unwrap().get(), 2);

@@ -13,7 +13,7 @@ use crate::judge::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
 use crate::program::{Program, RunRequest, Runner};
-use crate::workers::{Cost, Workers};
+use crate::workers::{ItemCost, Workers};
 
 /// One run of the solution on a generated input.
 pub struct Trial {
@@ -99,25 +99,26 @@ impl Searcher<'_> {
             }
         };
 
-        let result = self.workers.run_in_order(count, Cost::Run, attempt, |index, attempt| {
-            let result = match attempt {
-                Ok(Attempt::NoInput) => return ControlFlow::Continue(()),
-                Ok(Attempt::Ran(trial)) => {
-                    if let Some(diagnosis) = &mut self.diagnosis {
-                        record(&mut **diagnosis, &trial.outcome);
+        let result =
+            self.workers.run_in_order(count, ItemCost::ProgramRun, attempt, |index, attempt| {
+                let result = match attempt {
+                    Ok(Attempt::NoInput) => return ControlFlow::Continue(()),
+                    Ok(Attempt::Ran(trial)) => {
+                        if let Some(diagnosis) = &mut self.diagnosis {
+                            record(&mut **diagnosis, &trial.outcome);
+                        }
+                        if !is_match(&trial.outcome) {
+                            return ControlFlow::Continue(());
+                        }
+                        Ok(Some(Match { index, trial: *trial }))
                     }
-                    if !is_match(&trial.outcome) {
-                        return ControlFlow::Continue(());
-                    }
-                    Ok(Some(Match { index, trial: *trial }))
-                }
-                Ok(Attempt::OutOfTime) => Ok(None),
-                Err(error) => Err(error),
-            };
-            // The runs on later inputs are no longer needed.
-            runner.cancel();
-            ControlFlow::Break(result)
-        });
+                    Ok(Attempt::OutOfTime) => Ok(None),
+                    Err(error) => Err(error),
+                };
+                // The runs on later inputs are no longer needed.
+                runner.cancel();
+                ControlFlow::Break(result)
+            });
 
         match result {
             // An interrupt also stops helper programs, and that is not an error to report.

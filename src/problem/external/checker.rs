@@ -102,7 +102,11 @@ impl CheckerPrograms {
                         .into_iter()
                         .find(|message| !message.is_empty())
                         .unwrap_or_else(|| "the checker rejects it".to_owned());
-                return Ok(Some(compare::rejected(message, request.expected, request.output)));
+                return Ok(Some(Difference::from_checker_message(
+                    message,
+                    request.expected,
+                    request.output,
+                )));
             }
         }
 

@@ -114,7 +114,7 @@ impl HelperOutput {
 /// language runtimes name the error last.
 pub fn last_words(text: &[u8]) -> String {
     let text = text.trim_ascii();
-    let end = escape::tail(text, QUOTED_BYTES);
+    let end = escape::last_bytes(text, QUOTED_BYTES);
     let words: Vec<&[u8]> =
         end.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
     let ellipsis = if end.len() < text.len() { "…" } else { "" };

@@ -14,9 +14,9 @@ use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::program::{BuildOptions, Runner};
 use crate::spec::{ExternalSpec, HelperSpec, InputStyle};
 use crate::suite::SizeLimit;
-use crate::text::compare::{self, Difference};
-use crate::text::words::count;
-use crate::text::{Code, Diagnostic, Parsed, clean_text, normalize};
+use crate::text::compare::Difference;
+use crate::text::words::pluralize;
+use crate::text::{Code, Diagnostic, Parsed, normalize_for_judging, to_utf8_with_lf};
 
 /// The size of the largest case file of a problem other than the game.
 pub const SIZE_LIMIT: SizeLimit =
@@ -82,7 +82,7 @@ impl Problem for ExternalProblem {
     }
 
     fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
-        let input = ExternalInput { problem: self, text: normalize(file) };
+        let input = ExternalInput { problem: self, text: normalize_for_judging(file) };
         let mut diagnostics = form::diagnostics(file);
         if let Some(rejection) = self.validators.rejection(&input)? {
             diagnostics.push(rejection);
@@ -96,7 +96,7 @@ impl Problem for ExternalProblem {
         file: &'a [u8],
         _input: Option<&dyn Input>,
     ) -> Parsed<Option<Cow<'a, [u8]>>> {
-        Parsed { value: Some(normalize(file)), diagnostics: form::diagnostics(file) }
+        Parsed { value: Some(normalize_for_judging(file)), diagnostics: form::diagnostics(file) }
     }
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
@@ -132,7 +132,11 @@ impl ExternalInput<'_> {
         if let Checker::Programs(_) = self.problem.checker
             && let Some(difference) = self.check_output(answer, expected)?
         {
-            return Ok(Some(compare::rejected(difference.message, expected, answer)));
+            return Ok(Some(Difference::from_checker_message(
+                difference.message,
+                expected,
+                answer,
+            )));
         }
         self.check_output(expected, answer)
     }
@@ -174,13 +178,13 @@ impl Input for ExternalInput<'_> {
 
     fn clean_copies(&self, expected: &[u8]) -> Vec<CaseText> {
         vec![CaseText {
-            input: clean_text(&self.text).into_owned(),
-            expected: clean_text(expected).into_owned(),
+            input: to_utf8_with_lf(&self.text).into_owned(),
+            expected: to_utf8_with_lf(expected).into_owned(),
         }]
     }
 
     fn describe_size(&self) -> String {
-        count(self.text.len(), "byte")
+        pluralize(self.text.len(), "byte")
     }
 
     fn fingerprint(&self) -> Box<[u8]> {

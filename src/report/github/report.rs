@@ -287,7 +287,7 @@ impl Reporter for Github {
 
         let headline = summary::headline(results, self.view);
         let mut notes = summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES);
-        notes.extend(left_out::lines(&results.left_out()));
+        notes.extend(left_out::summary_lines(&results.left_out()));
         self.publish(out, &headline, notes)
     }
 }

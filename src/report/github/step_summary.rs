@@ -30,7 +30,7 @@ impl StepSummary {
             _ => return Ok(None),
         };
         let has_contents = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        protected_files.claim(&path, has_contents)?;
+        protected_files.reserve(&path, has_contents)?;
 
         let file = File::options()
             .create(true)

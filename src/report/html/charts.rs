@@ -114,7 +114,9 @@ impl TimeScale {
     /// Returns the axis label for the given fraction of the top of the scale.
     fn axis_label(self, fraction: f64) -> String {
         match self {
-            TimeScale::Limit(top) | TimeScale::Longest(top) => style::time(top.mul_f64(fraction)),
+            TimeScale::Limit(top) | TimeScale::Longest(top) => {
+                style::format_duration(top.mul_f64(fraction))
+            }
             TimeScale::PercentOfLimit => format!("{}%", (fraction * 1e3).round() / 10.0),
         }
     }

@@ -44,7 +44,10 @@ impl FailureDetails {
             heading,
             text: strip_colors(&text),
             whole_input: outcome.input.as_ref().and_then(|input| input.whole()).map(<[u8]>::to_vec),
-            board_index: outcome.verdict.difference().map_or(0, |difference| difference.index),
+            board_index: outcome
+                .verdict
+                .difference()
+                .map_or(0, |difference| difference.matched_units),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::spec::View;
 use crate::suite::left_out;
 use crate::text::escape;
 use crate::text::style::{self, strip_colors};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 
 /// The most cases that are named for each kind of change since the baseline.
 const MAX_CHANGED_CASE_NAMES: usize = 100;
@@ -83,7 +83,7 @@ impl Page<'_> {
     /// Renders the changes since the baseline, and the files that were left out.
     fn render_notes(&self) -> Markup {
         let mut lines = summary::baseline_changes(self.results, MAX_CHANGED_CASE_NAMES);
-        lines.extend(left_out::lines(&self.results.left_out()));
+        lines.extend(left_out::summary_lines(&self.results.left_out()));
         let notes = lines.iter().map(|line| html! { div { (strip_colors(line)) } });
         let notes = ByteBudget::NOTES.fit_items(notes);
         html! { (notes.items) (notes.omission_note) }
@@ -154,7 +154,7 @@ impl Page<'_> {
                 @for explanation in &solution.explanations { (explanation) }
                 @let omitted = solution.result.failed.saturating_sub(solution.explanations.len());
                 @if omitted > 0 {
-                    p.note { (count(omitted, "more failure")) " not shown; the smallest inputs come first." }
+                    p.note { (pluralize(omitted, "more failure")) " not shown; the smallest inputs come first." }
                 }
             }
             (render_omission_note(failed.len() - shown))
@@ -225,8 +225,8 @@ fn render_table_row(result: &SolutionResult) -> Markup {
             }
             td.(status.css_class()) { (failure::verdict_kind_label(result.verdict())) }
             td { (result.passed) "/" (result.total()) }
-            td { @if let Some(slowest) = result.slowest { (style::time(slowest.value)) } }
-            td { @if let Some(peak) = result.peak_memory { (style::megabytes(peak.value)) } }
+            td { @if let Some(slowest) = result.slowest { (style::format_duration(slowest.value)) } }
+            td { @if let Some(peak) = result.peak_memory { (style::format_megabytes(peak.value)) } }
         }
     }
 }
@@ -285,7 +285,11 @@ fn build_bar(name: &str, status: CaseStatus, time: Duration, top_of_scale: Durat
     TimeBar {
         fraction: time.div_duration_f64(nonzero_top),
         status,
-        title: format!("{}: {}", escape::truncate(name, MAX_NAME_CHARS), style::time(time)),
+        title: format!(
+            "{}: {}",
+            escape::truncate(name, MAX_NAME_CHARS),
+            style::format_duration(time)
+        ),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::spec::View;
 use crate::suite::write::AtomicFile;
-use crate::suite::{Case, FileSignature};
+use crate::suite::{Case, ReportSignature};
 
 /// The reporter for `--html FILE`.
 pub struct Html {
@@ -24,8 +24,8 @@ pub struct Html {
 
 impl Html {
     /// Identifies an earlier HTML report, which may be overwritten.
-    pub const SIGNATURE: FileSignature =
-        FileSignature { extension: "html", mark: "content=\"snakejudge" };
+    pub const SIGNATURE: ReportSignature =
+        ReportSignature { extension: "html", marker: "content=\"snakejudge" };
 
     /// Creates the reporter for a run of `problems`.
     pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> Html {

@@ -11,7 +11,7 @@ use crate::judge::{Outcome, TextPrefix};
 use crate::problem::diagnosis::LikelyMistake;
 use crate::report::failure;
 use crate::report::stderr::select_relevant_lines;
-use crate::suite::left_out::LeftOut;
+use crate::suite::left_out::LeftOutFile;
 use crate::text::{Diagnostic, escape};
 
 /// How much of a text is kept: characters for input and standard output, and bytes for standard
@@ -66,8 +66,8 @@ impl<'a> CaseRecord<'a> {
             seconds: outcome.time.as_secs_f64(),
             cpu_seconds: run.and_then(|run| run.usage.cpu_time).map(|cpu| cpu.as_secs_f64()),
             peak_bytes: run.and_then(|run| run.usage.peak_memory),
-            expected: difference.map(|difference| difference.expected.sample.as_str()),
-            actual: difference.map(|difference| difference.actual.sample.as_str()),
+            expected: difference.map(|difference| difference.expected.preview.as_str()),
+            actual: difference.map(|difference| difference.actual.preview.as_str()),
             message: has_failed.then(|| failure::message(outcome)),
             input: failed_run.and(outcome.input.as_ref()).map(truncate_text),
             stdout: failed_run.map(|run| truncate_text(&run.stdout)),
@@ -79,22 +79,23 @@ impl<'a> CaseRecord<'a> {
 
 /// Returns the start of `text`, followed by an ellipsis if there is more.
 fn truncate_text(text: &TextPrefix) -> String {
-    let (head, ellipsis) = escape::head(&text.bytes, MAX_TEXT_LENGTH);
+    let (head, ellipsis) = escape::first_chars(&text.bytes, MAX_TEXT_LENGTH);
     String::from_utf8_lossy(head).into_owned() + ellipsis
 }
 
 /// Returns the end of standard error. If the lines that explain the failure come earlier than
 /// that, they are put in front and the end is shortened to make space for them.
 fn truncate_stderr(stderr: &[u8]) -> String {
-    let tail = escape::tail(stderr, MAX_TEXT_LENGTH);
+    let tail = escape::last_bytes(stderr, MAX_TEXT_LENGTH);
     let relevant_lines = select_relevant_lines(stderr, MAX_CRASH_REPORT_LINES).lines.join(&b'\n');
-    let (crash_report, _) = escape::head(&relevant_lines, MAX_CRASH_REPORT_CHARS);
+    let (crash_report, _) = escape::first_chars(&relevant_lines, MAX_CRASH_REPORT_CHARS);
     if tail.len() == stderr.len() || tail.contains_str(crash_report) {
         return String::from_utf8_lossy(tail).into_owned();
     }
 
     let tail_length = MAX_TEXT_LENGTH.saturating_sub(crash_report.len() + OMISSION_MARKER.len());
-    let text = [crash_report, OMISSION_MARKER.as_bytes(), escape::tail(tail, tail_length)].concat();
+    let text =
+        [crash_report, OMISSION_MARKER.as_bytes(), escape::last_bytes(tail, tail_length)].concat();
     String::from_utf8_lossy(&text).into_owned()
 }
 
@@ -131,7 +132,7 @@ pub struct LeftOutRecord<'a> {
 }
 
 /// Returns the value of a document's `left_out` field.
-pub fn left_out_records(files: &[LeftOut]) -> Vec<LeftOutRecord<'_>> {
+pub fn left_out_records(files: &[LeftOutFile]) -> Vec<LeftOutRecord<'_>> {
     files
         .iter()
         .map(|file| LeftOutRecord { name: escape::json_name(&file.name), advice: &file.advice })

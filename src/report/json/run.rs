@@ -18,7 +18,7 @@ use crate::report::spool::{Spool, copy_spool, new_spool};
 use crate::report::summary;
 use crate::spec::View;
 use crate::suite::write::AtomicFile;
-use crate::suite::{Case, FileSignature};
+use crate::suite::{Case, ReportSignature};
 use crate::text::escape;
 
 /// The reporter for `--format json` and `--json FILE`.
@@ -50,7 +50,8 @@ impl JsonDestination {
 
 impl Json {
     /// Identifies an earlier JSON report, which may be overwritten.
-    pub const SIGNATURE: FileSignature = FileSignature { extension: "json", mark: "{\"schema\":" };
+    pub const SIGNATURE: ReportSignature =
+        ReportSignature { extension: "json", marker: "{\"schema\":" };
 
     /// Creates the reporter and starts the document. It goes to `file` if one is given, and to
     /// `out` otherwise.

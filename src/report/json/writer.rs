@@ -8,7 +8,7 @@ use serde_json::{Serializer, Value, json};
 
 use super::records::left_out_records;
 use crate::report::console::Console;
-use crate::suite::left_out::LeftOut;
+use crate::suite::left_out::LeftOutFile;
 
 /// The value of the `schema` field, which is the first field of every document.
 const SCHEMA_VERSION: u32 = 1;
@@ -91,7 +91,7 @@ impl StreamingObject {
         out: &mut dyn Write,
         mut fields: Vec<(&str, Value)>,
         warnings: &[String],
-        left_out: &[LeftOut],
+        left_out: &[LeftOutFile],
     ) -> io::Result<()> {
         fields.push(("warnings", json!(warnings)));
         fields.push(("left_out", json!(left_out_records(left_out))));

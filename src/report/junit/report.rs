@@ -20,7 +20,7 @@ use crate::report::spool::{Spool, new_spool};
 use crate::report::summary;
 use crate::spec::View;
 use crate::suite::write::AtomicFile;
-use crate::suite::{Case, FileSignature};
+use crate::suite::{Case, ReportSignature};
 use crate::text::escape;
 use crate::text::style::strip_colors;
 
@@ -99,7 +99,8 @@ pub struct Junit {
 
 impl Junit {
     /// Identifies an earlier JUnit report, which may be overwritten.
-    pub const SIGNATURE: FileSignature = FileSignature { extension: "xml", mark: "<testsuite" };
+    pub const SIGNATURE: ReportSignature =
+        ReportSignature { extension: "xml", marker: "<testsuite" };
 
     /// Creates the reporter for a run of `problems`.
     pub fn new(

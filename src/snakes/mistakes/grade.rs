@@ -20,7 +20,7 @@ use crate::problem::Problem;
 use crate::snakes::board_file::{BoardFile, fingerprint};
 use crate::spec::Strictness;
 use crate::suite::{CaseWriter, Suite};
-use crate::workers::{Cost, Workers};
+use crate::workers::{ItemCost, Workers};
 
 /// A requirement that at least one case of a good suite meets.
 #[derive(Clone, Copy)]
@@ -118,10 +118,15 @@ impl Grade {
             Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint() }))
         };
         let mut grade = Grade::default();
-        workers.run_until_interrupted(suite.len(), Cost::Reads(suite), grade_case, |_, case| {
-            grade.count_case(case);
-            Ok(())
-        })?;
+        workers.run_until_interrupted(
+            suite.len(),
+            ItemCost::SmallReads(suite),
+            grade_case,
+            |_, case| {
+                grade.count_case(case);
+                Ok(())
+            },
+        )?;
         grade.skipped = suite.len() - grade.valid - grade.invalid;
 
         for (task, first_case) in first_cases {
@@ -158,7 +163,7 @@ impl Grade {
                 self.is_new(smaller) && closed_gaps.iter().all(|gap| gap.is_met_by(smaller))
             });
             let input = BoardFile::One(board.clone());
-            let name = writer.add(closed_gaps[0].id(), &input.text(), &input.answer())?;
+            let name = writer.add_case(closed_gaps[0].id(), &input.text(), &input.answer())?;
 
             for row in &mut self.rows {
                 if row.done_by.is_none() && row.task.is_met_by(&board) {

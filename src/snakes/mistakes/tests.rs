@@ -21,7 +21,7 @@ use super::shrink::{shrink_while, without_jumps};
 use super::slow_boards::SLOW_BOARDS;
 use crate::snakes::parse::read_board;
 use crate::spec::InputStyle;
-use crate::text::tests::seeded;
+use crate::text::tests::fixed_seed_config;
 
 const MAX_SLOW_BOARD_JUMPS: usize = 11;
 
@@ -124,7 +124,7 @@ fn counted_queue_entries_match_a_real_queue() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(fixed_seed_config(200))]
 
     /// The models must not panic or go wrong on any playable board that a suite might hold.
     #[test]

@@ -7,7 +7,7 @@ use super::fast_path;
 use super::tokenize::{Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::snakes::route::{correct_answer, justify_answer};
-use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines};
+use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines_with_endings};
 
 /// Returns the expected output that a file holds, or `None` for a blank file, which counts as
 /// missing.
@@ -17,7 +17,7 @@ use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines};
 /// reports it as a whole with [`wrong_output`].
 pub fn read_answer(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
     if fast_path::is_clean_answer(bytes) {
-        return Parsed::clean(Some(bytes.into()));
+        return Parsed::without_diagnostics(Some(bytes.into()));
     }
 
     let (text, encoding) = decode(bytes);
@@ -32,9 +32,9 @@ pub fn read_answer(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u
     }
 
     if is_blank(&text) {
-        return Parsed::clean(None);
+        return Parsed::without_diagnostics(None);
     }
-    Parsed::clean(Some(text.as_bytes().to_vec().into()))
+    Parsed::without_diagnostics(Some(text.as_bytes().to_vec().into()))
 }
 
 /// Formats the tokens as a clean output. Returns `None` if one of them is not a number, or is so
@@ -94,12 +94,12 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
         justify_answer(board)
     );
     Diagnostic::new(Code::WrongOutput, input.place(index) + &message, help)
-        .at(&text, span.label(label))
+        .with_location(&text, span.label(label))
 }
 
 /// Returns the span of the first line that is not blank, or else the start of the file.
 fn first_non_blank_line(text: &str) -> Span {
-    for (line, (content, _)) in (1..).zip(lines(text)) {
+    for (line, (content, _)) in (1..).zip(lines_with_endings(text)) {
         if !is_blank(content) {
             return Span { line, column: 1, width: content.chars().count() };
         }

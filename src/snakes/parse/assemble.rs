@@ -108,7 +108,7 @@ fn parse_square(
         let message = format!("the board has no square {}", token.excerpt());
         let help = "the squares are 1 to 100, and ladders and snakes may use 2 to 99";
         let diagnostic = Diagnostic::new(Code::OffBoard, message, help);
-        diagnostics.push(diagnostic.at(text, token.span.label("")));
+        diagnostics.push(diagnostic.with_location(text, token.span.label("")));
     }
     square
 }
@@ -119,6 +119,6 @@ fn diagnose_conflict(text: &Arc<str>, earlier: ListedJump, later: ListedJump) ->
     let message = format!("two different jumps start on square {}", later.jump.start());
     let help = "only one ladder or snake can start on a square; move or delete the other";
     Diagnostic::new(Code::ConflictingJumps, message, help)
-        .at(text, label(later))
-        .also([label(earlier)])
+        .with_location(text, label(later))
+        .with_secondary_labels([label(earlier)])
 }

@@ -14,10 +14,10 @@ use crate::text::{Code, Diagnostic, Parsed, Span, decode};
 
 /// Parses a board and reports everything that is wrong with the file.
 ///
-/// The value is `None` exactly when one of the diagnostics is in the `NoAnswer` category.
+/// The value is `None` exactly when one of the diagnostics is in the `Unusable` category.
 pub fn read_board(bytes: &[u8]) -> Parsed<Option<Board>> {
     match fast_path::parse_board(bytes) {
-        Some(board) => Parsed::clean(Some(board)),
+        Some(board) => Parsed::without_diagnostics(Some(board)),
         None => read_board_slowly(bytes),
     }
 }
@@ -66,12 +66,12 @@ fn diagnose_empty_or_binary(file: &TokenizedFile) -> Option<Diagnostic> {
         let help = "write a line `N M`, then one line `start end` for each of the N ladders \
                     and M snakes";
         let diagnostic = Diagnostic::new(Code::Empty, "the file contains no numbers", help);
-        return Some(diagnostic.at(file.text, Span::START.label("")));
+        return Some(diagnostic.with_location(file.text, Span::START.label("")));
     }
     if let Some(token) = file.tokens.iter().find(|token| token.text.contains('\0')) {
         let help = "it may be binary, UTF-16 or UTF-32; save it as UTF-8 text";
         let diagnostic = Diagnostic::new(Code::NotANumber, "the file contains NUL bytes", help);
-        return Some(diagnostic.at(file.text, token.span.label("")));
+        return Some(diagnostic.with_location(file.text, token.span.label("")));
     }
     None
 }

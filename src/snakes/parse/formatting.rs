@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::text::{Code, Diagnostic, Encoding, Span, chars};
 
 /// A flaw in a file's formatting. It does not change which numbers the file holds.
@@ -52,14 +52,14 @@ impl FormatIssue {
     fn message(self) -> String {
         use FormatIssue::*;
         match self {
-            Encoding(encoding) => encoding.complaint().to_owned(),
+            Encoding(encoding) => encoding.diagnostic_message().to_owned(),
             Crlf => "the line ends in CRLF".to_owned(),
             BareCr => "the line ends in a bare carriage return (CR)".to_owned(),
             NoFinalNewline => "the last line has no newline".to_owned(),
             Separator(separator) => {
                 let is_invisible = chars::is_blank(separator) && separator != '\t';
                 let adjective = if is_invisible { "invisible" } else { "stray" };
-                format!("{adjective} {}", chars::name(separator))
+                format!("{adjective} {}", chars::describe(separator))
             }
             ExtraSpace => "extra space".to_owned(),
             BlankLine => "blank line".to_owned(),
@@ -145,11 +145,11 @@ impl FormatIssues {
             };
             let label = match repeats {
                 0 => String::new(),
-                _ => format!("here and in {}", count(repeats, "more place")),
+                _ => format!("here and in {}", pluralize(repeats, "more place")),
             };
             let help = format!("{}\n{advice}", issue.consequence());
             let diagnostic = Diagnostic::new(issue.code(), issue.message(), help);
-            diagnostics.push(diagnostic.at(text, first.label(label)));
+            diagnostics.push(diagnostic.with_location(text, first.label(label)));
         }
     }
 }

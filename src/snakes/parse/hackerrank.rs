@@ -10,7 +10,7 @@ use super::formatting::FormatIssue;
 use super::header::{DeclaredCount, Header};
 use super::non_numbers::diagnose_non_numbers;
 use super::tokenize::{Token, TokenizedFile, span_of};
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::text::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Span, decode};
 
 /// The tokens of several lines, grouped by line.
@@ -39,14 +39,14 @@ impl SplitError {
     fn into_diagnostic(self, text: &Arc<str>) -> Diagnostic {
         let help = "HackerRank's layout starts with the number of boards; each board is then N, \
                     the N ladders, M and the M snakes, with each count on its own line";
-        Diagnostic::new(Code::CountMismatch, self.message, help).at(text, self.label)
+        Diagnostic::new(Code::CountMismatch, self.message, help).with_location(text, self.label)
     }
 }
 
 /// Parses all the boards of a file and reports everything that is wrong with it.
 ///
 /// Returns `None` if the file does not seem to be meant for this layout. Otherwise, the parsed
-/// value is `None` exactly when one of the diagnostics is in the `NoAnswer` category.
+/// value is `None` exactly when one of the diagnostics is in the `Unusable` category.
 pub fn read_hackerrank_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
@@ -119,7 +119,7 @@ fn split_boards(rows: TokenRows<'_>) -> Result<Vec<BoardRows<'_>>, SplitError> {
         return Err(SplitError {
             message: format!(
                 "there are extra lines after the {}",
-                count(board_count.value, "board")
+                pluralize(board_count.value, "board")
             ),
             label: span_of(extra_row).label(""),
         });
@@ -136,7 +136,7 @@ fn take_jump_list<'a>(
     board_count: DeclaredCount,
 ) -> Result<JumpRows<'a>, SplitError> {
     let Some((length_row, following)) = remaining.split_first() else {
-        let boards = count(board_count.value, "board");
+        let boards = pluralize(board_count.value, "board");
         return Err(SplitError {
             message: format!("the file ends before the {noun}s of board {board_number}"),
             label: board_count.span.label(format!("declares {boards}")),
@@ -175,5 +175,5 @@ fn layout_notice(text: &Arc<str>, board_count_span: Span) -> Diagnostic {
     let help = "a solution that expects the standard `N M` layout cannot read it\n\
                 `snakejudge export` writes each board to its own file in that layout";
     Diagnostic::new(Code::HackerrankLayout, "the file is in HackerRank's layout", help)
-        .at(text, board_count_span.label("the number of boards"))
+        .with_location(text, board_count_span.label("the number of boards"))
 }

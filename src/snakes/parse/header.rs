@@ -3,8 +3,8 @@
 use snakejudge::{Board, Square};
 
 use super::tokenize::{Token, TokenizedFile, span_of};
-use crate::text::words::count;
-use crate::text::{Code, Diagnostic, Label, Span, chars, escape, lines};
+use crate::text::words::pluralize;
+use crate::text::{Code, Diagnostic, Label, Span, chars, escape, lines_with_endings};
 
 const HEADER_HELP: &str = "the first line must be `N M`: the numbers of ladders and snakes";
 
@@ -49,7 +49,7 @@ impl Header {
     /// Returns the span of both counts, or `None` if they are on different lines.
     pub fn span(self) -> Option<Span> {
         let is_one_line = self.ladders.span.line == self.snakes.span.line;
-        is_one_line.then(|| self.ladders.span.through(self.snakes.span))
+        is_one_line.then(|| self.ladders.span.extend_to(self.snakes.span))
     }
 }
 
@@ -65,7 +65,7 @@ pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
         return count_mismatch(file, "a count cannot be negative", HEADER_HELP, label);
     }
 
-    let header_label = ladders.span.through(snakes.span).label(format!(
+    let header_label = ladders.span.extend_to(snakes.span).label(format!(
         "declares {} + {} jumps",
         escape::truncate(ladders.text, MAX_QUOTED_COUNT_CHARS),
         escape::truncate(snakes.text, MAX_QUOTED_COUNT_CHARS)
@@ -80,23 +80,24 @@ pub fn diagnose_count_mismatch(file: &TokenizedFile) -> Diagnostic {
 
     let ladder_count = ladders.value.unwrap_or(0);
     let snake_count = snakes.value.unwrap_or(0);
-    diagnose_body_length(file, ladder_count, snake_count, body).also([header_label])
+    diagnose_body_length(file, ladder_count, snake_count, body)
+        .with_secondary_labels([header_label])
 }
 
 /// Reports a line that does not hold exactly two numbers.
 fn diagnose_line_length(file: &TokenizedFile, row: &[Token], header_label: Label) -> Diagnostic {
     let span = span_of(row);
-    let message = format!("this line has {} instead of 2", count(row.len(), "number"));
+    let message = format!("this line has {} instead of 2", pluralize(row.len(), "number"));
     let with_help = |help: &str| count_mismatch(file, &message, help, span.label(""));
 
     if let Some(invisible) = find_zero_width_char(file.text, span) {
-        let name = chars::name(invisible);
+        let name = chars::describe(invisible);
         with_help(&format!("an invisible {name} splits a number here; type the line again"))
     } else if span.line == header_label.span.line {
         with_help(HEADER_HELP)
     } else {
         with_help("write each ladder or snake as two numbers: its start and its end")
-            .also([header_label])
+            .with_secondary_labels([header_label])
     }
 }
 
@@ -108,9 +109,9 @@ fn diagnose_body_length(
     body: &[Token],
 ) -> Diagnostic {
     let body_size = if body.len().is_multiple_of(2) {
-        count(body.len() / 2, "jump")
+        pluralize(body.len() / 2, "jump")
     } else {
-        count(body.len(), "more number")
+        pluralize(body.len(), "more number")
     };
     let message =
         format!("the first line does not match the rest of the file, which has {body_size}");
@@ -156,10 +157,10 @@ fn suggest_header(body: &[Token]) -> String {
 
 /// Finds a zero-width character within `span`. It can split what looks like one number into two.
 fn find_zero_width_char(text: &str, span: Span) -> Option<char> {
-    let (line, _) = lines(text).nth(span.line - 1)?;
+    let (line, _) = lines_with_endings(text).nth(span.line - 1)?;
     line.chars().skip(span.column - 1).take(span.width).find(|&c| chars::is_zero_width(c))
 }
 
 fn count_mismatch(file: &TokenizedFile, message: &str, help: &str, label: Label) -> Diagnostic {
-    Diagnostic::new(Code::CountMismatch, message, help).at(file.text, label)
+    Diagnostic::new(Code::CountMismatch, message, help).with_location(file.text, label)
 }

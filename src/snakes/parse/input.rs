@@ -8,7 +8,7 @@ use crate::text::Parsed;
 impl BoardFile {
     /// Parses an input file and reports everything that is wrong with it.
     ///
-    /// The value is `None` exactly when one of the diagnostics is in the `NoAnswer` category.
+    /// The value is `None` exactly when one of the diagnostics is in the `Unusable` category.
     /// HackerRank's layout is tried only if the file is not a board in the standard layout.
     pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
         let standard = read_board(bytes);

@@ -17,7 +17,7 @@ pub fn diagnose_non_numbers(file: &TokenizedFile) -> Vec<Diagnostic> {
         .map(|run| {
             let message = format!("`{}` is not a whole number", run[0].excerpt());
             Diagnostic::new(Code::NotANumber, message, help_for(run[0].text))
-                .at(file.text, span_of(run).label(""))
+                .with_location(file.text, span_of(run).label(""))
         })
         .collect()
 }
@@ -25,7 +25,7 @@ pub fn diagnose_non_numbers(file: &TokenizedFile) -> Vec<Diagnostic> {
 /// Returns advice that fits the likely reason why `token` is not a number.
 fn help_for(token: &str) -> String {
     if let Some(invisible) = token.chars().find(|&c| chars::is_invisible(c)) {
-        let name = chars::name(invisible);
+        let name = chars::describe(invisible);
         return format!(
             "it contains an invisible {name}, which solutions cannot read; type it again"
         );

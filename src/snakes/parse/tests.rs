@@ -8,7 +8,7 @@ use super::answer::read_answer;
 use super::board::{read_board, read_board_slowly};
 use super::fix::{fix_answer, fix_board};
 use super::number::FULL_WIDTH_OFFSET;
-use crate::text::tests::seeded;
+use crate::text::tests::fixed_seed_config;
 use crate::text::{Category, Diagnostic, Parsed, decode};
 
 const MAX_JUMPS: usize = 8;
@@ -105,7 +105,7 @@ fn codes<T>(parsed: &Parsed<T>, filter: fn(Category) -> bool) -> Vec<&'static st
     let mut names: Vec<_> = parsed
         .diagnostics
         .iter()
-        .filter(|diagnostic| filter(diagnostic.code.kind()))
+        .filter(|diagnostic| filter(diagnostic.code.category()))
         .map(|diagnostic| diagnostic.code.name())
         .collect();
     names.sort_unstable();
@@ -113,15 +113,15 @@ fn codes<T>(parsed: &Parsed<T>, filter: fn(Category) -> bool) -> Vec<&'static st
 }
 
 fn formatting_codes<T>(parsed: &Parsed<T>) -> Vec<&'static str> {
-    codes(parsed, |category| category == Category::Form)
+    codes(parsed, |category| category == Category::Formatting)
 }
 
 fn other_codes<T>(parsed: &Parsed<T>) -> Vec<&'static str> {
-    codes(parsed, |category| category != Category::Form)
+    codes(parsed, |category| category != Category::Formatting)
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(fixed_seed_config(1500))]
 
     #[test]
     fn formatting_does_not_change_the_parsed_board(
@@ -166,7 +166,7 @@ proptest! {
     fn any_bytes_give_a_board_or_a_reason_and_the_fast_path_agrees(bytes in almost_boards()) {
         let parsed = read_board(&bytes);
         let parsed_slowly = read_board_slowly(&bytes);
-        let is_fatal = |diagnostic: &Diagnostic| diagnostic.code.kind() == Category::NoAnswer;
+        let is_fatal = |diagnostic: &Diagnostic| diagnostic.code.category() == Category::Unusable;
 
         prop_assert_eq!(parsed.value.is_none(), parsed.diagnostics.iter().any(is_fatal));
         prop_assert_eq!(parsed.value, parsed_slowly.value);

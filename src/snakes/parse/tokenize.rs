@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::formatting::{FormatIssue, FormatIssues};
 use super::number::{is_digits, normalize_number};
-use crate::text::{Encoding, Span, chars, escape, lines};
+use crate::text::{Encoding, Span, chars, escape, lines_with_endings};
 
 /// The most characters of a token that a message quotes.
 const MAX_QUOTED_CHARS: usize = 30;
@@ -28,7 +28,7 @@ impl Token<'_> {
 
 /// Returns the span from the first to the last of `tokens`, which must not be empty.
 pub fn span_of(tokens: &[Token]) -> Span {
-    tokens[0].span.through(tokens[tokens.len() - 1].span)
+    tokens[0].span.extend_to(tokens[tokens.len() - 1].span)
 }
 
 /// A comment or a title line. Its place is kept so that a fixed file can have it in the same place.
@@ -68,7 +68,7 @@ impl<'a> TokenizedFile<'a> {
             file.issues.record(FormatIssue::Encoding(encoding), Span::START);
         }
 
-        for (line, (content, line_ending)) in (1..).zip(lines(text)) {
+        for (line, (content, line_ending)) in (1..).zip(lines_with_endings(text)) {
             let first_token = file.tokens.len();
             file.read_line(line, content);
 

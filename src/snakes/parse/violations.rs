@@ -7,7 +7,7 @@ use snakejudge::{Board, Jump, Square, Violation};
 
 use super::header::Header;
 use crate::snakes::route::farthest_square;
-use crate::text::words::count;
+use crate::text::words::pluralize;
 use crate::text::{Code, Diagnostic, MAX_DIAGNOSTICS, Span};
 
 const HIGHEST_ROLL: u8 = 6;
@@ -23,7 +23,7 @@ pub struct ListedJump {
 impl ListedJump {
     /// Returns the span of both numbers.
     fn span(&self) -> Span {
-        self.start_span.through(self.end_span)
+        self.start_span.extend_to(self.end_span)
     }
 
     /// Returns the span of `square`, which must be the jump's start or its end.
@@ -40,10 +40,10 @@ pub fn diagnose_count_ranges(text: &Arc<str>, header: Header) -> Vec<Diagnostic>
     let mut diagnostics = Vec::new();
     for (declared, noun) in [(header.ladders, "ladder"), (header.snakes, "snake")] {
         if !(1..=max).contains(&declared.value) {
-            let message = format!("the board has {}", count(declared.value, noun));
+            let message = format!("the board has {}", pluralize(declared.value, noun));
             let help = format!("a valid board has 1 to {max} ladders and 1 to {max} snakes");
             let diagnostic = Diagnostic::new(Code::CountRange, message, help);
-            diagnostics.push(diagnostic.at(text, declared.span.label("")));
+            diagnostics.push(diagnostic.with_location(text, declared.span.label("")));
         }
     }
     diagnostics
@@ -101,7 +101,7 @@ fn diagnose_direction(text: &Arc<str>, listed: &ListedJump, is_ladder: bool) -> 
         format!("write `{end} {start}`, or move the line to the {other_list} and update the counts")
     };
     Diagnostic::new(Code::Direction, message, help)
-        .at(text, listed.span().label(format!("goes from {start} to {end}")))
+        .with_location(text, listed.span().label(format!("goes from {start} to {end}")))
 }
 
 /// Recognises a header that is written as `M N`. One diagnostic for that replaces one for each
@@ -135,8 +135,8 @@ fn diagnose_swapped_counts(
         "counted as a ladder, but goes down"
     };
     let diagnostic = Diagnostic::new(Code::Direction, message, help)
-        .at(text, listed[smaller_count].span().label(label))
-        .also([header_span.label("the number of ladders comes first")]);
+        .with_location(text, listed[smaller_count].span().label(label))
+        .with_secondary_labels([header_span.label("the number of ladders comes first")]);
     Some(diagnostic)
 }
 
@@ -145,7 +145,8 @@ fn diagnose_reserved_square(text: &Arc<str>, listed: &ListedJump, square: Square
     let verb = if listed.jump.start() == square { "starts" } else { "ends" };
     let message = format!("a jump {verb} on square {square}");
     let help = "ladders and snakes cannot use squares 1 and 100; use 2 to 99";
-    Diagnostic::new(Code::ReservedSquare, message, help).at(text, listed.span_of(square).label(""))
+    Diagnostic::new(Code::ReservedSquare, message, help)
+        .with_location(text, listed.span_of(square).label(""))
 }
 
 /// Reports two jumps that both use `square`.
@@ -157,8 +158,8 @@ fn diagnose_shared_square(
 ) -> Option<Diagnostic> {
     let diagnose = |message: &str, help: &str, earlier_span: Span, later_span: Span| {
         Diagnostic::new(Code::SharedSquare, message, help)
-            .at(text, later_span.label("used again here"))
-            .also([earlier_span.label("first used here")])
+            .with_location(text, later_span.label("used again here"))
+            .with_secondary_labels([earlier_span.label("first used here")])
     };
 
     if later.jump != earlier.jump {
@@ -202,7 +203,7 @@ fn diagnose_unreachable_goal(
     let help = "move one of the snakes, or add a ladder over them";
     let label = format!("every roll from {farthest} lands on one of these snakes");
     let diagnostic = Diagnostic::new(Code::Unreachable, message, help)
-        .at(text, first_snake.label(label))
-        .also(blocking_snakes.map(|span| span.label("")));
+        .with_location(text, first_snake.label(label))
+        .with_secondary_labels(blocking_snakes.map(|span| span.label("")));
     Some(diagnostic)
 }

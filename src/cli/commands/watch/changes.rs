@@ -15,7 +15,7 @@ use bstr::ByteSlice;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use crate::program::list_visible_files;
-use crate::suite::{Case, CaseQuery, canonical_path, is_header, looks_like_source, read_prefix};
+use crate::suite::{Case, CaseQuery, canonical_path, is_c_header, looks_like_source, read_prefix};
 use crate::workers::Workers;
 
 /// How long to wait after an event, so that an editor can finish saving.
@@ -148,7 +148,7 @@ impl Listing {
 
         let Ok(suite) = query.find(&Workers::new(Some(NonZeroUsize::MIN)), |_| ()) else { return };
         self.case_count += suite.len();
-        self.directories.extend(suite.directories());
+        self.directories.extend(suite.searched_directories());
         // An output with no input was probably written by a solution, and its contents do not
         // change the result.
         for case in suite.cases().filter(|case| !matches!(case, Case::OutputOnly(_))) {
@@ -180,6 +180,6 @@ fn sources_used_by(file: &Path) -> Vec<PathBuf> {
     };
     let neighbours = entries.flatten().map(|entry| entry.path());
     neighbours
-        .filter(|path| looks_like_source(path) && (is_header(path) || is_mentioned(path)))
+        .filter(|path| looks_like_source(path) && (is_c_header(path) || is_mentioned(path)))
         .collect()
 }
