@@ -43,7 +43,7 @@ fn execute(cli: Cli) -> Result<Status> {
         Command::Stress(args) => commands::stress::execute(args, &settings),
         Command::Grade(args) => commands::grade::execute(args, &settings),
         Command::Completions { shell } => {
-            let mut out = Console::for_programs();
+            let mut out = Console::plain();
             clap_complete::generate(*shell, &mut args::parser(), "snakejudge", &mut out);
             out.close()?;
             Ok(Status::Success)

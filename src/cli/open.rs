@@ -42,7 +42,7 @@ pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
             ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
             ProblemKind::External(_) => external::SIZE_LIMIT,
         },
-        builtin_files: snakes::shipped,
+        builtin_files: snakes::builtin_case_files,
     }
 }
 
@@ -70,6 +70,6 @@ pub fn reads_standard_input(paths: &[PathBuf]) -> bool {
 pub fn prompt_for_a_board() {
     if io::stdin().is_terminal() {
         let end_of_input = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        console::aside(format_args!("type a board, then press {end_of_input}"));
+        console::print_to_stderr(format_args!("type a board, then press {end_of_input}"));
     }
 }

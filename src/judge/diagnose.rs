@@ -24,7 +24,7 @@ const TIME_BUDGET: Duration = Duration::from_millis(1500);
 const DEADLINE: Duration = Duration::from_secs(60);
 
 /// The time limit for one further input. A solution that is not stuck needs less than this.
-const PROBE_TIME_LIMIT: Duration = Duration::from_millis(400);
+const EXTRA_RUN_TIME_LIMIT: Duration = Duration::from_millis(400);
 
 /// Runs `program` on further inputs until its mistake is known or the time budget is used up.
 pub fn diagnose(
@@ -34,12 +34,13 @@ pub fn diagnose(
     runner: &Runner,
 ) -> Result<Option<LikelyMistake>> {
     let runner = runner.child(Some(Instant::now() + DEADLINE));
-    let request = RunRequest { time_limit_override: Some(PROBE_TIME_LIMIT), ..Default::default() };
+    let request =
+        RunRequest { time_limit_override: Some(EXTRA_RUN_TIME_LIMIT), ..Default::default() };
     let mut time_used = Duration::ZERO;
     while time_used < TIME_BUDGET
-        && let Some(probe) = diagnosis.next_probe()
+        && let Some(input) = diagnosis.next_input()
     {
-        let solved = solve_generated(problem, &probe)?;
+        let solved = solve_generated(problem, &input)?;
         let outcome = run_and_check(program, &*solved.input, &solved.answer, request, &runner)?;
         let Some(run) = &outcome.run else { break };
         time_used += run.usage.cpu_and_sleep_time();
@@ -50,20 +51,20 @@ pub fn diagnose(
 
 /// Tells `diagnosis` what the solution did, if it ran.
 pub fn record(diagnosis: &mut dyn Diagnosis, outcome: &Outcome) {
-    if let Some(observation) = Observation::of(outcome) {
+    if let Some(observation) = ObservedRun::of(outcome) {
         diagnosis.record(&observation.input, &observation.behaviour);
     }
 }
 
 /// The part of an outcome that is evidence for a diagnosis.
-struct Observation {
+struct ObservedRun {
     input: Vec<u8>,
     behaviour: Behaviour,
 }
 
-impl Observation {
+impl ObservedRun {
     /// Returns `None` if no program ran, or if the input was too long to keep.
-    fn of(outcome: &Outcome) -> Option<Observation> {
+    fn of(outcome: &Outcome) -> Option<ObservedRun> {
         let run = outcome.run.as_ref()?;
         let input = outcome.input.as_ref()?.whole()?.to_vec();
         let behaviour = match &outcome.verdict {
@@ -75,7 +76,7 @@ impl Observation {
                 cpu_time: run.usage.cpu_or_wall_time(),
             },
         };
-        Some(Observation { input, behaviour })
+        Some(ObservedRun { input, behaviour })
     }
 }
 
@@ -94,7 +95,7 @@ struct CollectorState {
     /// The index of the first case that has not been recorded.
     next_case: usize,
     /// The cases that finished before an earlier one.
-    finished_early: BTreeMap<usize, Option<Observation>>,
+    finished_early: BTreeMap<usize, Option<ObservedRun>>,
 }
 
 impl EvidenceCollector {
@@ -110,7 +111,7 @@ impl EvidenceCollector {
     /// Adds the outcome of a case. This must be called once for every case, even one that has no
     /// outcome, or else [`EvidenceCollector::wait`] never returns.
     pub fn add(&self, case: usize, outcome: Option<&Outcome>) {
-        let observation = outcome.and_then(Observation::of);
+        let observation = outcome.and_then(ObservedRun::of);
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         state.finished_early.insert(case, observation);
         while let Some(observation) = state.finished_early.remove(&state.next_case) {
@@ -137,7 +138,7 @@ mod tests {
     use super::*;
     use crate::judge::outcome::{RunRecord, TextPrefix};
 
-    /// A diagnosis whose next probe is all the inputs that it was told about, in order.
+    /// A diagnosis whose next input is all the inputs that it was told about, in order.
     struct InputLog(Vec<u8>);
 
     impl Diagnosis for InputLog {
@@ -145,7 +146,7 @@ mod tests {
             self.0.extend(input);
         }
 
-        fn next_probe(&self) -> Option<Vec<u8>> {
+        fn next_input(&self) -> Option<Vec<u8>> {
             Some(self.0.clone())
         }
 
@@ -182,6 +183,6 @@ mod tests {
             collector.add(2, Some(&passed_on(b"c")));
             waiter.join().unwrap().unwrap()
         });
-        assert_eq!(diagnosis.next_probe().unwrap(), b"acd");
+        assert_eq!(diagnosis.next_input().unwrap(), b"acd");
     }
 }

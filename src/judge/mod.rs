@@ -24,7 +24,7 @@ mod verdict;
 pub use input_counts::WrongProblem;
 pub use outcome::{Outcome, TextPrefix};
 pub use prepared::PreparedProblem;
-pub use results::{FailedCase, Mismatch, Record, Results, SolutionResult, SolutionStatus};
+pub use results::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
 pub use run::{Event, Judge};
 pub use solution::Solution;
 pub use verdict::{Verdict, VerdictKind};

@@ -71,11 +71,11 @@ pub struct SolutionResult<'a> {
     pub likely_mistake: Option<LikelyMistake>,
     pub first_failure: Option<FailedCase<'a>>,
     /// The slowest case. For a program this is CPU time, unless `lacks_cpu_time` is set.
-    pub slowest: Option<Record<'a, Duration>>,
+    pub slowest: Option<Highest<'a, Duration>>,
     /// Whether the system did not measure the CPU time of some run.
     pub lacks_cpu_time: bool,
     /// The case that needed the most memory, in bytes.
-    pub peak_memory: Option<Record<'a, u64>>,
+    pub peak_memory: Option<Highest<'a, u64>>,
     verdicts: VerdictTally<'a>,
 }
 
@@ -88,7 +88,7 @@ pub struct FailedCase<'a> {
 
 /// The highest value of a measurement, and the case that had it.
 #[derive(Clone, Copy)]
-pub struct Record<'a, T> {
+pub struct Highest<'a, T> {
     pub value: T,
     pub case: CaseFile<'a>,
 }
@@ -245,8 +245,8 @@ impl<'a> SolutionResult<'a> {
     }
 }
 
-fn keep_highest<'a, T: Ord>(record: &mut Option<Record<'a, T>>, value: T, case: CaseFile<'a>) {
-    if record.as_ref().is_none_or(|record| value > record.value) {
-        *record = Some(Record { value, case });
+fn keep_highest<'a, T: Ord>(highest: &mut Option<Highest<'a, T>>, value: T, case: CaseFile<'a>) {
+    if highest.as_ref().is_none_or(|highest| value > highest.value) {
+        *highest = Some(Highest { value, case });
     }
 }

@@ -14,7 +14,7 @@ use crate::spec::ProblemSpec;
 use crate::text::escape;
 
 /// A package format.
-struct Format {
+struct PackageFormat {
     /// A directory is in this format if it has a file of this name.
     marker_file: &'static str,
     /// Reads the directory. It adds a note to the list for everything that it ignores.
@@ -22,7 +22,8 @@ struct Format {
 }
 
 /// The known formats. The first one that matches a directory is used.
-const FORMATS: &[Format] = &[Format { marker_file: kattis::METADATA_FILE, load: kattis::load }];
+const FORMATS: &[PackageFormat] =
+    &[PackageFormat { marker_file: kattis::METADATA_FILE, load: kattis::load }];
 
 /// Loads the package in `directory`, and adds to `notes` what the user should know about it. The
 /// notes are safe to print.

@@ -9,7 +9,7 @@ pub trait Diagnosis: Send {
 
     /// Returns the input that would tell the most about the solution, or `None` if no further run
     /// would help.
-    fn next_probe(&self) -> Option<Vec<u8>>;
+    fn next_input(&self) -> Option<Vec<u8>>;
 
     /// Returns the one known mistake that fits every recorded run, if there is enough evidence.
     fn likely_mistake(&self) -> Option<LikelyMistake>;

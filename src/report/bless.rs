@@ -1,7 +1,7 @@
 //! Reports which expected outputs the `bless` command wrote, and which it could not write.
 
 use super::console::{self, Console};
-use super::notices::show_left_out;
+use super::notices::print_left_out;
 use super::snippet;
 use crate::judge::bless::{BlessAction, BlessTotals, BlessedCase};
 use crate::suite::Suite;
@@ -10,14 +10,14 @@ use crate::text::words::{pluralize, skipped_suffix};
 
 /// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
 /// prints what would have been done.
-pub fn case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
+pub fn print_case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
     // When a case is refused, its diagnostics are the only explanation, so they are shown in full.
     let was_refused = matches!(blessed.action, BlessAction::Refused);
     for diagnostic in &blessed.diagnostics {
         if was_refused {
-            out.line(snippet::in_full(diagnostic) + "\n");
+            out.line(snippet::format_full(diagnostic) + "\n");
         } else {
-            out.line(snippet::one_line(diagnostic));
+            out.line(snippet::format_one_line(diagnostic));
         }
     }
 
@@ -40,8 +40,8 @@ pub fn case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
 }
 
 /// Prints the files that were left out, and then the totals.
-pub fn finish(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_run: bool) {
-    show_left_out(out, &suite.left_out);
+pub fn print_totals(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_run: bool) {
+    print_left_out(out, &suite.left_out);
 
     let BlessTotals { written, already_correct, refused, failed_writes } = *totals;
     let with_errors = refused + failed_writes;

@@ -5,9 +5,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::console::{self, Console};
-use super::github::Github;
+use super::github::GithubReporter;
 use super::json::{DiagnosticRecord, StreamingObject};
-use super::notices::{OTHER_PROBLEM_EXAMPLES, show_left_out};
+use super::notices::{OTHER_PROBLEM_EXAMPLES, print_left_out};
 use super::snippet;
 use crate::judge::check::{CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
@@ -19,8 +19,8 @@ use crate::text::{Diagnostic, Severity};
 /// cases with only warnings, fixed files and failed writes.
 const MAX_SHOWN: usize = 100;
 
-/// The report of the `check` command. Call [`case`](CheckReport::case) for each case in order, and
-/// then [`finish`](CheckReport::finish).
+/// The report of the `check` command. Call [`CheckReport::add_case`] for each case in order, and
+/// then [`CheckReport::finish`].
 pub struct CheckReport {
     format: CheckFormat,
     fixed_files: usize,
@@ -35,7 +35,7 @@ enum CheckFormat {
 impl CheckReport {
     /// Creates a report for the terminal. With `github`, it also writes annotations and a step
     /// summary.
-    pub fn human(github: Option<Github>) -> CheckReport {
+    pub fn text(github: Option<GithubReporter>) -> CheckReport {
         CheckReport::new(CheckFormat::Text(TextCheckReport {
             github: github.map(Box::new),
             cases_with_errors: 0,
@@ -55,7 +55,7 @@ impl CheckReport {
     }
 
     /// Reports one case. `totals` covers the cases that have been checked so far.
-    pub fn case(&mut self, out: &mut Console, checked: CheckedCase, totals: &CheckTotals) {
+    pub fn add_case(&mut self, out: &mut Console, checked: CheckedCase, totals: &CheckTotals) {
         for fix in checked.fixes {
             self.report_fix(out, fix);
         }
@@ -116,7 +116,7 @@ impl CheckReport {
 
 /// The state of a `check` report that is printed as text.
 struct TextCheckReport {
-    github: Option<Box<Github>>,
+    github: Option<Box<GithubReporter>>,
     cases_with_errors: usize,
     cases_with_only_warnings: usize,
     /// The diagnostics that have not been printed yet, grouped by case. They wait until a valid
@@ -149,7 +149,7 @@ impl TextCheckReport {
 
     fn print_pending(&mut self, out: &mut Console) {
         for diagnostic in self.pending.drain(..).flatten() {
-            out.line(format_args!("{}\n", snippet::in_full(&diagnostic)));
+            out.line(format_args!("{}\n", snippet::format_full(&diagnostic)));
         }
     }
 
@@ -157,7 +157,7 @@ impl TextCheckReport {
     fn print_example_errors(&self, out: &mut Console) {
         let errors = self.pending.iter().filter_map(|diagnostics| first_error(diagnostics));
         for error in errors.take(OTHER_PROBLEM_EXAMPLES) {
-            out.line(snippet::one_line(error));
+            out.line(snippet::format_one_line(error));
         }
         out.line("… check a single file to see its details, or use `--format json` to list every error\n");
     }
@@ -197,7 +197,7 @@ impl TextCheckReport {
             }
             None => Ok(()),
         };
-        show_left_out(out, &suite.left_out);
+        print_left_out(out, &suite.left_out);
         out.line(headline);
         github_result
     }

@@ -36,12 +36,12 @@ pub struct Console {
 impl Console {
     /// Returns the console that suits a report in `format`.
     pub fn for_format(format: Format) -> Console {
-        if format.is_for_people() { Console::for_people() } else { Console::for_programs() }
+        if format.is_for_people() { Console::with_colors() } else { Console::plain() }
     }
 
     /// Creates a console for coloured text. The colours are removed if standard output does not
     /// support them or the user has turned them off.
-    pub fn for_people() -> Console {
+    pub fn with_colors() -> Console {
         let wants_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         if wants_color {
             Console::new(ColorChoice::Always, None)
@@ -51,7 +51,7 @@ impl Console {
     }
 
     /// Creates a console that passes bytes through unchanged, for formats that have no colours.
-    pub fn for_programs() -> Console {
+    pub fn plain() -> Console {
         Console::new(ColorChoice::AlwaysAnsi, None)
     }
 
@@ -77,7 +77,7 @@ impl Console {
     }
 
     /// Advances the progress bar, if there is one.
-    pub fn advance(&mut self, steps: usize) {
+    pub fn advance_progress(&mut self, steps: usize) {
         if let Some(progress_bar) = &mut self.progress_bar {
             progress_bar.advance(steps);
         }
@@ -89,7 +89,7 @@ impl Console {
     }
 
     /// Flushes the buffer to standard output. Any error is kept for [`Console::close`].
-    pub fn show(&mut self) {
+    pub fn flush_buffer(&mut self) {
         if self.write_error.is_none() && !self.buffer.is_empty() {
             if let Some(progress_bar) = &mut self.progress_bar {
                 progress_bar.clear();
@@ -106,7 +106,7 @@ impl Console {
     /// Flushes the buffer and returns the first write error. A broken pipe is not an error, since
     /// it only means that a reader such as `head` has seen enough.
     pub fn close(mut self) -> Result<()> {
-        self.show();
+        self.flush_buffer();
         match self.write_error.take() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(error).context("cannot write to standard output")
@@ -127,33 +127,33 @@ impl Write for Console {
             None => self.buffer.extend_from_slice(bytes),
         }
         if self.buffer.len() >= FLUSH_THRESHOLD {
-            self.show();
+            self.flush_buffer();
         }
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.show();
+        self.flush_buffer();
         Ok(())
     }
 }
 
 /// Prints a line to standard error. A write error is ignored, as there is nowhere to report it.
-pub fn aside(text: impl Display) {
+pub fn print_to_stderr(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 /// Prints `warning: <text>` to standard error.
 pub fn warning(text: impl Display) {
-    aside(format_args!("{} {text}", paint(WARNING.bold(), "warning:")));
+    print_to_stderr(format_args!("{} {text}", paint(WARNING.bold(), "warning:")));
 }
 
 /// Prints `note: <text>` to standard error.
 pub fn note(text: impl Display) {
-    aside(format_args!("{} {text}", paint(BOLD, "note:")));
+    print_to_stderr(format_args!("{} {text}", paint(BOLD, "note:")));
 }
 
 /// Prints `error: <error>` to standard error, followed by the error's chain of causes.
 pub fn error(error: &anyhow::Error) {
-    aside(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
+    print_to_stderr(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::{self, Console};
 use super::reporter::Reporter;
 use super::summary;
-use crate::judge::{FailedCase, Record, Results, SolutionResult};
+use crate::judge::{FailedCase, Highest, Results, SolutionResult};
 use crate::spec::View;
 use crate::text::escape;
 
@@ -13,11 +13,11 @@ const HEADER: [&str; 7] =
     ["solution", "verdict", "passed", "total", "first_failure", "cpu_seconds", "peak_bytes"];
 
 /// The reporter for `--format csv`. It writes everything at the end of the run.
-pub struct Csv {
+pub struct CsvReporter {
     pub view: View,
 }
 
-impl Reporter for Csv {
+impl Reporter for CsvReporter {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(HEADER)?;
@@ -41,7 +41,7 @@ fn format_row(result: &SolutionResult) -> [String; HEADER.len()] {
         None => String::new(),
     };
     let cpu_seconds = match result.slowest {
-        Some(Record { value: time, .. }) if !result.lacks_cpu_time => {
+        Some(Highest { value: time, .. }) if !result.lacks_cpu_time => {
             format!("{:.6}", time.as_secs_f64())
         }
         _ => String::new(),

@@ -6,7 +6,7 @@
 use bstr::ByteSlice;
 
 use super::diff::format_diff;
-use super::rerun::Rerun;
+use super::rerun::RerunArgs;
 use super::snippet;
 use super::stderr::{SelectedLines, select_relevant_lines};
 use crate::judge::{Outcome, SolutionResult, TextPrefix, Verdict, VerdictKind};
@@ -89,7 +89,12 @@ pub fn format_heading(case: Case, outcome: &Outcome) -> String {
 
 /// Formats the full explanation of a failure: the input if a program ran, the text of
 /// [`format_evidence`], the route that proves the answer, and the command that reruns the case.
-pub fn format_details(case: Case, outcome: &Outcome, rerun: &Rerun, limits: QuoteLimits) -> String {
+pub fn format_details(
+    case: Case,
+    outcome: &Outcome,
+    rerun: &RerunArgs,
+    limits: QuoteLimits,
+) -> String {
     let mut text = String::new();
     if outcome.run.is_some() {
         text += &quote_input(outcome, limits);
@@ -121,10 +126,10 @@ pub fn format_evidence(
 
     for diagnostic in &outcome.diagnostics {
         if matches!(outcome.verdict, Verdict::BrokenCase(_)) {
-            text += &snippet::in_full(diagnostic);
+            text += &snippet::format_full(diagnostic);
             text.push('\n');
         } else if diagnostic.severity == Severity::Warning {
-            text += &snippet::one_line(diagnostic);
+            text += &snippet::format_one_line(diagnostic);
             text.push('\n');
         }
     }

@@ -8,13 +8,13 @@ use crate::text::escape;
 
 /// Prints one case name per line. The notice about files that were left out goes to standard
 /// error, so that a script reading the list sees only names.
-pub fn list(suite: &Suite) -> Result<()> {
-    let mut out = Console::for_programs();
+pub fn print_case_names(suite: &Suite) -> Result<()> {
+    let mut out = Console::plain();
     for case in suite.cases() {
         out.line(escape::full_name(&case.file().name()));
     }
     for line in left_out::summary_lines(&suite.left_out) {
-        console::aside(line);
+        console::print_to_stderr(line);
     }
     out.close()
 }

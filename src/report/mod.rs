@@ -33,7 +33,7 @@ mod table;
 mod terminal;
 
 pub use console::Console;
-pub use github::Github;
-pub use list::list;
-pub use notices::show_left_out;
+pub use github::GithubReporter;
+pub use list::print_case_names;
+pub use notices::print_left_out;
 pub use run_reports::RunReports;

@@ -10,7 +10,7 @@ pub const OTHER_PROBLEM_EXAMPLES: usize = 3;
 
 /// Prints the files that may hold cases but were not judged. Reports call this just before they
 /// print their totals.
-pub fn show_left_out(out: &mut Console, files: &[LeftOutFile]) {
+pub fn print_left_out(out: &mut Console, files: &[LeftOutFile]) {
     let mut lines = left_out::summary_lines(files).into_iter();
     if let Some(heading) = lines.next() {
         out.line(paint(WARNING, heading));

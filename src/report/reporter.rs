@@ -8,12 +8,12 @@ use crate::suite::Case;
 
 /// Writes the report of a run in one format.
 ///
-/// For each solution in turn, the caller passes every outcome to [`case`](Reporter::case), once
-/// and in order, and then calls [`row`](Reporter::row). A suite can have 100,000 cases, so a
+/// For each solution in turn, the caller passes every outcome to [`Reporter::add_case`], once and
+/// in order, and then calls [`Reporter::finish_solution`]. A suite can have 100,000 cases, so a
 /// reporter should keep few outcomes in memory, or none.
 pub trait Reporter: Send {
     /// Receives the outcome of one solution on one case.
-    fn case(
+    fn add_case(
         &mut self,
         _out: &mut Console,
         _solution: &Solution,
@@ -24,7 +24,7 @@ pub trait Reporter: Send {
     }
 
     /// Receives the totals of one solution, after all of its cases.
-    fn row(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
         Ok(())
     }
 

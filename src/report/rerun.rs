@@ -9,12 +9,14 @@ use crate::text::{path_to_name, shell};
 
 /// The command-line arguments that are needed to judge a case in the same way as the current run.
 #[derive(Clone)]
-pub struct Rerun(pub Vec<OsString>);
+pub struct RerunArgs {
+    pub arguments: Vec<OsString>,
+}
 
-impl Rerun {
+impl RerunArgs {
     /// Returns these arguments, preceded by the ones that select `solution`. The problem's
     /// reference needs no such arguments.
-    pub(super) fn with_solution(&self, solution: &Solution) -> Rerun {
+    pub(super) fn with_solution(&self, solution: &Solution) -> RerunArgs {
         let mut arguments: Vec<OsString> = match &solution.source {
             Some(Source::Path(path)) => {
                 vec!["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
@@ -22,8 +24,8 @@ impl Rerun {
             Some(Source::Command(command)) => vec!["-c".into(), command.into()],
             None => Vec::new(),
         };
-        arguments.extend_from_slice(&self.0);
-        Rerun(arguments)
+        arguments.extend_from_slice(&self.arguments);
+        RerunArgs { arguments }
     }
 
     /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
@@ -35,7 +37,7 @@ impl Rerun {
         }
 
         let mut command = format!("snakejudge run {}", shell::quote(&name[..]));
-        for argument in &self.0 {
+        for argument in &self.arguments {
             command.push(' ');
             command += &shell::quote(argument.as_encoded_bytes());
         }

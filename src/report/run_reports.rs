@@ -3,15 +3,15 @@
 use anyhow::Result;
 
 use super::console::{self, Console};
-use super::csv::Csv;
-use super::github::Github;
-use super::html::Html;
-use super::json::Json;
-use super::junit::Junit;
+use super::csv::CsvReporter;
+use super::github::GithubReporter;
+use super::html::HtmlReporter;
+use super::json::JsonReporter;
+use super::junit::JunitReporter;
 use super::reporter::Reporter;
-use super::rerun::Rerun;
-use super::table::Table;
-use super::terminal::Human;
+use super::rerun::RerunArgs;
+use super::table::TableReporter;
+use super::terminal::TerminalReporter;
 use crate::judge::{Event, PreparedProblem, Results, Solution};
 use crate::spec::{Format, ReportSpec, RunSpec, View};
 use crate::suite::ProtectedFiles;
@@ -42,19 +42,19 @@ impl<'a> RunReports<'a> {
 
         let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
         if spec.format == Format::Github {
-            reporters.push(Box::new(Github::open(&mut protected, spec.view)?));
+            reporters.push(Box::new(GithubReporter::open(&mut protected, spec.view)?));
         }
         if let Some(path) = &spec.junit {
-            let file = protected.prepare_report(path, Junit::SIGNATURE)?;
-            let rerun = Rerun(spec.rerun_flags.clone());
-            reporters.push(Box::new(Junit::new(file, rerun, problems, spec.view)));
+            let file = protected.prepare_report(path, JunitReporter::SIGNATURE)?;
+            let rerun = RerunArgs { arguments: spec.rerun_flags.clone() };
+            reporters.push(Box::new(JunitReporter::new(file, rerun, problems, spec.view)));
         }
         if let Some(path) = &spec.html {
-            let file = protected.prepare_report(path, Html::SIGNATURE)?;
-            reporters.push(Box::new(Html::new(file, problems, spec.view)));
+            let file = protected.prepare_report(path, HtmlReporter::SIGNATURE)?;
+            reporters.push(Box::new(HtmlReporter::new(file, problems, spec.view)));
         }
         let json_file = match &spec.json {
-            Some(path) => Some(protected.prepare_report(path, Json::SIGNATURE)?),
+            Some(path) => Some(protected.prepare_report(path, JsonReporter::SIGNATURE)?),
             None => None,
         };
 
@@ -85,17 +85,19 @@ impl<'a> RunReports<'a> {
         let ReportSpec { format, verbosity, view, .. } = *self.spec;
         let out = &mut self.out;
         if let Some(file) = self.json_file.take() {
-            self.reporters.push(Box::new(Json::start(out, Some(file), view)?));
+            self.reporters.push(Box::new(JsonReporter::start(out, Some(file), view)?));
         }
 
-        let rerun = Rerun(self.spec.rerun_flags.clone());
+        let rerun = RerunArgs { arguments: self.spec.rerun_flags.clone() };
         let stdout_reporter: Box<dyn Reporter> = match (format, single_solution) {
-            (Format::Json, _) => Box::new(Json::start(out, None, view)?),
-            (Format::Csv, _) => Box::new(Csv { view }),
-            (Format::Human | Format::Github, None) => Box::new(Table::start(out, verbosity, rerun)),
+            (Format::Json, _) => Box::new(JsonReporter::start(out, None, view)?),
+            (Format::Csv, _) => Box::new(CsvReporter { view }),
+            (Format::Human | Format::Github, None) => {
+                Box::new(TableReporter::start(out, verbosity, rerun))
+            }
             (Format::Human | Format::Github, Some(solution)) => {
                 let case_count = self.problems.iter().map(|problem| problem.suite.len()).sum();
-                Box::new(Human::new(verbosity, solution, case_count, rerun))
+                Box::new(TerminalReporter::new(verbosity, solution, case_count, rerun))
             }
         };
         let position = if format == Format::Github { 1 } else { 0 };
@@ -116,21 +118,21 @@ impl<'a> RunReports<'a> {
             }
             Event::CaseFinished { solution, case, outcome } => {
                 for reporter in &mut self.reporters {
-                    reporter.case(&mut self.out, solution, case, outcome)?;
+                    reporter.add_case(&mut self.out, solution, case, outcome)?;
                 }
-                self.out.advance(1);
+                self.out.advance_progress(1);
             }
             Event::SolutionFinished(result) => {
                 for reporter in &mut self.reporters {
-                    reporter.row(&mut self.out, result)?;
+                    reporter.finish_solution(&mut self.out, result)?;
                 }
                 if result.solution.build_error().is_some() {
-                    self.out.advance(result.total());
+                    self.out.advance_progress(result.total());
                 }
             }
         }
         if self.is_live {
-            self.out.show();
+            self.out.flush_buffer();
         }
         Ok(())
     }

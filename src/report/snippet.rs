@@ -12,7 +12,7 @@ const CHARS_AFTER_LAST_LABEL: usize = 70;
 const TERMINAL_WIDTH: usize = 100;
 
 /// Formats a diagnostic on one line, as `error[code]: file:line:column: message`.
-pub fn one_line(diagnostic: &Diagnostic) -> String {
+pub fn format_one_line(diagnostic: &Diagnostic) -> String {
     let color = match diagnostic.severity {
         Severity::Error => ERROR,
         Severity::Warning => WARNING,
@@ -34,7 +34,7 @@ fn format_location(diagnostic: &Diagnostic) -> String {
 }
 
 /// Formats a diagnostic with its message, the labelled source lines and its help text.
-pub fn in_full(diagnostic: &Diagnostic) -> String {
+pub fn format_full(diagnostic: &Diagnostic) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -22,7 +22,7 @@ const MAX_INPUT_WIDTH: usize = 200;
 
 /// Prints the result as terminal text. `saved_as` is the name of the file that the counterexample
 /// was saved to, if any.
-pub fn human(
+pub fn print_text(
     out: &mut Console,
     problem: &dyn Problem,
     seed: u64,
@@ -91,15 +91,15 @@ fn format_input(input: &[u8]) -> String {
     text
 }
 
-/// Prints the result as a JSON document. `saved_as` is as for [`human`].
-pub fn json(out: &mut Console, seed: u64, result: &StressResult, saved_as: Option<&[u8]>) {
+/// Prints the result as a JSON document. `saved_as` is as for [`print_text`].
+pub fn print_json(out: &mut Console, seed: u64, result: &StressResult, saved_as: Option<&[u8]>) {
     let body = json!({
         "seed": seed,
         "tried": result.tried,
         "counterexample": result.counterexample.as_ref().map(counterexample_to_json),
         "saved": saved_as.map(escape::json_name),
     });
-    json::document(out, body);
+    json::write_document(out, body);
 }
 
 fn counterexample_to_json(counterexample: &Counterexample) -> Value {

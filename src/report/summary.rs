@@ -6,7 +6,7 @@
 use anstyle::Style;
 
 use super::{build_error, failure};
-use crate::judge::{FailedCase, Mismatch, Record, Results, SolutionResult, SolutionStatus};
+use crate::judge::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
 use crate::spec::{KattisVerdict, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
@@ -93,7 +93,7 @@ pub fn headline_with_usage(results: &Results, result: &SolutionResult) -> String
     let time_kind = if result.lacks_cpu_time { "wall-clock" } else { "CPU" };
     let mut text =
         format!("slowest:     {longest_time} of {time_limit} {time_kind}, {slowest_case}\n");
-    if let Some(Record { value: peak_bytes, case }) = result.peak_memory {
+    if let Some(Highest { value: peak_bytes, case }) = result.peak_memory {
         text += &format!(
             "peak memory: {} of {}, {}\n",
             style::format_megabytes(peak_bytes),

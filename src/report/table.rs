@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::console::Console;
 use super::failure::{self, QuoteLimits};
-use super::notices::show_left_out;
+use super::notices::print_left_out;
 use super::reporter::Reporter;
-use super::rerun::Rerun;
+use super::rerun::RerunArgs;
 use super::summary;
 use crate::judge::{FailedCase, Results, SolutionResult, SolutionStatus};
 use crate::spec::{Verbosity, View};
@@ -14,18 +14,18 @@ use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 
 /// The terminal reporter for several solutions. It prints each row as soon as that solution has
 /// been judged.
-pub struct Table {
+pub struct TableReporter {
     verbosity: Verbosity,
-    rerun: Rerun,
+    rerun: RerunArgs,
 }
 
-impl Table {
+impl TableReporter {
     /// Creates the reporter and prints the table's header.
-    pub fn start(out: &mut Console, verbosity: Verbosity, rerun: Rerun) -> Table {
+    pub fn start(out: &mut Console, verbosity: Verbosity, rerun: RerunArgs) -> TableReporter {
         let header =
             format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory");
         out.line(paint(DIM, header));
-        Table { verbosity, rerun }
+        TableReporter { verbosity, rerun }
     }
 
     /// Prints the indented lines below a row, which say why the solution failed and what to try.
@@ -54,8 +54,8 @@ impl Table {
     }
 }
 
-impl Reporter for Table {
-    fn row(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
+impl Reporter for TableReporter {
+    fn finish_solution(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
         if self.verbosity == Verbosity::Quiet && !result.has_failed() {
             return Ok(());
         }
@@ -75,13 +75,13 @@ impl Reporter for Table {
         {
             out.line("use -v to see each solution's first failure in detail, or `--html FILE` to see more failures");
         }
-        show_left_out(out, &results.left_out());
+        print_left_out(out, &results.left_out());
         out.line(summary::headline(results, View::Table));
         Ok(())
     }
 }
 
-/// Prints a solution's row. The column widths must match the header in [`Table::start`].
+/// Prints a solution's row. The column widths must match the header in [`TableReporter::start`].
 fn print_row(out: &mut Console, result: &SolutionResult) {
     let (color, remark) = match result.status() {
         SolutionStatus::Passed => (SUCCESS, ""),

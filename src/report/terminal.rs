@@ -11,9 +11,9 @@ use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::failure::{self, QuoteLimits};
-use super::notices::{OTHER_PROBLEM_EXAMPLES, show_left_out};
+use super::notices::{OTHER_PROBLEM_EXAMPLES, print_left_out};
 use super::reporter::Reporter;
-use super::rerun::Rerun;
+use super::rerun::RerunArgs;
 use super::spool::{Spool, copy_spool, new_spool};
 use super::{snippet, summary};
 use crate::judge::{Outcome, Results, Solution, Verdict, WrongProblem};
@@ -42,9 +42,9 @@ const MAX_CHANGED_CASE_NAMES: usize = 3;
 /// It handles a failure in one of two ways. If a program ran and the report is not verbose, the
 /// failure goes to `program_failures`, which keeps only the smallest. Any other failure, such as
 /// an invalid input file, is reported in the order of the suite.
-pub struct Human {
+pub struct TerminalReporter {
     verbosity: Verbosity,
-    rerun: Rerun,
+    rerun: RerunArgs,
     lists_passing_cases: bool,
     /// The number of passing cases that have warnings.
     warning_case_count: usize,
@@ -74,21 +74,21 @@ struct ExplainedFailure {
     explanation: String,
 }
 
-impl Human {
+impl TerminalReporter {
     /// Creates a reporter for `solution` on a suite of `case_count` cases.
     pub fn new(
         verbosity: Verbosity,
         solution: &Solution,
         case_count: usize,
-        rerun: Rerun,
-    ) -> Human {
+        rerun: RerunArgs,
+    ) -> TerminalReporter {
         let is_reference = solution.source.is_none();
         let lists_passing_cases = match verbosity {
             Verbosity::Quiet => false,
             Verbosity::Normal => is_reference && case_count <= MAX_LISTED_CASES,
             Verbosity::Verbose => true,
         };
-        Human {
+        TerminalReporter {
             verbosity,
             rerun: rerun.with_solution(solution),
             lists_passing_cases,
@@ -122,7 +122,8 @@ impl Human {
 
         self.warning_case_count += 1;
         if self.warning_case_count <= self.limit(MAX_DETAILED_CASES) {
-            let format = if self.is_verbose() { snippet::in_full } else { snippet::one_line };
+            let format =
+                if self.is_verbose() { snippet::format_full } else { snippet::format_one_line };
             for diagnostic in &outcome.diagnostics {
                 writeln!(self.warnings, "{}", format(diagnostic))?;
             }
@@ -147,7 +148,7 @@ impl Human {
         if self.failure_count <= OTHER_PROBLEM_EXAMPLES
             && let Some(error) = outcome.cause()
         {
-            self.example_errors.push(snippet::one_line(error));
+            self.example_errors.push(snippet::format_one_line(error));
         }
         if self.failure_count <= self.limit(MAX_LISTED_CASES) {
             out.line(format_failure_line(case, outcome));
@@ -257,8 +258,8 @@ impl ProgramFailures {
     }
 }
 
-impl Reporter for Human {
-    fn case(
+impl Reporter for TerminalReporter {
+    fn add_case(
         &mut self,
         out: &mut Console,
         _solution: &Solution,
@@ -287,7 +288,7 @@ impl Reporter for Human {
         for line in summary::baseline_changes(results, max_changed_names) {
             out.line(line);
         }
-        show_left_out(out, &results.left_out());
+        print_left_out(out, &results.left_out());
         out.line(summary::headline_with_usage(results, result));
         Ok(())
     }

@@ -11,35 +11,35 @@ use crate::text::words::pluralize;
 pub const SIZE_LIMIT: SizeLimit =
     SizeLimit { bytes: 1 << 20, help: "a valid board is smaller than 200 bytes" };
 
-/// The boards in one input file. [`BoardFile::read`] parses one.
+/// The boards in one input file. [`BoardFile::parse`] parses one.
 #[derive(Clone, Debug)]
 pub enum BoardFile {
     /// A single board in the standard layout: `N M`, then N ladders and M snakes.
-    One(Board),
+    Standard(Board),
     /// One or more boards in HackerRank's layout, which starts with the number of boards.
-    Several(Vec<Board>),
+    HackerRank(Vec<Board>),
 }
 
 impl BoardFile {
     /// Returns the boards in the order of the file. There is always at least one.
     pub fn boards(&self) -> &[Board] {
         match self {
-            BoardFile::One(board) => std::slice::from_ref(board),
-            BoardFile::Several(boards) => boards,
+            BoardFile::Standard(board) => std::slice::from_ref(board),
+            BoardFile::HackerRank(boards) => boards,
         }
     }
 
     /// Returns the text of the file in its own layout, with no formatting issues.
-    pub fn text(&self) -> Vec<u8> {
+    pub fn to_clean_text(&self) -> Vec<u8> {
         let text = match self {
-            BoardFile::One(board) => board.to_string(),
-            BoardFile::Several(boards) => hackerrank_text(boards),
+            BoardFile::Standard(board) => board.to_string(),
+            BoardFile::HackerRank(boards) => hackerrank_text(boards),
         };
         text.into_bytes()
     }
 
     /// Returns what a correct solution prints: one line for each board.
-    pub fn answer(&self) -> Vec<u8> {
+    pub fn expected_output(&self) -> Vec<u8> {
         let mut output = Vec::with_capacity(8);
         for answer in self.boards().iter().map(correct_answer) {
             output.extend_from_slice(itoa::Buffer::new().format(answer).as_bytes());
@@ -50,27 +50,29 @@ impl BoardFile {
 
     /// Returns the start of a message about the board at `index`, such as "board 2: ". It is
     /// empty for a file in the standard layout, or if there is no such board.
-    pub fn place(&self, index: usize) -> String {
+    pub fn message_prefix(&self, index: usize) -> String {
         match self {
-            BoardFile::Several(boards) if index < boards.len() => format!("board {}: ", index + 1),
+            BoardFile::HackerRank(boards) if index < boards.len() => {
+                format!("board {}: ", index + 1)
+            }
             _ => String::new(),
         }
     }
 
     /// Returns a sentence that shows why the answer for the board at `index` is correct, or
     /// `None` if there is no such board. A file in the standard layout ignores `index`.
-    pub fn proof(&self, index: usize) -> Option<String> {
+    pub fn justify_answer(&self, index: usize) -> Option<String> {
         match self {
-            BoardFile::One(board) => Some(justify_answer(board)),
-            BoardFile::Several(boards) => {
+            BoardFile::Standard(board) => Some(justify_answer(board)),
+            BoardFile::HackerRank(boards) => {
                 let board = boards.get(index)?;
-                Some(self.place(index) + &justify_answer(board))
+                Some(self.message_prefix(index) + &justify_answer(board))
             }
         }
     }
 
     /// Describes the total size of the boards for a message, such as "3 jumps".
-    pub fn size(&self) -> String {
+    pub fn describe_size(&self) -> String {
         let jump_count = self.boards().iter().map(|board| board.jumps().len()).sum();
         pluralize(jump_count, "jump")
     }

@@ -4,11 +4,16 @@
 
 use include_dir::{Dir, include_dir};
 
+use crate::suite::BuiltinFile;
+
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
-/// Returns the name and the contents of every file of the built-in cases. A name is the file's
-/// path inside the `cases` directory.
-pub fn shipped() -> Vec<(&'static str, &'static [u8])> {
+/// Returns every file of the built-in cases, named by its path inside the `cases` directory.
+pub fn builtin_case_files() -> Vec<BuiltinFile> {
     let files = CASES.dirs().flat_map(Dir::files);
-    files.filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect()
+    files
+        .filter_map(|file| {
+            Some(BuiltinFile { name: file.path().to_str()?, contents: file.contents() })
+        })
+        .collect()
 }

@@ -19,9 +19,9 @@ const CELL_WIDTH: usize = 6;
 /// `rolls` and `route` describe the first board. A file in HackerRank's layout also gets `boards`,
 /// with those two fields for every board. `input` is `None` if the file could not be parsed, and
 /// `rolls` is then null.
-pub fn json(input: Option<&BoardFile>) -> serde_json::Value {
+pub fn route_json(input: Option<&BoardFile>) -> serde_json::Value {
     let mut fields = board_json(input.and_then(|input| input.boards().first()));
-    if let Some(BoardFile::Several(boards)) = input {
+    if let Some(BoardFile::HackerRank(boards)) = input {
         fields["boards"] = boards.iter().map(|board| board_json(Some(board))).collect();
     }
     fields
@@ -46,7 +46,7 @@ fn move_json(step: &Move) -> serde_json::Value {
 
 /// Returns the lines that `solve --explain` prints: the route roll by roll, a drawing of the
 /// board, and a legend.
-pub fn lines(board: &Board) -> Vec<String> {
+pub fn explain_route(board: &Board) -> Vec<String> {
     let route = BestRoute::find(board);
 
     let mut lines = vec![format!("\n{}:", route.headline)];

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 
-use super::mistakes::grade::{Grade, Row, Task};
-use crate::report::{Console, json, show_left_out};
+use super::mistakes::grade::{Grade, Requirement, RequirementResult};
+use crate::report::{Console, json, print_left_out};
 use crate::suite::Suite;
 use crate::text::escape;
 use crate::text::style::{ERROR, SUCCESS, paint};
@@ -14,90 +14,99 @@ use crate::text::words::{pluralize, skipped_suffix};
 const STATUS_WIDTH: usize = 7;
 
 /// Prints the grade as terminal text: a line for each mistake and each bound, and then the totals.
-pub fn human(out: &mut Console, grade: &Grade, suite: &Suite) {
+pub fn print_text(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split_mistakes_and_bounds(grade);
-    let id_width = grade.rows.iter().map(|row| row.task.id().len()).max().unwrap_or(0);
-    print_rows(out, &mistakes, "caught", id_width);
-    print_rows(out, &bounds, "reached", id_width);
+    let id_width =
+        grade.results.iter().map(|result| result.requirement.id().len()).max().unwrap_or(0);
+    print_section(out, &mistakes, "caught", id_width);
+    print_section(out, &bounds, "reached", id_width);
 
-    for name in &grade.added {
+    for name in &grade.added_files {
         out.line(format_args!("{} {}", paint(SUCCESS, "added"), escape::name(name)));
     }
-    if grade.invalid > 0 {
+    if grade.invalid_cases > 0 {
         out.line(format_args!(
             "ignored {} with errors; run `snakejudge check` to see the errors",
-            pluralize(grade.invalid, "case")
+            pluralize(grade.invalid_cases, "case")
         ));
     }
-    if grade.skipped == 0 && grade.gaps().next().is_some() {
+    if grade.skipped_cases == 0 && grade.gaps().next().is_some() {
         out.line("use `--add DIR` to write cases for the mistakes and bounds that were missed");
     }
 
-    show_left_out(out, &suite.left_out);
+    print_left_out(out, &suite.left_out);
     out.line(format_args!(
         "{}: {} of {} mistakes caught, {} of {} bounds reached{}",
-        pluralize(grade.valid, "valid case"),
+        pluralize(grade.valid_cases, "valid case"),
         count_covered(&mistakes),
         mistakes.len(),
         count_covered(&bounds),
         bounds.len(),
-        skipped_suffix(grade.skipped)
+        skipped_suffix(grade.skipped_cases)
     ));
 }
 
-/// Prints one section of the grade. A covered row shows `covered_label` and the case that covers
-/// it. A missed row shows its description.
-fn print_rows(out: &mut Console, rows: &[&Row], covered_label: &str, id_width: usize) {
-    for row in rows {
-        let (color, label, detail) = match &row.done_by {
+/// Prints one section of the grade. A requirement that is met shows `covered_label` and the case
+/// that meets it. One that is missed shows its description.
+fn print_section(
+    out: &mut Console,
+    results: &[&RequirementResult],
+    covered_label: &str,
+    id_width: usize,
+) {
+    for result in results {
+        let (color, label, detail) = match &result.met_by {
             Some(case) => (SUCCESS, covered_label, escape::name(case)),
-            None => (ERROR.bold(), "MISSED", row.task.description().to_owned()),
+            None => (ERROR.bold(), "MISSED", result.requirement.description().to_owned()),
         };
         let status = paint(color, format!("{label:STATUS_WIDTH$}"));
-        out.line(format_args!("{status} {:id_width$}  {detail}", row.task.id()));
+        out.line(format_args!("{status} {:id_width$}  {detail}", result.requirement.id()));
     }
     out.line("");
 }
 
 /// Prints the grade as a JSON document.
-pub fn json(out: &mut Console, grade: &Grade, suite: &Suite) {
+pub fn print_json(out: &mut Console, grade: &Grade, suite: &Suite) {
     let (mistakes, bounds) = split_mistakes_and_bounds(grade);
     let body = json!({
         "summary": {
             "caught": count_covered(&mistakes),
             "total": mistakes.len(),
-            "skipped": grade.skipped,
+            "skipped": grade.skipped_cases,
         },
         "mistakes": mistakes.into_iter().map(mistake_to_json).collect::<Vec<_>>(),
         "bounds": bounds.into_iter().map(bound_to_json).collect::<Vec<_>>(),
-        "added": grade.added.iter().map(|name| escape::json_name(name)).collect::<Vec<_>>(),
+        "added": grade.added_files.iter().map(|name| escape::json_name(name)).collect::<Vec<_>>(),
         "warnings": suite.warnings,
         "left_out": json::left_out_records(&suite.left_out),
     });
-    json::document(out, body);
+    json::write_document(out, body);
 }
 
-fn mistake_to_json(row: &Row) -> Value {
+fn mistake_to_json(result: &RequirementResult) -> Value {
     json!({
-        "id": row.task.id(),
-        "description": row.task.description(),
-        "caught_by": row.done_by.as_deref().map(escape::json_name),
+        "id": result.requirement.id(),
+        "description": result.requirement.description(),
+        "caught_by": result.met_by.as_deref().map(escape::json_name),
     })
 }
 
-fn bound_to_json(row: &Row) -> Value {
+fn bound_to_json(result: &RequirementResult) -> Value {
     json!({
-        "id": row.task.id(),
-        "description": row.task.description(),
-        "reached": row.done_by.is_some(),
+        "id": result.requirement.id(),
+        "description": result.requirement.description(),
+        "reached": result.met_by.is_some(),
     })
 }
 
-fn split_mistakes_and_bounds(grade: &Grade) -> (Vec<&Row>, Vec<&Row>) {
-    grade.rows.iter().partition(|row| matches!(row.task, Task::Catch(_)))
+fn split_mistakes_and_bounds(grade: &Grade) -> (Vec<&RequirementResult>, Vec<&RequirementResult>) {
+    grade
+        .results
+        .iter()
+        .partition(|result| matches!(result.requirement, Requirement::CatchMistake(_)))
 }
 
 /// Counts the mistakes that some case catches, or the bounds that some case reaches.
-fn count_covered(rows: &[&Row]) -> usize {
-    rows.iter().filter(|row| row.done_by.is_some()).count()
+fn count_covered(results: &[&RequirementResult]) -> usize {
+    results.iter().filter(|result| result.met_by.is_some()).count()
 }

@@ -15,5 +15,5 @@ mod problem;
 mod route;
 
 pub use board_file::{BoardFile, SIZE_LIMIT};
-pub use builtin_cases::shipped;
+pub use builtin_cases::builtin_case_files;
 pub use problem::SnakesProblem;

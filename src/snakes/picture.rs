@@ -38,7 +38,7 @@ struct Point {
 }
 
 /// Returns a complete SVG document that shows `board` and its shortest route.
-pub fn picture(board: &Board) -> String {
+pub fn draw_svg(board: &Board) -> String {
     let route = BestRoute::find(board);
     let headline = &route.headline;
 

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::board_file::{BoardFile, SIZE_LIMIT};
-use super::mistakes::{Evidence, generate, is_small, shrink_input};
-use super::parse::{fix_answer, fix_board, read_answer, wrong_output};
+use super::mistakes::{Evidence, generate, is_small_board, shrink_input};
+use super::parse::{diagnose_wrong_output, fix_expected_output, fix_input, parse_expected_output};
 use super::picture;
 use crate::problem::diagnosis::Diagnosis;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
@@ -53,7 +53,7 @@ impl Problem for SnakesProblem {
         let to_input = |boards| {
             Box::new(SnakesInput { boards, comparison: &self.comparison }) as Box<dyn Input>
         };
-        Ok(BoardFile::read(file).map(|boards| boards.map(to_input)))
+        Ok(BoardFile::parse(file).map(|boards| boards.map(to_input)))
     }
 
     fn parse_expected<'a>(
@@ -61,23 +61,26 @@ impl Problem for SnakesProblem {
         file: &'a [u8],
         input: Option<&dyn Input>,
     ) -> Parsed<Option<Cow<'a, [u8]>>> {
-        read_answer(file, input.map_or(1, Input::answer_count))
+        parse_expected_output(file, input.map_or(1, Input::answer_count))
     }
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
-        let boards = input.and_then(|file| BoardFile::read(file).value);
+        let boards = input.and_then(|file| BoardFile::parse(file).value);
         let board_count = boards.map_or(1, |boards| boards.boards().len());
         FixedFiles {
-            input: input.and_then(fix_board).map(String::into_bytes),
+            input: input.and_then(fix_input).map(String::into_bytes),
             expected: expected
-                .and_then(|file| fix_answer(file, board_count))
+                .and_then(|file| fix_expected_output(file, board_count))
                 .map(String::into_bytes),
         }
     }
 
     fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
         let generated = generate::generate_board(style, seed, index);
-        Ok(GeneratedInput { purpose: generated.name, text: BoardFile::One(generated.board).text() })
+        Ok(GeneratedInput {
+            purpose: generated.name,
+            text: BoardFile::Standard(generated.board).to_clean_text(),
+        })
     }
 
     fn shrinker(&self) -> Option<&dyn Shrinker> {
@@ -89,11 +92,11 @@ impl Problem for SnakesProblem {
     }
 
     fn picture(&self, input: &[u8], answer_index: usize) -> Option<Picture> {
-        let file = BoardFile::read(input).value?;
+        let file = BoardFile::parse(input).value?;
         // A solution that prints too many answers has no board for the first wrong one.
         let board = file.boards().get(answer_index).or(file.boards().last())?;
         Some(Picture {
-            svg: picture::picture(board),
+            svg: picture::draw_svg(board),
             width: picture::WIDTH,
             height: picture::HEIGHT,
         })
@@ -106,7 +109,7 @@ impl Shrinker for SnakesProblem {
     }
 
     fn is_small(&self, input: &[u8]) -> bool {
-        is_small(input)
+        is_small_board(input)
     }
 }
 
@@ -118,11 +121,11 @@ struct SnakesInput<'a> {
 
 impl Input for SnakesInput<'_> {
     fn text(&self) -> Cow<'_, [u8]> {
-        Cow::Owned(self.boards.text())
+        Cow::Owned(self.boards.to_clean_text())
     }
 
     fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
-        Ok(Some(self.boards.answer()))
+        Ok(Some(self.boards.expected_output()))
     }
 
     fn check_output(
@@ -132,7 +135,7 @@ impl Input for SnakesInput<'_> {
     ) -> Result<Option<Difference>, HelperError> {
         let mut difference = compare::compare(self.comparison, expected, output);
         if let Some(difference) = &mut difference {
-            difference.message.insert_str(0, &self.boards.place(difference.matched_units));
+            difference.message.insert_str(0, &self.boards.message_prefix(difference.matched_units));
         }
         Ok(difference)
     }
@@ -147,13 +150,13 @@ impl Input for SnakesInput<'_> {
             return Ok(None);
         }
         Ok(Some(Disagreement {
-            diagnostic: wrong_output(expected.file, &self.boards),
+            diagnostic: diagnose_wrong_output(expected.file, &self.boards),
             difference: Difference::from_correct_answer(expected.text, answer),
         }))
     }
 
     fn explain(&self, difference: &Difference) -> Option<String> {
-        self.boards.proof(difference.matched_units)
+        self.boards.justify_answer(difference.matched_units)
     }
 
     fn answer_count(&self) -> usize {
@@ -161,12 +164,14 @@ impl Input for SnakesInput<'_> {
     }
 
     fn clean_copies(&self, _expected: &[u8]) -> Vec<CaseText> {
-        let single_boards = self.boards.boards().iter().cloned().map(BoardFile::One);
-        single_boards.map(|file| CaseText { input: file.text(), expected: file.answer() }).collect()
+        let single_boards = self.boards.boards().iter().cloned().map(BoardFile::Standard);
+        single_boards
+            .map(|file| CaseText { input: file.to_clean_text(), expected: file.expected_output() })
+            .collect()
     }
 
     fn describe_size(&self) -> String {
-        self.boards.size()
+        self.boards.describe_size()
     }
 
     fn fingerprint(&self) -> Box<[u8]> {

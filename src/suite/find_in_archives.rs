@@ -25,8 +25,15 @@ use crate::text::{decode, escape};
 /// The prefix of the names of the built-in cases, which are embedded in the executable.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
-/// A function that returns the name and the contents of each file of the built-in cases.
-pub type BuiltinFiles = fn() -> Vec<(&'static str, &'static [u8])>;
+/// An input or an expected output of a built-in case.
+pub struct BuiltinFile {
+    /// The file's path among the built-in cases, without [`BUILTIN_PREFIX`].
+    pub name: &'static str,
+    pub contents: &'static [u8],
+}
+
+/// A function that returns every file of the built-in cases.
+pub type BuiltinFiles = fn() -> Vec<BuiltinFile>;
 
 /// The path that stands for standard input, which is also the name of its case.
 const STDIN_NAME: &str = "-";
@@ -110,9 +117,9 @@ impl Finder<'_> {
         }
         let mut members = Vec::new();
         let mut contents = Vec::new();
-        for (name, bytes) in builtin_files() {
-            members.push(ArchiveMember { name: name.into(), unreadable: None });
-            contents.push(Cow::Borrowed(bytes));
+        for file in builtin_files() {
+            members.push(ArchiveMember { name: file.name.into(), unreadable: None });
+            contents.push(Cow::Borrowed(file.contents));
         }
         self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(contents), &members);
     }

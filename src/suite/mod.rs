@@ -48,7 +48,7 @@ pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
 pub use file_kind::{is_c_header, is_hidden, looks_like_source};
-pub use find_in_archives::BUILTIN_PREFIX;
+pub use find_in_archives::{BUILTIN_PREFIX, BuiltinFile};
 pub use layout::Layout;
 pub use limited_read::{SizeLimit, open_regular, read_limited};
 pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};

@@ -1,8 +1,8 @@
 //! The flags of every command, as clap parses them.
 //!
 //! These structs hold only what was typed. They have no defaults, because `resolve` must be able to
-//! tell whether a flag was given before it falls back on the settings file. A doc comment on a field
-//! here is that flag's help text.
+//! tell whether a flag was given before it falls back on the settings file. A doc comment on a
+//! field here is that flag's help text.
 
 mod commands;
 mod help;

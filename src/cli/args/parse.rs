@@ -17,7 +17,8 @@ use crate::text::escape;
 
 /// Parses the arguments, of which the first is the program's name.
 ///
-/// If they ask for help or are invalid, this prints the help or the error and returns the exit code.
+/// If they ask for help or are invalid, this prints the help or the error and returns the exit
+/// code.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
     apply_color_flag(&arguments);
     let is_short_form = !names_a_command(&arguments);
@@ -110,7 +111,7 @@ fn apply_color_flag(arguments: &[OsString]) {
 fn print_help_or_error(error: &clap::Error) -> ExitCode {
     let message = error.render();
     if !error.use_stderr() {
-        let mut out = Console::for_people();
+        let mut out = Console::with_colors();
         // The console keeps a write error until it is closed.
         let _ = write!(out, "{}", message.ansi());
         return match out.close() {
@@ -127,6 +128,6 @@ fn print_help_or_error(error: &clap::Error) -> ExitCode {
     let plain = message.to_string();
     let escaped: String = plain.lines().map(|line| escape::text(line) + "\n").collect();
     let safe_message = if escaped == plain { message.ansi().to_string() } else { escaped };
-    console::aside(safe_message.trim_end());
+    console::print_to_stderr(safe_message.trim_end());
     ERROR_EXIT_CODE.into()
 }

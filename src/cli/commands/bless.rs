@@ -19,14 +19,14 @@ pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
     let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
 
-    let mut out = Console::for_people();
+    let mut out = Console::with_colors();
     out.start_progress(suite.len());
     let totals = bless_suite(&*problem, &suite, &workers, spec.options, |blessed| {
-        report::bless::case(&mut out, blessed, spec.options.dry_run);
-        out.advance(1);
+        report::bless::print_case(&mut out, blessed, spec.options.dry_run);
+        out.advance_progress(1);
     })?;
     out.stop_progress();
-    report::bless::finish(&mut out, &totals, &suite, spec.options.dry_run);
+    report::bless::print_totals(&mut out, &totals, &suite, spec.options.dry_run);
     out.close()?;
 
     let failed_writes = totals.failed_writes;

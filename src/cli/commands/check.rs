@@ -10,7 +10,7 @@ use crate::cli::status::Status;
 use crate::judge::check::check_suite;
 use crate::program::Runner;
 use crate::report::check::CheckReport;
-use crate::report::{Console, Github};
+use crate::report::{Console, GithubReporter};
 use crate::spec::{Format, View};
 use crate::suite::ProtectedFiles;
 use crate::text::words::pluralize;
@@ -27,15 +27,15 @@ pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
         Format::Json => CheckReport::json(&mut out)?,
         Format::Github => {
             let mut protected = ProtectedFiles { suites: vec![&suite], files: spec.input_files };
-            CheckReport::human(Some(Github::open(&mut protected, View::SingleSolution)?))
+            CheckReport::text(Some(GithubReporter::open(&mut protected, View::SingleSolution)?))
         }
-        Format::Human | Format::Csv => CheckReport::human(None),
+        Format::Human | Format::Csv => CheckReport::text(None),
     };
 
     out.start_progress(suite.len());
     let totals = check_suite(&*problem, &suite, &workers, spec.mode, &mut |checked, totals| {
-        report.case(&mut out, checked, totals);
-        out.advance(1);
+        report.add_case(&mut out, checked, totals);
+        out.advance_progress(1);
     })?;
     out.stop_progress();
     report.finish(&mut out, &suite, &totals)?;

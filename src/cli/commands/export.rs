@@ -26,7 +26,7 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
 
-    let mut out = Console::for_people();
+    let mut out = Console::with_colors();
     if print_errors(&mut out, &*problem, &suite, &workers)? > 0 {
         out.line("nothing was written");
         out.close()?;
@@ -36,7 +36,7 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let root = export::common_root(&spec.problem.cases.paths);
     let export = Export::new(&spec.destination, spec.output_extension)?;
     let written = export_suite(&*problem, &suite, &workers, export, &root)?;
-    report::show_left_out(&mut out, &suite.left_out);
+    report::print_left_out(&mut out, &suite.left_out);
     let destination = escape::path(&spec.destination);
     out.line(format_args!("wrote {} to {destination}", pluralize(written, "case")));
     out.close()?;
@@ -51,11 +51,11 @@ fn print_errors(
     suite: &Suite,
     workers: &Workers,
 ) -> Result<usize> {
-    let mut report = CheckReport::human(None);
+    let mut report = CheckReport::text(None);
     let mode = CheckMode::ReportOnly;
     let totals = check_suite(problem, suite, workers, mode, &mut |mut checked, totals| {
         checked.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
-        report.case(out, checked, totals);
+        report.add_case(out, checked, totals);
     })?;
     if totals.errors > 0 {
         report.finish(out, suite, &totals)?;

@@ -21,10 +21,10 @@ pub fn execute(args: &GenArgs, settings: &Settings) -> Result<Status> {
     let problem = open::problem(&spec.problem, &Runner::default())?;
     let mut writer = CaseWriter::new(&spec.directory, &spec.problem.cases.layouts)?;
 
-    let mut out = Console::for_people();
+    let mut out = Console::with_colors();
     out.start_progress(spec.options.count);
     let written =
-        generate_cases(&*problem, spec.options, &mut writer, &workers, || out.advance(1))?;
+        generate_cases(&*problem, spec.options, &mut writer, &workers, || out.advance_progress(1))?;
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {})",

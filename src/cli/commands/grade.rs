@@ -28,8 +28,8 @@ pub fn execute(args: &GradeArgs, settings: &Settings) -> Result<Status> {
 
     let mut out = Console::for_format(spec.format);
     match spec.format {
-        Format::Json => grade_report::json(&mut out, &grade, &suite),
-        _ => grade_report::human(&mut out, &grade, &suite),
+        Format::Json => grade_report::print_json(&mut out, &grade, &suite),
+        _ => grade_report::print_text(&mut out, &grade, &suite),
     }
     out.close()?;
     Ok(Status::failure_if(grade.gaps().next().is_some()))

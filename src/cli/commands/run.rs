@@ -26,7 +26,7 @@ pub fn execute(args: &RunArgs, settings: &Settings) -> Result<Status> {
     if args.list {
         let workers = Workers::new(spec.jobs);
         for problem in &spec.problems {
-            report::list(&open::cases(problem, &workers)?)?;
+            report::print_case_names(&open::cases(problem, &workers)?)?;
         }
         return Ok(Status::Success);
     }

@@ -27,12 +27,12 @@ pub fn execute(args: &SolveArgs, settings: &Settings) -> Result<Status> {
 
     let mut out = Console::for_format(spec.format);
     if spec.format == Format::Json {
-        json::document(&mut out, explain::json(input.as_ref()));
+        json::write_document(&mut out, explain::route_json(input.as_ref()));
     } else if let Some(input) = &input {
-        out.write_all(&input.answer())?;
+        out.write_all(&input.expected_output())?;
         if spec.explain {
             for board in input.boards() {
-                out.line(explain::lines(board).join("\n"));
+                out.line(explain::explain_route(board).join("\n"));
             }
         }
     }
@@ -52,7 +52,7 @@ fn read_and_report(file: Option<&Path>) -> Result<Option<BoardFile>> {
         }
     });
     let parsed = match bytes {
-        Ok(bytes) => BoardFile::read(&bytes),
+        Ok(bytes) => BoardFile::parse(&bytes),
         Err(diagnostic) if diagnostic.code == Code::Unreadable => {
             bail!("{}: {}", escape::name(&name), diagnostic.message)
         }
@@ -61,7 +61,7 @@ fn read_and_report(file: Option<&Path>) -> Result<Option<BoardFile>> {
 
     for diagnostic in parsed.diagnostics {
         if let Some(diagnostic) = classify(diagnostic, name.clone(), Strictness::Lenient) {
-            console::aside(snippet::in_full(&diagnostic) + "\n");
+            console::print_to_stderr(snippet::format_full(&diagnostic) + "\n");
         }
     }
     Ok(parsed.value)
@@ -72,7 +72,7 @@ fn write_picture(input: &BoardFile, path: &Path, input_files: Vec<PathBuf>) -> R
         bail!("a picture shows only one board; `snakejudge export` gives each board its own file");
     };
     let mut protected = ProtectedFiles { suites: Vec::new(), files: input_files };
-    let svg = picture::picture(board);
+    let svg = picture::draw_svg(board);
     protected
         .prepare_report(path, picture::SIGNATURE)?
         .finish(|file| file.write_all(svg.as_bytes()))

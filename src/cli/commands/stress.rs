@@ -29,7 +29,7 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     out.start_progress(spec.options.count);
     let result = match &program {
         Some(program) => {
-            stress(&*problem, program, spec.options, &runner, &workers, || out.advance(1))?
+            stress(&*problem, program, spec.options, &runner, &workers, || out.advance_progress(1))?
         }
         None => StressResult::default(),
     };
@@ -43,8 +43,8 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     let saved_as = saved.as_ref().ok().and_then(Option::as_deref);
     let seed = spec.options.seed;
     match spec.format {
-        Format::Json => report::stress::json(&mut out, seed, &result, saved_as),
-        _ => report::stress::human(&mut out, &*problem, seed, &result, saved_as),
+        Format::Json => report::stress::print_json(&mut out, seed, &result, saved_as),
+        _ => report::stress::print_text(&mut out, &*problem, seed, &result, saved_as),
     }
     out.close()?;
     saved?;

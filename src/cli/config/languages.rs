@@ -38,7 +38,8 @@ pub fn to_language(name: &str, config: &LanguageConfig, file: &SettingsFile) -> 
     Ok(language)
 }
 
-/// Splits a command into at least one word. If the first word is a path, it is relative to the file.
+/// Splits a command into at least one word. If the first word is a path, it is relative to the
+/// settings file.
 fn split_command(line: &str, key_path: &[&str], file: &SettingsFile) -> Result<Vec<String>> {
     let mut words =
         shell::split(line).map_err(|error| file.value_error(key_path, &error.to_string()))?;

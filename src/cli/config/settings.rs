@@ -59,7 +59,10 @@ impl Settings {
 
         // The file can make snakejudge run any program, so the user is always told about it.
         let programs: String = settings.programs.iter().map(|line| format!("\n  {line}")).collect();
-        console::aside(paint(DIM, format!("settings from {}{programs}", escape::path(path))));
+        console::print_to_stderr(paint(
+            DIM,
+            format!("settings from {}{programs}", escape::path(path)),
+        ));
         Ok(settings)
     }
 

@@ -68,8 +68,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Returns the problem that the merged `flags` describe. It has cases, solutions and limits only
-    /// if it comes from a package.
+    /// Returns the problem that the merged `flags` describe. It has cases, solutions and limits
+    /// only if it comes from a package.
     pub(super) fn problem(&self, flags: &ProblemArgs) -> Result<ProblemSpec> {
         let mut problem = if let Some(directory) = &flags.package {
             let mut notes = Vec::new();

@@ -4,4 +4,4 @@ mod annotation;
 mod report;
 mod step_summary;
 
-pub use report::Github;
+pub use report::GithubReporter;

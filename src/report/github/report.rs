@@ -28,7 +28,7 @@ const MAX_CHANGED_CASE_NAMES: usize = 50;
 const MAX_SOLUTION_TABLE_BYTES: usize = 900_000;
 
 /// The reporter for `--format github`. It is used in addition to a terminal report.
-pub struct Github {
+pub struct GithubReporter {
     view: View,
     step_summary: Option<StepSummary>,
     errors: AnnotationList,
@@ -80,11 +80,11 @@ impl AnnotationList {
     }
 }
 
-impl Github {
+impl GithubReporter {
     /// Creates the reporter. It opens the step summary immediately, so that a file that cannot be
     /// written is reported before any case is judged.
-    pub fn open(protected_files: &mut ProtectedFiles, view: View) -> Result<Github> {
-        Ok(Github {
+    pub fn open(protected_files: &mut ProtectedFiles, view: View) -> Result<GithubReporter> {
+        Ok(GithubReporter {
             view,
             step_summary: StepSummary::open(protected_files)?,
             errors: AnnotationList::default(),
@@ -242,8 +242,8 @@ impl Github {
     }
 }
 
-impl Reporter for Github {
-    fn case(
+impl Reporter for GithubReporter {
+    fn add_case(
         &mut self,
         _out: &mut Console,
         _solution: &Solution,
@@ -265,7 +265,7 @@ impl Reporter for Github {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
         let reason = summary::explain_result(result);
         let cases_were_annotated = !self.is_table() && result.solution.build_error().is_none();
         if let Some(reason) = &reason

@@ -8,4 +8,4 @@ mod report;
 mod solution_data;
 mod status;
 
-pub use report::Html;
+pub use report::HtmlReporter;

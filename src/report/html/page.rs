@@ -194,7 +194,7 @@ fn render_head(title: &str) -> Markup {
     html! {
         head {
             meta charset="utf-8";
-            // `Html::SIGNATURE` looks for this element to recognise an earlier report.
+            // `HtmlReporter::SIGNATURE` looks for this element to recognise an earlier report.
             meta name="generator" content={ "snakejudge " (env!("CARGO_PKG_VERSION")) };
             meta name="viewport" content="width=device-width, initial-scale=1";
             meta http-equiv="Content-Security-Policy"

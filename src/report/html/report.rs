@@ -14,7 +14,7 @@ use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
 
 /// The reporter for `--html FILE`.
-pub struct Html {
+pub struct HtmlReporter {
     destination: AtomicFile,
     view: View,
     limits: PageLimits,
@@ -22,16 +22,16 @@ pub struct Html {
     current_solution: SolutionData,
 }
 
-impl Html {
+impl HtmlReporter {
     /// Identifies an earlier HTML report, which may be overwritten.
     pub const SIGNATURE: ReportSignature =
         ReportSignature { extension: "html", marker: "content=\"snakejudge" };
 
     /// Creates the reporter for a run of `problems`.
-    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> Html {
+    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> HtmlReporter {
         let most_cases = problems.iter().map(|problem| problem.suite.len()).max().unwrap_or(0);
         let solution_count = problems.iter().map(|problem| problem.solutions.len()).sum();
-        Html {
+        HtmlReporter {
             destination,
             view,
             limits: PageLimits::new(most_cases, solution_count),
@@ -41,8 +41,8 @@ impl Html {
     }
 }
 
-impl Reporter for Html {
-    fn case(
+impl Reporter for HtmlReporter {
+    fn add_case(
         &mut self,
         _out: &mut Console,
         _solution: &Solution,
@@ -53,14 +53,14 @@ impl Reporter for Html {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
         self.finished_solutions.push(std::mem::take(&mut self.current_solution));
         Ok(())
     }
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         // The destination may be standard output itself, so earlier output must be flushed first.
-        out.show();
+        out.flush_buffer();
         let page = Page {
             view: self.view,
             results,

@@ -5,5 +5,5 @@ mod run;
 mod writer;
 
 pub use records::{DiagnosticRecord, left_out_records, mistake_ids};
-pub use run::Json;
-pub use writer::{StreamingObject, document};
+pub use run::JsonReporter;
+pub use writer::{StreamingObject, write_document};

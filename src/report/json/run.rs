@@ -22,7 +22,7 @@ use crate::suite::{Case, ReportSignature};
 use crate::text::escape;
 
 /// The reporter for `--format json` and `--json FILE`.
-pub struct Json {
+pub struct JsonReporter {
     destination: JsonDestination,
     /// The object that holds the `solutions` array. It exists only for a table.
     solutions: Option<StreamingObject>,
@@ -48,19 +48,19 @@ impl JsonDestination {
     }
 }
 
-impl Json {
+impl JsonReporter {
     /// Identifies an earlier JSON report, which may be overwritten.
     pub const SIGNATURE: ReportSignature =
         ReportSignature { extension: "json", marker: "{\"schema\":" };
 
     /// Creates the reporter and starts the document. It goes to `file` if one is given, and to
     /// `out` otherwise.
-    pub fn start(out: &mut Console, file: Option<AtomicFile>, view: View) -> Result<Json> {
+    pub fn start(out: &mut Console, file: Option<AtomicFile>, view: View) -> Result<JsonReporter> {
         let destination = match file {
             Some(file) => JsonDestination::File { file, spool: new_spool() },
             None => JsonDestination::Stdout,
         };
-        let mut report = Json { destination, solutions: None, cases: None };
+        let mut report = JsonReporter { destination, solutions: None, cases: None };
 
         let writer = report.destination.writer(out);
         if view == View::Table {
@@ -118,8 +118,8 @@ impl Json {
     }
 }
 
-impl Reporter for Json {
-    fn case(
+impl Reporter for JsonReporter {
+    fn add_case(
         &mut self,
         out: &mut Console,
         solution: &Solution,
@@ -134,7 +134,7 @@ impl Reporter for Json {
         Ok(())
     }
 
-    fn row(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
         if !self.is_table() {
             return Ok(());
         }
@@ -172,7 +172,7 @@ impl Reporter for Json {
 
         if let JsonDestination::File { file, spool } = self.destination {
             // The file may be standard output itself, so earlier output must be flushed first.
-            out.show();
+            out.flush_buffer();
             file.finish(|writer| copy_spool(spool, writer))?;
         }
         Ok(())

@@ -17,7 +17,7 @@ const SCHEMA_VERSION: u32 = 1;
 const VALUE_BUFFER_CAPACITY: usize = 128;
 
 /// Writes a complete document on one line: the `schema` field, and then the fields of `body`.
-pub fn document(out: &mut Console, body: impl Serialize) {
+pub fn write_document(out: &mut Console, body: impl Serialize) {
     #[derive(Serialize)]
     struct Document<T> {
         schema: u32,

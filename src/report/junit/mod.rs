@@ -3,4 +3,4 @@
 mod report;
 mod xml;
 
-pub use report::Junit;
+pub use report::JunitReporter;

@@ -15,7 +15,7 @@ use crate::judge::{
 use crate::report::console::Console;
 use crate::report::failure::{self, QuoteLimits};
 use crate::report::reporter::Reporter;
-use crate::report::rerun::Rerun;
+use crate::report::rerun::RerunArgs;
 use crate::report::spool::{Spool, new_spool};
 use crate::report::summary;
 use crate::spec::View;
@@ -83,9 +83,9 @@ enum TestGrouping {
 }
 
 /// The reporter for `--junit FILE`.
-pub struct Junit {
+pub struct JunitReporter {
     destination: AtomicFile,
-    rerun: Rerun,
+    rerun: RerunArgs,
     grouping: TestGrouping,
     /// The `<testcase>` elements so far. They wait here because the counts come first in the file.
     test_cases: Spool,
@@ -97,7 +97,7 @@ pub struct Junit {
     has_space_for_locations: bool,
 }
 
-impl Junit {
+impl JunitReporter {
     /// Identifies an earlier JUnit report, which may be overwritten.
     pub const SIGNATURE: ReportSignature =
         ReportSignature { extension: "xml", marker: "<testsuite" };
@@ -105,10 +105,10 @@ impl Junit {
     /// Creates the reporter for a run of `problems`.
     pub fn new(
         destination: AtomicFile,
-        rerun: Rerun,
+        rerun: RerunArgs,
         problems: &[PreparedProblem],
         view: View,
-    ) -> Junit {
+    ) -> JunitReporter {
         let size = SizeEstimate::new(problems, view);
         // A package's submission may be expected to fail cases. CI must not count those.
         let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
@@ -124,7 +124,7 @@ impl Junit {
             TestGrouping::OneTestPerSolution => MAX_FILE_BYTES,
             _ => MAX_FILE_BYTES - size.reserved_bytes,
         };
-        Junit {
+        JunitReporter {
             destination,
             rerun,
             grouping,
@@ -261,8 +261,8 @@ impl Junit {
     }
 }
 
-impl Reporter for Junit {
-    fn case(
+impl Reporter for JunitReporter {
+    fn add_case(
         &mut self,
         _out: &mut Console,
         solution: &Solution,
@@ -275,7 +275,7 @@ impl Reporter for Junit {
         Ok(())
     }
 
-    fn row(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
         // A solution that does not build has no cases, so it always needs a test of its own.
         if self.grouping == TestGrouping::OneTestPerSolution
             || result.solution.build_error().is_some()
@@ -287,8 +287,8 @@ impl Reporter for Junit {
 
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         // The destination may be standard output itself, so earlier output must be flushed first.
-        out.show();
-        let Junit { destination, counts, test_cases, .. } = *self;
+        out.flush_buffer();
+        let JunitReporter { destination, counts, test_cases, .. } = *self;
         destination.finish(|file| write_document(file, &counts, results.time, test_cases))
     }
 }

@@ -13,8 +13,8 @@ use super::known_mistakes::MISTAKES;
 use super::mistake::Mistake;
 use super::queue_growth;
 use super::slow_boards::SLOW_BOARDS;
-use crate::snakes::builtin_cases::shipped;
-use crate::snakes::parse::read_board;
+use crate::snakes::builtin_cases::builtin_case_files;
+use crate::snakes::parse::parse_board;
 
 /// Any solution gets through fewer queue entries than this in a short time.
 const QUICK_QUEUE_ENTRIES: u64 = 100_000;
@@ -29,9 +29,9 @@ pub struct NamedBoard {
 /// The built-in cases. The basic ones come first, and those that can cost a whole time limit last.
 static BUILTIN_CASES: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
     let mut cases = Vec::new();
-    for (file_name, contents) in shipped() {
-        if let Some(name) = file_name.strip_suffix(".in")
-            && let Some(board) = read_board(contents).value
+    for file in builtin_case_files() {
+        if let Some(name) = file.name.strip_suffix(".in")
+            && let Some(board) = parse_board(file.contents).value
         {
             cases.push(NamedBoard { name, board });
         }

@@ -21,7 +21,7 @@ use super::score::{PASS_FAIL_GAP, Score, log2_points};
 use super::slow_boards::SLOW_BOARDS;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
 use crate::snakes::board_file::fingerprint;
-use crate::snakes::parse::read_board;
+use crate::snakes::parse::parse_board;
 use crate::snakes::route::correct_answer;
 
 /// No solution, in any language, runs out of time or memory on this many queue entries.
@@ -106,7 +106,7 @@ impl Diagnosis for Evidence {
         if all_mistakes_ruled_out {
             return;
         }
-        let Some(board) = read_board(input).value else { return };
+        let Some(board) = parse_board(input).value else { return };
         if !board.violations().is_empty() {
             return;
         }
@@ -130,7 +130,7 @@ impl Diagnosis for Evidence {
         }
     }
 
-    fn next_probe(&self) -> Option<Vec<u8>> {
+    fn next_input(&self) -> Option<Vec<u8>> {
         let rng = &mut BoardRng::seed_from_u64(self.tried_boards.len() as u64);
         let board = match self.suspects[..] {
             [] => None,
@@ -161,7 +161,7 @@ impl Diagnosis for Evidence {
     ///
     /// Returns `None` if no exponential mistake is suspected, or if `failed_input` is not a board.
     fn smaller_slow_inputs(&self, failed_input: &[u8]) -> Option<Vec<Vec<u8>>> {
-        let failed_size = read_board(failed_input).value?.jumps().len();
+        let failed_size = parse_board(failed_input).value?.jumps().len();
 
         let mut inputs = Vec::new();
         let mut most_entries = ALWAYS_FAST_ENTRIES;

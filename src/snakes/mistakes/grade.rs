@@ -24,34 +24,34 @@ use crate::workers::{ItemCost, Workers};
 
 /// A requirement that at least one case of a good suite meets.
 #[derive(Clone, Copy)]
-pub enum Task {
+pub enum Requirement {
     /// A solution with this mistake fails on the case.
-    Catch(&'static Mistake),
+    CatchMistake(&'static Mistake),
     /// The case reaches this bound.
-    Reach(&'static Bound),
+    ReachBound(&'static Bound),
 }
 
-impl Task {
+impl Requirement {
     /// Returns the id of the mistake or the bound.
     pub fn id(self) -> &'static str {
         match self {
-            Task::Catch(mistake) => mistake.id,
-            Task::Reach(bound) => bound.id,
+            Requirement::CatchMistake(mistake) => mistake.id,
+            Requirement::ReachBound(bound) => bound.id,
         }
     }
 
     /// Returns the description of the mistake or the bound.
     pub fn description(self) -> &'static str {
         match self {
-            Task::Catch(mistake) => mistake.description,
-            Task::Reach(bound) => bound.description,
+            Requirement::CatchMistake(mistake) => mistake.description,
+            Requirement::ReachBound(bound) => bound.description,
         }
     }
 
     fn is_met_by(self, board: &Board) -> bool {
         match self {
-            Task::Catch(mistake) => mistake.is_caught_by(board),
-            Task::Reach(bound) => (bound.is_reached_by)(board),
+            Requirement::CatchMistake(mistake) => mistake.is_caught_by(board),
+            Requirement::ReachBound(bound) => (bound.is_reached_by)(board),
         }
     }
 
@@ -63,25 +63,25 @@ impl Task {
 }
 
 /// A requirement, and whether the suite meets it.
-pub struct Row {
-    pub task: Task,
+pub struct RequirementResult {
+    pub requirement: Requirement,
     /// The name of the first case that meets the requirement, if any does.
-    pub done_by: Option<Vec<u8>>,
+    pub met_by: Option<Vec<u8>>,
 }
 
 /// The result of grading a suite.
 #[derive(Default)]
 pub struct Grade {
-    /// One row for each known mistake, followed by one for each bound.
-    pub rows: Vec<Row>,
+    /// One result for each known mistake, followed by one for each bound.
+    pub results: Vec<RequirementResult>,
     /// The number of cases that have a valid board and the correct expected output.
-    pub valid: usize,
+    pub valid_cases: usize,
     /// The number of other cases that were read. They do not count towards any requirement.
-    pub invalid: usize,
+    pub invalid_cases: usize,
     /// The number of cases that were not read because the command was interrupted.
-    pub skipped: usize,
+    pub skipped_cases: usize,
     /// The names of the input files that [`Grade::close_gaps`] wrote.
-    pub added: Vec<Vec<u8>>,
+    pub added_files: Vec<Vec<u8>>,
     /// The fingerprints of the suite's inputs, so that added cases can avoid repeating them.
     fingerprints: HashSet<Box<[u8]>>,
 }
@@ -97,20 +97,20 @@ impl Grade {
     pub fn measure(game: &dyn Problem, suite: &Suite, workers: &Workers) -> Result<Grade> {
         // Each requirement is paired with the lowest index of a case that is known to meet it, so
         // that later cases can skip it.
-        let first_cases: Vec<(Task, AtomicUsize)> = MISTAKES
+        let first_cases: Vec<(Requirement, AtomicUsize)> = MISTAKES
             .iter()
-            .map(Task::Catch)
-            .chain(BOUNDS.iter().map(Task::Reach))
-            .map(|task| (task, AtomicUsize::new(usize::MAX)))
+            .map(Requirement::CatchMistake)
+            .chain(BOUNDS.iter().map(Requirement::ReachBound))
+            .map(|requirement| (requirement, AtomicUsize::new(usize::MAX)))
             .collect();
 
         let grade_case = |readers: &mut Readers, index| {
             let loaded = load(game, suite.case(index), readers, Strictness::Lenient)?;
             let is_valid = loaded.is_confirmed() && !loaded.breaks_a_rule();
             let Some(input) = loaded.input else { return Ok(None) };
-            if is_valid && let Some(boards) = BoardFile::read(&input.text()).value {
-                for (task, first_case) in &first_cases {
-                    if index < first_case.load(Relaxed) && task.is_met_by_file(&boards) {
+            if is_valid && let Some(boards) = BoardFile::parse(&input.text()).value {
+                for (requirement, first_case) in &first_cases {
+                    if index < first_case.load(Relaxed) && requirement.is_met_by_file(&boards) {
                         first_case.fetch_min(index, Relaxed);
                     }
                 }
@@ -127,21 +127,21 @@ impl Grade {
                 Ok(())
             },
         )?;
-        grade.skipped = suite.len() - grade.valid - grade.invalid;
+        grade.skipped_cases = suite.len() - grade.valid_cases - grade.invalid_cases;
 
-        for (task, first_case) in first_cases {
+        for (requirement, first_case) in first_cases {
             let index = first_case.into_inner();
-            let done_by = (index < suite.len()).then(|| suite.case(index).file().name());
-            grade.rows.push(Row { task, done_by });
+            let met_by = (index < suite.len()).then(|| suite.case(index).file().name());
+            grade.results.push(RequirementResult { requirement, met_by });
         }
         Ok(grade)
     }
 
     fn count_case(&mut self, case: Option<GradedCase>) {
         if case.as_ref().is_some_and(|case| case.is_valid) {
-            self.valid += 1;
+            self.valid_cases += 1;
         } else {
-            self.invalid += 1;
+            self.invalid_cases += 1;
         }
         if let Some(case) = case {
             self.fingerprints.insert(case.fingerprint);
@@ -149,8 +149,11 @@ impl Grade {
     }
 
     /// Returns the requirements that no case meets.
-    pub fn gaps(&self) -> impl Iterator<Item = Task> {
-        self.rows.iter().filter(|row| row.done_by.is_none()).map(|row| row.task)
+    pub fn gaps(&self) -> impl Iterator<Item = Requirement> {
+        self.results
+            .iter()
+            .filter(|result| result.met_by.is_none())
+            .map(|result| result.requirement)
     }
 
     /// Adds cases until there are no gaps left. Each new case is the built-in board that closes the
@@ -162,17 +165,21 @@ impl Grade {
             let board = shrink_while(builtin.clone(), |smaller| {
                 self.is_new(smaller) && closed_gaps.iter().all(|gap| gap.is_met_by(smaller))
             });
-            let input = BoardFile::One(board.clone());
-            let name = writer.add_case(closed_gaps[0].id(), &input.text(), &input.answer())?;
+            let input = BoardFile::Standard(board.clone());
+            let name = writer.add_case(
+                closed_gaps[0].id(),
+                &input.to_clean_text(),
+                &input.expected_output(),
+            )?;
 
-            for row in &mut self.rows {
-                if row.done_by.is_none() && row.task.is_met_by(&board) {
-                    row.done_by = Some(name.clone());
+            for result in &mut self.results {
+                if result.met_by.is_none() && result.requirement.is_met_by(&board) {
+                    result.met_by = Some(name.clone());
                 }
             }
             self.fingerprints.insert(fingerprint(&board));
-            self.valid += 1;
-            self.added.push(name);
+            self.valid_cases += 1;
+            self.added_files.push(name);
         }
         Ok(())
     }
@@ -180,7 +187,7 @@ impl Grade {
     /// Returns a built-in board and the gaps that it closes, or `None` if no board closes any.
     ///
     /// It prefers a board that the suite does not have, then more closed gaps, then fewer jumps.
-    fn best_board_to_add(&self) -> Option<(&'static Board, Vec<Task>)> {
+    fn best_board_to_add(&self) -> Option<(&'static Board, Vec<Requirement>)> {
         let gaps_closed_by =
             |board: &Board| self.gaps().filter(|gap| gap.is_met_by(board)).collect::<Vec<_>>();
         builtin_boards()

@@ -25,7 +25,7 @@ mod wrong_solvers;
 
 pub use evidence::Evidence;
 pub use shrink::shrink_input;
-pub use slow_boards::is_small;
+pub use slow_boards::is_small_board;
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use snakejudge::Board;
 use super::builtin_boards::builtin_boards;
 use super::random_board::valid_board;
 use crate::problem::CandidateTest;
-use crate::snakes::parse::read_board;
+use crate::snakes::parse::parse_board;
 
 /// A built-in board with at most this many jumps is tried as a replacement for a larger input.
 const MAX_REPLACEMENT_JUMPS: usize = 5;
@@ -19,7 +19,7 @@ const MAX_REPLACEMENT_JUMPS: usize = 5;
 /// the result. The first list holds small built-in boards, because one of those is a better
 /// starting point than a large board.
 pub fn shrink_input(input: &[u8], pick: &mut CandidateTest) -> anyhow::Result<()> {
-    let Some(board) = read_board(input).value else { return Ok(()) };
+    let Some(board) = parse_board(input).value else { return Ok(()) };
     let to_text = |board: &Board| board.to_string().into_bytes();
     let mut pick_board = |boards: &[Board]| pick(&boards.iter().map(to_text).collect::<Vec<_>>());
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use snakejudge::Board;
 
-use crate::snakes::parse::read_board;
+use crate::snakes::parse::parse_board;
 
 /// For each exponential mistake and for several numbers of jumps, this holds the board with the
 /// most queue entries that a long search has found. That search is an ignored test in `tests.rs`.
@@ -28,11 +28,11 @@ const INPUTS: &[&str] = &[
 
 /// The slow boards, from the fewest jumps to the most.
 pub static SLOW_BOARDS: LazyLock<Vec<Board>> =
-    LazyLock::new(|| INPUTS.iter().filter_map(|text| read_board(text.as_bytes()).value).collect());
+    LazyLock::new(|| INPUTS.iter().filter_map(|text| parse_board(text.as_bytes()).value).collect());
 
 /// Returns true if `input` has no more jumps than the largest slow board, or is not a board.
 /// Removing one more jump from such an input is not worth waiting for another time limit.
-pub fn is_small(input: &[u8]) -> bool {
-    let Some(board) = read_board(input).value else { return true };
+pub fn is_small_board(input: &[u8]) -> bool {
+    let Some(board) = parse_board(input).value else { return true };
     SLOW_BOARDS.last().is_some_and(|largest| board.jumps().len() <= largest.jumps().len())
 }

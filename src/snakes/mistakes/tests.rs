@@ -19,14 +19,14 @@ use super::score::{POINT, log2_points};
 use super::search::{GOAL, START, rolls_from};
 use super::shrink::{shrink_while, without_jumps};
 use super::slow_boards::SLOW_BOARDS;
-use crate::snakes::parse::read_board;
+use crate::snakes::parse::parse_board;
 use crate::spec::InputStyle;
 use crate::text::tests::fixed_seed_config;
 
 const MAX_SLOW_BOARD_JUMPS: usize = 11;
 
-fn parse_board(text: &str) -> Board {
-    read_board(text.as_bytes()).value.unwrap()
+fn board_from_text(text: &str) -> Board {
+    parse_board(text.as_bytes()).value.unwrap()
 }
 
 /// Generates `count` boards from seed 1, and returns the ids of the mistakes that they all miss.
@@ -105,7 +105,7 @@ fn a_builtin_board_reaches_the_highest_target_of_each_objective() {
 
 #[test]
 fn counted_queue_entries_match_a_real_queue() {
-    let board = parse_board("1 2 20 70 5 3 6 4");
+    let board = board_from_text("1 2 20 70 5 3 6 4");
     let mut level = vec![START];
     let mut visited = HashSet::from([START]);
     let mut entries = 0;
@@ -198,7 +198,7 @@ fn a_long_search_finds_no_longer_game() {
 #[test]
 #[ignore = "searches for several minutes"]
 fn a_long_search_finds_no_much_slower_small_board() {
-    let start = parse_board("1 1 98 99 3 2");
+    let start = board_from_text("1 1 98 99 3 2");
     for mistake in MISTAKES {
         // A mistake that even this trivial board catches needs no search.
         if mistake.is_exponential() && !mistake.is_caught_by(&start) {

@@ -14,8 +14,8 @@ use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines_with_endi
 ///
 /// A file of at most `board_count` numbers is returned in clean form, with a diagnostic for each
 /// formatting issue. Any other file is only decoded. It cannot match the answer, so the caller
-/// reports it as a whole with [`wrong_output`].
-pub fn read_answer(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
+/// reports it as a whole with [`diagnose_wrong_output`].
+pub fn parse_expected_output(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
     if fast_path::is_clean_answer(bytes) {
         return Parsed::without_diagnostics(Some(bytes.into()));
     }
@@ -50,7 +50,7 @@ fn one_number_per_line(tokens: &[Token]) -> Option<String> {
 
 /// Returns the diagnostic for an expected output file that is neither blank nor the correct
 /// answer for `input`.
-pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
+pub fn diagnose_wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let tokens = TokenizedFile::new(&text, encoding, 1).tokens;
@@ -93,7 +93,7 @@ pub fn wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
         "{}\nif the board is correct, run `snakejudge bless --force` to write its answer",
         justify_answer(board)
     );
-    Diagnostic::new(Code::WrongOutput, input.place(index) + &message, help)
+    Diagnostic::new(Code::WrongOutput, input.message_prefix(index) + &message, help)
         .with_location(&text, span.label(label))
 }
 

@@ -15,15 +15,15 @@ use crate::text::{Code, Diagnostic, Parsed, Span, decode};
 /// Parses a board and reports everything that is wrong with the file.
 ///
 /// The value is `None` exactly when one of the diagnostics is in the `Unusable` category.
-pub fn read_board(bytes: &[u8]) -> Parsed<Option<Board>> {
-    match fast_path::parse_board(bytes) {
+pub fn parse_board(bytes: &[u8]) -> Parsed<Option<Board>> {
+    match fast_path::parse_clean_board(bytes) {
         Some(board) => Parsed::without_diagnostics(Some(board)),
-        None => read_board_slowly(bytes),
+        None => parse_board_slowly(bytes),
     }
 }
 
-/// Does the work of [`read_board`] without trying the fast path first.
-pub(super) fn read_board_slowly(bytes: &[u8]) -> Parsed<Option<Board>> {
+/// Does the work of [`parse_board`] without trying the fast path first.
+pub(super) fn parse_board_slowly(bytes: &[u8]) -> Parsed<Option<Board>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let mut file = TokenizedFile::new(&text, encoding, 2);

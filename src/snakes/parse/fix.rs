@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::answer::read_answer;
+use super::answer::parse_expected_output;
 use super::formatting::FormatIssue;
 use super::number::normalize_number;
 use super::tokenize::{Comment, Token, TokenizedFile};
@@ -21,22 +21,22 @@ enum LineBreaks {
 
 /// Returns the fixed text of an input file, or `None` if there is nothing that can be fixed or the
 /// file cannot be parsed.
-pub fn fix_board(bytes: &[u8]) -> Option<String> {
-    let parsed = BoardFile::read(bytes);
+pub fn fix_input(bytes: &[u8]) -> Option<String> {
+    let parsed = BoardFile::parse(bytes);
     if parsed.diagnostics.is_empty() {
         return None;
     }
     let line_breaks = match parsed.value? {
-        BoardFile::One(_) => LineBreaks::Every(2),
-        BoardFile::Several(_) => LineBreaks::Unchanged,
+        BoardFile::Standard(_) => LineBreaks::Every(2),
+        BoardFile::HackerRank(_) => LineBreaks::Unchanged,
     };
     reformat(bytes, line_breaks)
 }
 
 /// Returns the fixed text of an expected output file, or `None` if there is nothing that can be
 /// fixed or the file holds anything but one to `board_count` numbers.
-pub fn fix_answer(bytes: &[u8], board_count: usize) -> Option<String> {
-    if read_answer(bytes, board_count).diagnostics.is_empty() {
+pub fn fix_expected_output(bytes: &[u8], board_count: usize) -> Option<String> {
+    if parse_expected_output(bytes, board_count).diagnostics.is_empty() {
         return None;
     }
     reformat(bytes, LineBreaks::Every(1))

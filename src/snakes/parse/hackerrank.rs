@@ -47,7 +47,7 @@ impl SplitError {
 ///
 /// Returns `None` if the file does not seem to be meant for this layout. Otherwise, the parsed
 /// value is `None` exactly when one of the diagnostics is in the `Unusable` category.
-pub fn read_hackerrank_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
+pub fn parse_hackerrank_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>>> {
     let (text, encoding) = decode(bytes);
     let text = Arc::from(text);
     let mut file = TokenizedFile::new(&text, encoding, 2);

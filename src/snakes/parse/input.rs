@@ -1,7 +1,7 @@
 //! Parses an input file that may be in either the standard layout or HackerRank's.
 
-use super::board::read_board;
-use super::hackerrank::read_hackerrank_boards;
+use super::board::parse_board;
+use super::hackerrank::parse_hackerrank_boards;
 use crate::snakes::board_file::BoardFile;
 use crate::text::Parsed;
 
@@ -10,13 +10,13 @@ impl BoardFile {
     ///
     /// The value is `None` exactly when one of the diagnostics is in the `Unusable` category.
     /// HackerRank's layout is tried only if the file is not a board in the standard layout.
-    pub fn read(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
-        let standard = read_board(bytes);
+    pub fn parse(bytes: &[u8]) -> Parsed<Option<BoardFile>> {
+        let standard = parse_board(bytes);
         if standard.value.is_none()
-            && let Some(hackerrank) = read_hackerrank_boards(bytes)
+            && let Some(hackerrank) = parse_hackerrank_boards(bytes)
         {
-            return hackerrank.map(|boards| boards.map(BoardFile::Several));
+            return hackerrank.map(|boards| boards.map(BoardFile::HackerRank));
         }
-        standard.map(|board| board.map(BoardFile::One))
+        standard.map(|board| board.map(BoardFile::Standard))
     }
 }

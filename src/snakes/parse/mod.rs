@@ -20,9 +20,9 @@ mod number;
 mod tokenize;
 mod violations;
 
-pub use answer::{read_answer, wrong_output};
-pub use board::read_board;
-pub use fix::{fix_answer, fix_board};
+pub use answer::{diagnose_wrong_output, parse_expected_output};
+pub use board::parse_board;
+pub use fix::{fix_expected_output, fix_input};
 
 #[cfg(test)]
 mod tests;

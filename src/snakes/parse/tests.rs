@@ -4,9 +4,9 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::answer::read_answer;
-use super::board::{read_board, read_board_slowly};
-use super::fix::{fix_answer, fix_board};
+use super::answer::parse_expected_output;
+use super::board::{parse_board, parse_board_slowly};
+use super::fix::{fix_expected_output, fix_input};
 use super::number::FULL_WIDTH_OFFSET;
 use crate::text::tests::fixed_seed_config;
 use crate::text::{Category, Diagnostic, Parsed, decode};
@@ -131,8 +131,8 @@ proptest! {
         ],
     ) {
         let text = clean_text(&numbers);
-        let clean = read_board(text.as_bytes());
-        let untidy = read_board(&bytes);
+        let clean = parse_board(text.as_bytes());
+        let untidy = parse_board(&bytes);
 
         prop_assert_eq!(other_codes(&untidy), other_codes(&clean));
         prop_assert_eq!(formatting_codes(&untidy).is_empty(), bytes == text.as_bytes());
@@ -143,9 +143,9 @@ proptest! {
     fn fixing_a_file_without_comments_gives_the_clean_file(
         (numbers, bytes) in untidy_file("", SEPARATORS),
     ) {
-        let fixed = fix_board(&bytes).map_or(bytes, String::into_bytes);
+        let fixed = fix_input(&bytes).map_or(bytes, String::into_bytes);
 
-        prop_assert!(formatting_codes(&read_board(&fixed)).is_empty());
+        prop_assert!(formatting_codes(&parse_board(&fixed)).is_empty());
         prop_assert_eq!(fixed, clean_text(&numbers).into_bytes());
     }
 
@@ -153,26 +153,26 @@ proptest! {
     fn fixing_keeps_the_board_and_the_comments_and_is_idempotent(
         (_, bytes) in untidy_file("Title\r\n", SEPARATORS_AND_COMMENTS),
     ) {
-        let fixed = fix_board(&bytes).unwrap();
+        let fixed = fix_input(&bytes).unwrap();
         // An `E` is part of a number in scientific notation, not of a comment.
         let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic() || c == 'E', "");
 
-        prop_assert_eq!(read_board(fixed.as_bytes()).value, read_board(&bytes).value);
+        prop_assert_eq!(parse_board(fixed.as_bytes()).value, parse_board(&bytes).value);
         prop_assert_eq!(letters(&fixed), letters(&decode(&bytes).0));
-        prop_assert_eq!(fix_board(fixed.as_bytes()), None);
+        prop_assert_eq!(fix_input(fixed.as_bytes()), None);
     }
 
     #[test]
     fn any_bytes_give_a_board_or_a_reason_and_the_fast_path_agrees(bytes in almost_boards()) {
-        let parsed = read_board(&bytes);
-        let parsed_slowly = read_board_slowly(&bytes);
+        let parsed = parse_board(&bytes);
+        let parsed_slowly = parse_board_slowly(&bytes);
         let is_fatal = |diagnostic: &Diagnostic| diagnostic.code.category() == Category::Unusable;
 
         prop_assert_eq!(parsed.value.is_none(), parsed.diagnostics.iter().any(is_fatal));
         prop_assert_eq!(parsed.value, parsed_slowly.value);
         prop_assert_eq!(parsed.diagnostics.len(), parsed_slowly.diagnostics.len());
-        if let Some(fixed) = fix_answer(&bytes, 1) {
-            prop_assert_eq!(read_answer(fixed.as_bytes(), 1).value, read_answer(&bytes, 1).value);
+        if let Some(fixed) = fix_expected_output(&bytes, 1) {
+            prop_assert_eq!(parse_expected_output(fixed.as_bytes(), 1).value, parse_expected_output(&bytes, 1).value);
         }
     }
 }

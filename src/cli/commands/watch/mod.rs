@@ -49,7 +49,7 @@ pub fn execute(cli: &Cli, args: &RunArgs, settings: &Settings) -> Result<Status>
             if let Some(Err(error)) = result {
                 console::error(&error);
             }
-            console::aside(paint(DIM, "watching for changes; press Ctrl-C to stop"));
+            console::print_to_stderr(paint(DIM, "watching for changes; press Ctrl-C to stop"));
         }
         if os::exit_on_interrupt(|| os::interrupted() || watcher.join().is_err()) {
             return Ok(Status::Success);
