@@ -31,7 +31,7 @@ pub struct Program {
     /// The limit on CPU time for one run.
     pub time_limit: Duration,
     /// The paths that the user named, as returned by
-    /// [`Source::candidate_files`](super::source::Source::files).
+    /// [`Source::candidate_files`](super::source::Source::candidate_files).
     pub(super) files: Vec<PathBuf>,
     /// The command line, the environment and the limits that every run starts from.
     pub(super) spec: ProcessSpec,
