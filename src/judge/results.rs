@@ -197,6 +197,8 @@ impl<'a> SolutionResult<'a> {
     pub fn verdict(&self) -> VerdictKind {
         if self.solution.is_unavailable() {
             VerdictKind::Skipped
+        } else if self.solution.has_machine_error() {
+            VerdictKind::JudgeError
         } else if self.solution.build_error().is_some() {
             VerdictKind::CompileError
         } else if let Some(failure) = &self.first_failure {
@@ -228,7 +230,7 @@ impl<'a> SolutionResult<'a> {
         };
         match self.verdict() {
             VerdictKind::Skipped => SolutionStatus::Skipped,
-            VerdictKind::CompileError => SolutionStatus::Failed,
+            _ if self.solution.build_error().is_some() => SolutionStatus::Failed,
             _ if is_contradicted => SolutionStatus::Failed,
             _ if self.is_complete() => SolutionStatus::Passed,
             _ => SolutionStatus::Unconfirmed,

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use crate::problem::Problem;
-use crate::program::{BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source};
+use crate::program::{
+    BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source, is_machine_error,
+};
 use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::text::escape;
 
@@ -22,6 +24,8 @@ enum Build {
     Succeeded(Box<Program>),
     Failed(String),
     ToolchainMissing(String),
+    /// The machine or the judge could not build it, which says nothing about the solution.
+    MachineFailed(String),
     Cancelled,
 }
 
@@ -58,6 +62,7 @@ impl Solution {
             Err(error) if error.is::<MissingToolchain>() => {
                 Build::ToolchainMissing(format!("{error:#}"))
             }
+            Err(error) if is_machine_error(&error) => Build::MachineFailed(format!("{error:#}")),
             Err(error) => Build::Failed(format!("{error:#}")),
         });
         self.program()
@@ -83,9 +88,16 @@ impl Solution {
     /// Returns the reason why the solution could not be built.
     pub fn build_error(&self) -> Option<&str> {
         match self.build.get()? {
-            Build::Failed(message) | Build::ToolchainMissing(message) => Some(message),
+            Build::Failed(message)
+            | Build::ToolchainMissing(message)
+            | Build::MachineFailed(message) => Some(message),
             Build::Succeeded(_) | Build::Cancelled => None,
         }
+    }
+
+    /// Returns true if the build error is the fault of the machine or the judge.
+    pub fn has_machine_error(&self) -> bool {
+        matches!(self.build.get(), Some(Build::MachineFailed(_)))
     }
 
     /// Returns true for a solution that came with a package and whose toolchain is not installed.

@@ -10,6 +10,8 @@ use anyhow::{Result, anyhow};
 
 use super::build_options::BuildOptions;
 use super::cache::{self, Artifact};
+use super::inputs::BuildInputs;
+use super::machine_error::is_machine_error;
 use super::os_strings::os_strings;
 use super::runnable::Runnable;
 use super::tool::Tool;
@@ -28,6 +30,8 @@ pub struct BuildRequest<'a> {
     pub tool: Tool<'a>,
     /// The path of the source file. It is safe to pass to a tool as an argument.
     pub source: PathBuf,
+    /// The files that the build uses. The source file has already been read.
+    pub inputs: &'a BuildInputs<'a>,
     /// The user's build settings.
     pub build_options: &'a BuildOptions,
     /// The memory limit that the program will run under. Stack and heap sizes are derived from it.
@@ -56,36 +60,38 @@ impl BuildRequest<'_> {
         })
     }
 
-    /// Calls [`cache::get_or_build`] with the user's flags added to the inputs. The cache is not
-    /// used unless those flags are [cacheable](Self::has_cacheable_flags).
-    pub fn build_cached<K: Hash>(
+    /// Returns the cached build for the inputs that have been read, the user's flags and
+    /// `settings`. On a cache miss, calls `build` with an empty directory to fill.
+    ///
+    /// `settings` must hold everything else that affects the build, such as the compiler's version.
+    /// `build` must compile the bytes of the inputs, and never read the user's files again. The
+    /// cache is not used if the inputs are incomplete or a flag is not
+    /// [cacheable](Self::has_cacheable_flags).
+    pub fn build_cached(
         &self,
-        read_inputs: impl Fn() -> Result<Option<K>>,
-        build: impl Fn(&Path) -> Result<()>,
+        settings: &impl Hash,
+        build: &dyn Fn(&Path) -> Result<()>,
     ) -> Result<Artifact> {
-        let cacheable_flags = self.has_cacheable_flags().then_some(self.user_flags());
-        cache::get_or_build(|| Ok(read_inputs()?.zip(cacheable_flags)), build)
+        if !self.has_cacheable_flags() || !self.inputs.is_complete() {
+            return cache::build_uncached(build);
+        }
+        let key = (settings, self.user_flags(), self.inputs.contents());
+        // The build itself may find that it used a file which is not among the inputs.
+        cache::get_or_build_if(&key, build, &|| self.inputs.is_complete())
     }
 
-    /// Builds a native executable by running `<compiler> <arguments> <linker flags> -o <path>`.
-    ///
-    /// `read_inputs` is described at [`cache::get_or_build`]. `linker_flags` is called only on a
-    /// cache miss, because it may have to run the compiler.
-    pub fn build_native<K: Hash>(
+    /// Builds a native executable with [`BuildRequest::build_cached`]. `build` receives the build
+    /// directory and the path that the executable must have.
+    pub fn build_native(
         &self,
-        arguments: &[OsString],
-        read_inputs: impl Fn() -> Result<Option<K>>,
-        linker_flags: impl Fn() -> Vec<OsString>,
+        settings: &impl Hash,
+        build: &dyn Fn(&Path, &Path) -> Result<()>,
     ) -> Result<Runnable> {
-        // On some systems the stack size is stored in the executable, so it is an input too.
+        // On some systems the stack size is stored in the executable, so it is a setting too.
         let stored_stack_size = stack::IS_SET_AT_BUILD_TIME.then_some(self.stack_size());
-        let read_all_inputs =
-            || Ok(read_inputs()?.map(|inputs| (inputs, arguments, stored_stack_size)));
-
-        let artifact = self.build_cached(read_all_inputs, |directory| {
+        let artifact = self.build_cached(&(settings, stored_stack_size), &|directory| {
             let executable = directory.join(EXECUTABLE_NAME);
-            let all_arguments = os_strings![..arguments, ..linker_flags(), "-o", &executable];
-            self.tool.build_in(directory, all_arguments)?;
+            build(directory, &executable)?;
             stack::enlarge_in_windows_executable(&executable, self.stack_size())?;
             Ok(())
         })?;
@@ -94,8 +100,7 @@ impl BuildRequest<'_> {
 
     /// Copies the source into the build directory as `file_name`, in UTF-8, and builds the copy.
     ///
-    /// This suits compilers that are strict about file names. The compiler sees none of the user's
-    /// other files, so the source text is the only file in the cache key.
+    /// This suits compilers that are strict about file names.
     ///
     /// `version_argument` makes the compiler print its version, for [`Tool::fingerprint`].
     /// `make_arguments` receives the build directory and the path of the copy, and returns the
@@ -107,29 +112,28 @@ impl BuildRequest<'_> {
         make_arguments: impl Fn(&Path, &Path) -> Result<Vec<OsString>>,
     ) -> Result<Artifact> {
         let text = self.read_source()?;
-        let read_inputs = || {
-            let fingerprint = self.tool.fingerprint(os_strings![..version_argument])?;
-            Ok(Some((fingerprint, file_name, &text)))
-        };
-
-        self.build_cached(read_inputs, |directory| {
+        let fingerprint = self.tool.fingerprint(os_strings![..version_argument])?;
+        self.build_cached(&(fingerprint, file_name), &|directory| {
             let copy = directory.join(file_name);
             fs::write(&copy, &text)?;
             let result = self.tool.build_in(directory, make_arguments(directory, &copy)?);
-            result.map_err(|error| replace_copy_path(&error, &copy, &self.source))
+            result.map_err(|error| replace_copy_path(error, &copy, &self.source))
         })
     }
 
-    /// Reads the source file and decodes it, in whichever encoding it was saved.
+    /// Returns the text of the source file.
     pub fn read_source(&self) -> Result<String> {
-        let bytes = fs::read(&self.source)?;
+        let bytes = self.inputs.read(&self.source)?;
         let (text, _encoding) = decode(&bytes);
         Ok(text.into_owned())
     }
 }
 
 /// Rewrites a compiler error so that it names the user's file, `source`, instead of its `copy`.
-pub fn replace_copy_path(error: &anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
+pub fn replace_copy_path(error: anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
+    if is_machine_error(&error) {
+        return error;
+    }
     // The compiler may print an absolute or a relative path, so match only its last two components.
     let directory_name = copy.parent().and_then(Path::file_name).unwrap_or_default();
     let suffix = Path::new(directory_name).join(copy.file_name().unwrap_or_default());

@@ -46,7 +46,7 @@ pub fn copy_and_build(directory: &Path, files: &[PathBuf], runner: &Runner) -> R
     // The paths in `files` have no leading `./`, so their prefix must not have one either.
     let prefix = directory.strip_prefix(".").unwrap_or(directory);
 
-    cache::build_uncached(|copy| {
+    cache::build_uncached(&|copy| {
         for file in files {
             let destination = copy.join(file.strip_prefix(prefix)?);
             fs::create_dir_all(destination.parent().unwrap_or(copy))?;

@@ -15,10 +15,11 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::machine_error::{MachineError, is_machine_error};
 use crate::os::files;
 
 const HOUR_IN_SECONDS: u64 = 60 * 60;
@@ -50,6 +51,9 @@ const MISS_COUNTER_PREFIX: &str = "wishes-";
 /// The file in a cached build that holds the checksum of the other files. Its modification time
 /// records when the build was last used.
 const CHECKSUM_FILE: &str = "checksum";
+
+/// An empty file that is in a build directory while the build runs, to notice if it is deleted.
+const IN_PROGRESS_FILE: &str = ".in-progress";
 
 /// A directory that holds a finished build.
 pub struct Artifact {
@@ -86,43 +90,52 @@ impl Artifact {
     }
 
     /// Calls `build` to fill `temp_dir`, and takes ownership of the directory.
-    fn build_in(temp_dir: TempDir, build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
+    fn build_in(temp_dir: TempDir, build: &dyn Fn(&Path) -> Result<()>) -> Result<Artifact> {
         let path = temp_dir.path().to_owned();
-        build(&path)?;
+        let marker = path.join(IN_PROGRESS_FILE);
+        fs::write(&marker, "").context("cannot write to the build directory")?;
+        let result = build(&path);
+        // Whatever the compiler made of that, its result cannot be trusted.
+        if fs::remove_file(&marker).is_err() {
+            bail!(MachineError("the build directory was deleted during the build".to_owned()));
+        }
+        result?;
+
         let checksum =
             directory_checksum(&path).context("cannot read the files that were just built")?;
         Ok(Artifact { path, checksum, _temp_dir: Some(temp_dir) })
     }
 }
 
-/// Returns the cached build for some inputs. On a cache miss, calls `build` with an empty directory
-/// to fill, and adds the result to the cache.
-///
-/// `read_inputs` must return everything that affects the build. If it cannot know all of that, it
-/// returns `None` and the cache is not used. It is called again after the build, to detect edits.
+/// Returns the cached build for `key`. On a cache miss, calls `build` with an empty directory to
+/// fill, and adds the result to the cache. The key must hold everything that affects the build.
 ///
 /// A build enters the cache by a single rename, so another judge that is running at the same time
 /// never sees a partial build.
-pub fn get_or_build<K: Hash>(
-    read_inputs: impl Fn() -> Result<Option<K>>,
-    build: impl Fn(&Path) -> Result<()>,
-) -> Result<Artifact> {
-    let current_key = || anyhow::Ok(read_inputs()?.as_ref().map(cache_key));
+pub fn get_or_build(key: &impl Hash, build: &dyn Fn(&Path) -> Result<()>) -> Result<Artifact> {
+    get_or_build_if(key, build, &|| true)
+}
 
+/// Does the same as [`get_or_build`], but adds a new build to the cache only if `may_store` returns
+/// true after it.
+pub fn get_or_build_if(
+    key: &impl Hash,
+    build: &dyn Fn(&Path) -> Result<()>,
+    may_store: &dyn Fn() -> bool,
+) -> Result<Artifact> {
     let Some(cache) = cache_directory() else { return build_uncached(build) };
-    let Some(key) = current_key()? else { return build_uncached(build) };
-    let entry = cache.join(&key);
+    let entry = cache.join(cache_key(key));
     if let Some(cached) = Artifact::open_cached(&entry) {
         return Ok(cached);
     }
 
     let Some(temp_dir) = create_temp_dir(&cache) else { return build_uncached(build) };
-    let artifact = Artifact::build_in(temp_dir, build)?;
-    // If an input was edited during the build, we do not know which version was compiled.
-    if current_key()? != Some(key) {
-        return Ok(artifact);
+    match Artifact::build_in(temp_dir, build) {
+        Ok(artifact) if may_store() => Ok(store(artifact, &cache, entry)),
+        // The cache was deleted or its disk is full. The temporary directory may still work.
+        Err(error) if is_machine_error(&error) => build_uncached(build),
+        result => result,
     }
-    Ok(store(artifact, &cache, entry))
 }
 
 /// Moves a new build to the path `entry` in the cache, and returns the build to use. If the move
@@ -163,16 +176,14 @@ pub fn count_miss(inputs: &impl Hash) -> Option<u64> {
 
 /// Calls `build` with an empty temporary directory to fill. The directory is deleted when the
 /// result is dropped.
-pub fn build_uncached(build: impl Fn(&Path) -> Result<()>) -> Result<Artifact> {
+pub fn build_uncached(build: &dyn Fn(&Path) -> Result<()>) -> Result<Artifact> {
     let temp_dir = files::temp_directories()
         .into_iter()
         .filter(|directory| can_hold_builds(directory))
         .chain(cache_directory())
         .find_map(|parent| create_temp_dir(&parent))
-        .context(
-            "there is nowhere to build: the cache directory and the temporary directory are full, \
-             cannot be written to, or do not allow programs to run",
-        )?;
+        .ok_or_else(|| MachineError("there is nowhere to build: the cache directory and the temporary directory are full, \
+             cannot be written to, or do not allow programs to run".to_owned()))?;
     Artifact::build_in(temp_dir, build)
 }
 

@@ -6,7 +6,7 @@
 //! 1. The user names it with a [`Source`]: a file, a directory or a command line.
 //! 2. [`BuildOptions::prepare`] builds it if necessary and returns a [`Program`]. The table of
 //!    languages is in `language.rs`, the build steps for each language are in `recipes/`, and
-//!    finished builds are kept by `cache.rs`.
+//!    finished builds are kept by `cache.rs`. `inputs.rs` explains how a build knows its files.
 //! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`].
 
 mod build_options;
@@ -16,9 +16,12 @@ mod cache;
 mod directory;
 mod executable;
 mod file_io_hint;
+mod input_log;
+mod inputs;
 mod language;
 mod launcher;
 mod limits;
+mod machine_error;
 mod os_strings;
 mod prepare;
 mod prepared;
@@ -27,14 +30,18 @@ mod run_failure;
 mod run_request;
 mod runnable;
 mod runner;
+mod snapshot;
 mod source;
+mod stamp;
 mod tool;
 mod tool_output;
 
 pub use build_options::BuildOptions;
 pub use directory::{find_solutions, list_visible_files};
+pub use input_log::InputLog;
 pub use language::Language;
 pub use limits::RequestedLimits;
+pub use machine_error::is_machine_error;
 pub use prepared::Program;
 pub use run_failure::RunFailure;
 pub use run_request::RunRequest;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::build_options::BuildOptions;
 use super::directory::list_visible_files;
 use super::executable::{find_executable, parse_command};
+use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, Recipe};
 use super::limits::RequestedLimits;
 use super::prepared::Program;
@@ -15,7 +16,7 @@ use super::runnable::Runnable;
 use super::runner::Runner;
 use super::source::Source;
 use super::{bundle, recipes};
-use crate::suite::is_compiled_program;
+use crate::suite::{is_compiled_program, looks_like_source};
 use crate::text::escape;
 
 /// Sanitizers make a program slower and larger, so both of its limits are multiplied by this.
@@ -55,14 +56,17 @@ impl BuildOptions {
             (Source::Path(path), Some(language)) => {
                 recipes::build(self, path, &language, megabytes, runner)?
             }
-            (Source::Path(path), None) => runnable_without_build(vec![find_executable(path)?]),
-            (Source::Command(line), _) => runnable_without_build(parse_command(line)?),
+            (Source::Path(path), None) => {
+                runnable_without_build(vec![find_executable(path)?], runner)
+            }
+            (Source::Command(line), _) => runnable_without_build(parse_command(line)?, runner),
         };
 
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
         program.name = escape::name(&source.name());
         program.files = source.candidate_files();
         program.spec.env = runnable.env;
+        program.files_read_in_place = runnable.files_read_in_place;
         program.artifact = runnable.artifact;
         program.runtime_check = runnable.runtime_check;
         program.out_of_memory_message =
@@ -87,7 +91,8 @@ impl BuildOptions {
             let copy = bundle::copy_and_build(directory, &files, runner)
                 .with_context(|| format!("{name} does not build"))?;
             let run_script = Source::Path(copy.path.join(bundle::RUN_SCRIPT));
-            let program = self.prepare(&run_script, limits, runner)?;
+            // The copy is not one of the user's files, so `--watch` must not hear of it.
+            let program = self.prepare(&run_script, limits, &runner.child_with_own_log())?;
             return Ok(Program { name, _directory_copy: Some(copy), ..program });
         }
 
@@ -130,16 +135,23 @@ fn supports_sanitizers(language: Option<Language>) -> bool {
 }
 
 /// Wraps a command whose language is not known.
-///
-/// Anything other than a single compiled executable might start Node.js, so it gets the environment
-/// in which Node.js loses no output. If that environment cannot be set up, it runs without it.
-fn runnable_without_build(argv: Vec<OsString>) -> Runnable {
+fn runnable_without_build(argv: Vec<OsString>, runner: &Runner) -> Runnable {
+    // The program is the executable and any source file among its arguments. Another argument may
+    // name a file that the program writes.
+    let inputs = BuildInputs::new(runner.input_log());
+    let sources =
+        argv[1..].iter().map(Path::new).filter(|path| looks_like_source(path) && path.is_file());
+    let files = [Path::new(&argv[0])].into_iter().chain(sources);
+    let files_read_in_place = files.map(|path| inputs.watch(path)).collect();
+
+    // Anything other than a single compiled executable might start Node.js, so it gets the
+    // environment in which Node.js loses no output. If that cannot be set up, it runs without it.
     let may_start_node = argv.len() > 1 || !is_compiled_program(argv[0].as_ref());
-    if may_start_node {
-        let node_options = std::env::var_os("NODE_OPTIONS").unwrap_or_default();
-        if let Ok(environment) = recipes::node_environment(node_options) {
-            return Runnable { argv, ..environment };
-        }
-    }
-    Runnable { argv, ..Runnable::default() }
+    let node_options = || std::env::var_os("NODE_OPTIONS").unwrap_or_default();
+    let environment = if may_start_node {
+        recipes::node_environment(node_options()).unwrap_or_default()
+    } else {
+        Runnable::default()
+    };
+    Runnable { argv, files_read_in_place, ..environment }
 }

@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use super::cache::Artifact;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
+use super::stamp::StampedFile;
 use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
@@ -37,6 +38,9 @@ pub struct Program {
     pub(super) spec: ProcessSpec,
     /// The text that the language's runtime prints when it reaches its own heap limit.
     pub(super) out_of_memory_message: Option<&'static str>,
+    /// The user's files that the command reads again each time it runs. If one of them changes, the
+    /// results would be those of two different programs, so the run stops.
+    pub(super) files_read_in_place: Vec<StampedFile>,
     /// The built files that the command needs.
     pub(super) artifact: Option<Artifact>,
     /// The temporary copy of the program's directory, if it runs from one. The copy is deleted when
@@ -67,6 +71,7 @@ impl Program {
             files: Vec::new(),
             spec: ProcessSpec { argv: command, env: Vec::new(), working_directory: None, limits },
             out_of_memory_message: None,
+            files_read_in_place: Vec::new(),
             artifact: None,
             _directory_copy: None,
             runtime_check: None,

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::cache::Artifact;
+use super::stamp::StampedFile;
 use crate::os::EnvChange;
 
 /// The command that starts a built program, and everything that it needs while it runs.
@@ -14,6 +15,9 @@ pub struct Runnable {
     pub argv: Vec<OsString>,
     /// The environment variables to set or remove.
     pub env: Vec<EnvChange>,
+    /// The user's files that the command reads again each time it runs. If one of them changes, the
+    /// results would be those of two different programs, so the run stops.
+    pub files_read_in_place: Vec<StampedFile>,
     /// The built files that the command needs. They may be deleted when this field is dropped.
     pub artifact: Option<Artifact>,
     /// A command that starts the language's runtime without the program. If this command fails

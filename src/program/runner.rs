@@ -10,12 +10,15 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
+use super::input_log::InputLog;
 use super::launcher::{Launcher, SupervisorPool};
+use super::machine_error::MachineError;
 use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::tool_output::error_excerpt;
 use crate::os::{CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Usage};
+use crate::text::escape;
 
 /// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
 /// own CPU and sleep time.
@@ -44,6 +47,7 @@ pub struct Execution {
 pub struct Runner {
     shared: Arc<SharedRunnerState>,
     cancellation: CancellationToken,
+    input_log: Arc<InputLog>,
 }
 
 /// The state that a runner shares with all its children.
@@ -71,7 +75,11 @@ impl Runner {
             runs_started: AtomicU64::new(0),
             runs_ended: AtomicU64::new(0),
         };
-        Runner { shared: Arc::new(shared), cancellation: CancellationToken::default() }
+        Runner {
+            shared: Arc::new(shared),
+            cancellation: CancellationToken::default(),
+            input_log: Arc::default(),
+        }
     }
 
     /// Creates a runner for one part of the work, which can be cancelled without affecting this
@@ -79,7 +87,21 @@ impl Runner {
     ///
     /// The child is also cancelled when this runner is cancelled, and when `deadline` passes.
     pub fn child(&self, deadline: Option<Instant>) -> Runner {
-        Runner { shared: self.shared.clone(), cancellation: self.cancellation.child(deadline) }
+        Runner {
+            shared: self.shared.clone(),
+            cancellation: self.cancellation.child(deadline),
+            input_log: self.input_log.clone(),
+        }
+    }
+
+    /// Creates a [child](Runner::child) whose builds are recorded in a new, empty log.
+    pub fn child_with_own_log(&self) -> Runner {
+        Runner { input_log: Arc::default(), ..self.child(None) }
+    }
+
+    /// Returns the files that the builds of this runner and its children have depended on.
+    pub fn input_log(&self) -> &InputLog {
+        &self.input_log
     }
 
     /// Stops the current runs of this runner and its children, and prevents new ones.
@@ -98,15 +120,21 @@ impl Runner {
     /// the program is correct.
     pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
         let spec = program.process_spec(request);
-        let Some(result) = self.launch_with_retry(program, &spec, request.input)? else {
-            return Ok(None);
-        };
+        let result = self.launch_with_retry(program, &spec, request.input);
+        if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
+            let name = escape::path(&file.path);
+            bail!(
+                "cannot judge {}: {name} changed during the run; run snakejudge again",
+                program.name
+            );
+        }
+        let Some(result) = result? else { return Ok(None) };
 
         let failure = program.check_result(&result, &spec.limits);
         if let Some(failure) = &failure
             && let Some(cause) = self.find_external_cause(program, &result, failure)?
         {
-            bail!("cannot judge {}: {cause}", program.name);
+            bail!(MachineError(format!("cannot judge {}: {cause}", program.name)));
         }
 
         Ok(Some(Execution {
@@ -196,7 +224,8 @@ impl Runner {
 
         let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
         // A runtime that was only killed for exceeding the program's limits is not broken.
-        let crash = self.launch(program, &spec, b"")?.filter(|result| {
+        let Some(result) = self.launch(program, &spec, b"")? else { return Ok(None) };
+        let crash = Some(result).filter(|result| {
             result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
         });
         program.runtime_works.store(crash.is_none(), SeqCst);

@@ -1,13 +1,17 @@
 //! Finds and runs the compilers and interpreters that are installed on the user's machine.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 
+use super::inputs::BuildInputs;
 use super::language::Language;
+use super::machine_error::{MachineError, SYMPTOMS};
 use super::os_strings::os_strings;
 use super::prepared::Program;
 use super::run_failure::RunFailure;
@@ -54,34 +58,52 @@ pub struct ToolFingerprint {
     modified: Option<SystemTime>,
 }
 
+impl ToolFingerprint {
+    /// Returns what the tool printed when it was asked for its version.
+    pub fn version_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.version_output.as_deref().unwrap_or_default())
+    }
+}
+
 /// A compiler or an interpreter that has been found on `PATH`.
 pub struct Tool<'a> {
     /// The path of the executable.
     pub path: PathBuf,
     language: &'a Language,
+    inputs: &'a BuildInputs<'a>,
     runner: &'a Runner,
 }
 
 impl<'a> Tool<'a> {
     /// Finds the first of `names` that is on `PATH`, or fails with [`MissingToolchain`].
-    pub fn find(names: &[&str], language: &'a Language, runner: &'a Runner) -> Result<Tool<'a>> {
+    pub fn find(
+        names: &[&str],
+        language: &'a Language,
+        inputs: &'a BuildInputs<'a>,
+        runner: &'a Runner,
+    ) -> Result<Tool<'a>> {
         let Some(path) = names.iter().find_map(|name| which::which(name).ok()) else {
             let message =
                 format!("`{}` is not on PATH: install {}", names[0], language.install_hint);
             bail!(MissingToolchain(message));
         };
-        Ok(Tool { path, language, runner })
+        Ok(Tool { path, language, inputs, runner })
     }
 
     /// Finds another tool for the same language, such as the runtime that goes with a compiler.
     pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
-        Tool::find(&[name], self.language, self.runner)
+        Tool::find(&[name], self.language, self.inputs, self.runner)
     }
 
     /// Runs the tool and returns its standard output. If it fails, the error quotes what it
     /// printed.
     pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
         Ok(self.run_with_env(self.language.environment(), arguments)?.stdout)
+    }
+
+    /// Runs the tool, and returns what it did even if it failed. Pass that to [`Tool::check`].
+    pub fn run_unchecked(&self, arguments: Vec<OsString>) -> Result<Execution> {
+        self.launch(self.language.environment(), arguments)
     }
 
     /// Runs the tool in the C locale, so that its messages are in English and can be parsed.
@@ -128,6 +150,10 @@ impl<'a> Tool<'a> {
 
     /// Runs the tool under the build limits. Any failure becomes an error.
     fn run_with_env(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
+        self.check(self.launch(env, arguments)?)
+    }
+
+    fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
         program.spec.env = env;
         program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
@@ -136,14 +162,22 @@ impl<'a> Tool<'a> {
             expected_output_size: TOOL_EXPECTED_OUTPUT_SIZE,
             ..RunRequest::default()
         };
-        let execution = self.runner.run(&program, request)?.context("interrupted")?;
+        self.runner.run(&program, request)?.context("interrupted")
+    }
 
+    /// Turns a failed run of the tool into an error that quotes what it printed.
+    pub fn check(&self, execution: Execution) -> Result<Execution> {
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         match execution.failure {
             None => Ok(execution),
             Some(RunFailure::Crash(_)) => {
                 // The report searches for "says:\n" to find where the compiler's output starts.
-                bail!("{name} says:\n{}", error_excerpt(&execution.stdout, &execution.stderr))
+                let excerpt = error_excerpt(&execution.stdout, &execution.stderr);
+                let message = format!("{name} says:\n{excerpt}");
+                if self.was_stopped_by_the_machine(&execution) {
+                    bail!(MachineError(message));
+                }
+                bail!(message)
             }
             Some(_) => {
                 let seconds = BUILD_TIME_LIMIT.as_secs();
@@ -154,5 +188,14 @@ impl<'a> Tool<'a> {
                 )
             }
         }
+    }
+
+    /// Returns true if the tool complains of something like a full disk. A compiler also quotes the
+    /// source, so words that are in the source do not count.
+    fn was_stopped_by_the_machine(&self, execution: &Execution) -> bool {
+        let was_printed = |symptom: &str| {
+            execution.stderr.contains_str(symptom) || execution.stdout.contains_str(symptom)
+        };
+        SYMPTOMS.iter().any(|symptom| was_printed(symptom) && !self.inputs.contains_text(symptom))
     }
 }

@@ -6,6 +6,19 @@
 /// The end of the introduction, after which the compiler's output starts.
 const END_OF_INTRODUCTION: &str = "says:\n";
 
+/// Text that marks a line of compiler output as an error. The linker does not use the word "error".
+const ERROR_MARKERS: [&str; 6] = [
+    "error",
+    "Error",
+    "undefined reference",
+    "Undefined symbols",
+    "multiple definition",
+    "relocation truncated",
+];
+
+/// The lines in which a compiler says only that the linker has failed.
+const LINKER_SUMMARIES: [&str; 2] = ["ld returned", "linker command failed"];
+
 /// What compilers print between a file name and a line number, as in `main.c:3`, `Main.cs(3,1)`
 /// and `File "main.py", line 3`.
 const LINE_NUMBER_SEPARATORS: [&str; 3] = [":", "(", "\", line "];
@@ -17,9 +30,13 @@ const LINE_NUMBER_SEPARATORS: [&str; 3] = [":", "(", "\", line "];
 pub fn first_error(message: &str) -> &str {
     let (introduction, compiler_output) =
         message.split_once(END_OF_INTRODUCTION).unwrap_or((message, ""));
+    let names_a_cause = |line: &&str| {
+        let contains_any = |texts: &[&str]| texts.iter().any(|text| line.contains(text));
+        contains_any(&ERROR_MARKERS) && !contains_any(&LINKER_SUMMARIES)
+    };
     compiler_output
         .lines()
-        .find(|line| line.contains("error") || line.contains("Error"))
+        .find(names_a_cause)
         .or_else(|| compiler_output.lines().next())
         .or_else(|| introduction.lines().next())
         .unwrap_or_default()

@@ -78,10 +78,12 @@ pub fn judge_and_report(
     let is_single_solution = spec.reports.view == View::SingleSolution;
     let solutions = judge.run(&problems, &mut |event| {
         match event {
-            // In a table, a solution that does not build is only one failed row.
-            Event::Built(solution) if is_single_solution && solution.build_error().is_some() => {
-                run_error = solution.build_error().map(str::to_owned);
-                baseline = None;
+            // In a table, a solution's own build error is only one failed row.
+            Event::Built(solution) if is_single_solution || solution.has_machine_error() => {
+                if let Some(error) = solution.build_error() {
+                    run_error.get_or_insert_with(|| error.to_owned());
+                    baseline = None;
+                }
             }
             Event::CaseFinished { case, outcome, .. } => {
                 if let Verdict::CannotRun(cause) = &outcome.verdict {

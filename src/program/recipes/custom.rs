@@ -27,7 +27,7 @@ pub fn build(
         return Ok(Runnable { argv: os_strings![&tool.path, ..arguments], ..Runnable::default() });
     }
 
-    let artifact = cache::build_uncached(|directory| {
+    let artifact = cache::build_uncached(&|directory| {
         let arguments = expand_placeholders(&build_command[1..], source, directory);
         tool.build_in(directory, os_strings![..arguments, ..request.user_flags()])?;
         // A compiler on Windows adds `.exe` to `{out}`. If there is no such file, this does

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::{c, csharp, custom, go, java, node, python, ruby, rust};
 use crate::program::build_options::BuildOptions;
 use crate::program::build_request::BuildRequest;
+use crate::program::inputs::BuildInputs;
 use crate::program::language::{Language, Recipe};
+use crate::program::machine_error::is_machine_error;
 use crate::program::runnable::Runnable;
 use crate::program::runner::Runner;
 use crate::program::tool::Tool;
@@ -22,13 +24,20 @@ pub fn build(
     runner: &Runner,
 ) -> Result<Runnable> {
     let name = escape::path(path);
-    let metadata = path.metadata().with_context(|| format!("cannot find {name}"))?;
-    ensure!(metadata.is_file(), "{name} is not a regular file");
+    let source = to_safe_argument(path);
+    let inputs = &BuildInputs::new(runner.input_log());
+    inputs.read(&source)?;
 
-    let tool = Tool::find(tool_names(language), language, runner)?;
-    let request = BuildRequest { tool, source: to_safe_argument(path), build_options, megabytes };
-    let mut runnable =
-        run_recipe(language.recipe, &request).with_context(|| format!("{name} does not build"))?;
+    let tool = Tool::find(tool_names(language), language, inputs, runner)?;
+    let request = BuildRequest { tool, source, inputs, build_options, megabytes };
+    let mut runnable = run_recipe(language.recipe, &request).map_err(|error| {
+        inputs.watch_neighbours();
+        if is_machine_error(&error) {
+            error.context(format!("cannot build {name}, for a reason outside its source"))
+        } else {
+            error.context(format!("{name} does not build"))
+        }
+    })?;
 
     // The language's variables go first, so that the recipe's own variables override them.
     runnable.env.splice(..0, language.environment());

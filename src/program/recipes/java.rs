@@ -60,11 +60,8 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let files = with_dependencies(JavaFile { path: request.source.clone(), text });
     let flags = os_strings![..JAVAC_FLAGS, ..request.user_flags()];
 
-    let read_inputs = || {
-        let fingerprint = tool.fingerprint(os_strings![..&flags, "-version"])?;
-        Ok(Some((fingerprint, &flags, &files)))
-    };
-    let artifact = request.build_cached(read_inputs, |directory| {
+    let fingerprint = tool.fingerprint(os_strings![..&flags, "-version"])?;
+    let artifact = request.build_cached(&(fingerprint, &flags, &files), &|directory| {
         // Try the main file alone first, so that a class such as `Queue` in an unrelated file never
         // hides the one in the standard library.
         let result = compile(tool, &flags, &files[..1], directory);
@@ -107,7 +104,7 @@ fn compile(javac: &Tool, flags: &[OsString], files: &[JavaFile], directory: &Pat
     let arguments = os_strings![..flags, "-cp", directory, "-d", directory, ..&copies];
     javac.build_in(directory, arguments).map_err(|mut error| {
         for (copy, file) in copies.iter().zip(files) {
-            error = replace_copy_path(&error, copy, &file.path);
+            error = replace_copy_path(error, copy, &file.path);
         }
         error
     })

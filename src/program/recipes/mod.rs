@@ -12,7 +12,6 @@ mod java;
 mod java_outline;
 mod java_sources;
 mod node;
-mod precompiled_header;
 mod python;
 mod ruby;
 mod rust;

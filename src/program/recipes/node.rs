@@ -54,7 +54,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 pub fn node_environment(mut node_options: OsString) -> Result<Runnable> {
     let write_script =
         |directory: &Path| Ok(fs::write(directory.join(PRELOAD_FILE_NAME), PRELOAD_SCRIPT)?);
-    let artifact = cache::get_or_build(|| Ok(Some(PRELOAD_SCRIPT)), write_script)?;
+    let artifact = cache::get_or_build(&PRELOAD_SCRIPT, &write_script)?;
 
     let script_path = artifact.path.join(PRELOAD_FILE_NAME);
     let escaped_path = script_path.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");

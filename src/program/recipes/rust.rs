@@ -1,6 +1,8 @@
 //! Builds Rust source with `rustc`.
 
+use std::ffi::OsString;
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -9,50 +11,86 @@ use crate::os::stack;
 use crate::program::build_request::BuildRequest;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
+use crate::program::snapshot::Snapshot;
+
+/// The file in the build directory in which `rustc` lists the files that it has read.
+const DEP_INFO_FILE: &str = "solution.d";
 
 /// Builds a Rust file, and the modules that it declares, into a native executable.
 pub fn build(request: &BuildRequest) -> Result<Runnable> {
-    let BuildRequest { tool, source, .. } = request;
+    let BuildRequest { tool, source, inputs, .. } = request;
+    let flags = compiler_flags(request);
 
-    // rustc rejects either of these options if it is given twice, so the user's flag replaces ours.
-    let user_sets = |option: &str| request.user_flags().iter().any(|flag| flag.contains(option));
-    let mut arguments = Vec::new();
-    if !user_sets("opt-level") {
-        arguments.push("-O".into());
+    // This lists every file that the build reads, and every environment variable with its value.
+    let dep_info = tool.run(os_strings![..&flags, source, "--emit=dep-info", "-o", "-"])?;
+    for path in listed_files(&dep_info) {
+        if may_have_assembly(&inputs.read(&path)?) {
+            inputs.mark_incomplete();
+        }
     }
-    if !user_sets("--edition") {
-        arguments.push("--edition=2021".into());
-    }
-    arguments.extend(os_strings!["--crate-name=solution", source, ..request.user_flags()]);
 
-    let read_inputs = || {
-        // This lists every file that the build reads, and every environment variable with its
-        // value.
-        let dep_info = tool.run(os_strings![..&arguments, "--emit=dep-info", "-o", "-"])?;
-        let file_contents = read_dependencies(&dep_info);
-        let fingerprint = tool.fingerprint(os_strings!["-vV"])?;
-        Ok(file_contents.map(|contents| (fingerprint, contents, dep_info)))
-    };
-    let linker_flags = || match stack::linker_flag(request.stack_size()) {
-        Some(flag) => os_strings![format!("-Clink-arg={flag}")],
-        None => Vec::new(),
-    };
-    request.build_native(&arguments, read_inputs, linker_flags)
+    let fingerprint = tool.fingerprint(os_strings!["-vV"])?;
+    request.build_native(&(fingerprint, &flags, &dep_info), &|directory, executable| {
+        compile_snapshot(request, &flags, directory, executable)
+    })
 }
 
-/// Reads every file that rustc's dependency list names on a line of the form `<path>:`.
-///
-/// Returns `None`, which disables the cache, if a file cannot be read or may contain inline
-/// assembly. Assembly can include other files that are not on the list.
-fn read_dependencies(dep_info: &[u8]) -> Option<Vec<Vec<u8>>> {
-    let mut file_contents = Vec::new();
-    for escaped_path in dep_info.lines().filter_map(|line| line.strip_suffix(b":")) {
-        let path = escaped_path.replace("\\ ", " ");
-        let contents = fs::read(path.to_path_lossy()).ok()?;
-        if contents.contains_str("asm") {
-            return None;
-        }
-        file_contents.push(contents);
+fn compiler_flags(request: &BuildRequest) -> Vec<OsString> {
+    // rustc rejects either of these options if it is given twice, so the user's flag replaces ours.
+    let user_sets = |option: &str| request.user_flags().iter().any(|flag| flag.contains(option));
+    let mut flags = Vec::new();
+    if !user_sets("opt-level") {
+        flags.push("-O".into());
     }
-    Some(file_contents)
+    if !user_sets("--edition") {
+        flags.push("--edition=2021".into());
+    }
+    flags.extend(os_strings!["--crate-name=solution", ..request.user_flags()]);
+    flags
+}
+
+fn compile_snapshot(
+    request: &BuildRequest,
+    flags: &[OsString],
+    directory: &Path,
+    executable: &Path,
+) -> Result<()> {
+    let snapshot = Snapshot::of(request.inputs)?;
+    let copy = snapshot.path_of(&request.source)?;
+    let mut arguments = os_strings![..flags, &copy, "-o", executable];
+
+    // Compiler errors and panics must name the user's files, and not their copies.
+    let mut path_mapping = OsString::from("--remap-path-prefix=");
+    path_mapping.push(copy.parent().unwrap_or(&copy));
+    path_mapping.push("=");
+    path_mapping.push(request.source.parent().unwrap_or(&request.source));
+    let mut emit = OsString::from("--emit=link,dep-info=");
+    emit.push(directory.join(DEP_INFO_FILE));
+    arguments.extend([path_mapping, emit]);
+
+    if let Some(flag) = stack::linker_flag(request.stack_size()) {
+        arguments.push(format!("-Clink-arg={flag}").into());
+    }
+    request.tool.build_in(directory, arguments)?;
+
+    // A file that the source names by an absolute path was read in place, and may have changed
+    // since it was added to the inputs.
+    let files_read = listed_files(&fs::read(directory.join(DEP_INFO_FILE))?);
+    if !files_read.iter().all(|path| path.starts_with(&snapshot.directory.path)) {
+        request.inputs.mark_incomplete();
+    }
+    Ok(())
+}
+
+/// Returns the files that rustc's dependency list names on lines of the form `<path>:`.
+fn listed_files(dep_info: &[u8]) -> Vec<PathBuf> {
+    let escaped_paths = dep_info.lines().filter_map(|line| line.strip_suffix(b":"));
+    let paths = escaped_paths.filter(|line| !line.starts_with(b"# env-dep:"));
+    paths.map(|path| path.replace("\\ ", " ").to_path_lossy().into_owned()).collect()
+}
+
+/// Returns true if the source has `asm` or a name that ends in `_asm`. Inline assembly can include
+/// files that are not on rustc's list.
+fn may_have_assembly(source: &[u8]) -> bool {
+    source.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| word == b"asm")
 }

@@ -9,28 +9,25 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use crate::program::list_visible_files;
-use crate::suite::{Case, CaseQuery, canonical_path, is_c_header, looks_like_source, read_prefix};
+use crate::program::{InputLog, list_visible_files};
+use crate::suite::{Case, CaseQuery, canonical_path, looks_like_source};
 use crate::workers::Workers;
 
 /// How long to wait after an event, so that an editor can finish saving.
 const SETTLE_TIME: Duration = Duration::from_millis(40);
 
-/// How often to look at the files if the operating system does not report changes.
-const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// How often to look at the files even if no event arrives. Some file systems, such as NFS, accept a
+/// watch and then report nothing, and a watch also ends when its directory is deleted.
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// How much of a source file is searched for the names of other source files.
-const MAX_SOURCE_BYTES: u64 = 1 << 20;
+/// Between two looks at a large suite, the watcher waits this many times as long as one look takes.
+const POLL_INTERVAL_FACTOR: u32 = 20;
 
-/// A shorter file name appears in almost any source by accident.
-const MIN_MENTIONED_NAME_LENGTH: usize = 3;
-
-/// The files that a run depends on.
+/// The files that a run is known to depend on before it starts. Its builds then find the others.
 #[derive(Clone)]
 pub struct WatchedFiles {
     /// The settings file, the programs, and the directories of programs.
@@ -39,14 +36,14 @@ pub struct WatchedFiles {
 }
 
 /// The state of the watched files at one moment.
-pub struct Snapshot {
+pub struct FileStates {
     /// A hash of the name, size and timestamps of every file.
     pub hash: u64,
     /// The directories in which one of the files can change.
     directories: BTreeSet<PathBuf>,
 }
 
-/// The files and directories that have been found so far for a snapshot.
+/// The files and directories that have been found so far.
 #[derive(Default)]
 struct Listing {
     files: Vec<PathBuf>,
@@ -55,7 +52,7 @@ struct Listing {
 }
 
 impl WatchedFiles {
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn file_states(&self) -> FileStates {
         let mut listing = Listing::default();
         for path in &self.paths {
             listing.add_program(path);
@@ -75,12 +72,15 @@ impl WatchedFiles {
                     .hash(&mut hasher);
             }
         }
-        Snapshot { hash: hasher.finish(), directories: listing.directories }
+        FileStates { hash: hasher.finish(), directories: listing.directories }
     }
 
-    /// Blocks until the hash of a snapshot differs from `hash_before`.
-    pub fn wait_for_a_change(&self, hash_before: u64) {
+    /// Blocks until the hash of the files' states differs from `hash_before`, or until one of the files in
+    /// `build_inputs` changes. That log may still be growing.
+    pub fn wait_for_a_change(&self, hash_before: u64, build_inputs: &InputLog) {
         let (event_sender, events) = mpsc::sync_channel(1);
+        // The channel stays open even if no watcher can be created, so that waiting on it works.
+        let _open_channel = event_sender.clone();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let is_only_a_read =
                 event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_)));
@@ -88,47 +88,44 @@ impl WatchedFiles {
                 // If the channel is full, the watcher is about to wake anyway.
                 let _ = event_sender.try_send(());
             }
-        })
-        .ok();
+        });
 
         let mut watched_directories = BTreeSet::new();
         loop {
-            let Snapshot { hash, directories } = self.snapshot();
-            if hash != hash_before {
+            let started = Instant::now();
+            let FileStates { hash, mut directories } = self.file_states();
+            if hash != hash_before || build_inputs.has_changed() {
                 return;
             }
+            let poll_interval = MIN_POLL_INTERVAL.max(started.elapsed() * POLL_INTERVAL_FACTOR);
+
+            directories.extend(build_inputs.directories());
             if directories != watched_directories {
-                for directory in directories.difference(&watched_directories) {
-                    // If one directory cannot be watched, polling takes over for all of them.
-                    watcher.take_if(|watcher| {
-                        directory.is_dir()
-                            && watcher.watch(directory, RecursiveMode::NonRecursive).is_err()
-                    });
+                if let Ok(watcher) = &mut watcher {
+                    for directory in directories.difference(&watched_directories) {
+                        // Polling covers a directory that cannot be watched.
+                        let _ = watcher.watch(directory, RecursiveMode::NonRecursive);
+                    }
                 }
                 // Look again at once, in case something changed before the watch was set up.
                 watched_directories = directories;
-            } else if watcher.is_some() && events.recv().is_ok() {
+            } else if events.recv_timeout(poll_interval).is_ok() {
                 std::thread::sleep(SETTLE_TIME);
-            } else {
-                std::thread::sleep(POLL_INTERVAL);
             }
         }
     }
 }
 
 impl Listing {
-    /// Adds a file with the sources that it may use, or all the sources in a directory.
+    /// Adds a file, or all the sources in a directory.
     fn add_program(&mut self, path: &Path) {
-        let mut files = if path.is_dir() {
-            self.directories.insert(path.to_owned());
-            let mut files = list_visible_files(path).unwrap_or_default();
-            files.retain(|file| looks_like_source(file));
-            files
-        } else {
-            let mut files = sources_used_by(path);
-            files.push(path.to_owned());
-            files
-        };
+        if !path.is_dir() {
+            self.add_file(path.to_owned());
+            return;
+        }
+        self.directories.insert(path.to_owned());
+        let mut files = list_visible_files(path).unwrap_or_default();
+        files.retain(|file| looks_like_source(file));
         files.sort();
         for file in files {
             self.add_file(file);
@@ -163,23 +160,4 @@ impl Listing {
         self.directories.insert(canonical_path(&file).with_file_name(""));
         self.files.push(file);
     }
-}
-
-/// Returns the sources beside `file` that it may use: all headers, and those that it mentions.
-fn sources_used_by(file: &Path) -> Vec<PathBuf> {
-    if !looks_like_source(file) {
-        return Vec::new();
-    }
-    let Ok(entries) = Path::new(".").join(file).with_file_name("").read_dir() else {
-        return Vec::new();
-    };
-    let text = read_prefix(file, MAX_SOURCE_BYTES);
-    let is_mentioned = |path: &Path| {
-        let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
-        stem.len() >= MIN_MENTIONED_NAME_LENGTH && text.contains_str(stem)
-    };
-    let neighbours = entries.flatten().map(|entry| entry.path());
-    neighbours
-        .filter(|path| looks_like_source(path) && (is_c_header(path) || is_mentioned(path)))
-        .collect()
 }

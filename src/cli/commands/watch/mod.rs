@@ -34,12 +34,12 @@ pub fn execute(cli: &Cli, args: &RunArgs, settings: &Settings) -> Result<Status>
 
     loop {
         // A change during a run cancels that run.
-        let runner = Arc::new(shared_runner.child(None));
+        let runner = Arc::new(shared_runner.child_with_own_log());
         let watcher = std::thread::spawn({
             let (watched, runner) = (watched.clone(), runner.clone());
-            let state_before = watched.snapshot().hash;
+            let state_before = watched.file_states().hash;
             move || {
-                watched.wait_for_a_change(state_before);
+                watched.wait_for_a_change(state_before, runner.input_log());
                 runner.cancel();
             }
         });

@@ -17,14 +17,10 @@ use bstr::ByteSlice;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
 use crate::program::os_strings::os_strings;
-use crate::suite::read_prefix;
 
 /// The header is precompiled only after this many cache misses. Precompiling takes as long as five
 /// ordinary builds, so it would be wasted on a source file that is judged only once or twice.
 const MISSES_BEFORE_BUILD: u64 = 3;
-
-/// The number of bytes at the start of a source file that are searched for the `#include`.
-const MAX_BYTES_SEARCHED: u64 = 1 << 16;
 
 /// Environment variables that add to the include path. Their directories may be relative, so the
 /// headers that they select could depend on the working directory.
@@ -75,7 +71,7 @@ pub fn find_or_build(
     }
 
     let build = |directory: &Path| precompile(request, flags, directory);
-    let artifact = cache::get_or_build(|| Ok(Some(inputs)), build).ok()?;
+    let artifact = cache::get_or_build(&inputs, &build).ok()?;
     is_up_to_date(&artifact.path).then_some(PrecompiledHeader { artifact, is_new: true })
 }
 
@@ -85,7 +81,7 @@ fn can_use_precompiled_header(request: &BuildRequest) -> bool {
         && request.has_cacheable_flags()
         && !request.user_flags().iter().any(|flag| flag.starts_with("-I"))
         && INCLUDE_PATH_VARIABLES.iter().all(|name| std::env::var_os(name).is_none())
-        && starts_with_include(&read_prefix(&request.source, MAX_BYTES_SEARCHED))
+        && request.inputs.read(&request.source).is_ok_and(|source| starts_with_include(&source))
 }
 
 /// Returns true on the 3rd, 6th, 12th, 24th... cache miss. The gaps double so that little time is

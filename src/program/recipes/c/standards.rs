@@ -1,0 +1,88 @@
+//! Chooses the language standard: the default one if the source compiles with it, and otherwise
+//! the oldest newer one that works.
+
+use anyhow::Result;
+
+use super::compilation::{Compilation, CompilerInput};
+use crate::program::build_request::BuildRequest;
+use crate::program::language::{CDialect, CStandard};
+use crate::program::machine_error::is_machine_error;
+use crate::program::runnable::Runnable;
+use crate::text::escape;
+
+/// A standard with which the source did not compile.
+struct FailedAttempt {
+    standard: CStandard,
+    error: anyhow::Error,
+}
+
+/// Builds a C or C++ file with the default standard. If that fails, tries the newer standards.
+///
+/// If every standard fails, the error is the one that is most likely to show the real mistake.
+pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
+    let user_chose_standard = request.user_flags().iter().any(|flag| flag.starts_with("-std="));
+    let newer_standards = if user_chose_standard { &[] } else { dialect.newer_standards };
+    let add_note = |mut runnable: Runnable, standard: CStandard| {
+        if standard.flag != dialect.default_standard.flag {
+            runnable.build_notes.push(newer_standard_note(request, dialect, standard));
+        }
+        runnable
+    };
+
+    let mut best: Option<FailedAttempt> = None;
+    for &standard in [dialect.default_standard].iter().chain(newer_standards) {
+        let compilation = Compilation::new(request, dialect, standard)?;
+        let error = match compilation.build(CompilerInput::Preprocessed) {
+            Ok(runnable) => return Ok(add_note(runnable, standard)),
+            Err(error) if is_machine_error(&error) || compilation.reached_the_linker() => {
+                return Err(error);
+            }
+            Err(error) => error,
+        };
+        match best.as_ref().map(|best| compare_errors(&best.error, &error)) {
+            None | Some(Progress::FewerErrors) => best = Some(FailedAttempt { standard, error }),
+            Some(Progress::Unclear) => {}
+            Some(Progress::Hopeless) => break,
+        }
+    }
+
+    let FailedAttempt { standard, error } = best.expect("the default standard is always tried");
+    if !request.has_cacheable_flags() {
+        return Err(error);
+    }
+    // Errors in preprocessed text have the wrong columns and do not show macros, so the user gets
+    // those of the original. In rare cases, as with `-Werror`, the original even compiles.
+    let runnable = Compilation::new(request, dialect, standard)?.build(CompilerInput::Original)?;
+    Ok(add_note(runnable, standard))
+}
+
+/// How the error under a newer standard compares with the best error so far.
+enum Progress {
+    FewerErrors,
+    Unclear,
+    /// The error is the same and has nothing to do with the standard or its library, so an even
+    /// newer standard will not help.
+    Hopeless,
+}
+
+fn compare_errors(best: &anyhow::Error, newer: &anyhow::Error) -> Progress {
+    let best = format!("{best:#}");
+    let newer = format!("{newer:#}");
+    let has_fewer_errors = newer.matches("error").count() < best.matches("error").count();
+    // A message that mentions `-std` may only mean that the compiler is too old for the flag.
+    if has_fewer_errors && !newer.contains("-std") {
+        Progress::FewerErrors
+    } else if newer == best && !newer.contains("std") {
+        Progress::Hopeless
+    } else {
+        Progress::Unclear
+    }
+}
+
+/// Warns that the source compiles only with `standard`, which a real judge may not offer.
+fn newer_standard_note(request: &BuildRequest, dialect: CDialect, standard: CStandard) -> String {
+    let source = escape::path(&request.source);
+    let CStandard { name, flag } = standard;
+    let default_name = dialect.default_standard.name;
+    format!("{source} needs {name} ({flag}); a judge that uses {default_name} would not compile it")
+}
