@@ -1,6 +1,7 @@
 //! The work of `export`: writing clean copies of a suite's cases for another judge.
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 
 use super::load::{self, Readers};
 use crate::os;
@@ -10,7 +11,15 @@ use crate::suite::Suite;
 use crate::suite::export::Export;
 use crate::workers::Workers;
 
-/// Copies a suite in which `check` has found no error, and returns the number of cases written.
+/// What an export wrote.
+#[derive(Default)]
+pub struct ExportTotals {
+    pub cases: usize,
+    /// The number of copies that are not UTF-8, because the encoding of the original is unknown.
+    pub unconverted_files: usize,
+}
+
+/// Copies a suite in which `check` has found no error.
 ///
 /// The names of the copies are relative to the directory `root`. If the user interrupts, the
 /// destination is left without any of them.
@@ -20,7 +29,7 @@ pub fn export_suite(
     workers: &Workers,
     mut destination: Export,
     root: &[u8],
-) -> Result<usize> {
+) -> Result<ExportTotals> {
     let copy_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
         let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
@@ -30,21 +39,23 @@ pub fn export_suite(
         }
     };
 
-    let mut written = 0;
+    let mut totals = ExportTotals::default();
     let cost = load::cost(problem, suite);
     workers.run_until_interrupted(suite.len(), cost, copy_case, |index, copies| {
         let stem = suite.export_stem(suite.case(index), root);
         for (number, copy) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };
             destination.add_case(&stem, &copy.input, &copy.expected)?;
-            written += 1;
+            totals.cases += 1;
+            totals.unconverted_files +=
+                [&copy.input, &copy.expected].iter().filter(|file| !file.is_utf8()).count();
         }
         Ok(())
     })?;
 
     if os::interrupted() {
-        return Ok(0);
+        return Ok(ExportTotals::default());
     }
     destination.finish()?;
-    Ok(written)
+    Ok(totals)
 }

@@ -8,7 +8,7 @@ use super::case::Case;
 use super::collection::Suite;
 use super::file_kind::{FileKind, file_kind};
 use super::find_in_archives::BUILTIN_PREFIX;
-use super::paths::{directory_name, parent_directory};
+use super::paths::{directory_name, parent_directory, percent_encode_invalid};
 use super::template::Template;
 
 /// The printable characters that Windows does not allow in a file name, other than `/`.
@@ -91,7 +91,7 @@ fn input_stem(name: &[u8], template: &Template) -> Vec<u8> {
 fn portable_name(name: &[u8]) -> String {
     let is_forbidden =
         |character: char| character.is_control() || FORBIDDEN_CHARACTERS.contains(character);
-    let name = name.to_str_lossy().replace(is_forbidden, "_");
+    let name = percent_encode_invalid(name).replace(is_forbidden, "_");
     let name = name.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']);
     if is_windows_device_name(name) { format!("case-{name}") } else { name.to_owned() }
 }

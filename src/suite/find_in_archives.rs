@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 use serde::Deserialize;
 
@@ -20,7 +20,7 @@ use super::magic_number::{MAGIC_LENGTH, has_executable_magic};
 use super::paths::{directory_name, name_to_path};
 use super::zip::{ArchiveMember, Inflater, Zip};
 use crate::os;
-use crate::text::{decode, escape};
+use crate::text::{Encoding, decode, escape};
 
 /// The prefix of the names of the built-in cases, which are embedded in the executable.
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -214,6 +214,13 @@ impl Finder<'_> {
             return Ok(());
         }
         let (zip, mut members) = Zip::open(path)?;
+        if zip.has_undecodable_names {
+            self.warnings.push(format!(
+                "some file names in {} are not UTF-8, so their bytes are shown as `%XX`; to keep \
+                 such names, create the archive with UTF-8 names",
+                escape::path(path)
+            ));
+        }
         for (index, member) in members.iter_mut().enumerate() {
             // A compiled `a.out` would look like an expected output. With `.exe` added, it is
             // ignored like any other executable.
@@ -283,11 +290,18 @@ impl Finder<'_> {
 fn read_cph_tests(path: &Path) -> Result<Vec<CphTest>> {
     let bytes = read_limited(open_regular(path), CPH_SIZE_LIMIT)
         .map_err(|diagnostic| anyhow!(diagnostic.message))?;
-    let (text, _) = decode(&bytes);
+    let (text, encoding) = decode(&bytes);
     let cph: Cph = serde_json::from_str(&text).map_err(|error| {
         let reason = escape::truncate(error.to_string(), MAX_JSON_ERROR_LENGTH);
         anyhow!("it is not a valid CPH file: {reason}")
     })?;
+    // Text that was lost elsewhere, such as in the name of the problem, does no harm.
+    let has_lost_text = |test: &CphTest| {
+        [&test.input, &test.output].iter().any(|text| text.contains(char::REPLACEMENT_CHARACTER))
+    };
+    if encoding == Encoding::Unknown && cph.tests.iter().any(has_lost_text) {
+        bail!("a test in it is not valid UTF-8; save the file as UTF-8");
+    }
     Ok(cph.tests)
 }
 

@@ -17,6 +17,22 @@ pub fn name_to_path(name: &[u8]) -> Cow<'_, Path> {
     if name.is_empty() { Path::new(".").into() } else { name.to_path_lossy() }
 }
 
+/// Converts a name to UTF-8 by writing each invalid byte as `%XX`. This guesses no encoding, loses
+/// no bytes, and gives a name that every system accepts.
+pub fn percent_encode_invalid(name: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(name) {
+        return text.into();
+    }
+    let mut encoded = String::new();
+    for chunk in name.utf8_chunks() {
+        encoded += chunk.valid();
+        for byte in chunk.invalid() {
+            encoded += &format!("%{byte:02X}");
+        }
+    }
+    encoded.into()
+}
+
 /// Returns the text that the names of the cases in this directory start with.
 ///
 /// Both `./cases/` and `cases` give `cases/`. The current directory gives an empty name.

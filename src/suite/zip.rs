@@ -2,7 +2,6 @@
 //!
 //! An archive may be damaged or malicious, so no size or count that it declares is trusted.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
@@ -10,12 +9,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 use flate2::{Decompress, FlushDecompress, Status};
+use rawzip::extra_fields::{ExtraFieldId, ExtraFields};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
 use super::file_kind::{is_hidden, is_non_case_file};
 use super::limited_read::open_regular;
+use super::paths::percent_encode_invalid;
 use super::unreadable::UnreadableReason;
-use crate::text::{Encoding, decode, escape};
+use crate::text::escape;
 
 const MAX_ENTRIES: usize = 2_000_000;
 const MAX_NAME_LENGTH: usize = 1024;
@@ -38,6 +39,8 @@ pub struct Zip {
     archive: ZipArchive<FileReader>,
     /// The entries of the members that [`Zip::open`] returned, in the same order.
     entries: Vec<ZipEntry>,
+    /// True if the name of a member was not UTF-8, and so had to be percent-encoded.
+    pub has_undecodable_names: bool,
 }
 
 /// The information that is needed to read one file from the archive.
@@ -64,10 +67,13 @@ impl Zip {
         let mut entries = Vec::new();
         let mut members = Vec::new();
         let mut totals = EntryTotals::default();
+        let mut has_undecodable_names = false;
         let mut records = archive.entries(&mut buffer);
         while let Some(record) = records.next_entry().context(DAMAGED)? {
-            let raw_name = record.file_path();
-            totals.add(raw_name.as_ref(), record.compressed_size_hint())?;
+            let header_name = record.file_path();
+            let raw_name = unicode_name(header_name.as_ref(), record.extra_fields())
+                .unwrap_or(header_name.as_ref());
+            totals.add(raw_name, record.compressed_size_hint())?;
             // All data comes before the central directory. More than fits there means that entries
             // share their data, which is how a zip bomb expands a small file almost without end.
             ensure!(
@@ -75,7 +81,8 @@ impl Zip {
                 "it is damaged: its entries overlap"
             );
 
-            let Some(name) = sanitize_member_name(raw_name.as_ref()) else { continue };
+            let Some(name) = sanitize_member_name(raw_name) else { continue };
+            has_undecodable_names |= !raw_name.is_utf8();
             if record.flags().is_encrypted() {
                 bail!("{} is encrypted; unpack the archive first", escape::name(&name));
             }
@@ -105,7 +112,7 @@ impl Zip {
             "it is damaged: some entries are missing"
         );
         ensure_unique_names(&members)?;
-        Ok((Zip { archive, entries }, members))
+        Ok((Zip { archive, entries, has_undecodable_names }, members))
     }
 
     /// Reads a member into `buffer`, which must be empty, and verifies its size and checksum.
@@ -226,15 +233,25 @@ impl Inflater {
     }
 }
 
+/// Returns the UTF-8 name from an entry's Unicode path field, if it has one that is valid.
+///
+/// The field holds the checksum of `header_name`. If that does not match, the entry was renamed by
+/// a tool that does not know the field, and the name in the field is out of date.
+fn unicode_name<'a>(header_name: &[u8], mut fields: ExtraFields<'a>) -> Option<&'a [u8]> {
+    const VERSION: u8 = 1;
+
+    let (_, field) = fields.find(|&(id, _)| id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
+    let (checksum, name) = field.strip_prefix(&[VERSION])?.split_first_chunk()?;
+    let is_current = u32::from_le_bytes(*checksum) == rawzip::crc32(header_name);
+    (is_current && !name.is_empty() && name.is_utf8()).then_some(name)
+}
+
 /// Converts an entry's name to a relative path with `/` that cannot lead outside its directory.
 ///
-/// A name in CP949, as Korean versions of Windows write it, is converted to UTF-8. Returns `None`
-/// for a directory, and for a path that has a hidden component.
+/// Returns `None` for a directory, and for a path that has a hidden component.
 fn sanitize_member_name(raw_name: &[u8]) -> Option<Vec<u8>> {
-    let name = match decode(raw_name) {
-        (text, Encoding::Cp949) => Cow::Owned(text.into_owned().into_bytes()),
-        _ => Cow::Borrowed(raw_name),
-    };
+    let name = percent_encode_invalid(raw_name);
+    let name = name.as_bytes();
     let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
 
     let mut sanitized = Vec::with_capacity(name.len());

@@ -30,9 +30,14 @@ fn zip_archive_from_any_system_is_read_like_a_directory() {
     ]);
     sandbox.write("t.ZIP", archive);
 
-    let verdicts = ["t.ZIP/huge.in io-error", "t.ZIP/x.in wrong-answer", "t.ZIP/뱀/in/1.txt pass"];
+    let verdicts =
+        ["t.ZIP/%B9%EC/in/1.txt pass", "t.ZIP/huge.in io-error", "t.ZIP/x.in wrong-answer"];
     assert_eq!(sandbox.verdicts(FAILURE, "t.ZIP ./t.ZIP"), verdicts);
-    assert_eq!(sandbox.verdicts(FAILURE, "t.ZIP/x.in t.ZIP/뱀"), verdicts[1..]);
+    assert_eq!(sandbox.verdicts(FAILURE, "t.ZIP/x.in t.ZIP/%B9%EC"), [verdicts[0], verdicts[2]]);
+    assert_contains(
+        &sandbox.run(ERROR, "t.ZIP --filter 뱀").stderr,
+        "names in t.ZIP are not UTF-8",
+    );
 
     assert_contains(&sandbox.run(FAILURE, "t.ZIP").stdout, "t.ZIP/inner.zip: unpack it");
     assert_contains(&sandbox.run(ERROR, "t.ZIP/y.in").stderr, "cannot find t.ZIP/y.in");

@@ -83,8 +83,7 @@ fn invalid_case_or_full_disk_leaves_no_destination() {
 #[test]
 fn with_any_problem_only_the_encoding_and_line_endings_change() {
     let sandbox = Sandbox::new();
-    // The first two bytes are "뱀" in CP949.
-    sandbox.write_case("s/x", b"\xb9\xec  007 # x\r\n\r\n", "\u{feff}3.0\r1");
+    sandbox.write_case("s/x", "\u{feff}뱀  007 # x\r\n\r\n", "\u{feff}3.0\r1");
     sandbox.run(SUCCESS, "export s/x.in --any-problem --to t");
     assert_eq!(sandbox.read("t/x.in"), "뱀  007 # x\n\n");
     assert_eq!(sandbox.read("t/x.out"), "3.0\n1");

@@ -16,8 +16,7 @@ fn sandbox_with_untidy_cases() -> Sandbox {
         " Sample 1\r\n2 1 # counts\r\n// ladders\r\n4 55 33 96  # both\r\n58 30",
         "Output\r\n4",
     );
-    // The title is "예제" in CP949.
-    sandbox.write_case("s/cp949", [b"\xbf\xb9\xc1\xa6\r\n", BOARD.as_bytes()].concat(), "4\n");
+    sandbox.write_case("s/korean", format!("예제\r\n{BOARD}"), "4\n");
     sandbox.write_case("s/no-answer", "2 2\r\n4 55\r\n", "four\r\n");
     sandbox
 }
@@ -28,8 +27,8 @@ fn formatting_is_fixed_and_titles_and_comments_are_kept() {
     sandbox.run(FAILURE, "check s --fix");
 
     let expected = [
-        ("cp949.in", &*format!("예제\n{BOARD}")),
-        ("cp949.out", "4\n"),
+        ("korean.in", &*format!("예제\n{BOARD}")),
+        ("korean.out", "4\n"),
         ("forms.in", BOARD),
         ("forms.out", "4\n"),
         ("no-answer.in", "2 2\r\n4 55\r\n"),
@@ -108,7 +107,7 @@ fn with_any_problem_only_known_encodings_and_line_endings_are_fixed() {
     let sandbox = Sandbox::new();
     let latin1_output = b"caf\xe9s\r\n";
     sandbox.write_case("x", "\u{feff}007  a\r\n", latin1_output);
-    sandbox.run(SUCCESS, "check x.in --any-problem --fix --strict");
+    sandbox.run(SUCCESS, "check x.in --any-problem --fix");
     assert_eq!(sandbox.read("x.in"), "007  a\n");
     assert_eq!(sandbox.read_bytes("x.out"), latin1_output);
 }

@@ -17,6 +17,7 @@ mod ci_reports;
 mod comparison;
 mod diagnosis;
 mod discovery;
+mod encodings;
 mod export;
 mod failure_reports;
 mod file_safety;

@@ -12,7 +12,7 @@ use crate::judge::export::export_suite;
 use crate::problem::Problem;
 use crate::program::Runner;
 use crate::report::check::CheckReport;
-use crate::report::{self, Console};
+use crate::report::{self, Console, console};
 use crate::suite::Suite;
 use crate::suite::export::{self, Export};
 use crate::text::words::pluralize;
@@ -35,16 +35,23 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
 
     let root = export::common_root(&spec.problem.cases.paths);
     let export = Export::new(&spec.destination, spec.output_extension)?;
-    let written = export_suite(&*problem, &suite, &workers, export, &root)?;
+    let totals = export_suite(&*problem, &suite, &workers, export, &root)?;
+    if totals.unconverted_files > 0 {
+        console::warning(format_args!(
+            "{} could not be converted to UTF-8, because the encoding is unknown; `snakejudge \
+             check --any-problem` names each such file",
+            pluralize(totals.unconverted_files, "file")
+        ));
+    }
     report::print_left_out(&mut out, &suite.left_out);
     let destination = escape::path(&spec.destination);
-    out.line(format_args!("wrote {} to {destination}", pluralize(written, "case")));
+    out.line(format_args!("wrote {} to {destination}", pluralize(totals.cases, "case")));
     out.close()?;
     Ok(Status::Success)
 }
 
 /// Checks the suite, prints its errors as `check` would, and returns their number. Warnings are not
-/// printed, because the copies will not have those faults.
+/// printed, because they are about the originals and not about the copies.
 fn print_errors(
     out: &mut Console,
     problem: &dyn Problem,

@@ -42,6 +42,10 @@ impl<'a> SettingsFile<'a> {
     /// directory.
     pub fn to_config(&self) -> Result<Config> {
         self.reject_unknown_keys()?;
+        if let Some(offset) = self.table.get_ref().values().find_map(find_undecoded_string) {
+            let message = "this value is not valid UTF-8; save the file as UTF-8";
+            return Err(error_at(self.path, self.text, offset, message));
+        }
         let mut table = self.table.clone();
         for key in ["filter", "exclude"] {
             if let Some(value) = table.get_mut().get_mut(key) {
@@ -192,4 +196,17 @@ fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> Error {
     let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
     let message = escape::truncate(message, MAX_MESSAGE_LENGTH);
     anyhow!("{}:{line}:{column}: {message}", escape::path(path))
+}
+
+/// Returns the offset of a string in `value` that had bytes which could not be decoded. Such bytes
+/// are harmless only in a comment.
+fn find_undecoded_string(value: &Spanned<DeValue>) -> Option<usize> {
+    match value.get_ref() {
+        DeValue::String(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+            Some(value.span().start)
+        }
+        DeValue::Array(items) => items.iter().find_map(find_undecoded_string),
+        DeValue::Table(table) => table.values().find_map(find_undecoded_string),
+        _ => None,
+    }
 }

@@ -1,22 +1,27 @@
 //! Checks the encoding and the line endings of a file whose format is otherwise unknown.
 
-use std::borrow::Cow;
-
 use crate::text::{Code, Diagnostic, Encoding, decode, to_utf8_with_lf};
 
 const HELP: &str = "`snakejudge check --any-problem --fix` fixes this";
 
+const UNKNOWN_ENCODING_HELP: &str = "its encoding is unknown, so `--fix` leaves it alone and \
+                                     programs receive its text unconverted\n\
+                                     if it is text, open it in an editor and save it as UTF-8";
+
 /// Returns the diagnostics for a file that is not UTF-8 with LF line endings.
 pub fn diagnostics(file: &[u8]) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    let is_clean = matches!(to_utf8_with_lf(file), Cow::Borrowed(_));
-    if is_clean {
-        return diagnostics;
-    }
-
     let (text, encoding) = decode(file);
-    if encoding != Encoding::Utf8 {
-        diagnostics.push(Diagnostic::new(Code::Encoding, encoding.diagnostic_message(), HELP));
+    let about_encoding =
+        |help| Diagnostic::new(Code::Encoding, encoding.diagnostic_message(), help);
+
+    let mut diagnostics = Vec::new();
+    match encoding {
+        Encoding::Unknown => return vec![about_encoding(UNKNOWN_ENCODING_HELP)],
+        Encoding::Utf8 if !text.contains('\r') => return diagnostics,
+        // The file may be binary, so `--fix` does not change it.
+        _ if text.contains('\0') => return diagnostics,
+        Encoding::Utf8 => {}
+        Encoding::Utf8WithBom | Encoding::Utf16 => diagnostics.push(about_encoding(HELP)),
     }
     if let Some(offset) = text.find('\r') {
         let line = text[..offset].matches('\n').count() + 1;

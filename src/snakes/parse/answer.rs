@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::fast_path;
+use super::formatting::mention_unknown_encoding;
 use super::tokenize::{Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::snakes::route::{correct_answer, justify_answer};
@@ -93,8 +94,10 @@ pub fn diagnose_wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
         "{}\nif the board is correct, run `snakejudge bless --force` to write its answer",
         justify_answer(board)
     );
-    Diagnostic::new(Code::WrongOutput, input.message_prefix(index) + &message, help)
-        .with_location(&text, span.label(label))
+    let mut error =
+        Diagnostic::new(Code::WrongOutput, input.message_prefix(index) + &message, help);
+    mention_unknown_encoding(&mut error, bytes);
+    error.with_location(&text, span.label(label))
 }
 
 /// Returns the span of the first line that is not blank, or else the start of the file.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::text::words::pluralize;
-use crate::text::{Code, Diagnostic, Encoding, Span, chars};
+use crate::text::{Code, Diagnostic, Encoding, Span, chars, decode};
 
 /// A flaw in a file's formatting. It does not change which numbers the file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,9 @@ impl FormatIssue {
                 "this can break solutions that split a line on single spaces"
             }
             NumberSpelling => "some languages reject it or read a different value",
+            Encoding(crate::text::Encoding::Unknown) => {
+                "its encoding is unknown, so `--fix` leaves the file alone"
+            }
             Encoding(_) | Separator(_) | CodeFence | Title | Comment => {
                 "this makes most solutions crash or silently misread the board"
             }
@@ -151,5 +154,16 @@ impl FormatIssues {
             let diagnostic = Diagnostic::new(issue.code(), issue.message(), help);
             diagnostics.push(diagnostic.with_location(text, first.label(label)));
         }
+    }
+}
+
+/// Adds to an error that its file could not be decoded, if that is so.
+///
+/// Numbers in a legacy encoding, such as full-width digits in CP949, are read as a word or a title.
+/// Only `check` shows the diagnostic about the encoding, so the error itself must name this cause.
+pub fn mention_unknown_encoding(error: &mut Diagnostic, file: &[u8]) {
+    if decode(file).1 == Encoding::Unknown {
+        error.message += " (the file is not valid UTF-8)";
+        error.help += "\nonly ASCII can be read in other encodings; save the file as UTF-8";
     }
 }

@@ -31,7 +31,7 @@ fn help_for(token: &str) -> String {
         );
     }
     if token.contains(char::REPLACEMENT_CHARACTER) {
-        return "it contains invalid bytes; type it again and save the file as UTF-8".into();
+        return "it contains bytes that could not be decoded; type it again".into();
     }
 
     let corrected = token.replace(['O', 'o'], "0").replace(['l', 'I'], "1");

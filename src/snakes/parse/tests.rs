@@ -49,15 +49,13 @@ fn spell(number: usize, style: usize) -> String {
     }
 }
 
-/// Encodes `text` in one of four unusual ways. Any `encoding` above 3 gives plain UTF-8.
+/// Encodes `text` in one of three unusual ways. Any `encoding` above 2 gives plain UTF-8.
 fn encode(text: &str, encoding: usize) -> Vec<u8> {
     let with_bom = format!("\u{feff}{text}");
-    let (cp949, _, is_cp949_lossy) = encoding_rs::EUC_KR.encode(text);
     match encoding {
         0 => with_bom.into_bytes(),
         1 => with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         2 => with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        3 if !is_cp949_lossy => cp949.into_owned(),
         _ => text.into(),
     }
 }

@@ -97,8 +97,7 @@ impl<'a> TokenizedFile<'a> {
             return;
         }
 
-        let is_title =
-            !self.has_number && unindented.trim_start_matches('"').starts_with(char::is_alphabetic);
+        let is_title = !self.has_number && starts_with_word(unindented.trim_start_matches('"'));
         let comment_start =
             if is_title { content.len() - unindented.len() } else { find_comment(content) };
         let (data, comment) = content.split_at(comment_start);
@@ -199,6 +198,15 @@ fn line_ending_issue(line_ending: &str) -> Option<FormatIssue> {
         "\r" => Some(FormatIssue::BareCr),
         _ => Some(FormatIssue::NoFinalNewline),
     }
+}
+
+/// Returns true if the line starts with a letter, or with text that could not be decoded.
+///
+/// Some bytes of such text may be valid UTF-8 by chance, so its first character can be anything
+/// outside ASCII.
+fn starts_with_word(line: &str) -> bool {
+    let is_undecoded = line.contains(char::REPLACEMENT_CHARACTER);
+    line.starts_with(|c: char| c.is_alphabetic() || (is_undecoded && !c.is_ascii()))
 }
 
 /// Returns the byte offset at which a comment starts, or the length of the line if it has none.
