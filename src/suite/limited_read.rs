@@ -33,6 +33,8 @@ impl SizeLimit {
 pub fn open_regular(path: &Path) -> io::Result<File> {
     if path.metadata()?.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
         File::open(path)
+    } else if path.is_dir() {
+        Err(io::Error::other("it is a directory"))
     } else {
         Err(io::Error::other("it is not a regular file"))
     }

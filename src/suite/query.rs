@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::case::{Case, CaseFile};
 use super::collection::Suite;
 use super::directory::{Directory, Requested};
-use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden};
+use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden, looks_like_source};
 use super::find::Finder;
 use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::layout::{Layout, with_builtin_layouts};
@@ -19,7 +19,7 @@ use super::paths::directory_name;
 use super::select::Selection;
 use super::wildcard::non_case_files_from_wildcard;
 use crate::os;
-use crate::text::escape;
+use crate::text::{escape, shell};
 use crate::workers::Workers;
 
 /// The most paths that the error about finding no cases names.
@@ -188,10 +188,14 @@ fn named_file_warnings(unassigned: &[CaseFile], from_wildcard: &HashSet<&Path>) 
         if file.entry.requested != Requested::ByName {
             continue;
         }
-        let reason = if from_wildcard.contains(file.path().as_path()) {
-            "it is not a case file, and seems to come from a wildcard such as `*`"
+        let path = file.path();
+        let reason = if from_wildcard.contains(path.as_path()) {
+            "it is not a case file, and seems to come from a wildcard such as `*`".to_owned()
+        } else if looks_like_source(&path) {
+            let argument = escape::text(shell::quote(&file.name()));
+            format!("it is a source file; to judge it, use `snakejudge run {argument}`")
         } else {
-            "its name does not match any layout of case files"
+            "its name does not match any layout of case files".to_owned()
         };
         warnings.push(format!("skipped {}: {reason}", file.display_name()));
     }

@@ -6,9 +6,11 @@ use super::case::CaseFile;
 use super::case_reader::CaseReader;
 use super::directory::{Directory, FileId};
 use super::limited_read::SizeLimit;
+use crate::os;
+use crate::text::normalize_for_judging;
 
-/// An output that is larger than this is compared as if it were empty.
-const COMPARISON_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
+/// No problem allows a larger case file than this.
+const COMPARISON_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
 /// An expected output that is ignored because its input has another one that the layout prefers.
 pub struct UnusedOutput {
@@ -20,8 +22,8 @@ pub struct UnusedOutput {
 /// Returns one warning about all unused outputs that differ from the preferred output in more than
 /// whitespace, or `None` if there are no such outputs.
 pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> Option<String> {
-    let mut conflicts = outputs.iter().filter(|output| {
-        !have_same_tokens(output.file.resolve(directories), output.preferred.resolve(directories))
+    let mut conflicts = outputs.iter().take_while(|_| !os::interrupted()).filter(|output| {
+        are_known_to_differ(output.file.resolve(directories), output.preferred.resolve(directories))
     });
     let first = conflicts.next()?;
     let more = match conflicts.count() {
@@ -36,15 +38,16 @@ pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> 
     ))
 }
 
-fn have_same_tokens(left: CaseFile, right: CaseFile) -> bool {
-    let left = read_or_empty(left);
-    let right = read_or_empty(right);
-    left.fields_with(char::is_whitespace).eq(right.fields_with(char::is_whitespace))
-}
-
-fn read_or_empty(file: CaseFile) -> Vec<u8> {
-    match CaseReader::default().read(file, COMPARISON_LIMIT) {
-        Ok(contents) => contents.to_vec(),
-        Err(_) => Vec::new(),
+/// Returns true if both files can be read, and they have different tokens.
+fn are_known_to_differ(left: CaseFile, right: CaseFile) -> bool {
+    let mut left_reader = CaseReader::default();
+    let mut right_reader = CaseReader::default();
+    let Ok(left) = left_reader.read(left, COMPARISON_LIMIT) else { return false };
+    let Ok(right) = right_reader.read(right, COMPARISON_LIMIT) else { return false };
+    if left == right {
+        return false;
     }
+    let left = normalize_for_judging(left);
+    let right = normalize_for_judging(right);
+    left.fields_with(char::is_whitespace).ne(right.fields_with(char::is_whitespace))
 }

@@ -248,3 +248,25 @@ fn low_limit_on_open_files_loses_no_case() {
     let script = "ulimit -n 24; $SNAKEJUDGE s -j 64 --filter 9.in -c 'echo 4'";
     assert_contains(&sandbox.run_shell(SUCCESS, script).stdout, "60 passed");
 }
+
+#[test]
+fn large_outputs_of_one_input_are_compared_in_full() {
+    let sandbox = Sandbox::new();
+    let large = "1\n".repeat(1 << 20);
+    sandbox.write_case("differ/1", "", format!("{large}2"));
+    sandbox.write("differ/1.ans", format!("{large}3"));
+    assert_contains(&sandbox.run(SUCCESS, "differ --list").stderr, "it differs from");
+
+    sandbox.write_case("same/1", "", format!("1{}", " ".repeat(2 << 20)));
+    sandbox.write("same/1.ans", "\u{feff}1\n");
+    assert_eq!(sandbox.run(SUCCESS, "same --list").stderr, "");
+}
+
+#[test]
+fn source_file_or_directory_in_the_wrong_place_is_named_as_such() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s/a.py", "print(4)");
+    let advice = "it is a source file; to judge it, use `snakejudge run s/a.py`";
+    assert_contains(&sandbox.run(ERROR, "check s/a.py").stderr, advice);
+    assert_contains(&sandbox.run(ERROR, "solve s").stderr, "it is a directory");
+}
