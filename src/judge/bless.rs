@@ -116,15 +116,15 @@ impl Blesser<'_> {
         if let Some(reason) = self.owners.reason_not_to_write(case) {
             return BlessAction::Blocked { output, reason };
         }
-        if !self.options.dry_run {
-            let path = name_to_path(&name);
-            let written = match case.output() {
-                None => write::create_new(&path, answer),
-                Some(_) => write::replace(&path, answer),
-            };
-            if let Err(error) = written {
-                return BlessAction::WriteFailed(error);
-            }
+        let path = name_to_path(&name);
+        let written = match case.output() {
+            None if self.options.dry_run => Ok(()),
+            None => write::create_new(&path, answer),
+            Some(_) if self.options.dry_run => write::ensure_replaceable(&path),
+            Some(_) => write::replace(&path, answer),
+        };
+        if let Err(error) = written {
+            return BlessAction::WriteFailed(error);
         }
         let answer_preview = escape::truncate(excerpt::preview(answer), ANSWER_PREVIEW_LENGTH);
         BlessAction::Wrote { output, answer_preview, replaced }

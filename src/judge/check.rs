@@ -2,11 +2,13 @@
 //! formatting on request.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use anyhow::Result;
 
 use super::input_counts::InputCounts;
 use super::load::{self, Readers};
+use crate::os::files;
 use crate::problem::Problem;
 use crate::spec::Strictness;
 use crate::suite::{Case, CaseFile, CaseReader, Suite, write};
@@ -80,8 +82,12 @@ pub fn check_suite(
     if mode == CheckMode::Fix {
         suite.ensure_writable()?;
     }
+    // A file with hard links is rewritten in place, and may belong to several cases. Such cases
+    // take turns, so that no worker reads a file that another has half written.
+    let hard_link_lock = Mutex::new(());
     let check_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
+        let _turn = (mode == CheckMode::Fix && has_hard_links(case)).then(|| hard_link_lock.lock());
         let fixes = match mode {
             CheckMode::Fix => fix_case(problem, case, readers)?,
             CheckMode::ReportOnly => Vec::new(),
@@ -111,6 +117,10 @@ pub fn check_suite(
         Ok(())
     })?;
     Ok(totals)
+}
+
+fn has_hard_links(case: Case) -> bool {
+    case.files().any(|file| files::has_hard_links(&file.path()))
 }
 
 fn duplicate(problem: &dyn Problem, case: Case, original: Case) -> Option<Diagnostic> {

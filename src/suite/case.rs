@@ -65,7 +65,7 @@ impl<'a> Case<'a> {
     }
 
     /// Returns the input and then the expected output, skipping whichever is missing.
-    pub(super) fn files(self) -> impl Iterator<Item = CaseFile<'a>> {
+    pub fn files(self) -> impl Iterator<Item = CaseFile<'a>> {
         self.input().into_iter().chain(self.output())
     }
 }

@@ -17,7 +17,7 @@ use super::magic_number::read_prefix;
 use super::natural_order::last_number;
 use super::paths::{directory_name, name_to_path};
 use super::template::Template;
-use super::write::{cannot_write, create_new, temp_file_beside};
+use super::write::{NewFile, cannot_write, temp_file_beside};
 use crate::workers::Workers;
 
 /// A stem that owns its two parts. See [`super::template::Stem`].
@@ -95,10 +95,16 @@ impl CaseWriter {
 
         self.naming.input.create_directory()?;
         self.naming.output.create_directory()?;
-        create_new(&name_to_path(&input_name), input)?;
-        if let Err(error) = create_new(&name_to_path(&output_name), output) {
-            // An input without its output would be a failing case.
-            let _ = fs::remove_file(name_to_path(&input_name));
+        let input_path = name_to_path(&input_name);
+        let output_path = name_to_path(&output_name);
+
+        // An input without its output would be a failing case, so neither file gets its name until
+        // both are complete.
+        let input_file = NewFile::write(&input_path, input)?;
+        let output_file = NewFile::write(&output_path, output)?;
+        input_file.finish()?;
+        if let Err(error) = output_file.finish() {
+            let _ = fs::remove_file(&input_path);
             return Err(error);
         }
         Ok(input_name)

@@ -11,6 +11,7 @@ use super::case::StoredCase;
 use super::directory::{Directory, EntryRole, FileId, Requested};
 use super::file_kind::{CPH_DIRECTORY, alphabetic_extension, is_hidden};
 use super::layout::{Layout, is_case_file_name};
+use super::leftovers::describe_leftover;
 use super::magic_number::is_compiled_program;
 use super::paths::{directory_name, name_to_path};
 use super::unreadable::UnreadableReason;
@@ -162,6 +163,9 @@ impl<'a> Finder<'a> {
             };
             let name = entry.file_name().as_encoded_bytes();
             let parent = ancestors[entry.depth() - 1];
+            if is_hidden(name) {
+                self.warnings.extend(describe_leftover(entry.path()));
+            }
 
             if !entry.file_type().is_dir() {
                 if !is_hidden(name) {
@@ -332,6 +336,10 @@ impl<'a> Finder<'a> {
         };
 
         for entry in entries.flatten() {
+            let name = entry.file_name();
+            if is_hidden(name.as_encoded_bytes()) {
+                self.warnings.extend(describe_leftover(&entry.path()));
+            }
             let unreadable = if entry.file_type().is_ok_and(|file_type| file_type.is_file()) {
                 None
             } else if entry.path().is_dir() {
@@ -339,12 +347,7 @@ impl<'a> Finder<'a> {
             } else {
                 UnreadableReason::detect(&entry.path())
             };
-            self.add_file(
-                directory,
-                entry.file_name().as_encoded_bytes(),
-                unreadable,
-                Requested::No,
-            );
+            self.add_file(directory, name.as_encoded_bytes(), unreadable, Requested::No);
         }
     }
 

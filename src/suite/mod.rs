@@ -26,6 +26,7 @@ mod find_in_archives;
 mod guess_layout;
 mod layout;
 pub mod left_out;
+mod leftovers;
 mod limited_read;
 mod magic_number;
 mod name_match;

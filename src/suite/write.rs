@@ -1,12 +1,13 @@
 //! Writes files atomically, so that a failure leaves each file either unchanged or complete.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+use super::leftovers::backup_path;
 use super::paths::{follow_symlinks, is_stream, parent_directory};
 use crate::os::{self, files};
 use crate::text::{escape, path_to_name};
@@ -58,6 +59,7 @@ impl WriteTarget {
         }
 
         let target = follow_symlinks(path)?;
+        ensure_not_read_only(&target)?;
         fs::create_dir_all(parent_directory(&target))?;
         // The temporary file only tests the directory, and is deleted at once.
         temp_file_beside(&target)?;
@@ -73,8 +75,7 @@ fn write_and_rename(
     let mut temp_file = temp_file_beside(target)?;
     let old_metadata = fs::metadata(target).ok();
     if let Some(metadata) = &old_metadata {
-        files::copy_owner(temp_file.as_file(), metadata);
-        temp_file.as_file().set_permissions(metadata.permissions())?;
+        copy_access_rights(metadata, temp_file.as_file())?;
     }
 
     write_contents(temp_file.as_file_mut())?;
@@ -86,51 +87,114 @@ fn write_and_rename(
     Ok(())
 }
 
-/// Creates or replaces a file. Other hard links to the old file keep the old contents.
+/// Fails if the file at `path` is read-only for any reason. A missing file is not an error.
+///
+/// Renaming a file over another needs no permission on the old one, so that would not fail.
+pub fn ensure_replaceable(path: &Path) -> Result<()> {
+    let open_result =
+        ensure_not_read_only(path).and_then(|()| File::options().write(true).open(path));
+    match open_result {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(error).with_context(|| cannot_write(path))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Fails if the file is marked as read-only, even for a user such as root, who could ignore that.
+fn ensure_not_read_only(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only; make it writable first"));
+    }
+    Ok(())
+}
+
+/// Replaces a file. Other hard links to the old file keep the old contents.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    ensure_replaceable(path)?;
     AtomicFile::new(path)?.finish(|file| file.write_all(contents))
 }
 
 /// Works like [`replace`], but also changes the other hard links to the file. Use this when the new
 /// contents mean the same as the old, and so are right under every name of the file.
 ///
-/// A file with hard links must be overwritten in place, which is not atomic. If that fails, this
-/// tries to restore the old contents.
+/// A file with hard links must be overwritten in place, which is not atomic. So a backup of it
+/// exists until it is complete again.
 pub fn replace_keeping_hard_links(path: &Path, contents: &[u8]) -> Result<()> {
     if !files::has_hard_links(path) {
         return replace(path, contents);
     }
-
+    ensure_replaceable(path)?;
     let old_contents = fs::read(path).with_context(|| cannot_write(path))?;
-    let result = overwrite_in_place(path, contents, old_contents.len());
-    if result.is_err() {
-        let _ = overwrite_in_place(path, &old_contents, 0);
+    let backup = backup_path(path);
+    write_backup(path, &backup, &old_contents)
+        .with_context(|| format!("cannot create the backup {}", escape::path(&backup)))
+        .with_context(|| cannot_write(path))?;
+
+    let result = overwrite_in_place(path, contents);
+    if result.is_err() && overwrite_in_place(path, &old_contents).is_err() {
+        return result.with_context(|| {
+            format!("{}, whose old contents are in {}", cannot_write(path), escape::path(&backup))
+        });
     }
+    // If this fails, the next search for cases reports the backup.
+    let _ = fs::remove_file(&backup);
     result.with_context(|| cannot_write(path))
 }
 
-/// Overwrites a file without replacing it.
-///
-/// The contents are first padded with blank lines to `padded_length`, so that no old text remains
-/// if the program stops before the file has been truncated.
-fn overwrite_in_place(path: &Path, contents: &[u8], padded_length: usize) -> io::Result<()> {
+/// Saves the `contents` of the file `original` on disk as `backup`, with the same permissions. An
+/// earlier backup may be the only intact copy, so it is never replaced.
+fn write_backup(original: &Path, backup: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut temp_file = temp_file_beside(backup)?;
+    copy_access_rights(&original.metadata()?, temp_file.as_file())?;
+    temp_file.as_file_mut().write_all(contents)?;
+    temp_file.as_file().sync_data()?;
+    temp_file.persist_noclobber(files::extended_length_path(backup))?;
+    if let Some(directory) = files::open_directory(parent_directory(backup)) {
+        // This makes the name survive a power cut too. Some file systems do not support it.
+        let _ = directory.sync_all();
+    }
+    Ok(())
+}
+
+fn overwrite_in_place(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
-    let padding = b"\n".repeat(padded_length.saturating_sub(contents.len()));
-    file.write_all(&[contents, &padding].concat())?;
+    file.write_all(contents)?;
     file.set_len(contents.len() as u64)?;
     file.sync_data()
 }
 
-/// Writes a new file. Fails if `path` already exists.
-pub fn create_new(path: &Path, contents: &[u8]) -> Result<()> {
-    write_new_file(path, contents).with_context(|| cannot_write(path))
+fn copy_access_rights(original: &Metadata, copy: &File) -> io::Result<()> {
+    files::copy_owner(copy, original);
+    copy.set_permissions(original.permissions())
 }
 
-fn write_new_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut temp_file = temp_file_beside(path)?;
-    temp_file.as_file_mut().write_all(contents)?;
-    temp_file.persist_noclobber(files::extended_length_path(path))?;
-    Ok(())
+/// A new file that is complete, but has a hidden name so far. Dropping it deletes the file.
+pub(super) struct NewFile<'a> {
+    path: &'a Path,
+    temp_file: NamedTempFile,
+}
+
+impl<'a> NewFile<'a> {
+    /// Writes the `contents` that the file at `path` will have.
+    pub(super) fn write(path: &'a Path, contents: &[u8]) -> Result<NewFile<'a>> {
+        let mut temp_file = temp_file_beside(path).with_context(|| cannot_write(path))?;
+        temp_file.as_file_mut().write_all(contents).with_context(|| cannot_write(path))?;
+        Ok(NewFile { path, temp_file })
+    }
+
+    /// Gives the file its final name. Fails if that name already exists.
+    pub(super) fn finish(self) -> Result<()> {
+        match self.temp_file.persist_noclobber(files::extended_length_path(self.path)) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.error).with_context(|| cannot_write(self.path)),
+        }
+    }
+}
+
+/// Writes a new file. Fails if `path` already exists.
+pub fn create_new(path: &Path, contents: &[u8]) -> Result<()> {
+    NewFile::write(path, contents)?.finish()
 }
 
 /// Returns the start of every error message about writing `path`.

@@ -108,3 +108,27 @@ fn names_from_an_archive_cannot_escape_the_destination() {
     assert_eq!(sandbox.verdicts(SUCCESS, "a").len(), 5);
     assert!(sandbox.exists("a/b/c/case-Con.in"));
 }
+
+#[test]
+fn empty_directory_is_filled_and_nothing_else_is_left() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("s/a/1");
+    sandbox.write_valid_case("s/2");
+    std::fs::create_dir(sandbox.path("t")).unwrap();
+    for destination in ["t", "u/v/."] {
+        sandbox.run(SUCCESS, &format!("export s --to {destination}"));
+        assert_eq!(sandbox.list_files(destination), ["2.in", "2.out", "a/1.in", "a/1.out"]);
+        assert_eq!(sandbox.path(destination).read_dir().unwrap().count(), 3);
+    }
+    let permissions = |name| sandbox.path(name).metadata().unwrap().permissions();
+    assert_eq!(permissions("u/v"), permissions("t"));
+}
+
+#[test]
+fn zip_members_have_a_valid_fixed_date() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("s/1");
+    sandbox.run(SUCCESS, "export s --to t.zip");
+    // The first header has the time at offset 10 and the date after it. This is 1980-01-02 00:00.
+    assert_eq!(sandbox.read_bytes("t.zip")[10..14], [0, 0, 1 << 5 | 2, 0]);
+}

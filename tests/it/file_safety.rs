@@ -98,3 +98,28 @@ fn failed_write_leaves_every_file_unchanged() {
         assert_eq!(sandbox.read_directory("s"), files_before, "{arguments}");
     }
 }
+
+#[test]
+fn read_only_file_is_never_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("s/x", BOARD.trim(), "5\n");
+    sandbox.write("s/b.svg", "<svg/>");
+    let files_before = sandbox.read_directory("s");
+    for name in files_before.keys() {
+        let path = sandbox.path("s").join(name);
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(path, permissions).unwrap();
+    }
+
+    for (arguments, name) in [
+        ("check s --fix", "s/x.in"),
+        ("bless s --force", "s/x.out"),
+        ("bless s --force --dry-run", "s/x.out"),
+        ("solve s/x.in --svg s/b.svg", "s/b.svg"),
+    ] {
+        let message = format!("cannot write {name}: it is read-only");
+        assert_contains(&sandbox.run(ERROR, arguments).stderr, &message);
+    }
+    assert_eq!(sandbox.read_directory("s"), files_before);
+}

@@ -43,6 +43,7 @@ mod soak;
 mod solve;
 mod stress;
 mod support;
+mod unfinished_writes;
 mod usage;
 mod watch;
 mod windows;

@@ -43,7 +43,7 @@ pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
 
     ensure!(
         totals.failed_writes == 0,
-        "{} could not be fixed, and did not change",
+        "{} could not be fixed",
         pluralize(totals.failed_writes, "file")
     );
     Ok(Status::failure_if(totals.errors > 0 || (spec.fails_on_warnings && totals.warnings > 0)))

@@ -48,11 +48,15 @@ impl StepSummary {
 
     fn append_what_fits(&mut self, heading: &str, body: &str) -> io::Result<()> {
         // Earlier commands in the same step may have written to the file already.
-        let available_bytes = SIZE_LIMIT.saturating_sub(self.file.metadata()?.len());
+        let old_length = self.file.metadata()?.len();
+        let available_bytes = SIZE_LIMIT.saturating_sub(old_length);
         let whole_text = format!("{heading}{body}");
         for text in [whole_text.as_str(), heading] {
             if (text.len() as u64) < available_bytes {
-                return self.file.write_all(text.as_bytes());
+                return self.file.write_all(text.as_bytes()).inspect_err(|_| {
+                    // Half of a table would also break the text that is appended after it.
+                    let _ = self.file.set_len(old_length);
+                });
             }
         }
         Ok(())
