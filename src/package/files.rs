@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
 use crate::suite::{NaturalOrder, SizeLimit, is_hidden, open_regular, read_limited};
@@ -43,7 +43,19 @@ pub fn read_yaml_map(path: &Path) -> Result<Value> {
     let Some(text) = read_text(path)? else { return Ok(Value::Null) };
     match serde_saphyr::from_str::<Option<Value>>(&text) {
         Ok(None) => Ok(Value::Null),
-        Ok(Some(map @ Value::Object(_))) => Ok(map),
+        Ok(Some(Value::Object(map))) => {
+            // Text that could not be decoded is harmless in a title, but not for a validator.
+            for (key, value) in &map {
+                let holds_arguments = key.ends_with("_args") || key.ends_with("_flags");
+                ensure!(
+                    !(holds_arguments && value.to_string().contains(char::REPLACEMENT_CHARACTER)),
+                    "{}: `{}` is not valid UTF-8; save the file as UTF-8",
+                    escape::path(path),
+                    escape::text(key)
+                );
+            }
+            Ok(Value::Object(map))
+        }
         Ok(Some(_)) => bail!("{} must hold keys and values", escape::path(path)),
         Err(error) => {
             let message = error.to_string();

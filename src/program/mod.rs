@@ -14,6 +14,7 @@ mod build_request;
 mod bundle;
 mod cache;
 mod directory;
+mod encoding_note;
 mod executable;
 mod file_io_hint;
 mod input_log;

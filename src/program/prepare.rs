@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::build_options::BuildOptions;
 use super::directory::list_visible_files;
+use super::encoding_note::lost_text_note;
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, Recipe};
@@ -72,6 +73,9 @@ impl BuildOptions {
         program.out_of_memory_message =
             language.and_then(|language| language.out_of_memory_message);
         program.build_notes = runnable.build_notes;
+        if let (Source::Path(path), Some(language)) = (source, &language) {
+            program.build_notes.extend(lost_text_note(path, language));
+        }
         self.note_ignored_options(&mut program, language);
         Ok(program)
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{Header, ZipArchiveWriter};
 
-use crate::support::{BOARD, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains};
+use crate::support::{BOARD, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, has_tool};
 
 /// Words in legacy encodings. Most of them are also valid, but different, text in the others.
 const LEGACY_WORDS: [&[u8]; 6] = [
@@ -111,4 +111,31 @@ fn unicode_path_field_names_a_zip_member_unless_it_is_out_of_date() {
         sandbox.verdicts(SUCCESS, "t.zip"),
         ["t.zip/renamed.in pass", "t.zip/你好a.in pass"]
     );
+}
+
+#[test]
+fn package_may_have_legacy_text_in_its_name_but_not_in_arguments() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/data/secret/1.in", "1\n");
+    sandbox.write("p/data/secret/1.ans", "1\n");
+    sandbox.write("p/problem.yaml", b"name: \xb9\xec\n");
+    sandbox.run(SUCCESS, "check --package p");
+    sandbox.write("p/data/testdata.yaml", b"input_validator_flags: \xb9\xec\n");
+    assert_contains(&sandbox.run(ERROR, "check --package p").stderr, "not valid UTF-8");
+}
+
+#[test]
+fn java_source_with_legacy_text_builds_and_a_lost_string_gets_a_note() {
+    if !has_tool("javac") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write_case("1", "", "뱀\n");
+    sandbox.write(
+        "a.java",
+        b"class A { // \"\xb9\xec\"\n\
+          public static void main(String[] a) { System.out.println(\"\xb9\xec\"); } }\n",
+    );
+    let output = sandbox.run(FAILURE, "1.in --any-problem -s a.java -t 60");
+    assert_contains(&output.stderr, "a.java is not valid UTF-8, so the quoted text on line 2");
 }

@@ -10,7 +10,7 @@ use crate::support::{BOARD, ERROR, SUCCESS, Sandbox, assert_contains};
 fn run_and_kill_at(sandbox: &Sandbox, name: &str, nth: usize, arguments: &str) -> bool {
     let succeeds = |script: &str| sandbox.shell_command(script).output().unwrap().status.success();
     if !succeeds("strace -o /dev/null true") {
-        eprintln!("skipped: strace is missing or cannot trace programs");
+        crate::support::report_skipped_test("strace is missing or cannot trace programs");
         return false;
     }
     let strace = format!("strace -f -o /dev/null -e inject={name}:signal=KILL:when={nth}");
