@@ -12,6 +12,8 @@ mod archives;
 mod baseline;
 mod bless;
 mod build_cache;
+mod build_inputs;
+mod c_toolchains;
 mod check;
 mod ci_reports;
 mod comparison;

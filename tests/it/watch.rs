@@ -115,3 +115,37 @@ fn edit_cancels_the_current_round_without_a_summary() {
     assert_eq!(output.matches(" passed").count(), 1, "{output}");
     assert_not_contains(&output, "skipped");
 }
+
+#[test]
+fn header_in_another_directory_is_watched_even_while_it_does_not_compile() {
+    let source = "#include <stdio.h>\n#include \"../lib/a.inc\"\nint main() { printf(\"%d\", N); }";
+    let Some(sandbox) = Sandbox::with_solution("gcc", "s/a.c", source) else { return };
+    sandbox.write("lib/a.inc", "#include \"b.inc\"");
+    sandbox.write("lib/b.inc", "#error not yet");
+    let mut session = WatchSession::start(&sandbox, "x.in s/a.c");
+    assert_contains(&session.next_round(), "not yet");
+
+    session.save("lib/b.inc", "#include \"new.h\"");
+    assert_contains(&session.next_round(), "new.h");
+    session.save("lib/new.h", "#define N 4");
+    assert_contains(&session.next_round(), "1 passed");
+    session.save("lib/new.h", "#define N 5");
+    assert_contains(&session.next_round(), "1 failed");
+}
+
+#[test]
+fn solution_is_still_watched_after_its_directory_is_deleted_and_created_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
+    sandbox.write_valid_case("cases/x");
+    sandbox.write("work/s/a.sh", "echo 4");
+    let mut session = WatchSession::start(&sandbox, "work/s/a.sh");
+    assert_contains(&session.next_round(), "1 passed");
+
+    wait_until("the directory is deleted", || fs::remove_dir_all(sandbox.path("work")).is_ok());
+    assert_contains(&session.next_round(), "cannot find");
+
+    fs::create_dir_all(sandbox.path("work/s")).unwrap();
+    session.save("work/s/a.sh", "echo 5");
+    assert_contains(&session.next_round(), "1 failed");
+}

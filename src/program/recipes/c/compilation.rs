@@ -182,11 +182,7 @@ impl<'a> Compilation<'a> {
                 CompilerInput::Preprocessed => {
                     self.compile_preprocessed(&text, directory, &object)?
                 }
-                CompilerInput::Original => {
-                    request
-                        .tool
-                        .build_in(directory, os_strings![..&arguments, "-c", "-o", &object])?;
-                }
+                CompilerInput::Original => self.compile(&arguments, directory, &object)?,
             }
             self.has_compiled.set(true);
             self.link(&object, directory, executable)?;
@@ -225,10 +221,18 @@ impl<'a> Compilation<'a> {
         fs::write(&file, text)?;
         let language = if self.dialect.is_cpp() { "c++-cpp-output" } else { "cpp-output" };
         let flags = os_strings![..&self.base_flags, ..self.request.user_flags()];
-        self.request
-            .tool
-            .build_in(directory, os_strings![..flags, "-x", language, &file, "-c", "-o", object])?;
+        self.compile(&os_strings![..flags, "-x", language, &file], directory, object)?;
         Ok(fs::remove_file(file)?)
+    }
+
+    fn compile(&self, arguments: &[OsString], directory: &Path, object: &Path) -> Result<()> {
+        let tool = &self.request.tool;
+        let arguments = os_strings![..arguments, "-c", "-o", object];
+        let Err(error) = tool.build_in(directory, arguments.clone()) else { return Ok(()) };
+        match self.compiler.flag_to_avoid(&error.to_string()) {
+            Some(flag) => tool.build_in(directory, os_strings![..arguments, flag]),
+            None => Err(error),
+        }
     }
 
     /// Links statically if that works, and otherwise dynamically.

@@ -1,0 +1,76 @@
+//! Tests that GCC and Clang both accept the C and C++ that the original judge accepts, and that a
+//! failed build names its cause.
+
+use crate::support::{ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, has_tool};
+
+/// Runs `test` in a sandbox that has the solution `name`, once with GCC and once with Clang.
+fn with_each_compiler(name: &str, source: &str, test: impl Fn(&Sandbox)) {
+    let Some(sandbox) = Sandbox::with_solution("g++", name, source) else { return };
+    test(&sandbox);
+    if cfg!(unix) && has_tool("clang") {
+        sandbox.write_wrapper("gcc", "clang");
+        sandbox.write_wrapper("g++", "clang++");
+        test(&sandbox);
+    }
+}
+
+#[test]
+fn old_style_c_builds() {
+    let source = r#"
+        compare(int *a, int *b) { return *a - *b; }
+        nothing() { return; }
+        #include <stdlib.h>
+        main() {
+            char line[99];
+            int numbers[] = {9, 4};
+            gets(line);
+            qsort(numbers, 2, sizeof(int), compare);
+            printf("%d", abs(numbers[0]));
+        }"#;
+    with_each_compiler("a.c", source, |sandbox| drop(sandbox.run(SUCCESS, "x.in a.c")));
+}
+
+#[test]
+fn old_style_cpp_builds() {
+    let source = r#"#include <cstdio>
+        int main() {
+            register long long four = 4;
+            int narrowed[] = {four};
+            printf("%d", narrowed[0]);
+        }"#;
+    with_each_compiler("a.cpp", source, |sandbox| drop(sandbox.run(SUCCESS, "x.in a.cpp")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn program_that_only_the_static_link_rejects_runs_with_a_note() {
+    let source =
+        "int puts(const char *);\nint free[100];\nint main() { puts(\"4\"); return free[1]; }";
+    with_each_compiler("a.c", source, |sandbox| {
+        // The second run gets its program from the cache.
+        for _ in 0..2 {
+            assert_contains(
+                &sandbox.run(SUCCESS, "x.in a.c").stderr,
+                "cannot be linked statically",
+            );
+        }
+    });
+}
+
+#[test]
+fn table_shows_the_cause_of_a_link_error() {
+    let source = "int undefined_function(void);\nint main() { return undefined_function(); }";
+    with_each_compiler("class/a.c", source, |sandbox| {
+        let cause =
+            if cfg!(target_os = "macos") { "Undefined symbols" } else { "undefined_function" };
+        assert_contains(&sandbox.run(FAILURE, "x.in -s class").stdout, cause);
+    });
+}
+
+#[test]
+fn compile_error_has_its_position_in_the_users_file() {
+    let source = "#define LONG_EXPRESSION (1 + 1 + 1 + 1)\nint main() { return LONG_EXPRESSION   +   oops; }";
+    with_each_compiler("a.c", source, |sandbox| {
+        assert_contains(&sandbox.run(ERROR, "x.in a.c").stderr, "a.c:2:43: error");
+    });
+}
