@@ -172,6 +172,13 @@ fn bench_running_a_solution(workspace: &Workspace) {
             rounds: 21,
         },
         Tool {
+            name: "snakejudge, in private directories",
+            executable: SNAKEJUDGE,
+            // A solution gets private directories when the current directory holds the cases.
+            command: &format!("env -C runs {}", snakejudge(". -s ../solution")),
+            rounds: 21,
+        },
+        Tool {
             name: "`xargs -P2` with `cmp`",
             executable: "xargs",
             command: xargs_command,

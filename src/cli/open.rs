@@ -8,22 +8,39 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::judge::WorkingDirectories;
 use crate::problem::Problem;
 use crate::problem::external::{self, ExternalProblem};
 use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, SnakesProblem};
-use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemKind, ProblemSpec};
+use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemKind, ProblemSpec, StartDirectory};
 use crate::suite::{CaseQuery, Selection, Suite};
 use crate::workers::Workers;
 
 /// Returns the problem that `spec` describes, after building any helper programs.
-pub fn problem(spec: &ProblemSpec, runner: &Runner) -> Result<Arc<dyn Problem>> {
+///
+/// The helper programs start in private directories, which hide the cases in `suite` from them.
+pub fn problem(
+    spec: &ProblemSpec,
+    suite: Option<&Suite>,
+    runner: &Runner,
+) -> Result<Arc<dyn Problem>> {
     Ok(match &spec.kind {
         ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
         ProblemKind::External(helpers) => {
+            // Planning links takes time with a large suite, so it is done only if they are needed.
+            let start =
+                if helpers.has_programs() { StartDirectory::Linked } else { StartDirectory::Empty };
+            let directory = WorkingDirectories::new(&spec.cases.layouts, suite).get(start);
             let options = &spec.build_options;
-            Arc::new(ExternalProblem::build(helpers, options, runner, &console::warning)?)
+            Arc::new(ExternalProblem::build(
+                helpers,
+                options,
+                directory,
+                runner,
+                &console::warning,
+            )?)
         }
     })
 }

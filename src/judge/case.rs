@@ -1,16 +1,18 @@
 //! Judging one solution on one case.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
 
 use super::load::{Readers, load};
-use super::outcome::{Outcome, RunRecord, TextPrefix};
+use super::outcome::Outcome;
 use super::prepared::PreparedProblem;
+use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::input::Input;
-use crate::program::{Program, RunRequest, Runner};
-use crate::spec::Strictness;
+use crate::program::{RunRequest, Runner, WorkingDirectory};
+use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
 use crate::suite::Case;
 use crate::text::{Code, Severity};
 
@@ -18,7 +20,7 @@ use crate::text::{Code, Severity};
 pub struct CaseJudge<'a> {
     pub problem: &'a PreparedProblem,
     /// The solution. If it is `None`, the reference's answer is judged against the expected output.
-    pub program: Option<&'a Program>,
+    pub solution: Option<SolutionRunner<'a>>,
     pub runner: &'a Runner,
     pub strictness: Strictness,
 }
@@ -52,7 +54,7 @@ impl CaseJudge<'_> {
             return Ok(Outcome { diagnostics, ..Outcome::new(verdict) });
         };
 
-        let outcome = match (self.program, loaded.disagreement) {
+        let outcome = match (self.solution, loaded.disagreement) {
             (None, None) => Outcome::new(Verdict::Pass),
             (None, Some(difference)) => {
                 Outcome::with_input(Verdict::WrongAnswer(difference), &*input)
@@ -62,11 +64,11 @@ impl CaseJudge<'_> {
             }
             // The problem defines no answer for an input that breaks its rules. The expected file
             // decides for such an input, and a disagreement with the reference is only a warning.
-            (Some(program), _) => {
+            (Some(solution), _) => {
                 for diagnostic in &mut diagnostics {
                     diagnostic.severity = Severity::Warning;
                 }
-                self.run(program, case, &*input, &expected)?
+                self.run(solution, case, &*input, &expected)?
             }
         };
         Ok(Outcome { diagnostics, ..outcome })
@@ -74,15 +76,17 @@ impl CaseJudge<'_> {
 
     fn run(
         &self,
-        program: &Program,
+        solution: SolutionRunner,
         case: Case,
         input: &dyn Input,
         expected: &[u8],
     ) -> Result<Outcome> {
-        let directory = self.problem.attached_files(case);
-        let request =
-            RunRequest { working_directory: directory.as_deref(), ..RunRequest::default() };
-        match run_and_check(program, input, expected, request, self.runner) {
+        let attached_files = attached_files(case).map(WorkingDirectory::with_copies_of);
+        let directory = attached_files.as_ref().unwrap_or(solution.directory);
+        let solution = SolutionRunner { directory, ..solution };
+
+        let result = solution.run_and_check(input, expected, RunRequest::default());
+        match self.problem.case_snapshot.ensure_case_is_unchanged(case).and(result) {
             Err(error) if !self.runner.is_cancelled() => {
                 Ok(Outcome::new(Verdict::CannotRun(format!("{error:#}"))))
             }
@@ -91,32 +95,8 @@ impl CaseJudge<'_> {
     }
 }
 
-/// Runs a solution on an input and checks its output. The verdict is `Skipped` if the run is
-/// cancelled. The input and the expected size of `request` are filled in here.
-pub fn run_and_check(
-    program: &Program,
-    input: &dyn Input,
-    expected: &[u8],
-    request: RunRequest,
-    runner: &Runner,
-) -> Result<Outcome> {
-    let request =
-        RunRequest { input: &input.text(), expected_output_size: expected.len(), ..request };
-    let Some(execution) = runner.run(program, request)? else {
-        return Ok(Outcome::new(Verdict::Skipped));
-    };
-    let verdict = match execution.failure {
-        Some(failure) => Verdict::RunFailed(failure),
-        None => match input.check_output(expected, &execution.stdout) {
-            Ok(None) => Verdict::Pass,
-            Ok(Some(difference)) => Verdict::WrongAnswer(Box::new(difference)),
-            Err(error) => Verdict::CheckerFailed(error.into_diagnostic()?.message),
-        },
-    };
-    let run = RunRecord {
-        usage: execution.usage,
-        stdout: TextPrefix::of(&execution.stdout),
-        stderr: execution.stderr,
-    };
-    Ok(Outcome { run: Some(Box::new(run)), ..Outcome::with_input(verdict, input) })
+/// Returns the directory of the files that are attached to `case`, if it has one.
+fn attached_files(case: Case) -> Option<PathBuf> {
+    let directory = case.file().path().with_extension(ATTACHED_FILES_EXTENSION);
+    directory.is_dir().then_some(directory)
 }

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::case::run_and_check;
 use super::generate::solve_generated;
 use super::outcome::Outcome;
+use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
-use crate::program::{Program, RunFailure, RunRequest, Runner};
+use crate::program::{RunFailure, RunRequest};
 
 /// The time that the solution may use on all further inputs together. Time spent waiting for a
 /// free core does not count.
@@ -26,14 +26,14 @@ const DEADLINE: Duration = Duration::from_secs(60);
 /// The time limit for one further input. A solution that is not stuck needs less than this.
 const EXTRA_RUN_TIME_LIMIT: Duration = Duration::from_millis(400);
 
-/// Runs `program` on further inputs until its mistake is known or the time budget is used up.
+/// Runs `solution` on further inputs until its mistake is known or the time budget is used up.
 pub fn diagnose(
     problem: &dyn Problem,
-    program: &Program,
+    solution: SolutionRunner,
     diagnosis: &mut dyn Diagnosis,
-    runner: &Runner,
 ) -> Result<Option<LikelyMistake>> {
-    let runner = runner.child(Some(Instant::now() + DEADLINE));
+    let runner = &solution.runner.child(Some(Instant::now() + DEADLINE));
+    let solution = SolutionRunner { runner, ..solution };
     let request =
         RunRequest { time_limit_override: Some(EXTRA_RUN_TIME_LIMIT), ..Default::default() };
     let mut time_used = Duration::ZERO;
@@ -41,7 +41,7 @@ pub fn diagnose(
         && let Some(input) = diagnosis.next_input()
     {
         let solved = solve_generated(problem, &input)?;
-        let outcome = run_and_check(program, &*solved.input, &solved.answer, request, &runner)?;
+        let outcome = solution.run_and_check(&*solved.input, &solved.answer, request)?;
         let Some(run) = &outcome.run else { break };
         time_used += run.usage.cpu_and_sleep_time();
         record(diagnosis, &outcome);
@@ -164,6 +164,7 @@ mod tests {
             usage: Default::default(),
             stdout: TextPrefix::of(b""),
             stderr: Vec::new(),
+            shared_file: None,
         };
         Outcome {
             input: Some(TextPrefix::of(input)),

@@ -17,9 +17,11 @@ mod results;
 mod run;
 mod schedule;
 mod solution;
+mod solution_runner;
 pub mod stress;
 pub mod time_limit;
 mod verdict;
+mod working_directories;
 
 pub use input_counts::WrongProblem;
 pub use outcome::{Outcome, TextPrefix};
@@ -27,4 +29,6 @@ pub use prepared::PreparedProblem;
 pub use results::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
 pub use run::{Event, Judge};
 pub use solution::Solution;
+pub use solution_runner::SolutionRunner;
 pub use verdict::{Verdict, VerdictKind};
+pub use working_directories::WorkingDirectories;

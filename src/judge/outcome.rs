@@ -30,6 +30,9 @@ pub struct RunRecord {
     pub stdout: TextPrefix,
     /// If standard error was long, this holds only its start and its end.
     pub stderr: Vec<u8>,
+    /// If this run repeated a parallel one that failed while a shared file was being written, the
+    /// words for that file. They are safe to print.
+    pub shared_file: Option<String>,
 }
 
 impl Outcome {
@@ -52,6 +55,11 @@ impl Outcome {
             explanation: verdict.difference().and_then(|difference| input.explain(difference)),
             ..Outcome::new(verdict)
         }
+    }
+
+    /// Returns the [`RunRecord::shared_file`], if the solution was rerun alone.
+    pub fn shared_file(&self) -> Option<&String> {
+        self.run.as_ref()?.shared_file.as_ref()
     }
 
     /// Returns the diagnostic that made the case fail, if one of its files is at fault.

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::solution::Solution;
+use super::working_directories::WorkingDirectories;
 use crate::problem::Problem;
 use crate::program::{BuildOptions, RequestedLimits};
-use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemSpec};
-use crate::suite::{Case, Suite, canonical_path};
+use crate::spec::ProblemSpec;
+use crate::suite::{Case, CaseSnapshot, Suite, canonical_path};
 
 /// What the scheduler needs to judge the solutions to one problem.
 pub struct PreparedProblem {
@@ -21,8 +22,9 @@ pub struct PreparedProblem {
     /// Whether `suite` has every case of the problem. If it does not, a solution's expected
     /// verdict can be refuted but not confirmed.
     pub has_all_cases: bool,
+    /// The case files as they were before any solution ran.
+    pub case_snapshot: Arc<CaseSnapshot>,
     pub(super) build_options: BuildOptions,
-    pub(super) has_attached_files: bool,
 }
 
 impl PreparedProblem {
@@ -35,9 +37,14 @@ impl PreparedProblem {
         suite: Suite,
         full_suite: Option<&Suite>,
     ) -> PreparedProblem {
-        let mut solutions: Vec<_> = spec.solutions.iter().cloned().map(Solution::new).collect();
+        let directories = WorkingDirectories::new(&spec.cases.layouts, Some(&suite));
+        let mut solutions: Vec<_> =
+            spec.solutions.iter().map(|spec| Solution::new(spec.clone(), &directories)).collect();
+        let mut case_snapshot = CaseSnapshot::default();
         if solutions.is_empty() {
             solutions.push(Solution::reference(&*definition));
+        } else {
+            case_snapshot = CaseSnapshot::take(&suite);
         }
         let has_all_cases = suite.deselected_count() == 0
             && full_suite.is_none_or(|full_suite| contains_all(&suite, full_suite));
@@ -50,18 +57,9 @@ impl PreparedProblem {
                 memory_megabytes: spec.memory_limit,
             },
             has_all_cases,
+            case_snapshot: Arc::new(case_snapshot),
             build_options: spec.build_options.clone(),
-            has_attached_files: spec.cases.has_attached_files,
         }
-    }
-
-    /// Returns the directory of the files that are attached to `case`, if it has one.
-    pub(super) fn attached_files(&self, case: Case) -> Option<PathBuf> {
-        if !self.has_attached_files {
-            return None;
-        }
-        let directory = case.file().path().with_extension(ATTACHED_FILES_EXTENSION);
-        directory.is_dir().then_some(directory)
     }
 }
 

@@ -76,6 +76,8 @@ pub struct SolutionResult<'a> {
     pub lacks_cpu_time: bool,
     /// The case that needed the most memory, in bytes.
     pub peak_memory: Option<Highest<'a, u64>>,
+    /// The first shared file because of which a case was rerun alone.
+    pub shared_file: Option<String>,
     verdicts: VerdictTally<'a>,
 }
 
@@ -137,6 +139,7 @@ impl<'a> SolutionResult<'a> {
             slowest: None,
             lacks_cpu_time: false,
             peak_memory: None,
+            shared_file: None,
             verdicts: VerdictTally::default(),
         }
     }
@@ -155,6 +158,9 @@ impl<'a> SolutionResult<'a> {
         self.input_counts.add(&outcome.diagnostics);
         self.add_usage(case.file(), &outcome);
         self.add_verdict(case, &outcome);
+        if self.shared_file.is_none() {
+            self.shared_file = outcome.shared_file().cloned();
+        }
         if outcome.verdict.is_failure() && self.first_failure.is_none() {
             self.first_failure = Some(FailedCase { case, outcome });
         }

@@ -14,9 +14,10 @@ use super::prepared::PreparedProblem;
 use super::results::SolutionResult;
 use super::schedule::{ProblemSize, Schedule, Task};
 use super::solution::Solution;
+use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::program::{Program, Runner};
+use crate::program::Runner;
 use crate::spec::Strictness;
 use crate::suite::Case;
 use crate::workers::{ItemCost, ReadAhead, Workers};
@@ -175,10 +176,12 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
     }
 
-    /// Returns the solution's program, after building it or waiting for the worker that does.
-    fn build(&self, state: &SolutionState<'a>) -> Option<&'a Program> {
+    /// Returns the solution ready to run, after building it or waiting for the worker that does.
+    fn build<'s>(&'s self, state: &'s SolutionState) -> Option<SolutionRunner<'s>> {
         let PreparedProblem { build_options, limits, .. } = state.problem;
-        state.solution.build(build_options, *limits, self.judge.runner)
+        let runner = self.judge.runner;
+        let program = state.solution.build(build_options, *limits, runner)?;
+        Some(SolutionRunner { program, directory: state.solution.directory.as_ref()?, runner })
     }
 
     fn judge_case(
@@ -188,15 +191,15 @@ impl<'a, 'j> Executor<'a, 'j> {
         readers: &mut Readers,
     ) -> Result<Outcome> {
         let Judge { runner, strictness, max_failures, .. } = self.judge;
-        let program = self.build(state);
-        let is_unbuilt = state.solution.source.is_some() && program.is_none();
+        let solution = self.build(state);
+        let is_unbuilt = state.solution.source.is_some() && solution.is_none();
         let has_failed_enough =
             max_failures.is_some_and(|max| state.failures.load(Relaxed) >= max.get());
         if is_unbuilt || has_failed_enough || runner.is_cancelled() {
             return Ok(Outcome::new(Verdict::Skipped));
         }
 
-        let case_judge = CaseJudge { problem: state.problem, program, runner, strictness };
+        let case_judge = CaseJudge { problem: state.problem, solution, runner, strictness };
         let outcome = case_judge.judge(state.problem.suite.case(case), readers)?;
         if outcome.verdict.is_failure() {
             state.failures.fetch_add(1, Relaxed);
@@ -205,10 +208,10 @@ impl<'a, 'j> Executor<'a, 'j> {
     }
 
     fn diagnose(&self, state: &SolutionState<'a>) -> Option<LikelyMistake> {
-        let program = self.build(state)?;
+        let solution = self.build(state)?;
         let mut diagnosis = state.evidence.as_ref()?.wait()?;
         // An error on a further input costs only the diagnosis. The verdicts still stand.
-        diagnose(&*state.problem.definition, program, &mut *diagnosis, self.judge.runner).ok()?
+        diagnose(&*state.problem.definition, solution, &mut *diagnosis).ok()?
     }
 }
 

@@ -1,10 +1,12 @@
 //! A solution that is being judged, and the state of its build.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::working_directories::WorkingDirectories;
 use crate::problem::Problem;
 use crate::program::{
-    BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source, is_machine_error,
+    BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source, WorkingDirectory,
+    is_machine_error,
 };
 use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::text::escape;
@@ -14,6 +16,8 @@ pub struct Solution {
     /// It is `None` for the reference, whose answers are computed when a case is loaded.
     pub source: Option<Source>,
     pub expected_verdicts: Option<ExpectedVerdicts>,
+    /// Where its runs start. It is `None` for the reference.
+    pub(super) directory: Option<Arc<WorkingDirectory>>,
     name: Vec<u8>,
     /// The first worker that needs the program builds it, and any others wait for that one.
     build: OnceLock<Build>,
@@ -30,11 +34,12 @@ enum Build {
 }
 
 impl Solution {
-    pub(super) fn new(spec: SolutionSpec) -> Solution {
+    pub(super) fn new(spec: SolutionSpec, directories: &WorkingDirectories) -> Solution {
         Solution {
             name: spec.source.name(),
             source: Some(spec.source),
             expected_verdicts: spec.expected_verdicts,
+            directory: Some(directories.get(spec.start_directory)),
             build: OnceLock::new(),
         }
     }
@@ -44,6 +49,7 @@ impl Solution {
             name: problem.reference_name().unwrap_or_default().into(),
             source: None,
             expected_verdicts: None,
+            directory: None,
             build: OnceLock::new(),
         }
     }

@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use super::prepared::PreparedProblem;
 use super::run::Judge;
 use super::solution::Solution;
+use super::working_directories::WorkingDirectories;
 use crate::program::{RequestedLimits, Source};
-use crate::spec::DerivedTimeLimit;
+use crate::spec::{DerivedTimeLimit, SolutionSpec, StartDirectory};
 use crate::suite::Suite;
 use crate::text::style;
 
@@ -33,13 +34,19 @@ pub fn measure(
     full_suite: Option<Suite>,
     judge: Judge,
 ) -> Result<MeasuredLimit> {
-    let sources = rule.solutions.iter().cloned().map(Source::Path);
+    let directories = WorkingDirectories::new(&[], None);
+    let specs = rule.solutions.iter().map(|path| SolutionSpec {
+        source: Source::Path(path.clone()),
+        expected_verdicts: None,
+        start_directory: StartDirectory::Empty,
+    });
     let timed_problem = [PreparedProblem {
         definition: problem.definition.clone(),
         suite: full_suite.map_or_else(|| problem.suite.clone(), Arc::new),
-        solutions: sources.map(|source| Solution::new(source.into())).collect(),
+        solutions: specs.map(|spec| Solution::new(spec, &directories)).collect(),
         limits: RequestedLimits { cpu_time: Some(TIMING_LIMIT), ..problem.limits },
         build_options: problem.build_options.clone(),
+        case_snapshot: problem.case_snapshot.clone(),
         ..*problem
     }];
     let results = Judge { max_failures: None, ..judge }.run(&timed_problem, &mut |_| Ok(()))?;

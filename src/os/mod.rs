@@ -4,6 +4,7 @@
 //! `unix` and `windows` export the same items. All the `unsafe` code of the crate is in those two.
 
 mod cancel;
+mod file_stamp;
 mod interrupt;
 mod meter;
 mod output;
@@ -16,13 +17,16 @@ mod unix;
 mod windows;
 
 pub use cancel::CancellationToken;
+pub use file_stamp::FileStamp;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
 pub use process::{
     EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage,
 };
 #[cfg(unix)]
-pub use unix::{Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested};
+pub use unix::{
+    Supervisor, catch_interrupts, files, links, open_file_limit, run_supervisor_if_requested,
+};
 #[cfg(windows)]
 pub use windows::{
-    Supervisor, catch_interrupts, files, open_file_limit, run_supervisor_if_requested,
+    Supervisor, catch_interrupts, files, links, open_file_limit, run_supervisor_if_requested,
 };

@@ -7,7 +7,8 @@
 //! 2. [`BuildOptions::prepare`] builds it if necessary and returns a [`Program`]. The table of
 //!    languages is in `language.rs`, the build steps for each language are in `recipes/`, and
 //!    finished builds are kept by `cache.rs`. `inputs.rs` explains how a build knows its files.
-//! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`].
+//! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`]. A solution
+//!    or a helper program starts in a [`WorkingDirectory`].
 
 mod build_options;
 mod build_request;
@@ -36,6 +37,7 @@ mod source;
 mod stamp;
 mod tool;
 mod tool_output;
+mod working_directory;
 
 pub use build_options::BuildOptions;
 pub use directory::{find_solutions, list_visible_files};
@@ -46,6 +48,7 @@ pub use machine_error::is_machine_error;
 pub use prepared::Program;
 pub use run_failure::RunFailure;
 pub use run_request::RunRequest;
-pub use runner::Runner;
+pub use runner::{Execution, Runner};
 pub use source::Source;
 pub use tool::MissingToolchain;
+pub use working_directory::WorkingDirectory;

@@ -95,19 +95,7 @@ impl Program {
     /// Returns the process to start for one run.
     pub(super) fn process_spec(&self, request: RunRequest) -> ProcessSpec {
         let mut spec = self.spec.clone();
-
-        if let Some(directory) = request.working_directory {
-            // Relative paths to the program's files would not work from another directory.
-            for word in &mut spec.argv {
-                if self.is_own_file(Path::new(word))
-                    && let Ok(absolute) = std::path::absolute(&word)
-                {
-                    *word = absolute.into();
-                }
-            }
-            spec.working_directory = Some(directory.into());
-        }
-
+        spec.working_directory = request.working_directory.map(Path::to_owned);
         spec.argv.extend_from_slice(request.arguments);
         spec.limits.output_bytes =
             spec.limits.output_bytes.max(2 * request.expected_output_size as u64);
@@ -119,7 +107,7 @@ impl Program {
 
     /// Returns true if `path` refers to an existing file that the user named as part of the
     /// program.
-    fn is_own_file(&self, path: &Path) -> bool {
+    pub(super) fn is_own_file(&self, path: &Path) -> bool {
         self.files.iter().any(|file| path.ends_with(file) && file.is_file())
     }
 

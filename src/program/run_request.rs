@@ -13,7 +13,8 @@ pub struct RunRequest<'a> {
     pub input: &'a [u8],
     /// The size of the expected output in bytes. The output limit is at least twice this size.
     pub expected_output_size: usize,
-    /// The working directory of the program. `None` means the judge's own working directory.
+    /// The directory that a build step starts in. `None` means the judge's own. Solutions and
+    /// helper programs get theirs from `Runner::run_in` instead.
     pub working_directory: Option<&'a Path>,
     /// A lower CPU time limit for this run only. It cannot raise the program's own limit.
     pub time_limit_override: Option<Duration>,

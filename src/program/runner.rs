@@ -17,6 +17,7 @@ use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::tool_output::error_excerpt;
+use super::working_directory::WorkingDirectory;
 use crate::os::{CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
@@ -38,6 +39,32 @@ pub struct Execution {
     pub stderr: Vec<u8>,
     /// Why the run failed, or `None` if it exited with code 0 within its limits.
     pub failure: Option<RunFailure>,
+    /// When the run started, if any other program ran during it.
+    pub parallel_since: Option<Instant>,
+}
+
+/// Everything that is needed to start one run.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    program: &'a Program,
+    spec: &'a ProcessSpec,
+    input: &'a [u8],
+    /// If this is `None`, the process starts where `spec` says.
+    directory: Option<&'a WorkingDirectory>,
+}
+
+/// Whether other programs may run at the same time.
+#[derive(Clone, Copy)]
+enum Concurrency {
+    Parallel,
+    Alone,
+}
+
+/// The result of starting a process once.
+struct Attempt {
+    result: ProcessResult,
+    /// See [`Execution::parallel_since`].
+    parallel_since: Option<Instant>,
 }
 
 /// Runs solutions, compilers and helper programs.
@@ -53,11 +80,11 @@ pub struct Runner {
 /// The state that a runner shares with all its children.
 struct SharedRunnerState {
     launcher: Box<dyn Launcher>,
-    /// A first attempt holds this lock for reading. A retry holds it for writing, so it runs alone.
+    /// A parallel run holds this lock for reading, and a run that must be alone for writing.
     machine_lock: RwLock<()>,
-    /// The number of first attempts that have started.
+    /// The number of parallel runs that have started.
     runs_started: AtomicU64,
-    /// The number of first attempts that have ended.
+    /// The number of parallel runs that have ended.
     runs_ended: AtomicU64,
 }
 
@@ -119,8 +146,39 @@ impl Runner {
     /// An error means that the judge or the machine has a problem. It says nothing about whether
     /// the program is correct.
     pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
+        self.execute(None, program, request, Concurrency::Parallel)
+    }
+
+    /// Like [`Runner::run`], but the program starts in `directory`.
+    pub fn run_in(
+        &self,
+        directory: &WorkingDirectory,
+        program: &Program,
+        request: RunRequest,
+    ) -> Result<Option<Execution>> {
+        self.execute(Some(directory), program, request, Concurrency::Parallel)
+    }
+
+    /// Like [`Runner::run_in`], but no other program runs at the same time.
+    pub fn run_alone_in(
+        &self,
+        directory: &WorkingDirectory,
+        program: &Program,
+        request: RunRequest,
+    ) -> Result<Option<Execution>> {
+        self.execute(Some(directory), program, request, Concurrency::Alone)
+    }
+
+    fn execute(
+        &self,
+        directory: Option<&WorkingDirectory>,
+        program: &Program,
+        request: RunRequest,
+        concurrency: Concurrency,
+    ) -> Result<Option<Execution>> {
         let spec = program.process_spec(request);
-        let result = self.launch_with_retry(program, &spec, request.input);
+        let job = Job { program, spec: &spec, input: request.input, directory };
+        let attempt = self.launch_with_retry(job, concurrency);
         if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
             let name = escape::path(&file.path);
             bail!(
@@ -128,7 +186,7 @@ impl Runner {
                 program.name
             );
         }
-        let Some(result) = result? else { return Ok(None) };
+        let Some(Attempt { result, parallel_since }) = attempt? else { return Ok(None) };
 
         let failure = program.check_result(&result, &spec.limits);
         if let Some(failure) = &failure
@@ -142,34 +200,55 @@ impl Runner {
             stdout: result.output.stdout,
             stderr: result.output.stderr,
             failure,
+            parallel_since,
         }))
     }
 
-    /// Runs a process in parallel with any others, then once more alone if it was disturbed.
-    fn launch_with_retry(
-        &self,
-        program: &Program,
-        spec: &ProcessSpec,
-        input: &[u8],
-    ) -> Result<Option<ProcessResult>> {
+    /// Runs a process, then once more alone if it was disturbed.
+    fn launch_with_retry(&self, job: Job, concurrency: Concurrency) -> Result<Option<Attempt>> {
+        let first_attempt = match concurrency {
+            Concurrency::Parallel => self.launch_in_parallel(job),
+            Concurrency::Alone => self.launch_alone(job),
+        };
+        match first_attempt? {
+            Some(Attempt { result, parallel_since })
+                if should_retry(job.program, &result, parallel_since.is_some()) =>
+            {
+                self.launch_alone(job)
+            }
+            attempt => Ok(attempt),
+        }
+    }
+
+    fn launch_in_parallel(&self, job: Job) -> Result<Option<Attempt>> {
         let shared = &*self.shared;
 
-        let parallel_guard = shared.machine_lock.read();
+        let _parallel_guard = shared.machine_lock.read();
+        let started = Instant::now();
         let ended_earlier = shared.runs_ended.load(SeqCst);
         shared.runs_started.fetch_add(1, SeqCst);
-        let first_attempt = self.launch(program, spec, input);
+        let result = self.launch_in_directory(job);
         // This counts the runs that were active at any time during this one, including itself.
         let active_runs = shared.runs_started.load(SeqCst) - ended_earlier;
         shared.runs_ended.fetch_add(1, SeqCst);
-        drop(parallel_guard);
 
-        let overlapped_other_runs = active_runs > 1;
-        match first_attempt? {
-            Some(result) if should_retry(program, &result, overlapped_other_runs) => {
-                let _exclusive_guard = shared.machine_lock.write();
-                self.launch(program, spec, input)
+        let parallel_since = (active_runs > 1).then_some(started);
+        Ok(result?.map(|result| Attempt { result, parallel_since }))
+    }
+
+    fn launch_alone(&self, job: Job) -> Result<Option<Attempt>> {
+        let _exclusive_guard = self.shared.machine_lock.write();
+        Ok(self.launch_in_directory(job)?.map(|result| Attempt { result, parallel_since: None }))
+    }
+
+    /// Every attempt enters the directory anew, so a retry sees nothing of the first attempt.
+    fn launch_in_directory(&self, job: Job) -> Result<Option<ProcessResult>> {
+        let Job { program, spec, input, directory } = job;
+        match directory {
+            Some(directory) => {
+                directory.enter(program, spec, |spec| self.launch(program, spec, input))
             }
-            result => Ok(result),
+            None => self.launch(program, spec, input),
         }
     }
 

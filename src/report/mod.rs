@@ -36,4 +36,5 @@ pub use console::Console;
 pub use github::GithubReporter;
 pub use list::print_case_names;
 pub use notices::print_left_out;
+pub use notices::warn_about_reruns;
 pub use run_reports::RunReports;

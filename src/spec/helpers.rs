@@ -16,6 +16,16 @@ pub struct ExternalSpec {
     pub checker: CheckerSpec,
 }
 
+impl ExternalSpec {
+    /// Returns true if there is any helper program.
+    pub fn has_programs(&self) -> bool {
+        !self.validators.is_empty()
+            || self.reference.is_some()
+            || self.generator.is_some()
+            || matches!(self.checker, CheckerSpec::Programs { .. })
+    }
+}
+
 /// A helper program before it is built.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HelperSpec {

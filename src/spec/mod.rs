@@ -12,6 +12,6 @@ pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
 pub use helpers::{CheckerSpec, Convention, ExternalSpec, HelperSpec, ValidatorSpec};
 pub use problem::{
     ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemSpec,
-    SolutionSpec, TimeLimit,
+    SolutionSpec, StartDirectory, TimeLimit,
 };
 pub use run::{Format, ReportSpec, RunSpec, Strictness, Verbosity, View};

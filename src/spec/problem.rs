@@ -9,8 +9,8 @@ use crate::program::{BuildOptions, Source};
 use crate::suite::{Layout, Selection};
 use crate::text::compare::Comparison;
 
-/// The extension of the directory `X.files/`, which holds the files that a solution may read while
-/// it runs on the case `X.in`.
+/// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a private
+/// copy of that directory, whatever its [`StartDirectory`] is.
 pub const ATTACHED_FILES_EXTENSION: &str = "files";
 
 /// Everything that is needed to judge solutions to one problem.
@@ -60,8 +60,8 @@ pub struct CaseSpec {
     /// The paths of all the problem's cases, if it has a fixed set. Expected verdicts and a
     /// derived time limit refer to this set, even if `paths` names other cases.
     pub full_set: Option<Vec<PathBuf>>,
-    /// Whether a case may have a directory of attached files. A solution then starts in that
-    /// directory, and the files in it are not cases. See [`ATTACHED_FILES_EXTENSION`].
+    /// Whether the files that are attached to a case are never cases themselves, whatever their
+    /// names. See [`ATTACHED_FILES_EXTENSION`].
     pub has_attached_files: bool,
 }
 
@@ -71,12 +71,20 @@ pub struct SolutionSpec {
     pub source: Source,
     /// What a package says about the solution. Without this, it must pass every case.
     pub expected_verdicts: Option<ExpectedVerdicts>,
+    pub start_directory: StartDirectory,
 }
 
-impl From<Source> for SolutionSpec {
-    fn from(source: Source) -> SolutionSpec {
-        SolutionSpec { source, expected_verdicts: None }
-    }
+/// Where the runs of a solution start. A private directory shows nothing that another run created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartDirectory {
+    /// An empty private directory.
+    Empty,
+    /// The current directory.
+    Current,
+    /// A private directory with links to the entries of the current directory, apart from cases.
+    Linked,
+    /// `Linked` if the current directory directly holds one of the cases, and otherwise `Current`.
+    CurrentUnlessItHoldsCases,
 }
 
 /// The CPU time that a solution may use on one case.

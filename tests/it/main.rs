@@ -49,3 +49,4 @@ mod unfinished_writes;
 mod usage;
 mod watch;
 mod windows;
+mod working_directory;

@@ -16,8 +16,8 @@ use crate::workers::Workers;
 pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).bless(args)?;
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
 
     let mut out = Console::with_colors();
     out.start_progress(suite.len());

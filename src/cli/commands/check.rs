@@ -19,8 +19,8 @@ use crate::workers::Workers;
 pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).check(args)?;
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
 
     let mut out = Console::for_format(spec.format);
     let mut report = match spec.format {

@@ -23,8 +23,8 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).export(args)?;
     Export::ensure_destination_is_free(&spec.destination)?;
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, &Runner::default())?;
     let suite = open::cases(&spec.problem, &workers)?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
 
     let mut out = Console::with_colors();
     if print_errors(&mut out, &*problem, &suite, &workers)? > 0 {

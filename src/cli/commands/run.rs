@@ -106,6 +106,12 @@ pub fn judge_and_report(
         return Ok(Status::Failure);
     }
 
+    for problem in &problems {
+        if let Err(error) = problem.case_snapshot.ensure_all_unchanged() {
+            run_error.get_or_insert_with(|| error.to_string());
+        }
+    }
+
     let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
         baseline.finish(&spec.problems.iter().map(open::case_query).collect::<Vec<_>>())
     });
@@ -126,7 +132,7 @@ fn prepare(
     let mut suite = open::cases(spec, judge.workers)?;
     suite.move_to_front(&recent_failures.0);
     let full_suite = open::full_set_of_cases(spec, judge.workers);
-    let definition = open::problem(spec, judge.runner)?;
+    let definition = open::problem(spec, Some(&suite), judge.runner)?;
     let mut problem = PreparedProblem::new(spec, definition, suite, full_suite.as_ref());
 
     let note_limit = |limit, origin: &str| {

@@ -8,6 +8,7 @@ use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::stress::{Counterexample, StressResult, stress};
+use crate::judge::{SolutionRunner, WorkingDirectories};
 use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
 use crate::spec::{Format, ProblemSpec};
@@ -18,7 +19,7 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).stress(args)?;
     let runner = Runner::default();
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, &runner)?;
+    let problem = open::problem(&spec.problem, None, &runner)?;
     let program = build(&spec.solution, &spec.problem, &runner)?;
     let writer = match &spec.save_directory {
         Some(directory) => Some(CaseWriter::new(directory, &spec.problem.cases.layouts)?),
@@ -29,11 +30,17 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     out.start_progress(spec.options.count);
     let result = match &program {
         Some(program) => {
-            stress(&*problem, program, spec.options, &runner, &workers, || out.advance_progress(1))?
+            let directories = WorkingDirectories::new(&spec.problem.cases.layouts, None);
+            let directory = &*directories.get(spec.start_directory);
+            let solution = SolutionRunner { program, directory, runner: &runner };
+            stress(&*problem, solution, spec.options, &workers, || out.advance_progress(1))?
         }
         None => StressResult::default(),
     };
     out.stop_progress();
+    if let (Some(program), Some(shared_file)) = (&program, &result.shared_file) {
+        report::warn_about_reruns(&program.name, shared_file);
+    }
 
     // The counterexample is reported even if it cannot be saved, and the error comes after it.
     let saved = match (writer, &result.counterexample) {

@@ -19,7 +19,7 @@ use crate::judge::check::CheckMode;
 use crate::judge::generate::GenerateOptions;
 use crate::judge::stress::StressOptions;
 use crate::program::Source;
-use crate::spec::{Format, InputStyle, ProblemSpec};
+use crate::spec::{Format, InputStyle, ProblemSpec, StartDirectory};
 
 // The help texts in `args/commands.rs` repeat these defaults.
 const DEFAULT_GEN_COUNT: usize = 100;
@@ -65,6 +65,7 @@ pub struct StressSpec {
     pub problem: ProblemSpec,
     pub jobs: Option<NonZeroUsize>,
     pub solution: Source,
+    pub start_directory: StartDirectory,
     pub options: StressOptions,
     /// The directory in which to save a counterexample.
     pub save_directory: Option<PathBuf>,
@@ -162,7 +163,8 @@ impl Resolver<'_> {
     pub fn stress(&self, args: &StressArgs) -> Result<StressSpec> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::STRESS);
         let solution_flags = self.solution_flags(&args.solution, &[]);
-        let Some(solution) = self.named_solutions(&solution_flags)?.single().cloned() else {
+        let named = self.named_solutions(&solution_flags)?;
+        let Some(solution) = named.single().cloned() else {
             bail!("stress needs one solution: {NAME_A_SOLUTION}");
         };
         let can_check_outputs = flags.reference.is_some() || flags.checker.is_some();
@@ -181,6 +183,7 @@ impl Resolver<'_> {
         Ok(StressSpec {
             problem,
             jobs: self.jobs(&args.jobs),
+            start_directory: named.start_directory(&solution, &flags),
             solution,
             options: StressOptions {
                 seed: self.seed(args.seed),

@@ -42,7 +42,7 @@ impl Resolver<'_> {
         let named = self.named_solutions(&solution_flags)?;
         let view = choose_view(&named, &problem);
         if !named.sources.is_empty() {
-            problem.solutions = named.sources.iter().cloned().map(SolutionSpec::from).collect();
+            problem.solutions = named.specs(&problem_flags);
         }
         if problem.solutions.is_empty() {
             self.check_run_without_solution(args, &problem_flags)?;

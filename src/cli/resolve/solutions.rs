@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::resolver::{Resolver, flag_or_setting};
 use crate::cli::args::{Megabytes, ProblemArgs, Seconds, SolutionArgs};
 use crate::program::{Language, Source, find_solutions};
-use crate::spec::{ProblemSpec, TimeLimit};
+use crate::spec::{ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::NaturalOrder;
 use crate::text::words::abbreviated_list;
 use crate::text::{escape, shell};
@@ -33,6 +33,26 @@ impl NamedSolutions {
         match (&self.sources[..], &self.directories[..]) {
             ([source], []) => Some(source),
             _ => None,
+        }
+    }
+
+    /// Returns the solutions, each with the directory that it starts in.
+    pub fn specs(&self, problem: &ProblemArgs) -> Vec<SolutionSpec> {
+        let spec_of = |source: &Source| SolutionSpec {
+            source: source.clone(),
+            expected_verdicts: None,
+            start_directory: self.start_directory(source, problem),
+        };
+        self.sources.iter().map(spec_of).collect()
+    }
+
+    /// Decides where one of these solutions starts. The first arm that applies wins.
+    pub fn start_directory(&self, source: &Source, problem: &ProblemArgs) -> StartDirectory {
+        match source {
+            Source::Command(_) => StartDirectory::Current,
+            Source::Path(_) if self.sources.len() > 1 => StartDirectory::Linked,
+            Source::Path(_) if problem.package.is_some() => StartDirectory::Linked,
+            Source::Path(_) => StartDirectory::CurrentUnlessItHoldsCases,
         }
     }
 

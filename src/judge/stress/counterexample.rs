@@ -6,10 +6,11 @@ use anyhow::Result;
 
 use super::search::{Deadline, Match, Searcher, Trial};
 use crate::judge::outcome::Outcome;
+use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::problem::{Problem, Shrinker};
-use crate::program::{Program, RunFailure, Runner};
+use crate::program::{Program, RunFailure};
 use crate::spec::InputStyle;
 use crate::workers::Workers;
 
@@ -30,6 +31,8 @@ pub struct StressResult {
     /// The number of inputs that were tried, up to and including the first failure.
     pub tried: usize,
     pub counterexample: Option<Counterexample>,
+    /// The first shared file because of which an input was rerun alone.
+    pub shared_file: Option<String>,
 }
 
 /// The smallest failing input that was found.
@@ -55,14 +58,13 @@ pub enum Reduction {
 /// An error is never the solution's fault.
 pub fn stress(
     problem: &dyn Problem,
-    program: &Program,
+    solution: SolutionRunner,
     options: StressOptions,
-    runner: &Runner,
     workers: &Workers,
     mut on_input_tried: impl FnMut() + Send,
 ) -> Result<StressResult> {
     let diagnosis = problem.start_diagnosis();
-    let mut searcher = Searcher { problem, program, runner, workers, diagnosis };
+    let mut searcher = Searcher { problem, solution, workers, diagnosis, shared_file: None };
 
     let mut tried = 0;
     let first_failure = searcher.search(
@@ -83,7 +85,7 @@ pub fn stress(
         }
         (Some(failure), None) => Some(find_shortest(&mut searcher, failure, options)?),
     };
-    Ok(StressResult { tried, counterexample })
+    Ok(StressResult { tried, counterexample, shared_file: searcher.shared_file })
 }
 
 fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Result<Vec<u8>> {
@@ -128,7 +130,7 @@ fn shrink(
     mut trial: Trial,
     time: Duration,
 ) -> Result<Counterexample> {
-    let Searcher { program, runner, .. } = *searcher;
+    let SolutionRunner { program, runner, .. } = searcher.solution;
     let reduction_at = |end: Instant| {
         let has_time_left = Instant::now() < end && !runner.is_cancelled();
         if has_time_left { Reduction::Shrunk } else { Reduction::PartlyShrunk }

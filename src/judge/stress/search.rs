@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use crate::judge::case::run_and_check;
 use crate::judge::diagnose::{diagnose, record};
 use crate::judge::generate::solve_generated;
 use crate::judge::outcome::Outcome;
+use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
-use crate::program::{Program, RunRequest, Runner};
+use crate::program::RunRequest;
 use crate::workers::{ItemCost, Workers};
 
 /// One run of the solution on a generated input.
@@ -57,10 +57,11 @@ enum Attempt {
 /// Runs searches for one solution, and collects the evidence for its diagnosis along the way.
 pub struct Searcher<'a> {
     pub problem: &'a dyn Problem,
-    pub program: &'a Program,
-    pub runner: &'a Runner,
+    pub solution: SolutionRunner<'a>,
     pub workers: &'a Workers,
     pub diagnosis: Option<Box<dyn Diagnosis>>,
+    /// The first shared file because of which an input was rerun alone.
+    pub shared_file: Option<String>,
 }
 
 impl Searcher<'_> {
@@ -84,17 +85,18 @@ impl Searcher<'_> {
         is_match: &mut OutcomeTest,
     ) -> Result<Option<Match>> {
         let (end, runner) = match deadline {
-            Deadline::Soft(end) => (end, self.runner.child(None)),
-            Deadline::Hard(end) => (end, self.runner.child(Some(end))),
+            Deadline::Soft(end) => (end, self.solution.runner.child(None)),
+            Deadline::Hard(end) => (end, self.solution.runner.child(Some(end))),
         };
-        let Searcher { problem, program, .. } = *self;
+        let problem = self.problem;
+        let solution = SolutionRunner { runner: &runner, ..self.solution };
         let attempt = |(): &mut (), index| {
             // The first input always runs, so that "no counterexample" rests on at least one run.
             if index > 0 && Instant::now() >= end {
                 return Ok(Attempt::OutOfTime);
             }
             match input_at(index)? {
-                Some(text) => try_input(problem, program, &text, &runner),
+                Some(text) => try_input(problem, solution, &text),
                 None => Ok(Attempt::NoInput),
             }
         };
@@ -106,6 +108,9 @@ impl Searcher<'_> {
                     Ok(Attempt::Ran(trial)) => {
                         if let Some(diagnosis) = &mut self.diagnosis {
                             record(&mut **diagnosis, &trial.outcome);
+                        }
+                        if self.shared_file.is_none() {
+                            self.shared_file = trial.outcome.shared_file().cloned();
                         }
                         if !is_match(&trial.outcome) {
                             return ControlFlow::Continue(());
@@ -122,7 +127,7 @@ impl Searcher<'_> {
 
         match result {
             // An interrupt also stops helper programs, and that is not an error to report.
-            Some(Err(_)) if self.runner.is_cancelled() => Ok(None),
+            Some(Err(_)) if self.solution.runner.is_cancelled() => Ok(None),
             Some(result) => result,
             None => Ok(None),
         }
@@ -131,21 +136,16 @@ impl Searcher<'_> {
     /// Completes the diagnosis, if the problem has one.
     pub fn diagnose(&mut self) -> Result<Option<LikelyMistake>> {
         match &mut self.diagnosis {
-            Some(diagnosis) => diagnose(self.problem, self.program, &mut **diagnosis, self.runner),
+            Some(diagnosis) => diagnose(self.problem, self.solution, &mut **diagnosis),
             None => Ok(None),
         }
     }
 }
 
-fn try_input(
-    problem: &dyn Problem,
-    program: &Program,
-    text: &[u8],
-    runner: &Runner,
-) -> Result<Attempt> {
+fn try_input(problem: &dyn Problem, solution: SolutionRunner, text: &[u8]) -> Result<Attempt> {
     let solved = solve_generated(problem, text)?;
     let input = &*solved.input;
-    let outcome = run_and_check(program, input, &solved.answer, RunRequest::default(), runner)?;
+    let outcome = solution.run_and_check(input, &solved.answer, RunRequest::default())?;
     match outcome.verdict {
         Verdict::CheckerFailed(cause) => bail!(cause),
         Verdict::Skipped => Ok(Attempt::OutOfTime),

@@ -14,6 +14,7 @@
 mod client;
 pub mod files;
 mod kernel;
+pub mod links;
 mod pipes;
 mod process_info;
 mod process_tree;

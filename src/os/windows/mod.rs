@@ -8,6 +8,7 @@ mod console;
 mod ffi;
 pub mod files;
 mod job_object;
+pub mod links;
 mod process_tree;
 mod supervisor;
 mod threads;

@@ -12,7 +12,7 @@ use crate::program::Source;
 use crate::spec::KattisVerdict::{
     self, Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
 };
-use crate::spec::{ExpectedVerdicts, SolutionSpec, VerdictRule};
+use crate::spec::{ExpectedVerdicts, SolutionSpec, StartDirectory, VerdictRule};
 use crate::suite::is_compiled_program;
 use crate::text::escape;
 
@@ -101,6 +101,7 @@ pub fn load(
                 solutions.push(SolutionSpec {
                     source: Source::Path(path),
                     expected_verdicts: Some(ExpectedVerdicts { name: group_name.clone(), rules }),
+                    start_directory: StartDirectory::Empty,
                 });
             }
         }

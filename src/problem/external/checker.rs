@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{Helper, HelperBuilder, last_words};
+use super::helper::{Helper, HelperBuilder, Question, last_words};
 use crate::problem::input::HelperError;
 use crate::spec::{CheckerSpec, Convention};
 use crate::suite::read_prefix;
@@ -93,9 +93,13 @@ impl CheckerPrograms {
         for helper in &self.helpers {
             let Invocation { arguments, stdin, accept_code, reject_codes } =
                 self.prepare_invocation(directory.path(), request).context(WRITE_FAILED)?;
-            let is_allowed = |code| code == accept_code || reject_codes.contains(&code);
-            let result = helper.run(&arguments, stdin, &is_allowed)?;
-            if result.exit_code != accept_code {
+            let question = Question {
+                arguments: &arguments,
+                stdin,
+                accept_codes: &[accept_code],
+                is_reject_code: &|code| reject_codes.contains(&code),
+            };
+            if let Some(result) = helper.judge(question)? {
                 let feedback = directory.path().join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
                 let message =
                     [last_words(&read_prefix(&feedback, FEEDBACK_BYTES)), result.message()]

@@ -1,6 +1,7 @@
 //! Building and running a problem's helper programs.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,7 +9,8 @@ use anyhow::{Context, Result};
 use crate::os::Exit;
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, Program, RequestedLimits, RunFailure, RunRequest, Runner, Source,
+    BuildOptions, Execution, Program, RequestedLimits, RunFailure, RunRequest, Runner, Source,
+    WorkingDirectory,
 };
 use crate::spec::HelperSpec;
 use crate::text::{Code, Diagnostic, escape};
@@ -27,6 +29,7 @@ const QUOTED_BYTES: usize = 300;
 /// Builds the helper programs of one problem.
 pub struct HelperBuilder<'a> {
     pub options: BuildOptions,
+    pub directory: Arc<WorkingDirectory>,
     pub runner: &'a Runner,
 }
 
@@ -38,6 +41,7 @@ impl HelperBuilder<'_> {
             role,
             program: self.options.prepare(&source, LIMITS, self.runner)?,
             fixed_arguments: spec.arguments.iter().map(OsString::from).collect(),
+            directory: self.directory.clone(),
             runner: self.runner.child(None),
         })
     }
@@ -49,10 +53,21 @@ pub struct Helper {
     program: Program,
     /// The arguments that follow those of each call.
     fixed_arguments: Vec<OsString>,
+    directory: Arc<WorkingDirectory>,
     runner: Runner,
 }
 
-/// The result of a helper program that exited by itself with an exit code that its role allows.
+/// One call of a checker or a validator.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub arguments: &'a [OsString],
+    pub stdin: &'a [u8],
+    pub accept_codes: &'a [i32],
+    /// An exit code that neither accepts nor rejects is a failure of the program.
+    pub is_reject_code: &'a dyn Fn(i32) -> bool,
+}
+
+/// The result of a checker or a validator that rejected a text.
 pub struct HelperOutput {
     pub exit_code: i32,
     pub stdout: Vec<u8>,
@@ -65,30 +80,59 @@ impl Helper {
         &self.program.name
     }
 
-    /// Runs the program once. An exit code for which `is_allowed` returns false is a failure.
-    pub fn run(
+    /// Runs a reference or a generator, and returns what it prints.
+    pub fn produce(&self, arguments: &[OsString], stdin: &[u8]) -> Result<Vec<u8>, HelperError> {
+        // Nothing checks this output, so even a run that succeeded may have been disturbed.
+        let execution = self.execute(arguments, stdin, &|_| false)?;
+        match &execution.failure {
+            None => Ok(execution.stdout),
+            Some(failure) => Err(self.failure(&failure.to_string(), &execution.stderr)),
+        }
+    }
+
+    /// Runs a checker or a validator. Returns what it printed if it rejects the text.
+    pub fn judge(&self, question: Question) -> Result<Option<HelperOutput>, HelperError> {
+        let is_accepted = |execution: &Execution| {
+            exit_code(execution).is_ok_and(|code| question.accept_codes.contains(&code))
+        };
+        let execution = self.execute(question.arguments, question.stdin, &is_accepted)?;
+        if is_accepted(&execution) {
+            return Ok(None);
+        }
+
+        let exit_code = exit_code(&execution)
+            .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
+        let Execution { stdout, stderr, .. } = execution;
+        if !(question.is_reject_code)(exit_code) {
+            let cause = format!("exited with code {exit_code}");
+            return Err(self.failure(&cause, &stderr));
+        }
+        Ok(Some(HelperOutput { exit_code, stdout, stderr }))
+    }
+
+    /// Runs the program. Unless the result `is_trusted`, a run that may have been disturbed by a
+    /// write to a shared file is repeated alone.
+    fn execute(
         &self,
         arguments: &[OsString],
         stdin: &[u8],
-        is_allowed: &dyn Fn(i32) -> bool,
-    ) -> Result<HelperOutput, HelperError> {
+        is_trusted: &dyn Fn(&Execution) -> bool,
+    ) -> Result<Execution> {
+        let Helper { program, directory, runner, .. } = self;
         let request = RunRequest {
             arguments: &[arguments, &self.fixed_arguments].concat(),
             input: stdin,
             expected_output_size: NORMAL_OUTPUT_BYTES,
             ..RunRequest::default()
         };
-        let execution = self.runner.run(&self.program, request)?.context("interrupted")?;
-
-        let exit_code = match &execution.failure {
-            None => 0,
-            Some(RunFailure::Crash(Exit::Code(code))) => *code,
-            Some(failure) => return Err(self.failure(&failure.to_string(), &execution.stderr)),
-        };
-        if !is_allowed(exit_code) {
-            return Err(self.failure(&format!("exited with code {exit_code}"), &execution.stderr));
+        let execution = runner.run_in(directory, program, request)?.context("interrupted")?;
+        if !is_trusted(&execution)
+            && let Some(start) = execution.parallel_since
+            && directory.shared_file_written_since(start).is_some()
+        {
+            return runner.run_alone_in(directory, program, request)?.context("interrupted");
         }
-        Ok(HelperOutput { exit_code, stdout: execution.stdout, stderr: execution.stderr })
+        Ok(execution)
     }
 
     fn failure(&self, cause: &str, stderr: &[u8]) -> HelperError {
@@ -107,6 +151,15 @@ impl HelperOutput {
     /// Returns what the program printed on both streams as one line that is safe to print.
     pub fn message(&self) -> String {
         last_words(&[self.stdout.trim_ascii(), b" ", &self.stderr].concat())
+    }
+}
+
+/// Returns the code that a program exited with, or the reason why it did not exit by itself.
+fn exit_code(execution: &Execution) -> Result<i32, &RunFailure> {
+    match &execution.failure {
+        None => Ok(0),
+        Some(RunFailure::Crash(Exit::Code(code))) => Ok(*code),
+        Some(failure) => Err(failure),
     }
 }
 

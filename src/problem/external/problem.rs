@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -11,7 +12,7 @@ use super::helper::{Helper, HelperBuilder};
 use super::validator::Validators;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
-use crate::program::{BuildOptions, Runner};
+use crate::program::{BuildOptions, Runner, WorkingDirectory};
 use crate::spec::{ExternalSpec, HelperSpec, InputStyle};
 use crate::suite::SizeLimit;
 use crate::text::compare::Difference;
@@ -45,12 +46,13 @@ pub struct ExternalProblem {
 }
 
 impl ExternalProblem {
-    /// Builds the helper programs that `spec` names.
+    /// Builds the helper programs that `spec` names, which will start in `directory`.
     ///
     /// They use the languages of `solution_options`, but not its compiler flags or sanitizers.
     pub fn build(
         spec: &ExternalSpec,
         solution_options: &BuildOptions,
+        directory: Arc<WorkingDirectory>,
         runner: &Runner,
         warn: &dyn Fn(String),
     ) -> Result<ExternalProblem> {
@@ -59,7 +61,7 @@ impl ExternalProblem {
             sanitize: false,
             ..solution_options.clone()
         };
-        let builder = HelperBuilder { options, runner };
+        let builder = HelperBuilder { options, directory, runner };
         let build_optional = |role, helper: &Option<HelperSpec>| {
             helper.as_ref().map(|helper| builder.build(role, helper)).transpose()
         };
@@ -106,8 +108,8 @@ impl Problem for ExternalProblem {
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
         let generator = self.generator.as_ref().context("another problem needs a --generator")?;
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
-        match generator.run(&[generator_seed.to_string().into()], b"", &|code| code == 0) {
-            Ok(output) => Ok(GeneratedInput { purpose: "generated", text: output.stdout }),
+        match generator.produce(&[generator_seed.to_string().into()], b"") {
+            Ok(text) => Ok(GeneratedInput { purpose: "generated", text }),
             Err(error) => {
                 bail!("{}, on the seed {generator_seed}", error.into_diagnostic()?.message)
             }
@@ -149,7 +151,7 @@ impl Input for ExternalInput<'_> {
 
     fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
         let Some(reference) = &self.problem.reference else { return Ok(None) };
-        Ok(Some(reference.run(&[], &self.text, &|code| code == 0)?.stdout))
+        Ok(Some(reference.produce(&[], &self.text)?))
     }
 
     fn check_output(

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use super::helper::{Helper, HelperBuilder};
+use super::helper::{Helper, HelperBuilder, Question};
 use crate::problem::input::Input;
 use crate::program::MissingToolchain;
 use crate::spec::{Convention, ValidatorSpec};
@@ -70,13 +70,17 @@ impl Validators {
 
     fn run_all(&self, input: &[u8]) -> Result<Option<Diagnostic>> {
         for Validator { helper, valid_exit_codes } in &self.validators {
-            let output = match helper.run(&[], input, &|_| true) {
-                Ok(output) => output,
+            let question = Question {
+                arguments: &[],
+                stdin: input,
+                accept_codes: valid_exit_codes,
+                is_reject_code: &|_| true,
+            };
+            let output = match helper.judge(question) {
+                Ok(None) => continue,
+                Ok(Some(output)) => output,
                 Err(error) => return error.into_diagnostic().map(Some),
             };
-            if valid_exit_codes.contains(&output.exit_code) {
-                continue;
-            }
             let mut reason = output.message();
             if reason.is_empty() {
                 reason = format!("exit code {}", output.exit_code);

@@ -1,0 +1,82 @@
+//! Defines [`FileStamp`], which shows whether a file has changed without reading it.
+
+use std::fs::Metadata;
+use std::path::Path;
+use std::time::SystemTime;
+
+/// The metadata of a file that changes when the file is written or replaced.
+///
+/// The stamp of a directory changes when an entry is added to it or removed from it. Two changes
+/// within one tick of the file system's clock may leave the same stamp.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileStamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    #[cfg(unix)]
+    inode: Inode,
+    #[cfg(unix)]
+    mode: u32,
+}
+
+/// Identifies a file under all of its names.
+#[cfg(unix)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Inode {
+    device: u64,
+    number: u64,
+}
+
+impl FileStamp {
+    /// Returns the stamp of the file that `path` leads to, or `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<FileStamp> {
+        path.metadata().ok().as_ref().map(FileStamp::from)
+    }
+
+    /// Like [`FileStamp::of`], but for a symbolic link this describes the link itself.
+    pub fn without_following(path: &Path) -> Option<FileStamp> {
+        path.symlink_metadata().ok().as_ref().map(FileStamp::from)
+    }
+
+    /// Returns the size of the file in bytes.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Returns true if the judge's standard output or standard error is redirected to this file.
+    #[cfg(unix)]
+    pub fn is_own_output(&self) -> bool {
+        use std::os::fd::{AsFd, BorrowedFd};
+        use std::sync::LazyLock;
+
+        fn inode_of(stream: BorrowedFd) -> Option<Inode> {
+            let file = std::fs::File::from(stream.try_clone_to_owned().ok()?);
+            Some(FileStamp::from(&file.metadata().ok()?).inode)
+        }
+        static STREAMS: LazyLock<[Option<Inode>; 2]> = LazyLock::new(|| {
+            [inode_of(std::io::stdout().as_fd()), inode_of(std::io::stderr().as_fd())]
+        });
+        STREAMS.contains(&Some(self.inode))
+    }
+
+    /// Returns false, because the standard library cannot identify a file on Windows.
+    #[cfg(windows)]
+    pub fn is_own_output(&self) -> bool {
+        false
+    }
+}
+
+impl From<&Metadata> for FileStamp {
+    fn from(metadata: &Metadata) -> FileStamp {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+
+        FileStamp {
+            size: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: Inode { device: metadata.dev(), number: metadata.ino() },
+            #[cfg(unix)]
+            mode: metadata.mode(),
+        }
+    }
+}
