@@ -27,6 +27,7 @@ mod fix;
 mod generate;
 mod grade;
 mod hackerrank;
+mod helper_errors;
 mod html_report;
 mod interrupts;
 mod isolation;

@@ -96,6 +96,7 @@ impl CheckerPrograms {
             let question = Question {
                 arguments: &arguments,
                 stdin,
+                judged_text: request.output,
                 accept_codes: &[accept_code],
                 is_reject_code: &|code| reject_codes.contains(&code),
             };

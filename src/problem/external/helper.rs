@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::own_error::find_own_error;
 use crate::os::Exit;
 use crate::problem::input::HelperError;
 use crate::program::{
@@ -62,6 +63,8 @@ pub struct Helper {
 pub struct Question<'a> {
     pub arguments: &'a [OsString],
     pub stdin: &'a [u8],
+    /// The output or the input that the program is to accept or reject.
+    pub judged_text: &'a [u8],
     pub accept_codes: &'a [i32],
     /// An exit code that neither accepts nor rejects is a failure of the program.
     pub is_reject_code: &'a dyn Fn(i32) -> bool,
@@ -103,9 +106,10 @@ impl Helper {
         let exit_code = exit_code(&execution)
             .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
         let Execution { stdout, stderr, .. } = execution;
-        if !(question.is_reject_code)(exit_code) {
+        let own_error = find_own_error(exit_code, &stderr, question.judged_text);
+        if own_error.is_some() || !(question.is_reject_code)(exit_code) {
             let cause = format!("exited with code {exit_code}");
-            return Err(self.failure(&cause, &stderr));
+            return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
         }
         Ok(Some(HelperOutput { exit_code, stdout, stderr }))
     }

@@ -4,6 +4,7 @@
 mod checker;
 mod form;
 mod helper;
+mod own_error;
 mod problem;
 mod validator;
 

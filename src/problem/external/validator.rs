@@ -73,6 +73,7 @@ impl Validators {
             let question = Question {
                 arguments: &[],
                 stdin: input,
+                judged_text: input,
                 accept_codes: valid_exit_codes,
                 is_reject_code: &|_| true,
             };
