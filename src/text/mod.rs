@@ -3,6 +3,7 @@
 
 pub mod chars;
 pub mod compare;
+mod decimal;
 mod decode;
 mod diagnostic;
 pub mod escape;

@@ -54,6 +54,22 @@ fn number_outside_the_tolerance_is_shown_with_its_absolute_and_relative_error() 
 }
 
 #[test]
+fn error_of_exactly_the_tolerance_passes_and_any_larger_error_fails() {
+    let sandbox = Sandbox::new();
+    for (actual, expected, exit_code) in [
+        ("1.000000001", "1", SUCCESS),
+        ("0.299999999", "0.3", SUCCESS),
+        ("-7.000000007e200", "-7e200", SUCCESS),
+        ("1.0000000011", "1", FAILURE),
+        ("0.0000000010000000001", "0", FAILURE),
+        ("1000000001000000000001", "1e21", FAILURE),
+    ] {
+        sandbox.write_case("x", actual, expected);
+        sandbox.run(exit_code, "x.in -c cat --tolerance 1e-9");
+    }
+}
+
+#[test]
 fn tolerance_must_be_finite_and_not_negative() {
     let sandbox = Sandbox::new();
     sandbox.write_case("x", "1", "1");
