@@ -12,21 +12,29 @@ use rustix::process::{Pid, getpid};
 
 use crate::os::unix::process_info::ProcessInfo;
 
+/// Where the process file system is mounted. Tests pass another directory as `root`.
+const PROC: &str = "/proc";
+
 /// Returns every descendant of the current process, with each parent before its children.
 ///
 /// The program's main process is not needed to find them, because the supervisor adopts orphans.
 pub fn list_process_tree(_main_pid: Pid) -> Vec<ProcessInfo> {
+    descendants_of(PROC, getpid())
+}
+
+fn descendants_of(root: &str, ancestor: Pid) -> Vec<ProcessInfo> {
+    let children = children_of(root, ancestor, &thread_directories(root, ancestor));
+    let mut pending: Vec<_> = children.into_iter().map(|pid| (pid, None)).collect();
     let mut processes: Vec<ProcessInfo> = Vec::new();
-    let mut pending: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
     while let Some((pid, parent_memory)) = pending.pop() {
-        let Some(stat) = StatFile::read(&format!("/proc/{pid}")) else { continue };
+        let Some(stat) = StatFile::read(&format!("{root}/{pid}")) else { continue };
         // A process is listed twice if it gets a new parent during this walk.
         if processes.iter().any(|process| process.pid == pid) {
             continue;
         }
 
-        let threads = LiveThreads::read(pid);
-        for child in children_of(pid, &threads.directories) {
+        let threads = LiveThreads::read(root, pid);
+        for child in children_of(root, pid, &threads.directories) {
             pending.push((child, threads.memory));
         }
 
@@ -55,7 +63,7 @@ pub fn list_process_tree(_main_pid: Pid) -> Vec<ProcessInfo> {
 /// Returns the direct children of the current process.
 pub fn own_children() -> Vec<Pid> {
     let pid = getpid();
-    children_of(pid, &thread_directories(pid))
+    children_of(PROC, pid, &thread_directories(PROC, pid))
 }
 
 /// Returns the total time that the live threads of `process` have spent waiting for a CPU.
@@ -110,26 +118,41 @@ pub fn oom_kill_count() -> u64 {
 
 /// Reads a file and returns the number that follows the first occurrence of `label` in it.
 fn read_number_after(path: &str, label: &str) -> Option<u64> {
-    let contents = fs::read_to_string(path).ok()?;
-    let (_, after_label) = contents.split_once(label)?;
-    after_label.split_whitespace().next()?.parse().ok()
+    // A `status` file starts with the name of the process, which need not be UTF-8.
+    let contents = fs::read(path).ok()?;
+    let (_, after_label) = contents.split_once_str(label)?;
+    after_label.to_str_lossy().split_whitespace().next()?.parse().ok()
 }
 
 /// Returns the directory under `/proc` of each thread of a process.
-fn thread_directories(pid: Pid) -> Vec<String> {
-    let directory = format!("/proc/{pid}/task");
+fn thread_directories(root: &str, pid: Pid) -> Vec<String> {
+    let directory = format!("{root}/{pid}/task");
     ids_in(&directory).map(|thread_id| format!("{directory}/{thread_id}")).collect()
 }
 
-/// Returns the direct children of a process. The kernel lists them separately for each thread.
-fn children_of(pid: Pid, thread_directories: &[String]) -> Vec<Pid> {
+/// Returns the processes that are direct children of a process.
+fn children_of(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<Pid> {
+    let mut children = listed_children(root, pid, thread_directories);
+    // gVisor also lists every thread of a child. The directory of a thread reports the time and
+    // memory of its whole process, which would then be counted once for each thread.
+    children.retain(|&child| is_process(root, child));
+    children
+}
+
+/// Returns true if `id` belongs to a process, and not to one of its additional threads.
+fn is_process(root: &str, id: Pid) -> bool {
+    read_number_after(&format!("{root}/{id}/status"), "\nTgid:") == Some(id.as_raw_pid() as u64)
+}
+
+/// Returns the IDs that the kernel gives as children of a process. It has a list for each thread.
+fn listed_children(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<Pid> {
     // Some kernels are built without those lists, and then every process has to be checked.
-    if !fs::exists("/proc/thread-self/children").unwrap_or(false) {
+    if !fs::exists(format!("{root}/thread-self/children")).unwrap_or(false) {
         let is_child = |candidate: &Pid| {
-            StatFile::read(&format!("/proc/{candidate}"))
+            StatFile::read(&format!("{root}/{candidate}"))
                 .is_some_and(|stat| stat.number(StatField::ParentPid) == pid.as_raw_pid() as u64)
         };
-        return ids_in("/proc").filter(is_child).collect();
+        return ids_in(root).filter(is_child).collect();
     }
 
     let mut children = Vec::new();
@@ -185,9 +208,9 @@ struct LiveThreads {
 }
 
 impl LiveThreads {
-    fn read(pid: Pid) -> LiveThreads {
+    fn read(root: &str, pid: Pid) -> LiveThreads {
         let mut threads = LiveThreads::default();
-        for directory in thread_directories(pid) {
+        for directory in thread_directories(root, pid) {
             if let Some(stat) = StatFile::read(&directory)
                 && !stat.has_exited()
             {
@@ -291,4 +314,67 @@ impl StatFile {
 
 fn ticks_to_duration(ticks: u64) -> Duration {
     Duration::from_millis(ticks * 1000 / clock_ticks_per_second())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The IDs are above the highest that Linux uses, so no real process has their CPU clocks.
+    const SUPERVISOR: i32 = 5_000_000;
+    const PROGRAM: [i32; 3] = [5_000_010, 5_000_011, 5_000_012];
+    const ITS_CHILD: [i32; 2] = [5_000_020, 5_000_021];
+
+    /// The CPU time in ticks, and the resident memory in pages, of each fake process.
+    const USAGE: u64 = 40;
+
+    fn write(path: String, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(path.rsplit_once('/').unwrap().0).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// Writes a process as gVisor shows it. Its ID is the first of `threads`, and each thread has a
+    /// top-level directory that describes the whole process.
+    fn write_process(root: &str, parent: i32, threads: &[i32], children: &[i32]) {
+        let mut fields = vec!["0".to_owned(); StatFile::LAST_FIELD + 1];
+        fields[StatField::State as usize] = "S".to_owned();
+        fields[StatField::ParentPid as usize] = parent.to_string();
+        fields[StatField::UserTicks as usize] = USAGE.to_string();
+        fields[StatField::ResidentPages as usize] = USAGE.to_string();
+        let fields = fields[StatFile::FIRST_FIELD..].join(" ");
+
+        let pid = threads[0];
+        for id in threads {
+            let status = [b"Name:\t\xff\n", format!("Tgid:\t{pid}\n").as_bytes()].concat();
+            write(format!("{root}/{id}/status"), status);
+            write(format!("{root}/{id}/stat"), format!("{id} (java) {fields}"));
+            for thread in threads {
+                let stat = format!("{thread} (java) {fields}");
+                write(format!("{root}/{id}/task/{thread}/stat"), stat);
+            }
+        }
+        let children: Vec<String> = children.iter().map(i32::to_string).collect();
+        write(format!("{root}/{pid}/task/{pid}/children"), children.join(" "));
+    }
+
+    #[test]
+    fn threads_that_are_listed_as_children_are_not_counted_as_processes() {
+        for has_lists_of_children in [true, false] {
+            let directory = tempfile::tempdir().unwrap();
+            let root = directory.path().to_str().unwrap();
+            write_process(root, 1, &[SUPERVISOR], &PROGRAM);
+            write_process(root, SUPERVISOR, &PROGRAM, &ITS_CHILD);
+            write_process(root, PROGRAM[0], &ITS_CHILD, &[]);
+            if has_lists_of_children {
+                write(format!("{root}/thread-self/children"), "");
+            }
+
+            let processes = descendants_of(root, Pid::from_raw(SUPERVISOR).unwrap());
+            let pids: Vec<i32> = processes.iter().map(|process| process.pid.as_raw_pid()).collect();
+            assert_eq!(pids, [PROGRAM[0], ITS_CHILD[0]]);
+            let cpu: Duration = processes.iter().map(|process| process.cpu).sum();
+            assert_eq!(cpu, ticks_to_duration(2 * USAGE));
+            assert_eq!(deduplicated_memory(&processes), 2 * USAGE * page_size() as u64);
+        }
+    }
 }
