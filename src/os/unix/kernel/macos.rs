@@ -6,6 +6,8 @@
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::ptr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::fs::StatVfs;
@@ -127,12 +129,29 @@ fn read_process(pid: Pid) -> Option<ProcessInfo> {
     })
 }
 
-/// Converts Mach clock ticks, whose length depends on the processor, to a duration.
-#[expect(unsafe_code, reason = "`mach_timebase_info` has no safe interface.")]
-#[allow(deprecated, reason = "libc recommends the mach2 crate, which is too much for one call.")]
+/// Converts the kernel's clock ticks, whose length depends on the processor, to a duration.
 fn ticks_to_duration(ticks: u64) -> Duration {
-    let mut timebase = libc::mach_timebase_info { numer: 1, denom: 1 };
-    // SAFETY: The pointer refers to a live value of the type that the call writes.
-    unsafe { libc::mach_timebase_info(&mut timebase) };
-    Duration::from_nanos(ticks) * timebase.numer / timebase.denom.max(1)
+    static TICKS_PER_SECOND: LazyLock<u64> = LazyLock::new(|| {
+        // If the frequency is unknown, a tick is taken to be as short as on an Intel processor.
+        // Samples may then be too low, but the final time comes from `wait4` and is still right.
+        timebase_frequency().unwrap_or(1_000_000_000)
+    });
+    Duration::from_secs_f64(ticks as f64 / *TICKS_PER_SECOND as f64)
+}
+
+/// Returns the number of the kernel's clock ticks in a second.
+///
+/// `mach_timebase_info` cannot be used for this. Under Rosetta it describes the emulated Intel
+/// clock, while the kernel still counts CPU time in Arm ticks, which are 41.7 times as long.
+#[expect(unsafe_code, reason = "`sysctlbyname` has no safe interface.")]
+fn timebase_frequency() -> Option<u64> {
+    let mut frequency: u64 = 0;
+    let mut size = size_of_val(&frequency);
+    // SAFETY: The name ends with a NUL byte. The call writes at most `size` bytes, which is the
+    // size of `frequency`, and it sets nothing because the new value is null.
+    let status = unsafe {
+        let name = c"hw.tbfrequency".as_ptr();
+        libc::sysctlbyname(name, (&raw mut frequency).cast(), &mut size, ptr::null_mut(), 0)
+    };
+    (status == 0 && frequency > 0).then_some(frequency)
 }
