@@ -29,6 +29,7 @@ mod grade;
 mod hackerrank;
 mod helper_errors;
 mod html_report;
+mod inherited_limits;
 mod interrupts;
 mod isolation;
 mod languages;

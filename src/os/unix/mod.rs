@@ -12,8 +12,10 @@
 //! the protocol between them.
 
 mod client;
+mod elf;
 pub mod files;
 mod kernel;
+mod limit_evidence;
 pub mod links;
 mod pipes;
 mod process_info;

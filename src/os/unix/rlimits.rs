@@ -1,22 +1,21 @@
 //! Manages the resource limits (`ulimit`) that programs inherit from their supervisor.
 //!
 //! A verdict should not depend on the user's shell settings, so the supervisor raises its soft
-//! limits as far as it can. It cannot raise a hard limit. When one may have caused a crash, the
-//! judge reports that instead of blaming the program.
+//! limits as far as it can. It cannot raise a hard limit. When there is evidence that one made
+//! a run fail, the judge reports that instead of blaming the program.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
+use super::limit_evidence::{AddressSpaceLimit, FailedRun, HardLimits, NORMAL_OPEN_FILES};
 use crate::os::interrupt::SIGNAL_EXIT_CODE_BASE;
-use crate::os::process::{Interference, ProcessLimits, Usage};
+use crate::os::output::CapturedOutput;
+use crate::os::process::{Interference, ProcessSpec, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
-
-/// The number of open files that programs normally expect to be allowed. The limit is not raised
-/// further, because that would slow down programs that close every possible descriptor.
-const MIN_OPEN_FILES: u64 = 1024;
 
 /// rustix represents the absence of a limit as `None`.
 const UNLIMITED: Option<u64> = None;
@@ -43,8 +42,9 @@ impl Rlimits {
         for resource in [As, Cpu, Data, Fsize, Nproc] {
             set_soft_limit(resource, UNLIMITED);
         }
-        if getrlimit(Nofile).current.is_some_and(|limit| limit < MIN_OPEN_FILES) {
-            set_soft_limit(Nofile, Some(MIN_OPEN_FILES));
+        // A higher limit would slow down programs that close every possible descriptor.
+        if getrlimit(Nofile).current.is_some_and(|limit| limit < NORMAL_OPEN_FILES) {
+            set_soft_limit(Nofile, Some(NORMAL_OPEN_FILES));
         }
         set_soft_limit(Core, Some(0));
         Rlimits { stack_size: 0, oom_kill_count: kernel::oom_kill_count() }
@@ -75,31 +75,27 @@ impl Rlimits {
         &mut self,
         status: ExitStatus,
         usage: &Usage,
-        limits: &ProcessLimits,
+        spec: &ProcessSpec,
+        output: &CapturedOutput,
     ) -> Option<Interference> {
         // If the program was run through a shell, its signal shows in the exit code of the shell.
-        let signal = match status.signal() {
-            Some(signal) => signal,
-            None => status.code()? - i32::from(SIGNAL_EXIT_CODE_BASE),
+        let signal = match status.code() {
+            Some(code) => {
+                Some(code - i32::from(SIGNAL_EXIT_CODE_BASE)).filter(|&signal| signal > 0)
+            }
+            None => status.signal(),
         };
-        if signal == libc::SIGKILL && self.oom_killer_ran_since_last_check() {
+        if signal == Some(libc::SIGKILL) && self.oom_killer_ran_since_last_check() {
             return Some(Interference::OutOfMemory);
         }
 
-        let ulimit_flag = match signal {
-            libc::SIGKILL | libc::SIGXCPU if reached_hard_cpu_limit(usage) => "-t",
-            libc::SIGXFSZ if hard_limit(Resource::Fsize).is_some() => "-f",
-            libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT
-                if may_have_reached_hard_stack_limit(usage, limits) =>
-            {
-                "-s"
-            }
-            // A failed allocation can end a program in any way.
-            _ => {
-                address_space_limit().filter(|limit| limit.bytes < limits.memory_bytes)?.ulimit_flag
-            }
-        };
-        Some(Interference::InheritedLimit(format!("ulimit {ulimit_flag}")))
+        let run = FailedRun { signal, usage, spec, output };
+        hard_limits().find_cause(&run).map(inherited_limit)
+    }
+
+    /// Returns what, other than the program itself, may have made it wait until it was stopped.
+    pub fn explain_hang(&self, output: &CapturedOutput) -> Option<Interference> {
+        hard_limits().find_cause_of_hang(output).map(inherited_limit)
     }
 
     fn oom_killer_ran_since_last_check(&mut self) -> bool {
@@ -109,28 +105,19 @@ impl Rlimits {
     }
 }
 
-/// Returns true if the program's CPU time, rounded up to a whole second, reached the hard limit.
-fn reached_hard_cpu_limit(usage: &Usage) -> bool {
-    let seconds_used = usage.cpu_or_wall_time().as_secs() + 1;
-    hard_limit(Resource::Cpu).is_some_and(|limit| limit <= seconds_used)
+fn inherited_limit(ulimit_flag: &str) -> Interference {
+    Interference::InheritedLimit(format!("ulimit {ulimit_flag}"))
 }
 
-/// Returns true if the hard limit denied the program its full stack, and the program used enough
-/// memory to have filled the smaller stack.
-fn may_have_reached_hard_stack_limit(usage: &Usage, limits: &ProcessLimits) -> bool {
-    let Some(limit) = hard_limit(Resource::Stack) else {
-        return false;
-    };
-    limit < limits.stack_bytes.min(MAX_STACK_RLIMIT)
-        && usage.peak_memory.is_some_and(|peak| peak >= limit)
-}
-
-/// A hard limit on how much memory a process may map. Limits are ordered by their size.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct AddressSpaceLimit {
-    bytes: u64,
-    /// The flag of `ulimit` that controls this limit.
-    ulimit_flag: &'static str,
+fn hard_limits() -> HardLimits {
+    HardLimits {
+        address_space: address_space_limit(),
+        stack_bytes: hard_limit(Resource::Stack),
+        cpu_time: hard_limit(Resource::Cpu).map(Duration::from_secs),
+        file_bytes: hard_limit(Resource::Fsize),
+        open_files: hard_limit(Resource::Nofile),
+        processes: hard_limit(Resource::Nproc),
+    }
 }
 
 /// Returns the lower of the hard limits on virtual memory and on data size, if either is set.

@@ -116,10 +116,14 @@ impl<'a> Server<'a> {
             None
         } else if meter.is_starved(limits) {
             Some(Interference::Starved)
-        } else if limits.are_exceeded_by(&usage) {
-            process_tree.was_suspended().then_some(Interference::Suspended)
+        } else if !limits.are_exceeded_by(&usage) {
+            self.rlimits.explain_failure(status, &usage, spec, &output)
+        } else if process_tree.was_suspended() {
+            Some(Interference::Suspended)
+        } else if usage.cpu_and_sleep_time() > limits.cpu_and_sleep_time {
+            self.rlimits.explain_hang(&output)
         } else {
-            self.rlimits.explain_failure(status, &usage, limits)
+            None
         };
         Ok(ProcessResult { exit: describe_exit(status), usage, interference, output })
     }
