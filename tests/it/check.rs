@@ -118,3 +118,19 @@ fn cases_of_another_problem_get_one_hint_and_no_advice_about_boards() {
     assert_not_contains(&report, HINT);
     assert_contains(&report, ADVICE);
 }
+
+#[test]
+fn file_with_only_a_title_is_said_to_have_no_board() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", "hi 1\n", "4\n");
+    assert_contains(&sandbox.run(FAILURE, "check x.in").stdout, "no board, only a title");
+}
+
+#[test]
+fn help_for_an_expected_output_is_about_judges_and_not_solutions() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("x");
+    sandbox.write("x.out", "\u{feff}4\n");
+    let report = sandbox.run(FAILURE, "check x.in --strict").stdout;
+    assert_contains(&report, "most judges reject a correct output");
+}

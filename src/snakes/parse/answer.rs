@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::fast_path;
-use super::formatting::mention_unknown_encoding;
+use super::formatting::{FileRole, mention_unknown_encoding};
 use super::tokenize::{Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::snakes::route::{correct_answer, justify_answer};
@@ -28,7 +28,7 @@ pub fn parse_expected_output(bytes: &[u8], board_count: usize) -> Parsed<Option<
         && let Some(clean_output) = one_number_per_line(&file.tokens)
     {
         let mut diagnostics = Vec::new();
-        file.issues.report(&text, &mut diagnostics);
+        file.issues.report(FileRole::ExpectedOutput, &text, &mut diagnostics);
         return Parsed::new(Some(clean_output.into_bytes().into()), diagnostics);
     }
 

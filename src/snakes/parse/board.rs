@@ -6,7 +6,7 @@ use snakejudge::Board;
 
 use super::assemble::assemble_board;
 use super::fast_path;
-use super::formatting::FormatIssue;
+use super::formatting::{FileRole, FormatIssue};
 use super::header::{Header, diagnose_count_mismatch};
 use super::non_numbers::diagnose_non_numbers;
 use super::tokenize::{Token, TokenizedFile};
@@ -47,7 +47,7 @@ pub(super) fn parse_board_slowly(bytes: &[u8]) -> Parsed<Option<Board>> {
         None => guess_jump_lines(&file),
     };
     let board = assemble_board(&text, header, &pairs, &mut diagnostics);
-    file.issues.report(&text, &mut diagnostics);
+    file.issues.report(FileRole::Input, &text, &mut diagnostics);
     Parsed::new(board, diagnostics)
 }
 
@@ -65,7 +65,12 @@ fn diagnose_empty_or_binary(file: &TokenizedFile) -> Option<Diagnostic> {
     if file.tokens.is_empty() {
         let help = "write a line `N M`, then one line `start end` for each of the N ladders \
                     and M snakes";
-        let diagnostic = Diagnostic::new(Code::Empty, "the file contains no numbers", help);
+        let message = if file.comments.is_empty() {
+            "the file contains no numbers"
+        } else {
+            "the file contains no board, only a title or comments"
+        };
+        let diagnostic = Diagnostic::new(Code::Empty, message, help);
         return Some(diagnostic.with_location(file.text, Span::START.label("")));
     }
     if let Some(token) = file.tokens.iter().find(|token| token.text.contains('\0')) {

@@ -72,7 +72,7 @@ impl FormatIssue {
     }
 
     /// Says what the issue does to a typical solution that reads the file.
-    fn consequence(self) -> &'static str {
+    fn consequence_in_input(self) -> &'static str {
         use FormatIssue::*;
         match self {
             Crlf | NoFinalNewline => {
@@ -91,6 +91,25 @@ impl FormatIssue {
             }
         }
     }
+
+    /// Says what the issue does to a typical judge that compares an output with the file.
+    fn consequence_in_expected_output(self) -> &'static str {
+        use FormatIssue::*;
+        match self {
+            Crlf | BareCr | NoFinalNewline | Separator('\t') | ExtraSpace | BlankLine
+            | NumbersPerLine => "a byte-for-byte comparison with a correct output fails",
+            Encoding(_) | Separator(_) | NumberSpelling | CodeFence | Title | Comment => {
+                "this makes most judges reject a correct output"
+            }
+        }
+    }
+}
+
+/// Which of the two files of a case is being reported on.
+#[derive(Clone, Copy)]
+pub enum FileRole {
+    Input,
+    ExpectedOutput,
 }
 
 /// The formatting issues of one file.
@@ -131,7 +150,7 @@ impl FormatIssues {
 
     /// Appends one diagnostic for each issue. Call this last, because the advice depends on
     /// whether `diagnostics` already holds other errors in the file.
-    pub fn report(&self, text: &Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn report(&self, role: FileRole, text: &Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
         let fix_advice = if !self.is_fixable() {
             "save the file as UTF-8, then run `snakejudge check --fix` to fix the rest"
         } else if diagnostics.is_empty() {
@@ -150,7 +169,11 @@ impl FormatIssues {
                 0 => String::new(),
                 _ => format!("here and in {}", pluralize(repeats, "more place")),
             };
-            let help = format!("{}\n{advice}", issue.consequence());
+            let consequence = match role {
+                FileRole::Input => issue.consequence_in_input(),
+                FileRole::ExpectedOutput => issue.consequence_in_expected_output(),
+            };
+            let help = format!("{consequence}\n{advice}");
             let diagnostic = Diagnostic::new(issue.code(), issue.message(), help);
             diagnostics.push(diagnostic.with_location(text, first.label(label)));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use snakejudge::Board;
 
 use super::assemble::assemble_board;
-use super::formatting::FormatIssue;
+use super::formatting::{FileRole, FormatIssue};
 use super::header::{DeclaredCount, Header};
 use super::non_numbers::diagnose_non_numbers;
 use super::tokenize::{Token, TokenizedFile, span_of};
@@ -71,7 +71,7 @@ pub fn parse_hackerrank_boards(bytes: &[u8]) -> Option<Parsed<Option<Vec<Board>>
 
     let mut diagnostics = Vec::new();
     let boards = assemble_boards(&text, &board_rows, &mut diagnostics);
-    file.issues.report(&text, &mut diagnostics);
+    file.issues.report(FileRole::Input, &text, &mut diagnostics);
     diagnostics.push(layout_notice(&text, board_count.span));
     Some(Parsed::new(boards, diagnostics))
 }
