@@ -95,7 +95,7 @@ fn report_named_in_the_settings_must_stay_under_their_directory() {
     let rooted_path = &absolute_path[absolute_path.find(['/', '\\']).unwrap()..];
     for report in ["../r.xml", "new/../../r.xml", indirect_path, &absolute_path, rooted_path] {
         sandbox.write("ci/a.toml", format!("junit = '{report}'"));
-        assert_contains(&sandbox.run(ERROR, "mine --config ci/a.toml").stderr, "must stay under");
+        assert_contains(&sandbox.run(ERROR, "mine --config ci/a.toml").stderr, "must be inside");
     }
 }
 
@@ -108,7 +108,12 @@ fn missing_settings_file_is_an_error() {
 #[test]
 fn invalid_setting_is_reported_with_its_line_and_column() {
     for (settings, position, message) in [
-        ("time_limt = 2", "2:1", "the nearest is `time-limit`"),
+        ("time_limt = 2", "2:1", "unknown key `time_limt`; did you mean `time-limit`?"),
+        ("memory = 2", "2:1", "did you mean `memory-limit`?"),
+        ("foo = 2", "2:1", "unknown key `foo`\n"),
+        ("jobs = 0", "2:8", "give a whole number of at least 1"),
+        ("count = -1", "2:9", "give a whole number of at least 1"),
+        ("max-fail = 1.5", "2:12", "give a whole number of at least 1"),
         ("time-limit = -1", "2:14", "give a number of seconds"),
         ("format = 'xml'", "2:10", "choose from human, json"),
         ("strict = 'yes'", "2:10", "expected a boolean"),
@@ -120,8 +125,8 @@ fn invalid_setting_is_reported_with_its_line_and_column() {
         ("solution = 'a'\ncommand = 'b'", "3:1", "cannot be set with `solution`"),
         // This message comes from the TOML parser.
         ("strict = ", "2:10", "expected"),
-        ("[languages.x]\nrnu = 'a'", "3:1", "the nearest is `run`"),
-        ("[languages.x]\nbuild = 'a {source}'", "2:12", "`run` is missing"),
+        ("[languages.x]\nrnu = 'a'", "3:1", "did you mean `run`?"),
+        ("[languages.x]\nbuild = 'a {source}'", "2:12", "[languages.x] needs a `run` command"),
         ("[languages.x]\nrun = 'sh {out}'", "2:12", "only `build` can make"),
         ("[languages.x]\nrun = 'sh {source}'\nmemory-limit = 0", "4:16", "whole number of MB"),
     ] {

@@ -10,7 +10,10 @@ use crate::support::{
 fn invalid_usage_is_an_error_that_names_the_cause() {
     let sandbox = Sandbox::with_mixed_cases();
     for (arguments, message) in [
-        ("-j 0", "--jobs"),
+        ("-j 0", "'--jobs <N>': give a whole number of at least 1"),
+        ("--max-fail 0", "give a whole number of at least 1"),
+        ("gen new --count 0", "give a whole number of at least 1"),
+        ("stress --count 99999999999", "the number is too large"),
         ("-j 2 check", "flags must come after the command"),
         ("--shard 0/2", "K from 1 to N"),
         ("-c true -t nan", "number of seconds"),
@@ -42,6 +45,21 @@ fn every_help_page_has_examples_and_exit_codes() {
         assert_contains(&help, "Examples:\n  snakejudge ");
         assert_contains(&help, "Exit codes:");
     }
+}
+
+#[test]
+fn help_mentions_only_what_its_command_has() {
+    let sandbox = Sandbox::new();
+    assert_not_contains(&sandbox.run(SUCCESS, "export --help").stdout, "below");
+    for arguments in ["check --help", "bless --help"] {
+        assert_not_contains(&sandbox.run(SUCCESS, arguments).stdout, "Your solution");
+    }
+}
+
+#[test]
+fn long_and_short_help_flags_print_the_same_page() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run(SUCCESS, "gen --help").stdout, sandbox.run(SUCCESS, "gen -h").stdout);
 }
 
 #[test]

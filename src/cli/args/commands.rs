@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::shared::{CaseArgs, GlobalArgs, JobArgs, LayoutArgs, ProblemArgs, SolutionArgs};
-use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among};
+use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among, parse_count};
 use crate::spec::{Format, InputStyle};
 use crate::suite::Shard;
 
@@ -108,7 +108,7 @@ impl Command {
         "snakejudge 16928.py --watch               Judge it each time it is saved",
         "snakejudge run -s class --html r.html     Judge a directory of solutions",
         "snakejudge run --shard 2/4 --junit r.xml  Run one of four CI jobs",
-        "snakejudge run 1000 --any-problem -c \"ruby sum.rb\"",
+        "snakejudge tests --any-problem -s sum.rb  Judge a solution to another problem",
     ],
     exit_0: "Every case passed",
     exit_1: "A case failed",
@@ -142,7 +142,7 @@ pub struct RunArgs {
     pub fail_fast: bool,
 
     /// Skip a solution's remaining cases after N failures
-    #[arg(long, value_name = "N", conflicts_with = "fail_fast")]
+    #[arg(long, value_name = "N", conflicts_with = "fail_fast", value_parser = parse_count::<NonZeroUsize>)]
     pub max_fail: Option<NonZeroUsize>,
 
     /// Split the cases into N parts by a hash of their names, and judge part K
@@ -295,10 +295,10 @@ pub struct GenArgs {
     pub dir: PathBuf,
 
     /// The number of cases [default: 100]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count::<NonZeroU32>)]
     pub count: Option<NonZeroU32>,
 
-    /// The kind of boards [default: hard]
+    /// Boards built to break wrong solutions, or drawn uniformly at random [default: hard]
     #[arg(long)]
     pub kind: Option<InputStyle>,
 
@@ -328,14 +328,14 @@ pub struct GenArgs {
 ))]
 pub struct StressArgs {
     /// Stop after this many boards [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count::<NonZeroU32>)]
     pub count: Option<NonZeroU32>,
 
     /// Stop after this many seconds; shrinking can take as long again [default: 30]
     #[arg(long, value_name = "S")]
     pub seconds: Option<Seconds>,
 
-    /// Repeat the search that had this seed [default: random]
+    /// The random seed; use it to repeat a search [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
@@ -374,7 +374,7 @@ pub struct GradeArgs {
     #[command(flatten)]
     pub cases: CaseArgs,
 
-    /// Write a few small cases that cover everything missed to this directory
+    /// Add a few small cases to DIR that cover whatever was missed
     #[arg(long, value_name = "DIR")]
     pub add: Option<PathBuf>,
 

@@ -15,7 +15,7 @@ struct HelpSection {
 const RUN_SECTIONS: [HelpSection; 5] = [
     HelpSection { heading: None, flags: &["solution", "watch", "time_limit", "verbose", "filter"] },
     HelpSection {
-        heading: Some("More on your solution"),
+        heading: Some("Solution options"),
         flags: &["command", "memory_limit", "build_flags", "sanitize", "compare"],
     },
     HelpSection {
@@ -27,7 +27,7 @@ const RUN_SECTIONS: [HelpSection; 5] = [
         flags: &["quiet", "format", "junit", "html", "json", "baseline"],
     },
     HelpSection {
-        heading: Some("Another problem"),
+        heading: Some("Other problems"),
         flags: &[
             "any_problem",
             "tolerance",
@@ -43,7 +43,10 @@ const RUN_SECTIONS: [HelpSection; 5] = [
 
 /// Returns the parser for all commands.
 pub fn parser() -> Command {
-    Cli::command().mut_subcommands(hide_unused_flags).mut_subcommand("run", arrange_run_help)
+    Cli::command()
+        .mut_subcommands(hide_unused_flags)
+        .mut_subcommand("run", arrange_run_help)
+        .mut_subcommand("export", adjust_export_help)
 }
 
 fn hide_unused_flags(command: Command) -> Command {
@@ -67,5 +70,15 @@ fn arrange_run_help(mut command: Command) -> Command {
             position += 1;
         }
     }
-    command
+    command.mut_arg("paths", |arg| {
+        arg.help(
+            "Directories, case files, .zip or .prob files, builtin: for the built-in cases, - for \
+             standard input, or the source file of a solution [default: cases]",
+        )
+    })
+}
+
+/// `export` shows none of the flags that imply `--any-problem`, so its help does not mention them.
+fn adjust_export_help(command: Command) -> Command {
+    command.mut_arg("any_problem", |arg| arg.help("The cases are not Snakes and Ladders boards"))
 }

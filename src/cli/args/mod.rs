@@ -19,4 +19,4 @@ pub use parse::{parse, set_color};
 pub use shared::{
     CaseArgs, JobArgs, LayoutArgs, ProblemArgs, ProblemFlag, SolutionArgs, UnusedFlags,
 };
-pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds};
+pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds, parse_count};

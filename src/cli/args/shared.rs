@@ -9,7 +9,7 @@ use clap::Args;
 use self::ProblemFlag::{
     Checker, Compare, Generator, IgnoreCase, Package, Reference, Tolerance, Validator,
 };
-use super::values::{Epsilon, Megabytes, Seconds, input_path};
+use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
 use crate::suite::Layout;
 use crate::text::compare::ComparisonMode;
 
@@ -32,7 +32,7 @@ pub struct GlobalArgs {
 #[derive(Args)]
 pub struct JobArgs {
     /// The number of cases to work on at once [default: one for each core]
-    #[arg(short, long, value_name = "N", display_order = 99)]
+    #[arg(short, long, value_name = "N", display_order = 99, value_parser = parse_count::<NonZeroUsize>)]
     pub jobs: Option<NonZeroUsize>,
 }
 
@@ -102,7 +102,7 @@ impl SolutionArgs {
 // Every command that can work on another problem accepts all of these flags, because any one of
 // them tells it that the problem is not the game. See `UnusedFlags`.
 #[derive(Args, Default)]
-#[command(next_help_heading = "Another problem")]
+#[command(next_help_heading = "Other problems")]
 pub struct ProblemArgs {
     /// The cases are not Snakes and Ladders boards; each flag below implies this
     #[arg(long)]
@@ -137,7 +137,7 @@ pub struct ProblemArgs {
     pub package: Option<PathBuf>,
 
     /// Compare outputs word by word, line by line, or exactly [default: tokens]
-    #[arg(long, value_name = "HOW", help_heading = "Your solution")]
+    #[arg(long, value_name = "HOW", help_heading = None)]
     pub compare: Option<ComparisonMode>,
 }
 

@@ -1,5 +1,6 @@
 //! The types of the values that flags take. The settings file uses the same types.
 
+use std::num::{IntErrorKind, ParseIntError};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -27,6 +28,14 @@ pub fn format_among(formats: &'static [Format]) -> impl TypedValueParser<Value =
 /// it has on disk, so that one file always has the same name in reports.
 pub fn input_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(os::paths::with_disk_case)
+}
+
+/// Parses a count into one of the `NonZero` integer types.
+pub fn parse_count<T: FromStr<Err = ParseIntError>>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => "the number is too large",
+        _ => "give a whole number of at least 1",
+    })
 }
 
 /// A length of time that was given in seconds.
@@ -109,11 +118,11 @@ impl ValueEnum for InputStyle {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            InputStyle::Hard => ("hard", "Boards that are built to break wrong solutions"),
-            InputStyle::Uniform => ("uniform", "Boards that are drawn uniformly at random"),
-            InputStyle::Mixed => return None,
-        };
-        Some(PossibleValue::new(name).help(help))
+        // A value with help of its own would make clap use its long layout for the whole page.
+        match self {
+            InputStyle::Hard => Some(PossibleValue::new("hard")),
+            InputStyle::Uniform => Some(PossibleValue::new("uniform")),
+            InputStyle::Mixed => None,
+        }
     }
 }

@@ -82,7 +82,7 @@ impl<'a> SettingsFile<'a> {
         Ok(())
     }
 
-    /// serde would also reject an unknown key, but it would list every key instead of the nearest.
+    /// serde would also reject an unknown key, but it would list every key instead of suggesting one.
     fn reject_keys_other_than(&self, table: &DeTable, known_keys: &[&str]) -> Result<()> {
         let unknown_keys = table.keys().filter(|key| !known_keys.contains(&&**key.get_ref()));
         let Some(key) = unknown_keys.min_by_key(|key| key.span().start) else { return Ok(()) };
@@ -90,10 +90,10 @@ impl<'a> SettingsFile<'a> {
         let name: &str = key.get_ref();
         let message = if FLAGS_WITHOUT_A_KEY.contains(&name) {
             format!("`--{name}` cannot be set in this file: give it as a flag")
+        } else if let Some(known) = close_match(name, known_keys) {
+            format!("unknown key `{name}`; did you mean `{known}`?")
         } else {
-            let similarity = |known: &str| strsim::jaro_winkler(name, known);
-            let nearest = known_keys.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
-            format!("there is no key `{name}`; the nearest is `{}`", nearest.unwrap_or(&""))
+            format!("unknown key `{name}`")
         };
         Err(error_at(self.path, self.text, key.span().start, &message))
     }
@@ -112,7 +112,8 @@ impl<'a> SettingsFile<'a> {
             // A repository's settings file must not be able to overwrite files outside it.
             let directory = || canonical_path(&self.resolve_path(Path::new(".")));
             if key.is_output && !canonical_path(path).starts_with(directory()) {
-                let message = "a report must stay under the directory of this file";
+                let message =
+                    "a report file must be inside the directory that contains this settings file";
                 return Err(self.value_error(&[key.name], message));
             }
         }
@@ -166,6 +167,16 @@ impl<'a> SettingsFile<'a> {
         }
         table.get_key_value(*last_key)
     }
+}
+
+/// Returns the key that `name` is probably a misspelling or the start of.
+fn close_match<'k>(name: &str, known_keys: &[&'k str]) -> Option<&'k str> {
+    let name = name.to_lowercase().replace('_', "-");
+    let edits = |known: &&str| strsim::damerau_levenshtein(&name, known);
+    let is_close = |known: &&str| {
+        3 * edits(known) <= known.len() || (name.len() >= 3 && known.starts_with(&name))
+    };
+    known_keys.iter().copied().filter(is_close).min_by_key(edits)
 }
 
 /// Replaces numbers by their digits as written, so that `filter = 1.10` means the text "1.10".

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::values::{choice, list, parsed};
+use super::values::{choice, count, list, parsed};
 use crate::cli::args::{Epsilon, Megabytes, Seconds};
 use crate::spec::{Format, InputStyle};
 use crate::suite::{Layout, Shard};
@@ -32,11 +32,11 @@ pub struct Config {
     pub shard: Option<Shard>,
 
     // Running.
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "count")]
     pub jobs: Option<NonZeroUsize>,
     pub strict: bool,
     pub fail_fast: bool,
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "count")]
     pub max_fail: Option<NonZeroUsize>,
 
     // The solution.
@@ -78,7 +78,7 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
 
     // `gen` and `stress`.
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "count")]
     pub count: Option<NonZeroU32>,
     #[serde(deserialize_with = "parsed")]
     pub seed: Option<u64>,

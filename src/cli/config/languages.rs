@@ -12,7 +12,7 @@ use crate::text::shell;
 
 /// Checks the table `[languages.NAME]`, and returns the language that it describes.
 pub fn to_language(name: &str, config: &LanguageConfig, file: &SettingsFile) -> Result<Language> {
-    let table_error = |message| file.key_error(&["languages", name], message);
+    let table_error = |message: &str| file.key_error(&["languages", name], message);
     let extension = name.trim_start_matches('.');
     if extension.is_empty() || extension.contains(['.', '/']) {
         return Err(table_error("name a single file extension, such as `py`"));
@@ -24,7 +24,7 @@ pub fn to_language(name: &str, config: &LanguageConfig, file: &SettingsFile) -> 
     };
     let run = match &config.run {
         Some(line) => split_command(line, &["languages", name, "run"], file)?,
-        None => return Err(table_error("`run` is missing")),
+        None => return Err(table_error(&format!("[languages.{name}] needs a `run` command"))),
     };
     check_placeholders(&build, &run).map_err(table_error)?;
 

@@ -1,10 +1,13 @@
 //! Deserializers that give a setting the same syntax and the same checks as its flag.
 
 use std::fmt::{self, Display};
+use std::num::ParseIntError;
 use std::str::FromStr;
 
 use clap::ValueEnum;
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+
+use crate::cli::args::parse_count;
 
 /// Reads a number or a string, and parses it as the flag would.
 pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
@@ -14,6 +17,16 @@ where
 {
     let text = deserializer.deserialize_any(NumberOrString)?;
     text.parse().map(Some).map_err(de::Error::custom)
+}
+
+/// Reads a number or a string that must be a whole number of at least 1.
+pub fn count<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = ParseIntError>,
+{
+    let text = deserializer.deserialize_any(NumberOrString)?;
+    parse_count(&text).map(Some).map_err(de::Error::custom)
 }
 
 /// Reads a string that names one of the flag's possible values.
