@@ -4,7 +4,7 @@
 //!
 //! - `<hash>/` is a finished build, named by a hash of all its inputs.
 //! - `draft-<random>/` is a temporary directory for a build that has not entered the cache.
-//! - `wishes-<hash>` is a file that counts the cache misses for one build. See [`count_miss`].
+//! - `misses-<hash>` is a file that counts the cache misses for one build. See [`count_miss`].
 //!
 //! The cache is only an optimisation. Whenever it cannot be used, the build goes to a temporary
 //! directory instead.
@@ -46,7 +46,7 @@ const MAX_HASHED_FILE_SIZE: u64 = 16 << 20;
 const HASH_LENGTH: usize = 16;
 
 const TEMP_DIR_PREFIX: &str = "draft-";
-const MISS_COUNTER_PREFIX: &str = "wishes-";
+const MISS_COUNTER_PREFIX: &str = "misses-";
 
 /// The file in a cached build that holds the checksum of the other files. Its modification time
 /// records when the build was last used.

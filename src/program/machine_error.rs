@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 /// What compilers print when the machine, and not the source, has stopped them.
-pub(super) const SYMPTOMS: [&str; 9] = [
+pub(super) const SYMPTOMS: [&str; 11] = [
     "No space left on device",
     "no space left on device",
     "There is not enough space on the disk",
@@ -12,6 +12,8 @@ pub(super) const SYMPTOMS: [&str; 9] = [
     "Read-only file system",
     "Input/output error",
     "Too many open files",
+    "Cannot allocate memory",
+    "Killed signal terminated program",
     "Resource temporarily unavailable",
 ];
 

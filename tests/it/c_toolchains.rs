@@ -74,3 +74,30 @@ fn compile_error_has_its_position_in_the_users_file() {
         assert_contains(&sandbox.run(ERROR, "x.in a.c").stderr, "a.c:2:43: error");
     });
 }
+
+#[test]
+fn warning_about_the_layout_of_the_source_can_be_made_an_error() {
+    let source = r#"#include <stdio.h>
+        int main(int count, char **words) {
+            if (count)
+                puts("4");
+                return 0;
+        }"#;
+    with_each_compiler("a.c", source, |sandbox| {
+        sandbox.run(SUCCESS, "x.in a.c --build-flags -Wall");
+        let error = sandbox.run(ERROR, "x.in a.c --build-flags '-Wall -Werror'").stderr;
+        assert_contains(&error, "misleading-indentation");
+    });
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn target_pragma_defines_its_macros_in_c() {
+    let source = r#"#include <stdio.h>
+        #pragma GCC target("sse4.2")
+        #ifdef __SSE4_2__
+        int main() { puts("4"); }
+        #endif"#;
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", source) else { return };
+    sandbox.run(SUCCESS, "x.in a.c");
+}

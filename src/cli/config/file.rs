@@ -101,7 +101,7 @@ impl<'a> SettingsFile<'a> {
     fn resolve_paths(&self, key: PathKey) -> Result<()> {
         for path in key.paths {
             let text = path.to_string_lossy();
-            if text.is_empty() {
+            if text.is_empty() && !key.is_output {
                 return Err(self.value_error(&[key.name], "a path cannot be empty"));
             }
             if text == "-" || text.starts_with(BUILTIN_PREFIX) {

@@ -31,16 +31,19 @@ pub struct Settings {
     /// The file that was read.
     pub path: Option<PathBuf>,
     /// `--config FILE` or `--no-config`, if the user typed one. A rerun command must repeat it.
-    pub typed_flags: Vec<OsString>,
+    pub file_choice_flags: Vec<OsString>,
     /// The lines of the file that name programs or other files which this command will use.
-    programs: Vec<String>,
+    program_lines: Vec<String>,
 }
 
 impl Settings {
     /// Reads the settings file that the command line selects, and says so on standard error.
     pub fn load(cli: &Cli) -> Result<Settings> {
         if cli.global.no_config {
-            return Ok(Settings { typed_flags: vec!["--no-config".into()], ..Settings::default() });
+            return Ok(Settings {
+                file_choice_flags: vec!["--no-config".into()],
+                ..Settings::default()
+            });
         }
         let path = cli.global.config.as_deref().unwrap_or(Path::new(DEFAULT_FILE_NAME));
         if cli.global.config.is_none() && is_missing(path) {
@@ -51,17 +54,18 @@ impl Settings {
             .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
         let mut settings = Settings::parse(path, &decode(&bytes).0, &cli.command)?;
         if cli.global.config.is_some() {
-            settings.typed_flags = vec!["--config".into(), path.into()];
+            settings.file_choice_flags = vec!["--config".into(), path.into()];
         }
         if let (None, Some(color)) = (cli.global.color, settings.config.color) {
             set_color(color);
         }
 
         // The file can make snakejudge run any program, so the user is always told about it.
-        let programs: String = settings.programs.iter().map(|line| format!("\n  {line}")).collect();
+        let program_lines: String =
+            settings.program_lines.iter().map(|line| format!("\n  {line}")).collect();
         console::print_to_stderr(paint(
             DIM,
-            format!("settings from {}{programs}", escape::path(path)),
+            format!("settings from {}{program_lines}", escape::path(path)),
         ));
         Ok(settings)
     }
@@ -75,20 +79,20 @@ impl Settings {
             *path = os::paths::with_disk_case(std::mem::take(path));
         }
 
-        let mut programs: Vec<String> =
+        let mut program_lines: Vec<String> =
             file_keys_in_effect(command).into_iter().filter_map(|key| file.quote(&[key])).collect();
         let mut languages = Vec::new();
         for (name, language) in &config.languages {
             languages.push(to_language(name, language, &file)?);
-            programs.extend(file.quote(&["languages", name, "build"]));
-            programs.extend(file.quote(&["languages", name, "run"]));
+            program_lines.extend(file.quote(&["languages", name, "build"]));
+            program_lines.extend(file.quote(&["languages", name, "run"]));
         }
         Ok(Settings {
             config,
             languages,
             path: Some(path.into()),
-            typed_flags: Vec::new(),
-            programs,
+            file_choice_flags: Vec::new(),
+            program_lines,
         })
     }
 }

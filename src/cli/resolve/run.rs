@@ -189,7 +189,7 @@ impl Resolver<'_> {
         problem_flags: &ProblemArgs,
         solution_flags: &SolutionArgs,
     ) -> RerunFlags {
-        let mut flags = RerunFlags(self.settings.typed_flags.clone());
+        let mut flags = RerunFlags(self.settings.file_choice_flags.clone());
         flags.add_layouts(&problem.cases.layouts);
         // The settings may hold flags that would be errors on a command line with no solution.
         let has_solutions = !problem.solutions.is_empty();

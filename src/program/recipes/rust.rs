@@ -30,8 +30,8 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     }
 
     let fingerprint = tool.fingerprint(os_strings!["-vV"])?;
-    request.build_native(&(fingerprint, &flags, &dep_info), &|directory, executable| {
-        compile_snapshot(request, &flags, directory, executable)
+    request.build_native(&(fingerprint, &flags, &dep_info), &|directory, _executable| {
+        compile_snapshot(request, &flags, directory)
     })
 }
 
@@ -49,24 +49,19 @@ fn compiler_flags(request: &BuildRequest) -> Vec<OsString> {
     flags
 }
 
-fn compile_snapshot(
-    request: &BuildRequest,
-    flags: &[OsString],
-    directory: &Path,
-    executable: &Path,
-) -> Result<()> {
+/// Compiles a copy of the inputs. The crate is called `solution`, so its executable gets the name
+/// that [`BuildRequest::build_native`] expects.
+fn compile_snapshot(request: &BuildRequest, flags: &[OsString], directory: &Path) -> Result<()> {
     let snapshot = Snapshot::of(request.inputs)?;
     let copy = snapshot.path_of(&request.source)?;
-    let mut arguments = os_strings![..flags, &copy, "-o", executable];
+    let mut arguments = os_strings![..flags, &copy, "--emit=link,dep-info", "--out-dir", directory];
 
     // Compiler errors and panics must name the user's files, and not their copies.
     let mut path_mapping = OsString::from("--remap-path-prefix=");
     path_mapping.push(copy.parent().unwrap_or(&copy));
     path_mapping.push("=");
     path_mapping.push(request.source.parent().unwrap_or(&request.source));
-    let mut emit = OsString::from("--emit=link,dep-info=");
-    emit.push(directory.join(DEP_INFO_FILE));
-    arguments.extend([path_mapping, emit]);
+    arguments.push(path_mapping);
 
     if let Some(flag) = stack::linker_flag(request.stack_size()) {
         arguments.push(format!("-Clink-arg={flag}").into());

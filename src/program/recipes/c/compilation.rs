@@ -68,7 +68,6 @@ pub struct Compilation<'a> {
     base_flags: Vec<OsString>,
     /// This must stay alive until the build ends, because it may be a temporary directory.
     fallback_header: Option<Artifact>,
-    /// Set once the source has compiled, so that any later error comes from the linker.
     has_compiled: Cell<bool>,
 }
 
@@ -105,8 +104,9 @@ impl<'a> Compilation<'a> {
         })
     }
 
-    /// Returns true if the build failed in the linker, where the language standard plays no part.
-    pub fn reached_the_linker(&self) -> bool {
+    /// Returns true once the source has been compiled to an object file. Any error after that comes
+    /// from the linker, where the language standard plays no part.
+    pub fn has_compiled(&self) -> bool {
         self.has_compiled.get()
     }
 
@@ -164,6 +164,8 @@ impl<'a> Compilation<'a> {
         let arguments =
             os_strings![..self.preprocessor_flags(header), ..source, ..request.user_flags()];
         let text = self.preprocess(&arguments, header)?;
+        let input =
+            if self.has_pragma_that_defines_macros() { CompilerInput::Original } else { input };
         if input == CompilerInput::Original || preprocessed::has_user_assembly(&text) {
             request.inputs.mark_incomplete();
         }
@@ -180,7 +182,8 @@ impl<'a> Compilation<'a> {
             let object = directory.join(OBJECT_FILE);
             match input {
                 CompilerInput::Preprocessed => {
-                    self.compile_preprocessed(&text, directory, &object)?
+                    self.check_fatal_warnings(&arguments, directory)?;
+                    self.compile_preprocessed(&text, directory, &object)?;
                 }
                 CompilerInput::Original => self.compile(&arguments, directory, &object)?,
             }
@@ -188,6 +191,23 @@ impl<'a> Compilation<'a> {
             self.link(&object, directory, executable)?;
             Ok(fs::remove_file(object)?)
         })
+    }
+
+    /// Returns true for C source in which a pragma may define macros such as `__AVX2__`. GCC does
+    /// that when it compiles C, but not when it only preprocesses, so the program would differ.
+    fn has_pragma_that_defines_macros(&self) -> bool {
+        let inputs = self.request.inputs;
+        !self.dialect.is_cpp()
+            && ["GCC target", "GCC optimize"].iter().any(|text| inputs.contains_text(text))
+    }
+
+    /// Checks the user's own files if warnings are errors. Some warnings, such as those about
+    /// indentation and macros, cannot be given for preprocessed text.
+    fn check_fatal_warnings(&self, arguments: &[OsString], directory: &Path) -> Result<()> {
+        if self.request.user_flags().iter().any(|flag| flag.starts_with("-Werror")) {
+            self.request.tool.build_in(directory, os_strings![..arguments, "-fsyntax-only"])?;
+        }
+        Ok(())
     }
 
     fn preprocessor_flags(&self, precompiled_header: Option<&Artifact>) -> Vec<OsString> {

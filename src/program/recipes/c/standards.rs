@@ -34,15 +34,17 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
         let compilation = Compilation::new(request, dialect, standard)?;
         let error = match compilation.build(CompilerInput::Preprocessed) {
             Ok(runnable) => return Ok(add_note(runnable, standard)),
-            Err(error) if is_machine_error(&error) || compilation.reached_the_linker() => {
+            Err(error) if is_machine_error(&error) || compilation.has_compiled() => {
                 return Err(error);
             }
             Err(error) => error,
         };
         match best.as_ref().map(|best| compare_errors(&best.error, &error)) {
-            None | Some(Progress::FewerErrors) => best = Some(FailedAttempt { standard, error }),
-            Some(Progress::Unclear) => {}
-            Some(Progress::Hopeless) => break,
+            None | Some(ErrorComparison::FewerErrors) => {
+                best = Some(FailedAttempt { standard, error })
+            }
+            Some(ErrorComparison::Unclear) => {}
+            Some(ErrorComparison::Unrelated) => break,
         }
     }
 
@@ -57,25 +59,25 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
 }
 
 /// How the error under a newer standard compares with the best error so far.
-enum Progress {
+enum ErrorComparison {
     FewerErrors,
     Unclear,
-    /// The error is the same and has nothing to do with the standard or its library, so an even
-    /// newer standard will not help.
-    Hopeless,
+    /// The error is the same, and mentions neither a `-std` flag nor the `std` namespace. It is
+    /// unrelated to the standard, so an even newer one will not help.
+    Unrelated,
 }
 
-fn compare_errors(best: &anyhow::Error, newer: &anyhow::Error) -> Progress {
+fn compare_errors(best: &anyhow::Error, newer: &anyhow::Error) -> ErrorComparison {
     let best = format!("{best:#}");
     let newer = format!("{newer:#}");
     let has_fewer_errors = newer.matches("error").count() < best.matches("error").count();
     // A message that mentions `-std` may only mean that the compiler is too old for the flag.
     if has_fewer_errors && !newer.contains("-std") {
-        Progress::FewerErrors
+        ErrorComparison::FewerErrors
     } else if newer == best && !newer.contains("std") {
-        Progress::Hopeless
+        ErrorComparison::Unrelated
     } else {
-        Progress::Unclear
+        ErrorComparison::Unclear
     }
 }
 
