@@ -11,6 +11,10 @@ use crate::program::prepared::Program;
 const SEARCH_PATH_VARIABLES: [&str; 7] =
     ["PATH", "LD_LIBRARY_PATH", "CLASSPATH", "NODE_PATH", "PERL5LIB", "PYTHONPATH", "RUBYLIB"];
 
+/// This is asked for only once, because that takes a system call.
+static CURRENT_DIRECTORY: LazyLock<PathBuf> =
+    LazyLock::new(|| env::current_dir().unwrap_or_default());
+
 /// The changes that make the search paths absolute. There are usually none, which matters because
 /// any change to the environment makes starting a process slower.
 static ABSOLUTE_SEARCH_PATHS: LazyLock<Vec<EnvChange>> =
@@ -26,7 +30,7 @@ pub fn moved_to(directory: &Path, spec: &ProcessSpec, program: &Program) -> Proc
         }
         let is_executable = position == 0;
         if (is_executable || program.is_own_file(path) || is_left_behind(path, directory))
-            && let Ok(absolute) = path::absolute(path)
+            && let Ok(absolute) = path::absolute(CURRENT_DIRECTORY.join(path))
         {
             *word = absolute.into();
         }
@@ -53,7 +57,6 @@ fn make_absolute(variable: &str) -> Option<EnvChange> {
     if value.is_empty() || entries.iter().all(|entry| entry.is_absolute()) {
         return None;
     }
-    let current = env::current_dir().ok()?;
-    let absolute = env::join_paths(entries.iter().map(|entry| current.join(entry))).ok()?;
-    Some(EnvChange::set(variable, absolute))
+    let absolute_entries = entries.iter().map(|entry| CURRENT_DIRECTORY.join(entry));
+    Some(EnvChange::set(variable, env::join_paths(absolute_entries).ok()?))
 }
