@@ -100,7 +100,7 @@ impl Command {
 }
 
 /// Judge cases with the built-in solver or your solution (the default command)
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(after_help = help_footer!(
     examples: [
         "snakejudge run cases                      Check the expected outputs",

@@ -12,6 +12,7 @@ use super::commands::{Cli, Command, RunArgs};
 use super::help::parser;
 use super::shared::GlobalArgs;
 use crate::cli::status::ERROR_EXIT_CODE;
+use crate::os::paths::with_disk_case;
 use crate::report::{Console, console};
 use crate::text::escape;
 
@@ -26,13 +27,10 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
         arguments.insert(arguments.len().min(1), "run".into());
     }
 
-    // Building the parser for all commands takes as long as judging a small suite, so it is built
-    // only if the arguments are not a valid `run` command.
-    let cli = run_only_parser()
-        .try_get_matches_from(&arguments)
-        .or_else(|_| parser().try_get_matches_from(&arguments))
-        .and_then(|matches| Cli::from_arg_matches(&matches))
-        .map_err(|error| print_help_or_error(&error))?;
+    let cli = match run_without_flags(&arguments) {
+        Some(cli) => cli,
+        None => parse_with_clap(&arguments).map_err(|error| print_help_or_error(&error))?,
+    };
 
     if is_short_form
         && let Command::Run(args) = &cli.command
@@ -41,6 +39,28 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
         return Err(print_help_or_error(&parser().error(ErrorKind::InvalidSubcommand, message)));
     }
     Ok(cli)
+}
+
+/// Recognises `run` with nothing but PATHs. That is the most common command line, and building a
+/// parser for it would take longer than judging a small suite.
+fn run_without_flags(arguments: &[OsString]) -> Option<Cli> {
+    let [_program, command, paths @ ..] = arguments else { return None };
+    let is_plain_path = |path: &OsString| !matches!(path.as_encoded_bytes(), [] | [b'-', ..]);
+    if command != "run" || !paths.iter().all(is_plain_path) {
+        return None;
+    }
+    let mut args = RunArgs::default();
+    args.cases.paths = paths.iter().map(|path| with_disk_case(path.into())).collect();
+    Some(Cli { command: Command::Run(Box::new(args)), global: GlobalArgs::default() })
+}
+
+/// The parser for all commands takes longer still to build, so it is used only if the arguments are
+/// not a valid `run` command.
+fn parse_with_clap(arguments: &[OsString]) -> Result<Cli, clap::Error> {
+    let matches = run_only_parser()
+        .try_get_matches_from(arguments)
+        .or_else(|_| parser().try_get_matches_from(arguments))?;
+    Cli::from_arg_matches(&matches)
 }
 
 fn run_only_parser() -> clap::Command {

@@ -13,7 +13,7 @@ use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
 use crate::suite::Layout;
 use crate::text::compare::ComparisonMode;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Colour and settings")]
 pub struct GlobalArgs {
     /// When to use colour; `auto` respects NO_COLOR [default: auto]
@@ -29,21 +29,21 @@ pub struct GlobalArgs {
     pub no_config: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct JobArgs {
     /// The number of cases to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N", display_order = 99, value_parser = parse_count::<NonZeroUsize>)]
     pub jobs: Option<NonZeroUsize>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct LayoutArgs {
     /// Also pair files with names like these, such as "I.{}=O.{}"; can be repeated
     #[arg(long, value_name = "IN=OUT")]
     pub layout: Vec<Layout>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct CaseArgs {
     /// Directories, case files, .zip or .prob files, or - for standard input [default: cases]
     #[arg(value_name = "PATH", value_parser = input_path())]
@@ -64,7 +64,7 @@ pub struct CaseArgs {
     pub jobs: JobArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct SolutionArgs {
     /// A source file or an executable; `run` also takes several, or a directory
