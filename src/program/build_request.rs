@@ -14,7 +14,8 @@ use super::inputs::BuildInputs;
 use super::machine_error::is_machine_error;
 use super::os_strings::os_strings;
 use super::runnable::Runnable;
-use super::tool::Tool;
+use super::shim::is_shim;
+use super::tool::{MissingToolchain, Tool};
 use crate::os::stack;
 use crate::text::{decode, escape};
 
@@ -102,21 +103,28 @@ impl BuildRequest<'_> {
     ///
     /// This suits compilers that are strict about file names.
     ///
-    /// `version_argument` makes the compiler print its version, for [`Tool::fingerprint`].
     /// `make_arguments` receives the build directory and the path of the copy, and returns the
     /// compiler's arguments.
     pub fn build_copy(
         &self,
         file_name: &str,
-        version_argument: Option<&str>,
         make_arguments: impl Fn(&Path, &Path) -> Result<Vec<OsString>>,
     ) -> Result<Artifact> {
         let text = self.read_source()?;
-        let fingerprint = self.tool.fingerprint(os_strings![..version_argument])?;
+        let fingerprint = self.tool.fingerprint(Vec::new())?;
         self.build_cached(&(fingerprint, file_name), &|directory| {
             let copy = directory.join(file_name);
             fs::write(&copy, &text)?;
-            let result = self.tool.build_in(directory, make_arguments(directory, &copy)?);
+
+            // Mono's compiler looks for libraries in its working directory first. Only the user's
+            // flags, and a shim's choice of version, need that to be the current one.
+            let mut tool = self.tool.clone();
+            if self.user_flags().is_empty() && !is_shim(&tool.path) {
+                let empty_directory = directory.join("empty");
+                fs::create_dir(&empty_directory)?;
+                tool = tool.in_directory(&empty_directory);
+            }
+            let result = tool.build_in(directory, make_arguments(directory, &copy)?);
             result.map_err(|error| replace_copy_path(error, &copy, &self.source))
         })
     }
@@ -131,7 +139,7 @@ impl BuildRequest<'_> {
 
 /// Rewrites a compiler error so that it names the user's file, `source`, instead of its `copy`.
 pub fn replace_copy_path(error: anyhow::Error, copy: &Path, source: &Path) -> anyhow::Error {
-    if is_machine_error(&error) {
+    if is_machine_error(&error) || error.is::<MissingToolchain>() {
         return error;
     }
     // The compiler may print an absolute or a relative path, so match only its last two components.

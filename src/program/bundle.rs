@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::cache::{self, Artifact};
+use super::inputs::BuildInputs;
 use super::language::{Language, Recipe};
 use super::os_strings::os_strings;
 use super::prepared::Program;
@@ -46,17 +47,36 @@ pub fn copy_and_build(directory: &Path, files: &[PathBuf], runner: &Runner) -> R
     // The paths in `files` have no leading `./`, so their prefix must not have one either.
     let prefix = directory.strip_prefix(".").unwrap_or(directory);
 
+    let inputs = read_files(directory, files, runner)?;
+
     cache::build_uncached(&|copy| {
         for file in files {
             let destination = copy.join(file.strip_prefix(prefix)?);
             fs::create_dir_all(destination.parent().unwrap_or(copy))?;
-            fs::copy(file, destination)?;
+            fs::write(&destination, inputs.read(file)?)?;
+            if let Ok(metadata) = file.metadata() {
+                fs::set_permissions(destination, metadata.permissions())?;
+            }
         }
         if copy.join(BUILD_SCRIPT).is_file() {
             run_build_script(copy, runner)?;
         }
         Ok(())
     })
+}
+
+/// Returns a set of inputs that has all the `files` of `directory`.
+pub fn read_files<'a>(
+    directory: &Path,
+    files: &[PathBuf],
+    runner: &'a Runner,
+) -> Result<BuildInputs<'a>> {
+    let inputs = BuildInputs::new(runner.input_log());
+    inputs.watch_sources_in(directory);
+    for file in files {
+        inputs.read(file)?;
+    }
+    Ok(inputs)
 }
 
 fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {

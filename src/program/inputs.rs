@@ -28,6 +28,8 @@ pub type FileContents = BTreeMap<PathBuf, Rc<[u8]>>;
 /// The files that one build has read.
 pub struct BuildInputs<'a> {
     contents: RefCell<FileContents>,
+    /// The first state of every path that has been read or watched.
+    stamps: RefCell<BTreeMap<PathBuf, StampedFile>>,
     /// Whether the build is known to read no other file of the user's.
     is_complete: Cell<bool>,
     log: &'a InputLog,
@@ -35,7 +37,12 @@ pub struct BuildInputs<'a> {
 
 impl<'a> BuildInputs<'a> {
     pub fn new(log: &'a InputLog) -> BuildInputs<'a> {
-        BuildInputs { contents: RefCell::default(), is_complete: Cell::new(true), log }
+        BuildInputs {
+            contents: RefCell::default(),
+            stamps: RefCell::default(),
+            is_complete: Cell::new(true),
+            log,
+        }
     }
 
     /// Adds a file to the set, and returns its contents. Each file is read only once, so every call
@@ -59,7 +66,13 @@ impl<'a> BuildInputs<'a> {
     pub fn watch(&self, path: &Path) -> StampedFile {
         let file = StampedFile::new(path);
         self.log.add_file(&file);
+        self.stamps.borrow_mut().entry(path.to_owned()).or_insert_with(|| file.clone());
         file
+    }
+
+    /// Makes `--watch` watch every source file in `directory`, including a future one.
+    pub fn watch_sources_in(&self, directory: &Path) {
+        self.log.add_sources_in(directory);
     }
 
     /// Makes `--watch` watch every source file beside the known inputs. A build that fails may not
@@ -83,6 +96,11 @@ impl<'a> BuildInputs<'a> {
     /// Returns the files that have been read so far.
     pub fn contents(&self) -> FileContents {
         self.contents.borrow().clone()
+    }
+
+    /// Returns the state that each path had when it was first read or watched.
+    pub fn stamps(&self) -> Vec<StampedFile> {
+        self.stamps.borrow().values().cloned().collect()
     }
 
     /// Returns true if one of the files contains `text`.

@@ -192,6 +192,8 @@ const BUILTIN_LANGUAGES: &[Language] = &[
             ("LC_ALL", "C.UTF-8"),
             ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
             ("DOTNET_EnableDiagnostics", "0"),
+            ("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false"),
+            ("DOTNET_NOLOGO", "1"),
             ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
         ],
         env_to_remove: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],

@@ -32,6 +32,7 @@ mod run_failure;
 mod run_request;
 mod runnable;
 mod runner;
+mod shim;
 mod snapshot;
 mod source;
 mod stamp;

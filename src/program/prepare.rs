@@ -100,6 +100,11 @@ impl BuildOptions {
             return Ok(Program { name, _directory_copy: Some(copy), ..program });
         }
 
+        // The recipe may be given some of these as flags, and would then not know that they are inputs.
+        let source_files: Vec<_> =
+            files.iter().filter(|path| looks_like_source(path)).cloned().collect();
+        bundle::read_files(directory, &source_files, runner)?;
+
         let sources = bundle::select_sources(directory, files, &self.custom_languages)?;
         let mut options = self.clone();
         for path in &sources.other_translation_units {

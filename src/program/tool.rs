@@ -17,6 +17,7 @@ use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::runner::{Execution, Runner};
+use super::shim::{is_shim, reports_missing_tool};
 use super::tool_output::error_excerpt;
 use crate::os::EnvChange;
 use crate::text::escape;
@@ -66,9 +67,14 @@ impl ToolFingerprint {
 }
 
 /// A compiler or an interpreter that has been found on `PATH`.
+#[derive(Clone)]
 pub struct Tool<'a> {
     /// The path of the executable.
     pub path: PathBuf,
+    /// The changes to the environment that apply after the language's own.
+    extra_env: Vec<EnvChange>,
+    /// The directory that the tool starts in, if that is not the current one.
+    working_directory: Option<PathBuf>,
     language: &'a Language,
     inputs: &'a BuildInputs<'a>,
     runner: &'a Runner,
@@ -87,12 +93,41 @@ impl<'a> Tool<'a> {
                 format!("`{}` is not on PATH: install {}", names[0], language.install_hint);
             bail!(MissingToolchain(message));
         };
-        Ok(Tool { path, language, inputs, runner })
+        // `PATH` may have relative entries, and the tool may be started in another directory.
+        let path = std::path::absolute(path)?;
+        Ok(Tool { path, extra_env: Vec::new(), working_directory: None, language, inputs, runner })
     }
 
     /// Finds another tool for the same language, such as the runtime that goes with a compiler.
     pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
         Tool::find(&[name], self.language, self.inputs, self.runner)
+    }
+
+    /// Returns this tool with further changes to its environment.
+    pub fn with_env(&self, changes: impl IntoIterator<Item = EnvChange>) -> Tool<'a> {
+        let mut tool = self.clone();
+        tool.extra_env.extend(changes);
+        tool
+    }
+
+    /// Returns this tool, set to start in `directory`.
+    pub fn in_directory(&self, directory: &Path) -> Tool<'a> {
+        Tool { working_directory: Some(directory.to_owned()), ..self.clone() }
+    }
+
+    /// Returns this tool with another executable, or unchanged if there is no such executable.
+    pub fn redirected_to(&self, executable: &Path) -> Tool<'a> {
+        let found = which::which(executable).ok().filter(|_| executable.is_absolute());
+        Tool { path: found.unwrap_or_else(|| self.path.clone()), ..self.clone() }
+    }
+
+    /// Returns the real tool if this is a version manager's shim, whose choice of version depends
+    /// on the working directory. The `arguments` must make the tool print its own path.
+    pub fn behind_shim(&self, arguments: Vec<OsString>) -> Result<Tool<'a>> {
+        if !is_shim(&self.path) {
+            return Ok(self.clone());
+        }
+        Ok(self.redirected_to(&self.run(arguments)?.trim_ascii().to_path_lossy()))
     }
 
     /// Runs the tool and returns its standard output. If it fails, the error quotes what it
@@ -155,10 +190,11 @@ impl<'a> Tool<'a> {
 
     fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
-        program.spec.env = env;
+        program.spec.env = [env, self.extra_env.clone()].concat();
         program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
         let request = RunRequest {
             arguments: &arguments,
+            working_directory: self.working_directory.as_deref(),
             expected_output_size: TOOL_EXPECTED_OUTPUT_SIZE,
             ..RunRequest::default()
         };
@@ -168,12 +204,19 @@ impl<'a> Tool<'a> {
     /// Turns a failed run of the tool into an error that quotes what it printed.
     pub fn check(&self, execution: Execution) -> Result<Execution> {
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        match execution.failure {
+        match &execution.failure {
             None => Ok(execution),
-            Some(RunFailure::Crash(_)) => {
+            Some(RunFailure::Crash(exit)) => {
                 // The report searches for "says:\n" to find where the compiler's output starts.
                 let excerpt = error_excerpt(&execution.stdout, &execution.stderr);
                 let message = format!("{name} says:\n{excerpt}");
+                if reports_missing_tool(exit, &excerpt, self.inputs) {
+                    let hint = self.language.install_hint;
+                    bail!(MissingToolchain(format!(
+                        "`{name}` is on PATH, but the program that it starts is missing: install \
+                         {hint}\n{excerpt}"
+                    )));
+                }
                 if self.was_stopped_by_the_machine(&execution) {
                     bail!(MachineError(message));
                 }

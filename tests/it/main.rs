@@ -36,6 +36,7 @@ mod languages;
 mod layouts;
 mod library;
 mod multiple_solutions;
+mod neighbours;
 mod other_problems;
 mod packages;
 mod partial_runs;

@@ -12,7 +12,7 @@ use crate::program::language::{Language, Recipe};
 use crate::program::machine_error::is_machine_error;
 use crate::program::runnable::Runnable;
 use crate::program::runner::Runner;
-use crate::program::tool::Tool;
+use crate::program::tool::{MissingToolchain, Tool};
 use crate::text::escape;
 
 /// Builds the source file at `path`, for a program whose memory limit is `megabytes`.
@@ -28,20 +28,44 @@ pub fn build(
     let inputs = &BuildInputs::new(runner.input_log());
     inputs.read(&source)?;
 
-    let tool = Tool::find(tool_names(language), language, inputs, runner)?;
-    let request = BuildRequest { tool, source, inputs, build_options, megabytes };
-    let mut runnable = run_recipe(language.recipe, &request).map_err(|error| {
-        inputs.watch_neighbours();
-        if is_machine_error(&error) {
-            error.context(format!("cannot build {name}, for a reason outside its source"))
-        } else {
-            error.context(format!("{name} does not build"))
-        }
-    })?;
+    let build_with = |tool_names: &[&str]| {
+        let tool = Tool::find(tool_names, language, inputs, runner)?;
+        let request =
+            BuildRequest { tool, source: source.clone(), inputs, build_options, megabytes };
+        run_recipe(language.recipe, &request)
+    };
+    let mut runnable =
+        with_first_working_tool(tool_names(language), build_with).map_err(|error| {
+            inputs.watch_neighbours();
+            if error.is::<MissingToolchain>() {
+                error
+            } else if is_machine_error(&error) {
+                error.context(format!("cannot build {name}, for a reason outside its source"))
+            } else {
+                error.context(format!("{name} does not build"))
+            }
+        })?;
 
     // The language's variables go first, so that the recipe's own variables override them.
     runnable.env.splice(..0, language.environment());
     Ok(runnable)
+}
+
+/// Calls `build_with` for the first of the tools that is on `PATH`. If that turns out to be a shim
+/// with nothing behind it, the later tools are tried.
+fn with_first_working_tool(
+    names: &[&str],
+    build_with: impl Fn(&[&str]) -> Result<Runnable>,
+) -> Result<Runnable> {
+    let is_missing = |result: &Result<Runnable>| {
+        result.as_ref().is_err_and(|error| error.is::<MissingToolchain>())
+    };
+    let result = build_with(names);
+    if !is_missing(&result) {
+        return result;
+    }
+    let mut later_results = names[1..].chunks(1).map(build_with);
+    later_results.find(|result| !is_missing(result)).unwrap_or(result)
 }
 
 /// Returns the names of the tools that can build the language, in order of preference.

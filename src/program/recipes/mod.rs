@@ -9,14 +9,14 @@ mod custom;
 mod dispatch;
 mod go;
 mod java;
-mod java_outline;
-mod java_sources;
+mod module_search;
 mod node;
 mod python;
 mod ruby;
 mod rust;
+mod tokens;
 
 pub use dispatch::build;
-pub use java_sources::java_support_files;
+pub use java::java_support_files;
 pub use node::node_environment;
 pub use python::looks_like_python_2;

@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::java_outline::JavaOutline;
-use super::java_sources::{JavaFile, with_dependencies};
-use crate::program::build_request::{BuildRequest, replace_copy_path};
+use super::compilation::{CLASS_DIRECTORY, Compilation};
+use super::outline::JavaOutline;
+use super::sources::read_program;
+use crate::program::build_request::BuildRequest;
 use crate::program::cache::Artifact;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
@@ -16,13 +17,15 @@ use crate::program::tool::Tool;
 
 /// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise
 /// reserve memory and threads in proportion to the size of the machine.
-const JAVAC_FLAGS: [&str; 10] = [
+const JAVAC_FLAGS: [&str; 12] = [
     "-J-Xmx512m",
     "-J-XX:+UseSerialGC",
     "-J-XX:TieredStopAtLevel=1",
     "-J-XX:CompressedClassSpaceSize=64m",
     "-J-XX:-UsePerfData",
     "-J-Dfile.encoding=UTF-8",
+    "-J-Dstdout.encoding=UTF-8",
+    "-J-Dstderr.encoding=UTF-8",
     "-proc:none",
     "-nowarn",
     "-encoding",
@@ -33,7 +36,7 @@ const KOTLINC_FLAGS: [&str; 4] =
     ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
 
 /// The flags for the program's JVM that do not depend on the memory limit.
-const JVM_FLAGS: [&str; 8] = [
+const JVM_FLAGS: [&str; 10] = [
     "-XX:+UseSerialGC",
     // With the default ratio, a single array cannot use more than two thirds of the heap.
     "-XX:NewRatio=15",
@@ -41,6 +44,9 @@ const JVM_FLAGS: [&str; 8] = [
     "-XX:CompressedClassSpaceSize=64m",
     "-XX:-UsePerfData",
     "-Dfile.encoding=UTF-8",
+    // From Java 18, the standard streams do not follow `file.encoding`.
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
     "-DONLINE_JUDGE=1",
     "-DBOJ=1",
 ];
@@ -52,62 +58,38 @@ const MIN_HEAP_MEGABYTES: u64 = 8;
 const MAX_INITIAL_HEAP_MEGABYTES: u64 = 256;
 const MAX_STACK_MEGABYTES: u64 = 1024;
 
-/// Builds a Java file, together with any files in its directory that it needs.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
-    let tool = &request.tool;
-    let text = request.read_source()?;
-    let main_class = JavaOutline::parse(&text).main_class();
-    let files = with_dependencies(JavaFile { path: request.source.clone(), text });
-    let flags = os_strings![..JAVAC_FLAGS, ..request.user_flags()];
+/// The file in the build directory that keeps the notes about the build, one on each line.
+const NOTES_FILE: &str = "notes";
 
-    let fingerprint = tool.fingerprint(os_strings![..&flags, "-version"])?;
-    let artifact = request.build_cached(&(fingerprint, &flags, &files), &|directory| {
-        // Try the main file alone first, so that a class such as `Queue` in an unrelated file never
-        // hides the one in the standard library.
-        let result = compile(tool, &flags, &files[..1], directory);
-        if result.is_err() && files.len() > 1 {
-            return compile(tool, &flags, &files, directory);
-        }
-        result
+/// Builds a Java file, together with the other files that it needs.
+pub fn build(request: &BuildRequest) -> Result<Runnable> {
+    let javac = &request.tool;
+    let files = &read_program(request)?;
+    let flags = &os_strings![..JAVAC_FLAGS, ..request.user_flags()];
+
+    let fingerprint = javac.fingerprint(os_strings![..flags, "-version"])?;
+    let artifact = request.build_cached(&(fingerprint, flags, files), &|directory| {
+        let notes = Compilation { javac, flags, files, directory }.run()?;
+        Ok(fs::write(directory.join(NOTES_FILE), notes.join("\n"))?)
     })?;
+    let notes = fs::read_to_string(artifact.path.join(NOTES_FILE))?;
 
     // This is checked after compiling, because a syntax error is the more useful message.
+    let main_class = JavaOutline::parse(&files[0].text).main_class();
     let main_class = main_class.context("it has no class with a `main` method")?;
-    jvm_runnable(request, os_strings!["-cp", &artifact.path, main_class], artifact)
+    let arguments = os_strings!["-cp", artifact.path.join(CLASS_DIRECTORY), main_class];
+    let build_notes = notes.lines().map(str::to_owned).collect();
+    Ok(Runnable { build_notes, ..jvm_runnable(request, arguments, artifact)? })
 }
 
 /// Builds a Kotlin file into a JAR file that includes the Kotlin runtime.
 pub fn build_kotlin(request: &BuildRequest) -> Result<Runnable> {
     const JAR_NAME: &str = "main.jar";
-    let artifact = request.build_copy("Main.kt", None, |directory, copy| {
+    let artifact = request.build_copy("Main.kt", |directory, copy| {
         let jar = directory.join(JAR_NAME);
         Ok(os_strings![..KOTLINC_FLAGS, ..request.user_flags(), copy, "-d", jar])
     })?;
     jvm_runnable(request, os_strings!["-jar", artifact.path.join(JAR_NAME)], artifact)
-}
-
-/// Compiles `files` to class files in `directory`.
-///
-/// Each file is first copied to the name that `javac` requires, so the user's files may have any
-/// names. Each copy has its own subdirectory, because two copies may need the same name.
-fn compile(javac: &Tool, flags: &[OsString], files: &[JavaFile], directory: &Path) -> Result<()> {
-    let mut copies = Vec::new();
-    for (index, file) in files.iter().enumerate() {
-        let outline = JavaOutline::parse(&file.text);
-        let subdirectory = format!("source-{index}");
-        let copy = directory.join(format!("{subdirectory}/{}.java", outline.required_file_stem()));
-        fs::create_dir_all(directory.join(subdirectory))?;
-        fs::write(&copy, &file.text)?;
-        copies.push(copy);
-    }
-
-    let arguments = os_strings![..flags, "-cp", directory, "-d", directory, ..&copies];
-    javac.build_in(directory, arguments).map_err(|mut error| {
-        for (copy, file) in copies.iter().zip(files) {
-            error = replace_copy_path(error, copy, &file.path);
-        }
-        error
-    })
 }
 
 /// Returns the command that starts a JVM with `arguments`, which must say what to run.

@@ -4,6 +4,12 @@
 //! This is not a full parser. It accepts any text, and leaves syntax errors for `javac` to report.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
+
+const SYNTAX: Syntax =
+    Syntax { line_comment: "//", has_block_comments: true, multiline_quotes: &["\"\"\""] };
 
 /// The name that is given to the implicit class of a compact source file, which is a file whose
 /// `main` method is outside any class. The file must not declare a class with this name.
@@ -21,6 +27,8 @@ pub struct JavaOutline<'a> {
     top_level_classes: Vec<&'a str>,
     /// Every distinct token in the file, which includes the name of every class that it uses.
     tokens: HashSet<&'a str>,
+    /// Every name with dots in it, such as `java.util.List` or `lib.*`, as its parts.
+    dotted_names: HashSet<Vec<&'a str>>,
 }
 
 /// A `main` method that could start the program.
@@ -36,9 +44,13 @@ struct MainMethod {
 impl<'a> JavaOutline<'a> {
     /// Scans the text of a Java file.
     pub fn parse(source: &'a str) -> JavaOutline<'a> {
-        let tokens = tokenize(source);
-        let mut outline =
-            JavaOutline { tokens: tokens.iter().copied().collect(), ..JavaOutline::default() };
+        let mut tokens = SYNTAX.tokenize(source);
+        tokens.retain(|&token| token != "\n" && unquote(token).is_none());
+        let mut outline = JavaOutline {
+            tokens: tokens.iter().copied().collect(),
+            dotted_names: dotted_names(&tokens),
+            ..JavaOutline::default()
+        };
 
         // This has one item for each open brace: the name of the class, if the brace opens a class.
         let mut scopes: Vec<Option<&str>> = Vec::new();
@@ -50,12 +62,12 @@ impl<'a> JavaOutline<'a> {
         for index in 0..tokens.len() {
             match tokens[index..] {
                 ["package", ref rest @ ..] => {
-                    outline.package_prefix = tokens_before(rest, ";").concat() + ".";
+                    outline.package_prefix = tokens_before(rest, &[";"]).concat() + ".";
                 }
                 ["public", ..] => is_public = true,
                 // The guard skips expressions such as `String.class`.
                 ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
-                    if name.starts_with(is_identifier_char) =>
+                    if is_word(name) =>
                 {
                     pending_class = Some(name);
                     if scopes.is_empty() {
@@ -66,7 +78,7 @@ impl<'a> JavaOutline<'a> {
                     }
                 }
                 ["void", "main", "(", ref rest @ ..] => {
-                    if let Some(method) = MainMethod::parse(tokens_before(rest, ")"), &scopes) {
+                    if let Some(method) = MainMethod::parse(tokens_before(rest, &[")"]), &scopes) {
                         outline.main_methods.push(method);
                     }
                 }
@@ -84,6 +96,48 @@ impl<'a> JavaOutline<'a> {
     /// Returns true if this file mentions a top-level class that `other` declares.
     pub fn uses(&self, other: &JavaOutline) -> bool {
         other.top_level_classes.iter().any(|class| self.tokens.contains(class))
+    }
+
+    /// Returns true if the file has a top-level class of this name.
+    pub fn declares(&self, class: &str) -> bool {
+        self.top_level_classes.contains(&class)
+    }
+
+    /// Returns true if one of the file's top-level classes is a word of `message`.
+    pub fn is_mentioned_in(&self, message: &str) -> bool {
+        let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
+        message.split(is_separator).any(|word| self.declares(word))
+    }
+
+    /// Returns the words in the file that look like the names of classes.
+    pub fn class_names(&self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().copied().filter(|token| token.starts_with(char::is_uppercase))
+    }
+
+    /// Returns the parts of the name of the file's package.
+    pub fn package(&self) -> impl Iterator<Item = &str> {
+        self.package_prefix.split_terminator('.')
+    }
+
+    /// Returns true if this file refers to the package of `other` by name.
+    pub fn names_package_of(&self, other: &JavaOutline) -> bool {
+        let package: Vec<&str> = other.package().collect();
+        !package.is_empty() && self.dotted_names.iter().any(|name| name.starts_with(&package))
+    }
+
+    /// Returns the directories under `root` of the packages that the file refers to.
+    pub fn package_directories(&self, root: &Path) -> Vec<PathBuf> {
+        let mut directories = Vec::new();
+        for name in &self.dotted_names {
+            // The package is the part before the first class or `*`.
+            let is_package_part =
+                |part: &&&str| is_word(part) && !part.starts_with(char::is_uppercase);
+            let package: PathBuf = name.iter().take_while(is_package_part).collect();
+            if (1..name.len()).contains(&package.iter().count()) && root.join(&package).is_dir() {
+                directories.push(root.join(package));
+            }
+        }
+        directories
     }
 
     /// Returns true if both files declare the same class, so they cannot be compiled together.
@@ -143,58 +197,11 @@ impl MainMethod {
     }
 }
 
-/// Returns the tokens before the first `terminator`, or all of them if there is none.
-fn tokens_before<'t, 'a>(tokens: &'t [&'a str], terminator: &str) -> &'t [&'a str] {
-    let end = tokens.iter().position(|&token| token == terminator).unwrap_or(tokens.len());
-    &tokens[..end]
-}
-
-fn is_identifier_char(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '$'
-}
-
-/// Splits source into words and single punctuation marks. Comments, string literals and character
-/// literals are left out.
-fn tokenize(source: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    let mut rest = source;
-    while let Some(first_char) = rest.chars().next() {
-        if let Some(after) = skip_comment_or_literal(rest) {
-            rest = after;
-            continue;
-        }
-
-        let length = if is_identifier_char(first_char) {
-            rest.find(|character| !is_identifier_char(character)).unwrap_or(rest.len())
-        } else {
-            first_char.len_utf8()
-        };
-        if !first_char.is_whitespace() {
-            tokens.push(&rest[..length]);
-        }
-        rest = &rest[length..];
-    }
-    tokens
-}
-
-/// If `source` starts with a comment or a quoted literal, returns the text that follows it.
-fn skip_comment_or_literal(source: &str) -> Option<&str> {
-    /// The opening and closing delimiters. A text block must be tested before a plain string.
-    const DELIMITERS: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-
-    let (open, close) = DELIMITERS.iter().find(|(open, _)| source.starts_with(open))?;
-    let is_literal = !open.starts_with('/');
-
-    let mut chars = source[open.len()..].chars();
-    while !chars.as_str().is_empty() && !chars.as_str().starts_with(close) {
-        let character = chars.next();
-        // In a literal, the character after a backslash is never the closing quote.
-        if is_literal && character == Some('\\') {
-            chars.next();
-        }
-    }
-    Some(chars.as_str().strip_prefix(close).unwrap_or_default())
+/// Returns the parts of each name that has dots in it.
+fn dotted_names<'a>(tokens: &[&'a str]) -> HashSet<Vec<&'a str>> {
+    let names = tokens.chunk_by(|&left, &right| left == "." || right == ".");
+    let parts = |name: &[&'a str]| name.iter().copied().filter(|&token| token != ".").collect();
+    names.filter(|name| name.len() > 1).map(parts).collect()
 }
 
 #[cfg(test)]

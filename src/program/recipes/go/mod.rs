@@ -1,0 +1,7 @@
+//! Builds Go source.
+
+mod packages;
+mod recipe;
+mod toolchain;
+
+pub use recipe::build;
