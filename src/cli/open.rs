@@ -53,7 +53,7 @@ pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
         custom_layouts: cases.layouts.clone(),
         selection: cases.selection.clone(),
         ignored_name_part: cases
-            .has_attached_files
+            .ignores_attached_files
             .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
         stdin_size_limit: match spec.kind {
             ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,

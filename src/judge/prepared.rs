@@ -46,8 +46,10 @@ impl PreparedProblem {
         } else {
             case_snapshot = CaseSnapshot::take(&suite);
         }
-        let has_all_cases = suite.deselected_count() == 0
-            && full_suite.is_none_or(|full_suite| contains_all(&suite, full_suite));
+        let has_all_cases = match full_suite {
+            Some(full_suite) => contains_all(&suite, full_suite),
+            None => suite.deselected_count() == 0,
+        };
         PreparedProblem {
             definition,
             suite: Arc::new(suite),

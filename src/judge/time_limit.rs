@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::prepared::PreparedProblem;
 use super::run::Judge;
@@ -27,13 +27,13 @@ pub struct MeasuredLimit {
 /// Times the solutions of `rule` and computes the limit from the slowest run.
 ///
 /// They run on `full_suite` if there is one, so that the limit does not depend on which cases the
-/// user has selected.
+/// user has selected. The result is `None` if the run is cancelled.
 pub fn measure(
     rule: &DerivedTimeLimit,
     problem: &PreparedProblem,
     full_suite: Option<Suite>,
     judge: Judge,
-) -> Result<MeasuredLimit> {
+) -> Result<Option<MeasuredLimit>> {
     let directories = WorkingDirectories::new(&[], None);
     let specs = rule.solutions.iter().map(|path| SolutionSpec {
         source: Source::Path(path.clone()),
@@ -50,6 +50,15 @@ pub fn measure(
         ..*problem
     }];
     let results = Judge { max_failures: None, ..judge }.run(&timed_problem, &mut |_| Ok(()))?;
+    if judge.runner.is_cancelled() {
+        return Ok(None);
+    }
+    // Without one of the solutions, the limit could be too low for the others.
+    for solution in &timed_problem[0].solutions {
+        if let Some(error) = solution.build_error().filter(|_| solution.has_machine_error()) {
+            bail!("{error}");
+        }
+    }
 
     let (slowest_time, slowest_solution) = results
         .iter()
@@ -60,15 +69,15 @@ pub fn measure(
             "the package states no time limit, and none of its accepted submissions can run here \
              to derive one; give -t SECONDS",
         )?;
-    Ok(MeasuredLimit {
+    Ok(Some(MeasuredLimit {
         limit: limit_for(slowest_time, rule),
         explanation: format!(
-            "{} times the {} of {}, rounded up",
+            "{} times the slowest accepted run ({} in {}), rounded up",
             rule.multiplier,
-            style::format_duration(slowest_time),
-            slowest_solution.display_name()
+            slowest_solution.display_name(),
+            style::format_duration(slowest_time)
         ),
-    })
+    }))
 }
 
 fn limit_for(slowest_time: Duration, rule: &DerivedTimeLimit) -> Duration {

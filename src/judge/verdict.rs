@@ -19,7 +19,8 @@ pub enum Verdict {
     BrokenCase(Code),
     /// The checker program failed, for this reason.
     CheckerFailed(String),
-    /// The judge or the machine could not run the solution, for this reason.
+    /// The solution could not be run, or a file of the case changed during the run. The text says
+    /// which.
     CannotRun(String),
 }
 

@@ -1,14 +1,14 @@
 //! Loaders for problem packages. A loader turns a directory into a [`ProblemSpec`].
 //!
-//! Nothing outside this module knows about a package format. To add one, write a loader and add a
-//! row to [`FORMATS`].
+//! Only this module knows how a format names its files and settings. To add a format, write a
+//! loader and add a row to [`FORMATS`].
 
 mod files;
 mod kattis;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::spec::ProblemSpec;
 use crate::text::escape;
@@ -35,6 +35,7 @@ pub fn load(directory: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
 }
 
 fn load_any_format(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
+    ensure!(root.join(".").is_dir(), "there is no such directory");
     match FORMATS.iter().find(|format| root.join(format.marker_file).exists()) {
         Some(format) => (format.load)(root, notes),
         None => {

@@ -80,8 +80,8 @@ impl<'a> RunReports<'a> {
 
     /// Starts the report on standard output and the one for `--json`.
     ///
-    /// For a single solution this waits for the build. If that fails, the compiler's message is the
-    /// only output, but the other reports are still written, so that CI shows the error.
+    /// For a single solution this waits for the build. If that fails, these two are not written,
+    /// but the JUnit, HTML and GitHub reports still are, so that CI shows the error.
     fn start_streams(&mut self, single_solution: Option<&Solution>) -> Result<()> {
         let ReportSpec { format, verbosity, view, .. } = *self.spec;
         let out = &mut self.out;

@@ -60,7 +60,7 @@ fn table_headline(results: &Results) -> String {
 /// Says how many solutions passed on only some of their cases, if any did.
 pub fn unconfirmed_notice(results: &Results) -> Option<String> {
     let unconfirmed = results.count(SolutionStatus::Unconfirmed);
-    (unconfirmed > 0).then(|| format!("{unconfirmed} unconfirmed, as not every case ran"))
+    (unconfirmed > 0).then(|| format!("{unconfirmed} unconfirmed, because some cases did not run"))
 }
 
 /// Formats "3 passed, 1 failed, 2 skipped". The last part is omitted if nothing was skipped.
@@ -123,7 +123,7 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
         }
         Some(Mismatch::Missing(required)) => Some(describe_missing_verdict(required, result)),
         None if result.status() == SolutionStatus::Unconfirmed => {
-            let notice = format!("`{expectation}` is unconfirmed, because not every case ran");
+            let notice = format!("`{expectation}` is unconfirmed, because some cases did not run");
             Some([Some(notice), first_failure].into_iter().flatten().collect::<Vec<_>>().join("; "))
         }
         None => first_failure,

@@ -84,6 +84,7 @@ impl Reporter for TableReporter {
 /// Prints a solution's row. The column widths must match the header in [`TableReporter::start`].
 fn print_row(out: &mut Console, result: &SolutionResult) {
     let (color, remark) = match result.status() {
+        SolutionStatus::Passed if result.failed > 0 => (SUCCESS, " (fails as expected)"),
         SolutionStatus::Passed => (SUCCESS, ""),
         SolutionStatus::Unconfirmed => (WARNING, " (unconfirmed)"),
         SolutionStatus::Failed => (ERROR.bold(), ""),

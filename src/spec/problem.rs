@@ -25,6 +25,8 @@ pub struct ProblemSpec {
     pub memory_limit: Option<u64>,
     /// How the solutions are built.
     pub build_options: BuildOptions,
+    /// The files that this description was read from, including optional ones that do not exist.
+    pub definition_files: Vec<PathBuf>,
 }
 
 impl ProblemSpec {
@@ -37,6 +39,7 @@ impl ProblemSpec {
             time_limit: TimeLimit::LanguageDefault,
             memory_limit: None,
             build_options: BuildOptions::default(),
+            definition_files: Vec::new(),
         }
     }
 }
@@ -62,7 +65,7 @@ pub struct CaseSpec {
     pub full_set: Option<Vec<PathBuf>>,
     /// Whether the files that are attached to a case are never cases themselves, whatever their
     /// names. See [`ATTACHED_FILES_EXTENSION`].
-    pub has_attached_files: bool,
+    pub ignores_attached_files: bool,
 }
 
 /// A solution before it is built.

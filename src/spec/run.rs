@@ -29,7 +29,7 @@ pub enum Strictness {
     Lenient,
     /// Formatting is ignored, and breaking a rule of the problem is an error.
     Strict,
-    /// Bad formatting is a warning, and breaking a rule of the problem is an error.
+    /// Bad formatting is a warning, and breaking a rule of the problem is an error. `check` uses it.
     Pedantic,
 }
 

@@ -32,8 +32,11 @@ fn completeness(report: &Value) -> Vec<bool> {
 #[test]
 fn correct_package_passes_however_its_cases_are_selected_and_only_a_full_run_is_complete() {
     let sandbox = sandbox_with_package();
+    sandbox.write("p/extra/7.in", "7\n");
+    sandbox.write("p/extra/7.ans", "7\n");
     for (selection, is_complete) in [
         ("", true),
+        ("p --exclude extra", true),
         ("--filter .in --exclude nothing --shard 1/1", true),
         ("./p/data", true),
         ("--shard 1/2", false),

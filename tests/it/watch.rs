@@ -149,3 +149,17 @@ fn solution_is_still_watched_after_its_directory_is_deleted_and_created_again() 
     session.save("work/s/a.sh", "echo 5");
     assert_contains(&session.next_round(), "1 failed");
 }
+
+#[test]
+fn edit_to_the_limits_of_a_package_starts_a_round() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/problem.yaml", "limits: {time_limit: 20}");
+    sandbox.write("p/data/secret/1.in", "1\n");
+    sandbox.write("p/data/secret/1.ans", "1\n");
+    sandbox.write_program("p/submissions/accepted/a", "cat");
+
+    let mut session = WatchSession::start(&sandbox, "--package p");
+    assert_contains(&session.next_round(), "the time limit is 20 s");
+    session.save("p/problem.yaml", "limits: {time_limit: 30}");
+    assert_contains(&session.next_round(), "the time limit is 30 s");
+}

@@ -143,9 +143,10 @@ fn prepare(
             note_limit(*limit, &format!("from {origin}"));
         }
         TimeLimit::Derived(rule) => {
-            let measured = time_limit::measure(rule, &problem, full_suite, judge)?;
-            note_limit(measured.limit, &measured.explanation);
-            problem.limits.cpu_time = Some(measured.limit);
+            if let Some(measured) = time_limit::measure(rule, &problem, full_suite, judge)? {
+                note_limit(measured.limit, &measured.explanation);
+                problem.limits.cpu_time = Some(measured.limit);
+            }
         }
         TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}
     }

@@ -30,7 +30,7 @@ impl Resolver<'_> {
     /// Applies the flags that pair and select cases by their names.
     pub(super) fn apply_name_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         let config = &self.settings.config;
-        cases.layouts = self.layouts(&args.layouts);
+        cases.layouts.splice(0..0, self.layouts(&args.layouts));
         cases.selection.included = name_parts(&args.filter, &config.filter);
         cases.selection.excluded = name_parts(&args.exclude, &config.exclude);
     }

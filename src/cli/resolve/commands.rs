@@ -114,7 +114,7 @@ impl Resolver<'_> {
     pub fn bless(&self, args: &BlessArgs) -> Result<BlessSpec> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::BLESS);
         let has_answers = flags.describes_the_game() || flags.reference.is_some();
-        ensure!(has_answers, "another problem needs a --reference");
+        ensure!(has_answers, "to write the outputs of another problem, give --reference FILE");
         self.warn_if_nothing_is_compared(&args.problem, &flags);
         Ok(BlessSpec {
             problem: self.problem_with_cases(&flags, &args.cases)?,
@@ -140,7 +140,7 @@ impl Resolver<'_> {
         if !flags.describes_the_game() {
             ensure!(
                 flags.generator.is_some() && flags.reference.is_some(),
-                "another problem needs a --generator and a --reference"
+                "to generate cases for another problem, give --generator FILE and --reference FILE"
             );
             if args.kind.is_some() {
                 self.warn_ignored("kind", "the generator program decides what the inputs are");
@@ -170,7 +170,7 @@ impl Resolver<'_> {
         let can_check_outputs = flags.reference.is_some() || flags.checker.is_some();
         ensure!(
             flags.describes_the_game() || (flags.generator.is_some() && can_check_outputs),
-            "another problem needs a --generator, and a --reference or a --checker"
+            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE"
         );
         if args.save.is_none() && !args.layouts.layout.is_empty() {
             self.warn_ignored("layout", "without --save, no case is written");

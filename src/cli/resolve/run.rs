@@ -67,6 +67,8 @@ impl Resolver<'_> {
 
         let mut rerun_flags = self.rerun_flags(&problem, &problem_flags, &solution_flags);
         rerun_flags.add_switch("--strict", is_strict);
+        let input_files =
+            [named.paths(), named_paths(&problem_flags), problem.definition_files.clone()].concat();
         Ok(RunSpec {
             problems: vec![problem],
             jobs: self.jobs(&args.cases.jobs),
@@ -82,7 +84,7 @@ impl Resolver<'_> {
                 json: flag_or_setting(&args.json, &config.json),
                 rerun_flags: rerun_flags.0,
             },
-            input_files: self.input_files([named.paths(), named_paths(&problem_flags)].concat()),
+            input_files: self.input_files(input_files),
         })
     }
 
@@ -108,7 +110,7 @@ impl Resolver<'_> {
             reject_flags_that_need_a_solution(&args.solution, &args.problem)?;
             ensure!(
                 flags.describes_the_game(),
-                "another problem needs a solution: {NAME_A_SOLUTION}"
+                "only Snakes and Ladders has a built-in solver: {NAME_A_SOLUTION}"
             );
         }
         Ok(())

@@ -243,7 +243,7 @@ fn a_helper_that_a_command_does_not_use_is_dropped_but_still_means_another_probl
     let fixture = Fixture::new("generator = 'gen.py'");
     assert!(fixture.helpers("export --to copy").generator.is_none());
     assert_eq!(fixture.run("-c cat").reports.rerun_flags, ["--any-problem"]);
-    assert!(fixture.run_error("").contains("another problem needs a solution"));
+    assert!(fixture.run_error("").contains("only Snakes and Ladders has a built-in solver"));
     assert!(matches!(fixture.problem("grade").kind, ProblemKind::Snakes(_)));
 }
 

@@ -17,7 +17,7 @@ use crate::spec::{DerivedTimeLimit, SolutionSpec, TimeLimit};
 const DEFAULT_MEMORY_LIMIT: u64 = 2048;
 
 /// The file in which DOMjudge keeps a time limit.
-const TIME_LIMIT_FILE: &str = ".timelimit";
+pub const TIME_LIMIT_FILE: &str = ".timelimit";
 
 /// Every limit and multiplier must be in this range.
 const VALID_RANGE: RangeInclusive<f64> = 0.001..=1e7;

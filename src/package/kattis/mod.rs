@@ -23,6 +23,10 @@ use version::Version;
 /// The file that describes a package.
 pub const METADATA_FILE: &str = "problem.yaml";
 
+/// The files that hold the limits, the comparison and the expected verdicts.
+const DEFINITION_FILES: [&str; 3] =
+    [METADATA_FILE, limits::TIME_LIMIT_FILE, "submissions/submissions.yaml"];
+
 /// The values of `type` and `validation` that describe a problem which can be judged.
 const SUPPORTED_TYPES: [&str; 3] = ["pass-fail", "default", "custom"];
 
@@ -49,7 +53,7 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
         cases: CaseSpec {
             paths: case_directories.clone(),
             full_set: Some(case_directories),
-            has_attached_files: true,
+            ignores_attached_files: true,
             ..CaseSpec::default()
         },
         time_limit: limits::time_limit(root, &metadata, version, &solutions)?,
@@ -59,6 +63,7 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
             detect_python_2: version == Version::Legacy,
             ..BuildOptions::default()
         },
+        definition_files: DEFINITION_FILES.iter().map(|name| root.join(name)).collect(),
     })
 }
 

@@ -1,4 +1,6 @@
 //! The file name patterns of `submissions.yaml`, which have only `*` and `{a,b}`.
+//!
+//! A glob library would also give `?` and `[` a meaning, which they do not have in this format.
 
 use std::collections::BTreeSet;
 

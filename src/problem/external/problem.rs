@@ -106,7 +106,7 @@ impl Problem for ExternalProblem {
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
-        let generator = self.generator.as_ref().context("another problem needs a --generator")?;
+        let generator = self.generator.as_ref().context("this problem has no generator")?;
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
         match generator.produce(&[generator_seed.to_string().into()], b"") {
             Ok(text) => Ok(GeneratedInput { purpose: "generated", text }),
