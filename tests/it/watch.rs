@@ -90,7 +90,7 @@ fn each_change_starts_one_round_and_no_error_ends_the_session() {
     assert_contains(&session.next_round(), "new/3.in: missing output");
 
     session.save("snakejudge.toml", "oops = 1");
-    assert_contains(&session.next_round(), "no key `oops`");
+    assert_contains(&session.next_round(), "unknown key `oops`");
 
     session.save("snakejudge.toml", "languages.sh.run = 'cat {source}'");
     assert_contains(&session.next_round(), "0 passed");
