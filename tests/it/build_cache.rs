@@ -145,7 +145,7 @@ const JAVA_WITH_NESTED_CLASS: &str = r#"import java.io.File;
 class Main {
     static class Four { static int get() { return 4; } }
     public static void main(String[] args) {
-        if (new File("delete-a-class").delete())
+        if (new File("delete-a-class").exists())
             new File(System.getProperty("java.class.path"), "Main$Four.class").delete();
         System.out.println(Four.get());
     }
@@ -161,6 +161,7 @@ fn java_solution_is_not_blamed_for_trouble_with_its_class_files() {
         &sandbox.run(ERROR, "x.in -s Main.java").stderr,
         "deleted while it was running",
     );
+    fs::remove_file(sandbox.path("delete-a-class")).unwrap();
     sandbox.run(SUCCESS, "x.in -s Main.java");
 
     // A colon separates the entries of a class path, so this directory cannot be put on one.

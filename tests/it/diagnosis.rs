@@ -86,16 +86,19 @@ fn diagnoses_of_several_solutions_run_in_parallel_and_count_in_the_reported_time
     // diagnosis gives it, it waits until the other solution has got that far too.
     let sandbox = Sandbox::new();
     sandbox.write_case("x", lines("1 1/2 99/50 3"), "2\n");
-    // Each solution starts in a private directory, so they meet in a linked one.
-    for (name, other) in [("both/a", "both/b"), ("both/b", "both/a")] {
+    // They meet outside the sandbox, because a write to a shared file there makes runs take turns.
+    let meeting_place = Sandbox::new();
+    for (name, other) in [("a", "b"), ("b", "a")] {
+        let place = meeting_place.root().display();
         let script = format!(
             "if-contains - '2 99' echo 3; if-contains - '2 99' exit 0; \
-             echo > {name}.started; wait-for {other}.started; sleep 0.1; echo > {name}.met; echo 3"
+             echo > '{place}/{name}.started'; wait-for '{place}/{other}.started'; \
+             sleep 0.1; echo > '{place}/{name}.met'; echo 3"
         );
         sandbox.write_program(name, &script);
     }
 
-    let report = sandbox.run_json(FAILURE, "x.in -s both/a -s both/b -j 2 -t 20");
-    assert!(sandbox.exists("both/a.met") && sandbox.exists("both/b.met"));
+    let report = sandbox.run_json(FAILURE, "x.in -s a -s b -j 2 -t 20");
+    assert!(meeting_place.exists("a.met") && meeting_place.exists("b.met"));
     assert!(report["summary"]["seconds"].as_f64().unwrap() >= 0.1, "{report}");
 }

@@ -64,7 +64,7 @@ fn validator_and_reference_check_the_users_cases() {
 fn bless_needs_a_reference() {
     let sandbox = Sandbox::new();
     sandbox.write_case("x", "1\n", "1\n");
-    assert_contains(&sandbox.run(ERROR, "bless x.in --any-problem").stderr, "needs a --reference");
+    assert_contains(&sandbox.run(ERROR, "bless x.in --any-problem").stderr, "give --reference");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn broken_or_missing_helper_program_stops_gen_and_stress_with_an_error() {
             "--generator prints-seed --reference prints-1 --validator exits-3",
             "exits-3 rejects it: broken",
         ),
-        ("--reference prints-1", "needs a --generator"),
+        ("--reference prints-1", "give --generator"),
     ] {
         for command in ["gen g", "stress -c 'echo 1'"] {
             assert_contains(&sandbox.run(ERROR, &format!("{command} {helpers}")).stderr, message);
