@@ -14,4 +14,7 @@ pub struct BuildOptions {
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
     /// legacy Kattis format need this.
     pub detect_python_2: bool,
+    /// If true, a source that was once built without a precompiled header is not built again with
+    /// one. That suits a problem's many programs, which are rarely edited.
+    pub avoids_rebuilds: bool,
 }

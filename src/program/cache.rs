@@ -13,7 +13,8 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
@@ -37,6 +38,9 @@ const MAX_AGE_WHEN_FULL: Duration = Duration::from_secs(HOUR_IN_SECONDS);
 /// A temporary directory of this age must have been left by a judge that was killed, and is
 /// deleted.
 const MAX_TEMP_DIR_AGE: Duration = Duration::from_secs(7 * DAY_IN_SECONDS);
+
+/// Pruning looks at every entry, so a run with thousands of builds must not do it after each one.
+const PRUNE_INTERVAL: Duration = Duration::from_secs(60);
 
 /// For a file larger than this many bytes, a checksum covers only the size and the modification
 /// time. Reading the whole file would take longer than a typical run of the judge.
@@ -154,7 +158,9 @@ fn store(artifact: Artifact, cache: &Path, entry: PathBuf) -> Artifact {
     if fs::rename(&artifact.path, &entry).is_err() {
         return artifact;
     }
-    prune(cache);
+    if is_time_to_prune() {
+        prune(cache);
+    }
     Artifact { path: entry, checksum: artifact.checksum, _temp_dir: None }
 }
 
@@ -168,10 +174,19 @@ pub fn get(inputs: &impl Hash) -> Option<Artifact> {
 /// This lets a caller put off an expensive build until it has been needed several times.
 pub fn count_miss(inputs: &impl Hash) -> Option<u64> {
     // The count is the length of the file, and each miss appends one byte.
-    let path = cache_directory()?.join(format!("{MISS_COUNTER_PREFIX}{}", cache_key(inputs)));
+    let path = miss_counter_path(inputs)?;
     let mut counter = File::options().create(true).append(true).open(path).ok()?;
     counter.write_all(b"|").ok()?;
     counter.stream_position().ok()
+}
+
+/// Returns true if [`count_miss`] has been called for `inputs`.
+pub fn has_missed(inputs: &impl Hash) -> bool {
+    miss_counter_path(inputs).is_some_and(|path| path.exists())
+}
+
+fn miss_counter_path(inputs: &impl Hash) -> Option<PathBuf> {
+    Some(cache_directory()?.join(format!("{MISS_COUNTER_PREFIX}{}", cache_key(inputs))))
 }
 
 /// Calls `build` with an empty temporary directory to fill. The directory is deleted when the
@@ -253,6 +268,17 @@ fn directory_checksum(directory: &Path) -> io::Result<String> {
     // The order of a directory listing is not stable.
     entry_hashes.sort_unstable();
     Ok(hash_to_hex(&entry_hashes))
+}
+
+/// Returns true for the first new build of this process, and then once every [`PRUNE_INTERVAL`].
+fn is_time_to_prune() -> bool {
+    static LAST_PRUNED: Mutex<Option<Instant>> = Mutex::new(None);
+    let mut last_pruned = LAST_PRUNED.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_due = last_pruned.is_none_or(|time| time.elapsed() > PRUNE_INTERVAL);
+    if is_due {
+        *last_pruned = Some(Instant::now());
+    }
+    is_due
 }
 
 /// Deletes the entries that are too old, and the least recently used ones if the cache is too

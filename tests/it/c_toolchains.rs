@@ -101,3 +101,39 @@ fn target_pragma_defines_its_macros_in_c() {
     let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", source) else { return };
     sandbox.run(SUCCESS, "x.in a.c");
 }
+
+#[test]
+fn testlib_is_found_where_its_users_keep_it_and_its_absence_is_explained() {
+    const VALIDATOR: &str = "#include \"testlib.h\"\nint main() { return EXIT_CODE; }\n";
+    let Some(sandbox) = Sandbox::with_solution("g++", "a/b/valid.cpp", VALIDATOR) else { return };
+    let check = "check x.in --validator a/b/valid.cpp";
+    assert_contains(&sandbox.run(ERROR, check).stderr, "testlib.h is missing: download it");
+
+    // Each of these places is nearer to the source than the one before it.
+    for (directory, exit_code) in
+        [("third_party/testlib", SUCCESS), ("a/files", FAILURE), ("a/b", SUCCESS)]
+    {
+        sandbox.write(format!("{directory}/testlib.h"), format!("#define EXIT_CODE {exit_code}\n"));
+        sandbox.run(exit_code, check);
+    }
+}
+
+#[test]
+fn source_that_needs_a_newer_standard_is_not_compiled_again() {
+    const SOURCE: &str = "#include <cstdio>\nconsteval int four() { return 4; }\n\
+                          int main() { printf(\"%d\", four()); }\n";
+    let Some(sandbox) = Sandbox::with_solution("g++", "a.cpp", SOURCE) else { return };
+    let compiler = which::which("g++").unwrap();
+    let wrapper = format!(
+        "echo $1 $2 $3 $4 $5 $6 $7 > '{log}'; if-contains '{log}' cpp-output touch '{marker}'; run '{}' $@",
+        compiler.display(),
+        log = sandbox.path("arguments").display(),
+        marker = sandbox.path("compiled").display(),
+    );
+    sandbox.write_program("bin/g++", &wrapper);
+
+    for is_compiled in [true, false] {
+        assert_contains(&sandbox.run(SUCCESS, "x.in a.cpp").stderr, "a.cpp needs C++20");
+        assert_eq!(std::fs::remove_file(sandbox.path("compiled")).is_ok(), is_compiled);
+    }
+}

@@ -59,6 +59,7 @@ impl ExternalProblem {
         let options = BuildOptions {
             compiler_flags: Vec::new(),
             sanitize: false,
+            avoids_rebuilds: true,
             ..solution_options.clone()
         };
         let builder = HelperBuilder { options, directory, runner };

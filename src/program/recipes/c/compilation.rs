@@ -1,17 +1,17 @@
 //! Compiles and links one C or C++ file with one language standard.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::compiler::Compiler;
-use super::{fallback_header, precompiled_header, preprocessed};
+use super::{fallback_header, precompiled_header, preprocessed, testlib};
 use crate::os::{EnvChange, stack};
 use crate::program::build_request::BuildRequest;
-use crate::program::cache::Artifact;
+use crate::program::cache::{self, Artifact};
 use crate::program::language::{CDialect, CStandard};
 use crate::program::machine_error::is_machine_error;
 use crate::program::os_strings::os_strings;
@@ -49,6 +49,8 @@ const OBJECT_FILE: &str = "solution.o";
 /// An empty file that is in the build directory if static linking failed.
 const DYNAMIC_LINK_MARKER: &str = "linked-dynamically";
 
+const NEEDS_NEWER_STANDARD: &str = "it needs a newer -std flag";
+
 /// The text that is given to the compiler.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CompilerInput {
@@ -69,6 +71,8 @@ pub struct Compilation<'a> {
     /// This must stay alive until the build ends, because it may be a temporary directory.
     fallback_header: Option<Artifact>,
     has_compiled: Cell<bool>,
+    /// Identifies the preprocessed text and the flags, once they are known.
+    text_hash: OnceCell<String>,
 }
 
 impl<'a> Compilation<'a> {
@@ -87,9 +91,8 @@ impl<'a> Compilation<'a> {
         if request.build_options.sanitize {
             base_flags.extend(os_strings![..SANITIZER_FLAGS]);
         }
-        // On Windows, testlib's validators require CRLF unless this is defined, and inputs have LF.
-        if cfg!(windows) && request.inputs.contains_text("testlib.h") {
-            base_flags.push("-DFOR_LINUX".into());
+        if testlib::is_used(request) {
+            base_flags.extend(testlib::flags(request, compiler));
         }
         let fallback_header = if dialect.is_cpp() { Some(fallback_header::build()?) } else { None };
         let has_compiled = Cell::new(false);
@@ -101,6 +104,7 @@ impl<'a> Compilation<'a> {
             base_flags,
             fallback_header,
             has_compiled,
+            text_hash: OnceCell::new(),
         })
     }
 
@@ -108,6 +112,14 @@ impl<'a> Compilation<'a> {
     /// from the linker, where the language standard plays no part.
     pub fn has_compiled(&self) -> bool {
         self.has_compiled.get()
+    }
+
+    /// Records that this attempt failed and that a newer standard worked, so that the same text is
+    /// not compiled in vain again.
+    pub fn remember_failure(&self) {
+        if let Some(hash) = self.text_hash.get() {
+            cache::count_miss(&(NEEDS_NEWER_STANDARD, hash));
+        }
     }
 
     pub fn build(&self, input: CompilerInput) -> Result<Runnable> {
@@ -174,6 +186,11 @@ impl<'a> Compilation<'a> {
         let settings =
             (&self.fingerprint, &arguments, header.map(|header| &header.checksum), &text);
         request.build_native(&settings, &|directory, executable| {
+            let hash = self.text_hash.get_or_init(|| cache::hash_to_hex(&settings));
+            let is_known_to_fail = cache::has_missed(&(NEEDS_NEWER_STANDARD, hash));
+            if is_known_to_fail && input == CompilerInput::Preprocessed {
+                bail!(NEEDS_NEWER_STANDARD);
+            }
             if !request.has_cacheable_flags() {
                 // An unknown flag may name further sources or libraries, so one command does it all.
                 let command = os_strings![..&arguments, ..self.linker_flags(), "-o", executable];
@@ -233,7 +250,7 @@ impl<'a> Compilation<'a> {
         for path in files.iter().filter(|path| path.is_file() && !is_our_own(path)) {
             inputs.read(path)?;
         }
-        Ok(tool.check(execution)?.stdout)
+        Ok(tool.check(execution).map_err(testlib::add_advice)?.stdout)
     }
 
     fn compile_preprocessed(&self, text: &[u8], directory: &Path, object: &Path) -> Result<()> {

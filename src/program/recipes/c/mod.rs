@@ -9,5 +9,6 @@ mod fallback_header;
 mod precompiled_header;
 mod preprocessed;
 mod standards;
+mod testlib;
 
 pub use standards::build;

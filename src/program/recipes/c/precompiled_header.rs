@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
+use super::testlib;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
 use crate::program::os_strings::os_strings;
@@ -58,6 +59,10 @@ pub fn find_or_build(
 
     // The first item only keeps this cache key apart from those of other kinds of build.
     let inputs = (STAMP_FILE, compiler_fingerprint, flags);
+    let this_source = (inputs, request.inputs.read(&request.source).ok()?);
+    if request.build_options.avoids_rebuilds && cache::has_missed(&this_source) {
+        return None;
+    }
     match cache::get(&inputs) {
         Some(artifact) if is_up_to_date(&artifact.path) => {
             return Some(PrecompiledHeader { artifact, is_new: false });
@@ -65,6 +70,7 @@ pub fn find_or_build(
         Some(stale) => stale.discard(),
         None => {
             if !is_time_to_build(cache::count_miss(&inputs)?) {
+                cache::count_miss(&this_source);
                 return None;
             }
         }
@@ -79,6 +85,7 @@ pub fn find_or_build(
 fn can_use_precompiled_header(request: &BuildRequest) -> bool {
     cfg!(unix)
         && request.has_cacheable_flags()
+        && !testlib::is_used(request)
         && !request.user_flags().iter().any(|flag| flag.starts_with("-I"))
         && INCLUDE_PATH_VARIABLES.iter().all(|name| std::env::var_os(name).is_none())
         && request.inputs.read(&request.source).is_ok_and(|source| starts_with_include(&source))

@@ -30,15 +30,22 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
     };
 
     let mut best: Option<FailedAttempt> = None;
+    let mut failed_compilations: Vec<Compilation> = Vec::new();
     for &standard in [dialect.default_standard].iter().chain(newer_standards) {
         let compilation = Compilation::new(request, dialect, standard)?;
         let error = match compilation.build(CompilerInput::Preprocessed) {
-            Ok(runnable) => return Ok(add_note(runnable, standard)),
+            Ok(runnable) => {
+                for failed in &failed_compilations {
+                    failed.remember_failure();
+                }
+                return Ok(add_note(runnable, standard));
+            }
             Err(error) if is_machine_error(&error) || compilation.has_compiled() => {
                 return Err(error);
             }
             Err(error) => error,
         };
+        failed_compilations.push(compilation);
         match best.as_ref().map(|best| compare_errors(&best.error, &error)) {
             None | Some(ErrorComparison::FewerErrors) => {
                 best = Some(FailedAttempt { standard, error })
