@@ -54,10 +54,7 @@ impl PreparedProblem {
             definition,
             suite: Arc::new(suite),
             solutions,
-            limits: RequestedLimits {
-                cpu_time: spec.time_limit.fixed(),
-                memory_megabytes: spec.memory_limit,
-            },
+            limits: spec.limits(),
             has_all_cases,
             case_snapshot: Arc::new(case_snapshot),
             build_options: spec.build_options.clone(),

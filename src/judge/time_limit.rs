@@ -9,7 +9,7 @@ use super::prepared::PreparedProblem;
 use super::run::Judge;
 use super::solution::Solution;
 use super::working_directories::WorkingDirectories;
-use crate::program::{RequestedLimits, Source};
+use crate::program::{Limit, RequestedLimits, Source};
 use crate::spec::{DerivedTimeLimit, SolutionSpec, StartDirectory};
 use crate::suite::Suite;
 use crate::text::style;
@@ -44,7 +44,7 @@ pub fn measure(
         definition: problem.definition.clone(),
         suite: full_suite.map_or_else(|| problem.suite.clone(), Arc::new),
         solutions: specs.map(|spec| Solution::new(spec, &directories)).collect(),
-        limits: RequestedLimits { cpu_time: Some(TIMING_LIMIT), ..problem.limits },
+        limits: RequestedLimits { cpu_time: Limit::Exact(TIMING_LIMIT), ..problem.limits },
         build_options: problem.build_options.clone(),
         case_snapshot: problem.case_snapshot.clone(),
         ..*problem

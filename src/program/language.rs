@@ -6,16 +6,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::limits::{Allowance, LanguageLimits};
 use crate::os::EnvChange;
-
-/// The limits for programs in one language, unless the user or the problem asks for others.
-#[derive(Clone, Copy)]
-pub struct LanguageLimits {
-    /// The limit on CPU time for one run.
-    pub cpu_time: Duration,
-    /// The limit on peak memory, in units of 2^20 bytes.
-    pub memory_megabytes: u64,
-}
 
 /// The limits that the problem itself sets. They apply to languages that compile to native code
 /// without a runtime, and to programs in no known language.
@@ -30,6 +22,14 @@ const MANAGED_LIMITS: LanguageLimits =
 const INTERPRETED_LIMITS: LanguageLimits =
     LanguageLimits { cpu_time: Duration::from_secs(5), memory_megabytes: 1024 };
 
+/// The allowance for Java, Kotlin and C#.
+const MANAGED_ALLOWANCE: Allowance =
+    Allowance { time_factor: 2, extra_seconds: 1, memory_factor: 2, extra_megabytes: 16 };
+
+/// The allowance for Python and Ruby.
+const INTERPRETED_ALLOWANCE: Allowance =
+    Allowance { time_factor: 3, extra_seconds: 2, memory_factor: 2, extra_megabytes: 32 };
+
 /// A programming language: how to recognise its files, build them and run them.
 #[derive(Clone, Copy)]
 pub struct Language {
@@ -43,6 +43,8 @@ pub struct Language {
     pub(super) recipe: Recipe,
     /// The limits that apply unless others are requested.
     pub default_limits: LanguageLimits,
+    /// What it gets on top of limits that are stated for C and C++.
+    pub(super) allowance: Allowance,
     /// The names and values of the environment variables that are set for its tools and programs.
     env_to_set: &'static [(&'static str, &'static str)],
     /// The environment variables that are removed, because they could change what a program does.
@@ -120,6 +122,7 @@ const C: Language = Language {
         newer_standards: &[CStandard { name: "C23", flag: "-std=gnu2x" }],
     }),
     default_limits: NATIVE_LIMITS,
+    allowance: Allowance::NONE,
     env_to_set: &[],
     env_to_remove: &[],
     out_of_memory_message: None,
@@ -132,6 +135,7 @@ const JAVA: Language = Language {
     install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
     default_limits: MANAGED_LIMITS,
+    allowance: MANAGED_ALLOWANCE,
     // In the C locale, Java cannot create or open the file for a class with a non-ASCII name.
     env_to_set: &[("LC_ALL", "C.UTF-8")],
     env_to_remove: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
@@ -160,6 +164,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         tools: &["rustc"],
         install_hint: "Rust (with rustup)",
         recipe: Recipe::Rust,
+        allowance: Allowance { extra_megabytes: 16, ..Allowance::NONE },
         env_to_remove: &["RUST_MIN_STACK"],
         ..C
     },
@@ -169,6 +174,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         install_hint: "Go",
         recipe: Recipe::Go,
         default_limits: MANAGED_LIMITS,
+        allowance: Allowance { extra_seconds: 2, extra_megabytes: 512, ..Allowance::NONE },
         env_to_set: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
         env_to_remove: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
         ..C
@@ -187,6 +193,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
         default_limits: MANAGED_LIMITS,
+        allowance: MANAGED_ALLOWANCE,
         // Otherwise the user's locale would decide whether numbers have a decimal point or comma.
         env_to_set: &[
             ("LC_ALL", "C.UTF-8"),
@@ -205,6 +212,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         install_hint: "Ruby",
         recipe: Recipe::Ruby,
         default_limits: INTERPRETED_LIMITS,
+        allowance: INTERPRETED_ALLOWANCE,
         env_to_remove: &["RUBYOPT"],
         ..C
     },
@@ -215,6 +223,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         install_hint: "Python 3",
         recipe: Recipe::Python,
         default_limits: INTERPRETED_LIMITS,
+        allowance: INTERPRETED_ALLOWANCE,
         env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
         env_to_remove: &[
             "PYTHONDEVMODE",
@@ -237,6 +246,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         install_hint: "Node.js",
         recipe: Recipe::Node,
         default_limits: INTERPRETED_LIMITS,
+        allowance: Allowance { extra_megabytes: 0, ..INTERPRETED_ALLOWANCE },
         env_to_set: &[],
         env_to_remove: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory_message: Some("JavaScript heap out of memory"),

@@ -44,7 +44,7 @@ pub use build_options::BuildOptions;
 pub use directory::{find_solutions, list_visible_files};
 pub use input_log::InputLog;
 pub use language::Language;
-pub use limits::RequestedLimits;
+pub use limits::{Limit, RequestedLimits};
 pub use machine_error::is_machine_error;
 pub use prepared::Program;
 pub use run_failure::RunFailure;

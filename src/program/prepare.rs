@@ -11,7 +11,7 @@ use super::encoding_note::lost_text_note;
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, Recipe};
-use super::limits::RequestedLimits;
+use super::limits::{Allowance, LanguageLimits, RequestedLimits};
 use super::prepared::Program;
 use super::runnable::Runnable;
 use super::runner::Runner;
@@ -46,8 +46,9 @@ impl BuildOptions {
         };
 
         let defaults = language.map_or(NATIVE_LIMITS, |language| language.default_limits);
-        let mut time_limit = limits.cpu_time.unwrap_or(defaults.cpu_time);
-        let mut megabytes = limits.memory_megabytes.unwrap_or(defaults.memory_megabytes);
+        let allowance = language.map_or(Allowance::NONE, |language| language.allowance);
+        let LanguageLimits { cpu_time: mut time_limit, memory_megabytes: mut megabytes } =
+            limits.resolve(defaults, allowance);
         if self.sanitize && supports_sanitizers(language) {
             time_limit *= SANITIZER_LIMIT_FACTOR;
             megabytes = megabytes * u64::from(SANITIZER_LIMIT_FACTOR) + SANITIZER_EXTRA_MEGABYTES;

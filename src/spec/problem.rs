@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::expected_verdicts::ExpectedVerdicts;
 use super::helpers::ExternalSpec;
-use crate::program::{BuildOptions, Source};
+use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
 use crate::suite::{Layout, Selection};
 use crate::text::compare::Comparison;
 
@@ -21,8 +21,8 @@ pub struct ProblemSpec {
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
     pub solutions: Vec<SolutionSpec>,
     pub time_limit: TimeLimit,
-    /// The memory limit in MB. If it is `None`, each language has its default.
-    pub memory_limit: Option<u64>,
+    /// The memory limit in MB.
+    pub memory_limit: Limit<u64>,
     /// How the solutions are built.
     pub build_options: BuildOptions,
     /// The files that this description was read from, including optional ones that do not exist.
@@ -37,10 +37,20 @@ impl ProblemSpec {
             cases: CaseSpec::default(),
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
-            memory_limit: None,
+            memory_limit: Limit::LanguageDefault,
             build_options: BuildOptions::default(),
             definition_files: Vec::new(),
         }
+    }
+
+    /// Returns the limits for solutions. A derived time limit is not included, because it takes a
+    /// run to compute it.
+    pub fn limits(&self) -> RequestedLimits {
+        let cpu_time = match self.time_limit {
+            TimeLimit::LanguageDefault | TimeLimit::Derived(_) => Limit::LanguageDefault,
+            TimeLimit::Fixed { limit, .. } => Limit::Exact(limit),
+        };
+        RequestedLimits { cpu_time, memory_megabytes: self.memory_limit }
     }
 }
 
@@ -100,16 +110,6 @@ pub enum TimeLimit {
     Fixed { limit: Duration, origin: Option<&'static str> },
     /// The limit is computed by timing solutions that are known to be correct.
     Derived(DerivedTimeLimit),
-}
-
-impl TimeLimit {
-    /// Returns the limit if it is the same for all languages and is already known.
-    pub fn fixed(&self) -> Option<Duration> {
-        match self {
-            TimeLimit::Fixed { limit, .. } => Some(*limit),
-            TimeLimit::LanguageDefault | TimeLimit::Derived(_) => None,
-        }
-    }
 }
 
 /// The rule for computing a time limit.

@@ -14,7 +14,7 @@ use crate::cli::status::Status;
 use crate::judge::baseline::Baseline;
 use crate::judge::{Event, Judge, PreparedProblem, Results, Verdict, time_limit};
 use crate::os;
-use crate::program::Runner;
+use crate::program::{Limit, Runner};
 use crate::report::{self, RunReports, console};
 use crate::spec::{ProblemSpec, RunSpec, Strictness, TimeLimit, View};
 use crate::suite::{Case, Suite};
@@ -145,7 +145,7 @@ fn prepare(
         TimeLimit::Derived(rule) => {
             if let Some(measured) = time_limit::measure(rule, &problem, full_suite, judge)? {
                 note_limit(measured.limit, &measured.explanation);
-                problem.limits.cpu_time = Some(measured.limit);
+                problem.limits.cpu_time = Limit::Exact(measured.limit);
             }
         }
         TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}

@@ -9,7 +9,7 @@ use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::stress::{Counterexample, StressResult, stress};
 use crate::judge::{SolutionRunner, WorkingDirectories};
-use crate::program::{Program, RequestedLimits, Runner, Source};
+use crate::program::{Program, Runner, Source};
 use crate::report::{self, Console, console};
 use crate::spec::{Format, ProblemSpec};
 use crate::suite::CaseWriter;
@@ -61,11 +61,7 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
 /// Builds the solution. Returns `None` if the user interrupts the build, so that the report can
 /// still say that nothing was tried.
 fn build(source: &Source, problem: &ProblemSpec, runner: &Runner) -> Result<Option<Program>> {
-    let limits = RequestedLimits {
-        cpu_time: problem.time_limit.fixed(),
-        memory_megabytes: problem.memory_limit,
-    };
-    let program = match problem.build_options.prepare(source, limits, runner) {
+    let program = match problem.build_options.prepare(source, problem.limits(), runner) {
         Ok(program) => program,
         Err(_) if runner.is_cancelled() => return Ok(None),
         Err(error) => return Err(error),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::resolver::{Resolver, flag_or_setting};
 use crate::cli::args::{Megabytes, ProblemArgs, Seconds, SolutionArgs};
-use crate::program::{Language, Source, find_solutions};
+use crate::program::{Language, Limit, Source, find_solutions};
 use crate::spec::{ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::NaturalOrder;
 use crate::text::words::abbreviated_list;
@@ -143,7 +143,7 @@ pub(super) fn apply_limits_and_build_flags(
             TimeLimit::Fixed { limit, origin: has_own_limit.then_some("--time-limit") };
     }
     if let Some(Megabytes(megabytes)) = flags.memory_limit {
-        problem.memory_limit = Some(megabytes);
+        problem.memory_limit = Limit::Exact(megabytes);
     }
     if let Some(build_flags) = &flags.build_flags {
         problem.build_options.compiler_flags =

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::resolver::{Environment, Notice, Resolver};
 use crate::cli::args::{Cli, Command};
 use crate::cli::config::Settings;
-use crate::program::Source;
+use crate::program::{Limit, Source};
 use crate::spec::{
     CheckerSpec, ExternalSpec, Format, ProblemKind, ProblemSpec, RunSpec, TimeLimit, Verbosity,
     View,
@@ -214,14 +214,17 @@ fn flags_override_a_package_but_it_keeps_its_full_set_of_cases() {
     assert_eq!(unchanged.cases.paths, own_cases);
     assert_eq!(
         (unchanged.time_limit, unchanged.memory_limit),
-        (stated(3, "problem.yaml"), Some(64))
+        (stated(3, "problem.yaml"), Limit::Exact(64))
     );
     assert!(matches!(fixture.helpers("run --package @p").checker, CheckerSpec::Programs { .. }));
 
     let changed = fixture.problem("run --package @p other -t 5 -m 128");
     assert_eq!(changed.cases.paths, [Path::new("other")]);
     assert_eq!(changed.cases.full_set, Some(own_cases));
-    assert_eq!((changed.time_limit, changed.memory_limit), (stated(5, "--time-limit"), Some(128)));
+    assert_eq!(
+        (changed.time_limit, changed.memory_limit),
+        (stated(5, "--time-limit"), Limit::Exact(128))
+    );
     let checker = fixture.helpers("run --package @p --ignore-case").checker;
     assert!(matches!(checker, CheckerSpec::Compare(comparison) if comparison.ignore_case));
 }

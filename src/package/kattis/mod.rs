@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use super::files::{read_yaml_map, visible_entries};
-use crate::program::BuildOptions;
+use crate::program::{BuildOptions, Limit};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
 use crate::text::escape;
 use version::Version;
@@ -57,7 +57,7 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
             ..CaseSpec::default()
         },
         time_limit: limits::time_limit(root, &metadata, version, &solutions)?,
-        memory_limit: Some(limits::memory_limit(&metadata)?),
+        memory_limit: Limit::Exact(limits::memory_limit(&metadata)?),
         solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,

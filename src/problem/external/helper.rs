@@ -10,15 +10,17 @@ use super::own_error::find_own_error;
 use crate::os::Exit;
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, Execution, Program, RequestedLimits, RunFailure, RunRequest, Runner, Source,
-    WorkingDirectory,
+    BuildOptions, Execution, Limit, Program, RequestedLimits, RunFailure, RunRequest, Runner,
+    Source, WorkingDirectory,
 };
 use crate::spec::HelperSpec;
 use crate::text::{Code, Diagnostic, escape};
 
 /// Helper programs get generous limits, whatever the limits for solutions are.
-const LIMITS: RequestedLimits =
-    RequestedLimits { cpu_time: Some(Duration::from_secs(30)), memory_megabytes: Some(4096) };
+const LIMITS: RequestedLimits = RequestedLimits {
+    cpu_time: Limit::Exact(Duration::from_secs(30)),
+    memory_megabytes: Limit::Exact(4096),
+};
 
 /// The size of output that is normal for a helper program. It may print twice as much, which is
 /// the size of the largest case file.
