@@ -14,40 +14,54 @@ use crate::problem::external::{self, ExternalProblem};
 use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, SnakesProblem};
-use crate::spec::{ATTACHED_FILES_EXTENSION, ProblemKind, ProblemSpec, StartDirectory};
+use crate::spec::{ATTACHED_FILES_EXTENSION, CaseSpec, ProblemKind, ProblemSpec, StartDirectory};
 use crate::suite::{CaseQuery, Selection, Suite};
-use crate::workers::Workers;
+use crate::workers::{ItemCost, Workers};
 
-/// Returns the problem that `spec` describes, after building any helper programs.
+/// Returns the problem that `spec` describes. Its helper programs have not been built yet.
 ///
-/// The helper programs start in private directories, which hide the cases in `suite` from them.
+/// They start in private directories, which hide the cases in `suite` from them.
+pub fn unbuilt_problem(
+    spec: &ProblemSpec,
+    suite: Option<&Suite>,
+    runner: &Runner,
+) -> Arc<dyn Problem> {
+    match &spec.kind {
+        ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
+        ProblemKind::External(helpers) => {
+            // Planning links takes time with a large suite, so it is done only if they are needed.
+            let start = if helpers.has_programs() {
+                StartDirectory::LinkedTo(helpers.data_directory.clone().unwrap_or(".".into()))
+            } else {
+                StartDirectory::Empty
+            };
+            let directory = WorkingDirectories::new(&spec.cases.layouts, suite).get(&start);
+            let options = &spec.build_options;
+            Arc::new(ExternalProblem::new(helpers, options, directory, runner, console::warning))
+        }
+    }
+}
+
+/// Does the same as [`unbuilt_problem`], and then builds the helper programs in parallel.
 pub fn problem(
     spec: &ProblemSpec,
     suite: Option<&Suite>,
     runner: &Runner,
+    workers: &Workers,
 ) -> Result<Arc<dyn Problem>> {
-    Ok(match &spec.kind {
-        ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
-        ProblemKind::External(helpers) => {
-            // Planning links takes time with a large suite, so it is done only if they are needed.
-            let start =
-                if helpers.has_programs() { StartDirectory::Linked } else { StartDirectory::Empty };
-            let directory = WorkingDirectories::new(&spec.cases.layouts, suite).get(start);
-            let options = &spec.build_options;
-            Arc::new(ExternalProblem::build(
-                helpers,
-                options,
-                directory,
-                runner,
-                &console::warning,
-            )?)
-        }
-    })
+    let problem = unbuilt_problem(spec, suite, runner);
+    let build = |(): &mut (), index| problem.build_helper(index);
+    let count = problem.helper_count();
+    workers.run_until_interrupted(count, ItemCost::ProgramRun, build, |_, ()| Ok(()))?;
+    Ok(problem)
 }
 
 /// Returns the query for the cases that the user has selected.
 pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
-    let cases = &spec.cases;
+    query_for(&spec.cases, &spec.kind)
+}
+
+fn query_for(cases: &CaseSpec, kind: &ProblemKind) -> CaseQuery {
     CaseQuery {
         paths: cases.paths.clone(),
         custom_layouts: cases.layouts.clone(),
@@ -55,9 +69,9 @@ pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
         ignored_name_part: cases
             .ignores_attached_files
             .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
-        stdin_size_limit: match spec.kind {
+        stdin_size_limit: match kind {
             ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
-            ProblemKind::External(_) => external::SIZE_LIMIT,
+            _ => external::SIZE_LIMIT,
         },
         builtin_files: snakes::builtin_case_files,
     }
@@ -71,11 +85,15 @@ pub fn cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
     case_query(spec).find(workers, |warning| console::warning(warning))
 }
 
-/// Finds all the cases of a problem that has a fixed set, whichever the user has selected.
-pub fn full_set_of_cases(spec: &ProblemSpec, workers: &Workers) -> Option<Suite> {
-    let paths = spec.cases.full_set.clone()?;
-    let query = CaseQuery { paths, selection: Selection::default(), ..case_query(spec) };
-    query.find(workers, |_| ()).ok()
+/// Finds all of the problem's own cases, whichever the user has named or selected.
+pub fn own_cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
+    let cases = spec.cases.replaced_cases.as_deref().unwrap_or(&spec.cases);
+    let query = CaseQuery {
+        custom_layouts: spec.cases.layouts.clone(),
+        selection: Selection::default(),
+        ..query_for(cases, &spec.kind)
+    };
+    query.find(workers, |_| ())
 }
 
 /// Returns true if one of the PATHs is `-`.

@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::load::{Readers, load};
+use super::open::OpenProblem;
 use super::outcome::Outcome;
-use super::prepared::PreparedProblem;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::input::Input;
@@ -18,7 +18,7 @@ use crate::text::{Code, Severity};
 
 /// What stays the same for all the cases of one solution.
 pub struct CaseJudge<'a> {
-    pub problem: &'a PreparedProblem,
+    pub problem: &'a OpenProblem<'a>,
     /// The solution. If it is `None`, the reference's answer is judged against the expected output.
     pub solution: Option<SolutionRunner<'a>>,
     pub runner: &'a Runner,

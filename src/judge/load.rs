@@ -147,7 +147,9 @@ impl<'a> Loader<'a> {
     }
 
     fn handle_missing_output(&mut self, case: Case) {
-        if matches!(case, Case::Stdin(_)) && self.problem.reference_name().is_some() {
+        // If the input could not be loaded, it is unknown whether there would have been an answer.
+        let may_have_answer = self.loaded.answer.is_some() || self.loaded.input.is_none();
+        if matches!(case, Case::Stdin(_)) && may_have_answer {
             self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
         } else if !case.file().may_hide_cases() {
             self.report(case.file(), [missing_output("this input has no expected output")]);

@@ -11,6 +11,7 @@ pub mod export;
 pub mod generate;
 mod input_counts;
 pub mod load;
+mod open;
 mod outcome;
 mod prepared;
 mod results;
@@ -24,6 +25,7 @@ mod verdict;
 mod working_directories;
 
 pub use input_counts::WrongProblem;
+pub use open::OpenProblem;
 pub use outcome::{Outcome, TextPrefix};
 pub use prepared::PreparedProblem;
 pub use results::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::baseline::Changes;
 use super::input_counts::InputCounts;
+use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::prepared::PreparedProblem;
 use super::solution::Solution;
 use super::verdict::{Verdict, VerdictKind};
+use crate::problem::Properties;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::spec::KattisVerdict;
 use crate::suite::left_out::LeftOutFile;
@@ -60,6 +62,7 @@ impl Results<'_> {
 /// How one solution did on the cases of its problem.
 pub struct SolutionResult<'a> {
     pub problem: &'a PreparedProblem,
+    pub properties: &'static Properties,
     pub solution: &'a Solution,
     /// The numbers of cases.
     pub passed: usize,
@@ -125,9 +128,10 @@ pub enum Mismatch<'r, 'a> {
 }
 
 impl<'a> SolutionResult<'a> {
-    pub(super) fn new(problem: &'a PreparedProblem, solution: &'a Solution) -> SolutionResult<'a> {
+    pub(super) fn new(problem: &OpenProblem<'a>, solution: &'a Solution) -> SolutionResult<'a> {
         SolutionResult {
-            problem,
+            problem: problem.prepared,
+            properties: problem.definition.properties(),
             solution,
             passed: 0,
             failed: 0,
@@ -203,7 +207,7 @@ impl<'a> SolutionResult<'a> {
     pub fn verdict(&self) -> VerdictKind {
         if self.solution.is_unavailable() {
             VerdictKind::Skipped
-        } else if self.solution.has_machine_error() {
+        } else if self.solution.has_judge_error() {
             VerdictKind::JudgeError
         } else if self.solution.build_error().is_some() {
             VerdictKind::CompileError

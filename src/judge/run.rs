@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use anyhow::Result;
 use super::case::CaseJudge;
 use super::diagnose::{EvidenceCollector, diagnose};
 use super::load::Readers;
+use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::prepared::PreparedProblem;
 use super::results::SolutionResult;
@@ -17,7 +19,7 @@ use super::solution::Solution;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::program::Runner;
+use crate::program::{Runner, WorkingDirectory};
 use crate::spec::Strictness;
 use crate::suite::Case;
 use crate::workers::{ItemCost, ReadAhead, Workers};
@@ -34,6 +36,8 @@ pub struct Judge<'a> {
 
 /// What a run tells its reports. Events arrive in the order of the schedule.
 pub enum Event<'e> {
+    /// The helper programs of a problem have been built, and its solutions come next.
+    ProblemStarted(&'e PreparedProblem),
     /// The build of a solution has ended, successfully or not.
     Built(&'e Solution),
     /// A case has been judged or skipped. A solution that does not build has no such events.
@@ -51,7 +55,7 @@ impl Judge<'_> {
     /// An error is never a solution's fault. It comes from the judge itself or from `on_event`.
     pub fn run<'a>(
         &self,
-        problems: &'a [PreparedProblem],
+        problems: &[OpenProblem<'a>],
         on_event: &mut EventHandler,
     ) -> Result<Vec<SolutionResult<'a>>> {
         let executor = Executor::new(*self, problems);
@@ -63,7 +67,9 @@ impl Judge<'_> {
             executor.schedule.len(),
             executor.cost(),
             |readers, position| executor.execute(executor.schedule.task(position), readers),
-            |_, finished| match finished.and_then(|task| report(task, &mut results, on_event)) {
+            |_, finished| match finished
+                .and_then(|task| executor.report(task, &mut results, on_event))
+            {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(error) => ControlFlow::Break(error),
             },
@@ -77,70 +83,95 @@ impl Judge<'_> {
 
 /// A [`Task`] with its result.
 enum FinishedTask {
+    BuildHelper { problem: usize, result: Result<()> },
     Build { solution: usize },
     Case { solution: usize, case: usize, outcome: Outcome },
     Diagnose { solution: usize, mistake: Option<LikelyMistake> },
 }
 
-/// Adds a finished task to the results, and sends its event.
-fn report(
-    task: FinishedTask,
-    results: &mut [SolutionResult],
-    on_event: &mut EventHandler,
-) -> Result<()> {
-    match task {
-        FinishedTask::Build { solution } => on_event(Event::Built(results[solution].solution)),
-        FinishedTask::Case { solution, case, outcome } => {
-            let result = &mut results[solution];
-            let case = result.problem.suite.case(case);
-            if result.solution.build_error().is_none() {
-                on_event(Event::CaseFinished {
-                    solution: result.solution,
-                    case,
-                    outcome: &outcome,
-                })?;
-            }
-            result.add(case, outcome);
-            Ok(())
-        }
-        FinishedTask::Diagnose { solution, mistake } => {
-            results[solution].likely_mistake = mistake;
-            on_event(Event::SolutionFinished(&results[solution]))
-        }
-    }
-}
-
 /// The state that the workers share while they execute tasks.
 struct Executor<'a, 'j> {
     judge: Judge<'j>,
+    problems: &'j [OpenProblem<'a>],
     schedule: Schedule,
     /// The solutions of all problems, numbered as in the schedule.
-    solutions: Vec<SolutionState<'a>>,
+    solutions: Vec<SolutionState<'a, 'j>>,
 }
 
-struct SolutionState<'a> {
-    problem: &'a PreparedProblem,
+struct SolutionState<'a, 'j> {
+    problem: &'j OpenProblem<'a>,
     solution: &'a Solution,
+    /// It is `None` for the reference.
+    directory: Option<&'j WorkingDirectory>,
+    /// Whether all the helper programs of the problem could be built.
+    has_helpers: OnceLock<bool>,
     failures: AtomicUsize,
     /// It is `None` if there is no program to diagnose, or the problem has no known mistakes.
     evidence: Option<EvidenceCollector>,
 }
 
 impl<'a, 'j> Executor<'a, 'j> {
-    fn new(judge: Judge<'j>, problems: &'a [PreparedProblem]) -> Executor<'a, 'j> {
+    fn new(judge: Judge<'j>, problems: &'j [OpenProblem<'a>]) -> Executor<'a, 'j> {
         let mut sizes = Vec::new();
-        let mut solutions = Vec::new();
+        let mut states = Vec::new();
         for problem in problems {
-            let cases = problem.suite.len();
-            sizes.push(ProblemSize { solutions: problem.solutions.len(), cases });
-            for solution in &problem.solutions {
+            let PreparedProblem { suite, solutions, .. } = problem.prepared;
+            let helpers = problem.definition.helper_count();
+            sizes.push(ProblemSize { helpers, solutions: solutions.len(), cases: suite.len() });
+            for (index, solution) in solutions.iter().enumerate() {
                 let diagnosis =
                     solution.source.as_ref().and_then(|_| problem.definition.start_diagnosis());
-                let evidence = diagnosis.map(|diagnosis| EvidenceCollector::new(diagnosis, cases));
-                solutions.push(SolutionState { problem, solution, failures: 0.into(), evidence });
+                states.push(SolutionState {
+                    problem,
+                    solution,
+                    directory: problem.directories.get(index).map(|directory| &**directory),
+                    has_helpers: OnceLock::new(),
+                    failures: 0.into(),
+                    evidence: diagnosis.map(|known| EvidenceCollector::new(known, suite.len())),
+                });
             }
         }
-        Executor { judge, schedule: Schedule::new(&sizes), solutions }
+        Executor { judge, problems, schedule: Schedule::new(&sizes), solutions: states }
+    }
+
+    /// Adds a finished task to the results, and sends its event.
+    fn report(
+        &self,
+        task: FinishedTask,
+        results: &mut [SolutionResult],
+        on_event: &mut EventHandler,
+    ) -> Result<()> {
+        match task {
+            FinishedTask::BuildHelper { problem, result } => {
+                if let Err(error) = result
+                    && !self.judge.runner.is_cancelled()
+                {
+                    self.problems[problem].prepared.set_error(&error);
+                }
+                Ok(())
+            }
+            FinishedTask::Build { solution } => {
+                let SolutionResult { problem, solution, .. } = results[solution];
+                if std::ptr::eq(solution, &problem.solutions[0]) {
+                    on_event(Event::ProblemStarted(problem))?;
+                }
+                on_event(Event::Built(solution))
+            }
+            FinishedTask::Case { solution, case, outcome } => {
+                let result = &mut results[solution];
+                let case = result.problem.suite.case(case);
+                if result.solution.build_error().is_none() {
+                    let solution = result.solution;
+                    on_event(Event::CaseFinished { solution, case, outcome: &outcome })?;
+                }
+                result.add(case, outcome);
+                Ok(())
+            }
+            FinishedTask::Diagnose { solution, mistake } => {
+                results[solution].likely_mistake = mistake;
+                on_event(Event::SolutionFinished(&results[solution]))
+            }
+        }
     }
 
     /// Estimates the cost of one task.
@@ -157,6 +188,10 @@ impl<'a, 'j> Executor<'a, 'j> {
 
     fn execute(&self, task: Task, readers: &mut Readers) -> Result<FinishedTask> {
         match task {
+            Task::BuildHelper { problem, helper } => {
+                let result = self.problems[problem].definition.build_helper(helper);
+                Ok(FinishedTask::BuildHelper { problem, result })
+            }
             Task::Build { solution } => {
                 self.build(&self.solutions[solution]);
                 Ok(FinishedTask::Build { solution })
@@ -178,15 +213,15 @@ impl<'a, 'j> Executor<'a, 'j> {
 
     /// Returns the solution ready to run, after building it or waiting for the worker that does.
     fn build<'s>(&'s self, state: &'s SolutionState) -> Option<SolutionRunner<'s>> {
-        let PreparedProblem { build_options, limits, .. } = state.problem;
+        let OpenProblem { build_options, limits, .. } = state.problem;
         let runner = self.judge.runner;
         let program = state.solution.build(build_options, *limits, runner)?;
-        Some(SolutionRunner { program, directory: state.solution.directory.as_ref()?, runner })
+        Some(SolutionRunner { program, directory: state.directory?, runner })
     }
 
     fn judge_case(
         &self,
-        state: &SolutionState<'a>,
+        state: &SolutionState,
         case: usize,
         readers: &mut Readers,
     ) -> Result<Outcome> {
@@ -195,19 +230,19 @@ impl<'a, 'j> Executor<'a, 'j> {
         let is_unbuilt = state.solution.source.is_some() && solution.is_none();
         let has_failed_enough =
             max_failures.is_some_and(|max| state.failures.load(Relaxed) >= max.get());
-        if is_unbuilt || has_failed_enough || runner.is_cancelled() {
+        if is_unbuilt || has_failed_enough || !state.has_helpers() || runner.is_cancelled() {
             return Ok(Outcome::new(Verdict::Skipped));
         }
 
         let case_judge = CaseJudge { problem: state.problem, solution, runner, strictness };
-        let outcome = case_judge.judge(state.problem.suite.case(case), readers)?;
+        let outcome = case_judge.judge(state.problem.prepared.suite.case(case), readers)?;
         if outcome.verdict.is_failure() {
             state.failures.fetch_add(1, Relaxed);
         }
         Ok(outcome)
     }
 
-    fn diagnose(&self, state: &SolutionState<'a>) -> Option<LikelyMistake> {
+    fn diagnose(&self, state: &SolutionState) -> Option<LikelyMistake> {
         let solution = self.build(state)?;
         let mut diagnosis = state.evidence.as_ref()?.wait()?;
         // An error on a further input costs only the diagnosis. The verdicts still stand.
@@ -215,10 +250,21 @@ impl<'a, 'j> Executor<'a, 'j> {
     }
 }
 
+impl SolutionState<'_, '_> {
+    /// Waits for the helper programs of the problem, and returns true if nothing is wrong with it.
+    fn has_helpers(&self) -> bool {
+        *self.has_helpers.get_or_init(|| {
+            let problem = &self.problem.definition;
+            self.problem.prepared.error().is_none()
+                && (0..problem.helper_count()).all(|index| problem.build_helper(index).is_ok())
+        })
+    }
+}
+
 impl ReadAhead for Executor<'_, '_> {
     fn read_ahead(&self, positions: Range<usize>) {
         for (solution, cases) in self.schedule.cases_at(positions) {
-            self.solutions[solution].problem.suite.read_ahead(cases);
+            self.solutions[solution].problem.prepared.suite.read_ahead(cases);
         }
     }
 }

@@ -8,6 +8,8 @@ use std::ops::Range;
 /// One unit of work. Solutions are numbered from 0 across all the problems of the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
+    /// Compiles one of a problem's helper programs.
+    BuildHelper { problem: usize, helper: usize },
     /// Compiles a solution.
     Build { solution: usize },
     /// Judges a solution on the case at this index of its problem's suite.
@@ -19,6 +21,7 @@ pub enum Task {
 /// How much work one problem has.
 #[derive(Clone, Copy)]
 pub struct ProblemSize {
+    pub helpers: usize,
     pub solutions: usize,
     pub cases: usize,
 }
@@ -29,7 +32,7 @@ pub struct Schedule {
     len: usize,
 }
 
-/// Consecutive tasks. They are a single build, a single diagnosis, or all cases of one solution.
+/// Consecutive tasks. They are a single build, a single diagnosis, or all the cases of a solution.
 struct Segment {
     positions: Range<usize>,
     first_task: Task,
@@ -41,7 +44,10 @@ impl Schedule {
     pub fn new(problems: &[ProblemSize]) -> Schedule {
         let mut schedule = Schedule { segments: Vec::new(), len: 0 };
         let mut first_solution = 0;
-        for problem in problems {
+        for (index, problem) in problems.iter().enumerate() {
+            for helper in 0..problem.helpers {
+                schedule.push(Task::BuildHelper { problem: index, helper }, 1);
+            }
             let solutions = first_solution..first_solution + problem.solutions;
             first_solution = solutions.end;
             for solution in solutions.clone() {
@@ -97,11 +103,11 @@ impl Schedule {
 
 #[cfg(test)]
 mod tests {
-    use super::Task::{Build, Case, Diagnose};
+    use super::Task::{Build, BuildHelper, Case, Diagnose};
     use super::*;
 
     fn size(solutions: usize, cases: usize) -> ProblemSize {
-        ProblemSize { solutions, cases }
+        ProblemSize { helpers: 0, solutions, cases }
     }
 
     fn tasks(problems: &[ProblemSize]) -> Vec<Task> {
@@ -134,6 +140,17 @@ mod tests {
             Diagnose { solution: 1 },
         ];
         assert_eq!(tasks(&[size(1, 0), size(0, 5), size(1, 1)]), expected);
+    }
+
+    #[test]
+    fn helper_programs_are_built_before_the_solutions_of_their_problem() {
+        let expected = [
+            BuildHelper { problem: 1, helper: 0 },
+            BuildHelper { problem: 1, helper: 1 },
+            Build { solution: 1 },
+            Diagnose { solution: 1 },
+        ];
+        assert_eq!(tasks(&[size(1, 0), ProblemSize { helpers: 2, ..size(1, 0) }])[2..], expected);
     }
 
     #[test]

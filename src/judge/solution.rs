@@ -1,12 +1,9 @@
 //! A solution that is being judged, and the state of its build.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::working_directories::WorkingDirectories;
-use crate::problem::Problem;
 use crate::program::{
-    BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source, WorkingDirectory,
-    is_machine_error,
+    BuildOptions, MissingToolchain, Program, RequestedLimits, Runner, Source, is_machine_error,
 };
 use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::text::escape;
@@ -16,11 +13,11 @@ pub struct Solution {
     /// It is `None` for the reference, whose answers are computed when a case is loaded.
     pub source: Option<Source>,
     pub expected_verdicts: Option<ExpectedVerdicts>,
-    /// Where its runs start. It is `None` for the reference.
-    pub(super) directory: Option<Arc<WorkingDirectory>>,
     name: Vec<u8>,
     /// The first worker that needs the program builds it, and any others wait for that one.
     build: OnceLock<Build>,
+    /// Why nothing can be judged on the solution's problem, such as a checker that does not build.
+    problem_error: OnceLock<String>,
 }
 
 /// How the build of a solution ended. The messages are safe to print.
@@ -34,23 +31,21 @@ enum Build {
 }
 
 impl Solution {
-    pub(super) fn new(spec: SolutionSpec, directories: &WorkingDirectories) -> Solution {
+    pub(super) fn new(spec: &SolutionSpec) -> Solution {
         Solution {
-            name: spec.source.name(),
-            source: Some(spec.source),
-            expected_verdicts: spec.expected_verdicts,
-            directory: Some(directories.get(spec.start_directory)),
-            build: OnceLock::new(),
+            source: Some(spec.source.clone()),
+            expected_verdicts: spec.expected_verdicts.clone(),
+            ..Solution::without_source(spec.source.name())
         }
     }
 
-    pub(super) fn reference(problem: &dyn Problem) -> Solution {
+    pub(super) fn without_source(name: Vec<u8>) -> Solution {
         Solution {
-            name: problem.reference_name().unwrap_or_default().into(),
+            name,
             source: None,
             expected_verdicts: None,
-            directory: None,
             build: OnceLock::new(),
+            problem_error: OnceLock::new(),
         }
     }
 
@@ -91,8 +86,19 @@ impl Solution {
         }
     }
 
-    /// Returns the reason why the solution could not be built.
+    pub(super) fn set_problem_error(&self, message: String) {
+        self.problem_error.get_or_init(|| message);
+    }
+
+    pub(super) fn problem_error(&self) -> Option<&str> {
+        self.problem_error.get().map(String::as_str)
+    }
+
+    /// Returns the reason why the solution, or something that its problem needs, could not be built.
     pub fn build_error(&self) -> Option<&str> {
+        if let Some(message) = self.problem_error() {
+            return Some(message);
+        }
         match self.build.get()? {
             Build::Failed(message)
             | Build::ToolchainMissing(message)
@@ -101,15 +107,16 @@ impl Solution {
         }
     }
 
-    /// Returns true if the build error is the fault of the machine or the judge.
-    pub fn has_machine_error(&self) -> bool {
-        matches!(self.build.get(), Some(Build::MachineFailed(_)))
+    /// Returns true if the build error is the fault of the machine, the judge or the problem.
+    pub fn has_judge_error(&self) -> bool {
+        self.problem_error().is_some() || matches!(self.build.get(), Some(Build::MachineFailed(_)))
     }
 
     /// Returns true for a solution that came with a package and whose toolchain is not installed.
     /// It is skipped instead of failing, because the user did not choose it.
     pub fn is_unavailable(&self) -> bool {
         self.expected_verdicts.is_some()
+            && self.problem_error().is_none()
             && matches!(self.build.get(), Some(Build::ToolchainMissing(_)))
     }
 }

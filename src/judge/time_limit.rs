@@ -3,19 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::open::OpenProblem;
 use super::prepared::PreparedProblem;
 use super::run::Judge;
-use super::solution::Solution;
-use super::working_directories::WorkingDirectories;
-use crate::program::{Limit, RequestedLimits, Source};
-use crate::spec::{DerivedTimeLimit, SolutionSpec, StartDirectory};
+use crate::problem::Problem;
+use crate::program::Source;
+use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::Suite;
 use crate::text::style;
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
 const TIMING_LIMIT: Duration = Duration::from_secs(60);
+
+const NOTHING_TO_TIME: &str = "the package states no time limit, and none of its accepted \
+     submissions can run here to derive one; give -t SECONDS";
 
 /// A computed time limit.
 pub struct MeasuredLimit {
@@ -24,38 +27,39 @@ pub struct MeasuredLimit {
     pub explanation: String,
 }
 
-/// Times the solutions of `rule` and computes the limit from the slowest run.
+/// Times the solutions of `rule` and computes the limit from the slowest run. The result is `None`
+/// if the run is cancelled.
 ///
-/// They run on `full_suite` if there is one, so that the limit does not depend on which cases the
-/// user has selected. The result is `None` if the run is cancelled.
+/// `all_cases` must be the problem's own, so that the limit does not depend on which cases the user
+/// has selected.
 pub fn measure(
     rule: &DerivedTimeLimit,
-    problem: &PreparedProblem,
-    full_suite: Option<Suite>,
+    spec: &ProblemSpec,
+    definition: Arc<dyn Problem>,
+    all_cases: Suite,
     judge: Judge,
 ) -> Result<Option<MeasuredLimit>> {
-    let directories = WorkingDirectories::new(&[], None);
-    let specs = rule.solutions.iter().map(|path| SolutionSpec {
+    let solutions = rule.solutions.iter().map(|path| SolutionSpec {
         source: Source::Path(path.clone()),
         expected_verdicts: None,
         start_directory: StartDirectory::Empty,
     });
-    let timed_problem = [PreparedProblem {
-        definition: problem.definition.clone(),
-        suite: full_suite.map_or_else(|| problem.suite.clone(), Arc::new),
-        solutions: specs.map(|spec| Solution::new(spec, &directories)).collect(),
-        limits: RequestedLimits { cpu_time: Limit::Exact(TIMING_LIMIT), ..problem.limits },
-        build_options: problem.build_options.clone(),
-        case_snapshot: problem.case_snapshot.clone(),
-        ..*problem
-    }];
-    let results = Judge { max_failures: None, ..judge }.run(&timed_problem, &mut |_| Ok(()))?;
+    let spec = ProblemSpec {
+        solutions: solutions.collect(),
+        time_limit: TimeLimit::Fixed { limit: TIMING_LIMIT, origin: None },
+        ..spec.clone()
+    };
+    ensure!(!spec.solutions.is_empty(), NOTHING_TO_TIME);
+    let prepared = PreparedProblem::new(&spec, all_cases, None);
+    let problem = [OpenProblem::new(&spec, &prepared, definition)];
+    let results = Judge { max_failures: None, ..judge }.run(&problem, &mut |_| Ok(()))?;
+    problem[0].case_snapshot.ensure_all_unchanged()?;
     if judge.runner.is_cancelled() {
         return Ok(None);
     }
     // Without one of the solutions, the limit could be too low for the others.
-    for solution in &timed_problem[0].solutions {
-        if let Some(error) = solution.build_error().filter(|_| solution.has_machine_error()) {
+    for solution in &prepared.solutions {
+        if let Some(error) = solution.build_error().filter(|_| solution.has_judge_error()) {
             bail!("{error}");
         }
     }
@@ -65,10 +69,7 @@ pub fn measure(
         .filter_map(|result| Some((result.slowest?.value, result.solution)))
         .filter(|&(time, _)| time < TIMING_LIMIT)
         .max_by_key(|&(time, _)| time)
-        .context(
-            "the package states no time limit, and none of its accepted submissions can run here \
-             to derive one; give -t SECONDS",
-        )?;
+        .context(NOTHING_TO_TIME)?;
     Ok(Some(MeasuredLimit {
         limit: limit_for(slowest_time, rule),
         explanation: format!(

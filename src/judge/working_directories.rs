@@ -15,45 +15,40 @@ pub struct WorkingDirectories<'a> {
     layouts: &'a [Layout],
     suite: Option<&'a Suite>,
     cases: OnceCell<Arc<CaseLocations>>,
-    empty: OnceCell<Arc<WorkingDirectory>>,
-    current: OnceCell<Arc<WorkingDirectory>>,
-    linked: OnceCell<Arc<WorkingDirectory>>,
+    directories: Vec<(StartDirectory, Arc<WorkingDirectory>)>,
 }
 
 impl<'a> WorkingDirectories<'a> {
     /// `layouts` are the user's own, and `suite` holds the cases of the command, if it has any.
     pub fn new(layouts: &'a [Layout], suite: Option<&'a Suite>) -> WorkingDirectories<'a> {
-        WorkingDirectories {
-            layouts,
-            suite,
-            cases: OnceCell::new(),
-            empty: OnceCell::new(),
-            current: OnceCell::new(),
-            linked: OnceCell::new(),
-        }
+        WorkingDirectories { layouts, suite, cases: OnceCell::new(), directories: Vec::new() }
     }
 
-    pub fn get(&self, start: StartDirectory) -> Arc<WorkingDirectory> {
+    pub fn get(&mut self, start: &StartDirectory) -> Arc<WorkingDirectory> {
+        if let Some((_, directory)) = self.directories.iter().find(|(known, _)| known == start) {
+            return directory.clone();
+        }
+        let directory = Arc::new(self.create(start));
+        self.directories.push((start.clone(), directory.clone()));
+        directory
+    }
+
+    fn create(&self, start: &StartDirectory) -> WorkingDirectory {
         let here = Path::new(".");
         let cases = || {
             self.cases.get_or_init(|| CaseLocations::new(self.layouts, self.suite).into()).clone()
         };
-        let directory = match start {
-            StartDirectory::Empty => self.empty.get_or_init(|| WorkingDirectory::empty().into()),
-            StartDirectory::Current => {
-                self.current.get_or_init(|| WorkingDirectory::current(cases()).into())
+        match start {
+            StartDirectory::Empty => WorkingDirectory::empty(),
+            StartDirectory::LinkedTo(source) => WorkingDirectory::with_links_to(source, cases()),
+            StartDirectory::CurrentUnlessItHoldsCases
+                if cases().has_case_directly_in(&canonical_path(here)) =>
+            {
+                WorkingDirectory::with_links_to(here, cases())
             }
-            StartDirectory::Linked => {
-                self.linked.get_or_init(|| WorkingDirectory::with_links_to(here, cases()).into())
+            StartDirectory::Current | StartDirectory::CurrentUnlessItHoldsCases => {
+                WorkingDirectory::current(cases())
             }
-            StartDirectory::CurrentUnlessItHoldsCases => {
-                return if cases().has_case_directly_in(&canonical_path(here)) {
-                    self.get(StartDirectory::Linked)
-                } else {
-                    self.get(StartDirectory::Current)
-                };
-            }
-        };
-        directory.clone()
+        }
     }
 }

@@ -23,8 +23,16 @@ pub trait Problem: Send + Sync {
     /// Returns the facts that do not depend on any input.
     fn properties(&self) -> &'static Properties;
 
-    /// Returns the name of the reference solution for reports, or `None` if there is no reference.
-    fn reference_name(&self) -> Option<&str>;
+    /// Returns the number of helper programs. Each is built when it is first needed.
+    fn helper_count(&self) -> usize {
+        0
+    }
+
+    /// Builds the helper program with this index, or waits for the thread that is building it.
+    /// After an error, nothing can be judged on this problem.
+    fn build_helper(&self, _index: usize) -> Result<()> {
+        Ok(())
+    }
 
     /// Parses and validates an input file.
     ///
@@ -58,12 +66,6 @@ pub trait Problem: Send + Sync {
     fn start_diagnosis(&self) -> Option<Box<dyn Diagnosis>> {
         None
     }
-
-    /// Draws an input, if the problem has pictures. For an input that asks for several answers, it
-    /// draws the part that the answer at `answer_index` belongs to.
-    fn picture(&self, _input: &[u8], _answer_index: usize) -> Option<Picture> {
-        None
-    }
 }
 
 /// The fixed facts about a problem, including the words that messages use for it.
@@ -80,6 +82,9 @@ pub struct Properties {
     /// The advice to give when the inputs seem to belong to a different problem. It is `None` for
     /// a problem that cannot recognise its own inputs.
     pub wrong_problem_hint: Option<&'static str>,
+    /// Draws an input, if the problem has pictures. For an input that asks for several answers, it
+    /// draws the part that the answer at `answer_index` belongs to.
+    pub draw: fn(input: &[u8], answer_index: usize) -> Option<Picture>,
 }
 
 /// The new contents of a case's files. A field is `None` if that file needs no change.

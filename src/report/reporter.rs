@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::console::Console;
-use crate::judge::{Outcome, Results, Solution, SolutionResult};
+use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
 use crate::suite::Case;
 
 /// Writes the report of a run in one format.
@@ -12,6 +12,9 @@ use crate::suite::Case;
 /// in order, and then calls [`Reporter::finish_solution`]. A suite can have 100,000 cases, so a
 /// reporter should keep few outcomes in memory, or none.
 pub trait Reporter: Send {
+    /// Receives a problem, before anything about its solutions.
+    fn start_problem(&mut self, _problem: &PreparedProblem) {}
+
     /// Receives the outcome of one solution on one case.
     fn add_case(
         &mut self,

@@ -2,18 +2,22 @@
 
 use std::ffi::OsString;
 
-use crate::judge::Solution;
+use crate::judge::{PreparedProblem, Solution};
 use crate::program::Source;
 use crate::suite::{Case, name_to_path};
 use crate::text::{path_to_name, shell};
 
 /// The command-line arguments that are needed to judge a case in the same way as the current run.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct RerunArgs {
-    pub arguments: Vec<OsString>,
+    arguments: Vec<OsString>,
 }
 
 impl RerunArgs {
+    pub(super) fn of(problem: &PreparedProblem) -> RerunArgs {
+        RerunArgs { arguments: problem.rerun_flags.clone() }
+    }
+
     /// Returns these arguments, preceded by the ones that select `solution`. The problem's
     /// reference needs no such arguments.
     pub(super) fn with_solution(&self, solution: &Solution) -> RerunArgs {

@@ -28,6 +28,7 @@ pub struct RunReports<'a> {
     reporters: Vec<Box<dyn Reporter>>,
     /// The file for `--json`, until its report starts.
     json_file: Option<AtomicFile>,
+    has_started_streams: bool,
     /// Whether output is flushed after every event, so that a person can follow a slow run.
     is_live: bool,
 }
@@ -37,7 +38,7 @@ impl<'a> RunReports<'a> {
     pub fn open(run: &'a RunSpec, problems: &'a [PreparedProblem]) -> Result<RunReports<'a>> {
         let spec = &run.reports;
         let mut protected = ProtectedFiles {
-            suites: problems.iter().map(|problem| &*problem.suite).collect(),
+            suites: problems.iter().map(|problem| &problem.suite).collect(),
             files: run.input_files.iter().chain(&run.baseline).cloned().collect(),
         };
 
@@ -47,8 +48,7 @@ impl<'a> RunReports<'a> {
         }
         if let Some(path) = &spec.junit {
             let file = protected.prepare_report(path, JunitReporter::SIGNATURE)?;
-            let rerun = RerunArgs { arguments: spec.rerun_flags.clone() };
-            reporters.push(Box::new(JunitReporter::new(file, rerun, problems, spec.view)));
+            reporters.push(Box::new(JunitReporter::new(file, problems, spec.view)));
         }
         if let Some(path) = &spec.html {
             let file = protected.prepare_report(path, HtmlReporter::SIGNATURE)?;
@@ -67,11 +67,9 @@ impl<'a> RunReports<'a> {
             out: Console::for_format(spec.format),
             reporters,
             json_file,
+            has_started_streams: false,
             is_live: spec.format.is_for_people() && runs_programs,
         };
-        if spec.view == View::Table {
-            reports.start_streams(None)?;
-        }
         let case_runs =
             problems.iter().map(|problem| problem.solutions.len() * problem.suite.len());
         reports.out.start_progress(case_runs.sum());
@@ -84,21 +82,22 @@ impl<'a> RunReports<'a> {
     /// but the JUnit, HTML and GitHub reports still are, so that CI shows the error.
     fn start_streams(&mut self, single_solution: Option<&Solution>) -> Result<()> {
         let ReportSpec { format, verbosity, view, .. } = *self.spec;
+        self.has_started_streams = true;
         let out = &mut self.out;
         if let Some(file) = self.json_file.take() {
             self.reporters.push(Box::new(JsonReporter::start(out, Some(file), view)?));
         }
 
-        let rerun = RerunArgs { arguments: self.spec.rerun_flags.clone() };
         let stdout_reporter: Box<dyn Reporter> = match (format, single_solution) {
             (Format::Json, _) => Box::new(JsonReporter::start(out, None, view)?),
             (Format::Csv, _) => Box::new(CsvReporter { view }),
             (Format::Human | Format::Github, None) => {
-                Box::new(TableReporter::start(out, verbosity, rerun))
+                Box::new(TableReporter::start(out, verbosity))
             }
             (Format::Human | Format::Github, Some(solution)) => {
-                let case_count = self.problems.iter().map(|problem| problem.suite.len()).sum();
-                Box::new(TerminalReporter::new(verbosity, solution, case_count, rerun))
+                let problem = &self.problems[0];
+                let rerun = RerunArgs::of(problem);
+                Box::new(TerminalReporter::new(verbosity, solution, problem.suite.len(), rerun))
             }
         };
         let position = if format == Format::Github { 1 } else { 0 };
@@ -106,9 +105,24 @@ impl<'a> RunReports<'a> {
         Ok(())
     }
 
+    /// Starts the streams of a table, unless that has been done. This waits for the first problem,
+    /// so that nothing is printed if a helper program does not build.
+    fn start_table(&mut self) -> Result<()> {
+        if self.spec.view != View::SingleSolution && !self.has_started_streams {
+            self.start_streams(None)?;
+        }
+        Ok(())
+    }
+
     /// Passes one event to every report.
     pub fn handle(&mut self, event: Event) -> Result<()> {
         match event {
+            Event::ProblemStarted(problem) => {
+                self.start_table()?;
+                for reporter in &mut self.reporters {
+                    reporter.start_problem(problem);
+                }
+            }
             Event::Built(solution) => {
                 for note in solution.program().iter().flat_map(|program| &program.build_notes) {
                     console::note(note);
@@ -146,6 +160,7 @@ impl<'a> RunReports<'a> {
     /// is returned.
     pub fn finish(mut self, results: &Results) -> Result<()> {
         self.out.stop_progress();
+        self.start_table()?;
         let mut outcome = Ok(());
         for reporter in self.reporters {
             let finished = reporter.finish(&mut self.out, results);

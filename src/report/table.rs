@@ -16,16 +16,15 @@ use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 /// been judged.
 pub struct TableReporter {
     verbosity: Verbosity,
-    rerun: RerunArgs,
 }
 
 impl TableReporter {
     /// Creates the reporter and prints the table's header.
-    pub fn start(out: &mut Console, verbosity: Verbosity, rerun: RerunArgs) -> TableReporter {
+    pub fn start(out: &mut Console, verbosity: Verbosity) -> TableReporter {
         let header =
             format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory");
         out.line(paint(DIM, header));
-        TableReporter { verbosity, rerun }
+        TableReporter { verbosity }
     }
 
     /// Prints the indented lines below a row, which say why the solution failed and what to try.
@@ -38,7 +37,7 @@ impl TableReporter {
 
         if self.verbosity == Verbosity::Verbose {
             if let Some(FailedCase { case, outcome }) = &result.first_failure {
-                let rerun = self.rerun.with_solution(result.solution);
+                let rerun = RerunArgs::of(result.problem).with_solution(result.solution);
                 let details = failure::format_details(*case, outcome, &rerun, QuoteLimits::DEFAULT);
                 print_indented(&details);
             } else if let Some(error) = result.solution.build_error() {

@@ -26,6 +26,7 @@ const PROPERTIES: Properties = Properties {
         "no input is a valid board; if these cases are for another problem, use \
          `run --any-problem -s FILE`",
     ),
+    draw,
 };
 
 /// The Snakes and Ladders problem.
@@ -43,10 +44,6 @@ impl SnakesProblem {
 impl Problem for SnakesProblem {
     fn properties(&self) -> &'static Properties {
         &PROPERTIES
-    }
-
-    fn reference_name(&self) -> Option<&str> {
-        Some("the built-in solver")
     }
 
     fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
@@ -90,17 +87,13 @@ impl Problem for SnakesProblem {
     fn start_diagnosis(&self) -> Option<Box<dyn Diagnosis>> {
         Some(Box::new(Evidence::default()))
     }
+}
 
-    fn picture(&self, input: &[u8], answer_index: usize) -> Option<Picture> {
-        let file = BoardFile::parse(input).value?;
-        // A solution that prints too many answers has no board for the first wrong one.
-        let board = file.boards().get(answer_index).or(file.boards().last())?;
-        Some(Picture {
-            svg: picture::draw_svg(board),
-            width: picture::WIDTH,
-            height: picture::HEIGHT,
-        })
-    }
+fn draw(input: &[u8], answer_index: usize) -> Option<Picture> {
+    let file = BoardFile::parse(input).value?;
+    // A solution that prints too many answers has no board for the first wrong one.
+    let board = file.boards().get(answer_index).or(file.boards().last())?;
+    Some(Picture { svg: picture::draw_svg(board), width: picture::WIDTH, height: picture::HEIGHT })
 }
 
 impl Shrinker for SnakesProblem {

@@ -11,9 +11,11 @@ pub struct ExternalSpec {
     pub validators: Vec<ValidatorSpec>,
     /// A solution that is trusted to be correct.
     pub reference: Option<HelperSpec>,
-    /// A program that prints an input for the seed in its argument.
-    pub generator: Option<HelperSpec>,
+    /// Programs that print an input for the seed in their argument.
+    pub generators: Vec<HelperSpec>,
     pub checker: CheckerSpec,
+    /// The directory whose data files the programs can read, if that is not the current one.
+    pub data_directory: Option<PathBuf>,
 }
 
 impl ExternalSpec {
@@ -21,7 +23,7 @@ impl ExternalSpec {
     pub fn has_programs(&self) -> bool {
         !self.validators.is_empty()
             || self.reference.is_some()
-            || self.generator.is_some()
+            || !self.generators.is_empty()
             || matches!(self.checker, CheckerSpec::Programs { .. })
     }
 }

@@ -1,5 +1,6 @@
 //! One problem, with its cases, solutions and limits.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use super::helpers::ExternalSpec;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
 use crate::suite::{Layout, Selection};
 use crate::text::compare::Comparison;
+use crate::text::path_to_name;
 
 /// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a private
 /// copy of that directory, whatever its [`StartDirectory`] is.
@@ -27,6 +29,8 @@ pub struct ProblemSpec {
     pub build_options: BuildOptions,
     /// The files that this description was read from, including optional ones that do not exist.
     pub definition_files: Vec<PathBuf>,
+    /// The flags that judge a single case in the same way as this run, apart from the solution.
+    pub rerun_flags: Vec<OsString>,
 }
 
 impl ProblemSpec {
@@ -40,6 +44,7 @@ impl ProblemSpec {
             memory_limit: Limit::LanguageDefault,
             build_options: BuildOptions::default(),
             definition_files: Vec::new(),
+            rerun_flags: Vec::new(),
         }
     }
 
@@ -63,6 +68,19 @@ pub enum ProblemKind {
     External(ExternalSpec),
 }
 
+impl ProblemKind {
+    /// Returns the name that reports give to the reference. It is empty if there is no reference.
+    pub fn reference_name(&self) -> Vec<u8> {
+        match self {
+            ProblemKind::Snakes(_) => "the built-in solver".into(),
+            ProblemKind::External(ExternalSpec { reference: Some(reference), .. }) => {
+                path_to_name(&reference.path)
+            }
+            ProblemKind::External(_) => Vec::new(),
+        }
+    }
+}
+
 /// Where the cases are, and which of them are wanted.
 #[derive(Clone, Default)]
 pub struct CaseSpec {
@@ -70,9 +88,9 @@ pub struct CaseSpec {
     /// The user's own rules for pairing file names.
     pub layouts: Vec<Layout>,
     pub selection: Selection,
-    /// The paths of all the problem's cases, if it has a fixed set. Expected verdicts and a
-    /// derived time limit refer to this set, even if `paths` names other cases.
-    pub full_set: Option<Vec<PathBuf>>,
+    /// The problem's own cases, if the user has named others in their place. Expected verdicts and
+    /// a derived time limit still refer to these.
+    pub replaced_cases: Option<Box<CaseSpec>>,
     /// Whether the files that are attached to a case are never cases themselves, whatever their
     /// names. See [`ATTACHED_FILES_EXTENSION`].
     pub ignores_attached_files: bool,
@@ -88,15 +106,16 @@ pub struct SolutionSpec {
 }
 
 /// Where the runs of a solution start. A private directory shows nothing that another run created.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StartDirectory {
     /// An empty private directory.
     Empty,
     /// The current directory.
     Current,
-    /// A private directory with links to the entries of the current directory, apart from cases.
-    Linked,
-    /// `Linked` if the current directory directly holds one of the cases, and otherwise `Current`.
+    /// A private directory with links to the entries of this directory, apart from cases.
+    LinkedTo(PathBuf),
+    /// Linked to the current directory if that directly holds one of the cases, and otherwise
+    /// `Current`.
     CurrentUnlessItHoldsCases,
 }
 

@@ -1,6 +1,5 @@
 //! A whole run: its problems, how it is executed, and its reports.
 
-use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -43,8 +42,6 @@ pub struct ReportSpec {
     pub junit: Option<PathBuf>,
     pub html: Option<PathBuf>,
     pub json: Option<PathBuf>,
-    /// The flags that judge a single case in the same way as this run, apart from the solution.
-    pub rerun_flags: Vec<OsString>,
 }
 
 /// The format of a report on standard output.

@@ -17,7 +17,7 @@ pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).bless(args)?;
     let workers = Workers::new(spec.jobs);
     let suite = open::cases(&spec.problem, &workers)?;
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
 
     let mut out = Console::with_colors();
     out.start_progress(suite.len());

@@ -20,7 +20,7 @@ pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).check(args)?;
     let workers = Workers::new(spec.jobs);
     let suite = open::cases(&spec.problem, &workers)?;
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
 
     let mut out = Console::for_format(spec.format);
     let mut report = match spec.format {

@@ -24,7 +24,7 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     Export::ensure_destination_is_free(&spec.destination)?;
     let workers = Workers::new(spec.jobs);
     let suite = open::cases(&spec.problem, &workers)?;
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default())?;
+    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
 
     let mut out = Console::with_colors();
     if print_errors(&mut out, &*problem, &suite, &workers)? > 0 {

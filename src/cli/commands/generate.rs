@@ -18,7 +18,7 @@ use crate::workers::Workers;
 pub fn execute(args: &GenArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).generate(args)?;
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, None, &Runner::default())?;
+    let problem = open::problem(&spec.problem, None, &Runner::default(), &workers)?;
     let mut writer = CaseWriter::new(&spec.directory, &spec.problem.cases.layouts)?;
 
     let mut out = Console::with_colors();

@@ -18,7 +18,7 @@ use crate::workers::Workers;
 pub fn execute(args: &GradeArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).grade(args)?;
     let workers = Workers::new(spec.jobs);
-    let game = open::problem(&spec.problem, None, &Runner::default())?;
+    let game = open::problem(&spec.problem, None, &Runner::default(), &workers)?;
     let suite = open::cases(&spec.problem, &workers)?;
 
     let mut grade = Grade::measure(&*game, &suite, &workers)?;

@@ -12,7 +12,7 @@ use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::baseline::Baseline;
-use crate::judge::{Event, Judge, PreparedProblem, Results, Verdict, time_limit};
+use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict, time_limit};
 use crate::os;
 use crate::program::{Limit, Runner};
 use crate::report::{self, RunReports, console};
@@ -20,6 +20,9 @@ use crate::spec::{ProblemSpec, RunSpec, Strictness, TimeLimit, View};
 use crate::suite::{Case, Suite};
 use crate::text::style;
 use crate::workers::Workers;
+
+/// The most problems whose tasks share the workers at one time.
+const MAX_OPEN_PROBLEMS: usize = 32;
 
 pub fn execute(args: &RunArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).run(args)?;
@@ -64,9 +67,9 @@ pub fn judge_and_report(
         Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
     let mut problems = Vec::new();
     for problem in &spec.problems {
-        problems.push(prepare(problem, judge, recent_failures)?);
+        problems.push(prepare(problem, workers, recent_failures)?);
     }
-    let suites: Vec<&Suite> = problems.iter().map(|problem| &*problem.suite).collect();
+    let suites: Vec<&Suite> = problems.iter().map(|problem| &problem.suite).collect();
     let mut baseline = match &spec.baseline {
         Some(path) => Some(Baseline::read(path, &suites)?),
         None => None,
@@ -76,10 +79,15 @@ pub fn judge_and_report(
     // The first reason why the run as a whole could not do its job.
     let mut run_error: Option<String> = None;
     let is_single_solution = spec.reports.view == View::SingleSolution;
-    let solutions = judge.run(&problems, &mut |event| {
+    let mut on_event = |event: Event| {
         match event {
+            Event::ProblemStarted(problem) => {
+                if let Some(error) = problem.error() {
+                    bail!("{error}");
+                }
+            }
             // In a table, a solution's own build error is only one failed row.
-            Event::Built(solution) if is_single_solution || solution.has_machine_error() => {
+            Event::Built(solution) if is_single_solution || solution.has_judge_error() => {
                 if let Some(error) = solution.build_error() {
                     run_error.get_or_insert_with(|| error.to_owned());
                     baseline = None;
@@ -101,15 +109,23 @@ pub fn judge_and_report(
             Event::Built(_) | Event::SolutionFinished(_) => {}
         }
         reports.handle(event)
-    })?;
+    };
+
+    let mut solutions = Vec::new();
+    let mut changed_case_error = None;
+    let batches = spec.problems.chunks(MAX_OPEN_PROBLEMS).zip(problems.chunks(MAX_OPEN_PROBLEMS));
+    for (specs, prepared) in batches {
+        let open_one = |(spec, prepared)| open_problem(spec, prepared, judge);
+        let batch: Vec<OpenProblem> = specs.iter().zip(prepared).map(open_one).collect();
+        solutions.extend(judge.run(&batch, &mut on_event)?);
+        for problem in &batch {
+            if let Err(error) = problem.case_snapshot.ensure_all_unchanged() {
+                changed_case_error.get_or_insert_with(|| error.to_string());
+            }
+        }
+    }
     if runner.is_cancelled() && !os::interrupted() {
         return Ok(Status::Failure);
-    }
-
-    for problem in &problems {
-        if let Err(error) = problem.case_snapshot.ensure_all_unchanged() {
-            run_error.get_or_insert_with(|| error.to_string());
-        }
     }
 
     let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
@@ -117,23 +133,33 @@ pub fn judge_and_report(
     });
     let results = Results { problems: &problems, solutions, time: started.elapsed(), changes };
     reports.finish(&results)?;
-    match run_error {
+    match run_error.or(changed_case_error) {
         Some(cause) => bail!(cause),
         None => status_of(&results, spec.strictness),
     }
 }
 
-/// Finds a problem's cases, builds its helper programs, and settles its time limit.
+/// Finds a problem's cases.
 fn prepare(
     spec: &ProblemSpec,
-    judge: Judge,
+    workers: &Workers,
     recent_failures: &RecentFailures,
 ) -> Result<PreparedProblem> {
-    let mut suite = open::cases(spec, judge.workers)?;
+    let mut suite = open::cases(spec, workers)?;
     suite.move_to_front(&recent_failures.0);
-    let full_suite = open::full_set_of_cases(spec, judge.workers);
-    let definition = open::problem(spec, Some(&suite), judge.runner)?;
-    let mut problem = PreparedProblem::new(spec, definition, suite, full_suite.as_ref());
+    let replaced_suite =
+        spec.cases.replaced_cases.as_ref().and_then(|_| open::own_cases(spec, workers).ok());
+    Ok(PreparedProblem::new(spec, suite, replaced_suite.as_ref()))
+}
+
+/// Opens a problem and settles its time limit. An error is recorded in `prepared`.
+fn open_problem<'a>(
+    spec: &ProblemSpec,
+    prepared: &'a PreparedProblem,
+    judge: Judge,
+) -> OpenProblem<'a> {
+    let definition = open::unbuilt_problem(spec, Some(&prepared.suite), judge.runner);
+    let mut problem = OpenProblem::new(spec, prepared, definition.clone());
 
     let note_limit = |limit, origin: &str| {
         console::note(format_args!("the time limit is {}: {origin}", style::format_seconds(limit)));
@@ -143,14 +169,21 @@ fn prepare(
             note_limit(*limit, &format!("from {origin}"));
         }
         TimeLimit::Derived(rule) => {
-            if let Some(measured) = time_limit::measure(rule, &problem, full_suite, judge)? {
-                note_limit(measured.limit, &measured.explanation);
-                problem.limits.cpu_time = Limit::Exact(measured.limit);
+            let cases =
+                open::own_cases(spec, judge.workers).or_else(|_| open::cases(spec, judge.workers));
+            match cases.and_then(|cases| time_limit::measure(rule, spec, definition, cases, judge))
+            {
+                Ok(Some(measured)) => {
+                    note_limit(measured.limit, &measured.explanation);
+                    problem.limits.cpu_time = Limit::Exact(measured.limit);
+                }
+                Ok(None) => {}
+                Err(error) => prepared.set_error(&error),
             }
         }
         TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}
     }
-    Ok(problem)
+    problem
 }
 
 fn status_of(results: &Results, strictness: Strictness) -> Result<Status> {

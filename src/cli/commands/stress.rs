@@ -19,7 +19,7 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).stress(args)?;
     let runner = Runner::default();
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, None, &runner)?;
+    let problem = open::problem(&spec.problem, None, &runner, &workers)?;
     let program = build(&spec.solution, &spec.problem, &runner)?;
     let writer = match &spec.save_directory {
         Some(directory) => Some(CaseWriter::new(directory, &spec.problem.cases.layouts)?),
@@ -30,8 +30,8 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     out.start_progress(spec.options.count);
     let result = match &program {
         Some(program) => {
-            let directories = WorkingDirectories::new(&spec.problem.cases.layouts, None);
-            let directory = &*directories.get(spec.start_directory);
+            let mut directories = WorkingDirectories::new(&spec.problem.cases.layouts, None);
+            let directory = &*directories.get(&spec.start_directory);
             let solution = SolutionRunner { program, directory, runner: &runner };
             stress(&*problem, solution, spec.options, &workers, || out.advance_progress(1))?
         }

@@ -19,6 +19,9 @@ impl Resolver<'_> {
     /// Sets the paths of the cases. The `paths` setting describes the user's own cases, so unlike
     /// other settings it does not override a package.
     pub(super) fn apply_paths(&self, cases: &mut CaseSpec, typed: &[PathBuf], setting: &[PathBuf]) {
+        if !typed.is_empty() && !cases.paths.is_empty() {
+            cases.replaced_cases = Some(Box::new(cases.clone()));
+        }
         if !typed.is_empty() || cases.paths.is_empty() {
             cases.paths = flags_or_setting(typed, setting);
         }

@@ -126,7 +126,9 @@ fn apply_helper_flags(helpers: &mut ExternalSpec, flags: &ProblemArgs) {
         helpers.validators = vec![ValidatorSpec { program, convention, is_optional: false }];
     }
     helpers.reference = helper(&flags.reference).or(helpers.reference.take());
-    helpers.generator = helper(&flags.generator).or(helpers.generator.take());
+    if let Some(generator) = helper(&flags.generator) {
+        helpers.generators = vec![generator];
+    }
 
     if let Some(program) = helper(&flags.checker) {
         let convention = Convention::Testlib;

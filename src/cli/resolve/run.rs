@@ -67,6 +67,7 @@ impl Resolver<'_> {
 
         let mut rerun_flags = self.rerun_flags(&problem, &problem_flags, &solution_flags);
         rerun_flags.add_switch("--strict", is_strict);
+        problem.rerun_flags = rerun_flags.0;
         let input_files =
             [named.paths(), named_paths(&problem_flags), problem.definition_files.clone()].concat();
         Ok(RunSpec {
@@ -82,7 +83,6 @@ impl Resolver<'_> {
                 junit: flag_or_setting(&args.junit, &config.junit),
                 html: flag_or_setting(&args.html, &config.html),
                 json: flag_or_setting(&args.json, &config.json),
-                rerun_flags: rerun_flags.0,
             },
             input_files: self.input_files(input_files),
         })

@@ -50,8 +50,8 @@ impl NamedSolutions {
     pub fn start_directory(&self, source: &Source, problem: &ProblemArgs) -> StartDirectory {
         match source {
             Source::Command(_) => StartDirectory::Current,
-            Source::Path(_) if self.sources.len() > 1 => StartDirectory::Linked,
-            Source::Path(_) if problem.package.is_some() => StartDirectory::Linked,
+            Source::Path(_) if self.sources.len() > 1 => StartDirectory::LinkedTo(".".into()),
+            Source::Path(_) if problem.package.is_some() => StartDirectory::LinkedTo(".".into()),
             Source::Path(_) => StartDirectory::CurrentUnlessItHoldsCases,
         }
     }

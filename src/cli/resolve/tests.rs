@@ -220,7 +220,7 @@ fn flags_override_a_package_but_it_keeps_its_full_set_of_cases() {
 
     let changed = fixture.problem("run --package @p other -t 5 -m 128");
     assert_eq!(changed.cases.paths, [Path::new("other")]);
-    assert_eq!(changed.cases.full_set, Some(own_cases));
+    assert_eq!(changed.cases.replaced_cases.unwrap().paths, own_cases);
     assert_eq!(
         (changed.time_limit, changed.memory_limit),
         (stated(5, "--time-limit"), Limit::Exact(128))
@@ -244,8 +244,8 @@ fn strict_makes_the_validators_of_a_package_required() {
 #[test]
 fn a_helper_that_a_command_does_not_use_is_dropped_but_still_means_another_problem() {
     let fixture = Fixture::new("generator = 'gen.py'");
-    assert!(fixture.helpers("export --to copy").generator.is_none());
-    assert_eq!(fixture.run("-c cat").reports.rerun_flags, ["--any-problem"]);
+    assert!(fixture.helpers("export --to copy").generators.is_empty());
+    assert_eq!(fixture.run("-c cat").problems[0].rerun_flags, ["--any-problem"]);
     assert!(fixture.run_error("").contains("only Snakes and Ladders has a built-in solver"));
     assert!(matches!(fixture.problem("grade").kind, ProblemKind::Snakes(_)));
 }
@@ -277,7 +277,7 @@ fn a_setting_that_a_command_does_not_use_is_neither_a_warning_nor_an_error() {
     for line in ["run", "run --list", "check", "bless", "export --to copy"] {
         assert_eq!(fixture.ignored_flags(line), [""; 0], "{line}");
     }
-    assert_eq!(fixture.run("").reports.rerun_flags, [""; 0]);
+    assert_eq!(fixture.run("").problems[0].rerun_flags, [""; 0]);
     assert!(fixture.run_error("-t 2").contains("--time-limit needs a solution"));
 }
 

@@ -49,10 +49,8 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
     let solutions = submissions::load(&root.join("submissions"), version, notes)?;
 
     Ok(ProblemSpec {
-        kind: ProblemKind::External(helpers),
         cases: CaseSpec {
-            paths: case_directories.clone(),
-            full_set: Some(case_directories),
+            paths: case_directories,
             ignores_attached_files: true,
             ..CaseSpec::default()
         },
@@ -61,9 +59,11 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
         solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,
+            avoids_rebuilds: true,
             ..BuildOptions::default()
         },
         definition_files: DEFINITION_FILES.iter().map(|name| root.join(name)).collect(),
+        ..ProblemSpec::new(ProblemKind::External(helpers))
     })
 }
 

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{Helper, HelperBuilder, Question, last_words};
+use super::helper::{Helper, HelperContext, Question, last_words};
 use crate::problem::input::HelperError;
 use crate::spec::{CheckerSpec, Convention};
 use crate::suite::read_prefix;
@@ -58,18 +58,24 @@ struct Invocation<'a> {
 }
 
 impl Checker {
-    /// Builds the checker programs, if there are any.
-    pub fn build(spec: &CheckerSpec, builder: &HelperBuilder) -> Result<Checker> {
+    pub fn new(spec: &CheckerSpec, context: &Arc<HelperContext>) -> Checker {
         match spec {
-            CheckerSpec::Compare(comparison) => Ok(Checker::Compare(*comparison)),
+            CheckerSpec::Compare(comparison) => Checker::Compare(*comparison),
             CheckerSpec::Programs { programs, convention } => {
-                let helpers = programs.iter().map(|program| builder.build("checker", program));
-                Ok(Checker::Programs(CheckerPrograms {
-                    helpers: helpers.collect::<Result<_>>()?,
+                let helpers = programs.iter().map(|spec| Helper::new("checker", spec, context));
+                Checker::Programs(CheckerPrograms {
+                    helpers: helpers.collect(),
                     convention: *convention,
                     idle_directories: Mutex::default(),
-                }))
+                })
             }
+        }
+    }
+
+    pub fn helpers(&self) -> &[Helper] {
+        match self {
+            Checker::Compare(_) => &[],
+            Checker::Programs(programs) => &programs.helpers,
         }
     }
 

@@ -1,20 +1,20 @@
 //! Building and running a problem's helper programs.
 
 use std::ffi::OsString;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::own_error::find_own_error;
 use crate::os::Exit;
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, Execution, Limit, Program, RequestedLimits, RunFailure, RunRequest, Runner,
-    Source, WorkingDirectory,
+    BuildOptions, Execution, Limit, MissingToolchain, Program, RequestedLimits, RunFailure,
+    RunRequest, Runner, Source, WorkingDirectory,
 };
 use crate::spec::HelperSpec;
-use crate::text::{Code, Diagnostic, escape};
+use crate::text::{Code, Diagnostic, escape, path_to_name};
 
 /// Helper programs get generous limits, whatever the limits for solutions are.
 const LIMITS: RequestedLimits = RequestedLimits {
@@ -29,35 +29,33 @@ const NORMAL_OUTPUT_BYTES: usize = 128 << 20;
 /// The number of bytes of a helper program's output that a message quotes.
 const QUOTED_BYTES: usize = 300;
 
-/// Builds the helper programs of one problem.
-pub struct HelperBuilder<'a> {
+/// What all the helper programs of one problem have in common.
+pub struct HelperContext {
     pub options: BuildOptions,
     pub directory: Arc<WorkingDirectory>,
-    pub runner: &'a Runner,
+    pub runner: Runner,
+    /// Shows a warning, whose text is safe to print.
+    pub warn: fn(String),
 }
 
-impl HelperBuilder<'_> {
-    /// Builds one program. Messages refer to it by its `role`, such as "checker".
-    pub fn build(&self, role: &'static str, spec: &HelperSpec) -> Result<Helper> {
-        let source = Source::Path(spec.path.clone());
-        Ok(Helper {
-            role,
-            program: self.options.prepare(&source, LIMITS, self.runner)?,
-            fixed_arguments: spec.arguments.iter().map(OsString::from).collect(),
-            directory: self.directory.clone(),
-            runner: self.runner.child(None),
-        })
-    }
-}
-
-/// A helper program that is ready to run.
+/// A helper program. It is built when it is first needed.
 pub struct Helper {
+    /// What messages call the program, such as "checker".
     role: &'static str,
-    program: Program,
-    /// The arguments that follow those of each call.
-    fixed_arguments: Vec<OsString>,
-    directory: Arc<WorkingDirectory>,
-    runner: Runner,
+    spec: HelperSpec,
+    /// Whether the problem can do without the program if its toolchain is not installed.
+    is_optional: bool,
+    context: Arc<HelperContext>,
+    build: OnceLock<Build>,
+}
+
+/// How the build of a helper program ended.
+enum Build {
+    Succeeded(Box<Program>),
+    /// The program is optional, and its toolchain is not installed.
+    LeftOut,
+    /// The message is safe to print.
+    Failed(String),
 }
 
 /// One call of a checker or a validator.
@@ -80,9 +78,42 @@ pub struct HelperOutput {
 }
 
 impl Helper {
+    pub fn new(role: &'static str, spec: &HelperSpec, context: &Arc<HelperContext>) -> Helper {
+        let (spec, context) = (spec.clone(), context.clone());
+        Helper { role, spec, is_optional: false, context, build: OnceLock::new() }
+    }
+
+    /// Sets whether the program is left out, with a warning, if its toolchain is not installed.
+    pub fn optional_if(self, is_optional: bool) -> Helper {
+        Helper { is_optional, ..self }
+    }
+
     /// Returns the program's name, safe to print.
-    pub fn name(&self) -> &str {
-        &self.program.name
+    pub fn name(&self) -> String {
+        escape::name(&path_to_name(&self.spec.path))
+    }
+
+    /// Builds the program unless that has been done. Returns `None` if it is left out.
+    pub fn build(&self) -> Result<Option<&Program>> {
+        match self.build.get_or_init(|| self.run_build()) {
+            Build::Succeeded(program) => Ok(Some(program)),
+            Build::LeftOut => Ok(None),
+            Build::Failed(message) => bail!("{message}"),
+        }
+    }
+
+    fn run_build(&self) -> Build {
+        let HelperContext { options, runner, warn, .. } = &*self.context;
+        match options.prepare(&Source::Path(self.spec.path.clone()), LIMITS, runner) {
+            Ok(program) => Build::Succeeded(Box::new(program)),
+            Err(error) if self.is_optional && error.is::<MissingToolchain>() => {
+                let cause = error.root_cause().to_string();
+                let cause = cause.lines().next().unwrap_or_default();
+                warn(format!("{} is not run: {cause}", self.name()));
+                Build::LeftOut
+            }
+            Err(error) => Build::Failed(format!("{error:#}")),
+        }
     }
 
     /// Runs a reference or a generator, and returns what it prints.
@@ -124,9 +155,12 @@ impl Helper {
         stdin: &[u8],
         is_trusted: &dyn Fn(&Execution) -> bool,
     ) -> Result<Execution> {
-        let Helper { program, directory, runner, .. } = self;
+        let HelperContext { directory, runner, .. } = &*self.context;
+        let program = self.build()?.with_context(|| format!("{} cannot run", self.name()))?;
+        let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
+        let arguments: Vec<OsString> = arguments.iter().cloned().chain(fixed_arguments).collect();
         let request = RunRequest {
-            arguments: &[arguments, &self.fixed_arguments].concat(),
+            arguments: &arguments,
             input: stdin,
             expected_output_size: NORMAL_OUTPUT_BYTES,
             ..RunRequest::default()

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::checker::{CheckRequest, Checker};
 use super::form;
-use super::helper::{Helper, HelperBuilder};
+use super::helper::{Helper, HelperContext};
 use super::validator::Validators;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::program::{BuildOptions, Runner, WorkingDirectory};
-use crate::spec::{ExternalSpec, HelperSpec, InputStyle};
+use crate::spec::{ExternalSpec, InputStyle};
 use crate::suite::SizeLimit;
 use crate::text::compare::Difference;
 use crate::text::words::pluralize;
@@ -29,6 +29,7 @@ const PROPERTIES: Properties = Properties {
     input_noun: "input",
     duplicate_message: "this input is the same as",
     wrong_problem_hint: None,
+    draw: |_, _| None,
 };
 
 /// Spreads the user's seeds apart, so that consecutive seeds do not give the same inputs.
@@ -41,37 +42,45 @@ const SEED_LIMIT: u64 = 1 << 31;
 pub struct ExternalProblem {
     validators: Validators,
     reference: Option<Helper>,
-    generator: Option<Helper>,
+    generators: Vec<Helper>,
     checker: Checker,
 }
 
 impl ExternalProblem {
-    /// Builds the helper programs that `spec` names, which will start in `directory`.
+    /// Returns the problem that `spec` describes. Its helper programs will start in `directory`.
     ///
     /// They use the languages of `solution_options`, but not its compiler flags or sanitizers.
-    pub fn build(
+    pub fn new(
         spec: &ExternalSpec,
         solution_options: &BuildOptions,
         directory: Arc<WorkingDirectory>,
         runner: &Runner,
-        warn: &dyn Fn(String),
-    ) -> Result<ExternalProblem> {
+        warn: fn(String),
+    ) -> ExternalProblem {
         let options = BuildOptions {
             compiler_flags: Vec::new(),
             sanitize: false,
             avoids_rebuilds: true,
             ..solution_options.clone()
         };
-        let builder = HelperBuilder { options, directory, runner };
-        let build_optional = |role, helper: &Option<HelperSpec>| {
-            helper.as_ref().map(|helper| builder.build(role, helper)).transpose()
-        };
-        Ok(ExternalProblem {
-            checker: Checker::build(&spec.checker, &builder)?,
-            validators: Validators::build(&spec.validators, &builder, warn)?,
-            reference: build_optional("reference", &spec.reference)?,
-            generator: build_optional("generator", &spec.generator)?,
-        })
+        let runner = runner.child(None);
+        let context = &Arc::new(HelperContext { options, directory, runner, warn });
+        let generator = |spec| Helper::new("generator", spec, context);
+        ExternalProblem {
+            checker: Checker::new(&spec.checker, context),
+            validators: Validators::new(&spec.validators, context),
+            reference: spec.reference.as_ref().map(|spec| Helper::new("reference", spec, context)),
+            generators: spec.generators.iter().map(generator).collect(),
+        }
+    }
+
+    /// Returns every helper program. The reference is first, so that its build is already in the
+    /// cache when it is also judged as a solution.
+    fn helpers(&self) -> impl Iterator<Item = &Helper> {
+        (self.reference.iter())
+            .chain(self.checker.helpers())
+            .chain(self.validators.helpers())
+            .chain(&self.generators)
     }
 }
 
@@ -80,8 +89,15 @@ impl Problem for ExternalProblem {
         &PROPERTIES
     }
 
-    fn reference_name(&self) -> Option<&str> {
-        self.reference.as_ref().map(Helper::name)
+    fn helper_count(&self) -> usize {
+        self.helpers().count()
+    }
+
+    fn build_helper(&self, index: usize) -> Result<()> {
+        if let Some(helper) = self.helpers().nth(index) {
+            helper.build()?;
+        }
+        Ok(())
     }
 
     fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
@@ -107,7 +123,8 @@ impl Problem for ExternalProblem {
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
-        let generator = self.generator.as_ref().context("this problem has no generator")?;
+        ensure!(!self.generators.is_empty(), "this problem has no generator");
+        let generator = &self.generators[index % self.generators.len()];
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
         match generator.produce(&[generator_seed.to_string().into()], b"") {
             Ok(text) => Ok(GeneratedInput { purpose: "generated", text }),

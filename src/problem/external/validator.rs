@@ -1,15 +1,14 @@
 //! Runs the programs that decide whether an input is valid.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use super::helper::{Helper, HelperBuilder, Question};
+use super::helper::{Helper, HelperContext, Question};
 use crate::problem::input::Input;
-use crate::program::MissingToolchain;
 use crate::spec::{Convention, ValidatorSpec};
-use crate::text::{Code, Diagnostic, escape};
+use crate::text::{Code, Diagnostic};
 
 /// For the fingerprint of each validated input, the reason for rejecting it, if there is one.
 type Rejections = HashMap<Box<[u8]>, Option<Diagnostic>>;
@@ -28,30 +27,19 @@ struct Validator {
 }
 
 impl Validators {
-    /// Builds the validators. An optional one whose toolchain is missing is left out, and `warn`
-    /// is told.
-    pub fn build(
-        specs: &[ValidatorSpec],
-        builder: &HelperBuilder,
-        warn: &dyn Fn(String),
-    ) -> Result<Validators> {
-        let mut validators = Vec::new();
-        for spec in specs {
-            let valid_exit_codes: &[i32] = match spec.convention {
-                Convention::Testlib => &[0, 42],
+    pub fn new(specs: &[ValidatorSpec], context: &Arc<HelperContext>) -> Validators {
+        let to_validator = |spec: &ValidatorSpec| Validator {
+            helper: Helper::new("validator", &spec.program, context).optional_if(spec.is_optional),
+            valid_exit_codes: match spec.convention {
                 Convention::Kattis => &[42],
-            };
-            match builder.build("validator", &spec.program) {
-                Ok(helper) => validators.push(Validator { helper, valid_exit_codes }),
-                Err(error) if spec.is_optional && error.is::<MissingToolchain>() => {
-                    let cause = error.root_cause().to_string();
-                    let cause = cause.lines().next().unwrap_or_default();
-                    warn(format!("{} is not run: {cause}", escape::path(&spec.program.path)));
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(Validators { validators, cache: Mutex::default() })
+                Convention::Testlib => &[0, 42],
+            },
+        };
+        Validators { validators: specs.iter().map(to_validator).collect(), cache: Mutex::default() }
+    }
+
+    pub fn helpers(&self) -> impl Iterator<Item = &Helper> {
+        self.validators.iter().map(|validator| &validator.helper)
     }
 
     /// Returns the reason why `input` cannot be used, or `None` if it is valid.
@@ -70,6 +58,9 @@ impl Validators {
 
     fn run_all(&self, input: &[u8]) -> Result<Option<Diagnostic>> {
         for Validator { helper, valid_exit_codes } in &self.validators {
+            if helper.build()?.is_none() {
+                continue;
+            }
             let question = Question {
                 arguments: &[],
                 stdin: input,

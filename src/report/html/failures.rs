@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped, html};
 use super::budget::ByteBudget;
 use super::status::CaseStatus;
 use crate::judge::Outcome;
-use crate::problem::{Picture, Problem};
+use crate::problem::{Picture, Properties};
 use crate::report::failure::{self, QuoteLimits};
 use crate::suite::Case;
 use crate::text::style::strip_colors;
@@ -54,7 +54,7 @@ impl FailureDetails {
     /// Renders the failure as a collapsible section, which starts expanded if `is_open` is true.
     pub fn render(
         &self,
-        problem: &dyn Problem,
+        problem: &Properties,
         pictures: &mut BoardPictures,
         is_open: bool,
     ) -> Markup {
@@ -108,8 +108,8 @@ impl BoardPictures {
 
     /// Renders a reference to the picture of a board, and defines the picture if it is new.
     /// Renders nothing if the input cannot be drawn.
-    fn render(&mut self, problem: &dyn Problem, input: &[u8], board_index: usize) -> Markup {
-        let Some(Picture { svg, width, height }) = problem.picture(input, board_index) else {
+    fn render(&mut self, problem: &Properties, input: &[u8], board_index: usize) -> Markup {
+        let Some(Picture { svg, width, height }) = (problem.draw)(input, board_index) else {
             return html! {};
         };
         if let Some(reference) = self.references.get(&svg) {

@@ -172,7 +172,7 @@ impl Page<'_> {
                 let body = if is_first && let Some(error) = result.solution.build_error() {
                     html! { pre { (error) } }
                 } else if let Some(failure) = data.failures.get(rank) {
-                    failure.render(&*result.problem.definition, pictures, is_first && expands_first)
+                    failure.render(result.properties, pictures, is_first && expands_first)
                 } else {
                     continue;
                 };

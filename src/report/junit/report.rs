@@ -103,12 +103,7 @@ impl JunitReporter {
         ReportSignature { extension: "xml", marker: "<testsuite" };
 
     /// Creates the reporter for a run of `problems`.
-    pub fn new(
-        destination: AtomicFile,
-        rerun: RerunArgs,
-        problems: &[PreparedProblem],
-        view: View,
-    ) -> JunitReporter {
+    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> JunitReporter {
         let size = SizeEstimate::new(problems, view);
         // A package's submission may be expected to fail cases. CI must not count those.
         let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
@@ -126,7 +121,7 @@ impl JunitReporter {
         };
         JunitReporter {
             destination,
-            rerun,
+            rerun: RerunArgs::default(),
             grouping,
             test_cases: new_spool(),
             counts: TestCounts::default(),
@@ -262,6 +257,10 @@ impl JunitReporter {
 }
 
 impl Reporter for JunitReporter {
+    fn start_problem(&mut self, problem: &PreparedProblem) {
+        self.rerun = RerunArgs::of(problem);
+    }
+
     fn add_case(
         &mut self,
         _out: &mut Console,
