@@ -64,6 +64,9 @@ pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
 fn query_for(cases: &CaseSpec, kind: &ProblemKind) -> CaseQuery {
     CaseQuery {
         paths: cases.paths.clone(),
+        problem_directories: cases.problem_directories.clone(),
+        listed_cases: cases.listed.clone(),
+        outputs_are_optional: cases.outputs_are_optional,
         custom_layouts: cases.layouts.clone(),
         selection: cases.selection.clone(),
         ignored_name_part: cases

@@ -93,7 +93,9 @@ pub fn check_suite(
             CheckMode::ReportOnly => Vec::new(),
         };
         let loaded = load::load(problem, case, readers, Strictness::Pedantic)?;
-        let fingerprint = loaded.input.map(|input| input.fingerprint());
+        // A generator may well print a small input twice, and there is no file to delete.
+        let stored_input = loaded.input.filter(|_| case.file().generator_call().is_none());
+        let fingerprint = stored_input.map(|input| input.fingerprint());
         Ok((CheckedCase { diagnostics: loaded.diagnostics, fixes }, fingerprint))
     };
 

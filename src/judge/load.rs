@@ -149,15 +149,25 @@ impl<'a> Loader<'a> {
     fn handle_missing_output(&mut self, case: Case) {
         // If the input could not be loaded, it is unknown whether there would have been an answer.
         let may_have_answer = self.loaded.answer.is_some() || self.loaded.input.is_none();
-        if matches!(case, Case::Stdin(_)) && may_have_answer {
+        if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
             self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
         } else if !case.file().may_hide_cases() {
             self.report(case.file(), [missing_output("this input has no expected output")]);
         }
     }
 
-    /// Returns the contents of a file, or reports why it cannot be read and returns `None`.
+    /// Returns the contents of a file, or reports why it cannot be read or generated and returns
+    /// `None`.
     fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<&'a [u8]>> {
+        if let Some(call) = file.generator_call() {
+            return match self.problem.run_generator(call) {
+                Ok(text) => Ok(Some(reader.keep(text))),
+                Err(error) => {
+                    self.report(file, [error.into_diagnostic()?]);
+                    Ok(None)
+                }
+            };
+        }
         match reader.read(file, self.problem.properties().size_limit) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(ReadError::Case(diagnostic)) => {

@@ -10,13 +10,13 @@ pub mod input;
 
 use std::borrow::Cow;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::spec::InputStyle;
-use crate::suite::SizeLimit;
+use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::Parsed;
 use diagnosis::Diagnosis;
-use input::Input;
+use input::{HelperError, Input};
 
 /// Everything that the judge needs to know about one problem.
 pub trait Problem: Send + Sync {
@@ -56,6 +56,11 @@ pub trait Problem: Send + Sync {
     ///
     /// The result depends only on the arguments, so the number of workers does not change it.
     fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput>;
+
+    /// Runs one of the problem's generator programs, and returns the input that it prints.
+    fn run_generator(&self, _call: GeneratorCall) -> Result<Vec<u8>, HelperError> {
+        Err(anyhow!("this problem has no generator programs").into())
+    }
 
     /// Returns a shrinker, if the problem knows how to make its inputs smaller.
     fn shrinker(&self) -> Option<&dyn Shrinker> {

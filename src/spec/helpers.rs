@@ -13,18 +13,30 @@ pub struct ExternalSpec {
     pub reference: Option<HelperSpec>,
     /// Programs that print an input for the seed in their argument.
     pub generators: Vec<HelperSpec>,
+    /// Programs that take no argument and always print the same input.
+    pub single_generators: Vec<HelperSpec>,
     pub checker: CheckerSpec,
     /// The directory whose data files the programs can read, if that is not the current one.
     pub data_directory: Option<PathBuf>,
 }
 
 impl ExternalSpec {
+    /// Returns all the helper programs.
+    pub fn programs(&self) -> impl Iterator<Item = &HelperSpec> {
+        let checkers = match &self.checker {
+            CheckerSpec::Programs { programs, .. } => &programs[..],
+            CheckerSpec::Compare(_) => &[],
+        };
+        (self.reference.iter())
+            .chain(checkers)
+            .chain(self.validators.iter().map(|validator| &validator.program))
+            .chain(&self.generators)
+            .chain(&self.single_generators)
+    }
+
     /// Returns true if there is any helper program.
     pub fn has_programs(&self) -> bool {
-        !self.validators.is_empty()
-            || self.reference.is_some()
-            || !self.generators.is_empty()
-            || matches!(self.checker, CheckerSpec::Programs { .. })
+        self.programs().next().is_some()
     }
 }
 

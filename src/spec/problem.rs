@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::expected_verdicts::ExpectedVerdicts;
 use super::helpers::ExternalSpec;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
-use crate::suite::{Layout, Selection};
+use crate::suite::{Layout, ListedCase, Selection};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -85,6 +85,11 @@ impl ProblemKind {
 #[derive(Clone, Default)]
 pub struct CaseSpec {
     pub paths: Vec<PathBuf>,
+    /// The directories whose own files are cases, without all their subdirectories.
+    pub problem_directories: Vec<PathBuf>,
+    pub listed: Vec<ListedCase>,
+    /// Whether the reference supplies the expected output of an input that has none.
+    pub outputs_are_optional: bool,
     /// The user's own rules for pairing file names.
     pub layouts: Vec<Layout>,
     pub selection: Selection,
@@ -94,6 +99,13 @@ pub struct CaseSpec {
     /// Whether the files that are attached to a case are never cases themselves, whatever their
     /// names. See [`ATTACHED_FILES_EXTENSION`].
     pub ignores_attached_files: bool,
+}
+
+impl CaseSpec {
+    /// Returns true if no place to look for cases has been chosen.
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.problem_directories.is_empty() && self.listed.is_empty()
+    }
 }
 
 /// A solution before it is built.

@@ -1,8 +1,9 @@
 //! Gives access to the contents of case files that are not separate files on disk.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::zip::{Inflater, Zip};
 
@@ -11,6 +12,8 @@ pub enum Archive {
     Zip(Zip),
     /// The contents of the built-in cases, of the tests in a CPH file, or of standard input.
     InMemory(Vec<Cow<'static, [u8]>>),
+    /// The inputs that this generator prints. A member's index is its seed, or 0 if it has none.
+    Generated(PathBuf),
 }
 
 impl Archive {
@@ -34,6 +37,7 @@ impl Archive {
                 buffer.extend_from_slice(&members[index]);
                 Ok(())
             }
+            Archive::Generated(_) => bail!("a generated input cannot be read like a file"),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Defines a test case and its files, both as they are stored and as other modules see them.
 
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
+use super::archive::Archive;
 use super::directory::{Directory, DirectoryEntry, EntryRole, FileId, Requested};
 use super::paths::name_to_path;
 use crate::text::escape;
@@ -16,9 +18,8 @@ pub enum Case<'a> {
     InputOnly(CaseFile<'a>),
     /// An expected output that has no input.
     OutputOnly(CaseFile<'a>),
-    /// An input that was read from standard input. The reference solution gives its expected
-    /// output.
-    Stdin(CaseFile<'a>),
+    /// An input whose expected output is the reference solution's answer, such as a generated one.
+    AnsweredByReference(CaseFile<'a>),
 }
 
 /// The input or the expected output of a case, on disk or in an archive.
@@ -28,13 +29,21 @@ pub struct CaseFile<'a> {
     pub(super) entry: &'a DirectoryEntry,
 }
 
+/// The run of a generator that prints an input.
+#[derive(Clone, Copy)]
+pub struct GeneratorCall<'a> {
+    pub generator: &'a Path,
+    /// The only argument, if there is one.
+    pub seed: Option<NonZeroU32>,
+}
+
 /// The compact form in which a suite stores a [`Case`]. The variants have the same meanings.
 #[derive(Clone, Copy)]
 pub enum StoredCase {
     Pair { input: FileId, output: FileId },
     InputOnly(FileId),
     OutputOnly(FileId),
-    Stdin(FileId),
+    AnsweredByReference(FileId),
 }
 
 impl<'a> Case<'a> {
@@ -44,14 +53,16 @@ impl<'a> Case<'a> {
             Case::Pair { input: file, .. }
             | Case::InputOnly(file)
             | Case::OutputOnly(file)
-            | Case::Stdin(file) => file,
+            | Case::AnsweredByReference(file) => file,
         }
     }
 
     /// Returns the input, unless it is missing.
     pub fn input(self) -> Option<CaseFile<'a>> {
         match self {
-            Case::Pair { input, .. } | Case::InputOnly(input) | Case::Stdin(input) => Some(input),
+            Case::Pair { input, .. }
+            | Case::InputOnly(input)
+            | Case::AnsweredByReference(input) => Some(input),
             Case::OutputOnly(_) => None,
         }
     }
@@ -60,7 +71,7 @@ impl<'a> Case<'a> {
     pub fn output(self) -> Option<CaseFile<'a>> {
         match self {
             Case::Pair { output, .. } | Case::OutputOnly(output) => Some(output),
-            Case::InputOnly(_) | Case::Stdin(_) => None,
+            Case::InputOnly(_) | Case::AnsweredByReference(_) => None,
         }
     }
 
@@ -96,6 +107,12 @@ impl<'a> CaseFile<'a> {
     /// link that may contain cases.
     pub fn may_hide_cases(self) -> bool {
         self.entry.role == EntryRole::MayHideCases
+    }
+
+    /// Returns how to generate the contents, if they are not stored anywhere.
+    pub fn generator_call(self) -> Option<GeneratorCall<'a>> {
+        let Archive::Generated(generator) = self.directory.archive.as_deref()? else { return None };
+        Some(GeneratorCall { generator, seed: NonZeroU32::new(self.entry.archive_index) })
     }
 
     /// Returns the last component of the name.
@@ -137,7 +154,9 @@ impl StoredCase {
             },
             StoredCase::InputOnly(input) => Case::InputOnly(input.resolve(directories)),
             StoredCase::OutputOnly(output) => Case::OutputOnly(output.resolve(directories)),
-            StoredCase::Stdin(input) => Case::Stdin(input.resolve(directories)),
+            StoredCase::AnsweredByReference(input) => {
+                Case::AnsweredByReference(input.resolve(directories))
+            }
         }
     }
 }

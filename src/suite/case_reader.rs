@@ -63,6 +63,12 @@ impl CaseReader {
         Ok(&self.buffer)
     }
 
+    /// Keeps `contents` in place of a file that was read, and returns them.
+    pub fn keep(&mut self, contents: Vec<u8>) -> &[u8] {
+        self.buffer = contents;
+        &self.buffer
+    }
+
     /// Asks the operating system to start loading `file` into its cache, without waiting for it.
     pub(super) fn prefetch(&mut self, file: CaseFile) {
         if file.entry.unreadable.is_none() && !file.is_in_archive() {

@@ -1,5 +1,6 @@
 //! Defines [`Suite`], the sorted collection of cases that a command works on.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use super::case_reader::CaseReader;
 use super::directory::{Directory, EntryRole, NamingPattern};
 use super::directory_index::DirectoryIndex;
 use super::find::Finder;
-use super::layout::Layout;
+use super::layout::{Layout, to_static_layouts};
 use super::left_out::LeftOutFile;
 use super::natural_order::NaturalOrder;
 use super::pair::{PairedCases, pair_files};
@@ -24,7 +25,7 @@ use crate::workers::{ReadAhead, Workers};
 /// A million cases must fit in memory, so each is stored as indices into the lists of files.
 /// Other modules see them as [`Case`] and [`CaseFile`].
 pub struct Suite {
-    layouts: Vec<Layout>,
+    layouts: Cow<'static, [Layout]>,
     pub(super) directories: Vec<Directory>,
     directory_index: DirectoryIndex,
     /// The cases that the user asked for.
@@ -49,13 +50,20 @@ impl Suite {
         let PairedCases { mut selected, unselected, unused_outputs } =
             pair_files(&mut directories, &directory_index, layouts, workers);
         selected.extend(ready_cases);
+        for file in finder.listed_inputs {
+            if file.resolve(&directories).is_unassigned() {
+                file.set_role(&mut directories, EntryRole::InCase(0));
+                selected.push(StoredCase::InputOnly(file));
+            }
+        }
         sort_by_name(&mut selected, &directories);
+        selected.extend(finder.seeded_cases);
 
         if let Some(warning) = conflict_warning(&directories, &unused_outputs) {
             warnings.push(warning);
         }
         Suite {
-            layouts: layouts.to_vec(),
+            layouts: to_static_layouts(layouts),
             directories,
             directory_index,
             selected,
@@ -63,6 +71,22 @@ impl Suite {
             deselected_count: 0,
             warnings,
             left_out: Vec::new(),
+        }
+    }
+
+    /// Returns a suite with no cases.
+    pub fn empty(workers: &Workers) -> Suite {
+        Suite::from_finder(Finder::default(), workers)
+    }
+
+    /// Lets the reference supply the expected output of every input that has none.
+    pub(super) fn make_outputs_optional(&mut self) {
+        for case in &mut self.selected {
+            if let StoredCase::InputOnly(file) = *case
+                && !file.resolve(&self.directories).may_hide_cases()
+            {
+                *case = StoredCase::AnsweredByReference(file);
+            }
         }
     }
 
@@ -134,7 +158,7 @@ impl Suite {
     pub fn output_name(&self, case: Case) -> Vec<u8> {
         let input = match case {
             Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
-            Case::InputOnly(input) | Case::Stdin(input) => input,
+            Case::InputOnly(input) | Case::AnsweredByReference(input) => input,
         };
 
         let directory;
@@ -183,7 +207,7 @@ impl Suite {
     pub(super) fn layout_of(&self, file: CaseFile) -> &Layout {
         let index = match file.entry.role {
             EntryRole::InCase(index) => usize::from(index),
-            EntryRole::Unassigned | EntryRole::MayHideCases => 0,
+            EntryRole::Unassigned | EntryRole::MayHideCases | EntryRole::Scratch => 0,
         };
         self.layouts.get(index).unwrap_or(&self.layouts[0])
     }

@@ -65,6 +65,8 @@ pub enum EntryRole {
     InCase(u16),
     /// The entry is an unreadable directory or link, which may contain any number of cases.
     MayHideCases,
+    /// The file is named like a case file, but is never part of a case.
+    Scratch,
 }
 
 /// Identifies a file by the index of its directory and the index of its entry there.

@@ -26,13 +26,19 @@ const MAX_OPEN_DIRECTORIES: usize = 8;
 /// links could give billions of paths to it.
 const MAX_SYMLINK_VISITS: usize = 1000;
 
-/// Collects the files that may belong to cases. Its methods for archives are in `find_in_archives`.
+/// Collects the files that may belong to cases. It has further methods in `find_in_archives` and
+/// `find_in_problems`.
 #[derive(Default)]
 pub struct Finder<'a> {
     pub layouts: &'a [Layout],
     pub directories: Vec<Directory>,
     /// The cases that need no pairing: CPH tests, standard input, and unreadable directories.
     pub ready_cases: Vec<StoredCase>,
+    /// The generated cases that have a seed. They come last, because a failure on a sample is
+    /// easier to understand.
+    pub seeded_cases: Vec<StoredCase>,
+    /// The files that are inputs even if no layout matches them.
+    pub listed_inputs: Vec<FileId>,
     /// Messages about the things that were skipped.
     pub warnings: Vec<String>,
     /// The names of the archives and CPH tests that have been added, so that none is added twice.
@@ -112,7 +118,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Adds the directory that contains `path`. Returns its index and the file name of `path`.
-    fn add_parent_of<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
+    pub fn add_parent_of<'p>(&mut self, path: &'p Path) -> (usize, &'p [u8]) {
         match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => (self.add_directory(parent), name.as_encoded_bytes()),
             _ => (self.add_directory(Path::new("")), path.as_os_str().as_encoded_bytes()),
@@ -311,21 +317,25 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// Lists each subdirectory of `path` that a layout names, such as `in/` and `out/`.
-    fn list_layout_subdirectories(&mut self, path: &Path) {
-        let Ok(entries) = fs::read_dir(path) else { return };
+    /// Lists each subdirectory of `path` that a layout names, such as `in/` and `out/`, and returns
+    /// their indices.
+    pub fn list_layout_subdirectories(&mut self, path: &Path) -> Vec<usize> {
+        let Ok(entries) = fs::read_dir(path) else { return Vec::new() };
+        let mut subdirectories = Vec::new();
         for entry in entries.flatten() {
             if self.is_layout_directory(entry.file_name().as_encoded_bytes())
                 && entry.path().is_dir()
             {
                 let subdirectory = self.add_directory(&entry.path());
                 self.list(subdirectory);
+                subdirectories.push(subdirectory);
             }
         }
+        subdirectories
     }
 
     /// Adds the files directly inside a directory as not requested, unless it is already listed.
-    fn list(&mut self, directory: usize) {
+    pub fn list(&mut self, directory: usize) {
         if !self.directories[directory].start_listing() {
             return;
         }

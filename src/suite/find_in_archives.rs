@@ -17,7 +17,7 @@ use super::file_kind::{CPH_DIRECTORY, FileKind, path_kind};
 use super::find::Finder;
 use super::limited_read::{SizeLimit, open_regular, read_limited};
 use super::magic_number::{MAGIC_LENGTH, has_executable_magic};
-use super::paths::{directory_name, name_to_path};
+use super::paths::{directory_name, name_to_path, normalized_name};
 use super::zip::{ArchiveMember, Inflater, Zip};
 use crate::os;
 use crate::text::{Encoding, decode, escape};
@@ -132,7 +132,7 @@ impl Finder<'_> {
             .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
         let file = InMemoryFile { name: STDIN_NAME.into(), contents };
         let ids = self.add_in_memory_files(Vec::new(), vec![file]);
-        self.ready_cases.push(StoredCase::Stdin(ids[0]));
+        self.ready_cases.push(StoredCase::AnsweredByReference(ids[0]));
         Ok(())
     }
 
@@ -313,13 +313,6 @@ fn is_executable_member(zip: &Zip, index: usize) -> bool {
 
 fn is_file_of_kind(path: &Path, kind: FileKind) -> bool {
     path_kind(path) == Some(kind) && path.is_file()
-}
-
-/// Returns `path` in the form that case names use, without a `/` at the end.
-fn normalized_name(path: &Path) -> Vec<u8> {
-    let mut name = directory_name(path);
-    name.pop();
-    name
 }
 
 fn cannot_open(path: &Path) -> String {

@@ -3,6 +3,7 @@
 //! [`BUILTIN_LAYOUT_TABLE`] lists the conventions that are recognised automatically. The user can
 //! add more with `--layout`.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -193,6 +194,16 @@ fn with_builtin_outputs(input: Template, output: Template) -> Vec<Template> {
 /// Returns the user's layouts, followed by the built-in ones.
 pub fn with_builtin_layouts(custom_layouts: &[Layout]) -> Vec<Layout> {
     custom_layouts.iter().chain(BUILTIN_LAYOUTS.iter()).cloned().collect()
+}
+
+/// Copies a result of [`with_builtin_layouts`]. A run may have thousands of suites, so the copy is
+/// shared if the user has no layouts.
+pub fn to_static_layouts(layouts: &[Layout]) -> Cow<'static, [Layout]> {
+    if layouts.len() == BUILTIN_LAYOUTS.len() {
+        Cow::Borrowed(&BUILTIN_LAYOUTS)
+    } else {
+        Cow::Owned(layouts.to_vec())
+    }
 }
 
 /// Returns true if the name alone shows that a file is an input or an expected output.

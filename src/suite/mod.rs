@@ -2,7 +2,7 @@
 //!
 //! [`CaseQuery::find`] turns the paths on the command line into a [`Suite`] in three steps:
 //!
-//! 1. `find` and `find_in_archives` list the files under those paths.
+//! 1. `find`, `find_in_archives` and `find_in_problems` list the files under those paths.
 //! 2. `pair` matches each input with its expected output, using the naming rules in `layout`.
 //! 3. `query` applies the user's filters and reports the files that belong to no case.
 //!
@@ -23,11 +23,13 @@ mod export_names;
 mod file_kind;
 mod find;
 mod find_in_archives;
+mod find_in_problems;
 mod guess_layout;
 mod layout;
 pub mod left_out;
 mod leftovers;
 mod limited_read;
+mod listed_case;
 mod locations;
 mod magic_number;
 mod name_match;
@@ -46,19 +48,21 @@ mod wildcard;
 pub mod write;
 mod zip;
 
-pub use case::{Case, CaseFile};
+pub use case::{Case, CaseFile, GeneratorCall};
 pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
-pub use file_kind::{is_c_header, is_hidden, looks_like_source};
+pub use file_kind::{CPH_DIRECTORY, is_c_header, is_hidden, is_non_case_file, looks_like_source};
 pub use find_in_archives::{BUILTIN_PREFIX, BuiltinFile};
+pub use find_in_problems::SCRATCH_FILES;
 pub use layout::Layout;
 pub use limited_read::{SizeLimit, open_regular, read_limited};
+pub use listed_case::ListedCase;
 pub use locations::CaseLocations;
 pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
 pub use output_owners::OutputOwners;
-pub use paths::{canonical_path, name_to_path};
+pub use paths::{canonical_path, name_to_path, parent_directory};
 pub use protected_files::{ProtectedFiles, ReportSignature};
 pub use query::CaseQuery;
 pub use select::{Selection, Shard};

@@ -49,6 +49,13 @@ pub fn directory_name(path: &Path) -> Vec<u8> {
     name
 }
 
+/// Returns `path` in the form that case names use, without a `/` at the end.
+pub fn normalized_name(path: &Path) -> Vec<u8> {
+    let mut name = directory_name(path);
+    name.pop();
+    name
+}
+
 /// Returns the directory that contains `path`. For a bare file name, that is `.`.
 pub fn parent_directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -15,6 +15,7 @@ use super::find_in_archives::{BUILTIN_PREFIX, BuiltinFiles};
 use super::layout::{Layout, with_builtin_layouts};
 use super::left_out::{self, LeftOutFile};
 use super::limited_read::SizeLimit;
+use super::listed_case::ListedCase;
 use super::paths::directory_name;
 use super::select::Selection;
 use super::wildcard::non_case_files_from_wildcard;
@@ -30,6 +31,11 @@ const MAX_PATHS_IN_ERROR: usize = 5;
 pub struct CaseQuery {
     /// The files, directories and archives to search.
     pub paths: Vec<PathBuf>,
+    /// The directories whose own files are searched, but not all their subdirectories.
+    pub problem_directories: Vec<PathBuf>,
+    pub listed_cases: Vec<ListedCase>,
+    /// Whether the reference supplies the expected output of an input that has none.
+    pub outputs_are_optional: bool,
     /// The user's own layouts, which are tried before the built-in ones.
     pub custom_layouts: Vec<Layout>,
     /// The filters and the shard that narrow down the cases found.
@@ -48,33 +54,12 @@ impl CaseQuery {
     /// Fails if a path does not exist, if there are no cases, or if the filters reject them all.
     /// An empty shard is not an error. After an interrupt, the suite may be incomplete.
     pub fn find(&self, workers: &Workers, warn: fn(&str)) -> Result<Suite> {
-        let layouts = with_builtin_layouts(&self.custom_layouts);
-        let from_wildcard = non_case_files_from_wildcard(&self.paths, |_| false);
-
-        let mut finder = Finder::new(&layouts);
-        for path in &self.paths {
-            let added_as_archive = !from_wildcard.contains(path.as_path())
-                && finder.try_add_archive(path, self.stdin_size_limit, self.builtin_files)?;
-            if !added_as_archive {
-                finder.add_path(path)?;
-            }
-        }
-        let mut suite = Suite::from_finder(finder, workers);
-
-        let unassigned = unassigned_files(&suite.directories);
-        suite.warnings.extend(named_file_warnings(&unassigned, &from_wildcard));
-        suite.warnings.extend(self.empty_directory_warnings(&suite));
-        suite.left_out = left_out::possible_case_files(unassigned);
+        let mut suite = self.find_all(workers)?;
         for warning in &suite.warnings {
             warn(warning);
         }
-
         if os::interrupted() {
             return Ok(suite);
-        }
-        if let Some(part) = &self.ignored_name_part {
-            suite.left_out.retain(|file| !file.name.contains_str(part));
-            suite.retain(|file| !file.name().contains_str(part));
         }
         if suite.len() == 0 {
             return Err(self.no_cases_error(&unassigned_files(&suite.directories), &suite.left_out));
@@ -86,14 +71,55 @@ impl CaseQuery {
         Ok(suite)
     }
 
+    /// Finds the cases without applying the selection. The suite may be empty.
+    pub fn find_all(&self, workers: &Workers) -> Result<Suite> {
+        let layouts = with_builtin_layouts(&self.custom_layouts);
+        let from_wildcard = non_case_files_from_wildcard(&self.paths, |_| false);
+
+        let mut finder = Finder::new(&layouts);
+        for path in &self.paths {
+            let added_as_archive = !from_wildcard.contains(path.as_path())
+                && finder.try_add_archive(path, self.stdin_size_limit, self.builtin_files)?;
+            if !added_as_archive {
+                finder.add_path(path)?;
+            }
+        }
+        for directory in &self.problem_directories {
+            finder.add_problem_directory(directory);
+        }
+        for case in &self.listed_cases {
+            finder.add_listed_case(case);
+        }
+        let mut suite = Suite::from_finder(finder, workers);
+        if self.outputs_are_optional {
+            suite.make_outputs_optional();
+        }
+
+        let unassigned = unassigned_files(&suite.directories);
+        suite.warnings.extend(named_file_warnings(&unassigned, &from_wildcard));
+        suite.warnings.extend(self.empty_directory_warnings(&suite));
+        suite.left_out = left_out::possible_case_files(unassigned);
+        if let Some(part) = &self.ignored_name_part {
+            suite.left_out.retain(|file| !file.name.contains_str(part));
+            suite.retain(|file| !file.name().contains_str(part));
+        }
+        Ok(suite)
+    }
+
     /// Returns true if a case with this name would be selected, whether or not it exists.
     pub fn would_select(&self, name: &[u8]) -> bool {
         let is_ignored =
             self.ignored_name_part.as_ref().is_some_and(|part| name.contains_str(part));
+        let is_directly_in = |directory: &PathBuf| {
+            name.strip_prefix(&directory_name(directory)[..])
+                .is_some_and(|rest| !rest.contains(&b'/'))
+        };
+        let is_reached = self.paths.iter().any(|path| search_would_reach(path, name))
+            || self.problem_directories.iter().any(is_directly_in);
         !is_ignored
             && self.selection.matches(name)
             && self.selection.is_in_shard(name)
-            && self.paths.iter().any(|path| search_would_reach(path, name))
+            && is_reached
     }
 
     /// Returns a warning for each directory or archive among the paths that has no cases.
@@ -127,8 +153,9 @@ impl CaseQuery {
 
     /// Builds the error for paths that have no cases. It says what they contain instead.
     fn no_cases_error(&self, files: &[CaseFile], left_out: &[LeftOutFile]) -> anyhow::Error {
+        let places = self.problem_directories.iter().chain(&self.paths);
         let paths: Vec<String> =
-            self.paths.iter().take(MAX_PATHS_IN_ERROR).map(|path| escape::path(path)).collect();
+            places.take(MAX_PATHS_IN_ERROR).map(|path| escape::path(path)).collect();
         let contents = left_out::count_by_extension(files);
         let advice: String =
             left_out::summary_lines(left_out).iter().map(|line| format!("\n{line}")).collect();

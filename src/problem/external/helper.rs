@@ -1,6 +1,7 @@
 //! Building and running a problem's helper programs.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -86,6 +87,10 @@ impl Helper {
     /// Sets whether the program is left out, with a warning, if its toolchain is not installed.
     pub fn optional_if(self, is_optional: bool) -> Helper {
         Helper { is_optional, ..self }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.spec.path
     }
 
     /// Returns the program's name, safe to print.

@@ -1,10 +1,11 @@
 //! The implementation of [`Problem`] that uses helper programs.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::checker::{CheckRequest, Checker};
 use super::form;
@@ -14,10 +15,10 @@ use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError,
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::program::{BuildOptions, Runner, WorkingDirectory};
 use crate::spec::{ExternalSpec, InputStyle};
-use crate::suite::SizeLimit;
+use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::compare::Difference;
 use crate::text::words::pluralize;
-use crate::text::{Code, Diagnostic, Parsed, normalize_for_judging, to_utf8_with_lf};
+use crate::text::{Code, Diagnostic, Parsed, escape, normalize_for_judging, to_utf8_with_lf};
 
 /// The size of the largest case file of a problem other than the game.
 pub const SIZE_LIMIT: SizeLimit =
@@ -43,6 +44,7 @@ pub struct ExternalProblem {
     validators: Validators,
     reference: Option<Helper>,
     generators: Vec<Helper>,
+    single_generators: Vec<Helper>,
     checker: Checker,
 }
 
@@ -71,6 +73,7 @@ impl ExternalProblem {
             validators: Validators::new(&spec.validators, context),
             reference: spec.reference.as_ref().map(|spec| Helper::new("reference", spec, context)),
             generators: spec.generators.iter().map(generator).collect(),
+            single_generators: spec.single_generators.iter().map(generator).collect(),
         }
     }
 
@@ -81,6 +84,7 @@ impl ExternalProblem {
             .chain(self.checker.helpers())
             .chain(self.validators.helpers())
             .chain(&self.generators)
+            .chain(&self.single_generators)
     }
 }
 
@@ -120,6 +124,16 @@ impl Problem for ExternalProblem {
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
         FixedFiles { input: input.and_then(form::fix), expected: expected.and_then(form::fix) }
+    }
+
+    fn run_generator(&self, call: GeneratorCall) -> Result<Vec<u8>, HelperError> {
+        let mut generators = self.generators.iter().chain(&self.single_generators);
+        let generator = generators
+            .find(|generator| generator.path() == call.generator)
+            .with_context(|| format!("{} is not a generator", escape::path(call.generator)))?;
+        let arguments: Vec<OsString> =
+            call.seed.iter().map(|seed| seed.to_string().into()).collect();
+        generator.produce(&arguments, b"")
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
