@@ -47,6 +47,7 @@ pub use language::Language;
 pub use limits::{Limit, RequestedLimits};
 pub use machine_error::is_machine_error;
 pub use prepared::Program;
+pub use recipes::{SourceUse, classify_sources};
 pub use run_failure::RunFailure;
 pub use run_request::RunRequest;
 pub use runner::{Execution, Runner};

@@ -56,7 +56,7 @@ impl BuildOptions {
 
         let runnable = match (source, language) {
             (Source::Path(path), Some(language)) => {
-                recipes::build(self, path, &language, megabytes, runner)?
+                recipes::build(&self.for_file(path), path, &language, megabytes, runner)?
             }
             (Source::Path(path), None) => {
                 runnable_without_build(vec![find_executable(path)?], runner)
@@ -112,6 +112,15 @@ impl BuildOptions {
             options.compiler_flags.push(path.to_string_lossy().into_owned());
         }
         options.prepare(&Source::Path(sources.main_file), limits, runner)
+    }
+
+    /// Returns these options with any flag that only the file at `path` needs.
+    fn for_file(&self, path: &Path) -> BuildOptions {
+        let mut options = self.clone();
+        if let Some((_, flag)) = self.standard_flags.iter().find(|(file, _)| file == path) {
+            options.compiler_flags.insert(0, flag.clone());
+        }
+        options
     }
 
     /// Returns the language of a source file, or `None` if its extension is not known.

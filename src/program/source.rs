@@ -1,6 +1,6 @@
 //! Defines [`Source`], which is how the user names a program before it is built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::text::{path_to_name, shell};
 
@@ -19,6 +19,14 @@ impl Source {
         match self {
             Source::Path(path) => path_to_name(path),
             Source::Command(line) => line.clone().into(),
+        }
+    }
+
+    /// Returns the path, unless this is a command line.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Source::Path(path) => Some(path),
+            Source::Command(_) => None,
         }
     }
 

@@ -7,6 +7,7 @@ mod c;
 mod csharp;
 mod custom;
 mod dispatch;
+mod entry_point;
 mod go;
 mod java;
 mod module_search;
@@ -17,6 +18,7 @@ mod rust;
 mod tokens;
 
 pub use dispatch::build;
+pub use entry_point::{SourceUse, classify_sources};
 pub use java::java_support_files;
 pub use node::node_environment;
 pub use python::looks_like_python_2;

@@ -7,7 +7,7 @@ use crate::program::build_request::BuildRequest;
 use crate::program::recipes::module_search::{Module, ModuleSearch, real_directory};
 use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
 
-const SYNTAX: Syntax =
+pub const SYNTAX: Syntax =
     Syntax { line_comment: "#", has_block_comments: false, multiline_quotes: &["\"\"\"", "'''"] };
 
 /// Stands for a name that the program computes when it runs.
