@@ -16,6 +16,8 @@ pub struct ExternalSpec {
     /// Programs that take no argument and always print the same input.
     pub single_generators: Vec<HelperSpec>,
     pub checker: CheckerSpec,
+    /// Whether the problem is known to accept several outputs, which only a program can check.
+    pub needs_checker: bool,
     /// The directory whose data files the programs can read, if that is not the current one.
     pub data_directory: Option<PathBuf>,
 }
@@ -88,4 +90,7 @@ pub enum Convention {
     /// A checker is called with `INPUT EXPECTED FEEDBACK/`, and reads the output from standard
     /// input. It exits with 42 to accept and with 43 to reject. A validator accepts with 42.
     Kattis,
+    /// A checker is called with `INPUT OUTPUT`, as by the CPH editor extension. It exits with 0 to
+    /// accept, and with any other code to reject.
+    Cph,
 }

@@ -11,7 +11,7 @@ mod run;
 pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
 pub use helpers::{CheckerSpec, Convention, ExternalSpec, HelperSpec, ValidatorSpec};
 pub use problem::{
-    ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemSpec,
-    SolutionSpec, StartDirectory, TimeLimit,
+    ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin,
+    ProblemSpec, SolutionSpec, StartDirectory, TimeLimit,
 };
-pub use run::{Format, ReportSpec, RunSpec, Strictness, Verbosity, View};
+pub use run::{Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};

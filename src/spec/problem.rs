@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::expected_verdicts::ExpectedVerdicts;
-use super::helpers::ExternalSpec;
+use super::helpers::{CheckerSpec, ExternalSpec};
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
 use crate::suite::{Layout, ListedCase, Selection};
 use crate::text::compare::Comparison;
@@ -19,6 +19,10 @@ pub const ATTACHED_FILES_EXTENSION: &str = "files";
 #[derive(Clone)]
 pub struct ProblemSpec {
     pub kind: ProblemKind,
+    /// It is `None` if only flags and settings describe the problem.
+    pub origin: Option<ProblemOrigin>,
+    /// Whether the game was chosen only because nothing named another problem.
+    pub is_a_guess: bool,
     pub cases: CaseSpec,
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
     pub solutions: Vec<SolutionSpec>,
@@ -38,6 +42,8 @@ impl ProblemSpec {
     pub fn new(kind: ProblemKind) -> ProblemSpec {
         ProblemSpec {
             kind,
+            origin: None,
+            is_a_guess: false,
             cases: CaseSpec::default(),
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
@@ -54,9 +60,18 @@ impl ProblemSpec {
         let cpu_time = match self.time_limit {
             TimeLimit::LanguageDefault | TimeLimit::Derived(_) => Limit::LanguageDefault,
             TimeLimit::Fixed { limit, .. } => Limit::Exact(limit),
+            TimeLimit::WithAllowance { limit, .. } => Limit::WithAllowance(limit),
         };
         RequestedLimits { cpu_time, memory_megabytes: self.memory_limit }
     }
+}
+
+/// Where a problem was found.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProblemOrigin {
+    pub directory: PathBuf,
+    /// The title that the directory gives it. It is not escaped.
+    pub title: Option<String>,
 }
 
 /// What decides whether an input is valid and whether an output is correct.
@@ -66,9 +81,23 @@ pub enum ProblemKind {
     Snakes(Comparison),
     /// Any other problem.
     External(ExternalSpec),
+    /// The problem's directory could not be understood. The message is safe to print.
+    Unreadable(String),
 }
 
 impl ProblemKind {
+    /// Returns true if the problem can generate inputs, and check outputs for them.
+    pub fn can_generate_cases(&self) -> bool {
+        match self {
+            ProblemKind::Snakes(_) => true,
+            ProblemKind::External(ExternalSpec { generators, reference, checker, .. }) => {
+                let has_checker = matches!(checker, CheckerSpec::Programs { .. });
+                !generators.is_empty() && (reference.is_some() || has_checker)
+            }
+            ProblemKind::Unreadable(_) => false,
+        }
+    }
+
     /// Returns the name that reports give to the reference. It is empty if there is no reference.
     pub fn reference_name(&self) -> Vec<u8> {
         match self {
@@ -76,7 +105,7 @@ impl ProblemKind {
             ProblemKind::External(ExternalSpec { reference: Some(reference), .. }) => {
                 path_to_name(&reference.path)
             }
-            ProblemKind::External(_) => Vec::new(),
+            ProblemKind::External(_) | ProblemKind::Unreadable(_) => Vec::new(),
         }
     }
 }
@@ -139,6 +168,8 @@ pub enum TimeLimit {
     /// One limit for all languages. If `origin` names the file or flag that set it, a note tells
     /// the user.
     Fixed { limit: Duration, origin: Option<&'static str> },
+    /// The limit for C and C++. Slower languages get an allowance on top of it.
+    WithAllowance { limit: Duration, origin: &'static str },
     /// The limit is computed by timing solutions that are known to be correct.
     Derived(DerivedTimeLimit),
 }

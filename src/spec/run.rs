@@ -8,6 +8,8 @@ use super::problem::ProblemSpec;
 /// Everything that `snakejudge run` is to do.
 pub struct RunSpec {
     pub problems: Vec<ProblemSpec>,
+    /// The source files that `verify` found but cannot judge.
+    pub not_judged: Vec<NotJudged>,
     /// The number of workers. If it is `None`, there is one for each core.
     pub jobs: Option<NonZeroUsize>,
     pub strictness: Strictness,
@@ -19,6 +21,14 @@ pub struct RunSpec {
     /// The settings file and the programs that the user named. `--watch` watches them, and no
     /// report may overwrite them.
     pub input_files: Vec<PathBuf>,
+}
+
+/// A file that may be a solution, but has no row in the report.
+#[derive(Clone)]
+pub struct NotJudged {
+    pub path: PathBuf,
+    /// The text is safe to print.
+    pub reason: String,
 }
 
 /// How seriously a command takes the diagnostics of a case file.
@@ -69,11 +79,20 @@ pub enum Verbosity {
     Verbose,
 }
 
-/// How the reports arrange the results. The results themselves have the same shape in both views.
+/// How the reports arrange the results. The results themselves have the same shape in every view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     /// The cases of the only solution.
     SingleSolution,
     /// One row for each solution.
     Table,
+    /// One row for each solution, with its problem. A problem that cannot be opened has a row too.
+    TableOfProblems,
+}
+
+impl View {
+    /// Returns true if there is one row for each solution.
+    pub fn is_table(self) -> bool {
+        self != View::SingleSolution
+    }
 }

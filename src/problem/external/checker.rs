@@ -51,10 +51,10 @@ pub struct CheckRequest<'a> {
 
 /// One call of a checker program, as its convention prescribes it.
 struct Invocation<'a> {
-    arguments: [OsString; 3],
+    arguments: Vec<OsString>,
     stdin: &'a [u8],
     accept_code: i32,
-    reject_codes: &'static [i32],
+    is_reject_code: fn(i32) -> bool,
 }
 
 impl Checker {
@@ -97,14 +97,14 @@ impl CheckerPrograms {
         let directory = self.scratch_directory(is_small).context(WRITE_FAILED)?;
 
         for helper in &self.helpers {
-            let Invocation { arguments, stdin, accept_code, reject_codes } =
+            let Invocation { arguments, stdin, accept_code, is_reject_code } =
                 self.prepare_invocation(directory.path(), request).context(WRITE_FAILED)?;
             let question = Question {
                 arguments: &arguments,
                 stdin,
                 judged_text: request.output,
                 accept_codes: &[accept_code],
-                is_reject_code: &|code| reject_codes.contains(&code),
+                is_reject_code: &is_reject_code,
             };
             if let Some(result) = helper.judge(question)? {
                 let feedback = directory.path().join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
@@ -146,12 +146,19 @@ impl CheckerPrograms {
     ) -> io::Result<Invocation<'a>> {
         let input = overwrite(&directory.join("input"), request.input)?;
         let expected = overwrite(&directory.join("expected"), request.expected)?;
+        let output = || overwrite(&directory.join("output"), request.output);
         Ok(match self.convention {
             Convention::Testlib => Invocation {
-                arguments: [input, overwrite(&directory.join("output"), request.output)?, expected],
+                arguments: vec![input, output()?, expected],
                 stdin: b"",
                 accept_code: 0,
-                reject_codes: &[1, 2, 4, 8],
+                is_reject_code: |code| [1, 2, 4, 8].contains(&code),
+            },
+            Convention::Cph => Invocation {
+                arguments: vec![input, output()?],
+                stdin: b"",
+                accept_code: 0,
+                is_reject_code: |_| true,
             },
             Convention::Kattis => {
                 let feedback = directory.join(FEEDBACK_DIRECTORY);
@@ -159,10 +166,10 @@ impl CheckerPrograms {
                 let _ = fs::remove_dir_all(&feedback);
                 fs::create_dir(&feedback)?;
                 Invocation {
-                    arguments: [input, expected, feedback.into()],
+                    arguments: vec![input, expected, feedback.into()],
                     stdin: request.output,
                     accept_code: 42,
-                    reject_codes: &[43],
+                    is_reject_code: |code| code == 43,
                 }
             }
         })

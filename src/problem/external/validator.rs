@@ -32,7 +32,7 @@ impl Validators {
             helper: Helper::new("validator", &spec.program, context).optional_if(spec.is_optional),
             valid_exit_codes: match spec.convention {
                 Convention::Kattis => &[42],
-                Convention::Testlib => &[0, 42],
+                Convention::Testlib | Convention::Cph => &[0, 42],
             },
         };
         Validators { validators: specs.iter().map(to_validator).collect(), cache: Mutex::default() }

@@ -1,0 +1,74 @@
+//! Reads `metadata.yaml`, in which testcase.ac keeps a problem's title and limits.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use crate::package::files::read_yaml_map;
+use crate::package::listing::Listing;
+use crate::text::escape;
+
+pub const FILE_NAME: &str = "metadata.yaml";
+
+/// A limit must be below this.
+const MAX_LIMIT: f64 = 1e9;
+
+/// The language tags that ask for an older standard than the default. A source that needs a newer
+/// one gets it anyway.
+const STANDARD_FLAGS: [(&str, &str); 2] = [("c99", "-std=gnu99"), ("cpp14", "-std=gnu++14")];
+
+#[derive(Default)]
+pub struct Metadata {
+    pub title: Option<String>,
+    pub time_limit: Option<Duration>,
+    /// The memory limit in MB.
+    pub memory_limit: Option<u64>,
+    /// Whether the original judge accepts more than one output.
+    pub needs_checker: bool,
+    /// Whether the problem has no input.
+    pub is_output_only: bool,
+    /// See [`BuildOptions::standard_flags`](crate::program::BuildOptions::standard_flags).
+    pub standard_flags: Vec<(PathBuf, String)>,
+}
+
+impl Metadata {
+    /// Reads the directory's file, if it has one.
+    pub fn read(listing: &Listing) -> Result<Metadata> {
+        if !listing.has_file(FILE_NAME) {
+            return Ok(Metadata::default());
+        }
+        let path = listing.path_of(FILE_NAME);
+        let values = read_yaml_map(&path)?;
+
+        // testcase.ac writes 0 for a limit that it does not know.
+        let limit = |key: &str| match (&values[key], values[key].as_f64()) {
+            (Value::Null, _) | (_, Some(0.0)) => Ok(None),
+            (_, Some(number)) if (1.0..MAX_LIMIT).contains(&number) => {
+                Ok(Some(number.ceil() as u64))
+            }
+            _ => bail!("{}: `{key}` must be a positive number", escape::path(&path)),
+        };
+        let switch = |key: &str| match values[key] {
+            Value::Null => Ok(false),
+            Value::Bool(is_on) => Ok(is_on),
+            _ => bail!("{}: `{key}` must be true or false", escape::path(&path)),
+        };
+
+        let mut standard_flags = Vec::new();
+        for (file, tag) in values["codes"].as_object().into_iter().flatten() {
+            if let Some((_, flag)) = STANDARD_FLAGS.iter().find(|(known, _)| tag == known) {
+                standard_flags.push((listing.path_of(file), flag.to_string()));
+            }
+        }
+        Ok(Metadata {
+            title: values["title"].as_str().map(str::to_owned),
+            time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
+            memory_limit: limit("memoryLimitMb")?,
+            needs_checker: switch("isSpecialJudge")?,
+            is_output_only: switch("outputOnly")?,
+            standard_flags,
+        })
+    }
+}
