@@ -35,6 +35,7 @@ fn execute(cli: Cli) -> Result<Status> {
     match &cli.command {
         Command::Run(args) if args.watch => commands::watch::execute(&cli, args, &settings),
         Command::Run(args) => commands::run::execute(args, &settings),
+        Command::Verify(args) => commands::verify::execute(args, &settings),
         Command::Check(args) => commands::check::execute(args, &settings),
         Command::Bless(args) => commands::bless::execute(args, &settings),
         Command::Export(args) => commands::export::execute(args, &settings),

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::judge::WorkingDirectories;
 use crate::problem::Problem;
@@ -16,6 +16,7 @@ use crate::report::console;
 use crate::snakes::{self, SnakesProblem};
 use crate::spec::{ATTACHED_FILES_EXTENSION, CaseSpec, ProblemKind, ProblemSpec, StartDirectory};
 use crate::suite::{CaseQuery, Selection, Suite};
+use crate::text::compare::Comparison;
 use crate::workers::{ItemCost, Workers};
 
 /// Returns the problem that `spec` describes. Its helper programs have not been built yet.
@@ -28,6 +29,8 @@ pub fn unbuilt_problem(
 ) -> Arc<dyn Problem> {
     match &spec.kind {
         ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
+        // No case of such a problem is ever judged.
+        ProblemKind::Unreadable(_) => game(),
         ProblemKind::External(helpers) => {
             // Planning links takes time with a large suite, so it is done only if they are needed.
             let start = if helpers.has_programs() {
@@ -40,6 +43,11 @@ pub fn unbuilt_problem(
             Arc::new(ExternalProblem::new(helpers, options, directory, runner, console::warning))
         }
     }
+}
+
+/// Returns the game.
+pub fn game() -> Arc<dyn Problem> {
+    Arc::new(SnakesProblem::new(Comparison::default()))
 }
 
 /// Does the same as [`unbuilt_problem`], and then builds the helper programs in parallel.
@@ -57,11 +65,7 @@ pub fn problem(
 }
 
 /// Returns the query for the cases that the user has selected.
-pub fn case_query(spec: &ProblemSpec) -> CaseQuery {
-    query_for(&spec.cases, &spec.kind)
-}
-
-fn query_for(cases: &CaseSpec, kind: &ProblemKind) -> CaseQuery {
+pub fn case_query(cases: &CaseSpec) -> CaseQuery {
     CaseQuery {
         paths: cases.paths.clone(),
         problem_directories: cases.problem_directories.clone(),
@@ -72,10 +76,7 @@ fn query_for(cases: &CaseSpec, kind: &ProblemKind) -> CaseQuery {
         ignored_name_part: cases
             .ignores_attached_files
             .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
-        stdin_size_limit: match kind {
-            ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
-            _ => external::SIZE_LIMIT,
-        },
+        stdin_size_limit: external::SIZE_LIMIT,
         builtin_files: snakes::builtin_case_files,
     }
 }
@@ -85,7 +86,13 @@ pub fn cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
     if reads_standard_input(&spec.cases.paths) {
         prompt_for_a_board();
     }
-    case_query(spec).find(workers, |warning| console::warning(warning))
+    let stdin_size_limit = match &spec.kind {
+        ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
+        ProblemKind::External(_) => external::SIZE_LIMIT,
+        ProblemKind::Unreadable(message) => bail!("{message}"),
+    };
+    let query = CaseQuery { stdin_size_limit, ..case_query(&spec.cases) };
+    query.find(workers, |warning| console::warning(warning))
 }
 
 /// Finds all of the problem's own cases, whichever the user has named or selected.
@@ -94,7 +101,7 @@ pub fn own_cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
     let query = CaseQuery {
         custom_layouts: spec.cases.layouts.clone(),
         selection: Selection::default(),
-        ..query_for(cases, &spec.kind)
+        ..case_query(cases)
     };
     query.find(workers, |_| ())
 }

@@ -1,18 +1,22 @@
 //! A problem whose cases and solutions have been listed.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::solution::Solution;
-use crate::spec::ProblemSpec;
+use crate::spec::{ProblemOrigin, ProblemSpec};
 use crate::suite::{Case, Suite, canonical_path};
+use crate::text::path_to_name;
+use crate::workers::Workers;
 
 /// The cases and the solutions of one problem.
 ///
 /// It lives until the reports are written, and a run may have thousands, so everything that is
 /// needed only while judging is in [`OpenProblem`](super::OpenProblem).
 pub struct PreparedProblem {
+    pub origin: Option<ProblemOrigin>,
+    /// See [`ProblemSpec::is_a_guess`].
+    pub is_a_guess: bool,
     /// The cases to judge.
     pub suite: Suite,
     /// There is always at least one.
@@ -20,8 +24,6 @@ pub struct PreparedProblem {
     /// Whether `suite` has every case of the problem. If it does not, a solution's expected
     /// verdict can be refuted but not confirmed.
     pub has_all_cases: bool,
-    /// See [`ProblemSpec::rerun_flags`].
-    pub rerun_flags: Vec<OsString>,
 }
 
 impl PreparedProblem {
@@ -39,7 +41,25 @@ impl PreparedProblem {
             Some(replaced_suite) => contains_all(&suite, replaced_suite),
             None => suite.deselected_count() == 0,
         };
-        PreparedProblem { suite, solutions, has_all_cases, rerun_flags: spec.rerun_flags.clone() }
+        PreparedProblem {
+            origin: spec.origin.clone(),
+            is_a_guess: spec.is_a_guess,
+            suite,
+            solutions,
+            has_all_cases,
+        }
+    }
+
+    /// Returns a problem that could not be opened. It has one row, which is named after its solution
+    /// if it has exactly one, and otherwise after its directory.
+    pub fn failed(spec: &ProblemSpec, error: &anyhow::Error, workers: &Workers) -> PreparedProblem {
+        let mut problem = PreparedProblem::new(spec, Suite::empty(workers), None);
+        if let Some(origin) = spec.origin.as_ref().filter(|_| spec.solutions.len() != 1) {
+            problem.solutions = vec![Solution::without_source(path_to_name(&origin.directory))];
+        }
+        problem.has_all_cases = false;
+        problem.set_error(error);
+        problem
     }
 
     /// Records why nothing can be judged on this problem. Only the first reason is kept.

@@ -1,5 +1,6 @@
 //! The results of a run: for each problem and each solution, the totals over its cases.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::baseline::Changes;
@@ -11,7 +12,7 @@ use super::solution::Solution;
 use super::verdict::{Verdict, VerdictKind};
 use crate::problem::Properties;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::spec::KattisVerdict;
+use crate::spec::{KattisVerdict, NotJudged};
 use crate::suite::left_out::LeftOutFile;
 use crate::suite::{Case, CaseFile};
 
@@ -20,6 +21,7 @@ pub struct Results<'a> {
     pub problems: &'a [PreparedProblem],
     /// One result for each solution, in the order of the problems.
     pub solutions: Vec<SolutionResult<'a>>,
+    pub not_judged: &'a [NotJudged],
     /// The wall-clock time of the run, including builds and diagnosis.
     pub time: Duration,
     /// What has changed since the baseline, if the user named one.
@@ -30,6 +32,11 @@ impl Results<'_> {
     /// Returns the number of selected cases in all the problems.
     pub fn case_count(&self) -> usize {
         self.problems.iter().map(|problem| problem.suite.len()).sum()
+    }
+
+    /// Returns the number of different problems. Solutions in several directories may share one.
+    pub fn problem_count(&self) -> usize {
+        self.problems.iter().map(|problem| &problem.origin).collect::<HashSet<_>>().len()
     }
 
     /// Returns the files that may hold cases but were not judged.

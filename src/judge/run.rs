@@ -213,7 +213,10 @@ impl<'a, 'j> Executor<'a, 'j> {
 
     /// Returns the solution ready to run, after building it or waiting for the worker that does.
     fn build<'s>(&'s self, state: &'s SolutionState) -> Option<SolutionRunner<'s>> {
-        let OpenProblem { build_options, limits, .. } = state.problem;
+        let OpenProblem { prepared, build_options, limits, .. } = state.problem;
+        if prepared.error().is_some() {
+            return None;
+        }
         let runner = self.judge.runner;
         let program = state.solution.build(build_options, *limits, runner)?;
         Some(SolutionRunner { program, directory: state.directory?, runner })

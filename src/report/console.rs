@@ -83,6 +83,13 @@ impl Console {
         }
     }
 
+    /// Erases the progress bar until it next advances, so that a message can be printed.
+    pub fn hide_progress(&mut self) {
+        if let Some(progress_bar) = &mut self.progress_bar {
+            progress_bar.clear();
+        }
+    }
+
     /// Erases the progress bar and stops drawing it.
     pub fn stop_progress(&mut self) {
         self.progress_bar = None;
@@ -91,9 +98,7 @@ impl Console {
     /// Flushes the buffer to standard output. Any error is kept for [`Console::close`].
     pub fn flush_buffer(&mut self) {
         if self.write_error.is_none() && !self.buffer.is_empty() {
-            if let Some(progress_bar) = &mut self.progress_bar {
-                progress_bar.clear();
-            }
+            self.hide_progress();
             let result = os::interruptible_write(|| {
                 self.stdout.write_all(&self.buffer)?;
                 self.stdout.flush()

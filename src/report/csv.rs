@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::console::{self, Console};
 use super::reporter::Reporter;
-use super::summary;
+use super::{problem, summary};
 use crate::judge::{FailedCase, Highest, Results, SolutionResult};
 use crate::spec::View;
 use crate::text::escape;
@@ -20,15 +20,26 @@ pub struct CsvReporter {
 impl Reporter for CsvReporter {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
+        let has_problem_column = self.view == View::TableOfProblems;
+        if has_problem_column {
+            writer.write_field("problem")?;
+        }
         writer.write_record(HEADER)?;
         for result in &results.solutions {
+            if has_problem_column {
+                let directory = problem::directory_name(result.problem.origin.as_ref());
+                writer.write_field(escape_name(&directory))?;
+            }
             writer.write_record(format_row(result))?;
         }
-        // The columns are fixed, so standard error has to say this.
-        if self.view == View::Table
+        // The columns are fixed, so standard error has to say these things.
+        if self.view.is_table()
             && let Some(notice) = summary::unconfirmed_notice(results)
         {
             console::note(notice);
+        }
+        for line in summary::not_judged_lines(results.not_judged, summary::MAX_NOT_JUDGED_LINES) {
+            console::print_to_stderr(line);
         }
         Ok(writer.flush()?)
     }

@@ -1,8 +1,10 @@
-//! Prints the names of a suite's cases, for `run --list`.
+//! Prints the names of cases or solutions, for `--list`.
 
 use anyhow::Result;
 
 use super::console::{self, Console};
+use super::summary;
+use crate::spec::NotJudged;
 use crate::suite::{Suite, left_out};
 use crate::text::escape;
 
@@ -14,6 +16,19 @@ pub fn print_case_names(suite: &Suite) -> Result<()> {
         out.line(escape::full_name(&case.file().name()));
     }
     for line in left_out::summary_lines(&suite.left_out) {
+        console::print_to_stderr(line);
+    }
+    out.close()
+}
+
+/// Does the same for the solutions that `verify` has found.
+pub fn print_solution_names(names: &[Vec<u8>], not_judged: &[NotJudged]) -> Result<()> {
+    let mut out = Console::plain();
+    for name in names {
+        out.line(escape::full_name(name));
+    }
+    out.flush_buffer();
+    for line in summary::not_judged_lines(not_judged, summary::MAX_NOT_JUDGED_LINES) {
         console::print_to_stderr(line);
     }
     out.close()

@@ -20,6 +20,7 @@ pub mod json;
 mod junit;
 mod list;
 mod notices;
+mod problem;
 mod progress;
 mod reporter;
 mod rerun;
@@ -34,7 +35,8 @@ mod terminal;
 
 pub use console::Console;
 pub use github::GithubReporter;
-pub use list::print_case_names;
+pub use list::{print_case_names, print_solution_names};
 pub use notices::print_left_out;
 pub use notices::warn_about_reruns;
+pub use problem::note_problem;
 pub use run_reports::RunReports;

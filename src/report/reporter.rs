@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::console::Console;
-use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
+use crate::judge::{Outcome, Results, Solution, SolutionResult};
+use crate::spec::ProblemSpec;
 use crate::suite::Case;
 
 /// Writes the report of a run in one format.
@@ -13,7 +14,7 @@ use crate::suite::Case;
 /// reporter should keep few outcomes in memory, or none.
 pub trait Reporter: Send {
     /// Receives a problem, before anything about its solutions.
-    fn start_problem(&mut self, _problem: &PreparedProblem) {}
+    fn start_problem(&mut self, _spec: &ProblemSpec) {}
 
     /// Receives the outcome of one solution on one case.
     fn add_case(

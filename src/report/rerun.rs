@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 
-use crate::judge::{PreparedProblem, Solution};
+use crate::judge::Solution;
 use crate::program::Source;
+use crate::spec::ProblemSpec;
 use crate::suite::{Case, name_to_path};
 use crate::text::{path_to_name, shell};
 
@@ -14,7 +15,7 @@ pub struct RerunArgs {
 }
 
 impl RerunArgs {
-    pub(super) fn of(problem: &PreparedProblem) -> RerunArgs {
+    pub(super) fn of(problem: &ProblemSpec) -> RerunArgs {
         RerunArgs { arguments: problem.rerun_flags.clone() }
     }
 

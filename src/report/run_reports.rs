@@ -14,7 +14,7 @@ use super::rerun::RerunArgs;
 use super::table::TableReporter;
 use super::terminal::TerminalReporter;
 use crate::judge::{Event, PreparedProblem, Results, Solution};
-use crate::spec::{Format, ReportSpec, RunSpec, View};
+use crate::spec::{Format, ProblemSpec, ReportSpec, RunSpec, View};
 use crate::suite::ProtectedFiles;
 use crate::suite::write::AtomicFile;
 
@@ -22,6 +22,8 @@ use crate::suite::write::AtomicFile;
 pub struct RunReports<'a> {
     spec: &'a ReportSpec,
     problems: &'a [PreparedProblem],
+    problem_specs: &'a [ProblemSpec],
+    started_problem_count: usize,
     out: Console,
     /// They finish in this order. GitHub's annotations must come before the terminal's totals, and
     /// a report file, which may be standard output, after them.
@@ -64,6 +66,8 @@ impl<'a> RunReports<'a> {
         let mut reports = RunReports {
             spec,
             problems,
+            problem_specs: &run.problems,
+            started_problem_count: 0,
             out: Console::for_format(spec.format),
             reporters,
             json_file,
@@ -92,11 +96,12 @@ impl<'a> RunReports<'a> {
             (Format::Json, _) => Box::new(JsonReporter::start(out, None, view)?),
             (Format::Csv, _) => Box::new(CsvReporter { view }),
             (Format::Human | Format::Github, None) => {
-                Box::new(TableReporter::start(out, verbosity))
+                let has_headings = view == View::TableOfProblems || self.problems.len() > 1;
+                Box::new(TableReporter::start(out, verbosity, view, has_headings))
             }
             (Format::Human | Format::Github, Some(solution)) => {
                 let problem = &self.problems[0];
-                let rerun = RerunArgs::of(problem);
+                let rerun = RerunArgs::of(&self.problem_specs[0]);
                 Box::new(TerminalReporter::new(verbosity, solution, problem.suite.len(), rerun))
             }
         };
@@ -108,7 +113,7 @@ impl<'a> RunReports<'a> {
     /// Starts the streams of a table, unless that has been done. This waits for the first problem,
     /// so that nothing is printed if a helper program does not build.
     fn start_table(&mut self) -> Result<()> {
-        if self.spec.view != View::SingleSolution && !self.has_started_streams {
+        if self.spec.view.is_table() && !self.has_started_streams {
             self.start_streams(None)?;
         }
         Ok(())
@@ -117,14 +122,16 @@ impl<'a> RunReports<'a> {
     /// Passes one event to every report.
     pub fn handle(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::ProblemStarted(problem) => {
+            Event::ProblemStarted(_) => {
                 self.start_table()?;
                 for reporter in &mut self.reporters {
-                    reporter.start_problem(problem);
+                    reporter.start_problem(&self.problem_specs[self.started_problem_count]);
                 }
+                self.started_problem_count += 1;
             }
             Event::Built(solution) => {
                 for note in solution.program().iter().flat_map(|program| &program.build_notes) {
+                    self.out.hide_progress();
                     console::note(note);
                 }
                 if self.spec.view == View::SingleSolution && solution.build_error().is_none() {

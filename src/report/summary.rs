@@ -5,12 +5,18 @@
 
 use anstyle::Style;
 
-use super::{build_error, failure};
+use super::{build_error, failure, problem};
 use crate::judge::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
-use crate::spec::{KattisVerdict, View};
+use crate::spec::{KattisVerdict, NotJudged, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, pluralize};
+
+const WRONG_GUESS_HINT: &str = "these cases are Snakes and Ladders boards; for another problem, \
+     save its cases beside the solution as `1.in` and `1.out`, or give --library DIR";
+
+/// The most files that a terminal report names as not judged, unless it is verbose.
+pub const MAX_NOT_JUDGED_LINES: usize = 10;
 
 /// Returns the totals of a run on one line.
 ///
@@ -19,7 +25,7 @@ use crate::text::words::{abbreviated_list, pluralize};
 pub fn headline(results: &Results, view: View) -> String {
     match (view, &results.solutions[..]) {
         (View::SingleSolution, [result]) => single_solution_headline(results, result),
-        _ => table_headline(results),
+        _ => table_headline(results, view),
     }
 }
 
@@ -36,19 +42,26 @@ fn single_solution_headline(results: &Results, result: &SolutionResult) -> Strin
         counts += ", ";
         counts += &format_count(changes.gone.len(), "gone", ERROR.bold());
     }
-    format!("{counts} in {} for {name}", style::format_duration(results.time))
+    let headline = format!("{counts} in {} for {name}", style::format_duration(results.time));
+    match result.problem.origin.as_ref().and_then(problem::short_name) {
+        Some(problem) => format!("{headline} on {problem}"),
+        None => headline,
+    }
 }
 
-fn table_headline(results: &Results) -> String {
+fn table_headline(results: &Results, view: View) -> String {
     let counts = format_counts(
         results.passed(),
         results.count(SolutionStatus::Failed),
         results.count(SolutionStatus::Skipped),
     );
+    let subject = match view {
+        View::TableOfProblems => format!("to {}", pluralize(results.problem_count(), "problem")),
+        _ => format!("on {}", pluralize(results.case_count(), "case")),
+    };
     let mut headline = format!(
-        "{} on {}: {counts} in {}",
+        "{} {subject}: {counts} in {}",
         pluralize(results.solutions.len(), "solution"),
-        pluralize(results.case_count(), "case"),
         style::format_duration(results.time)
     );
     if let Some(notice) = unconfirmed_notice(results) {
@@ -141,6 +154,33 @@ fn describe_missing_verdict(required: &[KattisVerdict], result: &SolutionResult)
     let required: Vec<&str> = required.iter().map(|verdict| verdict.description()).collect();
     let actual = if result.failed == 0 { "every case passed" } else { "no case had that verdict" };
     format!("expected {}, but {actual}", required.join(" or "))
+}
+
+/// Lists the files that were not judged: a heading, and then up to `max_files` of them with their
+/// reasons. Returns no lines if there are none.
+pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![paint(WARNING, format!("{} not judged:", pluralize(files.len(), "file")))];
+    for NotJudged { path, reason } in files.iter().take(max_files) {
+        lines.push(format!("  {}: {reason}", escape::path(path)));
+    }
+    if files.len() > max_files {
+        lines.push(format!(
+            "  and {} more; `--format json` lists them all",
+            files.len() - max_files
+        ));
+    }
+    lines
+}
+
+/// Returns a hint if a solution fails most of the built-in cases, which it got only because no other
+/// cases were found.
+pub fn wrong_guess_hint(results: &Results) -> Option<String> {
+    let fails_most =
+        |result: &SolutionResult| result.problem.is_a_guess && result.failed > result.passed;
+    results.solutions.iter().any(fails_most).then(|| paint(WARNING, WRONG_GUESS_HINT))
 }
 
 /// Describes what has changed since the baseline: a heading, and then a line for each kind of

@@ -7,24 +7,41 @@ use super::failure::{self, QuoteLimits};
 use super::notices::print_left_out;
 use super::reporter::Reporter;
 use super::rerun::RerunArgs;
-use super::summary;
+use super::{problem, summary};
 use crate::judge::{FailedCase, Results, SolutionResult, SolutionStatus};
-use crate::spec::{Verbosity, View};
+use crate::spec::{ProblemSpec, Verbosity, View};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 
 /// The terminal reporter for several solutions. It prints each row as soon as that solution has
 /// been judged.
 pub struct TableReporter {
     verbosity: Verbosity,
+    view: View,
+    /// Whether the rows of each problem have a line above them that names it.
+    has_headings: bool,
+    /// The heading of the current problem, until its first row is printed.
+    pending_heading: Option<String>,
+    rerun: RerunArgs,
 }
 
 impl TableReporter {
     /// Creates the reporter and prints the table's header.
-    pub fn start(out: &mut Console, verbosity: Verbosity) -> TableReporter {
+    pub fn start(
+        out: &mut Console,
+        verbosity: Verbosity,
+        view: View,
+        has_headings: bool,
+    ) -> TableReporter {
         let header =
             format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory");
         out.line(paint(DIM, header));
-        TableReporter { verbosity }
+        TableReporter {
+            verbosity,
+            view,
+            has_headings,
+            pending_heading: None,
+            rerun: RerunArgs::default(),
+        }
     }
 
     /// Prints the indented lines below a row, which say why the solution failed and what to try.
@@ -37,7 +54,7 @@ impl TableReporter {
 
         if self.verbosity == Verbosity::Verbose {
             if let Some(FailedCase { case, outcome }) = &result.first_failure {
-                let rerun = RerunArgs::of(result.problem).with_solution(result.solution);
+                let rerun = self.rerun.with_solution(result.solution);
                 let details = failure::format_details(*case, outcome, &rerun, QuoteLimits::DEFAULT);
                 print_indented(&details);
             } else if let Some(error) = result.solution.build_error() {
@@ -54,9 +71,19 @@ impl TableReporter {
 }
 
 impl Reporter for TableReporter {
+    fn start_problem(&mut self, spec: &ProblemSpec) {
+        self.rerun = RerunArgs::of(spec);
+        if self.has_headings {
+            self.pending_heading = problem::heading(spec);
+        }
+    }
+
     fn finish_solution(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
         if self.verbosity == Verbosity::Quiet && !result.has_failed() {
             return Ok(());
+        }
+        if let Some(heading) = self.pending_heading.take() {
+            out.line(heading);
         }
         print_row(out, result);
         if !result.has_passed() || self.verbosity == Verbosity::Verbose {
@@ -74,8 +101,16 @@ impl Reporter for TableReporter {
         {
             out.line("use -v to see each solution's first failure in detail, or `--html FILE` to see more failures");
         }
+        if let Some(hint) = summary::wrong_guess_hint(results) {
+            out.line(hint);
+        }
+        let is_verbose = self.verbosity == Verbosity::Verbose;
+        let max_files = if is_verbose { usize::MAX } else { summary::MAX_NOT_JUDGED_LINES };
+        for line in summary::not_judged_lines(results.not_judged, max_files) {
+            out.line(line);
+        }
         print_left_out(out, &results.left_out());
-        out.line(summary::headline(results, View::Table));
+        out.line(summary::headline(results, self.view));
         Ok(())
     }
 }

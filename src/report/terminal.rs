@@ -285,6 +285,9 @@ impl Reporter for TerminalReporter {
         if let Some(advice) = failure::advice(result) {
             out.line(advice);
         }
+        if let Some(hint) = summary::wrong_guess_hint(results) {
+            out.line(hint);
+        }
         for line in summary::baseline_changes(results, max_changed_names) {
             out.line(line);
         }

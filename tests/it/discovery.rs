@@ -116,6 +116,9 @@ fn finding_no_cases_is_an_error() {
 #[test]
 fn source_file_alone_is_judged_on_the_built_in_cases() {
     let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
+    for own_file in ["x.in", "x.out"] {
+        std::fs::remove_file(sandbox.path(own_file)).unwrap();
+    }
     let case_count = sandbox.verdicts(SUCCESS, &format!("'{}'", project_path("cases"))).len();
 
     let output = sandbox.run(SUCCESS, "a.c");

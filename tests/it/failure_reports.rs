@@ -8,7 +8,7 @@ use crate::support::{
 #[test]
 fn three_smallest_failures_are_shown_and_the_rest_are_counted() {
     let Some(sandbox) = Sandbox::with_buggy_c_solution(Bug::IGNORES_SNAKES) else { return };
-    assert_snapshot(&sandbox.run(FAILURE, "a.c").stdout, "smallest");
+    assert_snapshot(&sandbox.run(FAILURE, "a.c builtin:").stdout, "smallest");
 }
 
 #[test]

@@ -9,6 +9,7 @@
 
 mod architecture;
 mod archives;
+mod bare_source;
 mod baseline;
 mod bless;
 mod build_cache;
@@ -40,6 +41,7 @@ mod neighbours;
 mod other_problems;
 mod packages;
 mod partial_runs;
+mod problem_directories;
 mod programs;
 mod run;
 mod selection;
@@ -50,6 +52,7 @@ mod stress;
 mod support;
 mod unfinished_writes;
 mod usage;
+mod verify;
 mod watch;
 mod windows;
 mod working_directory;

@@ -1,12 +1,16 @@
 //! The commands and their own flags.
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::ffi::OsString;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::shared::{CaseArgs, GlobalArgs, JobArgs, LayoutArgs, ProblemArgs, SolutionArgs};
-use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among, parse_count};
+use super::shared::{
+    CaseArgs, FailureLimitArgs, GlobalArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs,
+    ProblemArgs, ReportArgs, SolutionArgs,
+};
+use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among, input_path, parse_count};
 use crate::spec::{Format, InputStyle};
 use crate::suite::Shard;
 
@@ -35,8 +39,9 @@ macro_rules! help_footer {
         examples: [
             "snakejudge cases                  Judge a directory of .in/.out pairs",
             "snakejudge 16928.cpp              Judge your own solution",
-            "snakejudge stress -s 16928.py     Find a board that your solution gets wrong",
+            "snakejudge stress 16928.py        Find a board that your solution gets wrong",
             "snakejudge check mine             Validate the cases that you wrote",
+            "snakejudge verify                 Judge every solution in a repository",
             "snakejudge run --help             Show the options for judging",
         ],
         exit_0: "Success",
@@ -54,6 +59,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     Run(Box<RunArgs>),
+    Verify(Box<VerifyArgs>),
     Check(CheckArgs),
     Bless(BlessArgs),
     Export(ExportArgs),
@@ -94,7 +100,10 @@ impl Command {
             Command::Export(args) => Some(&args.problem),
             Command::Gen(args) => Some(&args.problem),
             Command::Stress(args) => Some(&args.problem),
-            Command::Solve(_) | Command::Grade(_) | Command::Completions { .. } => None,
+            Command::Verify(_)
+            | Command::Solve(_)
+            | Command::Grade(_)
+            | Command::Completions { .. } => None,
         }
     }
 }
@@ -108,7 +117,8 @@ impl Command {
         "snakejudge 16928.py --watch               Judge it each time it is saved",
         "snakejudge run -s class --html r.html     Judge a directory of solutions",
         "snakejudge run --shard 2/4 --junit r.xml  Run one of four CI jobs",
-        "snakejudge tests --any-problem -s sum.rb  Judge a solution to another problem",
+        "snakejudge 1000/sum.rb                    Judge it on the cases beside it",
+        "snakejudge 1912.py --library boj          Judge it on the problem boj/1912",
     ],
     exit_0: "Every case passed",
     exit_1: "A case failed",
@@ -117,13 +127,14 @@ pub struct RunArgs {
     #[command(flatten)]
     pub cases: CaseArgs,
 
-    /// Show only failures and the summary
-    #[arg(short, long, conflicts_with = "verbose")]
-    pub quiet: bool,
+    #[command(flatten)]
+    pub reports: ReportArgs,
 
-    /// Show every case and every detail
-    #[arg(short, long)]
-    pub verbose: bool,
+    #[command(flatten)]
+    pub failures: FailureLimitArgs,
+
+    #[command(flatten)]
+    pub library: LibraryArgs,
 
     /// Fail a case whose board breaks a rule of the problem
     #[arg(long)]
@@ -137,33 +148,9 @@ pub struct RunArgs {
     #[arg(long, conflicts_with = "list")]
     pub watch: bool,
 
-    /// Skip the remaining cases after the first failure
-    #[arg(long)]
-    pub fail_fast: bool,
-
-    /// Skip a solution's remaining cases after N failures
-    #[arg(long, value_name = "N", conflicts_with = "fail_fast", value_parser = parse_count::<NonZeroUsize>)]
-    pub max_fail: Option<NonZeroUsize>,
-
     /// Split the cases into N parts by a hash of their names, and judge part K
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
-
-    /// The format of the report [default: github on GitHub Actions, otherwise human]
-    #[arg(long)]
-    pub format: Option<Format>,
-
-    /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-
-    /// Also write an HTML report
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-
-    /// Also write a JSON report
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
 
     /// Compare with this earlier JSON report; a case that has disappeared is a failure
     #[arg(long, value_name = "FILE")]
@@ -174,6 +161,58 @@ pub struct RunArgs {
 
     #[command(flatten)]
     pub problem: ProblemArgs,
+}
+
+/// Find every problem directory in a repository, and judge its solutions
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge verify                            Judge everything below here",
+        "snakejudge verify --library boj              Also judge solutions with no cases",
+        "snakejudge verify --shard 2/4 --junit r.xml  Run one of four CI jobs",
+    ],
+    exit_0: "Every solution does what its name or its directory says",
+    exit_1: "A solution does not or, with --strict, a source file was not judged",
+))]
+pub struct VerifyArgs {
+    /// The directories to search [default: .]
+    #[arg(value_name = "DIR", value_parser = input_path())]
+    pub directories: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub library: LibraryArgs,
+
+    /// Fail if a source file cannot be judged, or if a board breaks a rule
+    #[arg(long)]
+    pub strict: bool,
+
+    /// Judge only the solutions whose name contains TEXT; can be repeated
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Vec<OsString>,
+
+    /// Leave out the solutions whose name contains TEXT; can be repeated
+    #[arg(long, value_name = "TEXT")]
+    pub exclude: Vec<OsString>,
+
+    /// Split the solutions into N parts by a hash of their names, and judge part K
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+
+    /// Print the names of the solutions instead of judging them
+    #[arg(long)]
+    pub list: bool,
+
+    #[command(flatten)]
+    pub failures: FailureLimitArgs,
+
+    #[command(flatten)]
+    pub jobs: JobArgs,
+
+    #[command(flatten, next_help_heading = "Limits and builds")]
+    pub limits: LimitArgs,
+
+    #[command(flatten, next_help_heading = "Reports")]
+    pub reports: ReportArgs,
 }
 
 /// Validate case files, and explain how to fix them
@@ -320,13 +359,18 @@ pub struct GenArgs {
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [
-        "snakejudge stress -s 16928.cpp",
-        "snakejudge stress -s 16928.py --seconds 120 --save mine",
+        "snakejudge stress 16928.cpp",
+        "snakejudge stress 16928.py --seconds 120 --save mine",
+        "snakejudge stress 1912.py --library boj",
     ],
     exit_0: "No counterexample was found",
     exit_1: "A counterexample was found",
 ))]
 pub struct StressArgs {
+    /// The solution; this is the same as --solution FILE
+    #[arg(value_parser = input_path(), conflicts_with_all = ["solution", "command"])]
+    pub file: Option<PathBuf>,
+
     /// Stop after this many boards [default: 1000]
     #[arg(long, value_name = "N", value_parser = parse_count::<NonZeroU32>)]
     pub count: Option<NonZeroU32>,
@@ -352,6 +396,9 @@ pub struct StressArgs {
 
     #[command(flatten)]
     pub jobs: JobArgs,
+
+    #[command(flatten)]
+    pub library: LibraryArgs,
 
     #[command(flatten)]
     pub solution: SolutionArgs,

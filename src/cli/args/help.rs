@@ -37,6 +37,7 @@ const RUN_SECTIONS: [HelpSection; 5] = [
             "reference",
             "generator",
             "package",
+            "library",
         ],
     },
 ];

@@ -12,11 +12,12 @@ mod values;
 
 pub use commands::{
     BlessArgs, CheckArgs, Cli, Command, ExportArgs, GenArgs, GradeArgs, RunArgs, SolveArgs,
-    StressArgs,
+    StressArgs, VerifyArgs,
 };
 pub use help::parser;
 pub use parse::{parse, set_color};
 pub use shared::{
-    CaseArgs, JobArgs, LayoutArgs, ProblemArgs, ProblemFlag, SolutionArgs, UnusedFlags,
+    CaseArgs, FailureLimitArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs, ProblemArgs,
+    ProblemFlag, ReportArgs, SolutionArgs, UnusedFlags,
 };
 pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds, parse_count};

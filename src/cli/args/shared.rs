@@ -10,6 +10,7 @@ use self::ProblemFlag::{
     Checker, Compare, Generator, IgnoreCase, Package, Reference, Tolerance, Validator,
 };
 use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
+use crate::spec::Format;
 use crate::suite::Layout;
 use crate::text::compare::ComparisonMode;
 
@@ -75,6 +76,12 @@ pub struct SolutionArgs {
     #[arg(short, long, value_name = "CMD")]
     pub command: Option<String>,
 
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args, Default)]
+pub struct LimitArgs {
     /// The CPU time for each case [default: 1; up to 5 for slower languages]
     #[arg(short, long, value_name = "SECONDS")]
     pub time_limit: Option<Seconds>,
@@ -92,6 +99,51 @@ pub struct SolutionArgs {
     pub sanitize: bool,
 }
 
+#[derive(Args, Default)]
+pub struct LibraryArgs {
+    /// Find each solution's problem in DIR, by the number in the solution's name
+    #[arg(long, value_name = "DIR")]
+    pub library: Option<PathBuf>,
+}
+
+#[derive(Args, Default)]
+pub struct FailureLimitArgs {
+    /// Skip the remaining cases after the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+
+    /// Skip a solution's remaining cases after N failures
+    #[arg(long, value_name = "N", conflicts_with = "fail_fast", value_parser = parse_count::<NonZeroUsize>)]
+    pub max_fail: Option<NonZeroUsize>,
+}
+
+#[derive(Args, Default)]
+pub struct ReportArgs {
+    /// Show only failures and the summary
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
+
+    /// Show every case and every detail
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    /// The format of the report [default: github on GitHub Actions, otherwise human]
+    #[arg(long)]
+    pub format: Option<Format>,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Also write an HTML report
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+
+    /// Also write a JSON report
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
+
 impl SolutionArgs {
     /// Returns true if `--solution` or `--command` has been given.
     pub fn names_a_solution(&self) -> bool {
@@ -101,10 +153,10 @@ impl SolutionArgs {
 
 // Every command that can work on another problem accepts all of these flags, because any one of
 // them tells it that the problem is not the game. See `UnusedFlags`.
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Other problems")]
 pub struct ProblemArgs {
-    /// The cases are not Snakes and Ladders boards; each flag below implies this
+    /// The cases are not Snakes and Ladders boards; each flag below up to --package implies this
     #[arg(long)]
     pub any_problem: bool,
 
@@ -132,8 +184,8 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
 
-    /// Use the cases, limits and validators of this Kattis problem package
-    #[arg(long, value_name = "DIR")]
+    /// Use the cases, limits and helper programs of this problem directory or Kattis package
+    #[arg(short, long, value_name = "DIR")]
     pub package: Option<PathBuf>,
 
     /// Compare outputs word by word, line by line, or exactly [default: tokens]
@@ -220,7 +272,7 @@ impl UnusedFlags {
     pub const RUN: Self = Self { command: "run", flags: &[Generator] };
     pub const CHECK: Self = Self { command: "check", flags: &[Generator] };
     pub const BLESS: Self = Self { command: "bless", flags: &[Validator, Generator, Package] };
-    pub const STRESS: Self = Self { command: "stress", flags: &[Package] };
+    pub const STRESS: Self = Self { command: "stress", flags: &[] };
     pub const GEN: Self =
         Self { command: "gen", flags: &[Compare, Tolerance, IgnoreCase, Checker, Package] };
     pub const EXPORT: Self = Self {

@@ -10,7 +10,7 @@ use crate::cli::status::Status;
 use crate::judge::check::check_suite;
 use crate::program::Runner;
 use crate::report::check::CheckReport;
-use crate::report::{Console, GithubReporter};
+use crate::report::{self, Console, GithubReporter};
 use crate::spec::{Format, View};
 use crate::suite::ProtectedFiles;
 use crate::text::words::pluralize;
@@ -20,6 +20,7 @@ pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).check(args)?;
     let workers = Workers::new(spec.jobs);
     let suite = open::cases(&spec.problem, &workers)?;
+    report::note_problem(&spec.problem);
     let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
 
     let mut out = Console::for_format(spec.format);

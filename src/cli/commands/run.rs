@@ -6,19 +6,19 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
+use super::limits;
 use crate::cli::args::RunArgs;
 use crate::cli::config::Settings;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::baseline::Baseline;
-use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict, time_limit};
+use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict};
 use crate::os;
-use crate::program::{Limit, Runner};
-use crate::report::{self, RunReports, console};
-use crate::spec::{ProblemSpec, RunSpec, Strictness, TimeLimit, View};
+use crate::program::Runner;
+use crate::report::{self, RunReports};
+use crate::spec::{ProblemSpec, RunSpec, Strictness, View};
 use crate::suite::{Case, Suite};
-use crate::text::style;
 use crate::workers::Workers;
 
 /// The most problems whose tasks share the workers at one time.
@@ -65,9 +65,17 @@ pub fn judge_and_report(
     let workers = &Workers::new(spec.jobs);
     let judge =
         Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
+    let has_rows_for_errors = spec.reports.view == View::TableOfProblems;
     let mut problems = Vec::new();
     for problem in &spec.problems {
-        problems.push(prepare(problem, workers, recent_failures)?);
+        let prepared = match prepare(problem, workers, recent_failures) {
+            Err(error) if has_rows_for_errors => PreparedProblem::failed(problem, &error, workers),
+            result => result?,
+        };
+        if !has_rows_for_errors {
+            report::note_problem(problem);
+        }
+        problems.push(prepared);
     }
     let suites: Vec<&Suite> = problems.iter().map(|problem| &problem.suite).collect();
     let mut baseline = match &spec.baseline {
@@ -82,7 +90,7 @@ pub fn judge_and_report(
     let mut on_event = |event: Event| {
         match event {
             Event::ProblemStarted(problem) => {
-                if let Some(error) = problem.error() {
+                if let Some(error) = problem.error().filter(|_| !has_rows_for_errors) {
                     bail!("{error}");
                 }
             }
@@ -129,9 +137,16 @@ pub fn judge_and_report(
     }
 
     let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
-        baseline.finish(&spec.problems.iter().map(open::case_query).collect::<Vec<_>>())
+        let queries = spec.problems.iter().map(|problem| open::case_query(&problem.cases));
+        baseline.finish(&queries.collect::<Vec<_>>())
     });
-    let results = Results { problems: &problems, solutions, time: started.elapsed(), changes };
+    let results = Results {
+        problems: &problems,
+        solutions,
+        not_judged: &spec.not_judged,
+        time: started.elapsed(),
+        changes,
+    };
     reports.finish(&results)?;
     match run_error.or(changed_case_error) {
         Some(cause) => bail!(cause),
@@ -160,28 +175,9 @@ fn open_problem<'a>(
 ) -> OpenProblem<'a> {
     let definition = open::unbuilt_problem(spec, Some(&prepared.suite), judge.runner);
     let mut problem = OpenProblem::new(spec, prepared, definition.clone());
-
-    let note_limit = |limit, origin: &str| {
-        console::note(format_args!("the time limit is {}: {origin}", style::format_seconds(limit)));
-    };
-    match &spec.time_limit {
-        TimeLimit::Fixed { limit, origin: Some(origin) } => {
-            note_limit(*limit, &format!("from {origin}"));
-        }
-        TimeLimit::Derived(rule) => {
-            let cases =
-                open::own_cases(spec, judge.workers).or_else(|_| open::cases(spec, judge.workers));
-            match cases.and_then(|cases| time_limit::measure(rule, spec, definition, cases, judge))
-            {
-                Ok(Some(measured)) => {
-                    note_limit(measured.limit, &measured.explanation);
-                    problem.limits.cpu_time = Limit::Exact(measured.limit);
-                }
-                Ok(None) => {}
-                Err(error) => prepared.set_error(&error),
-            }
-        }
-        TimeLimit::Fixed { origin: None, .. } | TimeLimit::LanguageDefault => {}
+    match limits::settle(spec, definition, judge) {
+        Ok(limits) => problem.limits = limits,
+        Err(error) => prepared.set_error(&error),
     }
     problem
 }
@@ -189,9 +185,10 @@ fn open_problem<'a>(
 fn status_of(results: &Results, strictness: Strictness) -> Result<Status> {
     let unavailable = results.solutions.iter().filter(|result| result.solution.is_unavailable());
     let unavailable_count = unavailable.count();
-    if unavailable_count == results.solutions.len() {
+    if unavailable_count > 0 && unavailable_count == results.solutions.len() {
         bail!("no submission can be judged on this machine");
     }
-    let fails_strict_run = unavailable_count > 0 && strictness == Strictness::Strict;
+    let has_gaps = unavailable_count > 0 || !results.not_judged.is_empty();
+    let fails_strict_run = has_gaps && strictness == Strictness::Strict;
     Ok(Status::failure_if(results.has_failures() || fails_strict_run))
 }

@@ -1,39 +1,55 @@
 //! The `stress` command, which searches for an input that a solution gets wrong.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::limits;
 use crate::cli::args::StressArgs;
 use crate::cli::config::Settings;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::stress::{Counterexample, StressResult, stress};
-use crate::judge::{SolutionRunner, WorkingDirectories};
-use crate::program::{Program, Runner, Source};
+use crate::judge::{Judge, SolutionRunner, WorkingDirectories};
+use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
-use crate::spec::{Format, ProblemSpec};
-use crate::suite::CaseWriter;
+use crate::spec::{Format, ProblemSpec, Strictness};
+use crate::suite::{CaseWriter, Suite};
+use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     let spec = Resolver::new(settings).stress(args)?;
     let runner = Runner::default();
     let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, None, &runner, &workers)?;
-    let program = build(&spec.solution, &spec.problem, &runner)?;
+    let cases = if spec.problem.cases.is_empty() {
+        Suite::empty(&workers)
+    } else {
+        open::case_query(&spec.problem.cases).find_all(&workers)?
+    };
+    report::note_problem(&spec.problem);
+    let problem = open::problem(&spec.problem, Some(&cases), &runner, &workers)?;
+    let judge = Judge {
+        runner: &runner,
+        workers: &workers,
+        strictness: Strictness::Lenient,
+        max_failures: None,
+    };
+    let limits = limits::settle(&spec.problem, problem.clone(), judge)?;
+    let program = build(&spec.solution.source, &spec.problem, limits, &runner)?;
     let writer = match &spec.save_directory {
         Some(directory) => Some(CaseWriter::new(directory, &spec.problem.cases.layouts)?),
         None => None,
     };
 
     let mut out = Console::for_format(spec.format);
-    out.start_progress(spec.options.count);
+    out.start_progress(spec.options.input_count(&cases));
     let result = match &program {
         Some(program) => {
-            let mut directories = WorkingDirectories::new(&spec.problem.cases.layouts, None);
-            let directory = &*directories.get(&spec.start_directory);
+            let mut directories =
+                WorkingDirectories::new(&spec.problem.cases.layouts, Some(&cases));
+            let directory = &*directories.get(&spec.solution.start_directory);
             let solution = SolutionRunner { program, directory, runner: &runner };
-            stress(&*problem, solution, spec.options, &workers, || out.advance_progress(1))?
+            stress(&*problem, &cases, solution, spec.options, &workers, || out.advance_progress(1))?
         }
         None => StressResult::default(),
     };
@@ -41,6 +57,13 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     if let (Some(program), Some(shared_file)) = (&program, &result.shared_file) {
         report::warn_about_reruns(&program.name, shared_file);
     }
+
+    ensure!(
+        result.counterexample.is_some() || spec.options.can_generate || runner.is_cancelled(),
+        "the solution passes the {} that could be tried, and no more can be generated: give \
+         --generator FILE, and --reference FILE or --checker FILE",
+        pluralize(result.tried, "case")
+    );
 
     // The counterexample is reported even if it cannot be saved, and the error comes after it.
     let saved = match (writer, &result.counterexample) {
@@ -60,8 +83,13 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
 
 /// Builds the solution. Returns `None` if the user interrupts the build, so that the report can
 /// still say that nothing was tried.
-fn build(source: &Source, problem: &ProblemSpec, runner: &Runner) -> Result<Option<Program>> {
-    let program = match problem.build_options.prepare(source, problem.limits(), runner) {
+fn build(
+    source: &Source,
+    problem: &ProblemSpec,
+    limits: RequestedLimits,
+    runner: &Runner,
+) -> Result<Option<Program>> {
+    let program = match problem.build_options.prepare(source, limits, runner) {
         Ok(program) => program,
         Err(_) if runner.is_cancelled() => return Ok(None),
         Err(error) => return Err(error),

@@ -41,6 +41,23 @@ impl<'a> SettingsFile<'a> {
     /// Checks every key, and returns the settings with their paths relative to the current
     /// directory.
     pub fn to_config(&self) -> Result<Config> {
+        let mut config = self.deserialize()?;
+        for key in config.path_keys() {
+            self.resolve_paths(key)?;
+        }
+        Ok(config)
+    }
+
+    /// Does the same for the file of a problem directory, whose keys for reports are never used.
+    pub fn to_problem_config(&self) -> Result<Config> {
+        let mut config = self.deserialize()?;
+        for key in config.path_keys().into_iter().filter(|key| !key.is_output) {
+            self.resolve_paths(key)?;
+        }
+        Ok(config)
+    }
+
+    fn deserialize(&self) -> Result<Config> {
         self.reject_unknown_keys()?;
         if let Some(offset) = self.table.get_ref().values().find_map(find_undecoded_string) {
             let message = "this value is not valid UTF-8; save the file as UTF-8";
@@ -52,7 +69,7 @@ impl<'a> SettingsFile<'a> {
                 numbers_to_strings(value.get_mut());
             }
         }
-        let mut config = Config::deserialize(Deserializer::from(table)).map_err(|error| {
+        let config = Config::deserialize(Deserializer::from(table)).map_err(|error| {
             let offset = error.span().unwrap_or_default().start;
             let message = match key_at(self.table.get_ref(), offset) {
                 Some(key) => format!("invalid value for `{key}`: {}", error.message()),
@@ -63,9 +80,6 @@ impl<'a> SettingsFile<'a> {
 
         if config.paths.is_empty() && self.entry(&["paths"]).is_some() {
             return Err(self.value_error(&["paths"], "name at least one path"));
-        }
-        for key in config.path_keys() {
-            self.resolve_paths(key)?;
         }
         Ok(config)
     }

@@ -64,6 +64,7 @@ pub struct Config {
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub package: Option<PathBuf>,
+    pub library: Option<PathBuf>,
 
     // Reports.
     #[serde(deserialize_with = "choice")]
@@ -124,7 +125,7 @@ pub struct PathKey<'a> {
 
 impl Config {
     /// Returns every key that holds paths. These paths are relative to the settings file.
-    pub fn path_keys(&mut self) -> [PathKey<'_>; 13] {
+    pub fn path_keys(&mut self) -> [PathKey<'_>; 14] {
         let input = |name, paths| PathKey { name, paths, is_output: false };
         let output = |name, paths| PathKey { name, paths, is_output: true };
         [
@@ -135,6 +136,7 @@ impl Config {
             input("reference", self.reference.as_mut_slice()),
             input("generator", self.generator.as_mut_slice()),
             input("package", self.package.as_mut_slice()),
+            input("library", self.library.as_mut_slice()),
             input("baseline", self.baseline.as_mut_slice()),
             output("junit", self.junit.as_mut_slice()),
             output("html", self.html.as_mut_slice()),
@@ -176,7 +178,7 @@ mod tests {
         let mut config = parse(include_str!("../../../tests/fixtures/settings-0.2.0.toml"));
         assert_eq!(config.seed, Some(u64::MAX));
         assert_eq!(config.languages["py"].run.as_deref(), Some("pypy3 {source}"));
-        for key in config.path_keys() {
+        for key in config.path_keys().into_iter().filter(|key| key.name != "library") {
             assert_eq!(key.paths, [Path::new("ci").join(key.name)]);
         }
     }

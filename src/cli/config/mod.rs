@@ -6,4 +6,5 @@ mod languages;
 mod settings;
 mod values;
 
+pub use keys::Config;
 pub use settings::{DEFAULT_FILE_NAME, Settings};

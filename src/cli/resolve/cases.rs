@@ -5,37 +5,50 @@ use std::path::PathBuf;
 
 use super::resolver::{DEFAULT_CASES_DIR, Resolver, flags_or_setting};
 use crate::cli::args::{CaseArgs, LayoutArgs};
+use crate::package::cph;
 use crate::spec::CaseSpec;
-use crate::suite::Layout;
+use crate::suite::{Layout, Selection};
 use crate::text::path_to_name;
 
 impl Resolver<'_> {
-    /// Applies the flags that choose cases to `cases`, which holds what a package has said, if any.
+    /// Applies the flags that choose cases to `cases`, which holds what a problem directory has
+    /// said, if any.
     pub(super) fn apply_case_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         self.apply_paths(cases, &args.paths, &self.settings.config.paths);
         self.apply_name_flags(cases, args);
     }
 
     /// Sets the paths of the cases. The `paths` setting describes the user's own cases, so unlike
-    /// other settings it does not override a package.
+    /// other settings it does not override a problem directory.
     pub(super) fn apply_paths(&self, cases: &mut CaseSpec, typed: &[PathBuf], setting: &[PathBuf]) {
-        if !typed.is_empty() && !cases.paths.is_empty() {
-            cases.replaced_cases = Some(Box::new(cases.clone()));
+        for note in typed.iter().filter_map(|path| cph::note_about_typed_path(path)) {
+            self.note(note);
         }
-        if !typed.is_empty() || cases.paths.is_empty() {
+        if cases.is_empty() {
             cases.paths = flags_or_setting(typed, setting);
-        }
-        if cases.paths.is_empty() {
-            cases.paths.push(DEFAULT_CASES_DIR.into());
+            if cases.paths.is_empty() {
+                cases.paths.push(DEFAULT_CASES_DIR.into());
+            }
+        } else if !typed.is_empty() {
+            replace_own_cases(cases, typed);
         }
     }
 
-    /// Applies the flags that pair and select cases by their names.
+    /// Applies the flags that pair and select cases by their names. What a problem directory's
+    /// settings have said comes after the flags, but before the user's own settings.
     pub(super) fn apply_name_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         let config = &self.settings.config;
-        cases.layouts.splice(0..0, self.layouts(&args.layouts));
-        cases.selection.included = name_parts(&args.filter, &config.filter);
-        cases.selection.excluded = name_parts(&args.exclude, &config.exclude);
+        if cases.layouts.is_empty() {
+            cases.layouts = self.layouts(&args.layouts);
+        }
+        let Selection { included, excluded, .. } = &mut cases.selection;
+        for (parts, typed, setting) in
+            [(included, &args.filter, &config.filter), (excluded, &args.exclude, &config.exclude)]
+        {
+            if !typed.is_empty() || parts.is_empty() {
+                *parts = name_parts(typed, setting);
+            }
+        }
     }
 
     pub(super) fn layouts(&self, args: &LayoutArgs) -> Vec<Layout> {
@@ -43,8 +56,23 @@ impl Resolver<'_> {
     }
 }
 
+/// Replaces a problem's own cases by the typed PATHs, which may also name its generated cases.
+fn replace_own_cases(cases: &mut CaseSpec, typed: &[PathBuf]) {
+    let own = cases.clone();
+    cases.paths.clear();
+    cases.problem_directories.clear();
+    cases.listed.clear();
+    for path in typed {
+        match own.listed.iter().find_map(|listed| listed.with_name(path)) {
+            Some(case) => cases.listed.push(case),
+            None => cases.paths.push(path.clone()),
+        }
+    }
+    cases.replaced_cases = Some(Box::new(own));
+}
+
 /// Converts the texts of `--filter` or `--exclude` to the form that case names have.
-fn name_parts(typed: &[OsString], setting: &[String]) -> Vec<Vec<u8>> {
+pub(super) fn name_parts(typed: &[OsString], setting: &[String]) -> Vec<Vec<u8>> {
     if typed.is_empty() {
         setting.iter().map(path_to_name).collect()
     } else {

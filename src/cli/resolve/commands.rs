@@ -1,30 +1,26 @@
-//! Resolves the command lines of all commands except `run`.
+//! Resolves the command lines of all commands except `run`, `verify` and `stress`.
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::problem::{named_paths, require_all_validators};
+use super::directory::TypedFlags;
+use super::problem::{apply_strict, named_paths, with_settings};
 use super::resolver::{Resolver, flag_or_setting};
-use super::solutions::{NAME_A_SOLUTION, apply_limits_and_build_flags};
 use crate::cli::args::{
     BlessArgs, CHECK_FORMATS, CaseArgs, CheckArgs, ExportArgs, GenArgs, GradeArgs, HUMAN_OR_JSON,
-    ProblemArgs, Seconds, SolveArgs, StressArgs, UnusedFlags,
+    LimitArgs, ProblemArgs, SolveArgs, UnusedFlags,
 };
 use crate::judge::bless::BlessOptions;
 use crate::judge::check::CheckMode;
 use crate::judge::generate::GenerateOptions;
-use crate::judge::stress::StressOptions;
-use crate::program::Source;
-use crate::spec::{Format, InputStyle, ProblemSpec, StartDirectory};
+use crate::spec::{Format, InputStyle, ProblemKind, ProblemSpec};
+use crate::suite::BUILTIN_PREFIX;
 
-// The help texts in `args/commands.rs` repeat these defaults.
+// The help text in `args/commands.rs` repeats this default.
 const DEFAULT_GEN_COUNT: usize = 100;
-const DEFAULT_STRESS_COUNT: usize = 1000;
-const DEFAULT_STRESS_TIME: Duration = Duration::from_secs(30);
 
 /// What `check` is to do.
 pub struct CheckSpec {
@@ -60,18 +56,6 @@ pub struct GenSpec {
     pub options: GenerateOptions,
 }
 
-/// What `stress` is to do.
-pub struct StressSpec {
-    pub problem: ProblemSpec,
-    pub jobs: Option<NonZeroUsize>,
-    pub solution: Source,
-    pub start_directory: StartDirectory,
-    pub options: StressOptions,
-    /// The directory in which to save a counterexample.
-    pub save_directory: Option<PathBuf>,
-    pub format: Format,
-}
-
 /// What `grade` is to do. Its problem is always the game.
 pub struct GradeSpec {
     pub problem: ProblemSpec,
@@ -94,12 +78,18 @@ pub struct SolveSpec {
 
 impl Resolver<'_> {
     pub fn check(&self, args: &CheckArgs) -> Result<CheckSpec> {
-        let flags = self.problem_flags(&args.problem, UnusedFlags::CHECK);
-        self.warn_if_nothing_is_compared(&args.problem, &flags);
-        let mut problem = self.problem_with_cases(&flags, &args.cases)?;
+        let flags = with_settings(&args.problem, &self.settings.config);
+        let mut problem = match &flags.package {
+            Some(directory) => self.directory_to_check(directory, args)?,
+            None => {
+                let flags = self.problem_flags(&args.problem, UnusedFlags::CHECK);
+                self.warn_if_nothing_is_compared(&args.problem, &flags);
+                self.problem_with_cases(&flags, &args.cases)
+            }
+        };
         let is_strict = args.strict || self.settings.config.strict;
         if is_strict {
-            require_all_validators(&mut problem);
+            apply_strict(&mut problem);
         }
         Ok(CheckSpec {
             problem,
@@ -117,7 +107,7 @@ impl Resolver<'_> {
         ensure!(has_answers, "to write the outputs of another problem, give --reference FILE");
         self.warn_if_nothing_is_compared(&args.problem, &flags);
         Ok(BlessSpec {
-            problem: self.problem_with_cases(&flags, &args.cases)?,
+            problem: self.problem_with_cases(&flags, &args.cases),
             jobs: self.jobs(&args.cases.jobs),
             options: BlessOptions { force: args.force, dry_run: args.dry_run },
         })
@@ -127,7 +117,7 @@ impl Resolver<'_> {
         let config = &self.settings.config;
         let flags = self.problem_flags(&args.problem, UnusedFlags::EXPORT);
         Ok(ExportSpec {
-            problem: self.problem_with_cases(&flags, &args.cases)?,
+            problem: self.problem_with_cases(&flags, &args.cases),
             jobs: self.jobs(&args.cases.jobs),
             destination: flag_or_setting(&args.to, &config.to)
                 .context("export needs a destination: give --to DEST")?,
@@ -146,7 +136,7 @@ impl Resolver<'_> {
                 self.warn_ignored("kind", "the generator program decides what the inputs are");
             }
         }
-        let mut problem = self.problem(&flags)?;
+        let mut problem = self.described_problem(&flags);
         problem.cases.layouts = self.layouts(&args.layouts);
         Ok(GenSpec {
             problem,
@@ -160,44 +150,9 @@ impl Resolver<'_> {
         })
     }
 
-    pub fn stress(&self, args: &StressArgs) -> Result<StressSpec> {
-        let flags = self.problem_flags(&args.problem, UnusedFlags::STRESS);
-        let solution_flags = self.solution_flags(&args.solution, &[]);
-        let named = self.named_solutions(&solution_flags)?;
-        let Some(solution) = named.single().cloned() else {
-            bail!("stress needs one solution: {NAME_A_SOLUTION}");
-        };
-        let can_check_outputs = flags.reference.is_some() || flags.checker.is_some();
-        ensure!(
-            flags.describes_the_game() || (flags.generator.is_some() && can_check_outputs),
-            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE"
-        );
-        if args.save.is_none() && !args.layouts.layout.is_empty() {
-            self.warn_ignored("layout", "without --save, no case is written");
-        }
-
-        let mut problem = self.problem(&flags)?;
-        problem.cases.layouts = self.layouts(&args.layouts);
-        apply_limits_and_build_flags(&mut problem, &solution_flags)?;
-        let seconds = args.seconds.or(self.settings.config.seconds);
-        Ok(StressSpec {
-            problem,
-            jobs: self.jobs(&args.jobs),
-            start_directory: named.start_directory(&solution, &flags),
-            solution,
-            options: StressOptions {
-                seed: self.seed(args.seed),
-                count: self.count(args.count).unwrap_or(DEFAULT_STRESS_COUNT),
-                time: seconds.map_or(DEFAULT_STRESS_TIME, |Seconds(time)| time),
-            },
-            save_directory: args.save.clone(),
-            format: self.format(args.format, HUMAN_OR_JSON),
-        })
-    }
-
     pub fn grade(&self, args: &GradeArgs) -> Result<GradeSpec> {
         Ok(GradeSpec {
-            problem: self.problem_with_cases(&ProblemArgs::default(), &args.cases)?,
+            problem: self.problem_with_cases(&ProblemArgs::default(), &args.cases),
             jobs: self.jobs(&args.cases.jobs),
             add_directory: args.add.clone(),
             format: self.format(args.format, HUMAN_OR_JSON),
@@ -216,17 +171,38 @@ impl Resolver<'_> {
         }
     }
 
-    fn problem_with_cases(&self, flags: &ProblemArgs, cases: &CaseArgs) -> Result<ProblemSpec> {
-        let mut problem = self.problem(flags)?;
+    fn problem_with_cases(&self, flags: &ProblemArgs, cases: &CaseArgs) -> ProblemSpec {
+        let mut problem = self.described_problem(flags);
         self.apply_case_flags(&mut problem.cases, cases);
+        problem
+    }
+
+    fn directory_to_check(&self, path: &Path, args: &CheckArgs) -> Result<ProblemSpec> {
+        let limits = &LimitArgs::default();
+        let typed =
+            TypedFlags { problem: Some(&args.problem), limits, layouts: &args.cases.layouts };
+        let mut problem = self.chosen_problem(&self.open_chosen_directory(path)?, None, typed)?;
+        problem.cases.paths.retain(|path| path != BUILTIN_PREFIX);
+        self.apply_case_flags(&mut problem.cases, &args.cases);
+        if args.fix {
+            problem.cases.listed.retain(|case| !case.is_generated());
+        }
+        self.drop_unused_generators(&mut problem, Some(&args.problem));
+
+        let mut flags = with_settings(&args.problem, &self.settings.config);
+        if let ProblemKind::External(helpers) = &problem.kind {
+            flags.reference = helpers.reference.as_ref().map(|reference| reference.path.clone());
+        }
+        self.warn_if_checker_decides(&args.problem, &flags);
+        self.warn_if_nothing_is_compared(&args.problem, &flags);
         Ok(problem)
     }
 
-    fn count(&self, typed: Option<NonZeroU32>) -> Option<usize> {
+    pub(super) fn count(&self, typed: Option<NonZeroU32>) -> Option<usize> {
         typed.or(self.settings.config.count).map(|count| count.get() as usize)
     }
 
-    fn seed(&self, typed: Option<u64>) -> u64 {
+    pub(super) fn seed(&self, typed: Option<u64>) -> u64 {
         // A random seed is below 2^32, so that every JSON reader keeps it exact.
         let random_seed = || RandomState::new().hash_one(()) >> 32;
         typed.or(self.settings.config.seed).unwrap_or_else(random_seed)

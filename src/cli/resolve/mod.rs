@@ -1,15 +1,24 @@
 //! Combines the flags with the settings file into plain data that says what a command is to do.
 //!
-//! Every precedence rule is here: a flag overrides a setting, a setting overrides a package, and
-//! all of them override a default. Nothing is built or run in this module.
+//! Every precedence rule is here: a flag overrides a setting, a setting overrides a problem
+//! directory, and all of them override a default. The settings file in a problem directory overrides
+//! the user's own. Nothing is built or run in this module.
 
+mod boards;
 mod cases;
+mod choose;
 mod commands;
+mod directory;
+mod directory_problem;
 mod problem;
+mod reports;
+mod repository;
 mod rerun;
 mod resolver;
 mod run;
 mod solutions;
+mod stress;
+mod verify;
 
 pub use resolver::Resolver;
 

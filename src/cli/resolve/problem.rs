@@ -1,17 +1,16 @@
-//! Resolves which problem is meant: the game, a package, or one that is made of helper programs.
+//! Resolves which problem is meant: the game, or one that is made of helper programs.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::resolver::{Resolver, flag_or_setting};
 use crate::cli::args::{Epsilon, ProblemArgs, ProblemFlag, UnusedFlags};
-use crate::package;
+use crate::cli::config::Config;
 use crate::spec::{
     CheckerSpec, Convention, ExternalSpec, HelperSpec, ProblemKind, ProblemSpec, ValidatorSpec,
 };
-use crate::text::Tolerance;
+use crate::suite::ListedCase;
 use crate::text::compare::Comparison;
+use crate::text::{Tolerance, escape};
 
 /// The flags that say how two outputs are compared when there is no checker program.
 const COMPARISON_FLAGS: [ProblemFlag; 3] =
@@ -21,19 +20,7 @@ impl Resolver<'_> {
     /// Merges the typed problem flags with the settings, and drops those that the command does not
     /// use. Even a dropped flag still says that the problem is not the game.
     pub(super) fn problem_flags(&self, typed: &ProblemArgs, unused: UnusedFlags) -> ProblemArgs {
-        let config = &self.settings.config;
-        let mut flags = ProblemArgs {
-            any_problem: typed.any_problem || config.any_problem,
-            tolerance: typed.tolerance.or(config.tolerance),
-            ignore_case: typed.ignore_case || config.ignore_case,
-            checker: flag_or_setting(&typed.checker, &config.checker),
-            validator: flag_or_setting(&typed.validator, &config.validator),
-            reference: flag_or_setting(&typed.reference, &config.reference),
-            generator: flag_or_setting(&typed.generator, &config.generator),
-            package: flag_or_setting(&typed.package, &config.package),
-            compare: typed.compare.or(config.compare),
-        };
-
+        let mut flags = with_settings(typed, &self.settings.config);
         let is_the_game = flags.describes_the_game();
         for &flag in unused.flags {
             flags.clear(flag);
@@ -43,10 +30,15 @@ impl Resolver<'_> {
         }
 
         self.warn_if_typed(typed, unused.flags, &format!("`{}` does not use it", unused.command));
+        self.warn_if_checker_decides(typed, &flags);
+        flags
+    }
+
+    /// Warns about typed flags for comparing outputs if a flag or a setting names a checker.
+    pub(super) fn warn_if_checker_decides(&self, typed: &ProblemArgs, flags: &ProblemArgs) {
         if flags.checker.is_some() {
             self.warn_if_typed(typed, &COMPARISON_FLAGS, "the checker decides what is correct");
         }
-        flags
     }
 
     /// Warns about typed flags for checking outputs, in a command that runs no solution. Such a
@@ -68,33 +60,66 @@ impl Resolver<'_> {
         }
     }
 
-    /// Returns the problem that the merged `flags` describe. It has cases, solutions and limits
-    /// only if it comes from a package.
-    pub(super) fn problem(&self, flags: &ProblemArgs) -> Result<ProblemSpec> {
-        let mut problem = if let Some(directory) = &flags.package {
-            let mut notes = Vec::new();
-            let problem = package::load(directory, &mut notes)?;
-            for note in notes {
-                self.note(note);
-            }
-            problem
-        } else if flags.describes_the_game() {
-            ProblemSpec::new(ProblemKind::Snakes(Comparison::default()))
-        } else {
-            ProblemSpec::new(ProblemKind::External(ExternalSpec::default()))
-        };
-
-        match &mut problem.kind {
-            ProblemKind::Snakes(comparison) => *comparison = with_flags(*comparison, flags),
-            ProblemKind::External(helpers) => apply_helper_flags(helpers, flags),
+    /// Drops the generators of a problem directory unless they give some of its cases, so that they
+    /// are not built. `typed` has the flags of the command, if it has problem flags.
+    pub(super) fn drop_unused_generators(
+        &self,
+        problem: &mut ProblemSpec,
+        typed: Option<&ProblemArgs>,
+    ) {
+        let ProblemKind::External(helpers) = &mut problem.kind else { return };
+        let is_seeded = |case: &ListedCase| matches!(case, ListedCase::Seeded { .. });
+        if problem.cases.listed.iter().any(is_seeded) {
+            return;
         }
+        let generators = std::mem::take(&mut helpers.generators);
+        if typed.is_some_and(|typed| typed.generator.is_some()) {
+            self.warn_ignored("generator", "no case of this run is generated");
+        } else if helpers.reference.is_none() {
+            for HelperSpec { path, .. } in generators {
+                let name = escape::path(&path);
+                self.note(format!("{name} is not used, because no reference answers its inputs"));
+            }
+        }
+    }
+
+    /// Returns the problem that the merged `flags` describe without a problem directory.
+    pub(super) fn described_problem(&self, flags: &ProblemArgs) -> ProblemSpec {
+        let mut problem = if flags.describes_the_game() {
+            ProblemSpec::new(game(flags))
+        } else {
+            let mut helpers = ExternalSpec::default();
+            apply_helper_flags(&mut helpers, flags);
+            ProblemSpec::new(ProblemKind::External(helpers))
+        };
         problem.build_options.custom_languages = self.settings.languages.clone();
-        Ok(problem)
+        problem
     }
 }
 
-/// Makes it an error if a validator cannot run on this machine, as `--strict` asks.
-pub(super) fn require_all_validators(problem: &mut ProblemSpec) {
+/// Returns `flags`, with the value from `config` in place of each one that is missing.
+pub(super) fn with_settings(flags: &ProblemArgs, config: &Config) -> ProblemArgs {
+    ProblemArgs {
+        any_problem: flags.any_problem || config.any_problem,
+        tolerance: flags.tolerance.or(config.tolerance),
+        ignore_case: flags.ignore_case || config.ignore_case,
+        checker: flag_or_setting(&flags.checker, &config.checker),
+        validator: flag_or_setting(&flags.validator, &config.validator),
+        reference: flag_or_setting(&flags.reference, &config.reference),
+        generator: flag_or_setting(&flags.generator, &config.generator),
+        package: flag_or_setting(&flags.package, &config.package),
+        compare: flags.compare.or(config.compare),
+    }
+}
+
+/// Returns the game, with the comparison that `flags` ask for.
+pub(super) fn game(flags: &ProblemArgs) -> ProblemKind {
+    ProblemKind::Snakes(with_flags(Comparison::default(), flags))
+}
+
+/// Applies `--strict`, under which it is an error if a validator cannot run on this machine.
+pub(super) fn apply_strict(problem: &mut ProblemSpec) {
+    problem.rerun_flags.push("--strict".into());
     if let ProblemKind::External(helpers) = &mut problem.kind {
         for validator in &mut helpers.validators {
             validator.is_optional = false;
@@ -119,7 +144,8 @@ pub(super) fn named_paths(flags: &ProblemArgs) -> Vec<PathBuf> {
     path_flags(flags).into_iter().map(|(_, path)| path).collect()
 }
 
-fn apply_helper_flags(helpers: &mut ExternalSpec, flags: &ProblemArgs) {
+/// Lets the flags override the helper programs and the comparison.
+pub(super) fn apply_helper_flags(helpers: &mut ExternalSpec, flags: &ProblemArgs) {
     let helper = |path: &Option<PathBuf>| path.clone().map(HelperSpec::from);
     if let Some(program) = helper(&flags.validator) {
         let convention = Convention::Testlib;

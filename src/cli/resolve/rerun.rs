@@ -5,21 +5,25 @@ use std::ffi::{OsStr, OsString};
 use clap::ValueEnum;
 
 use super::problem::path_flags;
-use crate::cli::args::{Epsilon, Megabytes, ProblemArgs, Seconds, SolutionArgs};
+use crate::cli::args::{Epsilon, LimitArgs, Megabytes, ProblemArgs, Seconds};
+use crate::cli::config::Settings;
 use crate::suite::Layout;
 
 /// The flags of a rerun command, in the order in which they are added.
 pub(super) struct RerunFlags(pub Vec<OsString>);
 
 impl RerunFlags {
-    pub fn add_layouts(&mut self, layouts: &[Layout]) {
+    /// Starts with the flags that choose the settings file and pair the cases.
+    pub fn new(settings: &Settings, layouts: &[Layout]) -> RerunFlags {
+        let mut flags = RerunFlags(settings.file_choice_flags.clone());
         for layout in layouts {
-            self.add_value("--layout", layout.flag_value);
+            flags.add_value("--layout", layout.flag_value);
         }
+        flags
     }
 
     /// Adds the limits and the build flags. The report adds the solution itself.
-    pub fn add_solution_flags(&mut self, flags: &SolutionArgs) {
+    pub fn add_limit_flags(&mut self, flags: &LimitArgs) {
         if let Some(Seconds(time)) = flags.time_limit {
             self.add_value("-t", time.as_secs_f64().to_string());
         }
@@ -46,7 +50,7 @@ impl RerunFlags {
         self.add_switch("--ignore-case", flags.ignore_case);
     }
 
-    pub fn add_switch(&mut self, flag: &str, is_on: bool) {
+    fn add_switch(&mut self, flag: &str, is_on: bool) {
         if is_on {
             self.0.push(flag.into());
         }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::args::JobArgs;
 use crate::cli::config::Settings;
+use crate::program::Language;
 use crate::report::console;
 use crate::spec::Format;
+use crate::suite::looks_like_source;
 
 /// The directory of cases that is used when no PATH is given.
 pub const DEFAULT_CASES_DIR: &str = "cases";
@@ -48,10 +50,19 @@ impl Resolver<'_> {
         (self.notify)(Notice::Note(text));
     }
 
+    pub(super) fn warn(&self, text: String) {
+        (self.notify)(Notice::Warning(text));
+    }
+
     /// Warns that a flag which the user typed has no effect. A setting never gets this warning,
     /// because one settings file serves every command.
     pub(super) fn warn_ignored(&self, flag: &str, reason: &str) {
-        (self.notify)(Notice::Warning(format!("--{flag} is ignored: {reason}")));
+        self.warn(format!("--{flag} is ignored: {reason}"));
+    }
+
+    /// Returns true if a path has the extension of a programming language.
+    pub(super) fn is_source_file(&self, path: &Path) -> bool {
+        looks_like_source(path) || Language::for_path(path, &self.settings.languages).is_some()
     }
 
     pub(super) fn jobs(&self, args: &JobArgs) -> Option<NonZeroUsize> {

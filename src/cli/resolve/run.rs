@@ -1,113 +1,220 @@
 //! Resolves the command line of `run` into a [`RunSpec`].
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use clap::ValueEnum;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::problem::{named_paths, require_all_validators};
+use super::boards;
+use super::choose::{Chosen, Search};
+use super::directory::{TypedFlags, cannot_judge, group_solutions};
+use super::problem::{apply_strict, named_paths, with_settings};
+use super::reports::ONLY_NAMES;
 use super::rerun::RerunFlags;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver, flag_or_setting};
 use super::solutions::{
-    NAME_A_SOLUTION, NamedSolutions, apply_limits_and_build_flags,
+    NAME_A_SOLUTION, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
     reject_flags_that_need_a_solution, typed_limit_and_build_flags,
 };
-use crate::cli::args::{ProblemArgs, RunArgs, SolutionArgs, UnusedFlags};
-use crate::program::{Language, Source};
+use crate::cli::args::{ProblemArgs, RunArgs, UnusedFlags};
+use crate::package::named_roles::{Role, role_of};
+use crate::program::Source;
 use crate::spec::{
-    Format, ProblemKind, ProblemSpec, ReportSpec, RunSpec, SolutionSpec, Strictness, Verbosity,
-    View,
+    NotJudged, ProblemSpec, RunSpec, SolutionSpec, StartDirectory, Strictness, View,
 };
 use crate::suite::{BUILTIN_PREFIX, remove_source_paths};
-use crate::text::{path_to_name, shell};
+use crate::text::{escape, path_to_name, shell};
 
-/// The PATHs of `run`, separated into cases and solutions.
-struct RunPaths {
+/// The command line of `run`, with its PATHs separated into cases and solutions.
+struct RunRequest<'a> {
+    args: &'a RunArgs,
     typed_cases: Vec<PathBuf>,
     cases_from_settings: Vec<PathBuf>,
-    /// The source files among the PATHs. `snakejudge main.py` means `snakejudge run -s main.py`.
-    bare_sources: Vec<PathBuf>,
+    /// Whether a source file is among the PATHs, as in `snakejudge main.py`.
+    has_bare_source: bool,
+    named: NamedSolutions,
+}
+
+impl RunRequest<'_> {
+    fn typed_flags(&self) -> TypedFlags<'_> {
+        let RunArgs { problem, solution, cases, .. } = self.args;
+        TypedFlags { problem: Some(problem), limits: &solution.limits, layouts: &cases.layouts }
+    }
 }
 
 impl Resolver<'_> {
     pub fn run(&self, args: &RunArgs) -> Result<RunSpec> {
         let config = &self.settings.config;
+        let request = self.read_paths(args)?;
+        let problem_flags = with_settings(&args.problem, config);
+
+        let Chosen { mut problems, remaining } = self.problems_of_solutions(&request)?;
+        if problems.is_empty() || !remaining.is_empty() {
+            match &problem_flags.package {
+                Some(path) => problems.extend(self.problems_in(path, &remaining, &request)?),
+                None => problems.push(self.problem_from_flags(&remaining, &request)?),
+            }
+        }
+
         let is_strict = args.strict || config.strict;
-        let paths = self.split_paths(&args.cases.paths);
-        let problem_flags = self.problem_flags(&args.problem, UnusedFlags::RUN);
-        let solution_flags = self.solution_flags(&args.solution, &paths.bare_sources);
-
-        let mut problem = self.problem(&problem_flags)?;
-        let named = self.named_solutions(&solution_flags)?;
-        let view = choose_view(&named, &problem);
-        if !named.sources.is_empty() {
-            problem.solutions = named.specs(&problem_flags);
+        let mut input_files = [request.named.paths(), named_paths(&problem_flags)].concat();
+        for problem in &mut problems {
+            if problem.origin.is_some() {
+                self.apply_paths(&mut problem.cases, &request.typed_cases, &[]);
+                self.drop_unused_generators(problem, Some(&args.problem));
+            }
+            self.apply_name_flags(&mut problem.cases, &args.cases);
+            problem.cases.selection.shard = args.shard.or(config.shard);
+            if is_strict {
+                apply_strict(problem);
+            }
+            input_files.extend(problem.definition_files.iter().cloned());
         }
-        if problem.solutions.is_empty() {
-            self.check_run_without_solution(args, &problem_flags)?;
-        }
-        apply_limits_and_build_flags(&mut problem, &solution_flags)?;
-        if is_strict {
-            require_all_validators(&mut problem);
+        if problems.iter().any(|problem| problem.origin.is_some()) {
+            self.warn_if_checker_decides(&args.problem, &problem_flags);
         }
 
-        self.apply_run_paths(&mut problem, &paths, view)?;
-        self.apply_name_flags(&mut problem.cases, &args.cases);
-        problem.cases.selection.shard = args.shard.or(config.shard);
-
+        let view = choose_view(&request.named, &problems);
         let baseline = flag_or_setting(&args.baseline, &config.baseline);
-        ensure!(
-            baseline.is_none() || view == View::SingleSolution,
-            "--baseline takes one solution"
-        );
+        ensure!(baseline.is_none() || !view.is_table(), "--baseline takes one solution");
         if args.list {
-            self.warn_about_reports_of_a_listing(args);
+            self.warn_about_reports_of_a_listing(&args.reports);
+            if args.baseline.is_some() {
+                self.warn_ignored("baseline", ONLY_NAMES);
+            }
         }
-
-        let mut rerun_flags = self.rerun_flags(&problem, &problem_flags, &solution_flags);
-        rerun_flags.add_switch("--strict", is_strict);
-        problem.rerun_flags = rerun_flags.0;
-        let input_files =
-            [named.paths(), named_paths(&problem_flags), problem.definition_files.clone()].concat();
         Ok(RunSpec {
-            problems: vec![problem],
+            problems,
+            not_judged: Vec::new(),
             jobs: self.jobs(&args.cases.jobs),
             strictness: if is_strict { Strictness::Strict } else { Strictness::Lenient },
-            max_failures: self.max_failures(args),
+            max_failures: self.max_failures(&args.failures),
             baseline,
-            reports: ReportSpec {
-                format: self.format(args.format, Format::value_variants()),
-                verbosity: self.verbosity(args),
-                view,
-                junit: flag_or_setting(&args.junit, &config.junit),
-                html: flag_or_setting(&args.html, &config.html),
-                json: flag_or_setting(&args.json, &config.json),
-            },
+            reports: self.reports(&args.reports, view),
             input_files: self.input_files(input_files),
         })
     }
 
-    fn split_paths(&self, typed: &[PathBuf]) -> RunPaths {
-        let is_source = |path: &Path| Language::for_path(path, &self.settings.languages).is_some();
-        let mut typed_cases = typed.to_vec();
+    fn read_paths<'a>(&self, args: &'a RunArgs) -> Result<RunRequest<'a>> {
+        let mut typed_cases = args.cases.paths.clone();
         let mut cases_from_settings = self.settings.config.paths.clone();
+        // In a problem directory, a program that prints one input also names that case.
+        let names_a_case = |path: &mut PathBuf| {
+            args.problem.package.is_some()
+                && role_of(path.file_name().unwrap_or_default()) == Role::SingleGenerator
+        };
+        let generated_cases: Vec<PathBuf> = typed_cases.extract_if(.., names_a_case).collect();
+
         let paths_in_effect =
-            if typed.is_empty() { &mut cases_from_settings } else { &mut typed_cases };
-        let bare_sources = remove_source_paths(paths_in_effect, is_source);
-        RunPaths { typed_cases, cases_from_settings, bare_sources }
+            if args.cases.paths.is_empty() { &mut cases_from_settings } else { &mut typed_cases };
+        let bare_sources = remove_source_paths(paths_in_effect, |path| self.is_source_file(path));
+        typed_cases.extend(generated_cases);
+        Ok(RunRequest {
+            args,
+            typed_cases,
+            cases_from_settings,
+            has_bare_source: !bare_sources.is_empty(),
+            named: self.named_solutions(&args.solution, &bare_sources)?,
+        })
+    }
+
+    /// Chooses problems for the solutions, unless the command line says which cases to use.
+    fn problems_of_solutions(&self, request: &RunRequest) -> Result<Chosen> {
+        let RunRequest { args, named, .. } = request;
+        let names_cases = !request.typed_cases.is_empty() || args.problem.package.is_some();
+        if names_cases || named.sources.is_empty() {
+            if args.library.library.is_some() {
+                self.warn_ignored("library", "it needs a solution, and no PATH or --package");
+            }
+            return Ok(Chosen { problems: Vec::new(), remaining: named.sources.clone() });
+        }
+        let library = self.library(&args.library)?;
+        let looks_at_solution = request.has_bare_source && !self.has_default_cases();
+        let search = Search { library: library.as_deref(), looks_at_solution };
+        self.choose_problems(named, search, request.typed_flags())
+    }
+
+    /// Returns the problems for judging `sources` on a problem directory, or its own solutions if
+    /// there are no `sources`. There are several if solutions have CPH files.
+    fn problems_in(
+        &self,
+        path: &Path,
+        sources: &[Source],
+        request: &RunRequest,
+    ) -> Result<Vec<ProblemSpec>> {
+        let typed = request.typed_flags();
+        let directory = self.open_chosen_directory(path)?;
+        let mut solutions: Vec<SolutionSpec> =
+            sources.iter().map(|source| request.named.spec_of(source, true)).collect();
+        if solutions.is_empty() {
+            let own = self.own_solutions(&directory, typed).with_context(|| cannot_judge(path))?;
+            for NotJudged { path, reason } in own.not_judged {
+                self.note(format!("{} is not judged: {reason}", escape::path(&path)));
+            }
+            solutions = own.solutions;
+            for solution in &mut solutions {
+                if let StartDirectory::LinkedTo(source) = &mut solution.start_directory {
+                    *source = ".".into();
+                }
+            }
+        }
+        if solutions.is_empty() {
+            let problem = self.chosen_problem(&directory, None, typed)?;
+            ensure!(
+                request.args.list,
+                "{} has no solutions: {NAME_A_SOLUTION}",
+                escape::path(path)
+            );
+            return Ok(vec![problem]);
+        }
+
+        let with_key = |solution: SolutionSpec| (directory.cph_source(&solution.source), solution);
+        let mut problems = Vec::new();
+        for (_, solutions) in group_solutions(solutions.into_iter().map(with_key)) {
+            let problem = self.chosen_problem(&directory, solutions[0].source.path(), typed)?;
+            problems.push(ProblemSpec { solutions, ..problem });
+        }
+        Ok(problems)
+    }
+
+    /// Returns the problem that only flags, settings and defaults describe.
+    fn problem_from_flags(&self, sources: &[Source], request: &RunRequest) -> Result<ProblemSpec> {
+        let args = request.args;
+        let flags = self.problem_flags(&args.problem, UnusedFlags::RUN);
+        let limits = limits_with_settings(&args.solution.limits, &self.settings.config);
+        let mut problem = self.described_problem(&flags);
+        problem.solutions =
+            sources.iter().map(|source| request.named.spec_of(source, false)).collect();
+        if sources.is_empty() {
+            self.check_run_without_solution(args, &flags)?;
+        }
+        apply_limits_and_build_flags(&mut problem, &limits)?;
+        problem.cases.layouts = self.layouts(&args.cases.layouts);
+        self.apply_paths(&mut problem.cases, &request.typed_cases, &request.cases_from_settings);
+        if flags.describes_the_game() && request.typed_cases.is_empty() {
+            self.offer_builtin_cases(&mut problem, request)?;
+        }
+
+        let mut rerun_flags = RerunFlags::new(self.settings, &problem.cases.layouts);
+        // The settings may hold flags that would be errors on a command line with no solution.
+        if !sources.is_empty() {
+            rerun_flags.add_limit_flags(&limits);
+        }
+        if !sources.is_empty() || !flags.describes_the_game() {
+            rerun_flags.add_problem_flags(&flags);
+        }
+        problem.rerun_flags = rerun_flags.0;
+        Ok(problem)
     }
 
     /// Checks a run that has no solution, in which the problem's reference is judged instead.
     fn check_run_without_solution(&self, args: &RunArgs, flags: &ProblemArgs) -> Result<()> {
-        if flags.package.is_some() {
-            ensure!(args.list, "the package has no submissions: {NAME_A_SOLUTION}");
-        } else if flags.reference.is_some() {
-            for flag in typed_limit_and_build_flags(&args.solution) {
+        let limits = &args.solution.limits;
+        if flags.reference.is_some() {
+            for flag in typed_limit_and_build_flags(limits) {
                 self.warn_ignored(flag, "it applies to solutions, and not to the reference");
             }
         } else {
-            reject_flags_that_need_a_solution(&args.solution, &args.problem)?;
+            reject_flags_that_need_a_solution(limits, &args.problem)?;
             ensure!(
                 flags.describes_the_game(),
                 "only Snakes and Ladders has a built-in solver: {NAME_A_SOLUTION}"
@@ -116,99 +223,50 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Sets the paths of the cases. A bare source for the game gets the built-in cases if the user
-    /// has no cases at all.
-    fn apply_run_paths(
-        &self,
-        problem: &mut ProblemSpec,
-        paths: &RunPaths,
-        view: View,
-    ) -> Result<()> {
-        self.apply_paths(&mut problem.cases, &paths.typed_cases, &paths.cases_from_settings);
-        let user_has_cases = !paths.typed_cases.is_empty()
-            || !paths.cases_from_settings.is_empty()
-            || self.environment.has_cases_directory;
-        if user_has_cases || !matches!(problem.kind, ProblemKind::Snakes(_)) {
-            return Ok(());
-        }
+    /// Gives a bare source the built-in cases if the user has no cases at all. Otherwise it says how
+    /// to get them, where that helps.
+    fn offer_builtin_cases(&self, problem: &mut ProblemSpec, request: &RunRequest) -> Result<()> {
+        let no_cases = format!("there is no `{DEFAULT_CASES_DIR}` directory here");
+        let user_has_cases =
+            !request.cases_from_settings.is_empty() || self.environment.has_cases_directory;
+        let first_solution = problem.solutions.first().and_then(|solution| solution.source.path());
 
-        if !paths.bare_sources.is_empty() {
-            self.note(format!(
-                "there is no `{DEFAULT_CASES_DIR}` directory here, so the built-in cases are used"
-            ));
-            problem.cases.paths = vec![BUILTIN_PREFIX.into()];
-        } else if let Some(SolutionSpec { source: Source::Path(path), .. }) =
-            problem.solutions.first()
-        {
-            let advice = match view {
-                View::Table => format!("give `{BUILTIN_PREFIX}` as the PATH"),
-                View::SingleSolution => {
-                    format!("write `snakejudge {}`", shell::quote(&path_to_name(path)))
+        match (user_has_cases, request.has_bare_source, first_solution) {
+            (true, true, _) => {
+                let is_special = |path: &PathBuf| path == "-" || path == BUILTIN_PREFIX;
+                if !problem.cases.paths.iter().any(is_special)
+                    && boards::list(&problem.cases).is_ok_and(|suite| boards::are_boards(&suite))
+                {
+                    let paths =
+                        problem.cases.paths.iter().map(|path| shell::quote(&path_to_name(path)));
+                    self.note(format!(
+                        "to add the built-in cases, give the PATHs `{} {BUILTIN_PREFIX}`",
+                        escape::text(paths.collect::<Vec<_>>().join(" "))
+                    ));
                 }
-            };
-            bail!(
-                "there is no `{DEFAULT_CASES_DIR}` directory here; to use the built-in cases, {advice}"
-            );
+            }
+            (false, true, _) => {
+                self.note(format!("{no_cases}, so the built-in cases are used"));
+                problem.cases.paths = vec![BUILTIN_PREFIX.into()];
+                problem.is_a_guess = true;
+            }
+            (false, false, Some(path)) => {
+                let advice = match request.named.single() {
+                    Some(_) => format!("write `snakejudge {}`", shell::quote(&path_to_name(path))),
+                    None => format!("give `{BUILTIN_PREFIX}` as the PATH"),
+                };
+                bail!("{no_cases}; to use the built-in cases, {advice}");
+            }
+            (_, false, _) => {}
         }
         Ok(())
-    }
-
-    fn warn_about_reports_of_a_listing(&self, args: &RunArgs) {
-        let report_flags = [
-            ("format", args.format.is_some()),
-            ("junit", args.junit.is_some()),
-            ("html", args.html.is_some()),
-            ("json", args.json.is_some()),
-            ("baseline", args.baseline.is_some()),
-        ];
-        for (flag, _) in report_flags.into_iter().filter(|&(_, is_typed)| is_typed) {
-            self.warn_ignored(flag, "--list only prints the names of the cases");
-        }
-    }
-
-    fn max_failures(&self, args: &RunArgs) -> Option<NonZeroUsize> {
-        let config = &self.settings.config;
-        let limit =
-            |fail_fast: bool, max_fail| if fail_fast { Some(NonZeroUsize::MIN) } else { max_fail };
-        limit(args.fail_fast, args.max_fail).or(limit(config.fail_fast, config.max_fail))
-    }
-
-    fn verbosity(&self, args: &RunArgs) -> Verbosity {
-        let config = &self.settings.config;
-        let choice = |quiet, verbose| match (quiet, verbose) {
-            (true, _) => Some(Verbosity::Quiet),
-            (_, true) => Some(Verbosity::Verbose),
-            _ => None,
-        };
-        choice(args.quiet, args.verbose)
-            .or(choice(config.quiet, config.verbose))
-            .unwrap_or(Verbosity::Normal)
-    }
-
-    fn rerun_flags(
-        &self,
-        problem: &ProblemSpec,
-        problem_flags: &ProblemArgs,
-        solution_flags: &SolutionArgs,
-    ) -> RerunFlags {
-        let mut flags = RerunFlags(self.settings.file_choice_flags.clone());
-        flags.add_layouts(&problem.cases.layouts);
-        // The settings may hold flags that would be errors on a command line with no solution.
-        let has_solutions = !problem.solutions.is_empty();
-        if has_solutions {
-            flags.add_solution_flags(solution_flags);
-        }
-        if has_solutions || !problem_flags.describes_the_game() {
-            flags.add_problem_flags(problem_flags);
-        }
-        flags
     }
 }
 
 /// Chooses the view from how the solutions were named, and not from their number, so that a script
 /// gets the same shape of report however many files a directory or a package holds.
-fn choose_view(named: &NamedSolutions, problem: &ProblemSpec) -> View {
-    let judges_the_reference = named.sources.is_empty() && problem.solutions.is_empty();
+fn choose_view(named: &NamedSolutions, problems: &[ProblemSpec]) -> View {
+    let judges_the_reference = problems.iter().all(|problem| problem.solutions.is_empty());
     if judges_the_reference || named.single().is_some() {
         View::SingleSolution
     } else {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::resolver::{Resolver, flag_or_setting};
-use crate::cli::args::{Megabytes, ProblemArgs, Seconds, SolutionArgs};
+use crate::cli::args::{LimitArgs, Megabytes, ProblemArgs, Seconds, SolutionArgs};
+use crate::cli::config::Config;
 use crate::program::{Language, Limit, Source, find_solutions};
 use crate::spec::{ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::NaturalOrder;
@@ -17,7 +18,7 @@ use crate::text::{escape, shell};
 pub(super) const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
 
 /// The most files that a note lists by name.
-const MAX_LISTED_FILES: usize = 10;
+pub(super) const MAX_LISTED_FILES: usize = 10;
 
 /// The solutions that the user has named.
 pub(super) struct NamedSolutions {
@@ -36,24 +37,16 @@ impl NamedSolutions {
         }
     }
 
-    /// Returns the solutions, each with the directory that it starts in.
-    pub fn specs(&self, problem: &ProblemArgs) -> Vec<SolutionSpec> {
-        let spec_of = |source: &Source| SolutionSpec {
-            source: source.clone(),
-            expected_verdicts: None,
-            start_directory: self.start_directory(source, problem),
-        };
-        self.sources.iter().map(spec_of).collect()
-    }
-
-    /// Decides where one of these solutions starts. The first arm that applies wins.
-    pub fn start_directory(&self, source: &Source, problem: &ProblemArgs) -> StartDirectory {
-        match source {
+    /// Returns one of these solutions, with the directory that it starts in.
+    pub fn spec_of(&self, source: &Source, is_on_problem_directory: bool) -> SolutionSpec {
+        let start_directory = match source {
             Source::Command(_) => StartDirectory::Current,
-            Source::Path(_) if self.sources.len() > 1 => StartDirectory::LinkedTo(".".into()),
-            Source::Path(_) if problem.package.is_some() => StartDirectory::LinkedTo(".".into()),
+            Source::Path(_) if self.sources.len() > 1 || is_on_problem_directory => {
+                StartDirectory::LinkedTo(".".into())
+            }
             Source::Path(_) => StartDirectory::CurrentUnlessItHoldsCases,
-        }
+        };
+        SolutionSpec { source: source.clone(), expected_verdicts: None, start_directory }
     }
 
     /// Returns the paths of all the solutions and their directories.
@@ -67,33 +60,23 @@ impl NamedSolutions {
 }
 
 impl Resolver<'_> {
-    /// Merges the typed solution flags with the settings. `bare_sources` are the source files that
-    /// were given as PATHs. Any solution on the command line replaces both solution settings.
-    pub(super) fn solution_flags(
+    /// Lists the solutions that the user has named, and searches the directories among them.
+    ///
+    /// `bare_sources` are the source files that were given without a flag. Any solution on the
+    /// command line replaces both solution settings.
+    pub(super) fn named_solutions(
         &self,
         typed: &SolutionArgs,
         bare_sources: &[PathBuf],
-    ) -> SolutionArgs {
+    ) -> Result<NamedSolutions> {
         let config = &self.settings.config;
-        let (solution, command) = if typed.names_a_solution() || !bare_sources.is_empty() {
-            ([&typed.solution, bare_sources].concat(), typed.command.clone())
+        let (paths, command) = if typed.names_a_solution() || !bare_sources.is_empty() {
+            ([&typed.solution, bare_sources].concat(), &typed.command)
         } else {
-            (config.solution.clone(), config.command.clone())
+            (config.solution.clone(), &config.command)
         };
-        SolutionArgs {
-            solution,
-            command,
-            time_limit: typed.time_limit.or(config.time_limit),
-            memory_limit: typed.memory_limit.or(config.memory_limit),
-            build_flags: flag_or_setting(&typed.build_flags, &config.build_flags),
-            sanitize: typed.sanitize || config.sanitize,
-        }
-    }
-
-    /// Lists the solutions that the merged `flags` name, and searches the directories among them.
-    pub(super) fn named_solutions(&self, flags: &SolutionArgs) -> Result<NamedSolutions> {
         let (directories, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
-            flags.solution.iter().cloned().partition(|path| path.is_dir());
+            paths.into_iter().partition(|path| path.is_dir());
         for file in &files {
             file.metadata().with_context(|| format!("cannot find {}", escape::path(file)))?;
         }
@@ -104,7 +87,7 @@ impl Resolver<'_> {
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
         let mut sources: Vec<Source> = files.into_iter().map(Source::Path).collect();
-        sources.extend(flags.command.clone().map(Source::Command));
+        sources.extend(command.clone().map(Source::Command));
         sources.sort_by(|a, b| NaturalOrder(&a.name()).cmp(&NaturalOrder(&b.name())));
 
         if sources.is_empty()
@@ -131,10 +114,20 @@ impl Resolver<'_> {
     }
 }
 
+/// Returns `flags`, with the value from `config` in place of each one that is missing.
+pub(super) fn limits_with_settings(flags: &LimitArgs, config: &Config) -> LimitArgs {
+    LimitArgs {
+        time_limit: flags.time_limit.or(config.time_limit),
+        memory_limit: flags.memory_limit.or(config.memory_limit),
+        build_flags: flag_or_setting(&flags.build_flags, &config.build_flags),
+        sanitize: flags.sanitize || config.sanitize,
+    }
+}
+
 /// Applies the merged limit and build flags to a problem.
 pub(super) fn apply_limits_and_build_flags(
     problem: &mut ProblemSpec,
-    flags: &SolutionArgs,
+    flags: &LimitArgs,
 ) -> Result<()> {
     if let Some(Seconds(limit)) = flags.time_limit {
         // The user is told where the limit comes from only if the problem has one of its own.
@@ -154,7 +147,7 @@ pub(super) fn apply_limits_and_build_flags(
 }
 
 /// Returns the names of the typed flags that affect only how a solution is built and run.
-pub(super) fn typed_limit_and_build_flags(typed: &SolutionArgs) -> Vec<&'static str> {
+pub(super) fn typed_limit_and_build_flags(typed: &LimitArgs) -> Vec<&'static str> {
     let flags = [
         ("time-limit", typed.time_limit.is_some()),
         ("memory-limit", typed.memory_limit.is_some()),
@@ -166,11 +159,11 @@ pub(super) fn typed_limit_and_build_flags(typed: &SolutionArgs) -> Vec<&'static 
 
 /// Fails if a flag was typed that means nothing while only the built-in solver is judged.
 pub(super) fn reject_flags_that_need_a_solution(
-    solution: &SolutionArgs,
+    limits: &LimitArgs,
     problem: &ProblemArgs,
 ) -> Result<()> {
     let compare = problem.compare.map(|_| "compare");
-    match typed_limit_and_build_flags(solution).first().copied().or(compare) {
+    match typed_limit_and_build_flags(limits).first().copied().or(compare) {
         Some(flag) => bail!("--{flag} needs a solution: {NAME_A_SOLUTION}"),
         None => Ok(()),
     }

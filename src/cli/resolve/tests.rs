@@ -96,7 +96,7 @@ impl Fixture {
             Command::Gen(args) => Ok(resolver.generate(args)?.problem),
             Command::Stress(args) => Ok(resolver.stress(args)?.problem),
             Command::Grade(args) => Ok(resolver.grade(args)?.problem),
-            Command::Solve(_) | Command::Completions { .. } => unreachable!(),
+            Command::Verify(_) | Command::Solve(_) | Command::Completions { .. } => unreachable!(),
         });
         resolved.unwrap()
     }
@@ -104,7 +104,7 @@ impl Fixture {
     fn helpers(&self, line: &str) -> ExternalSpec {
         match self.problem(line).kind {
             ProblemKind::External(helpers) => helpers,
-            ProblemKind::Snakes(_) => panic!("`{line}` should not be about the game"),
+            _ => panic!("`{line}` should be about another problem"),
         }
     }
 
@@ -159,7 +159,7 @@ fn any_solution_on_the_command_line_replaces_the_one_in_the_settings() {
     for line in ["run -s @new.py", "run @new.py", "stress -s @new.py"] {
         let resolved = fixture.resolve(line, |resolver, command| match command {
             Command::Run(args) => Ok(sources(&resolver.run(args)?.problems[0])),
-            Command::Stress(args) => Ok(vec![resolver.stress(args)?.solution]),
+            Command::Stress(args) => Ok(vec![resolver.stress(args)?.solution.source]),
             _ => unreachable!(),
         });
         assert!(resolved.unwrap() == [Source::Path(fixture.path("new.py"))], "{line}");

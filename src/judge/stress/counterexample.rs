@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::search::{Deadline, Match, Searcher, Trial};
+use super::stored_cases::load_candidate;
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
@@ -12,6 +13,7 @@ use crate::problem::diagnosis::LikelyMistake;
 use crate::problem::{Problem, Shrinker};
 use crate::program::{Program, RunFailure};
 use crate::spec::InputStyle;
+use crate::suite::Suite;
 use crate::workers::Workers;
 
 /// How long the search for a shorter failing input goes on, for a problem that has no shrinker.
@@ -22,8 +24,17 @@ pub struct StressOptions {
     pub seed: u64,
     /// The most inputs to try.
     pub count: usize,
+    /// Whether inputs can be generated once the stored cases have been tried.
+    pub can_generate: bool,
     /// The time for the search. Shrinking may take as long again.
     pub time: Duration,
+}
+
+impl StressOptions {
+    /// Returns the number of inputs that a search tries if none of them fails.
+    pub fn input_count(self, cases: &Suite) -> usize {
+        if self.can_generate { self.count } else { self.count.min(cases.len()) }
+    }
 }
 
 #[derive(Default)]
@@ -55,9 +66,10 @@ pub enum Reduction {
 
 /// Searches for a counterexample, and calls `on_input_tried` for each input of the search.
 ///
-/// An error is never the solution's fault.
+/// It tries `cases` first. An error is never the solution's fault.
 pub fn stress(
     problem: &dyn Problem,
+    cases: &Suite,
     solution: SolutionRunner,
     options: StressOptions,
     workers: &Workers,
@@ -68,8 +80,11 @@ pub fn stress(
 
     let mut tried = 0;
     let first_failure = searcher.search(
-        options.count,
-        &|index| generate(problem, options, index).map(Some),
+        options.input_count(cases),
+        &|index| match index.checked_sub(cases.len()) {
+            None => load_candidate(problem, cases.case(index)),
+            Some(index) => Ok(Some(generate(problem, options, index)?.into())),
+        },
         Deadline::Soft(Instant::now() + options.time),
         &mut |outcome| {
             tried += 1;
@@ -83,7 +98,10 @@ pub fn stress(
         (Some(failure), Some(shrinker)) => {
             Some(shrink(&mut searcher, shrinker, failure.trial, options.time)?)
         }
-        (Some(failure), None) => Some(find_shortest(&mut searcher, failure, options)?),
+        (Some(Match { index, trial }), None) => {
+            let next_index = (index + 1).saturating_sub(cases.len());
+            Some(find_shortest(&mut searcher, trial, next_index, options)?)
+        }
     };
     Ok(StressResult { tried, counterexample, shared_file: searcher.shared_file })
 }
@@ -92,32 +110,34 @@ fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Resu
     Ok(problem.generate(InputStyle::Mixed, options.seed, index)?.text)
 }
 
-/// Goes on generating inputs for a short time, and keeps the shortest one that fails.
+/// Goes on generating inputs from `next_index` for a short time, and keeps the shortest one that
+/// fails.
 fn find_shortest(
     searcher: &mut Searcher,
-    mut shortest: Match,
+    mut shortest: Trial,
+    mut next_index: usize,
     options: StressOptions,
 ) -> Result<Counterexample> {
     let problem = searcher.problem;
     let end = Instant::now() + options.time.min(SHORTER_INPUT_SEARCH_TIME);
-    let last_index = shortest.index + options.count;
-    while Instant::now() < end {
-        let first_index = shortest.index + 1;
+    let end_index = next_index + options.count;
+    while options.can_generate && Instant::now() < end {
         let shorter_input_at = |offset| {
-            let input = generate(problem, options, first_index + offset)?;
-            Ok((input.len() < shortest.trial.input.len()).then_some(input))
+            let input = generate(problem, options, next_index + offset)?;
+            Ok((input.len() < shortest.input.len()).then(|| input.into()))
         };
         let found = searcher.search(
-            last_index - shortest.index,
+            end_index - next_index,
             &shorter_input_at,
             Deadline::Hard(end),
             &mut |outcome| outcome.verdict.is_failure(),
         )?;
         let Some(found) = found else { break };
-        shortest = Match { index: first_index + found.index, trial: found.trial };
+        next_index += found.index + 1;
+        shortest = found.trial;
     }
     Ok(Counterexample {
-        trial: shortest.trial,
+        trial: shortest,
         reduction: Reduction::ShortestGenerated,
         likely_mistake: searcher.diagnose()?,
     })

@@ -2,6 +2,7 @@
 
 mod counterexample;
 mod search;
+mod stored_cases;
 
 pub use counterexample::{Counterexample, Reduction, StressOptions, StressResult, stress};
 pub use search::Trial;

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::judge::diagnose::{diagnose, record};
-use crate::judge::generate::solve_generated;
+use crate::judge::generate::{SolvedInput, solve_generated};
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
@@ -41,8 +41,21 @@ pub enum Deadline {
     Hard(Instant),
 }
 
+/// An input to try.
+pub struct Candidate {
+    pub text: Vec<u8>,
+    /// The stored expected output, if the input is that of a case. Otherwise the reference answers.
+    pub expected: Option<Vec<u8>>,
+}
+
+impl From<Vec<u8>> for Candidate {
+    fn from(text: Vec<u8>) -> Candidate {
+        Candidate { text, expected: None }
+    }
+}
+
 /// Returns the input at an index, or `None` if the search should pass over that index.
-pub type InputSource<'a> = dyn Fn(usize) -> Result<Option<Vec<u8>>> + Sync + 'a;
+pub type InputSource<'a> = dyn Fn(usize) -> Result<Option<Candidate>> + Sync + 'a;
 
 /// Decides whether an outcome is the one that a search is looking for. It sees outcomes in order.
 pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
@@ -72,7 +85,7 @@ impl Searcher<'_> {
         end: Instant,
         is_match: &mut OutcomeTest,
     ) -> Result<Option<Match>> {
-        let input_at = |index: usize| Ok(Some(inputs[index].clone()));
+        let input_at = |index: usize| Ok(Some(inputs[index].clone().into()));
         self.search(inputs.len(), &input_at, Deadline::Hard(end), is_match)
     }
 
@@ -96,7 +109,7 @@ impl Searcher<'_> {
                 return Ok(Attempt::OutOfTime);
             }
             match input_at(index)? {
-                Some(text) => try_input(problem, solution, &text),
+                Some(candidate) => try_input(problem, solution, &candidate),
                 None => Ok(Attempt::NoInput),
             }
         };
@@ -142,8 +155,20 @@ impl Searcher<'_> {
     }
 }
 
-fn try_input(problem: &dyn Problem, solution: SolutionRunner, text: &[u8]) -> Result<Attempt> {
-    let solved = solve_generated(problem, text)?;
+fn try_input(
+    problem: &dyn Problem,
+    solution: SolutionRunner,
+    candidate: &Candidate,
+) -> Result<Attempt> {
+    let solved = match &candidate.expected {
+        Some(expected) => {
+            let input = problem.parse_input(&candidate.text)?.value;
+            let input =
+                input.context("the validator has rejected an input that it accepted before")?;
+            SolvedInput { input, answer: expected.clone() }
+        }
+        None => solve_generated(problem, &candidate.text)?,
+    };
     let input = &*solved.input;
     let outcome = solution.run_and_check(input, &solved.answer, RunRequest::default())?;
     match outcome.verdict {

@@ -8,7 +8,7 @@ use crate::judge::{FailedCase, Outcome, Results, Solution, SolutionResult};
 use crate::program::Source;
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
-use crate::report::{build_error, failure, summary};
+use crate::report::{build_error, failure, problem, summary};
 use crate::spec::View;
 use crate::suite::{Case, ProtectedFiles, left_out, name_to_path};
 use crate::text::style::strip_colors;
@@ -89,12 +89,12 @@ impl GithubReporter {
             step_summary: StepSummary::open(protected_files)?,
             errors: AnnotationList::default(),
             warnings: AnnotationList::default(),
-            solution_rows: (view == View::Table).then(String::new),
+            solution_rows: view.is_table().then(String::new),
         })
     }
 
     fn is_table(&self) -> bool {
-        self.view == View::Table
+        self.view.is_table()
     }
 
     /// Adds an annotation for a diagnostic.
@@ -190,6 +190,9 @@ impl GithubReporter {
         if rows.len() >= MAX_SOLUTION_TABLE_BYTES {
             return;
         }
+        if let (View::TableOfProblems, Some(origin)) = (self.view, &result.problem.origin) {
+            *rows += &format!("| {} ", inline_code(&problem::full_name(origin)));
+        }
         *rows += &format!(
             "| {} | {} | {}/{} | {} | {} |\n",
             inline_code(&result.solution.display_name()),
@@ -208,7 +211,12 @@ impl GithubReporter {
     fn format_table(&self) -> String {
         if let Some(rows) = &self.solution_rows {
             let header = "| Solution | Verdict | Passed | First failure | Likely mistake |";
-            return format!("\n{header}\n|---|---|---|---|---|\n{rows}");
+            return match self.view {
+                View::TableOfProblems => {
+                    format!("\n| Problem {header}\n|---|---|---|---|---|---|\n{rows}")
+                }
+                _ => format!("\n{header}\n|---|---|---|---|---|\n{rows}"),
+            };
         }
         if self.errors.count + self.warnings.count == 0 {
             return String::new();
@@ -287,6 +295,8 @@ impl Reporter for GithubReporter {
 
         let headline = summary::headline(results, self.view);
         let mut notes = summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES);
+        notes.extend(summary::wrong_guess_hint(results));
+        notes.extend(summary::not_judged_lines(results.not_judged, MAX_TABLE_ROWS));
         notes.extend(left_out::summary_lines(&results.left_out()));
         self.publish(out, &headline, notes)
     }

@@ -10,7 +10,7 @@ use super::failures::BoardPictures;
 use super::solution_data::{MAX_COLUMNS, PageLimits, SolutionData};
 use super::status::CaseStatus;
 use crate::judge::{FailedCase, Results, SolutionResult, VerdictKind};
-use crate::report::{failure, summary};
+use crate::report::{failure, problem, summary};
 use crate::spec::View;
 use crate::suite::left_out;
 use crate::text::escape;
@@ -80,9 +80,11 @@ impl Page<'_> {
             .collect()
     }
 
-    /// Renders the changes since the baseline, and the files that were left out.
+    /// Renders the changes since the baseline, and the files that were not judged or left out.
     fn render_notes(&self) -> Markup {
         let mut lines = summary::baseline_changes(self.results, MAX_CHANGED_CASE_NAMES);
+        lines.extend(summary::wrong_guess_hint(self.results));
+        lines.extend(summary::not_judged_lines(self.results.not_judged, MAX_CHANGED_CASE_NAMES));
         lines.extend(left_out::summary_lines(&self.results.left_out()));
         let notes = lines.iter().map(|line| html! { div { (strip_colors(line)) } });
         let notes = ByteBudget::NOTES.fit_items(notes);
@@ -90,7 +92,18 @@ impl Page<'_> {
     }
 
     fn render_table(&self) -> Markup {
-        let rows = ByteBudget::TABLE.fit_items(self.results.solutions.iter().map(render_table_row));
+        let mut previous_origin = None;
+        let rows = self.results.solutions.iter().map(|result| {
+            let origin = result.problem.origin.as_ref();
+            let is_new_problem = std::mem::replace(&mut previous_origin, origin) != origin;
+            html! {
+                @if let Some(origin) = origin.filter(|_| is_new_problem && self.view.is_table()) {
+                    tr.problem { th colspan="5" { (problem::full_name(origin)) } }
+                }
+                (render_table_row(result))
+            }
+        });
+        let rows = ByteBudget::TABLE.fit_items(rows);
         html! {
             table {
                 tr {

@@ -25,11 +25,11 @@ pub struct PageLimits {
 }
 
 impl PageLimits {
-    /// Chooses the limits for a run of the given size. `solution_count` must not be zero.
+    /// Chooses the limits for a run of the given size.
     pub fn new(case_count: usize, solution_count: usize) -> PageLimits {
         PageLimits {
             cases_per_column: case_count.div_ceil(MAX_COLUMNS).max(1),
-            failures_per_solution: (MAX_KEPT_FAILURES / solution_count).max(1),
+            failures_per_solution: (MAX_KEPT_FAILURES / solution_count.max(1)).max(1),
         }
     }
 }

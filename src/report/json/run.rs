@@ -15,14 +15,15 @@ use crate::judge::{Outcome, Results, Solution, SolutionResult, SolutionStatus};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::report::spool::{Spool, copy_spool, new_spool};
-use crate::report::summary;
-use crate::spec::View;
+use crate::report::{problem, summary};
+use crate::spec::{NotJudged, View};
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
-use crate::text::escape;
+use crate::text::{escape, path_to_name};
 
 /// The reporter for `--format json` and `--json FILE`.
 pub struct JsonReporter {
+    view: View,
     destination: JsonDestination,
     /// The object that holds the `solutions` array. It exists only for a table.
     solutions: Option<StreamingObject>,
@@ -60,10 +61,10 @@ impl JsonReporter {
             Some(file) => JsonDestination::File { file, spool: new_spool() },
             None => JsonDestination::Stdout,
         };
-        let mut report = JsonReporter { destination, solutions: None, cases: None };
+        let mut report = JsonReporter { view, destination, solutions: None, cases: None };
 
         let writer = report.destination.writer(out);
-        if view == View::Table {
+        if view.is_table() {
             report.solutions = Some(StreamingObject::start_document(writer, "solutions")?);
         } else {
             report.cases = Some(StreamingObject::start_document(writer, "cases")?);
@@ -152,6 +153,10 @@ impl Reporter for JsonReporter {
             ("message", json!(message)),
             ("summary", self.solution_totals(result, result.time)),
         ];
+        if self.view == View::TableOfProblems {
+            let directory = problem::directory_name(result.problem.origin.as_ref());
+            fields.push(("problem", json!(escape::json_name(&directory))));
+        }
         if let Some(expected_verdicts) = &result.solution.expected_verdicts {
             fields.push(("expected", json!(expected_verdicts.name)));
         }
@@ -159,11 +164,16 @@ impl Reporter for JsonReporter {
     }
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
-        let totals = match &results.solutions[..] {
+        let mut totals = match &results.solutions[..] {
             [result] if !self.is_table() => self.solution_totals(result, results.time),
             _ => self.table_totals(results),
         };
-        let mut fields = vec![("summary", totals)];
+        let mut fields = Vec::new();
+        if self.view == View::TableOfProblems {
+            totals["problems"] = json!(results.problem_count());
+            fields.push(("not_judged", results.not_judged.iter().map(not_judged_record).collect()));
+        }
+        fields.insert(0, ("summary", totals));
         if let Some(changes) = &results.changes {
             fields.push(("changes", json!(changes)));
         }
@@ -177,4 +187,8 @@ impl Reporter for JsonReporter {
         }
         Ok(())
     }
+}
+
+fn not_judged_record(NotJudged { path, reason }: &NotJudged) -> Value {
+    json!({ "name": escape::json_name(&path_to_name(path)), "reason": reason })
 }

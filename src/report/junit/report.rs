@@ -18,7 +18,7 @@ use crate::report::reporter::Reporter;
 use crate::report::rerun::RerunArgs;
 use crate::report::spool::{Spool, new_spool};
 use crate::report::summary;
-use crate::spec::View;
+use crate::spec::{ProblemSpec, View};
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
 use crate::text::escape;
@@ -110,10 +110,10 @@ impl JunitReporter {
         let expects_failures = solutions.any(|solution| solution.expected_verdicts.is_some());
         let grouping = match view {
             View::SingleSolution => TestGrouping::CasesByDirectory,
-            View::Table if expects_failures || size.reserved_bytes >= MAX_FILE_BYTES => {
+            _ if expects_failures || size.reserved_bytes >= MAX_FILE_BYTES => {
                 TestGrouping::OneTestPerSolution
             }
-            View::Table => TestGrouping::CasesBySolution,
+            _ => TestGrouping::CasesBySolution,
         };
         let spare_bytes = match grouping {
             TestGrouping::OneTestPerSolution => MAX_FILE_BYTES,
@@ -257,7 +257,7 @@ impl JunitReporter {
 }
 
 impl Reporter for JunitReporter {
-    fn start_problem(&mut self, problem: &PreparedProblem) {
+    fn start_problem(&mut self, problem: &ProblemSpec) {
         self.rerun = RerunArgs::of(problem);
     }
 
@@ -334,7 +334,7 @@ impl SizeEstimate {
                     repeats * (name.len() + directory_class_name(&name).len()) as isize;
             }
             // In a table, every test has its solution's name as its class.
-            if view == View::Table {
+            if view.is_table() {
                 for solution in solutions {
                     let class_name = escape::unique_name(solution.name());
                     size.reserved_bytes += escaped_length(&class_name) * suite.len() as isize;

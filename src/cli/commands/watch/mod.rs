@@ -80,7 +80,11 @@ fn resolve(args: &RunArgs, settings: &Settings) -> Result<RunSpec> {
 fn watched_files(spec: &RunSpec) -> WatchedFiles {
     WatchedFiles {
         paths: spec.input_files.clone(),
-        case_queries: spec.problems.iter().map(open::case_query).collect(),
+        case_queries: spec
+            .problems
+            .iter()
+            .map(|problem| open::case_query(&problem.cases))
+            .collect(),
     }
 }
 

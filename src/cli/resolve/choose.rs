@@ -1,0 +1,259 @@
+//! Chooses the problem for a solution that is named without any cases: by its number, or from the
+//! directory that it is in.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::boards::{self, SortedInputs};
+use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
+use super::directory_problem::{GAME_TITLE, note_about_scratch_pair};
+use super::problem::game;
+use super::rerun::RerunFlags;
+use super::resolver::{Resolver, flag_or_setting};
+use super::solutions::{
+    MAX_LISTED_FILES, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
+};
+use crate::cli::args::LibraryArgs;
+use crate::package::library::{self, NumberedProblem};
+use crate::package::{Listing, named_roles};
+use crate::program::Source;
+use crate::spec::{CaseSpec, ProblemOrigin, ProblemSpec};
+use crate::suite::{BUILTIN_PREFIX, canonical_path, parent_directory};
+use crate::text::escape;
+use crate::text::words::abbreviated_list;
+
+/// Where to look for the problem of a solution.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub library: Option<&'a Path>,
+    /// Whether the solution's own directory, and the game's number in its name, are considered.
+    pub looks_at_solution: bool,
+}
+
+/// The result of choosing problems for some solutions.
+#[derive(Default)]
+pub(super) struct Chosen {
+    /// Each has the solutions that it was chosen for.
+    pub problems: Vec<ProblemSpec>,
+    /// The solutions for which the flags, the settings and the defaults decide.
+    pub remaining: Vec<Source>,
+}
+
+/// The facts that decide a solution's problem. Solutions that agree in all of them share one.
+#[derive(PartialEq)]
+struct Clues {
+    directory: PathBuf,
+    number: Option<NumberedProblem>,
+    cph_source: Option<PathBuf>,
+}
+
+impl Resolver<'_> {
+    /// Returns the library that a flag or a setting names.
+    pub(super) fn library(&self, typed: &LibraryArgs) -> Result<Option<PathBuf>> {
+        let library = flag_or_setting(&typed.library, &self.settings.config.library);
+        if let Some(path) = &library {
+            ensure!(path.is_dir(), "cannot find the library {}", escape::path(path));
+        }
+        Ok(library)
+    }
+
+    /// Returns true if the settings or the current directory have cases for every solution.
+    pub(super) fn has_default_cases(&self) -> bool {
+        let config = &self.settings.config;
+        let names_cases = config.paths.iter().any(|path| !self.is_source_file(path));
+        names_cases || config.package.is_some() || self.environment.has_cases_directory
+    }
+
+    pub(super) fn choose_problems(
+        &self,
+        named: &NamedSolutions,
+        search: Search,
+        typed: TypedFlags,
+    ) -> Result<Chosen> {
+        let mut chosen = Chosen::default();
+        let mut directories = HashMap::new();
+        let mut solutions = Vec::new();
+        for source in &named.sources {
+            match self.clues_of(source, search, typed, &mut directories)? {
+                Some(clues) => {
+                    let is_on_directory = clues.number != Some(NumberedProblem::Game);
+                    solutions.push((clues, named.spec_of(source, is_on_directory)));
+                }
+                None => chosen.remaining.push(source.clone()),
+            }
+        }
+
+        for (clues, solutions) in group_solutions(solutions) {
+            let directory = &directories[&clues.directory];
+            let Some(path) = solutions[0].source.path() else { continue };
+            let problem = match &clues.number {
+                Some(number) => Some(self.numbered_problem(number, directory, path, typed)?),
+                None => self.directory_problem(directory, Some(path), typed)?,
+            };
+            match problem {
+                Some(problem) => chosen.problems.push(ProblemSpec { solutions, ..problem }),
+                None => {
+                    self.note_incomplete_cases(directory, path, typed)?;
+                    chosen.remaining.extend(solutions.into_iter().map(|solution| solution.source));
+                }
+            }
+        }
+        Ok(chosen)
+    }
+
+    /// Returns `None` if nothing about the solution is to be looked at. Otherwise its directory is
+    /// added to `directories`.
+    fn clues_of(
+        &self,
+        source: &Source,
+        search: Search,
+        typed: TypedFlags,
+        directories: &mut HashMap<PathBuf, ProblemDirectory>,
+    ) -> Result<Option<Clues>> {
+        let Some(path) = source.path() else { return Ok(None) };
+        let mut number = number_of(path, search);
+        if number.is_none() && !search.looks_at_solution {
+            self.note_if_not_in_library(path, search);
+            return Ok(None);
+        }
+
+        let place = parent_directory(path);
+        if !directories.contains_key(place) {
+            let Ok(listing) = Listing::read(place) else { return Ok(None) };
+            let is_here = canonical_path(place) == canonical_path(Path::new("."));
+            let access = if is_here { Access::WithoutSettings } else { Access::CasesAndLimits };
+            let directory =
+                self.open_directory(listing, access).with_context(|| cannot_judge(place))?;
+            directories.insert(place.to_owned(), directory);
+        }
+        let directory = &directories[place];
+
+        if !self.problem_flags_in(directory, typed).describes_the_game() {
+            number.take_if(|number| *number == NumberedProblem::Game);
+        }
+        if number.is_none() {
+            self.note_if_not_in_library(path, search);
+            if !search.looks_at_solution {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Clues {
+            directory: place.into(),
+            number,
+            cph_source: directory.cph_source(source),
+        }))
+    }
+
+    fn note_if_not_in_library(&self, solution: &Path, search: Search) {
+        if let Some(library) = search.library {
+            self.note(format!(
+                "{} has no problem with a number from the name of {} or of its directory",
+                escape::path(library),
+                escape::path(solution)
+            ));
+        }
+    }
+
+    /// Returns a problem that is known by its number, with the cases beside the solution added.
+    pub(super) fn numbered_problem(
+        &self,
+        number: &NumberedProblem,
+        directory: &ProblemDirectory,
+        solution: &Path,
+        typed: TypedFlags,
+    ) -> Result<ProblemSpec> {
+        let NumberedProblem::Directory(path) = number else {
+            return self.game_with_boards_in(directory, solution, typed);
+        };
+        let mut problem = self.chosen_problem(&self.open_chosen_directory(path)?, None, typed)?;
+        let own_cases = self.cases_beside(directory, solution, typed);
+        let is_elsewhere = canonical_path(path) != canonical_path(directory.listing.directory());
+        if is_elsewhere && boards::list(&own_cases)?.len() > 0 {
+            problem.cases.paths.extend(own_cases.paths);
+            problem.cases.problem_directories.extend(own_cases.problem_directories);
+        }
+        if let Some(note) = note_about_scratch_pair(&directory.listing).filter(|_| is_elsewhere) {
+            self.note(note);
+        }
+        Ok(problem)
+    }
+
+    fn game_with_boards_in(
+        &self,
+        directory: &ProblemDirectory,
+        solution: &Path,
+        typed: TypedFlags,
+    ) -> Result<ProblemSpec> {
+        let own_cases = self.cases_beside(directory, solution, typed);
+        let SortedInputs { boards, others } = boards::sort_inputs(&boards::list(&own_cases)?);
+        if !others.is_empty() {
+            let names = others.iter().map(|path| escape::path(path));
+            let names = abbreviated_list(names, MAX_LISTED_FILES);
+            self.note(format!("not judged, because they are not boards: {names}"));
+        }
+        if let Some(note) = note_about_scratch_pair(&directory.listing) {
+            self.note(note);
+        }
+
+        let flags = self.problem_flags_in(directory, typed);
+        let mut problem = ProblemSpec::new(game(&flags));
+        problem.origin = Some(ProblemOrigin {
+            directory: directory.listing.directory().into(),
+            title: Some(GAME_TITLE.into()),
+        });
+        problem.cases.paths = [boards, vec![BUILTIN_PREFIX.into()]].concat();
+        problem.cases.layouts = own_cases.layouts;
+        problem.build_options.custom_languages = directory.languages.clone();
+        let limits = limits_with_settings(typed.limits, &self.settings.config);
+        apply_limits_and_build_flags(&mut problem, &limits)?;
+
+        let mut rerun_flags = RerunFlags::new(self.settings, &typed.layouts.layout);
+        rerun_flags.add_limit_flags(typed.limits);
+        rerun_flags.add_problem_flags(&flags);
+        problem.rerun_flags = rerun_flags.0;
+        Ok(problem)
+    }
+
+    /// Returns the places of the pairs and the CPH tests in a solution's directory.
+    fn cases_beside(
+        &self,
+        directory: &ProblemDirectory,
+        solution: &Path,
+        typed: TypedFlags,
+    ) -> CaseSpec {
+        let mut cases = named_roles::stored_cases(&directory.listing);
+        cases.paths.extend(directory.cph.paths(Some(solution)));
+        cases.layouts = self.layouts(typed.layouts);
+        cases
+    }
+
+    /// Names the files in a directory that look like cases, although it has no whole case.
+    fn note_incomplete_cases(
+        &self,
+        directory: &ProblemDirectory,
+        solution: &Path,
+        typed: TypedFlags,
+    ) -> Result<()> {
+        let suite = boards::list(&self.cases_beside(directory, solution, typed))?;
+        if suite.len() > 0 {
+            let names: Vec<String> = suite.cases().map(|case| case.file().display_name()).collect();
+            let names = abbreviated_list(names.into_iter(), MAX_LISTED_FILES);
+            self.note(format!(
+                "not judged, because the other half of the case is missing: {names}"
+            ));
+        }
+        if let Some(note) = note_about_scratch_pair(&directory.listing) {
+            self.note(note);
+        }
+        Ok(())
+    }
+}
+
+/// Returns the problem that the number in a solution's name stands for.
+pub(super) fn number_of(solution: &Path, search: Search) -> Option<NumberedProblem> {
+    let in_library = search.library.and_then(|library| library::find(library, solution));
+    let is_the_game = || search.looks_at_solution && library::has_game_number(solution);
+    in_library.or_else(|| is_the_game().then_some(NumberedProblem::Game))
+}

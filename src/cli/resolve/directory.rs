@@ -1,0 +1,145 @@
+//! Defines [`ProblemDirectory`], a directory that may describe a problem and hold its solutions.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::problem::{named_paths, with_settings};
+use super::resolver::Resolver;
+use crate::cli::args::{LayoutArgs, LimitArgs, ProblemArgs};
+use crate::cli::config::{Config, DEFAULT_FILE_NAME, Settings};
+use crate::package::cph::CphFiles;
+use crate::package::named_roles::{self, DirectorySolutions};
+use crate::package::{self, Listing};
+use crate::program::{Language, Source};
+use crate::spec::SolutionSpec;
+use crate::suite::canonical_path;
+use crate::text::escape;
+
+/// How much of a directory is used. Its settings and helper programs can run any code, so they are
+/// used only if the user has chosen the directory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Everything,
+    /// This is for the current directory, whose settings file has already been read.
+    WithoutSettings,
+    CasesAndLimits,
+}
+
+/// The flags that adjust whichever problem is chosen. They have not been merged with any settings.
+#[derive(Clone, Copy)]
+pub(super) struct TypedFlags<'a> {
+    /// It is `None` for `verify`, where each problem has its own comparison and helper programs.
+    pub problem: Option<&'a ProblemArgs>,
+    pub limits: &'a LimitArgs,
+    pub layouts: &'a LayoutArgs,
+}
+
+/// A directory with its settings file and its CPH files.
+pub(super) struct ProblemDirectory {
+    pub listing: Listing,
+    pub access: Access,
+    pub cph: CphFiles,
+    /// Its own settings, if it has any and they are used.
+    pub settings: Option<Box<Settings>>,
+    /// The languages of its own settings, followed by those of the user's.
+    pub languages: Vec<Language>,
+}
+
+impl ProblemDirectory {
+    pub fn config(&self) -> Option<&Config> {
+        self.settings.as_ref().map(|settings| &settings.config)
+    }
+
+    /// Returns the source if it has a CPH file, and with that a problem of its own.
+    pub fn cph_source(&self, solution: &Source) -> Option<PathBuf> {
+        solution.path().filter(|path| self.cph.has_file_for(path)).map(Path::to_owned)
+    }
+}
+
+impl Resolver<'_> {
+    /// Opens the directory that `--package` or `--library` names.
+    pub(super) fn open_chosen_directory(&self, path: &Path) -> Result<ProblemDirectory> {
+        anyhow::ensure!(path.is_dir(), "{}: there is no such directory", cannot_judge(path));
+        let listing = Listing::read(path).with_context(|| cannot_judge(path))?;
+        self.open_directory(listing, Access::Everything).with_context(|| cannot_judge(path))
+    }
+
+    pub(super) fn open_directory(
+        &self,
+        listing: Listing,
+        access: Access,
+    ) -> Result<ProblemDirectory> {
+        let reads_settings = access == Access::Everything
+            && !self.settings.is_disabled
+            && listing.has_file(DEFAULT_FILE_NAME)
+            && !package::is_package(&listing);
+        let mut settings = None;
+        let mut languages = Vec::new();
+        if reads_settings {
+            let own_settings = Settings::of_problem(&listing.path_of(DEFAULT_FILE_NAME))?;
+            languages.extend(&own_settings.languages);
+            settings = Some(Box::new(own_settings));
+        }
+        languages.extend(&self.settings.languages);
+        Ok(ProblemDirectory {
+            cph: CphFiles::read(&listing)?,
+            listing,
+            access,
+            settings,
+            languages,
+        })
+    }
+
+    /// Merges the typed problem flags with the directory's settings and then with the user's.
+    pub(super) fn problem_flags_in(
+        &self,
+        directory: &ProblemDirectory,
+        typed: TypedFlags,
+    ) -> ProblemArgs {
+        let mut flags = typed.problem.cloned().unwrap_or_default();
+        let users_config = typed.problem.map(|_| &self.settings.config);
+        for config in [directory.config(), users_config].into_iter().flatten() {
+            flags = with_settings(&flags, config);
+        }
+        ProblemArgs { package: None, ..flags }
+    }
+
+    /// Finds the solutions that a directory holds.
+    pub(super) fn own_solutions(
+        &self,
+        directory: &ProblemDirectory,
+        typed: TypedFlags,
+    ) -> Result<DirectorySolutions> {
+        // The notes are shown when the problem itself is loaded.
+        if let Some(package) = package::load_package(&directory.listing, &mut Vec::new())? {
+            return Ok(DirectorySolutions { solutions: package.solutions, ..Default::default() });
+        }
+        let helpers = named_paths(&self.problem_flags_in(directory, typed));
+        let checker_names = directory.cph.checker_names();
+        let is_helper = |path: &Path| {
+            helpers.iter().any(|helper| canonical_path(helper) == canonical_path(path))
+                || checker_names.iter().any(|name| path.ends_with(name))
+        };
+        Ok(named_roles::solutions(&directory.listing, &directory.languages, &is_helper))
+    }
+}
+
+/// Groups the solutions that have the same key. The groups and their members keep their order.
+pub(super) fn group_solutions<K: PartialEq>(
+    solutions: impl IntoIterator<Item = (K, SolutionSpec)>,
+) -> Vec<(K, Vec<SolutionSpec>)> {
+    let mut groups: Vec<(K, Vec<SolutionSpec>)> = Vec::new();
+    for (key, solution) in solutions {
+        match groups.iter_mut().rev().find(|(known, _)| *known == key) {
+            Some((_, members)) => members.push(solution),
+            None => groups.push((key, vec![solution])),
+        }
+    }
+    groups
+}
+
+/// Returns the start of every error about a problem directory.
+pub(super) fn cannot_judge(directory: &Path) -> String {
+    format!("cannot judge the problem in {}", escape::path(directory))
+}

@@ -1,0 +1,259 @@
+//! Searches a tree of directories for solutions, and decides which problem each one has.
+//!
+//! A repository may have thousands of problems, of which a filter or a shard selects a few. The
+//! search therefore goes by names where it can, and leaves loading the problems for later.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+
+use super::choose::{Search, number_of};
+use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
+use super::resolver::Resolver;
+use crate::os;
+use crate::package::library::{NumberedProblem, has_game_number};
+use crate::package::named_roles::{self, DirectorySolutions, Role, role_of};
+use crate::package::{self, Listing};
+use crate::spec::{NotJudged, SolutionSpec};
+use crate::suite::canonical_path;
+use crate::text::escape;
+
+/// The directories that hold other people's code or generated files.
+const SKIPPED_DIRECTORIES: [&str; 2] = ["node_modules", "__pycache__"];
+
+/// The file with which tools such as Cargo mark a directory of generated files.
+const CACHE_MARKER: &str = "CACHEDIR.TAG";
+
+/// Everything that a search has found, in natural order of the directories.
+#[derive(Default)]
+pub(super) struct Repository {
+    pub groups: Vec<Group>,
+    pub not_judged: Vec<NotJudged>,
+}
+
+/// The solutions in one directory that share a problem.
+pub(super) enum Group {
+    Found {
+        directory: Rc<ProblemDirectory>,
+        /// The problem, if it is not the directory's own.
+        number: Option<NumberedProblem>,
+        solutions: Vec<SolutionSpec>,
+    },
+    Unreadable {
+        directory: PathBuf,
+        error: anyhow::Error,
+    },
+}
+
+/// A directory that is still to be searched.
+struct Pending {
+    path: PathBuf,
+    /// The problem directory whose cases are in this one, if there is one.
+    cases_of: Option<Rc<ProblemDirectory>>,
+}
+
+pub(super) struct Searcher<'a> {
+    pub resolver: &'a Resolver<'a>,
+    pub library: Option<&'a Path>,
+    pub typed: TypedFlags<'a>,
+}
+
+impl Searcher<'_> {
+    /// Searches `roots` and everything below them.
+    pub fn search(&self, roots: &[PathBuf]) -> Repository {
+        let mut repository = Repository::default();
+        let canonical_roots: Vec<PathBuf> = roots.iter().map(|root| canonical_path(root)).collect();
+        let mut followed_links = HashSet::new();
+        let mut visited = HashSet::new();
+        let mut stack: Vec<Pending> =
+            roots.iter().rev().map(|root| Pending { path: root.clone(), cases_of: None }).collect();
+
+        while let Some(pending) = stack.pop().filter(|_| !os::interrupted()) {
+            let listing = match Listing::read(&pending.path) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    repository.add_unreadable(pending.path, error.into());
+                    continue;
+                }
+            };
+            let is_cache = listing.has_file(CACHE_MARKER) && !roots.contains(&pending.path);
+            // One root may be inside another.
+            if is_cache || (roots.len() > 1 && !visited.insert(listing.directory().to_owned())) {
+                continue;
+            }
+
+            let mut subdirectories = searched_subdirectories(&listing);
+            // A link into the tree would repeat its solutions, and one out of it may form a loop.
+            subdirectories.retain(|path| {
+                let name = path.file_name().unwrap_or_default();
+                if !listing.linked_subdirectories.iter().any(|link| link == name) {
+                    return true;
+                }
+                let target = canonical_path(path);
+                let overlaps =
+                    |root: &PathBuf| target.starts_with(root) || root.starts_with(&target);
+                !canonical_roots.iter().any(overlaps) && followed_links.insert(target)
+            });
+
+            let problem = match &pending.cases_of {
+                Some(problem) => {
+                    self.add_sources_among_cases(&listing, problem, &mut repository);
+                    None
+                }
+                None => self.add_directory(listing, &mut repository),
+            };
+            for path in subdirectories.into_iter().rev() {
+                let owner = problem.clone().filter(|problem| holds_cases_of(&path, problem));
+                stack.push(Pending { path, cases_of: owner.or(pending.cases_of.clone()) });
+            }
+        }
+        repository
+    }
+
+    /// Adds the solutions directly in a directory. Returns the directory if it is the problem of any
+    /// of them.
+    fn add_directory(
+        &self,
+        listing: Listing,
+        repository: &mut Repository,
+    ) -> Option<Rc<ProblemDirectory>> {
+        let path = listing.directory().to_owned();
+        let directory = self.resolver.open_directory(listing, Access::Everything).map(Rc::new);
+        match directory.and_then(|directory| self.add_solutions(directory, repository)) {
+            Ok(problem) => problem,
+            Err(error) => {
+                repository.add_unreadable(path, error);
+                None
+            }
+        }
+    }
+
+    fn add_solutions(
+        &self,
+        directory: Rc<ProblemDirectory>,
+        repository: &mut Repository,
+    ) -> Result<Option<Rc<ProblemDirectory>>> {
+        let DirectorySolutions { solutions, helpers, not_judged } =
+            self.resolver.own_solutions(&directory, self.typed)?;
+        repository.not_judged.extend(not_judged);
+        for path in directory.cph.orphans(&directory.listing) {
+            repository.skip(path.into(), "the source file that it names is not in this directory");
+        }
+        if solutions.is_empty() {
+            if package::is_package(&directory.listing) {
+                repository.skip(directory.listing.directory().into(), "it has no submissions");
+            }
+            for path in helpers {
+                repository
+                    .skip(path, "its name makes it a helper program, but no solution is here");
+            }
+            return Ok(None);
+        }
+
+        // All the solutions without a CPH file have the same cases, so one of them is examined.
+        let mut has_shared_cases = None;
+        let mut is_a_problem = false;
+        let mut keyed_solutions = Vec::new();
+        for solution in solutions {
+            let path = solution.source.path().context("a solution must be a file")?.to_owned();
+            let cph_source = directory.cph_source(&solution.source);
+            let has_cases = match (&cph_source, has_shared_cases) {
+                (None, Some(known)) => known,
+                (None, None) => *has_shared_cases
+                    .insert(self.resolver.has_problem(&directory, &path, self.typed)?),
+                // A broken file then fails only its own solution, when the problem is loaded.
+                (Some(_), _) => {
+                    self.resolver.has_problem(&directory, &path, self.typed).unwrap_or(true)
+                }
+            };
+            is_a_problem |= has_cases;
+
+            let number = self.number_of(&path, &directory, has_cases);
+            if has_cases || number.is_some() {
+                keyed_solutions.push(((number, cph_source), solution));
+            } else if self.library.is_some() {
+                repository.skip(path, "it has no cases, and the library has no problem for it");
+            } else {
+                repository.skip(path, "it has no cases; add some beside it, or give --library DIR");
+            }
+        }
+
+        for ((number, _), solutions) in group_solutions(keyed_solutions) {
+            repository.groups.push(Group::Found {
+                directory: directory.clone(),
+                number,
+                solutions,
+            });
+        }
+        Ok(is_a_problem.then_some(directory))
+    }
+
+    /// Returns the problem that a solution has by its number, unless its directory decides.
+    fn number_of(
+        &self,
+        solution: &Path,
+        directory: &ProblemDirectory,
+        has_cases: bool,
+    ) -> Option<NumberedProblem> {
+        let listing = &directory.listing;
+        if has_cases {
+            // Pairs alone may belong to a neighbour, as they may for `snakejudge 16928.cpp`.
+            let gives_rules = |name| matches!(role_of(name), Role::Correct | Role::Validator);
+            let is_the_game = has_game_number(solution)
+                && !package::is_package(listing)
+                && directory.settings.is_none()
+                && !listing.files.iter().map(AsRef::as_ref).any(gives_rules);
+            return is_the_game.then_some(NumberedProblem::Game);
+        }
+        let is_this_directory = |number: &NumberedProblem| {
+            matches!(number, NumberedProblem::Directory(path)
+                if canonical_path(path) == canonical_path(listing.directory()))
+        };
+        let search = Search { library: self.library, looks_at_solution: true };
+        number_of(solution, search).filter(|number| !is_this_directory(number))
+    }
+
+    fn add_sources_among_cases(
+        &self,
+        listing: &Listing,
+        problem: &ProblemDirectory,
+        repository: &mut Repository,
+    ) {
+        let reason =
+            format!("it is among the cases of {}", escape::path(problem.listing.directory()));
+        let found = named_roles::solutions(listing, &problem.languages, &|_| false);
+        for path in found.solutions.iter().filter_map(|solution| solution.source.path()) {
+            repository.skip(path.into(), &reason);
+        }
+    }
+}
+
+impl Repository {
+    fn skip(&mut self, path: PathBuf, reason: &str) {
+        self.not_judged.push(NotJudged { path, reason: reason.into() });
+    }
+
+    fn add_unreadable(&mut self, directory: PathBuf, error: anyhow::Error) {
+        let error = error.context(cannot_judge(&directory));
+        self.groups.push(Group::Unreadable { directory, error });
+    }
+}
+
+/// Returns the subdirectories that may hold further problems. A package has none.
+fn searched_subdirectories(listing: &Listing) -> Vec<PathBuf> {
+    if package::is_package(listing) {
+        return Vec::new();
+    }
+    let is_searched = |name: &&OsString| !SKIPPED_DIRECTORIES.iter().any(|skipped| name == skipped);
+    listing.subdirectories.iter().filter(is_searched).map(|name| listing.path_of(name)).collect()
+}
+
+fn holds_cases_of(subdirectory: &Path, problem: &ProblemDirectory) -> bool {
+    let named_in_settings =
+        problem.config().is_some_and(|config| config.paths.iter().any(|path| path == subdirectory));
+    named_in_settings
+        || named_roles::is_case_directory(subdirectory.file_name().unwrap_or_default())
+}

@@ -1,0 +1,117 @@
+//! Resolves the command line of `stress`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::choose::Search;
+use super::directory::TypedFlags;
+use super::problem::with_settings;
+use super::resolver::Resolver;
+use super::solutions::{
+    NAME_A_SOLUTION, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
+};
+use crate::cli::args::{HUMAN_OR_JSON, Seconds, StressArgs, UnusedFlags};
+use crate::judge::stress::StressOptions;
+use crate::program::Source;
+use crate::spec::{Format, ProblemSpec, SolutionSpec};
+use crate::suite::{BUILTIN_PREFIX, ListedCase};
+
+// The help texts in `args/commands.rs` repeat these defaults.
+const DEFAULT_COUNT: usize = 1000;
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+/// What `stress` is to do.
+pub struct StressSpec {
+    /// Its cases, if it has any, are tried before any input is generated.
+    pub problem: ProblemSpec,
+    pub jobs: Option<NonZeroUsize>,
+    pub solution: SolutionSpec,
+    pub options: StressOptions,
+    /// The directory in which to save a counterexample.
+    pub save_directory: Option<PathBuf>,
+    pub format: Format,
+}
+
+impl Resolver<'_> {
+    pub fn stress(&self, args: &StressArgs) -> Result<StressSpec> {
+        let named = self.named_solutions(&args.solution, args.file.as_slice())?;
+        let Some(source) = named.single() else {
+            bail!("stress needs one solution: {NAME_A_SOLUTION}");
+        };
+        let mut problem = match self.directory_to_stress(args, &named, source)? {
+            Some(problem) => problem,
+            None => {
+                let solutions = vec![named.spec_of(source, false)];
+                ProblemSpec { solutions, ..self.described_problem_to_stress(args)? }
+            }
+        };
+        // The search itself covers the built-in cases and the generators' seeds.
+        problem.cases.paths.retain(|path| path != BUILTIN_PREFIX);
+        problem.cases.listed.retain(|case| !matches!(case, ListedCase::Seeded { .. }));
+        if args.save.is_none() && problem.cases.is_empty() && !args.layouts.layout.is_empty() {
+            self.warn_ignored("layout", "without --save, no case is written");
+        }
+
+        let seconds = args.seconds.or(self.settings.config.seconds);
+        Ok(StressSpec {
+            solution: problem.solutions.remove(0),
+            jobs: self.jobs(&args.jobs),
+            options: StressOptions {
+                seed: self.seed(args.seed),
+                count: self.count(args.count).unwrap_or(DEFAULT_COUNT),
+                can_generate: problem.kind.can_generate_cases(),
+                time: seconds.map_or(DEFAULT_TIME, |Seconds(time)| time),
+            },
+            problem,
+            save_directory: args.save.clone(),
+            format: self.format(args.format, HUMAN_OR_JSON),
+        })
+    }
+
+    /// Returns the problem that `--package`, the library or the solution's directory gives, if any.
+    fn directory_to_stress(
+        &self,
+        args: &StressArgs,
+        named: &NamedSolutions,
+        source: &Source,
+    ) -> Result<Option<ProblemSpec>> {
+        let flags = with_settings(&args.problem, &self.settings.config);
+        let limits = &args.solution.limits;
+        let typed = TypedFlags { problem: Some(&args.problem), limits, layouts: &args.layouts };
+
+        let mut problem = None;
+        if args.problem.package.is_none() && flags.generator.is_none() {
+            let library = self.library(&args.library)?;
+            let looks_at_solution = !self.has_default_cases();
+            let search = Search { library: library.as_deref(), looks_at_solution };
+            problem = self.choose_problems(named, search, typed)?.problems.pop();
+        } else if args.library.library.is_some() {
+            self.warn_ignored("library", "a package or a generator describes the problem");
+        }
+        if let (None, Some(path)) = (&problem, &flags.package) {
+            let chosen =
+                self.chosen_problem(&self.open_chosen_directory(path)?, source.path(), typed)?;
+            problem = Some(ProblemSpec { solutions: vec![named.spec_of(source, true)], ..chosen });
+        }
+        if problem.is_some() {
+            self.warn_if_checker_decides(&args.problem, &flags);
+        }
+        Ok(problem)
+    }
+
+    fn described_problem_to_stress(&self, args: &StressArgs) -> Result<ProblemSpec> {
+        let flags = self.problem_flags(&args.problem, UnusedFlags::STRESS);
+        let mut problem = self.described_problem(&flags);
+        ensure!(
+            problem.kind.can_generate_cases(),
+            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE"
+        );
+        problem.cases.layouts = self.layouts(&args.layouts);
+        let limits = limits_with_settings(&args.solution.limits, &self.settings.config);
+        apply_limits_and_build_flags(&mut problem, &limits)?;
+        Ok(problem)
+    }
+}
