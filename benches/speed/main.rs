@@ -4,10 +4,12 @@
 //! Run it with `cargo bench`. These options can follow `cargo bench --bench speed --`:
 //!
 //! - `--waiting` measures only the main rows, which are the waits that users notice most often.
+//! - `--repository` measures only problem directories and `verify`.
 //! - `--static FILE` also measures the start-up time of the binary `FILE`.
 //! - `--million` also measures a suite of a million cases, which needs 8 GB more disk space.
 
 mod measure;
+mod repository;
 mod workspace;
 
 use std::fs;
@@ -26,9 +28,12 @@ fn main() {
 
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let workspace = Workspace::new(scratch.path());
-    write_shared_suites(&workspace);
-
     print_header();
+    if has_flag("--repository") {
+        return repository::bench_repository(&workspace);
+    }
+
+    write_shared_suites(&workspace);
     bench_built_in_solver(&workspace);
     bench_cold_page_cache(&workspace);
     bench_edit_and_rebuild(&workspace);
@@ -43,6 +48,7 @@ fn main() {
         bench_many_solutions(&workspace);
         bench_tolerance(&workspace);
         bench_checker(&workspace);
+        repository::bench_repository(&workspace);
     }
     if has_flag("--million") {
         bench_million_cases(&workspace);
