@@ -15,6 +15,10 @@ pub const FILE_NAME: &str = "metadata.yaml";
 /// A limit must be below this.
 const MAX_LIMIT: f64 = 1e9;
 
+/// A program's peak memory starts at that of the process which starts it, so even the smallest
+/// program would exceed a lower limit than this.
+const MIN_MEGABYTES: u64 = 8;
+
 /// The language tags that ask for an older standard than the default. A source that needs a newer
 /// one gets it anyway.
 const STANDARD_FLAGS: [(&str, &str); 2] = [("c99", "-std=gnu99"), ("cpp14", "-std=gnu++14")];
@@ -65,7 +69,7 @@ impl Metadata {
         Ok(Metadata {
             title: values["title"].as_str().map(str::to_owned),
             time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
-            memory_limit: limit("memoryLimitMb")?,
+            memory_limit: limit("memoryLimitMb")?.map(|megabytes| megabytes.max(MIN_MEGABYTES)),
             needs_checker: switch("isSpecialJudge")?,
             is_output_only: switch("outputOnly")?,
             standard_flags,
