@@ -29,7 +29,7 @@ fn natural_key(path: &Path) -> NaturalOrder<'_> {
 
 /// Reads a text file, or returns `None` if it does not exist.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    if !path.exists() {
+    if path.symlink_metadata().is_err() {
         return Ok(None);
     }
     let bytes = read_limited(open_regular(path), SIZE_LIMIT)

@@ -45,10 +45,8 @@ impl BuildOptions {
             Source::Command(_) => None,
         };
 
-        let defaults = language.map_or(NATIVE_LIMITS, |language| language.default_limits);
-        let allowance = language.map_or(Allowance::NONE, |language| language.allowance);
         let LanguageLimits { cpu_time: mut time_limit, memory_megabytes: mut megabytes } =
-            limits.resolve(defaults, allowance);
+            limits_in(language, limits);
         if self.sanitize && supports_sanitizers(language) {
             time_limit *= SANITIZER_LIMIT_FACTOR;
             megabytes = megabytes * u64::from(SANITIZER_LIMIT_FACTOR) + SANITIZER_EXTRA_MEGABYTES;
@@ -114,6 +112,11 @@ impl BuildOptions {
         options.prepare(&Source::Path(sources.main_file), limits, runner)
     }
 
+    /// Returns the limits that the file at `path` gets in its language.
+    pub fn limits_for(&self, path: &Path, limits: RequestedLimits) -> LanguageLimits {
+        limits_in(self.detect_language(path), limits)
+    }
+
     /// Returns these options with any flag that only the file at `path` needs.
     fn for_file(&self, path: &Path) -> BuildOptions {
         let mut options = self.clone();
@@ -147,6 +150,12 @@ impl BuildOptions {
                 .push(format!("--build-flags is ignored for {name}: no compiler is run for it"));
         }
     }
+}
+
+fn limits_in(language: Option<Language>, limits: RequestedLimits) -> LanguageLimits {
+    let defaults = language.map_or(NATIVE_LIMITS, |language| language.default_limits);
+    let allowance = language.map_or(Allowance::NONE, |language| language.allowance);
+    limits.resolve(defaults, allowance)
 }
 
 fn supports_sanitizers(language: Option<Language>) -> bool {

@@ -24,7 +24,7 @@ impl RerunArgs {
     pub(super) fn with_solution(&self, solution: &Solution) -> RerunArgs {
         let mut arguments: Vec<OsString> = match &solution.source {
             Some(Source::Path(path)) => {
-                vec!["-s".into(), name_to_path(&path_to_name(path)).as_os_str().into()]
+                vec!["-s".into(), name_to_path(&not_a_flag(path_to_name(path))).as_os_str().into()]
             }
             Some(Source::Command(command)) => vec!["-c".into(), command.into()],
             None => Vec::new(),
@@ -35,12 +35,7 @@ impl RerunArgs {
 
     /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
     pub(super) fn command(&self, case: Case) -> String {
-        let mut name = case.file().name();
-        // A name that starts with `-` would be read as a flag. A lone `-` means standard input.
-        if name.starts_with(b"-") && name.len() > 1 {
-            name = [b"./", &name[..]].concat();
-        }
-
+        let name = not_a_flag(case.file().name());
         let mut command = format!("snakejudge run {}", shell::quote(&name[..]));
         for argument in &self.arguments {
             command.push(' ');
@@ -48,4 +43,9 @@ impl RerunArgs {
         }
         command
     }
+}
+
+/// Puts `./` before a name that would be read as a flag. A lone `-` means standard input.
+fn not_a_flag(name: Vec<u8>) -> Vec<u8> {
+    if name.starts_with(b"-") && name.len() > 1 { [b"./", &name[..]].concat() } else { name }
 }

@@ -122,6 +122,16 @@ pub fn headline_with_usage(results: &Results, result: &SolutionResult) -> String
 /// The line gives the compiler's first error, or how the solution contradicts its expected verdict,
 /// or else its first failed case.
 pub fn explain_result(result: &SolutionResult) -> Option<String> {
+    if let Some(error) = result.problem.error() {
+        // The first line names the helper program, so that the solution does not get the blame.
+        let (introduction, cause) = (error.lines().next()?, build_error::first_error(error).trim());
+        let is_whole = introduction.contains(cause);
+        return Some(if is_whole {
+            introduction.to_owned()
+        } else {
+            format!("{introduction} {cause}")
+        });
+    }
     if let Some(error) = result.solution.build_error() {
         return Some(build_error::first_error(error).trim().to_owned());
     }

@@ -19,8 +19,9 @@ pub struct TableReporter {
     view: View,
     /// Whether the rows of each problem have a line above them that names it.
     has_headings: bool,
-    /// The heading of the current problem, until its first row is printed.
-    pending_heading: Option<String>,
+    /// The heading of the current problem, which is printed only above a row.
+    heading: Option<String>,
+    printed_heading: Option<String>,
     rerun: RerunArgs,
 }
 
@@ -39,7 +40,8 @@ impl TableReporter {
             verbosity,
             view,
             has_headings,
-            pending_heading: None,
+            heading: None,
+            printed_heading: None,
             rerun: RerunArgs::default(),
         }
     }
@@ -74,7 +76,7 @@ impl Reporter for TableReporter {
     fn start_problem(&mut self, spec: &ProblemSpec) {
         self.rerun = RerunArgs::of(spec);
         if self.has_headings {
-            self.pending_heading = problem::heading(spec);
+            self.heading = problem::heading(spec);
         }
     }
 
@@ -82,8 +84,9 @@ impl Reporter for TableReporter {
         if self.verbosity == Verbosity::Quiet && !result.has_failed() {
             return Ok(());
         }
-        if let Some(heading) = self.pending_heading.take() {
-            out.line(heading);
+        if self.heading != self.printed_heading {
+            out.line(self.heading.as_deref().unwrap_or_default());
+            self.printed_heading = self.heading.clone();
         }
         print_row(out, result);
         if !result.has_passed() || self.verbosity == Verbosity::Verbose {

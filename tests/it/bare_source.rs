@@ -107,13 +107,14 @@ fn programs_and_settings_outside_the_current_directory_are_not_used() {
     let sandbox = sandbox_with(&[
         ("theirs/main.sh", "echo 0"),
         ("theirs/checker.sh", "exit 0"),
+        ("theirs/metadata.yaml", "timeLimitMs: 31000"),
         ("theirs/snakejudge.toml", "tolerance = 1"),
     ]);
     sandbox.write_case("theirs/1", "1\n", "1\n");
     let output = sandbox.run(FAILURE, "theirs/main.sh");
     assert_contains(&output.stderr, "the helper programs in theirs are not run");
     assert_contains(&output.stderr, "theirs/snakejudge.toml is not read");
-    sandbox.run(FAILURE, &output.rerun_arguments().replace("run ", ""));
+    assert_contains(&sandbox.run(FAILURE, output.rerun_arguments()).stdout, "of 31 s");
     sandbox.run(SUCCESS, "theirs/main.sh -p theirs");
 
     // In the current directory they are the user's own.
@@ -170,4 +171,25 @@ fn cph_file_as_a_path_gives_only_tests_and_says_so() {
         assert_contains(&output.stderr, "gives only tests here");
         assert_not_contains(&output.stdout, "of 33 s");
     }
+}
+
+#[test]
+fn cases_that_are_not_judged_get_a_note() {
+    let sandbox = sandbox_with(&[("main.sh", "cat")]);
+    sandbox.write_case("1", "1\n", "1\n");
+    sandbox.write_case("examples/1", "1\n", "2\n");
+    assert_contains(
+        &sandbox.run(SUCCESS, "main.sh").stderr,
+        "the cases in examples are not judged",
+    );
+
+    sandbox.write_case("cases/1", BOARD, "4\n");
+    let notes = sandbox.run(SUCCESS, "main.sh --list").stderr;
+    assert_contains(&notes, "the cases beside main.sh are not judged; to judge those instead");
+}
+
+#[test]
+fn unrelated_files_do_not_matter_in_a_directory_without_cases() {
+    let sandbox = sandbox_with(&[("main.sh", "cat"), ("metadata.yaml", "- a list")]);
+    assert_eq!(cases_of(&sandbox, "main.sh"), ["builtin:"]);
 }

@@ -59,7 +59,7 @@ fn every_report_groups_the_solutions_by_problem() {
     }
 
     sandbox.write("contest/a/main.sh", "echo 0");
-    let report = sandbox.run_json(FAILURE, "verify contest contest/a");
+    let report = sandbox.run_json(FAILURE, "verify contest third/../contest/a");
     assert_eq!(field_of_each(&report["solutions"], "verdict"), ["wrong-answer", "pass"]);
 }
 
@@ -103,10 +103,11 @@ fn sources_without_cases_are_listed_and_fail_only_a_strict_run() {
     for name in ["alone/1000.sh", "contest/a/main.zig", "contest/a/tests/make.sh"] {
         sandbox.write(name, "cat");
     }
-    for hidden in [".git", "node_modules", "__pycache__", "target"] {
+    for hidden in [".git", "node_modules", "__pycache__", "target", "venv"] {
         sandbox.write(format!("{hidden}/a.sh"), "cat");
     }
     sandbox.write("target/CACHEDIR.TAG", "");
+    sandbox.write("venv/pyvenv.cfg", "");
 
     let report = sandbox.run_json(SUCCESS, "verify");
     let expected = ["alone/1000.sh", "contest/a/main.zig", "contest/a/tests/make.sh"];
@@ -124,7 +125,7 @@ fn numbers_give_problems_to_a_repository_without_cases() {
     sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
     sandbox.write_case("library/1000/1", "1\n", "1\n");
     for name in
-        ["1000.\u{2005}A＋B/A＋B.sh", "3000.\u{2005}x/x.sh", "again/1000.sh", "game/16928.sh"]
+        ["1000.\u{2005}A＋B/A＋B.sh", "3000.\u{2005}x/x.sh", "game/16928.sh", "later/1000.sh"]
     {
         sandbox.write(format!("백준/{name}"), "cat");
     }
@@ -156,7 +157,7 @@ fn only_sources_with_an_entry_point_are_solutions() {
     let sandbox = Sandbox::new();
     sandbox.write_case("1", "1\n", "1\n");
     for (name, source) in [
-        ("a.py", "from union_find import find\nprint(find(1))"),
+        ("a.py", "from union_find import find\nprint(find(1)) # unused"),
         ("union_find.py", "def find(x):\n    return x"),
         ("unused.py", "LIMIT = 3"),
         ("b.c", "#include \"heap.c\"\nint main\n(void) {}"),

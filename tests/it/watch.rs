@@ -163,3 +163,17 @@ fn edit_to_the_limits_of_a_package_starts_a_round() {
     session.save("p/problem.yaml", "limits: {time_limit: 30}");
     assert_contains(&session.next_round(), "the time limit is 30 s");
 }
+
+#[test]
+fn new_directory_of_cases_beside_the_solution_starts_a_round() {
+    let sandbox = Sandbox::new();
+    sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
+    sandbox.write_case("p/1", "1\n", "1\n");
+    sandbox.write("p/main.sh", "cat");
+    let mut session = WatchSession::start(&sandbox, "p/main.sh");
+    assert_contains(&session.next_round(), "1 passed");
+
+    sandbox.write_case("new/2", "2\n", "2\n");
+    fs::rename(sandbox.path("new"), sandbox.path("p/tests")).unwrap();
+    assert_contains(&session.next_round(), "2 passed");
+}

@@ -80,7 +80,7 @@ pub struct SolutionArgs {
     pub limits: LimitArgs,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct LimitArgs {
     /// The CPU time for each case [default: 1; up to 5 for slower languages]
     #[arg(short, long, value_name = "SECONDS")]

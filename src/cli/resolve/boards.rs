@@ -24,6 +24,7 @@ enum Reading {
 /// The stored inputs of a suite, divided by whether they have the form of a board.
 pub(super) struct SortedInputs {
     pub boards: Vec<PathBuf>,
+    /// This also has the expected outputs that have no input.
     pub others: Vec<PathBuf>,
 }
 
@@ -47,6 +48,8 @@ pub(super) fn are_boards(suite: &Suite) -> bool {
 
 pub(super) fn sort_inputs(suite: &Suite) -> SortedInputs {
     let mut inputs = SortedInputs { boards: Vec::new(), others: Vec::new() };
+    let outputs = suite.cases().filter(|case| case.input().is_none());
+    inputs.others.extend(outputs.map(|case| case.file().path()));
     for (file, reading) in readings(suite) {
         match reading {
             Reading::Valid | Reading::BreaksARule => inputs.boards.push(file.path()),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::boards::{self, SortedInputs};
 use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
-use super::directory_problem::{GAME_TITLE, note_about_scratch_pair};
+use super::directory_problem::GAME_TITLE;
 use super::problem::game;
 use super::rerun::RerunFlags;
 use super::resolver::{Resolver, flag_or_setting};
@@ -16,10 +16,10 @@ use super::solutions::{
     MAX_LISTED_FILES, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
 };
 use crate::cli::args::LibraryArgs;
+use crate::package::Listing;
 use crate::package::library::{self, NumberedProblem};
-use crate::package::{Listing, named_roles};
 use crate::program::Source;
-use crate::spec::{CaseSpec, ProblemOrigin, ProblemSpec};
+use crate::spec::{ProblemOrigin, ProblemSpec};
 use crate::suite::{BUILTIN_PREFIX, canonical_path, parent_directory};
 use crate::text::escape;
 use crate::text::words::abbreviated_list;
@@ -168,14 +168,18 @@ impl Resolver<'_> {
             return self.game_with_boards_in(directory, solution, typed);
         };
         let mut problem = self.chosen_problem(&self.open_chosen_directory(path)?, None, typed)?;
-        let own_cases = self.cases_beside(directory, solution, typed);
+        let own_cases = self.cases_beside(directory, Some(solution), typed);
         let is_elsewhere = canonical_path(path) != canonical_path(directory.listing.directory());
         if is_elsewhere && boards::list(&own_cases)?.len() > 0 {
             problem.cases.paths.extend(own_cases.paths);
             problem.cases.problem_directories.extend(own_cases.problem_directories);
         }
-        if let Some(note) = note_about_scratch_pair(&directory.listing).filter(|_| is_elsewhere) {
-            self.note(note);
+        if is_elsewhere {
+            self.note_overlooked_cases(directory);
+        }
+        if directory.cph.has_file_for(solution) {
+            let name = escape::path(solution);
+            self.note(format!("the CPH file of {name} adds its tests, but no limits or checker"));
         }
         Ok(problem)
     }
@@ -186,16 +190,14 @@ impl Resolver<'_> {
         solution: &Path,
         typed: TypedFlags,
     ) -> Result<ProblemSpec> {
-        let own_cases = self.cases_beside(directory, solution, typed);
+        let own_cases = self.cases_beside(directory, Some(solution), typed);
         let SortedInputs { boards, others } = boards::sort_inputs(&boards::list(&own_cases)?);
         if !others.is_empty() {
             let names = others.iter().map(|path| escape::path(path));
             let names = abbreviated_list(names, MAX_LISTED_FILES);
             self.note(format!("not judged, because they are not boards: {names}"));
         }
-        if let Some(note) = note_about_scratch_pair(&directory.listing) {
-            self.note(note);
-        }
+        self.note_overlooked_cases(directory);
 
         let flags = self.problem_flags_in(directory, typed);
         let mut problem = ProblemSpec::new(game(&flags));
@@ -214,40 +216,6 @@ impl Resolver<'_> {
         rerun_flags.add_problem_flags(&flags);
         problem.rerun_flags = rerun_flags.0;
         Ok(problem)
-    }
-
-    /// Returns the places of the pairs and the CPH tests in a solution's directory.
-    fn cases_beside(
-        &self,
-        directory: &ProblemDirectory,
-        solution: &Path,
-        typed: TypedFlags,
-    ) -> CaseSpec {
-        let mut cases = named_roles::stored_cases(&directory.listing);
-        cases.paths.extend(directory.cph.paths(Some(solution)));
-        cases.layouts = self.layouts(typed.layouts);
-        cases
-    }
-
-    /// Names the files in a directory that look like cases, although it has no whole case.
-    fn note_incomplete_cases(
-        &self,
-        directory: &ProblemDirectory,
-        solution: &Path,
-        typed: TypedFlags,
-    ) -> Result<()> {
-        let suite = boards::list(&self.cases_beside(directory, solution, typed))?;
-        if suite.len() > 0 {
-            let names: Vec<String> = suite.cases().map(|case| case.file().display_name()).collect();
-            let names = abbreviated_list(names.into_iter(), MAX_LISTED_FILES);
-            self.note(format!(
-                "not judged, because the other half of the case is missing: {names}"
-            ));
-        }
-        if let Some(note) = note_about_scratch_pair(&directory.listing) {
-            self.note(note);
-        }
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::problem::{named_paths, with_settings};
 use super::resolver::Resolver;
@@ -12,7 +12,7 @@ use crate::package::cph::CphFiles;
 use crate::package::named_roles::{self, DirectorySolutions};
 use crate::package::{self, Listing};
 use crate::program::{Language, Source};
-use crate::spec::SolutionSpec;
+use crate::spec::{CaseSpec, SolutionSpec};
 use crate::suite::canonical_path;
 use crate::text::escape;
 
@@ -60,7 +60,7 @@ impl ProblemDirectory {
 impl Resolver<'_> {
     /// Opens the directory that `--package` or `--library` names.
     pub(super) fn open_chosen_directory(&self, path: &Path) -> Result<ProblemDirectory> {
-        anyhow::ensure!(path.is_dir(), "{}: there is no such directory", cannot_judge(path));
+        ensure!(path.is_dir(), "{}: there is no such directory", cannot_judge(path));
         let listing = Listing::read(path).with_context(|| cannot_judge(path))?;
         self.open_directory(listing, Access::Everything).with_context(|| cannot_judge(path))
     }
@@ -103,6 +103,19 @@ impl Resolver<'_> {
             flags = with_settings(&flags, config);
         }
         ProblemArgs { package: None, ..flags }
+    }
+
+    /// Returns the places of the pairs in a directory, and of the CPH tests for `solution`.
+    pub(super) fn cases_beside(
+        &self,
+        directory: &ProblemDirectory,
+        solution: Option<&Path>,
+        typed: TypedFlags,
+    ) -> CaseSpec {
+        let mut cases = named_roles::stored_cases(&directory.listing);
+        cases.paths.extend(directory.cph.paths(solution));
+        cases.layouts = self.layouts(typed.layouts);
+        cases
     }
 
     /// Finds the solutions that a directory holds.

@@ -10,17 +10,16 @@ use super::problem::{apply_helper_flags, game};
 use super::rerun::RerunFlags;
 use super::resolver::{Resolver, flags_or_setting};
 use super::solutions::{apply_limits_and_build_flags, limits_with_settings};
-use crate::cli::args::ProblemArgs;
+use crate::cli::args::{Megabytes, ProblemArgs, Seconds};
 use crate::cli::config::{Config, DEFAULT_FILE_NAME};
+use crate::package::named_roles::{Role, role_of};
 use crate::package::{self, Listing, named_roles};
 use crate::program::Limit;
 use crate::spec::{
     CaseSpec, CheckerSpec, ExternalSpec, HelperSpec, ProblemKind, ProblemOrigin, ProblemSpec,
     TimeLimit,
 };
-use crate::suite::{
-    BUILTIN_PREFIX, Case, ListedCase, SCRATCH_FILES, canonical_path, remove_source_paths,
-};
+use crate::suite::{BUILTIN_PREFIX, Case, ListedCase, canonical_path, remove_source_paths};
 use crate::text::{escape, path_to_name, shell};
 
 /// The title of a problem that is the built-in game.
@@ -72,11 +71,8 @@ impl Resolver<'_> {
         typed: TypedFlags,
     ) -> Result<Option<ProblemSpec>> {
         let resolve = || {
-            let draft = self.draft(directory, solution, typed)?;
-            if !draft.is_a_problem(directory)? {
-                return Ok(None);
-            }
-            self.finish(draft, directory, typed).map(Some)
+            let draft = self.draft_if_a_problem(directory, solution, typed)?;
+            draft.map(|draft| self.finish(draft, directory, solution, typed)).transpose()
         };
         resolve().with_context(|| cannot_judge(directory.listing.directory()))
     }
@@ -91,8 +87,26 @@ impl Resolver<'_> {
         let names_suffice = package::is_package(&directory.listing)
             || (directory.settings.is_none()
                 && named_roles::is_clearly_a_problem(&directory.listing));
-        Ok(names_suffice
-            || self.draft(directory, Some(solution), typed)?.is_a_problem(directory)?)
+        Ok(names_suffice || self.draft_if_a_problem(directory, Some(solution), typed)?.is_some())
+    }
+
+    fn draft_if_a_problem(
+        &self,
+        directory: &ProblemDirectory,
+        solution: Option<&Path>,
+        typed: TypedFlags,
+    ) -> Result<Option<Draft>> {
+        let error = match self.draft(directory, solution, typed) {
+            Ok(draft) => return Ok(draft.is_a_problem(directory)?.then_some(draft)),
+            Err(error) => error,
+        };
+        // In a directory with no sign of a case, a file such as `metadata.yaml` is unrelated.
+        let listing = &directory.listing;
+        let may_be_a_problem = package::is_package(listing)
+            || directory.settings.is_some()
+            || listing.files.iter().any(|name| role_of(name) == Role::Correct)
+            || boards::list(&self.cases_beside(directory, solution, typed))?.len() > 0;
+        if may_be_a_problem { Err(error) } else { Ok(None) }
     }
 
     fn draft(
@@ -134,6 +148,7 @@ impl Resolver<'_> {
         &self,
         mut draft: Draft,
         directory: &ProblemDirectory,
+        solution: Option<&Path>,
         typed: TypedFlags,
     ) -> Result<ProblemSpec> {
         let may_be_the_game =
@@ -145,12 +160,15 @@ impl Resolver<'_> {
         let no_settings = Config::default();
         let limits = limits_with_settings(typed.limits, directory.config().unwrap_or(&no_settings));
         let limits = limits_with_settings(&limits, &self.settings.config);
-        draft.problem.rerun_flags = self.rerun_flags_in(&draft, directory, typed).0;
         apply_limits_and_build_flags(&mut draft.problem, &limits)?;
+        draft.problem.rerun_flags = self.rerun_flags_in(&draft, directory, solution, typed).0;
 
         self.note_settings_file(directory);
-        for note in draft.notes.into_iter().chain(note_about_scratch_pair(&directory.listing)) {
+        for note in draft.notes {
             self.note(note);
+        }
+        if !draft.is_package {
+            self.note_overlooked_cases(directory);
         }
         if let ProblemKind::External(helpers) = &draft.problem.kind
             && helpers.needs_checker
@@ -170,6 +188,7 @@ impl Resolver<'_> {
         &self,
         draft: &Draft,
         directory: &ProblemDirectory,
+        solution: Option<&Path>,
         typed: TypedFlags,
     ) -> RerunFlags {
         let problem = &draft.problem;
@@ -179,13 +198,20 @@ impl Resolver<'_> {
             || directory.settings.is_some();
 
         let mut problem_flags = typed.problem.cloned().unwrap_or_default();
+        let mut limit_flags = typed.limits.clone();
         if draft.ignores_helpers {
+            // `--package` would run the helper programs, so flags have to stand for the directory.
             problem_flags.any_problem = !is_the_game;
+            if let Some(solution) = solution.filter(|_| has_own_limits) {
+                let limits = problem.build_options.limits_for(solution, problem.limits());
+                limit_flags.time_limit = Some(Seconds(limits.cpu_time));
+                limit_flags.memory_limit = Some(Megabytes(limits.memory_megabytes));
+            }
         } else if !is_the_game || has_own_limits {
             problem_flags.package = Some(directory.listing.directory().into());
         }
         let mut flags = RerunFlags::new(self.settings, &typed.layouts.layout);
-        flags.add_limit_flags(typed.limits);
+        flags.add_limit_flags(&limit_flags);
         flags.add_problem_flags(&problem_flags);
         flags
     }
@@ -340,18 +366,6 @@ fn apply_case_settings(cases: &mut CaseSpec, config: &Config) -> Result<()> {
     cases.selection.included = config.filter.iter().map(path_to_name).collect();
     cases.selection.excluded = config.exclude.iter().map(path_to_name).collect();
     Ok(())
-}
-
-/// Returns a note if the directory has both scratch files, which the user may have meant as a case.
-pub(super) fn note_about_scratch_pair(listing: &Listing) -> Option<String> {
-    let has_file = |name| listing.files.iter().any(|file| file.eq_ignore_ascii_case(name));
-    let [input, output] = SCRATCH_FILES.map(|name| escape::path(&listing.path_of(name)));
-    SCRATCH_FILES.into_iter().all(has_file).then(|| {
-        format!(
-            "{input} and {output} are taken for scratch files; to make them a case, name them \
-             `1.in` and `1.out`"
-        )
-    })
 }
 
 fn advice_to_choose(listing: &Listing) -> String {

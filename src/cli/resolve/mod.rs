@@ -10,6 +10,7 @@ mod choose;
 mod commands;
 mod directory;
 mod directory_problem;
+mod overlooked;
 mod problem;
 mod reports;
 mod repository;

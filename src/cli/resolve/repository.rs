@@ -24,8 +24,8 @@ use crate::text::escape;
 /// The directories that hold other people's code or generated files.
 const SKIPPED_DIRECTORIES: [&str; 2] = ["node_modules", "__pycache__"];
 
-/// The file with which tools such as Cargo mark a directory of generated files.
-const CACHE_MARKER: &str = "CACHEDIR.TAG";
+/// The files that mark a directory of generated files, such as Cargo's, and a Python environment.
+const MARKERS_OF_SKIPPED_DIRECTORIES: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /// Everything that a search has found, in natural order of the directories.
 #[derive(Default)]
@@ -74,14 +74,18 @@ impl Searcher<'_> {
         while let Some(pending) = stack.pop().filter(|_| !os::interrupted()) {
             let listing = match Listing::read(&pending.path) {
                 Ok(listing) => listing,
+                // The problem's own run reports a directory of cases that cannot be read.
+                Err(_) if pending.cases_of.is_some() => continue,
                 Err(error) => {
                     repository.add_unreadable(pending.path, error.into());
                     continue;
                 }
             };
-            let is_cache = listing.has_file(CACHE_MARKER) && !roots.contains(&pending.path);
+            let is_skipped =
+                MARKERS_OF_SKIPPED_DIRECTORIES.iter().any(|name| listing.has_file(name))
+                    && !roots.contains(&pending.path);
             // One root may be inside another.
-            if is_cache || (roots.len() > 1 && !visited.insert(listing.directory().to_owned())) {
+            if is_skipped || (roots.len() > 1 && !visited.insert(canonical_path(&pending.path))) {
                 continue;
             }
 
@@ -162,8 +166,13 @@ impl Searcher<'_> {
             let cph_source = directory.cph_source(&solution.source);
             let has_cases = match (&cph_source, has_shared_cases) {
                 (None, Some(known)) => known,
-                (None, None) => *has_shared_cases
-                    .insert(self.resolver.has_problem(&directory, &path, self.typed)?),
+                (None, None) => {
+                    let has_cases = self.resolver.has_problem(&directory, &path, self.typed)?;
+                    if !has_cases && self.number_of(&path, &directory, false).is_none() {
+                        self.resolver.note_incomplete_cases(&directory, &path, self.typed)?;
+                    }
+                    *has_shared_cases.insert(has_cases)
+                }
                 // A broken file then fails only its own solution, when the problem is loaded.
                 (Some(_), _) => {
                     self.resolver.has_problem(&directory, &path, self.typed).unwrap_or(true)
@@ -172,6 +181,16 @@ impl Searcher<'_> {
             is_a_problem |= has_cases;
 
             let number = self.number_of(&path, &directory, has_cases);
+            if has_cases
+                && let Some(NumberedProblem::Directory(unused)) =
+                    self.number_of(&path, &directory, false)
+            {
+                self.resolver.note(format!(
+                    "{} is judged only on its own cases, and not on {}",
+                    escape::path(&path),
+                    escape::path(&unused)
+                ));
+            }
             if has_cases || number.is_some() {
                 keyed_solutions.push(((number, cph_source), solution));
             } else if self.library.is_some() {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::boards;
 use super::choose::{Chosen, Search};
-use super::directory::{TypedFlags, cannot_judge, group_solutions};
+use super::directory::{ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
 use super::problem::{apply_strict, named_paths, with_settings};
 use super::reports::ONLY_NAMES;
 use super::rerun::RerunFlags;
@@ -151,6 +151,9 @@ impl Resolver<'_> {
                 self.note(format!("{} is not judged: {reason}", escape::path(&path)));
             }
             solutions = own.solutions;
+            if directory.listing.has_cph_directory {
+                solutions.retain(|solution| self.has_cases_or_note(&directory, solution, typed));
+            }
             for solution in &mut solutions {
                 if let StartDirectory::LinkedTo(source) = &mut solution.start_directory {
                     *source = ".".into();
@@ -174,6 +177,22 @@ impl Resolver<'_> {
             problems.push(ProblemSpec { solutions, ..problem });
         }
         Ok(problems)
+    }
+
+    /// Returns false, with a note, for a solution that has neither a CPH file nor any other cases.
+    fn has_cases_or_note(
+        &self,
+        directory: &ProblemDirectory,
+        solution: &SolutionSpec,
+        typed: TypedFlags,
+    ) -> bool {
+        let Some(path) = solution.source.path() else { return true };
+        // An error is reported when the problem is loaded.
+        let has_cases = self.has_problem(directory, path, typed).unwrap_or(true);
+        if !has_cases {
+            self.note(format!("{} is not judged: it has no cases", escape::path(path)));
+        }
+        has_cases
     }
 
     /// Returns the problem that only flags, settings and defaults describe.
@@ -232,7 +251,10 @@ impl Resolver<'_> {
         let first_solution = problem.solutions.first().and_then(|solution| solution.source.path());
 
         match (user_has_cases, request.has_bare_source, first_solution) {
-            (true, true, _) => {
+            (true, true, solution) => {
+                if let Some(solution) = solution {
+                    self.note_pairs_beside(solution, &problem.cases);
+                }
                 let is_special = |path: &PathBuf| path == "-" || path == BUILTIN_PREFIX;
                 if !problem.cases.paths.iter().any(is_special)
                     && boards::list(&problem.cases).is_ok_and(|suite| boards::are_boards(&suite))

@@ -1,5 +1,6 @@
 //! Resolves the command line of `verify` into a [`RunSpec`], or into a list of solutions.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -12,7 +13,7 @@ use super::resolver::Resolver;
 use super::solutions::MAX_LISTED_FILES;
 use crate::cli::args::{LayoutArgs, VerifyArgs};
 use crate::spec::{NotJudged, ProblemKind, ProblemOrigin, ProblemSpec, RunSpec, Strictness, View};
-use crate::suite::Selection;
+use crate::suite::{Selection, canonical_path};
 use crate::text::{escape, path_to_name};
 
 /// What `verify --list` prints.
@@ -40,6 +41,7 @@ impl Resolver<'_> {
             }
             problems.push(problem);
         }
+        group_by_origin(&mut problems);
         Ok(RunSpec {
             problems,
             not_judged,
@@ -89,6 +91,11 @@ impl Resolver<'_> {
         if repository.groups.is_empty() {
             bail!(nothing_to_judge(roots, &repository.not_judged));
         }
+        for root in
+            roots.iter().filter(|root| roots.len() > 1 && !has_group_under(root, &repository))
+        {
+            self.warn(format!("there is nothing to judge in {}", escape::path(root)));
+        }
 
         let selection = self.solution_selection(args, &repository);
         select(&mut repository, |name| selection.matches(name));
@@ -135,6 +142,26 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+/// Moves the solutions of one problem of the library together, wherever they were found.
+fn group_by_origin(problems: &mut [ProblemSpec]) {
+    let mut first_positions = HashMap::new();
+    for (position, problem) in problems.iter().enumerate() {
+        first_positions.entry(problem.origin.clone()).or_insert(position);
+    }
+    problems.sort_by_cached_key(|problem| first_positions[&problem.origin]);
+}
+
+fn has_group_under(root: &Path, repository: &Repository) -> bool {
+    let root = canonical_path(root);
+    repository.groups.iter().any(|group| {
+        let directory = match group {
+            Group::Found { directory, .. } => directory.listing.directory(),
+            Group::Unreadable { directory, .. } => directory,
+        };
+        canonical_path(directory).starts_with(&root)
+    })
 }
 
 fn select(repository: &mut Repository, is_selected: impl Fn(&[u8]) -> bool) {

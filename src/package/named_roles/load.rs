@@ -1,6 +1,6 @@
 //! Turns the files of a directory into a problem's cases, limits and helper programs.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -69,8 +69,12 @@ pub fn load(listing: &Listing, languages: &[Language]) -> Result<ProblemSpec> {
 /// Returns the places in a directory where pairs of files may be.
 pub fn stored_cases(listing: &Listing) -> CaseSpec {
     let subdirectories = listing.subdirectories.iter().filter(|name| is_case_directory(name));
+    // A broken link to a directory of cases must fail, as a directory that cannot be read does.
+    let is_broken_link =
+        |name: &&OsString| is_case_directory(name) && !listing.path_of(name).exists();
+    let broken_links = listing.files.iter().filter(is_broken_link);
     CaseSpec {
-        paths: subdirectories.map(|name| listing.path_of(name)).collect(),
+        paths: subdirectories.chain(broken_links).map(|name| listing.path_of(name)).collect(),
         problem_directories: vec![listing.directory().into()],
         ..CaseSpec::default()
     }

@@ -1,5 +1,6 @@
 //! Tells the source files that are programs from those that only provide code for their neighbours.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::java::java_support_files;
@@ -14,9 +15,6 @@ const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 16 << 20, help: "" };
 /// The comments and literals of C, and near enough those of the other languages apart from Python.
 const C_SYNTAX: Syntax =
     Syntax { line_comment: "//", has_block_comments: true, multiline_quotes: &[] };
-
-/// The words with which JavaScript and Ruby load another file.
-const LOAD_KEYWORDS: [&str; 4] = ["require", "require_relative", "import", "from"];
 
 /// What a source file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,20 +38,16 @@ struct SourceFile<'a> {
 pub fn classify_sources(paths: &[PathBuf]) -> Vec<SourceUse> {
     let files: Vec<SourceFile> = paths.iter().map(|path| SourceFile::read(path)).collect();
     let java_libraries = java_support_files(paths);
-    let loaded_stems: Vec<&str> = files.iter().flat_map(SourceFile::loaded_stems).collect();
+    let loaded_stems: HashSet<String> = files.iter().flat_map(SourceFile::loaded_stems).collect();
 
     let use_of = |file: &SourceFile| {
         let Some((recipe, text)) = &file.contents else { return SourceUse::Program };
-        let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_used = || match recipe {
-            Recipe::Java => java_libraries.contains(file.path),
-            _ => files.iter().any(|other| other.path != file.path && other.mentions(&stem)),
-        };
+        let is_used =
+            java_libraries.contains(file.path) || loaded_stems.contains(&stem_of(file.path));
         match has_entry_point(*recipe, text) {
             Some(true) => SourceUse::Program,
-            Some(false) if is_used() => SourceUse::Library,
+            Some(false) | None if is_used => SourceUse::Library,
             Some(false) => SourceUse::Unused,
-            None if loaded_stems.contains(&&*stem) => SourceUse::Library,
             None => SourceUse::Program,
         }
     };
@@ -82,30 +76,37 @@ impl SourceFile<'_> {
         SourceFile { path, contents }
     }
 
-    /// Returns true if the file has `stem` as a whole word.
-    fn mentions(&self, stem: &str) -> bool {
-        let Some((_, text)) = &self.contents else { return false };
-        let is_word_char = |character: char| character.is_alphanumeric() || character == '_';
-        text.match_indices(stem).any(|(start, _)| {
-            !text[..start].ends_with(is_word_char)
-                && !text[start + stem.len()..].starts_with(is_word_char)
-        })
-    }
-
-    /// Returns the stems of the neighbours that a JavaScript or Ruby file loads.
-    fn loaded_stems(&self) -> Vec<&str> {
-        let Some((Recipe::Node | Recipe::Ruby, text)) = &self.contents else { return Vec::new() };
-        let mut tokens = C_SYNTAX.tokenize(text);
-        tokens.retain(|&token| token != "(");
-
-        let mut stems = Vec::new();
-        for pair in tokens.windows(2).filter(|pair| LOAD_KEYWORDS.contains(&pair[0])) {
-            let Some(name) = unquote(pair[1]) else { continue };
-            let relative_name = (pair[0] == "require_relative").then_some(name);
-            if let Some(name) = name.strip_prefix("./").or(relative_name) {
-                stems.push(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    /// Returns the stems of the other files that this one imports, includes or loads.
+    fn loaded_stems(&self) -> Vec<String> {
+        let Some((recipe, text)) = &self.contents else { return Vec::new() };
+        let mut stems = match recipe {
+            Recipe::Python => python::imported_modules(text),
+            _ => {
+                let mut tokens = C_SYNTAX.tokenize(text);
+                tokens.retain(|&token| token != "(");
+                tokens
+                    .windows(2)
+                    .filter_map(loaded_file)
+                    .map(|name| stem_of(name.as_ref()))
+                    .collect()
             }
-        }
+        };
+        // A C file usually includes its own header.
+        stems.retain(|stem| *stem != stem_of(self.path));
         stems
     }
+}
+
+/// Returns the name of the neighbouring file that two tokens load, if they load one.
+fn loaded_file<'a>(tokens: &[&'a str]) -> Option<&'a str> {
+    match *tokens {
+        ["mod", name] => Some(name),
+        ["include" | "require_relative", literal] => unquote(literal),
+        ["require" | "import" | "from", literal] => unquote(literal)?.strip_prefix("./"),
+        _ => None,
+    }
+}
+
+fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -13,8 +13,11 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
+use crate::cli::open;
+use crate::package;
+use crate::package::named_roles::{self, Role, role_of};
 use crate::program::{InputLog, list_visible_files};
-use crate::suite::{Case, CaseQuery, canonical_path, looks_like_source};
+use crate::suite::{CPH_DIRECTORY, Case, CaseQuery, canonical_path, looks_like_source};
 use crate::workers::Workers;
 
 /// How long to wait after an event, so that an editor can finish saving.
@@ -33,6 +36,8 @@ pub struct WatchedFiles {
     /// The settings file, the programs, and the directories of programs.
     pub paths: Vec<PathBuf>,
     pub case_queries: Vec<CaseQuery>,
+    /// The directories in which a new place for cases, such as `tests`, would change the run.
+    pub problem_directories: Vec<PathBuf>,
 }
 
 /// The state of the watched files at one moment.
@@ -59,6 +64,9 @@ impl WatchedFiles {
         }
         for query in &self.case_queries {
             listing.add_cases(query);
+        }
+        for directory in &self.problem_directories {
+            listing.add_problem_directory(directory);
         }
 
         let mut hasher = DefaultHasher::new();
@@ -130,6 +138,18 @@ impl Listing {
         for file in files {
             self.add_file(file);
         }
+    }
+
+    fn add_problem_directory(&mut self, directory: &Path) {
+        let Ok(entries) = package::Listing::read(directory) else { return };
+        let mut cases = named_roles::stored_cases(&entries);
+        if entries.has_cph_directory {
+            cases.paths.push(entries.path_of(CPH_DIRECTORY));
+        }
+        self.directories.insert(directory.to_owned());
+        self.add_cases(&open::case_query(&cases));
+        let programs = entries.files.iter().filter(|name| role_of(name) != Role::Other);
+        self.files.extend(programs.map(|name| entries.path_of(name)));
     }
 
     fn add_cases(&mut self, query: &CaseQuery) {

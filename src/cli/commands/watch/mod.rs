@@ -17,6 +17,7 @@ use crate::os;
 use crate::program::Runner;
 use crate::report::console;
 use crate::spec::RunSpec;
+use crate::suite::parent_directory;
 use crate::text::style::{DIM, paint};
 use changes::WatchedFiles;
 
@@ -78,7 +79,19 @@ fn resolve(args: &RunArgs, settings: &Settings) -> Result<RunSpec> {
 }
 
 fn watched_files(spec: &RunSpec) -> WatchedFiles {
+    let mut problem_directories = Vec::new();
+    for problem in &spec.problems {
+        if let Some(origin) = &problem.origin {
+            problem_directories.push(origin.directory.clone());
+        }
+        if problem.is_a_guess || problem.origin.is_some() {
+            let sources = problem.solutions.iter().filter_map(|solution| solution.source.path());
+            problem_directories.extend(sources.map(|path| parent_directory(path).to_owned()));
+        }
+    }
+    problem_directories.dedup();
     WatchedFiles {
+        problem_directories,
         paths: spec.input_files.clone(),
         case_queries: spec
             .problems

@@ -49,6 +49,12 @@ pub fn find_imports(request: &BuildRequest, search_path: &[PathBuf]) -> BTreeSet
     top_level_names
 }
 
+/// Returns every part of the dotted names that `source` imports.
+pub fn imported_modules(source: &str) -> Vec<String> {
+    let names = imported_names(&SYNTAX.tokenize(source));
+    names.iter().flat_map(|name| name.split('.')).map(str::to_owned).collect()
+}
+
 /// Adds the files that importing the dotted `name` from `directory` would load.
 fn add_module(search: &mut ModuleSearch, directory: &Path, name: &str) {
     let mut path = directory.to_owned();
