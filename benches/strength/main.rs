@@ -1,5 +1,5 @@
 //! The strength benchmark, which uses mutation testing to measure how many wrong programs pass all
-//! the built-in cases. It needs GCC 12 or later and takes about 12 minutes, so it runs only when
+//! the built-in cases. It needs GCC 12 or later and takes over 12 minutes, so it runs only when
 //! it is named: `cargo bench --bench strength`.
 //!
 //! A *mutant* differs from a correct solver in one token or statement. It counts as wrong if it
@@ -9,7 +9,8 @@
 //! solvers in `held-out/` were not, so they give an unbiased measure of the suite.
 //!
 //! With `-- --choose DIR`, it instead writes to `DIR` the pool cases that would strengthen the
-//! built-in suite most, until the suite would have 100 cases.
+//! built-in suite most, until the suite would have 120 cases. With `-- --only TEXT`, it uses only
+//! the solvers whose file names contain `TEXT`.
 
 mod command;
 mod harness;
@@ -25,7 +26,7 @@ use harness::{Harness, ORIGINAL_SOLVER};
 use suite::Suite;
 
 /// `--choose` adds cases until the built-in suite would have this many.
-const MAX_SUITE_SIZE: usize = 100;
+const MAX_SUITE_SIZE: usize = 120;
 
 /// Once a mutant has failed this many cases of a suite, further failures are not counted.
 const ENOUGH_FAILURES: usize = 7;
@@ -37,6 +38,12 @@ const FAILURE_WEIGHT_RATIO: usize = 8;
 /// The arguments of `snakejudge gen` for the pool.
 const POOL_GEN_ARGUMENTS: [&str; 2] =
     ["--kind uniform --count 20000 --seed 1", "--kind hard --count 10000 --seed 1"];
+
+/// The directory, under `benches/strength`, of the solvers that may be used to choose cases.
+const CHOOSING: &str = "choosing";
+
+/// All directories of solvers.
+const GROUPS: [&str; 2] = [CHOOSING, "held-out"];
 
 /// The index of the built-in suite in [`Experiment::suites`] and [`WrongMutant::failure_counts`].
 const BUILT_IN: usize = 0;
@@ -75,15 +82,38 @@ fn main() {
         return;
     }
 
+    let option = |name: &str| {
+        let position = args.iter().position(|arg| arg == name)?;
+        let value = args.get(position + 1).filter(|value| !value.starts_with("--"));
+        Some(value.unwrap_or_else(|| panic!("{name} needs a value")).as_str())
+    };
+    let name_filter = option("--only").unwrap_or("");
+    let choose_directory = option("--choose");
+    let groups = if choose_directory.is_some() { &[CHOOSING][..] } else { &GROUPS };
+    assert!(
+        groups.iter().any(|group| !find_solvers(group, name_filter).is_empty()),
+        "no solver in {groups:?} has `{name_filter}` in its name"
+    );
+
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let mut experiment = Experiment::new(scratch.path());
-    if let Some(directory) = args.iter().skip_while(|arg| *arg != "--choose").nth(1) {
-        choose_cases(&experiment, Path::new(directory));
+    if let Some(directory) = choose_directory {
+        choose_cases(&experiment, &find_solvers(CHOOSING, name_filter), Path::new(directory));
     } else {
         experiment.add_generated_suite("hard");
         experiment.add_generated_suite("uniform");
-        print_strength(&experiment);
+        print_strength(&experiment, name_filter);
     }
+}
+
+/// Returns the solvers in `benches/strength/{group}` whose file names contain `name_filter`.
+fn find_solvers(group: &str, name_filter: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new("benches/strength").join(group)).unwrap();
+    entries
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name().to_string_lossy().contains(name_filter))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 impl Experiment<'_> {
@@ -108,10 +138,7 @@ impl Experiment<'_> {
         self.suites.push(NamedSuite { name: format!("`gen {arguments}`"), suite });
     }
 
-    /// Returns the wrong mutants of every solver in the directory `benches/strength/{group}`.
-    fn wrong_mutants_of_group(&self, group: &str) -> Vec<WrongMutant> {
-        let entries = fs::read_dir(Path::new("benches/strength").join(group)).unwrap();
-        let solvers: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    fn wrong_mutants(&self, solvers: &[PathBuf]) -> Vec<WrongMutant> {
         // Each solver takes a long time, so each is a separate parallel task.
         solvers
             .par_iter()
@@ -169,13 +196,17 @@ fn count_with_failures(mutants: &[WrongMutant], suite_index: usize, failures: us
 
 /// Prints a Markdown table of how many wrong mutants each suite misses, and then lists the mutants
 /// that the built-in suite misses.
-fn print_strength(experiment: &Experiment) {
+fn print_strength(experiment: &Experiment, name_filter: &str) {
     println!("| Solvers | Wrong mutants | Suite | Missed | Caught by one case only |");
     println!("|---|---|---|---|---|");
 
     let mut missed_by_built_in = Vec::new();
-    for group in ["choosing", "held-out"] {
-        let mutants = experiment.wrong_mutants_of_group(group);
+    for group in GROUPS {
+        let solvers = find_solvers(group, name_filter);
+        if solvers.is_empty() {
+            continue;
+        }
+        let mutants = experiment.wrong_mutants(&solvers);
         for (suite_index, NamedSuite { name, .. }) in experiment.suites.iter().enumerate() {
             let missed = count_with_failures(&mutants, suite_index, 0);
             let caught_once = count_with_failures(&mutants, suite_index, 1);
@@ -194,8 +225,8 @@ fn print_strength(experiment: &Experiment) {
 
 /// Greedily chooses the pool cases that strengthen the built-in suite most, and writes them to
 /// `directory`.
-fn choose_cases(experiment: &Experiment, directory: &Path) {
-    let mut mutants = experiment.wrong_mutants_of_group("choosing");
+fn choose_cases(experiment: &Experiment, solvers: &[PathBuf], directory: &Path) {
+    let mut mutants = experiment.wrong_mutants(solvers);
     let pool = &experiment.pool.cases;
     fs::create_dir_all(directory).unwrap();
 
