@@ -24,8 +24,10 @@ use crate::text::words::pluralize;
 
 // `--verbose` removes all of the following limits.
 
-/// The most failures that get a line each. It is also the size of the largest suite whose passing
-/// cases are listed.
+/// The size of the largest suite whose passing cases are listed. The built-in cases fit within it.
+const MAX_LISTED_SUITE_SIZE: usize = 120;
+
+/// The most failures that get a line each.
 const MAX_LISTED_CASES: usize = 100;
 
 /// The most failures whose details are printed, and the most passing cases whose warnings are.
@@ -85,7 +87,7 @@ impl TerminalReporter {
         let is_reference = solution.source.is_none();
         let lists_passing_cases = match verbosity {
             Verbosity::Quiet => false,
-            Verbosity::Normal => is_reference && case_count <= MAX_LISTED_CASES,
+            Verbosity::Normal => is_reference && case_count <= MAX_LISTED_SUITE_SIZE,
             Verbosity::Verbose => true,
         };
         TerminalReporter {

@@ -13,7 +13,7 @@ fn built_in_cases_pass_and_the_second_solver_agrees() {
     let report =
         Sandbox::new().run_json(SUCCESS, &format!("run --strict '{}'", project_path("cases")));
     let inputs = field_of_each(&report["cases"], "name");
-    assert!((20..=100).contains(&inputs.len()), "there are {} cases", inputs.len());
+    assert!((20..=120).contains(&inputs.len()), "there are {} cases", inputs.len());
 
     for input in inputs {
         let board = fs::read_to_string(input).unwrap();
@@ -23,6 +23,13 @@ fn built_in_cases_pass_and_the_second_solver_agrees() {
         let answer = second_solver::solve(&second_solver::parse_jumps(&board));
         assert_eq!(expected_output, format!("{answer}\n"), "{input}");
     }
+}
+
+#[test]
+fn report_lists_every_built_in_case() {
+    let sandbox = Sandbox::new();
+    let case_count = sandbox.verdicts(SUCCESS, "builtin:").len();
+    assert_eq!(sandbox.run(SUCCESS, "builtin:").stdout.matches("PASS").count(), case_count);
 }
 
 #[test]

@@ -89,3 +89,10 @@ fn is_quick(board: &Board) -> bool {
     queue_growth::with_ties_requeued(board) < QUICK_QUEUE_ENTRIES
         && queue_growth::with_jump_ends_unchecked(board) < QUICK_QUEUE_ENTRIES
 }
+
+#[cfg(test)]
+mod relaxation_slips;
+#[cfg(test)]
+mod square_slips;
+#[cfg(test)]
+mod tests;
