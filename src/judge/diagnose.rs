@@ -1,9 +1,8 @@
-//! Finding a solution's likely mistake: first from the cases that it ran on, then from further
-//! inputs that are chosen to tell the remaining candidates apart.
+//! Finding a solution's likely mistake, from the cases that it ran on and from further inputs that
+//! tell the known mistakes apart.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -13,40 +12,23 @@ use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
-use crate::program::{RunFailure, RunRequest};
+use crate::program::RunRequest;
 
-/// The time that the solution may use on all further inputs together. Time spent waiting for a
-/// free core does not count.
-const TIME_BUDGET: Duration = Duration::from_millis(1500);
-
-/// The wall-clock limit for all further inputs together. It is reached only on a machine that is
-/// so busy that the solution hardly gets to run.
-const DEADLINE: Duration = Duration::from_secs(60);
-
-/// The time limit for one further input. A solution that is not stuck needs less than this.
-const EXTRA_RUN_TIME_LIMIT: Duration = Duration::from_millis(400);
-
-/// Runs `solution` on further inputs until its mistake is known or the time budget is used up.
+/// Runs `solution` on the further inputs that `diagnosis` asks for, and returns its mistake.
+///
+/// Each input is judged like a case, under the solution's own limits. There is no time budget,
+/// because the result would then depend on the speed and the load of the machine.
 pub fn diagnose(
     problem: &dyn Problem,
     solution: SolutionRunner,
     diagnosis: &mut dyn Diagnosis,
 ) -> Result<Option<LikelyMistake>> {
-    let runner = &solution.runner.child(Some(Instant::now() + DEADLINE));
-    let solution = SolutionRunner { runner, ..solution };
-    let request =
-        RunRequest { time_limit_override: Some(EXTRA_RUN_TIME_LIMIT), ..Default::default() };
-    let mut time_used = Duration::ZERO;
-    while time_used < TIME_BUDGET
-        && let Some(input) = diagnosis.next_input()
-    {
-        let solved = solve_generated(problem, &input)?;
-        let outcome = solution.run_and_check(&*solved.input, &solved.answer, request)?;
-        let Some(run) = &outcome.run else { break };
-        time_used += run.usage.cpu_and_sleep_time();
-        record(diagnosis, &outcome);
-    }
-    Ok(diagnosis.likely_mistake())
+    diagnosis.find_mistake(&mut |input| {
+        let solved = solve_generated(problem, input)?;
+        let outcome =
+            solution.run_and_check(&*solved.input, &solved.answer, RunRequest::default())?;
+        Ok(ObservedRun::of(&outcome).map(|observation| observation.behaviour))
+    })
 }
 
 /// Tells `diagnosis` what the solution did, if it ran.
@@ -69,11 +51,10 @@ impl ObservedRun {
         let input = outcome.input.as_ref()?.whole()?.to_vec();
         let behaviour = match &outcome.verdict {
             verdict if verdict.is_out_of_resources() => Behaviour::OutOfResources,
-            Verdict::RunFailed(RunFailure::Crash(_)) => Behaviour::Crashed,
-            Verdict::RunFailed(_) => Behaviour::NeverFinished,
-            _ => Behaviour::Finished {
-                output: run.stdout.whole().map(<[u8]>::to_vec),
-                cpu_time: run.usage.cpu_or_wall_time(),
+            Verdict::RunFailed(_) => Behaviour::OtherFailure,
+            _ => match run.stdout.whole() {
+                Some(output) => Behaviour::Printed(output.to_vec()),
+                None => Behaviour::OtherFailure,
             },
         };
         Some(ObservedRun { input, behaviour })
@@ -137,8 +118,9 @@ impl EvidenceCollector {
 mod tests {
     use super::*;
     use crate::judge::outcome::{RunRecord, TextPrefix};
+    use crate::problem::diagnosis::RunSolution;
 
-    /// A diagnosis whose next input is all the inputs that it was told about, in order.
+    /// A diagnosis whose one further input is all the inputs that it was told about, in order.
     struct InputLog(Vec<u8>);
 
     impl Diagnosis for InputLog {
@@ -146,12 +128,8 @@ mod tests {
             self.0.extend(input);
         }
 
-        fn next_input(&self) -> Option<Vec<u8>> {
-            Some(self.0.clone())
-        }
-
-        fn likely_mistake(&self) -> Option<LikelyMistake> {
-            None
+        fn find_mistake(&mut self, run: &mut RunSolution) -> Result<Option<LikelyMistake>> {
+            run(&self.0).map(|_| None)
         }
 
         fn smaller_slow_inputs(&self, _: &[u8]) -> Option<Vec<Vec<u8>>> {
@@ -176,7 +154,7 @@ mod tests {
     #[test]
     fn the_collector_waits_for_every_case_and_records_them_in_order() {
         let collector = EvidenceCollector::new(Box::new(InputLog(Vec::new())), 4);
-        let diagnosis = std::thread::scope(|scope| {
+        let mut diagnosis = std::thread::scope(|scope| {
             let waiter = scope.spawn(|| collector.wait());
             collector.add(3, Some(&passed_on(b"d")));
             collector.add(1, None);
@@ -184,6 +162,12 @@ mod tests {
             collector.add(2, Some(&passed_on(b"c")));
             waiter.join().unwrap().unwrap()
         });
-        assert_eq!(diagnosis.next_input().unwrap(), b"acd");
+        let mut recorded = Vec::new();
+        let mut run = |input: &[u8]| {
+            recorded = input.to_vec();
+            Ok(None)
+        };
+        diagnosis.find_mistake(&mut run).unwrap();
+        assert_eq!(recorded, b"acd");
     }
 }

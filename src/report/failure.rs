@@ -210,9 +210,13 @@ pub fn advice(result: &SolutionResult) -> Option<String> {
 
 /// Formats two lines that describe a known mistake and say how to fix it.
 pub fn format_mistake(mistake: LikelyMistake) -> String {
-    let LikelyMistake { id, description, advice } = mistake;
+    let LikelyMistake { id, equivalent_id, description, advice } = mistake;
+    let ids = match equivalent_id {
+        Some(other_id) => format!("{id} or {other_id}"),
+        None => id.to_owned(),
+    };
     format!(
-        "{} {description} ({id})\n{} {advice}",
+        "{} {description} ({ids})\n{} {advice}",
         paint(BOLD, "likely mistake:"),
         paint(BOLD, "how to fix it:")
     )

@@ -5,7 +5,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Bug, FAILURE, Sandbox, assert_contains, assert_not_contains, lines, project_path,
+    Bug, FAILURE, SUCCESS, Sandbox, assert_contains, assert_not_contains, json_str, lines,
+    project_path, solution_source,
 };
 
 /// The words with which a report introduces the mistake.
@@ -27,15 +28,52 @@ fn assert_diagnosis(bug: Bug, limits: &str, expected: &[&str]) {
 }
 
 #[test]
-fn one_failure_is_enough_to_name_a_mistake_that_gives_wrong_answers() {
-    assert_diagnosis(Bug::IGNORES_SNAKES, "-t 20", &["snakes-ignored"]);
-    assert_diagnosis(Bug::READS_15_JUMPS, "-t 20", &["room-for-15-jumps"]);
-    assert_diagnosis(Bug::before_printing("rolls[100]++;"), "-t 20", &["one-too-many"]);
+fn every_known_mistake_is_named_whatever_the_number_of_cases() {
+    let source = solution_source("mistakes.c");
+    let Some(sandbox) = Sandbox::with_solution("gcc", "mistakes.c", &source) else { return };
+    sandbox.run_tool("gcc -O1 mistakes.c -o mistakes");
+    let grade = sandbox.run_json(SUCCESS, "grade builtin:");
+
+    // Each mistake gets one of these numbers. The unit tests try every number with every mistake.
+    let case_counts = [1, 2, 99, 100, 101].into_iter().cycle();
+    for (mistake, count) in grade["mistakes"].as_array().unwrap().iter().zip(case_counts) {
+        let id = json_str(&mistake["id"]);
+        let expected = match id {
+            "snakes-avoided" | "dp-1-pass" => json!(["snakes-avoided", "dp-1-pass"]),
+            _ => json!([id]),
+        };
+        let solution = format!("-c './mistakes {id}' -t 20 -m 40");
+        let report = sandbox.run_json(FAILURE, &format!("run builtin: x.in {solution}"));
+        assert_eq!(report["summary"]["resembles"], expected, "{id}, all cases");
+
+        let fail_fast = format!("run builtin: {solution} --fail-fast -j 1");
+        assert_eq!(named_mistakes(&sandbox, &fail_fast), expected, "{id}, --fail-fast");
+
+        let mut cases: Vec<&Value> = report["cases"].as_array().unwrap().iter().collect();
+        cases.sort_by_key(|case| case["verdict"] == "pass");
+        let names: Vec<&str> = cases[..count].iter().map(|case| json_str(&case["name"])).collect();
+        let some_cases = format!("run {} {solution} -j 3", names.join(" "));
+        assert_eq!(named_mistakes(&sandbox, &some_cases), expected, "{id}, {count} cases");
+    }
 }
 
 #[test]
-fn one_failure_is_enough_to_name_a_mistake_that_makes_the_search_exponential() {
-    assert_diagnosis(Bug::QUEUES_TIES, "-t 20 -m 40", &["marked-too-late"]);
+fn a_crash_names_no_mistake() {
+    // The program crashes on just the boards on which `infinity-overflows` goes wrong.
+    let bug = Bug::before_printing(
+        "int count = rolls[100];
+         for (int pass = 0; pass < 100; pass++)
+           for (int from = 1; from < 100; from++)
+             for (int to = from + 1; to <= from + 6 && to <= 100; to++)
+               if (from == 1 || rolls[from]) rolls[jump_end[to] ? jump_end[to] : to] = count;
+         for (int square = 2; square < 100; square++)
+           if (!rolls[square] && !jump_end[square]) return 3;",
+    );
+    let Some(sandbox) = Sandbox::with_buggy_c_solution(bug) else { return };
+    assert_eq!(named_mistakes(&sandbox, "run builtin: -s a.c -t 20"), json!([]));
+    let report = sandbox.run_json(FAILURE, "stress -s a.c -t 20 --seed 1 --seconds 600");
+    assert_eq!(report["counterexample"]["verdict"], "runtime-error");
+    assert_eq!(report["counterexample"]["resembles"], json!([]));
 }
 
 #[test]

@@ -139,11 +139,11 @@ pub fn left_out_records(files: &[LeftOutFile]) -> Vec<LeftOutRecord<'_>> {
         .collect()
 }
 
-/// Returns the value of a `resembles` field: an array that holds the id of the likely mistake, or
-/// is empty.
+/// Returns the value of a `resembles` field: an array that holds the id of the likely mistake and
+/// that of any equivalent one, or is empty.
 pub fn mistake_ids(likely_mistake: Option<LikelyMistake>) -> Vec<&'static str> {
     match likely_mistake {
-        Some(mistake) => vec![mistake.id],
+        Some(mistake) => [mistake.id].into_iter().chain(mistake.equivalent_id).collect(),
         None => Vec::new(),
     }
 }

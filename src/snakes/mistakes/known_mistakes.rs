@@ -1,17 +1,35 @@
 //! The table of known mistakes.
 //!
-//! To add a mistake, add an entry here. The tests then require a built-in case that catches it.
+//! To add a mistake, add an entry here. The tests then require a built-in case that catches it,
+//! and the same mistake in `tests/solutions/mistakes.c`.
 //! `gen` aims at the mistakes in turn, so changing this table changes the boards for a given seed.
 
 use super::mistake::Mistake;
-use super::mistake::MistakeModel::{Exponential, WrongAnswer};
+use super::mistake::MistakeModel::{Exponential, Overflow, WrongAnswer};
 use super::search::{
     GOAL, Roll, distances_from, solve_with_faces, solve_with_jumps, solve_with_optional_jumps,
 };
 use super::{queue_growth, wrong_solvers};
+use crate::problem::diagnosis::LikelyMistake;
 
-const DYNAMIC_PROGRAMMING_ADVICE: &str =
-    "snakes go backwards, so use breadth-first search, or repeat until nothing changes";
+const DYNAMIC_PROGRAMMING_ADVICE: &str = "snakes go backwards, so use breadth-first search, or \
+    keep the smallest distances and repeat the pass until none changes";
+
+// These two do not say "visit each square once". That is wrong for a depth-first search, and for
+// one in which a jump is a free move, because both can find a shorter route to a square later.
+const REVISIT_ADVICE: &str = "store a square's distance as soon as you reach it, and continue \
+    from that square again only if you reach it in strictly fewer rolls";
+const JUMP_END_ADVICE: &str = "check the end of a ladder or snake like any other square: \
+    continue from it only if it is new, or if you reach it in strictly fewer rolls";
+
+/// Pairs of mistakes that give the same answer on every board, described by what they share.
+pub const EQUIVALENT_MISTAKES: &[LikelyMistake] = &[LikelyMistake {
+    id: "snakes-avoided",
+    equivalent_id: Some("dp-1-pass"),
+    description: "routes that go down a snake are never tried",
+    advice: "try the rolls that land on a snake too, and use breadth-first search, because one \
+             left-to-right pass cannot go back",
+}];
 
 /// Every known mistake, in the order in which `grade` lists them.
 pub const MISTAKES: &[Mistake] = &[
@@ -19,31 +37,32 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "snakes-ignored",
         description: "snakes are ignored",
-        advice: "read the M snakes too, and follow them in the same way as ladders",
+        advice: "follow the M snakes too; they lead backwards, so use breadth-first search",
         model: WrongAnswer(|board| solve_with_jumps(board, |_, jump| jump.start() < jump.end())),
     },
     Mistake {
         id: "snakes-optional",
         description: "going down a snake is treated as optional",
-        advice: "when a roll lands on a snake, queue only the snake's end",
+        advice: "always follow a snake to its end, and never roll from its start",
         model: WrongAnswer(|board| solve_with_optional_jumps(board, Roll::takes_snake)),
     },
     Mistake {
         id: "snakes-avoided",
         description: "rolls that land on a snake are never tried",
-        advice: "try those rolls too, because going down can lead to a better ladder",
+        advice: "try those rolls too, with breadth-first search; going down can lead to a better \
+                 ladder",
         model: WrongAnswer(wrong_solvers::avoid_snakes),
     },
     Mistake {
         id: "ladders-optional",
         description: "climbing a ladder is treated as optional",
-        advice: "when a roll lands on a ladder, queue only the ladder's top",
+        advice: "always follow a ladder to its end, and never roll from its start",
         model: WrongAnswer(|board| solve_with_optional_jumps(board, Roll::takes_ladder)),
     },
     Mistake {
         id: "jumps-optional",
         description: "ladders and snakes are both treated as optional",
-        advice: "when a roll lands on a ladder or snake, queue only its end, not its start",
+        advice: "always follow a ladder or snake to its end, and never roll from its start",
         model: WrongAnswer(|board| solve_with_optional_jumps(board, Roll::takes_jump)),
     },
     Mistake {
@@ -104,7 +123,7 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "jump-on-leaving",
         description: "a ladder or snake is followed only when its start leaves the queue",
-        advice: "follow the ladder or snake first, then check and queue its end",
+        advice: "follow a ladder or snake as part of the roll, then check and queue its end",
         model: WrongAnswer(wrong_solvers::follow_jumps_when_dequeued),
     },
     Mistake {
@@ -117,13 +136,15 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "distance-overwritten",
         description: "the distance at the end of a ladder or snake is overwritten",
-        advice: "set a square's distance only on its first visit, even after a ladder or snake",
+        advice: "replace a square's distance only with a smaller one, even after a ladder or \
+                 snake",
         model: WrongAnswer(wrong_solvers::overwrite_jump_ends),
     },
     Mistake {
         id: "stays-if-end-visited",
         description: "a ladder or snake is ignored if its end has been visited",
-        advice: "always follow the ladder or snake, and skip the roll if its end is visited",
+        advice: "always follow the ladder or snake, and skip the roll if its end has already \
+                 been reached in as few rolls",
         model: WrongAnswer(wrong_solvers::stay_if_jump_end_visited),
     },
     Mistake {
@@ -178,7 +199,7 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "at-most-17-rolls",
         description: "the answer is assumed to be at most 17, as on an empty board",
-        advice: "use a larger upper bound, because snakes can make the game longer",
+        advice: "use an upper bound of 100, because snakes can make the game longer",
         model: WrongAnswer(|board| board.fewest_rolls().map(|rolls| rolls.min(17))),
     },
     // These mistakes use dynamic programming, although the moves can form cycles.
@@ -215,26 +236,26 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "infinity-overflows",
         description: "infinity + 1 overflows on a square that cannot be reached",
-        advice: "skip squares that were never reached, or use a smaller infinity",
-        model: WrongAnswer(wrong_solvers::overflow_infinity),
+        advice: "skip squares that were never reached, or use a smaller infinity, such as 1000",
+        model: Overflow(wrong_solvers::overflows_infinity),
     },
     Mistake {
         id: "unreached-is-zero",
         description: "a square that cannot be reached counts as 0 rolls away",
-        advice: "mark unreached squares with a value other than 0, such as -1",
+        advice: "give unreached squares a large distance, such as 1000, instead of 0",
         model: WrongAnswer(wrong_solvers::treat_unreachable_as_zero),
     },
     // These mistakes lose jumps while reading or storing the board.
     Mistake {
         id: "first-line-skipped",
         description: "the first ladder is ignored",
-        advice: "start the loop over the ladders at the first one",
+        advice: "read and use all N ladders, including the first one",
         model: WrongAnswer(|board| solve_with_jumps(board, |index, _| index > 0)),
     },
     Mistake {
         id: "last-ladder-skipped",
         description: "the last ladder is ignored",
-        advice: "run the loop over the ladders N times",
+        advice: "read and use all N ladders, including the last one",
         model: WrongAnswer(|board| {
             solve_with_jumps(board, |index, _| index + 1 != board.ladders().len())
         }),
@@ -242,7 +263,7 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "last-line-skipped",
         description: "the last snake is ignored",
-        advice: "read all N + M lines after the first line, including the last one",
+        advice: "read and use all M snakes, including the one on the last line",
         model: WrongAnswer(|board| {
             solve_with_jumps(board, |index, _| index + 1 < board.jumps().len())
         }),
@@ -301,32 +322,32 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake {
         id: "no-visited-check",
         description: "squares are never marked as visited",
-        advice: "mark each square as visited when you queue it, and never queue it again",
+        advice: REVISIT_ADVICE,
         model: Exponential(queue_growth::without_visited_check),
     },
     Mistake {
         id: "jump-ends-unchecked",
         description: "the end of a ladder or snake is queued even if it has been visited",
-        advice: "follow the ladder or snake first, then check and mark its end as visited",
+        advice: JUMP_END_ADVICE,
         model: Exponential(queue_growth::with_jump_ends_unchecked),
     },
     Mistake {
         id: "snake-ends-unchecked",
         description: "the end of a snake is queued even if it has been visited",
-        advice: "check and mark a snake's end as visited, like any other square",
+        advice: JUMP_END_ADVICE,
         model: Exponential(queue_growth::with_snake_ends_unchecked),
     },
     Mistake {
         id: "marked-too-late",
         description: "squares are marked as visited only when dequeued, or are queued again on a \
                       tie",
-        advice: "mark a square as visited when you queue it, and queue only unvisited squares",
+        advice: REVISIT_ADVICE,
         model: Exponential(queue_growth::with_ties_requeued),
     },
     Mistake {
         id: "plain-marked-too-late",
         description: "squares without a ladder or snake are marked as visited only when dequeued",
-        advice: "mark every square as visited when you queue it",
+        advice: REVISIT_ADVICE,
         model: Exponential(queue_growth::with_plain_ties_requeued),
     },
 ];

@@ -12,7 +12,8 @@ pub struct Mistake {
     pub id: &'static str,
     /// Tells the user what the solution does wrong.
     pub description: &'static str,
-    /// Tells the user how to fix the solution.
+    /// Tells the user how to fix the solution. It must work for every kind of solver that can
+    /// behave like the model, such as Dijkstra's algorithm or a depth-first relaxation.
     pub advice: &'static str,
     pub(super) model: MistakeModel,
 }
@@ -22,6 +23,8 @@ pub enum MistakeModel {
     /// The solution can print a wrong answer. The function returns the answer that it prints, or
     /// `None` for [`Prediction::NoRoute`].
     WrongAnswer(fn(&Board) -> Option<usize>),
+    /// The solution's arithmetic overflows on the boards for which the function returns true.
+    Overflow(fn(&Board) -> bool),
     /// The solution is correct, but can take exponential time and memory. The function counts its
     /// queue entries without running it.
     Exponential(fn(&Board) -> u64),
@@ -32,8 +35,10 @@ pub enum MistakeModel {
 pub enum Prediction {
     /// It prints this number of rolls.
     Rolls(usize),
-    /// It finds no route, or its arithmetic overflows. It may print nonsense, crash or never end.
+    /// It finds no route. It may print nonsense, crash or never end.
     NoRoute,
+    /// Its arithmetic overflows, so it prints a negative number.
+    Overflow,
     /// It prints the correct answer, after at least this many queue entries.
     QueueEntries(u64),
 }
@@ -49,6 +54,8 @@ impl Mistake {
     pub(super) fn predict(&self, board: &Board) -> Prediction {
         match self.model {
             MistakeModel::WrongAnswer(solve) => solve(board).into(),
+            MistakeModel::Overflow(overflows) if overflows(board) => Prediction::Overflow,
+            MistakeModel::Overflow(_) => board.fewest_rolls().into(),
             MistakeModel::Exponential(count) => Prediction::QueueEntries(count(board)),
         }
     }
@@ -61,7 +68,7 @@ impl Mistake {
     /// Returns the number of queue entries on `board`, or `None` if the mistake is not exponential.
     pub(super) fn queue_entries(&self, board: &Board) -> Option<u64> {
         match self.model {
-            MistakeModel::WrongAnswer(_) => None,
+            MistakeModel::WrongAnswer(_) | MistakeModel::Overflow(_) => None,
             MistakeModel::Exponential(count) => Some(count(board)),
         }
     }
@@ -70,6 +77,7 @@ impl Mistake {
     pub(super) fn is_caught_by(&self, board: &Board) -> bool {
         match self.model {
             MistakeModel::WrongAnswer(solve) => solve(board) != board.fewest_rolls(),
+            MistakeModel::Overflow(overflows) => overflows(board) && board.fewest_rolls().is_some(),
             MistakeModel::Exponential(count) => count(board) > MAX_QUEUE_ENTRIES,
         }
     }

@@ -2,8 +2,8 @@
 //!
 //! Everything here rests on `known_mistakes`, a table of common mistakes with a model of what each
 //! one does on any board. `generate` searches for boards that expose mistakes, `shrink` makes a
-//! failing board smaller, `evidence` matches a solution's results against the table, and `grade`
-//! measures how many of the mistakes a suite catches.
+//! failing board smaller, `evidence` and `probes` match a solution's results against the table, and
+//! `grade` measures how many of the mistakes a suite catches.
 
 mod anneal;
 mod bounds;
@@ -15,6 +15,8 @@ mod known_mistakes;
 mod metrics;
 mod mistake;
 mod objectives;
+mod observation;
+mod probes;
 mod queue_growth;
 mod random_board;
 mod score;

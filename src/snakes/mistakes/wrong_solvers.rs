@@ -116,12 +116,9 @@ pub fn dynamic_programming(board: &Board, pass_count: usize) -> Option<usize> {
     distances[GOAL]
 }
 
-/// Adds 1 to the "infinite" distance of an unreachable square, which overflows.
-pub fn overflow_infinity(board: &Board) -> Option<usize> {
-    match unreachable_squares(board).next() {
-        Some(_) => None,
-        None => board.fewest_rolls(),
-    }
+/// Returns true if a solver would add 1 to the "infinite" distance of an unreachable square.
+pub fn overflows_infinity(board: &Board) -> bool {
+    unreachable_squares(board).next().is_some()
 }
 
 /// Gives unreachable squares the distance 0, so that a route can start from any of them.

@@ -1,0 +1,218 @@
+//! Chooses the boards on which a failing solution is run to find its mistake.
+//!
+//! Such a board is called a probe. Each result rules out the mistakes that would have given another
+//! result, and those that are left are called suspects. The next probe depends only on the results
+//! of the earlier ones, so a solution gets the same probes whichever cases it was judged on.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
+
+use rand::SeedableRng;
+use snakejudge::Board;
+
+use super::builtin_boards::builtin_boards;
+use super::generate::find_board_catching;
+use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES};
+use super::mistake::Mistake;
+use super::observation::{Expectation, Fit, Observation};
+use super::random_board::BoardRng;
+use super::slow_boards::SEPARATING_BOARDS;
+
+/// The last suspect is tested until the solution has run on this many probes.
+const TARGET_PROBES: usize = 24;
+/// No solution runs on more probes than this.
+const MAX_PROBES: usize = 40;
+
+/// A mistake that gives wrong answers is named only if this many failures confirm it.
+const MIN_FAILURES: usize = 2;
+/// Such a mistake is tested until this many failures have confirmed it.
+const TARGET_FAILURES: usize = 4;
+
+/// The step through the prepared boards when testing the last suspect. Neighbouring boards are
+/// much alike, so this spreads the tests over all of them.
+const BOARD_STRIDE: usize = 37;
+
+/// The boards from which probes are chosen. Of two equally good boards, the earlier one is used.
+static PREPARED_PROBES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+    SEPARATING_BOARDS.iter().chain(builtin_boards()).cloned().map(Probe::new).collect()
+});
+
+/// A board, and what each known mistake does on it.
+#[derive(Clone)]
+pub struct Probe {
+    pub board: Board,
+    /// They are in the order of [`MISTAKES`], and each is computed when it is first needed.
+    expectations: Vec<OnceLock<Expectation>>,
+}
+
+impl Probe {
+    fn new(board: Board) -> Probe {
+        Probe { board, expectations: vec![OnceLock::new(); MISTAKES.len()] }
+    }
+
+    fn expectation(&self, suspect: &Suspect) -> Expectation {
+        *self.expectations[suspect.index]
+            .get_or_init(|| Expectation::new(suspect.mistake(), &self.board))
+    }
+}
+
+/// A mistake that fits the result of every probe so far.
+struct Suspect {
+    /// Its place in [`MISTAKES`].
+    index: usize,
+    /// The number of probes that confirm it.
+    failures: usize,
+}
+
+impl Suspect {
+    fn mistake(&self) -> &'static Mistake {
+        &MISTAKES[self.index]
+    }
+
+    /// Returns true if at least `count` failures confirm the mistake. One is enough for an
+    /// exponential mistake, because each can cost a whole time limit.
+    fn is_confirmed(&self, count: usize) -> bool {
+        self.failures >= if self.mistake().is_exponential() { 1 } else { count }
+    }
+}
+
+/// The state of the search for one solution's mistake.
+pub struct Investigation {
+    suspects: Vec<Suspect>,
+    tried_boards: Vec<Board>,
+}
+
+impl Default for Investigation {
+    fn default() -> Investigation {
+        // No probe tells equivalent mistakes apart, so the first of them stands for both.
+        let is_duplicate = |index: usize| {
+            EQUIVALENT_MISTAKES.iter().any(|both| both.equivalent_id == Some(MISTAKES[index].id))
+        };
+        let suspects = (0..MISTAKES.len())
+            .filter(|&index| !is_duplicate(index))
+            .map(|index| Suspect { index, failures: 0 })
+            .collect();
+        Investigation { suspects, tried_boards: Vec::new() }
+    }
+}
+
+impl Investigation {
+    /// Returns the mistakes that fit the result of every probe so far.
+    pub fn suspects(&self) -> impl Iterator<Item = &'static Mistake> {
+        self.suspects.iter().map(Suspect::mistake)
+    }
+
+    /// Returns the only suspect, if enough failures confirm it.
+    pub fn conclusion(&self) -> Option<&'static Mistake> {
+        let [suspect] = &self.suspects[..] else { return None };
+        suspect.is_confirmed(MIN_FAILURES).then(|| suspect.mistake())
+    }
+
+    /// Records what the solution did on `probe`.
+    pub fn record(&mut self, probe: Probe, observation: Observation) {
+        self.suspects.retain_mut(|suspect| {
+            let fit = probe.expectation(suspect).fit(observation);
+            suspect.failures += usize::from(fit == Fit::Confirms);
+            fit != Fit::Contradicts
+        });
+        self.tried_boards.push(probe.board);
+    }
+
+    /// Returns the probe to run next, or `None` if no further run would help.
+    pub fn next_probe(&self) -> Option<Probe> {
+        if self.tried_boards.len() >= MAX_PROBES {
+            return None;
+        }
+        match &self.suspects[..] {
+            [] => None,
+            [suspect] if !suspect.is_confirmed(TARGET_FAILURES) => self.probe_to_fail(suspect),
+            [suspect] => self.probe_for_variety(suspect),
+            _ => self.probe_to_distinguish(),
+        }
+    }
+
+    /// Returns the untried prepared probes on which speed decides nothing for any suspect.
+    fn usable_probes(&self) -> impl Iterator<Item = &'static Probe> {
+        PREPARED_PROBES.iter().filter(|probe| {
+            !self.tried_boards.contains(&probe.board)
+                && self.expectations(probe).all(|expected| expected != Expectation::DependsOnSpeed)
+        })
+    }
+
+    fn expectations(&self, probe: &Probe) -> impl Iterator<Item = Expectation> {
+        self.suspects.iter().map(|suspect| probe.expectation(suspect))
+    }
+
+    /// Returns the probe that tells the most pairs of suspects apart.
+    ///
+    /// Probes on which at most one suspect is slow come first. If the solution is then too slow,
+    /// that suspect is confirmed, and quick probes can rule out the rest.
+    fn probe_to_distinguish(&self) -> Option<Probe> {
+        let has_been_slow = (self.suspects.iter())
+            .any(|suspect| suspect.mistake().is_exponential() && suspect.failures > 0);
+        let slow_suspects_allowed = if has_been_slow { 0 } else { 1 };
+        let count_slow = |probe: &Probe| {
+            self.expectations(probe)
+                .filter(|&expected| expected == Expectation::OutOfResources)
+                .count()
+        };
+        self.usable_probes()
+            .map(|probe| (probe, self.count_distinguished_pairs(probe)))
+            .filter(|&(_, pairs)| pairs > 0)
+            .min_by_key(|&(probe, pairs)| {
+                (count_slow(probe).saturating_sub(slow_suspects_allowed), Reverse(pairs))
+            })
+            .map(|(probe, _)| probe.clone())
+    }
+
+    fn count_distinguished_pairs(&self, probe: &Probe) -> usize {
+        let mut counts: BTreeMap<Expectation, usize> = BTreeMap::new();
+        for expected in self.expectations(probe) {
+            *counts.entry(expected).or_default() += 1;
+        }
+        let mut pairs = 0;
+        for (&first, first_count) in &counts {
+            for (&second, second_count) in counts.range(..first) {
+                if first.excludes(second) {
+                    pairs += first_count * second_count;
+                }
+            }
+        }
+        pairs
+    }
+
+    /// Returns a probe on which a solution with the suspected mistake fails.
+    ///
+    /// A wrong number says more than a missing route, so such probes come first. If the prepared
+    /// ones are used up, a new board is searched for.
+    fn probe_to_fail(&self, suspect: &Suspect) -> Option<Probe> {
+        let prepared = self
+            .usable_probes()
+            .filter(|probe| probe.expectation(suspect) != Expectation::Correct)
+            .min_by_key(|probe| probe.expectation(suspect) == Expectation::NoRoute);
+        if prepared.is_some() || suspect.mistake().is_exponential() {
+            return prepared.cloned();
+        }
+        let rng = &mut BoardRng::seed_from_u64(self.tried_boards.len() as u64);
+        let board = find_board_catching(suspect.mistake(), rng);
+        (!self.tried_boards.contains(&board)).then(|| Probe::new(board))
+    }
+
+    /// Returns a quick probe that is unlike the last, to expose a solution that only resembles the
+    /// suspected mistake.
+    fn probe_for_variety(&self, suspect: &Suspect) -> Option<Probe> {
+        if self.tried_boards.len() >= TARGET_PROBES {
+            return None;
+        }
+        let is_quick = |probe: &&Probe| {
+            !matches!(
+                probe.expectation(suspect),
+                Expectation::OutOfResources | Expectation::NoRoute
+            )
+        };
+        let probes: Vec<&Probe> = self.usable_probes().filter(is_quick).collect();
+        let index = (self.tried_boards.len() * BOARD_STRIDE).checked_rem(probes.len())?;
+        Some(probes[index].clone())
+    }
+}
