@@ -96,7 +96,7 @@ impl CaseJudge<'_> {
 }
 
 /// Returns the directory of the files that are attached to `case`, if it has one.
-pub(super) fn attached_files(case: Case) -> Option<PathBuf> {
+pub fn attached_files(case: Case) -> Option<PathBuf> {
     let directory = case.file().path().with_extension(ATTACHED_FILES_EXTENSION);
     directory.is_dir().then_some(directory)
 }

@@ -24,6 +24,7 @@ pub mod time_limit;
 mod verdict;
 mod working_directories;
 
+pub use case::attached_files;
 pub use input_counts::WrongProblem;
 pub use open::OpenProblem;
 pub use outcome::{Outcome, TextPrefix};

@@ -7,6 +7,7 @@
 pub mod diagnosis;
 pub mod external;
 pub mod input;
+pub mod shrink;
 
 use std::borrow::Cow;
 
@@ -67,6 +68,17 @@ pub trait Problem: Send + Sync {
         None
     }
 
+    /// Returns true if validator programs check every input. Their answers let [`shrink`] make an
+    /// input smaller without knowing its format.
+    fn has_validator(&self) -> bool {
+        false
+    }
+
+    /// Returns true if [`Input::answer`] gives an answer.
+    fn has_reference(&self) -> bool {
+        true
+    }
+
     /// Starts the diagnosis of one solution, if the problem has a list of known mistakes.
     fn start_diagnosis(&self) -> Option<Box<dyn Diagnosis>> {
         None
@@ -102,6 +114,8 @@ pub struct FixedFiles {
 pub struct GeneratedInput {
     /// A word that says what the input tests. It becomes part of the file name.
     pub purpose: &'static str,
+    /// The argument that made a generator program print it.
+    pub generator_seed: Option<u64>,
     pub text: Vec<u8>,
 }
 

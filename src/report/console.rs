@@ -83,6 +83,13 @@ impl Console {
         }
     }
 
+    /// Shows a short ASCII text in place of the progress bar, if there is one.
+    pub fn show_status(&mut self, status: impl Display) {
+        if let Some(progress_bar) = &mut self.progress_bar {
+            progress_bar.show_status(status);
+        }
+    }
+
     /// Erases the progress bar until it next advances, so that a message can be printed.
     pub fn hide_progress(&mut self) {
         if let Some(progress_bar) = &mut self.progress_bar {

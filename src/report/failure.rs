@@ -15,6 +15,9 @@ use crate::suite::Case;
 use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
 use crate::text::{Severity, escape};
 
+/// A failing input of more than this many bytes is worth shrinking.
+const LARGE_INPUT_BYTES: usize = 100;
+
 /// The number of lines in the largest valid board. At least this many lines of an input are
 /// quoted, so that a board is always shown whole.
 const MAX_BOARD_LINES: usize = 31;
@@ -107,7 +110,16 @@ pub fn format_details(
         text += explanation;
         text.push('\n');
     }
-    text + &format!("rerun: {}\n", rerun.command(case))
+    text += &format!("rerun: {}\n", rerun.command(case));
+    let is_solutions_fault =
+        matches!(outcome.verdict, Verdict::WrongAnswer(_) | Verdict::RunFailed(_));
+    if is_solutions_fault
+        && input_size(outcome) > LARGE_INPUT_BYTES
+        && let Some(command) = rerun.shrink_command(case)
+    {
+        text += &format!("shrink: {command}\n");
+    }
+    text
 }
 
 /// Formats the diff, the diagnostics and what the program printed, as far as the outcome has them.

@@ -4,6 +4,7 @@
 //! shorter than a line, because a Windows console may wrap a full line. It is also plain ASCII,
 //! because a Korean console draws block characters two columns wide.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -42,22 +43,31 @@ impl ProgressBar {
     /// Counts `steps` more steps as completed, and redraws the bar if a redraw is due.
     pub fn advance(&mut self, steps: usize) {
         self.completed_steps += steps;
+        self.redraw_if_due(ProgressBar::format_bar);
+    }
+
+    /// Shows a short ASCII text in place of the bar, for work that has no known length.
+    pub fn show_status(&mut self, status: impl Display) {
+        self.redraw_if_due(|_| status.to_string());
+    }
+
+    fn redraw_if_due(&mut self, format: impl FnOnce(&ProgressBar) -> String) {
         let elapsed = self.started.elapsed();
         if elapsed >= self.next_redraw {
-            self.draw(elapsed);
+            let line = format!("{} {} s", format(self), elapsed.as_secs());
+            // The padding covers the end of a longer line before it.
+            let width = self.drawn_width.max(line.len());
+            let _ = io::stderr().write_all(format!("{line:width$}\r").as_bytes());
+            self.drawn_width = width;
             self.next_redraw = elapsed + REDRAW_INTERVAL;
         }
     }
 
-    fn draw(&mut self, elapsed: Duration) {
+    fn format_bar(&self) -> String {
         let ProgressBar { completed_steps, total_steps, .. } = *self;
         let filled_width = (completed_steps * BAR_WIDTH / total_steps.max(1)).min(BAR_WIDTH);
         let bar = "=".repeat(filled_width);
-        let seconds = elapsed.as_secs();
-        let line = format!("[{bar:BAR_WIDTH$}] {completed_steps}/{total_steps} {seconds} s");
-
-        let _ = io::stderr().write_all(format!("{line}\r").as_bytes());
-        self.drawn_width = line.len();
+        format!("[{bar:BAR_WIDTH$}] {completed_steps}/{total_steps}")
     }
 
     /// Erases the bar so that other output can be printed. The next redraw brings it back.

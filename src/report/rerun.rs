@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 
-use crate::judge::Solution;
+use crate::judge::{Solution, attached_files};
 use crate::program::Source;
-use crate::spec::ProblemSpec;
+use crate::spec::{ProblemKind, ProblemSpec};
 use crate::suite::{Case, name_to_path};
 use crate::text::{path_to_name, shell};
 
@@ -12,11 +12,15 @@ use crate::text::{path_to_name, shell};
 #[derive(Clone, Default)]
 pub struct RerunArgs {
     arguments: Vec<OsString>,
+    /// Whether the problem has the validator and the reference that `stress` needs to shrink a case.
+    can_shrink: bool,
 }
 
 impl RerunArgs {
     pub(super) fn of(problem: &ProblemSpec) -> RerunArgs {
-        RerunArgs { arguments: problem.rerun_flags.clone() }
+        let can_shrink = matches!(&problem.kind, ProblemKind::External(helpers)
+            if helpers.reference.is_some() && !helpers.validators.is_empty());
+        RerunArgs { arguments: problem.rerun_flags.clone(), can_shrink }
     }
 
     /// Returns these arguments, preceded by the ones that select `solution`. The problem's
@@ -30,19 +34,32 @@ impl RerunArgs {
             None => Vec::new(),
         };
         arguments.extend_from_slice(&self.arguments);
-        RerunArgs { arguments }
+        RerunArgs { arguments, can_shrink: self.can_shrink && solution.source.is_some() }
     }
 
     /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
     pub(super) fn command(&self, case: Case) -> String {
-        let name = not_a_flag(case.file().name());
-        let mut command = format!("snakejudge run {}", shell::quote(&name[..]));
-        for argument in &self.arguments {
-            command.push(' ');
-            command += &shell::quote(argument.as_encoded_bytes());
-        }
-        command
+        format_command("run", case, &self.arguments)
     }
+
+    /// Returns the command that shrinks `case`, if `stress` can do that.
+    pub(super) fn shrink_command(&self, case: Case) -> Option<String> {
+        let mut arguments = self.arguments.clone();
+        // This flag comes last, and `stress` does not have it.
+        arguments.pop_if(|flag| flag == "--strict");
+        let can_shrink = self.can_shrink && attached_files(case).is_none();
+        can_shrink.then(|| format_command("stress", case, &arguments))
+    }
+}
+
+fn format_command(subcommand: &str, case: Case, arguments: &[OsString]) -> String {
+    let name = not_a_flag(case.file().name());
+    let mut command = format!("snakejudge {subcommand} {}", shell::quote(&name[..]));
+    for argument in arguments {
+        command.push(' ');
+        command += &shell::quote(argument.as_encoded_bytes());
+    }
+    command
 }
 
 /// Puts `./` before a name that would be read as a flag. A lone `-` means standard input.

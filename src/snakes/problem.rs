@@ -76,6 +76,7 @@ impl Problem for SnakesProblem {
         let generated = generate::generate_board(style, seed, index);
         Ok(GeneratedInput {
             purpose: generated.name,
+            generator_seed: None,
             text: BoardFile::Standard(generated.board).to_clean_text(),
         })
     }

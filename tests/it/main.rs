@@ -46,6 +46,7 @@ mod programs;
 mod run;
 mod selection;
 mod settings;
+mod shrinking;
 mod soak;
 mod solve;
 mod stress;

@@ -362,13 +362,14 @@ pub struct GenArgs {
         "snakejudge stress 16928.cpp",
         "snakejudge stress 16928.py --seconds 120 --save mine",
         "snakejudge stress 1912.py --library boj",
+        "snakejudge stress big.in -s 1912.py -p boj/1912",
     ],
     exit_0: "No counterexample was found",
     exit_1: "A counterexample was found",
 ))]
 pub struct StressArgs {
-    /// The solution; this is the same as --solution FILE
-    #[arg(value_parser = input_path(), conflicts_with_all = ["solution", "command"])]
+    /// The solution or, if --solution or --command names that, a case to try first and shrink
+    #[arg(value_parser = input_path())]
     pub file: Option<PathBuf>,
 
     /// Stop after this many boards [default: 1000]

@@ -49,7 +49,8 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
                 WorkingDirectories::new(&spec.problem.cases.layouts, Some(&cases));
             let directory = &*directories.get(&spec.solution.start_directory);
             let solution = SolutionRunner { program, directory, runner: &runner };
-            stress(&*problem, &cases, solution, spec.options, &workers, || out.advance_progress(1))?
+            let on_progress = |progress| report::stress::show_progress(&mut out, progress);
+            stress(&*problem, &cases, solution, spec.options, &workers, on_progress)?
         }
         None => StressResult::default(),
     };

@@ -1,7 +1,7 @@
 //! Resolves the command line of `stress`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -15,9 +15,11 @@ use super::solutions::{
 };
 use crate::cli::args::{HUMAN_OR_JSON, Seconds, StressArgs, UnusedFlags};
 use crate::judge::stress::StressOptions;
+use crate::package::named_roles::{Role, role_of};
 use crate::program::Source;
 use crate::spec::{Format, ProblemSpec, SolutionSpec};
 use crate::suite::{BUILTIN_PREFIX, ListedCase};
+use crate::text::escape;
 
 // The help texts in `args/commands.rs` repeat these defaults.
 const DEFAULT_COUNT: usize = 1000;
@@ -37,20 +39,26 @@ pub struct StressSpec {
 
 impl Resolver<'_> {
     pub fn stress(&self, args: &StressArgs) -> Result<StressSpec> {
-        let named = self.named_solutions(&args.solution, args.file.as_slice())?;
+        let case = self.case_to_stress(args)?;
+        let bare_source = if case.is_some() { &[] } else { args.file.as_slice() };
+        let named = self.named_solutions(&args.solution, bare_source)?;
         let Some(source) = named.single() else {
             bail!("stress needs one solution: {NAME_A_SOLUTION}");
         };
-        let mut problem = match self.directory_to_stress(args, &named, source)? {
+        let mut problem = match self.directory_to_stress(args, &named, source, case)? {
             Some(problem) => problem,
             None => {
                 let solutions = vec![named.spec_of(source, false)];
-                ProblemSpec { solutions, ..self.described_problem_to_stress(args)? }
+                ProblemSpec { solutions, ..self.described_problem_to_stress(args, case)? }
             }
         };
-        // The search itself covers the built-in cases and the generators' seeds.
-        problem.cases.paths.retain(|path| path != BUILTIN_PREFIX);
-        problem.cases.listed.retain(|case| !matches!(case, ListedCase::Seeded { .. }));
+        if let Some(case) = case {
+            self.apply_paths(&mut problem.cases, &[case.into()], &[]);
+        } else {
+            // The search itself covers the built-in cases and the generators' seeds.
+            problem.cases.paths.retain(|path| path != BUILTIN_PREFIX);
+            problem.cases.listed.retain(|case| !matches!(case, ListedCase::Seeded { .. }));
+        }
         if args.save.is_none() && problem.cases.is_empty() && !args.layouts.layout.is_empty() {
             self.warn_ignored("layout", "without --save, no case is written");
         }
@@ -71,21 +79,39 @@ impl Resolver<'_> {
         })
     }
 
+    /// Returns FILE if it names a case, which it does when a flag names the solution.
+    fn case_to_stress<'a>(&self, args: &'a StressArgs) -> Result<Option<&'a Path>> {
+        let Some(path) = args.file.as_deref().filter(|_| args.solution.names_a_solution()) else {
+            return Ok(None);
+        };
+        // In a problem directory, a program that prints one input also names that case.
+        let prints_a_case = role_of(path.file_name().unwrap_or_default()) == Role::SingleGenerator;
+        ensure!(
+            prints_a_case || !self.is_source_file(path),
+            "stress needs one solution, but both {} and a flag name one",
+            escape::path(path)
+        );
+        Ok(Some(path))
+    }
+
     /// Returns the problem that `--package`, the library or the solution's directory gives, if any.
     fn directory_to_stress(
         &self,
         args: &StressArgs,
         named: &NamedSolutions,
         source: &Source,
+        case: Option<&Path>,
     ) -> Result<Option<ProblemSpec>> {
         let flags = with_settings(&args.problem, &self.settings.config);
         let limits = &args.solution.limits;
         let typed = TypedFlags { problem: Some(&args.problem), limits, layouts: &args.layouts };
 
         let mut problem = None;
-        if args.problem.package.is_none() && flags.generator.is_none() {
+        // A library that only the settings name does not choose the problem of a typed case.
+        let may_choose = case.is_none() || args.library.library.is_some();
+        if may_choose && args.problem.package.is_none() && flags.generator.is_none() {
             let library = self.library(&args.library)?;
-            let looks_at_solution = !self.has_default_cases();
+            let looks_at_solution = case.is_none() && !self.has_default_cases();
             let search = Search { library: library.as_deref(), looks_at_solution };
             problem = self.choose_problems(named, search, typed)?.problems.pop();
         } else if args.library.library.is_some() {
@@ -102,11 +128,15 @@ impl Resolver<'_> {
         Ok(problem)
     }
 
-    fn described_problem_to_stress(&self, args: &StressArgs) -> Result<ProblemSpec> {
+    fn described_problem_to_stress(
+        &self,
+        args: &StressArgs,
+        case: Option<&Path>,
+    ) -> Result<ProblemSpec> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::STRESS);
         let mut problem = self.described_problem(&flags);
         ensure!(
-            problem.kind.can_generate_cases(),
+            case.is_some() || problem.kind.can_generate_cases(),
             "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE"
         );
         problem.cases.layouts = self.layouts(&args.layouts);

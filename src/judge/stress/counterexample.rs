@@ -1,23 +1,28 @@
 //! The stages of `stress`: find a failing input, reduce it, and diagnose the solution.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::search::{Deadline, Match, Searcher, Trial};
+use super::search::{
+    Candidate, Deadline, Match, Progress, Searcher, Trial, hash_of, is_borderline,
+};
+use super::shrink_text::TextShrinker;
 use super::stored_cases::load_candidate;
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
-use crate::judge::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::problem::{Problem, Shrinker};
-use crate::program::{Program, RunFailure};
 use crate::spec::InputStyle;
 use crate::suite::Suite;
 use crate::workers::Workers;
 
 /// How long the search for a shorter failing input goes on, for a problem that has no shrinker.
 const SHORTER_INPUT_SEARCH_TIME: Duration = Duration::from_secs(3);
+
+/// If this many seeds all give one input, the generator is taken to ignore its seed.
+const MIN_SEEDS_FOR_ONE_INPUT: usize = 10;
 
 #[derive(Clone, Copy)]
 pub struct StressOptions {
@@ -41,6 +46,8 @@ impl StressOptions {
 pub struct StressResult {
     /// The number of inputs that were tried, up to and including the first failure.
     pub tried: usize,
+    /// The number of different inputs among those.
+    pub distinct: usize,
     pub counterexample: Option<Counterexample>,
     /// The first shared file because of which an input was rerun alone.
     pub shared_file: Option<String>,
@@ -49,8 +56,37 @@ pub struct StressResult {
 /// The smallest failing input that was found.
 pub struct Counterexample {
     pub trial: Trial,
+    /// The argument that made a generator program print the input, before it was shrunk.
+    pub generator_seed: Option<u64>,
     pub reduction: Reduction,
+    /// The work of shrinking with a validator, if that was done.
+    pub effort: Option<ShrinkingEffort>,
     pub likely_mistake: Option<LikelyMistake>,
+}
+
+impl Counterexample {
+    /// Returns the result of a problem's own [`Shrinker`].
+    fn of_own_shrinker(
+        trial: Trial,
+        reduction: Reduction,
+        likely_mistake: Option<LikelyMistake>,
+    ) -> Counterexample {
+        Counterexample { trial, generator_seed: None, reduction, effort: None, likely_mistake }
+    }
+}
+
+/// Where shrinking started, and how much work it took.
+#[derive(Clone, Copy)]
+pub struct ShrinkingEffort {
+    pub original_bytes: usize,
+    pub candidates: usize,
+}
+
+/// The helper program that a problem lacks for shrinking.
+#[derive(Clone, Copy)]
+pub enum MissingHelper {
+    Validator,
+    Reference,
 }
 
 /// How a counterexample was made smaller.
@@ -60,11 +96,11 @@ pub enum Reduction {
     Shrunk,
     /// Shrinking ran out of time or was interrupted.
     PartlyShrunk,
-    /// The problem has no shrinker, so this is the shortest failing input that was generated.
-    ShortestGenerated,
+    /// Shrinking is not possible, so this is the shortest failing input that was generated.
+    ShortestGenerated(MissingHelper),
 }
 
-/// Searches for a counterexample, and calls `on_input_tried` for each input of the search.
+/// Searches for a counterexample, and makes it small.
 ///
 /// It tries `cases` first. An error is never the solution's fault.
 pub fn stress(
@@ -73,41 +109,100 @@ pub fn stress(
     solution: SolutionRunner,
     options: StressOptions,
     workers: &Workers,
-    mut on_input_tried: impl FnMut() + Send,
+    mut on_progress: impl FnMut(Progress) + Send,
 ) -> Result<StressResult> {
     let diagnosis = problem.start_diagnosis();
     let mut searcher = Searcher { problem, solution, workers, diagnosis, shared_file: None };
 
     let mut tried = 0;
+    let mut inputs = HashSet::new();
+    let mut seed_count = 0;
+    let mut seeded_inputs = HashSet::new();
     let first_failure = searcher.search(
         options.input_count(cases),
         &|index| match index.checked_sub(cases.len()) {
             None => load_candidate(problem, cases.case(index)),
-            Some(index) => Ok(Some(generate(problem, options, index)?.into())),
+            Some(index) => Ok(Some(generate(problem, options, index)?)),
         },
         Deadline::Soft(Instant::now() + options.time),
-        &mut |outcome| {
+        &mut |trial| {
             tried += 1;
-            on_input_tried();
-            outcome.verdict.is_failure()
+            let hash = hash_of(&trial.input);
+            inputs.insert(hash);
+            if trial.generator_seed.is_some() {
+                seed_count += 1;
+                seeded_inputs.insert(hash);
+            }
+            on_progress(Progress::InputTried);
+            trial.outcome.verdict.is_failure()
         },
     )?;
 
     let counterexample = match (first_failure, problem.shrinker()) {
-        (None, _) => None,
+        (None, _) => {
+            ensure!(
+                seed_count < MIN_SEEDS_FOR_ONE_INPUT || seeded_inputs.len() > 1,
+                "the generator printed the same input for all {seed_count} seeds, so the search \
+                 shows nothing; it must take its random seed from its first argument"
+            );
+            None
+        }
         (Some(failure), Some(shrinker)) => {
             Some(shrink(&mut searcher, shrinker, failure.trial, options.time)?)
         }
         (Some(Match { index, trial }), None) => {
+            // A checker that needs no answer has judged a generated input. For a stored case, it
+            // may have relied on the expected output.
+            let can_check = problem.has_reference() || index >= cases.len();
             let next_index = (index + 1).saturating_sub(cases.len());
-            Some(find_shortest(&mut searcher, trial, next_index, options)?)
+            Some(match (problem.has_validator(), can_check) {
+                (true, true) => shrink_text(&searcher, trial, options.time, &mut on_progress)?,
+                (true, false) => find_shortest(
+                    &mut searcher,
+                    trial,
+                    next_index,
+                    options,
+                    MissingHelper::Reference,
+                )?,
+                (false, _) => find_shortest(
+                    &mut searcher,
+                    trial,
+                    next_index,
+                    options,
+                    MissingHelper::Validator,
+                )?,
+            })
         }
     };
-    Ok(StressResult { tried, counterexample, shared_file: searcher.shared_file })
+    Ok(StressResult {
+        tried,
+        distinct: inputs.len(),
+        counterexample,
+        shared_file: searcher.shared_file,
+    })
 }
 
-fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Result<Vec<u8>> {
-    Ok(problem.generate(InputStyle::Mixed, options.seed, index)?.text)
+fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Result<Candidate> {
+    Ok(problem.generate(InputStyle::Mixed, options.seed, index)?.into())
+}
+
+/// Shrinks a failing input for at most `time`, with the help of the problem's validator.
+fn shrink_text(
+    searcher: &Searcher,
+    failure: Trial,
+    time: Duration,
+    on_progress: &mut (dyn FnMut(Progress) + Send),
+) -> Result<Counterexample> {
+    let (generator_seed, original_bytes) = (failure.generator_seed, failure.input.len());
+    let mut shrinker = TextShrinker::new(searcher, failure, on_progress);
+    shrinker.run(time)?;
+    Ok(Counterexample {
+        generator_seed,
+        reduction: if shrinker.is_complete { Reduction::Shrunk } else { Reduction::PartlyShrunk },
+        effort: Some(ShrinkingEffort { original_bytes, candidates: shrinker.tried }),
+        trial: shrinker.best,
+        likely_mistake: None,
+    })
 }
 
 /// Goes on generating inputs from `next_index` for a short time, and keeps the shortest one that
@@ -117,6 +212,7 @@ fn find_shortest(
     mut shortest: Trial,
     mut next_index: usize,
     options: StressOptions,
+    missing: MissingHelper,
 ) -> Result<Counterexample> {
     let problem = searcher.problem;
     let end = Instant::now() + options.time.min(SHORTER_INPUT_SEARCH_TIME);
@@ -124,21 +220,23 @@ fn find_shortest(
     while options.can_generate && Instant::now() < end {
         let shorter_input_at = |offset| {
             let input = generate(problem, options, next_index + offset)?;
-            Ok((input.len() < shortest.input.len()).then(|| input.into()))
+            Ok((input.text.len() < shortest.input.len()).then_some(input))
         };
         let found = searcher.search(
             end_index - next_index,
             &shorter_input_at,
             Deadline::Hard(end),
-            &mut |outcome| outcome.verdict.is_failure(),
+            &mut |trial| trial.outcome.verdict.is_failure(),
         )?;
         let Some(found) = found else { break };
         next_index += found.index + 1;
         shortest = found.trial;
     }
     Ok(Counterexample {
+        generator_seed: shortest.generator_seed,
         trial: shortest,
-        reduction: Reduction::ShortestGenerated,
+        reduction: Reduction::ShortestGenerated(missing),
+        effort: None,
         likely_mistake: searcher.diagnose()?,
     })
 }
@@ -171,7 +269,11 @@ fn shrink(
                 trial = found.trial;
             }
             if shrinker.is_small(&trial.input) {
-                return Ok(Counterexample { trial, reduction: reduction_at(end), likely_mistake });
+                return Ok(Counterexample::of_own_shrinker(
+                    trial,
+                    reduction_at(end),
+                    likely_mistake,
+                ));
             }
         }
     }
@@ -188,14 +290,5 @@ fn shrink(
     })?;
 
     let reduction = reduction_at(end);
-    Ok(Counterexample { trial, reduction, likely_mistake: searcher.diagnose()? })
-}
-
-/// Returns true if a run passed the time limit by so little that the same input might pass the next
-/// time. Such an input is a poor counterexample.
-fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
-    matches!(
-        outcome.verdict,
-        Verdict::RunFailed(RunFailure::CpuTimeLimit { is_cpu_time_measured: true, .. })
-    ) && outcome.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
+    Ok(Counterexample::of_own_shrinker(trial, reduction, searcher.diagnose()?))
 }

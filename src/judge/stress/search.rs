@@ -1,5 +1,6 @@
 //! Runs a solution on a sequence of inputs in parallel, and stops at the first one of interest.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -10,12 +11,14 @@ use crate::judge::generate::{SolvedInput, solve_generated};
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
-use crate::problem::Problem;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
-use crate::program::RunRequest;
+use crate::problem::input::Input;
+use crate::problem::{GeneratedInput, Problem};
+use crate::program::{Program, RunFailure, RunRequest};
 use crate::workers::{ItemCost, Workers};
 
 /// One run of the solution on a generated input.
+#[derive(Clone)]
 pub struct Trial {
     pub input: Vec<u8>,
     /// The size of the input in the problem's own terms, such as "3 jumps".
@@ -23,6 +26,24 @@ pub struct Trial {
     /// The reference's answer.
     pub answer: Vec<u8>,
     pub outcome: Outcome,
+    /// The argument that made a generator program print the input.
+    pub generator_seed: Option<u64>,
+}
+
+impl Trial {
+    pub(super) fn new(input: &dyn Input, answer: Vec<u8>, outcome: Outcome) -> Trial {
+        let size = input.describe_size();
+        Trial { input: input.text().into_owned(), size, answer, outcome, generator_seed: None }
+    }
+}
+
+/// A step of the work that can be shown to the user.
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// The search has tried another input.
+    InputTried,
+    /// The best input has this size, after this number of candidates.
+    Shrinking { bytes: usize, candidates: usize },
 }
 
 /// The trial that a search was looking for, and the index of its input.
@@ -46,11 +67,19 @@ pub struct Candidate {
     pub text: Vec<u8>,
     /// The stored expected output, if the input is that of a case. Otherwise the reference answers.
     pub expected: Option<Vec<u8>>,
+    /// The argument that made a generator program print it.
+    pub generator_seed: Option<u64>,
 }
 
 impl From<Vec<u8>> for Candidate {
     fn from(text: Vec<u8>) -> Candidate {
-        Candidate { text, expected: None }
+        Candidate { text, expected: None, generator_seed: None }
+    }
+}
+
+impl From<GeneratedInput> for Candidate {
+    fn from(GeneratedInput { text, generator_seed, .. }: GeneratedInput) -> Candidate {
+        Candidate { text, expected: None, generator_seed }
     }
 }
 
@@ -59,6 +88,9 @@ pub type InputSource<'a> = dyn Fn(usize) -> Result<Option<Candidate>> + Sync + '
 
 /// Decides whether an outcome is the one that a search is looking for. It sees outcomes in order.
 pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
+
+/// Does the same for a whole trial.
+pub type TrialTest<'a> = dyn FnMut(&Trial) -> bool + Send + 'a;
 
 /// What became of one index of a search.
 enum Attempt {
@@ -86,16 +118,18 @@ impl Searcher<'_> {
         is_match: &mut OutcomeTest,
     ) -> Result<Option<Match>> {
         let input_at = |index: usize| Ok(Some(inputs[index].clone().into()));
-        self.search(inputs.len(), &input_at, Deadline::Hard(end), is_match)
+        self.search(inputs.len(), &input_at, Deadline::Hard(end), &mut |trial| {
+            is_match(&trial.outcome)
+        })
     }
 
-    /// Tries the indices below `count`, and returns the first whose outcome passes `is_match`.
+    /// Tries the indices below `count`, and returns the first whose trial passes `is_match`.
     pub fn search(
         &mut self,
         count: usize,
         input_at: &InputSource,
         deadline: Deadline,
-        is_match: &mut OutcomeTest,
+        is_match: &mut TrialTest,
     ) -> Result<Option<Match>> {
         let (end, runner) = match deadline {
             Deadline::Soft(end) => (end, self.solution.runner.child(None)),
@@ -125,7 +159,7 @@ impl Searcher<'_> {
                         if self.shared_file.is_none() {
                             self.shared_file = trial.outcome.shared_file().cloned();
                         }
-                        if !is_match(&trial.outcome) {
+                        if !is_match(&trial) {
                             return ControlFlow::Continue(());
                         }
                         Ok(Some(Match { index, trial: *trial }))
@@ -175,10 +209,24 @@ fn try_input(
         Verdict::CheckerFailed(cause) => bail!(cause),
         Verdict::Skipped => Ok(Attempt::OutOfTime),
         _ => Ok(Attempt::Ran(Box::new(Trial {
-            input: input.text().into_owned(),
-            size: input.describe_size(),
-            answer: solved.answer,
-            outcome,
+            generator_seed: candidate.generator_seed,
+            ..Trial::new(input, solved.answer, outcome)
         }))),
     }
+}
+
+/// Returns true if a run passed the time limit by so little that the same input might pass the next
+/// time. Such an input is a poor counterexample.
+pub fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
+    matches!(
+        outcome.verdict,
+        Verdict::RunFailed(RunFailure::CpuTimeLimit { is_cpu_time_measured: true, .. })
+    ) && outcome.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
+}
+
+/// Returns a hash that stands for an input.
+pub fn hash_of(text: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text);
+    hasher.finish()
 }

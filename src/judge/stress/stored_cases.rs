@@ -28,7 +28,13 @@ pub(super) fn load_candidate(problem: &dyn Problem, case: Case) -> Result<Option
     let expected = loaded.expected.map(|expected| expected.into_owned()).or(loaded.answer);
     Ok(match (loaded.input, expected) {
         (Some(input), Some(expected)) => {
-            Some(Candidate { text: input.text().into_owned(), expected: Some(expected) })
+            let seed = case.file().generator_call().and_then(|call| call.seed);
+            let generator_seed = seed.map(|seed| seed.get().into());
+            Some(Candidate {
+                text: input.text().into_owned(),
+                expected: Some(expected),
+                generator_seed,
+            })
         }
         _ => None,
     })

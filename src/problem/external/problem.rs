@@ -126,6 +126,14 @@ impl Problem for ExternalProblem {
         FixedFiles { input: input.and_then(form::fix), expected: expected.and_then(form::fix) }
     }
 
+    fn has_validator(&self) -> bool {
+        self.validators.can_all_run()
+    }
+
+    fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     fn run_generator(&self, call: GeneratorCall) -> Result<Vec<u8>, HelperError> {
         let mut generators = self.generators.iter().chain(&self.single_generators);
         let generator = generators
@@ -141,7 +149,11 @@ impl Problem for ExternalProblem {
         let generator = &self.generators[index % self.generators.len()];
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
         match generator.produce(&[generator_seed.to_string().into()], b"") {
-            Ok(text) => Ok(GeneratedInput { purpose: "generated", text }),
+            Ok(text) => Ok(GeneratedInput {
+                purpose: "generated",
+                generator_seed: Some(generator_seed),
+                text,
+            }),
             Err(error) => {
                 bail!("{}, on the seed {generator_seed}", error.into_diagnostic()?.message)
             }

@@ -42,6 +42,12 @@ impl Validators {
         self.validators.iter().map(|validator| &validator.helper)
     }
 
+    /// Returns true if there is a validator, and none is left out for lack of its toolchain.
+    pub fn can_all_run(&self) -> bool {
+        !self.validators.is_empty()
+            && self.helpers().all(|helper| matches!(helper.build(), Ok(Some(_))))
+    }
+
     /// Returns the reason why `input` cannot be used, or `None` if it is valid.
     pub fn rejection(&self, input: &dyn Input) -> Result<Option<Diagnostic>> {
         if self.validators.is_empty() {
