@@ -11,8 +11,15 @@ pub struct ByteBudget {
 pub struct FittedItems {
     /// The markup of the items that fit.
     pub items: Markup,
-    /// A paragraph that counts the other items. It is empty if all of them fit.
-    pub omission_note: Markup,
+    /// The number of other items.
+    pub omitted: usize,
+}
+
+impl FittedItems {
+    /// Renders a paragraph that counts the items that did not fit, if there are any.
+    pub fn omission_note(&self) -> Markup {
+        render_omission_note(self.omitted)
+    }
 }
 
 impl ByteBudget {
@@ -21,7 +28,7 @@ impl ByteBudget {
     /// The budget for the table of solutions.
     pub const TABLE: ByteBudget = ByteBudget { remaining: 600_000 };
     /// The budget for the grid of cases.
-    pub const GRID: ByteBudget = ByteBudget { remaining: 700_000 };
+    pub const GRID: ByteBudget = ByteBudget { remaining: 600_000 };
     /// The budget for the explanations of failures.
     pub const FAILURES: ByteBudget = ByteBudget { remaining: 1_000_000 };
     /// The budget for the pictures of boards.
@@ -35,12 +42,12 @@ impl ByteBudget {
     }
 
     /// Takes items up to the first one that does not fit. Later items are not rendered at all.
-    pub fn fit_items(mut self, items: impl ExactSizeIterator<Item = Markup>) -> FittedItems {
+    pub fn fit_items(&mut self, items: impl ExactSizeIterator<Item = Markup>) -> FittedItems {
         let total = items.len();
         let fitting: Vec<Markup> = items.take_while(|item| self.try_spend(item)).collect();
         FittedItems {
             items: html! { @for item in &fitting { (item) } },
-            omission_note: render_omission_note(total - fitting.len()),
+            omitted: total - fitting.len(),
         }
     }
 }
@@ -66,10 +73,10 @@ mod tests {
     fn items_are_kept_up_to_the_first_that_does_not_fit() {
         let exact_fit = fit(5, &["ab", "cde"]);
         assert_eq!(exact_fit.items.0, "abcde");
-        assert_eq!(exact_fit.omission_note.0, "");
+        assert_eq!(exact_fit.omission_note().0, "");
 
         let overflow = fit(4, &["ab", "cde", "f"]);
         assert_eq!(overflow.items.0, "ab");
-        assert_eq!(overflow.omission_note.0, render_omission_note(2).0);
+        assert_eq!(overflow.omission_note().0, render_omission_note(2).0);
     }
 }

@@ -1,140 +1,111 @@
-//! Renders the explanation of a failed case, with a picture of its board.
+//! Renders the section that explains why each failed solution failed.
 
-use std::collections::HashMap;
+use maud::{Markup, html};
 
-use maud::{Markup, PreEscaped, html};
-
-use super::budget::ByteBudget;
-use super::status::CaseStatus;
-use crate::judge::Outcome;
-use crate::problem::{Picture, Properties};
-use crate::report::failure::{self, QuoteLimits};
-use crate::suite::Case;
+use super::budget::{ByteBudget, render_omission_note};
+use super::failure_details::BoardPictures;
+use super::row::Row;
+use crate::report::{failure, problem, summary};
+use crate::spec::View;
 use crate::text::style::strip_colors;
+use crate::text::words::pluralize;
 
-/// What the page needs to explain one failed case.
-pub struct FailureDetails {
-    /// The size of the case's input in bytes.
-    pub input_size: usize,
-    heading: Markup,
-    /// The input, the diff and the rest of the explanation, as plain text.
-    text: String,
-    /// The input to draw, if the outcome kept all of it.
-    whole_input: Option<Vec<u8>>,
-    /// For an input with several boards, the index of the first board whose answer is wrong.
-    board_index: usize,
+/// If at most this many solutions failed, the smallest failure of each starts expanded.
+const MAX_EXPANDED_FAILURES: usize = 3;
+
+/// If several solutions failed, each lists this many failures, and the others start collapsed.
+const MAX_LISTED_FAILURES: usize = 3;
+
+/// A solution that failed, and the explanations that the page has space for.
+struct FailedSolution<'a> {
+    row: Row<'a>,
+    /// The first one starts with the solution's heading.
+    explanations: Vec<Markup>,
 }
 
-impl FailureDetails {
-    /// Copies what is needed from the outcome of a failed case.
-    pub fn new(case: Case, outcome: &Outcome) -> FailureDetails {
-        let status = CaseStatus::from_verdict(&outcome.verdict);
-        let heading = html! {
-            (case.file().display_name()) ": "
-            b.(status.css_class()) { (failure::verdict_label(outcome)) } ": "
-            (failure::message(outcome))
-        };
-
-        let mut text = failure::quote_input(outcome, QuoteLimits::DEFAULT);
-        text += &failure::format_evidence(None, outcome, QuoteLimits::DEFAULT);
-        text += outcome.explanation.as_deref().unwrap_or_default();
-
-        FailureDetails {
-            input_size: failure::input_size(outcome),
-            heading,
-            text: strip_colors(&text),
-            whole_input: outcome.input.as_ref().and_then(|input| input.whole()).map(<[u8]>::to_vec),
-            board_index: outcome
-                .verdict
-                .difference()
-                .map_or(0, |difference| difference.matched_units),
-        }
+/// Renders the section, or nothing if no solution failed.
+pub fn render_failures(rows: &[Row], view: View) -> Markup {
+    let mut failed: Vec<FailedSolution> = (rows.iter())
+        .filter(|row| row.result.has_failed())
+        .map(|&row| FailedSolution { row, explanations: Vec::new() })
+        .collect();
+    if failed.is_empty() {
+        return html! {};
     }
 
-    /// Renders the failure as a collapsible section, which starts expanded if `is_open` is true.
-    pub fn render(
-        &self,
-        problem: &Properties,
-        pictures: &mut BoardPictures,
-        is_open: bool,
-    ) -> Markup {
-        html! {
-            details open[is_open] {
-                summary { (self.heading) }
-                div {
-                    pre {
-                        @for line in self.text.lines() { (render_line(line)) "\n" }
-                    }
-                    @if let Some(input) = &self.whole_input {
-                        (pictures.render(problem, input, self.board_index))
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Renders one line of an explanation, in colour if it is a changed line of a diff.
-fn render_line(line: &str) -> Markup {
+    let mut pictures = BoardPictures::new();
+    add_explanations(&mut failed, view, &mut pictures);
+    let shown = failed.iter().take_while(|solution| !solution.explanations.is_empty()).count();
+    let max_listed = if failed.len() == 1 { usize::MAX } else { MAX_LISTED_FAILURES };
     html! {
-        @if line.starts_with('-') {
-            span.bad { (line) }
-        } @else if line.starts_with('+') {
-            span.good { (line) }
-        } @else {
-            (line)
-        }
+        h2 { "Failures" }
+        @for solution in &failed[..shown] { (render_solution(solution, max_listed)) }
+        (render_omission_note(failed.len() - shown))
+        (pictures.render_definitions())
     }
 }
 
-/// The pictures of boards in a page. Each picture is defined once, and every failure on that board
-/// refers to the definition.
-pub struct BoardPictures {
-    /// Maps the SVG source of each defined picture to the markup that refers to it.
-    references: HashMap<String, Markup>,
-    definitions: String,
-    budget: ByteBudget,
-}
-
-impl BoardPictures {
-    /// Creates an empty set of pictures.
-    pub fn new() -> BoardPictures {
-        BoardPictures {
-            references: HashMap::new(),
-            definitions: String::new(),
-            budget: ByteBudget::PICTURES,
-        }
-    }
-
-    /// Renders a reference to the picture of a board, and defines the picture if it is new.
-    /// Renders nothing if the input cannot be drawn.
-    fn render(&mut self, problem: &Properties, input: &[u8], board_index: usize) -> Markup {
-        let Some(Picture { svg, width, height }) = (problem.draw)(input, board_index) else {
-            return html! {};
-        };
-        if let Some(reference) = self.references.get(&svg) {
-            return reference.clone();
-        }
-
-        let id = format!("board-{}", self.references.len());
-        let definition = html! { g id=(id) { (PreEscaped(&svg)) } };
-        if !self.budget.try_spend(&definition) {
-            return html! { p.note { "The picture of this board is omitted to limit the size of this page." } };
-        }
-        self.definitions += &definition.0;
-
-        let view_box = format!("0 0 {width} {height}");
-        let reference = html! {
-            svg role="img" aria-label="The board" viewBox=(view_box) {
-                use href={ "#" (id) } {}
+/// Renders explanations until the budget is used up. To share the space fairly, every solution gets
+/// its smallest failure explained before any solution gets a second one.
+fn add_explanations(failed: &mut [FailedSolution], view: View, pictures: &mut BoardPictures) {
+    let expands_first = failed.len() <= MAX_EXPANDED_FAILURES;
+    let most_failures = failed.iter().map(|solution| solution.row.data.failures.len()).max();
+    let mut budget = ByteBudget::FAILURES;
+    for rank in 0..most_failures.unwrap_or(0).max(1) {
+        let is_first = rank == 0;
+        for FailedSolution { row, explanations } in failed.iter_mut() {
+            let details = row.data.failures.get(rank);
+            if details.is_none() && !is_first {
+                continue;
             }
-        };
-        self.references.insert(svg, reference.clone());
-        reference
+            let explanation = html! {
+                @if is_first { (render_heading(*row, view)) }
+                @if let Some(details) = details {
+                    (details.render(row.result.properties, pictures, is_first && expands_first))
+                }
+            };
+            if !budget.try_spend(&explanation) {
+                return;
+            }
+            explanations.push(explanation);
+        }
     }
+}
 
-    /// Renders the invisible element that holds the definitions. The page must include it once.
-    pub fn render_definitions(&self) -> Markup {
-        html! { svg width="0" height="0" { defs { (PreEscaped(&self.definitions)) } } }
+/// Renders the name of a failed solution, and what there is to say about it as a whole.
+fn render_heading(row: Row, view: View) -> Markup {
+    let result = row.result;
+    let advice = strip_colors(&failure::advice(result).unwrap_or_default());
+    html! {
+        h3 id=(row.anchor()) {
+            (row.name())
+            @if let Some(origin) = row.origin().filter(|_| view == View::TableOfProblems) {
+                small { "problem: " (problem::full_name(origin)) }
+            }
+        }
+        @if let Some(error) = result.solution.build_error() {
+            pre { (error) }
+        } @else if result.mismatch().is_some() || row.data.failures.is_empty() {
+            div { (summary::explain_result(result).unwrap_or_default()) }
+        }
+        @for line in advice.lines() { div { (line) } }
+    }
+}
+
+fn render_solution(solution: &FailedSolution, max_listed: usize) -> Markup {
+    let FailedSolution { row, explanations } = solution;
+    let (listed, collapsed) = explanations.split_at(explanations.len().min(max_listed));
+    let omitted = row.data.failure_count.saturating_sub(explanations.len());
+    html! {
+        @for explanation in listed { (explanation) }
+        @if !collapsed.is_empty() {
+            details.more {
+                summary { (pluralize(collapsed.len(), "more failure")) }
+                @for explanation in collapsed { (explanation) }
+            }
+        }
+        @if omitted > 0 {
+            p.note { (pluralize(omitted, "more failure")) " not shown; the smallest inputs come first." }
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::solution_data::{PageLimits, SolutionData};
 use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
-use crate::spec::View;
+use crate::spec::{Strictness, View};
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
 
@@ -17,6 +17,7 @@ use crate::suite::{Case, ReportSignature};
 pub struct HtmlReporter {
     destination: AtomicFile,
     view: View,
+    strictness: Strictness,
     limits: PageLimits,
     finished_solutions: Vec<SolutionData>,
     current_solution: SolutionData,
@@ -28,15 +29,20 @@ impl HtmlReporter {
         ReportSignature { extension: "html", marker: "content=\"snakejudge" };
 
     /// Creates the reporter for a run of `problems`.
-    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> HtmlReporter {
-        let most_cases = problems.iter().map(|problem| problem.suite.len()).max().unwrap_or(0);
+    pub fn new(
+        destination: AtomicFile,
+        problems: &[PreparedProblem],
+        view: View,
+        strictness: Strictness,
+    ) -> HtmlReporter {
         let solution_count = problems.iter().map(|problem| problem.solutions.len()).sum();
         HtmlReporter {
             destination,
             view,
-            limits: PageLimits::new(most_cases, solution_count),
+            strictness,
+            limits: PageLimits::new(solution_count),
             finished_solutions: Vec::new(),
-            current_solution: SolutionData::default(),
+            current_solution: SolutionData::new(),
         }
     }
 }
@@ -45,16 +51,18 @@ impl Reporter for HtmlReporter {
     fn add_case(
         &mut self,
         _out: &mut Console,
-        _solution: &Solution,
+        solution: &Solution,
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
-        self.current_solution.add(case, outcome, self.limits);
+        self.current_solution.add(solution, case, outcome, self.limits);
         Ok(())
     }
 
-    fn finish_solution(&mut self, _out: &mut Console, _result: &SolutionResult) -> Result<()> {
-        self.finished_solutions.push(std::mem::take(&mut self.current_solution));
+    fn finish_solution(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
+        let mut data = std::mem::replace(&mut self.current_solution, SolutionData::new());
+        data.finish(result);
+        self.finished_solutions.push(data);
         Ok(())
     }
 
@@ -63,9 +71,9 @@ impl Reporter for HtmlReporter {
         out.flush_buffer();
         let page = Page {
             view: self.view,
+            strictness: self.strictness,
             results,
             solutions: &self.finished_solutions,
-            limits: self.limits,
         };
         let markup = page.render();
         self.destination.finish(|file| file.write_all(markup.0.as_bytes()))

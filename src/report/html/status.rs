@@ -1,6 +1,6 @@
 //! Groups verdicts into the few statuses that the page distinguishes by colour.
 
-use crate::judge::Verdict;
+use crate::judge::{Solution, Verdict};
 use crate::program::RunFailure;
 
 /// The status of a case, ordered from the least to the most severe. Where one cell of a chart
@@ -9,6 +9,10 @@ use crate::program::RunFailure;
 pub enum CaseStatus {
     Pass,
     Skipped,
+    /// The case failed in a way that the solution's expected verdicts permit.
+    AllowedFailure,
+    /// The case passed, but the solution was expected to fail.
+    UnexpectedPass,
     /// The case could not be judged, through no fault of the solution.
     BrokenCase,
     RuntimeError,
@@ -18,16 +22,31 @@ pub enum CaseStatus {
 
 impl CaseStatus {
     /// Every status, in the order of the legend.
-    pub const ALL: [CaseStatus; 6] = [
+    pub const ALL: [CaseStatus; 8] = [
         CaseStatus::Pass,
         CaseStatus::Skipped,
+        CaseStatus::AllowedFailure,
+        CaseStatus::UnexpectedPass,
         CaseStatus::BrokenCase,
         CaseStatus::RuntimeError,
         CaseStatus::LimitExceeded,
         CaseStatus::WrongAnswer,
     ];
 
-    /// Returns the status that `verdict` belongs to.
+    /// Returns the status of a case on which `solution` got `verdict`.
+    pub fn of(solution: &Solution, verdict: &Verdict) -> CaseStatus {
+        let status = CaseStatus::from_verdict(verdict);
+        let Some(expected) = &solution.expected_verdicts else { return status };
+        match status {
+            CaseStatus::Skipped => status,
+            CaseStatus::Pass if expected.permits(verdict.to_kattis()) => status,
+            CaseStatus::Pass => CaseStatus::UnexpectedPass,
+            _ if expected.permits(verdict.to_kattis()) => CaseStatus::AllowedFailure,
+            _ => status,
+        }
+    }
+
+    /// Returns the status that `verdict` belongs to if the case is expected to pass.
     pub fn from_verdict(verdict: &Verdict) -> CaseStatus {
         match verdict {
             Verdict::Pass => CaseStatus::Pass,
@@ -39,9 +58,9 @@ impl CaseStatus {
         }
     }
 
-    /// Returns true unless the case passed or was skipped.
+    /// Returns true if the case counts against the solution.
     pub fn is_failure(self) -> bool {
-        !matches!(self, CaseStatus::Pass | CaseStatus::Skipped)
+        !matches!(self, CaseStatus::Pass | CaseStatus::Skipped | CaseStatus::AllowedFailure)
     }
 
     /// Returns the class in `page.css` that gives this status its colour.
@@ -49,6 +68,8 @@ impl CaseStatus {
         match self {
             CaseStatus::Pass => "good",
             CaseStatus::Skipped => "skip",
+            CaseStatus::AllowedFailure => "allowed",
+            CaseStatus::UnexpectedPass => "unexpected",
             CaseStatus::BrokenCase => "other",
             CaseStatus::RuntimeError => "crash",
             CaseStatus::LimitExceeded => "slow",
@@ -61,6 +82,8 @@ impl CaseStatus {
         match self {
             CaseStatus::Pass => "pass",
             CaseStatus::Skipped => "skipped",
+            CaseStatus::AllowedFailure => "allowed failure",
+            CaseStatus::UnexpectedPass => "unexpected pass",
             CaseStatus::BrokenCase => "could not be judged",
             CaseStatus::RuntimeError => "runtime error",
             CaseStatus::LimitExceeded => "limit exceeded",

@@ -1,0 +1,115 @@
+//! Renders what comes right below the headline: why the run failed, and the notes about it.
+
+use maud::{Markup, html};
+
+use super::budget::ByteBudget;
+use super::row::Row;
+use crate::judge::Results;
+use crate::report::summary;
+use crate::spec::Strictness;
+use crate::suite::left_out;
+use crate::text::escape;
+use crate::text::style::strip_colors;
+use crate::text::words::{abbreviated_list, pluralize};
+
+/// The most failed solutions that are named among the causes of a failed run.
+const MAX_FAILED_SOLUTIONS: usize = 10;
+
+/// The most cases or files that are named for any other cause.
+const MAX_NAMES_PER_CAUSE: usize = 3;
+
+/// The most cases that are named for each kind of change since the baseline.
+const MAX_CHANGED_CASE_NAMES: usize = 100;
+
+/// A note with more lines than this below its heading starts collapsed.
+const MAX_EXPANDED_LINES: usize = 5;
+
+/// Renders a box with everything that makes the exit code 1, or nothing if the run passed.
+pub fn render_causes(results: &Results, rows: &[Row], strictness: Strictness) -> Markup {
+    let mut causes = Vec::new();
+    if let Some(changes) = &results.changes {
+        let gone = changes.gone.iter().map(|name| escape::name(name.as_bytes()));
+        causes.push(render_cause(gone, "case", "gone since the baseline"));
+    }
+    if strictness == Strictness::Strict {
+        let files = results.not_judged.iter().map(|file| escape::path(&file.path));
+        causes.push(render_cause(files, "file", "not judged, which --strict does not allow"));
+
+        let unavailable = rows.iter().filter(|row| row.result.solution.is_unavailable());
+        let names: Vec<String> = unavailable.map(|row| row.name()).collect();
+        let predicate = "skipped for lack of a toolchain, which --strict does not allow";
+        causes.push(render_cause(names.into_iter(), "solution", predicate));
+    }
+    causes.push(render_failed_solutions(rows));
+
+    html! {
+        @if causes.iter().any(Option::is_some) {
+            section.causes {
+                h2 { "Why this run failed" }
+                @for cause in causes.iter().flatten() { (cause) }
+            }
+        }
+    }
+}
+
+/// Renders a line such as "2 cases gone since the baseline: a, b", unless there are no names.
+fn render_cause(
+    names: impl ExactSizeIterator<Item = String>,
+    noun: &str,
+    predicate: &str,
+) -> Option<Markup> {
+    let count = names.len();
+    (count > 0).then(|| {
+        let list = abbreviated_list(names, MAX_NAMES_PER_CAUSE);
+        html! { p { b { (pluralize(count, noun)) " " (predicate) ":" } " " (list) } }
+    })
+}
+
+/// Lists the first solutions that failed, each with a link to its failures.
+fn render_failed_solutions(rows: &[Row]) -> Option<Markup> {
+    let failed: Vec<&Row> = rows.iter().filter(|row| row.result.has_failed()).collect();
+    if failed.is_empty() {
+        return None;
+    }
+    Some(html! {
+        p { b { (pluralize(failed.len(), "solution")) " failed:" } }
+        ul {
+            @for row in failed.iter().take(MAX_FAILED_SOLUTIONS) {
+                li { (row.render_verdict()) " " a href={ "#" (row.anchor()) } { (row.name()) } }
+            }
+            @if failed.len() > MAX_FAILED_SOLUTIONS {
+                li { "and " (failed.len() - MAX_FAILED_SOLUTIONS) " more, marked ✗ in the table" }
+            }
+        }
+    })
+}
+
+/// Renders the changes since the baseline, and the files that were left out or not judged.
+pub fn render_notes(results: &Results) -> Markup {
+    let notes = [
+        summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES),
+        Vec::from_iter(summary::wrong_guess_hint(results)),
+        left_out::summary_lines(&results.left_out()),
+        summary::not_judged_lines(results.not_judged, usize::MAX),
+    ];
+    let mut budget = ByteBudget::NOTES;
+    html! { @for lines in &notes { (render_note(lines, &mut budget)) } }
+}
+
+/// Renders a note whose first line is the heading for the others.
+fn render_note(lines: &[String], budget: &mut ByteBudget) -> Markup {
+    let Some((heading, items)) = lines.split_first() else { return html! {} };
+    let heading = strip_colors(heading);
+    if items.is_empty() {
+        return html! { p { (heading) } };
+    }
+    let list =
+        budget.fit_items(items.iter().map(|item| html! { li { (strip_colors(item).trim()) } }));
+    html! {
+        details open[items.len() <= MAX_EXPANDED_LINES] {
+            summary { (heading.trim_end_matches(':')) }
+            ul { (list.items) }
+            (list.omission_note())
+        }
+    }
+}
