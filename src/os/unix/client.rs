@@ -3,7 +3,7 @@
 
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -13,6 +13,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::kernel;
+use super::pipes::poll_readable;
 use super::wire::{self, Reply};
 use crate::os::cancel::CancellationToken;
 use crate::os::process::{ProcessResult, ProcessSpec};
@@ -45,7 +46,6 @@ impl Supervisor {
     /// named in `removed_variables`.
     pub fn start(removed_variables: &[&str]) -> io::Result<Supervisor> {
         let (socket, supervisor_socket) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
         socket.set_write_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
 
         let mut command = Command::new(kernel::own_executable()?);
@@ -152,7 +152,7 @@ fn kill_orphans(known_children: &[Pid]) {
 /// A socket whose reads and writes block until they make progress or the token is cancelled.
 #[derive(Clone, Copy)]
 struct CancellableSocket<'a> {
-    /// The socket must have timeouts, because the token is only checked between attempts.
+    /// The socket must have a write timeout, because the token is only checked between attempts.
     socket: &'a UnixStream,
     cancel: &'a CancellationToken,
 }
@@ -176,7 +176,14 @@ impl CancellableSocket<'_> {
 
 impl Read for CancellableSocket<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.retry_until_cancelled(|mut socket| socket.read(buffer))
+        self.retry_until_cancelled(|mut socket| {
+            // A thread that waits in `read` is also woken when the supervisor takes the request from
+            // the socket. One that waits in `poll` is not, which makes short runs cheaper.
+            match poll_readable([Some(socket.as_fd())], CANCELLATION_CHECK_INTERVAL)? {
+                [true] => socket.read(buffer),
+                [false] => Err(ErrorKind::WouldBlock.into()),
+            }
+        })
     }
 }
 

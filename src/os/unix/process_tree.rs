@@ -12,10 +12,14 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::kernel;
 use super::process_info::ProcessInfo;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageSample};
-use crate::os::process::Usage;
+use crate::os::process::{ProcessLimits, Usage};
 
 /// How many times more often a program is sampled once one of its processes ignores SIGCHLD.
 const FAST_SAMPLING_FACTOR: u32 = 20;
+
+/// A program whose limit is above this time is sampled this many times less often.
+const GENEROUS_CPU_TIME: Duration = Duration::from_secs(30);
+const SLOW_SAMPLING_FACTOR: u32 = 10;
 
 /// How long killed processes get to exit before the supervisor checks on them again.
 const KILL_RETRY_INTERVAL: Duration = Duration::from_micros(200);
@@ -84,10 +88,13 @@ impl ProcessTree {
     /// Returns the time to wait before the next sample.
     ///
     /// It is shorter once a process ignores SIGCHLD, because the children of that process can only
-    /// be measured while they are alive.
-    pub fn sample_interval(&self) -> Duration {
+    /// be measured while they are alive. It is longer under generous limits, such as a compiler's,
+    /// because sampling several processes takes about a tenth of a core.
+    pub fn sample_interval(&self, limits: &ProcessLimits) -> Duration {
         if self.any_ignored_sigchld {
             SAMPLE_INTERVAL / FAST_SAMPLING_FACTOR
+        } else if limits.cpu_time > GENEROUS_CPU_TIME {
+            SAMPLE_INTERVAL * SLOW_SAMPLING_FACTOR
         } else {
             SAMPLE_INTERVAL
         }

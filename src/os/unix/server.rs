@@ -8,7 +8,7 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ExitCode, ExitStatus};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
@@ -23,6 +23,13 @@ use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
 use crate::os::process::{
     Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, input_file_error,
 };
+
+/// How long a supervisor expects the next request soon. After that, it waits in `read`.
+const IDLE_WAIT: Duration = Duration::from_secs(1);
+
+/// The output is not read during this time after a program starts. A short run then wakes its
+/// supervisor only once, when it exits, and what it prints waits in the pipes.
+const QUIET_TIME: Duration = Duration::from_millis(3);
 
 /// If this process was started as a supervisor, serves the judge until it disconnects and returns
 /// the exit code. Otherwise returns `None` at once.
@@ -49,6 +56,8 @@ fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
     let mut requests = BufReader::new(judge_socket);
     let mut replies = BufWriter::new(judge_socket);
     loop {
+        // Waiting in `read` would cost an extra wake-up when the judge takes the previous reply.
+        poll_readable([Some(judge_socket.as_fd())], IDLE_WAIT)?;
         let spec: ProcessSpec = wire::receive_header(&mut requests)?;
         // The input goes in a file rather than a pipe, because a program may leave it unread,
         // open it again as /dev/stdin, or map it into memory.
@@ -140,14 +149,17 @@ impl<'a> Server<'a> {
         let mut meter = UsageMeter::default();
         let mut next_sample_time = SAMPLE_INTERVAL;
         while !meter.should_stop(limits) {
+            let elapsed = started.elapsed();
+            let reads_output = elapsed >= QUIET_TIME;
             let descriptors = [
                 // The judge sends nothing during a run, so this only wakes up when it disconnects.
                 Some(self.judge_socket.as_fd()),
                 Some(self.sigchld_socket.as_fd()),
-                pipes.descriptor(OutputStream::Stdout),
-                pipes.descriptor(OutputStream::Stderr),
+                pipes.descriptor(OutputStream::Stdout).filter(|_| reads_output),
+                pipes.descriptor(OutputStream::Stderr).filter(|_| reads_output),
             ];
-            let timeout = next_sample_time.saturating_sub(started.elapsed());
+            let wake_up_time = if reads_output { next_sample_time } else { QUIET_TIME };
+            let timeout = wake_up_time.saturating_sub(elapsed);
             let [judge_disconnected, got_sigchld, stdout_is_readable, stderr_is_readable] =
                 poll_readable(descriptors, timeout)?;
             if judge_disconnected || interrupted() {
@@ -177,7 +189,7 @@ impl<'a> Server<'a> {
                     sample.activity = Activity::Busy;
                 }
                 meter.record(sample);
-                next_sample_time = sample.wall + process_tree.sample_interval();
+                next_sample_time = sample.wall + process_tree.sample_interval(limits);
             }
         }
         Ok(meter)
