@@ -10,7 +10,6 @@ use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
-use crate::problem::input::Input;
 use crate::program::{RunRequest, Runner, WorkingDirectory};
 use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
 use crate::suite::Case;
@@ -47,20 +46,28 @@ impl CaseJudge<'_> {
         let may_be_judged = keeps_the_rules || self.strictness == Strictness::Lenient;
         let mut diagnostics = loaded.diagnostics;
 
-        let (Some(input), Some(expected), true) = (loaded.input, loaded.expected, may_be_judged)
+        let (Some(input), Some(expected), true) = (&loaded.input, loaded.expected, may_be_judged)
         else {
             let error = diagnostics.iter().find(|found| found.severity == Severity::Error);
-            let verdict = Verdict::BrokenCase(error.map_or(Code::Unreadable, |error| error.code));
-            return Ok(Outcome { diagnostics, ..Outcome::new(verdict) });
+            let code = error.map_or(Code::Unreadable, |error| error.code);
+            let verdict = Verdict::BrokenCase(code);
+            let outcome = match (self.solution, &loaded.input) {
+                (Some(solution), Some(input)) if code == Code::MissingOutput => {
+                    self.run(solution, case, |solution| solution.run_unchecked(&**input, verdict))?
+                }
+                _ => Outcome::new(verdict),
+            };
+            return Ok(Outcome { diagnostics, ..outcome });
         };
+        let input = &**input;
 
         let outcome = match (self.solution, loaded.disagreement) {
             (None, None) => Outcome::new(Verdict::Pass),
             (None, Some(difference)) => {
-                Outcome::with_input(Verdict::WrongAnswer(difference), &*input)
+                Outcome::with_input(Verdict::WrongAnswer(difference), input)
             }
             (Some(_), Some(difference)) if keeps_the_rules => {
-                Outcome::with_input(Verdict::BadExpected(difference), &*input)
+                Outcome::with_input(Verdict::BadExpected(difference), input)
             }
             // The problem defines no answer for an input that breaks its rules. The expected file
             // decides for such an input, and a disagreement with the reference is only a warning.
@@ -68,24 +75,27 @@ impl CaseJudge<'_> {
                 for diagnostic in &mut diagnostics {
                     diagnostic.severity = Severity::Warning;
                 }
-                self.run(solution, case, &*input, &expected)?
+                self.run(solution, case, |solution| {
+                    let repeats = self.problem.repeats;
+                    solution.run_repeatedly(repeats, input, &expected, RunRequest::default())
+                })?
             }
         };
         Ok(Outcome { diagnostics, ..outcome })
     }
 
+    /// Calls `run` with the solution set to start in the right directory for `case`.
     fn run(
         &self,
         solution: SolutionRunner,
         case: Case,
-        input: &dyn Input,
-        expected: &[u8],
+        run: impl FnOnce(SolutionRunner) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let attached_files = attached_files(case).map(WorkingDirectory::with_copies_of);
         let directory = attached_files.as_ref().unwrap_or(solution.directory);
         let solution = SolutionRunner { directory, ..solution };
 
-        let result = solution.run_and_check(input, expected, RunRequest::default());
+        let result = run(solution);
         match self.problem.case_snapshot.ensure_case_is_unchanged(case).and(result) {
             Err(error) if !self.runner.is_cancelled() => {
                 Ok(Outcome::new(Verdict::CannotRun(format!("{error:#}"))))

@@ -1,7 +1,10 @@
 //! A problem while it is being judged.
 
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use super::known_failures;
 use super::prepared::PreparedProblem;
 use super::working_directories::WorkingDirectories;
 use crate::problem::Problem;
@@ -17,6 +20,9 @@ pub struct OpenProblem<'a> {
     pub limits: RequestedLimits,
     /// The case files as they were before any solution ran.
     pub case_snapshot: CaseSnapshot,
+    pub(super) repeats: NonZeroUsize,
+    /// The indices of the cases that are expected to fail.
+    pub(super) known_failures: HashSet<usize>,
     pub(super) build_options: BuildOptions,
     /// Where each solution starts. It is empty if the reference is judged.
     pub(super) directories: Vec<Arc<WorkingDirectory>>,
@@ -43,6 +49,8 @@ impl<'a> OpenProblem<'a> {
             definition,
             limits: spec.limits(),
             case_snapshot,
+            repeats: spec.repeats,
+            known_failures: known_failures::find(&spec.known_failures, &prepared.suite),
             build_options: spec.build_options.clone(),
             directories: starts.map(|start| directories.get(start)).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::verdict::Verdict;
+use super::verdict::{Verdict, VerdictKind};
 use crate::os::Usage;
 use crate::problem::input::Input;
 use crate::text::{Diagnostic, Severity, escape};
@@ -21,6 +21,10 @@ pub struct Outcome {
     pub explanation: Option<String>,
     /// What the solution did, if it ran.
     pub run: Option<Box<RunRecord>>,
+    /// Whether the user has listed the case as a known failure, whatever its verdict is.
+    pub is_expected_to_fail: bool,
+    /// Whether repeated runs had different verdicts.
+    pub is_flaky: bool,
 }
 
 /// What a solution did in one run.
@@ -45,6 +49,8 @@ impl Outcome {
             input: None,
             explanation: None,
             run: None,
+            is_expected_to_fail: false,
+            is_flaky: false,
         }
     }
 
@@ -55,6 +61,23 @@ impl Outcome {
             explanation: verdict.difference().and_then(|difference| input.explain(difference)),
             ..Outcome::new(verdict)
         }
+    }
+
+    /// Returns true if the case failed as the user expects. A judge error is never expected.
+    pub fn is_known_failure(&self) -> bool {
+        self.is_expected_to_fail
+            && self.verdict.is_failure()
+            && self.verdict.kind() != VerdictKind::JudgeError
+    }
+
+    /// Returns true if the case failed, and is not a known failure.
+    pub fn counts_as_failure(&self) -> bool {
+        self.verdict.is_failure() && !self.is_known_failure()
+    }
+
+    /// Returns true if the case passed although it is listed as a known failure.
+    pub fn is_unexpected_pass(&self) -> bool {
+        self.is_expected_to_fail && matches!(self.verdict, Verdict::Pass)
     }
 
     /// Returns the [`RunRecord::shared_file`], if the solution was rerun alone.

@@ -12,9 +12,10 @@ use super::solution::Solution;
 use super::verdict::{Verdict, VerdictKind};
 use crate::problem::Properties;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::spec::{KattisVerdict, NotJudged};
+use crate::spec::{KattisVerdict, NotJudged, Strictness};
 use crate::suite::left_out::LeftOutFile;
 use crate::suite::{Case, CaseFile};
+use crate::text::path_to_name;
 
 /// The results of a whole run.
 pub struct Results<'a> {
@@ -22,6 +23,9 @@ pub struct Results<'a> {
     /// One result for each solution, in the order of the problems.
     pub solutions: Vec<SolutionResult<'a>>,
     pub not_judged: &'a [NotJudged],
+    /// See [`RunSpec::excluded_solutions`](crate::spec::RunSpec::excluded_solutions).
+    pub excluded_solutions: usize,
+    pub strictness: Strictness,
     /// The wall-clock time of the run, including builds and diagnosis.
     pub time: Duration,
     /// What has changed since the baseline, if the user named one.
@@ -59,11 +63,49 @@ impl Results<'_> {
         self.solutions.iter().filter(|result| result.has_passed()).count()
     }
 
-    /// Returns true if a solution failed, or if a case of the baseline is gone.
-    pub fn has_failures(&self) -> bool {
-        self.count(SolutionStatus::Failed) > 0
-            || self.changes.as_ref().is_some_and(|changes| !changes.gone.is_empty())
+    /// Returns the number of cases that the filters have dropped in all the problems.
+    pub fn excluded_cases(&self) -> usize {
+        self.problems.iter().map(|problem| problem.suite.excluded_count).sum()
     }
+
+    /// Returns everything that fails the run because it was not judged.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for name in self.changes.iter().flat_map(|changes| &changes.gone) {
+            let reason = "this case is in the baseline but is missing from this run".into();
+            gaps.push(Gap { name: name.clone().into(), kind: "gone", reason });
+        }
+        if self.strictness != Strictness::Strict {
+            return gaps;
+        }
+
+        let mut add = |name, cause: &str| {
+            let reason = format!("--strict needs this file to be judged, but {cause}");
+            gaps.push(Gap { name, kind: "not-judged", reason });
+        };
+        for result in self.solutions.iter().filter(|result| result.solution.is_unavailable()) {
+            add(result.solution.name().to_vec(), "its compiler or interpreter is not installed");
+        }
+        for NotJudged { path, reason } in self.not_judged {
+            add(path_to_name(path), reason);
+        }
+        gaps
+    }
+
+    /// Returns true if the exit code must be 1.
+    pub fn has_failures(&self) -> bool {
+        self.count(SolutionStatus::Failed) > 0 || !self.gaps().is_empty()
+    }
+}
+
+/// A case or a solution that was not judged, where that fails the run.
+pub struct Gap {
+    /// The name of the file. It is not escaped.
+    pub name: Vec<u8>,
+    /// A word that takes the place of a verdict's name.
+    pub kind: &'static str,
+    /// The text is safe to print.
+    pub reason: String,
 }
 
 /// How one solution did on the cases of its problem.
@@ -75,6 +117,10 @@ pub struct SolutionResult<'a> {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
+    /// The number of known failures, which `failed` does not include.
+    pub known: usize,
+    /// The cases that passed although they are listed as known failures.
+    pub unexpected_passes: Vec<Case<'a>>,
     /// The sum of the times of its cases.
     pub time: Duration,
     pub input_counts: InputCounts,
@@ -143,6 +189,8 @@ impl<'a> SolutionResult<'a> {
             passed: 0,
             failed: 0,
             skipped: 0,
+            known: 0,
+            unexpected_passes: Vec::new(),
             time: Duration::ZERO,
             input_counts: InputCounts::new(&*problem.definition),
             likely_mistake: None,
@@ -163,7 +211,11 @@ impl<'a> SolutionResult<'a> {
                 return;
             }
             Verdict::Pass => self.passed += 1,
+            _ if outcome.is_known_failure() => self.known += 1,
             _ => self.failed += 1,
+        }
+        if outcome.is_unexpected_pass() {
+            self.unexpected_passes.push(case);
         }
         self.time += outcome.time;
         self.input_counts.add(&outcome.diagnostics);
@@ -172,7 +224,7 @@ impl<'a> SolutionResult<'a> {
         if self.shared_file.is_none() {
             self.shared_file = outcome.shared_file().cloned();
         }
-        if outcome.verdict.is_failure() && self.first_failure.is_none() {
+        if outcome.counts_as_failure() && self.first_failure.is_none() {
             self.first_failure = Some(FailedCase { case, outcome });
         }
     }
@@ -195,14 +247,15 @@ impl<'a> SolutionResult<'a> {
         if !self.verdicts.seen.contains(&verdict) {
             self.verdicts.seen.push(verdict);
         }
-        if !expected.permits(verdict) && self.verdicts.first_forbidden.is_none() {
+        let is_forbidden = !expected.permits(verdict) && !outcome.is_known_failure();
+        if is_forbidden && self.verdicts.first_forbidden.is_none() {
             self.verdicts.first_forbidden = Some(FailedCase { case, outcome: outcome.clone() });
         }
     }
 
     /// Returns the number of cases, including skipped ones.
     pub fn total(&self) -> usize {
-        self.passed + self.failed + self.skipped
+        self.passed + self.failed + self.skipped + self.known
     }
 
     /// Returns false if any case of the problem was skipped, filtered out or left to another shard.
@@ -246,6 +299,7 @@ impl<'a> SolutionResult<'a> {
             None => self.failed > 0,
         };
         match self.verdict() {
+            _ if !self.unexpected_passes.is_empty() => SolutionStatus::Failed,
             VerdictKind::Skipped => SolutionStatus::Skipped,
             _ if self.solution.build_error().is_some() => SolutionStatus::Failed,
             _ if is_contradicted => SolutionStatus::Failed,

@@ -200,7 +200,10 @@ impl<'a, 'j> Executor<'a, 'j> {
                 let state = &self.solutions[solution];
                 let outcome = self.judge_case(state, case, readers);
                 if let Some(evidence) = &state.evidence {
-                    evidence.add(case, outcome.as_ref().ok());
+                    // A run on an input with no expected output has no verdict of its own.
+                    let is_judged =
+                        |outcome: &&Outcome| !matches!(outcome.verdict, Verdict::BrokenCase(_));
+                    evidence.add(case, outcome.as_ref().ok().filter(is_judged));
                 }
                 Ok(FinishedTask::Case { solution, case, outcome: outcome? })
             }
@@ -238,8 +241,9 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
 
         let case_judge = CaseJudge { problem: state.problem, solution, runner, strictness };
-        let outcome = case_judge.judge(state.problem.prepared.suite.case(case), readers)?;
-        if outcome.verdict.is_failure() {
+        let mut outcome = case_judge.judge(state.problem.prepared.suite.case(case), readers)?;
+        outcome.is_expected_to_fail = state.problem.known_failures.contains(&case);
+        if outcome.counts_as_failure() {
             state.failures.fetch_add(1, Relaxed);
         }
         Ok(outcome)

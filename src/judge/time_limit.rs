@@ -1,5 +1,6 @@
 //! Computes a time limit for a package that states none, by timing its accepted solutions.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -47,6 +48,8 @@ pub fn measure(
     let spec = ProblemSpec {
         solutions: solutions.collect(),
         time_limit: TimeLimit::Fixed { limit: TIMING_LIMIT, origin: None },
+        repeats: NonZeroUsize::MIN,
+        known_failures: Vec::new(),
         ..spec.clone()
     };
     ensure!(!spec.solutions.is_empty(), NOTHING_TO_TIME);

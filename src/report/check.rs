@@ -105,6 +105,7 @@ impl CheckReport {
                     "errors": totals.errors,
                     "warnings": totals.warnings,
                     "skipped": skipped,
+                    "excluded": suite.excluded_count,
                     "left_out": suite.left_out.len(),
                 });
                 let fields = vec![("summary", summary)];

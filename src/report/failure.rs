@@ -26,6 +26,10 @@ const MAX_BOARD_LINES: usize = 31;
 const SHORT_OUTPUT_BYTES: usize = 100;
 const SHORT_OUTPUT_LINES: usize = 3;
 
+/// The message for a known failure that has passed.
+pub const UNEXPECTED_PASS: &str =
+    "listed as a known failure, but passes now; remove it from the `known-failure` list";
+
 /// How much of a program's input, standard output and standard error is quoted.
 #[derive(Clone, Copy)]
 pub struct QuoteLimits {
@@ -56,7 +60,17 @@ pub fn verdict_kind_label(kind: VerdictKind) -> String {
 
 /// Returns one line that says what went wrong, and whether the program or a file is at fault.
 pub fn message(outcome: &Outcome) -> String {
+    let cause = describe_cause(outcome);
+    if outcome.is_flaky {
+        format!("{cause} (flaky: another run had a different result)")
+    } else {
+        cause
+    }
+}
+
+fn describe_cause(outcome: &Outcome) -> String {
     match (&outcome.verdict, outcome.cause()) {
+        (Verdict::Pass, _) if outcome.is_unexpected_pass() => UNEXPECTED_PASS.to_owned(),
         (Verdict::CheckerFailed(reason) | Verdict::CannotRun(reason), _) => {
             reason.replace('\n', " ")
         }

@@ -12,6 +12,8 @@ use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, pluralize};
 
+const MAX_UNEXPECTED_PASS_NAMES: usize = 5;
+
 const WRONG_GUESS_HINT: &str = "these cases are Snakes and Ladders boards; for another problem, \
      save its cases beside the solution as `1.in` and `1.out`, or give --library DIR";
 
@@ -36,6 +38,14 @@ fn single_solution_headline(results: &Results, result: &SolutionResult) -> Strin
     }
 
     let mut counts = format_counts(result.passed, result.failed, result.skipped);
+    if result.known > 0 {
+        counts += &format!(", {}", paint(WARNING, pluralize(result.known, "known failure")));
+    }
+    if let passes @ [_, ..] = &result.unexpected_passes[..] {
+        counts += ", ";
+        counts += &format_count(passes.len(), "unexpectedly passed", ERROR.bold());
+    }
+    counts += &format_excluded(results, View::SingleSolution);
     if let Some(changes) = &results.changes
         && !changes.gone.is_empty()
     {
@@ -54,7 +64,7 @@ fn table_headline(results: &Results, view: View) -> String {
         results.passed(),
         results.count(SolutionStatus::Failed),
         results.count(SolutionStatus::Skipped),
-    );
+    ) + &format_excluded(results, view);
     let subject = match view {
         View::TableOfProblems => format!("to {}", pluralize(results.problem_count(), "problem")),
         _ => format!("on {}", pluralize(results.case_count(), "case")),
@@ -68,6 +78,30 @@ fn table_headline(results: &Results, view: View) -> String {
         headline += &format!(" ({})", paint(WARNING, notice));
     }
     headline
+}
+
+/// Returns the number of cases that the filters have dropped or, for `verify`, of solutions.
+pub fn excluded_count(results: &Results, view: View) -> usize {
+    match view {
+        View::TableOfProblems => results.excluded_solutions,
+        View::SingleSolution | View::Table => results.excluded_cases(),
+    }
+}
+
+/// Formats ", 3 excluded", or nothing if the filters have dropped nothing.
+fn format_excluded(results: &Results, view: View) -> String {
+    match (excluded_count(results, view), view) {
+        (0, _) => String::new(),
+        (count, View::Table) => format!(", {} excluded", pluralize(count, "case")),
+        (count, _) => format!(", {count} excluded"),
+    }
+}
+
+/// Advises on the known failures that have passed, if there are any.
+pub fn unexpected_pass_advice(result: &SolutionResult) -> Option<String> {
+    let names = result.unexpected_passes.iter().map(|case| case.file().display_name());
+    let names = abbreviated_list(names, MAX_UNEXPECTED_PASS_NAMES);
+    (!names.is_empty()).then(|| format!("{names}: {}", failure::UNEXPECTED_PASS))
 }
 
 /// Says how many solutions passed on only some of their cases, if any did.
@@ -136,6 +170,15 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
         return Some(build_error::first_error(error).trim().to_owned());
     }
     let first_failure = result.first_failure.as_ref().map(describe_failure);
+    if result.mismatch().is_none() && !result.unexpected_passes.is_empty() {
+        return Some(
+            first_failure
+                .into_iter()
+                .chain(unexpected_pass_advice(result))
+                .collect::<Vec<_>>()
+                .join("; "),
+        );
+    }
     let Some(expected) = &result.solution.expected_verdicts else { return first_failure };
 
     let expectation = escape::text(&expected.name);

@@ -60,6 +60,7 @@ pub struct TerminalReporter {
     /// seem to belong to another problem.
     example_errors: Vec<String>,
     program_failures: ProgramFailures,
+    known_failure_count: usize,
 }
 
 /// The failures of a program, of which only the smallest are kept in detail.
@@ -100,6 +101,7 @@ impl TerminalReporter {
             failure_details: new_spool(),
             example_errors: Vec::new(),
             program_failures: ProgramFailures::default(),
+            known_failure_count: 0,
         }
     }
 
@@ -140,8 +142,16 @@ impl TerminalReporter {
         }
     }
 
+    fn add_known_failure(&mut self, out: &mut Console, case: Case, outcome: &Outcome) {
+        self.known_failure_count += 1;
+        if self.verbosity == Verbosity::Normal && self.known_failure_count <= MAX_LISTED_CASES {
+            out.line(format_failure_line(case, outcome));
+        }
+    }
+
     fn add_failure(&mut self, out: &mut Console, case: Case, outcome: &Outcome) -> io::Result<()> {
-        if outcome.run.is_some() && !self.is_verbose() {
+        let is_broken_case = matches!(outcome.verdict, Verdict::BrokenCase(_));
+        if outcome.run.is_some() && !is_broken_case && !self.is_verbose() {
             self.add_program_failure(out, case, outcome);
             return Ok(());
         }
@@ -274,6 +284,10 @@ impl Reporter for TerminalReporter {
                 self.add_skip(out, case);
                 Ok(())
             }
+            _ if outcome.is_known_failure() && !self.is_verbose() => {
+                self.add_known_failure(out, case, outcome);
+                Ok(())
+            }
             _ => self.add_failure(out, case, outcome),
         };
         result.context("cannot write the details of the report to a temporary file")
@@ -286,6 +300,9 @@ impl Reporter for TerminalReporter {
 
         if let Some(advice) = failure::advice(result) {
             out.line(advice);
+        }
+        if let Some(advice) = summary::unexpected_pass_advice(result) {
+            out.line(paint(ERROR, advice));
         }
         if let Some(hint) = summary::wrong_guess_hint(results) {
             out.line(hint);
@@ -313,10 +330,15 @@ fn format_columns(case: Case, outcome: &Outcome) -> String {
 }
 
 fn format_failure_line(case: Case, outcome: &Outcome) -> String {
+    let (color, remark) = match (outcome.is_known_failure(), outcome.is_flaky) {
+        (true, _) => (WARNING, " (known)"),
+        (false, true) => (ERROR, " (flaky)"),
+        (false, false) => (ERROR, ""),
+    };
     format!(
-        "{} {}  {}",
-        paint(ERROR.bold(), "FAIL"),
+        "{} {}  {}{remark}",
+        paint(color.bold(), "FAIL"),
         format_columns(case, outcome),
-        paint(ERROR, failure::verdict_label(outcome))
+        paint(color, failure::verdict_label(outcome))
     )
 }

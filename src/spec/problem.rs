@@ -1,6 +1,7 @@
 //! One problem, with its cases, solutions and limits.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -29,6 +30,10 @@ pub struct ProblemSpec {
     pub time_limit: TimeLimit,
     /// The memory limit in MB.
     pub memory_limit: Limit<u64>,
+    /// How many times a solution runs on each case.
+    pub repeats: NonZeroUsize,
+    /// The cases, and directories of cases, that are expected to fail.
+    pub known_failures: Vec<PathBuf>,
     /// How the solutions are built.
     pub build_options: BuildOptions,
     /// The files that this description was read from, including optional ones that do not exist.
@@ -48,6 +53,8 @@ impl ProblemSpec {
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
             memory_limit: Limit::LanguageDefault,
+            repeats: NonZeroUsize::MIN,
+            known_failures: Vec::new(),
             build_options: BuildOptions::default(),
             definition_files: Vec::new(),
             rerun_flags: Vec::new(),

@@ -10,6 +10,8 @@ pub struct RunSpec {
     pub problems: Vec<ProblemSpec>,
     /// The source files that `verify` found but cannot judge.
     pub not_judged: Vec<NotJudged>,
+    /// The number of solutions that the filters of `verify` have dropped.
+    pub excluded_solutions: usize,
     /// The number of workers. If it is `None`, there is one for each core.
     pub jobs: Option<NonZeroUsize>,
     pub strictness: Strictness,

@@ -121,7 +121,7 @@ impl<'a> CaseFile<'a> {
     }
 
     /// Returns true if this is not a separate file on disk.
-    pub(super) fn is_in_archive(self) -> bool {
+    pub fn is_in_archive(self) -> bool {
         self.directory.archive.is_some()
     }
 

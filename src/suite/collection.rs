@@ -34,6 +34,8 @@ pub struct Suite {
     unselected: Vec<StoredCase>,
     /// The number of cases that the filters and the shard have dropped.
     pub(super) deselected_count: usize,
+    /// The number of cases that the filters alone have dropped.
+    pub excluded_count: usize,
     /// Messages about things that the search skipped, such as loops of symbolic links.
     pub warnings: Vec<String>,
     /// The files that belong to no case, but look as if they could contain one.
@@ -69,6 +71,7 @@ impl Suite {
             selected,
             unselected,
             deselected_count: 0,
+            excluded_count: 0,
             warnings,
             left_out: Vec::new(),
         }

@@ -173,6 +173,7 @@ impl CaseQuery {
             return Ok(());
         }
 
+        let found_count = suite.len();
         // A left-out file or an unreadable directory may contain cases whose names would pass the
         // filters, so it is dropped only if it is excluded.
         suite.retain(|file| file.may_hide_cases() || selection.includes(&file.name()));
@@ -189,6 +190,7 @@ impl CaseQuery {
             );
         }
 
+        suite.excluded_count = found_count - suite.len();
         suite.retain(|file| selection.is_in_shard(&file.name()));
         Ok(())
     }

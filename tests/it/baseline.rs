@@ -40,7 +40,7 @@ fn case_that_is_gone_fails_the_run() {
         "--baseline old.json --exclude breaks --format github",
         &[("GITHUB_STEP_SUMMARY", "summary.md")],
     );
-    assert_contains(&output.stdout, "3 passed, 0 failed, 1 gone");
+    assert_contains(&output.stdout, "3 passed, 0 failed, 1 excluded, 1 gone");
     assert_contains(&sandbox.read("summary.md"), "1 gone: cases/lost/1.in");
 }
 

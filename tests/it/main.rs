@@ -33,6 +33,7 @@ mod html_report;
 mod inherited_limits;
 mod interrupts;
 mod isolation;
+mod known_failures;
 mod languages;
 mod layouts;
 mod library;

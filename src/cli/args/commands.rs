@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::shared::{
-    CaseArgs, FailureLimitArgs, GlobalArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs,
-    ProblemArgs, ReportArgs, SolutionArgs,
+    CaseArgs, GlobalArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs, ProblemArgs,
+    RepeatAndStopArgs, ReportArgs, SolutionArgs,
 };
 use super::values::{CHECK_FORMATS, HUMAN_OR_JSON, Seconds, format_among, input_path, parse_count};
 use crate::spec::{Format, InputStyle};
@@ -131,7 +131,7 @@ pub struct RunArgs {
     pub reports: ReportArgs,
 
     #[command(flatten)]
-    pub failures: FailureLimitArgs,
+    pub runs: RepeatAndStopArgs,
 
     #[command(flatten)]
     pub library: LibraryArgs,
@@ -151,6 +151,10 @@ pub struct RunArgs {
     /// Split the cases into N parts by a hash of their names, and judge part K
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
+
+    /// Expect this case, or every case in this directory, to fail; can be repeated
+    #[arg(long, value_name = "NAME", value_parser = input_path())]
+    pub known_failure: Vec<PathBuf>,
 
     /// Compare with this earlier JSON report; a case that has disappeared is a failure
     #[arg(long, value_name = "FILE")]
@@ -203,7 +207,7 @@ pub struct VerifyArgs {
     pub list: bool,
 
     #[command(flatten)]
-    pub failures: FailureLimitArgs,
+    pub runs: RepeatAndStopArgs,
 
     #[command(flatten)]
     pub jobs: JobArgs,

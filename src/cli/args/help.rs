@@ -20,7 +20,18 @@ const RUN_SECTIONS: [HelpSection; 5] = [
     },
     HelpSection {
         heading: Some("Choosing cases"),
-        flags: &["exclude", "layout", "list", "shard", "strict", "fail_fast", "max_fail", "jobs"],
+        flags: &[
+            "exclude",
+            "layout",
+            "list",
+            "shard",
+            "strict",
+            "fail_fast",
+            "max_fail",
+            "known_failure",
+            "repeat",
+            "jobs",
+        ],
     },
     HelpSection {
         heading: Some("Reports"),

@@ -17,7 +17,7 @@ pub use commands::{
 pub use help::parser;
 pub use parse::{parse, set_color};
 pub use shared::{
-    CaseArgs, FailureLimitArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs, ProblemArgs,
-    ProblemFlag, ReportArgs, SolutionArgs, UnusedFlags,
+    CaseArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs, ProblemArgs, ProblemFlag,
+    RepeatAndStopArgs, ReportArgs, SolutionArgs, UnusedFlags,
 };
 pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds, parse_count};

@@ -107,7 +107,11 @@ pub struct LibraryArgs {
 }
 
 #[derive(Args, Default)]
-pub struct FailureLimitArgs {
+pub struct RepeatAndStopArgs {
+    /// Run each case N times; it passes only if every run does
+    #[arg(long, value_name = "N", value_parser = parse_count::<NonZeroUsize>)]
+    pub repeat: Option<NonZeroUsize>,
+
     /// Skip the remaining cases after the first failure
     #[arg(long)]
     pub fail_fast: bool,

@@ -17,7 +17,7 @@ use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict}
 use crate::os;
 use crate::program::Runner;
 use crate::report::{self, RunReports};
-use crate::spec::{ProblemSpec, RunSpec, Strictness, View};
+use crate::spec::{ProblemSpec, RunSpec, View};
 use crate::suite::{Case, Suite};
 use crate::workers::Workers;
 
@@ -144,13 +144,15 @@ pub fn judge_and_report(
         problems: &problems,
         solutions,
         not_judged: &spec.not_judged,
+        excluded_solutions: spec.excluded_solutions,
+        strictness: spec.strictness,
         time: started.elapsed(),
         changes,
     };
     reports.finish(&results)?;
     match run_error.or(changed_case_error) {
         Some(cause) => bail!(cause),
-        None => status_of(&results, spec.strictness),
+        None => status_of(&results),
     }
 }
 
@@ -182,13 +184,11 @@ fn open_problem<'a>(
     problem
 }
 
-fn status_of(results: &Results, strictness: Strictness) -> Result<Status> {
+fn status_of(results: &Results) -> Result<Status> {
     let unavailable = results.solutions.iter().filter(|result| result.solution.is_unavailable());
     let unavailable_count = unavailable.count();
     if unavailable_count > 0 && unavailable_count == results.solutions.len() {
         bail!("no submission can be judged on this machine");
     }
-    let has_gaps = unavailable_count > 0 || !results.not_judged.is_empty();
-    let fails_strict_run = has_gaps && strictness == Strictness::Strict;
-    Ok(Status::failure_if(results.has_failures() || fails_strict_run))
+    Ok(Status::failure_if(results.has_failures()))
 }

@@ -38,6 +38,10 @@ pub struct Config {
     pub fail_fast: bool,
     #[serde(deserialize_with = "count")]
     pub max_fail: Option<NonZeroUsize>,
+    #[serde(deserialize_with = "count")]
+    pub repeat: Option<NonZeroUsize>,
+    #[serde(deserialize_with = "list")]
+    pub known_failure: Vec<PathBuf>,
 
     // The solution.
     #[serde(deserialize_with = "list")]
@@ -125,7 +129,7 @@ pub struct PathKey<'a> {
 
 impl Config {
     /// Returns every key that holds paths. These paths are relative to the settings file.
-    pub fn path_keys(&mut self) -> [PathKey<'_>; 14] {
+    pub fn path_keys(&mut self) -> [PathKey<'_>; 15] {
         let input = |name, paths| PathKey { name, paths, is_output: false };
         let output = |name, paths| PathKey { name, paths, is_output: true };
         [
@@ -137,6 +141,7 @@ impl Config {
             input("generator", self.generator.as_mut_slice()),
             input("package", self.package.as_mut_slice()),
             input("library", self.library.as_mut_slice()),
+            input("known-failure", &mut self.known_failure[..]),
             input("baseline", self.baseline.as_mut_slice()),
             output("junit", self.junit.as_mut_slice()),
             output("html", self.html.as_mut_slice()),
@@ -178,7 +183,8 @@ mod tests {
         let mut config = parse(include_str!("../../../tests/fixtures/settings-0.2.0.toml"));
         assert_eq!(config.seed, Some(u64::MAX));
         assert_eq!(config.languages["py"].run.as_deref(), Some("pypy3 {source}"));
-        for key in config.path_keys().into_iter().filter(|key| key.name != "library") {
+        let is_released = |key: &PathKey| !["library", "known-failure"].contains(&key.name);
+        for key in config.path_keys().into_iter().filter(is_released) {
             assert_eq!(key.paths, [Path::new("ci").join(key.name)]);
         }
     }

@@ -3,12 +3,15 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+
+use super::boards;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver, flags_or_setting};
 use crate::cli::args::{CaseArgs, LayoutArgs};
 use crate::package::cph;
-use crate::spec::CaseSpec;
+use crate::spec::{CaseSpec, ProblemSpec};
 use crate::suite::{Layout, Selection};
-use crate::text::path_to_name;
+use crate::text::{escape, path_to_name};
 
 impl Resolver<'_> {
     /// Applies the flags that choose cases to `cases`, which holds what a problem directory has
@@ -49,6 +52,27 @@ impl Resolver<'_> {
                 *parts = name_parts(typed, setting);
             }
         }
+    }
+
+    /// Returns the names of the known failures. Each must exist, so that the list cannot go stale.
+    pub(super) fn known_failures(
+        &self,
+        typed: &[PathBuf],
+        problems: &[ProblemSpec],
+    ) -> Result<Vec<PathBuf>> {
+        let names = flags_or_setting(typed, &self.settings.config.known_failure);
+        for name in names.iter().filter(|name| name.symlink_metadata().is_err()) {
+            // The case may be built in, generated, or inside an archive.
+            let mut listed = problems.iter().flat_map(|problem| &problem.cases.listed);
+            let as_path = CaseSpec { paths: vec![name.clone()], ..CaseSpec::default() };
+            ensure!(
+                listed.any(|case| case.with_name(name).is_some())
+                    || (name != "-" && boards::list(&as_path).is_ok()),
+                "the known failure {} does not exist; name a case's input file, or a directory",
+                escape::path(name)
+            );
+        }
+        Ok(names)
     }
 
     pub(super) fn layouts(&self, args: &LayoutArgs) -> Vec<Layout> {

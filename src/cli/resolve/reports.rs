@@ -1,12 +1,12 @@
-//! Resolves the flags for reports and for stopping early, which `run` and `verify` share.
+//! Resolves the flags for reports, repeats and stopping early, which `run` and `verify` share.
 
 use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
 
 use super::resolver::{Resolver, flag_or_setting};
-use crate::cli::args::{FailureLimitArgs, ReportArgs};
-use crate::spec::{Format, ReportSpec, Verbosity, View};
+use crate::cli::args::{RepeatAndStopArgs, ReportArgs};
+use crate::spec::{Format, ProblemSpec, ReportSpec, Verbosity, View};
 
 /// The reason why a flag for reports is ignored with `--list`.
 pub(super) const ONLY_NAMES: &str = "--list only prints names";
@@ -36,7 +36,17 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn max_failures(&self, args: &FailureLimitArgs) -> Option<NonZeroUsize> {
+    pub(super) fn apply_repeats(&self, problem: &mut ProblemSpec, args: &RepeatAndStopArgs) {
+        let Some(repeats) = args.repeat.or(self.settings.config.repeat) else { return };
+        if !problem.solutions.is_empty() {
+            problem.repeats = repeats;
+            problem.rerun_flags.extend(["--repeat".into(), repeats.to_string().into()]);
+        } else if args.repeat.is_some() && problem.origin.is_none() {
+            self.warn_ignored("repeat", "it applies to solutions, and there is none");
+        }
+    }
+
+    pub(super) fn max_failures(&self, args: &RepeatAndStopArgs) -> Option<NonZeroUsize> {
         let config = &self.settings.config;
         let limit =
             |fail_fast: bool, max_fail| if fail_fast { Some(NonZeroUsize::MIN) } else { max_fail };

@@ -32,6 +32,8 @@ const MARKERS_OF_SKIPPED_DIRECTORIES: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"]
 pub(super) struct Repository {
     pub groups: Vec<Group>,
     pub not_judged: Vec<NotJudged>,
+    /// The number of solutions that have been removed by filters.
+    pub excluded_solutions: usize,
 }
 
 /// The solutions in one directory that share a problem.
@@ -251,6 +253,15 @@ impl Searcher<'_> {
 }
 
 impl Repository {
+    /// Returns the number of solutions. A directory that cannot be read counts as one.
+    pub fn solution_count(&self) -> usize {
+        let size_of = |group: &Group| match group {
+            Group::Found { solutions, .. } => solutions.len(),
+            Group::Unreadable { .. } => 1,
+        };
+        self.groups.iter().map(size_of).sum()
+    }
+
     fn skip(&mut self, path: PathBuf, reason: &str) {
         self.not_judged.push(NotJudged { path, reason: reason.into() });
     }

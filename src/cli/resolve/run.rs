@@ -55,6 +55,7 @@ impl Resolver<'_> {
             }
         }
 
+        let known_failures = self.known_failures(&args.known_failure, &problems)?;
         let is_strict = args.strict || config.strict;
         let mut input_files = [request.named.paths(), named_paths(&problem_flags)].concat();
         for problem in &mut problems {
@@ -67,6 +68,8 @@ impl Resolver<'_> {
             if is_strict {
                 apply_strict(problem);
             }
+            self.apply_repeats(problem, &args.runs);
+            problem.known_failures = known_failures.clone();
             input_files.extend(problem.definition_files.iter().cloned());
         }
         if problems.iter().any(|problem| problem.origin.is_some()) {
@@ -84,10 +87,11 @@ impl Resolver<'_> {
         }
         Ok(RunSpec {
             problems,
+            excluded_solutions: 0,
             not_judged: Vec::new(),
             jobs: self.jobs(&args.cases.jobs),
             strictness: if is_strict { Strictness::Strict } else { Strictness::Lenient },
-            max_failures: self.max_failures(&args.failures),
+            max_failures: self.max_failures(&args.runs),
             baseline,
             reports: self.reports(&args.reports, view),
             input_files: self.input_files(input_files),

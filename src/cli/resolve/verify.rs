@@ -29,7 +29,8 @@ impl Resolver<'_> {
     pub fn verify(&self, args: &VerifyArgs) -> Result<RunSpec> {
         let layouts = &LayoutArgs::default();
         let typed = TypedFlags { problem: None, limits: &args.limits, layouts };
-        let Repository { groups, not_judged } = self.selected_solutions(args, typed)?;
+        let Repository { groups, not_judged, excluded_solutions } =
+            self.selected_solutions(args, typed)?;
         let is_strict = args.strict || self.settings.config.strict;
 
         let mut problems = Vec::with_capacity(groups.len());
@@ -39,15 +40,17 @@ impl Resolver<'_> {
             if is_strict {
                 apply_strict(&mut problem);
             }
+            self.apply_repeats(&mut problem, &args.runs);
             problems.push(problem);
         }
         group_by_origin(&mut problems);
         Ok(RunSpec {
             problems,
+            excluded_solutions,
             not_judged,
             jobs: self.jobs(&args.jobs),
             strictness: if is_strict { Strictness::Strict } else { Strictness::Lenient },
-            max_failures: self.max_failures(&args.failures),
+            max_failures: self.max_failures(&args.runs),
             baseline: None,
             reports: self.reports(&args.reports, View::TableOfProblems),
             input_files: self.input_files(Vec::new()),
@@ -58,7 +61,7 @@ impl Resolver<'_> {
         self.warn_about_reports_of_a_listing(&args.reports);
         let layouts = &LayoutArgs::default();
         let typed = TypedFlags { problem: None, limits: &args.limits, layouts };
-        let Repository { groups, not_judged } = self.selected_solutions(args, typed)?;
+        let Repository { groups, not_judged, .. } = self.selected_solutions(args, typed)?;
 
         let mut list = SolutionList { not_judged, ..SolutionList::default() };
         for group in groups {
@@ -98,7 +101,9 @@ impl Resolver<'_> {
         }
 
         let selection = self.solution_selection(args, &repository);
+        let found_count = repository.solution_count();
         select(&mut repository, |name| selection.matches(name));
+        repository.excluded_solutions = found_count - repository.solution_count();
         ensure!(!repository.groups.is_empty(), "--filter and --exclude leave no solution to judge");
         select(&mut repository, |name| selection.is_in_shard(name));
         Ok(repository)

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::annotation::Annotation;
 use super::step_summary::{StepSummary, escape_markdown, inline_code};
-use crate::judge::{FailedCase, Outcome, Results, Solution, SolutionResult};
+use crate::judge::{FailedCase, Gap, Outcome, Results, Solution, SolutionResult};
 use crate::program::Source;
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
@@ -126,7 +126,11 @@ impl GithubReporter {
             severity: Severity::Error,
             file: &case_name,
             span: None,
-            title: outcome.verdict.name(),
+            title: if outcome.is_unexpected_pass() {
+                "unexpected-pass"
+            } else {
+                outcome.verdict.name()
+            },
             message: &failure::message(outcome),
             details: outcome.explanation.as_deref().unwrap_or_default(),
         };
@@ -170,15 +174,15 @@ impl GithubReporter {
         self.errors.push(&annotation);
     }
 
-    /// Adds an error for a case that is in the baseline but not in this run.
-    fn add_missing_case(&mut self, name: &str) {
+    /// Adds an error for a case or a solution that was not judged.
+    fn add_gap(&mut self, gap: &Gap) {
         if self.errors.count_and_reserve() {
             self.errors.push(&Annotation {
                 severity: Severity::Error,
-                file: name.as_bytes(),
+                file: &gap.name,
                 span: None,
-                title: "gone",
-                message: "this case is in the baseline but is missing from this run",
+                title: gap.kind,
+                message: &gap.reason,
                 details: "",
             });
         }
@@ -262,7 +266,7 @@ impl Reporter for GithubReporter {
         if self.is_table() {
             return Ok(());
         }
-        if outcome.verdict.is_failure() {
+        if outcome.counts_as_failure() || outcome.is_unexpected_pass() {
             self.add_failed_case(case, outcome);
         }
         for diagnostic in &outcome.diagnostics {
@@ -287,10 +291,8 @@ impl Reporter for GithubReporter {
     }
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
-        if let Some(changes) = &results.changes {
-            for name in &changes.gone {
-                self.add_missing_case(name);
-            }
+        for gap in results.gaps() {
+            self.add_gap(&gap);
         }
 
         let headline = summary::headline(results, self.view);

@@ -3,6 +3,7 @@
 //! The field names are part of the public output format, so they must not change.
 
 use std::borrow::Cow;
+use std::ops::Not;
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -27,12 +28,17 @@ const OMISSION_MARKER: &str = "\n…\n";
 
 /// The outcome of one case.
 ///
-/// `expected` and `actual` are present if two outputs differ, and `message` if the case failed.
+/// `expected` and `actual` are present if two outputs differ, and `message` if the case failed or
+/// should have.
 /// `input`, `stdout` and `stderr` are present if it failed and a program ran.
 #[derive(Serialize)]
 pub struct CaseRecord<'a> {
     name: Cow<'a, str>,
     verdict: &'static str,
+    #[serde(skip_serializing_if = "Not::not")]
+    known: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    flaky: bool,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     cpu_seconds: Option<f64>,
@@ -63,12 +69,15 @@ impl<'a> CaseRecord<'a> {
         CaseRecord {
             name: escape::json_name(name),
             verdict: outcome.verdict.name(),
+            known: outcome.is_known_failure(),
+            flaky: outcome.is_flaky,
             seconds: outcome.time.as_secs_f64(),
             cpu_seconds: run.and_then(|run| run.usage.cpu_time).map(|cpu| cpu.as_secs_f64()),
             peak_bytes: run.and_then(|run| run.usage.peak_memory),
             expected: difference.map(|difference| difference.expected.preview.as_str()),
             actual: difference.map(|difference| difference.actual.preview.as_str()),
-            message: has_failed.then(|| failure::message(outcome)),
+            message: (has_failed || outcome.is_unexpected_pass())
+                .then(|| failure::message(outcome)),
             input: failed_run.and(outcome.input.as_ref()).map(truncate_text),
             stdout: failed_run.map(|run| truncate_text(&run.stdout)),
             stderr: failed_run.map(|run| truncate_stderr(&run.stderr)),

@@ -101,6 +101,8 @@ impl JsonReporter {
             "passed": result.passed,
             "failed": result.failed,
             "skipped": result.skipped,
+            "known": result.known,
+            "excluded": result.problem.suite.excluded_count,
             "seconds": time.as_secs_f64(),
             "resembles": mistake_ids(result.likely_mistake),
         })
@@ -113,6 +115,8 @@ impl JsonReporter {
             "passed": results.passed(),
             "failed": results.count(SolutionStatus::Failed),
             "skipped": results.count(SolutionStatus::Skipped),
+            "known": results.solutions.iter().map(|result| result.known).sum::<usize>(),
+            "excluded": summary::excluded_count(results, self.view),
             "left_out": results.left_out().len(),
             "seconds": results.time.as_secs_f64(),
         })

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::xml::{FailureElement, TestCaseElement, TestCounts, TestStatus, write_document};
 use crate::judge::{
-    Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus, Verdict,
+    Gap, Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus, Verdict,
 };
 use crate::report::console::Console;
 use crate::report::failure::{self, QuoteLimits};
@@ -37,6 +37,8 @@ const MAX_FULLY_DETAILED_FAILURES: usize = 1000;
 const DEFAULT_CLASS_NAME: &str = "snakejudge";
 
 const UNCONFIRMED_MESSAGE: &str = "unconfirmed, because not every case ran";
+
+const KNOWN_MESSAGE: &str = "known failure";
 
 const SPOOL_ERROR: &str = "cannot create the JUnit report: cannot write to its temporary file";
 
@@ -164,6 +166,28 @@ impl JunitReporter {
         self.test_cases.write_all(&element.to_xml()?)
     }
 
+    /// Writes an error for a case or a solution that was not judged.
+    fn write_gap(&mut self, Gap { name, kind, reason }: Gap) -> io::Result<()> {
+        let name = escape::unique_name(&name);
+        let message = Some(reason).filter(|_| self.spare_bytes > 0);
+        let element = TestCaseElement {
+            name: &name,
+            class_name: directory_class_name(&name),
+            file: None,
+            time: None,
+            line: None,
+            status: TestStatus::Error(FailureElement {
+                verdict: kind,
+                message,
+                body: String::new(),
+            }),
+        };
+        let xml = element.to_xml()?;
+        self.spare_bytes -= xml.len() as isize;
+        self.counts.add(&element.status);
+        self.test_cases.write_all(&xml)
+    }
+
     /// Writes the test for one case, at the highest level of detail that fits.
     fn write_case(&mut self, solution: &Solution, case: Case, outcome: &Outcome) -> io::Result<()> {
         // This case may now use the bytes that were reserved for it.
@@ -217,6 +241,12 @@ impl JunitReporter {
             detail >= DetailLevel::ClassName || self.grouping == TestGrouping::CasesBySolution;
         let has_location = detail >= DetailLevel::Location;
         let status = match test.outcome.verdict {
+            _ if test.outcome.is_known_failure() => TestStatus::Skipped(Some(KNOWN_MESSAGE)),
+            _ if test.outcome.is_unexpected_pass() => TestStatus::Failure(FailureElement {
+                verdict: "unexpected-pass",
+                message: (detail >= DetailLevel::Message).then(|| failure::message(test.outcome)),
+                body: String::new(),
+            }),
             Verdict::Pass => TestStatus::Passed,
             Verdict::Skipped => TestStatus::Skipped(None),
             Verdict::WrongAnswer(_) | Verdict::RunFailed(_) => {
@@ -284,7 +314,10 @@ impl Reporter for JunitReporter {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+    fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        for gap in results.gaps() {
+            self.write_gap(gap).context(SPOOL_ERROR)?;
+        }
         // The destination may be standard output itself, so earlier output must be flushed first.
         out.flush_buffer();
         let JunitReporter { destination, counts, test_cases, .. } = *self;
