@@ -33,9 +33,11 @@ fn execute(cli: Cli) -> Result<Status> {
     };
     os::catch_interrupts()?;
     match &cli.command {
-        Command::Run(args) if args.watch => commands::watch::execute(&cli, args, &settings),
+        Command::Run(args) if args.watch => commands::watch::run(&cli, args, &settings),
         Command::Run(args) => commands::run::execute(args, &settings),
         Command::Verify(args) => commands::verify::execute(args, &settings),
+        Command::Add(args) => commands::add::execute(args, &settings),
+        Command::Check(args) if args.watch => commands::watch::check(&cli, args, &settings),
         Command::Check(args) => commands::check::execute(args, &settings),
         Command::Bless(args) => commands::bless::execute(args, &settings),
         Command::Export(args) => commands::export::execute(args, &settings),

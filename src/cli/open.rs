@@ -19,6 +19,9 @@ use crate::suite::{CaseQuery, Selection, Suite};
 use crate::text::compare::Comparison;
 use crate::workers::{ItemCost, Workers};
 
+/// The keys with which a user at a terminal ends standard input.
+pub const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
 /// Returns the problem that `spec` describes. Its helper programs have not been built yet.
 ///
 /// They start in private directories, which hide the cases in `suite` from them.
@@ -114,7 +117,6 @@ pub fn reads_standard_input(paths: &[PathBuf]) -> bool {
 /// Tells a user at a terminal that the command is waiting for input.
 pub fn prompt_for_a_board() {
     if io::stdin().is_terminal() {
-        let end_of_input = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        console::print_to_stderr(format_args!("type a board, then press {end_of_input}"));
+        console::print_to_stderr(format_args!("type a board, then press {END_OF_INPUT_KEYS}"));
     }
 }

@@ -19,6 +19,8 @@ use crate::workers::Workers;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CheckMode {
     ReportOnly,
+    /// The files that need a fix are named, but not written.
+    DryRun,
     Fix,
 }
 
@@ -32,6 +34,7 @@ pub struct CheckedCase {
 
 /// The totals over the cases that have been checked.
 pub struct CheckTotals {
+    pub mode: CheckMode,
     pub cases: usize,
     pub errors: usize,
     pub warnings: usize,
@@ -41,8 +44,9 @@ pub struct CheckTotals {
 }
 
 impl CheckTotals {
-    fn new(problem: &dyn Problem) -> CheckTotals {
+    fn new(problem: &dyn Problem, mode: CheckMode) -> CheckTotals {
         CheckTotals {
+            mode,
             cases: 0,
             errors: 0,
             warnings: 0,
@@ -79,7 +83,7 @@ pub fn check_suite(
     mode: CheckMode,
     report: &mut (dyn FnMut(CheckedCase, &CheckTotals) + Send),
 ) -> Result<CheckTotals> {
-    if mode == CheckMode::Fix {
+    if mode != CheckMode::ReportOnly {
         suite.ensure_writable()?;
     }
     // A file with hard links is rewritten in place, and may belong to several cases. Such cases
@@ -89,7 +93,7 @@ pub fn check_suite(
         let case = suite.case(index);
         let _turn = (mode == CheckMode::Fix && has_hard_links(case)).then(|| hard_link_lock.lock());
         let fixes = match mode {
-            CheckMode::Fix => fix_case(problem, case, readers)?,
+            CheckMode::Fix | CheckMode::DryRun => fix_case(problem, case, readers, mode)?,
             CheckMode::ReportOnly => Vec::new(),
         };
         let loaded = load::load(problem, case, readers, Strictness::Pedantic)?;
@@ -99,7 +103,7 @@ pub fn check_suite(
         Ok((CheckedCase { diagnostics: loaded.diagnostics, fixes }, fingerprint))
     };
 
-    let mut totals = CheckTotals::new(problem);
+    let mut totals = CheckTotals::new(problem, mode);
     let mut first_case_by_fingerprint = HashMap::new();
     let cost = load::cost(problem, suite);
     workers.run_until_interrupted(suite.len(), cost, check_case, |index, result| {
@@ -138,6 +142,7 @@ fn fix_case(
     problem: &dyn Problem,
     case: Case,
     readers: &mut Readers,
+    mode: CheckMode,
 ) -> Result<Vec<Result<String>>> {
     if !is_safe_to_fix(problem, case, readers)? {
         return Ok(Vec::new());
@@ -149,10 +154,13 @@ fn fix_case(
     let mut fixes = Vec::new();
     for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
         if let (Some(file), Some(contents)) = (file, contents) {
-            fixes.push(
-                write::replace_keeping_hard_links(&file.path(), &contents)
-                    .map(|()| file.display_name()),
-            );
+            let result = match mode {
+                CheckMode::Fix => write::replace_keeping_hard_links(&file.path(), &contents),
+                CheckMode::DryRun | CheckMode::ReportOnly => {
+                    write::ensure_replaceable(&file.path())
+                }
+            };
+            fixes.push(result.map(|()| file.display_name()));
         }
     }
     Ok(fixes)

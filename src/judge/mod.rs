@@ -2,6 +2,7 @@
 //!
 //! Every command reads a case through [`load`], so they all understand a file in the same way.
 
+pub mod add;
 pub mod baseline;
 pub mod bless;
 mod case;

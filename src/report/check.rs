@@ -9,7 +9,7 @@ use super::github::GithubReporter;
 use super::json::{DiagnosticRecord, StreamingObject};
 use super::notices::{OTHER_PROBLEM_EXAMPLES, print_left_out};
 use super::snippet;
-use crate::judge::check::{CheckTotals, CheckedCase};
+use crate::judge::check::{CheckMode, CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{pluralize, skipped_suffix};
@@ -57,7 +57,7 @@ impl CheckReport {
     /// Reports one case. `totals` covers the cases that have been checked so far.
     pub fn add_case(&mut self, out: &mut Console, checked: CheckedCase, totals: &CheckTotals) {
         for fix in checked.fixes {
-            self.report_fix(out, fix);
+            self.report_fix(out, fix, totals.mode);
         }
 
         match &mut self.format {
@@ -77,12 +77,13 @@ impl CheckReport {
     }
 
     /// Reports an attempt to fix a file. `fix` holds the file's name, or the write error.
-    fn report_fix(&mut self, out: &mut Console, fix: Result<String>) {
+    fn report_fix(&mut self, out: &mut Console, fix: Result<String>, mode: CheckMode) {
         match fix {
             Ok(name) => {
                 self.fixed_files += 1;
                 if self.fixed_files <= MAX_SHOWN && matches!(self.format, CheckFormat::Text(_)) {
-                    out.line(format_args!("{} {name}", paint(SUCCESS, "fixed")));
+                    let action = if mode == CheckMode::DryRun { "would fix" } else { "fixed" };
+                    out.line(format_args!("{} {name}", paint(SUCCESS, action)));
                 }
             }
             Err(error) => {
@@ -219,7 +220,8 @@ fn format_headline(totals: &CheckTotals, skipped: usize) -> String {
         format_count(totals.warnings, "warning", WARNING.bold())
     );
     if totals.fixed_files > 0 {
-        headline += &format!(", {} fixed", pluralize(totals.fixed_files, "file"));
+        let action = if totals.mode == CheckMode::DryRun { "would be fixed" } else { "fixed" };
+        headline += &format!(", {} {action}", pluralize(totals.fixed_files, "file"));
     }
     if totals.failed_writes > 0 {
         headline += &format!(", {} could not be written", pluralize(totals.failed_writes, "file"));

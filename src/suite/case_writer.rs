@@ -86,12 +86,32 @@ impl CaseWriter {
     /// free number.
     pub fn add_case(&mut self, label: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
         let stem = if accepts_words(&self.naming.input.template) {
-            self.reserve_labelled_stem(label)
+            self.reserve_stem(|number| match number {
+                1 => label.to_owned(),
+                _ => format!("{label}-{number}"),
+            })
         } else {
             self.reserve_numbered_stem()
         };
-        let input_name = self.naming.input.fill(&stem);
-        let output_name = self.naming.output.fill(&stem);
+        self.write_case(&stem, input, output)
+    }
+
+    /// Writes a case under the next free number, and returns its name.
+    pub fn add_numbered_case(&mut self, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+        let template = &self.naming.input.template;
+        let last_stem = template.stem_of(&self.naming.last_input_name).unwrap_or_default();
+        // After `corner.in`, the next case is `1.in` and not `corner1.in`.
+        let stem = if accepts_words(template) && last_number(last_stem[0]).is_none() {
+            self.reserve_stem(|number| number.to_string())
+        } else {
+            self.reserve_numbered_stem()
+        };
+        self.write_case(&stem, input, output)
+    }
+
+    fn write_case(&self, stem: &OwnedStem, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+        let input_name = self.naming.input.fill(stem);
+        let output_name = self.naming.output.fill(stem);
 
         self.naming.input.create_directory()?;
         self.naming.output.create_directory()?;
@@ -110,8 +130,8 @@ impl CaseWriter {
         Ok(input_name)
     }
 
-    /// Reserves the first free stem among `label`, `label-2`, `label-3` and so on.
-    fn reserve_labelled_stem(&mut self, label: &str) -> OwnedStem {
+    /// Reserves the first free stem that `text_for` gives for the numbers from 1 upwards.
+    fn reserve_stem(&mut self, text_for: impl Fn(u64) -> String) -> OwnedStem {
         // The template `{}` has no extension of its own, so the existing inputs supply one.
         let suffix = match extension(&self.naming.last_input_name) {
             Some(extension) if self.naming.input.template.matches_any_name() => {
@@ -120,15 +140,13 @@ impl CaseWriter {
             _ => Vec::new(),
         };
 
-        let mut text = label.to_owned();
         let mut number: u64 = 1;
         loop {
-            let stem = [[text.as_bytes(), &suffix].concat(), Vec::new()];
+            let stem = [[text_for(number).as_bytes(), &suffix].concat(), Vec::new()];
             if self.used_stems.insert(stem_key(&stem)) {
                 return stem;
             }
             number += 1;
-            text = format!("{label}-{number}");
         }
     }
 

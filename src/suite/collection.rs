@@ -82,6 +82,13 @@ impl Suite {
         Suite::from_finder(Finder::default(), workers)
     }
 
+    /// Returns a suite of one case that is not stored anywhere.
+    pub fn of_pasted_case(input: &[u8], output: Option<&[u8]>, workers: &Workers) -> Suite {
+        let mut finder = Finder::default();
+        finder.add_pasted_case(input, output);
+        Suite::from_finder(finder, workers)
+    }
+
     /// Lets the reference supply the expected output of every input that has none.
     pub(super) fn make_outputs_optional(&mut self) {
         for case in &mut self.selected {

@@ -136,6 +136,19 @@ impl Finder<'_> {
         Ok(())
     }
 
+    /// Adds a case whose texts are in memory. Without an `output`, the reference answers it.
+    pub fn add_pasted_case(&mut self, input: &[u8], output: Option<&[u8]>) {
+        let mut files = vec![InMemoryFile { name: "input".into(), contents: input.into() }];
+        if let Some(output) = output {
+            files.push(InMemoryFile { name: "expected output".into(), contents: output.into() });
+        }
+        let case = match self.add_in_memory_files(Vec::new(), files)[..] {
+            [input, output] => StoredCase::Pair { input, output },
+            ref ids => StoredCase::AnsweredByReference(ids[0]),
+        };
+        self.ready_cases.push(case);
+    }
+
     fn add_cph_directory(&mut self, path: &Path) -> Result<()> {
         let files: Vec<PathBuf> = path
             .read_dir()

@@ -7,6 +7,7 @@
 //! The tests must pass on a busy machine. So they wait for conditions instead of sleeping, and they
 //! set a short time limit only for a program that is meant to exceed it or that mostly sleeps.
 
+mod add;
 mod architecture;
 mod archives;
 mod bare_source;

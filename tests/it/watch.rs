@@ -177,3 +177,13 @@ fn new_directory_of_cases_beside_the_solution_starts_a_round() {
     fs::rename(sandbox.path("new"), sandbox.path("p/tests")).unwrap();
     assert_contains(&session.next_round(), "2 passed");
 }
+
+#[test]
+fn check_shows_the_diagnostics_of_a_file_while_it_is_edited() {
+    let sandbox = Sandbox::new();
+    sandbox.write_valid_case("cases/1");
+    let mut session = WatchSession::start(&sandbox, "check");
+    assert_contains(&session.next_round(), "0 errors");
+    session.save("cases/1.out", "5\n");
+    assert_contains(&session.next_round(), "the expected output is 5, but the answer is 4");
+}

@@ -60,6 +60,7 @@ pub struct Cli {
 pub enum Command {
     Run(Box<RunArgs>),
     Verify(Box<VerifyArgs>),
+    Add(AddArgs),
     Check(CheckArgs),
     Bless(BlessArgs),
     Export(ExportArgs),
@@ -95,6 +96,7 @@ impl Command {
     pub fn problem_args(&self) -> Option<&ProblemArgs> {
         match self {
             Command::Run(args) => Some(&args.problem),
+            Command::Add(args) => Some(&args.problem),
             Command::Check(args) => Some(&args.problem),
             Command::Bless(args) => Some(&args.problem),
             Command::Export(args) => Some(&args.problem),
@@ -219,12 +221,34 @@ pub struct VerifyArgs {
     pub reports: ReportArgs,
 }
 
+/// Validate a case that you type or paste, and save it
+#[derive(Args)]
+#[command(after_help = help_footer!(
+    examples: [
+        "snakejudge add                   Paste an input, a line ---, and its output",
+        "snakejudge add mine < board.txt  Save a board with the built-in solver's answer",
+    ],
+    exit_0: "The case was saved",
+    exit_1: "The input is invalid or the output is wrong, so nothing was written",
+))]
+pub struct AddArgs {
+    /// Where to save it [default: where your cases are, or else tests or cases]
+    pub dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub layouts: LayoutArgs,
+
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+}
+
 /// Validate case files, and explain how to fix them
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [
         "snakejudge check mine/3.in       Show everything that is wrong with one case",
         "snakejudge check --fix           Fix line endings, spacing and encodings",
+        "snakejudge check mine --watch    Check the cases each time one is saved",
         "snakejudge check --strict        Fail on warnings too",
     ],
     exit_0: "No file has an error",
@@ -237,6 +261,14 @@ pub struct CheckArgs {
     /// Rewrite files in clean form, without changing a value or removing a word
     #[arg(long)]
     pub fix: bool,
+
+    /// Show which files --fix would rewrite, but write nothing
+    #[arg(long, requires = "fix")]
+    pub dry_run: bool,
+
+    /// Check again whenever a case or the settings change
+    #[arg(long, conflicts_with = "fix")]
+    pub watch: bool,
 
     /// Fail on warnings too
     #[arg(long)]

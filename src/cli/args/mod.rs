@@ -11,8 +11,8 @@ mod shared;
 mod values;
 
 pub use commands::{
-    BlessArgs, CheckArgs, Cli, Command, ExportArgs, GenArgs, GradeArgs, RunArgs, SolveArgs,
-    StressArgs, VerifyArgs,
+    AddArgs, BlessArgs, CheckArgs, Cli, Command, ExportArgs, GenArgs, GradeArgs, RunArgs,
+    SolveArgs, StressArgs, VerifyArgs,
 };
 pub use help::parser;
 pub use parse::{parse, set_color};

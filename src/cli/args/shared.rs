@@ -274,6 +274,7 @@ pub struct UnusedFlags {
 
 impl UnusedFlags {
     pub const RUN: Self = Self { command: "run", flags: &[Generator] };
+    pub const ADD: Self = Self { command: "add", flags: &[Generator] };
     pub const CHECK: Self = Self { command: "check", flags: &[Generator] };
     pub const BLESS: Self = Self { command: "bless", flags: &[Validator, Generator, Package] };
     pub const STRESS: Self = Self { command: "stress", flags: &[] };
@@ -284,6 +285,6 @@ impl UnusedFlags {
         flags: &[Compare, Tolerance, IgnoreCase, Checker, Validator, Reference, Generator, Package],
     };
 
-    pub const ALL: [Self; 6] =
-        [Self::RUN, Self::CHECK, Self::BLESS, Self::STRESS, Self::GEN, Self::EXPORT];
+    pub const ALL: [Self; 7] =
+        [Self::RUN, Self::ADD, Self::CHECK, Self::BLESS, Self::STRESS, Self::GEN, Self::EXPORT];
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use crate::cli::args::CheckArgs;
 use crate::cli::config::Settings;
 use crate::cli::open;
-use crate::cli::resolve::Resolver;
+use crate::cli::resolve::{CheckSpec, Resolver};
 use crate::cli::status::Status;
 use crate::judge::check::check_suite;
 use crate::program::Runner;
@@ -17,17 +17,21 @@ use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 pub fn execute(args: &CheckArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).check(args)?;
+    check_and_report(&Resolver::new(settings).check(args)?, &Runner::default())
+}
+
+pub fn check_and_report(spec: &CheckSpec, runner: &Runner) -> Result<Status> {
     let workers = Workers::new(spec.jobs);
     let suite = open::cases(&spec.problem, &workers)?;
     report::note_problem(&spec.problem);
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
+    let problem = open::problem(&spec.problem, Some(&suite), runner, &workers)?;
 
     let mut out = Console::for_format(spec.format);
     let mut report = match spec.format {
         Format::Json => CheckReport::json(&mut out)?,
         Format::Github => {
-            let mut protected = ProtectedFiles { suites: vec![&suite], files: spec.input_files };
+            let mut protected =
+                ProtectedFiles { suites: vec![&suite], files: spec.input_files.clone() };
             CheckReport::text(Some(GithubReporter::open(&mut protected, View::SingleSolution)?))
         }
         Format::Human | Format::Csv => CheckReport::text(None),

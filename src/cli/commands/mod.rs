@@ -1,5 +1,6 @@
 //! One file for each command. Each resolves its arguments, does the work, and prints the report.
 
+pub mod add;
 pub mod bless;
 pub mod check;
 pub mod export;

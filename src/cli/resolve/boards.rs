@@ -46,6 +46,10 @@ pub(super) fn are_boards(suite: &Suite) -> bool {
     all_have_the_form == Some(true)
 }
 
+pub(super) fn has_valid_board(suite: &Suite) -> bool {
+    readings(suite).any(|(_, reading)| reading == Reading::Valid)
+}
+
 pub(super) fn sort_inputs(suite: &Suite) -> SortedInputs {
     let mut inputs = SortedInputs { boards: Vec::new(), others: Vec::new() };
     let outputs = suite.cases().filter(|case| case.input().is_none());

@@ -1,4 +1,4 @@
-//! Resolves the command lines of all commands except `run`, `verify` and `stress`.
+//! Resolves the command lines of the commands that have no file of their own here.
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -94,7 +94,11 @@ impl Resolver<'_> {
         Ok(CheckSpec {
             problem,
             jobs: self.jobs(&args.cases.jobs),
-            mode: if args.fix { CheckMode::Fix } else { CheckMode::ReportOnly },
+            mode: match (args.fix, args.dry_run) {
+                (true, true) => CheckMode::DryRun,
+                (true, false) => CheckMode::Fix,
+                (false, _) => CheckMode::ReportOnly,
+            },
             fails_on_warnings: is_strict,
             format: self.format(args.format, CHECK_FORMATS),
             input_files: self.input_files(named_paths(&flags)),

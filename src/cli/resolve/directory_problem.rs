@@ -77,6 +77,16 @@ impl Resolver<'_> {
         resolve().with_context(|| cannot_judge(directory.listing.directory()))
     }
 
+    /// Returns the helper programs and the comparison of a directory, even if it has no cases yet.
+    pub(super) fn problem_without_cases(
+        &self,
+        directory: &ProblemDirectory,
+        typed: TypedFlags,
+    ) -> Result<ProblemSpec> {
+        let draft = self.draft(directory, None, typed);
+        Ok(draft.with_context(|| cannot_judge(directory.listing.directory()))?.problem)
+    }
+
     /// Returns true if [`Resolver::directory_problem`] would find a problem.
     pub(super) fn has_problem(
         &self,

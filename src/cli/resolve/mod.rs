@@ -4,6 +4,7 @@
 //! directory, and all of them override a default. The settings file in a problem directory overrides
 //! the user's own. Nothing is built or run in this module.
 
+mod add;
 mod boards;
 mod cases;
 mod choose;
@@ -21,6 +22,7 @@ mod solutions;
 mod stress;
 mod verify;
 
+pub use commands::CheckSpec;
 pub use resolver::Resolver;
 
 #[cfg(test)]

@@ -96,7 +96,10 @@ impl Fixture {
             Command::Gen(args) => Ok(resolver.generate(args)?.problem),
             Command::Stress(args) => Ok(resolver.stress(args)?.problem),
             Command::Grade(args) => Ok(resolver.grade(args)?.problem),
-            Command::Verify(_) | Command::Solve(_) | Command::Completions { .. } => unreachable!(),
+            Command::Add(_)
+            | Command::Verify(_)
+            | Command::Solve(_)
+            | Command::Completions { .. } => unreachable!(),
         });
         resolved.unwrap()
     }

@@ -1,0 +1,76 @@
+//! The `add` command, which validates a pasted case and saves it.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, anyhow};
+
+use crate::cli::args::AddArgs;
+use crate::cli::config::Settings;
+use crate::cli::open;
+use crate::cli::resolve::Resolver;
+use crate::cli::status::Status;
+use crate::judge::add::{PastedCase, SEPARATOR, Validation};
+use crate::os;
+use crate::problem::external;
+use crate::problem::input::CaseText;
+use crate::program::Runner;
+use crate::report::{Console, console, snippet};
+use crate::suite::{CaseWriter, read_limited};
+use crate::text::excerpt::preview;
+use crate::text::style::{SUCCESS, paint};
+use crate::text::{Diagnostic, escape};
+use crate::workers::Workers;
+
+pub fn execute(args: &AddArgs, settings: &Settings) -> Result<Status> {
+    let mut spec = Resolver::new(settings).add(args)?;
+    let workers = Workers::new(None);
+    let pasted = read_case()?;
+    spec.consider_new_case(&pasted.to_suite(&workers));
+    let problem = open::problem(&spec.problem, None, &Runner::default(), &workers)?;
+
+    let mut out = Console::with_colors();
+    let cases = match pasted.validate(&*problem, &workers)? {
+        Validation::Valid { cases, warnings } => {
+            print_diagnostics(&mut out, &warnings);
+            cases
+        }
+        Validation::Invalid(diagnostics) => {
+            print_diagnostics(&mut out, &diagnostics);
+            out.line("nothing was written");
+            out.close()?;
+            return Ok(Status::Failure);
+        }
+    };
+
+    let mut writer = CaseWriter::new(&spec.directory, &spec.problem.cases.layouts)?;
+    for CaseText { input, expected } in &cases {
+        if let Some(name) = writer.find_identical_case(input, expected) {
+            console::note(format_args!("{} is the same case", escape::name(&name)));
+        }
+        let name = escape::name(&writer.add_numbered_case(input, expected)?);
+        let expected = escape::text(preview(expected));
+        out.line(format_args!("{} {name}, which expects `{expected}`", paint(SUCCESS, "added")));
+        out.flush_buffer();
+    }
+    out.close()?;
+    Ok(Status::Success)
+}
+
+fn read_case() -> Result<PastedCase> {
+    if io::stdin().is_terminal() {
+        console::print_to_stderr(format_args!(
+            "Type or paste the input. To give the expected output, add a line `{SEPARATOR}` and\n\
+             then the output. Finish with {} on an empty line.",
+            open::END_OF_INPUT_KEYS
+        ));
+    }
+    let text = os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), external::SIZE_LIMIT))
+        .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
+    PastedCase::parse(&text)
+}
+
+fn print_diagnostics(out: &mut Console, diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        out.line(format_args!("{}\n", snippet::format_full(diagnostic)));
+    }
+}

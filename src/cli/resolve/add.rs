@@ -1,0 +1,135 @@
+//! Resolves the command line of `add`: where a new case goes, and which problem it belongs to.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::boards;
+use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge};
+use super::problem::game;
+use super::resolver::{DEFAULT_CASES_DIR, Resolver};
+use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
+use crate::package::{self, Listing, named_roles};
+use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
+use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path};
+use crate::text::escape;
+
+/// The directory for the first case beside a solution. Unlike `cases`, it does not take the place of
+/// the built-in cases.
+const FIRST_CASE_DIRECTORY: &str = "tests";
+
+/// What `add` is to do.
+pub struct AddSpec {
+    pub directory: PathBuf,
+    pub problem: ProblemSpec,
+    /// What the problem is if the new input is a valid board. It is `None` if that makes no
+    /// difference, because there are cases already or something else has decided.
+    game_for_a_board: Option<ProblemKind>,
+}
+
+impl AddSpec {
+    /// Settles the problem once the new case is known.
+    pub fn consider_new_case(&mut self, new_case: &Suite) {
+        if let Some(game) =
+            self.game_for_a_board.take().filter(|_| boards::has_valid_board(new_case))
+        {
+            self.problem.kind = game;
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub fn add(&self, args: &AddArgs) -> Result<AddSpec> {
+        let flags = self.problem_flags(&args.problem, UnusedFlags::ADD);
+        let limits = &LimitArgs::default();
+        let typed = TypedFlags { problem: Some(&args.problem), limits, layouts: &args.layouts };
+        let home = match &flags.package {
+            Some(path) => self.open_chosen_directory(path)?,
+            None => {
+                let here = Path::new(".");
+                let listing = Listing::read(here).with_context(|| cannot_judge(here))?;
+                self.open_directory(listing, Access::WithoutSettings)?
+            }
+        };
+        let directory = match &args.dir {
+            Some(directory) => directory.clone(),
+            None => self.default_directory(&home, flags.package.is_some(), typed)?,
+        };
+        let name = escape::path(&directory);
+        ensure!(directory.is_dir() || !directory.exists(), "{name} is not a directory");
+
+        // The programs in a directory describe only its own cases.
+        let belongs_to_home = flags.package.is_some() || is_place_for_cases(&directory, &home);
+        let mut problem = if belongs_to_home {
+            self.problem_without_cases(&home, typed)?
+        } else {
+            self.described_problem(&flags)
+        };
+        problem.cases = CaseSpec { layouts: self.layouts(&args.layouts), ..CaseSpec::default() };
+
+        let mut may_be_the_game = self.problem_flags_in(&home, typed).describes_the_game();
+        match &mut problem.kind {
+            ProblemKind::External(helpers) => {
+                helpers.generators.clear();
+                helpers.single_generators.clear();
+                may_be_the_game &= helpers.reference.is_none() && helpers.validators.is_empty();
+                may_be_the_game &= !(belongs_to_home && package::is_package(&home.listing));
+            }
+            kind => *kind = ProblemKind::External(ExternalSpec::default()),
+        }
+
+        let mut existing = self.cases_beside(&home, None, typed);
+        if !belongs_to_home {
+            let paths = Some(directory.clone()).filter(|path| path.exists()).into_iter().collect();
+            existing = CaseSpec { paths, ..problem.cases.clone() };
+        }
+        let existing = boards::list(&existing)?;
+        if may_be_the_game && boards::are_boards(&existing) {
+            problem.kind = game(&flags);
+        }
+        let game_for_a_board = (may_be_the_game && existing.len() == 0).then(|| game(&flags));
+        Ok(AddSpec { directory, problem, game_for_a_board })
+    }
+
+    /// Returns the directory in which the cases of `home` are, or else the one for a first case.
+    fn default_directory(
+        &self,
+        home: &ProblemDirectory,
+        is_chosen: bool,
+        typed: TypedFlags,
+    ) -> Result<PathBuf> {
+        let users_config = Some(&self.settings.config).filter(|_| !is_chosen);
+        let setting = home.config().or(users_config).map_or(&[][..], |config| &config.paths);
+        let may_be_directory = |path: &&PathBuf| {
+            path.is_dir() || !(path.exists() || path.to_string_lossy().starts_with(BUILTIN_PREFIX))
+        };
+        if let Some(path) = setting.iter().find(may_be_directory) {
+            return Ok(path.clone());
+        }
+        if let Some(package) = package::load_package(&home.listing, &mut Vec::new())? {
+            return package.cases.paths.last().cloned().context("the package has no cases");
+        }
+        if self.environment.has_cases_directory && !is_chosen {
+            return Ok(DEFAULT_CASES_DIR.into());
+        }
+
+        let mut stored = named_roles::stored_cases(&home.listing);
+        stored.layouts = self.layouts(typed.layouts);
+        if let Some(last_case) = boards::list(&stored)?.cases().last() {
+            let path = last_case.file().path();
+            let subdirectory = stored.paths.iter().find(|directory| path.starts_with(directory));
+            return Ok(subdirectory.map_or(home.listing.directory(), PathBuf::as_path).into());
+        }
+        let has_source = home.listing.files.iter().any(|name| self.is_source_file(name.as_ref()));
+        Ok(home.listing.path_of(if has_source { FIRST_CASE_DIRECTORY } else { DEFAULT_CASES_DIR }))
+    }
+}
+
+/// Returns true if cases in `directory` would be those of the problem directory `home`.
+fn is_place_for_cases(directory: &Path, home: &ProblemDirectory) -> bool {
+    let directory = canonical_path(directory);
+    let Ok(inside) = directory.strip_prefix(canonical_path(home.listing.directory())) else {
+        return false;
+    };
+    inside.iter().next().is_none_or(named_roles::is_case_directory)
+}
