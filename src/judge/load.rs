@@ -193,6 +193,6 @@ fn missing_input() -> Diagnostic {
 }
 
 fn missing_output(message: &str) -> Diagnostic {
-    let help = "write the answer yourself or, for a board, let `snakejudge bless` do it";
+    let help = "write it yourself or, for a board, run `snakejudge bless`";
     Diagnostic::new(Code::MissingOutput, message, help)
 }

@@ -54,7 +54,7 @@ impl<'a> RunReports<'a> {
         }
         if let Some(path) = &spec.html {
             let file = protected.prepare_report(path, HtmlReporter::SIGNATURE)?;
-            reporters.push(Box::new(HtmlReporter::new(file, problems, spec.view, run.strictness)));
+            reporters.push(Box::new(HtmlReporter::new(file, problems, spec.view)));
         }
         let json_file = match &spec.json {
             Some(path) => Some(protected.prepare_report(path, JsonReporter::SIGNATURE)?),

@@ -122,6 +122,7 @@ impl Reporter for TableReporter {
 fn print_row(out: &mut Console, result: &SolutionResult) {
     let (color, remark) = match result.status() {
         SolutionStatus::Passed if result.failed > 0 => (SUCCESS, " (fails as expected)"),
+        SolutionStatus::Passed if result.known > 0 => (SUCCESS, " (with known failures)"),
         SolutionStatus::Passed => (SUCCESS, ""),
         SolutionStatus::Unconfirmed => (WARNING, " (unconfirmed)"),
         SolutionStatus::Failed => (ERROR.bold(), ""),

@@ -25,13 +25,13 @@ const MAX_CHANGED_CASE_NAMES: usize = 100;
 const MAX_EXPANDED_LINES: usize = 5;
 
 /// Renders a box with everything that makes the exit code 1, or nothing if the run passed.
-pub fn render_causes(results: &Results, rows: &[Row], strictness: Strictness) -> Markup {
+pub fn render_causes(results: &Results, rows: &[Row]) -> Markup {
     let mut causes = Vec::new();
     if let Some(changes) = &results.changes {
         let gone = changes.gone.iter().map(|name| escape::name(name.as_bytes()));
         causes.push(render_cause(gone, "case", "gone since the baseline"));
     }
-    if strictness == Strictness::Strict {
+    if results.strictness == Strictness::Strict {
         let files = results.not_judged.iter().map(|file| escape::path(&file.path));
         causes.push(render_cause(files, "file", "not judged, which --strict does not allow"));
 
@@ -40,6 +40,9 @@ pub fn render_causes(results: &Results, rows: &[Row], strictness: Strictness) ->
         let predicate = "skipped for lack of a toolchain, which --strict does not allow";
         causes.push(render_cause(names.into_iter(), "solution", predicate));
     }
+    let passes = rows.iter().flat_map(|row| &row.result.unexpected_passes);
+    let names: Vec<String> = passes.map(|case| case.file().display_name()).collect();
+    causes.push(render_cause(names.into_iter(), "known failure", "passed unexpectedly"));
     causes.push(render_failed_solutions(rows));
 
     html! {

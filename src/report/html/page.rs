@@ -7,13 +7,12 @@ use super::solution_data::SolutionData;
 use super::{failures, grid, overview, table, times};
 use crate::judge::Results;
 use crate::report::summary;
-use crate::spec::{Strictness, View};
+use crate::spec::View;
 use crate::text::style::strip_colors;
 
 /// Everything that the page is rendered from.
 pub struct Page<'a> {
     pub view: View,
-    pub strictness: Strictness,
     pub results: &'a Results<'a>,
     /// The data of each solution, in the same order as the rows of `results`.
     pub solutions: &'a [SolutionData],
@@ -32,7 +31,7 @@ impl Page<'_> {
                 (render_head(&headline))
                 body {
                     h1 { (headline) }
-                    (overview::render_causes(self.results, &rows, self.strictness))
+                    (overview::render_causes(self.results, &rows))
                     (overview::render_notes(self.results))
                     (table::render_table(&rows, self.view))
                     (grid::render_grid(&rows))

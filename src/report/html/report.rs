@@ -9,7 +9,7 @@ use super::solution_data::{PageLimits, SolutionData};
 use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
-use crate::spec::{Strictness, View};
+use crate::spec::View;
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
 
@@ -17,7 +17,6 @@ use crate::suite::{Case, ReportSignature};
 pub struct HtmlReporter {
     destination: AtomicFile,
     view: View,
-    strictness: Strictness,
     limits: PageLimits,
     finished_solutions: Vec<SolutionData>,
     current_solution: SolutionData,
@@ -29,17 +28,11 @@ impl HtmlReporter {
         ReportSignature { extension: "html", marker: "content=\"snakejudge" };
 
     /// Creates the reporter for a run of `problems`.
-    pub fn new(
-        destination: AtomicFile,
-        problems: &[PreparedProblem],
-        view: View,
-        strictness: Strictness,
-    ) -> HtmlReporter {
+    pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> HtmlReporter {
         let solution_count = problems.iter().map(|problem| problem.solutions.len()).sum();
         HtmlReporter {
             destination,
             view,
-            strictness,
             limits: PageLimits::new(solution_count),
             finished_solutions: Vec::new(),
             current_solution: SolutionData::new(),
@@ -69,12 +62,7 @@ impl Reporter for HtmlReporter {
     fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         // The destination may be standard output itself, so earlier output must be flushed first.
         out.flush_buffer();
-        let page = Page {
-            view: self.view,
-            strictness: self.strictness,
-            results,
-            solutions: &self.finished_solutions,
-        };
+        let page = Page { view: self.view, results, solutions: &self.finished_solutions };
         let markup = page.render();
         self.destination.finish(|file| file.write_all(markup.0.as_bytes()))
     }

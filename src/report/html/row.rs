@@ -65,6 +65,7 @@ impl<'a> Row<'a> {
         let remark = match self.result.status() {
             SolutionStatus::Passed if self.result.failed > 0 => Some("fails as expected"),
             SolutionStatus::Unconfirmed => Some("unconfirmed"),
+            SolutionStatus::Passed if self.result.known > 0 => Some("with known failures"),
             _ => None,
         };
         html! {

@@ -74,7 +74,7 @@ impl SolutionData {
 
     /// Adds the outcome of the next case.
     pub fn add(&mut self, solution: &Solution, case: Case, outcome: &Outcome, limits: PageLimits) {
-        let status = CaseStatus::of(solution, &outcome.verdict);
+        let status = CaseStatus::of(solution, outcome);
         self.add_status(status);
 
         if let Some(time) = measured_time(solution, outcome) {
@@ -99,7 +99,7 @@ impl SolutionData {
 
     /// Marks the passes as unexpected if the solution failed although none of its cases did.
     pub fn finish(&mut self, result: &SolutionResult) {
-        if !result.has_failed() || result.failed > 0 {
+        if result.mismatch().is_none() || result.failed > 0 {
             return;
         }
         let timed_statuses = self.slowest_cases.iter_mut().map(|case| &mut case.status);

@@ -1,6 +1,6 @@
 //! Groups verdicts into the few statuses that the page distinguishes by colour.
 
-use crate::judge::{Solution, Verdict};
+use crate::judge::{Outcome, Solution, Verdict};
 use crate::program::RunFailure;
 
 /// The status of a case, ordered from the least to the most severe. Where one cell of a chart
@@ -9,9 +9,9 @@ use crate::program::RunFailure;
 pub enum CaseStatus {
     Pass,
     Skipped,
-    /// The case failed in a way that the solution's expected verdicts permit.
+    /// The case is a known failure, or failed in a way that the expected verdicts permit.
     AllowedFailure,
-    /// The case passed, but the solution was expected to fail.
+    /// The case passed, but it or the solution was expected to fail.
     UnexpectedPass,
     /// The case could not be judged, through no fault of the solution.
     BrokenCase,
@@ -33,8 +33,15 @@ impl CaseStatus {
         CaseStatus::WrongAnswer,
     ];
 
-    /// Returns the status of a case on which `solution` got `verdict`.
-    pub fn of(solution: &Solution, verdict: &Verdict) -> CaseStatus {
+    /// Returns the status of a case on which `solution` had `outcome`.
+    pub fn of(solution: &Solution, outcome: &Outcome) -> CaseStatus {
+        if outcome.is_known_failure() {
+            return CaseStatus::AllowedFailure;
+        }
+        if outcome.is_unexpected_pass() {
+            return CaseStatus::UnexpectedPass;
+        }
+        let verdict = &outcome.verdict;
         let status = CaseStatus::from_verdict(verdict);
         let Some(expected) = &solution.expected_verdicts else { return status };
         match status {
