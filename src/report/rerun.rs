@@ -12,6 +12,8 @@ use crate::text::{path_to_name, shell};
 #[derive(Clone, Default)]
 pub struct RerunArgs {
     arguments: Vec<OsString>,
+    /// The further arguments that `run` has but `stress` does not.
+    run_arguments: Vec<OsString>,
     /// Whether the problem has the validator and the reference that `stress` needs to shrink a case.
     can_shrink: bool,
 }
@@ -20,7 +22,8 @@ impl RerunArgs {
     pub(super) fn of(problem: &ProblemSpec) -> RerunArgs {
         let can_shrink = matches!(&problem.kind, ProblemKind::External(helpers)
             if helpers.reference.is_some() && !helpers.validators.is_empty());
-        RerunArgs { arguments: problem.rerun_flags.clone(), can_shrink }
+        let (arguments, run_arguments) = (problem.rerun_flags.clone(), problem.run_flags.clone());
+        RerunArgs { arguments, run_arguments, can_shrink }
     }
 
     /// Returns these arguments, preceded by the ones that select `solution`. The problem's
@@ -34,21 +37,19 @@ impl RerunArgs {
             None => Vec::new(),
         };
         arguments.extend_from_slice(&self.arguments);
-        RerunArgs { arguments, can_shrink: self.can_shrink && solution.source.is_some() }
+        let can_shrink = self.can_shrink && solution.source.is_some();
+        RerunArgs { arguments, run_arguments: self.run_arguments.clone(), can_shrink }
     }
 
     /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
     pub(super) fn command(&self, case: Case) -> String {
-        format_command("run", case, &self.arguments)
+        format_command("run", case, &[&self.arguments[..], &self.run_arguments].concat())
     }
 
     /// Returns the command that shrinks `case`, if `stress` can do that.
     pub(super) fn shrink_command(&self, case: Case) -> Option<String> {
-        let mut arguments = self.arguments.clone();
-        // This flag comes last, and `stress` does not have it.
-        arguments.pop_if(|flag| flag == "--strict");
         let can_shrink = self.can_shrink && attached_files(case).is_none();
-        can_shrink.then(|| format_command("stress", case, &arguments))
+        can_shrink.then(|| format_command("stress", case, &self.arguments))
     }
 }
 

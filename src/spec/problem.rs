@@ -40,6 +40,8 @@ pub struct ProblemSpec {
     pub definition_files: Vec<PathBuf>,
     /// The flags that judge a single case in the same way as this run, apart from the solution.
     pub rerun_flags: Vec<OsString>,
+    /// The further such flags that only `run` has. The others also suit `stress`.
+    pub run_flags: Vec<OsString>,
 }
 
 impl ProblemSpec {
@@ -58,6 +60,7 @@ impl ProblemSpec {
             build_options: BuildOptions::default(),
             definition_files: Vec::new(),
             rerun_flags: Vec::new(),
+            run_flags: Vec::new(),
         }
     }
 

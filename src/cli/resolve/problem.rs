@@ -119,7 +119,7 @@ pub(super) fn game(flags: &ProblemArgs) -> ProblemKind {
 
 /// Applies `--strict`, under which it is an error if a validator cannot run on this machine.
 pub(super) fn apply_strict(problem: &mut ProblemSpec) {
-    problem.rerun_flags.push("--strict".into());
+    problem.run_flags.push("--strict".into());
     if let ProblemKind::External(helpers) = &mut problem.kind {
         for validator in &mut helpers.validators {
             validator.is_optional = false;
