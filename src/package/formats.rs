@@ -17,8 +17,11 @@ struct PackageFormat {
 }
 
 /// The known formats. The first one that matches a directory is used.
-const FORMATS: &[PackageFormat] =
-    &[PackageFormat { marker_file: kattis::METADATA_FILE, load: kattis::load }];
+const FORMATS: &[PackageFormat] = &[
+    PackageFormat { marker_file: kattis::METADATA_FILE, load: kattis::load },
+    // A DOMjudge package is a legacy Kattis package that may lack `problem.yaml`.
+    PackageFormat { marker_file: kattis::DOMJUDGE_FILE, load: kattis::load },
+];
 
 /// Returns true if the directory is a package. In any other directory, names give the roles.
 pub fn is_package(listing: &Listing) -> bool {

@@ -168,3 +168,20 @@ fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
         assert_contains(&sandbox.run(ERROR, "--package . -c cat").stderr, message);
     }
 }
+
+#[test]
+fn domjudge_package_needs_no_problem_yaml_and_states_its_time_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("p/data/secret/1", "1\n", "1\n");
+    sandbox.write_program("p/submissions/accepted/a", "cat");
+    for line in ["timelimit='23'", "timelimit = \"23.0\" ; seconds\r"] {
+        sandbox.write("p/domjudge-problem.ini", format!("probid=A\n{line}\n"));
+        let notes = sandbox.run(SUCCESS, "-p p").stderr;
+        assert_contains(&notes, "the time limit is 23 s: from domjudge-problem.ini");
+    }
+    sandbox.write("p/domjudge-problem.ini", "timelimit=soon");
+    assert_contains(
+        &sandbox.run(ERROR, "verify").stderr,
+        "timelimit in domjudge-problem.ini is not",
+    );
+}

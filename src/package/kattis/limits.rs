@@ -16,7 +16,8 @@ use crate::spec::{DerivedTimeLimit, SolutionSpec, TimeLimit};
 /// The memory limit in MB of a package that states none.
 const DEFAULT_MEMORY_LIMIT: u64 = 2048;
 
-/// The file in which DOMjudge keeps a time limit.
+/// The two files in which DOMjudge keeps a time limit.
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 pub const TIME_LIMIT_FILE: &str = ".timelimit";
 
 /// Every limit and multiplier must be in this range.
@@ -50,7 +51,19 @@ pub fn time_limit(
         let seconds = in_range(text.trim().parse().ok(), TIME_LIMIT_FILE)?;
         return Ok(stated_in(TIME_LIMIT_FILE, seconds));
     }
+    let settings = read_text(&root.join(DOMJUDGE_FILE))?.unwrap_or_default();
+    if let Some(value) = ini_value(&settings, "timelimit") {
+        let seconds = in_range(value.parse().ok(), &format!("timelimit in {DOMJUDGE_FILE}"))?;
+        return Ok(stated_in(DOMJUDGE_FILE, seconds));
+    }
     Ok(TimeLimit::Derived(rule))
+}
+
+/// Returns the last value of `key` in an INI file, without its quotes and any comment after it.
+fn ini_value<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let mut entries = text.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = entries.rfind(|(name, _)| name.trim() == key)?;
+    Some(value.split([';', '#']).next()?.trim().trim_matches(['\'', '"']))
 }
 
 fn derivation_rule(

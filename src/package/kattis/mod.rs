@@ -18,14 +18,15 @@ use super::files::{read_yaml_map, visible_entries};
 use crate::program::{BuildOptions, Limit};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
 use crate::text::escape;
+pub use limits::DOMJUDGE_FILE;
 use version::Version;
 
 /// The file that describes a package.
 pub const METADATA_FILE: &str = "problem.yaml";
 
 /// The files that hold the limits, the comparison and the expected verdicts.
-const DEFINITION_FILES: [&str; 3] =
-    [METADATA_FILE, limits::TIME_LIMIT_FILE, "submissions/submissions.yaml"];
+const DEFINITION_FILES: [&str; 4] =
+    [METADATA_FILE, DOMJUDGE_FILE, limits::TIME_LIMIT_FILE, "submissions/submissions.yaml"];
 
 /// The values of `type` and `validation` that describe a problem which can be judged.
 const SUPPORTED_TYPES: [&str; 3] = ["pass-fail", "default", "custom"];
