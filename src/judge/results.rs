@@ -23,6 +23,8 @@ pub struct Results<'a> {
     /// One result for each solution, in the order of the problems.
     pub solutions: Vec<SolutionResult<'a>>,
     pub not_judged: &'a [NotJudged],
+    /// This is true for `verify`. In a directory of solutions, they are documents and the like.
+    pub not_judged_are_solutions: bool,
     /// See [`RunSpec::excluded_solutions`](crate::spec::RunSpec::excluded_solutions).
     pub excluded_solutions: usize,
     pub strictness: Strictness,
@@ -68,6 +70,11 @@ impl Results<'_> {
         self.problems.iter().map(|problem| problem.suite.excluded_count).sum()
     }
 
+    /// Returns the files without a row that fail a strict run.
+    pub fn solutions_not_judged(&self) -> &[NotJudged] {
+        if self.not_judged_are_solutions { self.not_judged } else { &[] }
+    }
+
     /// Returns everything that fails the run because it was not judged.
     pub fn gaps(&self) -> Vec<Gap> {
         let mut gaps = Vec::new();
@@ -86,7 +93,7 @@ impl Results<'_> {
         for result in self.solutions.iter().filter(|result| result.solution.is_unavailable()) {
             add(result.solution.name().to_vec(), "its compiler or interpreter is not installed");
         }
-        for NotJudged { path, reason } in self.not_judged {
+        for NotJudged { path, reason } in self.solutions_not_judged() {
             add(path_to_name(path), reason);
         }
         gaps
@@ -263,9 +270,15 @@ impl<'a> SolutionResult<'a> {
         self.problem.has_all_cases && self.skipped == 0
     }
 
+    /// Returns true if the solution failed and its remaining cases were skipped, so that it might
+    /// have passed more.
+    pub fn stopped_early(&self) -> bool {
+        self.failed > 0 && self.skipped > 0
+    }
+
     /// Returns the verdict of the solution as a whole, which is that of its first failure.
     pub fn verdict(&self) -> VerdictKind {
-        if self.solution.is_unavailable() {
+        if self.solution.is_unavailable() || self.solution.is_missing() {
             VerdictKind::Skipped
         } else if self.solution.has_judge_error() {
             VerdictKind::JudgeError

@@ -28,11 +28,18 @@ enum Build {
     /// The machine or the judge could not build it, which says nothing about the solution.
     MachineFailed(String),
     Cancelled,
+    /// The submission has no program, for this reason.
+    NoProgram(String),
 }
 
 impl Solution {
     pub(super) fn new(spec: &SolutionSpec) -> Solution {
+        let build = match &spec.source {
+            Source::Missing { reason, .. } => Build::NoProgram(reason.clone()).into(),
+            _ => OnceLock::new(),
+        };
         Solution {
+            build,
             source: Some(spec.source.clone()),
             expected_verdicts: spec.expected_verdicts.clone(),
             ..Solution::without_source(spec.source.name())
@@ -102,6 +109,7 @@ impl Solution {
         match self.build.get()? {
             Build::Failed(message)
             | Build::ToolchainMissing(message)
+            | Build::NoProgram(message)
             | Build::MachineFailed(message) => Some(message),
             Build::Succeeded(_) | Build::Cancelled => None,
         }
@@ -110,6 +118,11 @@ impl Solution {
     /// Returns true if the build error is the fault of the machine, the judge or the problem.
     pub fn has_judge_error(&self) -> bool {
         self.problem_error().is_some() || matches!(self.build.get(), Some(Build::MachineFailed(_)))
+    }
+
+    /// Returns true for a student's directory or archive that has no program. It is always skipped.
+    pub fn is_missing(&self) -> bool {
+        self.source.as_ref().is_some_and(Source::is_missing)
     }
 
     /// Returns true for a solution that came with a package and whose toolchain is not installed.

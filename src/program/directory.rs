@@ -1,12 +1,10 @@
-//! Lists the files in a directory, and picks out the ones that are solutions.
+//! Lists the files in a directory.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::language::Language;
-use super::recipes;
 use crate::suite::is_hidden;
 use crate::text::escape;
 
@@ -29,25 +27,4 @@ pub fn list_visible_files(directory: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-/// The files under a directory, divided by whether they can be judged.
-pub struct FoundSolutions {
-    /// The source files in a known language.
-    pub solutions: Vec<PathBuf>,
-    /// The files that are not source code in any known language.
-    pub unrecognised: Vec<PathBuf>,
-}
-
-/// Divides the files under `directory` into solutions and unrecognised files.
-///
-/// A Java file that only provides classes for another file is in neither list.
-pub fn find_solutions(directory: &Path, custom_languages: &[Language]) -> Result<FoundSolutions> {
-    let (mut solutions, unrecognised): (Vec<_>, Vec<_>) = list_visible_files(directory)?
-        .into_iter()
-        .partition(|path| Language::for_path(path, custom_languages).is_some());
-
-    let support_files = recipes::java_support_files(&solutions);
-    solutions.retain(|path| !support_files.contains(path));
-    Ok(FoundSolutions { solutions, unrecognised })
 }

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 
 use super::build_options::BuildOptions;
 use super::directory::list_visible_files;
@@ -12,12 +13,16 @@ use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, Recipe};
 use super::limits::{Allowance, LanguageLimits, RequestedLimits};
+use super::machine_error::{MachineError, is_machine_error};
 use super::prepared::Program;
+use super::recipes::ProgramFiles;
 use super::runnable::Runnable;
 use super::runner::Runner;
 use super::source::Source;
+use super::tool::MissingToolchain;
+use super::unpacked::UnpackedFile;
 use super::{bundle, recipes};
-use crate::suite::{is_compiled_program, looks_like_source};
+use crate::suite::{is_compiled_program, looks_like_source, parent_directory};
 use crate::text::escape;
 
 /// Sanitizers make a program slower and larger, so both of its limits are multiplied by this.
@@ -30,7 +35,7 @@ impl BuildOptions {
     /// Builds a program if it needs building, and returns it ready to run under `limits`.
     ///
     /// The compiler is run by `runner`. If a tool or a language is not available, the error is a
-    /// [`MissingToolchain`](super::tool::MissingToolchain).
+    /// [`MissingToolchain`].
     pub fn prepare(
         &self,
         source: &Source,
@@ -43,6 +48,8 @@ impl BuildOptions {
             }
             Source::Path(path) => self.detect_language(path),
             Source::Command(_) => None,
+            Source::Unpacked(file) => return self.prepare_unpacked(file, limits, runner),
+            Source::Missing { reason, .. } => bail!("{reason}"),
         };
 
         let LanguageLimits { cpu_time: mut time_limit, memory_megabytes: mut megabytes } =
@@ -52,14 +59,14 @@ impl BuildOptions {
             megabytes = megabytes * u64::from(SANITIZER_LIMIT_FACTOR) + SANITIZER_EXTRA_MEGABYTES;
         }
 
-        let runnable = match (source, language) {
-            (Source::Path(path), Some(language)) => {
-                recipes::build(&self.for_file(path), path, &language, megabytes, runner)?
+        let runnable = match (source.path(), language) {
+            (Some(path), Some(language)) => {
+                self.for_file(path).build_with_neighbours(path, &language, megabytes, runner)?
             }
-            (Source::Path(path), None) => {
-                runnable_without_build(vec![find_executable(path)?], runner)
+            (Some(path), None) => runnable_without_build(vec![find_executable(path)?], runner),
+            (None, _) => {
+                runnable_without_build(parse_command(&source.name().to_str_lossy())?, runner)
             }
-            (Source::Command(line), _) => runnable_without_build(parse_command(line)?, runner),
         };
 
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
@@ -76,6 +83,69 @@ impl BuildOptions {
             program.build_notes.extend(lost_text_note(path, language));
         }
         self.note_ignored_options(&mut program, language);
+        Ok(program)
+    }
+
+    /// Builds a source file, and links C and C++ with the neighbouring files that they need.
+    fn build_with_neighbours(
+        &self,
+        path: &Path,
+        language: &Language,
+        megabytes: u64,
+        runner: &Runner,
+    ) -> Result<Runnable> {
+        let build = |options| recipes::build(options, path, language, megabytes, runner);
+        let flags_name_sources =
+            self.compiler_flags.iter().any(|flag| looks_like_source(flag.as_ref()));
+        if flags_name_sources || !matches!(language.recipe, Recipe::C(_)) {
+            return build(self);
+        }
+        let files = ProgramFiles::find(path);
+        if files.linked.is_empty() {
+            return build(self);
+        }
+
+        // A new neighbour could change which files are linked.
+        BuildInputs::new(runner.input_log()).watch_sources_in(parent_directory(path));
+        let mut options = self.clone();
+        options.compiler_flags.splice(..0, files.compiler_arguments());
+        match build(&options) {
+            Ok(mut runnable) => {
+                let names: Vec<_> = files.linked.iter().map(|path| escape::path(path)).collect();
+                let note = format!("{} is linked with {}", escape::path(path), names.join(", "));
+                runnable.build_notes.push(note);
+                Ok(runnable)
+            }
+            Err(error) if is_machine_error(&error) => Err(error),
+            // The program may declare something that it never uses.
+            Err(error) => build(self).map_err(|_| error),
+        }
+    }
+
+    /// Prepares the temporary copy of a file from an archive, and names the original in all messages.
+    fn prepare_unpacked(
+        &self,
+        file: &UnpackedFile,
+        limits: RequestedLimits,
+        runner: &Runner,
+    ) -> Result<Program> {
+        let restore =
+            |text: &str| file.archive.restore_names(text.as_bytes()).to_str_lossy().into_owned();
+        // The copy is not one of the user's files, so `--watch` must not hear of it.
+        let copy = Source::Path(file.copy.clone());
+        let mut program = match self.prepare(&copy, limits, &runner.child_with_own_log()) {
+            Ok(program) => program,
+            Err(error) if error.is::<MissingToolchain>() => {
+                bail!(MissingToolchain(restore(&format!("{error:#}"))))
+            }
+            Err(error) if is_machine_error(&error) => {
+                bail!(MachineError(restore(&format!("{error:#}"))))
+            }
+            Err(error) => bail!(restore(&format!("{error:#}"))),
+        };
+        program.name = escape::path(&file.name);
+        program.build_notes = program.build_notes.iter().map(|note| restore(note)).collect();
+        program.archive = Some(file.archive.clone());
         Ok(program)
     }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::cache::Artifact;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::stamp::StampedFile;
+use super::unpacked::UnpackedArchive;
 use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
@@ -46,6 +48,8 @@ pub struct Program {
     /// The temporary copy of the program's directory, if it runs from one. The copy is deleted when
     /// this field is dropped.
     pub(super) _directory_copy: Option<Artifact>,
+    /// The archive that the source came from, whose temporary directory must outlive the program.
+    pub(super) archive: Option<Arc<UnpackedArchive>>,
     /// A command that starts the language's runtime without the program. If this command fails
     /// too, a crash is not the program's fault.
     pub(super) runtime_check: Option<Vec<OsString>>,
@@ -74,6 +78,7 @@ impl Program {
             files_read_in_place: Vec::new(),
             artifact: None,
             _directory_copy: None,
+            archive: None,
             runtime_check: None,
             runtime_works: AtomicBool::new(false),
         }
@@ -103,6 +108,14 @@ impl Program {
             spec.limits.cpu_time = spec.limits.cpu_time.min(time_limit);
         }
         spec
+    }
+
+    /// Makes a stack trace name the user's archive instead of its temporary directory.
+    pub(super) fn restore_names(&self, stderr: Vec<u8>) -> Vec<u8> {
+        match &self.archive {
+            Some(archive) => archive.restore_names(&stderr),
+            None => stderr,
+        }
     }
 
     /// Returns true if `path` refers to an existing file that the user named as part of the

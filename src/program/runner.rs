@@ -198,7 +198,7 @@ impl Runner {
         Ok(Some(Execution {
             usage: result.usage,
             stdout: result.output.stdout,
-            stderr: result.output.stderr,
+            stderr: program.restore_names(result.output.stderr),
             failure,
             parallel_since,
         }))

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::unpacked::UnpackedFile;
 use crate::text::{path_to_name, shell};
 
 /// A program as the user named it.
@@ -11,23 +12,35 @@ pub enum Source {
     Path(PathBuf),
     /// A command line. It is split into words as a shell would split it, but no shell is started.
     Command(String),
+    /// A source file in a zip archive.
+    Unpacked(UnpackedFile),
+    /// A student's directory or archive that has no program. The reason is safe to print.
+    Missing { name: PathBuf, reason: String },
 }
 
 impl Source {
     /// Returns the name that reports use for the program. Escape it before printing it.
     pub fn name(&self) -> Vec<u8> {
         match self {
-            Source::Path(path) => path_to_name(path),
+            Source::Path(name)
+            | Source::Unpacked(UnpackedFile { name, .. })
+            | Source::Missing { name, .. } => path_to_name(name),
             Source::Command(line) => line.clone().into(),
         }
     }
 
-    /// Returns the path, unless this is a command line.
+    /// Returns the path by which the user knows the program, which may lead into an archive.
     pub fn path(&self) -> Option<&Path> {
         match self {
             Source::Path(path) => Some(path),
-            Source::Command(_) => None,
+            Source::Unpacked(file) => Some(&file.name),
+            Source::Command(_) | Source::Missing { .. } => None,
         }
+    }
+
+    /// Returns true if there is no program.
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Source::Missing { .. })
     }
 
     /// Returns the paths of the files that may be part of the program.
@@ -37,6 +50,10 @@ impl Source {
     pub fn candidate_files(&self) -> Vec<PathBuf> {
         match self {
             Source::Path(path) => vec![path.clone()],
+            Source::Unpacked(file) => {
+                file.name.ancestors().filter(|path| path.is_file()).map(Path::to_owned).collect()
+            }
+            Source::Missing { .. } => Vec::new(),
             Source::Command(line) => {
                 let words = shell::split(line).unwrap_or_default();
                 words.into_iter().map(PathBuf::from).collect()

@@ -33,12 +33,12 @@ impl Reporter for CsvReporter {
             writer.write_record(format_row(result))?;
         }
         // The columns are fixed, so standard error has to say these things.
-        if self.view.is_table()
-            && let Some(notice) = summary::unconfirmed_notice(results)
-        {
-            console::note(notice);
+        if self.view.is_table() {
+            for notice in summary::partial_run_notices(results) {
+                console::note(notice);
+            }
         }
-        for line in summary::not_judged_lines(results.not_judged, summary::MAX_NOT_JUDGED_LINES) {
+        for line in summary::not_judged_lines(results.not_judged, usize::MAX) {
             console::print_to_stderr(line);
         }
         Ok(writer.flush()?)

@@ -6,7 +6,7 @@ use crate::judge::{Solution, attached_files};
 use crate::program::Source;
 use crate::spec::{ProblemKind, ProblemSpec};
 use crate::suite::{Case, name_to_path};
-use crate::text::{path_to_name, shell};
+use crate::text::shell;
 
 /// The command-line arguments that are needed to judge a case in the same way as the current run.
 #[derive(Clone, Default)]
@@ -30,10 +30,10 @@ impl RerunArgs {
     /// reference needs no such arguments.
     pub(super) fn with_solution(&self, solution: &Solution) -> RerunArgs {
         let mut arguments: Vec<OsString> = match &solution.source {
-            Some(Source::Path(path)) => {
-                vec!["-s".into(), name_to_path(&not_a_flag(path_to_name(path))).as_os_str().into()]
-            }
             Some(Source::Command(command)) => vec!["-c".into(), command.into()],
+            Some(source) => {
+                vec!["-s".into(), name_to_path(&not_a_flag(source.name())).as_os_str().into()]
+            }
             None => Vec::new(),
         };
         arguments.extend_from_slice(&self.arguments);

@@ -74,7 +74,7 @@ fn table_headline(results: &Results, view: View) -> String {
         pluralize(results.solutions.len(), "solution"),
         style::format_duration(results.time)
     );
-    if let Some(notice) = unconfirmed_notice(results) {
+    for notice in partial_run_notices(results) {
         headline += &format!(" ({})", paint(WARNING, notice));
     }
     headline
@@ -104,10 +104,20 @@ pub fn unexpected_pass_advice(result: &SolutionResult) -> Option<String> {
     (!names.is_empty()).then(|| format!("{names}: {}", failure::UNEXPECTED_PASS))
 }
 
-/// Says how many solutions passed on only some of their cases, if any did.
-pub fn unconfirmed_notice(results: &Results) -> Option<String> {
+/// Says how many solutions passed on only some of their cases, and how many had cases skipped after
+/// a failure.
+pub fn partial_run_notices(results: &Results) -> Vec<String> {
+    let mut notices = Vec::new();
     let unconfirmed = results.count(SolutionStatus::Unconfirmed);
-    (unconfirmed > 0).then(|| format!("{unconfirmed} unconfirmed, because some cases did not run"))
+    if unconfirmed > 0 {
+        notices.push(format!("{unconfirmed} unconfirmed, because some cases did not run"));
+    }
+    let stopped = results.solutions.iter().filter(|result| result.stopped_early()).count();
+    if stopped > 0 {
+        let solutions = pluralize(stopped, "solution");
+        notices.push(format!("cases were skipped for {solutions}, which might have passed more"));
+    }
+    notices
 }
 
 /// Formats "3 passed, 1 failed, 2 skipped". The last part is omitted if nothing was skipped.

@@ -11,6 +11,7 @@ use super::{problem, summary};
 use crate::judge::{FailedCase, Results, SolutionResult, SolutionStatus};
 use crate::spec::{ProblemSpec, Verbosity, View};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
+use crate::text::words::pluralize;
 
 /// The terminal reporter for several solutions. It prints each row as soon as that solution has
 /// been judged.
@@ -54,7 +55,7 @@ impl TableReporter {
             print_indented(&reason);
         }
 
-        if self.verbosity == Verbosity::Verbose {
+        if self.verbosity == Verbosity::Verbose && !result.solution.is_missing() {
             if let Some(FailedCase { case, outcome }) = &result.first_failure {
                 let rerun = self.rerun.with_solution(result.solution);
                 let details = failure::format_details(*case, outcome, &rerun, QuoteLimits::DEFAULT);
@@ -128,10 +129,15 @@ fn print_row(out: &mut Console, result: &SolutionResult) {
         SolutionStatus::Failed => (ERROR.bold(), ""),
         SolutionStatus::Skipped => (WARNING, ""),
     };
+    let skipped = if result.stopped_early() {
+        format!(" ({} skipped)", pluralize(result.skipped, "case"))
+    } else {
+        String::new()
+    };
     // The verdict is padded first, because colour codes would count towards its width.
     let verdict = format!("{:14}", failure::verdict_kind_label(result.verdict()));
     out.line(format_args!(
-        "{} {:>9} {:>8} {:>9}  {}{remark}",
+        "{} {:>9} {:>8} {:>9}  {}{remark}{skipped}",
         paint(color, verdict),
         format!("{}/{}", result.passed, result.total()),
         result.slowest.map(|slowest| style::format_duration(slowest.value)).unwrap_or_default(),

@@ -8,7 +8,7 @@ use super::problem::ProblemSpec;
 /// Everything that `snakejudge run` is to do.
 pub struct RunSpec {
     pub problems: Vec<ProblemSpec>,
-    /// The source files that `verify` found but cannot judge.
+    /// The source files that `verify` cannot judge, or the other files in a directory of solutions.
     pub not_judged: Vec<NotJudged>,
     /// The number of solutions that the filters of `verify` have dropped.
     pub excluded_solutions: usize,

@@ -99,6 +99,16 @@ pub fn looks_like_source(path: &Path) -> bool {
     path_kind(path) == Some(FileKind::Source)
 }
 
+/// Returns true if the extension is that of a zip archive.
+pub fn is_zip(path: &Path) -> bool {
+    path_kind(path) == Some(FileKind::Zip)
+}
+
+/// Returns true if the extension is that of any other kind of archive.
+pub fn is_unsupported_archive(path: &Path) -> bool {
+    path_kind(path) == Some(FileKind::UnsupportedArchive)
+}
+
 /// Returns true if the extension is that of a C or C++ header.
 pub fn is_c_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")

@@ -52,7 +52,10 @@ pub use case::{Case, CaseFile, GeneratorCall};
 pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
-pub use file_kind::{CPH_DIRECTORY, is_c_header, is_hidden, is_non_case_file, looks_like_source};
+pub use file_kind::{
+    CPH_DIRECTORY, is_c_header, is_hidden, is_non_case_file, is_unsupported_archive, is_zip,
+    looks_like_source,
+};
 pub use find_in_archives::{BUILTIN_PREFIX, BuiltinFile};
 pub use find_in_problems::SCRATCH_FILES;
 pub use layout::Layout;
@@ -68,3 +71,4 @@ pub use query::CaseQuery;
 pub use select::{Selection, Shard};
 pub use snapshot::CaseSnapshot;
 pub use wildcard::remove_source_paths;
+pub use zip::{Inflater, Zip};

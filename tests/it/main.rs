@@ -18,6 +18,7 @@ mod build_inputs;
 mod c_toolchains;
 mod check;
 mod ci_reports;
+mod classes;
 mod comparison;
 mod diagnosis;
 mod discovery;

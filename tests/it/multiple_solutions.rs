@@ -14,7 +14,6 @@ fn each_solution_gets_a_row_and_a_failing_one_does_not_affect_the_others() {
     let sandbox = Sandbox::with_class_of_solutions();
     let output = sandbox.run(FAILURE, "-s class --max-fail 1 -j 1 --json r.json --junit r.xml");
     assert_snapshot(&output.stdout, "table");
-    assert_contains(&output.stderr, "not in a known language: class/notes.txt");
 
     let report: Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
     let rows = &report["solutions"];

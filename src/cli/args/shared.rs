@@ -68,7 +68,7 @@ pub struct CaseArgs {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Your solution")]
 pub struct SolutionArgs {
-    /// A source file or an executable; `run` also takes several, or a directory
+    /// A source file or an executable; `run` also takes several, a directory or a zip
     #[arg(short, long, value_name = "FILE", conflicts_with = "command", value_parser = input_path())]
     pub solution: Vec<PathBuf>,
 

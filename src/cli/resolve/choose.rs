@@ -100,6 +100,13 @@ impl Resolver<'_> {
                 }
             }
         }
+        // A submission without a program needs a row, but no problem of its own.
+        if chosen.remaining.iter().all(Source::is_missing)
+            && let Some(problem) = chosen.problems.last_mut()
+        {
+            let sources = chosen.remaining.drain(..);
+            problem.solutions.extend(sources.map(|source| named.spec_of(&source, true)));
+        }
         Ok(chosen)
     }
 
@@ -119,7 +126,9 @@ impl Resolver<'_> {
             return Ok(None);
         }
 
-        let place = parent_directory(path);
+        // For a file in an archive, this is the directory of the archive.
+        let mut directories_above = path.ancestors().map(parent_directory);
+        let place = directories_above.find(|place| place.is_dir()).unwrap_or(Path::new("."));
         if !directories.contains_key(place) {
             let Ok(listing) = Listing::read(place) else { return Ok(None) };
             let is_here = canonical_path(place) == canonical_path(Path::new("."));

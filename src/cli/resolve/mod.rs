@@ -20,6 +20,7 @@ mod resolver;
 mod run;
 mod solutions;
 mod stress;
+mod submissions;
 mod verify;
 
 pub use commands::CheckSpec;

@@ -88,7 +88,7 @@ impl Resolver<'_> {
         Ok(RunSpec {
             problems,
             excluded_solutions: 0,
-            not_judged: Vec::new(),
+            not_judged: request.named.not_judged,
             jobs: self.jobs(&args.cases.jobs),
             strictness: if is_strict { Strictness::Strict } else { Strictness::Lenient },
             max_failures: self.max_failures(&args.runs),
@@ -117,7 +117,11 @@ impl Resolver<'_> {
             typed_cases,
             cases_from_settings,
             has_bare_source: !bare_sources.is_empty(),
-            named: self.named_solutions(&args.solution, &bare_sources)?,
+            named: self.named_solutions(
+                &args.solution,
+                &bare_sources,
+                &self.layouts(&args.cases.layouts),
+            )?,
         })
     }
 

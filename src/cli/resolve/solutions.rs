@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::resolver::{Resolver, flag_or_setting};
+use super::submissions::SubmissionSearch;
 use crate::cli::args::{LimitArgs, Megabytes, ProblemArgs, Seconds, SolutionArgs};
 use crate::cli::config::Config;
-use crate::program::{Language, Limit, Source, find_solutions};
-use crate::spec::{ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
-use crate::suite::NaturalOrder;
-use crate::text::words::abbreviated_list;
-use crate::text::{escape, shell};
+use crate::program::{Language, Limit, Source};
+use crate::spec::{NotJudged, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
+use crate::suite::{Layout, NaturalOrder, is_zip, name_to_path};
+use crate::text::{escape, path_to_name, shell};
 
 /// The end of every message that asks for a solution.
 pub(super) const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
@@ -24,8 +24,10 @@ pub(super) const MAX_LISTED_FILES: usize = 10;
 pub(super) struct NamedSolutions {
     /// They are in natural order of their names, and none is listed twice.
     pub sources: Vec<Source>,
-    /// The directories that were searched for solutions.
+    /// The directories and archives that were searched for solutions.
     pub directories: Vec<PathBuf>,
+    /// The files in those that are neither solutions nor parts of one.
+    pub not_judged: Vec<NotJudged>,
 }
 
 impl NamedSolutions {
@@ -39,12 +41,12 @@ impl NamedSolutions {
 
     /// Returns one of these solutions, with the directory that it starts in.
     pub fn spec_of(&self, source: &Source, is_on_problem_directory: bool) -> SolutionSpec {
+        let are_several =
+            self.sources.iter().filter(|source| !source.is_missing()).nth(1).is_some();
         let start_directory = match source {
             Source::Command(_) => StartDirectory::Current,
-            Source::Path(_) if self.sources.len() > 1 || is_on_problem_directory => {
-                StartDirectory::LinkedTo(".".into())
-            }
-            Source::Path(_) => StartDirectory::CurrentUnlessItHoldsCases,
+            _ if are_several || is_on_problem_directory => StartDirectory::LinkedTo(".".into()),
+            _ => StartDirectory::CurrentUnlessItHoldsCases,
         };
         SolutionSpec { source: source.clone(), expected_verdicts: None, start_directory }
     }
@@ -60,7 +62,7 @@ impl NamedSolutions {
 }
 
 impl Resolver<'_> {
-    /// Lists the solutions that the user has named, and searches the directories among them.
+    /// Lists the solutions that the user has named, and searches the directories and archives.
     ///
     /// `bare_sources` are the source files that were given without a flag. Any solution on the
     /// command line replaces both solution settings.
@@ -68,6 +70,7 @@ impl Resolver<'_> {
         &self,
         typed: &SolutionArgs,
         bare_sources: &[PathBuf],
+        layouts: &[Layout],
     ) -> Result<NamedSolutions> {
         let config = &self.settings.config;
         let (paths, command) = if typed.names_a_solution() || !bare_sources.is_empty() {
@@ -75,42 +78,47 @@ impl Resolver<'_> {
         } else {
             (config.solution.clone(), &config.command)
         };
-        let (directories, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
-            paths.into_iter().partition(|path| path.is_dir());
-        for file in &files {
-            file.metadata().with_context(|| format!("cannot find {}", escape::path(file)))?;
+        let mut search = SubmissionSearch::new(&self.settings.languages, layouts);
+        let mut directories = Vec::new();
+        for path in &paths {
+            if search.add(path, &paths)? {
+                directories.push(path.clone());
+            }
         }
-        for directory in &directories {
-            files.extend(self.sources_in(directory)?);
-        }
+        let SubmissionSearch { mut sources, mut not_judged, .. } = search;
 
         let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(std::path::absolute(file).unwrap_or(file.clone())));
-        let mut sources: Vec<Source> = files.into_iter().map(Source::Path).collect();
+        sources.retain(|source| {
+            let path = name_to_path(&source.name()).into_owned();
+            seen.insert(std::path::absolute(&path).unwrap_or(path))
+        });
         sources.extend(command.clone().map(Source::Command));
         sources.sort_by(|a, b| NaturalOrder(&a.name()).cmp(&NaturalOrder(&b.name())));
-
-        if sources.is_empty()
+        if sources.iter().all(Source::is_missing)
             && let Some(directory) = directories.first()
         {
             bail!(
-                "no solution in {}: none of its files ends in {}",
+                "no solution in {}: {}",
                 escape::path(directory),
-                Language::builtin_extension_list()
+                why_empty(directory, &not_judged)
             );
         }
-        Ok(NamedSolutions { sources, directories })
-    }
 
-    fn sources_in(&self, directory: &Path) -> Result<Vec<PathBuf>> {
-        let mut found = find_solutions(directory, &self.settings.languages)?;
-        if !found.unrecognised.is_empty() {
-            found.unrecognised.sort();
-            let names = found.unrecognised.iter().map(|path| escape::path(path));
-            let names = abbreviated_list(names, MAX_LISTED_FILES);
-            self.note(format!("not judged, because they are not in a known language: {names}"));
-        }
-        Ok(found.solutions)
+        not_judged.retain(|file| sources.iter().all(|source| source.path() != Some(&file.path)));
+        // A report may list only the first few, and a loose file may be all that a student sent.
+        let order = |file: &NotJudged| (file.path.components().count(), path_to_name(&file.path));
+        not_judged.sort_by_cached_key(order);
+        not_judged.dedup_by(|a, b| a.path == b.path);
+        Ok(NamedSolutions { sources, directories, not_judged })
+    }
+}
+
+/// Says why a directory or an archive has no solution.
+fn why_empty(directory: &Path, not_judged: &[NotJudged]) -> String {
+    match not_judged.iter().find(|file| is_zip(&file.path)) {
+        Some(NotJudged { path, reason }) if path == directory => reason.clone(),
+        Some(NotJudged { path, reason }) => format!("{}: {reason}", escape::path(path)),
+        None => format!("none of its files ends in {}", Language::builtin_extension_list()),
     }
 }
 

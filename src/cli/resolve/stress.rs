@@ -41,7 +41,7 @@ impl Resolver<'_> {
     pub fn stress(&self, args: &StressArgs) -> Result<StressSpec> {
         let case = self.case_to_stress(args)?;
         let bare_source = if case.is_some() { &[] } else { args.file.as_slice() };
-        let named = self.named_solutions(&args.solution, bare_source)?;
+        let named = self.named_solutions(&args.solution, bare_source, &[])?;
         let Some(source) = named.single() else {
             bail!("stress needs one solution: {NAME_A_SOLUTION}");
         };

@@ -1,20 +1,15 @@
 //! Tells the source files that are programs from those that only provide code for their neighbours.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::java::java_support_files;
+use super::c::{self, COutline, ProgramFiles};
+use super::java::{java_has_entry_point, java_support_files};
+use super::libraries::{find_libraries, reachable_from};
 use super::python;
-use super::tokens::{Syntax, unquote};
+use super::source_text::{normalize, read_source_text};
+use super::tokens::unquote;
 use crate::program::language::{Language, Recipe};
-use crate::suite::{SizeLimit, open_regular, read_limited};
-use crate::text::decode;
-
-const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 16 << 20, help: "" };
-
-/// The comments and literals of C, and near enough those of the other languages apart from Python.
-const C_SYNTAX: Syntax =
-    Syntax { line_comment: "//", has_block_comments: true, multiline_quotes: &[] };
 
 /// What a source file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,86 +22,129 @@ pub enum SourceUse {
     Unused,
 }
 
-struct SourceFile<'a> {
-    path: &'a Path,
+struct SourceFile {
+    path: PathBuf,
     /// The recipe of the built-in language with its extension, and its text. It is `None` if there
     /// is no such language or the file cannot be read, which its build will report.
     contents: Option<(Recipe, String)>,
 }
 
-/// Decides what each of the source files in one directory is for.
+/// Decides what each of the files is for. They may be in several directories.
+///
+/// A file in no built-in language, such as a header, counts as a program unless it is used.
 pub fn classify_sources(paths: &[PathBuf]) -> Vec<SourceUse> {
     let files: Vec<SourceFile> = paths.iter().map(|path| SourceFile::read(path)).collect();
-    let java_libraries = java_support_files(paths);
-    let loaded_stems: HashSet<String> = files.iter().flat_map(SourceFile::loaded_stems).collect();
+    let entry_points: Vec<Option<bool>> = files.iter().map(SourceFile::has_entry_point).collect();
 
-    let use_of = |file: &SourceFile| {
-        let Some((recipe, text)) = &file.contents else { return SourceUse::Program };
-        let is_used =
-            java_libraries.contains(file.path) || loaded_stems.contains(&stem_of(file.path));
-        match has_entry_point(*recipe, text) {
-            Some(true) => SourceUse::Program,
-            Some(false) | None if is_used => SourceUse::Library,
-            Some(false) => SourceUse::Unused,
-            None => SourceUse::Program,
+    // A file can be loaded by its path, and in Go also by that of its directory.
+    let mut by_path: HashMap<PathBuf, Vec<usize>> = HashMap::new();
+    for (index, file) in files.iter().enumerate() {
+        by_path.entry(file.path.clone()).or_default().push(index);
+        if let Some((Recipe::Go, _)) = file.contents {
+            by_path.entry(file.directory().to_owned()).or_default().push(index);
         }
+    }
+    let used_by = |main: usize| {
+        reachable_from(main, |&index| {
+            let loaded = files[index].loaded_paths(&files[main]);
+            loaded
+                .iter()
+                .filter_map(|path| by_path.get(&normalize(path)))
+                .flatten()
+                .copied()
+                .collect()
+        })
     };
-    files.iter().map(use_of).collect()
-}
+    let is_program: Vec<bool> = entry_points.iter().map(|&entry| entry == Some(true)).collect();
+    let libraries = find_libraries(&is_program, used_by);
+    let java_libraries = java_support_files(paths);
 
-/// Returns `None` for a language in which any file can be run.
-fn has_entry_point(recipe: Recipe, text: &str) -> Option<bool> {
-    match recipe {
-        Recipe::Python => Some(python::has_entry_point(text)),
-        Recipe::C(_) | Recipe::Rust | Recipe::Go | Recipe::Java | Recipe::Kotlin => {
-            let mut tokens = C_SYNTAX.tokenize(text);
-            tokens.retain(|&token| token != "\n");
-            Some(tokens.windows(2).any(|pair| pair == ["main", "("]))
+    let use_of = |index: usize| match entry_points[index] {
+        _ if libraries.contains(&index) || java_libraries.contains(&paths[index]) => {
+            SourceUse::Library
         }
-        Recipe::CSharp | Recipe::Node | Recipe::Ruby | Recipe::Custom { .. } => None,
-    }
+        Some(false) => SourceUse::Unused,
+        Some(true) | None => SourceUse::Program,
+    };
+    (0..files.len()).map(use_of).collect()
 }
 
-impl SourceFile<'_> {
-    fn read(path: &Path) -> SourceFile<'_> {
-        let contents = Language::for_path(path, &[]).and_then(|language| {
-            let bytes = read_limited(open_regular(path), SIZE_LIMIT).ok()?;
-            Some((language.recipe, decode(&bytes).0.into_owned()))
-        });
-        SourceFile { path, contents }
+impl SourceFile {
+    fn read(path: &Path) -> SourceFile {
+        let contents = Language::for_path(path, &[])
+            .and_then(|language| Some((language.recipe, read_source_text(path)?)));
+        SourceFile { path: normalize(path), contents }
     }
 
-    /// Returns the stems of the other files that this one imports, includes or loads.
-    fn loaded_stems(&self) -> Vec<String> {
-        let Some((recipe, text)) = &self.contents else { return Vec::new() };
-        let mut stems = match recipe {
-            Recipe::Python => python::imported_modules(text),
-            _ => {
-                let mut tokens = C_SYNTAX.tokenize(text);
-                tokens.retain(|&token| token != "(");
-                tokens
-                    .windows(2)
-                    .filter_map(loaded_file)
-                    .map(|name| stem_of(name.as_ref()))
-                    .collect()
+    fn directory(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Returns `None` for a language in which any file can be run.
+    fn has_entry_point(&self) -> Option<bool> {
+        let (recipe, text) = self.contents.as_ref()?;
+        match recipe {
+            Recipe::Python => Some(python::has_entry_point(text)),
+            Recipe::C(_) => Some(COutline::parse(text).has_entry_point),
+            Recipe::Java => Some(java_has_entry_point(text)),
+            Recipe::Rust | Recipe::Go | Recipe::Kotlin => {
+                let mut tokens = c::SYNTAX.tokenize(text);
+                tokens.retain(|&token| token != "\n");
+                Some(tokens.windows(2).any(|pair| pair == ["main", "("]))
             }
+            Recipe::CSharp | Recipe::Node | Recipe::Ruby | Recipe::Custom { .. } => None,
+        }
+    }
+
+    /// Returns the paths that this file may load when it is part of the program that starts in
+    /// `main`. They need not exist.
+    fn loaded_paths(&self, main: &SourceFile) -> Vec<PathBuf> {
+        let Some((recipe, text)) = &self.contents else { return Vec::new() };
+        match recipe {
+            Recipe::Python => python::module_paths(text, self.directory(), main.directory()),
+            Recipe::C(_) if self.path == main.path => {
+                let ProgramFiles { linked, included, .. } = ProgramFiles::find(&self.path);
+                // The source of an included header is no solution, even if nothing in it is needed.
+                let extension = self.path.extension().unwrap_or_default();
+                let sources = included.iter().map(|header| header.with_extension(extension));
+                [sources.collect(), linked, included].concat()
+            }
+            Recipe::Go => {
+                let literals = c::SYNTAX.tokenize(text).into_iter().filter_map(unquote);
+                // An import starts with the name of the module, which may have slashes in it.
+                let packages = literals.flat_map(|import| {
+                    import.match_indices('/').map(move |(slash, _)| &import[slash + 1..])
+                });
+                let packages = packages.filter(|package| !package.is_empty());
+                packages.map(|package| main.directory().join(package)).collect()
+            }
+            Recipe::Rust | Recipe::Node | Recipe::Ruby => {
+                let mut tokens = c::SYNTAX.tokenize(text);
+                tokens.retain(|&token| token != "(");
+                let names = tokens.windows(2).flat_map(|pair| self.names_loaded_by(pair));
+                names.map(|name| self.directory().join(name)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Returns the names of the neighbouring files that two tokens of Rust, JavaScript or Ruby may
+    /// load.
+    fn names_loaded_by(&self, tokens: &[&str]) -> Vec<String> {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        let name = match *tokens {
+            ["mod", name] => {
+                let places = [name.to_owned(), format!("{name}/mod"), format!("{stem}/{name}")];
+                return places.map(|place| place + ".rs").into();
+            }
+            ["require_relative", literal] => unquote(literal),
+            ["require" | "import" | "from", literal] => {
+                unquote(literal).filter(|name| name.starts_with('.'))
+            }
+            _ => None,
         };
-        // A C file usually includes its own header.
-        stems.retain(|stem| *stem != stem_of(self.path));
-        stems
+        let Some(name) = name else { return Vec::new() };
+        vec![name.to_owned(), format!("{name}.{extension}"), format!("{name}/index.{extension}")]
     }
-}
-
-/// Returns the name of the neighbouring file that two tokens load, if they load one.
-fn loaded_file<'a>(tokens: &[&'a str]) -> Option<&'a str> {
-    match *tokens {
-        ["mod", name] => Some(name),
-        ["include" | "require_relative", literal] => unquote(literal),
-        ["require" | "import" | "from", literal] => unquote(literal)?.strip_prefix("./"),
-        _ => None,
-    }
-}
-
-fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

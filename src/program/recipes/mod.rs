@@ -3,6 +3,7 @@
 //! Every recipe takes a `BuildRequest` and returns a `Runnable`. For an interpreted language, the
 //! "build" is a syntax check. [`build`] chooses the recipe for a file.
 
+mod authors;
 mod c;
 mod csharp;
 mod custom;
@@ -10,13 +11,16 @@ mod dispatch;
 mod entry_point;
 mod go;
 mod java;
+mod libraries;
 mod module_search;
 mod node;
 mod python;
 mod ruby;
 mod rust;
+mod source_text;
 mod tokens;
 
+pub use c::ProgramFiles;
 pub use dispatch::build;
 pub use entry_point::{SourceUse, classify_sources};
 pub use java::java_support_files;

@@ -151,7 +151,7 @@ impl GithubReporter {
         let solution = result.solution;
 
         // A command has no source file to annotate, so its first failed case is used instead.
-        let has_source_file = matches!(solution.source, Some(Source::Path(_)));
+        let has_source_file = solution.source.as_ref().and_then(Source::path).is_some();
         let file = match &result.first_failure {
             Some(FailedCase { case, .. }) if !has_source_file => case.file().name(),
             _ => solution.name().to_vec(),

@@ -32,7 +32,7 @@ pub fn render_causes(results: &Results, rows: &[Row]) -> Markup {
         causes.push(render_cause(gone, "case", "gone since the baseline"));
     }
     if results.strictness == Strictness::Strict {
-        let files = results.not_judged.iter().map(|file| escape::path(&file.path));
+        let files = results.solutions_not_judged().iter().map(|file| escape::path(&file.path));
         causes.push(render_cause(files, "file", "not judged, which --strict does not allow"));
 
         let unavailable = rows.iter().filter(|row| row.result.solution.is_unavailable());

@@ -66,6 +66,7 @@ impl<'a> Row<'a> {
             SolutionStatus::Passed if self.result.failed > 0 => Some("fails as expected"),
             SolutionStatus::Unconfirmed => Some("unconfirmed"),
             SolutionStatus::Passed if self.result.known > 0 => Some("with known failures"),
+            _ if self.result.stopped_early() => Some("some cases skipped"),
             _ => None,
         };
         html! {

@@ -175,6 +175,8 @@ impl Reporter for JsonReporter {
         let mut fields = Vec::new();
         if self.view == View::TableOfProblems {
             totals["problems"] = json!(results.problem_count());
+        }
+        if self.is_table() {
             fields.push(("not_judged", results.not_judged.iter().map(not_judged_record).collect()));
         }
         fields.insert(0, ("summary", totals));

@@ -8,7 +8,9 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 
-use super::xml::{FailureElement, TestCaseElement, TestCounts, TestStatus, write_document};
+use super::xml::{
+    FailureElement, TestCaseElement, TestCounts, TestStatus, system_out, write_document,
+};
 use crate::judge::{
     Gap, Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus, Verdict,
 };
@@ -32,6 +34,9 @@ const MARKUP_BYTES: isize = 130;
 
 /// The most failures that get [`DetailLevel::Full`].
 const MAX_FULLY_DETAILED_FAILURES: usize = 1000;
+
+/// The most files that are named as not judged.
+const MAX_NOT_JUDGED_FILES: usize = 500;
 
 /// The class of a case that has no directory, or whose directory is omitted to save space.
 const DEFAULT_CLASS_NAME: &str = "snakejudge";
@@ -138,8 +143,8 @@ impl JunitReporter {
         let explanation = summary::explain_result(result);
         let status = match result.status() {
             SolutionStatus::Passed => TestStatus::Passed,
-            SolutionStatus::Unconfirmed => TestStatus::Skipped(Some(UNCONFIRMED_MESSAGE)),
-            SolutionStatus::Skipped => TestStatus::Skipped(None),
+            SolutionStatus::Unconfirmed => TestStatus::Skipped(Some(UNCONFIRMED_MESSAGE.into())),
+            SolutionStatus::Skipped => TestStatus::Skipped(explanation),
             SolutionStatus::Failed => {
                 let failure = FailureElement {
                     verdict: result.verdict().name(),
@@ -241,7 +246,7 @@ impl JunitReporter {
             detail >= DetailLevel::ClassName || self.grouping == TestGrouping::CasesBySolution;
         let has_location = detail >= DetailLevel::Location;
         let status = match test.outcome.verdict {
-            _ if test.outcome.is_known_failure() => TestStatus::Skipped(Some(KNOWN_MESSAGE)),
+            _ if test.outcome.is_known_failure() => TestStatus::Skipped(Some(KNOWN_MESSAGE.into())),
             _ if test.outcome.is_unexpected_pass() => TestStatus::Failure(FailureElement {
                 verdict: "unexpected-pass",
                 message: (detail >= DetailLevel::Message).then(|| failure::message(test.outcome)),
@@ -317,6 +322,11 @@ impl Reporter for JunitReporter {
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         for gap in results.gaps() {
             self.write_gap(gap).context(SPOOL_ERROR)?;
+        }
+        if !results.not_judged.is_empty() {
+            let lines = summary::not_judged_lines(results.not_judged, MAX_NOT_JUDGED_FILES);
+            let element = system_out(&strip_colors(&lines.join("\n")))?;
+            self.test_cases.write_all(&element).context(SPOOL_ERROR)?;
         }
         // The destination may be standard output itself, so earlier output must be flushed first.
         out.flush_buffer();

@@ -27,7 +27,7 @@ pub struct TestCaseElement<'a> {
 pub enum TestStatus {
     Passed,
     /// The test has no result, for this reason if one is given.
-    Skipped(Option<&'static str>),
+    Skipped(Option<String>),
     /// The test ran and gave a wrong result.
     Failure(FailureElement),
     /// The test could not be run.
@@ -85,7 +85,7 @@ impl TestCaseElement<'_> {
         match &self.status {
             TestStatus::Passed => element.write_empty()?,
             TestStatus::Skipped(reason) => {
-                element.write_inner_content(|xml| write_skipped(xml, *reason))?
+                element.write_inner_content(|xml| write_skipped(xml, reason.as_deref()))?
             }
             TestStatus::Failure(failure) => {
                 element.write_inner_content(|xml| write_failure(xml, "failure", failure))?
@@ -114,6 +114,13 @@ fn write_failure(xml: &mut Writer<Vec<u8>>, tag: &str, failure: &FailureElement)
     }
     element.write_text_content(BytesText::new(&failure.body))?;
     Ok(())
+}
+
+/// Returns a `<system-out>` element, which may follow the last test of a suite.
+pub fn system_out(text: &str) -> io::Result<Vec<u8>> {
+    let mut xml = Writer::new(Vec::new());
+    xml.create_element("system-out").write_text_content(BytesText::new(text))?;
+    Ok(xml.into_inner())
 }
 
 /// Writes a whole file with a single test suite. `test_cases` holds its `<testcase>` elements.

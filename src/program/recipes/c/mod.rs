@@ -6,9 +6,13 @@
 mod compilation;
 mod compiler;
 mod fallback_header;
+mod linking;
+mod outline;
 mod precompiled_header;
 mod preprocessed;
 mod standards;
 mod testlib;
 
+pub use linking::ProgramFiles;
+pub use outline::{COutline, SYNTAX};
 pub use standards::build;

@@ -6,4 +6,4 @@ mod recipe;
 mod sources;
 
 pub use recipe::{build, build_kotlin};
-pub use sources::java_support_files;
+pub use sources::{java_has_entry_point, java_support_files};

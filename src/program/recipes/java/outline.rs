@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::program::recipes::authors::resembles_main;
 use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
 
 const SYNTAX: Syntax =
@@ -25,6 +26,10 @@ pub struct JavaOutline<'a> {
     main_methods: Vec<MainMethod>,
     /// The classes, interfaces, enums and records that are not nested in another.
     top_level_classes: Vec<&'a str>,
+    /// Those that are nested in another.
+    nested_classes: Vec<&'a str>,
+    /// Whether a method was probably meant to be `main`, whether or not Java can start it.
+    has_method_like_main: bool,
     /// Every distinct token in the file, which includes the name of every class that it uses.
     tokens: HashSet<&'a str>,
     /// Every name with dots in it, such as `java.util.List` or `lib.*`, as its parts.
@@ -75,11 +80,15 @@ impl<'a> JavaOutline<'a> {
                         if is_public {
                             outline.public_class.get_or_insert(name);
                         }
+                    } else {
+                        outline.nested_classes.push(name);
                     }
                 }
-                ["void", "main", "(", ref rest @ ..] => {
-                    if let Some(method) = MainMethod::parse(tokens_before(rest, &[")"]), &scopes) {
-                        outline.main_methods.push(method);
+                [return_type @ ("void" | "int"), name, "(", ref rest @ ..] => {
+                    let parameters = tokens_before(rest, &[")"]);
+                    outline.has_method_like_main |= resembles_main(name, parameters);
+                    if (return_type, name) == ("void", "main") {
+                        outline.main_methods.extend(MainMethod::parse(parameters, &scopes));
                     }
                 }
                 ["{", ..] => scopes.push(pending_class.take()),
@@ -96,6 +105,17 @@ impl<'a> JavaOutline<'a> {
     /// Returns true if this file mentions a top-level class that `other` declares.
     pub fn uses(&self, other: &JavaOutline) -> bool {
         other.top_level_classes.iter().any(|class| self.tokens.contains(class))
+    }
+
+    /// Like [`JavaOutline::uses`], but ignores a name that this file gives to a nested class.
+    pub fn needs(&self, other: &JavaOutline) -> bool {
+        let mut classes = other.top_level_classes.iter();
+        classes.any(|class| self.tokens.contains(class) && !self.nested_classes.contains(class))
+    }
+
+    /// Returns true if the file is meant as a solution, even if its `main` is misspelt.
+    pub fn has_entry_point(&self) -> bool {
+        self.has_method_like_main
     }
 
     /// Returns true if the file has a top-level class of this name.

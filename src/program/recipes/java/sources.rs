@@ -1,7 +1,8 @@
 //! Works out which Java files belong to the same program.
 //!
 //! One directory often holds several independent solutions, and perhaps some classes that they
-//! share. A file with a `main` method is taken to be a solution, and any other file may be shared.
+//! share. A file with a `main` method, even a misspelt one, is taken to be a solution. Any other
+//! file may be shared.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,8 @@ use anyhow::Result;
 
 use super::outline::JavaOutline;
 use crate::program::build_request::BuildRequest;
+use crate::program::recipes::authors::have_different_authors;
+use crate::program::recipes::libraries::{find_libraries, reachable_from};
 use crate::suite::read_prefix;
 use crate::text::decode;
 
@@ -53,26 +56,31 @@ pub fn java_support_files(paths: &[PathBuf]) -> HashSet<PathBuf> {
     let files: Vec<JavaFile> = java_paths.cloned().map(JavaFile::peek).collect();
     let outlines = parse_all(&files);
 
-    let mut support_files = HashSet::new();
-    for (file, outline) in files.iter().zip(&outlines) {
-        if outline.main_class().is_some() {
-            continue;
-        }
-        let root = source_root(file, outline);
-        let is_used = files.iter().zip(&outlines).any(|(other_file, other_outline)| {
-            let is_in_reach = other_file.path.parent() == file.path.parent()
-                || (other_outline.names_package_of(outline)
-                    && source_root(other_file, other_outline) == root);
-            other_file.path != file.path
-                && is_in_reach
-                && other_outline.uses(outline)
-                && !other_outline.conflicts_with(outline)
-        });
-        if is_used {
-            support_files.insert(file.path.clone());
-        }
-    }
-    support_files
+    let can_use = |user: usize, library: usize| {
+        let (user_file, user) = (&files[user], &outlines[user]);
+        let (library_file, library) = (&files[library], &outlines[library]);
+        let is_in_reach = || {
+            user_file.path.parent() == library_file.path.parent()
+                || (user.names_package_of(library)
+                    && source_root(user_file, user) == source_root(library_file, library))
+        };
+        !library.has_entry_point()
+            && user.needs(library)
+            && !user.conflicts_with(library)
+            && is_in_reach()
+            && !have_different_authors(&user_file.path, &library_file.path)
+    };
+    let used_by = |main| {
+        reachable_from(main, |&user| (0..files.len()).filter(|&file| can_use(user, file)).collect())
+    };
+    let has_entry_point: Vec<bool> = outlines.iter().map(JavaOutline::has_entry_point).collect();
+    let libraries = find_libraries(&has_entry_point, used_by);
+    libraries.into_iter().map(|index| files[index].path.clone()).collect()
+}
+
+/// Returns true if the text of a Java file has a `main` method, even a misspelt one.
+pub fn java_has_entry_point(text: &str) -> bool {
+    JavaOutline::parse(text).has_entry_point()
 }
 
 /// Returns the request's source, followed by the files whose classes it may use, directly or
@@ -87,7 +95,9 @@ pub fn read_program(request: &BuildRequest) -> Result<Vec<JavaFile>> {
     let mut candidates = vec![main_file];
 
     while let Some(directory) = unlisted.pop_first() {
-        let paths = java_files_in(&directory).into_iter().filter(|path| *path != request.source);
+        let paths = java_files_in(&directory).into_iter().filter(|path| {
+            *path != request.source && !have_different_authors(path, &request.source)
+        });
         candidates.extend(paths.map(JavaFile::peek));
         listed.insert(directory);
         for file in reachable(&candidates) {
@@ -129,7 +139,7 @@ fn follow_uses(
     let outlines = parse_all(files);
     let mut remaining: Vec<_> = files.iter().zip(&outlines).skip(1).collect();
     // A file with a `main` method is another solution, so its classes are not shared.
-    remaining.retain(|(_, outline)| outline.main_class().is_none());
+    remaining.retain(|(_, outline)| !outline.has_entry_point());
     // If two files declare a class, the one that is named after its class wins.
     remaining.sort_by_cached_key(|(file, _)| !file.is_named_after_its_class());
 

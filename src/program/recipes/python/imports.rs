@@ -49,10 +49,33 @@ pub fn find_imports(request: &BuildRequest, search_path: &[PathBuf]) -> BTreeSet
     top_level_names
 }
 
-/// Returns every part of the dotted names that `source` imports.
-pub fn imported_modules(source: &str) -> Vec<String> {
-    let names = imported_names(&SYNTAX.tokenize(source));
-    names.iter().flat_map(|name| name.split('.')).map(str::to_owned).collect()
+/// Returns the paths of the files that `source` may import. They need not exist. `directory` is that
+/// of `source`, and `main_directory` is that of the file that starts the program.
+pub fn module_paths(source: &str, directory: &Path, main_directory: &Path) -> Vec<PathBuf> {
+    let tokens = SYNTAX.tokenize(source);
+    let mut search_path = vec![main_directory.to_owned(), directory.to_owned()];
+    for line in tokens.split(|&token| token == "\n") {
+        if line.windows(3).any(|part| part == ["sys", ".", "path"]) {
+            let literals = line.iter().filter_map(|token| unquote(token));
+            search_path.extend(literals.map(|name| directory.join(name.trim_start_matches('/'))));
+        }
+    }
+
+    let mut paths = Vec::new();
+    for name in imported_names(&tokens) {
+        let absolute_name = name.trim_start_matches('.');
+        let roots = match name.len() - absolute_name.len() {
+            0 => search_path.clone(),
+            dots => vec![directory.join("../".repeat(dots - 1))],
+        };
+        for mut path in roots {
+            for part in absolute_name.split('.') {
+                path.push(part);
+                paths.extend([path.with_extension("py"), path.join("__init__.py")]);
+            }
+        }
+    }
+    paths
 }
 
 /// Adds the files that importing the dotted `name` from `directory` would load.

@@ -6,6 +6,6 @@ mod recipe;
 mod version;
 
 pub use entry_point::has_entry_point;
-pub use imports::imported_modules;
+pub use imports::module_paths;
 pub use recipe::{build, python_environment};
 pub use version::looks_like_python_2;

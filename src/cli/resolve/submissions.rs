@@ -1,0 +1,346 @@
+//! Searches a directory or a zip archive of solutions, and accounts for every file in it.
+//!
+//! Each file is a solution, a part of one, or listed as not judged. Each subdirectory or archive
+//! directly inside it is taken to be one student's submission, and has a row even without a solution.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::boards;
+use crate::program::{
+    Language, MachineError, Source, SourceUse, UnpackedArchive, UnpackedFile, UnpackedTotals,
+    classify_sources,
+};
+use crate::spec::{CaseSpec, NotJudged};
+use crate::suite::{
+    Case, Layout, is_c_header, is_hidden, is_unsupported_archive, is_zip, looks_like_source,
+};
+use crate::text::escape;
+use crate::text::words::abbreviated_list;
+
+/// The most archives that may enclose a file. A platform's download holds students' own archives.
+const MAX_ARCHIVE_DEPTH: usize = 3;
+
+/// The directories that tools fill with source files which are nobody's solution.
+const GENERATED_DIRECTORIES: [&str; 3] = ["node_modules", "__pycache__", "CMakeFiles"];
+
+/// The files that mark any other such directory.
+const GENERATED_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
+/// The most files that the row of a submission without a solution names.
+const MAX_FILES_IN_REASON: usize = 3;
+
+/// Searches for solutions, and collects the results.
+pub(super) struct SubmissionSearch<'a> {
+    languages: &'a [Language],
+    layouts: &'a [Layout],
+    /// The solutions, and a [`Source::Missing`] for each submission that has none.
+    pub sources: Vec<Source>,
+    pub not_judged: Vec<NotJudged>,
+    /// The files that are parts of solutions.
+    libraries: Vec<PathBuf>,
+    /// The subdirectories and archives that hold no solution, but are not empty submissions.
+    explained: HashSet<PathBuf>,
+    totals: UnpackedTotals,
+}
+
+/// Where a search is: on disk, or in the temporary directory of an archive.
+#[derive(Clone, Default)]
+struct Place {
+    archive: Option<Arc<UnpackedArchive>>,
+    depth: usize,
+}
+
+impl Place {
+    /// Returns the path by which the user knows `path`.
+    fn name_of(&self, path: &Path) -> PathBuf {
+        match &self.archive {
+            Some(archive) => archive.name_of(path),
+            None => path.strip_prefix(".").unwrap_or(path).to_owned(),
+        }
+    }
+
+    fn source(&self, path: &Path) -> Source {
+        match &self.archive {
+            Some(archive) => Source::Unpacked(UnpackedFile::new(archive, path)),
+            None => Source::Path(self.name_of(path)),
+        }
+    }
+}
+
+impl<'a> SubmissionSearch<'a> {
+    pub fn new(languages: &'a [Language], layouts: &'a [Layout]) -> SubmissionSearch<'a> {
+        SubmissionSearch {
+            languages,
+            layouts,
+            sources: Vec::new(),
+            not_judged: Vec::new(),
+            libraries: Vec::new(),
+            explained: HashSet::new(),
+            totals: UnpackedTotals::default(),
+        }
+    }
+
+    /// Adds what a path that the user gave stands for. It may lead into an archive. Returns true if
+    /// it was searched, and false if it is a single file.
+    ///
+    /// `all_paths` are all those that the user gave.
+    pub fn add(&mut self, typed: &Path, all_paths: &[PathBuf]) -> Result<bool> {
+        let (place, path) = self.locate(typed)?;
+        let first_source = self.sources.len();
+        if path.is_dir() {
+            self.search_class(&place, &path)?;
+        } else if is_zip(&path) {
+            if let Some(inside) = self.open(&place, &path)? {
+                let is_named =
+                    |copy: PathBuf| all_paths.iter().any(|other| copy.starts_with(other));
+                if self.extracted_copy(&path, &inside).is_some_and(is_named) {
+                    self.add_extracted(&place, &path);
+                } else {
+                    self.search_class(&inside, root_of(&inside))?;
+                }
+                self.note_cases(&inside, root_of(&inside));
+            }
+        } else {
+            let is_on_disk = place.archive.is_none();
+            self.sources.push(if is_on_disk { Source::Path(path) } else { place.source(&path) });
+            return Ok(false);
+        }
+        if self.sources.len() == first_source {
+            self.add_row_if_missing(&place, &path);
+        }
+        Ok(true)
+    }
+
+    /// Unpacks the archives that a path leads through, and returns where it ends.
+    fn locate(&mut self, typed: &Path) -> Result<(Place, PathBuf)> {
+        let mut place = Place::default();
+        let mut path = typed.to_owned();
+        while let Err(error) = path.metadata() {
+            let Some(zip) = path.ancestors().find(|path| is_zip(path) && path.is_file()) else {
+                return Err(error).context(format!("cannot find {}", escape::path(typed)));
+            };
+            place = self
+                .unpack(&place, zip)
+                .with_context(|| format!("cannot open {}", escape::path(&place.name_of(zip))))?;
+            path = root_of(&place).join(path.strip_prefix(zip)?);
+        }
+        Ok((place, path))
+    }
+
+    /// Searches a directory, and adds a row for each submission in it that has no solution.
+    fn search_class(&mut self, place: &Place, directory: &Path) -> Result<()> {
+        let entries = list(directory).with_context(|| {
+            format!("cannot list all the files in {}", escape::path(&place.name_of(directory)))
+        })?;
+        self.search(place, directory)?;
+        for entry in entries.iter().filter(|entry| entry.is_dir() || is_zip(entry)) {
+            self.add_row_if_missing(place, entry);
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, place: &Place, directory: &Path) -> Result<()> {
+        let mut files = Vec::new();
+        self.collect_files(place, directory, &mut files);
+        for member in place.archive.iter().flat_map(|archive| &archive.omitted) {
+            if member.path.starts_with(directory) {
+                self.leave_out(place, &member.path, member.reason);
+            }
+        }
+
+        for (path, source_use) in files.iter().zip(classify_sources(&files)) {
+            if source_use == SourceUse::Library {
+                self.libraries.push(place.name_of(path));
+            } else if self.is_source(path) {
+                self.sources.push(place.source(path));
+            } else if !is_zip(path) {
+                let reason = self.reason_not_to_judge(path);
+                self.leave_out(place, path, &reason);
+            } else if let Some(inside) = self.open(place, path)? {
+                if self.extracted_copy(path, &inside).is_some() {
+                    self.add_extracted(place, path);
+                } else {
+                    self.search(&inside, root_of(&inside))?;
+                    self.note_cases(&inside, root_of(&inside));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn collect_files(&mut self, place: &Place, directory: &Path, files: &mut Vec<PathBuf>) {
+        let entries = match list(directory) {
+            Ok(entries) => entries,
+            Err(error) => {
+                return self.leave_out(place, directory, &format!("it cannot be read: {error}"));
+            }
+        };
+        for path in entries {
+            if !path.is_dir() {
+                files.push(path);
+            } else if path.is_symlink() {
+                self.leave_out(place, &path, "it is a symbolic link to a directory");
+            } else if is_generated(&path) {
+                self.leave_out(place, &path, "it holds generated or installed files");
+                self.explained.insert(place.name_of(&path));
+            } else {
+                self.collect_files(place, &path, files);
+            }
+        }
+    }
+
+    /// Unpacks an archive. If it is at fault, it is listed as not judged and the result is `None`.
+    fn open(&mut self, place: &Place, zip: &Path) -> Result<Option<Place>> {
+        match self.unpack(place, zip) {
+            Ok(inside) => Ok(Some(inside)),
+            Err(error) if error.is::<MachineError>() => Err(error),
+            Err(error) => {
+                self.leave_out(place, zip, &error.to_string());
+                Ok(None)
+            }
+        }
+    }
+
+    fn unpack(&mut self, place: &Place, zip: &Path) -> Result<Place> {
+        match place.depth {
+            0 => self.totals = UnpackedTotals::default(),
+            MAX_ARCHIVE_DEPTH => bail!("it is inside {MAX_ARCHIVE_DEPTH} other archives"),
+            _ => {}
+        }
+        let name = place.name_of(zip);
+        let archive = UnpackedArchive::unpack(zip, &name, self.languages, &mut self.totals)?;
+        Ok(Place { archive: Some(Arc::new(archive)), depth: place.depth + 1 })
+    }
+
+    /// Returns one of the extracted files, if an archive has been extracted beside itself.
+    ///
+    /// In a directory with the archive's name, the names of the files decide, because a teacher may
+    /// have edited them. Anywhere else they could be another student's, so their contents decide.
+    fn extracted_copy(&self, zip: &Path, inside: &Place) -> Option<PathBuf> {
+        let files_in = |directory: &Path| {
+            let mut files = Vec::new();
+            let mut search = SubmissionSearch::new(self.languages, self.layouts);
+            search.collect_files(&Place::default(), directory, &mut files);
+            files
+        };
+        let mut members = files_in(root_of(inside));
+        if members.iter().any(|path| self.is_source(path)) {
+            members.retain(|path| self.is_source(path));
+        }
+
+        let namesakes = files_in(&zip.with_extension(""));
+        let by_name = |member: &PathBuf| {
+            namesakes.iter().find(|path| path.file_name() == member.file_name()).cloned()
+        };
+        let by_contents = |member: &PathBuf| {
+            let copy = zip.parent()?.join(member.strip_prefix(root_of(inside)).ok()?);
+            let has_same_size = copy.metadata().ok()?.len() == member.metadata().ok()?.len();
+            let read = |path: &Path| std::fs::read(path).ok();
+            (has_same_size && copy.is_file() && read(&copy) == read(member)).then_some(copy)
+        };
+        let copies: Option<Vec<PathBuf>> = members.iter().map(by_name).collect();
+        copies.or_else(|| members.iter().map(by_contents).collect())?.pop()
+    }
+
+    fn add_extracted(&mut self, place: &Place, zip: &Path) {
+        self.leave_out(place, zip, "it has been extracted beside itself");
+        self.explained.insert(place.name_of(zip));
+    }
+
+    /// Adds a row for a directory or an archive, unless it has a solution or a case.
+    fn add_row_if_missing(&mut self, place: &Place, path: &Path) {
+        let name = place.name_of(path);
+        let solutions = self.sources.iter().filter_map(Source::path);
+        if solutions
+            .chain(self.libraries.iter().map(PathBuf::as_path))
+            .any(|file| file.starts_with(&name))
+        {
+            return;
+        }
+        self.note_cases(place, path);
+        if self.explained.contains(&name) {
+            return;
+        }
+
+        let files: Vec<&NotJudged> =
+            self.not_judged.iter().filter(|file| file.path.starts_with(&name)).collect();
+        let short_name =
+            |file: &NotJudged| escape::path(file.path.strip_prefix(&name).unwrap_or(&file.path));
+        let reason = match files[..] {
+            [] => "it has no files".to_owned(),
+            [file] if file.path == name => file.reason.clone(),
+            [file] => format!("it has only {}: {}", short_name(file), file.reason),
+            _ => {
+                let names = files.iter().map(|file| short_name(file));
+                format!("it has no solution, only {}", abbreviated_list(names, MAX_FILES_IN_REASON))
+            }
+        };
+        self.sources.push(Source::Missing { name, reason });
+    }
+
+    /// Records that a directory is no submission if it holds a whole case.
+    fn note_cases(&mut self, place: &Place, directory: &Path) {
+        let cases = CaseSpec {
+            paths: vec![directory.into()],
+            layouts: self.layouts.to_vec(),
+            ..CaseSpec::default()
+        };
+        let is_whole = |case: Case| matches!(case, Case::Pair { .. });
+        if directory.is_dir() && boards::list(&cases).is_ok_and(|suite| suite.cases().any(is_whole))
+        {
+            self.explained.insert(place.name_of(directory));
+        }
+    }
+
+    fn leave_out(&mut self, place: &Place, path: &Path, reason: &str) {
+        self.not_judged.push(NotJudged { path: place.name_of(path), reason: reason.into() });
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        Language::for_path(path, self.languages).is_some()
+    }
+
+    fn reason_not_to_judge(&self, path: &Path) -> String {
+        let without_extension = path.with_extension("");
+        let is_text = path.extension().is_some_and(|extension| extension == "txt");
+        if is_text && self.is_source(&without_extension) {
+            let name = escape::path(without_extension.file_name().unwrap_or_default().as_ref());
+            format!("its name ends in .txt; rename it to {name}")
+        } else if is_unsupported_archive(path) {
+            "only zip archives can be opened; unpack it first".into()
+        } else if is_c_header(path) {
+            "no solution includes this header".into()
+        } else if looks_like_source(path) {
+            "its language is unknown; define it in snakejudge.toml".into()
+        } else {
+            "it is not source code in a known language".into()
+        }
+    }
+}
+
+/// Returns the temporary directory of the archive that `place` is in.
+fn root_of(place: &Place) -> &Path {
+    place.archive.as_ref().map_or(Path::new("."), |archive| archive.directory())
+}
+
+/// Returns the sorted paths of the entries of a directory that are not hidden.
+fn list(directory: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in directory.read_dir()? {
+        let entry = entry?;
+        if !is_hidden(entry.file_name().as_encoded_bytes()) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_generated(directory: &Path) -> bool {
+    GENERATED_DIRECTORIES.iter().any(|name| directory.ends_with(name))
+        || GENERATED_MARKERS.iter().any(|name| directory.join(name).is_file())
+}

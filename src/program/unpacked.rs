@@ -1,0 +1,164 @@
+//! Unpacks a zip archive of solutions into a private temporary directory.
+//!
+//! Only regular files are created, and [`Zip`] has already made their names unable to lead outside
+//! the directory. Users never see that directory: they know a file as `a.zip/main.py`.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bstr::ByteSlice;
+use tempfile::TempDir;
+
+use super::language::Language;
+use super::machine_error::MachineError;
+use crate::os::files;
+use crate::suite::{Inflater, Zip, is_zip, name_to_path};
+use crate::text::escape;
+
+/// The limits for one archive, together with the archives inside it.
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 50_000;
+
+/// A larger file is left in the archive, unless it is a source file or another archive.
+const MAX_OTHER_FILE_BYTES: u64 = 16 << 20;
+
+/// What has been unpacked from one archive and from the archives inside it.
+#[derive(Default)]
+pub struct UnpackedTotals {
+    bytes: u64,
+    files: usize,
+}
+
+/// The files of an archive. They are deleted when this is dropped.
+pub struct UnpackedArchive {
+    /// The path by which the user knows the archive. It may lead into another archive.
+    name: PathBuf,
+    directory: TempDir,
+    /// The files that were not unpacked.
+    pub omitted: Vec<OmittedMember>,
+}
+
+/// A file that is in an archive, but not in its directory.
+pub struct OmittedMember {
+    /// The path that it would have had.
+    pub path: PathBuf,
+    pub reason: &'static str,
+}
+
+/// A source file from an archive.
+#[derive(Clone)]
+pub struct UnpackedFile {
+    /// The path by which the user knows the file. Nothing is there on disk.
+    pub name: PathBuf,
+    pub(super) copy: PathBuf,
+    pub(super) archive: Arc<UnpackedArchive>,
+}
+
+impl PartialEq for UnpackedFile {
+    fn eq(&self, other: &UnpackedFile) -> bool {
+        self.name == other.name
+    }
+}
+
+impl UnpackedFile {
+    /// `copy` is a path in the directory of `archive`.
+    pub fn new(archive: &Arc<UnpackedArchive>, copy: &Path) -> UnpackedFile {
+        UnpackedFile { name: archive.name_of(copy), copy: copy.into(), archive: archive.clone() }
+    }
+}
+
+impl UnpackedArchive {
+    /// Unpacks the archive at `path`, which the user knows as `name`.
+    ///
+    /// The error is a [`MachineError`] if the archive is not at fault.
+    pub fn unpack(
+        path: &Path,
+        name: &Path,
+        languages: &[Language],
+        totals: &mut UnpackedTotals,
+    ) -> Result<UnpackedArchive> {
+        let (zip, members) = Zip::open(path)?;
+        totals.files += members.len();
+        ensure!(totals.files <= MAX_FILES, "it has more than {MAX_FILES} files");
+
+        let directory = create_private_directory().map_err(|error| machine_error(name, &error))?;
+        let mut archive = UnpackedArchive { name: name.into(), directory, omitted: Vec::new() };
+        let mut inflater = Inflater::default();
+        for (index, member) in members.iter().enumerate() {
+            let path = archive.directory().join(name_to_path(&member.name));
+            let cannot_unpack = || format!("{} cannot be unpacked", escape::name(&member.name));
+            ensure!(path.starts_with(archive.directory()), cannot_unpack());
+            if member.unreadable.is_some() {
+                archive.omitted.push(OmittedMember { path, reason: "it is a symbolic link" });
+                continue;
+            }
+
+            let is_needed = is_zip(&path) || Language::for_path(&path, languages).is_some();
+            let max_bytes = if is_needed { MAX_BYTES } else { MAX_OTHER_FILE_BYTES };
+            let mut contents = Vec::new();
+            zip.read(index, max_bytes, &mut inflater, &mut contents).with_context(cannot_unpack)?;
+            totals.bytes += contents.len() as u64;
+            ensure!(totals.bytes <= MAX_BYTES, "it unpacks to more than {} MiB", MAX_BYTES >> 20);
+            if contents.len() as u64 > max_bytes {
+                archive.omitted.push(OmittedMember { path, reason: "it is too large to unpack" });
+                continue;
+            }
+
+            write_new_file(&path, &contents).map_err(|error| match error.kind() {
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                    machine_error(name, &error)
+                }
+                _ => anyhow!("{}: {error}", cannot_unpack()),
+            })?;
+        }
+        Ok(archive)
+    }
+
+    pub fn directory(&self) -> &Path {
+        self.directory.path()
+    }
+
+    /// Returns the path by which the user knows a path in [`UnpackedArchive::directory`].
+    pub fn name_of(&self, copy: &Path) -> PathBuf {
+        let inside = copy.strip_prefix(self.directory()).unwrap_or(copy);
+        self.name.components().chain(inside.components()).collect()
+    }
+
+    /// Replaces the temporary directory with the name of the archive, wherever `text` mentions it.
+    pub(super) fn restore_names(&self, text: &[u8]) -> Vec<u8> {
+        let directory = self.directory().to_string_lossy();
+        let name = escape::path(&self.name);
+        let text = text.replace(directory.replace(MAIN_SEPARATOR, "/"), &name);
+        text.replace(&*directory, &name)
+    }
+}
+
+fn machine_error(archive: &Path, error: &io::Error) -> anyhow::Error {
+    let name = escape::path(archive);
+    MachineError(format!("cannot unpack {name} to a temporary directory: {error}")).into()
+}
+
+fn create_private_directory() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("snakejudge-zip-");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+
+    let mut result = Err(ErrorKind::NotFound.into());
+    for parent in files::temp_directories() {
+        // Some tools print a path with its links resolved, and it must still be recognised.
+        let parent =
+            if cfg!(unix) { fs::canonicalize(parent) } else { std::path::absolute(parent) };
+        result = result.or_else(|_| builder.tempdir_in(parent?));
+    }
+    result
+}
+
+/// Fails if the file exists, as it does when two names differ only in case on some systems.
+fn write_new_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(contents)
+}
