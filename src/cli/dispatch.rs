@@ -9,7 +9,7 @@ use super::commands;
 use super::config::Settings;
 use super::status::{ERROR_EXIT_CODE, Status};
 use crate::os;
-use crate::report::{Console, console};
+use crate::report::{Console, console, show_builds};
 
 pub fn main() -> ExitCode {
     let cli = match args::parse(os::paths::expanded_arguments()) {
@@ -32,6 +32,7 @@ fn execute(cli: Cli) -> Result<Status> {
         _ => Settings::load(&cli)?,
     };
     os::catch_interrupts()?;
+    show_builds();
     match &cli.command {
         Command::Run(args) if args.watch => commands::watch::run(&cli, args, &settings),
         Command::Run(args) => commands::run::execute(args, &settings),

@@ -14,13 +14,23 @@ use crate::problem::external::{self, ExternalProblem};
 use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, SnakesProblem};
-use crate::spec::{ATTACHED_FILES_EXTENSION, CaseSpec, ProblemKind, ProblemSpec, StartDirectory};
+use crate::spec::{
+    ATTACHED_FILES_EXTENSION, CaseSpec, CheckerSpec, ProblemKind, ProblemSpec, StartDirectory,
+};
 use crate::suite::{CaseQuery, Selection, Suite};
 use crate::text::compare::Comparison;
+use crate::text::escape;
 use crate::workers::{ItemCost, Workers};
 
 /// The keys with which a user at a terminal ends standard input.
 pub const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
+/// What a user who has named no cases, and has none, can do next.
+const FIRST_STEPS: &str = "\
+to judge a solution on the built-in cases:  snakejudge main.py
+to judge it on cases in another directory:  snakejudge DIR main.py
+to type or paste a case of your own:        snakejudge add
+to see every command:                       snakejudge --help";
 
 /// Returns the problem that `spec` describes. Its helper programs have not been built yet.
 ///
@@ -35,6 +45,7 @@ pub fn unbuilt_problem(
         // No case of such a problem is ever judged.
         ProblemKind::Unreadable(_) => game(),
         ProblemKind::External(helpers) => {
+            warn_about_large_tolerance(&helpers.checker);
             // Planning links takes time with a large suite, so it is done only if they are needed.
             let start = if helpers.has_programs() {
                 StartDirectory::LinkedTo(helpers.data_directory.clone().unwrap_or(".".into()))
@@ -45,6 +56,20 @@ pub fn unbuilt_problem(
             let options = &spec.build_options;
             Arc::new(ExternalProblem::new(helpers, options, directory, runner, console::warning))
         }
+    }
+}
+
+/// Warns of a tolerance under which 0 matches every number, such as the typo `1e6` for `1e-6`.
+fn warn_about_large_tolerance(checker: &CheckerSpec) {
+    if let CheckerSpec::Compare(Comparison { tolerance: Some(tolerance), .. }) = checker
+        && tolerance.relative >= 1.0
+    {
+        let bound = tolerance.relative;
+        let exponent = if bound >= 10.0 { bound.log10().round() } else { 6.0 };
+        console::warning(format_args!(
+            "a tolerance of {bound:?} accepts nearly any number, because it also bounds the \
+             relative error; did you mean `--tolerance 1e-{exponent}`?"
+        ));
     }
 }
 
@@ -86,6 +111,13 @@ pub fn case_query(cases: &CaseSpec) -> CaseQuery {
 
 /// Finds the cases that the user has selected, and prints the warnings of the search.
 pub fn cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
+    if let [path] = &spec.cases.paths[..]
+        && spec.cases.has_default_path
+        && path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    {
+        let name = escape::path(path);
+        bail!("cannot find a directory named `{name}`, and no other PATH was given\n{FIRST_STEPS}");
+    }
     if reads_standard_input(&spec.cases.paths) {
         prompt_for_a_board();
     }

@@ -81,6 +81,10 @@ impl CaseJudge<'_> {
                 })?
             }
         };
+        if !outcome.verdict.is_failure() {
+            // These are kept only to explain a failure.
+            diagnostics.retain(|diagnostic| !diagnostic.affects_judging);
+        }
         Ok(Outcome { diagnostics, ..outcome })
     }
 

@@ -139,6 +139,7 @@ mod tests {
 
     fn passed_on(input: &[u8]) -> Outcome {
         let run = RunRecord {
+            checker_message: String::new(),
             usage: Default::default(),
             stdout: TextPrefix::of(b""),
             stderr: Vec::new(),

@@ -62,7 +62,7 @@ pub fn load<'a>(
     let mut loader = Loader { problem, strictness, loaded: LoadedCase::default() };
     match case.input() {
         Some(file) => loader.load_input(file, &mut readers.input)?,
-        None => loader.report(case.file(), [missing_input()]),
+        None => loader.report(case.file(), [with_rename_advice(missing_input(), case)]),
     }
     match case.output() {
         Some(file) => loader.load_expected(file, &mut readers.output)?,
@@ -87,6 +87,7 @@ pub fn classify(
     strictness: Strictness,
 ) -> Option<Diagnostic> {
     let severity = match (diagnostic.code.category(), strictness) {
+        (Category::Formatting, _) if diagnostic.affects_judging => Severity::Warning,
         (Category::Formatting, Strictness::Lenient | Strictness::Strict) => return None,
         (Category::Formatting, Strictness::Pedantic) => Severity::Warning,
         (Category::RuleViolation, Strictness::Lenient) => Severity::Warning,
@@ -152,7 +153,8 @@ impl<'a> Loader<'a> {
         if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
             self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
         } else if !case.file().may_hide_cases() {
-            self.report(case.file(), [missing_output("this input has no expected output")]);
+            let diagnostic = missing_output("this input has no expected output");
+            self.report(case.file(), [with_rename_advice(diagnostic, case)]);
         }
     }
 
@@ -184,6 +186,14 @@ impl<'a> Loader<'a> {
                 self.loaded.diagnostics.push(classified);
             }
         }
+    }
+}
+
+/// Replaces the help for an incomplete case whose other file is there under a slightly wrong name.
+fn with_rename_advice(diagnostic: Diagnostic, case: Case) -> Diagnostic {
+    match case.file().rename_advice() {
+        Some(advice) => Diagnostic { help: advice.to_owned(), ..diagnostic },
+        None => diagnostic,
     }
 }
 

@@ -34,6 +34,8 @@ pub struct RunRecord {
     pub stdout: TextPrefix,
     /// If standard error was long, this holds only its start and its end.
     pub stderr: Vec<u8>,
+    /// What a checker printed when it accepted the output, as one line that is safe to print.
+    pub checker_message: String,
     /// If this run repeated a parallel one that failed while a shared file was being written, the
     /// words for that file. They are safe to print.
     pub shared_file: Option<String>,

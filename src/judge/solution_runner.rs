@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::outcome::{Outcome, RunRecord, TextPrefix};
 use super::verdict::Verdict;
-use crate::problem::input::Input;
+use crate::problem::input::{Input, Review};
 use crate::program::{Execution, Program, RunRequest, Runner, WorkingDirectory};
 
 /// A built solution, with the directory that it starts in.
@@ -103,15 +103,23 @@ fn combine(earlier: Option<Outcome>, next: Outcome) -> Outcome {
 
 fn check(execution: Option<Execution>, input: &dyn Input, expected: &[u8]) -> Result<Outcome> {
     let Some(execution) = execution else { return Ok(Outcome::new(Verdict::Skipped)) };
+    let mut checker_message = String::new();
     let verdict = match &execution.failure {
         Some(failure) => Verdict::RunFailed(failure.clone()),
-        None => match input.check_output(expected, &execution.stdout) {
-            Ok(None) => Verdict::Pass,
-            Ok(Some(difference)) => Verdict::WrongAnswer(Box::new(difference)),
+        None => match input.review_output(expected, &execution.stdout) {
+            Ok(Review::Accepted { checker_message: message }) => {
+                checker_message = message;
+                Verdict::Pass
+            }
+            Ok(Review::Rejected(difference)) => Verdict::WrongAnswer(difference),
             Err(error) => Verdict::CheckerFailed(error.into_diagnostic()?.message),
         },
     };
-    Ok(outcome_of_run(execution, verdict, input))
+    let mut outcome = outcome_of_run(execution, verdict, input);
+    if let Some(run) = &mut outcome.run {
+        run.checker_message = checker_message;
+    }
+    Ok(outcome)
 }
 
 fn outcome_of_run(execution: Execution, verdict: Verdict, input: &dyn Input) -> Outcome {
@@ -119,6 +127,7 @@ fn outcome_of_run(execution: Execution, verdict: Verdict, input: &dyn Input) -> 
         usage: execution.usage,
         stdout: TextPrefix::of(&execution.stdout),
         stderr: execution.stderr,
+        checker_message: String::new(),
         shared_file: None,
     };
     Outcome { run: Some(Box::new(run)), ..Outcome::with_input(verdict, input) }

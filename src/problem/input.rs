@@ -20,6 +20,15 @@ pub trait Input {
         output: &[u8],
     ) -> Result<Option<Difference>, HelperError>;
 
+    /// Does the same as [`Input::check_output`], but also keeps what a checker program printed
+    /// about an output that it accepted.
+    fn review_output(&self, expected: &[u8], output: &[u8]) -> Result<Review, HelperError> {
+        Ok(match self.check_output(expected, output)? {
+            Some(difference) => Review::Rejected(Box::new(difference)),
+            None => Review::Accepted { checker_message: String::new() },
+        })
+    }
+
     /// Checks an expected output against the reference's `answer`.
     fn check_expected(
         &self,
@@ -46,6 +55,25 @@ pub trait Input {
 
     /// Returns a value that is equal for two inputs if they test the same thing.
     fn fingerprint(&self) -> Box<[u8]>;
+}
+
+/// The result of checking an output.
+pub enum Review {
+    /// The message is one line that is safe to print. It is empty if no checker printed anything.
+    Accepted {
+        checker_message: String,
+    },
+    Rejected(Box<Difference>),
+}
+
+impl Review {
+    /// Returns the difference if the output is wrong.
+    pub fn into_difference(self) -> Option<Difference> {
+        match self {
+            Review::Accepted { .. } => None,
+            Review::Rejected(difference) => Some(*difference),
+        }
+    }
 }
 
 /// An expected output, both as it is stored and as the problem understands it.

@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow};
 
 use super::build_options::BuildOptions;
 use super::cache::{self, Artifact};
+use super::compiler_warnings;
 use super::inputs::BuildInputs;
 use super::machine_error::is_machine_error;
 use super::os_strings::os_strings;
@@ -96,7 +97,16 @@ impl BuildRequest<'_> {
             stack::enlarge_in_windows_executable(&executable, self.stack_size())?;
             Ok(())
         })?;
-        Ok(Runnable::new(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact))
+        let build_notes = Vec::from_iter(compiler_warnings::to_note(&artifact.path, &self.source));
+        let argv = os_strings![artifact.path.join(EXECUTABLE_NAME)];
+        Ok(Runnable { build_notes, ..Runnable::new(argv, artifact) })
+    }
+
+    /// Runs the compiler for [`BuildRequest::build_native`], and keeps its warnings with the build
+    /// if the user's flags ask for them.
+    pub fn compile_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
+        let warnings = self.tool.build_with_warnings(directory, arguments)?;
+        compiler_warnings::save(directory, self.user_flags(), &warnings)
     }
 
     /// Copies the source into the build directory as `file_name`, in UTF-8, and builds the copy.

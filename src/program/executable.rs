@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::language::Language;
 use super::os_strings::os_strings;
 use super::tool::MissingToolchain;
 use crate::suite::read_prefix;
+use crate::text::words::describe_path_error;
 use crate::text::{escape, shell};
 
 /// The extensions of the files that Windows can start as programs.
@@ -20,7 +21,7 @@ const MAX_SHEBANG_LENGTH: u64 = 256;
 /// Checks that a file in no known language can be executed, and returns the path to start it with.
 pub fn find_executable(path: &Path) -> Result<OsString> {
     let name = escape::path(path);
-    path.metadata().with_context(|| format!("cannot find {name}"))?;
+    path.metadata().map_err(|error| anyhow!(describe_path_error(path, &error)))?;
 
     // The leading `./` prevents a search on `PATH`.
     let local_path = Path::new(".").join(path);

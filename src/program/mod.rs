@@ -10,10 +10,12 @@
 //! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`]. A solution
 //!    or a helper program starts in a [`WorkingDirectory`].
 
+mod active_builds;
 mod build_options;
 mod build_request;
 mod bundle;
 mod cache;
+mod compiler_warnings;
 mod directory;
 mod encoding_note;
 mod executable;
@@ -41,6 +43,7 @@ mod tool_output;
 mod unpacked;
 mod working_directory;
 
+pub use active_builds::observe_builds;
 pub use build_options::BuildOptions;
 pub use directory::list_visible_files;
 pub use input_log::InputLog;

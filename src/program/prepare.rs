@@ -21,7 +21,7 @@ use super::runner::Runner;
 use super::source::Source;
 use super::tool::MissingToolchain;
 use super::unpacked::UnpackedFile;
-use super::{bundle, recipes};
+use super::{active_builds, bundle, recipes};
 use crate::suite::{is_compiled_program, looks_like_source, parent_directory};
 use crate::text::escape;
 
@@ -61,7 +61,9 @@ impl BuildOptions {
 
         let runnable = match (source.path(), language) {
             (Some(path), Some(language)) => {
-                self.for_file(path).build_with_neighbours(path, &language, megabytes, runner)?
+                active_builds::track(&escape::name(&source.name()), || {
+                    self.for_file(path).build_with_neighbours(path, &language, megabytes, runner)
+                })?
             }
             (Some(path), None) => runnable_without_build(vec![find_executable(path)?], runner),
             (None, _) => {
@@ -161,8 +163,9 @@ impl BuildOptions {
 
         if bundle::has_scripts(directory) {
             let name = escape::path(directory);
-            let copy = bundle::copy_and_build(directory, &files, runner)
-                .with_context(|| format!("{name} does not build"))?;
+            let copy =
+                active_builds::track(&name, || bundle::copy_and_build(directory, &files, runner))
+                    .with_context(|| format!("{name} does not build"))?;
             let run_script = Source::Path(copy.path.join(bundle::RUN_SCRIPT));
             // The copy is not one of the user's files, so `--watch` must not hear of it.
             let program = self.prepare(&run_script, limits, &runner.child_with_own_log())?;

@@ -33,6 +33,8 @@ pub struct Program {
     pub build_notes: Vec<String>,
     /// The limit on CPU time for one run.
     pub time_limit: Duration,
+    /// Whether this is a compiler or another tool, which is run but not judged.
+    pub(super) is_build_tool: bool,
     /// The paths that the user named, as returned by
     /// [`Source::candidate_files`](super::source::Source::candidate_files).
     pub(super) files: Vec<PathBuf>,
@@ -72,6 +74,7 @@ impl Program {
             name: escape::path(command[0].as_ref()),
             build_notes: Vec::new(),
             time_limit,
+            is_build_tool: false,
             files: Vec::new(),
             spec: ProcessSpec { argv: command, env: Vec::new(), working_directory: None, limits },
             out_of_memory_message: None,

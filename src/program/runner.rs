@@ -192,6 +192,9 @@ impl Runner {
         if let Some(failure) = &failure
             && let Some(cause) = self.find_external_cause(program, &result, failure)?
         {
+            if program.is_build_tool {
+                bail!(MachineError(cause));
+            }
             bail!(MachineError(format!("cannot judge {}: {cause}", program.name)));
         }
 
@@ -273,7 +276,10 @@ impl Runner {
         result: &ProcessResult,
         failure: &RunFailure,
     ) -> Result<Option<String>> {
-        if let Some(cause) = result.interference.as_ref().and_then(describe_interference) {
+        let subject = if program.is_build_tool { &program.name } else { "it" };
+        if let Some(interference) = &result.interference
+            && let Some(cause) = describe_interference(interference, subject)
+        {
             return Ok(Some(cause));
         }
 
@@ -315,15 +321,16 @@ impl Runner {
     }
 }
 
-/// Describes interference that excuses a failed run. Returns `None` if it is no excuse.
-fn describe_interference(interference: &Interference) -> Option<String> {
+/// Describes interference that excuses a failed run of the program that is called `subject`.
+/// Returns `None` if it is no excuse.
+fn describe_interference(interference: &Interference, subject: &str) -> Option<String> {
     match interference {
-        Interference::Starved => Some("the machine is too busy to run it".to_owned()),
-        Interference::OutOfMemory => Some(
-            "the machine ran out of memory before the program reached its memory limit".to_owned(),
-        ),
+        Interference::Starved => Some(format!("the machine is too busy to run {subject}")),
+        Interference::OutOfMemory => {
+            Some(format!("the machine ran out of memory before {subject} reached its memory limit"))
+        }
         Interference::InheritedLimit(limit) => Some(format!(
-            "it crashed, possibly because `{limit}` is lower than the judge needs; \
+            "{subject} crashed, possibly because `{limit}` is lower than the judge needs; \
              raise that limit and try again"
         )),
         // A suspended run has already been retried. A program that is suspended in both attempts

@@ -151,6 +151,17 @@ impl<'a> Tool<'a> {
     ///
     /// The tool's temporary files go there too, because that directory is known to have free space.
     pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
+        self.build_with_warnings(directory, arguments)?;
+        Ok(())
+    }
+
+    /// Does the same as [`Tool::build_in`], and returns the start of what the tool printed on
+    /// standard error, in a form that is safe to print.
+    pub fn build_with_warnings(
+        &self,
+        directory: &Path,
+        arguments: Vec<OsString>,
+    ) -> Result<String> {
         let mut env = self.language.environment();
         env.push(EnvChange::set("TMPDIR", directory));
 
@@ -161,8 +172,7 @@ impl<'a> Tool<'a> {
             env.push(EnvChange::set("CONDA_PREFIX", prefix));
         }
 
-        self.run_with_env(env, arguments)?;
-        Ok(())
+        Ok(error_excerpt(b"", &self.run_with_env(env, arguments)?.stderr))
     }
 
     /// Returns a value that changes whenever the tool is replaced or upgraded.
@@ -190,6 +200,7 @@ impl<'a> Tool<'a> {
 
     fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
+        program.is_build_tool = true;
         program.spec.env = [env, self.extra_env.clone()].concat();
         program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
         let request = RunRequest {

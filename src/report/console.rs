@@ -7,7 +7,7 @@ use anstream::adapter::StripBytes;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use super::progress::ProgressBar;
+use super::progress::{ProgressBar, without_status_line};
 use crate::os;
 use crate::spec::Format;
 use crate::text::style::{BOLD, ERROR, WARNING, paint};
@@ -90,13 +90,6 @@ impl Console {
         }
     }
 
-    /// Erases the progress bar until it next advances, so that a message can be printed.
-    pub fn hide_progress(&mut self) {
-        if let Some(progress_bar) = &mut self.progress_bar {
-            progress_bar.clear();
-        }
-    }
-
     /// Erases the progress bar and stops drawing it.
     pub fn stop_progress(&mut self) {
         self.progress_bar = None;
@@ -105,10 +98,11 @@ impl Console {
     /// Flushes the buffer to standard output. Any error is kept for [`Console::close`].
     pub fn flush_buffer(&mut self) {
         if self.write_error.is_none() && !self.buffer.is_empty() {
-            self.hide_progress();
             let result = os::interruptible_write(|| {
-                self.stdout.write_all(&self.buffer)?;
-                self.stdout.flush()
+                without_status_line(|| {
+                    self.stdout.write_all(&self.buffer)?;
+                    self.stdout.flush()
+                })
             });
             self.write_error = result.err();
         }
@@ -152,7 +146,8 @@ impl Write for Console {
 
 /// Prints a line to standard error. A write error is ignored, as there is nowhere to report it.
 pub fn print_to_stderr(text: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+    let line = format!("{text}\n");
+    let _ = without_status_line(|| anstream::stderr().write_all(line.as_bytes()));
 }
 
 /// Prints `warning: <text>` to standard error.

@@ -202,6 +202,16 @@ pub fn quote_stderr(outcome: &Outcome, limits: QuoteLimits) -> String {
     quote("standard error", &select_relevant_lines(&run.stderr, limits.max_lines), limits)
 }
 
+/// Quotes what a checker printed when it accepted the output, if it printed anything.
+pub fn quote_checker(outcome: &Outcome) -> String {
+    match &outcome.run {
+        Some(run) if !run.checker_message.is_empty() => {
+            format!("the checker printed: {}\n", run.checker_message)
+        }
+        _ => String::new(),
+    }
+}
+
 fn quote_first_lines(title: &str, text: &TextPrefix, limits: QuoteLimits) -> String {
     let mut remaining = text.bytes.lines();
     let lines = remaining.by_ref().take(limits.max_lines).collect();

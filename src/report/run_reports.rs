@@ -131,7 +131,6 @@ impl<'a> RunReports<'a> {
             }
             Event::Built(solution) => {
                 for note in solution.program().iter().flat_map(|program| &program.build_notes) {
-                    self.out.hide_progress();
                     console::note(note);
                 }
                 if self.spec.view == View::SingleSolution && solution.build_error().is_none() {

@@ -118,7 +118,8 @@ impl TerminalReporter {
         if self.lists_passing_cases {
             out.line(format_args!("{} {}", paint(SUCCESS, "PASS"), format_columns(case, outcome)));
             let stderr = failure::quote_stderr(outcome, QuoteLimits::VERBOSE);
-            write!(out, "{}", style::indent(&stderr))?;
+            let details = stderr + &failure::quote_checker(outcome);
+            write!(out, "{}", style::indent(&details))?;
         }
         if outcome.diagnostics.is_empty() || self.verbosity == Verbosity::Quiet {
             return Ok(());

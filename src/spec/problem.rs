@@ -124,6 +124,8 @@ impl ProblemKind {
 #[derive(Clone, Default)]
 pub struct CaseSpec {
     pub paths: Vec<PathBuf>,
+    /// Whether `paths` holds only the default, because the user has named none.
+    pub has_default_path: bool,
     /// The directories whose own files are cases, without all their subdirectories.
     pub problem_directories: Vec<PathBuf>,
     pub listed: Vec<ListedCase>,

@@ -115,6 +115,11 @@ impl<'a> CaseFile<'a> {
         Some(GeneratorCall { generator, seed: NonZeroU32::new(self.entry.archive_index) })
     }
 
+    /// Returns advice to rename this file or another one, if the two would then be a pair.
+    pub fn rename_advice(self) -> Option<&'a str> {
+        self.directory.rename_advice.get(self.file_name()).map(String::as_str)
+    }
+
     /// Returns the last component of the name.
     pub(super) fn file_name(self) -> &'a [u8] {
         self.directory.name(self.entry)

@@ -14,10 +14,13 @@ use super::directory_index::DirectoryIndex;
 use super::find::Finder;
 use super::layout::{Layout, to_static_layouts};
 use super::left_out::LeftOutFile;
+use super::name_words::Side;
 use super::natural_order::NaturalOrder;
+use super::near_miss::{LoneFile, NearMiss, find_near_misses};
 use super::pair::{PairedCases, pair_files};
 use super::paths::name_to_path;
 use super::unused_outputs::conflict_warning;
+use crate::text::escape;
 use crate::workers::{ReadAhead, Workers};
 
 /// The cases under some paths, in natural order of name.
@@ -64,7 +67,7 @@ impl Suite {
         if let Some(warning) = conflict_warning(&directories, &unused_outputs) {
             warnings.push(warning);
         }
-        Suite {
+        let mut suite = Suite {
             layouts: to_static_layouts(layouts),
             directories,
             directory_index,
@@ -74,7 +77,64 @@ impl Suite {
             excluded_count: 0,
             warnings,
             left_out: Vec::new(),
+        };
+        suite.add_rename_advice();
+        suite
+    }
+
+    /// Gives advice to both files of each pair whose names almost match.
+    fn add_rename_advice(&mut self) {
+        let incomplete: Vec<LoneFile> = (self.selected.iter().chain(&self.unselected))
+            .filter_map(|case| match *case {
+                StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(Side::Input) }),
+                StoredCase::OutputOnly(file) => Some(LoneFile { file, side: Some(Side::Output) }),
+                StoredCase::Pair { .. } | StoredCase::AnsweredByReference(_) => None,
+            })
+            .collect();
+
+        for near_miss in find_near_misses(&self.directories, &incomplete) {
+            let NearMiss { input, output } = near_miss;
+            let (renamed, kept, new_name) = match self.better_input_name(near_miss) {
+                Some(name) => (input, output, name),
+                None => {
+                    let case = Case::InputOnly(input.resolve(&self.directories));
+                    (output, input, self.output_name(case))
+                }
+            };
+            let new_name = escape::name(&new_name);
+            let [old_name, partner] =
+                [renamed, kept].map(|file| file.resolve(&self.directories).display_name());
+            for (file, advice) in [
+                (
+                    renamed,
+                    format!("rename this file to {new_name}, so that it pairs with {partner}"),
+                ),
+                (kept, format!("rename {old_name} to {new_name}, so that it pairs with this file")),
+            ] {
+                let name = file.resolve(&self.directories).file_name().to_vec();
+                self.directories[file.directory as usize].rename_advice.insert(name, advice);
+            }
         }
+    }
+
+    /// Returns a new name for the input of a near miss, if it is the input that is named wrongly:
+    /// it matches no layout, or only the output is named like the pairs around it.
+    fn better_input_name(&self, near_miss: NearMiss) -> Option<Vec<u8>> {
+        let input = near_miss.input.resolve(&self.directories);
+        let output = near_miss.output.resolve(&self.directories);
+        let is_usual = |file| {
+            let patterns = &input.directory.naming_patterns;
+            patterns.iter().any(|pattern| pattern.input == self.layout_of(file).input)
+        };
+        let is_input_wrong = input.is_unassigned()
+            || (!output.is_unassigned() && is_usual(output) && !is_usual(input));
+        if !is_input_wrong {
+            return None;
+        }
+        let layout = self.layout_of(output);
+        let name = (layout.outputs.iter())
+            .find_map(|template| layout.input.partner_name(template, output.file_name()))?;
+        Some([&input.directory.path[..], &name].concat())
     }
 
     /// Returns a suite with no cases.

@@ -3,6 +3,7 @@
 //! A million cases must fit in memory, so all file names of a directory share one buffer, and
 //! everything else refers to a file by a small [`FileId`].
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub struct Directory {
     is_listed: bool,
     /// The ways in which the inputs in this directory have been paired with outputs.
     pub naming_patterns: Vec<NamingPattern>,
+    /// Maps the name of each file that almost has a partner to advice that is safe to print.
+    pub rename_advice: BTreeMap<Vec<u8>, String>,
 }
 
 /// One file in a [`Directory`].

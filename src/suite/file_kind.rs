@@ -47,6 +47,15 @@ const EXTENSIONS: [(FileKind, &str); 5] = [
 const UNRELATED_NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence \
                                license makefile notice readme requirements thumbs.db";
 
+/// The extensions of logs, and of the files that TeX writes beside a problem statement.
+const BY_PRODUCT_EXTENSIONS: &str =
+    "aux bbl bcf bib blg cls dvi fdb_latexmk fls lof log lot nav snm synctex toc vrb xdv";
+
+/// Returns true for a file such as a log. It can be part of a case, but hardly ever is.
+pub fn is_by_product(name: &[u8]) -> bool {
+    extension(name).is_some_and(|extension| list_contains(BY_PRODUCT_EXTENSIONS, extension))
+}
+
 /// Returns the part of a file name after its last dot.
 pub fn extension(name: &[u8]) -> Option<&[u8]> {
     name.rsplit_once_str(".").map(|(_, extension)| extension)

@@ -17,6 +17,7 @@ use super::paths::{directory_name, name_to_path};
 use super::unreadable::UnreadableReason;
 use crate::os;
 use crate::text::escape;
+use crate::text::words::describe_path_error;
 
 /// The most directories that are open at once, so that a deep tree cannot use up the file
 /// descriptors.
@@ -60,8 +61,7 @@ impl<'a> Finder<'a> {
 
     /// Adds a file, or a directory with everything below it. Fails if `path` does not exist.
     pub fn add_path(&mut self, path: &Path) -> Result<()> {
-        fs::symlink_metadata(path)
-            .map_err(|error| anyhow!("cannot find {}: {error}", escape::path(path)))?;
+        fs::symlink_metadata(path).map_err(|error| anyhow!(describe_path_error(path, &error)))?;
         if path.is_dir() {
             return self.walk(path);
         }

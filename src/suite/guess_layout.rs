@@ -1,7 +1,7 @@
 //! Guesses the `--layout` that would pair files which no known layout matches.
 //!
-//! Two files look like a pair if they are the only two that share a stem. The guess is only shown
-//! to the user as advice.
+//! Two files look like a pair if they are the only two that share a stem, and their names suggest
+//! a case. The guess is only shown to the user as advice.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,7 +9,8 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::case::CaseFile;
-use super::file_kind::{alphabetic_extension, is_non_case_file};
+use super::file_kind::{alphabetic_extension, is_by_product, is_non_case_file};
+use super::name_words::{Side, words};
 use super::natural_order::last_number;
 use crate::text::shell;
 
@@ -94,8 +95,11 @@ fn guess_with_rule(
         groups.entry((base_path, &name[stem])).or_default().push(PossibleHalf { index, template });
     }
 
-    for group in groups.values() {
+    for ((_, stem), group) in &groups {
         let [first, second] = &group[..] else { continue };
+        if !suggests_a_case(stem, [&first.template, &second.template]) {
+            continue;
+        }
         let first_is_output =
             output_word_rank(&first.template) < output_word_rank(&second.template);
         let (input, output) = if first_is_output { (second, first) } else { (first, second) };
@@ -104,6 +108,20 @@ fn guess_with_rule(
         layouts[input.index] = Some(layout.clone());
         layouts[output.index] = Some(layout);
     }
+}
+
+/// Returns true if one name has a word for an input or an output that the other lacks, or if the
+/// files are numbered. Many other files share a stem, such as `paper.aux` and `paper.log`.
+fn suggests_a_case(stem: &[u8], templates: [&[u8]; 2]) -> bool {
+    let [first_sides, second_sides] = templates.map(|template| {
+        words(template).iter().filter_map(|word| Side::named_by(word)).collect::<Vec<_>>()
+    });
+    let is_numbered = stem.iter().any(u8::is_ascii_digit);
+    let has_letter_for_output = templates.iter().any(|template| {
+        alphabetic_extension(template).is_some_and(|text| matches!(text, b"a" | b"o" | b"cor"))
+    });
+    first_sides != second_sides
+        || ((is_numbered || has_letter_for_output) && !templates.into_iter().any(is_by_product))
 }
 
 /// Returns the position of the first of [`OUTPUT_WORDS`] that `template` contains. The lower the

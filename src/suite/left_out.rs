@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::case::CaseFile;
-use super::file_kind::{CPH_DIRECTORY, FileKind, extension, file_kind};
+use super::file_kind::{CPH_DIRECTORY, FileKind, extension, file_kind, is_by_product};
 use super::guess_layout::guess_layouts;
 use super::magic_number::is_compiled_program;
 use super::natural_order::NaturalOrder;
@@ -55,6 +55,7 @@ pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> 
     files
         .iter()
         .zip(layouts)
+        .filter(|(file, layout)| layout.is_some() || !is_by_product(file.file_name()))
         .map(|(&file, layout)| LeftOutFile { name: file.name(), advice: advice_for(file, layout) })
         .collect()
 }
@@ -68,6 +69,8 @@ fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
         "unpack it first".into()
     } else if kind.is_some() || file.file_name() == CPH_DIRECTORY.as_bytes() {
         "give its PATH on the command line".into()
+    } else if let Some(advice) = file.rename_advice() {
+        advice.into()
     } else if let Some(layout) = guessed_layout {
         format!("add --layout {layout}")
     } else {

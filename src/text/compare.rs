@@ -9,6 +9,7 @@ use super::chars;
 use super::excerpt::{
     BYTES_BEFORE, Excerpt, TrailingWhitespace, line_number_at, preview, truncate_around,
 };
+use super::prompt::Divergence;
 use super::tolerance::{NumericError, Tolerance};
 
 /// The maximum number of characters of a token or line that a message quotes.
@@ -54,7 +55,7 @@ impl Comparison {
                 .all(|(expected, actual)| self.tokens_match(expected, actual))
     }
 
-    fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
+    pub(super) fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
             || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
             || self.tolerance.is_some_and(|tolerance| tolerance.allows(expected, actual))
@@ -120,12 +121,31 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
         ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
         ComparisonMode::Exact => TrailingWhitespace::Show,
     };
+    let mut message = mismatch.describe(actual, actual_offset);
+    if differs_at_prompt(comparison, expected, actual) {
+        message += "; do not print prompts or labels, only the answer";
+    } else {
+        message += &mismatch.note(comparison);
+    }
     Some(Difference {
-        message: mismatch.describe(comparison, actual, actual_offset),
+        message,
         matched_units: mismatch.index,
         expected: Excerpt::around(expected, expected_offset, whitespace),
         actual: Excerpt::around(actual, actual_offset, whitespace),
     })
+}
+
+/// Returns true if the first token of `actual` that does not match is the start of a prompt.
+fn differs_at_prompt(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
+    let by_tokens = Comparison { mode: ComparisonMode::Tokens, ..*comparison };
+    let Some(mismatch) = UnitMismatch::find(&by_tokens, expected, actual) else { return false };
+    let token_start = mismatch.offset_in(actual, mismatch.actual) - mismatch.common_prefix_length();
+    let divergence = Divergence {
+        expected_output: expected,
+        expected_token: mismatch.expected,
+        remaining_output: &actual[token_start..],
+    };
+    divergence.is_at_prompt()
 }
 
 /// The first pair of units that do not match.
@@ -178,7 +198,7 @@ impl<'a> UnitMismatch<'a> {
     }
 
     /// Builds the message for the user. `offset` is where the mismatch is in `actual_output`.
-    fn describe(&self, comparison: &Comparison, actual_output: &[u8], offset: usize) -> String {
+    fn describe(&self, actual_output: &[u8], offset: usize) -> String {
         let quote = |unit: &[u8]| {
             format!("`{}`", truncate_around(unit, self.common_prefix_length(), MAX_QUOTED_CHARS))
         };
@@ -196,20 +216,29 @@ impl<'a> UnitMismatch<'a> {
                 format!("{location}extra output: {}", quote(actual.unwrap_or_default()))
             }
             (Some(expected), Some(actual)) => {
-                let mut message =
-                    format!("{location}expected {}, got {}", quote(expected), quote(actual));
-                message += &lookalike_note(expected, actual);
-                if comparison.tolerance.is_some() {
-                    message += &numeric_error_note(expected, actual);
-                }
-                message
+                format!("{location}expected {}, got {}", quote(expected), quote(actual))
             }
         }
+    }
+
+    /// Returns the text that follows the message if the difference is hard to see.
+    fn note(&self, comparison: &Comparison) -> String {
+        let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
+            return String::new();
+        };
+        let mut note = lookalike_note(expected, actual);
+        if comparison.tolerance.is_some() {
+            note += &numeric_error_note(expected, actual);
+        }
+        note
     }
 }
 
 /// Splits an output into the tokens or lines that `mode` compares. Each is a slice of `output`.
-fn split_units(mode: ComparisonMode, output: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
+pub(super) fn split_units(
+    mode: ComparisonMode,
+    output: &[u8],
+) -> Box<dyn Iterator<Item = &[u8]> + '_> {
     match mode {
         ComparisonMode::Tokens => Box::new(
             output

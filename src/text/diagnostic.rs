@@ -196,6 +196,9 @@ pub struct Diagnostic {
     pub help: String,
     /// The location in the file, or `None` if the diagnostic is about the whole file.
     pub source: Option<Box<SourceContext>>,
+    /// True for a formatting problem that is not removed before judging, so that it can make a
+    /// correct solution fail.
+    pub affects_judging: bool,
 }
 
 impl Diagnostic {
@@ -208,6 +211,7 @@ impl Diagnostic {
             message: message.into(),
             help: help.into(),
             source: None,
+            affects_judging: false,
         }
     }
 

@@ -2,17 +2,20 @@
 //! and styling text for display, and the diagnostics that describe what is wrong with a file.
 
 pub mod chars;
+mod close_numbers;
 pub mod compare;
 mod decimal;
 mod decode;
 mod diagnostic;
 pub mod escape;
 pub mod excerpt;
+mod prompt;
 pub mod shell;
 pub mod style;
 mod tolerance;
 pub mod words;
 
+pub use close_numbers::tolerance_hint;
 pub use decode::{
     Encoding, decode, lines_with_endings, normalize_for_judging, path_to_name, to_utf8_with_lf,
 };

@@ -1,5 +1,10 @@
 //! Builds the English phrases that many messages share.
 
+use std::io;
+use std::path::Path;
+
+use super::escape;
+
 /// Formats a number and a noun with a regular plural, such as "1 ladder" or "2 ladders".
 pub fn pluralize(number: usize, noun: &str) -> String {
     let plural_suffix = if number == 1 { "" } else { "s" };
@@ -21,4 +26,16 @@ pub fn abbreviated_list(names: impl ExactSizeIterator<Item = String>, max_shown:
     let omitted = names.len().saturating_sub(max_shown);
     let shown = names.take(max_shown).collect::<Vec<_>>().join(", ");
     if omitted > 0 { format!("{shown} and {omitted} more") } else { shown }
+}
+
+/// Says why a path that the user named cannot be examined. The name is quoted, because a name such
+/// as `cases` would otherwise read as a word of the sentence.
+pub fn describe_path_error(path: &Path, error: &io::Error) -> String {
+    let name = escape::path(path);
+    match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+            format!("cannot find a file or directory named `{name}`")
+        }
+        kind => format!("cannot open `{name}`: {kind}"),
+    }
 }

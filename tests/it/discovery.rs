@@ -105,7 +105,7 @@ fn finding_no_cases_is_an_error() {
         let output = sandbox.run(ERROR, &format!("{command} empty"));
         assert_contains(&output.stderr, "no cases in empty");
         let output = sandbox.run(ERROR, &format!("{command} s absent"));
-        assert_contains(&output.stderr, "cannot find absent");
+        assert_contains(&output.stderr, "named `absent`");
     }
 
     // An empty directory is only a warning when another path has cases.

@@ -81,10 +81,7 @@ fn github_gets_an_annotation_for_each_failed_solution_and_an_escaped_table() {
 fn missing_solution_or_directory_without_solutions_is_an_error() {
     let sandbox = Sandbox::with_class_of_solutions();
     assert_contains(&sandbox.run(ERROR, "-s cases").stderr, "no solution in cases");
-    assert_contains(
-        &sandbox.run(ERROR, "-s class/10 -s absent.sh").stderr,
-        "cannot find absent.sh",
-    );
+    assert_contains(&sandbox.run(ERROR, "-s class/10 -s absent.sh").stderr, "named `absent.sh`");
 }
 
 #[test]

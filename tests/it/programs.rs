@@ -45,7 +45,7 @@ fn program_that_cannot_start_is_an_error() {
     sandbox.write_executable(&script, "#!/no/such/shell\n");
 
     for (arguments, message) in [
-        ("-s absent.cpp", "cannot find absent.cpp"),
+        ("-s absent.cpp", "named `absent.cpp`"),
         ("-s a.swift", "[languages.swift]\nbuild = "),
         ("a.swift", "not executable"),
         (&format!("-s {script}"), "cannot run script"),

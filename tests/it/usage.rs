@@ -31,7 +31,7 @@ fn invalid_usage_is_an_error_that_names_the_cause() {
 #[test]
 fn mistyped_command_points_to_the_help() {
     let error = Sandbox::new().run(ERROR, "chek").stderr;
-    assert_contains(&error, "cannot find chek");
+    assert_contains(&error, "command named `chek`");
     assert_contains(&error, "--help");
 }
 

@@ -18,7 +18,7 @@ fn wildcards_are_expanded_but_brackets_are_literal() {
     assert_eq!(sandbox.verdicts(SUCCESS, r"'S\?.IN'"), ["s/1.in pass"]);
     assert_eq!(sandbox.verdicts(SUCCESS, "s/[1]*"), ["s/[1].in pass"]);
     assert_eq!(sandbox.verdicts(SUCCESS, "*/*.in").len(), 3);
-    assert_contains(&sandbox.run(ERROR, "s/*.txt").stderr, "cannot find s/*.txt");
+    assert_contains(&sandbox.run(ERROR, "s/*.txt").stderr, "named `s/*.txt`");
 }
 
 #[test]

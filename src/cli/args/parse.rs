@@ -101,7 +101,7 @@ fn misplaced_command(path: &Path) -> Option<String> {
     let is_missing =
         || path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
     (is_plain_word && is_missing())
-        .then(|| format!("cannot find {name}: there is no such file, directory or command"))
+        .then(|| format!("cannot find a file, directory or command named `{name}`"))
 }
 
 /// Turns colour on or off for standard output and standard error.

@@ -192,7 +192,7 @@ pub struct ProblemArgs {
     #[arg(short, long, value_name = "DIR")]
     pub package: Option<PathBuf>,
 
-    /// Compare outputs word by word, line by line, or exactly [default: tokens]
+    /// Compare by words, by lines, or exactly; CRLF in an expected file counts as LF [default: tokens]
     #[arg(long, value_name = "HOW", help_heading = None)]
     pub compare: Option<ComparisonMode>,
 }

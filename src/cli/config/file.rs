@@ -136,7 +136,14 @@ impl<'a> SettingsFile<'a> {
 
     /// Converts a path that is relative to the file into one that is relative to the current
     /// directory. `dir/..` is removed where that is safe, so that cases keep their usual names.
+    ///
+    /// A first component `~` stands for the home directory, as it does in a shell.
     pub fn resolve_path(&self, path: &Path) -> PathBuf {
+        if let Ok(rest) = path.strip_prefix("~")
+            && let Some(home) = std::env::home_dir()
+        {
+            return home.components().chain(rest.components()).collect();
+        }
         let mut resolved = PathBuf::new();
         for component in self.path.with_file_name("").join(path).components() {
             let ends_in_real_directory =

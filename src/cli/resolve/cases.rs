@@ -31,6 +31,7 @@ impl Resolver<'_> {
             cases.paths = flags_or_setting(typed, setting);
             if cases.paths.is_empty() {
                 cases.paths.push(DEFAULT_CASES_DIR.into());
+                cases.has_default_path = true;
             }
         } else if !typed.is_empty() {
             replace_own_cases(cases, typed);

@@ -82,7 +82,7 @@ impl Resolver<'_> {
         let roots = if args.directories.is_empty() { &here } else { &args.directories[..] };
         for root in roots {
             let name = escape::path(root);
-            ensure!(root.exists(), "cannot find {name}: there is no such directory");
+            ensure!(root.exists(), "cannot find a directory named `{name}`");
             ensure!(
                 root.is_dir(),
                 "{name} is not a directory; `snakejudge {name}` judges one file"

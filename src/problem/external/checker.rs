@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{Helper, HelperContext, Question, last_words};
-use crate::problem::input::HelperError;
+use super::helper::{Helper, HelperContext, HelperOutput, Question, last_words};
+use crate::problem::input::{HelperError, Review};
 use crate::spec::{CheckerSpec, Convention};
 use crate::suite::read_prefix;
 use crate::text::compare::{self, Comparison, Difference};
+use crate::text::tolerance_hint;
 
 /// Below this total size, a checker's files go to a RAM disk if the system has one. On a real
 /// disk, writing three small files takes a large part of the time of a run.
@@ -39,6 +41,9 @@ pub struct CheckerPrograms {
     convention: Convention,
     /// Scratch directories for small files that no call is using at the moment.
     idle_directories: Mutex<Vec<TempDir>>,
+    /// Whether the programs have been given a wrong output, to see if they reject it.
+    is_probed: AtomicBool,
+    warn: fn(String),
 }
 
 /// The three texts that a checker looks at.
@@ -67,6 +72,8 @@ impl Checker {
                     helpers: helpers.collect(),
                     convention: *convention,
                     idle_directories: Mutex::default(),
+                    is_probed: AtomicBool::new(false),
+                    warn: context.warn,
                 })
             }
         }
@@ -79,52 +86,103 @@ impl Checker {
         }
     }
 
-    /// Returns the difference if the output is wrong.
-    pub fn check(&self, request: CheckRequest) -> Result<Option<Difference>, HelperError> {
+    /// Decides whether the output is correct.
+    pub fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
         match self {
-            Checker::Compare(comparison) => {
-                Ok(compare::compare(comparison, request.expected, request.output))
-            }
+            Checker::Compare(comparison) => Ok(compare_with_hint(comparison, request)),
             Checker::Programs(programs) => programs.check(request),
         }
     }
 }
 
+fn compare_with_hint(comparison: &Comparison, request: CheckRequest) -> Review {
+    let CheckRequest { expected, output, .. } = request;
+    let Some(mut difference) = compare::compare(comparison, expected, output) else {
+        return Review::Accepted { checker_message: String::new() };
+    };
+    if let Some(hint) = tolerance_hint(comparison, expected, output) {
+        difference.message += &format!("; {hint}");
+    }
+    Review::Rejected(Box::new(difference))
+}
+
 impl CheckerPrograms {
-    fn check(&self, request: CheckRequest) -> Result<Option<Difference>, HelperError> {
+    fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
         let total_bytes = request.input.len() + request.expected.len() + request.output.len();
         let is_small = total_bytes < SMALL_FILES_BYTES;
         let directory = self.scratch_directory(is_small).context(WRITE_FAILED)?;
 
+        let mut checker_message = String::new();
         for helper in &self.helpers {
             let Invocation { arguments, stdin, accept_code, is_reject_code } =
                 self.prepare_invocation(directory.path(), request).context(WRITE_FAILED)?;
-            let question = Question {
+            let result = helper.ask(Question {
                 arguments: &arguments,
                 stdin,
                 judged_text: request.output,
                 accept_codes: &[accept_code],
                 is_reject_code: &is_reject_code,
-            };
-            if let Some(result) = helper.judge(question)? {
-                let feedback = directory.path().join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
-                let message =
-                    [last_words(&read_prefix(&feedback, FEEDBACK_BYTES)), result.message()]
-                        .into_iter()
-                        .find(|message| !message.is_empty())
-                        .unwrap_or_else(|| "the checker rejects it".to_owned());
-                return Ok(Some(Difference::from_checker_message(
-                    message,
-                    request.expected,
-                    request.output,
-                )));
+            })?;
+            checker_message = self.read_message(directory.path(), &result);
+            if result.exit_code != accept_code {
+                if checker_message.is_empty() {
+                    checker_message = "the checker rejects it".to_owned();
+                }
+                let CheckRequest { expected, output, .. } = request;
+                let difference =
+                    Difference::from_checker_message(checker_message, expected, output);
+                return Ok(Review::Rejected(Box::new(difference)));
             }
         }
 
+        if !request.expected.trim_ascii().is_empty()
+            && !self.is_probed.swap(true, Relaxed)
+            && let Some(warning) = self.probe(directory.path(), request)
+        {
+            (self.warn)(warning);
+        }
         if is_small {
             self.lock_idle_directories().push(directory);
         }
-        Ok(None)
+        Ok(Review::Accepted { checker_message })
+    }
+
+    /// Returns a warning if the programs also accept an empty output for this case, as one does
+    /// that prints a score and always exits normally. Any other wrong output could be a second
+    /// correct answer.
+    fn probe(&self, directory: &Path, accepted: CheckRequest) -> Option<String> {
+        let request = CheckRequest { output: b"", ..accepted };
+        let mut warning = None;
+        for helper in &self.helpers {
+            let Invocation { arguments, stdin, accept_code, .. } =
+                self.prepare_invocation(directory, request).ok()?;
+            let result =
+                helper.probe(&arguments, stdin).filter(|result| result.exit_code == accept_code)?;
+
+            let message = self.read_message(directory, &result);
+            let printed =
+                if message.is_empty() { message } else { format!(" (it printed `{message}`)") };
+            let reject_code = if self.convention == Convention::Kattis { 43 } else { 1 };
+            warning = Some(format!(
+                "the checker {} accepts an empty output where an answer is expected{printed}, so \
+                 it may pass wrong solutions; to reject an output, it must exit with code \
+                 {reject_code}",
+                helper.name()
+            ));
+        }
+        warning
+    }
+
+    /// Returns what a checker said about an output, as one line that is safe to print.
+    fn read_message(&self, directory: &Path, result: &HelperOutput) -> String {
+        if self.convention == Convention::Kattis {
+            let file = directory.join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
+            let feedback = last_words(&read_prefix(&file, FEEDBACK_BYTES));
+            if !feedback.is_empty() {
+                return feedback;
+            }
+        }
+        result.message()
     }
 
     fn scratch_directory(&self, is_small: bool) -> io::Result<TempDir> {

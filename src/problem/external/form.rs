@@ -1,5 +1,7 @@
-//! Checks the encoding and the line endings of a file whose format is otherwise unknown.
+//! Checks what can be checked in a file whose format is unknown: its encoding, its line endings,
+//! and whether it has pasted debris.
 
+use super::debris;
 use crate::text::{Code, Diagnostic, Encoding, decode, to_utf8_with_lf};
 
 const HELP: &str = "`snakejudge check --any-problem --fix` fixes this";
@@ -8,7 +10,7 @@ const UNKNOWN_ENCODING_HELP: &str = "its encoding is unknown, so `--fix` leaves 
                                      programs receive its text unconverted\n\
                                      if it is text, open it in an editor and save it as UTF-8";
 
-/// Returns the diagnostics for a file that is not UTF-8 with LF line endings.
+/// Returns the diagnostics for a file that is not clean UTF-8 with LF line endings.
 pub fn diagnostics(file: &[u8]) -> Vec<Diagnostic> {
     let (text, encoding) = decode(file);
     let about_encoding =
@@ -17,7 +19,7 @@ pub fn diagnostics(file: &[u8]) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     match encoding {
         Encoding::Unknown => return vec![about_encoding(UNKNOWN_ENCODING_HELP)],
-        Encoding::Utf8 if !text.contains('\r') => return diagnostics,
+        Encoding::Utf8 if !text.contains('\r') => return debris::diagnostics(&text),
         // The file may be binary, so `--fix` does not change it.
         _ if text.contains('\0') => return diagnostics,
         Encoding::Utf8 => {}
@@ -28,6 +30,7 @@ pub fn diagnostics(file: &[u8]) -> Vec<Diagnostic> {
         let message = format!("line {line} ends in CRLF or CR");
         diagnostics.push(Diagnostic::new(Code::LineEnding, message, HELP));
     }
+    diagnostics.extend(debris::diagnostics(&text));
     diagnostics
 }
 

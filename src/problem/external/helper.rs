@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -22,6 +22,9 @@ const LIMITS: RequestedLimits = RequestedLimits {
     cpu_time: Limit::Exact(Duration::from_secs(30)),
     memory_megabytes: Limit::Exact(4096),
 };
+
+/// The wall-clock time after which a probe is given up. A checker may loop on a malformed output.
+const PROBE_TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// The size of output that is normal for a helper program. It may print twice as much, which is
 /// the size of the largest case file.
@@ -71,7 +74,7 @@ pub struct Question<'a> {
     pub is_reject_code: &'a dyn Fn(i32) -> bool,
 }
 
-/// The result of a checker or a validator that rejected a text.
+/// The result of a checker or a validator that accepted or rejected a text.
 pub struct HelperOutput {
     pub exit_code: i32,
     pub stdout: Vec<u8>,
@@ -133,23 +136,51 @@ impl Helper {
 
     /// Runs a checker or a validator. Returns what it printed if it rejects the text.
     pub fn judge(&self, question: Question) -> Result<Option<HelperOutput>, HelperError> {
+        let output = self.ask(question)?;
+        Ok((!question.accept_codes.contains(&output.exit_code)).then_some(output))
+    }
+
+    /// Runs a checker once, on a text that no verdict depends on. Returns `None` if it does not
+    /// exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
+    pub fn probe(&self, arguments: &[OsString], stdin: &[u8]) -> Option<HelperOutput> {
+        let HelperContext { directory, runner, .. } = &*self.context;
+        let program = self.build().ok()??;
+        let request = RunRequest {
+            arguments: &self.all_arguments(arguments),
+            input: stdin,
+            ..RunRequest::default()
+        };
+        let runner = runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
+        let execution = runner.run_in(directory, program, request).ok()??;
+        let exit_code = exit_code(&execution).ok()?;
+        Some(HelperOutput { exit_code, stdout: execution.stdout, stderr: execution.stderr })
+    }
+
+    /// Runs a checker or a validator, and returns its result whether it accepts or rejects.
+    pub fn ask(&self, question: Question) -> Result<HelperOutput, HelperError> {
         let is_accepted = |execution: &Execution| {
             exit_code(execution).is_ok_and(|code| question.accept_codes.contains(&code))
         };
         let execution = self.execute(question.arguments, question.stdin, &is_accepted)?;
-        if is_accepted(&execution) {
-            return Ok(None);
-        }
-
         let exit_code = exit_code(&execution)
             .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
         let Execution { stdout, stderr, .. } = execution;
+        if question.accept_codes.contains(&exit_code) {
+            return Ok(HelperOutput { exit_code, stdout, stderr });
+        }
+
         let own_error = find_own_error(exit_code, &stderr, question.judged_text);
         if own_error.is_some() || !(question.is_reject_code)(exit_code) {
             let cause = format!("exited with code {exit_code}");
             return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
         }
-        Ok(Some(HelperOutput { exit_code, stdout, stderr }))
+        Ok(HelperOutput { exit_code, stdout, stderr })
+    }
+
+    /// Returns the arguments of one call, followed by those that the program always gets.
+    fn all_arguments(&self, arguments: &[OsString]) -> Vec<OsString> {
+        let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
+        arguments.iter().cloned().chain(fixed_arguments).collect()
     }
 
     /// Runs the program. Unless the result `is_trusted`, a run that may have been disturbed by a
@@ -162,8 +193,7 @@ impl Helper {
     ) -> Result<Execution> {
         let HelperContext { directory, runner, .. } = &*self.context;
         let program = self.build()?.with_context(|| format!("{} cannot run", self.name()))?;
-        let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
-        let arguments: Vec<OsString> = arguments.iter().cloned().chain(fixed_arguments).collect();
+        let arguments = self.all_arguments(arguments);
         let request = RunRequest {
             arguments: &arguments,
             input: stdin,

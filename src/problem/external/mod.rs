@@ -2,6 +2,7 @@
 //! reference solution, a generator and checkers. All of them are optional.
 
 mod checker;
+mod debris;
 mod form;
 mod helper;
 mod own_error;

@@ -11,7 +11,7 @@ use super::checker::{CheckRequest, Checker};
 use super::form;
 use super::helper::{Helper, HelperContext};
 use super::validator::Validators;
-use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
+use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::program::{BuildOptions, Runner, WorkingDirectory};
 use crate::spec::{ExternalSpec, InputStyle};
@@ -203,6 +203,10 @@ impl Input for ExternalInput<'_> {
         expected: &[u8],
         output: &[u8],
     ) -> Result<Option<Difference>, HelperError> {
+        Ok(self.review_output(expected, output)?.into_difference())
+    }
+
+    fn review_output(&self, expected: &[u8], output: &[u8]) -> Result<Review, HelperError> {
         self.problem.checker.check(CheckRequest { input: &self.text, expected, output })
     }
 

@@ -66,7 +66,7 @@ fn compile_snapshot(request: &BuildRequest, flags: &[OsString], directory: &Path
     if let Some(flag) = stack::linker_flag(request.stack_size()) {
         arguments.push(format!("-Clink-arg={flag}").into());
     }
-    request.tool.build_in(directory, arguments)?;
+    request.compile_in(directory, arguments)?;
 
     // A file that the source names by an absolute path was read in place, and may have changed
     // since it was added to the inputs.

@@ -60,17 +60,18 @@ pub fn diagnose_violations(
     listed: &[ListedJump],
     is_complete: bool,
 ) -> Vec<Diagnostic> {
-    let swapped_counts = match header.and_then(Header::span) {
-        Some(span) if is_complete => diagnose_swapped_counts(text, span, board, listed),
+    let wrong_order = match header {
+        Some(header) if is_complete => diagnose_snakes_first(text, header, listed)
+            .or_else(|| diagnose_swapped_counts(text, header.span()?, board, listed)),
         _ => None,
     };
-    let counts_are_swapped = swapped_counts.is_some();
+    let directions_are_explained = wrong_order.is_some();
     // A jump from 100 is reported by itself. That it also makes the game impossible to win is not
     // a second mistake.
     let goal_has_jump = board.destination(Square::GOAL) != Square::GOAL;
 
     let diagnose = |violation| match violation {
-        Violation::Direction { jump, .. } if !counts_are_swapped => {
+        Violation::Direction { jump, .. } if !directions_are_explained => {
             let is_ladder = jump < board.ladders().len();
             Some(diagnose_direction(text, &listed[jump], is_ladder))
         }
@@ -86,7 +87,7 @@ pub fn diagnose_violations(
         _ => None,
     };
     let others = board.violations().into_iter().filter_map(diagnose).take(MAX_DIAGNOSTICS + 1);
-    swapped_counts.into_iter().chain(others).collect()
+    wrong_order.into_iter().chain(others).collect()
 }
 
 /// Reports a ladder that does not go up, or a snake that does not go down.
@@ -102,6 +103,47 @@ fn diagnose_direction(text: &Arc<str>, listed: &ListedJump, is_ladder: bool) -> 
     };
     Diagnostic::new(Code::Direction, message, help)
         .with_location(text, listed.span().label(format!("goes from {start} to {end}")))
+}
+
+/// Recognises snakes that are listed before ladders. Reversing each of those lines would silence
+/// the errors too, but it would make a different board.
+fn diagnose_snakes_first(
+    text: &Arc<str>,
+    header: Header,
+    listed: &[ListedJump],
+) -> Option<Diagnostic> {
+    let goes_up = |listed: &&ListedJump| listed.jump.start() < listed.jump.end();
+    let goes_down = |listed: &&ListedJump| listed.jump.start() > listed.jump.end();
+    let first_snake = listed.iter().find(goes_down)?;
+    let last_ladder = listed.iter().rfind(goes_up)?;
+    let ladder_count = listed.iter().filter(goes_up).count();
+    let snake_count = listed.iter().filter(goes_down).count();
+
+    let declared = [header.ladders.value, header.snakes.value];
+    let counts_fit = declared == [ladder_count, snake_count];
+    let is_order_wrong = if listed[..snake_count].iter().all(|jump| goes_down(&jump)) {
+        counts_fit || declared == [snake_count, ladder_count]
+    } else {
+        // One ladder and one snake in each other's lists may just be written backwards.
+        counts_fit && listed[..ladder_count].iter().filter(goes_down).count() > 1
+    };
+    if !is_order_wrong {
+        return None;
+    }
+
+    let mut help = "move the lines that go up above the lines that go down".to_owned();
+    if !counts_fit {
+        help += &format!(
+            ", and change the counts to {} and {}, in that order",
+            pluralize(ladder_count, "ladder"),
+            pluralize(snake_count, "snake")
+        );
+    }
+    let message = "snakes are listed before ladders, but the ladders come first";
+    let diagnostic = Diagnostic::new(Code::Direction, message, help)
+        .with_location(text, first_snake.span().label("this snake"))
+        .with_secondary_labels([last_ladder.span().label("belongs after this ladder")]);
+    Some(diagnostic)
 }
 
 /// Recognises a header that is written as `M N`. One diagnostic for that replaces one for each

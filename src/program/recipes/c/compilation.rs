@@ -12,6 +12,7 @@ use super::{fallback_header, precompiled_header, preprocessed, testlib};
 use crate::os::{EnvChange, stack};
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
+use crate::program::compiler_warnings;
 use crate::program::language::{CDialect, CStandard};
 use crate::program::machine_error::is_machine_error;
 use crate::program::os_strings::os_strings;
@@ -194,15 +195,19 @@ impl<'a> Compilation<'a> {
             if !request.has_cacheable_flags() {
                 // An unknown flag may name further sources or libraries, so one command does it all.
                 let command = os_strings![..&arguments, ..self.linker_flags(), "-o", executable];
-                return request.tool.build_in(directory, command);
+                return request.compile_in(directory, command);
             }
             let object = directory.join(OBJECT_FILE);
             match input {
                 CompilerInput::Preprocessed => {
-                    self.check_fatal_warnings(&arguments, directory)?;
+                    // Some warnings, such as those about indentation and macros, cannot be given
+                    // for preprocessed text, and others would have the wrong columns.
+                    if compiler_warnings::are_requested(request.user_flags()) {
+                        self.compile_original(&arguments, directory, &object)?;
+                    }
                     self.compile_preprocessed(&text, directory, &object)?;
                 }
-                CompilerInput::Original => self.compile(&arguments, directory, &object)?,
+                CompilerInput::Original => self.compile_original(&arguments, directory, &object)?,
             }
             self.has_compiled.set(true);
             self.link(&object, directory, executable)?;
@@ -218,13 +223,15 @@ impl<'a> Compilation<'a> {
             && ["GCC target", "GCC optimize"].iter().any(|text| inputs.contains_text(text))
     }
 
-    /// Checks the user's own files if warnings are errors. Some warnings, such as those about
-    /// indentation and macros, cannot be given for preprocessed text.
-    fn check_fatal_warnings(&self, arguments: &[OsString], directory: &Path) -> Result<()> {
-        if self.request.user_flags().iter().any(|flag| flag.starts_with("-Werror")) {
-            self.request.tool.build_in(directory, os_strings![..arguments, "-fsyntax-only"])?;
-        }
-        Ok(())
+    /// Compiles the user's own files, and keeps the warnings if they were asked for.
+    fn compile_original(
+        &self,
+        arguments: &[OsString],
+        directory: &Path,
+        object: &Path,
+    ) -> Result<()> {
+        let warnings = self.compile(arguments, directory, object)?;
+        compiler_warnings::save(directory, self.request.user_flags(), &warnings)
     }
 
     fn preprocessor_flags(&self, precompiled_header: Option<&Artifact>) -> Vec<OsString> {
@@ -262,14 +269,16 @@ impl<'a> Compilation<'a> {
         Ok(fs::remove_file(file)?)
     }
 
-    fn compile(&self, arguments: &[OsString], directory: &Path, object: &Path) -> Result<()> {
+    /// Compiles to an object file, and returns the compiler's warnings.
+    fn compile(&self, arguments: &[OsString], directory: &Path, object: &Path) -> Result<String> {
         let tool = &self.request.tool;
         let arguments = os_strings![..arguments, "-c", "-o", object];
-        let Err(error) = tool.build_in(directory, arguments.clone()) else { return Ok(()) };
-        match self.compiler.flag_to_avoid(&error.to_string()) {
-            Some(flag) => tool.build_in(directory, os_strings![..arguments, flag]),
-            None => Err(error),
-        }
+        tool.build_with_warnings(directory, arguments.clone()).or_else(|error| {
+            match self.compiler.flag_to_avoid(&error.to_string()) {
+                Some(flag) => tool.build_with_warnings(directory, os_strings![..arguments, flag]),
+                None => Err(error),
+            }
+        })
     }
 
     /// Links statically if that works, and otherwise dynamically.

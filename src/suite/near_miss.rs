@@ -1,0 +1,94 @@
+//! Finds two files that would be a pair if one were renamed, such as `1.in` and `1.out.txt`.
+//!
+//! They are never paired on such a guess. The user only gets advice.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::case::CaseFile;
+use super::directory::{Directory, FileId};
+use super::file_kind::is_non_case_file;
+use super::name_words::{Side, words};
+
+/// An input and an output whose names almost match. At least one of them is an incomplete case.
+#[derive(Clone, Copy)]
+pub struct NearMiss {
+    pub input: FileId,
+    pub output: FileId,
+}
+
+/// A file that has no partner.
+#[derive(Clone, Copy)]
+pub struct LoneFile {
+    pub file: FileId,
+    /// It is `None` if the name does not tell.
+    pub side: Option<Side>,
+}
+
+/// What the two files of a near miss have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LooseName<'a> {
+    place: &'a [u8],
+    /// The words of the name, without `txt` and the word for its side.
+    stem: Vec<Vec<u8>>,
+}
+
+/// Looks for the partner of each `incomplete` case, among the others and among the files that
+/// belong to no case. A file that has several possible partners gets none.
+pub fn find_near_misses(directories: &[Directory], incomplete: &[LoneFile]) -> Vec<NearMiss> {
+    let places: BTreeSet<&[u8]> =
+        incomplete.iter().map(|lone| place_of(lone.file.resolve(directories).directory)).collect();
+
+    let mut groups: BTreeMap<LooseName, Vec<LoneFile>> = BTreeMap::new();
+    for &lone in incomplete {
+        let (name, _) = loose_name(lone.file.resolve(directories));
+        groups.entry(name).or_default().push(lone);
+    }
+    for (index, directory) in directories.iter().enumerate() {
+        if !places.contains(place_of(directory)) {
+            continue;
+        }
+        for (position, entry) in directory.entries.iter().enumerate() {
+            let file = CaseFile { directory, entry };
+            if file.is_unassigned() && !is_non_case_file(file.file_name()) {
+                let (name, side) = loose_name(file);
+                if let Some(group) = groups.get_mut(&name) {
+                    group.push(LoneFile { file: FileId::new(index, position), side });
+                }
+            }
+        }
+    }
+    groups.values().filter_map(|group| to_near_miss(directories, group)).collect()
+}
+
+/// The first file of a group is always an incomplete case, so its side is known.
+fn to_near_miss(directories: &[Directory], group: &[LoneFile]) -> Option<NearMiss> {
+    let [first, second] = group else { return None };
+    // `1.txt` may be either half of a case, but `1` is more likely to be a compiled program.
+    let is_text = second.file.resolve(directories).file_name().ends_with(b".txt");
+    if first.side == second.side || (second.side.is_none() && !is_text) {
+        return None;
+    }
+    Some(match first.side? {
+        Side::Input => NearMiss { input: first.file, output: second.file },
+        Side::Output => NearMiss { input: second.file, output: first.file },
+    })
+}
+
+/// Returns the loose form of a file's name, and the side that the name or the directory gives it.
+fn loose_name(file: CaseFile<'_>) -> (LooseName<'_>, Option<Side>) {
+    let mut stem = words(file.file_name());
+    stem.retain(|word| word != b"txt");
+    let side = match stem.iter().rposition(|word| Side::named_by(word).is_some()) {
+        Some(position) => Side::named_by(&stem.remove(position)),
+        None => Side::named_by(&file.directory.lowercase_name),
+    };
+    (LooseName { place: place_of(file.directory), stem }, side)
+}
+
+/// Returns the path of a directory. Directories such as `in/` and `out/` share their parent's.
+fn place_of(directory: &Directory) -> &[u8] {
+    match Side::named_by(&directory.lowercase_name) {
+        Some(_) => &directory.parent_path,
+        None => &directory.path,
+    }
+}

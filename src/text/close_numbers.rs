@@ -1,0 +1,42 @@
+//! Suggests `--tolerance` for an output whose numbers are equal or close to the expected ones.
+
+use super::compare::{Comparison, ComparisonMode, compare, split_units};
+use super::tolerance::Tolerance;
+
+/// The values that are suggested, in increasing order. A larger error is a wrong answer.
+const BOUNDS: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
+
+/// Returns a hint if the first difference between two outputs is one that a tolerance would allow.
+/// There is none if `comparison` has a tolerance already.
+pub fn tolerance_hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
+    if comparison.tolerance.is_some() {
+        return None;
+    }
+    let mut needed_bounds = split_units(ComparisonMode::Tokens, expected)
+        .zip(split_units(ComparisonMode::Tokens, actual))
+        .filter(|(expected, actual)| !comparison.tokens_match(expected, actual))
+        .map(|(expected, actual)| smallest_bound(expected, actual));
+    let first = needed_bounds.next()??;
+
+    let accepts_everything = |&bound: &f64| {
+        let tolerant = Comparison { tolerance: Some(Tolerance::new(bound)), ..*comparison };
+        compare(&tolerant, expected, actual).is_none()
+    };
+    let largest = needed_bounds.try_fold(first, |largest, bound| Some(largest.max(bound?)));
+    Some(match largest.filter(accepts_everything) {
+        Some(bound) => format!("if the problem allows a small error, add `--tolerance {bound:e}`"),
+        None => {
+            format!("`--tolerance {first:e}` would accept this number, but not the whole output")
+        }
+    })
+}
+
+/// Returns the smallest of [`BOUNDS`] under which two tokens match. Two integers must be equal,
+/// because rounding does not explain a difference between them.
+fn smallest_bound(expected: &[u8], actual: &[u8]) -> Option<f64> {
+    let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
+    if is_integer(expected) && is_integer(actual) && !Tolerance::new(0.0).allows(expected, actual) {
+        return None;
+    }
+    BOUNDS.into_iter().find(|&bound| Tolerance::new(bound).allows(expected, actual))
+}
