@@ -39,6 +39,7 @@ mod known_failures;
 mod languages;
 mod layouts;
 mod library;
+mod manual;
 mod messages;
 mod multiple_solutions;
 mod neighbours;

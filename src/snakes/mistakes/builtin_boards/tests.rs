@@ -20,7 +20,7 @@ fn a_slip_on_one_square_is_caught_wherever_it_can_change_an_answer() {
 fn every_harmful_slip_in_a_relaxation_is_caught() {
     let mut missed = Relaxation::all();
     missed.retain(|solver| !solver.is_harmless());
-    assert_eq!(missed.len(), 426, "docs/hunting.md quotes this number");
+    assert_eq!(missed.len(), 426, "docs/cases.md quotes this number");
 
     for board in builtin_boards() {
         let answer = board.fewest_rolls();
