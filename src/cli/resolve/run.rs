@@ -278,6 +278,7 @@ impl Resolver<'_> {
             (false, true, _) => {
                 self.note(format!("{no_cases}, so the built-in cases are used"));
                 problem.cases.paths = vec![BUILTIN_PREFIX.into()];
+                problem.cases.has_default_path = false;
                 problem.is_a_guess = true;
             }
             (false, false, Some(path)) => {
