@@ -1,5 +1,7 @@
 //! Checks README.md and the pages under `docs/`.
 
+#[cfg(unix)]
+mod examples;
 mod links;
 
 use std::fs;

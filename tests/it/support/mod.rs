@@ -30,6 +30,8 @@ pub use platform::SNAKEJUDGE;
 pub use platform::{PYTHON, executable_name, with_native_quotes};
 pub use sandbox::{Sandbox, project_path};
 pub use snapshot::assert_snapshot;
+#[cfg(unix)]
+pub use snapshot::without_measurements;
 pub use toolchains::{has_tool, report_skipped_test};
 #[cfg(target_os = "linux")]
 pub use wait::RUNAWAY_SECONDS;

@@ -52,13 +52,18 @@ const WINDOWS_DIFFERENCES: &[Redaction] = &[
 #[track_caller]
 pub fn assert_snapshot(output: &str, name: &str) {
     let path = project_path(&format!("tests/it/snapshots/{name}.txt"));
-    let actual = redact(output, MEASUREMENTS);
+    let actual = without_measurements(output);
     if cfg!(windows) {
         let expected = fs::read_to_string(path).unwrap();
         assert_eq!(redact(&actual, WINDOWS_DIFFERENCES), redact(&expected, WINDOWS_DIFFERENCES));
     } else {
         snapbox::assert_data_eq!(actual, snapbox::Data::read_from(Path::new(&path), None).raw());
     }
+}
+
+/// Replaces the timings and memory figures in `output` with placeholders.
+pub fn without_measurements(output: &str) -> String {
+    redact(output, MEASUREMENTS)
 }
 
 fn redact(text: &str, redactions: &[Redaction]) -> String {

@@ -1,0 +1,4 @@
+/* This does not compile. */
+int main(void) {
+  return head;
+}
