@@ -23,17 +23,23 @@ pub fn tolerance_hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -
         compare(&tolerant, expected, actual).is_none()
     };
     let largest = needed_bounds.try_fold(first, |largest, bound| Some(largest.max(bound?)));
-    Some(match largest.filter(accepts_everything) {
+    Some(describe_bounds(first, largest.filter(accepts_everything)))
+}
+
+/// Writes the hint. The `first` bound allows the first difference, and the `sufficient` one allows
+/// all of them.
+pub(super) fn describe_bounds(first: f64, sufficient: Option<f64>) -> String {
+    match sufficient {
         Some(bound) => format!("if the problem allows a small error, add `--tolerance {bound:e}`"),
         None => {
             format!("`--tolerance {first:e}` would accept this number, but not the whole output")
         }
-    })
+    }
 }
 
 /// Returns the smallest of [`BOUNDS`] under which two tokens match. Two integers must be equal,
 /// because rounding does not explain a difference between them.
-fn smallest_bound(expected: &[u8], actual: &[u8]) -> Option<f64> {
+pub(super) fn smallest_bound(expected: &[u8], actual: &[u8]) -> Option<f64> {
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
     if is_integer(expected) && is_integer(actual) && !Tolerance::new(0.0).allows(expected, actual) {
         return None;

@@ -10,10 +10,14 @@ use super::excerpt::{
     BYTES_BEFORE, Excerpt, TrailingWhitespace, line_number_at, preview, truncate_around,
 };
 use super::prompt::Divergence;
-use super::tolerance::{NumericError, Tolerance};
+use super::tolerance::{MAX_NUMBER_BYTES, NumericError, Tolerance};
 
 /// The maximum number of characters of a token or line that a message quotes.
 const MAX_QUOTED_CHARS: usize = 2 * BYTES_BEFORE;
+
+/// A message depends only on this many bytes of a unit on each side of the first difference. That
+/// is enough to tell whether the unit is a number.
+pub(super) const EXAMINED_BYTES: usize = MAX_NUMBER_BYTES + 1;
 
 /// C's `isspace` counts this byte as whitespace, but Rust's `is_ascii_whitespace` does not.
 const VERTICAL_TAB: u8 = 0x0b;
@@ -30,6 +34,15 @@ pub enum ComparisonMode {
     Exact,
 }
 
+impl ComparisonMode {
+    pub(super) fn trailing_whitespace(self) -> TrailingWhitespace {
+        match self {
+            ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
+            ComparisonMode::Exact => TrailingWhitespace::Show,
+        }
+    }
+}
+
 /// The options that say how an output may differ from the expected output and still be accepted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
@@ -41,6 +54,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Returns the same options with every difference in whitespace ignored.
+    pub(super) fn by_tokens(&self) -> Comparison {
+        Comparison { mode: ComparisonMode::Tokens, ..*self }
+    }
+
     fn units_match(&self, expected: &[u8], actual: &[u8]) -> bool {
         if expected == actual {
             return true;
@@ -109,6 +127,8 @@ impl Difference {
 }
 
 /// Returns the first difference between two outputs, or `None` if they match.
+///
+/// A number of more than [`MAX_NUMBER_BYTES`] is compared as text, even if there is a tolerance.
 pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
     if expected == actual {
         return None;
@@ -117,18 +137,14 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
 
     let expected_offset = mismatch.offset_in(expected, mismatch.expected);
     let actual_offset = mismatch.offset_in(actual, mismatch.actual);
-    let whitespace = match comparison.mode {
-        ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
-        ComparisonMode::Exact => TrailingWhitespace::Show,
+    let whitespace = comparison.mode.trailing_whitespace();
+    let surroundings = Surroundings {
+        line: line_number_at(actual, actual_offset),
+        is_output_blank: actual.trim_ascii().is_empty(),
+        is_at_prompt: differs_at_prompt(comparison, expected, actual),
     };
-    let mut message = mismatch.describe(actual, actual_offset);
-    if differs_at_prompt(comparison, expected, actual) {
-        message += "; do not print prompts or labels, only the answer";
-    } else {
-        message += &mismatch.note(comparison);
-    }
     Some(Difference {
-        message,
+        message: mismatch.message(comparison, surroundings),
         matched_units: mismatch.index,
         expected: Excerpt::around(expected, expected_offset, whitespace),
         actual: Excerpt::around(actual, actual_offset, whitespace),
@@ -137,25 +153,36 @@ pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Optio
 
 /// Returns true if the first token of `actual` that does not match is the start of a prompt.
 fn differs_at_prompt(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
-    let by_tokens = Comparison { mode: ComparisonMode::Tokens, ..*comparison };
+    let by_tokens = comparison.by_tokens();
     let Some(mismatch) = UnitMismatch::find(&by_tokens, expected, actual) else { return false };
     let token_start = mismatch.offset_in(actual, mismatch.actual) - mismatch.common_prefix_length();
-    let divergence = Divergence {
-        expected_output: expected,
-        expected_token: mismatch.expected,
-        remaining_output: &actual[token_start..],
-    };
-    divergence.is_at_prompt()
+    let divergence =
+        Divergence { expected_token: mismatch.expected, remaining_output: &actual[token_start..] };
+    divergence.first_word_of_prompt().is_some_and(|word| {
+        !expected
+            .split(u8::is_ascii_whitespace)
+            .any(|token| token.eq_ignore_ascii_case(word.as_bytes()))
+    })
+}
+
+/// What a message says about the actual output, apart from the unit that does not match.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings {
+    /// The number of the line that has the first difference.
+    pub line: usize,
+    pub is_output_blank: bool,
+    /// True if the first token that does not match is the start of a prompt.
+    pub is_at_prompt: bool,
 }
 
 /// The first pair of units that do not match.
-struct UnitMismatch<'a> {
+pub(super) struct UnitMismatch<'a> {
     /// The number of units that matched before this pair.
-    index: usize,
+    pub index: usize,
     /// The expected unit, or `None` if the expected output has ended.
-    expected: Option<&'a [u8]>,
+    pub expected: Option<&'a [u8]>,
     /// The actual unit, or `None` if the actual output has ended.
-    actual: Option<&'a [u8]>,
+    pub actual: Option<&'a [u8]>,
 }
 
 impl<'a> UnitMismatch<'a> {
@@ -197,16 +224,26 @@ impl<'a> UnitMismatch<'a> {
         unit_start + self.common_prefix_length()
     }
 
-    /// Builds the message for the user. `offset` is where the mismatch is in `actual_output`.
-    fn describe(&self, actual_output: &[u8], offset: usize) -> String {
+    /// Builds the message for the user.
+    pub fn message(&self, comparison: &Comparison, surroundings: Surroundings) -> String {
+        let description = self.describe(surroundings);
+        if surroundings.is_at_prompt {
+            description + "; do not print prompts or labels, only the answer"
+        } else {
+            description + &self.note(comparison)
+        }
+    }
+
+    /// Says where the mismatch is, and quotes the two units.
+    fn describe(&self, surroundings: Surroundings) -> String {
         let quote = |unit: &[u8]| {
             format!("`{}`", truncate_around(unit, self.common_prefix_length(), MAX_QUOTED_CHARS))
         };
-        let line = line_number_at(actual_output, offset);
+        let line = surroundings.line;
         let location = if line > 1 { format!("line {line}: ") } else { String::new() };
 
         match (self.expected, self.actual) {
-            (Some(expected), None) if actual_output.trim_ascii().is_empty() => {
+            (Some(expected), None) if surroundings.is_output_blank => {
                 format!("expected {}, got no output", quote(expected))
             }
             (Some(expected), None) => {
@@ -226,6 +263,8 @@ impl<'a> UnitMismatch<'a> {
         let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
             return String::new();
         };
+        let end = self.common_prefix_length() + EXAMINED_BYTES;
+        let [expected, actual] = [expected, actual].map(|unit| &unit[..end.min(unit.len())]);
         let mut note = lookalike_note(expected, actual);
         if comparison.tolerance.is_some() {
             note += &numeric_error_note(expected, actual);
@@ -240,16 +279,19 @@ pub(super) fn split_units(
     output: &[u8],
 ) -> Box<dyn Iterator<Item = &[u8]> + '_> {
     match mode {
-        ComparisonMode::Tokens => Box::new(
-            output
-                .split(|&byte| byte.is_ascii_whitespace() || byte == VERTICAL_TAB)
-                .filter(|token| !token.is_empty()),
-        ),
+        ComparisonMode::Tokens => {
+            Box::new(output.split(|&byte| separates_tokens(byte)).filter(|token| !token.is_empty()))
+        }
         ComparisonMode::Lines => {
             Box::new(output.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end))
         }
         ComparisonMode::Exact => Box::new(output.lines_with_terminator()),
     }
+}
+
+/// Returns true if `byte` is whitespace in [`ComparisonMode::Tokens`].
+pub(super) fn separates_tokens(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == VERTICAL_TAB
 }
 
 /// Splits a line into its tokens and the runs of whitespace between them, in order.

@@ -9,7 +9,7 @@ use std::ffi::OsStr;
 use bstr::ByteSlice;
 use encoding_rs::UTF_8;
 
-const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
+pub(super) const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// The encoding of a file, as [`decode`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,15 +5,15 @@ use bstr::ByteSlice;
 use super::escape;
 
 /// The number of lines that an excerpt includes before the line with the first difference.
-const LINES_BEFORE: usize = 2;
+pub(super) const LINES_BEFORE: usize = 2;
 /// The maximum number of lines in an excerpt.
-const MAX_LINES: usize = 12;
+pub(super) const MAX_LINES: usize = 12;
 /// The maximum number of characters that are shown of each line.
-const MAX_LINE_CHARS: usize = 100;
+pub(super) const MAX_LINE_CHARS: usize = 100;
 /// The number of bytes that are shown before the first difference when a long line is shortened.
 pub const BYTES_BEFORE: usize = 30;
 /// The maximum number of characters in a [`preview`].
-const MAX_PREVIEW_CHARS: usize = 200;
+pub(super) const MAX_PREVIEW_CHARS: usize = 200;
 
 /// How an excerpt shows the whitespace at the end of a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +62,12 @@ impl Excerpt {
 
 /// Returns the start of an output without surrounding whitespace. The result is not escaped.
 pub fn preview(output: &[u8]) -> String {
-    let (prefix, ellipsis) = escape::first_chars(output.trim_ascii(), MAX_PREVIEW_CHARS);
+    preview_of_trimmed(output.trim_ascii())
+}
+
+/// Works like [`preview`] for an output whose surrounding whitespace has been removed already.
+pub(super) fn preview_of_trimmed(output: &[u8]) -> String {
+    let (prefix, ellipsis) = escape::first_chars(output, MAX_PREVIEW_CHARS);
     String::from_utf8_lossy(prefix).into_owned() + ellipsis
 }
 
@@ -88,10 +93,13 @@ fn format_line(line: &[u8], column: usize, whitespace: TrailingWhitespace) -> St
     if whitespace == TrailingWhitespace::Trim {
         return truncate_around(content.trim_ascii_end(), column, MAX_LINE_CHARS);
     }
+    mark_line_end(&truncate_around(content, column, MAX_LINE_CHARS), line.ends_with(b"\n"))
+}
 
-    let escaped = truncate_around(content, column, MAX_LINE_CHARS);
+/// Makes the trailing spaces of an escaped line visible, and points out a missing newline.
+pub(super) fn mark_line_end(escaped: &str, has_newline: bool) -> String {
     let trimmed = escaped.trim_end_matches(' ');
     let space_markers = "·".repeat(escaped.len() - trimmed.len());
-    let newline_note = if line.ends_with(b"\n") { "" } else { " (no newline)" };
+    let newline_note = if has_newline { "" } else { " (no newline)" };
     format!("{trimmed}{space_markers}{newline_note}")
 }

@@ -11,6 +11,8 @@ pub mod escape;
 pub mod excerpt;
 mod prompt;
 pub mod shell;
+#[cfg_attr(not(test), expect(dead_code))]
+pub mod stream;
 pub mod style;
 mod tolerance;
 pub mod words;
@@ -22,6 +24,8 @@ pub use decode::{
 pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
 };
+#[cfg_attr(not(test), expect(unused_imports))]
+pub use stream::{compare_streams, normalize_stream_for_judging, tolerance_hint_for_streams};
 pub use tolerance::Tolerance;
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 /// The number of bytes that are searched for the answer. A program may prompt once for each line of
 /// its input before it prints anything else.
-const MAX_PROMPT_BYTES: usize = 4096;
+pub const MAX_PROMPT_BYTES: usize = 4096;
 
 /// The characters that end a prompt or a label.
 const END_MARKS: [char; 6] = [':', '?', '>', '=', '\u{ff1a}', '\u{ff1f}'];
@@ -14,7 +14,6 @@ const REQUESTS: [&str; 7] = ["enter ", "please ", "press ", "input ", "입력", 
 
 /// The place where an output first differs from the expected output.
 pub struct Divergence<'a> {
-    pub expected_output: &'a [u8],
     /// The token that should come next, or `None` if the output should have ended.
     pub expected_token: Option<&'a [u8]>,
     /// The actual output, from the first token that does not match.
@@ -22,21 +21,16 @@ pub struct Divergence<'a> {
 }
 
 impl Divergence<'_> {
-    /// Returns true if the output goes on with a prompt or a label, and not with a wrong answer.
-    pub fn is_at_prompt(&self) -> bool {
+    /// Returns the next word if the output seems to go on with a prompt or a label. It is a wrong
+    /// answer after all if the expected output contains that word.
+    pub fn first_word_of_prompt(&self) -> Option<String> {
         let length = self.remaining_output.len().min(MAX_PROMPT_BYTES);
         let text = self.remaining_output[..length].to_str_lossy();
-        let Some(first_word) = text.split_whitespace().next() else { return false };
-        let is_word_expected = || {
-            self.expected_output
-                .split(u8::is_ascii_whitespace)
-                .any(|token| token.eq_ignore_ascii_case(first_word.as_bytes()))
-        };
+        let first_word = text.split_whitespace().next()?;
         let starts_like_prompt =
             text.starts_with(|c: char| c.is_alphabetic() || END_MARKS.contains(&c));
-        starts_like_prompt
-            && (asks_for_input(&text) || self.has_answer_after_label(&text))
-            && !is_word_expected()
+        (starts_like_prompt && (asks_for_input(&text) || self.has_answer_after_label(&text)))
+            .then(|| first_word.to_owned())
     }
 
     /// Returns true if the expected token does come, after words that only introduce it.

@@ -5,6 +5,9 @@
 
 use super::decimal::{Decimal, Sum, Term};
 
+/// A longer token does not count as a number, so that it never has to be held in memory.
+pub const MAX_NUMBER_BYTES: usize = 64 << 10;
+
 /// The largest errors that are accepted. A number matches if it is within either bound. Both bounds
 /// must be finite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,6 +24,7 @@ impl Tolerance {
     }
 
     /// Returns true if both tokens are finite numbers and `actual` is close enough to `expected`.
+    /// A token of more than [`MAX_NUMBER_BYTES`] is not a number.
     pub fn allows(self, expected: &[u8], actual: &[u8]) -> bool {
         let (Some(expected), Some(actual)) = (Number::parse(expected), Number::parse(actual))
         else {
@@ -80,6 +84,9 @@ struct Number<'a> {
 
 impl Number<'_> {
     fn parse(token: &[u8]) -> Option<Number<'_>> {
+        if token.len() > MAX_NUMBER_BYTES {
+            return None;
+        }
         let text = str::from_utf8(token).ok()?;
         let rounded: f64 = text.parse().ok()?;
         rounded.is_finite().then_some(Number { text, rounded })

@@ -12,6 +12,9 @@ use crate::text::{Code, Diagnostic, Span, chars, lines_with_endings};
 const FENCE: &str = "```";
 const HTML_SPACE: &str = "&nbsp;";
 
+/// The length of the longest markup that [`is_plain`] looks for.
+pub const MAX_MARKUP_BYTES: usize = HTML_SPACE.len();
+
 /// A diagnostic that quotes its file keeps a copy of it, so a larger file is not quoted.
 const MAX_QUOTED_FILE_BYTES: usize = 1 << 20;
 
@@ -32,32 +35,107 @@ struct Debris {
 /// Returns a diagnostic for the first piece of debris of each kind in `text`.
 pub fn diagnostics(text: &str) -> Vec<Diagnostic> {
     // Every case passes through here, so the usual file must not be split into lines.
-    let bytes = text.as_bytes();
-    let is_plain = text.is_ascii() && !bytes.contains_str(FENCE) && !bytes.contains_str(HTML_SPACE);
-    if is_plain || text.contains('\0') {
+    if is_plain(text.as_bytes()) {
         return Vec::new();
     }
-
-    let mut diagnostics: Vec<Diagnostic> = Vec::new();
-    for (line_number, (line, _)) in (1..).zip(lines_with_endings(text)) {
-        for debris in find_markup(line).into_iter().chain(find_characters(line)) {
-            if diagnostics.iter().all(|earlier| earlier.code != debris.code) {
-                diagnostics.push(debris.to_diagnostic(text, line_number));
-            }
-        }
-    }
+    let mut diagnostics = Vec::new();
+    let quoted_file = (text.len() <= MAX_QUOTED_FILE_BYTES).then_some(text);
+    search_lines(text, 1, quoted_file, &mut diagnostics);
     diagnostics
 }
 
+/// Returns true if `bytes` are ASCII without any markup, so that they have no debris.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    let has_markup = |start| {
+        let rest: &[u8] = &bytes[start..];
+        rest.contains_str(FENCE) || rest.contains_str(HTML_SPACE)
+    };
+    bytes.is_ascii() && !memchr::memchr2(b'`', b'&', bytes).is_some_and(has_markup)
+}
+
+/// Adds a diagnostic for the first piece of debris of each kind that `diagnostics` lacks.
+fn search_lines(
+    text: &str,
+    first_line_number: usize,
+    quoted_file: Option<&str>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    for (line_number, (line, _)) in (first_line_number..).zip(lines_with_endings(text)) {
+        for debris in find_markup(line).into_iter().chain(find_characters(line)) {
+            if diagnostics.iter().all(|earlier| earlier.code != debris.code) {
+                diagnostics.push(debris.to_diagnostic(quoted_file, line_number));
+            }
+        }
+    }
+}
+
+/// Finds what [`diagnostics`] finds, in a text that arrives in pieces. A line of more
+/// than [`MAX_QUOTED_FILE_BYTES`] is examined in parts, as if each were a line with that number.
+#[derive(Default)]
+pub struct Finder {
+    /// The text that has not been searched yet.
+    pending: String,
+    /// The number of line endings before `pending`, or `None` if it is the start of the text.
+    searched_lines: Option<usize>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Finder {
+    /// Takes the next piece of the text.
+    pub fn push(&mut self, piece: &str) {
+        self.pending += piece;
+        if self.pending.len() > MAX_QUOTED_FILE_BYTES {
+            self.search_pending(self.end_of_whole_lines());
+        }
+    }
+
+    /// Returns the diagnostics for the whole text.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        if self.searched_lines.is_none() {
+            return diagnostics(&self.pending);
+        }
+        self.search_pending(self.pending.len());
+        self.diagnostics
+    }
+
+    /// Returns the end of the last whole line that is pending. If there is none, it returns an
+    /// offset near the end that divides neither a CRLF nor an HTML entity.
+    fn end_of_whole_lines(&self) -> usize {
+        // An LF may still follow a CR at the end.
+        let text = self.pending.strip_suffix('\r').unwrap_or(&self.pending);
+        if let Some(line_ending) = memchr::memrchr2(b'\n', b'\r', text.as_bytes()) {
+            return line_ending + 1;
+        }
+        let tail = text.floor_char_boundary(text.len() - HTML_SPACE.len());
+        text[tail..].rfind('&').map_or(text.len(), |index| tail + index)
+    }
+
+    /// Searches the first `length` bytes that are pending, and discards them.
+    fn search_pending(&mut self, length: usize) {
+        let text = &self.pending[..length];
+        let searched_lines = self.searched_lines.get_or_insert(0);
+        if !is_plain(text.as_bytes()) {
+            search_lines(text, *searched_lines + 1, None, &mut self.diagnostics);
+        }
+        *searched_lines += count_line_endings(text.as_bytes());
+        self.pending.drain(..length);
+    }
+}
+
+/// Counts each LF, CRLF and CR once.
+fn count_line_endings(text: &[u8]) -> usize {
+    let pairs = text.iter().zip(text.iter().skip(1));
+    let crlf_count = pairs.filter(|&(&byte, &next)| (byte == b'\r') & (next == b'\n')).count();
+    memchr::memchr_iter(b'\n', text).count() + memchr::memchr_iter(b'\r', text).count() - crlf_count
+}
+
 impl Debris {
-    fn to_diagnostic(&self, text: &str, line: usize) -> Diagnostic {
+    fn to_diagnostic(&self, quoted_file: Option<&str>, line: usize) -> Diagnostic {
         let Debris { code, description, advice, column, width } = self;
         let message = format!("line {line} has {description}, which most programs cannot read");
         let mut diagnostic = Diagnostic::new(*code, message, format!("{advice}\n{NOT_FIXED}"));
         diagnostic.affects_judging = true;
-        if text.len() > MAX_QUOTED_FILE_BYTES {
-            return diagnostic;
-        }
+        let Some(text) = quoted_file else { return diagnostic };
         let span = Span { line, column: *column, width: *width };
         diagnostic.with_location(&Arc::from(text), span.label(""))
     }
