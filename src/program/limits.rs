@@ -10,6 +10,9 @@ pub struct RequestedLimits {
     pub cpu_time: Limit<Duration>,
     /// The limit on peak memory, in units of 2^20 bytes.
     pub memory_megabytes: Limit<u64>,
+    /// The limit on standard output, in units of 2^20 bytes. Without it, the limit depends on the
+    /// size of the expected output.
+    pub output_megabytes: Option<u64>,
 }
 
 /// One requested limit.
@@ -81,6 +84,7 @@ mod tests {
         let stated = RequestedLimits {
             cpu_time: Limit::WithAllowance(Duration::from_secs(2)),
             memory_megabytes: Limit::WithAllowance(128),
+            output_megabytes: None,
         };
         for (file, seconds, memory_megabytes) in [
             ("a.c", 2, 128),

@@ -73,6 +73,7 @@ impl BuildOptions {
 
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
         program.name = escape::name(&source.name());
+        program.stated_output_limit = limits.output_megabytes.map(|megabytes| megabytes << 20);
         program.files = source.candidate_files();
         program.spec.env = runnable.env;
         program.files_read_in_place = runnable.files_read_in_place;
@@ -169,7 +170,7 @@ impl BuildOptions {
             let run_script = Source::Path(copy.path.join(bundle::RUN_SCRIPT));
             // The copy is not one of the user's files, so `--watch` must not hear of it.
             let program = self.prepare(&run_script, limits, &runner.child_with_own_log())?;
-            return Ok(Program { name, _directory_copy: Some(copy), ..program });
+            return Ok(Program { name, directory_copy: Some(copy), ..program });
         }
 
         // The recipe may be given some of these as flags, and would then not know that they are inputs.

@@ -35,6 +35,8 @@ pub struct Program {
     pub time_limit: Duration,
     /// Whether this is a compiler or another tool, which is run but not judged.
     pub(super) is_build_tool: bool,
+    /// The output limit in bytes, if the problem states one.
+    pub(super) stated_output_limit: Option<u64>,
     /// The paths that the user named, as returned by
     /// [`Source::candidate_files`](super::source::Source::candidate_files).
     pub(super) files: Vec<PathBuf>,
@@ -49,7 +51,7 @@ pub struct Program {
     pub(super) artifact: Option<Artifact>,
     /// The temporary copy of the program's directory, if it runs from one. The copy is deleted when
     /// this field is dropped.
-    pub(super) _directory_copy: Option<Artifact>,
+    pub(super) directory_copy: Option<Artifact>,
     /// The archive that the source came from, whose temporary directory must outlive the program.
     pub(super) archive: Option<Arc<UnpackedArchive>>,
     /// A command that starts the language's runtime without the program. If this command fails
@@ -75,12 +77,13 @@ impl Program {
             build_notes: Vec::new(),
             time_limit,
             is_build_tool: false,
+            stated_output_limit: None,
             files: Vec::new(),
             spec: ProcessSpec { argv: command, env: Vec::new(), working_directory: None, limits },
             out_of_memory_message: None,
             files_read_in_place: Vec::new(),
             artifact: None,
-            _directory_copy: None,
+            directory_copy: None,
             archive: None,
             runtime_check: None,
             runtime_works: AtomicBool::new(false),
@@ -90,6 +93,11 @@ impl Program {
     /// Returns the memory limit in bytes.
     pub fn memory_limit(&self) -> u64 {
         self.spec.limits.memory_bytes
+    }
+
+    /// Returns the copy of the program's directory in which its `build` script ran, if it has one.
+    pub fn built_directory(&self) -> Option<&Path> {
+        self.directory_copy.as_ref().map(|copy| copy.path.as_path())
     }
 
     /// Returns true if a run exceeded the time limit by so little that another run might pass.
@@ -105,8 +113,8 @@ impl Program {
         let mut spec = self.spec.clone();
         spec.working_directory = request.working_directory.map(Path::to_owned);
         spec.argv.extend_from_slice(request.arguments);
-        spec.limits.output_bytes =
-            spec.limits.output_bytes.max(2 * request.expected_output_size as u64);
+        let default_limit = spec.limits.output_bytes.max(2 * request.expected_output_size as u64);
+        spec.limits.output_bytes = self.stated_output_limit.unwrap_or(default_limit);
         if let Some(time_limit) = request.time_limit_override {
             spec.limits.cpu_time = spec.limits.cpu_time.min(time_limit);
         }

@@ -30,6 +30,8 @@ pub struct ProblemSpec {
     pub time_limit: TimeLimit,
     /// The memory limit in MB.
     pub memory_limit: Limit<u64>,
+    /// The output limit in MB, if the problem states one.
+    pub output_limit: Option<u64>,
     /// How many times a solution runs on each case.
     pub repeats: NonZeroUsize,
     /// The cases, and directories of cases, that are expected to fail.
@@ -55,6 +57,7 @@ impl ProblemSpec {
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
             memory_limit: Limit::LanguageDefault,
+            output_limit: None,
             repeats: NonZeroUsize::MIN,
             known_failures: Vec::new(),
             build_options: BuildOptions::default(),
@@ -72,7 +75,11 @@ impl ProblemSpec {
             TimeLimit::Fixed { limit, .. } => Limit::Exact(limit),
             TimeLimit::WithAllowance { limit, .. } => Limit::WithAllowance(limit),
         };
-        RequestedLimits { cpu_time, memory_megabytes: self.memory_limit }
+        RequestedLimits {
+            cpu_time,
+            memory_megabytes: self.memory_limit,
+            output_megabytes: self.output_limit,
+        }
     }
 }
 

@@ -185,3 +185,22 @@ fn domjudge_package_needs_no_problem_yaml_and_states_its_time_limit() {
         "timelimit in domjudge-problem.ini is not",
     );
 }
+
+#[test]
+fn stated_output_limit_applies_even_if_the_output_is_correct() {
+    let sandbox = sandbox_with_package("limits: {time_limit: 20, output: 1}");
+    sandbox.write_program("padded", "cat; repeat 1100000 ' '");
+    let verdicts = sandbox.verdicts(FAILURE, "-p . data/sample -s padded");
+    assert_eq!(verdicts, ["data/sample/1.in output-limit"]);
+
+    sandbox.write("problem.yaml", "limits: {time_limit: 20, output: 2}");
+    sandbox.run(SUCCESS, "-p . -s padded");
+}
+
+#[test]
+fn input_validator_starts_among_its_own_files() {
+    let sandbox = sandbox_with_package("");
+    sandbox.write_program("input_validators/v/run", "if-contains rules.in allow exit 42");
+    sandbox.write("input_validators/v/rules.in", "allow");
+    sandbox.run(SUCCESS, "check -p . data/sample");
+}

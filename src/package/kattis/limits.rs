@@ -29,6 +29,12 @@ pub fn memory_limit(metadata: &Value) -> Result<u64> {
     Ok(stated.map_or(DEFAULT_MEMORY_LIMIT, |megabytes| megabytes.ceil() as u64))
 }
 
+/// Returns the output limit in MB, if the package states one.
+pub fn output_limit(metadata: &Value) -> Result<Option<u64>> {
+    let stated = optional_number(&metadata["limits"]["output"], "output limit")?;
+    Ok(stated.map(|megabytes| megabytes.ceil() as u64))
+}
+
 /// Returns the limit that the package states, or else the rule for deriving one from `solutions`.
 pub fn time_limit(
     root: &Path,

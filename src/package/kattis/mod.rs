@@ -57,6 +57,7 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
         },
         time_limit: limits::time_limit(root, &metadata, version, &solutions)?,
         memory_limit: Limit::Exact(limits::memory_limit(&metadata)?),
+        output_limit: limits::output_limit(&metadata)?,
         solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,

@@ -21,6 +21,7 @@ use crate::text::{Code, Diagnostic, escape, path_to_name};
 const LIMITS: RequestedLimits = RequestedLimits {
     cpu_time: Limit::Exact(Duration::from_secs(30)),
     memory_megabytes: Limit::Exact(4096),
+    output_megabytes: None,
 };
 
 /// The wall-clock time after which a probe is given up. A checker may loop on a malformed output.
@@ -49,6 +50,8 @@ pub struct Helper {
     spec: HelperSpec,
     /// Whether the problem can do without the program if its toolchain is not installed.
     is_optional: bool,
+    /// Whether a program that is a directory starts among copies of its own files.
+    starts_among_own_files: bool,
     context: Arc<HelperContext>,
     build: OnceLock<Build>,
 }
@@ -84,12 +87,24 @@ pub struct HelperOutput {
 impl Helper {
     pub fn new(role: &'static str, spec: &HelperSpec, context: &Arc<HelperContext>) -> Helper {
         let (spec, context) = (spec.clone(), context.clone());
-        Helper { role, spec, is_optional: false, context, build: OnceLock::new() }
+        Helper {
+            role,
+            spec,
+            is_optional: false,
+            starts_among_own_files: false,
+            context,
+            build: OnceLock::new(),
+        }
     }
 
     /// Sets whether the program is left out, with a warning, if its toolchain is not installed.
     pub fn optional_if(self, is_optional: bool) -> Helper {
         Helper { is_optional, ..self }
+    }
+
+    /// Sets whether a program that is a directory starts among copies of its own files.
+    pub fn among_own_files_if(self, starts_among_own_files: bool) -> Helper {
+        Helper { starts_among_own_files: starts_among_own_files && self.path().is_dir(), ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -193,6 +208,11 @@ impl Helper {
     ) -> Result<Execution> {
         let HelperContext { directory, runner, .. } = &*self.context;
         let program = self.build()?.with_context(|| format!("{} cannot run", self.name()))?;
+        let own_files = self.starts_among_own_files.then(|| {
+            let source = program.built_directory().unwrap_or(self.path());
+            WorkingDirectory::with_copies_of(source.to_owned())
+        });
+        let directory = own_files.as_ref().unwrap_or(directory);
         let arguments = self.all_arguments(arguments);
         let request = RunRequest {
             arguments: &arguments,

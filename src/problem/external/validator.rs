@@ -29,7 +29,9 @@ struct Validator {
 impl Validators {
     pub fn new(specs: &[ValidatorSpec], context: &Arc<HelperContext>) -> Validators {
         let to_validator = |spec: &ValidatorSpec| Validator {
-            helper: Helper::new("validator", &spec.program, context).optional_if(spec.is_optional),
+            helper: Helper::new("validator", &spec.program, context)
+                .optional_if(spec.is_optional)
+                .among_own_files_if(spec.convention == Convention::Kattis),
             valid_exit_codes: match spec.convention {
                 Convention::Kattis => &[42],
                 Convention::Testlib | Convention::Cph => &[0, 42],
