@@ -5,6 +5,8 @@
  *   floor spawn DIR PROGRAM   The same, but run PROGRAM on each input and read its output.
  *   floor evict DIR           Drop each file from the page cache.
  *   floor peak COMMAND...     Print the command's peak resident memory in KiB.
+ *   floor join PROGRAM COMMAND...
+ *                             Run both, with the output of each piped to the other.
  */
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -40,26 +42,49 @@ static void check(int condition, const char *context) {
   }
 }
 
-/* Runs a command until it exits, and discards its output. */
-static void run(char **command, int input_fd) {
-  int output_pipe[2];
-  check(!pipe2(output_pipe, O_CLOEXEC), "pipe");
-
+/* Starts a command with the given standard input and output. */
+static pid_t start(char **command, int input_fd, int output_fd) {
   pid_t child;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input_fd, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output_pipe[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
   check(!posix_spawn(&child, command[0], &actions, NULL, command, environ), command[0]);
   posix_spawn_file_actions_destroy(&actions);
+  return child;
+}
+
+/* Waits until a child exits, and returns its exit status. */
+static int finish(pid_t child, const char *name) {
+  int status;
+  check(waitpid(child, &status, 0) == child && WIFEXITED(status), name);
+  return WEXITSTATUS(status);
+}
+
+/* Runs a command until it exits, and discards its output. */
+static void run(char **command, int input_fd) {
+  int output_pipe[2];
+  check(!pipe2(output_pipe, O_CLOEXEC), "pipe");
+  pid_t child = start(command, input_fd, output_pipe[1]);
   close(output_pipe[1]);
 
   char buffer[4096];
   while (read(output_pipe[0], buffer, sizeof buffer) > 0) continue;
   close(output_pipe[0]);
+  finish(child, command[0]);
+}
 
-  int status;
-  check(waitpid(child, &status, 0) == child && WIFEXITED(status), command[0]);
+/* Runs two commands that talk to each other. Returns zero if both succeed. */
+static int join(char **first, char **second) {
+  int to_first[2], to_second[2];
+  check(!pipe2(to_first, O_CLOEXEC) && !pipe2(to_second, O_CLOEXEC), "pipe");
+  pid_t first_child = start(first, to_first[0], to_second[1]);
+  pid_t second_child = start(second, to_second[0], to_first[1]);
+  for (int end = 0; end < 2; end++) {
+    close(to_first[end]);
+    close(to_second[end]);
+  }
+  return finish(first_child, first[0]) | finish(second_child, second[0]);
 }
 
 /* The entry point of each thread. `argument` points to a `struct task`. */
@@ -91,6 +116,10 @@ int main(int argc, char **argv) {
     run(argv + 2, STDIN_FILENO);
     getrusage(RUSAGE_CHILDREN, &usage);
     return printf("%ld\n", usage.ru_maxrss) < 0;
+  }
+  if (strcmp(mode, "join") == 0) {
+    check(argc >= 4, "usage");
+    return join((char *[]){argv[2], NULL}, argv + 3);
   }
 
   static char *names[MAX_FILES];

@@ -5,9 +5,13 @@
 //!
 //! - `--waiting` measures only the main rows, which are the waits that users notice most often.
 //! - `--repository` measures only problem directories and `verify`.
+//! - `--large` measures only cases of 50 and 250 MB.
+//! - `--interactive` measures only a dialogue with an interactor.
 //! - `--static FILE` also measures the start-up time of the binary `FILE`.
 //! - `--million` also measures a suite of a million cases, which needs 8 GB more disk space.
 
+mod interactive;
+mod large;
 mod measure;
 mod repository;
 mod workspace;
@@ -17,6 +21,18 @@ use std::time::UNIX_EPOCH;
 
 use measure::{Comparison, print_header, print_peak_memory};
 use workspace::{FAILING_SUITE, SNAKEJUDGE, SOLUTION_SOURCE, Workspace, snakejudge};
+
+/// Rows that write their own suites, so that a flag can select them alone.
+struct Group {
+    flag: &'static str,
+    bench: fn(&Workspace),
+}
+
+const GROUPS: [Group; 3] = [
+    Group { flag: "--repository", bench: repository::bench_repository },
+    Group { flag: "--large", bench: large::bench_large_cases },
+    Group { flag: "--interactive", bench: interactive::bench_interaction },
+];
 
 fn main() {
     let args: Vec<String> = std::env::args().collect();
@@ -29,8 +45,11 @@ fn main() {
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let workspace = Workspace::new(scratch.path());
     print_header();
-    if has_flag("--repository") {
-        return repository::bench_repository(&workspace);
+    if GROUPS.iter().any(|group| has_flag(group.flag)) {
+        for group in GROUPS.iter().filter(|group| has_flag(group.flag)) {
+            (group.bench)(&workspace);
+        }
+        return;
     }
 
     write_shared_suites(&workspace);
@@ -48,7 +67,9 @@ fn main() {
         bench_many_solutions(&workspace);
         bench_tolerance(&workspace);
         bench_checker(&workspace);
-        repository::bench_repository(&workspace);
+        for group in GROUPS {
+            (group.bench)(&workspace);
+        }
     }
     if has_flag("--million") {
         bench_million_cases(&workspace);
