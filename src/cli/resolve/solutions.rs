@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::resolver::{Resolver, flag_or_setting};
 use super::submissions::SubmissionSearch;
@@ -12,7 +12,6 @@ use crate::cli::config::Config;
 use crate::program::{Language, Limit, Source};
 use crate::spec::{NotJudged, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::{Layout, NaturalOrder, is_zip, name_to_path};
-use crate::text::words::describe_path_error;
 use crate::text::{escape, path_to_name, shell};
 
 /// The end of every message that asks for a solution.
@@ -82,7 +81,6 @@ impl Resolver<'_> {
         let mut search = SubmissionSearch::new(&self.settings.languages, layouts);
         let mut directories = Vec::new();
         for path in &paths {
-            path.metadata().map_err(|error| anyhow!(describe_path_error(path, &error)))?;
             if search.add(path, &paths)? {
                 directories.push(path.clone());
             }

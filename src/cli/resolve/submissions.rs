@@ -19,7 +19,7 @@ use crate::suite::{
     Case, Layout, is_c_header, is_hidden, is_unsupported_archive, is_zip, looks_like_source,
 };
 use crate::text::escape;
-use crate::text::words::abbreviated_list;
+use crate::text::words::{abbreviated_list, describe_path_error};
 
 /// The most archives that may enclose a file. A platform's download holds students' own archives.
 const MAX_ARCHIVE_DEPTH: usize = 3;
@@ -121,7 +121,7 @@ impl<'a> SubmissionSearch<'a> {
         let mut path = typed.to_owned();
         while let Err(error) = path.metadata() {
             let Some(zip) = path.ancestors().find(|path| is_zip(path) && path.is_file()) else {
-                return Err(error).context(format!("cannot find {}", escape::path(typed)));
+                bail!(describe_path_error(typed, &error));
             };
             place = self
                 .unpack(&place, zip)
