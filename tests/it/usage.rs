@@ -38,9 +38,20 @@ fn mistyped_command_points_to_the_help() {
 #[test]
 fn every_help_page_has_examples_and_exit_codes() {
     let sandbox = Sandbox::new();
-    for command in
-        ["", "run", "check", "bless", "solve", "gen", "stress", "grade", "export", "completions"]
-    {
+    for command in [
+        "",
+        "run",
+        "verify",
+        "add",
+        "check",
+        "bless",
+        "solve",
+        "gen",
+        "stress",
+        "grade",
+        "export",
+        "completions",
+    ] {
         let help = sandbox.run(SUCCESS, &format!("{command} --help")).stdout;
         assert_contains(&help, "Examples:\n  snakejudge ");
         assert_contains(&help, "Exit codes:");
@@ -70,6 +81,14 @@ fn help_for_run_starts_with_the_five_flags_that_a_beginner_needs() {
     let flags: Vec<_> =
         first_group.split_whitespace().filter(|word| word.starts_with("--")).collect();
     assert_eq!(flags, ["--solution", "--watch", "--time-limit", "--verbose", "--filter", "--help"]);
+}
+
+#[test]
+fn short_help_for_run_fits_a_small_terminal_and_points_to_the_rest() {
+    let help = Sandbox::new().run_with_env(SUCCESS, "run -h", &[("COLUMNS", "80")]).stdout;
+    assert!(help.lines().count() < 24, "{help}");
+    assert_contains(&help, "--time-limit");
+    assert_contains(&help, "snakejudge run --help");
 }
 
 #[test]

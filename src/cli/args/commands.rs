@@ -40,9 +40,11 @@ macro_rules! help_footer {
             "snakejudge cases                  Judge a directory of .in/.out pairs",
             "snakejudge 16928.cpp              Judge your own solution",
             "snakejudge stress 16928.py        Find a board that your solution gets wrong",
+            "snakejudge add                    Paste a case of your own",
             "snakejudge check mine             Validate the cases that you wrote",
+            "snakejudge cases -s class         Judge a directory or zip of solutions",
             "snakejudge verify                 Judge every solution in a repository",
-            "snakejudge run --help             Show the options for judging",
+            "snakejudge run -h                 Show the main options for judging",
         ],
         exit_0: "Success",
         exit_1: "A case failed, a file has an error, or a counterexample was found",
@@ -110,7 +112,7 @@ impl Command {
     }
 }
 
-/// Judge cases with the built-in solver or your solution (the default command)
+/// Judge your solution, or the built-in solver (the default command)
 #[derive(Args, Default)]
 #[command(after_help = help_footer!(
     examples: [
@@ -119,6 +121,7 @@ impl Command {
         "snakejudge 16928.py --watch               Judge it each time it is saved",
         "snakejudge run -s class --html r.html     Judge a directory of solutions",
         "snakejudge run --shard 2/4 --junit r.xml  Run one of four CI jobs",
+        "snakejudge --known-failure cases/3.in     Keep CI green while this case fails",
         "snakejudge 1000/sum.rb                    Judge it on the cases beside it",
         "snakejudge 1912.py --library boj          Judge it on the problem boj/1912",
     ],
@@ -146,7 +149,7 @@ pub struct RunArgs {
     #[arg(long)]
     pub list: bool,
 
-    /// Judge again whenever the solution, a case or the settings change
+    /// Judge again whenever you save a file
     #[arg(long, conflicts_with = "list")]
     pub watch: bool,
 
@@ -169,7 +172,7 @@ pub struct RunArgs {
     pub problem: ProblemArgs,
 }
 
-/// Find every problem directory in a repository, and judge its solutions
+/// Judge every solution in a repository on the cases of its problem
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [
@@ -226,7 +229,7 @@ pub struct VerifyArgs {
 #[command(after_help = help_footer!(
     examples: [
         "snakejudge add                   Paste an input, a line ---, and its output",
-        "snakejudge add mine < board.txt  Save a board with the built-in solver's answer",
+        "snakejudge add mine < board.txt  Save a board with its answer",
     ],
     exit_0: "The case was saved",
     exit_1: "The input is invalid or the output is wrong, so nothing was written",
@@ -282,7 +285,7 @@ pub struct CheckArgs {
     pub problem: ProblemArgs,
 }
 
-/// Write missing expected outputs with the built-in solver or a reference
+/// Write the expected outputs that are missing
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [
@@ -391,7 +394,7 @@ pub struct GenArgs {
     pub problem: ProblemArgs,
 }
 
-/// Find a small board that your solution gets wrong
+/// Find a small input that your solution gets wrong
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [
@@ -444,7 +447,7 @@ pub struct StressArgs {
     pub problem: ProblemArgs,
 }
 
-/// Measure which known mistakes your cases catch, and which bounds they reach
+/// Measure which known mistakes and bounds your cases cover
 #[derive(Args)]
 #[command(after_help = help_footer!(
     examples: [

@@ -1,6 +1,6 @@
 //! The complete parser, with the flags arranged as `--help` shows them.
 
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 
 use super::commands::Cli;
 use super::shared::UnusedFlags;
@@ -53,12 +53,35 @@ const RUN_SECTIONS: [HelpSection; 5] = [
     },
 ];
 
+/// The end of the help that `run -h` prints.
+const SHORT_RUN_FOOTER: &str = "\
+Examples:
+  snakejudge main.py       Judge your solution
+  snakejudge mine main.py  Judge it on the cases in mine/
+  snakejudge run --help    Show all the options and the exit codes";
+
 /// Returns the parser for all commands.
 pub fn parser() -> Command {
     Cli::command()
         .mut_subcommands(hide_unused_flags)
         .mut_subcommand("run", arrange_run_help)
         .mut_subcommand("export", adjust_export_help)
+}
+
+/// Returns the parser for `run -h`. Its help fits a terminal of 80 by 24, so that the flags which a
+/// beginner needs do not scroll out of sight. It accepts the same arguments as [`parser`].
+pub fn short_run_help_parser() -> Command {
+    let is_basic = |arg: &Arg| RUN_SECTIONS[0].flags.contains(&arg.get_id().as_str());
+    parser().mut_args(|global| global.hide(true)).mut_subcommand("run", |run| {
+        run.after_help(SHORT_RUN_FOOTER).mut_args(|arg| {
+            if arg.is_positional() {
+                arg.help("Directories of cases, and your source file [default: cases]")
+            } else {
+                let is_hidden = !is_basic(&arg);
+                arg.hide(is_hidden)
+            }
+        })
+    })
 }
 
 fn hide_unused_flags(command: Command) -> Command {

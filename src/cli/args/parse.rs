@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Args, ColorChoice, FromArgMatches, Subcommand, ValueEnum};
 
 use super::commands::{Cli, Command, RunArgs};
-use super::help::parser;
+use super::help::{parser, short_run_help_parser};
 use super::shared::GlobalArgs;
 use crate::cli::status::ERROR_EXIT_CODE;
 use crate::os::paths::with_disk_case;
@@ -59,8 +59,17 @@ fn run_without_flags(arguments: &[OsString]) -> Option<Cli> {
 fn parse_with_clap(arguments: &[OsString]) -> Result<Cli, clap::Error> {
     let matches = run_only_parser()
         .try_get_matches_from(arguments)
-        .or_else(|_| parser().try_get_matches_from(arguments))?;
+        .or_else(|_| full_parser_for(arguments).try_get_matches_from(arguments))?;
     Cli::from_arg_matches(&matches)
+}
+
+fn full_parser_for(arguments: &[OsString]) -> clap::Command {
+    match arguments {
+        [_program, command, rest @ ..] if command == "run" && rest.contains(&"-h".into()) => {
+            short_run_help_parser()
+        }
+        _ => parser(),
+    }
 }
 
 fn run_only_parser() -> clap::Command {
