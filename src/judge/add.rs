@@ -31,6 +31,23 @@ pub enum Validation {
     Invalid(Vec<Diagnostic>),
 }
 
+impl Validation {
+    /// No file has been written, so this drops the advice to run a command that rewrites files.
+    fn invalid(mut diagnostics: Vec<Diagnostic>) -> Validation {
+        for diagnostic in &mut diagnostics {
+            let lines = diagnostic.help.lines().filter(|line| !line.contains("`snakejudge "));
+            let mut help: Vec<String> = lines.map(String::from).collect();
+            if diagnostic.code == Code::WrongOutput {
+                help.push(format!(
+                    "to save the computed answer, leave out `{SEPARATOR}` and the output"
+                ));
+            }
+            diagnostic.help = help.join("\n");
+        }
+        Validation::Invalid(diagnostics)
+    }
+}
+
 impl PastedCase {
     pub fn parse(pasted: &[u8]) -> Result<PastedCase> {
         let text = to_utf8_with_lf(pasted);
@@ -74,11 +91,11 @@ impl PastedCase {
                 "the case needs an expected output: put it after a line `{SEPARATOR}`, or give \
                  --reference FILE"
             ),
-            Some(_) => return Ok(Validation::Invalid(loaded.diagnostics)),
+            Some(_) => return Ok(Validation::invalid(loaded.diagnostics)),
             None => {}
         }
         let (Some(input), Some(expected)) = (&loaded.input, &loaded.expected) else {
-            return Ok(Validation::Invalid(loaded.diagnostics));
+            return Ok(Validation::invalid(loaded.diagnostics));
         };
 
         let cases = input.clean_copies(expected);

@@ -28,7 +28,7 @@ const SHORT_OUTPUT_LINES: usize = 3;
 
 /// The message for a known failure that has passed.
 pub const UNEXPECTED_PASS: &str =
-    "listed as a known failure, but passes now; remove it from the `known-failure` list";
+    "listed as a known failure, but passes now; update the `known-failure` list";
 
 /// How much of a program's input, standard output and standard error is quoted.
 #[derive(Clone, Copy)]

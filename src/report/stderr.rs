@@ -53,6 +53,11 @@ pub fn select_relevant_lines(stderr: &[u8], max_lines: usize) -> SelectedLines<'
     }
 }
 
+/// Returns the last line that names an error, such as Python's `ModuleNotFoundError: …`.
+pub fn named_error(stderr: &[u8]) -> Option<&[u8]> {
+    stderr.lines().rfind(|line| names_error(line))
+}
+
 fn starts_crash_report(line: &[u8]) -> bool {
     CRASH_MARKERS.iter().any(|marker| line.contains_str(marker))
 }

@@ -5,14 +5,19 @@
 
 use anstyle::Style;
 
-use super::{build_error, failure, problem};
-use crate::judge::{FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
+use super::{build_error, failure, problem, stderr};
+use crate::judge::{
+    FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus, VerdictKind,
+};
 use crate::spec::{KattisVerdict, NotJudged, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, pluralize};
 
 const MAX_UNEXPECTED_PASS_NAMES: usize = 5;
+
+/// The most characters of a program's error message that the explanation of a row quotes.
+const MAX_ERROR_CHARS: usize = 100;
 
 const WRONG_GUESS_HINT: &str = "these cases are Snakes and Ladders boards; for another problem, \
      save its cases beside the solution as `1.in` and `1.out`, or give --library DIR";
@@ -208,7 +213,12 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
 
 fn describe_failure(FailedCase { case, outcome }: &FailedCase) -> String {
     let name = case.file().display_name();
-    let message = failure::message(outcome);
+    let mut message = failure::message(outcome);
+    if outcome.verdict.kind() == VerdictKind::RuntimeError
+        && let Some(error) = outcome.run.as_ref().and_then(|run| stderr::named_error(&run.stderr))
+    {
+        message += &format!(": {}", escape::error_line(error, MAX_ERROR_CHARS));
+    }
     // A package may forbid passing a case, and such a case has no message.
     if message.is_empty() { name } else { format!("{name}: {message}") }
 }

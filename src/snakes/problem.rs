@@ -23,8 +23,7 @@ const PROPERTIES: Properties = Properties {
     input_noun: "board",
     duplicate_message: "this board has the same jumps as",
     wrong_problem_hint: Some(
-        "no input is a valid board; if these cases are for another problem, use \
-         `run --any-problem -s FILE`",
+        "no input is a valid board; if these cases are for another problem, add `--any-problem`",
     ),
     draw,
 };

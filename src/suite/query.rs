@@ -20,7 +20,7 @@ use super::paths::directory_name;
 use super::select::Selection;
 use super::wildcard::non_case_files_from_wildcard;
 use crate::os;
-use crate::text::{escape, shell};
+use crate::text::{escape, path_to_name, shell};
 use crate::workers::Workers;
 
 /// The most paths that the error about finding no cases names.
@@ -157,8 +157,15 @@ impl CaseQuery {
         let paths: Vec<String> =
             places.take(MAX_PATHS_IN_ERROR).map(|path| escape::path(path)).collect();
         let contents = left_out::count_by_extension(files);
-        let advice: String =
+        let mut advice: String =
             left_out::summary_lines(left_out).iter().map(|line| format!("\n{line}")).collect();
+        let is_source = |file: &CaseFile| file_kind(file.file_name()) == Some(FileKind::Source);
+        if let [path] = &self.paths[..]
+            && files.iter().any(is_source)
+        {
+            let path = escape::text(shell::quote(&path_to_name(path)));
+            advice += &format!("\nif these are solutions, judge them with `snakejudge -s {path}`");
+        }
         anyhow!(
             "no cases in {}: a case is a pair of files such as `1.in` and `1.out`, but the search \
              found {contents}{advice}",

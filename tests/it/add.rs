@@ -1,7 +1,8 @@
 //! Tests for `add`, which saves a pasted case, and for the dry run of `check --fix`.
 
 use crate::support::{
-    ACT_LANGUAGE_SETTINGS, BOARD, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, lines,
+    ACT_LANGUAGE_SETTINGS, BOARD, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains,
+    assert_not_contains, lines,
 };
 
 #[test]
@@ -18,6 +19,14 @@ fn pasted_board_is_saved_in_clean_form_with_its_answer() {
         assert_contains(&sandbox.run_with_stdin(FAILURE, "add", lines(pasted)).stdout, code);
     }
     assert_eq!(sandbox.list_files("."), ["cases/1.in", "cases/1.out"]);
+}
+
+#[test]
+fn rejected_case_gets_no_advice_to_rewrite_files_that_were_never_written() {
+    let output = Sandbox::new().run_with_stdin(FAILURE, "add", lines("1 1/13,94/7 2/---/9")).stdout;
+    assert_contains(&output, "leave out `---` and the output");
+    assert_not_contains(&output, "bless");
+    assert_not_contains(&output, "--fix");
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn files_in_an_archive_go_by_its_name_and_leave_nothing_behind() {
 
     assert_contains(output.rerun_arguments(), "-s lms/d.zip/__/crash.py");
     assert_eq!(sandbox.verdicts(FAILURE, "-s lms/d.zip/__/crash.py"), ["runtime-error"]);
-    assert_contains(&sandbox.run(ERROR, "-s lms/d.zip/x.py").stderr, "cannot find lms/d.zip/x.py");
+    assert_contains(&sandbox.run(ERROR, "-s lms/d.zip/x.py").stderr, "named `lms/d.zip/x.py`");
     sandbox.write("bad.zip", "PK");
     assert_contains(&sandbox.run(ERROR, "-s bad.zip").stderr, "bad.zip: it is damaged");
 }
@@ -182,4 +182,24 @@ fn cases_that_max_fail_skips_are_mentioned_beside_the_csv() {
     let sandbox = Sandbox::with_class_of_solutions();
     let output = sandbox.run(FAILURE, "-s class/2 --max-fail 1 -j 1 --format csv");
     assert_contains(&output.stderr, "cases were skipped for 1 solution");
+}
+
+#[test]
+fn messages_lead_from_a_directory_of_solutions_to_a_run_that_judges_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class/a/report.pdf", "%PDF");
+    sandbox.write("class/b/main.py", "print(4)");
+    assert_contains(&sandbox.run(ERROR, "class").stderr, "`snakejudge -s class`");
+    assert_contains(&sandbox.run(ERROR, "-s class").stderr, "give `builtin:` as the PATH");
+}
+
+#[test]
+fn row_of_a_solution_that_needs_a_missing_library_names_it() {
+    if !has_tool(PYTHON) {
+        return;
+    }
+    let sandbox = sandbox_with_a_case();
+    sandbox.write("class/a.py", "import not_installed\nprint(4)");
+    let table = sandbox.run(FAILURE, "-s class").stdout;
+    assert_contains(&table, "code 1: ModuleNotFoundError: No module named 'not_installed'");
 }

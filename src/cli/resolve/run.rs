@@ -256,7 +256,7 @@ impl Resolver<'_> {
         let no_cases = format!("there is no `{DEFAULT_CASES_DIR}` directory here");
         let user_has_cases =
             !request.cases_from_settings.is_empty() || self.environment.has_cases_directory;
-        let first_solution = problem.solutions.first().and_then(|solution| solution.source.path());
+        let first_solution = problem.solutions.iter().find_map(|solution| solution.source.path());
 
         match (user_has_cases, request.has_bare_source, first_solution) {
             (true, true, solution) => {
