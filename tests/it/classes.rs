@@ -103,7 +103,7 @@ fn files_in_an_archive_go_by_its_name_and_leave_nothing_behind() {
     assert_eq!(sandbox.list_files("temp"), [""; 0]);
 
     assert_contains(output.rerun_arguments(), "-s lms/d.zip/__/crash.py");
-    assert_eq!(sandbox.verdicts(FAILURE, "-s lms/d.zip/__/crash.py"), ["runtime-error"]);
+    assert_eq!(sandbox.verdicts(FAILURE, "-s lms/d.zip/__/crash.py"), ["cases/1.in runtime-error"]);
     assert_contains(&sandbox.run(ERROR, "-s lms/d.zip/x.py").stderr, "named `lms/d.zip/x.py`");
     sandbox.write("bad.zip", "PK");
     assert_contains(&sandbox.run(ERROR, "-s bad.zip").stderr, "bad.zip: it is damaged");
