@@ -177,7 +177,7 @@ pub struct RunArgs {
 #[command(after_help = help_footer!(
     examples: [
         "snakejudge verify                            Judge everything below here",
-        "snakejudge verify --library boj              Also judge solutions with no cases",
+        "snakejudge verify --library boj              Also judge those with no cases",
         "snakejudge verify --shard 2/4 --junit r.xml  Run one of four CI jobs",
     ],
     exit_0: "Every solution does what its name or its directory says",
