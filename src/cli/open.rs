@@ -15,7 +15,7 @@ use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, SnakesProblem};
 use crate::spec::{
-    ATTACHED_FILES_EXTENSION, CaseSpec, CheckerSpec, ProblemKind, ProblemSpec, StartDirectory,
+    CaseSpec, CheckerSpec, ProblemKind, ProblemSpec, StartDirectory, is_attached_file,
 };
 use crate::suite::{CaseQuery, Selection, Suite};
 use crate::text::compare::Comparison;
@@ -101,9 +101,7 @@ pub fn case_query(cases: &CaseSpec) -> CaseQuery {
         outputs_are_optional: cases.outputs_are_optional,
         custom_layouts: cases.layouts.clone(),
         selection: cases.selection.clone(),
-        ignored_name_part: cases
-            .ignores_attached_files
-            .then(|| format!(".{ATTACHED_FILES_EXTENSION}/")),
+        is_ignored: cases.ignores_attached_files.then_some(is_attached_file),
         stdin_size_limit: external::SIZE_LIMIT,
         builtin_files: snakes::builtin_case_files,
     }

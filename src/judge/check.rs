@@ -8,12 +8,13 @@ use anyhow::Result;
 
 use super::input_counts::InputCounts;
 use super::load::{self, Readers};
+use super::validator_tests;
 use crate::os::files;
 use crate::problem::Problem;
-use crate::spec::Strictness;
+use crate::spec::{Strictness, ValidatorTest};
 use crate::suite::{Case, CaseFile, CaseReader, Suite, write};
 use crate::text::{Code, Diagnostic, Severity};
-use crate::workers::Workers;
+use crate::workers::{ItemCost, Workers};
 
 /// Whether `check` may change files.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,10 @@ impl CheckTotals {
     fn add(&mut self, checked: &CheckedCase) {
         self.cases += 1;
         self.input_counts.add(&checked.diagnostics);
+        self.count_results(checked);
+    }
+
+    fn count_results(&mut self, checked: &CheckedCase) {
         for diagnostic in &checked.diagnostics {
             match diagnostic.severity {
                 Severity::Error => self.errors += 1,
@@ -123,6 +128,25 @@ pub fn check_suite(
         Ok(())
     })?;
     Ok(totals)
+}
+
+/// Runs a package's tests of its validators, and reports them like cases. They add to the errors and
+/// warnings in `totals`, but not to its cases.
+pub fn test_validators(
+    problem: &dyn Problem,
+    tests: &[&ValidatorTest],
+    workers: &Workers,
+    totals: &mut CheckTotals,
+    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) + Send),
+) -> Result<()> {
+    let run = |(): &mut (), index: usize| validator_tests::run(problem, tests[index]);
+    workers.run_until_interrupted(tests.len(), ItemCost::ProgramRun, run, |_, diagnostic| {
+        let checked = CheckedCase { diagnostics: Vec::from_iter(diagnostic), fixes: Vec::new() };
+        totals.count_results(&checked);
+        report(checked, totals);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 fn has_hard_links(case: Case) -> bool {

@@ -23,6 +23,7 @@ mod solution;
 mod solution_runner;
 pub mod stress;
 pub mod time_limit;
+mod validator_tests;
 mod verdict;
 mod working_directories;
 

@@ -1,4 +1,4 @@
-//! Computes a time limit for a package that states none, by timing its accepted solutions.
+//! Computes a time limit for a package that states none, by timing its submissions.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::open::OpenProblem;
 use super::prepared::PreparedProblem;
+use super::results::SolutionResult;
 use super::run::Judge;
 use crate::problem::Problem;
 use crate::program::Source;
@@ -40,11 +41,12 @@ pub fn measure(
     all_cases: Suite,
     judge: Judge,
 ) -> Result<Option<MeasuredLimit>> {
-    let solutions = rule.solutions.iter().map(|path| SolutionSpec {
-        source: Source::Path(path.clone()),
-        expected_verdicts: None,
-        start_directory: StartDirectory::Empty,
-    });
+    let solutions =
+        rule.accepted_solutions.iter().chain(&rule.other_solutions).map(|path| SolutionSpec {
+            source: Source::Path(path.clone()),
+            expected_verdicts: None,
+            start_directory: StartDirectory::Empty,
+        });
     let spec = ProblemSpec {
         solutions: solutions.collect(),
         time_limit: TimeLimit::Fixed { limit: TIMING_LIMIT, origin: None },
@@ -67,18 +69,26 @@ pub fn measure(
         }
     }
 
-    let (slowest_time, slowest_solution) = results
-        .iter()
-        .filter_map(|result| Some((result.slowest?.value, result.solution)))
-        .filter(|&(time, _)| time < TIMING_LIMIT)
-        .max_by_key(|&(time, _)| time)
+    let time_of = |result: &SolutionResult| {
+        result.slowest.map(|slowest| slowest.value).filter(|&time| time < TIMING_LIMIT)
+    };
+    // Wrong solutions alone say little about the time that a correct one needs.
+    let accepted = results.get(..rule.accepted_solutions.len()).unwrap_or_default();
+    let has_accepted_time = accepted.iter().any(|result| time_of(result).is_some());
+    ensure!(has_accepted_time || accepted.is_empty(), NOTHING_TO_TIME);
+
+    let (slowest_time, slowest_index) = (results.iter().enumerate())
+        .filter_map(|(index, result)| Some((time_of(result)?, index)))
+        .max()
         .context(NOTHING_TO_TIME)?;
+    let run =
+        if slowest_index < accepted.len() { "accepted run" } else { "run that may not time out" };
     Ok(Some(MeasuredLimit {
         limit: limit_for(slowest_time, rule),
         explanation: format!(
-            "{} times the slowest accepted run ({} in {}), rounded up",
+            "{} times the slowest {run} ({} in {}), rounded up",
             rule.multiplier,
-            slowest_solution.display_name(),
+            results[slowest_index].solution.display_name(),
             style::format_duration(slowest_time)
         ),
     }))
@@ -95,7 +105,12 @@ mod tests {
 
     #[test]
     fn the_limit_is_the_multiplied_time_rounded_up_to_at_least_one_step() {
-        let rule = DerivedTimeLimit { solutions: Vec::new(), multiplier: 2.0, resolution: 0.5 };
+        let rule = DerivedTimeLimit {
+            accepted_solutions: Vec::new(),
+            other_solutions: Vec::new(),
+            multiplier: 2.0,
+            resolution: 0.5,
+        };
         for (slowest_ms, limit_ms) in [(0, 500), (250, 500), (251, 1000), (1600, 3500)] {
             let limit = limit_for(Duration::from_millis(slowest_ms), &rule);
             assert_eq!(limit, Duration::from_millis(limit_ms), "slowest run of {slowest_ms} ms");

@@ -13,14 +13,20 @@ const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
 /// Returns the entries of a directory that are not hidden, in natural order. The list is empty if
 /// there is no such directory.
 pub fn visible_entries(directory: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = directory.read_dir() else { return Vec::new() };
+    // The root of a package in the current directory is the empty path.
+    let Ok(entries) = Path::new(".").join(directory).read_dir() else { return Vec::new() };
     let mut paths: Vec<PathBuf> = entries
         .flatten()
         .filter(|entry| !is_hidden(entry.file_name().as_encoded_bytes()))
-        .map(|entry| entry.path())
+        .map(|entry| directory.join(entry.file_name()))
         .collect();
     paths.sort_by(|a, b| natural_key(a).cmp(&natural_key(b)));
     paths
+}
+
+/// Returns the last component of a path. It is not escaped.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn natural_key(path: &Path) -> NaturalOrder<'_> {

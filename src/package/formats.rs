@@ -6,14 +6,15 @@ use anyhow::Result;
 
 use super::kattis;
 use super::listing::Listing;
+use super::remarks::Remarks;
 use crate::spec::ProblemSpec;
 
 /// A package format.
 struct PackageFormat {
     /// A directory is in this format if it has a file of this name.
     marker_file: &'static str,
-    /// Reads the directory. It adds a note to the list for everything that it ignores.
-    load: fn(&Path, &mut Vec<String>) -> Result<ProblemSpec>,
+    /// Reads the directory. It adds a remark for everything that it ignores.
+    load: fn(&Path, &mut Remarks) -> Result<ProblemSpec>,
 }
 
 /// The known formats. The first one that matches a directory is used.
@@ -28,10 +29,9 @@ pub fn is_package(listing: &Listing) -> bool {
     format_of(listing).is_some()
 }
 
-/// Loads the directory if it is a package, and adds to `notes` what the user should know about it.
-/// The notes are safe to print.
-pub fn load_package(listing: &Listing, notes: &mut Vec<String>) -> Result<Option<ProblemSpec>> {
-    format_of(listing).map(|format| (format.load)(listing.prefix(), notes)).transpose()
+/// Loads the directory if it is a package, and adds to `remarks` what the user should know.
+pub fn load_package(listing: &Listing, remarks: &mut Remarks) -> Result<Option<ProblemSpec>> {
+    format_of(listing).map(|format| (format.load)(listing.prefix(), remarks)).transpose()
 }
 
 fn format_of(listing: &Listing) -> Option<&'static PackageFormat> {

@@ -11,6 +11,8 @@ mod kattis;
 pub mod library;
 mod listing;
 pub mod named_roles;
+mod remarks;
 
 pub use formats::{is_package, load_package};
 pub use listing::Listing;
+pub use remarks::Remarks;

@@ -1,6 +1,6 @@
 //! Defines [`BuildOptions`], the user's settings for building source files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::language::Language;
 
@@ -13,6 +13,10 @@ pub struct BuildOptions {
     pub compiler_flags: Vec<String>,
     /// The `-std` flag for each C or C++ file that must be built with one particular standard.
     pub standard_flags: Vec<(PathBuf, String)>,
+    /// What a package says about single programs, in place of what their files suggest.
+    pub declarations: Vec<ProgramDeclaration>,
+    /// The languages of the files that are in no other language and cannot be executed.
+    pub fallback_languages: Vec<Language>,
     /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
@@ -21,4 +25,24 @@ pub struct BuildOptions {
     /// If true, a source that was once built without a precompiled header is not built again with
     /// one. That suits a problem's many programs, which are rarely edited.
     pub avoids_rebuilds: bool,
+}
+
+/// The language and the entry point that a package declares for one program.
+#[derive(Clone)]
+pub struct ProgramDeclaration {
+    /// The program's file or directory.
+    pub path: PathBuf,
+    /// The usual file extension of its language.
+    pub extension: Option<String>,
+    /// The file that starts it, relative to its directory, or the name of its main class.
+    pub entry_point: Option<String>,
+}
+
+impl BuildOptions {
+    /// Returns the declaration of the program that `path` is, or is a part of.
+    pub(super) fn declaration_of(&self, path: &Path) -> Option<&ProgramDeclaration> {
+        // The files of a directory are listed without any leading `./`.
+        let path = path.strip_prefix(".").unwrap_or(path);
+        self.declarations.iter().find(|declaration| path.starts_with(&declaration.path))
+    }
 }

@@ -94,6 +94,17 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
     Ok(())
 }
 
+/// Drops the files in other languages, unless no file has an extension of `language`.
+pub fn keep_files_in(language: Language, files: &mut Vec<PathBuf>, custom_languages: &[Language]) {
+    let is_in_language = |path: &PathBuf| {
+        Language::for_path(path, custom_languages)
+            .is_some_and(|found| found.has_same_extensions(&language))
+    };
+    if files.iter().any(is_in_language) {
+        files.retain(is_in_language);
+    }
+}
+
 /// Chooses the files to build from the sorted `files` of a directory that has no scripts.
 ///
 /// Fails with [`MissingToolchain`] unless the source files are all in one known language and it is
@@ -101,6 +112,7 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
 pub fn select_sources(
     directory: &Path,
     mut files: Vec<PathBuf>,
+    entry_point: Option<&str>,
     custom_languages: &[Language],
 ) -> Result<BundleSources> {
     // Source in an unknown language is kept, so that the directory is rejected below.
@@ -108,11 +120,19 @@ pub fn select_sources(
         Language::for_path(path, custom_languages).is_some()
             || (looks_like_source(path) && !is_c_header(path))
     });
+    let declared_main = entry_point.and_then(|name| find_entry_point(directory, &files, name));
+    if let Some(name) = entry_point.filter(|_| declared_main.is_none() && files.len() > 1) {
+        bail!(
+            "{} has no file for its entry point `{}`",
+            escape::path(directory),
+            escape::text(name)
+        );
+    }
     let support_files = recipes::java_support_files(&files);
-    files.retain(|path| !support_files.contains(path));
+    files.retain(|path| !support_files.contains(path) || Some(path) == declared_main.as_ref());
 
     if let Some(language) = common_language(&files, custom_languages)
-        && let Some(sources) = select_for_recipe(&files, language.recipe)
+        && let Some(sources) = select_for_recipe(&files, declared_main, language.recipe)
     {
         return Ok(sources);
     }
@@ -137,7 +157,11 @@ fn common_language(files: &[PathBuf], custom_languages: &[Language]) -> Option<L
 
 /// Decides which file starts the program. Returns `None` if that is not clear, or if the recipe
 /// cannot build several files.
-fn select_for_recipe(files: &[PathBuf], recipe: Recipe) -> Option<BundleSources> {
+fn select_for_recipe(
+    files: &[PathBuf],
+    declared_main: Option<PathBuf>,
+    recipe: Recipe,
+) -> Option<BundleSources> {
     let (first, others) = files.split_first()?;
     if others.is_empty() || matches!(recipe, Recipe::C(_)) {
         return Some(BundleSources {
@@ -148,11 +172,20 @@ fn select_for_recipe(files: &[PathBuf], recipe: Recipe) -> Option<BundleSources>
 
     match recipe {
         Recipe::Java | Recipe::Node | Recipe::Python | Recipe::Ruby | Recipe::Rust => {
-            let main_file = files.iter().find(|path| is_named_main(path))?.clone();
+            let main_file =
+                declared_main.or_else(|| files.iter().find(|path| is_named_main(path)).cloned())?;
             Some(BundleSources { main_file, other_translation_units: Vec::new() })
         }
         _ => None,
     }
+}
+
+/// Finds the file with the relative path `name`, or else that of a class such as `a.b.Main`.
+fn find_entry_point(directory: &Path, files: &[PathBuf], name: &str) -> Option<PathBuf> {
+    let exact_path = directory.strip_prefix(".").unwrap_or(directory).join(name);
+    let class = name.rsplit('.').next()?;
+    let has_class = |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem == class);
+    files.iter().find(|path| **path == exact_path).or_else(|| files.iter().find(has_class)).cloned()
 }
 
 fn is_named_main(path: &Path) -> bool {

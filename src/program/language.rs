@@ -142,11 +142,43 @@ const JAVA: Language = Language {
     out_of_memory_message: Some("java.lang.OutOfMemoryError"),
 };
 
+const PYTHON: Language = Language {
+    extensions: &["py", "py3"],
+    // On Windows, `python` and `python3` may be Microsoft Store aliases, so `py` comes first.
+    tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
+    install_hint: "Python 3",
+    recipe: Recipe::Python,
+    default_limits: INTERPRETED_LIMITS,
+    allowance: INTERPRETED_ALLOWANCE,
+    env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
+    env_to_remove: &[
+        "PYTHONDEVMODE",
+        "PYTHONINSPECT",
+        "PYTHONINTMAXSTRDIGITS",
+        "PYTHONIOENCODING",
+        "PYTHONMALLOC",
+        "PYTHONOPTIMIZE",
+        "PYTHONSAFEPATH",
+        "PYTHONTRACEMALLOC",
+        "PYTHONUNBUFFERED",
+        "PYTHONVERBOSE",
+        "PYTHONWARNINGS",
+    ],
+    ..C
+};
+
+pub(super) const PYTHON_2: Language = Language {
+    extensions: &["py2"],
+    tools: &["python2", "python2.7", "pypy2"],
+    install_hint: "Python 2",
+    ..PYTHON
+};
+
 /// Every language that works without an entry in the settings file.
 const BUILTIN_LANGUAGES: &[Language] = &[
     C,
     Language {
-        extensions: &["cc", "cpp", "cxx", "C"],
+        extensions: &["cc", "cpp", "cxx", "c++", "C"],
         tools: &["g++", "c++", "clang++"],
         install_hint: "a C++ compiler (g++ or clang)",
         recipe: Recipe::C(CDialect {
@@ -216,30 +248,8 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         env_to_remove: &["RUBYOPT"],
         ..C
     },
-    Language {
-        extensions: &["py"],
-        // On Windows, `python` and `python3` may be Microsoft Store aliases, so `py` comes first.
-        tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        install_hint: "Python 3",
-        recipe: Recipe::Python,
-        default_limits: INTERPRETED_LIMITS,
-        allowance: INTERPRETED_ALLOWANCE,
-        env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
-        env_to_remove: &[
-            "PYTHONDEVMODE",
-            "PYTHONINSPECT",
-            "PYTHONINTMAXSTRDIGITS",
-            "PYTHONIOENCODING",
-            "PYTHONMALLOC",
-            "PYTHONOPTIMIZE",
-            "PYTHONSAFEPATH",
-            "PYTHONTRACEMALLOC",
-            "PYTHONUNBUFFERED",
-            "PYTHONVERBOSE",
-            "PYTHONWARNINGS",
-        ],
-        ..C
-    },
+    PYTHON,
+    PYTHON_2,
     Language {
         extensions: &["js"],
         tools: &["node", "nodejs"],
@@ -307,11 +317,6 @@ impl Language {
             env.push(EnvChange::remove(name));
         }
         env
-    }
-
-    /// Returns a copy of this language that uses a Python 2 interpreter.
-    pub(super) fn with_python_2_interpreter(self) -> Language {
-        Language { tools: &["python2", "python2.7", "pypy2"], install_hint: "Python 2", ..self }
     }
 }
 

@@ -44,7 +44,7 @@ mod unpacked;
 mod working_directory;
 
 pub use active_builds::observe_builds;
-pub use build_options::BuildOptions;
+pub use build_options::{BuildOptions, ProgramDeclaration};
 pub use directory::list_visible_files;
 pub use input_log::InputLog;
 pub use language::Language;

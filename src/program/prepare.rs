@@ -11,7 +11,7 @@ use super::directory::list_visible_files;
 use super::encoding_note::lost_text_note;
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
-use super::language::{Language, NATIVE_LIMITS, Recipe};
+use super::language::{Language, NATIVE_LIMITS, PYTHON_2, Recipe};
 use super::limits::{Allowance, LanguageLimits, RequestedLimits};
 use super::machine_error::{MachineError, is_machine_error};
 use super::prepared::Program;
@@ -42,6 +42,15 @@ impl BuildOptions {
         limits: RequestedLimits,
         runner: &Runner,
     ) -> Result<Program> {
+        if let Some(extension) = source.path().and_then(|path| self.declared_extension(path))
+            && self.language_with_extension(extension).is_none()
+        {
+            bail!(MissingToolchain(format!(
+                "the language of {} is not known; define it as [languages.{}] in snakejudge.toml",
+                escape::name(&source.name()),
+                escape::text(extension)
+            )));
+        }
         let language = match source {
             Source::Path(path) if path.is_dir() => {
                 return self.prepare_directory(path, limits, runner);
@@ -178,7 +187,16 @@ impl BuildOptions {
             files.iter().filter(|path| looks_like_source(path)).cloned().collect();
         bundle::read_files(directory, &source_files, runner)?;
 
-        let sources = bundle::select_sources(directory, files, &self.custom_languages)?;
+        let declared_language = self
+            .declared_extension(directory)
+            .and_then(|extension| self.language_with_extension(extension));
+        if let Some(declared) = declared_language {
+            bundle::keep_files_in(declared, &mut files, &self.custom_languages);
+        }
+        let entry_point =
+            self.declaration_of(directory).and_then(|declared| declared.entry_point.as_deref());
+        let sources =
+            bundle::select_sources(directory, files, entry_point, &self.custom_languages)?;
         let mut options = self.clone();
         for path in &sources.other_translation_units {
             options.compiler_flags.push(path.to_string_lossy().into_owned());
@@ -202,11 +220,28 @@ impl BuildOptions {
 
     /// Returns the language of a source file, or `None` if its extension is not known.
     fn detect_language(&self, path: &Path) -> Option<Language> {
-        let language = Language::for_path(path, &self.custom_languages)?;
+        if let Some(extension) = self.declared_extension(path) {
+            return self.language_with_extension(extension);
+        }
+        let Some(language) = Language::for_path(path, &self.custom_languages) else {
+            let fallback = Language::for_path(path, &self.fallback_languages);
+            return fallback.filter(|_| find_executable(path).is_err());
+        };
         let is_python_2 = self.detect_python_2
             && matches!(language.recipe, Recipe::Python)
+            && path.extension().is_some_and(|extension| extension != "py3")
             && recipes::looks_like_python_2(path);
-        if is_python_2 { Some(language.with_python_2_interpreter()) } else { Some(language) }
+        Some(if is_python_2 { PYTHON_2 } else { language })
+    }
+
+    fn declared_extension(&self, path: &Path) -> Option<&str> {
+        self.declaration_of(path)?.extension.as_deref()
+    }
+
+    fn language_with_extension(&self, extension: &str) -> Option<Language> {
+        let example_file = Path::new("main").with_extension(extension);
+        Language::for_path(&example_file, &self.custom_languages)
+            .or_else(|| Language::for_path(&example_file, &self.fallback_languages))
     }
 
     /// Adds a note to the program for each option that has no effect in its language.

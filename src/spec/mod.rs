@@ -7,11 +7,13 @@ mod expected_verdicts;
 mod helpers;
 mod problem;
 mod run;
+mod validator_tests;
 
 pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
 pub use helpers::{CheckerSpec, Convention, ExternalSpec, HelperSpec, ValidatorSpec};
 pub use problem::{
     ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin,
-    ProblemSpec, SolutionSpec, StartDirectory, TimeLimit,
+    ProblemSpec, SolutionSpec, StartDirectory, TimeLimit, is_attached_file,
 };
 pub use run::{Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
+pub use validator_tests::{ValidatorTest, ValidatorTestKind, ValidatorTests};

@@ -5,8 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 use super::expected_verdicts::ExpectedVerdicts;
 use super::helpers::{CheckerSpec, ExternalSpec};
+use super::validator_tests::ValidatorTests;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
 use crate::suite::{Layout, ListedCase, Selection};
 use crate::text::compare::Comparison;
@@ -15,6 +18,15 @@ use crate::text::path_to_name;
 /// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a private
 /// copy of that directory, whatever its [`StartDirectory`] is.
 pub const ATTACHED_FILES_EXTENSION: &str = "files";
+
+/// The endings of the files that a package shows to contestants in place of a case.
+const SHOWN_FILE_ENDINGS: [&str; 3] = [".interaction", ".statement", ".download"];
+
+/// Returns true for a file in `X.files/`, and for one that is only shown in place of a case.
+pub fn is_attached_file(name: &[u8]) -> bool {
+    name.contains_str(format!(".{ATTACHED_FILES_EXTENSION}/"))
+        || SHOWN_FILE_ENDINGS.iter().any(|ending| name.ends_with_str(ending))
+}
 
 /// Everything that is needed to judge solutions to one problem.
 #[derive(Clone)]
@@ -25,6 +37,8 @@ pub struct ProblemSpec {
     /// Whether the game was chosen only because nothing named another problem.
     pub is_a_guess: bool,
     pub cases: CaseSpec,
+    /// What `check` tests in addition to the cases.
+    pub validator_tests: Vec<ValidatorTests>,
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
     pub solutions: Vec<SolutionSpec>,
     pub time_limit: TimeLimit,
@@ -54,6 +68,7 @@ impl ProblemSpec {
             origin: None,
             is_a_guess: false,
             cases: CaseSpec::default(),
+            validator_tests: Vec::new(),
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
             memory_limit: Limit::LanguageDefault,
@@ -145,8 +160,10 @@ pub struct CaseSpec {
     /// a derived time limit still refer to these.
     pub replaced_cases: Option<Box<CaseSpec>>,
     /// Whether the files that are attached to a case are never cases themselves, whatever their
-    /// names. See [`ATTACHED_FILES_EXTENSION`].
+    /// names. See [`is_attached_file`].
     pub ignores_attached_files: bool,
+    /// Says which of a package's cases have not been generated yet. It is safe to print.
+    pub not_generated: Option<String>,
 }
 
 impl CaseSpec {
@@ -196,8 +213,10 @@ pub enum TimeLimit {
 /// The rule for computing a time limit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DerivedTimeLimit {
-    /// The solutions to time.
-    pub solutions: Vec<PathBuf>,
+    /// The correct solutions to time. If there are any, one of them must be able to run.
+    pub accepted_solutions: Vec<PathBuf>,
+    /// The wrong solutions that must also finish in time.
+    pub other_solutions: Vec<PathBuf>,
     /// The slowest run is multiplied by this.
     pub multiplier: f64,
     /// The product is rounded up to a multiple of this many seconds.

@@ -55,8 +55,8 @@ pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
 pub use file_kind::{
-    CPH_DIRECTORY, is_c_header, is_hidden, is_non_case_file, is_unsupported_archive, is_zip,
-    looks_like_source,
+    CPH_DIRECTORY, FileKind, is_c_header, is_hidden, is_non_case_file, is_unsupported_archive,
+    is_zip, looks_like_source, path_kind,
 };
 pub use find_in_archives::{BUILTIN_PREFIX, BuiltinFile};
 pub use find_in_problems::SCRATCH_FILES;

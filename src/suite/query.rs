@@ -3,9 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use bstr::ByteSlice;
-
 use super::case::{Case, CaseFile};
 use super::collection::Suite;
 use super::directory::{Directory, Requested};
@@ -22,6 +19,8 @@ use super::wildcard::non_case_files_from_wildcard;
 use crate::os;
 use crate::text::{escape, path_to_name, shell};
 use crate::workers::Workers;
+use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
 
 /// The most paths that the error about finding no cases names.
 const MAX_PATHS_IN_ERROR: usize = 5;
@@ -40,8 +39,8 @@ pub struct CaseQuery {
     pub custom_layouts: Vec<Layout>,
     /// The filters and the shard that narrow down the cases found.
     pub selection: Selection,
-    /// A file with this text in its name is not a case, whatever it is called otherwise.
-    pub ignored_name_part: Option<String>,
+    /// Picks out, by their names, the files that are not cases whatever the layouts say.
+    pub is_ignored: Option<fn(&[u8]) -> bool>,
     /// The size limit for a case on standard input, which is read during the search.
     pub stdin_size_limit: SizeLimit,
     /// Supplies the built-in cases if a path asks for them.
@@ -99,17 +98,16 @@ impl CaseQuery {
         suite.warnings.extend(named_file_warnings(&unassigned, &from_wildcard));
         suite.warnings.extend(self.empty_directory_warnings(&suite));
         suite.left_out = left_out::possible_case_files(unassigned);
-        if let Some(part) = &self.ignored_name_part {
-            suite.left_out.retain(|file| !file.name.contains_str(part));
-            suite.retain(|file| !file.name().contains_str(part));
+        if let Some(is_ignored) = self.is_ignored {
+            suite.left_out.retain(|file| !is_ignored(&file.name));
+            suite.retain(|file| !is_ignored(&file.name()));
         }
         Ok(suite)
     }
 
     /// Returns true if a case with this name would be selected, whether or not it exists.
     pub fn would_select(&self, name: &[u8]) -> bool {
-        let is_ignored =
-            self.ignored_name_part.as_ref().is_some_and(|part| name.contains_str(part));
+        let is_ignored = self.is_ignored.is_some_and(|is_ignored| is_ignored(name));
         let is_directly_in = |directory: &PathBuf| {
             name.strip_prefix(&directory_name(directory)[..])
                 .is_some_and(|rest| !rest.contains(&b'/'))

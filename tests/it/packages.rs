@@ -3,7 +3,7 @@
 use crate::support::{ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, json_array, json_str};
 
 /// Returns a package with this `problem.yaml` and two cases. The problem is to repeat the input.
-fn sandbox_with_package(problem_yaml: &str) -> Sandbox {
+pub fn sandbox_with_package(problem_yaml: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("problem.yaml", problem_yaml);
     for (stem, text) in [("data/sample/1", "Yes 1.0\n"), ("data/secret/g/2", "No 2.0\n")] {
@@ -148,7 +148,14 @@ fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
     for (file, contents, message) in [
         ("problem.yaml", "validation: custom interactive", "interactive"),
         ("problem.yaml", "type: [pass-fail, multi-pass]", "multi-pass"),
-        ("problem.yaml", "type: scoring", "scoring"),
+        ("problem.yaml", "type: submit-answer", "submit-answer"),
+        ("problem.yaml", "type: scoring\nvalidation: custom score", "partial scores"),
+        ("problem.yaml", "constants: {n: 1}", "`constants`"),
+        ("graders/grader.py", "", "graders/"),
+        ("data/testdata.yaml", "grading: custom", "`grading: custom`"),
+        ("data/secret/test_group.yaml", "static_validation_score: 5", "`static_validation_score`"),
+        ("domjudge-problem.ini", "special_compare='sorted'", "`special_compare` is `sorted`"),
+        ("domjudge-problem.ini", "special_run = talk", "`special_run` is `talk`"),
         ("problem.yaml", "validation: custom", "no output validator"),
         ("problem.yaml", "validator_flags: sorted", "no flag `sorted`"),
         ("problem.yaml", "limits: {memory: lots}", "its memory is not a number"),

@@ -1,5 +1,8 @@
 //! The `check` command, which validates case files and fixes their formatting.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 
 use crate::cli::args::CheckArgs;
@@ -7,12 +10,12 @@ use crate::cli::config::Settings;
 use crate::cli::open;
 use crate::cli::resolve::{CheckSpec, Resolver};
 use crate::cli::status::Status;
-use crate::judge::check::check_suite;
+use crate::judge::check::{check_suite, test_validators};
 use crate::program::Runner;
 use crate::report::check::CheckReport;
 use crate::report::{self, Console, GithubReporter};
-use crate::spec::{Format, View};
-use crate::suite::ProtectedFiles;
+use crate::spec::{Format, ProblemKind, ProblemSpec, ValidatorTest, ValidatorTests, View};
+use crate::suite::{ProtectedFiles, Suite, canonical_path};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
@@ -38,11 +41,27 @@ pub fn check_and_report(spec: &CheckSpec, runner: &Runner) -> Result<Status> {
     };
 
     out.start_progress(suite.len());
-    let totals = check_suite(&*problem, &suite, &workers, spec.mode, &mut |checked, totals| {
-        report.add_case(&mut out, checked, totals);
-        out.advance_progress(1);
-    })?;
+    let mut totals =
+        check_suite(&*problem, &suite, &workers, spec.mode, &mut |checked, totals| {
+            report.add_case(&mut out, checked, totals);
+            out.advance_progress(1);
+        })?;
     out.stop_progress();
+    for group in &spec.problem.validator_tests {
+        let tests = selected_tests(group, &spec.problem, &suite);
+        if tests.is_empty() {
+            continue;
+        }
+        let kind = ProblemKind::External(group.helpers.clone());
+        let problem = ProblemSpec {
+            build_options: spec.problem.build_options.clone(),
+            ..ProblemSpec::new(kind)
+        };
+        let problem = open::problem(&problem, Some(&suite), runner, &workers)?;
+        test_validators(&*problem, &tests, &workers, &mut totals, &mut |checked, totals| {
+            report.add_case(&mut out, checked, totals);
+        })?;
+    }
     report.finish(&mut out, &suite, &totals)?;
     out.close()?;
 
@@ -52,4 +71,18 @@ pub fn check_and_report(spec: &CheckSpec, runner: &Runner) -> Result<Status> {
         pluralize(totals.failed_writes, "file")
     );
     Ok(Status::failure_if(totals.errors > 0 || (spec.fails_on_warnings && totals.warnings > 0)))
+}
+
+/// Returns all the tests, or only those of the selected cases if the user has made a selection.
+fn selected_tests<'a>(
+    group: &'a ValidatorTests,
+    problem: &ProblemSpec,
+    suite: &Suite,
+) -> Vec<&'a ValidatorTest> {
+    if problem.cases.replaced_cases.is_none() && suite.deselected_count() == 0 {
+        return group.tests.iter().collect();
+    }
+    let selected: HashSet<PathBuf> =
+        suite.cases().map(|case| canonical_path(&case.file().path())).collect();
+    group.tests.iter().filter(|test| selected.contains(&canonical_path(&test.input))).collect()
 }

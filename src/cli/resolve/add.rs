@@ -106,7 +106,9 @@ impl Resolver<'_> {
         if let Some(path) = setting.iter().find(may_be_directory) {
             return Ok(path.clone());
         }
-        if let Some(package) = package::load_package(&home.listing, &mut Vec::new())? {
+        if let Some(package) =
+            package::load_package(&home.listing, &mut package::Remarks::default())?
+        {
             return package.cases.paths.last().cloned().context("the package has no cases");
         }
         if self.environment.has_cases_directory && !is_chosen {

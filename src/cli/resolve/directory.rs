@@ -10,10 +10,10 @@ use crate::cli::args::{LayoutArgs, LimitArgs, ProblemArgs};
 use crate::cli::config::{Config, DEFAULT_FILE_NAME, Settings};
 use crate::package::cph::CphFiles;
 use crate::package::named_roles::{self, DirectorySolutions};
-use crate::package::{self, Listing};
+use crate::package::{self, Listing, Remarks};
 use crate::program::{Language, Source};
 use crate::spec::{CaseSpec, SolutionSpec};
-use crate::suite::canonical_path;
+use crate::suite::{canonical_path, is_zip};
 use crate::text::escape;
 
 /// How much of a directory is used. Its settings and helper programs can run any code, so they are
@@ -60,6 +60,13 @@ impl ProblemDirectory {
 impl Resolver<'_> {
     /// Opens the directory that `--package` or `--library` names.
     pub(super) fn open_chosen_directory(&self, path: &Path) -> Result<ProblemDirectory> {
+        let is_archive =
+            is_zip(path) || path.extension().is_some_and(|extension| extension == "kpp");
+        ensure!(
+            !(is_archive && path.is_file()),
+            "{}: it is an archive; unpack it first",
+            cannot_judge(path)
+        );
         ensure!(path.is_dir(), "{}: there is no such directory", cannot_judge(path));
         let listing = Listing::read(path).with_context(|| cannot_judge(path))?;
         self.open_directory(listing, Access::Everything).with_context(|| cannot_judge(path))
@@ -125,8 +132,10 @@ impl Resolver<'_> {
         typed: TypedFlags,
     ) -> Result<DirectorySolutions> {
         // The notes are shown when the problem itself is loaded.
-        if let Some(package) = package::load_package(&directory.listing, &mut Vec::new())? {
-            return Ok(DirectorySolutions { solutions: package.solutions, ..Default::default() });
+        let mut remarks = Remarks::default();
+        if let Some(package) = package::load_package(&directory.listing, &mut remarks)? {
+            let (solutions, not_judged) = (package.solutions, remarks.not_judged);
+            return Ok(DirectorySolutions { solutions, not_judged, ..Default::default() });
         }
         let helpers = named_paths(&self.problem_flags_in(directory, typed));
         let checker_names = directory.cph.checker_names();

@@ -13,7 +13,7 @@ use super::solutions::{apply_limits_and_build_flags, limits_with_settings};
 use crate::cli::args::{Megabytes, ProblemArgs, Seconds};
 use crate::cli::config::{Config, DEFAULT_FILE_NAME};
 use crate::package::named_roles::{Role, role_of};
-use crate::package::{self, Listing, named_roles};
+use crate::package::{self, Listing, Remarks, named_roles};
 use crate::program::Limit;
 use crate::spec::{
     CaseSpec, CheckerSpec, ExternalSpec, HelperSpec, ProblemKind, ProblemOrigin, ProblemSpec,
@@ -36,6 +36,7 @@ struct Draft {
     /// Whether it has helper programs that are not used. See [`Access`].
     ignores_helpers: bool,
     notes: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Resolver<'_> {
@@ -141,6 +142,9 @@ impl Resolver<'_> {
             problem.cases.layouts = self.settings.config.layout.clone();
         }
 
+        for group in &mut problem.validator_tests {
+            apply_helper_flags(&mut group.helpers, flags);
+        }
         if let ProblemKind::External(helpers) = &mut problem.kind {
             apply_helper_flags(helpers, flags);
             if helpers.reference.is_some() && !*is_package {
@@ -176,6 +180,9 @@ impl Resolver<'_> {
         self.note_settings_file(directory);
         for note in draft.notes {
             self.note(note);
+        }
+        for warning in draft.warnings {
+            self.warn(warning);
         }
         if !draft.is_package {
             self.note_overlooked_cases(directory);
@@ -329,8 +336,9 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
     };
     let listing = other_listing.as_ref().unwrap_or(&directory.listing);
 
-    let mut notes = Vec::new();
-    let package = package::load_package(listing, &mut notes)?;
+    let mut remarks = Remarks::default();
+    let package = package::load_package(listing, &mut remarks)?;
+    let Remarks { mut notes, warnings, .. } = remarks;
     let is_package = package.is_some();
     let mut problem = match package {
         Some(package) => package,
@@ -359,7 +367,7 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
         }
     }
     let flags = ProblemArgs::default();
-    Ok(Draft { problem, flags, is_package, has_own_rules, ignores_helpers: false, notes })
+    Ok(Draft { problem, flags, is_package, has_own_rules, ignores_helpers: false, notes, warnings })
 }
 
 /// Applies the keys for cases from the settings file of a problem directory.

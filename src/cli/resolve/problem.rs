@@ -117,13 +117,21 @@ pub(super) fn game(flags: &ProblemArgs) -> ProblemKind {
     ProblemKind::Snakes(with_flags(Comparison::default(), flags))
 }
 
-/// Applies `--strict`, under which it is an error if a validator cannot run on this machine.
+/// Applies `--strict`, under which it is an error if a validator cannot run on this machine, or if
+/// the cases of a package have not been generated.
 pub(super) fn apply_strict(problem: &mut ProblemSpec) {
     problem.run_flags.push("--strict".into());
+    let mut all_helpers: Vec<_> =
+        problem.validator_tests.iter_mut().map(|group| &mut group.helpers).collect();
     if let ProblemKind::External(helpers) = &mut problem.kind {
-        for validator in &mut helpers.validators {
-            validator.is_optional = false;
-        }
+        all_helpers.push(helpers);
+    }
+    for validator in all_helpers.into_iter().flat_map(|helpers| &mut helpers.validators) {
+        validator.is_optional = false;
+    }
+    if let (Some(cause), None) = (&problem.cases.not_generated, &problem.cases.replaced_cases) {
+        problem.kind =
+            ProblemKind::Unreadable(format!("--strict needs all the cases, but {cause}"));
     }
 }
 

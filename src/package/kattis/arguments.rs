@@ -1,14 +1,16 @@
-//! The arguments that a package passes to its validators.
-//!
-//! The format lets every test group and every case set its own. Only arguments that are the same
-//! for all cases are supported.
+//! The arguments that a package passes to its validators. Every test group and every case can set
+//! its own.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::package::files::{read_yaml_map, visible_entries};
+use super::audit::Audit;
+use super::table::CASE_KEYS;
+use super::yaml::{self, to_words};
+use crate::package::files::visible_entries;
 use crate::spec::ATTACHED_FILES_EXTENSION;
 use crate::text::escape;
 
@@ -18,100 +20,117 @@ const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 /// Test groups are not followed deeper than this, which also ends a loop of symbolic links.
 const MAX_GROUP_DEPTH: usize = 10;
 
-/// The arguments that all the cases of a package share.
-pub struct SharedArguments {
-    /// For the output validator.
-    pub output: Vec<String>,
-    /// For the input validators: one list, or a map from each validator's name to its list. It is
-    /// `None` if the cases differ.
-    pub input: Option<Value>,
+/// The arguments for the input validators or for the output validators.
+#[derive(Clone, Default, PartialEq)]
+pub struct Arguments {
+    /// The arguments of every validator that has none of its own.
+    pub common: Vec<String>,
+    pub by_name: BTreeMap<String, Vec<String>>,
 }
 
-/// The arguments in effect for a group or a case, as they are written in YAML.
-#[derive(Clone, Default)]
-struct Arguments {
-    output: Value,
-    input: Value,
+/// The arguments in effect for a group or a case.
+#[derive(Clone, Default, PartialEq)]
+pub struct CaseSettings {
+    pub input: Arguments,
+    pub output: Arguments,
 }
 
-/// Reads the arguments of every case under `case_directories`.
-pub fn shared_by_cases(root: &Path, case_directories: &[PathBuf]) -> Result<SharedArguments> {
-    let top_level = Arguments::default().overridden_by_group(&root.join("data"))?;
-    let mut cases = Vec::new();
-    for directory in case_directories {
-        collect_cases(directory, top_level.clone(), 0, &mut cases)?;
-    }
-
-    let first = cases.first().map_or(&top_level, |(_, arguments)| arguments);
-    let output = to_words(&first.output);
-    if let Some((path, _)) = cases.iter().find(|(_, case)| to_words(&case.output) != output) {
-        bail!(
-            "{} has other output validator arguments than earlier cases, which is not supported",
-            escape::path(path)
-        );
-    }
-    let input_is_shared = cases.iter().all(|(_, case)| case.input == first.input);
-    Ok(SharedArguments { output, input: input_is_shared.then(|| first.input.clone()) })
-}
-
-/// Converts a YAML value to a list of words. The format allows a string of words, a list, or a map
-/// of switches.
-pub fn to_words(value: &Value) -> Vec<String> {
-    let to_word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-    match value {
-        Value::Null => Vec::new(),
-        Value::String(text) => text.split_whitespace().map(str::to_owned).collect(),
-        Value::Array(items) => items.iter().map(to_word).collect(),
-        Value::Object(switches) => {
-            let enabled = switches.iter().filter(|(_, value)| **value != Value::Bool(false));
-            enabled.map(|(name, _)| name.clone()).collect()
-        }
-        Value::Bool(_) | Value::Number(_) => vec![to_word(value)],
-    }
-}
-
-/// Adds the path and the arguments of each case under `directory` to `cases`.
-fn collect_cases(
-    directory: &Path,
-    inherited: Arguments,
-    depth: usize,
-    cases: &mut Vec<(PathBuf, Arguments)>,
-) -> Result<()> {
-    ensure!(depth < MAX_GROUP_DEPTH, "{} is nested too deeply", escape::path(directory));
-    let group = inherited.overridden_by_group(directory)?;
-    for path in visible_entries(directory) {
-        let extension = path.extension().unwrap_or_default();
-        if extension == "in" {
-            let arguments = group.clone().overridden_by_file(&path.with_extension("yaml"))?;
-            cases.push((path, arguments));
-        } else if extension != ATTACHED_FILES_EXTENSION && path.is_dir() {
-            collect_cases(&path, group.clone(), depth + 1, cases)?;
-        }
-    }
-    Ok(())
+/// A case of a package.
+pub struct PackageCase {
+    pub input_file: PathBuf,
+    pub settings: CaseSettings,
 }
 
 impl Arguments {
-    fn overridden_by_group(mut self, directory: &Path) -> Result<Arguments> {
+    /// Returns the arguments for the validator at `path`.
+    pub fn for_program(&self, path: &Path) -> Vec<String> {
+        let own = self.by_name.iter().find(|(name, _)| has_name(path, name));
+        own.map_or(&self.common, |(_, arguments)| arguments).clone()
+    }
+
+    /// Reads a list of words, or the legacy map with the keys `name` and `flags`.
+    fn for_output(value: &Value) -> Arguments {
+        match value["name"].as_str() {
+            Some(name) => {
+                let by_name = [(name.to_owned(), to_words(&value["flags"]))].into();
+                Arguments { by_name, ..Arguments::default() }
+            }
+            None => Arguments { common: to_words(value), ..Arguments::default() },
+        }
+    }
+
+    /// Reads the same forms, or a map from each validator's name to its arguments.
+    fn for_input(value: &Value) -> Arguments {
+        let is_legacy_map = value["name"].is_string()
+            && yaml::entries(value).all(|(key, _)| key == "name" || key == "flags");
+        if is_legacy_map || !value.is_object() {
+            return Arguments::for_output(value);
+        }
+        let by_name = yaml::entries(value).map(|(name, words)| (name.clone(), to_words(words)));
+        Arguments { by_name: by_name.collect(), ..Arguments::default() }
+    }
+}
+
+/// Returns true if the program at `path` has this name, with or without its extension.
+pub fn has_name(path: &Path, name: &str) -> bool {
+    [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
+}
+
+impl CaseSettings {
+    /// Returns these settings, changed by those of the test group in `directory`.
+    pub fn in_group(mut self, directory: &Path, audit: &mut Audit) -> Result<CaseSettings> {
         for name in GROUP_FILES {
-            self = self.overridden_by_file(&directory.join(name))?;
+            self = self.overridden_by(&directory.join(name), audit)?;
         }
         Ok(self)
     }
 
-    fn overridden_by_file(self, path: &Path) -> Result<Arguments> {
-        let file = read_yaml_map(path)?;
+    /// Lists the cases under `directory`, which inherit these settings.
+    pub fn cases_in(&self, directory: &Path, audit: &mut Audit) -> Result<Vec<PackageCase>> {
+        self.cases_at_depth(directory, 0, audit)
+    }
+
+    fn cases_at_depth(
+        &self,
+        directory: &Path,
+        depth: usize,
+        audit: &mut Audit,
+    ) -> Result<Vec<PackageCase>> {
+        ensure!(depth < MAX_GROUP_DEPTH, "{} is nested too deeply", escape::path(directory));
+        let group = self.clone().in_group(directory, audit)?;
+        let mut cases = Vec::new();
+        for path in visible_entries(directory) {
+            let extension = path.extension().unwrap_or_default();
+            if extension == "in" {
+                let settings = group.clone().overridden_by(&path.with_extension("yaml"), audit)?;
+                cases.push(PackageCase { input_file: path, settings });
+            } else if extension == "yaml" || extension == "yml" {
+                let is_read = GROUP_FILES.iter().any(|name| path.ends_with(name))
+                    || (extension == "yaml" && path.with_extension("in").exists());
+                if !is_read {
+                    audit.ignore_path(&path, "it configures neither a test group nor a case");
+                }
+            } else if extension != ATTACHED_FILES_EXTENSION && path.is_dir() {
+                cases.extend(group.cases_at_depth(&path, depth + 1, audit)?);
+            }
+        }
+        Ok(cases)
+    }
+
+    fn overridden_by(self, path: &Path, audit: &mut Audit) -> Result<CaseSettings> {
+        let file = yaml::read(path)?;
+        audit.check_keys(&CASE_KEYS, path, &file)?;
         ensure!(
-            to_words(&file["args"]).is_empty(),
-            "{} gives submissions `args`, which is not supported",
+            file["grading"] != "custom",
+            "{} has `grading: custom`, and a grader that computes its own scores is not supported",
             escape::path(path)
         );
         // The keys end in `_args` in the current format, and in `_flags` in the legacy one.
         let output = file.get("output_validator_args").or(file.get("output_validator_flags"));
         let input = file.get("input_validator_args").or(file.get("input_validator_flags"));
-        Ok(Arguments {
-            output: output.cloned().unwrap_or(self.output),
-            input: input.cloned().unwrap_or(self.input),
+        Ok(CaseSettings {
+            output: output.map_or(self.output, Arguments::for_output),
+            input: input.map_or(self.input, Arguments::for_input),
         })
     }
 }

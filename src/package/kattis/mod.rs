@@ -1,24 +1,38 @@
 //! The loader for Kattis problem packages, in the legacy format and in the current one.
 //!
-//! The format is specified at <https://www.kattis.com/problem-package-format/>.
+//! The format is specified at <https://www.kattis.com/problem-package-format/>. `table.rs` says what
+//! becomes of each of its parts.
 
 mod arguments;
+mod audit;
+mod data;
+mod domjudge;
+mod expectations;
+mod languages;
 mod limits;
 mod pattern;
+mod problem_type;
+mod programs;
 mod submissions;
+mod table;
+mod validator_tests;
 mod validators;
 mod version;
+mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use serde_json::Value;
 
-use super::files::{read_yaml_map, visible_entries};
+use super::remarks::Remarks;
 use crate::program::{BuildOptions, Limit};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
-use crate::text::escape;
-pub use limits::DOMJUDGE_FILE;
+use audit::Audit;
+use data::TestData;
+pub use domjudge::SETTINGS_FILE as DOMJUDGE_FILE;
+use problem_type::ProblemType;
+use validators::Validators;
 use version::Version;
 
 /// The file that describes a package.
@@ -28,40 +42,46 @@ pub const METADATA_FILE: &str = "problem.yaml";
 const DEFINITION_FILES: [&str; 4] =
     [METADATA_FILE, DOMJUDGE_FILE, limits::TIME_LIMIT_FILE, "submissions/submissions.yaml"];
 
-/// The values of `type` and `validation` that describe a problem which can be judged.
-const SUPPORTED_TYPES: [&str; 3] = ["pass-fail", "default", "custom"];
-
-/// Directories whose contents would change the verdicts, but are not used here.
-const UNSUPPORTED_DIRECTORIES: [&str; 3] = ["include", "static_validator", "graders"];
-
-/// Loads the package at `root`, and adds a note for everything in it that is ignored.
-pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
-    let metadata = read_yaml_map(&root.join(METADATA_FILE))?;
+/// Loads the package at `root`, and adds a remark for everything in it that is ignored.
+pub fn load(root: &Path, remarks: &mut Remarks) -> Result<ProblemSpec> {
+    let metadata = yaml::read(&root.join(METADATA_FILE))?;
+    let domjudge_settings = domjudge::read_settings(root)?;
     let version = Version::of(&metadata)?;
-    reject_unsupported_features(root, &metadata)?;
+    let problem_type = ProblemType::of(&metadata)?;
 
-    let case_directories = case_directories(root)?;
-    let arguments = arguments::shared_by_cases(root, &case_directories)?;
+    let mut audit = Audit::new(root, remarks);
+    check_metadata(&root.join(METADATA_FILE), &metadata, &mut audit)?;
+    audit.check_keys(&table::DOMJUDGE_KEYS, &root.join(DOMJUDGE_FILE), &domjudge_settings)?;
+    audit.check_entries(&table::ROOT_ENTRIES, root)?;
+
+    let data = TestData::read(root, &mut audit)?;
+    let validators = Validators::find(root, &metadata, &domjudge_settings, &mut audit)?;
+    let validation = validator_tests::plan(root, &data, &validators, &mut audit)?;
     let helpers = ExternalSpec {
-        checker: validators::checker(root, &metadata, version, arguments.output)?,
-        validators: validators::input_validators(root, arguments.input.as_ref(), notes),
+        checker: validators.checker(data.output_arguments()?)?,
+        validators: validation.on_every_case,
         ..ExternalSpec::default()
     };
-    let solutions = submissions::load(&root.join("submissions"), version, notes)?;
+    let submissions = submissions::load(&root.join("submissions"), version, &mut audit)?;
+    audit.finish(problem_type.is_scoring);
 
     Ok(ProblemSpec {
         cases: CaseSpec {
-            paths: case_directories,
+            paths: data.directories,
             ignores_attached_files: true,
+            not_generated: data.not_generated,
             ..CaseSpec::default()
         },
-        time_limit: limits::time_limit(root, &metadata, version, &solutions)?,
+        validator_tests: validation.tests,
+        time_limit: limits::time_limit(root, &metadata, &domjudge_settings, &submissions)?,
         memory_limit: Limit::Exact(limits::memory_limit(&metadata)?),
         output_limit: limits::output_limit(&metadata)?,
-        solutions,
+        solutions: submissions.solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,
             avoids_rebuilds: true,
+            declarations: submissions.declarations,
+            fallback_languages: languages::interpreted_languages(),
             ..BuildOptions::default()
         },
         definition_files: DEFINITION_FILES.iter().map(|name| root.join(name)).collect(),
@@ -69,32 +89,15 @@ pub fn load(root: &Path, notes: &mut Vec<String>) -> Result<ProblemSpec> {
     })
 }
 
-fn case_directories(root: &Path) -> Result<Vec<PathBuf>> {
-    let mut directories = vec![root.join("data").join("sample"), root.join("data").join("secret")];
-    directories.retain(|directory| directory.exists());
-    ensure!(!directories.is_empty(), "it has neither data/sample nor data/secret");
-    Ok(directories)
-}
-
-/// Fails for a package that would get wrong verdicts if its extra features were ignored.
-fn reject_unsupported_features(root: &Path, metadata: &Value) -> Result<()> {
-    let mut types = arguments::to_words(&metadata["type"]);
-    types.extend(arguments::to_words(&metadata["validation"]));
-    if let Some(name) = types.iter().find(|name| !SUPPORTED_TYPES.contains(&name.as_str())) {
-        // The legacy format says `validation: custom score` for a scoring problem.
-        let name = if name == "score" { "scoring" } else { name };
-        bail!(
-            "its type is {}, and only pass-fail problems can be judged",
-            escape::truncate(name, 40)
-        );
+fn check_metadata(file: &Path, metadata: &Value, audit: &mut Audit) -> Result<()> {
+    let limits = &metadata["limits"];
+    let multipliers = &limits["time_multipliers"];
+    for (key, value) in [("limits", limits), ("time_multipliers", multipliers)] {
+        if !value.is_null() && !value.is_object() {
+            audit.ignore(format!("`{key}` in {METADATA_FILE}"), "it must hold keys and values");
+        }
     }
-
-    if metadata["constants"].as_object().is_some_and(|constants| !constants.is_empty()) {
-        bail!("it has `constants`, and substituting them into its programs is not supported");
-    }
-    for directory in UNSUPPORTED_DIRECTORIES {
-        let is_unused = visible_entries(&root.join(directory)).is_empty();
-        ensure!(is_unused, "it has {directory}/, which is not supported");
-    }
-    Ok(())
+    audit.check_keys(&table::PROBLEM_KEYS, file, metadata)?;
+    audit.check_keys(&table::LIMIT_KEYS, file, limits)?;
+    audit.check_keys(&table::MULTIPLIER_KEYS, file, multipliers)
 }

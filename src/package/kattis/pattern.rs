@@ -27,8 +27,10 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 fn advance(lengths: &MatchedLengths, piece: &str, name: &str) -> MatchedLengths {
     let mut lengths = lengths.clone();
     for byte in piece.bytes() {
-        lengths = match (byte, lengths.first()) {
-            (b'*', Some(&shortest)) => (shortest..=name.len()).collect(),
+        lengths = match byte {
+            b'*' => {
+                lengths.into_iter().flat_map(|length| length..=end_of_part(name, length)).collect()
+            }
             _ => {
                 let continues = |&length: &usize| name.as_bytes().get(length) == Some(&byte);
                 lengths.into_iter().filter(continues).map(|length| length + 1).collect()
@@ -36,6 +38,11 @@ fn advance(lengths: &MatchedLengths, piece: &str, name: &str) -> MatchedLengths 
         };
     }
     lengths
+}
+
+/// Returns the position of the first `/` from `start` on, which `*` does not match, or else the end.
+fn end_of_part(name: &str, start: usize) -> usize {
+    start + name.bytes().skip(start).take_while(|&byte| byte != b'/').count()
 }
 
 #[cfg(test)]

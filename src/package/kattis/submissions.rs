@@ -1,199 +1,175 @@
-//! The example submissions of a Kattis package, and the verdicts that each is expected to get.
+//! The example submissions of a Kattis package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::pattern;
+use super::audit::{Audit, quote};
+use super::domjudge::{RESULTS_TAG, ResultsTag, find_results_tag};
+use super::expectations::{ACCEPTED, Expectation, Place, verdict_named};
+use super::languages::extension_for;
+use super::table::{CASE_RULES, SUBMISSION_KEYS};
 use super::version::Version;
-use crate::package::files::{read_yaml_map, visible_entries};
-use crate::program::Source;
-use crate::spec::KattisVerdict::{
-    self, Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
-};
-use crate::spec::{ExpectedVerdicts, SolutionSpec, StartDirectory, VerdictRule};
-use crate::suite::is_compiled_program;
-use crate::text::escape;
+use super::yaml::{self, is_false, to_words};
+use crate::package::files::{file_name, visible_entries};
+use crate::program::{ProgramDeclaration, Source};
+use crate::spec::{ExpectedVerdicts, SolutionSpec, StartDirectory};
+use crate::suite::{FileKind, is_compiled_program, path_kind};
 
-/// The directory of the submissions that pass every case.
-pub const ACCEPTED: &str = "accepted";
+const CONFIG_FILE: &str = "submissions.yaml";
 
-/// The names of the verdicts in `submissions.yaml`.
-const VERDICT_NAMES: [(&str, KattisVerdict); 4] =
-    [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
+/// The directories in which DOMjudge ignores its tag.
+const DIRECTORIES_WITHOUT_TAGS: [&str; 4] =
+    [ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-const ANY: &[KattisVerdict] = &[AC, WA, TLE, RTE];
-
-/// The starts of the keys in `submissions.yaml` that state rules about test groups or messages.
-const UNCHECKED_KEYS: [&str; 3] = ["sample", "secret", "message"];
-
-/// A directory under `submissions/` whose meaning the format defines.
-struct StandardDirectory {
-    name: &'static str,
-    permitted: &'static [KattisVerdict],
-    permitted_in_legacy: &'static [KattisVerdict],
-    required: &'static [KattisVerdict],
+/// The submissions of a package that are judged.
+#[derive(Default)]
+pub struct Submissions {
+    pub solutions: Vec<SolutionSpec>,
+    pub declarations: Vec<ProgramDeclaration>,
+    /// The accepted ones from which a time limit can be derived.
+    pub timed_accepted: Vec<PathBuf>,
+    /// The other ones that a derived time limit must be high enough for.
+    pub timed_others: Vec<PathBuf>,
 }
 
-const STANDARD_DIRECTORIES: [StandardDirectory; 6] = [
-    StandardDirectory {
-        name: ACCEPTED,
-        permitted: &[AC],
-        permitted_in_legacy: &[AC],
-        required: &[AC],
-    },
-    StandardDirectory {
-        name: "wrong_answer",
-        permitted: &[AC, WA],
-        permitted_in_legacy: &[AC, WA],
-        required: &[WA],
-    },
-    StandardDirectory {
-        name: "time_limit_exceeded",
-        permitted: &[AC, TLE],
-        permitted_in_legacy: &[AC, WA, TLE],
-        required: &[TLE],
-    },
-    StandardDirectory {
-        name: "run_time_error",
-        permitted: &[AC, RTE],
-        permitted_in_legacy: ANY,
-        required: &[RTE],
-    },
-    StandardDirectory {
-        name: "rejected",
-        permitted: ANY,
-        permitted_in_legacy: ANY,
-        required: &[WA, TLE, RTE],
-    },
-    StandardDirectory {
-        name: "brute_force",
-        permitted: &[AC, TLE, RTE],
-        permitted_in_legacy: &[AC, TLE, RTE],
-        required: &[TLE, RTE],
-    },
-];
-
-/// Lists the submissions under `directory`, and adds a note for each one that is not judged.
-pub fn load(
-    directory: &Path,
+struct Loader<'a, 'b> {
     version: Version,
-    notes: &mut Vec<String>,
-) -> Result<Vec<SolutionSpec>> {
-    let config = read_yaml_map(&directory.join("submissions.yaml"))?;
-    if let Some(key) = first_unchecked_key(&config) {
-        let key = escape::truncate(key, 40);
-        notes.push(format!("rules such as `{key}` in submissions.yaml are not checked"));
+    /// The contents of `submissions.yaml`.
+    config: &'a Value,
+    /// Its keys that have matched no submission so far.
+    unused_patterns: Vec<&'a String>,
+    audit: &'a mut Audit<'b>,
+    found: Submissions,
+}
+
+/// Lists the submissions under `directory`, and reports each one that is not judged.
+pub fn load(directory: &Path, version: Version, audit: &mut Audit) -> Result<Submissions> {
+    let config_file = directory.join(CONFIG_FILE);
+    let config = &yaml::read(&config_file)?;
+    for (_, entry) in yaml::entries(config) {
+        check_entry(entry, &config_file, audit)?;
     }
 
-    let mut solutions = Vec::new();
-    for group in visible_entries(directory) {
-        let group_name = file_name(&group);
-        for path in visible_entries(&group) {
-            let rules = rules_for(&group_name, &file_name(&path), version, &config);
-            let shown = escape::path(&path);
-            if is_compiled_program(&path) {
-                notes.push(format!("{shown} is not judged: it is a compiled program"));
-            } else if rules.is_empty() {
-                notes.push(format!("{shown} is not judged: its directory has no expected verdict"));
-            } else {
-                solutions.push(SolutionSpec {
-                    source: Source::Path(path),
-                    expected_verdicts: Some(ExpectedVerdicts { name: group_name.clone(), rules }),
-                    start_directory: StartDirectory::Empty,
-                });
+    let unused_patterns = yaml::entries(config).map(|(key, _)| key).collect();
+    let mut loader =
+        Loader { version, config, unused_patterns, audit, found: Submissions::default() };
+    for path in visible_entries(directory) {
+        if path.is_dir() {
+            for submission in visible_entries(&path) {
+                loader.add(submission, &file_name(&path));
             }
+        } else if path != config_file {
+            loader.add(path, "");
         }
     }
-    Ok(solutions)
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn first_unchecked_key(config: &Value) -> Option<&String> {
-    let entries = config.as_object()?.values().filter_map(Value::as_object);
-    let mut keys = entries.flat_map(|entry| entry.keys());
-    keys.find(|key| UNCHECKED_KEYS.iter().any(|start| key.starts_with(start)))
-}
-
-/// Returns the rules for the submission `group/name`. `config` holds `submissions.yaml`.
-///
-/// An entry whose key is exactly the name of a standard directory changes that directory's rule.
-/// Every other entry that matches the submission adds a rule.
-fn rules_for(group: &str, name: &str, version: Version, config: &Value) -> Vec<VerdictRule> {
-    let mut rules = Vec::new();
-    let standard = STANDARD_DIRECTORIES.iter().find(|standard| standard.name == group);
-    if let Some(standard) = standard {
-        let permitted = match version {
-            Version::Legacy => standard.permitted_in_legacy,
-            Version::Current => standard.permitted,
-        };
-        rules.push(rule_from(&config[group], permitted, standard.required));
+    for pattern in loader.unused_patterns {
+        let name = format!("{} in {CONFIG_FILE}", quote(pattern));
+        loader.audit.ignore(name, "it matches no submission");
     }
+    Ok(loader.found)
+}
 
-    for (key, entry) in config.as_object().into_iter().flatten() {
-        let is_applied_above = standard.is_some() && key == group;
-        let states_verdicts = entry["permitted"].is_array() || entry["required"].is_array();
-        let (group_pattern, name_pattern) = key.split_once('/').unwrap_or((key, "*"));
-        if !is_applied_above
-            && states_verdicts
-            && pattern::matches(group_pattern, group)
-            && pattern::matches(name_pattern, name)
+/// Reports the keys and the values under one pattern that have no effect.
+fn check_entry(entry: &Value, file: &Path, audit: &mut Audit) -> Result<()> {
+    for (key, value) in yaml::entries(entry) {
+        let is_about_cases = value.is_object().then_some(CASE_RULES);
+        audit.check_key(SUBMISSION_KEYS.treatment_of(key).or(is_about_cases), file, key)?;
+    }
+    for name in [to_words(&entry["permitted"]), to_words(&entry["required"])].concat() {
+        if verdict_named(&name).is_none() {
+            let name = format!("{} in {CONFIG_FILE}", quote(&name));
+            audit.ignore(name, "the verdicts are AC, WA, TLE and RTE");
+        }
+    }
+    let usage = &entry["use_for_time_limit"];
+    if let Some(word) = usage.as_str().filter(|_| !is_false(usage))
+        && !["lower", "upper", "true"].contains(&word.to_ascii_lowercase().as_str())
+    {
+        let name = quote(&format!("use_for_time_limit: {word}"));
+        audit.ignore(name, "its values are true, false, lower and upper");
+    }
+    Ok(())
+}
+
+impl Loader<'_, '_> {
+    /// Adds the submission at `path`. `group` is the name of its directory, and is empty for a file
+    /// directly in `submissions/`.
+    fn add(&mut self, path: PathBuf, group: &str) {
+        let place = Place { group, name: &file_name(&path) };
+        self.unused_patterns.retain(|pattern| !place.is_matched_by(pattern));
+        if is_compiled_program(&path) {
+            let name = self.audit.name_of(&path);
+            return self.audit.note(format_args!("{name} is not judged: it is a compiled program"));
+        }
+        if path.ends_with("__pycache__")
+            || (path.is_file() && path_kind(&path) == Some(FileKind::Unrelated))
         {
-            rules.push(rule_from(entry, ANY, ANY));
+            return self.audit.ignore_path(&path, "not a program");
+        }
+
+        let mut expectation = if group.is_empty() {
+            Expectation::default()
+        } else {
+            Expectation::of(place, self.version, self.config)
+        };
+        match find_results_tag(&path) {
+            None => {}
+            Some(tag) if DIRECTORIES_WITHOUT_TAGS.contains(&group) => {
+                self.note_ignored_tag(&path, &tag, &expectation);
+            }
+            Some(ResultsTag::Rule(rule)) => expectation.rules.push(rule),
+            Some(ResultsTag::Unusable(reason)) => return self.audit.leave_out(path, reason),
+        }
+        if expectation.rules.is_empty() {
+            let reason = if group.is_empty() {
+                "it is not in a directory such as accepted/, which would give its expected verdict"
+            } else {
+                "its directory has no expected verdict"
+            };
+            return self.audit.leave_out(path, reason.into());
+        }
+
+        match expectation.bounds_time_limit {
+            true if group == ACCEPTED => self.found.timed_accepted.push(path.clone()),
+            true => self.found.timed_others.push(path.clone()),
+            false => {}
+        }
+        self.found.declarations.extend(self.declaration(&path, place));
+        let name = if group.is_empty() { RESULTS_TAG } else { group }.to_owned();
+        self.found.solutions.push(SolutionSpec {
+            source: Source::Path(path),
+            expected_verdicts: Some(ExpectedVerdicts { name, rules: expectation.rules }),
+            start_directory: StartDirectory::Empty,
+        });
+    }
+
+    /// Reports a tag in a standard directory, unless it only repeats what the directory requires.
+    fn note_ignored_tag(&mut self, path: &Path, tag: &ResultsTag, expectation: &Expectation) {
+        let is_redundant = matches!(tag, ResultsTag::Rule(tagged)
+            if expectation.rules.iter().any(|rule| rule.required == tagged.required));
+        if !is_redundant {
+            let name = format!("{RESULTS_TAG} in {}", self.audit.name_of(path));
+            self.audit.ignore(name, "a standard directory decides the verdict, as in DOMjudge");
         }
     }
-    rules
-}
 
-fn rule_from(
-    entry: &Value,
-    default_permitted: &[KattisVerdict],
-    default_required: &[KattisVerdict],
-) -> VerdictRule {
-    VerdictRule {
-        permitted: verdict_list(&entry["permitted"]).unwrap_or_else(|| default_permitted.to_vec()),
-        required: verdict_list(&entry["required"]).unwrap_or_else(|| default_required.to_vec()),
-    }
-}
-
-fn verdict_list(value: &Value) -> Option<Vec<KattisVerdict>> {
-    let verdict_named = |name: &Value| {
-        VERDICT_NAMES.iter().find(|(known, _)| name == known).map(|&(_, verdict)| verdict)
-    };
-    Some(value.as_array()?.iter().filter_map(verdict_named).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn rule(permitted: &[KattisVerdict], required: &[KattisVerdict]) -> VerdictRule {
-        VerdictRule { permitted: permitted.to_vec(), required: required.to_vec() }
-    }
-
-    #[test]
-    fn a_legacy_package_permits_wrong_answers_in_a_slow_submission() {
-        let rules_in = |version| rules_for("time_limit_exceeded", "a.py", version, &Value::Null);
-        assert_eq!(rules_in(Version::Legacy), [rule(&[AC, WA, TLE], &[TLE])]);
-        assert_eq!(rules_in(Version::Current), [rule(&[AC, TLE], &[TLE])]);
-    }
-
-    #[test]
-    fn the_exact_directory_name_changes_its_rule_and_a_pattern_adds_one() {
-        let config = json!({
-            "wrong_answer": {"permitted": ["AC", "WA", "RTE"]},
-            "*/crash.{c,py}": {"required": ["RTE"]},
-        });
-        let rules_of = |group, name| rules_for(group, name, Version::Current, &config);
-        let changed = rule(&[AC, WA, RTE], &[WA]);
-        assert_eq!(rules_of("wrong_answer", "crash.py"), [changed.clone(), rule(ANY, &[RTE])]);
-        assert_eq!(rules_of("wrong_answer", "other.py"), [changed]);
-        assert_eq!(rules_of("unknown", "other.py"), []);
+    /// Returns the language and the entry point that `submissions.yaml` gives a submission.
+    fn declaration(&self, path: &Path, place: Place) -> Option<ProgramDeclaration> {
+        // The pattern with the most literal characters is the most specific one.
+        let value_of = |key: &str| {
+            let entries = yaml::entries(self.config)
+                .filter(|(pattern, entry)| entry[key].is_string() && place.is_matched_by(pattern));
+            let (_, entry) = entries.max_by_key(|(pattern, _)| pattern.replace('*', "").len())?;
+            entry[key].as_str()
+        };
+        let extension = value_of("language").map(|code| extension_for(code).to_owned());
+        let entry_point = value_of("entrypoint").map(str::to_owned);
+        (extension.is_some() || entry_point.is_some()).then(|| ProgramDeclaration {
+            path: path.to_owned(),
+            extension,
+            entry_point,
+        })
     }
 }

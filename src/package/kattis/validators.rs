@@ -1,73 +1,150 @@
 //! The input validators and the output validator of a Kattis package. The format's output
 //! validator is what the rest of snakejudge calls a checker.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 use serde_json::Value;
 
-use super::arguments::to_words;
+use super::arguments::{Arguments, has_name};
+use super::audit::{Audit, quote};
+use super::domjudge;
+use super::problem_type::ProblemType;
+use super::programs::{files_of, read_source, single_program, validators_in};
 use super::version::Version;
-use crate::package::files::visible_entries;
+use super::yaml::to_words;
 use crate::spec::{CheckerSpec, Convention, HelperSpec, ValidatorSpec};
+use crate::suite::{FileKind, is_c_header, path_kind};
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
 
 /// The directories of input validators. The second is the older name.
 const INPUT_VALIDATOR_DIRECTORIES: [&str; 2] = ["input_validators", "input_format_validators"];
 
-/// Returns the package's input validators. `arguments` is `None` if they differ between cases.
-pub fn input_validators(
-    root: &Path,
-    arguments: Option<&Value>,
-    notes: &mut Vec<String>,
-) -> Vec<ValidatorSpec> {
-    let Some(arguments) = arguments else {
-        notes.push("its input validators are not run: their arguments differ between cases".into());
-        return Vec::new();
-    };
-    let mut validators = Vec::new();
-    for directory in INPUT_VALIDATOR_DIRECTORIES {
-        for path in visible_entries(&root.join(directory)) {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let own_arguments = if arguments.is_object() { &arguments[&*name] } else { arguments };
-            validators.push(ValidatorSpec {
-                program: HelperSpec { arguments: to_words(own_arguments), path },
-                convention: Convention::Kattis,
-                is_optional: true,
-            });
-        }
-    }
-    validators
+/// The files in which an output validator reports the score of a case.
+const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
+
+/// Parts of the names by which the common validator headers let a program report a score.
+const SCORE_FUNCTIONS: [&str; 4] = ["score", "Score", "quitp", "_pc("];
+
+/// The validators of a package, without the arguments that its cases give them.
+pub struct Validators {
+    pub input: Vec<PathBuf>,
+    /// If there are none, the format's default comparison applies.
+    output: Vec<PathBuf>,
+    /// The arguments that come before those of a case.
+    output_flags: Vec<String>,
 }
 
-/// Returns the package's own output validators, or else the format's default comparison.
-pub fn checker(
-    root: &Path,
-    metadata: &Value,
-    version: Version,
-    case_arguments: Vec<String>,
-) -> Result<CheckerSpec> {
-    let mut arguments = to_words(&metadata["validator_flags"]);
-    arguments.extend(case_arguments);
+impl Validators {
+    /// Finds the validators. `domjudge_settings` holds `domjudge-problem.ini`.
+    pub fn find(
+        root: &Path,
+        metadata: &Value,
+        domjudge_settings: &Value,
+        audit: &mut Audit,
+    ) -> Result<Validators> {
+        let mut input = Vec::new();
+        for directory in INPUT_VALIDATOR_DIRECTORIES {
+            input.extend(validators_in(&root.join(directory), &["sh"], audit));
+        }
+        let mut output = validators_in(&root.join("output_validators"), &["sh", "py"], audit);
+        output.extend(single_program(&root.join("output_validator")));
 
-    let mut paths = visible_entries(&root.join("output_validators"));
-    let single_validator = root.join("output_validator");
-    if single_validator.exists() {
-        paths.push(single_validator);
+        let problem_type = ProblemType::of(metadata)?;
+        if let Some(name) = domjudge::special_program(domjudge_settings, "run") {
+            bail!(
+                "its `special_run` is {}, and a script that runs the solution is not supported",
+                quote(name)
+            );
+        }
+        // A legacy package must ask for its output validator. In the current format, it is enough
+        // that the validator exists.
+        if let Some(name) = domjudge::special_program(domjudge_settings, "compare") {
+            ensure!(
+                !output.is_empty(),
+                "its `special_compare` is {}, but it has no output validator; put that program in \
+                 output_validators/",
+                quote(name)
+            );
+        } else if problem_type.has_custom_validation {
+            ensure!(!output.is_empty(), "its validation is custom, but it has no output validator");
+        } else if Version::of(metadata)? == Version::Legacy {
+            for path in output.drain(..) {
+                audit.warn(format_args!(
+                    "{} is not used, because problem.yaml does not say `validation: custom`",
+                    audit.name_of(&path)
+                ));
+            }
+        }
+
+        if problem_type.is_scoring
+            && let Some(path) = output.iter().find(|path| gives_scores(path))
+        {
+            bail!(
+                "its output validator {} gives partial scores, and scoring is supported only if \
+                 each case is right or wrong",
+                audit.name_of(path)
+            );
+        }
+        Ok(Validators { input, output, output_flags: to_words(&metadata["validator_flags"]) })
     }
 
-    // A legacy package must ask for its output validator. In the current format, it is enough that
-    // the validator exists.
-    let validation = metadata["validation"].as_str().unwrap_or_default();
-    let asks_for_custom = validation.starts_with("custom");
-    let is_custom = asks_for_custom || (version == Version::Current && !paths.is_empty());
-    if !is_custom {
-        return default_comparison(&arguments).map(CheckerSpec::Compare);
+    /// Returns the package's own output validators, or else the format's default comparison.
+    pub fn checker(&self, arguments: &Arguments) -> Result<CheckerSpec> {
+        if self.output.is_empty() {
+            let words = self.output_flags.iter().chain(&arguments.common);
+            let words: Vec<_> =
+                words.chain(arguments.by_name.values().flatten()).cloned().collect();
+            return default_comparison(&words).map(CheckerSpec::Compare);
+        }
+        let programs = self.output_programs(arguments)?;
+        Ok(CheckerSpec::Programs { programs, convention: Convention::Kattis })
     }
-    ensure!(!paths.is_empty(), "its validation is custom, but it has no output validator");
-    let programs = paths.into_iter().map(|path| HelperSpec { path, arguments: arguments.clone() });
-    Ok(CheckerSpec::Programs { programs: programs.collect(), convention: Convention::Kattis })
+
+    /// Returns the output validators. Arguments for a named one also select it.
+    fn output_programs(&self, arguments: &Arguments) -> Result<Vec<HelperSpec>> {
+        let mut paths = self.output.clone();
+        for name in arguments.by_name.keys() {
+            paths.retain(|path| has_name(path, name));
+            ensure!(!paths.is_empty(), "it has no output validator named {}", quote(name));
+        }
+        let to_program = |path: PathBuf| HelperSpec {
+            arguments: [self.output_flags.clone(), arguments.for_program(&path)].concat(),
+            path,
+        };
+        Ok(paths.into_iter().map(to_program).collect())
+    }
+}
+
+/// Returns the input validators at `paths`, each with its arguments.
+pub fn input_validators(paths: &[PathBuf], arguments: &Arguments) -> Vec<ValidatorSpec> {
+    let to_validator = |path: &PathBuf| ValidatorSpec {
+        program: HelperSpec { path: path.clone(), arguments: arguments.for_program(path) },
+        convention: Convention::Kattis,
+        is_optional: true,
+    };
+    paths.iter().map(to_validator).collect()
+}
+
+/// Returns true if an output validator's source writes a score. The common headers can all do that,
+/// so a header counts only if the program's other files speak of scores.
+fn gives_scores(program: &Path) -> bool {
+    let mut files = files_of(program);
+    if !program.is_dir() {
+        let neighbours = program.parent().map(files_of).unwrap_or_default();
+        files.extend(neighbours.into_iter().filter(|file| file != program));
+    }
+    files.retain(|file| path_kind(file) != Some(FileKind::Unrelated));
+    let (headers, sources): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| is_c_header(file));
+    let mention = |files: &[PathBuf], words: &[&str]| {
+        let mut texts = files.iter().map(|file| read_source(file));
+        texts.any(|text| words.iter().any(|word| text.contains_str(word)))
+    };
+    mention(&sources, &SCORE_FILES)
+        || (mention(&headers, &SCORE_FILES) && mention(&sources, &SCORE_FUNCTIONS))
 }
 
 /// Returns the comparison that the format's default output validator makes with these arguments.

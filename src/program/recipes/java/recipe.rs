@@ -75,11 +75,19 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let notes = fs::read_to_string(artifact.path.join(NOTES_FILE))?;
 
     // This is checked after compiling, because a syntax error is the more useful message.
-    let main_class = JavaOutline::parse(&files[0].text).main_class();
+    let main_class = declared_main_class(request, &artifact)
+        .or_else(|| JavaOutline::parse(&files[0].text).main_class());
     let main_class = main_class.context("it has no class with a `main` method")?;
     let arguments = os_strings!["-cp", artifact.path.join(CLASS_DIRECTORY), main_class];
     let build_notes = notes.lines().map(str::to_owned).collect();
     Ok(Runnable { build_notes, ..jvm_runnable(request, arguments, artifact)? })
+}
+
+/// Returns the entry point that a package declares, if it is the name of a compiled class.
+fn declared_main_class(request: &BuildRequest, artifact: &Artifact) -> Option<String> {
+    let class = request.build_options.declaration_of(&request.source)?.entry_point.clone()?;
+    let file = artifact.path.join(CLASS_DIRECTORY).join(class.replace('.', "/") + ".class");
+    file.is_file().then_some(class)
 }
 
 /// Builds a Kotlin file into a JAR file that includes the Kotlin runtime.

@@ -1,0 +1,83 @@
+//! Runs the tests that a package has for its own validators.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::load::classify;
+use crate::problem::Problem;
+use crate::problem::input::Input;
+use crate::spec::{Strictness, ValidatorTest, ValidatorTestKind};
+use crate::suite::{open_regular, read_limited};
+use crate::text::{Code, Diagnostic, Severity, normalize_for_judging, path_to_name};
+
+/// Runs one test, and returns what is wrong, if anything.
+pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnostic>> {
+    let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
+    let bytes = match read(&test.input) {
+        Ok(bytes) => bytes,
+        Err(diagnostic) => return Ok(about(&test.input, diagnostic)),
+    };
+    let mut parsed = problem.parse_input(&bytes)?;
+    let Some(input) = parsed.value else {
+        // The last diagnostic is the reason. A validator that crashes has not rejected the input.
+        let is_expected = |reason: &Diagnostic| {
+            test.kind == ValidatorTestKind::InvalidInput && reason.code == Code::Rejected
+        };
+        let reason = parsed.diagnostics.pop().filter(|reason| !is_expected(reason));
+        return Ok(reason.and_then(|reason| about(&test.input, reason)));
+    };
+    match test.kind {
+        ValidatorTestKind::ValidInput => Ok(None),
+        ValidatorTestKind::InvalidInput => Ok(Some(invalid_input_was_accepted(problem, test))),
+        ValidatorTestKind::ValidOutput | ValidatorTestKind::InvalidOutput => {
+            check_output(problem, &*input, test)
+        }
+    }
+}
+
+fn invalid_input_was_accepted(problem: &dyn Problem, test: &ValidatorTest) -> Diagnostic {
+    let (severity, message, help) = if problem.has_validator() {
+        (
+            Severity::Error,
+            "this input must be rejected, but every input validator accepts it",
+            "fix the validator or, if the input is valid, move it out of invalid_input/",
+        )
+    } else {
+        (
+            Severity::Warning,
+            "this input must be rejected, but no input validator that can run here rejects it",
+            "add an input validator, or install the tool that the package's own needs",
+        )
+    };
+    let file = path_to_name(&test.input);
+    Diagnostic { severity, file, ..Diagnostic::new(Code::JudgeError, message, help) }
+}
+
+fn check_output(
+    problem: &dyn Problem,
+    input: &dyn Input,
+    test: &ValidatorTest,
+) -> Result<Option<Diagnostic>> {
+    let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
+    let (expected, output) = match (read(&test.expected), read(&test.output)) {
+        (Ok(expected), Ok(output)) => (expected, output),
+        (Err(diagnostic), _) => return Ok(about(&test.expected, diagnostic)),
+        (_, Err(diagnostic)) => return Ok(about(&test.output, diagnostic)),
+    };
+    let is_valid = test.kind == ValidatorTestKind::ValidOutput;
+    let message = match input.check_output(&normalize_for_judging(&expected), &output) {
+        Err(error) => return Ok(about(&test.output, error.into_diagnostic()?)),
+        Ok(Some(difference)) if is_valid => {
+            format!("this output must be accepted, but it is rejected: {}", difference.message)
+        }
+        Ok(None) if !is_valid => "this output must be rejected, but it is accepted".to_owned(),
+        Ok(_) => return Ok(None),
+    };
+    let help = "fix the output validator or its arguments, or else this file";
+    Ok(about(&test.output, Diagnostic::new(Code::JudgeError, message, help)))
+}
+
+fn about(path: &Path, diagnostic: Diagnostic) -> Option<Diagnostic> {
+    classify(diagnostic, path_to_name(path), Strictness::Pedantic)
+}

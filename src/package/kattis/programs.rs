@@ -1,0 +1,123 @@
+//! Finds the programs in a directory of validators.
+//!
+//! By the format, every entry there is a program. In published packages, the directory also holds
+//! headers, modules, documents and build scripts.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::audit::Audit;
+use crate::package::files::{file_name, visible_entries};
+use crate::program::{SourceUse, classify_sources, list_visible_files};
+use crate::suite::{FileKind, is_compiled_program, looks_like_source, path_kind, read_prefix};
+
+/// The number of bytes at the start of a source file that are searched.
+const MAX_BYTES_SEARCHED: u64 = 1 << 20;
+
+/// The extensions of the headers and the data files that a validator may have beside it.
+const SUPPORT_EXTENSIONS: [&str; 7] = ["h", "hh", "hpp", "inc", "txt", "in", "ans"];
+
+/// The scripts that make their directory one program.
+const SCRIPT_NAMES: [&str; 2] = ["build", "run"];
+
+/// The exit code with which every validator accepts.
+const ACCEPT_CODE: &str = "42";
+
+const NOT_A_VALIDATOR: &str = "not a validator, and no validator refers to it";
+
+/// Returns the one program that `directory` holds. It may be in a subdirectory of its own.
+pub fn single_program(directory: &Path) -> Option<PathBuf> {
+    match &visible_entries(directory)[..] {
+        [] => None,
+        [only] if only.is_dir() => Some(only.clone()),
+        _ => Some(directory.to_owned()),
+    }
+}
+
+/// Returns the validators in `directory`. A script with one of the `doubtful_extensions` counts
+/// only if it mentions the exit code that accepts, or if no other validator is there.
+pub fn validators_in(
+    directory: &Path,
+    doubtful_extensions: &[&str],
+    audit: &mut Audit,
+) -> Vec<PathBuf> {
+    let mut entries = visible_entries(directory);
+    entries.retain(|path| !path.ends_with("__pycache__"));
+    if SCRIPT_NAMES.iter().any(|name| directory.join(name).is_file()) {
+        return vec![directory.to_owned()];
+    }
+
+    let mut programs = Vec::new();
+    let mut libraries = Vec::new();
+    for (path, usage) in entries.iter().zip(classify_sources(&entries)) {
+        if usage == SourceUse::Library {
+            libraries.push(path.clone());
+        } else if !is_support_file(path, &entries) {
+            programs.push(path.clone());
+        }
+    }
+
+    let may_accept = |path: &PathBuf| {
+        let source = read_source(path);
+        !has_extension(path, doubtful_extensions)
+            || source.contains_str(ACCEPT_CODE)
+            || libraries.iter().any(|library| source.contains_str(stem_of(library)))
+    };
+    if programs.iter().any(may_accept) {
+        programs.retain(may_accept);
+    }
+    // A shell script may only be a wrapper that starts its neighbour and translates the result.
+    let wrappers: Vec<PathBuf> =
+        programs.iter().filter(|path| has_extension(path, &["sh"])).cloned().collect();
+    programs.retain(|path| wrappers.contains(path) || !is_named_in(&wrappers, path));
+
+    let users = [&programs[..], &libraries].concat();
+    for path in entries.iter().filter(|path| !users.contains(path) && !is_named_in(&users, path)) {
+        audit.ignore_path(path, NOT_A_VALIDATOR);
+    }
+    programs
+}
+
+/// Returns the files of a program, which is one file or a directory.
+pub fn files_of(program: &Path) -> Vec<PathBuf> {
+    if !program.is_dir() {
+        return vec![program.to_owned()];
+    }
+    // A directory that cannot be listed is reported when it is built.
+    let mut files = list_visible_files(program).unwrap_or_default();
+    files.sort();
+    files
+}
+
+/// Returns the start of a file, or nothing if it cannot be read.
+pub fn read_source(file: &Path) -> Vec<u8> {
+    read_prefix(file, MAX_BYTES_SEARCHED)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|&known| found == known))
+}
+
+/// Returns true for a header, a document, an empty directory or the build of a neighbouring source.
+fn is_support_file(path: &Path, neighbours: &[PathBuf]) -> bool {
+    if path.is_dir() {
+        let files = files_of(path);
+        return files.iter().all(|file| is_support_file(file, &[]));
+    }
+    let is_own_source =
+        |other: &PathBuf| looks_like_source(other) && stem_of(other) == stem_of(path);
+    has_extension(path, &SUPPORT_EXTENSIONS)
+        || (path_kind(path) == Some(FileKind::Unrelated) && !is_compiled_program(path))
+        || (neighbours.iter().any(is_own_source) && is_compiled_program(path))
+}
+
+fn is_named_in(programs: &[PathBuf], path: &Path) -> bool {
+    let name = file_name(path);
+    let mut files = programs.iter().flat_map(|program| files_of(program));
+    files.any(|file| read_source(&file).contains_str(&name))
+}
+
+fn stem_of(path: &Path) -> &[u8] {
+    path.file_stem().unwrap_or_default().as_encoded_bytes()
+}

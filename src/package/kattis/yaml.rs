@@ -1,0 +1,116 @@
+//! Reads the YAML files of a package, and keeps every scalar as it was written.
+//!
+//! Authors rarely quote arguments, and a validator must receive `n`, `1e9` and `007`, not the
+//! `false`, `1000000000.0` and `7` that they mean in YAML.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use crate::package::files::{read_text, read_yaml_map};
+use crate::text::escape;
+
+/// Reads a file that holds a map. The result has only maps, lists, strings and nulls. A missing or
+/// empty file gives `Value::Null`.
+pub fn read(path: &Path) -> Result<Value> {
+    // The parser gives the text of a scalar only when it is asked for a string, so a first pass
+    // finds out where the scalars are.
+    let shape = read_yaml_map(path)?;
+    if shape.is_null() {
+        return Ok(shape);
+    }
+    let text = read_text(path)?.unwrap_or_default();
+    serde_saphyr::with_deserializer_from_str(&text, |parser| Verbatim(&shape).deserialize(parser))
+        .map_err(|error| {
+            anyhow!("{}: {}", escape::path(path), escape::truncate(error.to_string(), 200))
+        })
+}
+
+/// Converts a value to a list of words. The format allows a string of words, a list, or a map of
+/// switches.
+pub fn to_words(value: &Value) -> Vec<String> {
+    let to_word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => text.split_whitespace().map(str::to_owned).collect(),
+        Value::Array(items) => items.iter().map(to_word).collect(),
+        Value::Object(switches) => {
+            let enabled = switches.iter().filter(|(_, value)| !is_false(value));
+            enabled.map(|(name, _)| name.clone()).collect()
+        }
+        Value::Bool(_) | Value::Number(_) => vec![to_word(value)],
+    }
+}
+
+/// Returns true for any of the ways in which YAML writes `false`.
+pub fn is_false(value: &Value) -> bool {
+    let text = value.as_str().unwrap_or_default();
+    ["false", "no", "n", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// Returns the keys of a map with their values. Any other value has none.
+pub fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// Reads a value that has the same shape as the given one.
+struct Verbatim<'a>(&'a Value);
+
+impl<'de> DeserializeSeed<'de> for Verbatim<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
+        match self.0 {
+            Value::Object(_) => parser.deserialize_map(self),
+            Value::Array(_) => parser.deserialize_seq(self),
+            Value::Bool(_) | Value::Number(_) => String::deserialize(parser).map(Value::String),
+            Value::Null | Value::String(_) => {
+                IgnoredAny::deserialize(parser).map(|_| self.0.clone())
+            }
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Verbatim<'_> {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list or a map")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(Verbatim(&self.0[items.len()]))? {
+            items.push(item);
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries = Map::new();
+        while let Some(key) = map.next_key::<String>()? {
+            let value = map.next_value_seed(Verbatim(&self.0[&key]))?;
+            entries.insert(key, value);
+        }
+        Ok(Value::Object(entries))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn scalars_keep_their_text_also_through_an_alias() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = "a: &x [n, 1e9, 007, 0x1F, 1.50, 'b c']\nb: {01: *x, c: , y: 1e-6}\n";
+        std::fs::write(&file, text).unwrap();
+        let list = json!(["n", "1e9", "007", "0x1F", "1.50", "b c"]);
+        let expected = json!({"a": list, "b": {"01": list, "c": null, "y": "1e-6"}});
+        assert_eq!(super::read(file.path()).unwrap(), expected);
+    }
+}
