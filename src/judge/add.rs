@@ -98,10 +98,10 @@ impl PastedCase {
             return Ok(Validation::invalid(loaded.diagnostics));
         };
 
-        let cases = input.clean_copies(expected);
+        let cases = input.clean_copies(expected)?;
         let mut warnings = Vec::new();
         for case in &cases {
-            let diagnostics = problem.parse_input(&case.input)?.diagnostics;
+            let diagnostics = problem.parse_input(case.input[..].into())?.diagnostics;
             let classify = |found| load::classify(found, "input".into(), Strictness::Pedantic);
             warnings.extend(diagnostics.into_iter().filter_map(classify));
         }

@@ -103,7 +103,10 @@ impl Blesser<'_> {
         let action = match loaded.answer {
             Some(answer) if may_write => {
                 diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
-                self.write_output(case, &answer, disagrees)
+                match answer.into_bytes() {
+                    Ok(answer) => self.write_output(case, &answer, disagrees),
+                    Err(error) => BlessAction::WriteFailed(error.into()),
+                }
             }
             _ => BlessAction::Refused,
         };

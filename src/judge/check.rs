@@ -1,6 +1,7 @@
 //! The work of `check`: finding everything that is wrong with a suite's files, and fixing their
 //! formatting on request.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
@@ -104,7 +105,7 @@ pub fn check_suite(
         let loaded = load::load(problem, case, readers, Strictness::Pedantic)?;
         // A generator may well print a small input twice, and there is no file to delete.
         let stored_input = loaded.input.filter(|_| case.file().generator_call().is_none());
-        let fingerprint = stored_input.map(|input| input.fingerprint());
+        let fingerprint = stored_input.map(|input| input.fingerprint()).transpose()?;
         Ok((CheckedCase { diagnostics: loaded.diagnostics, fixes }, fingerprint))
     };
 
@@ -173,7 +174,7 @@ fn fix_case(
     }
     let input = read_if_possible(problem, case.input(), &mut readers.input);
     let expected = read_if_possible(problem, case.output(), &mut readers.output);
-    let fixed = problem.fix(input, expected);
+    let fixed = problem.fix(input.as_deref(), expected.as_deref());
 
     let mut fixes = Vec::new();
     for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
@@ -202,6 +203,6 @@ fn read_if_possible<'a>(
     problem: &dyn Problem,
     file: Option<CaseFile>,
     reader: &'a mut CaseReader,
-) -> Option<&'a [u8]> {
-    reader.read(file?, problem.properties().size_limit).ok()
+) -> Option<Cow<'a, [u8]>> {
+    reader.read_bytes(file?, problem.properties().size_limit)
 }

@@ -141,12 +141,12 @@ mod tests {
         let run = RunRecord {
             checker_message: String::new(),
             usage: Default::default(),
-            stdout: TextPrefix::of(b""),
+            stdout: TextPrefix::of(&Content::EMPTY),
             stderr: Vec::new(),
             shared_file: None,
         };
         Outcome {
-            input: Some(TextPrefix::of(input)),
+            input: Some(TextPrefix::of(&input.into())),
             run: Some(Box::new(run)),
             ..Outcome::new(Verdict::Pass)
         }

@@ -34,7 +34,7 @@ pub fn export_suite(
         let case = suite.case(index);
         let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
         match (loaded.input, loaded.expected, loaded.disagreement) {
-            (Some(input), Some(expected), None) => Ok(input.clean_copies(&expected)),
+            (Some(input), Some(expected), None) => Ok(input.clean_copies(&expected)?),
             _ => bail!("{} changed during the export", case.file().display_name()),
         }
     };

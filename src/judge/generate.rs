@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::os;
+use crate::os::{self, Content};
 use crate::problem::input::Input;
 use crate::problem::{GeneratedInput, Problem};
 use crate::spec::InputStyle;
@@ -34,7 +34,7 @@ pub struct GenerateOptions {
 pub(super) struct SolvedInput<'a> {
     pub input: Box<dyn Input + 'a>,
     /// It is empty if the problem has no reference. A checker program may not need an answer.
-    pub answer: Vec<u8>,
+    pub answer: Content<'static>,
 }
 
 /// Validates a generated input and computes its answer.
@@ -47,7 +47,7 @@ pub(super) fn solve_generated<'a>(
     let error_on_input = |cause: &str| {
         anyhow!("{cause}; the generated input is `{}`", escape::truncate(text, QUOTED_INPUT_LENGTH))
     };
-    let parsed = problem.parse_input(text)?;
+    let parsed = problem.parse_input(text.into())?;
     let Some(input) = parsed.value else {
         let rejection = parsed.diagnostics.last();
         return Err(error_on_input(rejection.map_or("", |diagnostic| &diagnostic.message)));
@@ -116,7 +116,8 @@ fn generate_case(
 ) -> Result<GeneratedCase> {
     let generated = problem.generate(options.style, options.seed, index)?;
     let SolvedInput { input, answer } = solve_generated(problem, &generated.text)?;
-    let fingerprint = input.fingerprint();
+    let fingerprint = input.fingerprint()?;
     drop(input);
+    let answer = answer.into_bytes()?.into_owned();
     Ok(GeneratedCase { input: generated, answer, fingerprint })
 }

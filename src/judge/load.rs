@@ -1,10 +1,9 @@
 //! Loading a case: reading its files, validating the input, and checking the expected output
 //! against the reference.
 
-use std::borrow::Cow;
-
 use anyhow::Result;
 
+use crate::os::Content;
 use crate::problem::Problem;
 use crate::problem::input::{ExpectedOutput, Input};
 use crate::spec::Strictness;
@@ -24,9 +23,9 @@ pub struct Readers {
 #[derive(Default)]
 pub struct LoadedCase<'a> {
     pub input: Option<Box<dyn Input + 'a>>,
-    pub expected: Option<Cow<'a, [u8]>>,
+    pub expected: Option<Content<'a>>,
     /// The reference's answer. It is also `None` if the problem has no reference.
-    pub answer: Option<Vec<u8>>,
+    pub answer: Option<Content<'static>>,
     /// How the expected output differs from the reference's answer, if it does.
     pub disagreement: Option<Box<Difference>>,
     /// The diagnostics of the input, followed by those of the expected output.
@@ -105,8 +104,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn load_input(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<()> {
-        let Some(bytes) = self.read(file, reader)? else { return Ok(()) };
-        let parsed = self.problem.parse_input(bytes)?;
+        let Some(content) = self.read(file, reader)? else { return Ok(()) };
+        let parsed = self.problem.parse_input(content)?;
         self.report(file, parsed.diagnostics);
 
         let Some(input) = parsed.value else { return Ok(()) };
@@ -121,8 +120,8 @@ impl<'a> Loader<'a> {
     }
 
     fn load_expected(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<()> {
-        let Some(bytes) = self.read(file, reader)? else { return Ok(()) };
-        let parsed = self.problem.parse_expected(bytes, self.loaded.input.as_deref());
+        let Some(content) = self.read(file, reader)? else { return Ok(()) };
+        let parsed = self.problem.parse_expected(content.clone(), self.loaded.input.as_deref())?;
         self.report(file, parsed.diagnostics);
 
         let Some(expected) = parsed.value else {
@@ -130,7 +129,7 @@ impl<'a> Loader<'a> {
             return Ok(());
         };
         if let (Some(input), Some(answer)) = (&self.loaded.input, &self.loaded.answer) {
-            match input.check_expected(ExpectedOutput { file: bytes, text: &expected }, answer) {
+            match input.check_expected(ExpectedOutput { file: &content, text: &expected }, answer) {
                 Ok(None) => {}
                 Ok(Some(disagreement)) => {
                     self.report(file, [disagreement.diagnostic]);
@@ -151,7 +150,7 @@ impl<'a> Loader<'a> {
         // If the input could not be loaded, it is unknown whether there would have been an answer.
         let may_have_answer = self.loaded.answer.is_some() || self.loaded.input.is_none();
         if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
-            self.loaded.expected = self.loaded.answer.clone().map(Cow::Owned);
+            self.loaded.expected = self.loaded.answer.clone();
         } else if !case.file().may_hide_cases() {
             let diagnostic = missing_output("this input has no expected output");
             self.report(case.file(), [with_rename_advice(diagnostic, case)]);
@@ -160,10 +159,10 @@ impl<'a> Loader<'a> {
 
     /// Returns the contents of a file, or reports why it cannot be read or generated and returns
     /// `None`.
-    fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<&'a [u8]>> {
+    fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<Content<'a>>> {
         if let Some(call) = file.generator_call() {
             return match self.problem.run_generator(call) {
-                Ok(text) => Ok(Some(reader.keep(text))),
+                Ok(text) => Ok(Some(text)),
                 Err(error) => {
                     self.report(file, [error.into_diagnostic()?]);
                     Ok(None)
@@ -171,12 +170,12 @@ impl<'a> Loader<'a> {
             };
         }
         match reader.read(file, self.problem.properties().size_limit) {
-            Ok(bytes) => Ok(Some(bytes)),
+            Ok(content) => Ok(Some(content)),
             Err(ReadError::Case(diagnostic)) => {
                 self.report(file, [diagnostic]);
                 Ok(None)
             }
-            Err(ReadError::DamagedArchive(error)) => Err(error),
+            Err(ReadError::Fatal(error)) => Err(error),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::verdict::{Verdict, VerdictKind};
-use crate::os::Usage;
+use crate::os::{Content, Usage};
 use crate::problem::input::Input;
 use crate::text::{Diagnostic, Severity, escape};
 
@@ -105,9 +105,11 @@ impl TextPrefix {
     const MAX_BYTES: usize = 16 << 10;
 
     /// Copies the start of `text`, without cutting a character in two.
-    pub fn of(text: &[u8]) -> TextPrefix {
-        let dropped = escape::last_bytes(text, text.len().saturating_sub(TextPrefix::MAX_BYTES));
-        TextPrefix { bytes: text[..text.len() - dropped.len()].to_vec(), size: text.len() }
+    pub fn of(text: &Content) -> TextPrefix {
+        let start = text.prefix(TextPrefix::MAX_BYTES + char::MAX_LEN_UTF8);
+        let dropped = escape::last_bytes(&start, start.len().saturating_sub(TextPrefix::MAX_BYTES));
+        let bytes = start[..start.len() - dropped.len()].to_vec();
+        TextPrefix { bytes, size: text.size() as usize }
     }
 
     /// Returns the whole text, or `None` if part of it was dropped.

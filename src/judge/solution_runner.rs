@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::outcome::{Outcome, RunRecord, TextPrefix};
 use super::verdict::Verdict;
+use crate::os::Content;
 use crate::problem::input::{Input, Review};
 use crate::program::{Execution, Program, RunRequest, Runner, WorkingDirectory};
 
@@ -23,7 +24,7 @@ impl SolutionRunner<'_> {
     pub fn run_and_check(
         &self,
         input: &dyn Input,
-        expected: &[u8],
+        expected: &Content,
         request: RunRequest,
     ) -> Result<Outcome> {
         self.run_repeatedly(NonZeroUsize::MIN, input, expected, request)
@@ -36,12 +37,11 @@ impl SolutionRunner<'_> {
         &self,
         count: NonZeroUsize,
         input: &dyn Input,
-        expected: &[u8],
+        expected: &Content,
         request: RunRequest,
     ) -> Result<Outcome> {
         let SolutionRunner { program, directory, runner } = *self;
-        let request =
-            RunRequest { input: &input.text(), expected_output_size: expected.len(), ..request };
+        let request = RunRequest { input: &input.text(), expected: Some(expected), ..request };
 
         let mut combined = None;
         let mut shared_file = None;
@@ -101,7 +101,7 @@ fn combine(earlier: Option<Outcome>, next: Outcome) -> Outcome {
     Outcome { is_flaky, ..if keeps_earlier { earlier } else { next } }
 }
 
-fn check(execution: Option<Execution>, input: &dyn Input, expected: &[u8]) -> Result<Outcome> {
+fn check(execution: Option<Execution>, input: &dyn Input, expected: &Content) -> Result<Outcome> {
     let Some(execution) = execution else { return Ok(Outcome::new(Verdict::Skipped)) };
     let mut checker_message = String::new();
     let verdict = match &execution.failure {

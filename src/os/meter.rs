@@ -56,13 +56,26 @@ pub struct UsageMeter {
     previous_sample: Option<UsageSample>,
     /// The wall-clock time so far, with each gap between samples capped at [`MAX_COUNTED_GAP`].
     observed_time: Duration,
+    /// For one side of a dialogue, the time asleep. It is then left out of `usage`.
+    uncounted_sleep: Option<Duration>,
 }
 
 impl UsageMeter {
+    /// Returns a meter for one side of a dialogue, whose sleep does not count towards its limits.
+    pub fn without_counting_sleep() -> UsageMeter {
+        UsageMeter { uncounted_sleep: Some(Duration::ZERO), ..UsageMeter::default() }
+    }
+
+    /// Returns the usage so far, including any sleep that does not count.
+    pub fn usage_with_all_sleep(&self) -> Usage {
+        Usage { sleep_time: self.uncounted_sleep.unwrap_or(self.usage.sleep_time), ..self.usage }
+    }
+
     /// Updates the usage with the next sample.
     pub fn record(&mut self, sample: UsageSample) {
         if let Some(previous) = self.previous_sample.replace(sample) {
-            self.usage.sleep_time += sleep_time_between(&previous, &sample);
+            let sleep_time = self.uncounted_sleep.as_mut().unwrap_or(&mut self.usage.sleep_time);
+            *sleep_time += sleep_time_between(&previous, &sample);
         }
         self.observed_time += sample.wall.saturating_sub(self.usage.wall_time).min(MAX_COUNTED_GAP);
         self.usage.wall_time = sample.wall;

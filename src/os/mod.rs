@@ -4,6 +4,7 @@
 //! `unix` and `windows` export the same items. All the `unsafe` code of the crate is in those two.
 
 mod cancel;
+mod content;
 mod file_stamp;
 mod interrupt;
 mod meter;
@@ -17,16 +18,21 @@ mod unix;
 mod windows;
 
 pub use cancel::CancellationToken;
+pub use content::{CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY};
 pub use file_stamp::FileStamp;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
+pub use output::OutputCollector;
 pub use process::{
-    EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Usage,
+    Connection, EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Streams,
+    Usage,
 };
 #[cfg(unix)]
 pub use unix::{
-    Supervisor, catch_interrupts, files, links, open_file_limit, run_supervisor_if_requested,
+    Supervisor, catch_interrupts, create_pipe, files, links, open_file_limit,
+    run_supervisor_if_requested,
 };
 #[cfg(windows)]
 pub use windows::{
-    Supervisor, catch_interrupts, files, links, open_file_limit, run_supervisor_if_requested,
+    Supervisor, catch_interrupts, create_pipe, files, links, open_file_limit,
+    run_supervisor_if_requested,
 };

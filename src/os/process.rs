@@ -3,13 +3,15 @@
 //! They are serialisable because on Unix the judge exchanges them with a supervisor process.
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::content::Content;
 use super::output::CapturedOutput;
 
 /// A change to one environment variable.
@@ -43,9 +45,43 @@ pub struct ProcessSpec {
     pub working_directory: Option<PathBuf>,
     /// The resources that the process and its descendants may use together.
     pub limits: ProcessLimits,
+    /// A file in the working directory whose size counts towards the output limit.
+    pub output_file: Option<String>,
+}
+
+/// Where the standard input and output of a process lead. Standard error is always captured.
+pub enum Streams<'a> {
+    Captured {
+        input: &'a Content<'a>,
+        /// An output that equals a large expected one does not have to be stored.
+        expected: Option<&'a Content<'a>>,
+    },
+    /// They are pipes to another program.
+    Connected(Connection<'a>),
+}
+
+/// One side of a dialogue between two programs.
+///
+/// The process may be asleep only because it waits for the other side. So the time that it sleeps
+/// is passed to `observer`, and does not count towards its limits.
+pub struct Connection<'a> {
+    pub stdin: PipeReader,
+    pub stdout: PipeWriter,
+    /// It is called many times a second with the usage so far, and can have the process killed.
+    pub observer: &'a dyn Fn(Usage) -> ControlFlow<()>,
 }
 
 impl ProcessSpec {
+    /// Returns the path of the [`ProcessSpec::output_file`].
+    pub fn output_path(&self) -> Option<PathBuf> {
+        Some(self.working_directory.as_ref()?.join(self.output_file.as_ref()?))
+    }
+
+    /// Returns the present size of the [`ProcessSpec::output_file`], or 0 if there is none.
+    pub(super) fn output_file_size(&self) -> u64 {
+        self.output_path().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len())
+    }
+
     /// Builds the command. The caller still has to connect its streams and enforce the limits.
     pub(super) fn to_command(&self) -> io::Result<Command> {
         let (program, arguments) = self.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
@@ -101,7 +137,7 @@ pub struct Usage {
     pub wall_time: Duration,
     /// The peak resident memory in bytes, or `None` if the operating system does not report it.
     pub peak_memory: Option<u64>,
-    /// The size of standard output, in bytes.
+    /// The size of standard output or of the output file, whichever is larger, in bytes.
     pub output_bytes: u64,
 }
 

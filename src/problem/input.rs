@@ -1,39 +1,27 @@
 //! One input of a problem, after parsing and validation.
 
-use std::borrow::Cow;
+use std::io;
 
+use crate::os::Content;
 use crate::text::Diagnostic;
 use crate::text::compare::Difference;
 
 /// A valid input. It knows its problem, so it can give its answer and check an output.
 pub trait Input {
-    /// Returns the text that a solution receives on standard input.
-    fn text(&self) -> Cow<'_, [u8]>;
+    /// Returns the text that a solution receives.
+    fn text(&self) -> Content<'_>;
 
     /// Returns the reference solution's output, or `None` if the problem has no reference.
-    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError>;
+    fn answer(&self) -> Result<Option<Content<'static>>, HelperError>;
 
-    /// Checks a solution's output, and returns the difference if the output is wrong.
-    fn check_output(
-        &self,
-        expected: &[u8],
-        output: &[u8],
-    ) -> Result<Option<Difference>, HelperError>;
-
-    /// Does the same as [`Input::check_output`], but also keeps what a checker program printed
-    /// about an output that it accepted.
-    fn review_output(&self, expected: &[u8], output: &[u8]) -> Result<Review, HelperError> {
-        Ok(match self.check_output(expected, output)? {
-            Some(difference) => Review::Rejected(Box::new(difference)),
-            None => Review::Accepted { checker_message: String::new() },
-        })
-    }
+    /// Decides whether a solution's output is correct.
+    fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError>;
 
     /// Checks an expected output against the reference's `answer`.
     fn check_expected(
         &self,
         expected: ExpectedOutput,
-        answer: &[u8],
+        answer: &Content,
     ) -> Result<Option<Disagreement>, HelperError>;
 
     /// Explains why the answer is correct at the place of `difference`, if the problem can.
@@ -48,13 +36,13 @@ pub trait Input {
 
     /// Returns the clean cases that `export` writes for this input. There are several if the input
     /// holds several independent parts.
-    fn clean_copies(&self, expected: &[u8]) -> Vec<CaseText>;
+    fn clean_copies(&self, expected: &Content) -> io::Result<Vec<CaseText>>;
 
     /// Describes the size of the input in the problem's own terms, such as "3 jumps".
     fn describe_size(&self) -> String;
 
     /// Returns a value that is equal for two inputs if they test the same thing.
-    fn fingerprint(&self) -> Box<[u8]>;
+    fn fingerprint(&self) -> io::Result<Box<[u8]>>;
 }
 
 /// The result of checking an output.
@@ -67,6 +55,9 @@ pub enum Review {
 }
 
 impl Review {
+    /// An acceptance without a message.
+    pub const ACCEPTED: Review = Review::Accepted { checker_message: String::new() };
+
     /// Returns the difference if the output is wrong.
     pub fn into_difference(self) -> Option<Difference> {
         match self {
@@ -80,9 +71,9 @@ impl Review {
 #[derive(Clone, Copy)]
 pub struct ExpectedOutput<'a> {
     /// The bytes of the file. Diagnostics point into them.
-    pub file: &'a [u8],
+    pub file: &'a Content<'a>,
     /// The output that the file stands for.
-    pub text: &'a [u8],
+    pub text: &'a Content<'a>,
 }
 
 /// How an expected output disagrees with the reference solution.
@@ -114,6 +105,12 @@ impl HelperError {
             HelperError::Failed(diagnostic) => Ok(*diagnostic),
             HelperError::Fatal(error) => Err(error),
         }
+    }
+}
+
+impl From<io::Error> for HelperError {
+    fn from(error: io::Error) -> HelperError {
+        HelperError::Fatal(error.into())
     }
 }
 

@@ -4,15 +4,15 @@
 //! the game, in `snakes/`, and [`external::ExternalProblem`], which gets its behaviour from helper
 //! programs.
 
+pub mod comparison;
 pub mod diagnosis;
 pub mod external;
 pub mod input;
 pub mod shrink;
 
-use std::borrow::Cow;
-
 use anyhow::{Result, anyhow};
 
+use crate::os::Content;
 use crate::spec::InputStyle;
 use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::Parsed;
@@ -39,16 +39,16 @@ pub trait Problem: Send + Sync {
     ///
     /// The value is `None` if no solution can be judged on the file, and then a diagnostic says
     /// why. An error means that the run was interrupted or that the machine failed.
-    fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>>;
+    fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>>;
 
     /// Parses an expected output file into the text that a correct solution would print.
     ///
     /// The value is `None` if the file counts as missing, for example because it is blank.
     fn parse_expected<'a>(
         &self,
-        file: &'a [u8],
+        file: Content<'a>,
         input: Option<&dyn Input>,
-    ) -> Parsed<Option<Cow<'a, [u8]>>>;
+    ) -> Result<Parsed<Option<Content<'a>>>>;
 
     /// Rewrites the two files of a case in clean form, without changing their meaning.
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles;
@@ -59,7 +59,7 @@ pub trait Problem: Send + Sync {
     fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput>;
 
     /// Runs one of the problem's generator programs, and returns the input that it prints.
-    fn run_generator(&self, _call: GeneratorCall) -> Result<Vec<u8>, HelperError> {
+    fn run_generator(&self, _call: GeneratorCall) -> Result<Content<'static>, HelperError> {
         Err(anyhow!("this problem has no generator programs").into())
     }
 

@@ -89,7 +89,10 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
     let execution = runner.run(&script, request)?.context("interrupted")?;
     if execution.failure.is_some() {
         // The report searches for "says:\n" to find where the script's output starts.
-        bail!("its `build` script says:\n{}", error_excerpt(&execution.stdout, &execution.stderr));
+        bail!(
+            "its `build` script says:\n{}",
+            error_excerpt(&execution.stdout.to_bytes()?, &execution.stderr)
+        );
     }
     Ok(())
 }

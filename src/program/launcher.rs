@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Supervisor};
+use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Streams, Supervisor};
 
 /// Environment variables that make a program colour its output even when it is not writing to a
 /// terminal. They are removed from the environment of every program.
@@ -12,13 +12,13 @@ const COLOUR_VARIABLES: &[&str] =
 
 /// Something that can run a process. This is a trait so that tests can supply made-up results.
 pub trait Launcher: Send + Sync {
-    /// Runs a process with `input` on its standard input, and waits for it to end.
+    /// Runs a process, and waits for it to end.
     ///
     /// Returns `None` if the run was cancelled.
     fn launch(
         &self,
         spec: &ProcessSpec,
-        input: &[u8],
+        streams: Streams,
         cancellation: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>>;
 }
@@ -39,7 +39,7 @@ impl Launcher for SupervisorPool {
     fn launch(
         &self,
         spec: &ProcessSpec,
-        input: &[u8],
+        streams: Streams,
         cancellation: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         // This is a separate statement so that the lock is not held while a supervisor starts.
@@ -49,7 +49,7 @@ impl Launcher for SupervisorPool {
             None => Supervisor::start(COLOUR_VARIABLES)?,
         };
 
-        let result = supervisor.run(spec, input, cancellation);
+        let result = supervisor.run(spec, streams, cancellation);
         if supervisor.is_reusable() {
             self.lock_idle().push(supervisor);
         }

@@ -13,7 +13,7 @@ use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::stamp::StampedFile;
 use super::unpacked::UnpackedArchive;
-use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
+use crate::os::{Content, Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
 /// The output limit in bytes. It is raised to twice the size of the expected output if that is
@@ -79,7 +79,13 @@ impl Program {
             is_build_tool: false,
             stated_output_limit: None,
             files: Vec::new(),
-            spec: ProcessSpec { argv: command, env: Vec::new(), working_directory: None, limits },
+            spec: ProcessSpec {
+                argv: command,
+                env: Vec::new(),
+                working_directory: None,
+                limits,
+                output_file: None,
+            },
             out_of_memory_message: None,
             files_read_in_place: Vec::new(),
             artifact: None,
@@ -113,8 +119,11 @@ impl Program {
         let mut spec = self.spec.clone();
         spec.working_directory = request.working_directory.map(Path::to_owned);
         spec.argv.extend_from_slice(request.arguments);
-        let default_limit = spec.limits.output_bytes.max(2 * request.expected_output_size as u64);
-        spec.limits.output_bytes = self.stated_output_limit.unwrap_or(default_limit);
+        let expected_size = request.expected.map_or(0, Content::size);
+        spec.limits.output_bytes = request
+            .output_limit_override
+            .or(self.stated_output_limit)
+            .unwrap_or(spec.limits.output_bytes.max(2 * expected_size));
         if let Some(time_limit) = request.time_limit_override {
             spec.limits.cpu_time = spec.limits.cpu_time.min(time_limit);
         }

@@ -18,7 +18,9 @@ use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::tool_output::error_excerpt;
 use super::working_directory::WorkingDirectory;
-use crate::os::{CancellationToken, Exit, Interference, ProcessResult, ProcessSpec, Usage};
+use crate::os::{
+    CancellationToken, Content, Exit, Interference, ProcessResult, ProcessSpec, Streams, Usage,
+};
 use crate::text::escape;
 
 /// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
@@ -30,11 +32,11 @@ const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
 
 /// The result of one finished run of a program.
 #[derive(Debug)]
-pub struct Execution {
+pub struct Execution<Output = Content<'static>> {
     /// The time and memory that the run used.
     pub usage: Usage,
-    /// The standard output. If it exceeded the output limit, only its start is kept.
-    pub stdout: Vec<u8>,
+    /// The standard output, up to about the output limit.
+    pub stdout: Output,
     /// The standard error. If it was long, only its start and its end are kept.
     pub stderr: Vec<u8>,
     /// Why the run failed, or `None` if it exited with code 0 within its limits.
@@ -43,12 +45,21 @@ pub struct Execution {
     pub parallel_since: Option<Instant>,
 }
 
+impl Execution {
+    /// Reads the standard output into memory.
+    pub fn into_memory(self) -> Result<Execution<Vec<u8>>> {
+        let Execution { usage, stdout, stderr, failure, parallel_since } = self;
+        let stdout = stdout.into_bytes()?.into_owned();
+        Ok(Execution { usage, stdout, stderr, failure, parallel_since })
+    }
+}
+
 /// Everything that is needed to start one run.
 #[derive(Clone, Copy)]
 struct Job<'a> {
     program: &'a Program,
     spec: &'a ProcessSpec,
-    input: &'a [u8],
+    request: RunRequest<'a>,
     /// If this is `None`, the process starts where `spec` says.
     directory: Option<&'a WorkingDirectory>,
 }
@@ -177,7 +188,7 @@ impl Runner {
         concurrency: Concurrency,
     ) -> Result<Option<Execution>> {
         let spec = program.process_spec(request);
-        let job = Job { program, spec: &spec, input: request.input, directory };
+        let job = Job { program, spec: &spec, request, directory };
         let attempt = self.launch_with_retry(job, concurrency);
         if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
             let name = escape::path(&file.path);
@@ -246,12 +257,13 @@ impl Runner {
 
     /// Every attempt enters the directory anew, so a retry sees nothing of the first attempt.
     fn launch_in_directory(&self, job: Job) -> Result<Option<ProcessResult>> {
-        let Job { program, spec, input, directory } = job;
+        let Job { program, spec, request, directory } = job;
+        let streams = Streams::Captured { input: request.input, expected: request.expected };
         match directory {
             Some(directory) => {
-                directory.enter(program, spec, |spec| self.launch(program, spec, input))
+                directory.enter(program, spec, |spec| self.launch(program, spec, streams))
             }
-            None => self.launch(program, spec, input),
+            None => self.launch(program, spec, streams),
         }
     }
 
@@ -260,12 +272,12 @@ impl Runner {
         &self,
         program: &Program,
         spec: &ProcessSpec,
-        input: &[u8],
+        streams: Streams,
     ) -> Result<Option<ProcessResult>> {
         if self.is_cancelled() {
             return Ok(None);
         }
-        let result = self.shared.launcher.launch(spec, input, &self.cancellation);
+        let result = self.shared.launcher.launch(spec, streams, &self.cancellation);
         result.with_context(|| format!("cannot run {}", program.name))
     }
 
@@ -309,14 +321,15 @@ impl Runner {
 
         let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
         // A runtime that was only killed for exceeding the program's limits is not broken.
-        let Some(result) = self.launch(program, &spec, b"")? else { return Ok(None) };
+        let streams = Streams::Captured { input: &Content::EMPTY, expected: None };
+        let Some(result) = self.launch(program, &spec, streams)? else { return Ok(None) };
         let crash = Some(result).filter(|result| {
             result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
         });
         program.runtime_works.store(crash.is_none(), SeqCst);
 
         let Some(crash) = crash else { return Ok(None) };
-        let excerpt = error_excerpt(&crash.output.stdout, &crash.output.stderr);
+        let excerpt = error_excerpt(&crash.output.stdout.to_bytes()?, &crash.output.stderr);
         Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
 }

@@ -33,8 +33,11 @@ pub const BUILD_MEGABYTES: u64 = 4096;
 /// need a large stack and each of their threads reserves this much.
 const TOOL_STACK_SIZE: u64 = 64 << 20;
 
-/// Raises the output limit for tools, since preprocessed source can be very large.
-const TOOL_EXPECTED_OUTPUT_SIZE: usize = 128 << 20;
+/// The output limit for tools is high, since preprocessed source can be very large.
+const TOOL_OUTPUT_LIMIT: u64 = 256 << 20;
+
+/// A finished run of a tool, whose output is in memory.
+type ToolExecution = Execution<Vec<u8>>;
 
 /// The error for a program that may be correct, but needs a tool that is not installed or a
 /// language that snakejudge does not know. It holds the message for the user.
@@ -137,12 +140,12 @@ impl<'a> Tool<'a> {
     }
 
     /// Runs the tool, and returns what it did even if it failed. Pass that to [`Tool::check`].
-    pub fn run_unchecked(&self, arguments: Vec<OsString>) -> Result<Execution> {
+    pub fn run_unchecked(&self, arguments: Vec<OsString>) -> Result<ToolExecution> {
         self.launch(self.language.environment(), arguments)
     }
 
     /// Runs the tool in the C locale, so that its messages are in English and can be parsed.
-    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<Execution> {
+    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<ToolExecution> {
         let env = vec![EnvChange::set("LC_ALL", "C")];
         self.run_with_env(env, arguments)
     }
@@ -194,11 +197,11 @@ impl<'a> Tool<'a> {
     }
 
     /// Runs the tool under the build limits. Any failure becomes an error.
-    fn run_with_env(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
+    fn run_with_env(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
         self.check(self.launch(env, arguments)?)
     }
 
-    fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<Execution> {
+    fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
         program.is_build_tool = true;
         program.spec.env = [env, self.extra_env.clone()].concat();
@@ -206,14 +209,14 @@ impl<'a> Tool<'a> {
         let request = RunRequest {
             arguments: &arguments,
             working_directory: self.working_directory.as_deref(),
-            expected_output_size: TOOL_EXPECTED_OUTPUT_SIZE,
+            output_limit_override: Some(TOOL_OUTPUT_LIMIT),
             ..RunRequest::default()
         };
-        self.runner.run(&program, request)?.context("interrupted")
+        self.runner.run(&program, request)?.context("interrupted")?.into_memory()
     }
 
     /// Turns a failed run of the tool into an error that quotes what it printed.
-    pub fn check(&self, execution: Execution) -> Result<Execution> {
+    pub fn check(&self, execution: ToolExecution) -> Result<ToolExecution> {
         let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
         match &execution.failure {
             None => Ok(execution),
@@ -246,7 +249,7 @@ impl<'a> Tool<'a> {
 
     /// Returns true if the tool complains of something like a full disk. A compiler also quotes the
     /// source, so words that are in the source do not count.
-    fn was_stopped_by_the_machine(&self, execution: &Execution) -> bool {
+    fn was_stopped_by_the_machine(&self, execution: &ToolExecution) -> bool {
         let was_printed = |symptom: &str| {
             execution.stderr.contains_str(symptom) || execution.stdout.contains_str(symptom)
         };

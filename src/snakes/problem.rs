@@ -1,6 +1,7 @@
 //! The game's implementation of [`Problem`], through which the judge uses everything else here.
 
 use std::borrow::Cow;
+use std::io;
 
 use anyhow::Result;
 
@@ -8,14 +9,16 @@ use super::board_file::{BoardFile, SIZE_LIMIT};
 use super::mistakes::{Evidence, generate, is_small_board, shrink_input};
 use super::parse::{diagnose_wrong_output, fix_expected_output, fix_input, parse_expected_output};
 use super::picture;
+use crate::os::Content;
+use crate::problem::comparison::compare_outputs;
 use crate::problem::diagnosis::Diagnosis;
-use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input};
+use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::{
     CandidateTest, FixedFiles, GeneratedInput, Picture, Problem, Properties, Shrinker,
 };
 use crate::spec::InputStyle;
 use crate::text::Parsed;
-use crate::text::compare::{self, Comparison, Difference};
+use crate::text::compare::{Comparison, Difference};
 
 const PROPERTIES: Properties = Properties {
     size_limit: SIZE_LIMIT,
@@ -45,19 +48,26 @@ impl Problem for SnakesProblem {
         &PROPERTIES
     }
 
-    fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
+    fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
         let to_input = |boards| {
             Box::new(SnakesInput { boards, comparison: &self.comparison }) as Box<dyn Input>
         };
-        Ok(BoardFile::parse(file).map(|boards| boards.map(to_input)))
+        Ok(BoardFile::parse(&file.into_bytes()?).map(|boards| boards.map(to_input)))
     }
 
     fn parse_expected<'a>(
         &self,
-        file: &'a [u8],
+        file: Content<'a>,
         input: Option<&dyn Input>,
-    ) -> Parsed<Option<Cow<'a, [u8]>>> {
-        parse_expected_output(file, input.map_or(1, Input::answer_count))
+    ) -> Result<Parsed<Option<Content<'a>>>> {
+        let board_count = input.map_or(1, Input::answer_count);
+        Ok(match file.into_bytes()? {
+            Cow::Borrowed(file) => {
+                parse_expected_output(file, board_count).map(|text| text.map(Content::Bytes))
+            }
+            Cow::Owned(file) => parse_expected_output(&file, board_count)
+                .map(|text| text.map(|text| text.into_owned().into())),
+        })
     }
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
@@ -113,38 +123,35 @@ struct SnakesInput<'a> {
 }
 
 impl Input for SnakesInput<'_> {
-    fn text(&self) -> Cow<'_, [u8]> {
-        Cow::Owned(self.boards.to_clean_text())
+    fn text(&self) -> Content<'_> {
+        self.boards.to_clean_text().into()
     }
 
-    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
-        Ok(Some(self.boards.expected_output()))
+    fn answer(&self) -> Result<Option<Content<'static>>, HelperError> {
+        Ok(Some(self.boards.expected_output().into()))
     }
 
-    fn check_output(
-        &self,
-        expected: &[u8],
-        output: &[u8],
-    ) -> Result<Option<Difference>, HelperError> {
-        let mut difference = compare::compare(self.comparison, expected, output);
-        if let Some(difference) = &mut difference {
-            difference.message.insert_str(0, &self.boards.message_prefix(difference.matched_units));
-        }
-        Ok(difference)
+    fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError> {
+        let Some(mut difference) = compare_outputs(self.comparison, expected, output)? else {
+            return Ok(Review::ACCEPTED);
+        };
+        difference.message.insert_str(0, &self.boards.message_prefix(difference.matched_units));
+        Ok(Review::Rejected(Box::new(difference)))
     }
 
     fn check_expected(
         &self,
         expected: ExpectedOutput,
-        answer: &[u8],
+        answer: &Content,
     ) -> Result<Option<Disagreement>, HelperError> {
         // Both texts are in clean form, so equal numbers have equal bytes.
-        if expected.text == answer {
+        let (text, answer) = (expected.text.to_bytes()?, answer.to_bytes()?);
+        if text == answer {
             return Ok(None);
         }
         Ok(Some(Disagreement {
-            diagnostic: diagnose_wrong_output(expected.file, &self.boards),
-            difference: Difference::from_correct_answer(expected.text, answer),
+            diagnostic: diagnose_wrong_output(&expected.file.to_bytes()?, &self.boards),
+            difference: Difference::from_correct_answer(&text, &answer),
         }))
     }
 
@@ -156,18 +163,20 @@ impl Input for SnakesInput<'_> {
         self.boards.boards().len()
     }
 
-    fn clean_copies(&self, _expected: &[u8]) -> Vec<CaseText> {
+    fn clean_copies(&self, _expected: &Content) -> io::Result<Vec<CaseText>> {
         let single_boards = self.boards.boards().iter().cloned().map(BoardFile::Standard);
-        single_boards
-            .map(|file| CaseText { input: file.to_clean_text(), expected: file.expected_output() })
-            .collect()
+        let to_case = |file: BoardFile| CaseText {
+            input: file.to_clean_text(),
+            expected: file.expected_output(),
+        };
+        Ok(single_boards.map(to_case).collect())
     }
 
     fn describe_size(&self) -> String {
         self.boards.describe_size()
     }
 
-    fn fingerprint(&self) -> Box<[u8]> {
-        self.boards.fingerprint()
+    fn fingerprint(&self) -> io::Result<Box<[u8]>> {
+        Ok(self.boards.fingerprint())
     }
 }

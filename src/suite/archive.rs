@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+use std::io::Write;
+
 use anyhow::{Result, bail};
 
 use super::zip::{Inflater, Zip};
+use crate::os::MAX_BYTES_IN_MEMORY;
 
 /// A container of case files. Each member is identified by its index.
 pub enum Archive {
@@ -26,18 +29,19 @@ impl Archive {
         index: usize,
         max_bytes: u64,
         inflater: &mut Option<Inflater>,
-        buffer: &mut Vec<u8>,
+        output: &mut impl Write,
     ) -> Result<()> {
-        buffer.clear();
         match self {
             Archive::Zip(zip) => {
-                zip.read(index, max_bytes, inflater.get_or_insert_default(), buffer)
+                zip.read(index, max_bytes, inflater.get_or_insert_default(), output)
             }
-            Archive::InMemory(members) => {
-                buffer.extend_from_slice(&members[index]);
-                Ok(())
-            }
+            Archive::InMemory(members) => Ok(output.write_all(&members[index])?),
             Archive::Generated(_) => bail!("a generated input cannot be read like a file"),
         }
+    }
+
+    /// Returns true if the member at `index` claims to be too large to keep in memory.
+    pub fn is_large(&self, index: usize) -> bool {
+        matches!(self, Archive::Zip(zip) if zip.declared_size(index) > MAX_BYTES_IN_MEMORY as u64)
     }
 }

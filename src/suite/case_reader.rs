@@ -1,16 +1,18 @@
 //! Reads the files of cases, from disk or from an archive, with as few system calls as possible.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 
 use anyhow::Context;
 
+use super::archive::Archive;
 use super::case::CaseFile;
 use super::limited_read::{SizeLimit, read_remainder};
 use super::paths::name_to_path;
 use super::unreadable::{UnreadableReason, cannot_read};
 use super::zip::Inflater;
-use crate::os::files;
+use crate::os::{Content, ContentWriter, MAX_BYTES_IN_MEMORY, files};
 use crate::text::Diagnostic;
 
 /// The size of the first read of each file. A smaller file needs no second read.
@@ -40,13 +42,15 @@ struct OpenDirectory {
 pub enum ReadError {
     /// This file is unreadable or too large, which fails only its own case.
     Case(Diagnostic),
-    /// The file's archive is damaged, so none of its cases can be trusted.
-    DamagedArchive(anyhow::Error),
+    /// The file's archive is damaged, so that none of its cases can be trusted, or there is no space
+    /// to unpack the file.
+    Fatal(anyhow::Error),
 }
 
 impl CaseReader {
-    /// Returns the contents of `file`, which stay valid until the next read.
-    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], ReadError> {
+    /// Returns the contents of `file`, which stay valid until the next read. A large file is not
+    /// read into memory.
+    pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Content<'_>, ReadError> {
         if let Some(reason) = file.entry.unreadable {
             return Err(ReadError::Case(reason.to_diagnostic()));
         }
@@ -54,19 +58,37 @@ impl CaseReader {
             return self.read_from_disk(file, limit).map_err(ReadError::Case);
         };
 
-        let index = file.entry.archive_index as usize;
-        archive
-            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
-            .with_context(|| format!("cannot read {}: the archive is damaged", file.display_name()))
-            .map_err(ReadError::DamagedArchive)?;
-        limit.check(self.buffer.len() as u64).map_err(ReadError::Case)?;
-        Ok(&self.buffer)
+        let content = self.read_member(archive, file, limit).map_err(ReadError::Fatal)?;
+        limit.check(content.size()).map_err(ReadError::Case)?;
+        Ok(content)
     }
 
-    /// Keeps `contents` in place of a file that was read, and returns them.
-    pub fn keep(&mut self, contents: Vec<u8>) -> &[u8] {
-        self.buffer = contents;
-        &self.buffer
+    /// Returns all the bytes of `file`, or `None` if it cannot be read.
+    pub fn read_bytes(&mut self, file: CaseFile, limit: SizeLimit) -> Option<Cow<'_, [u8]>> {
+        self.read(file, limit).ok()?.into_bytes().ok()
+    }
+
+    fn read_member(
+        &mut self,
+        archive: &Archive,
+        file: CaseFile,
+        limit: SizeLimit,
+    ) -> anyhow::Result<Content<'_>> {
+        let index = file.entry.archive_index as usize;
+        let name = || file.display_name();
+        if archive.is_large(index) {
+            let mut writer = ContentWriter::default();
+            archive
+                .read(index, limit.bytes, &mut self.inflater, &mut writer)
+                .with_context(|| format!("cannot unpack {}", name()))?;
+            return Ok(writer.finish()?);
+        }
+
+        self.buffer.clear();
+        archive
+            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
+            .with_context(|| format!("cannot read {}: the archive is damaged", name()))?;
+        Ok(self.buffer[..].into())
     }
 
     /// Asks the operating system to start loading `file` into its cache, without waiting for it.
@@ -76,14 +98,18 @@ impl CaseReader {
         }
     }
 
-    fn read_from_disk(&mut self, file: CaseFile, limit: SizeLimit) -> Result<&[u8], Diagnostic> {
+    fn read_from_disk(
+        &mut self,
+        file: CaseFile,
+        limit: SizeLimit,
+    ) -> Result<Content<'_>, Diagnostic> {
         let mut handle = self.open(file).map_err(cannot_read)?;
         self.buffer.resize(FIRST_READ_BYTES, 0);
         let length = handle.read(&mut self.buffer).map_err(cannot_read)?;
         // This was a regular file when it was listed, and such a file gives a short read only at
         // its end.
         if (1..FIRST_READ_BYTES).contains(&length) {
-            return Ok(&self.buffer[..length]);
+            return Ok(self.buffer[..length].into());
         }
 
         // The file is empty or large, or something else has replaced it since it was listed.
@@ -93,8 +119,11 @@ impl CaseReader {
             return Err(UnreadableReason::NotRegular.to_diagnostic());
         }
         limit.check(metadata.len())?;
+        if metadata.len() > MAX_BYTES_IN_MEMORY as u64 {
+            return Ok(Content::of_file(file.path().into(), metadata.len()));
+        }
         read_remainder(handle, &mut self.buffer, limit)?;
-        Ok(&self.buffer)
+        Ok(self.buffer[..].into())
     }
 
     fn open(&mut self, file: CaseFile) -> io::Result<File> {

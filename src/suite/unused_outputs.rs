@@ -42,12 +42,12 @@ pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> 
 fn are_known_to_differ(left: CaseFile, right: CaseFile) -> bool {
     let mut left_reader = CaseReader::default();
     let mut right_reader = CaseReader::default();
-    let Ok(left) = left_reader.read(left, COMPARISON_LIMIT) else { return false };
-    let Ok(right) = right_reader.read(right, COMPARISON_LIMIT) else { return false };
+    let Some(left) = left_reader.read_bytes(left, COMPARISON_LIMIT) else { return false };
+    let Some(right) = right_reader.read_bytes(right, COMPARISON_LIMIT) else { return false };
     if left == right {
         return false;
     }
-    let left = normalize_for_judging(left);
-    let right = normalize_for_judging(right);
+    let left = normalize_for_judging(&left);
+    let right = normalize_for_judging(&right);
     left.fields_with(char::is_whitespace).ne(right.fields_with(char::is_whitespace))
 }

@@ -3,12 +3,12 @@
 //! An archive may be damaged or malicious, so no size or count that it declares is trusted.
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
-use flate2::{Decompress, FlushDecompress, Status};
+use flate2::{CrcWriter, Decompress, FlushDecompress, Status};
 use rawzip::extra_fields::{ExtraFieldId, ExtraFields};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
@@ -31,8 +31,8 @@ const CENTRAL_DIRECTORY_BUFFER_BYTES: usize = 256 << 10;
 /// The number of compressed bytes that are read at a time.
 const COMPRESSED_CHUNK_BYTES: usize = 32 << 10;
 
-/// The least free space that the output buffer has before each step of decompression.
-const MIN_OUTPUT_SPACE: usize = 4096;
+/// The most bytes that one step of decompression produces.
+const DECOMPRESSED_CHUNK_BYTES: usize = 32 << 10;
 
 /// An open zip archive.
 pub struct Zip {
@@ -123,24 +123,28 @@ impl Zip {
         index: usize,
         max_bytes: u64,
         inflater: &mut Inflater,
-        buffer: &mut Vec<u8>,
+        output: &mut impl Write,
     ) -> Result<()> {
         let ZipEntry { location, crc32, is_deflated } = self.entries[index];
         let entry = self.archive.get_entry(location)?;
-        if is_deflated {
-            inflater.inflate(entry.reader(), max_bytes, buffer)?;
+        let mut output = CrcWriter::new(output);
+        let size = if is_deflated {
+            inflater.inflate(entry.reader(), max_bytes, &mut output)?
         } else {
-            entry.reader().take(max_bytes + 1).read_to_end(buffer)?;
-        }
-
-        let size = buffer.len() as u64;
+            io::copy(&mut entry.reader().take(max_bytes + 1), &mut output)?
+        };
         if size <= max_bytes {
             ensure!(
-                size == location.uncompressed_size_hint() && rawzip::crc32(buffer) == crc32,
+                size == location.uncompressed_size_hint() && output.crc().sum() == crc32,
                 "the file has the wrong size or checksum"
             );
         }
         Ok(())
+    }
+
+    /// Returns the size that the member at `index` claims to have.
+    pub fn declared_size(&self, index: usize) -> u64 {
+        self.entries[index].location.uncompressed_size_hint()
     }
 }
 
@@ -182,54 +186,59 @@ fn ensure_unique_names(members: &[ArchiveMember]) -> Result<()> {
     Ok(())
 }
 
-/// A DEFLATE decompressor and its input buffer, which a thread reuses from one member to the next.
+/// A DEFLATE decompressor and its buffers, which a thread reuses from one member to the next.
 pub struct Inflater {
     decompressor: Decompress,
     chunk: Vec<u8>,
+    decompressed: Vec<u8>,
 }
 
 impl Default for Inflater {
     fn default() -> Inflater {
-        Inflater { decompressor: Decompress::new(false), chunk: vec![0; COMPRESSED_CHUNK_BYTES] }
+        Inflater {
+            decompressor: Decompress::new(false),
+            chunk: vec![0; COMPRESSED_CHUNK_BYTES],
+            decompressed: vec![0; DECOMPRESSED_CHUNK_BYTES],
+        }
     }
 }
 
 impl Inflater {
-    /// Decompresses into `output` until the data ends or `output` is longer than `max_bytes`.
+    /// Decompresses into `output` until the data ends or is longer than `max_bytes`. Returns the
+    /// number of bytes written.
     fn inflate(
         &mut self,
         mut compressed: impl Read,
         max_bytes: u64,
-        output: &mut Vec<u8>,
-    ) -> Result<()> {
-        let Inflater { decompressor, chunk } = self;
+        output: &mut impl Write,
+    ) -> Result<u64> {
+        let Inflater { decompressor, chunk, decompressed } = self;
         decompressor.reset(false);
 
         // The part of `chunk` that has been read but not yet decompressed.
         let mut pending = 0..0;
-        while output.len() as u64 <= max_bytes {
+        while decompressor.total_out() <= max_bytes {
             if pending.is_empty() {
                 pending = 0..compressed.read(chunk)?;
             }
-            output.reserve(MIN_OUTPUT_SPACE);
-
             let consumed_before = decompressor.total_in();
-            let length_before = output.len();
-            let status = decompressor.decompress_vec(
+            let produced_before = decompressor.total_out();
+            let status = decompressor.decompress(
                 &chunk[pending.clone()],
-                output,
+                decompressed,
                 FlushDecompress::None,
             )?;
+            let consumed = (decompressor.total_in() - consumed_before) as usize;
+            let produced = (decompressor.total_out() - produced_before) as usize;
+            output.write_all(&decompressed[..produced])?;
             if status == Status::StreamEnd {
                 break;
             }
 
-            let consumed = (decompressor.total_in() - consumed_before) as usize;
-            let made_progress = consumed > 0 || output.len() > length_before;
-            ensure!(made_progress, "the compressed data is incomplete");
+            ensure!(consumed > 0 || produced > 0, "the compressed data is incomplete");
             pending.start += consumed;
         }
-        Ok(())
+        Ok(decompressor.total_out())
     }
 }
 

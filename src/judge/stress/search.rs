@@ -11,6 +11,7 @@ use crate::judge::generate::{SolvedInput, solve_generated};
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::Verdict;
+use crate::os::Content;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
 use crate::problem::input::Input;
 use crate::problem::{GeneratedInput, Problem};
@@ -31,9 +32,14 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub(super) fn new(input: &dyn Input, answer: Vec<u8>, outcome: Outcome) -> Trial {
-        let size = input.describe_size();
-        Trial { input: input.text().into_owned(), size, answer, outcome, generator_seed: None }
+    pub(super) fn new(input: &dyn Input, answer: Content, outcome: Outcome) -> Result<Trial> {
+        Ok(Trial {
+            input: input.text().into_bytes()?.into_owned(),
+            size: input.describe_size(),
+            answer: answer.into_bytes()?.into_owned(),
+            outcome,
+            generator_seed: None,
+        })
     }
 }
 
@@ -196,10 +202,10 @@ fn try_input(
 ) -> Result<Attempt> {
     let solved = match &candidate.expected {
         Some(expected) => {
-            let input = problem.parse_input(&candidate.text)?.value;
+            let input = problem.parse_input(candidate.text[..].into())?.value;
             let input =
                 input.context("the validator has rejected an input that it accepted before")?;
-            SolvedInput { input, answer: expected.clone() }
+            SolvedInput { input, answer: expected.clone().into() }
         }
         None => solve_generated(problem, &candidate.text)?,
     };
@@ -210,7 +216,7 @@ fn try_input(
         Verdict::Skipped => Ok(Attempt::OutOfTime),
         _ => Ok(Attempt::Ran(Box::new(Trial {
             generator_seed: candidate.generator_seed,
-            ..Trial::new(input, solved.answer, outcome)
+            ..Trial::new(input, solved.answer, outcome)?
         }))),
     }
 }

@@ -12,6 +12,7 @@ use super::search::{Progress, Searcher, Trial, is_borderline};
 use crate::judge::outcome::Outcome;
 use crate::judge::solution_runner::SolutionRunner;
 use crate::judge::verdict::{Verdict, VerdictKind};
+use crate::os::Content;
 use crate::problem::Problem;
 use crate::problem::input::Input;
 use crate::problem::shrink::{SearchResult, reduce};
@@ -74,7 +75,7 @@ impl<'a> TextShrinker<'a> {
         let Searcher { problem, solution, .. } = *self.searcher;
         let verdict = self.best.outcome.verdict.kind();
         let test = |text: &[u8]| {
-            let run = |input: &_, answer: &_| {
+            let run = |input: &_, answer: &Content| {
                 solution.run_and_check(input, answer, RunRequest::default())
             };
             let trial = try_candidate(problem, text, run)?;
@@ -146,7 +147,7 @@ impl<'a> TextShrinker<'a> {
         let mut open = 0..inputs.len();
         let mut index = inputs.len().saturating_sub(1);
         while !open.is_empty() {
-            let run = |input: &_, answer: &_| {
+            let run = |input: &_, answer: &Content| {
                 solution.run_and_check(input, answer, RunRequest::default())
             };
             let trial = try_candidate(problem, &inputs[index], run)?.filter(|trial| {
@@ -202,11 +203,11 @@ impl<'a> TextShrinker<'a> {
 fn try_candidate<'a>(
     problem: &'a dyn Problem,
     text: &'a [u8],
-    run: impl FnOnce(&(dyn Input + 'a), &[u8]) -> Result<Outcome>,
+    run: impl FnOnce(&(dyn Input + 'a), &Content) -> Result<Outcome>,
 ) -> Result<Option<Trial>> {
-    let Some(input) = problem.parse_input(text)?.value else { return Ok(None) };
+    let Some(input) = problem.parse_input(text.into())?.value else { return Ok(None) };
     // An edit can make a text that is changed on loading, for example by joining CR and LF.
-    if input.text() != text {
+    if input.text().to_bytes()? != text {
         return Ok(None);
     }
     let answer = match input.answer() {
@@ -214,5 +215,5 @@ fn try_candidate<'a>(
         Err(error) => return error.into_diagnostic().map(|_| None),
     };
     let outcome = run(&*input, &answer)?;
-    Ok(Some(Trial::new(&*input, answer, outcome)))
+    Trial::new(&*input, answer, outcome).map(Some)
 }

@@ -25,14 +25,14 @@ pub(super) fn load_candidate(problem: &dyn Problem, case: Case) -> Result<Option
         bail!("the case {} cannot be used: {}", case.file().display_name(), error.message);
     }
 
-    let expected = loaded.expected.map(|expected| expected.into_owned()).or(loaded.answer);
+    let expected = loaded.expected.or(loaded.answer);
     Ok(match (loaded.input, expected) {
         (Some(input), Some(expected)) => {
             let seed = case.file().generator_call().and_then(|call| call.seed);
             let generator_seed = seed.map(|seed| seed.get().into());
             Some(Candidate {
-                text: input.text().into_owned(),
-                expected: Some(expected),
+                text: input.text().into_bytes()?.into_owned(),
+                expected: Some(expected.into_bytes()?.into_owned()),
                 generator_seed,
             })
         }

@@ -1,7 +1,9 @@
 //! The judge's side of the connection to a supervisor. It starts the supervisor, sends it programs
 //! to run, and cleans up if the supervisor dies.
 
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{
+    self, BufRead, BufReader, BufWriter, ErrorKind, PipeReader, PipeWriter, Read, Write,
+};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -11,19 +13,20 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+use tempfile::TempPath;
 
+use super::descriptor_passing::send_with_descriptors;
 use super::kernel;
 use super::pipes::poll_readable;
-use super::wire::{self, Reply};
+use super::wire::{self, InputSource, OutputPlace, Reply, Request};
 use crate::os::cancel::CancellationToken;
-use crate::os::process::{ProcessResult, ProcessSpec};
+use crate::os::content::{Content, Storage};
+use crate::os::meter::SAMPLE_INTERVAL;
+use crate::os::output::CollectedOutput;
+use crate::os::process::{Connection, ProcessResult, ProcessSpec, Streams};
 
 /// How long a read or write on the socket blocks before the judge checks for cancellation.
 const CANCELLATION_CHECK_INTERVAL: Duration = Duration::from_millis(25);
-
-/// A supervisor is not reused after it has held this many bytes of output. It has grown, and its
-/// size would count towards the peak memory of the next program.
-const OUTPUT_SIZE_THAT_PREVENTS_REUSE: usize = 256 << 10;
 
 /// The children that the judge is supposed to have: its supervisors, and any children that it
 /// already had when it started. Every other child is an orphan left by a supervisor that died.
@@ -31,6 +34,14 @@ static KNOWN_CHILDREN: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
     kernel::become_subreaper();
     Mutex::new(kernel::own_children())
 });
+
+/// Creates a pipe that no supervisor inherits.
+///
+/// On macOS, a new pipe can be inherited for a moment. The lock keeps supervisors from starting then.
+pub fn create_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let _no_supervisor_starts = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+    io::pipe()
+}
 
 /// A handle to a supervisor process, which runs one program at a time.
 ///
@@ -65,53 +76,118 @@ impl Supervisor {
         Ok(Supervisor { process, socket, is_reusable: true })
     }
 
-    /// Runs a program with `input` as its standard input, and waits for it to end.
+    /// Runs a program, and waits for it to end.
     ///
     /// Returns `None` if `cancel` is cancelled before the result arrives.
     pub fn run(
         &mut self,
         spec: &ProcessSpec,
-        input: &[u8],
+        streams: Streams,
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         self.is_reusable = false;
-        let reply = match self.send_request(spec, input, cancel) {
-            Ok(reply) => reply,
+        let socket = CancellableSocket { socket: &self.socket, cancel };
+        let reply = match streams {
+            Streams::Captured { input, expected } => run_captured(socket, spec, input, expected),
+            Streams::Connected(connection) => run_connected(socket, spec, connection),
+        };
+        let result = match reply {
+            Ok(reply) => reply.map_err(io::Error::other)?,
             Err(_) if cancel.is_cancelled() => return Ok(None),
             Err(_) => return Err(io::Error::other("its supervisor process was killed")),
         };
-
-        let result = reply.map_err(io::Error::other)?;
-        self.is_reusable = result.output.stdout.len() < OUTPUT_SIZE_THAT_PREVENTS_REUSE;
+        self.is_reusable = true;
         Ok(Some(result))
     }
 
     /// Returns true if the supervisor may run another program. It may not if its last run was
-    /// cancelled, ended in an error or printed a lot.
+    /// cancelled or ended in an error.
     pub fn is_reusable(&self) -> bool {
         self.is_reusable
     }
+}
 
-    /// Sends one request and waits for its reply. An error means that the connection was lost or
-    /// that the wait was cancelled.
-    fn send_request(
-        &self,
-        spec: &ProcessSpec,
-        input: &[u8],
-        cancel: &CancellationToken,
-    ) -> io::Result<Reply> {
-        let socket = CancellableSocket { socket: &self.socket, cancel };
-        // Sending fails if the supervisor gave up on the request, and then its reply says why.
-        let _ = wire::send(&mut BufWriter::new(socket), spec, &[input]);
+/// The result of a run, or the supervisor's reason why there is none. An `io::Error` around it
+/// means that the connection was lost or that the wait was cancelled.
+type FinalReply = Result<ProcessResult, String>;
 
-        let mut reader = BufReader::new(socket);
-        let mut reply: Reply = wire::receive_header(&mut reader)?;
-        if let Ok(result) = &mut reply {
-            wire::receive_frame(&mut reader, &mut result.output.stdout)?;
-            wire::receive_frame(&mut reader, &mut result.output.stderr)?;
+fn run_captured(
+    socket: CancellableSocket,
+    spec: &ProcessSpec,
+    input: &Content,
+    expected: Option<&Content>,
+) -> io::Result<FinalReply> {
+    let request = Request::Run {
+        spec: spec.clone(),
+        input: input.path().map_or(InputSource::NextFrame, |path| InputSource::File(path.into())),
+        expected: expected.and_then(Content::path).map(Into::into),
+    };
+    // Sending fails if the supervisor gave up on the request, and then its reply says why.
+    let _ = wire::send(&mut BufWriter::new(socket), &request, input.as_bytes().as_slice());
+
+    let mut reader = BufReader::new(socket);
+    let reply = wire::receive_header(&mut reader)?;
+    receive_result(reply, &mut reader, expected)
+}
+
+/// The judge asks for each report of the usage. If they came unasked, they would fill the socket
+/// while the judge is stopped, and then block the supervisor.
+fn run_connected(
+    mut socket: CancellableSocket,
+    spec: &ProcessSpec,
+    Connection { stdin, stdout, observer }: Connection,
+) -> io::Result<FinalReply> {
+    let mut message = Vec::new();
+    let request =
+        Request::Run { spec: spec.clone(), input: InputSource::Descriptors, expected: None };
+    wire::send(&mut message, &request, &[])?;
+    let pipes = [stdin.as_fd(), stdout.as_fd()];
+    let sent_bytes =
+        socket.retry_until_cancelled(|socket| send_with_descriptors(socket, &message, &pipes))?;
+    socket.write_all(&message[sent_bytes..])?;
+    drop((stdin, stdout));
+
+    let mut reader = BufReader::new(socket);
+    let mut next_request = Request::ReportUsage;
+    loop {
+        let has_reply = !reader.buffer().is_empty()
+            || poll_readable([Some(socket.socket.as_fd())], SAMPLE_INTERVAL)? == [true];
+        if !has_reply {
+            let _ = wire::send(&mut BufWriter::new(socket), &next_request, &[]);
         }
-        Ok(reply)
+        match wire::receive_header(&mut reader)? {
+            Reply::Running(usage) if observer(usage).is_break() => next_request = Request::Stop,
+            Reply::Running(_) => {}
+            reply => return receive_result(reply, &mut reader, None),
+        }
     }
+}
+
+/// Reads the frames that follow the last reply of a run.
+fn receive_result(
+    reply: Reply,
+    reader: &mut impl BufRead,
+    expected: Option<&Content>,
+) -> io::Result<FinalReply> {
+    let (mut result, place) = match reply {
+        Reply::Finished(result, place) => (result, place),
+        Reply::Failed(reason) => return Ok(Err(reason)),
+        Reply::Running(_) => return Err(ErrorKind::InvalidData.into()),
+    };
+    let mut stdout = match place {
+        OutputPlace::NextFrame => CollectedOutput::Stored(Storage::Memory(Vec::new())),
+        OutputPlace::TemporaryFile(path) => {
+            CollectedOutput::Stored(Storage::File(TempPath::try_from_path(path)?))
+        }
+        OutputPlace::SameAsExpected => CollectedOutput::SameAsExpected,
+    };
+    match &mut stdout {
+        CollectedOutput::Stored(Storage::Memory(bytes)) => wire::receive_frame(reader, bytes)?,
+        _ => wire::receive_frame(reader, &mut io::sink())?,
+    }
+    wire::receive_frame(reader, &mut result.output.stderr)?;
+    result.output.stdout = stdout.into_content(expected)?;
+    Ok(Ok(result))
 }
 
 impl Drop for Supervisor {

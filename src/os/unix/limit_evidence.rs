@@ -9,7 +9,8 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::elf;
-use crate::os::output::CapturedOutput;
+use crate::os::content::Storage;
+use crate::os::output::CollectedOutput;
 use crate::os::process::{ProcessSpec, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
 
@@ -110,33 +111,33 @@ pub struct FailedRun<'a> {
     pub usage: &'a Usage,
     /// The command, and the limits that it was meant to have.
     pub spec: &'a ProcessSpec,
-    pub output: &'a CapturedOutput,
+    pub messages: &'a Messages<'a>,
 }
 
 impl HardLimits {
     /// Returns the `ulimit` flag of a limit that probably made `run` fail.
     pub fn find_cause(&self, run: &FailedRun) -> Option<&'static str> {
-        let messages = Messages::new(run.output);
-        if let Some(flag) = self.find_reported_refusal(&messages) {
+        let messages = run.messages;
+        if let Some(flag) = self.find_reported_refusal(messages) {
             Some(flag)
         } else if self.file_bytes.is_some() && run.signal == Some(libc::SIGXFSZ) {
             Some("-f")
-        } else if self.cpu_time.is_some_and(|limit| run.ran_out_of_cpu_time(limit, &messages)) {
+        } else if self.cpu_time.is_some_and(|limit| run.ran_out_of_cpu_time(limit, messages)) {
             Some("-t")
-        } else if self.stack_bytes.is_some_and(|limit| run.ran_out_of_stack(limit, &messages)) {
+        } else if self.stack_bytes.is_some_and(|limit| run.ran_out_of_stack(limit, messages)) {
             Some("-s")
-        } else if is_below(self.open_files, MIN_OPEN_FILES) && run.crashed(&messages) {
+        } else if is_below(self.open_files, MIN_OPEN_FILES) && run.crashed(messages) {
             Some("-n")
         } else {
             let limit = self.address_space?;
-            run.ran_out_of_address_space(limit.bytes, &messages).then_some(limit.ulimit_flag)
+            run.ran_out_of_address_space(limit.bytes, messages).then_some(limit.ulimit_flag)
         }
     }
 
     /// Returns the `ulimit` flag of a limit that probably left a program waiting until it was
     /// stopped, such as for a thread that had failed.
-    pub fn find_cause_of_hang(&self, output: &CapturedOutput) -> Option<&'static str> {
-        self.find_reported_refusal(&Messages::new(output))
+    pub fn find_cause_of_hang(&self, messages: &Messages) -> Option<&'static str> {
+        self.find_reported_refusal(messages)
     }
 
     /// Looks for a message that the program was refused a resource on which there is a limit.
@@ -183,8 +184,7 @@ impl FailedRun<'_> {
     fn ran_out_of_address_space(&self, limit: u64, messages: &Messages) -> bool {
         // An allocation that doubles a buffer can fail when only half of the limit is in use. That
         // is too weak as evidence against a program that gave some other reason for failing.
-        let suspicious_size =
-            if self.output.stderr.is_empty() { limit / 2 } else { limit / 10 * 9 };
+        let suspicious_size = if messages.stderr.is_empty() { limit / 2 } else { limit / 10 * 9 };
         if self.peak_memory() >= suspicious_size {
             return true;
         }
@@ -218,20 +218,25 @@ impl FailedRun<'_> {
 }
 
 /// The parts of a program's output that may hold an error message.
-struct Messages<'a> {
-    parts: [&'a [u8]; 3],
+pub struct Messages<'a> {
+    stderr: &'a [u8],
+    stdout_ends: [&'a [u8]; 2],
 }
 
-impl Messages<'_> {
-    fn new(output: &CapturedOutput) -> Messages<'_> {
-        let stdout = &output.stdout;
+impl<'a> Messages<'a> {
+    pub fn new(stdout: &'a CollectedOutput, stderr: &'a [u8]) -> Messages<'a> {
+        let stdout: &[u8] = match stdout {
+            CollectedOutput::Stored(Storage::Memory(bytes)) => bytes,
+            // A runtime that is refused a resource fails before the program has printed much.
+            CollectedOutput::Stored(Storage::File(_)) | CollectedOutput::SameAsExpected => &[],
+        };
         let length = stdout.len().min(STDOUT_BYTES_SEARCHED);
-        Messages { parts: [&output.stderr, &stdout[..length], &stdout[stdout.len() - length..]] }
+        Messages { stderr, stdout_ends: [&stdout[..length], &stdout[stdout.len() - length..]] }
     }
 
     /// Returns true if a message contains one of `phrases`, in any letter case.
     fn mention(&self, phrases: &[&str]) -> bool {
-        let lines = self.parts.iter().flat_map(|part| part.lines());
+        let lines = self.stdout_ends.iter().chain([&self.stderr]).flat_map(|part| part.lines());
         lines.filter(|line| !is_quoted_source(line)).any(|line| {
             let line = line.to_ascii_lowercase();
             let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains_str(phrase));
@@ -272,8 +277,9 @@ mod tests {
                 env: Vec::new(),
                 working_directory: None,
                 limits,
+                output_file: None,
             },
-            output: &CapturedOutput { stdout: Vec::new(), stderr: stderr.into() },
+            messages: &Messages::new(&CollectedOutput::SameAsExpected, stderr.as_bytes()),
         })
     }
 

@@ -12,6 +12,7 @@
 //! the protocol between them.
 
 mod client;
+mod descriptor_passing;
 mod elf;
 pub mod files;
 mod kernel;
@@ -25,7 +26,7 @@ mod server;
 mod signals;
 mod wire;
 
-pub use client::Supervisor;
+pub use client::{Supervisor, create_pipe};
 pub use rlimits::open_file_limit;
 pub use server::run_supervisor_if_requested;
 pub use signals::catch_interrupts;

@@ -6,10 +6,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::os::output::CapturedOutput;
-
-/// The most bytes that one read takes from a pipe.
-const CHUNK_SIZE: usize = 16 << 10;
+use crate::os::content::CHUNK_BYTES;
+use crate::os::output::{OutputCollector, append_stderr};
 
 /// One of the two output streams of a program.
 #[derive(Clone, Copy)]
@@ -22,26 +20,32 @@ pub enum OutputStream {
 ///
 /// The supervisor holds the output until the run ends instead of forwarding it, so the program
 /// never has to wait for a judge that is stopped or busy.
-pub struct OutputPipes {
+pub struct OutputPipes<'a> {
     /// The pipe for each [`OutputStream`], or `None` once it has reached end of file.
     pipes: [Option<PipeReader>; 2],
-    captured: CapturedOutput,
+    buffer: &'a mut ReadBuffer,
+    pub stdout: OutputCollector,
+    pub stderr: Vec<u8>,
 }
 
-impl OutputPipes {
-    /// Takes over the read ends of the two pipes.
-    pub fn new(stdout: PipeReader, stderr: PipeReader) -> OutputPipes {
-        OutputPipes { pipes: [Some(stdout), Some(stderr)], captured: CapturedOutput::default() }
+/// The space that one read from a pipe can fill.
+pub type ReadBuffer = [u8; CHUNK_BYTES];
+
+impl<'a> OutputPipes<'a> {
+    /// Takes over the read ends of the pipes. There is none for a standard output that leads to
+    /// another program.
+    pub fn new(
+        stdout_pipe: Option<PipeReader>,
+        stderr_pipe: PipeReader,
+        stdout: OutputCollector,
+        buffer: &'a mut ReadBuffer,
+    ) -> OutputPipes<'a> {
+        OutputPipes { pipes: [stdout_pipe, Some(stderr_pipe)], buffer, stdout, stderr: Vec::new() }
     }
 
     /// Returns the descriptor to poll for `stream`, or `None` if it has reached end of file.
     pub fn descriptor(&self, stream: OutputStream) -> Option<BorrowedFd<'_>> {
         self.pipes[stream as usize].as_ref().map(AsFd::as_fd)
-    }
-
-    /// Returns the number of bytes of standard output that have been read so far.
-    pub fn stdout_size(&self) -> u64 {
-        self.captured.stdout_size()
     }
 
     /// Returns true if either pipe can be read at this moment.
@@ -56,24 +60,23 @@ impl OutputPipes {
         let Some(pipe) = &mut self.pipes[stream as usize] else {
             return Ok(0);
         };
-        let mut buffer = [0; CHUNK_SIZE];
-        let length = pipe.read(&mut buffer)?;
+        let length = pipe.read(self.buffer)?;
         if length == 0 {
             self.pipes[stream as usize] = None;
             return Ok(0);
         }
 
         match stream {
-            OutputStream::Stdout => self.captured.stdout.extend_from_slice(&buffer[..length]),
-            OutputStream::Stderr => self.captured.append_stderr(&buffer[..length]),
+            OutputStream::Stdout => self.stdout.append(&self.buffer[..length])?,
+            OutputStream::Stderr => append_stderr(&mut self.stderr, &self.buffer[..length]),
         }
         Ok(length as u64)
     }
 
-    /// Reads the bytes that are still in the pipes, and returns all the output.
+    /// Reads the bytes that are still in the pipes.
     ///
     /// Call it after the program's processes are dead. It does not wait for any more output.
-    pub fn finish(mut self) -> io::Result<CapturedOutput> {
+    pub fn read_remainder(&mut self) -> io::Result<()> {
         for stream in [OutputStream::Stdout, OutputStream::Stderr] {
             let Some(descriptor) = self.descriptor(stream) else { continue };
             let mut remaining = rustix::io::ioctl_fionread(descriptor)?;
@@ -81,7 +84,7 @@ impl OutputPipes {
                 remaining = remaining.saturating_sub(self.read_chunk(stream)?);
             }
         }
-        Ok(self.captured)
+        Ok(())
     }
 }
 

@@ -11,9 +11,9 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
+use super::limit_evidence::Messages;
 use super::limit_evidence::{AddressSpaceLimit, FailedRun, HardLimits, NORMAL_OPEN_FILES};
 use crate::os::interrupt::SIGNAL_EXIT_CODE_BASE;
-use crate::os::output::CapturedOutput;
 use crate::os::process::{Interference, ProcessSpec, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
 
@@ -76,7 +76,7 @@ impl Rlimits {
         status: ExitStatus,
         usage: &Usage,
         spec: &ProcessSpec,
-        output: &CapturedOutput,
+        messages: &Messages,
     ) -> Option<Interference> {
         // If the program was run through a shell, its signal shows in the exit code of the shell.
         let signal = match status.code() {
@@ -89,13 +89,13 @@ impl Rlimits {
             return Some(Interference::OutOfMemory);
         }
 
-        let run = FailedRun { signal, usage, spec, output };
+        let run = FailedRun { signal, usage, spec, messages };
         hard_limits().find_cause(&run).map(inherited_limit)
     }
 
     /// Returns what, other than the program itself, may have made it wait until it was stopped.
-    pub fn explain_hang(&self, output: &CapturedOutput) -> Option<Interference> {
-        hard_limits().find_cause_of_hang(output).map(inherited_limit)
+    pub fn explain_hang(&self, messages: &Messages) -> Option<Interference> {
+        hard_limits().find_cause_of_hang(messages).map(inherited_limit)
     }
 
     fn oom_killer_ran_since_last_check(&mut self) -> bool {

@@ -4,25 +4,28 @@
 use std::convert::Infallible;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{ExitCode, ExitStatus};
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
+use super::descriptor_passing::DescriptorReceiver;
 use super::kernel::{self, KillSwitch};
-use super::pipes::{OutputPipes, OutputStream, poll_readable};
+use super::limit_evidence::Messages;
+use super::pipes::{OutputPipes, OutputStream, ReadBuffer, poll_readable};
 use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
-use super::wire::{self, Reply};
+use super::wire::{self, InputSource, OutputPlace, Reply, Request};
+use crate::os::content::{CHUNK_BYTES, Storage};
 use crate::os::interrupt::interrupted;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
-use crate::os::process::{
-    Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, input_file_error,
-};
+use crate::os::output::{CapturedOutput, CollectedOutput, OutputCollector};
+use crate::os::process::{Exit, Interference, ProcessResult, ProcessSpec, input_file_error};
 
 /// How long a supervisor expects the next request soon. After that, it waits in `read`.
 const IDLE_WAIT: Duration = Duration::from_secs(1);
@@ -46,39 +49,45 @@ pub fn run_supervisor_if_requested() -> Option<ExitCode> {
 
     let Err(error) = serve(&judge_socket);
     // Usually the error is that the judge has disconnected, and then this reply is lost.
-    let _ = wire::send(&mut &judge_socket, &Reply::Err(error.to_string()), &[]);
+    let _ = wire::send(&mut &judge_socket, &Reply::Failed(error.to_string()), &[]);
     Some(ExitCode::SUCCESS)
 }
 
 /// Handles requests until an error occurs. The judge closing the socket counts as an error.
 fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
     let mut server = Server::set_up(judge_socket)?;
-    let mut requests = BufReader::new(judge_socket);
-    let mut replies = BufWriter::new(judge_socket);
+    let mut buffer = [0; CHUNK_BYTES];
     loop {
         // Waiting in `read` would cost an extra wake-up when the judge takes the previous reply.
-        poll_readable([Some(judge_socket.as_fd())], IDLE_WAIT)?;
-        let spec: ProcessSpec = wire::receive_header(&mut requests)?;
-        // The input goes in a file rather than a pipe, because a program may leave it unread,
-        // open it again as /dev/stdin, or map it into memory.
-        let mut input = kernel::anonymous_file().map_err(input_file_error)?;
-        wire::receive_frame(&mut requests, &mut input).map_err(input_file_error)?;
-        input.rewind()?;
-
-        let result = server.run(&spec, input)?;
-        // This is a `Reply` that borrows the result.
-        let header: Result<&ProcessResult, String> = Ok(&result);
-        wire::send(&mut replies, &header, &[&result.output.stdout, &result.output.stderr])?;
+        if server.requests.buffer().is_empty() {
+            poll_readable([Some(judge_socket.as_fd())], IDLE_WAIT)?;
+        }
+        if let Request::Run { spec, input, expected } = wire::receive_header(&mut server.requests)?
+        {
+            let streams = server.receive_streams(input)?;
+            let expected = expected.as_deref().map(Path::new);
+            let collector = OutputCollector::new(expected, spec.limits.output_bytes)?;
+            let (result, stdout) = server.run(&spec, streams, collector, &mut buffer)?;
+            server.send_result(result, stdout)?;
+        }
     }
 }
 
 /// The state that a supervisor keeps between runs.
 struct Server<'a> {
-    judge_socket: &'a UnixStream,
+    requests: BufReader<DescriptorReceiver<'a>>,
+    replies: BufWriter<&'a UnixStream>,
     /// Receives a byte for each SIGCHLD, so that `poll` can wait for a child to exit.
     sigchld_socket: UnixStream,
     rlimits: Rlimits,
     kill_switch: KillSwitch,
+}
+
+/// The standard streams that a request gives a program.
+struct ProgramStreams {
+    stdin: OwnedFd,
+    /// The pipe to another program. If there is none, standard output is captured.
+    stdout: Option<OwnedFd>,
 }
 
 impl<'a> Server<'a> {
@@ -91,17 +100,80 @@ impl<'a> Server<'a> {
         kernel::become_subreaper();
 
         let rlimits = Rlimits::raise_soft_limits();
-        Ok(Server { judge_socket, sigchld_socket, rlimits, kill_switch: KillSwitch::new()? })
+        Ok(Server {
+            requests: BufReader::new(DescriptorReceiver {
+                socket: judge_socket,
+                descriptors: Vec::new(),
+            }),
+            replies: BufWriter::new(judge_socket),
+            sigchld_socket,
+            rlimits,
+            kill_switch: KillSwitch::new()?,
+        })
     }
 
-    /// Runs one program until it exits or has to be killed.
-    fn run(&mut self, spec: &ProcessSpec, input: File) -> io::Result<ProcessResult> {
+    fn receive_streams(&mut self, input: InputSource) -> io::Result<ProgramStreams> {
+        // The input is a file rather than a pipe, because a program may leave it unread, open it
+        // again as /dev/stdin, or map it into memory.
+        let file = match input {
+            InputSource::File(path) => File::open(path)?,
+            InputSource::NextFrame => {
+                let mut file = kernel::anonymous_file().map_err(input_file_error)?;
+                wire::receive_frame(&mut self.requests, &mut file).map_err(input_file_error)?;
+                file.rewind()?;
+                file
+            }
+            InputSource::Descriptors => {
+                let descriptors = std::mem::take(&mut self.requests.get_mut().descriptors);
+                let [stdin, stdout] = <[OwnedFd; 2]>::try_from(descriptors)
+                    .map_err(|_| io::Error::other("its supervisor did not receive its pipes"))?;
+                return Ok(ProgramStreams { stdin, stdout: Some(stdout) });
+            }
+        };
+        Ok(ProgramStreams { stdin: file.into(), stdout: None })
+    }
+
+    fn send_result(
+        &mut self,
+        mut result: ProcessResult,
+        stdout: CollectedOutput,
+    ) -> io::Result<()> {
+        let (place, bytes) = match &stdout {
+            CollectedOutput::SameAsExpected => (OutputPlace::SameAsExpected, &[][..]),
+            CollectedOutput::Stored(Storage::Memory(bytes)) => (OutputPlace::NextFrame, &bytes[..]),
+            CollectedOutput::Stored(Storage::File(path)) => {
+                (OutputPlace::TemporaryFile(path.into()), &[][..])
+            }
+        };
+        let stderr = std::mem::take(&mut result.output.stderr);
+        wire::send(&mut self.replies, &Reply::Finished(result, place), &[bytes, &stderr])?;
+        if let CollectedOutput::Stored(Storage::File(path)) = stdout {
+            path.keep()?;
+        }
+        Ok(())
+    }
+
+    /// Runs one program until it exits or has to be killed. Its standard output is returned apart
+    /// from the result.
+    fn run(
+        &mut self,
+        spec: &ProcessSpec,
+        streams: ProgramStreams,
+        collector: OutputCollector,
+        buffer: &mut ReadBuffer,
+    ) -> io::Result<(ProcessResult, CollectedOutput)> {
         let limits = &spec.limits;
         let mut command = spec.to_command()?;
-        let (stdout_reader, stdout_writer) = io::pipe()?;
+        let (stdout_reader, stdout_writer, mut meter) = match streams.stdout {
+            Some(writer) => (None, writer, UsageMeter::without_counting_sleep()),
+            None => {
+                let (reader, writer) = io::pipe()?;
+                (Some(reader), writer.into(), UsageMeter::default())
+            }
+        };
         let (stderr_reader, stderr_writer) = io::pipe()?;
-        let mut pipes = OutputPipes::new(stdout_reader, stderr_reader);
-        command.stdin(input).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
+        let mut pipes = OutputPipes::new(stdout_reader, stderr_reader, collector, buffer);
+        command.stdin(streams.stdin).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
         self.rlimits.set_stack_size(limits.stack_bytes);
 
         let started = Instant::now();
@@ -112,63 +184,66 @@ impl<'a> Server<'a> {
         // This closes the supervisor's copies of the write ends of the pipes.
         drop(command);
 
-        let meter = self.monitor(&mut process_tree, &mut pipes, limits, started)?;
+        self.monitor(&mut process_tree, &mut pipes, &mut meter, spec, started)?;
         let mut usage = meter.usage;
         usage.wall_time = started.elapsed();
         let status = process_tree.finish(&mut usage)?;
 
-        let mut output = pipes.finish()?;
-        usage.output_bytes = output.stdout_size();
-        output.truncate_stdout_if_over(limits.output_bytes);
+        pipes.read_remainder()?;
+        usage.output_bytes = pipes.stdout.size().max(spec.output_file_size());
+        let OutputPipes { stdout, stderr, .. } = pipes;
+        let stdout = stdout.finish_collecting()?;
+        let messages = Messages::new(&stdout, &stderr);
 
         let interference = if status.success() {
             None
         } else if meter.is_starved(limits) {
             Some(Interference::Starved)
         } else if !limits.are_exceeded_by(&usage) {
-            self.rlimits.explain_failure(status, &usage, spec, &output)
+            self.rlimits.explain_failure(status, &usage, spec, &messages)
         } else if process_tree.was_suspended() {
             Some(Interference::Suspended)
         } else if usage.cpu_and_sleep_time() > limits.cpu_and_sleep_time {
-            self.rlimits.explain_hang(&output)
+            self.rlimits.explain_hang(&messages)
         } else {
             None
         };
-        Ok(ProcessResult { exit: describe_exit(status), usage, interference, output })
+        let output = CapturedOutput { stderr, ..CapturedOutput::default() };
+        Ok((ProcessResult { exit: describe_exit(status), usage, interference, output }, stdout))
     }
 
-    /// Reads the program's output and samples its usage, until its main process exits or the
-    /// meter says that it must be stopped.
+    /// Reads the program's output and samples its usage, until its main process exits, or the
+    /// meter or the judge says that it must be stopped.
     fn monitor(
         &mut self,
         process_tree: &mut ProcessTree,
         pipes: &mut OutputPipes,
-        limits: &ProcessLimits,
+        meter: &mut UsageMeter,
+        spec: &ProcessSpec,
         started: Instant,
-    ) -> io::Result<UsageMeter> {
-        let mut meter = UsageMeter::default();
+    ) -> io::Result<()> {
+        let limits = &spec.limits;
         let mut next_sample_time = SAMPLE_INTERVAL;
         while !meter.should_stop(limits) {
             let elapsed = started.elapsed();
             let reads_output = elapsed >= QUIET_TIME;
             let descriptors = [
-                // The judge sends nothing during a run, so this only wakes up when it disconnects.
-                Some(self.judge_socket.as_fd()),
+                Some(self.replies.get_ref().as_fd()),
                 Some(self.sigchld_socket.as_fd()),
                 pipes.descriptor(OutputStream::Stdout).filter(|_| reads_output),
                 pipes.descriptor(OutputStream::Stderr).filter(|_| reads_output),
             ];
             let wake_up_time = if reads_output { next_sample_time } else { QUIET_TIME };
             let timeout = wake_up_time.saturating_sub(elapsed);
-            let [judge_disconnected, got_sigchld, stdout_is_readable, stderr_is_readable] =
+            let [judge_has_sent, got_sigchld, stdout_is_readable, stderr_is_readable] =
                 poll_readable(descriptors, timeout)?;
-            if judge_disconnected || interrupted() {
+            if interrupted() {
                 return Err(io::Error::other("its supervisor process was told to stop"));
             }
 
             if stdout_is_readable {
                 pipes.read_chunk(OutputStream::Stdout)?;
-                meter.usage.output_bytes = pipes.stdout_size();
+                meter.usage.output_bytes = pipes.stdout.size();
             }
             if stderr_is_readable {
                 pipes.read_chunk(OutputStream::Stderr)?;
@@ -189,10 +264,17 @@ impl<'a> Server<'a> {
                     sample.activity = Activity::Busy;
                 }
                 meter.record(sample);
+                meter.usage.output_bytes = pipes.stdout.size().max(spec.output_file_size());
                 next_sample_time = sample.wall + process_tree.sample_interval(limits);
             }
+
+            // If the judge has disconnected, reading fails, and that ends the supervisor.
+            if judge_has_sent || !self.requests.buffer().is_empty() {
+                let Request::ReportUsage = wire::receive_header(&mut self.requests)? else { break };
+                wire::send(&mut self.replies, &Reply::Running(meter.usage_with_all_sleep()), &[])?;
+            }
         }
-        Ok(meter)
+        Ok(())
     }
 }
 

@@ -3,23 +3,62 @@
 //! A message is a sequence of frames. A frame is a length, as a little-endian `u64`, followed by
 //! that many bytes. The first frame of a message is a JSON header, and the others are raw bytes.
 //!
-//! | Message | Header | Further frames |
-//! |---|---|---|
-//! | Request | [`ProcessSpec`](crate::os::process::ProcessSpec) | standard input |
-//! | Reply | [`Reply`] | standard output and standard error, unless the reply is an error |
+//! The judge sends a [`Request`], and the supervisor answers with a [`Reply`]. Paths are sent as
+//! `OsString`s, because serde rejects a `PathBuf` that is not UTF-8.
 
+use std::ffi::OsString;
 use std::io::{self, Read, Write};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use crate::os::process::ProcessResult;
+use crate::os::process::{ProcessResult, ProcessSpec, Usage};
 
 /// The command-line argument that makes this executable run as a supervisor.
 pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
-/// The header of a reply: the result of the run, or a message that says why there is none.
-pub type Reply = Result<ProcessResult, String>;
+/// The header of a message from the judge.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Run {
+        spec: ProcessSpec,
+        input: InputSource,
+        /// The path of a large expected output.
+        expected: Option<OsString>,
+    },
+    /// Asks for a [`Reply::Running`]. It is ignored if the run has just ended.
+    ReportUsage,
+    /// Kills the program. It is ignored if the run has just ended.
+    Stop,
+}
+
+/// Where a program's standard input comes from.
+#[derive(Serialize, Deserialize)]
+pub enum InputSource {
+    NextFrame,
+    File(OsString),
+    /// The message carries two descriptors, which become standard input and standard output.
+    Descriptors,
+}
+
+/// The header of a message from a supervisor.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Running(Usage),
+    /// Two frames follow: standard output, if it is small, and standard error.
+    Finished(ProcessResult, OutputPlace),
+    /// The program could not be run, for this reason.
+    Failed(String),
+}
+
+/// Where the standard output of a finished program is.
+#[derive(Serialize, Deserialize)]
+pub enum OutputPlace {
+    NextFrame,
+    /// The judge must delete this file.
+    TemporaryFile(OsString),
+    SameAsExpected,
+}
 
 /// Sends one message, and flushes the stream.
 pub fn send(stream: &mut impl Write, header: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {

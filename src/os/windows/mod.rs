@@ -15,4 +15,5 @@ mod threads;
 
 pub use console::catch_interrupts;
 pub use files::open_file_limit;
+pub use std::io::pipe as create_pipe;
 pub use supervisor::{Supervisor, run_supervisor_if_requested};

@@ -3,13 +3,13 @@
 //! The interface is that of the Unix supervisor, but all the work happens inside the judge.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Seek, Write};
+use std::io::{self, PipeReader, Read, Seek};
+use std::ops::ControlFlow;
 use std::process::{ExitCode, ExitStatus};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
 use windows_sys::Win32::Foundation::{
     NTSTATUS, STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT, STATUS_CONTROL_C_EXIT,
     STATUS_DLL_NOT_FOUND, STATUS_ENTRYPOINT_NOT_FOUND, STATUS_HEAP_CORRUPTION,
@@ -19,18 +19,16 @@ use windows_sys::Win32::Foundation::{
 
 use super::process_tree::ProcessTree;
 use crate::os::cancel::CancellationToken;
+use crate::os::content::{CHUNK_BYTES, Content};
 use crate::os::meter::{SAMPLE_INTERVAL, UsageMeter};
-use crate::os::output::CapturedOutput;
+use crate::os::output::{CapturedOutput, OutputCollector, append_stderr};
 use crate::os::process::{
-    Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, input_file_error,
+    Connection, Exit, Interference, ProcessResult, ProcessSpec, Streams, Usage, input_file_error,
 };
 
 /// How long the judge waits for its own Ctrl-Break after one has ended the program. The event goes
 /// to every process on the console, and the judge may be the last to receive it.
 const CTRL_BREAK_DELAY: Duration = Duration::from_millis(200);
-
-/// The most bytes that one read takes from a pipe.
-const CHUNK_SIZE: usize = 64 << 10;
 
 /// Returns `None`, because on Windows this executable never runs as a separate supervisor process.
 pub fn run_supervisor_if_requested() -> Option<ExitCode> {
@@ -54,38 +52,75 @@ impl Supervisor {
         true
     }
 
-    /// Runs a program with `input` as its standard input, and waits for it to end.
+    /// Runs a program, and waits for it to end.
     ///
     /// Returns `None` if `cancel` is cancelled before the run is over.
     pub fn run(
         &mut self,
         spec: &ProcessSpec,
-        input: &[u8],
+        streams: Streams,
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         let limits = &spec.limits;
-        let (stdout_reader, stdout_writer) = io::pipe()?;
-        let (stderr_reader, stderr_writer) = io::pipe()?;
         let mut command = spec.to_command()?;
         for name in self.removed_variables {
             command.env_remove(name);
         }
-        let stdin = create_input_file(input).map_err(input_file_error)?;
-        command.stdin(stdin).stdout(stdout_writer).stderr(stderr_writer);
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        command.stderr(stderr_writer);
 
-        // The scope waits for the reader threads, which end when the last process that can write
-        // to their pipe is gone. The tree is dropped before that wait, which kills them all.
-        let shared_output = SharedOutput::default();
-        let (status, meter) = thread::scope(|scope| -> io::Result<_> {
+        let stdout_size = AtomicU64::new(0);
+        let mut monitor = Monitor {
+            spec,
+            meter: UsageMeter::default(),
+            stdout_size: &stdout_size,
+            observer: &|_| ControlFlow::Continue(()),
+            cancel,
+        };
+        let (stdout_reader, expected) = match streams {
+            Streams::Captured { input, expected } => {
+                let (reader, writer) = io::pipe()?;
+                command.stdin(open_input(input)?).stdout(writer);
+                (Some(reader), expected)
+            }
+            Streams::Connected(Connection { stdin, stdout, observer }) => {
+                command.stdin(stdin).stdout(stdout);
+                monitor.meter = UsageMeter::without_counting_sleep();
+                monitor.observer = observer;
+                (None, None)
+            }
+        };
+
+        let read_stdout = || {
+            let mut collector =
+                OutputCollector::new(expected.and_then(Content::path), limits.output_bytes)?;
+            if let Some(pipe) = stdout_reader {
+                for_each_chunk(pipe, |chunk| {
+                    stdout_size.fetch_add(chunk.len() as u64, Relaxed);
+                    collector.append(chunk)
+                })?;
+            }
+            collector.finish(expected)
+        };
+        let read_stderr = || {
+            let mut stderr = Vec::new();
+            for_each_chunk(stderr_reader, |chunk| {
+                append_stderr(&mut stderr, chunk);
+                Ok(())
+            })?;
+            Ok(stderr)
+        };
+
+        // The reader threads end when the last process that can write to their pipe is gone. After
+        // an error, the tree is dropped before the scope waits for them, which kills them all.
+        let (status, output) = thread::scope(|scope| -> io::Result<_> {
             let mut process_tree = ProcessTree::start(command, limits)?;
-            let read_stdout = || shared_output.read_stdout(stdout_reader, limits.output_bytes);
-            let read_stderr = || shared_output.read_stderr(stderr_reader);
-            thread::Builder::new().spawn_scoped(scope, read_stdout)?;
-            thread::Builder::new().spawn_scoped(scope, read_stderr)?;
+            let stdout = thread::Builder::new().spawn_scoped(scope, read_stdout)?;
+            let stderr = thread::Builder::new().spawn_scoped(scope, read_stderr)?;
 
-            let mut meter = monitor(&mut process_tree, &shared_output, limits, cancel);
-            let status = process_tree.finish(&mut meter.usage)?;
-            Ok((status, meter))
+            monitor.watch(&mut process_tree);
+            let status = process_tree.finish(&mut monitor.meter.usage)?;
+            Ok((status, CapturedOutput { stdout: join(stdout)?, stderr: join(stderr)? }))
         })?;
 
         if status.code() == Some(STATUS_CONTROL_C_EXIT) {
@@ -95,82 +130,70 @@ impl Supervisor {
             return Ok(None);
         }
 
-        let mut output = shared_output.into_inner();
-        let mut usage = meter.usage;
-        usage.output_bytes = output.stdout_size();
-        output.truncate_stdout_if_over(limits.output_bytes);
-        // Runtimes on Windows write CRLF for each newline. They would not on an online judge.
-        output.stdout = output.stdout.replace("\r\n", "\n");
-
-        let interference = meter.is_starved(limits).then_some(Interference::Starved);
+        let usage = Usage { output_bytes: monitor.output_size(), ..monitor.meter.usage };
+        let interference = monitor.meter.is_starved(limits).then_some(Interference::Starved);
         Ok(Some(ProcessResult { exit: describe_exit(status), usage, interference, output }))
     }
 }
 
-/// Stores `input` in a temporary file. Writing to a pipe would block if the program never read it.
-fn create_input_file(input: &[u8]) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(input)?;
+/// Returns a file that holds `input`. Writing to a pipe would block if the program never read it.
+fn open_input(input: &Content) -> io::Result<File> {
+    if let Some(path) = input.path() {
+        return File::open(path);
+    }
+    let mut file = tempfile::tempfile().map_err(input_file_error)?;
+    input.write_to(&mut file).map_err(input_file_error)?;
     file.rewind()?;
     Ok(file)
 }
 
-/// Samples the program's usage until its main process exits, the meter says that it must be
-/// stopped, or the run is cancelled.
-fn monitor(
-    process_tree: &mut ProcessTree,
-    output: &SharedOutput,
-    limits: &ProcessLimits,
-    cancel: &CancellationToken,
-) -> UsageMeter {
-    let started = Instant::now();
-    let mut meter = UsageMeter::default();
-    while !meter.should_stop(limits) && !cancel.is_cancelled() {
-        if process_tree.wait_for_main_process(SAMPLE_INTERVAL) {
-            break;
-        }
-        meter.record(process_tree.sample(started, &meter.usage));
-        meter.usage.output_bytes = output.lock().stdout_size();
-    }
-    meter.usage.wall_time = started.elapsed();
-    meter
+/// Measures a running program.
+struct Monitor<'a> {
+    spec: &'a ProcessSpec,
+    meter: UsageMeter,
+    /// The number of bytes that the thread for standard output has read.
+    stdout_size: &'a AtomicU64,
+    observer: &'a dyn Fn(Usage) -> ControlFlow<()>,
+    cancel: &'a CancellationToken,
 }
 
-/// The output of a running program, shared between the two reader threads and the monitoring loop.
-#[derive(Default)]
-struct SharedOutput(Mutex<CapturedOutput>);
-
-impl SharedOutput {
-    fn lock(&self) -> MutexGuard<'_, CapturedOutput> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn into_inner(self) -> CapturedOutput {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Reads standard output to its end. Once it is over `limit` bytes, the rest is discarded.
-    fn read_stdout(&self, pipe: PipeReader, limit: u64) {
-        for_each_chunk(pipe, |chunk| {
-            let mut output = self.lock();
-            if output.stdout_size() <= limit {
-                output.stdout.extend_from_slice(chunk);
+impl Monitor<'_> {
+    /// Samples the program's usage until its main process exits, the meter or the observer says
+    /// that it must be stopped, or the run is cancelled.
+    fn watch(&mut self, process_tree: &mut ProcessTree) {
+        let started = Instant::now();
+        while !self.meter.should_stop(&self.spec.limits)
+            && !self.cancel.is_cancelled()
+            && !process_tree.wait_for_main_process(SAMPLE_INTERVAL)
+        {
+            self.meter.record(process_tree.sample(started, &self.meter.usage));
+            self.meter.usage.output_bytes = self.output_size();
+            if (self.observer)(self.meter.usage_with_all_sleep()).is_break() {
+                break;
             }
-        });
+        }
+        self.meter.usage.wall_time = started.elapsed();
     }
 
-    /// Reads standard error to its end.
-    fn read_stderr(&self, pipe: PipeReader) {
-        for_each_chunk(pipe, |chunk| self.lock().append_stderr(chunk));
+    fn output_size(&self) -> u64 {
+        self.stdout_size.load(Relaxed).max(self.spec.output_file_size())
     }
 }
 
-/// Passes everything that arrives on `pipe` to `consume`, until end of file or an error.
-fn for_each_chunk(mut pipe: PipeReader, consume: impl Fn(&[u8])) {
-    let mut buffer = vec![0; CHUNK_SIZE];
+/// Passes everything that arrives on `pipe` to `consume`, until the pipe ends or `consume` fails.
+fn for_each_chunk(
+    mut pipe: PipeReader,
+    mut consume: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK_BYTES];
     while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-        consume(&buffer[..length]);
+        consume(&buffer[..length])?;
     }
+    Ok(())
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Converts an exit status to an [`Exit`].

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,15 +11,16 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::helper::{Helper, HelperContext, HelperOutput, Question, last_words};
+use crate::os::Content;
+use crate::problem::comparison::{compare_with_hint, rejection_by_program};
 use crate::problem::input::{HelperError, Review};
 use crate::spec::{CheckerSpec, Convention};
 use crate::suite::read_prefix;
-use crate::text::compare::{self, Comparison, Difference};
-use crate::text::tolerance_hint;
+use crate::text::compare::Comparison;
 
 /// Below this total size, a checker's files go to a RAM disk if the system has one. On a real
 /// disk, writing three small files takes a large part of the time of a run.
-const SMALL_FILES_BYTES: usize = 1 << 16;
+const SMALL_FILES_BYTES: u64 = 1 << 16;
 const RAM_DISK: &str = "/dev/shm";
 
 /// The directory in which a Kattis checker leaves its message. The format requires the final `/`.
@@ -49,15 +50,15 @@ pub struct CheckerPrograms {
 /// The three texts that a checker looks at.
 #[derive(Clone, Copy)]
 pub struct CheckRequest<'a> {
-    pub input: &'a [u8],
-    pub expected: &'a [u8],
-    pub output: &'a [u8],
+    pub input: &'a Content<'a>,
+    pub expected: &'a Content<'a>,
+    pub output: &'a Content<'a>,
 }
 
 /// One call of a checker program, as its convention prescribes it.
 struct Invocation<'a> {
     arguments: Vec<OsString>,
-    stdin: &'a [u8],
+    stdin: &'a Content<'a>,
     accept_code: i32,
     is_reject_code: fn(i32) -> bool,
 }
@@ -89,26 +90,18 @@ impl Checker {
     /// Decides whether the output is correct.
     pub fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
         match self {
-            Checker::Compare(comparison) => Ok(compare_with_hint(comparison, request)),
+            Checker::Compare(comparison) => {
+                let difference = compare_with_hint(comparison, request.expected, request.output)?;
+                Ok(difference.map_or(Review::ACCEPTED, |found| Review::Rejected(Box::new(found))))
+            }
             Checker::Programs(programs) => programs.check(request),
         }
     }
 }
 
-fn compare_with_hint(comparison: &Comparison, request: CheckRequest) -> Review {
-    let CheckRequest { expected, output, .. } = request;
-    let Some(mut difference) = compare::compare(comparison, expected, output) else {
-        return Review::Accepted { checker_message: String::new() };
-    };
-    if let Some(hint) = tolerance_hint(comparison, expected, output) {
-        difference.message += &format!("; {hint}");
-    }
-    Review::Rejected(Box::new(difference))
-}
-
 impl CheckerPrograms {
     fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
-        let total_bytes = request.input.len() + request.expected.len() + request.output.len();
+        let total_bytes = request.input.size() + request.expected.size() + request.output.size();
         let is_small = total_bytes < SMALL_FILES_BYTES;
         let directory = self.scratch_directory(is_small).context(WRITE_FAILED)?;
 
@@ -128,14 +121,13 @@ impl CheckerPrograms {
                 if checker_message.is_empty() {
                     checker_message = "the checker rejects it".to_owned();
                 }
-                let CheckRequest { expected, output, .. } = request;
                 let difference =
-                    Difference::from_checker_message(checker_message, expected, output);
+                    rejection_by_program(checker_message, request.expected, request.output)?;
                 return Ok(Review::Rejected(Box::new(difference)));
             }
         }
 
-        if !request.expected.trim_ascii().is_empty()
+        if !request.expected.prefix(SMALL_FILES_BYTES as usize).trim_ascii().is_empty()
             && !self.is_probed.swap(true, Relaxed)
             && let Some(warning) = self.probe(directory.path(), request)
         {
@@ -151,7 +143,7 @@ impl CheckerPrograms {
     /// that prints a score and always exits normally. Any other wrong output could be a second
     /// correct answer.
     fn probe(&self, directory: &Path, accepted: CheckRequest) -> Option<String> {
-        let request = CheckRequest { output: b"", ..accepted };
+        let request = CheckRequest { output: &Content::EMPTY, ..accepted };
         let mut warning = None;
         for helper in &self.helpers {
             let Invocation { arguments, stdin, accept_code, .. } =
@@ -208,13 +200,13 @@ impl CheckerPrograms {
         Ok(match self.convention {
             Convention::Testlib => Invocation {
                 arguments: vec![input, output()?, expected],
-                stdin: b"",
+                stdin: &Content::EMPTY,
                 accept_code: 0,
                 is_reject_code: |code| [1, 2, 4, 8].contains(&code),
             },
             Convention::Cph => Invocation {
                 arguments: vec![input, output()?],
-                stdin: b"",
+                stdin: &Content::EMPTY,
                 accept_code: 0,
                 is_reject_code: |_| true,
             },
@@ -241,11 +233,11 @@ impl CheckerPrograms {
 /// Replaces the contents of a file, and returns its path as an argument.
 ///
 /// The file is not truncated first, because some file systems would then flush it to disk.
-fn overwrite(path: &Path, contents: &[u8]) -> io::Result<OsString> {
+fn overwrite(path: &Path, contents: &Content) -> io::Result<OsString> {
     let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
-    file.write_all(contents)?;
-    if file.metadata()?.len() > contents.len() as u64 {
-        file.set_len(contents.len() as u64)?;
+    contents.write_to(&mut file)?;
+    if file.metadata()?.len() > contents.size() {
+        file.set_len(contents.size())?;
     }
     Ok(path.into())
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::own_error::find_own_error;
-use crate::os::Exit;
+use crate::os::{Content, Exit, MAX_BYTES_IN_MEMORY};
 use crate::problem::input::HelperError;
 use crate::program::{
     BuildOptions, Execution, Limit, MissingToolchain, Program, RequestedLimits, RunFailure,
@@ -27,9 +27,8 @@ const LIMITS: RequestedLimits = RequestedLimits {
 /// The wall-clock time after which a probe is given up. A checker may loop on a malformed output.
 const PROBE_TIME_LIMIT: Duration = Duration::from_secs(5);
 
-/// The size of output that is normal for a helper program. It may print twice as much, which is
-/// the size of the largest case file.
-const NORMAL_OUTPUT_BYTES: usize = 128 << 20;
+/// A helper program may print as many bytes as the largest case file has.
+const OUTPUT_LIMIT: u64 = 256 << 20;
 
 /// The number of bytes of a helper program's output that a message quotes.
 const QUOTED_BYTES: usize = 300;
@@ -69,9 +68,9 @@ enum Build {
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub arguments: &'a [OsString],
-    pub stdin: &'a [u8],
+    pub stdin: &'a Content<'a>,
     /// The output or the input that the program is to accept or reject.
-    pub judged_text: &'a [u8],
+    pub judged_text: &'a Content<'a>,
     pub accept_codes: &'a [i32],
     /// An exit code that neither accepts nor rejects is a failure of the program.
     pub is_reject_code: &'a dyn Fn(i32) -> bool,
@@ -80,7 +79,7 @@ pub struct Question<'a> {
 /// The result of a checker or a validator that accepted or rejected a text.
 pub struct HelperOutput {
     pub exit_code: i32,
-    pub stdout: Vec<u8>,
+    pub stdout: Content<'static>,
     pub stderr: Vec<u8>,
 }
 
@@ -140,7 +139,11 @@ impl Helper {
     }
 
     /// Runs a reference or a generator, and returns what it prints.
-    pub fn produce(&self, arguments: &[OsString], stdin: &[u8]) -> Result<Vec<u8>, HelperError> {
+    pub fn produce(
+        &self,
+        arguments: &[OsString],
+        stdin: &Content,
+    ) -> Result<Content<'static>, HelperError> {
         // Nothing checks this output, so even a run that succeeded may have been disturbed.
         let execution = self.execute(arguments, stdin, &|_| false)?;
         match &execution.failure {
@@ -157,7 +160,7 @@ impl Helper {
 
     /// Runs a checker once, on a text that no verdict depends on. Returns `None` if it does not
     /// exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
-    pub fn probe(&self, arguments: &[OsString], stdin: &[u8]) -> Option<HelperOutput> {
+    pub fn probe(&self, arguments: &[OsString], stdin: &Content) -> Option<HelperOutput> {
         let HelperContext { directory, runner, .. } = &*self.context;
         let program = self.build().ok()??;
         let request = RunRequest {
@@ -184,7 +187,8 @@ impl Helper {
             return Ok(HelperOutput { exit_code, stdout, stderr });
         }
 
-        let own_error = find_own_error(exit_code, &stderr, question.judged_text);
+        let judged_text = question.judged_text.prefix(MAX_BYTES_IN_MEMORY);
+        let own_error = find_own_error(exit_code, &stderr, &judged_text);
         if own_error.is_some() || !(question.is_reject_code)(exit_code) {
             let cause = format!("exited with code {exit_code}");
             return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
@@ -203,7 +207,7 @@ impl Helper {
     fn execute(
         &self,
         arguments: &[OsString],
-        stdin: &[u8],
+        stdin: &Content,
         is_trusted: &dyn Fn(&Execution) -> bool,
     ) -> Result<Execution> {
         let HelperContext { directory, runner, .. } = &*self.context;
@@ -217,7 +221,7 @@ impl Helper {
         let request = RunRequest {
             arguments: &arguments,
             input: stdin,
-            expected_output_size: NORMAL_OUTPUT_BYTES,
+            output_limit_override: Some(OUTPUT_LIMIT),
             ..RunRequest::default()
         };
         let execution = runner.run_in(directory, program, request)?.context("interrupted")?;
@@ -245,7 +249,8 @@ impl Helper {
 impl HelperOutput {
     /// Returns what the program printed on both streams as one line that is safe to print.
     pub fn message(&self) -> String {
-        last_words(&[self.stdout.trim_ascii(), b" ", &self.stderr].concat())
+        let stdout = self.stdout.prefix(MAX_BYTES_IN_MEMORY);
+        last_words(&[stdout.trim_ascii(), b" ", &self.stderr].concat())
     }
 }
 

@@ -5,6 +5,7 @@ mod checker;
 mod debris;
 mod form;
 mod helper;
+mod normalize;
 mod own_error;
 mod problem;
 mod validator;

@@ -1,8 +1,8 @@
 //! The implementation of [`Problem`] that uses helper programs.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::checker::{CheckRequest, Checker};
 use super::form;
 use super::helper::{Helper, HelperContext};
+use super::normalize::normalize;
 use super::validator::Validators;
+use crate::os::{CHUNK_BYTES, Content};
+use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::program::{BuildOptions, Runner, WorkingDirectory};
@@ -18,7 +21,7 @@ use crate::spec::{ExternalSpec, InputStyle};
 use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::compare::Difference;
 use crate::text::words::pluralize;
-use crate::text::{Code, Diagnostic, Parsed, escape, normalize_for_judging, to_utf8_with_lf};
+use crate::text::{Code, Diagnostic, Parsed, escape, to_utf8_with_lf};
 
 /// The size of the largest case file of a problem other than the game.
 pub const SIZE_LIMIT: SizeLimit =
@@ -104,9 +107,9 @@ impl Problem for ExternalProblem {
         Ok(())
     }
 
-    fn parse_input<'a>(&'a self, file: &'a [u8]) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
-        let input = ExternalInput { problem: self, text: normalize_for_judging(file) };
-        let mut diagnostics = form::diagnostics(file);
+    fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
+        let Parsed { value: text, mut diagnostics } = normalize(file)?;
+        let input = ExternalInput { problem: self, text };
         if let Some(rejection) = self.validators.rejection(&input)? {
             diagnostics.push(rejection);
             return Ok(Parsed { value: None, diagnostics });
@@ -116,10 +119,10 @@ impl Problem for ExternalProblem {
 
     fn parse_expected<'a>(
         &self,
-        file: &'a [u8],
+        file: Content<'a>,
         _input: Option<&dyn Input>,
-    ) -> Parsed<Option<Cow<'a, [u8]>>> {
-        Parsed { value: Some(normalize_for_judging(file)), diagnostics: form::diagnostics(file) }
+    ) -> Result<Parsed<Option<Content<'a>>>> {
+        Ok(normalize(file)?.map(Some))
     }
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
@@ -134,25 +137,25 @@ impl Problem for ExternalProblem {
         self.reference.is_some()
     }
 
-    fn run_generator(&self, call: GeneratorCall) -> Result<Vec<u8>, HelperError> {
+    fn run_generator(&self, call: GeneratorCall) -> Result<Content<'static>, HelperError> {
         let mut generators = self.generators.iter().chain(&self.single_generators);
         let generator = generators
             .find(|generator| generator.path() == call.generator)
             .with_context(|| format!("{} is not a generator", escape::path(call.generator)))?;
         let arguments: Vec<OsString> =
             call.seed.iter().map(|seed| seed.to_string().into()).collect();
-        generator.produce(&arguments, b"")
+        generator.produce(&arguments, &Content::EMPTY)
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
         ensure!(!self.generators.is_empty(), "this problem has no generator");
         let generator = &self.generators[index % self.generators.len()];
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
-        match generator.produce(&[generator_seed.to_string().into()], b"") {
+        match generator.produce(&[generator_seed.to_string().into()], &Content::EMPTY) {
             Ok(text) => Ok(GeneratedInput {
                 purpose: "generated",
                 generator_seed: Some(generator_seed),
-                text,
+                text: text.into_bytes()?.into_owned(),
             }),
             Err(error) => {
                 bail!("{}, on the seed {generator_seed}", error.into_diagnostic()?.message)
@@ -164,56 +167,44 @@ impl Problem for ExternalProblem {
 /// An input whose format only the helper programs know.
 struct ExternalInput<'a> {
     problem: &'a ExternalProblem,
-    text: Cow<'a, [u8]>,
+    text: Content<'a>,
 }
 
 impl ExternalInput<'_> {
     fn compare_with_answer(
         &self,
-        expected: &[u8],
-        answer: &[u8],
+        expected: &Content,
+        answer: &Content,
     ) -> Result<Option<Difference>, HelperError> {
         // A checker program may never read its expected file, so both texts must be checked as
         // the output.
         if let Checker::Programs(_) = self.problem.checker
-            && let Some(difference) = self.check_output(answer, expected)?
+            && let Review::Rejected(difference) = self.review_output(answer, expected)?
         {
-            return Ok(Some(Difference::from_checker_message(
-                difference.message,
-                expected,
-                answer,
-            )));
+            return Ok(Some(rejection_by_program(difference.message, expected, answer)?));
         }
-        self.check_output(expected, answer)
+        Ok(self.review_output(expected, answer)?.into_difference())
     }
 }
 
 impl Input for ExternalInput<'_> {
-    fn text(&self) -> Cow<'_, [u8]> {
-        Cow::Borrowed(&self.text)
+    fn text(&self) -> Content<'_> {
+        self.text.borrowed()
     }
 
-    fn answer(&self) -> Result<Option<Vec<u8>>, HelperError> {
+    fn answer(&self) -> Result<Option<Content<'static>>, HelperError> {
         let Some(reference) = &self.problem.reference else { return Ok(None) };
         Ok(Some(reference.produce(&[], &self.text)?))
     }
 
-    fn check_output(
-        &self,
-        expected: &[u8],
-        output: &[u8],
-    ) -> Result<Option<Difference>, HelperError> {
-        Ok(self.review_output(expected, output)?.into_difference())
-    }
-
-    fn review_output(&self, expected: &[u8], output: &[u8]) -> Result<Review, HelperError> {
+    fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError> {
         self.problem.checker.check(CheckRequest { input: &self.text, expected, output })
     }
 
     fn check_expected(
         &self,
         expected: ExpectedOutput,
-        answer: &[u8],
+        answer: &Content,
     ) -> Result<Option<Disagreement>, HelperError> {
         let Some(difference) = self.compare_with_answer(expected.text, answer)? else {
             return Ok(None);
@@ -226,20 +217,24 @@ impl Input for ExternalInput<'_> {
         Ok(Some(Disagreement { diagnostic, difference }))
     }
 
-    fn clean_copies(&self, expected: &[u8]) -> Vec<CaseText> {
-        vec![CaseText {
-            input: to_utf8_with_lf(&self.text).into_owned(),
-            expected: to_utf8_with_lf(expected).into_owned(),
-        }]
+    fn clean_copies(&self, expected: &Content) -> io::Result<Vec<CaseText>> {
+        Ok(vec![CaseText {
+            input: to_utf8_with_lf(&self.text.to_bytes()?).into_owned(),
+            expected: to_utf8_with_lf(&expected.to_bytes()?).into_owned(),
+        }])
     }
 
     fn describe_size(&self) -> String {
-        pluralize(self.text.len(), "byte")
+        pluralize(self.text.size() as usize, "byte")
     }
 
-    fn fingerprint(&self) -> Box<[u8]> {
+    fn fingerprint(&self) -> io::Result<Box<[u8]>> {
         let mut hasher = DefaultHasher::new();
-        hasher.write(&self.text);
-        hasher.finish().to_le_bytes().into()
+        let mut reader = self.text.open()?;
+        let mut buffer = vec![0; CHUNK_BYTES.min(self.text.size() as usize)];
+        while let length @ 1.. = reader.read(&mut buffer)? {
+            hasher.write(&buffer[..length]);
+        }
+        Ok(hasher.finish().to_le_bytes().into())
     }
 }

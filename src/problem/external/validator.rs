@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 use super::helper::{Helper, HelperContext, Question};
+use crate::os::Content;
 use crate::problem::input::Input;
 use crate::spec::{Convention, ValidatorSpec};
 use crate::text::{Code, Diagnostic};
@@ -55,7 +56,7 @@ impl Validators {
         if self.validators.is_empty() {
             return Ok(None);
         }
-        let fingerprint = input.fingerprint();
+        let fingerprint = input.fingerprint()?;
         if let Some(cached) = self.lock_cache().get(&fingerprint) {
             return Ok(cached.clone());
         }
@@ -64,7 +65,7 @@ impl Validators {
         Ok(rejection)
     }
 
-    fn run_all(&self, input: &[u8]) -> Result<Option<Diagnostic>> {
+    fn run_all(&self, input: &Content) -> Result<Option<Diagnostic>> {
         for Validator { helper, valid_exit_codes } in &self.validators {
             if helper.build()?.is_none() {
                 continue;

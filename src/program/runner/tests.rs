@@ -20,7 +20,7 @@ impl Launcher for Arc<FakeLauncher> {
     fn launch(
         &self,
         spec: &ProcessSpec,
-        _input: &[u8],
+        _streams: Streams,
         _cancellation: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         let mut launched = self.launched.lock().unwrap();
@@ -150,7 +150,7 @@ fn arguments_and_a_raised_output_limit_apply_to_one_run_only() {
     let (runner, launcher) = fake_runner(vec![exited(1, 0, 1), exited(1, 0, 1)], None);
     let request = RunRequest {
         arguments: &["7".into()],
-        expected_output_size: 100 << 20,
+        expected: Some(&Content::of_file("1.out".into(), 100 << 20)),
         ..RunRequest::default()
     };
     runner.run(&program(), request).unwrap();

@@ -108,14 +108,14 @@ impl Grade {
             let loaded = load(game, suite.case(index), readers, Strictness::Lenient)?;
             let is_valid = loaded.is_confirmed() && !loaded.breaks_a_rule();
             let Some(input) = loaded.input else { return Ok(None) };
-            if is_valid && let Some(boards) = BoardFile::parse(&input.text()).value {
+            if is_valid && let Some(boards) = BoardFile::parse(&input.text().to_bytes()?).value {
                 for (requirement, first_case) in &first_cases {
                     if index < first_case.load(Relaxed) && requirement.is_met_by_file(&boards) {
                         first_case.fetch_min(index, Relaxed);
                     }
                 }
             }
-            Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint() }))
+            Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint()? }))
         };
         let mut grade = Grade::default();
         workers.run_until_interrupted(
