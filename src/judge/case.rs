@@ -10,7 +10,7 @@ use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
-use crate::program::{RunRequest, Runner, WorkingDirectory};
+use crate::program::{Runner, WorkingDirectory};
 use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
 use crate::suite::Case;
 use crate::text::{Code, Severity};
@@ -77,7 +77,8 @@ impl CaseJudge<'_> {
                 }
                 self.run(solution, case, |solution| {
                     let repeats = self.problem.repeats;
-                    solution.run_repeatedly(repeats, input, &expected, RunRequest::default())
+                    let has_expected = case.output().is_some() || expected.size() > 0;
+                    solution.run_repeatedly(repeats, input, has_expected.then_some(&expected))
                 })?
             }
         };

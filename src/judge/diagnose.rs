@@ -12,7 +12,6 @@ use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
-use crate::program::RunRequest;
 
 /// Runs `solution` on the further inputs that `diagnosis` asks for, and returns its mistake.
 ///
@@ -25,8 +24,7 @@ pub fn diagnose(
 ) -> Result<Option<LikelyMistake>> {
     diagnosis.find_mistake(&mut |input| {
         let solved = solve_generated(problem, input)?;
-        let outcome =
-            solution.run_and_check(&*solved.input, &solved.answer, RunRequest::default())?;
+        let outcome = solution.run_and_check(&*solved.input, &solved.answer)?;
         Ok(ObservedRun::of(&outcome).map(|observation| observation.behaviour))
     })
 }
@@ -118,7 +116,9 @@ impl EvidenceCollector {
 mod tests {
     use super::*;
     use crate::judge::outcome::{RunRecord, TextPrefix};
+    use crate::os::Content;
     use crate::problem::diagnosis::RunSolution;
+    use crate::program::OutputOrigin;
 
     /// A diagnosis whose one further input is all the inputs that it was told about, in order.
     struct InputLog(Vec<u8>);
@@ -142,6 +142,7 @@ mod tests {
             checker_message: String::new(),
             usage: Default::default(),
             stdout: TextPrefix::of(&Content::EMPTY),
+            origin: OutputOrigin::StandardOutput,
             stderr: Vec::new(),
             shared_file: None,
         };

@@ -63,6 +63,10 @@ pub fn load<'a>(
         Some(file) => loader.load_input(file, &mut readers.input)?,
         None => loader.report(case.file(), [with_rename_advice(missing_input(), case)]),
     }
+    // The expected file of an interactive problem is data for the interactor, and no program's output.
+    if !(problem.is_interactive() && case.output().is_some()) {
+        loader.ask_reference(case.file())?;
+    }
     match case.output() {
         Some(file) => loader.load_expected(file, &mut readers.output)?,
         None => loader.handle_missing_output(case),
@@ -107,14 +111,19 @@ impl<'a> Loader<'a> {
         let Some(content) = self.read(file, reader)? else { return Ok(()) };
         let parsed = self.problem.parse_input(content)?;
         self.report(file, parsed.diagnostics);
+        self.loaded.input = parsed.value;
+        Ok(())
+    }
 
-        let Some(input) = parsed.value else { return Ok(()) };
+    /// Gets the answer to the input in `file`. If the reference fails, the input cannot be used.
+    fn ask_reference(&mut self, file: CaseFile) -> Result<()> {
+        let Some(input) = &self.loaded.input else { return Ok(()) };
         match input.answer() {
-            Ok(answer) => {
-                self.loaded.input = Some(input);
-                self.loaded.answer = answer;
+            Ok(answer) => self.loaded.answer = answer,
+            Err(error) => {
+                self.loaded.input = None;
+                self.report(file, [error.into_diagnostic()?]);
             }
-            Err(error) => self.report(file, [error.into_diagnostic()?]),
         }
         Ok(())
     }
@@ -149,7 +158,9 @@ impl<'a> Loader<'a> {
     fn handle_missing_output(&mut self, case: Case) {
         // If the input could not be loaded, it is unknown whether there would have been an answer.
         let may_have_answer = self.loaded.answer.is_some() || self.loaded.input.is_none();
-        if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
+        if self.problem.is_interactive() {
+            self.loaded.expected = Some(self.loaded.answer.clone().unwrap_or_default());
+        } else if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
             self.loaded.expected = self.loaded.answer.clone();
         } else if !case.file().may_hide_cases() {
             let diagnostic = missing_output("this input has no expected output");

@@ -38,7 +38,7 @@ impl<'a> OpenProblem<'a> {
         definition: Arc<dyn Problem>,
     ) -> OpenProblem<'a> {
         let mut directories = WorkingDirectories::new(&spec.cases.layouts, Some(&prepared.suite));
-        let starts = spec.solutions.iter().map(|solution| &solution.start_directory);
+        let starts = spec.solutions.iter().map(|solution| spec.start_directory_of(solution));
         let case_snapshot = if spec.solutions.is_empty() {
             CaseSnapshot::default()
         } else {
@@ -52,7 +52,7 @@ impl<'a> OpenProblem<'a> {
             repeats: spec.repeats,
             known_failures: known_failures::find(&spec.known_failures, &prepared.suite),
             build_options: spec.build_options.clone(),
-            directories: starts.map(|start| directories.get(start)).collect(),
+            directories: starts.map(|start| directories.get(&start)).collect(),
         }
     }
 }

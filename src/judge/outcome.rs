@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::verdict::{Verdict, VerdictKind};
 use crate::os::{Content, Usage};
 use crate::problem::input::Input;
+use crate::program::OutputOrigin;
 use crate::text::{Diagnostic, Severity, escape};
 
 /// The result of judging one solution on one case.
@@ -32,6 +33,7 @@ pub struct Outcome {
 pub struct RunRecord {
     pub usage: Usage,
     pub stdout: TextPrefix,
+    pub origin: OutputOrigin,
     /// If standard error was long, this holds only its start and its end.
     pub stderr: Vec<u8>,
     /// What a checker printed when it accepted the output, as one line that is safe to print.

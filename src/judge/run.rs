@@ -222,7 +222,7 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
         let runner = self.judge.runner;
         let program = state.solution.build(build_options, *limits, runner)?;
-        Some(SolutionRunner { program, directory: state.directory?, runner })
+        Some(SolutionRunner::new(program, state.directory?, runner))
     }
 
     fn judge_case(

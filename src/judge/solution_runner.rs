@@ -1,14 +1,23 @@
 //! Running a solution on one input, and checking its output.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::outcome::{Outcome, RunRecord, TextPrefix};
-use super::verdict::Verdict;
+use super::verdict::{Verdict, VerdictKind};
 use crate::os::Content;
 use crate::problem::input::{Input, Review};
-use crate::program::{Execution, Program, RunRequest, Runner, WorkingDirectory};
+use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
+use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner, WorkingDirectory};
+use crate::text::compare::Difference;
+
+/// Recording a dialogue takes a second run. After a failure that took longer than this, that is done
+/// only a few times for each solution.
+const QUICK_RUN_TIME: Duration = Duration::from_millis(500);
+const MAX_SLOW_RECORDINGS: u32 = 5;
 
 /// A built solution, with the directory that it starts in.
 #[derive(Clone, Copy)]
@@ -16,48 +25,46 @@ pub struct SolutionRunner<'a> {
     pub program: &'a Program,
     pub directory: &'a WorkingDirectory,
     pub runner: &'a Runner,
+    /// A lower CPU time limit than the program's own.
+    pub time_limit_override: Option<Duration>,
+    /// Whether no other program may run at the same time.
+    pub runs_alone: bool,
 }
 
-impl SolutionRunner<'_> {
-    /// Runs the solution on an input and checks its output. The verdict is `Skipped` if the run is
-    /// cancelled. The input and the expected size of `request` are filled in here.
-    pub fn run_and_check(
-        &self,
-        input: &dyn Input,
-        expected: &Content,
-        request: RunRequest,
-    ) -> Result<Outcome> {
-        self.run_repeatedly(NonZeroUsize::MIN, input, expected, request)
+impl<'a> SolutionRunner<'a> {
+    pub fn new(program: &'a Program, directory: &'a WorkingDirectory, runner: &'a Runner) -> Self {
+        SolutionRunner { program, directory, runner, time_limit_override: None, runs_alone: false }
     }
 
-    /// Does the same `count` times, and returns the first failure if there is one.
+    /// Runs the solution on a generated input and checks its output. `answer` is empty if there is
+    /// none. The verdict is `Skipped` if the run is cancelled.
+    pub fn run_and_check(&self, input: &dyn Input, answer: &Content) -> Result<Outcome> {
+        self.run_repeatedly(NonZeroUsize::MIN, input, (answer.size() > 0).then_some(answer))
+    }
+
+    /// Runs and checks the solution `count` times, and returns the first failure if there is one.
     ///
     /// If a run may have failed because another run wrote a shared file, all are repeated alone.
     pub fn run_repeatedly(
         &self,
         count: NonZeroUsize,
         input: &dyn Input,
-        expected: &Content,
-        request: RunRequest,
+        expected: Option<&Content>,
     ) -> Result<Outcome> {
-        let SolutionRunner { program, directory, runner } = *self;
-        let request = RunRequest { input: &input.text(), expected: Some(expected), ..request };
-
+        let mut solution = *self;
         let mut combined = None;
         let mut shared_file = None;
         let mut finished_runs = 0;
         while finished_runs < count.get() {
-            let execution = match shared_file {
-                None => runner.run_in(directory, program, request)?,
-                Some(_) => runner.run_alone_in(directory, program, request)?,
-            };
-            let parallel_since = execution.as_ref().and_then(|execution| execution.parallel_since);
-            let outcome = check(execution, input, expected)?;
+            let finished = solution.run(input, expected, false)?;
+            let parallel_since = finished.as_ref().and_then(|run| run.execution.parallel_since);
+            let outcome = check(finished, input, expected)?;
             if outcome.verdict.is_failure()
                 && let Some(start) = parallel_since
-                && let Some(written_file) = directory.shared_file_written_since(start)
+                && let Some(written_file) = self.directory.shared_file_written_since(start)
             {
                 (shared_file, combined, finished_runs) = (Some(written_file), None, 0);
+                solution.runs_alone = true;
                 continue;
             }
 
@@ -70,6 +77,10 @@ impl SolutionRunner<'_> {
         }
 
         let mut outcome = combined.unwrap_or(Outcome::new(Verdict::Skipped));
+        if self.should_record_dialogue(&outcome) {
+            let recorded = check(solution.run(input, expected, true)?, input, expected)?;
+            outcome = add_dialogue(outcome, recorded);
+        }
         if let Some(run) = &mut outcome.run {
             run.shared_file = shared_file;
         }
@@ -78,14 +89,58 @@ impl SolutionRunner<'_> {
 
     /// Runs the solution on an input that has no expected output, to show what it prints.
     pub fn run_unchecked(&self, input: &dyn Input, verdict: Verdict) -> Result<Outcome> {
-        let request = RunRequest { input: &input.text(), ..RunRequest::default() };
-        let Some(execution) = self.runner.run_in(self.directory, self.program, request)? else {
+        let Some(FinishedRun { execution, .. }) = self.run(input, None, false)? else {
             return Ok(Outcome::new(verdict));
         };
         let explanation =
             execution.failure.as_ref().map(|failure| format!("the solution failed: {failure}"));
         Ok(Outcome { explanation, ..outcome_of_run(execution, verdict, input) })
     }
+
+    fn run(
+        &self,
+        input: &dyn Input,
+        expected: Option<&Content>,
+        records_dialogue: bool,
+    ) -> Result<Option<FinishedRun>> {
+        let SolutionRunner { program, directory, runner, time_limit_override, runs_alone } = *self;
+        let start = &|request: RunRequest| {
+            let request = RunRequest { time_limit_override, ..request };
+            if runs_alone {
+                runner.run_alone_in(directory, program, request)
+            } else {
+                runner.run_in(directory, program, request)
+            }
+        };
+        input.run_solution(SolutionRun { start, expected, records_dialogue })
+    }
+
+    fn should_record_dialogue(&self, outcome: &Outcome) -> bool {
+        let Some(run) = &outcome.run else { return false };
+        run.origin == OutputOrigin::Dialogue
+            && outcome.verdict.is_failure()
+            && self.time_limit_override.is_none()
+            && (run.usage.wall_time < QUICK_RUN_TIME
+                || outcome.verdict.kind() == VerdictKind::JudgeError
+                || self.program.slow_recordings.fetch_add(1, Relaxed) < MAX_SLOW_RECORDINGS)
+    }
+}
+
+/// Adds the dialogue of a second run to the outcome of the first, if the two failed in the same way.
+fn add_dialogue(mut outcome: Outcome, recorded: Outcome) -> Outcome {
+    let (first_kind, second_kind) = (outcome.verdict.kind(), recorded.verdict.kind());
+    let is_flood = second_kind == VerdictKind::OutputLimit;
+    // Only a recorded run counts the solution's output. A flood of it can make an interactor run
+    // out of time or memory, and that is the solution's fault.
+    if is_flood && first_kind == VerdictKind::JudgeError {
+        return recorded;
+    }
+    if let (Some(run), Some(recorded_run)) = (&mut outcome.run, recorded.run)
+        && (first_kind == second_kind || is_flood)
+    {
+        run.stdout = recorded_run.stdout;
+    }
+    outcome
 }
 
 /// Combines the outcome of the earlier runs with that of the next. The result is the first failure,
@@ -101,19 +156,33 @@ fn combine(earlier: Option<Outcome>, next: Outcome) -> Outcome {
     Outcome { is_flaky, ..if keeps_earlier { earlier } else { next } }
 }
 
-fn check(execution: Option<Execution>, input: &dyn Input, expected: &Content) -> Result<Outcome> {
-    let Some(execution) = execution else { return Ok(Outcome::new(Verdict::Skipped)) };
+fn check(
+    finished: Option<FinishedRun>,
+    input: &dyn Input,
+    expected: Option<&Content>,
+) -> Result<Outcome> {
+    let Some(FinishedRun { execution, result }) = finished else {
+        return Ok(Outcome::new(Verdict::Skipped));
+    };
     let mut checker_message = String::new();
-    let verdict = match &execution.failure {
-        Some(failure) => Verdict::RunFailed(failure.clone()),
-        None => match input.review_output(expected, &execution.stdout) {
-            Ok(Review::Accepted { checker_message: message }) => {
-                checker_message = message;
-                Verdict::Pass
+    let mut pass = |message| {
+        checker_message = message;
+        Verdict::Pass
+    };
+    let verdict = match result {
+        RunResult::Failed(failure) => Verdict::RunFailed(failure),
+        RunResult::Accepted(message) => pass(message),
+        RunResult::Rejected(message) => {
+            Verdict::WrongAnswer(Box::new(Difference::from_checker_message(message, b"", b"")))
+        }
+        RunResult::InteractorFailed(diagnostic) => Verdict::CheckerFailed(diagnostic.message),
+        RunResult::Output(output) => {
+            match input.review_output(expected.unwrap_or(&Content::EMPTY), &output) {
+                Ok(Review::Accepted { checker_message }) => pass(checker_message),
+                Ok(Review::Rejected(difference)) => Verdict::WrongAnswer(difference),
+                Err(error) => Verdict::CheckerFailed(error.into_diagnostic()?.message),
             }
-            Ok(Review::Rejected(difference)) => Verdict::WrongAnswer(difference),
-            Err(error) => Verdict::CheckerFailed(error.into_diagnostic()?.message),
-        },
+        }
     };
     let mut outcome = outcome_of_run(execution, verdict, input);
     if let Some(run) = &mut outcome.run {
@@ -126,6 +195,7 @@ fn outcome_of_run(execution: Execution, verdict: Verdict, input: &dyn Input) -> 
     let run = RunRecord {
         usage: execution.usage,
         stdout: TextPrefix::of(&execution.stdout),
+        origin: execution.origin,
         stderr: execution.stderr,
         checker_message: String::new(),
         shared_file: None,

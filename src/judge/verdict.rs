@@ -17,7 +17,7 @@ pub enum Verdict {
     RunFailed(RunFailure),
     /// The case could not be judged, because one of its files has a diagnostic with this code.
     BrokenCase(Code),
-    /// The checker program failed, for this reason.
+    /// A checker or the interactor failed, for this reason.
     CheckerFailed(String),
     /// The solution could not be run, or a file of the case changed during the run. The text says
     /// which.
@@ -54,9 +54,9 @@ impl Verdict {
             Verdict::RunFailed(failure) => match failure {
                 RunFailure::OutputLimit { .. } => VerdictKind::OutputLimit,
                 RunFailure::MemoryLimit { .. } => VerdictKind::MemoryLimit,
-                RunFailure::CpuTimeLimit { .. } | RunFailure::WallClockLimit { .. } => {
-                    VerdictKind::TimeLimit
-                }
+                RunFailure::CpuTimeLimit { .. }
+                | RunFailure::WallClockLimit { .. }
+                | RunFailure::Deadlock { .. } => VerdictKind::TimeLimit,
                 RunFailure::Crash(_) => VerdictKind::RuntimeError,
             },
             Verdict::BrokenCase(code) => match code {

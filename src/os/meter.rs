@@ -66,6 +66,12 @@ impl UsageMeter {
         UsageMeter { uncounted_sleep: Some(Duration::ZERO), ..UsageMeter::default() }
     }
 
+    /// Returns true for a meter from [`UsageMeter::without_counting_sleep`].
+    #[cfg(unix)]
+    pub fn measures_a_dialogue(&self) -> bool {
+        self.uncounted_sleep.is_some()
+    }
+
     /// Returns the usage so far, including any sleep that does not count.
     pub fn usage_with_all_sleep(&self) -> Usage {
         Usage { sleep_time: self.uncounted_sleep.unwrap_or(self.usage.sleep_time), ..self.usage }

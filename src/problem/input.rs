@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::run::{FinishedRun, SolutionRun};
 use crate::os::Content;
 use crate::text::Diagnostic;
 use crate::text::compare::Difference;
@@ -13,6 +14,11 @@ pub trait Input {
 
     /// Returns the reference solution's output, or `None` if the problem has no reference.
     fn answer(&self) -> Result<Option<Content<'static>>, HelperError>;
+
+    /// Runs a solution on this input. Returns `None` if the run was cancelled.
+    fn run_solution(&self, run: SolutionRun) -> anyhow::Result<Option<FinishedRun>> {
+        run.with_streams(&self.text())
+    }
 
     /// Decides whether a solution's output is correct.
     fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError>;

@@ -8,6 +8,7 @@ pub mod comparison;
 pub mod diagnosis;
 pub mod external;
 pub mod input;
+pub mod run;
 pub mod shrink;
 
 use anyhow::{Result, anyhow};
@@ -77,6 +78,11 @@ pub trait Problem: Send + Sync {
     /// Returns true if [`Input::answer`] gives an answer.
     fn has_reference(&self) -> bool {
         true
+    }
+
+    /// Returns true if solutions talk to an interactor. A case then needs no expected output.
+    fn is_interactive(&self) -> bool {
+        false
     }
 
     /// Starts the diagnosis of one solution, if the problem has a list of known mistakes.

@@ -6,6 +6,7 @@
 
 use bstr::ByteSlice;
 
+use super::named_files::FileNames;
 use super::prepared::Program;
 use crate::suite::{has_executable_magic, read_prefix};
 use crate::text::escape;
@@ -26,26 +27,56 @@ const DATA_FILE_EXTENSIONS: [&str; 5] = [".txt", ".in", ".inp", ".out", ".dat"];
 /// The only file names that are searched for in a compiled program.
 const COMMON_FILE_NAMES: [&str; 2] = ["input.txt", "output.txt"];
 
+/// The data files that a program appears to open.
+pub struct OpenedFiles {
+    /// The name of the first one. It is safe to print.
+    pub first_name: String,
+    /// The likely input and output, if `--file-io` would accept their names.
+    pub names: Option<FileNames>,
+}
+
 impl Program {
-    /// Returns the name of an input or output file that the program appears to open. The name is
-    /// safe to print.
-    pub fn find_opened_data_file(&self) -> Option<String> {
+    /// Returns the input and output files that the program appears to open, if there are any.
+    pub fn find_opened_data_files(&self) -> Option<OpenedFiles> {
         self.files.iter().find_map(|path| {
             let contents = read_prefix(path, MAX_BYTES_SEARCHED);
-            if has_executable_magic(&contents) {
-                let name =
-                    COMMON_FILE_NAMES.into_iter().find(|name| contents.contains_str(name))?;
-                Some(name.to_owned())
+            let names: Vec<&[u8]> = if has_executable_magic(&contents) {
+                let common_names = COMMON_FILE_NAMES.into_iter().map(str::as_bytes);
+                common_names.filter(|name| contents.contains_str(name)).collect()
             } else {
-                let name = find_in_source(&contents)?;
-                Some(escape::truncate(name, MAX_NAME_LENGTH))
-            }
+                find_in_source(&contents)
+            };
+            let first_name = escape::truncate(names.first()?, MAX_NAME_LENGTH);
+            Some(OpenedFiles { first_name, names: guess_roles(&names) })
         })
     }
 }
 
-/// Returns the name of the first data file that the source code opens.
-fn find_in_source(source: &[u8]) -> Option<&[u8]> {
+/// Picks the input and the output from the names of the opened files. If one of the two is not among
+/// them, it gets the name that usually goes with the other.
+fn guess_roles(names: &[&[u8]]) -> Option<FileNames> {
+    let names: Vec<&str> = names.iter().filter_map(|name| name.to_str().ok()).collect();
+    let is_output = |name: &&str| match name.rsplit_once('.') {
+        Some((_, "in" | "inp")) => false,
+        _ => name.to_ascii_lowercase().contains("out"),
+    };
+    let counterpart = |name: &str, extension, default: &str| match name.rsplit_once('.') {
+        Some((stem, "in" | "inp" | "out")) => format!("{stem}.{extension}"),
+        _ => default.to_owned(),
+    };
+    let input = names.iter().copied().find(|name| !is_output(name));
+    let text = match (input, names.iter().copied().find(is_output)) {
+        (Some(input), Some(output)) => format!("{input},{output}"),
+        (Some(input), None) => format!("{input},{}", counterpart(input, "out", "output.txt")),
+        (None, Some(output)) => format!("{},{output}", counterpart(output, "in", "input.txt")),
+        (None, None) => return None,
+    };
+    text.parse().ok()
+}
+
+/// Returns the names of the data files that the source code opens.
+fn find_in_source(source: &[u8]) -> Vec<&[u8]> {
+    let mut names = Vec::new();
     // Code between `#if` and `#endif` is skipped, because C solutions often redirect their streams
     // only when they are not running on a judge.
     let mut in_conditional_block = false;
@@ -61,28 +92,46 @@ fn find_in_source(source: &[u8]) -> Option<&[u8]> {
         if in_conditional_block || line.starts_with(b"#") {
             continue;
         }
-        if let Some(name) = find_in_line(line) {
-            return Some(name);
-        }
+        names.extend(find_in_line(line));
     }
-    None
+    names
 }
 
-/// Returns the name of the data file that one line of source code opens.
-fn find_in_line(line: &[u8]) -> Option<&[u8]> {
-    let code = line.split_str("//").next()?;
+/// Returns the names of the data files that one line of source code opens.
+fn find_in_line(line: &[u8]) -> Vec<&[u8]> {
+    let code = line.split_str("//").next().unwrap_or_default();
     // A line that also names `/dev/stdin` uses the other file only as a fallback.
     if code.contains_str("/dev/stdin") {
-        return None;
+        return Vec::new();
     }
 
-    let mut parts_after_quotes = code.split(|byte| matches!(byte, b'"' | b'\'')).skip(1);
-    let name = parts_after_quotes.find(|part| is_data_file_name(part))?;
-    let before_name = code[..code.find(name)?].to_ascii_lowercase();
-    let is_opened = OPEN_KEYWORDS.iter().any(|keyword| before_name.contains_str(keyword));
-    is_opened.then_some(name)
+    let is_opened = |name: &&[u8]| {
+        let before_name = code[..code.find(name).unwrap_or(0)].to_ascii_lowercase();
+        OPEN_KEYWORDS.iter().any(|keyword| before_name.contains_str(keyword))
+    };
+    let parts_after_quotes = code.split(|byte| matches!(byte, b'"' | b'\'')).skip(1);
+    parts_after_quotes.filter(|part| is_data_file_name(part)).filter(is_opened).collect()
 }
 
 fn is_data_file_name(text: &[u8]) -> bool {
     DATA_FILE_EXTENSIONS.iter().any(|extension| text.ends_with_str(extension))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_roles_of_the_opened_files_are_guessed_from_their_names() {
+        for (source, flag_value) in [
+            (r#"ofstream o("scout.out"); ifstream i("scout.in");"#, Some("scout.in,scout.out")),
+            ("open('OUTPUT.txt', 'w')\nopen('INPUT.txt')", Some("INPUT.txt,OUTPUT.txt")),
+            ("open('sum.inp')", Some("sum.inp,sum.out")),
+            ("open('output.txt', 'w')", Some("input.txt,output.txt")),
+            ("open('data/input.txt')", None),
+        ] {
+            let names = guess_roles(&find_in_source(source.as_bytes()));
+            assert_eq!(names.map(|names| names.flag_value()).as_deref(), flag_value, "{source}");
+        }
+    }
 }

@@ -3,17 +3,16 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::cache::Artifact;
 use super::run_failure::RunFailure;
-use super::run_request::RunRequest;
 use super::stamp::StampedFile;
 use super::unpacked::UnpackedArchive;
-use crate::os::{Content, Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
+use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
 use crate::text::escape;
 
 /// The output limit in bytes. It is raised to twice the size of the expected output if that is
@@ -33,6 +32,8 @@ pub struct Program {
     pub build_notes: Vec<String>,
     /// The limit on CPU time for one run.
     pub time_limit: Duration,
+    /// How often a slow run has been repeated in order to record its dialogue with an interactor.
+    pub slow_recordings: AtomicU32,
     /// Whether this is a compiler or another tool, which is run but not judged.
     pub(super) is_build_tool: bool,
     /// The output limit in bytes, if the problem states one.
@@ -76,6 +77,7 @@ impl Program {
             name: escape::path(command[0].as_ref()),
             build_notes: Vec::new(),
             time_limit,
+            slow_recordings: AtomicU32::new(0),
             is_build_tool: false,
             stated_output_limit: None,
             files: Vec::new(),
@@ -112,22 +114,6 @@ impl Program {
         // CPU time is not measured, every run over the limit counts as a near miss.
         usage.cpu_or_wall_time() > self.time_limit
             && usage.cpu_time.is_none_or(|cpu| cpu <= self.spec.limits.cpu_time)
-    }
-
-    /// Returns the process to start for one run.
-    pub(super) fn process_spec(&self, request: RunRequest) -> ProcessSpec {
-        let mut spec = self.spec.clone();
-        spec.working_directory = request.working_directory.map(Path::to_owned);
-        spec.argv.extend_from_slice(request.arguments);
-        let expected_size = request.expected.map_or(0, Content::size);
-        spec.limits.output_bytes = request
-            .output_limit_override
-            .or(self.stated_output_limit)
-            .unwrap_or(spec.limits.output_bytes.max(2 * expected_size));
-        if let Some(time_limit) = request.time_limit_override {
-            spec.limits.cpu_time = spec.limits.cpu_time.min(time_limit);
-        }
-        spec
     }
 
     /// Makes a stack trace name the user's archive instead of its temporary directory.

@@ -22,6 +22,9 @@ pub enum RunFailure {
     /// The program stayed within its CPU limit, but its CPU time and the time that it spent asleep
     /// added up to more than `limit`.
     WallClockLimit { limit: Duration },
+    /// The program and its interactor both waited until its CPU time and that waiting time added
+    /// up to `limit`.
+    Deadlock { limit: Duration },
     /// The program exited with a non-zero code, or the system killed it.
     Crash(Exit),
 }
@@ -48,6 +51,12 @@ impl fmt::Display for RunFailure {
                     "still running after {limit} of wall-clock time, mostly sleeping or waiting"
                 )
             }
+            RunFailure::Deadlock { limit } => write!(
+                f,
+                "the solution and the interactor were both still waiting after {}; flush the \
+                 output after each line",
+                style::format_seconds(*limit)
+            ),
             RunFailure::Crash(Exit::Code(code)) => write!(f, "exited with code {code}"),
             RunFailure::Crash(Exit::Killed(description)) => f.write_str(description),
         }

@@ -8,19 +8,20 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, RwLock};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use super::channel::{Launch, RawRun};
+use super::execution::{Execution, OutputOrigin};
 use super::input_log::InputLog;
+use super::interaction::Ending;
 use super::launcher::{Launcher, SupervisorPool};
 use super::machine_error::MachineError;
 use super::prepared::Program;
 use super::run_failure::RunFailure;
-use super::run_request::RunRequest;
+use super::run_request::{Channel, Interactor, RunRequest};
 use super::tool_output::error_excerpt;
 use super::working_directory::WorkingDirectory;
-use crate::os::{
-    CancellationToken, Content, Exit, Interference, ProcessResult, ProcessSpec, Streams, Usage,
-};
+use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
 use crate::text::escape;
 
 /// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
@@ -29,30 +30,6 @@ const DELAY_FACTOR: f64 = 1.1;
 
 /// The exit codes with which a Kattis validator accepts and rejects.
 const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
-
-/// The result of one finished run of a program.
-#[derive(Debug)]
-pub struct Execution<Output = Content<'static>> {
-    /// The time and memory that the run used.
-    pub usage: Usage,
-    /// The standard output, up to about the output limit.
-    pub stdout: Output,
-    /// The standard error. If it was long, only its start and its end are kept.
-    pub stderr: Vec<u8>,
-    /// Why the run failed, or `None` if it exited with code 0 within its limits.
-    pub failure: Option<RunFailure>,
-    /// When the run started, if any other program ran during it.
-    pub parallel_since: Option<Instant>,
-}
-
-impl Execution {
-    /// Reads the standard output into memory.
-    pub fn into_memory(self) -> Result<Execution<Vec<u8>>> {
-        let Execution { usage, stdout, stderr, failure, parallel_since } = self;
-        let stdout = stdout.into_bytes()?.into_owned();
-        Ok(Execution { usage, stdout, stderr, failure, parallel_since })
-    }
-}
 
 /// Everything that is needed to start one run.
 #[derive(Clone, Copy)]
@@ -73,7 +50,7 @@ enum Concurrency {
 
 /// The result of starting a process once.
 struct Attempt {
-    result: ProcessResult,
+    run: RawRun,
     /// See [`Execution::parallel_since`].
     parallel_since: Option<Instant>,
 }
@@ -187,19 +164,39 @@ impl Runner {
         request: RunRequest,
         concurrency: Concurrency,
     ) -> Result<Option<Execution>> {
-        let spec = program.process_spec(request);
+        let spec = request.process_spec(program);
         let job = Job { program, spec: &spec, request, directory };
         let attempt = self.launch_with_retry(job, concurrency);
-        if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
-            let name = escape::path(&file.path);
-            bail!(
-                "cannot judge {}: {name} changed during the run; run snakejudge again",
-                program.name
-            );
+        ensure_unchanged(program)?;
+        if let Channel::Interactive(interactor) = request.channel {
+            ensure_unchanged(interactor.program)?;
         }
-        let Some(Attempt { result, parallel_since }) = attempt? else { return Ok(None) };
+        let Some(Attempt { run, parallel_since }) = attempt? else { return Ok(None) };
 
-        let failure = program.check_result(&result, &spec.limits);
+        let mut execution = self.apply_limits(program, run.result, &spec.limits)?;
+        match (run.ending, request.channel) {
+            (Some(Ending::Deadlock), _) => {
+                let limit = spec.limits.cpu_and_sleep_time;
+                execution.failure.get_or_insert(RunFailure::Deadlock { limit });
+            }
+            (Some(Ending::InteractorEnded(result)), Channel::Interactive(interactor)) => {
+                let Interactor { program, .. } = interactor;
+                let interactor = self.apply_limits(program, *result, &program.spec.limits)?;
+                execution.interactor = Some(Box::new(interactor));
+            }
+            _ => {}
+        }
+        Ok(Some(Execution { origin: run.origin, parallel_since, ..execution }))
+    }
+
+    /// Finds out whether a run has failed. It is an error if the program is not to blame for that.
+    fn apply_limits(
+        &self,
+        program: &Program,
+        result: ProcessResult,
+        limits: &ProcessLimits,
+    ) -> Result<Execution> {
+        let failure = program.check_result(&result, limits);
         if let Some(failure) = &failure
             && let Some(cause) = self.find_external_cause(program, &result, failure)?
         {
@@ -209,13 +206,15 @@ impl Runner {
             bail!(MachineError(format!("cannot judge {}: {cause}", program.name)));
         }
 
-        Ok(Some(Execution {
+        Ok(Execution {
             usage: result.usage,
             stdout: result.output.stdout,
+            origin: OutputOrigin::StandardOutput,
             stderr: program.restore_names(result.output.stderr),
             failure,
-            parallel_since,
-        }))
+            parallel_since: None,
+            interactor: None,
+        })
     }
 
     /// Runs a process, then once more alone if it was disturbed.
@@ -225,11 +224,7 @@ impl Runner {
             Concurrency::Alone => self.launch_alone(job),
         };
         match first_attempt? {
-            Some(Attempt { result, parallel_since })
-                if should_retry(job.program, &result, parallel_since.is_some()) =>
-            {
-                self.launch_alone(job)
-            }
+            Some(attempt) if attempt.was_disturbed(job.program) => self.launch_alone(job),
             attempt => Ok(attempt),
         }
     }
@@ -247,38 +242,24 @@ impl Runner {
         shared.runs_ended.fetch_add(1, SeqCst);
 
         let parallel_since = (active_runs > 1).then_some(started);
-        Ok(result?.map(|result| Attempt { result, parallel_since }))
+        Ok(result?.map(|run| Attempt { run, parallel_since }))
     }
 
     fn launch_alone(&self, job: Job) -> Result<Option<Attempt>> {
         let _exclusive_guard = self.shared.machine_lock.write();
-        Ok(self.launch_in_directory(job)?.map(|result| Attempt { result, parallel_since: None }))
+        Ok(self.launch_in_directory(job)?.map(|run| Attempt { run, parallel_since: None }))
     }
 
     /// Every attempt enters the directory anew, so a retry sees nothing of the first attempt.
-    fn launch_in_directory(&self, job: Job) -> Result<Option<ProcessResult>> {
+    fn launch_in_directory(&self, job: Job) -> Result<Option<RawRun>> {
         let Job { program, spec, request, directory } = job;
-        let streams = Streams::Captured { input: request.input, expected: request.expected };
+        let (launcher, cancellation) = (&*self.shared.launcher, &self.cancellation);
+        let launch =
+            |spec: &ProcessSpec| Launch { program, spec, request, launcher, cancellation }.run();
         match directory {
-            Some(directory) => {
-                directory.enter(program, spec, |spec| self.launch(program, spec, streams))
-            }
-            None => self.launch(program, spec, streams),
+            Some(directory) => directory.enter(program, spec, launch),
+            None => launch(spec),
         }
-    }
-
-    /// Runs a process once. Returns `None` if the runner is cancelled before or during the run.
-    fn launch(
-        &self,
-        program: &Program,
-        spec: &ProcessSpec,
-        streams: Streams,
-    ) -> Result<Option<ProcessResult>> {
-        if self.is_cancelled() {
-            return Ok(None);
-        }
-        let result = self.shared.launcher.launch(spec, streams, &self.cancellation);
-        result.with_context(|| format!("cannot run {}", program.name))
     }
 
     /// Looks for a cause of `failure` that is not the program's fault, and returns a description.
@@ -321,8 +302,8 @@ impl Runner {
 
         let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
         // A runtime that was only killed for exceeding the program's limits is not broken.
-        let streams = Streams::Captured { input: &Content::EMPTY, expected: None };
-        let Some(result) = self.launch(program, &spec, streams)? else { return Ok(None) };
+        let job = Job { program, spec: &spec, request: RunRequest::default(), directory: None };
+        let Some(RawRun { result, .. }) = self.launch_in_directory(job)? else { return Ok(None) };
         let crash = Some(result).filter(|result| {
             result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
         });
@@ -332,6 +313,15 @@ impl Runner {
         let excerpt = error_excerpt(&crash.output.stdout.to_bytes()?, &crash.output.stderr);
         Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
+}
+
+/// Fails if one of the user's files that `program` reads on each run has changed.
+fn ensure_unchanged(program: &Program) -> Result<()> {
+    if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
+        let name = escape::path(&file.path);
+        bail!("cannot judge {}: {name} changed during the run; run snakejudge again", program.name);
+    }
+    Ok(())
 }
 
 /// Describes interference that excuses a failed run of the program that is called `subject`.
@@ -352,17 +342,25 @@ fn describe_interference(interference: &Interference, subject: &str) -> Option<S
     }
 }
 
-/// Returns true if other activity on the machine may have changed the result of a run.
-fn should_retry(program: &Program, result: &ProcessResult, overlapped_other_runs: bool) -> bool {
-    if matches!(result.interference, Some(Interference::Suspended | Interference::OutOfMemory)) {
-        return true;
-    }
+impl Attempt {
+    /// Returns true if other activity on the machine may have changed the result.
+    fn was_disturbed(&self, program: &Program) -> bool {
+        let was_hit = |result: &ProcessResult| {
+            matches!(result.interference, Some(Interference::Suspended | Interference::OutOfMemory))
+        };
+        let RawRun { result, ending, .. } = &self.run;
+        if was_hit(result)
+            || matches!(ending, Some(Ending::InteractorEnded(other)) if was_hit(other))
+        {
+            return true;
+        }
 
-    // On a busy machine the same instructions take more CPU time, which could turn a pass into a
-    // near miss.
-    let usage = &result.usage;
-    let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
-    program.is_near_miss(usage) && (overlapped_other_runs || was_delayed)
+        // On a busy machine the same instructions take more CPU time, which could turn a pass into
+        // a near miss.
+        let usage = &result.usage;
+        let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
+        program.is_near_miss(usage) && (self.parallel_since.is_some() || was_delayed)
+    }
 }
 
 #[cfg(test)]

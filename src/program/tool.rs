@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
+use super::execution::Execution;
 use super::inputs::BuildInputs;
 use super::language::Language;
 use super::machine_error::{MachineError, SYMPTOMS};
@@ -16,7 +17,7 @@ use super::os_strings::os_strings;
 use super::prepared::Program;
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
-use super::runner::{Execution, Runner};
+use super::runner::Runner;
 use super::shim::{is_shim, reports_missing_tool};
 use super::tool_output::error_excerpt;
 use crate::os::EnvChange;

@@ -11,9 +11,10 @@ use super::snippet;
 use super::stderr::{SelectedLines, select_relevant_lines};
 use crate::judge::{Outcome, SolutionResult, TextPrefix, Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
+use crate::program::OutputOrigin;
 use crate::suite::Case;
 use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
-use crate::text::{Severity, escape};
+use crate::text::{Severity, escape, shell};
 
 /// A failing input of more than this many bytes is worth shrinking.
 const LARGE_INPUT_BYTES: usize = 100;
@@ -144,7 +145,10 @@ pub fn format_evidence(
     limits: QuoteLimits,
 ) -> String {
     let mut text = String::new();
-    let difference = outcome.verdict.difference();
+    // An interactor rejects a solution without any output to compare.
+    let difference = outcome.verdict.difference().filter(|difference| {
+        !difference.expected.lines.is_empty() || !difference.actual.lines.is_empty()
+    });
     if let Some(difference) = difference {
         text += &format_diff_header(expected_file, outcome);
         text += &format_diff(difference);
@@ -165,9 +169,15 @@ pub fn format_evidence(
         let is_long = run.stdout.size > SHORT_OUTPUT_BYTES
             || run.stdout.bytes.lines().count() > SHORT_OUTPUT_LINES;
         let is_verbose = limits.max_lines > QuoteLimits::DEFAULT.max_lines;
-        if difference.is_none() || (is_long && is_verbose) {
-            text += &quote_first_lines("standard output", &run.stdout, limits);
-        }
+        let shows_output = difference.is_none() || (is_long && is_verbose);
+        text += &match run.origin {
+            OutputOrigin::Dialogue => quote_dialogue(&run.stdout, limits),
+            _ if !shows_output => String::new(),
+            OutputOrigin::File => quote_first_lines("output file", &run.stdout, limits),
+            OutputOrigin::StandardOutput | OutputOrigin::InsteadOfFile => {
+                quote_first_lines("standard output", &run.stdout, limits)
+            }
+        };
     }
     text + &quote_stderr(outcome, limits)
 }
@@ -210,6 +220,13 @@ pub fn quote_checker(outcome: &Outcome) -> String {
         }
         _ => String::new(),
     }
+}
+
+fn quote_dialogue(dialogue: &TextPrefix, limits: QuoteLimits) -> String {
+    let mut lines: Vec<&[u8]> = dialogue.bytes.lines().collect();
+    let omitted_before = lines.drain(..lines.len().saturating_sub(limits.max_lines)).count() > 0;
+    let selection = SelectedLines { lines, omitted_before, omitted_after: false };
+    quote("end of the dialogue", &selection, limits)
 }
 
 fn quote_first_lines(title: &str, text: &TextPrefix, limits: QuoteLimits) -> String {
@@ -258,13 +275,24 @@ pub fn format_mistake(mistake: LikelyMistake) -> String {
     )
 }
 
-/// Returns a hint to use standard input and output, if the program fails more cases than it passes
-/// and opens a file by name.
+/// Returns a hint to use standard input and output or `--file-io`, if the program fails more cases
+/// than it passes and opens a file by name.
 pub fn file_io_hint(result: &SolutionResult) -> Option<String> {
-    if result.failed <= result.passed {
+    let failed_run = result.first_failure.as_ref()?.outcome.run.as_ref();
+    let is_judged_on_streams =
+        failed_run.is_none_or(|run| run.origin == OutputOrigin::StandardOutput);
+    if result.failed <= result.passed || !is_judged_on_streams {
         return None;
     }
-    let file = result.solution.program()?.find_opened_data_file()?;
-    let advice = "it must read from standard input and write to standard output";
-    Some(format!("{} the program opens {file}, but {advice}", paint(BOLD, "hint:")))
+    let opened = result.solution.program()?.find_opened_data_files()?;
+    let mut hint = format!(
+        "{} the program opens {}, but it must read from standard input and write to standard output",
+        paint(BOLD, "hint:"),
+        opened.first_name
+    );
+    if let Some(names) = opened.names {
+        let value = escape::text(shell::quote(names.flag_value().as_bytes()));
+        hint += &format!("; if the problem asks for files, add `--file-io {value}`");
+    }
+    Some(hint)
 }

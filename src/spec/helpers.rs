@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::program::FileNames;
 use crate::text::compare::Comparison;
 
 /// The parts of a problem other than the game. With no parts, the expected files alone decide.
@@ -16,6 +17,7 @@ pub struct ExternalSpec {
     /// Programs that take no argument and always print the same input.
     pub single_generators: Vec<HelperSpec>,
     pub checker: CheckerSpec,
+    pub io: Io,
     /// Whether the problem is known to accept several outputs, which only a program can check.
     pub needs_checker: bool,
     /// The directory whose data files the programs can read, if that is not the current one.
@@ -30,6 +32,7 @@ impl ExternalSpec {
             CheckerSpec::Compare(_) => &[],
         };
         (self.reference.iter())
+            .chain(self.io.interactor())
             .chain(checkers)
             .chain(self.validators.iter().map(|validator| &validator.program))
             .chain(&self.generators)
@@ -39,6 +42,27 @@ impl ExternalSpec {
     /// Returns true if there is any helper program.
     pub fn has_programs(&self) -> bool {
         self.programs().next().is_some()
+    }
+}
+
+/// How a solution gets its input and delivers its output.
+#[derive(Clone, Default)]
+pub enum Io {
+    /// It reads standard input and writes standard output.
+    #[default]
+    Streams,
+    /// It reads one file and writes another, in a private directory.
+    Files(FileNames),
+    /// It talks to this program, which is called like a checker and has a checker's exit codes.
+    Interactive { program: HelperSpec, convention: Convention },
+}
+
+impl Io {
+    pub fn interactor(&self) -> Option<&HelperSpec> {
+        match self {
+            Io::Interactive { program, .. } => Some(program),
+            Io::Streams | Io::Files(_) => None,
+        }
     }
 }
 
@@ -81,12 +105,15 @@ impl Default for CheckerSpec {
     }
 }
 
-/// How a validator or a checker is called, and what its exit codes mean.
+/// How a validator, a checker or an interactor is called, and what its exit codes mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
     /// A checker is called with `INPUT OUTPUT EXPECTED`. It exits with 0 to accept, and with 1, 2,
     /// 4 or 8 to reject. A validator accepts with 0 or 42.
     Testlib,
+    /// The same, but a checker gets both outputs without whitespace at the ends of their lines and
+    /// without the last newline. The checkers of testcase.ac rely on that.
+    TrimmedTestlib,
     /// A checker is called with `INPUT EXPECTED FEEDBACK/`, and reads the output from standard
     /// input. It exits with 42 to accept and with 43 to reject. A validator accepts with 42.
     Kattis,

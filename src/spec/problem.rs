@@ -8,7 +8,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::expected_verdicts::ExpectedVerdicts;
-use super::helpers::{CheckerSpec, ExternalSpec};
+use super::helpers::{CheckerSpec, ExternalSpec, Io};
 use super::validator_tests::ValidatorTests;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
 use crate::suite::{Layout, ListedCase, Selection};
@@ -82,6 +82,18 @@ impl ProblemSpec {
         }
     }
 
+    /// Returns where `solution` starts. Named files are never written to the user's directory.
+    pub fn start_directory_of(&self, solution: &SolutionSpec) -> StartDirectory {
+        use StartDirectory::{Current, CurrentUnlessItHoldsCases, LinkedTo};
+
+        let uses_files =
+            matches!(self.kind, ProblemKind::External(ExternalSpec { io: Io::Files(_), .. }));
+        match &solution.start_directory {
+            Current | CurrentUnlessItHoldsCases if uses_files => LinkedTo(".".into()),
+            start => start.clone(),
+        }
+    }
+
     /// Returns the limits for solutions. A derived time limit is not included, because it takes a
     /// run to compute it.
     pub fn limits(&self) -> RequestedLimits {
@@ -108,6 +120,7 @@ pub struct ProblemOrigin {
 
 /// What decides whether an input is valid and whether an output is correct.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "Where there are many problems, most are external.")]
 pub enum ProblemKind {
     /// The built-in game. The comparison applies to the output of solutions.
     Snakes(Comparison),
@@ -124,10 +137,16 @@ impl ProblemKind {
             ProblemKind::Snakes(_) => true,
             ProblemKind::External(ExternalSpec { generators, reference, checker, .. }) => {
                 let has_checker = matches!(checker, CheckerSpec::Programs { .. });
-                !generators.is_empty() && (reference.is_some() || has_checker)
+                !generators.is_empty()
+                    && (reference.is_some() || has_checker || self.is_interactive())
             }
             ProblemKind::Unreadable(_) => false,
         }
+    }
+
+    /// Returns true if solutions talk to an interactor.
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, ProblemKind::External(helpers) if helpers.io.interactor().is_some())
     }
 
     /// Returns the name that reports give to the reference. It is empty if there is no reference.

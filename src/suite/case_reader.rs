@@ -120,7 +120,7 @@ impl CaseReader {
         }
         limit.check(metadata.len())?;
         if metadata.len() > MAX_BYTES_IN_MEMORY as u64 {
-            return Ok(Content::of_file(file.path().into(), metadata.len()));
+            return Ok(Content::of_file(file.path(), metadata.len()));
         }
         read_remainder(handle, &mut self.buffer, limit)?;
         Ok(self.buffer[..].into())

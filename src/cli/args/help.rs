@@ -44,6 +44,8 @@ const RUN_SECTIONS: [HelpSection; 5] = [
             "tolerance",
             "ignore_case",
             "checker",
+            "interactor",
+            "file_io",
             "validator",
             "reference",
             "generator",

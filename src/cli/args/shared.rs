@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use self::ProblemFlag::{
-    Checker, Compare, Generator, IgnoreCase, Package, Reference, Tolerance, Validator,
+    Checker, Compare, FileIo, Generator, IgnoreCase, Interactor, Package, Reference, Tolerance,
+    Validator,
 };
 use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
+use crate::program::FileNames;
 use crate::spec::Format;
 use crate::suite::Layout;
 use crate::text::compare::ComparisonMode;
@@ -176,6 +178,14 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     pub checker: Option<PathBuf>,
 
+    /// A program that talks to the solution; it is called as FILE INPUT OUTPUT [EXPECTED]
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+
+    /// The solution reads the file IN and writes the file OUT
+    #[arg(long, value_name = "IN,OUT", conflicts_with = "interactor")]
+    pub file_io: Option<FileNames>,
+
     /// A program that reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "FILE")]
     pub validator: Option<PathBuf>,
@@ -204,6 +214,8 @@ pub enum ProblemFlag {
     Tolerance,
     IgnoreCase,
     Checker,
+    Interactor,
+    FileIo,
     Validator,
     Reference,
     Generator,
@@ -218,6 +230,8 @@ impl ProblemFlag {
             Tolerance => "tolerance",
             IgnoreCase => "ignore-case",
             Checker => "checker",
+            Interactor => "interactor",
+            FileIo => "file-io",
             Validator => "validator",
             Reference => "reference",
             Generator => "generator",
@@ -234,6 +248,8 @@ impl ProblemArgs {
             Tolerance => self.tolerance.is_some(),
             IgnoreCase => self.ignore_case,
             Checker => self.checker.is_some(),
+            Interactor => self.interactor.is_some(),
+            FileIo => self.file_io.is_some(),
             Validator => self.validator.is_some(),
             Reference => self.reference.is_some(),
             Generator => self.generator.is_some(),
@@ -248,6 +264,8 @@ impl ProblemArgs {
             Tolerance => self.tolerance = None,
             IgnoreCase => self.ignore_case = false,
             Checker => self.checker = None,
+            Interactor => self.interactor = None,
+            FileIo => self.file_io = None,
             Validator => self.validator = None,
             Reference => self.reference = None,
             Generator => self.generator = None,
@@ -257,8 +275,10 @@ impl ProblemArgs {
 
     /// Returns true unless some flag says that the problem is a different one.
     pub fn describes_the_game(&self) -> bool {
-        let other_flags =
-            [Tolerance, IgnoreCase, Checker, Validator, Reference, Generator, Package];
+        let other_flags = [
+            Tolerance, IgnoreCase, Checker, Interactor, FileIo, Validator, Reference, Generator,
+            Package,
+        ];
         !self.any_problem && !other_flags.into_iter().any(|flag| self.has(flag))
     }
 }
@@ -282,7 +302,10 @@ impl UnusedFlags {
         Self { command: "gen", flags: &[Compare, Tolerance, IgnoreCase, Checker, Package] };
     pub const EXPORT: Self = Self {
         command: "export",
-        flags: &[Compare, Tolerance, IgnoreCase, Checker, Validator, Reference, Generator, Package],
+        flags: &[
+            Compare, Tolerance, IgnoreCase, Checker, Interactor, FileIo, Validator, Reference,
+            Generator, Package,
+        ],
     };
 
     pub const ALL: [Self; 7] =

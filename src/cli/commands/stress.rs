@@ -47,8 +47,8 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
         Some(program) => {
             let mut directories =
                 WorkingDirectories::new(&spec.problem.cases.layouts, Some(&cases));
-            let directory = &*directories.get(&spec.solution.start_directory);
-            let solution = SolutionRunner { program, directory, runner: &runner };
+            let directory = &*directories.get(&spec.problem.start_directory_of(&spec.solution));
+            let solution = SolutionRunner::new(program, directory, &runner);
             let on_progress = |progress| report::stress::show_progress(&mut out, progress);
             stress(&*problem, &cases, solution, spec.options, &workers, on_progress)?
         }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::values::{choice, count, list, parsed};
 use crate::cli::args::{Epsilon, Megabytes, Seconds};
+use crate::program::FileNames;
 use crate::spec::{Format, InputStyle};
 use crate::suite::{Layout, Shard};
 use crate::text::compare::ComparisonMode;
@@ -64,6 +65,9 @@ pub struct Config {
     pub tolerance: Option<Epsilon>,
     pub ignore_case: bool,
     pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    #[serde(deserialize_with = "parsed")]
+    pub file_io: Option<FileNames>,
     pub validator: Option<PathBuf>,
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
@@ -129,13 +133,14 @@ pub struct PathKey<'a> {
 
 impl Config {
     /// Returns every key that holds paths. These paths are relative to the settings file.
-    pub fn path_keys(&mut self) -> [PathKey<'_>; 15] {
+    pub fn path_keys(&mut self) -> [PathKey<'_>; 16] {
         let input = |name, paths| PathKey { name, paths, is_output: false };
         let output = |name, paths| PathKey { name, paths, is_output: true };
         [
             input("paths", &mut self.paths[..]),
             input("solution", &mut self.solution[..]),
             input("checker", self.checker.as_mut_slice()),
+            input("interactor", self.interactor.as_mut_slice()),
             input("validator", self.validator.as_mut_slice()),
             input("reference", self.reference.as_mut_slice()),
             input("generator", self.generator.as_mut_slice()),
@@ -183,7 +188,8 @@ mod tests {
         let mut config = parse(include_str!("../../../tests/fixtures/settings-0.2.0.toml"));
         assert_eq!(config.seed, Some(u64::MAX));
         assert_eq!(config.languages["py"].run.as_deref(), Some("pypy3 {source}"));
-        let is_released = |key: &PathKey| !["library", "known-failure"].contains(&key.name);
+        let is_released =
+            |key: &PathKey| !["library", "known-failure", "interactor"].contains(&key.name);
         for key in config.path_keys().into_iter().filter(is_released) {
             assert_eq!(key.paths, [Path::new("ci").join(key.name)]);
         }

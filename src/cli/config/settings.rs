@@ -21,8 +21,8 @@ use crate::text::{decode, escape};
 pub const DEFAULT_FILE_NAME: &str = "snakejudge.toml";
 
 /// The keys with which the file of a problem directory can name a program.
-const PROBLEM_PROGRAM_KEYS: [&str; 6] =
-    ["build-flags", "package", "generator", "reference", "validator", "checker"];
+const PROBLEM_PROGRAM_KEYS: [&str; 7] =
+    ["build-flags", "package", "generator", "reference", "validator", "checker", "interactor"];
 
 const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
 
@@ -156,7 +156,7 @@ fn reject_conflicts(config: &Config, command: &Command, file: &SettingsFile) -> 
 /// Returns the keys that can name a program or an input file for `command`, and that no flag on the
 /// command line replaces.
 fn file_keys_in_effect(command: &Command) -> Vec<&'static str> {
-    use ProblemFlag::{Checker, Generator, Package, Reference, Validator};
+    use ProblemFlag::{Checker, Generator, Interactor, Package, Reference, Validator};
 
     let mut keys = Vec::new();
     if let Some(args) = command.solution_args() {
@@ -168,7 +168,7 @@ fn file_keys_in_effect(command: &Command) -> Vec<&'static str> {
         }
     }
     if let Some(args) = command.problem_args() {
-        let flags = [Package, Generator, Reference, Validator, Checker].into_iter();
+        let flags = [Package, Generator, Reference, Validator, Checker, Interactor].into_iter();
         keys.extend(flags.filter(|&flag| !args.has(flag)).map(ProblemFlag::name));
     }
     if matches!(command, Command::Verify(_)) {

@@ -107,6 +107,7 @@ impl Resolver<'_> {
 
     pub fn bless(&self, args: &BlessArgs) -> Result<BlessSpec> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::BLESS);
+        ensure!(flags.interactor.is_none(), "an interactive problem needs no expected outputs");
         let has_answers = flags.describes_the_game() || flags.reference.is_some();
         ensure!(has_answers, "to write the outputs of another problem, give --reference FILE");
         self.warn_if_nothing_is_compared(&args.problem, &flags);

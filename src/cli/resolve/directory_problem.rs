@@ -35,6 +35,8 @@ struct Draft {
     has_own_rules: bool,
     /// Whether it has helper programs that are not used. See [`Access`].
     ignores_helpers: bool,
+    /// Whether one of those helper programs is an interactor, without which nothing can be judged.
+    lacks_its_interactor: bool,
     notes: Vec<String>,
     warnings: Vec<String>,
 }
@@ -262,14 +264,21 @@ impl Draft {
         let ProblemSpec { kind, cases, .. } = &self.problem;
         let has_reference =
             matches!(kind, ProblemKind::External(helpers) if helpers.reference.is_some());
-        if self.is_package || (has_reference && !cases.listed.is_empty()) {
+        ensure!(
+            !self.lacks_its_interactor,
+            "its solutions need its interactor; {}",
+            advice_to_choose(&directory.listing)
+        );
+        let needs_no_output = has_reference || kind.is_interactive();
+        if self.is_package || (needs_no_output && !cases.listed.is_empty()) {
             return Ok(true);
         }
         let suite = boards::list(cases)?;
         let can_be_judged = |case| match case {
             Case::Pair { .. } => true,
-            Case::AnsweredByReference(_) => has_reference,
-            Case::InputOnly(_) | Case::OutputOnly(_) => false,
+            Case::AnsweredByReference(_) => needs_no_output,
+            Case::InputOnly(_) => kind.is_interactive(),
+            Case::OutputOnly(_) => false,
         };
         let is_a_problem = suite.cases().any(can_be_judged);
         if !is_a_problem
@@ -301,6 +310,7 @@ impl Draft {
             CheckerSpec::Compare(comparison) => CheckerSpec::Compare(comparison),
             CheckerSpec::Programs { .. } => CheckerSpec::default(),
         };
+        self.lacks_its_interactor = helpers.io.interactor().is_some();
         *helpers = ExternalSpec { checker, ..ExternalSpec::default() };
         problem.cases.listed.retain(|case| !matches!(case, ListedCase::Printed { .. }));
     }
@@ -357,7 +367,9 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
 
     let mut has_own_rules = false;
     if let ProblemKind::External(helpers) = &problem.kind {
-        has_own_rules = helpers.reference.is_some() || !helpers.validators.is_empty();
+        has_own_rules = helpers.reference.is_some()
+            || !helpers.validators.is_empty()
+            || problem.kind.is_interactive();
         if directory.access == Access::CasesAndLimits && helpers.has_programs() {
             let place = escape::path(own_path);
             notes.push(format!(
@@ -367,7 +379,16 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
         }
     }
     let flags = ProblemArgs::default();
-    Ok(Draft { problem, flags, is_package, has_own_rules, ignores_helpers: false, notes, warnings })
+    Ok(Draft {
+        problem,
+        flags,
+        is_package,
+        has_own_rules,
+        ignores_helpers: false,
+        lacks_its_interactor: false,
+        notes,
+        warnings,
+    })
 }
 
 /// Applies the keys for cases from the settings file of a problem directory.

@@ -6,7 +6,7 @@ use super::resolver::{Resolver, flag_or_setting};
 use crate::cli::args::{Epsilon, ProblemArgs, ProblemFlag, UnusedFlags};
 use crate::cli::config::Config;
 use crate::spec::{
-    CheckerSpec, Convention, ExternalSpec, HelperSpec, ProblemKind, ProblemSpec, ValidatorSpec,
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemSpec, ValidatorSpec,
 };
 use crate::suite::ListedCase;
 use crate::text::compare::Comparison;
@@ -34,10 +34,16 @@ impl Resolver<'_> {
         flags
     }
 
-    /// Warns about typed flags for comparing outputs if a flag or a setting names a checker.
+    /// Warns about typed flags for comparing outputs if a flag or a setting names a checker or an
+    /// interactor.
     pub(super) fn warn_if_checker_decides(&self, typed: &ProblemArgs, flags: &ProblemArgs) {
         if flags.checker.is_some() {
             self.warn_if_typed(typed, &COMPARISON_FLAGS, "the checker decides what is correct");
+        } else if flags.interactor.is_some() {
+            self.warn_if_typed(typed, &COMPARISON_FLAGS, "the interactor decides what is correct");
+        }
+        if flags.interactor.is_some() && flags.file_io.is_some() {
+            self.warn_ignored("file-io", "the settings also name an interactor");
         }
     }
 
@@ -99,7 +105,15 @@ impl Resolver<'_> {
 
 /// Returns `flags`, with the value from `config` in place of each one that is missing.
 pub(super) fn with_settings(flags: &ProblemArgs, config: &Config) -> ProblemArgs {
+    // Either flag replaces both settings, because a problem has only one way to communicate.
+    let (interactor, file_io) = if flags.interactor.is_some() || flags.file_io.is_some() {
+        (flags.interactor.clone(), flags.file_io.clone())
+    } else {
+        (config.interactor.clone(), config.file_io.clone())
+    };
     ProblemArgs {
+        interactor,
+        file_io,
         any_problem: flags.any_problem || config.any_problem,
         tolerance: flags.tolerance.or(config.tolerance),
         ignore_case: flags.ignore_case || config.ignore_case,
@@ -140,6 +154,7 @@ pub(super) fn path_flags(flags: &ProblemArgs) -> Vec<(ProblemFlag, PathBuf)> {
     let all = [
         (ProblemFlag::Package, &flags.package),
         (ProblemFlag::Checker, &flags.checker),
+        (ProblemFlag::Interactor, &flags.interactor),
         (ProblemFlag::Validator, &flags.validator),
         (ProblemFlag::Reference, &flags.reference),
         (ProblemFlag::Generator, &flags.generator),
@@ -162,6 +177,11 @@ pub(super) fn apply_helper_flags(helpers: &mut ExternalSpec, flags: &ProblemArgs
     helpers.reference = helper(&flags.reference).or(helpers.reference.take());
     if let Some(generator) = helper(&flags.generator) {
         helpers.generators = vec![generator];
+    }
+    if let Some(program) = helper(&flags.interactor) {
+        helpers.io = Io::Interactive { program, convention: Convention::Testlib };
+    } else if let Some(names) = &flags.file_io {
+        helpers.io = Io::Files(names.clone());
     }
 
     if let Some(program) = helper(&flags.checker) {

@@ -46,6 +46,9 @@ impl RerunFlags {
         for (flag, path) in path_flags(flags) {
             self.add_value(&format!("--{}", flag.name()), path);
         }
+        if let Some(names) = &flags.file_io {
+            self.add_value("--file-io", names.flag_value());
+        }
         self.add_switch("--any-problem", flags.any_problem);
         self.add_switch("--ignore-case", flags.ignore_case);
     }

@@ -236,6 +236,7 @@ impl Resolver<'_> {
     /// Checks a run that has no solution, in which the problem's reference is judged instead.
     fn check_run_without_solution(&self, args: &RunArgs, flags: &ProblemArgs) -> Result<()> {
         let limits = &args.solution.limits;
+        ensure!(flags.interactor.is_none(), "an interactor needs a solution: {NAME_A_SOLUTION}");
         if flags.reference.is_some() {
             for flag in typed_limit_and_build_flags(limits) {
                 self.warn_ignored(flag, "it applies to solutions, and not to the reference");

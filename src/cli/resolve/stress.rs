@@ -137,7 +137,8 @@ impl Resolver<'_> {
         let mut problem = self.described_problem(&flags);
         ensure!(
             case.is_some() || problem.kind.can_generate_cases(),
-            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE"
+            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE \
+             or --interactor FILE"
         );
         problem.cases.layouts = self.layouts(&args.layouts);
         let limits = limits_with_settings(&args.solution.limits, &self.settings.config);

@@ -153,7 +153,8 @@ pub fn stress(
         (Some(Match { index, trial }), None) => {
             // A checker that needs no answer has judged a generated input. For a stored case, it
             // may have relied on the expected output.
-            let can_check = problem.has_reference() || index >= cases.len();
+            let can_check =
+                problem.has_reference() || problem.is_interactive() || index >= cases.len();
             let next_index = (index + 1).saturating_sub(cases.len());
             Some(match (problem.has_validator(), can_check) {
                 (true, true) => shrink_text(&searcher, trial, options.time, &mut on_progress)?,

@@ -15,7 +15,7 @@ use crate::os::Content;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
 use crate::problem::input::Input;
 use crate::problem::{GeneratedInput, Problem};
-use crate::program::{Program, RunFailure, RunRequest};
+use crate::program::{Program, RunFailure};
 use crate::workers::{ItemCost, Workers};
 
 /// One run of the solution on a generated input.
@@ -210,7 +210,7 @@ fn try_input(
         None => solve_generated(problem, &candidate.text)?,
     };
     let input = &*solved.input;
-    let outcome = solution.run_and_check(input, &solved.answer, RunRequest::default())?;
+    let outcome = solution.run_and_check(input, &solved.answer)?;
     match outcome.verdict {
         Verdict::CheckerFailed(cause) => bail!(cause),
         Verdict::Skipped => Ok(Attempt::OutOfTime),

@@ -16,7 +16,7 @@ use crate::os::Content;
 use crate::problem::Problem;
 use crate::problem::input::Input;
 use crate::problem::shrink::{SearchResult, reduce};
-use crate::program::{RunFailure, RunRequest};
+use crate::program::RunFailure;
 
 /// While a timeout is shrunk, the time limit is divided by this.
 const SHORT_LIMIT_DIVISOR: u32 = 20;
@@ -75,9 +75,7 @@ impl<'a> TextShrinker<'a> {
         let Searcher { problem, solution, .. } = *self.searcher;
         let verdict = self.best.outcome.verdict.kind();
         let test = |text: &[u8]| {
-            let run = |input: &_, answer: &Content| {
-                solution.run_and_check(input, answer, RunRequest::default())
-            };
+            let run = |input: &_, answer: &Content| solution.run_and_check(input, answer);
             let trial = try_candidate(problem, text, run)?;
             Ok(trial.filter(|trial| trial.outcome.verdict.kind() == verdict))
         };
@@ -95,7 +93,7 @@ impl<'a> TextShrinker<'a> {
         let short_limit = (limit / SHORT_LIMIT_DIVISOR).clamp(MIN_SHORT_LIMIT, MAX_SHORT_LIMIT);
         let is_asleep = matches!(
             self.best.outcome.verdict,
-            Verdict::RunFailed(RunFailure::WallClockLimit { .. })
+            Verdict::RunFailed(RunFailure::WallClockLimit { .. } | RunFailure::Deadlock { .. })
         );
         let confirmation_time = (2 * self.best.outcome.time.max(limit)).min(time / 2);
         let end = Instant::now() + (time - confirmation_time);
@@ -108,9 +106,9 @@ impl<'a> TextShrinker<'a> {
                 // A sleeping program uses no CPU time, so it is stopped by the clock.
                 let runner =
                     solution.runner.child(is_asleep.then(|| Instant::now() + 2 * short_limit));
-                let request =
-                    RunRequest { time_limit_override: Some(short_limit), ..RunRequest::default() };
-                SolutionRunner { runner: &runner, ..solution }.run_and_check(input, answer, request)
+                let time_limit_override = Some(short_limit);
+                SolutionRunner { runner: &runner, time_limit_override, ..solution }
+                    .run_and_check(input, answer)
             })?;
             Ok(trial.filter(|Trial { outcome, .. }| match outcome.verdict.kind() {
                 VerdictKind::TimeLimit => true,
@@ -147,9 +145,7 @@ impl<'a> TextShrinker<'a> {
         let mut open = 0..inputs.len();
         let mut index = inputs.len().saturating_sub(1);
         while !open.is_empty() {
-            let run = |input: &_, answer: &Content| {
-                solution.run_and_check(input, answer, RunRequest::default())
-            };
+            let run = |input: &_, answer: &Content| solution.run_and_check(input, answer);
             let trial = try_candidate(problem, &inputs[index], run)?.filter(|trial| {
                 trial.outcome.verdict.kind() == VerdictKind::TimeLimit
                     && !is_borderline(solution.program, &trial.outcome)

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::kernel;
 use super::process_info::ProcessInfo;
-use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageSample};
+use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter, UsageSample};
 use crate::os::process::{ProcessLimits, Usage};
 
 /// How many times more often a program is sampled once one of its processes ignores SIGCHLD.
@@ -89,11 +89,12 @@ impl ProcessTree {
     ///
     /// It is shorter once a process ignores SIGCHLD, because the children of that process can only
     /// be measured while they are alive. It is longer under generous limits, such as a compiler's,
-    /// because sampling several processes takes about a tenth of a core.
-    pub fn sample_interval(&self, limits: &ProcessLimits) -> Duration {
+    /// because sampling several processes takes about a tenth of a core. In a dialogue it is not
+    /// longer, because the judge must notice soon that a program is waiting.
+    pub fn sample_interval(&self, limits: &ProcessLimits, meter: &UsageMeter) -> Duration {
         if self.any_ignored_sigchld {
             SAMPLE_INTERVAL / FAST_SAMPLING_FACTOR
-        } else if limits.cpu_time > GENEROUS_CPU_TIME {
+        } else if limits.cpu_time > GENEROUS_CPU_TIME && !meter.measures_a_dialogue() {
             SAMPLE_INTERVAL * SLOW_SAMPLING_FACTOR
         } else {
             SAMPLE_INTERVAL

@@ -265,7 +265,7 @@ impl<'a> Server<'a> {
                 }
                 meter.record(sample);
                 meter.usage.output_bytes = pipes.stdout.size().max(spec.output_file_size());
-                next_sample_time = sample.wall + process_tree.sample_interval(limits);
+                next_sample_time = sample.wall + process_tree.sample_interval(limits, meter);
             }
 
             // If the judge has disconnected, reading fails, and that ends the supervisor.

@@ -10,7 +10,7 @@ use super::roles::{Role, is_source, programs_with, role_of};
 use crate::package::listing::Listing;
 use crate::program::{BuildOptions, Language, Limit};
 use crate::spec::{
-    CaseSpec, CheckerSpec, Convention, ExternalSpec, HelperSpec, ProblemKind, ProblemOrigin,
+    CaseSpec, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
     ProblemSpec, TimeLimit, ValidatorSpec,
 };
 use crate::suite::ListedCase;
@@ -102,14 +102,16 @@ fn is_listed_input(name: &OsStr) -> bool {
 fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<ExternalSpec> {
     let paths = |role| -> Vec<PathBuf> { programs_with(role, listing, languages) };
     let programs = |role| -> Vec<HelperSpec> { paths(role).into_iter().map(Into::into).collect() };
-    if let Some(interactor) = paths(Role::Interactor).first() {
-        bail!(
-            "{} makes it an interactive problem, which cannot be judged",
-            escape::path(interactor)
-        );
-    }
-
     let convention = Convention::Testlib;
+    let io = match &programs(Role::Interactor)[..] {
+        [] => Io::Streams,
+        [program] => Io::Interactive { program: program.clone(), convention },
+        [first, second, ..] => bail!(
+            "it has two interactors, {} and {}",
+            escape::path(&first.path),
+            escape::path(&second.path)
+        ),
+    };
     let to_validator = |program| ValidatorSpec { program, convention, is_optional: false };
     let checkers = programs(Role::Checker);
     Ok(ExternalSpec {
@@ -120,8 +122,12 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
         checker: if checkers.is_empty() {
             CheckerSpec::default()
         } else {
+            // Only the repository of testcase.ac has this file.
+            let is_trimmed = listing.path_of(metadata::FILE_NAME).exists();
+            let convention = if is_trimmed { Convention::TrimmedTestlib } else { convention };
             CheckerSpec::Programs { programs: checkers, convention }
         },
+        io,
         data_directory: Some(listing.directory().into()),
         needs_checker: false,
     })

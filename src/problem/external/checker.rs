@@ -1,34 +1,15 @@
 //! Decides whether an output is correct, by comparing it or by running checker programs.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io;
-use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
-use tempfile::TempDir;
-
-use super::helper::{Helper, HelperContext, HelperOutput, Question, last_words};
-use crate::os::Content;
+use super::call::{Caller, CheckRequest};
+use super::helper::{Helper, HelperContext, Question};
+use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::comparison::{compare_with_hint, rejection_by_program};
 use crate::problem::input::{HelperError, Review};
 use crate::spec::{CheckerSpec, Convention};
-use crate::suite::read_prefix;
 use crate::text::compare::Comparison;
-
-/// Below this total size, a checker's files go to a RAM disk if the system has one. On a real
-/// disk, writing three small files takes a large part of the time of a run.
-const SMALL_FILES_BYTES: u64 = 1 << 16;
-const RAM_DISK: &str = "/dev/shm";
-
-/// The directory in which a Kattis checker leaves its message. The format requires the final `/`.
-const FEEDBACK_DIRECTORY: &str = "feedback/";
-const FEEDBACK_FILE: &str = "judgemessage.txt";
-const FEEDBACK_BYTES: u64 = 4096;
-
-const WRITE_FAILED: &str = "cannot write the checker's files";
 
 /// The way in which a problem checks outputs.
 pub enum Checker {
@@ -39,28 +20,10 @@ pub enum Checker {
 /// Checker programs. An output is correct if all of them accept it.
 pub struct CheckerPrograms {
     helpers: Vec<Helper>,
-    convention: Convention,
-    /// Scratch directories for small files that no call is using at the moment.
-    idle_directories: Mutex<Vec<TempDir>>,
+    caller: Caller,
     /// Whether the programs have been given a wrong output, to see if they reject it.
     is_probed: AtomicBool,
     warn: fn(String),
-}
-
-/// The three texts that a checker looks at.
-#[derive(Clone, Copy)]
-pub struct CheckRequest<'a> {
-    pub input: &'a Content<'a>,
-    pub expected: &'a Content<'a>,
-    pub output: &'a Content<'a>,
-}
-
-/// One call of a checker program, as its convention prescribes it.
-struct Invocation<'a> {
-    arguments: Vec<OsString>,
-    stdin: &'a Content<'a>,
-    accept_code: i32,
-    is_reject_code: fn(i32) -> bool,
 }
 
 impl Checker {
@@ -71,8 +34,7 @@ impl Checker {
                 let helpers = programs.iter().map(|spec| Helper::new("checker", spec, context));
                 Checker::Programs(CheckerPrograms {
                     helpers: helpers.collect(),
-                    convention: *convention,
-                    idle_directories: Mutex::default(),
+                    caller: Caller::new(*convention),
                     is_probed: AtomicBool::new(false),
                     warn: context.warn,
                 })
@@ -101,22 +63,18 @@ impl Checker {
 
 impl CheckerPrograms {
     fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
-        let total_bytes = request.input.size() + request.expected.size() + request.output.size();
-        let is_small = total_bytes < SMALL_FILES_BYTES;
-        let directory = self.scratch_directory(is_small).context(WRITE_FAILED)?;
-
+        let accept_code = self.caller.accept_code();
         let mut checker_message = String::new();
         for helper in &self.helpers {
-            let Invocation { arguments, stdin, accept_code, is_reject_code } =
-                self.prepare_invocation(directory.path(), request).context(WRITE_FAILED)?;
+            let call = self.caller.prepare(request)?;
             let result = helper.ask(Question {
-                arguments: &arguments,
-                stdin,
+                arguments: &call.arguments,
+                stdin: call.stdin,
                 judged_text: request.output,
                 accept_codes: &[accept_code],
-                is_reject_code: &is_reject_code,
+                is_reject_code: &|code| self.caller.is_reject_code(code),
             })?;
-            checker_message = self.read_message(directory.path(), &result);
+            checker_message = call.read_message(&result);
             if result.exit_code != accept_code {
                 if checker_message.is_empty() {
                     checker_message = "the checker rejects it".to_owned();
@@ -127,14 +85,13 @@ impl CheckerPrograms {
             }
         }
 
-        if !request.expected.prefix(SMALL_FILES_BYTES as usize).trim_ascii().is_empty()
+        let expects_an_answer =
+            || !request.expected.prefix(MAX_BYTES_IN_MEMORY).trim_ascii().is_empty();
+        if expects_an_answer()
             && !self.is_probed.swap(true, Relaxed)
-            && let Some(warning) = self.probe(directory.path(), request)
+            && let Some(warning) = self.probe(request)
         {
             (self.warn)(warning);
-        }
-        if is_small {
-            self.lock_idle_directories().push(directory);
         }
         Ok(Review::Accepted { checker_message })
     }
@@ -142,19 +99,20 @@ impl CheckerPrograms {
     /// Returns a warning if the programs also accept an empty output for this case, as one does
     /// that prints a score and always exits normally. Any other wrong output could be a second
     /// correct answer.
-    fn probe(&self, directory: &Path, accepted: CheckRequest) -> Option<String> {
+    fn probe(&self, accepted: CheckRequest) -> Option<String> {
         let request = CheckRequest { output: &Content::EMPTY, ..accepted };
         let mut warning = None;
         for helper in &self.helpers {
-            let Invocation { arguments, stdin, accept_code, .. } =
-                self.prepare_invocation(directory, request).ok()?;
-            let result =
-                helper.probe(&arguments, stdin).filter(|result| result.exit_code == accept_code)?;
+            let call = self.caller.prepare(request).ok()?;
+            let result = helper.probe(&call.arguments, call.stdin)?;
+            if result.exit_code != self.caller.accept_code() {
+                return None;
+            }
 
-            let message = self.read_message(directory, &result);
+            let message = call.read_message(&result);
             let printed =
                 if message.is_empty() { message } else { format!(" (it printed `{message}`)") };
-            let reject_code = if self.convention == Convention::Kattis { 43 } else { 1 };
+            let reject_code = if self.caller.convention == Convention::Kattis { 43 } else { 1 };
             warning = Some(format!(
                 "the checker {} accepts an empty output where an answer is expected{printed}, so \
                  it may pass wrong solutions; to reject an output, it must exit with code \
@@ -164,80 +122,4 @@ impl CheckerPrograms {
         }
         warning
     }
-
-    /// Returns what a checker said about an output, as one line that is safe to print.
-    fn read_message(&self, directory: &Path, result: &HelperOutput) -> String {
-        if self.convention == Convention::Kattis {
-            let file = directory.join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
-            let feedback = last_words(&read_prefix(&file, FEEDBACK_BYTES));
-            if !feedback.is_empty() {
-                return feedback;
-            }
-        }
-        result.message()
-    }
-
-    fn scratch_directory(&self, is_small: bool) -> io::Result<TempDir> {
-        if !is_small {
-            return TempDir::new();
-        }
-        let idle = self.lock_idle_directories().pop();
-        match idle {
-            Some(directory) => Ok(directory),
-            None => TempDir::new_in(RAM_DISK).or_else(|_| TempDir::new()),
-        }
-    }
-
-    /// Writes the files that a checker reads into `directory`.
-    fn prepare_invocation<'a>(
-        &self,
-        directory: &Path,
-        request: CheckRequest<'a>,
-    ) -> io::Result<Invocation<'a>> {
-        let input = overwrite(&directory.join("input"), request.input)?;
-        let expected = overwrite(&directory.join("expected"), request.expected)?;
-        let output = || overwrite(&directory.join("output"), request.output);
-        Ok(match self.convention {
-            Convention::Testlib => Invocation {
-                arguments: vec![input, output()?, expected],
-                stdin: &Content::EMPTY,
-                accept_code: 0,
-                is_reject_code: |code| [1, 2, 4, 8].contains(&code),
-            },
-            Convention::Cph => Invocation {
-                arguments: vec![input, output()?],
-                stdin: &Content::EMPTY,
-                accept_code: 0,
-                is_reject_code: |_| true,
-            },
-            Convention::Kattis => {
-                let feedback = directory.join(FEEDBACK_DIRECTORY);
-                // The directory exists only if an earlier call used it.
-                let _ = fs::remove_dir_all(&feedback);
-                fs::create_dir(&feedback)?;
-                Invocation {
-                    arguments: vec![input, expected, feedback.into()],
-                    stdin: request.output,
-                    accept_code: 42,
-                    is_reject_code: |code| code == 43,
-                }
-            }
-        })
-    }
-
-    fn lock_idle_directories(&self) -> MutexGuard<'_, Vec<TempDir>> {
-        self.idle_directories.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Replaces the contents of a file, and returns its path as an argument.
-///
-/// The file is not truncated first, because some file systems would then flush it to disk.
-fn overwrite(path: &Path, contents: &Content) -> io::Result<OsString> {
-    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
-    contents.write_to(&mut file)?;
-    if file.metadata()?.len() > contents.size() {
-        file.set_len(contents.size())?;
-    }
-    Ok(path.into())
 }

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::own_error::find_own_error;
-use crate::os::{Content, Exit, MAX_BYTES_IN_MEMORY};
+use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, Execution, Limit, MissingToolchain, Program, RequestedLimits, RunFailure,
+    BuildOptions, Execution, Interactor, Limit, MissingToolchain, Program, RequestedLimits,
     RunRequest, Runner, Source, WorkingDirectory,
 };
 use crate::spec::HelperSpec;
@@ -138,18 +138,34 @@ impl Helper {
         }
     }
 
-    /// Runs a reference or a generator, and returns what it prints.
-    pub fn produce(
-        &self,
-        arguments: &[OsString],
-        stdin: &Content,
-    ) -> Result<Content<'static>, HelperError> {
-        // Nothing checks this output, so even a run that succeeded may have been disturbed.
-        let execution = self.execute(arguments, stdin, &|_| false)?;
+    /// Runs a generator, and returns what it prints.
+    pub fn produce(&self, arguments: &[OsString]) -> Result<Content<'static>, HelperError> {
+        let execution = self.run_unchecked(RunRequest { arguments, ..RunRequest::default() })?;
         match &execution.failure {
             None => Ok(execution.stdout),
             Some(failure) => Err(self.failure(&failure.to_string(), &execution.stderr)),
         }
+    }
+
+    /// Runs a program whose output nothing checks, such as a reference.
+    pub fn run_unchecked(&self, request: RunRequest) -> Result<Execution> {
+        // Even a run that succeeded may have been disturbed.
+        self.execute(request, &|_| false)
+    }
+
+    /// Returns the program as the other end of a dialogue.
+    pub fn as_interactor<'a>(
+        &'a self,
+        arguments: &'a [OsString],
+        accept_code: i32,
+        records_dialogue: bool,
+    ) -> Result<Interactor<'a>> {
+        let (program, directory) = (self.program()?, &*self.context.directory);
+        Ok(Interactor { program, arguments, directory, accept_code, records_dialogue })
+    }
+
+    fn program(&self) -> Result<&Program> {
+        self.build()?.with_context(|| format!("{} cannot run", self.name()))
     }
 
     /// Runs a checker or a validator. Returns what it printed if it rejects the text.
@@ -170,17 +186,28 @@ impl Helper {
         };
         let runner = runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
         let execution = runner.run_in(directory, program, request).ok()??;
-        let exit_code = exit_code(&execution).ok()?;
+        let exit_code = execution.exit_code().ok()?;
         Some(HelperOutput { exit_code, stdout: execution.stdout, stderr: execution.stderr })
     }
 
     /// Runs a checker or a validator, and returns its result whether it accepts or rejects.
     pub fn ask(&self, question: Question) -> Result<HelperOutput, HelperError> {
         let is_accepted = |execution: &Execution| {
-            exit_code(execution).is_ok_and(|code| question.accept_codes.contains(&code))
+            execution.exit_code().is_ok_and(|code| question.accept_codes.contains(&code))
         };
-        let execution = self.execute(question.arguments, question.stdin, &is_accepted)?;
-        let exit_code = exit_code(&execution)
+        let Question { arguments, stdin: input, .. } = question;
+        let request = RunRequest { arguments, input, ..RunRequest::default() };
+        self.interpret(self.execute(request, &is_accepted)?, question)
+    }
+
+    /// Returns the answer that a finished run gave to `question`, if it accepted or rejected.
+    pub fn interpret(
+        &self,
+        execution: Execution,
+        question: Question,
+    ) -> Result<HelperOutput, HelperError> {
+        let exit_code = execution
+            .exit_code()
             .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
         let Execution { stdout, stderr, .. } = execution;
         if question.accept_codes.contains(&exit_code) {
@@ -197,7 +224,7 @@ impl Helper {
     }
 
     /// Returns the arguments of one call, followed by those that the program always gets.
-    fn all_arguments(&self, arguments: &[OsString]) -> Vec<OsString> {
+    pub fn all_arguments(&self, arguments: &[OsString]) -> Vec<OsString> {
         let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
         arguments.iter().cloned().chain(fixed_arguments).collect()
     }
@@ -206,23 +233,20 @@ impl Helper {
     /// write to a shared file is repeated alone.
     fn execute(
         &self,
-        arguments: &[OsString],
-        stdin: &Content,
+        request: RunRequest,
         is_trusted: &dyn Fn(&Execution) -> bool,
     ) -> Result<Execution> {
         let HelperContext { directory, runner, .. } = &*self.context;
-        let program = self.build()?.with_context(|| format!("{} cannot run", self.name()))?;
+        let program = self.program()?;
         let own_files = self.starts_among_own_files.then(|| {
             let source = program.built_directory().unwrap_or(self.path());
             WorkingDirectory::with_copies_of(source.to_owned())
         });
         let directory = own_files.as_ref().unwrap_or(directory);
-        let arguments = self.all_arguments(arguments);
         let request = RunRequest {
-            arguments: &arguments,
-            input: stdin,
+            arguments: &self.all_arguments(request.arguments),
             output_limit_override: Some(OUTPUT_LIMIT),
-            ..RunRequest::default()
+            ..request
         };
         let execution = runner.run_in(directory, program, request)?.context("interrupted")?;
         if !is_trusted(&execution)
@@ -234,7 +258,8 @@ impl Helper {
         Ok(execution)
     }
 
-    fn failure(&self, cause: &str, stderr: &[u8]) -> HelperError {
+    /// Returns the error for a run that failed because of `cause`.
+    pub fn failure(&self, cause: &str, stderr: &[u8]) -> HelperError {
         let role = self.role;
         let mut message = format!("the {role} {} failed: {cause}", self.name());
         let error_text = last_words(stderr);
@@ -251,15 +276,6 @@ impl HelperOutput {
     pub fn message(&self) -> String {
         let stdout = self.stdout.prefix(MAX_BYTES_IN_MEMORY);
         last_words(&[stdout.trim_ascii(), b" ", &self.stderr].concat())
-    }
-}
-
-/// Returns the code that a program exited with, or the reason why it did not exit by itself.
-fn exit_code(execution: &Execution) -> Result<i32, &RunFailure> {
-    match &execution.failure {
-        None => Ok(0),
-        Some(RunFailure::Crash(Exit::Code(code))) => Ok(*code),
-        Some(failure) => Err(failure),
     }
 }
 

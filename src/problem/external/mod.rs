@@ -1,7 +1,9 @@
 //! Any problem other than the game. Its behaviour comes from helper programs: validators, a
-//! reference solution, a generator and checkers. All of them are optional.
+//! reference solution, generators, checkers and an interactor. All of them are optional.
 
+mod call;
 mod checker;
+mod communication;
 mod debris;
 mod form;
 mod helper;

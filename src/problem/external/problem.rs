@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::checker::{CheckRequest, Checker};
+use super::call::CheckRequest;
+use super::checker::Checker;
+use super::communication::Communication;
 use super::form;
 use super::helper::{Helper, HelperContext};
 use super::normalize::normalize;
@@ -15,8 +17,9 @@ use super::validator::Validators;
 use crate::os::{CHUNK_BYTES, Content};
 use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
+use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
-use crate::program::{BuildOptions, Runner, WorkingDirectory};
+use crate::program::{BuildOptions, RunRequest, Runner, WorkingDirectory};
 use crate::spec::{ExternalSpec, InputStyle};
 use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::compare::Difference;
@@ -49,6 +52,7 @@ pub struct ExternalProblem {
     generators: Vec<Helper>,
     single_generators: Vec<Helper>,
     checker: Checker,
+    communication: Communication,
 }
 
 impl ExternalProblem {
@@ -73,6 +77,7 @@ impl ExternalProblem {
         let generator = |spec| Helper::new("generator", spec, context);
         ExternalProblem {
             checker: Checker::new(&spec.checker, context),
+            communication: Communication::new(spec, context),
             validators: Validators::new(&spec.validators, context),
             reference: spec.reference.as_ref().map(|spec| Helper::new("reference", spec, context)),
             generators: spec.generators.iter().map(generator).collect(),
@@ -84,6 +89,7 @@ impl ExternalProblem {
     /// cache when it is also judged as a solution.
     fn helpers(&self) -> impl Iterator<Item = &Helper> {
         (self.reference.iter())
+            .chain(self.communication.helper())
             .chain(self.checker.helpers())
             .chain(self.validators.helpers())
             .chain(&self.generators)
@@ -137,6 +143,10 @@ impl Problem for ExternalProblem {
         self.reference.is_some()
     }
 
+    fn is_interactive(&self) -> bool {
+        self.communication.helper().is_some()
+    }
+
     fn run_generator(&self, call: GeneratorCall) -> Result<Content<'static>, HelperError> {
         let mut generators = self.generators.iter().chain(&self.single_generators);
         let generator = generators
@@ -144,14 +154,14 @@ impl Problem for ExternalProblem {
             .with_context(|| format!("{} is not a generator", escape::path(call.generator)))?;
         let arguments: Vec<OsString> =
             call.seed.iter().map(|seed| seed.to_string().into()).collect();
-        generator.produce(&arguments, &Content::EMPTY)
+        generator.produce(&arguments)
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
         ensure!(!self.generators.is_empty(), "this problem has no generator");
         let generator = &self.generators[index % self.generators.len()];
         let generator_seed = seed.wrapping_mul(SEED_STRIDE).wrapping_add(index as u64) % SEED_LIMIT;
-        match generator.produce(&[generator_seed.to_string().into()], &Content::EMPTY) {
+        match generator.produce(&[generator_seed.to_string().into()]) {
             Ok(text) => Ok(GeneratedInput {
                 purpose: "generated",
                 generator_seed: Some(generator_seed),
@@ -193,8 +203,29 @@ impl Input for ExternalInput<'_> {
     }
 
     fn answer(&self) -> Result<Option<Content<'static>>, HelperError> {
-        let Some(reference) = &self.problem.reference else { return Ok(None) };
-        Ok(Some(reference.produce(&[], &self.text)?))
+        let ExternalProblem { reference, communication, .. } = self.problem;
+        let Some(reference) = reference else { return Ok(None) };
+        // Without a checker, an interactive problem has no output that could be an answer.
+        if matches!(communication, Communication::Interactive(interactor) if !interactor.has_checker)
+        {
+            return Ok(None);
+        }
+
+        let start = &|request: RunRequest| reference.run_unchecked(request).map(Some);
+        let run = SolutionRun { start, expected: None, records_dialogue: false };
+        let finished = communication.run_reference(&self.text, run)?.context("interrupted")?;
+        let fail = |cause: &str| Err(reference.failure(cause, &finished.execution.stderr));
+        match finished.result {
+            RunResult::Output(answer) => Ok(Some(answer)),
+            RunResult::Accepted(_) => Ok(None),
+            RunResult::Failed(failure) => fail(&failure.to_string()),
+            RunResult::Rejected(message) => fail(&message),
+            RunResult::InteractorFailed(diagnostic) => Err(HelperError::Failed(diagnostic)),
+        }
+    }
+
+    fn run_solution(&self, run: SolutionRun) -> Result<Option<FinishedRun>> {
+        self.problem.communication.run(&self.text, run)
     }
 
     fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError> {

@@ -35,7 +35,7 @@ impl Validators {
                 .among_own_files_if(spec.convention == Convention::Kattis),
             valid_exit_codes: match spec.convention {
                 Convention::Kattis => &[42],
-                Convention::Testlib | Convention::Cph => &[0, 42],
+                Convention::Testlib | Convention::TrimmedTestlib | Convention::Cph => &[0, 42],
             },
         };
         Validators { validators: specs.iter().map(to_validator).collect(), cache: Mutex::default() }

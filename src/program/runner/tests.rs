@@ -6,6 +6,7 @@ use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
 use super::*;
+use crate::os::{Content, Streams, Usage};
 
 /// A launcher that returns prepared results and records what it was asked to start.
 struct FakeLauncher {

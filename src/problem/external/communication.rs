@@ -1,0 +1,135 @@
+//! Runs a solution in the way that the problem's [`Io`] prescribes.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::call::{Caller, CheckRequest};
+use super::helper::{Helper, HelperContext, Question};
+use crate::os::Content;
+use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
+use crate::program::{Channel, FileNames, OutputOrigin, RunRequest};
+use crate::spec::{CheckerSpec, Convention, ExternalSpec, Io};
+use crate::text::escape;
+
+/// An [`Io`] that is ready for use.
+pub enum Communication {
+    Streams,
+    Files(FileNames),
+    Interactive(Box<Interactor>),
+}
+
+pub struct Interactor {
+    helper: Helper,
+    caller: Caller,
+    /// Whether a checker program reads what the interactor has written to `OUTPUT`.
+    pub has_checker: bool,
+}
+
+impl Communication {
+    pub fn new(spec: &ExternalSpec, context: &Arc<HelperContext>) -> Communication {
+        match &spec.io {
+            Io::Streams => Communication::Streams,
+            Io::Files(names) => Communication::Files(names.clone()),
+            Io::Interactive { program, convention } => {
+                Communication::Interactive(Box::new(Interactor {
+                    helper: Helper::new("interactor", program, context),
+                    caller: Caller::new(*convention),
+                    has_checker: matches!(spec.checker, CheckerSpec::Programs { .. }),
+                }))
+            }
+        }
+    }
+
+    pub fn helper(&self) -> Option<&Helper> {
+        match self {
+            Communication::Interactive(interactor) => Some(&interactor.helper),
+            Communication::Streams | Communication::Files(_) => None,
+        }
+    }
+
+    /// Runs a solution on `input`. Returns `None` if the run was cancelled.
+    pub fn run(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
+        match self {
+            Communication::Streams => run.with_streams(input),
+            Communication::Files(names) => run_with_files(names, input, run),
+            Communication::Interactive(interactor) => interactor.run(input, run),
+        }
+    }
+
+    /// Does the same for the reference. Where solutions use files, it may use either those or its
+    /// standard streams.
+    pub fn run_reference(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
+        let Communication::Files(names) = self else { return self.run(input, run) };
+        let channel = Channel::Files { names, input };
+        let execution = (run.start)(RunRequest { input, channel, ..RunRequest::default() })?;
+        Ok(execution.map(FinishedRun::from))
+    }
+}
+
+fn run_with_files(
+    names: &FileNames,
+    input: &Content,
+    SolutionRun { start, expected, .. }: SolutionRun,
+) -> Result<Option<FinishedRun>> {
+    let channel = Channel::Files { names, input };
+    let Some(execution) = start(RunRequest { channel, expected, ..RunRequest::default() })? else {
+        return Ok(None);
+    };
+    if execution.failure.is_some() || execution.origin == OutputOrigin::File {
+        return Ok(Some(execution.into()));
+    }
+
+    let mut message =
+        format!("the solution did not write the file {}", escape::text(&names.output));
+    if execution.stdout.size() > 0 {
+        message += "; it printed to standard output instead";
+    }
+    Ok(Some(FinishedRun { execution, result: RunResult::Rejected(message) }))
+}
+
+impl Interactor {
+    fn run(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
+        let empty = &Content::EMPTY;
+        let expected = run.expected.unwrap_or(empty);
+        let mut call = self.caller.prepare(CheckRequest { input, expected, output: empty })?;
+        if run.expected.is_none() && self.caller.convention == Convention::Testlib {
+            call.arguments.pop();
+        }
+
+        let accept_code = self.caller.accept_code();
+        let arguments = self.helper.all_arguments(&call.arguments);
+        let interactor =
+            self.helper.as_interactor(&arguments, accept_code, run.records_dialogue)?;
+        let channel = Channel::Interactive(&interactor);
+        let Some(mut execution) = (run.start)(RunRequest { channel, ..RunRequest::default() })?
+        else {
+            return Ok(None);
+        };
+        // The interactor is stopped only if the solution has failed.
+        let Some(interactor_run) = execution.interactor.take() else {
+            return Ok(Some(execution.into()));
+        };
+
+        // The interactor's objection comes first. It has seen the end of its input only if the
+        // solution had succeeded, so it is never the effect of a crash.
+        let question = Question {
+            arguments: &arguments,
+            stdin: empty,
+            judged_text: empty,
+            accept_codes: &[accept_code],
+            is_reject_code: &|code| self.caller.is_reject_code(code),
+        };
+        let result = match (self.helper.interpret(*interactor_run, question), &execution.failure) {
+            (Err(error), _) => RunResult::InteractorFailed(Box::new(error.into_diagnostic()?)),
+            (Ok(answer), _) if answer.exit_code != accept_code => {
+                let message = Some(call.read_message(&answer)).filter(|text| !text.is_empty());
+                RunResult::Rejected(message.unwrap_or("the interactor rejects it".to_owned()))
+            }
+            (Ok(_), Some(failure)) => RunResult::Failed(failure.clone()),
+            (Ok(_), None) if self.has_checker => RunResult::Output(call.read_output()?),
+            (Ok(answer), None) => RunResult::Accepted(call.read_message(&answer)),
+        };
+        Ok(Some(FinishedRun { execution, result }))
+    }
+}
