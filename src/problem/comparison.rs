@@ -4,7 +4,7 @@ use std::io;
 
 use crate::os::Content;
 use crate::text::compare::{Comparison, Difference, compare};
-use crate::text::tolerance_hint;
+use crate::text::{compare_streams, tolerance_hint, tolerance_hint_for_streams};
 
 /// Returns the first difference between two outputs, or `None` if they match.
 pub fn compare_outputs(
@@ -16,7 +16,10 @@ pub fn compare_outputs(
     if expected.path().is_some() && expected.path() == actual.path() {
         return Ok(None);
     }
-    Ok(compare(comparison, &expected.to_bytes()?, &actual.to_bytes()?))
+    match expected.as_bytes().zip(actual.as_bytes()) {
+        Some((expected, actual)) => Ok(compare(comparison, expected, actual)),
+        None => compare_streams(comparison, expected.open()?, actual.open()?),
+    }
 }
 
 /// Does the same as [`compare_outputs`], and suggests a tolerance if that would help.
@@ -28,7 +31,10 @@ pub fn compare_with_hint(
     let Some(mut difference) = compare_outputs(comparison, expected, actual)? else {
         return Ok(None);
     };
-    let hint = tolerance_hint(comparison, &expected.to_bytes()?, &actual.to_bytes()?);
+    let hint = match expected.as_bytes().zip(actual.as_bytes()) {
+        Some((expected, actual)) => tolerance_hint(comparison, expected, actual),
+        None => tolerance_hint_for_streams(comparison, expected.open()?, actual.open()?)?,
+    };
     if let Some(hint) = hint {
         difference.message += &format!("; {hint}");
     }
@@ -41,5 +47,10 @@ pub fn rejection_by_program(
     expected: &Content,
     actual: &Content,
 ) -> io::Result<Difference> {
-    Ok(Difference::from_checker_message(message, &expected.to_bytes()?, &actual.to_bytes()?))
+    match expected.as_bytes().zip(actual.as_bytes()) {
+        Some((expected, actual)) => Ok(Difference::from_checker_message(message, expected, actual)),
+        None => {
+            Difference::from_checker_message_and_streams(message, expected.open()?, actual.open()?)
+        }
+    }
 }

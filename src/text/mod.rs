@@ -11,7 +11,6 @@ pub mod escape;
 pub mod excerpt;
 mod prompt;
 pub mod shell;
-#[cfg_attr(not(test), expect(dead_code))]
 pub mod stream;
 pub mod style;
 mod tolerance;
@@ -24,8 +23,7 @@ pub use decode::{
 pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
 };
-#[cfg_attr(not(test), expect(unused_imports))]
-pub use stream::{compare_streams, normalize_stream_for_judging, tolerance_hint_for_streams};
+pub use stream::{compare_streams, tolerance_hint_for_streams};
 pub use tolerance::Tolerance;
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::process::{self, Command};
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 /// The program exits after this long, so that a failed test leaves nothing running for ever.
@@ -148,7 +148,23 @@ fn run_step(words: &[&str], output: &mut dyn Write) -> io::Result<()> {
             }
         }
 
+        // This step reads one line of a dialogue, and exits with code 1 unless it is the given one.
+        ["expect", text] => {
+            let mut line = String::new();
+            io::stdin().read_line(&mut line)?;
+            if line.trim() != text {
+                eprintln!("wanted {text}, but got {line:?}");
+                process::exit(1);
+            }
+        }
+        // This step reads to the end of standard input, and keeps all of it in memory.
+        ["read-all"] => _ = LazyLock::force(&STDIN),
+
         // These steps use time or memory.
+        ["spin", seconds] => {
+            let end = Instant::now() + Duration::from_secs_f64(seconds.parse().unwrap());
+            while Instant::now() < end {}
+        }
         ["sleep", seconds] => thread::sleep(Duration::from_secs_f64(seconds.parse().unwrap())),
         ["count-millions", millions] => {
             for number in 0..parse_count(millions) * 1_000_000 {

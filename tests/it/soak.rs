@@ -1,5 +1,6 @@
 //! A long test that judges many runs on an overloaded machine, while the judge is suspended and
-//! resumed at random. Run it with `cargo test --release soak -- --ignored --nocapture`.
+//! resumed at random. Run it with `cargo test --release soak -- --ignored --nocapture
+//! --test-threads 1`.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
@@ -39,6 +40,54 @@ int main() {
     return !strcmp(verdict, "runtime-error");
 }"#;
 
+/// The number of interactive cases. Each takes at least two processes.
+const DIALOGUE_COUNT: usize = 1000;
+
+/// An interactor whose input names the verdict that the dialogue should have. It passes that on to
+/// the solution, and then rejects any wrong reply, as well as the end of its input.
+const INTERACTOR: &str = r#"#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+int main(int count, char **arguments) {
+    char verdict[20];
+    int rounds, milliseconds, reply;
+    if (fscanf(fopen(arguments[1], "r"), "%19s %d %d", verdict, &rounds, &milliseconds) != 3) return 9;
+    printf("%s %d %d\n", verdict, rounds, milliseconds);
+
+    for (int round = 0; round < rounds; round++) {
+        printf("%d\n", round);
+        fflush(stdout);
+        if (scanf("%d", &reply) != 1 || reply != round) return 1;
+    }
+    // This is longer than all the limits of the solution, which is waiting.
+    if (!strcmp(verdict, "pass")) while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000));
+    puts("-1");
+    return strcmp(verdict, "judge-error") ? 0 : 3;
+}"#;
+
+/// The other side of [`INTERACTOR`]. It fails in the last round, and it also crashes right after a
+/// wrong reply and at the end of its input, so that both sides fail at nearly the same moment.
+const INTERACTIVE_PROGRAM: &str = r#"#include <stdio.h>
+#include <string.h>
+
+int main() {
+    char verdict[20];
+    int rounds, milliseconds, round;
+    if (scanf("%19s %d %d", verdict, &rounds, &milliseconds) != 3) return 9;
+
+    while (scanf("%d", &round) == 1) {
+        if (round < 0) return !strcmp(verdict, "judge-error");
+        const char *fate = round == rounds - 1 ? verdict : "pass";
+        if (!strcmp(fate, "runtime-error")) return 1;
+        if (!strcmp(fate, "wrong-answer")) return puts("-7"), 1;
+        printf("%d\n", round);
+        if (strcmp(fate, "time-limit")) fflush(stdout);
+        else while (*(volatile int *)&milliseconds);
+    }
+    return 1;
+}"#;
+
 /// A process that keeps a core busy. It is killed on drop, and ends by itself after an hour.
 struct BusyProcess(Child);
 
@@ -70,6 +119,26 @@ fn write_random_cases(sandbox: &Sandbox, rng: &mut Pcg64Mcg) {
         let line_count = LINE_COUNTS[rng.random_range(0..LINE_COUNTS.len())];
         let input = format!("{verdict} {line_count} {cpu_milliseconds}");
         sandbox.write_case(&format!("s/{verdict}/{number}"), input, "1234567\n".repeat(line_count));
+    }
+}
+
+/// Writes the cases for [`INTERACTOR`] in the same way.
+fn write_random_dialogues(sandbox: &Sandbox, rng: &mut Pcg64Mcg) {
+    for number in 0..DIALOGUE_COUNT {
+        let (verdict, cpu_milliseconds) = match rng.random_range(0..1000) {
+            0..4 => ("time-limit", 0),
+            4..8 => ("time-limit", 1),
+            8..10 => ("pass", 1300),
+            10..100 => ("judge-error", 0),
+            100..300 => ("runtime-error", 0),
+            300..500 => ("wrong-answer", 0),
+            _ => ("pass", 0),
+        };
+        let rounds = [1, 1, 5, 50][rng.random_range(0..4)];
+        sandbox.write(
+            format!("s/{verdict}/{number}.in"),
+            format!("{verdict} {rounds} {cpu_milliseconds}"),
+        );
     }
 }
 
@@ -119,19 +188,36 @@ fn no_verdict_is_wrong_under_load() {
     sandbox.run_tool("gcc -O1 -o a a.c");
     let mut rng = Pcg64Mcg::seed_from_u64(16928);
     write_random_cases(&sandbox, &mut rng);
+    judge_under_load(&sandbox, "--any-problem", CASE_COUNT, &mut rng);
+}
+
+#[test]
+#[ignore = "3,000 dialogues beside 20 busy processes take some minutes"]
+fn no_verdict_of_a_dialogue_is_wrong_under_load() {
+    let Some(sandbox) = Sandbox::with_solution("gcc", "a.c", INTERACTIVE_PROGRAM) else { return };
+    sandbox.write("interactor.c", INTERACTOR);
+    sandbox.run_tool("gcc -O1 -o a a.c");
+    sandbox.run_tool("gcc -O1 -o interactor interactor.c");
+    let mut rng = Pcg64Mcg::seed_from_u64(16928);
+    write_random_dialogues(&sandbox, &mut rng);
+    judge_under_load(&sandbox, "--interactor interactor", DIALOGUE_COUNT, &mut rng);
+}
+
+/// Judges the program `a` on the cases under `s`, and checks that each gets its folder's verdict.
+fn judge_under_load(sandbox: &Sandbox, flags: &str, case_count: usize, rng: &mut Pcg64Mcg) {
     let _busy_processes: Vec<_> =
-        (0..BUSY_PROCESS_COUNT).map(|_| BusyProcess::start(&sandbox)).collect();
+        (0..BUSY_PROCESS_COUNT).map(|_| BusyProcess::start(sandbox)).collect();
 
     for jobs in [1, 2, 64] {
-        let arguments = format!("s --any-problem -s a -t 0.1 -j {jobs} --format json");
+        let arguments = format!("s {flags} -s a -t 0.1 -j {jobs} --format json");
         let report_file = File::create(sandbox.path("report")).unwrap();
         let started = Instant::now();
         let mut judge = sandbox.command(&arguments).stdout(report_file).spawn().unwrap();
-        let suspensions = suspend_repeatedly(&mut judge, &mut rng);
+        let suspensions = suspend_repeatedly(&mut judge, rng);
 
         let report: Value = serde_json::from_str(&sandbox.read("report")).unwrap();
         let cases = json_array(&report["cases"]);
-        assert_eq!(cases.len(), CASE_COUNT);
+        assert_eq!(cases.len(), case_count);
         let mut verdict_counts = BTreeMap::new();
         for case in cases {
             let expected_verdict = json_str(&case["name"]).split('/').nth(1).unwrap();

@@ -25,7 +25,6 @@ pub fn diagnostics(file: &[u8]) -> Vec<Diagnostic> {
 
 /// Does the work of [`diagnostics`] and [`normalize_stream_for_judging`] for a file that is too
 /// large to hold in memory. A clean ASCII file is read only once.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn prepare_stream<W: Write>(
     mut file: impl Read + Seek,
     create_writer: impl FnOnce() -> io::Result<W>,
@@ -38,7 +37,7 @@ pub fn prepare_stream<W: Write>(
 }
 
 /// The counterpart of [`diagnostics`] that needs a constant amount of memory.
-pub fn stream_diagnostics(file: impl Read + Seek) -> io::Result<Vec<Diagnostic>> {
+fn stream_diagnostics(file: impl Read + Seek) -> io::Result<Vec<Diagnostic>> {
     let mut form = Form::default();
     let mut finder = debris::Finder::default();
     let encoding = decode_stream(&mut Stream::new(file)?, |piece| {

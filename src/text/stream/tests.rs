@@ -10,13 +10,14 @@ use proptest::sample::select;
 
 use super::decode::normalize;
 use super::difference::Outputs;
+use super::normalize_stream_for_judging;
 use super::{Stream, decode_stream};
 use crate::text::compare::{Comparison, ComparisonMode, Difference, compare};
 use crate::text::tests::fixed_seed_config;
 use crate::text::tolerance::{MAX_NUMBER_BYTES, Tolerance};
 use crate::text::{
-    Encoding, compare_streams, decode, normalize_for_judging, normalize_stream_for_judging,
-    tolerance_hint, tolerance_hint_for_streams,
+    Encoding, compare_streams, decode, normalize_for_judging, tolerance_hint,
+    tolerance_hint_for_streams,
 };
 
 /// Blocks of one byte divide a text at every point, and the largest holds all of a short text.

@@ -11,7 +11,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 use super::actor::{actor_directory, actor_path};
-use super::json::{json_array, json_str};
+use super::json::{field_of_each, json_array, json_str};
 use super::output::{CommandOutput, run_to_exit, wait_for_exit};
 use super::platform::SNAKEJUDGE;
 use super::sandbox::Sandbox;
@@ -81,6 +81,13 @@ impl Sandbox {
         let describe =
             |case: &Value| format!("{} {}", json_str(&case["name"]), json_str(&case["verdict"]));
         json_array(&report["cases"]).iter().map(describe).collect()
+    }
+
+    /// Does the same as [`Sandbox::verdicts`], but leaves out the names of the cases.
+    #[track_caller]
+    pub fn bare_verdicts(&self, exit_code: i32, arguments: &str) -> Vec<String> {
+        let report = self.run_json(exit_code, arguments);
+        field_of_each(&report["cases"], "verdict").into_iter().map(str::to_owned).collect()
     }
 }
 

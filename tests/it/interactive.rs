@@ -1,0 +1,171 @@
+//! Tests of `--interactor`: the verdict for each way in which a dialogue can end.
+
+use serde_json::Value;
+
+use crate::support::{
+    ERROR, FAILURE, SUCCESS, Sandbox, UNREACHABLE_LIMIT_SECONDS, assert_contains,
+    assert_not_contains, exit_code_for, json_str,
+};
+
+/// An interactor that sends its input file, wants `pong` in reply, and then says `bye`.
+const PING: &str = "cat $1; expect pong; echo bye";
+
+/// A solution that [`PING`] accepts.
+const PONG: &str = "expect ping; echo pong; expect bye";
+
+fn sandbox_with(interactor: &str, solution: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("t/1.in", "ping\n");
+    sandbox.write_program("talk", interactor);
+    sandbox.write_program("a", solution);
+    sandbox
+}
+
+/// Judges one dialogue, checks its verdict, and returns its JSON record.
+#[track_caller]
+fn assert_verdict(interactor: &str, solution: &str, flags: &str, verdict: &str) -> Value {
+    let sandbox = sandbox_with(interactor, solution);
+    let arguments = format!("t -s a --interactor talk {flags}");
+    let case = sandbox.run_json(exit_code_for(verdict), &arguments)["cases"][0].take();
+    assert_eq!(case["verdict"], verdict, "`{interactor}` against `{solution}`: {case}");
+    case
+}
+
+fn no_time_limit() -> String {
+    format!("-t {UNREACHABLE_LIMIT_SECONDS}")
+}
+
+#[test]
+fn the_side_that_fails_first_decides_the_verdict() {
+    for (interactor, solution, verdict) in [
+        (PING, PONG, "pass"),
+        // The solution fails, and the interactor would then reject the end of its input.
+        (PING, "exit 3", "runtime-error"),
+        (PING, "expect ping; sleep 0.3; crash", "runtime-error"),
+        (PING, "expect ping; echo pong; expect bye; exit 3", "runtime-error"),
+        (PING, "allocate 200; hang", "memory-limit"),
+        // The interactor rejects, whatever the solution goes on to do.
+        (PING, "true", "wrong-answer"),
+        (PING, "echo pang; expect ping; expect bye", "wrong-answer"),
+        (PING, "echo pang; hang", "wrong-answer"),
+        (PING, "echo pang; flood 9000", "wrong-answer"),
+        ("spin 0.3; expect pong", "echo pang; exit 3", "wrong-answer"),
+        // The interactor breaks.
+        ("exit 3", PONG, "judge-error"),
+        ("expect pong; crash", "echo pong; expect bye", "judge-error"),
+        // One side goes on printing after the other has succeeded.
+        ("expect pong; flood 5", "echo pong", "pass"),
+        ("expect pong", "echo pong; flood 5; read-all", "pass"),
+    ] {
+        assert_verdict(interactor, solution, &format!("{} -m 100", no_time_limit()), verdict);
+    }
+}
+
+#[test]
+fn two_waiting_programs_are_a_time_limit_with_advice_to_flush() {
+    let case = assert_verdict(PING, "expect ping; printf pong; expect bye", "-t 0.2", "time-limit");
+    // Without CPU times, the judge cannot tell waiting from working.
+    if case["cpu_seconds"].is_number() {
+        assert_contains(json_str(&case["message"]), "flush");
+    }
+}
+
+#[test]
+fn a_solution_that_spins_or_stays_after_the_dialogue_passes_its_time_limit() {
+    assert_verdict(PING, "spin", "-t 0.2", "time-limit");
+    let case = assert_verdict(PING, "echo pong; hang", "-t 0.2", "time-limit");
+    assert_not_contains(json_str(&case["message"]), "flush");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_time_and_memory_of_the_interactor_do_not_count() {
+    let interactor = "allocate 150; spin 2.5; cat $1; expect pong; echo bye";
+    assert_verdict(interactor, PONG, "-t 0.3 -m 100", "pass");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interactor_may_close_its_output_to_end_the_solutions_input() {
+    let sandbox = sandbox_with("true", "read-all; echo pong");
+    sandbox.write_executable("talk", "#!/bin/sh\nexec >&-\nread reply\ntest \"$reply\" = pong\n");
+    assert_eq!(sandbox.bare_verdicts(SUCCESS, "t -s a --interactor talk -t 0.3"), ["pass"]);
+}
+
+#[test]
+fn a_failure_shows_the_interactors_reason_and_the_end_of_the_dialogue() {
+    let sandbox = sandbox_with("seq 30; cat $1; expect pong", "expect 1; echo pang; hang");
+    let output = sandbox.run(FAILURE, &format!("t -s a --interactor talk {}", no_time_limit()));
+    assert_contains(&output.stdout, "wrong answer: wanted pong, but got");
+    assert_contains(&output.stdout, "end of the dialogue:");
+    assert_contains(&output.stdout, "| interactor: ping\n");
+    assert_not_contains(&output.stdout, "interactor: 2\n");
+    assert_not_contains(&output.stdout, "--- expected");
+    assert_contains(output.rerun_arguments(), "--interactor talk");
+
+    let case = assert_verdict(PING, "expect ping; echo pang", &no_time_limit(), "wrong-answer");
+    assert_eq!(case["stdout"], "interactor: ping\nsolution:   pang\n");
+}
+
+#[test]
+fn the_expected_file_is_an_argument_only_if_the_case_has_one() {
+    let sandbox = sandbox_with("echo $@", "read-all; cat > seen; exit 3");
+    let flags = format!("t -s a --interactor talk {}", no_time_limit());
+    sandbox.run(FAILURE, &flags);
+    assert_not_contains(&sandbox.read("seen"), "expected");
+
+    sandbox.write("t/1.out", "");
+    sandbox.run(FAILURE, &flags);
+    assert_contains(&sandbox.read("seen"), "expected");
+}
+
+#[test]
+fn a_checker_reads_what_the_interactor_has_written() {
+    let sandbox = sandbox_with("expect pong; echo 7 > $2", "echo pong");
+    sandbox.write_program("check", "if-same $2 $3 exit 0; echo differs; exit 1");
+    sandbox.write_case("t/1", "", "7\n");
+    sandbox.write_case("t/2", "", "8\n");
+    let flags = format!("t -s a --interactor talk --checker check {}", no_time_limit());
+    assert_eq!(sandbox.bare_verdicts(FAILURE, &flags), ["pass", "wrong-answer"]);
+
+    // Where there is no expected file, the reference's dialogue supplies it.
+    sandbox.write("u/1.in", "");
+    let flags =
+        format!("u -s a --interactor talk --checker check --reference a {}", no_time_limit());
+    assert_eq!(sandbox.bare_verdicts(SUCCESS, &flags), ["pass"]);
+}
+
+#[test]
+fn stress_needs_only_a_generator_and_the_interactor() {
+    let sandbox = sandbox_with("if-contains $1 7 expect pang", "echo pong");
+    sandbox.write_program("gen", "echo $1");
+    let stress = format!(
+        "stress -s a --interactor talk --generator gen --seed 0 --seconds {UNREACHABLE_LIMIT_SECONDS} {}",
+        no_time_limit()
+    );
+    assert_eq!(sandbox.run_json(FAILURE, &stress)["counterexample"]["input"], "7\n");
+}
+
+#[test]
+fn a_problem_directory_needs_only_an_interactor_and_inputs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/tests/1.in", "ping\n");
+    sandbox.write("snakejudge.toml", "[languages.act]\nrun = 'act {source}'\n");
+    sandbox.write("p/interactor.act", PING);
+    sandbox.write("p/correct.act", PONG);
+    sandbox.write("p/rejected.act", "echo pang");
+    let report = sandbox.run_json(SUCCESS, &format!("run -p p {}", no_time_limit()));
+    assert_eq!(report["solutions"][0]["verdict"], "pass");
+    assert_eq!(report["solutions"][1]["verdict"], "wrong-answer");
+
+    // The programs of another directory are not run unasked, and its cases are useless without them.
+    assert_contains(&sandbox.run(ERROR, "p/correct.act").stderr, "need its interactor");
+}
+
+#[test]
+fn an_interactor_without_a_solution_is_an_error() {
+    let sandbox = sandbox_with(PING, PONG);
+    let output = sandbox.run(ERROR, "t --interactor talk --reference a");
+    assert_contains(&output.stderr, "an interactor needs a solution");
+    sandbox.run(SUCCESS, "check t --interactor talk");
+}
