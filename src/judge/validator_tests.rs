@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::load::classify;
+use crate::os::Content;
 use crate::problem::Problem;
-use crate::problem::input::Input;
+use crate::problem::input::{Input, Review};
 use crate::spec::{Strictness, ValidatorTest, ValidatorTestKind};
 use crate::suite::{open_regular, read_limited};
 use crate::text::{Code, Diagnostic, Severity, normalize_for_judging, path_to_name};
@@ -18,7 +19,7 @@ pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnos
         Ok(bytes) => bytes,
         Err(diagnostic) => return Ok(about(&test.input, diagnostic)),
     };
-    let mut parsed = problem.parse_input(&bytes)?;
+    let mut parsed = problem.parse_input(bytes[..].into())?;
     let Some(input) = parsed.value else {
         // The last diagnostic is the reason. A validator that crashes has not rejected the input.
         let is_expected = |reason: &Diagnostic| {
@@ -66,7 +67,9 @@ fn check_output(
         (_, Err(diagnostic)) => return Ok(about(&test.output, diagnostic)),
     };
     let is_valid = test.kind == ValidatorTestKind::ValidOutput;
-    let message = match input.check_output(&normalize_for_judging(&expected), &output) {
+    let expected = Content::Bytes(normalize_for_judging(&expected));
+    let review = input.review_output(&expected, &output[..].into());
+    let message = match review.map(Review::into_difference) {
         Err(error) => return Ok(about(&test.output, error.into_diagnostic()?)),
         Ok(Some(difference)) if is_valid => {
             format!("this output must be accepted, but it is rejected: {}", difference.message)
