@@ -1,7 +1,9 @@
 //! Tests for finding and calling the validators of a Kattis package.
 
 use crate::packages::sandbox_with_package;
-use crate::support::{FAILURE, SUCCESS, assert_contains, assert_not_contains, has_tool};
+use crate::support::{
+    FAILURE, SUCCESS, Sandbox, assert_contains, assert_not_contains, field_of_each, has_tool,
+};
 
 const CUSTOM: &str = "validation: custom\nlimits: {time_limit: 20}";
 
@@ -110,4 +112,28 @@ fn check_tests_the_output_validator_on_valid_and_invalid_outputs() {
     let report = sandbox.run(FAILURE, "check -p .").stdout;
     assert_contains(&report, "must be accepted, but it is rejected");
     assert_contains(&report, "must be rejected, but it is accepted");
+}
+
+#[test]
+fn output_validator_of_an_interactive_package_talks_to_the_solution() {
+    for (settings, validator) in [
+        ("validation: custom interactive", "output_validators/v/run"),
+        ("problem_format_version: 2025-09\ntype: [scoring, interactive]", "output_validator/v/run"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("problem.yaml", format!("{settings}\nlimits: {{time_limit: 20}}"));
+        sandbox.write("data/sample/1.interaction", "<ping\n>pong\n");
+        sandbox.write("data/secret/1.in", "ping\n");
+        sandbox.write("data/secret/1.ans", "");
+        sandbox.write("data/secret/2.in", "ping\n");
+        sandbox.write("data/secret/testdata.yaml", "output_validator_flags: pong");
+        sandbox.write_program(validator, "cat $1; if-contains - $4 exit 42; exit 43");
+        sandbox.write_program("submissions/accepted/a", "expect ping; echo pong");
+        sandbox.write_program("submissions/wrong_answer/b", "expect ping; echo ping");
+
+        let output = sandbox.run(SUCCESS, "-p . --format json");
+        let report = output.json();
+        assert_eq!(field_of_each(&report["solutions"], "verdict"), ["pass", "wrong-answer"]);
+        assert_not_contains(&output.stderr, "warning");
+    }
 }

@@ -146,7 +146,7 @@ fn output_validator_follows_the_kattis_protocol() {
 #[test]
 fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
     for (file, contents, message) in [
-        ("problem.yaml", "validation: custom interactive", "interactive"),
+        ("problem.yaml", "validation: custom interactive", "interactive, but it has no output"),
         ("problem.yaml", "type: [pass-fail, multi-pass]", "multi-pass"),
         ("problem.yaml", "type: submit-answer", "submit-answer"),
         ("problem.yaml", "type: scoring\nvalidation: custom score", "partial scores"),

@@ -58,9 +58,8 @@ pub fn load(root: &Path, remarks: &mut Remarks) -> Result<ProblemSpec> {
     let validators = Validators::find(root, &metadata, &domjudge_settings, &mut audit)?;
     let validation = validator_tests::plan(root, &data, &validators, &mut audit)?;
     let helpers = ExternalSpec {
-        checker: validators.checker(data.output_arguments()?)?,
         validators: validation.on_every_case,
-        ..ExternalSpec::default()
+        ..validators.for_output(data.output_arguments()?)?
     };
     let submissions = submissions::load(&root.join("submissions"), version, &mut audit)?;
     audit.finish(problem_type.is_scoring);

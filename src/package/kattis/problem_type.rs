@@ -12,6 +12,7 @@ pub struct ProblemType {
     /// Whether the package asks for its own output validator, as a legacy one must.
     pub has_custom_validation: bool,
     pub is_scoring: bool,
+    pub is_interactive: bool,
 }
 
 impl ProblemType {
@@ -23,6 +24,7 @@ impl ProblemType {
                 "pass-fail" | "default" => {}
                 "custom" => found.has_custom_validation = true,
                 "scoring" => found.is_scoring = true,
+                "interactive" => found.is_interactive = true,
                 "score" => bail!(
                     "its `validation` says that the output validator gives partial scores, and \
                      scoring is supported only if each case is right or wrong"

@@ -45,6 +45,8 @@ pub fn validators_in(
     let mut entries = visible_entries(directory);
     entries.retain(|path| !path.ends_with("__pycache__"));
     if SCRIPT_NAMES.iter().any(|name| directory.join(name).is_file()) {
+        let name = audit.name_of(directory);
+        audit.note(format_args!("{name} is one program, because it has a `build` or `run` script"));
         return vec![directory.to_owned()];
     }
 

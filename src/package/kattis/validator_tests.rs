@@ -58,7 +58,13 @@ pub fn plan(
         }
     }
     for (name, kind) in TEST_DIRECTORIES {
-        let cases = data.top_level.cases_in(&root.join("data").join(name), audit)?;
+        let directory = root.join("data").join(name);
+        let cases = data.top_level.cases_in(&directory, audit)?;
+        if validators.is_interactive && kind != ValidatorTestKind::InvalidInput && !cases.is_empty()
+        {
+            audit.ignore_path(&directory, "an interactive problem has no outputs to test");
+            continue;
+        }
         for group in group_by_settings(&cases, kind) {
             let mut helpers = ExternalSpec {
                 validators: input_validators(&validators.input, &group.settings.input),

@@ -14,7 +14,7 @@ use super::problem_type::ProblemType;
 use super::programs::{files_of, read_source, single_program, validators_in};
 use super::version::Version;
 use super::yaml::to_words;
-use crate::spec::{CheckerSpec, Convention, HelperSpec, ValidatorSpec};
+use crate::spec::{CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ValidatorSpec};
 use crate::suite::{FileKind, is_c_header, path_kind};
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
@@ -35,6 +35,8 @@ pub struct Validators {
     output: Vec<PathBuf>,
     /// The arguments that come before those of a case.
     output_flags: Vec<String>,
+    /// Whether the output validator talks to the solution, and so is an interactor.
+    pub is_interactive: bool,
 }
 
 impl Validators {
@@ -53,7 +55,11 @@ impl Validators {
         output.extend(single_program(&root.join("output_validator")));
 
         let problem_type = ProblemType::of(metadata)?;
-        if let Some(name) = domjudge::special_program(domjudge_settings, "run") {
+        let ProblemType { is_interactive, .. } = problem_type;
+        // DOMjudge runs an interactive validator as the problem's `special_run` script.
+        if let Some(name) = domjudge::special_program(domjudge_settings, "run")
+            && !is_interactive
+        {
             bail!(
                 "its `special_run` is {}, and a script that runs the solution is not supported",
                 quote(name)
@@ -68,6 +74,8 @@ impl Validators {
                  output_validators/",
                 quote(name)
             );
+        } else if is_interactive {
+            ensure!(!output.is_empty(), "it is interactive, but it has no output validator");
         } else if problem_type.has_custom_validation {
             ensure!(!output.is_empty(), "its validation is custom, but it has no output validator");
         } else if Version::of(metadata)? == Version::Legacy {
@@ -88,7 +96,27 @@ impl Validators {
                 audit.name_of(path)
             );
         }
-        Ok(Validators { input, output, output_flags: to_words(&metadata["validator_flags"]) })
+        Ok(Validators {
+            input,
+            output,
+            output_flags: to_words(&metadata["validator_flags"]),
+            is_interactive,
+        })
+    }
+
+    /// Returns the parts of the problem that judge a solution, but no input validator.
+    pub fn for_output(&self, arguments: &Arguments) -> Result<ExternalSpec> {
+        if !self.is_interactive {
+            return Ok(ExternalSpec {
+                checker: self.checker(arguments)?,
+                ..ExternalSpec::default()
+            });
+        }
+        let Ok([program]) = <[HelperSpec; 1]>::try_from(self.output_programs(arguments)?) else {
+            bail!("it is interactive, but it has more than one output validator");
+        };
+        let io = Io::Interactive { program, convention: Convention::Kattis };
+        Ok(ExternalSpec { io, ..ExternalSpec::default() })
     }
 
     /// Returns the package's own output validators, or else the format's default comparison.
