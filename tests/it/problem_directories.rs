@@ -164,6 +164,18 @@ fn directory_that_cannot_be_understood_gets_an_error_with_the_file_and_the_cause
 }
 
 #[test]
+fn a_checker_gets_trimmed_outputs_only_beside_a_metadata_file() {
+    let sandbox = sandbox_with_problem();
+    sandbox.write_case("q/1", "", "4 \n");
+    sandbox.write("q/correct.sh", "echo '4  '");
+    sandbox.write("q/checker.sh", "if-same $2 $3 exit 0; exit 1");
+    sandbox.run(FAILURE, "-p q");
+
+    sandbox.write("q/metadata.yaml", "isSpecialJudge: true");
+    sandbox.run(SUCCESS, "-p q");
+}
+
+#[test]
 fn metadata_can_ask_for_an_empty_input_or_a_checker() {
     let sandbox = sandbox_with_problem();
     sandbox.write("q/correct.sh", "echo hello");
