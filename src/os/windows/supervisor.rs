@@ -102,7 +102,7 @@ impl Supervisor {
             }
             collector.finish(expected)
         };
-        let read_stderr = || {
+        let read_stderr = || -> io::Result<Vec<u8>> {
             let mut stderr = Vec::new();
             for_each_chunk(stderr_reader, |chunk| {
                 append_stderr(&mut stderr, chunk);
