@@ -96,8 +96,9 @@ impl Supervisor {
                 OutputCollector::new(expected.and_then(Content::path), limits.output_bytes)?;
             if let Some(pipe) = stdout_reader {
                 for_each_chunk(pipe, |chunk| {
-                    stdout_size.fetch_add(chunk.len() as u64, Relaxed);
-                    collector.append(chunk)
+                    collector.append(chunk)?;
+                    stdout_size.store(collector.size(), Relaxed);
+                    Ok(())
                 })?;
             }
             collector.finish(expected)
