@@ -1,7 +1,7 @@
 //! Unpacks a zip archive of solutions into a private temporary directory.
 //!
-//! Only regular files are created, and [`Zip`] has already made their names unable to lead outside
-//! the directory. Users never see that directory: they know a file as `a.zip/main.py`.
+//! Only regular files and directories are created, and [`Zip`] has already made their names unable
+//! to lead outside the temporary one. Users never see it: they know a file as `a.zip/main.py`.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -113,6 +113,13 @@ impl UnpackedArchive {
                 }
                 _ => anyhow!("{}: {error}", cannot_unpack()),
             })?;
+        }
+        for name in zip.directories.iter().take(MAX_FILES) {
+            let path = archive.directory().join(name_to_path(name));
+            if path.starts_with(archive.directory()) {
+                // Only an empty directory is still missing, so a failure loses no file.
+                let _ = fs::create_dir_all(path);
+            }
         }
         Ok(archive)
     }

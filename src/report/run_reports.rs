@@ -96,8 +96,7 @@ impl<'a> RunReports<'a> {
             (Format::Json, _) => Box::new(JsonReporter::start(out, None, view)?),
             (Format::Csv, _) => Box::new(CsvReporter { view }),
             (Format::Human | Format::Github, None) => {
-                let has_headings = view == View::TableOfProblems || self.problems.len() > 1;
-                Box::new(TableReporter::start(out, verbosity, view, has_headings))
+                Box::new(TableReporter::new(verbosity, view, self.problems.len()))
             }
             (Format::Human | Format::Github, Some(solution)) => {
                 let problem = &self.problems[0];

@@ -18,6 +18,7 @@ use crate::text::words::pluralize;
 pub struct TableReporter {
     verbosity: Verbosity,
     view: View,
+    has_printed_header: bool,
     /// Whether the rows of each problem have a line above them that names it.
     has_headings: bool,
     /// The heading of the current problem, which is printed only above a row.
@@ -27,24 +28,29 @@ pub struct TableReporter {
 }
 
 impl TableReporter {
-    /// Creates the reporter and prints the table's header.
-    pub fn start(
-        out: &mut Console,
-        verbosity: Verbosity,
-        view: View,
-        has_headings: bool,
-    ) -> TableReporter {
-        let header =
-            format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory");
-        out.line(paint(DIM, header));
+    /// Creates the reporter for a run of `problem_count` problems.
+    pub fn new(verbosity: Verbosity, view: View, problem_count: usize) -> TableReporter {
         TableReporter {
             verbosity,
             view,
-            has_headings,
+            has_printed_header: false,
+            has_headings: view == View::TableOfProblems || problem_count > 1,
             heading: None,
             printed_heading: None,
             rerun: RerunArgs::default(),
         }
+    }
+
+    /// Prints the header unless that has been done. It waits for the first row, so that the notes
+    /// about builds come above the table.
+    fn print_header(&mut self, out: &mut Console) {
+        if self.has_printed_header {
+            return;
+        }
+        self.has_printed_header = true;
+        let header =
+            format!("{:14} {:>9} {:>8} {:>9}  solution", "verdict", "passed", "slowest", "memory");
+        out.line(paint(DIM, header));
     }
 
     /// Prints the indented lines below a row, which say why the solution failed and what to try.
@@ -85,6 +91,7 @@ impl Reporter for TableReporter {
         if self.verbosity == Verbosity::Quiet && !result.has_failed() {
             return Ok(());
         }
+        self.print_header(out);
         if self.heading != self.printed_heading {
             out.line(self.heading.as_deref().unwrap_or_default());
             self.printed_heading = self.heading.clone();
@@ -96,7 +103,8 @@ impl Reporter for TableReporter {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+    fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+        self.print_header(out);
         out.line("");
         let mut input_counts = results.solutions.iter().map(|result| &result.input_counts);
         if let Some(wrong_problem) = input_counts.find_map(|counts| counts.wrong_problem()) {
@@ -119,7 +127,7 @@ impl Reporter for TableReporter {
     }
 }
 
-/// Prints a solution's row. The column widths must match the header in [`TableReporter::start`].
+/// Prints a solution's row. The column widths must match [`TableReporter::print_header`].
 fn print_row(out: &mut Console, result: &SolutionResult) {
     let (color, remark) = match result.status() {
         SolutionStatus::Passed if result.failed > 0 => (SUCCESS, " (fails as expected)"),

@@ -39,6 +39,8 @@ pub struct Zip {
     archive: ZipArchive<FileReader>,
     /// The entries of the members that [`Zip::open`] returned, in the same order.
     entries: Vec<ZipEntry>,
+    /// The paths of the directories that have entries of their own, except hidden ones.
+    pub directories: Vec<Vec<u8>>,
     /// True if the name of a member was not UTF-8, and so had to be percent-encoded.
     pub has_undecodable_names: bool,
 }
@@ -66,6 +68,7 @@ impl Zip {
 
         let mut entries = Vec::new();
         let mut members = Vec::new();
+        let mut directories = Vec::new();
         let mut totals = EntryTotals::default();
         let mut has_undecodable_names = false;
         let mut records = archive.entries(&mut buffer);
@@ -82,6 +85,10 @@ impl Zip {
             );
 
             let Some(name) = sanitize_member_name(raw_name) else { continue };
+            if raw_name.last().is_some_and(is_separator) {
+                directories.push(name);
+                continue;
+            }
             has_undecodable_names |= !raw_name.is_utf8();
             if record.flags().is_encrypted() {
                 bail!("{} is encrypted; unpack the archive first", escape::name(&name));
@@ -112,7 +119,7 @@ impl Zip {
             "it is damaged: some entries are missing"
         );
         ensure_unique_names(&members)?;
-        Ok((Zip { archive, entries, has_undecodable_names }, members))
+        Ok((Zip { archive, entries, directories, has_undecodable_names }, members))
     }
 
     /// Reads a member into `buffer`, which must be empty, and verifies its size and checksum.
@@ -257,11 +264,10 @@ fn unicode_name<'a>(header_name: &[u8], mut fields: ExtraFields<'a>) -> Option<&
 
 /// Converts an entry's name to a relative path with `/` that cannot lead outside its directory.
 ///
-/// Returns `None` for a directory, and for a path that has a hidden component.
+/// Returns `None` for an empty path, and for one that has a hidden component.
 fn sanitize_member_name(raw_name: &[u8]) -> Option<Vec<u8>> {
     let name = percent_encode_invalid(raw_name);
     let name = name.as_bytes();
-    let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
 
     let mut sanitized = Vec::with_capacity(name.len());
     for component in name.split(is_separator) {
@@ -280,6 +286,9 @@ fn sanitize_member_name(raw_name: &[u8]) -> Option<Vec<u8>> {
         }
     }
 
-    let is_directory = sanitized.is_empty() || name.last().is_some_and(is_separator);
-    if is_directory { None } else { Some(sanitized) }
+    if sanitized.is_empty() { None } else { Some(sanitized) }
+}
+
+fn is_separator(byte: &u8) -> bool {
+    matches!(byte, b'/' | b'\\')
 }

@@ -149,6 +149,35 @@ fn c_files_are_linked_with_their_own_program_and_with_no_other() {
     assert_contains(&output.stderr, "lms/a/main.c is linked with lms/a/part2.c");
 }
 
+#[cfg(unix)]
+#[test]
+fn notes_about_builds_come_before_the_header_of_the_table() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let sandbox = sandbox_with_a_case();
+    sandbox.write("lms/a/main.c", NEEDS_FOUR);
+    sandbox.write("lms/a/part2.c", FOUR);
+    let screen = sandbox.run_shell(SUCCESS, "\"$SNAKEJUDGE\" -s lms 2>&1").stdout;
+    let (above_header, below_header) = screen.split_once("verdict").unwrap();
+    assert_contains(above_header, "is linked with");
+    assert_not_contains(below_header, "note:");
+}
+
+#[test]
+fn empty_directory_in_an_archive_has_a_row() {
+    if !has_tool(PYTHON) {
+        return;
+    }
+    let sandbox = sandbox_with_a_case();
+    let mut members = Vec::from(["a/", "b/", "__MACOSX/"].map(|name| ZipMember::new(name, "")));
+    members.push(ZipMember::new("a/main.py", "print(4)"));
+    sandbox.write("lms.zip", zip_archive(&members));
+    let report = sandbox.run_json(SUCCESS, "-s lms.zip");
+    assert_eq!(rows(&report), ["lms.zip/a/main.py pass", "lms.zip/b skipped"]);
+    assert_eq!(report["solutions"][1]["message"], "it has no files");
+}
+
 #[test]
 fn verify_links_a_solution_with_the_library_beside_it() {
     if !has_tool("gcc") {
