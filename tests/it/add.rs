@@ -55,6 +55,22 @@ fn case_goes_where_the_cases_are_and_gets_the_next_name_in_their_layout() {
 }
 
 #[test]
+fn check_without_a_path_finds_the_cases_that_add_has_saved() {
+    for pasted in [BOARD, "1 2\n---\n3"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("main.c", "");
+        assert_contains(&sandbox.run(ERROR, "check").stderr, "directory named `cases`");
+        sandbox.run_with_stdin(SUCCESS, "add", pasted);
+        assert_contains(&sandbox.run(SUCCESS, "check").stdout, "1 case checked: 0 errors");
+
+        sandbox.write("tests/2.out", "4\n");
+        assert_contains(&sandbox.run(FAILURE, "check").stdout, "tests/2.out");
+        sandbox.write_valid_case("cases/1");
+        assert_contains(&sandbox.run(SUCCESS, "check").stdout, "1 case checked: 0 errors");
+    }
+}
+
+#[test]
 fn board_among_the_cases_of_another_problem_needs_an_expected_output() {
     let sandbox = Sandbox::new();
     sandbox.write_case("sums/1", "1 2\n", "3\n");

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::boards;
-use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge};
+use super::directory::{ProblemDirectory, TypedFlags};
 use super::problem::game;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver};
 use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
-use crate::package::{self, Listing, named_roles};
+use crate::package::{self, named_roles};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
 use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path};
 use crate::text::escape;
@@ -45,11 +45,7 @@ impl Resolver<'_> {
         let typed = TypedFlags { problem: Some(&args.problem), limits, layouts: &args.layouts };
         let home = match &flags.package {
             Some(path) => self.open_chosen_directory(path)?,
-            None => {
-                let here = Path::new(".");
-                let listing = Listing::read(here).with_context(|| cannot_judge(here))?;
-                self.open_directory(listing, Access::WithoutSettings)?
-            }
+            None => self.open_current_directory()?,
         };
         let directory = match &args.dir {
             Some(directory) => directory.clone(),

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
@@ -79,8 +79,8 @@ pub struct SolveSpec {
 impl Resolver<'_> {
     pub fn check(&self, args: &CheckArgs) -> Result<CheckSpec> {
         let flags = with_settings(&args.problem, &self.settings.config);
-        let mut problem = match &flags.package {
-            Some(directory) => self.directory_to_check(directory, args)?,
+        let mut problem = match self.directory_to_check(&flags, args)? {
+            Some(problem) => self.with_check_flags(problem, args),
             None => {
                 let flags = self.problem_flags(&args.problem, UnusedFlags::CHECK);
                 self.warn_if_nothing_is_compared(&args.problem, &flags);
@@ -182,11 +182,29 @@ impl Resolver<'_> {
         problem
     }
 
-    fn directory_to_check(&self, path: &Path, args: &CheckArgs) -> Result<ProblemSpec> {
+    /// Returns the problem that `--package` names. If nothing says where the cases are, it returns
+    /// the one in the current directory, if any, because that is where `add` saves cases.
+    fn directory_to_check(
+        &self,
+        flags: &ProblemArgs,
+        args: &CheckArgs,
+    ) -> Result<Option<ProblemSpec>> {
         let limits = &LimitArgs::default();
         let typed =
             TypedFlags { problem: Some(&args.problem), limits, layouts: &args.cases.layouts };
-        let mut problem = self.chosen_problem(&self.open_chosen_directory(path)?, None, typed)?;
+        match &flags.package {
+            Some(path) => {
+                self.chosen_problem(&self.open_chosen_directory(path)?, None, typed).map(Some)
+            }
+            None if args.cases.paths.is_empty() && !self.has_default_cases() => {
+                self.directory_problem(&self.open_current_directory()?, None, typed)
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// Applies the flags of `check` to a problem that comes from a directory.
+    fn with_check_flags(&self, mut problem: ProblemSpec, args: &CheckArgs) -> ProblemSpec {
         problem.cases.paths.retain(|path| path != BUILTIN_PREFIX);
         self.apply_case_flags(&mut problem.cases, &args.cases);
         if args.fix {
@@ -200,7 +218,7 @@ impl Resolver<'_> {
         }
         self.warn_if_checker_decides(&args.problem, &flags);
         self.warn_if_nothing_is_compared(&args.problem, &flags);
-        Ok(problem)
+        problem
     }
 
     pub(super) fn count(&self, typed: Option<NonZeroU32>) -> Option<usize> {

@@ -72,6 +72,12 @@ impl Resolver<'_> {
         self.open_directory(listing, Access::Everything).with_context(|| cannot_judge(path))
     }
 
+    pub(super) fn open_current_directory(&self) -> Result<ProblemDirectory> {
+        let here = Path::new(".");
+        let listing = Listing::read(here).with_context(|| cannot_judge(here))?;
+        self.open_directory(listing, Access::WithoutSettings)
+    }
+
     pub(super) fn open_directory(
         &self,
         listing: Listing,
