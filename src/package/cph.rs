@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::listing::Listing;
 use crate::program::Limit;
@@ -35,7 +36,7 @@ struct CphFile {
     settings: Result<CphSettings, String>,
 }
 
-/// Everything in a `.prob` file apart from its tests.
+/// Everything in a `.prob` file apart from the texts of its tests.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct CphSettings {
@@ -48,6 +49,9 @@ struct CphSettings {
     memory_limit: Option<f64>,
     custom_checker_path: Option<String>,
     interactive: Option<bool>,
+    /// Whether any test has an expected output.
+    #[serde(rename = "tests", deserialize_with = "any_has_output")]
+    has_whole_test: bool,
 }
 
 impl CphFiles {
@@ -76,6 +80,12 @@ impl CphFiles {
     /// Returns true if a file names this source.
     pub fn has_file_for(&self, source: &Path) -> bool {
         !self.files_for(source).is_empty()
+    }
+
+    /// Returns true if a file that names this source has a test with an expected output.
+    pub fn has_whole_test_for(&self, source: &Path) -> bool {
+        let mut settings = self.files_for(source).iter().flat_map(|file| &file.settings);
+        settings.any(|settings| settings.has_whole_test)
     }
 
     /// Returns the paths of the files that name `source`, or of all the files.
@@ -196,6 +206,13 @@ fn read_settings(path: &Path) -> Result<CphSettings> {
     serde_json::from_str(&decode(&bytes).0).map_err(|error| {
         anyhow!("{name} is not a valid CPH file: {}", escape::truncate(error.to_string(), 200))
     })
+}
+
+/// Accepts any JSON, because `suite/` reports what is wrong with the tests.
+fn any_has_output<'de, D: Deserializer<'de>>(tests: D) -> Result<bool, D::Error> {
+    let has_output =
+        |test: &Value| test["output"].as_str().is_some_and(|text| !text.trim().is_empty());
+    Ok(Value::deserialize(tests)?.as_array().is_some_and(|tests| tests.iter().any(has_output)))
 }
 
 /// Returns the name of the source from a file name of the form `.SOURCE_HASH.prob`.

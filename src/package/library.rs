@@ -9,7 +9,7 @@ use crate::suite::{canonical_path, parent_directory};
 pub const GAME_NUMBER: &str = "16928";
 
 /// A problem that is known by its number.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum NumberedProblem {
     Game,
     /// A directory in the library.

@@ -153,6 +153,23 @@ fn each_cph_file_is_a_problem_and_a_broken_one_fails_only_its_source() {
 }
 
 #[test]
+fn many_sources_with_cph_files_are_listed_unless_they_have_no_whole_test() {
+    let sandbox = Sandbox::new();
+    sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
+    let names: Vec<String> = (0..2000).map(|number| format!("{number}.sh")).collect();
+    for source in &names {
+        sandbox.write(source, "cat");
+        sandbox.write(format!(".cph/.{source}_0f.prob"), cph_file(source, "3", json!({})));
+    }
+    sandbox.write(".cph/.0.sh_0f.prob", cph_file("0.sh", " \n", json!({})));
+    sandbox.write(".cph/.1.sh_0f.prob", cph_file("1.sh", "3", json!({"tests": []})));
+
+    let output = sandbox.run(SUCCESS, "verify --list");
+    assert_eq!(output.stdout.lines().collect::<Vec<_>>(), names[2..]);
+    assert_contains(&output.stderr, "2 files not judged");
+}
+
+#[test]
 fn only_sources_with_an_entry_point_are_solutions() {
     let sandbox = Sandbox::new();
     sandbox.write_case("1", "1\n", "1\n");

@@ -42,7 +42,7 @@ pub(super) struct Chosen {
 }
 
 /// The facts that decide a solution's problem. Solutions that agree in all of them share one.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Clues {
     directory: PathBuf,
     number: Option<NumberedProblem>,

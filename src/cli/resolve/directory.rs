@@ -1,5 +1,7 @@
 //! Defines [`ProblemDirectory`], a directory that may describe a problem and hold its solutions.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -154,12 +156,14 @@ impl Resolver<'_> {
 }
 
 /// Groups the solutions that have the same key. The groups and their members keep their order.
-pub(super) fn group_solutions<K: PartialEq>(
+pub(super) fn group_solutions<K: Clone + Eq + Hash>(
     solutions: impl IntoIterator<Item = (K, SolutionSpec)>,
 ) -> Vec<(K, Vec<SolutionSpec>)> {
     let mut groups: Vec<(K, Vec<SolutionSpec>)> = Vec::new();
+    let mut positions = HashMap::new();
     for (key, solution) in solutions {
-        match groups.iter_mut().rev().find(|(known, _)| *known == key) {
+        let position = *positions.entry(key.clone()).or_insert(groups.len());
+        match groups.get_mut(position) {
             Some((_, members)) => members.push(solution),
             None => groups.push((key, vec![solution])),
         }

@@ -97,6 +97,11 @@ impl Resolver<'_> {
         solution: &Path,
         typed: TypedFlags,
     ) -> Result<bool> {
+        // Loading takes time for each file in the directory, which may have thousands of sources.
+        let replaces_cases = directory.config().is_some_and(|config| !config.paths.is_empty());
+        if !replaces_cases && directory.cph.has_whole_test_for(solution) {
+            return Ok(true);
+        }
         let names_suffice = package::is_package(&directory.listing)
             || (directory.settings.is_none()
                 && named_roles::is_clearly_a_problem(&directory.listing));
