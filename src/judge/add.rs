@@ -22,7 +22,7 @@ pub struct PastedCase {
 }
 
 /// The result of validating a pasted case.
-pub enum Validation {
+pub enum PastedCaseResult {
     /// An input in HackerRank's layout gives several cases. The warnings are about the clean form.
     Valid {
         cases: Vec<CaseText>,
@@ -31,9 +31,9 @@ pub enum Validation {
     Invalid(Vec<Diagnostic>),
 }
 
-impl Validation {
+impl PastedCaseResult {
     /// No file has been written, so this drops the advice to run a command that rewrites files.
-    fn invalid(mut diagnostics: Vec<Diagnostic>) -> Validation {
+    fn invalid(mut diagnostics: Vec<Diagnostic>) -> PastedCaseResult {
         for diagnostic in &mut diagnostics {
             let lines = diagnostic.help.lines().filter(|line| !line.contains("`snakejudge "));
             let mut help: Vec<String> = lines.map(String::from).collect();
@@ -44,7 +44,7 @@ impl Validation {
             }
             diagnostic.help = help.join("\n");
         }
-        Validation::Invalid(diagnostics)
+        PastedCaseResult::Invalid(diagnostics)
     }
 }
 
@@ -79,7 +79,7 @@ impl PastedCase {
 
     /// Checks the case as `check` does. It is an error if a helper program fails, or if there is no
     /// expected output and nothing can supply one.
-    pub fn validate(&self, problem: &dyn Problem, workers: &Workers) -> Result<Validation> {
+    pub fn validate(&self, problem: &dyn Problem, workers: &Workers) -> Result<PastedCaseResult> {
         let suite = self.to_suite(workers);
         let mut readers = Readers::default();
         let loaded = load::load(problem, suite.case(0), &mut readers, Strictness::Pedantic)?;
@@ -91,11 +91,11 @@ impl PastedCase {
                 "the case needs an expected output: put it after a line `{SEPARATOR}`, or give \
                  --reference FILE"
             ),
-            Some(_) => return Ok(Validation::invalid(loaded.diagnostics)),
+            Some(_) => return Ok(PastedCaseResult::invalid(loaded.diagnostics)),
             None => {}
         }
         let (Some(input), Some(expected)) = (&loaded.input, &loaded.expected) else {
-            return Ok(Validation::invalid(loaded.diagnostics));
+            return Ok(PastedCaseResult::invalid(loaded.diagnostics));
         };
 
         let cases = input.clean_copies(expected)?;
@@ -105,7 +105,7 @@ impl PastedCase {
             let classify = |found| load::classify(found, "input".into(), Strictness::Pedantic);
             warnings.extend(diagnostics.into_iter().filter_map(classify));
         }
-        Ok(Validation::Valid { cases, warnings })
+        Ok(PastedCaseResult::Valid { cases, warnings })
     }
 }
 

@@ -121,9 +121,9 @@ mod tests {
     use crate::program::OutputOrigin;
 
     /// A diagnosis whose one further input is all the inputs that it was told about, in order.
-    struct InputLog(Vec<u8>);
+    struct RecordedInputs(Vec<u8>);
 
-    impl Diagnosis for InputLog {
+    impl Diagnosis for RecordedInputs {
         fn record(&mut self, input: &[u8], _: &Behaviour) {
             self.0.extend(input);
         }
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn the_collector_waits_for_every_case_and_records_them_in_order() {
-        let collector = EvidenceCollector::new(Box::new(InputLog(Vec::new())), 4);
+        let collector = EvidenceCollector::new(Box::new(RecordedInputs(Vec::new())), 4);
         let mut diagnosis = std::thread::scope(|scope| {
             let waiter = scope.spawn(|| collector.wait());
             collector.add(3, Some(&passed_on(b"d")));

@@ -58,7 +58,7 @@ pub fn load<'a>(
     readers: &'a mut Readers,
     strictness: Strictness,
 ) -> Result<LoadedCase<'a>> {
-    let mut loader = Loader { problem, strictness, loaded: LoadedCase::default() };
+    let mut loader = CaseLoader { problem, strictness, loaded: LoadedCase::default() };
     match case.input() {
         Some(file) => loader.load_input(file, &mut readers.input)?,
         None => loader.report(case.file(), [with_rename_advice(missing_input(), case)]),
@@ -100,13 +100,13 @@ pub fn classify(
     Some(Diagnostic { severity, file: file_name, ..diagnostic })
 }
 
-struct Loader<'a> {
+struct CaseLoader<'a> {
     problem: &'a dyn Problem,
     strictness: Strictness,
     loaded: LoadedCase<'a>,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> CaseLoader<'a> {
     fn load_input(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<()> {
         let Some(content) = self.read(file, reader)? else { return Ok(()) };
         let parsed = self.problem.parse_input(content)?;

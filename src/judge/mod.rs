@@ -32,7 +32,9 @@ pub use input_counts::WrongProblem;
 pub use open::OpenProblem;
 pub use outcome::{Outcome, TextPrefix};
 pub use prepared::PreparedProblem;
-pub use results::{FailedCase, Gap, Highest, Mismatch, Results, SolutionResult, SolutionStatus};
+pub use results::{
+    Contradiction, FailedCase, Gap, Highest, Results, SolutionResult, SolutionStatus,
+};
 pub use run::{Event, Judge};
 pub use solution::Solution;
 pub use solution_runner::SolutionRunner;

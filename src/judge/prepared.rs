@@ -15,8 +15,8 @@ use crate::workers::Workers;
 /// needed only while judging is in [`OpenProblem`](super::OpenProblem).
 pub struct PreparedProblem {
     pub origin: Option<ProblemOrigin>,
-    /// See [`ProblemSpec::is_a_guess`].
-    pub is_a_guess: bool,
+    /// See [`ProblemSpec::assumes_the_game`].
+    pub assumes_the_game: bool,
     /// The cases to judge.
     pub suite: Suite,
     /// There is always at least one.
@@ -43,7 +43,7 @@ impl PreparedProblem {
         };
         PreparedProblem {
             origin: spec.origin.clone(),
-            is_a_guess: spec.is_a_guess,
+            assumes_the_game: spec.assumes_the_game,
             suite,
             solutions,
             has_all_cases,

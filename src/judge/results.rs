@@ -180,7 +180,7 @@ pub enum SolutionStatus {
 }
 
 /// How a solution contradicts its expected verdicts.
-pub enum Mismatch<'r, 'a> {
+pub enum Contradiction<'r, 'a> {
     /// This case got a verdict that is not permitted.
     Forbidden(&'r FailedCase<'a>),
     /// Every case ran, and none got one of these required verdicts.
@@ -294,21 +294,21 @@ impl<'a> SolutionResult<'a> {
     }
 
     /// Returns how the cases that ran contradict the solution's expected verdicts, if they do.
-    pub fn mismatch(&self) -> Option<Mismatch<'_, 'a>> {
+    pub fn contradiction(&self) -> Option<Contradiction<'_, 'a>> {
         let expected = self.solution.expected_verdicts.as_ref()?;
         if let Some(failure) = &self.verdicts.first_forbidden {
-            return Some(Mismatch::Forbidden(failure));
+            return Some(Contradiction::Forbidden(failure));
         }
         // One of the cases that did not run might have given the required verdict.
         if !self.is_complete() {
             return None;
         }
-        expected.unmet_requirement(&self.verdicts.seen).map(Mismatch::Missing)
+        expected.unmet_requirement(&self.verdicts.seen).map(Contradiction::Missing)
     }
 
     pub fn status(&self) -> SolutionStatus {
         let is_contradicted = match self.solution.expected_verdicts {
-            Some(_) => self.mismatch().is_some(),
+            Some(_) => self.contradiction().is_some(),
             None => self.failed > 0,
         };
         match self.verdict() {

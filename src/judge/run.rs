@@ -104,7 +104,7 @@ struct SolutionState<'a, 'j> {
     /// It is `None` for the reference.
     directory: Option<&'j WorkingDirectory>,
     /// Whether all the helper programs of the problem could be built.
-    has_helpers: OnceLock<bool>,
+    helpers_are_ready: OnceLock<bool>,
     failures: AtomicUsize,
     /// It is `None` if there is no program to diagnose, or the problem has no known mistakes.
     evidence: Option<EvidenceCollector>,
@@ -125,7 +125,7 @@ impl<'a, 'j> Executor<'a, 'j> {
                     problem,
                     solution,
                     directory: problem.directories.get(index).map(|directory| &**directory),
-                    has_helpers: OnceLock::new(),
+                    helpers_are_ready: OnceLock::new(),
                     failures: 0.into(),
                     evidence: diagnosis.map(|known| EvidenceCollector::new(known, suite.len())),
                 });
@@ -236,7 +236,7 @@ impl<'a, 'j> Executor<'a, 'j> {
         let is_unbuilt = state.solution.source.is_some() && solution.is_none();
         let has_failed_enough =
             max_failures.is_some_and(|max| state.failures.load(Relaxed) >= max.get());
-        if is_unbuilt || has_failed_enough || !state.has_helpers() || runner.is_cancelled() {
+        if is_unbuilt || has_failed_enough || !state.helpers_are_ready() || runner.is_cancelled() {
             return Ok(Outcome::new(Verdict::Skipped));
         }
 
@@ -259,8 +259,8 @@ impl<'a, 'j> Executor<'a, 'j> {
 
 impl SolutionState<'_, '_> {
     /// Waits for the helper programs of the problem, and returns true if nothing is wrong with it.
-    fn has_helpers(&self) -> bool {
-        *self.has_helpers.get_or_init(|| {
+    fn helpers_are_ready(&self) -> bool {
+        *self.helpers_are_ready.get_or_init(|| {
             let problem = &self.problem.definition;
             self.problem.prepared.error().is_none()
                 && (0..problem.helper_count()).all(|index| problem.build_helper(index).is_ok())

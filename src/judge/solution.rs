@@ -15,13 +15,13 @@ pub struct Solution {
     pub expected_verdicts: Option<ExpectedVerdicts>,
     name: Vec<u8>,
     /// The first worker that needs the program builds it, and any others wait for that one.
-    build: OnceLock<Build>,
+    build: OnceLock<SolutionBuild>,
     /// Why nothing can be judged on the solution's problem, such as a checker that does not build.
     problem_error: OnceLock<String>,
 }
 
 /// How the build of a solution ended. The messages are safe to print.
-enum Build {
+enum SolutionBuild {
     Succeeded(Box<Program>),
     Failed(String),
     ToolchainMissing(String),
@@ -35,7 +35,7 @@ enum Build {
 impl Solution {
     pub(super) fn new(spec: &SolutionSpec) -> Solution {
         let build = match &spec.source {
-            Source::Missing { reason, .. } => Build::NoProgram(reason.clone()).into(),
+            Source::Missing { reason, .. } => SolutionBuild::NoProgram(reason.clone()).into(),
             _ => OnceLock::new(),
         };
         Solution {
@@ -65,13 +65,15 @@ impl Solution {
     ) -> Option<&Program> {
         let source = self.source.as_ref()?;
         self.build.get_or_init(|| match options.prepare(source, limits, runner) {
-            Ok(program) => Build::Succeeded(Box::new(program)),
-            Err(_) if runner.is_cancelled() => Build::Cancelled,
+            Ok(program) => SolutionBuild::Succeeded(Box::new(program)),
+            Err(_) if runner.is_cancelled() => SolutionBuild::Cancelled,
             Err(error) if error.is::<MissingToolchain>() => {
-                Build::ToolchainMissing(format!("{error:#}"))
+                SolutionBuild::ToolchainMissing(format!("{error:#}"))
             }
-            Err(error) if is_machine_error(&error) => Build::MachineFailed(format!("{error:#}")),
-            Err(error) => Build::Failed(format!("{error:#}")),
+            Err(error) if is_machine_error(&error) => {
+                SolutionBuild::MachineFailed(format!("{error:#}"))
+            }
+            Err(error) => SolutionBuild::Failed(format!("{error:#}")),
         });
         self.program()
     }
@@ -88,7 +90,7 @@ impl Solution {
     /// Returns the program once it has been built.
     pub fn program(&self) -> Option<&Program> {
         match self.build.get()? {
-            Build::Succeeded(program) => Some(program),
+            SolutionBuild::Succeeded(program) => Some(program),
             _ => None,
         }
     }
@@ -107,17 +109,18 @@ impl Solution {
             return Some(message);
         }
         match self.build.get()? {
-            Build::Failed(message)
-            | Build::ToolchainMissing(message)
-            | Build::NoProgram(message)
-            | Build::MachineFailed(message) => Some(message),
-            Build::Succeeded(_) | Build::Cancelled => None,
+            SolutionBuild::Failed(message)
+            | SolutionBuild::ToolchainMissing(message)
+            | SolutionBuild::NoProgram(message)
+            | SolutionBuild::MachineFailed(message) => Some(message),
+            SolutionBuild::Succeeded(_) | SolutionBuild::Cancelled => None,
         }
     }
 
     /// Returns true if the build error is the fault of the machine, the judge or the problem.
     pub fn has_judge_error(&self) -> bool {
-        self.problem_error().is_some() || matches!(self.build.get(), Some(Build::MachineFailed(_)))
+        self.problem_error().is_some()
+            || matches!(self.build.get(), Some(SolutionBuild::MachineFailed(_)))
     }
 
     /// Returns true for a student's directory or archive that has no program. It is always skipped.
@@ -130,6 +133,6 @@ impl Solution {
     pub fn is_unavailable(&self) -> bool {
         self.expected_verdicts.is_some()
             && self.problem_error().is_none()
-            && matches!(self.build.get(), Some(Build::ToolchainMissing(_)))
+            && matches!(self.build.get(), Some(SolutionBuild::ToolchainMissing(_)))
     }
 }

@@ -133,12 +133,12 @@ pub struct Picture {
 }
 
 /// Runs a solution on smaller inputs, and returns the index of the first on which it still fails.
-pub type CandidateTest<'a> = dyn FnMut(&[Vec<u8>]) -> Result<Option<usize>> + 'a;
+pub type FindFailingInput<'a> = dyn FnMut(&[Vec<u8>]) -> Result<Option<usize>> + 'a;
 
 /// Makes a failing input smaller.
 pub trait Shrinker {
     /// Offers valid, smaller inputs to `first_failing` until it accepts none of them.
-    fn shrink(&self, input: &[u8], first_failing: &mut CandidateTest) -> Result<()>;
+    fn shrink(&self, input: &[u8], first_failing: &mut FindFailingInput) -> Result<()>;
 
     /// Returns true if `input` is already so small that shrinking it is not worth waiting for a
     /// time limit on every attempt.

@@ -22,7 +22,8 @@ impl RerunArgs {
     pub(super) fn of(problem: &ProblemSpec) -> RerunArgs {
         let can_shrink = matches!(&problem.kind, ProblemKind::External(helpers)
             if helpers.reference.is_some() && !helpers.validators.is_empty());
-        let (arguments, run_arguments) = (problem.rerun_flags.clone(), problem.run_flags.clone());
+        let (arguments, run_arguments) =
+            (problem.rerun_flags.clone(), problem.run_only_flags.clone());
         RerunArgs { arguments, run_arguments, can_shrink }
     }
 

@@ -7,7 +7,7 @@ use anstyle::Style;
 
 use super::{build_error, failure, problem, stderr};
 use crate::judge::{
-    FailedCase, Highest, Mismatch, Results, SolutionResult, SolutionStatus, VerdictKind,
+    Contradiction, FailedCase, Highest, Results, SolutionResult, SolutionStatus, VerdictKind,
 };
 use crate::spec::{KattisVerdict, NotJudged, View};
 use crate::text::escape;
@@ -185,7 +185,7 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
         return Some(build_error::first_error(error).trim().to_owned());
     }
     let first_failure = result.first_failure.as_ref().map(describe_failure);
-    if result.mismatch().is_none() && !result.unexpected_passes.is_empty() {
+    if result.contradiction().is_none() && !result.unexpected_passes.is_empty() {
         return Some(
             first_failure
                 .into_iter()
@@ -197,12 +197,12 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
     let Some(expected) = &result.solution.expected_verdicts else { return first_failure };
 
     let expectation = escape::text(&expected.name);
-    match result.mismatch() {
-        Some(Mismatch::Forbidden(failure)) => {
+    match result.contradiction() {
+        Some(Contradiction::Forbidden(failure)) => {
             let verdict = failure.outcome.verdict.to_kattis().description();
             Some(format!("`{expectation}` does not allow {verdict}: {}", describe_failure(failure)))
         }
-        Some(Mismatch::Missing(required)) => Some(describe_missing_verdict(required, result)),
+        Some(Contradiction::Missing(required)) => Some(describe_missing_verdict(required, result)),
         None if result.status() == SolutionStatus::Unconfirmed => {
             let notice = format!("`{expectation}` is unconfirmed, because some cases did not run");
             Some([Some(notice), first_failure].into_iter().flatten().collect::<Vec<_>>().join("; "))
@@ -252,7 +252,7 @@ pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
 /// cases were found.
 pub fn wrong_guess_hint(results: &Results) -> Option<String> {
     let fails_most =
-        |result: &SolutionResult| result.problem.is_a_guess && result.failed > result.passed;
+        |result: &SolutionResult| result.problem.assumes_the_game && result.failed > result.passed;
     results.solutions.iter().any(fails_most).then(|| paint(WARNING, WRONG_GUESS_HINT))
 }
 

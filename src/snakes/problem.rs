@@ -14,7 +14,7 @@ use crate::problem::comparison::compare_outputs;
 use crate::problem::diagnosis::Diagnosis;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::{
-    CandidateTest, FixedFiles, GeneratedInput, Picture, Problem, Properties, Shrinker,
+    FindFailingInput, FixedFiles, GeneratedInput, Picture, Problem, Properties, Shrinker,
 };
 use crate::spec::InputStyle;
 use crate::text::Parsed;
@@ -107,7 +107,7 @@ fn draw(input: &[u8], answer_index: usize) -> Option<Picture> {
 }
 
 impl Shrinker for SnakesProblem {
-    fn shrink(&self, input: &[u8], first_failing: &mut CandidateTest) -> Result<()> {
+    fn shrink(&self, input: &[u8], first_failing: &mut FindFailingInput) -> Result<()> {
         shrink_input(input, first_failing)
     }
 

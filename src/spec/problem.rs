@@ -35,7 +35,7 @@ pub struct ProblemSpec {
     /// It is `None` if only flags and settings describe the problem.
     pub origin: Option<ProblemOrigin>,
     /// Whether the game was chosen only because nothing named another problem.
-    pub is_a_guess: bool,
+    pub assumes_the_game: bool,
     pub cases: CaseSpec,
     /// What `check` tests in addition to the cases.
     pub validator_tests: Vec<ValidatorTests>,
@@ -57,7 +57,7 @@ pub struct ProblemSpec {
     /// The flags that judge a single case in the same way as this run, apart from the solution.
     pub rerun_flags: Vec<OsString>,
     /// The further such flags that only `run` has. The others also suit `stress`.
-    pub run_flags: Vec<OsString>,
+    pub run_only_flags: Vec<OsString>,
 }
 
 impl ProblemSpec {
@@ -66,7 +66,7 @@ impl ProblemSpec {
         ProblemSpec {
             kind,
             origin: None,
-            is_a_guess: false,
+            assumes_the_game: false,
             cases: CaseSpec::default(),
             validator_tests: Vec::new(),
             solutions: Vec::new(),
@@ -78,7 +78,7 @@ impl ProblemSpec {
             build_options: BuildOptions::default(),
             definition_files: Vec::new(),
             rerun_flags: Vec::new(),
-            run_flags: Vec::new(),
+            run_only_flags: Vec::new(),
         }
     }
 

@@ -14,7 +14,7 @@ use super::directory_index::DirectoryIndex;
 use super::find::Finder;
 use super::layout::{Layout, to_static_layouts};
 use super::left_out::LeftOutFile;
-use super::name_words::Side;
+use super::name_words::CaseSide;
 use super::natural_order::NaturalOrder;
 use super::near_miss::{LoneFile, NearMiss, find_near_misses};
 use super::pair::{PairedCases, pair_files};
@@ -86,8 +86,10 @@ impl Suite {
     fn add_rename_advice(&mut self) {
         let incomplete: Vec<LoneFile> = (self.selected.iter().chain(&self.unselected))
             .filter_map(|case| match *case {
-                StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(Side::Input) }),
-                StoredCase::OutputOnly(file) => Some(LoneFile { file, side: Some(Side::Output) }),
+                StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Input) }),
+                StoredCase::OutputOnly(file) => {
+                    Some(LoneFile { file, side: Some(CaseSide::Output) })
+                }
                 StoredCase::Pair { .. } | StoredCase::AnsweredByReference(_) => None,
             })
             .collect();

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 
 use super::case::CaseFile;
 use super::file_kind::{alphabetic_extension, is_by_product, is_non_case_file};
-use super::name_words::{Side, words};
+use super::name_words::{CaseSide, words};
 use super::natural_order::last_number;
 use crate::text::shell;
 
@@ -114,7 +114,7 @@ fn guess_with_rule(
 /// files are numbered. Many other files share a stem, such as `paper.aux` and `paper.log`.
 fn suggests_a_case(stem: &[u8], templates: [&[u8]; 2]) -> bool {
     let [first_sides, second_sides] = templates.map(|template| {
-        words(template).iter().filter_map(|word| Side::named_by(word)).collect::<Vec<_>>()
+        words(template).iter().filter_map(|word| CaseSide::named_by(word)).collect::<Vec<_>>()
     });
     let is_numbered = stem.iter().any(u8::is_ascii_digit);
     let has_letter_for_output = templates.iter().any(|template| {

@@ -6,19 +6,19 @@ const OUTPUT_WORDS: [&str; 10] =
 
 /// The part that a file plays in a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum CaseSide {
     Input,
     Output,
 }
 
-impl Side {
+impl CaseSide {
     /// Returns the side that one of the [`words`] of a name stands for.
-    pub fn named_by(word: &[u8]) -> Option<Side> {
+    pub fn named_by(word: &[u8]) -> Option<CaseSide> {
         let is_among = |list: &[&str]| list.iter().any(|known| known.as_bytes() == word);
         if is_among(&INPUT_WORDS) {
-            Some(Side::Input)
+            Some(CaseSide::Input)
         } else {
-            is_among(&OUTPUT_WORDS).then_some(Side::Output)
+            is_among(&OUTPUT_WORDS).then_some(CaseSide::Output)
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::case::CaseFile;
 use super::directory::{Directory, FileId};
 use super::file_kind::is_non_case_file;
-use super::name_words::{Side, words};
+use super::name_words::{CaseSide, words};
 
 /// An input and an output whose names almost match. At least one of them is an incomplete case.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct NearMiss {
 pub struct LoneFile {
     pub file: FileId,
     /// It is `None` if the name does not tell.
-    pub side: Option<Side>,
+    pub side: Option<CaseSide>,
 }
 
 /// What the two files of a near miss have in common.
@@ -69,25 +69,25 @@ fn to_near_miss(directories: &[Directory], group: &[LoneFile]) -> Option<NearMis
         return None;
     }
     Some(match first.side? {
-        Side::Input => NearMiss { input: first.file, output: second.file },
-        Side::Output => NearMiss { input: second.file, output: first.file },
+        CaseSide::Input => NearMiss { input: first.file, output: second.file },
+        CaseSide::Output => NearMiss { input: second.file, output: first.file },
     })
 }
 
 /// Returns the loose form of a file's name, and the side that the name or the directory gives it.
-fn loose_name(file: CaseFile<'_>) -> (LooseName<'_>, Option<Side>) {
+fn loose_name(file: CaseFile<'_>) -> (LooseName<'_>, Option<CaseSide>) {
     let mut stem = words(file.file_name());
     stem.retain(|word| word != b"txt");
-    let side = match stem.iter().rposition(|word| Side::named_by(word).is_some()) {
-        Some(position) => Side::named_by(&stem.remove(position)),
-        None => Side::named_by(&file.directory.lowercase_name),
+    let side = match stem.iter().rposition(|word| CaseSide::named_by(word).is_some()) {
+        Some(position) => CaseSide::named_by(&stem.remove(position)),
+        None => CaseSide::named_by(&file.directory.lowercase_name),
     };
     (LooseName { place: place_of(file.directory), stem }, side)
 }
 
 /// Returns the path of a directory. Directories such as `in/` and `out/` share their parent's.
 fn place_of(directory: &Directory) -> &[u8] {
-    match Side::named_by(&directory.lowercase_name) {
+    match CaseSide::named_by(&directory.lowercase_name) {
         Some(_) => &directory.parent_path,
         None => &directory.path,
     }

@@ -9,7 +9,7 @@ use crate::cli::config::Settings;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
-use crate::judge::add::{PastedCase, SEPARATOR, Validation};
+use crate::judge::add::{PastedCase, PastedCaseResult, SEPARATOR};
 use crate::os;
 use crate::problem::external;
 use crate::problem::input::CaseText;
@@ -30,11 +30,11 @@ pub fn execute(args: &AddArgs, settings: &Settings) -> Result<Status> {
 
     let mut out = Console::with_colors();
     let cases = match pasted.validate(&*problem, &workers)? {
-        Validation::Valid { cases, warnings } => {
+        PastedCaseResult::Valid { cases, warnings } => {
             print_diagnostics(&mut out, &warnings);
             cases
         }
-        Validation::Invalid(diagnostics) => {
+        PastedCaseResult::Invalid(diagnostics) => {
             print_diagnostics(&mut out, &diagnostics);
             out.line("nothing was written");
             out.close()?;

@@ -43,39 +43,42 @@ impl Resolver<'_> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::ADD);
         let limits = &LimitArgs::default();
         let typed = TypedFlags { problem: Some(&args.problem), limits, layouts: &args.layouts };
-        let home = match &flags.package {
-            Some(path) => self.open_chosen_directory(path)?,
+        let problem_directory = match &flags.package {
+            Some(path) => self.open_named_directory(path)?,
             None => self.open_current_directory()?,
         };
         let directory = match &args.dir {
             Some(directory) => directory.clone(),
-            None => self.default_directory(&home, flags.package.is_some(), typed)?,
+            None => self.default_directory(&problem_directory, flags.package.is_some(), typed)?,
         };
         let name = escape::path(&directory);
         ensure!(directory.is_dir() || !directory.exists(), "{name} is not a directory");
 
         // The programs in a directory describe only its own cases.
-        let belongs_to_home = flags.package.is_some() || is_place_for_cases(&directory, &home);
-        let mut problem = if belongs_to_home {
-            self.problem_without_cases(&home, typed)?
+        let is_in_problem =
+            flags.package.is_some() || is_place_for_cases(&directory, &problem_directory);
+        let mut problem = if is_in_problem {
+            self.problem_without_cases(&problem_directory, typed)?
         } else {
             self.described_problem(&flags)
         };
         problem.cases = CaseSpec { layouts: self.layouts(&args.layouts), ..CaseSpec::default() };
 
-        let mut may_be_the_game = self.problem_flags_in(&home, typed).describes_the_game();
+        let mut may_be_the_game =
+            self.problem_flags_in(&problem_directory, typed).describes_the_game();
         match &mut problem.kind {
             ProblemKind::External(helpers) => {
                 helpers.generators.clear();
                 helpers.single_generators.clear();
                 may_be_the_game &= helpers.reference.is_none() && helpers.validators.is_empty();
-                may_be_the_game &= !(belongs_to_home && package::is_package(&home.listing));
+                may_be_the_game &=
+                    !(is_in_problem && package::is_package(&problem_directory.listing));
             }
             kind => *kind = ProblemKind::External(ExternalSpec::default()),
         }
 
-        let mut existing = self.cases_beside(&home, None, typed);
-        if !belongs_to_home {
+        let mut existing = self.cases_beside(&problem_directory, None, typed);
+        if !is_in_problem {
             let paths = Some(directory.clone()).filter(|path| path.exists()).into_iter().collect();
             existing = CaseSpec { paths, ..problem.cases.clone() };
         }
@@ -87,15 +90,16 @@ impl Resolver<'_> {
         Ok(AddSpec { directory, problem, game_for_a_board })
     }
 
-    /// Returns the directory in which the cases of `home` are, or else the one for a first case.
+    /// Returns the directory that holds the problem's cases, or else the one for a first case.
     fn default_directory(
         &self,
-        home: &ProblemDirectory,
+        problem_directory: &ProblemDirectory,
         is_chosen: bool,
         typed: TypedFlags,
     ) -> Result<PathBuf> {
         let users_config = Some(&self.settings.config).filter(|_| !is_chosen);
-        let setting = home.config().or(users_config).map_or(&[][..], |config| &config.paths);
+        let setting =
+            problem_directory.config().or(users_config).map_or(&[][..], |config| &config.paths);
         let may_be_directory = |path: &&PathBuf| {
             path.is_dir() || !(path.exists() || path.to_string_lossy().starts_with(BUILTIN_PREFIX))
         };
@@ -103,7 +107,7 @@ impl Resolver<'_> {
             return Ok(path.clone());
         }
         if let Some(package) =
-            package::load_package(&home.listing, &mut package::Remarks::default())?
+            package::load_package(&problem_directory.listing, &mut package::Remarks::default())?
         {
             return package.cases.paths.last().cloned().context("the package has no cases");
         }
@@ -111,22 +115,30 @@ impl Resolver<'_> {
             return Ok(DEFAULT_CASES_DIR.into());
         }
 
-        let mut stored = named_roles::stored_cases(&home.listing);
+        let mut stored = named_roles::stored_cases(&problem_directory.listing);
         stored.layouts = self.layouts(typed.layouts);
         if let Some(last_case) = boards::list(&stored)?.cases().last() {
             let path = last_case.file().path();
             let subdirectory = stored.paths.iter().find(|directory| path.starts_with(directory));
-            return Ok(subdirectory.map_or(home.listing.directory(), PathBuf::as_path).into());
+            return Ok(subdirectory
+                .map_or(problem_directory.listing.directory(), PathBuf::as_path)
+                .into());
         }
-        let has_source = home.listing.files.iter().any(|name| self.is_source_file(name.as_ref()));
-        Ok(home.listing.path_of(if has_source { FIRST_CASE_DIRECTORY } else { DEFAULT_CASES_DIR }))
+        let has_source =
+            problem_directory.listing.files.iter().any(|name| self.is_source_file(name.as_ref()));
+        Ok(problem_directory.listing.path_of(if has_source {
+            FIRST_CASE_DIRECTORY
+        } else {
+            DEFAULT_CASES_DIR
+        }))
     }
 }
 
-/// Returns true if cases in `directory` would be those of the problem directory `home`.
-fn is_place_for_cases(directory: &Path, home: &ProblemDirectory) -> bool {
+/// Returns true if cases in `directory` would be those of `problem_directory`.
+fn is_place_for_cases(directory: &Path, problem_directory: &ProblemDirectory) -> bool {
     let directory = canonical_path(directory);
-    let Ok(inside) = directory.strip_prefix(canonical_path(home.listing.directory())) else {
+    let Ok(inside) = directory.strip_prefix(canonical_path(problem_directory.listing.directory()))
+    else {
         return false;
     };
     inside.iter().next().is_none_or(named_roles::is_case_directory)

@@ -26,7 +26,7 @@ use crate::text::words::abbreviated_list;
 
 /// Where to look for the problem of a solution.
 #[derive(Clone, Copy)]
-pub(super) struct Search<'a> {
+pub(super) struct ProblemLookup<'a> {
     pub library: Option<&'a Path>,
     /// Whether the solution's own directory, and the game's number in its name, are considered.
     pub looks_at_solution: bool,
@@ -34,7 +34,7 @@ pub(super) struct Search<'a> {
 
 /// The result of choosing problems for some solutions.
 #[derive(Default)]
-pub(super) struct Chosen {
+pub(super) struct ChosenProblems {
     /// Each has the solutions that it was chosen for.
     pub problems: Vec<ProblemSpec>,
     /// The solutions for which the flags, the settings and the defaults decide.
@@ -43,7 +43,7 @@ pub(super) struct Chosen {
 
 /// The facts that decide a solution's problem. Solutions that agree in all of them share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Clues {
+struct ProblemKey {
     directory: PathBuf,
     number: Option<NumberedProblem>,
     cph_source: Option<PathBuf>,
@@ -69,26 +69,26 @@ impl Resolver<'_> {
     pub(super) fn choose_problems(
         &self,
         named: &NamedSolutions,
-        search: Search,
+        lookup: ProblemLookup,
         typed: TypedFlags,
-    ) -> Result<Chosen> {
-        let mut chosen = Chosen::default();
+    ) -> Result<ChosenProblems> {
+        let mut chosen = ChosenProblems::default();
         let mut directories = HashMap::new();
         let mut solutions = Vec::new();
         for source in &named.sources {
-            match self.clues_of(source, search, typed, &mut directories)? {
-                Some(clues) => {
-                    let is_on_directory = clues.number != Some(NumberedProblem::Game);
-                    solutions.push((clues, named.spec_of(source, is_on_directory)));
+            match self.key_of(source, lookup, typed, &mut directories)? {
+                Some(key) => {
+                    let is_on_directory = key.number != Some(NumberedProblem::Game);
+                    solutions.push((key, named.spec_of(source, is_on_directory)));
                 }
                 None => chosen.remaining.push(source.clone()),
             }
         }
 
-        for (clues, solutions) in group_solutions(solutions) {
-            let directory = &directories[&clues.directory];
+        for (key, solutions) in group_solutions(solutions) {
+            let directory = &directories[&key.directory];
             let Some(path) = solutions[0].source.path() else { continue };
-            let problem = match &clues.number {
+            let problem = match &key.number {
                 Some(number) => Some(self.numbered_problem(number, directory, path, typed)?),
                 None => self.directory_problem(directory, Some(path), typed)?,
             };
@@ -112,17 +112,17 @@ impl Resolver<'_> {
 
     /// Returns `None` if nothing about the solution is to be looked at. Otherwise its directory is
     /// added to `directories`.
-    fn clues_of(
+    fn key_of(
         &self,
         source: &Source,
-        search: Search,
+        lookup: ProblemLookup,
         typed: TypedFlags,
         directories: &mut HashMap<PathBuf, ProblemDirectory>,
-    ) -> Result<Option<Clues>> {
+    ) -> Result<Option<ProblemKey>> {
         let Some(path) = source.path() else { return Ok(None) };
-        let mut number = number_of(path, search);
-        if number.is_none() && !search.looks_at_solution {
-            self.note_if_not_in_library(path, search);
+        let mut number = number_of(path, lookup);
+        if number.is_none() && !lookup.looks_at_solution {
+            self.note_if_not_in_library(path, lookup);
             return Ok(None);
         }
 
@@ -143,20 +143,20 @@ impl Resolver<'_> {
             number.take_if(|number| *number == NumberedProblem::Game);
         }
         if number.is_none() {
-            self.note_if_not_in_library(path, search);
-            if !search.looks_at_solution {
+            self.note_if_not_in_library(path, lookup);
+            if !lookup.looks_at_solution {
                 return Ok(None);
             }
         }
-        Ok(Some(Clues {
+        Ok(Some(ProblemKey {
             directory: place.into(),
             number,
             cph_source: directory.cph_source(source),
         }))
     }
 
-    fn note_if_not_in_library(&self, solution: &Path, search: Search) {
-        if let Some(library) = search.library {
+    fn note_if_not_in_library(&self, solution: &Path, lookup: ProblemLookup) {
+        if let Some(library) = lookup.library {
             self.note(format!(
                 "{} has no problem with a number from the name of {} or of its directory",
                 escape::path(library),
@@ -176,7 +176,7 @@ impl Resolver<'_> {
         let NumberedProblem::Directory(path) = number else {
             return self.game_with_boards_in(directory, solution, typed);
         };
-        let mut problem = self.chosen_problem(&self.open_chosen_directory(path)?, None, typed)?;
+        let mut problem = self.require_problem(&self.open_named_directory(path)?, None, typed)?;
         let own_cases = self.cases_beside(directory, Some(solution), typed);
         let is_elsewhere = canonical_path(path) != canonical_path(directory.listing.directory());
         if is_elsewhere && boards::list(&own_cases)?.len() > 0 {
@@ -229,8 +229,8 @@ impl Resolver<'_> {
 }
 
 /// Returns the problem that the number in a solution's name stands for.
-pub(super) fn number_of(solution: &Path, search: Search) -> Option<NumberedProblem> {
-    let in_library = search.library.and_then(|library| library::find(library, solution));
-    let is_the_game = || search.looks_at_solution && library::has_game_number(solution);
+pub(super) fn number_of(solution: &Path, lookup: ProblemLookup) -> Option<NumberedProblem> {
+    let in_library = lookup.library.and_then(|library| library::find(library, solution));
+    let is_the_game = || lookup.looks_at_solution && library::has_game_number(solution);
     in_library.or_else(|| is_the_game().then_some(NumberedProblem::Game))
 }

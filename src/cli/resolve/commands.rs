@@ -194,7 +194,7 @@ impl Resolver<'_> {
             TypedFlags { problem: Some(&args.problem), limits, layouts: &args.cases.layouts };
         match &flags.package {
             Some(path) => {
-                self.chosen_problem(&self.open_chosen_directory(path)?, None, typed).map(Some)
+                self.require_problem(&self.open_named_directory(path)?, None, typed).map(Some)
             }
             None if args.cases.paths.is_empty() && !self.has_default_cases() => {
                 self.directory_problem(&self.open_current_directory()?, None, typed)

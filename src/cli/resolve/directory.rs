@@ -61,7 +61,7 @@ impl ProblemDirectory {
 
 impl Resolver<'_> {
     /// Opens the directory that `--package` or `--library` names.
-    pub(super) fn open_chosen_directory(&self, path: &Path) -> Result<ProblemDirectory> {
+    pub(super) fn open_named_directory(&self, path: &Path) -> Result<ProblemDirectory> {
         let is_archive =
             is_zip(path) || path.extension().is_some_and(|extension| extension == "kpp");
         ensure!(

@@ -32,7 +32,7 @@ struct Draft {
     flags: ProblemArgs,
     is_package: bool,
     /// Whether the directory has a reference or a validator, even if it is not used.
-    has_own_rules: bool,
+    has_defining_helpers: bool,
     /// Whether it has helper programs that are not used. See [`Access`].
     ignores_helpers: bool,
     /// Whether one of those helper programs is an interactor, without which nothing can be judged.
@@ -45,7 +45,7 @@ impl Resolver<'_> {
     /// Returns the problem in the directory that `--package` or `--library` names.
     ///
     /// See [`Resolver::directory_problem`] for the meaning of `solution`.
-    pub(super) fn chosen_problem(
+    pub(super) fn require_problem(
         &self,
         directory: &ProblemDirectory,
         solution: Option<&Path>,
@@ -173,7 +173,7 @@ impl Resolver<'_> {
         typed: TypedFlags,
     ) -> Result<ProblemSpec> {
         let may_be_the_game =
-            !draft.is_package && !draft.has_own_rules && draft.flags.describes_the_game();
+            !draft.is_package && !draft.has_defining_helpers && draft.flags.describes_the_game();
         if may_be_the_game && boards::are_boards(&boards::list(&draft.problem.cases)?) {
             draft.turn_into_the_game();
         }
@@ -256,7 +256,10 @@ impl Resolver<'_> {
                 self.note(format!("{name} is not read, because a package has its own settings"));
             }
             (None, Access::CasesAndLimits) => {
-                self.note(format!("{name} is not read; {}", advice_to_choose(&directory.listing)));
+                self.note(format!(
+                    "{name} is not read; {}",
+                    advice_to_name_directory(&directory.listing)
+                ));
             }
             (None, _) => {}
         }
@@ -272,7 +275,7 @@ impl Draft {
         ensure!(
             !self.lacks_its_interactor,
             "its solutions need its interactor; {}",
-            advice_to_choose(&directory.listing)
+            advice_to_name_directory(&directory.listing)
         );
         let needs_no_output = has_reference || kind.is_interactive();
         if self.is_package || (needs_no_output && !cases.listed.is_empty()) {
@@ -292,7 +295,7 @@ impl Draft {
         {
             bail!(
                 "all its cases need its helper programs; {}",
-                advice_to_choose(&directory.listing)
+                advice_to_name_directory(&directory.listing)
             );
         }
         Ok(is_a_problem)
@@ -370,16 +373,16 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
         }
     }
 
-    let mut has_own_rules = false;
+    let mut has_defining_helpers = false;
     if let ProblemKind::External(helpers) = &problem.kind {
-        has_own_rules = helpers.reference.is_some()
+        has_defining_helpers = helpers.reference.is_some()
             || !helpers.validators.is_empty()
             || problem.kind.is_interactive();
         if directory.access == Access::CasesAndLimits && helpers.has_programs() {
             let place = escape::path(own_path);
             notes.push(format!(
                 "the helper programs in {place} are not run; {}",
-                advice_to_choose(listing)
+                advice_to_name_directory(listing)
             ));
         }
     }
@@ -388,7 +391,7 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
         problem,
         flags,
         is_package,
-        has_own_rules,
+        has_defining_helpers,
         ignores_helpers: false,
         lacks_its_interactor: false,
         notes,
@@ -412,7 +415,7 @@ fn apply_case_settings(cases: &mut CaseSpec, config: &Config) -> Result<()> {
     Ok(())
 }
 
-fn advice_to_choose(listing: &Listing) -> String {
+fn advice_to_name_directory(listing: &Listing) -> String {
     let directory = escape::text(shell::quote(&path_to_name(listing.directory())));
     format!("to use everything in that directory, give `-p {directory}`")
 }

@@ -134,7 +134,7 @@ pub(super) fn game(flags: &ProblemArgs) -> ProblemKind {
 /// Applies `--strict`, under which it is an error if a validator cannot run on this machine, or if
 /// the cases of a package have not been generated.
 pub(super) fn apply_strict(problem: &mut ProblemSpec) {
-    problem.run_flags.push("--strict".into());
+    problem.run_only_flags.push("--strict".into());
     let mut all_helpers: Vec<_> =
         problem.validator_tests.iter_mut().map(|group| &mut group.helpers).collect();
     if let ProblemKind::External(helpers) = &mut problem.kind {

@@ -40,7 +40,7 @@ impl Resolver<'_> {
         let Some(repeats) = args.repeat.or(self.settings.config.repeat) else { return };
         if !problem.solutions.is_empty() {
             problem.repeats = repeats;
-            problem.run_flags.extend(["--repeat".into(), repeats.to_string().into()]);
+            problem.run_only_flags.extend(["--repeat".into(), repeats.to_string().into()]);
         } else if args.repeat.is_some() && problem.origin.is_none() {
             self.warn_ignored("repeat", "it applies to solutions, and there is none");
         }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::choose::{Search, number_of};
+use super::choose::{ProblemLookup, number_of};
 use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
 use super::resolver::Resolver;
 use crate::os;
@@ -57,13 +57,13 @@ struct Pending {
     cases_of: Option<Rc<ProblemDirectory>>,
 }
 
-pub(super) struct Searcher<'a> {
+pub(super) struct RepositorySearch<'a> {
     pub resolver: &'a Resolver<'a>,
     pub library: Option<&'a Path>,
     pub typed: TypedFlags<'a>,
 }
 
-impl Searcher<'_> {
+impl RepositorySearch<'_> {
     /// Searches `roots` and everything below them.
     pub fn search(&self, roots: &[PathBuf]) -> Repository {
         let mut repository = Repository::default();
@@ -233,8 +233,8 @@ impl Searcher<'_> {
             matches!(number, NumberedProblem::Directory(path)
                 if canonical_path(path) == canonical_path(listing.directory()))
         };
-        let search = Search { library: self.library, looks_at_solution: true };
-        number_of(solution, search).filter(|number| !is_this_directory(number))
+        let lookup = ProblemLookup { library: self.library, looks_at_solution: true };
+        number_of(solution, lookup).filter(|number| !is_this_directory(number))
     }
 
     fn add_sources_among_cases(

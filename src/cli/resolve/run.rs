@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::boards;
-use super::choose::{Chosen, Search};
+use super::choose::{ChosenProblems, ProblemLookup};
 use super::directory::{ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
 use super::problem::{apply_strict, named_paths, with_settings};
 use super::reports::ONLY_NAMES;
@@ -25,7 +25,7 @@ use crate::suite::{BUILTIN_PREFIX, remove_source_paths};
 use crate::text::{escape, path_to_name, shell};
 
 /// The command line of `run`, with its PATHs separated into cases and solutions.
-struct RunRequest<'a> {
+struct RunCommandLine<'a> {
     args: &'a RunArgs,
     typed_cases: Vec<PathBuf>,
     cases_from_settings: Vec<PathBuf>,
@@ -34,7 +34,7 @@ struct RunRequest<'a> {
     named: NamedSolutions,
 }
 
-impl RunRequest<'_> {
+impl RunCommandLine<'_> {
     fn typed_flags(&self) -> TypedFlags<'_> {
         let RunArgs { problem, solution, cases, .. } = self.args;
         TypedFlags { problem: Some(problem), limits: &solution.limits, layouts: &cases.layouts }
@@ -44,23 +44,23 @@ impl RunRequest<'_> {
 impl Resolver<'_> {
     pub fn run(&self, args: &RunArgs) -> Result<RunSpec> {
         let config = &self.settings.config;
-        let request = self.read_paths(args)?;
+        let line = self.read_paths(args)?;
         let problem_flags = with_settings(&args.problem, config);
 
-        let Chosen { mut problems, remaining } = self.problems_of_solutions(&request)?;
+        let ChosenProblems { mut problems, remaining } = self.problems_of_solutions(&line)?;
         if problems.is_empty() || !remaining.is_empty() {
             match &problem_flags.package {
-                Some(path) => problems.extend(self.problems_in(path, &remaining, &request)?),
-                None => problems.push(self.problem_from_flags(&remaining, &request)?),
+                Some(path) => problems.extend(self.problems_in(path, &remaining, &line)?),
+                None => problems.push(self.problem_from_flags(&remaining, &line)?),
             }
         }
 
         let known_failures = self.known_failures(&args.known_failure, &problems)?;
         let is_strict = args.strict || config.strict;
-        let mut input_files = [request.named.paths(), named_paths(&problem_flags)].concat();
+        let mut input_files = [line.named.paths(), named_paths(&problem_flags)].concat();
         for problem in &mut problems {
             if problem.origin.is_some() {
-                self.apply_paths(&mut problem.cases, &request.typed_cases, &[]);
+                self.apply_paths(&mut problem.cases, &line.typed_cases, &[]);
                 self.drop_unused_generators(problem, Some(&args.problem));
             }
             self.apply_name_flags(&mut problem.cases, &args.cases);
@@ -76,7 +76,7 @@ impl Resolver<'_> {
             self.warn_if_checker_decides(&args.problem, &problem_flags);
         }
 
-        let view = choose_view(&request.named, &problems);
+        let view = choose_view(&line.named, &problems);
         let baseline = flag_or_setting(&args.baseline, &config.baseline);
         ensure!(baseline.is_none() || !view.is_table(), "--baseline takes one solution");
         if args.list {
@@ -88,7 +88,7 @@ impl Resolver<'_> {
         Ok(RunSpec {
             problems,
             excluded_solutions: 0,
-            not_judged: request.named.not_judged,
+            not_judged: line.named.not_judged,
             jobs: self.jobs(&args.cases.jobs),
             strictness: if is_strict { Strictness::Strict } else { Strictness::Lenient },
             max_failures: self.max_failures(&args.runs),
@@ -98,7 +98,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn read_paths<'a>(&self, args: &'a RunArgs) -> Result<RunRequest<'a>> {
+    fn read_paths<'a>(&self, args: &'a RunArgs) -> Result<RunCommandLine<'a>> {
         let mut typed_cases = args.cases.paths.clone();
         let mut cases_from_settings = self.settings.config.paths.clone();
         // In a problem directory, a program that prints one input also names that case.
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             if args.cases.paths.is_empty() { &mut cases_from_settings } else { &mut typed_cases };
         let bare_sources = remove_source_paths(paths_in_effect, |path| self.is_source_file(path));
         typed_cases.extend(generated_cases);
-        Ok(RunRequest {
+        Ok(RunCommandLine {
             args,
             typed_cases,
             cases_from_settings,
@@ -126,19 +126,19 @@ impl Resolver<'_> {
     }
 
     /// Chooses problems for the solutions, unless the command line says which cases to use.
-    fn problems_of_solutions(&self, request: &RunRequest) -> Result<Chosen> {
-        let RunRequest { args, named, .. } = request;
-        let names_cases = !request.typed_cases.is_empty() || args.problem.package.is_some();
+    fn problems_of_solutions(&self, line: &RunCommandLine) -> Result<ChosenProblems> {
+        let RunCommandLine { args, named, .. } = line;
+        let names_cases = !line.typed_cases.is_empty() || args.problem.package.is_some();
         if names_cases || named.sources.is_empty() {
             if args.library.library.is_some() {
                 self.warn_ignored("library", "it needs a solution, and no PATH or --package");
             }
-            return Ok(Chosen { problems: Vec::new(), remaining: named.sources.clone() });
+            return Ok(ChosenProblems { problems: Vec::new(), remaining: named.sources.clone() });
         }
         let library = self.library(&args.library)?;
-        let looks_at_solution = request.has_bare_source && !self.has_default_cases();
-        let search = Search { library: library.as_deref(), looks_at_solution };
-        self.choose_problems(named, search, request.typed_flags())
+        let looks_at_solution = line.has_bare_source && !self.has_default_cases();
+        let lookup = ProblemLookup { library: library.as_deref(), looks_at_solution };
+        self.choose_problems(named, lookup, line.typed_flags())
     }
 
     /// Returns the problems for judging `sources` on a problem directory, or its own solutions if
@@ -147,12 +147,12 @@ impl Resolver<'_> {
         &self,
         path: &Path,
         sources: &[Source],
-        request: &RunRequest,
+        line: &RunCommandLine,
     ) -> Result<Vec<ProblemSpec>> {
-        let typed = request.typed_flags();
-        let directory = self.open_chosen_directory(path)?;
+        let typed = line.typed_flags();
+        let directory = self.open_named_directory(path)?;
         let mut solutions: Vec<SolutionSpec> =
-            sources.iter().map(|source| request.named.spec_of(source, true)).collect();
+            sources.iter().map(|source| line.named.spec_of(source, true)).collect();
         if solutions.is_empty() {
             let own = self.own_solutions(&directory, typed).with_context(|| cannot_judge(path))?;
             for NotJudged { path, reason } in own.not_judged {
@@ -169,19 +169,15 @@ impl Resolver<'_> {
             }
         }
         if solutions.is_empty() {
-            let problem = self.chosen_problem(&directory, None, typed)?;
-            ensure!(
-                request.args.list,
-                "{} has no solutions: {NAME_A_SOLUTION}",
-                escape::path(path)
-            );
+            let problem = self.require_problem(&directory, None, typed)?;
+            ensure!(line.args.list, "{} has no solutions: {NAME_A_SOLUTION}", escape::path(path));
             return Ok(vec![problem]);
         }
 
         let with_key = |solution: SolutionSpec| (directory.cph_source(&solution.source), solution);
         let mut problems = Vec::new();
         for (_, solutions) in group_solutions(solutions.into_iter().map(with_key)) {
-            let problem = self.chosen_problem(&directory, solutions[0].source.path(), typed)?;
+            let problem = self.require_problem(&directory, solutions[0].source.path(), typed)?;
             problems.push(ProblemSpec { solutions, ..problem });
         }
         Ok(problems)
@@ -204,21 +200,21 @@ impl Resolver<'_> {
     }
 
     /// Returns the problem that only flags, settings and defaults describe.
-    fn problem_from_flags(&self, sources: &[Source], request: &RunRequest) -> Result<ProblemSpec> {
-        let args = request.args;
+    fn problem_from_flags(&self, sources: &[Source], line: &RunCommandLine) -> Result<ProblemSpec> {
+        let args = line.args;
         let flags = self.problem_flags(&args.problem, UnusedFlags::RUN);
         let limits = limits_with_settings(&args.solution.limits, &self.settings.config);
         let mut problem = self.described_problem(&flags);
         problem.solutions =
-            sources.iter().map(|source| request.named.spec_of(source, false)).collect();
+            sources.iter().map(|source| line.named.spec_of(source, false)).collect();
         if sources.is_empty() {
             self.check_run_without_solution(args, &flags)?;
         }
         apply_limits_and_build_flags(&mut problem, &limits)?;
         problem.cases.layouts = self.layouts(&args.cases.layouts);
-        self.apply_paths(&mut problem.cases, &request.typed_cases, &request.cases_from_settings);
-        if flags.describes_the_game() && request.typed_cases.is_empty() {
-            self.offer_builtin_cases(&mut problem, request)?;
+        self.apply_paths(&mut problem.cases, &line.typed_cases, &line.cases_from_settings);
+        if flags.describes_the_game() && line.typed_cases.is_empty() {
+            self.offer_builtin_cases(&mut problem, line)?;
         }
 
         let mut rerun_flags = RerunFlags::new(self.settings, &problem.cases.layouts);
@@ -253,13 +249,13 @@ impl Resolver<'_> {
 
     /// Gives a bare source the built-in cases if the user has no cases at all. Otherwise it says how
     /// to get them, where that helps.
-    fn offer_builtin_cases(&self, problem: &mut ProblemSpec, request: &RunRequest) -> Result<()> {
+    fn offer_builtin_cases(&self, problem: &mut ProblemSpec, line: &RunCommandLine) -> Result<()> {
         let no_cases = format!("there is no `{DEFAULT_CASES_DIR}` directory here");
         let user_has_cases =
-            !request.cases_from_settings.is_empty() || self.environment.has_cases_directory;
+            !line.cases_from_settings.is_empty() || self.environment.has_cases_directory;
         let first_solution = problem.solutions.iter().find_map(|solution| solution.source.path());
 
-        match (user_has_cases, request.has_bare_source, first_solution) {
+        match (user_has_cases, line.has_bare_source, first_solution) {
             (true, true, solution) => {
                 if let Some(solution) = solution {
                     self.note_pairs_beside(solution, &problem.cases);
@@ -280,10 +276,10 @@ impl Resolver<'_> {
                 self.note(format!("{no_cases}, so the built-in cases are used"));
                 problem.cases.paths = vec![BUILTIN_PREFIX.into()];
                 problem.cases.has_default_path = false;
-                problem.is_a_guess = true;
+                problem.assumes_the_game = true;
             }
             (false, false, Some(path)) => {
-                let advice = match request.named.single() {
+                let advice = match line.named.single() {
                     Some(_) => format!("write `snakejudge {}`", shell::quote(&path_to_name(path))),
                     None => format!("give `{BUILTIN_PREFIX}` as the PATH"),
                 };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::choose::Search;
+use super::choose::ProblemLookup;
 use super::directory::TypedFlags;
 use super::problem::with_settings;
 use super::resolver::Resolver;
@@ -112,14 +112,14 @@ impl Resolver<'_> {
         if may_choose && args.problem.package.is_none() && flags.generator.is_none() {
             let library = self.library(&args.library)?;
             let looks_at_solution = case.is_none() && !self.has_default_cases();
-            let search = Search { library: library.as_deref(), looks_at_solution };
-            problem = self.choose_problems(named, search, typed)?.problems.pop();
+            let lookup = ProblemLookup { library: library.as_deref(), looks_at_solution };
+            problem = self.choose_problems(named, lookup, typed)?.problems.pop();
         } else if args.library.library.is_some() {
             self.warn_ignored("library", "a package or a generator describes the problem");
         }
         if let (None, Some(path)) = (&problem, &flags.package) {
             let chosen =
-                self.chosen_problem(&self.open_chosen_directory(path)?, source.path(), typed)?;
+                self.require_problem(&self.open_named_directory(path)?, source.path(), typed)?;
             problem = Some(ProblemSpec { solutions: vec![named.spec_of(source, true)], ..chosen });
         }
         if problem.is_some() {

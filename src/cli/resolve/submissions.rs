@@ -43,18 +43,18 @@ pub(super) struct SubmissionSearch<'a> {
     /// The files that are parts of solutions.
     libraries: Vec<PathBuf>,
     /// The subdirectories and archives that hold no solution, but are not empty submissions.
-    explained: HashSet<PathBuf>,
+    non_submissions: HashSet<PathBuf>,
     totals: UnpackedTotals,
 }
 
 /// Where a search is: on disk, or in the temporary directory of an archive.
 #[derive(Clone, Default)]
-struct Place {
+struct SearchLocation {
     archive: Option<Arc<UnpackedArchive>>,
     depth: usize,
 }
 
-impl Place {
+impl SearchLocation {
     /// Returns the path by which the user knows `path`.
     fn name_of(&self, path: &Path) -> PathBuf {
         match &self.archive {
@@ -79,7 +79,7 @@ impl<'a> SubmissionSearch<'a> {
             sources: Vec::new(),
             not_judged: Vec::new(),
             libraries: Vec::new(),
-            explained: HashSet::new(),
+            non_submissions: HashSet::new(),
             totals: UnpackedTotals::default(),
         }
     }
@@ -89,142 +89,147 @@ impl<'a> SubmissionSearch<'a> {
     ///
     /// `all_paths` are all those that the user gave.
     pub fn add(&mut self, typed: &Path, all_paths: &[PathBuf]) -> Result<bool> {
-        let (place, path) = self.locate(typed)?;
+        let (location, path) = self.locate(typed)?;
         let first_source = self.sources.len();
         if path.is_dir() {
-            self.search_class(&place, &path)?;
+            self.search_class(&location, &path)?;
         } else if is_zip(&path) {
-            if let Some(inside) = self.open(&place, &path)? {
+            if let Some(inside) = self.open(&location, &path)? {
                 let is_named =
                     |copy: PathBuf| all_paths.iter().any(|other| copy.starts_with(other));
                 if self.extracted_copy(&path, &inside).is_some_and(is_named) {
-                    self.add_extracted(&place, &path);
+                    self.add_extracted(&location, &path);
                 } else {
                     self.search_class(&inside, root_of(&inside))?;
                 }
-                self.note_cases(&inside, root_of(&inside));
+                self.exclude_if_it_has_cases(&inside, root_of(&inside));
             }
         } else {
-            let is_on_disk = place.archive.is_none();
-            self.sources.push(if is_on_disk { Source::Path(path) } else { place.source(&path) });
+            let is_on_disk = location.archive.is_none();
+            self.sources.push(if is_on_disk { Source::Path(path) } else { location.source(&path) });
             return Ok(false);
         }
         if self.sources.len() == first_source {
-            self.add_row_if_missing(&place, &path);
+            self.add_row_if_missing(&location, &path);
         }
         Ok(true)
     }
 
     /// Unpacks the archives that a path leads through, and returns where it ends.
-    fn locate(&mut self, typed: &Path) -> Result<(Place, PathBuf)> {
-        let mut place = Place::default();
+    fn locate(&mut self, typed: &Path) -> Result<(SearchLocation, PathBuf)> {
+        let mut location = SearchLocation::default();
         let mut path = typed.to_owned();
         while let Err(error) = path.metadata() {
             let Some(zip) = path.ancestors().find(|path| is_zip(path) && path.is_file()) else {
                 bail!(describe_path_error(typed, &error));
             };
-            place = self
-                .unpack(&place, zip)
-                .with_context(|| format!("cannot open {}", escape::path(&place.name_of(zip))))?;
-            path = root_of(&place).join(path.strip_prefix(zip)?);
+            location = self
+                .unpack(&location, zip)
+                .with_context(|| format!("cannot open {}", escape::path(&location.name_of(zip))))?;
+            path = root_of(&location).join(path.strip_prefix(zip)?);
         }
-        Ok((place, path))
+        Ok((location, path))
     }
 
     /// Searches a directory, and adds a row for each submission in it that has no solution.
-    fn search_class(&mut self, place: &Place, directory: &Path) -> Result<()> {
+    fn search_class(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
         let entries = list(directory).with_context(|| {
-            format!("cannot list all the files in {}", escape::path(&place.name_of(directory)))
+            format!("cannot list all the files in {}", escape::path(&location.name_of(directory)))
         })?;
-        self.search(place, directory)?;
+        self.search(location, directory)?;
         for entry in entries.iter().filter(|entry| entry.is_dir() || is_zip(entry)) {
-            self.add_row_if_missing(place, entry);
+            self.add_row_if_missing(location, entry);
         }
         Ok(())
     }
 
-    fn search(&mut self, place: &Place, directory: &Path) -> Result<()> {
+    fn search(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
         let mut files = Vec::new();
-        self.collect_files(place, directory, &mut files);
-        for member in place.archive.iter().flat_map(|archive| &archive.omitted) {
+        self.collect_files(location, directory, &mut files);
+        for member in location.archive.iter().flat_map(|archive| &archive.omitted) {
             if member.path.starts_with(directory) {
-                self.leave_out(place, &member.path, member.reason);
+                self.leave_out(location, &member.path, member.reason);
             }
         }
 
         for (path, source_use) in files.iter().zip(classify_sources(&files)) {
             if source_use == SourceUse::Library {
-                self.libraries.push(place.name_of(path));
+                self.libraries.push(location.name_of(path));
             } else if self.is_source(path) {
-                self.sources.push(place.source(path));
+                self.sources.push(location.source(path));
             } else if !is_zip(path) {
                 let reason = self.reason_not_to_judge(path);
-                self.leave_out(place, path, &reason);
-            } else if let Some(inside) = self.open(place, path)? {
+                self.leave_out(location, path, &reason);
+            } else if let Some(inside) = self.open(location, path)? {
                 if self.extracted_copy(path, &inside).is_some() {
-                    self.add_extracted(place, path);
+                    self.add_extracted(location, path);
                 } else {
                     self.search(&inside, root_of(&inside))?;
-                    self.note_cases(&inside, root_of(&inside));
+                    self.exclude_if_it_has_cases(&inside, root_of(&inside));
                 }
             }
         }
         Ok(())
     }
 
-    fn collect_files(&mut self, place: &Place, directory: &Path, files: &mut Vec<PathBuf>) {
+    fn collect_files(
+        &mut self,
+        location: &SearchLocation,
+        directory: &Path,
+        files: &mut Vec<PathBuf>,
+    ) {
         let entries = match list(directory) {
             Ok(entries) => entries,
             Err(error) => {
-                return self.leave_out(place, directory, &format!("it cannot be read: {error}"));
+                return self.leave_out(location, directory, &format!("it cannot be read: {error}"));
             }
         };
         for path in entries {
             if !path.is_dir() {
                 files.push(path);
             } else if path.is_symlink() {
-                self.leave_out(place, &path, "it is a symbolic link to a directory");
+                self.leave_out(location, &path, "it is a symbolic link to a directory");
             } else if is_generated(&path) {
-                self.leave_out(place, &path, "it holds generated or installed files");
-                self.explained.insert(place.name_of(&path));
+                self.leave_out(location, &path, "it holds generated or installed files");
+                self.non_submissions.insert(location.name_of(&path));
             } else {
-                self.collect_files(place, &path, files);
+                self.collect_files(location, &path, files);
             }
         }
     }
 
     /// Unpacks an archive. If it is at fault, it is listed as not judged and the result is `None`.
-    fn open(&mut self, place: &Place, zip: &Path) -> Result<Option<Place>> {
-        match self.unpack(place, zip) {
+    fn open(&mut self, location: &SearchLocation, zip: &Path) -> Result<Option<SearchLocation>> {
+        match self.unpack(location, zip) {
             Ok(inside) => Ok(Some(inside)),
             Err(error) if error.is::<MachineError>() => Err(error),
             Err(error) => {
-                self.leave_out(place, zip, &error.to_string());
+                self.leave_out(location, zip, &error.to_string());
                 Ok(None)
             }
         }
     }
 
-    fn unpack(&mut self, place: &Place, zip: &Path) -> Result<Place> {
-        match place.depth {
+    fn unpack(&mut self, location: &SearchLocation, zip: &Path) -> Result<SearchLocation> {
+        match location.depth {
             0 => self.totals = UnpackedTotals::default(),
             MAX_ARCHIVE_DEPTH => bail!("it is inside {MAX_ARCHIVE_DEPTH} other archives"),
             _ => {}
         }
-        let name = place.name_of(zip);
+        let name = location.name_of(zip);
         let archive = UnpackedArchive::unpack(zip, &name, self.languages, &mut self.totals)?;
-        Ok(Place { archive: Some(Arc::new(archive)), depth: place.depth + 1 })
+        Ok(SearchLocation { archive: Some(Arc::new(archive)), depth: location.depth + 1 })
     }
 
     /// Returns one of the extracted files, if an archive has been extracted beside itself.
     ///
     /// In a directory with the archive's name, the names of the files decide, because a teacher may
     /// have edited them. Anywhere else they could be another student's, so their contents decide.
-    fn extracted_copy(&self, zip: &Path, inside: &Place) -> Option<PathBuf> {
+    fn extracted_copy(&self, zip: &Path, inside: &SearchLocation) -> Option<PathBuf> {
         let files_in = |directory: &Path| {
             let mut files = Vec::new();
             let mut search = SubmissionSearch::new(self.languages, self.layouts);
-            search.collect_files(&Place::default(), directory, &mut files);
+            search.collect_files(&SearchLocation::default(), directory, &mut files);
             files
         };
         let mut members = files_in(root_of(inside));
@@ -246,14 +251,14 @@ impl<'a> SubmissionSearch<'a> {
         copies.or_else(|| members.iter().map(by_contents).collect())?.pop()
     }
 
-    fn add_extracted(&mut self, place: &Place, zip: &Path) {
-        self.leave_out(place, zip, "it has been extracted beside itself");
-        self.explained.insert(place.name_of(zip));
+    fn add_extracted(&mut self, location: &SearchLocation, zip: &Path) {
+        self.leave_out(location, zip, "it has been extracted beside itself");
+        self.non_submissions.insert(location.name_of(zip));
     }
 
     /// Adds a row for a directory or an archive, unless it has a solution or a case.
-    fn add_row_if_missing(&mut self, place: &Place, path: &Path) {
-        let name = place.name_of(path);
+    fn add_row_if_missing(&mut self, location: &SearchLocation, path: &Path) {
+        let name = location.name_of(path);
         let solutions = self.sources.iter().filter_map(Source::path);
         if solutions
             .chain(self.libraries.iter().map(PathBuf::as_path))
@@ -261,8 +266,8 @@ impl<'a> SubmissionSearch<'a> {
         {
             return;
         }
-        self.note_cases(place, path);
-        if self.explained.contains(&name) {
+        self.exclude_if_it_has_cases(location, path);
+        if self.non_submissions.contains(&name) {
             return;
         }
 
@@ -283,7 +288,7 @@ impl<'a> SubmissionSearch<'a> {
     }
 
     /// Records that a directory is no submission if it holds a whole case.
-    fn note_cases(&mut self, place: &Place, directory: &Path) {
+    fn exclude_if_it_has_cases(&mut self, location: &SearchLocation, directory: &Path) {
         let cases = CaseSpec {
             paths: vec![directory.into()],
             layouts: self.layouts.to_vec(),
@@ -292,12 +297,12 @@ impl<'a> SubmissionSearch<'a> {
         let is_whole = |case: Case| matches!(case, Case::Pair { .. });
         if directory.is_dir() && boards::list(&cases).is_ok_and(|suite| suite.cases().any(is_whole))
         {
-            self.explained.insert(place.name_of(directory));
+            self.non_submissions.insert(location.name_of(directory));
         }
     }
 
-    fn leave_out(&mut self, place: &Place, path: &Path, reason: &str) {
-        self.not_judged.push(NotJudged { path: place.name_of(path), reason: reason.into() });
+    fn leave_out(&mut self, location: &SearchLocation, path: &Path, reason: &str) {
+        self.not_judged.push(NotJudged { path: location.name_of(path), reason: reason.into() });
     }
 
     fn is_source(&self, path: &Path) -> bool {
@@ -322,9 +327,9 @@ impl<'a> SubmissionSearch<'a> {
     }
 }
 
-/// Returns the temporary directory of the archive that `place` is in.
-fn root_of(place: &Place) -> &Path {
-    place.archive.as_ref().map_or(Path::new("."), |archive| archive.directory())
+/// Returns the temporary directory of the archive that `location` is in.
+fn root_of(location: &SearchLocation) -> &Path {
+    location.archive.as_ref().map_or(Path::new("."), |archive| archive.directory())
 }
 
 /// Returns the sorted paths of the entries of a directory that are not hidden.

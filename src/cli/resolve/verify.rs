@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::cases::name_parts;
 use super::directory::TypedFlags;
 use super::problem::apply_strict;
-use super::repository::{Group, Repository, Searcher};
+use super::repository::{Group, Repository, RepositorySearch};
 use super::resolver::Resolver;
 use super::solutions::MAX_LISTED_FILES;
 use crate::cli::args::{LayoutArgs, VerifyArgs};
@@ -89,7 +89,7 @@ impl Resolver<'_> {
             );
         }
         let library = self.library(&args.library)?;
-        let searcher = Searcher { resolver: self, library: library.as_deref(), typed };
+        let searcher = RepositorySearch { resolver: self, library: library.as_deref(), typed };
         let mut repository = searcher.search(roots);
         if repository.groups.is_empty() {
             bail!(nothing_to_judge(roots, &repository.not_judged));
@@ -138,7 +138,7 @@ impl Resolver<'_> {
         let path = solutions[0].source.path().unwrap_or(Path::new(""));
         let problem = match &number {
             Some(number) => self.numbered_problem(number, &directory, path, typed),
-            None => self.chosen_problem(&directory, Some(path), typed),
+            None => self.require_problem(&directory, Some(path), typed),
         };
         match problem {
             Ok(problem) => ProblemSpec { solutions, ..problem },

@@ -17,7 +17,7 @@ pub type CandidateTest<'a> = dyn Fn(&[u8]) -> Result<Option<Trial>> + Sync + 'a;
 
 /// What is known about one candidate.
 #[derive(Default)]
-enum Record {
+enum CandidateRecord {
     #[default]
     Untried,
     Useless,
@@ -32,7 +32,7 @@ enum Record {
 #[derive(Default)]
 pub struct CandidateLog {
     /// The key is a hash of the text. A record is locked while its candidate runs.
-    records: Mutex<HashMap<u64, Arc<Mutex<Record>>>>,
+    records: Mutex<HashMap<u64, Arc<Mutex<CandidateRecord>>>>,
     /// The keys of the records that hold a trial.
     failing: Mutex<Vec<u64>>,
 }
@@ -48,7 +48,7 @@ impl CandidateLog {
         on_tried: &mut (dyn FnMut() + Send),
     ) -> Result<Option<Match>> {
         let first_failing = AtomicUsize::new(usize::MAX);
-        let attempt = |(): &mut (), index: usize| -> Result<Option<Attempt>> {
+        let attempt = |(): &mut (), index: usize| -> Result<Option<CandidateResult>> {
             if index > first_failing.load(SeqCst) || runner.is_cancelled() {
                 return Ok(None);
             }
@@ -59,12 +59,12 @@ impl CandidateLog {
             }
             Ok(Some(attempt))
         };
-        let consume = |index, attempt: Result<Option<Attempt>>| {
-            if matches!(attempt, Ok(Some(Attempt { is_new: true, .. }))) {
+        let consume = |index, attempt: Result<Option<CandidateResult>>| {
+            if matches!(attempt, Ok(Some(CandidateResult { is_new: true, .. }))) {
                 on_tried();
             }
             match attempt {
-                Ok(Some(Attempt { trial: Some(trial), .. })) => {
+                Ok(Some(CandidateResult { trial: Some(trial), .. })) => {
                     ControlFlow::Break(Ok(Some(Match { index, trial })))
                 }
                 // Cancelling also stops helper programs, and that is not an error to report.
@@ -81,25 +81,25 @@ impl CandidateLog {
         Ok(found)
     }
 
-    fn try_once(&self, text: &[u8], test: &CandidateTest) -> Result<Attempt> {
+    fn try_once(&self, text: &[u8], test: &CandidateTest) -> Result<CandidateResult> {
         let key = hash_of(text);
         let record = lock(&self.records).entry(key).or_default().clone();
         let mut record = lock(&record);
-        let is_new = matches!(*record, Record::Untried);
+        let is_new = matches!(*record, CandidateRecord::Untried);
         if is_new {
             *record = match test(text)? {
                 Some(trial) => {
                     lock(&self.failing).push(key);
-                    Record::Fails(Box::new(trial))
+                    CandidateRecord::Fails(Box::new(trial))
                 }
-                None => Record::Useless,
+                None => CandidateRecord::Useless,
             };
         }
         let trial = match &*record {
-            Record::Fails(trial) => Some(Trial::clone(trial)),
-            Record::Untried | Record::Useless => None,
+            CandidateRecord::Fails(trial) => Some(Trial::clone(trial)),
+            CandidateRecord::Untried | CandidateRecord::Useless => None,
         };
-        Ok(Attempt { trial, is_new })
+        Ok(CandidateResult { trial, is_new })
     }
 
     /// Frees the trials that are no simpler than `best`, because they can never be kept.
@@ -108,9 +108,9 @@ impl CandidateLog {
         lock(&self.failing).retain(|key| {
             let mut record = lock(&records[key]);
             let is_useful =
-                matches!(&*record, Record::Fails(trial) if is_simpler(&trial.input, best));
+                matches!(&*record, CandidateRecord::Fails(trial) if is_simpler(&trial.input, best));
             if !is_useful {
-                *record = Record::Useless;
+                *record = CandidateRecord::Useless;
             }
             is_useful
         });
@@ -118,7 +118,7 @@ impl CandidateLog {
 }
 
 /// What became of one candidate of a list.
-struct Attempt {
+struct CandidateResult {
     trial: Option<Trial>,
     /// Whether it had not been tried before.
     is_new: bool,

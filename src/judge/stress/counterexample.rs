@@ -148,7 +148,7 @@ pub fn stress(
             None
         }
         (Some(failure), Some(shrinker)) => {
-            Some(shrink(&mut searcher, shrinker, failure.trial, options.time)?)
+            Some(shrink_with_own_shrinker(&mut searcher, shrinker, failure.trial, options.time)?)
         }
         (Some(Match { index, trial }), None) => {
             // A checker that needs no answer has judged a generated input. For a stored case, it
@@ -157,7 +157,9 @@ pub fn stress(
                 problem.has_reference() || problem.is_interactive() || index >= cases.len();
             let next_index = (index + 1).saturating_sub(cases.len());
             Some(match (problem.has_validator(), can_check) {
-                (true, true) => shrink_text(&searcher, trial, options.time, &mut on_progress)?,
+                (true, true) => {
+                    shrink_with_validator(&searcher, trial, options.time, &mut on_progress)?
+                }
                 (true, false) => find_shortest(
                     &mut searcher,
                     trial,
@@ -188,7 +190,7 @@ fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Resu
 }
 
 /// Shrinks a failing input for at most `time`, with the help of the problem's validator.
-fn shrink_text(
+fn shrink_with_validator(
     searcher: &Searcher,
     failure: Trial,
     time: Duration,
@@ -243,7 +245,7 @@ fn find_shortest(
 }
 
 /// Shrinks a failing input for at most `time`, keeping its verdict.
-fn shrink(
+fn shrink_with_own_shrinker(
     searcher: &mut Searcher,
     shrinker: &dyn Shrinker,
     mut trial: Trial,

@@ -90,7 +90,7 @@ impl From<GeneratedInput> for Candidate {
 }
 
 /// Returns the input at an index, or `None` if the search should pass over that index.
-pub type InputSource<'a> = dyn Fn(usize) -> Result<Option<Candidate>> + Sync + 'a;
+pub type CandidateSource<'a> = dyn Fn(usize) -> Result<Option<Candidate>> + Sync + 'a;
 
 /// Decides whether an outcome is the one that a search is looking for. It sees outcomes in order.
 pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
@@ -99,7 +99,7 @@ pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
 pub type TrialTest<'a> = dyn FnMut(&Trial) -> bool + Send + 'a;
 
 /// What became of one index of a search.
-enum Attempt {
+enum InputResult {
     Ran(Box<Trial>),
     NoInput,
     OutOfTime,
@@ -133,7 +133,7 @@ impl Searcher<'_> {
     pub fn search(
         &mut self,
         count: usize,
-        input_at: &InputSource,
+        input_at: &CandidateSource,
         deadline: Deadline,
         is_match: &mut TrialTest,
     ) -> Result<Option<Match>> {
@@ -146,19 +146,19 @@ impl Searcher<'_> {
         let attempt = |(): &mut (), index| {
             // The first input always runs, so that "no counterexample" rests on at least one run.
             if index > 0 && Instant::now() >= end {
-                return Ok(Attempt::OutOfTime);
+                return Ok(InputResult::OutOfTime);
             }
             match input_at(index)? {
                 Some(candidate) => try_input(problem, solution, &candidate),
-                None => Ok(Attempt::NoInput),
+                None => Ok(InputResult::NoInput),
             }
         };
 
         let result =
             self.workers.run_in_order(count, ItemCost::ProgramRun, attempt, |index, attempt| {
                 let result = match attempt {
-                    Ok(Attempt::NoInput) => return ControlFlow::Continue(()),
-                    Ok(Attempt::Ran(trial)) => {
+                    Ok(InputResult::NoInput) => return ControlFlow::Continue(()),
+                    Ok(InputResult::Ran(trial)) => {
                         if let Some(diagnosis) = &mut self.diagnosis {
                             record(&mut **diagnosis, &trial.outcome);
                         }
@@ -170,7 +170,7 @@ impl Searcher<'_> {
                         }
                         Ok(Some(Match { index, trial: *trial }))
                     }
-                    Ok(Attempt::OutOfTime) => Ok(None),
+                    Ok(InputResult::OutOfTime) => Ok(None),
                     Err(error) => Err(error),
                 };
                 // The runs on later inputs are no longer needed.
@@ -199,7 +199,7 @@ fn try_input(
     problem: &dyn Problem,
     solution: SolutionRunner,
     candidate: &Candidate,
-) -> Result<Attempt> {
+) -> Result<InputResult> {
     let solved = match &candidate.expected {
         Some(expected) => {
             let input = problem.parse_input(candidate.text[..].into())?.value;
@@ -213,8 +213,8 @@ fn try_input(
     let outcome = solution.run_and_check(input, &solved.answer)?;
     match outcome.verdict {
         Verdict::CheckerFailed(cause) => bail!(cause),
-        Verdict::Skipped => Ok(Attempt::OutOfTime),
-        _ => Ok(Attempt::Ran(Box::new(Trial {
+        Verdict::Skipped => Ok(InputResult::OutOfTime),
+        _ => Ok(InputResult::Ran(Box::new(Trial {
             generator_seed: candidate.generator_seed,
             ..Trial::new(input, solved.answer, outcome)?
         }))),

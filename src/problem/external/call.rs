@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{HelperOutput, last_words};
+use super::helper::{HelperOutput, end_as_one_line};
 use crate::os::{Content, ContentWriter};
 use crate::spec::Convention;
 use crate::suite::read_prefix;
@@ -134,7 +134,7 @@ impl Call<'_> {
     pub fn read_message(&self, result: &HelperOutput) -> String {
         if self.caller.convention == Convention::Kattis {
             let file = self.path.join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
-            let feedback = last_words(&read_prefix(&file, FEEDBACK_BYTES));
+            let feedback = end_as_one_line(&read_prefix(&file, FEEDBACK_BYTES));
             if !feedback.is_empty() {
                 return feedback;
             }

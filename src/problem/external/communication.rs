@@ -16,10 +16,10 @@ use crate::text::escape;
 pub enum Communication {
     Streams,
     Files(FileNames),
-    Interactive(Box<Interactor>),
+    Interactive(Box<InteractorProgram>),
 }
 
-pub struct Interactor {
+pub struct InteractorProgram {
     helper: Helper,
     caller: Caller,
     /// Whether a checker program reads what the interactor has written to `OUTPUT`.
@@ -32,7 +32,7 @@ impl Communication {
             Io::Streams => Communication::Streams,
             Io::Files(names) => Communication::Files(names.clone()),
             Io::Interactive { program, convention } => {
-                Communication::Interactive(Box::new(Interactor {
+                Communication::Interactive(Box::new(InteractorProgram {
                     helper: Helper::new("interactor", program, context),
                     caller: Caller::new(*convention),
                     has_checker: matches!(spec.checker, CheckerSpec::Programs { .. }),
@@ -88,7 +88,7 @@ fn run_with_files(
     Ok(Some(FinishedRun { execution, result: RunResult::Rejected(message) }))
 }
 
-impl Interactor {
+impl InteractorProgram {
     fn run(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
         let empty = &Content::EMPTY;
         let expected = run.expected.unwrap_or(empty);

@@ -72,7 +72,7 @@ fn search_lines(
 /// Finds what [`diagnostics`] finds, in a text that arrives in pieces. A line of more
 /// than [`MAX_QUOTED_FILE_BYTES`] is examined in parts, as if each were a line with that number.
 #[derive(Default)]
-pub struct Finder {
+pub struct DebrisFinder {
     /// The text that has not been searched yet.
     pending: String,
     /// The number of line endings before `pending`, or `None` if it is the start of the text.
@@ -80,7 +80,7 @@ pub struct Finder {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Finder {
+impl DebrisFinder {
     /// Takes the next piece of the text.
     pub fn push(&mut self, piece: &str) {
         self.pending += piece;

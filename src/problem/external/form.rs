@@ -39,7 +39,7 @@ pub fn prepare_stream<W: Write>(
 /// The counterpart of [`diagnostics`] that needs a constant amount of memory.
 fn stream_diagnostics(file: impl Read + Seek) -> io::Result<Vec<Diagnostic>> {
     let mut form = Form::default();
-    let mut finder = debris::Finder::default();
+    let mut finder = debris::DebrisFinder::default();
     let encoding = decode_stream(&mut Stream::new(file)?, |piece| {
         form.push(piece);
         if !form.has_nul {

@@ -52,11 +52,11 @@ pub struct Helper {
     /// Whether a program that is a directory starts among copies of its own files.
     starts_among_own_files: bool,
     context: Arc<HelperContext>,
-    build: OnceLock<Build>,
+    build: OnceLock<HelperBuild>,
 }
 
 /// How the build of a helper program ended.
-enum Build {
+enum HelperBuild {
     Succeeded(Box<Program>),
     /// The program is optional, and its toolchain is not installed.
     LeftOut,
@@ -118,23 +118,23 @@ impl Helper {
     /// Builds the program unless that has been done. Returns `None` if it is left out.
     pub fn build(&self) -> Result<Option<&Program>> {
         match self.build.get_or_init(|| self.run_build()) {
-            Build::Succeeded(program) => Ok(Some(program)),
-            Build::LeftOut => Ok(None),
-            Build::Failed(message) => bail!("{message}"),
+            HelperBuild::Succeeded(program) => Ok(Some(program)),
+            HelperBuild::LeftOut => Ok(None),
+            HelperBuild::Failed(message) => bail!("{message}"),
         }
     }
 
-    fn run_build(&self) -> Build {
+    fn run_build(&self) -> HelperBuild {
         let HelperContext { options, runner, warn, .. } = &*self.context;
         match options.prepare(&Source::Path(self.spec.path.clone()), LIMITS, runner) {
-            Ok(program) => Build::Succeeded(Box::new(program)),
+            Ok(program) => HelperBuild::Succeeded(Box::new(program)),
             Err(error) if self.is_optional && error.is::<MissingToolchain>() => {
                 let cause = error.root_cause().to_string();
                 let cause = cause.lines().next().unwrap_or_default();
                 warn(format!("{} is not run: {cause}", self.name()));
-                Build::LeftOut
+                HelperBuild::LeftOut
             }
-            Err(error) => Build::Failed(format!("{error:#}")),
+            Err(error) => HelperBuild::Failed(format!("{error:#}")),
         }
     }
 
@@ -262,7 +262,7 @@ impl Helper {
     pub fn failure(&self, cause: &str, stderr: &[u8]) -> HelperError {
         let role = self.role;
         let mut message = format!("the {role} {} failed: {cause}", self.name());
-        let error_text = last_words(stderr);
+        let error_text = end_as_one_line(stderr);
         if !error_text.is_empty() {
             message += &format!(": {error_text}");
         }
@@ -275,13 +275,13 @@ impl HelperOutput {
     /// Returns what the program printed on both streams as one line that is safe to print.
     pub fn message(&self) -> String {
         let stdout = self.stdout.prefix(MAX_BYTES_IN_MEMORY);
-        last_words(&[stdout.trim_ascii(), b" ", &self.stderr].concat())
+        end_as_one_line(&[stdout.trim_ascii(), b" ", &self.stderr].concat())
     }
 }
 
 /// Returns the end of `text` as one line that is safe to print. The end is kept because most
 /// language runtimes name the error last.
-pub fn last_words(text: &[u8]) -> String {
+pub fn end_as_one_line(text: &[u8]) -> String {
     let text = text.trim_ascii();
     let end = escape::last_bytes(text, QUOTED_BYTES);
     let words: Vec<&[u8]> =

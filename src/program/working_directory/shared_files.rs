@@ -30,7 +30,7 @@ const OWN_FILE_PREFIX: &str = ".snakejudge-";
 pub struct SharedFiles {
     scope: Scope,
     cases: Arc<CaseLocations>,
-    state: OnceLock<Mutex<State>>,
+    state: OnceLock<Mutex<WatchState>>,
 }
 
 enum Scope {
@@ -40,7 +40,7 @@ enum Scope {
     LinkTargets(Vec<PathBuf>),
 }
 
-struct State {
+struct WatchState {
     stamps: Stamps,
     last_write: Option<Write>,
 }
@@ -66,7 +66,7 @@ impl SharedFiles {
 
     /// Records the state of the files, unless that has been done. Call it before every run.
     pub fn start_watching(&self) {
-        self.state.get_or_init(|| Mutex::new(State { stamps: self.scan(), last_write: None }));
+        self.state.get_or_init(|| Mutex::new(WatchState { stamps: self.scan(), last_write: None }));
     }
 
     /// Describes a file that may have been written since `start`, if there is one.
@@ -87,7 +87,7 @@ impl SharedFiles {
         let stamps = self.scan();
         let description = describe_change(&state.stamps, &stamps);
         let write = Write { noticed_at: Instant::now(), description: description.clone() };
-        *state = State { stamps, last_write: Some(write) };
+        *state = WatchState { stamps, last_write: Some(write) };
         Some(description)
     }
 

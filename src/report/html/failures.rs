@@ -85,7 +85,7 @@ fn render_heading(row: Row, view: View) -> Markup {
         }
         @if let Some(error) = result.solution.build_error() {
             pre { (error) }
-        } @else if result.mismatch().is_some() || row.data.failures.is_empty() {
+        } @else if result.contradiction().is_some() || row.data.failures.is_empty() {
             div { (summary::explain_result(result).unwrap_or_default()) }
         }
         @for line in advice.lines() { div { (line) } }

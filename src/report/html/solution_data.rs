@@ -99,7 +99,7 @@ impl SolutionData {
 
     /// Marks the passes as unexpected if the solution failed although none of its cases did.
     pub fn finish(&mut self, result: &SolutionResult) {
-        if result.mismatch().is_none() || result.failed > 0 {
+        if result.contradiction().is_none() || result.failed > 0 {
             return;
         }
         let timed_statuses = self.slowest_cases.iter_mut().map(|case| &mut case.status);

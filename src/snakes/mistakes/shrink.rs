@@ -6,7 +6,7 @@ use snakejudge::Board;
 
 use super::builtin_boards::builtin_boards;
 use super::random_board::valid_board;
-use crate::problem::CandidateTest;
+use crate::problem::FindFailingInput;
 use crate::snakes::parse::parse_board;
 
 /// A built-in board with at most this many jumps is tried as a replacement for a larger input.
@@ -18,7 +18,7 @@ const MAX_REPLACEMENT_JUMPS: usize = 5;
 /// that still has the property, or `None` if none of them does, so the last input that it picks is
 /// the result. The first list holds small built-in boards, because one of those is a better
 /// starting point than a large board.
-pub fn shrink_input(input: &[u8], pick: &mut CandidateTest) -> anyhow::Result<()> {
+pub fn shrink_input(input: &[u8], pick: &mut FindFailingInput) -> anyhow::Result<()> {
     let Some(board) = parse_board(input).value else { return Ok(()) };
     let to_text = |board: &Board| board.to_string().into_bytes();
     let mut pick_board = |boards: &[Board]| pick(&boards.iter().map(to_text).collect::<Vec<_>>());

@@ -50,7 +50,7 @@ pub struct FileStates {
 
 /// The files and directories that have been found so far.
 #[derive(Default)]
-struct Listing {
+struct FoundFiles {
     files: Vec<PathBuf>,
     directories: BTreeSet<PathBuf>,
     case_count: usize,
@@ -58,20 +58,20 @@ struct Listing {
 
 impl WatchedFiles {
     pub fn file_states(&self) -> FileStates {
-        let mut listing = Listing::default();
+        let mut found = FoundFiles::default();
         for path in &self.paths {
-            listing.add_program(path);
+            found.add_program(path);
         }
         for query in &self.case_queries {
-            listing.add_cases(query);
+            found.add_cases(query);
         }
         for directory in &self.problem_directories {
-            listing.add_problem_directory(directory);
+            found.add_problem_directory(directory);
         }
 
         let mut hasher = DefaultHasher::new();
-        listing.case_count.hash(&mut hasher);
-        for file in &listing.files {
+        found.case_count.hash(&mut hasher);
+        for file in &found.files {
             file.hash(&mut hasher);
             if let Ok(metadata) = file.metadata()
                 && metadata.is_file()
@@ -80,7 +80,7 @@ impl WatchedFiles {
                     .hash(&mut hasher);
             }
         }
-        FileStates { hash: hasher.finish(), directories: listing.directories }
+        FileStates { hash: hasher.finish(), directories: found.directories }
     }
 
     /// Blocks until the hash of the files' states differs from `hash_before`, or until one of the files in
@@ -124,7 +124,7 @@ impl WatchedFiles {
     }
 }
 
-impl Listing {
+impl FoundFiles {
     /// Adds a file, or all the sources in a directory.
     fn add_program(&mut self, path: &Path) {
         if !path.is_dir() {

@@ -118,7 +118,7 @@ fn watched_files(problems: &[ProblemSpec], input_files: &[PathBuf]) -> Result<Wa
         if let Some(origin) = &problem.origin {
             watched.problem_directories.push(origin.directory.clone());
         }
-        if problem.is_a_guess || problem.origin.is_some() {
+        if problem.assumes_the_game || problem.origin.is_some() {
             let sources = problem.solutions.iter().filter_map(|solution| solution.source.path());
             let directories = sources.map(|path| parent_directory(path).to_owned());
             watched.problem_directories.extend(directories);

@@ -62,7 +62,7 @@ pub enum CompilerInput {
 }
 
 /// An attempt to compile one source file with one standard.
-pub struct Compilation<'a> {
+pub struct CCompilation<'a> {
     request: &'a BuildRequest<'a>,
     dialect: CDialect,
     compiler: Compiler,
@@ -76,12 +76,12 @@ pub struct Compilation<'a> {
     text_hash: OnceCell<String>,
 }
 
-impl<'a> Compilation<'a> {
+impl<'a> CCompilation<'a> {
     pub fn new(
         request: &'a BuildRequest,
         dialect: CDialect,
         standard: CStandard,
-    ) -> Result<Compilation<'a>> {
+    ) -> Result<CCompilation<'a>> {
         let fingerprint = request.tool.fingerprint(os_strings!["--version"])?;
         let compiler = Compiler::identify(&fingerprint.version_text());
         let mut base_flags = os_strings![
@@ -97,7 +97,7 @@ impl<'a> Compilation<'a> {
         }
         let fallback_header = if dialect.is_cpp() { Some(fallback_header::build()?) } else { None };
         let has_compiled = Cell::new(false);
-        Ok(Compilation {
+        Ok(CCompilation {
             request,
             dialect,
             compiler,

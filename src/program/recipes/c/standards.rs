@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::compilation::{Compilation, CompilerInput};
+use super::compilation::{CCompilation, CompilerInput};
 use crate::program::build_request::BuildRequest;
 use crate::program::language::{CDialect, CStandard};
 use crate::program::machine_error::is_machine_error;
@@ -30,9 +30,9 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
     };
 
     let mut best: Option<FailedAttempt> = None;
-    let mut failed_compilations: Vec<Compilation> = Vec::new();
+    let mut failed_compilations: Vec<CCompilation> = Vec::new();
     for &standard in [dialect.default_standard].iter().chain(newer_standards) {
-        let compilation = Compilation::new(request, dialect, standard)?;
+        let compilation = CCompilation::new(request, dialect, standard)?;
         let error = match compilation.build(CompilerInput::Preprocessed) {
             Ok(runnable) => {
                 for failed in &failed_compilations {
@@ -61,7 +61,7 @@ pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
     }
     // Errors in preprocessed text have the wrong columns and do not show macros, so the user gets
     // those of the original. In rare cases, as with `-Werror`, the original even compiles.
-    let runnable = Compilation::new(request, dialect, standard)?.build(CompilerInput::Original)?;
+    let runnable = CCompilation::new(request, dialect, standard)?.build(CompilerInput::Original)?;
     Ok(add_note(runnable, standard))
 }
 

@@ -25,7 +25,7 @@ const MAX_SUSPECTS: usize = 3;
 pub const CLASS_DIRECTORY: &str = "classes";
 
 /// The attempts to compile one program.
-pub struct Compilation<'a> {
+pub struct JavaCompilation<'a> {
     pub javac: &'a Tool<'a>,
     pub flags: &'a [OsString],
     /// The main file, followed by the files that it may use.
@@ -33,7 +33,7 @@ pub struct Compilation<'a> {
     pub directory: &'a Path,
 }
 
-impl Compilation<'_> {
+impl JavaCompilation<'_> {
     /// Compiles the program into [`CLASS_DIRECTORY`], and returns a note for each file that was
     /// left out although `javac` itself would have used it.
     pub fn run(&self) -> Result<Vec<String>> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::compilation::{CLASS_DIRECTORY, Compilation};
+use super::compilation::{CLASS_DIRECTORY, JavaCompilation};
 use super::outline::JavaOutline;
 use super::sources::read_program;
 use crate::program::build_request::BuildRequest;
@@ -69,7 +69,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 
     let fingerprint = javac.fingerprint(os_strings![..flags, "-version"])?;
     let artifact = request.build_cached(&(fingerprint, flags, files), &|directory| {
-        let notes = Compilation { javac, flags, files, directory }.run()?;
+        let notes = JavaCompilation { javac, flags, files, directory }.run()?;
         Ok(fs::write(directory.join(NOTES_FILE), notes.join("\n"))?)
     })?;
     let notes = fs::read_to_string(artifact.path.join(NOTES_FILE))?;
