@@ -3,6 +3,7 @@
 //! This is the one place that chooses between the game and any other problem.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -137,6 +138,12 @@ pub fn own_cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
         ..case_query(cases)
     };
     query.find(workers, |_| ())
+}
+
+/// Lists all of `cases` on one thread, whichever are selected. It prints no warnings, and the suite
+/// may be empty.
+pub fn list_cases(cases: &CaseSpec) -> Result<Suite> {
+    case_query(cases).find_all(&Workers::new(Some(NonZeroUsize::MIN)))
 }
 
 /// Returns true if one of the PATHs is `-`.

@@ -4,20 +4,22 @@
 //! tell whether a flag was given before it falls back on the settings file. A doc comment on a
 //! field here is that flag's help text.
 
+mod case_commands;
 mod commands;
+mod footer;
 mod help;
 mod parse;
 mod shared;
+mod solution_commands;
 mod values;
 
-pub use commands::{
-    AddArgs, BlessArgs, CheckArgs, Cli, Command, ExportArgs, GenArgs, GradeArgs, RunArgs,
-    SolveArgs, StressArgs, VerifyArgs,
-};
+pub use case_commands::{AddArgs, BlessArgs, CheckArgs, ExportArgs, GenArgs, GradeArgs, SolveArgs};
+pub use commands::{Cli, Command};
 pub use help::parser;
 pub use parse::{parse, set_color};
 pub use shared::{
     CaseArgs, JobArgs, LayoutArgs, LibraryArgs, LimitArgs, ProblemArgs, ProblemFlag,
     RepeatAndStopArgs, ReportArgs, SolutionArgs, UnusedFlags,
 };
+pub use solution_commands::{RunArgs, StressArgs, VerifyArgs};
 pub use values::{CHECK_FORMATS, Epsilon, HUMAN_OR_JSON, Megabytes, Seconds, parse_count};

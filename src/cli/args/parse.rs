@@ -8,9 +8,10 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Args, ColorChoice, FromArgMatches, Subcommand, ValueEnum};
 
-use super::commands::{Cli, Command, RunArgs};
+use super::commands::{Cli, Command};
 use super::help::{parser, short_run_help_parser};
 use super::shared::GlobalArgs;
+use super::solution_commands::RunArgs;
 use crate::cli::status::ERROR_EXIT_CODE;
 use crate::os::paths::with_disk_case;
 use crate::report::{Console, console};

@@ -9,6 +9,7 @@ use super::directory::{ProblemDirectory, TypedFlags};
 use super::problem::game;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver};
 use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
+use crate::cli::open;
 use crate::package::{self, named_roles};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
 use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path};
@@ -82,7 +83,7 @@ impl Resolver<'_> {
             let paths = Some(directory.clone()).filter(|path| path.exists()).into_iter().collect();
             existing = CaseSpec { paths, ..problem.cases.clone() };
         }
-        let existing = boards::list(&existing)?;
+        let existing = open::list_cases(&existing)?;
         if may_be_the_game && boards::are_boards(&existing) {
             problem.kind = game(&flags);
         }
@@ -117,7 +118,7 @@ impl Resolver<'_> {
 
         let mut stored = named_roles::stored_cases(&problem_directory.listing);
         stored.layouts = self.layouts(typed.layouts);
-        if let Some(last_case) = boards::list(&stored)?.cases().last() {
+        if let Some(last_case) = open::list_cases(&stored)?.cases().last() {
             let path = last_case.file().path();
             let subdirectory = stored.paths.iter().find(|directory| path.starts_with(directory));
             return Ok(subdirectory

@@ -1,16 +1,11 @@
 //! Looks at the inputs of some cases to see whether they are Snakes and Ladders boards.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-
-use anyhow::Result;
 
 use crate::cli::open;
 use crate::problem::Problem;
-use crate::spec::CaseSpec;
 use crate::suite::{Case, CaseFile, CaseReader, Suite};
 use crate::text::Category;
-use crate::workers::Workers;
 
 /// What the game's parser makes of an input.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,11 +21,6 @@ pub(super) struct SortedInputs {
     pub boards: Vec<PathBuf>,
     /// This also has the expected outputs that have no input.
     pub others: Vec<PathBuf>,
-}
-
-/// Lists all of `cases`, whichever are selected. The result may be empty.
-pub(super) fn list(cases: &CaseSpec) -> Result<Suite> {
-    open::case_query(cases).find_all(&Workers::new(Some(NonZeroUsize::MIN)))
 }
 
 /// Returns true if any input is a valid board, or if every input has the form of a board.

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::boards;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver, flags_or_setting};
 use crate::cli::args::{CaseArgs, LayoutArgs};
+use crate::cli::open;
 use crate::package::cph;
 use crate::spec::{CaseSpec, ProblemSpec};
 use crate::suite::{Layout, Selection};
@@ -68,7 +68,7 @@ impl Resolver<'_> {
             let as_path = CaseSpec { paths: vec![name.clone()], ..CaseSpec::default() };
             ensure!(
                 listed.any(|case| case.with_name(name).is_some())
-                    || (name != "-" && boards::list(&as_path).is_ok()),
+                    || (name != "-" && open::list_cases(&as_path).is_ok()),
                 "the known failure {} does not exist; name a case's input file, or a directory",
                 escape::path(name)
             );

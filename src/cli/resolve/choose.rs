@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::boards::{self, SortedInputs};
 use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
-use super::directory_problem::GAME_TITLE;
+use super::draft::GAME_TITLE;
 use super::problem::game;
 use super::rerun::RerunFlags;
 use super::resolver::{Resolver, flag_or_setting};
@@ -16,6 +16,7 @@ use super::solutions::{
     MAX_LISTED_FILES, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
 };
 use crate::cli::args::LibraryArgs;
+use crate::cli::open;
 use crate::package::Listing;
 use crate::package::library::{self, NumberedProblem};
 use crate::program::Source;
@@ -179,7 +180,7 @@ impl Resolver<'_> {
         let mut problem = self.require_problem(&self.open_named_directory(path)?, None, typed)?;
         let own_cases = self.cases_beside(directory, Some(solution), typed);
         let is_elsewhere = canonical_path(path) != canonical_path(directory.listing.directory());
-        if is_elsewhere && boards::list(&own_cases)?.len() > 0 {
+        if is_elsewhere && open::list_cases(&own_cases)?.len() > 0 {
             problem.cases.paths.extend(own_cases.paths);
             problem.cases.problem_directories.extend(own_cases.problem_directories);
         }
@@ -200,7 +201,7 @@ impl Resolver<'_> {
         typed: TypedFlags,
     ) -> Result<ProblemSpec> {
         let own_cases = self.cases_beside(directory, Some(solution), typed);
-        let SortedInputs { boards, others } = boards::sort_inputs(&boards::list(&own_cases)?);
+        let SortedInputs { boards, others } = boards::sort_inputs(&open::list_cases(&own_cases)?);
         if !others.is_empty() {
             let names = others.iter().map(|path| escape::path(path));
             let names = abbreviated_list(names, MAX_LISTED_FILES);

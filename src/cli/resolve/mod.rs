@@ -7,10 +7,12 @@
 mod add;
 mod boards;
 mod cases;
+mod check;
 mod choose;
 mod commands;
 mod directory;
 mod directory_problem;
+mod draft;
 mod overlooked;
 mod problem;
 mod reports;
@@ -23,7 +25,7 @@ mod stress;
 mod submissions;
 mod verify;
 
-pub use commands::CheckSpec;
+pub use check::CheckSpec;
 pub use resolver::Resolver;
 
 #[cfg(test)]

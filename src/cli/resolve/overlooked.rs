@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::boards;
 use super::directory::{ProblemDirectory, TypedFlags};
 use super::resolver::Resolver;
 use super::solutions::MAX_LISTED_FILES;
+use crate::cli::open;
 use crate::package::{Listing, named_roles};
 use crate::spec::CaseSpec;
 use crate::suite::{Case, SCRATCH_FILES, parent_directory};
@@ -58,7 +58,7 @@ impl Resolver<'_> {
         solution: &Path,
         typed: TypedFlags,
     ) -> Result<()> {
-        let suite = boards::list(&self.cases_beside(directory, Some(solution), typed))?;
+        let suite = open::list_cases(&self.cases_beside(directory, Some(solution), typed))?;
         if suite.len() > 0 {
             let names: Vec<String> = suite.cases().map(|case| case.file().display_name()).collect();
             let names = abbreviated_list(names.into_iter(), MAX_LISTED_FILES);
@@ -87,5 +87,5 @@ impl Resolver<'_> {
 fn has_pair_directly_in(directory: &Path) -> bool {
     let cases = CaseSpec { problem_directories: vec![directory.into()], ..CaseSpec::default() };
     let is_pair_in_directory = |case: Case| matches!(case, Case::Pair { input, output } if input.name_parts()[0] == output.name_parts()[0]);
-    boards::list(&cases).is_ok_and(|suite| suite.cases().any(is_pair_in_directory))
+    open::list_cases(&cases).is_ok_and(|suite| suite.cases().any(is_pair_in_directory))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::resolver::{Resolver, flag_or_setting};
-use crate::cli::args::{Epsilon, ProblemArgs, ProblemFlag, UnusedFlags};
+use crate::cli::args::{CaseArgs, Epsilon, ProblemArgs, ProblemFlag, UnusedFlags};
 use crate::cli::config::Config;
 use crate::spec::{
     CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemSpec, ValidatorSpec,
@@ -87,6 +87,13 @@ impl Resolver<'_> {
                 self.note(format!("{name} is not used, because no reference answers its inputs"));
             }
         }
+    }
+
+    /// Does the same as [`Resolver::described_problem`], and applies the flags that choose cases.
+    pub(super) fn problem_with_cases(&self, flags: &ProblemArgs, cases: &CaseArgs) -> ProblemSpec {
+        let mut problem = self.described_problem(flags);
+        self.apply_case_flags(&mut problem.cases, cases);
+        problem
     }
 
     /// Returns the problem that the merged `flags` describe without a problem directory.

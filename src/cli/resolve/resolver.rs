@@ -1,6 +1,7 @@
 //! The context in which a command line is resolved, and the rules that several commands share.
 
-use std::num::NonZeroUsize;
+use std::hash::{BuildHasher, RandomState};
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use crate::cli::args::JobArgs;
@@ -67,6 +68,16 @@ impl Resolver<'_> {
 
     pub(super) fn jobs(&self, args: &JobArgs) -> Option<NonZeroUsize> {
         args.jobs.or(self.settings.config.jobs)
+    }
+
+    pub(super) fn count(&self, typed: Option<NonZeroU32>) -> Option<usize> {
+        typed.or(self.settings.config.count).map(|count| count.get() as usize)
+    }
+
+    pub(super) fn seed(&self, typed: Option<u64>) -> u64 {
+        // A random seed is below 2^32, so that every JSON reader keeps it exact.
+        let random_seed = || RandomState::new().hash_one(()) >> 32;
+        typed.or(self.settings.config.seed).unwrap_or_else(random_seed)
     }
 
     /// Chooses a format for a command that has the `supported` ones. A setting that names any other

@@ -16,6 +16,7 @@ use super::solutions::{
     reject_flags_that_need_a_solution, typed_limit_and_build_flags,
 };
 use crate::cli::args::{ProblemArgs, RunArgs, UnusedFlags};
+use crate::cli::open;
 use crate::package::named_roles::{Role, role_of};
 use crate::program::Source;
 use crate::spec::{
@@ -262,7 +263,8 @@ impl Resolver<'_> {
                 }
                 let is_special = |path: &PathBuf| path == "-" || path == BUILTIN_PREFIX;
                 if !problem.cases.paths.iter().any(is_special)
-                    && boards::list(&problem.cases).is_ok_and(|suite| boards::are_boards(&suite))
+                    && open::list_cases(&problem.cases)
+                        .is_ok_and(|suite| boards::are_boards(&suite))
                 {
                     let paths =
                         problem.cases.paths.iter().map(|path| shell::quote(&path_to_name(path)));

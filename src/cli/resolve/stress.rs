@@ -21,7 +21,7 @@ use crate::spec::{Format, ProblemSpec, SolutionSpec};
 use crate::suite::{BUILTIN_PREFIX, ListedCase};
 use crate::text::escape;
 
-// The help texts in `args/commands.rs` repeat these defaults.
+// The help texts in `args/solution_commands.rs` repeat these defaults.
 const DEFAULT_COUNT: usize = 1000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 

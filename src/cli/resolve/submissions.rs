@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::boards;
+use crate::cli::open;
 use crate::program::{
     Language, MachineError, Source, SourceUse, UnpackedArchive, UnpackedFile, UnpackedTotals,
     classify_sources,
@@ -295,7 +295,8 @@ impl<'a> SubmissionSearch<'a> {
             ..CaseSpec::default()
         };
         let is_whole = |case: Case| matches!(case, Case::Pair { .. });
-        if directory.is_dir() && boards::list(&cases).is_ok_and(|suite| suite.cases().any(is_whole))
+        if directory.is_dir()
+            && open::list_cases(&cases).is_ok_and(|suite| suite.cases().any(is_whole))
         {
             self.non_submissions.insert(location.name_of(directory));
         }
