@@ -1,11 +1,12 @@
 //! Gives access to the contents of case files that are not separate files on disk.
 
 use std::borrow::Cow;
+use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
-
-use std::io::Write;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, bail};
+use tempfile::SpooledTempFile;
 
 use super::zip::{Inflater, Zip};
 use crate::os::MAX_BYTES_IN_MEMORY;
@@ -13,13 +14,26 @@ use crate::os::MAX_BYTES_IN_MEMORY;
 /// A container of case files. Each member is identified by its index.
 pub enum Archive {
     Zip(Zip),
-    /// The contents of the built-in cases, of the tests in a CPH file, or of standard input.
+    /// The contents of the built-in cases, of the tests in a CPH file, or of a pasted case.
     InMemory(Vec<Cow<'static, [u8]>>),
+    /// One member, which was read from a stream. A large one is in a file without a name, so that
+    /// nothing is left behind if the judge is interrupted while it waits for the stream.
+    Spooled {
+        contents: Mutex<SpooledTempFile>,
+        size: u64,
+    },
     /// The inputs that this generator prints. A member's index is its seed, or 0 if it has none.
     Generated(PathBuf),
 }
 
 impl Archive {
+    /// Reads `stream` to its end, or until it is longer than `max_bytes`.
+    pub fn from_stream(stream: impl Read, max_bytes: u64) -> io::Result<Archive> {
+        let mut contents = SpooledTempFile::new(MAX_BYTES_IN_MEMORY);
+        let size = io::copy(&mut stream.take(max_bytes + 1), &mut contents)?;
+        Ok(Archive::Spooled { contents: Mutex::new(contents), size })
+    }
+
     /// Replaces the contents of `buffer` with those of a member. Fails if the archive is damaged.
     ///
     /// A member that is larger than `max_bytes` may be cut short, but `buffer` is then still longer
@@ -36,12 +50,28 @@ impl Archive {
                 zip.read(index, max_bytes, inflater.get_or_insert_default(), output)
             }
             Archive::InMemory(members) => Ok(output.write_all(&members[index])?),
+            Archive::Spooled { contents, .. } => {
+                let mut contents = contents.lock().unwrap_or_else(PoisonError::into_inner);
+                contents.rewind()?;
+                io::copy(&mut *contents, output)?;
+                Ok(())
+            }
             Archive::Generated(_) => bail!("a generated input cannot be read like a file"),
         }
     }
 
     /// Returns true if the member at `index` claims to be too large to keep in memory.
     pub fn is_large(&self, index: usize) -> bool {
-        matches!(self, Archive::Zip(zip) if zip.declared_size(index) > MAX_BYTES_IN_MEMORY as u64)
+        self.declared_size(index) > MAX_BYTES_IN_MEMORY as u64
+    }
+
+    /// Returns the size that a member claims to have. That of a generated input is unknown, and 0.
+    pub fn declared_size(&self, index: usize) -> u64 {
+        match self {
+            Archive::Zip(zip) => zip.declared_size(index),
+            Archive::InMemory(members) => members[index].len() as u64,
+            Archive::Spooled { size, .. } => *size,
+            Archive::Generated(_) => 0,
+        }
     }
 }

@@ -128,10 +128,12 @@ impl Finder<'_> {
         if !self.added_archives.insert(STDIN_NAME.into()) {
             return Ok(());
         }
-        let contents = os::exit_on_interrupt(|| read_limited(Ok(io::stdin()), limit))
+        let archive = os::exit_on_interrupt(|| Archive::from_stream(io::stdin(), limit.bytes))
+            .context("cannot read standard input, or cannot store it in a temporary file")?;
+        limit
+            .check(archive.declared_size(0))
             .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
-        let file = InMemoryFile { name: STDIN_NAME.into(), contents };
-        let ids = self.add_in_memory_files(Vec::new(), vec![file]);
+        let ids = self.add_unpaired_members(Vec::new(), archive, &[STDIN_NAME.into()]);
         self.ready_cases.push(StoredCase::AnsweredByReference(ids[0]));
         Ok(())
     }
@@ -209,8 +211,17 @@ impl Finder<'_> {
     ) -> Vec<FileId> {
         let (names, contents): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| (file.name, Cow::Owned(file.contents))).unzip();
-        let mut directory = Directory::without_pairing(directory_path, Archive::InMemory(contents));
+        self.add_unpaired_members(directory_path, Archive::InMemory(contents), &names)
+    }
 
+    /// Does the same for the members of `archive`, which have these names.
+    fn add_unpaired_members(
+        &mut self,
+        directory_path: Vec<u8>,
+        archive: Archive,
+        names: &[Vec<u8>],
+    ) -> Vec<FileId> {
+        let mut directory = Directory::without_pairing(directory_path, archive);
         let mut ids = Vec::with_capacity(names.len());
         for (index, name) in names.iter().enumerate() {
             let entry = directory.push(name, None, Requested::ViaDirectory);
