@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::load::{Readers, load};
 use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
+use crate::os::Content;
 use crate::program::{Runner, WorkingDirectory};
 use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
 use crate::suite::Case;
-use crate::text::{Code, Severity};
+use crate::text::{Code, Severity, escape};
 
 /// What stays the same for all the cases of one solution.
 pub struct CaseJudge<'a> {
@@ -78,7 +79,9 @@ impl CaseJudge<'_> {
                 self.run(solution, case, |solution| {
                     let repeats = self.problem.repeats;
                     let has_expected = case.output().is_some() || expected.size() > 0;
-                    solution.run_repeatedly(repeats, input, has_expected.then_some(&expected))
+                    let outcome =
+                        solution.run_repeatedly(repeats, input, has_expected.then_some(&expected));
+                    ensure_unchanged(&input.text()).and(ensure_unchanged(&expected)).and(outcome)
                 })?
             }
         };
@@ -108,6 +111,18 @@ impl CaseJudge<'_> {
             result => result,
         }
     }
+}
+
+/// Fails if `text` is a large file that has changed. Such a file is read during and after the run.
+fn ensure_unchanged(text: &Content) -> Result<()> {
+    if let Some(path) = text.changed_file() {
+        bail!(
+            "the case file {} was changed or deleted during the run, so the results cannot be \
+             trusted",
+            escape::path(path)
+        );
+    }
+    Ok(())
 }
 
 /// Returns the directory of the files that are attached to `case`, if it has one.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use tempfile::{NamedTempFile, TempPath};
 
+use super::file_stamp::FileStamp;
 #[cfg(unix)]
 use super::unix::files;
 #[cfg(windows)]
@@ -32,8 +33,15 @@ pub enum Content<'a> {
 pub struct LargeFile {
     path: PathBuf,
     size: u64,
-    /// Deletes the file on drop, if it is a temporary one.
-    _cleanup: Option<TempPath>,
+    owner: Owner,
+}
+
+#[derive(Debug)]
+enum Owner {
+    /// The file is one of the user's. It had this stamp when it was first opened.
+    User(FileStamp),
+    /// The file is a temporary one, which is deleted on drop.
+    Judge { _cleanup: TempPath },
 }
 
 /// A source of bytes that can go back to read them again.
@@ -44,14 +52,15 @@ impl<T: Read + Seek> SeekableReader for T {}
 impl<'a> Content<'a> {
     pub const EMPTY: Content<'static> = Content::Bytes(Cow::Borrowed(&[]));
 
-    /// Returns the content of a file that belongs to someone else, and has `size` bytes.
-    pub fn of_file(path: PathBuf, size: u64) -> Content<'static> {
-        Content::File(Arc::new(LargeFile { path, size, _cleanup: None }))
+    /// Returns the content of a file that belongs to someone else, and now has `stamp`.
+    pub fn of_file(path: PathBuf, stamp: FileStamp) -> Content<'static> {
+        Content::File(Arc::new(LargeFile { path, size: stamp.size(), owner: Owner::User(stamp) }))
     }
 
     /// Returns the content of a file that is deleted when the last copy of the result is dropped.
-    pub(super) fn of_temporary_file(path: TempPath, size: u64) -> Content<'static> {
-        Content::File(Arc::new(LargeFile { path: path.to_path_buf(), size, _cleanup: Some(path) }))
+    pub(super) fn of_temporary_file(file: TempPath, size: u64) -> Content<'static> {
+        let path = file.to_path_buf();
+        Content::File(Arc::new(LargeFile { path, size, owner: Owner::Judge { _cleanup: file } }))
     }
 
     /// Returns the number of bytes.
@@ -76,6 +85,14 @@ impl<'a> Content<'a> {
             Content::Bytes(_) => None,
             Content::File(file) => Some(&file.path),
         }
+    }
+
+    /// Returns the path of the file if someone has changed or deleted it, so that what was read from
+    /// it cannot be trusted.
+    pub fn changed_file(&self) -> Option<&Path> {
+        let Content::File(file) = self else { return None };
+        let Owner::User(stamp) = file.owner else { return None };
+        (FileStamp::of(&file.path) != Some(stamp)).then_some(&file.path)
     }
 
     /// Returns the same content without copying its bytes.

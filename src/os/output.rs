@@ -173,12 +173,13 @@ fn character_start(bytes: &[u8], index: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::os::FileStamp;
 
     /// Collects `output` in two parts, for every way to split it.
     fn collect_each_split(expected: &[u8], output: &[u8], check: impl Fn(&Content, &Content)) {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(expected).unwrap();
-        let expected = Content::of_file(file.path().into(), expected.len() as u64);
+        let expected = Content::of_file(file.path().into(), FileStamp::of(file.path()).unwrap());
         for split in 0..=output.len() {
             let mut collector = OutputCollector::new(expected.path(), 100).unwrap();
             collector.converts_line_ends = true;

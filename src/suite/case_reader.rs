@@ -12,7 +12,7 @@ use super::limited_read::{SizeLimit, read_remainder};
 use super::paths::name_to_path;
 use super::unreadable::{UnreadableReason, cannot_read};
 use super::zip::Inflater;
-use crate::os::{Content, ContentWriter, MAX_BYTES_IN_MEMORY, files};
+use crate::os::{Content, ContentWriter, FileStamp, MAX_BYTES_IN_MEMORY, files};
 use crate::text::Diagnostic;
 
 /// The size of the first read of each file. A smaller file needs no second read.
@@ -120,7 +120,7 @@ impl CaseReader {
         }
         limit.check(metadata.len())?;
         if metadata.len() > MAX_BYTES_IN_MEMORY as u64 {
-            return Ok(Content::of_file(file.path(), metadata.len()));
+            return Ok(Content::of_file(file.path(), FileStamp::from(&metadata)));
         }
         read_remainder(handle, &mut self.buffer, limit)?;
         Ok(self.buffer[..].into())

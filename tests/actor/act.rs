@@ -189,6 +189,7 @@ fn run_step(words: &[&str], output: &mut dyn Write) -> io::Result<()> {
 
         // These steps let a test, or another process, follow the program's progress.
         ["touch", file] => fs::write(file, "")?,
+        ["remove", file] => fs::remove_file(file)?,
         ["wait-for", file] => {
             while !Path::new(file).exists() {
                 thread::sleep(PAUSE);

@@ -3,8 +3,8 @@
 use std::fs;
 
 use crate::support::{
-    FAILURE, SUCCESS, Sandbox, ZipMember, assert_contains, field_of_each, json_str, run_to_exit,
-    zip_archive,
+    ERROR, FAILURE, SUCCESS, Sandbox, ZipMember, assert_contains, field_of_each, json_str,
+    run_to_exit, zip_archive,
 };
 
 /// The number of lines in a large text, which then has about 600 kB.
@@ -89,4 +89,30 @@ fn memory_does_not_grow_with_the_size_of_a_case() {
     let output = sandbox
         .run_shell(FAILURE, "ulimit -d 24000; $SNAKEJUDGE t --any-problem -c cat -j 1 -t 60");
     assert_contains(&output.stdout, "expected `2`, got `1`");
+}
+
+/// A large file is read while the solution runs, so an emptied one would match an empty output.
+#[test]
+fn a_large_case_that_changes_or_goes_during_its_run_never_passes() {
+    for (script, file) in [
+        ("touch t/1.out; remove t/1.out", "1.out"),
+        ("remove t/1.out; echo 1", "1.out"),
+        ("cat; remove t/1.in", "1.in"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write_case("t/1", large_text(), large_text());
+        sandbox.write_program("a", script);
+        let output = sandbox.run(ERROR, "t --any-problem -s a");
+        assert_contains(&output.stderr, &format!("{file} was changed or deleted"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_does_not_grow_with_the_size_of_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("input", "1234567890123456789012345678901\n".repeat(1 << 20) + "end\n");
+    sandbox.write_executable("last", "#!/bin/sh\ntail -n 1\n");
+    let judge = "$SNAKEJUDGE run - --reference last -c 'echo end' -j 1 -t 60";
+    sandbox.run_shell(SUCCESS, &format!("ulimit -d 24000; cat input | {judge}"));
 }

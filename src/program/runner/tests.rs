@@ -149,11 +149,12 @@ fn a_program_is_blamed_only_if_it_is_suspended_twice() {
 #[test]
 fn arguments_and_a_raised_output_limit_apply_to_one_run_only() {
     let (runner, launcher) = fake_runner(vec![exited(1, 0, 1), exited(1, 0, 1)], None);
-    let request = RunRequest {
-        arguments: &["7".into()],
-        expected: Some(&Content::of_file("1.out".into(), 100 << 20)),
-        ..RunRequest::default()
-    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(100 << 20).unwrap();
+    let stamp = crate::os::FileStamp::of(file.path()).unwrap();
+    let expected = Content::of_file(file.path().into(), stamp);
+    let request =
+        RunRequest { arguments: &["7".into()], expected: Some(&expected), ..RunRequest::default() };
     runner.run(&program(), request).unwrap();
     runner.run(&program(), RunRequest::default()).unwrap();
 
