@@ -1,6 +1,7 @@
 //! Computes a time limit for a package that states none, by timing its submissions.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,13 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::open::OpenProblem;
 use super::prepared::PreparedProblem;
-use super::results::SolutionResult;
-use super::run::Judge;
+use super::run::{Event, Judge};
+use super::verdict::VerdictKind;
 use crate::problem::Problem;
 use crate::program::Source;
 use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
 use crate::suite::Suite;
-use crate::text::style;
+use crate::text::{escape, path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
 const TIMING_LIMIT: Duration = Duration::from_secs(60);
@@ -32,21 +33,69 @@ pub struct MeasuredLimit {
 /// Times the solutions of `rule` and computes the limit from the slowest run. The result is `None`
 /// if the run is cancelled.
 ///
-/// `all_cases` must be the problem's own, so that the limit does not depend on which cases the user
+/// `all_cases` must list the problem's own, so that the limit does not depend on which cases the user
 /// has selected.
 pub fn measure(
     rule: &DerivedTimeLimit,
     spec: &ProblemSpec,
     definition: Arc<dyn Problem>,
-    all_cases: Suite,
+    all_cases: &dyn Fn() -> Result<Suite>,
     judge: Judge,
 ) -> Result<Option<MeasuredLimit>> {
-    let solutions =
-        rule.accepted_solutions.iter().chain(&rule.other_solutions).map(|path| SolutionSpec {
-            source: Source::Path(path.clone()),
-            expected_verdicts: None,
-            start_directory: StartDirectory::Empty,
-        });
+    let mut paths = [&rule.accepted_solutions[..], &rule.other_solutions].concat();
+    // A solution that never ends would take a minute on each case, so the timing starts again
+    // without it.
+    let times = loop {
+        match time_solutions(&paths, spec, definition.clone(), all_cases()?, judge)? {
+            Timing::Finished(times) => break times,
+            Timing::TimedOut(path) => paths.retain(|other| *other != path),
+            Timing::Cancelled => return Ok(None),
+        }
+    };
+
+    // Wrong solutions alone say little about the time that a correct one needs.
+    let is_accepted = |run: &SlowestRun| rule.accepted_solutions.contains(&run.solution);
+    ensure!(rule.accepted_solutions.is_empty() || times.iter().any(is_accepted), NOTHING_TO_TIME);
+    let slowest = times.iter().max_by_key(|run| run.time).context(NOTHING_TO_TIME)?;
+    let run = if is_accepted(slowest) { "accepted run" } else { "run that may not time out" };
+    Ok(Some(MeasuredLimit {
+        limit: limit_for(slowest.time, rule),
+        explanation: format!(
+            "{} times the slowest {run} ({} in {}), rounded up",
+            rule.multiplier,
+            escape::name(&path_to_name(&slowest.solution)),
+            style::format_duration(slowest.time)
+        ),
+    }))
+}
+
+/// How one attempt to time the solutions ended.
+enum Timing {
+    /// It has an entry for each solution that could run.
+    Finished(Vec<SlowestRun>),
+    /// This solution reached [`TIMING_LIMIT`].
+    TimedOut(PathBuf),
+    Cancelled,
+}
+
+struct SlowestRun {
+    solution: PathBuf,
+    time: Duration,
+}
+
+fn time_solutions(
+    paths: &[PathBuf],
+    spec: &ProblemSpec,
+    definition: Arc<dyn Problem>,
+    cases: Suite,
+    judge: Judge,
+) -> Result<Timing> {
+    ensure!(!paths.is_empty(), NOTHING_TO_TIME);
+    let solutions = paths.iter().map(|path| SolutionSpec {
+        source: Source::Path(path.clone()),
+        expected_verdicts: None,
+        start_directory: StartDirectory::Empty,
+    });
     let spec = ProblemSpec {
         solutions: solutions.collect(),
         time_limit: TimeLimit::Fixed { limit: TIMING_LIMIT, origin: None },
@@ -54,13 +103,27 @@ pub fn measure(
         known_failures: Vec::new(),
         ..spec.clone()
     };
-    ensure!(!spec.solutions.is_empty(), NOTHING_TO_TIME);
-    let prepared = PreparedProblem::new(&spec, all_cases, None);
+    let prepared = PreparedProblem::new(&spec, cases, None);
     let problem = [OpenProblem::new(&spec, &prepared, definition)];
-    let results = Judge { max_failures: None, ..judge }.run(&problem, &mut |_| Ok(()))?;
+
+    let runner = &judge.runner.child(None);
+    let mut timed_out = None;
+    let results = Judge { max_failures: None, runner, ..judge }.run(&problem, &mut |event| {
+        if let Event::CaseFinished { solution, outcome, .. } = event
+            && outcome.verdict.kind() == VerdictKind::TimeLimit
+            && timed_out.is_none()
+        {
+            timed_out = solution.source.as_ref().and_then(Source::path).map(PathBuf::from);
+            runner.cancel();
+        }
+        Ok(())
+    })?;
     problem[0].case_snapshot.ensure_all_unchanged()?;
     if judge.runner.is_cancelled() {
-        return Ok(None);
+        return Ok(Timing::Cancelled);
+    }
+    if let Some(path) = timed_out {
+        return Ok(Timing::TimedOut(path));
     }
     // Without one of the solutions, the limit could be too low for the others.
     for solution in &prepared.solutions {
@@ -69,29 +132,10 @@ pub fn measure(
         }
     }
 
-    let time_of = |result: &SolutionResult| {
-        result.slowest.map(|slowest| slowest.value).filter(|&time| time < TIMING_LIMIT)
-    };
-    // Wrong solutions alone say little about the time that a correct one needs.
-    let accepted = results.get(..rule.accepted_solutions.len()).unwrap_or_default();
-    let has_accepted_time = accepted.iter().any(|result| time_of(result).is_some());
-    ensure!(has_accepted_time || accepted.is_empty(), NOTHING_TO_TIME);
-
-    let (slowest_time, slowest_index) = (results.iter().enumerate())
-        .filter_map(|(index, result)| Some((time_of(result)?, index)))
-        .max()
-        .context(NOTHING_TO_TIME)?;
-    let run =
-        if slowest_index < accepted.len() { "accepted run" } else { "run that may not time out" };
-    Ok(Some(MeasuredLimit {
-        limit: limit_for(slowest_time, rule),
-        explanation: format!(
-            "{} times the slowest {run} ({} in {}), rounded up",
-            rule.multiplier,
-            results[slowest_index].solution.display_name(),
-            style::format_duration(slowest_time)
-        ),
-    }))
+    let times = paths.iter().zip(&results).filter_map(|(path, result)| {
+        Some(SlowestRun { solution: path.clone(), time: result.slowest?.value })
+    });
+    Ok(Timing::Finished(times.collect()))
 }
 
 fn limit_for(slowest_time: Duration, rule: &DerivedTimeLimit) -> Duration {

@@ -20,7 +20,7 @@ pub fn settle(
 ) -> Result<RequestedLimits> {
     let TimeLimit::Derived(rule) = &spec.time_limit else { return Ok(spec.limits()) };
     let cases =
-        open::own_cases(spec, judge.workers).or_else(|_| open::cases(spec, judge.workers))?;
+        &|| open::own_cases(spec, judge.workers).or_else(|_| open::cases(spec, judge.workers));
     let Some(measured) = time_limit::measure(rule, spec, definition, cases, judge)? else {
         return Ok(spec.limits());
     };
