@@ -3,6 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
+
 use super::case::{Case, CaseFile};
 use super::collection::Suite;
 use super::directory::{Directory, Requested};
@@ -17,10 +20,8 @@ use super::paths::directory_name;
 use super::select::Selection;
 use super::wildcard::non_case_files_from_wildcard;
 use crate::os;
-use crate::text::{escape, path_to_name, shell};
+use crate::text::{escape, shell};
 use crate::workers::Workers;
-use anyhow::{Result, anyhow, bail};
-use bstr::ByteSlice;
 
 /// The most paths that the error about finding no cases names.
 const MAX_PATHS_IN_ERROR: usize = 5;
@@ -161,7 +162,7 @@ impl CaseQuery {
         if let [path] = &self.paths[..]
             && files.iter().any(is_source)
         {
-            let path = escape::text(shell::quote(&path_to_name(path)));
+            let path = shell::quote_path(path);
             advice += &format!("\nif these are solutions, judge them with `snakejudge -s {path}`");
         }
         anyhow!(

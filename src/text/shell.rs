@@ -1,9 +1,11 @@
 //! Splits command lines into words, and quotes words so that users can paste them into a shell.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::decode::path_to_name;
 use super::{chars, escape};
 
 /// Splits a command line as a POSIX shell does, except that on Windows a backslash is a path
@@ -20,6 +22,11 @@ pub fn split(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
 /// Quotes a word for the shells of the current platform. The result is also safe to display.
 pub fn quote(word: &[u8]) -> String {
     if cfg!(windows) { quote_windows(word) } else { quote_posix(word) }
+}
+
+/// Quotes a path in the form that reports give its name.
+pub fn quote_path(path: &Path) -> String {
+    quote(&path_to_name(path))
 }
 
 /// Quotes a word for a POSIX shell. A word that is not safe to display is written as `$'...'`,

@@ -103,7 +103,7 @@ fn sources_without_cases_are_listed_and_fail_only_a_strict_run() {
     for name in ["alone/1000.sh", "contest/a/main.zig", "contest/a/tests/make.sh"] {
         sandbox.write(name, "cat");
     }
-    for hidden in [".git", "node_modules", "__pycache__", "target", "venv"] {
+    for hidden in [".git", "node_modules", "__pycache__", "CMakeFiles", "target", "venv"] {
         sandbox.write(format!("{hidden}/a.sh"), "cat");
     }
     sandbox.write("target/CACHEDIR.TAG", "");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::boards;
-use super::directory::{ProblemDirectory, TypedFlags};
+use super::directory::{Access, ProblemDirectory, TypedFlags};
 use super::problem::game;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver};
 use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
@@ -23,13 +23,13 @@ const FIRST_CASE_DIRECTORY: &str = "tests";
 pub struct AddSpec {
     pub directory: PathBuf,
     pub problem: ProblemSpec,
-    /// What the problem is if the new input is a valid board. It is `None` if that makes no
-    /// difference, because there are cases already or something else has decided.
+    /// The game, which replaces `problem` if the new input is a valid board. It is `None` if the
+    /// existing cases, the flags or the helper programs have already decided.
     game_for_a_board: Option<ProblemKind>,
 }
 
 impl AddSpec {
-    /// Settles the problem once the new case is known.
+    /// Makes the problem the game if nothing else has decided and the new input is a valid board.
     pub fn consider_new_case(&mut self, new_case: &Suite) {
         if let Some(game) =
             self.game_for_a_board.take().filter(|_| boards::has_valid_board(new_case))
@@ -50,7 +50,7 @@ impl Resolver<'_> {
         };
         let directory = match &args.dir {
             Some(directory) => directory.clone(),
-            None => self.default_directory(&problem_directory, flags.package.is_some(), typed)?,
+            None => self.default_directory(&problem_directory, typed)?,
         };
         let name = escape::path(&directory);
         ensure!(directory.is_dir() || !directory.exists(), "{name} is not a directory");
@@ -65,6 +65,7 @@ impl Resolver<'_> {
         };
         problem.cases = CaseSpec { layouts: self.layouts(&args.layouts), ..CaseSpec::default() };
 
+        // The problem starts as one that is not the game, and only boards make it the game.
         let mut may_be_the_game =
             self.problem_flags_in(&problem_directory, typed).describes_the_game();
         match &mut problem.kind {
@@ -78,11 +79,12 @@ impl Resolver<'_> {
             kind => *kind = ProblemKind::External(ExternalSpec::default()),
         }
 
-        let mut existing = self.cases_beside(&problem_directory, None, typed);
-        if !is_in_problem {
+        let existing = if is_in_problem {
+            self.cases_beside(&problem_directory, None, typed)
+        } else {
             let paths = Some(directory.clone()).filter(|path| path.exists()).into_iter().collect();
-            existing = CaseSpec { paths, ..problem.cases.clone() };
-        }
+            CaseSpec { paths, ..problem.cases.clone() }
+        };
         let existing = open::list_cases(&existing)?;
         if may_be_the_game && boards::are_boards(&existing) {
             problem.kind = game(&flags);
@@ -95,10 +97,11 @@ impl Resolver<'_> {
     fn default_directory(
         &self,
         problem_directory: &ProblemDirectory,
-        is_chosen: bool,
         typed: TypedFlags,
     ) -> Result<PathBuf> {
-        let users_config = Some(&self.settings.config).filter(|_| !is_chosen);
+        // The user's own settings and `cases` directory say nothing about a named directory.
+        let is_named = problem_directory.access == Access::Everything;
+        let users_config = Some(&self.settings.config).filter(|_| !is_named);
         let setting =
             problem_directory.config().or(users_config).map_or(&[][..], |config| &config.paths);
         let may_be_directory = |path: &&PathBuf| {
@@ -112,7 +115,7 @@ impl Resolver<'_> {
         {
             return package.cases.paths.last().cloned().context("the package has no cases");
         }
-        if self.environment.has_cases_directory && !is_chosen {
+        if self.environment.has_cases_directory && !is_named {
             return Ok(DEFAULT_CASES_DIR.into());
         }
 

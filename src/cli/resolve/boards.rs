@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::suite::{Case, CaseFile, CaseReader, Suite};
 use crate::text::Category;
 
-/// What the game's parser makes of an input.
+/// The result of parsing an input as a board.
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Valid,
@@ -19,7 +19,7 @@ enum Reading {
 /// The stored inputs of a suite, divided by whether they have the form of a board.
 pub(super) struct SortedInputs {
     pub boards: Vec<PathBuf>,
-    /// This also has the expected outputs that have no input.
+    /// The other inputs, and the expected outputs that have no input.
     pub others: Vec<PathBuf>,
 }
 

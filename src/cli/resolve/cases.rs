@@ -14,8 +14,8 @@ use crate::suite::{Layout, Selection};
 use crate::text::{escape, path_to_name};
 
 impl Resolver<'_> {
-    /// Applies the flags that choose cases to `cases`, which holds what a problem directory has
-    /// said, if any.
+    /// Applies the flags that choose cases to `cases`, which is empty unless a problem directory
+    /// has filled it.
     pub(super) fn apply_case_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         self.apply_paths(cases, &args.paths, &self.settings.config.paths);
         self.apply_name_flags(cases, args);
@@ -38,20 +38,19 @@ impl Resolver<'_> {
         }
     }
 
-    /// Applies the flags that pair and select cases by their names. What a problem directory's
-    /// settings have said comes after the flags, but before the user's own settings.
+    /// Applies the flags that pair and select cases by their names. A flag overrides the settings
+    /// of a problem directory, and those override the user's own.
     pub(super) fn apply_name_flags(&self, cases: &mut CaseSpec, args: &CaseArgs) {
         let config = &self.settings.config;
         if cases.layouts.is_empty() {
             cases.layouts = self.layouts(&args.layouts);
         }
         let Selection { included, excluded, .. } = &mut cases.selection;
-        for (parts, typed, setting) in
-            [(included, &args.filter, &config.filter), (excluded, &args.exclude, &config.exclude)]
-        {
-            if !typed.is_empty() || parts.is_empty() {
-                *parts = name_parts(typed, setting);
-            }
+        if !args.filter.is_empty() || included.is_empty() {
+            *included = name_parts(&args.filter, &config.filter);
+        }
+        if !args.exclude.is_empty() || excluded.is_empty() {
+            *excluded = name_parts(&args.exclude, &config.exclude);
         }
     }
 

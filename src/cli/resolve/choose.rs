@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::boards::{self, SortedInputs};
-use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
+use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge};
 use super::draft::GAME_TITLE;
+use super::groups::{ProblemKey, SolutionGroup, SolutionGroups};
 use super::problem::game;
 use super::rerun::RerunFlags;
 use super::resolver::{Resolver, flag_or_setting};
@@ -42,14 +43,6 @@ pub(super) struct ChosenProblems {
     pub remaining: Vec<Source>,
 }
 
-/// The facts that decide a solution's problem. Solutions that agree in all of them share one.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct ProblemKey {
-    directory: PathBuf,
-    number: Option<NumberedProblem>,
-    cph_source: Option<PathBuf>,
-}
-
 impl Resolver<'_> {
     /// Returns the library that a flag or a setting names.
     pub(super) fn library(&self, typed: &LibraryArgs) -> Result<Option<PathBuf>> {
@@ -67,6 +60,7 @@ impl Resolver<'_> {
         names_cases || config.package.is_some() || self.environment.has_cases_directory
     }
 
+    /// Gives each solution the problem of its number or of its directory, if there is one.
     pub(super) fn choose_problems(
         &self,
         named: &NamedSolutions,
@@ -75,18 +69,18 @@ impl Resolver<'_> {
     ) -> Result<ChosenProblems> {
         let mut chosen = ChosenProblems::default();
         let mut directories = HashMap::new();
-        let mut solutions = Vec::new();
+        let mut groups = SolutionGroups::default();
         for source in &named.sources {
             match self.key_of(source, lookup, typed, &mut directories)? {
-                Some(key) => {
-                    let is_on_directory = key.number != Some(NumberedProblem::Game);
-                    solutions.push((key, named.spec_of(source, is_on_directory)));
+                Some(key) if key.number == Some(NumberedProblem::Game) => {
+                    groups.add(key, named.spec_of(source))
                 }
+                Some(key) => groups.add(key, named.spec_for_problem_directory(source)),
                 None => chosen.remaining.push(source.clone()),
             }
         }
 
-        for (key, solutions) in group_solutions(solutions) {
+        for SolutionGroup { key, solutions } in groups.into_vec() {
             let directory = &directories[&key.directory];
             let Some(path) = solutions[0].source.path() else { continue };
             let problem = match &key.number {
@@ -106,13 +100,15 @@ impl Resolver<'_> {
             && let Some(problem) = chosen.problems.last_mut()
         {
             let sources = chosen.remaining.drain(..);
-            problem.solutions.extend(sources.map(|source| named.spec_of(&source, true)));
+            problem
+                .solutions
+                .extend(sources.map(|source| named.spec_for_problem_directory(&source)));
         }
         Ok(chosen)
     }
 
-    /// Returns `None` if nothing about the solution is to be looked at. Otherwise its directory is
-    /// added to `directories`.
+    /// Returns what decides the solution's problem, and adds its directory to `directories`.
+    /// Returns `None` if only the flags, the settings and the defaults decide.
     fn key_of(
         &self,
         source: &Source,
@@ -151,8 +147,7 @@ impl Resolver<'_> {
         }
         Ok(Some(ProblemKey {
             directory: place.into(),
-            number,
-            cph_source: directory.cph_source(source),
+            ..ProblemKey::new(directory, source, number)
         }))
     }
 
@@ -194,6 +189,7 @@ impl Resolver<'_> {
         Ok(problem)
     }
 
+    /// Returns the game, with the built-in cases and the boards that are beside `solution`.
     fn game_with_boards_in(
         &self,
         directory: &ProblemDirectory,
@@ -224,7 +220,7 @@ impl Resolver<'_> {
         let mut rerun_flags = RerunFlags::new(self.settings, &typed.layouts.layout);
         rerun_flags.add_limit_flags(typed.limits);
         rerun_flags.add_problem_flags(&flags);
-        problem.rerun_flags = rerun_flags.0;
+        problem.rerun_flags = rerun_flags.into_arguments();
         Ok(problem)
     }
 }

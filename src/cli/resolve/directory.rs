@@ -1,8 +1,6 @@
 //! Defines [`ProblemDirectory`], a directory that may describe a problem and hold its solutions.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,18 +11,20 @@ use crate::cli::config::{Config, DEFAULT_FILE_NAME, Settings};
 use crate::package::cph::CphFiles;
 use crate::package::named_roles::{self, DirectorySolutions};
 use crate::package::{self, Listing, Remarks};
-use crate::program::{Language, Source};
-use crate::spec::{CaseSpec, SolutionSpec};
+use crate::program::Language;
+use crate::spec::CaseSpec;
 use crate::suite::{canonical_path, is_zip};
 use crate::text::escape;
 
 /// How much of a directory is used. Its settings and helper programs can run any code, so they are
-/// used only if the user has chosen the directory.
+/// used only if the user has named the directory or is in it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
+    /// This is for a directory that the user has named, or that `verify` has found.
     Everything,
     /// This is for the current directory, whose settings file has already been read.
     WithoutSettings,
+    /// This is for a directory that merely holds a solution.
     CasesAndLimits,
 }
 
@@ -52,11 +52,6 @@ impl ProblemDirectory {
     pub fn config(&self) -> Option<&Config> {
         self.settings.as_ref().map(|settings| &settings.config)
     }
-
-    /// Returns the source if it has a CPH file, and with that a problem of its own.
-    pub fn cph_source(&self, solution: &Source) -> Option<PathBuf> {
-        solution.path().filter(|path| self.cph.has_file_for(path)).map(Path::to_owned)
-    }
 }
 
 impl Resolver<'_> {
@@ -74,6 +69,7 @@ impl Resolver<'_> {
         self.open_directory(listing, Access::Everything).with_context(|| cannot_judge(path))
     }
 
+    /// Opens the current directory, whose settings file is the user's own.
     pub(super) fn open_current_directory(&self) -> Result<ProblemDirectory> {
         let here = Path::new(".");
         let listing = Listing::read(here).with_context(|| cannot_judge(here))?;
@@ -153,22 +149,6 @@ impl Resolver<'_> {
         };
         Ok(named_roles::solutions(&directory.listing, &directory.languages, &is_helper))
     }
-}
-
-/// Groups the solutions that have the same key. The groups and their members keep their order.
-pub(super) fn group_solutions<K: Clone + Eq + Hash>(
-    solutions: impl IntoIterator<Item = (K, SolutionSpec)>,
-) -> Vec<(K, Vec<SolutionSpec>)> {
-    let mut groups: Vec<(K, Vec<SolutionSpec>)> = Vec::new();
-    let mut positions = HashMap::new();
-    for (key, solution) in solutions {
-        let position = *positions.entry(key.clone()).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some((_, members)) => members.push(solution),
-            None => groups.push((key, vec![solution])),
-        }
-    }
-    groups
 }
 
 /// Returns the start of every error about a problem directory.

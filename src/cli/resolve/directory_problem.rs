@@ -20,9 +20,7 @@ use crate::spec::{CheckerSpec, ProblemKind, ProblemSpec, TimeLimit};
 use crate::text::escape;
 
 impl Resolver<'_> {
-    /// Returns the problem in the directory that `--package` or `--library` names.
-    ///
-    /// See [`Resolver::directory_problem`] for the meaning of `solution`.
+    /// Does the same as [`Resolver::directory_problem`], but a directory with no cases is an error.
     pub(super) fn require_problem(
         &self,
         directory: &ProblemDirectory,
@@ -75,7 +73,7 @@ impl Resolver<'_> {
         solution: &Path,
         typed: TypedFlags,
     ) -> Result<bool> {
-        // Loading takes time for each file in the directory, which may have thousands of sources.
+        // Loading looks at every file, and the directory may have thousands of sources.
         let replaces_cases = directory.config().is_some_and(|config| !config.paths.is_empty());
         if !replaces_cases && directory.cph.has_whole_test_for(solution) {
             return Ok(true);
@@ -86,6 +84,8 @@ impl Resolver<'_> {
         Ok(names_suffice || self.draft_if_a_problem(directory, Some(solution), typed)?.is_some())
     }
 
+    /// Returns `None` if the directory has no cases. An error in loading it counts only if something
+    /// else suggests that it is a problem.
     fn draft_if_a_problem(
         &self,
         directory: &ProblemDirectory,
@@ -123,7 +123,8 @@ impl Resolver<'_> {
         let limits = limits_with_settings(typed.limits, directory.config().unwrap_or(&no_settings));
         let limits = limits_with_settings(&limits, &self.settings.config);
         apply_limits_and_build_flags(&mut draft.problem, &limits)?;
-        draft.problem.rerun_flags = self.rerun_flags_in(&draft, directory, solution, typed).0;
+        draft.problem.rerun_flags =
+            self.rerun_flags_in(&draft, directory, solution, typed).into_arguments();
 
         self.note_settings_file(directory);
         for note in draft.notes {
@@ -149,6 +150,7 @@ impl Resolver<'_> {
         Ok(draft.problem)
     }
 
+    /// Returns the flags that judge one case on the same problem again.
     fn rerun_flags_in(
         &self,
         draft: &Draft,

@@ -21,13 +21,15 @@ use crate::text::{escape, path_to_name, shell};
 /// The title of a problem that is the built-in game.
 pub(super) const GAME_TITLE: &str = "Snakes and Ladders";
 
-/// What a directory would be as a problem. Making it shows nothing to the user.
+/// What a directory would be as a problem. Its notes and warnings are held back, because the
+/// directory may turn out not to be a problem.
 pub(super) struct Draft {
     pub problem: ProblemSpec,
     /// The problem flags, merged with all the settings.
     pub flags: ProblemArgs,
     pub is_package: bool,
-    /// Whether the directory has a reference or a validator, even if it is not used.
+    /// Whether it has a reference, a validator or an interactor, even one that is not used. If so,
+    /// it is never taken for the game.
     pub has_defining_helpers: bool,
     /// Whether it has helper programs that are not used. See [`Access`].
     pub ignores_helpers: bool,
@@ -134,6 +136,7 @@ impl Draft {
         problem.cases.listed.retain(|case| !matches!(case, ListedCase::Printed { .. }));
     }
 
+    /// Makes the problem the game, and adds the built-in cases to its own.
     pub(super) fn turn_into_the_game(&mut self) {
         let problem = &mut self.problem;
         if let ProblemKind::External(helpers) = &problem.kind {
@@ -227,6 +230,6 @@ fn apply_case_settings(cases: &mut CaseSpec, config: &Config) -> Result<()> {
 }
 
 pub(super) fn advice_to_name_directory(listing: &Listing) -> String {
-    let directory = escape::text(shell::quote(&path_to_name(listing.directory())));
+    let directory = shell::quote_path(listing.directory());
     format!("to use everything in that directory, give `-p {directory}`")
 }

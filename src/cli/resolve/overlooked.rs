@@ -12,7 +12,7 @@ use crate::package::{Listing, named_roles};
 use crate::spec::CaseSpec;
 use crate::suite::{Case, SCRATCH_FILES, parent_directory};
 use crate::text::words::abbreviated_list;
-use crate::text::{escape, path_to_name, shell};
+use crate::text::{escape, shell};
 
 /// A directory with more subdirectories than this is a repository, and they are not looked into.
 const MAX_SUBDIRECTORIES: usize = 20;
@@ -78,7 +78,7 @@ impl Resolver<'_> {
             self.note(format!(
                 "the cases beside {} are not judged; to judge those instead, give `-p {}`",
                 escape::path(solution),
-                escape::text(shell::quote(&path_to_name(directory)))
+                shell::quote_path(directory)
             ));
         }
     }
@@ -86,6 +86,11 @@ impl Resolver<'_> {
 
 fn has_pair_directly_in(directory: &Path) -> bool {
     let cases = CaseSpec { problem_directories: vec![directory.into()], ..CaseSpec::default() };
-    let is_pair_in_directory = |case: Case| matches!(case, Case::Pair { input, output } if input.name_parts()[0] == output.name_parts()[0]);
+    let is_pair_in_directory = |case: Case| {
+        let Case::Pair { input, output } = case else { return false };
+        let ([input_directory, _], [output_directory, _]) =
+            (input.name_parts(), output.name_parts());
+        input_directory == output_directory
+    };
     open::list_cases(&cases).is_ok_and(|suite| suite.cases().any(is_pair_in_directory))
 }

@@ -4,14 +4,15 @@
 //! search therefore goes by names where it can, and leaves loading the problems for later.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
 use super::choose::{ProblemLookup, number_of};
-use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
+use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge};
+use super::generated;
+use super::groups::{ProblemKey, SolutionGroup, SolutionGroups};
 use super::resolver::Resolver;
 use crate::os;
 use crate::package::library::{NumberedProblem, has_game_number};
@@ -20,12 +21,6 @@ use crate::package::{self, Listing};
 use crate::spec::{NotJudged, SolutionSpec};
 use crate::suite::canonical_path;
 use crate::text::escape;
-
-/// The directories that hold other people's code or generated files.
-const SKIPPED_DIRECTORIES: [&str; 2] = ["node_modules", "__pycache__"];
-
-/// The files that mark a directory of generated files, such as Cargo's, and a Python environment.
-const MARKERS_OF_SKIPPED_DIRECTORIES: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /// Everything that a search has found, in natural order of the directories.
 #[derive(Default)]
@@ -57,6 +52,7 @@ struct Pending {
     cases_of: Option<Rc<ProblemDirectory>>,
 }
 
+/// What stays the same during one search.
 pub(super) struct RepositorySearch<'a> {
     pub resolver: &'a Resolver<'a>,
     pub library: Option<&'a Path>,
@@ -83,9 +79,7 @@ impl RepositorySearch<'_> {
                     continue;
                 }
             };
-            let is_skipped =
-                MARKERS_OF_SKIPPED_DIRECTORIES.iter().any(|name| listing.has_file(name))
-                    && !roots.contains(&pending.path);
+            let is_skipped = generated::has_marker_file(&listing) && !roots.contains(&pending.path);
             // One root may be inside another.
             if is_skipped || (roots.len() > 1 && !visited.insert(canonical_path(&pending.path))) {
                 continue;
@@ -119,8 +113,8 @@ impl RepositorySearch<'_> {
         repository
     }
 
-    /// Adds the solutions directly in a directory. Returns the directory if it is the problem of any
-    /// of them.
+    /// Adds the solutions directly in a directory. Returns the directory if it has cases for any of
+    /// them.
     fn add_directory(
         &self,
         listing: Listing,
@@ -159,42 +153,29 @@ impl RepositorySearch<'_> {
             return Ok(None);
         }
 
-        // All the solutions without a CPH file have the same cases, so one of them is examined.
+        // All the solutions without a CPH file have the same cases, so only the first is examined.
         let mut has_shared_cases = None;
         let mut is_a_problem = false;
-        let mut keyed_solutions = Vec::new();
+        let mut groups = SolutionGroups::default();
         for solution in solutions {
             let path = solution.source.path().context("a solution must be a file")?.to_owned();
-            let cph_source = directory.cph_source(&solution.source);
-            let has_cases = match (&cph_source, has_shared_cases) {
-                (None, Some(known)) => known,
-                (None, None) => {
-                    let has_cases = self.resolver.has_problem(&directory, &path, self.typed)?;
-                    if !has_cases && self.number_of(&path, &directory, false).is_none() {
-                        self.resolver.note_incomplete_cases(&directory, &path, self.typed)?;
-                    }
-                    *has_shared_cases.insert(has_cases)
-                }
-                // A broken file then fails only its own solution, when the problem is loaded.
-                (Some(_), _) => {
+            let has_cases = match has_shared_cases {
+                // A broken CPH file fails only its own solution, when the problem is loaded.
+                _ if directory.cph.has_file_for(&path) => {
                     self.resolver.has_problem(&directory, &path, self.typed).unwrap_or(true)
                 }
+                Some(known) => known,
+                None => *has_shared_cases.insert(self.has_cases_or_note(&path, &directory)?),
             };
             is_a_problem |= has_cases;
 
-            let number = self.number_of(&path, &directory, has_cases);
-            if has_cases
-                && let Some(NumberedProblem::Directory(unused)) =
-                    self.number_of(&path, &directory, false)
-            {
-                self.resolver.note(format!(
-                    "{} is judged only on its own cases, and not on {}",
-                    escape::path(&path),
-                    escape::path(&unused)
-                ));
-            }
+            let number = if has_cases {
+                self.number_despite_cases(&path, &directory)
+            } else {
+                self.number_in_name(&path, &directory)
+            };
             if has_cases || number.is_some() {
-                keyed_solutions.push(((number, cph_source), solution));
+                groups.add(ProblemKey::new(&directory, &solution.source, number), solution);
             } else if self.library.is_some() {
                 repository.skip(path, "it has no cases, and the library has no problem for it");
             } else {
@@ -202,41 +183,65 @@ impl RepositorySearch<'_> {
             }
         }
 
-        for ((number, _), solutions) in group_solutions(keyed_solutions) {
-            repository.groups.push(Group::Found {
-                directory: directory.clone(),
-                number,
-                solutions,
-            });
+        for SolutionGroup { key, solutions } in groups.into_vec() {
+            let directory = directory.clone();
+            repository.groups.push(Group::Found { directory, number: key.number, solutions });
         }
         Ok(is_a_problem.then_some(directory))
     }
 
-    /// Returns the problem that a solution has by its number, unless its directory decides.
-    fn number_of(
+    /// Returns true if the directory has cases for a solution. If the solution has no problem at
+    /// all, a note names any files that are half of a case.
+    fn has_cases_or_note(&self, solution: &Path, directory: &ProblemDirectory) -> Result<bool> {
+        let has_cases = self.resolver.has_problem(directory, solution, self.typed)?;
+        if !has_cases && self.number_in_name(solution, directory).is_none() {
+            self.resolver.note_incomplete_cases(directory, solution, self.typed)?;
+        }
+        Ok(has_cases)
+    }
+
+    /// Returns the problem that the number in a solution's name stands for, unless that is the
+    /// directory itself.
+    fn number_in_name(
         &self,
         solution: &Path,
         directory: &ProblemDirectory,
-        has_cases: bool,
     ) -> Option<NumberedProblem> {
-        let listing = &directory.listing;
-        if has_cases {
-            // Pairs alone may belong to a neighbour, as they may for `snakejudge 16928.cpp`.
-            let gives_rules = |name| matches!(role_of(name), Role::Correct | Role::Validator);
-            let is_the_game = has_game_number(solution)
-                && !package::is_package(listing)
-                && directory.settings.is_none()
-                && !listing.files.iter().map(AsRef::as_ref).any(gives_rules);
-            return is_the_game.then_some(NumberedProblem::Game);
-        }
         let is_this_directory = |number: &NumberedProblem| {
             matches!(number, NumberedProblem::Directory(path)
-                if canonical_path(path) == canonical_path(listing.directory()))
+                if canonical_path(path) == canonical_path(directory.listing.directory()))
         };
         let lookup = ProblemLookup { library: self.library, looks_at_solution: true };
         number_of(solution, lookup).filter(|number| !is_this_directory(number))
     }
 
+    /// Returns the numbered problem of a solution that has cases beside it. That can only be the
+    /// game, so a note names a problem of the library that is not used.
+    fn number_despite_cases(
+        &self,
+        solution: &Path,
+        directory: &ProblemDirectory,
+    ) -> Option<NumberedProblem> {
+        if let Some(NumberedProblem::Directory(unused)) = self.number_in_name(solution, directory) {
+            self.resolver.note(format!(
+                "{} is judged only on its own cases, and not on {}",
+                escape::path(solution),
+                escape::path(&unused)
+            ));
+        }
+
+        // If the directory has only pairs of files, they may be those of another solution's
+        // problem. `snakejudge 16928.cpp` assumes the same.
+        let listing = &directory.listing;
+        let defines_a_problem = |name| matches!(role_of(name), Role::Correct | Role::Validator);
+        let is_the_game = has_game_number(solution)
+            && !package::is_package(listing)
+            && directory.settings.is_none()
+            && !listing.files.iter().map(AsRef::as_ref).any(defines_a_problem);
+        is_the_game.then_some(NumberedProblem::Game)
+    }
+
+    /// Lists the programs in a directory of cases as not judged.
     fn add_sources_among_cases(
         &self,
         listing: &Listing,
@@ -277,8 +282,8 @@ fn searched_subdirectories(listing: &Listing) -> Vec<PathBuf> {
     if package::is_package(listing) {
         return Vec::new();
     }
-    let is_searched = |name: &&OsString| !SKIPPED_DIRECTORIES.iter().any(|skipped| name == skipped);
-    listing.subdirectories.iter().filter(is_searched).map(|name| listing.path_of(name)).collect()
+    let paths = listing.subdirectories.iter().map(|name| listing.path_of(name));
+    paths.filter(|path| !generated::has_known_name(path)).collect()
 }
 
 fn holds_cases_of(subdirectory: &Path, problem: &ProblemDirectory) -> bool {

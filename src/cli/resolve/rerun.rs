@@ -10,7 +10,7 @@ use crate::cli::config::Settings;
 use crate::suite::Layout;
 
 /// The flags of a rerun command, in the order in which they are added.
-pub(super) struct RerunFlags(pub Vec<OsString>);
+pub(super) struct RerunFlags(Vec<OsString>);
 
 impl RerunFlags {
     /// Starts with the flags that choose the settings file and pair the cases.
@@ -51,6 +51,10 @@ impl RerunFlags {
         }
         self.add_switch("--any-problem", flags.any_problem);
         self.add_switch("--ignore-case", flags.ignore_case);
+    }
+
+    pub fn into_arguments(self) -> Vec<OsString> {
+        self.0
     }
 
     fn add_switch(&mut self, flag: &str, is_on: bool) {

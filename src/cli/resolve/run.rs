@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::boards;
 use super::choose::{ChosenProblems, ProblemLookup};
-use super::directory::{ProblemDirectory, TypedFlags, cannot_judge, group_solutions};
+use super::directory::{ProblemDirectory, TypedFlags, cannot_judge};
+use super::groups::{ProblemKey, SolutionGroup, SolutionGroups};
 use super::problem::{apply_strict, named_paths, with_settings};
 use super::reports::ONLY_NAMES;
 use super::rerun::RerunFlags;
@@ -20,10 +21,10 @@ use crate::cli::open;
 use crate::package::named_roles::{Role, role_of};
 use crate::program::Source;
 use crate::spec::{
-    NotJudged, ProblemSpec, RunSpec, SolutionSpec, StartDirectory, Strictness, View,
+    CaseSpec, NotJudged, ProblemSpec, RunSpec, SolutionSpec, StartDirectory, Strictness, View,
 };
 use crate::suite::{BUILTIN_PREFIX, remove_source_paths};
-use crate::text::{escape, path_to_name, shell};
+use crate::text::{escape, shell};
 
 /// The command line of `run`, with its PATHs separated into cases and solutions.
 struct RunCommandLine<'a> {
@@ -153,7 +154,7 @@ impl Resolver<'_> {
         let typed = line.typed_flags();
         let directory = self.open_named_directory(path)?;
         let mut solutions: Vec<SolutionSpec> =
-            sources.iter().map(|source| line.named.spec_of(source, true)).collect();
+            sources.iter().map(|source| line.named.spec_for_problem_directory(source)).collect();
         if solutions.is_empty() {
             let own = self.own_solutions(&directory, typed).with_context(|| cannot_judge(path))?;
             for NotJudged { path, reason } in own.not_judged {
@@ -163,6 +164,7 @@ impl Resolver<'_> {
             if directory.listing.has_cph_directory {
                 solutions.retain(|solution| self.has_cases_or_note(&directory, solution, typed));
             }
+            // Unlike `verify`, `run` links every private directory to the current one.
             for solution in &mut solutions {
                 if let StartDirectory::LinkedTo(source) = &mut solution.start_directory {
                     *source = ".".into();
@@ -175,9 +177,12 @@ impl Resolver<'_> {
             return Ok(vec![problem]);
         }
 
-        let with_key = |solution: SolutionSpec| (directory.cph_source(&solution.source), solution);
+        let mut groups = SolutionGroups::default();
+        for solution in solutions {
+            groups.add(ProblemKey::new(&directory, &solution.source, None), solution);
+        }
         let mut problems = Vec::new();
-        for (_, solutions) in group_solutions(solutions.into_iter().map(with_key)) {
+        for SolutionGroup { solutions, .. } in groups.into_vec() {
             let problem = self.require_problem(&directory, solutions[0].source.path(), typed)?;
             problems.push(ProblemSpec { solutions, ..problem });
         }
@@ -206,8 +211,7 @@ impl Resolver<'_> {
         let flags = self.problem_flags(&args.problem, UnusedFlags::RUN);
         let limits = limits_with_settings(&args.solution.limits, &self.settings.config);
         let mut problem = self.described_problem(&flags);
-        problem.solutions =
-            sources.iter().map(|source| line.named.spec_of(source, false)).collect();
+        problem.solutions = sources.iter().map(|source| line.named.spec_of(source)).collect();
         if sources.is_empty() {
             self.check_run_without_solution(args, &flags)?;
         }
@@ -226,7 +230,7 @@ impl Resolver<'_> {
         if !sources.is_empty() || !flags.describes_the_game() {
             rerun_flags.add_problem_flags(&flags);
         }
-        problem.rerun_flags = rerun_flags.0;
+        problem.rerun_flags = rerun_flags.into_arguments();
         Ok(problem)
     }
 
@@ -256,40 +260,39 @@ impl Resolver<'_> {
             !line.cases_from_settings.is_empty() || self.environment.has_cases_directory;
         let first_solution = problem.solutions.iter().find_map(|solution| solution.source.path());
 
-        match (user_has_cases, line.has_bare_source, first_solution) {
-            (true, true, solution) => {
-                if let Some(solution) = solution {
-                    self.note_pairs_beside(solution, &problem.cases);
-                }
-                let is_special = |path: &PathBuf| path == "-" || path == BUILTIN_PREFIX;
-                if !problem.cases.paths.iter().any(is_special)
-                    && open::list_cases(&problem.cases)
-                        .is_ok_and(|suite| boards::are_boards(&suite))
-                {
-                    let paths =
-                        problem.cases.paths.iter().map(|path| shell::quote(&path_to_name(path)));
-                    self.note(format!(
-                        "to add the built-in cases, give the PATHs `{} {BUILTIN_PREFIX}`",
-                        escape::text(paths.collect::<Vec<_>>().join(" "))
-                    ));
-                }
+        if line.has_bare_source && user_has_cases {
+            if let Some(solution) = first_solution {
+                self.note_pairs_beside(solution, &problem.cases);
             }
-            (false, true, _) => {
-                self.note(format!("{no_cases}, so the built-in cases are used"));
-                problem.cases.paths = vec![BUILTIN_PREFIX.into()];
-                problem.cases.has_default_path = false;
-                problem.assumes_the_game = true;
-            }
-            (false, false, Some(path)) => {
-                let advice = match line.named.single() {
-                    Some(_) => format!("write `snakejudge {}`", shell::quote(&path_to_name(path))),
-                    None => format!("give `{BUILTIN_PREFIX}` as the PATH"),
-                };
-                bail!("{no_cases}; to use the built-in cases, {advice}");
-            }
-            (_, false, _) => {}
+            self.note_how_to_add_builtin_cases(&problem.cases);
+        } else if line.has_bare_source {
+            self.note(format!("{no_cases}, so the built-in cases are used"));
+            problem.cases.paths = vec![BUILTIN_PREFIX.into()];
+            problem.cases.has_default_path = false;
+            problem.assumes_the_game = true;
+        } else if !user_has_cases && let Some(path) = first_solution {
+            let advice = match line.named.single() {
+                Some(_) => format!("write `snakejudge {}`", shell::quote_path(path)),
+                None => format!("give `{BUILTIN_PREFIX}` as the PATH"),
+            };
+            bail!("{no_cases}; to use the built-in cases, {advice}");
         }
         Ok(())
+    }
+
+    /// Gives the note only if the user's cases are boards and the built-in ones are not among them.
+    fn note_how_to_add_builtin_cases(&self, cases: &CaseSpec) {
+        let is_special = |path: &PathBuf| path == "-" || path == BUILTIN_PREFIX;
+        if !cases.paths.iter().any(is_special)
+            && open::list_cases(cases).is_ok_and(|suite| boards::are_boards(&suite))
+        {
+            let paths: Vec<String> =
+                cases.paths.iter().map(|path| shell::quote_path(path)).collect();
+            let paths = paths.join(" ");
+            self.note(format!(
+                "to add the built-in cases, give the PATHs `{paths} {BUILTIN_PREFIX}`"
+            ));
+        }
     }
 }
 

@@ -39,16 +39,20 @@ impl NamedSolutions {
         }
     }
 
-    /// Returns one of these solutions, with the directory that it starts in.
-    pub fn spec_of(&self, source: &Source, is_on_problem_directory: bool) -> SolutionSpec {
-        let are_several =
-            self.sources.iter().filter(|source| !source.is_missing()).nth(1).is_some();
-        let start_directory = match source {
-            Source::Command(_) => StartDirectory::Current,
-            _ if are_several || is_on_problem_directory => StartDirectory::LinkedTo(".".into()),
-            _ => StartDirectory::CurrentUnlessItHoldsCases,
-        };
-        SolutionSpec { source: source.clone(), expected_verdicts: None, start_directory }
+    /// Returns one of these solutions, with the directory that it starts in. Several solutions get
+    /// private directories, so that none sees the files that another writes.
+    pub fn spec_of(&self, source: &Source) -> SolutionSpec {
+        let mut programs = self.sources.iter().filter(|source| !source.is_missing());
+        if programs.nth(1).is_some() {
+            return self.spec_for_problem_directory(source);
+        }
+        spec_starting_in(StartDirectory::CurrentUnlessItHoldsCases, source)
+    }
+
+    /// Does the same for a run on a problem directory, where even one solution gets a private
+    /// directory.
+    pub fn spec_for_problem_directory(&self, source: &Source) -> SolutionSpec {
+        spec_starting_in(StartDirectory::LinkedTo(".".into()), source)
     }
 
     /// Returns the paths of all the solutions and their directories.
@@ -79,13 +83,10 @@ impl Resolver<'_> {
             (config.solution.clone(), &config.command)
         };
         let mut search = SubmissionSearch::new(&self.settings.languages, layouts);
-        let mut directories = Vec::new();
         for path in &paths {
-            if search.add(path, &paths)? {
-                directories.push(path.clone());
-            }
+            search.add(path, &paths)?;
         }
-        let SubmissionSearch { mut sources, mut not_judged, .. } = search;
+        let SubmissionSearch { mut sources, mut not_judged, directories, .. } = search;
 
         let mut seen = HashSet::new();
         sources.retain(|source| {
@@ -105,11 +106,22 @@ impl Resolver<'_> {
         }
 
         not_judged.retain(|file| sources.iter().all(|source| source.path() != Some(&file.path)));
-        // A report may list only the first few, and a loose file may be all that a student sent.
+        // The least nested files come first. A report may list only a few, and a file outside any
+        // subdirectory may be all that a student sent.
         let order = |file: &NotJudged| (file.path.components().count(), path_to_name(&file.path));
         not_judged.sort_by_cached_key(order);
         not_judged.dedup_by(|a, b| a.path == b.path);
         Ok(NamedSolutions { sources, directories, not_judged })
+    }
+}
+
+/// A command always starts in the current directory, for which its relative paths were written.
+fn spec_starting_in(start: StartDirectory, source: &Source) -> SolutionSpec {
+    let is_command = matches!(source, Source::Command(_));
+    SolutionSpec {
+        source: source.clone(),
+        expected_verdicts: None,
+        start_directory: if is_command { StartDirectory::Current } else { start },
     }
 }
 

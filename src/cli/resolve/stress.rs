@@ -48,7 +48,7 @@ impl Resolver<'_> {
         let mut problem = match self.directory_to_stress(args, &named, source, case)? {
             Some(problem) => problem,
             None => {
-                let solutions = vec![named.spec_of(source, false)];
+                let solutions = vec![named.spec_of(source)];
                 ProblemSpec { solutions, ..self.described_problem_to_stress(args, case)? }
             }
         };
@@ -120,7 +120,10 @@ impl Resolver<'_> {
         if let (None, Some(path)) = (&problem, &flags.package) {
             let chosen =
                 self.require_problem(&self.open_named_directory(path)?, source.path(), typed)?;
-            problem = Some(ProblemSpec { solutions: vec![named.spec_of(source, true)], ..chosen });
+            problem = Some(ProblemSpec {
+                solutions: vec![named.spec_for_problem_directory(source)],
+                ..chosen
+            });
         }
         if problem.is_some() {
             self.warn_if_checker_decides(&args.problem, &flags);
@@ -137,8 +140,8 @@ impl Resolver<'_> {
         let mut problem = self.described_problem(&flags);
         ensure!(
             case.is_some() || problem.kind.can_generate_cases(),
-            "to stress another problem, give --generator FILE, and --reference FILE or --checker FILE \
-             or --interactor FILE"
+            "to stress another problem, give --generator FILE, and --reference FILE or --checker \
+             FILE or --interactor FILE"
         );
         problem.cases.layouts = self.layouts(&args.layouts);
         let limits = limits_with_settings(&args.solution.limits, &self.settings.config);

@@ -1,7 +1,8 @@
 //! Searches a directory or a zip archive of solutions, and accounts for every file in it.
 //!
 //! Each file is a solution, a part of one, or listed as not judged. Each subdirectory or archive
-//! directly inside it is taken to be one student's submission, and has a row even without a solution.
+//! directly inside it is taken to be one student's submission, and has a row in the report even if
+//! it has no solution.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
+use super::generated;
 use crate::cli::open;
 use crate::program::{
     Language, MachineError, Source, SourceUse, UnpackedArchive, UnpackedFile, UnpackedTotals,
@@ -24,12 +26,6 @@ use crate::text::words::{abbreviated_list, describe_path_error};
 /// The most archives that may enclose a file. A platform's download holds students' own archives.
 const MAX_ARCHIVE_DEPTH: usize = 3;
 
-/// The directories that tools fill with source files which are nobody's solution.
-const GENERATED_DIRECTORIES: [&str; 3] = ["node_modules", "__pycache__", "CMakeFiles"];
-
-/// The files that mark any other such directory.
-const GENERATED_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
-
 /// The most files that the row of a submission without a solution names.
 const MAX_FILES_IN_REASON: usize = 3;
 
@@ -40,9 +36,11 @@ pub(super) struct SubmissionSearch<'a> {
     /// The solutions, and a [`Source::Missing`] for each submission that has none.
     pub sources: Vec<Source>,
     pub not_judged: Vec<NotJudged>,
+    /// Those of the user's paths that are directories or archives.
+    pub directories: Vec<PathBuf>,
     /// The files that are parts of solutions.
     libraries: Vec<PathBuf>,
-    /// The subdirectories and archives that hold no solution, but are not empty submissions.
+    /// The subdirectories and archives that get no row, because they are no student's submission.
     non_submissions: HashSet<PathBuf>,
     totals: UnpackedTotals,
 }
@@ -78,17 +76,17 @@ impl<'a> SubmissionSearch<'a> {
             layouts,
             sources: Vec::new(),
             not_judged: Vec::new(),
+            directories: Vec::new(),
             libraries: Vec::new(),
             non_submissions: HashSet::new(),
             totals: UnpackedTotals::default(),
         }
     }
 
-    /// Adds what a path that the user gave stands for. It may lead into an archive. Returns true if
-    /// it was searched, and false if it is a single file.
+    /// Adds what a path that the user gave stands for. It may lead into an archive.
     ///
     /// `all_paths` are all those that the user gave.
-    pub fn add(&mut self, typed: &Path, all_paths: &[PathBuf]) -> Result<bool> {
+    pub fn add(&mut self, typed: &Path, all_paths: &[PathBuf]) -> Result<()> {
         let (location, path) = self.locate(typed)?;
         let first_source = self.sources.len();
         if path.is_dir() {
@@ -107,12 +105,13 @@ impl<'a> SubmissionSearch<'a> {
         } else {
             let is_on_disk = location.archive.is_none();
             self.sources.push(if is_on_disk { Source::Path(path) } else { location.source(&path) });
-            return Ok(false);
+            return Ok(());
         }
         if self.sources.len() == first_source {
             self.add_row_if_missing(&location, &path);
         }
-        Ok(true)
+        self.directories.push(typed.into());
+        Ok(())
     }
 
     /// Unpacks the archives that a path leads through, and returns where it ends.
@@ -143,6 +142,7 @@ impl<'a> SubmissionSearch<'a> {
         Ok(())
     }
 
+    /// Sorts every file under a directory into solutions, their parts, and files not judged.
     fn search(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
         let mut files = Vec::new();
         self.collect_files(location, directory, &mut files);
@@ -189,7 +189,7 @@ impl<'a> SubmissionSearch<'a> {
                 files.push(path);
             } else if path.is_symlink() {
                 self.leave_out(location, &path, "it is a symbolic link to a directory");
-            } else if is_generated(&path) {
+            } else if generated::is_generated(&path) {
                 self.leave_out(location, &path, "it holds generated or installed files");
                 self.non_submissions.insert(location.name_of(&path));
             } else {
@@ -251,6 +251,7 @@ impl<'a> SubmissionSearch<'a> {
         copies.or_else(|| members.iter().map(by_contents).collect())?.pop()
     }
 
+    /// Leaves out an archive whose files are judged where they have been extracted.
     fn add_extracted(&mut self, location: &SearchLocation, zip: &Path) {
         self.leave_out(location, zip, "it has been extracted beside itself");
         self.non_submissions.insert(location.name_of(zip));
@@ -287,7 +288,7 @@ impl<'a> SubmissionSearch<'a> {
         self.sources.push(Source::Missing { name, reason });
     }
 
-    /// Records that a directory is no submission if it holds a whole case.
+    /// Records that a directory is not a submission if it holds both files of a case.
     fn exclude_if_it_has_cases(&mut self, location: &SearchLocation, directory: &Path) {
         let cases = CaseSpec {
             paths: vec![directory.into()],
@@ -344,9 +345,4 @@ fn list(directory: &Path) -> std::io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
-}
-
-fn is_generated(directory: &Path) -> bool {
-    GENERATED_DIRECTORIES.iter().any(|name| directory.ends_with(name))
-        || GENERATED_MARKERS.iter().any(|name| directory.join(name).is_file())
 }

@@ -75,8 +75,8 @@ impl Resolver<'_> {
         Ok(list)
     }
 
-    /// Searches the directories, and keeps what the filters and the shard select. Only the shard
-    /// may leave nothing.
+    /// Searches the directories, and keeps what the filters and the shard select. It is an error if
+    /// the filters leave nothing, but an empty shard is allowed.
     fn selected_solutions(&self, args: &VerifyArgs, typed: TypedFlags) -> Result<Repository> {
         let here = [PathBuf::from(".")];
         let roots = if args.directories.is_empty() { &here } else { &args.directories[..] };

@@ -122,7 +122,7 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
         checker: if checkers.is_empty() {
             CheckerSpec::default()
         } else {
-            // Only the repository of testcase.ac has this file.
+            // This file marks a problem from testcase.ac, whose checkers expect trimmed texts.
             let is_trimmed = listing.path_of(metadata::FILE_NAME).exists();
             let convention = if is_trimmed { Convention::TrimmedTestlib } else { convention };
             CheckerSpec::Programs { programs: checkers, convention }
