@@ -52,8 +52,8 @@ impl Program {
     }
 }
 
-/// Picks the input and the output from the names of the opened files. If one of the two is not among
-/// them, it gets the name that usually goes with the other.
+/// Picks the input and the output from the names of the opened files. If one of the two is not
+/// among them, it gets the name that usually goes with the other.
 fn guess_roles(names: &[&[u8]]) -> Option<FileNames> {
     let names: Vec<&str> = names.iter().filter_map(|name| name.to_str().ok()).collect();
     let is_output = |name: &&str| match name.rsplit_once('.') {

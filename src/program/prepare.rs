@@ -134,7 +134,8 @@ impl BuildOptions {
         }
     }
 
-    /// Prepares the temporary copy of a file from an archive, and names the original in all messages.
+    /// Prepares the temporary copy of a file from an archive, and names the original in all
+    /// messages.
     fn prepare_unpacked(
         &self,
         file: &UnpackedFile,
@@ -182,7 +183,8 @@ impl BuildOptions {
             return Ok(Program { name, directory_copy: Some(copy), ..program });
         }
 
-        // The recipe may be given some of these as flags, and would then not know that they are inputs.
+        // The recipe may be given some of these as flags, and would then not know that they are
+        // inputs.
         let source_files: Vec<_> =
             files.iter().filter(|path| looks_like_source(path)).cloned().collect();
         bundle::read_files(directory, &source_files, runner)?;

@@ -15,8 +15,8 @@ use crate::suite::{Layout, ListedCase, Selection};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
-/// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a private
-/// copy of that directory, whatever its [`StartDirectory`] is.
+/// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a
+/// private copy of that directory, whatever its [`StartDirectory`] is.
 pub const ATTACHED_FILES_EXTENSION: &str = "files";
 
 /// The endings of the files that a package shows to contestants in place of a case.
@@ -56,7 +56,7 @@ pub struct ProblemSpec {
     pub definition_files: Vec<PathBuf>,
     /// The flags that judge a single case in the same way as this run, apart from the solution.
     pub rerun_flags: Vec<OsString>,
-    /// The further such flags that only `run` has. The others also suit `stress`.
+    /// The further flags of that kind that `run` has but `stress` does not.
     pub run_only_flags: Vec<OsString>,
 }
 

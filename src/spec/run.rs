@@ -40,7 +40,8 @@ pub enum Strictness {
     Lenient,
     /// Formatting is ignored, and breaking a rule of the problem is an error.
     Strict,
-    /// Bad formatting is a warning, and breaking a rule of the problem is an error. `check` uses it.
+    /// Bad formatting is a warning, and breaking a rule of the problem is an error. `check` uses
+    /// it.
     Pedantic,
 }
 

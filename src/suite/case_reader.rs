@@ -42,8 +42,8 @@ struct OpenDirectory {
 pub enum ReadError {
     /// This file is unreadable or too large, which fails only its own case.
     Case(Diagnostic),
-    /// The file's archive is damaged, so that none of its cases can be trusted, or there is no space
-    /// to unpack the file.
+    /// The file's archive is damaged, so that none of its cases can be trusted, or there is no
+    /// space to unpack the file.
     Fatal(anyhow::Error),
 }
 

@@ -122,9 +122,9 @@ impl Zip {
         Ok((Zip { archive, entries, directories, has_undecodable_names }, members))
     }
 
-    /// Reads a member into `buffer`, which must be empty, and verifies its size and checksum.
+    /// Writes a member to `output`, and verifies its size and checksum.
     ///
-    /// Reading stops early, without verification, once `buffer` is longer than `max_bytes`.
+    /// Reading stops early, without verification, once more than `max_bytes` have been written.
     pub fn read(
         &self,
         index: usize,

@@ -96,7 +96,8 @@ impl<'a> SettingsFile<'a> {
         Ok(())
     }
 
-    /// serde would also reject an unknown key, but it would list every key instead of suggesting one.
+    /// serde would also reject an unknown key, but it would list every key instead of suggesting
+    /// one.
     fn reject_keys_other_than(&self, table: &DeTable, known_keys: &[&str]) -> Result<()> {
         let unknown_keys = table.keys().filter(|key| !known_keys.contains(&&**key.get_ref()));
         let Some(key) = unknown_keys.min_by_key(|key| key.span().start) else { return Ok(()) };

@@ -36,7 +36,8 @@ pub struct Settings {
     pub path: Option<PathBuf>,
     /// `--config FILE` or `--no-config`, if the user typed one. A rerun command must repeat it.
     pub file_choice_flags: Vec<OsString>,
-    /// Whether the user typed `--no-config`, which also applies to the files of problem directories.
+    /// Whether the user typed `--no-config`, which also applies to the files of problem
+    /// directories.
     pub is_disabled: bool,
     /// The lines of the file that name programs or other files which this command will use.
     program_lines: Vec<String>,

@@ -15,8 +15,8 @@ use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
 use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path};
 use crate::text::escape;
 
-/// The directory for the first case beside a solution. Unlike `cases`, it does not take the place of
-/// the built-in cases.
+/// The directory for the first case beside a solution. Unlike `cases`, it does not take the place
+/// of the built-in cases.
 const FIRST_CASE_DIRECTORY: &str = "tests";
 
 /// What `add` is to do.

@@ -84,8 +84,8 @@ impl Resolver<'_> {
         Ok(names_suffice || self.draft_if_a_problem(directory, Some(solution), typed)?.is_some())
     }
 
-    /// Returns `None` if the directory has no cases. An error in loading it counts only if something
-    /// else suggests that it is a problem.
+    /// Returns `None` if the directory has no cases. An error in loading it counts only if
+    /// something else suggests that it is a problem.
     fn draft_if_a_problem(
         &self,
         directory: &ProblemDirectory,

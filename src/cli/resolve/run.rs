@@ -252,8 +252,8 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Gives a bare source the built-in cases if the user has no cases at all. Otherwise it says how
-    /// to get them, where that helps.
+    /// Gives a bare source the built-in cases if the user has no cases at all. Otherwise it says
+    /// how to get them, where that helps.
     fn offer_builtin_cases(&self, problem: &mut ProblemSpec, line: &RunCommandLine) -> Result<()> {
         let no_cases = format!("there is no `{DEFAULT_CASES_DIR}` directory here");
         let user_has_cases =

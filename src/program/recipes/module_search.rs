@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::source_text::parent_of;
 use super::tokens::unquote;
 use crate::program::build_request::BuildRequest;
 use crate::program::input_log::directory_of;
@@ -150,5 +151,5 @@ pub fn real_directory(file: &Path) -> PathBuf {
     if file.is_symlink() {
         return directory_of(&canonical_path(file));
     }
-    file.parent().unwrap_or(file).to_owned()
+    parent_of(file)
 }

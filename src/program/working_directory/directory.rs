@@ -63,7 +63,7 @@ impl WorkingDirectory {
     }
 
     /// Looks for a file that runs have in common and that may have been written since `start`.
-    /// Returns words for it that are safe to print.
+    /// Returns a description of it that is safe to print.
     pub fn shared_file_written_since(&self, start: Instant) -> Option<String> {
         self.shared_files.as_ref()?.written_since(start)
     }

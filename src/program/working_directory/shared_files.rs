@@ -49,7 +49,7 @@ type Stamps = BTreeMap<PathBuf, FileStamp>;
 
 struct Write {
     noticed_at: Instant,
-    /// Words for the file that are safe to print.
+    /// Names the file, or its directory. It is safe to print.
     description: String,
 }
 

@@ -23,8 +23,8 @@ use crate::workers::Workers;
 /// How long to wait after an event, so that an editor can finish saving.
 const SETTLE_TIME: Duration = Duration::from_millis(40);
 
-/// How often to look at the files even if no event arrives. Some file systems, such as NFS, accept a
-/// watch and then report nothing, and a watch also ends when its directory is deleted.
+/// How often to look at the files even if no event arrives. Some file systems, such as NFS, accept
+/// a watch and then report nothing, and a watch also ends when its directory is deleted.
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Between two looks at a large suite, the watcher waits this many times as long as one look takes.
@@ -83,8 +83,8 @@ impl WatchedFiles {
         FileStates { hash: hasher.finish(), directories: found.directories }
     }
 
-    /// Blocks until the hash of the files' states differs from `hash_before`, or until one of the files in
-    /// `build_inputs` changes. That log may still be growing.
+    /// Blocks until the hash of the files' states differs from `hash_before`, or until one of the
+    /// files in `build_inputs` changes. That log may still be growing.
     pub fn wait_for_a_change(&self, hash_before: u64, build_inputs: &InputLog) {
         let (event_sender, events) = mpsc::sync_channel(1);
         // The channel stays open even if no watcher can be created, so that waiting on it works.

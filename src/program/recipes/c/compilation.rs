@@ -193,7 +193,8 @@ impl<'a> CCompilation<'a> {
                 bail!(NEEDS_NEWER_STANDARD);
             }
             if !request.has_cacheable_flags() {
-                // An unknown flag may name further sources or libraries, so one command does it all.
+                // An unknown flag may name further sources or libraries, so a single command
+                // both compiles and links.
                 let command = os_strings![..&arguments, ..self.linker_flags(), "-o", executable];
                 return request.compile_in(directory, command);
             }

@@ -60,7 +60,8 @@ impl Compiler {
     /// Returns a flag that may avoid an error which GCC would not give. The flag can make a program
     /// slower, so it is used only when it is needed.
     pub fn flag_to_avoid(self, error: &str) -> Option<&'static str> {
-        // Clang reserves the names of library functions, such as `free`, even without their headers.
+        // Clang reserves the names of library functions, such as `free`, even without their
+        // headers.
         let is_clang = !matches!(self, Compiler::Gcc { .. });
         (is_clang && error.contains("as different kind of symbol")).then_some("-fno-builtin")
     }

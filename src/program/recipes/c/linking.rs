@@ -11,7 +11,7 @@ use super::outline::COutline;
 use crate::program::language::{CDialect, Language, Recipe};
 use crate::program::recipes::authors::{author, have_different_authors};
 use crate::program::recipes::libraries::reachable_from;
-use crate::program::recipes::source_text::{normalize, read_source_text};
+use crate::program::recipes::source_text::{normalize, parent_of, read_source_text};
 use crate::suite::is_hidden;
 
 /// Words in a file's name that describe a library, and not its author.
@@ -209,8 +209,4 @@ fn dialect_of(path: &Path) -> Option<CDialect> {
 
 fn is_cpp(path: &Path) -> bool {
     dialect_of(path).is_some_and(CDialect::is_cpp)
-}
-
-fn parent_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).to_owned()
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::program::recipes::authors::resembles_main;
+use crate::program::recipes::source_text::join_continued_lines;
 use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
 
 /// The comments and literals of C, and near enough those of the languages that resemble it.
@@ -30,7 +31,7 @@ pub struct COutline {
 
 impl COutline {
     pub fn parse(source: &str) -> COutline {
-        let source = source.replace("\\\r\n", " ").replace("\\\n", " ");
+        let source = join_continued_lines(source);
         let mut outline = COutline::default();
         let mut code = Vec::new();
         for line in SYNTAX.tokenize(&source).split(|&token| token == "\n") {

@@ -20,10 +20,17 @@ const VARIABLES: [&str; 7] =
 pub struct Toolchain<'a> {
     pub go: Tool<'a>,
     pub env: GoEnv,
-    /// Everything about the installation that affects a build.
-    pub fingerprint: (ToolFingerprint, Vec<u8>),
+    pub fingerprint: GoFingerprint,
     /// The directory that stands in for the user's home directory, if Go cannot use that.
     _scratch: Option<Artifact>,
+}
+
+/// Everything about an installation that affects a build.
+#[derive(Hash)]
+pub struct GoFingerprint {
+    tool: ToolFingerprint,
+    /// What `go env` printed for the [`VARIABLES`].
+    variables: Vec<u8>,
 }
 
 /// The directories that `go env` reports. One that Go does not have is empty or `off`.
@@ -42,7 +49,8 @@ impl<'a> Toolchain<'a> {
         let query = go.with_env([EnvChange::set("GO111MODULE", "off"), without_workspace()]);
         let variables = query.run(os_strings!["env", "-json", ..VARIABLES])?;
         let env: GoEnv = serde_json::from_slice(&variables).unwrap_or_default();
-        let fingerprint = (query.fingerprint(os_strings!["version"])?, variables);
+        let fingerprint =
+            GoFingerprint { tool: query.fingerprint(os_strings!["version"])?, variables };
 
         let mut go = go.clone();
         if is_shim(&go.path) {
@@ -68,7 +76,7 @@ impl<'a> Toolchain<'a> {
 
     /// Returns the 22 of Go 1.22.3.
     pub fn minor_version(&self) -> Option<u32> {
-        let text = self.fingerprint.0.version_text();
+        let text = self.fingerprint.tool.version_text();
         let (_, rest) = text.split_once("go1.")?;
         rest.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
     }

@@ -13,6 +13,7 @@ use super::outline::JavaOutline;
 use crate::program::build_request::BuildRequest;
 use crate::program::recipes::authors::have_different_authors;
 use crate::program::recipes::libraries::{find_libraries, reachable_from};
+use crate::program::recipes::source_text::parent_of;
 use crate::suite::read_prefix;
 use crate::text::decode;
 
@@ -181,10 +182,6 @@ fn java_files_in(directory: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = paths.filter(|path| is_java_file(path)).collect();
     paths.sort();
     paths
-}
-
-fn parent_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).to_owned()
 }
 
 fn is_java_file(path: &Path) -> bool {

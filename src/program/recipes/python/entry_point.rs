@@ -1,6 +1,7 @@
 //! Decides whether a Python file does anything when it is run.
 
 use super::imports::SYNTAX;
+use crate::program::recipes::source_text::join_continued_lines;
 use crate::program::recipes::tokens::unquote;
 
 /// The first words of the statements that define a function or a class.
@@ -12,7 +13,7 @@ const COMPOUND_WORDS: [&str; 6] = ["if", "for", "while", "with", "try", "match"]
 /// Returns true if the file has a top-level statement other than an import, a definition, a
 /// docstring or an assignment. `sitecustomize.py` applies the same rule while a program runs.
 pub fn has_entry_point(source: &str) -> bool {
-    let source = source.replace("\\\r\n", " ").replace("\\\n", " ");
+    let source = join_continued_lines(source);
     top_level_lines(&source).iter().any(|line| match line[..] {
         [first, ..] if DEFINITION_WORDS.contains(&first) => false,
         [first, ..] if COMPOUND_WORDS.contains(&first) && line.contains(&":") => true,

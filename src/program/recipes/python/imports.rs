@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::program::build_request::BuildRequest;
 use crate::program::recipes::module_search::{Module, ModuleSearch, real_directory};
+use crate::program::recipes::source_text::join_continued_lines;
 use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
 
 pub const SYNTAX: Syntax =
@@ -24,7 +25,7 @@ pub fn find_imports(request: &BuildRequest, search_path: &[PathBuf]) -> BTreeSet
 
     let mut search = ModuleSearch::new(request);
     while let Some(module) = search.next_module() {
-        let text = module.text.replace("\\\r\n", " ").replace("\\\n", " ");
+        let text = join_continued_lines(&module.text);
         let tokens = SYNTAX.tokenize(&text);
         search.add_quoted_sources(&module, &tokens);
         directories.extend(added_directories(&module, &tokens));
@@ -49,13 +50,13 @@ pub fn find_imports(request: &BuildRequest, search_path: &[PathBuf]) -> BTreeSet
     top_level_names
 }
 
-/// Returns the paths of the files that `source` may import. They need not exist. `directory` is that
-/// of `source`, and `main_directory` is that of the file that starts the program.
+/// Returns the paths of the files that `source` may import. They need not exist. `directory` is
+/// that of `source`, and `main_directory` is that of the file that starts the program.
 pub fn module_paths(source: &str, directory: &Path, main_directory: &Path) -> Vec<PathBuf> {
     let tokens = SYNTAX.tokenize(source);
     let mut search_path = vec![main_directory.to_owned(), directory.to_owned()];
     for line in tokens.split(|&token| token == "\n") {
-        if line.windows(3).any(|part| part == ["sys", ".", "path"]) {
+        if mentions_sys_path(line) {
             let literals = line.iter().filter_map(|token| unquote(token));
             search_path.extend(literals.map(|name| directory.join(name.trim_start_matches('/'))));
         }
@@ -98,10 +99,9 @@ fn add_module(search: &mut ModuleSearch, directory: &Path, name: &str) {
 /// Returns the directories that the statements which mention `sys.path` may add to it.
 fn added_directories(module: &Module, tokens: &[&str]) -> BTreeSet<PathBuf> {
     let lines = || tokens.split(|&token| token == "\n" || token == ";");
-    let mentions_path = |line: &&[&str]| line.windows(3).any(|part| part == ["sys", ".", "path"]);
 
     let mut directories = BTreeSet::new();
-    for line in lines().filter(mentions_path) {
+    for line in lines().filter(|line| mentions_sys_path(line)) {
         directories.extend(module.directories_named_by(line));
         // The directory may have been put in a variable first.
         for assignment in lines() {
@@ -111,6 +111,10 @@ fn added_directories(module: &Module, tokens: &[&str]) -> BTreeSet<PathBuf> {
         }
     }
     directories
+}
+
+fn mentions_sys_path(tokens: &[&str]) -> bool {
+    tokens.windows(3).any(|part| part == ["sys", ".", "path"])
 }
 
 /// Returns the dotted names that the tokens import. A relative name starts with a dot, and

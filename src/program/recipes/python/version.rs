@@ -51,7 +51,10 @@ fn is_print_statement(tokens: &[&str]) -> bool {
 fn calls_without_defining(tokens: &[&str], name: &str) -> bool {
     let is_call =
         |triple: &[&str]| matches!(*triple, [before, word, "("] if word == name && before != ".");
-    let is_definition = |pair: &[&str]| matches!(*pair, [word, "="] | ["def" | "import" | "as", word] if word == name);
+    let is_definition = |pair: &[&str]| match *pair {
+        [word, "="] | ["def" | "import" | "as", word] => word == name,
+        _ => false,
+    };
     tokens.windows(3).any(is_call) && !tokens.windows(2).any(is_definition)
 }
 
