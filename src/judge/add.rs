@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::problem::input::CaseText;
 use crate::spec::Strictness;
 use crate::suite::Suite;
-use crate::text::{Code, Diagnostic, Severity, to_utf8_with_lf};
+use crate::text::{Code, Diagnostic, first_error, to_utf8_with_lf};
 use crate::workers::Workers;
 
 /// The line between the input and the expected output.
@@ -83,9 +83,7 @@ impl PastedCase {
         let suite = self.to_suite(workers);
         let mut readers = Readers::default();
         let loaded = load::load(problem, suite.case(0), &mut readers, Strictness::Pedantic)?;
-        let mut errors =
-            loaded.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-        match errors.next().map(|error| (error.code, &error.message)) {
+        match first_error(&loaded.diagnostics).map(|error| (error.code, &error.message)) {
             Some((Code::JudgeError, message)) => bail!("{message}"),
             Some((Code::MissingOutput, _)) => bail!(
                 "the case needs an expected output: put it after a line `{SEPARATOR}`, or give \

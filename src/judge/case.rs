@@ -14,7 +14,7 @@ use crate::os::Content;
 use crate::program::{Runner, WorkingDirectory};
 use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
 use crate::suite::Case;
-use crate::text::{Code, Severity, escape};
+use crate::text::{Code, Severity, escape, first_error};
 
 /// What stays the same for all the cases of one solution.
 pub struct CaseJudge<'a> {
@@ -47,10 +47,9 @@ impl CaseJudge<'_> {
         let may_be_judged = keeps_the_rules || self.strictness == Strictness::Lenient;
         let mut diagnostics = loaded.diagnostics;
 
-        let (Some(input), Some(expected), true) = (&loaded.input, loaded.expected, may_be_judged)
-        else {
-            let error = diagnostics.iter().find(|found| found.severity == Severity::Error);
-            let code = error.map_or(Code::Unreadable, |error| error.code);
+        let expected = loaded.expected.filter(|_| may_be_judged);
+        let (Some(input), Some(expected)) = (&loaded.input, expected) else {
+            let code = first_error(&diagnostics).map_or(Code::Unreadable, |error| error.code);
             let verdict = Verdict::BrokenCase(code);
             let outcome = match (self.solution, &loaded.input) {
                 (Some(solution), Some(input)) if code == Code::MissingOutput => {

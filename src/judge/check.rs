@@ -117,7 +117,7 @@ pub fn check_suite(
         if let Some(fingerprint) = fingerprint {
             let first = *first_case_by_fingerprint.entry(fingerprint).or_insert(index);
             if first != index {
-                checked.diagnostics.extend(duplicate(
+                checked.diagnostics.extend(duplicate_warning(
                     problem,
                     suite.case(index),
                     suite.case(first),
@@ -131,8 +131,8 @@ pub fn check_suite(
     Ok(totals)
 }
 
-/// Runs a package's tests of its validators, and reports them like cases. They add to the errors and
-/// warnings in `totals`, but not to its cases.
+/// Runs a package's tests of its validators, and reports them like cases. They add to the errors
+/// and warnings in `totals`, but not to its cases.
 pub fn test_validators(
     problem: &dyn Problem,
     tests: &[&ValidatorTest],
@@ -154,7 +154,7 @@ fn has_hard_links(case: Case) -> bool {
     case.files().any(|file| files::has_hard_links(&file.path()))
 }
 
-fn duplicate(problem: &dyn Problem, case: Case, original: Case) -> Option<Diagnostic> {
+fn duplicate_warning(problem: &dyn Problem, case: Case, original: Case) -> Option<Diagnostic> {
     let message =
         format!("{} {}", problem.properties().duplicate_message, original.file().display_name());
     let diagnostic =

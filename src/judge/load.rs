@@ -63,7 +63,7 @@ pub fn load<'a>(
         Some(file) => loader.load_input(file, &mut readers.input)?,
         None => loader.report(case.file(), [with_rename_advice(missing_input(), case)]),
     }
-    // The expected file of an interactive problem is data for the interactor, and no program's output.
+    // The expected file of an interactive problem is data for the interactor, not an output.
     if !(problem.is_interactive() && case.output().is_some()) {
         loader.ask_reference(case.file())?;
     }

@@ -1,6 +1,9 @@
 //! The work of the commands, from case files to results. Nothing here prints.
 //!
 //! Every command reads a case through [`load`], so they all understand a file in the same way.
+//!
+//! `run` lists a problem's cases as a [`PreparedProblem`], and opens it as an [`OpenProblem`]. A
+//! [`Judge`] then gives each case an [`Outcome`], which add up to a [`SolutionResult`].
 
 pub mod add;
 pub mod baseline;

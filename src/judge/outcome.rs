@@ -6,7 +6,7 @@ use super::verdict::{Verdict, VerdictKind};
 use crate::os::{Content, Usage};
 use crate::problem::input::Input;
 use crate::program::OutputOrigin;
-use crate::text::{Diagnostic, Severity, escape};
+use crate::text::{Diagnostic, escape, first_error};
 
 /// The result of judging one solution on one case.
 #[derive(Clone, Debug)]
@@ -38,8 +38,8 @@ pub struct RunRecord {
     pub stderr: Vec<u8>,
     /// What a checker printed when it accepted the output, as one line that is safe to print.
     pub checker_message: String,
-    /// If this run repeated a parallel one that failed while a shared file was being written, the
-    /// words for that file. They are safe to print.
+    /// If this run repeated a parallel one that failed while a shared file was being written, a
+    /// description of that file. It is safe to print.
     pub shared_file: Option<String>,
 }
 
@@ -91,7 +91,7 @@ impl Outcome {
 
     /// Returns the diagnostic that made the case fail, if one of its files is at fault.
     pub fn cause(&self) -> Option<&Diagnostic> {
-        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+        first_error(&self.diagnostics)
     }
 }
 

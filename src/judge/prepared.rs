@@ -50,8 +50,8 @@ impl PreparedProblem {
         }
     }
 
-    /// Returns a problem that could not be opened. It has one row, which is named after its solution
-    /// if it has exactly one, and otherwise after its directory.
+    /// Returns a problem that could not be opened. It has one row, which is named after its
+    /// solution if it has exactly one, and otherwise after its directory.
     pub fn failed(spec: &ProblemSpec, error: &anyhow::Error, workers: &Workers) -> PreparedProblem {
         let mut problem = PreparedProblem::new(spec, Suite::empty(workers), None);
         if let Some(origin) = spec.origin.as_ref().filter(|_| spec.solutions.len() != 1) {

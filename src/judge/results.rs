@@ -23,7 +23,8 @@ pub struct Results<'a> {
     /// One result for each solution, in the order of the problems.
     pub solutions: Vec<SolutionResult<'a>>,
     pub not_judged: &'a [NotJudged],
-    /// This is true for `verify`. In a directory of solutions, they are documents and the like.
+    /// Whether the files in `not_judged` are solutions, as they are for `verify`. In a directory of
+    /// submissions, they are documents and the like.
     pub not_judged_are_solutions: bool,
     /// See [`RunSpec::excluded_solutions`](crate::spec::RunSpec::excluded_solutions).
     pub excluded_solutions: usize,
@@ -70,7 +71,7 @@ impl Results<'_> {
         self.problems.iter().map(|problem| problem.suite.excluded_count).sum()
     }
 
-    /// Returns the files without a row that fail a strict run.
+    /// Returns the solutions that were found but not judged. They fail a strict run.
     pub fn solutions_not_judged(&self) -> &[NotJudged] {
         if self.not_judged_are_solutions { self.not_judged } else { &[] }
     }
@@ -109,7 +110,7 @@ impl Results<'_> {
 pub struct Gap {
     /// The name of the file. It is not escaped.
     pub name: Vec<u8>,
-    /// A word that takes the place of a verdict's name.
+    /// What reports show in place of a verdict's name: `gone` or `not-judged`.
     pub kind: &'static str,
     /// The text is safe to print.
     pub reason: String,
@@ -120,7 +121,7 @@ pub struct SolutionResult<'a> {
     pub problem: &'a PreparedProblem,
     pub properties: &'static Properties,
     pub solution: &'a Solution,
-    /// The numbers of cases.
+    /// The numbers of cases that passed, failed and were skipped.
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,

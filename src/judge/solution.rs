@@ -10,7 +10,8 @@ use crate::text::escape;
 
 /// A user's solution, or the problem's reference when the user has named no solution.
 pub struct Solution {
-    /// It is `None` for the reference, whose answers are computed when a case is loaded.
+    /// It is `None` for the reference, whose answers are computed when a case is loaded, and for
+    /// the row of a problem that could not be opened.
     pub source: Option<Source>,
     pub expected_verdicts: Option<ExpectedVerdicts>,
     name: Vec<u8>,
@@ -103,7 +104,8 @@ impl Solution {
         self.problem_error.get().map(String::as_str)
     }
 
-    /// Returns the reason why the solution, or something that its problem needs, could not be built.
+    /// Returns the reason why the solution, or something that its problem needs, could not be
+    /// built.
     pub fn build_error(&self) -> Option<&str> {
         if let Some(message) = self.problem_error() {
             return Some(message);

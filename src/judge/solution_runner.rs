@@ -14,8 +14,8 @@ use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner, WorkingDirectory};
 use crate::text::compare::Difference;
 
-/// Recording a dialogue takes a second run. After a failure that took longer than this, that is done
-/// only a few times for each solution.
+/// Recording a dialogue takes a second run. After a failure that took longer than this, that is
+/// done only a few times for each solution.
 const QUICK_RUN_TIME: Duration = Duration::from_millis(500);
 const MAX_SLOW_RECORDINGS: u32 = 5;
 
@@ -29,11 +29,20 @@ pub struct SolutionRunner<'a> {
     pub time_limit_override: Option<Duration>,
     /// Whether no other program may run at the same time.
     pub runs_alone: bool,
+    /// Whether to record the dialogue, if the problem is interactive.
+    pub records_dialogue: bool,
 }
 
 impl<'a> SolutionRunner<'a> {
     pub fn new(program: &'a Program, directory: &'a WorkingDirectory, runner: &'a Runner) -> Self {
-        SolutionRunner { program, directory, runner, time_limit_override: None, runs_alone: false }
+        SolutionRunner {
+            program,
+            directory,
+            runner,
+            time_limit_override: None,
+            runs_alone: false,
+            records_dialogue: false,
+        }
     }
 
     /// Runs the solution on a generated input and checks its output. `answer` is empty if there is
@@ -56,14 +65,16 @@ impl<'a> SolutionRunner<'a> {
         let mut shared_file = None;
         let mut finished_runs = 0;
         while finished_runs < count.get() {
-            let finished = solution.run(input, expected, false)?;
+            let finished = solution.run(input, expected)?;
             let parallel_since = finished.as_ref().and_then(|run| run.execution.parallel_since);
             let outcome = check(finished, input, expected)?;
             if outcome.verdict.is_failure()
                 && let Some(start) = parallel_since
                 && let Some(written_file) = self.directory.shared_file_written_since(start)
             {
-                (shared_file, combined, finished_runs) = (Some(written_file), None, 0);
+                shared_file = Some(written_file);
+                combined = None;
+                finished_runs = 0;
                 solution.runs_alone = true;
                 continue;
             }
@@ -78,7 +89,8 @@ impl<'a> SolutionRunner<'a> {
 
         let mut outcome = combined.unwrap_or(Outcome::new(Verdict::Skipped));
         if self.should_record_dialogue(&outcome) {
-            let recorded = check(solution.run(input, expected, true)?, input, expected)?;
+            solution.records_dialogue = true;
+            let recorded = check(solution.run(input, expected)?, input, expected)?;
             outcome = add_dialogue(outcome, recorded);
         }
         if let Some(run) = &mut outcome.run {
@@ -89,7 +101,7 @@ impl<'a> SolutionRunner<'a> {
 
     /// Runs the solution on an input that has no expected output, to show what it prints.
     pub fn run_unchecked(&self, input: &dyn Input, verdict: Verdict) -> Result<Outcome> {
-        let Some(FinishedRun { execution, .. }) = self.run(input, None, false)? else {
+        let Some(FinishedRun { execution, .. }) = self.run(input, None)? else {
             return Ok(Outcome::new(verdict));
         };
         let explanation =
@@ -97,13 +109,9 @@ impl<'a> SolutionRunner<'a> {
         Ok(Outcome { explanation, ..outcome_of_run(execution, verdict, input) })
     }
 
-    fn run(
-        &self,
-        input: &dyn Input,
-        expected: Option<&Content>,
-        records_dialogue: bool,
-    ) -> Result<Option<FinishedRun>> {
-        let SolutionRunner { program, directory, runner, time_limit_override, runs_alone } = *self;
+    fn run(&self, input: &dyn Input, expected: Option<&Content>) -> Result<Option<FinishedRun>> {
+        let SolutionRunner { program, directory, runner, time_limit_override, runs_alone, .. } =
+            *self;
         let start = &|request: RunRequest| {
             let request = RunRequest { time_limit_override, ..request };
             if runs_alone {
@@ -112,7 +120,7 @@ impl<'a> SolutionRunner<'a> {
                 runner.run_in(directory, program, request)
             }
         };
-        input.run_solution(SolutionRun { start, expected, records_dialogue })
+        input.run_solution(SolutionRun { start, expected, records_dialogue: self.records_dialogue })
     }
 
     fn should_record_dialogue(&self, outcome: &Outcome) -> bool {
@@ -126,17 +134,17 @@ impl<'a> SolutionRunner<'a> {
     }
 }
 
-/// Adds the dialogue of a second run to the outcome of the first, if the two failed in the same way.
+/// Adds the dialogue of a second run to the outcome of the first, if both failed in the same way.
 fn add_dialogue(mut outcome: Outcome, recorded: Outcome) -> Outcome {
     let (first_kind, second_kind) = (outcome.verdict.kind(), recorded.verdict.kind());
-    let is_flood = second_kind == VerdictKind::OutputLimit;
-    // Only a recorded run counts the solution's output. A flood of it can make an interactor run
+    let exceeds_output_limit = second_kind == VerdictKind::OutputLimit;
+    // Only a recorded run counts the solution's output. Too much of it can make an interactor run
     // out of time or memory, and that is the solution's fault.
-    if is_flood && first_kind == VerdictKind::JudgeError {
+    if exceeds_output_limit && first_kind == VerdictKind::JudgeError {
         return recorded;
     }
     if let (Some(run), Some(recorded_run)) = (&mut outcome.run, recorded.run)
-        && (first_kind == second_kind || is_flood)
+        && (first_kind == second_kind || exceeds_output_limit)
     {
         run.stdout = recorded_run.stdout;
     }
@@ -156,6 +164,7 @@ fn combine(earlier: Option<Outcome>, next: Outcome) -> Outcome {
     Outcome { is_flaky, ..if keeps_earlier { earlier } else { next } }
 }
 
+/// Gives a run its verdict, by checking its output if it has not failed already.
 fn check(
     finished: Option<FinishedRun>,
     input: &dyn Input,

@@ -17,7 +17,7 @@ pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnos
     let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
     let bytes = match read(&test.input) {
         Ok(bytes) => bytes,
-        Err(diagnostic) => return Ok(about(&test.input, diagnostic)),
+        Err(diagnostic) => return Ok(in_file(&test.input, diagnostic)),
     };
     let mut parsed = problem.parse_input(bytes[..].into())?;
     let Some(input) = parsed.value else {
@@ -26,7 +26,7 @@ pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnos
             test.kind == ValidatorTestKind::InvalidInput && reason.code == Code::Rejected
         };
         let reason = parsed.diagnostics.pop().filter(|reason| !is_expected(reason));
-        return Ok(reason.and_then(|reason| about(&test.input, reason)));
+        return Ok(reason.and_then(|reason| in_file(&test.input, reason)));
     };
     match test.kind {
         ValidatorTestKind::ValidInput => Ok(None),
@@ -63,14 +63,14 @@ fn check_output(
     let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
     let (expected, output) = match (read(&test.expected), read(&test.output)) {
         (Ok(expected), Ok(output)) => (expected, output),
-        (Err(diagnostic), _) => return Ok(about(&test.expected, diagnostic)),
-        (_, Err(diagnostic)) => return Ok(about(&test.output, diagnostic)),
+        (Err(diagnostic), _) => return Ok(in_file(&test.expected, diagnostic)),
+        (_, Err(diagnostic)) => return Ok(in_file(&test.output, diagnostic)),
     };
     let is_valid = test.kind == ValidatorTestKind::ValidOutput;
     let expected = Content::Bytes(normalize_for_judging(&expected));
     let review = input.review_output(&expected, &output[..].into());
     let message = match review.map(Review::into_difference) {
-        Err(error) => return Ok(about(&test.output, error.into_diagnostic()?)),
+        Err(error) => return Ok(in_file(&test.output, error.into_diagnostic()?)),
         Ok(Some(difference)) if is_valid => {
             format!("this output must be accepted, but it is rejected: {}", difference.message)
         }
@@ -78,9 +78,10 @@ fn check_output(
         Ok(_) => return Ok(None),
     };
     let help = "fix the output validator or its arguments, or else this file";
-    Ok(about(&test.output, Diagnostic::new(Code::JudgeError, message, help)))
+    Ok(in_file(&test.output, Diagnostic::new(Code::JudgeError, message, help)))
 }
 
-fn about(path: &Path, diagnostic: Diagnostic) -> Option<Diagnostic> {
+/// Gives a diagnostic its file and its severity.
+fn in_file(path: &Path, diagnostic: Diagnostic) -> Option<Diagnostic> {
     classify(diagnostic, path_to_name(path), Strictness::Pedantic)
 }

@@ -3,14 +3,14 @@
 use super::console::{self, Console};
 use super::notices::print_left_out;
 use super::snippet;
-use crate::judge::bless::{BlessAction, BlessTotals, BlessedCase};
+use crate::judge::bless::{BlessAction, BlessOptions, BlessTotals, BlessedCase};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
 use crate::text::words::{pluralize, skipped_suffix};
 
 /// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
 /// prints what would have been done.
-pub fn print_case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
+pub fn print_case(out: &mut Console, blessed: BlessedCase, options: BlessOptions) {
     // When a case is refused, its diagnostics are the only explanation, so they are shown in full.
     let was_refused = matches!(blessed.action, BlessAction::Refused);
     for diagnostic in &blessed.diagnostics {
@@ -24,7 +24,7 @@ pub fn print_case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
     match blessed.action {
         BlessAction::AlreadyCorrect | BlessAction::Refused => {}
         BlessAction::Wrote { output, answer_preview, replaced } => {
-            let verb = match (dry_run, replaced) {
+            let verb = match (options.dry_run, replaced) {
                 (false, false) => "wrote",
                 (false, true) => "replaced",
                 (true, false) => "would write",
@@ -40,7 +40,7 @@ pub fn print_case(out: &mut Console, blessed: BlessedCase, dry_run: bool) {
 }
 
 /// Prints the files that were left out, and then the totals.
-pub fn print_totals(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_run: bool) {
+pub fn print_totals(out: &mut Console, totals: &BlessTotals, suite: &Suite, options: BlessOptions) {
     print_left_out(out, &suite.left_out);
 
     let BlessTotals { written, already_correct, refused, failed_writes } = *totals;
@@ -49,7 +49,7 @@ pub fn print_totals(out: &mut Console, totals: &BlessTotals, suite: &Suite, dry_
     out.line(format_args!(
         "{} {}, {already_correct} already correct, {with_errors} not written because of errors{}",
         pluralize(written, "output"),
-        if dry_run { "would be written" } else { "written" },
+        if options.dry_run { "would be written" } else { "written" },
         skipped_suffix(skipped)
     ));
 }

@@ -13,7 +13,7 @@ use crate::judge::check::{CheckMode, CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{pluralize, skipped_suffix};
-use crate::text::{Diagnostic, Severity};
+use crate::text::{Diagnostic, first_error};
 
 /// The most items that are printed as text. The limit applies separately to cases with errors,
 /// cases with only warnings, fixed files and failed writes.
@@ -203,10 +203,6 @@ impl TextCheckReport {
         out.line(headline);
         github_result
     }
-}
-
-fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
-    diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
 /// Formats a line such as "42 cases checked: 1 error, 0 warnings".

@@ -27,6 +27,9 @@ const MAX_BOARD_LINES: usize = 31;
 const SHORT_OUTPUT_BYTES: usize = 100;
 const SHORT_OUTPUT_LINES: usize = 3;
 
+/// What reports show in place of the verdict's name for a known failure that has passed.
+pub const UNEXPECTED_PASS_NAME: &str = "unexpected-pass";
+
 /// The message for a known failure that has passed.
 pub const UNEXPECTED_PASS: &str =
     "listed as a known failure, but passes now; update the `known-failure` list";

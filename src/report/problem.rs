@@ -1,4 +1,4 @@
-//! Describes a problem that comes from a directory: where it is, its limits and its helper programs.
+//! Describes a problem from a directory: where it is, its limits and its helper programs.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ const MAX_LISTED_HELPERS: usize = 6;
 
 const ALLOWANCE: &str = ", and more for slower languages";
 
-/// Prints a note that says which problem has been chosen, unless only flags and settings describe it.
+/// Prints a note that says which problem has been chosen, if it comes from a directory.
 pub fn note_problem(problem: &ProblemSpec) {
     let Some(origin) = &problem.origin else { return };
     let place = if is_current_directory(origin) {
@@ -86,7 +86,8 @@ pub(super) fn full_name(origin: &ProblemOrigin) -> String {
     }
 }
 
-/// Returns the words for a problem in the totals of one solution, if it needs any.
+/// Returns the name of a problem in the totals of one solution. The current directory is not named,
+/// so a problem there needs a title.
 pub(super) fn short_name(origin: &ProblemOrigin) -> Option<String> {
     if is_current_directory(origin) { title(origin) } else { Some(full_name(origin)) }
 }

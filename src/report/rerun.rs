@@ -13,8 +13,8 @@ use crate::text::shell;
 pub struct RerunArgs {
     arguments: Vec<OsString>,
     /// The further arguments that `run` has but `stress` does not.
-    run_arguments: Vec<OsString>,
-    /// Whether the problem has the validator and the reference that `stress` needs to shrink a case.
+    run_only_arguments: Vec<OsString>,
+    /// Whether the problem has the validator and the reference that `stress` needs for shrinking.
     can_shrink: bool,
 }
 
@@ -22,9 +22,9 @@ impl RerunArgs {
     pub(super) fn of(problem: &ProblemSpec) -> RerunArgs {
         let can_shrink = matches!(&problem.kind, ProblemKind::External(helpers)
             if helpers.reference.is_some() && !helpers.validators.is_empty());
-        let (arguments, run_arguments) =
+        let (arguments, run_only_arguments) =
             (problem.rerun_flags.clone(), problem.run_only_flags.clone());
-        RerunArgs { arguments, run_arguments, can_shrink }
+        RerunArgs { arguments, run_only_arguments, can_shrink }
     }
 
     /// Returns these arguments, preceded by the ones that select `solution`. The problem's
@@ -39,12 +39,12 @@ impl RerunArgs {
         };
         arguments.extend_from_slice(&self.arguments);
         let can_shrink = self.can_shrink && solution.source.is_some();
-        RerunArgs { arguments, run_arguments: self.run_arguments.clone(), can_shrink }
+        RerunArgs { arguments, run_only_arguments: self.run_only_arguments.clone(), can_shrink }
     }
 
     /// Returns the command that runs only `case`, quoted so that it can be pasted into a shell.
     pub(super) fn command(&self, case: Case) -> String {
-        format_command("run", case, &[&self.arguments[..], &self.run_arguments].concat())
+        format_command("run", case, &[&self.arguments[..], &self.run_only_arguments].concat())
     }
 
     /// Returns the command that shrinks `case`, if `stress` can do that.

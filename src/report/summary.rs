@@ -185,14 +185,13 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
         return Some(build_error::first_error(error).trim().to_owned());
     }
     let first_failure = result.first_failure.as_ref().map(describe_failure);
-    if result.contradiction().is_none() && !result.unexpected_passes.is_empty() {
-        return Some(
-            first_failure
-                .into_iter()
-                .chain(unexpected_pass_advice(result))
-                .collect::<Vec<_>>()
-                .join("; "),
-        );
+    if result.contradiction().is_none()
+        && let Some(advice) = unexpected_pass_advice(result)
+    {
+        return Some(match first_failure {
+            Some(failure) => format!("{failure}; {advice}"),
+            None => advice,
+        });
     }
     let Some(expected) = &result.solution.expected_verdicts else { return first_failure };
 
@@ -205,7 +204,10 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
         Some(Contradiction::Missing(required)) => Some(describe_missing_verdict(required, result)),
         None if result.status() == SolutionStatus::Unconfirmed => {
             let notice = format!("`{expectation}` is unconfirmed, because some cases did not run");
-            Some([Some(notice), first_failure].into_iter().flatten().collect::<Vec<_>>().join("; "))
+            Some(match first_failure {
+                Some(failure) => format!("{notice}; {failure}"),
+                None => notice,
+            })
         }
         None => first_failure,
     }
@@ -248,8 +250,8 @@ pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
     lines
 }
 
-/// Returns a hint if a solution fails most of the built-in cases, which it got only because no other
-/// cases were found.
+/// Returns a hint if a solution fails most of the built-in cases, which it got only because no
+/// other cases were found.
 pub fn wrong_guess_hint(results: &Results) -> Option<String> {
     let fails_most =
         |result: &SolutionResult| result.problem.assumes_the_game && result.failed > result.passed;

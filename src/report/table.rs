@@ -13,6 +13,9 @@ use crate::spec::{ProblemSpec, Verbosity, View};
 use crate::text::style::{self, DIM, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::pluralize;
 
+const MORE_DETAIL_HINT: &str =
+    "use -v to see each solution's first failure in detail, or `--html FILE` to see more failures";
+
 /// The terminal reporter for several solutions. It prints each row as soon as that solution has
 /// been judged.
 pub struct TableReporter {
@@ -111,7 +114,7 @@ impl Reporter for TableReporter {
             out.line(paint(WARNING, wrong_problem.hint));
         } else if results.count(SolutionStatus::Failed) > 0 && self.verbosity != Verbosity::Verbose
         {
-            out.line("use -v to see each solution's first failure in detail, or `--html FILE` to see more failures");
+            out.line(MORE_DETAIL_HINT);
         }
         if let Some(hint) = summary::wrong_guess_hint(results) {
             out.line(hint);

@@ -273,3 +273,8 @@ impl<T> Parsed<T> {
         Parsed { value: convert(self.value), diagnostics: self.diagnostics }
     }
 }
+
+/// Returns the first of `diagnostics` that is an error and not a warning.
+pub fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+    diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+}

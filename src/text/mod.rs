@@ -22,6 +22,7 @@ pub use decode::{
 };
 pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
+    first_error,
 };
 pub use stream::{compare_streams, tolerance_hint_for_streams};
 pub use tolerance::Tolerance;

@@ -22,11 +22,11 @@ pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
     let mut out = Console::with_colors();
     out.start_progress(suite.len());
     let totals = bless_suite(&*problem, &suite, &workers, spec.options, |blessed| {
-        report::bless::print_case(&mut out, blessed, spec.options.dry_run);
+        report::bless::print_case(&mut out, blessed, spec.options);
         out.advance_progress(1);
     })?;
     out.stop_progress();
-    report::bless::print_totals(&mut out, &totals, &suite, spec.options.dry_run);
+    report::bless::print_totals(&mut out, &totals, &suite, spec.options);
     out.close()?;
 
     let failed_writes = totals.failed_writes;

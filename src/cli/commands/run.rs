@@ -65,6 +65,7 @@ pub fn judge_and_report(
     let workers = &Workers::new(spec.jobs);
     let judge =
         Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
+    // In a run of many problems, one that cannot be judged gets a row and does not stop the others.
     let has_rows_for_errors = spec.reports.view == View::TableOfProblems;
     let mut problems = Vec::new();
     for problem in &spec.problems {

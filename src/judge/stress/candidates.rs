@@ -20,6 +20,7 @@ pub type CandidateTest<'a> = dyn Fn(&[u8]) -> Result<Option<Trial>> + Sync + 'a;
 enum CandidateRecord {
     #[default]
     Untried,
+    /// It is invalid, the solution passes it, or a simpler candidate has been kept.
     Useless,
     /// It fails, but an earlier candidate of its list may be kept instead.
     Fails(Box<Trial>),

@@ -151,29 +151,20 @@ pub fn stress(
             Some(shrink_with_own_shrinker(&mut searcher, shrinker, failure.trial, options.time)?)
         }
         (Some(Match { index, trial }), None) => {
-            // A checker that needs no answer has judged a generated input. For a stored case, it
-            // may have relied on the expected output.
+            // Smaller inputs have no expected output. If a generated input has been judged without
+            // a reference, the checker needs none. On a stored case, it may have relied on one.
             let can_check =
                 problem.has_reference() || problem.is_interactive() || index >= cases.len();
-            let next_index = (index + 1).saturating_sub(cases.len());
-            Some(match (problem.has_validator(), can_check) {
-                (true, true) => {
-                    shrink_with_validator(&searcher, trial, options.time, &mut on_progress)?
-                }
-                (true, false) => find_shortest(
-                    &mut searcher,
-                    trial,
-                    next_index,
-                    options,
-                    MissingHelper::Reference,
-                )?,
-                (false, _) => find_shortest(
-                    &mut searcher,
-                    trial,
-                    next_index,
-                    options,
-                    MissingHelper::Validator,
-                )?,
+            Some(if problem.has_validator() && can_check {
+                shrink_with_validator(&searcher, trial, options.time, &mut on_progress)?
+            } else {
+                let missing = if problem.has_validator() {
+                    MissingHelper::Reference
+                } else {
+                    MissingHelper::Validator
+                };
+                let next_index = (index + 1).saturating_sub(cases.len());
+                find_shortest(&mut searcher, trial, next_index, options, missing)?
             })
         }
     };
@@ -244,7 +235,7 @@ fn find_shortest(
     })
 }
 
-/// Shrinks a failing input for at most `time`, keeping its verdict.
+/// Shrinks a failing input for at most `time` with the problem's own shrinker, keeping its verdict.
 fn shrink_with_own_shrinker(
     searcher: &mut Searcher,
     shrinker: &dyn Shrinker,

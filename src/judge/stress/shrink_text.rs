@@ -1,5 +1,6 @@
 //! Shrinks a counterexample to a problem that has a validator.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -81,7 +82,7 @@ impl<'a> TextShrinker<'a> {
         };
         self.reduce(&test, &mut |shrinker, trial| {
             shrinker.best = trial;
-            Ok(true)
+            Ok(Continue(()))
         })
     }
 
@@ -127,13 +128,14 @@ impl<'a> TextShrinker<'a> {
             unconfirmed.push(trial.input);
             if Instant::now() >= end {
                 shrinker.is_complete = false;
-                return Ok(false);
+                return Ok(Break(()));
             }
             if unconfirmed.len() < interval || !seems_only_slow.swap(false, SeqCst) {
-                return Ok(true);
+                return Ok(Continue(()));
             }
             interval *= CONFIRMATION_INTERVAL;
-            shrinker.confirm(&std::mem::take(&mut unconfirmed))
+            let still_times_out = shrinker.confirm(&std::mem::take(&mut unconfirmed))?;
+            Ok(if still_times_out { Continue(()) } else { Break(()) })
         })?;
         self.confirm(&unconfirmed).map(drop)
     }
@@ -142,9 +144,9 @@ impl<'a> TextShrinker<'a> {
     /// it by bisection. Returns true if that is the very last one.
     fn confirm(&mut self, inputs: &[Vec<u8>]) -> Result<bool> {
         let Searcher { problem, solution, .. } = *self.searcher;
-        let mut open = 0..inputs.len();
+        let mut undecided = 0..inputs.len();
         let mut index = inputs.len().saturating_sub(1);
-        while !open.is_empty() {
+        while !undecided.is_empty() {
             let run = |input: &_, answer: &Content| solution.run_and_check(input, answer);
             let trial = try_candidate(problem, &inputs[index], run)?.filter(|trial| {
                 trial.outcome.verdict.kind() == VerdictKind::TimeLimit
@@ -153,20 +155,20 @@ impl<'a> TextShrinker<'a> {
             match trial {
                 Some(trial) => {
                     self.best = trial;
-                    open.start = index + 1;
+                    undecided.start = index + 1;
                 }
-                None => open.end = index,
+                None => undecided.end = index,
             }
-            index = open.start.midpoint(open.end);
+            index = undecided.start.midpoint(undecided.end);
         }
-        Ok(open.start == inputs.len())
+        Ok(undecided.start == inputs.len())
     }
 
     /// Runs the reducer. `keep` receives each simpler trial, and returns whether to go on.
     fn reduce(
         &mut self,
         test: &CandidateTest,
-        keep: &mut dyn FnMut(&mut Self, Trial) -> Result<bool>,
+        keep: &mut dyn FnMut(&mut Self, Trial) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let Searcher { workers, solution: SolutionRunner { runner, .. }, .. } = *self.searcher;
         let log = CandidateLog::default();
@@ -187,8 +189,8 @@ impl<'a> TextShrinker<'a> {
             let text = found.trial.input.clone();
             bytes = text.len();
             Ok(match keep(self, found.trial)? {
-                true => SearchResult::Found { index: found.index, text },
-                false => SearchResult::Stopped,
+                Continue(()) => SearchResult::Found { index: found.index, text },
+                Break(()) => SearchResult::Stopped,
             })
         })
     }

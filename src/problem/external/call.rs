@@ -27,6 +27,9 @@ const FEEDBACK_DIRECTORY: &str = "feedback/";
 const FEEDBACK_FILE: &str = "judgemessage.txt";
 const FEEDBACK_BYTES: u64 = 4096;
 
+pub const KATTIS_ACCEPT_CODE: i32 = 42;
+const KATTIS_REJECT_CODE: i32 = 43;
+
 const WRITE_FAILED: &str = "cannot write the files for a checker or an interactor";
 
 /// The three texts that a checker looks at.
@@ -62,14 +65,19 @@ impl Caller {
 
     /// Returns the exit code with which a program accepts.
     pub fn accept_code(&self) -> i32 {
-        if self.convention == Convention::Kattis { 42 } else { 0 }
+        if self.convention == Convention::Kattis { KATTIS_ACCEPT_CODE } else { 0 }
+    }
+
+    /// Returns the exit code with which a program usually rejects.
+    pub fn usual_reject_code(&self) -> i32 {
+        if self.convention == Convention::Kattis { KATTIS_REJECT_CODE } else { 1 }
     }
 
     /// Returns true if a program rejects with this exit code.
     pub fn is_reject_code(&self, code: i32) -> bool {
         match self.convention {
             Convention::Testlib | Convention::TrimmedTestlib => [1, 2, 4, 8].contains(&code),
-            Convention::Kattis => code == 43,
+            Convention::Kattis => code == KATTIS_REJECT_CODE,
             Convention::Cph => true,
         }
     }

@@ -8,7 +8,7 @@ use super::helper::{Helper, HelperContext, Question};
 use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::comparison::{compare_with_hint, rejection_by_program};
 use crate::problem::input::{HelperError, Review};
-use crate::spec::{CheckerSpec, Convention};
+use crate::spec::CheckerSpec;
 use crate::text::compare::Comparison;
 
 /// The way in which a problem checks outputs.
@@ -112,7 +112,7 @@ impl CheckerPrograms {
             let message = call.read_message(&result);
             let printed =
                 if message.is_empty() { message } else { format!(" (it printed `{message}`)") };
-            let reject_code = if self.caller.convention == Convention::Kattis { 43 } else { 1 };
+            let reject_code = self.caller.usual_reject_code();
             warning = Some(format!(
                 "the checker {} accepts an empty output where an answer is expected{printed}, so \
                  it may pass wrong solutions; to reject an output, it must exit with code \

@@ -19,6 +19,7 @@ pub enum Communication {
     Interactive(Box<InteractorProgram>),
 }
 
+/// A problem's interactor, with the convention for calling it.
 pub struct InteractorProgram {
     helper: Helper,
     caller: Caller,
@@ -94,6 +95,7 @@ impl InteractorProgram {
         let expected = run.expected.unwrap_or(empty);
         let mut call = self.caller.prepare(CheckRequest { input, expected, output: empty })?;
         if run.expected.is_none() && self.caller.convention == Convention::Testlib {
+            // testlib's last argument, the expected output, is optional.
             call.arguments.pop();
         }
 
@@ -106,13 +108,13 @@ impl InteractorProgram {
         else {
             return Ok(None);
         };
-        // The interactor is stopped only if the solution has failed.
+        // There is no such run if the interactor was stopped because the solution had failed.
         let Some(interactor_run) = execution.interactor.take() else {
             return Ok(Some(execution.into()));
         };
 
-        // The interactor's objection comes first. It has seen the end of its input only if the
-        // solution had succeeded, so it is never the effect of a crash.
+        // A rejection by the interactor overrides a failure of the solution. The interactor sees
+        // the end of its input only if the solution has succeeded, so a crash cannot cause one.
         let question = Question {
             arguments: &arguments,
             stdin: empty,

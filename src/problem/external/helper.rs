@@ -64,7 +64,7 @@ enum HelperBuild {
     Failed(String),
 }
 
-/// One call of a checker or a validator.
+/// One call of a checker, a validator or an interactor, which answers with its exit code.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub arguments: &'a [OsString],
@@ -76,7 +76,7 @@ pub struct Question<'a> {
     pub is_reject_code: &'a dyn Fn(i32) -> bool,
 }
 
-/// The result of a checker or a validator that accepted or rejected a text.
+/// The result of a helper program that accepted or rejected a text.
 pub struct HelperOutput {
     pub exit_code: i32,
     pub stdout: Content<'static>,
@@ -149,7 +149,7 @@ impl Helper {
 
     /// Runs a program whose output nothing checks, such as a reference.
     pub fn run_unchecked(&self, request: RunRequest) -> Result<Execution> {
-        // Even a run that succeeded may have been disturbed.
+        // A write to a shared file may have changed the output even of a run that succeeded.
         self.execute(request, &|_| false)
     }
 
@@ -166,12 +166,6 @@ impl Helper {
 
     fn program(&self) -> Result<&Program> {
         self.build()?.with_context(|| format!("{} cannot run", self.name()))
-    }
-
-    /// Runs a checker or a validator. Returns what it printed if it rejects the text.
-    pub fn judge(&self, question: Question) -> Result<Option<HelperOutput>, HelperError> {
-        let output = self.ask(question)?;
-        Ok((!question.accept_codes.contains(&output.exit_code)).then_some(output))
     }
 
     /// Runs a checker once, on a text that no verdict depends on. Returns `None` if it does not

@@ -206,7 +206,8 @@ impl Input for ExternalInput<'_> {
         let ExternalProblem { reference, communication, .. } = self.problem;
         let Some(reference) = reference else { return Ok(None) };
         // Without a checker, an interactive problem has no output that could be an answer.
-        if matches!(communication, Communication::Interactive(interactor) if !interactor.has_checker)
+        if let Communication::Interactive(interactor) = communication
+            && !interactor.has_checker
         {
             return Ok(None);
         }

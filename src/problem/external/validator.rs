@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+use super::call::KATTIS_ACCEPT_CODE;
 use super::helper::{Helper, HelperContext, Question};
 use crate::os::Content;
 use crate::problem::input::Input;
@@ -34,8 +35,10 @@ impl Validators {
                 .optional_if(spec.is_optional)
                 .among_own_files_if(spec.convention == Convention::Kattis),
             valid_exit_codes: match spec.convention {
-                Convention::Kattis => &[42],
-                Convention::Testlib | Convention::TrimmedTestlib | Convention::Cph => &[0, 42],
+                Convention::Kattis => &[KATTIS_ACCEPT_CODE],
+                Convention::Testlib | Convention::TrimmedTestlib | Convention::Cph => {
+                    &[0, KATTIS_ACCEPT_CODE]
+                }
             },
         };
         Validators { validators: specs.iter().map(to_validator).collect(), cache: Mutex::default() }
@@ -77,9 +80,9 @@ impl Validators {
                 accept_codes: valid_exit_codes,
                 is_reject_code: &|_| true,
             };
-            let output = match helper.judge(question) {
-                Ok(None) => continue,
-                Ok(Some(output)) => output,
+            let output = match helper.ask(question) {
+                Ok(output) if valid_exit_codes.contains(&output.exit_code) => continue,
+                Ok(output) => output,
                 Err(error) => return error.into_diagnostic().map(Some),
             };
             let mut reason = output.message();

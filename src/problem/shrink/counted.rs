@@ -13,11 +13,11 @@ use super::table::{Position, Table};
 /// The most ways to divide an input into tests that are tried.
 const MAX_GROUPINGS: usize = 3;
 
-/// The columns that usually hold indices: those of an edge, of a query after its type, and of an
-/// update.
+/// The sets of columns that usually hold indices: all of them, the two ends of an edge, a range
+/// after the type of a query, the position of an update, and that position after a type.
 const INDEX_COLUMNS: [Columns; 5] = [
     Columns::ALL,
-    Columns { start: 0, end: 2 },
+    Columns::EDGE,
     Columns { start: 1, end: 3 },
     Columns { start: 0, end: 1 },
     Columns { start: 1, end: 2 },
@@ -79,7 +79,8 @@ pub fn remove_referenced_items<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
         let mut words = table.positions(count.position.line..count.end);
         let bases = if words.any(|at| table.word(at) == b"0") { &[1, 0][..] } else { &[1] };
         for lists in list_choices(count) {
-            // A large number that counts nothing would have far more chunks than the input has words.
+            // A large number that counts nothing would have far more chunks than the input has
+            // words.
             if lists.is_empty() && input.parts > word_count {
                 continue;
             }
@@ -156,17 +157,17 @@ fn repairs(table: &Table, count: &Count, lists: &[Sequence]) -> Vec<Repair> {
         repairs.push(Repair::FollowChain);
     }
 
-    // A list of exactly this length that is left whole would no longer match its count.
-    let is_unlisted = lists.is_empty() && count.is_likely() && count.value > 8;
+    // If the count has a long list and that is left whole, the two would no longer match.
+    let leaves_its_list_whole = lists.is_empty() && count.is_likely() && count.value > 8;
     let has_indices = |line: usize, columns: Columns| {
         let mut words = table.positions(line..line + 1).filter(|at| columns.contains(at.word));
         table.width(line) > columns.start && words.all(is_index)
     };
-    let is_edge = |&line: &usize| table.width(line) >= 2 && has_indices(line, INDEX_COLUMNS[1]);
+    let is_edge = |&line: &usize| table.width(line) >= 2 && has_indices(line, Columns::EDGE);
     if lines.iter().any(is_edge) {
         repairs.extend([Repair::Contract, Repair::ContractToSimpleGraph]);
     }
-    for columns in INDEX_COLUMNS.into_iter().filter(|_| !is_unlisted) {
+    for columns in INDEX_COLUMNS.into_iter().filter(|_| !leaves_its_list_whole) {
         let indexed_lines = lines.iter().filter(|&&line| has_indices(line, columns)).count();
         if indexed_lines > 0 && 3 * indexed_lines >= lines.len() {
             repairs.extend(
@@ -177,7 +178,7 @@ fn repairs(table: &Table, count: &Count, lists: &[Sequence]) -> Vec<Repair> {
     }
     // The header itself may have an index, or a number that must not exceed the count.
     if !lists.is_empty() && table.width(count.position.line) > count.position.word + 1 {
-        repairs.push(Repair::UseNext(Columns { start: 0, end: 0 }));
+        repairs.push(Repair::UseNext(Columns::NONE));
     }
     repairs
 }

@@ -57,8 +57,8 @@ impl Count {
     }
 }
 
-/// Returns the counts in the first few headers. A count inside a test is returned twice: limited
-/// to that test, and, in case `tests` is a wrong guess, unlimited.
+/// Returns the counts in the first few headers. A count near the start of the input may be
+/// returned twice: limited to its test and, in case `tests` is a wrong guess, unlimited.
 pub fn find(table: &Table, tests: Option<&Groups>, header_count: usize) -> Vec<Count> {
     let bounds = tests.map_or(&[][..], |tests| &tests.bounds);
     let mut counts: Vec<Count> = Vec::new();
@@ -147,6 +147,7 @@ fn value_at(table: &Table, position: Position) -> Option<usize> {
     (value > 0).then_some(value as usize)
 }
 
+/// Returns the number at `position` as a count that applies up to the line `end`, if it may be one.
 fn examine(table: &Table, position: Position, end: usize, is_leading: bool) -> Option<Count> {
     let value = value_at(table, position)?;
     let rows = find_rows(table, position, value, end);
@@ -163,6 +164,7 @@ fn examine(table: &Table, position: Position, end: usize, is_leading: bool) -> O
     })
 }
 
+/// Finds the lists of words or letters that a count of `value` may describe.
 fn find_rows(table: &Table, count: Position, value: usize, end: usize) -> Vec<Sequence> {
     let mut rows = Vec::new();
     let width = table.width(count.line);
@@ -188,6 +190,7 @@ fn find_rows(table: &Table, count: Position, value: usize, end: usize) -> Vec<Se
     rows
 }
 
+/// Finds the runs of lines that a count of `value` may describe, with the most likely one first.
 fn find_blocks(table: &Table, count: Position, value: usize, end: usize) -> Vec<Block> {
     let first = count.line + 1;
     // The lines that another number of this header counts may have the same shape as these.

@@ -28,7 +28,7 @@ pub fn replace_by_ranks(table: &mut Table, positions: &[Position], base: i64) {
 }
 
 /// Returns the sets of numbers that may have the same meaning: all of them, the ends of edges with
-/// the number of vertices, a column, or a line. No set has a likely count.
+/// the number of vertices, a column, or a line. Likely counts are left out.
 fn related_numbers(input: &Analysis) -> Vec<Arc<[Position]>> {
     let table = &input.table;
     let counts = input.likely_counts();

@@ -17,6 +17,9 @@ pub struct Columns {
 
 impl Columns {
     pub const ALL: Columns = Columns { start: 0, end: usize::MAX };
+    pub const NONE: Columns = Columns { start: 0, end: 0 };
+    /// The two vertices at the start of a line.
+    pub const EDGE: Columns = Columns { start: 0, end: 2 };
 
     pub fn contains(self, word: usize) -> bool {
         (self.start..self.end).contains(&word)
@@ -169,7 +172,7 @@ impl Removal<'_> {
                 removed.push(line);
             }
         }
-        self.renumber(table, lines, Columns { start: 0, end: 2 }, |item| merges.resolve(item));
+        self.renumber(table, lines, Columns::EDGE, |item| merges.resolve(item));
         self.remove_lines(table, &removed);
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-/// A word with more digits than this is not treated as a number, so that sums cannot overflow.
+/// An integer of a larger magnitude than this is treated as text, so that sums cannot overflow.
 const MAX_MAGNITUDE: u64 = 1 << 61;
 
 pub type Word<'a> = Cow<'a, [u8]>;

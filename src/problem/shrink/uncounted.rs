@@ -39,7 +39,10 @@ pub fn remove_lines<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
 pub fn remove_words<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
     let table = &input.table;
     let lines = (0..table.height()).filter(|&line| table.width(line) > 1);
-    remove_from_longest(input, lines.map(|line| (Unit::Words(line), table.width(line))).collect())
+    remove_from_longest(
+        input,
+        lines.map(|line| List { unit: Unit::Words(line), length: table.width(line) }).collect(),
+    )
 }
 
 /// Removes a run of letters from one of the longest words, or from all words of its length.
@@ -50,17 +53,25 @@ pub fn remove_letters<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
         None => table.word(at).len() > 1,
     };
     let words = table.positions(0..table.height()).filter(is_text);
-    remove_from_longest(input, words.map(|at| (Unit::Letters(at), table.word(at).len())).collect())
+    remove_from_longest(
+        input,
+        words.map(|at| List { unit: Unit::Letters(at), length: table.word(at).len() }).collect(),
+    )
 }
 
-/// `lists` has each list with its length.
-fn remove_from_longest<'a>(input: &Analysis, mut lists: Vec<(Unit, usize)>) -> Vec<Edit<'a>> {
-    lists.sort_by_key(|&(_, length)| Reverse(length));
+/// The words of one line, or the letters of one word.
+struct List {
+    unit: Unit,
+    length: usize,
+}
+
+fn remove_from_longest<'a>(input: &Analysis, mut lists: Vec<List>) -> Vec<Edit<'a>> {
+    lists.sort_by_key(|list| Reverse(list.length));
     let mut edits: Vec<Edit> = Vec::new();
     let mut lists_left = input.parts;
-    for alike in lists.chunk_by(|a, b| a.1 == b.1) {
-        let length = alike[0].1;
-        let units: Vec<Unit> = alike.iter().map(|&(unit, _)| unit).collect();
+    for alike in lists.chunk_by(|a, b| a.length == b.length) {
+        let length = alike[0].length;
+        let units: Vec<Unit> = alike.iter().map(|list| list.unit).collect();
         let mut choices: Vec<Arc<[Unit]>> = vec![units[..].into()];
         choices.extend(units.iter().take(lists_left).map(|&unit| [unit].into()));
         for units in choices {

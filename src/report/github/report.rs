@@ -34,7 +34,7 @@ pub struct GithubReporter {
     errors: AnnotationList,
     warnings: AnnotationList,
     /// The Markdown rows of the table of solutions, if several are being judged. In the step
-    /// result, this table replaces the table of errors and warnings.
+    /// summary, this table replaces the table of errors and warnings.
     solution_rows: Option<String>,
 }
 
@@ -44,7 +44,7 @@ struct AnnotationList {
     count: usize,
     /// The workflow commands to print.
     commands: Vec<String>,
-    /// The Markdown rows for the step result.
+    /// The Markdown rows for the step summary.
     table_rows: String,
 }
 
@@ -74,7 +74,7 @@ impl AnnotationList {
         }
     }
 
-    /// Returns the number of annotations that have no row in the step result.
+    /// Returns the number of annotations that have no row in the step summary.
     fn omitted_count(&self) -> usize {
         self.count.saturating_sub(MAX_TABLE_ROWS)
     }
@@ -127,7 +127,7 @@ impl GithubReporter {
             file: &case_name,
             span: None,
             title: if outcome.is_unexpected_pass() {
-                "unexpected-pass"
+                failure::UNEXPECTED_PASS_NAME
             } else {
                 outcome.verdict.name()
             },
@@ -237,7 +237,7 @@ impl GithubReporter {
         table
     }
 
-    /// Prints the annotations and writes the step result, which has `headline` as its heading and
+    /// Prints the annotations and writes the step summary, which has `headline` as its heading and
     /// `notes` below its table. Both may contain ANSI colours.
     pub fn publish(mut self, out: &mut Console, headline: &str, notes: Vec<String>) -> Result<()> {
         for command in self.errors.commands.iter().chain(&self.warnings.commands) {

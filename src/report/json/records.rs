@@ -29,8 +29,7 @@ const OMISSION_MARKER: &str = "\n…\n";
 /// The outcome of one case.
 ///
 /// `expected` and `actual` are present if two outputs differ, and `message` if the case failed or
-/// should have.
-/// `input`, `stdout` and `stderr` are present if it failed and a program ran.
+/// should have. `input`, `stdout` and `stderr` are present if it failed and a program ran.
 #[derive(Serialize)]
 pub struct CaseRecord<'a> {
     name: Cow<'a, str>,

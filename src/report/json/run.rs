@@ -93,21 +93,6 @@ impl JsonReporter {
         Ok(())
     }
 
-    /// Returns the `summary` field of one solution, which counts cases.
-    fn solution_totals(&self, result: &SolutionResult, time: Duration) -> Value {
-        json!({
-            "total": result.total(),
-            "left_out": result.problem.suite.left_out.len(),
-            "passed": result.passed,
-            "failed": result.failed,
-            "skipped": result.skipped,
-            "known": result.known,
-            "excluded": result.problem.suite.excluded_count,
-            "seconds": time.as_secs_f64(),
-            "resembles": mistake_ids(result.likely_mistake),
-        })
-    }
-
     /// Returns the `summary` field of a whole table, which counts solutions.
     fn table_totals(&self, results: &Results) -> Value {
         json!({
@@ -155,7 +140,7 @@ impl Reporter for JsonReporter {
             ("verdict", json!(result.verdict().name())),
             ("complete", json!(result.is_complete())),
             ("message", json!(message)),
-            ("summary", self.solution_totals(result, result.time)),
+            ("summary", solution_totals(result, result.time)),
         ];
         if self.view == View::TableOfProblems {
             let directory = problem::directory_name(result.problem.origin.as_ref());
@@ -169,7 +154,7 @@ impl Reporter for JsonReporter {
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         let mut totals = match &results.solutions[..] {
-            [result] if !self.is_table() => self.solution_totals(result, results.time),
+            [result] if !self.is_table() => solution_totals(result, results.time),
             _ => self.table_totals(results),
         };
         let mut fields = Vec::new();
@@ -193,6 +178,21 @@ impl Reporter for JsonReporter {
         }
         Ok(())
     }
+}
+
+/// Returns the `summary` field of one solution, which counts cases.
+fn solution_totals(result: &SolutionResult, time: Duration) -> Value {
+    json!({
+        "total": result.total(),
+        "left_out": result.problem.suite.left_out.len(),
+        "passed": result.passed,
+        "failed": result.failed,
+        "skipped": result.skipped,
+        "known": result.known,
+        "excluded": result.problem.suite.excluded_count,
+        "seconds": time.as_secs_f64(),
+        "resembles": mistake_ids(result.likely_mistake),
+    })
 }
 
 fn not_judged_record(NotJudged { path, reason }: &NotJudged) -> Value {

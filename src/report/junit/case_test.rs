@@ -63,7 +63,7 @@ impl CaseTest<'_> {
         let status = match self.outcome.verdict {
             _ if self.outcome.is_known_failure() => TestStatus::Skipped(Some(KNOWN_MESSAGE.into())),
             _ if self.outcome.is_unexpected_pass() => TestStatus::Failure(FailureElement {
-                verdict: "unexpected-pass",
+                verdict: failure::UNEXPECTED_PASS_NAME,
                 message: (detail >= DetailLevel::Message).then(|| failure::message(self.outcome)),
                 body: String::new(),
             }),
