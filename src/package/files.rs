@@ -66,7 +66,8 @@ pub fn read_yaml_map(path: &Path) -> Result<Value> {
         Err(error) => {
             let message = error.to_string();
             let first_line = message.lines().next().unwrap_or_default();
-            bail!("{}: {}", escape::path(path), escape::truncate(first_line, 200))
+            let cause = first_line.trim_start_matches("error: ");
+            bail!("{}: {}", escape::path(path), escape::truncate(cause, 200))
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Tests for `--package`, which reads a Kattis problem package.
 
-use crate::support::{ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, json_array, json_str};
+use crate::support::{
+    ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, assert_not_contains, json_array, json_str,
+};
 
 /// Returns a package with this `problem.yaml` and two cases. The problem is to repeat the input.
 pub fn sandbox_with_package(problem_yaml: &str) -> Sandbox {
@@ -158,7 +160,7 @@ fn unsupported_or_invalid_package_is_an_error_that_names_the_cause() {
         ("domjudge-problem.ini", "special_run = talk", "`special_run` is `talk`"),
         ("problem.yaml", "validation: custom", "no output validator"),
         ("problem.yaml", "validator_flags: sorted", "no flag `sorted`"),
-        ("problem.yaml", "limits: {memory: lots}", "its memory is not a number"),
+        ("problem.yaml", "limits: {memory: lots}", "`memory` in problem.yaml is not a number"),
         ("problem.yaml", "a: [\n", "problem.yaml: "),
         ("include/cpp/grader.h", "", "include/"),
         ("data/secret/g/2.yaml", "args: [x]", "`args`"),
@@ -181,16 +183,35 @@ fn domjudge_package_needs_no_problem_yaml_and_states_its_time_limit() {
     let sandbox = Sandbox::new();
     sandbox.write_case("p/data/secret/1", "1\n", "1\n");
     sandbox.write_program("p/submissions/accepted/a", "cat");
-    for line in ["timelimit='23'", "timelimit = \"23.0\" ; seconds\r"] {
+    for line in ["timelimit='23'", "timelimit = \"23.0\" ; seconds\r", "a=b\rtimelimit=23"] {
         sandbox.write("p/domjudge-problem.ini", format!("probid=A\n{line}\n"));
         let notes = sandbox.run(SUCCESS, "-p p").stderr;
         assert_contains(&notes, "the time limit is 23 s: from domjudge-problem.ini");
     }
+    sandbox.write("p/domjudge-problem.ini", "[problem]\n\ntimelimit: 23\n");
+    let notes = sandbox.run(SUCCESS, "-p p -t 20").stderr;
+    assert_contains(&notes, "`timelimit: 23`");
+    assert_not_contains(&notes, "[problem]");
+
     sandbox.write("p/domjudge-problem.ini", "timelimit=soon");
     assert_contains(
         &sandbox.run(ERROR, "verify").stderr,
         "timelimit in domjudge-problem.ini is not",
     );
+}
+
+#[test]
+fn an_invalid_value_is_reported_with_the_name_of_its_file() {
+    for (problem_yaml, message) in [
+        ("limits: {time_multipliers: {ac_to_time_limit: 0}}", "`ac_to_time_limit` in problem.yaml"),
+        ("problem_format_version: 1999", "1999 in its problem.yaml"),
+        ("type: quiz", "problem.yaml gives the type `quiz`"),
+        ("validator_flags: float_tolerance", "problem.yaml, or a YAML file under data"),
+        ("```", "problem.yaml: line 1"),
+    ] {
+        let output = sandbox_with_package(problem_yaml).run(ERROR, "check -p .");
+        assert_contains(&output.stderr, message);
+    }
 }
 
 #[test]

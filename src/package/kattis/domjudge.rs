@@ -34,11 +34,14 @@ pub enum ResultsTag {
 }
 
 /// Reads the INI file as a map of strings, without their quotes and any comment after them.
+///
+/// A line without `=` becomes a key of its own, so that it is reported like any unknown key.
 pub fn read_settings(root: &Path) -> Result<Value> {
     let text = read_text(&root.join(SETTINGS_FILE))?.unwrap_or_default();
-    let lines = text.lines().map(str::trim).filter(|line| !line.starts_with([';', '#']));
+    let is_setting = |line: &&str| !line.is_empty() && !line.starts_with([';', '#', '[']);
+    let lines = text.split(['\r', '\n']).map(str::trim).filter(is_setting);
     let mut settings = Map::new();
-    for (key, value) in lines.filter_map(|line| line.split_once('=')) {
+    for (key, value) in lines.map(|line| line.split_once('=').unwrap_or((line, ""))) {
         let value = value.split([';', '#']).next().unwrap_or_default();
         settings.insert(key.trim().to_owned(), value.trim().trim_matches(['\'', '"']).into());
     }

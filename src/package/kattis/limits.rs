@@ -24,13 +24,13 @@ const VALID_RANGE: RangeInclusive<f64> = 0.001..=1e7;
 
 /// Returns the memory limit in MB.
 pub fn memory_limit(metadata: &Value) -> Result<u64> {
-    let stated = optional_number(&metadata["limits"]["memory"], "memory")?;
+    let stated = stated_number(&metadata["limits"], "memory")?;
     Ok(stated.map_or(DEFAULT_MEMORY_LIMIT, |megabytes| megabytes.ceil() as u64))
 }
 
 /// Returns the output limit in MB, if the package states one.
 pub fn output_limit(metadata: &Value) -> Result<Option<u64>> {
-    let stated = optional_number(&metadata["limits"]["output"], "output limit")?;
+    let stated = stated_number(&metadata["limits"], "output")?;
     Ok(stated.map(|megabytes| megabytes.ceil() as u64))
 }
 
@@ -49,7 +49,7 @@ pub fn time_limit(
         origin: Some(file),
     };
 
-    if let Some(seconds) = optional_number(&limits["time_limit"], "time_limit")? {
+    if let Some(seconds) = stated_number(limits, "time_limit")? {
         return Ok(stated_in("problem.yaml", seconds));
     }
     if let Some(text) = read_text(&root.join(TIME_LIMIT_FILE))? {
@@ -68,9 +68,8 @@ fn derivation_rule(
     version: Version,
     submissions: &Submissions,
 ) -> Result<DerivedTimeLimit> {
-    let legacy = optional_number(&limits["time_multiplier"], "time multiplier")?;
-    let current =
-        optional_number(&limits["time_multipliers"]["ac_to_time_limit"], "time multiplier")?;
+    let legacy = stated_number(limits, "time_multiplier")?;
+    let current = stated_number(&limits["time_multipliers"], "ac_to_time_limit")?;
     Ok(DerivedTimeLimit {
         accepted_solutions: submissions.timed_accepted.clone(),
         other_solutions: submissions.timed_others.clone(),
@@ -78,8 +77,13 @@ fn derivation_rule(
             Version::Legacy => legacy.or(current).unwrap_or(5.0),
             Version::Current => current.or(legacy).unwrap_or(2.0),
         },
-        resolution: optional_number(&limits["time_resolution"], "time_resolution")?.unwrap_or(1.0),
+        resolution: stated_number(limits, "time_resolution")?.unwrap_or(1.0),
     })
+}
+
+/// Returns the number under `key` in a map of `problem.yaml`, if it has one.
+fn stated_number(map: &Value, key: &str) -> Result<Option<f64>> {
+    optional_number(&map[key], &format!("`{key}` in problem.yaml"))
 }
 
 fn optional_number(value: &Value, name: &str) -> Result<Option<f64>> {

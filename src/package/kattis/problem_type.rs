@@ -29,7 +29,10 @@ impl ProblemType {
                     "its `validation` says that the output validator gives partial scores, and \
                      scoring is supported only if each case is right or wrong"
                 ),
-                _ => bail!("its type is {}, which is not supported", quote(&word)),
+                _ => bail!(
+                    "its problem.yaml gives the type {}, which is not supported",
+                    quote(&word)
+                ),
             }
         }
         Ok(found)

@@ -125,7 +125,9 @@ impl Validators {
             let words = self.output_flags.iter().chain(&arguments.common);
             let words: Vec<_> =
                 words.chain(arguments.by_name.values().flatten()).cloned().collect();
-            return default_comparison(&words).map(CheckerSpec::Compare);
+            return default_comparison(&words).map(CheckerSpec::Compare).context(
+                "problem.yaml, or a YAML file under data, has invalid output validator arguments",
+            );
         }
         let programs = self.output_programs(arguments)?;
         Ok(CheckerSpec::Programs { programs, convention: Convention::Kattis })

@@ -23,7 +23,10 @@ impl Version {
         } else if CURRENT_NAMES.iter().any(|known| name.starts_with(known)) {
             Ok(Version::Current)
         } else {
-            bail!("its format version {} is not known", escape::truncate(name, 40))
+            bail!(
+                "the format version {} in its problem.yaml is not known",
+                escape::truncate(name, 40)
+            )
         }
     }
 }
