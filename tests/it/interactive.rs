@@ -169,3 +169,21 @@ fn an_interactor_without_a_solution_is_an_error() {
     assert_contains(&output.stderr, "an interactor needs a solution");
     sandbox.run(SUCCESS, "check t --interactor talk");
 }
+
+#[test]
+fn an_interactor_that_misses_its_expected_argument_is_not_a_wrong_answer() {
+    let fail_at = |code: &str| {
+        let frame = format!("  File \"talk.py\", line 2\\n    {code}");
+        let traceback = format!("Traceback (most recent call last):\\n{frame}\\nIndexError\\n");
+        format!("printf '{traceback}' >&2; exit 1")
+    };
+    let case = assert_verdict(&fail_at("open(sys.argv[3])"), "true", "", "judge-error");
+    assert_contains(json_str(&case["message"]), "the case has no expected output");
+    assert_verdict(&fail_at("input().split()[3]"), "true", "", "wrong-answer");
+}
+
+#[test]
+fn add_says_that_a_case_of_an_interactive_problem_has_an_empty_output() {
+    let output = sandbox_with(PING, PONG).run_with_stdin(SUCCESS, "add t --interactor talk", "a\n");
+    assert_eq!(output.stdout, "added t/2.in, with an empty expected output\n");
+}

@@ -48,8 +48,11 @@ pub fn execute(args: &AddArgs, settings: &Settings) -> Result<Status> {
             console::note(format_args!("{} is the same case", escape::name(&name)));
         }
         let name = escape::name(&writer.add_numbered_case(input, expected)?);
-        let expected = escape::text(preview(expected));
-        out.line(format_args!("{} {name}, which expects `{expected}`", paint(SUCCESS, "added")));
+        let detail = match expected[..] {
+            [] => "with an empty expected output".to_owned(),
+            _ => format!("which expects `{}`", escape::text(preview(expected))),
+        };
+        out.line(format_args!("{} {name}, {detail}", paint(SUCCESS, "added")));
         out.flush_buffer();
     }
     out.close()?;

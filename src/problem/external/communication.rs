@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::call::{Caller, CheckRequest};
 use super::helper::{Helper, HelperContext, Question};
+use super::own_error::lacked_third_argument;
 use crate::os::Content;
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::program::{Channel, FileNames, OutputOrigin, RunRequest};
@@ -94,7 +95,9 @@ impl InteractorProgram {
         let empty = &Content::EMPTY;
         let expected = run.expected.unwrap_or(empty);
         let mut call = self.caller.prepare(CheckRequest { input, expected, output: empty })?;
-        if run.expected.is_none() && self.caller.convention == Convention::Testlib {
+        let omits_expected =
+            run.expected.is_none() && self.caller.convention == Convention::Testlib;
+        if omits_expected {
             // testlib's last argument, the expected output, is optional.
             call.arguments.pop();
         }
@@ -122,7 +125,14 @@ impl InteractorProgram {
             accept_codes: &[accept_code],
             is_reject_code: &|code| self.caller.is_reject_code(code),
         };
-        let result = match (self.helper.interpret(*interactor_run, question), &execution.failure) {
+        let answer = self.helper.interpret(*interactor_run, question).and_then(|answer| {
+            if omits_expected && lacked_third_argument(&answer.stderr) {
+                let cause = "it reads its EXPECTED argument, but the case has no expected output";
+                return Err(self.helper.failure(cause, b""));
+            }
+            Ok(answer)
+        });
+        let result = match (answer, &execution.failure) {
             (Err(error), _) => RunResult::InteractorFailed(Box::new(error.into_diagnostic()?)),
             (Ok(answer), _) if answer.exit_code != accept_code => {
                 let message = Some(call.read_message(&answer)).filter(|text| !text.is_empty());

@@ -138,6 +138,13 @@ pub fn find_own_error<'a>(
     stderr.lines().find(|line| line.contains_str(marker))
 }
 
+/// Returns true if `stderr` shows that a Python program ended by asking for a third argument.
+pub fn lacked_third_argument(stderr: &[u8]) -> bool {
+    let last_frame = &stderr[stderr.rfind(PYTHON_FRAME).unwrap_or(0)..];
+    python_exception(stderr).is_some_and(|exception| exception.starts_with(b"IndexError"))
+        && last_frame.contains_str("argv[3]")
+}
+
 /// Returns the markers of those `errors` whose conditions hold.
 fn markers(
     errors: &'static [OwnError],
