@@ -125,12 +125,15 @@ fn imported_names(tokens: &[&str]) -> Vec<String> {
     let mut package = String::new();
     for index in 0..tokens.len() {
         match tokens[index..] {
-            ["from", ref rest @ ..] => package = tokens_before(rest, &["import", "\n"]).concat(),
+            ["from", ref rest @ ..] => {
+                package = tokens_before(rest, &["import", "from", "\n"]).concat()
+            }
             ["\n" | ";" | ":", ..] => package.clear(),
             ["import", ref rest @ ..] => {
+                // Ending at the next `import` keeps the work linear on a source that is not Python.
                 let list = match rest {
-                    ["(", inside @ ..] => tokens_before(inside, &[")"]),
-                    _ => tokens_before(rest, &["\n", ";"]),
+                    ["(", inside @ ..] => tokens_before(inside, &[")", "import"]),
+                    _ => tokens_before(rest, &["\n", ";", "import"]),
                 };
                 let separator = if package.is_empty() || package.ends_with('.') { "" } else { "." };
                 for item in list.split(|&token| token == ",") {
@@ -163,6 +166,7 @@ mod tests {
         for (source, names) in [
             ("import a.b as c, d; import e", "a.b d e"),
             ("if x: from a import (b as c,\n d,\n)\nimport e", "a.b a.d e"),
+            ("import a import (b import c", "a b c"),
             ("from . import a\nfrom ..b import *", ".a ..b.*"),
             ("yield from a\nimport b # import c\n'''\nimport d'''", "b"),
             ("__import__('sys').stdin; import_module('a' + b)", "sys *"),
