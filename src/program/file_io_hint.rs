@@ -67,6 +67,8 @@ fn guess_roles(names: &[&[u8]]) -> Option<FileNames> {
     let input = names.iter().copied().find(|name| !is_output(name));
     let text = match (input, names.iter().copied().find(is_output)) {
         (Some(input), Some(output)) => format!("{input},{output}"),
+        // One of the other files is probably the output, but its name does not say which.
+        (Some(input), None) if names.iter().any(|&name| name != input) => return None,
         (Some(input), None) => format!("{input},{}", counterpart(input, "out", "output.txt")),
         (None, Some(output)) => format!("{},{output}", counterpart(output, "in", "input.txt")),
         (None, None) => return None,
@@ -128,6 +130,7 @@ mod tests {
             ("open('OUTPUT.txt', 'w')\nopen('INPUT.txt')", Some("INPUT.txt,OUTPUT.txt")),
             ("open('sum.inp')", Some("sum.inp,sum.out")),
             ("open('output.txt', 'w')", Some("input.txt,output.txt")),
+            ("open('b.txt', 'w').write(open('a.txt').read())", None),
             ("open('data/input.txt')", None),
         ] {
             let names = guess_roles(&find_in_source(source.as_bytes()));
