@@ -13,7 +13,7 @@ use super::communication::Communication;
 use super::form;
 use super::helper::{Helper, HelperContext};
 use super::normalize::normalize;
-use super::validator::Validators;
+use super::validator::InputValidators;
 use crate::os::{CHUNK_BYTES, Content};
 use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
@@ -47,7 +47,7 @@ const SEED_LIMIT: u64 = 1 << 31;
 
 /// A problem that is described by helper programs.
 pub struct ExternalProblem {
-    validators: Validators,
+    validators: InputValidators,
     reference: Option<Helper>,
     generators: Vec<Helper>,
     single_generators: Vec<Helper>,
@@ -78,7 +78,7 @@ impl ExternalProblem {
         ExternalProblem {
             checker: Checker::new(&spec.checker, context),
             communication: Communication::new(spec, context),
-            validators: Validators::new(&spec.validators, context),
+            validators: InputValidators::new(&spec.validators, context),
             reference: spec.reference.as_ref().map(|spec| Helper::new("reference", spec, context)),
             generators: spec.generators.iter().map(generator).collect(),
             single_generators: spec.single_generators.iter().map(generator).collect(),

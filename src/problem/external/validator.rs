@@ -16,7 +16,7 @@ use crate::text::{Code, Diagnostic};
 type Rejections = HashMap<Box<[u8]>, Option<Diagnostic>>;
 
 /// The input validators of a problem. An input is valid if all of them accept it.
-pub struct Validators {
+pub struct InputValidators {
     validators: Vec<Validator>,
     /// Several solutions run on the same input, and it should be validated only once.
     cache: Mutex<Rejections>,
@@ -28,8 +28,8 @@ struct Validator {
     valid_exit_codes: &'static [i32],
 }
 
-impl Validators {
-    pub fn new(specs: &[ValidatorSpec], context: &Arc<HelperContext>) -> Validators {
+impl InputValidators {
+    pub fn new(specs: &[ValidatorSpec], context: &Arc<HelperContext>) -> InputValidators {
         let to_validator = |spec: &ValidatorSpec| Validator {
             helper: Helper::new("validator", &spec.program, context)
                 .optional_if(spec.is_optional)
@@ -41,7 +41,10 @@ impl Validators {
                 }
             },
         };
-        Validators { validators: specs.iter().map(to_validator).collect(), cache: Mutex::default() }
+        InputValidators {
+            validators: specs.iter().map(to_validator).collect(),
+            cache: Mutex::default(),
+        }
     }
 
     pub fn helpers(&self) -> impl Iterator<Item = &Helper> {

@@ -8,7 +8,7 @@ use super::numbers::replace_by_ranks;
 use super::pass::{Analysis, Edit};
 use super::references::{Columns, Removal, Repair, other_lines};
 use super::sequence::{Sequence, chunks};
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// The most ways to divide an input into tests that are tried.
 const MAX_GROUPINGS: usize = 3;
@@ -102,7 +102,7 @@ pub fn remove_referenced_items<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
     edits
 }
 
-fn remove(table: &mut Table, count: &Count, lists: &[Sequence], items: &Range<usize>) {
+fn remove(table: &mut WordTable, count: &Count, lists: &[Sequence], items: &Range<usize>) {
     table.set_number(count.position, (count.value - items.len()) as i64);
     for list in lists {
         list.remove(table, items.clone());
@@ -145,7 +145,7 @@ fn list_choices(count: &Count) -> Vec<Arc<[Sequence]>> {
 }
 
 /// Returns the repairs that can apply, given which numbers are small enough to be indices.
-fn repairs(table: &Table, count: &Count, lists: &[Sequence]) -> Vec<Repair> {
+fn repairs(table: &WordTable, count: &Count, lists: &[Sequence]) -> Vec<Repair> {
     let is_index =
         |at| table.number(at).is_some_and(|value| (-1..=count.value as i64).contains(&value));
     let lines = other_lines(count, lists);
@@ -183,15 +183,15 @@ fn repairs(table: &Table, count: &Count, lists: &[Sequence]) -> Vec<Repair> {
     repairs
 }
 
-fn item_values(table: &Table, count: &Count, list: &Sequence) -> Option<Vec<i64>> {
+fn item_values(table: &WordTable, count: &Count, list: &Sequence) -> Option<Vec<i64>> {
     (0..count.value).map(|item| table.number(list.position_of(item)?)).collect()
 }
 
-fn smallest_item(table: &Table, count: &Count, list: &Sequence) -> Option<i64> {
+fn smallest_item(table: &WordTable, count: &Count, list: &Sequence) -> Option<i64> {
     item_values(table, count, list)?.into_iter().min()
 }
 
-fn is_permutation(table: &Table, count: &Count, list: &Sequence) -> bool {
+fn is_permutation(table: &WordTable, count: &Count, list: &Sequence) -> bool {
     let Some(mut values) = item_values(table, count, list) else { return false };
     values.sort_unstable();
     matches!(values[0], 0 | 1) && values.windows(2).all(|pair| pair[0] + 1 == pair[1])

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::groups::Groups;
 use super::sequence::{Sequence, Unit};
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// The most words in a header.
 const MAX_HEADER_WIDTH: usize = 6;
@@ -59,7 +59,7 @@ impl Count {
 
 /// Returns the counts in the first few headers. A count near the start of the input may be
 /// returned twice: limited to its test and, in case `tests` is a wrong guess, unlimited.
-pub fn find(table: &Table, tests: Option<&Groups>, header_count: usize) -> Vec<Count> {
+pub fn find(table: &WordTable, tests: Option<&Groups>, header_count: usize) -> Vec<Count> {
     let bounds = tests.map_or(&[][..], |tests| &tests.bounds);
     let mut counts: Vec<Count> = Vec::new();
     let mut block_ends = BTreeSet::new();
@@ -119,7 +119,7 @@ pub fn find(table: &Table, tests: Option<&Groups>, header_count: usize) -> Vec<C
 }
 
 /// Returns true if a line starts a new shape, or counts its own words or the remaining lines.
-fn looks_like_header(table: &Table, line: usize, end: usize) -> bool {
+fn looks_like_header(table: &WordTable, line: usize, end: usize) -> bool {
     let width = table.width(line);
     let first_value = value_at(table, Position { line, word: 0 });
     (width <= MAX_HEADER_WIDTH && width != table.width(line - 1))
@@ -128,7 +128,7 @@ fn looks_like_header(table: &Table, line: usize, end: usize) -> bool {
 }
 
 /// Returns true if one of the first two words of a line is the number of words after it.
-fn counts_own_line(table: &Table, line: usize) -> bool {
+fn counts_own_line(table: &WordTable, line: usize) -> bool {
     let counts_rest = |word| {
         value_at(table, Position { line, word })
             .is_some_and(|value| word + 1 + value == table.width(line))
@@ -137,18 +137,18 @@ fn counts_own_line(table: &Table, line: usize) -> bool {
 }
 
 /// Returns the words of a header. A long line is a list, which only its first words can count.
-fn header_positions(table: &Table, line: usize) -> impl Iterator<Item = Position> {
+fn header_positions(table: &WordTable, line: usize) -> impl Iterator<Item = Position> {
     let limit = if table.width(line) <= MAX_HEADER_WIDTH { MAX_HEADER_WIDTH } else { 2 };
     table.positions(line..line + 1).take(limit)
 }
 
-fn value_at(table: &Table, position: Position) -> Option<usize> {
+fn value_at(table: &WordTable, position: Position) -> Option<usize> {
     let value = u32::try_from(table.number(position)?).ok()?;
     (value > 0).then_some(value as usize)
 }
 
 /// Returns the number at `position` as a count that applies up to the line `end`, if it may be one.
-fn examine(table: &Table, position: Position, end: usize, is_leading: bool) -> Option<Count> {
+fn examine(table: &WordTable, position: Position, end: usize, is_leading: bool) -> Option<Count> {
     let value = value_at(table, position)?;
     let rows = find_rows(table, position, value, end);
     let blocks = find_blocks(table, position, value, end);
@@ -165,7 +165,7 @@ fn examine(table: &Table, position: Position, end: usize, is_leading: bool) -> O
 }
 
 /// Finds the lists of words or letters that a count of `value` may describe.
-fn find_rows(table: &Table, count: Position, value: usize, end: usize) -> Vec<Sequence> {
+fn find_rows(table: &WordTable, count: Position, value: usize, end: usize) -> Vec<Sequence> {
     let mut rows = Vec::new();
     let width = table.width(count.line);
     for stride in [1, 2] {
@@ -191,7 +191,7 @@ fn find_rows(table: &Table, count: Position, value: usize, end: usize) -> Vec<Se
 }
 
 /// Finds the runs of lines that a count of `value` may describe, with the most likely one first.
-fn find_blocks(table: &Table, count: Position, value: usize, end: usize) -> Vec<Block> {
+fn find_blocks(table: &WordTable, count: Position, value: usize, end: usize) -> Vec<Block> {
     let first = count.line + 1;
     // The lines that another number of this header counts may have the same shape as these.
     let others: Vec<usize> = header_positions(table, count.line)
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn each_number_of_a_header_finds_its_own_list() {
-        let table = Table::parse(b"5 3\n90 80 70 60 50\n1 2\n3 4\n2 5\n");
+        let table = WordTable::parse(b"5 3\n90 80 70 60 50\n1 2\n3 4\n2 5\n");
         let counts = find(&table, None, 1);
         assert_eq!(counts[0].rows[0].unit, Unit::Words(1));
         assert_eq!(counts[0].own_lines(), None);
@@ -258,14 +258,14 @@ mod tests {
 
     #[test]
     fn the_ends_of_edges_are_no_counts() {
-        let table = Table::parse(b"5\n3 2\n2 4\n4 5\n5 1\n");
+        let table = WordTable::parse(b"5\n3 2\n2 4\n4 5\n5 1\n");
         let counts = find(&table, None, 8);
         assert!(counts.iter().all(|count| count.position.line == 0));
     }
 
     #[test]
     fn a_count_is_found_between_two_lists_of_the_same_shape() {
-        let table = Table::parse(b"3\n70\n80\n90\n2\n50\n60\n");
+        let table = WordTable::parse(b"3\n70\n80\n90\n2\n50\n60\n");
         let counts = find(&table, None, 8);
         let lists: Vec<_> = counts.iter().filter_map(Count::own_lines).collect();
         assert_eq!(lists, [1..4, 5..7]);

@@ -1,6 +1,6 @@
 //! Guesses where the tests begin in an input that holds several.
 
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// The most lines that a test is assumed to have besides those that its header counts.
 const MAX_FIXED_LINES: usize = 5;
@@ -29,7 +29,7 @@ pub struct Groups {
 }
 
 /// Returns the divisions that fit the input, with the most likely one first.
-pub fn find(table: &Table) -> Vec<Groups> {
+pub fn find(table: &WordTable) -> Vec<Groups> {
     let mut found = Vec::new();
     let mut add = |groups: Groups| {
         if groups.bounds.len() > 2 && !found.contains(&groups) {
@@ -59,7 +59,7 @@ pub fn find(table: &Table) -> Vec<Groups> {
 }
 
 /// Returns the bounds for each rule of length that divides the lines `start..end` exactly.
-fn divisions(table: &Table, start: usize, end: usize) -> impl Iterator<Item = Vec<usize>> {
+fn divisions(table: &WordTable, start: usize, end: usize) -> impl Iterator<Item = Vec<usize>> {
     WEIGHTS.into_iter().flat_map(move |weights| {
         (0..=MAX_FIXED_LINES).filter_map(move |fixed| {
             let mut bounds = vec![start];
@@ -78,7 +78,7 @@ fn divisions(table: &Table, start: usize, end: usize) -> impl Iterator<Item = Ve
     })
 }
 
-fn counted_lines(table: &Table, line: usize, weights: [usize; 3]) -> Option<usize> {
+fn counted_lines(table: &WordTable, line: usize, weights: [usize; 3]) -> Option<usize> {
     let mut total = 0;
     for (word, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
         let value = usize::try_from(table.number(Position { line, word })?).ok()?;
@@ -88,7 +88,7 @@ fn counted_lines(table: &Table, line: usize, weights: [usize; 3]) -> Option<usiz
 }
 
 /// Returns the bounds that result if every line as wide as the second one is a header.
-fn lines_like_the_second(table: &Table) -> Option<Vec<usize>> {
+fn lines_like_the_second(table: &WordTable) -> Option<Vec<usize>> {
     let width = table.lines.get(1)?.len();
     let headers = (1..table.height()).filter(|&line| table.width(line) == width);
     Some(headers.chain([table.height()]).collect())
@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     fn best(text: &str) -> Groups {
-        find(&Table::parse(text.as_bytes())).remove(0)
+        find(&WordTable::parse(text.as_bytes())).remove(0)
     }
 
     #[test]

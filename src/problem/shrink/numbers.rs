@@ -7,14 +7,14 @@ use bstr::ByteSlice;
 
 use super::pass::{Analysis, Edit};
 use super::sequence::chunks;
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// Pairs are formed among at most this many numbers.
 const MAX_PAIRED_NUMBERS: usize = 12;
 
 /// Replaces the numbers at `positions` by `base`, `base + 1` and so on, keeping their order and
 /// their ties. Negative numbers become -1, -2 and so on, and zero stays.
-pub fn replace_by_ranks(table: &mut Table, positions: &[Position], base: i64) {
+pub fn replace_by_ranks(table: &mut WordTable, positions: &[Position], base: i64) {
     let mut values: Vec<i64> = positions.iter().filter_map(|&at| table.number(at)).collect();
     values.sort_unstable();
     values.dedup();

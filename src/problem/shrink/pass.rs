@@ -2,17 +2,17 @@
 
 use super::counts::{self, Count};
 use super::groups::{self, Groups};
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// A change to a copy of the table. It is applied only when its candidate is about to be tried.
-pub type Edit<'a> = Box<dyn Fn(&mut Table) + Sync + 'a>;
+pub type Edit<'a> = Box<dyn Fn(&mut WordTable) + Sync + 'a>;
 
 /// Proposes edits, with the most promising one first.
 pub type Pass = for<'a> fn(&'a Analysis<'a>) -> Vec<Edit<'a>>;
 
 /// An input, with the guesses about its format.
 pub struct Analysis<'a> {
-    pub table: Table<'a>,
+    pub table: WordTable<'a>,
     /// The number of chunks that a pass divides a list into. A pass that has no lists proposes more
     /// edits as this grows.
     pub parts: usize,
@@ -22,7 +22,7 @@ pub struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn new(text: &'a [u8], parts: usize) -> Analysis<'a> {
-        let table = Table::parse(text);
+        let table = WordTable::parse(text);
         let groups = groups::find(&table);
         let counts = counts::find(&table, groups.first(), 2 * parts + 4);
         Analysis { table, parts, groups, counts }

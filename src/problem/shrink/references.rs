@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::counts::Count;
 use super::pass::Analysis;
 use super::sequence::Sequence;
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// The words of each line that are taken for indices.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ pub fn other_lines(count: &Count, lists: &[Sequence]) -> Vec<usize> {
 
 impl Removal<'_> {
     /// Renumbers the references. The items themselves must be removed afterwards.
-    pub fn repair(&self, table: &mut Table, repair: Repair) {
+    pub fn repair(&self, table: &mut WordTable, repair: Repair) {
         let lines = other_lines(self.count, self.lists);
         match repair {
             Repair::UseNext(columns) => self.renumber(table, &lines, columns, |item| item),
@@ -110,7 +110,7 @@ impl Removal<'_> {
     /// chooses the item that stands in for a removed one.
     fn renumber(
         &self,
-        table: &mut Table,
+        table: &mut WordTable,
         lines: &[usize],
         columns: Columns,
         mut replacement: impl FnMut(usize) -> usize,
@@ -129,7 +129,7 @@ impl Removal<'_> {
     }
 
     /// Removes lines, and lowers the counts that they belong to.
-    fn remove_lines(&self, table: &mut Table, lines: &[usize]) {
+    fn remove_lines(&self, table: &mut WordTable, lines: &[usize]) {
         let mut unclaimed: BTreeSet<usize> = lines.iter().copied().collect();
         for owner in self.input.counts.iter().filter(|other| other.position != self.count.position)
         {
@@ -145,7 +145,7 @@ impl Removal<'_> {
 
     fn contract(
         &self,
-        table: &mut Table,
+        table: &mut WordTable,
         lines: &[usize],
         mut is_redundant: impl FnMut([usize; 2]) -> bool,
     ) {
@@ -176,7 +176,7 @@ impl Removal<'_> {
         self.remove_lines(table, &removed);
     }
 
-    fn follow_chains(&self, table: &mut Table, lines: &[usize]) {
+    fn follow_chains(&self, table: &mut WordTable, lines: &[usize]) {
         let Some(list) = self.lists.first() else { return };
         let target_of = |item| self.item_at(list.position_of(item)?);
         let mut merges = Merges::default();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// In a list of at most this many items, short chunks are tried at every offset.
 const MAX_SLIDING_LENGTH: usize = 40;
@@ -66,7 +66,7 @@ impl Sequence {
     }
 
     /// Removes these items. If the first of them is not present, the next ones go instead.
-    pub fn remove(&self, table: &mut Table, items: Range<usize>) {
+    pub fn remove(&self, table: &mut WordTable, items: Range<usize>) {
         let start = self.span.start + items.start.saturating_sub(self.first_item) * self.stride;
         let end = (start + items.len() * self.stride).min(self.span.end);
         remove_units(table, self.unit, start.min(end)..end);
@@ -74,7 +74,7 @@ impl Sequence {
 }
 
 /// Removes some lines, words or bytes. It does nothing if an earlier removal has taken them.
-pub fn remove_units(table: &mut Table, unit: Unit, range: Range<usize>) {
+pub fn remove_units(table: &mut WordTable, unit: Unit, range: Range<usize>) {
     match unit {
         Unit::Lines => table.remove_lines(range),
         Unit::Words(line) if range.end <= table.width(line) => {
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn an_item_may_have_two_words() {
-        let mut table = Table::parse(b"a b c d e f");
+        let mut table = WordTable::parse(b"a b c d e f");
         Sequence::fitting(Unit::Words(0), 0..6, 3).unwrap().remove(&mut table, 1..2);
         assert_eq!(table.to_text(), b"a b e f");
     }

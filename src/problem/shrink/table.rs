@@ -1,4 +1,4 @@
-//! Defines [`Table`], an input as lines of words.
+//! Defines [`WordTable`], an input as lines of words.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,22 +20,22 @@ pub struct Position {
 /// An input, split at every newline and at every single space. No byte is lost, so an edit changes
 /// no whitespace that it does not mean to change.
 #[derive(Clone)]
-pub struct Table<'a> {
+pub struct WordTable<'a> {
     pub lines: Vec<Vec<Word<'a>>>,
     /// A removed line is only marked, so that the other lines keep their positions during an edit.
     is_removed: Vec<bool>,
     ends_with_newline: bool,
 }
 
-impl<'a> Table<'a> {
-    pub fn parse(text: &'a [u8]) -> Table<'a> {
+impl<'a> WordTable<'a> {
+    pub fn parse(text: &'a [u8]) -> WordTable<'a> {
         let words_of = |line: &'a [u8]| match line {
             [] => Vec::new(),
             _ => line.split(|&byte| byte == b' ').map(Cow::Borrowed).collect(),
         };
         let body = text.strip_suffix(b"\n");
         let lines: Vec<_> = body.unwrap_or(text).split_str("\n").map(words_of).collect();
-        Table { is_removed: vec![false; lines.len()], lines, ends_with_newline: body.is_some() }
+        WordTable { is_removed: vec![false; lines.len()], lines, ends_with_newline: body.is_some() }
     }
 
     pub fn to_text(&self) -> Vec<u8> {
@@ -117,13 +117,13 @@ mod tests {
     #[test]
     fn parsing_loses_no_byte() {
         for text in [&b""[..], b"\n", b"1 2", b" a  b \n\n\tc\r\n", b"\xff \n\n"] {
-            assert_eq!(Table::parse(text).to_text(), text);
+            assert_eq!(WordTable::parse(text).to_text(), text);
         }
     }
 
     #[test]
     fn only_integers_in_their_usual_form_are_numbers() {
-        let table = Table::parse(b"0 -7 007 +1 -0 1.5 x 9223372036854775807");
+        let table = WordTable::parse(b"0 -7 007 +1 -0 1.5 x 9223372036854775807");
         let numbers: Vec<i64> = table.positions(0..1).filter_map(|at| table.number(at)).collect();
         assert_eq!(numbers, [0, -7]);
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::counts::Count;
 use super::pass::{Analysis, Edit};
 use super::sequence::{Unit, chunks, remove_units};
-use super::table::{Position, Table};
+use super::table::{Position, WordTable};
 
 /// A number with at most this many digits is lowered, and not treated as text.
 const MAX_NUMBER_LENGTH: usize = 3;
@@ -173,7 +173,7 @@ pub fn remove_letter_pairs<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
 }
 
 /// Lowers the count of a word's letters, if it has one, after the word has become shorter.
-fn update_length(input: &Analysis, table: &mut Table, at: Position) {
+fn update_length(input: &Analysis, table: &mut WordTable, at: Position) {
     let counts_word = |count: &&Count| count.rows.iter().any(|row| row.unit == Unit::Letters(at));
     if let Some(count) = input.counts.iter().rfind(counts_word) {
         let value = count.value * table.word(at).len() / input.table.word(at).len();

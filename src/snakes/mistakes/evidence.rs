@@ -11,7 +11,7 @@ use snakejudge::Board;
 
 use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES};
 use super::mistake::Mistake;
-use super::observation::{Expectation, Fit, Observation};
+use super::observation::{ExpectedBehaviour, Fit, Observation};
 use super::probes::Investigation;
 use super::slow_boards::SLOW_BOARDS;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake, RunSolution};
@@ -44,7 +44,7 @@ impl Diagnosis for Evidence {
         }
         for mistake in MISTAKES {
             if !self.is_possible_cause(mistake)
-                && Expectation::new(mistake, &board).fit(observation) != Fit::Contradicts
+                && ExpectedBehaviour::new(mistake, &board).fit(observation) != Fit::Contradicts
             {
                 self.possible_causes.push(mistake);
             }

@@ -53,7 +53,7 @@ impl Observation {
 
 /// What a solution with a certain mistake can be seen to do on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Expectation {
+pub enum ExpectedBehaviour {
     /// It prints the correct answer at once.
     Correct,
     /// It prints this number, which is not the correct answer.
@@ -79,25 +79,29 @@ pub enum Fit {
     Confirms,
 }
 
-impl Expectation {
-    pub fn new(mistake: &Mistake, board: &Board) -> Expectation {
+impl ExpectedBehaviour {
+    pub fn new(mistake: &Mistake, board: &Board) -> ExpectedBehaviour {
         match mistake.predict(board) {
-            Prediction::Rolls(rolls) if Some(rolls) == board.fewest_rolls() => Expectation::Correct,
-            Prediction::Rolls(rolls) => Expectation::Wrong(rolls as i64),
-            Prediction::NoRoute => Expectation::NoRoute,
-            Prediction::Overflow => Expectation::Overflow,
-            Prediction::QueueEntries(..=ALWAYS_FAST_ENTRIES) => Expectation::Correct,
-            Prediction::QueueEntries(ALWAYS_SLOW_ENTRIES..) => Expectation::OutOfResources,
-            Prediction::QueueEntries(_) => Expectation::DependsOnSpeed,
+            Prediction::Rolls(rolls) if Some(rolls) == board.fewest_rolls() => {
+                ExpectedBehaviour::Correct
+            }
+            Prediction::Rolls(rolls) => ExpectedBehaviour::Wrong(rolls as i64),
+            Prediction::NoRoute => ExpectedBehaviour::NoRoute,
+            Prediction::Overflow => ExpectedBehaviour::Overflow,
+            Prediction::QueueEntries(..=ALWAYS_FAST_ENTRIES) => ExpectedBehaviour::Correct,
+            Prediction::QueueEntries(ALWAYS_SLOW_ENTRIES..) => ExpectedBehaviour::OutOfResources,
+            Prediction::QueueEntries(_) => ExpectedBehaviour::DependsOnSpeed,
         }
     }
 
     /// Returns true if one run is certain to contradict this expectation or `other`.
-    pub fn excludes(self, other: Expectation) -> bool {
+    pub fn excludes(self, other: ExpectedBehaviour) -> bool {
         match (self, other) {
-            (Expectation::DependsOnSpeed, _) | (_, Expectation::DependsOnSpeed) => false,
-            (Expectation::NoRoute, other) | (other, Expectation::NoRoute) => {
-                other == Expectation::Correct
+            (ExpectedBehaviour::DependsOnSpeed, _) | (_, ExpectedBehaviour::DependsOnSpeed) => {
+                false
+            }
+            (ExpectedBehaviour::NoRoute, other) | (other, ExpectedBehaviour::NoRoute) => {
+                other == ExpectedBehaviour::Correct
             }
             _ => self != other,
         }
@@ -106,7 +110,7 @@ impl Expectation {
     /// Compares this expectation with what happened. A crash has too many possible causes to
     /// confirm any mistake.
     pub fn fit(self, observation: Observation) -> Fit {
-        use {Expectation as Expected, Observation as Seen};
+        use {ExpectedBehaviour as Expected, Observation as Seen};
         match (self, observation) {
             (Expected::Wrong(expected), Seen::Wrong(seen)) if expected == seen => Fit::Confirms,
             (Expected::NoRoute, Seen::Wrong(seen)) if !PLAUSIBLE_ANSWERS.contains(&seen) => {

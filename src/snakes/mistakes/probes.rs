@@ -15,7 +15,7 @@ use super::builtin_boards::builtin_boards;
 use super::generate::find_board_catching;
 use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES};
 use super::mistake::Mistake;
-use super::observation::{Expectation, Fit, Observation};
+use super::observation::{ExpectedBehaviour, Fit, Observation};
 use super::random_board::BoardRng;
 use super::slow_boards::SEPARATING_BOARDS;
 
@@ -43,7 +43,7 @@ static PREPARED_PROBES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
 pub struct Probe {
     pub board: Board,
     /// They are in the order of [`MISTAKES`], and each is computed when it is first needed.
-    expectations: Vec<OnceLock<Expectation>>,
+    expectations: Vec<OnceLock<ExpectedBehaviour>>,
 }
 
 impl Probe {
@@ -51,9 +51,9 @@ impl Probe {
         Probe { board, expectations: vec![OnceLock::new(); MISTAKES.len()] }
     }
 
-    fn expectation(&self, suspect: &Suspect) -> Expectation {
+    fn expectation(&self, suspect: &Suspect) -> ExpectedBehaviour {
         *self.expectations[suspect.index]
-            .get_or_init(|| Expectation::new(suspect.mistake(), &self.board))
+            .get_or_init(|| ExpectedBehaviour::new(suspect.mistake(), &self.board))
     }
 }
 
@@ -136,11 +136,13 @@ impl Investigation {
     fn usable_probes(&self) -> impl Iterator<Item = &'static Probe> {
         PREPARED_PROBES.iter().filter(|probe| {
             !self.tried_boards.contains(&probe.board)
-                && self.expectations(probe).all(|expected| expected != Expectation::DependsOnSpeed)
+                && self
+                    .expectations(probe)
+                    .all(|expected| expected != ExpectedBehaviour::DependsOnSpeed)
         })
     }
 
-    fn expectations(&self, probe: &Probe) -> impl Iterator<Item = Expectation> {
+    fn expectations(&self, probe: &Probe) -> impl Iterator<Item = ExpectedBehaviour> {
         self.suspects.iter().map(|suspect| probe.expectation(suspect))
     }
 
@@ -154,7 +156,7 @@ impl Investigation {
         let slow_suspects_allowed = if has_been_slow { 0 } else { 1 };
         let count_slow = |probe: &Probe| {
             self.expectations(probe)
-                .filter(|&expected| expected == Expectation::OutOfResources)
+                .filter(|&expected| expected == ExpectedBehaviour::OutOfResources)
                 .count()
         };
         self.usable_probes()
@@ -167,7 +169,7 @@ impl Investigation {
     }
 
     fn count_distinguished_pairs(&self, probe: &Probe) -> usize {
-        let mut counts: BTreeMap<Expectation, usize> = BTreeMap::new();
+        let mut counts: BTreeMap<ExpectedBehaviour, usize> = BTreeMap::new();
         for expected in self.expectations(probe) {
             *counts.entry(expected).or_default() += 1;
         }
@@ -189,8 +191,8 @@ impl Investigation {
     fn probe_to_fail(&self, suspect: &Suspect) -> Option<Probe> {
         let prepared = self
             .usable_probes()
-            .filter(|probe| probe.expectation(suspect) != Expectation::Correct)
-            .min_by_key(|probe| probe.expectation(suspect) == Expectation::NoRoute);
+            .filter(|probe| probe.expectation(suspect) != ExpectedBehaviour::Correct)
+            .min_by_key(|probe| probe.expectation(suspect) == ExpectedBehaviour::NoRoute);
         if prepared.is_some() || suspect.mistake().is_exponential() {
             return prepared.cloned();
         }
@@ -208,7 +210,7 @@ impl Investigation {
         let is_quick = |probe: &&Probe| {
             !matches!(
                 probe.expectation(suspect),
-                Expectation::OutOfResources | Expectation::NoRoute
+                ExpectedBehaviour::OutOfResources | ExpectedBehaviour::NoRoute
             )
         };
         let probes: Vec<&Probe> = self.usable_probes().filter(is_quick).collect();
