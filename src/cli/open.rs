@@ -118,7 +118,8 @@ pub fn cases(spec: &ProblemSpec, workers: &Workers) -> Result<Suite> {
         bail!("cannot find a directory named `{name}`, and no other PATH was given\n{FIRST_STEPS}");
     }
     if reads_standard_input(&spec.cases.paths) {
-        prompt_for_a_board();
+        let is_the_game = matches!(spec.kind, ProblemKind::Snakes(_));
+        prompt_for(if is_the_game { "a board" } else { "the input" });
     }
     let stdin_size_limit = match &spec.kind {
         ProblemKind::Snakes(_) => snakes::SIZE_LIMIT,
@@ -152,8 +153,8 @@ pub fn reads_standard_input(paths: &[PathBuf]) -> bool {
 }
 
 /// Tells a user at a terminal that the command is waiting for input.
-pub fn prompt_for_a_board() {
+pub fn prompt_for(what: &str) {
     if io::stdin().is_terminal() {
-        console::print_to_stderr(format_args!("type a board, then press {END_OF_INPUT_KEYS}"));
+        console::print_to_stderr(format_args!("type {what}, then press {END_OF_INPUT_KEYS}"));
     }
 }

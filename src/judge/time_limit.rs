@@ -33,8 +33,8 @@ pub struct MeasuredLimit {
 /// Times the solutions of `rule` and computes the limit from the slowest run. The result is `None`
 /// if the run is cancelled.
 ///
-/// `all_cases` must list the problem's own, so that the limit does not depend on which cases the user
-/// has selected.
+/// `all_cases` must list the problem's own, so that the limit does not depend on which cases the
+/// user has selected.
 pub fn measure(
     rule: &DerivedTimeLimit,
     spec: &ProblemSpec,

@@ -1,5 +1,5 @@
-//! Defines [`Content`], the bytes of an input or an output. A small one is kept in memory and a large
-//! one in a file, so that the memory of the judge does not grow with the size of a case.
+//! Defines [`Content`], the bytes of an input or an output. A small one is kept in memory and a
+//! large one in a file, so that the memory of the judge does not grow with the size of a case.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -87,8 +87,8 @@ impl<'a> Content<'a> {
         }
     }
 
-    /// Returns the path of the file if someone has changed or deleted it, so that what was read from
-    /// it cannot be trusted.
+    /// Returns the path of the file if someone has changed or deleted it, so that what was read
+    /// from it cannot be trusted.
     pub fn changed_file(&self) -> Option<&Path> {
         let Content::File(file) = self else { return None };
         let Owner::User(stamp) = file.owner else { return None };

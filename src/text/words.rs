@@ -33,7 +33,8 @@ pub fn abbreviated_list(names: impl ExactSizeIterator<Item = String>, max_shown:
 pub fn describe_path_error(path: &Path, error: &io::Error) -> String {
     let name = escape::path(path);
     match error.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+        // Windows calls a name invalid if it has a wildcard that matched nothing.
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::InvalidFilename => {
             format!("cannot find a file or directory named `{name}`")
         }
         kind => format!("cannot open `{name}`: {kind}"),

@@ -75,6 +75,8 @@ fn compile_error_has_its_position_in_the_users_file() {
     });
 }
 
+// The GCC that the tests use on Windows is too old to have this warning.
+#[cfg(unix)]
 #[test]
 fn warning_about_the_layout_of_the_source_can_be_made_an_error() {
     let source = r#"#include <stdio.h>
@@ -118,6 +120,8 @@ fn testlib_is_found_where_its_users_keep_it_and_its_absence_is_explained() {
     }
 }
 
+// The GCC that the tests use on Windows is too old for C++20.
+#[cfg(unix)]
 #[test]
 fn source_that_needs_a_newer_standard_is_not_compiled_again() {
     const SOURCE: &str = "#include <cstdio>\nconsteval int four() { return 4; }\n\

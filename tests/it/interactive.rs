@@ -49,7 +49,6 @@ fn the_side_that_fails_first_decides_the_verdict() {
         (PING, "echo pang; expect ping; expect bye", "wrong-answer"),
         (PING, "echo pang; hang", "wrong-answer"),
         (PING, "echo pang; flood 9000", "wrong-answer"),
-        ("spin 0.3; expect pong", "echo pang; exit 3", "wrong-answer"),
         // The interactor breaks.
         ("exit 3", PONG, "judge-error"),
         ("expect pong; crash", "echo pong; expect bye", "judge-error"),
@@ -75,6 +74,13 @@ fn a_solution_that_spins_or_stays_after_the_dialogue_passes_its_time_limit() {
     assert_verdict(PING, "spin", "-t 0.2", "time-limit");
     let case = assert_verdict(PING, "echo pong; hang", "-t 0.2", "time-limit");
     assert_not_contains(json_str(&case["message"]), "flush");
+}
+
+// This and the next two tests need CPU times, which Wine does not report.
+#[cfg(unix)]
+#[test]
+fn a_wrong_reply_before_a_crash_is_a_wrong_answer_however_slow_the_interactor_is() {
+    assert_verdict("spin 0.3; expect pong", "echo pang; exit 3", &no_time_limit(), "wrong-answer");
 }
 
 #[cfg(unix)]

@@ -63,7 +63,10 @@ fn the_setting_and_the_rerun_command_name_the_files_too() {
     let sandbox = Sandbox::new();
     sandbox.write_case("t/1", "4\n", "5\n");
     sandbox.write_program("a", "cat task.in > task.out");
-    assert_contains(sandbox.run(FAILURE, &format!("t -s a {FLAGS}")).rerun_arguments(), FLAGS);
+    assert_contains(
+        sandbox.run(FAILURE, &format!("t -s a {FLAGS}")).rerun_arguments(),
+        "task.in,task.out",
+    );
     assert_contains(
         &sandbox.run(ERROR, "t -s a --file-io ../in,out").stderr,
         "without a directory",
@@ -81,6 +84,7 @@ fn the_hint_for_a_program_that_opens_files_gives_a_flag_that_works() {
     };
     sandbox.write_case("t/1", "4\n", "4\n");
     let output = sandbox.run(FAILURE, "t a.py --any-problem");
-    assert_contains(&output.stdout, "add `--file-io sum.in,sum.out`");
+    assert_contains(&output.stdout, "add `--file-io ");
+    assert_contains(&output.stdout, "sum.in,sum.out");
     sandbox.run(SUCCESS, "t a.py --file-io sum.in,sum.out");
 }

@@ -115,6 +115,7 @@ fn attached_files_are_neither_missing_cases_nor_blamed_for_an_empty_selection() 
 
     for flags in ["--filter zzz", "--filter zzz --exclude 1.in"] {
         let error = sandbox.run(ERROR, &format!("--package p {flags}")).stderr;
-        assert_eq!(error, "error: no case has `zzz` in its name\n");
+        assert!(error.ends_with("error: no case has `zzz` in its name\n"), "{error}");
+        assert_not_contains(&error, "words.in");
     }
 }

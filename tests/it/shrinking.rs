@@ -110,6 +110,8 @@ fn verdict_is_kept_and_a_helper_that_crashes_only_loses_a_candidate() {
     assert_eq!(report["counterexample"]["generator_seed"], Value::Null);
 }
 
+// Under Wine the short limit applies to wall-clock time, in which no program can even start.
+#[cfg(unix)]
 #[test]
 fn timeout_is_shrunk_and_confirmed_under_the_real_limit() {
     let report = with_scripts("spin").run_json(FAILURE, &shrink_big_case("-t 0.5"));

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::cli::args::SolveArgs;
 use crate::cli::config::Settings;
-use crate::cli::open::prompt_for_a_board;
+use crate::cli::open::prompt_for;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::judge::load::classify;
@@ -47,7 +47,7 @@ fn read_and_report(file: Option<&Path>) -> Result<Option<BoardFile>> {
     let bytes = os::exit_on_interrupt(|| match file {
         Some(path) => read_limited(open_regular(path), SIZE_LIMIT),
         None => {
-            prompt_for_a_board();
+            prompt_for("a board");
             read_limited(Ok(io::stdin()), SIZE_LIMIT)
         }
     });

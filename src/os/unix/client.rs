@@ -37,7 +37,8 @@ static KNOWN_CHILDREN: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
 
 /// Creates a pipe that no supervisor inherits.
 ///
-/// On macOS, a new pipe can be inherited for a moment. The lock keeps supervisors from starting then.
+/// On macOS, a new pipe can be inherited for a moment. The lock keeps supervisors from starting
+/// then.
 pub fn create_pipe() -> io::Result<(PipeReader, PipeWriter)> {
     let _no_supervisor_starts = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
     io::pipe()

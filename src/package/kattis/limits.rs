@@ -34,7 +34,8 @@ pub fn output_limit(metadata: &Value) -> Result<Option<u64>> {
     Ok(stated.map(|megabytes| megabytes.ceil() as u64))
 }
 
-/// Returns the limit that the package states, or else the rule for deriving one from its submissions.
+/// Returns the limit that the package states, or else the rule for deriving one from its
+/// submissions.
 pub fn time_limit(
     root: &Path,
     metadata: &Value,

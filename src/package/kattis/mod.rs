@@ -1,7 +1,7 @@
 //! The loader for Kattis problem packages, in the legacy format and in the current one.
 //!
-//! The format is specified at <https://www.kattis.com/problem-package-format/>. `table.rs` says what
-//! becomes of each of its parts.
+//! The format is specified at <https://www.kattis.com/problem-package-format/>. `table.rs` says
+//! what becomes of each of its parts.
 
 mod arguments;
 mod audit;

@@ -40,7 +40,8 @@ fn advance(lengths: &MatchedLengths, piece: &str, name: &str) -> MatchedLengths 
     lengths
 }
 
-/// Returns the position of the first `/` from `start` on, which `*` does not match, or else the end.
+/// Returns the position of the first `/` from `start` on, which `*` does not match, or else the
+/// end.
 fn end_of_part(name: &str, start: usize) -> usize {
     start + name.bytes().skip(start).take_while(|&byte| byte != b'/').count()
 }

@@ -1,7 +1,8 @@
 //! Every file, directory and key of the package format, with what becomes of it.
 //!
 //! It covers the versions `legacy`, `legacy-icpc` and `2025-09` with its drafts, and the additions
-//! of DOMjudge. A name that is not here is reported as unknown. `docs/packages.md` has the same table.
+//! of DOMjudge. A name that is not here is reported as unknown. `docs/packages.md` has the same
+//! table.
 
 use Treatment::{Irrelevant, Noted, Points, Refused, Supported};
 

@@ -47,7 +47,12 @@ pub fn flags(request: &BuildRequest, compiler: Compiler) -> Vec<OsString> {
 
 /// Returns the nearest directory that has the header.
 fn find_directory(request: &BuildRequest) -> Option<PathBuf> {
-    let source = canonical_path(&request.source);
+    // On Windows, a canonical path starts with `\\?\`, which compilers cannot search.
+    let source = if cfg!(windows) {
+        std::path::absolute(&request.source).ok()?
+    } else {
+        canonical_path(&request.source)
+    };
     let beside_source = source.parent().map(PathBuf::from);
     let parents = source.ancestors().skip(1);
     let usual = parents.flat_map(|parent| USUAL_DIRECTORIES.map(|name| parent.join(name)));
