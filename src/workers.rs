@@ -13,6 +13,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
 use rayon::slice::ParallelSliceMut;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -35,8 +36,8 @@ const SLOW_BATCH_THRESHOLD: usize = 2;
 /// this many requests at once.
 const SLOW_STORAGE_THREADS: usize = 16;
 
-/// Sorting fewer items than this on one thread is faster than starting the thread pool.
-const MIN_PARALLEL_SORT_LENGTH: usize = 4096;
+/// Sorting or updating fewer items than this on one thread is faster than starting the pool.
+const MIN_PARALLEL_LENGTH: usize = 4096;
 
 /// How expensive one item of work is. This decides how items are shared among the workers.
 #[derive(Clone, Copy)]
@@ -94,9 +95,20 @@ impl Workers {
         SLOW_STORAGE_THREADS.min(worker_limit()).saturating_sub(running)
     }
 
+    /// Calls `update` on each of `items`, in parallel if there are many.
+    pub fn update_each<T: Send>(&self, items: &mut [T], update: impl Fn(&mut T) + Sync) {
+        if items.len() >= MIN_PARALLEL_LENGTH
+            && let Some(pool) = self.pool()
+        {
+            pool.install(|| items.par_iter_mut().for_each(&update));
+        } else {
+            items.iter_mut().for_each(update);
+        }
+    }
+
     /// Sorts `items`, in parallel if there are many. Equal items may be reordered.
     pub fn sort<T: Send>(&self, items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
-        if items.len() >= MIN_PARALLEL_SORT_LENGTH
+        if items.len() >= MIN_PARALLEL_LENGTH
             && let Some(pool) = self.pool()
         {
             pool.install(|| items.par_sort_unstable_by(&compare));

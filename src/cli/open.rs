@@ -66,7 +66,7 @@ fn warn_about_large_tolerance(checker: &CheckerSpec) {
         && tolerance.relative >= 1.0
     {
         let bound = tolerance.relative;
-        let exponent = if bound >= 10.0 { bound.log10().round() } else { 6.0 };
+        let exponent = if bound >= 10.0 { libm::round(libm::log10(bound)) } else { 6.0 };
         console::warning(format_args!(
             "a tolerance of {bound:?} accepts nearly any number, because it also bounds the \
              relative error; did you mean `--tolerance 1e-{exponent}`?"

@@ -113,15 +113,18 @@ impl Board {
     /// first stands on after `n` rolls.
     fn levels(&self) -> impl Iterator<Item = u128> {
         let mut visited = Square::START.bit();
+        // A jump that was taken on an earlier level can only lead to a visited square.
+        let mut untaken_jumps = self.jump_starts;
         std::iter::successors(Some(visited), move |&level| {
             let landed = landing_squares(level);
 
             // The player stays on a square that has no jump, and otherwise follows the jump.
             let mut next_level = landed & !self.jump_starts;
-            for start in Square::iter_set(landed & self.jump_starts) {
+            for start in Square::iter_set(landed & untaken_jumps) {
                 next_level |= self.destination(start).bit();
             }
 
+            untaken_jumps &= !landed;
             next_level &= !visited;
             visited |= next_level;
             (next_level != 0).then_some(next_level)

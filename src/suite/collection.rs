@@ -49,6 +49,7 @@ impl Suite {
     /// Pairs the files that `finder` has collected, and sorts the resulting cases.
     pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
         finder.list_possible_partners();
+        finder.sort_large_directories(workers);
         let Finder { layouts, mut directories, ready_cases, mut warnings, .. } = finder;
 
         let directory_index = DirectoryIndex::new(&directories);

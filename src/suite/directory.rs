@@ -8,9 +8,11 @@ use std::mem;
 use std::sync::Arc;
 
 use super::archive::Archive;
+use super::natural_order::NaturalOrder;
 use super::paths::{directory_name, name_to_path};
 use super::template::Template;
 use super::unreadable::UnreadableReason;
+use crate::workers::Workers;
 
 /// A directory on disk or inside an archive, and the files that have been found in it.
 #[derive(Default)]
@@ -37,6 +39,7 @@ pub struct Directory {
 }
 
 /// One file in a [`Directory`].
+#[derive(Clone, Copy)]
 pub struct DirectoryEntry {
     /// The index of the file in the directory's archive, if there is one.
     pub archive_index: u32,
@@ -156,6 +159,28 @@ impl Directory {
             requested,
             role: EntryRole::Unassigned,
         })
+    }
+
+    /// Puts the entries and their names roughly in natural order, which makes every [`FileId`] of
+    /// this directory invalid.
+    ///
+    /// A file system lists names in a random order. Every later step goes through them in natural
+    /// order, and in a large directory it would miss the processor's cache for each file.
+    pub fn sort_entries(&mut self, workers: &Workers) {
+        let names = self.entries.iter().map(|entry| self.name(entry));
+        let prefix_length = NaturalOrder::shared_prefix_length(names);
+        let mut keyed: Vec<_> = self.entries.iter().map(|entry| (0, *entry)).collect();
+        workers.update_each(&mut keyed, |(key, entry)| {
+            *key = NaturalOrder(&self.name(entry)[prefix_length..]).sort_key();
+        });
+        workers.sort(&mut keyed, |(left, _), (right, _)| left.cmp(right));
+
+        let mut names = Vec::with_capacity(self.names.len());
+        for (index, (_, entry)) in keyed.iter().enumerate() {
+            self.entries[index] = DirectoryEntry { name_start: names.len() as u32, ..*entry };
+            names.extend_from_slice(self.name(entry));
+        }
+        self.names = names;
     }
 
     /// Returns the file name of one of this directory's entries.

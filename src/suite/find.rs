@@ -18,6 +18,7 @@ use super::unreadable::UnreadableReason;
 use crate::os;
 use crate::text::escape;
 use crate::text::words::describe_path_error;
+use crate::workers::Workers;
 
 /// The most directories that are open at once, so that a deep tree cannot use up the file
 /// descriptors.
@@ -26,6 +27,9 @@ const MAX_OPEN_DIRECTORIES: usize = 8;
 /// The most times that symbolic links may lead into the same directory. Without a limit, a few
 /// links could give billions of paths to it.
 const MAX_SYMLINK_VISITS: usize = 1000;
+
+/// The files of a smaller directory fit in the processor's cache, so their order does not matter.
+const MIN_FILES_TO_SORT: usize = 4096;
 
 /// Collects the files that may belong to cases. It has further methods in `find_in_archives` and
 /// `find_in_problems`.
@@ -105,6 +109,19 @@ impl<'a> Finder<'a> {
             if has_nested_layout {
                 let root_path = name_to_path(&self.directories[root].path).into_owned();
                 self.list_layout_subdirectories(&root_path);
+            }
+        }
+    }
+
+    /// Sorts the files of large directories, which makes judging them faster. It does nothing once
+    /// the finder refers to a file by its position.
+    pub fn sort_large_directories(&mut self, workers: &Workers) {
+        if self.ready_cases.len() + self.seeded_cases.len() + self.listed_inputs.len() > 0 {
+            return;
+        }
+        for directory in &mut self.directories {
+            if directory.entries.len() >= MIN_FILES_TO_SORT {
+                directory.sort_entries(workers);
             }
         }
     }

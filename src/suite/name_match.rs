@@ -107,7 +107,7 @@ impl NameSearch<'_> {
             }
         }
 
-        set_sort_keys(&mut matches, self.layout, directories);
+        set_sort_keys(&mut matches, self.layout, directories, workers);
         workers.sort(&mut matches, |left, right| {
             left.sort_key
                 .cmp(&right.sort_key)
@@ -124,6 +124,7 @@ impl NameSearch<'_> {
         matches: &mut Vec<NameMatch>,
     ) {
         let directory = &directories[index];
+        matches.reserve(directory.entries.len());
         let has_inputs = index == self.input_directory;
         let directory_rank = self.output_directories.iter().position(|&other| other == index);
 
@@ -169,16 +170,21 @@ impl NameSearch<'_> {
 }
 
 /// Fills in `sort_key` and `is_number`, which depend on the prefix that all stems share.
-fn set_sort_keys(matches: &mut [NameMatch], layout: &Layout, directories: &[Directory]) {
+fn set_sort_keys(
+    matches: &mut [NameMatch],
+    layout: &Layout,
+    directories: &[Directory],
+    workers: &Workers,
+) {
     let first_parts = matches.iter().map(|found| found.stem(layout, directories)[0]);
     let prefix_length = NaturalOrder::shared_prefix_length(first_parts);
 
-    for found in matches {
+    workers.update_each(matches, |found| {
         let [first_part, second_part] = found.stem(layout, directories);
         let distinct_part = NaturalOrder(&first_part[prefix_length..]);
         found.sort_key = distinct_part.sort_key();
         found.is_number = second_part.is_empty() && distinct_part.is_short_number();
-    }
+    });
 }
 
 /// Orders two matches that have the same sort key: by stem, then by rank, then by file name.

@@ -94,6 +94,7 @@ impl Pairer<'_> {
     /// Pairs the inputs of one directory according to one layout.
     fn pair_directory(&mut self, search: &NameSearch, workers: &Workers) {
         let matches = search.sorted_matches(self.directories, workers);
+        self.cases.selected.reserve(matches.len() / 2);
         let mut rest = &matches[..];
         while let [first, others @ ..] = rest {
             let partner_count = others
