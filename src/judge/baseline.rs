@@ -78,7 +78,7 @@ impl Baseline {
             bail!("it is not the report of a run of one solution");
         };
 
-        let mut unmatched = HashMap::new();
+        let mut unmatched = HashMap::with_capacity(cases.len());
         for mut case in cases {
             unmatched.insert(std::mem::take(&mut case.name), case);
         }
