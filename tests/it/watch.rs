@@ -125,11 +125,11 @@ fn header_in_another_directory_is_watched_even_while_it_does_not_compile() {
     let mut session = WatchSession::start(&sandbox, "x.in s/a.c");
     assert_contains(&session.next_round(), "not yet");
 
-    session.save("lib/b.inc", "#include \"new.h\"");
-    assert_contains(&session.next_round(), "new.h");
-    session.save("lib/new.h", "#define N 4");
+    session.save("lib/b.inc", "#include \"later.h\"");
+    assert_contains(&session.next_round(), "later.h");
+    session.save("lib/later.h", "#define N 4");
     assert_contains(&session.next_round(), "1 passed");
-    session.save("lib/new.h", "#define N 5");
+    session.save("lib/later.h", "#define N 5");
     assert_contains(&session.next_round(), "1 failed");
 }
 
