@@ -222,7 +222,7 @@ impl Write for ContentWriter {
 }
 
 /// Creates a file in the first temporary directory that allows it.
-fn create_temporary_file() -> io::Result<NamedTempFile> {
+pub(super) fn create_temporary_file() -> io::Result<NamedTempFile> {
     let mut first_error = None;
     for directory in files::temp_directories() {
         match tempfile::Builder::new().prefix("snakejudge-data-").tempfile_in(directory) {

@@ -65,6 +65,26 @@ fn a_checker_cannot_damage_a_large_case() {
     assert!(sandbox.read_directory("t") == before);
 }
 
+// On Linux, opening `/dev/stdin` opens the file behind it again, with any access that is asked for.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_that_writes_to_its_standard_input_cannot_damage_a_large_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("t/1", large_text(), "100000\n");
+    let before = sandbox.read_directory("t");
+    sandbox.write_executable("writer", "#!/bin/sh\ntail -n 1\necho oops > /dev/stdin\n");
+    sandbox.write_executable("reader", "#!/bin/sh\ntail -n 1 /dev/stdin\n");
+
+    for arguments in [
+        "t --any-problem -s writer -s reader -j 2",
+        "t -s reader --reference writer",
+        "check t --validator writer",
+    ] {
+        sandbox.run(SUCCESS, arguments);
+        assert!(sandbox.read_directory("t") == before, "{arguments}");
+    }
+}
+
 #[test]
 fn large_members_of_an_archive_are_judged_and_leave_no_temporary_file() {
     let sandbox = Sandbox::new();

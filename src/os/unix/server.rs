@@ -14,14 +14,14 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::descriptor_passing::DescriptorReceiver;
-use super::kernel::{self, KillSwitch};
+use super::kernel::{self, KillSwitch, WriteGuard};
 use super::limit_evidence::Messages;
 use super::pipes::{OutputPipes, OutputStream, ReadBuffer, poll_readable};
 use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
 use super::wire::{self, InputSource, OutputPlace, Reply, Request};
-use crate::os::content::{CHUNK_BYTES, Storage};
+use crate::os::content::{CHUNK_BYTES, Storage, create_temporary_file};
 use crate::os::interrupt::interrupted;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
 use crate::os::output::{CapturedOutput, CollectedOutput, OutputCollector};
@@ -64,10 +64,8 @@ fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
         }
         if let Request::Run { spec, input, expected } = wire::receive_header(&mut server.requests)?
         {
-            let streams = server.receive_streams(input)?;
-            let expected = expected.as_deref().map(Path::new);
-            let collector = OutputCollector::new(expected, spec.limits.output_bytes)?;
-            let (result, stdout) = server.run(&spec, streams, collector, &mut buffer)?;
+            let job = Job { spec: &spec, expected: expected.as_deref().map(Path::new) };
+            let (result, stdout) = server.run_on_input(job, input, &mut buffer)?;
             server.send_result(result, stdout)?;
         }
     }
@@ -83,11 +81,26 @@ struct Server<'a> {
     kill_switch: KillSwitch,
 }
 
+/// A program to run, and the file that its output is compared with as it arrives.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    spec: &'a ProcessSpec,
+    expected: Option<&'a Path>,
+}
+
 /// The standard streams that a request gives a program.
-struct ProgramStreams {
+struct ProgramStreams<'a> {
     stdin: OwnedFd,
     /// The pipe to another program. If there is none, standard output is captured.
     stdout: Option<OwnedFd>,
+    /// Returns true if the program must be stopped, because its input is about to be written.
+    is_input_in_danger: &'a dyn Fn() -> bool,
+}
+
+impl ProgramStreams<'_> {
+    fn new(stdin: impl Into<OwnedFd>, stdout: Option<OwnedFd>) -> Self {
+        ProgramStreams { stdin: stdin.into(), stdout, is_input_in_danger: &|| false }
+    }
 }
 
 impl<'a> Server<'a> {
@@ -112,25 +125,46 @@ impl<'a> Server<'a> {
         })
     }
 
-    fn receive_streams(&mut self, input: InputSource) -> io::Result<ProgramStreams> {
+    /// Sets up the standard streams that `input` asks for, and runs the program.
+    fn run_on_input(
+        &mut self,
+        job: Job,
+        input: InputSource,
+        buffer: &mut ReadBuffer,
+    ) -> io::Result<(ProcessResult, CollectedOutput)> {
         // The input is a file rather than a pipe, because a program may leave it unread, open it
         // again as /dev/stdin, or map it into memory.
-        let file = match input {
-            InputSource::File(path) => File::open(path)?,
+        let streams = match input {
+            InputSource::File(path) => {
+                // The file itself is used until something tries to write it. The program then
+                // starts again with a copy.
+                let file = File::open(path)?;
+                if let Some(guard) = WriteGuard::new(&file) {
+                    let streams = ProgramStreams {
+                        is_input_in_danger: &|| guard.has_stopped_a_writer(),
+                        ..ProgramStreams::new(file.try_clone()?, None)
+                    };
+                    let finished = self.run(job, streams, buffer)?;
+                    if !guard.has_stopped_a_writer() {
+                        return Ok(finished);
+                    }
+                }
+                ProgramStreams::new(private_copy(file).map_err(input_file_error)?, None)
+            }
             InputSource::NextFrame => {
                 let mut file = kernel::anonymous_file().map_err(input_file_error)?;
                 wire::receive_frame(&mut self.requests, &mut file).map_err(input_file_error)?;
                 file.rewind()?;
-                file
+                ProgramStreams::new(file, None)
             }
             InputSource::Descriptors => {
                 let descriptors = std::mem::take(&mut self.requests.get_mut().descriptors);
                 let [stdin, stdout] = <[OwnedFd; 2]>::try_from(descriptors)
                     .map_err(|_| io::Error::other("its supervisor did not receive its pipes"))?;
-                return Ok(ProgramStreams { stdin, stdout: Some(stdout) });
+                ProgramStreams::new(stdin, Some(stdout))
             }
         };
-        Ok(ProgramStreams { stdin: file.into(), stdout: None })
+        self.run(job, streams, buffer)
     }
 
     fn send_result(
@@ -157,12 +191,12 @@ impl<'a> Server<'a> {
     /// from the result.
     fn run(
         &mut self,
-        spec: &ProcessSpec,
+        Job { spec, expected }: Job,
         streams: ProgramStreams,
-        collector: OutputCollector,
         buffer: &mut ReadBuffer,
     ) -> io::Result<(ProcessResult, CollectedOutput)> {
         let limits = &spec.limits;
+        let collector = OutputCollector::new(expected, limits.output_bytes)?;
         let mut command = spec.to_command()?;
         let (stdout_reader, stdout_writer, mut meter) = match streams.stdout {
             Some(writer) => (None, writer, UsageMeter::without_counting_sleep()),
@@ -184,7 +218,14 @@ impl<'a> Server<'a> {
         // This closes the supervisor's copies of the write ends of the pipes.
         drop(command);
 
-        self.monitor(&mut process_tree, &mut pipes, &mut meter, spec, started)?;
+        self.monitor(
+            &mut process_tree,
+            &mut pipes,
+            &mut meter,
+            spec,
+            started,
+            streams.is_input_in_danger,
+        )?;
         let mut usage = meter.usage;
         usage.wall_time = started.elapsed();
         let status = process_tree.finish(&mut usage)?;
@@ -213,7 +254,7 @@ impl<'a> Server<'a> {
     }
 
     /// Reads the program's output and samples its usage, until its main process exits, or the
-    /// meter or the judge says that it must be stopped.
+    /// meter, the judge or `is_input_in_danger` says that it must be stopped.
     fn monitor(
         &mut self,
         process_tree: &mut ProcessTree,
@@ -221,6 +262,7 @@ impl<'a> Server<'a> {
         meter: &mut UsageMeter,
         spec: &ProcessSpec,
         started: Instant,
+        is_input_in_danger: &dyn Fn() -> bool,
     ) -> io::Result<()> {
         let limits = &spec.limits;
         let mut next_sample_time = SAMPLE_INTERVAL;
@@ -251,7 +293,8 @@ impl<'a> Server<'a> {
 
             if got_sigchld {
                 let notification_count = self.sigchld_socket.read(&mut [0; 256])?;
-                if notification_count > 0 && process_tree.main_process_has_exited() {
+                let has_exited = notification_count > 0 && process_tree.main_process_has_exited();
+                if has_exited || is_input_in_danger() {
                     break;
                 }
             }
@@ -276,6 +319,15 @@ impl<'a> Server<'a> {
         }
         Ok(())
     }
+}
+
+/// Copies all of a file to a temporary one that has no name.
+fn private_copy(mut file: File) -> io::Result<File> {
+    let mut copy = create_temporary_file()?.into_file();
+    file.rewind()?;
+    io::copy(&mut file, &mut copy)?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
 /// Converts an exit status to an [`Exit`], naming the signal if one killed the process.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::num::NonZeroU64;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::PathBuf;
 
 use rustix::fs::{
@@ -14,6 +14,9 @@ use rustix::process::{Pid, getpid, set_child_subreaper};
 
 /// The unit of `ru_maxrss`, in bytes. Linux reports that field in KiB.
 pub const MAX_RSS_UNIT: u64 = 1024;
+
+/// The `fcntl` command that chooses the signal for a file's events. The `libc` crate lacks it.
+const F_SETSIG: libc::c_int = 10;
 
 /// Returns a path that runs this executable, even if its file has been replaced since it started.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -62,15 +65,12 @@ pub struct KillSwitch {
 impl KillSwitch {
     /// Creates the pipe. It kills nothing until [`KillSwitch::set_target`] is called.
     pub fn new() -> io::Result<KillSwitch> {
-        /// The `fcntl` command that chooses the signal. The `libc` crate does not define it.
-        const F_SETSIG: libc::c_int = 10;
-
         let (reader, writer) = io::pipe()?;
         // Clearing the close-on-exec flag lets programs inherit the read end.
         fcntl_setfd(&reader, FdFlags::empty())?;
 
         let kill_switch = KillSwitch { reader, _writer: writer };
-        kill_switch.fcntl(F_SETSIG, libc::SIGKILL);
+        fcntl(&kill_switch.reader, F_SETSIG, libc::SIGKILL);
         let _ = fcntl_setfl(&kill_switch.reader, OFlags::ASYNC);
         Ok(kill_switch)
     }
@@ -78,13 +78,34 @@ impl KillSwitch {
     /// Chooses the process group to kill, in place of the previous one.
     pub fn set_target(&self, process_group: Pid) {
         // A negative owner means a process group rather than a single process.
-        self.fcntl(libc::F_SETOWN, -process_group.as_raw_pid());
+        fcntl(&self.reader, libc::F_SETOWN, -process_group.as_raw_pid());
+    }
+}
+
+/// Protects a file that a program gets as its standard input.
+///
+/// Opening `/dev/stdin` opens the file behind it again, so a program that does this for writing
+/// would empty the file. The guard is a read lease: any process that opens the file for writing has
+/// to wait, and this process receives SIGCHLD. The lease ends when the file is closed.
+pub struct WriteGuard<'a>(&'a File);
+
+impl<'a> WriteGuard<'a> {
+    /// Returns `None` if the kernel grants no lease, as for another user's file or one on NFS.
+    pub fn new(file: &'a File) -> Option<WriteGuard<'a>> {
+        let is_granted = fcntl(file, F_SETSIG, libc::SIGCHLD) == 0
+            && fcntl(file, libc::F_SETLEASE, libc::F_RDLCK) == 0;
+        is_granted.then_some(WriteGuard(file))
     }
 
-    #[expect(unsafe_code, reason = "F_SETSIG and F_SETOWN have no safe interface.")]
-    fn fcntl(&self, command: libc::c_int, value: libc::c_int) {
-        // SAFETY: The descriptor is open, and both commands that are passed here take an integer
-        // rather than a pointer.
-        unsafe { libc::fcntl(self.reader.as_raw_fd(), command, value) };
+    /// Returns true once a process has tried to open the file for writing.
+    pub fn has_stopped_a_writer(&self) -> bool {
+        fcntl(self.0, libc::F_GETLEASE, 0) != libc::F_RDLCK
     }
+}
+
+/// Runs an `fcntl` command that takes an integer, and returns its result.
+#[expect(unsafe_code, reason = "The commands for signals and leases have no safe interface.")]
+fn fcntl(file: impl AsFd, command: libc::c_int, value: libc::c_int) -> libc::c_int {
+    // SAFETY: The descriptor is open, and no command that is passed here takes a pointer.
+    unsafe { libc::fcntl(file.as_fd().as_raw_fd(), command, value) }
 }

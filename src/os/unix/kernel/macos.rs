@@ -71,6 +71,21 @@ impl KillSwitch {
     pub fn set_target(&self, _process_group: Pid) {}
 }
 
+/// Does nothing. On macOS, `/dev/stdin` duplicates the descriptor, which allows only reading.
+pub struct WriteGuard;
+
+impl WriteGuard {
+    /// Always succeeds.
+    pub fn new(_file: &File) -> Option<WriteGuard> {
+        Some(WriteGuard)
+    }
+
+    /// Always returns false.
+    pub fn has_stopped_a_writer(&self) -> bool {
+        false
+    }
+}
+
 /// Returns zero, because macOS does not report how long a thread has waited for a CPU.
 pub fn run_queue_time(_process: &ProcessInfo) -> Duration {
     Duration::ZERO
