@@ -141,11 +141,14 @@ impl ProcessTree {
             return sum;
         }
 
-        // A process that starts or exits during a reading can make that reading too high, but it
-        // cannot affect both readings.
-        let first_reading = kernel::deduplicated_memory(processes);
-        let second_reading = kernel::deduplicated_memory(&kernel::list_process_tree(self.main_pid));
-        first_reading.min(second_reading)
+        let read = |processes: &[ProcessInfo]| -> MemoryReading {
+            let share_of = |process| kernel::proportional_memory(process);
+            processes.iter().map(|process| (process.pid, share_of(process))).collect()
+        };
+        let first_reading = read(processes);
+        let second_reading = read(&kernel::list_process_tree(self.main_pid));
+        let largest = processes.iter().map(|process| process.resident_memory).max();
+        memory_in_both(&first_reading, &second_reading).max(largest.unwrap_or(0))
     }
 
     /// Kills the remaining processes, updates `usage` with the kernel's final figures, and returns
@@ -226,6 +229,34 @@ impl Drop for ProcessTree {
     }
 }
 
+/// The share of each process in the resident memory of a program, in bytes.
+type MemoryReading = HashMap<Pid, u64>;
+
+/// Adds up the lower of the two shares of each process that is in both readings.
+///
+/// The processes are read one after another. When one exits, its pages pass to the others, so one
+/// reading can count them twice. A process that is still there for the second reading held its
+/// pages throughout the first.
+fn memory_in_both(first: &MemoryReading, second: &MemoryReading) -> u64 {
+    first.iter().filter_map(|(pid, &share)| Some(share.min(*second.get(pid)?))).sum()
+}
+
 fn to_duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_count_once_although_a_process_exits_during_each_reading() {
+        let reading = |shares: &[(i32, u64)]| -> MemoryReading {
+            shares.iter().map(|&(pid, share)| (Pid::from_raw(pid).unwrap(), share)).collect()
+        };
+        // Three processes share 60 bytes. Each child exits just after it has been read.
+        let first = reading(&[(3, 20), (2, 30), (1, 30)]);
+        let second = reading(&[(2, 30), (1, 60)]);
+        assert_eq!(memory_in_both(&first, &second), 60);
+    }
 }

@@ -91,9 +91,9 @@ pub fn run_queue_time(_process: &ProcessInfo) -> Duration {
     Duration::ZERO
 }
 
-/// Returns the plain sum of resident memory, because macOS does not report which pages are shared.
-pub fn deduplicated_memory(processes: &[ProcessInfo]) -> u64 {
-    processes.iter().map(|process| process.resident_memory).sum()
+/// Returns all the resident memory, because macOS does not report which pages are shared.
+pub fn proportional_memory(process: &ProcessInfo) -> u64 {
+    process.resident_memory
 }
 
 /// Returns the main process of a program and the other members of its process group.

@@ -76,22 +76,13 @@ pub fn run_queue_time(process: &ProcessInfo) -> Duration {
     process.thread_directories.iter().filter_map(time_of_thread).sum()
 }
 
-/// Returns the resident memory of `processes` in bytes, counting each shared page only once.
-///
-/// It adds up their proportional set sizes (PSS), which the kernel is slow to compute.
-pub fn deduplicated_memory(processes: &[ProcessInfo]) -> u64 {
-    let mut total = 0;
-    for process in processes {
-        if process.resident_memory > 0
-            && let Some(directory) = process.thread_directories.first()
-        {
-            total += match read_number_after(&format!("{directory}/smaps_rollup"), "\nPss:") {
-                Some(kibibytes) => kibibytes * 1024,
-                None => process.resident_memory,
-            };
-        }
-    }
-    total
+/// Returns the resident memory of a process in bytes, with each page divided among the processes
+/// that share it. This is its proportional set size (PSS), which the kernel is slow to compute.
+pub fn proportional_memory(process: &ProcessInfo) -> u64 {
+    let directory = process.thread_directories.first().filter(|_| process.resident_memory > 0);
+    let kibibytes = directory
+        .and_then(|directory| read_number_after(&format!("{directory}/smaps_rollup"), "\nPss:"));
+    kibibytes.map_or(process.resident_memory, |kibibytes| kibibytes * 1024)
 }
 
 /// Returns true if the kernel would let several threads each reserve a stack of `bytes`.
@@ -374,7 +365,8 @@ mod tests {
             assert_eq!(pids, [PROGRAM[0], ITS_CHILD[0]]);
             let cpu: Duration = processes.iter().map(|process| process.cpu).sum();
             assert_eq!(cpu, ticks_to_duration(2 * USAGE));
-            assert_eq!(deduplicated_memory(&processes), 2 * USAGE * page_size() as u64);
+            let memory: u64 = processes.iter().map(proportional_memory).sum();
+            assert_eq!(memory, 2 * USAGE * page_size() as u64);
         }
     }
 }
