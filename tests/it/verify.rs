@@ -190,6 +190,27 @@ fn only_sources_with_an_entry_point_are_solutions() {
 }
 
 #[test]
+fn a_syntax_error_that_hides_the_entry_point_does_not_hide_the_solution() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("1", "1\n", "1\n");
+    let sources = [
+        ("bracket.py", "x = int(input()\nprint(x)\n"),
+        ("comment.c", "/* An unfinished comment\nint main() {}\n"),
+        ("comment.go", "package main /* \nfunc main() {}\n"),
+        ("comment.java", "/* class Main { public static void main(String[] a) {} }\n"),
+        ("docstring.py", "'''An unfinished docstring\nprint(input())\n"),
+        ("indented.py", "  x = input()\n  print(x)\n"),
+        ("missing.java", "class Main { int f() { return 1;\nstatic void main(String[] a) {} }\n"),
+        ("quote.py", "def main():\n    print('a)\nmain()\n"),
+    ];
+    for (name, source) in sources {
+        sandbox.write(name, source);
+    }
+    let list = sandbox.run(SUCCESS, "verify --list").stdout;
+    assert_eq!(list.lines().collect::<Vec<_>>(), sources.map(|(name, _)| name));
+}
+
+#[test]
 fn more_problems_than_are_open_at_once_are_all_judged_in_order() {
     let sandbox = Sandbox::new();
     sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);

@@ -14,7 +14,7 @@ use crate::program::language::{Language, Recipe};
 /// What a source file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceUse {
-    /// It has an entry point.
+    /// It has an entry point, or a syntax error that may hide one.
     Program,
     /// It has no entry point, and a neighbour uses it.
     Library,
@@ -63,8 +63,8 @@ pub fn classify_sources(paths: &[PathBuf]) -> Vec<SourceUse> {
         _ if libraries.contains(&index) || java_libraries.contains(&paths[index]) => {
             SourceUse::Library
         }
-        Some(false) => SourceUse::Unused,
-        Some(true) | None => SourceUse::Program,
+        Some(false) if !files[index].may_hide_entry_point() => SourceUse::Unused,
+        _ => SourceUse::Program,
     };
     (0..files.len()).map(use_of).collect()
 }
@@ -93,6 +93,15 @@ impl SourceFile {
                 Some(tokens.windows(2).any(|pair| pair == ["main", "("]))
             }
             Recipe::CSharp | Recipe::Node | Recipe::Ruby | Recipe::Custom { .. } => None,
+        }
+    }
+
+    /// Returns true if a syntax error makes the result of [`SourceFile::has_entry_point`] unreliable.
+    fn may_hide_entry_point(&self) -> bool {
+        match &self.contents {
+            Some((Recipe::Python, text)) => python::may_hide_entry_point(text),
+            Some((_, text)) => c::SYNTAX.has_unclosed_text(text),
+            None => false,
         }
     }
 

@@ -38,6 +38,14 @@ impl Syntax {
         tokens
     }
 
+    /// Returns true if a comment or a literal that may span lines is never closed, and so hides the
+    /// rest of `source`.
+    pub fn has_unclosed_text(&self, source: &str) -> bool {
+        // Anything else ends with its line at the latest, so the added word would be a token.
+        const LAST_WORD: &str = "end";
+        self.tokenize(&format!("{source}\n\n{LAST_WORD}")).last() != Some(&LAST_WORD)
+    }
+
     fn comment_length(&self, source: &str) -> Option<usize> {
         let end = if source.starts_with(self.line_comment) {
             source.find('\n')

@@ -21,13 +21,26 @@ pub fn has_entry_point(source: &str) -> bool {
     })
 }
 
+/// Returns true if the file has a syntax error that could keep [`has_entry_point`] from seeing a
+/// statement: an unclosed bracket or string, or an indented first line.
+pub fn may_hide_entry_point(source: &str) -> bool {
+    let tokens = SYNTAX.tokenize(source);
+    let count =
+        |brackets: [&str; 3]| tokens.iter().filter(|token| brackets.contains(token)).count();
+    let first_token = tokens.iter().find(|&&token| token != "\n");
+    SYNTAX.has_unclosed_text(source)
+        || count(["(", "[", "{"]) > count([")", "]", "}"])
+        || first_token.is_some_and(|token| !is_in_first_column(source, token))
+}
+
+/// `token` must be a part of `source`.
+fn is_in_first_column(source: &str, token: &str) -> bool {
+    let offset = token.as_ptr().addr() - source.as_ptr().addr();
+    offset == 0 || source[..offset].ends_with('\n')
+}
+
 /// Returns the logical lines that are not indented, each without whatever is inside brackets.
 fn top_level_lines(source: &str) -> Vec<Vec<&str>> {
-    let is_in_first_column = |token: &str| {
-        let offset = token.as_ptr().addr() - source.as_ptr().addr();
-        offset == 0 || source[..offset].ends_with('\n')
-    };
-
     let mut lines = vec![Vec::new()];
     let mut depth = 0_usize;
     for token in SYNTAX.tokenize(source) {
@@ -42,7 +55,7 @@ fn top_level_lines(source: &str) -> Vec<Vec<&str>> {
             }
         }
     }
-    lines.retain(|line| line.first().is_some_and(|token| is_in_first_column(token)));
+    lines.retain(|line| line.first().is_some_and(|token| is_in_first_column(source, token)));
     lines
 }
 
