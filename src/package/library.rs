@@ -27,7 +27,19 @@ pub fn find(library: &Path, source: &Path) -> Option<NumberedProblem> {
         let mut directories = names.map(|name| library.join(name));
         directories.find(|directory| directory.is_dir()).map(NumberedProblem::Directory)
     };
-    names_of(source).iter().flat_map(|name| runs_of_digits(name)).find_map(problem_with)
+    let names = names_of(source);
+    match number_before_title(&names) {
+        Some(number) => problem_with(number),
+        None => names.iter().flat_map(|name| runs_of_digits(name)).find_map(problem_with),
+    }
+}
+
+/// Returns the number of a source at `NUMBER. TITLE/TITLE.py`, where the BaekjoonHub extension saves
+/// it. Any digits in the title say nothing about the problem.
+fn number_before_title([file_stem, directory_name]: &[String; 2]) -> Option<&str> {
+    let (number, title) = directory_name.split_once('.')?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number && title.trim() == file_stem).then_some(number)
 }
 
 /// Returns true if the name of `source`, or that of its directory, contains [`GAME_NUMBER`].
@@ -72,6 +84,8 @@ mod tests {
             ("a/p01000.py", problem("1000")),
             ("1000/1912.py", problem("1912")),
             ("1000. A+B/main.py3", problem("1000")),
+            ("1000.\u{2005}Year 1912/Year 1912.py", problem("1000")),
+            ("7777. A+B - 2/A+B - 2.py", None),
             ("1000/16928.py", Some(NumberedProblem::Game)),
             ("1000/a/19120.py", None),
         ] {
