@@ -188,7 +188,13 @@ fn check(
         RunResult::Output(output) => {
             match input.review_output(expected.unwrap_or(&Content::EMPTY), &output) {
                 Ok(Review::Accepted { checker_message }) => pass(checker_message),
-                Ok(Review::Rejected(difference)) => Verdict::WrongAnswer(difference),
+                Ok(Review::Rejected(mut difference)) => {
+                    if expected.is_none() && execution.origin == OutputOrigin::Dialogue {
+                        difference.message +=
+                            " (the case has no expected output, so the checker got an empty file)";
+                    }
+                    Verdict::WrongAnswer(difference)
+                }
                 Err(error) => Verdict::CheckerFailed(error.into_diagnostic()?.message),
             }
         }

@@ -281,10 +281,8 @@ pub fn format_mistake(mistake: LikelyMistake) -> String {
 /// Returns a hint to use standard input and output or `--file-io`, if the program fails more cases
 /// than it passes and opens a file by name.
 pub fn file_io_hint(result: &SolutionResult) -> Option<String> {
-    let failed_run = result.first_failure.as_ref()?.outcome.run.as_ref();
-    let is_judged_on_streams =
-        failed_run.is_none_or(|run| run.origin == OutputOrigin::StandardOutput);
-    if result.failed <= result.passed || !is_judged_on_streams {
+    let failed_run = result.first_failure.as_ref()?.outcome.run.as_ref()?;
+    if result.failed <= result.passed || failed_run.origin != OutputOrigin::StandardOutput {
         return None;
     }
     let opened = result.solution.program()?.find_opened_data_files()?;

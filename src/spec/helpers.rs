@@ -117,7 +117,19 @@ pub enum Convention {
     /// A checker is called with `INPUT EXPECTED FEEDBACK/`, and reads the output from standard
     /// input. It exits with 42 to accept and with 43 to reject. A validator accepts with 42.
     Kattis,
+    /// The same, for a scoring package. A checker or an interactor that writes one of the
+    /// [`KATTIS_SCORE_FILES`] has failed, because points are not computed.
+    KattisScoring,
     /// A checker is called with `INPUT OUTPUT`, as by the CPH editor extension. It exits with 0 to
     /// accept, and with any other code to reject.
     Cph,
+}
+
+/// The files in which a Kattis output validator reports the score of a case.
+pub const KATTIS_SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
+
+impl Convention {
+    pub fn is_kattis(self) -> bool {
+        matches!(self, Convention::Kattis | Convention::KattisScoring)
+    }
 }

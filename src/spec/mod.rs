@@ -10,7 +10,9 @@ mod run;
 mod validator_tests;
 
 pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
-pub use helpers::{CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ValidatorSpec};
+pub use helpers::{
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, ValidatorSpec,
+};
 pub use problem::{
     ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin,
     ProblemSpec, SolutionSpec, StartDirectory, TimeLimit, is_attached_file,

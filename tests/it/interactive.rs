@@ -136,9 +136,28 @@ fn a_checker_reads_what_the_interactor_has_written() {
 
     // Where there is no expected file, the reference's dialogue supplies it.
     sandbox.write("u/1.in", "");
+    let report = sandbox.run(FAILURE, &flags.replacen('t', "u", 1)).stdout;
+    assert_contains(&report, "the case has no expected output");
     let flags =
         format!("u -s a --interactor talk --checker check --reference a {}", no_time_limit());
     assert_eq!(sandbox.bare_verdicts(SUCCESS, &flags), ["pass"]);
+}
+
+#[test]
+fn an_interactor_that_accepts_a_silent_solution_gets_one_warning() {
+    let sandbox = sandbox_with("read-all; echo 7 > $2", "echo pong");
+    sandbox.write_case("t/1", "ping\n", "7\n");
+    sandbox.write_case("t/2", "ping\n", "7\n");
+    let flags = format!("t -s a --interactor talk {}", no_time_limit());
+    let warnings = sandbox.run(SUCCESS, &flags).stderr;
+    assert_eq!(warnings.matches("accepts a solution that prints nothing").count(), 1, "{warnings}");
+
+    // It is normal for an interactor to leave the decision to a checker.
+    sandbox.write_program("check", "if-same $2 $3 exit 0; exit 1");
+    assert_eq!(sandbox.run(SUCCESS, &format!("{flags} --checker check")).stderr, "");
+
+    sandbox.write_program("talk", "expect pong");
+    assert_eq!(sandbox.run(SUCCESS, &flags).stderr, "");
 }
 
 #[test]

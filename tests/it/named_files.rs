@@ -1,6 +1,8 @@
 //! Tests of `--file-io`, with which a solution reads one file and writes another.
 
-use crate::support::{ERROR, FAILURE, PYTHON, SUCCESS, Sandbox, assert_contains, json_str};
+use crate::support::{
+    ERROR, FAILURE, PYTHON, SUCCESS, Sandbox, assert_contains, assert_not_contains, json_str,
+};
 
 const FLAGS: &str = "--file-io task.in,task.out";
 
@@ -59,6 +61,20 @@ fn the_reference_may_use_the_files_or_its_standard_streams() {
 }
 
 #[test]
+fn a_reference_that_writes_the_wrong_file_does_not_give_an_empty_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("t/1", "4\n", "4\n");
+    sandbox.write_program("a", "cat task.in > task.out");
+    sandbox.write_program("astray", "cat task.in > output.txt");
+
+    let report = sandbox.run_json(FAILURE, &format!("t -s a --reference astray {FLAGS}"));
+    assert_eq!(report["cases"][0]["verdict"], "judge-error");
+    assert_contains(json_str(&report["cases"][0]["message"]), "did not write the file task.out");
+    sandbox.run(FAILURE, &format!("bless t --force --reference astray {FLAGS}"));
+    assert_eq!(sandbox.read("t/1.out"), "4\n");
+}
+
+#[test]
 fn the_setting_and_the_rerun_command_name_the_files_too() {
     let sandbox = Sandbox::new();
     sandbox.write_case("t/1", "4\n", "5\n");
@@ -87,4 +103,9 @@ fn the_hint_for_a_program_that_opens_files_gives_a_flag_that_works() {
     assert_contains(&output.stdout, "add `--file-io ");
     assert_contains(&output.stdout, "sum.in,sum.out");
     sandbox.run(SUCCESS, "t a.py --file-io sum.in,sum.out");
+
+    // A case that fails before the solution runs is no reason to repeat the hint.
+    sandbox.write_program("reject", "exit 1");
+    let output = sandbox.run(FAILURE, "t a.py --file-io sum.in,sum.out --validator reject");
+    assert_not_contains(&output.stdout, "hint:");
 }

@@ -113,6 +113,21 @@ fn scoring_package_is_refused_only_if_its_validator_uses_scores() {
 }
 
 #[test]
+fn score_that_only_a_run_of_the_validator_reveals_is_never_a_pass() {
+    for (problem_type, exit_code, verdict) in
+        [("scoring", FAILURE, "judge-error"), ("pass-fail", SUCCESS, "pass")]
+    {
+        let settings = format!("problem_format_version: 2025-09\ntype: {problem_type}");
+        let sandbox = sandbox_with_package(&format!("{settings}\nlimits: {{time_limit: 20}}"));
+        // The file's name must not be in the validator's source, where it would be noticed earlier.
+        sandbox.write("data/test_group.yaml", "output_validator_args: [score.txt]");
+        sandbox.write_program("output_validator/v/run", "echo 0 > $3$4; exit 42");
+        let verdicts = sandbox.bare_verdicts(exit_code, "-p . -c cat");
+        assert_eq!(verdicts[0], verdict, "{problem_type}");
+    }
+}
+
+#[test]
 fn packed_package_must_be_unpacked() {
     let sandbox = Sandbox::new();
     sandbox.write("p.kpp", "");

@@ -14,16 +14,15 @@ use super::problem_type::ProblemType;
 use super::programs::{files_of, read_source, single_program, validators_in};
 use super::version::Version;
 use super::yaml::to_words;
-use crate::spec::{CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ValidatorSpec};
+use crate::spec::{
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, ValidatorSpec,
+};
 use crate::suite::{FileKind, is_c_header, path_kind};
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
 
 /// The directories of input validators. The second is the older name.
 const INPUT_VALIDATOR_DIRECTORIES: [&str; 2] = ["input_validators", "input_format_validators"];
-
-/// The files in which an output validator reports the score of a case.
-const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
 
 /// Parts of the names by which the common validator headers let a program report a score.
 const SCORE_FUNCTIONS: [&str; 4] = ["score", "Score", "quitp", "_pc("];
@@ -35,6 +34,7 @@ pub struct Validators {
     output: Vec<PathBuf>,
     /// The arguments that come before those of a case.
     output_flags: Vec<String>,
+    output_convention: Convention,
     /// Whether the output validator talks to the solution, and so is an interactor.
     pub is_interactive: bool,
 }
@@ -100,6 +100,11 @@ impl Validators {
             input,
             output,
             output_flags: to_words(&metadata["validator_flags"]),
+            output_convention: if problem_type.is_scoring {
+                Convention::KattisScoring
+            } else {
+                Convention::Kattis
+            },
             is_interactive,
         })
     }
@@ -115,7 +120,7 @@ impl Validators {
         let Ok([program]) = <[HelperSpec; 1]>::try_from(self.output_programs(arguments)?) else {
             bail!("it is interactive, but it has more than one output validator");
         };
-        let io = Io::Interactive { program, convention: Convention::Kattis };
+        let io = Io::Interactive { program, convention: self.output_convention };
         Ok(ExternalSpec { io, ..ExternalSpec::default() })
     }
 
@@ -130,7 +135,7 @@ impl Validators {
             );
         }
         let programs = self.output_programs(arguments)?;
-        Ok(CheckerSpec::Programs { programs, convention: Convention::Kattis })
+        Ok(CheckerSpec::Programs { programs, convention: self.output_convention })
     }
 
     /// Returns the output validators. Arguments for a named one also select it.
@@ -173,8 +178,8 @@ fn gives_scores(program: &Path) -> bool {
         let mut texts = files.iter().map(|file| read_source(file));
         texts.any(|text| words.iter().any(|word| text.contains_str(word)))
     };
-    mention(&sources, &SCORE_FILES)
-        || (mention(&headers, &SCORE_FILES) && mention(&sources, &SCORE_FUNCTIONS))
+    mention(&sources, &KATTIS_SCORE_FILES)
+        || (mention(&headers, &KATTIS_SCORE_FILES) && mention(&sources, &SCORE_FUNCTIONS))
 }
 
 /// Returns the comparison that the format's default output validator makes with these arguments.

@@ -9,9 +9,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{HelperOutput, end_as_one_line};
+use super::helper::{Helper, HelperOutput, end_as_one_line};
 use crate::os::{Content, ContentWriter};
-use crate::spec::Convention;
+use crate::problem::input::HelperError;
+use crate::spec::{Convention, KATTIS_SCORE_FILES};
 use crate::suite::read_prefix;
 
 /// Below this total size, the files go to a RAM disk if the system has one. On a real disk, writing
@@ -65,19 +66,19 @@ impl Caller {
 
     /// Returns the exit code with which a program accepts.
     pub fn accept_code(&self) -> i32 {
-        if self.convention == Convention::Kattis { KATTIS_ACCEPT_CODE } else { 0 }
+        if self.convention.is_kattis() { KATTIS_ACCEPT_CODE } else { 0 }
     }
 
     /// Returns the exit code with which a program usually rejects.
     pub fn usual_reject_code(&self) -> i32 {
-        if self.convention == Convention::Kattis { KATTIS_REJECT_CODE } else { 1 }
+        if self.convention.is_kattis() { KATTIS_REJECT_CODE } else { 1 }
     }
 
     /// Returns true if a program rejects with this exit code.
     pub fn is_reject_code(&self, code: i32) -> bool {
         match self.convention {
             Convention::Testlib | Convention::TrimmedTestlib => [1, 2, 4, 8].contains(&code),
-            Convention::Kattis => code == KATTIS_REJECT_CODE,
+            Convention::Kattis | Convention::KattisScoring => code == KATTIS_REJECT_CODE,
             Convention::Cph => true,
         }
     }
@@ -89,7 +90,7 @@ impl Caller {
         let directory = self.scratch_directory(is_small).context(WRITE_FAILED)?;
         let path = directory.path().to_owned();
         let arguments = self.write_files(&path, request).context(WRITE_FAILED)?;
-        let is_kattis = self.convention == Convention::Kattis;
+        let is_kattis = self.convention.is_kattis();
         let stdin = if is_kattis { request.output } else { &Content::EMPTY };
         Ok(Call { arguments, stdin, caller: self, directory: Some(directory), path, is_small })
     }
@@ -111,7 +112,7 @@ impl Caller {
                 vec![input, output, write("expected", &trim_line_ends(request.expected)?)?]
             }
             Convention::Cph => vec![input, write(OUTPUT_FILE, request.output)?],
-            Convention::Kattis => {
+            Convention::Kattis | Convention::KattisScoring => {
                 let feedback = directory.join(FEEDBACK_DIRECTORY);
                 // The directory exists only if an earlier call used it.
                 let _ = fs::remove_dir_all(&feedback);
@@ -140,7 +141,7 @@ impl Caller {
 impl Call<'_> {
     /// Returns what the program said about the solution, as one line that is safe to print.
     pub fn read_message(&self, result: &HelperOutput) -> String {
-        if self.caller.convention == Convention::Kattis {
+        if self.caller.convention.is_kattis() {
             let file = self.path.join(FEEDBACK_DIRECTORY).join(FEEDBACK_FILE);
             let feedback = end_as_one_line(&read_prefix(&file, FEEDBACK_BYTES));
             if !feedback.is_empty() {
@@ -148,6 +149,20 @@ impl Call<'_> {
             }
         }
         result.message()
+    }
+
+    /// Fails if `program` has given a score, since an output with no points would otherwise pass.
+    pub fn ensure_no_score(&self, program: &Helper) -> Result<(), HelperError> {
+        let is_written = |name: &&str| self.path.join(FEEDBACK_DIRECTORY).join(name).exists();
+        if self.caller.convention == Convention::KattisScoring
+            && let Some(name) = KATTIS_SCORE_FILES.into_iter().find(is_written)
+        {
+            let cause = format!(
+                "it wrote {name}, and scoring is supported only if each case is right or wrong"
+            );
+            return Err(program.failure(&cause, b""));
+        }
+        Ok(())
     }
 
     /// Returns what an interactor has written to its `OUTPUT` argument.

@@ -83,6 +83,7 @@ impl CheckerPrograms {
                     rejection_by_program(checker_message, request.expected, request.output)?;
                 return Ok(Review::Rejected(Box::new(difference)));
             }
+            call.ensure_no_score(helper)?;
         }
 
         let expects_an_answer =

@@ -1,10 +1,11 @@
 //! Runs a solution in the way that the problem's [`Io`] prescribes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::call::{Caller, CheckRequest};
+use super::call::{Call, Caller, CheckRequest};
 use super::helper::{Helper, HelperContext, Question};
 use super::own_error::lacked_third_argument;
 use crate::os::Content;
@@ -26,6 +27,9 @@ pub struct InteractorProgram {
     caller: Caller,
     /// Whether a checker program reads what the interactor has written to `OUTPUT`.
     pub has_checker: bool,
+    /// Whether the interactor has been tried on a silent solution, to see if it rejects that.
+    is_probed: AtomicBool,
+    warn: fn(String),
 }
 
 impl Communication {
@@ -38,6 +42,8 @@ impl Communication {
                     helper: Helper::new("interactor", program, context),
                     caller: Caller::new(*convention),
                     has_checker: matches!(spec.checker, CheckerSpec::Programs { .. }),
+                    is_probed: AtomicBool::new(false),
+                    warn: context.warn,
                 }))
             }
         }
@@ -65,7 +71,17 @@ impl Communication {
         let Communication::Files(names) = self else { return self.run(input, run) };
         let channel = Channel::Files { names, input };
         let execution = (run.start)(RunRequest { input, channel, ..RunRequest::default() })?;
-        Ok(execution.map(FinishedRun::from))
+        Ok(execution.map(|execution| {
+            let has_no_output = execution.failure.is_none()
+                && execution.origin == OutputOrigin::InsteadOfFile
+                && execution.stdout.size() == 0;
+            if !has_no_output {
+                return execution.into();
+            }
+            let name = escape::text(&names.output);
+            let message = format!("it did not write the file {name}, and printed nothing");
+            FinishedRun { execution, result: RunResult::Rejected(message) }
+        }))
     }
 }
 
@@ -130,6 +146,9 @@ impl InteractorProgram {
                 let cause = "it reads its EXPECTED argument, but the case has no expected output";
                 return Err(self.helper.failure(cause, b""));
             }
+            if answer.exit_code == accept_code {
+                call.ensure_no_score(&self.helper)?;
+            }
             Ok(answer)
         });
         let result = match (answer, &execution.failure) {
@@ -140,8 +159,28 @@ impl InteractorProgram {
             }
             (Ok(_), Some(failure)) => RunResult::Failed(failure.clone()),
             (Ok(_), None) if self.has_checker => RunResult::Output(call.read_output()?),
-            (Ok(answer), None) => RunResult::Accepted(call.read_message(&answer)),
+            (Ok(answer), None) => {
+                let message = call.read_message(&answer);
+                self.warn_once_if_silence_is_accepted(&call);
+                RunResult::Accepted(message)
+            }
         };
         Ok(Some(FinishedRun { execution, result }))
+    }
+
+    /// Repeats an accepted call without a solution. An interactor that accepts again probably
+    /// leaves the decision to a checker, which the user has not given.
+    fn warn_once_if_silence_is_accepted(&self, accepted: &Call) {
+        if !self.is_probed.swap(true, Relaxed)
+            && let Some(result) = self.helper.probe(&accepted.arguments, &Content::EMPTY)
+            && result.exit_code == self.caller.accept_code()
+        {
+            (self.warn)(format!(
+                "the interactor {} accepts a solution that prints nothing, so it may pass wrong \
+                 solutions; it must exit with code {} to reject one, unless a --checker decides",
+                self.helper.name(),
+                self.caller.usual_reject_code()
+            ));
+        }
     }
 }

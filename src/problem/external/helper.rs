@@ -168,8 +168,8 @@ impl Helper {
         self.build()?.with_context(|| format!("{} cannot run", self.name()))
     }
 
-    /// Runs a checker once, on a text that no verdict depends on. Returns `None` if it does not
-    /// exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
+    /// Runs a checker or an interactor on a text that no verdict depends on. Returns `None` if it
+    /// does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
     pub fn probe(&self, arguments: &[OsString], stdin: &Content) -> Option<HelperOutput> {
         let HelperContext { directory, runner, .. } = &*self.context;
         let program = self.build().ok()??;

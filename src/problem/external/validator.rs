@@ -33,9 +33,9 @@ impl InputValidators {
         let to_validator = |spec: &ValidatorSpec| Validator {
             helper: Helper::new("validator", &spec.program, context)
                 .optional_if(spec.is_optional)
-                .among_own_files_if(spec.convention == Convention::Kattis),
+                .among_own_files_if(spec.convention.is_kattis()),
             valid_exit_codes: match spec.convention {
-                Convention::Kattis => &[KATTIS_ACCEPT_CODE],
+                Convention::Kattis | Convention::KattisScoring => &[KATTIS_ACCEPT_CODE],
                 Convention::Testlib | Convention::TrimmedTestlib | Convention::Cph => {
                     &[0, KATTIS_ACCEPT_CODE]
                 }
