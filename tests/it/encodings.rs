@@ -139,3 +139,12 @@ fn java_source_with_legacy_text_builds_and_a_lost_string_gets_a_note() {
     let output = sandbox.run(FAILURE, "1.in --any-problem -s a.java -t 60");
     assert_contains(&output.stderr, "a.java is not valid UTF-8, so the quoted text on line 2");
 }
+
+#[test]
+fn failed_case_warns_that_its_input_could_not_be_decoded() {
+    let sandbox = Sandbox::new();
+    // This is UTF-16 after a tool has appended a line feed of one byte.
+    sandbox.write_case("t/1", b"\xff\xfe5\0\n\0\n", "5\n");
+    let report = sandbox.run_json(FAILURE, "t --any-problem -c cat");
+    assert_eq!(report["cases"][0]["diagnostics"][0]["code"], "encoding");
+}

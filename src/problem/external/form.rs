@@ -87,7 +87,10 @@ impl Form {
 
         let mut diagnostics = Vec::new();
         match encoding {
-            Encoding::Unknown => return vec![about_encoding(UNKNOWN_ENCODING_HELP)],
+            Encoding::Unknown => {
+                let diagnostic = about_encoding(UNKNOWN_ENCODING_HELP);
+                return vec![Diagnostic { affects_judging: true, ..diagnostic }];
+            }
             // The file may be binary, so `--fix` does not change it.
             _ if self.has_nul => return diagnostics,
             Encoding::Utf8 => {}
