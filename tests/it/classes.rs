@@ -85,6 +85,35 @@ fn every_submission_has_one_row_in_every_report_and_none_changes_the_exit_code()
 }
 
 #[test]
+fn archive_that_differs_from_its_extracted_copy_is_pointed_out() {
+    let sandbox = sandbox_with_a_case();
+    for (student, extracted) in [("edited", "print(5)"), ("same", "print(4)")] {
+        sandbox.write(format!("lms/{student}.zip"), zip_of("main.py", "print(4)"));
+        sandbox.write(format!("lms/{student}/main.py"), extracted);
+    }
+    if !has_tool(PYTHON) {
+        return;
+    }
+    let report = sandbox.run_json(FAILURE, "-s lms");
+    let reasons = field_of_each(&report["not_judged"], "reason");
+    assert_contains(reasons[0], "differ");
+    assert_not_contains(reasons[1], "differ");
+}
+
+#[test]
+fn archive_of_a_whole_class_directory_has_a_row_for_each_student() {
+    if !has_tool(PYTHON) {
+        return;
+    }
+    let sandbox = sandbox_with_a_case();
+    let members =
+        [ZipMember::new("hw/a/main.py", "print(4)"), ZipMember::new("hw/b/report.pdf", "%PDF")];
+    sandbox.write("all.zip", zip_archive(&members));
+    let report = sandbox.run_json(SUCCESS, "-s all.zip");
+    assert_eq!(rows(&report), ["all.zip/hw/a/main.py pass", "all.zip/hw/b skipped"]);
+}
+
+#[test]
 fn files_in_an_archive_go_by_its_name_and_leave_nothing_behind() {
     if !has_tool(PYTHON) {
         return;

@@ -24,6 +24,7 @@ mod commands;
 mod directory;
 mod directory_problem;
 mod draft;
+mod extracted;
 mod generated;
 mod groups;
 mod overlooked;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
+use super::extracted::ExtractedCopy;
 use super::generated;
 use crate::cli::open;
 use crate::program::{
@@ -93,10 +94,11 @@ impl<'a> SubmissionSearch<'a> {
             self.search_class(&location, &path)?;
         } else if is_zip(&path) {
             if let Some(inside) = self.open(&location, &path)? {
-                let is_named =
-                    |copy: PathBuf| all_paths.iter().any(|other| copy.starts_with(other));
-                if self.extracted_copy(&path, &inside).is_some_and(is_named) {
-                    self.add_extracted(&location, &path);
+                let is_named = |copy: &ExtractedCopy| {
+                    all_paths.iter().any(|other| copy.any_file.starts_with(other))
+                };
+                if let Some(copy) = self.extracted_copy(&path, &inside).filter(is_named) {
+                    self.add_extracted(&location, &path, &copy);
                 } else {
                     self.search_class(&inside, root_of(&inside))?;
                 }
@@ -132,9 +134,18 @@ impl<'a> SubmissionSearch<'a> {
 
     /// Searches a directory, and adds a row for each submission in it that has no solution.
     fn search_class(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
-        let entries = list(directory).with_context(|| {
-            format!("cannot list all the files in {}", escape::path(&location.name_of(directory)))
-        })?;
+        let list_submissions = |directory: &Path| {
+            let name = escape::path(&location.name_of(directory));
+            list(directory).with_context(|| format!("cannot list all the files in {name}"))
+        };
+        let mut entries = list_submissions(directory)?;
+        // Compressing the directory of a class gives an archive that holds only that directory.
+        if let ([wrapper], Some(archive)) = (&entries[..], &location.archive)
+            && archive.directory() == directory
+            && wrapper.is_dir()
+        {
+            entries = list_submissions(wrapper)?;
+        }
         self.search(location, directory)?;
         for entry in entries.iter().filter(|entry| entry.is_dir() || is_zip(entry)) {
             self.add_row_if_missing(location, entry);
@@ -161,8 +172,8 @@ impl<'a> SubmissionSearch<'a> {
                 let reason = self.reason_not_to_judge(path);
                 self.leave_out(location, path, &reason);
             } else if let Some(inside) = self.open(location, path)? {
-                if self.extracted_copy(path, &inside).is_some() {
-                    self.add_extracted(location, path);
+                if let Some(copy) = self.extracted_copy(path, &inside) {
+                    self.add_extracted(location, path, &copy);
                 } else {
                     self.search(&inside, root_of(&inside))?;
                     self.exclude_if_it_has_cases(&inside, root_of(&inside));
@@ -221,11 +232,8 @@ impl<'a> SubmissionSearch<'a> {
         Ok(SearchLocation { archive: Some(Arc::new(archive)), depth: location.depth + 1 })
     }
 
-    /// Returns one of the extracted files, if an archive has been extracted beside itself.
-    ///
-    /// In a directory with the archive's name, the names of the files decide, because a teacher may
-    /// have edited them. Anywhere else they could be another student's, so their contents decide.
-    fn extracted_copy(&self, zip: &Path, inside: &SearchLocation) -> Option<PathBuf> {
+    /// Looks for the files of an archive that has been extracted beside itself.
+    fn extracted_copy(&self, zip: &Path, inside: &SearchLocation) -> Option<ExtractedCopy> {
         let files_in = |directory: &Path| {
             let mut files = Vec::new();
             let mut search = SubmissionSearch::new(self.languages, self.layouts);
@@ -236,24 +244,13 @@ impl<'a> SubmissionSearch<'a> {
         if members.iter().any(|path| self.is_source(path)) {
             members.retain(|path| self.is_source(path));
         }
-
-        let namesakes = files_in(&zip.with_extension(""));
-        let by_name = |member: &PathBuf| {
-            namesakes.iter().find(|path| path.file_name() == member.file_name()).cloned()
-        };
-        let by_contents = |member: &PathBuf| {
-            let copy = zip.parent()?.join(member.strip_prefix(root_of(inside)).ok()?);
-            let has_same_size = copy.metadata().ok()?.len() == member.metadata().ok()?.len();
-            let read = |path: &Path| std::fs::read(path).ok();
-            (has_same_size && copy.is_file() && read(&copy) == read(member)).then_some(copy)
-        };
-        let copies: Option<Vec<PathBuf>> = members.iter().map(by_name).collect();
-        copies.or_else(|| members.iter().map(by_contents).collect())?.pop()
+        ExtractedCopy::by_names(&members, &files_in(&zip.with_extension("")))
+            .or_else(|| ExtractedCopy::by_contents(&members, root_of(inside), zip.parent()?))
     }
 
     /// Leaves out an archive whose files are judged where they have been extracted.
-    fn add_extracted(&mut self, location: &SearchLocation, zip: &Path) {
-        self.leave_out(location, zip, "it has been extracted beside itself");
+    fn add_extracted(&mut self, location: &SearchLocation, zip: &Path, copy: &ExtractedCopy) {
+        self.leave_out(location, zip, copy.reason_not_to_judge_archive());
         self.non_submissions.insert(location.name_of(zip));
     }
 
