@@ -38,6 +38,9 @@ impl Reporter for CsvReporter {
                 console::note(notice);
             }
         }
+        for advice in results.solutions.iter().filter_map(summary::unexpected_pass_advice) {
+            console::note(advice);
+        }
         for line in summary::not_judged_lines(results.not_judged, usize::MAX) {
             console::print_to_stderr(line);
         }

@@ -96,7 +96,10 @@ fn helper_programs_of_the_problem_validate_and_answer_the_case() {
         assert_eq!(sandbox.read(&format!("{directory}/tests/2.out")), "answer\n");
     }
     // The programs of a directory that is only named as DIR do not run.
-    sandbox.run_with_stdin(ERROR, "add p/tests", "third");
+    for directory in ["p", "p/tests"] {
+        let messages = sandbox.run_with_stdin(ERROR, &format!("add {directory}"), "third").stderr;
+        assert_contains(&messages, "the helper programs in p are not run");
+    }
 }
 
 #[test]

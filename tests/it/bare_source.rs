@@ -189,6 +189,17 @@ fn cases_that_are_not_judged_get_a_note() {
 }
 
 #[test]
+fn stress_says_when_it_uses_boards_although_the_users_cases_are_not_boards() {
+    let sandbox = sandbox_with(&[("main.sh", "echo 0")]);
+    sandbox.write_case("cases/1", "1 2\n", "3\n");
+    let stress = "stress main.sh --count 1 --seconds 1";
+    assert_contains(&sandbox.run(FAILURE, stress).stderr, "are not boards");
+
+    sandbox.write_case("cases/1", BOARD, "4\n");
+    assert_not_contains(&sandbox.run(FAILURE, stress).stderr, "are not boards");
+}
+
+#[test]
 fn unrelated_files_do_not_matter_in_a_directory_without_cases() {
     let sandbox = sandbox_with(&[("main.sh", "cat"), ("metadata.yaml", "- a list")]);
     assert_eq!(cases_of(&sandbox, "main.sh"), ["builtin:"]);

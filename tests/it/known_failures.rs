@@ -57,6 +57,9 @@ fn known_failure_that_passes_fails_the_run_in_every_report() {
         }
         assert_contains(&reports[0], "<failure");
         assert_contains(&reports[2], "::error");
+
+        let csv = format!("run {solutions} --known-failure cases/old --format csv");
+        assert_contains(&sandbox.run(FAILURE, &csv).stderr, "but passes now");
     }
 }
 

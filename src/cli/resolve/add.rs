@@ -6,13 +6,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::boards;
 use super::directory::{Access, ProblemDirectory, TypedFlags};
+use super::draft::note_about_unused_helpers;
 use super::problem::game;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver};
 use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
 use crate::cli::open;
-use crate::package::{self, named_roles};
+use crate::package::{self, Listing, named_roles};
 use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
-use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path};
+use crate::suite::{BUILTIN_PREFIX, Suite, canonical_path, parent_directory};
 use crate::text::escape;
 
 /// The directory for the first case beside a solution. Unlike `cases`, it does not take the place
@@ -61,6 +62,9 @@ impl Resolver<'_> {
         let mut problem = if is_in_problem {
             self.problem_without_cases(&problem_directory, typed)?
         } else {
+            if flags.validator.is_none() && flags.reference.is_none() {
+                self.note_unused_helpers(&directory, &problem_directory);
+            }
             self.described_problem(&flags)
         };
         problem.cases = CaseSpec { layouts: self.layouts(&args.layouts), ..CaseSpec::default() };
@@ -91,6 +95,18 @@ impl Resolver<'_> {
         }
         let game_for_a_board = (may_be_the_game && existing.len() == 0).then(|| game(&flags));
         Ok(AddSpec { directory, problem, game_for_a_board })
+    }
+
+    /// Says so if the new case goes to a problem whose helper programs will not check it.
+    fn note_unused_helpers(&self, directory: &Path, current: &ProblemDirectory) {
+        let is_case_directory = directory.file_name().is_some_and(named_roles::is_case_directory);
+        let place = if is_case_directory { parent_directory(directory) } else { directory };
+        if let Ok(listing) = Listing::read(place)
+            && let Ok(problem) = named_roles::load(&listing, &current.languages)
+            && matches!(problem.kind, ProblemKind::External(helpers) if helpers.has_programs())
+        {
+            self.note(note_about_unused_helpers(&listing));
+        }
     }
 
     /// Returns the directory that holds the problem's cases, or else the one for a first case.

@@ -193,11 +193,7 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
             || !helpers.validators.is_empty()
             || problem.kind.is_interactive();
         if directory.access == Access::CasesAndLimits && helpers.has_programs() {
-            let place = escape::path(own_path);
-            notes.push(format!(
-                "the helper programs in {place} are not run; {}",
-                advice_to_name_directory(listing)
-            ));
+            notes.push(note_about_unused_helpers(listing));
         }
     }
     let flags = ProblemArgs::default();
@@ -227,6 +223,11 @@ fn apply_case_settings(cases: &mut CaseSpec, config: &Config) -> Result<()> {
     cases.selection.included = config.filter.iter().map(path_to_name).collect();
     cases.selection.excluded = config.exclude.iter().map(path_to_name).collect();
     Ok(())
+}
+
+pub(super) fn note_about_unused_helpers(listing: &Listing) -> String {
+    let place = escape::path(listing.directory());
+    format!("the helper programs in {place} are not run; {}", advice_to_name_directory(listing))
 }
 
 pub(super) fn advice_to_name_directory(listing: &Listing) -> String {

@@ -44,7 +44,7 @@ impl Resolver<'_> {
             };
             if !named_roles::is_case_directory(name) && holds_only_cases() {
                 self.note(format!(
-                    "the cases in {} are not judged; rename that directory to `tests`",
+                    "the cases in {} are not judged; move them to a directory named `tests`",
                     escape::path(&path)
                 ));
             }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::boards::are_boards;
 use super::choose::ProblemLookup;
 use super::directory::TypedFlags;
 use super::problem::with_settings;
@@ -14,10 +15,11 @@ use super::solutions::{
     NAME_A_SOLUTION, NamedSolutions, apply_limits_and_build_flags, limits_with_settings,
 };
 use crate::cli::args::{HUMAN_OR_JSON, Seconds, StressArgs, UnusedFlags};
+use crate::cli::open;
 use crate::judge::stress::StressOptions;
 use crate::package::named_roles::{Role, role_of};
 use crate::program::Source;
-use crate::spec::{Format, ProblemSpec, SolutionSpec};
+use crate::spec::{CaseSpec, Format, ProblemSpec, SolutionSpec};
 use crate::suite::{BUILTIN_PREFIX, ListedCase};
 use crate::text::escape;
 
@@ -144,8 +146,24 @@ impl Resolver<'_> {
              FILE or --interactor FILE"
         );
         problem.cases.layouts = self.layouts(&args.layouts);
+        if case.is_none() && flags.describes_the_game() && self.has_default_cases() {
+            self.note_if_cases_are_not_boards(problem.cases.clone());
+        }
         let limits = limits_with_settings(&args.solution.limits, &self.settings.config);
         apply_limits_and_build_flags(&mut problem, &limits)?;
         Ok(problem)
+    }
+
+    /// Points out that the game is searched although the user's default cases are not boards.
+    fn note_if_cases_are_not_boards(&self, mut cases: CaseSpec) {
+        self.apply_paths(&mut cases, &[], &self.settings.config.paths);
+        cases.paths.retain(|path| path.is_dir());
+        if open::list_cases(&cases).is_ok_and(|suite| suite.len() > 0 && !are_boards(&suite)) {
+            self.note(
+                "the problem is taken to be Snakes and Ladders, although your cases are not \
+                 boards; for another problem, give `-p DIR`, or --generator and --reference"
+                    .into(),
+            );
+        }
     }
 }
