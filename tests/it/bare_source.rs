@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    ACT_LANGUAGE_SETTINGS, BOARD, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains,
-    assert_not_contains, field_of_each,
+    ACT_LANGUAGE_SETTINGS, BOARD, ERROR, FAILURE, SUCCESS, Sandbox, UNREACHABLE_LIMIT_SECONDS,
+    assert_contains, assert_not_contains, field_of_each,
 };
 
 fn sandbox_with(files: &[(&str, &str)]) -> Sandbox {
@@ -192,7 +192,7 @@ fn cases_that_are_not_judged_get_a_note() {
 fn stress_says_when_it_uses_boards_although_the_users_cases_are_not_boards() {
     let sandbox = sandbox_with(&[("main.sh", "echo 0")]);
     sandbox.write_case("cases/1", "1 2\n", "3\n");
-    let stress = "stress main.sh --count 1 --seconds 1";
+    let stress = &format!("stress main.sh --count 1 --seconds {UNREACHABLE_LIMIT_SECONDS}");
     assert_contains(&sandbox.run(FAILURE, stress).stderr, "are not boards");
 
     sandbox.write_case("cases/1", BOARD, "4\n");

@@ -134,12 +134,12 @@ fn a_checker_reads_what_the_interactor_has_written() {
     let flags = format!("t -s a --interactor talk --checker check {}", no_time_limit());
     assert_eq!(sandbox.bare_verdicts(FAILURE, &flags), ["pass", "wrong-answer"]);
 
-    // Where there is no expected file, the reference's dialogue supplies it.
     sandbox.write("u/1.in", "");
-    let report = sandbox.run(FAILURE, &flags.replacen('t', "u", 1)).stdout;
-    assert_contains(&report, "the case has no expected output");
-    let flags =
-        format!("u -s a --interactor talk --checker check --reference a {}", no_time_limit());
+    let flags = format!("u -s a --interactor talk --checker check {}", no_time_limit());
+    assert_contains(&sandbox.run(FAILURE, &flags).stdout, "the case has no expected output");
+
+    // Where there is no expected file, the reference's dialogue supplies it.
+    let flags = format!("{flags} --reference a");
     assert_eq!(sandbox.bare_verdicts(SUCCESS, &flags), ["pass"]);
 }
 
