@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::boards;
 use super::directory::{Access, ProblemDirectory, TypedFlags};
-use super::draft::note_about_unused_helpers;
+use super::draft::unused_helpers_message;
 use super::problem::game;
 use super::resolver::{DEFAULT_CASES_DIR, Resolver};
 use crate::cli::args::{AddArgs, LimitArgs, UnusedFlags};
@@ -105,7 +105,7 @@ impl Resolver<'_> {
             && let Ok(problem) = named_roles::load(&listing, &current.languages)
             && matches!(problem.kind, ProblemKind::External(helpers) if helpers.has_programs())
         {
-            self.note(note_about_unused_helpers(&listing));
+            self.note(unused_helpers_message(&listing));
         }
     }
 

@@ -193,7 +193,7 @@ fn load(directory: &ProblemDirectory, solution: Option<&Path>) -> Result<Draft> 
             || !helpers.validators.is_empty()
             || problem.kind.is_interactive();
         if directory.access == Access::CasesAndLimits && helpers.has_programs() {
-            notes.push(note_about_unused_helpers(listing));
+            notes.push(unused_helpers_message(listing));
         }
     }
     let flags = ProblemArgs::default();
@@ -225,7 +225,7 @@ fn apply_case_settings(cases: &mut CaseSpec, config: &Config) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn note_about_unused_helpers(listing: &Listing) -> String {
+pub(super) fn unused_helpers_message(listing: &Listing) -> String {
     let place = escape::path(listing.directory());
     format!("the helper programs in {place} are not run; {}", advice_to_name_directory(listing))
 }

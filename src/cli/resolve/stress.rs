@@ -154,7 +154,7 @@ impl Resolver<'_> {
         Ok(problem)
     }
 
-    /// Points out that the game is searched although the user's default cases are not boards.
+    /// Adds a note if the user's default cases are not boards, because `stress` will use boards.
     fn note_if_cases_are_not_boards(&self, mut cases: CaseSpec) {
         self.apply_paths(&mut cases, &[], &self.settings.config.paths);
         cases.paths.retain(|path| path.is_dir());

@@ -141,12 +141,9 @@ impl ProcessTree {
             return sum;
         }
 
-        let read = |processes: &[ProcessInfo]| -> MemoryReading {
-            let share_of = |process| kernel::proportional_memory(process);
-            processes.iter().map(|process| (process.pid, share_of(process))).collect()
-        };
-        let first_reading = read(processes);
-        let second_reading = read(&kernel::list_process_tree(self.main_pid));
+        let first_reading = read_memory(processes);
+        let second_reading = read_memory(&kernel::list_process_tree(self.main_pid));
+        // The shares of short-lived processes are lost, but no total is below its largest process.
         let largest = processes.iter().map(|process| process.resident_memory).max();
         memory_in_both(&first_reading, &second_reading).max(largest.unwrap_or(0))
     }
@@ -231,6 +228,10 @@ impl Drop for ProcessTree {
 
 /// The share of each process in the resident memory of a program, in bytes.
 type MemoryReading = HashMap<Pid, u64>;
+
+fn read_memory(processes: &[ProcessInfo]) -> MemoryReading {
+    processes.iter().map(|process| (process.pid, kernel::proportional_memory(process))).collect()
+}
 
 /// Adds up the lower of the two shares of each process that is in both readings.
 ///

@@ -93,13 +93,13 @@ struct ProgramStreams<'a> {
     stdin: OwnedFd,
     /// The pipe to another program. If there is none, standard output is captured.
     stdout: Option<OwnedFd>,
-    /// Returns true if the program must be stopped, because its input is about to be written.
-    is_input_in_danger: &'a dyn Fn() -> bool,
+    /// Protects the file behind `stdin`, if it is not the program's own copy.
+    write_guard: Option<&'a WriteGuard>,
 }
 
 impl ProgramStreams<'_> {
     fn new(stdin: impl Into<OwnedFd>, stdout: Option<OwnedFd>) -> Self {
-        ProgramStreams { stdin: stdin.into(), stdout, is_input_in_danger: &|| false }
+        ProgramStreams { stdin: stdin.into(), stdout, write_guard: None }
     }
 }
 
@@ -135,22 +135,7 @@ impl<'a> Server<'a> {
         // The input is a file rather than a pipe, because a program may leave it unread, open it
         // again as /dev/stdin, or map it into memory.
         let streams = match input {
-            InputSource::File(path) => {
-                // The file itself is used until something tries to write it. The program then
-                // starts again with a copy.
-                let file = File::open(path)?;
-                if let Some(guard) = WriteGuard::new(&file) {
-                    let streams = ProgramStreams {
-                        is_input_in_danger: &|| guard.has_stopped_a_writer(),
-                        ..ProgramStreams::new(file.try_clone()?, None)
-                    };
-                    let finished = self.run(job, streams, buffer)?;
-                    if !guard.has_stopped_a_writer() {
-                        return Ok(finished);
-                    }
-                }
-                ProgramStreams::new(private_copy(file).map_err(input_file_error)?, None)
-            }
+            InputSource::File(path) => return self.run_on_file(job, File::open(path)?, buffer),
             InputSource::NextFrame => {
                 let mut file = kernel::anonymous_file().map_err(input_file_error)?;
                 wire::receive_frame(&mut self.requests, &mut file).map_err(input_file_error)?;
@@ -165,6 +150,26 @@ impl<'a> Server<'a> {
             }
         };
         self.run(job, streams, buffer)
+    }
+
+    /// Runs a program with `file` as its standard input. If the file cannot be protected, or a
+    /// process tries to write it, the program is run on a copy instead.
+    fn run_on_file(
+        &mut self,
+        job: Job,
+        file: File,
+        buffer: &mut ReadBuffer,
+    ) -> io::Result<(ProcessResult, CollectedOutput)> {
+        if let Some(guard) = WriteGuard::new(&file) {
+            let stdin = file.try_clone()?.into();
+            let streams = ProgramStreams { stdin, stdout: None, write_guard: Some(&guard) };
+            let finished = self.run(job, streams, buffer)?;
+            if !guard.has_stopped_a_writer() {
+                return Ok(finished);
+            }
+        }
+        let copy = private_copy(file).map_err(input_file_error)?;
+        self.run(job, ProgramStreams::new(copy, None), buffer)
     }
 
     fn send_result(
@@ -224,7 +229,7 @@ impl<'a> Server<'a> {
             &mut meter,
             spec,
             started,
-            streams.is_input_in_danger,
+            streams.write_guard,
         )?;
         let mut usage = meter.usage;
         usage.wall_time = started.elapsed();
@@ -254,7 +259,7 @@ impl<'a> Server<'a> {
     }
 
     /// Reads the program's output and samples its usage, until its main process exits, or the
-    /// meter, the judge or `is_input_in_danger` says that it must be stopped.
+    /// meter, the judge or the write guard says that it must be stopped.
     fn monitor(
         &mut self,
         process_tree: &mut ProcessTree,
@@ -262,7 +267,7 @@ impl<'a> Server<'a> {
         meter: &mut UsageMeter,
         spec: &ProcessSpec,
         started: Instant,
-        is_input_in_danger: &dyn Fn() -> bool,
+        write_guard: Option<&WriteGuard>,
     ) -> io::Result<()> {
         let limits = &spec.limits;
         let mut next_sample_time = SAMPLE_INTERVAL;
@@ -294,7 +299,8 @@ impl<'a> Server<'a> {
             if got_sigchld {
                 let notification_count = self.sigchld_socket.read(&mut [0; 256])?;
                 let has_exited = notification_count > 0 && process_tree.main_process_has_exited();
-                if has_exited || is_input_in_danger() {
+                // The write guard uses the same signal.
+                if has_exited || write_guard.is_some_and(WriteGuard::has_stopped_a_writer) {
                     break;
                 }
             }

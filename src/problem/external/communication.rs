@@ -70,18 +70,17 @@ impl Communication {
     pub fn run_reference(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
         let Communication::Files(names) = self else { return self.run(input, run) };
         let channel = Channel::Files { names, input };
-        let execution = (run.start)(RunRequest { input, channel, ..RunRequest::default() })?;
-        Ok(execution.map(|execution| {
-            let has_no_output = execution.failure.is_none()
-                && execution.origin == OutputOrigin::InsteadOfFile
-                && execution.stdout.size() == 0;
-            if !has_no_output {
-                return execution.into();
-            }
-            let name = escape::text(&names.output);
-            let message = format!("it did not write the file {name}, and printed nothing");
-            FinishedRun { execution, result: RunResult::Rejected(message) }
-        }))
+        let request = RunRequest { input, channel, ..RunRequest::default() };
+        let Some(execution) = (run.start)(request)? else { return Ok(None) };
+        let has_no_output =
+            execution.origin == OutputOrigin::InsteadOfFile && execution.stdout.size() == 0;
+        if execution.failure.is_some() || !has_no_output {
+            return Ok(Some(execution.into()));
+        }
+
+        let name = escape::text(&names.output);
+        let message = format!("it did not write the file {name}, and printed nothing");
+        Ok(Some(FinishedRun { execution, result: RunResult::Rejected(message) }))
     }
 }
 

@@ -86,20 +86,22 @@ impl KillSwitch {
 ///
 /// Opening `/dev/stdin` opens the file behind it again, so a program that does this for writing
 /// would empty the file. The guard is a read lease: any process that opens the file for writing has
-/// to wait, and this process receives SIGCHLD. The lease ends when the file is closed.
-pub struct WriteGuard<'a>(&'a File);
+/// to wait, and this process receives SIGCHLD. The lease ends when the guard and every other
+/// descriptor of the open file are closed.
+pub struct WriteGuard(File);
 
-impl<'a> WriteGuard<'a> {
+impl WriteGuard {
     /// Returns `None` if the kernel grants no lease, as for another user's file or one on NFS.
-    pub fn new(file: &'a File) -> Option<WriteGuard<'a>> {
-        let is_granted = fcntl(file, F_SETSIG, libc::SIGCHLD) == 0
-            && fcntl(file, libc::F_SETLEASE, libc::F_RDLCK) == 0;
+    pub fn new(file: &File) -> Option<WriteGuard> {
+        let file = file.try_clone().ok()?;
+        let is_granted = fcntl(&file, F_SETSIG, libc::SIGCHLD) == 0
+            && fcntl(&file, libc::F_SETLEASE, libc::F_RDLCK) == 0;
         is_granted.then_some(WriteGuard(file))
     }
 
     /// Returns true once a process has tried to open the file for writing.
     pub fn has_stopped_a_writer(&self) -> bool {
-        fcntl(self.0, libc::F_GETLEASE, 0) != libc::F_RDLCK
+        fcntl(&self.0, libc::F_GETLEASE, 0) != libc::F_RDLCK
     }
 }
 

@@ -79,10 +79,13 @@ pub fn run_queue_time(process: &ProcessInfo) -> Duration {
 /// Returns the resident memory of a process in bytes, with each page divided among the processes
 /// that share it. This is its proportional set size (PSS), which the kernel is slow to compute.
 pub fn proportional_memory(process: &ProcessInfo) -> u64 {
-    let directory = process.thread_directories.first().filter(|_| process.resident_memory > 0);
-    let kibibytes = directory
-        .and_then(|directory| read_number_after(&format!("{directory}/smaps_rollup"), "\nPss:"));
-    kibibytes.map_or(process.resident_memory, |kibibytes| kibibytes * 1024)
+    if process.resident_memory > 0
+        && let Some(directory) = process.thread_directories.first()
+        && let Some(kibibytes) = read_number_after(&format!("{directory}/smaps_rollup"), "\nPss:")
+    {
+        return kibibytes * 1024;
+    }
+    process.resident_memory
 }
 
 /// Returns true if the kernel would let several threads each reserve a stack of `bytes`.
