@@ -77,22 +77,14 @@ impl Workers {
     }
 
     fn start_pool(&self) -> Option<ThreadPool> {
-        let requested = self.jobs.or_else(|| thread::available_parallelism().ok())?;
-        let threads = requested.get().min(worker_limit());
+        // Each idle thread of a pool keeps asking all the others for work, so a pool of many more
+        // threads than cores takes seconds to start and to stop.
+        let cores = thread::available_parallelism().ok()?;
+        let threads = self.jobs.unwrap_or(cores).min(cores).get().min(worker_limit());
         if threads <= 1 {
             return None;
         }
         ThreadPoolBuilder::new().num_threads(threads).build().ok()
-    }
-
-    /// Returns how many threads to add to those of `pool` when storage is slow. None are added if
-    /// the user chose the number of workers.
-    fn extra_thread_count(&self, pool: Option<&ThreadPool>) -> usize {
-        if self.jobs.is_some() {
-            return 0;
-        }
-        let running = pool.map_or(1, ThreadPool::current_num_threads);
-        SLOW_STORAGE_THREADS.min(worker_limit()).saturating_sub(running)
     }
 
     /// Calls `update` on each of `items`, in parallel if there are many.
@@ -138,7 +130,7 @@ impl Workers {
         let reorder_buffer = Mutex::new(ReorderBuffer::new(consume));
 
         // Every thread runs this loop, which claims and processes batches until none are left.
-        let run_worker = |mut consecutive_slow_batches: usize, on_slow_storage: &dyn Fn()| {
+        let run_worker = &|mut consecutive_slow_batches: usize, on_slow_storage: &dyn Fn()| {
             let mut state = S::default();
             while !stopped.load(Relaxed) {
                 let first = next_unclaimed.fetch_add(batch_size, Relaxed);
@@ -168,17 +160,27 @@ impl Workers {
         };
 
         let pool = if count > batch_size { self.pool() } else { None };
-        let extra_threads_started = Once::new();
+        let pool_threads = pool.map_or(1, ThreadPool::current_num_threads);
+        let slow_storage_threads_started = Once::new();
         thread::scope(|scope| {
-            let start_extra_threads = || {
-                for _ in 0..self.extra_thread_count(pool) {
-                    // An extra thread reads ahead from its first batch. If it cannot be started,
-                    // the other threads do its share.
-                    let run_extra_worker = || run_worker(SLOW_BATCH_THRESHOLD, &|| ());
+            // If a thread cannot be started, the others do its share.
+            let start_threads_up_to = |total: usize, slow_batches| {
+                let useful = total.min(count.div_ceil(batch_size));
+                for _ in (pool_threads..useful).take_while(|&running| running < worker_limit()) {
+                    let run_extra_worker = move || run_worker(slow_batches, &|| ());
                     let _ = thread::Builder::new().spawn_scoped(scope, run_extra_worker);
                 }
             };
-            let on_slow_storage = || extra_threads_started.call_once(start_extra_threads);
+            if let Some(jobs) = self.jobs {
+                start_threads_up_to(jobs.get(), 0);
+            }
+            let on_slow_storage = || {
+                if self.jobs.is_none() {
+                    // These threads read ahead from their first batch.
+                    let start = || start_threads_up_to(SLOW_STORAGE_THREADS, SLOW_BATCH_THRESHOLD);
+                    slow_storage_threads_started.call_once(start);
+                }
+            };
 
             if let Some(pool) = pool {
                 pool.broadcast(|_| run_worker(0, &on_slow_storage));
@@ -315,6 +317,18 @@ mod tests {
         let batches_read_ahead = BATCH_COUNT - POOL_THREADS * SLOW_BATCH_THRESHOLD;
         assert!(counter.0.into_inner() >= batches_read_ahead * READ_BATCH_SIZE);
         thread_ids.len()
+    }
+
+    #[test]
+    fn more_jobs_than_cores_run_at_once_without_enlarging_the_pool() {
+        let cores = thread::available_parallelism().unwrap().get();
+        let workers = Workers::new(NonZeroUsize::new(MAX_WORKERS));
+        let item_count = cores + 3;
+        let all_started = std::sync::Barrier::new(item_count);
+        let work = |(): &mut (), _| all_started.wait().is_leader();
+        let consume = |_, _| ControlFlow::<()>::Continue(());
+        workers.run_in_order(item_count, ItemCost::ProgramRun, work, consume);
+        assert!(workers.pool().map_or(1, ThreadPool::current_num_threads) <= cores);
     }
 
     #[test]
