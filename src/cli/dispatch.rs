@@ -4,19 +4,23 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::{self, Cli, Command};
-use super::commands;
-use super::config::Settings;
+use super::command::Command;
+use super::options::PATHS;
+use super::parse::{CommandLine, parse, print_help_or_error, set_color};
+use super::parser::parser;
+use super::resolve::Resolver;
 use super::status::{ERROR_EXIT_CODE, Status};
+use super::{commands, open};
 use crate::os;
 use crate::report::{Console, console, show_builds};
+use crate::text::style::{DIM, paint};
 
 pub fn main() -> ExitCode {
-    let cli = match args::parse(os::paths::expanded_arguments()) {
-        Ok(cli) => cli,
-        Err(exit_code) => return exit_code,
+    let line = match parse(os::paths::expanded_arguments()) {
+        Ok(line) => line,
+        Err(error) => return print_help_or_error(&error),
     };
-    let exit_code = match execute(cli) {
+    let exit_code = match execute(&line) {
         Ok(status) => status as u8,
         Err(error) => {
             console::error(&error);
@@ -26,31 +30,41 @@ pub fn main() -> ExitCode {
     os::interrupt_exit_code().unwrap_or(exit_code).into()
 }
 
-fn execute(cli: Cli) -> Result<Status> {
-    let settings = match cli.command {
-        Command::Completions { .. } => Settings::default(),
-        _ => Settings::load(&cli)?,
+fn execute(line: &CommandLine) -> Result<Status> {
+    let execute_command = match line.command {
+        Command::Run => commands::run::execute,
+        Command::Verify => commands::verify::execute,
+        Command::Add => commands::add::execute,
+        Command::Check => commands::check::execute,
+        Command::Bless => commands::bless::execute,
+        Command::Export => commands::export::execute,
+        Command::Solve => commands::solve::execute,
+        Command::Gen => commands::generate::execute,
+        Command::Stress => commands::stress::execute,
+        Command::Grade => commands::grade::execute,
+        Command::Completions => return print_completions(line),
     };
+    let resolver = Resolver::new(line, open::inventory())?;
+    if let Some(color) = resolver.options.color {
+        set_color(color);
+    }
+    if resolver.settings.path.is_some() {
+        console::print_to_stderr(paint(DIM, &resolver.settings.announcement));
+    }
     os::catch_interrupts()?;
     show_builds();
-    match &cli.command {
-        Command::Run(args) if args.watch => commands::watch::run(&cli, args, &settings),
-        Command::Run(args) => commands::run::execute(args, &settings),
-        Command::Verify(args) => commands::verify::execute(args, &settings),
-        Command::Add(args) => commands::add::execute(args, &settings),
-        Command::Check(args) if args.watch => commands::watch::check(&cli, args, &settings),
-        Command::Check(args) => commands::check::execute(args, &settings),
-        Command::Bless(args) => commands::bless::execute(args, &settings),
-        Command::Export(args) => commands::export::execute(args, &settings),
-        Command::Solve(args) => commands::solve::execute(args, &settings),
-        Command::Gen(args) => commands::generate::execute(args, &settings),
-        Command::Stress(args) => commands::stress::execute(args, &settings),
-        Command::Grade(args) => commands::grade::execute(args, &settings),
-        Command::Completions { shell } => {
-            let mut out = Console::plain();
-            clap_complete::generate(*shell, &mut args::parser(), "snakejudge", &mut out);
-            out.close()?;
-            Ok(Status::Success)
-        }
+    if resolver.options.watch {
+        commands::watch::execute(line, &resolver)
+    } else {
+        execute_command(&resolver)
     }
+}
+
+fn print_completions(line: &CommandLine) -> Result<Status> {
+    let name = line.flags.values(PATHS)[0].to_string_lossy();
+    let shell: clap_complete::Shell = name.parse().map_err(anyhow::Error::msg)?;
+    let mut out = Console::plain();
+    clap_complete::generate(shell, &mut parser(None), "snakejudge", &mut out);
+    out.close()?;
+    Ok(Status::Success)
 }

@@ -1,14 +1,19 @@
 //! The command line: from arguments to an exit code.
 //!
-//! A command passes through four steps. `args` parses the flags, `config` reads the settings file,
-//! `resolve` combines the two into plain data, and a file in `commands` executes that.
+//! `parse` and `settings` read flags, `resolve` turns them into plain data that says what to do, and
+//! a file in `commands` does it.
 
-mod args;
+mod command;
 mod commands;
-mod config;
 mod dispatch;
+mod flags;
 mod open;
+mod options;
+mod parse;
+mod parser;
 mod resolve;
+mod settings;
 mod status;
+mod values;
 
 pub use dispatch::main;

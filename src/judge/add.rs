@@ -7,9 +7,8 @@ use super::load::{self, Readers};
 use crate::problem::Problem;
 use crate::problem::input::CaseText;
 use crate::spec::Strictness;
-use crate::suite::Suite;
+use crate::suite::{Inventory, Suite};
 use crate::text::{Code, Diagnostic, first_error, to_utf8_with_lf};
-use crate::workers::Workers;
 
 /// The line between the input and the expected output.
 pub const SEPARATOR: &str = "---";
@@ -73,14 +72,18 @@ impl PastedCase {
     }
 
     /// Returns a suite that has only this case.
-    pub fn to_suite(&self, workers: &Workers) -> Suite {
-        Suite::of_pasted_case(&self.input, self.expected.as_deref(), workers)
+    pub fn to_suite(&self, inventory: &Inventory) -> Suite {
+        Suite::of_pasted_case(&self.input, self.expected.as_deref(), inventory)
     }
 
     /// Checks the case as `check` does. It is an error if a helper program fails, or if there is no
     /// expected output and nothing can supply one.
-    pub fn validate(&self, problem: &dyn Problem, workers: &Workers) -> Result<PastedCaseResult> {
-        let suite = self.to_suite(workers);
+    pub fn validate(
+        &self,
+        problem: &dyn Problem,
+        inventory: &Inventory,
+    ) -> Result<PastedCaseResult> {
+        let suite = self.to_suite(inventory);
         let mut readers = Readers::default();
         let loaded = load::load(problem, suite.case(0), &mut readers, Strictness::Pedantic)?;
         match first_error(&loaded.diagnostics).map(|error| (error.code, &error.message)) {

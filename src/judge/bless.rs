@@ -62,7 +62,7 @@ pub fn bless_suite(
     mut report: impl FnMut(BlessedCase) + Send,
 ) -> Result<BlessTotals> {
     suite.ensure_writable()?;
-    let blesser = Blesser { suite, owners: OutputOwners::new(suite), options };
+    let blesser = Blesser { owners: OutputOwners::new(suite), options };
     let bless_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
         Ok(blesser.bless(case, load::load(problem, case, readers, Strictness::Lenient)?))
@@ -84,7 +84,6 @@ pub fn bless_suite(
 }
 
 struct Blesser<'a> {
-    suite: &'a Suite,
     owners: OutputOwners<'a>,
     options: BlessOptions,
 }
@@ -114,7 +113,7 @@ impl Blesser<'_> {
     }
 
     fn write_output(&self, case: Case, answer: &[u8], replaced: bool) -> BlessAction {
-        let name = self.suite.output_name(case);
+        let name = case.output_name();
         let output = escape::name(&name);
         if let Some(reason) = self.owners.reason_not_to_write(case) {
             return BlessAction::Blocked { output, reason };

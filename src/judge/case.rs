@@ -12,7 +12,8 @@ use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::os::Content;
 use crate::program::{Runner, WorkingDirectory};
-use crate::spec::{ATTACHED_FILES_EXTENSION, Strictness};
+use crate::spec::Strictness;
+use crate::suite::ATTACHED_FILES_EXTENSION;
 use crate::suite::Case;
 use crate::text::{Code, Severity, escape, first_error};
 

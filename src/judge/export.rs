@@ -42,7 +42,7 @@ pub fn export_suite(
     let mut totals = ExportTotals::default();
     let cost = load::cost(problem, suite);
     workers.run_until_interrupted(suite.len(), cost, copy_case, |index, copies| {
-        let stem = suite.export_stem(suite.case(index), root);
+        let stem = suite.case(index).export_stem(root);
         for (number, copy) in (1..).zip(&copies) {
             let stem = if copies.len() > 1 { format!("{stem}-{number}") } else { stem.clone() };
             destination.add_case(&stem, &copy.input, &copy.expected)?;

@@ -17,9 +17,8 @@ pub struct InputCounts {
 /// The evidence that a suite belongs to a different problem.
 #[derive(Clone, Copy)]
 pub struct WrongProblem {
-    /// The number of inputs that could not be parsed.
-    pub unparsable: usize,
-    /// The advice to show in place of a diagnostic for each of them.
+    /// Whether most inputs could not be parsed, so that a few examples say all there is to say.
+    pub is_clear: bool,
     pub hint: &'static str,
 }
 
@@ -51,10 +50,11 @@ impl InputCounts {
         self.valid > 0
     }
 
-    /// Returns the evidence for a different problem, if no input is valid and most do not parse.
+    /// Returns the evidence for a different problem, if no input is valid.
     pub fn wrong_problem(&self) -> Option<WrongProblem> {
         let hint = self.hint?;
-        let is_likely = self.valid == 0 && self.unparsable > self.rule_breaking;
-        is_likely.then_some(WrongProblem { unparsable: self.unparsable, hint })
+        let is_clear = self.unparsable > self.rule_breaking.max(1);
+        let has_only_invalid = self.valid == 0 && self.unparsable + self.rule_breaking > 0;
+        has_only_invalid.then_some(WrongProblem { is_clear, hint })
     }
 }

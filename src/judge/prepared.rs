@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::solution::Solution;
-use crate::spec::{ProblemOrigin, ProblemSpec};
-use crate::suite::{Case, Suite, canonical_path};
+use crate::spec::{BoardCount, ProblemKind, ProblemOrigin, ProblemSpec};
+use crate::suite::{BUILTIN_PREFIX, Case, Suite, canonical_path};
 use crate::text::path_to_name;
-use crate::workers::Workers;
 
 /// The cases and the solutions of one problem.
 ///
@@ -15,10 +15,12 @@ use crate::workers::Workers;
 /// needed only while judging is in [`OpenProblem`](super::OpenProblem).
 pub struct PreparedProblem {
     pub origin: Option<ProblemOrigin>,
-    /// See [`ProblemSpec::assumes_the_game`].
-    pub assumes_the_game: bool,
+    /// See [`ProblemSpec::boards_among_inputs`].
+    pub boards_among_inputs: Option<BoardCount>,
+    /// Whether the problem is the game, and the built-in cases are not among those judged.
+    pub lacks_builtin_cases: bool,
     /// The cases to judge.
-    pub suite: Suite,
+    pub suite: Arc<Suite>,
     /// There is always at least one.
     pub solutions: Vec<Solution>,
     /// Whether `suite` has every case of the problem. If it does not, a solution's expected
@@ -27,38 +29,35 @@ pub struct PreparedProblem {
 }
 
 impl PreparedProblem {
-    /// Combines the parts of a problem. `replaced_suite` holds `spec.cases.replaced_cases`.
-    pub fn new(
-        spec: &ProblemSpec,
-        suite: Suite,
-        replaced_suite: Option<&Suite>,
-    ) -> PreparedProblem {
-        let mut solutions: Vec<Solution> = spec.solutions.iter().map(Solution::new).collect();
-        if solutions.is_empty() {
-            solutions.push(Solution::without_source(spec.kind.reference_name()));
-        }
-        let has_all_cases = match replaced_suite {
-            Some(replaced_suite) => contains_all(&suite, replaced_suite),
-            None => suite.deselected_count() == 0,
+    /// A problem that could not be understood has one row, which is named after its solution if it
+    /// has exactly one, and otherwise after its directory.
+    pub fn new(spec: &ProblemSpec) -> PreparedProblem {
+        let error =
+            if let ProblemKind::Unreadable(message) = &spec.kind { Some(message) } else { None };
+        let solutions = match (&spec.solutions[..], error.and(spec.origin.as_ref())) {
+            ([] | [_, _, ..], Some(origin)) => {
+                vec![Solution::without_source(path_to_name(&origin.directory))]
+            }
+            ([], None) => vec![Solution::without_source(spec.kind.reference_name())],
+            (solutions, _) => solutions.iter().map(Solution::new).collect(),
         };
-        PreparedProblem {
+        let is_builtin = |path: &PathBuf| path_to_name(path).starts_with(BUILTIN_PREFIX.as_bytes());
+        let problem = PreparedProblem {
             origin: spec.origin.clone(),
-            assumes_the_game: spec.assumes_the_game,
-            suite,
+            boards_among_inputs: spec.boards_among_inputs,
+            lacks_builtin_cases: matches!(spec.kind, ProblemKind::Snakes(_))
+                && !spec.cases.paths.iter().any(is_builtin),
+            suite: spec.suite.clone(),
             solutions,
-            has_all_cases,
+            has_all_cases: error.is_none()
+                && match &spec.own_suite {
+                    Some(own) => contains_all(&spec.suite, own),
+                    None => spec.suite.deselected_count == 0,
+                },
+        };
+        if let Some(message) = error {
+            problem.set_error(&anyhow::anyhow!("{message}"));
         }
-    }
-
-    /// Returns a problem that could not be opened. It has one row, which is named after its
-    /// solution if it has exactly one, and otherwise after its directory.
-    pub fn failed(spec: &ProblemSpec, error: &anyhow::Error, workers: &Workers) -> PreparedProblem {
-        let mut problem = PreparedProblem::new(spec, Suite::empty(workers), None);
-        if let Some(origin) = spec.origin.as_ref().filter(|_| spec.solutions.len() != 1) {
-            problem.solutions = vec![Solution::without_source(path_to_name(&origin.directory))];
-        }
-        problem.has_all_cases = false;
-        problem.set_error(error);
         problem
     }
 
@@ -77,6 +76,9 @@ impl PreparedProblem {
 
 /// Returns true if every case of `other` is in `suite`, under any name.
 fn contains_all(suite: &Suite, other: &Suite) -> bool {
+    if std::ptr::eq(suite, other) {
+        return true;
+    }
     let path_of = |case: Case| canonical_path(&case.file().path());
     let present: HashSet<PathBuf> = suite.cases().map(path_of).collect();
     other.cases().all(|case| present.contains(&path_of(case)))

@@ -14,7 +14,6 @@ use super::verdict::VerdictKind;
 use crate::problem::Problem;
 use crate::program::Source;
 use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
-use crate::suite::Suite;
 use crate::text::{escape, path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
@@ -32,21 +31,17 @@ pub struct MeasuredLimit {
 
 /// Times the solutions of `rule` and computes the limit from the slowest run. The result is `None`
 /// if the run is cancelled.
-///
-/// `all_cases` must list the problem's own, so that the limit does not depend on which cases the
-/// user has selected.
 pub fn measure(
     rule: &DerivedTimeLimit,
     spec: &ProblemSpec,
     definition: Arc<dyn Problem>,
-    all_cases: &dyn Fn() -> Result<Suite>,
     judge: Judge,
 ) -> Result<Option<MeasuredLimit>> {
     let mut paths = [&rule.accepted_solutions[..], &rule.other_solutions].concat();
     // A solution that never ends would take a minute on each case, so the timing starts again
     // without it.
     let times = loop {
-        match time_solutions(&paths, spec, definition.clone(), all_cases()?, judge)? {
+        match time_solutions(&paths, spec, definition.clone(), judge)? {
             Timing::Finished(times) => break times,
             Timing::TimedOut(path) => paths.retain(|other| *other != path),
             Timing::Cancelled => return Ok(None),
@@ -87,7 +82,6 @@ fn time_solutions(
     paths: &[PathBuf],
     spec: &ProblemSpec,
     definition: Arc<dyn Problem>,
-    cases: Suite,
     judge: Judge,
 ) -> Result<Timing> {
     ensure!(!paths.is_empty(), NOTHING_TO_TIME);
@@ -98,12 +92,14 @@ fn time_solutions(
     });
     let spec = ProblemSpec {
         solutions: solutions.collect(),
-        time_limit: TimeLimit::Fixed { limit: TIMING_LIMIT, origin: None },
+        time_limit: TimeLimit::Fixed(TIMING_LIMIT),
         repeats: NonZeroUsize::MIN,
         known_failures: Vec::new(),
+        // The limit must not depend on which cases the user has selected.
+        suite: spec.own_suite.as_ref().unwrap_or(&spec.suite).clone(),
         ..spec.clone()
     };
-    let prepared = PreparedProblem::new(&spec, cases, None);
+    let prepared = PreparedProblem::new(&spec);
     let problem = [OpenProblem::new(&spec, &prepared, definition)];
 
     let runner = &judge.runner.child(None);

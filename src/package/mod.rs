@@ -1,18 +1,34 @@
-//! Loaders for problem directories. A loader turns a directory into a
-//! [`ProblemSpec`](crate::spec::ProblemSpec).
-//!
-//! Only this module knows how a format names its files and settings. To add a format, write a
-//! loader and add a row to the table in `formats.rs`.
+//! Loaders for problem directories. Only this module knows how a format names its files.
 
 pub mod cph;
 mod files;
-mod formats;
 mod kattis;
-pub mod library;
-mod listing;
 pub mod named_roles;
+pub mod number;
 mod remarks;
 
-pub use formats::{is_package, load_package};
-pub use listing::Listing;
+use anyhow::Result;
+
+use crate::program::Language;
+use crate::spec::ProblemSpec;
+use crate::suite::{Inventory, Listing};
 pub use remarks::Remarks;
+
+/// Returns true for a Kattis or DOMjudge package. In any other directory, names give the roles.
+pub fn is_package(listing: &Listing) -> bool {
+    listing.has_file(kattis::METADATA_FILE) || listing.has_file(kattis::DOMJUDGE_FILE)
+}
+
+pub fn load(
+    listing: &Listing,
+    languages: &[Language],
+    inventory: &Inventory,
+) -> Result<(ProblemSpec, Remarks)> {
+    let mut remarks = Remarks::default();
+    let problem = if is_package(listing) {
+        kattis::load(listing.prefix(), inventory, &mut remarks)?
+    } else {
+        named_roles::load(listing, languages, inventory)?
+    };
+    Ok((problem, remarks))
+}

@@ -206,11 +206,6 @@ impl BuildOptions {
         options.prepare(&Source::Path(sources.main_file), limits, runner)
     }
 
-    /// Returns the limits that the file at `path` gets in its language.
-    pub fn limits_for(&self, path: &Path, limits: RequestedLimits) -> LanguageLimits {
-        limits_in(self.detect_language(path), limits)
-    }
-
     /// Returns these options with any flag that only the file at `path` needs.
     fn for_file(&self, path: &Path) -> BuildOptions {
         let mut options = self.clone();

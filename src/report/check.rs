@@ -172,7 +172,7 @@ impl TextCheckReport {
         skipped: usize,
     ) -> Result<()> {
         let wrong_problem = totals.input_counts.wrong_problem();
-        let shows_only_examples = wrong_problem.is_some_and(|evidence| evidence.unparsable > 1);
+        let shows_only_examples = wrong_problem.is_some_and(|evidence| evidence.is_clear);
         if shows_only_examples {
             self.print_example_errors(out);
         } else {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::console;
 use crate::program::Limit;
-use crate::spec::{ProblemKind, ProblemOrigin, ProblemSpec, TimeLimit};
+use crate::spec::{ProblemKind, ProblemOrigin, ProblemSpec};
+use crate::suite::canonical_path;
 use crate::text::style::{self, BOLD, DIM, paint};
 use crate::text::words::abbreviated_list;
 use crate::text::{escape, path_to_name};
@@ -14,50 +14,6 @@ const MAX_TITLE_CHARS: usize = 60;
 
 /// The most helper programs that are named.
 const MAX_LISTED_HELPERS: usize = 6;
-
-const ALLOWANCE: &str = ", and more for slower languages";
-
-/// Prints a note that says which problem has been chosen, if it comes from a directory.
-pub fn note_problem(problem: &ProblemSpec) {
-    let Some(origin) = &problem.origin else { return };
-    let place = if is_current_directory(origin) {
-        "the current directory".to_owned()
-    } else {
-        escape::path(&origin.directory)
-    };
-    let mut lines = vec![match (&problem.kind, title(origin)) {
-        (ProblemKind::Snakes(_), _) => {
-            format!("the problem is Snakes and Ladders, with any boards in {place}")
-        }
-        (_, Some(title)) => format!("the problem is `{title}`, in {place}"),
-        (_, None) => format!("the problem is the one in {place}, not Snakes and Ladders"),
-    }];
-
-    match problem.time_limit {
-        TimeLimit::Fixed { limit, origin: Some(origin) } => {
-            lines
-                .push(format!("the time limit is {}: from {origin}", style::format_seconds(limit)));
-        }
-        TimeLimit::WithAllowance { limit, origin } => {
-            let limit = style::format_seconds(limit);
-            lines.push(format!("the time limit is {limit}: from {origin}{ALLOWANCE}"));
-        }
-        TimeLimit::Fixed { origin: None, .. }
-        | TimeLimit::LanguageDefault
-        | TimeLimit::Derived(_) => {}
-    }
-    match problem.memory_limit {
-        Limit::Exact(megabytes) => lines.push(format!("the memory limit is {megabytes} MB")),
-        Limit::WithAllowance(megabytes) => {
-            lines.push(format!("the memory limit is {megabytes} MB{ALLOWANCE}"));
-        }
-        Limit::LanguageDefault => {}
-    }
-    if let Some(helpers) = list_helpers(problem) {
-        lines.push(format!("helper programs: {helpers}"));
-    }
-    console::note(lines.join("\n  "));
-}
 
 /// Returns the line above a problem's rows in a table, or `None` if the problem has no directory.
 pub(super) fn heading(problem: &ProblemSpec) -> Option<String> {
@@ -86,19 +42,18 @@ pub(super) fn full_name(origin: &ProblemOrigin) -> String {
     }
 }
 
-/// Returns the name of a problem in the totals of one solution. The current directory is not named,
-/// so a problem there needs a title.
-pub(super) fn short_name(origin: &ProblemOrigin) -> Option<String> {
-    if is_current_directory(origin) { title(origin) } else { Some(full_name(origin)) }
+/// The name of a problem in a summary line.
+pub(super) fn short_name(origin: &ProblemOrigin) -> String {
+    title(origin).unwrap_or_else(|| {
+        let real_path = canonical_path(&origin.directory);
+        let is_here = origin.directory == Path::new(".");
+        escape::path(real_path.file_name().filter(|_| is_here).map_or(&origin.directory, Path::new))
+    })
 }
 
 /// Returns the path of the directory in the form that JSON and CSV use.
 pub(super) fn directory_name(origin: Option<&ProblemOrigin>) -> Vec<u8> {
     origin.map(|origin| path_to_name(&origin.directory)).unwrap_or_default()
-}
-
-fn is_current_directory(origin: &ProblemOrigin) -> bool {
-    origin.directory == Path::new(".")
 }
 
 fn title(origin: &ProblemOrigin) -> Option<String> {

@@ -9,12 +9,13 @@ use super::html::HtmlReporter;
 use super::json::JsonReporter;
 use super::junit::JunitReporter;
 use super::notices::warn_about_reruns;
+use super::problem;
 use super::reporter::Reporter;
 use super::rerun::RerunArgs;
 use super::table::TableReporter;
 use super::terminal::TerminalReporter;
 use crate::judge::{Event, PreparedProblem, Results, Solution};
-use crate::spec::{Format, ProblemSpec, ReportSpec, RunSpec, View};
+use crate::spec::{Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
 use crate::suite::ProtectedFiles;
 use crate::suite::write::AtomicFile;
 
@@ -40,7 +41,7 @@ impl<'a> RunReports<'a> {
     pub fn open(run: &'a RunSpec, problems: &'a [PreparedProblem]) -> Result<RunReports<'a>> {
         let spec = &run.reports;
         let mut protected = ProtectedFiles {
-            suites: problems.iter().map(|problem| &problem.suite).collect(),
+            suites: problems.iter().map(|problem| &*problem.suite).collect(),
             files: run.input_files.iter().chain(&run.baseline).cloned().collect(),
         };
 
@@ -122,9 +123,17 @@ impl<'a> RunReports<'a> {
     pub fn handle(&mut self, event: Event) -> Result<()> {
         match event {
             Event::ProblemStarted(_) => {
+                let spec = &self.problem_specs[self.started_problem_count];
+                if self.spec.verbosity == Verbosity::Verbose
+                    && self.spec.view != View::TableOfProblems
+                    && let Some(heading) =
+                        problem::heading(spec).filter(|_| spec.kind.helpers().is_some())
+                {
+                    console::print_to_stderr(heading);
+                }
                 self.start_table()?;
                 for reporter in &mut self.reporters {
-                    reporter.start_problem(&self.problem_specs[self.started_problem_count]);
+                    reporter.start_problem(spec);
                 }
                 self.started_problem_count += 1;
             }

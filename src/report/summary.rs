@@ -3,13 +3,15 @@
 //! The returned text may contain ANSI colours. A report that does not go to a terminal must strip
 //! them.
 
+use std::collections::HashSet;
+
 use anstyle::Style;
 
 use super::{build_error, failure, problem, stderr};
 use crate::judge::{
     Contradiction, FailedCase, Highest, Results, SolutionResult, SolutionStatus, VerdictKind,
 };
-use crate::spec::{KattisVerdict, NotJudged, View};
+use crate::spec::{BoardCount, KattisVerdict, NotJudged, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, pluralize};
@@ -18,9 +20,6 @@ const MAX_UNEXPECTED_PASS_NAMES: usize = 5;
 
 /// The most characters of a program's error message that the explanation of a row quotes.
 const MAX_ERROR_CHARS: usize = 100;
-
-const WRONG_GUESS_HINT: &str = "these cases are Snakes and Ladders boards; for another problem, \
-     save its cases beside the solution as `1.in` and `1.out`, or give --library DIR";
 
 /// The most files that a terminal report names as not judged, unless it is verbose.
 pub const MAX_NOT_JUDGED_LINES: usize = 10;
@@ -58,10 +57,20 @@ fn single_solution_headline(results: &Results, result: &SolutionResult) -> Strin
         counts += &format_count(changes.gone.len(), "gone", ERROR.bold());
     }
     let headline = format!("{counts} in {} for {name}", style::format_duration(results.time));
-    match result.problem.origin.as_ref().and_then(problem::short_name) {
-        Some(problem) => format!("{headline} on {problem}"),
-        None => headline,
+    match &result.problem.origin {
+        Some(origin) if result.solution.source.is_some() => {
+            format!("{headline} on {}{}", problem::short_name(origin), more_cases_hint(results))
+        }
+        _ => headline,
     }
+}
+
+/// A few boards miss most mistakes, so a pass on them names the built-in ones.
+fn more_cases_hint(results: &Results) -> &'static str {
+    let passes_few_boards = |result: &SolutionResult| {
+        result.problem.lacks_builtin_cases && result.passed > 0 && !result.has_failed()
+    };
+    if results.solutions.iter().any(passes_few_boards) { "; `builtin:` has more cases" } else { "" }
 }
 
 fn table_headline(results: &Results, view: View) -> String {
@@ -72,7 +81,15 @@ fn table_headline(results: &Results, view: View) -> String {
     ) + &format_excluded(results, view);
     let subject = match view {
         View::TableOfProblems => format!("to {}", pluralize(results.problem_count(), "problem")),
-        _ => format!("on {}", pluralize(results.case_count(), "case")),
+        _ => {
+            let origins: HashSet<_> =
+                results.problems.iter().flat_map(|problem| &problem.origin).collect();
+            let cases = pluralize(results.case_count(), "case");
+            match Vec::from_iter(origins)[..] {
+                [origin] => format!("on {cases} of {}", problem::short_name(origin)),
+                _ => format!("on {cases}"),
+            }
+        }
     };
     let mut headline = format!(
         "{} {subject}: {counts} in {}",
@@ -82,7 +99,7 @@ fn table_headline(results: &Results, view: View) -> String {
     for notice in partial_run_notices(results) {
         headline += &format!(" ({})", paint(WARNING, notice));
     }
-    headline
+    headline + more_cases_hint(results)
 }
 
 /// Returns the number of cases that the filters have dropped or, for `verify`, of solutions.
@@ -250,12 +267,17 @@ pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
     lines
 }
 
-/// Returns a hint if a solution fails most of the built-in cases, which it got only because no
-/// other cases were found.
-pub fn wrong_guess_hint(results: &Results) -> Option<String> {
-    let fails_most =
-        |result: &SolutionResult| result.problem.assumes_the_game && result.failed > result.passed;
-    results.solutions.iter().any(fails_most).then(|| paint(WARNING, WRONG_GUESS_HINT))
+/// Explains a failure on cases of which only some are boards, in case the game was meant.
+pub fn few_boards_hint(results: &Results) -> Option<String> {
+    let mut failed = results.solutions.iter().filter(|result| result.has_failed());
+    let BoardCount { valid, inputs } =
+        failed.find_map(|result| result.problem.boards_among_inputs)?;
+    let hint = format!(
+        "the problem is not taken for Snakes and Ladders, because the valid boards are only \
+         {valid} of {}",
+        pluralize(inputs, "input")
+    );
+    Some(paint(WARNING, hint))
 }
 
 /// Describes what has changed since the baseline: a heading, and then a line for each kind of

@@ -116,7 +116,7 @@ impl Reporter for TableReporter {
         {
             out.line(MORE_DETAIL_HINT);
         }
-        if let Some(hint) = summary::wrong_guess_hint(results) {
+        if let Some(hint) = summary::few_boards_hint(results) {
             out.line(hint);
         }
         let is_verbose = self.verbosity == Verbosity::Verbose;

@@ -209,7 +209,7 @@ impl TerminalReporter {
         let unexplained_failures = self.failure_count.saturating_sub(max_detailed);
         let omitted_warning_cases = self.warning_case_count.saturating_sub(max_detailed);
         let shows_only_examples =
-            wrong_problem.is_some_and(|evidence| evidence.unparsable > 1) && !self.is_verbose();
+            wrong_problem.is_some_and(|evidence| evidence.is_clear) && !self.is_verbose();
 
         if unlisted_failures > 0 {
             out.line(format_args!("… and {}", pluralize(unlisted_failures, "more failure")));
@@ -305,7 +305,7 @@ impl Reporter for TerminalReporter {
         if let Some(advice) = summary::unexpected_pass_advice(result) {
             out.line(paint(ERROR, advice));
         }
-        if let Some(hint) = summary::wrong_guess_hint(results) {
+        if let Some(hint) = summary::few_boards_hint(results) {
             out.line(hint);
         }
         for line in summary::baseline_changes(results, max_changed_names) {

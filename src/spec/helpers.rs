@@ -6,7 +6,7 @@ use crate::program::FileNames;
 use crate::text::compare::Comparison;
 
 /// The parts of a problem other than the game. With no parts, the expected files alone decide.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct ExternalSpec {
     /// An input is valid if all of these accept it.
     pub validators: Vec<ValidatorSpec>,
@@ -43,10 +43,19 @@ impl ExternalSpec {
     pub fn has_programs(&self) -> bool {
         self.programs().next().is_some()
     }
+
+    /// Returns true if a checker or an interactor decides what is correct.
+    pub fn has_own_judge(&self) -> bool {
+        self.io.interactor().is_some() || matches!(self.checker, CheckerSpec::Programs { .. })
+    }
+
+    pub fn without_programs(&self) -> ExternalSpec {
+        ExternalSpec { checker: self.checker.without_programs(), ..ExternalSpec::default() }
+    }
 }
 
 /// How a solution gets its input and delivers its output.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Io {
     /// It reads standard input and writes standard output.
     #[default]
@@ -82,7 +91,7 @@ impl From<PathBuf> for HelperSpec {
 }
 
 /// A program that decides whether an input is valid.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct ValidatorSpec {
     pub program: HelperSpec,
     pub convention: Convention,
@@ -91,12 +100,21 @@ pub struct ValidatorSpec {
 }
 
 /// How an output is checked.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum CheckerSpec {
     /// The output must match the expected output.
     Compare(Comparison),
     /// All of these programs must accept the output.
     Programs { programs: Vec<HelperSpec>, convention: Convention },
+}
+
+impl CheckerSpec {
+    pub fn without_programs(&self) -> CheckerSpec {
+        match self {
+            CheckerSpec::Compare(_) => self.clone(),
+            CheckerSpec::Programs { .. } => CheckerSpec::default(),
+        }
+    }
 }
 
 impl Default for CheckerSpec {

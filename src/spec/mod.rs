@@ -14,8 +14,8 @@ pub use helpers::{
     CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, ValidatorSpec,
 };
 pub use problem::{
-    ATTACHED_FILES_EXTENSION, CaseSpec, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin,
-    ProblemSpec, SolutionSpec, StartDirectory, TimeLimit, is_attached_file,
+    BoardCount, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin, ProblemSpec,
+    SolutionSpec, StartDirectory, TimeLimit,
 };
 pub use run::{Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
 pub use validator_tests::{ValidatorTest, ValidatorTestKind, ValidatorTests};

@@ -3,40 +3,32 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
-
-use bstr::ByteSlice;
 
 use super::expected_verdicts::ExpectedVerdicts;
 use super::helpers::{CheckerSpec, ExternalSpec, Io};
 use super::validator_tests::ValidatorTests;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
-use crate::suite::{Layout, ListedCase, Selection};
+use crate::suite::{CaseQuery, ListedCase, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
-
-/// The extension of the directory `X.files/`. On the case `X.in`, every solution starts in a
-/// private copy of that directory, whatever its [`StartDirectory`] is.
-pub const ATTACHED_FILES_EXTENSION: &str = "files";
-
-/// The endings of the files that a package shows to contestants in place of a case.
-const SHOWN_FILE_ENDINGS: [&str; 3] = [".interaction", ".statement", ".download"];
-
-/// Returns true for a file in `X.files/`, and for one that is only shown in place of a case.
-pub fn is_attached_file(name: &[u8]) -> bool {
-    name.contains_str(format!(".{ATTACHED_FILES_EXTENSION}/"))
-        || SHOWN_FILE_ENDINGS.iter().any(|ending| name.ends_with_str(ending))
-}
 
 /// Everything that is needed to judge solutions to one problem.
 #[derive(Clone)]
 pub struct ProblemSpec {
     pub kind: ProblemKind,
-    /// It is `None` if only flags and settings describe the problem.
     pub origin: Option<ProblemOrigin>,
-    /// Whether the game was chosen only because nothing named another problem.
-    pub assumes_the_game: bool,
-    pub cases: CaseSpec,
+    /// It is set if some inputs are valid boards, but too few for the problem to be the game.
+    pub boards_among_inputs: Option<BoardCount>,
+    pub cases: CaseQuery,
+    /// What `cases` has found and selected.
+    pub suite: Arc<Suite>,
+    /// All the problem's own cases, if `suite` may lack some. Expected verdicts and a derived time
+    /// limit refer to these.
+    pub own_suite: Option<Arc<Suite>>,
+    /// Says which of a package's cases have not been generated yet. It is safe to print.
+    pub not_generated: Option<String>,
     /// What `check` tests in addition to the cases.
     pub validator_tests: Vec<ValidatorTests>,
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
@@ -66,8 +58,11 @@ impl ProblemSpec {
         ProblemSpec {
             kind,
             origin: None,
-            assumes_the_game: false,
-            cases: CaseSpec::default(),
+            boards_among_inputs: None,
+            cases: CaseQuery::default(),
+            suite: Arc::default(),
+            own_suite: None,
+            not_generated: None,
             validator_tests: Vec::new(),
             solutions: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
@@ -80,6 +75,10 @@ impl ProblemSpec {
             rerun_flags: Vec::new(),
             run_only_flags: Vec::new(),
         }
+    }
+
+    pub fn has_empty_input(&self) -> bool {
+        self.cases.listed.iter().any(|case| matches!(case, ListedCase::EmptyInput(_)))
     }
 
     /// Returns where `solution` starts. Named files are never written to the user's directory.
@@ -99,8 +98,8 @@ impl ProblemSpec {
     pub fn limits(&self) -> RequestedLimits {
         let cpu_time = match self.time_limit {
             TimeLimit::LanguageDefault | TimeLimit::Derived(_) => Limit::LanguageDefault,
-            TimeLimit::Fixed { limit, .. } => Limit::Exact(limit),
-            TimeLimit::WithAllowance { limit, .. } => Limit::WithAllowance(limit),
+            TimeLimit::Fixed(limit) => Limit::Exact(limit),
+            TimeLimit::WithAllowance(limit) => Limit::WithAllowance(limit),
         };
         RequestedLimits {
             cpu_time,
@@ -119,7 +118,7 @@ pub struct ProblemOrigin {
 }
 
 /// What decides whether an input is valid and whether an output is correct.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "Where there are many problems, most are external.")]
 pub enum ProblemKind {
     /// The built-in game. The comparison applies to the output of solutions.
@@ -131,6 +130,10 @@ pub enum ProblemKind {
 }
 
 impl ProblemKind {
+    pub fn helpers(&self) -> Option<&ExternalSpec> {
+        if let ProblemKind::External(helpers) = self { Some(helpers) } else { None }
+    }
+
     /// Returns true if the problem can generate inputs, and check outputs for them.
     pub fn can_generate_cases(&self) -> bool {
         match self {
@@ -161,35 +164,11 @@ impl ProblemKind {
     }
 }
 
-/// Where the cases are, and which of them are wanted.
-#[derive(Clone, Default)]
-pub struct CaseSpec {
-    pub paths: Vec<PathBuf>,
-    /// Whether `paths` holds only the default, because the user has named none.
-    pub has_default_path: bool,
-    /// The directories whose own files are cases, without all their subdirectories.
-    pub problem_directories: Vec<PathBuf>,
-    pub listed: Vec<ListedCase>,
-    /// Whether the reference supplies the expected output of an input that has none.
-    pub outputs_are_optional: bool,
-    /// The user's own rules for pairing file names.
-    pub layouts: Vec<Layout>,
-    pub selection: Selection,
-    /// The problem's own cases, if the user has named others in their place. Expected verdicts and
-    /// a derived time limit still refer to these.
-    pub replaced_cases: Option<Box<CaseSpec>>,
-    /// Whether the files that are attached to a case are never cases themselves, whatever their
-    /// names. See [`is_attached_file`].
-    pub ignores_attached_files: bool,
-    /// Says which of a package's cases have not been generated yet. It is safe to print.
-    pub not_generated: Option<String>,
-}
-
-impl CaseSpec {
-    /// Returns true if no place to look for cases has been chosen.
-    pub fn is_empty(&self) -> bool {
-        self.paths.is_empty() && self.problem_directories.is_empty() && self.listed.is_empty()
-    }
+/// How many of the first inputs of a directory are valid boards.
+#[derive(Clone, Copy, PartialEq)]
+pub struct BoardCount {
+    pub valid: usize,
+    pub inputs: usize,
 }
 
 /// A solution before it is built.
@@ -220,11 +199,10 @@ pub enum StartDirectory {
 pub enum TimeLimit {
     /// Each language has its own default.
     LanguageDefault,
-    /// One limit for all languages. If `origin` names the file or flag that set it, a note tells
-    /// the user.
-    Fixed { limit: Duration, origin: Option<&'static str> },
+    /// One limit for all languages.
+    Fixed(Duration),
     /// The limit for C and C++. Slower languages get an allowance on top of it.
-    WithAllowance { limit: Duration, origin: &'static str },
+    WithAllowance(Duration),
     /// The limit is computed by timing solutions that are known to be correct.
     Derived(DerivedTimeLimit),
 }

@@ -12,8 +12,6 @@ pub struct RunSpec {
     pub not_judged: Vec<NotJudged>,
     /// The number of solutions that the filters of `verify` have dropped.
     pub excluded_solutions: usize,
-    /// The number of workers. If it is `None`, there is one for each core.
-    pub jobs: Option<NonZeroUsize>,
     pub strictness: Strictness,
     /// A solution's remaining cases are skipped after this many failures.
     pub max_failures: Option<NonZeroUsize>,

@@ -1,10 +1,13 @@
 //! Defines a test case and its files, both as they are stored and as other modules see them.
 
+use std::borrow::Borrow;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
-use super::directory::{Directory, DirectoryEntry, EntryRole, FileId, Requested};
+use super::directory::{Directory, FileId, FileRole, FileState, NamingPattern, Requested};
+use super::layout::Layout;
+use super::listing::FileEntry;
 use super::paths::name_to_path;
 use crate::text::escape;
 
@@ -26,7 +29,7 @@ pub enum Case<'a> {
 #[derive(Clone, Copy)]
 pub struct CaseFile<'a> {
     pub(super) directory: &'a Directory,
-    pub(super) entry: &'a DirectoryEntry,
+    pub(super) index: usize,
 }
 
 /// The run of a generator that prints an input.
@@ -79,6 +82,25 @@ impl<'a> Case<'a> {
     pub fn files(self) -> impl Iterator<Item = CaseFile<'a>> {
         self.input().into_iter().chain(self.output())
     }
+
+    /// The name of the expected output, or the name that a new one should get. That follows the
+    /// other pairs in the directory if there are any, and otherwise the input's layout.
+    pub fn output_name(self) -> Vec<u8> {
+        let input = match self {
+            Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
+            Case::InputOnly(input) | Case::AnsweredByReference(input) => input,
+        };
+        let (directory, input_template, output_template) = match input.most_common_pattern() {
+            Some(pattern) => (&pattern.output_path, &pattern.input, &pattern.output),
+            None => {
+                let separate = input.directory.separate_output_paths.get(&input.layout_index());
+                let layout = input.layout();
+                (separate.unwrap_or(&input.directory.path), &layout.input, &layout.default_output)
+            }
+        };
+        let file_name = output_template.partner_name(input_template, input.file_name());
+        [&directory[..], &file_name.unwrap_or_default()].concat()
+    }
 }
 
 impl<'a> CaseFile<'a> {
@@ -106,13 +128,13 @@ impl<'a> CaseFile<'a> {
     /// Returns true if this is not really an input or an output, but an unreadable directory or
     /// link that may contain cases.
     pub fn may_hide_cases(self) -> bool {
-        self.entry.role == EntryRole::MayHideCases
+        self.state().role == FileRole::MayHideCases
     }
 
     /// Returns how to generate the contents, if they are not stored anywhere.
     pub fn generator_call(self) -> Option<GeneratorCall<'a>> {
-        let Archive::Generated(generator) = self.directory.archive.as_deref()? else { return None };
-        Some(GeneratorCall { generator, seed: NonZeroU32::new(self.entry.archive_index) })
+        let Archive::Generated(generator) = self.archive()? else { return None };
+        Some(GeneratorCall { generator, seed: NonZeroU32::new(self.entry().archive_index) })
     }
 
     /// Returns advice to rename this file or another one, if the two would then be a pair.
@@ -121,37 +143,88 @@ impl<'a> CaseFile<'a> {
     }
 
     /// Returns the last component of the name.
-    pub(super) fn file_name(self) -> &'a [u8] {
-        self.directory.name(self.entry)
+    pub fn file_name(self) -> &'a [u8] {
+        self.directory.name(self.index)
     }
 
     /// Returns true if this is not a separate file on disk.
     pub fn is_in_archive(self) -> bool {
-        self.directory.archive.is_some()
+        self.archive().is_some()
     }
 
     /// Returns true if the user named this file, or a directory or archive that contains it.
     pub(super) fn is_requested(self) -> bool {
-        self.entry.requested != Requested::No
+        self.state().requested != Requested::No
+    }
+
+    pub fn is_requested_by_name(self) -> bool {
+        self.state().requested == Requested::ByName
+    }
+
+    pub(super) fn entry(self) -> &'a FileEntry {
+        &self.directory.entries.files[self.index]
+    }
+
+    pub(super) fn archive(self) -> Option<&'a Archive> {
+        self.directory.entries.archive.as_deref()
+    }
+
+    fn state(self) -> FileState {
+        self.directory.states[self.index]
+    }
+
+    /// The layout that matched the file, or the first one if none did.
+    pub(super) fn layout(self) -> &'a Layout {
+        &self.directory.layouts[usize::from(self.layout_index())]
+    }
+
+    fn layout_index(self) -> u16 {
+        if let FileRole::InCase(index) = self.state().role { index } else { 0 }
+    }
+
+    /// Returns the naming pattern that matches this input and has the most pairs in its directory.
+    fn most_common_pattern(self) -> Option<&'a NamingPattern> {
+        // A pattern that matches every name says nothing about an input such as `x.in`, which has
+        // a more specific layout.
+        let allows_any_name = self.layout().input.matches_any_name();
+        (self.directory.naming_patterns.iter())
+            .filter(|pattern| pattern.input.match_name(self.file_name()).is_some())
+            .filter(|pattern| allows_any_name || !pattern.input.matches_any_name())
+            // `max_by_key` returns the last of equal items, and the first should win.
+            .rev()
+            .max_by_key(|pattern| pattern.pair_count)
     }
 
     /// Returns true if the file does not belong to any case so far.
     pub(super) fn is_unassigned(self) -> bool {
-        self.entry.role == EntryRole::Unassigned
+        self.state().role == FileRole::Unassigned
     }
 }
 
 impl FileId {
     /// Looks the file up in the list of directories that the id refers to.
-    pub fn resolve(self, directories: &[Directory]) -> CaseFile<'_> {
-        let directory = &directories[self.directory as usize];
-        CaseFile { directory, entry: &directory.entries[self.entry as usize] }
+    pub fn resolve(self, directories: &[impl Borrow<Directory>]) -> CaseFile<'_> {
+        let directory = directories[self.directory as usize].borrow();
+        CaseFile { directory, index: self.index as usize }
     }
 }
 
 impl StoredCase {
+    /// Adjusts the ids after `count` directories have been put in front of the case's own.
+    pub fn shifted(self, count: usize) -> StoredCase {
+        let shift = |file: FileId| FileId { directory: file.directory + count as u32, ..file };
+        match self {
+            StoredCase::Pair { input, output } => {
+                StoredCase::Pair { input: shift(input), output: shift(output) }
+            }
+            StoredCase::InputOnly(file) => StoredCase::InputOnly(shift(file)),
+            StoredCase::OutputOnly(file) => StoredCase::OutputOnly(shift(file)),
+            StoredCase::AnsweredByReference(file) => StoredCase::AnsweredByReference(shift(file)),
+        }
+    }
+
     /// Looks the files of the case up in the list of directories that their ids refer to.
-    pub fn resolve(self, directories: &[Directory]) -> Case<'_> {
+    pub fn resolve(self, directories: &[impl Borrow<Directory>]) -> Case<'_> {
         match self {
             StoredCase::Pair { input, output } => Case::Pair {
                 input: input.resolve(directories),

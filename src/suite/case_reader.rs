@@ -51,10 +51,10 @@ impl CaseReader {
     /// Returns the contents of `file`, which stay valid until the next read. A large file is not
     /// read into memory.
     pub fn read(&mut self, file: CaseFile, limit: SizeLimit) -> Result<Content<'_>, ReadError> {
-        if let Some(reason) = file.entry.unreadable {
+        if let Some(reason) = file.entry().unreadable {
             return Err(ReadError::Case(reason.to_diagnostic()));
         }
-        let Some(archive) = &file.directory.archive else {
+        let Some(archive) = file.archive() else {
             return self.read_from_disk(file, limit).map_err(ReadError::Case);
         };
 
@@ -74,7 +74,7 @@ impl CaseReader {
         file: CaseFile,
         limit: SizeLimit,
     ) -> anyhow::Result<Content<'_>> {
-        let index = file.entry.archive_index as usize;
+        let index = file.entry().archive_index as usize;
         let name = || file.display_name();
         if archive.is_large(index) {
             let mut writer = ContentWriter::default();
@@ -93,7 +93,7 @@ impl CaseReader {
 
     /// Asks the operating system to start loading `file` into its cache, without waiting for it.
     pub(super) fn prefetch(&mut self, file: CaseFile) {
-        if file.entry.unreadable.is_none() && !file.is_in_archive() {
+        if file.entry().unreadable.is_none() && !file.is_in_archive() {
             files::read_ahead(|| self.open(file), FIRST_READ_BYTES as u64);
         }
     }
@@ -128,7 +128,7 @@ impl CaseReader {
 
     fn open(&mut self, file: CaseFile) -> io::Result<File> {
         let [directory_path, file_name] = file.name_parts();
-        if file.directory.entries.len() >= MIN_FILES_TO_OPEN_DIRECTORY {
+        if file.directory.states.len() >= MIN_FILES_TO_OPEN_DIRECTORY {
             if self.last_directory.as_ref().is_none_or(|last| last.path != directory_path) {
                 self.last_directory = files::open_directory(&name_to_path(directory_path))
                     .map(|handle| OpenDirectory { path: directory_path.to_vec(), handle });

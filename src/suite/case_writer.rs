@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -12,13 +12,13 @@ use super::collection::Suite;
 use super::directory::Directory;
 use super::file_kind::extension;
 use super::find::Finder;
-use super::layout::{Layout, with_builtin_layouts};
+use super::inventory::Inventory;
+use super::layout::{Layout, Layouts};
 use super::magic_number::read_prefix;
 use super::natural_order::last_number;
-use super::paths::{directory_name, name_to_path};
+use super::paths::{directory_name, name_to_path, parent_directory};
 use super::template::Template;
 use super::write::{NewFile, cannot_write, temp_file_beside};
-use crate::workers::Workers;
 
 /// A stem that owns its two parts. See [`super::template::Stem`].
 type OwnedStem = [Vec<u8>; 2];
@@ -42,6 +42,7 @@ struct NewCaseNaming {
 }
 
 /// A directory, and the template for the names of new files in it.
+#[derive(PartialEq)]
 struct PathTemplate {
     directory: Vec<u8>,
     template: Template,
@@ -50,15 +51,20 @@ struct PathTemplate {
 impl CaseWriter {
     /// Creates the directory if it is missing, and looks at the cases in it. Fails now if the
     /// directory cannot be written.
-    pub fn new(path: &Path, custom_layouts: &[Layout]) -> Result<CaseWriter> {
+    pub fn new(
+        path: &Path,
+        custom_layouts: &[Layout],
+        inventory: &Inventory,
+    ) -> Result<CaseWriter> {
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
         // The temporary file only tests the directory, and is deleted at once.
         temp_file_beside(&path.join("case")).with_context(|| cannot_write(path))?;
 
-        let layouts = with_builtin_layouts(custom_layouts);
-        let mut finder = Finder::new(&layouts);
-        finder.add_shallow(path);
-        let existing = Suite::from_finder(finder, &Workers::new(Some(NonZeroUsize::MIN)));
+        let layouts = Layouts::with_custom(custom_layouts);
+        let mut finder = Finder::new(inventory, layouts.clone());
+        finder.add_root(path);
+        finder.list_layout_subdirectories(path);
+        let existing = Suite::from_finder(finder);
 
         let naming = NewCaseNaming::from_existing_pairs(&existing.directories)
             .unwrap_or_else(|| NewCaseNaming::from_layout(path, &layouts[0]));
@@ -93,6 +99,20 @@ impl CaseWriter {
         } else {
             self.reserve_numbered_stem()
         };
+        self.write_case(&stem, input, output)
+    }
+
+    /// Writes a case that is named after `source`, such as `main-1.in`, and returns its name.
+    pub fn add_case_for(&mut self, source: &Path, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+        let label = source.file_stem().unwrap_or_default().to_string_lossy();
+        let layouts = Layouts::default();
+        let usual = NewCaseNaming::from_layout(parent_directory(source), &layouts[0]);
+        // In most other layouts, the name cannot start with that of the source.
+        if self.naming.input != usual.input {
+            self.naming = usual;
+            self.used_stems = used_stems(&self.existing.directories, &layouts, layouts[0].input);
+        }
+        let stem = self.reserve_stem(|number| format!("{label}-{number}"));
         self.write_case(&stem, input, output)
     }
 
@@ -182,23 +202,18 @@ impl CaseWriter {
 
 impl NewCaseNaming {
     /// Copies the naming pattern that has the most pairs. Returns `None` if there are no pairs.
-    fn from_existing_pairs(directories: &[Directory]) -> Option<NewCaseNaming> {
-        let pattern = directories
-            .iter()
-            .flat_map(|directory| &directory.naming_patterns)
-            .max_by_key(|pattern| pattern.pair_count)?;
-        let last_input = pattern.last_input.resolve(directories);
-        let output_directory = &directories[pattern.output_directory];
+    fn from_existing_pairs(directories: &[Arc<Directory>]) -> Option<NewCaseNaming> {
+        let patterns = directories.iter().flat_map(|directory| {
+            directory.naming_patterns.iter().map(move |pattern| (directory, pattern))
+        });
+        let (directory, pattern) = patterns.max_by_key(|(_, pattern)| pattern.pair_count)?;
         Some(NewCaseNaming {
-            input: PathTemplate {
-                directory: last_input.directory.path.clone(),
-                template: pattern.input,
-            },
+            input: PathTemplate { directory: directory.path.clone(), template: pattern.input },
             output: PathTemplate {
-                directory: output_directory.path.clone(),
+                directory: pattern.output_path.clone(),
                 template: pattern.output,
             },
-            last_input_name: last_input.file_name().to_vec(),
+            last_input_name: directory.name(pattern.last_input).to_vec(),
         })
     }
 
@@ -234,7 +249,7 @@ impl PathTemplate {
 /// Returns the stem of every file that a new input named by `input_template` could collide with or
 /// be paired with.
 fn used_stems(
-    directories: &[Directory],
+    directories: &[Arc<Directory>],
     layouts: &[Layout],
     input_template: Template,
 ) -> HashSet<Vec<u8>> {
@@ -246,9 +261,9 @@ fn used_stems(
 
     let mut stems = HashSet::new();
     for directory in directories {
-        for entry in &directory.entries {
+        for name in directory.names() {
             for template in &templates {
-                if let Some(stem) = template.stem_of(directory.name(entry)) {
+                if let Some(stem) = template.stem_of(name) {
                     stems.insert(stem.concat().to_ascii_lowercase());
                 }
             }

@@ -1,42 +1,41 @@
 //! Defines [`Suite`], the sorted collection of cases that a command works on.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::case::{Case, CaseFile, StoredCase};
 use super::case_reader::CaseReader;
-use super::directory::{Directory, EntryRole, NamingPattern};
-use super::directory_index::DirectoryIndex;
+use super::directory::{Directory, FileRole};
 use super::find::Finder;
-use super::layout::{Layout, to_static_layouts};
-use super::left_out::LeftOutFile;
-use super::name_words::CaseSide;
+use super::find_in_problems::is_scratch_file;
+use super::inventory::Inventory;
+use super::layout::Layouts;
+use super::left_out::{self, LeftOutFile};
 use super::natural_order::NaturalOrder;
-use super::near_miss::{LoneFile, NearMiss, find_near_misses};
+use super::near_miss::add_rename_advice;
 use super::pair::{PairedCases, pair_files};
-use super::paths::name_to_path;
+use super::select::Selection;
 use super::unused_outputs::conflict_warning;
 use crate::text::escape;
-use crate::workers::{ReadAhead, Workers};
+use crate::workers::ReadAhead;
 
 /// The cases under some paths, in natural order of name.
 ///
 /// A million cases must fit in memory, so each is stored as indices into the lists of files.
 /// Other modules see them as [`Case`] and [`CaseFile`].
+#[derive(Clone, Default)]
 pub struct Suite {
-    layouts: Cow<'static, [Layout]>,
-    pub(super) directories: Vec<Directory>,
-    directory_index: DirectoryIndex,
+    pub(super) directories: Vec<Arc<Directory>>,
     /// The cases that the user asked for.
     selected: Vec<StoredCase>,
     /// The other cases in the same directories.
     unselected: Vec<StoredCase>,
     /// The number of cases that the filters and the shard have dropped.
-    pub(super) deselected_count: usize,
+    pub deselected_count: usize,
     /// The number of cases that the filters alone have dropped.
     pub excluded_count: usize,
     /// Messages about things that the search skipped, such as loops of symbolic links.
@@ -47,113 +46,120 @@ pub struct Suite {
 
 impl Suite {
     /// Pairs the files that `finder` has collected, and sorts the resulting cases.
-    pub(super) fn from_finder(mut finder: Finder, workers: &Workers) -> Suite {
-        finder.list_possible_partners();
-        finder.sort_large_directories(workers);
+    pub(super) fn from_finder(finder: Finder) -> Suite {
         let Finder { layouts, mut directories, ready_cases, mut warnings, .. } = finder;
-
-        let directory_index = DirectoryIndex::new(&directories);
         let PairedCases { mut selected, unselected, unused_outputs } =
-            pair_files(&mut directories, &directory_index, layouts, workers);
+            pair_files(&mut directories, &layouts, &finder.inventory.workers);
         selected.extend(ready_cases);
         for file in finder.listed_inputs {
             if file.resolve(&directories).is_unassigned() {
-                file.set_role(&mut directories, EntryRole::InCase(0));
+                file.state(&mut directories).role = FileRole::InCase(0);
                 selected.push(StoredCase::InputOnly(file));
             }
         }
         sort_by_name(&mut selected, &directories);
         selected.extend(finder.seeded_cases);
 
-        if let Some(warning) = conflict_warning(&directories, &unused_outputs) {
-            warnings.push(warning);
-        }
-        let mut suite = Suite {
-            layouts: to_static_layouts(layouts),
-            directories,
-            directory_index,
-            selected,
-            unselected,
-            deselected_count: 0,
-            excluded_count: 0,
-            warnings,
-            left_out: Vec::new(),
-        };
-        suite.add_rename_advice();
+        warnings.extend(conflict_warning(&directories, &unused_outputs));
+        add_rename_advice(&mut directories, selected.iter().chain(&unselected));
+        let directories = directories.into_iter().map(Arc::new).collect();
+        let mut suite = Suite { directories, selected, unselected, warnings, ..Suite::default() };
+        suite.left_out =
+            finder.cph_directories.iter().map(|path| LeftOutFile::unopened(path)).collect();
+        suite.left_out.extend(left_out::possible_case_files(suite.unassigned_files().collect()));
         suite
     }
 
-    /// Gives advice to both files of each pair whose names almost match.
-    fn add_rename_advice(&mut self) {
-        let incomplete: Vec<LoneFile> = (self.selected.iter().chain(&self.unselected))
-            .filter_map(|case| match *case {
-                StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Input) }),
-                StoredCase::OutputOnly(file) => {
-                    Some(LoneFile { file, side: Some(CaseSide::Output) })
-                }
-                StoredCase::Pair { .. } | StoredCase::AnsweredByReference(_) => None,
-            })
-            .collect();
-
-        for near_miss in find_near_misses(&self.directories, &incomplete) {
-            let NearMiss { input, output } = near_miss;
-            let (renamed, kept, new_name) = match self.better_input_name(near_miss) {
-                Some(name) => (input, output, name),
-                None => {
-                    let case = Case::InputOnly(input.resolve(&self.directories));
-                    (output, input, self.output_name(case))
-                }
-            };
-            let new_name = escape::name(&new_name);
-            let [old_name, partner] =
-                [renamed, kept].map(|file| file.resolve(&self.directories).display_name());
-            for (file, advice) in [
-                (
-                    renamed,
-                    format!("rename this file to {new_name}, so that it pairs with {partner}"),
-                ),
-                (kept, format!("rename {old_name} to {new_name}, so that it pairs with this file")),
-            ] {
-                let name = file.resolve(&self.directories).file_name().to_vec();
-                self.directories[file.directory as usize].rename_advice.insert(name, advice);
-            }
-        }
-    }
-
-    /// Returns a new name for the input of a near miss, if it is the input that is named wrongly:
-    /// it matches no layout, or only the output is named like the pairs around it.
-    fn better_input_name(&self, near_miss: NearMiss) -> Option<Vec<u8>> {
-        let input = near_miss.input.resolve(&self.directories);
-        let output = near_miss.output.resolve(&self.directories);
-        let is_usual = |file| {
-            let patterns = &input.directory.naming_patterns;
-            patterns.iter().any(|pattern| pattern.input == self.layout_of(file).input)
-        };
-        let is_input_wrong = input.is_unassigned()
-            || (!output.is_unassigned() && is_usual(output) && !is_usual(input));
-        if !is_input_wrong {
-            return None;
-        }
-        let layout = self.layout_of(output);
-        let name = (layout.outputs.iter())
-            .find_map(|template| layout.input.partner_name(template, output.file_name()))?;
-        Some([&input.directory.path[..], &name].concat())
-    }
-
-    /// Returns a suite with no cases.
-    pub fn empty(workers: &Workers) -> Suite {
-        Suite::from_finder(Finder::default(), workers)
-    }
-
     /// Returns a suite of one case that is not stored anywhere.
-    pub fn of_pasted_case(input: &[u8], output: Option<&[u8]>, workers: &Workers) -> Suite {
-        let mut finder = Finder::default();
+    pub fn of_pasted_case(input: &[u8], output: Option<&[u8]>, inventory: &Inventory) -> Suite {
+        let mut finder = Finder::new(inventory, Layouts::default());
         finder.add_pasted_case(input, output);
-        Suite::from_finder(finder, workers)
+        Suite::from_finder(finder)
+    }
+
+    /// The number of selected cases.
+    pub fn len(&self) -> usize {
+        self.selected.len()
+    }
+
+    /// Panics unless `index` is less than [`Suite::len`].
+    pub fn case(&self, index: usize) -> Case<'_> {
+        self.selected[index].resolve(&self.directories)
+    }
+
+    /// The selected cases, in order.
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.selected.iter().map(|case| case.resolve(&self.directories))
+    }
+
+    /// The selected cases, followed by the other cases in the same directories.
+    pub fn selected_and_unselected_cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.selected.iter().chain(&self.unselected).map(|case| case.resolve(&self.directories))
+    }
+
+    /// The first stored inputs of the directories that the cases are in, whichever are selected.
+    pub fn first_inputs(&self, count: usize) -> Vec<CaseFile<'_>> {
+        let first_of = |cases: &[StoredCase]| -> Vec<CaseFile> {
+            let inputs = cases.iter().filter_map(|case| case.resolve(&self.directories).input());
+            let is_stored = |file: &CaseFile| {
+                file.generator_call().is_none()
+                    && (file.is_requested() || !is_scratch_file(file.file_name()))
+            };
+            inputs.filter(is_stored).take(count).collect()
+        };
+        let mut inputs = [first_of(&self.selected), first_of(&self.unselected)].concat();
+        inputs.sort_by(|&left, &right| path_components(left).cmp(path_components(right)));
+        inputs.truncate(count);
+        inputs
+    }
+
+    /// The files under the user's paths that belong to no case.
+    pub fn unassigned_files(&self) -> impl Iterator<Item = CaseFile<'_>> {
+        let files = self.directories.iter().flat_map(|directory| {
+            (0..directory.states.len()).map(|index| CaseFile { directory, index })
+        });
+        files.filter(|file| file.is_unassigned() && file.is_requested())
+    }
+
+    /// Adds the cases of `other` after these.
+    pub fn append(&mut self, other: &Suite) {
+        let shift = |case: &StoredCase| case.shifted(self.directories.len());
+        self.selected.extend(other.selected.iter().map(shift));
+        self.unselected.extend(other.unselected.iter().map(shift));
+        self.directories.extend_from_slice(&other.directories);
+        self.warnings.extend_from_slice(&other.warnings);
+        self.left_out.extend_from_slice(&other.left_out);
+    }
+
+    /// Moves each case and each left-out file whose name has a key into the suite of that key. A
+    /// case that the user has named stays.
+    pub fn split_off<K: Eq + Hash>(
+        &mut self,
+        key_of: impl Fn(&[u8]) -> Option<K>,
+    ) -> HashMap<K, Suite> {
+        let mut parts: HashMap<K, Suite> = HashMap::new();
+        let directories = &self.directories;
+        let empty = || Suite { directories: directories.clone(), ..Suite::default() };
+        for (cases, are_selected) in [(&mut self.selected, true), (&mut self.unselected, false)] {
+            cases.retain(|&case| {
+                let is_named =
+                    case.resolve(directories).files().any(CaseFile::is_requested_by_name);
+                let key = key_of(&case.resolve(directories).file().name()).filter(|_| !is_named);
+                let Some(key) = key else { return true };
+                let part = parts.entry(key).or_insert_with(empty);
+                if are_selected { &mut part.selected } else { &mut part.unselected }.push(case);
+                false
+            });
+        }
+        for file in std::mem::take(&mut self.left_out) {
+            let part = key_of(&file.name).map(|key| parts.entry(key).or_insert_with(empty));
+            part.map_or(&mut self.left_out, |part| &mut part.left_out).push(file);
+        }
+        parts
     }
 
     /// Lets the reference supply the expected output of every input that has none.
-    pub(super) fn make_outputs_optional(&mut self) {
+    pub fn make_outputs_optional(&mut self) {
         for case in &mut self.selected {
             if let StoredCase::InputOnly(file) = *case
                 && !file.resolve(&self.directories).may_hide_cases()
@@ -161,31 +167,6 @@ impl Suite {
                 *case = StoredCase::AnsweredByReference(file);
             }
         }
-    }
-
-    /// Returns the number of selected cases.
-    pub fn len(&self) -> usize {
-        self.selected.len()
-    }
-
-    /// Returns the number of cases under the user's paths that the filters and the shard dropped.
-    pub fn deselected_count(&self) -> usize {
-        self.deselected_count
-    }
-
-    /// Returns one of the selected cases. Panics unless `index` is less than [`Suite::len`].
-    pub fn case(&self, index: usize) -> Case<'_> {
-        self.selected[index].resolve(&self.directories)
-    }
-
-    /// Returns the selected cases in order.
-    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.selected.iter().map(|case| case.resolve(&self.directories))
-    }
-
-    /// Returns the selected cases, followed by the other cases in the same directories.
-    pub fn selected_and_unselected_cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.selected.iter().chain(&self.unselected).map(|case| case.resolve(&self.directories))
     }
 
     /// Moves the cases with these names to the front, and otherwise keeps the order.
@@ -197,19 +178,36 @@ impl Suite {
         }
     }
 
-    /// Deselects each case for whose [`Case::file`] the function `keep` returns false.
-    pub(super) fn retain(&mut self, keep: impl Fn(CaseFile) -> bool) {
-        let rejected =
-            self.selected.extract_if(.., |case| !keep(case.resolve(&self.directories).file()));
+    /// Deselects each case that `keep` rejects.
+    pub fn retain(&mut self, keep: impl Fn(Case) -> bool) {
+        let rejected = self.selected.extract_if(.., |case| !keep(case.resolve(&self.directories)));
         self.unselected.extend(rejected);
     }
 
-    /// Returns the directories on disk that were searched.
-    pub fn searched_directories(&self) -> impl Iterator<Item = PathBuf> {
-        self.directories
-            .iter()
-            .filter(|directory| directory.archive.is_none())
-            .map(|directory| name_to_path(&directory.path).into_owned())
+    /// Applies the filters and the shard. Fails if the filters leave no case, but a shard may be
+    /// empty.
+    pub fn select(&mut self, selection: &Selection) -> Result<()> {
+        if selection.selects_everything() {
+            return Ok(());
+        }
+        let found_count = self.len();
+        // A left-out file or an unreadable directory may contain cases whose names would pass the
+        // filters, so it is dropped only if it is excluded.
+        self.retain(|case| case.file().may_hide_cases() || selection.includes(&case.file().name()));
+        ensure!(self.len() > 0, "no case has {} in its name", alternatives(&selection.included));
+
+        self.left_out.retain(|file| !selection.excludes(&file.name));
+        self.retain(|case| !selection.excludes(&case.file().name()));
+        ensure!(
+            self.len() > 0,
+            "no cases remain after excluding those with {} in their name",
+            alternatives(&selection.excluded)
+        );
+
+        self.excluded_count = found_count - self.len();
+        self.retain(|case| selection.is_in_shard(&case.file().name()));
+        self.deselected_count = found_count - self.len();
+        Ok(())
     }
 
     /// Fails if any selected case cannot be changed because it is not a separate file on disk.
@@ -222,67 +220,6 @@ impl Suite {
             );
         }
         Ok(())
-    }
-
-    /// Returns the name of the expected output of `case`.
-    ///
-    /// If the case has none, this is the name that a new output should get. It follows the other
-    /// pairs in the directory if there are any, and otherwise the input's layout.
-    pub fn output_name(&self, case: Case) -> Vec<u8> {
-        let input = match case {
-            Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
-            Case::InputOnly(input) | Case::AnsweredByReference(input) => input,
-        };
-
-        let directory;
-        let file_name;
-        if let Some(pattern) = self.most_common_pattern(input) {
-            directory = &self.directories[pattern.output_directory];
-            file_name = pattern.output.partner_name(&pattern.input, input.file_name());
-        } else {
-            let layout = self.layout_of(input);
-            directory = self.default_output_directory(input.directory, layout);
-            file_name = layout.default_output.partner_name(&layout.input, input.file_name());
-        }
-        [&directory.path[..], &file_name.unwrap_or_default()].concat()
-    }
-
-    /// Returns the naming pattern that matches `input` and has the most pairs in its directory.
-    fn most_common_pattern<'a>(&self, input: CaseFile<'a>) -> Option<&'a NamingPattern> {
-        // A pattern that matches every name says nothing about an input such as `x.in`, which has
-        // a more specific layout.
-        let allows_any_name = self.layout_of(input).input.matches_any_name();
-        let patterns = input.directory.naming_patterns.iter();
-        patterns
-            .filter(|pattern| pattern.input.match_name(input.file_name()).is_some())
-            .filter(|pattern| allows_any_name || !pattern.input.matches_any_name())
-            // `max_by_key` returns the last of equal items, and the first should win.
-            .rev()
-            .max_by_key(|pattern| pattern.pair_count)
-    }
-
-    /// Returns a separate directory for outputs, such as `out/` beside `in/`, if one exists.
-    /// Otherwise returns `input_directory`.
-    fn default_output_directory<'a>(
-        &'a self,
-        input_directory: &'a Directory,
-        layout: &Layout,
-    ) -> &'a Directory {
-        self.directory_index
-            .output_directories(input_directory, layout)
-            .into_iter()
-            .map(|index| &self.directories[index])
-            .find(|directory| directory.path != input_directory.path)
-            .unwrap_or(input_directory)
-    }
-
-    /// Returns the layout that `file` was matched by, or the first layout if there was none.
-    pub(super) fn layout_of(&self, file: CaseFile) -> &Layout {
-        let index = match file.entry.role {
-            EntryRole::InCase(index) => usize::from(index),
-            EntryRole::Unassigned | EntryRole::MayHideCases | EntryRole::Scratch => 0,
-        };
-        self.layouts.get(index).unwrap_or(&self.layouts[0])
     }
 }
 
@@ -315,4 +252,10 @@ fn sort_by_name(cases: &mut [StoredCase], directories: &[Directory]) {
 fn path_components(file: CaseFile<'_>) -> impl Iterator<Item = NaturalOrder<'_>> {
     let directories = file.directory.path.split_inclusive(|&byte| byte == b'/');
     directories.chain([file.file_name()]).map(NaturalOrder)
+}
+
+fn alternatives(texts: &[Vec<u8>]) -> String {
+    let quoted: Vec<String> =
+        texts.iter().map(|text| format!("`{}`", escape::name(text))).collect();
+    quoted.join(" or ")
 }

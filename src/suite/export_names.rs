@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::case::Case;
-use super::collection::Suite;
 use super::file_kind::{FileKind, file_kind};
 use super::find_in_archives::BUILTIN_PREFIX;
 use super::paths::{directory_name, parent_directory, percent_encode_invalid};
@@ -45,14 +44,14 @@ fn common_directory(mut left: Vec<u8>, right: Vec<u8>) -> Vec<u8> {
     left
 }
 
-impl Suite {
-    /// Returns the path of `case` in an export, without an extension.
+impl Case<'_> {
+    /// Returns the path of the case in an export, without an extension.
     ///
     /// It consists of the case's directories below `root` and the stem of its file name.
-    pub fn export_stem(&self, case: Case, root: &[u8]) -> String {
-        let file = case.file();
+    pub fn export_stem(self, root: &[u8]) -> String {
+        let file = self.file();
         // A directory such as `in/` only separates inputs from outputs. It is not a group of cases.
-        let has_separate_output_directory = case
+        let has_separate_output_directory = self
             .output()
             .is_some_and(|output| !output.directory.path.starts_with(&file.directory.path));
         let group_path = if has_separate_output_directory {
@@ -65,7 +64,7 @@ impl Suite {
         let mut components: Vec<String> =
             groups.map(portable_name).filter(|group| !group.is_empty()).collect();
 
-        let stem = portable_name(&input_stem(file.file_name(), &self.layout_of(file).input));
+        let stem = portable_name(&input_stem(file.file_name(), &file.layout().input));
         components.push(if stem.is_empty() { "1".into() } else { stem });
         components.join("/")
     }

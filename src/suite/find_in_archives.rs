@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -12,10 +12,11 @@ use serde::Deserialize;
 
 use super::archive::Archive;
 use super::case::StoredCase;
-use super::directory::{Directory, EntryRole, FileId, Requested};
+use super::directory::{Directory, FileId, FileRole, FileState, Requested};
 use super::file_kind::{CPH_DIRECTORY, FileKind, path_kind};
 use super::find::Finder;
-use super::limited_read::{SizeLimit, open_regular, read_limited};
+use super::limited_read::{MAX_FILE_SIZE, open_regular, read_limited};
+use super::listing::Entries;
 use super::magic_number::{MAGIC_LENGTH, has_executable_magic};
 use super::paths::{directory_name, name_to_path, normalized_name};
 use super::zip::{ArchiveMember, Inflater, Zip};
@@ -25,20 +26,8 @@ use crate::text::{Encoding, decode, escape};
 /// The prefix of the names of the built-in cases, which are embedded in the executable.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
-/// An input or an expected output of a built-in case.
-pub struct BuiltinFile {
-    /// The file's path among the built-in cases, without [`BUILTIN_PREFIX`].
-    pub name: &'static str,
-    pub contents: &'static [u8],
-}
-
-/// A function that returns every file of the built-in cases.
-pub type BuiltinFiles = fn() -> Vec<BuiltinFile>;
-
 /// The path that stands for standard input, which is also the name of its case.
 const STDIN_NAME: &str = "-";
-
-const CPH_SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
 /// A JSON error can quote the file, so it is cut to this length.
 const MAX_JSON_ERROR_LENGTH: usize = 200;
@@ -69,16 +58,11 @@ impl Finder<'_> {
     /// | `path` | Cases |
     /// |---|---|
     /// | `builtin:` or `builtin:NAME` | All or some of the built-in cases |
-    /// | `-` | One input from standard input, of at most `stdin_limit` |
+    /// | `-` | One input from standard input |
     /// | `a.prob` or `a.prob#2` | All tests of a CPH file, or one of them |
     /// | `.cph` | The tests of every CPH file in that directory |
     /// | `a.zip` or `a.zip/NAME` | All or some of the cases in a zip archive |
-    pub fn try_add_archive(
-        &mut self,
-        path: &Path,
-        stdin_limit: SizeLimit,
-        builtin_files: BuiltinFiles,
-    ) -> Result<bool> {
+    pub fn try_add_archive(&mut self, path: &Path) -> Result<bool> {
         let name = normalized_name(path);
         let (cph_path, test_number) = match name.rsplit_once_str("#") {
             Some((file, number)) if !path.exists() => (name_to_path(file), Some(number)),
@@ -86,7 +70,7 @@ impl Finder<'_> {
         };
 
         if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
-            self.add_builtin_cases(builtin_files);
+            self.add_builtin_cases();
             let exists = self.request_members(&name);
             ensure!(
                 exists,
@@ -94,7 +78,7 @@ impl Finder<'_> {
                 escape::path(path)
             );
         } else if path == Path::new(STDIN_NAME) {
-            self.add_stdin(stdin_limit)?;
+            self.add_stdin()?;
         } else if is_file_of_kind(&cph_path, FileKind::Cph) {
             self.add_cph_file(&cph_path, test_number).with_context(|| cannot_open(&cph_path))?;
         } else if path.file_name() == Some(CPH_DIRECTORY.as_ref()) && path.is_dir() {
@@ -111,30 +95,32 @@ impl Finder<'_> {
         Ok(true)
     }
 
-    fn add_builtin_cases(&mut self, builtin_files: BuiltinFiles) {
+    fn add_builtin_cases(&mut self) {
         if !self.added_archives.insert(BUILTIN_PREFIX.into()) {
             return;
         }
         let mut members = Vec::new();
         let mut contents = Vec::new();
-        for file in builtin_files() {
+        for file in (self.inventory.builtin_files)() {
             members.push(ArchiveMember { name: file.name.into(), unreadable: None });
             contents.push(Cow::Borrowed(file.contents));
         }
         self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(contents), &members);
     }
 
-    fn add_stdin(&mut self, limit: SizeLimit) -> Result<()> {
+    fn add_stdin(&mut self) -> Result<()> {
         if !self.added_archives.insert(STDIN_NAME.into()) {
             return Ok(());
         }
-        let archive = os::exit_on_interrupt(|| Archive::from_stream(io::stdin(), limit.bytes))
-            .context("cannot read standard input, or cannot store it in a temporary file")?;
-        limit
+        let archive =
+            os::exit_on_interrupt(|| Archive::from_stream(io::stdin(), MAX_FILE_SIZE.bytes))
+                .context("cannot read standard input, or cannot store it in a temporary file")?;
+        MAX_FILE_SIZE
             .check(archive.declared_size(0))
             .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
-        let ids = self.add_unpaired_members(Vec::new(), archive, &[STDIN_NAME.into()]);
-        self.ready_cases.push(StoredCase::AnsweredByReference(ids[0]));
+        let directory = self.add_unpaired_directory(Path::new(STDIN_NAME), Some(archive));
+        let input = self.add_member(directory, STDIN_NAME.as_bytes(), 0);
+        self.ready_cases.push(StoredCase::AnsweredByReference(input));
         Ok(())
     }
 
@@ -144,7 +130,7 @@ impl Finder<'_> {
         if let Some(output) = output {
             files.push(InMemoryFile { name: "expected output".into(), contents: output.into() });
         }
-        let case = match self.add_in_memory_files(Vec::new(), files)[..] {
+        let case = match self.add_in_memory_files(Path::new(STDIN_NAME), files)[..] {
             [input, output] => StoredCase::Pair { input, output },
             ref ids => StoredCase::AnsweredByReference(ids[0]),
         };
@@ -152,14 +138,9 @@ impl Finder<'_> {
     }
 
     fn add_cph_directory(&mut self, path: &Path) -> Result<()> {
-        let files: Vec<PathBuf> = path
-            .read_dir()
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .with_context(|| cannot_open(path))?;
-        for file in files {
-            if is_file_of_kind(&file, FileKind::Cph) {
-                self.add_cph_file(&file, None).with_context(|| cannot_open(&file))?;
-            }
+        let listing = self.inventory.list(path).with_context(|| cannot_open(path))?;
+        for file in listing.cph_files() {
+            self.add_cph_file(&file, None).with_context(|| cannot_open(&file))?;
         }
         Ok(())
     }
@@ -191,7 +172,7 @@ impl Finder<'_> {
         }
         ensure!(found_test || test_number.is_none(), "it has no test with that number");
 
-        let ids = self.add_in_memory_files(directory_path, files);
+        let ids = self.add_in_memory_files(path, files);
         let (id_pairs, _) = ids.as_chunks();
         for (&[output, input], has_output) in id_pairs.iter().zip(has_outputs) {
             self.ready_cases.push(if has_output {
@@ -203,34 +184,32 @@ impl Finder<'_> {
         Ok(())
     }
 
-    /// Adds a directory of files that the caller makes cases from, and returns their ids in order.
-    fn add_in_memory_files(
-        &mut self,
-        directory_path: Vec<u8>,
-        files: Vec<InMemoryFile>,
-    ) -> Vec<FileId> {
+    /// Adds files that appear to be beside `neighbour`, and returns their ids in order.
+    fn add_in_memory_files(&mut self, neighbour: &Path, files: Vec<InMemoryFile>) -> Vec<FileId> {
         let (names, contents): (Vec<_>, Vec<_>) =
             files.into_iter().map(|file| (file.name, Cow::Owned(file.contents))).unzip();
-        self.add_unpaired_members(directory_path, Archive::InMemory(contents), &names)
+        let directory = self.add_unpaired_directory(neighbour, Some(Archive::InMemory(contents)));
+        (0..).zip(names).map(|(index, name)| self.add_member(directory, &name, index)).collect()
     }
 
-    /// Does the same for the members of `archive`, which have these names.
-    fn add_unpaired_members(
-        &mut self,
-        directory_path: Vec<u8>,
-        archive: Archive,
-        names: &[Vec<u8>],
-    ) -> Vec<FileId> {
-        let mut directory = Directory::without_pairing(directory_path, archive);
-        let mut ids = Vec::with_capacity(names.len());
-        for (index, name) in names.iter().enumerate() {
-            let entry = directory.push(name, None, Requested::ViaDirectory);
-            entry.archive_index = index as u32;
-            entry.role = EntryRole::InCase(0);
-            ids.push(FileId::new(self.directories.len(), index));
-        }
-        self.directories.push(directory);
-        ids
+    /// Adds a directory for files that appear to be beside `neighbour`, and that the caller makes
+    /// cases from.
+    pub fn add_unpaired_directory(&mut self, neighbour: &Path, archive: Option<Archive>) -> usize {
+        let mut entries = Entries::default();
+        entries.archive = archive.map(Arc::new);
+        self.directories.push(Directory {
+            path: directory_name(neighbour.parent().unwrap_or(neighbour)),
+            entries: Arc::new(entries),
+            ..Directory::default()
+        });
+        self.directories.len() - 1
+    }
+
+    pub fn add_member(&mut self, directory: usize, name: &[u8], archive_index: u32) -> FileId {
+        let file = FileId::new(directory, self.directories[directory].states.len());
+        let state = FileState { requested: Requested::ViaDirectory, role: FileRole::InCase(0) };
+        self.directories[directory].push(name, None, state).archive_index = archive_index;
+        file
     }
 
     fn add_zip(&mut self, path: &Path) -> Result<()> {
@@ -274,9 +253,9 @@ impl Finder<'_> {
             previous_directory = Some((inner_path, index));
 
             let directory = &mut self.directories[index];
-            directory.archive.get_or_insert_with(|| Arc::clone(&archive));
-            directory.push(file_name, member.unreadable, Requested::No).archive_index =
-                archive_index;
+            Arc::make_mut(&mut directory.entries).archive.get_or_insert_with(|| archive.clone());
+            let state = FileState { requested: Requested::No, role: FileRole::Unassigned };
+            directory.push(file_name, member.unreadable, state).archive_index = archive_index;
         }
     }
 
@@ -285,7 +264,7 @@ impl Finder<'_> {
     fn request_members(&mut self, name: &[u8]) -> bool {
         let mut found = false;
         for directory in &mut self.directories {
-            if directory.archive.is_none() {
+            if directory.entries.archive.is_none() {
                 continue;
             }
             let is_below_name = directory
@@ -294,14 +273,14 @@ impl Finder<'_> {
                 .is_some_and(|rest| rest.starts_with(b"/") || name == BUILTIN_PREFIX.as_bytes());
 
             if is_below_name {
-                for entry in &mut directory.entries {
-                    entry.requested = Requested::ViaDirectory;
+                for state in &mut directory.states {
+                    state.requested = Requested::ViaDirectory;
                     found = true;
                 }
             } else if let Some(file_name) = name.strip_prefix(&directory.path[..]) {
-                for position in 0..directory.entries.len() {
-                    if directory.name(&directory.entries[position]) == file_name {
-                        directory.entries[position].requested = Requested::ByName;
+                for position in 0..directory.states.len() {
+                    if directory.name(position) == file_name {
+                        directory.states[position].requested = Requested::ByName;
                         found = true;
                     }
                 }
@@ -312,7 +291,7 @@ impl Finder<'_> {
 }
 
 fn read_cph_tests(path: &Path) -> Result<Vec<CphTest>> {
-    let bytes = read_limited(open_regular(path), CPH_SIZE_LIMIT)
+    let bytes = read_limited(open_regular(path), MAX_FILE_SIZE)
         .map_err(|diagnostic| anyhow!(diagnostic.message))?;
     let (text, encoding) = decode(&bytes);
     let cph: Cph = serde_json::from_str(&text).map_err(|error| {

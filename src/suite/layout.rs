@@ -3,10 +3,10 @@
 //! [`BUILTIN_LAYOUT_TABLE`] lists the conventions that are recognised automatically. The user can
 //! add more with `--layout`.
 
-use std::borrow::Cow;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::paths::{canonical_path, name_to_path};
 use super::template::Template;
@@ -14,8 +14,6 @@ use super::template::Template;
 /// A convention for naming an input and its expected output, such as `{}.in` with `{}.out`.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// The value of `--layout` that defined this layout. It is empty for a built-in layout.
-    pub flag_value: &'static str,
     /// The name of an input.
     pub input: Template,
     /// The possible names of its expected output, in order of preference.
@@ -84,7 +82,7 @@ const BUILTIN_LAYOUT_TABLE: &[LayoutRow] = {
     ]
 };
 
-static BUILTIN_LAYOUTS: LazyLock<Vec<Layout>> =
+static BUILTIN_LAYOUTS: LazyLock<Arc<[Layout]>> =
     LazyLock::new(|| BUILTIN_LAYOUT_TABLE.iter().filter_map(Layout::from_row).collect());
 
 impl Layout {
@@ -92,7 +90,6 @@ impl Layout {
         let &(input, outputs, directory_pairs, unpaired_policy) = row;
         let outputs: Vec<Template> = outputs.iter().copied().filter_map(Template::new).collect();
         Some(Layout {
-            flag_value: "",
             input: Template::new(input)?,
             default_output: *outputs.last()?,
             outputs,
@@ -143,7 +140,6 @@ impl FromStr for Layout {
             vec![directories]
         };
         Ok(Layout {
-            flag_value: text,
             input: input.template,
             outputs: with_builtin_outputs(input.template, output.template),
             default_output: output.template,
@@ -191,18 +187,30 @@ fn with_builtin_outputs(input: Template, output: Template) -> Vec<Template> {
     outputs
 }
 
-/// Returns the user's layouts, followed by the built-in ones.
-pub fn with_builtin_layouts(custom_layouts: &[Layout]) -> Vec<Layout> {
-    custom_layouts.iter().chain(BUILTIN_LAYOUTS.iter()).cloned().collect()
+/// The user's layouts, followed by the built-in ones. It is cheap to clone.
+#[derive(Clone)]
+pub struct Layouts(Arc<[Layout]>);
+
+impl Layouts {
+    pub fn with_custom(custom: &[Layout]) -> Layouts {
+        if custom.is_empty() {
+            return Layouts::default();
+        }
+        Layouts(custom.iter().chain(BUILTIN_LAYOUTS.iter()).cloned().collect())
+    }
 }
 
-/// Copies a result of [`with_builtin_layouts`]. A run may have thousands of suites, so the copy is
-/// shared if the user has no layouts.
-pub fn to_static_layouts(layouts: &[Layout]) -> Cow<'static, [Layout]> {
-    if layouts.len() == BUILTIN_LAYOUTS.len() {
-        Cow::Borrowed(&BUILTIN_LAYOUTS)
-    } else {
-        Cow::Owned(layouts.to_vec())
+impl Default for Layouts {
+    fn default() -> Layouts {
+        Layouts(BUILTIN_LAYOUTS.clone())
+    }
+}
+
+impl Deref for Layouts {
+    type Target = [Layout];
+
+    fn deref(&self) -> &[Layout] {
+        &self.0
     }
 }
 

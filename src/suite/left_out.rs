@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::case::CaseFile;
-use super::file_kind::{CPH_DIRECTORY, FileKind, extension, file_kind, is_by_product};
+use super::file_kind::{FileKind, extension, file_kind, is_by_product};
 use super::guess_layout::guess_layouts;
 use super::magic_number::is_compiled_program;
 use super::natural_order::NaturalOrder;
 use crate::text::words::{abbreviated_list, pluralize};
-use crate::text::{escape, shell};
+use crate::text::{escape, path_to_name, shell};
 
 /// If there are more files than this, none is opened to see whether it is a compiled program.
 const MAX_FILES_TO_OPEN: usize = 1000;
@@ -26,6 +27,8 @@ const MAX_EXTENSIONS_LISTED: usize = 5;
 /// A longer extension is cut to this length in a message.
 const MAX_EXTENSION_LENGTH: usize = 20;
 
+const GIVE_ITS_PATH: &str = "give its PATH on the command line";
+
 /// A file that is not judged, although it may be part of a case or contain cases.
 #[derive(Clone)]
 pub struct LeftOutFile {
@@ -35,6 +38,13 @@ pub struct LeftOutFile {
     pub advice: String,
 }
 
+impl LeftOutFile {
+    /// An archive or a CPH file, whose cases are judged only if the user names it.
+    pub(super) fn unopened(path: &Path) -> LeftOutFile {
+        LeftOutFile { name: path_to_name(path), advice: GIVE_ITS_PATH.into() }
+    }
+}
+
 /// Takes files that belong to no case, and returns those that the user may have meant as cases, in
 /// natural order.
 pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> {
@@ -42,7 +52,7 @@ pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> 
     files.retain(|file| {
         let name = file.file_name();
         let is_unrelated = matches!(file_kind(name), Some(FileKind::Source | FileKind::Unrelated));
-        if is_unrelated || file.entry.unreadable.is_some() {
+        if is_unrelated || file.entry().unreadable.is_some() {
             return false;
         }
         let is_program =
@@ -67,8 +77,8 @@ fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
 
     if kind == Some(FileKind::UnsupportedArchive) || is_nested_archive {
         "unpack it first".into()
-    } else if kind.is_some() || file.file_name() == CPH_DIRECTORY.as_bytes() {
-        "give its PATH on the command line".into()
+    } else if kind.is_some() {
+        GIVE_ITS_PATH.into()
     } else if let Some(advice) = file.rename_advice() {
         advice.into()
     } else if let Some(layout) = guessed_layout {
@@ -107,7 +117,7 @@ pub fn summary_lines(left_out: &[LeftOutFile]) -> Vec<String> {
 }
 
 /// Describes the files by their most common extensions, as in "4 files (3 .cpp, 1 .md)".
-pub(super) fn count_by_extension(files: &[CaseFile]) -> String {
+pub fn count_by_extension(files: &[CaseFile]) -> String {
     if files.is_empty() {
         return "no visible files".into();
     }

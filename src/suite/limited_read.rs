@@ -15,6 +15,12 @@ pub struct SizeLimit {
     pub help: &'static str,
 }
 
+/// No problem allows a larger case file than this.
+pub const MAX_FILE_SIZE: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
+
+/// The limit for a file of settings or metadata.
+pub const MAX_SETTINGS_SIZE: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
+
 impl SizeLimit {
     /// Fails with a diagnostic if a file of `size` bytes is over the limit.
     pub(super) fn check(self, size: u64) -> Result<(), Diagnostic> {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::case::Case;
 use super::collection::Suite;
-use super::layout::{Layout, matches_any_layout, with_builtin_layouts};
+use super::layout::{Layout, Layouts, matches_any_layout};
 use super::magic_number::is_compiled_program;
 use super::paths::{canonical_path, name_to_path};
 
 /// Where the cases of a command are on disk. All the paths that it takes must be canonical.
 pub struct CaseLocations {
-    layouts: Vec<Layout>,
+    layouts: Layouts,
     /// The names of the inputs, expected outputs and archives in each directory.
     names: HashMap<PathBuf, HashSet<Vec<u8>>>,
     /// The directories that directly hold an input or an expected output that the user asked for.
@@ -25,7 +25,7 @@ impl CaseLocations {
     /// Locates the cases of `suite`. Without a suite, case files are known only by their names.
     pub fn new(custom_layouts: &[Layout], suite: Option<&Suite>) -> CaseLocations {
         let mut locations = CaseLocations {
-            layouts: with_builtin_layouts(custom_layouts),
+            layouts: Layouts::with_custom(custom_layouts),
             names: HashMap::new(),
             requested_directories: HashSet::new(),
             enclosing_directories: HashSet::new(),

@@ -2,9 +2,10 @@
 //!
 //! [`CaseQuery::find`] turns the paths on the command line into a [`Suite`] in three steps:
 //!
-//! 1. `find`, `find_in_archives` and `find_in_problems` list the files under those paths.
+//! 1. `find`, `find_in_archives` and `find_in_problems` collect the files under those paths. They
+//!    learn what a directory holds from the [`Inventory`], as every other part of a command does.
 //! 2. `pair` matches each input with its expected output, using the naming rules in `layout`.
-//! 3. `query` applies the user's filters and reports the files that belong to no case.
+//! 3. `left_out` reports the files that belong to no case.
 //!
 //! [`CaseReader`] then reads the cases. [`CaseWriter`], [`export`] and [`mod@write`] write them.
 //!
@@ -25,11 +26,13 @@ mod find;
 mod find_in_archives;
 mod find_in_problems;
 mod guess_layout;
+mod inventory;
 mod layout;
 pub mod left_out;
 mod leftovers;
 mod limited_read;
 mod listed_case;
+mod listing;
 mod locations;
 mod magic_number;
 mod name_match;
@@ -46,7 +49,6 @@ mod snapshot;
 mod template;
 mod unreadable;
 mod unused_outputs;
-mod wildcard;
 pub mod write;
 mod zip;
 
@@ -58,19 +60,25 @@ pub use file_kind::{
     CPH_DIRECTORY, FileKind, is_c_header, is_hidden, is_non_case_file, is_unsupported_archive,
     is_zip, looks_like_source, path_kind,
 };
-pub use find_in_archives::{BUILTIN_PREFIX, BuiltinFile};
-pub use find_in_problems::SCRATCH_FILES;
-pub use layout::Layout;
-pub use limited_read::{SizeLimit, open_regular, read_limited};
+pub use find_in_archives::BUILTIN_PREFIX;
+pub use inventory::{BuiltinFile, Disk, Inventory, Visit};
+pub use layout::{Layout, Layouts, is_case_file_name};
+pub use limited_read::{MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited};
 pub use listed_case::ListedCase;
+pub use listing::Listing;
 pub use locations::CaseLocations;
 pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
 pub use output_owners::OutputOwners;
-pub use paths::{canonical_path, name_to_path, parent_directory};
+pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
 pub use protected_files::{ProtectedFiles, ReportSignature};
-pub use query::CaseQuery;
+pub use query::{ATTACHED_FILES_EXTENSION, CaseQuery};
 pub use select::{Selection, Shard};
 pub use snapshot::CaseSnapshot;
-pub use wildcard::remove_source_paths;
 pub use zip::{Inflater, Zip};
+#[cfg(test)]
+pub use {
+    archive::Archive,
+    inventory::FileSystem,
+    listing::{Entries, Subdirectory},
+};

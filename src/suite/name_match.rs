@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::directory::{Directory, EntryRole, FileId};
+use super::directory::{Directory, FileId, FileRole};
 use super::layout::Layout;
 use super::natural_order::NaturalOrder;
 use super::template::{Stem, Template};
@@ -124,21 +124,21 @@ impl NameSearch<'_> {
         matches: &mut Vec<NameMatch>,
     ) {
         let directory = &directories[index];
-        matches.reserve(directory.entries.len());
+        matches.reserve(directory.states.len());
         let has_inputs = index == self.input_directory;
         let directory_rank = self.output_directories.iter().position(|&other| other == index);
 
-        for (position, entry) in directory.entries.iter().enumerate() {
+        for (position, state) in directory.states.iter().enumerate() {
             // A file that this same layout has used is still available, because inputs in two
             // directories can share one output.
-            let is_available = entry.role == EntryRole::Unassigned
-                || entry.role == EntryRole::InCase(self.layout_index);
+            let is_available = state.role == FileRole::Unassigned
+                || state.role == FileRole::InCase(self.layout_index);
             if !is_available {
                 continue;
             }
 
             let file = FileId::new(index, position);
-            let name = directory.name(entry);
+            let name = directory.name(position);
             let as_input = if has_inputs { self.match_input(file, name) } else { None };
             let as_output =
                 directory_rank.and_then(|rank| self.match_output(file, name, rank as u8));

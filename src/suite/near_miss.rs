@@ -4,24 +4,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::case::CaseFile;
+use super::case::{Case, CaseFile, StoredCase};
 use super::directory::{Directory, FileId};
 use super::file_kind::is_non_case_file;
 use super::name_words::{CaseSide, words};
+use crate::text::escape;
 
 /// An input and an output whose names almost match. At least one of them is an incomplete case.
 #[derive(Clone, Copy)]
-pub struct NearMiss {
-    pub input: FileId,
-    pub output: FileId,
+struct NearMiss {
+    input: FileId,
+    output: FileId,
 }
 
 /// A file that has no partner.
 #[derive(Clone, Copy)]
-pub struct LoneFile {
-    pub file: FileId,
+struct LoneFile {
+    file: FileId,
     /// It is `None` if the name does not tell.
-    pub side: Option<CaseSide>,
+    side: Option<CaseSide>,
 }
 
 /// What the two files of a near miss have in common.
@@ -32,9 +33,58 @@ struct LooseName<'a> {
     stem: Vec<Vec<u8>>,
 }
 
+/// Gives advice to both files of each pair whose names almost match.
+pub fn add_rename_advice<'a>(
+    directories: &mut [Directory],
+    cases: impl Iterator<Item = &'a StoredCase>,
+) {
+    let to_lone_file = |case: &StoredCase| match *case {
+        StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Input) }),
+        StoredCase::OutputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Output) }),
+        StoredCase::Pair { .. } | StoredCase::AnsweredByReference(_) => None,
+    };
+    let incomplete: Vec<LoneFile> = cases.filter_map(to_lone_file).collect();
+
+    for NearMiss { input, output } in find_near_misses(directories, &incomplete) {
+        let input_file = input.resolve(directories);
+        let (renamed, kept, new_name) =
+            match better_input_name(input_file, output.resolve(directories)) {
+                Some(name) => (input, output, name),
+                None => (output, input, Case::InputOnly(input_file).output_name()),
+            };
+        let new_name = escape::name(&new_name);
+        let [old_name, partner] =
+            [renamed, kept].map(|file| file.resolve(directories).display_name());
+        for (file, advice) in [
+            (renamed, format!("rename this file to {new_name}, so that it pairs with {partner}")),
+            (kept, format!("rename {old_name} to {new_name}, so that it pairs with this file")),
+        ] {
+            let name = file.resolve(directories).file_name().to_vec();
+            directories[file.directory as usize].rename_advice.insert(name, advice);
+        }
+    }
+}
+
+/// Returns a new name for the input of a near miss, if it is the input that is named wrongly: it
+/// matches no layout, or only the output is named like the pairs around it.
+fn better_input_name(input: CaseFile, output: CaseFile) -> Option<Vec<u8>> {
+    let is_usual = |file: CaseFile| {
+        input.directory.naming_patterns.iter().any(|pattern| pattern.input == file.layout().input)
+    };
+    let is_input_wrong =
+        input.is_unassigned() || (!output.is_unassigned() && is_usual(output) && !is_usual(input));
+    if !is_input_wrong {
+        return None;
+    }
+    let layout = output.layout();
+    let name = (layout.outputs.iter())
+        .find_map(|template| layout.input.partner_name(template, output.file_name()))?;
+    Some([&input.directory.path[..], &name].concat())
+}
+
 /// Looks for the partner of each `incomplete` case, among the others and among the files that
 /// belong to no case. A file that has several possible partners gets none.
-pub fn find_near_misses(directories: &[Directory], incomplete: &[LoneFile]) -> Vec<NearMiss> {
+fn find_near_misses(directories: &[Directory], incomplete: &[LoneFile]) -> Vec<NearMiss> {
     let places: BTreeSet<&[u8]> =
         incomplete.iter().map(|lone| place_of(lone.file.resolve(directories).directory)).collect();
 
@@ -47,8 +97,8 @@ pub fn find_near_misses(directories: &[Directory], incomplete: &[LoneFile]) -> V
         if !places.contains(place_of(directory)) {
             continue;
         }
-        for (position, entry) in directory.entries.iter().enumerate() {
-            let file = CaseFile { directory, entry };
+        for position in 0..directory.states.len() {
+            let file = CaseFile { directory, index: position };
             if file.is_unassigned() && !is_non_case_file(file.file_name()) {
                 let (name, side) = loose_name(file);
                 if let Some(group) = groups.get_mut(&name) {

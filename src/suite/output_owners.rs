@@ -29,7 +29,7 @@ impl<'a> OutputOwners<'a> {
     ///
     /// The reason is the rest of a sentence that starts with the name of the output.
     pub fn reason_not_to_write(&self, case: Case) -> Option<String> {
-        let output = name_to_path(&self.suite.output_name(case)).into_owned();
+        let output = name_to_path(&case.output_name()).into_owned();
         let is_unrelated_file = match case.output() {
             None => output.symlink_metadata().is_ok(),
             Some(_) => is_compiled_program(&output) || resolves_to_input(&output),
@@ -47,7 +47,7 @@ impl<'a> OutputOwners<'a> {
 
     /// Returns the input of another case that has the same `output` as `case`, if there is one.
     fn other_owner(&self, case: Case, output: &Path) -> Option<PathBuf> {
-        if !may_share_output(self.suite, case) {
+        if !may_share_output(case) {
             return None;
         }
         let in_suite = self.inputs_by_output().get(&canonical_path(output));
@@ -63,10 +63,10 @@ impl<'a> OutputOwners<'a> {
         self.inputs_by_output.get_or_init(|| {
             let mut inputs_by_output: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
             for case in self.suite.selected_and_unselected_cases() {
-                if !may_share_output(self.suite, case) {
+                if !may_share_output(case) {
                     continue;
                 }
-                let output = canonical_path(&name_to_path(&self.suite.output_name(case)));
+                let output = canonical_path(&name_to_path(&case.output_name()));
                 let inputs = inputs_by_output.entry(output).or_default();
                 if let Some(input) = case.input() {
                     inputs.push(input.path());
@@ -79,11 +79,11 @@ impl<'a> OutputOwners<'a> {
 
 /// Returns false if the output of `case` does not exist yet and will be in the same directory as
 /// its input. No other case can have such an output.
-fn may_share_output(suite: &Suite, case: Case) -> bool {
+fn may_share_output(case: Case) -> bool {
     if case.output().is_some() {
         return true;
     }
-    let output_name = suite.output_name(case);
+    let output_name = case.output_name();
     let is_beside_input = output_name
         .strip_prefix(&case.file().directory.path[..])
         .is_some_and(|relative_name| !relative_name.contains(&b'/'));

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::case::StoredCase;
-use super::directory::{Directory, EntryRole, FileId, NamingPattern};
+use super::directory::{Directory, FileId, FileRole, NamingPattern};
 use super::directory_index::DirectoryIndex;
 use super::layout::{Layout, UnpairedPolicy};
 use super::name_match::{NameMatch, NameSearch};
@@ -38,10 +38,10 @@ impl PairedCases {
 /// Groups the files into cases. Also sets each file's role and each directory's naming patterns.
 pub fn pair_files(
     directories: &mut [Directory],
-    directory_index: &DirectoryIndex,
     layouts: &[Layout],
     workers: &Workers,
 ) -> PairedCases {
+    let directory_index = DirectoryIndex::new(directories);
     // The directories that still have files to pair, in natural order.
     let mut remaining: Vec<usize> = (0..directories.len()).collect();
     remaining.sort_by_key(|&index| NaturalOrder(&directories[index].path));
@@ -65,7 +65,7 @@ pub fn pair_files(
 }
 
 fn has_unassigned_files(directory: &Directory) -> bool {
-    directory.entries.iter().any(|entry| entry.role == EntryRole::Unassigned)
+    directory.states.iter().any(|state| state.role == FileRole::Unassigned)
 }
 
 /// The state of [`pair_files`] while it works through the layouts.
@@ -105,7 +105,14 @@ impl Pairer<'_> {
             self.pair_group(search, group);
             rest = after_group;
         }
-        self.record_layout_use(search);
+
+        if let Some(&other) =
+            search.output_directories.iter().find(|&&at| at != search.input_directory)
+        {
+            let path = self.directories[other].path.clone();
+            let directory = &mut self.directories[search.input_directory];
+            directory.separate_output_paths.insert(search.layout_index, path);
+        }
     }
 
     /// Pairs files that all have the same stem. The inputs must come before the outputs.
@@ -140,7 +147,7 @@ impl Pairer<'_> {
         let mut is_requested = false;
         for file in [input.file, best.file].into_iter().chain(unused_outputs.clone()) {
             is_requested |= file.resolve(self.directories).is_requested();
-            file.set_role(self.directories, EntryRole::InCase(search.layout_index));
+            file.state(self.directories).role = FileRole::InCase(search.layout_index);
         }
 
         self.cases.push(StoredCase::Pair { input: input.file, output: best.file }, is_requested);
@@ -149,7 +156,7 @@ impl Pairer<'_> {
                 self.cases.unused_outputs.push(UnusedOutput { file, preferred: best.file });
             }
         }
-        self.count_naming_pattern(search.layout, input.file, best);
+        self.count_naming_pattern(search, input.file, best);
     }
 
     /// Returns the output with the lowest rank. Among outputs of equal rank, it prefers one in the
@@ -169,41 +176,34 @@ impl Pairer<'_> {
     }
 
     /// Counts a new pair in the naming patterns of the input's directory.
-    fn count_naming_pattern(&mut self, layout: &Layout, input: FileId, output: NameMatch) {
+    fn count_naming_pattern(&mut self, search: &NameSearch, input: FileId, output: NameMatch) {
+        let NameSearch { layout, layout_index, input_directory, .. } = *search;
         let output_template = *output.template(layout);
         let output_directory = output.file.directory as usize;
 
-        let patterns = &mut self.directories[input.directory as usize].naming_patterns;
+        let mut patterns = std::mem::take(&mut self.directories[input_directory].naming_patterns);
+        let output_path = &self.directories[output_directory].path;
         let existing = patterns.iter_mut().find(|pattern| {
-            pattern.output_directory == output_directory
-                && pattern.output == output_template
+            pattern.output == output_template
                 && pattern.input == layout.input
+                && pattern.output_path == *output_path
         });
-        match existing {
-            Some(pattern) => {
-                pattern.pair_count += 1;
-                pattern.last_input = input;
-            }
-            None => patterns.push(NamingPattern {
+        if let Some(pattern) = existing {
+            pattern.pair_count += 1;
+            pattern.last_input = input.index as usize;
+        } else {
+            patterns.push(NamingPattern {
                 input: layout.input,
                 output: output_template,
-                output_directory,
+                output_path: output_path.clone(),
                 pair_count: 1,
-                last_input: input,
-            }),
-        }
-    }
-
-    /// Adds the directories in which `search` found a complete pair to `layouts_in_use`.
-    fn record_layout_use(&mut self, search: &NameSearch) {
-        let NameSearch { layout, layout_index, input_directory, .. } = *search;
-        for pattern in &self.directories[input_directory].naming_patterns {
-            if pattern.input == layout.input && layout.outputs.contains(&pattern.output) {
-                for directory in [input_directory, pattern.output_directory] {
-                    self.layouts_in_use.insert(LayoutInDirectory { layout_index, directory });
-                }
+                last_input: input.index as usize,
+            });
+            for directory in [input_directory, output_directory] {
+                self.layouts_in_use.insert(LayoutInDirectory { layout_index, directory });
             }
         }
+        self.directories[input_directory].naming_patterns = patterns;
     }
 
     /// Turns the files that never found a partner into incomplete cases, where their layout asks
@@ -221,7 +221,7 @@ impl Pairer<'_> {
                 continue;
             }
 
-            file.set_role(self.directories, EntryRole::InCase(layout_index));
+            file.state(self.directories).role = FileRole::InCase(layout_index);
             let case =
                 if is_output { StoredCase::OutputOnly(file) } else { StoredCase::InputOnly(file) };
             self.cases.push(case, file.resolve(self.directories).is_requested());

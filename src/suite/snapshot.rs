@@ -37,7 +37,7 @@ impl CaseSnapshot {
         let unselected = suite.selected_and_unselected_cases().skip(suite.len());
         let mut files: Vec<CaseFile> = (suite.cases().flat_map(Case::files))
             .chain(unselected.flat_map(Case::files).filter(is_in_current_directory))
-            .filter(|file| !file.is_in_archive() && file.entry.unreadable.is_none())
+            .filter(|file| !file.is_in_archive() && file.entry().unreadable.is_none())
             .collect();
         // A program that writes a file has its name built in, and that is rarely a numbered one.
         files.sort_by_cached_key(|file| {

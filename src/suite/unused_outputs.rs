@@ -5,12 +5,9 @@ use bstr::ByteSlice;
 use super::case::CaseFile;
 use super::case_reader::CaseReader;
 use super::directory::{Directory, FileId};
-use super::limited_read::SizeLimit;
+use super::limited_read::MAX_FILE_SIZE;
 use crate::os;
 use crate::text::normalize_for_judging;
-
-/// No problem allows a larger case file than this.
-const COMPARISON_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
 /// An expected output that is ignored because its input has another one that the layout prefers.
 pub struct UnusedOutput {
@@ -42,8 +39,8 @@ pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> 
 fn are_known_to_differ(left: CaseFile, right: CaseFile) -> bool {
     let mut left_reader = CaseReader::default();
     let mut right_reader = CaseReader::default();
-    let Some(left) = left_reader.read_bytes(left, COMPARISON_LIMIT) else { return false };
-    let Some(right) = right_reader.read_bytes(right, COMPARISON_LIMIT) else { return false };
+    let Some(left) = left_reader.read_bytes(left, MAX_FILE_SIZE) else { return false };
+    let Some(right) = right_reader.read_bytes(right, MAX_FILE_SIZE) else { return false };
     if left == right {
         return false;
     }

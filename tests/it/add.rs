@@ -56,17 +56,17 @@ fn case_goes_where_the_cases_are_and_gets_the_next_name_in_their_layout() {
 
 #[test]
 fn check_without_a_path_finds_the_cases_that_add_has_saved() {
-    for pasted in [BOARD, "1 2\n---\n3"] {
+    for (pasted, check) in [(BOARD, "check"), ("1 2\n---\n3", "check --any-problem")] {
         let sandbox = Sandbox::new();
         sandbox.write("main.c", "");
-        assert_contains(&sandbox.run(ERROR, "check").stderr, "directory named `cases`");
+        assert_contains(&sandbox.run(ERROR, "check").stderr, "no cases in the current directory");
         sandbox.run_with_stdin(SUCCESS, "add", pasted);
-        assert_contains(&sandbox.run(SUCCESS, "check").stdout, "1 case checked: 0 errors");
+        assert_contains(&sandbox.run(SUCCESS, check).stdout, "1 case checked: 0 errors");
 
         sandbox.write("tests/2.out", "4\n");
-        assert_contains(&sandbox.run(FAILURE, "check").stdout, "tests/2.out");
+        assert_contains(&sandbox.run(FAILURE, check).stdout, "tests/2.out");
         sandbox.write_valid_case("cases/1");
-        assert_contains(&sandbox.run(SUCCESS, "check").stdout, "1 case checked: 0 errors");
+        assert_contains(&sandbox.run(SUCCESS, check).stdout, "1 case checked: 0 errors");
     }
 }
 
@@ -98,7 +98,7 @@ fn helper_programs_of_the_problem_validate_and_answer_the_case() {
     // The programs of a directory that is only named as DIR do not run.
     for directory in ["p", "p/tests"] {
         let messages = sandbox.run_with_stdin(ERROR, &format!("add {directory}"), "third").stderr;
-        assert_contains(&messages, "the helper programs in p are not run");
+        assert_contains(&messages, "give `-p p`");
     }
 }
 

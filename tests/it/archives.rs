@@ -104,26 +104,19 @@ fn corrupt_or_unsupported_zip_archive_is_an_error() {
 }
 
 #[test]
-fn wildcard_neither_opens_an_archive_nor_selects_a_solution() {
+fn everything_that_a_wildcard_names_is_used() {
     let sandbox = Sandbox::new();
     sandbox.write_valid_case("s/x");
     let failing_case = [ZipMember::new("1.in", BOARD), ZipMember::new("1.out", "5\n")];
     sandbox.write("s/old.zip", zip_archive(&failing_case));
-    sandbox.write("s/gen.py", "print(0)");
 
     // On Unix the shell expands the wildcard. On Windows snakejudge does.
     #[cfg(unix)]
-    let output = sandbox.run_shell(SUCCESS, "$SNAKEJUDGE s/*");
+    let output = sandbox.run_shell(FAILURE, "$SNAKEJUDGE s/*");
     #[cfg(windows)]
-    let output = sandbox.run(SUCCESS, "s/*");
-    assert_contains(
-        &output.stderr,
-        "skipped s/old.zip: it is not a case file, and seems to come from a wildcard",
-    );
-    assert_contains(&output.stdout, "left out 1 file");
-
-    // The archive is opened when the paths are not the whole directory.
-    assert_eq!(sandbox.verdicts(FAILURE, "s/x.in s/x.out s/old.zip").len(), 2);
+    let output = sandbox.run(FAILURE, "s/*");
+    assert_contains(&output.stdout, "s/old.zip/1.in: wrong answer");
+    assert_contains(&output.stdout, "1 passed, 1 failed");
 }
 
 #[test]

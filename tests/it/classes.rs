@@ -248,7 +248,7 @@ fn messages_lead_from_a_directory_of_solutions_to_a_run_that_judges_it() {
     sandbox.write("class/a/report.pdf", "%PDF");
     sandbox.write("class/b/main.py", "print(4)");
     assert_contains(&sandbox.run(ERROR, "class").stderr, "`snakejudge -s class`");
-    assert_contains(&sandbox.run(ERROR, "-s class").stderr, "give `builtin:` as the PATH");
+    assert_contains(&sandbox.run(ERROR, "-s class").stderr, "snakejudge run builtin: -s class");
 }
 
 #[test]

@@ -114,24 +114,25 @@ fn finding_no_cases_is_an_error() {
 }
 
 #[test]
-fn source_file_alone_is_judged_on_the_built_in_cases() {
+fn source_file_is_judged_on_the_built_in_cases_only_if_they_are_named() {
     let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
     for own_file in ["x.in", "x.out"] {
         std::fs::remove_file(sandbox.path(own_file)).unwrap();
     }
     let case_count = sandbox.verdicts(SUCCESS, &format!("'{}'", project_path("cases"))).len();
 
-    let output = sandbox.run(SUCCESS, "a.c");
+    let output = sandbox.run(SUCCESS, "builtin: a.c");
     assert_contains(&output.stdout, &format!("{case_count} passed, 0 failed in "));
-    assert_contains(&output.stdout, " for a.c\n");
-    assert_contains(&output.stderr, "the built-in cases are used");
+    assert_contains(&output.stdout, " for a.c on Snakes and Ladders\n");
+    assert_eq!(output.stderr, "");
 
     let case = "builtin:basics/one-ladder.in";
     assert_eq!(sandbox.verdicts(SUCCESS, &format!("a.c {case}")), [format!("{case} pass")]);
     assert_contains(&sandbox.run(ERROR, "builtin:nothing").stderr, "cannot find");
 
-    // With `-s`, the built-in cases are suggested but not used.
-    assert_contains(&sandbox.run(ERROR, "-s a.c").stderr, "`snakejudge a.c`");
+    for arguments in ["a.c", "-s a.c"] {
+        assert_contains(&sandbox.run(ERROR, arguments).stderr, "snakejudge run builtin: a.c");
+    }
 }
 
 #[test]
@@ -166,7 +167,8 @@ fn symbolic_links_are_followed_unless_they_loop_or_dangle() {
     std::fs::create_dir(sandbox.path("s")).unwrap();
     sandbox.symlink("s/linked", "../real");
     sandbox.symlink("s/loop", ".");
-    sandbox.symlink("s/self", "self");
+    sandbox.symlink("s/self.md", "self.md");
+    sandbox.symlink("s/up", "..");
     sandbox.symlink("s/.lock", "nowhere");
     sandbox.symlink("s/notes.md", "nowhere");
 
@@ -269,7 +271,7 @@ fn large_outputs_of_one_input_are_compared_in_full() {
 fn source_file_or_directory_in_the_wrong_place_is_named_as_such() {
     let sandbox = Sandbox::new();
     sandbox.write("s/a.py", "print(4)");
-    let advice = "it is a source file; to judge it, use `snakejudge run s/a.py`";
+    let advice = "to judge it, run `snakejudge s/a.py`";
     assert_contains(&sandbox.run(ERROR, "check s/a.py").stderr, advice);
     assert_contains(&sandbox.run(ERROR, "solve s").stderr, "it is a directory");
 }

@@ -102,7 +102,8 @@ fn ctrl_c_during_a_build_still_gives_a_json_report() {
     let sandbox = Sandbox::new();
     sandbox.write_program("bin/gcc", "lock lock; touch started; hang");
     sandbox.write("x.c", "");
-    let judge = sandbox.interruptible_command("stress -s x.c --format json").spawn().unwrap();
+    let judge =
+        sandbox.interruptible_command("stress builtin: -s x.c --format json").spawn().unwrap();
 
     wait_until("the compiler has started", || sandbox.exists("started"));
     sandbox.interrupt(&judge);

@@ -18,7 +18,7 @@ fn assert_language_works(tool: &str, file_name: &str, fixture: &str) {
     sandbox.write_case("cases/pasted", "\u{feff}Sample\r\n1,1\r\n\r\n7\t94\r\n50 10", "2");
     let source = solution_source(fixture);
     let source_path = format!("src/{file_name}");
-    let arguments = format!("-s '{source_path}' -t 20");
+    let arguments = format!("cases -s '{source_path}' -t 20");
 
     sandbox.write(&source_path, &source);
     let output = sandbox.run_with_env(SUCCESS, &arguments, &[("LC_ALL", "C")]);

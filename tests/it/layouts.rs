@@ -26,8 +26,8 @@ fn assert_naming_is_followed(existing: [&str; 2], blessed: [&str; 2], saved_inpu
     sandbox.run(SUCCESS, &format!("bless s {LAYOUTS}"));
     assert_eq!(sandbox.read(&blessed_output), "4\n");
 
-    let report =
-        sandbox.run_json(FAILURE, &format!("stress -c 'echo x' --seed 1 --save s {LAYOUTS}"));
+    let report = sandbox
+        .run_json(FAILURE, &format!("stress builtin: -c 'echo x' --seed 1 --save s {LAYOUTS}"));
     assert_eq!(report["saved"], format!("s/{saved_input}"));
 
     assert_eq!(sandbox.verdicts(SUCCESS, &format!("s {LAYOUTS}")).len(), 3);

@@ -10,13 +10,13 @@
 mod add;
 mod architecture;
 mod archives;
-mod bare_source;
 mod baseline;
 mod bless;
 mod build_cache;
 mod build_inputs;
 mod c_toolchains;
 mod check;
+mod choice;
 mod ci_reports;
 mod classes;
 mod comparison;

@@ -184,7 +184,7 @@ fn missing_path_is_quoted_and_a_beginner_is_told_what_to_do() {
     let error = sandbox.run(ERROR, "run cases").stderr;
     assert_eq!(error, "error: cannot find a file or directory named `cases`\n");
     for arguments in ["", "run", "check"] {
-        assert_contains(&sandbox.run(ERROR, arguments).stderr, "snakejudge main.py");
+        assert_contains(&sandbox.run(ERROR, arguments).stderr, "snakejudge run builtin: main.py");
     }
 }
 

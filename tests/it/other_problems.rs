@@ -32,7 +32,7 @@ fn example_leads_from_no_cases_to_a_saved_counterexample() {
     assert_contains(&sandbox.run(SUCCESS, "run").stdout, "6 passed, 0 failed");
     assert_contains(
         &sandbox.run(FAILURE, "fast.py").stdout,
-        "-s fast.py --validator valid.py --reference slow.py",
+        "snakejudge run cases/wrong-answer.in -s fast.py\n",
     );
 }
 
@@ -118,13 +118,13 @@ fn broken_or_missing_helper_program_stops_gen_and_stress_with_an_error() {
             "--generator prints-seed --reference prints-1 --validator exits-3",
             "exits-3 rejects it: broken",
         ),
-        ("--reference prints-1", "give --generator"),
     ] {
         for command in ["gen g", "stress -c 'echo 1'"] {
             assert_contains(&sandbox.run(ERROR, &format!("{command} {helpers}")).stderr, message);
         }
     }
 
+    assert_contains(&sandbox.run(ERROR, "gen g --reference prints-1").stderr, "give --generator");
     let helpers = "--generator prints-seed --reference prints-1 --checker exits-3";
     assert_contains(&sandbox.run(ERROR, &format!("stress -c 'echo 1' {helpers}")).stderr, "broken");
 }
@@ -137,13 +137,13 @@ fn generator_that_repeats_one_input_is_an_error() {
 }
 
 #[test]
-fn command_that_accepts_a_helper_but_does_not_run_it_says_so() {
+fn helper_that_a_command_would_not_run_is_a_usage_error() {
     let sandbox = Sandbox::new();
     sandbox.write_case("s/x", "any text\n", "any text\n");
     sandbox.write_program("reject", "exit 1");
     sandbox.write_program("repeat", "cat");
     for command in ["export s --to copy", "bless s --reference repeat"] {
-        let output = sandbox.run(SUCCESS, &format!("{command} --validator reject"));
-        assert_contains(&output.stderr, "warning: --validator is ignored: ");
+        let output = sandbox.run(ERROR, &format!("{command} --validator reject"));
+        assert_contains(&output.stderr, "unexpected argument '--validator'");
     }
 }

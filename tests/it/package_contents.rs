@@ -21,7 +21,6 @@ fn every_ignored_key_and_file_is_named() {
     }
     let notes = sandbox.run(SUCCESS, "-p . -c cat").stderr.replace('\\', "/");
     for part in [
-        "the time limit is 20.5 s",
         "`colour` in problem.yaml",
         "`memroy` in problem.yaml",
         "ignoring `code`: the size of a solution is not limited",

@@ -32,9 +32,9 @@ fn submission_without_an_expected_verdict_is_named_and_fails_a_strict_verify() {
     sandbox.write_program("submissions/accepted/a", "cat");
     sandbox.write("submissions/loose.py", "");
     sandbox.write("submissions/other/lost.py", "");
-    let notes = sandbox.run(SUCCESS, "-p .").stderr;
-    assert_contains(&notes, "loose.py is not judged");
-    assert_contains(&notes, "lost.py is not judged");
+    let report = sandbox.run_json(SUCCESS, "-p .");
+    let names = ["submissions/loose.py", "submissions/other/lost.py"];
+    assert_eq!(crate::support::field_of_each(&report["not_judged"], "name"), names);
     sandbox.run(FAILURE, "verify --strict");
 }
 

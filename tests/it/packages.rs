@@ -65,7 +65,7 @@ fn run_succeeds_when_every_submission_earns_its_expected_verdict() {
 fn timelimit_file_sets_the_limit_and_strict_fails_on_a_skipped_submission() {
     let sandbox = sandbox_with_submissions();
     sandbox.write(".timelimit", "2.5\n");
-    assert_contains(&sandbox.run(FAILURE, "--package . --strict").stderr, "2.5 s: from .timelimit");
+    assert_contains(&sandbox.run(FAILURE, "--package . --strict -v").stderr, "  2.5 s, ");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn input_validator_gets_its_arguments_from_the_test_group() {
 fn time_limit_and_tolerance_come_from_the_package_unless_a_flag_overrides_them() {
     let sandbox = sandbox_with_input_validator();
     sandbox.write("data/test_group.yaml", TOLERANT_TEST_GROUP);
-    assert_contains(&sandbox.run(SUCCESS, "--package . -s near").stderr, "2 s: from problem.yaml");
+    assert_contains(&sandbox.run(SUCCESS, "--package . -s near -v").stderr, "  2 s, ");
     sandbox.run(FAILURE, "--package . -s near --tolerance 1e-9");
 }
 
@@ -185,8 +185,8 @@ fn domjudge_package_needs_no_problem_yaml_and_states_its_time_limit() {
     sandbox.write_program("p/submissions/accepted/a", "cat");
     for line in ["timelimit='23'", "timelimit = \"23.0\" ; seconds\r", "a=b\rtimelimit=23"] {
         sandbox.write("p/domjudge-problem.ini", format!("probid=A\n{line}\n"));
-        let notes = sandbox.run(SUCCESS, "-p p").stderr;
-        assert_contains(&notes, "the time limit is 23 s: from domjudge-problem.ini");
+        let notes = sandbox.run(SUCCESS, "-p p -v").stderr;
+        assert_contains(&notes, "p  23 s, ");
     }
     sandbox.write("p/domjudge-problem.ini", "[problem]\n\ntimelimit: 23\n");
     let notes = sandbox.run(SUCCESS, "-p p -t 20").stderr;

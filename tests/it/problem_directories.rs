@@ -47,8 +47,8 @@ fn names_give_the_cases_and_the_reference_supplies_missing_outputs() {
     ];
     assert_eq!(field_of_each(&output.json()["cases"], "name"), expected);
     assert_eq!(output.json()["summary"]["left_out"], 0);
-    assert_contains(&output.stderr, "p/input.txt and p/output.txt are taken for scratch files");
-    assert_contains(&output.stderr, "helper programs: correct_a.sh, validator.sh, singlegen_a.sh");
+    let details = sandbox.run(SUCCESS, "-p p right.sh -v").stderr;
+    assert_contains(&details, "correct_a.sh, validator.sh, singlegen_a.sh");
     assert_eq!(sandbox.list_files("p"), files_before);
 
     sandbox.write("p/singlegen_a.sh.out", "wrong\n");
@@ -150,7 +150,7 @@ fn directory_that_cannot_be_understood_gets_an_error_with_the_file_and_the_cause
         ("metadata.yaml", "timeLimitMs: fast", "p/metadata.yaml: `timeLimitMs` must be a positive"),
         ("metadata.yaml", "- a list", "p/metadata.yaml must hold keys and values"),
         ("checker.unknown", "text", "p/checker.unknown"),
-        (".cph/broken.prob", "{", "p/.cph/broken.prob is not a valid CPH file"),
+        (".cph/broken.prob", "{", "p/.cph/broken.prob: it is not a valid CPH file"),
     ] {
         let sandbox = sandbox_with_problem();
         sandbox.write(format!("p/{name}"), contents);
@@ -158,8 +158,10 @@ fn directory_that_cannot_be_understood_gets_an_error_with_the_file_and_the_cause
     }
 
     let sandbox = sandbox_with_problem();
-    sandbox.write("q/1.in", "");
-    assert_contains(&sandbox.run(ERROR, "-p q right.sh").stderr, "it has no problem.yaml, no pair");
+    sandbox.write("q/input.txt", "");
+    let error = sandbox.run(ERROR, "-p q right.sh").stderr;
+    assert_contains(&error, "no cases in q");
+    assert_contains(&error, "input.txt is taken for a scratch file");
     assert_contains(&sandbox.run(ERROR, "-p nothing right.sh").stderr, "no such directory");
 }
 

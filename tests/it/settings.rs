@@ -36,7 +36,7 @@ fn settings_are_defaults_that_flags_override() {
         let sandbox = sandbox_with_settings(settings);
         let output = sandbox.run(FAILURE, "");
         assert_contains(&output.stderr, "settings from snakejudge.toml\n  solution = 'wrong'\n");
-        assert_eq!(output.rerun_arguments(), "run mine/x.in -s wrong -t 2.5");
+        assert_eq!(output.rerun_arguments(), "run mine/x.in -s wrong");
 
         assert_time_limit_shown(&sandbox.run(SUCCESS, "-c 'echo 4' -v -t 7").stdout, 7);
         sandbox.write_valid_case("other/x");
@@ -116,9 +116,9 @@ fn invalid_setting_is_reported_with_its_line_and_column() {
         ("max-fail = 1.5", "2:12", "give a whole number of at least 1"),
         ("time-limit = -1", "2:14", "give a number of seconds"),
         ("format = 'xml'", "2:10", "choose from human, json"),
-        ("strict = 'yes'", "2:10", "expected a boolean"),
+        ("strict = 'yes'", "2:10", "write `true` or `false`"),
         ("solution = 7", "2:12", "invalid value for `solution`"),
-        ("paths = ['a', true]", "2:15", "expected a string"),
+        ("paths = ['a', true]", "2:9", "a list of strings"),
         ("paths = []", "2:9", "at least one"),
         ("checker = ''", "2:11", "cannot be empty"),
         ("fix = true", "2:1", "give it as a flag"),

@@ -19,6 +19,9 @@ const LONG_INPUT: &str = "one two three four five six seven eight nine ten bad e
 
 fn with_shapes() -> Option<Sandbox> {
     let sandbox = Sandbox::with_solution("cc", "shapes.c", SHAPES)?;
+    for case_file in ["x.in", "x.out"] {
+        fs::remove_file(sandbox.path(case_file)).unwrap();
+    }
     sandbox.run_tool(&format!("cc shapes.c -o {}", executable_name("shapes")));
     Some(sandbox)
 }
@@ -169,6 +172,7 @@ fn without_a_validator_the_report_says_that_one_would_help() {
 fn generator_that_ignores_its_seed_is_an_error() {
     let sandbox = with_scripts("echo 2");
     let command = format!("stress {} --generator {}", script_flags(), executable_name("make"));
+    fs::remove_dir_all(sandbox.path("cases")).unwrap();
     sandbox.write_program("make", "echo 7");
     assert_contains(&sandbox.run(ERROR, &format!("{command} --count 10")).stderr, "same input");
     assert_eq!(

@@ -89,7 +89,7 @@ fn exponential_search_is_shrunk_and_its_mistake_is_named() {
 #[test]
 fn json_names_the_saved_case_and_the_same_case_is_not_saved_twice() {
     let sandbox = Sandbox::new();
-    let arguments = stress_without_deadline("-c 'echo 0' --seed 1 --save s");
+    let arguments = stress_without_deadline("builtin: -c 'echo 0' --seed 1 --save s");
     let first_report = sandbox.run_json(FAILURE, &arguments);
     let saved_input = json_str(&first_report["saved"]);
     assert!(sandbox.path(saved_input).is_file());

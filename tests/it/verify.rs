@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::bare_source::cph_file;
+use crate::choice::cph_file;
 use crate::support::{
     ACT_LANGUAGE_SETTINGS, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, field_of_each,
 };
@@ -153,7 +153,7 @@ fn each_cph_file_is_a_problem_and_a_broken_one_fails_only_its_source() {
 }
 
 #[test]
-fn many_sources_with_cph_files_are_listed_unless_they_have_no_whole_test() {
+fn many_sources_with_cph_files_are_listed_unless_they_have_no_test() {
     let sandbox = Sandbox::new();
     sandbox.write("snakejudge.toml", ACT_LANGUAGE_SETTINGS);
     let names: Vec<String> = (0..2000).map(|number| format!("{number}.sh")).collect();
@@ -161,12 +161,12 @@ fn many_sources_with_cph_files_are_listed_unless_they_have_no_whole_test() {
         sandbox.write(source, "cat");
         sandbox.write(format!(".cph/.{source}_0f.prob"), cph_file(source, "3", json!({})));
     }
-    sandbox.write(".cph/.0.sh_0f.prob", cph_file("0.sh", " \n", json!({})));
-    sandbox.write(".cph/.1.sh_0f.prob", cph_file("1.sh", "3", json!({"tests": []})));
+    sandbox.write(".cph/.0.sh_0f.prob", cph_file("0.sh", "3", json!({"tests": []})));
+    sandbox.write(".cph/.1.sh_0f.prob", cph_file("1.sh", " \n", json!({})));
 
     let output = sandbox.run(SUCCESS, "verify --list");
-    assert_eq!(output.stdout.lines().collect::<Vec<_>>(), names[2..]);
-    assert_contains(&output.stderr, "2 files not judged");
+    assert_eq!(output.stdout.lines().collect::<Vec<_>>(), names[1..]);
+    assert_contains(&output.stderr, "1 file not judged");
 }
 
 #[test]

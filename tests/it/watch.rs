@@ -158,10 +158,10 @@ fn edit_to_the_limits_of_a_package_starts_a_round() {
     sandbox.write("p/data/secret/1.ans", "1\n");
     sandbox.write_program("p/submissions/accepted/a", "cat");
 
-    let mut session = WatchSession::start(&sandbox, "--package p");
-    assert_contains(&session.next_round(), "the time limit is 20 s");
+    let mut session = WatchSession::start(&sandbox, "--package p -v");
+    assert_contains(&session.next_round(), "p  20 s");
     session.save("p/problem.yaml", "limits: {time_limit: 30}");
-    assert_contains(&session.next_round(), "the time limit is 30 s");
+    assert_contains(&session.next_round(), "p  30 s");
 }
 
 #[test]

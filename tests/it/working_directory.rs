@@ -107,7 +107,7 @@ fn a_scratch_file_gives_no_false_counterexample() {
     sandbox.write_program("a", &SCRATCH.replace("FILE", "scratch"));
     let command = "stress -s a --generator generator --reference reference --count 6 -j 3 -t 600";
     sandbox.run(SUCCESS, command);
-    assert!(sandbox.exists("scratch") && !sandbox.exists("own"));
+    assert!(!sandbox.exists("scratch") && !sandbox.exists("own"));
 
     // A helper program reaches a file that already exists through a link.
     sandbox.write("own", "");

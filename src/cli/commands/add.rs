@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Result, anyhow};
 
-use crate::cli::args::AddArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
@@ -21,15 +20,19 @@ use crate::text::style::{SUCCESS, paint};
 use crate::text::{Diagnostic, escape};
 use crate::workers::Workers;
 
-pub fn execute(args: &AddArgs, settings: &Settings) -> Result<Status> {
-    let mut spec = Resolver::new(settings).add(args)?;
-    let workers = Workers::new(None);
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    // An error in the command line should not wait until the user has typed a whole case.
+    if io::stdin().is_terminal() {
+        resolver.new_case(None)?;
+    }
     let pasted = read_case()?;
-    spec.consider_new_case(&pasted.to_suite(&workers));
-    let problem = open::problem(&spec.problem, None, &Runner::default(), &workers)?;
+    let spec = resolved(resolver, |resolver| {
+        resolver.new_case(Some(&pasted.to_suite(&resolver.inventory)))
+    })?;
+    let problem = open::problem(&spec.problem, &Runner::default(), &Workers::new(None))?;
 
     let mut out = Console::with_colors();
-    let cases = match pasted.validate(&*problem, &workers)? {
+    let cases = match pasted.validate(&*problem, &resolver.inventory)? {
         PastedCaseResult::Valid { cases, warnings } => {
             print_diagnostics(&mut out, &warnings);
             cases
@@ -42,12 +45,16 @@ pub fn execute(args: &AddArgs, settings: &Settings) -> Result<Status> {
         }
     };
 
-    let mut writer = CaseWriter::new(&spec.directory, &spec.problem.cases.layouts)?;
+    let mut writer =
+        CaseWriter::new(&spec.directory, &spec.problem.cases.layouts, &resolver.inventory)?;
     for CaseText { input, expected } in &cases {
         if let Some(name) = writer.find_identical_case(input, expected) {
             console::note(format_args!("{} is the same case", escape::name(&name)));
         }
-        let name = escape::name(&writer.add_numbered_case(input, expected)?);
+        let name = escape::name(&match &spec.source {
+            Some(source) => writer.add_case_for(source, input, expected)?,
+            None => writer.add_numbered_case(input, expected)?,
+        });
         let detail = match expected[..] {
             [] => "with an empty expected output".to_owned(),
             _ => format!("which expects `{}`", escape::text(preview(expected))),

@@ -2,31 +2,32 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cli::args::BlessArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
-use crate::judge::bless::bless_suite;
+use crate::judge::bless::{BlessOptions, bless_suite};
 use crate::program::Runner;
 use crate::report::{self, Console};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
-pub fn execute(args: &BlessArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).bless(args)?;
-    let workers = Workers::new(spec.jobs);
-    let suite = open::cases(&spec.problem, &workers)?;
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let spec = resolved(resolver, Resolver::problem)?;
+    let has_answers = spec.kind.helpers().is_none_or(|helpers| helpers.reference.is_some());
+    ensure!(has_answers, "to write the outputs of another problem, give --reference FILE");
+    let options = BlessOptions { force: resolver.options.force, dry_run: resolver.options.dry_run };
+    let (suite, workers) = (&*spec.suite, Workers::new(resolver.options.jobs));
+    let problem = open::problem(&spec, &Runner::default(), &workers)?;
 
     let mut out = Console::with_colors();
     out.start_progress(suite.len());
-    let totals = bless_suite(&*problem, &suite, &workers, spec.options, |blessed| {
-        report::bless::print_case(&mut out, blessed, spec.options);
+    let totals = bless_suite(&*problem, suite, &workers, options, |blessed| {
+        report::bless::print_case(&mut out, blessed, options);
         out.advance_progress(1);
     })?;
     out.stop_progress();
-    report::bless::print_totals(&mut out, &totals, &suite, spec.options);
+    report::bless::print_totals(&mut out, &totals, suite, options);
     out.close()?;
 
     let failed_writes = totals.failed_writes;

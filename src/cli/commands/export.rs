@@ -1,9 +1,8 @@
 //! The `export` command, which writes clean copies of cases.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::cli::args::ExportArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
@@ -19,23 +18,25 @@ use crate::text::words::pluralize;
 use crate::text::{Severity, escape};
 use crate::workers::Workers;
 
-pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).export(args)?;
-    Export::ensure_destination_is_free(&spec.destination)?;
-    let workers = Workers::new(spec.jobs);
-    let suite = open::cases(&spec.problem, &workers)?;
-    let problem = open::problem(&spec.problem, Some(&suite), &Runner::default(), &workers)?;
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let options = &resolver.options;
+    let destination = options.to.as_ref().context("export needs a destination: give --to DEST")?;
+    Export::ensure_destination_is_free(destination)?;
+    let spec = resolved(resolver, Resolver::problem)?;
+    let (suite, workers) = (&*spec.suite, Workers::new(options.jobs));
+    let problem = open::problem(&spec, &Runner::default(), &workers)?;
 
     let mut out = Console::with_colors();
-    if print_errors(&mut out, &*problem, &suite, &workers)? > 0 {
+    if print_errors(&mut out, &*problem, suite, &workers)? > 0 {
         out.line("nothing was written");
         out.close()?;
         return Ok(Status::Failure);
     }
 
-    let root = export::common_root(&spec.problem.cases.paths);
-    let export = Export::new(&spec.destination, spec.output_extension)?;
-    let totals = export_suite(&*problem, &suite, &workers, export, &root)?;
+    let root =
+        export::common_root(&[&spec.cases.problem_directories[..], &spec.cases.paths].concat());
+    let export = Export::new(destination, if options.ans { "ans" } else { "out" })?;
+    let totals = export_suite(&*problem, suite, &workers, export, &root)?;
     if totals.unconverted_files > 0 {
         console::warning(format_args!(
             "{} could not be converted to UTF-8, because the encoding is unknown; `snakejudge \
@@ -44,7 +45,7 @@ pub fn execute(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         ));
     }
     report::print_left_out(&mut out, &suite.left_out);
-    let destination = escape::path(&spec.destination);
+    let destination = escape::path(destination);
     out.line(format_args!("wrote {} to {destination}", pluralize(totals.cases, "case")));
     out.close()?;
     Ok(Status::Success)

@@ -1,36 +1,50 @@
 //! The `gen` command, which generates new cases.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::cli::args::GenArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
-use crate::judge::generate::generate_cases;
+use crate::judge::generate::{GenerateOptions, generate_cases};
 use crate::program::Runner;
 use crate::report::Console;
+use crate::spec::InputStyle;
 use crate::suite::CaseWriter;
 use crate::text::escape;
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
-pub fn execute(args: &GenArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).generate(args)?;
-    let workers = Workers::new(spec.jobs);
-    let problem = open::problem(&spec.problem, None, &Runner::default(), &workers)?;
-    let mut writer = CaseWriter::new(&spec.directory, &spec.problem.cases.layouts)?;
+const DEFAULT_COUNT: usize = 100;
+
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let spec = resolved(resolver, Resolver::problem)?;
+    ensure!(
+        spec.kind
+            .helpers()
+            .is_none_or(|helpers| !helpers.generators.is_empty() && helpers.reference.is_some()),
+        "to generate cases for another problem, give --generator FILE and --reference FILE"
+    );
+    let flags = &resolver.options;
+    let options = GenerateOptions {
+        style: flags.kind.unwrap_or(InputStyle::Hard),
+        seed: resolver.seed(),
+        count: flags.count.map_or(DEFAULT_COUNT, |count| count.get() as usize),
+    };
+    let (directory, workers) = (&flags.paths[0], Workers::new(flags.jobs));
+    let problem = open::problem(&spec, &Runner::default(), &workers)?;
+    let mut writer = CaseWriter::new(directory, &spec.cases.layouts, &resolver.inventory)?;
 
     let mut out = Console::with_colors();
-    out.start_progress(spec.options.count);
+    out.start_progress(options.count);
     let written =
-        generate_cases(&*problem, spec.options, &mut writer, &workers, || out.advance_progress(1))?;
+        generate_cases(&*problem, options, &mut writer, &workers, || out.advance_progress(1))?;
     out.stop_progress();
     out.line(format_args!(
         "wrote {} to {} (seed {})",
         pluralize(written, "case"),
-        escape::path(&spec.directory),
-        spec.options.seed
+        escape::path(directory),
+        options.seed
     ));
     out.close()?;
     Ok(Status::Success)

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::cli::open;
 use crate::judge::{Judge, time_limit};
 use crate::problem::Problem;
 use crate::program::{Limit, RequestedLimits};
@@ -19,9 +18,7 @@ pub fn settle(
     judge: Judge,
 ) -> Result<RequestedLimits> {
     let TimeLimit::Derived(rule) = &spec.time_limit else { return Ok(spec.limits()) };
-    let cases =
-        &|| open::own_cases(spec, judge.workers).or_else(|_| open::cases(spec, judge.workers));
-    let Some(measured) = time_limit::measure(rule, spec, definition, cases, judge)? else {
+    let Some(measured) = time_limit::measure(rule, spec, definition, judge)? else {
         return Ok(spec.limits());
     };
 

@@ -7,6 +7,7 @@ pub mod export;
 pub mod generate;
 pub mod grade;
 mod limits;
+mod remarks;
 pub mod run;
 pub mod solve;
 pub mod stress;

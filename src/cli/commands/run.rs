@@ -2,13 +2,12 @@
 //! solutions, and passes the results to the reports.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::limits;
-use crate::cli::args::RunArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
@@ -24,16 +23,15 @@ use crate::workers::Workers;
 /// The most problems whose tasks share the workers at one time.
 const MAX_OPEN_PROBLEMS: usize = 32;
 
-pub fn execute(args: &RunArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).run(args)?;
-    if args.list {
-        let workers = Workers::new(spec.jobs);
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let spec = resolved(resolver, Resolver::run)?;
+    if resolver.options.list {
         for problem in &spec.problems {
-            report::print_case_names(&open::cases(problem, &workers)?)?;
+            report::print_case_names(&problem.suite)?;
         }
         return Ok(Status::Success);
     }
-    judge_and_report(&spec, &Runner::default(), &mut RecentFailures::default())
+    judge_and_report(spec, resolver, &Runner::default(), &mut RecentFailures::default())
 }
 
 /// The names of the cases that failed the last time they ran. `--watch` runs these first.
@@ -57,28 +55,23 @@ impl RecentFailures {
 /// If `runner` is cancelled by anything but the user, as it is when `--watch` sees a change, no
 /// report is completed.
 pub fn judge_and_report(
-    spec: &RunSpec,
+    mut spec: RunSpec,
+    resolver: &Resolver,
     runner: &Runner,
     recent_failures: &mut RecentFailures,
 ) -> Result<Status> {
-    let started = Instant::now();
-    let workers = &Workers::new(spec.jobs);
+    let started = resolver.started;
+    let workers = &Workers::new(resolver.options.jobs);
     let judge =
         Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
     // In a run of many problems, one that cannot be judged gets a row and does not stop the others.
     let has_rows_for_errors = spec.reports.view == View::TableOfProblems;
-    let mut problems = Vec::new();
-    for problem in &spec.problems {
-        let prepared = match prepare(problem, workers, recent_failures) {
-            Err(error) if has_rows_for_errors => PreparedProblem::failed(problem, &error, workers),
-            result => result?,
-        };
-        if !has_rows_for_errors {
-            report::note_problem(problem);
-        }
-        problems.push(prepared);
+    for problem in spec.problems.iter_mut().filter(|_| !recent_failures.0.is_empty()) {
+        Arc::make_mut(&mut problem.suite).move_to_front(&recent_failures.0);
     }
-    let suites: Vec<&Suite> = problems.iter().map(|problem| &problem.suite).collect();
+    let spec = &spec;
+    let problems: Vec<PreparedProblem> = spec.problems.iter().map(PreparedProblem::new).collect();
+    let suites: Vec<&Suite> = problems.iter().map(|problem| &*problem.suite).collect();
     let mut baseline = match &spec.baseline {
         Some(path) => Some(Baseline::read(path, &suites)?),
         None => None,
@@ -138,7 +131,7 @@ pub fn judge_and_report(
     }
 
     let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
-        let queries = spec.problems.iter().map(|problem| open::case_query(&problem.cases));
+        let queries = spec.problems.iter().map(|problem| problem.cases.clone());
         baseline.finish(&queries.collect::<Vec<_>>())
     });
     let results = Results {
@@ -158,26 +151,13 @@ pub fn judge_and_report(
     }
 }
 
-/// Finds a problem's cases.
-fn prepare(
-    spec: &ProblemSpec,
-    workers: &Workers,
-    recent_failures: &RecentFailures,
-) -> Result<PreparedProblem> {
-    let mut suite = open::cases(spec, workers)?;
-    suite.move_to_front(&recent_failures.0);
-    let replaced_suite =
-        spec.cases.replaced_cases.as_ref().and_then(|_| open::own_cases(spec, workers).ok());
-    Ok(PreparedProblem::new(spec, suite, replaced_suite.as_ref()))
-}
-
 /// Opens a problem and settles its time limit. An error is recorded in `prepared`.
 fn open_problem<'a>(
     spec: &ProblemSpec,
     prepared: &'a PreparedProblem,
     judge: Judge,
 ) -> OpenProblem<'a> {
-    let definition = open::unbuilt_problem(spec, Some(&prepared.suite), judge.runner);
+    let definition = open::unbuilt_problem(spec, judge.runner);
     let mut problem = OpenProblem::new(spec, prepared, definition.clone());
     match limits::settle(spec, definition, judge) {
         Ok(limits) => problem.limits = limits,

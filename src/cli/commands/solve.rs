@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::cli::args::SolveArgs;
-use crate::cli::config::Settings;
 use crate::cli::open::prompt_for;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
@@ -18,19 +16,24 @@ use crate::spec::{Format, Strictness};
 use crate::suite::{ProtectedFiles, open_regular, read_limited};
 use crate::text::{Code, Parsed, escape, path_to_name};
 
-pub fn execute(args: &SolveArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).solve(args);
-    let input = read_and_report(spec.file.as_deref())?;
-    if let (Some(input), Some(path)) = (&input, &spec.svg) {
-        write_picture(input, path, spec.input_files)?;
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let options = &resolver.options;
+    let file = options.paths.first().filter(|path| *path != "-");
+    let input = read_and_report(file.map(PathBuf::as_path))?;
+    if let (Some(input), Some(path)) = (&input, &options.svg) {
+        write_picture(
+            input,
+            path,
+            resolver.input_files(&[]).into_iter().chain(file.cloned()).collect(),
+        )?;
     }
 
-    let mut out = Console::for_format(spec.format);
-    if spec.format == Format::Json {
+    let mut out = Console::for_format(resolver.format());
+    if resolver.format() == Format::Json {
         json::write_document(&mut out, explain::route_json(input.as_ref()));
     } else if let Some(input) = &input {
         out.write_all(&input.expected_output())?;
-        if spec.explain {
+        if options.explain {
             for board in input.boards() {
                 out.line(explain::explain_route(board).join("\n"));
             }

@@ -1,56 +1,67 @@
 //! The `stress` command, which searches for an input that a solution gets wrong.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 
 use super::limits;
-use crate::cli::args::StressArgs;
-use crate::cli::config::Settings;
+use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
-use crate::judge::stress::{Counterexample, StressResult, stress};
+use crate::cli::values::Seconds;
+use crate::judge::stress::{Counterexample, StressOptions, StressResult, stress};
 use crate::judge::{Judge, SolutionRunner, WorkingDirectories};
 use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
 use crate::spec::{Format, ProblemSpec, Strictness};
-use crate::suite::{CaseWriter, Suite};
+use crate::suite::{BUILTIN_PREFIX, CaseWriter, Suite};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
-pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
-    let spec = Resolver::new(settings).stress(args)?;
-    let runner = Runner::default();
-    let workers = Workers::new(spec.jobs);
-    let cases = if spec.problem.cases.is_empty() {
-        Suite::empty(&workers)
-    } else {
-        open::case_query(&spec.problem.cases).find_all(&workers)?
+const DEFAULT_COUNT: usize = 1000;
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    let spec = resolved(resolver, Resolver::problem_with_solution)?;
+    let (flags, format) = (&resolver.options, resolver.format());
+    let options = StressOptions {
+        seed: resolver.seed(),
+        count: flags.count.map_or(DEFAULT_COUNT, |count| count.get() as usize),
+        can_generate: spec.kind.can_generate_cases(),
+        time: flags.seconds.map_or(DEFAULT_TIME, |Seconds(time)| time),
     };
-    report::note_problem(&spec.problem);
-    let problem = open::problem(&spec.problem, Some(&cases), &runner, &workers)?;
+    // The search itself starts with the built-in cases, in a better order.
+    let mut cases = Suite::clone(&spec.suite);
+    if spec.kind.helpers().is_none() {
+        cases.retain(|case| !case.file().name().starts_with(BUILTIN_PREFIX.as_bytes()));
+    }
+    let (runner, workers) = (Runner::default(), Workers::new(flags.jobs));
+    let problem = open::problem(&spec, &runner, &workers)?;
     let judge = Judge {
         runner: &runner,
         workers: &workers,
         strictness: Strictness::Lenient,
         max_failures: None,
     };
-    let limits = limits::settle(&spec.problem, problem.clone(), judge)?;
-    let program = build(&spec.solution.source, &spec.problem, limits, &runner)?;
-    let writer = match &spec.save_directory {
-        Some(directory) => Some(CaseWriter::new(directory, &spec.problem.cases.layouts)?),
+    let limits = limits::settle(&spec, problem.clone(), judge)?;
+    let program = build(&spec.solutions[0].source, &spec, limits, &runner)?;
+    let writer = match &flags.save {
+        Some(directory) => {
+            Some(CaseWriter::new(directory, &spec.cases.layouts, &resolver.inventory)?)
+        }
         None => None,
     };
 
-    let mut out = Console::for_format(spec.format);
-    out.start_progress(spec.options.input_count(&cases));
+    let mut out = Console::for_format(format);
+    out.start_progress(options.input_count(&cases));
     let result = match &program {
         Some(program) => {
-            let mut directories =
-                WorkingDirectories::new(&spec.problem.cases.layouts, Some(&cases));
-            let directory = &*directories.get(&spec.problem.start_directory_of(&spec.solution));
+            let mut directories = WorkingDirectories::new(&spec.cases.layouts, Some(&cases));
+            let directory = &*directories.get(&spec.start_directory_of(&spec.solutions[0]));
             let solution = SolutionRunner::new(program, directory, &runner);
             let on_progress = |progress| report::stress::show_progress(&mut out, progress);
-            stress(&*problem, &cases, solution, spec.options, &workers, on_progress)?
+            stress(&*problem, &cases, solution, options, &workers, on_progress)?
         }
         None => StressResult::default(),
     };
@@ -60,7 +71,7 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
     }
 
     ensure!(
-        result.counterexample.is_some() || spec.options.can_generate || runner.is_cancelled(),
+        result.counterexample.is_some() || options.can_generate || runner.is_cancelled(),
         "the solution passes the {} that could be tried, and no more can be generated: give \
          --generator FILE, and --reference FILE or --checker FILE",
         pluralize(result.tried, "case")
@@ -72,8 +83,8 @@ pub fn execute(args: &StressArgs, settings: &Settings) -> Result<Status> {
         _ => Ok(None),
     };
     let saved_as = saved.as_ref().ok().and_then(Option::as_deref);
-    let seed = spec.options.seed;
-    match spec.format {
+    let seed = options.seed;
+    match format {
         Format::Json => report::stress::print_json(&mut out, seed, &result, saved_as),
         _ => report::stress::print_text(&mut out, &*problem, seed, &result, saved_as),
     }

@@ -2,25 +2,28 @@
 
 use anyhow::{Result, ensure};
 
+use super::remarks::resolved;
 use super::run::{RecentFailures, judge_and_report};
-use crate::cli::args::VerifyArgs;
-use crate::cli::config::Settings;
 use crate::cli::resolve::Resolver;
 use crate::cli::status::Status;
 use crate::program::Runner;
 use crate::report::{self, console};
 use crate::text::words::pluralize;
 
-pub fn execute(args: &VerifyArgs, settings: &Settings) -> Result<Status> {
-    let resolver = Resolver::new(settings);
-    if !args.list {
-        let spec = resolver.verify(args)?;
-        return judge_and_report(&spec, &Runner::default(), &mut RecentFailures::default());
+pub fn execute(resolver: &Resolver) -> Result<Status> {
+    if !resolver.options.list {
+        let spec = resolved(resolver, Resolver::verify)?;
+        return judge_and_report(
+            spec,
+            resolver,
+            &Runner::default(),
+            &mut RecentFailures::default(),
+        );
     }
 
-    let list = resolver.list_solutions(args)?;
-    report::print_solution_names(&list.names, &list.not_judged)?;
-    for error in &list.errors {
+    let list = resolved(resolver, Resolver::repository)?;
+    report::print_solution_names(&list.solution_names(), &list.not_judged)?;
+    for (_, error) in &list.errors {
         console::error(error);
     }
     ensure!(

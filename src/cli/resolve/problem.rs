@@ -1,214 +1,560 @@
-//! Resolves which problem is meant: the game, or one that is made of helper programs.
+//! Makes the problem of a [`Place`]: its cases, limits and helper programs, or else the game.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::resolver::{Resolver, flag_or_setting};
-use crate::cli::args::{CaseArgs, Epsilon, ProblemArgs, ProblemFlag, UnusedFlags};
-use crate::cli::config::Config;
+use anyhow::{Context, Result, bail, ensure};
+
+use super::directory::{Access, CASES, ProblemDirectory, cannot_judge, read_settings};
+use super::own_cases::Claim;
+use super::place::{Cases, Place, is_in_no_directory};
+use super::resolver::Resolver;
+use crate::cli::command::Command;
+use crate::cli::open;
+use crate::cli::options::{COMPARISON, LIMITS_AND_BUILDS, OF_ANOTHER_PROBLEM, Options, PATHS};
+use crate::cli::settings;
+use crate::cli::values::{Epsilon, Megabytes, Seconds};
+use crate::os;
+use crate::package::named_roles::GENERATED_CASE_COUNT;
+use crate::program::Limit;
 use crate::spec::{
-    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemSpec, ValidatorSpec,
+    BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
+    ProblemSpec, TimeLimit, ValidatorSpec,
 };
-use crate::suite::ListedCase;
+use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite};
 use crate::text::compare::Comparison;
-use crate::text::{Tolerance, escape};
+use crate::text::{Tolerance, escape, path_to_name, shell};
 
-/// The flags that say how two outputs are compared when there is no checker program.
-const COMPARISON_FLAGS: [ProblemFlag; 3] =
-    [ProblemFlag::Compare, ProblemFlag::Tolerance, ProblemFlag::IgnoreCase];
+const GAME_TITLE: &str = "Snakes and Ladders";
 
-impl Resolver<'_> {
-    /// Merges the typed problem flags with the settings, and drops those that the command does not
-    /// use. Even a dropped flag still says that the problem is not the game.
-    pub(super) fn problem_flags(&self, typed: &ProblemArgs, unused: UnusedFlags) -> ProblemArgs {
-        let mut flags = with_settings(typed, &self.settings.config);
-        let is_the_game = flags.describes_the_game();
-        for &flag in unused.flags {
-            flags.clear(flag);
+/// The number of inputs that are read to tell whether a directory holds boards.
+const SAMPLE_SIZE: usize = 20;
+
+/// Whether the cases are Snakes and Ladders boards.
+#[derive(Clone, Copy, PartialEq)]
+enum Game {
+    Yes,
+    No,
+    /// Too few of the inputs are valid boards.
+    Outnumbered(BoardCount),
+}
+
+impl Resolver {
+    /// Chooses the problem for every command. `pasted` is the new case of `add`.
+    pub(super) fn problem_for(&self, place: &Place, pasted: Option<&Suite>) -> Result<ProblemSpec> {
+        let directory = &*place.directory;
+        let (mut cases, mut suite) = self.stored_cases(place)?;
+        let game = self.is_the_game(place, &cases, &suite, pasted)?;
+        let mut problem = self.described_by(directory, place, game)?;
+        for other in &place.others {
+            ensure!(
+                judges_alike(&problem, &self.described_by(other, place, game)?),
+                "the PATHs are in {} and in {}, which have different helper programs or limits; \
+                 judge them one at a time, or choose with `-p DIR`",
+                escape::path(directory.path()),
+                escape::path(other.path())
+            );
         }
-        if !is_the_game && flags.describes_the_game() {
-            flags.any_problem = true;
+
+        self.adjust_cases(place, &mut problem, &mut cases, &mut suite)?;
+        self.remarks.borrow_mut().warnings.extend_from_slice(&suite.warnings);
+        let can_generate = self.command == Command::Stress && problem.kind.can_generate_cases();
+        let is_empty = suite.len() == 0 && !os::interrupted();
+        if is_empty && !self.command.adds_cases() && !can_generate {
+            return Err(self.no_cases(place, &cases, &suite).into());
         }
 
-        self.warn_if_typed(typed, unused.flags, &format!("`{}` does not use it", unused.command));
-        self.warn_if_checker_decides(typed, &flags);
-        flags
+        let has_typed_paths = matches!(place.cases, Cases::Paths) && self.options.package.is_some();
+        if has_typed_paths || matches!(problem.time_limit, TimeLimit::Derived(_)) {
+            let own = directory.own_cases(&place.claim, self.defaults());
+            problem.own_suite = own.ok().map(|(_, suite)| suite).filter(|suite| suite.len() > 0);
+        }
+        cases.selection = selection(&directory.options);
+        if !is_empty && !os::interrupted() && !cases.selection.selects_everything() {
+            Arc::make_mut(&mut suite).select(&cases.selection)?;
+        }
+        self.reject_idle_flags(place, &problem)?;
+        self.announce(directory)?;
+        let lacks_checker =
+            |helpers: &ExternalSpec| helpers.needs_checker && !helpers.has_own_judge();
+        if problem.kind.helpers().is_some_and(lacks_checker)
+            && directory.options.tolerance.is_none()
+        {
+            self.remarks.borrow_mut().warnings.push(format!(
+                "the problem in {} accepts more than one output, but it has no checker, so a \
+                 correct solution may fail",
+                escape::path(directory.path())
+            ));
+        }
+        problem.rerun_flags = self.rerun_flags(place, &problem);
+        Ok(ProblemSpec { cases, suite, ..problem })
     }
 
-    /// Warns about typed flags for comparing outputs if a flag or a setting names a checker or an
-    /// interactor.
-    pub(super) fn warn_if_checker_decides(&self, typed: &ProblemArgs, flags: &ProblemArgs) {
-        if flags.checker.is_some() {
-            self.warn_if_typed(typed, &COMPARISON_FLAGS, "the checker decides what is correct");
-        } else if flags.interactor.is_some() {
-            self.warn_if_typed(typed, &COMPARISON_FLAGS, "the interactor decides what is correct");
-        }
-        if flags.interactor.is_some() && flags.file_io.is_some() {
-            self.warn_ignored("file-io", "the settings also name an interactor");
-        }
-    }
-
-    /// Warns about typed flags for checking outputs, in a command that runs no solution. Such a
-    /// command compares two outputs only if a reference program gives the second one.
-    pub(super) fn warn_if_nothing_is_compared(&self, typed: &ProblemArgs, flags: &ProblemArgs) {
-        if flags.reference.is_some() {
-            return;
-        }
-        let reason = "without a --reference, no program's output is checked";
-        self.warn_if_typed(typed, &[ProblemFlag::Checker], reason);
-        if flags.checker.is_none() {
-            self.warn_if_typed(typed, &COMPARISON_FLAGS, reason);
-        }
-    }
-
-    fn warn_if_typed(&self, typed: &ProblemArgs, flags: &[ProblemFlag], reason: &str) {
-        for flag in flags.iter().filter(|&&flag| typed.has(flag)) {
-            self.warn_ignored(flag.name(), reason);
-        }
-    }
-
-    /// Drops the generators of a problem directory unless they give some of its cases, so that they
-    /// are not built. `typed` has the flags of the command, if it has problem flags.
-    pub(super) fn drop_unused_generators(
-        &self,
-        problem: &mut ProblemSpec,
-        typed: Option<&ProblemArgs>,
-    ) {
-        let ProblemKind::External(helpers) = &mut problem.kind else { return };
-        let is_seeded = |case: &ListedCase| matches!(case, ListedCase::Seeded { .. });
-        if problem.cases.listed.iter().any(is_seeded) {
-            return;
-        }
-        let generators = std::mem::take(&mut helpers.generators);
-        if typed.is_some_and(|typed| typed.generator.is_some()) {
-            self.warn_ignored("generator", "no case of this run is generated");
-        } else if helpers.reference.is_none() {
-            for HelperSpec { path, .. } in generators {
-                let name = escape::path(&path);
-                self.note(format!("{name} is not used, because no reference answers its inputs"));
+    fn stored_cases(&self, place: &Place) -> Result<(CaseQuery, Arc<Suite>)> {
+        let Place { directory, claim, .. } = place;
+        let of_paths = |paths| CaseQuery { paths, ..CaseQuery::default() };
+        match &place.cases {
+            Cases::OfDirectory => directory.own_cases(claim, self.defaults()),
+            Cases::Subdirectory => {
+                let query = || of_paths(vec![directory.listing.path_of(CASES)]);
+                directory.other_cases(query, &Claim::All, &self.inventory)
+            }
+            Cases::Paths => {
+                let own = &directory.loaded(&self.inventory)?.0;
+                let query = || self.query_of_paths(own, &directory.options);
+                directory.other_cases(query, claim, &self.inventory)
+            }
+            Cases::OfLibrary(beside) if self.is_same_directory(beside.path(), directory.path()) => {
+                beside.own_cases(claim, self.defaults())
+            }
+            Cases::OfLibrary(beside) => {
+                let (mut query, mut suite) = beside.own_cases(claim, self.defaults())?;
+                let (of_library, more) = directory.own_cases(&Claim::All, self.defaults())?;
+                query.paths.extend(of_library.paths);
+                query.problem_directories.extend(of_library.problem_directories);
+                query.listed.extend(of_library.listed);
+                Arc::make_mut(&mut suite).append(&more);
+                Ok((query, suite))
             }
         }
     }
 
-    /// Does the same as [`Resolver::described_problem`], and applies the flags that choose cases.
-    pub(super) fn problem_with_cases(&self, flags: &ProblemArgs, cases: &CaseArgs) -> ProblemSpec {
-        let mut problem = self.described_problem(flags);
-        self.apply_case_flags(&mut problem.cases, cases);
-        problem
-    }
+    /// A PATH may also name a case that only the problem knows, such as `generator.py#7`.
+    fn query_of_paths(&self, own: &ProblemSpec, options: &Options) -> CaseQuery {
+        let mut helpers = own.kind.helpers().cloned().unwrap_or_default();
+        apply_helper_flags(&mut helpers, options, false);
+        let listed = [own.cases.listed.clone(), seeded_cases(&helpers)].concat();
 
-    /// Returns the problem that the merged `flags` describe without a problem directory.
-    pub(super) fn described_problem(&self, flags: &ProblemArgs) -> ProblemSpec {
-        let mut problem = if flags.describes_the_game() {
-            ProblemSpec::new(game(flags))
-        } else {
-            let mut helpers = ExternalSpec::default();
-            apply_helper_flags(&mut helpers, flags);
-            ProblemSpec::new(ProblemKind::External(helpers))
+        let mut query = CaseQuery {
+            ignores_attached_files: own.cases.ignores_attached_files,
+            ..CaseQuery::default()
         };
-        problem.build_options.custom_languages = self.settings.languages.clone();
-        problem
+        for path in self.case_paths() {
+            match listed.iter().find_map(|case| case.with_name(path)) {
+                Some(case) => query.listed.push(case),
+                None if self.command.adds_cases()
+                    && self.inventory.check_is_directory(path).is_err() => {}
+                None => query.paths.push(path.clone()),
+            }
+        }
+        query
+    }
+
+    /// Applies the first rule that fits.
+    fn is_the_game(
+        &self,
+        place: &Place,
+        cases: &CaseQuery,
+        suite: &Suite,
+        pasted: Option<&Suite>,
+    ) -> Result<Game> {
+        let mut has_helpers = false;
+        for directory in place.directories().filter(|_| self.command != Command::Grade) {
+            let own = self.own_problem(directory, place)?;
+            let decides_verdicts = own.kind.helpers().is_some_and(ExternalSpec::has_own_judge);
+            let flag = directory.flags.first_of(&OF_ANOTHER_PROBLEM);
+            if flag.is_some() || directory.is_package() || decides_verdicts {
+                return Ok(Game::No);
+            }
+            has_helpers |= own.kind.helpers().is_some_and(ExternalSpec::has_programs);
+        }
+        if place.has_game_number() || cases.paths.iter().any(|path| is_in_no_directory(path)) {
+            return Ok(Game::Yes);
+        }
+        let needs_boards = place.has_solution || has_helpers || self.command == Command::Add;
+        if !needs_boards && self.command != Command::Gen {
+            return Ok(Game::Yes);
+        }
+
+        let mut count = open::count_boards(&suite.first_inputs(SAMPLE_SIZE));
+        if count.inputs == 0 && self.command.adds_cases() {
+            let (_, own) = place.directory.own_cases(&Claim::All, self.defaults())?;
+            let sample = pasted.filter(|_| own.len() == 0).unwrap_or(&own);
+            count = open::count_boards(&sample.first_inputs(SAMPLE_SIZE));
+        }
+        if 2 * count.valid > count.inputs {
+            Ok(Game::Yes)
+        } else if needs_boards {
+            Ok(if count.valid == 0 { Game::No } else { Game::Outnumbered(count) })
+        } else if count.valid == 0 && count.inputs > 0 {
+            bail!(
+                "no input of the problem in {} is a valid board, so no boards are added; for \
+                 another problem, give --generator FILE and --reference FILE",
+                escape::path(place.directory.path())
+            );
+        } else {
+            Ok(Game::Yes)
+        }
+    }
+
+    fn own_problem(&self, directory: &ProblemDirectory, place: &Place) -> Result<ProblemSpec> {
+        let mut problem = directory.loaded(&self.inventory)?.0.clone();
+        if let Claim::Of(source) = &place.claim
+            && !directory.is_package()
+        {
+            let applied = directory.cph.apply(source, &directory.listing, &mut problem);
+            applied.with_context(|| cannot_judge(directory.path()))?;
+        }
+        Ok(problem)
+    }
+
+    /// Applies the flags and keys to a directory's problem, and keeps the programs that this command
+    /// would run.
+    fn described_by(
+        &self,
+        directory: &ProblemDirectory,
+        place: &Place,
+        game: Game,
+    ) -> Result<ProblemSpec> {
+        let options = &directory.options;
+        let mut problem = self.own_problem(directory, place)?;
+        let mut helpers = problem.kind.helpers().cloned().unwrap_or_default();
+        let is_untrusted = directory.access == Access::Untrusted;
+        let goes_on_without = is_untrusted && directory.flags.has("any-problem");
+        if goes_on_without {
+            helpers = helpers.without_programs();
+            problem.validator_tests.clear();
+        }
+        if matches!(problem.time_limit, TimeLimit::Derived(_))
+            && (goes_on_without || !place.has_solution)
+        {
+            problem.time_limit = TimeLimit::LanguageDefault;
+        }
+        let own_programs: Vec<PathBuf> =
+            helpers.programs().map(|helper| helper.path.clone()).collect();
+        if own_programs.is_empty() {
+            helpers.data_directory = None;
+        }
+
+        let is_interactive = helpers.io.interactor().is_some() || directory.flags.has("interactor");
+        ensure!(
+            !(is_interactive && matches!(self.command, Command::Bless | Command::Gen)),
+            "an interactive problem has no expected outputs to write"
+        );
+        let replaces_checker = self.typed.first_of(&COMPARISON).is_some();
+        apply_helper_flags(&mut helpers, options, replaces_checker);
+        for group in &mut problem.validator_tests {
+            apply_helper_flags(&mut group.helpers, options, replaces_checker);
+        }
+        self.drop_unused_helpers(&mut helpers, directory, place);
+        apply_limit_flags(&mut problem, options)?;
+        problem.build_options.custom_languages = directory.languages.clone();
+        problem.build_options.avoids_rebuilds = directory.access == Access::Library
+            || self.command == Command::Verify
+            || self.options.package.is_some();
+        problem.definition_files.push(directory.listing.path_of(settings::FILE_NAME));
+
+        let mut title = problem.origin.take().and_then(|origin| origin.title);
+        problem.kind = match game {
+            Game::Yes => {
+                title = Some(GAME_TITLE.into());
+                ProblemKind::Snakes(with_comparison_flags(Comparison::default(), options))
+            }
+            Game::No => ProblemKind::External(helpers),
+            Game::Outnumbered(count) => {
+                problem.boards_among_inputs = Some(count);
+                ProblemKind::External(helpers)
+            }
+        };
+        problem.origin =
+            Some(ProblemOrigin { directory: directory.contents.directory().into(), title });
+        if is_untrusted && !goes_on_without {
+            self.ensure_nothing_is_missed(directory, place, &problem, &own_programs)?;
+        }
+        Ok(problem)
+    }
+
+    fn drop_unused_helpers(
+        &self,
+        helpers: &mut ExternalSpec,
+        directory: &ProblemDirectory,
+        place: &Place,
+    ) {
+        let uses = |flag| self.command.uses(flag);
+        if !uses("validator") {
+            helpers.validators.clear();
+        }
+        helpers.reference.take_if(|_| !uses("reference"));
+        if !uses("file-io") {
+            helpers.io = Io::Streams;
+        }
+        let has_outputs_to_check =
+            place.has_solution || helpers.reference.is_some() || self.command == Command::Add;
+        if !uses("checker") || !has_outputs_to_check {
+            helpers.checker = helpers.checker.without_programs();
+        }
+
+        // Whether a PATH names a generated case is known only from its name.
+        let is_wanted = |generator: &HelperSpec, suffix: &str| match place.cases {
+            Cases::Paths => {
+                let name =
+                    format!("{}{suffix}", generator.path.file_name().unwrap_or_default().display());
+                self.case_paths().iter().any(|path| path.to_string_lossy().contains(&name))
+            }
+            Cases::Subdirectory => false,
+            Cases::OfDirectory | Cases::OfLibrary(_) => true,
+        };
+        let makes_cases = uses("generator") && !self.options.fix && self.command != Command::Gen;
+        helpers.single_generators.retain(|generator| makes_cases && is_wanted(generator, ""));
+        if !matches!(self.command, Command::Gen | Command::Stress) {
+            let makes_cases = makes_cases && helpers.reference.is_some() && !directory.is_package();
+            helpers.generators.retain(|generator| makes_cases && is_wanted(generator, "#"));
+        }
+    }
+
+    /// Fails if a program or a key of an untrusted directory would matter to the command.
+    fn ensure_nothing_is_missed(
+        &self,
+        directory: &ProblemDirectory,
+        place: &Place,
+        problem: &ProblemSpec,
+        own_programs: &[PathBuf],
+    ) -> Result<()> {
+        let settings = read_settings(&directory.listing, self.defaults())?;
+        let matters = |key: &str| {
+            self.command.uses(key)
+                && !self.typed.replaces(key)
+                && !(key == PATHS && matches!(place.cases, Cases::Paths))
+                && (place.has_solution || !(LIMITS_AND_BUILDS.contains(&key) || key == "compare"))
+                || OF_ANOTHER_PROBLEM.contains(&key)
+                    && matches!(problem.kind, ProblemKind::Snakes(_))
+        };
+        let settings_matter = settings.flags.names().any(matters)
+            || (place.has_solution && !settings.languages.is_empty());
+        let programs = problem.kind.helpers().into_iter().flat_map(ExternalSpec::programs);
+        let mut needed =
+            programs.map(|helper| &helper.path).filter(|path| own_programs.contains(path));
+
+        let what = match needed.next().or(settings.path.as_ref().filter(|_| settings_matter)) {
+            Some(path) => escape::path(path),
+            None if matches!(problem.time_limit, TimeLimit::Derived(_)) => "its time limit".into(),
+            None => return Ok(()),
+        };
+        bail!(
+            "{}: {what} is used only if you name the directory, because it can run any code; give \
+             `-p {}` to use it, or --any-problem to go on without it",
+            cannot_judge(directory.path()),
+            shell::quote_path(directory.path())
+        )
+    }
+
+    /// Adds the cases that are stored nowhere, and drops those that the command cannot produce.
+    fn adjust_cases(
+        &self,
+        place: &Place,
+        problem: &mut ProblemSpec,
+        query: &mut CaseQuery,
+        suite: &mut Arc<Suite>,
+    ) -> Result<()> {
+        let helpers = problem.kind.helpers().cloned().unwrap_or_default();
+        let is_the_game = matches!(problem.kind, ProblemKind::Snakes(_));
+        if query.listed.iter().any(ListedCase::is_generated) {
+            let can_run = |path: &Path| helpers.programs().any(|helper| helper.path == path);
+            Arc::make_mut(suite).retain(|case| {
+                case.file().generator_call().is_none_or(|call| can_run(call.generator))
+            });
+        }
+
+        let mut more = CaseQuery::default();
+        if !matches!(place.cases, Cases::Paths) && self.command.uses("generator") {
+            if is_the_game && place.has_game_number() {
+                more.paths.push(BUILTIN_PREFIX.into());
+            }
+            if helpers.reference.is_some()
+                && !matches!(place.cases, Cases::Subdirectory)
+                && !self.options.fix
+            {
+                more.listed.extend(
+                    problem
+                        .cases
+                        .listed
+                        .iter()
+                        .filter(|case| matches!(case, ListedCase::EmptyInput(_)))
+                        .cloned(),
+                );
+                // The search of `stress` goes through the seeds itself.
+                more.listed.extend(
+                    seeded_cases(&helpers).into_iter().filter(|_| self.command != Command::Stress),
+                );
+            }
+        }
+        if !more.paths.is_empty() || !more.listed.is_empty() {
+            Arc::make_mut(suite).append(&more.find(&self.inventory)?);
+            query.paths.append(&mut more.paths);
+            query.listed.append(&mut more.listed);
+        }
+
+        // `--reference` alone checks the expected outputs, and does not excuse a missing one.
+        let is_problems_own = !self.typed.has("reference") || self.options.package.is_some();
+        let writes_outputs = matches!(self.command, Command::Bless | Command::Export);
+        if helpers.reference.is_some() && is_problems_own && !writes_outputs {
+            Arc::make_mut(suite).make_outputs_optional();
+        }
+        if self.options.strict {
+            require_everything(problem, place)?;
+        }
+        Ok(())
+    }
+
+    /// Fails if a flag was typed that has no effect on this problem.
+    fn reject_idle_flags(&self, place: &Place, problem: &ProblemSpec) -> Result<()> {
+        let helpers = problem.kind.helpers();
+        let has = |test: fn(&ExternalSpec) -> bool| helpers.is_some_and(test);
+        // The command that reruns one case of a run repeats all its flags.
+        let names_cases = matches!(place.cases, Cases::Paths) && self.options.package.is_some();
+        let no_solution = "it needs a solution: give --solution FILE or --command CMD";
+        let rules: [(bool, &[&str], &str); 6] = [
+            (!place.has_solution, &LIMITS_AND_BUILDS, no_solution),
+            (!place.has_solution, &["repeat", "library"], no_solution),
+            (
+                !place.has_solution && !has(|helpers| helpers.reference.is_some()),
+                &["compare"],
+                "no program's output is compared; name a solution, or give --reference FILE",
+            ),
+            (
+                has(|helpers| helpers.io.interactor().is_some()),
+                &COMPARISON,
+                "the interactor decides what is correct",
+            ),
+            (
+                has(|helpers| helpers.generators.is_empty()) && !names_cases,
+                &["generator"],
+                "cases are generated only if there is a reference, and no PATH or `cases` directory",
+            ),
+            (helpers.is_some(), &["kind"], "the generator program decides what the inputs are"),
+        ];
+        for (is_idle, flags, reason) in rules {
+            if let Some(flag) = self.typed.first_of(flags).filter(|_| is_idle) {
+                bail!("--{flag} has no effect: {reason}");
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells the user once about a directory's settings, and about what its loader has ignored.
+    fn announce(&self, directory: &ProblemDirectory) -> Result<()> {
+        if directory.has_been_announced.replace(true) {
+            return Ok(());
+        }
+        let mut remarks = self.remarks.borrow_mut();
+        if directory.settings.path.as_ref().is_some_and(|path| !self.is_users_settings_file(path)) {
+            remarks.notes.push(directory.settings.announcement.clone());
+        }
+        let (_, own) = directory.loaded(&self.inventory)?;
+        remarks.notes.extend_from_slice(&own.notes);
+        remarks.warnings.extend_from_slice(&own.warnings);
+        Ok(())
+    }
+
+    /// The flags that judge one case on the same problem again, when the case is the only PATH.
+    fn rerun_flags(&self, place: &Place, problem: &ProblemSpec) -> Vec<OsString> {
+        let directory = &*place.directory;
+        let mut flags = self.typed.filtered(|name| {
+            let is_about_the_case =
+                ["config", "no-config", "layout", "compare", "package"].contains(&name);
+            is_about_the_case
+                || LIMITS_AND_BUILDS.contains(&name)
+                || OF_ANOTHER_PROBLEM.contains(&name)
+        });
+        let is_chosen = matches!(directory.access, Access::Named | Access::Library);
+        if is_chosen && (directory.describes_a_problem() || directory.cph.has_files())
+            || flags.has("generator")
+        {
+            flags.set("package", [directory.path()]);
+        }
+        // One case alone may look like a board.
+        if problem.boards_among_inputs.is_some() {
+            flags.switch_on("any-problem");
+        }
+        flags.to_arguments()
     }
 }
 
-/// Returns `flags`, with the value from `config` in place of each one that is missing.
-pub(super) fn with_settings(flags: &ProblemArgs, config: &Config) -> ProblemArgs {
-    // Either flag replaces both settings, because a problem has only one way to communicate.
-    let (interactor, file_io) = if flags.interactor.is_some() || flags.file_io.is_some() {
-        (flags.interactor.clone(), flags.file_io.clone())
-    } else {
-        (config.interactor.clone(), config.file_io.clone())
-    };
-    ProblemArgs {
-        interactor,
-        file_io,
-        any_problem: flags.any_problem || config.any_problem,
-        tolerance: flags.tolerance.or(config.tolerance),
-        ignore_case: flags.ignore_case || config.ignore_case,
-        checker: flag_or_setting(&flags.checker, &config.checker),
-        validator: flag_or_setting(&flags.validator, &config.validator),
-        reference: flag_or_setting(&flags.reference, &config.reference),
-        generator: flag_or_setting(&flags.generator, &config.generator),
-        package: flag_or_setting(&flags.package, &config.package),
-        compare: flags.compare.or(config.compare),
+fn judges_alike(first: &ProblemSpec, second: &ProblemSpec) -> bool {
+    first.kind == second.kind
+        && first.time_limit == second.time_limit
+        && first.memory_limit == second.memory_limit
+}
+
+pub(super) fn selection(options: &Options) -> Selection {
+    Selection {
+        included: options.filter.iter().map(path_to_name).collect(),
+        excluded: options.exclude.iter().map(path_to_name).collect(),
+        shard: options.shard,
     }
 }
 
-/// Returns the game, with the comparison that `flags` ask for.
-pub(super) fn game(flags: &ProblemArgs) -> ProblemKind {
-    ProblemKind::Snakes(with_flags(Comparison::default(), flags))
+fn seeded_cases(helpers: &ExternalSpec) -> Vec<ListedCase> {
+    let generators: Vec<PathBuf> =
+        helpers.generators.iter().map(|helper| helper.path.clone()).collect();
+    ListedCase::share_among(&generators, GENERATED_CASE_COUNT)
 }
 
-/// Applies `--strict`, under which it is an error if a validator cannot run on this machine, or if
-/// the cases of a package have not been generated.
-pub(super) fn apply_strict(problem: &mut ProblemSpec) {
-    problem.run_only_flags.push("--strict".into());
-    let mut all_helpers: Vec<_> =
-        problem.validator_tests.iter_mut().map(|group| &mut group.helpers).collect();
-    if let ProblemKind::External(helpers) = &mut problem.kind {
-        all_helpers.push(helpers);
-    }
-    for validator in all_helpers.into_iter().flat_map(|helpers| &mut helpers.validators) {
+/// Under `--strict`, every validator must be able to run, and a package must have all its cases.
+fn require_everything(problem: &mut ProblemSpec, place: &Place) -> Result<()> {
+    let of_tests = problem.validator_tests.iter_mut().map(|group| &mut group.helpers);
+    let own =
+        if let ProblemKind::External(helpers) = &mut problem.kind { Some(helpers) } else { None };
+    for validator in of_tests.chain(own).flat_map(|helpers| &mut helpers.validators) {
         validator.is_optional = false;
     }
-    if let (Some(cause), None) = (&problem.cases.not_generated, &problem.cases.replaced_cases) {
-        problem.kind =
-            ProblemKind::Unreadable(format!("--strict needs all the cases, but {cause}"));
+    if let Some(cause) =
+        problem.not_generated.as_ref().filter(|_| !matches!(place.cases, Cases::Paths))
+    {
+        bail!("--strict needs all the cases, but {cause}");
     }
+    Ok(())
 }
 
-/// Returns the flags that name a package or a helper program, each with its path.
-pub(super) fn path_flags(flags: &ProblemArgs) -> Vec<(ProblemFlag, PathBuf)> {
-    let all = [
-        (ProblemFlag::Package, &flags.package),
-        (ProblemFlag::Checker, &flags.checker),
-        (ProblemFlag::Interactor, &flags.interactor),
-        (ProblemFlag::Validator, &flags.validator),
-        (ProblemFlag::Reference, &flags.reference),
-        (ProblemFlag::Generator, &flags.generator),
-    ];
-    all.into_iter().filter_map(|(flag, path)| Some((flag, path.clone()?))).collect()
+fn apply_limit_flags(problem: &mut ProblemSpec, options: &Options) -> Result<()> {
+    if let Some(Seconds(limit)) = options.time_limit {
+        problem.time_limit = TimeLimit::Fixed(limit);
+    }
+    if let Some(Megabytes(megabytes)) = options.memory_limit {
+        problem.memory_limit = Limit::Exact(megabytes);
+    }
+    if let Some(flags) = &options.build_flags {
+        problem.build_options.compiler_flags =
+            shell::split(flags).context("cannot split --build-flags")?;
+    }
+    problem.build_options.sanitize = options.sanitize;
+    Ok(())
 }
 
-/// Returns the paths of the package and the helper programs that `flags` name.
-pub(super) fn named_paths(flags: &ProblemArgs) -> Vec<PathBuf> {
-    path_flags(flags).into_iter().map(|(_, path)| path).collect()
-}
-
-/// Lets the flags override the helper programs and the comparison.
-pub(super) fn apply_helper_flags(helpers: &mut ExternalSpec, flags: &ProblemArgs) {
+/// A typed comparison replaces a checker program. A key does not, because it is a default for the
+/// problems that have none.
+fn apply_helper_flags(helpers: &mut ExternalSpec, options: &Options, replaces_checker: bool) {
     let helper = |path: &Option<PathBuf>| path.clone().map(HelperSpec::from);
-    if let Some(program) = helper(&flags.validator) {
-        let convention = Convention::Testlib;
+    let convention = Convention::Testlib;
+    if let Some(program) = helper(&options.validator) {
         helpers.validators = vec![ValidatorSpec { program, convention, is_optional: false }];
     }
-    helpers.reference = helper(&flags.reference).or(helpers.reference.take());
-    if let Some(generator) = helper(&flags.generator) {
+    helpers.reference = helper(&options.reference).or(helpers.reference.take());
+    if let Some(generator) = helper(&options.generator) {
         helpers.generators = vec![generator];
     }
-    if let Some(program) = helper(&flags.interactor) {
-        helpers.io = Io::Interactive { program, convention: Convention::Testlib };
-    } else if let Some(names) = &flags.file_io {
+    if let Some(program) = helper(&options.interactor) {
+        helpers.io = Io::Interactive { program, convention };
+    } else if let Some(names) = &options.file_io {
         helpers.io = Io::Files(names.clone());
     }
 
-    if let Some(program) = helper(&flags.checker) {
-        let convention = Convention::Testlib;
+    if let Some(program) = helper(&options.checker) {
         helpers.checker = CheckerSpec::Programs { programs: vec![program], convention };
-    } else if COMPARISON_FLAGS.into_iter().any(|flag| flags.has(flag)) {
-        // The flags adjust a package's comparison, but they replace its checker programs.
-        let base = match helpers.checker {
-            CheckerSpec::Compare(comparison) => comparison,
-            CheckerSpec::Programs { .. } => Comparison::default(),
-        };
-        helpers.checker = CheckerSpec::Compare(with_flags(base, flags));
+    } else if replaces_checker {
+        helpers.checker = helpers.checker.without_programs();
+    }
+    if let CheckerSpec::Compare(comparison) = &mut helpers.checker {
+        *comparison = with_comparison_flags(*comparison, options);
     }
 }
 
-fn with_flags(base: Comparison, flags: &ProblemArgs) -> Comparison {
-    let tolerance = flags.tolerance.map(|Epsilon(epsilon)| Tolerance::new(epsilon));
+fn with_comparison_flags(base: Comparison, options: &Options) -> Comparison {
+    let tolerance = options.tolerance.map(|Epsilon(epsilon)| Tolerance::new(epsilon));
     Comparison {
-        mode: flags.compare.unwrap_or(base.mode),
+        mode: options.compare.unwrap_or(base.mode),
         tolerance: tolerance.or(base.tolerance),
-        ignore_case: flags.ignore_case || base.ignore_case,
+        ignore_case: options.ignore_case || base.ignore_case,
     }
 }

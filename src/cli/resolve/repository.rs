@@ -1,294 +1,251 @@
-//! Searches a tree of directories for solutions, and decides which problem each one has.
+//! Searches a tree of directories for the solutions that `verify` judges.
 //!
 //! A repository may have thousands of problems, of which a filter or a shard selects a few. The
-//! search therefore goes by names where it can, and leaves loading the problems for later.
+//! search therefore only finds each solution's place, and leaves making the problems for later.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
 
-use super::choose::{ProblemLookup, number_of};
-use super::directory::{Access, ProblemDirectory, TypedFlags, cannot_judge};
-use super::generated;
-use super::groups::{ProblemKey, SolutionGroup, SolutionGroups};
+use super::directory::{Access, ProblemDirectory, cannot_judge};
+use super::no_cases::why_not_in_library;
+use super::place::{Cases, Place, Subject};
+use super::problem::selection;
 use super::resolver::Resolver;
-use crate::os;
-use crate::package::library::{NumberedProblem, has_game_number};
-use crate::package::named_roles::{self, DirectorySolutions, Role, role_of};
-use crate::package::{self, Listing};
+use crate::cli::options::PATHS;
+use crate::package;
+use crate::package::named_roles::{self, DirectorySolutions};
+use crate::package::number::NoNumber;
 use crate::spec::{NotJudged, SolutionSpec};
-use crate::suite::canonical_path;
-use crate::text::escape;
+use crate::suite::{Listing, Selection, Visit};
+use crate::text::{escape, path_to_name};
 
-/// Everything that a search has found, in natural order of the directories.
+const MAX_FILES_IN_ERROR: usize = 10;
+
+/// What a search has found, in natural order of the directories.
 #[derive(Default)]
-pub(super) struct Repository {
-    pub groups: Vec<Group>,
+pub struct Repository {
+    pub(super) solutions: Vec<(SolutionSpec, Place)>,
+    /// The directories that could not be understood, with the reason.
+    pub errors: Vec<(PathBuf, anyhow::Error)>,
     pub not_judged: Vec<NotJudged>,
-    /// The number of solutions that have been removed by filters.
-    pub excluded_solutions: usize,
-}
-
-/// The solutions in one directory that share a problem.
-pub(super) enum Group {
-    Found {
-        directory: Rc<ProblemDirectory>,
-        /// The problem, if it is not the directory's own.
-        number: Option<NumberedProblem>,
-        solutions: Vec<SolutionSpec>,
-    },
-    Unreadable {
-        directory: PathBuf,
-        error: anyhow::Error,
-    },
-}
-
-/// A directory that is still to be searched.
-struct Pending {
-    path: PathBuf,
-    /// The problem directory whose cases are in this one, if there is one.
-    cases_of: Option<Rc<ProblemDirectory>>,
-}
-
-/// What stays the same during one search.
-pub(super) struct RepositorySearch<'a> {
-    pub resolver: &'a Resolver<'a>,
-    pub library: Option<&'a Path>,
-    pub typed: TypedFlags<'a>,
-}
-
-impl RepositorySearch<'_> {
-    /// Searches `roots` and everything below them.
-    pub fn search(&self, roots: &[PathBuf]) -> Repository {
-        let mut repository = Repository::default();
-        let canonical_roots: Vec<PathBuf> = roots.iter().map(|root| canonical_path(root)).collect();
-        let mut followed_links = HashSet::new();
-        let mut visited = HashSet::new();
-        let mut stack: Vec<Pending> =
-            roots.iter().rev().map(|root| Pending { path: root.clone(), cases_of: None }).collect();
-
-        while let Some(pending) = stack.pop().filter(|_| !os::interrupted()) {
-            let listing = match Listing::read(&pending.path) {
-                Ok(listing) => listing,
-                // The problem's own run reports a directory of cases that cannot be read.
-                Err(_) if pending.cases_of.is_some() => continue,
-                Err(error) => {
-                    repository.add_unreadable(pending.path, error.into());
-                    continue;
-                }
-            };
-            let is_skipped = generated::has_marker_file(&listing) && !roots.contains(&pending.path);
-            // One root may be inside another.
-            if is_skipped || (roots.len() > 1 && !visited.insert(canonical_path(&pending.path))) {
-                continue;
-            }
-
-            let mut subdirectories = searched_subdirectories(&listing);
-            // A link into the tree would repeat its solutions, and one out of it may form a loop.
-            subdirectories.retain(|path| {
-                let name = path.file_name().unwrap_or_default();
-                if !listing.linked_subdirectories.iter().any(|link| link == name) {
-                    return true;
-                }
-                let target = canonical_path(path);
-                let overlaps =
-                    |root: &PathBuf| target.starts_with(root) || root.starts_with(&target);
-                !canonical_roots.iter().any(overlaps) && followed_links.insert(target)
-            });
-
-            let problem = match &pending.cases_of {
-                Some(problem) => {
-                    self.add_sources_among_cases(&listing, problem, &mut repository);
-                    None
-                }
-                None => self.add_directory(listing, &mut repository),
-            };
-            for path in subdirectories.into_iter().rev() {
-                let owner = problem.clone().filter(|problem| holds_cases_of(&path, problem));
-                stack.push(Pending { path, cases_of: owner.or(pending.cases_of.clone()) });
-            }
-        }
-        repository
-    }
-
-    /// Adds the solutions directly in a directory. Returns the directory if it has cases for any of
-    /// them.
-    fn add_directory(
-        &self,
-        listing: Listing,
-        repository: &mut Repository,
-    ) -> Option<Rc<ProblemDirectory>> {
-        let path = listing.directory().to_owned();
-        let directory = self.resolver.open_directory(listing, Access::Everything).map(Rc::new);
-        match directory.and_then(|directory| self.add_solutions(directory, repository)) {
-            Ok(problem) => problem,
-            Err(error) => {
-                repository.add_unreadable(path, error);
-                None
-            }
-        }
-    }
-
-    fn add_solutions(
-        &self,
-        directory: Rc<ProblemDirectory>,
-        repository: &mut Repository,
-    ) -> Result<Option<Rc<ProblemDirectory>>> {
-        let DirectorySolutions { solutions, helpers, not_judged } =
-            self.resolver.own_solutions(&directory, self.typed)?;
-        repository.not_judged.extend(not_judged);
-        for path in directory.cph.orphans(&directory.listing) {
-            repository.skip(path.into(), "the source file that it names is not in this directory");
-        }
-        if solutions.is_empty() {
-            if package::is_package(&directory.listing) {
-                repository.skip(directory.listing.directory().into(), "it has no submissions");
-            }
-            for path in helpers {
-                repository
-                    .skip(path, "its name makes it a helper program, but no solution is here");
-            }
-            return Ok(None);
-        }
-
-        // All the solutions without a CPH file have the same cases, so only the first is examined.
-        let mut has_shared_cases = None;
-        let mut is_a_problem = false;
-        let mut groups = SolutionGroups::default();
-        for solution in solutions {
-            let path = solution.source.path().context("a solution must be a file")?.to_owned();
-            let has_cases = match has_shared_cases {
-                // A broken CPH file fails only its own solution, when the problem is loaded.
-                _ if directory.cph.has_file_for(&path) => {
-                    self.resolver.has_problem(&directory, &path, self.typed).unwrap_or(true)
-                }
-                Some(known) => known,
-                None => *has_shared_cases.insert(self.has_cases_or_note(&path, &directory)?),
-            };
-            is_a_problem |= has_cases;
-
-            let number = if has_cases {
-                self.number_despite_cases(&path, &directory)
-            } else {
-                self.number_in_name(&path, &directory)
-            };
-            if has_cases || number.is_some() {
-                groups.add(ProblemKey::new(&directory, &solution.source, number), solution);
-            } else if self.library.is_some() {
-                repository.skip(path, "it has no cases, and the library has no problem for it");
-            } else {
-                repository.skip(path, "it has no cases; add some beside it, or give --library DIR");
-            }
-        }
-
-        for SolutionGroup { key, solutions } in groups.into_vec() {
-            let directory = directory.clone();
-            repository.groups.push(Group::Found { directory, number: key.number, solutions });
-        }
-        Ok(is_a_problem.then_some(directory))
-    }
-
-    /// Returns true if the directory has cases for a solution. If the solution has no problem at
-    /// all, a note names any files that are half of a case.
-    fn has_cases_or_note(&self, solution: &Path, directory: &ProblemDirectory) -> Result<bool> {
-        let has_cases = self.resolver.has_problem(directory, solution, self.typed)?;
-        if !has_cases && self.number_in_name(solution, directory).is_none() {
-            self.resolver.note_incomplete_cases(directory, solution, self.typed)?;
-        }
-        Ok(has_cases)
-    }
-
-    /// Returns the problem that the number in a solution's name stands for, unless that is the
-    /// directory itself.
-    fn number_in_name(
-        &self,
-        solution: &Path,
-        directory: &ProblemDirectory,
-    ) -> Option<NumberedProblem> {
-        let is_this_directory = |number: &NumberedProblem| {
-            matches!(number, NumberedProblem::Directory(path)
-                if canonical_path(path) == canonical_path(directory.listing.directory()))
-        };
-        let lookup = ProblemLookup { library: self.library, looks_at_solution: true };
-        number_of(solution, lookup).filter(|number| !is_this_directory(number))
-    }
-
-    /// Returns the numbered problem of a solution that has cases beside it. That can only be the
-    /// game, so a note names a problem of the library that is not used.
-    fn number_despite_cases(
-        &self,
-        solution: &Path,
-        directory: &ProblemDirectory,
-    ) -> Option<NumberedProblem> {
-        if let Some(NumberedProblem::Directory(unused)) = self.number_in_name(solution, directory) {
-            self.resolver.note(format!(
-                "{} is judged only on its own cases, and not on {}",
-                escape::path(solution),
-                escape::path(&unused)
-            ));
-        }
-
-        // If the directory has only pairs of files, they may be those of another solution's
-        // problem. `snakejudge 16928.cpp` assumes the same.
-        let listing = &directory.listing;
-        let defines_a_problem = |name| matches!(role_of(name), Role::Correct | Role::Validator);
-        let is_the_game = has_game_number(solution)
-            && !package::is_package(listing)
-            && directory.settings.is_none()
-            && !listing.files.iter().map(AsRef::as_ref).any(defines_a_problem);
-        is_the_game.then_some(NumberedProblem::Game)
-    }
-
-    /// Lists the programs in a directory of cases as not judged.
-    fn add_sources_among_cases(
-        &self,
-        listing: &Listing,
-        problem: &ProblemDirectory,
-        repository: &mut Repository,
-    ) {
-        let reason =
-            format!("it is among the cases of {}", escape::path(problem.listing.directory()));
-        let found = named_roles::solutions(listing, &problem.languages, &|_| false);
-        for path in found.solutions.iter().filter_map(|solution| solution.source.path()) {
-            repository.skip(path.into(), &reason);
-        }
-    }
+    /// The number of solutions that the filters have dropped.
+    pub(super) excluded_count: usize,
 }
 
 impl Repository {
-    /// Returns the number of solutions. A directory that cannot be read counts as one.
-    pub fn solution_count(&self) -> usize {
-        let size_of = |group: &Group| match group {
-            Group::Found { solutions, .. } => solutions.len(),
-            Group::Unreadable { .. } => 1,
-        };
-        self.groups.iter().map(size_of).sum()
+    pub fn solution_names(&self) -> Vec<Vec<u8>> {
+        self.solutions.iter().map(|(solution, _)| solution.source.name()).collect()
+    }
+
+    fn row_count(&self) -> usize {
+        self.solutions.len() + self.errors.len()
     }
 
     fn skip(&mut self, path: PathBuf, reason: &str) {
         self.not_judged.push(NotJudged { path, reason: reason.into() });
     }
 
-    fn add_unreadable(&mut self, directory: PathBuf, error: anyhow::Error) {
-        let error = error.context(cannot_judge(&directory));
-        self.groups.push(Group::Unreadable { directory, error });
+    fn retain(&mut self, is_selected: impl Fn(&[u8]) -> bool) {
+        self.not_judged.retain(|file| is_selected(&path_to_name(&file.path)));
+        self.solutions.retain(|(solution, _)| is_selected(&solution.source.name()));
+        // The `/` lets a filter for everything in the directory match it.
+        self.errors.retain(|(directory, _)| is_selected(&path_to_name(directory.join(""))));
     }
 }
 
-/// Returns the subdirectories that may hold further problems. A package has none.
-fn searched_subdirectories(listing: &Listing) -> Vec<PathBuf> {
-    if package::is_package(listing) {
-        return Vec::new();
+impl Resolver {
+    /// Finds the solutions that the filters and the shard select. It is an error if the filters
+    /// leave nothing, but a shard may be empty.
+    pub fn repository(&self) -> Result<Repository> {
+        self.ensure_library_exists()?;
+        let here = [PathBuf::from(".")];
+        let roots = if self.options.paths.is_empty() { &here } else { &self.options.paths[..] };
+        for root in roots {
+            let name = escape::path(root);
+            match self.inventory.check_is_directory(root) {
+                Ok(true) => {}
+                Ok(false) => {
+                    bail!("{name} is not a directory; `snakejudge {name}` judges one file")
+                }
+                Err(_) => bail!("cannot find a directory named `{name}`"),
+            }
+        }
+        let mut repository = self.search(roots)?;
+        if repository.row_count() == 0 {
+            bail!(nothing_to_judge(roots, &repository.not_judged));
+        }
+        for root in
+            roots.iter().filter(|root| roots.len() > 1 && !self.has_row_under(root, &repository))
+        {
+            let warning = format!("there is nothing to judge in {}", escape::path(root));
+            self.remarks.borrow_mut().warnings.push(warning);
+        }
+
+        let selection = self.solution_selection(&repository)?;
+        let found_count = repository.row_count();
+        repository.retain(|name| selection.matches(name));
+        repository.excluded_count = found_count - repository.row_count();
+        ensure!(repository.row_count() > 0, "--filter and --exclude leave no solution to judge");
+        repository.retain(|name| selection.is_in_shard(name));
+        Ok(repository)
     }
-    let paths = listing.subdirectories.iter().map(|name| listing.path_of(name));
-    paths.filter(|path| !generated::has_known_name(path)).collect()
+
+    pub(super) fn ensure_library_exists(&self) -> Result<()> {
+        if let Some(path) = &self.options.library {
+            ensure!(
+                self.inventory.is_directory(path),
+                "cannot find the library {}",
+                escape::path(path)
+            );
+        }
+        Ok(())
+    }
+
+    fn search(&self, roots: &[PathBuf]) -> Result<Repository> {
+        let mut repository = Repository::default();
+        let mut seen = HashSet::new();
+        // The directories that hold the cases of a problem, and so no further problems.
+        let mut case_directories: HashSet<PathBuf> = HashSet::new();
+        self.inventory.walk(roots, |visit| {
+            let listing = match visit {
+                Visit::Listed(listing) => listing,
+                // The run of its problem reports a directory of cases that cannot be read.
+                Visit::Unreadable(path, error) if !case_directories.contains(&path) => {
+                    let error = anyhow::Error::new(error).context(cannot_judge(&path));
+                    repository.errors.push((path, error));
+                    return Ok(false);
+                }
+                Visit::Unreadable(..) | Visit::Loop(_) => return Ok(false),
+            };
+            let path = listing.directory();
+            let root = roots
+                .iter()
+                .map(|root| root.strip_prefix(".").unwrap_or(root))
+                .find(|root| listing.prefix().starts_with(root));
+            let is_skipped = listing.is_filled_by_a_tool() && root != Some(listing.prefix());
+            if is_skipped || !seen.insert(listing.real_path().to_owned()) {
+                return Ok(false);
+            }
+
+            if case_directories.contains(path) {
+                case_directories.extend(listing.subdirectories().map(|name| listing.path_of(name)));
+                self.add_sources_among_cases(&listing, &mut repository);
+                return Ok(true);
+            }
+            let added = (self.directory(path, Access::Named)).and_then(|directory| {
+                if self.add_solutions(&directory, root.unwrap_or(path), &mut repository)? {
+                    case_directories.extend(named_roles::case_directories(&listing));
+                    case_directories
+                        .extend(directory.settings.flags.values(PATHS).iter().map(PathBuf::from));
+                }
+                Ok(())
+            });
+            repository.errors.extend(added.err().map(|error| (path.into(), error)));
+            Ok(!package::is_package(&listing))
+        })?;
+        Ok(repository)
+    }
+
+    /// Returns true if any of the solutions has cases.
+    fn add_solutions(
+        &self,
+        directory: &ProblemDirectory,
+        root: &Path,
+        repository: &mut Repository,
+    ) -> Result<bool> {
+        let DirectorySolutions { solutions, helpers, not_judged } =
+            directory.own_solutions(&self.inventory)?;
+        repository.not_judged.extend(not_judged);
+        for path in directory.cph.orphans(&directory.listing) {
+            repository.skip(path.into(), "the source file that it names is not in this directory");
+        }
+        if solutions.is_empty() && directory.is_package() {
+            repository.skip(directory.path().into(), "it has no submissions");
+        }
+        for path in helpers.into_iter().filter(|_| solutions.is_empty()) {
+            repository.skip(path, "its name makes it a helper program, but no solution is here");
+        }
+
+        let earlier_count = repository.solutions.len();
+        for solution in solutions {
+            let Some(path) = solution.source.path() else { continue };
+            let below_root = path.strip_prefix(root).unwrap_or(path);
+            let place = if package::is_package(&directory.listing) {
+                self.place_in_package(directory.path())?
+            } else {
+                self.place_of(Subject::File { path, below_root, trusts_directory: true })?
+            };
+            // A broken file of cases fails only its own solutions, when their problem is made.
+            let has_cases = place.has_game_number()
+                || matches!(place.cases, Cases::OfLibrary(_))
+                || directory.has_cases(&place.claim, self.defaults()).unwrap_or(true);
+            if has_cases {
+                repository.solutions.push((solution, place));
+            } else if self.options.library.is_some()
+                || place.number.as_ref().is_err_and(|why| *why != NoNumber::Missing)
+            {
+                repository.skip(
+                    path.into(),
+                    &format!("it has no cases, and {}", why_not_in_library(&place)),
+                );
+            } else {
+                repository.skip(
+                    path.into(),
+                    "it has no cases; add some beside it, or give --library DIR",
+                );
+            }
+        }
+        Ok(repository.solutions.len() > earlier_count)
+    }
+
+    fn add_sources_among_cases(&self, listing: &Listing, repository: &mut Repository) {
+        let found = named_roles::solutions(listing, &self.settings.languages, &|_| false);
+        for path in found.solutions.iter().filter_map(|solution| solution.source.path()) {
+            repository.skip(path.into(), "it is among the cases of the problem above it");
+        }
+    }
+
+    fn has_row_under(&self, root: &Path, repository: &Repository) -> bool {
+        let root = self.inventory.real_path(root).unwrap_or_default();
+        let solutions =
+            repository.solutions.iter().filter_map(|(solution, _)| solution.source.path());
+        let mut paths =
+            solutions.chain(repository.errors.iter().map(|(directory, _)| &**directory));
+        paths.any(|path| self.inventory.real_path(path).is_ok_and(|path| path.starts_with(&root)))
+    }
+
+    /// In the settings file of a problem directory, `filter` and `exclude` select its cases. In any
+    /// other, they select solutions, as the flags do.
+    fn solution_selection(&self, repository: &Repository) -> Result<Selection> {
+        let has_users_file = |place: &Place| {
+            place
+                .directory
+                .settings
+                .path
+                .as_ref()
+                .is_some_and(|path| self.is_users_settings_file(path))
+        };
+        let mut selected = selection(&self.options);
+        if repository.solutions.iter().any(|(_, place)| has_users_file(place)) {
+            selected = Selection { shard: selected.shard, ..selection(&self.typed.parse()?) };
+        }
+        Ok(selected)
+    }
 }
 
-fn holds_cases_of(subdirectory: &Path, problem: &ProblemDirectory) -> bool {
-    let named_in_settings =
-        problem.config().is_some_and(|config| config.paths.iter().any(|path| path == subdirectory));
-    named_in_settings
-        || named_roles::is_case_directory(subdirectory.file_name().unwrap_or_default())
+fn nothing_to_judge(roots: &[PathBuf], not_judged: &[NotJudged]) -> String {
+    let roots: Vec<String> = roots.iter().map(|root| escape::path(root)).collect();
+    let mut message = format!(
+        "there is nothing to judge in {}: no solution has cases, such as `1.in` and `1.out`, in its \
+         directory",
+        roots.join(", ")
+    );
+    for NotJudged { path, reason } in not_judged.iter().take(MAX_FILES_IN_ERROR) {
+        message += &format!("\n  {}: {reason}", escape::path(path));
+    }
+    message
+        + "\nto paste a case, run `snakejudge add FILE`; for a Baekjoon problem, give --library DIR; \
+               for Snakes and Ladders, run `snakejudge builtin: FILE`"
 }

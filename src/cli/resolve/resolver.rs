@@ -1,115 +1,114 @@
-//! The context in which a command line is resolved, and the rules that several commands share.
+//! Defines [`Resolver`], a command line merged with the user's settings.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Instant;
 
-use crate::cli::args::JobArgs;
-use crate::cli::config::Settings;
+use anyhow::Result;
+
+use super::directory::{Access, Defaults, ProblemDirectory};
+use crate::cli::command::Command;
+use crate::cli::flags::Flags;
+use crate::cli::options::{Options, PATHS};
+use crate::cli::parse::CommandLine;
+use crate::cli::settings::Settings;
+use crate::package::Remarks;
+use crate::package::named_roles::{Role, role_of};
 use crate::program::Language;
-use crate::report::console;
 use crate::spec::Format;
-use crate::suite::looks_like_source;
+use crate::suite::{
+    Inventory, Layouts, has_executable_magic, is_case_file_name, looks_like_source, read_prefix,
+};
 
-/// The directory of cases that is used when no PATH is given.
-pub const DEFAULT_CASES_DIR: &str = "cases";
-
-/// Resolves command lines. It has one public method for each command.
-pub struct Resolver<'a> {
-    pub(super) settings: &'a Settings,
-    pub(super) environment: Environment,
-    pub(super) notify: &'a dyn Fn(Notice),
+pub struct Resolver {
+    pub started: Instant,
+    pub command: Command,
+    pub inventory: Inventory,
+    pub typed: Flags,
+    pub settings: Settings,
+    /// The typed flags, and the keys that this command uses.
+    pub options: Rc<Options>,
+    /// What the user should be told about the directories that have been used so far.
+    pub remarks: RefCell<Remarks>,
+    directories: RefCell<HashMap<(PathBuf, Access), Rc<ProblemDirectory>>>,
 }
 
-/// The facts about the surroundings that change a default.
-#[derive(Clone, Copy)]
-pub(super) struct Environment {
-    pub is_github_actions: bool,
-    /// Whether the current directory contains [`DEFAULT_CASES_DIR`].
-    pub has_cases_directory: bool,
-}
+impl Resolver {
+    pub fn new(line: &CommandLine, inventory: Inventory) -> Result<Resolver> {
+        let started = Instant::now();
+        let CommandLine { command, flags: mut typed } = line.clone();
+        let mut settings = Settings::of_user(command, &typed, &inventory)?;
+        let is_program = |path: &Path| is_program(path, &settings.languages, &inventory);
+        if command.has_flag("solution") || command == Command::Add {
+            move_programs_to_solutions(&mut typed, is_program);
+        }
+        move_programs_to_solutions(&mut settings.flags, is_program);
 
-/// Something that the user should know about the command line. The text is safe to print.
-#[derive(Debug, PartialEq)]
-pub(super) enum Notice {
-    Note(String),
-    Warning(String),
-}
-
-impl Resolver<'_> {
-    /// Returns a resolver that prints its notes and warnings on standard error.
-    pub fn new(settings: &Settings) -> Resolver<'_> {
-        let environment = Environment {
-            is_github_actions: std::env::var_os("GITHUB_ACTIONS")
-                .is_some_and(|value| value == "true"),
-            has_cases_directory: Path::new(DEFAULT_CASES_DIR).is_dir(),
-        };
-        Resolver { settings, environment, notify: &print_notice }
+        let keys = settings.flags.filtered(|name| command.has_flag(name));
+        let options = Rc::new(typed.clone().or(&keys).parse()?);
+        let (remarks, directories) = Default::default();
+        Ok(Resolver { started, command, inventory, typed, settings, options, remarks, directories })
     }
 
-    pub(super) fn note(&self, text: String) {
-        (self.notify)(Notice::Note(text));
+    /// Opens a directory once, however many solutions have it. It need not exist.
+    pub(super) fn directory(&self, path: &Path, access: Access) -> Result<Rc<ProblemDirectory>> {
+        let listing = self.inventory.list_or_empty(path);
+        let key = (listing.prefix().to_owned(), access);
+        if let Some(directory) = self.directories.borrow().get(&key) {
+            return Ok(directory.clone());
+        }
+        let directory = Rc::new(ProblemDirectory::open(listing, access, self.defaults())?);
+        self.directories.borrow_mut().insert(key, directory.clone());
+        Ok(directory)
     }
 
-    pub(super) fn warn(&self, text: String) {
-        (self.notify)(Notice::Warning(text));
+    pub(super) fn defaults(&self) -> Defaults<'_> {
+        let Resolver { command, inventory, typed, settings, .. } = self;
+        Defaults { command: *command, inventory, typed, settings }
     }
 
-    /// Warns that a flag which the user typed has no effect. A setting never gets this warning,
-    /// because one settings file serves every command.
-    pub(super) fn warn_ignored(&self, flag: &str, reason: &str) {
-        self.warn(format!("--{flag} is ignored: {reason}"));
+    pub(super) fn is_users_settings_file(&self, path: &Path) -> bool {
+        let real_path = |path| self.inventory.real_path(path).ok();
+        self.settings.path.as_deref().is_some_and(|own| real_path(own) == real_path(path))
     }
 
-    /// Returns true if a path has the extension of a programming language.
-    pub(super) fn is_source_file(&self, path: &Path) -> bool {
-        looks_like_source(path) || Language::for_path(path, &self.settings.languages).is_some()
+    /// A key that names a format which this command lacks is meant for another one.
+    pub fn format(&self) -> Format {
+        let is_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        let mut choices =
+            self.options.format.into_iter().chain(is_github.then_some(Format::Github));
+        choices.find(|format| self.command.info().formats.contains(format)).unwrap_or(Format::Human)
     }
 
-    pub(super) fn jobs(&self, args: &JobArgs) -> Option<NonZeroUsize> {
-        args.jobs.or(self.settings.config.jobs)
-    }
-
-    pub(super) fn count(&self, typed: Option<NonZeroU32>) -> Option<usize> {
-        typed.or(self.settings.config.count).map(|count| count.get() as usize)
-    }
-
-    pub(super) fn seed(&self, typed: Option<u64>) -> u64 {
+    pub fn seed(&self) -> u64 {
         // A random seed is below 2^32, so that every JSON reader keeps it exact.
-        let random_seed = || RandomState::new().hash_one(()) >> 32;
-        typed.or(self.settings.config.seed).unwrap_or_else(random_seed)
-    }
-
-    /// Chooses a format for a command that has the `supported` ones. A setting that names any other
-    /// format is meant for a different command.
-    pub(super) fn format(&self, typed: Option<Format>, supported: &[Format]) -> Format {
-        let from_environment = self.environment.is_github_actions.then_some(Format::Github);
-        let preferences = [typed, self.settings.config.format, from_environment];
-        let mut preferences = preferences.into_iter().flatten();
-        preferences.find(|format| supported.contains(format)).unwrap_or(Format::Human)
-    }
-
-    /// Returns the settings file and `others`: the files that a command reads and must not
-    /// overwrite.
-    pub(super) fn input_files(&self, others: Vec<PathBuf>) -> Vec<PathBuf> {
-        self.settings.path.iter().cloned().chain(others).collect()
+        self.options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
     }
 }
 
-fn print_notice(notice: Notice) {
-    match notice {
-        Notice::Note(text) => console::note(text),
-        Notice::Warning(text) => console::warning(text),
-    }
+/// A bare FILE means `-s FILE`.
+fn move_programs_to_solutions(flags: &mut Flags, is_program: impl Fn(&Path) -> bool) {
+    let (programs, cases): (Vec<OsString>, _) =
+        flags.values(PATHS).iter().cloned().partition(|path| is_program(path.as_ref()));
+    flags.set("solution", [flags.values("solution"), &programs].concat());
+    flags.set(PATHS, cases);
 }
 
-/// Returns the value of the flag if it was typed, and otherwise that of the setting.
-pub(super) fn flag_or_setting<T: Clone>(flag: &Option<T>, setting: &Option<T>) -> Option<T> {
-    flag.as_ref().or(setting.as_ref()).cloned()
-}
-
-/// Does the same for a flag that can be repeated. Typed values replace the setting's list and never
-/// add to it.
-pub(super) fn flags_or_setting<T: Clone>(flags: &[T], setting: &[T]) -> Vec<T> {
-    if flags.is_empty() { setting.to_vec() } else { flags.to_vec() }
+fn is_program(path: &Path, languages: &[Language], inventory: &Inventory) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    // A program that prints one input also names that case.
+    let names_a_case = role_of(name) == Role::SingleGenerator
+        || (name != "a.out" && is_case_file_name(&Layouts::default(), name.as_encoded_bytes()));
+    let is_executable = || {
+        let start = read_prefix(path, 4);
+        has_executable_magic(&start) || start.starts_with(b"#!/")
+    };
+    let is_source = looks_like_source(path) || Language::for_path(path, languages).is_some();
+    !names_a_case
+        && !inventory.is_directory(path)
+        && (is_source || (path.is_file() && is_executable()))
 }

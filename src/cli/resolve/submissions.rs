@@ -11,15 +11,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::extracted::ExtractedCopy;
-use super::generated;
-use crate::cli::open;
 use crate::program::{
     Language, MachineError, Source, SourceUse, UnpackedArchive, UnpackedFile, UnpackedTotals,
     classify_sources,
 };
-use crate::spec::{CaseSpec, NotJudged};
+use crate::spec::NotJudged;
 use crate::suite::{
-    Case, Layout, is_c_header, is_hidden, is_unsupported_archive, is_zip, looks_like_source,
+    Case, CaseQuery, Inventory, Layout, Visit, is_c_header, is_unsupported_archive, is_zip,
+    looks_like_source,
 };
 use crate::text::escape;
 use crate::text::words::{abbreviated_list, describe_path_error};
@@ -32,13 +31,14 @@ const MAX_FILES_IN_REASON: usize = 3;
 
 /// Searches for solutions, and collects the results.
 pub(super) struct SubmissionSearch<'a> {
+    inventory: &'a Inventory,
     languages: &'a [Language],
     layouts: &'a [Layout],
     /// The solutions, and a [`Source::Missing`] for each submission that has none.
     pub sources: Vec<Source>,
     pub not_judged: Vec<NotJudged>,
     /// Those of the user's paths that are directories or archives.
-    pub directories: Vec<PathBuf>,
+    pub classes: Vec<PathBuf>,
     /// The files that are parts of solutions.
     libraries: Vec<PathBuf>,
     /// The subdirectories and archives that get no row, because they are no student's submission.
@@ -71,13 +71,18 @@ impl SearchLocation {
 }
 
 impl<'a> SubmissionSearch<'a> {
-    pub fn new(languages: &'a [Language], layouts: &'a [Layout]) -> SubmissionSearch<'a> {
+    pub fn new(
+        inventory: &'a Inventory,
+        languages: &'a [Language],
+        layouts: &'a [Layout],
+    ) -> SubmissionSearch<'a> {
         SubmissionSearch {
+            inventory,
             languages,
             layouts,
             sources: Vec::new(),
             not_judged: Vec::new(),
-            directories: Vec::new(),
+            classes: Vec::new(),
             libraries: Vec::new(),
             non_submissions: HashSet::new(),
             totals: UnpackedTotals::default(),
@@ -90,7 +95,7 @@ impl<'a> SubmissionSearch<'a> {
     pub fn add(&mut self, typed: &Path, all_paths: &[PathBuf]) -> Result<()> {
         let (location, path) = self.locate(typed)?;
         let first_source = self.sources.len();
-        if path.is_dir() {
+        if self.inventory.is_directory(&path) {
             self.search_class(&location, &path)?;
         } else if is_zip(&path) {
             if let Some(inside) = self.open(&location, &path)? {
@@ -112,7 +117,7 @@ impl<'a> SubmissionSearch<'a> {
         if self.sources.len() == first_source {
             self.add_row_if_missing(&location, &path);
         }
-        self.directories.push(typed.into());
+        self.classes.push(typed.into());
         Ok(())
     }
 
@@ -120,7 +125,7 @@ impl<'a> SubmissionSearch<'a> {
     fn locate(&mut self, typed: &Path) -> Result<(SearchLocation, PathBuf)> {
         let mut location = SearchLocation::default();
         let mut path = typed.to_owned();
-        while let Err(error) = path.metadata() {
+        while let Err(error) = self.inventory.check_is_directory(&path) {
             let Some(zip) = path.ancestors().find(|path| is_zip(path) && path.is_file()) else {
                 bail!(describe_path_error(typed, &error));
             };
@@ -136,7 +141,11 @@ impl<'a> SubmissionSearch<'a> {
     fn search_class(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
         let list_submissions = |directory: &Path| {
             let name = escape::path(&location.name_of(directory));
-            list(directory).with_context(|| format!("cannot list all the files in {name}"))
+            let listing = self
+                .inventory
+                .list(directory)
+                .with_context(|| format!("cannot list all the files in {name}"))?;
+            anyhow::Ok(listing.paths())
         };
         let mut entries = list_submissions(directory)?;
         // Compressing the directory of a class gives an archive that holds only that directory.
@@ -155,8 +164,7 @@ impl<'a> SubmissionSearch<'a> {
 
     /// Sorts every file under a directory into solutions, their parts, and files not judged.
     fn search(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
-        let mut files = Vec::new();
-        self.collect_files(location, directory, &mut files);
+        let files = self.collect_files(location, directory)?;
         for member in location.archive.iter().flat_map(|archive| &archive.omitted) {
             if member.path.starts_with(directory) {
                 self.leave_out(location, &member.path, member.reason);
@@ -183,30 +191,30 @@ impl<'a> SubmissionSearch<'a> {
         Ok(())
     }
 
-    fn collect_files(
-        &mut self,
-        location: &SearchLocation,
-        directory: &Path,
-        files: &mut Vec<PathBuf>,
-    ) {
-        let entries = match list(directory) {
-            Ok(entries) => entries,
-            Err(error) => {
-                return self.leave_out(location, directory, &format!("it cannot be read: {error}"));
-            }
-        };
-        for path in entries {
-            if !path.is_dir() {
-                files.push(path);
-            } else if path.is_symlink() {
-                self.leave_out(location, &path, "it is a symbolic link to a directory");
-            } else if generated::is_generated(&path) {
-                self.leave_out(location, &path, "it holds generated or installed files");
-                self.non_submissions.insert(location.name_of(&path));
-            } else {
-                self.collect_files(location, &path, files);
-            }
-        }
+    fn collect_files(&mut self, location: &SearchLocation, root: &Path) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        let mut seen = HashSet::new();
+        self.inventory.walk(&[root.into()], |visit| {
+            let (path, reason) = match visit {
+                Visit::Listed(listing) if !seen.insert(listing.real_path().to_owned()) => (
+                    listing.directory().into(),
+                    "it is a link to a directory that is judged under another name".into(),
+                ),
+                Visit::Listed(listing) if listing.is_filled_by_a_tool() && seen.len() > 1 => {
+                    self.non_submissions.insert(location.name_of(listing.directory()));
+                    (listing.directory().into(), "it holds generated or installed files".into())
+                }
+                Visit::Listed(listing) => {
+                    files.extend(listing.files().map(|name| listing.path_of(name)));
+                    return Ok(true);
+                }
+                Visit::Unreadable(path, error) => (path, format!("it cannot be read: {error}")),
+                Visit::Loop(path) => (path, "it is a link to a directory that contains it".into()),
+            };
+            self.leave_out(location, &path, &reason);
+            Ok(false)
+        })?;
+        Ok(files)
     }
 
     /// Unpacks an archive. If it is at fault, it is listed as not judged and the result is `None`.
@@ -235,10 +243,8 @@ impl<'a> SubmissionSearch<'a> {
     /// Looks for the files of an archive that has been extracted beside itself.
     fn extracted_copy(&self, zip: &Path, inside: &SearchLocation) -> Option<ExtractedCopy> {
         let files_in = |directory: &Path| {
-            let mut files = Vec::new();
-            let mut search = SubmissionSearch::new(self.languages, self.layouts);
-            search.collect_files(&SearchLocation::default(), directory, &mut files);
-            files
+            let mut search = SubmissionSearch::new(self.inventory, self.languages, self.layouts);
+            search.collect_files(&SearchLocation::default(), directory).unwrap_or_default()
         };
         let mut members = files_in(root_of(inside));
         if members.iter().any(|path| self.is_source(path)) {
@@ -287,14 +293,14 @@ impl<'a> SubmissionSearch<'a> {
 
     /// Records that a directory is not a submission if it holds both files of a case.
     fn exclude_if_it_has_cases(&mut self, location: &SearchLocation, directory: &Path) {
-        let cases = CaseSpec {
+        let cases = CaseQuery {
             paths: vec![directory.into()],
             layouts: self.layouts.to_vec(),
-            ..CaseSpec::default()
+            ..CaseQuery::default()
         };
         let is_whole = |case: Case| matches!(case, Case::Pair { .. });
         if directory.is_dir()
-            && open::list_cases(&cases).is_ok_and(|suite| suite.cases().any(is_whole))
+            && cases.find(self.inventory).is_ok_and(|suite| suite.cases().any(is_whole))
         {
             self.non_submissions.insert(location.name_of(directory));
         }
@@ -329,17 +335,4 @@ impl<'a> SubmissionSearch<'a> {
 /// Returns the temporary directory of the archive that `location` is in.
 fn root_of(location: &SearchLocation) -> &Path {
     location.archive.as_ref().map_or(Path::new("."), |archive| archive.directory())
-}
-
-/// Returns the sorted paths of the entries of a directory that are not hidden.
-fn list(directory: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in directory.read_dir()? {
-        let entry = entry?;
-        if !is_hidden(entry.file_name().as_encoded_bytes()) {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }

@@ -1,305 +1,359 @@
-//! Tests the precedence rules by resolving command lines against settings files and packages.
+//! Tests the choice of the problem on file systems that exist only in memory.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
-use clap::Parser;
-use tempfile::TempDir;
 
-use super::resolver::{Environment, Notice, Resolver};
-use crate::cli::args::{Cli, Command};
-use crate::cli::config::Settings;
-use crate::program::{Limit, Source};
-use crate::spec::{
-    CheckerSpec, ExternalSpec, Format, ProblemKind, ProblemSpec, RunSpec, TimeLimit, Verbosity,
-    View,
-};
+use super::Resolver;
+use crate::cli::command::Command;
+use crate::cli::parse::parse;
+use crate::spec::{CheckerSpec, ProblemSpec};
+use crate::suite::{Archive, BuiltinFile, Entries, FileSystem, Inventory, SizeLimit, Subdirectory};
+use crate::text::{Diagnostic, escape};
 
-/// The surroundings in which one test resolves its command lines.
-struct Fixture {
-    directory: TempDir,
-    settings_text: String,
-    environment: Environment,
-    notices: RefCell<Vec<Notice>>,
+const BOARD: &str = "1 1\n7 94\n50 10\n";
+const ROOT: &str = "/work";
+
+struct Memory {
+    files: BTreeMap<PathBuf, String>,
+    listed: Rc<RefCell<Vec<PathBuf>>>,
 }
 
-impl Fixture {
-    fn new(settings_text: &str) -> Fixture {
-        Fixture {
-            directory: TempDir::new().unwrap(),
-            settings_text: settings_text.to_owned(),
-            environment: Environment { is_github_actions: false, has_cases_directory: true },
-            notices: RefCell::default(),
+impl Memory {
+    /// In `tree`, `a=TEXT` is a file, `a+` a pair that is no board, and `a*` a pair that is one.
+    /// `~` in TEXT stands for a line break.
+    fn of(tree: &str) -> Memory {
+        let mut files = BTreeMap::new();
+        for entry in tree.split(' ') {
+            let mut add =
+                |name: String, text: &str| files.insert(Path::new(ROOT).join(name), text.into());
+            match (entry.split_once('='), entry.split_at(entry.len() - 1)) {
+                (Some((name, text)), _) => {
+                    add(name.into(), &text.replace('~', "\n").replace(':', ": "))
+                }
+                (_, (stem, mark @ ("+" | "*"))) => {
+                    add(format!("{stem}.out"), "2\n");
+                    add(format!("{stem}.in"), if mark == "*" { BOARD } else { "1\n" })
+                }
+                _ => add(entry.into(), ""),
+            };
         }
+        Memory { files, listed: Rc::default() }
     }
+}
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.directory.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        let path = self.path(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// Writes the package `p`, which has a time limit, a checker program and one submission.
-    fn write_package(&self) {
-        self.write("p/problem.yaml", "validation: custom\nlimits: {time_limit: 3, memory: 64}");
-        self.write("p/data/secret/1.in", "");
-        self.write("p/output_validators/check.py", "");
-        self.write("p/input_validators/valid.py", "");
-        self.write("p/submissions/accepted/a.py", "");
-    }
-
-    /// Resolves a command line. A word that starts with `@` names a file of the fixture.
-    fn resolve<T>(&self, line: &str, resolve: fn(&Resolver, &Command) -> Result<T>) -> Result<T> {
-        let to_argument = |word: &str| match word.strip_prefix('@') {
-            Some(name) => self.path(name),
-            None => PathBuf::from(word),
-        };
-        let words = ["snakejudge"].into_iter().chain(line.split_whitespace());
-        let cli = Cli::try_parse_from(words.map(to_argument))?;
-        let path = self.path("snakejudge.toml");
-        let settings = Settings::parse(&path, &self.settings_text, &cli.command)?;
-        let notify = |notice| self.notices.borrow_mut().push(notice);
-        let resolver =
-            Resolver { settings: &settings, environment: self.environment, notify: &notify };
-        resolve(&resolver, &cli.command)
-    }
-
-    fn try_run(&self, flags: &str) -> Result<RunSpec> {
-        self.resolve(&format!("run {flags}"), |resolver, command| match command {
-            Command::Run(args) => resolver.run(args),
-            _ => unreachable!(),
-        })
-    }
-
-    fn run(&self, flags: &str) -> RunSpec {
-        self.try_run(flags).unwrap()
-    }
-
-    fn run_error(&self, flags: &str) -> String {
-        self.try_run(flags).err().expect("the command line should be rejected").to_string()
-    }
-
-    /// Returns the problem of any command that has one.
-    fn problem(&self, line: &str) -> ProblemSpec {
-        let resolved = self.resolve(line, |resolver, command| match command {
-            Command::Run(args) => Ok(resolver.run(args)?.problems.remove(0)),
-            Command::Check(args) => Ok(resolver.check(args)?.problem),
-            Command::Bless(args) => Ok(resolver.bless(args)?.problem),
-            Command::Export(args) => Ok(resolver.export(args)?.problem),
-            Command::Gen(args) => Ok(resolver.generate(args)?.problem),
-            Command::Stress(args) => Ok(resolver.stress(args)?.problem),
-            Command::Grade(args) => Ok(resolver.grade(args)?.problem),
-            Command::Add(_)
-            | Command::Verify(_)
-            | Command::Solve(_)
-            | Command::Completions { .. } => unreachable!(),
-        });
-        resolved.unwrap()
-    }
-
-    fn helpers(&self, line: &str) -> ExternalSpec {
-        match self.problem(line).kind {
-            ProblemKind::External(helpers) => helpers,
-            _ => panic!("`{line}` should be about another problem"),
+impl FileSystem for Memory {
+    fn read_directory(&self, path: &Path) -> io::Result<Entries> {
+        let path = self.real_path(path)?;
+        let (mut entries, mut contents) = (Entries::default(), Vec::new());
+        for (file, text) in &self.files {
+            let Ok(inside) = file.strip_prefix(&path) else { continue };
+            match Vec::from_iter(inside)[..] {
+                [name] => {
+                    entries.push_file(name.as_encoded_bytes(), None).archive_index =
+                        contents.len() as u32;
+                    contents.push(Cow::Owned(text.clone().into_bytes()));
+                }
+                [name, ..] => {
+                    entries.subdirectories.push(Subdirectory { name: name.into(), is_link: false })
+                }
+                [] => {}
+            }
         }
+        entries.subdirectories.dedup_by(|first, second| first.name == second.name);
+        entries.archive = Some(Arc::new(Archive::InMemory(contents)));
+        self.listed.borrow_mut().push(path);
+        Ok(entries)
     }
 
-    /// Returns the flags that resolving `line` warns about.
-    fn ignored_flags(&self, line: &str) -> Vec<String> {
-        self.notices.take();
-        self.problem(line);
-        let flag_of = |notice| match notice {
-            Notice::Warning(text) => Some(text.split_once(" is ignored: ")?.0.to_owned()),
-            Notice::Note(_) => None,
-        };
-        self.notices.take().into_iter().filter_map(flag_of).collect()
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut real_path = PathBuf::from(ROOT);
+        for part in path.components().filter(|part| *part != Component::CurDir) {
+            real_path.push(part);
+        }
+        let exists = self.files.keys().any(|file| file.starts_with(&real_path));
+        if exists { Ok(real_path) } else { Err(io::ErrorKind::NotFound.into()) }
     }
-}
 
-fn sources(problem: &ProblemSpec) -> Vec<Source> {
-    problem.solutions.iter().map(|solution| solution.source.clone()).collect()
-}
+    fn is_directory(&self, path: &Path) -> io::Result<bool> {
+        Ok(!self.files.contains_key(&self.real_path(path)?))
+    }
 
-#[test]
-fn with_no_flags_the_built_in_solver_is_judged_on_the_cases_directory() {
-    let spec = Fixture::new("").run("");
-    let [problem] = &spec.problems[..] else { panic!("there should be one problem") };
-    assert!(matches!(problem.kind, ProblemKind::Snakes(_)));
-    assert!(problem.solutions.is_empty());
-    assert_eq!(problem.cases.paths, [Path::new("cases")]);
-    assert_eq!(problem.time_limit, TimeLimit::LanguageDefault);
-    assert_eq!((spec.reports.view, spec.reports.format), (View::SingleSolution, Format::Human));
-}
-
-#[test]
-fn a_flag_replaces_its_setting_and_the_settings_that_conflict_with_it() {
-    let fixture = Fixture::new("filter = ['a', 'b']\nquiet = true\nfail-fast = true\njobs = 3");
-    let from_settings = fixture.run("");
-    assert_eq!(from_settings.problems[0].cases.selection.included, [b"a", b"b"]);
-    assert_eq!(from_settings.reports.verbosity, Verbosity::Quiet);
-    assert_eq!(from_settings.max_failures.unwrap().get(), 1);
-    assert_eq!(from_settings.jobs.unwrap().get(), 3);
-
-    let from_flags = fixture.run("--filter c -v --max-fail 7 -j 2");
-    assert_eq!(from_flags.problems[0].cases.selection.included, [b"c"]);
-    assert_eq!(from_flags.reports.verbosity, Verbosity::Verbose);
-    assert_eq!(from_flags.max_failures.unwrap().get(), 7);
-    assert_eq!(from_flags.jobs.unwrap().get(), 2);
-}
-
-#[test]
-fn any_solution_on_the_command_line_replaces_the_one_in_the_settings() {
-    let fixture = Fixture::new("command = 'old'");
-    fixture.write("new.py", "");
-    assert!(sources(&fixture.problem("run")) == [Source::Command("old".into())]);
-    for line in ["run -s @new.py", "run @new.py", "stress -s @new.py"] {
-        let resolved = fixture.resolve(line, |resolver, command| match command {
-            Command::Run(args) => Ok(sources(&resolver.run(args)?.problems[0])),
-            Command::Stress(args) => Ok(vec![resolver.stress(args)?.solution.source]),
-            _ => unreachable!(),
-        });
-        assert!(resolved.unwrap() == [Source::Path(fixture.path("new.py"))], "{line}");
+    fn read_file(&self, path: &Path, _: SizeLimit) -> Result<Vec<u8>, Diagnostic> {
+        Ok(self.files[&self.real_path(path).unwrap()].clone().into_bytes())
     }
 }
 
-#[test]
-fn a_bare_source_gets_the_built_in_cases_only_if_the_user_has_none() {
-    let mut fixture = Fixture::new("");
-    fixture.write("a.py", "");
-    assert_eq!(fixture.problem("run @a.py").cases.paths, [Path::new("cases")]);
-
-    fixture.environment.has_cases_directory = false;
-    assert_eq!(fixture.problem("run @a.py").cases.paths, [Path::new("builtin:")]);
-    assert_eq!(fixture.problem("run @a.py mine").cases.paths, [Path::new("mine")]);
-    assert_eq!(fixture.problem("run @a.py --any-problem").cases.paths, [Path::new("cases")]);
-    assert!(fixture.run_error("-s @a.py").contains("to use the built-in cases, write"));
-
-    fixture.settings_text = "paths = 'mine'".into();
-    assert_eq!(fixture.problem("run @a.py").cases.paths, [fixture.path("mine")]);
+fn builtin_files() -> Vec<BuiltinFile> {
+    let file = |name, text: &'static str| BuiltinFile { name, contents: text.as_bytes() };
+    vec![file("b/1.in", BOARD), file("b/1.out", "2\n")]
 }
 
-#[test]
-fn a_directory_or_a_package_gives_a_table_even_with_one_solution() {
-    let fixture = Fixture::new("");
-    fixture.write_package();
-    fixture.write("class/a.py", "");
-    fixture.write("b.py", "");
-    for (flags, view) in [
-        ("-s @b.py", View::SingleSolution),
-        ("-s @b.py -s @b.py", View::SingleSolution),
-        ("-s @b.py -s @class/a.py", View::Table),
-        ("-s @class", View::Table),
-        ("--package @p", View::Table),
-        ("--package @p -s @b.py", View::SingleSolution),
-    ] {
-        assert_eq!(fixture.run(flags).reports.view, view, "{flags}");
-    }
-}
-
-#[test]
-fn flags_override_a_package_but_it_keeps_its_full_set_of_cases() {
-    let fixture = Fixture::new("paths = 'mine'");
-    fixture.write_package();
-    let own_cases = vec![fixture.path("p/data/secret")];
-    let stated = |seconds, origin| TimeLimit::Fixed {
-        limit: Duration::from_secs(seconds),
-        origin: Some(origin),
+fn problems(tree: &str, line: &str) -> Result<Vec<ProblemSpec>> {
+    let (line, pasted) = line.split_once(" <").unwrap_or((line, "1"));
+    let line = parse(["snakejudge"].into_iter().chain(line.split(' ')).map(Into::into).collect())?;
+    let memory = Memory::of(tree);
+    let listed = memory.listed.clone();
+    let resolver = Resolver::new(&line, Inventory::new(Box::new(memory), builtin_files))?;
+    let problems = match line.command {
+        Command::Run => resolver.run()?.problems,
+        Command::Verify => resolver.verify()?.problems,
+        Command::Stress => vec![resolver.problem_with_solution()?],
+        Command::Add => {
+            let input = if pasted == "board" { BOARD } else { pasted };
+            let suite =
+                crate::suite::Suite::of_pasted_case(input.as_bytes(), None, &resolver.inventory);
+            vec![resolver.new_case(Some(&suite))?.problem]
+        }
+        _ => vec![resolver.problem()?],
     };
-
-    let unchanged = fixture.problem("run --package @p");
-    assert_eq!(unchanged.cases.paths, own_cases);
-    assert_eq!(
-        (unchanged.time_limit, unchanged.memory_limit),
-        (stated(3, "problem.yaml"), Limit::Exact(64))
-    );
-    assert!(matches!(fixture.helpers("run --package @p").checker, CheckerSpec::Programs { .. }));
-
-    let changed = fixture.problem("run --package @p other -t 5 -m 128");
-    assert_eq!(changed.cases.paths, [Path::new("other")]);
-    assert_eq!(changed.cases.replaced_cases.unwrap().paths, own_cases);
-    assert_eq!(
-        (changed.time_limit, changed.memory_limit),
-        (stated(5, "--time-limit"), Limit::Exact(128))
-    );
-    let checker = fixture.helpers("run --package @p --ignore-case").checker;
-    assert!(matches!(checker, CheckerSpec::Compare(comparison) if comparison.ignore_case));
+    let mut listed = listed.take();
+    listed.sort();
+    assert!(listed.is_sorted_by(|first, second| first != second), "listed twice: {listed:?}");
+    Ok(problems)
 }
 
-#[test]
-fn strict_makes_the_validators_of_a_package_required() {
-    let fixture = Fixture::new("");
-    fixture.write_package();
-    for command in ["run", "check"] {
-        let is_optional = |flag| {
-            fixture.helpers(&format!("{command} --package @p {flag}")).validators[0].is_optional
+/// Gives the kind and the directory, then the cases, and then the helper programs and the limit.
+fn describe(problem: &ProblemSpec) -> String {
+    let kind = if problem.kind.helpers().is_some() { "other" } else { "game" };
+    let mut words =
+        vec![format!("{kind}@{}", escape::path(&problem.origin.as_ref().unwrap().directory))];
+    let (generated, stored): (Vec<_>, Vec<_>) =
+        problem.suite.cases().partition(|case| case.file().generator_call().is_some());
+    words.extend(stored.iter().map(|case| case.file().display_name().replace(".in", "")));
+    words.extend((!generated.is_empty()).then(|| format!("+{}", generated.len())));
+    for helpers in problem.kind.helpers().into_iter() {
+        words.extend(helpers.programs().map(|helper| escape::path(&helper.path)));
+        if matches!(helpers.checker, CheckerSpec::Compare(how) if how.tolerance.is_some()) {
+            words.push("tolerance".into());
+        }
+    }
+    if let crate::program::Limit::Exact(time) | crate::program::Limit::WithAllowance(time) =
+        problem.limits().cpu_time
+    {
+        words.push(format!("{time:?}"));
+    }
+    words.extend(
+        problem.boards_among_inputs.map(|count| format!("{}/{}", count.valid, count.inputs)),
+    );
+    words.join(" ")
+}
+
+/// Each row has the files, a command line, and the problems that it gets. A result that starts
+/// with `!` is part of an error message.
+#[track_caller]
+fn check(rows: &[(&str, &str, &str)]) {
+    let mut wrong_rows = Vec::new();
+    for &(tree, line, expected) in rows {
+        let actual = match problems(tree, line) {
+            Ok(problems) => problems.iter().map(describe).collect::<Vec<_>>().join(" | "),
+            Err(error) => format!("!{error:#}"),
         };
-        assert_eq!((is_optional(""), is_optional("--strict")), (true, false), "{command}");
+        let is_right = match expected.strip_prefix('!') {
+            Some(part) => actual.starts_with('!') && actual.contains(part),
+            None => actual == expected,
+        };
+        if !is_right {
+            wrong_rows
+                .push(format!("`{line}` in `{tree}`\n  expected {expected}\n  got      {actual}"));
+        }
     }
+    assert!(wrong_rows.is_empty(), "{}", wrong_rows.join("\n"));
 }
 
 #[test]
-fn a_helper_that_a_command_does_not_use_is_dropped_but_still_means_another_problem() {
-    let fixture = Fixture::new("generator = 'gen.py'");
-    assert!(fixture.helpers("export --to copy").generators.is_empty());
-    assert_eq!(fixture.run("-c cat").problems[0].rerun_flags, ["--any-problem"]);
-    assert!(fixture.run_error("").contains("only Snakes and Ladders has a built-in solver"));
-    assert!(matches!(fixture.problem("grade").kind, ProblemKind::Snakes(_)));
+fn the_first_rule_that_applies_gives_the_directory() {
+    let all = "p/1+ t/2+ lib/1000/3+ s/4+ s/1000.py";
+    check(&[
+        (all, "run -p p t s/1000.py", "other@p t/2"),
+        (all, "run -p p s/1000.py", "other@p p/1"),
+        (all, "run t s/1000.py", "other@t t/2"),
+        (all, "run s/1000.py --library lib", "other@lib/1000 s/4 lib/1000/3"),
+        (all, "run s/1000.py", "other@s s/4"),
+        (all, "run -s s/1000.py", "other@s s/4"),
+        (all, "run t s/1000.py --library lib", "!--library has no effect"),
+        (all, "verify s --library lib", "other@lib/1000 s/4 lib/1000/3"),
+        ("lib/1000/validator.py 1+ 1000.py", "run 1000.py --library lib", "other@. 1"),
+        (
+            "lib/1000/1+ lib/1000/testcase_2.txt 1000.py",
+            "run 1000.py --library lib",
+            "other@lib/1000 lib/1000/1",
+        ),
+        ("lib/1000/1+ 1000/b_2805.py", "run 1000/b_2805.py --library lib", "!2805 and 1000"),
+        ("tests/1+ s/a.py", "run s/a.py", "other@. tests/1"),
+        ("tests/1+ s/a.py s/2+", "run s/a.py", "!both s and the current directory"),
+        ("checker.py s/a.py s/2+", "run s/a.py", "!both s and the current directory"),
+        ("tests/1+ s/correct.py", "run s/correct.py", "other@. tests/1"),
+        ("tests/1+ s/a.py s/2+", "verify s", "other@s s/2"),
+        ("tests/1+ s/a.py", "verify s", "!nothing to judge"),
+    ]);
 }
 
 #[test]
-fn every_typed_flag_that_has_no_effect_gets_a_warning() {
-    let fixture = Fixture::new("");
-    for (line, ignored) in [
-        ("export --to copy --validator v", &["--validator"][..]),
-        ("bless --reference r --validator v --package p", &["--validator", "--package"]),
-        ("run -c cat --generator g", &["--generator"]),
-        ("run -c cat --checker c --tolerance 1", &["--tolerance"]),
-        ("run --reference r -t 2 --sanitize", &["--time-limit", "--sanitize"]),
-        ("run --list --junit r.xml", &["--junit"]),
-        ("check --compare exact", &["--compare"]),
-        ("check --checker c", &["--checker"]),
-        ("gen g --generator g --reference r --kind hard --checker c", &["--checker", "--kind"]),
-        ("stress -c cat --layout {}.a={}.b", &["--layout"]),
-        ("check --reference r --checker c --validator v", &[]),
-        ("run -c cat -t 2 --tolerance 1 --validator v --reference r", &[]),
-    ] {
-        assert_eq!(fixture.ignored_flags(line), ignored, "{line}");
-    }
+fn a_path_through_a_directory_of_cases_has_the_problem_above_it() {
+    let tree = "q/tests/big/1+ q/checker.py q/a.py";
+    check(&[
+        (tree, "run q/tests q/a.py", "other@q q/tests/big/1 q/checker.py"),
+        (tree, "run q/tests/big/1.in q/a.py", "other@q q/tests/big/1 q/checker.py"),
+        (tree, "run q q/a.py", "other@q q/tests/big/1 q/checker.py"),
+        ("tests/data/1+ checker.py a.py", "run tests/data a.py", "other@. tests/data/1 checker.py"),
+        (
+            "data/q/1+ data/q/checker.py data/q/a.py",
+            "run data/q data/q/a.py",
+            "other@data/q data/q/1 data/q/checker.py",
+        ),
+        ("cases/1+ mine/2+ a.py", "run cases mine a.py", "other@. cases/1 mine/2"),
+        ("cases/1+ mine/2+ a.py checker.py", "run mine cases a.py", "!different helper programs"),
+        (
+            "a/1+ b/2+ b/metadata.yaml=timeLimitMs:500 c.py",
+            "run a b c.py",
+            "!different helper programs",
+        ),
+        ("cases/1* mine/2* generator.py a.py", "run cases mine a.py", "game@. cases/1 mine/2"),
+    ]);
 }
 
 #[test]
-fn a_setting_that_a_command_does_not_use_is_neither_a_warning_nor_an_error() {
-    let fixture = Fixture::new("time-limit = 2\ncompare = 'exact'\njunit = 'r.xml'\nkind = 'hard'");
-    for line in ["run", "run --list", "check", "bless", "export --to copy"] {
-        assert_eq!(fixture.ignored_flags(line), [""; 0], "{line}");
-    }
-    assert_eq!(fixture.run("").problems[0].rerun_flags, [""; 0]);
-    assert!(fixture.run_error("-t 2").contains("--time-limit needs a solution"));
+fn a_directory_that_the_user_has_not_chosen_runs_nothing() {
+    let checker = "t/1+ t/checker.py t/metadata.yaml=timeLimitMs:500 t/a.py t/b.py a.py";
+    let settings = "t/1+ t/snakejudge.toml=time-limit=2 a.py";
+    check(&[
+        (checker, "run t a.py", "!give `-p t`"),
+        (checker, "run t/a.py t/b.py", "!give `-p t`"),
+        (checker, "run t a.py --any-problem", "other@t t/1 500ms"),
+        (checker, "run t a.py --checker a.py", "other@t t/1 a.py 500ms"),
+        (checker, "run -p t a.py", "other@t t/1 t/checker.py 500ms"),
+        (checker, "run t/a.py", "other@t t/1 t/checker.py 500ms"),
+        (checker, "check t", "other@t t/1 500ms"),
+        ("t/1+ t/validator.py", "check t", "!give `-p t`"),
+        ("t/1+ t/validator.py", "add t", "!give `-p t`"),
+        ("t/1+ t/validator.py", "export t", "other@t t/1"),
+        ("tests/1+ validator.py", "check tests", "other@. tests/1 validator.py"),
+        ("t/1* t/validator.py", "check t", "game@t t/1"),
+        ("t/1+ t/generator.py a.py", "run t a.py", "other@t t/1"),
+        (settings, "run t a.py", "!t/snakejudge.toml is used only"),
+        (settings, "run t a.py --no-config", "other@t t/1"),
+        (settings, "run -p t a.py", "other@t t/1 2s"),
+        (settings, "run t", "game@t t/1"),
+    ]);
 }
 
 #[test]
-fn a_command_uses_the_first_preferred_format_that_it_has() {
-    let mut fixture = Fixture::new("format = 'csv'");
-    fixture.environment.is_github_actions = true;
-    for (line, expected) in [
-        ("run --format json", Format::Json),
-        ("run", Format::Csv),
-        ("check", Format::Github),
-        ("solve", Format::Human),
-    ] {
-        let format = fixture.resolve(line, |resolver, command| match command {
-            Command::Run(args) => Ok(resolver.run(args)?.reports.format),
-            Command::Check(args) => Ok(resolver.check(args)?.format),
-            Command::Solve(args) => Ok(resolver.solve(args).format),
-            _ => unreachable!(),
-        });
-        assert_eq!(format.unwrap(), expected, "{line}");
-    }
+fn the_cases_are_the_paths_or_the_directorys() {
+    let generated = "1+ correct.py generator.py singlegen.py a.py";
+    check(&[
+        ("cases/1+ tests/2+ 3+ a.py", "run a.py", "other@. cases/1"),
+        ("cases/1+ tests/2+ 3+ a.py", "run a.py -p .", "other@. 3 cases/1 tests/2"),
+        ("cases/1+ tests/2+ 3+ a.py", "verify", "other@. 3 cases/1 tests/2"),
+        ("cases/1* 16928.py", "run 16928.py", "game@. cases/1 builtin:b/1"),
+        ("cases/1* 16928.py", "run cases 16928.py", "game@. cases/1"),
+        ("16928/a.py", "verify", "game@16928 builtin:b/1"),
+        ("other/1+ a.py input.txt output.txt", "run a.py", "!builtin: a.py"),
+        ("a.py", "stress a.py", "!stress builtin: a.py"),
+        ("a.py", "check", "!snakejudge add"),
+        ("a.py", "stress builtin: a.py", "game@builtin: builtin:b/1"),
+        ("a.py correct.py generator.py", "stress a.py", "other@. correct.py generator.py"),
+        (generated, "run a.py", "other@. 1 +101 correct.py generator.py singlegen.py"),
+        (generated, "run 1.in a.py", "other@. 1 correct.py"),
+        (generated, "run generator.py#7 a.py", "other@. +1 correct.py generator.py"),
+        (generated, "bless", "other@. 1 correct.py"),
+        (
+            "cases/1+ cases/notes.md",
+            "check cases/1.in cases/notes.md",
+            "!notes.md is not the input",
+        ),
+    ]);
+}
+
+#[test]
+fn a_case_that_is_named_after_a_source_is_that_sources_alone() {
+    let flat = "1000+ 1000.py 1912-1+ 1912.py 7+ class/1000.py";
+    check(&[
+        (flat, "run 1000.py", "other@. 1000 7"),
+        (flat, "run . 1000.py", "other@. 1000 7"),
+        (flat, "run 1912-1.in 1000.py", "other@. 1912-1"),
+        (flat, "run -s class", "other@. 7"),
+        (flat, "run -c cat", "other@. 7 1000 1912-1"),
+        (flat, "verify", "other@. 1000 7 | other@. 1912-1 7"),
+        ("cases/gen.py cases/gen_1+ a.py", "run cases a.py", "other@. cases/gen_1"),
+        ("generator.py generator_1+ a.py", "run a.py", "other@. generator_1"),
+        ("test.py test1+ a.py", "run a.py", "!named after other sources"),
+    ]);
+}
+
+#[test]
+fn the_first_rule_that_applies_says_whether_it_is_the_game() {
+    let mostly_boards = "t/1* t/2* t/3+ a.py";
+    check(&[
+        ("1* 16928.py", "run 16928.py --any-problem", "other@. 1"),
+        ("1* 16928.py checker.py", "run 16928.py", "other@. 1 checker.py"),
+        ("1* a.py interactor.py", "run a.py", "other@. 1 interactor.py"),
+        ("cases/1* snakejudge.toml=generator='g.py'", "export", "other@. cases/1"),
+        ("t/1+ 16928.py", "run t 16928.py", "game@t t/1"),
+        ("t/1+ a.py", "run t builtin: a.py", "game@t builtin:b/1 t/1"),
+        ("cases/1+ class/16928.py", "run -s class", "other@. cases/1"),
+        (mostly_boards, "run t a.py", "game@t t/1 t/2 t/3"),
+        (mostly_boards, "run t/3.in a.py", "game@t t/3"),
+        (mostly_boards, "run t a.py --filter 3", "game@t t/3"),
+        ("1* correct.py validator.py a.py", "run a.py", "game@. 1"),
+        ("t/1* t/2+ a.py", "run t a.py", "other@t t/1 t/2 1/2"),
+        ("t/1* t/2+ a.py", "run t/1.in a.py", "other@t t/1 1/2"),
+        ("1+ generator.py", "check", "other@. 1"),
+        ("1+ generator.py", "grade", "game@. 1"),
+        ("a.py", "add <board", "game@."),
+        ("a.py", "add <3", "other@."),
+        ("tests/1+", "add <board", "other@. tests/1"),
+        ("samples/1+", "add tests <board", "other@."),
+        ("t/1+", "run t", "game@t t/1"),
+        ("t/1+", "check t", "game@t t/1"),
+        ("a.py", "gen new", "game@new"),
+        ("t/1+", "gen t", "!no boards are added"),
+        ("1+", "gen tests", "!no boards are added"),
+        ("correct.py generator.py", "gen tests", "other@. correct.py generator.py"),
+    ]);
+}
+
+#[test]
+fn a_flag_beats_the_directorys_key_which_beats_the_users() {
+    let tree = "snakejudge.toml=time-limit=1~tolerance=0.1 q/snakejudge.toml=time-limit=2 q/1+ \
+                r/1+ r/checker.py r/metadata.yaml=timeLimitMs:500 q/a.py r/a.py";
+    check(&[
+        (tree, "run q/a.py -t 3", "other@q q/1 tolerance 3s"),
+        (tree, "run q/a.py", "other@q q/1 tolerance 2s"),
+        (tree, "run r/a.py", "other@r r/1 r/checker.py 1s"),
+        (tree, "run r/a.py --tolerance 0.1", "other@r r/1 tolerance 1s"),
+        (tree, "verify", "other@q q/1 2s | other@r r/1 r/checker.py 1s"),
+        ("snakejudge.toml=paths=['t','a.py'] t/1+ cases/2+ a.py", "run", "other@t t/1"),
+        ("snakejudge.toml=paths=['t','a.py'] t/1* cases/2+ a.py", "check", "game@t t/1"),
+        (
+            "snakejudge.toml=paths='t'~library='l' t/1+ l/1000/2+ 1000.py",
+            "run 1000.py",
+            "other@l/1000 l/1000/2",
+        ),
+        ("snakejudge.toml=paths='t'~library='l' t/1+ l/1000/2+ a.py", "run a.py", "other@t t/1"),
+        ("snakejudge.toml=paths='t' t/1+ p/2+ a.py", "run a.py -p p", "other@p p/2"),
+    ]);
+}
+
+#[test]
+fn a_typed_flag_that_can_have_no_effect_is_an_error_but_a_key_is_not() {
+    let keys = "cases/1* snakejudge.toml=time-limit=2~compare='exact'~repeat=2~kind='hard'";
+    check(&[
+        ("cases/1*", "export --interactor a.py", "!unexpected argument"),
+        ("cases/1*", "bless --validator a.py", "!unexpected argument"),
+        ("cases/1*", "run -t 2", "!--time-limit has no effect"),
+        ("cases/1*", "check --compare exact", "!--compare has no effect"),
+        ("cases/1+", "run -c cat --checker c --tolerance 0.1", "!cannot be used with"),
+        ("cases/1+ interactor.py", "run -c cat --tolerance 0.1", "!--tolerance has no effect"),
+        ("cases/1+", "run -c cat --generator g.py", "!--generator has no effect"),
+        ("correct.py generator.py", "gen tests --kind hard", "!--kind has no effect"),
+        (keys, "run", "game@. cases/1 2s"),
+        (keys, "export", "game@. cases/1"),
+    ]);
 }

@@ -10,8 +10,7 @@ use serde_json::Value;
 use super::audit::Audit;
 use super::table::CASE_KEYS;
 use super::yaml::{self, to_words};
-use crate::package::files::visible_entries;
-use crate::spec::ATTACHED_FILES_EXTENSION;
+use crate::suite::ATTACHED_FILES_EXTENSION;
 use crate::text::escape;
 
 /// The files that configure a test group, in the legacy format and in the current one.
@@ -99,7 +98,7 @@ impl CaseSettings {
         ensure!(depth < MAX_GROUP_DEPTH, "{} is nested too deeply", escape::path(directory));
         let group = self.clone().in_group(directory, audit)?;
         let mut cases = Vec::new();
-        for path in visible_entries(directory) {
+        for path in audit.entries(directory) {
             let extension = path.extension().unwrap_or_default();
             if extension == "in" {
                 let settings = group.clone().overridden_by(&path.with_extension("yaml"), audit)?;
@@ -118,7 +117,7 @@ impl CaseSettings {
     }
 
     fn overridden_by(self, path: &Path, audit: &mut Audit) -> Result<CaseSettings> {
-        let file = yaml::read(path)?;
+        let file = yaml::read(path, audit.inventory)?;
         audit.check_keys(&CASE_KEYS, path, &file)?;
         ensure!(
             file["grading"] != "custom",

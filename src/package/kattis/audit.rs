@@ -10,9 +10,10 @@ use serde_json::Value;
 
 use super::table::{Table, Treatment};
 use super::yaml;
-use crate::package::files::{file_name, visible_entries};
+use crate::package::files::file_name;
 use crate::package::remarks::Remarks;
 use crate::spec::NotJudged;
+use crate::suite::Inventory;
 use crate::text::escape;
 use crate::text::words::abbreviated_list;
 
@@ -30,6 +31,7 @@ const SETTINGS_FILE: &str = "snakejudge.toml";
 /// Collects the parts of one package that are not used.
 pub struct Audit<'a> {
     root: &'a Path,
+    pub inventory: &'a Inventory,
     remarks: &'a mut Remarks,
     /// For each reason, the names that are ignored. A key in many files is thus reported once.
     ignored: BTreeMap<&'static str, BTreeSet<String>>,
@@ -38,8 +40,13 @@ pub struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(root: &'a Path, remarks: &'a mut Remarks) -> Audit<'a> {
-        Audit { root, remarks, ignored: BTreeMap::new(), points_keys: BTreeSet::new() }
+    pub fn new(root: &'a Path, inventory: &'a Inventory, remarks: &'a mut Remarks) -> Audit<'a> {
+        Audit { root, inventory, remarks, ignored: BTreeMap::new(), points_keys: BTreeSet::new() }
+    }
+
+    /// The visible files and subdirectories, in natural order. A missing directory has none.
+    pub fn entries(&self, directory: &Path) -> Vec<PathBuf> {
+        self.inventory.list_or_empty(directory).paths()
     }
 
     /// Examines the keys of `map`, which is a part of `file`.
@@ -76,9 +83,9 @@ impl<'a> Audit<'a> {
 
     /// Examines the entries of `directory`.
     pub fn check_entries(&mut self, table: &Table, directory: &Path) -> Result<()> {
-        for path in visible_entries(directory) {
+        for path in self.entries(directory) {
             let name = file_name(&path);
-            if name == SETTINGS_FILE || (path.is_dir() && visible_entries(&path).is_empty()) {
+            if name == SETTINGS_FILE || (path.is_dir() && self.entries(&path).is_empty()) {
                 continue;
             }
             match table.treatment_of(&name) {

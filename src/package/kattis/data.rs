@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
-use walkdir::WalkDir;
 
 use super::arguments::{Arguments, CaseSettings, PackageCase};
 use super::audit::{Audit, list};
 use super::programs::has_extension;
 use super::table::{DATA_ENTRIES, ROOT_ENTRIES, Table};
 use super::yaml;
-use crate::package::files::{file_name, visible_entries};
+use crate::package::files::file_name;
 use crate::text::escape;
 use crate::text::words::pluralize;
 
@@ -63,7 +62,7 @@ impl TestData {
             audit.warn("there is no data/secret, so only the samples are judged");
         }
         // The samples of an interactive problem may be only transcripts for the statement.
-        let samples = visible_entries(&data.join("sample"));
+        let samples = audit.entries(&data.join("sample"));
         if !cases.is_empty() && samples.iter().all(|path| has_extension(path, &["interaction"])) {
             directories.retain(|directory| !directory.ends_with("sample"));
         }
@@ -100,7 +99,7 @@ fn find_cases_not_generated(
         let directory = root.join("data").join(group);
         cases.iter().filter(|case| case.input_file.starts_with(&directory)).count()
     };
-    let plan = yaml::read(&root.join(GENERATORS_FILE)).unwrap_or_else(|error| {
+    let plan = yaml::read(&root.join(GENERATORS_FILE), audit.inventory).unwrap_or_else(|error| {
         audit.note(format_args!("cannot tell whether all the cases are generated: {error:#}"));
         Value::Null
     });
@@ -115,7 +114,7 @@ fn find_cases_not_generated(
         }
     }
 
-    let entries = [visible_entries(root), visible_entries(&root.join("data"))].concat();
+    let entries = [audit.entries(root), audit.entries(&root.join("data"))].concat();
     let generator = entries.iter().find(|path| file_name(path).starts_with("generat"))?;
     (count_in("secret") == 0).then(|| {
         format!("data/secret has no cases; generate them first, with {}", audit.name_of(generator))
@@ -144,9 +143,9 @@ fn count_planned(data: &Value) -> usize {
 fn warn_about_misplaced_cases(root: &Path, audit: &mut Audit) {
     let mut places = BTreeSet::new();
     let mut search = |directory: &Path, table: &Table, extensions: &[&str]| {
-        for path in visible_entries(directory) {
+        for path in audit.entries(directory) {
             let is_unknown = table.treatment_of(&file_name(&path)).is_none();
-            if is_unknown && has_files_with_extension(&path, extensions) {
+            if is_unknown && has_files_with_extension(&path, extensions, MAX_SEARCH_DEPTH, audit) {
                 places.insert(audit.name_of(&path));
             }
         }
@@ -162,9 +161,9 @@ fn warn_about_misplaced_cases(root: &Path, audit: &mut Audit) {
 }
 
 /// Returns true if `path` is such a file, or a directory that holds one.
-fn has_files_with_extension(path: &Path, extensions: &[&str]) -> bool {
-    let entries = WalkDir::new(path).max_depth(MAX_SEARCH_DEPTH).into_iter();
-    entries.flatten().any(|entry| has_extension(entry.path(), extensions))
+fn has_files_with_extension(path: &Path, extensions: &[&str], depth: usize, audit: &Audit) -> bool {
+    let holds_one = |entry: &PathBuf| has_files_with_extension(entry, extensions, depth - 1, audit);
+    has_extension(path, extensions) || (depth > 0 && audit.entries(path).iter().any(holds_one))
 }
 
 #[cfg(test)]

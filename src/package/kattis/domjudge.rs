@@ -11,6 +11,7 @@ use super::programs::{files_of, read_source};
 use crate::package::files::read_text;
 use crate::spec::KattisVerdict::{self, Accepted, RunTimeError, TimeLimit, WrongAnswer};
 use crate::spec::VerdictRule;
+use crate::suite::Inventory;
 
 pub const SETTINGS_FILE: &str = "domjudge-problem.ini";
 
@@ -36,8 +37,8 @@ pub enum ResultsTag {
 /// Reads the INI file as a map of strings, without their quotes and any comment after them.
 ///
 /// A line without `=` becomes a key of its own, so that it is reported like any unknown key.
-pub fn read_settings(root: &Path) -> Result<Value> {
-    let text = read_text(&root.join(SETTINGS_FILE))?.unwrap_or_default();
+pub fn read_settings(root: &Path, inventory: &Inventory) -> Result<Value> {
+    let text = read_text(&root.join(SETTINGS_FILE), inventory)?.unwrap_or_default();
     let is_setting = |line: &&str| !line.is_empty() && !line.starts_with([';', '#', '[']);
     let lines = text.split(['\r', '\n']).map(str::trim).filter(is_setting);
     let mut settings = Map::new();

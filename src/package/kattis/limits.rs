@@ -12,6 +12,7 @@ use super::submissions::Submissions;
 use super::version::Version;
 use crate::package::files::read_text;
 use crate::spec::{DerivedTimeLimit, TimeLimit};
+use crate::suite::Inventory;
 
 /// The memory limit in MB of a package that states none.
 const DEFAULT_MEMORY_LIMIT: u64 = 2048;
@@ -41,25 +42,23 @@ pub fn time_limit(
     metadata: &Value,
     domjudge_settings: &Value,
     submissions: &Submissions,
+    inventory: &Inventory,
 ) -> Result<TimeLimit> {
     let limits = &metadata["limits"];
     // The rule is read even if it is not needed, so that an invalid value is always reported.
     let rule = derivation_rule(limits, Version::of(metadata)?, submissions)?;
-    let stated_in = |file, seconds| TimeLimit::Fixed {
-        limit: Duration::from_secs_f64(seconds),
-        origin: Some(file),
-    };
+    let stated = |seconds| TimeLimit::Fixed(Duration::from_secs_f64(seconds));
 
     if let Some(seconds) = stated_number(limits, "time_limit")? {
-        return Ok(stated_in("problem.yaml", seconds));
+        return Ok(stated(seconds));
     }
-    if let Some(text) = read_text(&root.join(TIME_LIMIT_FILE))? {
+    if let Some(text) = read_text(&root.join(TIME_LIMIT_FILE), inventory)? {
         let seconds = parse_number(&text, TIME_LIMIT_FILE)?;
-        return Ok(stated_in(TIME_LIMIT_FILE, seconds));
+        return Ok(stated(seconds));
     }
     let name = format!("timelimit in {}", domjudge::SETTINGS_FILE);
     if let Some(seconds) = optional_number(&domjudge_settings["timelimit"], &name)? {
-        return Ok(stated_in(domjudge::SETTINGS_FILE, seconds));
+        return Ok(stated(seconds));
     }
     Ok(TimeLimit::Derived(rule))
 }

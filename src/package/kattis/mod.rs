@@ -27,7 +27,8 @@ use serde_json::Value;
 
 use super::remarks::Remarks;
 use crate::program::{BuildOptions, Limit};
-use crate::spec::{CaseSpec, ExternalSpec, ProblemKind, ProblemSpec};
+use crate::spec::{ExternalSpec, ProblemKind, ProblemSpec};
+use crate::suite::{CaseQuery, Inventory};
 use audit::Audit;
 use data::TestData;
 pub use domjudge::SETTINGS_FILE as DOMJUDGE_FILE;
@@ -43,13 +44,13 @@ const DEFINITION_FILES: [&str; 4] =
     [METADATA_FILE, DOMJUDGE_FILE, limits::TIME_LIMIT_FILE, "submissions/submissions.yaml"];
 
 /// Loads the package at `root`, and adds a remark for everything in it that is ignored.
-pub fn load(root: &Path, remarks: &mut Remarks) -> Result<ProblemSpec> {
-    let metadata = yaml::read(&root.join(METADATA_FILE))?;
-    let domjudge_settings = domjudge::read_settings(root)?;
+pub fn load(root: &Path, inventory: &Inventory, remarks: &mut Remarks) -> Result<ProblemSpec> {
+    let metadata = yaml::read(&root.join(METADATA_FILE), inventory)?;
+    let domjudge_settings = domjudge::read_settings(root, inventory)?;
     let version = Version::of(&metadata)?;
     let problem_type = ProblemType::of(&metadata)?;
 
-    let mut audit = Audit::new(root, remarks);
+    let mut audit = Audit::new(root, inventory, remarks);
     check_metadata(&root.join(METADATA_FILE), &metadata, &mut audit)?;
     audit.check_keys(&table::DOMJUDGE_KEYS, &root.join(DOMJUDGE_FILE), &domjudge_settings)?;
     audit.check_entries(&table::ROOT_ENTRIES, root)?;
@@ -65,20 +66,25 @@ pub fn load(root: &Path, remarks: &mut Remarks) -> Result<ProblemSpec> {
     audit.finish(problem_type.is_scoring);
 
     Ok(ProblemSpec {
-        cases: CaseSpec {
+        cases: CaseQuery {
             paths: data.directories,
             ignores_attached_files: true,
-            not_generated: data.not_generated,
-            ..CaseSpec::default()
+            ..CaseQuery::default()
         },
+        not_generated: data.not_generated,
         validator_tests: validation.tests,
-        time_limit: limits::time_limit(root, &metadata, &domjudge_settings, &submissions)?,
+        time_limit: limits::time_limit(
+            root,
+            &metadata,
+            &domjudge_settings,
+            &submissions,
+            inventory,
+        )?,
         memory_limit: Limit::Exact(limits::memory_limit(&metadata)?),
         output_limit: limits::output_limit(&metadata)?,
         solutions: submissions.solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,
-            avoids_rebuilds: true,
             declarations: submissions.declarations,
             fallback_languages: languages::interpreted_languages(),
             ..BuildOptions::default()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::audit::Audit;
-use crate::package::files::{file_name, visible_entries};
+use crate::package::files::file_name;
 use crate::program::{SourceUse, classify_sources, list_visible_files};
 use crate::suite::{FileKind, is_compiled_program, looks_like_source, path_kind, read_prefix};
 
@@ -27,8 +27,8 @@ const ACCEPT_CODE: &str = "42";
 const NOT_A_VALIDATOR: &str = "not a validator, and no validator refers to it";
 
 /// Returns the one program that `directory` holds. It may be in a subdirectory of its own.
-pub fn single_program(directory: &Path) -> Option<PathBuf> {
-    match &visible_entries(directory)[..] {
+pub fn single_program(directory: &Path, audit: &Audit) -> Option<PathBuf> {
+    match &audit.entries(directory)[..] {
         [] => None,
         [only] if only.is_dir() => Some(only.clone()),
         _ => Some(directory.to_owned()),
@@ -42,7 +42,7 @@ pub fn validators_in(
     doubtful_extensions: &[&str],
     audit: &mut Audit,
 ) -> Vec<PathBuf> {
-    let mut entries = visible_entries(directory);
+    let mut entries = audit.entries(directory);
     entries.retain(|path| !path.ends_with("__pycache__"));
     if SCRIPT_NAMES.iter().any(|name| directory.join(name).is_file()) {
         let name = audit.name_of(directory);

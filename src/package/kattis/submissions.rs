@@ -12,7 +12,7 @@ use super::languages::extension_for;
 use super::table::{CASE_RULES, SUBMISSION_KEYS};
 use super::version::Version;
 use super::yaml::{self, is_false, to_words};
-use crate::package::files::{file_name, visible_entries};
+use crate::package::files::file_name;
 use crate::program::{ProgramDeclaration, Source};
 use crate::spec::{ExpectedVerdicts, SolutionSpec, StartDirectory};
 use crate::suite::{FileKind, is_compiled_program, path_kind};
@@ -47,7 +47,7 @@ struct Loader<'a, 'b> {
 /// Lists the submissions under `directory`, and reports each one that is not judged.
 pub fn load(directory: &Path, version: Version, audit: &mut Audit) -> Result<Submissions> {
     let config_file = directory.join(CONFIG_FILE);
-    let config = &yaml::read(&config_file)?;
+    let config = &yaml::read(&config_file, audit.inventory)?;
     for (_, entry) in yaml::entries(config) {
         check_entry(entry, &config_file, audit)?;
     }
@@ -55,9 +55,9 @@ pub fn load(directory: &Path, version: Version, audit: &mut Audit) -> Result<Sub
     let unused_patterns = yaml::entries(config).map(|(key, _)| key).collect();
     let mut loader =
         Loader { version, config, unused_patterns, audit, found: Submissions::default() };
-    for path in visible_entries(directory) {
+    for path in loader.audit.entries(directory) {
         if path.is_dir() {
-            for submission in visible_entries(&path) {
+            for submission in loader.audit.entries(&path) {
                 loader.add(submission, &file_name(&path));
             }
         } else if path != config_file {

@@ -9,10 +9,8 @@ use super::arguments::{CaseSettings, PackageCase};
 use super::audit::{Audit, quote};
 use super::data::TestData;
 use super::validators::{Validators, input_validators};
-use crate::spec::{
-    ATTACHED_FILES_EXTENSION, ExternalSpec, ValidatorSpec, ValidatorTest, ValidatorTestKind,
-    ValidatorTests,
-};
+use crate::spec::{ExternalSpec, ValidatorSpec, ValidatorTest, ValidatorTestKind, ValidatorTests};
+use crate::suite::ATTACHED_FILES_EXTENSION;
 
 /// The directories under `data/` that hold tests of the validators.
 const TEST_DIRECTORIES: [(&str, ValidatorTestKind); 3] = [

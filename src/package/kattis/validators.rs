@@ -52,7 +52,7 @@ impl Validators {
             input.extend(validators_in(&root.join(directory), &["sh"], audit));
         }
         let mut output = validators_in(&root.join("output_validators"), &["sh", "py"], audit);
-        output.extend(single_program(&root.join("output_validator")));
+        output.extend(single_program(&root.join("output_validator"), audit));
 
         let problem_type = ProblemType::of(metadata)?;
         let ProblemType { is_interactive, .. } = problem_type;

@@ -12,18 +12,19 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::{Map, Value};
 
 use crate::package::files::{read_text, read_yaml_map};
+use crate::suite::Inventory;
 use crate::text::escape;
 
 /// Reads a file that holds a map. The result has only maps, lists, strings and nulls. A missing or
 /// empty file gives `Value::Null`.
-pub fn read(path: &Path) -> Result<Value> {
+pub fn read(path: &Path, inventory: &Inventory) -> Result<Value> {
     // The parser gives the text of a scalar only when it is asked for a string, so a first pass
     // finds out where the scalars are.
-    let shape = read_yaml_map(path)?;
+    let shape = read_yaml_map(path, inventory)?;
     if shape.is_null() {
         return Ok(shape);
     }
-    let text = read_text(path)?.unwrap_or_default();
+    let text = read_text(path, inventory)?.unwrap_or_default();
     serde_saphyr::with_deserializer_from_str(&text, |parser| Verbatim(&shape).deserialize(parser))
         .map_err(|error| {
             anyhow!("{}: {}", escape::path(path), escape::truncate(error.to_string(), 200))
@@ -111,6 +112,7 @@ mod tests {
         std::fs::write(&file, text).unwrap();
         let list = json!(["n", "1e9", "007", "0x1F", "1.50", "b c"]);
         let expected = json!({"a": list, "b": {"01": list, "c": null, "y": "1e-6"}});
-        assert_eq!(super::read(file.path()).unwrap(), expected);
+        let inventory = super::Inventory::new(Box::new(crate::suite::Disk), Vec::new);
+        assert_eq!(super::read(file.path(), &inventory).unwrap(), expected);
     }
 }

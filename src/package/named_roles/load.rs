@@ -1,19 +1,18 @@
 //! Turns the files of a directory into a problem's cases, limits and helper programs.
 
-use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::metadata::{self, Metadata};
-use super::roles::{Role, is_source, programs_with, role_of};
-use crate::package::listing::Listing;
+use super::roles::{Role, programs_with};
 use crate::program::{BuildOptions, Language, Limit};
 use crate::spec::{
-    CaseSpec, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
-    ProblemSpec, TimeLimit, ValidatorSpec,
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin, ProblemSpec,
+    TimeLimit, ValidatorSpec,
 };
-use crate::suite::ListedCase;
+use crate::suite::{CaseQuery, Inventory, ListedCase, Listing};
 use crate::text::escape;
 
 /// The number of cases that the generators share.
@@ -27,18 +26,15 @@ const EMPTY_INPUT_NAME: &str = "empty-input";
 
 /// Loads the directory, without its solutions and without the cases of its seeded generators. Those
 /// depend on the flags and settings that are applied afterwards.
-pub fn load(listing: &Listing, languages: &[Language]) -> Result<ProblemSpec> {
-    let metadata = Metadata::read(listing)?;
+pub fn load(
+    listing: &Listing,
+    languages: &[Language],
+    inventory: &Inventory,
+) -> Result<ProblemSpec> {
+    let metadata = Metadata::read(listing, inventory)?;
     let helpers = helper_programs(listing, languages)?;
 
-    let mut cases = stored_cases(listing);
-    cases.outputs_are_optional = true;
-    let input_names = listing.files.iter().filter(|name| is_listed_input(name));
-    cases.listed.extend(input_names.map(|name| ListedCase::Input(listing.path_of(name))));
-    for HelperSpec { path, .. } in &helpers.single_generators {
-        let expected = Some(path.with_added_extension("out")).filter(|path| path.exists());
-        cases.listed.push(ListedCase::Printed { generator: path.clone(), expected });
-    }
+    let mut cases = stored_cases(listing, languages);
     if metadata.is_output_only {
         cases.listed.push(ListedCase::EmptyInput(listing.path_of(EMPTY_INPUT_NAME)));
     }
@@ -49,13 +45,12 @@ pub fn load(listing: &Listing, languages: &[Language]) -> Result<ProblemSpec> {
             title: metadata.title,
         }),
         cases,
-        time_limit: metadata.time_limit.map_or(TimeLimit::LanguageDefault, |limit| {
-            TimeLimit::WithAllowance { limit, origin: metadata::FILE_NAME }
-        }),
+        time_limit: metadata
+            .time_limit
+            .map_or(TimeLimit::LanguageDefault, TimeLimit::WithAllowance),
         memory_limit: metadata.memory_limit.map_or(Limit::LanguageDefault, Limit::WithAllowance),
         build_options: BuildOptions {
             standard_flags: metadata.standard_flags,
-            avoids_rebuilds: true,
             ..BuildOptions::default()
         },
         definition_files: vec![listing.path_of(metadata::FILE_NAME)],
@@ -66,37 +61,36 @@ pub fn load(listing: &Listing, languages: &[Language]) -> Result<ProblemSpec> {
     })
 }
 
-/// Returns the places in a directory where pairs of files may be.
-pub fn stored_cases(listing: &Listing) -> CaseSpec {
-    let subdirectories = listing.subdirectories.iter().filter(|name| is_case_directory(name));
-    // A broken link to a directory of cases must fail, as a directory that cannot be read does.
-    let is_broken_link =
-        |name: &&OsString| is_case_directory(name) && !listing.path_of(name).exists();
-    let broken_links = listing.files.iter().filter(is_broken_link);
-    CaseSpec {
-        paths: subdirectories.chain(broken_links).map(|name| listing.path_of(name)).collect(),
-        problem_directories: vec![listing.directory().into()],
-        ..CaseSpec::default()
+/// The cases that the names in a directory show.
+pub fn stored_cases(listing: &Listing, languages: &[Language]) -> CaseQuery {
+    let names = listing.files_starting_with("testcase");
+    let inputs = names.filter(|name| name.extension().is_some_and(|ending| ending == "txt"));
+    let mut listed: Vec<ListedCase> =
+        inputs.map(|name| ListedCase::Input(listing.path_of(name))).collect();
+    for generator in programs_with(Role::SingleGenerator, listing, languages) {
+        let expected = Some(generator.with_added_extension("out"));
+        let expected =
+            expected.filter(|path| path.file_name().is_some_and(|name| listing.has_file(name)));
+        listed.push(ListedCase::Printed { generator, expected });
     }
+    CaseQuery {
+        paths: case_directories(listing).collect(),
+        problem_directories: vec![listing.directory().into()],
+        listed,
+        ..CaseQuery::default()
+    }
+}
+
+/// The subdirectories that hold cases. A broken link counts too, so that its cases are missed.
+pub fn case_directories(listing: &Listing) -> impl Iterator<Item = PathBuf> {
+    let broken_links = CASE_DIRECTORIES.into_iter().filter(|name| listing.has_broken_link(name));
+    let names = listing.subdirectories().filter(|name| is_case_directory(name.as_os_str()));
+    names.chain(broken_links.map(Path::new)).map(|name| listing.path_of(name))
 }
 
 /// Returns true for the name of a subdirectory that holds the cases of a problem directory.
 pub fn is_case_directory(name: &OsStr) -> bool {
     CASE_DIRECTORIES.iter().any(|known| name.eq_ignore_ascii_case(known))
-}
-
-/// Returns true if the names alone show a reference with a generator or an input. Any other
-/// directory has to be loaded to find out whether it is a problem.
-pub fn is_clearly_a_problem(listing: &Listing) -> bool {
-    let has_source_with =
-        |role| listing.files.iter().any(|name| role_of(name) == role && is_source(name, &[]));
-    let has_input = || listing.files.iter().any(|name| name.as_encoded_bytes().ends_with(b".in"));
-    has_source_with(Role::Correct) && (has_source_with(Role::Generator) || has_input())
-}
-
-fn is_listed_input(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    name.starts_with(b"testcase") && name.ends_with(b".txt")
 }
 
 fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<ExternalSpec> {
@@ -123,7 +117,7 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
             CheckerSpec::default()
         } else {
             // This file marks a problem from testcase.ac, whose checkers expect trimmed texts.
-            let is_trimmed = listing.path_of(metadata::FILE_NAME).exists();
+            let is_trimmed = listing.has_file(metadata::FILE_NAME);
             let convention = if is_trimmed { Convention::TrimmedTestlib } else { convention };
             CheckerSpec::Programs { programs: checkers, convention }
         },

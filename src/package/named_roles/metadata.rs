@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use crate::package::files::read_yaml_map;
-use crate::package::listing::Listing;
+use crate::suite::{Inventory, Listing};
 use crate::text::escape;
 
 pub const FILE_NAME: &str = "metadata.yaml";
@@ -39,12 +39,12 @@ pub struct Metadata {
 
 impl Metadata {
     /// Reads the directory's file, if it has one.
-    pub fn read(listing: &Listing) -> Result<Metadata> {
+    pub fn read(listing: &Listing, inventory: &Inventory) -> Result<Metadata> {
         if !listing.has_file(FILE_NAME) {
             return Ok(Metadata::default());
         }
         let path = listing.path_of(FILE_NAME);
-        let values = read_yaml_map(&path)?;
+        let values = read_yaml_map(&path, inventory)?;
 
         // testcase.ac writes 0 for a limit that it does not know.
         let limit = |key: &str| match (&values[key], values[key].as_f64()) {

@@ -8,6 +8,7 @@ mod metadata;
 mod roles;
 mod solutions;
 
-pub use load::{GENERATED_CASE_COUNT, is_case_directory, is_clearly_a_problem, load, stored_cases};
-pub use roles::{Role, role_of};
+pub use load::{GENERATED_CASE_COUNT, case_directories, is_case_directory, load, stored_cases};
+pub use metadata::FILE_NAME as METADATA_FILE;
+pub use roles::{Role, is_source, programs_with, role_of, unnamed_sources};
 pub use solutions::{DirectorySolutions, solutions};

@@ -3,9 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::package::listing::Listing;
 use crate::program::Language;
-use crate::suite::{is_c_header, is_non_case_file, looks_like_source};
+use crate::suite::{Listing, is_c_header, is_non_case_file, looks_like_source};
 
 /// What a program in a problem directory is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +21,17 @@ pub enum Role {
     Interactor,
     /// Any other source file. It is a solution if it has an entry point.
     Other,
+}
+
+impl Role {
+    pub const HELPERS: [Role; 6] = [
+        Role::Correct,
+        Role::Generator,
+        Role::SingleGenerator,
+        Role::Validator,
+        Role::Checker,
+        Role::Interactor,
+    ];
 }
 
 /// A file has a role if its name starts with the text.
@@ -47,8 +57,7 @@ pub fn role_of(name: &OsStr) -> Role {
 
 /// Returns true for source code in any language, even one that cannot be built, but not for a
 /// header.
-pub fn is_source(name: &OsStr, languages: &[Language]) -> bool {
-    let path = Path::new(name);
+pub fn is_source(path: &Path, languages: &[Language]) -> bool {
     Language::for_path(path, languages).is_some() || (looks_like_source(path) && !is_c_header(path))
 }
 
@@ -57,7 +66,8 @@ pub fn is_source(name: &OsStr, languages: &[Language]) -> bool {
 /// These are source files. A validator, checker or interactor may also be an executable, but that
 /// is used only if there is no source, from which it was probably compiled.
 pub fn programs_with(role: Role, listing: &Listing, languages: &[Language]) -> Vec<PathBuf> {
-    let named = listing.files.iter().filter(|name| role_of(name) == role);
+    let starts = ROLES.iter().filter(|&&(_, other)| other == role);
+    let named = starts.flat_map(|(start, _)| listing.files_starting_with(start));
     let (mut programs, others): (Vec<_>, Vec<_>) =
         named.partition(|name| is_source(name, languages));
     if programs.is_empty() && matches!(role, Role::Validator | Role::Checker | Role::Interactor) {
@@ -66,8 +76,16 @@ pub fn programs_with(role: Role, listing: &Listing, languages: &[Language]) -> V
     programs.into_iter().map(|name| listing.path_of(name)).collect()
 }
 
-fn may_be_executable(name: &OsStr) -> bool {
-    let extension = Path::new(name).extension().unwrap_or_default();
+/// The paths of the sources whose names give them no role.
+pub fn unnamed_sources(listing: &Listing, languages: &[Language]) -> impl Iterator<Item = PathBuf> {
+    let sources = listing.files().filter(|name| is_source(name, languages));
+    sources
+        .filter(|name| role_of(name.as_os_str()) == Role::Other)
+        .map(|name| listing.path_of(name))
+}
+
+fn may_be_executable(name: &Path) -> bool {
+    let extension = name.extension().unwrap_or_default();
     let is_text = TEXT_EXTENSIONS.iter().any(|text| extension == *text);
-    extension == "exe" || !(is_text || is_non_case_file(name.as_encoded_bytes()))
+    extension == "exe" || !(is_text || is_non_case_file(name.as_os_str().as_encoded_bytes()))
 }

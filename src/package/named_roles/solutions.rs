@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::roles::{Role, is_source, role_of};
-use crate::package::listing::Listing;
 use crate::program::{Language, Source, SourceUse, classify_sources};
 use crate::spec::{
     ExpectedVerdicts, KattisVerdict, NotJudged, SolutionSpec, StartDirectory, VerdictRule,
 };
+use crate::suite::Listing;
 
 /// The source files of a directory, apart from the libraries of other files.
 #[derive(Default)]
@@ -24,9 +24,9 @@ pub fn solutions(
     languages: &[Language],
     is_helper: &dyn Fn(&Path) -> bool,
 ) -> DirectorySolutions {
-    let sources = listing.files.iter().filter(|name| is_source(name, languages));
+    let sources = listing.files().filter(|name| is_source(name, languages));
     let (roles, paths): (Vec<Role>, Vec<PathBuf>) =
-        sources.map(|name| (role_of(name), listing.path_of(name))).unzip();
+        sources.map(|name| (role_of(name.as_os_str()), listing.path_of(name))).unzip();
     // Reading the files is avoided where the names say everything.
     let uses = if roles.contains(&Role::Other) {
         classify_sources(&paths)

@@ -297,7 +297,7 @@ impl Reporter for GithubReporter {
 
         let headline = summary::headline(results, self.view);
         let mut notes = summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES);
-        notes.extend(summary::wrong_guess_hint(results));
+        notes.extend(summary::few_boards_hint(results));
         notes.extend(summary::not_judged_lines(results.not_judged, MAX_TABLE_ROWS));
         notes.extend(left_out::summary_lines(&results.left_out()));
         self.publish(out, &headline, notes)

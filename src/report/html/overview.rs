@@ -91,7 +91,7 @@ fn render_failed_solutions(rows: &[Row]) -> Option<Markup> {
 pub fn render_notes(results: &Results) -> Markup {
     let notes = [
         summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES),
-        Vec::from_iter(summary::wrong_guess_hint(results)),
+        Vec::from_iter(summary::few_boards_hint(results)),
         left_out::summary_lines(&results.left_out()),
         summary::not_judged_lines(results.not_judged, usize::MAX),
     ];

@@ -20,7 +20,8 @@ pub fn project_path(relative_path: &str) -> String {
 /// A working directory and a build cache of its own for one test. Both are deleted on drop.
 /// The file names that its methods take are relative to the working directory.
 pub struct Sandbox {
-    directory: TempDir,
+    root: PathBuf,
+    _parent: TempDir,
     cache_home: TempDir,
 }
 
@@ -29,12 +30,16 @@ impl Sandbox {
     pub fn new() -> Sandbox {
         // The default prefix would make hidden directories, which snakejudge treats specially.
         let create_directory = || TempDir::with_prefix("sandbox-").unwrap();
-        Sandbox { directory: create_directory(), cache_home: create_directory() }
+        let parent = create_directory();
+        // The name is fixed, because digits in it could be taken for a problem's number.
+        let root = parent.path().join("work");
+        fs::create_dir(&root).unwrap();
+        Sandbox { root, _parent: parent, cache_home: create_directory() }
     }
 
     /// Returns the working directory.
     pub fn root(&self) -> &Path {
-        self.directory.path()
+        &self.root
     }
 
     /// Returns the absolute path of a file.

@@ -6,102 +6,85 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{Args, ColorChoice, FromArgMatches, Subcommand, ValueEnum};
+use clap::{ColorChoice, ValueEnum};
 
-use super::commands::{Cli, Command};
-use super::help::{parser, short_run_help_parser};
-use super::shared::GlobalArgs;
-use super::solution_commands::RunArgs;
-use crate::cli::status::ERROR_EXIT_CODE;
-use crate::os::paths::with_disk_case;
+use super::command::Command;
+use super::flags::Flags;
+use super::options::PATHS;
+use super::parser::{parser, short_run_help_parser};
+use super::status::ERROR_EXIT_CODE;
 use crate::report::{Console, console};
 use crate::text::escape;
 
-/// Parses the arguments, of which the first is the program's name.
-///
-/// If they ask for help or are invalid, this prints the help or the error and returns the exit
-/// code.
-pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, ExitCode> {
+/// What the user has typed.
+#[derive(Clone)]
+pub struct CommandLine {
+    pub command: Command,
+    pub flags: Flags,
+}
+
+/// Parses the arguments, of which the first is the program's name. A request for help is an error
+/// too, as it is in clap.
+pub fn parse(mut arguments: Vec<OsString>) -> Result<CommandLine, clap::Error> {
     apply_color_flag(&arguments);
-    let is_short_form = !names_a_command(&arguments);
+    let first_word = first_word(&arguments);
+    let asks_for_help = ["help", "-h", "--help", "-V", "--version"].contains(&&*first_word);
+    let command = Command::named(&first_word).or((!asks_for_help).then_some(Command::Run));
+    let is_short_form = command == Some(Command::Run) && first_word != "run";
     if is_short_form {
         arguments.insert(arguments.len().min(1), "run".into());
     }
 
-    let cli = match run_without_flags(&arguments) {
-        Some(cli) => cli,
-        None => parse_with_clap(&arguments).map_err(|error| print_help_or_error(&error))?,
-    };
-
-    if is_short_form
-        && let Command::Run(args) = &cli.command
-        && let Some(message) = args.cases.paths.first().and_then(|path| misplaced_command(path))
-    {
-        return Err(print_help_or_error(&parser().error(ErrorKind::InvalidSubcommand, message)));
-    }
-    Ok(cli)
-}
-
-/// Recognises `run` with nothing but PATHs. That is the most common command line, and building a
-/// parser for it would take longer than judging a small suite.
-fn run_without_flags(arguments: &[OsString]) -> Option<Cli> {
-    let [_program, command, paths @ ..] = arguments else { return None };
-    let is_plain_path = |path: &OsString| !matches!(path.as_encoded_bytes(), [] | [b'-', ..]);
-    if command != "run" || !paths.iter().all(is_plain_path) {
-        return None;
-    }
-    let mut args = RunArgs::default();
-    args.cases.paths = paths.iter().map(|path| with_disk_case(path.into())).collect();
-    Some(Cli { command: Command::Run(Box::new(args)), global: GlobalArgs::default() })
-}
-
-/// The parser for all commands takes longer still to build, so it is used only if the arguments are
-/// not a valid `run` command.
-fn parse_with_clap(arguments: &[OsString]) -> Result<Cli, clap::Error> {
-    let matches = run_only_parser()
-        .try_get_matches_from(arguments)
-        .or_else(|_| full_parser_for(arguments).try_get_matches_from(arguments))?;
-    Cli::from_arg_matches(&matches)
-}
-
-fn full_parser_for(arguments: &[OsString]) -> clap::Command {
-    match arguments {
-        [_program, command, rest @ ..] if command == "run" && rest.contains(&"-h".into()) => {
-            short_run_help_parser()
+    let flags = match &arguments[..] {
+        // This is the most common command line, and building a parser for it would take longer
+        // than judging a small suite.
+        [_, run, paths @ ..] if run == "run" && paths.iter().all(is_plain_path) => {
+            let mut flags = Flags::default();
+            flags.set(PATHS, paths);
+            flags
         }
-        _ => parser(),
+        [_, run, rest @ ..] if run == "run" && rest.contains(&"-h".into()) => {
+            parse_flags(short_run_help_parser(), &arguments)?
+        }
+        _ => parse_flags(parser(command), &arguments)?,
+    };
+    if is_short_form
+        && let Some(message) =
+            flags.values(PATHS).first().and_then(|path| misplaced_command(path.as_ref()))
+    {
+        return Err(parser(None).error(ErrorKind::InvalidSubcommand, message));
     }
+    Ok(CommandLine { command: command.unwrap_or(Command::Run), flags })
 }
 
-fn run_only_parser() -> clap::Command {
-    let run = RunArgs::augment_args(clap::Command::new("run"));
-    GlobalArgs::augment_args(clap::Command::new("")).subcommand(run).subcommand_required(true)
+fn is_plain_path(argument: &OsString) -> bool {
+    !matches!(argument.as_encoded_bytes(), [] | [b'-', ..])
 }
 
-/// Returns true if the first argument after any global flags is a command, `--help` or `--version`.
-fn names_a_command(arguments: &[OsString]) -> bool {
+fn parse_flags(parser: clap::Command, arguments: &[OsString]) -> Result<Flags, clap::Error> {
+    let matches = parser.try_get_matches_from(arguments)?;
+    Ok(Flags::from_matches(matches.subcommand().map_or(&matches, |(_, matches)| matches)))
+}
+
+/// Returns the first argument after any global flags.
+fn first_word(arguments: &[OsString]) -> String {
     let mut arguments = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
     while let Some(argument) = arguments.next() {
         match &*argument {
             "--color" | "--config" => drop(arguments.next()),
             "--no-config" => {}
             flag if flag.starts_with("--color=") || flag.starts_with("--config=") => {}
-            "-h" | "--help" | "-V" | "--version" => return true,
-            word => return is_command_name(word),
+            word => return word.to_owned(),
         }
     }
-    false
-}
-
-fn is_command_name(word: &str) -> bool {
-    word == "help" || Command::has_subcommand(word)
+    String::new()
 }
 
 /// Returns an error message if the first PATH of the short form may be a command that is misspelt
 /// or in the wrong place.
 fn misplaced_command(path: &Path) -> Option<String> {
     let name = escape::path(path);
-    if is_command_name(&name) {
+    if name == "help" || Command::named(&name).is_some() {
         return Some(format!(
             "flags must come after the command: write `snakejudge {name} …`, \
              or `./{name}` for a directory"
@@ -138,7 +121,7 @@ fn apply_color_flag(arguments: &[OsString]) {
     }
 }
 
-fn print_help_or_error(error: &clap::Error) -> ExitCode {
+pub fn print_help_or_error(error: &clap::Error) -> ExitCode {
     let message = error.render();
     if !error.use_stderr() {
         let mut out = Console::with_colors();

@@ -1,4 +1,4 @@
-//! The types of the values that flags take. The settings file uses the same types.
+//! The types of the values that flags take.
 
 use std::num::{IntErrorKind, ParseIntError};
 use std::path::PathBuf;
@@ -6,23 +6,11 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 
 use crate::os;
 use crate::spec::{Format, InputStyle};
 use crate::text::compare::ComparisonMode;
-
-/// The formats of `check`. `run` has all formats.
-pub const CHECK_FORMATS: &[Format] = &[Format::Human, Format::Json, Format::Github];
-
-/// The formats of `solve`, `stress` and `grade`.
-pub const HUMAN_OR_JSON: &[Format] = &[Format::Human, Format::Json];
-
-/// Parses `--format` for a command that has only some of the formats.
-pub fn format_among(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value))
-        .try_map(|name| Format::from_str(&name, false))
-}
 
 /// Parses the path of a file to read. Where file names ignore case, the path gets the spelling that
 /// it has on disk, so that one file always has the same name in reports.

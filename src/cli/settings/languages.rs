@@ -5,34 +5,51 @@ use std::path::{self, Path};
 use anyhow::Result;
 
 use super::file::SettingsFile;
-use super::keys::LanguageConfig;
-use crate::cli::args::{Megabytes, Seconds};
+use super::keys::read_values;
+use crate::cli::values::{Megabytes, Seconds};
 use crate::program::Language;
 use crate::text::shell;
 
+const KEYS: [&str; 4] = ["build", "run", "time-limit", "memory-limit"];
+
+const NOT_A_TABLE: &str = "write a table such as [languages.py], with `run` in it";
+
+pub fn names<'f>(file: &'f SettingsFile) -> Result<Vec<&'f str>> {
+    let Some(value) = file.value(&["languages"]) else { return Ok(Vec::new()) };
+    let table = value.as_table().ok_or_else(|| file.invalid_value(&["languages"], NOT_A_TABLE))?;
+    Ok(table.keys().map(|key| &**key.get_ref()).collect())
+}
+
 /// Checks the table `[languages.NAME]`, and returns the language that it describes.
-pub fn to_language(name: &str, config: &LanguageConfig, file: &SettingsFile) -> Result<Language> {
-    let table_error = |message: &str| file.key_error(&["languages", name], message);
+pub fn to_language(name: &str, file: &SettingsFile) -> Result<Language> {
+    let table_path = ["languages", name];
+    if file.value(&table_path).is_some_and(|value| value.as_table().is_none()) {
+        return Err(file.invalid_value(&table_path, NOT_A_TABLE));
+    }
+    file.reject_unknown_keys(&table_path, &KEYS)?;
+    let table_error = |message: &str| file.key_error(&table_path, message);
     let extension = name.trim_start_matches('.');
     if extension.is_empty() || extension.contains(['.', '/']) {
         return Err(table_error("name a single file extension, such as `py`"));
     }
 
-    let build = match &config.build {
-        Some(line) => split_command(line, &["languages", name, "build"], file)?,
-        None => Vec::new(),
+    let command = |key| {
+        let key_path = ["languages", name, key];
+        let line = read_values("command", file, &key_path)?.pop();
+        line.map(|line| split_command(&line, &key_path, file)).transpose()
     };
-    let run = match &config.run {
-        Some(line) => split_command(line, &["languages", name, "run"], file)?,
-        None => return Err(table_error(&format!("[languages.{name}] needs a `run` command"))),
+    let build = command("build")?.unwrap_or_default();
+    let Some(run) = command("run")? else {
+        return Err(table_error(&format!("[languages.{name}] needs a `run` command")));
     };
     check_placeholders(&build, &run).map_err(table_error)?;
 
+    let limit = |key| anyhow::Ok(read_values(key, file, &["languages", name, key])?.concat());
     let mut language = Language::custom(extension, build, run);
-    if let Some(Seconds(time)) = config.time_limit {
+    if let Ok(Seconds(time)) = limit("time-limit")?.parse() {
         language.default_limits.cpu_time = time;
     }
-    if let Some(Megabytes(megabytes)) = config.memory_limit {
+    if let Ok(Megabytes(megabytes)) = limit("memory-limit")?.parse() {
         language.default_limits.memory_megabytes = megabytes;
     }
     Ok(language)

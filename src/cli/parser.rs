@@ -1,0 +1,113 @@
+//! Builds clap's parser, with its help pages, from the table of commands.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ValueEnum, value_parser};
+
+use super::command::{COMMANDS, Command, CommandInfo, Count, GLOBAL_FLAGS, Section};
+use super::flags::declaration;
+use super::options::{CONFLICTS, PATHS};
+
+const EXAMPLES: [&str; 8] = [
+    "snakejudge cases            Judge a directory of .in/.out pairs",
+    "snakejudge 16928.cpp        Judge your own solution",
+    "snakejudge stress 16928.py  Find a board that your solution gets wrong",
+    "snakejudge add              Paste a case of your own",
+    "snakejudge check mine       Validate the cases that you wrote",
+    "snakejudge cases -s class   Judge a directory or zip of solutions",
+    "snakejudge verify           Judge every solution in a repository",
+    "snakejudge run -h           Show the main options for judging",
+];
+
+const EXIT_CODES: [&str; 2] =
+    ["Success", "A case failed, a file has an error, or a counterexample was found"];
+
+const SHORT_RUN_FOOTER: &str = "\
+Examples:
+  snakejudge main.py       Judge your solution
+  snakejudge mine main.py  Judge it on the cases in mine/
+  snakejudge run --help    Show all the options and the exit codes";
+
+/// Returns the parser for one command, which is quicker to build, or else for all of them.
+pub fn parser(only: Option<Command>) -> clap::Command {
+    let commands = COMMANDS.iter().filter(|info| only.is_none_or(|only| only == info.command));
+    let global_flags = flags_in(&[GLOBAL_FLAGS], Command::Run);
+    clap::Command::new("snakejudge")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("A fast, strict judge for Snakes and Ladders (Baekjoon 16928)")
+        .override_usage(
+            "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]",
+        )
+        .after_help(footer(&EXAMPLES, &EXIT_CODES))
+        .subcommand_required(true)
+        .subcommands(commands.map(subcommand))
+        .args(global_flags.map(|flag| flag.global(true)))
+}
+
+/// Returns the parser for `run -h`. Its help fits a terminal of 80 by 24, so that the flags which a
+/// beginner needs do not scroll out of sight.
+pub fn short_run_help_parser() -> clap::Command {
+    let shorten = |flag: Arg| match flag.get_help_heading() {
+        Some(_) => flag.hide(true),
+        None if flag.is_positional() => flag.help("Directories of cases, and your source file"),
+        None => flag,
+    };
+    (parser(Some(Command::Run)).mut_args(shorten))
+        .mut_subcommand("run", |run| run.after_help(SHORT_RUN_FOOTER).mut_args(shorten))
+}
+
+fn subcommand(info: &'static CommandInfo) -> clap::Command {
+    let positional = Arg::new(PATHS)
+        .value_name(info.positional.name)
+        .help(info.positional.help)
+        .required(info.positional.count == Count::One)
+        .action(if info.positional.count == Count::Any {
+            ArgAction::Append
+        } else {
+            ArgAction::Set
+        });
+    clap::Command::new(info.name)
+        .about(info.about)
+        .after_help(footer(info.examples, info.exit_codes))
+        .arg(match info.command {
+            Command::Completions => positional.value_parser(value_parser!(clap_complete::Shell)),
+            _ => positional.value_parser(value_parser!(std::path::PathBuf)),
+        })
+        .args(flags_in(info.sections, info.command))
+}
+
+fn flags_in(sections: &'static [Section], command: Command) -> impl Iterator<Item = Arg> {
+    let info = command.info();
+    let to_flag = move |heading: &'static str, name: &str| {
+        let mut flag = declaration(name)?.clone();
+        if heading != "Options" {
+            flag = flag.help_heading(heading);
+        }
+        if let Some(&(_, help)) = info.own_help.iter().find(|(own, _)| *own == name) {
+            flag = flag.help(help);
+        }
+        if name == "format" {
+            let formats = info.formats.iter().filter_map(ValueEnum::to_possible_value);
+            flag = flag.value_parser(PossibleValuesParser::new(formats));
+        }
+        let conflicts =
+            CONFLICTS.iter().filter(|[first, other]| *first == name && command.has_flag(other));
+        Some(flag.conflicts_with_all(conflicts.map(|[_, other]| other.replace('-', "_"))))
+    };
+    let flags = sections.iter().flat_map(move |&(heading, names)| {
+        names.split(' ').filter_map(move |name| to_flag(heading, name))
+    });
+    flags.enumerate().map(|(position, flag)| flag.display_order(position))
+}
+
+fn footer(examples: &[&str], exit_codes: &[&str]) -> String {
+    let mut text = format!("Examples:\n  {}\n\nExit codes:\n", examples.join("\n  "));
+    for (code, meaning) in exit_codes.iter().enumerate() {
+        text += &format!("  {code}    {meaning}\n");
+    }
+    text + "  2    The command could not do its job; standard error says why\n  130  Interrupted by Ctrl-C"
+}
+
+#[test]
+fn clap_accepts_the_declarations() {
+    parser(None).debug_assert();
+}

@@ -1,0 +1,301 @@
+//! Chooses the directory that supplies a solution's problem, and says where its cases come from.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::directory::{Access, ProblemDirectory, cannot_judge};
+use super::own_cases::Claim;
+use super::resolver::Resolver;
+use crate::cli::command::Command;
+use crate::cli::options::PATHS;
+use crate::package::named_roles::is_case_directory;
+use crate::package::number::{GAME_NUMBER, NoNumber, number_of};
+use crate::suite::{BUILTIN_PREFIX, CPH_DIRECTORY, is_zip, parent_directory};
+use crate::text::{escape, shell};
+
+/// What a problem is chosen for.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    /// The command works on the cases alone.
+    NoSolution,
+    /// `-c` names the solution, which has no directory and no name.
+    Command,
+    /// A member of a class, which has no number and no cases of its own.
+    Submission,
+    File {
+        path: &'a Path,
+        /// The part of the path that may name a site.
+        below_root: &'a Path,
+        /// Whether the user has chosen its directory, by naming no other solution or with `verify`.
+        trusts_directory: bool,
+    },
+}
+
+/// Everything about a subject that decides its problem.
+#[derive(Clone)]
+pub struct Place {
+    pub directory: Rc<ProblemDirectory>,
+    /// The directories of further PATHs, which must describe the same problem.
+    pub others: Vec<Rc<ProblemDirectory>>,
+    pub cases: Cases,
+    pub claim: Claim,
+    pub has_solution: bool,
+    pub number: Result<u32, NoNumber>,
+}
+
+#[derive(Clone)]
+pub enum Cases {
+    Paths,
+    OfDirectory,
+    /// The current directory's `cases`, and nothing else in it.
+    Subdirectory,
+    /// Those of the directory, after those of the solution's own.
+    OfLibrary(Rc<ProblemDirectory>),
+}
+
+/// Subjects whose places have the same key share one problem.
+pub type PlaceKey = (PathBuf, Option<PathBuf>, Claim, bool);
+
+impl Place {
+    pub fn has_game_number(&self) -> bool {
+        self.number == Ok(GAME_NUMBER)
+    }
+
+    pub fn directories(&self) -> impl Iterator<Item = &ProblemDirectory> {
+        [&self.directory].into_iter().chain(&self.others).map(|directory| &**directory)
+    }
+
+    pub fn key(&self) -> PlaceKey {
+        let beside = match &self.cases {
+            Cases::OfLibrary(beside) => Some(beside.path().to_owned()),
+            _ => None,
+        };
+        (self.directory.path().into(), beside, self.claim.clone(), self.has_game_number())
+    }
+}
+
+impl Resolver {
+    /// Applies the first rule that fits: `-p`, the PATHs, the library, and then the solution's
+    /// directory or the current one. The keys `package` and `paths` rank below the library, because
+    /// they are for the solutions that it has no problem for.
+    pub(super) fn place_of(&self, subject: Subject) -> Result<Place> {
+        let (source, number) = match subject {
+            Subject::File { path, below_root, .. } => {
+                (Some(path), self.number_of(path, below_root))
+            }
+            _ => (None, Err(NoNumber::Missing)),
+        };
+        let paths = self.case_paths();
+        let names_its_problem =
+            self.typed.has("package") || (self.typed.has(PATHS) && !paths.is_empty());
+        let in_library = match &number {
+            Ok(number) if !names_its_problem => self.library_directory(*number)?,
+            _ => None,
+        };
+
+        let mut others = Vec::new();
+        let own_cases = if paths.is_empty() { Cases::OfDirectory } else { Cases::Paths };
+        let (directory, cases) = if let (Some(directory), Some(source)) = (in_library, source) {
+            (directory, Cases::OfLibrary(self.open(parent_directory(source), subject)?))
+        } else if let Some(path) = &self.options.package {
+            (self.named_directory(path)?, own_cases)
+        } else if !paths.is_empty() {
+            others = self.directories_of(paths, subject)?;
+            (others.remove(0), own_cases)
+        } else {
+            self.directory_around(subject)?
+        };
+
+        let home = if let Cases::OfLibrary(beside) = &cases { beside } else { &directory };
+        let claim = match (subject, &cases) {
+            (Subject::File { path, .. }, Cases::Paths) if !self.lives_in(path, home.path()) => {
+                Claim::All
+            }
+            (Subject::Submission, Cases::Paths) => Claim::All,
+            _ => claim_in(home, subject),
+        };
+        let has_solution = !matches!(subject, Subject::NoSolution);
+        Ok(Place { directory, others, cases, claim, has_solution, number })
+    }
+
+    /// The place of a package's own submissions, which lie in its subdirectories.
+    pub(super) fn place_in_package(&self, path: &Path) -> Result<Place> {
+        Ok(Place {
+            directory: self.directory(path, Access::Named)?,
+            others: Vec::new(),
+            cases: Cases::OfDirectory,
+            claim: Claim::All,
+            has_solution: true,
+            number: Err(NoNumber::Missing),
+        })
+    }
+
+    /// The PATHs, or else the `paths` key. That key describes the user's own cases, so it says
+    /// nothing about a problem that is named in another way.
+    pub(super) fn case_paths(&self) -> &[PathBuf] {
+        let ignores_key = self.options.package.is_some() || self.typed.has("library");
+        if self.command == Command::Verify || (ignores_key && !self.typed.has(PATHS)) {
+            return &[];
+        }
+        &self.options.paths
+    }
+
+    fn number_of(&self, source: &Path, below_root: &Path) -> Result<u32, NoNumber> {
+        let directory = parent_directory(source);
+        // Only the file system knows the name of `.` or `..`.
+        let real_path = || self.inventory.real_path(directory).unwrap_or_default();
+        let directory =
+            if directory.file_name().is_some() { directory.into() } else { real_path() };
+        number_of(source, directory.file_name().unwrap_or_default(), below_root)
+    }
+
+    fn library_directory(&self, number: u32) -> Result<Option<Rc<ProblemDirectory>>> {
+        let Some(library) = &self.options.library else { return Ok(None) };
+        let names = [format!("{number}"), format!("{number:04}"), format!("{number:05}")];
+        let mut paths = names.iter().map(|name| library.join(name));
+        let Some(path) = paths.find(|path| self.inventory.is_directory(path)) else {
+            return Ok(None);
+        };
+
+        self.inventory.list(&path).with_context(|| cannot_judge(&path))?;
+        let directory = self.directory(&path, Access::Library)?;
+        Ok(directory.has_cases(&Claim::All, self.defaults())?.then_some(directory))
+    }
+
+    pub(super) fn named_directory(&self, path: &Path) -> Result<Rc<ProblemDirectory>> {
+        let is_archive = is_zip(path) || path.extension().is_some_and(|ending| ending == "kpp");
+        match self.inventory.check_is_directory(path) {
+            Ok(true) => self.inventory.list(path).with_context(|| cannot_judge(path))?,
+            Ok(false) if is_archive => {
+                bail!("{}: it is an archive; unpack it first", cannot_judge(path))
+            }
+            _ => bail!("{}: there is no such directory", cannot_judge(path)),
+        };
+        self.directory(path, Access::Named)
+    }
+
+    /// Opens a directory that no flag names, with the access that its location gives it.
+    fn open(&self, path: &Path, subject: Subject) -> Result<Rc<ProblemDirectory>> {
+        let is_solutions_own = matches!(subject,
+            Subject::File { path: source, trusts_directory: true, .. } if self.lives_in(source, path));
+        let access = if self.command == Command::Verify {
+            Access::Named
+        } else if self.is_same_directory(path, Path::new(".")) {
+            return self.directory(Path::new("."), Access::Current);
+        } else if is_solutions_own {
+            Access::Named
+        } else {
+            Access::Untrusted
+        };
+        self.directory(path, access)
+    }
+
+    pub(super) fn lives_in(&self, source: &Path, directory: &Path) -> bool {
+        self.is_same_directory(parent_directory(source), directory)
+    }
+
+    pub(super) fn is_same_directory(&self, first: &Path, second: &Path) -> bool {
+        let real_path = |path| self.inventory.real_path(path).ok();
+        first == second || real_path(first).is_some_and(|first| Some(first) == real_path(second))
+    }
+
+    /// Returns at least one directory. If any describes a problem, the first does.
+    fn directories_of(
+        &self,
+        paths: &[PathBuf],
+        subject: Subject,
+    ) -> Result<Vec<Rc<ProblemDirectory>>> {
+        let mut seen = HashSet::new();
+        let mut directories = Vec::new();
+        for path in paths.iter().filter(|path| !is_in_no_directory(path)) {
+            let is_directory = self.inventory.is_directory(path) || self.command.adds_cases();
+            // The path may lead into an archive.
+            let mut above = path.ancestors().map(parent_directory);
+            let own = match is_directory {
+                true => Some(&**path),
+                false => {
+                    above.find(|above| seen.contains(above) || self.inventory.is_directory(above))
+                }
+            };
+            if let Some(own) = own.filter(|&own| seen.insert(own)) {
+                directories.push(self.directory_of_cases_in(own, subject)?);
+            }
+        }
+        directories.sort_by_cached_key(|directory| !directory.describes_a_problem());
+        directories.dedup_by(|first, second| Rc::ptr_eq(first, second));
+        if directories.is_empty() {
+            directories.push(self.directory(Path::new(BUILTIN_PREFIX), Access::Untrusted)?);
+        }
+        Ok(directories)
+    }
+
+    /// Returns the directory above `tests` or the like, if `path` leads through one. A path such as
+    /// `/data/me/sum` does so by chance, so a candidate that describes no problem gives way.
+    fn directory_of_cases_in(&self, path: &Path, subject: Subject) -> Result<Rc<ProblemDirectory>> {
+        // After `..`, the path is no longer inside the directories that it has named.
+        let enclosing = path.ancestors().take_while(|above| !above.ends_with(Component::ParentDir));
+        let above = enclosing.filter(|above| holds_cases(above)).map(parent_directory);
+        let mut first = None;
+        for candidate in above.chain([path]).filter(|candidate| !holds_cases(candidate)) {
+            let directory = self.open(candidate, subject)?;
+            if directory.describes_a_problem() {
+                return Ok(directory);
+            }
+            first.get_or_insert(directory);
+        }
+        first.context("every path has a directory above it")
+    }
+
+    /// Chooses between the solution's directory and the current one.
+    fn directory_around(&self, subject: Subject) -> Result<(Rc<ProblemDirectory>, Cases)> {
+        let here = Path::new(".");
+        let source = if let Subject::File { path, .. } = subject { Some(path) } else { None };
+        let own = self.open(source.map_or(here, parent_directory), subject)?;
+        let has_problem = |directory: &ProblemDirectory| {
+            anyhow::Ok(
+                directory.has_helpers_other_than(source)
+                    || (directory.access == Access::Current && directory.has_cases_subdirectory())
+                    || directory.has_cases(&claim_in(directory, subject), self.defaults())?,
+            )
+        };
+
+        let mut directory = own.clone();
+        if own.access != Access::Current && self.command != Command::Verify {
+            let current = self.open(here, subject)?;
+            if has_problem(&current)? {
+                let cases = if current.has_cases_subdirectory() { " (cases)" } else { "" };
+                ensure!(
+                    !has_problem(&own)?,
+                    "both {} and the current directory{cases} have cases or helper programs; to \
+                     choose, give `-p {}` or `-p .`, or give the cases as a PATH",
+                    escape::path(own.path()),
+                    shell::quote_path(own.path())
+                );
+                directory = current;
+            }
+        }
+        let uses_cases_alone =
+            directory.access == Access::Current && directory.has_cases_subdirectory();
+        Ok((directory, if uses_cases_alone { Cases::Subdirectory } else { Cases::OfDirectory }))
+    }
+}
+
+fn claim_in(directory: &ProblemDirectory, subject: Subject) -> Claim {
+    match subject {
+        Subject::NoSolution | Subject::Command => Claim::All,
+        Subject::Submission => Claim::Shared,
+        Subject::File { path, .. } => directory.claim_of(path),
+    }
+}
+
+/// Returns true for the built-in cases and for standard input.
+pub fn is_in_no_directory(path: &Path) -> bool {
+    path == "-" || path.as_os_str().as_encoded_bytes().starts_with(BUILTIN_PREFIX.as_bytes())
+}
+
+fn holds_cases(directory: &Path) -> bool {
+    directory.file_name().is_some_and(|name| is_case_directory(name) || name == CPH_DIRECTORY)
+}

@@ -1,0 +1,238 @@
+//! Defines [`Inventory`], which tells a command what each directory holds.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::file_kind::is_hidden;
+use super::limited_read::{SizeLimit, open_regular, read_limited};
+use super::listing::{Entries, Listing, Subdirectory};
+use super::unreadable::UnreadableReason;
+use crate::os;
+use crate::text::{Diagnostic, decode, escape};
+use crate::workers::Workers;
+
+/// The most times that symbolic links may lead a walk into the same directory. Without a limit, a
+/// few links could give billions of paths to it.
+const MAX_LINK_VISITS: usize = 1000;
+
+/// The input or the expected output of a built-in case.
+pub struct BuiltinFile {
+    /// The file's path among the built-in cases.
+    pub name: &'static str,
+    pub contents: &'static [u8],
+}
+
+/// The questions that an [`Inventory`] asks the operating system. Tests answer them from memory.
+pub trait FileSystem {
+    fn read_directory(&self, path: &Path) -> io::Result<Entries>;
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+    /// Fails if nothing is at `path`. A broken link counts as a file.
+    fn is_directory(&self, path: &Path) -> io::Result<bool>;
+    fn read_file(&self, path: &Path, limit: SizeLimit) -> Result<Vec<u8>, Diagnostic>;
+}
+
+/// The directories that a command has looked into. Each is read once, when it is first needed.
+pub struct Inventory {
+    /// They sort large directories.
+    pub(super) workers: Workers,
+    pub(super) builtin_files: fn() -> Vec<BuiltinFile>,
+    file_system: Box<dyn FileSystem>,
+    by_prefix: RefCell<HashMap<PathBuf, Listing>>,
+    by_real_path: RefCell<HashMap<Arc<Path>, Arc<Entries>>>,
+}
+
+/// A directory that a walk has reached.
+pub enum Visit {
+    Listed(Listing),
+    Unreadable(PathBuf, io::Error),
+    /// A link to a directory that contains it, which is not followed.
+    Loop(PathBuf),
+}
+
+/// A directory that a walk has yet to reach.
+struct Pending {
+    path: PathBuf,
+    /// The real paths of the directories in which a link was followed on the way here.
+    link_places: Vec<Arc<Path>>,
+}
+
+impl Inventory {
+    pub fn new(
+        file_system: Box<dyn FileSystem>,
+        builtin_files: fn() -> Vec<BuiltinFile>,
+    ) -> Inventory {
+        let workers = Workers::new(None);
+        let (by_prefix, by_real_path) = Default::default();
+        Inventory { workers, builtin_files, file_system, by_prefix, by_real_path }
+    }
+
+    pub fn list(&self, directory: &Path) -> io::Result<Listing> {
+        let prefix: PathBuf =
+            directory.components().filter(|part| *part != Component::CurDir).collect();
+        if let Some(listing) = self.by_prefix.borrow().get(&prefix) {
+            return Ok(listing.clone());
+        }
+
+        let path = if prefix.as_os_str().is_empty() { Path::new(".") } else { &prefix };
+        let real_path: Arc<Path> = self.real_path(path)?.into();
+        let known_entries = self.by_real_path.borrow().get(&real_path).cloned();
+        let entries = match known_entries {
+            Some(entries) => entries,
+            None => {
+                let mut entries = self.file_system.read_directory(path)?;
+                entries.sort(&self.workers);
+                Arc::new(entries)
+            }
+        };
+        self.by_real_path.borrow_mut().insert(real_path.clone(), entries.clone());
+        let listing = Listing { prefix: prefix.clone(), real_path, entries };
+        self.by_prefix.borrow_mut().insert(prefix, listing.clone());
+        Ok(listing)
+    }
+
+    /// Lists a directory that need not exist. If it cannot be read, it counts as empty.
+    pub fn list_or_empty(&self, directory: &Path) -> Listing {
+        self.list(directory).unwrap_or_else(|_| Listing {
+            prefix: directory.into(),
+            real_path: directory.into(),
+            entries: Arc::default(),
+        })
+    }
+
+    /// Resolves symbolic links. The system does so one component at a time, which is slow in a deep
+    /// tree, so the listing of the parent is used if there is one.
+    pub fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        if let (Some(parent), Some(name)) = (path.parent(), path.file_name())
+            && let Some(parent) = self.by_prefix.borrow().get(parent)
+            && parent.entries.subdirectory(name.as_ref()).is_some_and(|entry| !entry.is_link)
+        {
+            return Ok(parent.real_path.join(name));
+        }
+        self.file_system.real_path(path)
+    }
+
+    /// Fails if nothing is at `path`.
+    pub fn check_is_directory(&self, path: &Path) -> io::Result<bool> {
+        self.file_system.is_directory(path)
+    }
+
+    pub fn is_directory(&self, path: &Path) -> bool {
+        self.check_is_directory(path).unwrap_or(false)
+    }
+
+    /// Reads a text file that describes a problem, such as its settings.
+    pub fn read_text(&self, path: &Path, limit: SizeLimit) -> Result<String> {
+        let bytes = (self.file_system.read_file(path, limit))
+            .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
+        Ok(decode(&bytes).0.into_owned())
+    }
+
+    pub fn listed_directories(&self) -> Vec<PathBuf> {
+        self.by_real_path.borrow().keys().map(|path| path.to_path_buf()).collect()
+    }
+
+    /// Visits `roots`, and the visible subdirectories of each directory for which `visit` returns
+    /// true. It stops early if the user interrupts.
+    ///
+    /// A symbolic link is followed unless it leads to a directory that contains it. Links come
+    /// last, so a directory with several names is first visited by its own.
+    pub fn walk(
+        &self,
+        roots: &[PathBuf],
+        mut visit: impl FnMut(Visit) -> Result<bool>,
+    ) -> Result<()> {
+        let to_pending = |root: &PathBuf| Pending { path: root.clone(), link_places: Vec::new() };
+        let mut stack: Vec<Pending> = roots.iter().rev().map(to_pending).collect();
+        let mut links = Vec::new();
+        let mut link_visits: HashMap<Arc<Path>, usize> = HashMap::new();
+
+        while !os::interrupted() {
+            let is_link = stack.is_empty();
+            let Some(Pending { path, link_places }) = stack.pop().or_else(|| links.pop()) else {
+                break;
+            };
+            let is_loop = |target: PathBuf| link_places.iter().any(|at| at.starts_with(&target));
+            if is_link && self.real_path(&path).is_ok_and(is_loop) {
+                visit(Visit::Loop(path))?;
+                continue;
+            }
+            let listing = match self.list(&path) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    visit(Visit::Unreadable(path, error))?;
+                    continue;
+                }
+            };
+            if !visit(Visit::Listed(listing.clone()))? {
+                continue;
+            }
+
+            let visits = link_visits.entry(listing.real_path.clone()).or_default();
+            *visits += usize::from(is_link);
+            ensure!(
+                *visits <= MAX_LINK_VISITS,
+                "symbolic links lead to {} more than {MAX_LINK_VISITS} times, most recently \
+                 through {}; give the path of that directory directly",
+                escape::path(&listing.real_path),
+                escape::path(&path)
+            );
+            for Subdirectory { name, is_link } in listing.entries.subdirectories.iter().rev() {
+                let mut next =
+                    Pending { path: listing.path_of(name), link_places: link_places.clone() };
+                if is_hidden(name.as_encoded_bytes()) {
+                    continue;
+                } else if *is_link {
+                    next.link_places.push(listing.real_path.clone());
+                    links.push(next);
+                } else {
+                    stack.push(next);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The real [`FileSystem`].
+pub struct Disk;
+
+impl FileSystem for Disk {
+    fn read_directory(&self, path: &Path) -> io::Result<Entries> {
+        let mut entries = Entries::default();
+        let mut cursor = walkdir::cursor::Cursor::builder().min_depth(1).max_depth(1).build(path);
+        while !os::interrupted()
+            && let Some(entry) = cursor.next()
+        {
+            let entry = entry?;
+            let entry = entry.dir_entry();
+            let (name, file_type) = (entry.file_name(), entry.file_type());
+            if file_type.is_file() {
+                entries.push_file(name.as_encoded_bytes(), None);
+            } else if file_type.is_dir() || entry.path().is_dir() {
+                let is_link = file_type.is_symlink();
+                entries.subdirectories.push(Subdirectory { name: name.into(), is_link });
+            } else {
+                entries.push_file(name.as_encoded_bytes(), UnreadableReason::detect(entry.path()));
+            }
+        }
+        Ok(entries)
+    }
+
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        // This fails on some drives of Windows, and below a directory that cannot be entered.
+        path.canonicalize().or_else(|_| std::path::absolute(path))
+    }
+
+    fn is_directory(&self, path: &Path) -> io::Result<bool> {
+        Ok(fs::metadata(path).or_else(|_| fs::symlink_metadata(path))?.is_dir())
+    }
+
+    fn read_file(&self, path: &Path, limit: SizeLimit) -> Result<Vec<u8>, Diagnostic> {
+        read_limited(open_regular(path), limit)
+    }
+}
