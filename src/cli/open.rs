@@ -13,7 +13,7 @@ use crate::problem::external::ExternalProblem;
 use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, BoardFile, SnakesProblem};
-use crate::spec::{BoardCount, CheckerSpec, ProblemKind, ProblemSpec, StartDirectory};
+use crate::spec::{BoardCount, ProblemKind, ProblemSpec, StartDirectory};
 use crate::suite::{CaseFile, CaseReader, Disk, Inventory};
 use crate::text::compare::Comparison;
 use crate::text::{Category, Parsed};
@@ -31,7 +31,6 @@ pub fn unbuilt_problem(spec: &ProblemSpec, runner: &Runner) -> Arc<dyn Problem> 
         // No case of such a problem is ever judged.
         ProblemKind::Unreadable(_) => Arc::new(SnakesProblem::new(Comparison::default())),
         ProblemKind::External(helpers) => {
-            warn_about_large_tolerance(&helpers.checker);
             // Planning links takes time with a large suite, so it is done only if they are needed.
             let start = if helpers.has_programs() {
                 StartDirectory::LinkedTo(helpers.data_directory.clone().unwrap_or(".".into()))
@@ -43,20 +42,6 @@ pub fn unbuilt_problem(spec: &ProblemSpec, runner: &Runner) -> Arc<dyn Problem> 
             let options = &spec.build_options;
             Arc::new(ExternalProblem::new(helpers, options, directory, runner, console::warning))
         }
-    }
-}
-
-/// Warns of a tolerance under which 0 matches every number, such as the typo `1e6` for `1e-6`.
-fn warn_about_large_tolerance(checker: &CheckerSpec) {
-    if let CheckerSpec::Compare(Comparison { tolerance: Some(tolerance), .. }) = checker
-        && tolerance.relative >= 1.0
-    {
-        let bound = tolerance.relative;
-        let exponent = if bound >= 10.0 { libm::round(libm::log10(bound)) } else { 6.0 };
-        console::warning(format_args!(
-            "a tolerance of {bound:?} accepts nearly any number, because it also bounds the \
-             relative error; did you mean `--tolerance 1e-{exponent}`?"
-        ));
     }
 }
 

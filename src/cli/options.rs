@@ -158,7 +158,7 @@ pub struct Options {
     #[arg(long)]
     pub sanitize: bool,
 
-    /// Compare by words, by lines, or exactly; CRLF in an expected file counts as LF [default: tokens]
+    /// Which differences in whitespace to ignore [default: lines]
     #[arg(long, value_name = "HOW")]
     pub compare: Option<ComparisonMode>,
 

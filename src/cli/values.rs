@@ -88,13 +88,19 @@ impl ValueEnum for Format {
 
 impl ValueEnum for ComparisonMode {
     fn value_variants<'a>() -> &'a [ComparisonMode] {
-        &[ComparisonMode::Tokens, ComparisonMode::Lines, ComparisonMode::Exact]
+        &[
+            ComparisonMode::Tokens,
+            ComparisonMode::Lines,
+            ComparisonMode::Baekjoon,
+            ComparisonMode::Exact,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(match self {
             ComparisonMode::Tokens => "tokens",
             ComparisonMode::Lines => "lines",
+            ComparisonMode::Baekjoon => "baekjoon",
             ComparisonMode::Exact => "exact",
         }))
     }

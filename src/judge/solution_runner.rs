@@ -9,10 +9,10 @@ use anyhow::Result;
 use super::outcome::{Outcome, RunRecord, TextPrefix};
 use super::verdict::{Verdict, VerdictKind};
 use crate::os::Content;
+use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{Input, Review};
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner, WorkingDirectory};
-use crate::text::compare::Difference;
 
 /// Recording a dialogue takes a second run. After a failure that took longer than this, that is
 /// done only a few times for each solution.
@@ -181,9 +181,9 @@ fn check(
     let verdict = match result {
         RunResult::Failed(failure) => Verdict::RunFailed(failure),
         RunResult::Accepted(message) => pass(message),
-        RunResult::Rejected(message) => {
-            Verdict::WrongAnswer(Box::new(Difference::from_checker_message(message, b"", b"")))
-        }
+        RunResult::Rejected(message) => Verdict::WrongAnswer(
+            rejection_by_program(message, &Content::EMPTY, &Content::EMPTY)?.into(),
+        ),
         RunResult::InteractorFailed(diagnostic) => Verdict::CheckerFailed(diagnostic.message),
         RunResult::Output(output) => {
             match input.review_output(expected.unwrap_or(&Content::EMPTY), &output) {

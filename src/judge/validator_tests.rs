@@ -19,21 +19,20 @@ pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnos
         Ok(bytes) => bytes,
         Err(diagnostic) => return Ok(in_file(&test.input, diagnostic)),
     };
+    if test.kind == ValidatorTestKind::InvalidInput {
+        return Ok(match problem.rejection_as_stored(bytes.into())? {
+            None => Some(invalid_input_was_accepted(problem, test)),
+            Some(reason) if reason.code == Code::Rejected => None,
+            // A validator that crashes has not rejected the input.
+            Some(failure) => in_file(&test.input, failure),
+        });
+    }
     let mut parsed = problem.parse_input(bytes[..].into())?;
-    let Some(input) = parsed.value else {
-        // The last diagnostic is the reason. A validator that crashes has not rejected the input.
-        let is_expected = |reason: &Diagnostic| {
-            test.kind == ValidatorTestKind::InvalidInput && reason.code == Code::Rejected
-        };
-        let reason = parsed.diagnostics.pop().filter(|reason| !is_expected(reason));
-        return Ok(reason.and_then(|reason| in_file(&test.input, reason)));
-    };
-    match test.kind {
-        ValidatorTestKind::ValidInput => Ok(None),
-        ValidatorTestKind::InvalidInput => Ok(Some(invalid_input_was_accepted(problem, test))),
-        ValidatorTestKind::ValidOutput | ValidatorTestKind::InvalidOutput => {
-            check_output(problem, &*input, test)
-        }
+    match parsed.value {
+        // The last diagnostic is the reason.
+        None => Ok(parsed.diagnostics.pop().and_then(|reason| in_file(&test.input, reason))),
+        Some(_) if test.kind == ValidatorTestKind::ValidInput => Ok(None),
+        Some(input) => check_output(problem, &*input, test),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::os::Content;
-use crate::text::compare::{Comparison, Difference, compare};
-use crate::text::{compare_streams, tolerance_hint, tolerance_hint_for_streams};
+use crate::text::compare::{Comparison, Difference};
+use crate::text::{compare, tolerance_hint};
 
 /// Returns the first difference between two outputs, or `None` if they match.
 pub fn compare_outputs(
@@ -13,13 +13,12 @@ pub fn compare_outputs(
     actual: &Content,
 ) -> io::Result<Option<Difference>> {
     // An output that was the same as the expected one when it arrived shares its file.
-    if expected.path().is_some() && expected.path() == actual.path() {
+    let is_same_file = expected.path().is_some() && expected.path() == actual.path();
+    let has_same_bytes = expected.as_bytes().is_some() && expected.as_bytes() == actual.as_bytes();
+    if is_same_file || has_same_bytes {
         return Ok(None);
     }
-    match expected.as_bytes().zip(actual.as_bytes()) {
-        Some((expected, actual)) => Ok(compare(comparison, expected, actual)),
-        None => compare_streams(comparison, expected.open()?, actual.open()?),
-    }
+    compare(comparison, expected.open()?, actual.open()?)
 }
 
 /// Does the same as [`compare_outputs`], and suggests a tolerance if that would help.
@@ -31,11 +30,7 @@ pub fn compare_with_hint(
     let Some(mut difference) = compare_outputs(comparison, expected, actual)? else {
         return Ok(None);
     };
-    let hint = match expected.as_bytes().zip(actual.as_bytes()) {
-        Some((expected, actual)) => tolerance_hint(comparison, expected, actual),
-        None => tolerance_hint_for_streams(comparison, expected.open()?, actual.open()?)?,
-    };
-    if let Some(hint) = hint {
+    if let Some(hint) = tolerance_hint(comparison, expected.open()?, actual.open()?)? {
         difference.message += &format!("; {hint}");
     }
     Ok(Some(difference))
@@ -47,10 +42,5 @@ pub fn rejection_by_program(
     expected: &Content,
     actual: &Content,
 ) -> io::Result<Difference> {
-    match expected.as_bytes().zip(actual.as_bytes()) {
-        Some((expected, actual)) => Ok(Difference::from_checker_message(message, expected, actual)),
-        None => {
-            Difference::from_checker_message_and_streams(message, expected.open()?, actual.open()?)
-        }
-    }
+    Difference::from_checker_message(message, expected.open()?, actual.open()?)
 }

@@ -16,7 +16,7 @@ use anyhow::{Result, anyhow};
 use crate::os::Content;
 use crate::spec::InputStyle;
 use crate::suite::{GeneratorCall, SizeLimit};
-use crate::text::Parsed;
+use crate::text::{Diagnostic, Parsed};
 use diagnosis::Diagnosis;
 use input::{HelperError, Input};
 
@@ -41,6 +41,11 @@ pub trait Problem: Send + Sync {
     /// The value is `None` if no solution can be judged on the file, and then a diagnostic says
     /// why. An error means that the run was interrupted or that the machine failed.
     fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>>;
+
+    /// Asks the validator programs about a file whose line endings have not been repaired.
+    fn rejection_as_stored(&self, _file: Content) -> Result<Option<Diagnostic>> {
+        Ok(None)
+    }
 
     /// Parses an expected output file into the text that a correct solution would print.
     ///

@@ -149,10 +149,9 @@ impl Input for SnakesInput<'_> {
         if text == answer {
             return Ok(None);
         }
-        Ok(Some(Disagreement {
-            diagnostic: diagnose_wrong_output(&expected.file.to_bytes()?, &self.boards),
-            difference: Difference::from_correct_answer(&text, &answer),
-        }))
+        let diagnostic = diagnose_wrong_output(&expected.file.to_bytes()?, &self.boards);
+        let difference = Difference::from_correct_answer(&text, &answer)?;
+        Ok(difference.map(|difference| Disagreement { diagnostic, difference }))
     }
 
     fn explain(&self, difference: &Difference) -> Option<String> {

@@ -1,30 +1,9 @@
 //! Suggests `--tolerance` for an output whose numbers are equal or close to the expected ones.
 
-use super::compare::{Comparison, ComparisonMode, compare, split_units};
 use super::tolerance::Tolerance;
 
 /// The values that are suggested, in increasing order. A larger error is a wrong answer.
 const BOUNDS: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
-
-/// Returns a hint if the first difference between two outputs is one that a tolerance would allow.
-/// There is none if `comparison` has a tolerance already.
-pub fn tolerance_hint(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
-    if comparison.tolerance.is_some() {
-        return None;
-    }
-    let mut needed_bounds = split_units(ComparisonMode::Tokens, expected)
-        .zip(split_units(ComparisonMode::Tokens, actual))
-        .filter(|(expected, actual)| !comparison.tokens_match(expected, actual))
-        .map(|(expected, actual)| smallest_bound(expected, actual));
-    let first = needed_bounds.next()??;
-
-    let accepts_everything = |&bound: &f64| {
-        let tolerant = Comparison { tolerance: Some(Tolerance::new(bound)), ..*comparison };
-        compare(&tolerant, expected, actual).is_none()
-    };
-    let largest = needed_bounds.try_fold(first, |largest, bound| Some(largest.max(bound?)));
-    Some(describe_bounds(first, largest.filter(accepts_everything)))
-}
 
 /// Writes the hint. The `first` bound allows the first difference, and the `sufficient` one allows
 /// all of them.

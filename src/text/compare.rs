@@ -1,15 +1,12 @@
-//! Compares a solution's output with the expected output, and describes the first difference.
+//! The options for comparing two outputs, and the wording of their first difference.
 //!
-//! Both outputs are split into *units*, which are tokens or lines depending on the
-//! [`ComparisonMode`], and the units are compared in order.
+//! A difference is between two *units*, which are tokens, or lines if only whitespace differs. The
+//! `stream` module finds it.
 
 use bstr::ByteSlice;
 
 use super::chars;
-use super::excerpt::{
-    BYTES_BEFORE, Excerpt, TrailingWhitespace, line_number_at, preview, truncate_around,
-};
-use super::prompt::Divergence;
+use super::excerpt::{BYTES_BEFORE, Excerpt, TrailingWhitespace, truncate_around};
 use super::tolerance::{MAX_NUMBER_BYTES, NumericError, Tolerance};
 
 /// The maximum number of characters of a token or line that a message quotes.
@@ -26,10 +23,13 @@ const VERTICAL_TAB: u8 = 0x0b;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ComparisonMode {
     /// Any run of whitespace, including line breaks, matches any other.
-    #[default]
     Tokens,
     /// Only whitespace at the end of a line or of the whole output is ignored.
+    #[default]
     Lines,
+    /// Whitespace at the end of the output is ignored. Either each line break is read as a space,
+    /// or one space before each line break is ignored.
+    Baekjoon,
     /// All whitespace must match exactly.
     Exact,
 }
@@ -38,7 +38,7 @@ impl ComparisonMode {
     pub(super) fn trailing_whitespace(self) -> TrailingWhitespace {
         match self {
             ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
-            ComparisonMode::Exact => TrailingWhitespace::Show,
+            ComparisonMode::Baekjoon | ComparisonMode::Exact => TrailingWhitespace::Show,
         }
     }
 }
@@ -59,20 +59,6 @@ impl Comparison {
         Comparison { mode: ComparisonMode::Tokens, ..*self }
     }
 
-    fn units_match(&self, expected: &[u8], actual: &[u8]) -> bool {
-        if expected == actual {
-            return true;
-        }
-        if self.mode == ComparisonMode::Tokens {
-            return self.tokens_match(expected, actual);
-        }
-        // The units are lines. Their whitespace must be equal, but their tokens need only match.
-        tokens_and_gaps(expected).count() == tokens_and_gaps(actual).count()
-            && tokens_and_gaps(expected)
-                .zip(tokens_and_gaps(actual))
-                .all(|(expected, actual)| self.tokens_match(expected, actual))
-    }
-
     pub(super) fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
             || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
@@ -91,80 +77,6 @@ pub struct Difference {
     pub actual: Excerpt,
 }
 
-impl Difference {
-    /// Describes how an expected output that is known to be wrong differs from the correct
-    /// `answer`.
-    pub fn from_correct_answer(expected: &[u8], answer: &[u8]) -> Difference {
-        let mut equal_lines = 0;
-        let mut offset = 0;
-        let line_pairs = expected.lines_with_terminator().zip(answer.lines_with_terminator());
-        for (expected_line, answer_line) in line_pairs {
-            if expected_line != answer_line {
-                break;
-            }
-            equal_lines += 1;
-            offset += expected_line.len();
-        }
-
-        Difference {
-            message: format!("the answer is {}", preview(answer)),
-            matched_units: equal_lines,
-            expected: Excerpt::around(expected, offset, TrailingWhitespace::Trim),
-            actual: Excerpt::around(answer, offset, TrailingWhitespace::Trim),
-        }
-    }
-
-    /// Describes an output that a checker rejected with `message`. A checker does not report a
-    /// position, so the excerpts show the start of each output.
-    pub fn from_checker_message(message: String, expected: &[u8], actual: &[u8]) -> Difference {
-        Difference {
-            message,
-            matched_units: 0,
-            expected: Excerpt::around(expected, 0, TrailingWhitespace::Trim),
-            actual: Excerpt::around(actual, 0, TrailingWhitespace::Trim),
-        }
-    }
-}
-
-/// Returns the first difference between two outputs, or `None` if they match.
-///
-/// A number of more than [`MAX_NUMBER_BYTES`] is compared as text, even if there is a tolerance.
-pub fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
-    if expected == actual {
-        return None;
-    }
-    let mismatch = UnitMismatch::find(comparison, expected, actual)?;
-
-    let expected_offset = mismatch.offset_in(expected, mismatch.expected);
-    let actual_offset = mismatch.offset_in(actual, mismatch.actual);
-    let whitespace = comparison.mode.trailing_whitespace();
-    let surroundings = Surroundings {
-        line: line_number_at(actual, actual_offset),
-        is_output_blank: actual.trim_ascii().is_empty(),
-        is_at_prompt: differs_at_prompt(comparison, expected, actual),
-    };
-    Some(Difference {
-        message: mismatch.message(comparison, surroundings),
-        matched_units: mismatch.index,
-        expected: Excerpt::around(expected, expected_offset, whitespace),
-        actual: Excerpt::around(actual, actual_offset, whitespace),
-    })
-}
-
-/// Returns true if the first token of `actual` that does not match is the start of a prompt.
-fn differs_at_prompt(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
-    let by_tokens = comparison.by_tokens();
-    let Some(mismatch) = UnitMismatch::find(&by_tokens, expected, actual) else { return false };
-    let token_start = mismatch.offset_in(actual, mismatch.actual) - mismatch.common_prefix_length();
-    let divergence =
-        Divergence { expected_token: mismatch.expected, remaining_output: &actual[token_start..] };
-    divergence.first_word_of_prompt().is_some_and(|word| {
-        !expected
-            .split(u8::is_ascii_whitespace)
-            .any(|token| token.eq_ignore_ascii_case(word.as_bytes()))
-    })
-}
-
 /// What a message says about the actual output, apart from the unit that does not match.
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings {
@@ -177,35 +89,13 @@ pub(super) struct Surroundings {
 
 /// The first pair of units that do not match.
 pub(super) struct UnitMismatch<'a> {
-    /// The number of units that matched before this pair.
-    pub index: usize,
     /// The expected unit, or `None` if the expected output has ended.
     pub expected: Option<&'a [u8]>,
     /// The actual unit, or `None` if the actual output has ended.
     pub actual: Option<&'a [u8]>,
 }
 
-impl<'a> UnitMismatch<'a> {
-    /// Returns the first mismatch between two outputs, or `None` if all their units match.
-    fn find(
-        comparison: &Comparison,
-        expected: &'a [u8],
-        actual: &'a [u8],
-    ) -> Option<UnitMismatch<'a>> {
-        let mut expected_units = split_units(comparison.mode, expected);
-        let mut actual_units = split_units(comparison.mode, actual);
-        let mut index = 0;
-        loop {
-            match (expected_units.next(), actual_units.next()) {
-                (None, None) => return None,
-                (Some(expected), Some(actual)) if comparison.units_match(expected, actual) => {
-                    index += 1;
-                }
-                (expected, actual) => return Some(UnitMismatch { index, expected, actual }),
-            }
-        }
-    }
-
+impl UnitMismatch<'_> {
     /// Returns the number of leading bytes that the two units have in common.
     fn common_prefix_length(&self) -> usize {
         let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
@@ -214,23 +104,15 @@ impl<'a> UnitMismatch<'a> {
         expected.iter().zip(actual).take_while(|(left, right)| left == right).count()
     }
 
-    /// Returns the offset of the first differing byte in `output`. `unit` is the side of this
-    /// mismatch that is a slice of `output`.
-    fn offset_in(&self, output: &[u8], unit: Option<&[u8]>) -> usize {
-        let Some(unit) = unit else {
-            return output.len();
-        };
-        let unit_start = unit.as_ptr().addr() - output.as_ptr().addr();
-        unit_start + self.common_prefix_length()
-    }
-
     /// Builds the message for the user.
     pub fn message(&self, comparison: &Comparison, surroundings: Surroundings) -> String {
         let description = self.describe(surroundings);
         if surroundings.is_at_prompt {
             description + "; do not print prompts or labels, only the answer"
-        } else {
+        } else if comparison.mode == ComparisonMode::Tokens {
             description + &self.note(comparison)
+        } else {
+            description + "; only whitespace differs, which `--compare tokens` ignores"
         }
     }
 
@@ -273,30 +155,9 @@ impl<'a> UnitMismatch<'a> {
     }
 }
 
-/// Splits an output into the tokens or lines that `mode` compares. Each is a slice of `output`.
-pub(super) fn split_units(
-    mode: ComparisonMode,
-    output: &[u8],
-) -> Box<dyn Iterator<Item = &[u8]> + '_> {
-    match mode {
-        ComparisonMode::Tokens => {
-            Box::new(output.split(|&byte| separates_tokens(byte)).filter(|token| !token.is_empty()))
-        }
-        ComparisonMode::Lines => {
-            Box::new(output.trim_ascii_end().lines().map(<[u8]>::trim_ascii_end))
-        }
-        ComparisonMode::Exact => Box::new(output.lines_with_terminator()),
-    }
-}
-
 /// Returns true if `byte` is whitespace in [`ComparisonMode::Tokens`].
 pub(super) fn separates_tokens(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == VERTICAL_TAB
-}
-
-/// Splits a line into its tokens and the runs of whitespace between them, in order.
-fn tokens_and_gaps(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace())
 }
 
 /// Returns a note that names the first differing characters if either is not ASCII, because such

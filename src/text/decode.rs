@@ -69,10 +69,26 @@ pub fn normalize_for_judging(bytes: &[u8]) -> Cow<'_, [u8]> {
         },
     };
     if text.contains_str("\r\n") && !is_binary(&text) {
-        text.replace("\r\n", "\n").into()
+        with_lf_for_crlf(&text).into()
     } else {
         text
     }
+}
+
+/// Removes every CR that only CRs separate from an LF. CR CR LF is what Windows makes of a CRLF that
+/// is written in text mode.
+pub(super) fn with_lf_for_crlf(text: &[u8]) -> Vec<u8> {
+    let mut result = vec![0; text.len()];
+    let mut start = text.len();
+    let mut is_before_lf = false;
+    // This loop has no branch, so it is fast even if the lines are short.
+    for &byte in text.iter().rev() {
+        let is_dropped = is_before_lf & (byte == b'\r');
+        result[start - 1] = byte;
+        start -= usize::from(!is_dropped);
+        is_before_lf = is_dropped | (byte == b'\n');
+    }
+    result.split_off(start)
 }
 
 /// Returns true if the bytes of CR and LF may mean something else in this file. In the legacy
@@ -95,7 +111,7 @@ pub fn to_utf8_with_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
     if keep_original || text.contains('\0') {
         return bytes.into();
     }
-    text.replace("\r\n", "\n").replace('\r', "\n").into_bytes().into()
+    with_lf_for_crlf(text.as_bytes()).replace("\r", "\n").into()
 }
 
 /// Converts a path, or a part of one, to the form used in case names and reports, where the

@@ -1,7 +1,5 @@
 //! Extracts the small part of an output that a report shows for a wrong answer.
 
-use bstr::ByteSlice;
-
 use super::escape;
 
 /// The number of lines that an excerpt includes before the line with the first difference.
@@ -37,29 +35,6 @@ pub struct Excerpt {
     pub preview: String,
 }
 
-impl Excerpt {
-    /// Extracts the lines of `output` around the byte at `offset`.
-    pub(super) fn around(output: &[u8], offset: usize, whitespace: TrailingWhitespace) -> Excerpt {
-        // This yields the start of the line that contains `offset`, and then of each earlier line.
-        let mut line_starts = output[..offset].rfind_iter("\n").map(|newline| newline + 1);
-        let column = offset - line_starts.next().unwrap_or(0);
-        let start = line_starts.nth(LINES_BEFORE - 1).unwrap_or(0);
-
-        let mut remaining_lines = output[start..].lines_with_terminator();
-        let lines = remaining_lines
-            .by_ref()
-            .take(MAX_LINES)
-            .map(|line| format_line(line, column, whitespace))
-            .collect();
-        Excerpt {
-            first_line_number: line_number_at(output, start),
-            lines,
-            is_truncated: remaining_lines.next().is_some(),
-            preview: preview(output),
-        }
-    }
-}
-
 /// Returns the start of an output without surrounding whitespace. The result is not escaped.
 pub fn preview(output: &[u8]) -> String {
     preview_of_trimmed(output.trim_ascii())
@@ -71,11 +46,6 @@ pub(super) fn preview_of_trimmed(output: &[u8]) -> String {
     String::from_utf8_lossy(prefix).into_owned() + ellipsis
 }
 
-/// Returns the number of the line that contains the byte at `offset`, starting from 1.
-pub fn line_number_at(output: &[u8], offset: usize) -> usize {
-    output[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
-}
-
 /// Escapes at most `max_chars` characters of `text`. If the text is too long, the part that is
 /// shown starts shortly before the byte at `offset`, so that this byte stays visible.
 pub fn truncate_around(text: &[u8], offset: usize, max_chars: usize) -> String {
@@ -85,15 +55,6 @@ pub fn truncate_around(text: &[u8], offset: usize, max_chars: usize) -> String {
     let start = offset - BYTES_BEFORE;
     let rest = escape::last_bytes(text, text.len().saturating_sub(start));
     format!("…{}", escape::truncate(rest, max_chars))
-}
-
-/// Escapes and shortens one line of an excerpt, keeping the byte at `column` visible.
-fn format_line(line: &[u8], column: usize, whitespace: TrailingWhitespace) -> String {
-    let content = line.strip_suffix(b"\n").unwrap_or(line);
-    if whitespace == TrailingWhitespace::Trim {
-        return truncate_around(content.trim_ascii_end(), column, MAX_LINE_CHARS);
-    }
-    mark_line_end(&truncate_around(content, column, MAX_LINE_CHARS), line.ends_with(b"\n"))
 }
 
 /// Makes the trailing spaces of an escaped line visible, and points out a missing newline.

@@ -16,7 +16,6 @@ pub mod style;
 mod tolerance;
 pub mod words;
 
-pub use close_numbers::tolerance_hint;
 pub use decode::{
     Encoding, decode, lines_with_endings, normalize_for_judging, path_to_name, to_utf8_with_lf,
 };
@@ -24,7 +23,7 @@ pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,
     first_error,
 };
-pub use stream::{compare_streams, tolerance_hint_for_streams};
+pub use stream::{compare, tolerance_hint};
 pub use tolerance::Tolerance;
 
 #[cfg(test)]

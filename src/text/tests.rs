@@ -1,9 +1,11 @@
 //! Tests of output comparison, and the proptest configuration that all property tests share.
 
+use std::io::Cursor;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::compare::{Comparison, ComparisonMode, compare};
+use super::compare::{Comparison, ComparisonMode, Difference};
 use super::tolerance::Tolerance;
 
 /// Returns a proptest configuration with a fixed seed, so that every run tries the same inputs.
@@ -14,6 +16,10 @@ pub fn fixed_seed_config(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         ..ProptestConfig::default()
     }
+}
+
+fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+    super::compare(comparison, Cursor::new(expected), Cursor::new(actual)).unwrap()
 }
 
 fn with_mode(mode: ComparisonMode) -> Comparison {

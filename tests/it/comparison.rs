@@ -93,3 +93,45 @@ fn long_integers_are_compared_without_rounding() {
         sandbox.run(exit_code, "x.in -c cat --tolerance 0");
     }
 }
+
+#[test]
+fn the_default_keeps_the_layout_of_lines_and_metadata_selects_baekjoons_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("p/1-indent", "*\n**\n", " *\n**\n");
+    sandbox.write_case("p/2-split", "1\n2\n", "1 2\n");
+    sandbox.write_case("p/3-one-space", "1 \n2\n\n", "1\n2\n");
+    sandbox.write_case("p/4-two-spaces", "1  \n2\n", "1\n2\n");
+    let passes = |arguments| {
+        let verdicts = sandbox.bare_verdicts(FAILURE, arguments);
+        verdicts.iter().map(|verdict| verdict == "pass").collect::<Vec<_>>()
+    };
+    assert_eq!(passes("p -c cat"), [false, false, true, true]);
+    assert_contains(&sandbox.run(FAILURE, "p -c cat").stdout, "`--compare tokens`");
+    sandbox.run(SUCCESS, "p -c cat --tolerance 1e-6");
+    assert_eq!(passes("p -c cat --tolerance 1e-6 --compare lines"), [false, false, true, true]);
+
+    sandbox.write("p/metadata.yaml", "timeLimitMs: 9000\n");
+    assert_eq!(passes("-p p -c cat"), [false, true, true, false]);
+}
+
+#[test]
+fn tolerance_of_one_or_more_is_an_error_where_it_is_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write_case("x", "3\n", "4\n");
+    assert_contains(&sandbox.run(ERROR, "x.in -c cat --tolerance 1e6").stderr, "below 1");
+    sandbox.write("snakejudge.toml", "tolerance = 1");
+    sandbox.run(ERROR, "x.in -c cat");
+    sandbox.run(FAILURE, "x.in -c cat --tolerance 0.1");
+}
+
+#[test]
+fn program_gets_clean_line_endings_and_a_final_newline() {
+    let sandbox = Sandbox::new();
+    let many_lines = "a\n".repeat(200_000);
+    sandbox.write_case("s/doubled", "a\r\r\nb\r\r\n", "a\nb\n");
+    sandbox.write_case("s/large", many_lines.replace('\n', "\r\r\n") + "b", many_lines + "b\n");
+    sandbox.write_case("s/unended", "a\nb", "a\nb\n");
+    sandbox.run(SUCCESS, "s -c cat --compare exact");
+    sandbox.run(SUCCESS, "check s --any-problem --fix");
+    assert_eq!(sandbox.read("s/doubled.in"), "a\nb\n");
+}

@@ -16,7 +16,7 @@ fn every_command_accepts_the_format() {
     // This program answers only if it is given the canonical form of the input.
     sandbox.write("s/x.out", "04 -1");
     sandbox.write("canonical", &canonical_input);
-    sandbox.run(SUCCESS, "s --strict -c 'act if-same - canonical echo 4 -1'");
+    sandbox.run(SUCCESS, "s --strict --compare tokens -c 'act if-same - canonical echo 4 -1'");
 
     let report = sandbox.run_json(SUCCESS, "check s --fix");
     assert_eq!(diagnostic_positions(&report), ["hackerrank-layout 1:1"]);

@@ -127,17 +127,6 @@ fn pasted_debris_is_a_warning_and_is_never_rewritten() {
 }
 
 #[test]
-fn tolerance_of_one_or_more_gets_a_warning() {
-    let sandbox = Sandbox::new();
-    sandbox.write_case("x", "1\n", "1\n");
-    let warning = sandbox.run(SUCCESS, "x.in -c cat --tolerance 1e9").stderr;
-    assert_contains(&warning, "did you mean `--tolerance 1e-9`");
-    assert_eq!(sandbox.run(SUCCESS, "x.in -c cat --tolerance 0.5").stderr, "");
-    sandbox.write("snakejudge.toml", "tolerance = 1");
-    assert_contains(&sandbox.run(SUCCESS, "x.in -c cat").stderr, "accepts nearly any number");
-}
-
-#[test]
 fn checker_that_accepts_an_empty_output_gets_one_warning() {
     let sandbox = Sandbox::new();
     for name in ["t/1", "t/2", "t/3"] {

@@ -23,7 +23,7 @@ use crate::spec::{
     ProblemSpec, TimeLimit, ValidatorSpec,
 };
 use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite};
-use crate::text::compare::Comparison;
+use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape, path_to_name, shell};
 
 const GAME_TITLE: &str = "Snakes and Ladders";
@@ -232,6 +232,12 @@ impl Resolver {
             !(is_interactive && matches!(self.command, Command::Bless | Command::Gen)),
             "an interactive problem has no expected outputs to write"
         );
+        if let Some(Epsilon(bound @ 1.0..)) = options.tolerance {
+            bail!(
+                "a tolerance of {bound} accepts 0 for every number, because it also bounds the \
+                 relative error; give one below 1, such as `--tolerance 1e-6`"
+            );
+        }
         let replaces_checker = self.typed.first_of(&COMPARISON).is_some();
         apply_helper_flags(&mut helpers, options, replaces_checker);
         for group in &mut problem.validator_tests {
@@ -249,7 +255,10 @@ impl Resolver {
         problem.kind = match game {
             Game::Yes => {
                 title = Some(GAME_TITLE.into());
-                ProblemKind::Snakes(with_comparison_flags(Comparison::default(), options))
+                ProblemKind::Snakes(match helpers.checker {
+                    CheckerSpec::Compare(comparison) => comparison,
+                    CheckerSpec::Programs { .. } => Comparison::default(),
+                })
             }
             Game::No => ProblemKind::External(helpers),
             Game::Outnumbered(count) => {
@@ -553,7 +562,7 @@ fn apply_helper_flags(helpers: &mut ExternalSpec, options: &Options, replaces_ch
 fn with_comparison_flags(base: Comparison, options: &Options) -> Comparison {
     let tolerance = options.tolerance.map(|Epsilon(epsilon)| Tolerance::new(epsilon));
     Comparison {
-        mode: options.compare.unwrap_or(base.mode),
+        mode: options.compare.or(tolerance.and(Some(ComparisonMode::Tokens))).unwrap_or(base.mode),
         tolerance: tolerance.or(base.tolerance),
         ignore_case: options.ignore_case || base.ignore_case,
     }

@@ -184,7 +184,8 @@ fn gives_scores(program: &Path) -> bool {
 
 /// Returns the comparison that the format's default output validator makes with these arguments.
 fn default_comparison(arguments: &[String]) -> Result<Comparison> {
-    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut comparison =
+        Comparison { mode: ComparisonMode::Tokens, tolerance: None, ignore_case: true };
     let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
         let mut next_number = || {

@@ -13,6 +13,7 @@ use crate::spec::{
     TimeLimit, ValidatorSpec,
 };
 use crate::suite::{CaseQuery, Inventory, ListedCase, Listing};
+use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::escape;
 
 /// The number of cases that the generators share.
@@ -108,17 +109,19 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
     };
     let to_validator = |program| ValidatorSpec { program, convention, is_optional: false };
     let checkers = programs(Role::Checker);
+    // This file marks a problem from testcase.ac, whose checkers expect trimmed texts.
+    let is_from_baekjoon = listing.has_file(metadata::FILE_NAME);
     Ok(ExternalSpec {
         validators: programs(Role::Validator).into_iter().map(to_validator).collect(),
         reference: paths(Role::Correct).into_iter().min().map(Into::into),
         generators: programs(Role::Generator),
         single_generators: programs(Role::SingleGenerator),
         checker: if checkers.is_empty() {
-            CheckerSpec::default()
+            let mode =
+                if is_from_baekjoon { ComparisonMode::Baekjoon } else { ComparisonMode::Lines };
+            CheckerSpec::Compare(Comparison { mode, ..Comparison::default() })
         } else {
-            // This file marks a problem from testcase.ac, whose checkers expect trimmed texts.
-            let is_trimmed = listing.has_file(metadata::FILE_NAME);
-            let convention = if is_trimmed { Convention::TrimmedTestlib } else { convention };
+            let convention = if is_from_baekjoon { Convention::TrimmedTestlib } else { convention };
             CheckerSpec::Programs { programs: checkers, convention }
         },
         io,

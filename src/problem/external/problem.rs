@@ -12,7 +12,7 @@ use super::checker::Checker;
 use super::communication::Communication;
 use super::form;
 use super::helper::{Helper, HelperContext};
-use super::normalize::normalize;
+use super::normalize::{normalize, with_final_newline};
 use super::validator::InputValidators;
 use crate::os::{CHUNK_BYTES, Content};
 use crate::problem::comparison::rejection_by_program;
@@ -115,12 +115,16 @@ impl Problem for ExternalProblem {
 
     fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
         let Parsed { value: text, mut diagnostics } = normalize(file)?;
-        let input = ExternalInput { problem: self, text };
+        let input = ExternalInput { problem: self, text: with_final_newline(text)? };
         if let Some(rejection) = self.validators.rejection(&input)? {
             diagnostics.push(rejection);
             return Ok(Parsed { value: None, diagnostics });
         }
         Ok(Parsed { value: Some(Box::new(input)), diagnostics })
+    }
+
+    fn rejection_as_stored(&self, file: Content) -> Result<Option<Diagnostic>> {
+        self.validators.rejection(&ExternalInput { problem: self, text: file })
     }
 
     fn parse_expected<'a>(

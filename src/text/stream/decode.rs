@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use encoding_rs::{DecoderResult, UTF_8};
 
 use super::reader::Stream;
-use crate::text::decode::{Encoding, UTF8_BOM};
+use crate::text::decode::{Encoding, UTF8_BOM, with_lf_for_crlf};
 
 /// The size of the buffer that receives decoded text.
 const DECODED_BYTES: usize = 64 << 10;
@@ -110,34 +110,34 @@ fn is_binary(file: &mut Stream) -> io::Result<bool> {
 /// Replaces CRLF with LF in what is written through it.
 struct LfWriter<W> {
     writer: W,
-    /// Between calls, this holds the last byte, which is dropped if it is a CR and an LF follows.
-    pending: Vec<u8>,
+    /// The number of CRs at the end of the bytes so far, which are dropped if an LF follows.
+    pending_crs: usize,
 }
 
 impl<W: Write> LfWriter<W> {
     fn new(writer: W) -> LfWriter<W> {
-        LfWriter { writer, pending: Vec::new() }
+        LfWriter { writer, pending_crs: 0 }
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pending.extend_from_slice(bytes);
-        let pending = self.pending.as_mut_slice();
-        let Some(&last) = pending.last() else { return Ok(()) };
-        // This loop has no branch, so it is fast even if the lines are short.
-        let mut length = 0;
-        for index in 1..pending.len() {
-            let (byte, next) = (pending[index - 1], pending[index]);
-            pending[length] = byte;
-            length += usize::from((byte != b'\r') | (next != b'\n'));
+        let end = bytes.rfind_not_byteset("\r").map_or(0, |last| last + 1);
+        let text = with_lf_for_crlf(&bytes[..end]);
+        match text.first() {
+            Some(b'\n') => self.pending_crs = 0,
+            Some(_) => self.write_pending_crs()?,
+            None => {}
         }
-        self.writer.write_all(&pending[..length])?;
-        self.pending.clear();
-        self.pending.push(last);
-        Ok(())
+        self.pending_crs += bytes.len() - end;
+        self.writer.write_all(&text)
+    }
+
+    fn write_pending_crs(&mut self) -> io::Result<()> {
+        let count = std::mem::take(&mut self.pending_crs);
+        io::copy(&mut io::repeat(b'\r').take(count as u64), &mut self.writer).map(drop)
     }
 
     fn finish(mut self) -> io::Result<W> {
-        self.writer.write_all(&self.pending)?;
+        self.write_pending_crs()?;
         self.writer.flush()?;
         Ok(self.writer)
     }

@@ -1,7 +1,6 @@
-//! Describes how two streams differ. The message comes from the code for slices, which is given
-//! the bytes around the mismatch.
+//! Describes how two outputs differ, reading only the bytes around the mismatch.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::ops::Range;
 
 use super::excerpt::excerpt_around;
@@ -12,12 +11,13 @@ use crate::text::compare::{
     Comparison, ComparisonMode, Difference, EXAMINED_BYTES, Surroundings, UnitMismatch,
     separates_tokens,
 };
-use crate::text::excerpt::TrailingWhitespace;
+use crate::text::excerpt::{TrailingWhitespace, preview};
 use crate::text::prompt::{Divergence, MAX_PROMPT_BYTES};
-use crate::text::tolerance::Tolerance;
 
-/// The counterpart of [`compare`](crate::text::compare::compare).
-pub fn compare_streams(
+/// Returns the first difference between two outputs, or `None` if they match.
+///
+/// A number of more than 64 KiB is compared as text, even if there is a tolerance.
+pub fn compare(
     comparison: &Comparison,
     expected: impl Read + Seek,
     actual: impl Read + Seek,
@@ -25,8 +25,9 @@ pub fn compare_streams(
     Outputs::new(expected, actual)?.compare(comparison)
 }
 
-/// The counterpart of [`tolerance_hint`](crate::text::tolerance_hint).
-pub fn tolerance_hint_for_streams(
+/// Returns a hint if the first difference between two outputs is one that a tolerance would allow.
+/// There is none if `comparison` has a tolerance already.
+pub fn tolerance_hint(
     comparison: &Comparison,
     expected: impl Read + Seek,
     actual: impl Read + Seek,
@@ -35,8 +36,17 @@ pub fn tolerance_hint_for_streams(
 }
 
 impl Difference {
-    /// The counterpart of [`Difference::from_checker_message`] for streams.
-    pub fn from_checker_message_and_streams(
+    /// Describes how an expected output that is known to be wrong differs from the correct
+    /// `answer`. Both must be in clean form, with one number on each line.
+    pub fn from_correct_answer(expected: &[u8], answer: &[u8]) -> io::Result<Option<Difference>> {
+        let found = compare(&Comparison::default(), Cursor::new(expected), Cursor::new(answer))?;
+        let message = || format!("the answer is {}", preview(answer));
+        Ok(found.map(|difference| Difference { message: message(), ..difference }))
+    }
+
+    /// Describes an output that a checker rejected with `message`. A checker does not report a
+    /// position, so the excerpts show the start of each output.
+    pub fn from_checker_message(
         message: String,
         expected: impl Read + Seek,
         actual: impl Read + Seek,
@@ -63,13 +73,15 @@ impl<'a> Outputs<'a> {
 
     pub fn compare(&mut self, comparison: &Comparison) -> io::Result<Option<Difference>> {
         let Some(mismatch) = self.find_mismatch(comparison)? else { return Ok(None) };
-        let is_at_prompt = match comparison.mode {
-            ComparisonMode::Tokens => self.is_at_prompt(&mismatch)?,
-            _ => match self.find_mismatch(&comparison.by_tokens())? {
-                Some(tokens) => self.is_at_prompt(&tokens)?,
-                None => false,
-            },
+        // A wrong token matters more than any whitespace before it.
+        let by_tokens = &comparison.by_tokens();
+        let wrong_token =
+            if comparison == by_tokens { None } else { self.find_mismatch(by_tokens)? };
+        let (comparison, mismatch) = match wrong_token {
+            Some(tokens) => (by_tokens, tokens),
+            None => (comparison, mismatch),
         };
+        let is_at_prompt = comparison == by_tokens && self.is_at_prompt(&mismatch)?;
         let common_length = self.common_prefix_length(&mismatch)?;
         let Outputs { expected, actual } = self;
 
@@ -88,7 +100,6 @@ impl<'a> Outputs<'a> {
             None => count_units(actual, actual_offset, comparison.mode)?,
         };
         let units = UnitMismatch {
-            index: matched_units,
             expected: examined_part(expected, mismatch.expected, common_length)?,
             actual: examined_part(actual, mismatch.actual, common_length)?,
         };
@@ -118,11 +129,7 @@ impl<'a> Outputs<'a> {
                 true
             },
         )?;
-        let Some(first) = first else { return Ok(None) };
-
-        let tolerant = Comparison { tolerance: Some(Tolerance::new(largest)), ..*comparison };
-        let accepts_everything = mismatch.is_none() && self.find_mismatch(&tolerant)?.is_none();
-        Ok(Some(describe_bounds(first, accepts_everything.then_some(largest))))
+        Ok(first.map(|first| describe_bounds(first, mismatch.is_none().then_some(largest))))
     }
 
     fn find_mismatch(&mut self, comparison: &Comparison) -> io::Result<Option<Mismatch>> {

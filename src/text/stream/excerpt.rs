@@ -8,7 +8,7 @@ use crate::text::excerpt::{
     mark_line_end, preview_of_trimmed, truncate_around,
 };
 
-/// The counterpart of [`Excerpt::around`].
+/// Extracts the lines of `output` around the byte at `offset`.
 pub fn excerpt_around(
     output: &mut Stream,
     offset: usize,

@@ -3,6 +3,7 @@
 //! The streams are not split into units. Equal bytes are skipped in bulk, and the rules of the
 //! comparison are applied only where the bytes differ.
 
+use std::cmp;
 use std::io;
 use std::ops::Range;
 
@@ -14,6 +15,16 @@ use crate::text::tolerance::MAX_NUMBER_BYTES;
 pub struct Mismatch {
     pub expected: Option<Range<usize>>,
     pub actual: Option<Range<usize>>,
+}
+
+/// The differences in whitespace that one pass over the outputs accepts.
+#[derive(Clone, Copy, PartialEq)]
+enum Ignored {
+    AnyWhitespace,
+    WhitespaceAtLineEnds,
+    OneSpaceAtLineEnds,
+    BreakInsteadOfSpace,
+    Nothing,
 }
 
 /// Decides whether an expected and an actual token that differ as text match as numbers.
@@ -38,9 +49,32 @@ impl Mismatch {
         actual: &mut Stream,
         numbers_match: NumberMatcher,
     ) -> io::Result<Option<Mismatch>> {
-        let mode = comparison.mode;
-        let expected = &mut Cursor::new(expected, mode)?;
-        let actual = &mut Cursor::new(actual, mode)?;
+        let mut find = |rule| Mismatch::under(rule, comparison, expected, actual, numbers_match);
+        let rule = match comparison.mode {
+            ComparisonMode::Tokens => Ignored::AnyWhitespace,
+            ComparisonMode::Lines => Ignored::WhitespaceAtLineEnds,
+            ComparisonMode::Exact => Ignored::Nothing,
+            ComparisonMode::Baekjoon => {
+                let Some(first) = find(Ignored::OneSpaceAtLineEnds)? else { return Ok(None) };
+                // The rule that held for longer is the one that the output tried to follow.
+                let reach =
+                    |found: &Mismatch| found.actual.as_ref().map_or(usize::MAX, |at| at.end);
+                let second = find(Ignored::BreakInsteadOfSpace)?;
+                return Ok(second.map(|second| cmp::max_by_key(second, first, reach)));
+            }
+        };
+        find(rule)
+    }
+
+    fn under(
+        rule: Ignored,
+        comparison: &Comparison,
+        expected: &mut Stream,
+        actual: &mut Stream,
+        numbers_match: NumberMatcher,
+    ) -> io::Result<Option<Mismatch>> {
+        let expected = &mut Cursor::new(expected, rule)?;
+        let actual = &mut Cursor::new(actual, rule)?;
         loop {
             let left = expected.stream.first_block(expected.rest.clone())?;
             let right = actual.stream.first_block(actual.rest.clone())?;
@@ -54,11 +88,12 @@ impl Mismatch {
             }
 
             // The bytes before this place are part of a token on both sides or on neither.
-            let is_in_token = match next.map(|byte| byte.is_some_and(|byte| is_token(mode, byte))) {
-                [true, true] => true,
-                [false, false] => false,
-                _ => expected.follows_token()?,
-            };
+            let is_in_token =
+                match next.map(|byte| byte.is_some_and(|byte| !separates_tokens(byte))) {
+                    [true, true] => true,
+                    [false, false] => false,
+                    _ => expected.follows_token()?,
+                };
             if is_in_token {
                 let (left, right) = (expected.token()?, actual.token()?);
                 if left.len().max(right.len()) > MAX_NUMBER_BYTES
@@ -78,16 +113,21 @@ impl Mismatch {
             }
 
             let next = (expected.skip_ignored_whitespace()?, actual.skip_ignored_whitespace()?);
-            return Ok(Some(match (mode, next) {
+            return Ok(Some(match (rule, next) {
                 (_, (None, None)) => return Ok(None),
-                (ComparisonMode::Tokens, (Some(_), Some(_)))
-                | (ComparisonMode::Lines, (Some(b'\n'), Some(b'\n'))) => continue,
-                (ComparisonMode::Tokens, (Some(_), None))
-                | (ComparisonMode::Lines, (Some(b'\n'), None)) => {
+                (Ignored::AnyWhitespace, (Some(_), Some(_))) => continue,
+                (_, (Some(b'\n'), Some(b'\n')))
+                | (Ignored::BreakInsteadOfSpace, (Some(b' ' | b'\n'), Some(b' ' | b'\n'))) => {
+                    expected.rest.start += 1;
+                    actual.rest.start += 1;
+                    continue;
+                }
+                (Ignored::AnyWhitespace, (Some(_), None))
+                | (Ignored::WhitespaceAtLineEnds, (Some(b'\n'), None)) => {
                     Mismatch { expected: expected.extra_unit(actual)?, actual: None }
                 }
-                (ComparisonMode::Tokens, (None, Some(_)))
-                | (ComparisonMode::Lines, (None, Some(b'\n'))) => {
+                (Ignored::AnyWhitespace, (None, Some(_)))
+                | (Ignored::WhitespaceAtLineEnds, (None, Some(b'\n'))) => {
                     Mismatch { expected: None, actual: actual.extra_unit(expected)? }
                 }
                 _ => Mismatch { expected: expected.unit()?, actual: actual.unit()? },
@@ -99,32 +139,36 @@ impl Mismatch {
 /// A position in one of the two outputs.
 struct Cursor<'a, 'r> {
     stream: &'a mut Stream<'r>,
-    mode: ComparisonMode,
+    rule: Ignored,
     /// The bytes that are still to be compared.
     rest: Range<usize>,
 }
 
 impl<'a, 'r> Cursor<'a, 'r> {
-    fn new(stream: &'a mut Stream<'r>, mode: ComparisonMode) -> io::Result<Cursor<'a, 'r>> {
+    fn new(stream: &'a mut Stream<'r>, rule: Ignored) -> io::Result<Cursor<'a, 'r>> {
         let whole = 0..stream.len();
-        let rest = if mode == ComparisonMode::Lines { stream.trim_end(whole)? } else { whole };
-        Ok(Cursor { stream, mode, rest })
+        let keeps_end = matches!(rule, Ignored::AnyWhitespace | Ignored::Nothing);
+        let rest = if keeps_end { whole } else { stream.trim_end(whole)? };
+        Ok(Cursor { stream, rule, rest })
     }
 
     /// Returns true if the byte before this position is part of a token.
     #[inline]
     fn follows_token(&mut self) -> io::Result<bool> {
         let Some(previous) = self.rest.start.checked_sub(1) else { return Ok(false) };
-        Ok(is_token(self.mode, self.stream.get(previous..self.rest.start)?[0]))
+        Ok(!separates_tokens(self.stream.get(previous..self.rest.start)?[0]))
     }
 
     /// Moves past the whitespace that may be ignored here, and returns the byte that follows it.
     #[inline(always)]
     fn skip_ignored_whitespace(&mut self) -> io::Result<Option<u8>> {
-        let is_ignored = |byte: u8| match self.mode {
-            ComparisonMode::Tokens => separates_tokens(byte),
-            ComparisonMode::Lines => byte.is_ascii_whitespace() && byte != b'\n',
-            ComparisonMode::Exact => false,
+        if matches!(self.rule, Ignored::OneSpaceAtLineEnds | Ignored::BreakInsteadOfSpace) {
+            self.skip_to_line_feed()?;
+        }
+        let is_ignored = |byte: u8| match self.rule {
+            Ignored::AnyWhitespace => separates_tokens(byte),
+            Ignored::WhitespaceAtLineEnds => byte.is_ascii_whitespace() && byte != b'\n',
+            _ => false,
         };
         let mut next = None;
         self.rest.start = self.stream.find(self.rest.clone(), |block| {
@@ -135,45 +179,53 @@ impl<'a, 'r> Cursor<'a, 'r> {
         Ok(next)
     }
 
+    /// Moves past the CR of a line break, and past a space before it that the rule ignores.
+    fn skip_to_line_feed(&mut self) -> io::Result<()> {
+        // If the outputs share a space before this place, that one has been ignored already.
+        let previous = self.rest.start.saturating_sub(1)..self.rest.start;
+        let may_skip_space =
+            self.rule == Ignored::OneSpaceAtLineEnds && self.stream.get(previous)? != b" ";
+        self.rest.start += match self.stream.prefix(self.rest.clone(), 3)? {
+            [b' ', b'\r', b'\n'] if may_skip_space => 2,
+            [b' ', b'\n', ..] if may_skip_space => 1,
+            [b'\r', b'\n', ..] => 1,
+            _ => 0,
+        };
+        Ok(())
+    }
+
     /// Returns the token that contains this position or ends at it.
     fn token(&mut self) -> io::Result<Range<usize>> {
-        let is_token = |&byte: &u8| is_token(self.mode, byte);
+        let is_token = |&byte: &u8| !separates_tokens(byte);
         let start = self.stream.skip_backwards(0..self.rest.start, is_token)?;
         Ok(start..self.stream.skip(self.rest.clone(), is_token)?)
     }
 
     /// Returns the token or line at this position, or `None` if the output has ended before it.
     fn unit(&mut self) -> io::Result<Option<Range<usize>>> {
-        if self.mode == ComparisonMode::Tokens {
+        if self.rule == Ignored::AnyWhitespace {
             return self.token().map(Some);
         }
         let start = self.stream.line_start(self.rest.start)?;
         let end = self.stream.line_end(self.rest.start)?;
         Ok(if start == self.rest.end {
             None
-        } else if self.mode == ComparisonMode::Lines {
-            Some(self.stream.trim_end(start..end)?)
         } else {
-            Some(start..self.rest.end.min(end + 1))
+            Some(match self.rule {
+                Ignored::WhitespaceAtLineEnds => self.stream.trim_end(start..end)?,
+                Ignored::Nothing => start..self.rest.end.min(end + 1),
+                _ => start..end,
+            })
         })
     }
 
     /// Returns the first unit that has no counterpart in `ended`, which has been read to its end.
     fn extra_unit(&mut self, ended: &Cursor) -> io::Result<Option<Range<usize>>> {
         // The line that ends here has matched the other output's last line, if that has any lines.
-        if self.mode == ComparisonMode::Lines && ended.rest.end > 0 {
+        if self.rule == Ignored::WhitespaceAtLineEnds && ended.rest.end > 0 {
             self.rest.start += 1;
         }
         self.unit()
-    }
-}
-
-/// Returns true if `byte` is part of a token in this mode.
-#[inline]
-fn is_token(mode: ComparisonMode, byte: u8) -> bool {
-    match mode {
-        ComparisonMode::Tokens => !separates_tokens(byte),
-        ComparisonMode::Lines | ComparisonMode::Exact => !byte.is_ascii_whitespace(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tests each function for streams against its counterpart for slices.
+//! Tests each function for streams against plain code that holds the whole text in memory.
 
 use std::fmt::Debug;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -12,13 +12,10 @@ use super::decode::normalize;
 use super::difference::Outputs;
 use super::normalize_stream_for_judging;
 use super::{Stream, decode_stream};
-use crate::text::compare::{Comparison, ComparisonMode, Difference, compare};
+use crate::text::compare::{Comparison, ComparisonMode, separates_tokens};
 use crate::text::tests::fixed_seed_config;
 use crate::text::tolerance::{MAX_NUMBER_BYTES, Tolerance};
-use crate::text::{
-    Encoding, compare_streams, decode, normalize_for_judging, tolerance_hint,
-    tolerance_hint_for_streams,
-};
+use crate::text::{Encoding, compare, decode, normalize_for_judging};
 
 /// Blocks of one byte divide a text at every point, and the largest holds all of a short text.
 const BLOCK_SIZES: [usize; 5] = [1, 2, 3, 17, 4096];
@@ -61,7 +58,12 @@ pub fn assert_same<T: Debug>(from_streams: T, from_slices: T) {
 
 fn all_comparisons() -> Vec<Comparison> {
     let mut comparisons = Vec::new();
-    for mode in [ComparisonMode::Tokens, ComparisonMode::Lines, ComparisonMode::Exact] {
+    for mode in [
+        ComparisonMode::Tokens,
+        ComparisonMode::Lines,
+        ComparisonMode::Baekjoon,
+        ComparisonMode::Exact,
+    ] {
         for tolerance in [None, Some(Tolerance::new(1e-3))] {
             for ignore_case in [false, true] {
                 comparisons.push(Comparison { mode, tolerance, ignore_case });
@@ -71,21 +73,55 @@ fn all_comparisons() -> Vec<Comparison> {
     comparisons
 }
 
-fn assert_comparison_agrees(comparison: &Comparison, expected: &[u8], actual: &[u8], block: usize) {
-    let mut outputs = Outputs { expected: stream(expected, block), actual: stream(actual, block) };
-    assert_eq!(
-        format!(
-            "{:?}",
-            (outputs.compare(comparison).unwrap(), outputs.tolerance_hint(comparison).unwrap())
-        ),
-        format!(
-            "{:?}",
-            (compare(comparison, expected, actual), tolerance_hint(comparison, expected, actual))
-        ),
-        "{comparison:?}, blocks of {block}: {:?} and {:?}",
-        expected.as_bstr(),
-        actual.as_bstr(),
-    );
+/// Rewrites an output in each way that the mode allows. Two outputs match if one way makes them equal.
+fn canonical_forms(mode: ComparisonMode, output: &[u8]) -> Vec<Vec<u8>> {
+    let trimmed = output.trim_ascii_end();
+    let with_lf = trimmed.replace("\r\n", "\n");
+    let tokens = output.split(|&byte| separates_tokens(byte)).filter(|token| !token.is_empty());
+    match mode {
+        ComparisonMode::Tokens => vec![bstr::join(" ", tokens)],
+        ComparisonMode::Lines => {
+            vec![bstr::join("\n", trimmed.lines().map(<[u8]>::trim_ascii_end))]
+        }
+        ComparisonMode::Baekjoon => vec![with_lf.replace("\n", " "), with_lf.replace(" \n", "\n")],
+        ComparisonMode::Exact => vec![output.to_vec()],
+    }
+}
+
+fn match_in_plain_code(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
+    fn tokens_and_gaps(text: &[u8]) -> Vec<&[u8]> {
+        text.chunk_by(|&left, &right| separates_tokens(left) == separates_tokens(right)).collect()
+    }
+    let [expected, actual] = [expected, actual].map(|text| canonical_forms(comparison.mode, text));
+    expected.iter().zip(&actual).any(|(expected, actual)| {
+        let (left, right) = (tokens_and_gaps(expected), tokens_and_gaps(actual));
+        left.len() == right.len()
+            && left.iter().zip(right).all(|(left, right)| comparison.tokens_match(left, right))
+    })
+}
+
+/// Asserts that the verdict is that of the plain code, and that no block size changes the report.
+fn assert_comparison_agrees(
+    comparison: &Comparison,
+    expected: &[u8],
+    actual: &[u8],
+    blocks: &[usize],
+) {
+    let report = |&block: &usize| {
+        let mut outputs =
+            Outputs { expected: stream(expected, block), actual: stream(actual, block) };
+        let difference = outputs.compare(comparison).unwrap();
+        assert_eq!(
+            difference.is_none(),
+            match_in_plain_code(comparison, expected, actual),
+            "{comparison:?}, blocks of {block}: {:?} and {:?}",
+            expected.as_bstr(),
+            actual.as_bstr(),
+        );
+        format!("{:?}", (difference, outputs.tolerance_hint(comparison).unwrap()))
+    };
+    let reports: Vec<String> = blocks.iter().map(report).collect();
+    assert!(reports.iter().all(|report| *report == reports[0]), "{reports:#?}");
 }
 
 /// Groups of fragments that some comparison accepts for each other, or that are easily confused.
@@ -150,22 +186,11 @@ proptest! {
     #![proptest_config(fixed_seed_config(2000))]
 
     #[test]
-    fn comparison_agrees_with_slices(
+    fn comparison_agrees_with_plain_code(
         [expected, actual] in similar_outputs(),
         comparison in select(all_comparisons()),
     ) {
-        for block_size in BLOCK_SIZES {
-            assert_comparison_agrees(&comparison, &expected, &actual, block_size);
-        }
-    }
-
-    #[test]
-    fn checker_message_agrees_with_slices([expected, actual] in similar_outputs()) {
-        let [left, right] = [&expected, &actual].map(|output| ShortReads::new(output, 3));
-        assert_same(
-            Difference::from_checker_message_and_streams("no".to_owned(), left, right).unwrap(),
-            Difference::from_checker_message("no".to_owned(), &expected, &actual),
-        );
+        assert_comparison_agrees(&comparison, &expected, &actual, &BLOCK_SIZES);
     }
 
     #[test]
@@ -188,24 +213,24 @@ proptest! {
 }
 
 #[test]
-fn every_pair_of_tiny_outputs_agrees_with_slices() {
+fn every_pair_of_tiny_outputs_agrees_with_plain_code() {
     let mut outputs = vec![Vec::new()];
     let mut next = 0;
-    while outputs[next].len() < 4 {
+    while outputs[next].len() < 5 {
         outputs.extend(b"1 \n".map(|byte| [&outputs[next][..], &[byte]].concat()));
         next += 1;
     }
     for comparison in all_comparisons().iter().step_by(4) {
         for expected in &outputs {
             for actual in &outputs {
-                assert_comparison_agrees(comparison, expected, actual, 2);
+                assert_comparison_agrees(comparison, expected, actual, &[2]);
             }
         }
     }
 }
 
 #[test]
-fn units_longer_than_the_examined_part_agree_with_slices() {
+fn units_longer_than_the_examined_part_agree_with_plain_code() {
     let number = |length: usize| format!("1.{}", "0".repeat(length - 2)).into_bytes();
     let [longest_number, too_long] = [MAX_NUMBER_BYTES, MAX_NUMBER_BYTES + 1].map(number);
     let hangul = "가".repeat(30_000).into_bytes();
@@ -219,15 +244,7 @@ fn units_longer_than_the_examined_part_agree_with_slices() {
     ];
     for [expected, actual] in pairs {
         for comparison in all_comparisons().iter().step_by(2) {
-            let [left, right] = [expected, actual].map(Cursor::new);
-            assert_same(
-                compare_streams(comparison, left.clone(), right.clone()).unwrap(),
-                compare(comparison, expected, actual),
-            );
-            assert_same(
-                tolerance_hint_for_streams(comparison, left, right).unwrap(),
-                tolerance_hint(comparison, expected, actual),
-            );
+            assert_comparison_agrees(comparison, expected, actual, &[4096, 1 << 20]);
         }
     }
     assert!(Tolerance::new(0.0).allows(b"1", &longest_number));
@@ -246,5 +263,5 @@ fn file_that_needs_no_change_is_read_once_and_gets_no_writer() {
 #[test]
 fn output_that_cannot_be_read_is_an_error_and_not_a_verdict() {
     let unreadable = ShortReads::new(b"1\n", 0);
-    assert!(compare_streams(&Comparison::default(), Cursor::new(b""), unreadable).is_err());
+    assert!(compare(&Comparison::default(), Cursor::new(b""), unreadable).is_err());
 }
