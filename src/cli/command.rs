@@ -350,6 +350,13 @@ impl Command {
         &COMMANDS[self as usize]
     }
 
+    /// A key that names a format which this command lacks is meant for another one.
+    pub fn format(self, requested: Option<Format>) -> Format {
+        let is_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        let mut choices = requested.into_iter().chain(is_github.then_some(Format::Github));
+        choices.find(|format| self.info().formats.contains(format)).unwrap_or(Format::Human)
+    }
+
     pub fn has_flag(self, name: &str) -> bool {
         let sections = self.info().sections.iter().chain([&GLOBAL_FLAGS]);
         sections.flat_map(|(_, names)| names.split(' ')).any(|own| own == name)

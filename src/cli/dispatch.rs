@@ -6,31 +6,32 @@ use anyhow::Result;
 
 use super::command::Command;
 use super::options::PATHS;
-use super::parse::{CommandLine, parse, print_help_or_error, set_color};
+use super::parse::{CommandLine, parse, print_help_or_error, readable_report_flags, set_color};
 use super::parser::parser;
+use super::reports::{self, conclude};
 use super::resolve::Resolver;
-use super::status::{ERROR_EXIT_CODE, Status};
 use super::{commands, open};
+use crate::judge::Ending;
 use crate::os;
 use crate::report::{Console, console, show_builds};
 use crate::text::style::{DIM, paint};
 
 pub fn main() -> ExitCode {
-    let line = match parse(os::paths::expanded_arguments()) {
-        Ok(line) => line,
-        Err(error) => return print_help_or_error(&error),
-    };
-    let exit_code = match execute(&line) {
-        Ok(status) => status as u8,
+    let arguments = os::paths::expanded_arguments();
+    let ending = match parse(arguments.clone()) {
+        Ok(line) => conclude(&line, execute(&line)),
         Err(error) => {
-            console::error(&error);
-            ERROR_EXIT_CODE
+            let ending = print_help_or_error(&error);
+            if error.use_stderr() {
+                reports::requested(&readable_report_flags(&arguments)).write(&ending);
+            }
+            ending
         }
     };
-    os::interrupt_exit_code().unwrap_or(exit_code).into()
+    ending.exit_code().into()
 }
 
-fn execute(line: &CommandLine) -> Result<Status> {
+fn execute(line: &CommandLine) -> Result<Ending> {
     let execute_command = match line.command {
         Command::Run => commands::run::execute,
         Command::Verify => commands::verify::execute,
@@ -51,6 +52,9 @@ fn execute(line: &CommandLine) -> Result<Status> {
     if resolver.settings.path.is_some() {
         console::print_to_stderr(paint(DIM, &resolver.settings.announcement));
     }
+    if !resolver.options.report_files().is_empty() {
+        reports::requested(line).retire_earlier_files();
+    }
     os::catch_interrupts()?;
     show_builds();
     if resolver.options.watch {
@@ -60,11 +64,11 @@ fn execute(line: &CommandLine) -> Result<Status> {
     }
 }
 
-fn print_completions(line: &CommandLine) -> Result<Status> {
+fn print_completions(line: &CommandLine) -> Result<Ending> {
     let name = line.flags.values(PATHS)[0].to_string_lossy();
     let shell: clap_complete::Shell = name.parse().map_err(anyhow::Error::msg)?;
     let mut out = Console::plain();
     clap_complete::generate(shell, &mut parser(None), "snakejudge", &mut out);
     out.close()?;
-    Ok(Status::Success)
+    Ok(Ending::Pass)
 }

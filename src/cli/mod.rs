@@ -11,9 +11,9 @@ mod open;
 mod options;
 mod parse;
 mod parser;
+mod reports;
 mod resolve;
 mod settings;
-mod status;
 mod values;
 
 pub use dispatch::main;

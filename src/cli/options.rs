@@ -10,7 +10,7 @@ use clap::{Args, ColorChoice};
 
 use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
 use crate::program::FileNames;
-use crate::spec::{Format, InputStyle};
+use crate::spec::{FileFormat, Format, InputStyle};
 use crate::suite::{Layout, Shard};
 use crate::text::compare::ComparisonMode;
 
@@ -64,6 +64,9 @@ pub const LIMITS_AND_BUILDS: [&str; 4] = ["time-limit", "memory-limit", "build-f
 
 /// The flags that name a file to write.
 pub const OUTPUTS: [&str; 5] = ["junit", "html", "json", "to", "svg"];
+
+/// The flags that say which reports to write, and which file they must spare.
+pub const ABOUT_REPORTS: [&str; 5] = ["format", "junit", "html", "json", "baseline"];
 
 /// The flags that cannot be typed together. Typing one also cancels the key of the other.
 pub const CONFLICTS: [[&str; 2]; 11] = [
@@ -297,4 +300,15 @@ pub struct Options {
     /// Do not read a settings file
     #[arg(long)]
     pub no_config: bool,
+}
+
+impl Options {
+    pub fn report_files(&self) -> Vec<(FileFormat, PathBuf)> {
+        let files = [
+            (FileFormat::Junit, &self.junit),
+            (FileFormat::Html, &self.html),
+            (FileFormat::Json, &self.json),
+        ];
+        files.into_iter().filter_map(|(format, path)| Some((format, path.clone()?))).collect()
+    }
 }

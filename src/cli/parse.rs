@@ -3,16 +3,15 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{ColorChoice, ValueEnum};
 
 use super::command::Command;
 use super::flags::Flags;
-use super::options::PATHS;
+use super::options::{ABOUT_REPORTS, PATHS};
 use super::parser::{parser, short_run_help_parser};
-use super::status::ERROR_EXIT_CODE;
+use crate::judge::Ending;
 use crate::report::{Console, console};
 use crate::text::escape;
 
@@ -55,6 +54,26 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<CommandLine, clap::Error> {
         return Err(parser(None).error(ErrorKind::InvalidSubcommand, message));
     }
     Ok(CommandLine { command: command.unwrap_or(Command::Run), flags })
+}
+
+/// Picks the flags about reports out of arguments that clap has rejected.
+pub fn readable_report_flags(arguments: &[OsString]) -> CommandLine {
+    let mut flags = Flags::default();
+    let mut rest = arguments.iter().take_while(|argument| *argument != "--").peekable();
+    while let Some(argument) = rest.next() {
+        let Some(flag) = argument.to_str().and_then(|text| text.strip_prefix("--")) else {
+            continue;
+        };
+        let (name, attached) =
+            flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.into())));
+        if let Some(name) = ABOUT_REPORTS.into_iter().chain(["config"]).find(|known| *known == name)
+        {
+            flags.set(name, attached.or_else(|| rest.next_if(|next| is_plain_path(next)).cloned()));
+        } else if let Some(name) = ["list", "no-config"].into_iter().find(|known| *known == name) {
+            flags.switch_on(name);
+        }
+    }
+    CommandLine { command: Command::named(&first_word(arguments)).unwrap_or(Command::Run), flags }
 }
 
 fn is_plain_path(argument: &OsString) -> bool {
@@ -121,17 +140,17 @@ fn apply_color_flag(arguments: &[OsString]) {
     }
 }
 
-pub fn print_help_or_error(error: &clap::Error) -> ExitCode {
+pub fn print_help_or_error(error: &clap::Error) -> Ending {
     let message = error.render();
     if !error.use_stderr() {
         let mut out = Console::with_colors();
         // The console keeps a write error until it is closed.
         let _ = write!(out, "{}", message.ansi());
         return match out.close() {
-            Ok(()) => ExitCode::SUCCESS,
+            Ok(()) => Ending::Pass,
             Err(error) => {
                 console::error(&error);
-                ERROR_EXIT_CODE.into()
+                Ending::of_error(&error)
             }
         };
     }
@@ -140,7 +159,7 @@ pub fn print_help_or_error(error: &clap::Error) -> ExitCode {
     // one has control characters, the message is printed escaped and without colours.
     let plain = message.to_string();
     let escaped: String = plain.lines().map(|line| escape::text(line) + "\n").collect();
-    let safe_message = if escaped == plain { message.ansi().to_string() } else { escaped };
+    let safe_message = if escaped == plain { message.ansi().to_string() } else { escaped.clone() };
     console::print_to_stderr(safe_message.trim_end());
-    ERROR_EXIT_CODE.into()
+    Ending::Error(escaped.trim_start_matches("error: ").trim_end().to_owned())
 }

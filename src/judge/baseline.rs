@@ -19,10 +19,12 @@ const SLOWER_SECONDS: f64 = 0.05;
 /// Reading stops after this many bytes, in case the file is a stream with no end.
 const MAX_REPORT_BYTES: u64 = 4 << 30;
 
-/// The part of a JSON report that is needed here. Every release has written these fields.
+/// The part of a JSON report that is needed here.
 #[derive(Deserialize)]
 struct Report {
     schema: u32,
+    /// Releases before 0.4.0 wrote no report after an error.
+    error: Option<String>,
     cases: Option<Vec<EarlierCase>>,
 }
 
@@ -74,6 +76,8 @@ impl Baseline {
             anyhow!("it is not a JSON report: {}", escape::truncate(error.to_string(), 200))
         })?;
         ensure!(report.schema == 1, "its schema is {}, and this release reads 1", report.schema);
+        let has_cases = report.cases.as_ref().is_some_and(|cases| !cases.is_empty());
+        ensure!(has_cases || report.error.is_none(), "its run ended before any case was judged");
         let Some(cases) = report.cases else {
             bail!("it is not the report of a run of one solution");
         };

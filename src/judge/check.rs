@@ -87,7 +87,7 @@ pub fn check_suite(
     suite: &Suite,
     workers: &Workers,
     mode: CheckMode,
-    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) + Send),
+    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) -> Result<()> + Send),
 ) -> Result<CheckTotals> {
     if mode != CheckMode::ReportOnly {
         suite.ensure_writable()?;
@@ -125,8 +125,7 @@ pub fn check_suite(
             }
         }
         totals.add(&checked);
-        report(checked, &totals);
-        Ok(())
+        report(checked, &totals)
     })?;
     Ok(totals)
 }
@@ -138,14 +137,13 @@ pub fn test_validators(
     tests: &[&ValidatorTest],
     workers: &Workers,
     totals: &mut CheckTotals,
-    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) + Send),
+    report: &mut (dyn FnMut(CheckedCase, &CheckTotals) -> Result<()> + Send),
 ) -> Result<()> {
     let run = |(): &mut (), index: usize| validator_tests::run(problem, tests[index]);
     workers.run_until_interrupted(tests.len(), ItemCost::ProgramRun, run, |_, diagnostic| {
         let checked = CheckedCase { diagnostics: Vec::from_iter(diagnostic), fixes: Vec::new() };
         totals.count_results(&checked);
-        report(checked, totals);
-        Ok(())
+        report(checked, totals)
     })?;
     Ok(())
 }

@@ -11,6 +11,7 @@ pub mod bless;
 mod case;
 pub mod check;
 mod diagnose;
+mod ending;
 pub mod export;
 pub mod generate;
 mod input_counts;
@@ -31,6 +32,7 @@ mod verdict;
 mod working_directories;
 
 pub use case::attached_files;
+pub use ending::Ending;
 pub use input_counts::WrongProblem;
 pub use open::OpenProblem;
 pub use outcome::{Outcome, TextPrefix};

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::baseline::Changes;
+use super::ending::Ending;
 use super::input_counts::InputCounts;
 use super::open::OpenProblem;
 use super::outcome::Outcome;
@@ -33,6 +34,8 @@ pub struct Results<'a> {
     pub time: Duration,
     /// What has changed since the baseline, if the user named one.
     pub changes: Option<Changes>,
+    /// Whether the run as a whole has passed. [`Results::decide_ending`] sets it.
+    pub ending: Ending,
 }
 
 impl Results<'_> {
@@ -100,9 +103,20 @@ impl Results<'_> {
         gaps
     }
 
-    /// Returns true if the exit code must be 1.
-    pub fn has_failures(&self) -> bool {
-        self.count(SolutionStatus::Failed) > 0 || !self.gaps().is_empty()
+    /// Decides the ending. `error` says why the run could not do its whole job, if it could not.
+    pub fn decide_ending(mut self, error: Option<String>) -> Self {
+        let is_unavailable = |result: &SolutionResult| result.solution.is_unavailable();
+        let has_no_toolchain =
+            !self.solutions.is_empty() && self.solutions.iter().all(is_unavailable);
+        let error = error
+            .or(has_no_toolchain.then(|| "no submission can be judged on this machine".into()));
+        self.ending = match error {
+            Some(message) => Ending::Error(message).unless_interrupted(),
+            None => Ending::failure_if(
+                self.count(SolutionStatus::Failed) > 0 || !self.gaps().is_empty(),
+            ),
+        };
+        self
     }
 }
 

@@ -9,6 +9,8 @@ use super::github::GithubReporter;
 use super::json::{DiagnosticRecord, StreamingObject};
 use super::notices::{OTHER_PROBLEM_EXAMPLES, print_left_out};
 use super::snippet;
+use super::spool::{Spool, copy_spool, new_spool};
+use crate::judge::Ending;
 use crate::judge::check::{CheckMode, CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
@@ -29,7 +31,8 @@ pub struct CheckReport {
 
 enum CheckFormat {
     Text(TextCheckReport),
-    Json(StreamingObject),
+    /// The document waits until it is complete, so that an error never leaves half of one.
+    Json(StreamingObject, Spool),
 }
 
 impl CheckReport {
@@ -45,9 +48,10 @@ impl CheckReport {
     }
 
     /// Creates a JSON report and writes the start of its document.
-    pub fn json(out: &mut Console) -> Result<CheckReport> {
-        let document = StreamingObject::start_document(out, "diagnostics")?;
-        Ok(CheckReport::new(CheckFormat::Json(document)))
+    pub fn json() -> Result<CheckReport> {
+        let mut spool = new_spool();
+        let document = StreamingObject::start_document(&mut spool, "diagnostics")?;
+        Ok(CheckReport::new(CheckFormat::Json(document, spool)))
     }
 
     fn new(format: CheckFormat) -> CheckReport {
@@ -55,7 +59,12 @@ impl CheckReport {
     }
 
     /// Reports one case. `totals` covers the cases that have been checked so far.
-    pub fn add_case(&mut self, out: &mut Console, checked: CheckedCase, totals: &CheckTotals) {
+    pub fn add_case(
+        &mut self,
+        out: &mut Console,
+        checked: CheckedCase,
+        totals: &CheckTotals,
+    ) -> Result<()> {
         for fix in checked.fixes {
             self.report_fix(out, fix, totals.mode);
         }
@@ -67,13 +76,13 @@ impl CheckReport {
                     report.print_pending(out);
                 }
             }
-            CheckFormat::Json(document) => {
+            CheckFormat::Json(document, spool) => {
                 for diagnostic in &checked.diagnostics {
-                    // `Console::close` reports any write error.
-                    let _ = document.write_item(out, &DiagnosticRecord::from(diagnostic));
+                    document.write_item(spool, &DiagnosticRecord::from(diagnostic))?;
                 }
             }
         }
+        Ok(())
     }
 
     /// Reports an attempt to fix a file. `fix` holds the file's name, or the write error.
@@ -96,21 +105,33 @@ impl CheckReport {
     }
 
     /// Completes the report with the totals.
-    pub fn finish(self, out: &mut Console, suite: &Suite, totals: &CheckTotals) -> Result<()> {
-        let skipped = suite.len() - totals.cases;
+    pub fn finish(
+        self,
+        out: &mut Console,
+        suite: &Suite,
+        totals: &CheckTotals,
+        ending: &Ending,
+    ) -> Result<()> {
         match self.format {
-            CheckFormat::Text(report) => report.finish(out, suite, totals, skipped),
-            CheckFormat::Json(_) => {
+            CheckFormat::Text(report) => report.finish(out, suite, totals, ending),
+            CheckFormat::Json(_, mut spool) => {
                 let summary = json!({
                     "cases": totals.cases,
                     "errors": totals.errors,
                     "warnings": totals.warnings,
-                    "skipped": skipped,
+                    "skipped": suite.len() - totals.cases,
                     "excluded": suite.excluded_count,
                     "left_out": suite.left_out.len(),
                 });
                 let fields = vec![("summary", summary)];
-                Ok(StreamingObject::end_document(out, fields, &suite.warnings, &suite.left_out)?)
+                StreamingObject::end_document(
+                    &mut spool,
+                    fields,
+                    &suite.warnings,
+                    &suite.left_out,
+                    ending,
+                )?;
+                Ok(copy_spool(spool, out)?)
             }
         }
     }
@@ -169,7 +190,7 @@ impl TextCheckReport {
         out: &mut Console,
         suite: &Suite,
         totals: &CheckTotals,
-        skipped: usize,
+        ending: &Ending,
     ) -> Result<()> {
         let wrong_problem = totals.input_counts.wrong_problem();
         let shows_only_examples = wrong_problem.is_some_and(|evidence| evidence.is_clear);
@@ -192,10 +213,10 @@ impl TextCheckReport {
         }
 
         // The totals are printed even if GitHub's step summary cannot be written.
-        let headline = format_headline(totals, skipped);
+        let headline = format_headline(totals, suite.len() - totals.cases);
         let github_result = match self.github {
             Some(github) => {
-                github.publish(out, &headline, left_out::summary_lines(&suite.left_out))
+                github.publish(out, &headline, left_out::summary_lines(&suite.left_out), ending)
             }
             None => Ok(()),
         };

@@ -161,6 +161,6 @@ pub fn note(text: impl Display) {
 }
 
 /// Prints `error: <error>` to standard error, followed by the error's chain of causes.
-pub fn error(error: &anyhow::Error) {
+pub fn error(error: &dyn Display) {
     print_to_stderr(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
 }

@@ -13,6 +13,7 @@ pub mod check;
 pub mod console;
 mod csv;
 mod diff;
+mod early_ending;
 mod failure;
 mod github;
 mod html;
@@ -34,6 +35,7 @@ mod table;
 mod terminal;
 
 pub use console::Console;
+pub use early_ending::RequestedReports;
 pub use github::GithubReporter;
 pub use list::{print_case_names, print_solution_names};
 pub use notices::{print_left_out, warn_about_reruns};

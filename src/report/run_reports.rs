@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::console::{self, Console};
 use super::csv::CsvReporter;
+use super::early_ending::{signature, write_ending};
 use super::github::GithubReporter;
 use super::html::HtmlReporter;
 use super::json::JsonReporter;
@@ -14,10 +15,9 @@ use super::reporter::Reporter;
 use super::rerun::RerunArgs;
 use super::table::TableReporter;
 use super::terminal::TerminalReporter;
-use crate::judge::{Event, PreparedProblem, Results, Solution};
-use crate::spec::{Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
+use crate::judge::{Ending, Event, PreparedProblem, Results, Solution};
+use crate::spec::{FileFormat, Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
 use crate::suite::ProtectedFiles;
-use crate::suite::write::AtomicFile;
 
 /// The report on standard output, the report files, and the progress bar of one run.
 pub struct RunReports<'a> {
@@ -27,11 +27,10 @@ pub struct RunReports<'a> {
     started_problem_count: usize,
     out: Console,
     /// They finish in this order. GitHub's annotations must come before the terminal's totals, and
-    /// a report file, which may be standard output, after them.
+    /// a report file, which may be standard output, after them. JSON for standard output is last,
+    /// because it has to report a file that cannot be written.
     reporters: Vec<Box<dyn Reporter>>,
-    /// The file for `--json`, until its report starts.
-    json_file: Option<AtomicFile>,
-    has_started_streams: bool,
+    has_started_printing: bool,
     /// Whether output is flushed after every event, so that a person can follow a slow run.
     is_live: bool,
 }
@@ -49,18 +48,18 @@ impl<'a> RunReports<'a> {
         if spec.format == Format::Github {
             reporters.push(Box::new(GithubReporter::open(&mut protected, spec.view)?));
         }
-        if let Some(path) = &spec.junit {
-            let file = protected.prepare_report(path, JunitReporter::SIGNATURE)?;
-            reporters.push(Box::new(JunitReporter::new(file, problems, spec.view)));
+        for (format, path) in &spec.files {
+            let file = protected.prepare_report(path, signature(*format))?;
+            file.write_for_now(|file| write_ending(*format, file, &Ending::Interrupted))?;
+            reporters.push(match format {
+                FileFormat::Junit => Box::new(JunitReporter::new(file, problems, spec.view)),
+                FileFormat::Html => Box::new(HtmlReporter::new(file, problems, spec.view)),
+                FileFormat::Json => Box::new(JsonReporter::start(Some(file), spec.view)?),
+            });
         }
-        if let Some(path) = &spec.html {
-            let file = protected.prepare_report(path, HtmlReporter::SIGNATURE)?;
-            reporters.push(Box::new(HtmlReporter::new(file, problems, spec.view)));
+        if spec.format == Format::Json {
+            reporters.push(Box::new(JsonReporter::start(None, spec.view)?));
         }
-        let json_file = match &spec.json {
-            Some(path) => Some(protected.prepare_report(path, JsonReporter::SIGNATURE)?),
-            None => None,
-        };
 
         let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
         let runs_programs = solutions.any(|solution| solution.source.is_some());
@@ -71,8 +70,7 @@ impl<'a> RunReports<'a> {
             started_problem_count: 0,
             out: Console::for_format(spec.format),
             reporters,
-            json_file,
-            has_started_streams: false,
+            has_started_printing: false,
             is_live: spec.format.is_for_people() && runs_programs,
         };
         let case_runs =
@@ -81,20 +79,15 @@ impl<'a> RunReports<'a> {
         Ok(reports)
     }
 
-    /// Starts the report on standard output and the one for `--json`.
-    ///
-    /// For a single solution this waits for the build. If that fails, these two are not written,
-    /// but the JUnit, HTML and GitHub reports still are, so that CI shows the error.
-    fn start_streams(&mut self, single_solution: Option<&Solution>) -> Result<()> {
+    /// Starts the report for people, or the CSV. It waits for the build of a single solution, and
+    /// for the first problem of a table, so that nothing is printed before an error.
+    fn start_printing(&mut self, single_solution: Option<&Solution>) {
         let ReportSpec { format, verbosity, view, .. } = *self.spec;
-        self.has_started_streams = true;
-        let out = &mut self.out;
-        if let Some(file) = self.json_file.take() {
-            self.reporters.push(Box::new(JsonReporter::start(out, Some(file), view)?));
+        if std::mem::replace(&mut self.has_started_printing, true) {
+            return;
         }
-
         let stdout_reporter: Box<dyn Reporter> = match (format, single_solution) {
-            (Format::Json, _) => Box::new(JsonReporter::start(out, None, view)?),
+            (Format::Json, _) => return,
             (Format::Csv, _) => Box::new(CsvReporter { view }),
             (Format::Human | Format::Github, None) => {
                 Box::new(TableReporter::new(verbosity, view, self.problems.len()))
@@ -107,16 +100,6 @@ impl<'a> RunReports<'a> {
         };
         let position = if format == Format::Github { 1 } else { 0 };
         self.reporters.insert(position, stdout_reporter);
-        Ok(())
-    }
-
-    /// Starts the streams of a table, unless that has been done. This waits for the first problem,
-    /// so that nothing is printed if a helper program does not build.
-    fn start_table(&mut self) -> Result<()> {
-        if self.spec.view.is_table() && !self.has_started_streams {
-            self.start_streams(None)?;
-        }
-        Ok(())
     }
 
     /// Passes one event to every report.
@@ -131,7 +114,9 @@ impl<'a> RunReports<'a> {
                 {
                     console::print_to_stderr(heading);
                 }
-                self.start_table()?;
+                if self.spec.view.is_table() {
+                    self.start_printing(None);
+                }
                 for reporter in &mut self.reporters {
                     reporter.start_problem(spec);
                 }
@@ -142,7 +127,7 @@ impl<'a> RunReports<'a> {
                     console::note(note);
                 }
                 if self.spec.view == View::SingleSolution && solution.build_error().is_none() {
-                    self.start_streams(Some(solution))?;
+                    self.start_printing(Some(solution));
                 }
             }
             Event::CaseFinished { solution, case, outcome } => {
@@ -170,17 +155,15 @@ impl<'a> RunReports<'a> {
         Ok(())
     }
 
-    /// Completes every report. If one cannot be written, the others still are, and the first error
-    /// is returned.
+    /// Completes every report. After an error, the caller must report that in their place.
     pub fn finish(mut self, results: &Results) -> Result<()> {
         self.out.stop_progress();
-        self.start_table()?;
-        let mut outcome = Ok(());
-        for reporter in self.reporters {
-            let finished = reporter.finish(&mut self.out, results);
-            outcome = outcome.and(finished);
+        if self.spec.view.is_table() {
+            self.start_printing(None);
         }
-        let closed = self.out.close();
-        outcome.and(closed)
+        for reporter in self.reporters {
+            reporter.finish(&mut self.out, results).inspect_err(|_| self.out.flush_buffer())?;
+        }
+        self.out.close()
     }
 }

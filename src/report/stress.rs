@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::console::{self, Console};
 use super::failure::{self, QuoteLimits};
 use super::json;
+use crate::judge::Ending;
 use crate::judge::stress::{
     Counterexample, MissingHelper, Progress, Reduction, StressResult, Trial,
 };
@@ -134,7 +135,13 @@ fn format_input(input: &[u8]) -> String {
 }
 
 /// Prints the result as a JSON document. `saved_as` is as for [`print_text`].
-pub fn print_json(out: &mut Console, seed: u64, result: &StressResult, saved_as: Option<&[u8]>) {
+pub fn print_json(
+    out: &mut Console,
+    seed: u64,
+    result: &StressResult,
+    saved_as: Option<&[u8]>,
+    ending: &Ending,
+) {
     if let Some(advice) = result.counterexample.as_ref().and_then(advice_on_shrinking) {
         console::note(advice);
     }
@@ -145,7 +152,7 @@ pub fn print_json(out: &mut Console, seed: u64, result: &StressResult, saved_as:
         "counterexample": result.counterexample.as_ref().map(counterexample_to_json),
         "saved": saved_as.map(escape::json_name),
     });
-    json::write_document(out, body);
+    json::write_document(out, body, ending);
 }
 
 fn counterexample_to_json(counterexample: &Counterexample) -> Value {

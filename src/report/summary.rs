@@ -9,7 +9,8 @@ use anstyle::Style;
 
 use super::{build_error, failure, problem, stderr};
 use crate::judge::{
-    Contradiction, FailedCase, Highest, Results, SolutionResult, SolutionStatus, VerdictKind,
+    Contradiction, Ending, FailedCase, Highest, Results, SolutionResult, SolutionStatus,
+    VerdictKind,
 };
 use crate::spec::{BoardCount, KattisVerdict, NotJudged, View};
 use crate::text::escape;
@@ -20,6 +21,8 @@ const MAX_UNEXPECTED_PASS_NAMES: usize = 5;
 
 /// The most characters of a program's error message that the explanation of a row quotes.
 const MAX_ERROR_CHARS: usize = 100;
+
+const MAX_RUN_ERROR_BYTES: usize = 4000;
 
 /// The most files that a terminal report names as not judged, unless it is verbose.
 pub const MAX_NOT_JUDGED_LINES: usize = 10;
@@ -33,6 +36,21 @@ pub fn headline(results: &Results, view: View) -> String {
         (View::SingleSolution, [result]) => single_solution_headline(results, result),
         _ => table_headline(results, view),
     }
+}
+
+/// Returns the heading of a page or a step summary, which is read without the exit code.
+pub fn title(results: &Results, view: View) -> String {
+    match results.ending {
+        Ending::Pass | Ending::Fail => headline(results, view),
+        Ending::Error(_) | Ending::Interrupted => {
+            format!("{}: {}", results.ending.status(), headline(results, view))
+        }
+    }
+}
+
+/// A compiler's message can be longer than a whole page or step summary may be.
+pub fn start_of_error(error: &str) -> &str {
+    &error[..error.floor_char_boundary(MAX_RUN_ERROR_BYTES)]
 }
 
 fn single_solution_headline(results: &Results, result: &SolutionResult) -> String {

@@ -4,6 +4,7 @@
 use serde_json::{Value, json};
 
 use super::mistakes::grade::{Grade, Requirement, RequirementResult};
+use crate::judge::Ending;
 use crate::report::{Console, json, print_left_out};
 use crate::suite::Suite;
 use crate::text::escape;
@@ -66,7 +67,7 @@ fn print_section(
 }
 
 /// Prints the grade as a JSON document.
-pub fn print_json(out: &mut Console, grade: &Grade, suite: &Suite) {
+pub fn print_json(out: &mut Console, grade: &Grade, suite: &Suite, ending: &Ending) {
     let (mistakes, bounds) = split_mistakes_and_bounds(grade);
     let body = json!({
         "summary": {
@@ -80,7 +81,7 @@ pub fn print_json(out: &mut Console, grade: &Grade, suite: &Suite) {
         "warnings": suite.warnings,
         "left_out": json::left_out_records(&suite.left_out),
     });
-    json::write_document(out, body);
+    json::write_document(out, body, ending);
 }
 
 fn mistake_to_json(result: &RequirementResult) -> Value {

@@ -9,7 +9,7 @@ use super::route::BestRoute;
 use crate::suite::ReportSignature;
 
 /// Recognises an existing file as a picture, which a new picture may replace.
-pub const SIGNATURE: ReportSignature = ReportSignature { extension: "svg", marker: "<svg" };
+pub const SIGNATURE: ReportSignature = &["<title>Snakes and Ladders. "];
 
 const CELL_SIZE: f64 = 76.0;
 const SIDE_MARGIN: f64 = 20.0;

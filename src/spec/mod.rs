@@ -17,5 +17,5 @@ pub use problem::{
     BoardCount, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin, ProblemSpec,
     SolutionSpec, StartDirectory, TimeLimit,
 };
-pub use run::{Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
+pub use run::{FileFormat, Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
 pub use validator_tests::{ValidatorTest, ValidatorTestKind, ValidatorTests};

@@ -50,9 +50,15 @@ pub struct ReportSpec {
     pub verbosity: Verbosity,
     pub view: View,
     /// The files to write further reports to.
-    pub junit: Option<PathBuf>,
-    pub html: Option<PathBuf>,
-    pub json: Option<PathBuf>,
+    pub files: Vec<(FileFormat, PathBuf)>,
+}
+
+/// The format of a report that is written to a file.
+#[derive(Clone, Copy)]
+pub enum FileFormat {
+    Junit,
+    Html,
+    Json,
 }
 
 /// The format of a report on standard output.

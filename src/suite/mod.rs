@@ -71,7 +71,7 @@ pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
 pub use natural_order::NaturalOrder;
 pub use output_owners::OutputOwners;
 pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
-pub use protected_files::{ProtectedFiles, ReportSignature};
+pub use protected_files::{Protected, ProtectedFiles, ReportSignature, is_earlier_report};
 pub use query::{ATTACHED_FILES_EXTENSION, CaseQuery};
 pub use select::{Selection, Shard};
 pub use snapshot::CaseSnapshot;

@@ -1,5 +1,6 @@
 //! Stops a report or a picture from overwriting a case, a source file or another report.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -12,16 +13,31 @@ use super::magic_number::read_prefix;
 use super::paths::{canonical_path, is_stream};
 use super::write::{AtomicFile, cannot_write};
 
-/// The number of bytes at the start of a file that are searched for [`ReportSignature::marker`].
-const SIGNATURE_SEARCH_BYTES: u64 = 200;
+/// The number of bytes at the start of a file that are searched for a [`ReportSignature`].
+const SIGNATURE_SEARCH_BYTES: u64 = 400;
 
-/// Describes how to recognise an earlier report in one format, which may be overwritten.
-#[derive(Clone, Copy)]
-pub struct ReportSignature {
-    /// The usual extension of the format, without the dot.
-    pub extension: &'static str,
-    /// Text that appears near the start of every such report.
-    pub marker: &'static str,
+/// An earlier report in one format has one of these texts near its start.
+pub type ReportSignature = &'static [&'static str];
+
+/// Returns true if `path` is a file that snakejudge has written in this format.
+pub fn is_earlier_report(path: &Path, signature: ReportSignature) -> bool {
+    let is_regular_file = path.is_file() && !is_stream(path);
+    let prefix =
+        if is_regular_file { read_prefix(path, SIGNATURE_SEARCH_BYTES) } else { Vec::new() };
+    signature.iter().any(|marker| prefix.contains_str(marker))
+}
+
+/// The error for a file that the command needs. Not even the report of this error may replace it.
+#[derive(Debug)]
+pub struct Protected {
+    pub path: PathBuf,
+    reason: &'static str,
+}
+
+impl fmt::Display for Protected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", cannot_write(&self.path), self.reason)
+    }
 }
 
 /// The files that a command must not overwrite.
@@ -36,27 +52,17 @@ impl ProtectedFiles<'_> {
     /// Prepares to write a report to `path`. Fails now if that is impossible or unsafe.
     ///
     /// The judge cannot know every file that a build or a solution reads. So an existing file is
-    /// overwritten only if it is empty, or has the marker or the extension of `signature`.
+    /// overwritten only if it is empty, or is an earlier report.
     pub fn prepare_report(
         &mut self,
         path: &Path,
         signature: ReportSignature,
     ) -> Result<AtomicFile> {
-        let is_file = path.is_file();
-        let prefix = if is_file && !is_stream(path) {
-            read_prefix(path, SIGNATURE_SEARCH_BYTES)
-        } else {
-            Vec::new()
-        };
-        let is_earlier_report = prefix.contains_str(signature.marker);
-        let may_be_case_file = is_file && !is_earlier_report;
-        self.reserve(path, may_be_case_file)?;
-
-        let extension = signature.extension;
+        let holds_something_else = path.is_file() && !is_earlier_report(path, signature);
+        self.reserve(path, holds_something_else)?;
         ensure!(
-            prefix.is_empty() || is_earlier_report || resolves_to_extension(path, extension),
-            "{}: it already exists and contains something else; delete it, or choose a name that \
-             ends in .{extension}",
+            !holds_something_else || is_stream(path) || path.metadata()?.len() == 0,
+            "{}: it already exists and is not an earlier report; delete it, or choose another name",
             cannot_write(path)
         );
         AtomicFile::new(path)
@@ -76,10 +82,16 @@ impl ProtectedFiles<'_> {
             || !inputs_beside(path).is_empty()
             || (may_be_case_file && self.suite_contains(&target))
         {
-            bail!("{}: it is the input or the expected output of a case", cannot_write(path));
+            bail!(Protected {
+                path: path.into(),
+                reason: "it is the input or the expected output of a case"
+            });
         }
         if self.files.iter().any(|file| canonical_path(file) == target) {
-            bail!("{}: this command already uses that file for something else", cannot_write(path));
+            bail!(Protected {
+                path: path.into(),
+                reason: "this command already uses that file for something else"
+            });
         }
         self.files.push(target);
         Ok(())
@@ -93,9 +105,4 @@ impl ProtectedFiles<'_> {
             .flat_map(Case::files)
             .any(|file| canonical_path(&file.path()) == target)
     }
-}
-
-/// Returns true if `path`, after following symbolic links, has this extension in any letter case.
-fn resolves_to_extension(path: &Path, extension: &str) -> bool {
-    canonical_path(path).extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }

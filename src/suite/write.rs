@@ -34,6 +34,15 @@ impl AtomicFile {
         Ok(AtomicFile { path: path.to_owned(), target })
     }
 
+    /// Replaces a file for the time being. A stream is left alone, because it cannot be taken back.
+    pub fn write_for_now(
+        &self,
+        write_contents: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> Result<()> {
+        let WriteTarget::File(target) = &self.target else { return Ok(()) };
+        write_and_rename(target, write_contents).with_context(|| cannot_write(&self.path))
+    }
+
     /// Calls `write_contents` and puts the result in place. A file that is replaced keeps its owner
     /// and its permissions.
     pub fn finish(self, write_contents: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {

@@ -5,7 +5,8 @@ use bstr::ByteSlice;
 use serde_json::json;
 
 use crate::support::{
-    BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, ZipMember, assert_contains, zip_archive,
+    BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, ZipMember, assert_contains, json_str,
+    zip_archive,
 };
 
 #[test]
@@ -70,7 +71,7 @@ fn corrupt_or_unsupported_zip_archive_is_an_error() {
         let output = sandbox.run(ERROR, "t.zip --format json");
         assert_contains(&output.stderr, message);
         assert_contains(&output.stderr, "t.zip");
-        assert_eq!(output.stdout, "");
+        assert_contains(json_str(&output.json()["error"]), message);
     };
 
     let valid = zip_archive(&[ZipMember::new("1.in", BOARD), ZipMember::new("1.out", "4\n")]);

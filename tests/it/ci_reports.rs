@@ -196,7 +196,7 @@ fn rerun_command_reruns_a_case_with_any_name() {
 }
 
 #[test]
-fn compile_error_of_a_single_solution_reaches_github_and_junit_but_gives_no_json() {
+fn compile_error_of_a_single_solution_reaches_every_report() {
     for (tool, name, error_on_line_3) in
         [("gcc", "a.c", "\n\nint main() { oops; }"), (PYTHON, "a.py", "\n\n) oops")]
     {
@@ -205,6 +205,6 @@ fn compile_error_of_a_single_solution_reaches_github_and_junit_but_gives_no_json
         let log = sandbox.run(ERROR, &arguments).stdout;
         assert_contains(&log, &format!("::error file={name},line=3,col=1,title=compile-error::"));
         assert_contains(&sandbox.read("r.xml"), "<error type=\"compile-error\"");
-        assert!(!sandbox.exists("r.json"));
+        assert_contains(&sandbox.read("r.json"), r#""status":"error""#);
     }
 }

@@ -103,7 +103,7 @@ fn failed_write_leaves_every_file_unchanged() {
 fn read_only_file_is_never_replaced() {
     let sandbox = Sandbox::new();
     sandbox.write_case("s/x", BOARD.trim(), "5\n");
-    sandbox.write("s/b.svg", "<svg/>");
+    sandbox.write("s/b.svg", "");
     let files_before = sandbox.read_directory("s");
     for name in files_before.keys() {
         let path = sandbox.path("s").join(name);

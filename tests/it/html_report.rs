@@ -131,7 +131,7 @@ fn files_that_are_not_judged_are_a_cause_of_failure_only_in_a_strict_run() {
     assert_not_contains(&sandbox.read("r.html"), CAUSES);
 
     sandbox.run(FAILURE, "verify --strict --html r.html");
-    let cause = "1 file not judged, which --strict does not allow:</b> alone/a&amp;b.sh";
+    let cause = "1 file not judged:</b> alone/a&amp;b.sh";
     assert_contains(section(&sandbox.read("r.html"), CAUSES), cause);
 }
 

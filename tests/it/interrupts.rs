@@ -130,7 +130,15 @@ fn interrupted_check_and_bless_report_the_cases_that_they_skipped() {
         output
     };
 
-    let summary = interrupt_after_first_byte("check s -j 1 --format json").json()["summary"].take();
+    sandbox.write_program(
+        "validator",
+        &format!("touch '{}'; hang", sandbox.path("started").display()),
+    );
+    let arguments = "check s -j 1 --validator validator --format json";
+    let judge = sandbox.interruptible_command(arguments).spawn().unwrap();
+    wait_until("the validator has started", || sandbox.exists("started"));
+    sandbox.interrupt(&judge);
+    let summary = wait_for_exit(INTERRUPTED, judge).json()["summary"].take();
     let skipped = json_u64(&summary["skipped"]);
     assert!(skipped > 0, "{summary}");
     assert_eq!(json_u64(&summary["cases"]) + skipped, CASE_COUNT);

@@ -23,6 +23,7 @@ mod comparison;
 mod diagnosis;
 mod discovery;
 mod encodings;
+mod endings;
 mod export;
 mod failure_reports;
 mod file_safety;

@@ -55,7 +55,7 @@ fn program_that_cannot_start_is_an_error() {
     ] {
         let output = sandbox.run(ERROR, &format!("{arguments} --format json"));
         assert_contains(&output.stderr, message);
-        assert_eq!(output.stdout, "");
+        assert_contains(json_str(&output.json()["error"]), message);
     }
 }
 

@@ -73,8 +73,14 @@ fn json_has_the_shortest_route() {
         {"from": 30, "die": 3, "landed": 33, "to": 96},
         {"from": 96, "die": 4, "landed": 100, "to": 100},
     ]);
-    assert_eq!(solve(BOARD), json!({"schema": 1, "rolls": 4, "route": route}));
-    assert_eq!(solve(WALLED_BOARD), json!({"schema": 1, "rolls": -1, "route": []}));
+    assert_eq!(
+        solve(BOARD),
+        json!({"schema": 1, "status": "pass", "error": null, "rolls": 4, "route": route})
+    );
+    assert_eq!(
+        solve(WALLED_BOARD),
+        json!({"schema": 1, "status": "pass", "error": null, "rolls": -1, "route": []})
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::add::{PastedCase, PastedCaseResult, SEPARATOR};
 use crate::os;
 use crate::problem::external;
@@ -20,7 +20,7 @@ use crate::text::style::{SUCCESS, paint};
 use crate::text::{Diagnostic, escape};
 use crate::workers::Workers;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     // An error in the command line should not wait until the user has typed a whole case.
     if io::stdin().is_terminal() {
         resolver.new_case(None)?;
@@ -41,7 +41,7 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
             print_diagnostics(&mut out, &diagnostics);
             out.line("nothing was written");
             out.close()?;
-            return Ok(Status::Failure);
+            return Ok(Ending::Fail);
         }
     };
 
@@ -63,7 +63,7 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         out.flush_buffer();
     }
     out.close()?;
-    Ok(Status::Success)
+    Ok(Ending::Pass.unless_interrupted())
 }
 
 fn read_case() -> Result<PastedCase> {

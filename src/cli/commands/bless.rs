@@ -5,14 +5,14 @@ use anyhow::{Result, ensure};
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::bless::{BlessOptions, bless_suite};
 use crate::program::Runner;
 use crate::report::{self, Console};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let spec = resolved(resolver, Resolver::problem)?;
     let has_answers = spec.kind.helpers().is_none_or(|helpers| helpers.reference.is_some());
     ensure!(has_answers, "to write the outputs of another problem, give --reference FILE");
@@ -32,5 +32,5 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
 
     let failed_writes = totals.failed_writes;
     ensure!(failed_writes == 0, "{} could not be written", pluralize(failed_writes, "output"));
-    Ok(Status::failure_if(totals.refused > 0))
+    Ok(Ending::failure_if(totals.refused > 0))
 }

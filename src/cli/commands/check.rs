@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::check::{CheckMode, check_suite, test_validators};
 use crate::program::Runner;
 use crate::report::check::CheckReport;
@@ -18,7 +18,7 @@ use crate::suite::{ProtectedFiles, canonical_path};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     check_and_report(resolver, &resolved(resolver, Resolver::problem)?, &Runner::default())
 }
 
@@ -26,7 +26,7 @@ pub fn check_and_report(
     resolver: &Resolver,
     spec: &ProblemSpec,
     runner: &Runner,
-) -> Result<Status> {
+) -> Result<Ending> {
     let options = &resolver.options;
     let mode = match (options.fix, options.dry_run) {
         (true, true) => CheckMode::DryRun,
@@ -39,7 +39,7 @@ pub fn check_and_report(
 
     let mut out = Console::for_format(resolver.format());
     let mut report = match resolver.format() {
-        Format::Json => CheckReport::json(&mut out)?,
+        Format::Json => CheckReport::json()?,
         Format::Github => {
             let mut protected = ProtectedFiles {
                 suites: vec![suite],
@@ -52,8 +52,8 @@ pub fn check_and_report(
 
     out.start_progress(suite.len());
     let mut totals = check_suite(&*problem, suite, &workers, mode, &mut |checked, totals| {
-        report.add_case(&mut out, checked, totals);
         out.advance_progress(1);
+        report.add_case(&mut out, checked, totals)
     })?;
     out.stop_progress();
     for group in &spec.validator_tests {
@@ -69,18 +69,17 @@ pub fn check_and_report(
         };
         let problem = open::problem(&problem, runner, &workers)?;
         test_validators(&*problem, &tests, &workers, &mut totals, &mut |checked, totals| {
-            report.add_case(&mut out, checked, totals);
+            report.add_case(&mut out, checked, totals)
         })?;
     }
-    report.finish(&mut out, suite, &totals)?;
+    let ending = match totals.failed_writes {
+        0 => Ending::failure_if(totals.errors > 0 || (options.strict && totals.warnings > 0)),
+        count => Ending::Error(format!("{} could not be fixed", pluralize(count, "file")))
+            .unless_interrupted(),
+    };
+    report.finish(&mut out, suite, &totals, &ending)?;
     out.close()?;
-
-    ensure!(
-        totals.failed_writes == 0,
-        "{} could not be fixed",
-        pluralize(totals.failed_writes, "file")
-    );
-    Ok(Status::failure_if(totals.errors > 0 || (options.strict && totals.warnings > 0)))
+    Ok(ending)
 }
 
 /// Returns all the tests, or only those of the selected cases if the user has made a selection.

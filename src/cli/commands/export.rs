@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::check::{CheckMode, check_suite};
 use crate::judge::export::export_suite;
 use crate::problem::Problem;
@@ -18,7 +18,7 @@ use crate::text::words::pluralize;
 use crate::text::{Severity, escape};
 use crate::workers::Workers;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let options = &resolver.options;
     let destination = options.to.as_ref().context("export needs a destination: give --to DEST")?;
     Export::ensure_destination_is_free(destination)?;
@@ -30,7 +30,7 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
     if print_errors(&mut out, &*problem, suite, &workers)? > 0 {
         out.line("nothing was written");
         out.close()?;
-        return Ok(Status::Failure);
+        return Ok(Ending::Fail);
     }
 
     let root =
@@ -48,7 +48,7 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
     let destination = escape::path(destination);
     out.line(format_args!("wrote {} to {destination}", pluralize(totals.cases, "case")));
     out.close()?;
-    Ok(Status::Success)
+    Ok(Ending::Pass.unless_interrupted())
 }
 
 /// Checks the suite, prints its errors as `check` would, and returns their number. Warnings are not
@@ -63,10 +63,10 @@ fn print_errors(
     let mode = CheckMode::ReportOnly;
     let totals = check_suite(problem, suite, workers, mode, &mut |mut checked, totals| {
         checked.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
-        report.add_case(out, checked, totals);
+        report.add_case(out, checked, totals)
     })?;
     if totals.errors > 0 {
-        report.finish(out, suite, &totals)?;
+        report.finish(out, suite, &totals, &Ending::Fail)?;
     }
     Ok(totals.errors)
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::generate::{GenerateOptions, generate_cases};
 use crate::program::Runner;
 use crate::report::Console;
@@ -17,7 +17,7 @@ use crate::workers::Workers;
 
 const DEFAULT_COUNT: usize = 100;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let spec = resolved(resolver, Resolver::problem)?;
     ensure!(
         spec.kind
@@ -47,5 +47,5 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         options.seed
     ));
     out.close()?;
-    Ok(Status::Success)
+    Ok(Ending::Pass.unless_interrupted())
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::program::Runner;
 use crate::report::Console;
 use crate::snakes::grade_report;
@@ -14,7 +14,7 @@ use crate::spec::Format;
 use crate::suite::CaseWriter;
 use crate::workers::Workers;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let spec = resolved(resolver, Resolver::problem)?;
     let (suite, workers) = (&*spec.suite, Workers::new(resolver.options.jobs));
     let game = open::problem(&spec, &Runner::default(), &workers)?;
@@ -28,11 +28,12 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         )?)?;
     }
 
+    let ending = Ending::failure_if(grade.gaps().next().is_some());
     let mut out = Console::for_format(resolver.format());
     match resolver.format() {
-        Format::Json => grade_report::print_json(&mut out, &grade, suite),
+        Format::Json => grade_report::print_json(&mut out, &grade, suite, &ending),
         _ => grade_report::print_text(&mut out, &grade, suite),
     }
     out.close()?;
-    Ok(Status::failure_if(grade.gaps().next().is_some()))
+    Ok(ending)
 }

@@ -10,7 +10,7 @@ use super::limits;
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::baseline::Baseline;
 use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict};
 use crate::os;
@@ -23,13 +23,12 @@ use crate::workers::Workers;
 /// The most problems whose tasks share the workers at one time.
 const MAX_OPEN_PROBLEMS: usize = 32;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let spec = resolved(resolver, Resolver::run)?;
     if resolver.options.list {
-        for problem in &spec.problems {
-            report::print_case_names(&problem.suite)?;
-        }
-        return Ok(Status::Success);
+        let suites: Vec<&Suite> = spec.problems.iter().map(|problem| &*problem.suite).collect();
+        report::print_case_names(&suites, resolver.format())?;
+        return Ok(Ending::Pass.unless_interrupted());
     }
     judge_and_report(spec, resolver, &Runner::default(), &mut RecentFailures::default())
 }
@@ -59,7 +58,7 @@ pub fn judge_and_report(
     resolver: &Resolver,
     runner: &Runner,
     recent_failures: &mut RecentFailures,
-) -> Result<Status> {
+) -> Result<Ending> {
     let started = resolver.started;
     let workers = &Workers::new(resolver.options.jobs);
     let judge =
@@ -127,7 +126,7 @@ pub fn judge_and_report(
         }
     }
     if runner.is_cancelled() && !os::interrupted() {
-        return Ok(Status::Failure);
+        return Ok(Ending::Fail);
     }
 
     let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
@@ -143,12 +142,11 @@ pub fn judge_and_report(
         strictness: spec.strictness,
         time: started.elapsed(),
         changes,
-    };
-    reports.finish(&results)?;
-    match run_error.or(changed_case_error) {
-        Some(cause) => bail!(cause),
-        None => status_of(&results),
+        ending: Ending::Interrupted,
     }
+    .decide_ending(run_error.or(changed_case_error));
+    reports.finish(&results)?;
+    Ok(results.ending)
 }
 
 /// Opens a problem and settles its time limit. An error is recorded in `prepared`.
@@ -164,13 +162,4 @@ fn open_problem<'a>(
         Err(error) => prepared.set_error(&error),
     }
     problem
-}
-
-fn status_of(results: &Results) -> Result<Status> {
-    let unavailable = results.solutions.iter().filter(|result| result.solution.is_unavailable());
-    let unavailable_count = unavailable.count();
-    if unavailable_count > 0 && unavailable_count == results.solutions.len() {
-        bail!("no submission can be judged on this machine");
-    }
-    Ok(Status::failure_if(results.has_failures()))
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::cli::open::prompt_for;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::judge::load::classify;
 use crate::os;
 use crate::report::{Console, console, json, snippet};
@@ -16,7 +16,7 @@ use crate::spec::{Format, Strictness};
 use crate::suite::{ProtectedFiles, open_regular, read_limited};
 use crate::text::{Code, Parsed, escape, path_to_name};
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let options = &resolver.options;
     let file = options.paths.first().filter(|path| *path != "-");
     let input = read_and_report(file.map(PathBuf::as_path))?;
@@ -28,9 +28,10 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         )?;
     }
 
+    let ending = Ending::failure_if(input.is_none());
     let mut out = Console::for_format(resolver.format());
     if resolver.format() == Format::Json {
-        json::write_document(&mut out, explain::route_json(input.as_ref()));
+        json::write_document(&mut out, explain::route_json(input.as_ref()), &ending);
     } else if let Some(input) = &input {
         out.write_all(&input.expected_output())?;
         if options.explain {
@@ -40,7 +41,7 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         }
     }
     out.close()?;
-    Ok(Status::failure_if(input.is_none()))
+    Ok(ending)
 }
 
 /// Parses a file, or standard input, and prints its diagnostics on standard error. Returns `None`

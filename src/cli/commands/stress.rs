@@ -8,8 +8,8 @@ use super::limits;
 use super::remarks::resolved;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
 use crate::cli::values::Seconds;
+use crate::judge::Ending;
 use crate::judge::stress::{Counterexample, StressOptions, StressResult, stress};
 use crate::judge::{Judge, SolutionRunner, WorkingDirectories};
 use crate::program::{Program, RequestedLimits, Runner, Source};
@@ -22,7 +22,7 @@ use crate::workers::Workers;
 const DEFAULT_COUNT: usize = 1000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     let spec = resolved(resolver, Resolver::problem_with_solution)?;
     let (flags, format) = (&resolver.options, resolver.format());
     let options = StressOptions {
@@ -83,14 +83,17 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
         _ => Ok(None),
     };
     let saved_as = saved.as_ref().ok().and_then(Option::as_deref);
+    let ending = match &saved {
+        Ok(_) => Ending::failure_if(result.counterexample.is_some()),
+        Err(error) => Ending::of_error(error),
+    };
     let seed = options.seed;
     match format {
-        Format::Json => report::stress::print_json(&mut out, seed, &result, saved_as),
+        Format::Json => report::stress::print_json(&mut out, seed, &result, saved_as, &ending),
         _ => report::stress::print_text(&mut out, &*problem, seed, &result, saved_as),
     }
     out.close()?;
-    saved?;
-    Ok(Status::failure_if(result.counterexample.is_some()))
+    Ok(ending)
 }
 
 /// Builds the solution. Returns `None` if the user interrupts the build, so that the report can

@@ -1,16 +1,16 @@
 //! The `verify` command, which judges every solution in a repository.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::remarks::resolved;
 use super::run::{RecentFailures, judge_and_report};
 use crate::cli::resolve::Resolver;
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::program::Runner;
 use crate::report::{self, console};
 use crate::text::words::pluralize;
 
-pub fn execute(resolver: &Resolver) -> Result<Status> {
+pub fn execute(resolver: &Resolver) -> Result<Ending> {
     if !resolver.options.list {
         let spec = resolved(resolver, Resolver::verify)?;
         return judge_and_report(
@@ -22,14 +22,19 @@ pub fn execute(resolver: &Resolver) -> Result<Status> {
     }
 
     let list = resolved(resolver, Resolver::repository)?;
-    report::print_solution_names(&list.solution_names(), &list.not_judged)?;
     for (_, error) in &list.errors {
         console::error(error);
     }
-    ensure!(
-        list.errors.is_empty(),
-        "{} could not be opened",
-        pluralize(list.errors.len(), "problem")
-    );
-    Ok(Status::Success)
+    let ending = match list.errors.len() {
+        0 => Ending::Pass,
+        count => Ending::Error(format!("{} could not be opened", pluralize(count, "problem"))),
+    }
+    .unless_interrupted();
+    report::print_solution_names(
+        &list.solution_names(),
+        &list.not_judged,
+        resolver.format(),
+        &ending,
+    )?;
+    Ok(ending)
 }

@@ -20,8 +20,9 @@ use super::run::{RecentFailures, judge_and_report};
 use crate::cli::command::Command;
 use crate::cli::open;
 use crate::cli::parse::CommandLine;
+use crate::cli::reports::conclude;
 use crate::cli::resolve::{NoCases, Resolver};
-use crate::cli::status::Status;
+use crate::judge::Ending;
 use crate::os;
 use crate::program::{InputLog, Runner};
 use crate::report::console;
@@ -50,7 +51,7 @@ struct FileStates {
 
 /// Repeats a command until the user interrupts. An error in the command line ends it at once. Any
 /// later error is printed, because the next edit may fix it.
-pub fn execute(line: &CommandLine, first: &Resolver) -> Result<Status> {
+pub fn execute(line: &CommandLine, first: &Resolver) -> Result<Ending> {
     ensure!(first.options.paths.iter().all(|path| path != "-"), "standard input cannot be watched");
     if let Err(error) = used_files(first)
         && !error.is::<NoCases>()
@@ -85,13 +86,11 @@ pub fn execute(line: &CommandLine, first: &Resolver) -> Result<Status> {
                 ),
             });
         if !runner.is_cancelled() {
-            if let Err(error) = result {
-                console::error(&error);
-            }
+            conclude(line, result);
             console::print_to_stderr(paint(DIM, "watching for changes; press Ctrl-C to stop"));
         }
         if os::exit_on_interrupt(|| os::interrupted() || watcher.join().is_err()) {
-            return Ok(Status::Success);
+            return Ok(Ending::Interrupted);
         }
 
         let is_terminal = io::stdout().is_terminal() && io::stderr().is_terminal();

@@ -76,12 +76,8 @@ impl Resolver {
         self.settings.path.as_deref().is_some_and(|own| real_path(own) == real_path(path))
     }
 
-    /// A key that names a format which this command lacks is meant for another one.
     pub fn format(&self) -> Format {
-        let is_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
-        let mut choices =
-            self.options.format.into_iter().chain(is_github.then_some(Format::Github));
-        choices.find(|format| self.command.info().formats.contains(format)).unwrap_or(Format::Human)
+        self.command.format(self.options.format)
     }
 
     pub fn seed(&self) -> u64 {

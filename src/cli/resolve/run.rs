@@ -212,9 +212,7 @@ impl Resolver {
                 format: self.format(),
                 verbosity,
                 view,
-                junit: options.junit.clone(),
-                html: options.html.clone(),
-                json: options.json.clone(),
+                files: options.report_files(),
             },
         }
     }

@@ -34,6 +34,10 @@ impl<'a> SettingsFile<'a> {
         }
     }
 
+    pub fn parse_what_is_valid(path: &'a Path, text: &'a str) -> SettingsFile<'a> {
+        SettingsFile { path, text, table: DeTable::parse_recoverable(text).0 }
+    }
+
     pub fn value(&self, key_path: &[&str]) -> Option<&DeValue<'a>> {
         self.entry(key_path).map(|(_, value)| value.get_ref())
     }

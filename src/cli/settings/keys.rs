@@ -36,26 +36,37 @@ pub fn to_flags(file: &SettingsFile, scope: Scope) -> Result<Flags> {
 
     let mut flags = Flags::default();
     for name in names {
-        let Some(value) = file.value(&[name]) else { continue };
-        if declaration(name).is_some_and(|flag| !flag.get_action().takes_values()) {
-            match value {
-                DeValue::Boolean(true) => flags.switch_on(name),
-                DeValue::Boolean(false) => {}
-                _ => return Err(file.invalid_value(&[name], "write `true` or `false`")),
-            }
-            continue;
-        }
-        let texts = read_values(name, file, &[name])?;
-        if !holds_paths(name) {
-            flags.set(name, texts);
-        } else if texts.is_empty() && name == PATHS {
-            return Err(file.value_error(&[name], "name at least one path"));
-        } else {
-            let paths = texts.iter().map(|text| to_path(file, name, text, scope));
-            flags.set(name, paths.collect::<Result<Vec<_>>>()?);
-        }
+        read_key(name, file, scope, &mut flags)?;
     }
     Ok(flags)
+}
+
+/// Adds one key to `flags`, if the file has it.
+pub fn read_key(
+    name: &'static str,
+    file: &SettingsFile,
+    scope: Scope,
+    flags: &mut Flags,
+) -> Result<()> {
+    let Some(value) = file.value(&[name]) else { return Ok(()) };
+    if declaration(name).is_some_and(|flag| !flag.get_action().takes_values()) {
+        match value {
+            DeValue::Boolean(true) => flags.switch_on(name),
+            DeValue::Boolean(false) => {}
+            _ => return Err(file.invalid_value(&[name], "write `true` or `false`")),
+        }
+        return Ok(());
+    }
+    let texts = read_values(name, file, &[name])?;
+    if !holds_paths(name) {
+        flags.set(name, texts);
+    } else if texts.is_empty() && name == PATHS {
+        return Err(file.value_error(&[name], "name at least one path"));
+    } else {
+        let paths = texts.iter().map(|text| to_path(file, name, text, scope));
+        flags.set(name, paths.collect::<Result<Vec<_>>>()?);
+    }
+    Ok(())
 }
 
 /// Reads a key whose values have the syntax of the flag `name`.

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::command::Command;
 use super::flags::Flags;
-use super::options::PROBLEM_KEYS;
+use super::options::{ABOUT_REPORTS, PROBLEM_KEYS};
 use crate::program::Language;
 use crate::suite::{Inventory, MAX_SETTINGS_SIZE};
 use crate::text::escape;
@@ -55,18 +55,10 @@ pub struct Settings {
 impl Settings {
     /// Reads the file that the `typed` flags select, if there is one.
     pub fn of_user(command: Command, typed: &Flags, inventory: &Inventory) -> Result<Settings> {
-        let is_missing = |path| {
-            let result = inventory.check_is_directory(path);
-            result.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
-        };
-        let path = match typed.values("config") {
-            [path] => Path::new(path),
-            _ if typed.has("no-config") || is_missing(Path::new(FILE_NAME)) => {
-                return Ok(Settings::default());
-            }
-            _ => Path::new(FILE_NAME),
-        };
-        Settings::read(path, Scope::Command, command, typed, inventory)
+        match users_file(typed, inventory) {
+            Some(path) => Settings::read(path, Scope::Command, command, typed, inventory),
+            None => Ok(Settings::default()),
+        }
     }
 
     pub fn read(
@@ -104,5 +96,32 @@ impl Settings {
             );
         }
         Ok(Settings { path: Some(path.into()), flags, languages, announcement: lines.join("\n  ") })
+    }
+}
+
+/// The keys about reports that the user's file has, whatever is wrong with the rest of it.
+pub fn readable_report_keys(typed: &Flags, inventory: &Inventory) -> Flags {
+    let mut flags = Flags::default();
+    if let Some(path) = users_file(typed, inventory)
+        && let Ok(text) = inventory.read_text(path, MAX_SETTINGS_SIZE)
+    {
+        let file = SettingsFile::parse_what_is_valid(path, &text);
+        for name in ABOUT_REPORTS {
+            // A faulty key is left out.
+            let _ = keys::read_key(name, &file, Scope::Command, &mut flags);
+        }
+    }
+    flags
+}
+
+fn users_file<'a>(typed: &'a Flags, inventory: &Inventory) -> Option<&'a Path> {
+    let is_missing = || {
+        let result = inventory.check_is_directory(Path::new(FILE_NAME));
+        result.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+    };
+    match typed.values("config") {
+        [path] => Some(Path::new(path)),
+        _ if typed.has("no-config") || is_missing() => None,
+        _ => Some(Path::new(FILE_NAME)),
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::annotation::Annotation;
 use super::step_summary::{StepSummary, escape_markdown, inline_code};
-use crate::judge::{FailedCase, Gap, Outcome, Results, Solution, SolutionResult};
+use crate::judge::{Ending, FailedCase, Gap, Outcome, Results, Solution, SolutionResult};
 use crate::program::Source;
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
@@ -239,7 +239,13 @@ impl GithubReporter {
 
     /// Prints the annotations and writes the step summary, which has `headline` as its heading and
     /// `notes` below its table. Both may contain ANSI colours.
-    pub fn publish(mut self, out: &mut Console, headline: &str, notes: Vec<String>) -> Result<()> {
+    pub fn publish(
+        mut self,
+        out: &mut Console,
+        headline: &str,
+        mut notes: Vec<String>,
+        ending: &Ending,
+    ) -> Result<()> {
         for command in self.errors.commands.iter().chain(&self.warnings.commands) {
             out.line(command);
         }
@@ -247,6 +253,9 @@ impl GithubReporter {
 
         let heading = format!("\n### snakejudge: {}\n", escape_markdown(&strip_colors(headline)));
         let mut body = self.format_table();
+        notes.extend(
+            summary::start_of_error(ending.error().unwrap_or_default()).lines().map(String::from),
+        );
         for note in notes {
             body += &format!("\n{}\n", inline_code(strip_colors(&note).trim()));
         }
@@ -295,11 +304,11 @@ impl Reporter for GithubReporter {
             self.add_gap(&gap);
         }
 
-        let headline = summary::headline(results, self.view);
+        let headline = summary::title(results, self.view);
         let mut notes = summary::baseline_changes(results, MAX_CHANGED_CASE_NAMES);
         notes.extend(summary::few_boards_hint(results));
         notes.extend(summary::not_judged_lines(results.not_judged, MAX_TABLE_ROWS));
         notes.extend(left_out::summary_lines(&results.left_out()));
-        self.publish(out, &headline, notes)
+        self.publish(out, &headline, notes, &results.ending)
     }
 }

@@ -4,9 +4,8 @@ use maud::{Markup, html};
 
 use super::budget::ByteBudget;
 use super::row::Row;
-use crate::judge::Results;
+use crate::judge::{Ending, Results};
 use crate::report::summary;
-use crate::spec::Strictness;
 use crate::suite::left_out;
 use crate::text::escape;
 use crate::text::style::strip_colors;
@@ -24,31 +23,30 @@ const MAX_CHANGED_CASE_NAMES: usize = 100;
 /// A note with more lines than this below its heading starts collapsed.
 const MAX_EXPANDED_LINES: usize = 5;
 
-/// Renders a box with everything that makes the exit code 1, or nothing if the run passed.
+/// Renders a box with everything that fails the run, or nothing if the run passed.
 pub fn render_causes(results: &Results, rows: &[Row]) -> Markup {
     let mut causes = Vec::new();
-    if let Some(changes) = &results.changes {
-        let gone = changes.gone.iter().map(|name| escape::name(name.as_bytes()));
-        causes.push(render_cause(gone, "case", "gone since the baseline"));
-    }
-    if results.strictness == Strictness::Strict {
-        let files = results.solutions_not_judged().iter().map(|file| escape::path(&file.path));
-        causes.push(render_cause(files, "file", "not judged, which --strict does not allow"));
-
-        let unavailable = rows.iter().filter(|row| row.result.solution.is_unavailable());
-        let names: Vec<String> = unavailable.map(|row| row.name()).collect();
-        let predicate = "skipped for lack of a toolchain, which --strict does not allow";
-        causes.push(render_cause(names.into_iter(), "solution", predicate));
+    let gaps = results.gaps();
+    for (kind, noun, predicate) in
+        [("gone", "case", "gone since the baseline"), ("not-judged", "file", "not judged")]
+    {
+        let of_kind = gaps.iter().filter(|gap| gap.kind == kind);
+        let names: Vec<String> = of_kind.map(|gap| escape::name(&gap.name)).collect();
+        causes.push(render_cause(names.into_iter(), noun, predicate));
     }
     let passes = rows.iter().flat_map(|row| &row.result.unexpected_passes);
     let names: Vec<String> = passes.map(|case| case.file().display_name()).collect();
     causes.push(render_cause(names.into_iter(), "known failure", "passed unexpectedly"));
     causes.push(render_failed_solutions(rows));
+    render_cause_box(&results.ending, &causes)
+}
 
+pub fn render_cause_box(ending: &Ending, causes: &[Option<Markup>]) -> Markup {
     html! {
-        @if causes.iter().any(Option::is_some) {
+        @if !matches!(ending, Ending::Pass) {
             section.causes {
                 h2 { "Why this run failed" }
+                @if let Some(error) = ending.error() { pre { (summary::start_of_error(error)) } }
                 @for cause in causes.iter().flatten() { (cause) }
             }
         }

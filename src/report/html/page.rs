@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::row::Row;
 use super::solution_data::SolutionData;
 use super::{failures, grid, overview, table, times};
-use crate::judge::Results;
+use crate::judge::{Ending, Results};
 use crate::report::summary;
 use crate::spec::View;
 use crate::text::style::strip_colors;
@@ -21,7 +21,7 @@ pub struct Page<'a> {
 impl Page<'_> {
     /// Renders the whole HTML document.
     pub fn render(&self) -> Markup {
-        let headline = strip_colors(&summary::headline(self.results, self.view));
+        let headline = strip_colors(&summary::title(self.results, self.view));
         let rows: Vec<Row> = (self.results.solutions.iter().zip(self.solutions).enumerate())
             .map(|(index, (result, data))| Row { number: index + 1, result, data })
             .collect();
@@ -38,6 +38,20 @@ impl Page<'_> {
                     (times::render_times(&rows))
                     (failures::render_failures(&rows, self.view))
                 }
+            }
+        }
+    }
+}
+
+pub fn render_ending(ending: &Ending) -> Markup {
+    let title = format!("{}: nothing was judged", ending.status());
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            (render_head(&title))
+            body {
+                h1 { (title) }
+                (overview::render_cause_box(ending, &[]))
             }
         }
     }

@@ -1,12 +1,12 @@
 //! Collects the outcomes of a run, and writes the HTML page when the run ends.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::page::Page;
+use super::page::{Page, render_ending};
 use super::solution_data::{PageLimits, SolutionData};
-use crate::judge::{Outcome, PreparedProblem, Results, Solution, SolutionResult};
+use crate::judge::{Ending, Outcome, PreparedProblem, Results, Solution, SolutionResult};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::spec::View;
@@ -23,9 +23,12 @@ pub struct HtmlReporter {
 }
 
 impl HtmlReporter {
-    /// Identifies an earlier HTML report, which may be overwritten.
-    pub const SIGNATURE: ReportSignature =
-        ReportSignature { extension: "html", marker: "content=\"snakejudge" };
+    pub const SIGNATURE: ReportSignature = &[r#"<meta name="generator" content="snakejudge "#];
+
+    /// Writes the page of a run that has no results.
+    pub fn write_ending(out: &mut dyn Write, ending: &Ending) -> io::Result<()> {
+        out.write_all(render_ending(ending).0.as_bytes())
+    }
 
     /// Creates the reporter for a run of `problems`.
     pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> HtmlReporter {

@@ -1,4 +1,4 @@
-//! Reports a run as a JSON document, writing each case as it arrives.
+//! Reports a run as a JSON document, keeping none of its cases in memory.
 //!
 //! For a single solution, the document has a `cases` array. For a table it has a `solutions`
 //! array, in which each solution has its own `cases` array.
@@ -10,8 +10,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::records::{CaseRecord, mistake_ids};
-use super::writer::StreamingObject;
-use crate::judge::{Outcome, Results, Solution, SolutionResult, SolutionStatus};
+use super::writer::{StreamingObject, write_document_to};
+use crate::judge::{Ending, Outcome, Results, Solution, SolutionResult, SolutionStatus};
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::report::spool::{Spool, copy_spool, new_spool};
@@ -24,52 +24,35 @@ use crate::text::{escape, path_to_name};
 /// The reporter for `--format json` and `--json FILE`.
 pub struct JsonReporter {
     view: View,
-    destination: JsonDestination,
+    /// It is `None` for standard output.
+    file: Option<AtomicFile>,
+    /// The document waits here until it is complete, so that an error never leaves half of one.
+    spool: Spool,
     /// The object that holds the `solutions` array. It exists only for a table.
     solutions: Option<StreamingObject>,
     /// The object that holds the open `cases` array. In a table, it is `None` between solutions.
     cases: Option<StreamingObject>,
 }
 
-enum JsonDestination {
-    Stdout,
-    /// The document is collected in `spool`, and copied to `file` once it is complete.
-    File {
-        file: AtomicFile,
-        spool: Spool,
-    },
-}
-
-impl JsonDestination {
-    fn writer<'a>(&'a mut self, out: &'a mut Console) -> &'a mut dyn Write {
-        match self {
-            JsonDestination::Stdout => out,
-            JsonDestination::File { spool, .. } => spool,
-        }
-    }
-}
-
 impl JsonReporter {
-    /// Identifies an earlier JSON report, which may be overwritten.
     pub const SIGNATURE: ReportSignature =
-        ReportSignature { extension: "json", marker: "{\"schema\":" };
+        &[r#"{"schema":1,"cases":["#, r#"{"schema":1,"solutions":["#, r#"{"schema":1,"status":""#];
 
-    /// Creates the reporter and starts the document. It goes to `file` if one is given, and to
-    /// `out` otherwise.
-    pub fn start(out: &mut Console, file: Option<AtomicFile>, view: View) -> Result<JsonReporter> {
-        let destination = match file {
-            Some(file) => JsonDestination::File { file, spool: new_spool() },
-            None => JsonDestination::Stdout,
-        };
-        let mut report = JsonReporter { view, destination, solutions: None, cases: None };
-
-        let writer = report.destination.writer(out);
+    pub fn start(file: Option<AtomicFile>, view: View) -> Result<JsonReporter> {
+        let mut report =
+            JsonReporter { view, file, spool: new_spool(), solutions: None, cases: None };
         if view.is_table() {
-            report.solutions = Some(StreamingObject::start_document(writer, "solutions")?);
+            report.solutions =
+                Some(StreamingObject::start_document(&mut report.spool, "solutions")?);
         } else {
-            report.cases = Some(StreamingObject::start_document(writer, "cases")?);
+            report.cases = Some(StreamingObject::start_document(&mut report.spool, "cases")?);
         }
         Ok(report)
+    }
+
+    /// Writes the report of a run that has no results.
+    pub fn write_ending(out: &mut dyn Write, ending: &Ending) -> io::Result<()> {
+        write_document_to(out, json!({}), ending)
     }
 
     fn is_table(&self) -> bool {
@@ -77,15 +60,11 @@ impl JsonReporter {
     }
 
     /// In a table, starts the object for `solution` unless it has already been started.
-    fn ensure_solution_started(
-        &mut self,
-        out: &mut Console,
-        solution: &Solution,
-    ) -> io::Result<()> {
+    fn ensure_solution_started(&mut self, solution: &Solution) -> io::Result<()> {
         if let Some(solutions) = &mut self.solutions
             && self.cases.is_none()
         {
-            let writer = self.destination.writer(out);
+            let writer = &mut self.spool;
             solutions.start_item(writer)?;
             let name = escape::json_name(solution.name());
             self.cases = Some(StreamingObject::start(writer, "name", &name, "cases")?);
@@ -111,25 +90,25 @@ impl JsonReporter {
 impl Reporter for JsonReporter {
     fn add_case(
         &mut self,
-        out: &mut Console,
+        _out: &mut Console,
         solution: &Solution,
         case: Case,
         outcome: &Outcome,
     ) -> Result<()> {
-        self.ensure_solution_started(out, solution)?;
+        self.ensure_solution_started(solution)?;
         if let Some(cases) = &mut self.cases {
             let name = case.file().name();
-            cases.write_item(self.destination.writer(out), &CaseRecord::new(&name, outcome))?;
+            cases.write_item(&mut self.spool, &CaseRecord::new(&name, outcome))?;
         }
         Ok(())
     }
 
-    fn finish_solution(&mut self, out: &mut Console, result: &SolutionResult) -> Result<()> {
+    fn finish_solution(&mut self, _out: &mut Console, result: &SolutionResult) -> Result<()> {
         if !self.is_table() {
             return Ok(());
         }
         // A solution that does not build has no cases, so its object has not been started yet.
-        self.ensure_solution_started(out, result.solution)?;
+        self.ensure_solution_started(result.solution)?;
         self.cases = None;
 
         let message = match result.solution.build_error() {
@@ -149,7 +128,7 @@ impl Reporter for JsonReporter {
         if let Some(expected_verdicts) = &result.solution.expected_verdicts {
             fields.push(("expected", json!(expected_verdicts.name)));
         }
-        Ok(StreamingObject::end(self.destination.writer(out), &fields)?)
+        Ok(StreamingObject::end(&mut self.spool, &fields)?)
     }
 
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
@@ -161,22 +140,29 @@ impl Reporter for JsonReporter {
         if self.view == View::TableOfProblems {
             totals["problems"] = json!(results.problem_count());
         }
-        if self.is_table() {
-            fields.push(("not_judged", results.not_judged.iter().map(not_judged_record).collect()));
-        }
+        fields.push(("not_judged", results.not_judged.iter().map(not_judged_record).collect()));
         fields.insert(0, ("summary", totals));
         if let Some(changes) = &results.changes {
             fields.push(("changes", json!(changes)));
         }
-        let writer = self.destination.writer(out);
-        StreamingObject::end_document(writer, fields, &results.warnings(), &results.left_out())?;
+        let writer = &mut self.spool;
+        StreamingObject::end_document(
+            writer,
+            fields,
+            &results.warnings(),
+            &results.left_out(),
+            &results.ending,
+        )?;
 
-        if let JsonDestination::File { file, spool } = self.destination {
-            // The file may be standard output itself, so earlier output must be flushed first.
-            out.flush_buffer();
-            file.finish(|writer| copy_spool(spool, writer))?;
+        let JsonReporter { file, spool, .. } = *self;
+        match file {
+            Some(file) => {
+                // The file may be standard output itself, so earlier output must be flushed first.
+                out.flush_buffer();
+                file.finish(|writer| copy_spool(spool, writer))
+            }
+            None => Ok(copy_spool(spool, out)?),
         }
-        Ok(())
     }
 }
 

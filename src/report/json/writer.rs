@@ -7,6 +7,7 @@ use serde_json::ser::Formatter;
 use serde_json::{Serializer, Value, json};
 
 use super::records::left_out_records;
+use crate::judge::Ending;
 use crate::report::console::Console;
 use crate::suite::left_out::LeftOutFile;
 
@@ -16,17 +17,28 @@ const SCHEMA_VERSION: u32 = 1;
 /// The initial size of the buffer for one value. The record of a passing case usually fits in it.
 const VALUE_BUFFER_CAPACITY: usize = 128;
 
-/// Writes a complete document on one line: the `schema` field, and then the fields of `body`.
-pub fn write_document(out: &mut Console, body: impl Serialize) {
+/// Writes a complete document on one line: `schema`, the ending, and then the fields of `body`.
+pub fn write_document(out: &mut Console, body: impl Serialize, ending: &Ending) {
+    // `Console::close` reports any write error.
+    let _ = write_document_to(out, body, ending);
+}
+
+pub(super) fn write_document_to(
+    out: &mut dyn Write,
+    body: impl Serialize,
+    ending: &Ending,
+) -> io::Result<()> {
     #[derive(Serialize)]
-    struct Document<T> {
+    struct Document<'a, T> {
         schema: u32,
+        status: &'a str,
+        error: Option<&'a str>,
         #[serde(flatten)]
         body: T,
     }
-    // `Console::close` reports any write error.
-    let _ = write_value(out, &Document { schema: SCHEMA_VERSION, body });
-    out.line("");
+    let (status, error) = (ending.status(), ending.error());
+    write_value(out, &Document { schema: SCHEMA_VERSION, status, error, body })?;
+    out.write_all(b"\n")
 }
 
 /// A JSON object with one long array, whose items are written as they arrive, one per line.
@@ -86,15 +98,17 @@ impl StreamingObject {
         out.write_all(b"}")
     }
 
-    /// Ends a top-level object with `fields`, followed by `warnings` and `left_out`.
+    /// Ends a top-level object with `fields`, followed by `warnings`, `left_out` and the ending.
     pub fn end_document(
         out: &mut dyn Write,
         mut fields: Vec<(&str, Value)>,
         warnings: &[String],
         left_out: &[LeftOutFile],
+        ending: &Ending,
     ) -> io::Result<()> {
         fields.push(("warnings", json!(warnings)));
         fields.push(("left_out", json!(left_out_records(left_out))));
+        fields.extend([("status", json!(ending.status())), ("error", json!(ending.error()))]);
         StreamingObject::end(out, &fields)?;
         out.write_all(b"\n")
     }

@@ -5,6 +5,7 @@
 //! details in the order of the cases, until they run out.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -14,7 +15,7 @@ use super::xml::{
     FailureElement, TestCaseElement, TestCounts, TestStatus, system_out, write_document,
 };
 use crate::judge::{
-    Gap, Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus,
+    Ending, Gap, Outcome, PreparedProblem, Results, Solution, SolutionResult, SolutionStatus,
 };
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
@@ -64,9 +65,14 @@ pub struct JunitReporter {
 }
 
 impl JunitReporter {
-    /// Identifies an earlier JUnit report, which may be overwritten.
-    pub const SIGNATURE: ReportSignature =
-        ReportSignature { extension: "xml", marker: "<testsuite" };
+    pub const SIGNATURE: ReportSignature = &[r#"<testsuites name="snakejudge""#];
+
+    /// Writes the report of a run that has no results.
+    pub fn write_ending(out: &mut dyn Write, ending: &Ending) -> io::Result<()> {
+        let (mut counts, mut test_cases) = (TestCounts::default(), new_spool());
+        write_run_error(ending, &mut counts, &mut test_cases)?;
+        write_document(out, &counts, Duration::ZERO, test_cases)
+    }
 
     /// Creates the reporter for a run of `problems`.
     pub fn new(destination: AtomicFile, problems: &[PreparedProblem], view: View) -> JunitReporter {
@@ -107,8 +113,9 @@ impl JunitReporter {
             SolutionStatus::Failed => {
                 let failure = FailureElement {
                     verdict: result.verdict().name(),
+                    // GitLab shows only the body.
+                    body: build_error.or(explanation.as_deref()).unwrap_or_default().to_owned(),
                     message: explanation,
-                    body: build_error.unwrap_or_default().to_owned(),
                 };
                 match build_error {
                     Some(_) => TestStatus::Error(failure),
@@ -142,8 +149,8 @@ impl JunitReporter {
             line: None,
             status: TestStatus::Error(FailureElement {
                 verdict: kind,
+                body: message.clone().unwrap_or_default(),
                 message,
-                body: String::new(),
             }),
         };
         let xml = element.to_xml()?;
@@ -203,6 +210,28 @@ impl JunitReporter {
     }
 }
 
+/// Writes an error if the run has not done its whole job.
+fn write_run_error(
+    ending: &Ending,
+    counts: &mut TestCounts,
+    test_cases: &mut Spool,
+) -> io::Result<()> {
+    let Some(error) = ending.error() else { return Ok(()) };
+    let message = error.lines().next().map(str::to_owned);
+    let status =
+        TestStatus::Error(FailureElement { verdict: ending.status(), message, body: error.into() });
+    counts.add(&status);
+    let element = TestCaseElement {
+        name: "run",
+        class_name: "snakejudge",
+        file: None,
+        time: None,
+        line: None,
+        status,
+    };
+    test_cases.write_all(&element.to_xml()?)
+}
+
 impl Reporter for JunitReporter {
     fn start_problem(&mut self, problem: &ProblemSpec) {
         self.rerun = RerunArgs::of(problem);
@@ -234,6 +263,13 @@ impl Reporter for JunitReporter {
     fn finish(mut self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
         for gap in results.gaps() {
             self.write_gap(gap).context(SPOOL_ERROR)?;
+        }
+        // A build error has a test of its own.
+        let mut build_errors =
+            results.solutions.iter().filter_map(|result| result.solution.build_error());
+        if !build_errors.any(|error| Some(error) == results.ending.error()) {
+            write_run_error(&results.ending, &mut self.counts, &mut self.test_cases)
+                .context(SPOOL_ERROR)?;
         }
         if !results.not_judged.is_empty() {
             let lines = summary::not_judged_lines(results.not_judged, MAX_NOT_JUDGED_FILES);
