@@ -67,11 +67,15 @@ impl Outcome {
         }
     }
 
-    /// Returns true if the case failed as the user expects. A judge error is never expected.
+    /// Returns true if the case failed as the user expects. A judge error is never expected, and
+    /// neither is half a pair.
     pub fn is_known_failure(&self) -> bool {
         self.is_expected_to_fail
             && self.verdict.is_failure()
-            && self.verdict.kind() != VerdictKind::JudgeError
+            && !matches!(
+                self.verdict.kind(),
+                VerdictKind::JudgeError | VerdictKind::MissingInput | VerdictKind::MissingOutput
+            )
     }
 
     /// Returns true if the case failed, and is not a known failure.

@@ -24,9 +24,6 @@ pub struct Results<'a> {
     /// One result for each solution, in the order of the problems.
     pub solutions: Vec<SolutionResult<'a>>,
     pub not_judged: &'a [NotJudged],
-    /// Whether the files in `not_judged` are solutions, as they are for `verify`. In a directory of
-    /// submissions, they are documents and the like.
-    pub not_judged_are_solutions: bool,
     /// See [`RunSpec::excluded_solutions`](crate::spec::RunSpec::excluded_solutions).
     pub excluded_solutions: usize,
     pub strictness: Strictness,
@@ -74,11 +71,6 @@ impl Results<'_> {
         self.problems.iter().map(|problem| problem.suite.excluded_count).sum()
     }
 
-    /// Returns the solutions that were found but not judged. They fail a strict run.
-    pub fn solutions_not_judged(&self) -> &[NotJudged] {
-        if self.not_judged_are_solutions { self.not_judged } else { &[] }
-    }
-
     /// Returns everything that fails the run because it was not judged.
     pub fn gaps(&self) -> Vec<Gap> {
         let mut gaps = Vec::new();
@@ -86,19 +78,18 @@ impl Results<'_> {
             let reason = "this case is in the baseline but is missing from this run".into();
             gaps.push(Gap { name: name.clone().into(), kind: "gone", reason });
         }
-        if self.strictness != Strictness::Strict {
-            return gaps;
+        let mut add = |name, reason| gaps.push(Gap { name, kind: "not-judged", reason });
+        for file in self.left_out().into_iter().filter(|file| file.is_failure) {
+            add(file.name, file.advice);
         }
-
-        let mut add = |name, cause: &str| {
-            let reason = format!("--strict needs this file to be judged, but {cause}");
-            gaps.push(Gap { name, kind: "not-judged", reason });
-        };
-        for result in self.solutions.iter().filter(|result| result.solution.is_unavailable()) {
-            add(result.solution.name().to_vec(), "its compiler or interpreter is not installed");
+        for file in self.not_judged.iter().filter(|file| file.is_failure) {
+            add(path_to_name(&file.path), file.reason.clone());
         }
-        for NotJudged { path, reason } in self.solutions_not_judged() {
-            add(path_to_name(path), reason);
+        for result in &self.solutions {
+            if self.strictness == Strictness::Strict && result.solution.is_unavailable() {
+                let reason = "--strict needs it, but its compiler or interpreter is not installed";
+                add(result.solution.name().to_vec(), reason.into());
+            }
         }
         gaps
     }

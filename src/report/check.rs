@@ -213,7 +213,7 @@ impl TextCheckReport {
         }
 
         // The totals are printed even if GitHub's step summary cannot be written.
-        let headline = format_headline(totals, suite.len() - totals.cases);
+        let headline = format_headline(totals, suite);
         let github_result = match self.github {
             Some(github) => {
                 github.publish(out, &headline, left_out::summary_lines(&suite.left_out), ending)
@@ -227,7 +227,7 @@ impl TextCheckReport {
 }
 
 /// Formats a line such as "42 cases checked: 1 error, 0 warnings".
-fn format_headline(totals: &CheckTotals, skipped: usize) -> String {
+fn format_headline(totals: &CheckTotals, suite: &Suite) -> String {
     let format_count =
         |number, noun, color| style::paint_if_nonzero(number, color, pluralize(number, noun));
     let mut headline = format!(
@@ -243,5 +243,9 @@ fn format_headline(totals: &CheckTotals, skipped: usize) -> String {
     if totals.failed_writes > 0 {
         headline += &format!(", {} could not be written", pluralize(totals.failed_writes, "file"));
     }
-    headline + &skipped_suffix(skipped)
+    if suite.gap_count() > 0 {
+        headline +=
+            &format!(", {}", paint(ERROR.bold(), format!("{} not checked", suite.gap_count())));
+    }
+    headline + &skipped_suffix(suite.len() - totals.cases)
 }

@@ -7,6 +7,7 @@ use super::reporter::Reporter;
 use super::{problem, summary};
 use crate::judge::{FailedCase, Highest, Results, SolutionResult};
 use crate::spec::View;
+use crate::suite::left_out;
 use crate::text::escape;
 
 const HEADER: [&str; 7] =
@@ -41,7 +42,8 @@ impl Reporter for CsvReporter {
         for advice in results.solutions.iter().filter_map(summary::unexpected_pass_advice) {
             console::note(advice);
         }
-        for line in summary::not_judged_lines(results.not_judged, usize::MAX) {
+        let not_judged = summary::not_judged_lines(results.not_judged, usize::MAX);
+        for line in not_judged.into_iter().chain(left_out::summary_lines(&results.left_out())) {
             console::print_to_stderr(line);
         }
         Ok(writer.flush()?)

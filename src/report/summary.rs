@@ -9,7 +9,7 @@ use anstyle::Style;
 
 use super::{build_error, failure, problem, stderr};
 use crate::judge::{
-    Contradiction, Ending, FailedCase, Highest, Results, SolutionResult, SolutionStatus,
+    Contradiction, Ending, FailedCase, Gap, Highest, Results, SolutionResult, SolutionStatus,
     VerdictKind,
 };
 use crate::spec::{BoardCount, KattisVerdict, NotJudged, View};
@@ -68,12 +68,7 @@ fn single_solution_headline(results: &Results, result: &SolutionResult) -> Strin
         counts += &format_count(passes.len(), "unexpectedly passed", ERROR.bold());
     }
     counts += &format_excluded(results, View::SingleSolution);
-    if let Some(changes) = &results.changes
-        && !changes.gone.is_empty()
-    {
-        counts += ", ";
-        counts += &format_count(changes.gone.len(), "gone", ERROR.bold());
-    }
+    counts += &format_gaps(results);
     let headline = format!("{counts} in {} for {name}", style::format_duration(results.time));
     match &result.problem.origin {
         Some(origin) if result.solution.source.is_some() => {
@@ -96,7 +91,8 @@ fn table_headline(results: &Results, view: View) -> String {
         results.passed(),
         results.count(SolutionStatus::Failed),
         results.count(SolutionStatus::Skipped),
-    ) + &format_excluded(results, view);
+    ) + &format_excluded(results, view)
+        + &format_gaps(results);
     let subject = match view {
         View::TableOfProblems => format!("to {}", pluralize(results.problem_count(), "problem")),
         _ => {
@@ -135,6 +131,15 @@ fn format_excluded(results: &Results, view: View) -> String {
         (count, View::Table) => format!(", {} excluded", pluralize(count, "case")),
         (count, _) => format!(", {count} excluded"),
     }
+}
+
+/// Formats ", 1 gone, 2 not judged", as far as there are any.
+fn format_gaps(results: &Results) -> String {
+    let gaps = results.gaps();
+    let format_kind = |same: &[Gap]| {
+        format!(", {}", format_count(same.len(), &same[0].kind.replace('-', " "), ERROR.bold()))
+    };
+    gaps.chunk_by(|first, second| first.kind == second.kind).map(format_kind).collect()
 }
 
 /// Advises on the known failures that have passed, if there are any.
@@ -273,8 +278,14 @@ pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
         return Vec::new();
     }
     let mut lines = vec![paint(WARNING, format!("{} not judged:", pluralize(files.len(), "file")))];
-    for NotJudged { path, reason } in files.iter().take(max_files) {
-        lines.push(format!("  {}: {reason}", escape::path(path)));
+    let (failures, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_failure);
+    for NotJudged { path, reason, is_failure } in failures.into_iter().chain(others).take(max_files)
+    {
+        lines.push(format!(
+            "  {}{}: {reason}",
+            style::failure_mark(*is_failure),
+            escape::path(path)
+        ));
     }
     if files.len() > max_files {
         lines.push(format!(

@@ -311,6 +311,9 @@ impl Reporter for TerminalReporter {
         for line in summary::baseline_changes(results, max_changed_names) {
             out.line(line);
         }
+        for line in summary::not_judged_lines(results.not_judged, usize::MAX) {
+            out.line(line);
+        }
         print_left_out(out, &results.left_out());
         out.line(summary::headline_with_usage(results, result));
         Ok(())

@@ -29,6 +29,8 @@ pub struct NotJudged {
     pub path: PathBuf,
     /// The text is safe to print.
     pub reason: String,
+    /// Whether it is so likely to be a solution with cases that the run fails.
+    pub is_failure: bool,
 }
 
 /// How seriously a command takes the diagnostics of a case file.

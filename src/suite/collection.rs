@@ -19,7 +19,7 @@ use super::natural_order::NaturalOrder;
 use super::near_miss::add_rename_advice;
 use super::pair::{PairedCases, pair_files};
 use super::select::Selection;
-use super::unused_outputs::conflict_warning;
+use super::unused_outputs::conflicts;
 use crate::text::escape;
 use crate::workers::ReadAhead;
 
@@ -47,7 +47,7 @@ pub struct Suite {
 impl Suite {
     /// Pairs the files that `finder` has collected, and sorts the resulting cases.
     pub(super) fn from_finder(finder: Finder) -> Suite {
-        let Finder { layouts, mut directories, ready_cases, mut warnings, .. } = finder;
+        let Finder { layouts, mut directories, ready_cases, warnings, .. } = finder;
         let PairedCases { mut selected, unselected, unused_outputs } =
             pair_files(&mut directories, &layouts, &finder.inventory.workers);
         selected.extend(ready_cases);
@@ -60,12 +60,14 @@ impl Suite {
         sort_by_name(&mut selected, &directories);
         selected.extend(finder.seeded_cases);
 
-        warnings.extend(conflict_warning(&directories, &unused_outputs));
+        let left_out = conflicts(&directories, &unused_outputs);
         add_rename_advice(&mut directories, selected.iter().chain(&unselected));
         let directories = directories.into_iter().map(Arc::new).collect();
-        let mut suite = Suite { directories, selected, unselected, warnings, ..Suite::default() };
-        suite.left_out =
-            finder.cph_directories.iter().map(|path| LeftOutFile::unopened(path)).collect();
+        let mut suite =
+            Suite { directories, selected, unselected, warnings, left_out, ..Suite::default() };
+        suite
+            .left_out
+            .extend(finder.cph_directories.iter().map(|path| LeftOutFile::unopened(path)));
         suite.left_out.extend(left_out::possible_case_files(suite.unassigned_files().collect()));
         suite
     }
@@ -111,6 +113,11 @@ impl Suite {
         inputs.sort_by(|&left, &right| path_components(left).cmp(path_components(right)));
         inputs.truncate(count);
         inputs
+    }
+
+    /// Counts the left-out files that fail the command.
+    pub fn gap_count(&self) -> usize {
+        self.left_out.iter().filter(|file| file.is_failure).count()
     }
 
     /// The files under the user's paths that belong to no case.

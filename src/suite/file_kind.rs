@@ -35,7 +35,7 @@ const EXTENSIONS: [(FileKind, &str); 5] = [
          ipynb \
          bmp eps gif ico jpeg jpg mp png svg webp \
          cfg cmake conf csproj gradle iml ini json lock mod properties sln sum toml xml yaml yml \
-         class dll dylib exe jar o obj pdb pyc so",
+         class cmi cmo cmx dll dylib exe gch hi jar o obj pch pdb pyc so",
     ),
     (FileKind::Zip, "zip"),
     (FileKind::Cph, "prob"),
@@ -47,9 +47,20 @@ const EXTENSIONS: [(FileKind, &str); 5] = [
 const UNRELATED_NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence \
                                license makefile notice readme requirements thumbs.db";
 
-/// The extensions of logs, and of the files that TeX writes beside a problem statement.
+/// The extensions of logs, of CSV reports, and of the files that TeX writes beside a problem statement.
 const BY_PRODUCT_EXTENSIONS: &str =
-    "aux bbl bcf bib blg cls dvi fdb_latexmk fls lof log lot nav snm synctex toc vrb xdv";
+    "aux bbl bcf bib blg cls csv dvi fdb_latexmk fls lof log lot nav snm synctex toc vrb xdv";
+
+/// The extensions of backups, and of the parts of a package that are not cases.
+const NEVER_A_CASE_EXTENSIONS: &str =
+    "bak backup old orig save swp tmp ctd viva interaction statement download";
+
+/// Returns true for a file that is no case even if another one has a similar name.
+pub fn is_never_a_case(name: &[u8]) -> bool {
+    name.ends_with(b"~")
+        || extension(name)
+            .is_some_and(|extension| list_contains(NEVER_A_CASE_EXTENSIONS, extension))
+}
 
 /// Returns true for a file such as a log. It can be part of a case, but hardly ever is.
 pub fn is_by_product(name: &[u8]) -> bool {
@@ -121,4 +132,10 @@ pub fn is_unsupported_archive(path: &Path) -> bool {
 /// Returns true if the extension is that of a C or C++ header.
 pub fn is_c_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
+}
+
+/// Returns true for a script that probably only builds or starts a solution.
+pub fn is_shell_script(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| list_contains("sh bat cmd ps1", extension.as_encoded_bytes()))
 }

@@ -78,6 +78,7 @@ const BUILTIN_LAYOUT_TABLE: &[LayoutRow] = {
         ("{}.in.{k}", &["{}.out.{k}"], SAME_OR_SEPARATE, FailsAmongPairs),
         ("{}.in", &["{}.sol"], SAME_OR_SEPARATE, FailsAmongPairs),
         ("{}_input{k}.txt", &["{}_output{k}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
+        ("input_{}.txt", &["output_{}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
         ("{}", &["{}"], SEPARATE, FailsAmongPairs),
     ]
 };

@@ -1,18 +1,22 @@
 //! Tells the user about files that are not judged but may contain cases, and how to include them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::case::CaseFile;
-use super::file_kind::{FileKind, extension, file_kind, is_by_product};
+use super::file_kind::{
+    FileKind, extension, file_kind, is_by_product, is_never_a_case, is_non_case_file,
+};
 use super::guess_layout::guess_layouts;
-use super::magic_number::is_compiled_program;
+use super::magic_number::is_program;
+use super::name_words::words;
 use super::natural_order::NaturalOrder;
+use crate::text::style::failure_mark;
 use crate::text::words::{abbreviated_list, pluralize};
 use crate::text::{escape, path_to_name, shell};
 
-/// If there are more files than this, none is opened to see whether it is a compiled program.
+/// If there are more files than this, none is opened to see whether it is a program.
 const MAX_FILES_TO_OPEN: usize = 1000;
 
 /// The most pieces of advice that [`summary_lines`] shows.
@@ -36,12 +40,18 @@ pub struct LeftOutFile {
     pub name: Vec<u8>,
     /// Tells the user how to include the file. It is safe to print.
     pub advice: String,
+    /// Whether it is so likely to be meant for judging that the command fails.
+    pub is_failure: bool,
 }
 
 impl LeftOutFile {
     /// An archive or a CPH file, whose cases are judged only if the user names it.
     pub(super) fn unopened(path: &Path) -> LeftOutFile {
-        LeftOutFile { name: path_to_name(path), advice: GIVE_ITS_PATH.into() }
+        LeftOutFile { name: path_to_name(path), advice: GIVE_ITS_PATH.into(), is_failure: false }
+    }
+
+    pub fn failure(name: Vec<u8>, advice: String) -> LeftOutFile {
+        LeftOutFile { name, advice, is_failure: true }
     }
 }
 
@@ -55,19 +65,40 @@ pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> 
         if is_unrelated || file.entry().unreadable.is_some() {
             return false;
         }
-        let is_program =
-            may_open_files && extension(name).is_none() && is_compiled_program(&file.path());
-        !is_program
+        !(may_open_files && is_program(&file.path()))
     });
     files.sort_by_key(|file| file.name_parts().map(NaturalOrder));
 
     let layouts = guess_layouts(&files);
+    let mut name_counts = HashMap::new();
+    for outline in files.iter().flat_map(|&file| name_outlines(file)) {
+        *name_counts.entry(outline).or_insert(0) += 1;
+    }
+    let has_partner = |file| name_outlines(file).iter().any(|outline| name_counts[outline] > 1);
     files
         .iter()
         .zip(layouts)
         .filter(|(file, layout)| layout.is_some() || !is_by_product(file.file_name()))
-        .map(|(&file, layout)| LeftOutFile { name: file.name(), advice: advice_for(file, layout) })
+        .map(|(&file, layout)| LeftOutFile {
+            name: file.name(),
+            is_failure: (layout.is_some() || has_partner(file))
+                && !is_never_a_case(file.file_name()),
+            advice: advice_for(file, layout),
+        })
         .collect()
+}
+
+/// Returns the directory and the words of a name, once whole and once without each word that is not
+/// a number. Two names that share an outline differ only by an extension, a letter or a word.
+fn name_outlines(file: CaseFile<'_>) -> HashSet<(&[u8], Vec<Vec<u8>>)> {
+    let name = file.file_name();
+    if is_never_a_case(name) || is_by_product(name) || is_non_case_file(name) {
+        return HashSet::new();
+    }
+    let words = words(name);
+    let removable = (0..words.len()).filter(|&index| !words[index].iter().all(u8::is_ascii_digit));
+    let shortened = removable.map(|index| [&words[..index], &words[index + 1..]].concat());
+    shortened.chain([words.clone()]).map(|words| (&file.directory.path[..], words)).collect()
 }
 
 /// Says how to include `file`. `guessed_layout` is a value for `--layout` that would pair it.
@@ -96,19 +127,22 @@ pub fn summary_lines(left_out: &[LeftOutFile]) -> Vec<String> {
         return Vec::new();
     }
 
-    let mut names_by_advice: BTreeMap<&str, Vec<&[u8]>> = BTreeMap::new();
+    let mut names_by_advice: BTreeMap<(bool, &str), Vec<&[u8]>> = BTreeMap::new();
     for file in left_out {
-        names_by_advice.entry(&file.advice).or_default().push(&file.name);
+        names_by_advice.entry((file.is_failure, &file.advice)).or_default().push(&file.name);
     }
     let mut groups: Vec<_> = names_by_advice.into_iter().collect();
-    groups.sort_by_key(|(_, names)| Reverse(names.len()));
+    groups.sort_by_key(|((is_failure, _), names)| Reverse((*is_failure, names.len())));
 
-    let mut lines =
-        vec![format!("left out {} that may contain cases:", pluralize(left_out.len(), "file"))];
-    for (advice, names) in groups.iter().take(MAX_ADVICE_LINES) {
+    let mut lines = vec![if left_out.iter().any(|file| file.is_failure) {
+        "some cases may have been left out; to do that on purpose, give `--exclude`:".to_owned()
+    } else {
+        format!("left out {} that may contain cases:", pluralize(left_out.len(), "file"))
+    }];
+    for ((is_failure, advice), names) in groups.iter().take(MAX_ADVICE_LINES) {
         let names =
             abbreviated_list(names.iter().map(|name| escape::name(name)), MAX_NAMES_PER_LINE);
-        lines.push(format!("  {names}: {advice}"));
+        lines.push(format!("  {}{names}: {advice}", failure_mark(*is_failure)));
     }
     if groups.len() > MAX_ADVICE_LINES {
         lines.push("  and others; `--format json` lists them all".into());

@@ -32,6 +32,12 @@ pub fn is_compiled_program(path: &Path) -> bool {
     has_executable_magic(&read_prefix(path, MAGIC_LENGTH))
 }
 
+/// Returns true for a native executable, and for a script that names its interpreter.
+pub fn is_program(path: &Path) -> bool {
+    let start = read_prefix(path, MAGIC_LENGTH);
+    has_executable_magic(&start) || start.starts_with(b"#!/")
+}
+
 /// Returns true if `bytes` starts like a native executable for Linux, macOS or Windows.
 pub fn has_executable_magic(bytes: &[u8]) -> bool {
     EXECUTABLE_MAGIC_NUMBERS.iter().any(|magic| bytes.starts_with(magic))

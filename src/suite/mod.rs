@@ -57,8 +57,8 @@ pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
 pub use file_kind::{
-    CPH_DIRECTORY, FileKind, is_c_header, is_hidden, is_non_case_file, is_unsupported_archive,
-    is_zip, looks_like_source, path_kind,
+    CPH_DIRECTORY, FileKind, is_c_header, is_hidden, is_non_case_file, is_shell_script,
+    is_unsupported_archive, is_zip, looks_like_source, path_kind,
 };
 pub use find_in_archives::BUILTIN_PREFIX;
 pub use inventory::{BuiltinFile, Disk, Inventory, Visit};
@@ -67,7 +67,7 @@ pub use limited_read::{MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular
 pub use listed_case::ListedCase;
 pub use listing::Listing;
 pub use locations::CaseLocations;
-pub use magic_number::{has_executable_magic, is_compiled_program, read_prefix};
+pub use magic_number::{has_executable_magic, is_compiled_program, is_program, read_prefix};
 pub use natural_order::NaturalOrder;
 pub use output_owners::OutputOwners;
 pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};

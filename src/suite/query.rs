@@ -13,11 +13,13 @@ use super::find::Finder;
 use super::find_in_archives::BUILTIN_PREFIX;
 use super::inventory::Inventory;
 use super::layout::{Layout, Layouts};
+use super::left_out::LeftOutFile;
 use super::listed_case::ListedCase;
+use super::name_words::{CaseSide, words};
 use super::paths::directory_name;
 use super::select::Selection;
 use crate::os;
-use crate::text::{escape, shell};
+use crate::text::{path_to_name, shell};
 
 /// The extension of the directory `X.files/`, whose files a solution gets on the case `X.in`.
 pub const ATTACHED_FILES_EXTENSION: &str = "files";
@@ -36,8 +38,8 @@ pub struct CaseQuery {
     /// The user's own layouts, which are tried before the built-in ones.
     pub layouts: Vec<Layout>,
     pub selection: Selection,
-    /// Whether the files that a package attaches to a case are never cases, whatever their names.
-    pub ignores_attached_files: bool,
+    /// In a package, the format says which files are cases, whatever the names of the others.
+    pub is_in_package: bool,
 }
 
 impl CaseQuery {
@@ -66,11 +68,14 @@ impl CaseQuery {
             };
             bail!("{} is not the input or the output of a case; {advice}", file.display_name());
         }
-        suite.warnings.extend(self.empty_directory_warnings(&suite, inventory));
-        if self.ignores_attached_files {
+        for file in &mut suite.left_out {
+            file.is_failure &= !self.is_in_package && !self.is_scratch_file(&file.name);
+        }
+        if self.is_in_package {
             suite.left_out.retain(|file| !is_attached_file(&file.name));
             suite.retain(|case| !is_attached_file(&case.file().name()));
         }
+        suite.left_out.extend(self.empty_paths(&suite, inventory));
         Ok(suite)
     }
 
@@ -83,16 +88,26 @@ impl CaseQuery {
         let is_reached = self.paths.iter().any(|path| search_would_reach(path, name))
             || self.problem_directories.iter().any(is_directly_in);
         is_reached
-            && !(self.ignores_attached_files && is_attached_file(name))
+            && !(self.is_in_package && is_attached_file(name))
             && self.selection.matches(name)
             && self.selection.is_in_shard(name)
     }
 
-    /// A single path gets no warning, because finding no cases at all is an error.
-    fn empty_directory_warnings(&self, suite: &Suite, inventory: &Inventory) -> Vec<String> {
-        let mut warnings = Vec::new();
+    /// Returns true for a file such as `in.txt` directly in a problem directory.
+    fn is_scratch_file(&self, name: &[u8]) -> bool {
+        let mut directories = self.problem_directories.iter();
+        let is_generic = |word: &Vec<u8>| word == b"txt" || CaseSide::named_by(word).is_some();
+        directories.any(|directory| {
+            let rest = name.strip_prefix(&directory_name(directory)[..]);
+            rest.is_some_and(|rest| !rest.contains(&b'/') && words(rest).iter().all(is_generic))
+        })
+    }
+
+    /// A single path is not among them, because finding no cases at all is an error.
+    fn empty_paths(&self, suite: &Suite, inventory: &Inventory) -> Vec<LeftOutFile> {
+        let mut empty = Vec::new();
         if self.paths.len() == 1 || !self.problem_directories.is_empty() || os::interrupted() {
-            return warnings;
+            return empty;
         }
 
         let directories_with_cases: BTreeSet<&[u8]> =
@@ -104,10 +119,10 @@ impl CaseQuery {
             let has_cases = first_candidate.is_some_and(|directory| directory.starts_with(&prefix));
             let is_zip = file_kind(prefix.trim_end_with(|c| c == '/')) == Some(FileKind::Zip);
             if !has_cases && (is_zip || inventory.is_directory(path)) {
-                warnings.push(format!("skipped {}: it contains no cases", escape::path(path)));
+                empty.push(LeftOutFile::failure(path_to_name(path), "it contains no cases".into()));
             }
         }
-        warnings
+        empty
     }
 }
 

@@ -1,10 +1,11 @@
-//! Warns when an input has two expected outputs that disagree, such as `1.ans` and `1.out`.
+//! Finds the inputs that have two expected outputs that disagree, such as `1.ans` and `1.out`.
 
 use bstr::ByteSlice;
 
 use super::case::CaseFile;
 use super::case_reader::CaseReader;
 use super::directory::{Directory, FileId};
+use super::left_out::LeftOutFile;
 use super::limited_read::MAX_FILE_SIZE;
 use crate::os;
 use crate::text::normalize_for_judging;
@@ -16,23 +17,16 @@ pub struct UnusedOutput {
     pub preferred: FileId,
 }
 
-/// Returns one warning about all unused outputs that differ from the preferred output in more than
-/// whitespace, or `None` if there are no such outputs.
-pub fn conflict_warning(directories: &[Directory], outputs: &[UnusedOutput]) -> Option<String> {
-    let mut conflicts = outputs.iter().take_while(|_| !os::interrupted()).filter(|output| {
-        are_known_to_differ(output.file.resolve(directories), output.preferred.resolve(directories))
-    });
-    let first = conflicts.next()?;
-    let more = match conflicts.count() {
-        0 => String::new(),
-        count => format!(" and {count} more like it"),
+/// Returns the unused outputs that differ from the preferred one in more than whitespace.
+pub fn conflicts(directories: &[Directory], outputs: &[UnusedOutput]) -> Vec<LeftOutFile> {
+    let to_conflict = |output: &UnusedOutput| {
+        let [unused, preferred] = [output.file, output.preferred].map(|id| id.resolve(directories));
+        let advice =
+            || format!("it differs from {}; delete the wrong one", preferred.display_name());
+        are_known_to_differ(unused, preferred)
+            .then(|| LeftOutFile::failure(unused.name(), advice()))
     };
-
-    let unused = first.file.resolve(directories).display_name();
-    let preferred = first.preferred.resolve(directories).display_name();
-    Some(format!(
-        "skipped {unused}{more}: it differs from {preferred}, which is used as the expected output"
-    ))
+    outputs.iter().take_while(|_| !os::interrupted()).filter_map(to_conflict).collect()
 }
 
 /// Returns true if both files can be read, and they have different tokens.

@@ -64,3 +64,8 @@ pub fn format_seconds(limit: Duration) -> String {
 pub fn format_megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / BYTES_PER_MEGABYTE).replace(".0 ", " ")
 }
+
+/// Returns the start of a line in a list of which only some items fail the run.
+pub fn failure_mark(is_failure: bool) -> String {
+    if is_failure { paint(ERROR.bold(), "FAIL") + " " } else { String::new() }
+}

@@ -29,7 +29,7 @@ fn rows(report: &Value) -> Vec<String> {
 }
 
 #[test]
-fn every_submission_has_one_row_in_every_report_and_none_changes_the_exit_code() {
+fn every_submission_has_one_row_in_every_report() {
     if !has_tool(PYTHON) {
         return;
     }
@@ -51,7 +51,7 @@ fn every_submission_has_one_row_in_every_report_and_none_changes_the_exit_code()
     sandbox.write_valid_case("lms/tests/1");
 
     let output = sandbox.run_with_env(
-        SUCCESS,
+        FAILURE,
         "-s lms --strict --format github --json r.json --junit r.xml --html r.html",
         &[("GITHUB_STEP_SUMMARY", "r.md")],
     );
@@ -72,7 +72,8 @@ fn every_submission_has_one_row_in_every_report_and_none_changes_the_exit_code()
         ["lms/e.c.txt", "lms/g.zip", "lms/h.zip", "lms/i.zip", "lms/b/report.pdf"]
     );
 
-    let csv = sandbox.run(SUCCESS, "-s lms --format csv");
+    let csv = sandbox.run(FAILURE, "-s lms --format csv");
+    sandbox.run(SUCCESS, "-s lms --strict --exclude e.c.txt --exclude h.zip");
     assert_eq!(csv.stdout.lines().count(), 1 + expected.len());
     let files = ["r.xml", "r.html", "r.md"].map(|name| sandbox.read(name));
     for text in files.iter().chain([&output.stdout, &(csv.stdout + &csv.stderr)]) {

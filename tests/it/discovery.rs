@@ -1,7 +1,8 @@
 //! Tests for finding cases and for pairing each input with its expected output.
 
 use crate::support::{
-    BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, project_path, run_to_exit,
+    BOARD, ELF_HEADER, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, field_of_each,
+    project_path, run_to_exit,
 };
 
 #[test]
@@ -57,23 +58,22 @@ fn ans_is_preferred_to_out_and_the_same_directory_to_a_sibling() {
     sandbox.write("s/in/x.ans", "4\n");
     sandbox.write("s/in/x.out", "5\n");
     sandbox.write("s/out/x.ans", "6\n");
-    assert_eq!(sandbox.verdicts(SUCCESS, "s"), ["s/in/x.in pass"]);
+    assert_eq!(sandbox.verdicts(FAILURE, "s"), ["s/in/x.in pass"]);
 }
 
 #[test]
-fn json_warns_of_an_empty_directory_and_of_an_unused_output_that_differs() {
+fn json_names_an_empty_directory_and_an_unused_output_that_differs() {
     let sandbox = Sandbox::new();
     sandbox.write_case("s/x", BOARD, "5\n");
     sandbox.write("s/x.ans", "4\n");
     sandbox.write("empty/notes.md", "");
     for command in ["run", "check"] {
-        let report = sandbox.run_json(SUCCESS, &format!("{command} s empty"));
-        let warnings = report["warnings"].to_string();
-        assert_contains(&warnings, "empty: it contains no cases");
-        assert_contains(&warnings, "s/x.out: it differs from s/x.ans");
+        let report = sandbox.run_json(FAILURE, &format!("{command} s empty"));
+        assert_eq!(field_of_each(&report["left_out"], "name"), ["s/x.out", "empty"]);
+        assert_contains(&report["left_out"].to_string(), "it differs from s/x.ans");
     }
     // Naming the unused output selects its case, which is still judged against `x.ans`.
-    assert_eq!(sandbox.verdicts(SUCCESS, "s/x.out"), ["s/x.in pass"]);
+    assert_eq!(sandbox.verdicts(FAILURE, "s/x.out"), ["s/x.in pass"]);
 }
 
 #[test]
@@ -108,9 +108,8 @@ fn finding_no_cases_is_an_error() {
         assert_contains(&output.stderr, "named `absent`");
     }
 
-    // An empty directory is only a warning when another path has cases.
-    let output = sandbox.run(SUCCESS, "run s empty s");
-    assert_eq!(output.stderr, "warning: skipped empty: it contains no cases\n");
+    // An empty directory is a failure when another path has cases.
+    assert_contains(&sandbox.run(FAILURE, "run s empty s").stdout, "empty: it contains no cases");
 }
 
 #[test]

@@ -107,13 +107,16 @@ fn unmatched_files_that_may_be_cases_are_listed_with_advice() {
     }
 
     for command in ["run", "check"] {
-        let report = sandbox.run_json(SUCCESS, &format!("{command} s --strict"));
+        let report = sandbox.run_json(FAILURE, &format!("{command} s"));
         assert_eq!(report["summary"]["left_out"], names.len());
         assert_eq!(field_of_each(&report["left_out"], "name"), names);
         assert_eq!(field_of_each(&report["left_out"], "advice"), advice);
     }
-    for command in ["run -q", "check", "bless"] {
-        assert_contains(&sandbox.run(SUCCESS, &format!("{command} s")).stdout, "left out 9 files");
+    for (command, exit_code) in [("run -q", FAILURE), ("check", FAILURE), ("bless", SUCCESS)] {
+        assert_contains(
+            &sandbox.run(exit_code, &format!("{command} s")).stdout,
+            "s/a.dat, s/a.res: add",
+        );
     }
 
     // When there is no case at all, the advice is part of the error.

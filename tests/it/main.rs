@@ -64,6 +64,7 @@ mod solve;
 mod stress;
 mod support;
 mod unfinished_writes;
+mod unjudged;
 mod usage;
 mod verify;
 mod watch;

@@ -184,7 +184,7 @@ fn files_that_merely_share_a_stem_get_no_layout_hint() {
     for file in ["hw1.aux", "hw1.log", "notes.csv", "notes.txt", "1.log", "1.expected"] {
         sandbox.write(file, "");
     }
-    let report = sandbox.run_json(SUCCESS, ". --any-problem -c cat")["left_out"].to_string();
+    let report = sandbox.run_json(FAILURE, ". --any-problem -c cat")["left_out"].to_string();
     assert_contains(&report, "{}.log={}.expected");
     assert_not_contains(&report, "hw1");
     assert_not_contains(&report, "{}.csv");

@@ -54,7 +54,8 @@ fn the_reference_may_use_the_files_or_its_standard_streams() {
     sandbox.write_program("gen", "echo $1");
     sandbox.write_program("a", "cat task.in > task.out");
     sandbox.write_program("plain", "cat");
-    for reference in ["a", "plain"] {
+    sandbox.write_program("files", "cat task.in > task.out");
+    for reference in ["files", "plain"] {
         let helpers = format!("--generator gen --reference {reference}");
         sandbox.run(SUCCESS, &format!("stress -s a --count 3 {helpers} {FLAGS}"));
     }

@@ -59,7 +59,7 @@ fn parts_that_are_irrelevant_to_judging_get_no_remark() {
 }
 
 #[test]
-fn cases_that_were_never_generated_are_a_warning_and_under_strict_an_error() {
+fn cases_that_were_never_generated_fail_every_command() {
     let sandbox = Sandbox::new();
     sandbox.write("problem.yaml", "limits: {time_limit: 20}");
     sandbox.write("data/sample/1.in", "1\n");
@@ -68,15 +68,14 @@ fn cases_that_were_never_generated_are_a_warning_and_under_strict_an_error() {
     assert_contains(&sandbox.run(SUCCESS, "-p . --strict").stderr, "only the samples are judged");
 
     sandbox.write("data/generator.sh", "");
-    assert_contains(&sandbox.run(ERROR, "-p . --strict").stderr, "generate them first");
+    assert_contains(&sandbox.run(FAILURE, "-p .").stdout, "generate them first");
 
     sandbox.write("generators/generators.yaml", "data: {secret: {data: [a: g 1, b: {in: '2'}]}}");
     sandbox.write("data/secret/1-a.in", "2\n");
     sandbox.write("data/secret/1-a.ans", "2\n");
     let message = "lists 2 cases for data/secret, which has 1";
-    assert_contains(&sandbox.run(SUCCESS, "-p .").stderr, message);
-    for command in ["-p . --strict", "check -p . --strict", "verify --strict"] {
-        assert_contains(&sandbox.run(ERROR, command).stderr, message);
+    for command in ["-p .", "check -p .", "verify"] {
+        assert_contains(&sandbox.run(FAILURE, command).stdout, message);
     }
     sandbox.run(SUCCESS, "-p . data/sample --strict");
 

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Bug, FAILURE, SUCCESS, Sandbox, UNREACHABLE_LIMIT_SECONDS, assert_snapshot, json_str, json_u64,
-    second_solver,
+    Bug, ERROR, FAILURE, SUCCESS, Sandbox, UNREACHABLE_LIMIT_SECONDS, assert_contains,
+    assert_not_contains, assert_snapshot, json_str, second_solver,
 };
 
 /// Returns the arguments for a search that no deadline cuts short, so that its result is the same
@@ -32,9 +32,9 @@ fn right_solution_has_no_counterexample() {
 #[test]
 fn search_stops_at_its_deadline_but_tries_at_least_one_board() {
     let Some(sandbox) = Sandbox::with_right_c_solution() else { return };
-    let report = sandbox.run_json(SUCCESS, "stress -s a.c --count 1000000 --seconds 0.001");
-    assert!((1..1_000_000).contains(&json_u64(&report["tried"])), "{report}");
-    assert_eq!(report.get("counterexample"), Some(&Value::Null));
+    let error = sandbox.run(ERROR, "stress -s a.c -j 1 --count 1000000 --seconds 0.001").stderr;
+    assert_contains(&error, "time ran out after");
+    assert_not_contains(&error, "after 0 ");
 }
 
 #[test]

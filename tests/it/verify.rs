@@ -100,7 +100,7 @@ fn problem_that_cannot_be_opened_costs_only_its_own_row() {
 #[test]
 fn sources_without_cases_are_listed_and_fail_only_a_strict_run() {
     let sandbox = repository();
-    for name in ["alone/1000.sh", "contest/a/main.zig", "contest/a/tests/make.sh"] {
+    for name in ["alone/1000.sh", "alone/main.zig", "contest/a/tests/make.sh"] {
         sandbox.write(name, "cat");
     }
     for hidden in [".git", "node_modules", "__pycache__", "CMakeFiles", "target", "venv"] {
@@ -110,7 +110,7 @@ fn sources_without_cases_are_listed_and_fail_only_a_strict_run() {
     sandbox.write("venv/pyvenv.cfg", "");
 
     let report = sandbox.run_json(SUCCESS, "verify");
-    let expected = ["alone/1000.sh", "contest/a/main.zig", "contest/a/tests/make.sh"];
+    let expected = ["alone/1000.sh", "alone/main.zig", "contest/a/tests/make.sh"];
     assert_eq!(not_judged(&report), expected);
     assert_contains(&sandbox.run(FAILURE, "verify --strict").stdout, "3 files not judged");
 

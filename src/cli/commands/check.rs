@@ -73,7 +73,9 @@ pub fn check_and_report(
         })?;
     }
     let ending = match totals.failed_writes {
-        0 => Ending::failure_if(totals.errors > 0 || (options.strict && totals.warnings > 0)),
+        0 => Ending::failure_if(
+            totals.errors + suite.gap_count() > 0 || (options.strict && totals.warnings > 0),
+        ),
         count => Ending::Error(format!("{} could not be fixed", pluralize(count, "file")))
             .unless_interrupted(),
     };

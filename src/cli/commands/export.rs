@@ -65,8 +65,9 @@ fn print_errors(
         checked.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
         report.add_case(out, checked, totals)
     })?;
-    if totals.errors > 0 {
+    let error_count = totals.errors + suite.gap_count();
+    if error_count > 0 {
         report.finish(out, suite, &totals, &Ending::Fail)?;
     }
-    Ok(totals.errors)
+    Ok(error_count)
 }

@@ -137,7 +137,6 @@ pub fn judge_and_report(
         problems: &problems,
         solutions,
         not_judged: &spec.not_judged,
-        not_judged_are_solutions: spec.reports.view == View::TableOfProblems,
         excluded_solutions: spec.excluded_solutions,
         strictness: spec.strictness,
         time: started.elapsed(),

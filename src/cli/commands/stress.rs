@@ -20,6 +20,7 @@ use crate::text::words::pluralize;
 use crate::workers::Workers;
 
 const DEFAULT_COUNT: usize = 1000;
+const MIN_DIFFERENT_INPUTS: usize = 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
 pub fn execute(resolver: &Resolver) -> Result<Ending> {
@@ -75,6 +76,15 @@ pub fn execute(resolver: &Resolver) -> Result<Ending> {
         "the solution passes the {} that could be tried, and no more can be generated: give \
          --generator FILE, and --reference FILE or --checker FILE",
         pluralize(result.tried, "case")
+    );
+
+    let ran_out_of_time = result.tried < options.input_count(&cases) && !runner.is_cancelled();
+    ensure!(
+        result.counterexample.is_some()
+            || !ran_out_of_time
+            || result.distinct >= MIN_DIFFERENT_INPUTS,
+        "time ran out after {}, and fewer than {MIN_DIFFERENT_INPUTS} show nothing; give more --seconds",
+        pluralize(result.distinct, "different input")
     );
 
     // The counterexample is reported even if it cannot be saved, and the error comes after it.

@@ -44,6 +44,8 @@ pub struct Place {
     pub claim: Claim,
     pub has_solution: bool,
     pub number: Result<u32, NoNumber>,
+    /// An expected failure may be on any case, so a shard then has all the cases of some solutions.
+    pub shards_divide_solutions: bool,
 }
 
 #[derive(Clone)]
@@ -118,7 +120,15 @@ impl Resolver {
             _ => claim_in(home, subject),
         };
         let has_solution = !matches!(subject, Subject::NoSolution);
-        Ok(Place { directory, others, cases, claim, has_solution, number })
+        Ok(Place {
+            directory,
+            others,
+            cases,
+            claim,
+            has_solution,
+            number,
+            shards_divide_solutions: false,
+        })
     }
 
     /// The place of a package's own submissions, which lie in its subdirectories.
@@ -130,6 +140,7 @@ impl Resolver {
             claim: Claim::All,
             has_solution: true,
             number: Err(NoNumber::Missing),
+            shards_divide_solutions: false,
         })
     }
 

@@ -17,12 +17,13 @@ use crate::cli::settings;
 use crate::cli::values::{Epsilon, Megabytes, Seconds};
 use crate::os;
 use crate::package::named_roles::GENERATED_CASE_COUNT;
-use crate::program::Limit;
+use crate::program::{Language, Limit};
 use crate::spec::{
     BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
     ProblemSpec, TimeLimit, ValidatorSpec,
 };
-use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite};
+use crate::suite::left_out::LeftOutFile;
+use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite, name_to_path};
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape, path_to_name, shell};
 
@@ -70,7 +71,9 @@ impl Resolver {
             let own = directory.own_cases(&place.claim, self.defaults());
             problem.own_suite = own.ok().map(|(_, suite)| suite).filter(|suite| suite.len() > 0);
         }
+        self.decide_what_fails(place, &problem, &mut suite);
         cases.selection = selection(&directory.options);
+        cases.selection.shard.take_if(|_| place.shards_divide_solutions);
         if !is_empty && !os::interrupted() && !cases.selection.selects_everything() {
             Arc::make_mut(&mut suite).select(&cases.selection)?;
         }
@@ -126,10 +129,8 @@ impl Resolver {
         apply_helper_flags(&mut helpers, options, false);
         let listed = [own.cases.listed.clone(), seeded_cases(&helpers)].concat();
 
-        let mut query = CaseQuery {
-            ignores_attached_files: own.cases.ignores_attached_files,
-            ..CaseQuery::default()
-        };
+        let mut query =
+            CaseQuery { is_in_package: own.cases.is_in_package, ..CaseQuery::default() };
         for path in self.case_paths() {
             match listed.iter().find_map(|case| case.with_name(path)) {
                 Some(case) => query.listed.push(case),
@@ -401,9 +402,31 @@ impl Resolver {
             Arc::make_mut(suite).make_outputs_optional();
         }
         if self.options.strict {
-            require_everything(problem, place)?;
+            require_validators(problem);
         }
         Ok(())
+    }
+
+    /// Adds a package's missing cases to the files that were left out, and applies `--strict` and
+    /// the `--exclude` of `verify`, which otherwise selects only solutions.
+    fn decide_what_fails(&self, place: &Place, problem: &ProblemSpec, suite: &mut Arc<Suite>) {
+        if let Some(cause) = &problem.not_generated
+            && !matches!(place.cases, Cases::Paths)
+        {
+            let name = path_to_name(place.directory.contents.path_of("data/secret"));
+            let left_out = &mut Arc::make_mut(suite).left_out;
+            left_out.retain(|file| file.name != name);
+            left_out.push(LeftOutFile::failure(name, cause.clone()));
+        }
+        if !suite.left_out.is_empty() {
+            let left_out = &mut Arc::make_mut(suite).left_out;
+            let users = selection(&self.options);
+            let is_source = |name: &[u8]| {
+                Language::for_path(&name_to_path(name), &place.directory.languages).is_some()
+            };
+            left_out.retain(|file| !users.excludes(&file.name) && !is_source(&file.name));
+            left_out.iter_mut().for_each(|file| file.is_failure |= self.options.strict);
+        }
     }
 
     /// Fails if a flag was typed that has no effect on this problem.
@@ -500,20 +523,14 @@ fn seeded_cases(helpers: &ExternalSpec) -> Vec<ListedCase> {
     ListedCase::share_among(&generators, GENERATED_CASE_COUNT)
 }
 
-/// Under `--strict`, every validator must be able to run, and a package must have all its cases.
-fn require_everything(problem: &mut ProblemSpec, place: &Place) -> Result<()> {
+/// Under `--strict`, every validator must be able to run.
+fn require_validators(problem: &mut ProblemSpec) {
     let of_tests = problem.validator_tests.iter_mut().map(|group| &mut group.helpers);
     let own =
         if let ProblemKind::External(helpers) = &mut problem.kind { Some(helpers) } else { None };
     for validator in of_tests.chain(own).flat_map(|helpers| &mut helpers.validators) {
         validator.is_optional = false;
     }
-    if let Some(cause) =
-        problem.not_generated.as_ref().filter(|_| !matches!(place.cases, Cases::Paths))
-    {
-        bail!("--strict needs all the cases, but {cause}");
-    }
-    Ok(())
 }
 
 fn apply_limit_flags(problem: &mut ProblemSpec, options: &Options) -> Result<()> {

@@ -3,14 +3,14 @@
 //! A repository may have thousands of problems, of which a filter or a shard selects a few. The
 //! search therefore only finds each solution's place, and leaves making the problems for later.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
 use super::directory::{Access, ProblemDirectory, cannot_judge};
 use super::no_cases::why_not_in_library;
-use super::place::{Cases, Place, Subject};
+use super::place::{Cases, Place, PlaceKey, Subject};
 use super::problem::selection;
 use super::resolver::Resolver;
 use crate::cli::options::PATHS;
@@ -32,6 +32,8 @@ pub struct Repository {
     pub not_judged: Vec<NotJudged>,
     /// The number of solutions that the filters have dropped.
     pub(super) excluded_count: usize,
+    /// The number of solutions that each problem has, whichever of them are selected.
+    pub(super) solution_counts: HashMap<PlaceKey, usize>,
 }
 
 impl Repository {
@@ -44,7 +46,7 @@ impl Repository {
     }
 
     fn skip(&mut self, path: PathBuf, reason: &str) {
-        self.not_judged.push(NotJudged { path, reason: reason.into() });
+        self.not_judged.push(NotJudged { path, reason: reason.into(), is_failure: false });
     }
 
     fn retain(&mut self, is_selected: impl Fn(&[u8]) -> bool) {
@@ -76,11 +78,19 @@ impl Resolver {
         if repository.row_count() == 0 {
             bail!(nothing_to_judge(roots, &repository.not_judged));
         }
-        for root in
-            roots.iter().filter(|root| roots.len() > 1 && !self.has_row_under(root, &repository))
-        {
-            let warning = format!("there is nothing to judge in {}", escape::path(root));
-            self.remarks.borrow_mut().warnings.push(warning);
+        for root in roots {
+            if roots.len() > 1 && !self.has_row_under(root, &repository) {
+                let reason = "there is nothing to judge in it".into();
+                repository.not_judged.push(NotJudged {
+                    path: root.clone(),
+                    reason,
+                    is_failure: true,
+                });
+            }
+        }
+        repository.not_judged.iter_mut().for_each(|file| file.is_failure |= self.options.strict);
+        for (_, place) in &repository.solutions {
+            *repository.solution_counts.entry(place.key()).or_default() += 1;
         }
 
         let selection = self.solution_selection(&repository)?;
@@ -157,7 +167,6 @@ impl Resolver {
     ) -> Result<bool> {
         let DirectorySolutions { solutions, helpers, not_judged } =
             directory.own_solutions(&self.inventory)?;
-        repository.not_judged.extend(not_judged);
         for path in directory.cph.orphans(&directory.listing) {
             repository.skip(path.into(), "the source file that it names is not in this directory");
         }
@@ -168,20 +177,18 @@ impl Resolver {
             repository.skip(path, "its name makes it a helper program, but no solution is here");
         }
 
+        let place_of = |path: &Path| {
+            if package::is_package(&directory.listing) {
+                return self.place_in_package(directory.path());
+            }
+            let below_root = path.strip_prefix(root).unwrap_or(path);
+            self.place_of(Subject::File { path, below_root, trusts_directory: true })
+        };
         let earlier_count = repository.solutions.len();
         for solution in solutions {
             let Some(path) = solution.source.path() else { continue };
-            let below_root = path.strip_prefix(root).unwrap_or(path);
-            let place = if package::is_package(&directory.listing) {
-                self.place_in_package(directory.path())?
-            } else {
-                self.place_of(Subject::File { path, below_root, trusts_directory: true })?
-            };
-            // A broken file of cases fails only its own solutions, when their problem is made.
-            let has_cases = place.has_game_number()
-                || matches!(place.cases, Cases::OfLibrary(_))
-                || directory.has_cases(&place.claim, self.defaults()).unwrap_or(true);
-            if has_cases {
+            let place = place_of(path)?;
+            if self.has_cases(directory, &place) {
                 repository.solutions.push((solution, place));
             } else if self.options.library.is_some()
                 || place.number.as_ref().is_err_and(|why| *why != NoNumber::Missing)
@@ -197,7 +204,36 @@ impl Resolver {
                 );
             }
         }
-        Ok(repository.solutions.len() > earlier_count)
+        let judged = &repository.solutions[earlier_count..];
+        repository.not_judged.extend(self.with_failures(not_judged, directory, judged, place_of)?);
+        Ok(!judged.is_empty())
+    }
+
+    /// A broken file of cases counts, and fails its solutions when their problem is made.
+    pub(super) fn has_cases(&self, directory: &ProblemDirectory, place: &Place) -> bool {
+        place.has_game_number()
+            || matches!(place.cases, Cases::OfLibrary(_))
+            || directory.has_cases(&place.claim, self.defaults()).unwrap_or(true)
+    }
+
+    /// Decides which of the sources that cannot run fail: those that have cases, apart from the
+    /// ones that may only support one of the `judged` programs.
+    pub(super) fn with_failures(
+        &self,
+        mut sources: Vec<NotJudged>,
+        directory: &ProblemDirectory,
+        judged: &[(SolutionSpec, Place)],
+        place_of: impl Fn(&Path) -> Result<Place>,
+    ) -> Result<Vec<NotJudged>> {
+        if !sources.is_empty() && !directory.is_package() {
+            let shared: HashSet<PlaceKey> = judged.iter().map(|(_, place)| place.key()).collect();
+            for source in &mut sources {
+                let place = place_of(&source.path)?;
+                let is_on_its_own = source.is_failure || !shared.contains(&place.key());
+                source.is_failure = is_on_its_own && self.has_cases(directory, &place);
+            }
+        }
+        Ok(sources)
     }
 
     fn add_sources_among_cases(&self, listing: &Listing, repository: &mut Repository) {
@@ -242,7 +278,7 @@ fn nothing_to_judge(roots: &[PathBuf], not_judged: &[NotJudged]) -> String {
          directory",
         roots.join(", ")
     );
-    for NotJudged { path, reason } in not_judged.iter().take(MAX_FILES_IN_ERROR) {
+    for NotJudged { path, reason, .. } in not_judged.iter().take(MAX_FILES_IN_ERROR) {
         message += &format!("\n  {}: {reason}", escape::path(path));
     }
     message

@@ -20,9 +20,7 @@ use crate::package::Remarks;
 use crate::package::named_roles::{Role, role_of};
 use crate::program::Language;
 use crate::spec::Format;
-use crate::suite::{
-    Inventory, Layouts, has_executable_magic, is_case_file_name, looks_like_source, read_prefix,
-};
+use crate::suite::{self, Inventory, Layouts, is_case_file_name, looks_like_source};
 
 pub struct Resolver {
     pub started: Instant,
@@ -99,12 +97,8 @@ fn is_program(path: &Path, languages: &[Language], inventory: &Inventory) -> boo
     // A program that prints one input also names that case.
     let names_a_case = role_of(name) == Role::SingleGenerator
         || (name != "a.out" && is_case_file_name(&Layouts::default(), name.as_encoded_bytes()));
-    let is_executable = || {
-        let start = read_prefix(path, 4);
-        has_executable_magic(&start) || start.starts_with(b"#!/")
-    };
     let is_source = looks_like_source(path) || Language::for_path(path, languages).is_some();
     !names_a_case
         && !inventory.is_directory(path)
-        && (is_source || (path.is_file() && is_executable()))
+        && (is_source || (path.is_file() && suite::is_program(path)))
 }

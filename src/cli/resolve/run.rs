@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::place::{Cases, Place, Subject};
+use super::problem::selection;
 use super::repository::Repository;
 use super::resolver::Resolver;
 use super::solutions::NamedSolutions;
@@ -18,7 +19,7 @@ use crate::spec::{
     StartDirectory, Strictness, Verbosity, View,
 };
 use crate::suite::{CaseQuery, NaturalOrder};
-use crate::text::escape;
+use crate::text::{escape, path_to_name};
 
 const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
 
@@ -34,26 +35,45 @@ impl Resolver {
         let named = self.named_solutions()?;
         ensure!(named.single().is_some(), "stress needs one solution: {NAME_A_SOLUTION}");
         let (place, solutions) = group(self.places_of(&named)?).remove(0);
-        Ok(ProblemSpec { solutions, ..self.problem_for(&place, None)? })
+        let problem = self.problem_for(&place, None)?;
+        if let Some(reference) =
+            problem.kind.helpers().and_then(|helpers| helpers.reference.as_ref())
+        {
+            ensure!(
+                !self.is_file(&solutions[0].source, &reference.path),
+                "{} is the reference, so it would only be compared with itself",
+                escape::path(&reference.path)
+            );
+        }
+        Ok(ProblemSpec { solutions, ..problem })
     }
 
     pub fn run(&self) -> Result<RunSpec> {
         let named = self.named_solutions()?;
         let mut not_judged = named.not_judged.clone();
-        let solutions = match &self.options.package {
+        let mut solutions = match &self.options.package {
             Some(path) if named.sources.is_empty() => self.solutions_in(path, &mut not_judged)?,
             _ => self.places_of(&named)?,
         };
+        // A script gets the same shape of report however many files a class or a package holds.
+        let is_table = !solutions.is_empty() && named.single().is_none();
+        let has_one_solution = solutions.len() <= 1;
+        let selected = selection(&self.options);
+        solutions.retain(|(solution, place)| {
+            !place.shards_divide_solutions || selected.is_in_shard(&solution.source.name())
+        });
         let mut problems = Vec::new();
         for (place, solutions) in group(solutions) {
             problems.push(ProblemSpec { solutions, ..self.problem_for(&place, None)? });
         }
-
-        // A script gets the same shape of report however many files a class or a package holds.
-        let is_table = !problems.is_empty() && named.single().is_none();
-        if problems.is_empty() {
+        if problems.is_empty() && !is_table {
             problems.push(self.problem_of_reference()?);
         }
+        if has_one_solution {
+            not_judged
+                .extend(problems.iter().filter_map(|problem| self.unchecked_reference(problem)));
+        }
+        not_judged.retain(|file| !selected.excludes(&path_to_name(&file.path)));
         ensure!(self.options.baseline.is_none() || !is_table, "--baseline takes one solution");
         self.ensure_known_failures_exist(&problems)?;
 
@@ -66,14 +86,19 @@ impl Resolver {
     }
 
     pub fn verify(&self) -> Result<RunSpec> {
-        let Repository { solutions, errors, not_judged, excluded_count } = self.repository()?;
+        let Repository { solutions, errors, mut not_judged, excluded_count, solution_counts } =
+            self.repository()?;
         let mut problems: Vec<ProblemSpec> =
             errors.iter().map(|(directory, error)| unreadable(directory, error)).collect();
         for (place, solutions) in group(solutions).into_iter().take_while(|_| !os::interrupted()) {
             let problem = self.problem_for(&place, None);
             let problem =
                 problem.unwrap_or_else(|error| unreadable(place.directory.path(), &error));
-            problems.push(ProblemSpec { solutions, ..problem });
+            let problem = ProblemSpec { solutions, ..problem };
+            if solution_counts[&place.key()] == 1 {
+                not_judged.extend(self.unchecked_reference(&problem));
+            }
+            problems.push(problem);
         }
         // The solutions to one problem of the library come together, wherever they were found.
         problems.sort_by(|first, second| directory_order(first).cmp(directory_order(second)));
@@ -120,28 +145,54 @@ impl Resolver {
     ) -> Result<Vec<(SolutionSpec, Place)>> {
         let directory = self.named_directory(path)?;
         let own = directory.own_solutions(&self.inventory)?;
-        not_judged.extend(own.not_judged);
-        let mut solutions = Vec::new();
-        for mut solution in own.solutions {
-            let Some(path) = solution.source.path() else { continue };
-            let place = self.place_of(if directory.is_package() {
+        let place_of = |path: &Path| {
+            self.place_of(if directory.is_package() {
                 Subject::Command
             } else {
                 self.subject(path, true)
-            })?;
-            let has_cases = matches!(place.cases, Cases::Paths)
-                || place.has_game_number()
-                || directory.has_cases(&place.claim, self.defaults()).unwrap_or(true);
-            if !has_cases {
-                not_judged.push(NotJudged { path: path.into(), reason: "it has no cases".into() });
+            })
+        };
+        let shards_divide_solutions =
+            own.solutions.iter().any(|solution| solution.expected_verdicts.is_some());
+        let mut solutions = Vec::new();
+        for mut solution in own.solutions {
+            let Some(path) = solution.source.path() else { continue };
+            let place = place_of(path)?;
+            if !matches!(place.cases, Cases::Paths) && !self.has_cases(&directory, &place) {
+                not_judged.push(NotJudged {
+                    path: path.into(),
+                    reason: "it has no cases".into(),
+                    is_failure: false,
+                });
                 continue;
             }
             if let StartDirectory::LinkedTo(source) = &mut solution.start_directory {
                 *source = ".".into();
             }
-            solutions.push((solution, place));
+            solutions.push((solution, Place { shards_divide_solutions, ..place }));
         }
+        not_judged.extend(self.with_failures(own.not_judged, &directory, &solutions, place_of)?);
         Ok(solutions)
+    }
+
+    /// Returns the reference if it is the problem's only solution, and supplies every answer itself.
+    fn unchecked_reference(&self, problem: &ProblemSpec) -> Option<NotJudged> {
+        let helpers = problem.kind.helpers().filter(|helpers| !helpers.has_own_judge())?;
+        let path = &helpers.reference.as_ref()?.path;
+        let mut cases = problem.suite.selected_and_unselected_cases();
+        let is_alone =
+            problem.solutions.iter().all(|solution| self.is_file(&solution.source, path));
+        (is_alone && cases.all(|case| case.output().is_none())).then(|| NotJudged {
+            path: path.clone(),
+            reason: "it is the reference, and no expected output or other solution checks it"
+                .into(),
+            is_failure: true,
+        })
+    }
+
+    fn is_file(&self, source: &Source, path: &Path) -> bool {
+        let real_path = |path| self.inventory.real_path(path).ok();
+        source.path().and_then(real_path).is_some_and(|own| Some(own) == real_path(path))
     }
 
     /// The problem of a run that has no solution, in which the reference is judged instead.

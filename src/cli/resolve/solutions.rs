@@ -91,8 +91,8 @@ impl Resolver {
 
 fn why_empty(class: &Path, not_judged: &[NotJudged]) -> String {
     match not_judged.iter().find(|file| is_zip(&file.path)) {
-        Some(NotJudged { path, reason }) if path == class => reason.clone(),
-        Some(NotJudged { path, reason }) => format!("{}: {reason}", escape::path(path)),
+        Some(NotJudged { path, reason, .. }) if path == class => reason.clone(),
+        Some(NotJudged { path, reason, .. }) => format!("{}: {reason}", escape::path(path)),
         None => format!("none of its files ends in {}", Language::builtin_extension_list()),
     }
 }

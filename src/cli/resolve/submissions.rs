@@ -17,8 +17,8 @@ use crate::program::{
 };
 use crate::spec::NotJudged;
 use crate::suite::{
-    Case, CaseQuery, Inventory, Layout, Visit, is_c_header, is_unsupported_archive, is_zip,
-    looks_like_source,
+    Case, CaseQuery, Inventory, Layout, Visit, is_c_header, is_shell_script,
+    is_unsupported_archive, is_zip, looks_like_source,
 };
 use crate::text::escape;
 use crate::text::words::{abbreviated_list, describe_path_error};
@@ -195,6 +195,7 @@ impl<'a> SubmissionSearch<'a> {
         let mut files = Vec::new();
         let mut seen = HashSet::new();
         self.inventory.walk(&[root.into()], |visit| {
+            let is_unreadable = matches!(visit, Visit::Unreadable(..));
             let (path, reason) = match visit {
                 Visit::Listed(listing) if !seen.insert(listing.real_path().to_owned()) => (
                     listing.directory().into(),
@@ -211,7 +212,7 @@ impl<'a> SubmissionSearch<'a> {
                 Visit::Unreadable(path, error) => (path, format!("it cannot be read: {error}")),
                 Visit::Loop(path) => (path, "it is a link to a directory that contains it".into()),
             };
-            self.leave_out(location, &path, &reason);
+            self.list(location, &path, &reason, is_unreadable);
             Ok(false)
         })?;
         Ok(files)
@@ -256,7 +257,7 @@ impl<'a> SubmissionSearch<'a> {
 
     /// Leaves out an archive whose files are judged where they have been extracted.
     fn add_extracted(&mut self, location: &SearchLocation, zip: &Path, copy: &ExtractedCopy) {
-        self.leave_out(location, zip, copy.reason_not_to_judge_archive());
+        self.list(location, zip, copy.reason_not_to_judge_archive(), false);
         self.non_submissions.insert(location.name_of(zip));
     }
 
@@ -306,8 +307,24 @@ impl<'a> SubmissionSearch<'a> {
         }
     }
 
+    /// Lists a file as not judged. That fails the run if it may be a solution or hold one.
     fn leave_out(&mut self, location: &SearchLocation, path: &Path, reason: &str) {
-        self.not_judged.push(NotJudged { path: location.name_of(path), reason: reason.into() });
+        let is_misnamed = path.extension().is_some_and(|extension| extension == "txt")
+            && self.is_source(&path.with_extension(""));
+        let is_failure = is_misnamed
+            || is_zip(path)
+            || is_unsupported_archive(path)
+            || self.is_source(path)
+            || (looks_like_source(path) && !is_c_header(path) && !is_shell_script(path));
+        self.list(location, path, reason, is_failure);
+    }
+
+    fn list(&mut self, location: &SearchLocation, path: &Path, reason: &str, is_failure: bool) {
+        self.not_judged.push(NotJudged {
+            path: location.name_of(path),
+            reason: reason.into(),
+            is_failure,
+        });
     }
 
     fn is_source(&self, path: &Path) -> bool {

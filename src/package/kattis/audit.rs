@@ -111,7 +111,7 @@ impl<'a> Audit<'a> {
 
     /// Records that a submission is left out.
     pub fn leave_out(&mut self, path: PathBuf, reason: String) {
-        self.remarks.not_judged.push(NotJudged { path, reason });
+        self.remarks.not_judged.push(NotJudged { path, reason, is_failure: false });
     }
 
     pub fn note(&mut self, text: impl Display) {

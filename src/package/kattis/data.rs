@@ -55,10 +55,8 @@ impl TestData {
             if not_generated.is_some() { "; run its generators first" } else { "" }
         );
 
-        if let Some(text) = &not_generated {
-            audit.warn(text);
-        } else if !data.join("secret").exists() {
-            // The search for cases warns if the directory exists but is empty.
+        // The search for cases fails if the directory exists but is empty.
+        if not_generated.is_none() && !data.join("secret").exists() {
             audit.warn("there is no data/secret, so only the samples are judged");
         }
         // The samples of an interactive problem may be only transcripts for the statement.
@@ -116,9 +114,8 @@ fn find_cases_not_generated(
 
     let entries = [audit.entries(root), audit.entries(&root.join("data"))].concat();
     let generator = entries.iter().find(|path| file_name(path).starts_with("generat"))?;
-    (count_in("secret") == 0).then(|| {
-        format!("data/secret has no cases; generate them first, with {}", audit.name_of(generator))
-    })
+    (count_in("secret") == 0)
+        .then(|| format!("it has no cases; generate them first, with {}", audit.name_of(generator)))
 }
 
 /// Counts the cases in the `data` of a group in `generators.yaml`. That is a map from names to

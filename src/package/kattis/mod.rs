@@ -66,11 +66,7 @@ pub fn load(root: &Path, inventory: &Inventory, remarks: &mut Remarks) -> Result
     audit.finish(problem_type.is_scoring);
 
     Ok(ProblemSpec {
-        cases: CaseQuery {
-            paths: data.directories,
-            ignores_attached_files: true,
-            ..CaseQuery::default()
-        },
+        cases: CaseQuery { paths: data.directories, is_in_package: true, ..CaseQuery::default() },
         not_generated: data.not_generated,
         validator_tests: validation.tests,
         time_limit: limits::time_limit(

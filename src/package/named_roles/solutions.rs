@@ -7,13 +7,14 @@ use crate::program::{Language, Source, SourceUse, classify_sources};
 use crate::spec::{
     ExpectedVerdicts, KattisVerdict, NotJudged, SolutionSpec, StartDirectory, VerdictRule,
 };
-use crate::suite::Listing;
+use crate::suite::{Listing, is_shell_script};
 
 /// The source files of a directory, apart from the libraries of other files.
 #[derive(Default)]
 pub struct DirectorySolutions {
     pub solutions: Vec<SolutionSpec>,
     pub helpers: Vec<PathBuf>,
+    /// One that is marked as a failure fails only if it has cases.
     pub not_judged: Vec<NotJudged>,
 }
 
@@ -36,8 +37,8 @@ pub fn solutions(
 
     let mut found = DirectorySolutions::default();
     for ((path, role), source_use) in paths.into_iter().zip(roles).zip(uses) {
-        let mut skip = |path, reason: &str| {
-            found.not_judged.push(NotJudged { path, reason: reason.into() });
+        let mut skip = |path: PathBuf, reason: &str, is_failure| {
+            found.not_judged.push(NotJudged { path, reason: reason.into(), is_failure });
         };
         let expected_verdicts = match (role, source_use) {
             (Role::Correct, _) => None,
@@ -45,11 +46,15 @@ pub fn solutions(
             (Role::Other, SourceUse::Library) => continue,
             (Role::Other, _) if is_helper(&path) => continue,
             (Role::Other, SourceUse::Unused) => {
-                skip(path, "it has no entry point, and no file beside it uses it");
+                skip(path, "it has no entry point, and no file beside it uses it", false);
                 continue;
             }
             (Role::Other, _) if Language::for_path(&path, languages).is_none() => {
-                skip(path, "its language is unknown; define it in snakejudge.toml");
+                skip(
+                    path.clone(),
+                    "its language is unknown; define it in snakejudge.toml",
+                    !is_shell_script(&path),
+                );
                 continue;
             }
             (Role::Other, SourceUse::Program) => None,

@@ -137,13 +137,18 @@ impl<'a> From<&'a Diagnostic> for DiagnosticRecord<'a> {
 pub struct LeftOutRecord<'a> {
     name: Cow<'a, str>,
     advice: &'a str,
+    fails: bool,
 }
 
 /// Returns the value of a document's `left_out` field.
 pub fn left_out_records(files: &[LeftOutFile]) -> Vec<LeftOutRecord<'_>> {
     files
         .iter()
-        .map(|file| LeftOutRecord { name: escape::json_name(&file.name), advice: &file.advice })
+        .map(|file| LeftOutRecord {
+            name: escape::json_name(&file.name),
+            advice: &file.advice,
+            fails: file.is_failure,
+        })
         .collect()
 }
 

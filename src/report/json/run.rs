@@ -181,6 +181,6 @@ fn solution_totals(result: &SolutionResult, time: Duration) -> Value {
     })
 }
 
-fn not_judged_record(NotJudged { path, reason }: &NotJudged) -> Value {
-    json!({ "name": escape::json_name(&path_to_name(path)), "reason": reason })
+fn not_judged_record(NotJudged { path, reason, is_failure }: &NotJudged) -> Value {
+    json!({ "name": escape::json_name(&path_to_name(path)), "reason": reason, "fails": is_failure })
 }
