@@ -99,6 +99,12 @@ impl PastedCase {
             return Ok(PastedCaseResult::invalid(loaded.diagnostics));
         };
 
+        if let Err(error) = input.review_output(expected, expected) {
+            let diagnostic =
+                load::classify(error.into_diagnostic()?, "output".into(), Strictness::Pedantic);
+            return Ok(PastedCaseResult::invalid(Vec::from_iter(diagnostic)));
+        }
+
         let cases = input.clean_copies(expected)?;
         let mut warnings = Vec::new();
         for case in &cases {

@@ -9,13 +9,13 @@ use super::load::{Readers, load};
 use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
-use super::verdict::Verdict;
+use super::verdict::{Verdict, VerdictKind};
 use crate::os::Content;
 use crate::program::{Runner, WorkingDirectory};
 use crate::spec::Strictness;
 use crate::suite::ATTACHED_FILES_EXTENSION;
 use crate::suite::Case;
-use crate::text::{Code, Severity, escape, first_error};
+use crate::text::{Category, Code, Diagnostic, Severity, escape, first_error};
 
 /// What stays the same for all the cases of one solution.
 pub struct CaseJudge<'a> {
@@ -62,7 +62,7 @@ impl CaseJudge<'_> {
         };
         let input = &**input;
 
-        let outcome = match (self.solution, loaded.disagreement) {
+        let mut outcome = match (self.solution, loaded.disagreement) {
             (None, None) => Outcome::new(Verdict::Pass),
             (None, Some(difference)) => {
                 Outcome::with_input(Verdict::WrongAnswer(difference), input)
@@ -70,21 +70,28 @@ impl CaseJudge<'_> {
             (Some(_), Some(difference)) if keeps_the_rules => {
                 Outcome::with_input(Verdict::BadExpected(difference), input)
             }
-            // The problem defines no answer for an input that breaks its rules. The expected file
-            // decides for such an input, and a disagreement with the reference is only a warning.
-            (Some(solution), _) => {
-                for diagnostic in &mut diagnostics {
-                    diagnostic.severity = Severity::Warning;
-                }
-                self.run(solution, case, |solution| {
-                    let repeats = self.problem.repeats;
-                    let has_expected = case.output().is_some() || expected.size() > 0;
-                    let outcome =
-                        solution.run_repeatedly(repeats, input, has_expected.then_some(&expected));
-                    ensure_unchanged(&input.text()).and(ensure_unchanged(&expected)).and(outcome)
-                })?
+            // The problem defines no answer for an input that breaks its rules, so the expected
+            // file cannot be blamed, and no solution can be either.
+            (Some(_), Some(_)) => {
+                diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
+                let breaks_a_rule =
+                    |found: &Diagnostic| found.code.category() == Category::RuleViolation;
+                Outcome::new(Verdict::BrokenCase(
+                    promote(&mut diagnostics, breaks_a_rule).unwrap_or(Code::WrongOutput),
+                ))
             }
+            (Some(solution), None) => self.run(solution, case, |solution| {
+                let repeats = self.problem.repeats;
+                let has_expected = case.output().is_some() || expected.size() > 0;
+                let outcome =
+                    solution.run_repeatedly(repeats, input, has_expected.then_some(&expected));
+                ensure_unchanged(&input.text()).and(ensure_unchanged(&expected)).and(outcome)
+            })?,
         };
+        // A reference that has answered, or a validator, shows that odd characters are intended.
+        if loaded.answer.is_none() && !self.problem.definition.has_validator() {
+            blame_debris(&mut outcome, &mut diagnostics, case);
+        }
         if !outcome.verdict.is_failure() {
             // These are kept only to explain a failure.
             diagnostics.retain(|diagnostic| !diagnostic.affects_judging);
@@ -111,6 +118,28 @@ impl CaseJudge<'_> {
             result => result,
         }
     }
+}
+
+/// Blames the case for a failure that something like an invisible space in it would explain.
+fn blame_debris(outcome: &mut Outcome, diagnostics: &mut [Diagnostic], case: Case) {
+    let is_debris = |found: &Diagnostic| found.affects_judging && found.code != Code::Encoding;
+    let is_in_input = |found: &Diagnostic| is_debris(found) && found.file == case.file().name();
+    if matches!(outcome.verdict.kind(), VerdictKind::WrongAnswer | VerdictKind::RuntimeError)
+        && let Some(code) = promote(diagnostics, is_in_input)
+    {
+        outcome.verdict = Verdict::BrokenCase(code);
+    } else if let Verdict::WrongAnswer(difference) = &outcome.verdict
+        && promote(diagnostics, is_debris).is_some()
+    {
+        outcome.verdict = Verdict::BadExpected(difference.clone());
+    }
+}
+
+/// Makes the first such diagnostic the cause of the failure, and returns its code.
+fn promote(diagnostics: &mut [Diagnostic], is_cause: impl Fn(&Diagnostic) -> bool) -> Option<Code> {
+    let cause = diagnostics.iter_mut().find(|found| is_cause(found))?;
+    cause.severity = Severity::Error;
+    Some(cause.code)
 }
 
 /// Fails if `text` is a large file that has changed. Such a file is read during and after the run.

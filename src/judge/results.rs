@@ -286,7 +286,7 @@ impl<'a> SolutionResult<'a> {
     pub fn verdict(&self) -> VerdictKind {
         if self.solution.is_unavailable() || self.solution.is_missing() {
             VerdictKind::Skipped
-        } else if self.solution.has_judge_error() {
+        } else if self.solution.has_judge_error() || self.solution.lacks_a_toolchain() {
             VerdictKind::JudgeError
         } else if self.solution.build_error().is_some() {
             VerdictKind::CompileError

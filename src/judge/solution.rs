@@ -26,6 +26,8 @@ enum SolutionBuild {
     Succeeded(Box<Program>),
     Failed(String),
     ToolchainMissing(String),
+    /// The same for a submission that came with a package. The user did not choose it.
+    Unavailable(String),
     /// The machine or the judge could not build it, which says nothing about the solution.
     MachineFailed(String),
     Cancelled,
@@ -68,6 +70,13 @@ impl Solution {
         self.build.get_or_init(|| match options.prepare(source, limits, runner) {
             Ok(program) => SolutionBuild::Succeeded(Box::new(program)),
             Err(_) if runner.is_cancelled() => SolutionBuild::Cancelled,
+            Err(error)
+                if error.is::<MissingToolchain>()
+                    && options.is_for_package
+                    && self.expected_verdicts.is_some() =>
+            {
+                SolutionBuild::Unavailable(format!("{error:#}"))
+            }
             Err(error) if error.is::<MissingToolchain>() => {
                 SolutionBuild::ToolchainMissing(format!("{error:#}"))
             }
@@ -113,6 +122,7 @@ impl Solution {
         match self.build.get()? {
             SolutionBuild::Failed(message)
             | SolutionBuild::ToolchainMissing(message)
+            | SolutionBuild::Unavailable(message)
             | SolutionBuild::NoProgram(message)
             | SolutionBuild::MachineFailed(message) => Some(message),
             SolutionBuild::Succeeded(_) | SolutionBuild::Cancelled => None,
@@ -125,6 +135,10 @@ impl Solution {
             || matches!(self.build.get(), Some(SolutionBuild::MachineFailed(_)))
     }
 
+    pub fn lacks_a_toolchain(&self) -> bool {
+        matches!(self.build.get(), Some(SolutionBuild::ToolchainMissing(_)))
+    }
+
     /// Returns true for a student's directory or archive that has no program. It is always skipped.
     pub fn is_missing(&self) -> bool {
         self.source.as_ref().is_some_and(Source::is_missing)
@@ -133,8 +147,7 @@ impl Solution {
     /// Returns true for a solution that came with a package and whose toolchain is not installed.
     /// It is skipped instead of failing, because the user did not choose it.
     pub fn is_unavailable(&self) -> bool {
-        self.expected_verdicts.is_some()
-            && self.problem_error().is_none()
-            && matches!(self.build.get(), Some(SolutionBuild::ToolchainMissing(_)))
+        self.problem_error().is_none()
+            && matches!(self.build.get(), Some(SolutionBuild::Unavailable(_)))
     }
 }

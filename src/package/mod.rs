@@ -3,6 +3,7 @@
 pub mod cph;
 mod files;
 mod kattis;
+mod misspelling;
 pub mod named_roles;
 pub mod number;
 mod remarks;
@@ -24,6 +25,7 @@ pub fn load(
     languages: &[Language],
     inventory: &Inventory,
 ) -> Result<(ProblemSpec, Remarks)> {
+    misspelling::reject_misspelt_files(listing)?;
     let mut remarks = Remarks::default();
     let problem = if is_package(listing) {
         kattis::load(listing.prefix(), inventory, &mut remarks)?

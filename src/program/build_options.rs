@@ -22,6 +22,9 @@ pub struct BuildOptions {
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
     /// legacy Kattis format need this.
     pub detect_python_2: bool,
+    /// If true, programs are built as the tools of the Kattis format build them: without Baekjoon's
+    /// macros, and with PyPy where it is installed.
+    pub is_for_package: bool,
     /// If true, a source that was once built without a precompiled header is not built again with
     /// one. That suits a problem's many programs, which are rarely edited.
     pub avoids_rebuilds: bool,

@@ -3,7 +3,7 @@
 //! To add a language, add an entry to [`BUILTIN_LANGUAGES`]. If no existing [`Recipe`] can build
 //! it, add a variant for it and a file in `recipes/`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::limits::{Allowance, LanguageLimits};
@@ -174,6 +174,18 @@ pub(super) const PYTHON_2: Language = Language {
     ..PYTHON
 };
 
+/// The start of the name of each program that runs a language, and that language's extension.
+const RUNTIMES: [(&str, &str); 8] = [
+    ("python", "py"),
+    ("pypy", "py"),
+    ("node", "js"),
+    ("ruby", "rb"),
+    ("java", "java"),
+    ("kotlin", "kt"),
+    ("dotnet", "cs"),
+    ("mono", "cs"),
+];
+
 /// Every language that works without an entry in the settings file.
 const BUILTIN_LANGUAGES: &[Language] = &[
     C,
@@ -294,6 +306,14 @@ impl Language {
             language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
         languages().find(matches_exactly).or_else(|| languages().find(matches_ignoring_case))
+    }
+
+    /// Finds the language that a command line runs, from its runtime or else from a source file.
+    pub(super) fn of_command(words: &[PathBuf]) -> Option<Language> {
+        let program = words.first()?.file_name()?.to_str()?;
+        let runtime = RUNTIMES.iter().find(|(name, _)| program.starts_with(name));
+        let example = runtime.map(|(_, extension)| Path::new("main").with_extension(extension));
+        example.iter().chain(words).find_map(|path| Language::for_path(path, &[]))
     }
 
     /// Lists the extensions of the built-in languages for a message, as in ".c, .cc, .cpp".

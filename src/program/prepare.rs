@@ -61,8 +61,12 @@ impl BuildOptions {
             Source::Missing { reason, .. } => bail!("{reason}"),
         };
 
+        let language_of_limits = match source {
+            Source::Command(_) => Language::of_command(&source.candidate_files()),
+            _ => language,
+        };
         let LanguageLimits { cpu_time: mut time_limit, memory_megabytes: mut megabytes } =
-            limits_in(language, limits);
+            limits_in(language_of_limits, limits);
         if self.sanitize && supports_sanitizers(language) {
             time_limit *= SANITIZER_LIMIT_FACTOR;
             megabytes = megabytes * u64::from(SANITIZER_LIMIT_FACTOR) + SANITIZER_EXTRA_MEGABYTES;

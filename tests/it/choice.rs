@@ -190,8 +190,8 @@ fn cph_file_gives_its_own_source_tests_limits_and_a_checker() {
     let checker = json!({"customCheckerPath": "/home/someone/check.sh"});
     sandbox.write(".cph/.b.sh_1f.prob", cph_file("b.sh", "9", checker));
     assert_contains(&sandbox.run(ERROR, "b.sh").stderr, "cannot find its checker");
-    sandbox.write("check.sh", "if-contains $2 6 exit 0; exit 77");
+    sandbox.write("check.sh", "if-contains $2 6 exit 0; if-contains $2 9 exit 0; exit 77");
     sandbox.run(SUCCESS, "b.sh");
-    sandbox.write("b.sh", "echo 9");
+    sandbox.write("b.sh", "echo 8");
     assert_eq!(sandbox.verdicts(FAILURE, "b.sh"), [".cph/.b.sh_1f.prob#1 wrong-answer"]);
 }

@@ -33,9 +33,10 @@ fn assert_limit_is_blamed(sandbox: &Sandbox, limit: &str, arguments: &str) {
 fn exit_code_keeps_its_meaning() {
     let sandbox = sandbox_with_case();
     sandbox.write_executable("no", "#!/bin/sh\nexit 1");
+    sandbox.write_executable("same", "#!/bin/sh\ncmp -s $2 $3");
     for limit in HARMLESS_LIMITS {
         for (arguments, verdict) in [
-            ("-c cat --checker no", "wrong-answer"),
+            ("-c true --checker same", "wrong-answer"),
             ("-c cat --validator no", "invalid-input"),
             ("-s no -m 4000", "runtime-error"),
         ] {

@@ -144,13 +144,12 @@ fn a_checker_reads_what_the_interactor_has_written() {
 }
 
 #[test]
-fn an_interactor_that_accepts_a_silent_solution_gets_one_warning() {
+fn an_interactor_that_accepts_anything_needs_a_checker() {
     let sandbox = sandbox_with("read-all; echo 7 > $2", "echo pong");
     sandbox.write_case("t/1", "ping\n", "7\n");
     sandbox.write_case("t/2", "ping\n", "7\n");
     let flags = format!("t -s a --interactor talk {}", no_time_limit());
-    let warnings = sandbox.run(SUCCESS, &flags).stderr;
-    assert_eq!(warnings.matches("accepts a solution that prints nothing").count(), 1, "{warnings}");
+    assert_eq!(sandbox.bare_verdicts(FAILURE, &flags), ["judge-error"; 2]);
 
     // It is normal for an interactor to leave the decision to a checker.
     sandbox.write_program("check", "if-same $2 $3 exit 0; exit 1");
@@ -162,7 +161,7 @@ fn an_interactor_that_accepts_a_silent_solution_gets_one_warning() {
 
 #[test]
 fn stress_needs_only_a_generator_and_the_interactor() {
-    let sandbox = sandbox_with("if-contains $1 7 expect pang", "echo pong");
+    let sandbox = sandbox_with("if-contains $1 7 expect pang; expect pong", "echo pong");
     sandbox.write_program("gen", "echo $1");
     let stress = format!(
         "stress -s a --interactor talk --generator gen --seed 0 --seconds {UNREACHABLE_LIMIT_SECONDS} {}",

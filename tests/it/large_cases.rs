@@ -61,7 +61,7 @@ fn a_checker_cannot_damage_a_large_case() {
     sandbox.write_case("t/1", large_text(), large_text());
     sandbox.write_program("check", "echo oops > $1; echo oops > $2; echo oops > $3");
     let before = sandbox.read_directory("t");
-    sandbox.run(SUCCESS, "t -c cat --checker check");
+    sandbox.run(FAILURE, "t -c cat --checker check");
     assert!(sandbox.read_directory("t") == before);
 }
 

@@ -115,10 +115,10 @@ fn pasted_debris_is_a_warning_and_is_never_rewritten() {
         assert_eq!(field_of_each(&report["diagnostics"], "code"), [code], "{input}");
         assert_eq!(sandbox.read("x.in"), input);
 
-        let warning = format!("warning[{code}]");
-        assert_contains(&sandbox.run(FAILURE, "x.in --any-problem -c cat").stdout, &warning);
+        let label = format!("[{code}]");
+        assert_contains(&sandbox.run(FAILURE, "x.in --any-problem -c cat").stdout, &label);
         let passing = sandbox.run(SUCCESS, "x.in --any-problem --strict -c 'echo 3'");
-        assert_not_contains(&passing.stdout, &warning);
+        assert_not_contains(&passing.stdout, &label);
     }
 
     let text = "뱀과 사다리\ncafé 1\u{2013}2\n３月\u{3000}です\n👩\u{200d}💻\n1\u{2013}2\na```b\n";
@@ -127,14 +127,13 @@ fn pasted_debris_is_a_warning_and_is_never_rewritten() {
 }
 
 #[test]
-fn checker_that_accepts_an_empty_output_gets_one_warning() {
+fn checker_passes_its_test_by_rejecting_or_crashing_and_its_message_is_shown() {
     let sandbox = Sandbox::new();
     for name in ["t/1", "t/2", "t/3"] {
         sandbox.write_case(name, "odd 3\n", "odd 1\n");
     }
-    sandbox.write_program("scores", "echo 0.25");
+    sandbox.write_program("scores", "echo 0.25; if-contains $2 odd exit 0; exit 1");
     let output = sandbox.run(SUCCESS, "t -c cat --checker scores -v");
-    assert_eq!(output.stderr.matches("accepts an empty output").count(), 1, "{}", output.stderr);
     assert_eq!(output.stdout.matches("the checker printed: 0.25").count(), 3, "{}", output.stdout);
 
     for otherwise in ["exit 1", "crash"] {

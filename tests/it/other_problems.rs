@@ -74,6 +74,7 @@ fn checker_gets_the_input_the_output_and_the_expected_output_in_that_order() {
     sandbox.write_program(
         "checker",
         "if-contains $1 question if-contains $2 printed if-contains $3 expected exit 0
+         if-same $2 $3 exit 0
          echo not so >&2
          exit 2",
     );

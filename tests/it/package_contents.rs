@@ -6,7 +6,7 @@ use crate::support::{ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, assert_n
 #[test]
 fn every_ignored_key_and_file_is_named() {
     let sandbox =
-        sandbox_with_package("colour: red\nlimits: {time_limit: '20.5', code: 64, memroy: 1}");
+        sandbox_with_package("colour: red\nlimits: {time_limit: '20.5', code: 64, disk: 1}");
     for (file, contents) in [
         ("domjudge-problem.ini", "; a = comment\nshape = round"),
         ("data/secret/g/testdata.yaml", "on_reject: continue\nvalidator_flags: x"),
@@ -22,7 +22,7 @@ fn every_ignored_key_and_file_is_named() {
     let notes = sandbox.run(SUCCESS, "-p . -c cat").stderr.replace('\\', "/");
     for part in [
         "`colour` in problem.yaml",
-        "`memroy` in problem.yaml",
+        "`disk` in problem.yaml",
         "ignoring `code`: the size of a solution is not limited",
         "`shape` in domjudge-problem.ini",
         "points are not computed; ignoring `on_reject`",

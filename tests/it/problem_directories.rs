@@ -183,11 +183,12 @@ fn metadata_can_ask_for_an_empty_input_or_a_checker() {
     sandbox.write("q/correct.sh", "echo hello");
     sandbox.write("q/metadata.yaml", "outputOnly: true\nisSpecialJudge: true\ntimeLimitMs: 0");
     let output = sandbox.run(FAILURE, "-p q right.sh");
-    assert_contains(&output.stdout, "q/empty-input: wrong answer");
-    assert_contains(&output.stderr, "accepts more than one output, but it has no checker");
+    assert_contains(&output.stdout, "q/empty-input: judge error");
+    assert_contains(&output.stdout, "accepts several outputs but has no checker");
 
-    sandbox.write("q/checker.sh", "exit 0");
-    assert_not_contains(&sandbox.run(SUCCESS, "-p q right.sh").stderr, "no checker");
+    sandbox.write("q/checker.sh", "if-same $2 $1 exit 0; exit 1");
+    sandbox.write("q/correct.sh", "exit 0");
+    sandbox.run(SUCCESS, "-p q right.sh");
 }
 
 #[test]

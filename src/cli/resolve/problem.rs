@@ -79,17 +79,6 @@ impl Resolver {
         }
         self.reject_idle_flags(place, &problem)?;
         self.announce(directory)?;
-        let lacks_checker =
-            |helpers: &ExternalSpec| helpers.needs_checker && !helpers.has_own_judge();
-        if problem.kind.helpers().is_some_and(lacks_checker)
-            && directory.options.tolerance.is_none()
-        {
-            self.remarks.borrow_mut().warnings.push(format!(
-                "the problem in {} accepts more than one output, but it has no checker, so a \
-                 correct solution may fail",
-                escape::path(directory.path())
-            ));
-        }
         problem.rerun_flags = self.rerun_flags(place, &problem);
         Ok(ProblemSpec { cases, suite, ..problem })
     }

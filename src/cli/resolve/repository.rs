@@ -165,6 +165,10 @@ impl Resolver {
         root: &Path,
         repository: &mut Repository,
     ) -> Result<bool> {
+        if directory.listing.has_subdirectory("submissions") {
+            // This reports a package whose `problem.yaml` is misspelt.
+            directory.loaded(&self.inventory)?;
+        }
         let DirectorySolutions { solutions, helpers, not_judged } =
             directory.own_solutions(&self.inventory)?;
         for path in directory.cph.orphans(&directory.listing) {

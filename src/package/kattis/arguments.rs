@@ -106,6 +106,16 @@ impl CaseSettings {
             } else if extension == "yaml" || extension == "yml" {
                 let is_read = GROUP_FILES.iter().any(|name| path.ends_with(name))
                     || (extension == "yaml" && path.with_extension("in").exists());
+                let yaml = path.with_extension("yaml");
+                let is_misspelt = !is_read
+                    && !yaml.exists()
+                    && (GROUP_FILES.iter().any(|name| yaml.ends_with(name))
+                        || path.with_extension("in").exists());
+                ensure!(
+                    !is_misspelt,
+                    "{} is not read; give it the extension .yaml",
+                    escape::path(&path)
+                );
                 if !is_read {
                     audit.ignore_path(&path, "it configures neither a test group nor a case");
                 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::table::{Table, Treatment};
 use super::yaml;
 use crate::package::files::file_name;
+use crate::package::misspelling::reject_misspelt_key;
 use crate::package::remarks::Remarks;
 use crate::spec::NotJudged;
 use crate::suite::Inventory;
@@ -53,6 +54,9 @@ impl<'a> Audit<'a> {
     pub fn check_keys(&mut self, table: &Table, file: &Path, map: &Value) -> Result<()> {
         for (key, value) in yaml::entries(map) {
             let treatment = table.treatment_of(key);
+            if treatment.is_none() {
+                reject_misspelt_key(file, key, table.supported_names())?;
+            }
             // An empty value turns a feature off.
             if treatment.is_none() || !is_empty(value) {
                 self.check_key(treatment, file, key)?;

@@ -22,13 +22,14 @@ mod yaml;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::remarks::Remarks;
 use crate::program::{BuildOptions, Limit};
 use crate::spec::{ExternalSpec, ProblemKind, ProblemSpec};
 use crate::suite::{CaseQuery, Inventory};
+use crate::text::escape;
 use audit::Audit;
 use data::TestData;
 pub use domjudge::SETTINGS_FILE as DOMJUDGE_FILE;
@@ -81,6 +82,7 @@ pub fn load(root: &Path, inventory: &Inventory, remarks: &mut Remarks) -> Result
         solutions: submissions.solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,
+            is_for_package: true,
             declarations: submissions.declarations,
             fallback_languages: languages::interpreted_languages(),
             ..BuildOptions::default()
@@ -95,8 +97,16 @@ fn check_metadata(file: &Path, metadata: &Value, audit: &mut Audit) -> Result<()
     let multipliers = &limits["time_multipliers"];
     for (key, value) in [("limits", limits), ("time_multipliers", multipliers)] {
         if !value.is_null() && !value.is_object() {
-            audit.ignore(format!("`{key}` in {METADATA_FILE}"), "it must hold keys and values");
+            bail!("{}: `{key}` must hold keys and values", escape::path(file));
         }
+    }
+    let is_limit = |key: &str| {
+        table::LIMIT_KEYS
+            .supported_names()
+            .any(|known| known == key || known.replace('_', "") == key)
+    };
+    if let Some((key, _)) = yaml::entries(metadata).find(|(key, _)| is_limit(key)) {
+        bail!("{}: `{key}` is read only under `limits`", escape::path(file));
     }
     audit.check_keys(&table::PROBLEM_KEYS, file, metadata)?;
     audit.check_keys(&table::LIMIT_KEYS, file, limits)?;

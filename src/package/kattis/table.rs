@@ -30,6 +30,11 @@ impl Table {
         let row = self.0.iter().find(|(_, names)| names.split(' ').any(|known| known == name));
         row.map(|&(treatment, _)| treatment)
     }
+
+    pub fn supported_names(&self) -> impl Iterator<Item = &'static str> {
+        let rows = self.0.iter().filter(|(treatment, _)| *treatment == Supported);
+        rows.flat_map(|(_, names)| names.split(' '))
+    }
 }
 
 const MARGIN: Treatment = Noted("a submission that must time out only has to exceed the limit");

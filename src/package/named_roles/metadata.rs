@@ -7,10 +7,14 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use crate::package::files::read_yaml_map;
+use crate::package::misspelling::reject_misspelt_key;
 use crate::suite::{Inventory, Listing};
 use crate::text::escape;
 
 pub const FILE_NAME: &str = "metadata.yaml";
+
+const KEYS_THAT_AFFECT_VERDICTS: [&str; 4] =
+    ["timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly"];
 
 /// A limit must be below this.
 const MAX_LIMIT: f64 = 1e9;
@@ -45,6 +49,11 @@ impl Metadata {
         }
         let path = listing.path_of(FILE_NAME);
         let values = read_yaml_map(&path, inventory)?;
+
+        let keys = values.as_object().into_iter().flat_map(|map| map.keys());
+        for key in keys.filter(|key| !KEYS_THAT_AFFECT_VERDICTS.contains(&key.as_str())) {
+            reject_misspelt_key(&path, key, KEYS_THAT_AFFECT_VERDICTS.into_iter())?;
+        }
 
         // testcase.ac writes 0 for a limit that it does not know.
         let limit = |key: &str| match (&values[key], values[key].as_f64()) {

@@ -31,6 +31,9 @@ const FEEDBACK_BYTES: u64 = 4096;
 pub const KATTIS_ACCEPT_CODE: i32 = 42;
 const KATTIS_REJECT_CODE: i32 = 43;
 
+/// What testlib prints for `_pc(0)`, with which it exits as if it accepted the output.
+const TESTLIB_PARTIAL_SCORE: &[u8] = b"partially correct";
+
 const WRITE_FAILED: &str = "cannot write the files for a checker or an interactor";
 
 /// The three texts that a checker looks at.
@@ -152,7 +155,16 @@ impl Call<'_> {
     }
 
     /// Fails if `program` has given a score, since an output with no points would otherwise pass.
-    pub fn ensure_no_score(&self, program: &Helper) -> Result<(), HelperError> {
+    pub fn ensure_no_score(
+        &self,
+        program: &Helper,
+        result: &HelperOutput,
+    ) -> Result<(), HelperError> {
+        if result.stderr.starts_with(TESTLIB_PARTIAL_SCORE) {
+            return Err(
+                program.failure("it gave a partial score, which is not supported", &result.stderr)
+            );
+        }
         let is_written = |name: &&str| self.path.join(FEEDBACK_DIRECTORY).join(name).exists();
         if self.caller.convention == Convention::KattisScoring
             && let Some(name) = KATTIS_SCORE_FILES.into_iter().find(is_written)

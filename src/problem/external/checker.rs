@@ -1,19 +1,22 @@
 //! Decides whether an output is correct, by comparing it or by running checker programs.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::call::{Caller, CheckRequest};
 use super::helper::{Helper, HelperContext, Question};
+use super::probe::Probe;
 use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::comparison::{compare_with_hint, rejection_by_program};
 use crate::problem::input::{HelperError, Review};
-use crate::spec::CheckerSpec;
+use crate::spec::{CheckerSpec, ExternalSpec};
 use crate::text::compare::Comparison;
+use crate::text::{Code, Diagnostic};
 
 /// The way in which a problem checks outputs.
 pub enum Checker {
     Compare(Comparison),
+    /// The problem accepts several outputs but has no checker, so a difference proves nothing.
+    Missing(Comparison),
     Programs(CheckerPrograms),
 }
 
@@ -21,22 +24,24 @@ pub enum Checker {
 pub struct CheckerPrograms {
     helpers: Vec<Helper>,
     caller: Caller,
-    /// Whether the programs have been given a wrong output, to see if they reject it.
-    is_probed: AtomicBool,
-    warn: fn(String),
+    probe: Probe,
 }
 
 impl Checker {
-    pub fn new(spec: &CheckerSpec, context: &Arc<HelperContext>) -> Checker {
-        match spec {
+    pub fn new(spec: &ExternalSpec, context: &Arc<HelperContext>) -> Checker {
+        match &spec.checker {
+            CheckerSpec::Compare(comparison)
+                if spec.needs_checker && comparison.tolerance.is_none() =>
+            {
+                Checker::Missing(*comparison)
+            }
             CheckerSpec::Compare(comparison) => Checker::Compare(*comparison),
             CheckerSpec::Programs { programs, convention } => {
                 let helpers = programs.iter().map(|spec| Helper::new("checker", spec, context));
                 Checker::Programs(CheckerPrograms {
                     helpers: helpers.collect(),
                     caller: Caller::new(*convention),
-                    is_probed: AtomicBool::new(false),
-                    warn: context.warn,
+                    probe: Probe::default(),
                 })
             }
         }
@@ -44,7 +49,7 @@ impl Checker {
 
     pub fn helpers(&self) -> &[Helper] {
         match self {
-            Checker::Compare(_) => &[],
+            Checker::Compare(_) | Checker::Missing(_) => &[],
             Checker::Programs(programs) => &programs.helpers,
         }
     }
@@ -56,6 +61,19 @@ impl Checker {
                 let difference = compare_with_hint(comparison, request.expected, request.output)?;
                 Ok(difference.map_or(Review::ACCEPTED, |found| Review::Rejected(Box::new(found))))
             }
+            Checker::Missing(comparison) => {
+                let Some(difference) =
+                    compare_with_hint(comparison, request.expected, request.output)?
+                else {
+                    return Ok(Review::ACCEPTED);
+                };
+                let message = format!(
+                    "the problem accepts several outputs but has no checker, and this one differs: {}",
+                    difference.message
+                );
+                let help = "give --checker FILE, or --tolerance EPS";
+                Err(HelperError::Failed(Box::new(Diagnostic::new(Code::JudgeError, message, help))))
+            }
             Checker::Programs(programs) => programs.check(request),
         }
     }
@@ -63,64 +81,72 @@ impl Checker {
 
 impl CheckerPrograms {
     fn check(&self, request: CheckRequest) -> Result<Review, HelperError> {
-        let accept_code = self.caller.accept_code();
+        // In a package, the answer file may hold anything that the checker wants to know.
+        let has_correct_output = !self.caller.convention.is_kattis()
+            && !request.expected.prefix(MAX_BYTES_IN_MEMORY).trim_ascii().is_empty();
         let mut checker_message = String::new();
         for helper in &self.helpers {
-            let call = self.caller.prepare(request)?;
-            let result = helper.ask(Question {
-                arguments: &call.arguments,
-                stdin: call.stdin,
-                judged_text: request.output,
-                accept_codes: &[accept_code],
-                is_reject_code: &|code| self.caller.is_reject_code(code),
-            })?;
-            checker_message = call.read_message(&result);
-            if result.exit_code != accept_code {
-                if checker_message.is_empty() {
-                    checker_message = "the checker rejects it".to_owned();
+            let ask =
+                |output| self.ask(helper, CheckRequest { output, ..request }, has_correct_output);
+            let rejection = match ask(request.output)? {
+                Answer::Accepted(message) => {
+                    checker_message = message;
+                    continue;
                 }
-                let difference =
-                    rejection_by_program(checker_message, request.expected, request.output)?;
-                return Ok(Review::Rejected(Box::new(difference)));
+                Answer::Rejected(message) => message,
+            };
+            if has_correct_output && let Answer::Rejected(message) = ask(request.expected)? {
+                let cause = format!(
+                    "it rejects even the expected output, so one of the two is wrong: {message}"
+                );
+                return Err(helper.failure(&cause, b""));
             }
-            call.ensure_no_score(helper)?;
+            let difference = rejection_by_program(rejection, request.expected, request.output)?;
+            return Ok(Review::Rejected(Box::new(difference)));
         }
 
-        let expects_an_answer =
-            || !request.expected.prefix(MAX_BYTES_IN_MEMORY).trim_ascii().is_empty();
-        if expects_an_answer()
-            && !self.is_probed.swap(true, Relaxed)
-            && let Some(warning) = self.probe(request)
-        {
-            (self.warn)(warning);
-        }
+        let accepts = |output: &Content| {
+            self.helpers.iter().all(|helper| {
+                let call = self.caller.prepare(CheckRequest { output, ..request });
+                call.is_ok_and(|call| {
+                    helper.probe(&call.arguments, call.stdin) == Some(self.caller.accept_code())
+                })
+            })
+        };
+        self.probe.ensure_it_can_reject(&self.helpers[0], &self.caller, accepts)?;
         Ok(Review::Accepted { checker_message })
     }
 
-    /// Returns a warning if the programs also accept an empty output for this case, as one does
-    /// that prints a score and always exits normally. Any other wrong output could be a second
-    /// correct answer.
-    fn probe(&self, accepted: CheckRequest) -> Option<String> {
-        let request = CheckRequest { output: &Content::EMPTY, ..accepted };
-        let mut warning = None;
-        for helper in &self.helpers {
-            let call = self.caller.prepare(request).ok()?;
-            let result = helper.probe(&call.arguments, call.stdin)?;
-            if result.exit_code != self.caller.accept_code() {
-                return None;
-            }
-
-            let message = call.read_message(&result);
-            let printed =
-                if message.is_empty() { message } else { format!(" (it printed `{message}`)") };
-            let reject_code = self.caller.usual_reject_code();
-            warning = Some(format!(
-                "the checker {} accepts an empty output where an answer is expected{printed}, so \
-                 it may pass wrong solutions; to reject an output, it must exit with code \
-                 {reject_code}",
-                helper.name()
-            ));
+    fn ask(
+        &self,
+        helper: &Helper,
+        request: CheckRequest,
+        can_be_tested: bool,
+    ) -> Result<Answer, HelperError> {
+        let accept_code = self.caller.accept_code();
+        let call = self.caller.prepare(request)?;
+        let result = helper.ask(Question {
+            arguments: &call.arguments,
+            stdin: call.stdin,
+            judged_text: (!can_be_tested).then_some(request.output),
+            accept_codes: &[accept_code],
+            is_reject_code: &|code| self.caller.is_reject_code(code),
+        })?;
+        let message = call.read_message(&result);
+        if result.exit_code == accept_code {
+            call.ensure_no_score(helper, &result)?;
+            return Ok(Answer::Accepted(message));
         }
-        warning
+        Ok(Answer::Rejected(if message.is_empty() {
+            "the checker rejects it".into()
+        } else {
+            message
+        }))
     }
+}
+
+/// What one checker program has said about one output.
+enum Answer {
+    Accepted(String),
+    Rejected(String),
 }

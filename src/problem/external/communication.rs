@@ -1,14 +1,15 @@
 //! Runs a solution in the way that the problem's [`Io`] prescribes.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::call::{Call, Caller, CheckRequest};
+use super::call::{Caller, CheckRequest};
 use super::helper::{Helper, HelperContext, Question};
 use super::own_error::lacked_third_argument;
+use super::probe::Probe;
 use crate::os::Content;
+use crate::problem::input::HelperError;
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::program::{Channel, FileNames, OutputOrigin, RunRequest};
 use crate::spec::{CheckerSpec, Convention, ExternalSpec, Io};
@@ -27,9 +28,7 @@ pub struct InteractorProgram {
     caller: Caller,
     /// Whether a checker program reads what the interactor has written to `OUTPUT`.
     pub has_checker: bool,
-    /// Whether the interactor has been tried on a silent solution, to see if it rejects that.
-    is_probed: AtomicBool,
-    warn: fn(String),
+    probe: Probe,
 }
 
 impl Communication {
@@ -42,8 +41,7 @@ impl Communication {
                     helper: Helper::new("interactor", program, context),
                     caller: Caller::new(*convention),
                     has_checker: matches!(spec.checker, CheckerSpec::Programs { .. }),
-                    is_probed: AtomicBool::new(false),
-                    warn: context.warn,
+                    probe: Probe::default(),
                 }))
             }
         }
@@ -65,7 +63,13 @@ impl Communication {
         }
     }
 
-    /// Does the same for the reference. Where solutions use files, it may use either those or its
+    /// Returns the interactor if a correct solution must be able to satisfy it.
+    pub fn testable_interactor(&self) -> Option<&Helper> {
+        let Communication::Interactive(interactor) = self else { return None };
+        (!interactor.caller.convention.is_kattis()).then_some(&interactor.helper)
+    }
+
+    /// Does the same as [`Communication::run`] for the reference. Where solutions use files, it may use either those or its
     /// standard streams.
     pub fn run_reference(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
         let Communication::Files(names) = self else { return self.run(input, run) };
@@ -109,7 +113,8 @@ impl InteractorProgram {
     fn run(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
         let empty = &Content::EMPTY;
         let expected = run.expected.unwrap_or(empty);
-        let mut call = self.caller.prepare(CheckRequest { input, expected, output: empty })?;
+        let request = CheckRequest { input, expected, output: empty };
+        let mut call = self.caller.prepare(request)?;
         let omits_expected =
             run.expected.is_none() && self.caller.convention == Convention::Testlib;
         if omits_expected {
@@ -136,7 +141,7 @@ impl InteractorProgram {
         let question = Question {
             arguments: &arguments,
             stdin: empty,
-            judged_text: empty,
+            judged_text: Some(empty),
             accept_codes: &[accept_code],
             is_reject_code: &|code| self.caller.is_reject_code(code),
         };
@@ -146,7 +151,10 @@ impl InteractorProgram {
                 return Err(self.helper.failure(cause, b""));
             }
             if answer.exit_code == accept_code {
-                call.ensure_no_score(&self.helper)?;
+                call.ensure_no_score(&self.helper, &answer)?;
+                if !self.has_checker && execution.failure.is_none() {
+                    self.ensure_it_can_reject(request, call.arguments.len())?;
+                }
             }
             Ok(answer)
         });
@@ -158,28 +166,22 @@ impl InteractorProgram {
             }
             (Ok(_), Some(failure)) => RunResult::Failed(failure.clone()),
             (Ok(_), None) if self.has_checker => RunResult::Output(call.read_output()?),
-            (Ok(answer), None) => {
-                let message = call.read_message(&answer);
-                self.warn_once_if_silence_is_accepted(&call);
-                RunResult::Accepted(message)
-            }
+            (Ok(answer), None) => RunResult::Accepted(call.read_message(&answer)),
         };
         Ok(Some(FinishedRun { execution, result }))
     }
 
-    /// Repeats an accepted call without a solution. An interactor that accepts again probably
-    /// leaves the decision to a checker, which the user has not given.
-    fn warn_once_if_silence_is_accepted(&self, accepted: &Call) {
-        if !self.is_probed.swap(true, Relaxed)
-            && let Some(result) = self.helper.probe(&accepted.arguments, &Content::EMPTY)
-            && result.exit_code == self.caller.accept_code()
-        {
-            (self.warn)(format!(
-                "the interactor {} accepts a solution that prints nothing, so it may pass wrong \
-                 solutions; it must exit with code {} to reject one, unless a --checker decides",
-                self.helper.name(),
-                self.caller.usual_reject_code()
-            ));
-        }
+    /// An interactor that accepts anything probably leaves the decision to a checker.
+    fn ensure_it_can_reject(
+        &self,
+        request: CheckRequest,
+        argument_count: usize,
+    ) -> Result<(), HelperError> {
+        self.probe.ensure_it_can_reject(&self.helper, &self.caller, |output| {
+            self.caller.prepare(request).is_ok_and(|call| {
+                self.helper.probe(&call.arguments[..argument_count], output)
+                    == Some(self.caller.accept_code())
+            })
+        })
     }
 }

@@ -69,11 +69,24 @@ enum HelperBuild {
 pub struct Question<'a> {
     pub arguments: &'a [OsString],
     pub stdin: &'a Content<'a>,
-    /// The output or the input that the program is to accept or reject.
-    pub judged_text: &'a Content<'a>,
+    /// The output or the input that the program is to accept or reject. It is `None` if the caller
+    /// has a correct text to test the program with, so that its error messages need not be read.
+    pub judged_text: Option<&'a Content<'a>>,
     pub accept_codes: &'a [i32],
     /// An exit code that neither accepts nor rejects is a failure of the program.
     pub is_reject_code: &'a dyn Fn(i32) -> bool,
+}
+
+impl Question<'_> {
+    /// Exit code 0 looks like success, so the description then names the code that accepts.
+    pub fn describe_exit(&self, code: i32) -> String {
+        match self.accept_codes {
+            [accept_code] if code == 0 => {
+                format!("exited with code 0, but only {accept_code} accepts")
+            }
+            _ => format!("exited with code {code}"),
+        }
+    }
 }
 
 /// The result of a helper program that accepted or rejected a text.
@@ -125,13 +138,13 @@ impl Helper {
     }
 
     fn run_build(&self) -> HelperBuild {
-        let HelperContext { options, runner, warn, .. } = &*self.context;
+        let HelperContext { options, runner, .. } = &*self.context;
         match options.prepare(&Source::Path(self.spec.path.clone()), LIMITS, runner) {
             Ok(program) => HelperBuild::Succeeded(Box::new(program)),
             Err(error) if self.is_optional && error.is::<MissingToolchain>() => {
                 let cause = error.root_cause().to_string();
                 let cause = cause.lines().next().unwrap_or_default();
-                warn(format!("{} is not run: {cause}", self.name()));
+                self.warn(&format!("it is not run: {cause}"));
                 HelperBuild::LeftOut
             }
             Err(error) => HelperBuild::Failed(format!("{error:#}")),
@@ -168,20 +181,17 @@ impl Helper {
         self.build()?.with_context(|| format!("{} cannot run", self.name()))
     }
 
-    /// Runs a checker or an interactor on a text that no verdict depends on. Returns `None` if it
-    /// does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
-    pub fn probe(&self, arguments: &[OsString], stdin: &Content) -> Option<HelperOutput> {
+    /// Runs a checker or an interactor on a wrong text, and returns its exit code. There is none if
+    /// it does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
+    pub fn probe(&self, arguments: &[OsString], stdin: &Content) -> Option<i32> {
         let HelperContext { directory, runner, .. } = &*self.context;
-        let program = self.build().ok()??;
         let request = RunRequest {
             arguments: &self.all_arguments(arguments),
             input: stdin,
             ..RunRequest::default()
         };
         let runner = runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
-        let execution = runner.run_in(directory, program, request).ok()??;
-        let exit_code = execution.exit_code().ok()?;
-        Some(HelperOutput { exit_code, stdout: execution.stdout, stderr: execution.stderr })
+        runner.run_in(directory, self.build().ok()??, request).ok()??.exit_code().ok()
     }
 
     /// Runs a checker or a validator, and returns its result whether it accepts or rejects.
@@ -208,10 +218,10 @@ impl Helper {
             return Ok(HelperOutput { exit_code, stdout, stderr });
         }
 
-        let judged_text = question.judged_text.prefix(MAX_BYTES_IN_MEMORY);
-        let own_error = find_own_error(exit_code, &stderr, &judged_text);
+        let judged_text = question.judged_text.map(|text| text.prefix(MAX_BYTES_IN_MEMORY));
+        let own_error = judged_text.and_then(|text| find_own_error(exit_code, &stderr, &text));
         if own_error.is_some() || !(question.is_reject_code)(exit_code) {
-            let cause = format!("exited with code {exit_code}");
+            let cause = question.describe_exit(exit_code);
             return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
         }
         Ok(HelperOutput { exit_code, stdout, stderr })
@@ -250,6 +260,10 @@ impl Helper {
             return runner.run_alone_in(directory, program, request)?.context("interrupted");
         }
         Ok(execution)
+    }
+
+    pub fn warn(&self, text: &str) {
+        (self.context.warn)(format!("the {} {}: {text}", self.role, self.name()));
     }
 
     /// Returns the error for a run that failed because of `cause`.

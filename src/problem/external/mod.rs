@@ -12,6 +12,7 @@ mod form;
 mod helper;
 mod normalize;
 mod own_error;
+mod probe;
 mod problem;
 mod validator;
 

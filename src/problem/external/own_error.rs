@@ -1,4 +1,5 @@
-//! Recognises a helper program that failed through a fault of its own.
+//! Recognises a helper program that failed through a fault of its own, where no text is known that
+//! it must accept: a validator, and a checker or an interactor with no answer or reference.
 //!
 //! Most runtimes exit with code 1 after an uncaught error, which is also how a checker or a
 //! validator rejects. A failed assertion, or an error in parsing the text, is a rejection. A

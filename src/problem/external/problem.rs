@@ -76,7 +76,7 @@ impl ExternalProblem {
         let context = &Arc::new(HelperContext { options, directory, runner, warn });
         let generator = |spec| Helper::new("generator", spec, context);
         ExternalProblem {
-            checker: Checker::new(&spec.checker, context),
+            checker: Checker::new(spec, context),
             communication: Communication::new(spec, context),
             validators: InputValidators::new(&spec.validators, context),
             reference: spec.reference.as_ref().map(|spec| Helper::new("reference", spec, context)),
@@ -230,7 +230,23 @@ impl Input for ExternalInput<'_> {
     }
 
     fn run_solution(&self, run: SolutionRun) -> Result<Option<FinishedRun>> {
-        self.problem.communication.run(&self.text, run)
+        let ExternalProblem { reference, communication, .. } = self.problem;
+        let Some(mut finished) = communication.run(&self.text, run)? else { return Ok(None) };
+        if let RunResult::Rejected(_) = finished.result
+            && let Some((interactor, reference)) =
+                communication.testable_interactor().zip(reference.as_ref())
+        {
+            let start = &|request: RunRequest| reference.run_unchecked(request).map(Some);
+            let of_reference = communication
+                .run(&self.text, SolutionRun { start, records_dialogue: false, ..run })?;
+            if let Some(FinishedRun { result: RunResult::Rejected(message), .. }) = of_reference {
+                let cause =
+                    format!("it rejects even the reference, so one of the two is wrong: {message}");
+                let diagnostic = interactor.failure(&cause, b"").into_diagnostic()?;
+                finished.result = RunResult::InteractorFailed(Box::new(diagnostic));
+            }
+        }
+        Ok(Some(finished))
     }
 
     fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError> {

@@ -79,7 +79,7 @@ impl InputValidators {
             let question = Question {
                 arguments: &[],
                 stdin: input,
-                judged_text: input,
+                judged_text: Some(input),
                 accept_codes: valid_exit_codes,
                 is_reject_code: &|_| true,
             };
@@ -89,8 +89,10 @@ impl InputValidators {
                 Err(error) => return error.into_diagnostic().map(Some),
             };
             let mut reason = output.message();
-            if reason.is_empty() {
-                reason = format!("exit code {}", output.exit_code);
+            if reason.is_empty() || output.exit_code == 0 {
+                reason = format!("{} {reason}", question.describe_exit(output.exit_code))
+                    .trim_end()
+                    .into();
             }
             let message = format!("{} rejects it: {reason}", helper.name());
             let help = "fix the input or, if the input is valid, the validator";
