@@ -171,6 +171,8 @@ struct VerdictTally<'a> {
     seen: Vec<KattisVerdict>,
     /// The first case with a verdict that is not permitted.
     first_forbidden: Option<FailedCase<'a>>,
+    /// The failure that comes first in the format's order, in which `10.in` is before `2.in`.
+    deciding_failure: Option<FailedCase<'a>>,
 }
 
 /// Whether a solution did what was expected. Unless a package says otherwise, it is expected to
@@ -260,7 +262,15 @@ impl<'a> SolutionResult<'a> {
         if !self.verdicts.seen.contains(&verdict) {
             self.verdicts.seen.push(verdict);
         }
-        let is_forbidden = !expected.permits(verdict) && !outcome.is_known_failure();
+        let deciding = &mut self.verdicts.deciding_failure;
+        if outcome.counts_as_failure()
+            && deciding
+                .as_ref()
+                .is_none_or(|earlier| case.file().path() < earlier.case.file().path())
+        {
+            *deciding = Some(FailedCase { case, outcome: outcome.clone() });
+        }
+        let is_forbidden = expected.is_refuted_by(verdict) && !outcome.is_known_failure();
         if is_forbidden && self.verdicts.first_forbidden.is_none() {
             self.verdicts.first_forbidden = Some(FailedCase { case, outcome: outcome.clone() });
         }
@@ -308,6 +318,11 @@ impl<'a> SolutionResult<'a> {
         // One of the cases that did not run might have given the required verdict.
         if !self.is_complete() {
             return None;
+        }
+        if let Some(failure) = &self.verdicts.deciding_failure
+            && !expected.permits(failure.outcome.verdict.to_kattis())
+        {
+            return Some(Contradiction::Forbidden(failure));
         }
         expected.unmet_requirement(&self.verdicts.seen).map(Contradiction::Missing)
     }

@@ -19,7 +19,7 @@ use super::solution::Solution;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::program::{Runner, WorkingDirectory};
+use crate::program::{Limit, Runner, WorkingDirectory};
 use crate::spec::Strictness;
 use crate::suite::Case;
 use crate::workers::{ItemCost, ReadAhead, Workers};
@@ -221,7 +221,14 @@ impl<'a, 'j> Executor<'a, 'j> {
             return None;
         }
         let runner = self.judge.runner;
-        let program = state.solution.build(build_options, *limits, runner)?;
+        let mut limits = *limits;
+        if let Limit::Exact(time) = &mut limits.cpu_time
+            && let Some(margin) =
+                state.solution.expected_verdicts.as_ref().and_then(|expected| expected.time_margin)
+        {
+            *time = time.mul_f64(margin);
+        }
+        let program = state.solution.build(build_options, limits, runner)?;
         Some(SolutionRunner::new(program, state.directory?, runner))
     }
 

@@ -14,6 +14,17 @@ use crate::text::{Code, Diagnostic, Severity, normalize_for_judging, path_to_nam
 
 /// Runs one test, and returns what is wrong, if anything.
 pub fn run(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnostic>> {
+    if test.kind.is_only_for_strict() && !test.expected.exists() {
+        let message = "the package format needs this input's answer in a file that ends in .ans";
+        let diagnostic = Diagnostic::new(Code::MissingOutput, message, "rename the .out file");
+        // A case with no expected output at all has been reported already.
+        return Ok(
+            in_file(&test.input, diagnostic).filter(|_| test.input.with_extension("out").exists())
+        );
+    }
+    if test.kind == ValidatorTestKind::HasAnswer {
+        return Ok(None);
+    }
     let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
     let bytes = match read(&test.input) {
         Ok(bytes) => bytes,
@@ -65,7 +76,7 @@ fn check_output(
         (Err(diagnostic), _) => return Ok(in_file(&test.expected, diagnostic)),
         (_, Err(diagnostic)) => return Ok(in_file(&test.output, diagnostic)),
     };
-    let is_valid = test.kind == ValidatorTestKind::ValidOutput;
+    let is_valid = test.kind != ValidatorTestKind::InvalidOutput;
     let expected = Content::Bytes(normalize_for_judging(&expected));
     let review = input.review_output(&expected, &output[..].into());
     let message = match review.map(Review::into_difference) {

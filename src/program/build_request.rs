@@ -46,6 +46,12 @@ impl BuildRequest<'_> {
         &self.build_options.compiler_flags
     }
 
+    /// Returns the flags that define Baekjoon's macros, unless the program is for a package. Many
+    /// solutions redirect their input to a file unless one of them is defined.
+    pub fn judge_macros(&self, flags: &'static [&'static str]) -> &'static [&'static str] {
+        if self.build_options.is_for_package { &[] } else { flags }
+    }
+
     /// Returns the program's stack size in bytes. The stack may grow as large as the memory limit.
     pub fn stack_size(&self) -> u64 {
         self.megabytes << 20
@@ -77,7 +83,12 @@ impl BuildRequest<'_> {
         if !self.has_cacheable_flags() || !self.inputs.is_complete() {
             return cache::build_uncached(build);
         }
-        let key = (settings, self.user_flags(), self.inputs.contents());
+        let key = (
+            settings,
+            self.build_options.is_for_package,
+            self.user_flags(),
+            self.inputs.contents(),
+        );
         // The build itself may find that it used a file which is not among the inputs.
         cache::get_or_build_if(&key, build, &|| self.inputs.is_complete())
     }

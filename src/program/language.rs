@@ -167,6 +167,16 @@ const PYTHON: Language = Language {
     ..C
 };
 
+/// Python 3 as the tools of the Kattis format run it.
+pub(super) const PYPY_OR_PYTHON: Language = Language {
+    tools: if cfg!(windows) {
+        &["pypy3", "py", "python", "python3"]
+    } else {
+        &["pypy3", "python3", "python"]
+    },
+    ..PYTHON
+};
+
 pub(super) const PYTHON_2: Language = Language {
     extensions: &["py2"],
     tools: &["python2", "python2.7", "pypy2"],

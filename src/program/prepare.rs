@@ -11,7 +11,7 @@ use super::directory::list_visible_files;
 use super::encoding_note::lost_text_note;
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
-use super::language::{Language, NATIVE_LIMITS, PYTHON_2, Recipe};
+use super::language::{Language, NATIVE_LIMITS, PYPY_OR_PYTHON, PYTHON_2, Recipe};
 use super::limits::{Allowance, LanguageLimits, RequestedLimits};
 use super::machine_error::{MachineError, is_machine_error};
 use super::prepared::Program;
@@ -55,7 +55,11 @@ impl BuildOptions {
             Source::Path(path) if path.is_dir() => {
                 return self.prepare_directory(path, limits, runner);
             }
-            Source::Path(path) => self.detect_language(path),
+            Source::Path(path) => self.detect_language(path).map(|language| {
+                let is_python_3 = matches!(language.recipe, Recipe::Python)
+                    && language.has_same_extensions(&PYPY_OR_PYTHON);
+                if self.is_for_package && is_python_3 { PYPY_OR_PYTHON } else { language }
+            }),
             Source::Command(_) => None,
             Source::Unpacked(file) => return self.prepare_unpacked(file, limits, runner),
             Source::Missing { reason, .. } => bail!("{reason}"),
@@ -84,7 +88,10 @@ impl BuildOptions {
             }
         };
 
+        let lacks_pypy = language.is_some_and(|language| language.tools == PYPY_OR_PYTHON.tools)
+            && !runnable.argv[0].to_string_lossy().contains("pypy");
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
+        program.lacks_pypy = lacks_pypy;
         program.name = escape::name(&source.name());
         program.stated_output_limit = limits.output_megabytes.map(|megabytes| megabytes << 20);
         program.files = source.candidate_files();

@@ -34,6 +34,8 @@ pub struct Program {
     pub time_limit: Duration,
     /// How often a slow run has been repeated in order to record its dialogue with an interactor.
     pub slow_recordings: AtomicU32,
+    /// Whether its time limit is meant for PyPy, which is not installed.
+    pub lacks_pypy: bool,
     /// Whether this is a compiler or another tool, which is run but not judged.
     pub(super) is_build_tool: bool,
     /// The output limit in bytes, if the problem states one.
@@ -78,6 +80,7 @@ impl Program {
             build_notes: Vec::new(),
             time_limit,
             slow_recordings: AtomicU32::new(0),
+            lacks_pypy: false,
             is_build_tool: false,
             stated_output_limit: None,
             files: Vec::new(),

@@ -15,7 +15,7 @@ use super::reporter::Reporter;
 use super::rerun::RerunArgs;
 use super::table::TableReporter;
 use super::terminal::TerminalReporter;
-use crate::judge::{Ending, Event, PreparedProblem, Results, Solution};
+use crate::judge::{Ending, Event, PreparedProblem, Results, Solution, VerdictKind};
 use crate::spec::{FileFormat, Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
 use crate::suite::ProtectedFiles;
 
@@ -143,6 +143,17 @@ impl<'a> RunReports<'a> {
                 }
                 for reporter in &mut self.reporters {
                     reporter.finish_solution(&mut self.out, result)?;
+                }
+                if result.has_failed()
+                    && result.verdict() == VerdictKind::TimeLimit
+                    && let Some(program) =
+                        result.solution.program().filter(|program| program.lacks_pypy)
+                {
+                    self.out.flush_buffer();
+                    console::note(format_args!(
+                        "the package's limit is meant for PyPy; install `pypy3`, which may run {} in time",
+                        program.name
+                    ));
                 }
                 if result.solution.build_error().is_some() {
                     self.out.advance_progress(result.total());

@@ -236,12 +236,21 @@ pub fn explain_result(result: &SolutionResult) -> Option<String> {
     let Some(expected) = &result.solution.expected_verdicts else { return first_failure };
 
     let expectation = escape::text(&expected.name);
+    let margin = expected
+        .time_margin
+        .map(|margin| format!(" (--strict multiplies its time limit by {margin:.2})"));
+    let margin = margin.unwrap_or_default();
     match result.contradiction() {
         Some(Contradiction::Forbidden(failure)) => {
             let verdict = failure.outcome.verdict.to_kattis().description();
-            Some(format!("`{expectation}` does not allow {verdict}: {}", describe_failure(failure)))
+            Some(format!(
+                "`{expectation}` does not allow {verdict}: {}{margin}",
+                describe_failure(failure)
+            ))
         }
-        Some(Contradiction::Missing(required)) => Some(describe_missing_verdict(required, result)),
+        Some(Contradiction::Missing(required)) => {
+            Some(describe_missing_verdict(required, result) + &margin)
+        }
         None if result.status() == SolutionStatus::Unconfirmed => {
             let notice = format!("`{expectation}` is unconfirmed, because some cases did not run");
             Some(match first_failure {

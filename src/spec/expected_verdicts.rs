@@ -31,6 +31,11 @@ pub struct ExpectedVerdicts {
     /// The name of the expectation, such as `wrong_answer`. JSON reports call it `expected`.
     pub name: String,
     pub rules: Vec<VerdictRule>,
+    /// Whether the rules are only about the first failure by name, as in a legacy package, whose
+    /// judges stop there.
+    pub first_failure_decides: bool,
+    /// Under `--strict`, the time limit is multiplied by this, so that a close result fails.
+    pub time_margin: Option<f64>,
 }
 
 /// One condition on the verdicts that a solution gets over all the cases.
@@ -43,8 +48,16 @@ pub struct VerdictRule {
 }
 
 impl ExpectedVerdicts {
-    /// Returns true if a case may get this verdict. A single case that gets any other verdict
-    /// refutes the expectation, even if the remaining cases do not run.
+    /// Returns true if a single case with this verdict refutes the expectation, wherever it is and
+    /// even if the remaining cases do not run.
+    pub fn is_refuted_by(&self, verdict: KattisVerdict) -> bool {
+        use KattisVerdict::{NotJudged, RunTimeError, TimeLimit, WrongAnswer};
+        let may_follow_a_failure = self.first_failure_decides
+            && verdict != NotJudged
+            && [WrongAnswer, TimeLimit, RunTimeError].into_iter().any(|other| self.permits(other));
+        !self.permits(verdict) && !may_follow_a_failure
+    }
+
     pub fn permits(&self, verdict: KattisVerdict) -> bool {
         self.rules.iter().all(|rule| rule.permitted.contains(&verdict))
     }

@@ -26,6 +26,16 @@ pub enum ValidatorTestKind {
     /// The input is that of a case, and the validators need arguments that only some cases have.
     ValidInput,
     InvalidInput,
+    /// The input is that of a case, which must have its answer in `expected`.
+    HasAnswer,
+    /// The answer of a sample is shown to contestants, so the output validator must accept it.
+    SampleAnswer,
     ValidOutput,
     InvalidOutput,
+}
+
+impl ValidatorTestKind {
+    pub fn is_only_for_strict(self) -> bool {
+        matches!(self, ValidatorTestKind::HasAnswer | ValidatorTestKind::SampleAnswer)
+    }
 }

@@ -49,6 +49,7 @@ mod named_files;
 mod neighbours;
 mod other_problems;
 mod package_contents;
+mod package_rules;
 mod package_submissions;
 mod package_validators;
 mod packages;

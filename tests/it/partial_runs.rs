@@ -82,6 +82,7 @@ fn partial_run_still_refutes_an_expected_verdict() {
 #[test]
 fn fail_fast_does_not_confirm_a_wrong_submission_that_would_crash_later() {
     let sandbox = sandbox_with_package();
+    sandbox.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 20}");
     sandbox.write_program("p/submissions/wrong_answer/b", "if-contains - 5 exit 1; echo 0");
 
     let report = sandbox.run_json(SUCCESS, "--package p -j 1 --fail-fast");

@@ -57,7 +57,8 @@ pub fn check_and_report(
     })?;
     out.stop_progress();
     for group in &spec.validator_tests {
-        let tests = selected_tests(group, spec);
+        let mut tests = selected_tests(group, spec);
+        tests.retain(|test| options.strict || !test.kind.is_only_for_strict());
         if tests.is_empty() {
             continue;
         }

@@ -240,6 +240,12 @@ impl Resolver {
                 .filter(|_| !problem.solutions.is_empty())
                 .unwrap_or(NonZeroUsize::MIN);
             problem.known_failures = options.known_failure.clone();
+            for solution in problem.solutions.iter_mut().filter(|_| !options.strict) {
+                solution
+                    .expected_verdicts
+                    .iter_mut()
+                    .for_each(|expected| expected.time_margin = None);
+            }
             problem.run_only_flags = run_only_flags.clone();
         }
         let verbosity = match (options.quiet, options.verbose) {

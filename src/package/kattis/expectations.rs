@@ -26,53 +26,17 @@ const ANY: &[KattisVerdict] = &[AC, WA, TLE, RTE];
 struct StandardDirectory {
     name: &'static str,
     permitted: &'static [KattisVerdict],
-    permitted_in_legacy: &'static [KattisVerdict],
     required: &'static [KattisVerdict],
 }
 
 const STANDARD_DIRECTORIES: [StandardDirectory; 7] = [
-    StandardDirectory {
-        name: ACCEPTED,
-        permitted: &[AC],
-        permitted_in_legacy: &[AC],
-        required: &[AC],
-    },
-    StandardDirectory {
-        name: "wrong_answer",
-        permitted: &[AC, WA],
-        permitted_in_legacy: &[AC, WA],
-        required: &[WA],
-    },
-    StandardDirectory {
-        name: "time_limit_exceeded",
-        permitted: &[AC, TLE],
-        permitted_in_legacy: &[AC, WA, TLE],
-        required: &[TLE],
-    },
-    StandardDirectory {
-        name: "run_time_error",
-        permitted: &[AC, RTE],
-        permitted_in_legacy: ANY,
-        required: &[RTE],
-    },
-    StandardDirectory {
-        name: "rejected",
-        permitted: ANY,
-        permitted_in_legacy: ANY,
-        required: &[WA, TLE, RTE],
-    },
-    StandardDirectory {
-        name: "brute_force",
-        permitted: &[AC, TLE, RTE],
-        permitted_in_legacy: &[AC, TLE, RTE],
-        required: &[TLE, RTE],
-    },
-    StandardDirectory {
-        name: PARTIALLY_ACCEPTED,
-        permitted: ANY,
-        permitted_in_legacy: ANY,
-        required: &[WA, TLE, RTE],
-    },
+    StandardDirectory { name: ACCEPTED, permitted: &[AC], required: &[AC] },
+    StandardDirectory { name: "wrong_answer", permitted: &[AC, WA], required: &[WA] },
+    StandardDirectory { name: "time_limit_exceeded", permitted: &[AC, TLE], required: &[TLE] },
+    StandardDirectory { name: "run_time_error", permitted: &[AC, RTE], required: &[RTE] },
+    StandardDirectory { name: "rejected", permitted: ANY, required: &[WA, TLE, RTE] },
+    StandardDirectory { name: "brute_force", permitted: &[AC, TLE, RTE], required: &[TLE, RTE] },
+    StandardDirectory { name: PARTIALLY_ACCEPTED, permitted: ANY, required: &[WA, TLE, RTE] },
 ];
 
 /// Where a submission is: `submissions/GROUP/NAME`.
@@ -108,12 +72,8 @@ impl Expectation {
         let mut expectation = Expectation::default();
         let standard = STANDARD_DIRECTORIES.iter().find(|standard| standard.name == place.group);
         if let Some(standard) = standard {
-            let permitted = match version {
-                Version::Legacy => standard.permitted_in_legacy,
-                Version::Current => standard.permitted,
-            };
             let entry = &config[place.group];
-            expectation.add(entry, rule_from(entry, permitted, standard.required));
+            expectation.add(entry, rule_from(entry, standard.permitted, standard.required));
         }
         if place.group == PARTIALLY_ACCEPTED {
             expectation.rules.push(rule_from(&Value::Null, ANY, &[AC]));
@@ -205,13 +165,6 @@ mod tests {
         {
             assert!(!bounds(path, Version::Current), "{path}");
         }
-    }
-
-    #[test]
-    fn a_legacy_package_permits_wrong_answers_in_a_slow_submission() {
-        let rules_in = |version| rules_for("time_limit_exceeded", "a.py", version, &Value::Null);
-        assert_eq!(rules_in(Version::Legacy), [rule(&[AC, WA, TLE], &[TLE])]);
-        assert_eq!(rules_in(Version::Current), [rule(&[AC, TLE], &[TLE])]);
     }
 
     #[test]

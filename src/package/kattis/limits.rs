@@ -11,11 +11,12 @@ use super::domjudge;
 use super::submissions::Submissions;
 use super::version::Version;
 use crate::package::files::read_text;
-use crate::spec::{DerivedTimeLimit, TimeLimit};
+use crate::spec::{DerivedTimeLimit, KattisVerdict, TimeLimit};
 use crate::suite::Inventory;
 
-/// The memory limit in MB of a package that states none.
+/// The limits in MB of a package that states none.
 const DEFAULT_MEMORY_LIMIT: u64 = 2048;
+const DEFAULT_OUTPUT_LIMIT: u64 = 8;
 
 /// The file in which DOMjudge and BAPCtools may keep a time limit.
 pub const TIME_LIMIT_FILE: &str = ".timelimit";
@@ -29,10 +30,10 @@ pub fn memory_limit(metadata: &Value) -> Result<u64> {
     Ok(stated.map_or(DEFAULT_MEMORY_LIMIT, |megabytes| megabytes.ceil() as u64))
 }
 
-/// Returns the output limit in MB, if the package states one.
-pub fn output_limit(metadata: &Value) -> Result<Option<u64>> {
+/// Returns the output limit in MB.
+pub fn output_limit(metadata: &Value) -> Result<u64> {
     let stated = stated_number(&metadata["limits"], "output")?;
-    Ok(stated.map(|megabytes| megabytes.ceil() as u64))
+    Ok(stated.map_or(DEFAULT_OUTPUT_LIMIT, |megabytes| megabytes.ceil() as u64))
 }
 
 /// Returns the limit that the package states, or else the rule for deriving one from its
@@ -61,6 +62,31 @@ pub fn time_limit(
         return Ok(stated(seconds));
     }
     Ok(TimeLimit::Derived(rule))
+}
+
+/// Gives each submission the margin that the format wants between it and the time limit. A derived
+/// limit has its margin above the fast submissions already, and a legacy package states no such one.
+pub fn set_margins(
+    submissions: &mut Submissions,
+    metadata: &Value,
+    limit: &TimeLimit,
+) -> Result<()> {
+    let (limits, version) = (&metadata["limits"], Version::of(metadata)?);
+    let rule = derivation_rule(limits, version, submissions)?;
+    let stated = stated_number(&limits["time_multipliers"], "time_limit_to_tle")?
+        .or(stated_number(limits, "time_safety_margin")?);
+    let above = stated.unwrap_or(if version == Version::Legacy { 2.0 } else { 1.5 });
+    let is_stated = version == Version::Current && matches!(limit, TimeLimit::Fixed(_));
+    let timed = [rule.accepted_solutions, rule.other_solutions].concat();
+    for solution in &mut submissions.solutions {
+        let Some(expected) = &mut solution.expected_verdicts else { continue };
+        if expected.rules.iter().any(|rule| rule.required == [KattisVerdict::TimeLimit]) {
+            expected.time_margin = Some(above);
+        } else if is_stated && timed.iter().any(|path| solution.source.path() == Some(path)) {
+            expected.time_margin = Some(1.0 / rule.multiplier);
+        }
+    }
+    Ok(())
 }
 
 fn derivation_rule(

@@ -63,22 +63,19 @@ pub fn load(root: &Path, inventory: &Inventory, remarks: &mut Remarks) -> Result
         validators: validation.on_every_case,
         ..validators.for_output(data.output_arguments()?)?
     };
-    let submissions = submissions::load(&root.join("submissions"), version, &mut audit)?;
+    let mut submissions = submissions::load(&root.join("submissions"), version, &mut audit)?;
+    let time_limit =
+        limits::time_limit(root, &metadata, &domjudge_settings, &submissions, inventory)?;
+    limits::set_margins(&mut submissions, &metadata, &time_limit)?;
     audit.finish(problem_type.is_scoring);
 
     Ok(ProblemSpec {
         cases: CaseQuery { paths: data.directories, is_in_package: true, ..CaseQuery::default() },
         not_generated: data.not_generated,
         validator_tests: validation.tests,
-        time_limit: limits::time_limit(
-            root,
-            &metadata,
-            &domjudge_settings,
-            &submissions,
-            inventory,
-        )?,
+        time_limit,
         memory_limit: Limit::Exact(limits::memory_limit(&metadata)?),
-        output_limit: limits::output_limit(&metadata)?,
+        output_limit: Some(limits::output_limit(&metadata)?),
         solutions: submissions.solutions,
         build_options: BuildOptions {
             detect_python_2: version == Version::Legacy,

@@ -43,7 +43,7 @@ pub fn validators_in(
     audit: &mut Audit,
 ) -> Vec<PathBuf> {
     let mut entries = audit.entries(directory);
-    entries.retain(|path| !path.ends_with("__pycache__"));
+    entries.retain(|path| !is_by_product(path));
     if SCRIPT_NAMES.iter().any(|name| directory.join(name).is_file()) {
         let name = audit.name_of(directory);
         audit.note(format_args!("{name} is one program, because it has a `build` or `run` script"));
@@ -101,16 +101,25 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|&known| found == known))
 }
 
+/// Returns true for what a tool or an editor leaves beside a program.
+pub fn is_by_product(path: &Path) -> bool {
+    let name = file_name(path);
+    name == "__pycache__"
+        || name.ends_with('~')
+        || has_extension(path, &["dSYM", "bak", "orig", "swp"])
+}
+
 /// Returns true for a header, a document, an empty directory or the build of a neighbouring source.
 fn is_support_file(path: &Path, neighbours: &[PathBuf]) -> bool {
     if path.is_dir() {
         let files = files_of(path);
         return files.iter().all(|file| is_support_file(file, &[]));
     }
-    let is_own_source =
-        |other: &PathBuf| looks_like_source(other) && stem_of(other) == stem_of(path);
+    let is_own_source = |other: &PathBuf| {
+        looks_like_source(other) && (stem_of(other) == stem_of(path) || path.ends_with("a.out"))
+    };
     has_extension(path, &SUPPORT_EXTENSIONS)
-        || (path_kind(path) == Some(FileKind::Unrelated) && !is_compiled_program(path))
+        || (path_kind(path) == Some(FileKind::Unrelated) && !has_extension(path, &["exe"]))
         || (neighbours.iter().any(is_own_source) && is_compiled_program(path))
 }
 

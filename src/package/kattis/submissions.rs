@@ -9,6 +9,7 @@ use super::audit::{Audit, quote};
 use super::domjudge::{RESULTS_TAG, ResultsTag, find_results_tag};
 use super::expectations::{ACCEPTED, Expectation, Place, verdict_named};
 use super::languages::extension_for;
+use super::programs::is_by_product;
 use super::table::{CASE_RULES, SUBMISSION_KEYS};
 use super::version::Version;
 use super::yaml::{self, is_false, to_words};
@@ -103,8 +104,7 @@ impl Loader<'_, '_> {
             let name = self.audit.name_of(&path);
             return self.audit.note(format_args!("{name} is not judged: it is a compiled program"));
         }
-        if path.ends_with("__pycache__")
-            || (path.is_file() && path_kind(&path) == Some(FileKind::Unrelated))
+        if is_by_product(&path) || (path.is_file() && path_kind(&path) == Some(FileKind::Unrelated))
         {
             return self.audit.ignore_path(&path, "not a program");
         }
@@ -140,7 +140,12 @@ impl Loader<'_, '_> {
         let name = if group.is_empty() { RESULTS_TAG } else { group }.to_owned();
         self.found.solutions.push(SolutionSpec {
             source: Source::Path(path),
-            expected_verdicts: Some(ExpectedVerdicts { name, rules: expectation.rules }),
+            expected_verdicts: Some(ExpectedVerdicts {
+                name,
+                rules: expectation.rules,
+                first_failure_decides: self.version == Version::Legacy,
+                time_margin: None,
+            }),
             start_directory: StartDirectory::Empty,
         });
     }

@@ -37,7 +37,6 @@ impl Table {
     }
 }
 
-const MARGIN: Treatment = Noted("a submission that must time out only has to exceed the limit");
 const STATIC_VALIDATION: Treatment = Refused("validating the source of a submission");
 
 /// The entries of the package's own directory.
@@ -79,9 +78,11 @@ pub const PROBLEM_KEYS: Table = Table(&[
 
 /// The keys under `limits` in `problem.yaml`.
 pub const LIMIT_KEYS: Table = Table(&[
-    (Supported, "time_limit time_multiplier time_multipliers time_resolution memory output"),
+    (
+        Supported,
+        "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory output",
+    ),
     (Irrelevant, "validation_passes"),
-    (MARGIN, "time_safety_margin"),
     (Noted("the size of a solution is not limited"), "code"),
     (
         Noted("compilers and validators run under snakejudge's own limits"),
@@ -90,8 +91,7 @@ pub const LIMIT_KEYS: Table = Table(&[
 ]);
 
 /// The keys under `time_multipliers` in `problem.yaml`.
-pub const MULTIPLIER_KEYS: Table =
-    Table(&[(Supported, "ac_to_time_limit"), (MARGIN, "time_limit_to_tle")]);
+pub const MULTIPLIER_KEYS: Table = Table(&[(Supported, "ac_to_time_limit time_limit_to_tle")]);
 
 /// The keys of the files that configure a test group or a single case.
 pub const CASE_KEYS: Table = Table(&[

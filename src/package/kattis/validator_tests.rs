@@ -74,6 +74,28 @@ pub fn plan(
             tests.push(ValidatorTests { helpers, tests: group.tests });
         }
     }
+    if !validators.is_interactive {
+        let samples = root.join("data/sample");
+        let to_test = |case: &PackageCase| {
+            let (input, answer) = (case.input_file.clone(), case.input_file.with_extension("ans"));
+            let kind = if input.starts_with(&samples) {
+                ValidatorTestKind::SampleAnswer
+            } else {
+                ValidatorTestKind::HasAnswer
+            };
+            // In the current format, a sample may show another output than its answer.
+            let output = Some(input.with_extension("out"))
+                .filter(|path| kind == ValidatorTestKind::SampleAnswer && path.exists());
+            ValidatorTest {
+                kind,
+                output: output.unwrap_or(answer.clone()),
+                expected: answer,
+                input,
+            }
+        };
+        let helpers = validators.for_output(data.output_arguments()?)?;
+        tests.push(ValidatorTests { helpers, tests: data.cases.iter().map(to_test).collect() });
+    }
     Ok(Validation { on_every_case: input_validators(&shared, first), tests })
 }
 

@@ -79,5 +79,10 @@ fn must_fail_a_case() -> ExpectedVerdicts {
         permitted: vec![Accepted, WrongAnswer, TimeLimit, RunTimeError],
         required: vec![WrongAnswer, TimeLimit, RunTimeError],
     };
-    ExpectedVerdicts { name: "rejected".into(), rules: vec![rule] }
+    ExpectedVerdicts {
+        name: "rejected".into(),
+        rules: vec![rule],
+        first_failure_decides: false,
+        time_margin: None,
+    }
 }

@@ -13,8 +13,7 @@ use crate::program::runnable::Runnable;
 use crate::program::shim::is_shim;
 use crate::program::tool::{MissingToolchain, Tool};
 
-const MONO_FLAGS: [&str; 5] =
-    ["-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-d:ONLINE_JUDGE;BOJ"];
+const MONO_FLAGS: [&str; 4] = ["-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics"];
 
 const DOTNET_FLAGS: [&str; 13] = [
     // Ignore build settings in the parent directories.
@@ -66,6 +65,7 @@ fn build_with_dotnet(request: &BuildRequest) -> Result<Runnable> {
     let fingerprint = request.tool.fingerprint(os_strings!["--list-sdks"])?;
     let dotnet = find_dotnet_with_sdk(&request.tool, &fingerprint.version_text())?;
 
+    let macros = request.judge_macros(&["-p:JudgeMacros=true"]);
     let artifact = request.build_cached(&fingerprint, &|directory| {
         let copy = directory.join("source/Main.cs");
         fs::create_dir(directory.join("source"))?;
@@ -80,8 +80,15 @@ fn build_with_dotnet(request: &BuildRequest) -> Result<Runnable> {
         if !cfg!(windows) && !env::var_os("HOME").is_some_and(|path| Path::new(&path).is_dir()) {
             dotnet = dotnet.with_env([EnvChange::set("HOME", &home.path)]);
         }
-        let arguments =
-            os_strings!["build", PROJECT_FILE, ..DOTNET_FLAGS, "-o", "out", ..request.user_flags()];
+        let arguments = os_strings![
+            "build",
+            PROJECT_FILE,
+            ..DOTNET_FLAGS,
+            ..macros,
+            "-o",
+            "out",
+            ..request.user_flags()
+        ];
         let result = dotnet.build_in(directory, arguments);
         result.map_err(|error| replace_copy_path(error, &copy, &request.source))
     })?;
@@ -111,8 +118,9 @@ fn find_dotnet_with_sdk<'a>(dotnet: &Tool<'a>, sdk_list: &str) -> Result<Tool<'a
 
 fn build_with_mono(request: &BuildRequest) -> Result<Runnable> {
     let runtime = request.tool.find_related("mono")?.path;
+    let macros = request.judge_macros(&["-d:ONLINE_JUDGE;BOJ"]);
     let artifact = request.build_copy("Main.cs", |_directory, copy| {
-        Ok(os_strings![..MONO_FLAGS, ..request.user_flags(), copy])
+        Ok(os_strings![..MONO_FLAGS, ..macros, ..request.user_flags(), copy])
     })?;
     Ok(Runnable::new(os_strings![runtime, artifact.path.join("Main.exe")], artifact))
 }

@@ -20,10 +20,6 @@ use crate::program::runnable::Runnable;
 use crate::program::tool::ToolFingerprint;
 use crate::text::escape;
 
-/// The flags that the Baekjoon Online Judge uses. Many solutions test these macros, and redirect
-/// their input to a file unless one is defined.
-const JUDGE_FLAGS: [&str; 3] = ["-O2", "-DONLINE_JUDGE", "-DBOJ"];
-
 /// The flags that `--sanitize` adds.
 const SANITIZER_FLAGS: &[&str] = &[
     "-O1",
@@ -85,7 +81,8 @@ impl<'a> CCompilation<'a> {
         let fingerprint = request.tool.fingerprint(os_strings!["--version"])?;
         let compiler = Compiler::identify(&fingerprint.version_text());
         let mut base_flags = os_strings![
-            ..JUDGE_FLAGS,
+            "-O2",
+            ..request.judge_macros(&["-DONLINE_JUDGE", "-DBOJ"]),
             standard.flag,
             ..compiler.compatibility_flags(dialect.is_cpp())
         ];

@@ -36,7 +36,7 @@ const KOTLINC_FLAGS: [&str; 4] =
     ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
 
 /// The flags for the program's JVM that do not depend on the memory limit.
-const JVM_FLAGS: [&str; 10] = [
+const JVM_FLAGS: [&str; 8] = [
     "-XX:+UseSerialGC",
     // With the default ratio, a single array cannot use more than two thirds of the heap.
     "-XX:NewRatio=15",
@@ -47,8 +47,6 @@ const JVM_FLAGS: [&str; 10] = [
     // From Java 18, the standard streams do not follow `file.encoding`.
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
-    "-DONLINE_JUDGE=1",
-    "-DBOJ=1",
 ];
 
 /// The memory that the JVM needs in addition to the heap.
@@ -107,7 +105,8 @@ fn jvm_runnable(
     artifact: Artifact,
 ) -> Result<Runnable> {
     let java = find_java(&request.tool)?;
-    let jvm = os_strings![java, ..memory_flags(request.megabytes), ..JVM_FLAGS];
+    let macros = request.judge_macros(&["-DONLINE_JUDGE=1", "-DBOJ=1"]);
+    let jvm = os_strings![java, ..memory_flags(request.megabytes), ..JVM_FLAGS, ..macros];
 
     let mut runnable = Runnable::new(os_strings![..&jvm, ..arguments], artifact);
     runnable.runtime_check = Some(os_strings![..jvm, "-version"]);
