@@ -73,7 +73,7 @@ impl CaseJudge<'_> {
             // The problem defines no answer for an input that breaks its rules, so the expected
             // file cannot be blamed, and no solution can be either.
             (Some(_), Some(_)) => {
-                diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
+                diagnostics.iter_mut().for_each(|found| found.severity = Severity::Warning);
                 let breaks_a_rule =
                     |found: &Diagnostic| found.code.category() == Category::RuleViolation;
                 Outcome::new(Verdict::BrokenCase(

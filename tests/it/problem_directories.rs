@@ -2,7 +2,7 @@
 //! repeat the input.
 
 use crate::support::{
-    ACT_LANGUAGE_SETTINGS, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, assert_not_contains,
+    ACT_LANGUAGE_SETTINGS, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains,
     field_of_each, json_array,
 };
 
