@@ -2,8 +2,8 @@
 //! repeat the input.
 
 use crate::support::{
-    ACT_LANGUAGE_SETTINGS, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains,
-    field_of_each, json_array,
+    ACT_LANGUAGE_SETTINGS, ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, field_of_each,
+    json_array,
 };
 
 /// Returns the problem `p` with a sample, a reference and a validator. Programs end in `.sh`.
