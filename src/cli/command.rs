@@ -80,7 +80,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
         },
         sections: &[
             ("Options", "solution watch time-limit verbose filter"),
-            ("Solution options", "command memory-limit build-flags sanitize compare"),
+            ("Solution options", "command memory-limit build-flags sanitize files compare"),
             (
                 "Choosing cases",
                 "paths exclude layout list shard strict fail-fast max-fail known-failure repeat \
@@ -114,7 +114,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
         },
         sections: &[
             ("Options", "library strict filter exclude shard list repeat fail-fast max-fail jobs"),
-            ("Limits and builds", "time-limit memory-limit build-flags sanitize"),
+            ("Limits and builds", "time-limit memory-limit build-flags sanitize files"),
             ("Reports", "quiet verbose format junit html json"),
         ],
         own_help: &[
@@ -150,7 +150,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
             (
                 "Other problems",
                 "any-problem tolerance ignore-case checker interactor file-io validator \
-                 reference package",
+                 reference files package",
             ),
         ],
         own_help: &[],
@@ -176,7 +176,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
             (
                 "Other problems",
                 "any-problem tolerance ignore-case checker interactor file-io validator \
-                 reference generator package",
+                 reference generator files package",
             ),
         ],
         own_help: &[
@@ -202,7 +202,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
             CHOOSING_CASES,
             (
                 "Other problems",
-                "any-problem tolerance ignore-case checker file-io reference package",
+                "any-problem tolerance ignore-case checker file-io reference files package",
             ),
         ],
         own_help: &[],
@@ -267,7 +267,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
         },
         sections: &[
             ("Options", "count kind seed layout jobs"),
-            ("Other problems", "any-problem file-io validator reference generator package"),
+            ("Other problems", "any-problem file-io validator reference generator files package"),
         ],
         own_help: &[],
         formats: &[],
@@ -290,7 +290,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
             ("Options", "paths count seconds seed save format layout jobs"),
             (
                 "Your solution",
-                "solution command time-limit memory-limit build-flags sanitize compare",
+                "solution command time-limit memory-limit build-flags sanitize files compare",
             ),
             ("Other problems", ALL_PROBLEM_FLAGS),
         ],

@@ -7,13 +7,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::judge::WorkingDirectories;
 use crate::problem::Problem;
 use crate::problem::external::ExternalProblem;
 use crate::program::Runner;
 use crate::report::console;
 use crate::snakes::{self, BoardFile, SnakesProblem};
-use crate::spec::{BoardCount, ProblemKind, ProblemSpec, StartDirectory};
+use crate::spec::{BoardCount, ProblemKind, ProblemSpec};
 use crate::suite::{CaseFile, CaseReader, Disk, Inventory};
 use crate::text::compare::Comparison;
 use crate::text::{Category, Parsed};
@@ -23,24 +22,14 @@ use crate::workers::{ItemCost, Workers};
 pub const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 /// Returns the problem that `spec` describes. Its helper programs have not been built yet.
-///
-/// They start in private directories, which hide the cases from them.
 pub fn unbuilt_problem(spec: &ProblemSpec, runner: &Runner) -> Arc<dyn Problem> {
     match &spec.kind {
         ProblemKind::Snakes(comparison) => Arc::new(SnakesProblem::new(*comparison)),
         // No case of such a problem is ever judged.
         ProblemKind::Unreadable(_) => Arc::new(SnakesProblem::new(Comparison::default())),
         ProblemKind::External(helpers) => {
-            // Planning links takes time with a large suite, so it is done only if they are needed.
-            let start = if helpers.has_programs() {
-                StartDirectory::LinkedTo(helpers.data_directory.clone().unwrap_or(".".into()))
-            } else {
-                StartDirectory::Empty
-            };
-            let directory =
-                WorkingDirectories::new(&spec.cases.layouts, Some(&spec.suite)).get(&start);
             let options = &spec.build_options;
-            Arc::new(ExternalProblem::new(helpers, options, directory, runner, console::warning))
+            Arc::new(ExternalProblem::new(helpers, options, runner, console::warning))
         }
     }
 }

@@ -22,7 +22,7 @@ pub const WITHOUT_A_KEY: [&str; 9] =
     ["fix", "force", "dry-run", "add", "save", "list", "watch", "config", "no-config"];
 
 /// The keys that are used from the settings file of a problem directory.
-pub const PROBLEM_KEYS: [&str; 19] = [
+pub const PROBLEM_KEYS: [&str; 20] = [
     PATHS,
     "layout",
     "filter",
@@ -31,6 +31,7 @@ pub const PROBLEM_KEYS: [&str; 19] = [
     "memory-limit",
     "build-flags",
     "sanitize",
+    "files",
     "any-problem",
     "compare",
     "tolerance",
@@ -160,6 +161,10 @@ pub struct Options {
     /// Build C and C++ with checks for bad indices and other undefined behaviour
     #[arg(long)]
     pub sanitize: bool,
+
+    /// Give every program a copy of this file or directory; can be repeated
+    #[arg(long, value_name = "PATH", value_parser = input_path())]
+    pub files: Vec<PathBuf>,
 
     /// Which differences in whitespace to ignore [default: lines]
     #[arg(long, value_name = "HOW")]

@@ -11,7 +11,7 @@ use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
 use super::verdict::{Verdict, VerdictKind};
 use crate::os::Content;
-use crate::program::{Runner, WorkingDirectory};
+use crate::program::Runner;
 use crate::spec::Strictness;
 use crate::suite::ATTACHED_FILES_EXTENSION;
 use crate::suite::Case;
@@ -99,19 +99,15 @@ impl CaseJudge<'_> {
         Ok(Outcome { diagnostics, ..outcome })
     }
 
-    /// Calls `run` with the solution set to start in the right directory for `case`.
+    /// Calls `run` with the solution set to get the files that are attached to `case`.
     fn run(
         &self,
         solution: SolutionRunner,
         case: Case,
         run: impl FnOnce(SolutionRunner) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let attached_files = attached_files(case).map(WorkingDirectory::with_copies_of);
-        let directory = attached_files.as_ref().unwrap_or(solution.directory);
-        let solution = SolutionRunner { directory, ..solution };
-
-        let result = run(solution);
-        match self.problem.case_snapshot.ensure_case_is_unchanged(case).and(result) {
+        let attached_files = attached_files(case);
+        match run(SolutionRunner { attached_files: attached_files.as_deref(), ..solution }) {
             Err(error) if !self.runner.is_cancelled() => {
                 Ok(Outcome::new(Verdict::CannotRun(format!("{error:#}"))))
             }

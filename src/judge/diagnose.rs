@@ -144,7 +144,7 @@ mod tests {
             stdout: TextPrefix::of(&Content::EMPTY),
             origin: OutputOrigin::StandardOutput,
             stderr: Vec::new(),
-            shared_file: None,
+            was_denied: false,
         };
         Outcome {
             input: Some(TextPrefix::of(&input.into())),

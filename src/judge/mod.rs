@@ -29,7 +29,6 @@ pub mod stress;
 pub mod time_limit;
 mod validator_tests;
 mod verdict;
-mod working_directories;
 
 pub use case::attached_files;
 pub use ending::Ending;
@@ -44,4 +43,3 @@ pub use run::{Event, Judge};
 pub use solution::Solution;
 pub use solution_runner::SolutionRunner;
 pub use verdict::{Verdict, VerdictKind};
-pub use working_directories::WorkingDirectories;

@@ -38,9 +38,8 @@ pub struct RunRecord {
     pub stderr: Vec<u8>,
     /// What a checker printed when it accepted the output, as one line that is safe to print.
     pub checker_message: String,
-    /// If this run repeated a parallel one that failed while a shared file was being written, a
-    /// description of that file. It is safe to print.
-    pub shared_file: Option<String>,
+    /// See [`Execution::was_denied`](crate::program::Execution::was_denied).
+    pub was_denied: bool,
 }
 
 impl Outcome {
@@ -86,11 +85,6 @@ impl Outcome {
     /// Returns true if the case passed although it is listed as a known failure.
     pub fn is_unexpected_pass(&self) -> bool {
         self.is_expected_to_fail && matches!(self.verdict, Verdict::Pass)
-    }
-
-    /// Returns the [`RunRecord::shared_file`], if the solution was rerun alone.
-    pub fn shared_file(&self) -> Option<&String> {
-        self.run.as_ref()?.shared_file.as_ref()
     }
 
     /// Returns the diagnostic that made the case fail, if one of its files is at fault.

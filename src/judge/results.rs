@@ -145,8 +145,6 @@ pub struct SolutionResult<'a> {
     pub lacks_cpu_time: bool,
     /// The case that needed the most memory, in bytes.
     pub peak_memory: Option<Highest<'a, u64>>,
-    /// The first shared file because of which a case was rerun alone.
-    pub shared_file: Option<String>,
     verdicts: VerdictTally<'a>,
 }
 
@@ -213,7 +211,6 @@ impl<'a> SolutionResult<'a> {
             slowest: None,
             lacks_cpu_time: false,
             peak_memory: None,
-            shared_file: None,
             verdicts: VerdictTally::default(),
         }
     }
@@ -236,9 +233,6 @@ impl<'a> SolutionResult<'a> {
         self.input_counts.add(&outcome.diagnostics);
         self.add_usage(case.file(), &outcome);
         self.add_verdict(case, &outcome);
-        if self.shared_file.is_none() {
-            self.shared_file = outcome.shared_file().cloned();
-        }
         if outcome.counts_as_failure() && self.first_failure.is_none() {
             self.first_failure = Some(FailedCase { case, outcome });
         }

@@ -19,7 +19,7 @@ use super::solution::Solution;
 use super::solution_runner::SolutionRunner;
 use super::verdict::Verdict;
 use crate::problem::diagnosis::LikelyMistake;
-use crate::program::{Limit, Runner, WorkingDirectory};
+use crate::program::{Limit, Runner};
 use crate::spec::Strictness;
 use crate::suite::Case;
 use crate::workers::{ItemCost, ReadAhead, Workers};
@@ -101,8 +101,6 @@ struct Executor<'a, 'j> {
 struct SolutionState<'a, 'j> {
     problem: &'j OpenProblem<'a>,
     solution: &'a Solution,
-    /// It is `None` for the reference.
-    directory: Option<&'j WorkingDirectory>,
     /// Whether all the helper programs of the problem could be built.
     helpers_are_ready: OnceLock<bool>,
     failures: AtomicUsize,
@@ -118,13 +116,12 @@ impl<'a, 'j> Executor<'a, 'j> {
             let PreparedProblem { suite, solutions, .. } = problem.prepared;
             let helpers = problem.definition.helper_count();
             sizes.push(ProblemSize { helpers, solutions: solutions.len(), cases: suite.len() });
-            for (index, solution) in solutions.iter().enumerate() {
+            for solution in solutions {
                 let diagnosis =
                     solution.source.as_ref().and_then(|_| problem.definition.start_diagnosis());
                 states.push(SolutionState {
                     problem,
                     solution,
-                    directory: problem.directories.get(index).map(|directory| &**directory),
                     helpers_are_ready: OnceLock::new(),
                     failures: 0.into(),
                     evidence: diagnosis.map(|known| EvidenceCollector::new(known, suite.len())),
@@ -229,7 +226,7 @@ impl<'a, 'j> Executor<'a, 'j> {
             *time = time.mul_f64(margin);
         }
         let program = state.solution.build(build_options, limits, runner)?;
-        Some(SolutionRunner::new(program, state.directory?, runner))
+        Some(SolutionRunner::new(program, runner))
     }
 
     fn judge_case(

@@ -1,6 +1,7 @@
 //! Running a solution on one input, and checking its output.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -12,35 +13,32 @@ use crate::os::Content;
 use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{Input, Review};
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
-use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner, WorkingDirectory};
+use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner};
 
 /// Recording a dialogue takes a second run. After a failure that took longer than this, that is
 /// done only a few times for each solution.
 const QUICK_RUN_TIME: Duration = Duration::from_millis(500);
 const MAX_SLOW_RECORDINGS: u32 = 5;
 
-/// A built solution, with the directory that it starts in.
+/// A built solution, with the settings for its runs.
 #[derive(Clone, Copy)]
 pub struct SolutionRunner<'a> {
     pub program: &'a Program,
-    pub directory: &'a WorkingDirectory,
+    pub attached_files: Option<&'a Path>,
     pub runner: &'a Runner,
     /// A lower CPU time limit than the program's own.
     pub time_limit_override: Option<Duration>,
-    /// Whether no other program may run at the same time.
-    pub runs_alone: bool,
     /// Whether to record the dialogue, if the problem is interactive.
     pub records_dialogue: bool,
 }
 
 impl<'a> SolutionRunner<'a> {
-    pub fn new(program: &'a Program, directory: &'a WorkingDirectory, runner: &'a Runner) -> Self {
+    pub fn new(program: &'a Program, runner: &'a Runner) -> Self {
         SolutionRunner {
             program,
-            directory,
+            attached_files: None,
             runner,
             time_limit_override: None,
-            runs_alone: false,
             records_dialogue: false,
         }
     }
@@ -52,36 +50,17 @@ impl<'a> SolutionRunner<'a> {
     }
 
     /// Runs and checks the solution `count` times, and returns the first failure if there is one.
-    ///
-    /// If a run may have failed because another run wrote a shared file, all are repeated alone.
     pub fn run_repeatedly(
         &self,
         count: NonZeroUsize,
         input: &dyn Input,
         expected: Option<&Content>,
     ) -> Result<Outcome> {
-        let mut solution = *self;
         let mut combined = None;
-        let mut shared_file = None;
-        let mut finished_runs = 0;
-        while finished_runs < count.get() {
-            let finished = solution.run(input, expected)?;
-            let parallel_since = finished.as_ref().and_then(|run| run.execution.parallel_since);
-            let outcome = check(finished, input, expected)?;
-            if outcome.verdict.is_failure()
-                && let Some(start) = parallel_since
-                && let Some(written_file) = self.directory.shared_file_written_since(start)
-            {
-                shared_file = Some(written_file);
-                combined = None;
-                finished_runs = 0;
-                solution.runs_alone = true;
-                continue;
-            }
-
+        for _ in 0..count.get() {
+            let outcome = check(self.run(input, expected)?, input, expected)?;
             let is_cancelled = matches!(outcome.verdict, Verdict::Skipped);
             combined = Some(combine(combined, outcome));
-            finished_runs += 1;
             if is_cancelled {
                 break;
             }
@@ -89,12 +68,9 @@ impl<'a> SolutionRunner<'a> {
 
         let mut outcome = combined.unwrap_or(Outcome::new(Verdict::Skipped));
         if self.should_record_dialogue(&outcome) {
-            solution.records_dialogue = true;
+            let solution = SolutionRunner { records_dialogue: true, ..*self };
             let recorded = check(solution.run(input, expected)?, input, expected)?;
             outcome = add_dialogue(outcome, recorded);
-        }
-        if let Some(run) = &mut outcome.run {
-            run.shared_file = shared_file;
         }
         Ok(outcome)
     }
@@ -110,15 +86,9 @@ impl<'a> SolutionRunner<'a> {
     }
 
     fn run(&self, input: &dyn Input, expected: Option<&Content>) -> Result<Option<FinishedRun>> {
-        let SolutionRunner { program, directory, runner, time_limit_override, runs_alone, .. } =
-            *self;
+        let SolutionRunner { program, attached_files, runner, time_limit_override, .. } = *self;
         let start = &|request: RunRequest| {
-            let request = RunRequest { time_limit_override, ..request };
-            if runs_alone {
-                runner.run_alone_in(directory, program, request)
-            } else {
-                runner.run_in(directory, program, request)
-            }
+            runner.run(program, RunRequest { attached_files, time_limit_override, ..request })
         };
         input.run_solution(SolutionRun { start, expected, records_dialogue: self.records_dialogue })
     }
@@ -213,7 +183,7 @@ fn outcome_of_run(execution: Execution, verdict: Verdict, input: &dyn Input) -> 
         origin: execution.origin,
         stderr: execution.stderr,
         checker_message: String::new(),
-        shared_file: None,
+        was_denied: execution.was_denied,
     };
     Outcome { run: Some(Box::new(run)), ..Outcome::with_input(verdict, input) }
 }

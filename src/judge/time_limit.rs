@@ -13,7 +13,7 @@ use super::run::{Event, Judge};
 use super::verdict::VerdictKind;
 use crate::problem::Problem;
 use crate::program::Source;
-use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StartDirectory, TimeLimit};
+use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, TimeLimit};
 use crate::text::{escape, path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
@@ -85,11 +85,9 @@ fn time_solutions(
     judge: Judge,
 ) -> Result<Timing> {
     ensure!(!paths.is_empty(), NOTHING_TO_TIME);
-    let solutions = paths.iter().map(|path| SolutionSpec {
-        source: Source::Path(path.clone()),
-        expected_verdicts: None,
-        start_directory: StartDirectory::Empty,
-    });
+    let solutions = paths
+        .iter()
+        .map(|path| SolutionSpec { source: Source::Path(path.clone()), expected_verdicts: None });
     let spec = ProblemSpec {
         solutions: solutions.collect(),
         time_limit: TimeLimit::Fixed(TIMING_LIMIT),
@@ -114,7 +112,6 @@ fn time_solutions(
         }
         Ok(())
     })?;
-    problem[0].case_snapshot.ensure_all_unchanged()?;
     if judge.runner.is_cancelled() {
         return Ok(Timing::Cancelled);
     }

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
 use super::file_stamp::FileStamp;
 #[cfg(unix)]
@@ -20,6 +20,10 @@ pub const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
 /// The number of bytes that are read or written at a time.
 pub const CHUNK_BYTES: usize = 64 << 10;
+
+/// How the names of the judge's temporary files and directories start. No solution may read another
+/// one than its own.
+pub const TEMPORARY_PREFIX: &str = "snakejudge-tmp-";
 
 /// A sequence of bytes of any size.
 #[derive(Clone, Debug)]
@@ -225,12 +229,28 @@ impl Write for ContentWriter {
 pub(super) fn create_temporary_file() -> io::Result<NamedTempFile> {
     let mut first_error = None;
     for directory in files::temp_directories() {
-        match tempfile::Builder::new().prefix("snakejudge-data-").tempfile_in(directory) {
+        match tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(directory) {
             Ok(file) => return Ok(file),
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }
     Err(first_error.unwrap_or_else(|| io::ErrorKind::NotFound.into()))
+}
+
+/// Creates a directory that no other user can enter, in the first temporary directory that allows it.
+pub fn private_temp_directory() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX);
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+
+    let mut result = Err(io::ErrorKind::NotFound.into());
+    for parent in files::temp_directories() {
+        // Some tools print a path with its links resolved, and it must still be recognised.
+        let parent = if cfg!(unix) { parent.canonicalize() } else { std::path::absolute(parent) };
+        result = result.or_else(|_| builder.tempdir_in(parent?));
+    }
+    result
 }
 
 fn temporary_file_error(error: io::Error) -> io::Error {

@@ -11,11 +11,12 @@ use std::time::SystemTime;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileStamp {
     size: u64,
-    modified: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
     #[cfg(unix)]
     inode: Inode,
+    /// Unlike the modification time, this cannot be set back.
     #[cfg(unix)]
-    mode: u32,
+    status_changed: (i64, i64),
 }
 
 /// Identifies a file under all of its names.
@@ -41,28 +42,6 @@ impl FileStamp {
     pub fn size(&self) -> u64 {
         self.size
     }
-
-    /// Returns true if the judge's standard output or standard error is redirected to this file.
-    #[cfg(unix)]
-    pub fn is_own_output(&self) -> bool {
-        use std::os::fd::{AsFd, BorrowedFd};
-        use std::sync::LazyLock;
-
-        fn inode_of(stream: BorrowedFd) -> Option<Inode> {
-            let file = std::fs::File::from(stream.try_clone_to_owned().ok()?);
-            Some(FileStamp::from(&file.metadata().ok()?).inode)
-        }
-        static STREAMS: LazyLock<[Option<Inode>; 2]> = LazyLock::new(|| {
-            [inode_of(std::io::stdout().as_fd()), inode_of(std::io::stderr().as_fd())]
-        });
-        STREAMS.contains(&Some(self.inode))
-    }
-
-    /// Returns false, because the standard library cannot identify a file on Windows.
-    #[cfg(windows)]
-    pub fn is_own_output(&self) -> bool {
-        false
-    }
 }
 
 impl From<&Metadata> for FileStamp {
@@ -76,7 +55,7 @@ impl From<&Metadata> for FileStamp {
             #[cfg(unix)]
             inode: Inode { device: metadata.dev(), number: metadata.ino() },
             #[cfg(unix)]
-            mode: metadata.mode(),
+            status_changed: (metadata.ctime(), metadata.ctime_nsec()),
         }
     }
 }

@@ -11,6 +11,7 @@ mod meter;
 mod output;
 pub mod paths;
 mod process;
+mod rights;
 pub mod stack;
 #[cfg(unix)]
 mod unix;
@@ -18,7 +19,10 @@ mod unix;
 mod windows;
 
 pub use cancel::CancellationToken;
-pub use content::{CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY};
+pub use content::{
+    CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY, TEMPORARY_PREFIX,
+    private_temp_directory,
+};
 pub use file_stamp::FileStamp;
 pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
 pub use output::OutputCollector;
@@ -26,13 +30,14 @@ pub use process::{
     Connection, EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Streams,
     Usage,
 };
+pub use rights::Rights;
 #[cfg(unix)]
 pub use unix::{
-    Supervisor, catch_interrupts, create_pipe, files, links, open_file_limit,
+    Supervisor, can_confine, catch_interrupts, create_pipe, files, open_file_limit,
     run_supervisor_if_requested,
 };
 #[cfg(windows)]
 pub use windows::{
-    Supervisor, catch_interrupts, create_pipe, files, links, open_file_limit,
+    Supervisor, can_confine, catch_interrupts, create_pipe, files, open_file_limit,
     run_supervisor_if_requested,
 };

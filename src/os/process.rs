@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use super::output::CapturedOutput;
+use super::rights::Rights;
 
 /// A change to one environment variable.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +48,9 @@ pub struct ProcessSpec {
     pub limits: ProcessLimits,
     /// A file in the working directory whose size counts towards the output limit.
     pub output_file: Option<String>,
+    /// They can be many, so a supervisor is sent them only once.
+    #[serde(skip)]
+    pub rights: Option<Rights>,
 }
 
 /// Where the standard input and output of a process lead. Standard error is always captured.

@@ -1,8 +1,10 @@
 //! Defines [`BuildOptions`], the user's settings for building source files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::language::Language;
+use crate::suite::Secrets;
 
 /// The settings that decide how source files are built. [`BuildOptions::prepare`] applies them.
 #[derive(Clone, Default)]
@@ -17,6 +19,14 @@ pub struct BuildOptions {
     pub declarations: Vec<ProgramDeclaration>,
     /// The languages of the files that are in no other language and cannot be executed.
     pub fallback_languages: Vec<Language>,
+    /// What every run gets a copy of.
+    pub data_files: Vec<PathBuf>,
+    /// What the program may not read. A helper program has no secrets.
+    pub secrets: Option<Arc<Secrets>>,
+    /// The same for a submission of a class, which may not read them while it is built either.
+    pub secrets_of_class: Option<Arc<Secrets>>,
+    /// Whether the source is the copy of a submission, so that the files beside it are its own.
+    pub is_submission: bool,
     /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the

@@ -203,7 +203,7 @@ pub fn build_uncached(build: &dyn Fn(&Path) -> Result<()>) -> Result<Artifact> {
 }
 
 /// Returns the cache directory, creating it if necessary. Returns `None` if it cannot be used.
-fn cache_directory() -> Option<PathBuf> {
+pub fn cache_directory() -> Option<PathBuf> {
     let cache_home = std::env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute())

@@ -8,6 +8,7 @@ use super::launcher::Launcher;
 use super::named_files::read_output;
 use super::prepared::Program;
 use super::run_request::{Channel, Interactor, RunRequest};
+use super::sandbox::Sandbox;
 use crate::os::{CancellationToken, Exit, ProcessResult, ProcessSpec, Streams};
 
 /// One run that is about to start.
@@ -17,6 +18,7 @@ pub struct Launch<'a> {
     /// The process, in its working directory.
     pub spec: &'a ProcessSpec,
     pub request: RunRequest<'a>,
+    pub sandbox: &'a Sandbox,
     pub launcher: &'a dyn Launcher,
     pub cancellation: &'a CancellationToken,
 }
@@ -83,11 +85,10 @@ impl Launch<'_> {
                 .run()
                 .with_context(|| format!("with the interactor {}", interactor.program.name))
         };
-        let result = interactor.directory.enter(
-            interactor.program,
-            &interactor.process_spec(),
-            run_session,
-        )?;
+        let request = interactor.request();
+        let interactor_spec = request.process_spec(interactor.program);
+        let result =
+            self.sandbox.enter(interactor.program, request, &interactor_spec, run_session)?;
         let origin = OutputOrigin::Dialogue;
         Ok(result.map(|(result, ending)| RawRun { result, origin, ending: Some(ending) }))
     }

@@ -1,7 +1,5 @@
 //! Defines [`Execution`], the result of running a program.
 
-use std::time::Instant;
-
 use anyhow::Result;
 
 use super::run_failure::RunFailure;
@@ -19,8 +17,8 @@ pub struct Execution<Output = Content<'static>> {
     pub stderr: Vec<u8>,
     /// Why the run failed, or `None` if it exited with code 0 within its limits.
     pub failure: Option<RunFailure>,
-    /// When the run started, if any other program ran during it.
-    pub parallel_since: Option<Instant>,
+    /// Whether it failed in a private directory, and complained of a file or a connection.
+    pub was_denied: bool,
     /// The run of the interactor, if there was one that did not have to be stopped.
     pub interactor: Option<Box<Execution>>,
 }
@@ -48,8 +46,12 @@ impl Execution {
 
     /// Reads the output into memory.
     pub fn into_memory(self) -> Result<Execution<Vec<u8>>> {
-        let Execution { usage, stdout, origin, stderr, failure, parallel_since, interactor } = self;
+        let Execution { usage, stdout, origin, stderr, failure, was_denied, interactor } = self;
         let stdout = stdout.into_bytes()?.into_owned();
-        Ok(Execution { usage, stdout, origin, stderr, failure, parallel_since, interactor })
+        Ok(Execution { usage, stdout, origin, stderr, failure, was_denied, interactor })
     }
 }
+
+/// What a report adds to the failure of a run that [`Execution::was_denied`] something.
+pub const DENIAL_ADVICE: &str = "it runs confined, in an empty directory; `--files PATH` gives it a copy of a \
+     file, and `-c CMD` is not confined";

@@ -1,12 +1,32 @@
 //! A record of the files that the builds of one run depended on, which `--watch` then watches.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use super::stamp::StampedFile;
+use crate::os::FileStamp;
 use crate::suite::{canonical_path, looks_like_source};
+
+/// A path, and the state that its file had at one moment. The file need not exist.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StampedFile {
+    pub path: PathBuf,
+    stamp: Option<FileStamp>,
+}
+
+impl StampedFile {
+    /// Call this before reading the file, so that a change during the read is noticed too.
+    pub fn new(path: &Path) -> StampedFile {
+        let metadata = path.metadata().ok().filter(Metadata::is_file);
+        StampedFile { path: path.to_owned(), stamp: metadata.as_ref().map(FileStamp::from) }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        StampedFile::new(&self.path) != *self
+    }
+}
 
 /// The inputs of all the builds of one run. Several threads may use it at once.
 pub struct InputLog {
@@ -34,7 +54,8 @@ impl InputLog {
     pub(super) fn add_file(&self, file: &StampedFile) {
         // A tool may have read the file before it was stamped, and so have seen an older version.
         let this_run = self.started..=SystemTime::now();
-        let is_late_edit = file.modified().is_some_and(|time| this_run.contains(&time));
+        let modified = file.stamp.and_then(|stamp| stamp.modified);
+        let is_late_edit = modified.is_some_and(|time| this_run.contains(&time));
 
         let mut state = self.lock();
         state.has_late_edit |= is_late_edit;

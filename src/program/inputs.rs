@@ -15,8 +15,7 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
-use super::input_log::{InputLog, directory_of};
-use super::stamp::StampedFile;
+use super::input_log::{InputLog, StampedFile, directory_of};
 use crate::suite::{SizeLimit, open_regular, read_limited};
 use crate::text::escape;
 

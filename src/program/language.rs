@@ -1,7 +1,7 @@
 //! The table of built-in languages, and the lookup of a language by file extension.
 //!
-//! To add a language, add an entry to [`BUILTIN_LANGUAGES`]. If no existing [`Recipe`] can build
-//! it, add a variant for it and a file in `recipes/`.
+//! An ordinary language is one row of [`BUILTIN_LANGUAGES`] with [`Recipe::Commands`]. Only one
+//! that needs more than two command lines gets a variant of its own, and a file in `recipes/`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -37,6 +37,8 @@ pub struct Language {
     extensions: &'static [&'static str],
     /// The names of the compilers or interpreters that can be used, in order of preference.
     pub(super) tools: &'static [&'static str],
+    /// How the names of the programs that run it start, by which a `-c` command is recognised.
+    runtimes: &'static [&'static str],
     /// The words that follow "install" in the error for when none of the tools is on `PATH`.
     pub(super) install_hint: &'static str,
     /// How its source files are built and started.
@@ -51,6 +53,8 @@ pub struct Language {
     env_to_remove: &'static [&'static str],
     /// The text that its runtime prints when it reaches its own heap limit.
     pub(super) out_of_memory_message: Option<&'static str>,
+    /// Whether its programs are in the habit of opening `./dev/stdin`.
+    pub(super) needs_device_link: bool,
 }
 
 /// Selects the code in `recipes/` that builds a language.
@@ -66,9 +70,9 @@ pub enum Recipe {
     Python,
     Node,
     Ruby,
-    /// Command lines from the settings file, in which `{source}` and `{out}` stand for paths.
+    /// Command lines in which `{source}` and `{out}` stand for paths, as in the settings file.
     /// `build` is empty for an interpreted language.
-    Custom {
+    Commands {
         build: &'static [&'static str],
         run: &'static [&'static str],
     },
@@ -79,7 +83,7 @@ impl Recipe {
     pub fn has_compiler(self) -> bool {
         !matches!(
             self,
-            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Custom { build: [], .. }
+            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Commands { build: [], .. }
         )
     }
 }
@@ -115,6 +119,7 @@ pub struct CStandard {
 const C: Language = Language {
     extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
+    runtimes: &[],
     install_hint: "a C compiler (gcc or clang)",
     recipe: Recipe::C(CDialect {
         name: "c",
@@ -126,12 +131,14 @@ const C: Language = Language {
     env_to_set: &[],
     env_to_remove: &[],
     out_of_memory_message: None,
+    needs_device_link: false,
 };
 
 /// The Java language. Kotlin shares its limits and its environment.
 const JAVA: Language = Language {
     extensions: &["java"],
     tools: &["javac"],
+    runtimes: &["java", "kotlin"],
     install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
     default_limits: MANAGED_LIMITS,
@@ -140,12 +147,14 @@ const JAVA: Language = Language {
     env_to_set: &[("LC_ALL", "C.UTF-8")],
     env_to_remove: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
     out_of_memory_message: Some("java.lang.OutOfMemoryError"),
+    ..C
 };
 
 const PYTHON: Language = Language {
     extensions: &["py", "py3"],
     // On Windows, `python` and `python3` may be Microsoft Store aliases, so `py` comes first.
     tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
+    runtimes: &["python", "pypy"],
     install_hint: "Python 3",
     recipe: Recipe::Python,
     default_limits: INTERPRETED_LIMITS,
@@ -183,18 +192,6 @@ pub(super) const PYTHON_2: Language = Language {
     install_hint: "Python 2",
     ..PYTHON
 };
-
-/// The start of the name of each program that runs a language, and that language's extension.
-const RUNTIMES: [(&str, &str); 8] = [
-    ("python", "py"),
-    ("pypy", "py"),
-    ("node", "js"),
-    ("ruby", "rb"),
-    ("java", "java"),
-    ("kotlin", "kt"),
-    ("dotnet", "cs"),
-    ("mono", "cs"),
-];
 
 /// Every language that works without an entry in the settings file.
 const BUILTIN_LANGUAGES: &[Language] = &[
@@ -244,6 +241,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
     Language {
         extensions: &["cs"],
         tools: &["dotnet", "mcs"],
+        runtimes: &["dotnet", "mono"],
         install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
         default_limits: MANAGED_LIMITS,
@@ -259,10 +257,12 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         ],
         env_to_remove: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
         out_of_memory_message: Some("Out of memory"),
+        ..C
     },
     Language {
         extensions: &["rb"],
         tools: &["ruby"],
+        runtimes: &["ruby"],
         install_hint: "Ruby",
         recipe: Recipe::Ruby,
         default_limits: INTERPRETED_LIMITS,
@@ -275,6 +275,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
     Language {
         extensions: &["js"],
         tools: &["node", "nodejs"],
+        runtimes: &["node"],
         install_hint: "Node.js",
         recipe: Recipe::Node,
         default_limits: INTERPRETED_LIMITS,
@@ -282,6 +283,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         env_to_set: &[],
         env_to_remove: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory_message: Some("JavaScript heap out of memory"),
+        needs_device_link: true,
     },
 ];
 
@@ -297,7 +299,7 @@ impl Language {
             extensions: leak_strings(vec![extension.to_owned()]),
             tools: &[],
             install_hint: "it, or change the command in the settings file",
-            recipe: Recipe::Custom { build: leak_strings(build), run: leak_strings(run) },
+            recipe: Recipe::Commands { build: leak_strings(build), run: leak_strings(run) },
             ..defaults
         }
     }
@@ -321,9 +323,10 @@ impl Language {
     /// Finds the language that a command line runs, from its runtime or else from a source file.
     pub(super) fn of_command(words: &[PathBuf]) -> Option<Language> {
         let program = words.first()?.file_name()?.to_str()?;
-        let runtime = RUNTIMES.iter().find(|(name, _)| program.starts_with(name));
-        let example = runtime.map(|(_, extension)| Path::new("main").with_extension(extension));
-        example.iter().chain(words).find_map(|path| Language::for_path(path, &[]))
+        let is_run_by_it =
+            |language: &Language| language.runtimes.iter().any(|name| program.starts_with(name));
+        let by_runtime = BUILTIN_LANGUAGES.iter().copied().find(is_run_by_it);
+        by_runtime.or_else(|| words.iter().find_map(|path| Language::for_path(path, &[])))
     }
 
     /// Lists the extensions of the built-in languages for a message, as in ".c, .cc, .cpp".

@@ -1,6 +1,7 @@
 //! Starts processes on behalf of the runner, and reuses the supervisors that watch them.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Streams, Supervisor};
@@ -26,11 +27,24 @@ pub trait Launcher: Send + Sync {
 /// The launcher for real processes. It starts a new supervisor only when all the others are busy.
 #[derive(Default)]
 pub struct SupervisorPool {
-    idle: Mutex<Vec<Supervisor>>,
+    idle: Mutex<Vec<IdleSupervisor>>,
+}
+
+struct IdleSupervisor {
+    supervisor: Supervisor,
+    /// It still holds the rights for runs in this directory, and setting up others takes time.
+    last_directory: Option<PathBuf>,
 }
 
 impl SupervisorPool {
-    fn lock_idle(&self) -> MutexGuard<'_, Vec<Supervisor>> {
+    fn take_idle(&self, spec: &ProcessSpec) -> Option<Supervisor> {
+        let mut idle = self.lock_idle();
+        let best = idle.iter().rposition(|one| one.last_directory == spec.working_directory);
+        let position = best.or(idle.len().checked_sub(1))?;
+        Some(idle.remove(position).supervisor)
+    }
+
+    fn lock_idle(&self) -> MutexGuard<'_, Vec<IdleSupervisor>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -42,16 +56,17 @@ impl Launcher for SupervisorPool {
         streams: Streams,
         cancellation: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        // This is a separate statement so that the lock is not held while a supervisor starts.
-        let idle_supervisor = self.lock_idle().pop();
-        let mut supervisor = match idle_supervisor {
+        let mut supervisor = match self.take_idle(spec) {
             Some(supervisor) => supervisor,
             None => Supervisor::start(COLOUR_VARIABLES)?,
         };
 
         let result = supervisor.run(spec, streams, cancellation);
         if supervisor.is_reusable() {
-            self.lock_idle().push(supervisor);
+            self.lock_idle().push(IdleSupervisor {
+                supervisor,
+                last_directory: spec.working_directory.clone(),
+            });
         }
         result
     }

@@ -8,7 +8,7 @@
 //!    languages is in `language.rs`, the build steps for each language are in `recipes/`, and
 //!    finished builds are kept by `cache.rs`. `inputs.rs` explains how a build knows its files.
 //! 3. [`Runner::run`] runs the `Program` on one input and reports any [`RunFailure`]. A solution
-//!    or a helper program starts in a [`WorkingDirectory`].
+//!    or a helper program starts in a private directory, as `sandbox.rs` describes.
 
 mod active_builds;
 mod build_options;
@@ -33,24 +33,26 @@ mod named_files;
 mod os_strings;
 mod prepare;
 mod prepared;
+mod private_directory;
 mod recipes;
+mod relative_paths;
 mod run_failure;
 mod run_request;
 mod runnable;
 mod runner;
+mod sandbox;
 mod shim;
 mod snapshot;
 mod source;
-mod stamp;
+mod submission;
 mod tool;
 mod tool_output;
 mod unpacked;
-mod working_directory;
 
 pub use active_builds::observe_builds;
 pub use build_options::{BuildOptions, ProgramDeclaration};
 pub use directory::list_visible_files;
-pub use execution::{Execution, OutputOrigin};
+pub use execution::{DENIAL_ADVICE, Execution, OutputOrigin};
 pub use input_log::InputLog;
 pub use language::Language;
 pub use limits::{Limit, RequestedLimits};
@@ -62,6 +64,6 @@ pub use run_failure::RunFailure;
 pub use run_request::{Channel, Interactor, RunRequest};
 pub use runner::Runner;
 pub use source::Source;
+pub use submission::Submission;
 pub use tool::MissingToolchain;
-pub use unpacked::{UnpackedArchive, UnpackedFile, UnpackedTotals};
-pub use working_directory::WorkingDirectory;
+pub use unpacked::{UnpackedArchive, UnpackedTotals};

@@ -47,7 +47,7 @@ impl FileNames {
     /// Creates the input file for a run of `spec`, whose working directory must be a private one.
     pub(super) fn write_input(&self, spec: &ProcessSpec, input: &Content) -> io::Result<()> {
         let directory = spec.working_directory.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
-        // These may be links to files of the user, which must be neither read nor written.
+        // `--files` may have put copies with these names there.
         for name in [&self.input, &self.output] {
             let path = directory.join(name);
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));

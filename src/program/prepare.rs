@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
@@ -14,15 +15,15 @@ use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, PYPY_OR_PYTHON, PYTHON_2, Recipe};
 use super::limits::{Allowance, LanguageLimits, RequestedLimits};
 use super::machine_error::{MachineError, is_machine_error};
-use super::prepared::Program;
-use super::recipes::ProgramFiles;
+use super::prepared::{Program, Role};
+use super::recipes::{ProgramFiles, SourceUse};
 use super::runnable::Runnable;
 use super::runner::Runner;
 use super::source::Source;
+use super::submission::Submission;
 use super::tool::MissingToolchain;
-use super::unpacked::UnpackedFile;
 use super::{active_builds, bundle, recipes};
-use crate::suite::{is_compiled_program, looks_like_source, parent_directory};
+use crate::suite::{is_compiled_program, looks_like_source};
 use crate::text::escape;
 
 /// Sanitizers make a program slower and larger, so both of its limits are multiplied by this.
@@ -61,7 +62,9 @@ impl BuildOptions {
                 if self.is_for_package && is_python_3 { PYPY_OR_PYTHON } else { language }
             }),
             Source::Command(_) => None,
-            Source::Unpacked(file) => return self.prepare_unpacked(file, limits, runner),
+            Source::Submitted(submission) => {
+                return self.prepare_submission(submission, limits, runner);
+            }
             Source::Missing { reason, .. } => bail!("{reason}"),
         };
 
@@ -92,6 +95,12 @@ impl BuildOptions {
             && !runnable.argv[0].to_string_lossy().contains("pypy");
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
         program.lacks_pypy = lacks_pypy;
+        program.role = match source {
+            Source::Command(_) => Role::Command(OnceLock::new()),
+            _ => Role::Confined { secrets: self.secrets.clone(), readable: OnceLock::new() },
+        };
+        program.data_files = self.data_files.clone();
+        program.needs_device_link = language.is_some_and(|language| language.needs_device_link);
         program.name = escape::name(&source.name());
         program.stated_output_limit = limits.output_megabytes.map(|megabytes| megabytes << 20);
         program.files = source.candidate_files();
@@ -109,7 +118,7 @@ impl BuildOptions {
         Ok(program)
     }
 
-    /// Builds a source file, and links C and C++ with the neighbouring files that they need.
+    /// Builds a source file, and links C and C++ with the other files of its program.
     fn build_with_neighbours(
         &self,
         path: &Path,
@@ -123,13 +132,11 @@ impl BuildOptions {
         if flags_name_sources || !matches!(language.recipe, Recipe::C(_)) {
             return build(self);
         }
-        let files = ProgramFiles::find(path);
+        let files = ProgramFiles::find(path, self.is_submission);
         if files.linked.is_empty() {
             return build(self);
         }
 
-        // A new neighbour could change which files are linked.
-        BuildInputs::new(runner.input_log()).watch_sources_in(parent_directory(path));
         let mut options = self.clone();
         options.compiler_flags.splice(..0, files.compiler_arguments());
         match build(&options) {
@@ -140,37 +147,46 @@ impl BuildOptions {
                 Ok(runnable)
             }
             Err(error) if is_machine_error(&error) => Err(error),
-            // The program may declare something that it never uses.
+            // The program may not need the other files.
             Err(error) => build(self).map_err(|_| error),
         }
     }
 
-    /// Prepares the temporary copy of a file from an archive, and names the original in all
-    /// messages.
-    fn prepare_unpacked(
+    /// Prepares a private copy of a submission, and names the original in all messages.
+    fn prepare_submission(
         &self,
-        file: &UnpackedFile,
+        submission: &Submission,
         limits: RequestedLimits,
         runner: &Runner,
     ) -> Result<Program> {
-        let restore =
-            |text: &str| file.archive.restore_names(text.as_bytes()).to_str_lossy().into_owned();
-        // The copy is not one of the user's files, so `--watch` must not hear of it.
-        let copy = Source::Path(file.copy.clone());
-        let mut program = match self.prepare(&copy, limits, &runner.child_with_own_log()) {
-            Ok(program) => program,
+        // `--watch` must hear of the user's files, but of no temporary one.
+        let builder = &runner.child_with_own_log();
+        let log = if submission.archive.is_some() { builder } else { runner }.input_log();
+        let (copy, source, renaming) = submission.copy(&self.data_files, &BuildInputs::new(log))?;
+        let restore = |text: &str| renaming.apply(text.as_bytes()).to_str_lossy().into_owned();
+
+        let options = BuildOptions {
+            secrets: self.secrets_of_class.clone(),
+            is_submission: true,
+            ..self.clone()
+        };
+        let has_no_entry_point =
+            recipes::classify_sources(std::slice::from_ref(&source)) == [SourceUse::Unused];
+        let name = escape::path(&submission.name);
+        let mut program = match options.prepare(&Source::Path(source), limits, builder) {
             Err(error) if error.is::<MissingToolchain>() => {
                 bail!(MissingToolchain(restore(&format!("{error:#}"))))
             }
             Err(error) if is_machine_error(&error) => {
                 bail!(MachineError(restore(&format!("{error:#}"))))
             }
-            Err(error) => bail!(restore(&format!("{error:#}"))),
+            // A compiler may find an entry point where we do not, as in a macro.
+            Ok(program) if !has_no_entry_point || program.files_read_in_place.is_empty() => program,
+            Err(error) if !has_no_entry_point => bail!(restore(&format!("{error:#}"))),
+            _ => bail!("{name} has no entry point; put the parts of a program in one directory"),
         };
-        program.name = escape::path(&file.name);
         program.build_notes = program.build_notes.iter().map(|note| restore(note)).collect();
-        program.archive = Some(file.archive.clone());
-        Ok(program)
+        Ok(Program { name, private_copy: Some(copy), renaming: Some(renaming), ..program })
     }
 
     /// Prepares a program that consists of all the files in a directory.

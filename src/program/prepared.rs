@@ -2,17 +2,18 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::cache::Artifact;
+use super::input_log::StampedFile;
 use super::run_failure::RunFailure;
-use super::stamp::StampedFile;
-use super::unpacked::UnpackedArchive;
+use super::submission::Renaming;
 use crate::os::{Exit, ProcessLimits, ProcessResult, ProcessSpec, Usage};
+use crate::suite::Secrets;
 use crate::text::escape;
 
 /// The output limit in bytes. It is raised to twice the size of the expected output if that is
@@ -23,6 +24,16 @@ const DEFAULT_OUTPUT_LIMIT: u64 = 64 << 20;
 ///
 /// A run that finishes between the two is a near miss, and the runner may retry it.
 const NEAR_MISS_FACTOR: f64 = 1.3;
+
+/// What a program is to the judge, which decides where it starts and what it may do.
+pub(super) enum Role {
+    /// A compiler or a build script. If it builds a submission, it may not read these secrets.
+    Tool(Option<Arc<Secrets>>),
+    /// The user's own command. Its first run shows whether all its runs must be alone.
+    Command(OnceLock<bool>),
+    /// A helper program, or a solution, which has secrets.
+    Confined { secrets: Option<Arc<Secrets>>, readable: OnceLock<Arc<Vec<OsString>>> },
+}
 
 /// A command that is ready to run, with its limits.
 pub struct Program {
@@ -36,8 +47,10 @@ pub struct Program {
     pub slow_recordings: AtomicU32,
     /// Whether its time limit is meant for PyPy, which is not installed.
     pub lacks_pypy: bool,
-    /// Whether this is a compiler or another tool, which is run but not judged.
-    pub(super) is_build_tool: bool,
+    pub(super) role: Role,
+    /// What `--files` names.
+    pub(super) data_files: Vec<PathBuf>,
+    pub(super) needs_device_link: bool,
     /// The output limit in bytes, if the problem states one.
     pub(super) stated_output_limit: Option<u64>,
     /// The paths that the user named, as returned by
@@ -55,8 +68,9 @@ pub struct Program {
     /// The temporary copy of the program's directory, if it runs from one. The copy is deleted when
     /// this field is dropped.
     pub(super) directory_copy: Option<Artifact>,
-    /// The archive that the source came from, whose temporary directory must outlive the program.
-    pub(super) archive: Option<Arc<UnpackedArchive>>,
+    /// The copy that a submission was built from.
+    pub(super) private_copy: Option<Artifact>,
+    pub(super) renaming: Option<Renaming>,
     /// A command that starts the language's runtime without the program. If this command fails
     /// too, a crash is not the program's fault.
     pub(super) runtime_check: Option<Vec<OsString>>,
@@ -81,7 +95,9 @@ impl Program {
             time_limit,
             slow_recordings: AtomicU32::new(0),
             lacks_pypy: false,
-            is_build_tool: false,
+            role: Role::Tool(None),
+            data_files: Vec::new(),
+            needs_device_link: false,
             stated_output_limit: None,
             files: Vec::new(),
             spec: ProcessSpec {
@@ -90,12 +106,14 @@ impl Program {
                 working_directory: None,
                 limits,
                 output_file: None,
+                rights: None,
             },
             out_of_memory_message: None,
             files_read_in_place: Vec::new(),
             artifact: None,
             directory_copy: None,
-            archive: None,
+            private_copy: None,
+            renaming: None,
             runtime_check: None,
             runtime_works: AtomicBool::new(false),
         }
@@ -119,10 +137,10 @@ impl Program {
             && usage.cpu_time.is_none_or(|cpu| cpu <= self.spec.limits.cpu_time)
     }
 
-    /// Makes a stack trace name the user's archive instead of its temporary directory.
+    /// Makes a stack trace name the user's files instead of their copies.
     pub(super) fn restore_names(&self, stderr: Vec<u8>) -> Vec<u8> {
-        match &self.archive {
-            Some(archive) => archive.restore_names(&stderr),
+        match &self.renaming {
+            Some(renaming) => renaming.apply(&stderr),
             None => stderr,
         }
     }

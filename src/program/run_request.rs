@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::named_files::FileNames;
 use super::prepared::Program;
-use super::working_directory::WorkingDirectory;
 use crate::os::{Content, ProcessSpec};
 
 /// The settings that may differ between two runs of the same program.
@@ -19,9 +18,12 @@ pub struct RunRequest<'a> {
     /// The expected output, if there is one. The output limit is at least twice its size.
     pub expected: Option<&'a Content<'a>>,
     pub channel: Channel<'a>,
-    /// The directory that a build step starts in. `None` means the judge's own. Solutions and
-    /// helper programs get theirs from `Runner::run_in` instead.
+    /// The directory that a build step starts in. `None` means the judge's own.
     pub working_directory: Option<&'a Path>,
+    /// A directory whose contents are copied to where the program starts.
+    pub attached_files: Option<&'a Path>,
+    /// A further directory that a confined program may change.
+    pub writable: Option<&'a Path>,
     /// A lower CPU time limit for this run only. It cannot raise the program's own limit.
     pub time_limit_override: Option<Duration>,
     /// The output limit in bytes for this run only.
@@ -44,7 +46,8 @@ pub enum Channel<'a> {
 pub struct Interactor<'a> {
     pub program: &'a Program,
     pub arguments: &'a [OsString],
-    pub directory: &'a WorkingDirectory,
+    /// The directory of the files that its arguments name.
+    pub writable: &'a Path,
     /// The exit code with which it accepts the solution.
     pub accept_code: i32,
     /// Whether everything passes through the judge, which is slower.
@@ -73,9 +76,13 @@ impl RunRequest<'_> {
     }
 }
 
-impl Interactor<'_> {
-    pub(super) fn process_spec(&self) -> ProcessSpec {
-        RunRequest { arguments: self.arguments, ..RunRequest::default() }.process_spec(self.program)
+impl<'a> Interactor<'a> {
+    pub(super) fn request(&self) -> RunRequest<'a> {
+        RunRequest {
+            arguments: self.arguments,
+            writable: Some(self.writable),
+            ..RunRequest::default()
+        }
     }
 }
 
@@ -87,6 +94,8 @@ impl Default for RunRequest<'_> {
             expected: None,
             channel: Channel::Streams,
             working_directory: None,
+            attached_files: None,
+            writable: None,
             time_limit_override: None,
             output_limit_override: None,
         }

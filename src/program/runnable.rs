@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::cache::Artifact;
-use super::stamp::StampedFile;
+use super::input_log::StampedFile;
 use crate::os::EnvChange;
 
 /// The command that starts a built program, and everything that it needs while it runs.

@@ -4,11 +4,14 @@
 //! failure that the machine or a broken toolchain caused is returned as an error, not as a
 //! [`RunFailure`].
 
+use std::fs;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 
 use super::channel::{Launch, RawRun};
 use super::execution::{Execution, OutputOrigin};
@@ -16,12 +19,14 @@ use super::input_log::InputLog;
 use super::interaction::Ending;
 use super::launcher::{Launcher, SupervisorPool};
 use super::machine_error::MachineError;
-use super::prepared::Program;
+use super::prepared::{Program, Role};
 use super::run_failure::RunFailure;
 use super::run_request::{Channel, Interactor, RunRequest};
+use super::sandbox::{Sandbox, starts_in_current_directory};
 use super::tool_output::error_excerpt;
-use super::working_directory::WorkingDirectory;
-use crate::os::{CancellationToken, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec};
+use crate::os::{
+    CancellationToken, Exit, FileStamp, Interference, ProcessLimits, ProcessResult, ProcessSpec,
+};
 use crate::text::escape;
 
 /// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
@@ -31,28 +36,32 @@ const DELAY_FACTOR: f64 = 1.1;
 /// The exit codes with which a Kattis validator accepts and rejects.
 const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
 
+/// How the common runtimes say that a file is missing, or that a file or a connection was refused.
+const DENIAL_SYMPTOMS: [&str; 9] = [
+    "ermission denied",
+    "No such file or directory",
+    "no such file or directory",
+    "AccessDenied",
+    "NoSuchFile",
+    "FileNotFound",
+    "UnauthorizedAccess",
+    "EACCES",
+    "DirectoryNotFound",
+];
+
 /// Everything that is needed to start one run.
 #[derive(Clone, Copy)]
 struct Job<'a> {
     program: &'a Program,
     spec: &'a ProcessSpec,
     request: RunRequest<'a>,
-    /// If this is `None`, the process starts where `spec` says.
-    directory: Option<&'a WorkingDirectory>,
-}
-
-/// Whether other programs may run at the same time.
-#[derive(Clone, Copy)]
-enum Concurrency {
-    Parallel,
-    Alone,
 }
 
 /// The result of starting a process once.
 struct Attempt {
     run: RawRun,
-    /// See [`Execution::parallel_since`].
-    parallel_since: Option<Instant>,
+    /// Whether any other program ran during it.
+    was_parallel: bool,
 }
 
 /// Runs solutions, compilers and helper programs.
@@ -68,6 +77,7 @@ pub struct Runner {
 /// The state that a runner shares with all its children.
 struct SharedRunnerState {
     launcher: Box<dyn Launcher>,
+    sandbox: Sandbox,
     /// A parallel run holds this lock for reading, and a run that must be alone for writing.
     machine_lock: RwLock<()>,
     /// The number of parallel runs that have started.
@@ -86,6 +96,7 @@ impl Runner {
     fn with_launcher(launcher: Box<dyn Launcher>) -> Runner {
         let shared = SharedRunnerState {
             launcher,
+            sandbox: Sandbox::default(),
             machine_lock: RwLock::new(()),
             runs_started: AtomicU64::new(0),
             runs_ended: AtomicU64::new(0),
@@ -134,44 +145,13 @@ impl Runner {
     /// An error means that the judge or the machine has a problem. It says nothing about whether
     /// the program is correct.
     pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
-        self.execute(None, program, request, Concurrency::Parallel)
-    }
-
-    /// Like [`Runner::run`], but the program starts in `directory`.
-    pub fn run_in(
-        &self,
-        directory: &WorkingDirectory,
-        program: &Program,
-        request: RunRequest,
-    ) -> Result<Option<Execution>> {
-        self.execute(Some(directory), program, request, Concurrency::Parallel)
-    }
-
-    /// Like [`Runner::run_in`], but no other program runs at the same time.
-    pub fn run_alone_in(
-        &self,
-        directory: &WorkingDirectory,
-        program: &Program,
-        request: RunRequest,
-    ) -> Result<Option<Execution>> {
-        self.execute(Some(directory), program, request, Concurrency::Alone)
-    }
-
-    fn execute(
-        &self,
-        directory: Option<&WorkingDirectory>,
-        program: &Program,
-        request: RunRequest,
-        concurrency: Concurrency,
-    ) -> Result<Option<Execution>> {
         let spec = request.process_spec(program);
-        let job = Job { program, spec: &spec, request, directory };
-        let attempt = self.launch_with_retry(job, concurrency);
+        let attempt = self.launch_with_retry(Job { program, spec: &spec, request });
         ensure_unchanged(program)?;
         if let Channel::Interactive(interactor) = request.channel {
             ensure_unchanged(interactor.program)?;
         }
-        let Some(Attempt { run, parallel_since }) = attempt? else { return Ok(None) };
+        let Some(Attempt { run, .. }) = attempt? else { return Ok(None) };
 
         let mut execution = self.apply_limits(program, run.result, &spec.limits)?;
         match (run.ending, request.channel) {
@@ -186,7 +166,7 @@ impl Runner {
             }
             _ => {}
         }
-        Ok(Some(Execution { origin: run.origin, parallel_since, ..execution }))
+        Ok(Some(Execution { origin: run.origin, ..execution }))
     }
 
     /// Finds out whether a run has failed. It is an error if the program is not to blame for that.
@@ -200,28 +180,35 @@ impl Runner {
         if let Some(failure) = &failure
             && let Some(cause) = self.find_external_cause(program, &result, failure)?
         {
-            if program.is_build_tool {
+            if matches!(program.role, Role::Tool(_)) {
                 bail!(MachineError(cause));
             }
             bail!(MachineError(format!("cannot judge {}: {cause}", program.name)));
         }
 
+        let was_denied = matches!(failure, Some(RunFailure::Crash(_)))
+            && matches!(program.role, Role::Confined { .. })
+            && DENIAL_SYMPTOMS.iter().any(|symptom| result.output.stderr.contains_str(symptom));
         Ok(Execution {
             usage: result.usage,
             stdout: result.output.stdout,
             origin: OutputOrigin::StandardOutput,
             stderr: program.restore_names(result.output.stderr),
             failure,
-            parallel_since: None,
+            was_denied,
             interactor: None,
         })
     }
 
     /// Runs a process, then once more alone if it was disturbed.
-    fn launch_with_retry(&self, job: Job, concurrency: Concurrency) -> Result<Option<Attempt>> {
-        let first_attempt = match concurrency {
-            Concurrency::Parallel => self.launch_in_parallel(job),
-            Concurrency::Alone => self.launch_alone(job),
+    fn launch_with_retry(&self, job: Job) -> Result<Option<Attempt>> {
+        let first_attempt = match &job.program.role {
+            Role::Command(must_be_alone)
+                if starts_in_current_directory(job.program, job.request) =>
+            {
+                self.launch_command(job, must_be_alone)
+            }
+            _ => self.launch_in_parallel(job),
         };
         match first_attempt? {
             Some(attempt) if attempt.was_disturbed(job.program) => self.launch_alone(job),
@@ -229,11 +216,26 @@ impl Runner {
         }
     }
 
+    /// A command's first run is alone. If that changes the current directory, runs in parallel would
+    /// share a scratch file, so they are all alone.
+    fn launch_command(&self, job: Job, must_be_alone: &OnceLock<bool>) -> Result<Option<Attempt>> {
+        let mut first_attempt = None;
+        let must_be_alone = *must_be_alone.get_or_init(|| {
+            let before = state_of_current_directory();
+            first_attempt = Some(self.launch_alone(job));
+            state_of_current_directory() != before
+        });
+        match first_attempt {
+            Some(attempt) => attempt,
+            None if must_be_alone => self.launch_alone(job),
+            None => self.launch_in_parallel(job),
+        }
+    }
+
     fn launch_in_parallel(&self, job: Job) -> Result<Option<Attempt>> {
         let shared = &*self.shared;
 
         let _parallel_guard = shared.machine_lock.read();
-        let started = Instant::now();
         let ended_earlier = shared.runs_ended.load(SeqCst);
         shared.runs_started.fetch_add(1, SeqCst);
         let result = self.launch_in_directory(job);
@@ -241,25 +243,23 @@ impl Runner {
         let active_runs = shared.runs_started.load(SeqCst) - ended_earlier;
         shared.runs_ended.fetch_add(1, SeqCst);
 
-        let parallel_since = (active_runs > 1).then_some(started);
-        Ok(result?.map(|run| Attempt { run, parallel_since }))
+        Ok(result?.map(|run| Attempt { run, was_parallel: active_runs > 1 }))
     }
 
     fn launch_alone(&self, job: Job) -> Result<Option<Attempt>> {
         let _exclusive_guard = self.shared.machine_lock.write();
-        Ok(self.launch_in_directory(job)?.map(|run| Attempt { run, parallel_since: None }))
+        Ok(self.launch_in_directory(job)?.map(|run| Attempt { run, was_parallel: false }))
     }
 
     /// Every attempt enters the directory anew, so a retry sees nothing of the first attempt.
     fn launch_in_directory(&self, job: Job) -> Result<Option<RawRun>> {
-        let Job { program, spec, request, directory } = job;
+        let Job { program, spec, request } = job;
+        let sandbox = &self.shared.sandbox;
         let (launcher, cancellation) = (&*self.shared.launcher, &self.cancellation);
-        let launch =
-            |spec: &ProcessSpec| Launch { program, spec, request, launcher, cancellation }.run();
-        match directory {
-            Some(directory) => directory.enter(program, spec, launch),
-            None => launch(spec),
-        }
+        let launch = |spec: &ProcessSpec| {
+            Launch { program, spec, request, sandbox, launcher, cancellation }.run()
+        };
+        sandbox.enter(program, request, spec, launch)
     }
 
     /// Looks for a cause of `failure` that is not the program's fault, and returns a description.
@@ -269,7 +269,7 @@ impl Runner {
         result: &ProcessResult,
         failure: &RunFailure,
     ) -> Result<Option<String>> {
-        let subject = if program.is_build_tool { &program.name } else { "it" };
+        let subject = if matches!(program.role, Role::Tool(_)) { &program.name } else { "it" };
         if let Some(interference) = &result.interference
             && let Some(cause) = describe_interference(interference, subject)
         {
@@ -302,7 +302,7 @@ impl Runner {
 
         let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
         // A runtime that was only killed for exceeding the program's limits is not broken.
-        let job = Job { program, spec: &spec, request: RunRequest::default(), directory: None };
+        let job = Job { program, spec: &spec, request: RunRequest::default() };
         let Some(RawRun { result, .. }) = self.launch_in_directory(job)? else { return Ok(None) };
         let crash = Some(result).filter(|result| {
             result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
@@ -313,6 +313,20 @@ impl Runner {
         let excerpt = error_excerpt(&crash.output.stdout.to_bytes()?, &crash.output.stderr);
         Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
+}
+
+/// The stamps of the directory and of its entries. A scratch file rarely has a numbered name, so
+/// such names are the ones that are left out of a huge directory.
+fn state_of_current_directory() -> Vec<(Option<FileStamp>, PathBuf)> {
+    const MAX_ENTRIES: usize = 1000;
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| {
+        path.as_os_str().as_encoded_bytes().iter().any(u8::is_ascii_digit)
+    });
+    paths.truncate(MAX_ENTRIES);
+    paths.push(".".into());
+    paths.into_iter().map(|path| (FileStamp::of(&path), path)).collect()
 }
 
 /// Fails if one of the user's files that `program` reads on each run has changed.
@@ -359,7 +373,7 @@ impl Attempt {
         // a near miss.
         let usage = &result.usage;
         let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
-        program.is_near_miss(usage) && (self.parallel_since.is_some() || was_delayed)
+        program.is_near_miss(usage) && (self.was_parallel || was_delayed)
     }
 }
 

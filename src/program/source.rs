@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::unpacked::UnpackedFile;
+use super::submission::Submission;
 use crate::text::{path_to_name, shell};
 
 /// A program as the user named it.
@@ -12,10 +12,12 @@ pub enum Source {
     Path(PathBuf),
     /// A command line. It is split into words as a shell would split it, but no shell is started.
     Command(String),
-    /// A source file in a zip archive.
-    Unpacked(UnpackedFile),
+    Submitted(Submission),
     /// A student's directory or archive that has no program. The reason is safe to print.
-    Missing { name: PathBuf, reason: String },
+    Missing {
+        name: PathBuf,
+        reason: String,
+    },
 }
 
 impl Source {
@@ -23,7 +25,7 @@ impl Source {
     pub fn name(&self) -> Vec<u8> {
         match self {
             Source::Path(name)
-            | Source::Unpacked(UnpackedFile { name, .. })
+            | Source::Submitted(Submission { name, .. })
             | Source::Missing { name, .. } => path_to_name(name),
             Source::Command(line) => line.clone().into(),
         }
@@ -33,7 +35,7 @@ impl Source {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Source::Path(path) => Some(path),
-            Source::Unpacked(file) => Some(&file.name),
+            Source::Submitted(file) => Some(&file.name),
             Source::Command(_) | Source::Missing { .. } => None,
         }
     }
@@ -50,7 +52,7 @@ impl Source {
     pub fn candidate_files(&self) -> Vec<PathBuf> {
         match self {
             Source::Path(path) => vec![path.clone()],
-            Source::Unpacked(file) => {
+            Source::Submitted(file) => {
                 file.name.ancestors().filter(|path| path.is_file()).map(Path::to_owned).collect()
             }
             Source::Missing { .. } => Vec::new(),

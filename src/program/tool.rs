@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
@@ -14,13 +15,14 @@ use super::inputs::BuildInputs;
 use super::language::Language;
 use super::machine_error::{MachineError, SYMPTOMS};
 use super::os_strings::os_strings;
-use super::prepared::Program;
+use super::prepared::{Program, Role};
 use super::run_failure::RunFailure;
 use super::run_request::RunRequest;
 use super::runner::Runner;
 use super::shim::{is_shim, reports_missing_tool};
 use super::tool_output::error_excerpt;
 use crate::os::EnvChange;
+use crate::suite::Secrets;
 use crate::text::escape;
 
 /// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because
@@ -82,6 +84,7 @@ pub struct Tool<'a> {
     language: &'a Language,
     inputs: &'a BuildInputs<'a>,
     runner: &'a Runner,
+    secrets: Option<Arc<Secrets>>,
 }
 
 impl<'a> Tool<'a> {
@@ -99,12 +102,25 @@ impl<'a> Tool<'a> {
         };
         // `PATH` may have relative entries, and the tool may be started in another directory.
         let path = std::path::absolute(path)?;
-        Ok(Tool { path, extra_env: Vec::new(), working_directory: None, language, inputs, runner })
+        Ok(Tool {
+            path,
+            extra_env: Vec::new(),
+            working_directory: None,
+            language,
+            inputs,
+            runner,
+            secrets: None,
+        })
+    }
+
+    pub fn unable_to_read(self, secrets: Option<Arc<Secrets>>) -> Tool<'a> {
+        Tool { secrets, ..self }
     }
 
     /// Finds another tool for the same language, such as the runtime that goes with a compiler.
     pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
-        Tool::find(&[name], self.language, self.inputs, self.runner)
+        Ok(Tool::find(&[name], self.language, self.inputs, self.runner)?
+            .unable_to_read(self.secrets.clone()))
     }
 
     /// Returns this tool with further changes to its environment.
@@ -204,7 +220,7 @@ impl<'a> Tool<'a> {
 
     fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
         let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
-        program.is_build_tool = true;
+        program.role = Role::Tool(self.secrets.clone());
         program.spec.env = [env, self.extra_env.clone()].concat();
         program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
         let request = RunRequest {

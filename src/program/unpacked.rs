@@ -5,16 +5,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use bstr::ByteSlice;
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::language::Language;
 use super::machine_error::MachineError;
-use crate::os::files;
+use crate::os::private_temp_directory;
 use crate::suite::{Inflater, Zip, is_zip, name_to_path};
 use crate::text::escape;
 
@@ -48,28 +46,6 @@ pub struct OmittedMember {
     pub reason: &'static str,
 }
 
-/// A source file from an archive.
-#[derive(Clone)]
-pub struct UnpackedFile {
-    /// The path by which the user knows the file. Nothing is there on disk.
-    pub name: PathBuf,
-    pub(super) copy: PathBuf,
-    pub(super) archive: Arc<UnpackedArchive>,
-}
-
-impl PartialEq for UnpackedFile {
-    fn eq(&self, other: &UnpackedFile) -> bool {
-        self.name == other.name
-    }
-}
-
-impl UnpackedFile {
-    /// `copy` is a path in the directory of `archive`.
-    pub fn new(archive: &Arc<UnpackedArchive>, copy: &Path) -> UnpackedFile {
-        UnpackedFile { name: archive.name_of(copy), copy: copy.into(), archive: archive.clone() }
-    }
-}
-
 impl UnpackedArchive {
     /// Unpacks the archive at `path`, which the user knows as `name`.
     ///
@@ -84,7 +60,7 @@ impl UnpackedArchive {
         totals.files += members.len();
         ensure!(totals.files <= MAX_FILES, "it has more than {MAX_FILES} files");
 
-        let directory = create_private_directory().map_err(|error| machine_error(name, &error))?;
+        let directory = private_temp_directory().map_err(|error| machine_error(name, &error))?;
         let mut archive = UnpackedArchive { name: name.into(), directory, omitted: Vec::new() };
         let mut inflater = Inflater::default();
         for (index, member) in members.iter().enumerate() {
@@ -99,7 +75,12 @@ impl UnpackedArchive {
             let is_needed = is_zip(&path) || Language::for_path(&path, languages).is_some();
             let max_bytes = if is_needed { MAX_BYTES } else { MAX_OTHER_FILE_BYTES };
             let mut contents = Vec::new();
-            zip.read(index, max_bytes, &mut inflater, &mut contents).with_context(cannot_unpack)?;
+            if zip.read(index, max_bytes, &mut inflater, &mut contents).is_err() {
+                archive
+                    .omitted
+                    .push(OmittedMember { path, reason: "it is damaged, and cannot be unpacked" });
+                continue;
+            }
             totals.bytes += contents.len() as u64;
             ensure!(totals.bytes <= MAX_BYTES, "it unpacks to more than {} MiB", MAX_BYTES >> 20);
             if contents.len() as u64 > max_bytes {
@@ -107,12 +88,17 @@ impl UnpackedArchive {
                 continue;
             }
 
-            write_new_file(&path, &contents).map_err(|error| match error.kind() {
-                ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-                    machine_error(name, &error)
+            if let Err(error) = write_new_file(&path, &contents) {
+                if matches!(
+                    error.kind(),
+                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
+                ) {
+                    return Err(machine_error(name, &error));
                 }
-                _ => anyhow!("{}: {error}", cannot_unpack()),
-            })?;
+                archive
+                    .omitted
+                    .push(OmittedMember { path, reason: "its name cannot be used on this system" });
+            }
         }
         for name in zip.directories.iter().take(MAX_FILES) {
             let path = archive.directory().join(name_to_path(name));
@@ -133,35 +119,11 @@ impl UnpackedArchive {
         let inside = copy.strip_prefix(self.directory()).unwrap_or(copy);
         self.name.components().chain(inside.components()).collect()
     }
-
-    /// Replaces the temporary directory with the name of the archive, wherever `text` mentions it.
-    pub(super) fn restore_names(&self, text: &[u8]) -> Vec<u8> {
-        let directory = self.directory().to_string_lossy();
-        let name = escape::path(&self.name);
-        let text = text.replace(directory.replace(MAIN_SEPARATOR, "/"), &name);
-        text.replace(&*directory, &name)
-    }
 }
 
 fn machine_error(archive: &Path, error: &io::Error) -> anyhow::Error {
     let name = escape::path(archive);
     MachineError(format!("cannot unpack {name} to a temporary directory: {error}")).into()
-}
-
-fn create_private_directory() -> io::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("snakejudge-zip-");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-
-    let mut result = Err(ErrorKind::NotFound.into());
-    for parent in files::temp_directories() {
-        // Some tools print a path with its links resolved, and it must still be recognised.
-        let parent =
-            if cfg!(unix) { fs::canonicalize(parent) } else { std::path::absolute(parent) };
-        result = result.or_else(|_| builder.tempdir_in(parent?));
-    }
-    result
 }
 
 /// Fails if the file exists, as it does when two names differ only in case on some systems.

@@ -11,7 +11,7 @@ use super::snippet;
 use super::stderr::{SelectedLines, select_relevant_lines};
 use crate::judge::{Outcome, SolutionResult, TextPrefix, Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
-use crate::program::OutputOrigin;
+use crate::program::{DENIAL_ADVICE, OutputOrigin};
 use crate::suite::Case;
 use crate::text::style::{BOLD, DIM, ERROR, SUCCESS, paint};
 use crate::text::{Severity, escape, shell};
@@ -77,6 +77,11 @@ fn describe_cause(outcome: &Outcome) -> String {
         (Verdict::Pass, _) if outcome.is_unexpected_pass() => UNEXPECTED_PASS.to_owned(),
         (Verdict::CheckerFailed(reason) | Verdict::CannotRun(reason), _) => {
             reason.replace('\n', " ")
+        }
+        (Verdict::RunFailed(run_failure), _)
+            if outcome.run.as_ref().is_some_and(|run| run.was_denied) =>
+        {
+            format!("{run_failure} ({DENIAL_ADVICE})")
         }
         (Verdict::RunFailed(run_failure), _) => run_failure.to_string(),
         (Verdict::BadExpected(_), Some(diagnostic)) => {
@@ -295,5 +300,5 @@ pub fn file_io_hint(result: &SolutionResult) -> Option<String> {
         let value = escape::text(shell::quote(names.flag_value().as_bytes()));
         hint += &format!("; if the problem asks for files, add `--file-io {value}`");
     }
-    Some(hint)
+    Some(hint + "; if it is a file of data, name it with `--files`")
 }

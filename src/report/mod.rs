@@ -38,6 +38,6 @@ pub use console::Console;
 pub use early_ending::RequestedReports;
 pub use github::GithubReporter;
 pub use list::{print_case_names, print_solution_names};
-pub use notices::{print_left_out, warn_about_reruns};
+pub use notices::print_left_out;
 pub use progress::show_builds;
 pub use run_reports::RunReports;

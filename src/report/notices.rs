@@ -1,6 +1,6 @@
 //! Holds the notices about a whole suite or solution that several terminal reports print.
 
-use super::console::{self, Console};
+use super::console::Console;
 use crate::suite::left_out::{self, LeftOutFile};
 use crate::text::style::{WARNING, paint};
 
@@ -18,12 +18,4 @@ pub fn print_left_out(out: &mut Console, files: &[LeftOutFile]) {
     for line in lines {
         out.line(line);
     }
-}
-
-/// Warns that runs of a solution were repeated alone. Both arguments must be safe to print.
-pub fn warn_about_reruns(solution: &str, shared_file: &str) {
-    console::warning(format_args!(
-        "{solution} failed in parallel with other runs while {shared_file}, which they share, was \
-         being written; each such case was rerun alone, and `-j 1` avoids this"
-    ));
 }

@@ -9,7 +9,6 @@ use super::github::GithubReporter;
 use super::html::HtmlReporter;
 use super::json::JsonReporter;
 use super::junit::JunitReporter;
-use super::notices::warn_about_reruns;
 use super::problem;
 use super::reporter::Reporter;
 use super::rerun::RerunArgs;
@@ -137,10 +136,6 @@ impl<'a> RunReports<'a> {
                 self.out.advance_progress(1);
             }
             Event::SolutionFinished(result) => {
-                if let Some(shared_file) = &result.shared_file {
-                    self.out.flush_buffer();
-                    warn_about_reruns(&result.solution.display_name(), shared_file);
-                }
                 for reporter in &mut self.reporters {
                     reporter.finish_solution(&mut self.out, result)?;
                 }

@@ -20,8 +20,6 @@ pub struct ExternalSpec {
     pub io: Io,
     /// Whether the problem is known to accept several outputs, which only a program can check.
     pub needs_checker: bool,
-    /// The directory whose data files the programs can read, if that is not the current one.
-    pub data_directory: Option<PathBuf>,
 }
 
 impl ExternalSpec {

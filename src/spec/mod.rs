@@ -15,7 +15,7 @@ pub use helpers::{
 };
 pub use problem::{
     BoardCount, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin, ProblemSpec,
-    SolutionSpec, StartDirectory, TimeLimit,
+    SolutionSpec, TimeLimit,
 };
 pub use run::{FileFormat, Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
 pub use validator_tests::{ValidatorTest, ValidatorTestKind, ValidatorTests};

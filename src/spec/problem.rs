@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::expected_verdicts::ExpectedVerdicts;
-use super::helpers::{CheckerSpec, ExternalSpec, Io};
+use super::helpers::{CheckerSpec, ExternalSpec};
 use super::validator_tests::ValidatorTests;
+use crate::os;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
-use crate::suite::{CaseQuery, ListedCase, Suite};
+use crate::suite::{CaseGuard, CaseQuery, ListedCase, Secrets, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -33,6 +34,8 @@ pub struct ProblemSpec {
     pub validator_tests: Vec<ValidatorTests>,
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
     pub solutions: Vec<SolutionSpec>,
+    /// The entries of a class, and the solutions that come with the problem. No submission may read them.
+    pub class_files: Vec<PathBuf>,
     pub time_limit: TimeLimit,
     /// The memory limit in MB.
     pub memory_limit: Limit<u64>,
@@ -65,6 +68,7 @@ impl ProblemSpec {
             not_generated: None,
             validator_tests: Vec::new(),
             solutions: Vec::new(),
+            class_files: Vec::new(),
             time_limit: TimeLimit::LanguageDefault,
             memory_limit: Limit::LanguageDefault,
             output_limit: None,
@@ -81,16 +85,31 @@ impl ProblemSpec {
         self.cases.listed.iter().any(|case| matches!(case, ListedCase::EmptyInput(_)))
     }
 
-    /// Returns where `solution` starts. Named files are never written to the user's directory.
-    pub fn start_directory_of(&self, solution: &SolutionSpec) -> StartDirectory {
-        use StartDirectory::{Current, CurrentUnlessItHoldsCases, LinkedTo};
-
-        let uses_files =
-            matches!(self.kind, ProblemKind::External(ExternalSpec { io: Io::Files(_), .. }));
-        match &solution.start_directory {
-            Current | CurrentUnlessItHoldsCases if uses_files => LinkedTo(".".into()),
-            start => start.clone(),
+    /// The options for building solutions, with what they may not read.
+    pub fn options_for_solutions(&self) -> BuildOptions {
+        if !os::can_confine()
+            || self.solutions.iter().all(|solution| solution.source.path().is_none())
+        {
+            return self.build_options.clone();
         }
+        let secrets = Secrets::of(&self.suite);
+        let mut of_class = secrets.clone();
+        of_class.hide(self.class_files.iter().cloned());
+        let helpers = self.kind.helpers().into_iter().flat_map(ExternalSpec::programs);
+        of_class.hide(helpers.map(|helper| helper.path.clone()));
+        BuildOptions {
+            secrets: Some(secrets.into()),
+            secrets_of_class: Some(of_class.into()),
+            ..self.build_options.clone()
+        }
+    }
+
+    /// Starts to guard the cases, unless the system keeps every solution from changing them.
+    pub fn guard<'a>(&self, suite: &'a Suite) -> anyhow::Result<Option<CaseGuard<'a>>> {
+        let has_command =
+            self.solutions.iter().any(|solution| matches!(solution.source, Source::Command(_)));
+        let is_needed = has_command || (!self.solutions.is_empty() && !os::can_confine());
+        is_needed.then(|| CaseGuard::new(suite, has_command)).transpose()
     }
 
     /// Returns the limits for solutions. A derived time limit is not included, because it takes a
@@ -119,7 +138,6 @@ pub struct ProblemOrigin {
 
 /// What decides whether an input is valid and whether an output is correct.
 #[derive(Clone, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "Where there are many problems, most are external.")]
 pub enum ProblemKind {
     /// The built-in game. The comparison applies to the output of solutions.
     Snakes(Comparison),
@@ -177,21 +195,6 @@ pub struct SolutionSpec {
     pub source: Source,
     /// What a package says about the solution. Without this, it must pass every case.
     pub expected_verdicts: Option<ExpectedVerdicts>,
-    pub start_directory: StartDirectory,
-}
-
-/// Where the runs of a solution start. A private directory shows nothing that another run created.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum StartDirectory {
-    /// An empty private directory.
-    Empty,
-    /// The current directory.
-    Current,
-    /// A private directory with links to the entries of this directory, apart from cases.
-    LinkedTo(PathBuf),
-    /// Linked to the current directory if that directly holds one of the cases, and otherwise
-    /// `Current`.
-    CurrentUnlessItHoldsCases,
 }
 
 /// The CPU time that a solution may use on one case.

@@ -3,6 +3,7 @@
 //! A million cases must fit in memory, so a file is referred to by a small [`FileId`].
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::layout::Layouts;
@@ -18,6 +19,8 @@ pub struct Directory {
     /// otherwise ends in `/`.
     pub path: Vec<u8>,
     pub parent_path: Vec<u8>,
+    /// Where it is on disk, without any symbolic link.
+    pub real_path: Option<Arc<Path>>,
     /// The last component of the path, in lower case. It is empty if the files are not paired by
     /// name, as the tests of a CPH file are not.
     pub lowercase_name: Vec<u8>,

@@ -118,6 +118,7 @@ impl<'a> Finder<'a> {
     fn fill(&mut self, index: usize, listing: &Listing) {
         let directory = &mut self.directories[index];
         directory.entries = Arc::clone(&listing.entries);
+        directory.real_path = Some(listing.real_path.clone());
         let state_of = |name: &[u8]| {
             // A compiled `a.out` would look like the expected output of a case.
             let is_ignored = is_hidden(name)

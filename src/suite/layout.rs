@@ -224,15 +224,6 @@ pub fn is_case_file_name(layouts: &[Layout], name: &[u8]) -> bool {
         .any(|template| !template.matches_any_name() && template.match_name(name).is_some())
 }
 
-/// Returns true if a file with this name could be half of a pair within one directory.
-pub fn matches_any_layout(layouts: &[Layout], name: &[u8]) -> bool {
-    layouts
-        .iter()
-        .filter(|layout| layout.directory_pairs.contains(&SAME_DIRECTORY))
-        .flat_map(Layout::templates)
-        .any(|template| !template.matches_any_name() && template.match_name(name).is_some())
-}
-
 /// Returns true if `path`, after following symbolic links, has a name that a strict built-in
 /// layout treats as an input.
 pub fn resolves_to_input(path: &Path) -> bool {

@@ -14,6 +14,7 @@
 
 mod archive;
 mod case;
+mod case_guard;
 mod case_reader;
 mod case_writer;
 mod collection;
@@ -33,7 +34,6 @@ mod leftovers;
 mod limited_read;
 mod listed_case;
 mod listing;
-mod locations;
 mod magic_number;
 mod name_match;
 mod name_words;
@@ -44,8 +44,8 @@ mod pair;
 mod paths;
 mod protected_files;
 mod query;
+mod secrets;
 mod select;
-mod snapshot;
 mod template;
 mod unreadable;
 mod unused_outputs;
@@ -53,6 +53,7 @@ pub mod write;
 mod zip;
 
 pub use case::{Case, CaseFile, GeneratorCall};
+pub use case_guard::CaseGuard;
 pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
@@ -66,15 +67,14 @@ pub use layout::{Layout, Layouts, is_case_file_name};
 pub use limited_read::{MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited};
 pub use listed_case::ListedCase;
 pub use listing::Listing;
-pub use locations::CaseLocations;
 pub use magic_number::{has_executable_magic, is_compiled_program, is_program, read_prefix};
 pub use natural_order::NaturalOrder;
 pub use output_owners::OutputOwners;
 pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
 pub use protected_files::{Protected, ProtectedFiles, ReportSignature, is_earlier_report};
 pub use query::{ATTACHED_FILES_EXTENSION, CaseQuery};
+pub use secrets::Secrets;
 pub use select::{Selection, Shard};
-pub use snapshot::CaseSnapshot;
 pub use zip::{Inflater, Zip};
 #[cfg(test)]
 pub use {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::support::{
-    ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, run_to_exit, wait_for_exit,
+    ERROR, FAILURE, SUCCESS, Sandbox, assert_contains, run_to_exit, wait_for_exit, wait_until,
 };
 
 /// Asserts that a solution is rebuilt only when an included file has contents that are new.
@@ -141,27 +141,28 @@ fn corrupt_build_is_replaced() {
 }
 
 /// A Java solution that deletes one of its own classes if it finds the file `delete-a-class`.
-const JAVA_WITH_NESTED_CLASS: &str = r#"import java.io.File;
-class Main {
+const JAVA_WITH_NESTED_CLASS: &str = r#"class Main {
     static class Four { static int get() { return 4; } }
-    public static void main(String[] args) {
-        if (new File("delete-a-class").exists())
-            new File(System.getProperty("java.class.path"), "Main$Four.class").delete();
+    public static void main(String[] args) throws Exception {
+        java.io.File mark = new java.io.File("MARK");
+        if (mark.createNewFile())
+            for (int i = 0; i < 9000 && mark.exists(); i++) Thread.sleep(20);
         System.out.println(Four.get());
     }
 }"#;
 
 #[test]
 fn java_solution_is_not_blamed_for_trouble_with_its_class_files() {
-    let Some(sandbox) = Sandbox::with_solution("javac", "Main.java", JAVA_WITH_NESTED_CLASS) else {
-        return;
-    };
-    sandbox.write("delete-a-class", "");
-    assert_contains(
-        &sandbox.run(ERROR, "x.in -s Main.java").stderr,
-        "deleted while it was running",
-    );
-    fs::remove_file(sandbox.path("delete-a-class")).unwrap();
+    let marks = Sandbox::open_to_programs();
+    let mark = marks.path("waiting").to_str().unwrap().replace('\\', "/");
+    let source = JAVA_WITH_NESTED_CLASS.replace("MARK", &mark);
+    let Some(sandbox) = Sandbox::with_solution("javac", "Main.java", &source) else { return };
+    let judge = sandbox.command("x.in -s Main.java -t 600").spawn().unwrap();
+    wait_until("the solution has started", || marks.exists("waiting"));
+    fs::remove_file(&sandbox.cached_files("classes/Main$Four.class")[0]).unwrap();
+    fs::remove_file(&mark).unwrap();
+    assert_contains(&wait_for_exit(ERROR, judge).stderr, "deleted while it was running");
+    marks.write("waiting", "");
     sandbox.run(SUCCESS, "x.in -s Main.java");
 
     // A colon separates the entries of a class path, so this directory cannot be put on one.

@@ -128,13 +128,15 @@ fn the_summary_names_the_problem_and_a_pass_needs_no_note() {
 #[test]
 fn the_programs_of_a_directory_that_only_a_path_names_do_not_run() {
     let sandbox = sandbox_with(&[("main.sh", "echo 0")]);
-    let marker = sandbox.path("ran");
+    let marks = Sandbox::open_to_programs();
+    let marker = marks.path("ran");
     sandbox.write("theirs/checker.sh", format!("touch '{}'; exit 1", marker.display()));
     sandbox.write_case("theirs/1", "1\n", "0\n");
     assert_contains(&sandbox.run(ERROR, "theirs main.sh").stderr, "give `-p theirs`");
     sandbox.run(SUCCESS, "theirs main.sh --any-problem");
     assert!(!marker.exists());
     sandbox.run(FAILURE, "-p theirs main.sh");
+    assert!(marker.exists());
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn files_in_an_archive_go_by_its_name_and_leave_nothing_behind() {
 }
 
 #[test]
-fn a_module_is_a_library_only_for_its_own_directory() {
+fn a_module_belongs_only_to_the_submission_whose_directory_holds_it() {
     if !has_tool(PYTHON) {
         return;
     }
@@ -148,8 +148,21 @@ fn a_module_is_a_library_only_for_its_own_directory() {
     sandbox.write("lms/a/main.py", "import solver\nprint(solver.FOUR)");
     sandbox.write("lms/a/solver.py", "FOUR = 4");
     sandbox.write("lms/b/solver.py", "FOUR = 4");
+    sandbox.write("lms/c.py", "import solver\nprint(solver.FOUR)");
+    sandbox.write("lms/solver.py", "FOUR = 4");
     let report = sandbox.run_json(FAILURE, "-s lms");
-    assert_eq!(rows(&report), ["lms/a/main.py pass", "lms/b/solver.py wrong-answer"]);
+    let expected = [
+        "lms/a/main.py pass",
+        "lms/b/solver.py compile-error",
+        "lms/c.py runtime-error",
+        "lms/solver.py compile-error",
+    ];
+    assert_eq!(rows(&report), expected);
+    let message = field_of_each(&report["solutions"], "message")[3];
+    assert_contains(message, "put the parts of a program in one directory");
+
+    let report = sandbox.run_json(FAILURE, "-s lms --files lms/solver.py");
+    assert_eq!(rows(&report)[2], "lms/c.py pass");
 }
 
 #[test]
@@ -162,21 +175,21 @@ fn c_files_are_linked_with_their_own_program_and_with_no_other() {
     sandbox.write("lms/a/part2.c", FOUR);
     sandbox.write("lms/kim_1_10_main.c", NEEDS_FOUR);
     sandbox.write("lms/kim_1_11_four.c", FOUR);
-    sandbox.write("lms/lee_2_12_main.c", NEEDS_FOUR);
     sandbox.write("lms/park.c", NEEDS_FOUR);
     sandbox.write("lms/son.c", FOUR);
     let expected = [
         "lms/a/main.c pass",
-        "lms/kim_1_10_main.c pass",
-        "lms/lee_2_12_main.c compile-error",
+        "lms/kim_1_10_main.c compile-error",
+        "lms/kim_1_11_four.c compile-error",
         "lms/park.c compile-error",
         "lms/son.c compile-error",
     ];
     assert_eq!(rows(&sandbox.run_json(FAILURE, "-s lms")), expected);
 
     sandbox.write("lms/a/part2.c", FOUR.replace('4', "5"));
-    let output = sandbox.run(FAILURE, "-s lms/a/main.c");
+    let output = sandbox.run(FAILURE, "-s lms");
     assert_contains(&output.stderr, "lms/a/main.c is linked with lms/a/part2.c");
+    assert_contains(&output.stdout, "expected `4`, got `5`");
 }
 
 #[cfg(unix)]
@@ -209,13 +222,14 @@ fn empty_directory_in_an_archive_has_a_row() {
 }
 
 #[test]
-fn verify_links_a_solution_with_the_library_beside_it() {
+fn verify_links_a_solution_with_the_source_of_its_header() {
     if !has_tool("gcc") {
         return;
     }
     let sandbox = Sandbox::new();
     sandbox.write_case("p/1", "2 + 2\n", "4\n");
-    sandbox.write("p/a.c", NEEDS_FOUR);
+    sandbox.write("p/util.h", "");
+    sandbox.write("p/a.c", format!("#include \"util.h\"\n{NEEDS_FOUR}"));
     sandbox.write("p/b.c", format!("{NEEDS_FOUR}\n{FOUR}"));
     sandbox.write("p/util.c", FOUR);
     let report = sandbox.run(SUCCESS, "verify --strict --format json").json();

@@ -124,8 +124,7 @@ fn diagnoses_of_several_solutions_run_in_parallel_and_count_in_the_reported_time
     // diagnosis gives it, it waits until the other solution has got that far too.
     let sandbox = Sandbox::new();
     sandbox.write_case("x", lines("1 1/2 99/50 3"), "2\n");
-    // They meet outside the sandbox, because a write to a shared file there makes runs take turns.
-    let meeting_place = Sandbox::new();
+    let meeting_place = Sandbox::open_to_programs();
     for (name, other) in [("a", "b"), ("b", "a")] {
         let place = meeting_place.root().display();
         let script = format!(

@@ -234,7 +234,7 @@ fn input_that_becomes_a_named_pipe_during_the_run_is_unreadable() {
     sandbox.write_valid_case("s/1");
     sandbox.write_valid_case("s/2");
     sandbox.write("script", "rm s/2.in; mkfifo s/2.in; echo 4");
-    let verdicts = sandbox.verdicts(FAILURE, "s -j 1 -c 'sh script'");
+    let verdicts = sandbox.verdicts(ERROR, "s -j 1 -c 'sh script'");
     assert_eq!(verdicts, ["s/1.in pass", "s/2.in io-error"]);
 }
 

@@ -115,14 +115,16 @@ fn a_failure_shows_the_interactors_reason_and_the_end_of_the_dialogue() {
 
 #[test]
 fn the_expected_file_is_an_argument_only_if_the_case_has_one() {
-    let sandbox = sandbox_with("echo $@", "read-all; cat > seen; exit 3");
+    let marks = Sandbox::open_to_programs();
+    let solution = format!("read-all; cat > '{}'; exit 3", marks.path("seen").display());
+    let sandbox = sandbox_with("echo $@", &solution);
     let flags = format!("t -s a --interactor talk {}", no_time_limit());
     sandbox.run(FAILURE, &flags);
-    assert_not_contains(&sandbox.read("seen"), "expected");
+    assert_not_contains(&marks.read("seen"), "expected");
 
     sandbox.write("t/1.out", "");
     sandbox.run(FAILURE, &flags);
-    assert_contains(&sandbox.read("seen"), "expected");
+    assert_contains(&marks.read("seen"), "expected");
 }
 
 #[test]

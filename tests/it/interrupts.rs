@@ -130,13 +130,12 @@ fn interrupted_check_and_bless_report_the_cases_that_they_skipped() {
         output
     };
 
-    sandbox.write_program(
-        "validator",
-        &format!("touch '{}'; hang", sandbox.path("started").display()),
-    );
+    let marks = Sandbox::open_to_programs();
+    sandbox
+        .write_program("validator", &format!("touch '{}'; hang", marks.path("started").display()));
     let arguments = "check s -j 1 --validator validator --format json";
     let judge = sandbox.interruptible_command(arguments).spawn().unwrap();
-    wait_until("the validator has started", || sandbox.exists("started"));
+    wait_until("the validator has started", || marks.exists("started"));
     sandbox.interrupt(&judge);
     let summary = wait_for_exit(INTERRUPTED, judge).json()["summary"].take();
     let skipped = json_u64(&summary["skipped"]);

@@ -72,11 +72,12 @@ fn a_program_that_writes_to_its_standard_input_cannot_damage_a_large_case() {
     let sandbox = Sandbox::new();
     sandbox.write_case("t/1", large_text(), "100000\n");
     let before = sandbox.read_directory("t");
-    sandbox.write_executable("writer", "#!/bin/sh\ntail -n 1\necho oops > /dev/stdin\n");
+    sandbox.write_executable("writer", "#!/bin/sh\ntail -n 1\n(echo oops > /dev/stdin)\ntrue\n");
     sandbox.write_executable("reader", "#!/bin/sh\ntail -n 1 /dev/stdin\n");
 
     for arguments in [
         "t --any-problem -s writer -s reader -j 2",
+        "t --any-problem -c ./writer",
         "t -s reader --reference writer",
         "check t --validator writer",
     ] {
@@ -122,7 +123,7 @@ fn a_large_case_that_changes_or_goes_during_its_run_never_passes() {
         let sandbox = Sandbox::new();
         sandbox.write_case("t/1", large_text(), large_text());
         sandbox.write_program("a", script);
-        let output = sandbox.run(ERROR, "t --any-problem -s a");
+        let output = sandbox.run(ERROR, "t --any-problem -c 'act a'");
         assert_contains(&output.stderr, &format!("{file} was changed or deleted"));
     }
 }

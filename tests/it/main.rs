@@ -20,6 +20,9 @@ mod choice;
 mod ci_reports;
 mod classes;
 mod comparison;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod containment;
 mod diagnosis;
 mod discovery;
 mod encodings;
@@ -70,4 +73,3 @@ mod usage;
 mod verify;
 mod watch;
 mod windows;
-mod working_directory;

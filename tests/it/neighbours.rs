@@ -27,13 +27,15 @@ fn python_solution_never_hides_a_standard_module() {
         ("wrong.py", "import heapq\nprint(5)"),
         ("queue.py", "from queue import Queue\nprint(4)"),
         ("heapq.py", "print(4)\nraise SystemExit"),
-        // These have no entry point, but only the standard library asks for them.
+        ("bisect.py", "def bisect(a, x): return 4"),
+        ("own.py", "from bisect import bisect\nprint(bisect([], 1))"),
         ("threading.py", ""),
         ("linecache.py", "x = 1 / 0"),
     ];
     let Some(sandbox) = sandbox_with(PYTHON, &files) else { return };
     sandbox.run(SUCCESS, &judge("a.py"));
     sandbox.run(SUCCESS, &judge("queue.py"));
+    sandbox.run(FAILURE, &judge("own.py"));
     sandbox.run(FAILURE, &judge("wrong.py"));
     sandbox.run_with_env(FAILURE, &judge("wrong.py"), &[("PYTHONPATH", ".")]);
 
@@ -44,15 +46,15 @@ fn python_solution_never_hides_a_standard_module() {
 
 #[test]
 fn python_keeps_its_own_modules_and_data_files() {
-    let main = "import importlib, os, sys, heapq, helper
+    let main = "import importlib, os, sys, own, helper
 from package import part
 assert sys.path[0] == os.path.dirname(os.path.realpath(__file__))
 data = open(os.path.join(os.path.dirname(__file__), 'data')).read()
-print(heapq.N + helper.N + part.N + importlib.import_module(data).N)";
+print(own.N + helper.N + part.N + importlib.import_module(data).N)";
     let files = [
         ("s/a.py", main),
         ("s/data", "late"),
-        ("s/heapq.py", "'''A library.'''\nimport os\nN = 1\ndef f(): pass"),
+        ("s/own.py", "'''A library.'''\nimport os\nN = 1\ndef f(): pass"),
         ("s/helper.py", "N = 1\nif __name__ == '__main__': print('a test')"),
         ("s/late.py", "N = 1"),
         ("s/package/__init__.py", ""),
@@ -87,14 +89,15 @@ fn python_ignores_compiled_files() {
 fn assert_edit_stops_the_run(tool: &str, files: &[(&str, &str)]) {
     let Some(sandbox) = sandbox_with(tool, files) else { return };
     let (main, source) = files[0];
-    let marks = sandbox.root().to_str().unwrap().replace('\\', "/");
-    sandbox.write(main, source.replace("MARKS", &marks));
+    let marks = Sandbox::open_to_programs();
+    let place = marks.root().to_str().unwrap().replace('\\', "/");
+    sandbox.write(main, source.replace("MARKS", &place));
 
     let judge = sandbox.command(&judge(main)).spawn().unwrap();
-    wait_until("the solution has started", || sandbox.exists("started"));
+    wait_until("the solution has started", || marks.exists("started"));
     let (edited, _) = files[files.len() - 1];
     sandbox.write(edited, sandbox.read(edited) + "\n");
-    sandbox.write("saved", "");
+    marks.write("saved", "");
 
     let name = edited.rsplit('/').next().unwrap();
     assert_contains(&wait_for_exit(ERROR, judge).stderr, &format!("{name} changed during the run"));
@@ -112,7 +115,7 @@ print(4)\n";
     let main = format!("{wait}import p");
     assert_edit_stops_the_run(PYTHON, &[("s/a.py", &main), package[0], package[1]]);
 
-    let main = format!("{wait}__import__('u' + 'f')");
+    let main = format!("{wait}__import__('uf')");
     assert_edit_stops_the_run(PYTHON, &[("s/a.py", &main), ("s/uf.py", "")]);
 
     let main = format!(
@@ -242,8 +245,9 @@ fn java_finds_classes_in_package_directories() {
         ("s/lib/x/Y.java", "package lib.x; public class Y { public static int N = 4; }"),
     ];
     let Some(sandbox) = sandbox_with("javac", &files) else { return };
-    // The two classes would fail if they were judged as solutions.
-    sandbox.run(SUCCESS, &judge("s"));
+    sandbox.run(SUCCESS, &judge("s/app/A.java"));
+    // As one submission, the two classes get no rows of their own.
+    sandbox.run(SUCCESS, &judge("."));
     sandbox.write("s/lib/x/Y.java", files[2].1.replace('4', "5"));
     sandbox.run(FAILURE, &judge("s/app/A.java"));
 }

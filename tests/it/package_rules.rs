@@ -23,7 +23,8 @@ fn in_a_legacy_package_the_first_failure_by_name_decides() {
     ] {
         let metadata = format!("problem_format_version: {version}\nlimits: {{time_limit: 60}}");
         let sandbox = package(&metadata, &["secret/2", "secret/10"]);
-        let crashing_input = sandbox.path("p/data/secret/2.in");
+        let crashing_input = sandbox.path("crashing");
+        sandbox.write(&crashing_input, sandbox.read("p/data/secret/2.in"));
         let script = format!("if-same - '{}' exit 3; echo wrong", crashing_input.display());
         sandbox.write_program(&format!("p/submissions/{directory}/a"), &script);
         sandbox.run(exit_code, "-p p");

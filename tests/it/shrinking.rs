@@ -86,17 +86,17 @@ fn no_candidate_runs_twice() {
     let source = "import sys, uuid\ntext = sys.stdin.read()\n\
                   open(f'seen/{uuid.uuid4()}', 'w').write(text)\nprint(1 + ('bad' in text))\n";
     let Some(sandbox) = Sandbox::with_solution("python3", "a.py", source) else { return };
-    let log = format!("{:?}", sandbox.path("seen").to_str().unwrap());
+    let marks = Sandbox::open_to_programs();
+    let log = format!("{:?}", marks.path("seen").to_str().unwrap());
     sandbox.write("a.py", source.replace("f'seen/", &format!("{log} + f'/")));
-    sandbox.write("seen/first", "not an input");
+    marks.write("seen/first", "not an input");
     sandbox.write_program("valid", "true");
     sandbox.write_program("right", "echo 1");
     sandbox.write_case("cases/big", "a a bad a a\n", "1\n");
-    // One worker, because a run that writes a shared file beside another is repeated alone.
-    let command = shrink_big_case("-j 1").replace(&executable_name("wrong"), "a.py");
+    let command = shrink_big_case("").replace(&executable_name("wrong"), "a.py");
     assert_eq!(input_of(&sandbox.run_json(FAILURE, &command)), "bad\n");
 
-    let seen = sandbox.read_directory("seen");
+    let seen = marks.read_directory("seen");
     assert!(seen.len() > 5);
     assert_eq!(seen.values().collect::<HashSet<_>>().len(), seen.len());
 }
@@ -125,7 +125,8 @@ fn timeout_is_shrunk_and_confirmed_under_the_real_limit() {
 #[test]
 fn ctrl_c_reports_the_best_input_so_far() {
     let sandbox = with_scripts("echo 2");
-    let marker = sandbox.path("stuck");
+    let marks = Sandbox::open_to_programs();
+    let marker = marks.path("stuck");
     let script = format!(
         "if-contains - two exit 0; if-contains - bad touch '{}'; if-contains - bad hang",
         marker.display()

@@ -18,6 +18,7 @@ fn repository() -> Sandbox {
     sandbox.write_case("contest/b/1", "1\n", "from a data file\n");
     sandbox.write("contest/b/main.sh", "cat words.md");
     sandbox.write("contest/b/words.md", "from a data file\n");
+    sandbox.write("contest/b/snakejudge.toml", "files = ['words.md']");
     sandbox.write("kattis/problem.yaml", "limits: {time_limit: 20}");
     sandbox.write_case("kattis/data/secret/1", "1\n", "1\n");
     sandbox.write("kattis/submissions/accepted/a.sh", "cat");

@@ -15,9 +15,9 @@ use crate::judge::baseline::Baseline;
 use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict};
 use crate::os;
 use crate::program::Runner;
-use crate::report::{self, RunReports};
+use crate::report::{self, RunReports, console};
 use crate::spec::{ProblemSpec, RunSpec, View};
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, CaseGuard, Suite};
 use crate::workers::Workers;
 
 /// The most problems whose tasks share the workers at one time.
@@ -118,12 +118,17 @@ pub fn judge_and_report(
     for (specs, prepared) in batches {
         let open_one = |(spec, prepared)| open_problem(spec, prepared, judge);
         let batch: Vec<OpenProblem> = specs.iter().zip(prepared).map(open_one).collect();
-        solutions.extend(judge.run(&batch, &mut on_event)?);
-        for problem in &batch {
-            if let Err(error) = problem.case_snapshot.ensure_all_unchanged() {
-                changed_case_error.get_or_insert_with(|| error.to_string());
+        let guards = specs.iter().flat_map(|spec| spec.guard(&spec.suite).transpose());
+        let guards = guards.collect::<Result<Vec<_>>>()?;
+        let judged = judge.run(&batch, &mut on_event);
+        if let Err(error) = guards.into_iter().try_for_each(CaseGuard::finish) {
+            // An interrupt hides the error, but the user must still learn where the backup is.
+            if os::interrupted() {
+                console::error(&error);
             }
+            changed_case_error.get_or_insert(error);
         }
+        solutions.extend(judged.map_err(|error| changed_case_error.take().unwrap_or(error))?);
     }
     if runner.is_cancelled() && !os::interrupted() {
         return Ok(Ending::Fail);
@@ -143,7 +148,7 @@ pub fn judge_and_report(
         changes,
         ending: Ending::Interrupted,
     }
-    .decide_ending(run_error.or(changed_case_error));
+    .decide_ending(changed_case_error.map(|error| error.to_string()).or(run_error));
     reports.finish(&results)?;
     Ok(results.ending)
 }

@@ -11,11 +11,11 @@ use crate::cli::resolve::Resolver;
 use crate::cli::values::Seconds;
 use crate::judge::Ending;
 use crate::judge::stress::{Counterexample, StressOptions, StressResult, stress};
-use crate::judge::{Judge, SolutionRunner, WorkingDirectories};
+use crate::judge::{Judge, SolutionRunner};
 use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
 use crate::spec::{Format, ProblemSpec, Strictness};
-use crate::suite::{BUILTIN_PREFIX, CaseWriter, Suite};
+use crate::suite::{BUILTIN_PREFIX, CaseGuard, CaseWriter, Suite};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
@@ -56,20 +56,18 @@ pub fn execute(resolver: &Resolver) -> Result<Ending> {
 
     let mut out = Console::for_format(format);
     out.start_progress(options.input_count(&cases));
+    let guard = spec.guard(&cases)?;
     let result = match &program {
         Some(program) => {
-            let mut directories = WorkingDirectories::new(&spec.cases.layouts, Some(&cases));
-            let directory = &*directories.get(&spec.start_directory_of(&spec.solutions[0]));
-            let solution = SolutionRunner::new(program, directory, &runner);
+            let solution = SolutionRunner::new(program, &runner);
             let on_progress = |progress| report::stress::show_progress(&mut out, progress);
-            stress(&*problem, &cases, solution, options, &workers, on_progress)?
+            stress(&*problem, &cases, solution, options, &workers, on_progress)
         }
-        None => StressResult::default(),
+        None => Ok(StressResult::default()),
     };
     out.stop_progress();
-    if let (Some(program), Some(shared_file)) = (&program, &result.shared_file) {
-        report::warn_about_reruns(&program.name, shared_file);
-    }
+    guard.map_or(Ok(()), CaseGuard::finish)?;
+    let result = result?;
 
     ensure!(
         result.counterexample.is_some() || options.can_generate || runner.is_cancelled(),
@@ -114,7 +112,7 @@ fn build(
     limits: RequestedLimits,
     runner: &Runner,
 ) -> Result<Option<Program>> {
-    let program = match problem.build_options.prepare(source, limits, runner) {
+    let program = match problem.options_for_solutions().prepare(source, limits, runner) {
         Ok(program) => program,
         Err(_) if runner.is_cancelled() => return Ok(None),
         Err(error) => return Err(error),

@@ -75,7 +75,9 @@ impl ProblemDirectory {
         };
         // The other flags and keys of `verify` are about the run as a whole.
         let applies = |name: &str| match command {
-            Command::Verify => LIMITS_AND_BUILDS.contains(&name) || name == "layout",
+            Command::Verify => {
+                LIMITS_AND_BUILDS.contains(&name) || ["layout", "files"].contains(&name)
+            }
             _ => name != PATHS,
         };
         let flags = typed.filtered(applies).or(&settings.flags).or(&users.flags.filtered(applies));
@@ -126,6 +128,14 @@ impl ProblemDirectory {
         self.is_package()
             || self.settings.flags.first_of(&HELPER_FLAGS).is_some()
             || Role::HELPERS.into_iter().any(|role| self.programs_with(role).iter().any(is_other))
+    }
+
+    /// The programs that would give a submission the answers, whether or not the command uses them.
+    pub fn own_programs(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<PathBuf> =
+            Role::HELPERS.into_iter().flat_map(|role| self.programs_with(role)).collect();
+        paths.extend(self.is_package().then(|| self.contents.path_of("submissions")));
+        paths
     }
 
     /// Returns true if anything but cases in it may affect a verdict.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::directory::{Access, CASES, ProblemDirectory, cannot_judge, read_settings};
 use super::own_cases::Claim;
@@ -25,6 +25,7 @@ use crate::spec::{
 use crate::suite::left_out::LeftOutFile;
 use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite, name_to_path};
 use crate::text::compare::{Comparison, ComparisonMode};
+use crate::text::words::describe_path_error;
 use crate::text::{Tolerance, escape, path_to_name, shell};
 
 const GAME_TITLE: &str = "Snakes and Ladders";
@@ -213,9 +214,6 @@ impl Resolver {
         }
         let own_programs: Vec<PathBuf> =
             helpers.programs().map(|helper| helper.path.clone()).collect();
-        if own_programs.is_empty() {
-            helpers.data_directory = None;
-        }
 
         let is_interactive = helpers.io.interactor().is_some() || directory.flags.has("interactor");
         ensure!(
@@ -235,6 +233,12 @@ impl Resolver {
         }
         self.drop_unused_helpers(&mut helpers, directory, place);
         apply_limit_flags(&mut problem, options)?;
+        for path in &options.files {
+            (self.inventory.check_is_directory(path))
+                .map_err(|error| anyhow!(describe_path_error(path, &error)))?;
+        }
+        problem.build_options.data_files = options.files.clone();
+        problem.definition_files.extend_from_slice(&options.files);
         problem.build_options.custom_languages = directory.languages.clone();
         problem.build_options.avoids_rebuilds = directory.access == Access::Library
             || self.command == Command::Verify
@@ -473,7 +477,7 @@ impl Resolver {
         let directory = &*place.directory;
         let mut flags = self.typed.filtered(|name| {
             let is_about_the_case =
-                ["config", "no-config", "layout", "compare", "package"].contains(&name);
+                ["config", "no-config", "layout", "compare", "package", "files"].contains(&name);
             is_about_the_case
                 || LIMITS_AND_BUILDS.contains(&name)
                 || OF_ANOTHER_PROBLEM.contains(&name)

@@ -16,12 +16,14 @@ use crate::os;
 use crate::program::Source;
 use crate::spec::{
     NotJudged, ProblemKind, ProblemOrigin, ProblemSpec, ReportSpec, RunSpec, SolutionSpec,
-    StartDirectory, Strictness, Verbosity, View,
+    Strictness, Verbosity, View,
 };
 use crate::suite::{CaseQuery, NaturalOrder};
 use crate::text::{escape, path_to_name};
 
 const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
+
+const NOT_CONFINED: &str = "this system has no Landlock, so a submission can read and change your files by their full paths";
 
 impl Resolver {
     /// The problem of a command that judges no solution.
@@ -64,10 +66,21 @@ impl Resolver {
         });
         let mut problems = Vec::new();
         for (place, solutions) in group(solutions) {
-            problems.push(ProblemSpec { solutions, ..self.problem_for(&place, None)? });
+            let mut class_files = named.entries.clone();
+            if !named.classes.is_empty() {
+                class_files.extend(place.directory.own_programs());
+            }
+            problems.push(ProblemSpec {
+                solutions,
+                class_files,
+                ..self.problem_for(&place, None)?
+            });
         }
         if problems.is_empty() && !is_table {
             problems.push(self.problem_of_reference()?);
+        }
+        if !named.classes.is_empty() && !os::can_confine() && !self.options.list {
+            self.remarks.borrow_mut().notes.push(NOT_CONFINED.into());
         }
         if has_one_solution {
             not_judged
@@ -119,20 +132,9 @@ impl Resolver {
         if !named.sources.is_empty() && !self.typed.has(PATHS) && !self.typed.has("package") {
             self.ensure_library_exists()?;
         }
-        let is_alone = named.sources.iter().filter(|source| !source.is_missing()).count() == 1;
         let with_place = |source: &Source| {
             let place = self.place_of(self.subject_of(source, named))?;
-            let has_typed_cases = matches!(place.cases, Cases::Paths | Cases::Subdirectory)
-                && self.options.package.is_none();
-            let start_directory = match source {
-                Source::Command(_) => StartDirectory::Current,
-                _ if is_alone && has_typed_cases => StartDirectory::CurrentUnlessItHoldsCases,
-                _ => StartDirectory::LinkedTo(".".into()),
-            };
-            Ok((
-                SolutionSpec { source: source.clone(), expected_verdicts: None, start_directory },
-                place,
-            ))
+            Ok((SolutionSpec { source: source.clone(), expected_verdicts: None }, place))
         };
         named.sources.iter().map(with_place).collect()
     }
@@ -155,7 +157,7 @@ impl Resolver {
         let shards_divide_solutions =
             own.solutions.iter().any(|solution| solution.expected_verdicts.is_some());
         let mut solutions = Vec::new();
-        for mut solution in own.solutions {
+        for solution in own.solutions {
             let Some(path) = solution.source.path() else { continue };
             let place = place_of(path)?;
             if !matches!(place.cases, Cases::Paths) && !self.has_cases(&directory, &place) {
@@ -165,9 +167,6 @@ impl Resolver {
                     is_failure: false,
                 });
                 continue;
-            }
-            if let StartDirectory::LinkedTo(source) = &mut solution.start_directory {
-                *source = ".".into();
             }
             solutions.push((solution, Place { shards_divide_solutions, ..place }));
         }

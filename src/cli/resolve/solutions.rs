@@ -18,6 +18,8 @@ pub struct NamedSolutions {
     pub sources: Vec<Source>,
     /// The directories and archives that were searched for solutions.
     pub classes: Vec<PathBuf>,
+    /// What those hold, on disk.
+    pub entries: Vec<PathBuf>,
     /// The files in those that are neither solutions nor parts of one.
     pub not_judged: Vec<NotJudged>,
 }
@@ -40,7 +42,7 @@ impl Resolver {
         for path in paths {
             search.add(path, paths)?;
         }
-        let SubmissionSearch { mut sources, mut not_judged, classes, .. } = search;
+        let SubmissionSearch { mut sources, mut not_judged, classes, entries, .. } = search;
 
         let mut seen = HashSet::new();
         sources.retain(|source| {
@@ -62,7 +64,7 @@ impl Resolver {
         not_judged
             .sort_by_cached_key(|file| (file.path.components().count(), path_to_name(&file.path)));
         not_judged.dedup_by(|a, b| a.path == b.path);
-        Ok(NamedSolutions { sources, classes, not_judged })
+        Ok(NamedSolutions { sources, classes, entries, not_judged })
     }
 
     pub(super) fn subject_of<'s>(&self, source: &'s Source, named: &NamedSolutions) -> Subject<'s> {

@@ -1,10 +1,9 @@
 //! Searches a directory or a zip archive of solutions, and accounts for every file in it.
 //!
-//! Each file is a solution, a part of one, or listed as not judged. Each subdirectory or archive
-//! directly inside it is taken to be one student's submission, and has a row in the report even if
-//! it has no solution.
+//! Each entry of it is one submission: a file alone, or a directory or an archive as a whole. An
+//! entry has a row in the report even if it has no solution.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,12 +11,12 @@ use anyhow::{Context, Result, bail};
 
 use super::extracted::ExtractedCopy;
 use crate::program::{
-    Language, MachineError, Source, SourceUse, UnpackedArchive, UnpackedFile, UnpackedTotals,
+    Language, MachineError, Source, SourceUse, Submission, UnpackedArchive, UnpackedTotals,
     classify_sources,
 };
 use crate::spec::NotJudged;
 use crate::suite::{
-    Case, CaseQuery, Inventory, Layout, Visit, is_c_header, is_shell_script,
+    Case, CaseQuery, Inventory, Layout, Visit, canonical_path, is_c_header, is_shell_script,
     is_unsupported_archive, is_zip, looks_like_source,
 };
 use crate::text::escape;
@@ -39,8 +38,8 @@ pub(super) struct SubmissionSearch<'a> {
     pub not_judged: Vec<NotJudged>,
     /// Those of the user's paths that are directories or archives.
     pub classes: Vec<PathBuf>,
-    /// The files that are parts of solutions.
-    libraries: Vec<PathBuf>,
+    /// The files and directories on disk that hold the submissions.
+    pub entries: Vec<PathBuf>,
     /// The subdirectories and archives that get no row, because they are no student's submission.
     non_submissions: HashSet<PathBuf>,
     totals: UnpackedTotals,
@@ -62,11 +61,16 @@ impl SearchLocation {
         }
     }
 
-    fn source(&self, path: &Path) -> Source {
-        match &self.archive {
-            Some(archive) => Source::Unpacked(UnpackedFile::new(archive, path)),
-            None => Source::Path(self.name_of(path)),
-        }
+    /// `files` are all those of the submission, and lie in `directory`.
+    fn source(&self, path: &Path, directory: &Path, files: &[PathBuf]) -> Source {
+        let relative = |file: &PathBuf| file.strip_prefix(directory).unwrap_or(file).to_owned();
+        Source::Submitted(Submission {
+            name: self.name_of(path),
+            path: path.into(),
+            directory: directory.into(),
+            files: files.iter().map(relative).collect(),
+            archive: self.archive.clone(),
+        })
     }
 }
 
@@ -83,7 +87,7 @@ impl<'a> SubmissionSearch<'a> {
             sources: Vec::new(),
             not_judged: Vec::new(),
             classes: Vec::new(),
-            libraries: Vec::new(),
+            entries: Vec::new(),
             non_submissions: HashSet::new(),
             totals: UnpackedTotals::default(),
         }
@@ -110,10 +114,20 @@ impl<'a> SubmissionSearch<'a> {
                 self.exclude_if_it_has_cases(&inside, root_of(&inside));
             }
         } else {
-            let is_on_disk = location.archive.is_none();
-            self.sources.push(if is_on_disk { Source::Path(path) } else { location.source(&path) });
+            self.sources.push(match location.archive {
+                None => Source::Path(path),
+                Some(_) => {
+                    // It gets all of its archive, as it does if that is one student's.
+                    let root = root_of(&location);
+                    let files = SubmissionSearch::new(self.inventory, self.languages, self.layouts)
+                        .collect_files(&location, root)?;
+                    location.source(&path, root, &files)
+                }
+            });
             return Ok(());
         }
+        let on_disk = typed.ancestors().find(|path| is_zip(path) && path.is_file());
+        self.entries.extend(on_disk.map(Path::to_owned));
         if self.sources.len() == first_source {
             self.add_row_if_missing(&location, &path);
         }
@@ -148,34 +162,93 @@ impl<'a> SubmissionSearch<'a> {
             anyhow::Ok(listing.paths())
         };
         let mut entries = list_submissions(directory)?;
+        let mut directory = directory.to_owned();
         // Compressing the directory of a class gives an archive that holds only that directory.
         if let ([wrapper], Some(archive)) = (&entries[..], &location.archive)
             && archive.directory() == directory
             && wrapper.is_dir()
         {
-            entries = list_submissions(wrapper)?;
+            directory = wrapper.clone();
+            entries = list_submissions(&directory)?;
         }
-        self.search(location, directory)?;
+        let first_source = self.sources.len();
+        self.search(location, &directory, true)?;
+        if location.archive.is_none() {
+            let names: Vec<&Path> =
+                self.sources[first_source..].iter().filter_map(Source::path).collect();
+            let with_sources: HashSet<&Path> =
+                names.iter().flat_map(|name| name.ancestors()).collect();
+            let is_work = |entry: &&PathBuf| {
+                is_zip(entry) || with_sources.contains(&*location.name_of(entry))
+            };
+            self.entries.extend(entries.iter().filter(is_work).cloned());
+        }
         for entry in entries.iter().filter(|entry| entry.is_dir() || is_zip(entry)) {
             self.add_row_if_missing(location, entry);
         }
         Ok(())
     }
 
-    /// Sorts every file under a directory into solutions, their parts, and files not judged.
-    fn search(&mut self, location: &SearchLocation, directory: &Path) -> Result<()> {
+    /// Sorts every file under a directory into solutions, their parts, and files not judged. If it
+    /// `is_class`, each of its entries is a submission, and otherwise the whole directory is one.
+    fn search(
+        &mut self,
+        location: &SearchLocation,
+        directory: &Path,
+        is_class: bool,
+    ) -> Result<()> {
         let files = self.collect_files(location, directory)?;
         for member in location.archive.iter().flat_map(|archive| &archive.omitted) {
             if member.path.starts_with(directory) {
                 self.leave_out(location, &member.path, member.reason);
             }
         }
+        let directory = self.inventory.list_or_empty(directory).prefix().to_owned();
+        let mut submissions: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        for file in files {
+            let root = match file.strip_prefix(&directory)?.iter().next() {
+                Some(entry) if is_class => directory.join(entry),
+                _ => directory.clone(),
+            };
+            submissions.entry(root).or_default().push(file);
+        }
+        for (root, files) in submissions {
+            let is_alone = files == [root.clone()];
+            self.add_submission(
+                location,
+                if is_alone { &directory } else { &root },
+                &files,
+                is_alone,
+            )?;
+        }
+        Ok(())
+    }
 
-        for (path, source_use) in files.iter().zip(classify_sources(&files)) {
-            if source_use == SourceUse::Library {
-                self.libraries.push(location.name_of(path));
+    fn add_submission(
+        &mut self,
+        location: &SearchLocation,
+        directory: &Path,
+        files: &[PathBuf],
+        is_alone: bool,
+    ) -> Result<()> {
+        // A link could bring in an expected output, or the work of a classmate.
+        let real_directory = canonical_path(directory);
+        let is_own = |file: &&PathBuf| {
+            is_alone || !file.is_symlink() || canonical_path(file).starts_with(&real_directory)
+        };
+        let own_files: Vec<PathBuf> = files.iter().filter(is_own).cloned().collect();
+        let uses = classify_sources(files);
+        let has_program = files
+            .iter()
+            .zip(&uses)
+            .any(|(path, &usage)| usage == SourceUse::Program && self.is_source(path));
+        for (path, usage) in files.iter().zip(uses) {
+            if !own_files.contains(path) {
+                self.leave_out(location, path, "it is a link to a file outside its submission");
+            } else if usage == SourceUse::Library || (usage == SourceUse::Unused && has_program) {
+                // It is a part of a program.
             } else if self.is_source(path) {
-                self.sources.push(location.source(path));
+                self.sources.push(location.source(path, directory, &own_files));
             } else if !is_zip(path) {
                 let reason = self.reason_not_to_judge(path);
                 self.leave_out(location, path, &reason);
@@ -183,7 +256,7 @@ impl<'a> SubmissionSearch<'a> {
                 if let Some(copy) = self.extracted_copy(path, &inside) {
                     self.add_extracted(location, path, &copy);
                 } else {
-                    self.search(&inside, root_of(&inside))?;
+                    self.search(&inside, root_of(&inside), false)?;
                     self.exclude_if_it_has_cases(&inside, root_of(&inside));
                 }
             }
@@ -264,11 +337,7 @@ impl<'a> SubmissionSearch<'a> {
     /// Adds a row for a directory or an archive, unless it has a solution or a case.
     fn add_row_if_missing(&mut self, location: &SearchLocation, path: &Path) {
         let name = location.name_of(path);
-        let solutions = self.sources.iter().filter_map(Source::path);
-        if solutions
-            .chain(self.libraries.iter().map(PathBuf::as_path))
-            .any(|file| file.starts_with(&name))
-        {
+        if self.sources.iter().filter_map(Source::path).any(|file| file.starts_with(&name)) {
             return;
         }
         self.exclude_if_it_has_cases(location, path);
@@ -340,7 +409,7 @@ impl<'a> SubmissionSearch<'a> {
         } else if is_unsupported_archive(path) {
             "only zip archives can be opened; unpack it first".into()
         } else if is_c_header(path) {
-            "no solution includes this header".into()
+            "no solution in its submission includes this header".into()
         } else if looks_like_source(path) {
             "its language is unknown; define it in snakejudge.toml".into()
         } else {

@@ -49,8 +49,6 @@ pub struct StressResult {
     /// The number of different inputs among those.
     pub distinct: usize,
     pub counterexample: Option<Counterexample>,
-    /// The first shared file because of which an input was rerun alone.
-    pub shared_file: Option<String>,
 }
 
 /// The smallest failing input that was found.
@@ -112,7 +110,7 @@ pub fn stress(
     mut on_progress: impl FnMut(Progress) + Send,
 ) -> Result<StressResult> {
     let diagnosis = problem.start_diagnosis();
-    let mut searcher = Searcher { problem, solution, workers, diagnosis, shared_file: None };
+    let mut searcher = Searcher { problem, solution, workers, diagnosis };
 
     let mut tried = 0;
     let mut inputs = HashSet::new();
@@ -168,12 +166,7 @@ pub fn stress(
             })
         }
     };
-    Ok(StressResult {
-        tried,
-        distinct: inputs.len(),
-        counterexample,
-        shared_file: searcher.shared_file,
-    })
+    Ok(StressResult { tried, distinct: inputs.len(), counterexample })
 }
 
 fn generate(problem: &dyn Problem, options: StressOptions, index: usize) -> Result<Candidate> {

@@ -111,8 +111,6 @@ pub struct Searcher<'a> {
     pub solution: SolutionRunner<'a>,
     pub workers: &'a Workers,
     pub diagnosis: Option<Box<dyn Diagnosis>>,
-    /// The first shared file because of which an input was rerun alone.
-    pub shared_file: Option<String>,
 }
 
 impl Searcher<'_> {
@@ -161,9 +159,6 @@ impl Searcher<'_> {
                     Ok(InputResult::Ran(trial)) => {
                         if let Some(diagnosis) = &mut self.diagnosis {
                             record(&mut **diagnosis, &trial.outcome);
-                        }
-                        if self.shared_file.is_none() {
-                            self.shared_file = trial.outcome.shared_file().cloned();
                         }
                         if !is_match(&trial) {
                             return ControlFlow::Continue(());

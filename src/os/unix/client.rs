@@ -18,12 +18,13 @@ use tempfile::TempPath;
 use super::descriptor_passing::send_with_descriptors;
 use super::kernel;
 use super::pipes::poll_readable;
-use super::wire::{self, InputSource, OutputPlace, Reply, Request};
+use super::wire::{self, Confinement, InputSource, OutputPlace, Reply, Request, SLOT_COUNT};
 use crate::os::cancel::CancellationToken;
 use crate::os::content::{Content, Storage};
 use crate::os::meter::SAMPLE_INTERVAL;
 use crate::os::output::CollectedOutput;
 use crate::os::process::{Connection, ProcessResult, ProcessSpec, Streams};
+use crate::os::rights::Rights;
 
 /// How long a read or write on the socket blocks before the judge checks for cancellation.
 const CANCELLATION_CHECK_INTERVAL: Duration = Duration::from_millis(25);
@@ -51,6 +52,8 @@ pub struct Supervisor {
     process: Child,
     socket: UnixStream,
     is_reusable: bool,
+    /// The rights in the supervisor's slots, from the least recently used.
+    slots: Vec<(usize, Rights)>,
 }
 
 impl Supervisor {
@@ -74,7 +77,7 @@ impl Supervisor {
         let mut known_children = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
         let process = command.spawn()?;
         known_children.push(Pid::from_child(&process));
-        Ok(Supervisor { process, socket, is_reusable: true })
+        Ok(Supervisor { process, socket, is_reusable: true, slots: Vec::new() })
     }
 
     /// Runs a program, and waits for it to end.
@@ -87,10 +90,21 @@ impl Supervisor {
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
         self.is_reusable = false;
+        let confinement = spec.rights.as_ref().map(|rights| self.slot_for(rights));
+        let request =
+            |input, expected| Request::Run { spec: spec.clone(), input, expected, confinement };
         let socket = CancellableSocket { socket: &self.socket, cancel };
         let reply = match streams {
-            Streams::Captured { input, expected } => run_captured(socket, spec, input, expected),
-            Streams::Connected(connection) => run_connected(socket, spec, connection),
+            Streams::Captured { input, expected } => {
+                let source = input
+                    .path()
+                    .map_or(InputSource::NextFrame, |path| InputSource::File(path.into()));
+                let request = request(source, expected.and_then(Content::path).map(Into::into));
+                run_captured(socket, &request, input, expected)
+            }
+            Streams::Connected(connection) => {
+                run_connected(socket, &request(InputSource::Descriptors, None), connection)
+            }
         };
         let result = match reply {
             Ok(reply) => reply.map_err(io::Error::other)?,
@@ -99,6 +113,16 @@ impl Supervisor {
         };
         self.is_reusable = true;
         Ok(Some(result))
+    }
+
+    fn slot_for(&mut self, rights: &Rights) -> Confinement {
+        let known = self.slots.iter().position(|(_, held)| held == rights);
+        let slot = match known.or((self.slots.len() == SLOT_COUNT).then_some(0)) {
+            Some(position) => self.slots.remove(position).0,
+            None => self.slots.len(),
+        };
+        self.slots.push((slot, rights.clone()));
+        Confinement { slot, new_rights: known.is_none().then(|| rights.clone()) }
     }
 
     /// Returns true if the supervisor may run another program. It may not if its last run was
@@ -114,17 +138,12 @@ type FinalReply = Result<ProcessResult, String>;
 
 fn run_captured(
     socket: CancellableSocket,
-    spec: &ProcessSpec,
+    request: &Request,
     input: &Content,
     expected: Option<&Content>,
 ) -> io::Result<FinalReply> {
-    let request = Request::Run {
-        spec: spec.clone(),
-        input: input.path().map_or(InputSource::NextFrame, |path| InputSource::File(path.into())),
-        expected: expected.and_then(Content::path).map(Into::into),
-    };
     // Sending fails if the supervisor gave up on the request, and then its reply says why.
-    let _ = wire::send(&mut BufWriter::new(socket), &request, input.as_bytes().as_slice());
+    let _ = wire::send(&mut BufWriter::new(socket), request, input.as_bytes().as_slice());
 
     let mut reader = BufReader::new(socket);
     let reply = wire::receive_header(&mut reader)?;
@@ -135,13 +154,11 @@ fn run_captured(
 /// while the judge is stopped, and then block the supervisor.
 fn run_connected(
     mut socket: CancellableSocket,
-    spec: &ProcessSpec,
+    request: &Request,
     Connection { stdin, stdout, observer }: Connection,
 ) -> io::Result<FinalReply> {
     let mut message = Vec::new();
-    let request =
-        Request::Run { spec: spec.clone(), input: InputSource::Descriptors, expected: None };
-    wire::send(&mut message, &request, &[])?;
+    wire::send(&mut message, request, &[])?;
     let pipes = [stdin.as_fd(), stdout.as_fd()];
     let sent_bytes =
         socket.retry_until_cancelled(|socket| send_with_descriptors(socket, &message, &pipes))?;

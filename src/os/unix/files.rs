@@ -3,13 +3,15 @@
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown, symlink};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use rustix::fs::{CWD, Mode, OFlags, openat, statvfs};
 
 use super::kernel;
 pub use super::kernel::read_ahead;
+use crate::os::file_stamp::FileStamp;
 
 /// Gives `file` the owner and group of `original`, as far as the current user is allowed to.
 pub fn copy_owner(file: &File, original: &Metadata) {
@@ -91,4 +93,25 @@ pub fn extended_length_path(path: &Path) -> PathBuf {
 /// Returns true if the file has more than one hard link.
 pub fn has_hard_links(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
+}
+
+/// Lets the current user list and change a directory, whatever a program did to its permissions.
+pub fn unlock_directory(directory: &Path) -> io::Result<()> {
+    fs::set_permissions(directory, Permissions::from_mode(0o700))
+}
+
+/// Returns a stamp that the directory keeps only until an entry is added, removed or renamed.
+///
+/// The modification time is set to a date long ago, so that even a change in the same tick of the
+/// clock shows.
+pub fn seal_directory(directory: &Path) -> Option<FileStamp> {
+    const YEAR_2001: Duration = Duration::from_secs(1_000_000_000);
+
+    File::open(directory).ok()?.set_modified(SystemTime::UNIX_EPOCH + YEAR_2001).ok()?;
+    FileStamp::without_following(directory)
+}
+
+/// Makes `./dev/stdin` work in `directory`, as it does on Baekjoon, whose programs start in `/`.
+pub fn link_to_devices(directory: &Path) -> io::Result<()> {
+    symlink("/dev", directory.join("dev"))
 }

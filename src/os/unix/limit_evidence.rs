@@ -273,6 +273,7 @@ mod tests {
             signal: None,
             usage: &Usage { cpu_time: Some(time), peak_memory: Some(20 * MB), ..Usage::default() },
             spec: &ProcessSpec {
+                rights: None,
                 argv: Vec::new(),
                 env: Vec::new(),
                 working_directory: None,

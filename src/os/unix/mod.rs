@@ -17,16 +17,17 @@ mod elf;
 pub mod files;
 mod kernel;
 mod limit_evidence;
-pub mod links;
 mod pipes;
 mod process_info;
 mod process_tree;
 mod rlimits;
 mod server;
 mod signals;
+mod spawner;
 mod wire;
 
 pub use client::{Supervisor, create_pipe};
+pub use kernel::can_confine;
 pub use rlimits::open_file_limit;
 pub use server::run_supervisor_if_requested;
 pub use signals::catch_interrupts;

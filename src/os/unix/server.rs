@@ -1,6 +1,7 @@
 //! The main loop of a supervisor process. For each request from the judge, it starts a program,
 //! collects its output, enforces its limits and replies with the result.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek};
@@ -20,7 +21,8 @@ use super::pipes::{OutputPipes, OutputStream, ReadBuffer, poll_readable};
 use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
-use super::wire::{self, InputSource, OutputPlace, Reply, Request};
+use super::spawner::{Spawner, spawn_and_drop};
+use super::wire::{self, Confinement, InputSource, OutputPlace, Reply, Request};
 use crate::os::content::{CHUNK_BYTES, Storage, create_temporary_file};
 use crate::os::interrupt::interrupted;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
@@ -62,9 +64,14 @@ fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
         if server.requests.buffer().is_empty() {
             poll_readable([Some(judge_socket.as_fd())], IDLE_WAIT)?;
         }
-        if let Request::Run { spec, input, expected } = wire::receive_header(&mut server.requests)?
+        if let Request::Run { spec, input, expected, confinement } =
+            wire::receive_header(&mut server.requests)?
         {
-            let job = Job { spec: &spec, expected: expected.as_deref().map(Path::new) };
+            let slot = confinement.as_ref().map(|confinement| confinement.slot);
+            if let Some(Confinement { slot, new_rights: Some(rights) }) = confinement {
+                server.spawners.insert(slot, Spawner::start(rights)?);
+            }
+            let job = Job { spec: &spec, expected: expected.as_deref().map(Path::new), slot };
             let (result, stdout) = server.run_on_input(job, input, &mut buffer)?;
             server.send_result(result, stdout)?;
         }
@@ -79,6 +86,7 @@ struct Server<'a> {
     sigchld_socket: UnixStream,
     rlimits: Rlimits,
     kill_switch: KillSwitch,
+    spawners: BTreeMap<usize, Spawner>,
 }
 
 /// A program to run, and the file that its output is compared with as it arrives.
@@ -86,6 +94,8 @@ struct Server<'a> {
 struct Job<'a> {
     spec: &'a ProcessSpec,
     expected: Option<&'a Path>,
+    /// The spawner that confines it.
+    slot: Option<usize>,
 }
 
 /// The standard streams that a request gives a program.
@@ -122,6 +132,7 @@ impl<'a> Server<'a> {
             sigchld_socket,
             rlimits,
             kill_switch: KillSwitch::new()?,
+            spawners: BTreeMap::new(),
         })
     }
 
@@ -160,6 +171,10 @@ impl<'a> Server<'a> {
         file: File,
         buffer: &mut ReadBuffer,
     ) -> io::Result<(ProcessResult, CollectedOutput)> {
+        if job.slot.is_some() {
+            // Landlock refuses the writer, and would refuse to open a copy as /dev/stdin.
+            return self.run(job, ProgramStreams::new(file, None), buffer);
+        }
         if let Some(guard) = WriteGuard::new(&file) {
             let stdin = file.try_clone()?.into();
             let streams = ProgramStreams { stdin, stdout: None, write_guard: Some(&guard) };
@@ -196,7 +211,7 @@ impl<'a> Server<'a> {
     /// from the result.
     fn run(
         &mut self,
-        Job { spec, expected }: Job,
+        Job { spec, expected, slot }: Job,
         streams: ProgramStreams,
         buffer: &mut ReadBuffer,
     ) -> io::Result<(ProcessResult, CollectedOutput)> {
@@ -216,12 +231,13 @@ impl<'a> Server<'a> {
         self.rlimits.set_stack_size(limits.stack_bytes);
 
         let started = Instant::now();
-        let main_pid = Pid::from_child(&command.spawn()?);
+        let main_pid = Pid::from_child(&match slot {
+            Some(slot) => self.spawners[&slot].spawn(command)?,
+            None => spawn_and_drop(command)?,
+        });
         // From here on, an early return drops the tree, which kills the program.
         let mut process_tree = ProcessTree::new(main_pid);
         self.kill_switch.set_target(main_pid);
-        // This closes the supervisor's copies of the write ends of the pipes.
-        drop(command);
 
         self.monitor(
             &mut process_tree,

@@ -13,23 +13,36 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::os::process::{ProcessResult, ProcessSpec, Usage};
+use crate::os::rights::Rights;
 
 /// The command-line argument that makes this executable run as a supervisor.
 pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
 /// The header of a message from the judge.
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "Only one request exists at a time.")]
 pub enum Request {
     Run {
         spec: ProcessSpec,
         input: InputSource,
         /// The path of a large expected output.
         expected: Option<OsString>,
+        confinement: Option<Confinement>,
     },
     /// Asks for a [`Reply::Running`]. It is ignored if the run has just ended.
     ReportUsage,
     /// Kills the program. It is ignored if the run has just ended.
     Stop,
+}
+
+/// The number of sets of rights that a supervisor keeps: enough for a solution and its helpers.
+pub const SLOT_COUNT: usize = 4;
+
+/// Names the slot whose rights a run gets, after `new_rights` have replaced what it held.
+#[derive(Serialize, Deserialize)]
+pub struct Confinement {
+    pub slot: usize,
+    pub new_rights: Option<Rights>,
 }
 
 /// Where a program's standard input comes from.

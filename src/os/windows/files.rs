@@ -11,6 +11,8 @@ use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
 };
 
+use crate::os::file_stamp::FileStamp;
+
 /// Returns `usize::MAX`, because Windows has no practical limit on the number of open files.
 pub fn open_file_limit() -> usize {
     usize::MAX
@@ -90,3 +92,18 @@ pub fn has_hard_links(path: &Path) -> bool {
 
 /// Does nothing. On Windows, the judge keeps a slow disk busy only by reading on more threads.
 pub fn read_ahead(_open: impl FnOnce() -> io::Result<File>, _bytes: u64) {}
+
+/// Does nothing, because Windows ignores the read-only attribute of a directory.
+pub fn unlock_directory(_directory: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// FAT does not update the times of a directory, so its entries must always be listed.
+pub fn seal_directory(_directory: &Path) -> Option<FileStamp> {
+    None
+}
+
+/// Windows has no `/dev`.
+pub fn link_to_devices(_directory: &Path) -> io::Result<()> {
+    Ok(())
+}

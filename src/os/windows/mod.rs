@@ -8,7 +8,6 @@ mod console;
 mod ffi;
 pub mod files;
 mod job_object;
-pub mod links;
 mod process_tree;
 mod supervisor;
 mod threads;
@@ -17,3 +16,7 @@ pub use console::catch_interrupts;
 pub use files::open_file_limit;
 pub use std::io::pipe as create_pipe;
 pub use supervisor::{Supervisor, run_supervisor_if_requested};
+
+pub fn can_confine() -> bool {
+    false
+}

@@ -15,7 +15,7 @@ use super::version::Version;
 use super::yaml::{self, is_false, to_words};
 use crate::package::files::file_name;
 use crate::program::{ProgramDeclaration, Source};
-use crate::spec::{ExpectedVerdicts, SolutionSpec, StartDirectory};
+use crate::spec::{ExpectedVerdicts, SolutionSpec};
 use crate::suite::{FileKind, is_compiled_program, path_kind};
 
 const CONFIG_FILE: &str = "submissions.yaml";
@@ -146,7 +146,6 @@ impl Loader<'_, '_> {
                 first_failure_decides: self.version == Version::Legacy,
                 time_margin: None,
             }),
-            start_directory: StartDirectory::Empty,
         });
     }
 

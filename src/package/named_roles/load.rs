@@ -125,7 +125,6 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
             CheckerSpec::Programs { programs: checkers, convention }
         },
         io,
-        data_directory: Some(listing.directory().into()),
         needs_checker: false,
     })
 }

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::roles::{Role, is_source, role_of};
 use crate::program::{Language, Source, SourceUse, classify_sources};
-use crate::spec::{
-    ExpectedVerdicts, KattisVerdict, NotJudged, SolutionSpec, StartDirectory, VerdictRule,
-};
+use crate::spec::{ExpectedVerdicts, KattisVerdict, NotJudged, SolutionSpec, VerdictRule};
 use crate::suite::{Listing, is_shell_script};
 
 /// The source files of a directory, apart from the libraries of other files.
@@ -19,7 +17,7 @@ pub struct DirectorySolutions {
 }
 
 /// Finds the solutions directly in a directory. `is_helper` recognises the helper programs whose
-/// names give them no role. Each solution starts among links to the entries of that directory.
+/// names give them no role.
 pub fn solutions(
     listing: &Listing,
     languages: &[Language],
@@ -63,11 +61,7 @@ pub fn solutions(
                 continue;
             }
         };
-        found.solutions.push(SolutionSpec {
-            source: Source::Path(path),
-            expected_verdicts,
-            start_directory: StartDirectory::LinkedTo(listing.directory().into()),
-        });
+        found.solutions.push(SolutionSpec { source: Source::Path(path), expected_verdicts });
     }
     found
 }

@@ -4,21 +4,21 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::helper::{Helper, HelperOutput, end_as_one_line};
-use crate::os::{Content, ContentWriter};
+use crate::os::{Content, ContentWriter, private_temp_directory};
 use crate::problem::input::HelperError;
+use crate::program::RunRequest;
 use crate::spec::{Convention, KATTIS_SCORE_FILES};
 use crate::suite::read_prefix;
 
-/// Below this total size, the files go to a RAM disk if the system has one. On a real disk, writing
-/// three small files takes a large part of the time of a run.
+/// Below this total size, a call's directory is kept for the next one, since creating files takes a
+/// large part of the time of a run.
 const SMALL_FILES_BYTES: u64 = 1 << 16;
-const RAM_DISK: &str = "/dev/shm";
 
 /// The file that holds the solution's output, or that an interactor writes.
 const OUTPUT_FILE: &str = "output";
@@ -49,12 +49,13 @@ pub struct Caller {
     pub convention: Convention,
     /// Scratch directories for small files that no call is using at the moment.
     idle_directories: Mutex<Vec<TempDir>>,
+    root: OnceLock<io::Result<TempDir>>,
 }
 
 /// One call of a program, as its convention prescribes it. Its files exist until it is dropped.
 pub struct Call<'a> {
     pub arguments: Vec<OsString>,
-    pub stdin: &'a Content<'a>,
+    stdin: &'a Content<'a>,
     caller: &'a Caller,
     /// It is `None` only while the call is being dropped.
     directory: Option<TempDir>,
@@ -64,7 +65,7 @@ pub struct Call<'a> {
 
 impl Caller {
     pub fn new(convention: Convention) -> Caller {
-        Caller { convention, idle_directories: Mutex::default() }
+        Caller { convention, idle_directories: Mutex::default(), root: OnceLock::new() }
     }
 
     /// Returns the exit code with which a program accepts.
@@ -126,13 +127,15 @@ impl Caller {
     }
 
     fn scratch_directory(&self, is_small: bool) -> io::Result<TempDir> {
-        if !is_small {
-            return TempDir::new();
-        }
-        let idle = self.lock_idle_directories().pop();
-        match idle {
-            Some(directory) => Ok(directory),
-            None => TempDir::new_in(RAM_DISK).or_else(|_| TempDir::new()),
+        let idle = if is_small { self.lock_idle_directories().pop() } else { None };
+        idle.map_or_else(|| TempDir::new_in(self.root()?), Ok)
+    }
+
+    /// The directory of the files of all calls, which the program may change.
+    pub fn root(&self) -> io::Result<&Path> {
+        match self.root.get_or_init(private_temp_directory) {
+            Ok(directory) => Ok(directory.path()),
+            Err(error) => Err(io::Error::new(error.kind(), error.to_string())),
         }
     }
 
@@ -142,6 +145,16 @@ impl Caller {
 }
 
 impl Call<'_> {
+    /// The request that starts a checker or a probe.
+    pub fn request(&self) -> RunRequest<'_> {
+        RunRequest {
+            arguments: &self.arguments,
+            input: self.stdin,
+            writable: self.path.parent(),
+            ..RunRequest::default()
+        }
+    }
+
     /// Returns what the program said about the solution, as one line that is safe to print.
     pub fn read_message(&self, result: &HelperOutput) -> String {
         if self.caller.convention.is_kattis() {

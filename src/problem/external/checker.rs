@@ -109,7 +109,7 @@ impl CheckerPrograms {
             self.helpers.iter().all(|helper| {
                 let call = self.caller.prepare(CheckRequest { output, ..request });
                 call.is_ok_and(|call| {
-                    helper.probe(&call.arguments, call.stdin) == Some(self.caller.accept_code())
+                    helper.probe(call.request()) == Some(self.caller.accept_code())
                 })
             })
         };
@@ -126,8 +126,7 @@ impl CheckerPrograms {
         let accept_code = self.caller.accept_code();
         let call = self.caller.prepare(request)?;
         let result = helper.ask(Question {
-            arguments: &call.arguments,
-            stdin: call.stdin,
+            request: call.request(),
             judged_text: (!can_be_tested).then_some(request.output),
             accept_codes: &[accept_code],
             is_reject_code: &|code| self.caller.is_reject_code(code),

@@ -124,8 +124,12 @@ impl InteractorProgram {
 
         let accept_code = self.caller.accept_code();
         let arguments = self.helper.all_arguments(&call.arguments);
-        let interactor =
-            self.helper.as_interactor(&arguments, accept_code, run.records_dialogue)?;
+        let interactor = self.helper.as_interactor(
+            &arguments,
+            self.caller.root()?,
+            accept_code,
+            run.records_dialogue,
+        )?;
         let channel = Channel::Interactive(&interactor);
         let Some(mut execution) = (run.start)(RunRequest { channel, ..RunRequest::default() })?
         else {
@@ -139,8 +143,7 @@ impl InteractorProgram {
         // A rejection by the interactor overrides a failure of the solution. The interactor sees
         // the end of its input only if the solution has succeeded, so a crash cannot cause one.
         let question = Question {
-            arguments: &arguments,
-            stdin: empty,
+            request: call.request(),
             judged_text: Some(empty),
             accept_codes: &[accept_code],
             is_reject_code: &|code| self.caller.is_reject_code(code),
@@ -179,8 +182,11 @@ impl InteractorProgram {
     ) -> Result<(), HelperError> {
         self.probe.ensure_it_can_reject(&self.helper, &self.caller, |output| {
             self.caller.prepare(request).is_ok_and(|call| {
-                self.helper.probe(&call.arguments[..argument_count], output)
-                    == Some(self.caller.accept_code())
+                self.helper.probe(RunRequest {
+                    arguments: &call.arguments[..argument_count],
+                    input: output,
+                    ..call.request()
+                }) == Some(self.caller.accept_code())
             })
         })
     }

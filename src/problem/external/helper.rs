@@ -11,8 +11,8 @@ use super::own_error::find_own_error;
 use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, Execution, Interactor, Limit, MissingToolchain, Program, RequestedLimits,
-    RunRequest, Runner, Source, WorkingDirectory,
+    BuildOptions, DENIAL_ADVICE, Execution, Interactor, Limit, MissingToolchain, Program,
+    RequestedLimits, RunRequest, Runner, Source,
 };
 use crate::spec::HelperSpec;
 use crate::text::{Code, Diagnostic, escape, path_to_name};
@@ -36,7 +36,6 @@ const QUOTED_BYTES: usize = 300;
 /// What all the helper programs of one problem have in common.
 pub struct HelperContext {
     pub options: BuildOptions,
-    pub directory: Arc<WorkingDirectory>,
     pub runner: Runner,
     /// Shows a warning, whose text is safe to print.
     pub warn: fn(String),
@@ -67,8 +66,7 @@ enum HelperBuild {
 /// One call of a checker, a validator or an interactor, which answers with its exit code.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
-    pub arguments: &'a [OsString],
-    pub stdin: &'a Content<'a>,
+    pub request: RunRequest<'a>,
     /// The output or the input that the program is to accept or reject. It is `None` if the caller
     /// has a correct text to test the program with, so that its error messages need not be read.
     pub judged_text: Option<&'a Content<'a>>,
@@ -156,25 +154,39 @@ impl Helper {
         let execution = self.run_unchecked(RunRequest { arguments, ..RunRequest::default() })?;
         match &execution.failure {
             None => Ok(execution.stdout),
-            Some(failure) => Err(self.failure(&failure.to_string(), &execution.stderr)),
+            Some(failure) => Err(self.failure_of(&execution, &failure.to_string())),
         }
     }
 
     /// Runs a program whose output nothing checks, such as a reference.
     pub fn run_unchecked(&self, request: RunRequest) -> Result<Execution> {
-        // A write to a shared file may have changed the output even of a run that succeeded.
-        self.execute(request, &|_| false)
+        let program = self.program()?;
+        let own_files =
+            self.starts_among_own_files.then(|| program.built_directory().unwrap_or(self.path()));
+        let request = RunRequest {
+            arguments: &self.all_arguments(request.arguments),
+            attached_files: own_files,
+            output_limit_override: Some(OUTPUT_LIMIT),
+            ..request
+        };
+        self.context.runner.run(program, request)?.context("interrupted")
     }
 
     /// Returns the program as the other end of a dialogue.
     pub fn as_interactor<'a>(
         &'a self,
         arguments: &'a [OsString],
+        writable: &'a Path,
         accept_code: i32,
         records_dialogue: bool,
     ) -> Result<Interactor<'a>> {
-        let (program, directory) = (self.program()?, &*self.context.directory);
-        Ok(Interactor { program, arguments, directory, accept_code, records_dialogue })
+        Ok(Interactor {
+            program: self.program()?,
+            arguments,
+            writable,
+            accept_code,
+            records_dialogue,
+        })
     }
 
     fn program(&self) -> Result<&Program> {
@@ -183,25 +195,15 @@ impl Helper {
 
     /// Runs a checker or an interactor on a wrong text, and returns its exit code. There is none if
     /// it does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
-    pub fn probe(&self, arguments: &[OsString], stdin: &Content) -> Option<i32> {
-        let HelperContext { directory, runner, .. } = &*self.context;
-        let request = RunRequest {
-            arguments: &self.all_arguments(arguments),
-            input: stdin,
-            ..RunRequest::default()
-        };
-        let runner = runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
-        runner.run_in(directory, self.build().ok()??, request).ok()??.exit_code().ok()
+    pub fn probe(&self, request: RunRequest) -> Option<i32> {
+        let request = RunRequest { arguments: &self.all_arguments(request.arguments), ..request };
+        let runner = self.context.runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
+        runner.run(self.build().ok()??, request).ok()??.exit_code().ok()
     }
 
     /// Runs a checker or a validator, and returns its result whether it accepts or rejects.
     pub fn ask(&self, question: Question) -> Result<HelperOutput, HelperError> {
-        let is_accepted = |execution: &Execution| {
-            execution.exit_code().is_ok_and(|code| question.accept_codes.contains(&code))
-        };
-        let Question { arguments, stdin: input, .. } = question;
-        let request = RunRequest { arguments, input, ..RunRequest::default() };
-        self.interpret(self.execute(request, &is_accepted)?, question)
+        self.interpret(self.run_unchecked(question.request)?, question)
     }
 
     /// Returns the answer that a finished run gave to `question`, if it accepted or rejected.
@@ -213,7 +215,7 @@ impl Helper {
         let exit_code = execution
             .exit_code()
             .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
-        let Execution { stdout, stderr, .. } = execution;
+        let Execution { stdout, stderr, was_denied, .. } = execution;
         if question.accept_codes.contains(&exit_code) {
             return Ok(HelperOutput { exit_code, stdout, stderr });
         }
@@ -221,7 +223,7 @@ impl Helper {
         let judged_text = question.judged_text.map(|text| text.prefix(MAX_BYTES_IN_MEMORY));
         let own_error = judged_text.and_then(|text| find_own_error(exit_code, &stderr, &text));
         if own_error.is_some() || !(question.is_reject_code)(exit_code) {
-            let cause = question.describe_exit(exit_code);
+            let cause = with_advice(&question.describe_exit(exit_code), was_denied);
             return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
         }
         Ok(HelperOutput { exit_code, stdout, stderr })
@@ -233,37 +235,12 @@ impl Helper {
         arguments.iter().cloned().chain(fixed_arguments).collect()
     }
 
-    /// Runs the program. Unless the result `is_trusted`, a run that may have been disturbed by a
-    /// write to a shared file is repeated alone.
-    fn execute(
-        &self,
-        request: RunRequest,
-        is_trusted: &dyn Fn(&Execution) -> bool,
-    ) -> Result<Execution> {
-        let HelperContext { directory, runner, .. } = &*self.context;
-        let program = self.program()?;
-        let own_files = self.starts_among_own_files.then(|| {
-            let source = program.built_directory().unwrap_or(self.path());
-            WorkingDirectory::with_copies_of(source.to_owned())
-        });
-        let directory = own_files.as_ref().unwrap_or(directory);
-        let request = RunRequest {
-            arguments: &self.all_arguments(request.arguments),
-            output_limit_override: Some(OUTPUT_LIMIT),
-            ..request
-        };
-        let execution = runner.run_in(directory, program, request)?.context("interrupted")?;
-        if !is_trusted(&execution)
-            && let Some(start) = execution.parallel_since
-            && directory.shared_file_written_since(start).is_some()
-        {
-            return runner.run_alone_in(directory, program, request)?.context("interrupted");
-        }
-        Ok(execution)
-    }
-
     pub fn warn(&self, text: &str) {
         (self.context.warn)(format!("the {} {}: {text}", self.role, self.name()));
+    }
+
+    pub fn failure_of(&self, execution: &Execution, cause: &str) -> HelperError {
+        self.failure(&with_advice(cause, execution.was_denied), &execution.stderr)
     }
 
     /// Returns the error for a run that failed because of `cause`.
@@ -277,6 +254,10 @@ impl Helper {
         let help = format!("fix the {role}; no solution is at fault");
         HelperError::Failed(Box::new(Diagnostic::new(Code::JudgeError, message, help)))
     }
+}
+
+fn with_advice(cause: &str, was_denied: bool) -> String {
+    if was_denied { format!("{cause} ({DENIAL_ADVICE})") } else { cause.to_owned() }
 }
 
 impl HelperOutput {

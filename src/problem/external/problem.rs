@@ -19,7 +19,7 @@ use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
-use crate::program::{BuildOptions, RunRequest, Runner, WorkingDirectory};
+use crate::program::{BuildOptions, RunRequest, Runner};
 use crate::spec::{ExternalSpec, InputStyle};
 use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::compare::Difference;
@@ -56,13 +56,12 @@ pub struct ExternalProblem {
 }
 
 impl ExternalProblem {
-    /// Returns the problem that `spec` describes. Its helper programs will start in `directory`.
+    /// Returns the problem that `spec` describes.
     ///
     /// They use the languages of `solution_options`, but not its compiler flags or sanitizers.
     pub fn new(
         spec: &ExternalSpec,
         solution_options: &BuildOptions,
-        directory: Arc<WorkingDirectory>,
         runner: &Runner,
         warn: fn(String),
     ) -> ExternalProblem {
@@ -73,7 +72,7 @@ impl ExternalProblem {
             ..solution_options.clone()
         };
         let runner = runner.child(None);
-        let context = &Arc::new(HelperContext { options, directory, runner, warn });
+        let context = &Arc::new(HelperContext { options, runner, warn });
         let generator = |spec| Helper::new("generator", spec, context);
         ExternalProblem {
             checker: Checker::new(spec, context),
@@ -219,7 +218,7 @@ impl Input for ExternalInput<'_> {
         let start = &|request: RunRequest| reference.run_unchecked(request).map(Some);
         let run = SolutionRun { start, expected: None, records_dialogue: false };
         let finished = communication.run_reference(&self.text, run)?.context("interrupted")?;
-        let fail = |cause: &str| Err(reference.failure(cause, &finished.execution.stderr));
+        let fail = |cause: &str| Err(reference.failure_of(&finished.execution, cause));
         match finished.result {
             RunResult::Output(answer) => Ok(Some(answer)),
             RunResult::Accepted(_) => Ok(None),

@@ -9,6 +9,7 @@ use super::call::KATTIS_ACCEPT_CODE;
 use super::helper::{Helper, HelperContext, Question};
 use crate::os::Content;
 use crate::problem::input::Input;
+use crate::program::RunRequest;
 use crate::spec::{Convention, ValidatorSpec};
 use crate::text::{Code, Diagnostic};
 
@@ -77,8 +78,7 @@ impl InputValidators {
                 continue;
             }
             let question = Question {
-                arguments: &[],
-                stdin: input,
+                request: RunRequest { input, ..RunRequest::default() },
                 judged_text: Some(input),
                 accept_codes: valid_exit_codes,
                 is_reject_code: &|_| true,

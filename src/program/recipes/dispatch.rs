@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{c, csharp, custom, go, java, node, python, ruby, rust};
+use super::{c, commands, csharp, go, java, node, python, ruby, rust};
 use crate::program::build_options::BuildOptions;
 use crate::program::build_request::BuildRequest;
 use crate::program::inputs::BuildInputs;
@@ -29,7 +29,8 @@ pub fn build(
     inputs.read(&source)?;
 
     let build_with = |tool_names: &[&str]| {
-        let tool = Tool::find(tool_names, language, inputs, runner)?;
+        let secrets = build_options.secrets.clone().filter(|_| build_options.is_submission);
+        let tool = Tool::find(tool_names, language, inputs, runner)?.unable_to_read(secrets);
         let request =
             BuildRequest { tool, source: source.clone(), inputs, build_options, megabytes };
         run_recipe(language.recipe, &request)
@@ -71,8 +72,8 @@ fn with_first_working_tool(
 /// Returns the names of the tools that can build the language, in order of preference.
 fn tool_names(language: &Language) -> &'static [&'static str] {
     match language.recipe {
-        Recipe::Custom { build: [], run } => &run[..1],
-        Recipe::Custom { build, .. } => &build[..1],
+        Recipe::Commands { build: [], run } => &run[..1],
+        Recipe::Commands { build, .. } => &build[..1],
         _ => language.tools,
     }
 }
@@ -96,6 +97,6 @@ fn run_recipe(recipe: Recipe, request: &BuildRequest) -> Result<Runnable> {
         Recipe::Python => python::build(request),
         Recipe::Node => node::build(request),
         Recipe::Ruby => ruby::build(request),
-        Recipe::Custom { build, run } => custom::build(request, build, run),
+        Recipe::Commands { build, run } => commands::build(request, build, run),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::c::{self, COutline, ProgramFiles};
+use super::c::{self, ProgramFiles};
 use super::java::{java_has_entry_point, java_support_files};
 use super::libraries::{find_libraries, reachable_from};
 use super::python;
@@ -85,14 +85,9 @@ impl SourceFile {
         let (recipe, text) = self.contents.as_ref()?;
         match recipe {
             Recipe::Python => Some(python::has_entry_point(text)),
-            Recipe::C(_) => Some(COutline::parse(text).has_entry_point),
             Recipe::Java => Some(java_has_entry_point(text)),
-            Recipe::Rust | Recipe::Go | Recipe::Kotlin => {
-                let mut tokens = c::SYNTAX.tokenize(text);
-                tokens.retain(|&token| token != "\n");
-                Some(tokens.windows(2).any(|pair| pair == ["main", "("]))
-            }
-            Recipe::CSharp | Recipe::Node | Recipe::Ruby | Recipe::Custom { .. } => None,
+            Recipe::C(_) | Recipe::Rust | Recipe::Go | Recipe::Kotlin => Some(c::has_main(text)),
+            Recipe::CSharp | Recipe::Node | Recipe::Ruby | Recipe::Commands { .. } => None,
         }
     }
 
@@ -110,13 +105,19 @@ impl SourceFile {
     fn loaded_paths(&self, main: &SourceFile) -> Vec<PathBuf> {
         let Some((recipe, text)) = &self.contents else { return Vec::new() };
         match recipe {
-            Recipe::Python => python::module_paths(text, self.directory(), main.directory()),
+            Recipe::Python => {
+                let directories = [self.directory(), main.directory()];
+                let names = python::imported_words(text);
+                names
+                    .iter()
+                    .flat_map(|name| {
+                        directories.map(|directory| directory.join(format!("{name}.py")))
+                    })
+                    .collect()
+            }
             Recipe::C(_) if self.path == main.path => {
-                let ProgramFiles { linked, included, .. } = ProgramFiles::find(&self.path);
-                // The source of an included header is no solution, even if nothing in it is needed.
-                let extension = self.path.extension().unwrap_or_default();
-                let sources = included.iter().map(|header| header.with_extension(extension));
-                [sources.collect(), linked, included].concat()
+                let ProgramFiles { linked, included, .. } = ProgramFiles::find(&self.path, false);
+                [linked, included].concat()
             }
             Recipe::Go => {
                 let literals = c::SYNTAX.tokenize(text).into_iter().filter_map(unquote);

@@ -3,10 +3,9 @@
 //! Every recipe takes a `BuildRequest` and returns a `Runnable`. For an interpreted language, the
 //! "build" is a syntax check. [`build`] chooses the recipe for a file.
 
-mod authors;
 mod c;
+mod commands;
 mod csharp;
-mod custom;
 mod dispatch;
 mod entry_point;
 mod go;

@@ -15,10 +15,11 @@ use crate::judge::{Ending, Outcome, Results, Solution, SolutionResult, SolutionS
 use crate::report::console::Console;
 use crate::report::reporter::Reporter;
 use crate::report::spool::{Spool, copy_spool, new_spool};
-use crate::report::{problem, summary};
+use crate::report::{failure, problem, summary};
 use crate::spec::{NotJudged, View};
 use crate::suite::write::AtomicFile;
 use crate::suite::{Case, ReportSignature};
+use crate::text::style::strip_colors;
 use crate::text::{escape, path_to_name};
 
 /// The reporter for `--format json` and `--json FILE`.
@@ -178,6 +179,7 @@ fn solution_totals(result: &SolutionResult, time: Duration) -> Value {
         "excluded": result.problem.suite.excluded_count,
         "seconds": time.as_secs_f64(),
         "resembles": mistake_ids(result.likely_mistake),
+        "hint": failure::file_io_hint(result).map(|hint| strip_colors(&hint)),
     })
 }
 

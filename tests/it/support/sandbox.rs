@@ -3,8 +3,8 @@
 //! `commands.rs` adds the methods that run programs there.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::{env, fs};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -28,8 +28,21 @@ pub struct Sandbox {
 impl Sandbox {
     /// Creates an empty sandbox.
     pub fn new() -> Sandbox {
+        Sandbox::inside(&env::temp_dir())
+    }
+
+    /// Creates a sandbox that even a confined program can write to, to show how far it has got.
+    pub fn open_to_programs() -> Sandbox {
+        if cfg!(target_os = "linux") {
+            Sandbox::inside("/dev/shm".as_ref())
+        } else {
+            Sandbox::new()
+        }
+    }
+
+    fn inside(directory: &Path) -> Sandbox {
         // The default prefix would make hidden directories, which snakejudge treats specially.
-        let create_directory = || TempDir::with_prefix("sandbox-").unwrap();
+        let create_directory = || TempDir::with_prefix_in("sandbox-", directory).unwrap();
         let parent = create_directory();
         // The name is fixed, because digits in it could be taken for a problem's number.
         let root = parent.path().join("work");

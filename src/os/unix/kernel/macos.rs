@@ -13,6 +13,7 @@ use std::time::Duration;
 use rustix::fs::StatVfs;
 use rustix::process::Pid;
 
+use crate::os::rights::Rights;
 use crate::os::unix::process_info::ProcessInfo;
 
 /// The unit of `ru_maxrss`, in bytes. macOS reports that field in bytes.
@@ -29,6 +30,14 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// Creates a file that has no name and disappears when it is closed.
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
+}
+
+pub fn can_confine() -> bool {
+    false
+}
+
+pub fn confine_this_thread(_rights: &Rights) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Does nothing, because macOS has no subreapers. The usage of an orphan only counts as far as it

@@ -1,8 +1,10 @@
 //! The operations that Linux and macOS implement differently.
 //!
-//! `linux` and `procfs` together export the same items as `macos`. The Linux versions document what
+//! `landlock`, `linux` and `procfs` together export the same items as `macos`. The Linux versions document what
 //! each item is for.
 
+#[cfg(target_os = "linux")]
+mod landlock;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
@@ -13,4 +15,4 @@ mod procfs;
 #[cfg(target_os = "macos")]
 pub use macos::*;
 #[cfg(target_os = "linux")]
-pub use {linux::*, procfs::*};
+pub use {self::landlock::*, linux::*, procfs::*};

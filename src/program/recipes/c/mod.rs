@@ -7,12 +7,10 @@ mod compilation;
 mod compiler;
 mod fallback_header;
 mod linking;
-mod outline;
 mod precompiled_header;
 mod preprocessed;
 mod standards;
 mod testlib;
 
-pub use linking::ProgramFiles;
-pub use outline::{COutline, SYNTAX};
+pub use linking::{ProgramFiles, SYNTAX, has_main};
 pub use standards::build;

@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::program::recipes::authors::resembles_main;
 use crate::program::recipes::tokens::{Syntax, is_word, tokens_before, unquote};
 
 const SYNTAX: Syntax =
@@ -86,7 +85,7 @@ impl<'a> JavaOutline<'a> {
                 }
                 [return_type @ ("void" | "int"), name, "(", ref rest @ ..] => {
                     let parameters = tokens_before(rest, &[")"]);
-                    outline.has_method_like_main |= resembles_main(name, parameters);
+                    outline.has_method_like_main |= name.eq_ignore_ascii_case("main");
                     if (return_type, name) == ("void", "main") {
                         outline.main_methods.extend(MainMethod::parse(parameters, &scopes));
                     }

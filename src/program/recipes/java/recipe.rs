@@ -36,13 +36,15 @@ const KOTLINC_FLAGS: [&str; 4] =
     ["-J-Xmx1g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"];
 
 /// The flags for the program's JVM that do not depend on the memory limit.
-const JVM_FLAGS: [&str; 8] = [
+const JVM_FLAGS: [&str; 9] = [
     "-XX:+UseSerialGC",
     // With the default ratio, a single array cannot use more than two thirds of the heap.
     "-XX:NewRatio=15",
     "-XX:ActiveProcessorCount=2",
     "-XX:CompressedClassSpaceSize=64m",
     "-XX:-UsePerfData",
+    // The JVM ignores `TMPDIR`.
+    "-Djava.io.tmpdir=.",
     "-Dfile.encoding=UTF-8",
     // From Java 18, the standard streams do not follow `file.encoding`.
     "-Dstdout.encoding=UTF-8",

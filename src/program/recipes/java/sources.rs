@@ -1,7 +1,7 @@
 //! Works out which Java files belong to the same program.
 //!
 //! One directory often holds several independent solutions, and perhaps some classes that they
-//! share. A file with a `main` method, even a misspelt one, is taken to be a solution. Any other
+//! share. A file with a `main` method is taken to be a solution. Any other
 //! file may be shared.
 
 use std::collections::{BTreeSet, HashSet};
@@ -11,7 +11,6 @@ use anyhow::Result;
 
 use super::outline::JavaOutline;
 use crate::program::build_request::BuildRequest;
-use crate::program::recipes::authors::have_different_authors;
 use crate::program::recipes::libraries::{find_libraries, reachable_from};
 use crate::program::recipes::source_text::parent_of;
 use crate::suite::read_prefix;
@@ -69,7 +68,6 @@ pub fn java_support_files(paths: &[PathBuf]) -> HashSet<PathBuf> {
             && user.needs(library)
             && !user.conflicts_with(library)
             && is_in_reach()
-            && !have_different_authors(&user_file.path, &library_file.path)
     };
     let used_by = |main| {
         reachable_from(main, |&user| (0..files.len()).filter(|&file| can_use(user, file)).collect())
@@ -79,7 +77,7 @@ pub fn java_support_files(paths: &[PathBuf]) -> HashSet<PathBuf> {
     libraries.into_iter().map(|index| files[index].path.clone()).collect()
 }
 
-/// Returns true if the text of a Java file has a `main` method, even a misspelt one.
+/// Returns true if the text of a Java file has a `main` method.
 pub fn java_has_entry_point(text: &str) -> bool {
     JavaOutline::parse(text).has_entry_point()
 }
@@ -96,9 +94,7 @@ pub fn read_program(request: &BuildRequest) -> Result<Vec<JavaFile>> {
     let mut candidates = vec![main_file];
 
     while let Some(directory) = unlisted.pop_first() {
-        let paths = java_files_in(&directory).into_iter().filter(|path| {
-            *path != request.source && !have_different_authors(path, &request.source)
-        });
+        let paths = java_files_in(&directory).into_iter().filter(|path| *path != request.source);
         candidates.extend(paths.map(JavaFile::peek));
         listed.insert(directory);
         for file in reachable(&candidates) {

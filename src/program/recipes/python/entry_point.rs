@@ -1,8 +1,10 @@
 //! Decides whether a Python file does anything when it is run.
 
-use super::imports::SYNTAX;
 use crate::program::recipes::source_text::join_continued_lines;
-use crate::program::recipes::tokens::unquote;
+use crate::program::recipes::tokens::{Syntax, is_word, unquote};
+
+pub const SYNTAX: Syntax =
+    Syntax { line_comment: "#", has_block_comments: false, multiline_quotes: &["\"\"\"", "'''"] };
 
 /// The first words of the statements that define a function or a class.
 const DEFINITION_WORDS: [&str; 4] = ["def", "class", "async", "@"];
@@ -11,7 +13,7 @@ const DEFINITION_WORDS: [&str; 4] = ["def", "class", "async", "@"];
 const COMPOUND_WORDS: [&str; 6] = ["if", "for", "while", "with", "try", "match"];
 
 /// Returns true if the file has a top-level statement other than an import, a definition, a
-/// docstring or an assignment. `sitecustomize.py` applies the same rule while a program runs.
+/// docstring or an assignment.
 pub fn has_entry_point(source: &str) -> bool {
     let source = join_continued_lines(source);
     top_level_lines(&source).iter().any(|line| match line[..] {
@@ -31,6 +33,13 @@ pub fn may_hide_entry_point(source: &str) -> bool {
     SYNTAX.has_unclosed_text(source)
         || count(["(", "[", "{"]) > count([")", "]", "}"])
         || first_token.is_some_and(|token| !is_in_first_column(source, token))
+}
+
+/// Returns the words of the lines that import something, among which are the modules' names.
+pub fn imported_words(source: &str) -> Vec<&str> {
+    let tokens = SYNTAX.tokenize(source);
+    let lines = tokens.split(|&token| token == "\n").filter(|line| line.contains(&"import"));
+    lines.flatten().copied().filter(|token| is_word(token)).collect()
 }
 
 /// `token` must be a part of `source`.

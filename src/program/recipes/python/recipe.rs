@@ -7,11 +7,11 @@ use std::path::{self, Path};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::imports::find_imports;
 use crate::os::EnvChange;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
 use crate::program::os_strings::os_strings;
+use crate::program::recipes::module_search::find_modules;
 use crate::program::runnable::Runnable;
 use crate::program::tool::Tool;
 
@@ -55,7 +55,7 @@ pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) ->
             search_path.push(path::absolute(Path::new(".").join(entry))?);
         }
     }
-    let imports = find_imports(request, &search_path);
+    find_modules(request, &search_path);
 
     let fingerprint = interpreter.map(|tool| tool.fingerprint(Vec::new())).transpose()?;
     let artifact = cache::get_or_build(&(STARTUP_MODULE, fingerprint), &|directory| {
@@ -75,7 +75,6 @@ pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) ->
             // This keeps `__pycache__` out of the user's directory, also in a child process.
             EnvChange::set("PYTHONDONTWRITEBYTECODE", "1"),
             EnvChange::set("SNAKEJUDGE_MAIN_FILE", path::absolute(&request.source)?),
-            EnvChange::set("SNAKEJUDGE_IMPORTS", Vec::from_iter(imports).join(" ")),
         ],
         files_read_in_place: request.inputs.stamps(),
         artifact: Some(artifact),

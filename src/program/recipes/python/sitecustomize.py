@@ -4,8 +4,7 @@ snakejudge puts this module on PYTHONPATH, so Python loads it at startup. It cha
 are found in the user's own directories, and leaves installed modules alone:
 
 - Source is always compiled afresh, so a stale or foreign .pyc file is never used.
-- A file hides a standard module only if the program imports that name and the file has no entry
-  point. Any other file of that name is somebody's solution.
+- A file never hides a standard module.
 
 This must work in Python 2.7, Python 3 and PyPy. It may import only modules that are built in or
 already loaded.
@@ -14,13 +13,8 @@ import os
 import sys
 
 MAIN_FILE = os.environ.get("SNAKEJUDGE_MAIN_FILE", ".")
-# The top-level names that the program imports. "*" stands for a name that it computes.
-IMPORTS = os.environ.get("SNAKEJUDGE_IMPORTS", "*").split()
-
-DECLARATIONS = ("Import", "ImportFrom", "FunctionDef", "AsyncFunctionDef", "ClassDef", "TypeAlias",
-                "Assign", "AnnAssign", "AugAssign")
-# The flag that makes `compile` return a syntax tree.
-ONLY_AST = 0x400
+# The standard library also tries to import the modules of other systems and of Jython.
+FOREIGN_MODULES = ("msvcrt", "nt", "org", "winreg", "_winapi")
 
 
 def normalise(path):
@@ -44,32 +38,8 @@ def read_source(path):
         return file.read()
 
 
-def has_entry_point(path):
-    """Returns true unless the file has only imports, definitions, docstrings and assignments."""
-    try:
-        statements = compile(read_source(path), path, "exec", ONLY_AST, True).body
-    except Exception:
-        return True
-    return not all(type(node).__name__ in DECLARATIONS or is_docstring(node) for node in statements)
-
-
-def is_docstring(node):
-    if type(node).__name__ != "Expr":
-        return False
-    kind = type(node.value).__name__
-    return kind == "Str" or kind == "Constant" and isinstance(node.value.value, str)
-
-
-def must_skip(name, path):
-    """Returns true if the user's file at `path` must not be imported as `name`."""
-    if "." in name:
-        return False
-    if name not in IMPORTS and "*" not in IMPORTS:
-        # The standard library also tries to import the modules of other systems and of Jython.
-        return name in ("msvcrt", "nt", "org", "winreg", "_winapi") or is_standard(name)
-    if not is_standard(name):
-        return False
-    return os.path.realpath(path) == os.path.realpath(MAIN_FILE) or has_entry_point(path)
+def must_skip(name):
+    return "." not in name and (name in FOREIGN_MODULES or is_standard(name))
 
 
 if sys.version_info[0] >= 3:
@@ -91,7 +61,7 @@ if sys.version_info[0] >= 3:
 
         def find_spec(self, name, target=None):
             spec = super().find_spec(name, target)
-            return None if spec and spec.has_location and must_skip(name, spec.origin) else spec
+            return None if spec and spec.has_location and must_skip(name) else spec
 
 else:
     import imp
@@ -127,7 +97,7 @@ else:
             base = os.path.join(self.directory, name.rpartition(".")[2])
             for source in (os.path.join(base, "__init__.py"), base + ".py"):
                 if os.path.isfile(source):
-                    return None if must_skip(name, source) else SourceLoader(source)
+                    return None if must_skip(name) else SourceLoader(source)
             for suffix, _mode, kind in imp.get_suffixes():
                 if kind == imp.C_EXTENSION and os.path.isfile(base + suffix):
                     self.extension = base + suffix

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::imports::SYNTAX;
+use super::entry_point::SYNTAX;
 use crate::program::recipes::tokens::{is_word, unquote};
 use crate::suite::read_prefix;
 

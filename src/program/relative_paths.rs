@@ -4,8 +4,8 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::prepared::Program;
 use crate::os::{EnvChange, ProcessSpec};
-use crate::program::prepared::Program;
 
 /// The environment variables that list the directories in which programs and libraries are found.
 const SEARCH_PATH_VARIABLES: [&str; 7] =

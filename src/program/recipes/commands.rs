@@ -1,14 +1,12 @@
-//! Builds a language that the settings file defines with its own `build` and `run` commands.
+//! Builds a language that is defined by a `build` and a `run` command.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 
-use super::module_search::ModuleSearch;
-use super::tokens::Syntax;
-use super::{node, python, ruby};
+use super::module_search::find_modules;
+use super::{node, python};
 use crate::os::stack;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
@@ -17,10 +15,6 @@ use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
 use crate::program::shim::is_shim;
 use crate::program::tool::{MissingToolchain, Tool};
-
-/// Nothing is known about the language, so only a `#!` line is taken for a comment.
-const UNKNOWN_SYNTAX: Syntax =
-    Syntax { line_comment: "#!", has_block_comments: false, multiline_quotes: &[] };
 
 /// Runs `build_command` unless it is empty, and returns `run_command` with its paths filled in.
 ///
@@ -33,7 +27,7 @@ pub fn build(
 ) -> Result<Runnable> {
     let BuildRequest { tool, source, inputs, .. } = request;
     inputs.mark_incomplete();
-    let mut runnable = find_modules(request)?;
+    let mut runnable = environment(request)?;
 
     let mut build_directory = PathBuf::new();
     if !build_command.is_empty() {
@@ -65,49 +59,17 @@ pub fn build(
     Ok(runnable)
 }
 
-/// Adds the files that the program appears to use to the request's inputs. If the language replaces
-/// a built-in one, returns the environment that keeps other files from affecting it.
-fn find_modules(request: &BuildRequest) -> Result<Runnable> {
-    match Language::for_path(&request.source, &[]).map(|language| language.recipe) {
-        Some(Recipe::Python) => return python::python_environment(request, None),
-        Some(Recipe::Node) => {
-            node::find_imports(request);
-            if request.tool.path.file_stem().is_some_and(|name| name == "node" || name == "nodejs")
-            {
-                return node::node_source_environment();
-            }
-        }
-        Some(Recipe::Ruby) => ruby::find_imports(request),
-        _ => find_mentioned_sources(request),
+/// Adds the program's modules to the request's inputs. If the language replaces a built-in one,
+/// returns the environment that keeps other files from affecting it.
+fn environment(request: &BuildRequest) -> Result<Runnable> {
+    let replaced = Language::for_path(&request.source, &[]).map(|language| language.recipe);
+    if let Some(Recipe::Python) = replaced {
+        return python::python_environment(request, None);
     }
-    Ok(Runnable::default())
-}
-
-/// Adds the source files that the program names in quotes, and the files in its own language whose
-/// names, without the extension, it has as words or in quotes.
-fn find_mentioned_sources(request: &BuildRequest) {
-    let extension = request.source.extension().unwrap_or_default();
-    let mut search = ModuleSearch::new(request);
-    while let Some(module) = search.next_module() {
-        search.add_quoted_sources(&module, &UNKNOWN_SYNTAX.tokenize(&module.text));
-
-        let is_in_path =
-            |character: char| character.is_alphanumeric() || "_-./".contains(character);
-        let words: HashSet<&str> = module.text.split(|character| !is_in_path(character)).collect();
-        for word in words {
-            // A module `lib.graph` is in `lib/graph`, and `graph.search` may be a function in
-            // `graph`.
-            let first_part = word.split('.').next().unwrap_or(word);
-            for name in [word, &word.replace('.', "/"), first_part] {
-                let path = module.directory.join(name.trim_start_matches('/'));
-                for file in [path.with_added_extension(extension), path] {
-                    if search.is_source(&file) && file.is_file() {
-                        search.add(&file);
-                    }
-                }
-            }
-        }
-    }
+    find_modules(request, &[]);
+    let is_node =
+        request.tool.path.file_stem().is_some_and(|name| name == "node" || name == "nodejs");
+    if is_node { node::node_source_environment() } else { Ok(Runnable::default()) }
 }
 
 /// Fails if the runtime is a shim whose tool is missing. Every case would otherwise crash.

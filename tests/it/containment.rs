@@ -7,8 +7,6 @@ use crate::support::*;
 /// Prints its input after a slow detour through the file `FILE`.
 const SCRATCH: &str = "cat > FILE; sleep 0.2; cat FILE";
 
-const RERUN_WARNING: &str = "rerun alone";
-
 /// Returns a sandbox with four cases in `t`, whose expected outputs equal their inputs.
 fn echo_cases() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -26,77 +24,55 @@ fn one_local_case() -> Sandbox {
     sandbox
 }
 
-/// Returns a script that passes its input through `file`. Its runs on the inputs 1 and 2 both write
-/// before either reads, so one of them fails if they run in parallel and share the file.
-fn colliding_script(meeting_place: &Sandbox, file: &str) -> String {
+#[test]
+fn runs_of_a_solution_share_no_scratch_file() {
+    // The runs on the inputs 1 and 2 both write before either reads.
+    let (sandbox, meeting_place) = (echo_cases(), Sandbox::open_to_programs());
     let place = meeting_place.root().display();
-    format!(
-        "cat > {file}
+    let script = format!(
+        "cat > scratch
          if-contains - 1 touch '{place}/1'
          if-contains - 2 touch '{place}/2'
          wait-for '{place}/1'; wait-for '{place}/2'
-         cat {file}"
-    )
-}
-
-/// Runs the cases in `t` in parallel, expects them to pass, and returns the number of warnings.
-#[track_caller]
-fn count_rerun_warnings(sandbox: &Sandbox, arguments: &str) -> usize {
-    let command = format!("run t --any-problem -j 2 -t {UNREACHABLE_LIMIT_SECONDS} {arguments}");
-    sandbox.run(SUCCESS, &command).stderr.matches(RERUN_WARNING).count()
+         cat scratch"
+    );
+    sandbox.write_program("a", &script);
+    sandbox.write("scratch", "mine");
+    sandbox.run(SUCCESS, &format!("t --any-problem -s a -j 2 -t {UNREACHABLE_LIMIT_SECONDS}"));
+    assert_eq!(sandbox.read("scratch"), "mine");
 }
 
 #[test]
-fn several_solutions_do_not_share_a_scratch_file() {
-    let (sandbox, meeting_place) = (echo_cases(), Sandbox::new());
-    for name in ["a", "b"] {
-        sandbox.write_program(name, &colliding_script(&meeting_place, "scratch"));
-    }
-    assert_eq!(count_rerun_warnings(&sandbox, "-s a -s b"), 0);
-    assert!(!sandbox.exists("scratch"));
-}
-
-#[test]
-fn a_case_that_fails_through_a_shared_file_is_rerun_alone_with_one_warning() {
-    for solution in ["-s a", "-c 'act a'"] {
-        for file in ["scratch", "output.txt", "tmp/deep/scratch"] {
-            let sandbox = echo_cases();
-            sandbox.write("tmp/deep/other", "");
-            // The second time, the file already exists.
-            for _ in 0..2 {
-                let meeting_place = Sandbox::new();
-                sandbox.write_program("a", &colliding_script(&meeting_place, file));
-                assert_eq!(count_rerun_warnings(&sandbox, solution), 1, "{solution} {file}");
-                assert!(sandbox.exists(file));
-            }
-        }
-    }
-}
-
-#[test]
-fn a_write_through_a_link_leads_to_a_rerun_too() {
-    let (sandbox, meeting_place) = (echo_cases(), Sandbox::new());
-    sandbox.write("scratch", "old");
-    sandbox.write_program("a", &colliding_script(&meeting_place, "scratch"));
-    sandbox.write_program("b", "cat");
-    assert_eq!(count_rerun_warnings(&sandbox, "-s a -s b"), 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_scratch_file_that_is_deleted_again_leads_to_a_rerun() {
-    let (sandbox, meeting_place) = (echo_cases(), Sandbox::new());
-    sandbox.write_program("a", &(colliding_script(&meeting_place, "s") + "; run rm -f s"));
-    assert_eq!(count_rerun_warnings(&sandbox, "-s a"), 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn the_judges_own_reports_lead_to_no_rerun() {
+fn a_command_that_writes_a_file_runs_one_case_at_a_time() {
     let sandbox = echo_cases();
-    let command = "$SNAKEJUDGE t --any-problem -j 2 -c 'act sleep 0.1' --json r.json > log 2>&1";
-    sandbox.run_shell(FAILURE, command);
-    assert_not_contains(&sandbox.read("log"), RERUN_WARNING);
+    sandbox.write("a", SCRATCH.replace("FILE", "scratch"));
+    // The second time, the file already exists.
+    for _ in 0..2 {
+        sandbox.run(SUCCESS, "t --any-problem -c 'act a' -j 4 -t 600");
+        assert!(sandbox.exists("scratch"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn any_other_command_runs_in_parallel_after_its_first_case() {
+    let (sandbox, meeting_place) = (echo_cases(), Sandbox::new());
+    let place = meeting_place.root().display();
+    let script = format!(
+        "cd '{place}'; mkdir first || {{ mkdir second && act wait-for third || touch third; }}; cat"
+    );
+    sandbox.write("a", script);
+    sandbox.run(SUCCESS, "t --any-problem -c 'sh a' -j 2 -t 60");
+    assert!(meeting_place.exists("third"));
+}
+
+#[test]
+fn a_failure_of_a_command_that_writes_a_file_is_not_rerun() {
+    let sandbox = echo_cases();
+    sandbox.write("log", "first");
+    sandbox.write("a", "if-contains log first echo wrong; echo later > log; cat");
+    let verdicts = sandbox.bare_verdicts(FAILURE, "t --any-problem -c 'act a' -j 2");
+    assert_eq!(verdicts.iter().filter(|verdict| *verdict == "wrong-answer").count(), 1);
 }
 
 #[test]
@@ -108,77 +84,78 @@ fn a_scratch_file_gives_no_false_counterexample() {
     let command = "stress -s a --generator generator --reference reference --count 6 -j 3 -t 600";
     sandbox.run(SUCCESS, command);
     assert!(!sandbox.exists("scratch") && !sandbox.exists("own"));
-
-    // A helper program reaches a file that already exists through a link.
-    sandbox.write("own", "");
-    sandbox.run(SUCCESS, command);
 }
 
 #[test]
-fn no_program_overwrites_a_case_from_a_private_directory() {
+fn every_command_gives_its_programs_copies_of_the_named_files() {
     let sandbox = one_local_case();
-    sandbox.write_case("deep/t/1", "6\n", "6\n");
-    sandbox.write("deep/t/words.txt", "6\n");
-    let script = "echo 5 > output.txt; echo 5 > deep/t/1.out; cat deep/t/words.txt";
+    sandbox.write("deep/data/six", "6\n");
+    sandbox.write("words.txt", "mine");
+    let script = "cat data/six; echo 5 > data/six; echo 5 > output.txt; remove words.txt";
     sandbox.write_program("a", script);
-
-    for arguments in ["run . --any-problem -s a", "run . --reference a", "check . --reference a"] {
-        sandbox.run(SUCCESS, arguments);
-        assert_eq!(sandbox.read("output.txt") + &sandbox.read("deep/t/1.out"), "6\n6\n");
+    let files = "--files deep/data --files words.txt";
+    for command in [
+        "run . --any-problem -s a --repeat 2 -j 1",
+        "run . --reference a",
+        "check . --reference a",
+        "bless . --reference a",
+        "stress -s a --reference b --generator a --count 1",
+        "gen new --reference a --generator a --count 1",
+    ] {
+        sandbox.write_program("b", script);
+        sandbox.run(SUCCESS, &format!("{command} {files}"));
+        let contents = ["deep/data/six", "output.txt", "words.txt"].map(|name| sandbox.read(name));
+        assert_eq!(contents, ["6\n", "6\n", "mine"], "{command}");
     }
+    sandbox.run_with_stdin(SUCCESS, &format!("add more --reference a {files}"), "7\n");
+    assert_contains(&sandbox.run(ERROR, ". --any-problem -s a --files gone").stderr, "gone");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_private_directory_has_links_to_everything_but_cases() {
-    let sandbox = echo_cases();
-    for name in ["input.txt", "in1.txt", "x.ans", "words.txt", ".hidden", "data/x", "answer"] {
-        sandbox.write(name, "1\n");
-    }
-    sandbox.symlink("alias", "t/2.out");
-    sandbox.symlink("loop", ".");
-    fs::remove_file(sandbox.path("t/1.out")).unwrap();
-    sandbox.symlink("t/1.out", "../answer");
-    sandbox.write_executable("a", "#!/bin/sh\nfind -L . -type f | sort\n");
-    sandbox.write_program("b", "cat");
+fn a_program_that_misses_a_file_is_told_how_to_get_it() {
+    let Some(sandbox) = has_tool(PYTHON).then(one_local_case) else { return };
+    sandbox.write("words.txt", "6");
+    sandbox.write("a.py", "print(open('words.txt').read())");
+    let report = sandbox.run_json(FAILURE, ". --any-problem a.py");
+    assert_contains(json_str(&report["cases"][0]["message"]), "`--files PATH`");
+    assert_contains(&sandbox.run(FAILURE, ". --any-problem a.py").stdout, "`-c CMD`");
+    assert_contains(&sandbox.run(FAILURE, "check . --reference a.py").stdout, "`--files PATH`");
 
-    let listing = Sandbox::new();
-    listing.write_case("1", "", "./.hidden\n./a\n./b\n./data/x\n./words.txt\n");
-    let arguments = format!("run t {} --any-problem -s a -s b", listing.root().display());
-    let report = sandbox.run_json(FAILURE, &arguments);
-    let cases = json_array(&report["solutions"][0]["cases"]);
-    assert!(cases.iter().any(|case| case["verdict"] == "pass"), "{report}");
+    sandbox.write("a.py", "1 / 0");
+    assert_not_contains(&sandbox.run(FAILURE, ". --any-problem a.py").stdout, "--files");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_run_sees_nothing_of_an_earlier_one_and_leaves_nothing_behind() {
     let (sandbox, temporary) = (echo_cases(), Sandbox::new());
-    sandbox.write("words.txt", "word\n");
     sandbox.write("data/kept", "");
-    let vandal = "#!/bin/sh
-        [ -e new ] || [ -e t/new ] || [ -e ../new ] || [ $(cat words.txt) != word ] && exit 1
-        [ -e data/kept ] || exit 1
+    let vandal = format!(
+        "#!/bin/sh
+        [ \"$(ls -A . ..)\" = \"$(printf '.:\\n\\n..:\\nrun')\" ] && [ $TMPDIR = $PWD ] || exit 1
         read n
         case $n in
-        1) touch t/new ../new;;
-        2) rm words.txt t -r; echo other > words.txt; ln -s $(readlink data) t;;
-        *) mkdir -p new/deep; mv data new/deep; chmod 0 new/deep new .;;
+        1) touch new ../new;;
+        2) ln -s '{}' link;;
+        *) mkdir -p new/deep; chmod 0 new/deep new .;;
         esac
-        echo $n";
-    sandbox.write_executable("a", vandal);
-    sandbox.write_executable("b", vandal);
+        echo $n",
+        sandbox.path("data").display()
+    );
+    sandbox.write_executable("a", &vandal);
+    sandbox.write_executable("b", &vandal);
 
     let variables = [("TMPDIR", temporary.root().to_str().unwrap())];
     sandbox.run_with_env(SUCCESS, "run t --any-problem -s a -s b -j 1", &variables);
     assert_eq!(fs::read_dir(temporary.root()).unwrap().count(), 0);
-    assert!(sandbox.exists("data/kept") && sandbox.read("words.txt") == "word\n");
+    assert!(sandbox.exists("data/kept"));
 }
 
 #[test]
 fn private_directories_are_removed_after_an_interrupt() {
     let (sandbox, temporary) = (one_local_case(), Sandbox::new());
-    let started = sandbox.path("started");
+    let marks = Sandbox::open_to_programs();
+    let started = marks.path("started");
     sandbox.write_program("a", &format!("touch scratch; touch '{}'; hang", started.display()));
 
     let arguments = format!("run . --any-problem -s a -t {UNREACHABLE_LIMIT_SECONDS}");
@@ -224,9 +201,9 @@ fn a_package_submission_starts_in_an_empty_directory_with_copies_of_the_attached
     sandbox.write("p/submissions/run_time_error/c.act", &reads_words);
     sandbox.run(SUCCESS, "run --package p");
 
-    // The user's own solution gets links instead, and a command stays in the current directory.
+    // A command stays in the current directory.
     sandbox.write("mine.act", &reads_words);
-    sandbox.run(SUCCESS, "run --package p -s mine.act");
+    sandbox.run(SUCCESS, "run --package p -s mine.act --files words.txt");
     assert!(!sandbox.exists("log"));
     sandbox.run(SUCCESS, "run --package p -c 'act mine.act'");
     assert!(sandbox.exists("log"));
@@ -243,14 +220,32 @@ fn a_command_that_overwrites_a_case_stops_the_run_and_the_contents_are_kept() {
     let root = temporary.root().to_str().unwrap();
     let variables = [("TMPDIR", root), ("TMP", root)];
     let output = sandbox.run_with_env(ERROR, "run . --any-problem -c 'act other'", &variables);
-    assert_contains(&output.stderr, "output.txt was overwritten");
+    assert_contains(&output.stderr, "output.txt was changed or deleted");
     let backups = temporary.list_files(".");
-    assert_eq!(backups.len(), 1);
-    assert_eq!(temporary.read(&backups[0]), "6\n");
+    assert_eq!(backups.len(), 2);
+    assert_contains(&output.stderr.replace('\\', "/"), &backups[1]);
+    assert_eq!(temporary.read(&backups[1]), "6\n");
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let directory = temporary.path(&backups[0]).with_file_name("");
+        assert_eq!(directory.metadata().unwrap().mode() & 0o077, 0);
+    }
 
     // The file's own case is not even judged.
     sandbox.write("output.txt", "6\n");
     sandbox.write_case("z", "1\n", "1\n");
     let output = sandbox.run_with_env(ERROR, "run z.in --any-problem -c 'act other'", &variables);
-    assert_contains(&output.stderr, "output.txt was overwritten");
+    assert_contains(&output.stderr, "output.txt was changed or deleted");
+}
+
+#[test]
+fn a_command_that_changes_any_case_of_a_large_suite_stops_the_run() {
+    let sandbox = Sandbox::new();
+    for number in 1..=300 {
+        sandbox.write_case(&format!("t/{number}"), format!("<{number}>\n"), "1\n");
+    }
+    sandbox.write("a", "if-contains - <1> echo 2 > t/300.out; if-contains - <300> echo 2; exit 0");
+    let output = sandbox.run(ERROR, "t --any-problem -c 'act a' -j 1 -q");
+    assert_contains(&output.stderr, "300.out was changed or deleted");
 }
