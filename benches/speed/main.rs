@@ -187,22 +187,32 @@ fn bench_running_a_solution(workspace: &Workspace) {
         rounds: usize,
     }
 
+    for (number, case) in workspace.cases(1000) {
+        workspace.write_case(&format!("crowded/chosen-{number}"), &case.input, &case.expected);
+    }
+    workspace.write_suite("crowded", 49_000);
+
     let xargs_command = concat!(
         "sh -c 'ls runs/*.in | xargs -P2 -n1 ",
         r#"sh -c "./solution < \$0 | cmp -s - \${0%.in}.out"'"#
     );
     let tools = [
         Tool {
-            name: "snakejudge",
+            name: "snakejudge, confined",
             executable: SNAKEJUDGE,
-            command: &snakejudge("runs -c ./solution"),
+            command: &snakejudge("runs -s solution"),
             rounds: 21,
         },
         Tool {
-            name: "snakejudge, in private directories",
+            name: "snakejudge, confined, among 100,000 files",
             executable: SNAKEJUDGE,
-            // A solution gets private directories when the current directory holds the cases.
-            command: &format!("env -C runs {}", snakejudge(". -s ../solution")),
+            command: &snakejudge("crowded --filter /chosen- -s solution"),
+            rounds: 21,
+        },
+        Tool {
+            name: "snakejudge with `-c`",
+            executable: SNAKEJUDGE,
+            command: &snakejudge("runs -c ./solution"),
             rounds: 21,
         },
         Tool {
