@@ -18,9 +18,9 @@ use super::rights::Rights;
 /// A change to one environment variable.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EnvChange {
-    name: String,
+    pub(super) name: String,
     /// The new value, or `None` to remove the variable.
-    value: Option<OsString>,
+    pub(super) value: Option<OsString>,
 }
 
 impl EnvChange {
@@ -91,7 +91,8 @@ impl ProcessSpec {
         let (program, arguments) = self.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
         command.args(arguments);
-        for EnvChange { name, value } in &self.env {
+        // On Unix, the supervisor changes its own environment instead.
+        for EnvChange { name, value } in self.env.iter().filter(|_| cfg!(windows)) {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),

@@ -21,7 +21,7 @@ use super::pipes::{OutputPipes, OutputStream, ReadBuffer, poll_readable};
 use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
-use super::spawner::{Spawner, spawn_and_drop};
+use super::spawner::{Spawner, spawn_and_drop, with_environment};
 use super::wire::{self, Confinement, InputSource, OutputPlace, Reply, Request};
 use crate::os::content::{CHUNK_BYTES, Storage, create_temporary_file};
 use crate::os::interrupt::interrupted;
@@ -231,10 +231,10 @@ impl<'a> Server<'a> {
         self.rlimits.set_stack_size(limits.stack_bytes);
 
         let started = Instant::now();
-        let main_pid = Pid::from_child(&match slot {
-            Some(slot) => self.spawners[&slot].spawn(command)?,
-            None => spawn_and_drop(command)?,
-        });
+        let main_pid = Pid::from_child(&with_environment(&spec.env, || match slot {
+            Some(slot) => self.spawners[&slot].spawn(command),
+            None => spawn_and_drop(command),
+        })?);
         // From here on, an early return drops the tree, which kills the program.
         let mut process_tree = ProcessTree::new(main_pid);
         self.kill_switch.set_target(main_pid);

@@ -3,12 +3,15 @@
 //! Confinement binds a thread for good, and is inherited. So a thread is confined once and then
 //! starts many runs, which is cheaper than confining each child after a `fork`.
 
+use std::env;
+use std::ffi::OsString;
 use std::io;
 use std::process::{Child, Command};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use super::kernel;
+use crate::os::process::EnvChange;
 use crate::os::rights::Rights;
 
 /// The default would be large, and counts towards `ulimit -v`.
@@ -43,4 +46,28 @@ impl Spawner {
 /// Dropping the command closes the supervisor's copies of the write ends of the pipes.
 pub fn spawn_and_drop(mut command: Command) -> io::Result<Child> {
     command.spawn()
+}
+
+/// Calls `spawn` with the supervisor's own environment changed. `Command::env` would copy and sort
+/// every variable, which takes a twentieth of the time of a short run.
+#[expect(unsafe_code, reason = "The environment belongs to the whole process.")]
+pub fn with_environment<T>(changes: &[EnvChange], spawn: impl FnOnce() -> T) -> T {
+    let replace = |name: &str, value: Option<&OsString>| {
+        let earlier = env::var_os(name);
+        // SAFETY: The only other threads of a supervisor are spawners, which are waiting for a command.
+        unsafe {
+            match value {
+                Some(value) => env::set_var(name, value),
+                None => env::remove_var(name),
+            }
+        }
+        earlier
+    };
+    let earlier: Vec<_> =
+        changes.iter().map(|change| replace(&change.name, change.value.as_ref())).collect();
+    let result = spawn();
+    for (change, value) in changes.iter().zip(&earlier).rev() {
+        replace(&change.name, value.as_ref());
+    }
+    result
 }
