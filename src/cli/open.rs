@@ -28,8 +28,7 @@ pub fn unbuilt_problem(spec: &ProblemSpec, runner: &Runner) -> Arc<dyn Problem> 
         // No case of such a problem is ever judged.
         ProblemKind::Unreadable(_) => Arc::new(SnakesProblem::new(Comparison::default())),
         ProblemKind::External(helpers) => {
-            let options = &spec.build_options;
-            Arc::new(ExternalProblem::new(helpers, options, runner, console::warning))
+            Arc::new(ExternalProblem::new(helpers, spec, runner, console::warning))
         }
     }
 }

@@ -99,6 +99,11 @@ impl Baseline {
         Ok(Baseline { unmatched, changes: Changes::default() })
     }
 
+    /// Whether a limit case is dropped can depend on the machine, so it never counts as gone.
+    pub fn forget(&mut self, case: Case) {
+        self.unmatched.remove(&*escape::json_name(&case.file().name()));
+    }
+
     /// Compares one case of the current run with its earlier result.
     pub fn add(&mut self, case: Case, outcome: &Outcome) {
         let name = escape::json_name(&case.file().name()).into_owned();

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::load::{Readers, load};
+use super::load::{LoadedCase, Readers, load};
 use super::open::OpenProblem;
 use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
@@ -27,10 +27,15 @@ pub struct CaseJudge<'a> {
 }
 
 impl CaseJudge<'_> {
-    /// Judges one case. It is skipped if the run is cancelled. An error stops the whole run.
-    pub fn judge(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
+    /// Judges one case. It is skipped if the run is cancelled, and has no outcome if it is a limit
+    /// case that is dropped. An error stops the whole run.
+    pub fn judge(&self, case: Case, readers: &mut Readers) -> Result<Option<Outcome>> {
         let started = Instant::now();
-        let mut outcome = match self.load_and_run(case, readers) {
+        let judged = match load(&*self.problem.definition, case, readers, self.strictness) {
+            Ok(loaded) if loaded.is_dropped => return Ok(None),
+            loaded => loaded.and_then(|loaded| self.judge_loaded(case, loaded)),
+        };
+        let mut outcome = match judged {
             Ok(outcome) => outcome,
             Err(_) if self.runner.is_cancelled() => Outcome::new(Verdict::Skipped),
             Err(error) => return Err(error),
@@ -39,11 +44,10 @@ impl CaseJudge<'_> {
             Some(run) => run.usage.wall_time,
             None => started.elapsed(),
         };
-        Ok(outcome)
+        Ok(Some(outcome))
     }
 
-    fn load_and_run(&self, case: Case, readers: &mut Readers) -> Result<Outcome> {
-        let loaded = load(&*self.problem.definition, case, readers, self.strictness)?;
+    fn judge_loaded(&self, case: Case, loaded: LoadedCase) -> Result<Outcome> {
         let keeps_the_rules = !loaded.breaks_a_rule();
         let may_be_judged = keeps_the_rules || self.strictness == Strictness::Lenient;
         let mut diagnostics = loaded.diagnostics;

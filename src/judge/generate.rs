@@ -1,15 +1,17 @@
 //! The work of `gen`: making new cases with the problem's generator and its reference.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::os::{self, Content};
 use crate::problem::input::Input;
 use crate::problem::{GeneratedInput, Problem};
-use crate::spec::InputStyle;
-use crate::suite::CaseWriter;
+use crate::spec::{InputStyle, LIMIT_CASE_COUNT};
+use crate::suite::{CaseWriter, GeneratorCall};
 use crate::text::escape;
 use crate::workers::{ItemCost, Workers};
 
@@ -101,6 +103,30 @@ pub fn generate_cases(
         Some(error) => Err(error),
         None => Ok(fingerprints.len()),
     }
+}
+
+/// Writes the limit cases of `validator` that the directory lacks, and returns their number.
+pub fn save_limit_cases(
+    problem: &dyn Problem,
+    validator: &Path,
+    writer: &mut CaseWriter,
+) -> Result<usize> {
+    let mut written = 0;
+    for number in 1..=LIMIT_CASE_COUNT {
+        let call = GeneratorCall { generator: validator, seed: NonZeroU32::new(number) };
+        let text = match problem.run_generator(call) {
+            Ok(Some(text)) => text.into_bytes()?,
+            Ok(None) => continue,
+            Err(_) if os::interrupted() => break,
+            Err(error) => bail!(error.into_diagnostic()?.message),
+        };
+        let answer = solve_generated(problem, &text)?.answer.into_bytes()?;
+        if writer.find_identical_case(&text, &answer).is_none() {
+            writer.add_case(&format!("limit-{number}"), &text, &answer)?;
+            written += 1;
+        }
+    }
+    Ok(written)
 }
 
 struct GeneratedCase {

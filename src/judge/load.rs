@@ -30,6 +30,8 @@ pub struct LoadedCase<'a> {
     pub disagreement: Option<Box<Difference>>,
     /// The diagnostics of the input, followed by those of the expected output.
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether it is a limit case that has turned out not to exist. It then has no other part.
+    pub is_dropped: bool,
 }
 
 impl LoadedCase<'_> {
@@ -173,7 +175,10 @@ impl<'a> CaseLoader<'a> {
     fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<Content<'a>>> {
         if let Some(call) = file.generator_call() {
             return match self.problem.run_generator(call) {
-                Ok(text) => Ok(Some(text)),
+                Ok(text) => {
+                    self.loaded.is_dropped = text.is_none();
+                    Ok(text)
+                }
                 Err(error) => {
                     self.report(file, [error.into_diagnostic()?]);
                     Ok(None)

@@ -38,7 +38,8 @@ pub struct Results<'a> {
 impl Results<'_> {
     /// Returns the number of selected cases in all the problems.
     pub fn case_count(&self) -> usize {
-        self.problems.iter().map(|problem| problem.suite.len()).sum()
+        let solutions = self.solutions.chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
+        solutions.flat_map(|same| same.iter().map(SolutionResult::total).min()).sum()
     }
 
     /// Returns the number of different problems. Solutions in several directories may share one.
@@ -132,6 +133,8 @@ pub struct SolutionResult<'a> {
     pub skipped: usize,
     /// The number of known failures, which `failed` does not include.
     pub known: usize,
+    /// The number of limit cases that were dropped. No other count includes them.
+    pub dropped: usize,
     /// The cases that passed although they are listed as known failures.
     pub unexpected_passes: Vec<Case<'a>>,
     /// The sum of the times of its cases.
@@ -203,6 +206,7 @@ impl<'a> SolutionResult<'a> {
             failed: 0,
             skipped: 0,
             known: 0,
+            dropped: 0,
             unexpected_passes: Vec::new(),
             time: Duration::ZERO,
             input_counts: InputCounts::new(&*problem.definition),

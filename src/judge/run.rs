@@ -1,6 +1,5 @@
 //! Executes a [`Schedule`] on the workers, and turns the finished tasks into events and results.
 
-use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,10 +16,10 @@ use super::results::SolutionResult;
 use super::schedule::{ProblemSize, Schedule, Task};
 use super::solution::Solution;
 use super::solution_runner::SolutionRunner;
-use super::verdict::Verdict;
+use super::verdict::{Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
 use crate::program::{Limit, Runner};
-use crate::spec::Strictness;
+use crate::spec::{StopRule, Strictness};
 use crate::suite::Case;
 use crate::workers::{ItemCost, ReadAhead, Workers};
 
@@ -30,8 +29,7 @@ pub struct Judge<'a> {
     pub runner: &'a Runner,
     pub workers: &'a Workers,
     pub strictness: Strictness,
-    /// A solution's remaining cases are skipped after this many failures.
-    pub max_failures: Option<NonZeroUsize>,
+    pub stop_rule: StopRule,
 }
 
 /// What a run tells its reports. Events arrive in the order of the schedule.
@@ -42,6 +40,8 @@ pub enum Event<'e> {
     Built(&'e Solution),
     /// A case has been judged or skipped. A solution that does not build has no such events.
     CaseFinished { solution: &'e Solution, case: Case<'e>, outcome: &'e Outcome },
+    /// A limit case has turned out not to exist.
+    CaseDropped(Case<'e>),
     /// All the tasks of a solution have finished.
     SolutionFinished(&'e SolutionResult<'e>),
 }
@@ -85,7 +85,7 @@ impl Judge<'_> {
 enum FinishedTask {
     BuildHelper { problem: usize, result: Result<()> },
     Build { solution: usize },
-    Case { solution: usize, case: usize, outcome: Outcome },
+    Case { solution: usize, case: usize, outcome: Option<Outcome> },
     Diagnose { solution: usize, mistake: Option<LikelyMistake> },
 }
 
@@ -103,6 +103,7 @@ struct SolutionState<'a, 'j> {
     solution: &'a Solution,
     /// Whether all the helper programs of the problem could be built.
     helpers_are_ready: OnceLock<bool>,
+    /// The failures that count towards the [`StopRule`].
     failures: AtomicUsize,
     /// It is `None` if there is no program to diagnose, or the problem has no known mistakes.
     evidence: Option<EvidenceCollector>,
@@ -157,6 +158,10 @@ impl<'a, 'j> Executor<'a, 'j> {
             FinishedTask::Case { solution, case, outcome } => {
                 let result = &mut results[solution];
                 let case = result.problem.suite.case(case);
+                let Some(outcome) = outcome else {
+                    result.dropped += 1;
+                    return on_event(Event::CaseDropped(case));
+                };
                 if result.solution.build_error().is_none() {
                     let solution = result.solution;
                     on_event(Event::CaseFinished { solution, case, outcome: &outcome })?;
@@ -200,7 +205,7 @@ impl<'a, 'j> Executor<'a, 'j> {
                     // A run on an input with no expected output has no verdict of its own.
                     let is_judged =
                         |outcome: &&Outcome| !matches!(outcome.verdict, Verdict::BrokenCase(_));
-                    evidence.add(case, outcome.as_ref().ok().filter(is_judged));
+                    evidence.add(case, outcome.iter().flatten().find(is_judged));
                 }
                 Ok(FinishedTask::Case { solution, case, outcome: outcome? })
             }
@@ -234,23 +239,28 @@ impl<'a, 'j> Executor<'a, 'j> {
         state: &SolutionState,
         case: usize,
         readers: &mut Readers,
-    ) -> Result<Outcome> {
-        let Judge { runner, strictness, max_failures, .. } = self.judge;
+    ) -> Result<Option<Outcome>> {
+        let Judge { runner, strictness, stop_rule, .. } = self.judge;
         let solution = self.build(state);
         let is_unbuilt = state.solution.source.is_some() && solution.is_none();
-        let has_failed_enough =
-            max_failures.is_some_and(|max| state.failures.load(Relaxed) >= max.get());
+        let has_failed_enough = state.failures.load(Relaxed) >= stop_rule.max_count();
         if is_unbuilt || has_failed_enough || !state.helpers_are_ready() || runner.is_cancelled() {
-            return Ok(Outcome::new(Verdict::Skipped));
+            return Ok(Some(Outcome::new(Verdict::Skipped)));
         }
 
         let case_judge = CaseJudge { problem: state.problem, solution, runner, strictness };
-        let mut outcome = case_judge.judge(state.problem.prepared.suite.case(case), readers)?;
+        let Some(mut outcome) =
+            case_judge.judge(state.problem.prepared.suite.case(case), readers)?
+        else {
+            return Ok(None);
+        };
         outcome.is_expected_to_fail = state.problem.known_failures.contains(&case);
-        if outcome.counts_as_failure() {
+        let is_counted =
+            stop_rule != StopRule::AfterThreeLimits || state.is_forbidden_limit(&outcome);
+        if outcome.counts_as_failure() && is_counted {
             state.failures.fetch_add(1, Relaxed);
         }
-        Ok(outcome)
+        Ok(Some(outcome))
     }
 
     fn diagnose(&self, state: &SolutionState) -> Option<LikelyMistake> {
@@ -262,6 +272,12 @@ impl<'a, 'j> Executor<'a, 'j> {
 }
 
 impl SolutionState<'_, '_> {
+    fn is_forbidden_limit(&self, outcome: &Outcome) -> bool {
+        let expected = self.solution.expected_verdicts.as_ref();
+        matches!(outcome.verdict.kind(), VerdictKind::TimeLimit | VerdictKind::MemoryLimit)
+            && expected.is_none_or(|expected| expected.is_refuted_by(outcome.verdict.to_kattis()))
+    }
+
     /// Waits for the helper programs of the problem, and returns true if nothing is wrong with it.
     fn helpers_are_ready(&self) -> bool {
         *self.helpers_are_ready.get_or_init(|| {

@@ -13,7 +13,7 @@ use super::run::{Event, Judge};
 use super::verdict::VerdictKind;
 use crate::problem::Problem;
 use crate::program::Source;
-use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, TimeLimit};
+use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StopRule, TimeLimit};
 use crate::text::{escape, path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
@@ -102,16 +102,17 @@ fn time_solutions(
 
     let runner = &judge.runner.child(None);
     let mut timed_out = None;
-    let results = Judge { max_failures: None, runner, ..judge }.run(&problem, &mut |event| {
-        if let Event::CaseFinished { solution, outcome, .. } = event
-            && outcome.verdict.kind() == VerdictKind::TimeLimit
-            && timed_out.is_none()
-        {
-            timed_out = solution.source.as_ref().and_then(Source::path).map(PathBuf::from);
-            runner.cancel();
-        }
-        Ok(())
-    })?;
+    let results =
+        Judge { stop_rule: StopRule::Never, runner, ..judge }.run(&problem, &mut |event| {
+            if let Event::CaseFinished { solution, outcome, .. } = event
+                && outcome.verdict.kind() == VerdictKind::TimeLimit
+                && timed_out.is_none()
+            {
+                timed_out = solution.source.as_ref().and_then(Source::path).map(PathBuf::from);
+                runner.cancel();
+            }
+            Ok(())
+        })?;
     if judge.runner.is_cancelled() {
         return Ok(Timing::Cancelled);
     }

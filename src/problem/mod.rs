@@ -64,8 +64,9 @@ pub trait Problem: Send + Sync {
     /// The result depends only on the arguments, so the number of workers does not change it.
     fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput>;
 
-    /// Runs one of the problem's generator programs, and returns the input that it prints.
-    fn run_generator(&self, _call: GeneratorCall) -> Result<Content<'static>, HelperError> {
+    /// Runs one of the problem's generator programs, and returns the input that it prints. There
+    /// is none for a limit case that is dropped.
+    fn run_generator(&self, _call: GeneratorCall) -> Result<Option<Content<'static>>, HelperError> {
         Err(anyhow!("this problem has no generator programs").into())
     }
 

@@ -27,6 +27,8 @@ pub struct BuildOptions {
     pub secrets_of_class: Option<Arc<Secrets>>,
     /// Whether the source is the copy of a submission, so that the files beside it are its own.
     pub is_submission: bool,
+    /// Whether it is a helper program. A library has thousands, so their builds are kept small.
+    pub is_helper: bool,
     /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the

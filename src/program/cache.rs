@@ -1,8 +1,9 @@
 //! The build cache, which keeps built programs so that unchanged source is not compiled again.
 //!
-//! The cache directory holds three kinds of entry:
+//! The cache directory holds four kinds of entry:
 //!
 //! - `<hash>/` is a finished build, named by a hash of all its inputs.
+//! - `<hash>` is a file that holds the outputs of a helper program.
 //! - `draft-<random>/` is a temporary directory for a build that has not entered the cache.
 //! - `misses-<hash>` is a file that counts the cache misses for one build. See [`count_miss`].
 //!
@@ -10,7 +11,7 @@
 //! directory instead.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -169,6 +170,11 @@ pub fn get(inputs: &impl Hash) -> Option<Artifact> {
     Artifact::open_cached(&cache_directory()?.join(cache_key(inputs)))
 }
 
+/// Returns the path of the entry for `key`, for a caller that keeps it as a single file.
+pub fn file_for(key: &impl Hash) -> Option<PathBuf> {
+    Some(cache_directory()?.join(cache_key(key)))
+}
+
 /// Records a cache miss for `inputs`, and returns the number of misses so far, including this one.
 ///
 /// This lets a caller put off an expensive build until it has been needed several times.
@@ -235,9 +241,11 @@ fn cache_key(inputs: &impl Hash) -> String {
 
 /// Returns a 64-bit hash of `value` in hexadecimal. The hash is not cryptographic.
 pub fn hash_to_hex(value: &impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:0HASH_LENGTH$x}", hasher.finish())
+    format!("{:0HASH_LENGTH$x}", hash_of(value))
+}
+
+pub fn hash_of(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// Hashes the name, the contents and the execute permission of every file under `directory`.

@@ -22,13 +22,26 @@ const MANAGED_LIMITS: LanguageLimits =
 const INTERPRETED_LIMITS: LanguageLimits =
     LanguageLimits { cpu_time: Duration::from_secs(5), memory_megabytes: 1024 };
 
+/// An empty program needs most of this under a virtual machine or an interpreter.
+const RUNTIME_MEGABYTES: u64 = 64;
+
 /// The allowance for Java, Kotlin and C#.
-const MANAGED_ALLOWANCE: Allowance =
-    Allowance { time_factor: 2, extra_seconds: 1, memory_factor: 2, extra_megabytes: 16 };
+const MANAGED_ALLOWANCE: Allowance = Allowance {
+    time_factor: 2,
+    extra_seconds: 1,
+    memory_factor: 2,
+    extra_megabytes: 16,
+    min_megabytes: RUNTIME_MEGABYTES,
+};
 
 /// The allowance for Python and Ruby.
-const INTERPRETED_ALLOWANCE: Allowance =
-    Allowance { time_factor: 3, extra_seconds: 2, memory_factor: 2, extra_megabytes: 32 };
+const INTERPRETED_ALLOWANCE: Allowance = Allowance {
+    time_factor: 3,
+    extra_seconds: 2,
+    memory_factor: 2,
+    extra_megabytes: 32,
+    min_megabytes: RUNTIME_MEGABYTES,
+};
 
 /// A programming language: how to recognise its files, build them and run them.
 #[derive(Clone, Copy)]
@@ -333,6 +346,10 @@ impl Language {
     pub fn builtin_extension_list() -> String {
         let extensions = BUILTIN_LANGUAGES.iter().flat_map(|language| language.extensions);
         extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn is_python_3(&self) -> bool {
+        matches!(self.recipe, Recipe::Python) && self.has_same_extensions(&PYTHON)
     }
 
     /// Returns true if the two are the same language, judging by their extensions.

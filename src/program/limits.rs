@@ -44,17 +44,24 @@ pub struct Allowance {
     pub extra_seconds: u64,
     pub memory_factor: u64,
     pub extra_megabytes: u64,
+    pub min_megabytes: u64,
 }
 
 impl Allowance {
-    pub const NONE: Allowance =
-        Allowance { time_factor: 1, extra_seconds: 0, memory_factor: 1, extra_megabytes: 0 };
+    pub const NONE: Allowance = Allowance {
+        time_factor: 1,
+        extra_seconds: 0,
+        memory_factor: 1,
+        extra_megabytes: 0,
+        min_megabytes: 0,
+    };
 }
 
 impl RequestedLimits {
     /// Returns the limits for a language that has these defaults and this allowance.
     pub(super) fn resolve(self, defaults: LanguageLimits, allowance: Allowance) -> LanguageLimits {
-        let Allowance { time_factor, extra_seconds, memory_factor, extra_megabytes } = allowance;
+        let Allowance { time_factor, extra_seconds, memory_factor, extra_megabytes, min_megabytes } =
+            allowance;
         LanguageLimits {
             cpu_time: match self.cpu_time {
                 Limit::LanguageDefault => defaults.cpu_time,
@@ -66,7 +73,9 @@ impl RequestedLimits {
             memory_megabytes: match self.memory_megabytes {
                 Limit::LanguageDefault => defaults.memory_megabytes,
                 Limit::Exact(megabytes) => megabytes,
-                Limit::WithAllowance(megabytes) => megabytes * memory_factor + extra_megabytes,
+                Limit::WithAllowance(megabytes) => {
+                    (megabytes * memory_factor + extra_megabytes).max(min_megabytes)
+                }
             },
         }
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::os::{Content, OutputCollector, ProcessSpec};
 
 /// The names of the two files in the program's working directory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileNames {
     pub input: String,
     pub output: String,

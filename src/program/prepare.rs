@@ -13,9 +13,9 @@ use super::encoding_note::lost_text_note;
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, PYPY_OR_PYTHON, PYTHON_2, Recipe};
-use super::limits::{Allowance, LanguageLimits, RequestedLimits};
+use super::limits::{Allowance, LanguageLimits, Limit, RequestedLimits};
 use super::machine_error::{MachineError, is_machine_error};
-use super::prepared::{Program, Role};
+use super::prepared::{Program, Pypy, Role};
 use super::recipes::{ProgramFiles, SourceUse};
 use super::runnable::Runnable;
 use super::runner::Runner;
@@ -57,9 +57,11 @@ impl BuildOptions {
                 return self.prepare_directory(path, limits, runner);
             }
             Source::Path(path) => self.detect_language(path).map(|language| {
-                let is_python_3 = matches!(language.recipe, Recipe::Python)
-                    && language.has_same_extensions(&PYPY_OR_PYTHON);
-                if self.is_for_package && is_python_3 { PYPY_OR_PYTHON } else { language }
+                if self.is_for_package && language.is_python_3() {
+                    PYPY_OR_PYTHON
+                } else {
+                    language
+                }
             }),
             Source::Command(_) => None,
             Source::Submitted(submission) => {
@@ -91,10 +93,19 @@ impl BuildOptions {
             }
         };
 
-        let lacks_pypy = language.is_some_and(|language| language.tools == PYPY_OR_PYTHON.tools)
+        let is_on_cpython = language.is_some_and(|language| language.is_python_3())
             && !runnable.argv[0].to_string_lossy().contains("pypy");
         let mut program = Program::new(runnable.argv, time_limit, megabytes);
-        program.lacks_pypy = lacks_pypy;
+        if is_on_cpython
+            && (self.is_for_package || matches!(limits.cpu_time, Limit::WithAllowance(_)))
+        {
+            program.pypy = match which::which("pypy3") {
+                Ok(path) => Pypy::SecondTry { path, was_needed: false.into() },
+                Err(_) => Pypy::NotInstalled,
+            };
+        }
+        program.has_known_inputs =
+            language.is_some_and(|language| !matches!(language.recipe, Recipe::Commands { .. }));
         program.role = match source {
             Source::Command(_) => Role::Command(OnceLock::new()),
             _ => Role::Confined { secrets: self.secrets.clone(), readable: OnceLock::new() },
@@ -116,6 +127,11 @@ impl BuildOptions {
         }
         self.note_ignored_options(&mut program, language);
         Ok(program)
+    }
+
+    /// Returns the limits that the program at `path` would have as a solution.
+    pub fn limits_of(&self, path: &Path, limits: RequestedLimits) -> LanguageLimits {
+        limits_in(self.detect_language(path), limits)
     }
 
     /// Builds a source file, and links C and C++ with the other files of its program.
@@ -230,7 +246,8 @@ impl BuildOptions {
         for path in &sources.other_translation_units {
             options.compiler_flags.push(path.to_string_lossy().into_owned());
         }
-        options.prepare(&Source::Path(sources.main_file), limits, runner)
+        let program = options.prepare(&Source::Path(sources.main_file), limits, runner)?;
+        Ok(Program { has_known_inputs: false, ..program })
     }
 
     /// Returns these options with any flag that only the file at `path` needs.

@@ -35,6 +35,17 @@ pub(super) enum Role {
     Confined { secrets: Option<Arc<Secrets>>, readable: OnceLock<Arc<Vec<OsString>>> },
 }
 
+/// Whether a Python program may have been written for PyPy, which is several times faster.
+pub enum Pypy {
+    NotMeant,
+    NotInstalled,
+    /// A run that exceeds the time limit is repeated with this interpreter.
+    SecondTry {
+        path: PathBuf,
+        was_needed: AtomicBool,
+    },
+}
+
 /// A command that is ready to run, with its limits.
 pub struct Program {
     /// The name to use in messages. It is already escaped, so it is safe to print.
@@ -45,8 +56,9 @@ pub struct Program {
     pub time_limit: Duration,
     /// How often a slow run has been repeated in order to record its dialogue with an interactor.
     pub slow_recordings: AtomicU32,
-    /// Whether its time limit is meant for PyPy, which is not installed.
-    pub lacks_pypy: bool,
+    pub pypy: Pypy,
+    /// Whether it is source code in a built-in language, whose recipe finds the files that it uses.
+    pub(super) has_known_inputs: bool,
     pub(super) role: Role,
     /// What `--files` names.
     pub(super) data_files: Vec<PathBuf>,
@@ -94,7 +106,8 @@ impl Program {
             build_notes: Vec::new(),
             time_limit,
             slow_recordings: AtomicU32::new(0),
-            lacks_pypy: false,
+            pypy: Pypy::NotMeant,
+            has_known_inputs: false,
             role: Role::Tool(None),
             data_files: Vec::new(),
             needs_device_link: false,

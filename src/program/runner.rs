@@ -19,7 +19,7 @@ use super::input_log::InputLog;
 use super::interaction::Ending;
 use super::launcher::{Launcher, SupervisorPool};
 use super::machine_error::MachineError;
-use super::prepared::{Program, Role};
+use super::prepared::{Program, Pypy, Role};
 use super::run_failure::RunFailure;
 use super::run_request::{Channel, Interactor, RunRequest};
 use super::sandbox::{Sandbox, starts_in_current_directory};
@@ -32,6 +32,9 @@ use crate::text::escape;
 /// A run counts as delayed by other work if its wall-clock time is more than this multiple of its
 /// own CPU and sleep time.
 const DELAY_FACTOR: f64 = 1.1;
+
+/// Baekjoon allows PyPy this much more memory than CPython.
+const PYPY_EXTRA_BYTES: u64 = 96 << 20;
 
 /// The exit codes with which a Kattis validator accepts and rejects.
 const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
@@ -146,7 +149,41 @@ impl Runner {
     /// the program is correct.
     pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
         let spec = request.process_spec(program);
-        let attempt = self.launch_with_retry(Job { program, spec: &spec, request });
+        let Pypy::SecondTry { path, was_needed } = &program.pypy else {
+            return self.run_spec(program, request, &spec);
+        };
+        let mut pypy_spec = spec.clone();
+        pypy_spec.argv[0] = path.into();
+        pypy_spec.limits.memory_bytes += PYPY_EXTRA_BYTES;
+        let run_pypy = || {
+            let execution = self.run_spec(program, request, &pypy_spec)?;
+            anyhow::Ok(execution.filter(|execution| execution.failure.is_none()))
+        };
+
+        // Once PyPy has been needed it goes first, which saves a whole time limit on each case.
+        let is_pypy_first = was_needed.load(SeqCst);
+        if is_pypy_first && let Some(execution) = run_pypy()? {
+            return Ok(Some(execution));
+        }
+        let execution = self.run_spec(program, request, &spec)?;
+        let failure = execution.as_ref().and_then(|execution| execution.failure.as_ref());
+        if !is_pypy_first
+            && matches!(failure, Some(RunFailure::CpuTimeLimit { .. }))
+            && let Some(execution) = run_pypy()?
+        {
+            was_needed.store(true, SeqCst);
+            return Ok(Some(execution));
+        }
+        Ok(execution)
+    }
+
+    fn run_spec(
+        &self,
+        program: &Program,
+        request: RunRequest,
+        spec: &ProcessSpec,
+    ) -> Result<Option<Execution>> {
+        let attempt = self.launch_with_retry(Job { program, spec, request });
         ensure_unchanged(program)?;
         if let Channel::Interactive(interactor) = request.channel {
             ensure_unchanged(interactor.program)?;

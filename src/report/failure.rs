@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 
 use super::diff::format_diff;
 use super::rerun::RerunArgs;
-use super::snippet;
 use super::stderr::{SelectedLines, select_relevant_lines};
+use super::{problem, snippet};
 use crate::judge::{Outcome, SolutionResult, TextPrefix, Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
 use crate::program::{DENIAL_ADVICE, OutputOrigin};
@@ -266,7 +266,21 @@ fn quote(title: &str, selection: &SelectedLines, limits: QuoteLimits) -> String 
 /// Returns the best advice for a solution as a whole: the [`file_io_hint`] if it applies, or else
 /// the known mistake that its answers resemble.
 pub fn advice(result: &SolutionResult) -> Option<String> {
-    file_io_hint(result).or_else(|| result.likely_mistake.map(format_mistake))
+    file_io_hint(result)
+        .or_else(|| result.likely_mistake.map(format_mistake))
+        .or_else(|| number_hint(result))
+}
+
+/// A solution that passes nothing may have got its problem from a number that means something else.
+pub fn number_hint(result: &SolutionResult) -> Option<String> {
+    let origin = result.problem.origin.as_ref().filter(|origin| origin.is_from_library)?;
+    (result.passed == 0 && result.failed > 0).then(|| {
+        format!(
+            "{} it passes no case; is it really a solution to {}?",
+            paint(BOLD, "hint:"),
+            problem::full_name(origin)
+        )
+    })
 }
 
 /// Formats two lines that describe a known mistake and say how to fix it.

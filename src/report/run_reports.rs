@@ -9,12 +9,12 @@ use super::github::GithubReporter;
 use super::html::HtmlReporter;
 use super::json::JsonReporter;
 use super::junit::JunitReporter;
-use super::problem;
 use super::reporter::Reporter;
 use super::rerun::RerunArgs;
 use super::table::TableReporter;
 use super::terminal::TerminalReporter;
-use crate::judge::{Ending, Event, PreparedProblem, Results, Solution, VerdictKind};
+use super::{problem, summary};
+use crate::judge::{Ending, Event, PreparedProblem, Results, Solution};
 use crate::spec::{FileFormat, Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
 use crate::suite::ProtectedFiles;
 
@@ -135,20 +135,14 @@ impl<'a> RunReports<'a> {
                 }
                 self.out.advance_progress(1);
             }
+            Event::CaseDropped(_) => self.out.advance_progress(1),
             Event::SolutionFinished(result) => {
                 for reporter in &mut self.reporters {
                     reporter.finish_solution(&mut self.out, result)?;
                 }
-                if result.has_failed()
-                    && result.verdict() == VerdictKind::TimeLimit
-                    && let Some(program) =
-                        result.solution.program().filter(|program| program.lacks_pypy)
-                {
+                for note in summary::notes(result) {
                     self.out.flush_buffer();
-                    console::note(format_args!(
-                        "the package's limit is meant for PyPy; install `pypy3`, which may run {} in time",
-                        program.name
-                    ));
+                    console::note(note);
                 }
                 if result.solution.build_error().is_some() {
                     self.out.advance_progress(result.total());

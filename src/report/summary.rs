@@ -4,6 +4,7 @@
 //! them.
 
 use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anstyle::Style;
 
@@ -12,7 +13,8 @@ use crate::judge::{
     Contradiction, Ending, FailedCase, Gap, Highest, Results, SolutionResult, SolutionStatus,
     VerdictKind,
 };
-use crate::spec::{BoardCount, KattisVerdict, NotJudged, View};
+use crate::program::Pypy;
+use crate::spec::{BoardCount, KattisVerdict, LIMIT_CASE_COUNT, NotJudged, View};
 use crate::text::escape;
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{abbreviated_list, pluralize};
@@ -140,6 +142,31 @@ fn format_gaps(results: &Results) -> String {
         format!(", {}", format_count(same.len(), &same[0].kind.replace('-', " "), ERROR.bold()))
     };
     gaps.chunk_by(|first, second| first.kind == second.kind).map(format_kind).collect()
+}
+
+/// Says what the verdict of a solution does not show.
+pub fn notes(result: &SolutionResult) -> Vec<String> {
+    let name = result.solution.display_name();
+    let mut notes = Vec::new();
+    match result.solution.program().map(|program| &program.pypy) {
+        Some(Pypy::NotInstalled)
+            if result.has_failed() && result.verdict() == VerdictKind::TimeLimit =>
+        {
+            notes.push(format!(
+                "the limit may be meant for PyPy; install `pypy3`, which may run {name} in time"
+            ));
+        }
+        Some(Pypy::SecondTry { was_needed, .. }) if was_needed.load(Relaxed) => {
+            notes.push(format!("{name} is too slow for CPython, so it was run with PyPy"));
+        }
+        _ => {}
+    }
+    if result.dropped == LIMIT_CASE_COUNT as usize && result.verdict() == VerdictKind::Pass {
+        notes.push(format!(
+            "the speed of {name} was not tested, because the validator gives no limit case"
+        ));
+    }
+    notes
 }
 
 /// Advises on the known failures that have passed, if there are any.

@@ -74,7 +74,7 @@ impl TableReporter {
             }
         }
 
-        if let Some(hint) = failure::file_io_hint(result) {
+        if let Some(hint) = failure::file_io_hint(result).or_else(|| failure::number_hint(result)) {
             print_indented(&hint);
         } else if let Some(mistake) = result.likely_mistake {
             print_indented(&format!("likely mistake: {}", mistake.description));

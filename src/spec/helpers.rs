@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use crate::program::FileNames;
 use crate::text::compare::Comparison;
 
+/// The most cases that are made from a validator.
+pub const LIMIT_CASE_COUNT: u32 = 6;
+
 /// The parts of a problem other than the game. With no parts, the expected files alone decide.
 #[derive(Clone, Default, PartialEq)]
 pub struct ExternalSpec {
@@ -16,6 +19,8 @@ pub struct ExternalSpec {
     pub generators: Vec<HelperSpec>,
     /// Programs that take no argument and always print the same input.
     pub single_generators: Vec<HelperSpec>,
+    /// The validator from which limit cases are made. It is one of `validators`.
+    pub limit_validator: Option<PathBuf>,
     pub checker: CheckerSpec,
     pub io: Io,
     /// Whether the problem is known to accept several outputs, which only a program can check.
@@ -80,11 +85,13 @@ pub struct HelperSpec {
     pub path: PathBuf,
     /// The arguments that follow those of each call.
     pub arguments: Vec<String>,
+    /// The programs that take its place, in turn, if it cannot be built.
+    pub substitutes: Vec<PathBuf>,
 }
 
 impl From<PathBuf> for HelperSpec {
     fn from(path: PathBuf) -> HelperSpec {
-        HelperSpec { path, arguments: Vec::new() }
+        HelperSpec { path, arguments: Vec::new(), substitutes: Vec::new() }
     }
 }
 

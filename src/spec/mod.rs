@@ -11,11 +11,14 @@ mod validator_tests;
 
 pub use expected_verdicts::{ExpectedVerdicts, KattisVerdict, VerdictRule};
 pub use helpers::{
-    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, ValidatorSpec,
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, LIMIT_CASE_COUNT,
+    ValidatorSpec,
 };
 pub use problem::{
     BoardCount, DerivedTimeLimit, InputStyle, ProblemKind, ProblemOrigin, ProblemSpec,
     SolutionSpec, TimeLimit,
 };
-pub use run::{FileFormat, Format, NotJudged, ReportSpec, RunSpec, Strictness, Verbosity, View};
+pub use run::{
+    FileFormat, Format, NotJudged, ReportSpec, RunSpec, StopRule, Strictness, Verbosity, View,
+};
 pub use validator_tests::{ValidatorTest, ValidatorTestKind, ValidatorTests};

@@ -11,7 +11,7 @@ use super::helpers::{CheckerSpec, ExternalSpec};
 use super::validator_tests::ValidatorTests;
 use crate::os;
 use crate::program::{BuildOptions, Limit, RequestedLimits, Source};
-use crate::suite::{CaseGuard, CaseQuery, ListedCase, Secrets, Suite};
+use crate::suite::{Case, CaseGuard, CaseQuery, ListedCase, Secrets, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -47,6 +47,8 @@ pub struct ProblemSpec {
     pub known_failures: Vec<PathBuf>,
     /// How the solutions are built.
     pub build_options: BuildOptions,
+    /// Whether what the helper programs print is kept for the next run.
+    pub caches_outputs: bool,
     /// The files that this description was read from, including optional ones that do not exist.
     pub definition_files: Vec<PathBuf>,
     /// The flags that judge a single case in the same way as this run, apart from the solution.
@@ -75,6 +77,7 @@ impl ProblemSpec {
             repeats: NonZeroUsize::MIN,
             known_failures: Vec::new(),
             build_options: BuildOptions::default(),
+            caches_outputs: false,
             definition_files: Vec::new(),
             rerun_flags: Vec::new(),
             run_only_flags: Vec::new(),
@@ -83,6 +86,11 @@ impl ProblemSpec {
 
     pub fn has_empty_input(&self) -> bool {
         self.cases.listed.iter().any(|case| matches!(case, ListedCase::EmptyInput(_)))
+    }
+
+    pub fn is_limit_case(&self, case: Case) -> bool {
+        let validator = self.kind.helpers().and_then(|helpers| helpers.limit_validator.as_deref());
+        case.file().generator_call().is_some_and(|call| Some(call.generator) == validator)
     }
 
     /// The options for building solutions, with what they may not read.
@@ -134,10 +142,13 @@ pub struct ProblemOrigin {
     pub directory: PathBuf,
     /// The title that the directory gives it. It is not escaped.
     pub title: Option<String>,
+    /// Whether the number of a solution has chosen it.
+    pub is_from_library: bool,
 }
 
 /// What decides whether an input is valid and whether an output is correct.
 #[derive(Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "Where there are many problems, most are external.")]
 pub enum ProblemKind {
     /// The built-in game. The comparison applies to the output of solutions.
     Snakes(Comparison),

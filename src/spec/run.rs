@@ -13,14 +13,32 @@ pub struct RunSpec {
     /// The number of solutions that the filters of `verify` have dropped.
     pub excluded_solutions: usize,
     pub strictness: Strictness,
-    /// A solution's remaining cases are skipped after this many failures.
-    pub max_failures: Option<NonZeroUsize>,
+    pub stop_rule: StopRule,
     /// The JSON report of an earlier run to compare with.
     pub baseline: Option<PathBuf>,
     pub reports: ReportSpec,
     /// The settings file and the programs that the user named. `--watch` watches them, and no
     /// report may overwrite them.
     pub input_files: Vec<PathBuf>,
+}
+
+/// When a solution's remaining cases are skipped.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StopRule {
+    Never,
+    AfterFailures(NonZeroUsize),
+    /// Each time or memory limit is a long wait, and further ones show nothing new.
+    AfterThreeLimits,
+}
+
+impl StopRule {
+    pub fn max_count(self) -> usize {
+        match self {
+            StopRule::Never => usize::MAX,
+            StopRule::AfterFailures(count) => count.get(),
+            StopRule::AfterThreeLimits => 3,
+        }
+    }
 }
 
 /// A file that may be a solution, but has no row in the report.

@@ -61,8 +61,7 @@ pub fn judge_and_report(
 ) -> Result<Ending> {
     let started = resolver.started;
     let workers = &Workers::new(resolver.options.jobs);
-    let judge =
-        Judge { runner, workers, strictness: spec.strictness, max_failures: spec.max_failures };
+    let judge = Judge { runner, workers, strictness: spec.strictness, stop_rule: spec.stop_rule };
     // In a run of many problems, one that cannot be judged gets a row and does not stop the others.
     let has_rows_for_errors = spec.reports.view == View::TableOfProblems;
     for problem in spec.problems.iter_mut().filter(|_| !recent_failures.0.is_empty()) {
@@ -106,6 +105,9 @@ pub fn judge_and_report(
                     baseline.add(case, outcome);
                 }
                 recent_failures.update(case, &outcome.verdict);
+            }
+            Event::CaseDropped(case) => {
+                baseline.iter_mut().for_each(|baseline| baseline.forget(case))
             }
             Event::Built(_) | Event::SolutionFinished(_) => {}
         }

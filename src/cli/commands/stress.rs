@@ -14,8 +14,8 @@ use crate::judge::stress::{Counterexample, StressOptions, StressResult, stress};
 use crate::judge::{Judge, SolutionRunner};
 use crate::program::{Program, RequestedLimits, Runner, Source};
 use crate::report::{self, Console, console};
-use crate::spec::{Format, ProblemSpec, Strictness};
-use crate::suite::{BUILTIN_PREFIX, CaseGuard, CaseWriter, Suite};
+use crate::spec::{Format, ProblemSpec, StopRule, Strictness};
+use crate::suite::{BUILTIN_PREFIX, Case, CaseGuard, CaseWriter, Suite};
 use crate::text::words::pluralize;
 use crate::workers::Workers;
 
@@ -37,13 +37,19 @@ pub fn execute(resolver: &Resolver) -> Result<Ending> {
     if spec.kind.helpers().is_none() {
         cases.retain(|case| !case.file().name().starts_with(BUILTIN_PREFIX.as_bytes()));
     }
+    let mut limit_cases = cases.clone();
+    // A limit case that the user has named is tried at once, like any other.
+    let comes_last =
+        |case: Case| spec.is_limit_case(case) && !spec.cases.problem_directories.is_empty();
+    limit_cases.retain(comes_last);
+    cases.retain(|case| !comes_last(case));
     let (runner, workers) = (Runner::default(), Workers::new(flags.jobs));
     let problem = open::problem(&spec, &runner, &workers)?;
     let judge = Judge {
         runner: &runner,
         workers: &workers,
         strictness: Strictness::Lenient,
-        max_failures: None,
+        stop_rule: StopRule::Never,
     };
     let limits = limits::settle(&spec, problem.clone(), judge)?;
     let program = build(&spec.solutions[0].source, &spec, limits, &runner)?;
@@ -61,7 +67,7 @@ pub fn execute(resolver: &Resolver) -> Result<Ending> {
         Some(program) => {
             let solution = SolutionRunner::new(program, &runner);
             let on_progress = |progress| report::stress::show_progress(&mut out, progress);
-            stress(&*problem, &cases, solution, options, &workers, on_progress)
+            stress(&*problem, &cases, &limit_cases, solution, options, &workers, on_progress)
         }
         None => Ok(StressResult::default()),
     };

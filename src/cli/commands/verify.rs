@@ -32,6 +32,7 @@ pub fn execute(resolver: &Resolver) -> Result<Ending> {
     .unless_interrupted();
     report::print_solution_names(
         &list.solution_names(),
+        resolver.options.verbose,
         &list.not_judged,
         resolver.format(),
         &ending,

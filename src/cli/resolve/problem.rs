@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 
 use super::directory::{Access, CASES, ProblemDirectory, cannot_judge, read_settings};
 use super::own_cases::Claim;
@@ -19,11 +20,14 @@ use crate::os;
 use crate::package::named_roles::GENERATED_CASE_COUNT;
 use crate::program::{Language, Limit};
 use crate::spec::{
-    BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
-    ProblemSpec, TimeLimit, ValidatorSpec,
+    BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, LIMIT_CASE_COUNT,
+    ProblemKind, ProblemOrigin, ProblemSpec, TimeLimit, ValidatorSpec,
 };
 use crate::suite::left_out::LeftOutFile;
-use crate::suite::{BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite, name_to_path};
+use crate::suite::{
+    BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite, looks_like_source, name_to_path,
+    read_prefix,
+};
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::words::describe_path_error;
 use crate::text::{Tolerance, escape, path_to_name, shell};
@@ -117,7 +121,9 @@ impl Resolver {
     fn query_of_paths(&self, own: &ProblemSpec, options: &Options) -> CaseQuery {
         let mut helpers = own.kind.helpers().cloned().unwrap_or_default();
         apply_helper_flags(&mut helpers, options, false);
-        let listed = [own.cases.listed.clone(), seeded_cases(&helpers)].concat();
+        helpers.limit_validator = limit_validator(&helpers);
+        let mut listed = [own.cases.listed.clone(), seeded_cases(&helpers)].concat();
+        listed.extend(limit_cases(&helpers));
 
         let mut query =
             CaseQuery { is_in_package: own.cases.is_in_package, ..CaseQuery::default() };
@@ -260,8 +266,11 @@ impl Resolver {
                 ProblemKind::External(helpers)
             }
         };
-        problem.origin =
-            Some(ProblemOrigin { directory: directory.contents.directory().into(), title });
+        problem.origin = Some(ProblemOrigin {
+            directory: directory.contents.directory().into(),
+            title,
+            is_from_library: matches!(place.cases, Cases::OfLibrary(_)),
+        });
         if is_untrusted && !goes_on_without {
             self.ensure_nothing_is_missed(directory, place, &problem, &own_programs)?;
         }
@@ -300,6 +309,13 @@ impl Resolver {
         };
         let makes_cases = uses("generator") && !self.options.fix && self.command != Command::Gen;
         helpers.single_generators.retain(|generator| makes_cases && is_wanted(generator, ""));
+        if place.has_solution || self.command == Command::Gen {
+            let is_used = |path: &PathBuf| {
+                self.command == Command::Gen
+                    || (!directory.is_package() && is_wanted(&path.clone().into(), "#"))
+            };
+            helpers.limit_validator = limit_validator(helpers).filter(is_used);
+        }
         if !matches!(self.command, Command::Gen | Command::Stress) {
             let makes_cases = makes_cases && helpers.reference.is_some() && !directory.is_package();
             helpers.generators.retain(|generator| makes_cases && is_wanted(generator, "#"));
@@ -380,6 +396,7 @@ impl Resolver {
                 more.listed.extend(
                     seeded_cases(&helpers).into_iter().filter(|_| self.command != Command::Stress),
                 );
+                more.listed.extend(limit_cases(&helpers).filter(|_| self.command != Command::Gen));
             }
         }
         if !more.paths.is_empty() || !more.listed.is_empty() {
@@ -514,6 +531,20 @@ fn seeded_cases(helpers: &ExternalSpec) -> Vec<ListedCase> {
     let generators: Vec<PathBuf> =
         helpers.generators.iter().map(|helper| helper.path.clone()).collect();
     ListedCase::share_among(&generators, GENERATED_CASE_COUNT)
+}
+
+/// Finds the testlib validator of a problem that can answer the inputs made from it.
+fn limit_validator(helpers: &ExternalSpec) -> Option<PathBuf> {
+    let uses_testlib =
+        |path: &&PathBuf| read_prefix(path, 1 << 20).contains_str("registerValidation");
+    let mut paths = helpers.validators.iter().map(|validator| &validator.program.path);
+    let has_answers = helpers.reference.is_some() && helpers.io.interactor().is_none();
+    paths.find(|path| has_answers && looks_like_source(path) && uses_testlib(path)).cloned()
+}
+
+fn limit_cases(helpers: &ExternalSpec) -> Option<ListedCase> {
+    let generator = helpers.limit_validator.clone()?;
+    Some(ListedCase::Seeded { generator, seeds: 1..=LIMIT_CASE_COUNT })
 }
 
 /// Under `--strict`, every validator must be able to run.

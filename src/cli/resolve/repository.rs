@@ -37,8 +37,12 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub fn solution_names(&self) -> Vec<Vec<u8>> {
-        self.solutions.iter().map(|(solution, _)| solution.source.name()).collect()
+    /// The name of each solution, with the directory of its problem.
+    pub fn solution_names(&self) -> Vec<(Vec<u8>, &Path)> {
+        let solutions = self.solutions.iter();
+        solutions
+            .map(|(solution, place)| (solution.source.name(), place.directory.path()))
+            .collect()
     }
 
     fn row_count(&self) -> usize {

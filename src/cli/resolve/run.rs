@@ -16,7 +16,7 @@ use crate::os;
 use crate::program::Source;
 use crate::spec::{
     NotJudged, ProblemKind, ProblemOrigin, ProblemSpec, ReportSpec, RunSpec, SolutionSpec,
-    Strictness, Verbosity, View,
+    StopRule, Strictness, Verbosity, View,
 };
 use crate::suite::{CaseQuery, NaturalOrder};
 use crate::text::{escape, path_to_name};
@@ -94,6 +94,10 @@ impl Resolver {
         let mut spec = RunSpec { not_judged, ..self.run_spec(problems, view) };
         let solutions = spec.problems.iter().flat_map(|problem| &problem.solutions);
         spec.input_files.extend(solutions.flat_map(|solution| solution.source.candidate_files()));
+        // A student's mark is the number of cases passed.
+        if !named.classes.is_empty() && spec.stop_rule == StopRule::AfterThreeLimits {
+            spec.stop_rule = StopRule::Never;
+        }
         spec.input_files.extend(named.classes);
         Ok(spec)
     }
@@ -238,6 +242,7 @@ impl Resolver {
                 .repeat
                 .filter(|_| !problem.solutions.is_empty())
                 .unwrap_or(NonZeroUsize::MIN);
+            problem.caches_outputs = !problem.solutions.is_empty();
             problem.known_failures = options.known_failure.clone();
             for solution in problem.solutions.iter_mut().filter(|_| !options.strict) {
                 solution
@@ -258,11 +263,8 @@ impl Resolver {
             not_judged: Vec::new(),
             excluded_solutions: 0,
             strictness: if options.strict { Strictness::Strict } else { Strictness::Lenient },
-            max_failures: if options.fail_fast {
-                Some(NonZeroUsize::MIN)
-            } else {
-                options.max_fail
-            },
+            stop_rule: (options.max_fail.or(options.fail_fast.then_some(NonZeroUsize::MIN)))
+                .map_or(StopRule::AfterThreeLimits, StopRule::AfterFailures),
             baseline: options.baseline.clone(),
             reports: ReportSpec {
                 format: self.format(),
@@ -307,7 +309,11 @@ fn directory_order(problem: &ProblemSpec) -> impl Iterator<Item = NaturalOrder<'
 
 fn unreadable(directory: &Path, error: &anyhow::Error) -> ProblemSpec {
     ProblemSpec {
-        origin: Some(ProblemOrigin { directory: directory.into(), title: None }),
+        origin: Some(ProblemOrigin {
+            directory: directory.into(),
+            title: None,
+            is_from_library: false,
+        }),
         ..ProblemSpec::new(ProblemKind::Unreadable(format!("{error:#}")))
     }
 }

@@ -100,10 +100,12 @@ pub enum Reduction {
 
 /// Searches for a counterexample, and makes it small.
 ///
-/// It tries `cases` first. An error is never the solution's fault.
+/// It tries `cases` first, and `limit_cases` last, because a small counterexample is quicker to
+/// shrink. An error is never the solution's fault.
 pub fn stress(
     problem: &dyn Problem,
     cases: &Suite,
+    limit_cases: &Suite,
     solution: SolutionRunner,
     options: StressOptions,
     workers: &Workers,
@@ -116,7 +118,7 @@ pub fn stress(
     let mut inputs = HashSet::new();
     let mut seed_count = 0;
     let mut seeded_inputs = HashSet::new();
-    let first_failure = searcher.search(
+    let mut first_failure = searcher.search(
         options.input_count(cases),
         &|index| match index.checked_sub(cases.len()) {
             None => load_candidate(problem, cases.case(index)),
@@ -135,6 +137,19 @@ pub fn stress(
             trial.outcome.verdict.is_failure()
         },
     )?;
+
+    if first_failure.is_none() {
+        let candidate = |index| {
+            let found = load_candidate(problem, limit_cases.case(index))?;
+            Ok(found.map(|candidate| Candidate { generator_seed: None, ..candidate }))
+        };
+        let deadline = Deadline::Soft(Instant::now() + options.time);
+        first_failure = searcher.search(limit_cases.len(), &candidate, deadline, &mut |trial| {
+            tried += 1;
+            inputs.insert(hash_of(&trial.input));
+            trial.outcome.verdict.is_failure()
+        })?;
+    }
 
     let counterexample = match (first_failure, problem.shrinker()) {
         (None, _) => {

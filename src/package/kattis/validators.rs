@@ -148,6 +148,7 @@ impl Validators {
         let to_program = |path: PathBuf| HelperSpec {
             arguments: [self.output_flags.clone(), arguments.for_program(&path)].concat(),
             path,
+            substitutes: Vec::new(),
         };
         Ok(paths.into_iter().map(to_program).collect())
     }
@@ -156,7 +157,11 @@ impl Validators {
 /// Returns the input validators at `paths`, each with its arguments.
 pub fn input_validators(paths: &[PathBuf], arguments: &Arguments) -> Vec<ValidatorSpec> {
     let to_validator = |path: &PathBuf| ValidatorSpec {
-        program: HelperSpec { path: path.clone(), arguments: arguments.for_program(path) },
+        program: HelperSpec {
+            path: path.clone(),
+            arguments: arguments.for_program(path),
+            substitutes: Vec::new(),
+        },
         convention: Convention::Kattis,
         is_optional: true,
     };

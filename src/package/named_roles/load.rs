@@ -44,6 +44,7 @@ pub fn load(
         origin: Some(ProblemOrigin {
             directory: listing.directory().into(),
             title: metadata.title,
+            is_from_library: false,
         }),
         cases,
         time_limit: metadata
@@ -108,12 +109,18 @@ fn helper_programs(listing: &Listing, languages: &[Language]) -> Result<External
         ),
     };
     let to_validator = |program| ValidatorSpec { program, convention, is_optional: false };
+    let mut references = paths(Role::Correct);
+    references.sort();
     let checkers = programs(Role::Checker);
     // This file marks a problem from testcase.ac, whose checkers expect trimmed texts.
     let is_from_baekjoon = listing.has_file(metadata::FILE_NAME);
     Ok(ExternalSpec {
         validators: programs(Role::Validator).into_iter().map(to_validator).collect(),
-        reference: paths(Role::Correct).into_iter().min().map(Into::into),
+        reference: references.split_first().map(|(first, others)| HelperSpec {
+            substitutes: others.to_vec(),
+            ..first.clone().into()
+        }),
+        limit_validator: None,
         generators: programs(Role::Generator),
         single_generators: programs(Role::SingleGenerator),
         checker: if checkers.is_empty() {

@@ -16,6 +16,10 @@ pub const FILE_NAME: &str = "metadata.yaml";
 const KEYS_THAT_AFFECT_VERDICTS: [&str; 4] =
     ["timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly"];
 
+/// What testcase.ac means by a limit of 0.
+const DEFAULT_MILLISECONDS: u64 = 2000;
+const DEFAULT_MEGABYTES: u64 = 256;
+
 /// A limit must be below this.
 const MAX_LIMIT: f64 = 1e9;
 
@@ -55,9 +59,9 @@ impl Metadata {
             reject_misspelt_key(&path, key, KEYS_THAT_AFFECT_VERDICTS.into_iter())?;
         }
 
-        // testcase.ac writes 0 for a limit that it does not know.
-        let limit = |key: &str| match (&values[key], values[key].as_f64()) {
-            (Value::Null, _) | (_, Some(0.0)) => Ok(None),
+        let limit = |key: &str, default| match (&values[key], values[key].as_f64()) {
+            (Value::Null, _) => Ok(None),
+            (_, Some(0.0)) => Ok(Some(default)),
             (_, Some(number)) if (1.0..MAX_LIMIT).contains(&number) => {
                 Ok(Some(number.ceil() as u64))
             }
@@ -77,8 +81,9 @@ impl Metadata {
         }
         Ok(Metadata {
             title: values["title"].as_str().map(str::to_owned),
-            time_limit: limit("timeLimitMs")?.map(Duration::from_millis),
-            memory_limit: limit("memoryLimitMb")?.map(|megabytes| megabytes.max(MIN_MEGABYTES)),
+            time_limit: limit("timeLimitMs", DEFAULT_MILLISECONDS)?.map(Duration::from_millis),
+            memory_limit: limit("memoryLimitMb", DEFAULT_MEGABYTES)?
+                .map(|megabytes| megabytes.max(MIN_MEGABYTES)),
             needs_checker: switch("isSpecialJudge")?,
             is_output_only: switch("outputOnly")?,
             standard_flags,

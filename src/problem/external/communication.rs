@@ -54,6 +54,10 @@ impl Communication {
         }
     }
 
+    pub fn file_names(&self) -> Option<&FileNames> {
+        if let Communication::Files(names) = self { Some(names) } else { None }
+    }
+
     /// Runs a solution on `input`. Returns `None` if the run was cancelled.
     pub fn run(&self, input: &Content, run: SolutionRun) -> Result<Option<FinishedRun>> {
         match self {

@@ -1,7 +1,8 @@
 //! Building and running a problem's helper programs.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,8 +12,9 @@ use super::own_error::find_own_error;
 use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, DENIAL_ADVICE, Execution, Interactor, Limit, MissingToolchain, Program,
-    RequestedLimits, RunRequest, Runner, Source,
+    BuildOptions, DENIAL_ADVICE, Execution, Interactor, LanguageLimits, Limit, MachineError,
+    MissingToolchain, OutputCache, Program, RequestedLimits, RunRequest, Runner, Source,
+    is_machine_error,
 };
 use crate::spec::HelperSpec;
 use crate::text::{Code, Diagnostic, escape, path_to_name};
@@ -39,6 +41,8 @@ pub struct HelperContext {
     pub runner: Runner,
     /// Shows a warning, whose text is safe to print.
     pub warn: fn(String),
+    /// Whether the same inputs will come again, so that it pays to cache what the programs print.
+    pub caches_outputs: bool,
 }
 
 /// A helper program. It is built when it is first needed.
@@ -52,15 +56,19 @@ pub struct Helper {
     starts_among_own_files: bool,
     context: Arc<HelperContext>,
     build: OnceLock<HelperBuild>,
+    outputs: OnceLock<Option<OutputCache>>,
 }
 
 /// How the build of a helper program ended.
 enum HelperBuild {
-    Succeeded(Box<Program>),
+    /// The path is that of the program, or of the substitute that took its place.
+    Succeeded(Box<Program>, PathBuf),
     /// The program is optional, and its toolchain is not installed.
     LeftOut,
     /// The message is safe to print.
     Failed(String),
+    /// The same, but the program is not at fault.
+    MachineFailed(String),
 }
 
 /// One call of a checker, a validator or an interactor, which answers with its exit code.
@@ -104,6 +112,7 @@ impl Helper {
             starts_among_own_files: false,
             context,
             build: OnceLock::new(),
+            outputs: OnceLock::new(),
         }
     }
 
@@ -118,18 +127,22 @@ impl Helper {
     }
 
     pub fn path(&self) -> &Path {
-        &self.spec.path
+        match self.build.get() {
+            Some(HelperBuild::Succeeded(_, path)) => path,
+            _ => &self.spec.path,
+        }
     }
 
     /// Returns the program's name, safe to print.
     pub fn name(&self) -> String {
-        escape::name(&path_to_name(&self.spec.path))
+        escape::name(&path_to_name(self.path()))
     }
 
     /// Builds the program unless that has been done. Returns `None` if it is left out.
     pub fn build(&self) -> Result<Option<&Program>> {
         match self.build.get_or_init(|| self.run_build()) {
-            HelperBuild::Succeeded(program) => Ok(Some(program)),
+            HelperBuild::Succeeded(program, _) => Ok(Some(program)),
+            HelperBuild::MachineFailed(message) => bail!(MachineError(message.clone())),
             HelperBuild::LeftOut => Ok(None),
             HelperBuild::Failed(message) => bail!("{message}"),
         }
@@ -137,25 +150,64 @@ impl Helper {
 
     fn run_build(&self) -> HelperBuild {
         let HelperContext { options, runner, .. } = &*self.context;
-        match options.prepare(&Source::Path(self.spec.path.clone()), LIMITS, runner) {
-            Ok(program) => HelperBuild::Succeeded(Box::new(program)),
+        let build = |path: &PathBuf| {
+            let program = options.prepare(&Source::Path(path.clone()), LIMITS, runner)?;
+            anyhow::Ok(HelperBuild::Succeeded(Box::new(program), path.clone()))
+        };
+        let substitute = |error| self.spec.substitutes.iter().flat_map(build).next().ok_or(error);
+        match build(&self.spec.path).or_else(substitute) {
+            Ok(succeeded) => succeeded,
+            Err(error) if is_machine_error(&error) => {
+                HelperBuild::MachineFailed(format!("{error:#}"))
+            }
             Err(error) if self.is_optional && error.is::<MissingToolchain>() => {
                 let cause = error.root_cause().to_string();
                 let cause = cause.lines().next().unwrap_or_default();
                 self.warn(&format!("it is not run: {cause}"));
                 HelperBuild::LeftOut
             }
+            Err(error) if error.is::<MissingToolchain>() => HelperBuild::Failed(format!(
+                "the {} {} cannot be built: {error:#}",
+                self.role,
+                self.name()
+            )),
             Err(error) => HelperBuild::Failed(format!("{error:#}")),
         }
     }
 
     /// Runs a generator, and returns what it prints.
     pub fn produce(&self, arguments: &[OsString]) -> Result<Content<'static>, HelperError> {
-        let execution = self.run_unchecked(RunRequest { arguments, ..RunRequest::default() })?;
-        match &execution.failure {
-            None => Ok(execution.stdout),
-            Some(failure) => Err(self.failure_of(&execution, &failure.to_string())),
+        self.cached(&arguments, || {
+            let execution =
+                self.run_unchecked(RunRequest { arguments, ..RunRequest::default() })?;
+            match &execution.failure {
+                None => Ok(execution.stdout),
+                Some(failure) => Err(self.failure_of(&execution, &failure.to_string())),
+            }
+        })
+    }
+
+    /// Returns what `run` has returned for this program and `key` before, or else calls it. A
+    /// failure is not cached.
+    pub fn cached<E: From<anyhow::Error>>(
+        &self,
+        key: &impl Hash,
+        run: impl FnOnce() -> Result<Content<'static>, E>,
+    ) -> Result<Content<'static>, E> {
+        let program = self.program()?;
+        let open = || self.context.caches_outputs.then(|| OutputCache::open(program))?;
+        let Some(cache) = self.outputs.get_or_init(open) else { return run() };
+        let key = &(self.role, &self.spec.arguments, key);
+        if let Some(output) = cache.get(key) {
+            return Ok(output);
         }
+        // Without the record, the next run is only slower.
+        run().inspect(|output| drop(cache.insert(key, output)))
+    }
+
+    /// Returns the limits that the program would have as a solution.
+    pub fn limits_as_solution(&self, limits: RequestedLimits) -> LanguageLimits {
+        self.context.options.limits_of(self.path(), limits)
     }
 
     /// Runs a program whose output nothing checks, such as a reference.

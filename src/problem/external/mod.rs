@@ -10,6 +10,7 @@ mod communication;
 mod debris;
 mod form;
 mod helper;
+mod limit_cases;
 mod normalize;
 mod own_error;
 mod probe;

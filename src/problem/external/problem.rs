@@ -1,9 +1,12 @@
 //! The implementation of [`Problem`] that uses helper programs.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,6 +15,7 @@ use super::checker::Checker;
 use super::communication::Communication;
 use super::form;
 use super::helper::{Helper, HelperContext};
+use super::limit_cases::LimitCases;
 use super::normalize::{normalize, with_final_newline};
 use super::validator::InputValidators;
 use crate::os::{CHUNK_BYTES, Content};
@@ -19,8 +23,8 @@ use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
 use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
 use crate::problem::{FixedFiles, GeneratedInput, Problem, Properties};
-use crate::program::{BuildOptions, RunRequest, Runner};
-use crate::spec::{ExternalSpec, InputStyle};
+use crate::program::{BuildOptions, RequestedLimits, RunRequest, Runner};
+use crate::spec::{ExternalSpec, InputStyle, ProblemSpec};
 use crate::suite::{GeneratorCall, SizeLimit};
 use crate::text::compare::Difference;
 use crate::text::words::pluralize;
@@ -45,6 +49,12 @@ const SEED_STRIDE: u64 = 1_000_003;
 /// A generator's seed is below this, so that it fits the `int` of every language.
 const SEED_LIMIT: u64 = 1 << 31;
 
+/// The reference must answer a limit case in the time limit divided by this.
+const LIMIT_CASE_TIME_DIVISOR: u32 = 3;
+
+/// What is cached in place of the answer to a limit case that is dropped.
+const NO_ANSWER: &[u8] = b"\0no answer\0";
+
 /// A problem that is described by helper programs.
 pub struct ExternalProblem {
     validators: InputValidators,
@@ -53,15 +63,19 @@ pub struct ExternalProblem {
     single_generators: Vec<Helper>,
     checker: Checker,
     communication: Communication,
+    /// The validator that limit cases are made from, by its path.
+    limit_cases: Option<(PathBuf, LimitCases)>,
+    /// The limits for solutions, under which a limit case must be fair.
+    limits: RequestedLimits,
+    /// The reference's answer to each limit case that has one, by the fingerprint of the input.
+    limit_answers: Mutex<HashMap<Box<[u8]>, Content<'static>>>,
 }
 
 impl ExternalProblem {
-    /// Returns the problem that `spec` describes.
-    ///
-    /// They use the languages of `solution_options`, but not its compiler flags or sanitizers.
+    /// The helper programs get the languages of `problem`, but not its compiler flags or sanitizers.
     pub fn new(
         spec: &ExternalSpec,
-        solution_options: &BuildOptions,
+        problem: &ProblemSpec,
         runner: &Runner,
         warn: fn(String),
     ) -> ExternalProblem {
@@ -69,12 +83,21 @@ impl ExternalProblem {
             compiler_flags: Vec::new(),
             sanitize: false,
             avoids_rebuilds: true,
-            ..solution_options.clone()
+            is_helper: true,
+            ..problem.build_options.clone()
         };
         let runner = runner.child(None);
-        let context = &Arc::new(HelperContext { options, runner, warn });
+        let context = &Arc::new(HelperContext {
+            options,
+            runner,
+            warn,
+            caches_outputs: problem.caches_outputs,
+        });
         let generator = |spec| Helper::new("generator", spec, context);
         ExternalProblem {
+            limit_cases: spec.limit_validator.clone().map(|path| (path, LimitCases::new(context))),
+            limits: problem.limits(),
+            limit_answers: Mutex::default(),
             checker: Checker::new(spec, context),
             communication: Communication::new(spec, context),
             validators: InputValidators::new(&spec.validators, context),
@@ -84,8 +107,7 @@ impl ExternalProblem {
         }
     }
 
-    /// Returns every helper program. The reference is first, so that its build is already in the
-    /// cache when it is also judged as a solution.
+    /// Returns every helper program.
     fn helpers(&self) -> impl Iterator<Item = &Helper> {
         (self.reference.iter())
             .chain(self.communication.helper())
@@ -93,6 +115,43 @@ impl ExternalProblem {
             .chain(self.validators.helpers())
             .chain(&self.generators)
             .chain(&self.single_generators)
+    }
+
+    fn limit_cases(&self) -> Option<(&Helper, &LimitCases)> {
+        let (path, cases) = self.limit_cases.as_ref()?;
+        Some((self.validators.helpers().find(|helper| helper.path() == path)?, cases))
+    }
+
+    /// Keeps a limit case only if the real validator accepts it, and the reference answers it with
+    /// time to spare. A validator's limits may be looser than the problem's own tests ever were.
+    fn screen(&self, text: Content<'static>) -> Result<Option<Content<'static>>> {
+        let input = ExternalInput { problem: self, text: with_final_newline(text.clone())? };
+        let Some(reference) = &self.reference else { return Ok(None) };
+        if self.validators.rejection(&input)?.is_some() {
+            return Ok(None);
+        }
+        let limits = reference.limits_as_solution(self.limits);
+        let time_limit = limits.cpu_time / LIMIT_CASE_TIME_DIVISOR;
+        let fingerprint = input.fingerprint()?;
+        let key =
+            (&fingerprint, self.communication.file_names(), time_limit, limits.memory_megabytes);
+        let answer = reference.cached(&key, || {
+            let finished = input.run_reference(reference, Some(time_limit))?;
+            let fits = finished.execution.usage.peak_memory <= Some(limits.memory_megabytes << 20);
+            anyhow::Ok(match finished.result {
+                RunResult::Output(answer) if fits => answer,
+                _ => NO_ANSWER.into(),
+            })
+        })?;
+        if answer.as_bytes() == Some(NO_ANSWER) {
+            return Ok(None);
+        }
+        self.lock_limit_answers().insert(fingerprint, answer);
+        Ok(Some(text))
+    }
+
+    fn lock_limit_answers(&self) -> MutexGuard<'_, HashMap<Box<[u8]>, Content<'static>>> {
+        self.limit_answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -102,14 +161,16 @@ impl Problem for ExternalProblem {
     }
 
     fn helper_count(&self) -> usize {
-        self.helpers().count()
+        // Finding the limit cases comes last, because it waits for the build of the validator.
+        self.helpers().count() + usize::from(self.limit_cases.is_some())
     }
 
     fn build_helper(&self, index: usize) -> Result<()> {
-        if let Some(helper) = self.helpers().nth(index) {
-            helper.build()?;
+        match (self.helpers().nth(index), self.limit_cases()) {
+            (Some(helper), _) => helper.build().map(drop),
+            (None, Some((validator, cases))) => cases.prepare(validator),
+            (None, None) => Ok(()),
         }
-        Ok(())
     }
 
     fn parse_input<'a>(&'a self, file: Content<'a>) -> Result<Parsed<Option<Box<dyn Input + 'a>>>> {
@@ -150,14 +211,20 @@ impl Problem for ExternalProblem {
         self.communication.helper().is_some()
     }
 
-    fn run_generator(&self, call: GeneratorCall) -> Result<Content<'static>, HelperError> {
+    fn run_generator(&self, call: GeneratorCall) -> Result<Option<Content<'static>>, HelperError> {
+        if let Some((validator, cases)) = self.limit_cases()
+            && let Some(number) = call.seed.filter(|_| validator.path() == call.generator)
+        {
+            let Some(text) = cases.input(validator, number.get())? else { return Ok(None) };
+            return Ok(self.screen(text)?);
+        }
         let mut generators = self.generators.iter().chain(&self.single_generators);
         let generator = generators
             .find(|generator| generator.path() == call.generator)
             .with_context(|| format!("{} is not a generator", escape::path(call.generator)))?;
         let arguments: Vec<OsString> =
             call.seed.iter().map(|seed| seed.to_string().into()).collect();
-        generator.produce(&arguments)
+        generator.produce(&arguments).map(Some)
     }
 
     fn generate(&self, _style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
@@ -184,6 +251,18 @@ struct ExternalInput<'a> {
 }
 
 impl ExternalInput<'_> {
+    fn run_reference(
+        &self,
+        reference: &Helper,
+        time_limit_override: Option<Duration>,
+    ) -> Result<FinishedRun> {
+        let start = &|request: RunRequest| {
+            reference.run_unchecked(RunRequest { time_limit_override, ..request }).map(Some)
+        };
+        let run = SolutionRun { start, expected: None, records_dialogue: false };
+        self.problem.communication.run_reference(&self.text, run)?.context("interrupted")
+    }
+
     fn compare_with_answer(
         &self,
         expected: &Content,
@@ -215,17 +294,26 @@ impl Input for ExternalInput<'_> {
             return Ok(None);
         }
 
-        let start = &|request: RunRequest| reference.run_unchecked(request).map(Some);
-        let run = SolutionRun { start, expected: None, records_dialogue: false };
-        let finished = communication.run_reference(&self.text, run)?.context("interrupted")?;
-        let fail = |cause: &str| Err(reference.failure_of(&finished.execution, cause));
-        match finished.result {
-            RunResult::Output(answer) => Ok(Some(answer)),
-            RunResult::Accepted(_) => Ok(None),
-            RunResult::Failed(failure) => fail(&failure.to_string()),
-            RunResult::Rejected(message) => fail(&message),
-            RunResult::InteractorFailed(diagnostic) => Err(HelperError::Failed(diagnostic)),
+        let run = || {
+            let finished = self.run_reference(reference, None)?;
+            let fail = |cause: &str| Err(reference.failure_of(&finished.execution, cause));
+            match finished.result {
+                RunResult::Output(answer) => Ok(answer),
+                RunResult::Accepted(_) => Ok(Content::EMPTY),
+                RunResult::Failed(failure) => fail(&failure.to_string()),
+                RunResult::Rejected(message) => fail(&message),
+                RunResult::InteractorFailed(diagnostic) => Err(HelperError::Failed(diagnostic)),
+            }
+        };
+        // The result of a dialogue also depends on the interactor.
+        if self.problem.is_interactive() {
+            return run().map(Some);
         }
+        let fingerprint = self.fingerprint()?;
+        if let Some(answer) = self.problem.lock_limit_answers().get(&fingerprint) {
+            return Ok(Some(answer.clone()));
+        }
+        reference.cached(&(fingerprint, communication.file_names()), run).map(Some)
     }
 
     fn run_solution(&self, run: SolutionRun) -> Result<Option<FinishedRun>> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::call::KATTIS_ACCEPT_CODE;
 use super::helper::{Helper, HelperContext, Question};
 use crate::os::Content;
-use crate::problem::input::Input;
+use crate::problem::input::{HelperError, Input};
 use crate::program::RunRequest;
 use crate::spec::{Convention, ValidatorSpec};
 use crate::text::{Code, Diagnostic};
@@ -67,41 +67,48 @@ impl InputValidators {
         if let Some(cached) = self.lock_cache().get(&fingerprint) {
             return Ok(cached.clone());
         }
-        let rejection = self.run_all(&input.text())?;
+        let rejection = self.run_all(&input.text(), &fingerprint)?;
         self.lock_cache().insert(fingerprint, rejection.clone());
         Ok(rejection)
     }
 
-    fn run_all(&self, input: &Content) -> Result<Option<Diagnostic>> {
-        for Validator { helper, valid_exit_codes } in &self.validators {
-            if helper.build()?.is_none() {
-                continue;
+    fn run_all(&self, input: &Content, fingerprint: &[u8]) -> Result<Option<Diagnostic>> {
+        for validator in &self.validators {
+            if validator.helper.build()?.is_some()
+                && let Err(error) =
+                    validator.helper.cached(&fingerprint, || validator.accept(input))
+            {
+                return error.into_diagnostic().map(Some);
             }
-            let question = Question {
-                request: RunRequest { input, ..RunRequest::default() },
-                judged_text: Some(input),
-                accept_codes: valid_exit_codes,
-                is_reject_code: &|_| true,
-            };
-            let output = match helper.ask(question) {
-                Ok(output) if valid_exit_codes.contains(&output.exit_code) => continue,
-                Ok(output) => output,
-                Err(error) => return error.into_diagnostic().map(Some),
-            };
-            let mut reason = output.message();
-            if reason.is_empty() || output.exit_code == 0 {
-                reason = format!("{} {reason}", question.describe_exit(output.exit_code))
-                    .trim_end()
-                    .into();
-            }
-            let message = format!("{} rejects it: {reason}", helper.name());
-            let help = "fix the input or, if the input is valid, the validator";
-            return Ok(Some(Diagnostic::new(Code::Rejected, message, help)));
         }
         Ok(None)
     }
 
     fn lock_cache(&self) -> MutexGuard<'_, Rejections> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Validator {
+    /// A rejection is an error, so that only an acceptance is cached.
+    fn accept(&self, input: &Content) -> Result<Content<'static>, HelperError> {
+        let question = Question {
+            request: RunRequest { input, ..RunRequest::default() },
+            judged_text: Some(input),
+            accept_codes: self.valid_exit_codes,
+            is_reject_code: &|_| true,
+        };
+        let output = self.helper.ask(question)?;
+        if self.valid_exit_codes.contains(&output.exit_code) {
+            return Ok(Content::EMPTY);
+        }
+        let mut reason = output.message();
+        if reason.is_empty() || output.exit_code == 0 {
+            reason =
+                format!("{} {reason}", question.describe_exit(output.exit_code)).trim_end().into();
+        }
+        let message = format!("{} rejects it: {reason}", self.helper.name());
+        let help = "fix the input or, if the input is valid, the validator";
+        Err(HelperError::Failed(Box::new(Diagnostic::new(Code::Rejected, message, help))))
     }
 }

@@ -17,7 +17,7 @@ use crate::program::language::{CDialect, CStandard};
 use crate::program::machine_error::is_machine_error;
 use crate::program::os_strings::os_strings;
 use crate::program::runnable::Runnable;
-use crate::program::tool::ToolFingerprint;
+use crate::program::tool::{MissingToolchain, ToolFingerprint};
 use crate::text::escape;
 
 /// The flags that `--sanitize` adds.
@@ -45,6 +45,8 @@ const OBJECT_FILE: &str = "solution.o";
 
 /// An empty file that is in the build directory if static linking failed.
 const DYNAMIC_LINK_MARKER: &str = "linked-dynamically";
+
+const BOOST_ADVICE: &str = "it needs the Boost library: install it, for example as libboost-dev";
 
 const NEEDS_NEWER_STANDARD: &str = "it needs a newer -std flag";
 
@@ -181,8 +183,13 @@ impl<'a> CCompilation<'a> {
         }
 
         // The preprocessor's output only names a precompiled header, so its checksum is needed too.
-        let settings =
-            (&self.fingerprint, &arguments, header.map(|header| &header.checksum), &text);
+        let settings = (
+            &self.fingerprint,
+            &arguments,
+            header.map(|header| &header.checksum),
+            &text,
+            request.build_options.is_helper,
+        );
         request.build_native(&settings, &|directory, executable| {
             let hash = self.text_hash.get_or_init(|| cache::hash_to_hex(&settings));
             let is_known_to_fail = cache::has_missed(&(NEEDS_NEWER_STANDARD, hash));
@@ -255,7 +262,7 @@ impl<'a> CCompilation<'a> {
         for path in files.iter().filter(|path| path.is_file() && !is_our_own(path)) {
             inputs.read(path)?;
         }
-        Ok(tool.check(execution).map_err(testlib::add_advice)?.stdout)
+        Ok(tool.check(execution).map_err(explain_missing_header)?.stdout)
     }
 
     fn compile_preprocessed(&self, text: &[u8], directory: &Path, object: &Path) -> Result<()> {
@@ -283,7 +290,11 @@ impl<'a> CCompilation<'a> {
     fn link(&self, object: &Path, directory: &Path, executable: &Path) -> Result<()> {
         let tool = &self.request.tool;
         let flags = os_strings![..&self.base_flags, ..self.request.user_flags()];
-        let arguments = os_strings![..flags, object, ..self.linker_flags(), "-o", executable];
+        // These flags make a static executable a third of its size.
+        let is_stripped = cfg!(target_os = "linux") && !self.request.build_options.sanitize;
+        let strip = if is_stripped { &["-s", "-Wl,--gc-sections"][..] } else { &[] };
+        let arguments =
+            os_strings![..flags, object, ..self.linker_flags(), ..strip, "-o", executable];
         if !self.can_link_statically() {
             return tool.build_in(directory, arguments);
         }
@@ -311,6 +322,7 @@ impl<'a> CCompilation<'a> {
             return true;
         }
         cfg!(target_os = "linux")
+            && !self.request.build_options.is_helper
             && self.has_static_library("c")
             && (!self.dialect.is_cpp() || self.has_static_library("stdc++"))
     }
@@ -319,6 +331,17 @@ impl<'a> CCompilation<'a> {
         // The compiler prints an absolute path if it finds the library, and only the name if not.
         let stdout = self.request.tool.run(os_strings![format!("-print-file-name=lib{name}.a")]);
         stdout.is_ok_and(|path| path.starts_with(b"/"))
+    }
+}
+
+/// Replaces the error for a library that is missing with advice on how to get it.
+fn explain_missing_header(error: anyhow::Error) -> anyhow::Error {
+    let message = format!("{error:#}");
+    let is_missing = |line: &&str| line.contains("No such file") || line.contains("file not found");
+    match message.lines().find(is_missing) {
+        Some(line) if line.contains("boost/") => MissingToolchain(BOOST_ADVICE.into()).into(),
+        Some(line) if line.contains("testlib.h") => anyhow::anyhow!(testlib::ADVICE),
+        _ => error,
     }
 }
 

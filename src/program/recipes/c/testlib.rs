@@ -15,10 +15,7 @@ const HEADER: &str = "testlib.h";
 /// Where Polygon and testcase.ac keep the header, relative to a problem or a directory above it.
 const USUAL_DIRECTORIES: [&str; 2] = ["files", "third_party/testlib"];
 
-/// What GCC and Clang print when the header is missing.
-const NOT_FOUND_MESSAGES: [&str; 2] = ["testlib.h: No such file", "'testlib.h' file not found"];
-
-const ADVICE: &str = "testlib.h is missing: download it from https://github.com/MikeMirzayanov/testlib \
+pub const ADVICE: &str = "testlib.h is missing: download it from https://github.com/MikeMirzayanov/testlib \
      and put it beside the source, or in files/ or third_party/testlib/ of a directory above it";
 
 /// Returns true if the source mentions the header.
@@ -33,9 +30,13 @@ pub fn flags(request: &BuildRequest, compiler: Compiler) -> Vec<OsString> {
         // `-idirafter` is searched last, so a header that the user has supplied is preferred.
         flags.extend(os_strings!["-idirafter", directory]);
     }
+    // A checker, a generator or a validator is as fast at this level, and builds in half the time.
+    if request.build_options.is_helper {
+        flags.push("-O1".into());
+    }
     // GCC then skips the many functions of the header that are never called, which halves the time
     // of the build. Other flags may add further source files, which could call them.
-    if matches!(compiler, Compiler::Gcc { .. }) && request.user_flags().is_empty() {
+    if matches!(compiler, Compiler::Gcc { .. }) && request.has_cacheable_flags() {
         flags.push("-fwhole-program".into());
     }
     // On Windows, testlib's validators require CRLF unless this is defined, and inputs have LF.
@@ -57,11 +58,4 @@ fn find_directory(request: &BuildRequest) -> Option<PathBuf> {
     let parents = source.ancestors().skip(1);
     let usual = parents.flat_map(|parent| USUAL_DIRECTORIES.map(|name| parent.join(name)));
     beside_source.into_iter().chain(usual).find(|directory| directory.join(HEADER).is_file())
-}
-
-/// Says how to supply the header, if its absence is the cause of `error`.
-pub fn add_advice(error: anyhow::Error) -> anyhow::Error {
-    let message = format!("{error:#}");
-    let is_missing = NOT_FOUND_MESSAGES.iter().any(|text| message.contains(text));
-    if is_missing { anyhow::anyhow!(ADVICE) } else { error }
 }
