@@ -72,7 +72,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
     CommandInfo {
         command: Command::Run,
         name: "run",
-        about: "Judge your solution, or the built-in solver (the default command)",
+        about: "Judge a solution, or the built-in solver (the default command)",
         positional: Positional {
             help: "Directories, case files, .zip or .prob files, builtin: for the built-in cases, \
                    - for standard input, or a solution [default: the cases here]",
@@ -106,7 +106,7 @@ pub const COMMANDS: [CommandInfo; 11] = [
     CommandInfo {
         command: Command::Verify,
         name: "verify",
-        about: "Judge every solution in a repository on the cases of its problem",
+        about: "Judge every solution in a repository",
         positional: Positional {
             name: "DIR",
             count: Count::Any,

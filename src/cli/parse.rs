@@ -10,7 +10,7 @@ use clap::{ColorChoice, ValueEnum};
 use super::command::Command;
 use super::flags::Flags;
 use super::options::{ABOUT_REPORTS, PATHS};
-use super::parser::{parser, short_run_help_parser};
+use super::parser::{parser, short_help_parser};
 use crate::judge::Ending;
 use crate::report::{Console, console};
 use crate::text::escape;
@@ -43,8 +43,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<CommandLine, clap::Error> {
             flags
         }
         [_, run, rest @ ..] if run == "run" && rest.contains(&"-h".into()) => {
-            parse_flags(short_run_help_parser(), &arguments)?
+            parse_flags(short_help_parser(), &arguments)?
         }
+        [_, flag] if flag == "-h" => parse_flags(short_help_parser(), &arguments)?,
         _ => parse_flags(parser(command), &arguments)?,
     };
     if is_short_form

@@ -27,6 +27,30 @@ Examples:
   snakejudge mine main.py  Judge it on the cases in mine/
   snakejudge run --help    Show all the options and the exit codes";
 
+const SHORT_TEMPLATE: &str = "\
+{about}
+
+Commands:
+{subcommands}
+
+Examples:
+  snakejudge cases          Judge a directory of .in/.out pairs
+  snakejudge cases main.py  Judge your solution on them
+  snakejudge 16928.cpp      Judge it on the built-in cases
+  snakejudge run -h         Show the main options
+  snakejudge --help         Show more examples, and the exit codes";
+
+const PROBLEM_DIRECTORIES: &str = "\
+The names in a problem directory:
+  1.in, 1.out, tests/                   Cases
+  correct*, rejected*                   Solutions that must pass, or must fail
+  generator*, singlegen*                Programs that print inputs
+  validator.*, checker.*, interactor.*  Programs that check inputs and outputs
+  metadata.yaml, snakejudge.toml        Limits and settings
+  problem.yaml                          A Kattis package
+
+";
+
 /// Returns the parser for one command, which is quicker to build, or else for all of them.
 pub fn parser(only: Option<Command>) -> clap::Command {
     let commands = COMMANDS.iter().filter(|info| only.is_none_or(|only| only == info.command));
@@ -37,21 +61,21 @@ pub fn parser(only: Option<Command>) -> clap::Command {
         .override_usage(
             "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]",
         )
-        .after_help(footer(&EXAMPLES, &EXIT_CODES))
+        .after_help(PROBLEM_DIRECTORIES.to_owned() + &footer(&EXAMPLES, &EXIT_CODES))
         .subcommand_required(true)
         .subcommands(commands.map(subcommand))
         .args(global_flags.map(|flag| flag.global(true)))
 }
 
-/// Returns the parser for `run -h`. Its help fits a terminal of 80 by 24, so that the flags which a
+/// Returns the parser for `-h` and `run -h`. Their help fits a terminal of 80 by 24, so that the flags which a
 /// beginner needs do not scroll out of sight.
-pub fn short_run_help_parser() -> clap::Command {
+pub fn short_help_parser() -> clap::Command {
     let shorten = |flag: Arg| match flag.get_help_heading() {
         Some(_) => flag.hide(true),
         None if flag.is_positional() => flag.help("Directories of cases, and your source file"),
         None => flag,
     };
-    (parser(Some(Command::Run)).mut_args(shorten))
+    (parser(None).help_template(SHORT_TEMPLATE).mut_args(shorten))
         .mut_subcommand("run", |run| run.after_help(SHORT_RUN_FOOTER).mut_args(shorten))
 }
 
@@ -65,9 +89,10 @@ fn subcommand(info: &'static CommandInfo) -> clap::Command {
         } else {
             ArgAction::Set
         });
+    let directories = if info.command.uses("library") { PROBLEM_DIRECTORIES } else { "" };
     clap::Command::new(info.name)
         .about(info.about)
-        .after_help(footer(info.examples, info.exit_codes))
+        .after_help(directories.to_owned() + &footer(info.examples, info.exit_codes))
         .arg(match info.command {
             Command::Completions => positional.value_parser(value_parser!(clap_complete::Shell)),
             _ => positional.value_parser(value_parser!(std::path::PathBuf)),

@@ -8,24 +8,15 @@ pub struct InputCounts {
     /// What to tell the user about the wrong problem. If it is `None`, nothing is counted.
     hint: Option<&'static str>,
     valid: usize,
-    /// Inputs that parse but break a rule. They prove little, because a few inputs of any problem
-    /// parse by accident, as `0 0` does for the game.
-    rule_breaking: usize,
-    unparsable: usize,
-}
-
-/// The evidence that a suite belongs to a different problem.
-#[derive(Clone, Copy)]
-pub struct WrongProblem {
-    /// Whether most inputs could not be parsed, so that a few examples say all there is to say.
-    pub is_clear: bool,
-    pub hint: &'static str,
+    /// This includes inputs that only break a rule, because a few inputs of any problem parse by
+    /// accident, as `0 0` does for the game.
+    invalid: usize,
 }
 
 impl InputCounts {
     pub(super) fn new(problem: &dyn Problem) -> InputCounts {
         let hint = problem.properties().wrong_problem_hint;
-        InputCounts { hint, valid: 0, rule_breaking: 0, unparsable: 0 }
+        InputCounts { hint, valid: 0, invalid: 0 }
     }
 
     /// Counts one case, going by its diagnostics.
@@ -36,25 +27,17 @@ impl InputCounts {
         if self.hint.is_none() || has_no_input {
             return;
         }
-        if codes().any(|code| code.category() == Category::Unusable) {
-            self.unparsable += 1;
-        } else if codes().any(|code| code.category() == Category::RuleViolation) {
-            self.rule_breaking += 1;
+        if codes()
+            .any(|code| matches!(code.category(), Category::Unusable | Category::RuleViolation))
+        {
+            self.invalid += 1;
         } else {
             self.valid += 1;
         }
     }
 
-    /// Returns true once an input has shown that the suite belongs to the problem.
-    pub fn has_valid_input(&self) -> bool {
-        self.valid > 0
-    }
-
-    /// Returns the evidence for a different problem, if no input is valid.
-    pub fn wrong_problem(&self) -> Option<WrongProblem> {
-        let hint = self.hint?;
-        let is_clear = self.unparsable > self.rule_breaking.max(1);
-        let has_only_invalid = self.valid == 0 && self.unparsable + self.rule_breaking > 0;
-        has_only_invalid.then_some(WrongProblem { is_clear, hint })
+    /// Returns advice on judging another problem, if no input is valid.
+    pub fn wrong_problem_hint(&self) -> Option<&'static str> {
+        self.hint.filter(|_| self.valid == 0 && self.invalid > 0)
     }
 }

@@ -32,7 +32,6 @@ mod verdict;
 
 pub use case::attached_files;
 pub use ending::Ending;
-pub use input_counts::WrongProblem;
 pub use open::OpenProblem;
 pub use outcome::{Outcome, TextPrefix};
 pub use prepared::PreparedProblem;

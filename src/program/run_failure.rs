@@ -53,8 +53,8 @@ impl fmt::Display for RunFailure {
             }
             RunFailure::Deadlock { limit } => write!(
                 f,
-                "the solution and the interactor were both still waiting after {}; flush the \
-                 output after each line",
+                "the dialogue was still going after {}, with both programs mostly waiting; either \
+                 one does not flush its output, or it has too many turns for an interactor that sleeps",
                 style::format_seconds(*limit)
             ),
             RunFailure::Crash(Exit::Code(code)) => write!(f, "exited with code {code}"),

@@ -1,13 +1,16 @@
 //! Reports the diagnostics that the `check` command found and the files that it fixed, as terminal
 //! text or as JSON.
 
+use std::io::Write;
+
 use anyhow::Result;
 use serde_json::json;
 
 use super::console::{self, Console};
 use super::github::GithubReporter;
 use super::json::{DiagnosticRecord, StreamingObject};
-use super::notices::{OTHER_PROBLEM_EXAMPLES, print_left_out};
+use super::notices::print_left_out;
+use super::screen::{self, SCREEN_ROWS};
 use super::snippet;
 use super::spool::{Spool, copy_spool, new_spool};
 use crate::judge::Ending;
@@ -15,10 +18,10 @@ use crate::judge::check::{CheckMode, CheckTotals, CheckedCase};
 use crate::suite::{Suite, left_out};
 use crate::text::style::{self, ERROR, SUCCESS, WARNING, paint};
 use crate::text::words::{pluralize, skipped_suffix};
-use crate::text::{Diagnostic, first_error};
+use crate::text::{Diagnostic, Severity};
 
-/// The most items that are printed as text. The limit applies separately to cases with errors,
-/// cases with only warnings, fixed files and failed writes.
+/// The most items that are printed as text. The limit applies separately to errors,
+/// warnings, fixed files and failed writes.
 const MAX_SHOWN: usize = 100;
 
 /// The report of the `check` command. Call [`CheckReport::add_case`] for each case in order, and
@@ -41,9 +44,9 @@ impl CheckReport {
     pub fn text(github: Option<GithubReporter>) -> CheckReport {
         CheckReport::new(CheckFormat::Text(TextCheckReport {
             github: github.map(Box::new),
-            cases_with_errors: 0,
-            cases_with_only_warnings: 0,
-            pending: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            case_count: 0,
         }))
     }
 
@@ -70,12 +73,7 @@ impl CheckReport {
         }
 
         match &mut self.format {
-            CheckFormat::Text(report) => {
-                report.add_case(checked.diagnostics);
-                if totals.input_counts.has_valid_input() {
-                    report.print_pending(out);
-                }
-            }
+            CheckFormat::Text(report) => report.add_case(checked.diagnostics),
             CheckFormat::Json(document, spool) => {
                 for diagnostic in &checked.diagnostics {
                     document.write_item(spool, &DiagnosticRecord::from(diagnostic))?;
@@ -140,77 +138,65 @@ impl CheckReport {
 /// The state of a `check` report that is printed as text.
 struct TextCheckReport {
     github: Option<Box<GithubReporter>>,
-    cases_with_errors: usize,
-    cases_with_only_warnings: usize,
-    /// The diagnostics that have not been printed yet, grouped by case. They wait until a valid
-    /// board has been seen, because advice about boards is useless for another problem's cases.
-    pending: Vec<Vec<Diagnostic>>,
+    /// The first [`MAX_SHOWN`] of each severity.
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// The number of cases that have any.
+    case_count: usize,
 }
 
 impl TextCheckReport {
-    /// Counts a case, and queues its diagnostics unless enough cases of its kind are shown.
     fn add_case(&mut self, diagnostics: Vec<Diagnostic>) {
-        if diagnostics.is_empty() {
-            return;
-        }
-        if let Some(github) = &mut self.github {
-            for diagnostic in &diagnostics {
-                github.add_diagnostic(diagnostic);
+        self.case_count += usize::from(!diagnostics.is_empty());
+        for diagnostic in diagnostics {
+            if let Some(github) = &mut self.github {
+                github.add_diagnostic(&diagnostic);
+            }
+            let kept = match diagnostic.severity {
+                Severity::Error => &mut self.errors,
+                Severity::Warning => &mut self.warnings,
+            };
+            if kept.len() < MAX_SHOWN {
+                kept.push(diagnostic);
             }
         }
+    }
 
-        let case_count = if first_error(&diagnostics).is_some() {
-            &mut self.cases_with_errors
-        } else {
-            &mut self.cases_with_only_warnings
+    /// Errors come last, where they stay in sight. If the details are about several cases and do not
+    /// fit the screen, each diagnostic gets one line.
+    fn format_diagnostics(&self, totals: &CheckTotals, mut rows: usize) -> String {
+        let all = self.warnings.iter().chain(&self.errors);
+        let details: String = all.map(|found| snippet::format_full(found) + "\n\n").collect();
+        if self.case_count <= 1 || screen::rows_of(&details) <= rows {
+            return details;
+        }
+        rows = rows.saturating_sub(2);
+        let mut fit = |diagnostics: &[Diagnostic], count, noun| {
+            let lines: Vec<String> = diagnostics.iter().map(snippet::format_one_line).collect();
+            screen::fit(&lines, count, &mut rows, noun, "`--format json` lists them all")
         };
-        *case_count += 1;
-        if *case_count <= MAX_SHOWN {
-            self.pending.push(diagnostics);
-        }
-    }
-
-    fn print_pending(&mut self, out: &mut Console) {
-        for diagnostic in self.pending.drain(..).flatten() {
-            out.line(format_args!("{}\n", snippet::format_full(&diagnostic)));
-        }
-    }
-
-    /// Prints one line for each of the first few pending errors, in place of all the details.
-    fn print_example_errors(&self, out: &mut Console) {
-        let errors = self.pending.iter().filter_map(|diagnostics| first_error(diagnostics));
-        for error in errors.take(OTHER_PROBLEM_EXAMPLES) {
-            out.line(snippet::format_one_line(error));
-        }
-        out.line("… check a single file to see its details, or use `--format json` to list every error\n");
+        let errors = fit(&self.errors, totals.errors, "error");
+        let warnings = if self.warnings.is_empty() {
+            Vec::new()
+        } else {
+            fit(&self.warnings, totals.warnings, "warning")
+        };
+        [warnings, errors].concat().join("\n")
+            + "\n\n`snakejudge check FILE` shows how to fix one case\n"
     }
 
     fn finish(
-        mut self,
+        self,
         out: &mut Console,
         suite: &Suite,
         totals: &CheckTotals,
         ending: &Ending,
     ) -> Result<()> {
-        let wrong_problem = totals.input_counts.wrong_problem();
-        let shows_only_examples = wrong_problem.is_some_and(|evidence| evidence.is_clear);
-        if shows_only_examples {
-            self.print_example_errors(out);
-        } else {
-            self.print_pending(out);
-        }
-        if let Some(evidence) = wrong_problem {
-            out.line(paint(WARNING, evidence.hint));
-        }
-
-        let omitted_cases = self.cases_with_errors.saturating_sub(MAX_SHOWN)
-            + self.cases_with_only_warnings.saturating_sub(MAX_SHOWN);
-        if omitted_cases > 0 && !shows_only_examples {
-            out.line(format_args!(
-                "… and errors or warnings in {}; `--format json` lists them all\n",
-                pluralize(omitted_cases, "more case")
-            ));
-        }
+        let hint = totals.input_counts.wrong_problem_hint().map(|hint| paint(WARNING, hint) + "\n");
+        let hint = hint.unwrap_or_default();
+        let closing = hint.clone() + &left_out::summary_lines(&suite.left_out).join("\n");
+        let rows = SCREEN_ROWS.saturating_sub(screen::rows_of(&closing) + 1);
+        write!(out, "{}{hint}", self.format_diagnostics(totals, rows))?;
 
         // The totals are printed even if GitHub's step summary cannot be written.
         let headline = format_headline(totals, suite);

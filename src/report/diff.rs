@@ -12,7 +12,7 @@ use crate::text::style::{DIM, ERROR, SUCCESS, paint};
 const DIFF_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// Formats the excerpts of the two outputs in the style of a unified diff, without the `---` and
-/// `+++` header.
+/// `+++` header. A space follows each marker, so that it is not read as the sign of a number.
 pub fn format_diff(difference: &Difference) -> String {
     let Difference { expected, actual, .. } = difference;
     let is_truncated = expected.is_truncated || actual.is_truncated;
@@ -34,9 +34,9 @@ pub fn format_diff(difference: &Difference) -> String {
     for operation in &operations {
         for change in operation.iter_changes(&expected.lines, &actual.lines) {
             text += &match change.tag() {
-                ChangeTag::Equal => format!(" {}", change.value()),
-                ChangeTag::Delete => paint(ERROR, format_args!("-{}", change.value())),
-                ChangeTag::Insert => paint(SUCCESS, format_args!("+{}", change.value())),
+                ChangeTag::Equal => format!("  {}", change.value()),
+                ChangeTag::Delete => paint(ERROR, format_args!("- {}", change.value())),
+                ChangeTag::Insert => paint(SUCCESS, format_args!("+ {}", change.value())),
             };
             text.push('\n');
         }

@@ -19,8 +19,7 @@ use crate::text::{Severity, escape, shell};
 /// A failing input of more than this many bytes is worth shrinking.
 const LARGE_INPUT_BYTES: usize = 100;
 
-/// The number of lines in the largest valid board. At least this many lines of an input are
-/// quoted, so that a board is always shown whole.
+/// The number of lines in the largest valid board. Where there is room, a board is shown whole.
 const MAX_BOARD_LINES: usize = 31;
 
 /// An output within both of these limits is short enough that the diff alone shows it well.
@@ -38,15 +37,27 @@ pub const UNEXPECTED_PASS: &str =
 #[derive(Clone, Copy)]
 pub struct QuoteLimits {
     max_lines: usize,
+    max_input_lines: usize,
     /// The number of characters after which a line is truncated.
     max_width: usize,
 }
 
 impl QuoteLimits {
     /// The limits that reports normally use.
-    pub const DEFAULT: QuoteLimits = QuoteLimits { max_lines: 10, max_width: 200 };
+    pub const DEFAULT: QuoteLimits =
+        QuoteLimits { max_lines: 10, max_input_lines: MAX_BOARD_LINES, max_width: 200 };
     /// The limits for `--verbose`.
-    pub const VERBOSE: QuoteLimits = QuoteLimits { max_lines: 500, max_width: 2000 };
+    pub const VERBOSE: QuoteLimits =
+        QuoteLimits { max_lines: 500, max_input_lines: 500, max_width: 2000 };
+
+    /// The limits that a report on one screen tries, from the widest to the narrowest.
+    pub fn for_screen() -> impl Iterator<Item = QuoteLimits> {
+        (2..=QuoteLimits::DEFAULT.max_lines).rev().map(|max_lines| QuoteLimits {
+            max_lines,
+            max_input_lines: max_lines,
+            max_width: 74,
+        })
+    }
 }
 
 /// Returns the outcome's verdict as it is shown to people, such as "wrong answer".
@@ -101,16 +112,6 @@ fn describe_cause(outcome: &Outcome) -> String {
 /// Reports that cannot explain every failure use it to choose the smallest ones.
 pub fn input_size(outcome: &Outcome) -> usize {
     outcome.input.as_ref().map_or(0, |input| input.size)
-}
-
-/// Formats a line such as "cases/3.in: wrong answer: expected `5`, got `4`".
-pub fn format_heading(case: Case, outcome: &Outcome) -> String {
-    format!(
-        "{}: {}: {}",
-        paint(BOLD, case.file().display_name()),
-        paint(ERROR.bold(), verdict_label(outcome)),
-        message(outcome)
-    )
 }
 
 /// Formats the full explanation of a failure: the input if a program ran, the text of
@@ -207,10 +208,9 @@ fn format_diff_header(expected_file: Option<String>, outcome: &Outcome) -> Strin
     )
 }
 
-/// Quotes the start of the case's input. An input that is no longer than a board is quoted whole.
 pub fn quote_input(outcome: &Outcome, limits: QuoteLimits) -> String {
     let Some(input) = &outcome.input else { return String::new() };
-    let limits = QuoteLimits { max_lines: limits.max_lines.max(MAX_BOARD_LINES), ..limits };
+    let limits = QuoteLimits { max_lines: limits.max_input_lines, ..limits };
     quote_first_lines("input", input, limits)
 }
 

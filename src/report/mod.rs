@@ -26,6 +26,7 @@ mod progress;
 mod reporter;
 mod rerun;
 mod run_reports;
+mod screen;
 pub mod snippet;
 mod spool;
 mod stderr;

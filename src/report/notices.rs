@@ -4,10 +4,6 @@ use super::console::Console;
 use crate::suite::left_out::{self, LeftOutFile};
 use crate::text::style::{WARNING, paint};
 
-/// The number of errors that are printed as examples when the inputs seem to belong to another
-/// problem.
-pub const OTHER_PROBLEM_EXAMPLES: usize = 3;
-
 /// Prints the files that may hold cases but were not judged. Reports call this just before they
 /// print their totals.
 pub fn print_left_out(out: &mut Console, files: &[LeftOutFile]) {

@@ -92,9 +92,8 @@ impl<'a> RunReports<'a> {
                 Box::new(TableReporter::new(verbosity, view, self.problems.len()))
             }
             (Format::Human | Format::Github, Some(solution)) => {
-                let problem = &self.problems[0];
                 let rerun = RerunArgs::of(&self.problem_specs[0]);
-                Box::new(TerminalReporter::new(verbosity, solution, problem.suite.len(), rerun))
+                TerminalReporter::open(verbosity, solution, rerun)
             }
         };
         let position = if format == Format::Github { 1 } else { 0 };

@@ -207,6 +207,18 @@ fn format_count(number: usize, label: &str, color: Style) -> String {
     style::paint_if_nonzero(number, color, format!("{number} {label}"))
 }
 
+/// Adds to the [`headline`] how close a program came to its time limit.
+pub fn headline_with_slowest(results: &Results, result: &SolutionResult) -> String {
+    let headline = headline(results, View::SingleSolution);
+    let Some((slowest, program)) = result.slowest.zip(result.solution.program()) else {
+        return headline;
+    };
+    let (time, limit) =
+        (style::format_duration(slowest.value), style::format_seconds(program.time_limit));
+    let clock = if result.lacks_cpu_time { " wall-clock" } else { "" };
+    format!("{headline} (slowest: {time} of {limit}{clock})")
+}
+
 /// Returns the [`headline`] of a single solution's run, together with its slowest case and, if a
 /// program ran, its peak memory.
 pub fn headline_with_usage(results: &Results, result: &SolutionResult) -> String {
@@ -325,7 +337,7 @@ pub fn not_judged_lines(files: &[NotJudged], max_files: usize) -> Vec<String> {
     }
     if files.len() > max_files {
         lines.push(format!(
-            "  and {} more; `--format json` lists them all",
+            "  and {} more; a report in JSON lists them all",
             files.len() - max_files
         ));
     }

@@ -110,8 +110,8 @@ impl Reporter for TableReporter {
         self.print_header(out);
         out.line("");
         let mut input_counts = results.solutions.iter().map(|result| &result.input_counts);
-        if let Some(wrong_problem) = input_counts.find_map(|counts| counts.wrong_problem()) {
-            out.line(paint(WARNING, wrong_problem.hint));
+        if let Some(hint) = input_counts.find_map(|counts| counts.wrong_problem_hint()) {
+            out.line(paint(WARNING, hint));
         } else if results.count(SolutionStatus::Failed) > 0 && self.verbosity != Verbosity::Verbose
         {
             out.line(MORE_DETAIL_HINT);

@@ -1,9 +1,9 @@
 //! Adds new cases to a directory, and names them in the same way as the cases already there.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -91,15 +91,17 @@ impl CaseWriter {
     /// The case is named after `label` if the layout allows words, and otherwise gets the next
     /// free number.
     pub fn add_case(&mut self, label: &str, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
-        let stem = if accepts_words(&self.naming.input.template) {
-            self.reserve_stem(|number| match number {
-                1 => label.to_owned(),
-                _ => format!("{label}-{number}"),
-            })
-        } else {
-            self.reserve_numbered_stem()
-        };
-        self.write_case(&stem, input, output)
+        let takes_words = accepts_words(&self.naming.input.template);
+        self.write_case(input, output, |writer| {
+            if takes_words {
+                writer.reserve_stem(|number| match number {
+                    1 => label.to_owned(),
+                    _ => format!("{label}-{number}"),
+                })
+            } else {
+                writer.reserve_numbered_stem()
+            }
+        })
     }
 
     /// Writes a case that is named after `source`, such as `main-1.in`, and returns its name.
@@ -112,8 +114,9 @@ impl CaseWriter {
             self.naming = usual;
             self.used_stems = used_stems(&self.existing.directories, &layouts, layouts[0].input);
         }
-        let stem = self.reserve_stem(|number| format!("{label}-{number}"));
-        self.write_case(&stem, input, output)
+        self.write_case(input, output, |writer| {
+            writer.reserve_stem(|number| format!("{label}-{number}"))
+        })
     }
 
     /// Writes a case under the next free number, and returns its name.
@@ -121,15 +124,38 @@ impl CaseWriter {
         let template = &self.naming.input.template;
         let last_stem = template.stem_of(&self.naming.last_input_name).unwrap_or_default();
         // After `corner.in`, the next case is `1.in` and not `corner1.in`.
-        let stem = if accepts_words(template) && last_number(last_stem[0]).is_none() {
-            self.reserve_stem(|number| number.to_string())
-        } else {
-            self.reserve_numbered_stem()
-        };
-        self.write_case(&stem, input, output)
+        let starts_afresh = accepts_words(template) && last_number(last_stem[0]).is_none();
+        self.write_case(input, output, |writer| {
+            if starts_afresh {
+                writer.reserve_stem(|number| number.to_string())
+            } else {
+                writer.reserve_numbered_stem()
+            }
+        })
     }
 
-    fn write_case(&self, stem: &OwnedStem, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
+    /// Another process may take a name at any moment, and the next one is then tried.
+    fn write_case(
+        &mut self,
+        input: &[u8],
+        output: &[u8],
+        next_stem: impl Fn(&mut CaseWriter) -> OwnedStem,
+    ) -> Result<Vec<u8>> {
+        loop {
+            let stem = next_stem(self);
+            let input_path = name_to_path(&self.naming.input.fill(&stem)).into_owned();
+            match self.write_files(&stem, input, output) {
+                Err(error)
+                    if input_path.exists()
+                        && error
+                            .downcast_ref::<io::Error>()
+                            .is_some_and(|cause| cause.kind() == io::ErrorKind::AlreadyExists) => {}
+                result => return result,
+            }
+        }
+    }
+
+    fn write_files(&self, stem: &OwnedStem, input: &[u8], output: &[u8]) -> Result<Vec<u8>> {
         let input_name = self.naming.input.fill(stem);
         let output_name = self.naming.output.fill(stem);
 

@@ -145,7 +145,7 @@ pub fn summary_lines(left_out: &[LeftOutFile]) -> Vec<String> {
         lines.push(format!("  {}{names}: {advice}", failure_mark(*is_failure)));
     }
     if groups.len() > MAX_ADVICE_LINES {
-        lines.push("  and others; `--format json` lists them all".into());
+        lines.push("  and others; a report in JSON lists them all".into());
     }
     lines
 }

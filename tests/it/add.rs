@@ -113,3 +113,21 @@ fn dry_run_names_the_files_that_would_be_fixed_and_changes_none() {
     assert_eq!(sandbox.read("cases/1.in"), untidy);
     sandbox.run(ERROR, "check --dry-run");
 }
+
+#[test]
+fn simultaneous_calls_each_get_a_name() {
+    let sandbox = Sandbox::new();
+    std::thread::scope(|scope| {
+        for number in 0..24 {
+            let sandbox = &sandbox;
+            scope.spawn(move || {
+                sandbox.run_with_stdin(
+                    SUCCESS,
+                    "add t --any-problem",
+                    format!("{number}\n---\n1\n"),
+                )
+            });
+        }
+    });
+    assert_eq!(sandbox.list_files("t").len(), 48);
+}

@@ -116,7 +116,7 @@ fn cases_of_another_problem_get_one_hint_and_no_advice_about_boards() {
     sandbox.write_valid_case("s/z");
     let report = sandbox.run(FAILURE, "check s").stdout;
     assert_not_contains(&report, HINT);
-    assert_contains(&report, ADVICE);
+    assert_contains(&sandbox.run(FAILURE, "check s/1.in").stdout, ADVICE);
 }
 
 #[test]

@@ -116,10 +116,10 @@ fn the_summary_names_the_problem_and_a_pass_needs_no_note() {
     sandbox.write_case("sum/1", "1 2\n", "3\n");
     sandbox.write_valid_case("game/1");
     let output = sandbox.run(SUCCESS, "sum/main.sh");
-    assert_contains(&output.stdout, " for sum/main.sh on sum\n");
+    assert_contains(&output.stdout, " for sum/main.sh on sum (");
     assert_not_contains(&output.stderr, "note:");
     let output = sandbox.run(SUCCESS, "game/main.sh");
-    assert_contains(&output.stdout, " on Snakes and Ladders; `builtin:` has more cases\n");
+    assert_contains(&output.stdout, " on Snakes and Ladders; `builtin:` has more cases (");
 
     sandbox.write_case("game/2", "1 2\n", "3\n");
     assert_contains(&sandbox.run(FAILURE, "game/main.sh").stdout, "are only 1 of 2 inputs");

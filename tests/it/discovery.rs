@@ -122,7 +122,7 @@ fn source_file_is_judged_on_the_built_in_cases_only_if_they_are_named() {
 
     let output = sandbox.run(SUCCESS, "builtin: a.c");
     assert_contains(&output.stdout, &format!("{case_count} passed, 0 failed in "));
-    assert_contains(&output.stdout, " for a.c on Snakes and Ladders\n");
+    assert_contains(&output.stdout, " for a.c on Snakes and Ladders (");
     assert_eq!(output.stderr, "");
 
     let case = "builtin:basics/one-ladder.in";

@@ -129,7 +129,25 @@ fn name_with_a_unicode_space_is_shown_unescaped_and_can_be_rerun() {
         let sandbox = Sandbox::new();
         sandbox.write_case(stem, BOARD, "5\n");
         let output = sandbox.run(FAILURE, ".");
-        assert_eq!(output.stdout.matches(NAME).count(), 5, "{}", output.stdout);
+        assert_eq!(output.stdout.matches(NAME).count(), 3, "{}", output.stdout);
         sandbox.run_shell(FAILURE, &format!("$SNAKEJUDGE {}", output.rerun_arguments()));
+    }
+}
+
+#[test]
+fn failing_reports_fit_one_screen() {
+    let sandbox = Sandbox::new();
+    let long_board =
+        format!("15 15\n{}", (2..32).map(|n| format!("{n},{}\n", n + 40)).collect::<String>());
+    for number in 0..40 {
+        sandbox.write_case(&format!("t/{number}"), &long_board, "1\n".repeat(30));
+    }
+    for command in
+        ["run t", "run t --strict", "check t", "run t --any-problem -c cat", "-h", "run -h"]
+    {
+        let output = sandbox.command(command).env("COLUMNS", "80").output().unwrap();
+        let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+        let rows: usize = text.lines().map(|line| line.chars().count().div_ceil(80).max(1)).sum();
+        assert!((2..24).contains(&rows), "{command}:\n{text}");
     }
 }

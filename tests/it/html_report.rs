@@ -42,7 +42,7 @@ fn page_fits_a_phone_and_shows_program_output_as_text() {
         "<body>scrollsSideways=false drawsBoard=true namesAreReadable=true activeElements=0 \
          3 solutions on 3 cases of Snakes and Ladders: 1 passed, 2 failed",
     );
-    assert_contains(&browser.stdout, "+&lt;script&gt;alert(1)&lt;/script&gt;");
+    assert_contains(&browser.stdout, "+ &lt;script&gt;alert(1)&lt;/script&gt;");
     assert_contains(&browser.stdout, "| 4 55");
     assert_contains(&browser.stdout, "syntax error");
 }

@@ -241,7 +241,7 @@ fn sanitizer_report_is_a_runtime_error_that_shows_the_start_of_the_report() {
         assert_contains(&report, sanitizer_message);
         assert_contains(&report, "a.cpp:3");
         // The time limit is tripled, and the rerun command keeps the flag.
-        assert_contains(&report, "of 3 s CPU");
+        assert_contains(&report, " of 3 s)");
         assert_contains(&report, " --sanitize");
     }
 }

@@ -130,13 +130,13 @@ fn a_validator_that_gives_no_case_costs_no_verdict() {
         "#ifdef _TESTLIB_H_\nfor (volatile long long i = 0; i < 30000000000; i = i + 1);\n#endif",
         "#ifdef _TESTLIB_H_\nfor (;;) inf.readInt(1, 9);\n#endif",
         // The real validator rejects every input that the other header writes.
-        "#ifndef _TESTLIB_H_\nensure(n == 1);\n#endif",
+        "#ifndef _TESTLIB_H_\nensure(n == 5);\n#endif",
     ] {
-        let Some(sandbox) = problem_with(&format!("int n = inf.readInt(1, 9);\n{body}"), SUM)
+        let Some(sandbox) = problem_with(&format!("int n = inf.readInt(1, 99999);\n{body}"), SUM)
         else {
             return;
         };
-        sandbox.write_case("p/1", "1\n", "0\n");
+        sandbox.write_case("p/1", "5\n", "0\n");
         sandbox.write("zero.py", "print(0)");
         let output = sandbox.run(SUCCESS, "-p p zero.py");
         assert_contains(&output.stdout, "1 passed, 0 failed in");

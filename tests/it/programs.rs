@@ -131,7 +131,7 @@ fn child_is_killed_soon_after_it_exceeds_the_memory_limit() {
     );
     assert!(peak_megabytes(&case) < 1000, "{case}");
 
-    let report = sandbox.run(FAILURE, "x.in -c 'act script' -t 20 -m 64").stdout;
+    let report = sandbox.run(FAILURE, "x.in -c 'act script' -t 20 -m 64 -v").stdout;
     assert_contains(&report, " MB of 64 MB, x.in\n");
 }
 

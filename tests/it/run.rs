@@ -121,12 +121,13 @@ fn report_on_many_failures_is_shortened_unless_verbose() {
 
     let report = sandbox.run(FAILURE, "s").stdout;
     assert_eq!(report.matches("PASS").count(), 0);
-    assert_eq!(report.matches("FAIL").count(), 100);
-    assert_eq!(report.matches("rerun:").count(), 20);
-    assert_contains(&report, "and 50 more failures");
+    assert_eq!(report.matches("rerun:").count(), 1);
+    let unlisted = 150 - report.matches("FAIL").count();
+    assert_contains(&report, &format!("… {unlisted} more failures; -v shows them all"));
+    assert!(report.lines().count() < 24, "{report}");
 
     let verbose_report = sandbox.run(FAILURE, "s -v").stdout;
-    for word in ["PASS", "FAIL", "rerun:"] {
+    for word in ["PASS", "wrong answer\n", "rerun:"] {
         assert_eq!(verbose_report.matches(word).count(), 150, "{word}");
     }
 }

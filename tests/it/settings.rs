@@ -17,9 +17,7 @@ fn sandbox_with_settings(settings: &str) -> Sandbox {
 /// Asserts that a report's summary shows this time limit.
 #[track_caller]
 fn assert_time_limit_shown(report: &str, seconds: u32) {
-    // Wine does not measure CPU time, and the summary says "wall-clock" there.
-    let kind_of_time = if cfg!(windows) { "" } else { "CPU" };
-    assert_contains(report, &format!("of {seconds} s {kind_of_time}"));
+    assert_contains(report, &format!(" of {seconds} s"));
 }
 
 const EXAMPLE_SETTINGS: &str = "paths = ['mine']

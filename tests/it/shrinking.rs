@@ -147,7 +147,7 @@ fn run_prints_the_command_that_shrinks_that_very_case() {
     sandbox.write_program("wrong", "if-contains - bad echo 2; if-contains - ill echo 2; echo 1");
     sandbox.write_case("cases/a", "ill\n", "1\n");
     for flags in ["cases --strict", "-p cases"] {
-        let output = sandbox.run(FAILURE, &format!("run {flags} {}", script_flags()));
+        let output = sandbox.run(FAILURE, &format!("run -v {flags} {}", script_flags()));
         let lines = output.stdout.lines();
         let hints: Vec<_> =
             lines.filter_map(|line| line.strip_prefix("  shrink: snakejudge ")).collect();
