@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::os::Content;
+use crate::text::compare;
 use crate::text::compare::{Comparison, Difference};
-use crate::text::{compare, tolerance_hint};
 
 /// Returns the first difference between two outputs, or `None` if they match.
 pub fn compare_outputs(
@@ -19,21 +19,6 @@ pub fn compare_outputs(
         return Ok(None);
     }
     compare(comparison, expected.open()?, actual.open()?)
-}
-
-/// Does the same as [`compare_outputs`], and suggests a tolerance if that would help.
-pub fn compare_with_hint(
-    comparison: &Comparison,
-    expected: &Content,
-    actual: &Content,
-) -> io::Result<Option<Difference>> {
-    let Some(mut difference) = compare_outputs(comparison, expected, actual)? else {
-        return Ok(None);
-    };
-    if let Some(hint) = tolerance_hint(comparison, expected.open()?, actual.open()?)? {
-        difference.message += &format!("; {hint}");
-    }
-    Ok(Some(difference))
 }
 
 /// Describes an output that a program rejected with `message`.

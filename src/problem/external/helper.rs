@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -12,11 +12,10 @@ use super::own_error::find_own_error;
 use crate::os::{Content, MAX_BYTES_IN_MEMORY};
 use crate::problem::input::HelperError;
 use crate::program::{
-    BuildOptions, DENIAL_ADVICE, Execution, Interactor, LanguageLimits, Limit, MachineError,
-    MissingToolchain, OutputCache, Program, RequestedLimits, RunRequest, Runner, Source,
-    is_machine_error,
+    BuildOptions, DENIAL_ADVICE, Execution, Limit, MachineError, MissingToolchain, OutputCache,
+    Program, RequestedLimits, RunRequest, Runner, Source, is_machine_error,
 };
-use crate::spec::HelperSpec;
+use crate::spec::{HelperSpec, ValidatorSpec};
 use crate::text::{Code, Diagnostic, escape, path_to_name};
 
 /// Helper programs get generous limits, whatever the limits for solutions are.
@@ -48,92 +47,61 @@ pub struct HelperContext {
 /// A helper program. It is built when it is first needed.
 pub struct Helper {
     /// What messages call the program, such as "checker".
-    role: &'static str,
+    pub role: &'static str,
+    pub context: Arc<HelperContext>,
     spec: HelperSpec,
-    /// Whether the problem can do without the program if its toolchain is not installed.
+    /// Whether it is left out, with a warning, if its toolchain is not installed.
     is_optional: bool,
-    /// Whether a program that is a directory starts among copies of its own files.
     starts_among_own_files: bool,
-    context: Arc<HelperContext>,
-    build: OnceLock<HelperBuild>,
+    /// The path is that of the program, or of the substitute that took its place.
+    build: OnceLock<Result<Option<(Program, PathBuf)>>>,
     outputs: OnceLock<Option<OutputCache>>,
 }
 
-/// How the build of a helper program ended.
-enum HelperBuild {
-    /// The path is that of the program, or of the substitute that took its place.
-    Succeeded(Box<Program>, PathBuf),
-    /// The program is optional, and its toolchain is not installed.
-    LeftOut,
-    /// The message is safe to print.
-    Failed(String),
-    /// The same, but the program is not at fault.
-    MachineFailed(String),
-}
-
-/// One call of a checker, a validator or an interactor, which answers with its exit code.
+/// How a checker, a validator or an interactor answers. Any other code is a failure of the program.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
-    pub request: RunRequest<'a>,
-    /// The output or the input that the program is to accept or reject. It is `None` if the caller
-    /// has a correct text to test the program with, so that its error messages need not be read.
-    pub judged_text: Option<&'a Content<'a>>,
-    pub accept_codes: &'a [i32],
-    /// An exit code that neither accepts nor rejects is a failure of the program.
-    pub is_reject_code: &'a dyn Fn(i32) -> bool,
+pub struct ExitCodes {
+    pub accept: &'static [i32],
+    /// `None` stands for every code that does not accept.
+    pub reject: Option<&'static [i32]>,
 }
 
-impl Question<'_> {
+impl ExitCodes {
     /// Exit code 0 looks like success, so the description then names the code that accepts.
-    pub fn describe_exit(&self, code: i32) -> String {
-        match self.accept_codes {
-            [accept_code] if code == 0 => {
-                format!("exited with code 0, but only {accept_code} accepts")
-            }
+    pub fn describe(self, code: i32) -> String {
+        match code {
+            0 => format!("exited with code 0, but only {} accepts", self.accept[0]),
             _ => format!("exited with code {code}"),
         }
     }
 }
 
-/// The result of a helper program that accepted or rejected a text.
-pub struct HelperOutput {
-    pub exit_code: i32,
-    pub stdout: Content<'static>,
-    pub stderr: Vec<u8>,
-}
-
 impl Helper {
     pub fn new(role: &'static str, spec: &HelperSpec, context: &Arc<HelperContext>) -> Helper {
-        let (spec, context) = (spec.clone(), context.clone());
         Helper {
             role,
-            spec,
+            context: context.clone(),
+            spec: spec.clone(),
             is_optional: false,
             starts_among_own_files: false,
-            context,
             build: OnceLock::new(),
             outputs: OnceLock::new(),
         }
     }
 
-    /// Sets whether the program is left out, with a warning, if its toolchain is not installed.
-    pub fn optional_if(self, is_optional: bool) -> Helper {
-        Helper { is_optional, ..self }
-    }
-
-    /// Sets whether a program that is a directory starts among copies of its own files.
-    pub fn among_own_files_if(self, starts_among_own_files: bool) -> Helper {
-        Helper { starts_among_own_files: starts_among_own_files && self.path().is_dir(), ..self }
-    }
-
-    pub fn path(&self) -> &Path {
-        match self.build.get() {
-            Some(HelperBuild::Succeeded(_, path)) => path,
-            _ => &self.spec.path,
+    pub fn validator(spec: &ValidatorSpec, context: &Arc<HelperContext>) -> Helper {
+        Helper {
+            is_optional: spec.is_optional,
+            starts_among_own_files: spec.convention.is_kattis() && spec.program.path.is_dir(),
+            ..Helper::new("validator", &spec.program, context)
         }
     }
 
-    /// Returns the program's name, safe to print.
+    pub fn path(&self) -> &Path {
+        if let Some(Ok(Some((_, path)))) = self.build.get() { path } else { &self.spec.path }
+    }
+
+    /// The name is safe to print.
     pub fn name(&self) -> String {
         escape::name(&path_to_name(self.path()))
     }
@@ -141,45 +109,68 @@ impl Helper {
     /// Builds the program unless that has been done. Returns `None` if it is left out.
     pub fn build(&self) -> Result<Option<&Program>> {
         match self.build.get_or_init(|| self.run_build()) {
-            HelperBuild::Succeeded(program, _) => Ok(Some(program)),
-            HelperBuild::MachineFailed(message) => bail!(MachineError(message.clone())),
-            HelperBuild::LeftOut => Ok(None),
-            HelperBuild::Failed(message) => bail!("{message}"),
+            Ok(built) => Ok(built.as_ref().map(|(program, _)| program)),
+            Err(error) if is_machine_error(error) => bail!(MachineError(format!("{error:#}"))),
+            Err(error) if error.is::<MissingToolchain>() => {
+                bail!("the {} {} cannot be built: {error:#}", self.role, self.name())
+            }
+            Err(error) => bail!("{error:#}"),
         }
     }
 
-    fn run_build(&self) -> HelperBuild {
+    fn run_build(&self) -> Result<Option<(Program, PathBuf)>> {
         let HelperContext { options, runner, .. } = &*self.context;
         let build = |path: &PathBuf| {
             let program = options.prepare(&Source::Path(path.clone()), LIMITS, runner)?;
-            anyhow::Ok(HelperBuild::Succeeded(Box::new(program), path.clone()))
+            anyhow::Ok((program, path.clone()))
         };
         let substitute = |error| self.spec.substitutes.iter().flat_map(build).next().ok_or(error);
         match build(&self.spec.path).or_else(substitute) {
-            Ok(succeeded) => succeeded,
-            Err(error) if is_machine_error(&error) => {
-                HelperBuild::MachineFailed(format!("{error:#}"))
-            }
             Err(error) if self.is_optional && error.is::<MissingToolchain>() => {
                 let cause = error.root_cause().to_string();
-                let cause = cause.lines().next().unwrap_or_default();
-                self.warn(&format!("it is not run: {cause}"));
-                HelperBuild::LeftOut
+                self.warn(&format!("it is not run: {}", cause.lines().next().unwrap_or_default()));
+                Ok(None)
             }
-            Err(error) if error.is::<MissingToolchain>() => HelperBuild::Failed(format!(
-                "the {} {} cannot be built: {error:#}",
-                self.role,
-                self.name()
-            )),
-            Err(error) => HelperBuild::Failed(format!("{error:#}")),
+            result => result.map(Some),
         }
     }
 
+    pub fn program(&self) -> Result<&Program> {
+        self.build()?.with_context(|| format!("{} cannot run", self.name()))
+    }
+
+    /// The arguments of one call, followed by those that the program always gets.
+    pub fn all_arguments(&self, arguments: &[OsString]) -> Vec<OsString> {
+        let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
+        arguments.iter().cloned().chain(fixed_arguments).collect()
+    }
+
+    pub fn run(&self, request: RunRequest) -> Result<Execution> {
+        let program = self.program()?;
+        let own_files =
+            self.starts_among_own_files.then(|| program.built_directory().unwrap_or(self.path()));
+        let request = RunRequest {
+            arguments: &self.all_arguments(request.arguments),
+            attached_files: own_files,
+            output_limit_override: Some(OUTPUT_LIMIT),
+            ..request
+        };
+        self.context.runner.run(program, request)?.context("interrupted")
+    }
+
+    /// Runs a checker or an interactor on a wrong text, and returns its exit code. There is none if
+    /// it does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
+    pub fn probe(&self, request: RunRequest) -> Option<i32> {
+        let request = RunRequest { arguments: &self.all_arguments(request.arguments), ..request };
+        let runner = self.context.runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
+        runner.run(self.build().ok()??, request).ok()??.exit_code().ok()
+    }
+
     /// Runs a generator, and returns what it prints.
-    pub fn produce(&self, arguments: &[OsString]) -> Result<Content<'static>, HelperError> {
-        self.cached(&arguments, || {
-            let execution =
-                self.run_unchecked(RunRequest { arguments, ..RunRequest::default() })?;
+    pub fn generate(&self, seed: Option<u64>) -> Result<Content<'static>, HelperError> {
+        let arguments = &Vec::from_iter(seed.map(|seed| OsString::from(seed.to_string())));
+        self.cached(arguments, || {
+            let execution = self.run(RunRequest { arguments, ..RunRequest::default() })?;
             match &execution.failure {
                 None => Ok(execution.stdout),
                 Some(failure) => Err(self.failure_of(&execution, &failure.to_string())),
@@ -205,86 +196,26 @@ impl Helper {
         run().inspect(|output| drop(cache.insert(key, output)))
     }
 
-    /// Returns the limits that the program would have as a solution.
-    pub fn limits_as_solution(&self, limits: RequestedLimits) -> LanguageLimits {
-        self.context.options.limits_of(self.path(), limits)
-    }
-
-    /// Runs a program whose output nothing checks, such as a reference.
-    pub fn run_unchecked(&self, request: RunRequest) -> Result<Execution> {
-        let program = self.program()?;
-        let own_files =
-            self.starts_among_own_files.then(|| program.built_directory().unwrap_or(self.path()));
-        let request = RunRequest {
-            arguments: &self.all_arguments(request.arguments),
-            attached_files: own_files,
-            output_limit_override: Some(OUTPUT_LIMIT),
-            ..request
-        };
-        self.context.runner.run(program, request)?.context("interrupted")
-    }
-
-    /// Returns the program as the other end of a dialogue.
-    pub fn as_interactor<'a>(
-        &'a self,
-        arguments: &'a [OsString],
-        writable: &'a Path,
-        accept_code: i32,
-        records_dialogue: bool,
-    ) -> Result<Interactor<'a>> {
-        Ok(Interactor {
-            program: self.program()?,
-            arguments,
-            writable,
-            accept_code,
-            records_dialogue,
-        })
-    }
-
-    fn program(&self) -> Result<&Program> {
-        self.build()?.with_context(|| format!("{} cannot run", self.name()))
-    }
-
-    /// Runs a checker or an interactor on a wrong text, and returns its exit code. There is none if
-    /// it does not exit by itself within [`PROBE_TIME_LIMIT`], for whatever reason.
-    pub fn probe(&self, request: RunRequest) -> Option<i32> {
-        let request = RunRequest { arguments: &self.all_arguments(request.arguments), ..request };
-        let runner = self.context.runner.child(Some(Instant::now() + PROBE_TIME_LIMIT));
-        runner.run(self.build().ok()??, request).ok()??.exit_code().ok()
-    }
-
-    /// Runs a checker or a validator, and returns its result whether it accepts or rejects.
-    pub fn ask(&self, question: Question) -> Result<HelperOutput, HelperError> {
-        self.interpret(self.run_unchecked(question.request)?, question)
-    }
-
-    /// Returns the answer that a finished run gave to `question`, if it accepted or rejected.
-    pub fn interpret(
+    /// Returns the exit code of a run that has accepted or rejected `judged_text`. That is `None`
+    /// if the caller can test the program with a correct text, so its errors need not be read.
+    pub fn answer_code(
         &self,
-        execution: Execution,
-        question: Question,
-    ) -> Result<HelperOutput, HelperError> {
-        let exit_code = execution
-            .exit_code()
-            .map_err(|failure| self.failure(&failure.to_string(), &execution.stderr))?;
-        let Execution { stdout, stderr, was_denied, .. } = execution;
-        if question.accept_codes.contains(&exit_code) {
-            return Ok(HelperOutput { exit_code, stdout, stderr });
+        execution: &Execution,
+        codes: ExitCodes,
+        judged_text: Option<&Content>,
+    ) -> Result<i32, HelperError> {
+        let stderr = &execution.stderr;
+        let code = execution.exit_code().map_err(|why| self.failure(&why.to_string(), stderr))?;
+        if codes.accept.contains(&code) {
+            return Ok(code);
         }
-
-        let judged_text = question.judged_text.map(|text| text.prefix(MAX_BYTES_IN_MEMORY));
-        let own_error = judged_text.and_then(|text| find_own_error(exit_code, &stderr, &text));
-        if own_error.is_some() || !(question.is_reject_code)(exit_code) {
-            let cause = with_advice(&question.describe_exit(exit_code), was_denied);
-            return Err(self.failure(&cause, own_error.unwrap_or(&stderr)));
+        let own_error = judged_text
+            .and_then(|text| find_own_error(code, stderr, &text.prefix(MAX_BYTES_IN_MEMORY)));
+        if own_error.is_none() && codes.reject.is_none_or(|reject| reject.contains(&code)) {
+            return Ok(code);
         }
-        Ok(HelperOutput { exit_code, stdout, stderr })
-    }
-
-    /// Returns the arguments of one call, followed by those that the program always gets.
-    pub fn all_arguments(&self, arguments: &[OsString]) -> Vec<OsString> {
-        let fixed_arguments = self.spec.arguments.iter().map(OsString::from);
-        arguments.iter().cloned().chain(fixed_arguments).collect()
+        let cause = with_advice(&codes.describe(code), execution);
+        Err(self.failure(&cause, own_error.unwrap_or(stderr)))
     }
 
     pub fn warn(&self, text: &str) {
@@ -292,10 +223,9 @@ impl Helper {
     }
 
     pub fn failure_of(&self, execution: &Execution, cause: &str) -> HelperError {
-        self.failure(&with_advice(cause, execution.was_denied), &execution.stderr)
+        self.failure(&with_advice(cause, execution), &execution.stderr)
     }
 
-    /// Returns the error for a run that failed because of `cause`.
     pub fn failure(&self, cause: &str, stderr: &[u8]) -> HelperError {
         let role = self.role;
         let mut message = format!("the {role} {} failed: {cause}", self.name());
@@ -308,20 +238,17 @@ impl Helper {
     }
 }
 
-fn with_advice(cause: &str, was_denied: bool) -> String {
-    if was_denied { format!("{cause} ({DENIAL_ADVICE})") } else { cause.to_owned() }
+fn with_advice(cause: &str, execution: &Execution) -> String {
+    if execution.was_denied { format!("{cause} ({DENIAL_ADVICE})") } else { cause.to_owned() }
 }
 
-impl HelperOutput {
-    /// Returns what the program printed on both streams as one line that is safe to print.
-    pub fn message(&self) -> String {
-        let stdout = self.stdout.prefix(MAX_BYTES_IN_MEMORY);
-        end_as_one_line(&[stdout.trim_ascii(), b" ", &self.stderr].concat())
-    }
+/// What a program printed on both streams, as one line that is safe to print.
+pub fn printed_message(execution: &Execution) -> String {
+    let stdout = execution.stdout.prefix(MAX_BYTES_IN_MEMORY);
+    end_as_one_line(&[stdout.trim_ascii(), b" ", &execution.stderr].concat())
 }
 
-/// Returns the end of `text` as one line that is safe to print. The end is kept because most
-/// language runtimes name the error last.
+/// The result is safe to print. The end is kept because most language runtimes name the error last.
 pub fn end_as_one_line(text: &[u8]) -> String {
     let text = text.trim_ascii();
     let end = escape::last_bytes(text, QUOTED_BYTES);
@@ -329,4 +256,8 @@ pub fn end_as_one_line(text: &[u8]) -> String {
         end.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
     let ellipsis = if end.len() < text.len() { "…" } else { "" };
     format!("{ellipsis}{}", escape::text(words.join(&b' ')))
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

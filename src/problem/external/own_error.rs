@@ -7,18 +7,13 @@
 
 use bstr::ByteSlice;
 
-/// The exit code with which a shell or the dynamic linker reports that something is missing.
-const NOT_FOUND_EXIT_CODE: i32 = 127;
+use Condition::{Always, ExitCode, Mentions, NotEvaluating};
 
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
 const PYTHON_FRAME: &str = "  File \"";
 
-/// A kind of error that the text being judged cannot have caused.
-struct OwnError {
-    /// The line that reports the error has one of these.
-    markers: &'static [&'static str],
-    condition: Condition,
-}
+/// Markers of errors that the text being judged cannot have caused.
+type OwnErrors = &'static [(Condition, &'static [&'static str])];
 
 /// What else must hold for a marker to count. The *context* is the innermost frame of a Python
 /// traceback, or all of standard error for other runtimes.
@@ -31,89 +26,46 @@ enum Condition {
     NotEvaluating(&'static [&'static str]),
 }
 
-/// The errors of Python. Their markers must start the line that names the uncaught exception.
-const PYTHON_ERRORS: &[OwnError] = &[
-    OwnError {
-        markers: &[
-            "ImportError",
-            "ModuleNotFoundError",
-            "SyntaxError",
-            "IndentationError",
-            "TabError",
-            "NameError",
-            "AttributeError: module ",
-            "AttributeError: partially initialized module ",
-        ],
-        condition: Condition::NotEvaluating(&["File \"<string>\"", "File \"<unknown>\""]),
-    },
+/// These markers must start the line that names the uncaught exception.
+const PYTHON_ERRORS: OwnErrors = &[
+    (IN_PYTHON_CODE, &["ImportError", "ModuleNotFoundError", "NameError"]),
+    (IN_PYTHON_CODE, &["SyntaxError", "IndentationError", "TabError"]),
+    (IN_PYTHON_CODE, &["AttributeError: module ", "AttributeError: partially initialized module "]),
     // The files that a helper program is given always exist.
-    OwnError { markers: &["FileNotFoundError", "PermissionError"], condition: Condition::Always },
+    (Always, &["FileNotFoundError", "PermissionError"]),
 ];
 
-/// The errors of other runtimes. Their markers may be anywhere in a line.
-const OTHER_ERRORS: &[OwnError] = &[
+const IN_PYTHON_CODE: Condition = NotEvaluating(&["File \"<string>\"", "File \"<unknown>\""]);
+
+/// These markers may be anywhere in a line.
+const OTHER_ERRORS: OwnErrors = &[
     // Node.js
-    OwnError {
-        markers: &["Error: Cannot find module", "[ERR_MODULE_NOT_FOUND]", "Error: ENOENT"],
-        condition: Condition::Always,
-    },
-    OwnError { markers: &["ReferenceError: "], condition: Condition::NotEvaluating(&["at eval "]) },
-    OwnError {
-        markers: &["SyntaxError: "],
-        condition: Condition::Mentions(&[
-            "at wrapSafe ",
-            "at compileSourceTextModule ",
-            ".moduleStrategy ",
-            "_instantiate ",
-        ]),
-    },
+    (Always, &["Error: Cannot find module", "[ERR_MODULE_NOT_FOUND]", "Error: ENOENT"]),
+    (NotEvaluating(&["at eval "]), &["ReferenceError: "]),
+    (Mentions(&["at wrapSafe ", "at compileSourceTextModule "]), &["SyntaxError: "]),
+    (Mentions(&[".moduleStrategy ", "_instantiate "]), &["SyntaxError: "]),
     // Ruby
-    OwnError {
-        markers: &["(LoadError)", "(NameError)", "(SyntaxError)", "(Errno::ENOENT)"],
-        condition: Condition::NotEvaluating(&["(eval"]),
-    },
-    OwnError {
-        markers: &["(NoMethodError)"],
-        condition: Condition::Mentions(&[" for main:Object", " for main "]),
-    },
+    (
+        NotEvaluating(&["(eval"]),
+        &["(LoadError)", "(NameError)", "(SyntaxError)", "(Errno::ENOENT)"],
+    ),
+    (Mentions(&[" for main:Object", " for main "]), &["(NoMethodError)"]),
     // The Java virtual machine
-    OwnError {
-        markers: &[
-            "Error: Could not find or load main class",
-            "Error: Main method not ",
-            "java.lang.ClassNotFoundException",
-            "java.lang.NoClassDefFoundError",
-            "java.lang.NoSuchMethodError",
-            "java.lang.UnsatisfiedLinkError",
-            "java.lang.UnsupportedClassVersionError",
-            "java.io.FileNotFoundException",
-            "java.nio.file.NoSuchFileException",
-        ],
-        condition: Condition::Always,
-    },
+    (Always, &["Error: Could not find or load main class", "Error: Main method not "]),
+    (Always, &["java.lang.ClassNotFoundException", "java.lang.NoClassDefFoundError"]),
+    (Always, &["java.lang.NoSuchMethodError", "java.lang.UnsatisfiedLinkError"]),
+    (Always, &["java.lang.UnsupportedClassVersionError"]),
+    (Always, &["java.io.FileNotFoundException", "java.nio.file.NoSuchFileException"]),
     // Perl
-    OwnError {
-        markers: &[" in @INC", "aborted due to compilation errors", "Undefined subroutine &"],
-        condition: Condition::Always,
-    },
-    // Shells and the dynamic linker
-    OwnError {
-        markers: &[": command not found", "error while loading shared libraries"],
-        condition: Condition::Always,
-    },
-    OwnError {
-        markers: &[": not found", ": No such file or directory"],
-        condition: Condition::ExitCode(NOT_FOUND_EXIT_CODE),
-    },
-    OwnError {
-        markers: &[
-            ": Syntax error: ",
-            ": syntax error near unexpected token",
-            ": syntax error: unexpected end of file",
-            ": unexpected EOF while looking for",
-        ],
-        condition: Condition::ExitCode(2),
-    },
+    (Always, &[" in @INC", "aborted due to compilation errors", "Undefined subroutine &"]),
+    // Shells and the dynamic linker, which exit with 127 if something is missing
+    (Always, &[": command not found", "error while loading shared libraries"]),
+    (ExitCode(127), &[": not found", ": No such file or directory"]),
+    (ExitCode(2), &[": Syntax error: ", ": syntax error near unexpected token"]),
+    (
+        ExitCode(2),
+        &[": syntax error: unexpected end of file", ": unexpected EOF while looking for"],
+    ),
 ];
 
 /// Returns the line of `stderr` that shows that a program failed through a fault of its own.
@@ -146,19 +98,15 @@ pub fn lacked_third_argument(stderr: &[u8]) -> bool {
         && last_frame.contains_str("argv[3]")
 }
 
-/// Returns the markers of those `errors` whose conditions hold.
-fn markers(
-    errors: &'static [OwnError],
-    exit_code: i32,
-    context: &[u8],
-) -> impl Iterator<Item = &'static str> {
-    let applies = move |error: &&OwnError| match error.condition {
-        Condition::Always => true,
-        Condition::ExitCode(code) => code == exit_code,
-        Condition::Mentions(parts) => parts.iter().any(|part| context.contains_str(part)),
-        Condition::NotEvaluating(parts) => !parts.iter().any(|part| context.contains_str(part)),
+/// The markers of those `errors` whose conditions hold.
+fn markers(errors: OwnErrors, code: i32, context: &[u8]) -> impl Iterator<Item = &'static str> {
+    let holds = move |condition: &Condition| match *condition {
+        Always => true,
+        ExitCode(required) => required == code,
+        Mentions(parts) => parts.iter().any(|part| context.contains_str(part)),
+        NotEvaluating(parts) => !parts.iter().any(|part| context.contains_str(part)),
     };
-    errors.iter().filter(applies).flat_map(|error| error.markers).copied()
+    errors.iter().filter(move |(condition, _)| holds(condition)).flat_map(|row| row.1).copied()
 }
 
 /// Returns the line that names the exception that ended a Python program.
