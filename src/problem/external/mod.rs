@@ -22,7 +22,8 @@ use super::run::{FinishedRun, RunResult, SolutionRun};
 use super::{FixedFiles, GeneratedInput, Problem, Properties};
 use crate::os::{CHUNK_BYTES, Content};
 use crate::program::{
-    BuildOptions, Channel, FileNames, LanguageLimits, OutputOrigin, RequestedLimits, RunRequest, Runner,
+    BuildOptions, Channel, FileNames, LanguageLimits, OutputOrigin, RequestedLimits, RunRequest,
+    Runner,
 };
 use crate::spec::{CheckerSpec, ExternalSpec, HelperSpec, InputStyle, Io, ProblemSpec};
 use crate::suite::{GeneratorCall, SizeLimit};
@@ -154,7 +155,8 @@ impl ExternalProblem {
         if first_rejection(&self.validators, &input)?.is_some() {
             return Ok(None);
         }
-        let limits: LanguageLimits = reference.context.options.limits_of(reference.path(), self.limits);
+        let limits: LanguageLimits =
+            reference.context.options.limits_of(reference.path(), self.limits);
         let time_limit = limits.cpu_time / LIMIT_CASE_TIME_DIVISOR;
         let fingerprint = input.fingerprint()?;
         let key = (&fingerprint, &self.file_names, time_limit, limits.memory_megabytes);

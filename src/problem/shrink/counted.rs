@@ -1,80 +1,66 @@
-//! The passes that remove items from a list, and lower the number that counts them.
+//! The passes that remove items from a list, lower the number that counts them, and repair the
+//! numbers that refer to them.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::counts::Count;
+use super::analysis::{Analysis, Count};
 use super::numbers::replace_by_ranks;
-use super::pass::{Analysis, Edit};
-use super::references::{Columns, Removal, Repair, other_lines};
-use super::sequence::{Sequence, chunks};
-use super::table::{Position, WordTable};
+use super::table::{Edits, Position, Sequence, WordTable, chunks};
 
 /// The most ways to divide an input into tests that are tried.
 const MAX_GROUPINGS: usize = 3;
 
+/// The words of each line that are taken for indices.
+type Columns = Range<usize>;
+
+const ALL_COLUMNS: Columns = 0..usize::MAX;
+const EDGE_COLUMNS: Columns = 0..2;
+
 /// The sets of columns that usually hold indices: all of them, the two ends of an edge, a range
 /// after the type of a query, the position of an update, and that position after a type.
-const INDEX_COLUMNS: [Columns; 5] = [
-    Columns::ALL,
-    Columns::EDGE,
-    Columns { start: 1, end: 3 },
-    Columns { start: 0, end: 1 },
-    Columns { start: 1, end: 2 },
-];
+const INDEX_COLUMNS: [Columns; 5] = [ALL_COLUMNS, EDGE_COLUMNS, 1..3, 0..1, 1..2];
 
 /// Removes whole tests from an input that holds several.
-pub fn remove_tests<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let mut edits: Vec<Edit> = Vec::new();
+pub fn remove_tests<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     for groups in input.groups.iter().take(MAX_GROUPINGS) {
-        for tests in chunks(groups.bounds.len() - 1, input.parts) {
-            edits.push(Box::new(move |table| {
-                table.remove_lines(groups.bounds[tests.start]..groups.bounds[tests.end]);
-                if groups.is_counted {
-                    table.lower(Position { line: 0, word: 0 }, tests.len());
-                }
-            }));
-        }
+        edits.add_each(chunks(groups.bounds.len() - 1, input.parts), |table, tests| {
+            table.remove_lines(groups.bounds[tests.start]..groups.bounds[tests.end]);
+            if groups.is_counted {
+                table.lower(Position { line: 0, word: 0 }, tests.len());
+            }
+        });
     }
-    edits
 }
 
 /// Removes the same items from the lists that a count describes. A permutation stays one.
-pub fn remove_items<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let mut edits: Vec<Edit> = Vec::new();
+pub fn remove_items<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     for count in &input.counts {
         for lists in list_choices(count).into_iter().filter(|lists| !lists.is_empty()) {
-            let is_permutation = |list: &&Sequence| is_permutation(&input.table, count, list);
-            let permutations: Arc<[Sequence]> =
-                lists.iter().filter(is_permutation).cloned().collect();
-            for items in chunks(count.value, input.parts) {
-                if !permutations.is_empty() {
-                    let (lists, permutations) = (lists.clone(), permutations.clone());
-                    let items = items.clone();
-                    edits.push(Box::new(move |table| {
-                        for list in permutations.iter() {
-                            let kept = (0..count.value).filter(|item| !items.contains(item));
-                            let kept: Vec<_> =
-                                kept.filter_map(|item| list.position_of(item)).collect();
-                            let base = smallest_item(&input.table, count, list).unwrap_or(1);
-                            replace_by_ranks(table, &kept, base);
-                        }
-                        remove(table, count, &lists, &items);
-                    }));
+            let with_base =
+                |list: &Sequence| Some((permutation_base(input, count, list)?, list.clone()));
+            let permutations: Vec<_> = lists.iter().filter_map(with_base).collect();
+            let ways: &[bool] = if permutations.is_empty() { &[false] } else { &[true, false] };
+            let choices = chunks(count.value, input.parts)
+                .into_iter()
+                .flat_map(|items| ways.iter().map(move |&renumbers| (items.clone(), renumbers)));
+            edits.add_each(choices, move |table, (items, renumbers)| {
+                for (base, list) in permutations.iter().filter(|_| renumbers) {
+                    let kept = (0..count.value).filter(|item| !items.contains(item));
+                    let kept: Vec<_> = kept.filter_map(|item| list.position_of(item)).collect();
+                    replace_by_ranks(table, &kept, *base);
                 }
-                let lists = lists.clone();
-                edits.push(Box::new(move |table| remove(table, count, &lists, &items)));
-            }
+                remove(table, count, &lists, items);
+            });
         }
     }
-    edits
 }
 
 /// Removes items that other numbers refer to, such as vertices, and renumbers the rest.
-pub fn remove_referenced_items<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_referenced_items<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let word_count: usize = table.lines.iter().map(Vec::len).sum();
-    let mut edits: Vec<Edit> = Vec::new();
     for count in input.counts.iter().filter(|count| count.is_leading && count.value > 1) {
         let mut words = table.positions(count.position.line..count.end);
         let bases = if words.any(|at| table.word(at) == b"0") { &[1, 0][..] } else { &[1] };
@@ -86,23 +72,17 @@ pub fn remove_referenced_items<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
             }
             for repair in repairs(table, count, &lists) {
                 for &base in bases {
-                    for items in chunks(count.value, input.parts) {
-                        let lists = lists.clone();
-                        edits.push(Box::new(move |table| {
-                            let removal =
-                                Removal { input, count, lists: &lists, items: items.clone(), base };
-                            removal.repair(table, repair);
-                            remove(table, count, &lists, &items);
-                        }));
-                    }
+                    let (lists, repair) = (lists.clone(), repair.clone());
+                    edits.add_each(chunks(count.value, input.parts), move |table, items| {
+                        Removal { input, count, lists: &lists, items, base }.apply(table, &repair);
+                    });
                 }
             }
         }
     }
-    edits
 }
 
-fn remove(table: &mut WordTable, count: &Count, lists: &[Sequence], items: &Range<usize>) {
+fn remove(table: &mut WordTable, count: &Count, lists: &[Sequence], items: Range<usize>) {
     table.set_number(count.position, (count.value - items.len()) as i64);
     for list in lists {
         list.remove(table, items.clone());
@@ -127,13 +107,8 @@ fn list_choices(count: &Count) -> Vec<Arc<[Sequence]>> {
         choices.extend([[&exact[..], &both].concat(), both]);
     }
     let first = |number: usize| rows[..number.min(rows.len())].to_vec();
-    choices.extend([
-        rows.to_vec(),
-        first(1),
-        first(2),
-        exact.last().cloned().into_iter().collect(),
-    ]);
-    choices.push(Vec::new());
+    let last_exact = exact.last().into_iter().cloned().collect();
+    choices.extend([rows.to_vec(), first(1), first(2), last_exact, Vec::new()]);
 
     let mut distinct: Vec<Arc<[Sequence]>> = Vec::new();
     for choice in choices {
@@ -159,47 +134,224 @@ fn repairs(table: &WordTable, count: &Count, lists: &[Sequence]) -> Vec<Repair> 
 
     // If the count has a long list and that is left whole, the two would no longer match.
     let leaves_its_list_whole = lists.is_empty() && count.is_likely() && count.value > 8;
-    let has_indices = |line: usize, columns: Columns| {
-        let mut words = table.positions(line..line + 1).filter(|at| columns.contains(at.word));
+    let has_indices = |line: usize, columns: &Columns| {
+        let mut words = table.positions(line..line + 1).filter(|at| columns.contains(&at.word));
         table.width(line) > columns.start && words.all(is_index)
     };
-    let is_edge = |&line: &usize| table.width(line) >= 2 && has_indices(line, Columns::EDGE);
+    let is_edge = |&line: &usize| table.width(line) >= 2 && has_indices(line, &EDGE_COLUMNS);
     if lines.iter().any(is_edge) {
         repairs.extend([Repair::Contract, Repair::ContractToSimpleGraph]);
     }
     for columns in INDEX_COLUMNS.into_iter().filter(|_| !leaves_its_list_whole) {
-        let indexed_lines = lines.iter().filter(|&&line| has_indices(line, columns)).count();
+        let indexed_lines = lines.iter().filter(|&&line| has_indices(line, &columns)).count();
         if indexed_lines > 0 && 3 * indexed_lines >= lines.len() {
-            repairs.extend(
-                [Repair::UseNext, Repair::UsePrevious, Repair::RemoveLine]
-                    .map(|repair| repair(columns)),
-            );
+            let kinds = [Repair::UseNext, Repair::UsePrevious, Repair::RemoveLine];
+            repairs.extend(kinds.map(|repair| repair(columns.clone())));
         }
     }
     // The header itself may have an index, or a number that must not exceed the count.
     if !lists.is_empty() && table.width(count.position.line) > count.position.word + 1 {
-        repairs.push(Repair::UseNext(Columns::NONE));
+        repairs.push(Repair::UseNext(0..0));
     }
     repairs
 }
 
-fn item_values(table: &WordTable, count: &Count, list: &Sequence) -> Option<Vec<i64>> {
-    (0..count.value).map(|item| table.number(list.position_of(item)?)).collect()
-}
-
-fn smallest_item(table: &WordTable, count: &Count, list: &Sequence) -> Option<i64> {
-    item_values(table, count, list)?.into_iter().min()
-}
-
-fn is_permutation(table: &WordTable, count: &Count, list: &Sequence) -> bool {
-    let Some(mut values) = item_values(table, count, list) else { return false };
+/// Returns the smallest item of a list that is a permutation.
+fn permutation_base(input: &Analysis, count: &Count, list: &Sequence) -> Option<i64> {
+    let values = (0..count.value).map(|item| input.table.number(list.position_of(item)?));
+    let mut values: Vec<i64> = values.collect::<Option<_>>()?;
     values.sort_unstable();
-    matches!(values[0], 0 | 1) && values.windows(2).all(|pair| pair[0] + 1 == pair[1])
+    let has_no_gap = values.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+    Some(values[0]).filter(|base| has_no_gap && matches!(base, 0 | 1))
+}
+
+/// What becomes of a number that refers to a removed item.
+#[derive(Clone)]
+enum Repair {
+    /// It refers to the next item that remains.
+    UseNext(Columns),
+    /// It refers to the previous item that remains.
+    UsePrevious(Columns),
+    /// Its line is removed.
+    RemoveLine(Columns),
+    /// The lines are edges, and a removed vertex is merged into a neighbour. A tree stays a tree,
+    /// and a connected graph stays connected.
+    Contract,
+    /// The same, but loops and repeated edges are then removed.
+    ContractToSimpleGraph,
+    /// The items are themselves indices, as in an array of parents. It refers to the first item
+    /// that remains on the chain from the removed one.
+    FollowChain,
+}
+
+/// The removal of some items, which `count` counts and `lists` hold.
+struct Removal<'a> {
+    input: &'a Analysis<'a>,
+    count: &'a Count,
+    lists: &'a [Sequence],
+    items: Range<usize>,
+    /// The index by which the input refers to the first item.
+    base: i64,
+}
+
+/// Returns the lines after a count that hold none of `lists`, and may therefore refer to them.
+fn other_lines(count: &Count, lists: &[Sequence]) -> Vec<usize> {
+    let mut is_listed = vec![false; count.end];
+    for list in lists {
+        is_listed[list.lines()].fill(true);
+    }
+    (count.position.line + 1..count.end).filter(|&line| !is_listed[line]).collect()
+}
+
+impl Removal<'_> {
+    fn apply(&self, table: &mut WordTable, repair: &Repair) {
+        let lines = other_lines(self.count, self.lists);
+        match repair {
+            Repair::UseNext(columns) => self.renumber(table, &lines, columns, |item| item),
+            Repair::UsePrevious(columns) => {
+                let previous = self.items.start.saturating_sub(1);
+                self.renumber(table, &lines, columns, |_| previous);
+            }
+            Repair::RemoveLine(columns) => {
+                let refers_to_removed = |&line: &usize| {
+                    let words = table.positions(line..line + 1);
+                    let mut items = words.filter(|at| columns.contains(&at.word));
+                    items.any(|at| self.item_at(at).is_some_and(|item| self.items.contains(&item)))
+                };
+                let removed: Vec<usize> = lines.iter().copied().filter(refers_to_removed).collect();
+                self.renumber(table, &lines, columns, |item| item);
+                self.remove_lines(table, &removed);
+            }
+            Repair::Contract => self.contract(table, &lines, |_| false),
+            Repair::ContractToSimpleGraph => {
+                let mut seen = HashSet::new();
+                self.contract(table, &lines, |[a, b]| a == b || !seen.insert([a.min(b), a.max(b)]));
+            }
+            Repair::FollowChain => self.follow_chains(table, &lines),
+        }
+        remove(table, self.count, self.lists, self.items.clone());
+    }
+
+    /// Returns the item that a word of the original input refers to, if it is in range.
+    fn item_at(&self, at: Position) -> Option<usize> {
+        let item = usize::try_from(self.input.table.number(at)? - self.base).ok()?;
+        (item < self.count.value).then_some(item)
+    }
+
+    /// Returns the index of an item after the removal. A removed item gets that of its successor.
+    fn new_index(&self, item: usize) -> i64 {
+        let removed_before = item.clamp(self.items.start, self.items.end) - self.items.start;
+        let last = (self.count.value - self.items.len()).saturating_sub(1);
+        (item - removed_before).min(last) as i64 + self.base
+    }
+
+    /// Renumbers the references in `lines` and in the rest of the count's own line. `replacement`
+    /// chooses the item that stands in for a removed one.
+    fn renumber(
+        &self,
+        table: &mut WordTable,
+        lines: &[usize],
+        columns: &Columns,
+        mut replacement: impl FnMut(usize) -> usize,
+    ) {
+        let original = &self.input.table;
+        let counts = &self.input.likely_counts;
+        let header = self.count.position;
+        let in_header = original.positions(header.line..header.line + 1).skip(header.word + 1);
+        let in_lines = lines.iter().flat_map(|&line| original.positions(line..line + 1));
+        for at in in_header.chain(in_lines.filter(|at| columns.contains(&at.word))) {
+            if let Some(item) = self.item_at(at).filter(|_| !counts.contains(&at)) {
+                let item = if self.items.contains(&item) { replacement(item) } else { item };
+                table.set_number(at, self.new_index(item));
+            }
+        }
+    }
+
+    /// Removes lines, and lowers the counts that they belong to.
+    fn remove_lines(&self, table: &mut WordTable, lines: &[usize]) {
+        let mut unclaimed: BTreeSet<usize> = lines.iter().copied().collect();
+        for owner in self.input.counts.iter().filter(|other| other.position != self.count.position)
+        {
+            if let Some(own_lines) = owner.own_lines() {
+                let removed = unclaimed.extract_if(own_lines, |_| true).count();
+                table.lower(owner.position, removed);
+            }
+        }
+        for &line in lines {
+            table.remove_lines(line..line + 1);
+        }
+    }
+
+    fn contract(
+        &self,
+        table: &mut WordTable,
+        lines: &[usize],
+        mut is_redundant: impl FnMut([usize; 2]) -> bool,
+    ) {
+        let counts = &self.input.likely_counts;
+        let edge_at = |line: usize| {
+            let [from, to] = [0, 1].map(|word| Position { line, word });
+            Some([self.item_at(from)?, self.item_at(to)?]).filter(|_| !counts.contains(&from))
+        };
+        let mut merges = Merges::default();
+        let (mut removed, mut kept) = (Vec::new(), Vec::new());
+        for &line in lines {
+            let Some(edge) = edge_at(line) else { continue };
+            match edge.map(|vertex| merges.resolve(vertex)) {
+                [gone, other] | [other, gone] if gone != other && self.items.contains(&gone) => {
+                    merges.0.insert(gone, other);
+                    removed.push(line);
+                }
+                _ => kept.push((line, edge)),
+            }
+        }
+        for (line, edge) in kept {
+            if is_redundant(edge.map(|vertex| merges.resolve(vertex))) {
+                removed.push(line);
+            }
+        }
+        self.renumber(table, lines, &EDGE_COLUMNS, |item| merges.resolve(item));
+        self.remove_lines(table, &removed);
+    }
+
+    fn follow_chains(&self, table: &mut WordTable, lines: &[usize]) {
+        let Some(list) = self.lists.first() else { return };
+        let target_of = |item| self.item_at(list.position_of(item)?);
+        let mut merges = Merges::default();
+        for item in self.items.clone() {
+            if let Some(target) = target_of(item).map(|target| merges.resolve(target))
+                && target != item
+            {
+                merges.0.insert(item, target);
+            }
+        }
+        for item in 0..self.count.value {
+            if let (Some(at), Some(target)) = (list.position_of(item), target_of(item)) {
+                table.set_number(at, self.new_index(merges.resolve(target)));
+            }
+        }
+        self.renumber(table, lines, &ALL_COLUMNS, |item| merges.resolve(item));
+    }
+}
+
+/// A union-find structure, which records the item that each removed item was merged into.
+#[derive(Default)]
+struct Merges(HashMap<usize, usize>);
+
+impl Merges {
+    fn resolve(&mut self, mut item: usize) -> usize {
+        while let Some(&target) = self.0.get(&item) {
+            let Some(&next) = self.0.get(&target) else { return target };
+            self.0.insert(item, next);
+            item = next;
+        }
+        item
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::pass::assert_proposes;
+    use super::super::analysis::assert_proposes;
     use super::*;
 
     #[test]

@@ -1,13 +1,11 @@
 //! The passes that move numbers towards zero.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::pass::{Analysis, Edit};
-use super::sequence::chunks;
-use super::table::{Position, WordTable};
+use super::analysis::Analysis;
+use super::table::{Edits, Position, WordTable, chunks};
 
 /// Pairs are formed among at most this many numbers.
 const MAX_PAIRED_NUMBERS: usize = 12;
@@ -20,23 +18,26 @@ pub fn replace_by_ranks(table: &mut WordTable, positions: &[Position], base: i64
     values.dedup();
     let negatives = values.partition_point(|&value| value < 0) as i64;
     let offset = if values.binary_search(&0).is_ok() { 0 } else { base };
-    for &at in positions {
-        let Some(value) = table.number(at) else { continue };
+    change(table, positions, |value| {
         let rank = values.partition_point(|&other| other < value) as i64 - negatives;
-        table.set_number(at, if value < 0 { rank } else { rank + offset });
-    }
+        if value < 0 { rank } else { rank + offset }
+    });
+}
+
+/// The positions of the numbers from `first_line` on, apart from likely counts.
+fn data_numbers(input: &Analysis, first_line: usize) -> Vec<Position> {
+    let positions = input.table.numbers(first_line..input.table.height()).map(|(at, _)| at);
+    positions.filter(|at| !input.likely_counts.contains(at)).collect()
 }
 
 /// Returns the sets of numbers that may have the same meaning: all of them, the ends of edges with
-/// the number of vertices, a column, or a line. Likely counts are left out.
-fn related_numbers(input: &Analysis) -> Vec<Arc<[Position]>> {
+/// the number of vertices, a column, or a line.
+fn related_numbers(input: &Analysis) -> Vec<Vec<Position>> {
     let table = &input.table;
-    let counts = input.likely_counts();
-    let all: Vec<Position> =
-        table.number_positions(0..table.height()).filter(|at| !counts.contains(at)).collect();
-    let mut sets: Vec<Arc<[Position]>> = Vec::new();
+    let all = data_numbers(input, 0);
+    let mut sets = Vec::new();
     let mut add = |belongs: &dyn Fn(Position) -> bool| {
-        let set: Arc<[Position]> = all.iter().copied().filter(|&at| belongs(at)).collect();
+        let set: Vec<Position> = all.iter().copied().filter(|&at| belongs(at)).collect();
         if set.len() > 1 && !sets.contains(&set) {
             sets.push(set);
         }
@@ -55,110 +56,83 @@ fn related_numbers(input: &Analysis) -> Vec<Arc<[Position]>> {
 
 /// Changes related numbers together, in ways that keep their order: to their ranks, by a common
 /// difference, or by a common factor.
-pub fn compress<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let mut edits: Vec<Edit> = Vec::new();
+pub fn compress<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     for set in related_numbers(input) {
         let values = set.iter().filter_map(|&at| input.table.number(at));
         let excess = (values.min().unwrap_or(0) - 1).max(0);
         let ranked = set.clone();
-        edits.push(Box::new(move |table| replace_by_ranks(table, &ranked, 1)));
-        edits.push(map_numbers(set.clone(), move |value| value - excess));
-        for divisor in [1000, 10, 2] {
-            // Rounding away from zero keeps a positive number positive.
-            let divide = move |value: i64| (value + value.signum() * (divisor - 1)) / divisor;
-            edits.push(map_numbers(set.clone(), divide));
-        }
+        edits.add(move |table| replace_by_ranks(table, &ranked, 1));
+        edits.add_each(
+            [(excess, 1), (0, 1000), (0, 10), (0, 2)],
+            move |table, (excess, divisor)| {
+                // Rounding away from zero keeps a positive number positive.
+                change(table, &set, |value| {
+                    (value - excess + value.signum() * (divisor - 1)) / divisor
+                });
+            },
+        );
     }
-    edits
 }
 
 /// Sets a run of numbers to 0 or to 1.
-pub fn flatten<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let table = &input.table;
-    let counts = input.likely_counts();
-    let numbers = table.number_positions(1..table.height());
-    let numbers: Vec<Position> = numbers.filter(|at| !counts.contains(at)).collect();
-    let mut edits = Vec::new();
+pub fn flatten<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
+    let numbers = data_numbers(input, 1);
     for range in chunks(numbers.len(), input.parts) {
-        let run: Arc<[Position]> = numbers[range].into();
-        edits.extend([0, 1].map(|value| map_numbers(run.clone(), move |_| value)));
+        set_all(edits, numbers[range].to_vec(), [0, 1]);
     }
-    edits
 }
 
 /// Lowers one number. The first numbers come first, because they often limit the others.
-pub fn lower_one<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let table = &input.table;
-    let counts = input.likely_counts();
-    let mut edits = Vec::new();
-    for at in table.number_positions(0..table.height()).take(input.parts) {
-        let Some(value) = table.number(at) else { continue };
-        if value <= 8 || !counts.contains(&at) {
-            edits.extend(smaller_values(value).map(|new| map_numbers([at].into(), move |_| new)));
+pub fn lower_one<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
+    for (at, value) in input.table.numbers(0..input.table.height()).take(input.parts) {
+        if value <= 8 || !input.likely_counts.contains(&at) {
+            set_all(edits, vec![at], smaller_values(value));
         }
     }
-    edits
 }
 
 /// Lowers all the numbers that have one value, with and without those in the first line.
-pub fn lower_equal<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let table = &input.table;
-    let mut edits = Vec::new();
+pub fn lower_equal<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     for first_line in [0, 1] {
         let mut by_value: BTreeMap<i64, Vec<Position>> = BTreeMap::new();
-        for at in table.positions(first_line..table.height()) {
-            if let Some(value) = table.number(at) {
-                by_value.entry(value).or_default().push(at);
-            }
+        for (at, value) in input.table.numbers(first_line..input.table.height()) {
+            by_value.entry(value).or_default().push(at);
         }
-        for (value, positions) in by_value.into_iter().filter(|(_, set)| set.len() > 1) {
-            let set: Arc<[Position]> = positions.into();
-            edits.extend(smaller_values(value).map(|new| map_numbers(set.clone(), move |_| new)));
+        for (value, set) in by_value.into_iter().filter(|(_, set)| set.len() > 1) {
+            set_all(edits, set, smaller_values(value));
         }
     }
-    edits
 }
 
 /// Lowers two numbers by the same amount, or moves an amount from the first to the second. This
 /// keeps their difference or their sum.
-pub fn lower_pairs<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let table = &input.table;
-    let numbers = table.positions(0..table.height()).filter_map(|at| Some((at, table.number(at)?)));
-    let numbers: Vec<_> =
-        numbers.filter(|&(_, value)| value > 1).take(MAX_PAIRED_NUMBERS).collect();
-    let mut edits: Vec<Edit> = Vec::new();
+pub fn lower_pairs<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
+    let numbers = input.table.numbers(0..input.table.height()).filter(|&(_, value)| value > 1);
+    let numbers: Vec<_> = numbers.take(MAX_PAIRED_NUMBERS).collect();
     for (index, &(first, a)) in numbers.iter().enumerate() {
         for &(second, b) in &numbers[index + 1..] {
             let smaller = a.min(b);
-            for amount in [smaller, smaller - 1, smaller / 2, 1] {
-                edits.push(map_numbers([first, second].into(), move |value| value - amount));
-            }
-            edits.push(Box::new(move |table| {
-                table.set_number(first, 1);
-                table.set_number(second, a + b - 1);
-            }));
+            let lowered = [smaller, smaller - 1, smaller / 2, 1].map(|by| (a - by, b - by));
+            edits.add_each(lowered.into_iter().chain([(1, a + b - 1)]), move |table, (a, b)| {
+                table.set_number(first, a);
+                table.set_number(second, b);
+            });
         }
     }
-    edits
 }
 
 /// Simplifies a number with a decimal point, with and without keeping its number of decimals.
-pub fn simplify_decimals<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let table = &input.table;
-    let mut edits: Vec<Edit> = Vec::new();
-    for at in table.positions(0..table.height()) {
-        let Some((whole, fraction)) = table.word(at).split_once_str(".") else { continue };
+pub fn simplify_decimals<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
+    for at in input.table.positions(0..input.table.height()) {
+        let Some((whole, fraction)) = input.table.word(at).split_once_str(".") else { continue };
         let Ok(value) = whole.to_str_lossy().parse::<i32>() else { continue };
         let zeros = vec![b'0'; fraction.len()];
         let mut words = vec![whole.to_vec(), [whole, b".", &zeros].concat()];
         for smaller in smaller_values(value.into()) {
             words.push([smaller.to_string().as_bytes(), b".", fraction].concat());
         }
-        for word in words {
-            edits.push(Box::new(move |table| table.set_word(at, word.clone())));
-        }
+        edits.add_each(words, move |table, word| table.set_word(at, word));
     }
-    edits
 }
 
 /// Returns values that are simpler than `value`, with the simplest first. Taking the first one that
@@ -173,19 +147,22 @@ fn smaller_values(value: i64) -> impl Iterator<Item = i64> {
     simplest.into_iter().chain(steps.map(move |step| value - step)).filter(is_simpler)
 }
 
-fn map_numbers<'a>(set: Arc<[Position]>, change: impl Fn(i64) -> i64 + Sync + 'a) -> Edit<'a> {
-    Box::new(move |table| {
-        for &at in set.iter() {
-            if let Some(value) = table.number(at) {
-                table.set_number(at, change(value));
-            }
+/// Adds one edit for each value, which gives it to the whole set.
+fn set_all(edits: &mut Edits, set: Vec<Position>, values: impl IntoIterator<Item = i64>) {
+    edits.add_each(values, move |table, value| change(table, &set, |_| value));
+}
+
+fn change(table: &mut WordTable, set: &[Position], new_value: impl Fn(i64) -> i64) {
+    for &at in set {
+        if let Some(value) = table.number(at) {
+            table.set_number(at, new_value(value));
         }
-    })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::pass::assert_proposes;
+    use super::super::analysis::assert_proposes;
     use super::*;
 
     #[test]

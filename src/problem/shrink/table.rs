@@ -1,16 +1,17 @@
-//! Defines [`WordTable`], an input as lines of words.
+//! An input as lines of words, the lists in it, and edits to it.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
 /// An integer of a larger magnitude than this is treated as text, so that sums cannot overflow.
 const MAX_MAGNITUDE: u64 = 1 << 61;
 
-pub type Word<'a> = Cow<'a, [u8]>;
+/// In a list of at most this many items, short chunks are tried at every offset.
+const MAX_SLIDING_LENGTH: usize = 40;
 
-/// The place of a word in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub line: usize,
@@ -21,7 +22,7 @@ pub struct Position {
 /// no whitespace that it does not mean to change.
 #[derive(Clone)]
 pub struct WordTable<'a> {
-    pub lines: Vec<Vec<Word<'a>>>,
+    pub lines: Vec<Vec<Cow<'a, [u8]>>>,
     /// A removed line is only marked, so that the other lines keep their positions during an edit.
     is_removed: Vec<bool>,
     ends_with_newline: bool,
@@ -56,12 +57,11 @@ impl<'a> WordTable<'a> {
         text
     }
 
-    /// Returns the number of lines, including those that are marked as removed.
+    /// It includes the lines that are marked as removed.
     pub fn height(&self) -> usize {
         self.lines.len()
     }
 
-    /// Returns the number of words in a line.
     pub fn width(&self, line: usize) -> usize {
         self.lines[line].len()
     }
@@ -95,18 +95,135 @@ impl<'a> WordTable<'a> {
         }
     }
 
-    /// Returns the positions of all the words in these lines.
     pub fn positions(&self, lines: Range<usize>) -> impl Iterator<Item = Position> {
         lines.flat_map(|line| (0..self.width(line)).map(move |word| Position { line, word }))
     }
 
-    /// Returns the positions of all the numbers in these lines.
-    pub fn number_positions(&self, lines: Range<usize>) -> impl Iterator<Item = Position> {
-        self.positions(lines).filter(|&at| self.number(at).is_some())
+    pub fn numbers(&self, lines: Range<usize>) -> impl Iterator<Item = (Position, i64)> {
+        self.positions(lines).filter_map(|at| Some((at, self.number(at)?)))
     }
 
     pub fn remove_lines(&mut self, lines: Range<usize>) {
         self.is_removed[lines].fill(true);
+    }
+
+    /// Removes some lines, words or bytes. It does nothing if an earlier removal has taken them.
+    pub fn remove(&mut self, unit: Unit, range: Range<usize>) {
+        match unit {
+            Unit::Lines => self.remove_lines(range),
+            Unit::Words(line) if range.end <= self.width(line) => {
+                self.lines[line].drain(range);
+            }
+            Unit::Letters(at)
+                if at.word < self.width(at.line) && range.end <= self.word(at).len() =>
+            {
+                self.lines[at.line][at.word].to_mut().drain(range);
+            }
+            Unit::Words(_) | Unit::Letters(_) => {}
+        }
+    }
+}
+
+/// What the items of a sequence are made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    Lines,
+    /// The words of this line.
+    Words(usize),
+    /// The bytes of this word.
+    Letters(Position),
+}
+
+/// A list of items that a count may describe.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sequence {
+    pub unit: Unit,
+    /// The lines, words or bytes that the list covers.
+    pub span: Range<usize>,
+    /// The number of units in one item.
+    pub stride: usize,
+    /// The index of the first item that is present. It is 1 for a list such as the parents of all
+    /// vertices but the root.
+    pub first_item: usize,
+}
+
+impl Sequence {
+    /// Returns the sequence of `count` items that covers `span`, if the two fit each other.
+    pub fn fitting(unit: Unit, span: Range<usize>, count: usize) -> Option<Sequence> {
+        let length = span.len();
+        let plain = Sequence { unit, span, stride: 1, first_item: 0 };
+        if length == 0 {
+            None
+        } else if length == count || length == count + 1 {
+            Some(plain)
+        } else if length + 1 == count {
+            Some(Sequence { first_item: 1, ..plain })
+        } else {
+            (length == 2 * count).then_some(Sequence { stride: 2, ..plain })
+        }
+    }
+
+    /// Returns the position of the first word of an item. A letter has none.
+    pub fn position_of(&self, item: usize) -> Option<Position> {
+        let index = self.span.start + item.checked_sub(self.first_item)? * self.stride;
+        match self.unit {
+            _ if index >= self.span.end => None,
+            Unit::Lines => Some(Position { line: index, word: 0 }),
+            Unit::Words(line) => Some(Position { line, word: index }),
+            Unit::Letters(_) => None,
+        }
+    }
+
+    pub fn lines(&self) -> Range<usize> {
+        match self.unit {
+            Unit::Lines => self.span.clone(),
+            Unit::Words(line) | Unit::Letters(Position { line, .. }) => line..line + 1,
+        }
+    }
+
+    /// Removes these items. If the first of them is not present, the next ones go instead.
+    pub fn remove(&self, table: &mut WordTable, items: Range<usize>) {
+        let start = self.span.start + items.start.saturating_sub(self.first_item) * self.stride;
+        let end = (start + items.len() * self.stride).min(self.span.end);
+        table.remove(self.unit, start.min(end)..end);
+    }
+}
+
+/// Divides `0..length` into about `parts` chunks, last chunk first. Later items go first because
+/// they tend to refer to earlier ones.
+///
+/// Returns nothing if half as many parts were already single items.
+pub fn chunks(length: usize, parts: usize) -> Vec<Range<usize>> {
+    if length == 0 || (parts > 2 && parts / 2 >= length) {
+        return Vec::new();
+    }
+    let size = length.div_ceil(parts);
+    let step = if size == 2 && length <= MAX_SLIDING_LENGTH { 1 } else { size };
+    (1..=length).rev().step_by(step).map(|end| end.saturating_sub(size)..end).collect()
+}
+
+/// A change to a copy of the table. It is applied only when its candidate is about to be tried.
+pub type Edit<'a> = Box<dyn Fn(&mut WordTable) + Sync + 'a>;
+
+/// The edits that a pass proposes, with the most promising one first.
+pub struct Edits<'a>(pub Vec<Edit<'a>>);
+
+impl<'a> Edits<'a> {
+    pub fn add(&mut self, edit: impl Fn(&mut WordTable) + Sync + 'a) {
+        self.0.push(Box::new(edit));
+    }
+
+    /// Adds one edit for each choice. They share what `edit` has captured, which may be large.
+    pub fn add_each<T: Clone + Sync + 'a>(
+        &mut self,
+        choices: impl IntoIterator<Item = T>,
+        edit: impl Fn(&mut WordTable, T) + Send + Sync + 'a,
+    ) {
+        let edit = Arc::new(edit);
+        for choice in choices {
+            let edit = edit.clone();
+            self.add(move |table| edit(table, choice.clone()));
+        }
     }
 }
 
@@ -126,5 +243,20 @@ mod tests {
         let table = WordTable::parse(b"0 -7 007 +1 -0 1.5 x 9223372036854775807");
         let numbers: Vec<i64> = table.positions(0..1).filter_map(|at| table.number(at)).collect();
         assert_eq!(numbers, [0, -7]);
+    }
+
+    #[test]
+    fn chunks_cover_the_list_from_its_end() {
+        assert_eq!(chunks(7, 2), [3..7, 0..3]);
+        assert_eq!(chunks(4, 2), [2..4, 1..3, 0..2, 0..1]);
+        assert_eq!(chunks(3, 4), [2..3, 1..2, 0..1]);
+        assert!(chunks(3, 8).is_empty());
+    }
+
+    #[test]
+    fn an_item_may_have_two_words() {
+        let mut table = WordTable::parse(b"a b c d e f");
+        Sequence::fitting(Unit::Words(0), 0..6, 3).unwrap().remove(&mut table, 1..2);
+        assert_eq!(table.to_text(), b"a b e f");
     }
 }

@@ -1,12 +1,9 @@
 //! The passes that remove text without knowing of a count for it.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
-use super::counts::Count;
-use super::pass::{Analysis, Edit};
-use super::sequence::{Unit, chunks, remove_units};
-use super::table::{Position, WordTable};
+use super::analysis::{Analysis, Count};
+use super::table::{Edits, Position, Unit, WordTable, chunks};
 
 /// A number with at most this many digits is lowered, and not treated as text.
 const MAX_NUMBER_LENGTH: usize = 3;
@@ -17,8 +14,8 @@ const MAX_EXHAUSTIVE_LENGTH: usize = 24;
 
 /// Leaves a single space between words, and none at the ends of a line. The other passes can then
 /// count the words.
-pub fn tidy_spaces<'a>(_input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    vec![Box::new(|table| {
+pub fn tidy_spaces<'a>(_input: &'a Analysis, edits: &mut Edits<'a>) {
+    edits.add(|table| {
         for line in &mut table.lines {
             if line.iter().any(|word| word.is_empty() || word.contains(&b'\t')) {
                 let words = line.iter().flat_map(|word| word.split(|&byte| byte == b'\t'));
@@ -26,150 +23,115 @@ pub fn tidy_spaces<'a>(_input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
                 *line = words.map(|word| word.to_vec().into()).collect();
             }
         }
-    })]
+    });
 }
 
 /// Removes a run of lines.
-pub fn remove_lines<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
-    let runs = chunks(input.table.height(), input.parts).into_iter();
-    runs.map(|lines| -> Edit { Box::new(move |table| table.remove_lines(lines.clone())) }).collect()
+pub fn remove_lines<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
+    edits.add_each(chunks(input.table.height(), input.parts), |table, run| table.remove_lines(run));
 }
 
 /// Removes a run of words from one of the longest lines, or from all lines of its width.
-pub fn remove_words<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_words<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let lines = (0..table.height()).filter(|&line| table.width(line) > 1);
-    remove_from_longest(
-        input,
-        lines.map(|line| List { unit: Unit::Words(line), length: table.width(line) }).collect(),
-    )
+    let lists = lines.map(|line| (Unit::Words(line), table.width(line)));
+    remove_from_longest(lists.collect(), input.parts, edits);
 }
 
 /// Removes a run of letters from one of the longest words, or from all words of its length.
-pub fn remove_letters<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_letters<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let is_text = |&at: &Position| match table.number(at) {
         Some(_) => table.word(at).len() > MAX_NUMBER_LENGTH && table.width(at.line) <= 2,
         None => table.word(at).len() > 1,
     };
     let words = table.positions(0..table.height()).filter(is_text);
-    remove_from_longest(
-        input,
-        words.map(|at| List { unit: Unit::Letters(at), length: table.word(at).len() }).collect(),
-    )
+    let lists = words.map(|at| (Unit::Letters(at), table.word(at).len()));
+    remove_from_longest(lists.collect(), input.parts, edits);
 }
 
-/// The words of one line, or the letters of one word.
-struct List {
-    unit: Unit,
-    length: usize,
-}
-
-fn remove_from_longest<'a>(input: &Analysis, mut lists: Vec<List>) -> Vec<Edit<'a>> {
-    lists.sort_by_key(|list| Reverse(list.length));
-    let mut edits: Vec<Edit> = Vec::new();
-    let mut lists_left = input.parts;
-    for alike in lists.chunk_by(|a, b| a.length == b.length) {
-        let length = alike[0].length;
-        let units: Vec<Unit> = alike.iter().map(|list| list.unit).collect();
-        let mut choices: Vec<Arc<[Unit]>> = vec![units[..].into()];
-        choices.extend(units.iter().take(lists_left).map(|&unit| [unit].into()));
-        for units in choices {
-            // A short list is divided again, because it may not have been among the longest before.
-            let parts = input.parts.min(length.next_power_of_two());
-            for range in chunks(length, parts) {
-                let units = units.clone();
-                edits.push(Box::new(move |table| {
-                    for &unit in units.iter() {
-                        remove_units(table, unit, range.clone());
-                    }
-                }));
-            }
+/// A list is the words of one line or the letters of one word, with their number.
+fn remove_from_longest(mut lists: Vec<(Unit, usize)>, parts: usize, edits: &mut Edits) {
+    lists.sort_by_key(|&(_, length)| Reverse(length));
+    let mut lists_left = parts;
+    for alike in lists.chunk_by(|a, b| a.1 == b.1) {
+        let length = alike[0].1;
+        // A short list is divided again, because it may not have been among the longest before.
+        let ranges = chunks(length, parts.min(length.next_power_of_two()));
+        for choice in [alike].into_iter().chain(alike.chunks(1).take(lists_left)).map(Vec::from) {
+            edits.add_each(ranges.clone(), move |table, range| {
+                choice.iter().for_each(|&(unit, _)| table.remove(unit, range.clone()));
+            });
         }
-        lists_left = lists_left.saturating_sub(units.len());
+        lists_left = lists_left.saturating_sub(alike.len());
         if lists_left == 0 {
             break;
         }
     }
-    edits
 }
 
 /// Removes the brackets that are matched within a chunk of a word, so that a balanced word stays
 /// balanced. A number that gives the word's length, or half of it, is lowered.
-pub fn remove_brackets<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_brackets<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let has_brackets = |&at: &Position| table.word(at).iter().any(|byte| b"([{".contains(byte));
-    let mut edits: Vec<Edit> = Vec::new();
     for at in table.positions(0..table.height()).filter(has_brackets).take(input.parts) {
         let word = table.word(at);
-        for range in chunks(word.len(), input.parts) {
-            edits.push(Box::new(move |table| {
-                let mut kept = word[..range.start].to_vec();
-                for &byte in &word[range.clone()] {
-                    let pair = [kept.last().copied().unwrap_or(0), byte];
-                    if kept.len() > range.start && [*b"()", *b"[]", *b"{}"].contains(&pair) {
-                        kept.pop();
-                    } else {
-                        kept.push(byte);
-                    }
+        edits.add_each(chunks(word.len(), input.parts), move |table, range| {
+            let mut kept = word[..range.start].to_vec();
+            for &byte in &word[range.clone()] {
+                let pair = [kept.last().copied().unwrap_or(0), byte];
+                if kept.len() > range.start && [*b"()", *b"[]", *b"{}"].contains(&pair) {
+                    kept.pop();
+                } else {
+                    kept.push(byte);
                 }
-                kept.extend(&word[range.end..]);
-                table.set_word(at, kept);
-                update_length(input, table, at);
-            }));
-        }
+            }
+            kept.extend(&word[range.end..]);
+            table.set_word(at, kept);
+            update_length(input, table, at);
+        });
     }
-    edits
 }
 
 /// Removes any run of lines from a short input, and lowers a number in the first line or in the
 /// line above by 1 or by the length of the run. This covers formats that no guess describes.
-pub fn remove_any_lines<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_any_lines<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let height = table.height();
-    let mut edits: Vec<Edit> = Vec::new();
     for length in (1..height.min(MAX_EXHAUSTIVE_LENGTH)).rev() {
         for start in (0..=height - length).take(MAX_EXHAUSTIVE_LENGTH) {
-            edits.push(Box::new(move |table| table.remove_lines(start..start + length)));
+            edits.add(move |table| table.remove_lines(start..start + length));
             let Some(above) = start.checked_sub(1) else { continue };
-            for at in
-                [0, above].into_iter().flat_map(|line| table.positions(line..line + 1).take(3))
-            {
-                for amount in [1, length] {
-                    if table.number(at).is_some_and(|value| value >= amount as i64) {
-                        edits.push(Box::new(move |table| {
-                            table.remove_lines(start..start + length);
-                            table.lower(at, amount);
-                        }));
-                    }
-                }
+            let numbers = table.numbers(0..1).chain(table.numbers(above..start));
+            for (at, value) in numbers.filter(|(at, _)| at.word < 3) {
+                let amounts = [1, length].into_iter().filter(|&amount| value >= amount as i64);
+                edits.add_each(amounts, move |table, amount| {
+                    table.remove_lines(start..start + length);
+                    table.lower(at, amount);
+                });
             }
         }
     }
-    edits
 }
 
 /// Removes any two letters of a short word, as a palindrome or a pair of brackets needs. A number
 /// that gives the word's length, or half of it, is lowered.
-pub fn remove_letter_pairs<'a>(input: &'a Analysis<'a>) -> Vec<Edit<'a>> {
+pub fn remove_letter_pairs<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     let table = &input.table;
     let is_short_text = |&at: &Position| {
         table.number(at).is_none() && (3..=MAX_EXHAUSTIVE_LENGTH).contains(&table.word(at).len())
     };
-    let mut edits: Vec<Edit> = Vec::new();
     for at in table.positions(0..table.height()).filter(is_short_text).take(2) {
-        let length = table.word(at).len();
-        for second in 1..length {
-            for first in 0..second {
-                edits.push(Box::new(move |table| {
-                    remove_units(table, Unit::Letters(at), second..second + 1);
-                    remove_units(table, Unit::Letters(at), first..first + 1);
-                    update_length(input, table, at);
-                }));
-            }
+        for second in 1..table.word(at).len() {
+            edits.add_each(0..second, move |table, first| {
+                table.remove(Unit::Letters(at), second..second + 1);
+                table.remove(Unit::Letters(at), first..first + 1);
+                update_length(input, table, at);
+            });
         }
     }
-    edits
 }
 
 /// Lowers the count of a word's letters, if it has one, after the word has become shorter.
@@ -183,7 +145,7 @@ fn update_length(input: &Analysis, table: &mut WordTable, at: Position) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::pass::assert_proposes;
+    use super::super::analysis::assert_proposes;
     use super::*;
 
     #[test]

@@ -1,11 +1,27 @@
-//! Guesses which numbers are counts, and which lists they count.
+//! Guesses the format of an input: where its tests begin, which numbers are counts, and which lists
+//! they count.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::groups::Groups;
-use super::sequence::{Sequence, Unit};
-use super::table::{Position, WordTable};
+use super::table::{Edit, Edits, Position, Sequence, Unit, WordTable};
+
+/// The most lines that a test is assumed to have besides those that its header counts.
+const MAX_FIXED_LINES: usize = 5;
+
+/// How often each of a header's first three numbers may count towards the lines of its test.
+const WEIGHTS: [[usize; 3]; 10] = [
+    [0, 0, 0],
+    [1, 0, 0],
+    [0, 1, 0],
+    [1, 1, 0],
+    [0, 0, 1],
+    [0, 1, 1],
+    [1, 0, 1],
+    [1, 1, 1],
+    [2, 0, 0],
+    [0, 2, 0],
+];
 
 /// The most words in a header.
 const MAX_HEADER_WIDTH: usize = 6;
@@ -19,6 +35,115 @@ const LEADING_LINES: usize = 3;
 /// The most runs of lines that are considered for one count.
 const MAX_BLOCKS: usize = 3;
 
+pub type Pass = for<'a> fn(&'a Analysis, &mut Edits<'a>);
+
+pub struct Analysis<'a> {
+    pub table: WordTable<'a>,
+    /// The number of chunks that a pass divides a list into. A pass that has no lists proposes more
+    /// edits as this grows.
+    pub parts: usize,
+    /// The most likely division comes first.
+    pub groups: Vec<Groups>,
+    pub counts: Vec<Count>,
+    pub likely_counts: Vec<Position>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(text: &'a [u8], parts: usize) -> Analysis<'a> {
+        let table = WordTable::parse(text);
+        let groups = find_groups(&table);
+        let counts = find_counts(&table, groups.first(), 2 * parts + 4);
+        let likely = counts.iter().filter(|count| count.is_likely());
+        let likely_counts = likely.map(|count| count.position).collect();
+        Analysis { table, parts, groups, counts, likely_counts }
+    }
+
+    pub fn edits_of(&self, pass: Pass) -> Vec<Edit<'_>> {
+        let mut edits = Edits(Vec::new());
+        pass(self, &mut edits);
+        edits.0
+    }
+
+    pub fn apply(&self, edit: &Edit) -> Vec<u8> {
+        let mut table = self.table.clone();
+        edit(&mut table);
+        table.to_text()
+    }
+}
+
+/// One way to divide an input into at least two tests.
+#[derive(Debug, PartialEq)]
+pub struct Groups {
+    /// The first line of each test, followed by the line after the last test.
+    pub bounds: Vec<usize>,
+    /// Whether the first word of the input is the number of tests.
+    pub is_counted: bool,
+}
+
+fn find_groups(table: &WordTable) -> Vec<Groups> {
+    let mut found = Vec::new();
+    let mut add = |groups: Groups| {
+        if groups.bounds.len() > 2 && !found.contains(&groups) {
+            found.push(groups);
+        }
+    };
+    let height = table.height();
+
+    if let Some(count @ 2..) = value_at(table, Position { line: 0, word: 0 }) {
+        // A test may have several sections, each with a header of its own.
+        for bounds in divisions(table, 1, height).chain(lines_like_the_second(table)) {
+            let sections = bounds.len() - 1;
+            if sections >= count && sections.is_multiple_of(count) && sections / count <= 4 {
+                let bounds = bounds.into_iter().step_by(sections / count).collect();
+                add(Groups { bounds, is_counted: true });
+            }
+        }
+    }
+    // Without a count, the tests end before a terminator such as `0 0`, or with the input.
+    for end in [height - 1, height] {
+        for bounds in divisions(table, 0, end).filter(|bounds| bounds.len() <= end) {
+            add(Groups { bounds, is_counted: false });
+        }
+    }
+    found
+}
+
+/// Returns the bounds for each rule of length that divides the lines `start..end` exactly.
+fn divisions(table: &WordTable, start: usize, end: usize) -> impl Iterator<Item = Vec<usize>> {
+    WEIGHTS.into_iter().flat_map(move |weights| {
+        (0..=MAX_FIXED_LINES).filter_map(move |fixed| {
+            let mut bounds = vec![start];
+            let mut line = start;
+            while line < end {
+                let is_one_line = weights == [0; 3] && fixed == 1;
+                if table.width(line) != table.width(start) && !is_one_line {
+                    return None;
+                }
+                let length = fixed + counted_lines(table, line, weights)?;
+                line += Some(length).filter(|&length| length > 0)?;
+                bounds.push(line);
+            }
+            (line == end).then_some(bounds)
+        })
+    })
+}
+
+fn counted_lines(table: &WordTable, line: usize, weights: [usize; 3]) -> Option<usize> {
+    let mut total = 0;
+    for (word, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
+        let value = usize::try_from(table.number(Position { line, word })?).ok()?;
+        total += weight * value.min(table.height() + 1);
+    }
+    Some(total)
+}
+
+/// Returns the bounds that result if every line as wide as the second one is a header.
+fn lines_like_the_second(table: &WordTable) -> Option<Vec<usize>> {
+    let width = table.lines.get(1)?.len();
+    let headers = (1..table.height()).filter(|&line| table.width(line) == width);
+    Some(headers.chain([table.height()]).collect())
+}
+
 /// A number that may be a count.
 pub struct Count {
     pub position: Position,
@@ -29,7 +154,7 @@ pub struct Count {
     /// as the vertices of a graph.
     pub is_leading: bool,
     /// Whether its line is an item of another list, so that it may well be no count at all.
-    is_in_list: bool,
+    is_data: bool,
     /// The lists of words or letters that have about this length.
     pub rows: Vec<Sequence>,
     /// The runs of lines that have about this length, with the most likely one first.
@@ -53,13 +178,13 @@ impl Count {
     /// Returns true if some list has exactly this length.
     pub fn is_likely(&self) -> bool {
         let has_row = self.value > 2 && self.rows.iter().any(|row| row.span.len() == self.value);
-        !self.is_in_list && (has_row || self.own_lines().is_some())
+        !self.is_data && (has_row || self.own_lines().is_some())
     }
 }
 
 /// Returns the counts in the first few headers. A count near the start of the input may be
 /// returned twice: limited to its test and, in case `tests` is a wrong guess, unlimited.
-pub fn find(table: &WordTable, tests: Option<&Groups>, header_count: usize) -> Vec<Count> {
+fn find_counts(table: &WordTable, tests: Option<&Groups>, header_count: usize) -> Vec<Count> {
     let bounds = tests.map_or(&[][..], |tests| &tests.bounds);
     let mut counts: Vec<Count> = Vec::new();
     let mut block_ends = BTreeSet::new();
@@ -74,40 +199,31 @@ pub fn find(table: &WordTable, tests: Option<&Groups>, header_count: usize) -> V
         let end = test.map_or(table.height(), |test| test.end);
         // The numbers in a counted run of lines are data, but may still count their own line.
         let is_data = data_lines.iter().any(|lines| lines.contains(&line));
-        if is_data && !counts_own_line(table, line) {
-            continue;
-        }
-        if !(is_leading || block_ends.contains(&line) || looks_like_header(table, line, end)) {
+        let may_be_header =
+            || is_leading || block_ends.contains(&line) || looks_like_header(table, line, end);
+        if (is_data && !counts_own_line(table, line)) || !may_be_header() {
             continue;
         }
 
-        let old_length = counts.len();
-        let mut ends = vec![end];
-        if end < table.height() && line < LEADING_LINES {
-            ends.push(table.height());
-        }
-        for end in ends {
+        let unlimited = Some(table.height()).filter(|&last| end < last && line < LEADING_LINES);
+        for end in [end].into_iter().chain(unlimited) {
+            let end = if is_data { line + 1 } else { end };
+            let is_leading = is_leading && !is_data && table.width(line) <= MAX_HEADER_WIDTH;
             for position in header_positions(table, line) {
-                let count = examine(
-                    table,
-                    position,
-                    if is_data { line + 1 } else { end },
-                    is_leading && !is_data,
-                );
-                counts.extend(count.map(|count| Count { is_in_list: is_data, ..count }));
-            }
-        }
-        let blocks = counts[old_length..].iter().flat_map(|count| &count.blocks);
-        block_ends.extend(blocks.map(|block| block.sequence.span.end));
-        for count in &counts[old_length..] {
-            let Some(Block { sequence, is_delimited: true }) = count.blocks.first() else {
-                continue;
-            };
-            let lines = sequence.span.clone();
-            let is_uniform =
-                lines.clone().all(|line| table.width(line) == table.width(lines.start));
-            if is_uniform && lines.len() > 1 && sequence.stride == 1 {
-                data_lines.push(lines);
+                let Some(value) = value_at(table, position) else { continue };
+                let rows = find_rows(table, position, value, end);
+                let blocks = find_blocks(table, position, value, end);
+                block_ends.extend(blocks.iter().map(|block| block.sequence.span.end));
+                if let Some(Block { sequence, is_delimited: true }) = blocks.first()
+                    && sequence.stride == 1
+                    && sequence.span.len() > 1
+                    && is_uniform(table, &sequence.span)
+                {
+                    data_lines.push(sequence.span.clone());
+                }
+                if is_leading || !rows.is_empty() || !blocks.is_empty() {
+                    counts.push(Count { position, value, end, is_leading, is_data, rows, blocks });
+                }
             }
         }
         headers_left -= 1;
@@ -147,21 +263,8 @@ fn value_at(table: &WordTable, position: Position) -> Option<usize> {
     (value > 0).then_some(value as usize)
 }
 
-/// Returns the number at `position` as a count that applies up to the line `end`, if it may be one.
-fn examine(table: &WordTable, position: Position, end: usize, is_leading: bool) -> Option<Count> {
-    let value = value_at(table, position)?;
-    let rows = find_rows(table, position, value, end);
-    let blocks = find_blocks(table, position, value, end);
-    let is_leading = is_leading && table.width(position.line) <= MAX_HEADER_WIDTH;
-    (is_leading || !rows.is_empty() || !blocks.is_empty()).then_some(Count {
-        position,
-        value,
-        end,
-        is_leading,
-        is_in_list: false,
-        rows,
-        blocks,
-    })
+fn is_uniform(table: &WordTable, lines: &Range<usize>) -> bool {
+    lines.clone().all(|line| table.width(line) == table.width(lines.start))
 }
 
 /// Finds the lists of words or letters that a count of `value` may describe.
@@ -220,7 +323,7 @@ fn find_blocks(table: &WordTable, count: Position, value: usize, end: usize) -> 
         starts.extend(end.checked_sub(length).filter(|&start| start >= first));
         for start in starts.into_iter().filter(|start| length > 0 && start + length <= end) {
             let span = start..start + length;
-            let is_uniform = (start + 1..span.end).all(|line| !changes_shape(line));
+            let is_uniform = is_uniform(table, &span);
             let is_last = span.end == end;
             let is_delimited = can_start(start)
                 && can_end(span.end)
@@ -243,14 +346,44 @@ fn find_blocks(table: &WordTable, count: Position, value: usize, end: usize) -> 
     blocks
 }
 
+/// Checks that a pass proposes `expected` for `text`, with some number of parts.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_proposes(pass: Pass, text: &str, expected: &str) {
+    let mut candidates = Vec::new();
+    for parts in [2, 4, 8, 16] {
+        let input = Analysis::new(text.as_bytes(), parts);
+        let texts =
+            input.edits_of(pass).into_iter().map(|edit| String::from_utf8(input.apply(&edit)));
+        candidates.extend(texts.map(Result::unwrap));
+    }
+    assert!(candidates.iter().any(|candidate| candidate == expected), "{candidates:?}");
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn best(text: &str) -> Groups {
+        find_groups(&WordTable::parse(text.as_bytes())).remove(0)
+    }
+
+    #[test]
+    fn headers_give_the_lengths_of_counted_tests() {
+        let groups = best("2\n5 1\n1 2\n6 2\n3 4\n5 6\n");
+        assert_eq!(groups, Groups { bounds: vec![1, 3, 6], is_counted: true });
+    }
+
+    #[test]
+    fn a_terminator_belongs_to_no_test() {
+        let groups = best("1 2\nab\n2 1\na\nb\n0 0\n");
+        assert_eq!(groups, Groups { bounds: vec![0, 2, 5], is_counted: false });
+    }
+
     #[test]
     fn each_number_of_a_header_finds_its_own_list() {
         let table = WordTable::parse(b"5 3\n90 80 70 60 50\n1 2\n3 4\n2 5\n");
-        let counts = find(&table, None, 1);
+        let counts = find_counts(&table, None, 1);
         assert_eq!(counts[0].rows[0].unit, Unit::Words(1));
         assert_eq!(counts[0].own_lines(), None);
         assert_eq!(counts[1].own_lines(), Some(2..5));
@@ -259,14 +392,14 @@ mod tests {
     #[test]
     fn the_ends_of_edges_are_no_counts() {
         let table = WordTable::parse(b"5\n3 2\n2 4\n4 5\n5 1\n");
-        let counts = find(&table, None, 8);
+        let counts = find_counts(&table, None, 8);
         assert!(counts.iter().all(|count| count.position.line == 0));
     }
 
     #[test]
     fn a_count_is_found_between_two_lists_of_the_same_shape() {
         let table = WordTable::parse(b"3\n70\n80\n90\n2\n50\n60\n");
-        let counts = find(&table, None, 8);
+        let counts = find_counts(&table, None, 8);
         let lists: Vec<_> = counts.iter().filter_map(Count::own_lines).collect();
         assert_eq!(lists, [1..4, 5..7]);
     }
