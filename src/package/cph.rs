@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
+use super::files::file_name;
 use crate::program::Limit;
 use crate::spec::{CheckerSpec, Convention, ProblemKind, ProblemSpec, TimeLimit};
 use crate::suite::{CPH_DIRECTORY, Inventory, Listing, MAX_FILE_SIZE};
@@ -28,8 +29,8 @@ pub struct CphFiles {
 
 struct CphFile {
     path: PathBuf,
-    /// The error is safe to print. It matters only to the source that the file is named after.
-    settings: Result<CphSettings, String>,
+    /// An error matters only to the source that the file is named after.
+    settings: Result<CphSettings>,
 }
 
 /// Everything in a `.prob` file apart from the texts of its tests.
@@ -48,7 +49,6 @@ struct CphSettings {
 }
 
 impl CphFiles {
-    /// Reads the files in the `.cph` directory, if there is one.
     pub fn read(listing: &Listing, inventory: &Inventory) -> Result<CphFiles> {
         let mut files = CphFiles::default();
         if !listing.has_subdirectory(CPH_DIRECTORY) {
@@ -58,18 +58,17 @@ impl CphFiles {
         let cannot_list = || format!("cannot list {}", escape::path(&directory));
         for path in inventory.list(&directory).with_context(cannot_list)?.cph_files() {
             let settings = read_settings(&path, inventory);
-            let checker = settings.as_ref().ok().and_then(CphSettings::checker);
+            let read = settings.as_ref().ok();
+            let checker = read.and_then(CphSettings::checker);
             files.checker_names.extend(checker.map(|path| last_component(path).to_owned()));
-            let stated_source = settings.as_ref().ok().and_then(|read| read.src_path.as_deref());
+            let stated_source = read.and_then(|read| read.src_path.as_deref());
             let source = stated_source.map(last_component).or(source_in_name(&path));
             let source = source.unwrap_or_default().to_owned();
-            let settings = settings.map_err(|error| format!("{error:#}"));
             files.by_source.entry(source).or_default().push(CphFile { path, settings });
         }
         Ok(files)
     }
 
-    /// Returns true if a file names this source.
     pub fn has_file_for(&self, source: &Path) -> bool {
         !self.files_for(source).is_empty()
     }
@@ -80,17 +79,14 @@ impl CphFiles {
 
     /// The paths of the files that name `source`, and of those that name none.
     pub fn paths_for(&self, source: Option<&Path>) -> Vec<PathBuf> {
-        let files =
-            source.into_iter().chain([Path::new("")]).flat_map(|source| self.files_for(source));
-        files.map(|file| file.path.clone()).collect()
+        let sources = source.into_iter().chain([Path::new("")]);
+        sources.flat_map(|source| self.files_for(source)).map(|file| file.path.clone()).collect()
     }
 
-    /// Returns the paths of the files whose source is not in the directory.
+    /// The paths of the files whose source is not in the directory.
     pub fn orphans(&self, listing: &Listing) -> Vec<&Path> {
-        let orphans = self
-            .by_source
-            .iter()
-            .filter(|(source, _)| !source.is_empty() && !listing.has_file(source));
+        let is_missing = |source: &String| !source.is_empty() && !listing.has_file(source);
+        let orphans = self.by_source.iter().filter(|(source, _)| is_missing(source));
         orphans.flat_map(|(_, files)| files).map(|file| &*file.path).collect()
     }
 
@@ -99,7 +95,7 @@ impl CphFiles {
     }
 
     pub fn is_checker(&self, path: &Path) -> bool {
-        path.file_name().is_some_and(|name| self.checker_names.contains(&*name.to_string_lossy()))
+        self.checker_names.contains(&file_name(path))
     }
 
     /// Gives `problem` the title, the limits and the checker that are stored for `source`.
@@ -107,7 +103,7 @@ impl CphFiles {
         let Some(CphFile { path, settings }) = self.files_for(source).first() else {
             return Ok(());
         };
-        let settings = settings.as_ref().map_err(|message| anyhow!("{message}"))?;
+        let settings = settings.as_ref().map_err(|error| anyhow!("{error:#}"))?;
         ensure!(
             settings.interactive != Some(true),
             "{} describes an interactive problem, which cannot be judged",
@@ -118,8 +114,7 @@ impl CphFiles {
             origin.title = settings.name.clone().or(origin.title.take());
         }
         if let Some(milliseconds) = known_limit(settings.time_limit) {
-            let limit = Duration::from_secs_f64(milliseconds / 1000.0);
-            problem.time_limit = TimeLimit::Fixed(limit);
+            problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(milliseconds / 1000.0));
         }
         if let Some(megabytes) = known_limit(settings.memory_limit) {
             problem.memory_limit = Limit::Exact(megabytes.ceil() as u64);
@@ -128,22 +123,18 @@ impl CphFiles {
             (settings.checker(), &mut problem.kind)
         {
             let candidates = [listing.path_of(checker), listing.path_of(last_component(checker))];
-            let program =
-                candidates.into_iter().find(|path| path.is_file()).with_context(|| {
-                    let (path, checker) = (escape::path(path), escape::text(checker));
-                    format!("{path}: cannot find its checker {checker}; put it beside the solution")
-                })?;
-            helpers.checker = CheckerSpec::Programs {
-                programs: vec![program.into()],
-                convention: Convention::Cph,
+            let Some(program) = candidates.into_iter().find(|path| path.is_file()) else {
+                let (path, checker) = (escape::path(path), escape::text(checker));
+                bail!("{path}: cannot find its checker {checker}; put it beside the solution");
             };
+            let programs = vec![program.into()];
+            helpers.checker = CheckerSpec::Programs { programs, convention: Convention::Cph };
         }
         Ok(())
     }
 
     fn files_for(&self, source: &Path) -> &[CphFile] {
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
-        self.by_source.get(&*name).map_or(&[], Vec::as_slice)
+        self.by_source.get(&file_name(source)).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -3,17 +3,15 @@
 pub mod cph;
 mod files;
 mod kattis;
-mod misspelling;
 pub mod named_roles;
 pub mod number;
-mod remarks;
 
 use anyhow::Result;
 
 use crate::program::Language;
 use crate::spec::ProblemSpec;
 use crate::suite::{Inventory, Listing};
-pub use remarks::Remarks;
+pub use kattis::Remarks;
 
 /// Returns true for a Kattis or DOMjudge package. In any other directory, names give the roles.
 pub fn is_package(listing: &Listing) -> bool {
@@ -25,12 +23,9 @@ pub fn load(
     languages: &[Language],
     inventory: &Inventory,
 ) -> Result<(ProblemSpec, Remarks)> {
-    misspelling::reject_misspelt_files(listing)?;
-    let mut remarks = Remarks::default();
-    let problem = if is_package(listing) {
-        kattis::load(listing.prefix(), inventory, &mut remarks)?
-    } else {
-        named_roles::load(listing, languages, inventory)?
-    };
-    Ok((problem, remarks))
+    files::reject_misspelt_files(listing)?;
+    if is_package(listing) {
+        return kattis::load(listing.prefix(), inventory);
+    }
+    Ok((named_roles::load(listing, languages, inventory)?, Remarks::default()))
 }

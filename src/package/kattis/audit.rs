@@ -9,10 +9,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::table::{Table, Treatment};
-use super::yaml;
-use crate::package::files::file_name;
-use crate::package::misspelling::reject_misspelt_key;
-use crate::package::remarks::Remarks;
+use crate::package::files::{entries, file_name, reject_misspelt_key};
 use crate::spec::NotJudged;
 use crate::suite::Inventory;
 use crate::text::escape;
@@ -24,16 +21,23 @@ const MAX_LISTED_NAMES: usize = 30;
 /// The number of characters after which a key or a value is truncated in a message.
 const MAX_QUOTED_CHARS: usize = 60;
 
-const NOT_IN_THE_FORMAT: &str = "not part of the package format";
+const UNKNOWN: &str = "not part of the package format";
 
-/// The file that holds snakejudge's own settings. It gets a note of its own.
-const SETTINGS_FILE: &str = "snakejudge.toml";
+/// The parts of a package that are not used. All the texts are safe to print.
+#[derive(Default)]
+pub struct Remarks {
+    pub notes: Vec<String>,
+    /// These are about parts that the author probably meant to take part in judging.
+    pub warnings: Vec<String>,
+    /// The submissions that are left out, because no verdict is expected of them.
+    pub not_judged: Vec<NotJudged>,
+}
 
 /// Collects the parts of one package that are not used.
 pub struct Audit<'a> {
-    root: &'a Path,
+    pub root: &'a Path,
     pub inventory: &'a Inventory,
-    remarks: &'a mut Remarks,
+    remarks: Remarks,
     /// For each reason, the names that are ignored. A key in many files is thus reported once.
     ignored: BTreeMap<&'static str, BTreeSet<String>>,
     /// The keys that only affect the points.
@@ -41,8 +45,9 @@ pub struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(root: &'a Path, inventory: &'a Inventory, remarks: &'a mut Remarks) -> Audit<'a> {
-        Audit { root, inventory, remarks, ignored: BTreeMap::new(), points_keys: BTreeSet::new() }
+    pub fn new(root: &'a Path, inventory: &'a Inventory) -> Audit<'a> {
+        let (remarks, ignored, points_keys) = Default::default();
+        Audit { root, inventory, remarks, ignored, points_keys }
     }
 
     /// The visible files and subdirectories, in natural order. A missing directory has none.
@@ -52,68 +57,57 @@ impl<'a> Audit<'a> {
 
     /// Examines the keys of `map`, which is a part of `file`.
     pub fn check_keys(&mut self, table: &Table, file: &Path, map: &Value) -> Result<()> {
-        for (key, value) in yaml::entries(map) {
-            let treatment = table.treatment_of(key);
-            if treatment.is_none() {
-                reject_misspelt_key(file, key, table.supported_names())?;
+        for (key, value) in entries(map) {
+            match table.treatment_of(key) {
+                Treatment::Unknown => reject_misspelt_key(file, key, table.supported_names())?,
+                // An empty value turns a feature off.
+                _ if is_empty(value) => continue,
+                _ => {}
             }
-            // An empty value turns a feature off.
-            if treatment.is_none() || !is_empty(value) {
-                self.check_key(treatment, file, key)?;
-            }
+            self.check_key(table.treatment_of(key), file, key)?;
         }
         Ok(())
     }
 
-    /// Applies the treatment of one key in `file`. An unknown key has none.
-    pub fn check_key(
-        &mut self,
-        treatment: Option<Treatment>,
-        file: &Path,
-        key: &str,
-    ) -> Result<()> {
+    pub fn check_key(&mut self, treatment: Treatment, file: &Path, key: &str) -> Result<()> {
         let key = quote(key);
         match treatment {
-            Some(Treatment::Supported | Treatment::Irrelevant) => {}
-            Some(Treatment::Points) => drop(self.points_keys.insert(key)),
-            Some(Treatment::Noted(reason)) => self.ignore(key, reason),
-            Some(Treatment::Refused(feature)) => {
+            Treatment::Supported | Treatment::Irrelevant => {}
+            Treatment::Points => drop(self.points_keys.insert(key)),
+            Treatment::Noted(reason) => self.ignore(key, reason),
+            Treatment::Refused(feature) => {
                 bail!("{} has {key}, and {feature} is not supported", escape::path(file));
             }
-            None => self.ignore(format!("{key} in {}", self.name_of(file)), NOT_IN_THE_FORMAT),
+            Treatment::Unknown => self.ignore(format!("{key} in {}", self.name_of(file)), UNKNOWN),
         }
         Ok(())
     }
 
-    /// Examines the entries of `directory`.
     pub fn check_entries(&mut self, table: &Table, directory: &Path) -> Result<()> {
         for path in self.entries(directory) {
-            let name = file_name(&path);
-            if name == SETTINGS_FILE || (path.is_dir() && self.entries(&path).is_empty()) {
-                continue;
-            }
-            match table.treatment_of(&name) {
-                Some(Treatment::Refused(feature)) if path.is_dir() => {
+            match table.treatment_of(&file_name(&path)) {
+                Treatment::Supported | Treatment::Irrelevant => {}
+                // The settings file gets a note of its own.
+                _ if path.ends_with("snakejudge.toml") => {}
+                _ if path.is_dir() && self.entries(&path).is_empty() => {}
+                Treatment::Refused(feature) if path.is_dir() => {
                     bail!("it has {}, and {feature} is not supported", self.name_of(&path));
                 }
-                Some(Treatment::Supported | Treatment::Irrelevant) => {}
-                _ => self.ignore_path(&path, NOT_IN_THE_FORMAT),
+                _ => self.ignore_path(&path, UNKNOWN),
             }
         }
         Ok(())
     }
 
-    /// Records that something is ignored. The name must be safe to print.
+    /// The name must be safe to print.
     pub fn ignore(&mut self, name: String, reason: &'static str) {
         self.ignored.entry(reason).or_default().insert(name);
     }
 
-    /// Records that a file or a directory is ignored.
     pub fn ignore_path(&mut self, path: &Path, reason: &'static str) {
         self.ignore(self.name_of(path), reason);
     }
 
-    /// Records that a submission is left out.
     pub fn leave_out(&mut self, path: PathBuf, reason: String) {
         self.remarks.not_judged.push(NotJudged { path, reason, is_failure: false });
     }
@@ -126,26 +120,24 @@ impl<'a> Audit<'a> {
         self.remarks.warnings.push(self.with_place(text));
     }
 
-    /// Returns the path of a part of the package from its root, safe to print.
+    /// The path of a part of the package from its root, safe to print.
     pub fn name_of(&self, path: &Path) -> String {
         let slash = if path.is_dir() { "/" } else { "" };
         escape::path(path.strip_prefix(self.root).unwrap_or(path)) + slash
     }
 
-    /// Turns what has been recorded into notes.
-    pub fn finish(mut self, is_scoring: bool) {
-        let keys = std::mem::take(&mut self.points_keys);
-        if is_scoring || !keys.is_empty() {
-            let mut text =
-                "each case is judged as right or wrong, and points are not computed".to_owned();
-            if !keys.is_empty() {
-                text += &format!("; ignoring {}", list(keys));
-            }
-            self.note(text);
+    pub fn finish(mut self, is_scoring: bool) -> Remarks {
+        const NO_POINTS: &str =
+            "each case is judged as right or wrong, and points are not computed";
+        if !self.points_keys.is_empty() {
+            self.note(format!("{NO_POINTS}; ignoring {}", list(&self.points_keys)));
+        } else if is_scoring {
+            self.note(NO_POINTS);
         }
         for (reason, names) in std::mem::take(&mut self.ignored) {
-            self.note(format_args!("ignoring {}: {reason}", list(names)));
+            self.note(format!("ignoring {}: {reason}", list(&names)));
         }
+        self.remarks
     }
 
     /// One command may open many packages, so each remark names its own.
@@ -158,14 +150,14 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// Returns a key or a value from a package in backticks, safe to print.
+/// The result is safe to print.
 pub fn quote(text: &str) -> String {
     format!("`{}`", escape::truncate(text, MAX_QUOTED_CHARS))
 }
 
 /// Joins names that are safe to print.
-pub fn list(names: BTreeSet<String>) -> String {
-    abbreviated_list(names.into_iter(), MAX_LISTED_NAMES)
+pub fn list(names: &BTreeSet<String>) -> String {
+    abbreviated_list(names.iter().cloned(), MAX_LISTED_NAMES)
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -1,10 +1,14 @@
-//! The verdicts that a submission is expected to get, by its directory and by `submissions.yaml`.
+//! The verdicts that a submission is expected to get, by its directory, by `submissions.yaml` and
+//! by DOMjudge's tag in its source.
 
+use std::collections::BTreeSet;
+
+use bstr::ByteSlice;
 use serde_json::Value;
 
-use super::pattern;
-use super::version::Version;
-use super::yaml::{self, is_false, to_words};
+use super::audit::quote;
+use super::yaml::{is_false, to_words};
+use crate::package::files::entries;
 use crate::spec::KattisVerdict::{
     self, Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
 };
@@ -22,40 +26,42 @@ const VERDICT_NAMES: [(&str, KattisVerdict); 4] =
 
 const ANY: &[KattisVerdict] = &[AC, WA, TLE, RTE];
 
-/// A directory under `submissions/` whose meaning the format defines.
-struct StandardDirectory {
-    name: &'static str,
-    permitted: &'static [KattisVerdict],
-    required: &'static [KattisVerdict],
-}
-
-const STANDARD_DIRECTORIES: [StandardDirectory; 7] = [
-    StandardDirectory { name: ACCEPTED, permitted: &[AC], required: &[AC] },
-    StandardDirectory { name: "wrong_answer", permitted: &[AC, WA], required: &[WA] },
-    StandardDirectory { name: "time_limit_exceeded", permitted: &[AC, TLE], required: &[TLE] },
-    StandardDirectory { name: "run_time_error", permitted: &[AC, RTE], required: &[RTE] },
-    StandardDirectory { name: "rejected", permitted: ANY, required: &[WA, TLE, RTE] },
-    StandardDirectory { name: "brute_force", permitted: &[AC, TLE, RTE], required: &[TLE, RTE] },
-    StandardDirectory { name: PARTIALLY_ACCEPTED, permitted: ANY, required: &[WA, TLE, RTE] },
+/// The directories whose meaning the format defines, with their permitted and required verdicts.
+const STANDARD_DIRECTORIES: [(&str, &[KattisVerdict], &[KattisVerdict]); 7] = [
+    (ACCEPTED, &[AC], &[AC]),
+    ("wrong_answer", &[AC, WA], &[WA]),
+    ("time_limit_exceeded", &[AC, TLE], &[TLE]),
+    ("run_time_error", &[AC, RTE], &[RTE]),
+    ("rejected", ANY, &[WA, TLE, RTE]),
+    ("brute_force", &[AC, TLE, RTE], &[TLE, RTE]),
+    (PARTIALLY_ACCEPTED, ANY, &[WA, TLE, RTE]),
 ];
 
-/// Where a submission is: `submissions/GROUP/NAME`.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub group: &'a str,
-    pub name: &'a str,
+/// The tag that lists the verdicts which a submission may get.
+pub const RESULTS_TAG: &str = "@EXPECTED_RESULTS@";
+
+/// The names of the verdicts in that tag, where `-` and `_` are the same.
+const RESULT_NAMES: [(KattisVerdict, &str); 4] = [
+    (AC, "CORRECT ACCEPTED"),
+    (WA, "WRONG_ANSWER NO_OUTPUT"),
+    (TLE, "TIMELIMIT TIME_LIMIT_EXCEEDED"),
+    (RTE, "RUN_ERROR RUN_TIME_ERROR MEMORY_LIMIT OUTPUT_LIMIT"),
+];
+
+/// Where a submission is: `submissions/GROUP/NAME`. The group of a loose file is empty.
+pub struct Place {
+    pub group: String,
+    pub name: String,
 }
 
-impl Place<'_> {
+impl Place {
     /// Returns true if a key of `submissions.yaml` matches the submission or its directory.
-    pub fn is_matched_by(self, key: &str) -> bool {
+    pub fn is_matched_by(&self, key: &str) -> bool {
         let key = key.trim_end_matches('/');
-        pattern::matches(key, self.group)
-            || pattern::matches(key, &format!("{}/{}", self.group, self.name))
+        matches(key, &self.group) || matches(key, &format!("{}/{}", self.group, self.name))
     }
 }
 
-/// What is expected of one submission.
 #[derive(Default)]
 pub struct Expectation {
     pub rules: Vec<VerdictRule>,
@@ -68,21 +74,23 @@ impl Expectation {
     ///
     /// An entry whose key is exactly the name of a standard directory changes that directory's
     /// rule. Every other entry that matches the submission adds a rule.
-    pub fn of(place: Place, version: Version, config: &Value) -> Expectation {
+    pub fn of(place: &Place, is_legacy: bool, config: &Value) -> Expectation {
         let mut expectation = Expectation::default();
-        let standard = STANDARD_DIRECTORIES.iter().find(|standard| standard.name == place.group);
-        if let Some(standard) = standard {
-            let entry = &config[place.group];
-            expectation.add(entry, rule_from(entry, standard.permitted, standard.required));
+        let group = place.group.as_str();
+        let standard = STANDARD_DIRECTORIES.into_iter().find(|&(name, ..)| name == group);
+        if let Some((_, permitted, required)) = standard {
+            expectation.add(&config[group], rule_from(&config[group], permitted, required));
         }
-        if place.group == PARTIALLY_ACCEPTED {
-            expectation.rules.push(rule_from(&Value::Null, ANY, &[AC]));
+        if group == PARTIALLY_ACCEPTED {
+            expectation.rules.push(rule(ANY, &[AC]));
         }
 
         // In the legacy format, only the accepted submissions are timed.
-        let mut is_excluded = version == Version::Legacy && place.group != ACCEPTED;
-        for (key, entry) in yaml::entries(config).filter(|(key, _)| place.is_matched_by(key)) {
-            if standard.is_some() && key == place.group {
+        let mut is_excluded = is_legacy && group != ACCEPTED;
+        for (key, entry) in
+            entries(config).filter(|(key, _)| !group.is_empty() && place.is_matched_by(key))
+        {
+            if standard.is_some() && key == group {
                 // The rule of this entry has been added above.
             } else if !entry["permitted"].is_null() || !entry["required"].is_null() {
                 expectation.add(entry, rule_from(entry, ANY, ANY));
@@ -91,10 +99,8 @@ impl Expectation {
                 is_excluded |= is_false(&entry["use_for_time_limit"]);
             }
             match entry["use_for_time_limit"].as_str() {
-                Some("lower") => {
-                    expectation.add(entry, rule_from(&Value::Null, &[AC, WA, RTE], ANY))
-                }
-                Some("upper") => expectation.add(entry, rule_from(&Value::Null, ANY, &[TLE])),
+                Some("lower") => expectation.add(entry, rule(&[AC, WA, RTE], ANY)),
+                Some("upper") => expectation.add(entry, rule(ANY, &[TLE])),
                 _ => {}
             }
         }
@@ -103,31 +109,86 @@ impl Expectation {
     }
 
     /// Adds a rule that comes from `entry` in `submissions.yaml`.
-    pub fn add(&mut self, entry: &Value, rule: VerdictRule) {
+    fn add(&mut self, entry: &Value, rule: VerdictRule) {
         self.bounds_time_limit |=
             !rule.permitted.contains(&TLE) && !is_false(&entry["use_for_time_limit"]);
         self.rules.push(rule);
     }
 }
 
-/// Returns the verdict that has this name in `submissions.yaml`.
 pub fn verdict_named(name: &str) -> Option<KattisVerdict> {
     VERDICT_NAMES.iter().find(|(known, _)| name == *known).map(|&(_, verdict)| verdict)
 }
 
+fn rule(permitted: &[KattisVerdict], required: &[KattisVerdict]) -> VerdictRule {
+    VerdictRule { permitted: permitted.to_vec(), required: required.to_vec() }
+}
+
+/// The verdicts that are given apply where `entry` has none of its own.
 fn rule_from(
     entry: &Value,
-    default_permitted: &[KattisVerdict],
-    default_required: &[KattisVerdict],
+    permitted: &[KattisVerdict],
+    required: &[KattisVerdict],
 ) -> VerdictRule {
     let verdicts = |key: &str, default: &[KattisVerdict]| match &entry[key] {
         Value::Null => default.to_vec(),
         names => to_words(names).iter().filter_map(|name| verdict_named(name)).collect(),
     };
-    VerdictRule {
-        permitted: verdicts("permitted", default_permitted),
-        required: verdicts("required", default_required),
+    rule(&verdicts("permitted", permitted), &verdicts("required", required))
+}
+
+/// Every case must pass or get one of the listed verdicts, and at least one must get one of them.
+/// An error says why the tag cannot be checked, and is safe to print.
+pub fn parse_results_tag(source: &[u8]) -> Option<Result<VerdictRule, String>> {
+    let start = source.to_ascii_uppercase().find(format!("{RESULTS_TAG}:"))?;
+    let line = source[start + RESULTS_TAG.len()..].lines().next()?.to_str_lossy();
+    let is_separator = |character: char| !character.is_alphabetic() && !"-_".contains(character);
+    let words = line.split(is_separator).filter(|word| word.contains(char::is_alphabetic));
+
+    let mut required = Vec::new();
+    for word in words {
+        let name = word.to_ascii_uppercase().replace('-', "_");
+        let known = RESULT_NAMES.iter().find(|(_, names)| names.split(' ').any(|one| one == name));
+        let Some(&(verdict, _)) = known else {
+            return Some(Err(format!(
+                "its {RESULTS_TAG} has {}, which cannot be checked",
+                quote(word)
+            )));
+        };
+        required.push(verdict);
     }
+    if required.is_empty() {
+        return Some(Err(format!("its {RESULTS_TAG} lists no verdict")));
+    }
+    Some(Ok(rule(&[&[AC], &required[..]].concat(), &required)))
+}
+
+/// Matches a pattern that has only `*` and `{a,b}`. A glob library would also give `?` and `[` a
+/// meaning. It follows all possible matches at once, so no pattern can take exponential time.
+fn matches(pattern: &str, name: &str) -> bool {
+    let mut lengths = BTreeSet::from([0]);
+    let mut rest = pattern;
+    while let Some((before_group, group_start)) = rest.split_once('{')
+        && let Some((choices, after_group)) = group_start.split_once('}')
+    {
+        let at_group = advance(&lengths, before_group, name);
+        lengths = choices.split(',').flat_map(|choice| advance(&at_group, choice, name)).collect();
+        rest = after_group;
+    }
+    advance(&lengths, rest, name).contains(&name.len())
+}
+
+/// Extends each matched prefix of `name`, given by its length, by a `piece` that has no braces.
+fn advance(lengths: &BTreeSet<usize>, piece: &str, name: &str) -> BTreeSet<usize> {
+    let name = name.as_bytes();
+    let end_of_part =
+        |start: usize| name[start..].find_byte(b'/').map_or(name.len(), |end| start + end);
+    piece.bytes().fold(lengths.clone(), |lengths, byte| match byte {
+        b'*' => lengths.into_iter().flat_map(|at| at..=end_of_part(at)).collect(),
+        _ => {
+            lengths.into_iter().filter(|&at| name.get(at) == Some(&byte)).map(|at| at + 1).collect()
+        }
+    })
 }
 
 #[cfg(test)]
@@ -136,12 +197,8 @@ mod tests {
 
     use super::*;
 
-    fn rule(permitted: &[KattisVerdict], required: &[KattisVerdict]) -> VerdictRule {
-        VerdictRule { permitted: permitted.to_vec(), required: required.to_vec() }
-    }
-
-    fn rules_for(group: &str, name: &str, version: Version, config: &Value) -> Vec<VerdictRule> {
-        Expectation::of(Place { group, name }, version, config).rules
+    fn expectation(group: &str, name: &str, is_legacy: bool, config: &Value) -> Expectation {
+        Expectation::of(&Place { group: group.into(), name: name.into() }, is_legacy, config)
     }
 
     #[test]
@@ -153,17 +210,17 @@ mod tests {
             "rejected/*.c": {"permitted": ["AC", "WA"]},
             "rejected/*.js": {"permitted": ["AC", "WA"], "use_for_time_limit": "false"},
         });
-        let bounds = |path: &str, version| {
+        let bounds = |path: &str, is_legacy| {
             let (group, name) = path.split_once('/').unwrap();
-            Expectation::of(Place { group, name }, version, &config).bounds_time_limit
+            expectation(group, name, is_legacy, &config).bounds_time_limit
         };
         for path in ["accepted/a.py", "wrong_answer/a.py", "brute_force/quick.py", "rejected/a.c"] {
-            assert!(bounds(path, Version::Current), "{path}");
-            assert_eq!(bounds(path, Version::Legacy), path.starts_with(ACCEPTED), "{path}");
+            assert!(bounds(path, false), "{path}");
+            assert_eq!(bounds(path, true), path.starts_with(ACCEPTED), "{path}");
         }
         for path in ["accepted/slow.py", "run_time_error/a.py", "brute_force/a.py", "rejected/a.js"]
         {
-            assert!(!bounds(path, Version::Current), "{path}");
+            assert!(!bounds(path, false), "{path}");
         }
     }
 
@@ -173,10 +230,38 @@ mod tests {
             "wrong_answer": {"permitted": ["AC", "WA", "RTE"]},
             "*/crash.{c,py}": {"required": ["RTE"]},
         });
-        let rules_of = |group, name| rules_for(group, name, Version::Current, &config);
+        let rules_of = |group, name| expectation(group, name, false, &config).rules;
         let changed = rule(&[AC, WA, RTE], &[WA]);
         assert_eq!(rules_of("wrong_answer", "crash.py"), [changed.clone(), rule(ANY, &[RTE])]);
         assert_eq!(rules_of("wrong_answer", "other.py"), [changed]);
         assert_eq!(rules_of("unknown", "other.py"), []);
+    }
+
+    #[test]
+    fn the_tag_takes_both_spellings_and_ends_with_its_line() {
+        let tag =
+            parse_results_tag(b"/* @EXPECTED_RESULTS@: Wrong-Answer,TIME_LIMIT_EXCEEDED */\r\nx");
+        let required = vec![WA, TLE];
+        let permitted = vec![AC, WA, TLE];
+        assert_eq!(tag, Some(Ok(VerdictRule { permitted, required })));
+
+        let tag = parse_results_tag(b"# @EXPECTED_RESULTS@: CHECK-MANUALLY");
+        assert!(matches!(tag, Some(Err(_))));
+        assert_eq!(parse_results_tag(b"# CORRECT"), None);
+    }
+
+    #[test]
+    fn patterns_match_without_trying_every_choice() {
+        let many_choices = "{,a}".repeat(200);
+        for (pattern, is_match) in [
+            ("*.{c,py}", true),
+            ("a*a*.p{y*}", true),
+            ("{a", false),
+            ("*.c", false),
+            (&format!("{many_choices}.py"), true),
+            (&many_choices, false),
+        ] {
+            assert_eq!(matches(pattern, "aaa.py"), is_match, "{pattern}");
+        }
     }
 }

@@ -8,9 +8,12 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::audit::Audit;
-use crate::package::files::file_name;
+use crate::package::files::{file_name, has_extension};
 use crate::program::{SourceUse, classify_sources, list_visible_files};
-use crate::suite::{FileKind, is_compiled_program, looks_like_source, path_kind, read_prefix};
+use crate::spec::KATTIS_SCORE_FILES;
+use crate::suite::{
+    FileKind, is_c_header, is_compiled_program, looks_like_source, path_kind, read_prefix,
+};
 
 /// The number of bytes at the start of a source file that are searched.
 const MAX_BYTES_SEARCHED: u64 = 1 << 20;
@@ -24,7 +27,8 @@ const SCRIPT_NAMES: [&str; 2] = ["build", "run"];
 /// The exit code with which every validator accepts.
 const ACCEPT_CODE: &str = "42";
 
-const NOT_A_VALIDATOR: &str = "not a validator, and no validator refers to it";
+/// Parts of the names by which the common validator headers let a program report a score.
+const SCORE_FUNCTIONS: [&str; 4] = ["score", "Score", "quitp", "_pc("];
 
 /// Returns the one program that `directory` holds. It may be in a subdirectory of its own.
 pub fn single_program(directory: &Path, audit: &Audit) -> Option<PathBuf> {
@@ -35,18 +39,14 @@ pub fn single_program(directory: &Path, audit: &Audit) -> Option<PathBuf> {
     }
 }
 
-/// Returns the validators in `directory`. A script with one of the `doubtful_extensions` counts
+/// Returns the validators in `directory`. A script with one of the `doubtful` extensions counts
 /// only if it mentions the exit code that accepts, or if no other validator is there.
-pub fn validators_in(
-    directory: &Path,
-    doubtful_extensions: &[&str],
-    audit: &mut Audit,
-) -> Vec<PathBuf> {
+pub fn validators_in(directory: &Path, doubtful: &[&str], audit: &mut Audit) -> Vec<PathBuf> {
     let mut entries = audit.entries(directory);
     entries.retain(|path| !is_by_product(path));
     if SCRIPT_NAMES.iter().any(|name| directory.join(name).is_file()) {
         let name = audit.name_of(directory);
-        audit.note(format_args!("{name} is one program, because it has a `build` or `run` script"));
+        audit.note(format!("{name} is one program, because it has a `build` or `run` script"));
         return vec![directory.to_owned()];
     }
 
@@ -62,7 +62,7 @@ pub fn validators_in(
 
     let may_accept = |path: &PathBuf| {
         let source = read_source(path);
-        !has_extension(path, doubtful_extensions)
+        !has_extension(path, doubtful)
             || source.contains_str(ACCEPT_CODE)
             || libraries.iter().any(|library| source.contains_str(stem_of(library)))
     };
@@ -76,9 +76,28 @@ pub fn validators_in(
 
     let users = [&programs[..], &libraries].concat();
     for path in entries.iter().filter(|path| !users.contains(path) && !is_named_in(&users, path)) {
-        audit.ignore_path(path, NOT_A_VALIDATOR);
+        audit.ignore_path(path, "not a validator, and no validator refers to it");
     }
     programs
+}
+
+/// Returns true if an output validator's source writes a score. The common headers can all do that,
+/// so a header counts only if the program's other files speak of scores.
+pub fn gives_scores(program: &Path) -> bool {
+    let mut files = files_of(program);
+    if !program.is_dir() {
+        let neighbours = program.parent().map(files_of).unwrap_or_default();
+        files.extend(neighbours.into_iter().filter(|file| file != program));
+    }
+    files.retain(|file| path_kind(file) != Some(FileKind::Unrelated));
+    let (headers, sources): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| is_c_header(file));
+    let mention = |files: &[PathBuf], words: &[&str]| {
+        let mut texts = files.iter().map(|file| read_source(file));
+        texts.any(|text| words.iter().any(|word| text.contains_str(word)))
+    };
+    mention(&sources, &KATTIS_SCORE_FILES)
+        || (mention(&headers, &KATTIS_SCORE_FILES) && mention(&sources, &SCORE_FUNCTIONS))
 }
 
 /// Returns the files of a program, which is one file or a directory.
@@ -97,10 +116,6 @@ pub fn read_source(file: &Path) -> Vec<u8> {
     read_prefix(file, MAX_BYTES_SEARCHED)
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|&known| found == known))
-}
-
 /// Returns true for what a tool or an editor leaves beside a program.
 pub fn is_by_product(path: &Path) -> bool {
     let name = file_name(path);
@@ -112,8 +127,7 @@ pub fn is_by_product(path: &Path) -> bool {
 /// Returns true for a header, a document, an empty directory or the build of a neighbouring source.
 fn is_support_file(path: &Path, neighbours: &[PathBuf]) -> bool {
     if path.is_dir() {
-        let files = files_of(path);
-        return files.iter().all(|file| is_support_file(file, &[]));
+        return files_of(path).iter().all(|file| is_support_file(file, &[]));
     }
     let is_own_source = |other: &PathBuf| {
         looks_like_source(other) && (stem_of(other) == stem_of(path) || path.ends_with("a.out"))

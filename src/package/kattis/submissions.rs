@@ -1,4 +1,4 @@
-//! The example submissions of a Kattis package.
+//! The example submissions of a package.
 
 use std::path::{Path, PathBuf};
 
@@ -6,16 +6,16 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::audit::{Audit, quote};
-use super::domjudge::{RESULTS_TAG, ResultsTag, find_results_tag};
-use super::expectations::{ACCEPTED, Expectation, Place, verdict_named};
-use super::languages::extension_for;
-use super::programs::is_by_product;
-use super::table::{CASE_RULES, SUBMISSION_KEYS};
-use super::version::Version;
+use super::expectations::{
+    ACCEPTED, Expectation, Place, RESULTS_TAG, parse_results_tag, verdict_named,
+};
+use super::metadata::Metadata;
+use super::programs::{files_of, is_by_product, read_source};
+use super::table::{CASE_RULES, SUBMISSION_KEYS, Treatment};
 use super::yaml::{self, is_false, to_words};
-use crate::package::files::file_name;
+use crate::package::files::{entries, file_name};
 use crate::program::{ProgramDeclaration, Source};
-use crate::spec::{ExpectedVerdicts, SolutionSpec};
+use crate::spec::{ExpectedVerdicts, KattisVerdict, SolutionSpec};
 use crate::suite::{FileKind, is_compiled_program, path_kind};
 
 const CONFIG_FILE: &str = "submissions.yaml";
@@ -23,6 +23,43 @@ const CONFIG_FILE: &str = "submissions.yaml";
 /// The directories in which DOMjudge ignores its tag.
 const DIRECTORIES_WITHOUT_TAGS: [&str; 4] =
     [ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error"];
+
+/// The codes of the format's languages that differ from their usual extension.
+const EXTENSIONS: [(&str, &str); 33] = [
+    ("ada", "adb"),
+    ("algol68", "a68"),
+    ("bash", "sh"),
+    ("cgmp", "c"),
+    ("cobol", "cob"),
+    ("cppgmp", "cpp"),
+    ("crystal", "cr"),
+    ("csharp", "cs"),
+    ("elixir", "ex"),
+    ("erlang", "erl"),
+    ("fortran", "f90"),
+    ("fsharp", "fs"),
+    ("haskell", "hs"),
+    ("javaalgs4", "java"),
+    ("javascript", "js"),
+    ("julia", "jl"),
+    ("kotlin", "kt"),
+    ("modula2", "mod"),
+    ("ocaml", "ml"),
+    ("pascal", "pas"),
+    ("perl", "pm"),
+    ("prolog", "pl"),
+    ("python2", "py2"),
+    ("python3", "py"),
+    ("python3numpy", "py"),
+    ("racket", "rkt"),
+    ("ruby", "rb"),
+    ("rust", "rs"),
+    ("simula", "sim"),
+    ("smalltalk", "st"),
+    ("snobol", "sno"),
+    ("typescript", "ts"),
+    ("visualbasic", "vb"),
+];
 
 /// The submissions of a package that are judged.
 #[derive(Default)]
@@ -35,48 +72,78 @@ pub struct Submissions {
     pub timed_others: Vec<PathBuf>,
 }
 
-struct Loader<'a, 'b> {
-    version: Version,
-    /// The contents of `submissions.yaml`.
-    config: &'a Value,
-    /// Its keys that have matched no submission so far.
-    unused_patterns: Vec<&'a String>,
-    audit: &'a mut Audit<'b>,
-    found: Submissions,
-}
-
-/// Lists the submissions under `directory`, and reports each one that is not judged.
-pub fn load(directory: &Path, version: Version, audit: &mut Audit) -> Result<Submissions> {
-    let config_file = directory.join(CONFIG_FILE);
-    let config = &yaml::read(&config_file, audit.inventory)?;
-    for (_, entry) in yaml::entries(config) {
-        check_entry(entry, &config_file, audit)?;
-    }
-
-    let unused_patterns = yaml::entries(config).map(|(key, _)| key).collect();
-    let mut loader =
-        Loader { version, config, unused_patterns, audit, found: Submissions::default() };
-    for path in loader.audit.entries(directory) {
-        if path.is_dir() {
-            for submission in loader.audit.entries(&path) {
-                loader.add(submission, &file_name(&path));
+impl Submissions {
+    pub fn find(metadata: &Metadata, audit: &mut Audit) -> Result<Submissions> {
+        let directory = audit.root.join("submissions");
+        let config_file = directory.join(CONFIG_FILE);
+        let config = &yaml::read(&config_file, audit.inventory)?;
+        let mut places = Vec::new();
+        for entry in audit.entries(&directory).into_iter().filter(|entry| *entry != config_file) {
+            let (group, paths) = match entry.is_dir() {
+                true => (file_name(&entry), audit.entries(&entry)),
+                false => (String::new(), vec![entry]),
+            };
+            for path in paths {
+                places.push((Place { group: group.clone(), name: file_name(&path) }, path));
             }
-        } else if path != config_file {
-            loader.add(path, "");
         }
+        for (pattern, entry) in entries(config) {
+            check_entry(entry, &config_file, audit)?;
+            if !places.iter().any(|(place, _)| place.is_matched_by(pattern)) {
+                audit.ignore(
+                    format!("{} in {CONFIG_FILE}", quote(pattern)),
+                    "it matches no submission",
+                );
+            }
+        }
+
+        let mut found = Submissions::default();
+        for (place, path) in places {
+            let mut expectation = Expectation::of(&place, metadata.is_legacy, config);
+            if !is_program(&path, audit) {
+                continue;
+            }
+            match apply_tag(&path, &place.group, &mut expectation, audit) {
+                Ok(()) => {
+                    found.declarations.extend(declaration(&path, &place, config));
+                    found.add(path, &place.group, expectation, metadata);
+                }
+                Err(reason) => audit.leave_out(path, reason),
+            }
+        }
+        Ok(found)
     }
-    for pattern in loader.unused_patterns {
-        let name = format!("{} in {CONFIG_FILE}", quote(pattern));
-        loader.audit.ignore(name, "it matches no submission");
+
+    fn add(&mut self, path: PathBuf, group: &str, expectation: Expectation, metadata: &Metadata) {
+        let Expectation { rules, bounds_time_limit } = expectation;
+        if bounds_time_limit && group == ACCEPTED {
+            self.timed_accepted.push(path.clone());
+        } else if bounds_time_limit {
+            self.timed_others.push(path.clone());
+        }
+        // A derived limit has its margin above the fast submissions already, and a legacy package
+        // states no such margin.
+        let must_be_fast =
+            bounds_time_limit && !metadata.is_legacy && metadata.time_limit.is_some();
+        let must_time_out = rules.iter().any(|rule| rule.required == [KattisVerdict::TimeLimit]);
+        let time_margin = (must_time_out.then_some(metadata.timeout_margin))
+            .or(must_be_fast.then_some(1.0 / metadata.time_multiplier));
+        let expected_verdicts = Some(ExpectedVerdicts {
+            name: if group.is_empty() { RESULTS_TAG } else { group }.to_owned(),
+            rules,
+            first_failure_decides: metadata.is_legacy,
+            time_margin,
+        });
+        self.solutions.push(SolutionSpec { source: Source::Path(path), expected_verdicts });
     }
-    Ok(loader.found)
 }
 
 /// Reports the keys and the values under one pattern that have no effect.
 fn check_entry(entry: &Value, file: &Path, audit: &mut Audit) -> Result<()> {
-    for (key, value) in yaml::entries(entry) {
-        let is_about_cases = value.is_object().then_some(CASE_RULES);
-        audit.check_key(SUBMISSION_KEYS.treatment_of(key).or(is_about_cases), file, key)?;
+    for (key, value) in entries(entry) {
+        let treatment = SUBMISSION_KEYS.treatment_of(key);
+        let is_about_cases = treatment == Treatment::Unknown && value.is_object();
+        audit.check_key(if is_about_cases { CASE_RULES } else { treatment }, file, key)?;
     }
     for name in [to_words(&entry["permitted"]), to_words(&entry["required"])].concat() {
         if verdict_named(&name).is_none() {
@@ -94,86 +161,58 @@ fn check_entry(entry: &Value, file: &Path, audit: &mut Audit) -> Result<()> {
     Ok(())
 }
 
-impl Loader<'_, '_> {
-    /// Adds the submission at `path`. `group` is the name of its directory, and is empty for a file
-    /// directly in `submissions/`.
-    fn add(&mut self, path: PathBuf, group: &str) {
-        let place = Place { group, name: &file_name(&path) };
-        self.unused_patterns.retain(|pattern| !place.is_matched_by(pattern));
-        if is_compiled_program(&path) {
-            let name = self.audit.name_of(&path);
-            return self.audit.note(format_args!("{name} is not judged: it is a compiled program"));
-        }
-        if is_by_product(&path) || (path.is_file() && path_kind(&path) == Some(FileKind::Unrelated))
-        {
-            return self.audit.ignore_path(&path, "not a program");
-        }
-
-        let mut expectation = if group.is_empty() {
-            Expectation::default()
-        } else {
-            Expectation::of(place, self.version, self.config)
-        };
-        match find_results_tag(&path) {
-            None => {}
-            Some(tag) if DIRECTORIES_WITHOUT_TAGS.contains(&group) => {
-                self.note_ignored_tag(&path, &tag, &expectation);
-            }
-            Some(ResultsTag::Rule(rule)) => expectation.rules.push(rule),
-            Some(ResultsTag::Unusable(reason)) => return self.audit.leave_out(path, reason),
-        }
-        if expectation.rules.is_empty() {
-            let reason = if group.is_empty() {
-                "it is not in a directory such as accepted/, which would give its expected verdict"
-            } else {
-                "its directory has no expected verdict"
-            };
-            return self.audit.leave_out(path, reason.into());
-        }
-
-        match expectation.bounds_time_limit {
-            true if group == ACCEPTED => self.found.timed_accepted.push(path.clone()),
-            true => self.found.timed_others.push(path.clone()),
-            false => {}
-        }
-        self.found.declarations.extend(self.declaration(&path, place));
-        let name = if group.is_empty() { RESULTS_TAG } else { group }.to_owned();
-        self.found.solutions.push(SolutionSpec {
-            source: Source::Path(path),
-            expected_verdicts: Some(ExpectedVerdicts {
-                name,
-                rules: expectation.rules,
-                first_failure_decides: self.version == Version::Legacy,
-                time_margin: None,
-            }),
-        });
+/// Anything that is not the source of a program gets a note.
+fn is_program(path: &Path, audit: &mut Audit) -> bool {
+    let is_unrelated = path.is_file() && path_kind(path) == Some(FileKind::Unrelated);
+    if is_compiled_program(path) {
+        audit.note(format!("{} is not judged: it is a compiled program", audit.name_of(path)));
+    } else if is_by_product(path) || is_unrelated {
+        audit.ignore_path(path, "not a program");
+    } else {
+        return true;
     }
+    false
+}
 
-    /// Reports a tag in a standard directory, unless it only repeats what the directory requires.
-    fn note_ignored_tag(&mut self, path: &Path, tag: &ResultsTag, expectation: &Expectation) {
-        let is_redundant = matches!(tag, ResultsTag::Rule(tagged)
-            if expectation.rules.iter().any(|rule| rule.required == tagged.required));
-        if !is_redundant {
-            let name = format!("{RESULTS_TAG} in {}", self.audit.name_of(path));
-            self.audit.ignore(name, "a standard directory decides the verdict, as in DOMjudge");
+/// Adds the rule of DOMjudge's tag. An error says why no verdict can be expected.
+fn apply_tag(
+    path: &Path,
+    group: &str,
+    expectation: &mut Expectation,
+    audit: &mut Audit,
+) -> Result<(), String> {
+    let rules = &mut expectation.rules;
+    match files_of(path).iter().find_map(|file| parse_results_tag(&read_source(file))) {
+        Some(tag) if !DIRECTORIES_WITHOUT_TAGS.contains(&group) => rules.push(tag?),
+        // A tag that only repeats what the directory requires needs no note.
+        Some(Ok(tag)) if rules.iter().any(|rule| rule.required == tag.required) => {}
+        Some(_) => {
+            let name = format!("{RESULTS_TAG} in {}", audit.name_of(path));
+            audit.ignore(name, "a standard directory decides the verdict, as in DOMjudge");
         }
+        None if group.is_empty() => Err(
+            "it is not in a directory such as accepted/, which would give its expected verdict",
+        )?,
+        None if rules.is_empty() => Err("its directory has no expected verdict")?,
+        None => {}
     }
+    Ok(())
+}
 
-    /// Returns the language and the entry point that `submissions.yaml` gives a submission.
-    fn declaration(&self, path: &Path, place: Place) -> Option<ProgramDeclaration> {
-        // The pattern with the most literal characters is the most specific one.
-        let value_of = |key: &str| {
-            let entries = yaml::entries(self.config)
-                .filter(|(pattern, entry)| entry[key].is_string() && place.is_matched_by(pattern));
-            let (_, entry) = entries.max_by_key(|(pattern, _)| pattern.replace('*', "").len())?;
-            entry[key].as_str()
-        };
-        let extension = value_of("language").map(|code| extension_for(code).to_owned());
-        let entry_point = value_of("entrypoint").map(str::to_owned);
-        (extension.is_some() || entry_point.is_some()).then(|| ProgramDeclaration {
-            path: path.to_owned(),
-            extension,
-            entry_point,
-        })
-    }
+/// The language and the entry point that `submissions.yaml` gives a submission.
+fn declaration(path: &Path, place: &Place, config: &Value) -> Option<ProgramDeclaration> {
+    // The pattern with the most literal characters is the most specific one.
+    let value_of = |key: &str| {
+        let matching = entries(config)
+            .filter(|(pattern, entry)| entry[key].is_string() && place.is_matched_by(pattern));
+        let (_, entry) = matching.max_by_key(|(pattern, _)| pattern.replace('*', "").len())?;
+        entry[key].as_str()
+    };
+    let extension = value_of("language").map(|code| {
+        let row = EXTENSIONS.into_iter().find(|&(known, _)| known == code);
+        row.map_or(code, |(_, extension)| extension).to_owned()
+    });
+    let entry_point = value_of("entrypoint").map(str::to_owned);
+    let is_declared = extension.is_some() || entry_point.is_some();
+    is_declared.then(|| ProgramDeclaration { path: path.to_owned(), extension, entry_point })
 }

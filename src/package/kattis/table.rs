@@ -4,7 +4,7 @@
 //! of DOMjudge. A name that is not here is reported as unknown. `docs/packages.md` has the same
 //! table.
 
-use Treatment::{Irrelevant, Noted, Points, Refused, Supported};
+use Treatment::{Irrelevant, Noted, Points, Refused, Supported, Unknown};
 
 /// What becomes of one part of a package.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,16 +19,17 @@ pub enum Treatment {
     Noted(&'static str),
     /// Ignoring it could change a verdict, so the package is refused. The text names the feature.
     Refused(&'static str),
+    /// The format does not define the name in this place.
+    Unknown,
 }
 
 /// The names that may appear in one place. Each row has its names separated by spaces.
 pub struct Table(&'static [(Treatment, &'static str)]);
 
 impl Table {
-    /// Returns the treatment of `name`, or `None` if the format does not define it here.
-    pub fn treatment_of(&self, name: &str) -> Option<Treatment> {
+    pub fn treatment_of(&self, name: &str) -> Treatment {
         let row = self.0.iter().find(|(_, names)| names.split(' ').any(|known| known == name));
-        row.map(|&(treatment, _)| treatment)
+        row.map_or(Unknown, |&(treatment, _)| treatment)
     }
 
     pub fn supported_names(&self) -> impl Iterator<Item = &'static str> {
@@ -147,7 +148,7 @@ mod tests {
             let label = match treatment {
                 Supported => "| Supported |",
                 Irrelevant => "| Irrelevant |",
-                Points | Noted(_) => "| Note |",
+                Points | Noted(_) | Unknown => "| Note |",
                 Refused(_) => "| Refused |",
             };
             let rows: String = manual.lines().filter(|line| line.contains(label)).collect();

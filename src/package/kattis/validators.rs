@@ -1,197 +1,216 @@
-//! The input validators and the output validator of a Kattis package. The format's output
-//! validator is what the rest of snakejudge calls a checker.
+//! The input validators and the output validator of a package, and the tests that `check` runs on
+//! them. The format's output validator is what the rest of snakejudge calls a checker.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use bstr::ByteSlice;
-use serde_json::Value;
 
-use super::arguments::{Arguments, has_name};
 use super::audit::{Audit, quote};
-use super::domjudge;
-use super::problem_type::ProblemType;
-use super::programs::{files_of, read_source, single_program, validators_in};
-use super::version::Version;
-use super::yaml::to_words;
-use crate::spec::{
-    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, KATTIS_SCORE_FILES, ValidatorSpec,
+use super::data::{Arguments, CaseSettings, PackageCase, TestData, has_name};
+use super::metadata::Metadata;
+use super::programs::{gives_scores, single_program, validators_in};
+use crate::spec::ValidatorTestKind::{
+    self, HasAnswer, InvalidInput, InvalidOutput, SampleAnswer, ValidInput, ValidOutput,
 };
-use crate::suite::{FileKind, is_c_header, path_kind};
+use crate::spec::{
+    CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ValidatorSpec, ValidatorTest,
+    ValidatorTests,
+};
+use crate::suite::ATTACHED_FILES_EXTENSION;
 use crate::text::compare::{Comparison, ComparisonMode};
 use crate::text::{Tolerance, escape};
 
-/// The directories of input validators. The second is the older name.
-const INPUT_VALIDATOR_DIRECTORIES: [&str; 2] = ["input_validators", "input_format_validators"];
-
-/// Parts of the names by which the common validator headers let a program report a score.
-const SCORE_FUNCTIONS: [&str; 4] = ["score", "Score", "quitp", "_pc("];
+/// The directories under `data/` that hold tests of the validators.
+const TEST_DIRECTORIES: [(&str, ValidatorTestKind); 3] = [
+    ("invalid_input", InvalidInput),
+    ("invalid_output", InvalidOutput),
+    ("valid_output", ValidOutput),
+];
 
 /// The validators of a package, without the arguments that its cases give them.
-pub struct Validators {
-    pub input: Vec<PathBuf>,
+pub struct Validators<'a> {
+    input: Vec<PathBuf>,
     /// If there are none, the format's default comparison applies.
     output: Vec<PathBuf>,
-    /// The arguments that come before those of a case.
-    output_flags: Vec<String>,
-    output_convention: Convention,
-    /// Whether the output validator talks to the solution, and so is an interactor.
-    pub is_interactive: bool,
+    metadata: &'a Metadata,
 }
 
-impl Validators {
-    /// Finds the validators. `domjudge_settings` holds `domjudge-problem.ini`.
-    pub fn find(
-        root: &Path,
-        metadata: &Value,
-        domjudge_settings: &Value,
-        audit: &mut Audit,
-    ) -> Result<Validators> {
-        let mut input = Vec::new();
-        for directory in INPUT_VALIDATOR_DIRECTORIES {
-            input.extend(validators_in(&root.join(directory), &["sh"], audit));
-        }
+impl<'a> Validators<'a> {
+    pub fn find(metadata: &'a Metadata, audit: &mut Audit) -> Result<Validators<'a>> {
+        let root = audit.root;
+        let mut input = validators_in(&root.join("input_validators"), &["sh"], audit);
+        input.extend(validators_in(&root.join("input_format_validators"), &["sh"], audit));
         let mut output = validators_in(&root.join("output_validators"), &["sh", "py"], audit);
         output.extend(single_program(&root.join("output_validator"), audit));
 
-        let problem_type = ProblemType::of(metadata)?;
-        let ProblemType { is_interactive, .. } = problem_type;
-        // DOMjudge runs an interactive validator as the problem's `special_run` script.
-        if let Some(name) = domjudge::special_program(domjudge_settings, "run")
-            && !is_interactive
-        {
-            bail!(
-                "its `special_run` is {}, and a script that runs the solution is not supported",
-                quote(name)
-            );
-        }
         // A legacy package must ask for its output validator. In the current format, it is enough
         // that the validator exists.
-        if let Some(name) = domjudge::special_program(domjudge_settings, "compare") {
+        if let Some(request) = &metadata.validator_request {
             ensure!(
                 !output.is_empty(),
-                "its `special_compare` is {}, but it has no output validator; put that program in \
-                 output_validators/",
-                quote(name)
+                "{request}, but it has no output validator; put that program in output_validators/"
             );
-        } else if is_interactive {
-            ensure!(!output.is_empty(), "it is interactive, but it has no output validator");
-        } else if problem_type.has_custom_validation {
-            ensure!(!output.is_empty(), "its validation is custom, but it has no output validator");
-        } else if Version::of(metadata)? == Version::Legacy {
+        } else if metadata.is_legacy {
             for path in output.drain(..) {
-                audit.warn(format_args!(
-                    "{} is not used, because problem.yaml does not say `validation: custom`",
-                    audit.name_of(&path)
-                ));
+                let cause = "problem.yaml does not say `validation: custom`";
+                audit.warn(format!("{} is not used, because {cause}", audit.name_of(&path)));
             }
         }
-
-        if problem_type.is_scoring
-            && let Some(path) = output.iter().find(|path| gives_scores(path))
-        {
+        if let Some(path) = output.iter().find(|path| metadata.is_scoring && gives_scores(path)) {
             bail!(
                 "its output validator {} gives partial scores, and scoring is supported only if \
                  each case is right or wrong",
                 audit.name_of(path)
             );
         }
-        Ok(Validators {
-            input,
-            output,
-            output_flags: to_words(&metadata["validator_flags"]),
-            output_convention: if problem_type.is_scoring {
-                Convention::KattisScoring
-            } else {
-                Convention::Kattis
-            },
-            is_interactive,
-        })
+        Ok(Validators { input, output, metadata })
     }
 
-    /// Returns the parts of the problem that judge a solution, but no input validator.
-    pub fn for_output(&self, arguments: &Arguments) -> Result<ExternalSpec> {
-        if !self.is_interactive {
-            return Ok(ExternalSpec {
-                checker: self.checker(arguments)?,
-                ..ExternalSpec::default()
-            });
-        }
-        let Ok([program]) = <[HelperSpec; 1]>::try_from(self.output_programs(arguments)?) else {
-            bail!("it is interactive, but it has more than one output validator");
-        };
-        let io = Io::Interactive { program, convention: self.output_convention };
-        Ok(ExternalSpec { io, ..ExternalSpec::default() })
-    }
-
-    /// Returns the package's own output validators, or else the format's default comparison.
-    pub fn checker(&self, arguments: &Arguments) -> Result<CheckerSpec> {
-        if self.output.is_empty() {
-            let words = self.output_flags.iter().chain(&arguments.common);
-            let words: Vec<_> =
-                words.chain(arguments.by_name.values().flatten()).cloned().collect();
-            return default_comparison(&words).map(CheckerSpec::Compare).context(
-                "problem.yaml, or a YAML file under data, has invalid output validator arguments",
+    /// Returns the programs that run on every case, and the tests that only `check` runs.
+    pub fn plan(
+        &self,
+        data: &TestData,
+        audit: &mut Audit,
+    ) -> Result<(ExternalSpec, Vec<ValidatorTests>)> {
+        let first = data.first_settings();
+        if let Some(case) = data.cases.iter().find(|case| case.settings.output != first.output) {
+            bail!(
+                "{} has other output validator arguments than earlier cases, which is not supported",
+                escape::path(&case.input_file)
             );
         }
-        let programs = self.output_programs(arguments)?;
-        Ok(CheckerSpec::Programs { programs, convention: self.output_convention })
+        let (shared, varying): (Vec<_>, Vec<_>) = self.input.iter().cloned().partition(|path| {
+            let arguments = first.input.for_program(path);
+            data.cases.iter().all(|case| case.settings.input.for_program(path) == arguments)
+        });
+        for name in varying.iter().map(|path| audit.name_of(path)).collect::<Vec<_>>() {
+            audit.note(format!(
+                "only `snakejudge check` runs {name}, because its arguments differ between cases"
+            ));
+        }
+        self.note_what_validators_do_not_get(&data.cases, audit);
+
+        let mut tests = Vec::new();
+        if !varying.is_empty() {
+            tests = group_tests(&data.cases, ValidInput, |case| Ok(for_input(&varying, case)))?;
+        }
+        for (name, kind) in TEST_DIRECTORIES {
+            let directory = audit.root.join("data").join(name);
+            let cases = data.top_level.cases_in(&directory, 0, audit)?;
+            if self.metadata.is_interactive && kind != InvalidInput && !cases.is_empty() {
+                audit.ignore_path(&directory, "an interactive problem has no outputs to test");
+                continue;
+            }
+            tests.extend(group_tests(&cases, kind, |case| match kind {
+                InvalidInput => Ok(for_input(&self.input, case)),
+                _ => self.for_both(&self.input, case),
+            })?);
+        }
+        if !self.metadata.is_interactive {
+            let samples = audit.root.join("data/sample");
+            let to_test = |case: &PackageCase| {
+                let is_sample = case.input_file.starts_with(&samples);
+                test_of(case, if is_sample { SampleAnswer } else { HasAnswer })
+            };
+            let helpers = self.for_both(&[], first)?;
+            tests.push(ValidatorTests { helpers, tests: data.cases.iter().map(to_test).collect() });
+        }
+        Ok((self.for_both(&shared, first)?, tests))
     }
 
-    /// Returns the output validators. Arguments for a named one also select it.
-    fn output_programs(&self, arguments: &Arguments) -> Result<Vec<HelperSpec>> {
+    fn note_what_validators_do_not_get(&self, cases: &[PackageCase], audit: &mut Audit) {
+        for name in cases.iter().flat_map(|case| case.settings.input.by_name.keys()) {
+            if !self.input.iter().any(|path| has_name(path, name)) {
+                let arguments = format!("the arguments for {}", quote(name));
+                audit.ignore(arguments, "there is no input validator of that name");
+            }
+        }
+        let mut attached =
+            cases.iter().map(|case| case.input_file.with_extension(ATTACHED_FILES_EXTENSION));
+        if !self.input.is_empty()
+            && let Some(directory) = attached.find(|directory| directory.is_dir())
+        {
+            audit.note(format!(
+                "the input validators do not get the files of a case, such as those in {}",
+                audit.name_of(&directory)
+            ));
+        }
+    }
+
+    /// These input validators, and whatever judges an output.
+    fn for_both(&self, input: &[PathBuf], settings: &CaseSettings) -> Result<ExternalSpec> {
+        let Metadata { validator_flags, is_interactive, is_scoring, .. } = self.metadata;
+        let Arguments { common, by_name } = &settings.output;
+        let mut spec = for_input(input, settings);
+        if self.output.is_empty() {
+            let words = validator_flags.iter().chain(common).chain(by_name.values().flatten());
+            spec.checker = default_comparison(words).map(CheckerSpec::Compare).context(
+                "problem.yaml, or a YAML file under data, has invalid output validator arguments",
+            )?;
+            return Ok(spec);
+        }
+
+        // Arguments for a named output validator also select it.
         let mut paths = self.output.clone();
-        for name in arguments.by_name.keys() {
+        for name in by_name.keys() {
             paths.retain(|path| has_name(path, name));
             ensure!(!paths.is_empty(), "it has no output validator named {}", quote(name));
         }
         let to_program = |path: PathBuf| HelperSpec {
-            arguments: [self.output_flags.clone(), arguments.for_program(&path)].concat(),
-            path,
-            substitutes: Vec::new(),
+            arguments: [validator_flags.clone(), settings.output.for_program(&path)].concat(),
+            ..path.into()
         };
-        Ok(paths.into_iter().map(to_program).collect())
+        let programs: Vec<_> = paths.into_iter().map(to_program).collect();
+        let convention = if *is_scoring { Convention::KattisScoring } else { Convention::Kattis };
+        match &programs[..] {
+            _ if !is_interactive => spec.checker = CheckerSpec::Programs { programs, convention },
+            [program] => spec.io = Io::Interactive { program: program.clone(), convention },
+            _ => bail!("it is interactive, but it has more than one output validator"),
+        }
+        Ok(spec)
     }
 }
 
-/// Returns the input validators at `paths`, each with its arguments.
-pub fn input_validators(paths: &[PathBuf], arguments: &Arguments) -> Vec<ValidatorSpec> {
+fn for_input(paths: &[PathBuf], settings: &CaseSettings) -> ExternalSpec {
     let to_validator = |path: &PathBuf| ValidatorSpec {
-        program: HelperSpec {
-            path: path.clone(),
-            arguments: arguments.for_program(path),
-            substitutes: Vec::new(),
-        },
+        program: HelperSpec { arguments: settings.input.for_program(path), ..path.clone().into() },
         convention: Convention::Kattis,
         is_optional: true,
     };
-    paths.iter().map(to_validator).collect()
+    ExternalSpec { validators: paths.iter().map(to_validator).collect(), ..ExternalSpec::default() }
 }
 
-/// Returns true if an output validator's source writes a score. The common headers can all do that,
-/// so a header counts only if the program's other files speak of scores.
-fn gives_scores(program: &Path) -> bool {
-    let mut files = files_of(program);
-    if !program.is_dir() {
-        let neighbours = program.parent().map(files_of).unwrap_or_default();
-        files.extend(neighbours.into_iter().filter(|file| file != program));
+fn test_of(case: &PackageCase, kind: ValidatorTestKind) -> ValidatorTest {
+    let input = case.input_file.clone();
+    let (expected, mut output) = (input.with_extension("ans"), input.with_extension("out"));
+    // A sample shows its answer, unless it has another output for the statement.
+    if kind == SampleAnswer && !output.exists() {
+        output = expected.clone();
     }
-    files.retain(|file| path_kind(file) != Some(FileKind::Unrelated));
-    let (headers, sources): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| is_c_header(file));
-    let mention = |files: &[PathBuf], words: &[&str]| {
-        let mut texts = files.iter().map(|file| read_source(file));
-        texts.any(|text| words.iter().any(|word| text.contains_str(word)))
-    };
-    mention(&sources, &KATTIS_SCORE_FILES)
-        || (mention(&headers, &KATTIS_SCORE_FILES) && mention(&sources, &SCORE_FUNCTIONS))
+    ValidatorTest { kind, input, expected, output }
+}
+
+/// Puts together the tests that have the same programs and arguments.
+fn group_tests(
+    cases: &[PackageCase],
+    kind: ValidatorTestKind,
+    helpers_for: impl Fn(&CaseSettings) -> Result<ExternalSpec>,
+) -> Result<Vec<ValidatorTests>> {
+    let mut groups: Vec<ValidatorTests> = Vec::new();
+    for case in cases {
+        let (helpers, test) = (helpers_for(&case.settings)?, test_of(case, kind));
+        match groups.iter_mut().find(|group| group.helpers == helpers) {
+            Some(group) => group.tests.push(test),
+            None => groups.push(ValidatorTests { helpers, tests: vec![test] }),
+        }
+    }
+    Ok(groups)
 }
 
 /// Returns the comparison that the format's default output validator makes with these arguments.
-fn default_comparison(arguments: &[String]) -> Result<Comparison> {
+fn default_comparison<'a>(mut arguments: impl Iterator<Item = &'a String>) -> Result<Comparison> {
     let mut comparison =
         Comparison { mode: ComparisonMode::Tokens, tolerance: None, ignore_case: true };
-    let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
         let mut next_number = || {
             let number = arguments.next().and_then(|word| word.parse::<f64>().ok());

@@ -6,29 +6,35 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::package::files::{read_text, read_yaml_map};
+use crate::package::files::{entries, parse_yaml_map, read_if_present, yaml_error};
 use crate::suite::Inventory;
 use crate::text::escape;
 
 /// Reads a file that holds a map. The result has only maps, lists, strings and nulls. A missing or
 /// empty file gives `Value::Null`.
 pub fn read(path: &Path, inventory: &Inventory) -> Result<Value> {
+    let Some(text) = read_if_present(path, inventory)? else { return Ok(Value::Null) };
     // The parser gives the text of a scalar only when it is asked for a string, so a first pass
     // finds out where the scalars are.
-    let shape = read_yaml_map(path, inventory)?;
+    let shape = parse_yaml_map(&text, path)?;
     if shape.is_null() {
         return Ok(shape);
     }
-    let text = read_text(path, inventory)?.unwrap_or_default();
+    // Text that could not be decoded is harmless in a title, but not for a validator.
+    for (key, value) in entries(&shape) {
+        let holds_arguments = key.ends_with("_args") || key.ends_with("_flags");
+        if holds_arguments && value.to_string().contains(char::REPLACEMENT_CHARACTER) {
+            let (path, key) = (escape::path(path), escape::text(key));
+            bail!("{path}: `{key}` is not valid UTF-8; save the file as UTF-8");
+        }
+    }
     serde_saphyr::with_deserializer_from_str(&text, |parser| Verbatim(&shape).deserialize(parser))
-        .map_err(|error| {
-            anyhow!("{}: {}", escape::path(path), escape::truncate(error.to_string(), 200))
-        })
+        .map_err(|error| yaml_error(&error, path))
 }
 
 /// Converts a value to a list of words. The format allows a string of words, a list, or a map of
@@ -36,14 +42,13 @@ pub fn read(path: &Path, inventory: &Inventory) -> Result<Value> {
 pub fn to_words(value: &Value) -> Vec<String> {
     let to_word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
     match value {
-        Value::Null => Vec::new(),
         Value::String(text) => text.split_whitespace().map(str::to_owned).collect(),
         Value::Array(items) => items.iter().map(to_word).collect(),
         Value::Object(switches) => {
             let enabled = switches.iter().filter(|(_, value)| !is_false(value));
             enabled.map(|(name, _)| name.clone()).collect()
         }
-        Value::Bool(_) | Value::Number(_) => vec![to_word(value)],
+        _ => Vec::new(),
     }
 }
 
@@ -51,11 +56,6 @@ pub fn to_words(value: &Value) -> Vec<String> {
 pub fn is_false(value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
     ["false", "no", "n", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
-/// Returns the keys of a map with their values. Any other value has none.
-pub fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
 }
 
 /// Reads a value that has the same shape as the given one.
@@ -69,9 +69,7 @@ impl<'de> DeserializeSeed<'de> for Verbatim<'_> {
             Value::Object(_) => parser.deserialize_map(self),
             Value::Array(_) => parser.deserialize_seq(self),
             Value::Bool(_) | Value::Number(_) => String::deserialize(parser).map(Value::String),
-            Value::Null | Value::String(_) => {
-                IgnoredAny::deserialize(parser).map(|_| self.0.clone())
-            }
+            _ => IgnoredAny::deserialize(parser).map(|_| self.0.clone()),
         }
     }
 }
