@@ -6,7 +6,6 @@ use crate::os::Content;
 use crate::text::compare;
 use crate::text::compare::{Comparison, Difference};
 
-/// Returns the first difference between two outputs, or `None` if they match.
 pub fn compare_outputs(
     comparison: &Comparison,
     expected: &Content,
@@ -21,7 +20,6 @@ pub fn compare_outputs(
     compare(comparison, expected.open()?, actual.open()?)
 }
 
-/// Describes an output that a program rejected with `message`.
 pub fn rejection_by_program(
     message: String,
     expected: &Content,

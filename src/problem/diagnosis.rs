@@ -4,7 +4,6 @@ use anyhow::Result;
 
 /// Collects what one solution did on many inputs, and matches that against known mistakes.
 pub trait Diagnosis: Send {
-    /// Records what the solution did on one of its cases.
     fn record(&mut self, input: &[u8], behaviour: &Behaviour);
 
     /// Runs the solution on a limited number of further inputs, and returns its mistake if that is
@@ -32,7 +31,6 @@ pub enum Behaviour {
     OtherFailure,
 }
 
-/// A known mistake, as the reports describe it.
 #[derive(Clone, Copy)]
 pub struct LikelyMistake {
     /// The stable name that JSON reports use.
@@ -40,6 +38,5 @@ pub struct LikelyMistake {
     /// The id of another mistake that no input can tell apart from this one.
     pub equivalent_id: Option<&'static str>,
     pub description: &'static str,
-    /// How to fix the mistake.
     pub advice: &'static str,
 }

@@ -9,7 +9,6 @@ use crate::text::compare::Difference;
 
 /// A valid input. It knows its problem, so it can give its answer and check an output.
 pub trait Input {
-    /// Returns the text that a solution receives.
     fn text(&self) -> Content<'_>;
 
     /// Returns the reference solution's output, or `None` if the problem has no reference.
@@ -20,10 +19,8 @@ pub trait Input {
         run.with_streams(&self.text())
     }
 
-    /// Decides whether a solution's output is correct.
     fn review_output(&self, expected: &Content, output: &Content) -> Result<Review, HelperError>;
 
-    /// Checks an expected output against the reference's `answer`.
     fn check_expected(
         &self,
         expected: ExpectedOutput,
@@ -51,7 +48,6 @@ pub trait Input {
     fn fingerprint(&self) -> io::Result<Box<[u8]>>;
 }
 
-/// The result of checking an output.
 pub enum Review {
     /// The message is one line that is safe to print. It is empty if no checker printed anything.
     Accepted {
@@ -61,10 +57,8 @@ pub enum Review {
 }
 
 impl Review {
-    /// An acceptance without a message.
     pub const ACCEPTED: Review = Review::Accepted { checker_message: String::new() };
 
-    /// Returns the difference if the output is wrong.
     pub fn into_difference(self) -> Option<Difference> {
         match self {
             Review::Accepted { .. } => None,
@@ -82,14 +76,12 @@ pub struct ExpectedOutput<'a> {
     pub text: &'a Content<'a>,
 }
 
-/// How an expected output disagrees with the reference solution.
 pub struct Disagreement {
     pub diagnostic: Diagnostic,
     /// The reference's answer is the `actual` side of this difference.
     pub difference: Difference,
 }
 
-/// The contents of the two files of a case.
 pub struct CaseText {
     pub input: Vec<u8>,
     pub expected: Vec<u8>,

@@ -20,9 +20,7 @@ use crate::text::{Diagnostic, Parsed};
 use diagnosis::Diagnosis;
 use input::{HelperError, Input};
 
-/// Everything that the judge needs to know about one problem.
 pub trait Problem: Send + Sync {
-    /// Returns the facts that do not depend on any input.
     fn properties(&self) -> &'static Properties;
 
     /// Returns the number of helper programs. Each is built when it is first needed.
@@ -70,7 +68,6 @@ pub trait Problem: Send + Sync {
         Err(anyhow!("this problem has no generator programs").into())
     }
 
-    /// Returns a shrinker, if the problem knows how to make its inputs smaller.
     fn shrinker(&self) -> Option<&dyn Shrinker> {
         None
     }
@@ -81,7 +78,6 @@ pub trait Problem: Send + Sync {
         false
     }
 
-    /// Returns true if [`Input::answer`] gives an answer.
     fn has_reference(&self) -> bool {
         true
     }
@@ -131,7 +127,6 @@ pub struct GeneratedInput {
     pub text: Vec<u8>,
 }
 
-/// A drawing of an input.
 pub struct Picture {
     pub svg: String,
     pub width: f64,
@@ -141,7 +136,6 @@ pub struct Picture {
 /// Runs a solution on smaller inputs, and returns the index of the first on which it still fails.
 pub type FindFailingInput<'a> = dyn FnMut(&[Vec<u8>]) -> Result<Option<usize>> + 'a;
 
-/// Makes a failing input smaller.
 pub trait Shrinker {
     /// Offers valid, smaller inputs to `first_failing` until it accepts none of them.
     fn shrink(&self, input: &[u8], first_failing: &mut FindFailingInput) -> Result<()>;

@@ -14,13 +14,10 @@ pub type StartSolution<'a> = dyn Fn(RunRequest) -> Result<Option<Execution>> + '
 #[derive(Clone, Copy)]
 pub struct SolutionRun<'a> {
     pub start: &'a StartSolution<'a>,
-    /// The expected output, if there is one.
     pub expected: Option<&'a Content<'a>>,
-    /// Whether to record the dialogue, if the problem is interactive.
     pub records_dialogue: bool,
 }
 
-/// A run of a solution that has ended.
 pub struct FinishedRun {
     pub execution: Execution,
     pub result: RunResult,
@@ -39,7 +36,6 @@ pub enum RunResult {
 }
 
 impl SolutionRun<'_> {
-    /// Runs the solution with `input` as its standard input.
     pub fn with_streams(self, input: &Content) -> Result<Option<FinishedRun>> {
         let request = RunRequest { input, expected: self.expected, ..RunRequest::default() };
         Ok((self.start)(request)?.map(FinishedRun::from))

@@ -228,9 +228,9 @@ fn count_planned(data: &Value) -> usize {
 /// An input outside `data/` is usually one that a generator copies.
 fn warn_about_misplaced_cases(audit: &mut Audit) {
     let mut places = BTreeSet::new();
-    for (directory, table, extension) in
-        [(&*audit.root.join("data"), DATA_ENTRIES, "in"), (audit.root, ROOT_ENTRIES, "ans")]
-    {
+    let data = audit.root.join("data");
+    let searches = [(&*data, DATA_ENTRIES, "in"), (audit.root, ROOT_ENTRIES, "ans")];
+    for (directory, table, extension) in searches {
         for path in audit.entries(directory) {
             let is_unknown = table.treatment_of(&file_name(&path)) == Treatment::Unknown;
             if is_unknown && is_or_holds(&path, extension, MAX_SEARCH_DEPTH, audit) {

@@ -15,10 +15,13 @@ use super::table::{CASE_RULES, SUBMISSION_KEYS, Treatment};
 use super::yaml::{self, is_false, to_words};
 use crate::package::files::{entries, file_name};
 use crate::program::{ProgramDeclaration, Source};
-use crate::spec::{ExpectedVerdicts, KattisVerdict, SolutionSpec};
+use crate::spec::{ExpectedVerdicts, KattisVerdict, SolutionSpec, VerdictRule};
 use crate::suite::{FileKind, is_compiled_program, path_kind};
 
 const CONFIG_FILE: &str = "submissions.yaml";
+
+const NO_DIRECTORY: &str =
+    "it is not in a directory such as accepted/, which would give its expected verdict";
 
 /// The directories in which DOMjudge ignores its tag.
 const DIRECTORIES_WITHOUT_TAGS: [&str; 4] =
@@ -90,25 +93,27 @@ impl Submissions {
         for (pattern, entry) in entries(config) {
             check_entry(entry, &config_file, audit)?;
             if !places.iter().any(|(place, _)| place.is_matched_by(pattern)) {
-                audit.ignore(
-                    format!("{} in {CONFIG_FILE}", quote(pattern)),
-                    "it matches no submission",
-                );
+                let name = format!("{} in {CONFIG_FILE}", quote(pattern));
+                audit.ignore(name, "it matches no submission");
             }
         }
 
         let mut found = Submissions::default();
         for (place, path) in places {
-            let mut expectation = Expectation::of(&place, metadata.is_legacy, config);
-            if !is_program(&path, audit) {
-                continue;
-            }
-            match apply_tag(&path, &place.group, &mut expectation, audit) {
-                Ok(()) => {
-                    found.declarations.extend(declaration(&path, &place, config));
-                    found.add(path, &place.group, expectation, metadata);
+            let is_unrelated = path.is_file() && path_kind(&path) == Some(FileKind::Unrelated);
+            if is_compiled_program(&path) {
+                let name = audit.name_of(&path);
+                audit.note(format!("{name} is not judged: it is a compiled program"));
+            } else if is_by_product(&path) || is_unrelated {
+                audit.ignore_path(&path, "not a program");
+            } else {
+                let mut expectation = Expectation::of(&place, metadata.is_legacy, config);
+                if let Err(reason) = apply_tag(&path, &place, &mut expectation.rules, audit) {
+                    audit.leave_out(path, reason);
+                    continue;
                 }
-                Err(reason) => audit.leave_out(path, reason),
+                found.declarations.extend(declaration(&path, &place, config));
+                found.add(path, &place.group, expectation, metadata);
             }
         }
         Ok(found)
@@ -161,39 +166,23 @@ fn check_entry(entry: &Value, file: &Path, audit: &mut Audit) -> Result<()> {
     Ok(())
 }
 
-/// Anything that is not the source of a program gets a note.
-fn is_program(path: &Path, audit: &mut Audit) -> bool {
-    let is_unrelated = path.is_file() && path_kind(path) == Some(FileKind::Unrelated);
-    if is_compiled_program(path) {
-        audit.note(format!("{} is not judged: it is a compiled program", audit.name_of(path)));
-    } else if is_by_product(path) || is_unrelated {
-        audit.ignore_path(path, "not a program");
-    } else {
-        return true;
-    }
-    false
-}
-
 /// Adds the rule of DOMjudge's tag. An error says why no verdict can be expected.
 fn apply_tag(
     path: &Path,
-    group: &str,
-    expectation: &mut Expectation,
+    place: &Place,
+    rules: &mut Vec<VerdictRule>,
     audit: &mut Audit,
 ) -> Result<(), String> {
-    let rules = &mut expectation.rules;
     match files_of(path).iter().find_map(|file| parse_results_tag(&read_source(file))) {
-        Some(tag) if !DIRECTORIES_WITHOUT_TAGS.contains(&group) => rules.push(tag?),
+        Some(tag) if !DIRECTORIES_WITHOUT_TAGS.contains(&&*place.group) => rules.push(tag?),
         // A tag that only repeats what the directory requires needs no note.
         Some(Ok(tag)) if rules.iter().any(|rule| rule.required == tag.required) => {}
         Some(_) => {
             let name = format!("{RESULTS_TAG} in {}", audit.name_of(path));
             audit.ignore(name, "a standard directory decides the verdict, as in DOMjudge");
         }
-        None if group.is_empty() => Err(
-            "it is not in a directory such as accepted/, which would give its expected verdict",
-        )?,
-        None if rules.is_empty() => Err("its directory has no expected verdict")?,
+        None if place.group.is_empty() => return Err(NO_DIRECTORY.into()),
+        None if rules.is_empty() => return Err("its directory has no expected verdict".into()),
         None => {}
     }
     Ok(())

@@ -83,16 +83,19 @@ impl<'a> Validators<'a> {
             let arguments = first.input.for_program(path);
             data.cases.iter().all(|case| case.settings.input.for_program(path) == arguments)
         });
-        for name in varying.iter().map(|path| audit.name_of(path)).collect::<Vec<_>>() {
+        for path in &varying {
+            let cause = "its arguments differ between cases";
             audit.note(format!(
-                "only `snakejudge check` runs {name}, because its arguments differ between cases"
+                "only `snakejudge check` runs {}, because {cause}",
+                audit.name_of(path)
             ));
         }
         self.note_what_validators_do_not_get(&data.cases, audit);
 
         let mut tests = Vec::new();
         if !varying.is_empty() {
-            tests = group_tests(&data.cases, ValidInput, |case| Ok(for_input(&varying, case)))?;
+            tests =
+                group_tests(&data.cases, ValidInput, |case| Ok(input_validators(&varying, case)))?;
         }
         for (name, kind) in TEST_DIRECTORIES {
             let directory = audit.root.join("data").join(name);
@@ -102,8 +105,8 @@ impl<'a> Validators<'a> {
                 continue;
             }
             tests.extend(group_tests(&cases, kind, |case| match kind {
-                InvalidInput => Ok(for_input(&self.input, case)),
-                _ => self.for_both(&self.input, case),
+                InvalidInput => Ok(input_validators(&self.input, case)),
+                _ => self.all_helpers(&self.input, case),
             })?);
         }
         if !self.metadata.is_interactive {
@@ -112,10 +115,10 @@ impl<'a> Validators<'a> {
                 let is_sample = case.input_file.starts_with(&samples);
                 test_of(case, if is_sample { SampleAnswer } else { HasAnswer })
             };
-            let helpers = self.for_both(&[], first)?;
+            let helpers = self.all_helpers(&[], first)?;
             tests.push(ValidatorTests { helpers, tests: data.cases.iter().map(to_test).collect() });
         }
-        Ok((self.for_both(&shared, first)?, tests))
+        Ok((self.all_helpers(&shared, first)?, tests))
     }
 
     fn note_what_validators_do_not_get(&self, cases: &[PackageCase], audit: &mut Audit) {
@@ -138,10 +141,10 @@ impl<'a> Validators<'a> {
     }
 
     /// These input validators, and whatever judges an output.
-    fn for_both(&self, input: &[PathBuf], settings: &CaseSettings) -> Result<ExternalSpec> {
+    fn all_helpers(&self, input: &[PathBuf], settings: &CaseSettings) -> Result<ExternalSpec> {
         let Metadata { validator_flags, is_interactive, is_scoring, .. } = self.metadata;
         let Arguments { common, by_name } = &settings.output;
-        let mut spec = for_input(input, settings);
+        let mut spec = input_validators(input, settings);
         if self.output.is_empty() {
             let words = validator_flags.iter().chain(common).chain(by_name.values().flatten());
             spec.checker = default_comparison(words).map(CheckerSpec::Compare).context(
@@ -171,7 +174,7 @@ impl<'a> Validators<'a> {
     }
 }
 
-fn for_input(paths: &[PathBuf], settings: &CaseSettings) -> ExternalSpec {
+fn input_validators(paths: &[PathBuf], settings: &CaseSettings) -> ExternalSpec {
     let to_validator = |path: &PathBuf| ValidatorSpec {
         program: HelperSpec { arguments: settings.input.for_program(path), ..path.clone().into() },
         convention: Convention::Kattis,

@@ -26,7 +26,6 @@ pub fn tidy_spaces<'a>(_input: &'a Analysis, edits: &mut Edits<'a>) {
     });
 }
 
-/// Removes a run of lines.
 pub fn remove_lines<'a>(input: &'a Analysis, edits: &mut Edits<'a>) {
     edits.add_each(chunks(input.table.height(), input.parts), |table, run| table.remove_lines(run));
 }
