@@ -5,13 +5,15 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::ValueEnum;
+
 use crate::os;
 use crate::program::{BuildOptions, FileNames, Limit, RequestedLimits, Source};
-use crate::suite::{Case, CaseGuard, CaseQuery, ListedCase, Secrets, Suite};
+use crate::suite::{CaseQuery, Secrets, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -61,6 +63,12 @@ pub struct NotJudged {
     pub is_failure: bool,
 }
 
+impl NotJudged {
+    pub fn new(path: impl Into<PathBuf>, reason: impl Into<String>, is_failure: bool) -> NotJudged {
+        NotJudged { path: path.into(), reason: reason.into(), is_failure }
+    }
+}
+
 /// How seriously a command takes the diagnostics of a case file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -73,13 +81,10 @@ pub enum Strictness {
     Pedantic,
 }
 
-/// The reports of a run.
 pub struct ReportSpec {
-    /// The format of the report on standard output.
     pub format: Format,
     pub verbosity: Verbosity,
     pub view: View,
-    /// The files to write further reports to.
     pub files: Vec<(FileFormat, PathBuf)>,
 }
 
@@ -91,24 +96,23 @@ pub enum FileFormat {
     Json,
 }
 
-/// The format of a report on standard output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The format of a report on standard output. `Github` is the human report, with annotations and a
+/// step summary for GitHub Actions.
+// A doc comment on a variant would become help text, and make clap use its long layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Human,
     Json,
-    /// The human report, with annotations and a step summary for GitHub Actions.
     Github,
     Csv,
 }
 
 impl Format {
-    /// Returns true if people read this format, and false if programs do.
     pub fn is_for_people(self) -> bool {
         matches!(self, Format::Human | Format::Github)
     }
 }
 
-/// How much the human report shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
     Quiet,
@@ -128,7 +132,6 @@ pub enum View {
 }
 
 impl View {
-    /// Returns true if there is one row for each solution.
     pub fn is_table(self) -> bool {
         self != View::SingleSolution
     }
@@ -153,7 +156,8 @@ pub struct ProblemSpec {
     pub validator_tests: Vec<ValidatorTests>,
     /// The solutions to judge. If there are none, `run` judges the problem's reference.
     pub solutions: Vec<SolutionSpec>,
-    /// The entries of a class, and the solutions that come with the problem. No submission may read them.
+    /// The entries of a class, and the solutions that come with the problem. No submission may
+    /// read them.
     pub class_files: Vec<PathBuf>,
     pub time_limit: TimeLimit,
     /// The memory limit in MB.
@@ -164,7 +168,6 @@ pub struct ProblemSpec {
     pub repeats: NonZeroUsize,
     /// The cases, and directories of cases, that are expected to fail.
     pub known_failures: Vec<PathBuf>,
-    /// How the solutions are built.
     pub build_options: BuildOptions,
     /// Whether what the helper programs print is kept for the next run.
     pub caches_outputs: bool,
@@ -177,7 +180,6 @@ pub struct ProblemSpec {
 }
 
 impl ProblemSpec {
-    /// Returns a problem with no cases, no solutions, and each language's default limits.
     pub fn new(kind: ProblemKind) -> ProblemSpec {
         ProblemSpec {
             kind,
@@ -203,27 +205,16 @@ impl ProblemSpec {
         }
     }
 
-    pub fn has_empty_input(&self) -> bool {
-        self.cases.listed.iter().any(|case| matches!(case, ListedCase::EmptyInput(_)))
-    }
-
-    pub fn is_limit_case(&self, case: Case) -> bool {
-        let validator = self.kind.helpers().and_then(|helpers| helpers.limit_validator.as_deref());
-        case.file().generator_call().is_some_and(|call| Some(call.generator) == validator)
-    }
-
     /// The options for building solutions, with what they may not read.
     pub fn options_for_solutions(&self) -> BuildOptions {
-        if !os::can_confine()
-            || self.solutions.iter().all(|solution| solution.source.path().is_none())
-        {
+        let has_files = self.solutions.iter().any(|solution| solution.source.path().is_some());
+        if !has_files || !os::can_confine() {
             return self.build_options.clone();
         }
         let secrets = Secrets::of(&self.suite);
         let mut of_class = secrets.clone();
         of_class.hide(self.class_files.iter().cloned());
-        let helpers = self.kind.helpers().into_iter().flat_map(ExternalSpec::programs);
-        of_class.hide(helpers.map(|helper| helper.path.clone()));
+        of_class.hide(self.kind.helper_paths().cloned());
         BuildOptions {
             secrets: Some(secrets.into()),
             secrets_of_class: Some(of_class.into()),
@@ -231,16 +222,7 @@ impl ProblemSpec {
         }
     }
 
-    /// Starts to guard the cases, unless the system keeps every solution from changing them.
-    pub fn guard<'a>(&self, suite: &'a Suite) -> anyhow::Result<Option<CaseGuard<'a>>> {
-        let has_command =
-            self.solutions.iter().any(|solution| matches!(solution.source, Source::Command(_)));
-        let is_needed = has_command || (!self.solutions.is_empty() && !os::can_confine());
-        is_needed.then(|| CaseGuard::new(suite, has_command)).transpose()
-    }
-
-    /// Returns the limits for solutions. A derived time limit is not included, because it takes a
-    /// run to compute it.
+    /// A derived time limit is not included, because it takes a run to compute it.
     pub fn limits(&self) -> RequestedLimits {
         let cpu_time = match self.time_limit {
             TimeLimit::LanguageDefault | TimeLimit::Derived(_) => Limit::LanguageDefault,
@@ -255,7 +237,6 @@ impl ProblemSpec {
     }
 }
 
-/// Where a problem was found.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProblemOrigin {
     pub directory: PathBuf,
@@ -271,7 +252,6 @@ pub struct ProblemOrigin {
 pub enum ProblemKind {
     /// The built-in game. The comparison applies to the output of solutions.
     Snakes(Comparison),
-    /// Any other problem.
     External(ExternalSpec),
     /// The problem's directory could not be understood. The message is safe to print.
     Unreadable(String),
@@ -282,32 +262,31 @@ impl ProblemKind {
         if let ProblemKind::External(helpers) = self { Some(helpers) } else { None }
     }
 
-    /// Returns true if the problem can generate inputs, and check outputs for them.
-    pub fn can_generate_cases(&self) -> bool {
-        match self {
-            ProblemKind::Snakes(_) => true,
-            ProblemKind::External(ExternalSpec { generators, reference, checker, .. }) => {
-                let has_checker = matches!(checker, CheckerSpec::Programs { .. });
-                !generators.is_empty()
-                    && (reference.is_some() || has_checker || self.is_interactive())
-            }
-            ProblemKind::Unreadable(_) => false,
-        }
+    pub fn helper_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.helpers().into_iter().flat_map(ExternalSpec::programs).map(|helper| &helper.path)
     }
 
-    /// Returns true if solutions talk to an interactor.
+    pub fn reference(&self) -> Option<&Path> {
+        Some(&self.helpers()?.reference.as_ref()?.path)
+    }
+
     pub fn is_interactive(&self) -> bool {
-        matches!(self, ProblemKind::External(helpers) if helpers.io.interactor().is_some())
+        self.helpers().is_some_and(|helpers| helpers.io.interactor().is_some())
     }
 
-    /// Returns the name that reports give to the reference. It is empty if there is no reference.
+    /// Whether the problem can generate inputs, and check outputs for them.
+    pub fn can_generate_cases(&self) -> bool {
+        self.helpers().is_none_or(|helpers| {
+            !helpers.generators.is_empty()
+                && (helpers.reference.is_some() || helpers.has_own_judge())
+        })
+    }
+
+    /// The name that reports give to the reference. It is empty if there is no reference.
     pub fn reference_name(&self) -> Vec<u8> {
         match self {
             ProblemKind::Snakes(_) => "the built-in solver".into(),
-            ProblemKind::External(ExternalSpec { reference: Some(reference), .. }) => {
-                path_to_name(&reference.path)
-            }
-            ProblemKind::External(_) | ProblemKind::Unreadable(_) => Vec::new(),
+            _ => self.reference().map(path_to_name).unwrap_or_default(),
         }
     }
 }
@@ -330,7 +309,6 @@ pub struct SolutionSpec {
 /// The CPU time that a solution may use on one case.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TimeLimit {
-    /// Each language has its own default.
     LanguageDefault,
     /// One limit for all languages.
     Fixed(Duration),
@@ -340,7 +318,6 @@ pub enum TimeLimit {
     Derived(DerivedTimeLimit),
 }
 
-/// The rule for computing a time limit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DerivedTimeLimit {
     /// The correct solutions to time. If there are any, one of them must be able to run.
@@ -354,13 +331,13 @@ pub struct DerivedTimeLimit {
 }
 
 /// What kind of inputs to generate. A generator program has only one kind, and ignores this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum InputStyle {
-    /// Inputs that are built to break wrong solutions.
+    // These are built to break wrong solutions.
     Hard,
-    /// Inputs that are drawn uniformly at random.
     Uniform,
     /// The built-in cases first, then hard inputs with a few uniform ones among them.
+    #[value(skip)]
     Mixed,
 }
 
@@ -387,7 +364,6 @@ pub struct ExternalSpec {
 }
 
 impl ExternalSpec {
-    /// Returns all the helper programs.
     pub fn programs(&self) -> impl Iterator<Item = &HelperSpec> {
         let checkers = match &self.checker {
             CheckerSpec::Programs { programs, .. } => &programs[..],
@@ -401,25 +377,15 @@ impl ExternalSpec {
             .chain(&self.single_generators)
     }
 
-    /// Returns true if there is any helper program.
-    pub fn has_programs(&self) -> bool {
-        self.programs().next().is_some()
-    }
-
-    /// Returns true if a checker or an interactor decides what is correct.
+    /// Whether a checker or an interactor decides what is correct.
     pub fn has_own_judge(&self) -> bool {
         self.io.interactor().is_some() || matches!(self.checker, CheckerSpec::Programs { .. })
-    }
-
-    pub fn without_programs(&self) -> ExternalSpec {
-        ExternalSpec { checker: self.checker.without_programs(), ..ExternalSpec::default() }
     }
 }
 
 /// How a solution gets its input and delivers its output.
 #[derive(Clone, Default, PartialEq)]
 pub enum Io {
-    /// It reads standard input and writes standard output.
     #[default]
     Streams,
     /// It reads one file and writes another, in a private directory.
@@ -430,10 +396,7 @@ pub enum Io {
 
 impl Io {
     pub fn interactor(&self) -> Option<&HelperSpec> {
-        match self {
-            Io::Interactive { program, .. } => Some(program),
-            Io::Streams | Io::Files(_) => None,
-        }
+        if let Io::Interactive { program, .. } = self { Some(program) } else { None }
     }
 }
 
@@ -454,7 +417,6 @@ impl From<PathBuf> for HelperSpec {
     }
 }
 
-/// A program that decides whether an input is valid.
 #[derive(Clone, PartialEq)]
 pub struct ValidatorSpec {
     pub program: HelperSpec,
@@ -463,21 +425,20 @@ pub struct ValidatorSpec {
     pub is_optional: bool,
 }
 
-/// How an output is checked.
 #[derive(Clone, PartialEq)]
 pub enum CheckerSpec {
-    /// The output must match the expected output.
     Compare(Comparison),
     /// All of these programs must accept the output.
-    Programs { programs: Vec<HelperSpec>, convention: Convention },
+    Programs {
+        programs: Vec<HelperSpec>,
+        convention: Convention,
+    },
 }
 
 impl CheckerSpec {
-    pub fn without_programs(&self) -> CheckerSpec {
-        match self {
-            CheckerSpec::Compare(_) => self.clone(),
-            CheckerSpec::Programs { .. } => CheckerSpec::default(),
-        }
+    /// How outputs are compared if no program is run.
+    pub fn comparison(&self) -> Comparison {
+        if let CheckerSpec::Compare(how) = self { *how } else { Comparison::default() }
     }
 }
 
@@ -516,7 +477,8 @@ impl Convention {
     }
 }
 
-/// Tests that call the validators with the same arguments.
+/// Files with which a package tests its validators, which all get the same arguments. Only `check`
+/// uses them.
 #[derive(Clone)]
 pub struct ValidatorTests {
     pub helpers: ExternalSpec,
@@ -565,7 +527,7 @@ pub enum KattisVerdict {
 }
 
 impl KattisVerdict {
-    /// Returns the verdict as a noun phrase for messages.
+    /// A noun phrase for messages.
     pub fn description(self) -> &'static str {
         match self {
             KattisVerdict::Accepted => "a pass",
@@ -600,7 +562,7 @@ pub struct VerdictRule {
 }
 
 impl ExpectedVerdicts {
-    /// Returns true if a single case with this verdict refutes the expectation, wherever it is and
+    /// Whether a single case with this verdict refutes the expectation, wherever it is and
     /// even if the remaining cases do not run.
     pub fn is_refuted_by(&self, verdict: KattisVerdict) -> bool {
         use KattisVerdict::{NotJudged, RunTimeError, TimeLimit, WrongAnswer};
@@ -614,7 +576,7 @@ impl ExpectedVerdicts {
         self.rules.iter().all(|rule| rule.permitted.contains(&verdict))
     }
 
-    /// Returns the required verdicts of the first rule that none of the `seen` verdicts satisfies.
+    /// The required verdicts of the first rule that none of the `seen` verdicts satisfies.
     /// This refutes the expectation only if every case has run.
     pub fn unmet_requirement(&self, seen: &[KattisVerdict]) -> Option<&[KattisVerdict]> {
         let mut requirements = self.rules.iter().map(|rule| rule.required.as_slice());

@@ -13,20 +13,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator, ParallelSliceMut};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::os;
 
-/// The number of files that one worker may have open at once.
 const FILES_PER_WORKER: usize = 6;
-/// The number of file descriptors that are reserved for the rest of the program.
 const RESERVED_FILES: usize = 10;
-/// The upper limit on the number of workers, even if the user asks for more.
+/// This holds even if the user asks for more.
 const MAX_WORKERS: usize = 1024;
 
-/// The number of items that a worker claims at a time when the cost is [`ItemCost::SmallReads`].
 const READ_BATCH_SIZE: usize = 128;
 /// A batch of reads that takes longer than this has probably waited for a disk or a network.
 const SLOW_BATCH_TIME: Duration = Duration::from_millis(6);
@@ -58,54 +54,44 @@ pub trait ReadAhead: Sync {
 
 /// A thread pool that starts only when there is enough work for it.
 pub struct Workers {
-    /// The number of workers that the user asked for, if any.
     jobs: Option<NonZeroUsize>,
     /// This is set on first use. `None` inside means that the calling thread does all the work.
     pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Workers {
-    /// Creates a pool of at most `jobs` workers, or of one worker per core if `jobs` is `None`.
+    /// Without `jobs`, there is one worker for each core.
     pub fn new(jobs: Option<NonZeroUsize>) -> Workers {
         Workers { jobs, pool: OnceLock::new() }
     }
 
-    /// Returns the thread pool, starting it if necessary. Returns `None` if only one thread may be
-    /// used, or if the threads could not be started.
     fn pool(&self) -> Option<&ThreadPool> {
-        self.pool.get_or_init(|| self.start_pool()).as_ref()
+        let start = || {
+            // Each idle thread of a pool keeps asking all the others for work, so a pool of many
+            // more threads than cores takes seconds to start and to stop.
+            let cores = thread::available_parallelism().ok()?;
+            let threads = self.jobs.unwrap_or(cores).min(cores).get().min(worker_limit());
+            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build())?.ok()
+        };
+        self.pool.get_or_init(start).as_ref()
     }
 
-    fn start_pool(&self) -> Option<ThreadPool> {
-        // Each idle thread of a pool keeps asking all the others for work, so a pool of many more
-        // threads than cores takes seconds to start and to stop.
-        let cores = thread::available_parallelism().ok()?;
-        let threads = self.jobs.unwrap_or(cores).min(cores).get().min(worker_limit());
-        if threads <= 1 {
-            return None;
-        }
-        ThreadPoolBuilder::new().num_threads(threads).build().ok()
+    fn pool_if(&self, is_worth_starting: bool) -> Option<&ThreadPool> {
+        if is_worth_starting { self.pool() } else { None }
     }
 
-    /// Calls `update` on each of `items`, in parallel if there are many.
     pub fn update_each<T: Send>(&self, items: &mut [T], update: impl Fn(&mut T) + Sync) {
-        if items.len() >= MIN_PARALLEL_LENGTH
-            && let Some(pool) = self.pool()
-        {
-            pool.install(|| items.par_iter_mut().for_each(&update));
-        } else {
-            items.iter_mut().for_each(update);
+        match self.pool_if(items.len() >= MIN_PARALLEL_LENGTH) {
+            Some(pool) => pool.install(|| items.par_iter_mut().for_each(&update)),
+            None => items.iter_mut().for_each(update),
         }
     }
 
-    /// Sorts `items`, in parallel if there are many. Equal items may be reordered.
+    /// Equal items may be reordered.
     pub fn sort<T: Send>(&self, items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
-        if items.len() >= MIN_PARALLEL_LENGTH
-            && let Some(pool) = self.pool()
-        {
-            pool.install(|| items.par_sort_unstable_by(&compare));
-        } else {
-            items.sort_unstable_by(compare);
+        match self.pool_if(items.len() >= MIN_PARALLEL_LENGTH) {
+            Some(pool) => pool.install(|| items.par_sort_unstable_by(&compare)),
+            None => items.sort_unstable_by(compare),
         }
     }
 
@@ -127,10 +113,12 @@ impl Workers {
         };
         let next_unclaimed = AtomicUsize::new(0);
         let stopped = AtomicBool::new(false);
-        let reorder_buffer = Mutex::new(ReorderBuffer::new(consume));
+        let buffer =
+            ReorderBuffer { next_index: 0, pending: BTreeMap::new(), consume, break_value: None };
+        let buffer = Mutex::new(buffer);
 
-        // Every thread runs this loop, which claims and processes batches until none are left.
-        let run_worker = &|mut consecutive_slow_batches: usize, on_slow_storage: &dyn Fn()| {
+        // Every thread runs this loop. `slow_batches` counts the slow ones in a row.
+        let run_worker = &|mut slow_batches: usize, on_slow_storage: &dyn Fn()| {
             let mut state = S::default();
             while !stopped.load(Relaxed) {
                 let first = next_unclaimed.fetch_add(batch_size, Relaxed);
@@ -141,25 +129,22 @@ impl Workers {
                 let started = Instant::now();
 
                 if let ItemCost::SmallReads(source) = cost
-                    && consecutive_slow_batches >= SLOW_BATCH_THRESHOLD
+                    && slow_batches >= SLOW_BATCH_THRESHOLD
                 {
                     on_slow_storage();
                     source.read_ahead(batch.clone());
                 }
                 let results = batch.map(|index| work(&mut state, index)).collect();
-                if started.elapsed() > SLOW_BATCH_TIME {
-                    consecutive_slow_batches += 1;
-                } else {
-                    consecutive_slow_batches = 0;
-                }
+                let is_slow = started.elapsed() > SLOW_BATCH_TIME;
+                slow_batches = if is_slow { slow_batches + 1 } else { 0 };
 
-                let mut buffer = reorder_buffer.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut buffer = buffer.lock().unwrap_or_else(PoisonError::into_inner);
                 buffer.push_batch(first, results);
                 stopped.store(buffer.break_value.is_some(), Relaxed);
             }
         };
 
-        let pool = if count > batch_size { self.pool() } else { None };
+        let pool = self.pool_if(count > batch_size);
         let pool_threads = pool.map_or(1, ThreadPool::current_num_threads);
         let slow_storage_threads_started = Once::new();
         thread::scope(|scope| {
@@ -171,9 +156,7 @@ impl Workers {
                     let _ = thread::Builder::new().spawn_scoped(scope, run_extra_worker);
                 }
             };
-            if let Some(jobs) = self.jobs {
-                start_threads_up_to(jobs.get(), 0);
-            }
+            start_threads_up_to(self.jobs.map_or(0, NonZeroUsize::get), 0);
             let on_slow_storage = || {
                 if self.jobs.is_none() {
                     // These threads read ahead from their first batch.
@@ -182,14 +165,13 @@ impl Workers {
                 }
             };
 
-            if let Some(pool) = pool {
-                pool.broadcast(|_| run_worker(0, &on_slow_storage));
-            } else {
-                run_worker(0, &on_slow_storage);
+            match pool {
+                Some(pool) => drop(pool.broadcast(|_| run_worker(0, &on_slow_storage))),
+                None => run_worker(0, &on_slow_storage),
             }
         });
 
-        reorder_buffer.into_inner().unwrap_or_else(PoisonError::into_inner).break_value
+        buffer.into_inner().unwrap_or_else(PoisonError::into_inner).break_value
     }
 
     /// Works like [`Workers::run_in_order`], but stops at the first error and returns it.
@@ -203,28 +185,21 @@ impl Workers {
         work: impl Fn(&mut S, usize) -> Result<T> + Sync,
         mut consume: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
-        let work_unless_interrupted = |state: &mut S, index| {
-            if os::interrupted() { None } else { Some(work(state, index)) }
-        };
-        let first_error =
-            self.run_in_order(count, cost, work_unless_interrupted, |index, result| {
-                let consumed = match result {
-                    Some(Ok(value)) => consume(index, value),
-                    Some(Err(error)) if !os::interrupted() => Err(error),
-                    // The item was skipped, or the interrupt itself may have made it fail.
-                    None | Some(Err(_)) => Ok(()),
-                };
-                match consumed {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(error) => ControlFlow::Break(error),
-                }
-            });
+        let attempt = |state: &mut S, index| (!os::interrupted()).then(|| work(state, index));
+        let first_error = self.run_in_order(count, cost, attempt, |index, result| {
+            let consumed = match result {
+                Some(Ok(value)) => consume(index, value),
+                Some(Err(error)) if !os::interrupted() => Err(error),
+                // The item was skipped, or the interrupt itself may have made it fail.
+                None | Some(Err(_)) => Ok(()),
+            };
+            consumed.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
         first_error.map_or(Ok(()), Err)
     }
 }
 
-/// Returns the largest number of workers that the open file limit allows. Running out of file
-/// descriptors would make valid cases look unreadable.
+/// Running out of file descriptors would make valid cases look unreadable.
 fn worker_limit() -> usize {
     let available_files = os::open_file_limit().saturating_sub(RESERVED_FILES);
     (available_files / FILES_PER_WORKER).min(MAX_WORKERS)
@@ -232,7 +207,6 @@ fn worker_limit() -> usize {
 
 /// Holds batches that finished out of order, and passes their results on in index order.
 struct ReorderBuffer<T, F, B> {
-    /// The index of the next result to pass to `consume`.
     next_index: usize,
     /// The finished batches that are waiting for an earlier one, keyed by their first index.
     pending: BTreeMap<usize, Vec<T>>,
@@ -242,25 +216,15 @@ struct ReorderBuffer<T, F, B> {
 }
 
 impl<T, F: FnMut(usize, T) -> ControlFlow<B>, B> ReorderBuffer<T, F, B> {
-    fn new(consume: F) -> Self {
-        ReorderBuffer { next_index: 0, pending: BTreeMap::new(), consume, break_value: None }
-    }
-
-    /// Adds a finished batch, and then consumes every result whose predecessors have all arrived.
     fn push_batch(&mut self, first_index: usize, results: Vec<T>) {
         self.pending.insert(first_index, results);
-        if self.break_value.is_some() {
-            return;
-        }
-
-        while let Some(batch) = self.pending.remove(&self.next_index) {
-            for result in batch {
-                if let ControlFlow::Break(value) = (self.consume)(self.next_index, result) {
-                    self.break_value = Some(value);
-                    return;
-                }
-                self.next_index += 1;
-            }
+        while self.break_value.is_none()
+            && let Some(batch) = self.pending.remove(&self.next_index)
+        {
+            let indices = self.next_index..;
+            self.next_index += batch.len();
+            let flow = indices.zip(batch).try_for_each(|(index, item)| (self.consume)(index, item));
+            self.break_value = flow.break_value();
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
 
+use super::command::Command;
 use super::options::{CONFLICTS, Options, PATHS};
 use crate::os::paths::with_disk_case;
 
@@ -21,6 +21,13 @@ pub fn declarations() -> impl Iterator<Item = &'static Arg> {
 
 pub fn declaration(name: &str) -> Option<&'static Arg> {
     declarations().find(|flag| flag.get_long() == Some(name))
+}
+
+/// What the user has typed.
+#[derive(Clone)]
+pub struct CommandLine {
+    pub command: Command,
+    pub flags: Flags,
 }
 
 /// The flags that one source has given, by long name, with their values as text. A flag that takes
@@ -57,6 +64,10 @@ impl Flags {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
+    pub fn paths(&self, name: &str) -> impl Iterator<Item = &Path> {
+        self.values(name).iter().map(Path::new)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.0.keys().copied()
     }
@@ -78,7 +89,7 @@ impl Flags {
         Flags(kept.map(|(&name, values)| (name, values.clone())).collect())
     }
 
-    /// Returns true if these flags leave no room for `name` from a weaker source.
+    /// Whether these flags leave no room for `name` from a weaker source.
     pub fn replaces(&self, name: &str) -> bool {
         let mut conflicts = CONFLICTS.iter().filter(|pair| pair.contains(&name));
         self.has(name) || conflicts.any(|pair| self.first_of(pair).is_some())
@@ -114,11 +125,9 @@ impl Flags {
         // Building a parser takes longer than judging a small suite.
         let mut options = match &self.to_arguments()[..] {
             [] => Options::default(),
-            arguments => {
-                Options::from_arg_matches(&ALL_FLAGS.clone().try_get_matches_from(arguments)?)?
-            }
+            flags => Options::from_arg_matches(&ALL_FLAGS.clone().try_get_matches_from(flags)?)?,
         };
-        options.paths = self.values(PATHS).iter().map(PathBuf::from).map(with_disk_case).collect();
+        options.paths = self.paths(PATHS).map(PathBuf::from).map(with_disk_case).collect();
         Ok(options)
     }
 }

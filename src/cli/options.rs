@@ -3,16 +3,20 @@
 //! A doc comment on a field is that flag's help text. `command.rs` says which commands have it.
 
 use std::ffi::OsString;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{IntErrorKind, NonZeroU32, NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice};
 
-use super::values::{Epsilon, Megabytes, Seconds, input_path, parse_count};
+use crate::os;
 use crate::program::FileNames;
 use crate::spec::{FileFormat, Format, InputStyle};
-use crate::suite::{Layout, Shard};
+use crate::suite::{Layout, Selection, Shard};
 use crate::text::compare::ComparisonMode;
+use crate::text::path_to_name;
 
 /// The name under which the arguments without a flag are kept, which is also their key.
 pub const PATHS: &str = "paths";
@@ -21,42 +25,7 @@ pub const PATHS: &str = "paths";
 pub const WITHOUT_A_KEY: [&str; 9] =
     ["fix", "force", "dry-run", "add", "save", "list", "watch", "config", "no-config"];
 
-/// The keys that are used from the settings file of a problem directory.
-pub const PROBLEM_KEYS: [&str; 20] = [
-    PATHS,
-    "layout",
-    "filter",
-    "exclude",
-    "time-limit",
-    "memory-limit",
-    "build-flags",
-    "sanitize",
-    "files",
-    "any-problem",
-    "compare",
-    "tolerance",
-    "ignore-case",
-    "checker",
-    "interactor",
-    "file-io",
-    "validator",
-    "reference",
-    "generator",
-    "package",
-];
-
-/// The flags that say that the problem is not Snakes and Ladders.
-pub const OF_ANOTHER_PROBLEM: [&str; 9] = [
-    "any-problem",
-    "tolerance",
-    "ignore-case",
-    "checker",
-    "interactor",
-    "file-io",
-    "validator",
-    "reference",
-    "generator",
-];
+pub const HELPERS: [&str; 5] = ["generator", "reference", "validator", "checker", "interactor"];
 
 pub const COMPARISON: [&str; 3] = ["compare", "tolerance", "ignore-case"];
 
@@ -83,6 +52,19 @@ pub const CONFLICTS: [[&str; 2]; 11] = [
     ["watch", "fix"],
     ["config", "no-config"],
 ];
+
+/// Whether the flag says that the problem is not Snakes and Ladders.
+pub fn is_of_another_problem(name: &str) -> bool {
+    HELPERS.contains(&name)
+        || ["any-problem", "tolerance", "ignore-case", "file-io"].contains(&name)
+}
+
+/// Whether the flag affects how a single case is found or judged.
+pub fn describes_a_problem(name: &str) -> bool {
+    is_of_another_problem(name)
+        || LIMITS_AND_BUILDS.contains(&name)
+        || ["layout", "files", "compare", "package"].contains(&name)
+}
 
 // The defaults are applied where the values are used, because a key may have to fill the gap first.
 #[derive(Args, Default)]
@@ -147,12 +129,12 @@ pub struct Options {
     pub command: Option<String>,
 
     /// The CPU time for each case [default: 1; up to 5 for slower languages]
-    #[arg(short, long, value_name = "SECONDS")]
-    pub time_limit: Option<Seconds>,
+    #[arg(short, long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
 
     /// The peak memory for each case [default: 512; 1024 for languages with a runtime]
-    #[arg(short, long, value_name = "MB")]
-    pub memory_limit: Option<Megabytes>,
+    #[arg(short, long, value_name = "MB", value_parser = parse_megabytes)]
+    pub memory_limit: Option<u64>,
 
     /// Pass these extra flags to the compiler
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
@@ -167,7 +149,7 @@ pub struct Options {
     pub files: Vec<PathBuf>,
 
     /// Which differences in whitespace to ignore [default: lines]
-    #[arg(long, value_name = "HOW")]
+    #[arg(long, value_name = "HOW", value_parser = comparison_mode())]
     pub compare: Option<ComparisonMode>,
 
     /// The cases are not Snakes and Ladders boards
@@ -175,8 +157,8 @@ pub struct Options {
     pub any_problem: bool,
 
     /// Accept numbers with an absolute or relative error of at most EPS
-    #[arg(long, value_name = "EPS")]
-    pub tolerance: Option<Epsilon>,
+    #[arg(long, value_name = "EPS", value_parser = parse_tolerance)]
+    pub tolerance: Option<f64>,
 
     /// Treat upper-case and lower-case ASCII letters as equal
     #[arg(long)]
@@ -283,8 +265,8 @@ pub struct Options {
     pub seed: Option<u64>,
 
     /// Stop after this many seconds; shrinking can take as long again [default: 30]
-    #[arg(long, value_name = "S")]
-    pub seconds: Option<Seconds>,
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    pub seconds: Option<Duration>,
 
     /// Save the counterexample as a case in this directory
     #[arg(long, value_name = "DIR")]
@@ -308,6 +290,14 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn selection(&self) -> Selection {
+        Selection {
+            included: self.filter.iter().map(path_to_name).collect(),
+            excluded: self.exclude.iter().map(path_to_name).collect(),
+            shard: self.shard,
+        }
+    }
+
     pub fn report_files(&self) -> Vec<(FileFormat, PathBuf)> {
         let files = [
             (FileFormat::Junit, &self.junit),
@@ -315,5 +305,49 @@ impl Options {
             (FileFormat::Json, &self.json),
         ];
         files.into_iter().filter_map(|(format, path)| Some((format, path.clone()?))).collect()
+    }
+}
+
+/// Where file names ignore case, the path gets the spelling that it has on disk, so that one file
+/// always has the same name in reports.
+fn input_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(os::paths::with_disk_case)
+}
+
+fn comparison_mode() -> impl TypedValueParser<Value = ComparisonMode> {
+    PossibleValuesParser::new(["tokens", "lines", "baekjoon", "exact"]).map(|name| match &*name {
+        "tokens" => ComparisonMode::Tokens,
+        "lines" => ComparisonMode::Lines,
+        "baekjoon" => ComparisonMode::Baekjoon,
+        _ => ComparisonMode::Exact,
+    })
+}
+
+/// `T` is one of the `NonZero` integer types.
+fn parse_count<T: FromStr<Err = ParseIntError>>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => "the number is too large",
+        _ => "give a whole number of at least 1",
+    })
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.parse() {
+        Ok(seconds @ 0.001..=1e7) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("give a number of seconds from 0.001 to 10000000, such as 2 or 0.5"),
+    }
+}
+
+fn parse_megabytes(text: &str) -> Result<u64, &'static str> {
+    match text.parse() {
+        Ok(megabytes @ 1..=16_777_216) => Ok(megabytes),
+        _ => Err("give a whole number of MB from 1 to 16777216, such as 256"),
+    }
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(epsilon @ 0.0..=f64::MAX) => Ok(epsilon),
+        _ => Err("give a number that is not negative, such as 1e-6"),
     }
 }

@@ -1,11 +1,15 @@
-//! Builds clap's parser, with its help pages, from the table of commands.
+//! Builds clap's parser, with its help pages, from the usage of each command.
+
+use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ValueEnum, value_parser};
 
-use super::command::{COMMANDS, Command, CommandInfo, Count, GLOBAL_FLAGS, Section};
+use super::command::{Command, GLOBAL_FLAGS, split_section};
 use super::flags::declaration;
 use super::options::{CONFLICTS, PATHS};
+
+const USAGE: &str = "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]";
 
 const EXAMPLES: [&str; 8] = [
     "snakejudge cases            Judge a directory of .in/.out pairs",
@@ -51,24 +55,21 @@ The names in a problem directory:
 
 ";
 
-/// Returns the parser for one command, which is quicker to build, or else for all of them.
+/// A parser for only one command is quicker to build.
 pub fn parser(only: Option<Command>) -> clap::Command {
-    let commands = COMMANDS.iter().filter(|info| only.is_none_or(|only| only == info.command));
-    let global_flags = flags_in(&[GLOBAL_FLAGS], Command::Run);
+    let commands = only.as_ref().map_or(Command::value_variants(), std::slice::from_ref);
     clap::Command::new("snakejudge")
         .version(env!("CARGO_PKG_VERSION"))
         .about("A fast, strict judge for Snakes and Ladders (Baekjoon 16928)")
-        .override_usage(
-            "snakejudge [run] [OPTIONS] [PATH]...\n       snakejudge <COMMAND> [OPTIONS]",
-        )
+        .override_usage(USAGE)
         .after_help(PROBLEM_DIRECTORIES.to_owned() + &footer(&EXAMPLES, &EXIT_CODES))
         .subcommand_required(true)
-        .subcommands(commands.map(subcommand))
-        .args(global_flags.map(|flag| flag.global(true)))
+        .subcommands(commands.iter().filter_map(|&command| subcommand(command)))
+        .args(flags_in(&[GLOBAL_FLAGS], Command::Run).map(|flag| flag.global(true)))
 }
 
-/// Returns the parser for `-h` and `run -h`. Their help fits a terminal of 80 by 24, so that the flags which a
-/// beginner needs do not scroll out of sight.
+/// The parser for `-h` and `run -h`. Their help fits a terminal of 80 by 24, so that the flags which
+/// a beginner needs do not scroll out of sight.
 pub fn short_help_parser() -> clap::Command {
     let shorten = |flag: Arg| match flag.get_help_heading() {
         Some(_) => flag.hide(true),
@@ -79,47 +80,44 @@ pub fn short_help_parser() -> clap::Command {
         .mut_subcommand("run", |run| run.after_help(SHORT_RUN_FOOTER).mut_args(shorten))
 }
 
-fn subcommand(info: &'static CommandInfo) -> clap::Command {
-    let positional = Arg::new(PATHS)
-        .value_name(info.positional.name)
-        .help(info.positional.help)
-        .required(info.positional.count == Count::One)
-        .action(if info.positional.count == Count::Any {
-            ArgAction::Append
-        } else {
-            ArgAction::Set
-        });
-    let directories = if info.command.uses("library") { PROBLEM_DIRECTORIES } else { "" };
-    clap::Command::new(info.name)
-        .about(info.about)
-        .after_help(directories.to_owned() + &footer(info.examples, info.exit_codes))
-        .arg(match info.command {
-            Command::Completions => positional.value_parser(value_parser!(clap_complete::Shell)),
-            _ => positional.value_parser(value_parser!(std::path::PathBuf)),
-        })
-        .args(flags_in(info.sections, info.command))
+fn subcommand(command: Command) -> Option<clap::Command> {
+    let (variant, usage) = (command.to_possible_value()?, command.usage());
+    let argument = Arg::new(PATHS)
+        .value_name(usage.argument.trim_matches(['[', ']', '.']))
+        .help(usage.argument_help)
+        .required(!usage.argument.starts_with('['))
+        .action(if usage.argument.ends_with("...") { ArgAction::Append } else { ArgAction::Set });
+    let argument = match command {
+        Command::Completions => argument.value_parser(value_parser!(clap_complete::Shell)),
+        _ => argument.value_parser(value_parser!(PathBuf)),
+    };
+    let directories = if command.uses("library") { PROBLEM_DIRECTORIES } else { "" };
+    let parser = clap::Command::new(variant.get_name().to_owned())
+        .about(variant.get_help()?.clone())
+        .after_help(directories.to_owned() + &footer(usage.examples, usage.exit_codes));
+    Some(parser.arg(argument).args(flags_in(usage.sections, command)))
 }
 
-fn flags_in(sections: &'static [Section], command: Command) -> impl Iterator<Item = Arg> {
-    let info = command.info();
+fn flags_in(sections: &'static [&str], command: Command) -> impl Iterator<Item = Arg> {
     let to_flag = move |heading: &'static str, name: &str| {
         let mut flag = declaration(name)?.clone();
         if heading != "Options" {
             flag = flag.help_heading(heading);
         }
-        if let Some(&(_, help)) = info.own_help.iter().find(|(own, _)| *own == name) {
+        if let Some(help) = command.own_help(name) {
             flag = flag.help(help);
         }
         if name == "format" {
-            let formats = info.formats.iter().filter_map(ValueEnum::to_possible_value);
+            let formats = command.formats().iter().filter_map(ValueEnum::to_possible_value);
             flag = flag.value_parser(PossibleValuesParser::new(formats));
         }
         let conflicts =
             CONFLICTS.iter().filter(|[first, other]| *first == name && command.has_flag(other));
         Some(flag.conflicts_with_all(conflicts.map(|[_, other]| other.replace('-', "_"))))
     };
-    let flags = sections.iter().flat_map(move |&(heading, names)| {
-        names.split(' ').filter_map(move |name| to_flag(heading, name))
+    let flags = sections.iter().flat_map(move |section| {
+        let (heading, names) = split_section(section);
+        names.filter_map(move |name| to_flag(heading, name))
     });
     flags.enumerate().map(|(position, flag)| flag.display_order(position))
 }
@@ -132,7 +130,10 @@ fn footer(examples: &[&str], exit_codes: &[&str]) -> String {
     text + "  2    The command could not do its job; standard error says why\n  130  Interrupted by Ctrl-C"
 }
 
-#[test]
-fn clap_accepts_the_declarations() {
-    parser(None).debug_assert();
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn clap_accepts_the_declarations() {
+        super::parser(None).debug_assert();
+    }
 }

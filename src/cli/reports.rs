@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::open;
+use super::flags::CommandLine;
 use super::options::{ABOUT_REPORTS, Options};
-use super::parse::CommandLine;
-use super::settings;
+use super::{open, settings};
 use crate::judge::Ending;
 use crate::report::{RequestedReports, console};
 use crate::suite::Protected;
@@ -36,6 +35,6 @@ pub fn requested(CommandLine { command, flags: typed }: &CommandLine) -> Request
     RequestedReports {
         format: command.format(options.iter().find_map(|options| options.format)),
         files: files.collect(),
-        protected: flags.values("baseline").iter().map(Into::into).collect(),
+        protected: flags.paths("baseline").map(Into::into).collect(),
     }
 }

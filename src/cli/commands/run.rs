@@ -1,79 +1,80 @@
-//! The `run` command, which executes a [`RunSpec`]: it prepares each problem, judges all the
-//! solutions, and passes the results to the reports.
+//! The commands `run` and `verify`, which execute a [`RunSpec`]: they prepare each problem, judge
+//! all the solutions, and pass the results to the reports.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::limits;
-use super::remarks::resolved;
+use super::session::Session;
 use crate::cli::open;
 use crate::cli::resolve::Resolver;
-use crate::judge::Ending;
 use crate::judge::baseline::Baseline;
-use crate::judge::{Event, Judge, OpenProblem, PreparedProblem, Results, Verdict};
+use crate::judge::{
+    Ending, Event, Judge, OpenProblem, PreparedProblem, Results, Verdict, time_limit,
+};
 use crate::os;
-use crate::program::Runner;
+use crate::problem::Problem;
+use crate::program::{Limit, RequestedLimits, Source};
 use crate::report::{self, RunReports, console};
-use crate::spec::{ProblemSpec, RunSpec, View};
-use crate::suite::{Case, CaseGuard, Suite};
-use crate::workers::Workers;
+use crate::spec::{ProblemSpec, RunSpec, TimeLimit, View};
+use crate::suite::{CaseGuard, Suite};
+use crate::text::words::pluralize;
+use crate::text::{escape, style};
 
 /// The most problems whose tasks share the workers at one time.
 const MAX_OPEN_PROBLEMS: usize = 32;
 
-pub fn execute(resolver: &Resolver) -> Result<Ending> {
-    let spec = resolved(resolver, Resolver::run)?;
-    if resolver.options.list {
-        let suites: Vec<&Suite> = spec.problems.iter().map(|problem| &*problem.suite).collect();
-        report::print_case_names(&suites, resolver.format())?;
-        return Ok(Ending::Pass.unless_interrupted());
-    }
-    judge_and_report(spec, resolver, &Runner::default(), &mut RecentFailures::default())
-}
+const MAX_RECENT_FAILURES: usize = 1000;
 
 /// The names of the cases that failed the last time they ran. `--watch` runs these first.
-#[derive(Default)]
-pub struct RecentFailures(HashSet<Vec<u8>>);
+pub type RecentFailures = HashSet<Vec<u8>>;
 
-impl RecentFailures {
-    const MAX_NAMES: usize = 1000;
-
-    fn update(&mut self, case: Case, verdict: &Verdict) {
-        if verdict.is_failure() && self.0.len() < RecentFailures::MAX_NAMES {
-            self.0.insert(case.file().name());
-        } else if matches!(verdict, Verdict::Pass) && !self.0.is_empty() {
-            self.0.remove(&case.file().name());
-        }
+pub fn run(session: &Session, recent_failures: &mut RecentFailures) -> Result<Ending> {
+    let spec = session.resolve(Resolver::run)?;
+    if !session.options().list {
+        return judge_and_report(spec, session, recent_failures);
     }
+    let suites: Vec<&Suite> = spec.problems.iter().map(|problem| &*problem.suite).collect();
+    report::print_case_names(&suites, session.format())?;
+    Ok(Ending::Pass.unless_interrupted())
 }
 
-/// Executes a run and writes its reports.
-///
-/// If `runner` is cancelled by anything but the user, as it is when `--watch` sees a change, no
+pub fn verify(session: &Session, recent_failures: &mut RecentFailures) -> Result<Ending> {
+    if !session.options().list {
+        return judge_and_report(session.resolve(Resolver::verify)?, session, recent_failures);
+    }
+    let list = session.resolve(Resolver::repository)?;
+    list.errors.iter().for_each(|(_, error)| console::error(error));
+    let ending = match list.errors.len() {
+        0 => Ending::Pass,
+        count => Ending::Error(format!("{} could not be opened", pluralize(count, "problem"))),
+    }
+    .unless_interrupted();
+    let (names, is_verbose) = (list.solution_names(), session.options().verbose);
+    report::print_solution_names(&names, is_verbose, &list.not_judged, session.format(), &ending)?;
+    Ok(ending)
+}
+
+/// If the runner is cancelled by anything but the user, as it is when `--watch` sees a change, no
 /// report is completed.
-pub fn judge_and_report(
+fn judge_and_report(
     mut spec: RunSpec,
-    resolver: &Resolver,
-    runner: &Runner,
+    session: &Session,
     recent_failures: &mut RecentFailures,
 ) -> Result<Ending> {
-    let started = resolver.started;
-    let workers = &Workers::new(resolver.options.jobs);
+    let (runner, workers) = (&*session.runner, &session.workers);
     let judge = Judge { runner, workers, strictness: spec.strictness, stop_rule: spec.stop_rule };
     // In a run of many problems, one that cannot be judged gets a row and does not stop the others.
     let has_rows_for_errors = spec.reports.view == View::TableOfProblems;
-    for problem in spec.problems.iter_mut().filter(|_| !recent_failures.0.is_empty()) {
-        Arc::make_mut(&mut problem.suite).move_to_front(&recent_failures.0);
+    for problem in spec.problems.iter_mut().filter(|_| !recent_failures.is_empty()) {
+        Arc::make_mut(&mut problem.suite).move_to_front(recent_failures);
     }
     let spec = &spec;
     let problems: Vec<PreparedProblem> = spec.problems.iter().map(PreparedProblem::new).collect();
     let suites: Vec<&Suite> = problems.iter().map(|problem| &*problem.suite).collect();
-    let mut baseline = match &spec.baseline {
-        Some(path) => Some(Baseline::read(path, &suites)?),
-        None => None,
-    };
+    let mut baseline =
+        spec.baseline.as_ref().map(|path| Baseline::read(path, &suites)).transpose()?;
     let mut reports = RunReports::open(spec, &problems)?;
 
     // The first reason why the run as a whole could not do its job.
@@ -101,10 +102,12 @@ pub fn judge_and_report(
                     }
                     run_error.get_or_insert_with(|| cause.clone());
                 }
-                if let Some(baseline) = &mut baseline {
-                    baseline.add(case, outcome);
+                baseline.iter_mut().for_each(|baseline| baseline.add(case, outcome));
+                if outcome.verdict.is_failure() && recent_failures.len() < MAX_RECENT_FAILURES {
+                    recent_failures.insert(case.file().name());
+                } else if matches!(outcome.verdict, Verdict::Pass) && !recent_failures.is_empty() {
+                    recent_failures.remove(&case.file().name());
                 }
-                recent_failures.update(case, &outcome.verdict);
             }
             Event::CaseDropped(case) => {
                 baseline.iter_mut().for_each(|baseline| baseline.forget(case))
@@ -120,7 +123,7 @@ pub fn judge_and_report(
     for (specs, prepared) in batches {
         let open_one = |(spec, prepared)| open_problem(spec, prepared, judge);
         let batch: Vec<OpenProblem> = specs.iter().zip(prepared).map(open_one).collect();
-        let guards = specs.iter().flat_map(|spec| spec.guard(&spec.suite).transpose());
+        let guards = specs.iter().flat_map(|spec| guard_cases(spec, &spec.suite).transpose());
         let guards = guards.collect::<Result<Vec<_>>>()?;
         let judged = judge.run(&batch, &mut on_event);
         if let Err(error) = guards.into_iter().try_for_each(CaseGuard::finish) {
@@ -146,7 +149,7 @@ pub fn judge_and_report(
         not_judged: &spec.not_judged,
         excluded_solutions: spec.excluded_solutions,
         strictness: spec.strictness,
-        time: started.elapsed(),
+        time: session.resolver.started.elapsed(),
         changes,
         ending: Ending::Interrupted,
     }
@@ -163,9 +166,35 @@ fn open_problem<'a>(
 ) -> OpenProblem<'a> {
     let definition = open::unbuilt_problem(spec, judge.runner);
     let mut problem = OpenProblem::new(spec, prepared, definition.clone());
-    match limits::settle(spec, definition, judge) {
+    match settle_limits(spec, definition, judge) {
         Ok(limits) => problem.limits = limits,
         Err(error) => prepared.set_error(&error),
     }
     problem
+}
+
+/// If the time limit has to be derived, that takes a run of its own, and a note gives the result.
+pub fn settle_limits(
+    spec: &ProblemSpec,
+    definition: Arc<dyn Problem>,
+    judge: Judge,
+) -> Result<RequestedLimits> {
+    let mut limits = spec.limits();
+    if let TimeLimit::Derived(rule) = &spec.time_limit
+        && let Some(measured) = time_limit::measure(rule, spec, definition, judge)?
+    {
+        let place = spec.origin.as_ref().map(|origin| escape::path(&origin.directory) + ": ");
+        let (place, limit) = (place.unwrap_or_default(), style::format_seconds(measured.limit));
+        console::note(format_args!("{place}the time limit is {limit}: {}", measured.explanation));
+        limits.cpu_time = Limit::Exact(measured.limit);
+    }
+    Ok(limits)
+}
+
+/// Starts to guard the cases, unless the system keeps every solution from changing them.
+pub fn guard_cases<'a>(spec: &ProblemSpec, suite: &'a Suite) -> Result<Option<CaseGuard<'a>>> {
+    let has_command =
+        spec.solutions.iter().any(|solution| matches!(solution.source, Source::Command(_)));
+    let is_needed = has_command || (!spec.solutions.is_empty() && !os::can_confine());
+    is_needed.then(|| CaseGuard::new(suite, has_command)).transpose()
 }

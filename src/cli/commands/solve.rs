@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::cli::open::prompt_for;
-use crate::cli::resolve::Resolver;
+use super::session::{Session, prompt_for};
 use crate::judge::Ending;
 use crate::judge::load::classify;
 use crate::os;
@@ -16,31 +15,29 @@ use crate::spec::{Format, Strictness};
 use crate::suite::{ProtectedFiles, open_regular, read_limited};
 use crate::text::{Code, Parsed, escape, path_to_name};
 
-pub fn execute(resolver: &Resolver) -> Result<Ending> {
-    let options = &resolver.options;
+pub fn solve(session: &Session, out: &mut Console) -> Result<Ending> {
+    let options = session.options();
     let file = options.paths.first().filter(|path| *path != "-");
     let input = read_and_report(file.map(PathBuf::as_path))?;
     if let (Some(input), Some(path)) = (&input, &options.svg) {
-        write_picture(
-            input,
-            path,
-            resolver.input_files(&[]).into_iter().chain(file.cloned()).collect(),
-        )?;
+        let [board] = input.boards() else {
+            bail!("a picture shows only one board; `snakejudge export` gives each its own file");
+        };
+        let files = session.resolver.input_files(&[]).into_iter().chain(file.cloned()).collect();
+        let mut protected = ProtectedFiles { suites: Vec::new(), files };
+        let report = protected.prepare_report(path, picture::SIGNATURE)?;
+        report.finish(|file| file.write_all(picture::draw_svg(board).as_bytes()))?;
     }
 
     let ending = Ending::failure_if(input.is_none());
-    let mut out = Console::for_format(resolver.format());
-    if resolver.format() == Format::Json {
-        json::write_document(&mut out, explain::route_json(input.as_ref()), &ending);
+    if session.format() == Format::Json {
+        json::write_document(out, explain::route_json(input.as_ref()), &ending);
     } else if let Some(input) = &input {
         out.write_all(&input.expected_output())?;
-        if options.explain {
-            for board in input.boards() {
-                out.line(explain::explain_route(board).join("\n"));
-            }
+        for board in input.boards().iter().filter(|_| options.explain) {
+            out.line(explain::explain_route(board).join("\n"));
         }
     }
-    out.close()?;
     Ok(ending)
 }
 
@@ -69,15 +66,4 @@ fn read_and_report(file: Option<&Path>) -> Result<Option<BoardFile>> {
         }
     }
     Ok(parsed.value)
-}
-
-fn write_picture(input: &BoardFile, path: &Path, input_files: Vec<PathBuf>) -> Result<()> {
-    let [board] = input.boards() else {
-        bail!("a picture shows only one board; `snakejudge export` gives each board its own file");
-    };
-    let mut protected = ProtectedFiles { suites: Vec::new(), files: input_files };
-    let svg = picture::draw_svg(board);
-    protected
-        .prepare_report(path, picture::SIGNATURE)?
-        .finish(|file| file.write_all(svg.as_bytes()))
 }

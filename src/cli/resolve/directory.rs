@@ -1,28 +1,26 @@
 //! Defines [`ProblemDirectory`]: what one directory says about a problem, read when it is needed.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::own_cases::{Claim, FoundCases, Owners};
+use super::own_cases::{Claim, FoundCases, Owners, Parts};
 use crate::cli::command::Command;
 use crate::cli::flags::Flags;
-use crate::cli::options::{LIMITS_AND_BUILDS, Options, PATHS};
-use crate::cli::settings::{self, Scope, Settings};
+use crate::cli::options::{HELPERS, Options, PATHS};
+use crate::cli::settings::{self, Settings};
 use crate::package::cph::CphFiles;
 use crate::package::named_roles::{self, DirectorySolutions, Role};
 use crate::package::{self, Remarks};
 use crate::program::Language;
 use crate::spec::ProblemSpec;
-use crate::suite::{Case, CaseQuery, Inventory, Listing, Suite, looks_like_source};
+use crate::suite::{Case, CaseQuery, Inventory, ListedCase, Listing, looks_like_source};
 use crate::text::escape;
 
 /// The subdirectory that, in the current directory, is the only place for cases.
 pub const CASES: &str = "cases";
-
-const HELPER_FLAGS: [&str; 5] = ["checker", "interactor", "validator", "reference", "generator"];
 
 /// Why a directory is looked at. Its programs and settings can run any code, so they are used only
 /// if the user has chosen it in some way.
@@ -36,16 +34,9 @@ pub enum Access {
     Untrusted,
 }
 
-/// What every directory of one command starts from.
-#[derive(Clone, Copy)]
-pub struct Defaults<'a> {
-    pub command: Command,
-    pub inventory: &'a Inventory,
-    pub typed: &'a Flags,
-    pub settings: &'a Settings,
-}
-
 pub struct ProblemDirectory {
+    pub command: Command,
+    pub inventory: Rc<Inventory>,
     pub listing: Listing,
     pub access: Access,
     /// Its own settings, which are empty unless they are used.
@@ -58,52 +49,20 @@ pub struct ProblemDirectory {
     pub cph: CphFiles,
     /// The directory itself, unless its `package` key names another.
     pub contents: Listing,
-    pub has_been_announced: Cell<bool>,
-    loaded: OnceCell<(ProblemSpec, Remarks)>,
-    owners: OnceCell<Owners>,
-    stored_cases: OnceCell<FoundCases>,
-    other_cases: OnceCell<FoundCases>,
+    pub cache: Cache,
 }
 
-impl ProblemDirectory {
-    pub fn open(listing: Listing, access: Access, defaults: Defaults) -> Result<ProblemDirectory> {
-        let Defaults { command, inventory, typed, settings: users } = defaults;
-        let context = || cannot_judge(listing.directory());
-        let settings = match access {
-            Access::Named | Access::Library => read_settings(&listing, defaults)?,
-            Access::Current | Access::Untrusted => Settings::default(),
-        };
-        // The other flags and keys of `verify` are about the run as a whole.
-        let applies = |name: &str| match command {
-            Command::Verify => {
-                LIMITS_AND_BUILDS.contains(&name) || ["layout", "files"].contains(&name)
-            }
-            _ => name != PATHS,
-        };
-        let flags = typed.filtered(applies).or(&settings.flags).or(&users.flags.filtered(applies));
-        let contents = match settings.flags.values("package") {
-            [path] => inventory.list(path.as_ref()).with_context(|| {
-                format!("{}: cannot list {}", context(), escape::path(path.as_ref()))
-            })?,
-            _ => listing.clone(),
-        };
-        Ok(ProblemDirectory {
-            access,
-            options: flags.filtered(|name| command.uses(name)).parse()?,
-            flags,
-            languages: [&settings.languages[..], &users.languages].concat(),
-            cph: CphFiles::read(&listing, inventory).with_context(context)?,
-            settings,
-            contents,
-            listing,
-            has_been_announced: Cell::new(false),
-            loaded: OnceCell::new(),
-            owners: OnceCell::new(),
-            stored_cases: OnceCell::new(),
-            other_cases: OnceCell::new(),
-        })
-    }
+#[derive(Default)]
+pub struct Cache {
+    loaded: OnceCell<(ProblemSpec, Remarks)>,
+    owners: OnceCell<Owners>,
+    stored_cases: Search,
+    other_cases: Search,
+}
 
+type Search = OnceCell<(FoundCases, Parts)>;
+
+impl ProblemDirectory {
     pub fn path(&self) -> &Path {
         self.listing.directory()
     }
@@ -113,50 +72,50 @@ impl ProblemDirectory {
     }
 
     /// The problem as the directory's files describe it, before any flag or key is applied.
-    pub fn loaded(&self, inventory: &Inventory) -> Result<&(ProblemSpec, Remarks)> {
-        let load = || package::load(&self.contents, &self.languages, inventory);
-        get_or_try_init(&self.loaded, || load().with_context(|| cannot_judge(self.path())))
+    pub fn loaded(&self) -> Result<&(ProblemSpec, Remarks)> {
+        let load = || package::load(&self.contents, &self.languages, &self.inventory);
+        get_or_try_init(&self.cache.loaded, || load().with_context(|| cannot_judge(self.path())))
     }
 
     fn programs_with(&self, role: Role) -> Vec<PathBuf> {
         named_roles::programs_with(role, &self.contents, &self.languages)
     }
 
+    fn helper_programs(&self) -> impl Iterator<Item = PathBuf> {
+        Role::HELPERS.into_iter().flat_map(|role| self.programs_with(role))
+    }
+
     /// Goes by names alone. A solution such as `correct.py` is no helper program to itself.
     pub fn has_helpers_other_than(&self, solution: Option<&Path>) -> bool {
-        let is_other = |path: &PathBuf| solution.and_then(Path::file_name) != path.file_name();
+        let is_other = |path: PathBuf| solution.and_then(Path::file_name) != path.file_name();
         self.is_package()
-            || self.settings.flags.first_of(&HELPER_FLAGS).is_some()
-            || Role::HELPERS.into_iter().any(|role| self.programs_with(role).iter().any(is_other))
+            || self.settings.flags.first_of(&HELPERS).is_some()
+            || self.helper_programs().any(is_other)
     }
 
     /// The programs that would give a submission the answers, whether or not the command uses them.
-    pub fn own_programs(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<PathBuf> =
-            Role::HELPERS.into_iter().flat_map(|role| self.programs_with(role)).collect();
-        paths.extend(self.is_package().then(|| self.contents.path_of("submissions")));
-        paths
+    pub fn own_programs(&self) -> impl Iterator<Item = PathBuf> {
+        self.helper_programs()
+            .chain(self.is_package().then(|| self.contents.path_of("submissions")))
     }
 
-    /// Returns true if anything but cases in it may affect a verdict.
+    /// Whether anything but cases in it may affect a verdict.
     pub fn describes_a_problem(&self) -> bool {
         self.has_helpers_other_than(None)
             || self.listing.has_file(named_roles::METADATA_FILE)
             || (self.access != Access::Current && self.listing.has_file(settings::FILE_NAME))
     }
 
-    /// Returns true if there is a stored case for `claim`, or a way to generate one.
-    pub fn has_cases(&self, claim: &Claim, defaults: Defaults) -> Result<bool> {
+    /// Whether there is a stored case for `claim`, or a way to generate one.
+    pub fn has_cases(&self, claim: &Claim) -> Result<bool> {
         let has_generator =
             self.options.generator.is_some() || !self.programs_with(Role::Generator).is_empty();
         if self.is_package() || (self.has_reference() && has_generator) {
             return Ok(true);
         }
         // A problem that has no input is known only from its metadata.
-        let has_empty_input = || {
-            anyhow::Ok(self.has_reference() && self.loaded(defaults.inventory)?.0.has_empty_input())
-        };
-        Ok(self.own_cases(claim, defaults)?.1.len() > 0 || has_empty_input()?)
+        Ok(self.own_cases(claim)?.suite.len() > 0
+            || (self.has_reference() && self.loaded()?.0.cases.listed.iter().any(is_empty_input)))
     }
 
     fn has_reference(&self) -> bool {
@@ -173,108 +132,110 @@ impl ProblemDirectory {
     }
 
     fn owners(&self) -> &Owners {
-        self.owners.get_or_init(|| {
+        self.cache.owners.get_or_init(|| {
             let sources = named_roles::unnamed_sources(&self.listing, &self.languages);
             Owners::among(sources.filter(|path| !self.is_named_helper(path)), &self.listing)
         })
     }
 
-    /// Returns true for a helper program that only a flag, a key or a CPH file names.
+    /// Recognises a helper program that only a flag, a key or a CPH file names.
     fn is_named_helper(&self, path: &Path) -> bool {
-        let mut named = HELPER_FLAGS.iter().flat_map(|flag| self.flags.values(flag));
-        named.any(|helper| Path::new(helper).file_name() == path.file_name())
-            || self.cph.is_checker(path)
+        let mut named = HELPERS.iter().flat_map(|flag| self.flags.paths(flag));
+        named.any(|helper| helper.file_name() == path.file_name()) || self.cph.is_checker(path)
     }
 
     /// The solutions that lie in the directory, or the submissions of a package.
-    pub fn own_solutions(&self, inventory: &Inventory) -> Result<DirectorySolutions> {
+    pub fn own_solutions(&self) -> Result<DirectorySolutions> {
         if package::is_package(&self.listing) {
-            let (problem, remarks) = self.loaded(inventory)?;
+            let (problem, remarks) = self.loaded()?;
             let (solutions, not_judged) = (problem.solutions.clone(), remarks.not_judged.clone());
             return Ok(DirectorySolutions { solutions, not_judged, helpers: Vec::new() });
         }
-        let is_helper = |path: &Path| self.is_named_helper(path);
-        Ok(named_roles::solutions(&self.listing, &self.languages, &is_helper))
+        Ok(named_roles::solutions(&self.listing, &self.languages, &|path| {
+            self.is_named_helper(path)
+        }))
     }
 
     /// The directory's own cases, apart from those of its seeded generators.
-    pub fn own_cases(&self, claim: &Claim, defaults: Defaults) -> Result<(CaseQuery, Arc<Suite>)> {
-        let stored = get_or_try_init(&self.stored_cases, || self.find_stored_cases(defaults))?;
-        let mut query = stored.query.clone();
-        let mut suite = stored.claimed(claim, || self.owners());
-
-        let cph_paths = match claim {
+    pub fn own_cases(&self, claim: &Claim) -> Result<FoundCases> {
+        let mut found =
+            self.claimed(&self.cache.stored_cases, claim, || self.find_stored_cases())?;
+        let paths = match claim {
             Claim::All => self.cph.all_paths(),
             Claim::Shared => self.cph.paths_for(None),
             Claim::Of(source) => self.cph.paths_for(Some(source)),
         };
-        if !cph_paths.is_empty() && !self.settings.flags.has(PATHS) {
-            query.paths.extend_from_slice(&cph_paths);
-            let tests = CaseQuery { paths: cph_paths, ..CaseQuery::default() };
-            Arc::make_mut(&mut suite).append(&tests.find(defaults.inventory)?);
+        if !paths.is_empty() && !self.settings.flags.has(PATHS) {
+            found.append(FoundCases::find(
+                CaseQuery { paths, ..CaseQuery::default() },
+                &self.inventory,
+            )?);
         }
-        Ok((query, suite))
+        Ok(found)
     }
 
-    fn find_stored_cases(&self, defaults: Defaults) -> Result<FoundCases> {
+    fn find_stored_cases(&self) -> Result<FoundCases> {
         let mut query = if self.is_package() {
-            self.loaded(defaults.inventory)?.0.cases.clone()
+            self.loaded()?.0.cases.clone()
         } else {
             named_roles::stored_cases(&self.contents, &self.languages)
         };
-        query.layouts = self.options.layout.clone();
-        if self.settings.flags.has(PATHS) {
-            query.paths = self.settings.flags.values(PATHS).iter().map(PathBuf::from).collect();
+        let has_paths_key = self.settings.flags.has(PATHS);
+        if has_paths_key {
+            query.paths = self.settings.flags.paths(PATHS).map(PathBuf::from).collect();
             query.paths.retain(|path| !looks_like_source(path));
-            let names_stdin = query.paths.iter().any(|path| path == "-");
+            let names_files = query.paths.iter().all(|path| path != "-");
             ensure!(
-                !names_stdin,
+                names_files,
                 "{}: its `paths` key names standard input",
                 cannot_judge(self.path())
             );
             query.problem_directories.clear();
-            query.listed.retain(|case| case.is_generated());
         }
-        // Such an input has no name for its expected output.
-        if matches!(defaults.command, Command::Bless | Command::Export) {
-            query.listed.retain(|case| case.is_generated());
+        // A listed input has no name for its expected output.
+        if has_paths_key || matches!(self.command, Command::Bless | Command::Export) {
+            query.listed.retain(ListedCase::is_generated);
         }
 
-        let mut suite = query.find(defaults.inventory)?;
+        let mut found = self.find(query)?;
         let needs_answers =
             !self.has_reference() && self.programs_with(Role::Interactor).is_empty();
         if self.access == Access::Library && needs_answers {
-            suite.retain(|case| matches!(case, Case::Pair { .. }));
+            found.suite_mut().retain(|case| matches!(case, Case::Pair { .. }));
         }
-        Ok(FoundCases::new(query, suite))
+        Ok(found)
     }
 
     /// The cases that take the place of its own. `query` must be the same on every call.
-    pub fn other_cases(
+    pub fn other_cases(&self, claim: &Claim, query: impl Fn() -> CaseQuery) -> Result<FoundCases> {
+        self.claimed(&self.cache.other_cases, claim, || self.find(query()))
+    }
+
+    fn find(&self, query: CaseQuery) -> Result<FoundCases> {
+        FoundCases::find(
+            CaseQuery { layouts: self.options.layout.clone(), ..query },
+            &self.inventory,
+        )
+    }
+
+    /// Searches once, however many solutions take their parts of the result.
+    fn claimed(
         &self,
-        query: impl FnOnce() -> CaseQuery,
+        search: &Search,
         claim: &Claim,
-        inventory: &Inventory,
-    ) -> Result<(CaseQuery, Arc<Suite>)> {
-        let found = get_or_try_init(&self.other_cases, || {
-            let query = CaseQuery { layouts: self.options.layout.clone(), ..query() };
-            query.find(inventory).map(|suite| FoundCases::new(query, suite))
-        })?;
-        Ok((found.query.clone(), found.claimed(claim, || self.owners())))
+        find: impl Fn() -> Result<FoundCases>,
+    ) -> Result<FoundCases> {
+        let (all, parts) = get_or_try_init(search, || Ok((find()?, Parts::new())))?;
+        let mut found = all.clone();
+        if *claim != Claim::All {
+            found.suite = self.owners().part_of(&all.suite, parts, claim);
+        }
+        Ok(found)
     }
 }
 
-/// Reads the settings file of a problem directory. A package has its own way to say the same.
-pub fn read_settings(listing: &Listing, defaults: Defaults) -> Result<Settings> {
-    let Defaults { command, inventory, typed, .. } = defaults;
-    if !listing.has_file(settings::FILE_NAME)
-        || typed.has("no-config")
-        || package::is_package(listing)
-    {
-        return Ok(Settings::default());
-    }
-    Settings::read(&listing.path_of(settings::FILE_NAME), Scope::Problem, command, typed, inventory)
-        .with_context(|| cannot_judge(listing.directory()))
+pub fn is_empty_input(case: &ListedCase) -> bool {
+    matches!(case, ListedCase::EmptyInput(_))
 }
 
 /// The start of every error about a problem directory.

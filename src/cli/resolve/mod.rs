@@ -4,26 +4,26 @@
 //! | Question | Module |
 //! |---|---|
 //! | What do the flags and the settings say? | `resolver` |
-//! | Which solutions are judged? | `solutions`, with `submissions` for a class and `repository` for `verify` |
+//! | Which solutions are judged? | `submissions` for those that are named, and `repository` for those that are found |
 //! | What does one directory say? | `directory` and `own_cases` |
 //! | Which directory is a solution's? | `place` |
+//! | Which cases does it get? | `cases` |
 //! | What is its problem, and is that the game? | `problem` |
 //! | How do the problems make a run? | `run` |
+//! | Where does `add` save a case? | `new_case` |
 
+mod cases;
 mod directory;
-mod extracted;
 mod new_case;
-mod no_cases;
 mod own_cases;
 mod place;
 mod problem;
 mod repository;
 mod resolver;
 mod run;
-mod solutions;
 mod submissions;
 
-pub use no_cases::NoCases;
+pub use cases::NoCases;
 pub use resolver::Resolver;
 
 #[cfg(test)]

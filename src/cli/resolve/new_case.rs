@@ -1,19 +1,19 @@
 //! Decides where `add` saves a case.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::directory::CASES;
-use super::own_cases::Claim;
+use super::own_cases::{Claim, FoundCases};
 use super::place::{Cases, Place, Subject, is_in_no_directory};
 use super::resolver::Resolver;
 use crate::cli::options::PATHS;
 use crate::package::named_roles;
 use crate::spec::ProblemSpec;
-use crate::suite::Suite;
+use crate::suite::{Case, Suite};
 use crate::text::escape;
-use crate::text::words::describe_path_error;
 
 /// The directory for the first case beside a source. Unlike `cases`, it hides no other case.
 const TESTS: &str = "tests";
@@ -28,10 +28,7 @@ pub struct NewCase {
 impl Resolver {
     pub fn new_case(&self, pasted: Option<&Suite>) -> Result<NewCase> {
         let source = self.options.solution.first();
-        if let Some(path) = source {
-            let exists = self.inventory.check_is_directory(path);
-            exists.map_err(|error| anyhow::anyhow!(describe_path_error(path, &error)))?;
-        }
+        source.map(|path| self.ensure_exists(path)).transpose()?;
         let place =
             self.place_of(source.map_or(Subject::NoSolution, |path| self.subject(path, true)))?;
 
@@ -47,11 +44,8 @@ impl Resolver {
         };
         let is_file = matches!(self.inventory.check_is_directory(&directory), Ok(false));
         ensure!(!is_file, "{} is not a directory", escape::path(&directory));
-        Ok(NewCase {
-            problem: self.problem_for(&place, pasted)?,
-            directory,
-            source: source.cloned(),
-        })
+        let problem = self.problem_for(&place, pasted)?;
+        Ok(NewCase { problem, directory, source: source.cloned() })
     }
 
     fn directory_for_cases(&self, place: &Place) -> Result<PathBuf> {
@@ -59,7 +53,7 @@ impl Resolver {
         let may_be_directory = |path: &&Path| {
             !is_in_no_directory(path) && self.inventory.check_is_directory(path).unwrap_or(true)
         };
-        let own_paths = directory.settings.flags.values(PATHS).iter().map(Path::new);
+        let own_paths = directory.settings.flags.paths(PATHS);
         let mut paths = self.case_paths().iter().map(PathBuf::as_path).chain(own_paths);
         if let Some(path) = paths.find(|path| self.typed.has(PATHS) || may_be_directory(path)) {
             return Ok(path.into());
@@ -68,13 +62,10 @@ impl Resolver {
             return Ok(directory.listing.path_of(CASES));
         }
 
-        let (query, suite) = directory.own_cases(&Claim::All, self.defaults())?;
-        let last_file =
-            suite.cases().map(|case| case.file()).filter(|file| !file.is_in_archive()).last();
-        let has_source = directory
-            .listing
-            .files()
-            .any(|name| named_roles::is_source(&name, &directory.languages));
+        let FoundCases { query, suite } = directory.own_cases(&Claim::All)?;
+        let last_file = suite.cases().map(Case::file).filter(|file| !file.is_in_archive()).last();
+        let is_source = |name: Cow<Path>| named_roles::is_source(&name, &directory.languages);
+        let has_source = directory.listing.files().any(is_source);
         Ok(match (last_file, query.paths.last()) {
             (_, Some(secret_cases)) if directory.is_package() => secret_cases.clone(),
             (Some(file), _) => {

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::suite::{CaseQuery, Listing, Suite, directory_name, is_non_case_file};
+use anyhow::Result;
+
+use crate::suite::{CaseQuery, Inventory, Listing, Suite, directory_name, is_non_case_file};
 
 /// The name of a source without its extension, in lower case.
 type Stem = Vec<u8>;
@@ -26,16 +28,31 @@ pub struct Owners {
     stems: HashSet<Stem>,
 }
 
-/// The result of one search, from which each solution takes its part.
+/// A search for cases, and what it has found.
+#[derive(Clone)]
 pub struct FoundCases {
     pub query: CaseQuery,
-    all: Arc<Suite>,
-    parts: OnceCell<Parts>,
+    pub suite: Arc<Suite>,
 }
 
-struct Parts {
-    shared: Arc<Suite>,
-    by_owner: HashMap<Stem, Suite>,
+/// The shared cases of one search, and those of each owner. They are divided on first use.
+pub type Parts = OnceCell<(Arc<Suite>, HashMap<Stem, Suite>)>;
+
+impl FoundCases {
+    pub fn find(query: CaseQuery, inventory: &Inventory) -> Result<FoundCases> {
+        Ok(FoundCases { suite: query.find(inventory)?.into(), query })
+    }
+
+    pub fn suite_mut(&mut self) -> &mut Suite {
+        Arc::make_mut(&mut self.suite)
+    }
+
+    pub fn append(&mut self, other: FoundCases) {
+        self.query.paths.extend(other.query.paths);
+        self.query.problem_directories.extend(other.query.problem_directories);
+        self.query.listed.extend(other.query.listed);
+        self.suite_mut().append(&other.suite);
+    }
 }
 
 impl Owners {
@@ -53,30 +70,18 @@ impl Owners {
         self.stems.contains(&stem_of(source))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.stems.is_empty()
-    }
-}
-
-impl FoundCases {
-    pub fn new(query: CaseQuery, all: Suite) -> FoundCases {
-        FoundCases { query, all: all.into(), parts: OnceCell::new() }
-    }
-
-    /// `owners` must be the same on every call.
-    pub fn claimed<'o>(&self, claim: &Claim, owners: impl Fn() -> &'o Owners) -> Arc<Suite> {
-        if *claim == Claim::All || owners().is_empty() {
-            return self.all.clone();
+    /// The cases for a claim other than [`Claim::All`].
+    pub fn part_of(&self, all: &Arc<Suite>, parts: &Parts, claim: &Claim) -> Arc<Suite> {
+        if self.stems.is_empty() {
+            return all.clone();
         }
-        let Parts { shared, by_owner } = self.parts.get_or_init(|| {
-            let Owners { directory, stems } = owners();
-            let mut shared = Suite::clone(&self.all);
+        let (shared, by_owner) = parts.get_or_init(|| {
+            let mut shared = Suite::clone(all);
             let by_owner = shared.split_off(|name| {
-                let name =
-                    name.strip_prefix(&directory[..]).filter(|name| !name.contains(&b'/'))?;
-                owner_of(name, stems)
+                let name = name.strip_prefix(&self.directory[..]);
+                owner_of(name.filter(|name| !name.contains(&b'/'))?, &self.stems)
             });
-            Parts { shared: shared.into(), by_owner }
+            (shared.into(), by_owner)
         });
         let Claim::Of(source) = claim else { return shared.clone() };
         let mut suite = by_owner.get(&stem_of(source)).cloned().unwrap_or_default();
@@ -99,21 +104,26 @@ fn owner_of(name: &[u8], stems: &HashSet<Stem>) -> Option<Stem> {
     (1..name.len()).rev().filter(is_boundary).find_map(|end| stems.get(&name[..end]).cloned())
 }
 
-#[test]
-fn a_case_belongs_to_the_longest_name_that_ends_at_a_boundary() {
-    let stems = ["1912", "a", "two", "two_sum"].map(Stem::from).into();
-    for (name, owner) in [
-        ("1912.in", Some("1912")),
-        ("1912-2.in", Some("1912")),
-        ("19120.in", None),
-        ("A1.in", Some("a")),
-        ("a_input1.txt", Some("a")),
-        ("ab.in", None),
-        ("a", None),
-        ("two_1.in", Some("two")),
-        ("two_sum_1.in", Some("two_sum")),
-        ("1.in", None),
-    ] {
-        assert_eq!(owner_of(name.as_bytes(), &stems), owner.map(Stem::from), "{name}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_belongs_to_the_longest_name_that_ends_at_a_boundary() {
+        let stems = ["1912", "a", "two", "two_sum"].map(Stem::from).into();
+        for (name, owner) in [
+            ("1912.in", Some("1912")),
+            ("1912-2.in", Some("1912")),
+            ("19120.in", None),
+            ("A1.in", Some("a")),
+            ("a_input1.txt", Some("a")),
+            ("ab.in", None),
+            ("a", None),
+            ("two_1.in", Some("two")),
+            ("two_sum_1.in", Some("two_sum")),
+            ("1.in", None),
+        ] {
+            assert_eq!(owner_of(name.as_bytes(), &stems), owner.map(Stem::from), "{name}");
+        }
     }
 }

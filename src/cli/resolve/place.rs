@@ -61,13 +61,40 @@ pub enum Cases {
 /// Subjects whose places have the same key share one problem.
 pub type PlaceKey = (PathBuf, Option<PathBuf>, Claim, bool);
 
-impl Place {
-    pub fn has_game_number(&self) -> bool {
-        self.number == Ok(GAME_NUMBER)
+impl<'a> Subject<'a> {
+    fn source(self) -> Option<&'a Path> {
+        if let Subject::File { path, .. } = self { Some(path) } else { None }
     }
 
-    pub fn directories(&self) -> impl Iterator<Item = &ProblemDirectory> {
-        [&self.directory].into_iter().chain(&self.others).map(|directory| &**directory)
+    fn claim_in(self, directory: &ProblemDirectory) -> Claim {
+        match self {
+            Subject::NoSolution | Subject::Command => Claim::All,
+            Subject::Submission => Claim::Shared,
+            Subject::File { path, .. } => directory.claim_of(path),
+        }
+    }
+}
+
+impl Place {
+    /// The place of a solution that has no number, and gets all the cases.
+    pub fn new(directory: Rc<ProblemDirectory>, cases: Cases) -> Place {
+        Place {
+            directory,
+            others: Vec::new(),
+            cases,
+            claim: Claim::All,
+            has_solution: true,
+            number: Err(NoNumber::Missing),
+            shards_divide_solutions: false,
+        }
+    }
+
+    pub fn has_paths(&self) -> bool {
+        matches!(self.cases, Cases::Paths)
+    }
+
+    pub fn has_game_number(&self) -> bool {
+        self.number == Ok(GAME_NUMBER)
     }
 
     pub fn key(&self) -> PlaceKey {
@@ -84,12 +111,7 @@ impl Resolver {
     /// directory or the current one. The keys `package` and `paths` rank below the library, because
     /// they are for the solutions that it has no problem for.
     pub(super) fn place_of(&self, subject: Subject) -> Result<Place> {
-        let (source, number) = match subject {
-            Subject::File { path, below_root, .. } => {
-                (Some(path), self.number_of(path, below_root))
-            }
-            _ => (None, Err(NoNumber::Missing)),
-        };
+        let number = self.number_of(subject);
         let paths = self.case_paths();
         let names_its_problem =
             self.typed.has("package") || (self.typed.has(PATHS) && !paths.is_empty());
@@ -100,48 +122,31 @@ impl Resolver {
 
         let mut others = Vec::new();
         let own_cases = if paths.is_empty() { Cases::OfDirectory } else { Cases::Paths };
-        let (directory, cases) = if let (Some(directory), Some(source)) = (in_library, source) {
-            (directory, Cases::OfLibrary(self.open(parent_directory(source), subject)?))
-        } else if let Some(path) = &self.options.package {
-            (self.named_directory(path)?, own_cases)
-        } else if !paths.is_empty() {
-            others = self.directories_of(paths, subject)?;
-            (others.remove(0), own_cases)
-        } else {
-            self.directory_around(subject)?
-        };
+        let (directory, cases) =
+            if let (Some(directory), Some(source)) = (in_library, subject.source()) {
+                (directory, Cases::OfLibrary(self.open(parent_directory(source), subject)?))
+            } else if let Some(path) = &self.options.package {
+                (self.named_directory(path)?, own_cases)
+            } else if !paths.is_empty() {
+                others = self.directories_of(paths, subject)?;
+                (others.remove(0), own_cases)
+            } else {
+                self.directory_around(subject)?
+            };
 
         let home = if let Cases::OfLibrary(beside) = &cases { beside } else { &directory };
-        let claim = match (subject, &cases) {
-            (Subject::File { path, .. }, Cases::Paths) if !self.lives_in(path, home.path()) => {
-                Claim::All
-            }
-            (Subject::Submission, Cases::Paths) => Claim::All,
-            _ => claim_in(home, subject),
-        };
+        let is_elsewhere = || subject.source().is_none_or(|path| !self.lives_in(path, home.path()));
+        let takes_all = matches!(cases, Cases::Paths) && is_elsewhere();
+        let claim = if takes_all { Claim::All } else { subject.claim_in(home) };
         let has_solution = !matches!(subject, Subject::NoSolution);
-        Ok(Place {
-            directory,
-            others,
-            cases,
-            claim,
-            has_solution,
-            number,
-            shards_divide_solutions: false,
-        })
+        Ok(Place { others, claim, has_solution, number, ..Place::new(directory, cases) })
     }
 
-    /// The place of a package's own submissions, which lie in its subdirectories.
-    pub(super) fn place_in_package(&self, path: &Path) -> Result<Place> {
-        Ok(Place {
-            directory: self.directory(path, Access::Named)?,
-            others: Vec::new(),
-            cases: Cases::OfDirectory,
-            claim: Claim::All,
-            has_solution: true,
-            number: Err(NoNumber::Missing),
-            shards_divide_solutions: false,
-        })
+    /// A file that the user has typed. What lies above the current directory names no site.
+    pub(super) fn subject<'s>(&self, path: &'s Path, trusts_directory: bool) -> Subject<'s> {
+        let here = self.inventory.real_path(Path::new(".")).unwrap_or_default();
+        let below_root = path.strip_prefix(here).unwrap_or(path);
+        Subject::File { path, below_root, trusts_directory }
     }
 
     /// The PATHs, or else the `paths` key. That key describes the user's own cases, so it says
@@ -154,13 +159,14 @@ impl Resolver {
         &self.options.paths
     }
 
-    fn number_of(&self, source: &Path, below_root: &Path) -> Result<u32, NoNumber> {
-        let directory = parent_directory(source);
-        // Only the file system knows the name of `.` or `..`.
-        let real_path = || self.inventory.real_path(directory).unwrap_or_default();
-        let directory =
-            if directory.file_name().is_some() { directory.into() } else { real_path() };
-        number_of(source, directory.file_name().unwrap_or_default(), below_root)
+    fn number_of(&self, subject: Subject) -> Result<u32, NoNumber> {
+        let Subject::File { path, below_root, .. } = subject else { return Err(NoNumber::Missing) };
+        let mut directory = parent_directory(path).to_owned();
+        if directory.file_name().is_none() {
+            // Only the file system knows the name of `.` or `..`.
+            directory = self.inventory.real_path(&directory).unwrap_or_default();
+        }
+        number_of(path, directory.file_name().unwrap_or_default(), below_root)
     }
 
     fn library_directory(&self, number: u32) -> Result<Option<Rc<ProblemDirectory>>> {
@@ -173,7 +179,7 @@ impl Resolver {
 
         self.inventory.list(&path).with_context(|| cannot_judge(&path))?;
         let directory = self.directory(&path, Access::Library)?;
-        Ok(directory.has_cases(&Claim::All, self.defaults())?.then_some(directory))
+        Ok(directory.has_cases(&Claim::All)?.then_some(directory))
     }
 
     pub(super) fn named_directory(&self, path: &Path) -> Result<Rc<ProblemDirectory>> {
@@ -190,27 +196,17 @@ impl Resolver {
 
     /// Opens a directory that no flag names, with the access that its location gives it.
     fn open(&self, path: &Path, subject: Subject) -> Result<Rc<ProblemDirectory>> {
-        let is_solutions_own = matches!(subject,
-            Subject::File { path: source, trusts_directory: true, .. } if self.lives_in(source, path));
-        let access = if self.command == Command::Verify {
-            Access::Named
-        } else if self.is_same_directory(path, Path::new(".")) {
+        if self.command != Command::Verify && self.is_same_file(path, Path::new(".")) {
             return self.directory(Path::new("."), Access::Current);
-        } else if is_solutions_own {
-            Access::Named
-        } else {
-            Access::Untrusted
-        };
-        self.directory(path, access)
+        }
+        let is_chosen = self.command == Command::Verify
+            || matches!(subject, Subject::File { path: source, trusts_directory: true, .. }
+                if self.lives_in(source, path));
+        self.directory(path, if is_chosen { Access::Named } else { Access::Untrusted })
     }
 
     pub(super) fn lives_in(&self, source: &Path, directory: &Path) -> bool {
-        self.is_same_directory(parent_directory(source), directory)
-    }
-
-    pub(super) fn is_same_directory(&self, first: &Path, second: &Path) -> bool {
-        let real_path = |path| self.inventory.real_path(path).ok();
-        first == second || real_path(first).is_some_and(|first| Some(first) == real_path(second))
+        self.is_same_file(parent_directory(source), directory)
     }
 
     /// Returns at least one directory. If any describes a problem, the first does.
@@ -225,12 +221,9 @@ impl Resolver {
             let is_directory = self.inventory.is_directory(path) || self.command.adds_cases();
             // The path may lead into an archive.
             let mut above = path.ancestors().map(parent_directory);
-            let own = match is_directory {
-                true => Some(&**path),
-                false => {
-                    above.find(|above| seen.contains(above) || self.inventory.is_directory(above))
-                }
-            };
+            let is_listable =
+                |above: &&Path| seen.contains(above) || self.inventory.is_directory(above);
+            let own = if is_directory { Some(&**path) } else { above.find(is_listable) };
             if let Some(own) = own.filter(|&own| seen.insert(own)) {
                 directories.push(self.directory_of_cases_in(own, subject)?);
             }
@@ -263,46 +256,39 @@ impl Resolver {
     /// Chooses between the solution's directory and the current one.
     fn directory_around(&self, subject: Subject) -> Result<(Rc<ProblemDirectory>, Cases)> {
         let here = Path::new(".");
-        let source = if let Subject::File { path, .. } = subject { Some(path) } else { None };
-        let own = self.open(source.map_or(here, parent_directory), subject)?;
-        let has_problem = |directory: &ProblemDirectory| {
-            anyhow::Ok(
-                directory.has_helpers_other_than(source)
-                    || (directory.access == Access::Current && directory.has_cases_subdirectory())
-                    || directory.has_cases(&claim_in(directory, subject), self.defaults())?,
-            )
+        let source = subject.source();
+        let mut directory = self.open(source.map_or(here, parent_directory), subject)?;
+        let uses_cases_alone = |directory: &ProblemDirectory| {
+            directory.access == Access::Current && directory.has_cases_subdirectory()
+        };
+        let has_problem = |directory: &ProblemDirectory| -> Result<bool> {
+            Ok(directory.has_helpers_other_than(source)
+                || uses_cases_alone(directory)
+                || directory.has_cases(&subject.claim_in(directory))?)
         };
 
-        let mut directory = own.clone();
-        if own.access != Access::Current && self.command != Command::Verify {
-            let current = self.open(here, subject)?;
-            if has_problem(&current)? {
-                let cases = if current.has_cases_subdirectory() { " (cases)" } else { "" };
-                ensure!(
-                    !has_problem(&own)?,
-                    "both {} and the current directory{cases} have cases or helper programs; to \
-                     choose, give `-p {}` or `-p .`, or give the cases as a PATH",
-                    escape::path(own.path()),
-                    shell::quote_path(own.path())
-                );
-                directory = current;
-            }
+        let may_choose = directory.access != Access::Current && self.command != Command::Verify;
+        if may_choose
+            && let current = self.open(here, subject)?
+            && has_problem(&current)?
+        {
+            let cases = if current.has_cases_subdirectory() { " (cases)" } else { "" };
+            ensure!(
+                !has_problem(&directory)?,
+                "both {} and the current directory{cases} have cases or helper programs; to \
+                 choose, give `-p {}` or `-p .`, or give the cases as a PATH",
+                escape::path(directory.path()),
+                shell::quote_path(directory.path())
+            );
+            directory = current;
         }
-        let uses_cases_alone =
-            directory.access == Access::Current && directory.has_cases_subdirectory();
-        Ok((directory, if uses_cases_alone { Cases::Subdirectory } else { Cases::OfDirectory }))
+        let cases =
+            if uses_cases_alone(&directory) { Cases::Subdirectory } else { Cases::OfDirectory };
+        Ok((directory, cases))
     }
 }
 
-fn claim_in(directory: &ProblemDirectory, subject: Subject) -> Claim {
-    match subject {
-        Subject::NoSolution | Subject::Command => Claim::All,
-        Subject::Submission => Claim::Shared,
-        Subject::File { path, .. } => directory.claim_of(path),
-    }
-}
-
-/// Returns true for the built-in cases and for standard input.
+/// Recognises the built-in cases and standard input.
 pub fn is_in_no_directory(path: &Path) -> bool {
     path == "-" || path.as_os_str().as_encoded_bytes().starts_with(BUILTIN_PREFIX.as_bytes())
 }

@@ -1,36 +1,29 @@
-//! Makes the problem of a [`Place`]: its cases, limits and helper programs, or else the game.
+//! Makes the problem of a [`Place`]: its limits and helper programs, or else the game.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use bstr::ByteSlice;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::directory::{Access, CASES, ProblemDirectory, cannot_judge, read_settings};
-use super::own_cases::Claim;
+use super::cases::limit_validator;
+use super::directory::{Access, ProblemDirectory, cannot_judge};
+use super::own_cases::{Claim, FoundCases};
 use super::place::{Cases, Place, is_in_no_directory};
 use super::resolver::Resolver;
 use crate::cli::command::Command;
-use crate::cli::open;
-use crate::cli::options::{COMPARISON, LIMITS_AND_BUILDS, OF_ANOTHER_PROBLEM, Options, PATHS};
-use crate::cli::settings;
-use crate::cli::values::{Epsilon, Megabytes, Seconds};
+use crate::cli::options::{
+    COMPARISON, LIMITS_AND_BUILDS, Options, PATHS, describes_a_problem, is_of_another_problem,
+};
+use crate::cli::{open, settings};
 use crate::os;
-use crate::package::named_roles::GENERATED_CASE_COUNT;
-use crate::program::{Language, Limit};
+use crate::program::Limit;
 use crate::spec::{
-    BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, LIMIT_CASE_COUNT,
-    ProblemKind, ProblemOrigin, ProblemSpec, TimeLimit, ValidatorSpec,
+    BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
+    ProblemSpec, TimeLimit, ValidatorSpec,
 };
-use crate::suite::left_out::LeftOutFile;
-use crate::suite::{
-    BUILTIN_PREFIX, CaseQuery, ListedCase, Selection, Suite, looks_like_source, name_to_path,
-    read_prefix,
-};
-use crate::text::compare::{Comparison, ComparisonMode};
-use crate::text::words::describe_path_error;
-use crate::text::{Tolerance, escape, path_to_name, shell};
+use crate::suite::Suite;
+use crate::text::compare::ComparisonMode;
+use crate::text::{Tolerance, escape, shell};
 
 const GAME_TITLE: &str = "Snakes and Ladders";
 
@@ -41,17 +34,16 @@ const SAMPLE_SIZE: usize = 20;
 #[derive(Clone, Copy, PartialEq)]
 enum Game {
     Yes,
-    No,
-    /// Too few of the inputs are valid boards.
-    Outnumbered(BoardCount),
+    /// The count is given if some inputs are valid boards, but too few.
+    No(Option<BoardCount>),
 }
 
 impl Resolver {
     /// Chooses the problem for every command. `pasted` is the new case of `add`.
     pub(super) fn problem_for(&self, place: &Place, pasted: Option<&Suite>) -> Result<ProblemSpec> {
         let directory = &*place.directory;
-        let (mut cases, mut suite) = self.stored_cases(place)?;
-        let game = self.is_the_game(place, &cases, &suite, pasted)?;
+        let mut found = self.stored_cases(place)?;
+        let game = self.is_the_game(place, &found, pasted)?;
         let mut problem = self.described_by(directory, place, game)?;
         for other in &place.others {
             ensure!(
@@ -63,137 +55,76 @@ impl Resolver {
             );
         }
 
-        self.adjust_cases(place, &mut problem, &mut cases, &mut suite)?;
-        self.remarks.borrow_mut().warnings.extend_from_slice(&suite.warnings);
+        self.adjust_cases(place, &problem, &mut found)?;
+        self.remarks.borrow_mut().warnings.extend_from_slice(&found.suite.warnings);
         let can_generate = self.command == Command::Stress && problem.kind.can_generate_cases();
-        let is_empty = suite.len() == 0 && !os::interrupted();
-        if is_empty && !self.command.adds_cases() && !can_generate {
-            return Err(self.no_cases(place, &cases, &suite).into());
+        let is_empty = found.suite.len() == 0;
+        if is_empty && !os::interrupted() && !self.command.adds_cases() && !can_generate {
+            bail!(self.no_cases(place, &found));
         }
 
-        let has_typed_paths = matches!(place.cases, Cases::Paths) && self.options.package.is_some();
-        if has_typed_paths || matches!(problem.time_limit, TimeLimit::Derived(_)) {
-            let own = directory.own_cases(&place.claim, self.defaults());
-            problem.own_suite = own.ok().map(|(_, suite)| suite).filter(|suite| suite.len() > 0);
+        if self.names_cases_of_package(place) || matches!(problem.time_limit, TimeLimit::Derived(_))
+        {
+            let own = directory.own_cases(&place.claim).ok();
+            problem.own_suite = own.map(|own| own.suite).filter(|suite| suite.len() > 0);
         }
-        self.decide_what_fails(place, &problem, &mut suite);
-        cases.selection = selection(&directory.options);
-        cases.selection.shard.take_if(|_| place.shards_divide_solutions);
-        if !is_empty && !os::interrupted() && !cases.selection.selects_everything() {
-            Arc::make_mut(&mut suite).select(&cases.selection)?;
+        self.decide_what_fails(place, &problem, &mut found);
+        let mut selection = directory.options.selection();
+        selection.shard.take_if(|_| place.shards_divide_solutions);
+        if !is_empty && !os::interrupted() && !selection.selects_everything() {
+            found.suite_mut().select(&selection)?;
         }
+        found.query.selection = selection;
         self.reject_idle_flags(place, &problem)?;
         self.announce(directory)?;
-        problem.rerun_flags = self.rerun_flags(place, &problem);
-        Ok(ProblemSpec { cases, suite, ..problem })
+        problem.rerun_flags = self.rerun_flags(directory, &problem);
+        Ok(ProblemSpec { cases: found.query, suite: found.suite, ..problem })
     }
 
-    fn stored_cases(&self, place: &Place) -> Result<(CaseQuery, Arc<Suite>)> {
-        let Place { directory, claim, .. } = place;
-        let of_paths = |paths| CaseQuery { paths, ..CaseQuery::default() };
-        match &place.cases {
-            Cases::OfDirectory => directory.own_cases(claim, self.defaults()),
-            Cases::Subdirectory => {
-                let query = || of_paths(vec![directory.listing.path_of(CASES)]);
-                directory.other_cases(query, &Claim::All, &self.inventory)
-            }
-            Cases::Paths => {
-                let own = &directory.loaded(&self.inventory)?.0;
-                let query = || self.query_of_paths(own, &directory.options);
-                directory.other_cases(query, claim, &self.inventory)
-            }
-            Cases::OfLibrary(beside) if self.is_same_directory(beside.path(), directory.path()) => {
-                beside.own_cases(claim, self.defaults())
-            }
-            Cases::OfLibrary(beside) => {
-                let (mut query, mut suite) = beside.own_cases(claim, self.defaults())?;
-                let (of_library, more) = directory.own_cases(&Claim::All, self.defaults())?;
-                query.paths.extend(of_library.paths);
-                query.problem_directories.extend(of_library.problem_directories);
-                query.listed.extend(of_library.listed);
-                Arc::make_mut(&mut suite).append(&more);
-                Ok((query, suite))
-            }
-        }
-    }
-
-    /// A PATH may also name a case that only the problem knows, such as `generator.py#7`.
-    fn query_of_paths(&self, own: &ProblemSpec, options: &Options) -> CaseQuery {
-        let mut helpers = own.kind.helpers().cloned().unwrap_or_default();
-        apply_helper_flags(&mut helpers, options, false);
-        helpers.limit_validator = limit_validator(&helpers);
-        let mut listed = [own.cases.listed.clone(), seeded_cases(&helpers)].concat();
-        listed.extend(limit_cases(&helpers));
-
-        let mut query =
-            CaseQuery { is_in_package: own.cases.is_in_package, ..CaseQuery::default() };
-        for path in self.case_paths() {
-            match listed.iter().find_map(|case| case.with_name(path)) {
-                Some(case) => query.listed.push(case),
-                None if self.command.adds_cases()
-                    && self.inventory.check_is_directory(path).is_err() => {}
-                None => query.paths.push(path.clone()),
-            }
-        }
-        query
+    fn names_cases_of_package(&self, place: &Place) -> bool {
+        place.has_paths() && self.options.package.is_some()
     }
 
     /// Applies the first rule that fits.
     fn is_the_game(
         &self,
         place: &Place,
-        cases: &CaseQuery,
-        suite: &Suite,
+        found: &FoundCases,
         pasted: Option<&Suite>,
     ) -> Result<Game> {
-        let mut has_helpers = false;
-        for directory in place.directories().filter(|_| self.command != Command::Grade) {
-            let own = self.own_problem(directory, place)?;
-            let decides_verdicts = own.kind.helpers().is_some_and(ExternalSpec::has_own_judge);
-            let flag = directory.flags.first_of(&OF_ANOTHER_PROBLEM);
-            if flag.is_some() || directory.is_package() || decides_verdicts {
-                return Ok(Game::No);
+        let mut needs_boards = place.has_solution || self.command == Command::Add;
+        let directories = [&place.directory].into_iter().chain(&place.others);
+        for directory in directories.filter(|_| self.command != Command::Grade) {
+            let own = own_problem(directory, place)?.kind;
+            let has_flag = directory.flags.names().any(is_of_another_problem);
+            let has_own_judge = own.helpers().is_some_and(ExternalSpec::has_own_judge);
+            if has_flag || directory.is_package() || has_own_judge {
+                return Ok(Game::No(None));
             }
-            has_helpers |= own.kind.helpers().is_some_and(ExternalSpec::has_programs);
+            needs_boards |= own.helper_paths().next().is_some();
         }
-        if place.has_game_number() || cases.paths.iter().any(|path| is_in_no_directory(path)) {
-            return Ok(Game::Yes);
-        }
-        let needs_boards = place.has_solution || has_helpers || self.command == Command::Add;
-        if !needs_boards && self.command != Command::Gen {
+        let is_named = place.has_game_number()
+            || found.query.paths.iter().any(|path| is_in_no_directory(path));
+        if is_named || (!needs_boards && self.command != Command::Gen) {
             return Ok(Game::Yes);
         }
 
-        let mut count = open::count_boards(&suite.first_inputs(SAMPLE_SIZE));
+        let mut count = open::count_boards(&found.suite.first_inputs(SAMPLE_SIZE));
         if count.inputs == 0 && self.command.adds_cases() {
-            let (_, own) = place.directory.own_cases(&Claim::All, self.defaults())?;
+            let own = place.directory.own_cases(&Claim::All)?.suite;
             let sample = pasted.filter(|_| own.len() == 0).unwrap_or(&own);
             count = open::count_boards(&sample.first_inputs(SAMPLE_SIZE));
         }
-        if 2 * count.valid > count.inputs {
-            Ok(Game::Yes)
-        } else if needs_boards {
-            Ok(if count.valid == 0 { Game::No } else { Game::Outnumbered(count) })
-        } else if count.valid == 0 && count.inputs > 0 {
-            bail!(
-                "no input of the problem in {} is a valid board, so no boards are added; for \
-                 another problem, give --generator FILE and --reference FILE",
-                escape::path(place.directory.path())
-            );
-        } else {
-            Ok(Game::Yes)
+        if needs_boards && 2 * count.valid <= count.inputs {
+            return Ok(Game::No((count.valid > 0).then_some(count)));
         }
-    }
-
-    fn own_problem(&self, directory: &ProblemDirectory, place: &Place) -> Result<ProblemSpec> {
-        let mut problem = directory.loaded(&self.inventory)?.0.clone();
-        if let Claim::Of(source) = &place.claim
-            && !directory.is_package()
-        {
-            let applied = directory.cph.apply(source, &directory.listing, &mut problem);
-            applied.with_context(|| cannot_judge(directory.path()))?;
-        }
-        Ok(problem)
+        ensure!(
+            count.valid > 0 || count.inputs == 0,
+            "no input of the problem in {} is a valid board, so no boards are added; for another \
+             problem, give --generator FILE and --reference FILE",
+            escape::path(place.directory.path())
+        );
+        Ok(Game::Yes)
     }
 
     /// Applies the flags and keys to a directory's problem, and keeps the programs that this command
@@ -205,67 +136,47 @@ impl Resolver {
         game: Game,
     ) -> Result<ProblemSpec> {
         let options = &directory.options;
-        let mut problem = self.own_problem(directory, place)?;
+        let mut problem = own_problem(directory, place)?;
         let mut helpers = problem.kind.helpers().cloned().unwrap_or_default();
         let is_untrusted = directory.access == Access::Untrusted;
         let goes_on_without = is_untrusted && directory.flags.has("any-problem");
         if goes_on_without {
-            helpers = helpers.without_programs();
+            let checker = CheckerSpec::Compare(helpers.checker.comparison());
+            helpers = ExternalSpec { checker, ..ExternalSpec::default() };
             problem.validator_tests.clear();
         }
-        if matches!(problem.time_limit, TimeLimit::Derived(_))
-            && (goes_on_without || !place.has_solution)
-        {
+        let is_derived = matches!(problem.time_limit, TimeLimit::Derived(_));
+        if is_derived && (goes_on_without || !place.has_solution) {
             problem.time_limit = TimeLimit::LanguageDefault;
         }
-        let own_programs: Vec<PathBuf> =
-            helpers.programs().map(|helper| helper.path.clone()).collect();
+        let own_programs = Vec::from_iter(helpers.programs().map(|helper| helper.path.clone()));
 
         let is_interactive = helpers.io.interactor().is_some() || directory.flags.has("interactor");
         ensure!(
             !(is_interactive && matches!(self.command, Command::Bless | Command::Gen)),
             "an interactive problem has no expected outputs to write"
         );
-        if let Some(Epsilon(bound @ 1.0..)) = options.tolerance {
+        if let Some(bound @ 1.0..) = options.tolerance {
             bail!(
                 "a tolerance of {bound} accepts 0 for every number, because it also bounds the \
                  relative error; give one below 1, such as `--tolerance 1e-6`"
             );
         }
-        let replaces_checker = self.typed.first_of(&COMPARISON).is_some();
-        apply_helper_flags(&mut helpers, options, replaces_checker);
+        self.apply_helper_flags(&mut helpers, options);
         for group in &mut problem.validator_tests {
-            apply_helper_flags(&mut group.helpers, options, replaces_checker);
+            self.apply_helper_flags(&mut group.helpers, options);
         }
-        self.drop_unused_helpers(&mut helpers, directory, place);
-        apply_limit_flags(&mut problem, options)?;
-        for path in &options.files {
-            (self.inventory.check_is_directory(path))
-                .map_err(|error| anyhow!(describe_path_error(path, &error)))?;
-        }
-        problem.build_options.data_files = options.files.clone();
-        problem.definition_files.extend_from_slice(&options.files);
-        problem.build_options.custom_languages = directory.languages.clone();
-        problem.build_options.avoids_rebuilds = directory.access == Access::Library
-            || self.command == Command::Verify
-            || self.options.package.is_some();
-        problem.definition_files.push(directory.listing.path_of(settings::FILE_NAME));
+        self.drop_unused_helpers(&mut helpers, place, directory.is_package());
+        self.apply_limit_and_build_flags(&mut problem, directory)?;
 
         let mut title = problem.origin.take().and_then(|origin| origin.title);
-        problem.kind = match game {
-            Game::Yes => {
-                title = Some(GAME_TITLE.into());
-                ProblemKind::Snakes(match helpers.checker {
-                    CheckerSpec::Compare(comparison) => comparison,
-                    CheckerSpec::Programs { .. } => Comparison::default(),
-                })
-            }
-            Game::No => ProblemKind::External(helpers),
-            Game::Outnumbered(count) => {
-                problem.boards_among_inputs = Some(count);
-                ProblemKind::External(helpers)
-            }
-        };
+        if let Game::No(count) = game {
+            problem.kind = ProblemKind::External(helpers);
+            problem.boards_among_inputs = count;
+        } else {
+            problem.kind = ProblemKind::Snakes(helpers.checker.comparison());
+            title = Some(GAME_TITLE.into());
+        }
         problem.origin = Some(ProblemOrigin {
             directory: directory.contents.directory().into(),
             title,
@@ -277,16 +188,66 @@ impl Resolver {
         Ok(problem)
     }
 
-    fn drop_unused_helpers(
+    fn apply_limit_and_build_flags(
         &self,
-        helpers: &mut ExternalSpec,
+        problem: &mut ProblemSpec,
         directory: &ProblemDirectory,
-        place: &Place,
-    ) {
-        let uses = |flag| self.command.uses(flag);
-        if !uses("validator") {
-            helpers.validators.clear();
+    ) -> Result<()> {
+        let (options, build) = (&directory.options, &mut problem.build_options);
+        if let Some(limit) = options.time_limit {
+            problem.time_limit = TimeLimit::Fixed(limit);
         }
+        problem.memory_limit = options.memory_limit.map_or(problem.memory_limit, Limit::Exact);
+        if let Some(flags) = &options.build_flags {
+            build.compiler_flags = shell::split(flags).context("cannot split --build-flags")?;
+        }
+        options.files.iter().try_for_each(|path| self.ensure_exists(path).map(drop))?;
+        build.sanitize = options.sanitize;
+        build.data_files = options.files.clone();
+        build.custom_languages = directory.languages.clone();
+        build.avoids_rebuilds = directory.access == Access::Library
+            || self.command == Command::Verify
+            || self.options.package.is_some();
+        problem.definition_files.extend_from_slice(&options.files);
+        problem.definition_files.push(directory.listing.path_of(settings::FILE_NAME));
+        Ok(())
+    }
+
+    pub(super) fn apply_helper_flags(&self, helpers: &mut ExternalSpec, options: &Options) {
+        let helper = |path: &Option<PathBuf>| path.clone().map(HelperSpec::from);
+        let convention = Convention::Testlib;
+        if let Some(program) = helper(&options.validator) {
+            helpers.validators = vec![ValidatorSpec { program, convention, is_optional: false }];
+        }
+        helpers.validators.iter_mut().for_each(|each| each.is_optional &= !self.options.strict);
+        helpers.reference = helper(&options.reference).or(helpers.reference.take());
+        if let Some(generator) = helper(&options.generator) {
+            helpers.generators = vec![generator];
+        }
+        if let Some(program) = helper(&options.interactor) {
+            helpers.io = Io::Interactive { program, convention };
+        } else if let Some(names) = &options.file_io {
+            helpers.io = Io::Files(names.clone());
+        }
+
+        // A typed comparison replaces a checker program. A key does not, because it is a default for
+        // the problems that have none.
+        let compares = matches!(helpers.checker, CheckerSpec::Compare(_));
+        if let Some(program) = helper(&options.checker) {
+            helpers.checker = CheckerSpec::Programs { programs: vec![program], convention };
+        } else if compares || self.typed.first_of(&COMPARISON).is_some() {
+            let mut how = helpers.checker.comparison();
+            let mode = options.compare.or(options.tolerance.and(Some(ComparisonMode::Tokens)));
+            how.mode = mode.unwrap_or(how.mode);
+            how.tolerance = options.tolerance.map(Tolerance::new).or(how.tolerance);
+            how.ignore_case |= options.ignore_case;
+            helpers.checker = CheckerSpec::Compare(how);
+        }
+    }
+
+    fn drop_unused_helpers(&self, helpers: &mut ExternalSpec, place: &Place, is_package: bool) {
+        let uses = |flag| self.command.uses(flag);
+        helpers.validators.retain(|_| uses("validator"));
         helpers.reference.take_if(|_| !uses("reference"));
         if !uses("file-io") {
             helpers.io = Io::Streams;
@@ -294,31 +255,28 @@ impl Resolver {
         let has_outputs_to_check =
             place.has_solution || helpers.reference.is_some() || self.command == Command::Add;
         if !uses("checker") || !has_outputs_to_check {
-            helpers.checker = helpers.checker.without_programs();
+            helpers.checker = CheckerSpec::Compare(helpers.checker.comparison());
         }
 
         // Whether a PATH names a generated case is known only from its name.
-        let is_wanted = |generator: &HelperSpec, suffix: &str| match place.cases {
+        let is_wanted = |generator: &Path, suffix: &str| match place.cases {
             Cases::Paths => {
-                let name =
-                    format!("{}{suffix}", generator.path.file_name().unwrap_or_default().display());
+                let name = generator.file_name().unwrap_or_default().display().to_string() + suffix;
                 self.case_paths().iter().any(|path| path.to_string_lossy().contains(&name))
             }
             Cases::Subdirectory => false,
             Cases::OfDirectory | Cases::OfLibrary(_) => true,
         };
-        let makes_cases = uses("generator") && !self.options.fix && self.command != Command::Gen;
-        helpers.single_generators.retain(|generator| makes_cases && is_wanted(generator, ""));
-        if place.has_solution || self.command == Command::Gen {
-            let is_used = |path: &PathBuf| {
-                self.command == Command::Gen
-                    || (!directory.is_package() && is_wanted(&path.clone().into(), "#"))
-            };
+        let is_gen = self.command == Command::Gen;
+        let makes_cases = uses("generator") && !self.options.fix && !is_gen;
+        helpers.single_generators.retain(|generator| makes_cases && is_wanted(&generator.path, ""));
+        if place.has_solution || is_gen {
+            let is_used = |path: &PathBuf| is_gen || (!is_package && is_wanted(path, "#"));
             helpers.limit_validator = limit_validator(helpers).filter(is_used);
         }
-        if !matches!(self.command, Command::Gen | Command::Stress) {
-            let makes_cases = makes_cases && helpers.reference.is_some() && !directory.is_package();
-            helpers.generators.retain(|generator| makes_cases && is_wanted(generator, "#"));
+        if !is_gen && self.command != Command::Stress {
+            let makes_cases = makes_cases && helpers.reference.is_some() && !is_package;
+            helpers.generators.retain(|generator| makes_cases && is_wanted(&generator.path, "#"));
         }
     }
 
@@ -330,22 +288,18 @@ impl Resolver {
         problem: &ProblemSpec,
         own_programs: &[PathBuf],
     ) -> Result<()> {
-        let settings = read_settings(&directory.listing, self.defaults())?;
+        let settings = self.settings_in(&directory.listing)?;
         let matters = |key: &str| {
             self.command.uses(key)
                 && !self.typed.replaces(key)
-                && !(key == PATHS && matches!(place.cases, Cases::Paths))
+                && !(key == PATHS && place.has_paths())
                 && (place.has_solution || !(LIMITS_AND_BUILDS.contains(&key) || key == "compare"))
-                || OF_ANOTHER_PROBLEM.contains(&key)
-                    && matches!(problem.kind, ProblemKind::Snakes(_))
+                || (is_of_another_problem(key) && problem.kind.helpers().is_none())
         };
         let settings_matter = settings.flags.names().any(matters)
             || (place.has_solution && !settings.languages.is_empty());
-        let programs = problem.kind.helpers().into_iter().flat_map(ExternalSpec::programs);
-        let mut needed =
-            programs.map(|helper| &helper.path).filter(|path| own_programs.contains(path));
-
-        let what = match needed.next().or(settings.path.as_ref().filter(|_| settings_matter)) {
+        let needed = problem.kind.helper_paths().find(|path| own_programs.contains(path));
+        let what = match needed.or(settings.path.as_ref().filter(|_| settings_matter)) {
             Some(path) => escape::path(path),
             None if matches!(problem.time_limit, TimeLimit::Derived(_)) => "its time limit".into(),
             None => return Ok(()),
@@ -358,151 +312,54 @@ impl Resolver {
         )
     }
 
-    /// Adds the cases that are stored nowhere, and drops those that the command cannot produce.
-    fn adjust_cases(
-        &self,
-        place: &Place,
-        problem: &mut ProblemSpec,
-        query: &mut CaseQuery,
-        suite: &mut Arc<Suite>,
-    ) -> Result<()> {
-        let helpers = problem.kind.helpers().cloned().unwrap_or_default();
-        let is_the_game = matches!(problem.kind, ProblemKind::Snakes(_));
-        if query.listed.iter().any(ListedCase::is_generated) {
-            let can_run = |path: &Path| helpers.programs().any(|helper| helper.path == path);
-            Arc::make_mut(suite).retain(|case| {
-                case.file().generator_call().is_none_or(|call| can_run(call.generator))
-            });
-        }
-
-        let mut more = CaseQuery::default();
-        if !matches!(place.cases, Cases::Paths) && self.command.uses("generator") {
-            if is_the_game && place.has_game_number() {
-                more.paths.push(BUILTIN_PREFIX.into());
-            }
-            if helpers.reference.is_some()
-                && !matches!(place.cases, Cases::Subdirectory)
-                && !self.options.fix
-            {
-                more.listed.extend(
-                    problem
-                        .cases
-                        .listed
-                        .iter()
-                        .filter(|case| matches!(case, ListedCase::EmptyInput(_)))
-                        .cloned(),
-                );
-                // The search of `stress` goes through the seeds itself.
-                more.listed.extend(
-                    seeded_cases(&helpers).into_iter().filter(|_| self.command != Command::Stress),
-                );
-                more.listed.extend(limit_cases(&helpers).filter(|_| self.command != Command::Gen));
-            }
-        }
-        if !more.paths.is_empty() || !more.listed.is_empty() {
-            Arc::make_mut(suite).append(&more.find(&self.inventory)?);
-            query.paths.append(&mut more.paths);
-            query.listed.append(&mut more.listed);
-        }
-
-        // `--reference` alone checks the expected outputs, and does not excuse a missing one.
-        let is_problems_own = !self.typed.has("reference") || self.options.package.is_some();
-        let writes_outputs = matches!(self.command, Command::Bless | Command::Export);
-        if helpers.reference.is_some() && is_problems_own && !writes_outputs {
-            Arc::make_mut(suite).make_outputs_optional();
-        }
-        if self.options.strict {
-            require_validators(problem);
-        }
-        Ok(())
-    }
-
-    /// Adds a package's missing cases to the files that were left out, and applies `--strict` and
-    /// the `--exclude` of `verify`, which otherwise selects only solutions.
-    fn decide_what_fails(&self, place: &Place, problem: &ProblemSpec, suite: &mut Arc<Suite>) {
-        if let Some(cause) = &problem.not_generated
-            && !matches!(place.cases, Cases::Paths)
-        {
-            let name = path_to_name(place.directory.contents.path_of("data/secret"));
-            let left_out = &mut Arc::make_mut(suite).left_out;
-            left_out.retain(|file| file.name != name);
-            left_out.push(LeftOutFile::failure(name, cause.clone()));
-        }
-        if !suite.left_out.is_empty() {
-            let left_out = &mut Arc::make_mut(suite).left_out;
-            let users = selection(&self.options);
-            let is_source = |name: &[u8]| {
-                Language::for_path(&name_to_path(name), &place.directory.languages).is_some()
-            };
-            left_out.retain(|file| !users.excludes(&file.name) && !is_source(&file.name));
-            left_out.iter_mut().for_each(|file| file.is_failure |= self.options.strict);
-        }
-    }
-
     /// Fails if a flag was typed that has no effect on this problem.
     fn reject_idle_flags(&self, place: &Place, problem: &ProblemSpec) -> Result<()> {
-        let helpers = problem.kind.helpers();
-        let has = |test: fn(&ExternalSpec) -> bool| helpers.is_some_and(test);
-        // The command that reruns one case of a run repeats all its flags.
-        let names_cases = matches!(place.cases, Cases::Paths) && self.options.package.is_some();
-        let no_solution = "it needs a solution: give --solution FILE or --command CMD";
-        let rules: [(bool, &[&str], &str); 6] = [
-            (!place.has_solution, &LIMITS_AND_BUILDS, no_solution),
-            (!place.has_solution, &["repeat", "library"], no_solution),
-            (
-                !place.has_solution && !has(|helpers| helpers.reference.is_some()),
-                &["compare"],
-                "no program's output is compared; name a solution, or give --reference FILE",
-            ),
-            (
-                has(|helpers| helpers.io.interactor().is_some()),
-                &COMPARISON,
-                "the interactor decides what is correct",
-            ),
-            (
-                has(|helpers| helpers.generators.is_empty()) && !names_cases,
-                &["generator"],
-                "cases are generated only if there is a reference, and no PATH or `cases` directory",
-            ),
-            (helpers.is_some(), &["kind"], "the generator program decides what the inputs are"),
-        ];
-        for (is_idle, flags, reason) in rules {
-            if let Some(flag) = self.typed.first_of(flags).filter(|_| is_idle) {
-                bail!("--{flag} has no effect: {reason}");
-            }
+        let reject = |flags: &[&str], reason: &str| match self.typed.first_of(flags) {
+            Some(flag) => bail!("--{flag} has no effect: {reason}"),
+            None => Ok(()),
+        };
+        if !place.has_solution {
+            let flags = [&LIMITS_AND_BUILDS[..], &["repeat", "library"]].concat();
+            reject(&flags, "it needs a solution: give --solution FILE or --command CMD")?;
         }
-        Ok(())
+        if !place.has_solution && problem.kind.reference().is_none() {
+            let reason =
+                "no program's output is compared; name a solution, or give --reference FILE";
+            reject(&["compare"], reason)?;
+        }
+        let Some(helpers) = problem.kind.helpers() else { return Ok(()) };
+        if problem.kind.is_interactive() {
+            reject(&COMPARISON, "the interactor decides what is correct")?;
+        }
+        // The command that reruns one case of a run repeats all its flags.
+        if helpers.generators.is_empty() && !self.names_cases_of_package(place) {
+            let reason = "cases are generated only if there is a reference, and no PATH or `cases` \
+                          directory";
+            reject(&["generator"], reason)?;
+        }
+        reject(&["kind"], "the generator program decides what the inputs are")
     }
 
-    /// Tells the user once about a directory's settings, and about what its loader has ignored.
+    /// Tells the user about a directory's settings, and about what its loader has ignored.
     fn announce(&self, directory: &ProblemDirectory) -> Result<()> {
-        if directory.has_been_announced.replace(true) {
-            return Ok(());
-        }
         let mut remarks = self.remarks.borrow_mut();
-        if directory.settings.path.as_ref().is_some_and(|path| !self.is_users_settings_file(path)) {
+        if directory.settings.path.is_some() && !self.has_users_settings(directory) {
             remarks.notes.push(directory.settings.announcement.clone());
         }
-        let (_, own) = directory.loaded(&self.inventory)?;
+        let (_, own) = directory.loaded()?;
         remarks.notes.extend_from_slice(&own.notes);
         remarks.warnings.extend_from_slice(&own.warnings);
         Ok(())
     }
 
     /// The flags that judge one case on the same problem again, when the case is the only PATH.
-    fn rerun_flags(&self, place: &Place, problem: &ProblemSpec) -> Vec<OsString> {
-        let directory = &*place.directory;
-        let mut flags = self.typed.filtered(|name| {
-            let is_about_the_case =
-                ["config", "no-config", "layout", "compare", "package", "files"].contains(&name);
-            is_about_the_case
-                || LIMITS_AND_BUILDS.contains(&name)
-                || OF_ANOTHER_PROBLEM.contains(&name)
-        });
+    fn rerun_flags(&self, directory: &ProblemDirectory, problem: &ProblemSpec) -> Vec<OsString> {
+        let is_kept =
+            |name: &str| describes_a_problem(name) || name == "config" || name == "no-config";
+        let mut flags = self.typed.filtered(is_kept);
         let is_chosen = matches!(directory.access, Access::Named | Access::Library);
-        if is_chosen && (directory.describes_a_problem() || directory.cph.has_files())
-            || flags.has("generator")
-        {
+        let has_problem = || directory.describes_a_problem() || directory.cph.has_files();
+        if (is_chosen && has_problem()) || flags.has("generator") {
             flags.set("package", [directory.path()]);
         }
         // One case alone may look like a board.
@@ -519,92 +376,11 @@ fn judges_alike(first: &ProblemSpec, second: &ProblemSpec) -> bool {
         && first.memory_limit == second.memory_limit
 }
 
-pub(super) fn selection(options: &Options) -> Selection {
-    Selection {
-        included: options.filter.iter().map(path_to_name).collect(),
-        excluded: options.exclude.iter().map(path_to_name).collect(),
-        shard: options.shard,
+fn own_problem(directory: &ProblemDirectory, place: &Place) -> Result<ProblemSpec> {
+    let mut problem = directory.loaded()?.0.clone();
+    if let (Claim::Of(source), false) = (&place.claim, directory.is_package()) {
+        let applied = directory.cph.apply(source, &directory.listing, &mut problem);
+        applied.with_context(|| cannot_judge(directory.path()))?;
     }
-}
-
-fn seeded_cases(helpers: &ExternalSpec) -> Vec<ListedCase> {
-    let generators: Vec<PathBuf> =
-        helpers.generators.iter().map(|helper| helper.path.clone()).collect();
-    ListedCase::share_among(&generators, GENERATED_CASE_COUNT)
-}
-
-/// Finds the testlib validator of a problem that can answer the inputs made from it.
-fn limit_validator(helpers: &ExternalSpec) -> Option<PathBuf> {
-    let uses_testlib =
-        |path: &&PathBuf| read_prefix(path, 1 << 20).contains_str("registerValidation");
-    let mut paths = helpers.validators.iter().map(|validator| &validator.program.path);
-    let has_answers = helpers.reference.is_some() && helpers.io.interactor().is_none();
-    paths.find(|path| has_answers && looks_like_source(path) && uses_testlib(path)).cloned()
-}
-
-fn limit_cases(helpers: &ExternalSpec) -> Option<ListedCase> {
-    let generator = helpers.limit_validator.clone()?;
-    Some(ListedCase::Seeded { generator, seeds: 1..=LIMIT_CASE_COUNT })
-}
-
-/// Under `--strict`, every validator must be able to run.
-fn require_validators(problem: &mut ProblemSpec) {
-    let of_tests = problem.validator_tests.iter_mut().map(|group| &mut group.helpers);
-    let own =
-        if let ProblemKind::External(helpers) = &mut problem.kind { Some(helpers) } else { None };
-    for validator in of_tests.chain(own).flat_map(|helpers| &mut helpers.validators) {
-        validator.is_optional = false;
-    }
-}
-
-fn apply_limit_flags(problem: &mut ProblemSpec, options: &Options) -> Result<()> {
-    if let Some(Seconds(limit)) = options.time_limit {
-        problem.time_limit = TimeLimit::Fixed(limit);
-    }
-    if let Some(Megabytes(megabytes)) = options.memory_limit {
-        problem.memory_limit = Limit::Exact(megabytes);
-    }
-    if let Some(flags) = &options.build_flags {
-        problem.build_options.compiler_flags =
-            shell::split(flags).context("cannot split --build-flags")?;
-    }
-    problem.build_options.sanitize = options.sanitize;
-    Ok(())
-}
-
-/// A typed comparison replaces a checker program. A key does not, because it is a default for the
-/// problems that have none.
-fn apply_helper_flags(helpers: &mut ExternalSpec, options: &Options, replaces_checker: bool) {
-    let helper = |path: &Option<PathBuf>| path.clone().map(HelperSpec::from);
-    let convention = Convention::Testlib;
-    if let Some(program) = helper(&options.validator) {
-        helpers.validators = vec![ValidatorSpec { program, convention, is_optional: false }];
-    }
-    helpers.reference = helper(&options.reference).or(helpers.reference.take());
-    if let Some(generator) = helper(&options.generator) {
-        helpers.generators = vec![generator];
-    }
-    if let Some(program) = helper(&options.interactor) {
-        helpers.io = Io::Interactive { program, convention };
-    } else if let Some(names) = &options.file_io {
-        helpers.io = Io::Files(names.clone());
-    }
-
-    if let Some(program) = helper(&options.checker) {
-        helpers.checker = CheckerSpec::Programs { programs: vec![program], convention };
-    } else if replaces_checker {
-        helpers.checker = helpers.checker.without_programs();
-    }
-    if let CheckerSpec::Compare(comparison) = &mut helpers.checker {
-        *comparison = with_comparison_flags(*comparison, options);
-    }
-}
-
-fn with_comparison_flags(base: Comparison, options: &Options) -> Comparison {
-    let tolerance = options.tolerance.map(|Epsilon(epsilon)| Tolerance::new(epsilon));
-    Comparison {
-        mode: options.compare.or(tolerance.and(Some(ComparisonMode::Tokens))).unwrap_or(base.mode),
-        tolerance: tolerance.or(base.tolerance),
-        ignore_case: options.ignore_case || base.ignore_case,
-    }
+    Ok(problem)
 }

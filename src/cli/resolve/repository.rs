@@ -1,4 +1,4 @@
-//! Searches a tree of directories for the solutions that `verify` judges.
+//! Finds the solutions in a problem directory, and in a tree of them for `verify`.
 //!
 //! A repository may have thousands of problems, of which a filter or a shard selects a few. The
 //! search therefore only finds each solution's place, and leaves making the problems for later.
@@ -6,19 +6,17 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::directory::{Access, ProblemDirectory, cannot_judge};
-use super::no_cases::why_not_in_library;
 use super::place::{Cases, Place, PlaceKey, Subject};
-use super::problem::selection;
 use super::resolver::Resolver;
+use crate::cli::command::Command;
 use crate::cli::options::PATHS;
 use crate::package;
 use crate::package::named_roles::{self, DirectorySolutions};
-use crate::package::number::NoNumber;
 use crate::spec::{NotJudged, SolutionSpec};
-use crate::suite::{Listing, Selection, Visit};
+use crate::suite::{Selection, Visit};
 use crate::text::{escape, path_to_name};
 
 const MAX_FILES_IN_ERROR: usize = 10;
@@ -39,18 +37,22 @@ pub struct Repository {
 impl Repository {
     /// The name of each solution, with the directory of its problem.
     pub fn solution_names(&self) -> Vec<(Vec<u8>, &Path)> {
-        let solutions = self.solutions.iter();
-        solutions
-            .map(|(solution, place)| (solution.source.name(), place.directory.path()))
-            .collect()
+        let all = self.solutions.iter();
+        all.map(|(solution, place)| (solution.source.name(), place.directory.path())).collect()
     }
 
     fn row_count(&self) -> usize {
         self.solutions.len() + self.errors.len()
     }
 
-    fn skip(&mut self, path: PathBuf, reason: &str) {
-        self.not_judged.push(NotJudged { path, reason: reason.into(), is_failure: false });
+    fn skip(&mut self, path: &Path, reason: &str) {
+        self.not_judged.push(NotJudged::new(path, reason, false));
+    }
+
+    /// The solutions, and the directories that could not be understood.
+    fn row_paths(&self) -> impl Iterator<Item = &Path> {
+        let solutions = self.solutions.iter().filter_map(|(solution, _)| solution.source.path());
+        solutions.chain(self.errors.iter().map(|(directory, _)| &**directory))
     }
 
     fn retain(&mut self, is_selected: impl Fn(&[u8]) -> bool) {
@@ -70,26 +72,17 @@ impl Resolver {
         let roots = if self.options.paths.is_empty() { &here } else { &self.options.paths[..] };
         for root in roots {
             let name = escape::path(root);
-            match self.inventory.check_is_directory(root) {
-                Ok(true) => {}
-                Ok(false) => {
-                    bail!("{name} is not a directory; `snakejudge {name}` judges one file")
-                }
-                Err(_) => bail!("cannot find a directory named `{name}`"),
-            }
+            let is_directory = self.ensure_exists(root)?;
+            ensure!(is_directory, "{name} is not a directory; `snakejudge {name}` judges one file");
         }
         let mut repository = self.search(roots)?;
-        if repository.row_count() == 0 {
-            bail!(nothing_to_judge(roots, &repository.not_judged));
-        }
-        for root in roots {
-            if roots.len() > 1 && !self.has_row_under(root, &repository) {
-                let reason = "there is nothing to judge in it".into();
-                repository.not_judged.push(NotJudged {
-                    path: root.clone(),
-                    reason,
-                    is_failure: true,
-                });
+        ensure!(repository.row_count() > 0, nothing_to_judge(roots, &repository.not_judged));
+        let real_path = |path: &Path| self.inventory.real_path(path).unwrap_or_default();
+        for root in roots.iter().filter(|_| roots.len() > 1) {
+            let real_root = real_path(root);
+            if !repository.row_paths().any(|path| real_path(path).starts_with(&real_root)) {
+                let reason = "there is nothing to judge in it";
+                repository.not_judged.push(NotJudged::new(root, reason, true));
             }
         }
         repository.not_judged.iter_mut().for_each(|file| file.is_failure |= self.options.strict);
@@ -97,7 +90,12 @@ impl Resolver {
             *repository.solution_counts.entry(place.key()).or_default() += 1;
         }
 
-        let selection = self.solution_selection(&repository)?;
+        // In the settings file of a problem directory, `filter` and `exclude` select its cases. In any
+        // other, they select solutions, as the flags do.
+        let mut selection = self.options.selection();
+        if repository.solutions.iter().any(|(_, place)| self.has_users_settings(&place.directory)) {
+            selection = Selection { shard: selection.shard, ..self.typed.parse()?.selection() };
+        }
         let found_count = repository.row_count();
         repository.retain(|name| selection.matches(name));
         repository.excluded_count = found_count - repository.row_count();
@@ -107,13 +105,12 @@ impl Resolver {
     }
 
     pub(super) fn ensure_library_exists(&self) -> Result<()> {
-        if let Some(path) = &self.options.library {
-            ensure!(
-                self.inventory.is_directory(path),
-                "cannot find the library {}",
-                escape::path(path)
-            );
-        }
+        let Some(path) = &self.options.library else { return Ok(()) };
+        ensure!(
+            self.inventory.is_directory(path),
+            "cannot find the library {}",
+            escape::path(path)
+        );
         Ok(())
     }
 
@@ -134,10 +131,8 @@ impl Resolver {
                 Visit::Unreadable(..) | Visit::Loop(_) => return Ok(false),
             };
             let path = listing.directory();
-            let root = roots
-                .iter()
-                .map(|root| root.strip_prefix(".").unwrap_or(root))
-                .find(|root| listing.prefix().starts_with(root));
+            let mut prefixes = roots.iter().map(|root| root.strip_prefix(".").unwrap_or(root));
+            let root = prefixes.find(|root| listing.prefix().starts_with(root));
             let is_skipped = listing.is_filled_by_a_tool() && root != Some(listing.prefix());
             if is_skipped || !seen.insert(listing.real_path().to_owned()) {
                 return Ok(false);
@@ -145,14 +140,19 @@ impl Resolver {
 
             if case_directories.contains(path) {
                 case_directories.extend(listing.subdirectories().map(|name| listing.path_of(name)));
-                self.add_sources_among_cases(&listing, &mut repository);
+                let found = named_roles::solutions(&listing, &self.settings.languages, &|_| false);
+                for path in found.solutions.iter().filter_map(|solution| solution.source.path()) {
+                    repository.skip(path, "it is among the cases of the problem above it");
+                }
                 return Ok(true);
             }
-            let added = (self.directory(path, Access::Named)).and_then(|directory| {
-                if self.add_solutions(&directory, root.unwrap_or(path), &mut repository)? {
+            let added = self.directory(path, Access::Named).and_then(|directory| {
+                let earlier_count = repository.solutions.len();
+                self.add_directory(&directory, root.unwrap_or(path), &mut repository)?;
+                if repository.solutions.len() > earlier_count {
                     case_directories.extend(named_roles::case_directories(&listing));
                     case_directories
-                        .extend(directory.settings.flags.values(PATHS).iter().map(PathBuf::from));
+                        .extend(directory.settings.flags.paths(PATHS).map(PathBuf::from));
                 }
                 Ok(())
             });
@@ -162,120 +162,88 @@ impl Resolver {
         Ok(repository)
     }
 
-    /// Returns true if any of the solutions has cases.
-    fn add_solutions(
+    fn add_directory(
         &self,
         directory: &ProblemDirectory,
         root: &Path,
         repository: &mut Repository,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         if directory.listing.has_subdirectory("submissions") {
             // This reports a package whose `problem.yaml` is misspelt.
-            directory.loaded(&self.inventory)?;
+            directory.loaded()?;
         }
-        let DirectorySolutions { solutions, helpers, not_judged } =
-            directory.own_solutions(&self.inventory)?;
+        let own = directory.own_solutions()?;
         for path in directory.cph.orphans(&directory.listing) {
-            repository.skip(path.into(), "the source file that it names is not in this directory");
+            repository.skip(path, "the source file that it names is not in this directory");
         }
-        if solutions.is_empty() && directory.is_package() {
-            repository.skip(directory.path().into(), "it has no submissions");
+        if own.solutions.is_empty() && directory.is_package() {
+            repository.skip(directory.path(), "it has no submissions");
         }
-        for path in helpers.into_iter().filter(|_| solutions.is_empty()) {
+        for path in own.helpers.iter().filter(|_| own.solutions.is_empty()) {
             repository.skip(path, "its name makes it a helper program, but no solution is here");
         }
-
-        let place_of = |path: &Path| {
+        self.add_solutions(directory, own, repository, |path| {
             if package::is_package(&directory.listing) {
-                return self.place_in_package(directory.path());
+                // Its submissions lie in its subdirectories.
+                let package = self.directory(directory.path(), Access::Named)?;
+                return Ok(Place::new(package, Cases::OfDirectory));
             }
             let below_root = path.strip_prefix(root).unwrap_or(path);
             self.place_of(Subject::File { path, below_root, trusts_directory: true })
+        })
+    }
+
+    /// Adds the solutions that lie in the `-p` directory.
+    pub(super) fn add_package(&self, path: &Path, repository: &mut Repository) -> Result<()> {
+        let directory = self.named_directory(path)?;
+        let own = directory.own_solutions()?;
+        let expects_failures = own.solutions.iter().any(|each| each.expected_verdicts.is_some());
+        self.add_solutions(&directory, own, repository, |path| {
+            let subject =
+                if directory.is_package() { Subject::Command } else { self.subject(path, true) };
+            Ok(Place { shards_divide_solutions: expects_failures, ..self.place_of(subject)? })
+        })
+    }
+
+    fn add_solutions(
+        &self,
+        directory: &ProblemDirectory,
+        own: DirectorySolutions,
+        repository: &mut Repository,
+        place_of: impl Fn(&Path) -> Result<Place>,
+    ) -> Result<()> {
+        // A broken file of cases counts, and fails its solutions when their problem is made.
+        let has_cases = |place: &Place| {
+            place.has_game_number()
+                || matches!(place.cases, Cases::OfLibrary(_))
+                || directory.has_cases(&place.claim).unwrap_or(true)
         };
-        let earlier_count = repository.solutions.len();
-        for solution in solutions {
+        let mut judged = HashSet::new();
+        for solution in own.solutions {
             let Some(path) = solution.source.path() else { continue };
             let place = place_of(path)?;
-            if self.has_cases(directory, &place) {
+            if place.has_paths() || has_cases(&place) {
+                judged.insert(place.key());
                 repository.solutions.push((solution, place));
-            } else if self.options.library.is_some()
-                || place.number.as_ref().is_err_and(|why| *why != NoNumber::Missing)
-            {
-                repository.skip(
-                    path.into(),
-                    &format!("it has no cases, and {}", why_not_in_library(&place)),
-                );
-            } else {
-                repository.skip(
-                    path.into(),
-                    "it has no cases; add some beside it, or give --library DIR",
-                );
+                continue;
             }
+            let detail = match self.why_not_in_library(&place) {
+                _ if self.command != Command::Verify => String::new(),
+                Some(reason) => format!(", and {reason}"),
+                None => "; add some beside it, or give --library DIR".into(),
+            };
+            repository.skip(path, &format!("it has no cases{detail}"));
         }
-        let judged = &repository.solutions[earlier_count..];
-        repository.not_judged.extend(self.with_failures(not_judged, directory, judged, place_of)?);
-        Ok(!judged.is_empty())
-    }
-
-    /// A broken file of cases counts, and fails its solutions when their problem is made.
-    pub(super) fn has_cases(&self, directory: &ProblemDirectory, place: &Place) -> bool {
-        place.has_game_number()
-            || matches!(place.cases, Cases::OfLibrary(_))
-            || directory.has_cases(&place.claim, self.defaults()).unwrap_or(true)
-    }
-
-    /// Decides which of the sources that cannot run fail: those that have cases, apart from the
-    /// ones that may only support one of the `judged` programs.
-    pub(super) fn with_failures(
-        &self,
-        mut sources: Vec<NotJudged>,
-        directory: &ProblemDirectory,
-        judged: &[(SolutionSpec, Place)],
-        place_of: impl Fn(&Path) -> Result<Place>,
-    ) -> Result<Vec<NotJudged>> {
-        if !sources.is_empty() && !directory.is_package() {
-            let shared: HashSet<PlaceKey> = judged.iter().map(|(_, place)| place.key()).collect();
-            for source in &mut sources {
+        // A source that cannot run fails if it has cases, unless it may only support a judged program.
+        for mut source in own.not_judged {
+            if !directory.is_package() {
                 let place = place_of(&source.path)?;
-                let is_on_its_own = source.is_failure || !shared.contains(&place.key());
-                source.is_failure = is_on_its_own && self.has_cases(directory, &place);
+                let is_on_its_own = source.is_failure || !judged.contains(&place.key());
+                source.is_failure = is_on_its_own && has_cases(&place);
             }
+            repository.not_judged.push(source);
         }
-        Ok(sources)
-    }
-
-    fn add_sources_among_cases(&self, listing: &Listing, repository: &mut Repository) {
-        let found = named_roles::solutions(listing, &self.settings.languages, &|_| false);
-        for path in found.solutions.iter().filter_map(|solution| solution.source.path()) {
-            repository.skip(path.into(), "it is among the cases of the problem above it");
-        }
-    }
-
-    fn has_row_under(&self, root: &Path, repository: &Repository) -> bool {
-        let root = self.inventory.real_path(root).unwrap_or_default();
-        let solutions =
-            repository.solutions.iter().filter_map(|(solution, _)| solution.source.path());
-        let mut paths =
-            solutions.chain(repository.errors.iter().map(|(directory, _)| &**directory));
-        paths.any(|path| self.inventory.real_path(path).is_ok_and(|path| path.starts_with(&root)))
-    }
-
-    /// In the settings file of a problem directory, `filter` and `exclude` select its cases. In any
-    /// other, they select solutions, as the flags do.
-    fn solution_selection(&self, repository: &Repository) -> Result<Selection> {
-        let has_users_file = |place: &Place| {
-            place
-                .directory
-                .settings
-                .path
-                .as_ref()
-                .is_some_and(|path| self.is_users_settings_file(path))
-        };
-        let mut selected = selection(&self.options);
-        if repository.solutions.iter().any(|(_, place)| has_users_file(place)) {
-            selected = Selection { shard: selected.shard, ..selection(&self.typed.parse()?) };
-        }
-        Ok(selected)
+        Ok(())
     }
 }
 

@@ -8,28 +8,29 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 
-use super::directory::{Access, Defaults, ProblemDirectory};
+use super::directory::{Access, ProblemDirectory, cannot_judge};
 use crate::cli::command::Command;
-use crate::cli::flags::Flags;
-use crate::cli::options::{Options, PATHS};
-use crate::cli::parse::CommandLine;
-use crate::cli::settings::Settings;
-use crate::package::Remarks;
+use crate::cli::flags::{CommandLine, Flags};
+use crate::cli::options::{LIMITS_AND_BUILDS, Options, PATHS};
+use crate::cli::settings::{self, Scope, Settings};
+use crate::package::cph::CphFiles;
 use crate::package::named_roles::{Role, role_of};
+use crate::package::{self, Remarks};
 use crate::program::Language;
-use crate::spec::Format;
-use crate::suite::{self, Inventory, Layouts, is_case_file_name, looks_like_source};
+use crate::suite::{self, Inventory, Layouts, Listing, is_case_file_name, looks_like_source};
+use crate::text::escape;
+use crate::text::words::describe_path_error;
 
 pub struct Resolver {
     pub started: Instant,
     pub command: Command,
-    pub inventory: Inventory,
+    pub inventory: Rc<Inventory>,
     pub typed: Flags,
     pub settings: Settings,
     /// The typed flags, and the keys that this command uses.
-    pub options: Rc<Options>,
+    pub options: Options,
     /// What the user should be told about the directories that have been used so far.
     pub remarks: RefCell<Remarks>,
     directories: RefCell<HashMap<(PathBuf, Access), Rc<ProblemDirectory>>>,
@@ -37,9 +38,12 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn new(line: &CommandLine, inventory: Inventory) -> Result<Resolver> {
-        let started = Instant::now();
+        let (started, inventory) = (Instant::now(), Rc::new(inventory));
         let CommandLine { command, flags: mut typed } = line.clone();
-        let mut settings = Settings::of_user(command, &typed, &inventory)?;
+        let mut settings = match settings::users_file(&typed, &inventory) {
+            Some(path) => Settings::read(path, Scope::Command, line, &inventory)?,
+            None => Settings::default(),
+        };
         let is_program = |path: &Path| is_program(path, &settings.languages, &inventory);
         if command.has_flag("solution") || command == Command::Add {
             move_programs_to_solutions(&mut typed, is_program);
@@ -47,7 +51,7 @@ impl Resolver {
         move_programs_to_solutions(&mut settings.flags, is_program);
 
         let keys = settings.flags.filtered(|name| command.has_flag(name));
-        let options = Rc::new(typed.clone().or(&keys).parse()?);
+        let options = typed.clone().or(&keys).parse()?;
         let (remarks, directories) = Default::default();
         Ok(Resolver { started, command, inventory, typed, settings, options, remarks, directories })
     }
@@ -59,23 +63,74 @@ impl Resolver {
         if let Some(directory) = self.directories.borrow().get(&key) {
             return Ok(directory.clone());
         }
-        let directory = Rc::new(ProblemDirectory::open(listing, access, self.defaults())?);
+
+        let context = || cannot_judge(listing.directory());
+        let settings = match access {
+            Access::Named | Access::Library => self.settings_in(&listing)?,
+            Access::Current | Access::Untrusted => Settings::default(),
+        };
+        // The other flags and keys of `verify` are about the run as a whole.
+        let applies = |name: &str| match self.command {
+            Command::Verify => {
+                LIMITS_AND_BUILDS.contains(&name) || name == "layout" || name == "files"
+            }
+            _ => name != PATHS,
+        };
+        let users_keys = self.settings.flags.filtered(applies);
+        let flags = self.typed.filtered(applies).or(&settings.flags).or(&users_keys);
+        let contents = match settings.flags.paths("package").next() {
+            Some(path) => (self.inventory.list(path))
+                .with_context(|| format!("{}: cannot list {}", context(), escape::path(path)))?,
+            None => listing.clone(),
+        };
+        let directory = Rc::new(ProblemDirectory {
+            command: self.command,
+            inventory: self.inventory.clone(),
+            access,
+            options: flags.filtered(|name| self.command.uses(name)).parse()?,
+            flags,
+            languages: [&settings.languages[..], &self.settings.languages].concat(),
+            cph: CphFiles::read(&listing, &self.inventory).with_context(context)?,
+            settings,
+            contents,
+            listing,
+            cache: Default::default(),
+        });
         self.directories.borrow_mut().insert(key, directory.clone());
         Ok(directory)
     }
 
-    pub(super) fn defaults(&self) -> Defaults<'_> {
-        let Resolver { command, inventory, typed, settings, .. } = self;
-        Defaults { command: *command, inventory, typed, settings }
+    /// Reads the settings file of a problem directory. A package has its own way to say the same.
+    pub(super) fn settings_in(&self, listing: &Listing) -> Result<Settings> {
+        let is_used = listing.has_file(settings::FILE_NAME) && !self.typed.has("no-config");
+        if !is_used || package::is_package(listing) {
+            return Ok(Settings::default());
+        }
+        let line = CommandLine { command: self.command, flags: self.typed.clone() };
+        Settings::read(
+            &listing.path_of(settings::FILE_NAME),
+            Scope::Problem,
+            &line,
+            &self.inventory,
+        )
+        .with_context(|| cannot_judge(listing.directory()))
     }
 
-    pub(super) fn is_users_settings_file(&self, path: &Path) -> bool {
+    pub(super) fn has_users_settings(&self, directory: &ProblemDirectory) -> bool {
+        let paths = self.settings.path.as_ref().zip(directory.settings.path.as_ref());
+        paths.is_some_and(|(users, own)| self.is_same_file(users, own))
+    }
+
+    /// It also works for directories.
+    pub(super) fn is_same_file(&self, first: &Path, second: &Path) -> bool {
         let real_path = |path| self.inventory.real_path(path).ok();
-        self.settings.path.as_deref().is_some_and(|own| real_path(own) == real_path(path))
+        first == second || real_path(first).is_some_and(|first| Some(first) == real_path(second))
     }
 
-    pub fn format(&self) -> Format {
-        self.command.format(self.options.format)
+    /// Gives true for a directory.
+    pub(super) fn ensure_exists(&self, path: &Path) -> Result<bool> {
+        let is_directory = self.inventory.check_is_directory(path);
+        is_directory.map_err(|error| anyhow!(describe_path_error(path, &error)))
     }
 
     pub fn seed(&self) -> u64 {

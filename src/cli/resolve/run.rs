@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::place::{Cases, Place, Subject};
-use super::problem::selection;
+use super::place::{Place, Subject};
 use super::repository::Repository;
 use super::resolver::Resolver;
-use super::solutions::NamedSolutions;
+use super::submissions::NamedSolutions;
 use crate::cli::options::PATHS;
 use crate::os;
 use crate::program::Source;
@@ -23,82 +22,80 @@ use crate::text::{escape, path_to_name};
 
 const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
 
-const NOT_CONFINED: &str = "this system has no Landlock, so a submission can read and change your files by their full paths";
+const NOT_CONFINED: &str = "this system has no Landlock, so a submission can read and change \
+                            your files by their full paths";
 
 impl Resolver {
     /// The problem of a command that judges no solution.
     pub fn problem(&self) -> Result<ProblemSpec> {
-        let problem = self.problem_for(&self.place_of(Subject::NoSolution)?, None)?;
-        Ok(ProblemSpec { solutions: Vec::new(), ..problem })
+        self.problem_of(&self.place_of(Subject::NoSolution)?, Vec::new())
+    }
+
+    fn problem_of(&self, place: &Place, solutions: Vec<SolutionSpec>) -> Result<ProblemSpec> {
+        Ok(ProblemSpec { solutions, ..self.problem_for(place, None)? })
     }
 
     /// The problem of `stress`, with its one solution.
     pub fn problem_with_solution(&self) -> Result<ProblemSpec> {
         let named = self.named_solutions()?;
-        ensure!(named.single().is_some(), "stress needs one solution: {NAME_A_SOLUTION}");
+        ensure!(named.is_single(), "stress needs one solution: {NAME_A_SOLUTION}");
         let (place, solutions) = group(self.places_of(&named)?).remove(0);
-        let problem = self.problem_for(&place, None)?;
-        if let Some(reference) =
-            problem.kind.helpers().and_then(|helpers| helpers.reference.as_ref())
-        {
-            ensure!(
-                !self.is_file(&solutions[0].source, &reference.path),
+        let problem = self.problem_of(&place, solutions)?;
+        if let Some(path) = self.reference_if_alone(&problem) {
+            bail!(
                 "{} is the reference, so it would only be compared with itself",
-                escape::path(&reference.path)
+                escape::path(path)
             );
         }
-        Ok(ProblemSpec { solutions, ..problem })
+        Ok(problem)
     }
 
     pub fn run(&self) -> Result<RunSpec> {
         let named = self.named_solutions()?;
-        let mut not_judged = named.not_judged.clone();
-        let mut solutions = match &self.options.package {
-            Some(path) if named.sources.is_empty() => self.solutions_in(path, &mut not_judged)?,
-            _ => self.places_of(&named)?,
-        };
+        let mut found =
+            Repository { not_judged: named.not_judged.clone(), ..Repository::default() };
+        match &self.options.package {
+            Some(path) if named.sources.is_empty() => self.add_package(path, &mut found)?,
+            _ => found.solutions = self.places_of(&named)?,
+        }
+        let Repository { mut solutions, mut not_judged, .. } = found;
         // A script gets the same shape of report however many files a class or a package holds.
-        let is_table = !solutions.is_empty() && named.single().is_none();
-        let has_one_solution = solutions.len() <= 1;
-        let selected = selection(&self.options);
+        let is_table = !solutions.is_empty() && !named.is_single();
+        let (is_class, has_one_solution) = (!named.classes.is_empty(), solutions.len() <= 1);
+        let selected = self.options.selection();
         solutions.retain(|(solution, place)| {
             !place.shards_divide_solutions || selected.is_in_shard(&solution.source.name())
         });
         let mut problems = Vec::new();
         for (place, solutions) in group(solutions) {
             let mut class_files = named.entries.clone();
-            if !named.classes.is_empty() {
+            if is_class {
                 class_files.extend(place.directory.own_programs());
             }
-            problems.push(ProblemSpec {
-                solutions,
-                class_files,
-                ..self.problem_for(&place, None)?
-            });
+            problems.push(ProblemSpec { class_files, ..self.problem_of(&place, solutions)? });
         }
         if problems.is_empty() && !is_table {
             problems.push(self.problem_of_reference()?);
         }
-        if !named.classes.is_empty() && !os::can_confine() && !self.options.list {
+        if is_class && !os::can_confine() && !self.options.list {
             self.remarks.borrow_mut().notes.push(NOT_CONFINED.into());
         }
-        if has_one_solution {
-            not_judged
-                .extend(problems.iter().filter_map(|problem| self.unchecked_reference(problem)));
+        if let ([problem], true) = (&problems[..], has_one_solution) {
+            not_judged.extend(self.unchecked_reference(problem));
         }
         not_judged.retain(|file| !selected.excludes(&path_to_name(&file.path)));
         ensure!(self.options.baseline.is_none() || !is_table, "--baseline takes one solution");
         self.ensure_known_failures_exist(&problems)?;
 
         let view = if is_table { View::Table } else { View::SingleSolution };
-        let mut spec = RunSpec { not_judged, ..self.run_spec(problems, view) };
+        let mut spec = self.run_spec(problems, not_judged, view);
         let solutions = spec.problems.iter().flat_map(|problem| &problem.solutions);
         spec.input_files.extend(solutions.flat_map(|solution| solution.source.candidate_files()));
+        spec.input_files.extend(named.classes);
         // A student's mark is the number of cases passed.
-        if !named.classes.is_empty() && spec.stop_rule == StopRule::AfterThreeLimits {
+        if is_class && spec.stop_rule == StopRule::AfterThreeLimits {
             spec.stop_rule = StopRule::Never;
         }
-        spec.input_files.extend(named.classes);
         Ok(spec)
     }
 
@@ -108,9 +105,8 @@ impl Resolver {
         let mut problems: Vec<ProblemSpec> =
             errors.iter().map(|(directory, error)| unreadable(directory, error)).collect();
         for (place, solutions) in group(solutions).into_iter().take_while(|_| !os::interrupted()) {
-            let problem = self.problem_for(&place, None);
-            let problem =
-                problem.unwrap_or_else(|error| unreadable(place.directory.path(), &error));
+            let failed = |error| unreadable(place.directory.path(), &error);
+            let problem = self.problem_for(&place, None).unwrap_or_else(failed);
             let problem = ProblemSpec { solutions, ..problem };
             if solution_counts[&place.key()] == 1 {
                 not_judged.extend(self.unchecked_reference(&problem));
@@ -119,97 +115,60 @@ impl Resolver {
         }
         // The solutions to one problem of the library come together, wherever they were found.
         problems.sort_by(|first, second| directory_order(first).cmp(directory_order(second)));
-        Ok(RunSpec {
-            not_judged,
-            excluded_solutions: excluded_count,
-            ..self.run_spec(problems, View::TableOfProblems)
-        })
+        let spec = self.run_spec(problems, not_judged, View::TableOfProblems);
+        Ok(RunSpec { excluded_solutions: excluded_count, ..spec })
     }
 
     fn places_of(&self, named: &NamedSolutions) -> Result<Vec<(SolutionSpec, Place)>> {
-        if self.typed.has("library") {
-            ensure!(
-                !self.typed.has(PATHS),
-                "--library has no effect, because the PATHs choose the problem; give `-p DIR` for a problem of the library"
-            );
-        }
+        ensure!(
+            !(self.typed.has("library") && self.typed.has(PATHS)),
+            "--library has no effect, because the PATHs choose the problem; give `-p DIR` for a \
+             problem of the library"
+        );
         if !named.sources.is_empty() && !self.typed.has(PATHS) && !self.typed.has("package") {
             self.ensure_library_exists()?;
         }
         let with_place = |source: &Source| {
-            let place = self.place_of(self.subject_of(source, named))?;
+            let place = self.place_of(match (source, source.path()) {
+                (Source::Command(_), _) => Subject::Command,
+                (_, Some(path)) if !named.is_in_class(path) => {
+                    self.subject(path, named.is_single())
+                }
+                _ => Subject::Submission,
+            })?;
             Ok((SolutionSpec { source: source.clone(), expected_verdicts: None }, place))
         };
         named.sources.iter().map(with_place).collect()
     }
 
-    /// The solutions that lie in the `-p` directory, and that have cases.
-    fn solutions_in(
-        &self,
-        path: &Path,
-        not_judged: &mut Vec<NotJudged>,
-    ) -> Result<Vec<(SolutionSpec, Place)>> {
-        let directory = self.named_directory(path)?;
-        let own = directory.own_solutions(&self.inventory)?;
-        let place_of = |path: &Path| {
-            self.place_of(if directory.is_package() {
-                Subject::Command
-            } else {
-                self.subject(path, true)
-            })
-        };
-        let shards_divide_solutions =
-            own.solutions.iter().any(|solution| solution.expected_verdicts.is_some());
-        let mut solutions = Vec::new();
-        for solution in own.solutions {
-            let Some(path) = solution.source.path() else { continue };
-            let place = place_of(path)?;
-            if !matches!(place.cases, Cases::Paths) && !self.has_cases(&directory, &place) {
-                not_judged.push(NotJudged {
-                    path: path.into(),
-                    reason: "it has no cases".into(),
-                    is_failure: false,
-                });
-                continue;
-            }
-            solutions.push((solution, Place { shards_divide_solutions, ..place }));
-        }
-        not_judged.extend(self.with_failures(own.not_judged, &directory, &solutions, place_of)?);
-        Ok(solutions)
+    /// The reference, if the problem has no other solution.
+    fn reference_if_alone<'p>(&self, problem: &'p ProblemSpec) -> Option<&'p Path> {
+        let reference = problem.kind.reference()?;
+        let mut paths = problem.solutions.iter().map(|solution| solution.source.path());
+        paths
+            .all(|path| path.is_some_and(|path| self.is_same_file(path, reference)))
+            .then_some(reference)
     }
 
-    /// Returns the reference if it is the problem's only solution, and supplies every answer itself.
     fn unchecked_reference(&self, problem: &ProblemSpec) -> Option<NotJudged> {
-        let helpers = problem.kind.helpers().filter(|helpers| !helpers.has_own_judge())?;
-        let path = &helpers.reference.as_ref()?.path;
+        let path = self.reference_if_alone(problem)?;
         let mut cases = problem.suite.selected_and_unselected_cases();
-        let is_alone =
-            problem.solutions.iter().all(|solution| self.is_file(&solution.source, path));
-        (is_alone && cases.all(|case| case.output().is_none())).then(|| NotJudged {
-            path: path.clone(),
-            reason: "it is the reference, and no expected output or other solution checks it"
-                .into(),
-            is_failure: true,
-        })
-    }
-
-    fn is_file(&self, source: &Source, path: &Path) -> bool {
-        let real_path = |path| self.inventory.real_path(path).ok();
-        source.path().and_then(real_path).is_some_and(|own| Some(own) == real_path(path))
+        let is_checked =
+            problem.kind.helpers()?.has_own_judge() || cases.any(|case| case.output().is_some());
+        let reason = "it is the reference, and no expected output or other solution checks it";
+        (!is_checked).then(|| NotJudged::new(path, reason, true))
     }
 
     /// The problem of a run that has no solution, in which the reference is judged instead.
     fn problem_of_reference(&self) -> Result<ProblemSpec> {
         let problem = self.problem()?;
-        if let Some(helpers) = problem.kind.helpers().filter(|_| !self.options.list) {
+        if problem.kind.helpers().is_some() && !self.options.list {
             ensure!(
-                helpers.io.interactor().is_none(),
+                !problem.kind.is_interactive(),
                 "an interactor needs a solution: {NAME_A_SOLUTION}"
             );
-            ensure!(
-                helpers.reference.is_some(),
-                "only Snakes and Ladders has a built-in solver: {NAME_A_SOLUTION}"
-            );
+            let has_solver = problem.kind.reference().is_some();
+            ensure!(has_solver, "only Snakes and Ladders has a built-in solver: {NAME_A_SOLUTION}");
         }
         Ok(problem)
     }
@@ -223,35 +182,36 @@ impl Resolver {
             let exists = self.inventory.check_is_directory(name).is_ok()
                 || listed.any(|case| case.with_name(name).is_some())
                 || (name != "-" && as_path.find(&self.inventory).is_ok());
-            if !exists {
-                bail!(
-                    "the known failure {} does not exist; name a case's input file, or a directory",
-                    escape::path(name)
-                );
-            }
+            ensure!(
+                exists,
+                "the known failure {} does not exist; name a case's input file, or a directory",
+                escape::path(name)
+            );
         }
         Ok(())
     }
 
-    fn run_spec(&self, mut problems: Vec<ProblemSpec>, view: View) -> RunSpec {
-        let options = &*self.options;
-        let run_only_flags =
-            self.typed.filtered(|name| ["strict", "repeat"].contains(&name)).to_arguments();
+    fn run_spec(
+        &self,
+        mut problems: Vec<ProblemSpec>,
+        not_judged: Vec<NotJudged>,
+        view: View,
+    ) -> RunSpec {
+        let options = &self.options;
+        let run_only_flags = self.typed.filtered(|name| ["strict", "repeat"].contains(&name));
         for problem in &mut problems {
-            problem.repeats = options
-                .repeat
-                .filter(|_| !problem.solutions.is_empty())
-                .unwrap_or(NonZeroUsize::MIN);
-            problem.caches_outputs = !problem.solutions.is_empty();
+            let has_solutions = !problem.solutions.is_empty();
+            problem.repeats = options.repeat.filter(|_| has_solutions).unwrap_or(NonZeroUsize::MIN);
+            problem.caches_outputs = has_solutions;
             problem.known_failures = options.known_failure.clone();
-            for solution in problem.solutions.iter_mut().filter(|_| !options.strict) {
-                solution
-                    .expected_verdicts
-                    .iter_mut()
-                    .for_each(|expected| expected.time_margin = None);
+            problem.run_only_flags = run_only_flags.to_arguments();
+            for expected in
+                problem.solutions.iter_mut().flat_map(|each| &mut each.expected_verdicts)
+            {
+                expected.time_margin.take_if(|_| !options.strict);
             }
-            problem.run_only_flags = run_only_flags.clone();
         }
+        let (format, files) = (self.command.format(options.format), options.report_files());
         let verbosity = match (options.quiet, options.verbose) {
             (true, _) => Verbosity::Quiet,
             (_, true) => Verbosity::Verbose,
@@ -260,18 +220,13 @@ impl Resolver {
         RunSpec {
             input_files: self.input_files(&problems),
             problems,
-            not_judged: Vec::new(),
+            not_judged,
             excluded_solutions: 0,
             strictness: if options.strict { Strictness::Strict } else { Strictness::Lenient },
             stop_rule: (options.max_fail.or(options.fail_fast.then_some(NonZeroUsize::MIN)))
                 .map_or(StopRule::AfterThreeLimits, StopRule::AfterFailures),
             baseline: options.baseline.clone(),
-            reports: ReportSpec {
-                format: self.format(),
-                verbosity,
-                view,
-                files: options.report_files(),
-            },
+            reports: ReportSpec { format, verbosity, view, files },
         }
     }
 
@@ -280,9 +235,7 @@ impl Resolver {
         let mut files = Vec::from_iter(self.settings.path.clone());
         for problem in problems {
             files.extend_from_slice(&problem.definition_files);
-            let programs =
-                problem.kind.helpers().into_iter().flat_map(|helpers| helpers.programs());
-            files.extend(programs.map(|helper| helper.path.clone()));
+            files.extend(problem.kind.helper_paths().cloned());
         }
         files
     }
@@ -308,12 +261,7 @@ fn directory_order(problem: &ProblemSpec) -> impl Iterator<Item = NaturalOrder<'
 }
 
 fn unreadable(directory: &Path, error: &anyhow::Error) -> ProblemSpec {
-    ProblemSpec {
-        origin: Some(ProblemOrigin {
-            directory: directory.into(),
-            title: None,
-            is_from_library: false,
-        }),
-        ..ProblemSpec::new(ProblemKind::Unreadable(format!("{error:#}")))
-    }
+    let origin = ProblemOrigin { directory: directory.into(), title: None, is_from_library: false };
+    let kind = ProblemKind::Unreadable(format!("{error:#}"));
+    ProblemSpec { origin: Some(origin), ..ProblemSpec::new(kind) }
 }

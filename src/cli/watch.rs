@@ -14,14 +14,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::check::check_and_report;
-use super::remarks::resolved;
-use super::run::{RecentFailures, judge_and_report};
-use crate::cli::command::Command;
-use crate::cli::open;
-use crate::cli::parse::CommandLine;
-use crate::cli::reports::conclude;
-use crate::cli::resolve::{NoCases, Resolver};
+use super::command::Command;
+use super::commands::session::Session;
+use super::flags::CommandLine;
+use super::resolve::{NoCases, Resolver};
+use super::{commands, open, reports};
 use crate::judge::Ending;
 use crate::os;
 use crate::program::{InputLog, Runner};
@@ -60,7 +57,7 @@ pub fn execute(line: &CommandLine, first: &Resolver) -> Result<Ending> {
     }
 
     let shared_runner = Runner::default();
-    let mut recent_failures = RecentFailures::default();
+    let mut recent_failures = Default::default();
     loop {
         // A change during a run cancels that run.
         let runner = Arc::new(shared_runner.child_with_own_log());
@@ -73,20 +70,10 @@ pub fn execute(line: &CommandLine, first: &Resolver) -> Result<Ending> {
             }
         });
 
-        let result =
-            Resolver::new(line, open::inventory()).and_then(|resolver| match line.command {
-                Command::Check => {
-                    check_and_report(&resolver, &resolved(&resolver, Resolver::problem)?, &runner)
-                }
-                _ => judge_and_report(
-                    resolved(&resolver, Resolver::run)?,
-                    &resolver,
-                    &runner,
-                    &mut recent_failures,
-                ),
-            });
+        let result = Session::new(line, runner.clone())
+            .and_then(|session| commands::execute(&session, &mut recent_failures));
         if !runner.is_cancelled() {
-            conclude(line, result);
+            reports::conclude(line, result);
             console::print_to_stderr(paint(DIM, "watching for changes; press Ctrl-C to stop"));
         }
         if os::exit_on_interrupt(|| os::interrupted() || watcher.join().is_err()) {
