@@ -139,10 +139,8 @@ fn judge_and_report(
         return Ok(Ending::Fail);
     }
 
-    let changes = baseline.filter(|_| !os::interrupted()).map(|baseline| {
-        let queries = spec.problems.iter().map(|problem| problem.cases.clone());
-        baseline.finish(&queries.collect::<Vec<_>>())
-    });
+    let queries = || Vec::from_iter(spec.problems.iter().map(|problem| problem.cases.clone()));
+    let changes = baseline.filter(|_| !os::interrupted()).map(|earlier| earlier.finish(&queries()));
     let results = Results {
         problems: &problems,
         solutions,

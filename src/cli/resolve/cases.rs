@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::directory::{CASES, is_empty_input};
@@ -11,10 +12,11 @@ use super::own_cases::{Claim, FoundCases};
 use super::place::{Cases, Place};
 use super::resolver::Resolver;
 use crate::cli::command::Command;
+use crate::os;
 use crate::package::named_roles::GENERATED_CASE_COUNT;
 use crate::package::number::NoNumber;
 use crate::program::Language;
-use crate::spec::{ExternalSpec, LIMIT_CASE_COUNT, ProblemSpec};
+use crate::spec::{ExternalSpec, LIMIT_CASE_COUNT, ProblemSpec, TimeLimit};
 use crate::suite::left_out::{self, LeftOutFile};
 use crate::suite::{
     BUILTIN_PREFIX, CaseQuery, ListedCase, is_zip, looks_like_source, name_to_path, read_prefix,
@@ -78,12 +80,12 @@ impl Resolver {
     }
 
     /// Adds the cases that are stored nowhere, and drops those that the command cannot produce.
-    pub(super) fn adjust_cases(
+    pub(super) fn complete_cases(
         &self,
         place: &Place,
         problem: &ProblemSpec,
-        found: &mut FoundCases,
-    ) -> Result<()> {
+        mut found: FoundCases,
+    ) -> Result<FoundCases> {
         if found.query.listed.iter().any(ListedCase::is_generated) {
             let can_run = |path: &Path| problem.kind.helper_paths().any(|helper| helper == path);
             found.suite_mut().retain(|case| {
@@ -98,9 +100,8 @@ impl Resolver {
             _ if place.has_paths() || !self.command.uses("generator") => {}
             None if place.has_game_number() => more.paths.push(BUILTIN_PREFIX.into()),
             Some(helpers) if has_reference && may_generate => {
-                more.listed.extend(
-                    problem.cases.listed.iter().filter(|case| is_empty_input(case)).cloned(),
-                );
+                more.listed = problem.cases.listed.clone();
+                more.listed.retain(is_empty_input);
                 // The search of `stress` goes through the seeds itself.
                 if self.command != Command::Stress {
                     more.listed.extend(seeded_cases(helpers));
@@ -119,34 +120,54 @@ impl Resolver {
         if has_reference && is_problems_own && !writes_outputs {
             found.suite_mut().make_outputs_optional();
         }
-        Ok(())
+
+        self.remarks.borrow_mut().warnings.extend_from_slice(&found.suite.warnings);
+        let can_generate = self.command == Command::Stress && problem.kind.can_generate_cases();
+        let needs_cases = !self.command.adds_cases() && !can_generate;
+        if needs_cases && found.suite.len() == 0 && !os::interrupted() {
+            bail!(self.no_cases(place, &found));
+        }
+        Ok(found)
     }
 
-    /// Adds a package's missing cases to the files that were left out, and applies `--strict` and
-    /// the `--exclude` of `verify`, which otherwise selects only solutions.
-    pub(super) fn decide_what_fails(
-        &self,
-        place: &Place,
-        problem: &ProblemSpec,
-        found: &mut FoundCases,
-    ) {
+    /// Applies the filters and the shard, and decides which of the files that were left out fail.
+    pub(super) fn select_cases(&self, place: &Place, problem: &mut ProblemSpec) -> Result<()> {
+        let (directory, suite) = (&place.directory, &mut problem.suite);
+        let is_derived = matches!(problem.time_limit, TimeLimit::Derived(_));
+        if is_derived || self.names_cases_of_package(place) {
+            let own = directory.own_cases(&place.claim).ok();
+            problem.own_suite = own.map(|own| own.suite).filter(|suite| suite.len() > 0);
+        }
         if let Some(cause) = problem.not_generated.as_ref().filter(|_| !place.has_paths()) {
-            let name = path_to_name(place.directory.contents.path_of("data/secret"));
-            let left_out = &mut found.suite_mut().left_out;
+            let name = path_to_name(directory.contents.path_of("data/secret"));
+            let left_out = &mut Arc::make_mut(suite).left_out;
             left_out.retain(|file| file.name != name);
             left_out.push(LeftOutFile::failure(name, cause.clone()));
         }
-        if !found.suite.left_out.is_empty() {
-            let left_out = &mut found.suite_mut().left_out;
-            let (users, languages) = (self.options.selection(), &place.directory.languages);
-            let is_source =
-                |name: &[u8]| Language::for_path(&name_to_path(name), languages).is_some();
+        if !suite.left_out.is_empty() {
+            let left_out = &mut Arc::make_mut(suite).left_out;
+            // This includes the `--exclude` of `verify`, which otherwise selects only solutions.
+            let users = self.options.selection();
+            let is_source = |name: &[u8]| {
+                Language::for_path(&name_to_path(name), &directory.languages).is_some()
+            };
             left_out.retain(|file| !users.excludes(&file.name) && !is_source(&file.name));
             left_out.iter_mut().for_each(|file| file.is_failure |= self.options.strict);
         }
+        let selection = &mut problem.cases.selection;
+        *selection = directory.options.selection();
+        selection.shard.take_if(|_| place.shards_divide_solutions);
+        if suite.len() > 0 && !os::interrupted() && !selection.selects_everything() {
+            Arc::make_mut(suite).select(selection)?;
+        }
+        Ok(())
     }
 
-    pub(super) fn no_cases(&self, place: &Place, found: &FoundCases) -> NoCases {
+    pub(super) fn names_cases_of_package(&self, place: &Place) -> bool {
+        place.has_paths() && self.options.package.is_some()
+    }
+
+    fn no_cases(&self, place: &Place, found: &FoundCases) -> NoCases {
         let (directory, paths) = (&place.directory, &found.query.paths);
         let searches_directory = !found.query.problem_directories.is_empty();
         let files = Vec::from_iter(found.suite.unassigned_files());
@@ -166,9 +187,8 @@ impl Resolver {
         if searches_directory && directory.listing.has_file("input.txt") {
             lines.push("input.txt is taken for a scratch file, and not for a case".into());
         }
-        if searches_directory
-            && directory.own_cases(&Claim::All).is_ok_and(|all| all.suite.len() > 0)
-        {
+        let has_any = || directory.own_cases(&Claim::All).is_ok_and(|all| all.suite.len() > 0);
+        if searches_directory && has_any() {
             lines.push("the cases there are named after other sources, and belong to those".into());
         }
         lines.extend(self.why_not_in_library(place));
@@ -201,8 +221,7 @@ impl Resolver {
 }
 
 fn seeded_cases(helpers: &ExternalSpec) -> Vec<ListedCase> {
-    let generators: Vec<PathBuf> =
-        helpers.generators.iter().map(|helper| helper.path.clone()).collect();
+    let generators = Vec::from_iter(helpers.generators.iter().map(|helper| helper.path.clone()));
     ListedCase::share_among(&generators, GENERATED_CASE_COUNT)
 }
 

@@ -13,6 +13,7 @@ use crate::cli::command::Command;
 use crate::cli::options::PATHS;
 use crate::package::named_roles::is_case_directory;
 use crate::package::number::{GAME_NUMBER, NoNumber, number_of};
+use crate::spec::ProblemSpec;
 use crate::suite::{BUILTIN_PREFIX, CPH_DIRECTORY, is_zip, parent_directory};
 use crate::text::{escape, shell};
 
@@ -38,8 +39,8 @@ pub enum Subject<'a> {
 #[derive(Clone)]
 pub struct Place {
     pub directory: Rc<ProblemDirectory>,
-    /// The directories of further PATHs, which must describe the same problem.
-    pub others: Vec<Rc<ProblemDirectory>>,
+    /// Those of further PATHs in other directories, which must describe the same problem.
+    pub others: Vec<Place>,
     pub cases: Cases,
     pub claim: Claim,
     pub has_solution: bool,
@@ -64,6 +65,11 @@ pub type PlaceKey = (PathBuf, Option<PathBuf>, Claim, bool);
 impl<'a> Subject<'a> {
     fn source(self) -> Option<&'a Path> {
         if let Subject::File { path, .. } = self { Some(path) } else { None }
+    }
+
+    /// One that is no file counts as being in the current directory.
+    fn directory(self) -> &'a Path {
+        self.source().map_or(Path::new("."), parent_directory)
     }
 
     fn claim_in(self, directory: &ProblemDirectory) -> Claim {
@@ -97,6 +103,17 @@ impl Place {
         self.number == Ok(GAME_NUMBER)
     }
 
+    /// The problem as the directory's files describe it for this subject.
+    pub fn own_problem(&self) -> Result<ProblemSpec> {
+        let Place { directory, claim, .. } = self;
+        let mut problem = directory.loaded()?.0.clone();
+        if let (Claim::Of(source), false) = (claim, directory.is_package()) {
+            let applied = directory.cph.apply(source, &directory.listing, &mut problem);
+            applied.with_context(|| cannot_judge(directory.path()))?;
+        }
+        Ok(problem)
+    }
+
     pub fn key(&self) -> PlaceKey {
         let beside = match &self.cases {
             Cases::OfLibrary(beside) => Some(beside.path().to_owned()),
@@ -115,31 +132,31 @@ impl Resolver {
         let paths = self.case_paths();
         let names_its_problem =
             self.typed.has("package") || (self.typed.has(PATHS) && !paths.is_empty());
-        let in_library = match &number {
-            Ok(number) if !names_its_problem => self.library_directory(*number)?,
-            _ => None,
-        };
+        let library_number = number.as_ref().ok().filter(|_| !names_its_problem);
+        let in_library =
+            library_number.map_or(Ok(None), |&number| self.library_directory(number))?;
 
         let mut others = Vec::new();
         let own_cases = if paths.is_empty() { Cases::OfDirectory } else { Cases::Paths };
-        let (directory, cases) =
-            if let (Some(directory), Some(source)) = (in_library, subject.source()) {
-                (directory, Cases::OfLibrary(self.open(parent_directory(source), subject)?))
-            } else if let Some(path) = &self.options.package {
-                (self.named_directory(path)?, own_cases)
-            } else if !paths.is_empty() {
-                others = self.directories_of(paths, subject)?;
-                (others.remove(0), own_cases)
-            } else {
-                self.directory_around(subject)?
-            };
+        let (directory, cases) = if let Some(directory) = in_library {
+            (directory, Cases::OfLibrary(self.open(subject.directory(), subject)?))
+        } else if let Some(path) = &self.options.package {
+            (self.named_directory(path)?, own_cases)
+        } else if !paths.is_empty() {
+            others = self.directories_of(paths, subject)?;
+            (others.remove(0), own_cases)
+        } else {
+            self.directory_around(subject)?
+        };
 
         let home = if let Cases::OfLibrary(beside) = &cases { beside } else { &directory };
         let is_elsewhere = || subject.source().is_none_or(|path| !self.lives_in(path, home.path()));
         let takes_all = matches!(cases, Cases::Paths) && is_elsewhere();
         let claim = if takes_all { Claim::All } else { subject.claim_in(home) };
         let has_solution = !matches!(subject, Subject::NoSolution);
-        Ok(Place { others, claim, has_solution, number, ..Place::new(directory, cases) })
+        let first = Place { claim, has_solution, number, ..Place::new(directory, cases) };
+        let others = others.into_iter().map(|directory| Place { directory, ..first.clone() });
+        Ok(Place { others: others.collect(), ..first })
     }
 
     /// A file that the user has typed. What lies above the current directory names no site.
@@ -153,10 +170,8 @@ impl Resolver {
     /// nothing about a problem that is named in another way.
     pub(super) fn case_paths(&self) -> &[PathBuf] {
         let ignores_key = self.options.package.is_some() || self.typed.has("library");
-        if self.command == Command::Verify || (ignores_key && !self.typed.has(PATHS)) {
-            return &[];
-        }
-        &self.options.paths
+        let are_cases = self.command != Command::Verify && (self.typed.has(PATHS) || !ignores_key);
+        if are_cases { &self.options.paths } else { &[] }
     }
 
     fn number_of(&self, subject: Subject) -> Result<u32, NoNumber> {
@@ -255,21 +270,19 @@ impl Resolver {
 
     /// Chooses between the solution's directory and the current one.
     fn directory_around(&self, subject: Subject) -> Result<(Rc<ProblemDirectory>, Cases)> {
-        let here = Path::new(".");
-        let source = subject.source();
-        let mut directory = self.open(source.map_or(here, parent_directory), subject)?;
+        let mut directory = self.open(subject.directory(), subject)?;
         let uses_cases_alone = |directory: &ProblemDirectory| {
             directory.access == Access::Current && directory.has_cases_subdirectory()
         };
         let has_problem = |directory: &ProblemDirectory| -> Result<bool> {
-            Ok(directory.has_helpers_other_than(source)
+            Ok(directory.has_helpers_other_than(subject.source())
                 || uses_cases_alone(directory)
                 || directory.has_cases(&subject.claim_in(directory))?)
         };
 
         let may_choose = directory.access != Access::Current && self.command != Command::Verify;
         if may_choose
-            && let current = self.open(here, subject)?
+            && let current = self.open(Path::new("."), subject)?
             && has_problem(&current)?
         {
             let cases = if current.has_cases_subdirectory() { " (cases)" } else { "" };

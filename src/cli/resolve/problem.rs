@@ -15,7 +15,6 @@ use crate::cli::options::{
     COMPARISON, LIMITS_AND_BUILDS, Options, PATHS, describes_a_problem, is_of_another_problem,
 };
 use crate::cli::{open, settings};
-use crate::os;
 use crate::program::Limit;
 use crate::spec::{
     BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
@@ -41,48 +40,24 @@ enum Game {
 impl Resolver {
     /// Chooses the problem for every command. `pasted` is the new case of `add`.
     pub(super) fn problem_for(&self, place: &Place, pasted: Option<&Suite>) -> Result<ProblemSpec> {
-        let directory = &*place.directory;
-        let mut found = self.stored_cases(place)?;
+        let found = self.stored_cases(place)?;
         let game = self.is_the_game(place, &found, pasted)?;
-        let mut problem = self.described_by(directory, place, game)?;
+        let mut problem = self.described_by(place, game)?;
         for other in &place.others {
             ensure!(
-                judges_alike(&problem, &self.described_by(other, place, game)?),
+                judges_alike(&problem, &self.described_by(other, game)?),
                 "the PATHs are in {} and in {}, which have different helper programs or limits; \
                  judge them one at a time, or choose with `-p DIR`",
-                escape::path(directory.path()),
-                escape::path(other.path())
+                escape::path(place.directory.path()),
+                escape::path(other.directory.path())
             );
         }
-
-        self.adjust_cases(place, &problem, &mut found)?;
-        self.remarks.borrow_mut().warnings.extend_from_slice(&found.suite.warnings);
-        let can_generate = self.command == Command::Stress && problem.kind.can_generate_cases();
-        let is_empty = found.suite.len() == 0;
-        if is_empty && !os::interrupted() && !self.command.adds_cases() && !can_generate {
-            bail!(self.no_cases(place, &found));
-        }
-
-        if self.names_cases_of_package(place) || matches!(problem.time_limit, TimeLimit::Derived(_))
-        {
-            let own = directory.own_cases(&place.claim).ok();
-            problem.own_suite = own.map(|own| own.suite).filter(|suite| suite.len() > 0);
-        }
-        self.decide_what_fails(place, &problem, &mut found);
-        let mut selection = directory.options.selection();
-        selection.shard.take_if(|_| place.shards_divide_solutions);
-        if !is_empty && !os::interrupted() && !selection.selects_everything() {
-            found.suite_mut().select(&selection)?;
-        }
-        found.query.selection = selection;
+        let FoundCases { query, suite } = self.complete_cases(place, &problem, found)?;
+        (problem.cases, problem.suite) = (query, suite);
+        self.select_cases(place, &mut problem)?;
         self.reject_idle_flags(place, &problem)?;
-        self.announce(directory)?;
-        problem.rerun_flags = self.rerun_flags(directory, &problem);
-        Ok(ProblemSpec { cases: found.query, suite: found.suite, ..problem })
-    }
-
-    fn names_cases_of_package(&self, place: &Place) -> bool {
-        place.has_paths() && self.options.package.is_some()
+        self.announce(&place.directory)?;
+        Ok(ProblemSpec { rerun_flags: self.rerun_flags(&place.directory, &problem), ..problem })
     }
 
     /// Applies the first rule that fits.
@@ -93,12 +68,12 @@ impl Resolver {
         pasted: Option<&Suite>,
     ) -> Result<Game> {
         let mut needs_boards = place.has_solution || self.command == Command::Add;
-        let directories = [&place.directory].into_iter().chain(&place.others);
-        for directory in directories.filter(|_| self.command != Command::Grade) {
-            let own = own_problem(directory, place)?.kind;
-            let has_flag = directory.flags.names().any(is_of_another_problem);
+        let places = [place].into_iter().chain(&place.others);
+        for place in places.filter(|_| self.command != Command::Grade) {
+            let own = place.own_problem()?.kind;
+            let has_flag = place.directory.flags.names().any(is_of_another_problem);
             let has_own_judge = own.helpers().is_some_and(ExternalSpec::has_own_judge);
-            if has_flag || directory.is_package() || has_own_judge {
+            if has_flag || place.directory.is_package() || has_own_judge {
                 return Ok(Game::No(None));
             }
             needs_boards |= own.helper_paths().next().is_some();
@@ -129,14 +104,9 @@ impl Resolver {
 
     /// Applies the flags and keys to a directory's problem, and keeps the programs that this command
     /// would run.
-    fn described_by(
-        &self,
-        directory: &ProblemDirectory,
-        place: &Place,
-        game: Game,
-    ) -> Result<ProblemSpec> {
-        let options = &directory.options;
-        let mut problem = own_problem(directory, place)?;
+    fn described_by(&self, place: &Place, game: Game) -> Result<ProblemSpec> {
+        let (directory, options) = (&place.directory, &place.directory.options);
+        let mut problem = place.own_problem()?;
         let mut helpers = problem.kind.helpers().cloned().unwrap_or_default();
         let is_untrusted = directory.access == Access::Untrusted;
         let goes_on_without = is_untrusted && directory.flags.has("any-problem");
@@ -149,7 +119,6 @@ impl Resolver {
         if is_derived && (goes_on_without || !place.has_solution) {
             problem.time_limit = TimeLimit::LanguageDefault;
         }
-        let own_programs = Vec::from_iter(helpers.programs().map(|helper| helper.path.clone()));
 
         let is_interactive = helpers.io.interactor().is_some() || directory.flags.has("interactor");
         ensure!(
@@ -166,8 +135,8 @@ impl Resolver {
         for group in &mut problem.validator_tests {
             self.apply_helper_flags(&mut group.helpers, options);
         }
-        self.drop_unused_helpers(&mut helpers, place, directory.is_package());
-        self.apply_limit_and_build_flags(&mut problem, directory)?;
+        self.drop_unused_helpers(&mut helpers, place);
+        self.apply_limit_and_build_flags(&mut problem, place)?;
 
         let mut title = problem.origin.take().and_then(|origin| origin.title);
         if let Game::No(count) = game {
@@ -183,16 +152,13 @@ impl Resolver {
             is_from_library: matches!(place.cases, Cases::OfLibrary(_)),
         });
         if is_untrusted && !goes_on_without {
-            self.ensure_nothing_is_missed(directory, place, &problem, &own_programs)?;
+            self.ensure_nothing_is_missed(place, &problem)?;
         }
         Ok(problem)
     }
 
-    fn apply_limit_and_build_flags(
-        &self,
-        problem: &mut ProblemSpec,
-        directory: &ProblemDirectory,
-    ) -> Result<()> {
+    fn apply_limit_and_build_flags(&self, problem: &mut ProblemSpec, place: &Place) -> Result<()> {
+        let directory = &place.directory;
         let (options, build) = (&directory.options, &mut problem.build_options);
         if let Some(limit) = options.time_limit {
             problem.time_limit = TimeLimit::Fixed(limit);
@@ -245,7 +211,7 @@ impl Resolver {
         }
     }
 
-    fn drop_unused_helpers(&self, helpers: &mut ExternalSpec, place: &Place, is_package: bool) {
+    fn drop_unused_helpers(&self, helpers: &mut ExternalSpec, place: &Place) {
         let uses = |flag| self.command.uses(flag);
         helpers.validators.retain(|_| uses("validator"));
         helpers.reference.take_if(|_| !uses("reference"));
@@ -267,7 +233,7 @@ impl Resolver {
             Cases::Subdirectory => false,
             Cases::OfDirectory | Cases::OfLibrary(_) => true,
         };
-        let is_gen = self.command == Command::Gen;
+        let (is_gen, is_package) = (self.command == Command::Gen, place.directory.is_package());
         let makes_cases = uses("generator") && !self.options.fix && !is_gen;
         helpers.single_generators.retain(|generator| makes_cases && is_wanted(&generator.path, ""));
         if place.has_solution || is_gen {
@@ -281,13 +247,8 @@ impl Resolver {
     }
 
     /// Fails if a program or a key of an untrusted directory would matter to the command.
-    fn ensure_nothing_is_missed(
-        &self,
-        directory: &ProblemDirectory,
-        place: &Place,
-        problem: &ProblemSpec,
-        own_programs: &[PathBuf],
-    ) -> Result<()> {
+    fn ensure_nothing_is_missed(&self, place: &Place, problem: &ProblemSpec) -> Result<()> {
+        let (directory, own) = (&place.directory, place.own_problem()?.kind);
         let settings = self.settings_in(&directory.listing)?;
         let matters = |key: &str| {
             self.command.uses(key)
@@ -298,6 +259,7 @@ impl Resolver {
         };
         let settings_matter = settings.flags.names().any(matters)
             || (place.has_solution && !settings.languages.is_empty());
+        let own_programs = Vec::from_iter(own.helper_paths());
         let needed = problem.kind.helper_paths().find(|path| own_programs.contains(path));
         let what = match needed.or(settings.path.as_ref().filter(|_| settings_matter)) {
             Some(path) => escape::path(path),
@@ -374,13 +336,4 @@ fn judges_alike(first: &ProblemSpec, second: &ProblemSpec) -> bool {
     first.kind == second.kind
         && first.time_limit == second.time_limit
         && first.memory_limit == second.memory_limit
-}
-
-fn own_problem(directory: &ProblemDirectory, place: &Place) -> Result<ProblemSpec> {
-    let mut problem = directory.loaded()?.0.clone();
-    if let (Claim::Of(source), false) = (&place.claim, directory.is_package()) {
-        let applied = directory.cph.apply(source, &directory.listing, &mut problem);
-        applied.with_context(|| cannot_judge(directory.path()))?;
-    }
-    Ok(problem)
 }

@@ -42,10 +42,8 @@ impl Resolver {
         let (place, solutions) = group(self.places_of(&named)?).remove(0);
         let problem = self.problem_of(&place, solutions)?;
         if let Some(path) = self.reference_if_alone(&problem) {
-            bail!(
-                "{} is the reference, so it would only be compared with itself",
-                escape::path(path)
-            );
+            let name = escape::path(path);
+            bail!("{name} is the reference, so it would only be compared with itself");
         }
         Ok(problem)
     }
@@ -88,7 +86,7 @@ impl Resolver {
         self.ensure_known_failures_exist(&problems)?;
 
         let view = if is_table { View::Table } else { View::SingleSolution };
-        let mut spec = self.run_spec(problems, not_judged, view);
+        let mut spec = RunSpec { not_judged, ..self.run_spec(problems, view) };
         let solutions = spec.problems.iter().flat_map(|problem| &problem.solutions);
         spec.input_files.extend(solutions.flat_map(|solution| solution.source.candidate_files()));
         spec.input_files.extend(named.classes);
@@ -115,8 +113,8 @@ impl Resolver {
         }
         // The solutions to one problem of the library come together, wherever they were found.
         problems.sort_by(|first, second| directory_order(first).cmp(directory_order(second)));
-        let spec = self.run_spec(problems, not_judged, View::TableOfProblems);
-        Ok(RunSpec { excluded_solutions: excluded_count, ..spec })
+        let spec = self.run_spec(problems, View::TableOfProblems);
+        Ok(RunSpec { not_judged, excluded_solutions: excluded_count, ..spec })
     }
 
     fn places_of(&self, named: &NamedSolutions) -> Result<Vec<(SolutionSpec, Place)>> {
@@ -129,13 +127,12 @@ impl Resolver {
             self.ensure_library_exists()?;
         }
         let with_place = |source: &Source| {
-            let place = self.place_of(match (source, source.path()) {
-                (Source::Command(_), _) => Subject::Command,
-                (_, Some(path)) if !named.is_in_class(path) => {
-                    self.subject(path, named.is_single())
-                }
-                _ => Subject::Submission,
-            })?;
+            let place =
+                self.place_of(match source.path().filter(|path| !named.is_in_class(path)) {
+                    Some(path) => self.subject(path, named.is_single()),
+                    None if matches!(source, Source::Command(_)) => Subject::Command,
+                    None => Subject::Submission,
+                })?;
             Ok((SolutionSpec { source: source.clone(), expected_verdicts: None }, place))
         };
         named.sources.iter().map(with_place).collect()
@@ -144,10 +141,9 @@ impl Resolver {
     /// The reference, if the problem has no other solution.
     fn reference_if_alone<'p>(&self, problem: &'p ProblemSpec) -> Option<&'p Path> {
         let reference = problem.kind.reference()?;
-        let mut paths = problem.solutions.iter().map(|solution| solution.source.path());
-        paths
-            .all(|path| path.is_some_and(|path| self.is_same_file(path, reference)))
-            .then_some(reference)
+        let is_it = |path| self.is_same_file(path, reference);
+        let mut solutions = problem.solutions.iter();
+        solutions.all(|solution| solution.source.path().is_some_and(is_it)).then_some(reference)
     }
 
     fn unchecked_reference(&self, problem: &ProblemSpec) -> Option<NotJudged> {
@@ -163,10 +159,8 @@ impl Resolver {
     fn problem_of_reference(&self) -> Result<ProblemSpec> {
         let problem = self.problem()?;
         if problem.kind.helpers().is_some() && !self.options.list {
-            ensure!(
-                !problem.kind.is_interactive(),
-                "an interactor needs a solution: {NAME_A_SOLUTION}"
-            );
+            let is_interactive = problem.kind.is_interactive();
+            ensure!(!is_interactive, "an interactor needs a solution: {NAME_A_SOLUTION}");
             let has_solver = problem.kind.reference().is_some();
             ensure!(has_solver, "only Snakes and Ladders has a built-in solver: {NAME_A_SOLUTION}");
         }
@@ -191,12 +185,7 @@ impl Resolver {
         Ok(())
     }
 
-    fn run_spec(
-        &self,
-        mut problems: Vec<ProblemSpec>,
-        not_judged: Vec<NotJudged>,
-        view: View,
-    ) -> RunSpec {
+    fn run_spec(&self, mut problems: Vec<ProblemSpec>, view: View) -> RunSpec {
         let options = &self.options;
         let run_only_flags = self.typed.filtered(|name| ["strict", "repeat"].contains(&name));
         for problem in &mut problems {
@@ -205,9 +194,8 @@ impl Resolver {
             problem.caches_outputs = has_solutions;
             problem.known_failures = options.known_failure.clone();
             problem.run_only_flags = run_only_flags.to_arguments();
-            for expected in
-                problem.solutions.iter_mut().flat_map(|each| &mut each.expected_verdicts)
-            {
+            let solutions = problem.solutions.iter_mut();
+            for expected in solutions.flat_map(|solution| &mut solution.expected_verdicts) {
                 expected.time_margin.take_if(|_| !options.strict);
             }
         }
@@ -220,7 +208,7 @@ impl Resolver {
         RunSpec {
             input_files: self.input_files(&problems),
             problems,
-            not_judged,
+            not_judged: Vec::new(),
             excluded_solutions: 0,
             strictness: if options.strict { Strictness::Strict } else { Strictness::Lenient },
             stop_rule: (options.max_fail.or(options.fail_fast.then_some(NonZeroUsize::MIN)))
