@@ -427,12 +427,10 @@ pub struct ValidatorSpec {
 
 #[derive(Clone, PartialEq)]
 pub enum CheckerSpec {
+    /// The output must match the expected output.
     Compare(Comparison),
     /// All of these programs must accept the output.
-    Programs {
-        programs: Vec<HelperSpec>,
-        convention: Convention,
-    },
+    Programs { programs: Vec<HelperSpec>, convention: Convention },
 }
 
 impl CheckerSpec {

@@ -35,8 +35,8 @@ pub struct Usage {
     /// The arguments that have no flag. Brackets make them optional, and `...` allows several.
     pub argument: &'static str,
     pub argument_help: &'static str,
-    /// Each is a heading and the names of the flags under it. The name `paths` means that the command
-    /// uses that key.
+    /// Each is a heading and the names of the flags under it. The name `paths` means that the
+    /// command uses that key.
     pub sections: &'static [&'static str],
     pub examples: &'static [&'static str],
     /// The meanings of the exit codes 0 and, if the command has it, 1.

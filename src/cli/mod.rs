@@ -1,7 +1,7 @@
 //! The command line: from arguments to an exit code.
 //!
-//! `parse` and `settings` read flags, `resolve` turns them into plain data that says what to do, and
-//! `commands` does it.
+//! `parse` and `settings` read flags, `resolve` turns them into plain data that says what to do,
+//! and `commands` does it.
 
 mod command;
 mod commands;

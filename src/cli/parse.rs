@@ -41,15 +41,15 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<CommandLine, clap::Error> {
         [_, flag] if flag == "-h" => parse_with(short_help_parser())?,
         _ => parse_with(parser(command))?,
     };
-    if let Some(message) =
-        flags.paths(PATHS).next().filter(|_| is_short_form).and_then(misplaced_command)
-    {
+    let first_path = flags.paths(PATHS).next().filter(|_| is_short_form);
+    if let Some(message) = first_path.and_then(misplaced_command) {
         return Err(parser(None).error(ErrorKind::InvalidSubcommand, message));
     }
     Ok(CommandLine { command: command.unwrap_or(Command::Run), flags })
 }
 
-/// Picks out the flags that also apply to help and to usage errors, whatever is wrong with the rest.
+/// Picks out the flags that also apply to help and to usage errors, whatever is wrong with the
+/// rest.
 pub fn readable_flags(arguments: &[OsString]) -> CommandLine {
     let mut flags = Flags::default();
     let mut rest = arguments.iter().take_while(|argument| *argument != "--").peekable();

@@ -68,8 +68,8 @@ pub fn parser(only: Option<Command>) -> clap::Command {
         .args(flags_in(&[GLOBAL_FLAGS], Command::Run).map(|flag| flag.global(true)))
 }
 
-/// The parser for `-h` and `run -h`. Their help fits a terminal of 80 by 24, so that the flags which
-/// a beginner needs do not scroll out of sight.
+/// The parser for `-h` and `run -h`. Their help fits a terminal of 80 by 24, so that the flags
+/// which a beginner needs do not scroll out of sight.
 pub fn short_help_parser() -> clap::Command {
     let shorten = |flag: Arg| match flag.get_help_heading() {
         Some(_) => flag.hide(true),

@@ -102,8 +102,8 @@ impl Resolver {
         Ok(Game::Yes)
     }
 
-    /// Applies the flags and keys to a directory's problem, and keeps the programs that this command
-    /// would run.
+    /// Applies the flags and keys to a directory's problem, and keeps the programs that this
+    /// command would run.
     fn described_by(&self, place: &Place, game: Game) -> Result<ProblemSpec> {
         let (directory, options) = (&place.directory, &place.directory.options);
         let mut problem = place.own_problem()?;
@@ -196,8 +196,8 @@ impl Resolver {
             helpers.io = Io::Files(names.clone());
         }
 
-        // A typed comparison replaces a checker program. A key does not, because it is a default for
-        // the problems that have none.
+        // A typed comparison replaces a checker program. A key does not, because it is a default
+        // for the problems that have none.
         let compares = matches!(helpers.checker, CheckerSpec::Compare(_));
         if let Some(program) = helper(&options.checker) {
             helpers.checker = CheckerSpec::Programs { programs: vec![program], convention };

@@ -90,8 +90,8 @@ impl Resolver {
             *repository.solution_counts.entry(place.key()).or_default() += 1;
         }
 
-        // In the settings file of a problem directory, `filter` and `exclude` select its cases. In any
-        // other, they select solutions, as the flags do.
+        // In the settings file of a problem directory, `filter` and `exclude` select its cases. In
+        // any other, they select solutions, as the flags do.
         let mut selection = self.options.selection();
         if repository.solutions.iter().any(|(_, place)| self.has_users_settings(&place.directory)) {
             selection = Selection { shard: selection.shard, ..self.typed.parse()?.selection() };
@@ -106,11 +106,8 @@ impl Resolver {
 
     pub(super) fn ensure_library_exists(&self) -> Result<()> {
         let Some(path) = &self.options.library else { return Ok(()) };
-        ensure!(
-            self.inventory.is_directory(path),
-            "cannot find the library {}",
-            escape::path(path)
-        );
+        let exists = self.inventory.is_directory(path);
+        ensure!(exists, "cannot find the library {}", escape::path(path));
         Ok(())
     }
 
@@ -234,7 +231,8 @@ impl Resolver {
             };
             repository.skip(path, &format!("it has no cases{detail}"));
         }
-        // A source that cannot run fails if it has cases, unless it may only support a judged program.
+        // A source that cannot run fails if it has cases, unless it may only support a judged
+        // program.
         for mut source in own.not_judged {
             if !directory.is_package() {
                 let place = place_of(&source.path)?;
@@ -249,15 +247,12 @@ impl Resolver {
 
 fn nothing_to_judge(roots: &[PathBuf], not_judged: &[NotJudged]) -> String {
     let roots: Vec<String> = roots.iter().map(|root| escape::path(root)).collect();
-    let mut message = format!(
+    let describe = |file: &NotJudged| format!("\n  {}: {}", escape::path(&file.path), file.reason);
+    let files: String = not_judged.iter().take(MAX_FILES_IN_ERROR).map(describe).collect();
+    format!(
         "there is nothing to judge in {}: no solution has cases, such as `1.in` and `1.out`, in its \
-         directory",
+         directory{files}\nto paste a case, run `snakejudge add FILE`; for a Baekjoon problem, give \
+         --library DIR; for Snakes and Ladders, run `snakejudge builtin: FILE`",
         roots.join(", ")
-    );
-    for NotJudged { path, reason, .. } in not_judged.iter().take(MAX_FILES_IN_ERROR) {
-        message += &format!("\n  {}: {reason}", escape::path(path));
-    }
-    message
-        + "\nto paste a case, run `snakejudge add FILE`; for a Baekjoon problem, give --library DIR; \
-               for Snakes and Ladders, run `snakejudge builtin: FILE`"
+    )
 }

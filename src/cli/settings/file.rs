@@ -63,10 +63,8 @@ impl<'a> SettingsFile<'a> {
         }
         let mut resolved = PathBuf::new();
         for part in self.path.with_file_name("").join(path).components() {
-            if part == Component::ParentDir
-                && resolved.file_name().is_some()
-                && !resolved.is_symlink()
-            {
+            let is_real_directory = || resolved.file_name().is_some() && !resolved.is_symlink();
+            if part == Component::ParentDir && is_real_directory() {
                 resolved.pop();
             } else {
                 resolved.push(part);
@@ -112,10 +110,8 @@ impl<'a> Key<'a> {
             if texts.is_empty() && name == PATHS {
                 return Err(self.value_error("name at least one path"));
             }
-            flags.set(
-                name,
-                texts.iter().map(|text| self.to_path(text)).collect::<Result<Vec<_>>>()?,
-            );
+            let paths = texts.iter().map(|text| self.to_path(text));
+            flags.set(name, paths.collect::<Result<Vec<_>>>()?);
         } else {
             self.parse_as(name)?;
             flags.set(name, self.texts(name)?);
@@ -140,11 +136,9 @@ impl<'a> Key<'a> {
     fn texts(&self, name: &str) -> Result<Vec<String>> {
         let is_list =
             declaration(name).is_none_or(|flag| matches!(flag.get_action(), ArgAction::Append));
-        let texts: Option<Vec<String>> = match self.value.get_ref() {
-            DeValue::Array(items) if is_list => {
-                items.iter().map(|item| to_text(item.get_ref(), name)).collect()
-            }
-            value => to_text(value, name).map(|text| vec![text]),
+        let texts: Option<Vec<String>> = match self.value.get_ref().as_array().filter(|_| is_list) {
+            Some(items) => items.iter().map(|item| to_text(item.get_ref(), name)).collect(),
+            None => to_text(self.value.get_ref(), name).map(|text| vec![text]),
         };
         let advice = if is_list { "give a string or a list of strings" } else { "give a string" };
         let texts = texts.ok_or_else(|| self.invalid(advice))?;

@@ -20,7 +20,8 @@ use file::{Key, SettingsFile};
 
 pub const FILE_NAME: &str = "snakejudge.toml";
 
-/// The keys that, like those of helper programs, lead to a program or a file that decides a verdict.
+/// The keys that, like those of helper programs, lead to a program or a file that decides a
+/// verdict.
 const ANNOUNCED_KEYS: [&str; 6] =
     ["solution", "command", "build-flags", "package", "library", "baseline"];
 
@@ -45,9 +46,9 @@ impl Settings {
         path: &Path,
         scope: Scope,
         line: &CommandLine,
-        from: &Inventory,
+        inventory: &Inventory,
     ) -> Result<Settings> {
-        let text = &from.read_text(path, MAX_SETTINGS_SIZE)?;
+        let text = &inventory.read_text(path, MAX_SETTINGS_SIZE)?;
         Settings::parse(SettingsFile { path, text, scope }, line)
     }
 
@@ -127,8 +128,8 @@ impl Settings {
         Ok(())
     }
 
-    /// Announces a command of a language, and splits it into at least one word. If the first word is
-    /// a path, it is relative to the settings file.
+    /// Announces a command of a language, and splits it into at least one word. If the first word
+    /// is a path, it is relative to the settings file.
     fn read_command(&mut self, key: &Key, language: &Key) -> Result<Vec<String>> {
         self.announcement += &key.quote(&format!("languages.{}.", language.name));
         let line = key.parse_as("command")?.command.unwrap_or_default();
@@ -173,14 +174,11 @@ pub fn readable_report_keys(typed: &Flags, inventory: &Inventory) -> Flags {
 pub fn users_file<'a>(typed: &'a Flags, inventory: &Inventory) -> Option<&'a Path> {
     let default = Path::new(FILE_NAME);
     let is_missing = || {
-        inventory
-            .check_is_directory(default)
-            .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+        let result = inventory.check_is_directory(default);
+        result.is_err_and(|error| error.kind() == ErrorKind::NotFound)
     };
-    typed
-        .paths("config")
-        .next()
-        .or_else(|| (!typed.has("no-config") && !is_missing()).then_some(default))
+    let named = typed.paths("config").next();
+    named.or_else(|| (!typed.has("no-config") && !is_missing()).then_some(default))
 }
 
 #[cfg(test)]
