@@ -4,10 +4,8 @@
 //! The rules of the game and the search for the answer are in the library (`src/game`).
 
 mod board_file;
-mod builtin_cases;
 pub mod explain;
 pub mod grade_report;
-mod grid;
 pub mod mistakes;
 mod parse;
 pub mod picture;
@@ -15,5 +13,5 @@ mod problem;
 mod route;
 
 pub use board_file::{BoardFile, SIZE_LIMIT};
-pub use builtin_cases::builtin_case_files;
+pub use mistakes::builtin_case_files;
 pub use problem::SnakesProblem;

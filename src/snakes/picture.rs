@@ -4,8 +4,7 @@ use std::f64::consts::PI;
 
 use snakejudge::{Board, Jump, Square};
 
-use super::grid::{GRID_SIZE, GridPosition, all_squares};
-use super::route::BestRoute;
+use super::route::{BestRoute, GRID_SIZE, all_squares, grid_position, jump_label};
 use crate::suite::ReportSignature;
 
 /// Recognises an existing file as a picture, which a new picture may replace.
@@ -17,7 +16,6 @@ const HEADER_HEIGHT: f64 = 60.0;
 const FOOTER_HEIGHT: f64 = 52.0;
 const BOARD_SIZE: f64 = GRID_SIZE as f64 * CELL_SIZE;
 
-/// The size of a picture in SVG units.
 pub const WIDTH: f64 = 2.0 * SIDE_MARGIN + BOARD_SIZE;
 pub const HEIGHT: f64 = HEADER_HEIGHT + BOARD_SIZE + FOOTER_HEIGHT;
 
@@ -30,14 +28,12 @@ const VISITED_SQUARE_COLOUR: &str = "#d6e5ff";
 const EVEN_SQUARE_COLOUR: &str = "#f3ecdc";
 const ODD_SQUARE_COLOUR: &str = "#fdfaf2";
 
-/// A point in the picture, measured from the top left corner.
 #[derive(Clone, Copy)]
 struct Point {
     x: f64,
     y: f64,
 }
 
-/// Returns a complete SVG document that shows `board` and its shortest route.
 pub fn draw_svg(board: &Board) -> String {
     let route = BestRoute::find(board);
     let headline = &route.headline;
@@ -74,27 +70,25 @@ pub fn draw_svg(board: &Board) -> String {
 }
 
 fn top_left_corner(square: Square) -> Point {
-    let GridPosition { row, column } = GridPosition::of(square);
+    let (row, column) = grid_position(square);
     Point {
         x: SIDE_MARGIN + f64::from(column) * CELL_SIZE,
         y: HEADER_HEIGHT + f64::from(row) * CELL_SIZE,
     }
 }
 
-/// Returns the point at which a jump starts or ends. It lies below the square's number.
+/// A jump starts and ends below the square's number.
 fn jump_anchor(square: Square) -> Point {
     let corner = top_left_corner(square);
     Point { x: corner.x + CELL_SIZE / 2.0, y: corner.y + CELL_SIZE * 0.52 }
 }
 
-/// Returns the point through which the route passes. It lies below the [`jump_anchor`], so that
-/// the number of a roll never hides a snake's head.
+/// The route passes lower still, so that the number of a roll never hides a snake's head.
 fn route_anchor(square: Square) -> Point {
     let Point { x, y } = jump_anchor(square);
     Point { x, y: y + 22.0 }
 }
 
-/// Draws the background of a square.
 fn draw_square(square: Square, route: &BestRoute) -> String {
     let Point { x, y } = top_left_corner(square);
     let fill = if route.visits(square) {
@@ -110,8 +104,7 @@ fn draw_square(square: Square, route: &BestRoute) -> String {
     )
 }
 
-/// Draws the square's number and, if a jump starts there, the number of the square where it ends.
-/// On a crowded board, that saves the reader from following the jump by eye.
+/// A jump's start also names its end, which on a crowded board saves following it by eye.
 fn draw_labels(board: &Board, square: Square) -> String {
     let corner = top_left_corner(square);
     let baseline = corner.y + 18.0;
@@ -126,26 +119,23 @@ fn draw_labels(board: &Board, square: Square) -> String {
     let mut svg = draw_label(corner.x + 6.0, "start", TEXT_COLOUR, square.to_string());
     let end = board.destination(square);
     if end != square {
-        let (arrow, colour) =
-            if end > square { ('↑', LADDER_COLOUR) } else { ('↓', SNAKE_COLOURS[0]) };
-        svg += &draw_label(corner.x + CELL_SIZE - 5.0, "end", colour, format!("{arrow}{end}"));
+        let colour = if end > square { LADDER_COLOUR } else { SNAKE_COLOURS[0] };
+        svg += &draw_label(corner.x + CELL_SIZE - 5.0, "end", colour, jump_label(square, end));
     }
     svg
 }
 
 fn draw_jumps(jumps: &[Jump]) -> String {
-    let mut svg = String::new();
-    for jump in jumps {
-        let start = jump_anchor(jump.start());
-        let end = jump_anchor(jump.end());
+    let draw = |jump: &Jump| {
+        let (start, end) = (jump_anchor(jump.start()), jump_anchor(jump.end()));
+        let colour = SNAKE_COLOURS[usize::from(jump.start().get()) % SNAKE_COLOURS.len()];
         if jump.start() < jump.end() {
-            svg += &draw_ladder(start, end);
+            draw_ladder(start, end)
         } else {
-            let colour = SNAKE_COLOURS[usize::from(jump.start().get()) % SNAKE_COLOURS.len()];
-            svg += &draw_snake(start, end, colour);
+            draw_snake(start, end, colour)
         }
-    }
-    svg
+    };
+    jumps.iter().map(draw).collect()
 }
 
 fn distance(from: Point, to: Point) -> f64 {
@@ -193,8 +183,7 @@ fn draw_snake(head: Point, tail: Point, colour: &str) -> String {
     place_shape(&shape, head, tail)
 }
 
-/// Returns the `points` attribute of a snake's body: a sine wave along the x axis that gets
-/// thinner towards the tail.
+/// A snake's body is a sine wave along the x axis that gets thinner towards the tail.
 fn snake_outline(length: f64) -> String {
     const BEND_LENGTH: f64 = 75.0;
     const SEGMENT_LENGTH: f64 = 7.0;
@@ -239,9 +228,7 @@ fn draw_route(route: &BestRoute) -> String {
     lines + &roll_numbers
 }
 
-/// Draws a disc with the number of a roll in it.
-fn draw_roll_number(centre: Point, roll_number: usize) -> String {
-    let Point { x, y } = centre;
+fn draw_roll_number(Point { x, y }: Point, roll_number: usize) -> String {
     let baseline = y + 4.6;
     format!(
         "<circle cx=\"{x}\" cy=\"{y:.1}\" r=\"12\" fill=\"{ROUTE_COLOUR}\" stroke=\"white\" \

@@ -1,14 +1,14 @@
 //! The game's implementation of [`Problem`], through which the judge uses everything else here.
 
-use std::borrow::Cow;
 use std::io;
 
 use anyhow::Result;
 
-use super::board_file::{BoardFile, SIZE_LIMIT};
+use super::board_file::{BoardFile, SIZE_LIMIT, clean_text, fingerprint};
 use super::mistakes::{Evidence, generate, is_small_board, shrink_input};
 use super::parse::{diagnose_wrong_output, fix_expected_output, fix_input, parse_expected_output};
 use super::picture;
+use super::route::justify_answer;
 use crate::os::Content;
 use crate::problem::comparison::compare_outputs;
 use crate::problem::diagnosis::Diagnosis;
@@ -19,6 +19,7 @@ use crate::problem::{
 use crate::spec::InputStyle;
 use crate::text::Parsed;
 use crate::text::compare::{Comparison, Difference};
+use crate::text::words::pluralize;
 
 const PROPERTIES: Properties = Properties {
     size_limit: SIZE_LIMIT,
@@ -31,9 +32,7 @@ const PROPERTIES: Properties = Properties {
     draw,
 };
 
-/// The Snakes and Ladders problem.
 pub struct SnakesProblem {
-    /// How a solution's output is compared with the expected output.
     comparison: Comparison,
 }
 
@@ -61,24 +60,15 @@ impl Problem for SnakesProblem {
         input: Option<&dyn Input>,
     ) -> Result<Parsed<Option<Content<'a>>>> {
         let board_count = input.map_or(1, Input::answer_count);
-        Ok(match file.into_bytes()? {
-            Cow::Borrowed(file) => {
-                parse_expected_output(file, board_count).map(|text| text.map(Content::Bytes))
-            }
-            Cow::Owned(file) => parse_expected_output(&file, board_count)
-                .map(|text| text.map(|text| text.into_owned().into())),
-        })
+        let parsed = parse_expected_output(file.into_bytes()?, board_count);
+        Ok(parsed.map(|text| text.map(Content::Bytes)))
     }
 
     fn fix(&self, input: Option<&[u8]>, expected: Option<&[u8]>) -> FixedFiles {
         let boards = input.and_then(|file| BoardFile::parse(file).value);
         let board_count = boards.map_or(1, |boards| boards.boards().len());
-        FixedFiles {
-            input: input.and_then(fix_input).map(String::into_bytes),
-            expected: expected
-                .and_then(|file| fix_expected_output(file, board_count))
-                .map(String::into_bytes),
-        }
+        let expected = expected.and_then(|file| fix_expected_output(file, board_count));
+        FixedFiles { input: input.and_then(fix_input), expected }
     }
 
     fn generate(&self, style: InputStyle, seed: u64, index: usize) -> Result<GeneratedInput> {
@@ -86,7 +76,7 @@ impl Problem for SnakesProblem {
         Ok(GeneratedInput {
             purpose: generated.name,
             generator_seed: None,
-            text: BoardFile::Standard(generated.board).to_clean_text(),
+            text: clean_text(&generated.board),
         })
     }
 
@@ -116,7 +106,6 @@ impl Shrinker for SnakesProblem {
     }
 }
 
-/// The boards of one input file.
 struct SnakesInput<'a> {
     boards: BoardFile,
     comparison: &'a Comparison,
@@ -155,7 +144,11 @@ impl Input for SnakesInput<'_> {
     }
 
     fn explain(&self, difference: &Difference) -> Option<String> {
-        self.boards.justify_answer(difference.matched_units)
+        let index = match self.boards {
+            BoardFile::Standard(_) => 0,
+            BoardFile::HackerRank(_) => difference.matched_units,
+        };
+        Some(self.boards.message_prefix(index) + &justify_answer(self.boards.boards().get(index)?))
     }
 
     fn answer_count(&self) -> usize {
@@ -172,10 +165,11 @@ impl Input for SnakesInput<'_> {
     }
 
     fn describe_size(&self) -> String {
-        self.boards.describe_size()
+        pluralize(self.boards.boards().iter().map(|board| board.jumps().len()).sum(), "jump")
     }
 
     fn fingerprint(&self) -> io::Result<Box<[u8]>> {
-        Ok(self.boards.fingerprint())
+        // No square has the number 0, so that byte can separate the boards.
+        Ok(self.boards.boards().iter().map(fingerprint).collect::<Vec<_>>().join(&0).into())
     }
 }

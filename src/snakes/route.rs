@@ -1,58 +1,64 @@
-//! The correct answer for a board, and the route that shows it to be correct.
+//! The correct answer for a board, the route that shows it to be correct, and what the text drawing
+//! and the picture of that route share.
 
-use std::cmp::Ordering;
-
-use snakejudge::{Board, Move, Route, Square};
+use snakejudge::{Board, Move, Square};
 
 use crate::text::words::pluralize;
 
-/// Returns the number that a correct solution prints: the fewest rolls that reach square 100, or
-/// -1 if it cannot be reached.
+/// A correct solution prints -1 if square 100 cannot be reached.
 pub fn correct_answer(board: &Board) -> i64 {
     board.fewest_rolls().map_or(-1, |rolls| rolls as i64)
 }
 
-/// Returns the highest square on which the player can stand between two rolls.
+/// The highest square on which the player can stand between two rolls.
 pub fn farthest_square(board: &Board) -> Square {
     board.reachable().last().unwrap_or(Square::START)
 }
 
-/// Returns a sentence that shows why the board's answer is correct. It gives a shortest route or,
-/// if there is none, the square where the player gets stuck.
 pub fn justify_answer(board: &Board) -> String {
     let Some(route) = board.route() else {
         let farthest = farthest_square(board);
         return format!("no route reaches 100: the player gets no further than {farthest}");
     };
     let rolls = pluralize(route.moves().len(), "roll");
-    format!("the shortest route takes {rolls}: {}", format_route(&route))
-}
-
-/// Formats a route on one line, such as "1 → 2 ↑60 → 61 ↓20 → 21 ↑99 → 100".
-fn format_route(route: &Route) -> String {
-    let mut text = Square::START.to_string();
+    let mut text = format!("the shortest route takes {rolls}: {}", Square::START);
     for step in route.moves() {
         text += &format!(" → {}", step.landed());
-        match step.to().cmp(&step.landed()) {
-            Ordering::Greater => text += &format!(" ↑{}", step.to()),
-            Ordering::Less => text += &format!(" ↓{}", step.to()),
-            Ordering::Equal => {}
+        if step.to() != step.landed() {
+            text += &format!(" {}", jump_label(step.landed(), step.to()));
         }
     }
     text
 }
 
+pub fn jump_label(start: Square, end: Square) -> String {
+    format!("{}{end}", if end > start { '↑' } else { '↓' })
+}
+
+/// The number of rows in a drawing, and also of columns.
+pub const GRID_SIZE: u8 = 10;
+
+/// Returns the row and the column, counted from the top left. As on a real board, square 1 is at the
+/// bottom left, and each row runs in the opposite direction to the row below it.
+pub fn grid_position(square: Square) -> (u8, u8) {
+    let index = square.get() - 1;
+    let (row_from_bottom, offset) = (index / GRID_SIZE, index % GRID_SIZE);
+    let column = if row_from_bottom.is_multiple_of(2) { offset } else { GRID_SIZE - 1 - offset };
+    (GRID_SIZE - 1 - row_from_bottom, column)
+}
+
+pub fn all_squares() -> impl Iterator<Item = Square> {
+    (Square::START.get()..=Square::GOAL.get()).filter_map(Square::new)
+}
+
 /// The route to show on a drawing of a board. It is a shortest route to square 100 or, if there
 /// is none, to the farthest square that the player can reach.
 pub struct BestRoute {
-    /// The rolls, in order.
     pub moves: Vec<Move>,
-    /// A title that says where the route ends and how many rolls it takes.
     pub headline: String,
 }
 
 impl BestRoute {
-    /// Finds the route to show for `board`.
     pub fn find(board: &Board) -> BestRoute {
         let farthest = farthest_square(board);
         let moves =
@@ -67,13 +73,12 @@ impl BestRoute {
         BestRoute { moves, headline }
     }
 
-    /// Returns true if the route starts on `square`, lands on it, or jumps to it.
     pub fn visits(&self, square: Square) -> bool {
         square == Square::START
             || self.moves.iter().any(|step| step.landed() == square || step.to() == square)
     }
 
-    /// Returns the number of the roll that lands on `square`, if any. The first roll is number 1.
+    /// The first roll is number 1.
     pub fn roll_landing_on(&self, square: Square) -> Option<usize> {
         self.moves.iter().position(|step| step.landed() == square).map(|index| index + 1)
     }

@@ -4,17 +4,16 @@
 //! mistake is worth naming, which it is if it could have caused one of their failures. So a further
 //! case can neither change a name nor take one away.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use snakejudge::Board;
 
-use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES};
-use super::mistake::Mistake;
-use super::observation::{ExpectedBehaviour, Fit, Observation};
+use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES, Mistake};
+use super::observation::{Expected, Fit, Observation};
 use super::probes::Investigation;
 use super::slow_boards::SLOW_BOARDS;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake, RunSolution};
+use crate::snakes::board_file::clean_text;
 use crate::snakes::parse::parse_board;
 
 /// A small board is worth trying as a slow input only if it needs more queue entries than this.
@@ -25,28 +24,25 @@ const MIN_SLOW_ENTRIES: u64 = 20_000;
 pub struct Evidence {
     /// What the solution did on each input. A probe that is among them is not run again.
     results: HashMap<Vec<u8>, Observation>,
-    /// The mistakes that could have caused at least one recorded failure.
-    possible_causes: Vec<&'static Mistake>,
+    /// The ids of the mistakes that could have caused at least one recorded failure.
+    possible_causes: HashSet<&'static str>,
     investigation: Investigation,
 }
 
 impl Diagnosis for Evidence {
-    /// Ignores an input that is not one valid board.
     fn record(&mut self, input: &[u8], behaviour: &Behaviour) {
-        let Some(board) = parse_board(input).value else { return };
-        if !board.violations().is_empty() {
-            return;
-        }
+        let valid_board = parse_board(input).filter(|board| board.violations().is_empty());
+        let Some(board) = valid_board else { return };
         let observation = Observation::new(behaviour, &board);
         self.results.entry(input.to_vec()).or_insert(observation);
         if observation == Observation::Correct {
             return;
         }
         for mistake in MISTAKES {
-            if !self.is_possible_cause(mistake)
-                && ExpectedBehaviour::new(mistake, &board).fit(observation) != Fit::Contradicts
+            if !self.possible_causes.contains(mistake.id)
+                && Expected::new(mistake, &board).fit(observation) != Fit::Contradicts
             {
-                self.possible_causes.push(mistake);
+                self.possible_causes.insert(mistake.id);
             }
         }
     }
@@ -56,7 +52,7 @@ impl Diagnosis for Evidence {
             let Some(probe) = self.investigation.next_probe() else {
                 return Ok(self.investigation.conclusion().map(describe));
             };
-            let input = input_for(&probe.board);
+            let input = clean_text(&probe.board);
             let observation = match self.results.get(&input) {
                 Some(&observation) => observation,
                 None => {
@@ -69,26 +65,21 @@ impl Diagnosis for Evidence {
         Ok(None)
     }
 
-    /// Returns untried inputs that have fewer jumps than `failed_input` and on which the solution
-    /// may also exceed its limits, the smallest first.
-    ///
-    /// Returns `None` if no exponential mistake is suspected, or if `failed_input` is not a board.
     fn smaller_slow_inputs(&self, failed_input: &[u8]) -> Option<Vec<Vec<u8>>> {
-        let failed_size = parse_board(failed_input).value?.jumps().len();
+        let failed_size = parse_board(failed_input)?.jumps().len();
 
         let mut inputs = Vec::new();
         let mut most_entries = MIN_SLOW_ENTRIES;
         for board in SLOW_BOARDS.iter() {
-            let entries = self
-                .relevant_suspects()
-                .filter_map(|mistake| mistake.queue_entries(board))
-                .max()?;
+            let counts =
+                self.relevant_suspects().filter_map(|mistake| mistake.queue_entries(board));
+            let entries = counts.max()?;
             // A board is worth a run only if it is slower than every board before it.
             if entries <= most_entries {
                 continue;
             }
             most_entries = entries;
-            let input = input_for(board);
+            let input = clean_text(board);
             if board.jumps().len() < failed_size && !self.results.contains_key(&input) {
                 inputs.push(input);
             }
@@ -98,18 +89,9 @@ impl Diagnosis for Evidence {
 }
 
 impl Evidence {
-    fn is_possible_cause(&self, mistake: &Mistake) -> bool {
-        self.possible_causes.iter().any(|cause| cause.id == mistake.id)
-    }
-
-    /// Returns the suspects that could have caused a recorded failure.
     fn relevant_suspects(&self) -> impl Iterator<Item = &'static Mistake> {
-        self.investigation.suspects().filter(|mistake| self.is_possible_cause(mistake))
+        self.investigation.suspects().filter(|mistake| self.possible_causes.contains(mistake.id))
     }
-}
-
-fn input_for(board: &Board) -> Vec<u8> {
-    board.to_string().into_bytes()
 }
 
 fn describe(mistake: &Mistake) -> LikelyMistake {

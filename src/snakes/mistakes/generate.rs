@@ -7,13 +7,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use snakejudge::Board;
 
-use super::anneal::anneal;
+use super::anneal::{BoardRng, POINT, Score, anneal, uniform_board};
 use super::builtin_boards::{NamedBoard, STRESS_BOARDS, builtin_boards};
-use super::known_mistakes::MISTAKES;
-use super::mistake::Mistake;
+use super::known_mistakes::{MISTAKES, Mistake};
 use super::objectives::OBJECTIVES;
-use super::random_board::{BoardRng, uniform_board};
-use super::score::{PASS_FAIL_GAP, POINT, Score};
 use crate::spec::InputStyle;
 
 /// Hard boards come in rounds. A round has one board for each objective, followed by this many
@@ -23,30 +20,24 @@ const MISTAKES_PER_ROUND: usize = 8;
 /// The number of annealing steps in the search for a board that catches one mistake.
 const MISTAKE_ITERATIONS: u32 = 300;
 
+/// The score of a board that catches the mistake. It is so far above zero that annealing practically
+/// never steps back to a board that does not.
+const CAUGHT: Score = 8 * POINT;
+
 /// In a mixed sequence, one board in this many is uniform, in case the hard boards all miss the
 /// same mistake.
 const UNIFORM_INTERVAL: usize = 7;
 
-/// Generates the board at `index` in the sequence for `seed`.
 pub fn generate_board(style: InputStyle, seed: u64, index: usize) -> NamedBoard {
     // The seed is scrambled first, or else consecutive seeds would share most of their boards.
     let scrambled_seed = BoardRng::seed_from_u64(seed).random::<u64>();
     let rng = &mut BoardRng::seed_from_u64(scrambled_seed.wrapping_add(index as u64));
 
-    if style == InputStyle::Mixed
-        && let Some(builtin) = STRESS_BOARDS.get(index)
-    {
-        return builtin.clone();
-    }
-    let is_uniform = match style {
-        InputStyle::Hard => false,
-        InputStyle::Uniform => true,
-        InputStyle::Mixed => index.is_multiple_of(UNIFORM_INTERVAL),
-    };
-    if is_uniform {
-        NamedBoard { name: "uniform", board: uniform_board(rng) }
-    } else {
-        hard_board(index, rng)
+    match style {
+        InputStyle::Mixed if index < STRESS_BOARDS.len() => STRESS_BOARDS[index].clone(),
+        InputStyle::Mixed if !index.is_multiple_of(UNIFORM_INTERVAL) => hard_board(index, rng),
+        InputStyle::Hard => hard_board(index, rng),
+        _ => NamedBoard { name: "uniform", board: uniform_board(rng) },
     }
 }
 
@@ -66,17 +57,16 @@ fn hard_board(index: usize, rng: &mut BoardRng) -> NamedBoard {
     NamedBoard { name: mistake.id, board: find_board_catching(mistake, rng) }
 }
 
-/// Searches for a new board on which a solution with `mistake` fails.
-pub(super) fn find_board_catching(mistake: &Mistake, rng: &mut BoardRng) -> Board {
-    let score = |board: &Board| if mistake.is_caught_by(board) { PASS_FAIL_GAP } else { 0 };
-    find_board_with_score(PASS_FAIL_GAP, MISTAKE_ITERATIONS, rng, score)
+pub fn find_board_catching(mistake: &Mistake, rng: &mut BoardRng) -> Board {
+    let score = |board: &Board| if mistake.is_caught_by(board) { CAUGHT } else { 0 };
+    find_board_with_score(CAUGHT, MISTAKE_ITERATIONS, rng, score)
 }
 
 /// Searches for a board that scores at least `target`, and otherwise returns the closest found.
 ///
 /// It first starts from a random board, which gives the most variety. If that falls short, it
 /// starts again from one of the best boards known, and changes it as far as the score allows.
-pub(super) fn find_board_with_score(
+fn find_board_with_score(
     target: Score,
     iterations: u32,
     rng: &mut BoardRng,

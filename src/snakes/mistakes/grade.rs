@@ -9,172 +9,155 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 use snakejudge::Board;
 
-use super::bounds::{BOUNDS, Bound};
 use super::builtin_boards::builtin_boards;
 use super::known_mistakes::MISTAKES;
-use super::mistake::Mistake;
+use super::objectives::{longest_wall, rolls_needed};
 use super::shrink::shrink_while;
 use crate::judge::load::{Readers, load};
 use crate::os;
 use crate::problem::Problem;
-use crate::snakes::board_file::{BoardFile, fingerprint};
+use crate::snakes::board_file::{BoardFile, clean_text, fingerprint};
 use crate::spec::Strictness;
 use crate::suite::{CaseWriter, Suite};
 use crate::workers::{ItemCost, Workers};
 
-/// A requirement that at least one case of a good suite meets.
-#[derive(Clone, Copy)]
-pub enum Requirement {
-    /// A solution with this mistake fails on the case.
-    CatchMistake(&'static Mistake),
-    /// The case reaches this bound.
-    ReachBound(&'static Bound),
+/// An extreme of the problem's constraints or answers: its id, which must not change, its
+/// description, and whether a valid board reaches it.
+type Bound = (&'static str, &'static str, fn(&Board) -> bool);
+
+const BOUNDS: &[Bound] = &[
+    ("n-1", "the board has only one ladder", |board| board.ladders().len() == 1),
+    ("n-15", "the board has 15 ladders", |board| board.ladders().len() == 15),
+    ("m-1", "the board has only one snake", |board| board.snakes().len() == 1),
+    ("m-15", "the board has 15 snakes", |board| board.snakes().len() == 15),
+    ("full-board", "the board has 15 ladders and 15 snakes", |board| board.jumps().len() == 30),
+    ("ladder-from-2", "a ladder starts on square 2", |board| {
+        has_jump(board, |start, _| start == 2)
+    }),
+    ("ladder-to-99", "a ladder ends on square 99", |board| has_jump(board, |_, end| end == 99)),
+    ("snake-from-99", "a snake starts on square 99", |board| {
+        has_jump(board, |start, _| start == 99)
+    }),
+    ("snake-to-2", "a snake ends on square 2", |board| has_jump(board, |_, end| end == 2)),
+    ("shortest-ladder", "a ladder climbs one square", |board| {
+        has_jump(board, |start, end| start + 1 == end)
+    }),
+    ("shortest-snake", "a snake drops one square", |board| {
+        has_jump(board, |start, end| start == end + 1)
+    }),
+    ("wall", "six consecutive squares each start a ladder or snake", |board| {
+        longest_wall(board) >= 6
+    }),
+    ("lowest-answer", "the answer is 2, the lowest possible", |board| rolls_needed(board) == 2),
+    ("highest-answer", "the answer is at least 23, the highest known", |board| {
+        rolls_needed(board) >= 23
+    }),
+];
+
+fn has_jump(board: &Board, predicate: fn(u8, u8) -> bool) -> bool {
+    board.jumps().iter().any(|jump| predicate(jump.start().get(), jump.end().get()))
 }
 
-impl Requirement {
-    /// Returns the id of the mistake or the bound.
-    pub fn id(self) -> &'static str {
-        match self {
-            Requirement::CatchMistake(mistake) => mistake.id,
-            Requirement::ReachBound(bound) => bound.id,
-        }
-    }
-
-    /// Returns the description of the mistake or the bound.
-    pub fn description(self) -> &'static str {
-        match self {
-            Requirement::CatchMistake(mistake) => mistake.description,
-            Requirement::ReachBound(bound) => bound.description,
-        }
-    }
-
-    fn is_met_by(self, board: &Board) -> bool {
-        match self {
-            Requirement::CatchMistake(mistake) => mistake.is_caught_by(board),
-            Requirement::ReachBound(bound) => (bound.is_reached_by)(board),
-        }
-    }
-
-    /// Returns true if one of the file's boards meets the requirement. HackerRank's layout allows
-    /// boards that cannot be won, and those do not count.
-    fn is_met_by_file(self, file: &BoardFile) -> bool {
-        file.boards().iter().any(|board| board.fewest_rolls().is_some() && self.is_met_by(board))
-    }
-}
-
-/// A requirement, and whether the suite meets it.
-pub struct RequirementResult {
-    pub requirement: Requirement,
-    /// The name of the first case that meets the requirement, if any does.
+/// A mistake that some case of a good suite catches, or a bound that one reaches.
+pub struct Requirement {
+    pub id: &'static str,
+    pub description: &'static str,
+    /// The name of the first case that meets it.
     pub met_by: Option<Vec<u8>>,
+    is_met_by: Box<dyn Fn(&Board) -> bool + Sync>,
 }
 
-/// The result of grading a suite.
+fn all_requirements() -> Vec<Requirement> {
+    let new = |id, description, is_met_by| Requirement { id, description, met_by: None, is_met_by };
+    let mut requirements = Vec::new();
+    for mistake in MISTAKES {
+        let catches = Box::new(|board: &Board| mistake.is_caught_by(board));
+        requirements.push(new(mistake.id, mistake.description, catches));
+    }
+    for &(id, description, reaches) in BOUNDS {
+        requirements.push(new(id, description, Box::new(reaches)));
+    }
+    requirements
+}
+
 #[derive(Default)]
 pub struct Grade {
-    /// One result for each known mistake, followed by one for each bound.
-    pub results: Vec<RequirementResult>,
-    /// The number of cases that have a valid board and the correct expected output.
+    requirements: Vec<Requirement>,
+    /// Only these count. They have a valid board and the correct expected output.
     pub valid_cases: usize,
-    /// The number of other cases that were read. They do not count towards any requirement.
     pub invalid_cases: usize,
-    /// The number of cases that were not read because the command was interrupted.
+    /// These were not read, because the command was interrupted.
     pub skipped_cases: usize,
-    /// The names of the input files that [`Grade::close_gaps`] wrote.
     pub added_files: Vec<Vec<u8>>,
-    /// The fingerprints of the suite's inputs, so that added cases can avoid repeating them.
+    /// Added cases avoid repeating these inputs of the suite.
     fingerprints: HashSet<Box<[u8]>>,
 }
 
-/// What a worker thread reports about a case whose input could be parsed.
-struct GradedCase {
-    is_valid: bool,
-    fingerprint: Box<[u8]>,
-}
-
 impl Grade {
-    /// Grades `suite`, whose cases are loaded as cases of `game`.
     pub fn measure(game: &dyn Problem, suite: &Suite, workers: &Workers) -> Result<Grade> {
-        // Each requirement is paired with the lowest index of a case that is known to meet it, so
-        // that later cases can skip it.
-        let first_cases: Vec<(Requirement, AtomicUsize)> = MISTAKES
-            .iter()
-            .map(Requirement::CatchMistake)
-            .chain(BOUNDS.iter().map(Requirement::ReachBound))
-            .map(|requirement| (requirement, AtomicUsize::new(usize::MAX)))
-            .collect();
+        let mut requirements = all_requirements();
+        // For each requirement, this is the lowest index of a case that is known to meet it, so that
+        // later cases can skip it.
+        let first_cases: Vec<_> =
+            requirements.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
 
         let grade_case = |readers: &mut Readers, index| {
             let loaded = load(game, suite.case(index), readers, Strictness::Lenient)?;
             let is_valid = loaded.is_confirmed() && !loaded.breaks_a_rule();
-            let Some(input) = loaded.input else { return Ok(None) };
-            if is_valid && let Some(boards) = BoardFile::parse(&input.text().to_bytes()?).value {
-                for (requirement, first_case) in &first_cases {
-                    if index < first_case.load(Relaxed) && requirement.is_met_by_file(&boards) {
-                        first_case.fetch_min(index, Relaxed);
+            let Some(input) = loaded.input else { return Ok((false, None)) };
+            if is_valid && let Some(file) = BoardFile::parse(&input.text().to_bytes()?).value {
+                // HackerRank's layout allows boards that cannot be won, and those do not count.
+                for board in file.boards().iter().filter(|board| board.fewest_rolls().is_some()) {
+                    for (requirement, first_case) in requirements.iter().zip(&first_cases) {
+                        if index < first_case.load(Relaxed) && (requirement.is_met_by)(board) {
+                            first_case.fetch_min(index, Relaxed);
+                        }
                     }
                 }
             }
-            Ok(Some(GradedCase { is_valid, fingerprint: input.fingerprint()? }))
+            Ok((is_valid, Some(input.fingerprint()?)))
         };
         let mut grade = Grade::default();
-        workers.run_until_interrupted(
-            suite.len(),
-            ItemCost::SmallReads(suite),
-            grade_case,
-            |_, case| {
-                grade.count_case(case);
-                Ok(())
-            },
-        )?;
+        let count_case = |_, (is_valid, fingerprint): (bool, Option<Box<[u8]>>)| {
+            grade.valid_cases += usize::from(is_valid);
+            grade.invalid_cases += usize::from(!is_valid);
+            grade.fingerprints.extend(fingerprint);
+            Ok(())
+        };
+        let cost = ItemCost::SmallReads(suite);
+        workers.run_until_interrupted(suite.len(), cost, grade_case, count_case)?;
         grade.skipped_cases = suite.len() - grade.valid_cases - grade.invalid_cases;
 
-        for (requirement, first_case) in first_cases {
+        for (requirement, first_case) in requirements.iter_mut().zip(first_cases) {
             let index = first_case.into_inner();
-            let met_by = (index < suite.len()).then(|| suite.case(index).file().name());
-            grade.results.push(RequirementResult { requirement, met_by });
+            requirement.met_by = (index < suite.len()).then(|| suite.case(index).file().name());
         }
-        Ok(grade)
+        Ok(Grade { requirements, ..grade })
     }
 
-    fn count_case(&mut self, case: Option<GradedCase>) {
-        if case.as_ref().is_some_and(|case| case.is_valid) {
-            self.valid_cases += 1;
-        } else {
-            self.invalid_cases += 1;
-        }
-        if let Some(case) = case {
-            self.fingerprints.insert(case.fingerprint);
-        }
+    pub fn mistakes_and_bounds(&self) -> (&[Requirement], &[Requirement]) {
+        self.requirements.split_at(MISTAKES.len())
     }
 
-    /// Returns the requirements that no case meets.
-    pub fn gaps(&self) -> impl Iterator<Item = Requirement> {
-        self.results
-            .iter()
-            .filter(|result| result.met_by.is_none())
-            .map(|result| result.requirement)
+    pub fn gaps(&self) -> impl Iterator<Item = &Requirement> {
+        self.requirements.iter().filter(|requirement| requirement.met_by.is_none())
     }
 
-    /// Adds cases until there are no gaps left. Each new case is the built-in board that closes the
-    /// most gaps, without the jumps that those gaps do not need.
+    /// Each new case is the built-in board that closes the most gaps, without the jumps that those
+    /// gaps do not need.
     pub fn close_gaps(&mut self, writer: &mut CaseWriter) -> Result<()> {
         while !os::interrupted()
             && let Some((builtin, closed_gaps)) = self.best_board_to_add()
         {
             let board = shrink_while(builtin.clone(), |smaller| {
-                self.is_new(smaller) && closed_gaps.iter().all(|gap| gap.is_met_by(smaller))
+                self.is_new(smaller) && closed_gaps.iter().all(|gap| (gap.is_met_by)(smaller))
             });
-            let input = BoardFile::Standard(board.clone());
-            let name = writer.add_case(
-                closed_gaps[0].id(),
-                &input.to_clean_text(),
-                &input.expected_output(),
-            )?;
+            let expected = BoardFile::Standard(board.clone()).expected_output();
+            let name = writer.add_case(closed_gaps[0].id, &clean_text(&board), &expected)?;
 
-            for result in &mut self.results {
-                if result.met_by.is_none() && result.requirement.is_met_by(&board) {
-                    result.met_by = Some(name.clone());
+            for requirement in &mut self.requirements {
+                if requirement.met_by.is_none() && (requirement.is_met_by)(&board) {
+                    requirement.met_by = Some(name.clone());
                 }
             }
             self.fingerprints.insert(fingerprint(&board));
@@ -184,12 +167,9 @@ impl Grade {
         Ok(())
     }
 
-    /// Returns a built-in board and the gaps that it closes, or `None` if no board closes any.
-    ///
-    /// It prefers a board that the suite does not have, then more closed gaps, then fewer jumps.
-    fn best_board_to_add(&self) -> Option<(&'static Board, Vec<Requirement>)> {
+    fn best_board_to_add(&self) -> Option<(&'static Board, Vec<&Requirement>)> {
         let gaps_closed_by =
-            |board: &Board| self.gaps().filter(|gap| gap.is_met_by(board)).collect::<Vec<_>>();
+            |board: &Board| self.gaps().filter(|gap| (gap.is_met_by)(board)).collect::<Vec<_>>();
         builtin_boards()
             .map(|board| (board, gaps_closed_by(board)))
             .filter(|(_, gaps)| !gaps.is_empty())
@@ -198,7 +178,6 @@ impl Grade {
             })
     }
 
-    /// Returns true if no input of the suite has the same jumps as `board`.
     fn is_new(&self, board: &Board) -> bool {
         !self.fingerprints.contains(&fingerprint(board))
     }

@@ -4,13 +4,58 @@
 //! and the same mistake in `tests/solutions/mistakes.c`.
 //! `gen` aims at the mistakes in turn, so changing this table changes the boards for a given seed.
 
-use super::mistake::Mistake;
-use super::mistake::MistakeModel::{Exponential, Overflow, WrongAnswer};
+use snakejudge::Board;
+
 use super::search::{
     GOAL, Roll, distances_from, solve_with_faces, solve_with_jumps, solve_with_optional_jumps,
 };
 use super::{queue_growth, wrong_solvers};
 use crate::problem::diagnosis::LikelyMistake;
+use Model::{Exponential, Overflow, WrongAnswer};
+
+/// The most queue entries that any solution could process within the problem's limits. Each entry
+/// has six moves to try, and at 8 bytes each they take more than twice the limit of 512 MB.
+pub const MAX_QUEUE_ENTRIES: u64 = 200_000_000;
+
+pub struct Mistake {
+    /// The name in reports and in JSON. It must not change.
+    pub id: &'static str,
+    pub description: &'static str,
+    /// It must work for every kind of solver that can behave like the model, such as Dijkstra's
+    /// algorithm or a depth-first relaxation.
+    pub advice: &'static str,
+    pub model: Model,
+}
+
+/// Imitates a solution that makes one mistake.
+pub enum Model {
+    /// The function gives the answer that the solution prints, or `None` if it finds no route.
+    WrongAnswer(fn(&Board) -> Option<usize>),
+    /// The function says whether the solution's arithmetic overflows.
+    Overflow(fn(&Board) -> bool),
+    /// The solution is correct, but slow. The function counts its queue entries without running it.
+    Exponential(fn(&Board) -> u64),
+}
+
+impl Mistake {
+    pub fn is_exponential(&self) -> bool {
+        matches!(self.model, Exponential(_))
+    }
+
+    pub fn queue_entries(&self, board: &Board) -> Option<u64> {
+        let Exponential(count) = self.model else { return None };
+        Some(count(board))
+    }
+
+    /// Returns true if a solution with this mistake is certain to fail on `board`.
+    pub fn is_caught_by(&self, board: &Board) -> bool {
+        match self.model {
+            WrongAnswer(solve) => solve(board) != board.fewest_rolls(),
+            Overflow(overflows) => overflows(board) && board.fewest_rolls().is_some(),
+            Exponential(count) => count(board) > MAX_QUEUE_ENTRIES,
+        }
+    }
+}
 
 const DYNAMIC_PROGRAMMING_ADVICE: &str = "snakes go backwards, so use breadth-first search, or \
     keep the smallest distances and repeat the pass until none changes";

@@ -6,25 +6,21 @@
 //! `grade` measures how many of the mistakes a suite catches.
 
 mod anneal;
-mod bounds;
 mod builtin_boards;
 mod evidence;
 pub mod generate;
 pub mod grade;
 mod known_mistakes;
-mod metrics;
-mod mistake;
 mod objectives;
 mod observation;
 mod probes;
 mod queue_growth;
-mod random_board;
-mod score;
 mod search;
 mod shrink;
 mod slow_boards;
 mod wrong_solvers;
 
+pub use builtin_boards::builtin_case_files;
 pub use evidence::Evidence;
 pub use shrink::shrink_input;
 pub use slow_boards::is_small_board;

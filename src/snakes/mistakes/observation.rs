@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use snakejudge::Board;
 
-use super::mistake::{Mistake, Prediction};
+use super::known_mistakes::{Mistake, Model};
 use crate::problem::diagnosis::Behaviour;
 use crate::snakes::route::correct_answer;
 
@@ -25,9 +25,7 @@ const NO_ROUTE_ANSWER: i64 = -1;
 /// What a solution did on one board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Observation {
-    /// It printed the correct answer.
     Correct,
-    /// It printed this number, which is not the correct answer.
     Wrong(i64),
     OutOfResources,
     /// It crashed, hung, or printed something other than a number.
@@ -52,23 +50,19 @@ impl Observation {
 }
 
 /// What a solution with a certain mistake can be seen to do on one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ExpectedBehaviour {
-    /// It prints the correct answer at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expected {
     Correct,
-    /// It prints this number, which is not the correct answer.
     Wrong(i64),
     /// It finds no route, and may fail in any way.
     NoRoute,
     /// It prints a negative number that comes from an overflow.
     Overflow,
-    /// It runs out of time or memory.
     OutOfResources,
     /// Whether it finishes depends on its language, its limits and the machine.
     DependsOnSpeed,
 }
 
-/// How an observation bears on one mistake.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
     /// A solution with the mistake would not have done that.
@@ -79,38 +73,37 @@ pub enum Fit {
     Confirms,
 }
 
-impl ExpectedBehaviour {
-    pub fn new(mistake: &Mistake, board: &Board) -> ExpectedBehaviour {
-        match mistake.predict(board) {
-            Prediction::Rolls(rolls) if Some(rolls) == board.fewest_rolls() => {
-                ExpectedBehaviour::Correct
-            }
-            Prediction::Rolls(rolls) => ExpectedBehaviour::Wrong(rolls as i64),
-            Prediction::NoRoute => ExpectedBehaviour::NoRoute,
-            Prediction::Overflow => ExpectedBehaviour::Overflow,
-            Prediction::QueueEntries(..=ALWAYS_FAST_ENTRIES) => ExpectedBehaviour::Correct,
-            Prediction::QueueEntries(ALWAYS_SLOW_ENTRIES..) => ExpectedBehaviour::OutOfResources,
-            Prediction::QueueEntries(_) => ExpectedBehaviour::DependsOnSpeed,
+impl Expected {
+    /// `board` must be valid.
+    pub fn new(mistake: &Mistake, board: &Board) -> Expected {
+        match mistake.model {
+            Model::WrongAnswer(solve) => match solve(board) {
+                None => Self::NoRoute,
+                rolls if rolls == board.fewest_rolls() => Self::Correct,
+                Some(rolls) => Self::Wrong(rolls as i64),
+            },
+            Model::Overflow(overflows) if overflows(board) => Self::Overflow,
+            Model::Overflow(_) => Self::Correct,
+            Model::Exponential(count) => match count(board) {
+                ..=ALWAYS_FAST_ENTRIES => Self::Correct,
+                ALWAYS_SLOW_ENTRIES.. => Self::OutOfResources,
+                _ => Self::DependsOnSpeed,
+            },
         }
     }
 
     /// Returns true if one run is certain to contradict this expectation or `other`.
-    pub fn excludes(self, other: ExpectedBehaviour) -> bool {
+    pub fn excludes(self, other: Expected) -> bool {
         match (self, other) {
-            (ExpectedBehaviour::DependsOnSpeed, _) | (_, ExpectedBehaviour::DependsOnSpeed) => {
-                false
-            }
-            (ExpectedBehaviour::NoRoute, other) | (other, ExpectedBehaviour::NoRoute) => {
-                other == ExpectedBehaviour::Correct
-            }
+            (Self::DependsOnSpeed, _) | (_, Self::DependsOnSpeed) => false,
+            (Self::NoRoute, other) | (other, Self::NoRoute) => other == Self::Correct,
             _ => self != other,
         }
     }
 
-    /// Compares this expectation with what happened. A crash has too many possible causes to
-    /// confirm any mistake.
+    /// A crash has too many possible causes to confirm any mistake.
     pub fn fit(self, observation: Observation) -> Fit {
-        use {ExpectedBehaviour as Expected, Observation as Seen};
+        use Observation as Seen;
         match (self, observation) {
             (Expected::Wrong(expected), Seen::Wrong(seen)) if expected == seen => Fit::Confirms,
             (Expected::NoRoute, Seen::Wrong(seen)) if !PLAUSIBLE_ANSWERS.contains(&seen) => {

@@ -5,18 +5,16 @@
 //! of the earlier ones, so a solution gets the same probes whichever cases it was judged on.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use rand::SeedableRng;
 use snakejudge::Board;
 
+use super::anneal::BoardRng;
 use super::builtin_boards::builtin_boards;
 use super::generate::find_board_catching;
-use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES};
-use super::mistake::Mistake;
-use super::observation::{ExpectedBehaviour, Fit, Observation};
-use super::random_board::BoardRng;
+use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES, Mistake};
+use super::observation::{Expected, Fit, Observation};
 use super::slow_boards::SEPARATING_BOARDS;
 
 /// The last suspect is tested until the solution has run on this many probes.
@@ -38,12 +36,11 @@ static PREPARED_PROBES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     SEPARATING_BOARDS.iter().chain(builtin_boards()).cloned().map(Probe::new).collect()
 });
 
-/// A board, and what each known mistake does on it.
 #[derive(Clone)]
 pub struct Probe {
     pub board: Board,
     /// They are in the order of [`MISTAKES`], and each is computed when it is first needed.
-    expectations: Vec<OnceLock<ExpectedBehaviour>>,
+    expectations: Vec<OnceLock<Expected>>,
 }
 
 impl Probe {
@@ -51,15 +48,14 @@ impl Probe {
         Probe { board, expectations: vec![OnceLock::new(); MISTAKES.len()] }
     }
 
-    fn expectation(&self, suspect: &Suspect) -> ExpectedBehaviour {
+    fn expectation(&self, suspect: &Suspect) -> Expected {
         *self.expectations[suspect.index]
-            .get_or_init(|| ExpectedBehaviour::new(suspect.mistake(), &self.board))
+            .get_or_init(|| Expected::new(suspect.mistake(), &self.board))
     }
 }
 
 /// A mistake that fits the result of every probe so far.
 struct Suspect {
-    /// Its place in [`MISTAKES`].
     index: usize,
     /// The number of probes that confirm it.
     failures: usize,
@@ -70,14 +66,12 @@ impl Suspect {
         &MISTAKES[self.index]
     }
 
-    /// Returns true if at least `count` failures confirm the mistake. One is enough for an
-    /// exponential mistake, because each can cost a whole time limit.
+    /// One failure is enough for an exponential mistake, because each can cost a whole time limit.
     fn is_confirmed(&self, count: usize) -> bool {
         self.failures >= if self.mistake().is_exponential() { 1 } else { count }
     }
 }
 
-/// The state of the search for one solution's mistake.
 pub struct Investigation {
     suspects: Vec<Suspect>,
     tried_boards: Vec<Board>,
@@ -98,18 +92,15 @@ impl Default for Investigation {
 }
 
 impl Investigation {
-    /// Returns the mistakes that fit the result of every probe so far.
     pub fn suspects(&self) -> impl Iterator<Item = &'static Mistake> {
         self.suspects.iter().map(Suspect::mistake)
     }
 
-    /// Returns the only suspect, if enough failures confirm it.
     pub fn conclusion(&self) -> Option<&'static Mistake> {
         let [suspect] = &self.suspects[..] else { return None };
         suspect.is_confirmed(MIN_FAILURES).then(|| suspect.mistake())
     }
 
-    /// Records what the solution did on `probe`.
     pub fn record(&mut self, probe: Probe, observation: Observation) {
         self.suspects.retain_mut(|suspect| {
             let fit = probe.expectation(suspect).fit(observation);
@@ -136,13 +127,15 @@ impl Investigation {
     fn usable_probes(&self) -> impl Iterator<Item = &'static Probe> {
         PREPARED_PROBES.iter().filter(|probe| {
             !self.tried_boards.contains(&probe.board)
-                && self
-                    .expectations(probe)
-                    .all(|expected| expected != ExpectedBehaviour::DependsOnSpeed)
+                && self.count(probe, Expected::DependsOnSpeed) == 0
         })
     }
 
-    fn expectations(&self, probe: &Probe) -> impl Iterator<Item = ExpectedBehaviour> {
+    fn count(&self, probe: &Probe, behaviour: Expected) -> usize {
+        self.expectations(probe).filter(|&expected| expected == behaviour).count()
+    }
+
+    fn expectations(&self, probe: &Probe) -> impl Iterator<Item = Expected> {
         self.suspects.iter().map(|suspect| probe.expectation(suspect))
     }
 
@@ -154,11 +147,7 @@ impl Investigation {
         let has_been_slow = (self.suspects.iter())
             .any(|suspect| suspect.mistake().is_exponential() && suspect.failures > 0);
         let slow_suspects_allowed = if has_been_slow { 0 } else { 1 };
-        let count_slow = |probe: &Probe| {
-            self.expectations(probe)
-                .filter(|&expected| expected == ExpectedBehaviour::OutOfResources)
-                .count()
-        };
+        let count_slow = |probe| self.count(probe, Expected::OutOfResources);
         self.usable_probes()
             .map(|probe| (probe, self.count_distinguished_pairs(probe)))
             .filter(|&(_, pairs)| pairs > 0)
@@ -169,30 +158,19 @@ impl Investigation {
     }
 
     fn count_distinguished_pairs(&self, probe: &Probe) -> usize {
-        let mut counts: BTreeMap<ExpectedBehaviour, usize> = BTreeMap::new();
-        for expected in self.expectations(probe) {
-            *counts.entry(expected).or_default() += 1;
-        }
-        let mut pairs = 0;
-        for (&first, first_count) in &counts {
-            for (&second, second_count) in counts.range(..first) {
-                if first.excludes(second) {
-                    pairs += first_count * second_count;
-                }
-            }
-        }
-        pairs
+        let all: &[Expected] = &Vec::from_iter(self.expectations(probe));
+        let excluded_by =
+            |index: usize| all[..index].iter().filter(move |&&other| all[index].excludes(other));
+        (0..all.len()).flat_map(excluded_by).count()
     }
 
-    /// Returns a probe on which a solution with the suspected mistake fails.
-    ///
     /// A wrong number says more than a missing route, so such probes come first. If the prepared
     /// ones are used up, a new board is searched for.
     fn probe_to_fail(&self, suspect: &Suspect) -> Option<Probe> {
         let prepared = self
             .usable_probes()
-            .filter(|probe| probe.expectation(suspect) != ExpectedBehaviour::Correct)
-            .min_by_key(|probe| probe.expectation(suspect) == ExpectedBehaviour::NoRoute);
+            .filter(|probe| probe.expectation(suspect) != Expected::Correct)
+            .min_by_key(|probe| probe.expectation(suspect) == Expected::NoRoute);
         if prepared.is_some() || suspect.mistake().is_exponential() {
             return prepared.cloned();
         }
@@ -208,10 +186,7 @@ impl Investigation {
             return None;
         }
         let is_quick = |probe: &&Probe| {
-            !matches!(
-                probe.expectation(suspect),
-                ExpectedBehaviour::OutOfResources | ExpectedBehaviour::NoRoute
-            )
+            !matches!(probe.expectation(suspect), Expected::OutOfResources | Expected::NoRoute)
         };
         let probes: Vec<&Probe> = self.usable_probes().filter(is_quick).collect();
         let index = (self.tried_boards.len() * BOARD_STRIDE).checked_rem(probes.len())?;

@@ -10,28 +10,25 @@ use super::search::{GOAL, PerSquare, Roll, START, initial_distances, rolls_from}
 /// The number of levels to count on a board that cannot be won, where the search never ends.
 const MAX_LEVELS: usize = 100;
 
-/// Counts the entries when no square is ever marked as visited.
 pub fn without_visited_check(board: &Board) -> u64 {
     count_entries(board, |_, _| true)
 }
 
-/// Counts the entries when the end of a jump is queued even if it has been visited.
 pub fn with_jump_ends_unchecked(board: &Board) -> u64 {
     count_entries(board, |roll, _| roll.takes_jump())
 }
 
-/// Counts the entries when the end of a snake is queued even if it has been visited.
 pub fn with_snake_ends_unchecked(board: &Board) -> u64 {
     count_entries(board, |roll, _| roll.takes_snake())
 }
 
-/// Counts the entries when a square is queued once for every shortest route to it. That happens
-/// if squares are marked as visited only when they leave the queue.
+/// A square is queued once for every shortest route to it if it is marked as visited only when it
+/// leaves the queue.
 pub fn with_ties_requeued(board: &Board) -> u64 {
     count_entries(board, |_, is_shortest| is_shortest)
 }
 
-/// Counts as [`with_ties_requeued`] does, except that the ends of jumps are marked in time.
+/// Here the ends of jumps are marked in time.
 pub fn with_plain_ties_requeued(board: &Board) -> u64 {
     count_entries(board, |roll, is_shortest| is_shortest && !roll.takes_jump())
 }

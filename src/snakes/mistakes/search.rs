@@ -9,14 +9,10 @@ use std::ops::RangeInclusive;
 
 use snakejudge::{Board, Jump, Square};
 
-/// The square on which the player starts.
 pub const START: usize = Square::START.get() as usize;
-/// The square on which the game is won.
 pub const GOAL: usize = Square::GOAL.get() as usize;
-/// The highest face of the die.
 pub const HIGHEST_FACE: usize = 6;
 
-/// An array that is indexed by square.
 pub type PerSquare<T> = [T; GOAL + 1];
 
 /// The number of rolls to each square, or `None` for a square that has not been reached.
@@ -25,63 +21,50 @@ pub type Distances = PerSquare<Option<usize>>;
 /// One roll of the die under the correct rules.
 #[derive(Clone, Copy)]
 pub struct Roll {
-    /// The face of the die.
     pub face: usize,
-    /// The square on which the roll lands.
     pub landed: usize,
     /// The square on which the player stands afterwards, having followed any jump.
     pub end: usize,
 }
 
 impl Roll {
-    /// Returns true if the roll lands on the bottom of a ladder.
     pub fn takes_ladder(self) -> bool {
         self.end > self.landed
     }
 
-    /// Returns true if the roll lands on the head of a snake.
     pub fn takes_snake(self) -> bool {
         self.end < self.landed
     }
 
-    /// Returns true if the roll takes either a ladder or a snake.
     pub fn takes_jump(self) -> bool {
         self.end != self.landed
     }
 }
 
-/// Returns the squares on which a roll from `from` can land.
 pub fn landing_squares(from: usize) -> RangeInclusive<usize> {
     from + 1..=(from + HIGHEST_FACE).min(GOAL)
 }
 
-/// Returns the end of the jump that starts on `landed`, or `landed` itself if none does.
 pub fn destination(board: &Board, landed: usize) -> usize {
     Square::new(landed as u8).map_or(landed, |square| board.destination(square).get().into())
 }
 
-/// Returns the rolls that can be made from `from`, from the lowest face to the highest.
+/// They go from the lowest face to the highest.
 pub fn rolls_from(board: &Board, from: usize) -> impl DoubleEndedIterator<Item = Roll> {
-    landing_squares(from).map(move |landed| Roll {
-        face: landed - from,
-        landed,
-        end: destination(board, landed),
-    })
+    let roll = move |landed| Roll { face: landed - from, landed, end: destination(board, landed) };
+    landing_squares(from).map(roll)
 }
 
-/// Returns the square on which each of [`rolls_from`] ends.
 pub fn next_squares(board: &Board, from: usize) -> impl DoubleEndedIterator<Item = usize> {
     rolls_from(board, from).map(|roll| roll.end)
 }
 
-/// Returns the distances before a search begins, when only `start` has been reached.
 pub fn initial_distances(start: usize) -> Distances {
     let mut distances = [None; GOAL + 1];
     distances[start] = Some(0);
     distances
 }
 
-/// Searches from `start`. `neighbours` returns the squares that are one roll away from a square.
 fn breadth_first<I: IntoIterator<Item = usize>>(
     start: usize,
     neighbours: impl Fn(usize) -> I,
@@ -100,7 +83,6 @@ fn breadth_first<I: IntoIterator<Item = usize>>(
     distances
 }
 
-/// Returns the distance from `start` to every square under the correct rules.
 pub fn distances_from(board: &Board, start: usize) -> Distances {
     breadth_first(start, |from| next_squares(board, from))
 }
@@ -112,42 +94,37 @@ pub fn unreachable_squares(board: &Board) -> impl Iterator<Item = usize> {
         .filter(move |&square| distances[square].is_none() && destination(board, square) == square)
 }
 
-/// Solves a game in which `neighbours` returns the squares that are one roll away from a square.
+/// `neighbours` gives the squares that are one roll away from a square.
 pub fn solve_with_moves<I: IntoIterator<Item = usize>>(
     neighbours: impl Fn(usize) -> I,
 ) -> Option<usize> {
     breadth_first(START, neighbours)[GOAL]
 }
 
-/// Solves the board with a die that has the given faces.
 pub fn solve_with_faces(
     board: &Board,
     faces: impl Iterator<Item = usize> + Clone,
 ) -> Option<usize> {
     solve_with_moves(|from| {
-        faces
-            .clone()
-            .map(move |face| from + face)
-            .filter(|&landed| landed <= GOAL)
-            .map(|landed| destination(board, landed))
+        let landings = faces.clone().map(move |face| from + face);
+        landings.filter(|&landed| landed <= GOAL).map(|landed| destination(board, landed))
     })
 }
 
-/// Solves the board with only the jumps for which `keep` returns true. It is given the index in
-/// [`Board::jumps`] and the jump.
+/// `end_of` gives the square on which a roll ends, or `None` if the roll is never tried.
+pub fn solve_with_rolls(board: &Board, end_of: impl Fn(Roll) -> Option<usize>) -> Option<usize> {
+    solve_with_moves(|from| rolls_from(board, from).filter_map(&end_of))
+}
+
+/// `keep` is also given the index in [`Board::jumps`].
 pub fn solve_with_jumps(board: &Board, keep: impl Fn(usize, Jump) -> bool) -> Option<usize> {
-    let mut jumps = Vec::new();
-    for (index, &jump) in board.jumps().iter().enumerate() {
-        if keep(index, jump) {
-            jumps.push(jump);
-        }
-    }
+    let kept = board.jumps().iter().enumerate().filter(|&(index, &jump)| keep(index, jump));
+    let jumps: Vec<Jump> = kept.map(|(_, &jump)| jump).collect();
     // The answer does not depend on whether a jump is listed as a ladder or as a snake.
     Board::new(&jumps, &[]).ok()?.fewest_rolls()
 }
 
-/// Solves the board when the player may stay where a roll lands, instead of following the jump,
-/// whenever `is_optional` returns true.
+/// After an optional roll, the player may stay where it lands instead of following the jump.
 pub fn solve_with_optional_jumps(board: &Board, is_optional: fn(Roll) -> bool) -> Option<usize> {
     solve_with_moves(|from| {
         let optional_rolls = rolls_from(board, from).filter(|&roll| is_optional(roll));

@@ -4,24 +4,22 @@ use std::convert::Infallible;
 
 use snakejudge::Board;
 
+use super::anneal::valid_board;
 use super::builtin_boards::builtin_boards;
-use super::random_board::valid_board;
 use crate::problem::FindFailingInput;
+use crate::snakes::board_file::clean_text;
 use crate::snakes::parse::parse_board;
 
 /// A built-in board with at most this many jumps is tried as a replacement for a larger input.
 const MAX_REPLACEMENT_JUMPS: usize = 5;
 
-/// Shrinks the text of an input file. It does nothing for an input that is not a single board.
-///
-/// `pick` is called repeatedly with a list of smaller, valid inputs. It returns the index of one
-/// that still has the property, or `None` if none of them does, so the last input that it picks is
-/// the result. The first list holds small built-in boards, because one of those is a better
+/// `pick` is called repeatedly with a list of smaller, valid inputs, and the last one that it picks
+/// is the result. The first list holds small built-in boards, because one of those is a better
 /// starting point than a large board.
 pub fn shrink_input(input: &[u8], pick: &mut FindFailingInput) -> anyhow::Result<()> {
-    let Some(board) = parse_board(input).value else { return Ok(()) };
-    let to_text = |board: &Board| board.to_string().into_bytes();
-    let mut pick_board = |boards: &[Board]| pick(&boards.iter().map(to_text).collect::<Vec<_>>());
+    let Some(board) = parse_board(input) else { return Ok(()) };
+    let mut pick_board =
+        |boards: &[Board]| pick(&boards.iter().map(clean_text).collect::<Vec<_>>());
 
     let mut replacements: Vec<Board> = builtin_boards()
         .filter(|builtin| builtin.jumps().len() <= MAX_REPLACEMENT_JUMPS)
@@ -34,11 +32,9 @@ pub fn shrink_input(input: &[u8], pick: &mut FindFailingInput) -> anyhow::Result
         None => board,
     };
 
-    shrink(start, pick_board)?;
-    Ok(())
+    shrink(start, pick_board).map(drop)
 }
 
-/// Shrinks a board for as long as `predicate` is true of the smaller board.
 pub fn shrink_while(board: Board, predicate: impl Fn(&Board) -> bool) -> Board {
     let pick = |candidates: &[Board]| Ok(candidates.iter().position(&predicate));
     let Ok(board) = shrink::<Infallible>(board, pick);
@@ -79,7 +75,6 @@ fn shrink<E>(
     }
 }
 
-/// Removes up to `count` jumps, starting at index `start`. Returns `None` if the result is invalid.
 pub(super) fn without_jumps(board: &Board, start: usize, count: usize) -> Option<Board> {
     let jumps = board.jumps();
     let end = jumps.len().min(start + count);

@@ -54,12 +54,11 @@ pub static SEPARATING_BOARDS: LazyLock<Vec<Board>> =
     LazyLock::new(|| parse_boards(SEPARATING_INPUTS));
 
 fn parse_boards(inputs: &[&str]) -> Vec<Board> {
-    inputs.iter().filter_map(|text| parse_board(text.as_bytes()).value).collect()
+    inputs.iter().filter_map(|text| parse_board(text.as_bytes())).collect()
 }
 
-/// Returns true if `input` has no more jumps than the largest slow board, or is not a board.
-/// Removing one more jump from such an input is not worth waiting for another time limit.
+/// Removing one more jump from a small board is not worth waiting for another time limit.
 pub fn is_small_board(input: &[u8]) -> bool {
-    let Some(board) = parse_board(input).value else { return true };
+    let Some(board) = parse_board(input) else { return true };
     SLOW_BOARDS.last().is_some_and(|largest| board.jumps().len() <= largest.jumps().len())
 }

@@ -7,15 +7,12 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use snakejudge::{Board, Jump, Square};
 
-use super::anneal::anneal;
+use super::anneal::{BoardRng, POINT, anneal, uniform_board};
 use super::builtin_boards::builtin_boards;
 use super::generate::generate_board;
-use super::known_mistakes::MISTAKES;
-use super::mistake::{MAX_QUEUE_ENTRIES, Mistake, Prediction};
-use super::objectives::OBJECTIVES;
+use super::known_mistakes::{MAX_QUEUE_ENTRIES, MISTAKES, Mistake, Model};
+use super::objectives::{OBJECTIVES, log2_points};
 use super::queue_growth;
-use super::random_board::{BoardRng, uniform_board};
-use super::score::{POINT, log2_points};
 use super::search::{GOAL, START, rolls_from};
 use super::shrink::{shrink_while, without_jumps};
 use super::slow_boards::SLOW_BOARDS;
@@ -26,7 +23,7 @@ use crate::text::tests::fixed_seed_config;
 const MAX_SLOW_BOARD_JUMPS: usize = 11;
 
 fn board_from_text(text: &str) -> Board {
-    parse_board(text.as_bytes()).value.unwrap()
+    parse_board(text.as_bytes()).unwrap()
 }
 
 /// Generates `count` boards from seed 1, and returns the ids of the mistakes that they all miss.
@@ -87,11 +84,7 @@ fn the_binary_embeds_every_file_in_the_cases_directory() {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
     let groups = std::fs::read_dir(cases).unwrap().map(|group| group.unwrap().path());
     let file_count: usize = groups.map(|group| group.read_dir().unwrap().count()).sum();
-    assert_eq!(
-        2 * builtin_boards().count(),
-        file_count,
-        "Cargo does not notice new case files; touch src/snakes/builtin_cases.rs"
-    );
+    assert_eq!(2 * builtin_boards().count(), file_count,);
 }
 
 #[test]
@@ -139,18 +132,25 @@ proptest! {
         let board = Board::new(ladders, snakes).unwrap();
 
         for mistake in MISTAKES {
-            let prediction = mistake.predict(&board);
+            let (rolls, entries) = match mistake.model {
+                Model::WrongAnswer(solve) => (solve(&board), None),
+                Model::Overflow(overflows) => {
+                    overflows(&board);
+                    continue;
+                },
+                Model::Exponential(count) => (board.fewest_rolls(), Some(count(&board))),
+            };
             let Some(answer) = board.fewest_rolls() else { continue };
-            match (mistake.id, prediction) {
+            match (mistake.id, entries) {
                 // Each pass finds at least one more roll of a shortest route.
                 ("dp-10-passes", _) if answer <= 10 => {
-                    prop_assert_eq!(prediction, Prediction::Rolls(answer));
+                    prop_assert_eq!(rolls, Some(answer));
                 }
                 // A player with more choices never needs more rolls.
                 ("snakes-optional" | "ladders-optional" | "die-1-to-7", _) => {
-                    prop_assert!(matches!(prediction, Prediction::Rolls(rolls) if rolls <= answer));
+                    prop_assert!(rolls.is_some_and(|rolls| rolls <= answer));
                 }
-                (_, Prediction::QueueEntries(entries)) => prop_assert!(entries >= answer as u64),
+                (_, Some(entries)) => prop_assert!(entries >= answer as u64),
                 _ => {}
             }
         }

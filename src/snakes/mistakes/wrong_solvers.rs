@@ -5,57 +5,48 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 use snakejudge::Board;
 
 use super::search::{
-    Distances, GOAL, HIGHEST_FACE, PerSquare, Roll, START, destination, distances_from,
+    Distances, GOAL, HIGHEST_FACE, PerSquare, START, destination, distances_from,
     initial_distances, landing_squares, next_squares, rolls_from, solve_with_jumps,
-    solve_with_moves, unreachable_squares,
+    solve_with_moves, solve_with_rolls, unreachable_squares,
 };
 
-/// Never makes a roll that lands on a snake.
 pub fn avoid_snakes(board: &Board) -> Option<usize> {
-    solve_with_moves(|from| {
-        rolls_from(board, from).filter(|roll| !roll.takes_snake()).map(|roll| roll.end)
-    })
+    solve_with_rolls(board, |roll| (!roll.takes_snake()).then_some(roll.end))
 }
 
-/// Spends a separate roll on following each jump.
 pub fn count_jumps_as_rolls(board: &Board) -> Option<usize> {
-    solve_with_moves(|from| {
-        let jump_end = destination(board, from);
-        if jump_end == from { landing_squares(from) } else { jump_end..=jump_end }
-    })
+    solve_with_moves(|from| separate_moves(board, from).0)
 }
 
-/// Follows a jump backwards when a roll lands on its end.
+/// For solvers in which a jump is a move of its own, returns the squares that are one move away, and
+/// the number of rolls that the move really takes.
+fn separate_moves(board: &Board, from: usize) -> (RangeInclusive<usize>, usize) {
+    let jump_end = destination(board, from);
+    if jump_end == from { (landing_squares(from), 1) } else { (jump_end..=jump_end, 0) }
+}
+
 pub fn follow_jumps_both_ways(board: &Board) -> Option<usize> {
-    let follow = |roll: Roll| {
+    solve_with_rolls(board, |roll| {
         let jump = board.jumps().iter().find(|jump| usize::from(jump.end().get()) == roll.landed);
-        jump.map_or(roll.end, |jump| jump.start().get().into())
-    };
-    solve_with_moves(|from| rolls_from(board, from).map(follow))
+        Some(jump.map_or(roll.end, |jump| jump.start().get().into()))
+    })
 }
 
-/// Treats square 99 as if it were square 100.
 pub fn stop_at_99(board: &Board) -> Option<usize> {
-    solve_with_moves(|from| {
-        next_squares(board, from).map(|square| if square == 99 { GOAL } else { square })
-    })
+    solve_with_rolls(board, |roll| Some(if roll.end == 99 { GOAL } else { roll.end }))
 }
 
-/// Tries only the highest possible roll and the rolls that take a jump.
 pub fn try_only_highest_face_and_jumps(board: &Board) -> Option<usize> {
-    solve_with_moves(|from| {
-        let farthest = *landing_squares(from).end();
-        rolls_from(board, from)
-            .filter(move |roll| roll.landed == farthest || roll.takes_jump())
-            .map(|roll| roll.end)
+    solve_with_rolls(board, |roll| {
+        (roll.face == HIGHEST_FACE || roll.landed == GOAL || roll.takes_jump()).then_some(roll.end)
     })
 }
 
-/// Tries the faces from 1 upwards, and stops after the first one that takes a ladder.
 pub fn stop_at_first_ladder(board: &Board) -> Option<usize> {
     solve_with_moves(|from| {
         let first_ladder = rolls_from(board, from).find(|roll| roll.takes_ladder());
@@ -64,7 +55,6 @@ pub fn stop_at_first_ladder(board: &Board) -> Option<usize> {
     })
 }
 
-/// Ignores every ladder that climbs no further than one roll could.
 pub fn ignore_short_ladders(board: &Board) -> Option<usize> {
     solve_with_jumps(board, |_, jump| {
         let height = usize::from(jump.end().get().saturating_sub(jump.start().get()));
@@ -81,17 +71,14 @@ pub fn assume_sorted_jumps(board: &Board) -> Option<usize> {
     })
 }
 
-/// Reads only the first `limit` ladders.
 pub fn limit_ladders(board: &Board, limit: usize) -> Option<usize> {
     solve_with_jumps(board, |index, _| index < limit || index >= board.ladders().len())
 }
 
-/// Reads only the first `limit` snakes.
 pub fn limit_snakes(board: &Board, limit: usize) -> Option<usize> {
     solve_with_jumps(board, |index, _| index < board.ladders().len() + limit)
 }
 
-/// Always makes the roll that ends on the highest square.
 pub fn greedy(board: &Board) -> Option<usize> {
     // A walk that visits more squares than the board has is going round in a cycle.
     std::iter::successors(Some(START), |&from| next_squares(board, from).max())
@@ -99,8 +86,7 @@ pub fn greedy(board: &Board) -> Option<usize> {
         .position(|square| square == GOAL)
 }
 
-/// Updates the distances from left to right, `pass_count` times. A route that takes a snake needs
-/// another pass, so any fixed number of passes can be too few.
+/// A route that takes a snake needs another pass, so any fixed number of passes can be too few.
 pub fn dynamic_programming(board: &Board, pass_count: usize) -> Option<usize> {
     let mut distances = initial_distances(START);
     for _ in 0..pass_count {
@@ -148,13 +134,12 @@ impl SearchState {
         state.distances[GOAL]
     }
 
-    /// Records the distance of `square` and queues it, whether or not it has been visited.
     fn push(&mut self, square: usize, rolls: usize) {
         self.distances[square] = Some(rolls);
         self.queue.push_back(square);
     }
 
-    /// Pushes `square` unless it has been visited. Returns true if it was pushed.
+    /// Returns true if the square was new.
     fn visit(&mut self, square: usize, rolls: usize) -> bool {
         let is_new = self.distances[square].is_none();
         if is_new {
@@ -168,13 +153,9 @@ impl SearchState {
 /// its end.
 pub fn follow_jumps_when_dequeued(board: &Board) -> Option<usize> {
     SearchState::run(|state, from, rolls| {
-        let jump_end = destination(board, from);
-        if jump_end != from {
-            state.visit(jump_end, rolls);
-            return;
-        }
-        for landed in landing_squares(from) {
-            state.visit(landed, rolls + 1);
+        let (neighbours, cost) = separate_moves(board, from);
+        for square in neighbours {
+            state.visit(square, rolls + cost);
         }
     })
 }
@@ -183,16 +164,11 @@ pub fn follow_jumps_when_dequeued(board: &Board) -> Option<usize> {
 /// route to it, and stops as soon as it first sees square 100.
 pub fn queue_jumps_as_free_moves(board: &Board) -> Option<usize> {
     SearchState::run(|state, from, rolls| {
-        let jump_end = destination(board, from);
-        let (neighbours, new_rolls) = if jump_end == from {
-            (landing_squares(from), rolls + 1)
-        } else {
-            (jump_end..=jump_end, rolls)
-        };
+        let (neighbours, cost) = separate_moves(board, from);
         for square in neighbours {
-            let is_shorter = state.distances[square].is_none_or(|best| new_rolls < best);
+            let is_shorter = state.distances[square].is_none_or(|best| rolls + cost < best);
             if is_shorter && state.distances[GOAL].is_none() {
-                state.push(square, new_rolls);
+                state.push(square, rolls + cost);
             }
         }
     })
@@ -215,7 +191,6 @@ pub fn overwrite_jump_ends(board: &Board) -> Option<usize> {
     })
 }
 
-/// Stays on the start of a jump if its end has been visited.
 pub fn stay_if_jump_end_visited(board: &Board) -> Option<usize> {
     SearchState::run(|state, from, rolls| {
         for roll in rolls_from(board, from) {
@@ -237,7 +212,6 @@ pub fn break_on_visited_square(board: &Board) -> Option<usize> {
     })
 }
 
-/// Always takes the highest square from the queue, instead of the oldest.
 pub fn highest_square_first(board: &Board) -> Option<usize> {
     SearchState::run(|state, from, rolls| {
         for square in next_squares(board, from) {

@@ -1,68 +1,50 @@
 //! Parses an expected output file, and explains how it differs from the correct answer.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use super::fast_path;
-use super::formatting::{FileRole, mention_unknown_encoding};
+use super::fast_path::is_clean_answer;
+use super::formatting::FormatIssue;
 use super::tokenize::{Token, TokenizedFile};
 use crate::snakes::board_file::BoardFile;
 use crate::snakes::route::{correct_answer, justify_answer};
 use crate::text::{Code, Diagnostic, Parsed, Span, chars, decode, lines_with_endings};
 
-/// Returns the expected output that a file holds, or `None` for a blank file, which counts as
-/// missing.
-///
 /// A file of at most `board_count` numbers is returned in clean form, with a diagnostic for each
-/// formatting issue. Any other file is only decoded. It cannot match the answer, so the caller
-/// reports it as a whole with [`diagnose_wrong_output`].
-pub fn parse_expected_output(bytes: &[u8], board_count: usize) -> Parsed<Option<Cow<'_, [u8]>>> {
-    if fast_path::is_clean_answer(bytes) {
-        return Parsed::without_diagnostics(Some(bytes.into()));
+/// formatting issue. A blank file counts as missing. Any other file is only decoded. It cannot match
+/// the answer, so the caller reports it as a whole with [`diagnose_wrong_output`].
+pub fn parse_expected_output(bytes: Cow<[u8]>, board_count: usize) -> Parsed<Option<Cow<[u8]>>> {
+    if is_clean_answer(&bytes) {
+        return Parsed::without_diagnostics(Some(bytes));
     }
 
-    let (text, encoding) = decode(bytes);
-    let text = Arc::from(text);
-    let file = TokenizedFile::new(&text, encoding, 1);
+    let decoded = decode(&bytes);
+    let file = TokenizedFile::new(&decoded);
+    let to_line = |token: &Token| {
+        let was_clamped = matches!(token.value, Some(i64::MIN | i64::MAX));
+        token.value.filter(|_| !was_clamped).map(|value| format!("{value}\n"))
+    };
     if (1..=board_count).contains(&file.tokens.len())
-        && let Some(clean_output) = one_number_per_line(&file.tokens)
+        && let Some(clean_output) = file.tokens.iter().map(to_line).collect::<Option<String>>()
     {
         let mut diagnostics = Vec::new();
-        file.issues.report(FileRole::ExpectedOutput, &text, &mut diagnostics);
+        let harm = FormatIssue::harm_in_expected_output;
+        file.issues(Some(1)).report(harm, &file.text, &mut diagnostics);
         return Parsed::new(Some(clean_output.into_bytes().into()), diagnostics);
     }
-
-    if is_blank(&text) {
-        return Parsed::without_diagnostics(None);
-    }
-    Parsed::without_diagnostics(Some(text.as_bytes().to_vec().into()))
+    Parsed::without_diagnostics(
+        (!is_blank(&file.text)).then(|| file.text.as_bytes().to_vec().into()),
+    )
 }
 
-/// Formats the tokens as a clean output. Returns `None` if one of them is not a number, or is so
-/// large that its value was clamped.
-fn one_number_per_line(tokens: &[Token]) -> Option<String> {
-    let mut output = String::new();
-    for token in tokens {
-        let value = token.value.filter(|&value| value != i64::MIN && value != i64::MAX)?;
-        output += &format!("{value}\n");
-    }
-    Some(output)
-}
-
-/// Returns the diagnostic for an expected output file that is neither blank nor the correct
-/// answer for `input`.
+/// The file must be neither blank nor the correct answer for `input`.
 pub fn diagnose_wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
-    let (text, encoding) = decode(bytes);
-    let text = Arc::from(text);
-    let tokens = TokenizedFile::new(&text, encoding, 1).tokens;
-    let boards = input.boards();
+    let decoded = decode(bytes);
+    let file = TokenizedFile::new(&decoded);
+    let (tokens, boards) = (&file.tokens, input.boards());
 
     // The diagnostic is about the first board whose answer is wrong or missing, or else the last.
-    let correct_count = tokens
-        .iter()
-        .zip(boards)
-        .take_while(|(token, board)| token.value == Some(correct_answer(board)))
-        .count();
+    let answers = tokens.iter().zip(boards.iter().map(correct_answer));
+    let correct_count = answers.take_while(|&(token, answer)| token.value == Some(answer)).count();
     let index = correct_count.min(boards.len() - 1);
     let board = &boards[index];
     let answer = correct_answer(board);
@@ -83,7 +65,7 @@ pub fn diagnose_wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
 
     let span = match stray_token.or(answer_token).or(tokens.last()) {
         Some(token) => token.span,
-        None => first_non_blank_line(&text),
+        None => first_non_blank_line(&file.text),
     };
     let label = if answer_token.is_some() || tokens.is_empty() {
         format!("should be {answer}")
@@ -94,13 +76,12 @@ pub fn diagnose_wrong_output(bytes: &[u8], input: &BoardFile) -> Diagnostic {
         "{}\nif the board is correct, run `snakejudge bless --force` to write its answer",
         justify_answer(board)
     );
-    let mut error =
-        Diagnostic::new(Code::WrongOutput, input.message_prefix(index) + &message, help);
-    mention_unknown_encoding(&mut error, bytes);
-    error.with_location(&text, span.label(label))
+    let message = input.message_prefix(index) + &message;
+    let mut error = file.error(Code::WrongOutput, &message, &help, span.label(label));
+    file.mention_unknown_encoding(&mut error);
+    error
 }
 
-/// Returns the span of the first line that is not blank, or else the start of the file.
 fn first_non_blank_line(text: &str) -> Span {
     for (line, (content, _)) in (1..).zip(lines_with_endings(text)) {
         if !is_blank(content) {

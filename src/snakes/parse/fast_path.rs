@@ -3,7 +3,6 @@
 
 use snakejudge::{Board, Jump, Square};
 
-/// Parses a board, if the file is clean and the board obeys all the rules.
 pub fn parse_clean_board(mut bytes: &[u8]) -> Option<Board> {
     let ladder_count = usize::from(take_number(&mut bytes, b' ')?);
     let snake_count = usize::from(take_number(&mut bytes, b'\n')?);

@@ -1,76 +1,45 @@
 //! Rewrites a file with clean formatting for `snakejudge check --fix`. Every number keeps its
 //! value, and every comment and title is kept.
 
-use std::sync::Arc;
-
 use super::answer::parse_expected_output;
-use super::formatting::FormatIssue;
-use super::number::normalize_number;
-use super::tokenize::{Comment, Token, TokenizedFile};
+use super::tokenize::{Comment, Row, TokenizedFile, normalize_number};
 use crate::snakes::board_file::BoardFile;
 use crate::text::decode;
 
-/// How the numbers of a rewritten file are divided into lines.
-#[derive(Clone, Copy)]
-enum LineBreaks {
-    /// Every line gets this many numbers.
-    Every(usize),
-    /// The numbers stay on the lines that they share now.
-    Unchanged,
-}
-
-/// Returns the fixed text of an input file, or `None` if there is nothing that can be fixed or the
-/// file cannot be parsed.
-pub fn fix_input(bytes: &[u8]) -> Option<String> {
+/// Returns `None` if there is nothing that can be fixed, or the file cannot be parsed.
+pub fn fix_input(bytes: &[u8]) -> Option<Vec<u8>> {
     let parsed = BoardFile::parse(bytes);
-    if parsed.diagnostics.is_empty() {
+    match parsed.value.filter(|_| !parsed.diagnostics.is_empty())? {
+        BoardFile::Standard(_) => reformat(bytes, Some(2)),
+        BoardFile::HackerRank(_) => reformat(bytes, None),
+    }
+}
+
+/// Returns `None` if there is nothing that can be fixed, or the file holds anything but one to
+/// `board_count` numbers.
+pub fn fix_expected_output(bytes: &[u8], board_count: usize) -> Option<Vec<u8>> {
+    if parse_expected_output(bytes.into(), board_count).diagnostics.is_empty() {
         return None;
     }
-    let line_breaks = match parsed.value? {
-        BoardFile::Standard(_) => LineBreaks::Every(2),
-        BoardFile::HackerRank(_) => LineBreaks::Unchanged,
+    reformat(bytes, Some(1))
+}
+
+/// Without `numbers_per_line`, the numbers stay on the lines that they share now. A comment goes
+/// after the row that holds the number before it. It stays at the end of that line if it shared a
+/// line with numbers, and otherwise goes below.
+fn reformat(bytes: &[u8], numbers_per_line: Option<usize>) -> Option<Vec<u8>> {
+    let decoded = decode(bytes);
+    let file = TokenizedFile::new(&decoded);
+    if !file.issues(numbers_per_line).is_fixable() {
+        return None;
+    }
+    let rows: Vec<Row> = match numbers_per_line {
+        Some(count) => file.tokens.chunks(count).collect(),
+        None => file.rows().collect(),
     };
-    reformat(bytes, line_breaks)
-}
 
-/// Returns the fixed text of an expected output file, or `None` if there is nothing that can be
-/// fixed or the file holds anything but one to `board_count` numbers.
-pub fn fix_expected_output(bytes: &[u8], board_count: usize) -> Option<String> {
-    if parse_expected_output(bytes, board_count).diagnostics.is_empty() {
-        return None;
-    }
-    reformat(bytes, LineBreaks::Every(1))
-}
-
-fn reformat(bytes: &[u8], line_breaks: LineBreaks) -> Option<String> {
-    let (text, encoding) = decode(bytes);
-    let text = Arc::from(text);
-
-    let mut file;
-    let rows: Vec<&[Token]> = match line_breaks {
-        LineBreaks::Every(numbers_per_line) => {
-            file = TokenizedFile::new(&text, encoding, numbers_per_line);
-            file.tokens.chunks(numbers_per_line).collect()
-        }
-        LineBreaks::Unchanged => {
-            file = TokenizedFile::new(&text, encoding, 2);
-            file.issues.remove(FormatIssue::NumbersPerLine);
-            file.rows().collect()
-        }
-    };
-    if !file.issues.is_fixable() {
-        return None;
-    }
-    format_rows(&rows, &file.comments)
-}
-
-/// Writes one line for each row. A comment goes after the row that holds the number before it. It
-/// stays at the end of that line if it shared a line with numbers, and otherwise goes below.
-///
-/// Returns `None` if a token is not a number.
-fn format_rows(rows: &[&[Token]], comments: &[Comment]) -> Option<String> {
     let mut lines = Vec::new();
-    let mut comments = comments.iter().peekable();
+    let mut comments = file.comments.iter().peekable();
     while let Some(comment) = comments.next_if(|comment| comment.tokens_before == 0) {
         lines.push(comment.text.to_owned());
     }
@@ -91,5 +60,5 @@ fn format_rows(rows: &[&[Token]], comments: &[Comment]) -> Option<String> {
             lines.push(comment.text.to_owned());
         }
     }
-    Some(lines.join("\n") + "\n")
+    Some((lines.join("\n") + "\n").into_bytes())
 }

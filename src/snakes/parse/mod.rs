@@ -7,22 +7,17 @@
 //! and records each one, so that the diagnostics can point at the exact place.
 
 mod answer;
-mod assemble;
-mod board;
 mod fast_path;
 mod fix;
 mod formatting;
-mod hackerrank;
 mod header;
 mod input;
-mod non_numbers;
-mod number;
+mod jumps;
 mod tokenize;
-mod violations;
 
 pub use answer::{diagnose_wrong_output, parse_expected_output};
-pub use board::parse_board;
 pub use fix::{fix_expected_output, fix_input};
+pub use input::parse_board;
 
 #[cfg(test)]
 mod tests;

@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::answer::parse_expected_output;
-use super::board::{parse_board, parse_board_slowly};
 use super::fix::{fix_expected_output, fix_input};
-use super::number::FULL_WIDTH_OFFSET;
+use super::input::parse_tokens;
+use super::tokenize::{FULL_WIDTH_OFFSET, TokenizedFile};
+use crate::snakes::BoardFile;
 use crate::text::tests::fixed_seed_config;
 use crate::text::{Category, Diagnostic, Parsed, decode};
 
@@ -129,21 +130,21 @@ proptest! {
         ],
     ) {
         let text = clean_text(&numbers);
-        let clean = parse_board(text.as_bytes());
-        let untidy = parse_board(&bytes);
+        let clean = BoardFile::parse(text.as_bytes());
+        let untidy = BoardFile::parse(&bytes);
 
         prop_assert_eq!(other_codes(&untidy), other_codes(&clean));
         prop_assert_eq!(formatting_codes(&untidy).is_empty(), bytes == text.as_bytes());
-        prop_assert_eq!(untidy.value.as_ref().map(ToString::to_string), Some(text));
+        prop_assert_eq!(untidy.value.as_ref().map(BoardFile::to_clean_text), Some(text.into_bytes()));
     }
 
     #[test]
     fn fixing_a_file_without_comments_gives_the_clean_file(
         (numbers, bytes) in untidy_file("", SEPARATORS),
     ) {
-        let fixed = fix_input(&bytes).map_or(bytes, String::into_bytes);
+        let fixed = fix_input(&bytes).unwrap_or(bytes);
 
-        prop_assert!(formatting_codes(&parse_board(&fixed)).is_empty());
+        prop_assert!(formatting_codes(&BoardFile::parse(&fixed)).is_empty());
         prop_assert_eq!(fixed, clean_text(&numbers).into_bytes());
     }
 
@@ -155,22 +156,23 @@ proptest! {
         // An `E` is part of a number in scientific notation, not of a comment.
         let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic() || c == 'E', "");
 
-        prop_assert_eq!(parse_board(fixed.as_bytes()).value, parse_board(&bytes).value);
-        prop_assert_eq!(letters(&fixed), letters(&decode(&bytes).0));
-        prop_assert_eq!(fix_input(fixed.as_bytes()), None);
+        prop_assert_eq!(BoardFile::parse(&fixed).value, BoardFile::parse(&bytes).value);
+        prop_assert_eq!(letters(&decode(&fixed).0), letters(&decode(&bytes).0));
+        prop_assert_eq!(fix_input(&fixed), None);
     }
 
     #[test]
     fn any_bytes_give_a_board_or_a_reason_and_the_fast_path_agrees(bytes in almost_boards()) {
-        let parsed = parse_board(&bytes);
-        let parsed_slowly = parse_board_slowly(&bytes);
+        let parsed = BoardFile::parse(&bytes);
+        let parsed_slowly = parse_tokens(&TokenizedFile::new(&decode(&bytes)));
         let is_fatal = |diagnostic: &Diagnostic| diagnostic.code.category() == Category::Unusable;
 
         prop_assert_eq!(parsed.value.is_none(), parsed.diagnostics.iter().any(is_fatal));
         prop_assert_eq!(parsed.value, parsed_slowly.value);
         prop_assert_eq!(parsed.diagnostics.len(), parsed_slowly.diagnostics.len());
         if let Some(fixed) = fix_expected_output(&bytes, 1) {
-            prop_assert_eq!(parse_expected_output(fixed.as_bytes(), 1).value, parse_expected_output(&bytes, 1).value);
+            let value = |file: &[u8]| parse_expected_output(file.to_vec().into(), 1).value;
+            prop_assert_eq!(value(&fixed), value(&bytes));
         }
     }
 }

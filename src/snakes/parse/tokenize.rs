@@ -1,92 +1,106 @@
 //! Splits a file into tokens and comments, and records every formatting issue on the way.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::formatting::{FormatIssue, FormatIssues};
-use super::number::{is_digits, normalize_number};
-use crate::text::{Encoding, Span, chars, escape, lines_with_endings};
+use crate::text::{Code, Diagnostic, Encoding, Label, Span, chars, escape, lines_with_endings};
 
-/// The most characters of a token that a message quotes.
+/// The distance in Unicode from an ASCII character to its full-width form.
+pub const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+
+const UNICODE_MINUS: char = '\u{2212}';
+
 const MAX_QUOTED_CHARS: usize = 30;
 
 /// The text between two separators. It should be a number.
-#[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
-    /// The value, or `None` if the token is not a whole number. A number that does not fit is
-    /// clamped to `i64::MIN` or `i64::MAX`.
+    /// A number that does not fit is clamped to `i64::MIN` or `i64::MAX`.
     pub value: Option<i64>,
 }
 
 impl Token<'_> {
-    /// Returns the text escaped and shortened for use in a message.
     pub fn excerpt(&self) -> String {
         escape::truncate(self.text, MAX_QUOTED_CHARS)
     }
 }
 
-/// Returns the span from the first to the last of `tokens`, which must not be empty.
-pub fn span_of(tokens: &[Token]) -> Span {
+/// The tokens of one line, or some of them. It is never empty.
+pub type Row<'a> = &'a [Token<'a>];
+
+pub fn span_of(tokens: Row) -> Span {
     tokens[0].span.extend_to(tokens[tokens.len() - 1].span)
 }
 
 /// A comment or a title line. Its place is kept so that a fixed file can have it in the same place.
-#[derive(Debug)]
 pub struct Comment<'a> {
     pub text: &'a str,
-    /// The number of tokens in the file before this comment.
     pub tokens_before: usize,
-    /// True if there are no tokens on the comment's line.
     pub has_own_line: bool,
 }
 
-/// A file that has been split into tokens.
-#[derive(Debug)]
 pub struct TokenizedFile<'a> {
-    /// The whole decoded text, for diagnostics to quote.
-    pub text: &'a Arc<str>,
+    pub text: Arc<str>,
     pub tokens: Vec<Token<'a>>,
     pub comments: Vec<Comment<'a>>,
-    pub issues: FormatIssues,
-    /// True once a number has been read. A line of words counts as a title only before that.
+    issues: FormatIssues,
+    /// A line of words counts as a title only before the first number.
     has_number: bool,
 }
 
 impl<'a> TokenizedFile<'a> {
-    /// Tokenizes `text`, which was decoded from `encoding` and should have `numbers_per_line`
-    /// numbers on each line.
-    pub fn new(text: &'a Arc<str>, encoding: Encoding, numbers_per_line: usize) -> Self {
+    pub fn new((text, encoding): &'a (Cow<str>, Encoding)) -> Self {
         let mut file = TokenizedFile {
-            text,
+            text: Arc::from(&**text),
             tokens: Vec::new(),
             comments: Vec::new(),
             issues: FormatIssues::default(),
             has_number: false,
         };
-        if encoding != Encoding::Utf8 {
-            file.issues.record(FormatIssue::Encoding(encoding), Span::START);
+        if *encoding != Encoding::Utf8 {
+            file.issues.record(FormatIssue::Encoding(*encoding), Span::START);
         }
 
         for (line, (content, line_ending)) in (1..).zip(lines_with_endings(text)) {
-            let first_token = file.tokens.len();
             file.read_line(line, content);
-
-            let row = &file.tokens[first_token..];
-            if !row.is_empty() && row.len() != numbers_per_line {
-                file.issues.record(FormatIssue::NumbersPerLine, span_of(row));
-            }
-            if let Some(issue) = line_ending_issue(line_ending) {
-                let end_of_line = Span { line, column: content.chars().count() + 1, width: 0 };
-                file.issues.record(issue, end_of_line);
-            }
+            let issue = match line_ending {
+                "\n" => continue,
+                "\r\n" => FormatIssue::Crlf,
+                "\r" => FormatIssue::BareCr,
+                _ => FormatIssue::NoFinalNewline,
+            };
+            file.issues.record(issue, Span { line, column: content.chars().count() + 1, width: 0 });
         }
         file
     }
 
-    /// Returns the tokens grouped by line. Lines without tokens are left out.
-    pub fn rows(&self) -> impl Iterator<Item = &[Token<'a>]> {
+    /// Lines without tokens are left out.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.tokens.chunk_by(|left, right| left.span.line == right.span.line)
+    }
+
+    /// If `numbers_per_line` is `None`, a line may have any length.
+    pub fn issues(&self, numbers_per_line: Option<usize>) -> FormatIssues {
+        let mut issues = self.issues.clone();
+        for row in self.rows().filter(|row| numbers_per_line.is_some_and(|n| row.len() != n)) {
+            issues.record(FormatIssue::NumbersPerLine, span_of(row));
+        }
+        issues
+    }
+
+    pub fn error(&self, code: Code, message: &str, help: &str, label: Label) -> Diagnostic {
+        Diagnostic::new(code, message, help).with_location(&self.text, label)
+    }
+
+    /// Numbers in a legacy encoding, such as full-width digits in CP949, are read as a word or a
+    /// title. Only `check` shows the diagnostic about the encoding, so an error must name this cause.
+    pub fn mention_unknown_encoding(&self, error: &mut Diagnostic) {
+        if self.issues.has_unknown_encoding() {
+            error.message += " (the file is not valid UTF-8)";
+            error.help += "\nonly ASCII can be read in other encodings; save the file as UTF-8";
+        }
     }
 
     fn read_line(&mut self, line: usize, content: &'a str) {
@@ -98,9 +112,12 @@ impl<'a> TokenizedFile<'a> {
         }
 
         let is_title = !self.has_number && starts_with_word(unindented.trim_start_matches('"'));
-        let comment_start =
-            if is_title { content.len() - unindented.len() } else { find_comment(content) };
-        let (data, comment) = content.split_at(comment_start);
+        let comment_start = if is_title {
+            Some(content.len() - unindented.len())
+        } else {
+            ["#", "//"].iter().filter_map(|marker| content.find(marker)).min()
+        };
+        let (data, comment) = content.split_at(comment_start.unwrap_or(content.len()));
 
         let first_token = self.tokens.len();
         let trailing_gap = self.read_tokens(data, &mut cursor);
@@ -124,8 +141,7 @@ impl<'a> TokenizedFile<'a> {
         }
     }
 
-    /// Reads the tokens in `data`, which is a line without its comment. Returns the separators
-    /// that are left after the last token.
+    /// `data` is a line without its comment. The result is the separators after its last token.
     fn read_tokens(&mut self, data: &'a str, cursor: &mut LineCursor) -> &'a str {
         let is_csv = has_quoted_fields(data);
         let is_separator = |c| chars::is_separator(c) || (is_csv && c == '"');
@@ -145,7 +161,6 @@ impl<'a> TokenizedFile<'a> {
         rest
     }
 
-    /// Records an issue if a run of separators holds anything but spaces, or too many of them.
     fn check_gap(&mut self, gap: &str, span: Span, spaces_allowed: usize) {
         if let Some((offset, separator)) = gap.chars().enumerate().find(|&(_, c)| c != ' ') {
             let separator_span = Span { column: span.column + offset, width: 1, ..span };
@@ -171,14 +186,12 @@ impl<'a> TokenizedFile<'a> {
     }
 }
 
-/// The place that the tokenizer has reached within a line.
 struct LineCursor {
     line: usize,
     column: usize,
 }
 
 impl LineCursor {
-    /// Moves past `text` and returns its span.
     fn advance(&mut self, text: &str) -> Span {
         let span = Span { line: self.line, column: self.column, width: text.chars().count() };
         self.column += span.width;
@@ -186,37 +199,56 @@ impl LineCursor {
     }
 }
 
-/// Parses a plainly written whole number, and clamps it to the range of `i64`.
 fn parse_clamped(number: &str) -> i64 {
     number.parse().unwrap_or(if number.starts_with('-') { i64::MIN } else { i64::MAX })
 }
 
-fn line_ending_issue(line_ending: &str) -> Option<FormatIssue> {
-    match line_ending {
-        "\n" => None,
-        "\r\n" => Some(FormatIssue::Crlf),
-        "\r" => Some(FormatIssue::BareCr),
-        _ => Some(FormatIssue::NoFinalNewline),
+/// Spreadsheets and East Asian input methods write 7 as `07`, `+7`, `7.0`, `7.0E+00` or `７`. The
+/// digits are handled as text, so a number of any length keeps its exact value.
+pub fn normalize_number(text: &str) -> Option<String> {
+    let text: String = text.chars().map(to_ascii).collect();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    if !is_digits(integer) || !is_digits(fraction) {
+        return None;
+    }
+    let exponent: i8 = exponent.parse().ok()?;
+
+    // Apply the exponent by moving the decimal point, with enough zeros for it to move into.
+    let padding = "0".repeat(exponent.max(0) as usize);
+    let digits = [integer, fraction, &padding].concat();
+    let (integer, fraction) = digits.split_at(integer.len().saturating_add_signed(exponent.into()));
+    if fraction.bytes().any(|digit| digit != b'0') {
+        return None;
+    }
+
+    Some(match integer.trim_start_matches('0') {
+        "" => "0".to_owned(),
+        digits if text.starts_with('-') => format!("-{digits}"),
+        digits => digits.to_owned(),
+    })
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn to_ascii(character: char) -> char {
+    match character {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(character) - FULL_WIDTH_OFFSET) as u8),
+        UNICODE_MINUS => '-',
+        _ => character,
     }
 }
 
-/// Returns true if the line starts with a letter, or with text that could not be decoded.
-///
-/// Some bytes of such text may be valid UTF-8 by chance, so its first character can be anything
-/// outside ASCII.
+/// Text that could not be decoded counts as a word. Some of its bytes may be valid UTF-8 by chance,
+/// so its first character can be anything outside ASCII.
 fn starts_with_word(line: &str) -> bool {
     let is_undecoded = line.contains(char::REPLACEMENT_CHARACTER);
     line.starts_with(|c: char| c.is_alphabetic() || (is_undecoded && !c.is_ascii()))
 }
 
-/// Returns the byte offset at which a comment starts, or the length of the line if it has none.
-fn find_comment(line: &str) -> usize {
-    let hash = line.find('#').unwrap_or(line.len());
-    let slashes = line.find("//").unwrap_or(line.len());
-    hash.min(slashes)
-}
-
-/// Returns true if the line opens or closes a Markdown code block.
 fn is_code_fence(line: &str) -> bool {
     let language = line.trim_start_matches(['`', '~']);
     (line.starts_with("```") || line.starts_with("~~~"))

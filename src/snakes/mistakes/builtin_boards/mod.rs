@@ -1,4 +1,4 @@
-//! The boards of the built-in cases.
+//! The built-in cases, which are embedded in the binary, and their boards.
 //!
 //! The hardest of them took minutes of searching to find, so they are reused: `stress` tries them
 //! first, `gen` starts from them when a fresh search falls short, and `grade --add` picks the
@@ -7,31 +7,39 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
+use include_dir::{Dir, File, include_dir};
 use snakejudge::Board;
 
-use super::known_mistakes::MISTAKES;
-use super::mistake::Mistake;
+use super::known_mistakes::{MISTAKES, Mistake};
 use super::queue_growth;
 use super::slow_boards::SLOW_BOARDS;
-use crate::snakes::builtin_cases::builtin_case_files;
 use crate::snakes::parse::parse_board;
+use crate::suite::BuiltinFile;
+
+static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 /// Any solution gets through fewer queue entries than this in a short time.
 const QUICK_QUEUE_ENTRIES: u64 = 100_000;
 
-/// A board with a name that says what it tests.
 #[derive(Clone)]
 pub struct NamedBoard {
     pub name: &'static str,
     pub board: Board,
 }
 
-/// The built-in cases. The basic ones come first, and those that can cost a whole time limit last.
+pub fn builtin_case_files() -> Vec<BuiltinFile> {
+    let to_builtin = |file: &'static File| {
+        Some(BuiltinFile { name: file.path().to_str()?, contents: file.contents() })
+    };
+    CASES.dirs().flat_map(Dir::files).filter_map(to_builtin).collect()
+}
+
+/// The basic ones come first, and those that can cost a whole time limit last.
 static BUILTIN_CASES: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
     let mut cases = Vec::new();
     for file in builtin_case_files() {
         if let Some(name) = file.name.strip_suffix(".in")
-            && let Some(board) = parse_board(file.contents).value
+            && let Some(board) = parse_board(file.contents)
         {
             cases.push(NamedBoard { name, board });
         }
@@ -44,7 +52,6 @@ static BUILTIN_CASES: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
     cases
 });
 
-/// Returns the boards of the built-in cases, roughly from the simplest to the slowest.
 pub fn builtin_boards() -> impl Iterator<Item = &'static Board> {
     BUILTIN_CASES.iter().map(|case| &case.board)
 }
@@ -69,22 +76,17 @@ pub static STRESS_BOARDS: LazyLock<Vec<NamedBoard>> = LazyLock::new(|| {
     ordered
 });
 
-/// Returns the index of the first quick board that catches the most of `mistakes`, or `None` if no
-/// quick board catches any.
+/// Finds the first quick board that catches the most of `mistakes`, if it catches any.
 fn best_quick_board(cases: &[NamedBoard], mistakes: &[&Mistake]) -> Option<usize> {
     let count_caught =
         |board: &Board| mistakes.iter().filter(|mistake| mistake.is_caught_by(board)).count();
-    cases
-        .iter()
-        .enumerate()
-        .filter(|(_, case)| is_quick(&case.board))
-        .map(|(index, case)| (index, count_caught(&case.board)))
-        .filter(|&(_, caught)| caught > 0)
-        .min_by_key(|&(_, caught)| Reverse(caught))
-        .map(|(index, _)| index)
+    let quick_cases = cases.iter().enumerate().filter(|(_, case)| is_quick(&case.board));
+    let ranks = quick_cases.map(|(index, case)| (Reverse(count_caught(&case.board)), index));
+    let (Reverse(caught), index) = ranks.min()?;
+    (caught > 0).then_some(index)
 }
 
-/// Returns true if even a solution with a common exponential mistake finishes quickly on `board`.
+/// Even a solution with a common exponential mistake finishes quickly on such a board.
 fn is_quick(board: &Board) -> bool {
     queue_growth::with_ties_requeued(board) < QUICK_QUEUE_ENTRIES
         && queue_growth::with_jump_ends_unchecked(board) < QUICK_QUEUE_ENTRIES

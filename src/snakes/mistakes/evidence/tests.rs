@@ -2,11 +2,12 @@
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use snakejudge::Board;
 
 use super::*;
+use crate::snakes::mistakes::anneal::{BoardRng, uniform_board};
 use crate::snakes::mistakes::builtin_boards::builtin_boards;
-use crate::snakes::mistakes::mistake::Prediction;
-use crate::snakes::mistakes::random_board::{BoardRng, uniform_board};
+use crate::snakes::mistakes::known_mistakes::Model;
 use crate::snakes::mistakes::search::unreachable_squares;
 use crate::snakes::route::correct_answer;
 
@@ -26,12 +27,11 @@ fn mistake_named(id: &str) -> &'static Mistake {
 
 /// Does what a solution with `mistake` does, if it can get through `max_entries` queue entries.
 fn simulate(mistake: &Mistake, max_entries: u64, board: &Board) -> Behaviour {
-    match mistake.predict(board) {
-        Prediction::Rolls(rolls) => printed(rolls),
-        Prediction::NoRoute => printed(-1),
-        Prediction::Overflow => printed(i32::MIN + 5),
-        Prediction::QueueEntries(entries) if entries > max_entries => Behaviour::OutOfResources,
-        Prediction::QueueEntries(_) => printed(correct_answer(board)),
+    match mistake.model {
+        Model::WrongAnswer(solve) => solve(board).map_or(printed(-1), printed),
+        Model::Overflow(overflows) if overflows(board) => printed(i32::MIN + 5),
+        Model::Exponential(count) if count(board) > max_entries => Behaviour::OutOfResources,
+        _ => printed(correct_answer(board)),
     }
 }
 
@@ -54,11 +54,11 @@ struct Diagnosed {
 fn diagnose<'a>(solution: Solution, cases: impl IntoIterator<Item = &'a Board>) -> Diagnosed {
     let mut evidence = Evidence::default();
     for board in cases {
-        evidence.record(&input_for(board), &solution(board));
+        evidence.record(&clean_text(board), &solution(board));
     }
     let mut probes = Vec::new();
     let mistake = evidence.find_mistake(&mut |input| {
-        let board = parse_board(input).value.unwrap();
+        let board = parse_board(input).unwrap();
         assert!(board.violations().is_empty(), "{board}");
         let behaviour = solution(&board);
         probes.push(board);
@@ -96,7 +96,7 @@ fn equivalent_mistakes_agree_on_every_board() {
         for both in EQUIVALENT_MISTAKES {
             let (first, second) =
                 (mistake_named(both.id), mistake_named(both.equivalent_id.unwrap()));
-            assert_eq!(first.predict(&board), second.predict(&board), "{board}");
+            assert_eq!(Expected::new(first, &board), Expected::new(second, &board), "{board}");
         }
     }
 }
@@ -169,8 +169,8 @@ fn wrong_answers_name_a_mistake_even_if_the_solution_crashes_or_hangs_without_a_
     for id in ["greedy", "snakes-avoided", "dp-2-passes"] {
         for failure in [|| Behaviour::OtherFailure, || Behaviour::OutOfResources, || printed(99)] {
             let mistake = mistake_named(id);
-            let solution = &|board: &Board| match mistake.predict(board) {
-                Prediction::NoRoute => failure(),
+            let solution = &|board: &Board| match Expected::new(mistake, board) {
+                Expected::NoRoute => failure(),
                 _ => simulate(mistake, FAST_MACHINE, board),
             };
             assert_eq!(diagnose(solution, builtin_boards()).id, Some(id));
