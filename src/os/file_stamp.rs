@@ -13,32 +13,22 @@ pub struct FileStamp {
     size: u64,
     pub modified: Option<SystemTime>,
     #[cfg(unix)]
-    inode: Inode,
+    device_and_inode: (u64, u64),
     /// Unlike the modification time, this cannot be set back.
     #[cfg(unix)]
     status_changed: (i64, i64),
 }
 
-/// Identifies a file under all of its names.
-#[cfg(unix)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Inode {
-    device: u64,
-    number: u64,
-}
-
 impl FileStamp {
-    /// Returns the stamp of the file that `path` leads to, or `None` if there is no such file.
     pub fn of(path: &Path) -> Option<FileStamp> {
         path.metadata().ok().as_ref().map(FileStamp::from)
     }
 
-    /// Like [`FileStamp::of`], but for a symbolic link this describes the link itself.
+    /// For a symbolic link, this describes the link itself.
     pub fn without_following(path: &Path) -> Option<FileStamp> {
         path.symlink_metadata().ok().as_ref().map(FileStamp::from)
     }
 
-    /// Returns the size of the file in bytes.
     pub fn size(&self) -> u64 {
         self.size
     }
@@ -53,7 +43,7 @@ impl From<&Metadata> for FileStamp {
             size: metadata.len(),
             modified: metadata.modified().ok(),
             #[cfg(unix)]
-            inode: Inode { device: metadata.dev(), number: metadata.ino() },
+            device_and_inode: (metadata.dev(), metadata.ino()),
             #[cfg(unix)]
             status_changed: (metadata.ctime(), metadata.ctime_nsec()),
         }

@@ -6,8 +6,10 @@
 //! [`record_interrupt`] and [`exit_if_write_is_stalled`] run inside signal handlers, so they may
 //! only use atomics and exit.
 
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::time::Instant;
 
 /// Shells report death by a signal as this exit code plus the number of the signal.
 pub(super) const SIGNAL_EXIT_CODE_BASE: u8 = 128;
@@ -15,24 +17,18 @@ pub(super) const SIGNAL_EXIT_CODE_BASE: u8 = 128;
 /// The exit code for the latest interrupt, or zero if there has been none.
 static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
 
-/// The number of calls to [`exit_on_interrupt`] that are in progress.
 static ACTIVE_WAITS: AtomicUsize = AtomicUsize::new(0);
 
 /// Incremented when an [`interruptible_write`] starts and again when it ends, so the value is odd
 /// during a write.
 static WRITE_SEQUENCE: AtomicUsize = AtomicUsize::new(0);
 
-/// Returns true once the user has asked the judge to stop.
 pub fn interrupted() -> bool {
     interrupt_exit_code().is_some()
 }
 
-/// Returns the code that the judge should exit with, if the user has asked it to stop.
 pub fn interrupt_exit_code() -> Option<u8> {
-    match EXIT_CODE.load(SeqCst) {
-        0 => None,
-        code => Some(code),
-    }
+    Some(EXIT_CODE.load(SeqCst)).filter(|&code| code != 0)
 }
 
 /// Calls `wait`, and exits the process at once if an interrupt arrives during the call.
@@ -55,9 +51,6 @@ pub fn interruptible_write<T>(write: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Records that the user asked the judge to stop by sending `signal`.
-///
-/// Exits the process if some thread is inside [`exit_on_interrupt`].
 pub(super) fn record_interrupt(signal: u8) {
     let code = SIGNAL_EXIT_CODE_BASE + signal;
     EXIT_CODE.store(code, SeqCst);
@@ -93,4 +86,35 @@ fn exit_immediately(code: u8) -> ! {
 #[cfg(windows)]
 fn exit_immediately(code: u8) -> ! {
     std::process::exit(code.into())
+}
+
+/// Lets one thread cancel work that others are doing. Its clones share the flag, and every token
+/// counts as cancelled once the user has interrupted the judge.
+#[derive(Clone, Default)]
+pub struct CancellationToken(Arc<TokenState>);
+
+#[derive(Default)]
+struct TokenState {
+    cancelled: AtomicBool,
+    deadline: Option<Instant>,
+    parent: Option<CancellationToken>,
+}
+
+impl CancellationToken {
+    /// The new token is also cancelled when this one is, but not the other way round.
+    pub fn child(&self, deadline: Option<Instant>) -> CancellationToken {
+        let parent = Some(self.clone());
+        CancellationToken(Arc::new(TokenState { cancelled: false.into(), deadline, parent }))
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        let TokenState { cancelled, deadline, parent } = &*self.0;
+        cancelled.load(Relaxed)
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || parent.as_ref().map_or_else(interrupted, CancellationToken::is_cancelled)
+    }
 }

@@ -27,15 +27,11 @@ const MIN_STARVATION_TIME: Duration = Duration::from_secs(600);
 pub struct UsageSample {
     /// The wall-clock time since the program started.
     pub wall: Duration,
-    /// The CPU time used so far, if the operating system reports it.
     pub cpu: Option<Duration>,
-    /// The resident memory in bytes, if the operating system reports it.
     pub resident_memory: Option<u64>,
-    /// What the program was doing at this moment.
     pub activity: Activity,
 }
 
-/// What the threads of a program were doing when a sample was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     /// At least one thread was running, or was waiting for a CPU, a disk or the judge.
@@ -48,7 +44,6 @@ pub enum Activity {
     },
 }
 
-/// Accumulates the samples of one run.
 #[derive(Default)]
 pub struct UsageMeter {
     /// The usage so far. Samples do not include the output size, so the caller updates that field.
@@ -56,28 +51,24 @@ pub struct UsageMeter {
     previous_sample: Option<UsageSample>,
     /// The wall-clock time so far, with each gap between samples capped at [`MAX_COUNTED_GAP`].
     observed_time: Duration,
-    /// For one side of a dialogue, the time asleep. It is then left out of `usage`.
+    /// For one side of a dialogue, whose sleep does not count towards its limits, the time asleep.
     uncounted_sleep: Option<Duration>,
 }
 
 impl UsageMeter {
-    /// Returns a meter for one side of a dialogue, whose sleep does not count towards its limits.
     pub fn without_counting_sleep() -> UsageMeter {
         UsageMeter { uncounted_sleep: Some(Duration::ZERO), ..UsageMeter::default() }
     }
 
-    /// Returns true for a meter from [`UsageMeter::without_counting_sleep`].
     #[cfg(unix)]
     pub fn measures_a_dialogue(&self) -> bool {
         self.uncounted_sleep.is_some()
     }
 
-    /// Returns the usage so far, including any sleep that does not count.
     pub fn usage_with_all_sleep(&self) -> Usage {
         Usage { sleep_time: self.uncounted_sleep.unwrap_or(self.usage.sleep_time), ..self.usage }
     }
 
-    /// Updates the usage with the next sample.
     pub fn record(&mut self, sample: UsageSample) {
         if let Some(previous) = self.previous_sample.replace(sample) {
             let sleep_time = self.uncounted_sleep.as_mut().unwrap_or(&mut self.usage.sleep_time);
@@ -96,27 +87,23 @@ impl UsageMeter {
             > (limits.cpu_and_sleep_time * STARVATION_FACTOR).max(MIN_STARVATION_TIME)
     }
 
-    /// Returns true if the program must be killed, because it exceeded a limit or is starved.
     pub fn should_stop(&self, limits: &ProcessLimits) -> bool {
         limits.are_exceeded_by(&self.usage) || self.is_starved(limits)
     }
 }
 
-/// Returns how long the program slept between two consecutive samples.
-///
 /// The program gets the benefit of the doubt: the result is zero unless both samples found it
 /// asleep. A program that really sleeps is still caught, because every sample finds it asleep.
 fn sleep_time_between(earlier: &UsageSample, later: &UsageSample) -> Duration {
-    let Activity::Asleep { run_queue_time: queued_earlier } = earlier.activity else {
-        return Duration::ZERO;
-    };
-    let Activity::Asleep { run_queue_time: queued_later } = later.activity else {
+    let (Activity::Asleep { run_queue_time: before }, Activity::Asleep { run_queue_time: after }) =
+        (earlier.activity, later.activity)
+    else {
         return Duration::ZERO;
     };
 
     let elapsed = later.wall - earlier.wall;
     let running = later.cpu.unwrap_or_default().saturating_sub(earlier.cpu.unwrap_or_default());
-    let queued = queued_later.saturating_sub(queued_earlier);
+    let queued = after.saturating_sub(before);
     elapsed.saturating_sub(running + queued).min(MAX_COUNTED_GAP)
 }
 

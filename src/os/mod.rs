@@ -3,7 +3,6 @@
 //!
 //! `unix` and `windows` export the same items. All the `unsafe` code of the crate is in those two.
 
-mod cancel;
 mod content;
 mod file_stamp;
 mod interrupt;
@@ -11,33 +10,30 @@ mod meter;
 mod output;
 pub mod paths;
 mod process;
-mod rights;
 pub mod stack;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use cancel::CancellationToken;
 pub use content::{
     CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY, TEMPORARY_PREFIX,
     private_temp_directory,
 };
 pub use file_stamp::FileStamp;
-pub use interrupt::{exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write};
+pub use interrupt::{
+    CancellationToken, exit_on_interrupt, interrupt_exit_code, interrupted, interruptible_write,
+};
 pub use output::OutputCollector;
 pub use process::{
-    Connection, EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Streams,
-    Usage,
+    Connection, EnvChange, Exit, Interference, ProcessLimits, ProcessResult, ProcessSpec, Rights,
+    Streams, Usage,
 };
-pub use rights::Rights;
+pub use system::{
+    Supervisor, can_confine, catch_interrupts, create_pipe, files, open_file_limit,
+    run_supervisor_if_requested,
+};
 #[cfg(unix)]
-pub use unix::{
-    Supervisor, can_confine, catch_interrupts, create_pipe, files, open_file_limit,
-    run_supervisor_if_requested,
-};
+use unix as system;
 #[cfg(windows)]
-pub use windows::{
-    Supervisor, can_confine, catch_interrupts, create_pipe, files, open_file_limit,
-    run_supervisor_if_requested,
-};
+use windows as system;

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::content::{CHUNK_BYTES, Content, ContentWriter, Storage};
+use super::content::{CHUNK_BYTES, Content, ContentWriter};
 
 /// The number of bytes kept from the start of a long standard error, and also from its end.
 const STDERR_BYTES_KEPT: usize = 16 << 10;
 
-/// The standard output and standard error of a process.
 #[derive(Debug, Default)]
 pub struct CapturedOutput {
     /// Standard output, up to about the output limit.
@@ -20,8 +19,6 @@ pub struct CapturedOutput {
     pub stderr: Vec<u8>,
 }
 
-/// Collects a program's output as it arrives.
-///
 /// For as long as the output equals a large expected output, it is only compared, and not stored.
 pub struct OutputCollector {
     /// The expected output, for as long as the output is the same as its start.
@@ -35,12 +32,6 @@ pub struct OutputCollector {
     converts_line_ends: bool,
     /// Whether the last byte was a CR that has been held back, because an LF may follow.
     has_pending_return: bool,
-}
-
-/// A whole output.
-pub(super) enum CollectedOutput {
-    SameAsExpected,
-    Stored(Storage),
 }
 
 impl OutputCollector {
@@ -57,12 +48,10 @@ impl OutputCollector {
         })
     }
 
-    /// Returns the number of bytes that have arrived.
     pub fn size(&self) -> u64 {
         self.size
     }
 
-    /// Adds the next bytes of the output.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let is_over_limit = self.size > self.limit;
         self.size += bytes.len() as u64;
@@ -79,22 +68,19 @@ impl OutputCollector {
         self.compare_or_store(&converted)
     }
 
-    /// Returns the output. `expected` must be the one whose path was given to `new`.
-    pub fn finish(self, expected: Option<&Content>) -> io::Result<Content<'static>> {
-        self.finish_collecting()?.into_content(expected)
-    }
-
-    pub(super) fn finish_collecting(mut self) -> io::Result<CollectedOutput> {
+    /// `expected` must be the one whose path was given to `new`. If the output is the same, the two
+    /// share one file.
+    pub fn finish(mut self, expected: Option<&Content>) -> io::Result<Content<'static>> {
         if self.has_pending_return {
             self.compare_or_store(b"\r")?;
         }
-        if let Some(expected) = &mut self.expected
-            && expected.fill_buf()?.is_empty()
+        if let (Some(unmatched), Some(Content::File(file))) = (&mut self.expected, expected)
+            && unmatched.fill_buf()?.is_empty()
         {
-            return Ok(CollectedOutput::SameAsExpected);
+            return Ok(Content::File(file.clone()));
         }
         self.stop_comparing()?;
-        self.stored.finish_storing().map(CollectedOutput::Stored)
+        self.stored.finish()
     }
 
     fn compare_or_store(&mut self, mut bytes: &[u8]) -> io::Result<()> {
@@ -129,23 +115,6 @@ impl Write for OutputCollector {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl CollectedOutput {
-    /// Returns the output. If it is the same as `expected`, the two share one file.
-    pub(super) fn into_content(self, expected: Option<&Content>) -> io::Result<Content<'static>> {
-        match (self, expected) {
-            (CollectedOutput::Stored(Storage::Memory(bytes)), _) => Ok(bytes.into()),
-            (CollectedOutput::Stored(Storage::File(path)), _) => {
-                let size = path.metadata()?.len();
-                Ok(Content::of_temporary_file(path, size))
-            }
-            (CollectedOutput::SameAsExpected, Some(Content::File(file))) => {
-                Ok(Content::File(file.clone()))
-            }
-            (CollectedOutput::SameAsExpected, _) => Err(io::ErrorKind::InvalidInput.into()),
-        }
     }
 }
 

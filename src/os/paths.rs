@@ -18,14 +18,8 @@ pub fn expanded_arguments() -> Vec<OsString> {
 /// start with a dot, and silently skips unreadable directories, whose cases would go unjudged.
 #[cfg(windows)]
 pub fn expanded_arguments() -> Vec<OsString> {
-    let mut arguments = Vec::new();
-    for argument in std::env::args_os() {
-        match expand_wildcards(&argument) {
-            Some(paths) => arguments.extend(paths),
-            None => arguments.push(argument),
-        }
-    }
-    arguments
+    let expand = |argument: OsString| expand_wildcards(&argument).unwrap_or_else(|| vec![argument]);
+    std::env::args_os().flat_map(expand).collect()
 }
 
 /// Returns the paths that `argument` matches, or `None` if it is a flag, is not a pattern or
@@ -92,9 +86,7 @@ fn equal_ignoring_case(left: &OsStr, right: &OsStr) -> bool {
 /// 260 characters and on paths with wildcards, and all of those have to work here.
 fn strip_verbatim_prefix(path: &Path) -> PathBuf {
     let mut components = path.components();
-    let Some(Component::Prefix(prefix)) = components.next() else {
-        return path.to_owned();
-    };
+    let Some(Component::Prefix(prefix)) = components.next() else { return path.to_owned() };
     let plain_prefix = match prefix.kind() {
         Prefix::Disk(drive) | Prefix::VerbatimDisk(drive) => format!("{}:", drive as char),
         Prefix::VerbatimUNC(host, share) => format!(r"\\{}\{}", host.display(), share.display()),

@@ -23,31 +23,23 @@ pub const IS_SET_AT_BUILD_TIME: bool = !cfg!(target_os = "linux");
 /// The largest stack that the macOS linker accepts for Arm, in bytes.
 const MAX_MACOS_LINKER_STACK: u64 = 512 << 20;
 
-/// The stack size of a typical Windows executable, in bytes.
 const DEFAULT_WINDOWS_STACK: u64 = 1 << 20;
 
-/// Returns the compiler flag that links a program with a stack of `bytes`, or `None` if this
-/// operating system does not need one.
 pub fn linker_flag(bytes: u64) -> Option<String> {
-    if cfg!(target_os = "macos") {
-        Some(format!("-Wl,-stack_size,{:#x}", bytes.min(MAX_MACOS_LINKER_STACK)))
-    } else {
-        None
-    }
+    let bytes = bytes.min(MAX_MACOS_LINKER_STACK);
+    cfg!(target_os = "macos").then(|| format!("-Wl,-stack_size,{bytes:#x}"))
 }
 
 /// Raises the stack size of a Windows executable towards `bytes`. Other files are left unchanged.
 ///
 /// It edits the header directly, so it works whichever linker made the executable.
 pub fn enlarge_in_windows_executable(executable: &Path, bytes: u64) -> io::Result<()> {
-    let Some(field) = StackReserveField::read(executable) else {
-        return Ok(());
-    };
-    let new_value = bytes.min(field.format.max_stack()).max(field.value);
+    let Some(field) = StackReserveField::read(executable) else { return Ok(()) };
+    let new_value = bytes.min(field.max_value).max(field.value);
 
     let mut file = File::options().write(true).open(executable)?;
-    file.seek(SeekFrom::Start(field.offset))?;
-    file.write_all(&new_value.to_le_bytes()[..field.format.field_width()])
+    file.seek(SeekFrom::Start(field.offset as u64))?;
+    file.write_all(&new_value.to_le_bytes()[..field.width])
 }
 
 /// Returns the stack size that an executable which the judge did not build, such as an
@@ -60,52 +52,16 @@ pub fn effective_size(executable: &Path, requested_bytes: u64) -> u64 {
     }
 }
 
-/// The two variants of the Portable Executable (PE) format that Windows uses.
-#[derive(Clone, Copy)]
-enum PeFormat {
-    Bits32,
-    Bits64,
-}
-
-impl PeFormat {
-    /// Identifies the format by the number at the start of the PE optional header.
-    fn from_magic(magic: u64) -> Option<PeFormat> {
-        match magic {
-            0x10b => Some(PeFormat::Bits32),
-            0x20b => Some(PeFormat::Bits64),
-            _ => None,
-        }
-    }
-
-    /// Returns the width of the `SizeOfStackReserve` field, in bytes.
-    fn field_width(self) -> usize {
-        match self {
-            PeFormat::Bits32 => 4,
-            PeFormat::Bits64 => 8,
-        }
-    }
-
-    /// Returns the largest stack that the judge gives an executable, in bytes. Every thread
-    /// reserves this much, which would soon exhaust a 32-bit address space.
-    fn max_stack(self) -> u64 {
-        match self {
-            PeFormat::Bits32 => 256 << 20,
-            PeFormat::Bits64 => 1 << 30,
-        }
-    }
-}
-
 /// The `SizeOfStackReserve` field in the header of a Windows executable.
 struct StackReserveField {
-    format: PeFormat,
-    /// The position of the field in the file.
-    offset: u64,
-    /// The stack size, in bytes.
+    offset: usize,
+    width: usize,
     value: u64,
+    /// Every thread reserves the whole stack, which would soon exhaust a 32-bit address space.
+    max_value: u64,
 }
 
 impl StackReserveField {
-    /// Reads the field. Returns `None` if the file is unreadable or is not a Windows executable.
     fn read(executable: &Path) -> Option<StackReserveField> {
         /// Where the DOS header stores the position of the PE signature.
         const SIGNATURE_POINTER_OFFSET: usize = 0x3c;
@@ -113,27 +69,28 @@ impl StackReserveField {
         const OPTIONAL_HEADER_OFFSET: usize = 24;
         /// The distance from the start of the optional header to the field.
         const FIELD_OFFSET: usize = 72;
+        const MAGIC_32_BIT: u64 = 0x10b;
+        const MAGIC_64_BIT: u64 = 0x20b;
 
         let mut headers = [0; 1024];
         File::open(executable).ok()?.read_exact(&mut headers).ok()?;
-        if !headers.starts_with(b"MZ") {
-            return None;
-        }
-
         let signature = read_little_endian(&headers, SIGNATURE_POINTER_OFFSET, 4)? as usize;
-        if !headers.get(signature..)?.starts_with(b"PE\0\0") {
+        if !headers.starts_with(b"MZ") || !headers.get(signature..)?.starts_with(b"PE\0\0") {
             return None;
         }
 
         let optional_header = signature + OPTIONAL_HEADER_OFFSET;
-        let format = PeFormat::from_magic(read_little_endian(&headers, optional_header, 2)?)?;
+        let (width, max_value) = match read_little_endian(&headers, optional_header, 2)? {
+            MAGIC_32_BIT => (4, 256 << 20),
+            MAGIC_64_BIT => (8, 1 << 30),
+            _ => return None,
+        };
         let offset = optional_header + FIELD_OFFSET;
-        let value = read_little_endian(&headers, offset, format.field_width())?;
-        Some(StackReserveField { format, offset: offset as u64, value })
+        let value = read_little_endian(&headers, offset, width)?;
+        Some(StackReserveField { offset, width, value, max_value })
     }
 }
 
-/// Reads an unsigned integer of `width` bytes, at most 8. Returns `None` if it is out of bounds.
 fn read_little_endian(bytes: &[u8], offset: usize, width: usize) -> Option<u64> {
     let mut padded = [0; 8];
     padded[..width].copy_from_slice(bytes.get(offset..)?.get(..width)?);

@@ -1,9 +1,8 @@
 //! The judge's side of the connection to a supervisor. It starts the supervisor, sends it programs
 //! to run, and cleans up if the supervisor dies.
 
-use std::io::{
-    self, BufRead, BufReader, BufWriter, ErrorKind, PipeReader, PipeWriter, Read, Write,
-};
+use std::ffi::OsString;
+use std::io::{self, BufReader, BufWriter, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -15,16 +14,14 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use tempfile::TempPath;
 
-use super::descriptor_passing::send_with_descriptors;
 use super::kernel;
-use super::pipes::poll_readable;
-use super::wire::{self, Confinement, InputSource, OutputPlace, Reply, Request, SLOT_COUNT};
-use crate::os::cancel::CancellationToken;
-use crate::os::content::{Content, Storage};
+use super::wire::{
+    self, Confinement, InputSource, OutputPlace, Reply, Request, SLOT_COUNT, poll_readable,
+};
+use crate::os::content::Content;
+use crate::os::interrupt::CancellationToken;
 use crate::os::meter::SAMPLE_INTERVAL;
-use crate::os::output::CollectedOutput;
-use crate::os::process::{Connection, ProcessResult, ProcessSpec, Streams};
-use crate::os::rights::Rights;
+use crate::os::process::{Connection, ProcessResult, ProcessSpec, Rights, Streams};
 
 /// How long a read or write on the socket blocks before the judge checks for cancellation.
 const CANCELLATION_CHECK_INTERVAL: Duration = Duration::from_millis(25);
@@ -57,8 +54,7 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    /// Starts a supervisor. Its programs inherit the judge's environment, except for the variables
-    /// named in `removed_variables`.
+    /// Its programs inherit the judge's environment, except for `removed_variables`.
     pub fn start(removed_variables: &[&str]) -> io::Result<Supervisor> {
         let (socket, supervisor_socket) = UnixStream::pair()?;
         socket.set_write_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
@@ -80,8 +76,6 @@ impl Supervisor {
         Ok(Supervisor { process, socket, is_reusable: true, slots: Vec::new() })
     }
 
-    /// Runs a program, and waits for it to end.
-    ///
     /// Returns `None` if `cancel` is cancelled before the result arrives.
     pub fn run(
         &mut self,
@@ -96,11 +90,15 @@ impl Supervisor {
         let socket = CancellableSocket { socket: &self.socket, cancel };
         let reply = match streams {
             Streams::Captured { input, expected } => {
-                let source = input
-                    .path()
-                    .map_or(InputSource::NextFrame, |path| InputSource::File(path.into()));
-                let request = request(source, expected.and_then(Content::path).map(Into::into));
-                run_captured(socket, &request, input, expected)
+                let path_of = |content: &Content| content.path().map(OsString::from);
+                let source = path_of(input).map_or(InputSource::NextFrame, InputSource::File);
+                let request = request(source, expected.and_then(path_of));
+                // Sending fails if the supervisor gave up on the request, and its reply says why.
+                let bodies = input.as_bytes();
+                let _ = wire::send(&mut BufWriter::new(socket), &request, bodies.as_slice());
+                let reader = &mut BufReader::new(socket);
+                wire::receive_header(reader)
+                    .and_then(|reply| receive_result(reply, reader, expected))
             }
             Streams::Connected(connection) => {
                 run_connected(socket, &request(InputSource::Descriptors, None), connection)
@@ -125,8 +123,7 @@ impl Supervisor {
         Confinement { slot, new_rights: known.is_none().then(|| rights.clone()) }
     }
 
-    /// Returns true if the supervisor may run another program. It may not if its last run was
-    /// cancelled or ended in an error.
+    /// It is not reusable if its last run was cancelled or ended in an error.
     pub fn is_reusable(&self) -> bool {
         self.is_reusable
     }
@@ -135,20 +132,6 @@ impl Supervisor {
 /// The result of a run, or the supervisor's reason why there is none. An `io::Error` around it
 /// means that the connection was lost or that the wait was cancelled.
 type FinalReply = Result<ProcessResult, String>;
-
-fn run_captured(
-    socket: CancellableSocket,
-    request: &Request,
-    input: &Content,
-    expected: Option<&Content>,
-) -> io::Result<FinalReply> {
-    // Sending fails if the supervisor gave up on the request, and then its reply says why.
-    let _ = wire::send(&mut BufWriter::new(socket), request, input.as_bytes().as_slice());
-
-    let mut reader = BufReader::new(socket);
-    let reply = wire::receive_header(&mut reader)?;
-    receive_result(reply, &mut reader, expected)
-}
 
 /// The judge asks for each report of the usage. If they came unasked, they would fill the socket
 /// while the judge is stopped, and then block the supervisor.
@@ -160,8 +143,8 @@ fn run_connected(
     let mut message = Vec::new();
     wire::send(&mut message, request, &[])?;
     let pipes = [stdin.as_fd(), stdout.as_fd()];
-    let sent_bytes =
-        socket.retry_until_cancelled(|socket| send_with_descriptors(socket, &message, &pipes))?;
+    let sent_bytes = socket
+        .retry_until_cancelled(|socket| wire::send_with_descriptors(socket, &message, &pipes))?;
     socket.write_all(&message[sent_bytes..])?;
     drop((stdin, stdout));
 
@@ -184,7 +167,7 @@ fn run_connected(
 /// Reads the frames that follow the last reply of a run.
 fn receive_result(
     reply: Reply,
-    reader: &mut impl BufRead,
+    reader: &mut impl Read,
     expected: Option<&Content>,
 ) -> io::Result<FinalReply> {
     let (mut result, place) = match reply {
@@ -192,19 +175,21 @@ fn receive_result(
         Reply::Failed(reason) => return Ok(Err(reason)),
         Reply::Running(_) => return Err(ErrorKind::InvalidData.into()),
     };
-    let mut stdout = match place {
-        OutputPlace::NextFrame => CollectedOutput::Stored(Storage::Memory(Vec::new())),
-        OutputPlace::TemporaryFile(path) => {
-            CollectedOutput::Stored(Storage::File(TempPath::try_from_path(path)?))
+    // The file is adopted first, so that it is deleted even if the frames never arrive.
+    let file = match (place, expected) {
+        (OutputPlace::NextFrame, _) => None,
+        (OutputPlace::TemporaryFile(path), _) => {
+            Some(Content::of_temporary_file(TempPath::try_from_path(path)?)?)
         }
-        OutputPlace::SameAsExpected => CollectedOutput::SameAsExpected,
+        (OutputPlace::SameAsExpected, Some(Content::File(file))) => {
+            Some(Content::File(file.clone()))
+        }
+        (OutputPlace::SameAsExpected, _) => return Err(ErrorKind::InvalidData.into()),
     };
-    match &mut stdout {
-        CollectedOutput::Stored(Storage::Memory(bytes)) => wire::receive_frame(reader, bytes)?,
-        _ => wire::receive_frame(reader, &mut io::sink())?,
-    }
+    let mut bytes = Vec::new();
+    wire::receive_frame(reader, &mut bytes)?;
     wire::receive_frame(reader, &mut result.output.stderr)?;
-    result.output.stdout = stdout.into_content(expected)?;
+    result.output.stdout = file.unwrap_or(bytes.into());
     Ok(Ok(result))
 }
 
@@ -252,7 +237,6 @@ struct CancellableSocket<'a> {
 }
 
 impl CancellableSocket<'_> {
-    /// Repeats `operation` for as long as it times out or is interrupted by a signal.
     fn retry_until_cancelled(
         &self,
         mut operation: impl FnMut(&UnixStream) -> io::Result<usize>,

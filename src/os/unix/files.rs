@@ -21,16 +21,14 @@ pub fn copy_owner(file: &File, original: &Metadata) {
     }
 }
 
-/// Returns the user's default cache directory, `$HOME/.cache`, or `None` if `HOME` is not set.
-///
-/// It does not fall back on the password database. To read that, a statically linked binary would
+/// This does not fall back on the password database. To read that, a statically linked binary would
 /// load shared libraries that may not match its own C library.
 pub fn default_cache_directory() -> Option<PathBuf> {
     let home = std::env::var_os("HOME")?;
     Some(Path::new(&home).join(".cache"))
 }
 
-/// Returns the directories in which to try to create temporary files, in order of preference.
+/// They are in order of preference.
 pub fn temp_directories() -> Vec<PathBuf> {
     vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()]
 }
@@ -55,9 +53,7 @@ pub fn is_usable_for_builds(directory: &Path) -> bool {
     const MIN_FREE_BYTES: u64 = 32 << 20;
     const MIN_FREE_INODES: u64 = 100;
 
-    let Ok(stats) = statvfs(directory) else {
-        return false;
-    };
+    let Ok(stats) = statvfs(directory) else { return false };
     // A file system that reports a total of zero blocks or inodes has no limit on them.
     let has_space = stats.f_blocks == 0 || stats.f_bavail >= MIN_FREE_BYTES / stats.f_frsize.max(1);
     let has_inodes = stats.f_files == 0 || stats.f_favail > MIN_FREE_INODES;
@@ -85,12 +81,11 @@ pub fn is_device(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|prefix| path.starts_with(prefix))
 }
 
-/// Returns `path` unchanged. Only Windows needs a special form for long paths.
+/// Only Windows needs a special form for long paths.
 pub fn extended_length_path(path: &Path) -> PathBuf {
     path.to_owned()
 }
 
-/// Returns true if the file has more than one hard link.
 pub fn has_hard_links(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| metadata.nlink() > 1)
 }

@@ -4,13 +4,14 @@
 //! program printed, the signal that ended it, and how close it came to the limit. An exit code
 //! alone is never evidence, because compilers and checkers give their answers that way.
 
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::elf;
-use crate::os::content::Storage;
-use crate::os::output::CollectedOutput;
+use crate::os::output::CapturedOutput;
 use crate::os::process::{ProcessSpec, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
 
@@ -88,7 +89,8 @@ const OWN_HEAP_LIMIT_REACHED: &[&str] = &["java heap space", "requested array si
 /// The hard limits of a process. `None` means that there is no limit.
 #[derive(Default)]
 pub struct HardLimits {
-    pub address_space: Option<AddressSpaceLimit>,
+    /// The lower of the limits on virtual memory and on data size, with its `ulimit` flag.
+    pub address_space: Option<(u64, &'static str)>,
     pub stack_bytes: Option<u64>,
     pub cpu_time: Option<Duration>,
     pub file_bytes: Option<u64>,
@@ -96,64 +98,46 @@ pub struct HardLimits {
     pub processes: Option<u64>,
 }
 
-/// A hard limit on how much memory a process may map. Limits are ordered by their size.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct AddressSpaceLimit {
-    pub bytes: u64,
-    /// The flag of `ulimit` that controls this limit.
-    pub ulimit_flag: &'static str,
-}
-
-/// What is known about a run that failed.
 pub struct FailedRun<'a> {
-    /// The signal that ended the program, or `None` if it exited.
     pub signal: Option<libc::c_int>,
     pub usage: &'a Usage,
     /// The command, and the limits that it was meant to have.
     pub spec: &'a ProcessSpec,
-    pub messages: &'a Messages<'a>,
+    pub output: &'a CapturedOutput,
 }
 
 impl HardLimits {
     /// Returns the `ulimit` flag of a limit that probably made `run` fail.
     pub fn find_cause(&self, run: &FailedRun) -> Option<&'static str> {
-        let messages = run.messages;
-        if let Some(flag) = self.find_reported_refusal(messages) {
+        if let Some(flag) = self.find_reported_refusal(run.output) {
             Some(flag)
         } else if self.file_bytes.is_some() && run.signal == Some(libc::SIGXFSZ) {
             Some("-f")
-        } else if self.cpu_time.is_some_and(|limit| run.ran_out_of_cpu_time(limit, messages)) {
+        } else if self.cpu_time.is_some_and(|limit| run.ran_out_of_cpu_time(limit)) {
             Some("-t")
-        } else if self.stack_bytes.is_some_and(|limit| run.ran_out_of_stack(limit, messages)) {
+        } else if self.stack_bytes.is_some_and(|limit| run.ran_out_of_stack(limit)) {
             Some("-s")
-        } else if is_below(self.open_files, MIN_OPEN_FILES) && run.crashed(messages) {
+        } else if is_below(self.open_files, MIN_OPEN_FILES) && run.crashed() {
             Some("-n")
         } else {
-            let limit = self.address_space?;
-            run.ran_out_of_address_space(limit.bytes, messages).then_some(limit.ulimit_flag)
+            let (limit, flag) = self.address_space?;
+            run.ran_out_of_address_space(limit).then_some(flag)
         }
     }
 
-    /// Returns the `ulimit` flag of a limit that probably left a program waiting until it was
-    /// stopped, such as for a thread that had failed.
-    pub fn find_cause_of_hang(&self, messages: &Messages) -> Option<&'static str> {
-        self.find_reported_refusal(messages)
-    }
-
     /// Looks for a message that the program was refused a resource on which there is a limit.
-    fn find_reported_refusal(&self, messages: &Messages) -> Option<&'static str> {
-        if self.file_bytes.is_some() && messages.mention(WRITE_FAILED) {
+    pub fn find_reported_refusal(&self, output: &CapturedOutput) -> Option<&'static str> {
+        if self.file_bytes.is_some() && mentions(output, WRITE_FAILED) {
             Some("-f")
-        } else if is_below(self.open_files, NORMAL_OPEN_FILES) && messages.mention(OPEN_FAILED) {
+        } else if is_below(self.open_files, NORMAL_OPEN_FILES) && mentions(output, OPEN_FAILED) {
             Some("-n")
-        } else if is_below(self.processes, NORMAL_PROCESSES) && messages.mention(SPAWN_FAILED) {
+        } else if is_below(self.processes, NORMAL_PROCESSES) && mentions(output, SPAWN_FAILED) {
             Some("-u")
         } else {
             // Even a limit above the memory limit can be the cause, because programs reserve far
             // more memory than they use.
-            let limit = self.address_space?;
-            let was_refused = messages.mention(ALLOCATION_FAILED) || messages.mention(SPAWN_FAILED);
-            was_refused.then_some(limit.ulimit_flag)
+            let (_, flag) = self.address_space?;
+            (mentions(output, ALLOCATION_FAILED) || mentions(output, SPAWN_FAILED)).then_some(flag)
         }
     }
 }
@@ -163,53 +147,52 @@ fn is_below(limit: Option<u64>, threshold: u64) -> bool {
 }
 
 impl FailedRun<'_> {
-    /// Returns true if a process was killed at about the time when it reached `limit`.
-    fn ran_out_of_cpu_time(&self, limit: Duration, messages: &Messages) -> bool {
+    fn ran_out_of_cpu_time(&self, limit: Duration) -> bool {
         // The kernel checks the limit against a coarser clock than the one that it reports.
         let clock_error = Duration::from_secs(1).min(limit / 2);
         let was_killed = matches!(self.signal, Some(libc::SIGKILL | libc::SIGXCPU))
-            || messages.mention(CHILD_KILLED);
+            || mentions(self.output, CHILD_KILLED);
         was_killed && self.usage.cpu_or_wall_time() >= limit - clock_error
     }
 
     /// Returns true if `limit` denied the program its full stack, and the program ended like one
     /// whose stack overflowed, after using enough memory to have filled the smaller stack.
-    fn ran_out_of_stack(&self, limit: u64, messages: &Messages) -> bool {
+    fn ran_out_of_stack(&self, limit: u64) -> bool {
         limit < self.spec.limits.stack_bytes.min(MAX_STACK_RLIMIT)
             && self.peak_memory() >= limit
-            && (self.had_memory_fault(messages) || messages.mention(STACK_OVERFLOWED))
+            && (self.had_memory_fault() || mentions(self.output, STACK_OVERFLOWED))
     }
 
     /// Returns true if the program may have failed to allocate memory without saying so.
-    fn ran_out_of_address_space(&self, limit: u64, messages: &Messages) -> bool {
+    fn ran_out_of_address_space(&self, limit: u64) -> bool {
         // An allocation that doubles a buffer can fail when only half of the limit is in use. That
         // is too weak as evidence against a program that gave some other reason for failing.
-        let suspicious_size = if messages.stderr.is_empty() { limit / 2 } else { limit / 10 * 9 };
+        let suspicious_size =
+            if self.output.stderr.is_empty() { limit / 2 } else { limit / 10 * 9 };
         if self.peak_memory() >= suspicious_size {
             return true;
         }
 
         // A program that uses the null result of `malloc` crashes like any other, and so does one
         // whose global arrays do not fit. Either is possible if the limit left it too little room.
-        self.crashed(messages)
+        self.crashed()
             && limit.saturating_sub(self.executable_size()) < self.spec.limits.memory_bytes
     }
 
-    /// Returns the address space that the executable takes up, or zero if that is unknown.
     fn executable_size(&self) -> u64 {
         let directory = self.spec.working_directory.clone().unwrap_or_default();
         let executable = self.spec.argv.first().map(|program| directory.join(program));
-        executable.and_then(|path| elf::loaded_size(&path)).unwrap_or(0)
+        executable.and_then(|path| loaded_size(&path)).unwrap_or(0)
     }
 
-    /// Returns true if the program ended with a memory fault or a failed assertion.
-    fn crashed(&self, messages: &Messages) -> bool {
-        self.had_memory_fault(messages)
+    fn crashed(&self) -> bool {
+        self.had_memory_fault()
             || matches!(self.signal, Some(libc::SIGABRT | libc::SIGILL | libc::SIGTRAP))
     }
 
-    fn had_memory_fault(&self, messages: &Messages) -> bool {
-        matches!(self.signal, Some(libc::SIGSEGV | libc::SIGBUS)) || messages.mention(CHILD_FAULTED)
+    fn had_memory_fault(&self) -> bool {
+        matches!(self.signal, Some(libc::SIGSEGV | libc::SIGBUS))
+            || mentions(self.output, CHILD_FAULTED)
     }
 
     fn peak_memory(&self) -> u64 {
@@ -217,32 +200,17 @@ impl FailedRun<'_> {
     }
 }
 
-/// The parts of a program's output that may hold an error message.
-pub struct Messages<'a> {
-    stderr: &'a [u8],
-    stdout_ends: [&'a [u8]; 2],
-}
-
-impl<'a> Messages<'a> {
-    pub fn new(stdout: &'a CollectedOutput, stderr: &'a [u8]) -> Messages<'a> {
-        let stdout: &[u8] = match stdout {
-            CollectedOutput::Stored(Storage::Memory(bytes)) => bytes,
-            // A runtime that is refused a resource fails before the program has printed much.
-            CollectedOutput::Stored(Storage::File(_)) | CollectedOutput::SameAsExpected => &[],
-        };
-        let length = stdout.len().min(STDOUT_BYTES_SEARCHED);
-        Messages { stderr, stdout_ends: [&stdout[..length], &stdout[stdout.len() - length..]] }
-    }
-
-    /// Returns true if a message contains one of `phrases`, in any letter case.
-    fn mention(&self, phrases: &[&str]) -> bool {
-        let lines = self.stdout_ends.iter().chain([&self.stderr]).flat_map(|part| part.lines());
-        lines.filter(|line| !is_quoted_source(line)).any(|line| {
-            let line = line.to_ascii_lowercase();
-            let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains_str(phrase));
-            has_any(phrases) && !has_any(OWN_HEAP_LIMIT_REACHED)
-        })
-    }
+/// Returns true if an error message contains one of `phrases`, in any letter case.
+fn mentions(output: &CapturedOutput, phrases: &[&str]) -> bool {
+    // A runtime that is refused a resource fails before the program has printed enough for a file.
+    let stdout = output.stdout.as_bytes().unwrap_or_default();
+    let length = stdout.len().min(STDOUT_BYTES_SEARCHED);
+    let parts = [&stdout[..length], &stdout[stdout.len() - length..], &output.stderr];
+    parts.iter().flat_map(|part| part.lines()).filter(|line| !is_quoted_source(line)).any(|line| {
+        let line = line.to_ascii_lowercase();
+        let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains_str(phrase));
+        has_any(phrases) && !has_any(OWN_HEAP_LIMIT_REACHED)
+    })
 }
 
 /// Returns true if `line` looks like source code that a compiler or a traceback quotes, which is
@@ -250,6 +218,44 @@ impl<'a> Messages<'a> {
 fn is_quoted_source(line: &[u8]) -> bool {
     let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
     (is_indented || line.contains_str(" | ")) && !line.starts_with(b"  what():")
+}
+
+/// Returns the size of the code and the global variables of a 64-bit, little-endian ELF file.
+fn loaded_size(executable: &Path) -> Option<u64> {
+    const MAGIC: [u8; 6] = *b"\x7fELF\x02\x01";
+    // These are the offsets of `e_phoff` and `e_phnum` in the file header, as described in elf(5).
+    const TABLE_POSITION_OFFSET: u64 = 32;
+    const SEGMENT_COUNT_OFFSET: u64 = 56;
+    // A program header describes one segment. It starts with `p_type`, and has `p_memsz` here.
+    const MEMORY_SIZE_OFFSET: u64 = 40;
+    const PROGRAM_HEADER_SIZE: u64 = 56;
+    const PT_LOAD: u32 = 1;
+
+    if !executable.is_file() {
+        return None;
+    }
+    let file = File::open(executable).ok()?;
+    if read_at(&file, 0)? != MAGIC {
+        return None;
+    }
+
+    let table_position = u64::from_le_bytes(read_at(&file, TABLE_POSITION_OFFSET)?);
+    let segment_count = u16::from_le_bytes(read_at(&file, SEGMENT_COUNT_OFFSET)?);
+    let mut total: u64 = 0;
+    for index in 0..u64::from(segment_count) {
+        let header = table_position.checked_add(index * PROGRAM_HEADER_SIZE)?;
+        if u32::from_le_bytes(read_at(&file, header)?) == PT_LOAD {
+            let size = u64::from_le_bytes(read_at(&file, header + MEMORY_SIZE_OFFSET)?);
+            total = total.saturating_add(size);
+        }
+    }
+    Some(total)
+}
+
+fn read_at<const N: usize>(file: &File, offset: u64) -> Option<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact_at(&mut bytes, offset).ok()?;
+    Some(bytes)
 }
 
 #[cfg(test)]
@@ -280,13 +286,13 @@ mod tests {
                 limits,
                 output_file: None,
             },
-            messages: &Messages::new(&CollectedOutput::SameAsExpected, stderr.as_bytes()),
+            output: &CapturedOutput { stderr: stderr.into(), ..CapturedOutput::default() },
         })
     }
 
     fn low_limits() -> HardLimits {
         HardLimits {
-            address_space: Some(AddressSpaceLimit { bytes: 100 * MB, ulimit_flag: "-v" }),
+            address_space: Some((100 * MB, "-v")),
             stack_bytes: Some(8 * MB),
             cpu_time: Some(Duration::from_secs(2)),
             file_bytes: Some(MB),

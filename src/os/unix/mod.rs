@@ -12,12 +12,9 @@
 //! the protocol between them.
 
 mod client;
-mod descriptor_passing;
-mod elf;
 pub mod files;
 mod kernel;
 mod limit_evidence;
-mod pipes;
 mod process_info;
 mod process_tree;
 mod rlimits;

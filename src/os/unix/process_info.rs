@@ -4,16 +4,12 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-/// A snapshot of one process.
 pub struct ProcessInfo {
-    /// The process ID.
     pub pid: Pid,
     /// When the process started, in the kernel's own units. It distinguishes the process from a
     /// later one that reuses its ID.
     pub start_time: u64,
-    /// The CPU time of the process itself.
     pub cpu: Duration,
-    /// The CPU time of the children that the process has reaped.
     pub reaped_cpu: Duration,
     /// The resident memory in bytes. It is zero between `vfork` and `exec`, while the process
     /// shares the memory of its parent.

@@ -31,7 +31,6 @@ const KILL_RETRY_INTERVAL: Duration = Duration::from_micros(200);
 pub struct ProcessTree {
     /// The ID of the main process, which is also the ID of the program's process group.
     main_pid: Pid,
-    /// The exit status of the main process, once it has been reaped.
     main_status: Option<ExitStatus>,
     /// The CPU time of the processes that the supervisor has reaped, including the processes that
     /// they reaped in turn.
@@ -42,11 +41,11 @@ pub struct ProcessTree {
     /// is the only record of a finished process whose parent ignores SIGCHLD.
     last_sampled_cpu: HashMap<(Pid, u64), Duration>,
     any_ignored_sigchld: bool,
-    any_was_suspended: bool,
+    /// Whether any sample found one of the processes stopped by a signal.
+    pub was_suspended: bool,
     kill_attempted: bool,
 }
 
-/// The result of trying to reap a child without blocking.
 #[derive(PartialEq, Eq)]
 enum ReapResult {
     Reaped,
@@ -55,8 +54,7 @@ enum ReapResult {
 }
 
 impl ProcessTree {
-    /// Starts tracking the program whose main process is `main_pid`. That process must be a child
-    /// of the current process and the leader of its own process group.
+    /// The main process must be a child of this process, and the leader of its own process group.
     pub fn new(main_pid: Pid) -> ProcessTree {
         ProcessTree {
             main_pid,
@@ -65,7 +63,7 @@ impl ProcessTree {
             reaped_peak_memory: 0,
             last_sampled_cpu: HashMap::new(),
             any_ignored_sigchld: false,
-            any_was_suspended: false,
+            was_suspended: false,
             kill_attempted: false,
         }
     }
@@ -78,11 +76,6 @@ impl ProcessTree {
             }
         }
         true
-    }
-
-    /// Returns true if any sample found one of the processes stopped by a signal.
-    pub fn was_suspended(&self) -> bool {
-        self.any_was_suspended
     }
 
     /// Returns the time to wait before the next sample.
@@ -101,8 +94,6 @@ impl ProcessTree {
         }
     }
 
-    /// Measures all the processes. `started` is when the program started, and `usage_so_far` is
-    /// what the earlier samples add up to.
     pub fn sample(&mut self, started: Instant, usage_so_far: &Usage) -> UsageSample {
         let processes = kernel::list_process_tree(self.main_pid);
 
@@ -111,28 +102,21 @@ impl ProcessTree {
             accounted_cpu += process.cpu + process.reaped_cpu;
             self.last_sampled_cpu.insert((process.pid, process.start_time), process.cpu);
             self.any_ignored_sigchld |= process.ignores_sigchld;
-            self.any_was_suspended |= process.is_suspended;
+            self.was_suspended |= process.is_suspended;
         }
         // Each total can be too low. The kernel's accounts miss the children of a process that
         // ignores SIGCHLD, and the samples miss whatever a process used after its last sample.
         let cpu = accounted_cpu.max(self.last_sampled_cpu.values().sum());
 
-        let resident_memory = self.resident_memory(&processes, usage_so_far.peak_memory);
+        let resident_memory = Some(self.resident_memory(&processes, usage_so_far.peak_memory));
         let activity = if processes.iter().any(|process| process.is_busy) {
             Activity::Busy
         } else {
             Activity::Asleep { run_queue_time: processes.iter().map(kernel::run_queue_time).sum() }
         };
-        UsageSample {
-            wall: started.elapsed(),
-            cpu: Some(cpu),
-            resident_memory: Some(resident_memory),
-            activity,
-        }
+        UsageSample { wall: started.elapsed(), cpu: Some(cpu), resident_memory, activity }
     }
 
-    /// Returns the total resident memory of `processes`, in bytes.
-    ///
     /// A plain sum counts shared pages more than once. The exact figure is slow to get, so it is
     /// only read when the sum would set a new peak.
     fn resident_memory(&self, processes: &[ProcessInfo], peak_so_far: Option<u64>) -> u64 {
@@ -157,12 +141,10 @@ impl ProcessTree {
         Ok(self.main_status.unwrap_or(ExitStatus::from_raw(libc::SIGKILL)))
     }
 
-    /// Kills and reaps every process of the program. Later calls do nothing.
     fn kill_all(&mut self) -> io::Result<()> {
-        if self.kill_attempted {
+        if std::mem::replace(&mut self.kill_attempted, true) {
             return Ok(());
         }
-        self.kill_attempted = true;
 
         let _ = kill_process_group(self.main_pid, Signal::KILL);
         // The supervisor adopts orphans, so it has children until the last descendant is gone.
@@ -185,9 +167,8 @@ impl ProcessTree {
             permission_denied |= kill_process(process.pid, Signal::KILL) == Err(Errno::PERM);
         }
         if permission_denied {
-            return Err(io::Error::other(
-                "it left a process running that you do not have permission to kill",
-            ));
+            let message = "it left a process running that you do not have permission to kill";
+            return Err(io::Error::other(message));
         }
         Ok(())
     }

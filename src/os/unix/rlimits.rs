@@ -11,25 +11,22 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::kernel;
-use super::limit_evidence::Messages;
-use super::limit_evidence::{AddressSpaceLimit, FailedRun, HardLimits, NORMAL_OPEN_FILES};
+use super::limit_evidence::{FailedRun, HardLimits, NORMAL_OPEN_FILES};
 use crate::os::interrupt::SIGNAL_EXIT_CODE_BASE;
+use crate::os::output::CapturedOutput;
 use crate::os::process::{Interference, ProcessSpec, Usage};
 use crate::os::stack::MAX_STACK_RLIMIT;
 
 /// rustix represents the absence of a limit as `None`.
 const UNLIMITED: Option<u64> = None;
 
-/// Returns the number of files that this process may have open at once.
 pub fn open_file_limit() -> usize {
     getrlimit(Resource::Nofile).current.map_or(usize::MAX, |limit| limit as usize)
 }
 
-/// The resource limits of a supervisor process.
 pub struct Rlimits {
     /// The stack size of the previous run, which saves setting the same limit again.
     stack_size: u64,
-    /// The value of [`kernel::oom_kill_count`] when it was last read.
     oom_kill_count: u64,
 }
 
@@ -50,7 +47,6 @@ impl Rlimits {
         Rlimits { stack_size: 0, oom_kill_count: kernel::oom_kill_count() }
     }
 
-    /// Lets the programs that are started from now on use a stack of `bytes`.
     pub fn set_stack_size(&mut self, bytes: u64) {
         let bytes = bytes.min(MAX_STACK_RLIMIT);
         if bytes == self.stack_size {
@@ -63,11 +59,8 @@ impl Rlimits {
         // stack is made unlimited. The memory limit still bounds it.
         let reservation_may_fail =
             address_space_limit().is_some() || !kernel::can_reserve_thread_stacks(bytes);
-        if reservation_may_fail && hard_limit(Resource::Stack) == UNLIMITED {
-            set_soft_limit(Resource::Stack, UNLIMITED);
-        } else {
-            set_soft_limit(Resource::Stack, Some(bytes));
-        }
+        let is_unlimited = reservation_may_fail && hard_limit(Resource::Stack) == UNLIMITED;
+        set_soft_limit(Resource::Stack, if is_unlimited { UNLIMITED } else { Some(bytes) });
     }
 
     /// Returns what, other than the program itself, may have made it end with the failure `status`.
@@ -76,26 +69,21 @@ impl Rlimits {
         status: ExitStatus,
         usage: &Usage,
         spec: &ProcessSpec,
-        messages: &Messages,
+        output: &CapturedOutput,
     ) -> Option<Interference> {
         // If the program was run through a shell, its signal shows in the exit code of the shell.
-        let signal = match status.code() {
-            Some(code) => {
-                Some(code - i32::from(SIGNAL_EXIT_CODE_BASE)).filter(|&signal| signal > 0)
-            }
-            None => status.signal(),
-        };
+        let signal_in_code = status.code().map(|code| code - i32::from(SIGNAL_EXIT_CODE_BASE));
+        let signal = status.signal().or(signal_in_code.filter(|&signal| signal > 0));
         if signal == Some(libc::SIGKILL) && self.oom_killer_ran_since_last_check() {
             return Some(Interference::OutOfMemory);
         }
 
-        let run = FailedRun { signal, usage, spec, messages };
-        hard_limits().find_cause(&run).map(inherited_limit)
+        hard_limits().find_cause(&FailedRun { signal, usage, spec, output }).map(inherited_limit)
     }
 
-    /// Returns what, other than the program itself, may have made it wait until it was stopped.
-    pub fn explain_hang(&self, messages: &Messages) -> Option<Interference> {
-        hard_limits().find_cause_of_hang(messages).map(inherited_limit)
+    /// A program may wait for ever for a thread or a process that was refused a resource.
+    pub fn explain_hang(output: &CapturedOutput) -> Option<Interference> {
+        hard_limits().find_reported_refusal(output).map(inherited_limit)
     }
 
     fn oom_killer_ran_since_last_check(&mut self) -> bool {
@@ -120,17 +108,11 @@ fn hard_limits() -> HardLimits {
     }
 }
 
-/// Returns the lower of the hard limits on virtual memory and on data size, if either is set.
-fn address_space_limit() -> Option<AddressSpaceLimit> {
-    [(Resource::As, "-v"), (Resource::Data, "-d")]
-        .into_iter()
-        .filter_map(|(resource, ulimit_flag)| {
-            Some(AddressSpaceLimit { bytes: hard_limit(resource)?, ulimit_flag })
-        })
-        .min()
+fn address_space_limit() -> Option<(u64, &'static str)> {
+    let limits = [(Resource::As, "-v"), (Resource::Data, "-d")];
+    limits.into_iter().filter_map(|(resource, flag)| Some((hard_limit(resource)?, flag))).min()
 }
 
-/// Returns the hard limit on `resource`, or [`UNLIMITED`].
 fn hard_limit(resource: Resource) -> Option<u64> {
     getrlimit(resource).maximum
 }
@@ -138,9 +120,6 @@ fn hard_limit(resource: Resource) -> Option<u64> {
 /// Sets the soft limit on `resource` to `requested`, or to the hard limit if that is lower.
 fn set_soft_limit(resource: Resource, requested: Option<u64>) {
     let maximum = hard_limit(resource);
-    let current = match (requested, maximum) {
-        (Some(requested), Some(maximum)) => Some(requested.min(maximum)),
-        (limit, UNLIMITED) | (UNLIMITED, limit) => limit,
-    };
+    let current = requested.into_iter().chain(maximum).min();
     let _ = setrlimit(resource, Rlimit { current, maximum });
 }

@@ -38,7 +38,6 @@ pub fn catch_interrupts() -> io::Result<()> {
     Ok(())
 }
 
-/// Asks for SIGALRM in one second.
 #[expect(unsafe_code, reason = "A timer thread would slow every start, and `alarm` costs nothing.")]
 fn schedule_alarm() {
     // SAFETY: `alarm` takes no pointers and has no preconditions.

@@ -11,8 +11,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use super::kernel;
-use crate::os::process::EnvChange;
-use crate::os::rights::Rights;
+use crate::os::process::{EnvChange, Rights};
 
 /// The default would be large, and counts towards `ulimit -v`.
 const STACK_BYTES: usize = 256 << 10;

@@ -7,18 +7,26 @@
 //! `OsString`s, because serde rejects a `PathBuf` that is not UTF-8.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::os::process::{ProcessResult, ProcessSpec, Usage};
-use crate::os::rights::Rights;
+use crate::os::process::{ProcessResult, ProcessSpec, Rights, Usage};
 
 /// The command-line argument that makes this executable run as a supervisor.
 pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
-/// The header of a message from the judge.
 #[derive(Serialize, Deserialize)]
 #[expect(clippy::large_enum_variant, reason = "Only one request exists at a time.")]
 pub enum Request {
@@ -45,7 +53,6 @@ pub struct Confinement {
     pub new_rights: Option<Rights>,
 }
 
-/// Where a program's standard input comes from.
 #[derive(Serialize, Deserialize)]
 pub enum InputSource {
     NextFrame,
@@ -54,17 +61,14 @@ pub enum InputSource {
     Descriptors,
 }
 
-/// The header of a message from a supervisor.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Running(Usage),
     /// Two frames follow: standard output, if it is small, and standard error.
     Finished(ProcessResult, OutputPlace),
-    /// The program could not be run, for this reason.
     Failed(String),
 }
 
-/// Where the standard output of a finished program is.
 #[derive(Serialize, Deserialize)]
 pub enum OutputPlace {
     NextFrame,
@@ -73,28 +77,20 @@ pub enum OutputPlace {
     SameAsExpected,
 }
 
-/// Sends one message, and flushes the stream.
 pub fn send(stream: &mut impl Write, header: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
-    send_frame(stream, &serde_json::to_vec(header)?)?;
-    for body in bodies {
-        send_frame(stream, body)?;
+    for frame in [&serde_json::to_vec(header)?[..]].iter().chain(bodies) {
+        stream.write_all(&(frame.len() as u64).to_le_bytes())?;
+        stream.write_all(frame)?;
     }
     stream.flush()
 }
 
-fn send_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(&(bytes.len() as u64).to_le_bytes())?;
-    stream.write_all(bytes)
-}
-
-/// Reads the next frame and parses it as a JSON header.
 pub fn receive_header<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
     let mut json = Vec::new();
     receive_frame(stream, &mut json)?;
     Ok(serde_json::from_slice(&json)?)
 }
 
-/// Copies the contents of the next frame to `destination`. A truncated frame is an error.
 pub fn receive_frame(stream: &mut impl Read, destination: &mut dyn Write) -> io::Result<()> {
     let mut length = [0; 8];
     stream.read_exact(&mut length)?;
@@ -107,4 +103,61 @@ pub fn receive_frame(stream: &mut impl Read, destination: &mut dyn Write) -> io:
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
     Ok(())
+}
+
+/// The space for the control message that carries a standard input and a standard output.
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(2));
+
+/// Sends two descriptors together with the start of `bytes`, and returns how many bytes were sent.
+pub fn send_with_descriptors(
+    socket: &UnixStream,
+    bytes: &[u8],
+    descriptors: &[BorrowedFd; 2],
+) -> io::Result<usize> {
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(descriptors));
+    Ok(sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::empty())?)
+}
+
+/// Reads from a socket, and keeps any descriptors that arrive with the bytes.
+pub struct DescriptorReceiver<'a> {
+    pub socket: &'a UnixStream,
+    pub descriptors: Vec<OwnedFd>,
+}
+
+impl Read for DescriptorReceiver<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            recvmsg(self.socket, &mut [IoSliceMut::new(buffer)], &mut control, RecvFlags::empty())
+        })?;
+        for message in control.drain() {
+            let RecvAncillaryMessage::ScmRights(descriptors) = message else { continue };
+            for descriptor in descriptors {
+                // A program must have these pipes only as its standard streams.
+                fcntl_setfd(&descriptor, FdFlags::CLOEXEC)?;
+                self.descriptors.push(descriptor);
+            }
+        }
+        Ok(received.bytes)
+    }
+}
+
+/// Waits up to `timeout` until one of `descriptors` has data or has been closed at its other end.
+///
+/// Returns whether that is so for each descriptor. An entry of `None` always gives `false`.
+pub fn poll_readable<const N: usize>(
+    descriptors: [Option<BorrowedFd>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let mut poll_entries: Vec<PollFd> =
+        descriptors.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| poll(&mut poll_entries, Some(&timeout)))?;
+
+    // There is one poll entry for each descriptor that is not `None`, in the same order.
+    let mut readiness = poll_entries.iter().map(|entry| !entry.revents().is_empty());
+    Ok(descriptors.map(|fd| fd.is_some() && readiness.next() == Some(true)))
 }

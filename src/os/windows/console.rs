@@ -8,7 +8,7 @@ use windows_sys::Win32::Foundation::{FALSE, TRUE};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
-use super::ffi::check_success;
+use super::job_object::check_success;
 use crate::os::interrupt::{exit_if_write_is_stalled, record_interrupt};
 
 /// The number of SIGINT on Unix. Using it gives Ctrl-C the same exit code on every system.

@@ -21,12 +21,10 @@ pub fn open_file_limit() -> usize {
 /// Does nothing, because a new file inherits its permissions from its directory.
 pub fn copy_owner(_file: &File, _original: &Metadata) {}
 
-/// Returns the user's default cache directory, `%LOCALAPPDATA%`, if that variable is set.
 pub fn default_cache_directory() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
-/// Returns the directories in which to try to create temporary files. Windows has only one.
 pub fn temp_directories() -> Vec<PathBuf> {
     vec![std::env::temp_dir()]
 }
@@ -77,12 +75,9 @@ pub fn extended_length_path(path: &Path) -> PathBuf {
     }
 }
 
-/// Returns true if the file has more than one hard link.
 #[expect(unsafe_code, reason = "The standard library has no stable link count on Windows.")]
 pub fn has_hard_links(path: &Path) -> bool {
-    let Ok(file) = File::open(path) else {
-        return false;
-    };
+    let Ok(file) = File::open(path) else { return false };
     let mut information = BY_HANDLE_FILE_INFORMATION::default();
     // SAFETY: The handle is open, and the pointer refers to a live value of the type that the call
     // writes.

@@ -6,11 +6,12 @@
 
 #![expect(unsafe_code, reason = "Job objects have no safe interface in `windows-sys`.")]
 
-use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::process::Child;
 use std::time::Duration;
 use std::{io, ptr};
 
+use windows_sys::Win32::Foundation::{FALSE, HANDLE};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_JOB_TIME, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -20,13 +21,11 @@ use windows_sys::Win32::System::JobObjects::{
     TerminateJobObject,
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
-
-use super::ffi::{check_success, take_handle};
+use windows_sys::core::BOOL;
 
 /// Job objects measure time in units of this many nanoseconds.
 const NANOSECONDS_PER_TICK: u64 = 100;
 
-/// The most processes of one job that are listed.
 const MAX_LISTED_PROCESSES: usize = 1024;
 
 /// A group of processes, which their children join automatically. Dropping it kills them all.
@@ -34,9 +33,7 @@ pub struct JobObject(OwnedHandle);
 
 /// The totals that Windows keeps for all the processes of a job, including those that have exited.
 pub struct JobAccounting {
-    /// The sum of user and kernel CPU time.
     pub cpu: Duration,
-    /// The number of page faults.
     pub page_faults: u32,
 }
 
@@ -70,14 +67,12 @@ impl JobObject {
         Ok(JobObject(handle))
     }
 
-    /// Adds a child process to the job.
     pub fn assign(&self, child: &Child) -> io::Result<()> {
         let process = child.as_raw_handle();
         // SAFETY: Both handles are open, and the call takes no pointers.
         check_success(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
-    /// Adds the current process to the job.
     pub fn assign_current_process(&self) -> io::Result<()> {
         let job = self.0.as_raw_handle();
         // SAFETY: The job's handle is open, and the handle of the current process is always valid.
@@ -135,4 +130,20 @@ impl JobObject {
             QueryInformationJobObject(self.0.as_raw_handle(), class, buffer, size, ptr::null_mut())
         };
     }
+}
+
+/// Checks the return value of a call that returns `FALSE` when it fails.
+pub fn check_success(succeeded: BOOL) -> io::Result<()> {
+    if succeeded == FALSE { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Takes ownership of the handle from a call that returns null when it fails.
+///
+/// # Safety
+///
+/// `handle` must be null, or an open handle that nothing else owns.
+pub unsafe fn take_handle(handle: HANDLE) -> io::Result<OwnedHandle> {
+    // SAFETY: The caller guarantees that the handle is null, or is open and has no other owner.
+    let handle = unsafe { HandleOrNull::from_raw_handle(handle) };
+    OwnedHandle::try_from(handle).map_err(|_| io::Error::last_os_error())
 }

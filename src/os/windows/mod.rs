@@ -5,12 +5,10 @@
 //! judge does not need a separate supervisor process.
 
 mod console;
-mod ffi;
 pub mod files;
 mod job_object;
 mod process_tree;
 mod supervisor;
-mod threads;
 
 pub use console::catch_interrupts;
 pub use files::open_file_limit;

@@ -8,17 +8,22 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{FALSE, WAIT_OBJECT_0};
+use windows_sys::Wdk::System::SystemInformation::{
+    NtQuerySystemInformation, SystemProcessInformation,
+};
+use windows_sys::Win32::Foundation::{FALSE, STATUS_INFO_LENGTH_MISMATCH, WAIT_OBJECT_0};
 use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SetErrorMode};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
-    PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, OpenThread,
+    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ, ResumeThread,
+    THREAD_SUSPEND_RESUME, WaitForSingleObject,
+};
+use windows_sys::Win32::System::WindowsProgramming::{
+    SYSTEM_PROCESS_INFORMATION as ProcessRecord, SYSTEM_THREAD_INFORMATION as ThreadRecord,
 };
 
-use super::ffi::take_handle;
-use super::job_object::JobObject;
-use super::threads::{ThreadInfo, list_threads};
+use super::job_object::{JobObject, take_handle};
 use crate::os::meter::{Activity, UsageSample};
 use crate::os::process::{ProcessLimits, Usage};
 
@@ -51,7 +56,6 @@ pub struct ProcessTree {
     /// A handle for each process that has been seen in the job, by process ID. An open handle
     /// keeps the counters of a process readable after it exits, and stops its ID from being reused.
     process_handles: HashMap<u32, OwnedHandle>,
-    /// When a sample last found that the CPU time had changed.
     last_cpu_change: Option<Instant>,
 }
 
@@ -90,8 +94,6 @@ impl ProcessTree {
         wait_for_exit(self.main_process.as_handle(), timeout)
     }
 
-    /// Measures all the processes. `started` is when the program started, and `usage_so_far` is
-    /// what the earlier samples add up to.
     pub fn sample(&mut self, started: Instant, usage_so_far: &Usage) -> UsageSample {
         let process_ids = self.job.process_ids();
         self.open_new_processes(&process_ids);
@@ -129,7 +131,6 @@ impl ProcessTree {
         Ok(status)
     }
 
-    /// Opens a handle for each of `process_ids` that does not have one yet.
     fn open_new_processes(&mut self, process_ids: &[u32]) {
         for &id in process_ids {
             if !self.process_handles.contains_key(&id)
@@ -188,7 +189,6 @@ fn suppress_error_dialogs() {
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS) };
 }
 
-/// Opens a process with the rights to read its memory counters and to wait for it.
 #[expect(unsafe_code, reason = "The standard library cannot open a process by its ID.")]
 fn open_process(id: u32) -> io::Result<OwnedHandle> {
     let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
@@ -196,7 +196,6 @@ fn open_process(id: u32) -> io::Result<OwnedHandle> {
     unsafe { take_handle(OpenProcess(access, FALSE, id)) }
 }
 
-/// Waits up to `timeout` for a process to exit, and returns true if it has.
 #[expect(unsafe_code, reason = "The standard library cannot wait for a process with a timeout.")]
 fn wait_for_exit(process: BorrowedHandle, timeout: Duration) -> bool {
     let milliseconds = timeout.as_millis() as u32;
@@ -212,4 +211,99 @@ fn memory_counters(process: BorrowedHandle) -> PROCESS_MEMORY_COUNTERS {
     // SAFETY: The handle is open, and the pointer refers to a live value of `size` bytes.
     unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
     counters
+}
+
+/// The values of `KTHREAD_STATE` in which a thread has or wants a CPU: `Ready`, `Running`,
+/// `Standby`, `Transition` (its stack is being paged in) and `DeferredReady`.
+const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
+
+/// The values of `KWAIT_REASON` that mean waiting for a free page or for a page to be read from
+/// disk: `FreePage`, `PageIn`, `WrFreePage` and `WrPageIn`.
+const PAGING_WAIT_REASONS: [u32; 4] = [1, 2, 8, 9];
+
+const INITIAL_SNAPSHOT_SIZE: u32 = 1 << 20;
+
+const MAX_SNAPSHOT_SIZE: u32 = 1 << 30;
+
+pub struct ThreadInfo(ThreadRecord);
+
+impl ThreadInfo {
+    /// Returns true if the thread was running, or was waiting for a CPU or for paging.
+    pub fn is_busy(&self) -> bool {
+        RUNNABLE_STATES.contains(&self.0.ThreadState)
+            || PAGING_WAIT_REASONS.contains(&self.0.WaitReason)
+    }
+
+    #[expect(unsafe_code, reason = "The standard library does not expose a child's main thread.")]
+    pub fn resume(&self) -> io::Result<()> {
+        const RESUME_FAILED: u32 = u32::MAX;
+
+        let id = self.0.ClientId.UniqueThread.addr() as u32;
+        // SAFETY: The call takes no pointers, and the handle that it returns has no other owner.
+        let thread = unsafe { take_handle(OpenThread(THREAD_SUSPEND_RESUME, FALSE, id)) }?;
+        // SAFETY: The handle is open, and the call takes no pointers.
+        if unsafe { ResumeThread(thread.as_raw_handle()) } == RESUME_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        Ok(())
+    }
+}
+
+/// Windows only reveals the state of a thread in a snapshot of every process on the machine.
+#[expect(unsafe_code, reason = "The snapshot is a byte buffer that contains C structures.")]
+pub fn list_threads(process_ids: &[u32]) -> io::Result<Vec<ThreadInfo>> {
+    let snapshot = take_system_snapshot()?;
+    let mut threads = Vec::new();
+
+    // Each entry is a process record, followed directly by one record for each of its threads.
+    let mut entry = snapshot.as_slice();
+    while let Some((process_bytes, thread_bytes)) =
+        entry.split_at_checked(size_of::<ProcessRecord>())
+    {
+        // SAFETY: The slice is as long as the record. The record contains only integers and raw
+        // pointers, so any bytes are a valid value.
+        let process = unsafe { process_bytes.as_ptr().cast::<ProcessRecord>().read_unaligned() };
+        if process_ids.contains(&(process.UniqueProcessId.addr() as u32)) {
+            let records = thread_bytes.chunks_exact(size_of::<ThreadRecord>());
+            for bytes in records.take(process.NumberOfThreads as usize) {
+                // SAFETY: The chunk is as long as the record. The record contains only integers
+                // and raw pointers, so any bytes are a valid value.
+                let record = unsafe { bytes.as_ptr().cast::<ThreadRecord>().read_unaligned() };
+                threads.push(ThreadInfo(record));
+            }
+        }
+
+        if process.NextEntryOffset == 0 {
+            break;
+        }
+        entry = entry.get(process.NextEntryOffset as usize..).unwrap_or_default();
+    }
+    Ok(threads)
+}
+
+#[expect(unsafe_code, reason = "Only `NtQuerySystemInformation` reports the state of a thread.")]
+fn take_system_snapshot() -> io::Result<Vec<u8>> {
+    const WORD_SIZE: u32 = size_of::<u64>() as u32;
+
+    let mut size = INITIAL_SNAPSHOT_SIZE;
+    loop {
+        // The buffer is made of `u64` values because Windows requires it to be aligned.
+        let mut buffer = vec![0_u64; (size / WORD_SIZE) as usize];
+        let pointer = buffer.as_mut_ptr().cast();
+        let mut used_size = 0;
+        // SAFETY: The call writes at most `size` bytes to the buffer, which is that large, and
+        // stores their number in `used_size`.
+        let status = unsafe {
+            NtQuerySystemInformation(SystemProcessInformation, pointer, size, &mut used_size)
+        };
+
+        if status == STATUS_INFO_LENGTH_MISMATCH && size < MAX_SNAPSHOT_SIZE {
+            size *= 2;
+        } else if status < 0 {
+            return Err(io::Error::other(format!("cannot list threads (NTSTATUS {status:#x})")));
+        } else {
+            buffer.truncate(used_size.div_ceil(WORD_SIZE) as usize);
+            return Ok(buffer.into_iter().flat_map(u64::to_ne_bytes).collect());
+        }
+    }
 }

@@ -18,8 +18,8 @@ use windows_sys::Win32::Foundation::{
 };
 
 use super::process_tree::ProcessTree;
-use crate::os::cancel::CancellationToken;
 use crate::os::content::{CHUNK_BYTES, Content};
+use crate::os::interrupt::CancellationToken;
 use crate::os::meter::{SAMPLE_INTERVAL, UsageMeter};
 use crate::os::output::{CapturedOutput, OutputCollector, append_stderr};
 use crate::os::process::{
@@ -35,14 +35,11 @@ pub fn run_supervisor_if_requested() -> Option<ExitCode> {
     None
 }
 
-/// Runs one program at a time.
 pub struct Supervisor {
     removed_variables: &'static [&'static str],
 }
 
 impl Supervisor {
-    /// Creates a supervisor. Its programs inherit the judge's environment, except for the variables
-    /// named in `removed_variables`.
     pub fn start(removed_variables: &'static [&'static str]) -> io::Result<Supervisor> {
         Ok(Supervisor { removed_variables })
     }
@@ -52,9 +49,6 @@ impl Supervisor {
         true
     }
 
-    /// Runs a program, and waits for it to end.
-    ///
-    /// Returns `None` if `cancel` is cancelled before the run is over.
     pub fn run(
         &mut self,
         spec: &ProcessSpec,
@@ -148,7 +142,6 @@ fn open_input(input: &Content) -> io::Result<File> {
     Ok(file)
 }
 
-/// Measures a running program.
 struct Monitor<'a> {
     spec: &'a ProcessSpec,
     meter: UsageMeter,
@@ -181,7 +174,6 @@ impl Monitor<'_> {
     }
 }
 
-/// Passes everything that arrives on `pipe` to `consume`, until the pipe ends or `consume` fails.
 fn for_each_chunk(
     mut pipe: PipeReader,
     mut consume: impl FnMut(&[u8]) -> io::Result<()>,
@@ -197,8 +189,6 @@ fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// Converts an exit status to an [`Exit`].
-///
 /// A process that crashes exits with the `NTSTATUS` code of the exception. The codes of system
 /// errors have the form `0xC000xxxx`.
 fn describe_exit(status: ExitStatus) -> Exit {
@@ -211,7 +201,6 @@ fn describe_exit(status: ExitStatus) -> Exit {
     }
 }
 
-/// Returns a description of the crash that `code` stands for, if it is a common one.
 fn crash_name(code: NTSTATUS) -> Option<&'static str> {
     Some(match code {
         STATUS_ACCESS_VIOLATION => "access violation",

@@ -1,16 +1,25 @@
 //! Wrappers for system calls that only Linux has. The code that reads `/proc` is in `procfs`.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::num::NonZeroU64;
 use std::os::fd::{AsFd, AsRawFd};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError,
+};
 use rustix::fs::{
-    Advice, MemfdFlags, OFlags, StatVfs, StatVfsMountFlags, fadvise, fcntl_setfl, memfd_create,
+    Advice, MemfdFlags, Mode, OFlags, StatVfs, StatVfsMountFlags, fadvise, fcntl_setfl,
+    memfd_create, open,
 };
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, getpid, set_child_subreaper};
+
+use crate::os::process::Rights;
 
 /// The unit of `ru_maxrss`, in bytes. Linux reports that field in KiB.
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -25,10 +34,7 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 /// Creates a file that has no name and disappears when it is closed. It is in memory if possible.
 pub fn anonymous_file() -> io::Result<File> {
-    match memfd_create("input", MemfdFlags::CLOEXEC) {
-        Ok(descriptor) => Ok(File::from(descriptor)),
-        Err(_) => tempfile::tempfile(),
-    }
+    memfd_create("input", MemfdFlags::CLOEXEC).map(File::from).or_else(|_| tempfile::tempfile())
 }
 
 /// Makes this process the parent of any of its descendants that become orphans, so that none of
@@ -37,7 +43,6 @@ pub fn become_subreaper() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// Returns true if the file system is mounted with the `noexec` option.
 pub fn is_mounted_noexec(stats: &StatVfs) -> bool {
     stats.f_flag.contains(StatVfsMountFlags::NOEXEC)
 }
@@ -63,19 +68,15 @@ pub struct KillSwitch {
 }
 
 impl KillSwitch {
-    /// Creates the pipe. It kills nothing until [`KillSwitch::set_target`] is called.
     pub fn new() -> io::Result<KillSwitch> {
         let (reader, writer) = io::pipe()?;
         // Clearing the close-on-exec flag lets programs inherit the read end.
         fcntl_setfd(&reader, FdFlags::empty())?;
-
-        let kill_switch = KillSwitch { reader, _writer: writer };
-        fcntl(&kill_switch.reader, F_SETSIG, libc::SIGKILL);
-        let _ = fcntl_setfl(&kill_switch.reader, OFlags::ASYNC);
-        Ok(kill_switch)
+        fcntl(&reader, F_SETSIG, libc::SIGKILL);
+        let _ = fcntl_setfl(&reader, OFlags::ASYNC);
+        Ok(KillSwitch { reader, _writer: writer })
     }
 
-    /// Chooses the process group to kill, in place of the previous one.
     pub fn set_target(&self, process_group: Pid) {
         // A negative owner means a process group rather than a single process.
         fcntl(&self.reader, libc::F_SETOWN, -process_group.as_raw_pid());
@@ -99,7 +100,6 @@ impl WriteGuard {
         is_granted.then_some(WriteGuard(file))
     }
 
-    /// Returns true once a process has tried to open the file for writing.
     pub fn has_stopped_a_writer(&self) -> bool {
         fcntl(&self.0, libc::F_GETLEASE, 0) != libc::F_RDLCK
     }
@@ -110,4 +110,43 @@ impl WriteGuard {
 fn fcntl(file: impl AsFd, command: libc::c_int, value: libc::c_int) -> libc::c_int {
     // SAFETY: The descriptor is open, and no command that is passed here takes a pointer.
     unsafe { libc::fcntl(file.as_fd().as_raw_fd(), command, value) }
+}
+
+pub fn can_confine() -> bool {
+    static HAS_LANDLOCK: LazyLock<bool> = LazyLock::new(|| {
+        let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        ruleset.handle_access(AccessFs::ReadFile).and_then(Ruleset::create).is_ok()
+    });
+    *HAS_LANDLOCK
+}
+
+/// Confines this thread, and the processes that it starts, with Landlock. Whatever the running kernel
+/// lacks is left out: files need Linux 5.13, truncation 6.2 and TCP 6.7.
+pub fn confine_this_thread(rights: &Rights) -> io::Result<()> {
+    restrict(rights).map_err(|error| io::Error::other(format!("cannot confine it: {error}")))
+}
+
+fn restrict(Rights { writable, readable, also_readable }: &Rights) -> Result<(), RulesetError> {
+    let everywhere = [OsString::from("/")];
+    let read = BitFlags::from(AccessFs::ReadFile);
+    let write = AccessFs::from_write(ABI::V3);
+
+    let mut ruleset = Ruleset::default().handle_access(read | write)?;
+    if writable.is_some() {
+        ruleset = ruleset.handle_access(AccessNet::from_all(ABI::V4))?;
+    }
+    let mut ruleset = ruleset.create()?;
+    let grants = [
+        (readable.as_deref().map_or(&everywhere[..], |paths| paths), read),
+        (also_readable, read),
+        writable.as_deref().map_or((&everywhere[..], write), |paths| (paths, read | write)),
+    ];
+    for (paths, access) in grants {
+        // A path that has gone needs no rule, and a link must not open up what it leads to.
+        let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        for file in paths.iter().flat_map(|path| open(path, flags, Mode::empty())) {
+            ruleset = ruleset.add_rule(PathBeneath::new(file, access))?;
+        }
+    }
+    ruleset.restrict_self().map(drop)
 }

@@ -13,21 +13,18 @@ use std::time::Duration;
 use rustix::fs::StatVfs;
 use rustix::process::Pid;
 
-use crate::os::rights::Rights;
+use crate::os::process::Rights;
 use crate::os::unix::process_info::ProcessInfo;
 
 /// The unit of `ru_maxrss`, in bytes. macOS reports that field in bytes.
 pub const MAX_RSS_UNIT: u64 = 1;
 
-/// The most processes of one program that are listed.
 const MAX_LISTED_PROCESSES: usize = 1024;
 
-/// Returns the path of this executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// Creates a file that has no name and disappears when it is closed.
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
@@ -71,12 +68,10 @@ pub fn read_ahead(_open: impl FnOnce() -> io::Result<File>, _bytes: u64) {}
 pub struct KillSwitch;
 
 impl KillSwitch {
-    /// Always succeeds.
     pub fn new() -> io::Result<KillSwitch> {
         Ok(KillSwitch)
     }
 
-    /// Does nothing.
     pub fn set_target(&self, _process_group: Pid) {}
 }
 
@@ -84,12 +79,10 @@ impl KillSwitch {
 pub struct WriteGuard;
 
 impl WriteGuard {
-    /// Always succeeds.
     pub fn new(_file: &File) -> Option<WriteGuard> {
         Some(WriteGuard)
     }
 
-    /// Always returns false.
     pub fn has_stopped_a_writer(&self) -> bool {
         false
     }
@@ -119,7 +112,6 @@ pub fn list_process_tree(main_pid: Pid) -> Vec<ProcessInfo> {
     other_pids.chain([main_pid]).filter_map(read_process).collect()
 }
 
-/// Returns a snapshot of one process, or `None` if its resource usage cannot be read.
 #[expect(unsafe_code, reason = "libproc has no safe interface.")]
 fn read_process(pid: Pid) -> Option<ProcessInfo> {
     let raw_pid = pid.as_raw_pid();

@@ -1,10 +1,7 @@
 //! The operations that Linux and macOS implement differently.
 //!
-//! `landlock`, `linux` and `procfs` together export the same items as `macos`. The Linux versions document what
-//! each item is for.
+//! `linux` and `procfs` together export the same items as `macos`, and document what each is for.
 
-#[cfg(target_os = "linux")]
-mod landlock;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
@@ -15,4 +12,4 @@ mod procfs;
 #[cfg(target_os = "macos")]
 pub use macos::*;
 #[cfg(target_os = "linux")]
-pub use {self::landlock::*, linux::*, procfs::*};
+pub use {linux::*, procfs::*};

@@ -27,40 +27,45 @@ fn descendants_of(root: &str, ancestor: Pid) -> Vec<ProcessInfo> {
     let mut pending: Vec<_> = children.into_iter().map(|pid| (pid, None)).collect();
     let mut processes: Vec<ProcessInfo> = Vec::new();
     while let Some((pid, parent_memory)) = pending.pop() {
-        let Some(stat) = StatFile::read(&format!("{root}/{pid}")) else { continue };
+        let Some(stat) = Stat::read(&format!("{root}/{pid}")) else { continue };
         // A process is listed twice if it gets a new parent during this walk.
         if processes.iter().any(|process| process.pid == pid) {
             continue;
         }
 
-        let threads = LiveThreads::read(root, pid);
-        for child in children_of(root, pid, &threads.directories) {
-            pending.push((child, threads.memory));
+        // State and memory must come from the threads. If the main thread has called `pthread_exit`,
+        // the process shows as a zombie with no memory, although other threads still run.
+        let (live_directories, live_threads): (Vec<_>, Vec<_>) = thread_directories(root, pid)
+            .into_iter()
+            .filter_map(|directory| Stat::read(&directory).map(|thread| (directory, thread)))
+            .filter(|(_, thread)| !thread.has_exited)
+            .unzip();
+        let memory = live_threads.first().map(|thread| thread.memory);
+        for child in children_of(root, pid, &live_directories) {
+            pending.push((child, memory));
         }
 
         // A child of `vfork` reports the memory of its parent until it calls `exec`.
-        let shares_parent_memory =
-            stat.has_forked_without_exec() && threads.memory == parent_memory;
-        let resident_pages = match threads.memory {
+        let shares_parent_memory = stat.has_forked_without_exec && memory == parent_memory;
+        let resident_pages = match memory {
             Some(memory) if !shares_parent_memory => memory.resident_pages,
             _ => 0,
         };
         processes.push(ProcessInfo {
             pid,
-            start_time: stat.number(StatField::StartTime),
-            cpu: precise_cpu_time(pid).unwrap_or_else(|| stat.cpu_time()),
-            reaped_cpu: stat.reaped_cpu_time(),
+            start_time: stat.start_time,
+            cpu: precise_cpu_time(pid).unwrap_or(stat.cpu),
+            reaped_cpu: stat.reaped_cpu,
             resident_memory: resident_pages * page_size() as u64,
-            ignores_sigchld: stat.ignores_signal(libc::SIGCHLD),
-            is_suspended: stat.is_stopped(),
-            is_busy: threads.any_is_busy,
-            thread_directories: threads.directories,
+            ignores_sigchld: stat.ignores_sigchld,
+            is_suspended: stat.is_stopped,
+            is_busy: live_threads.iter().any(|thread| thread.is_busy),
+            thread_directories: live_directories,
         });
     }
     processes
 }
 
-/// Returns the direct children of the current process.
 pub fn own_children() -> Vec<Pid> {
     let pid = getpid();
     children_of(PROC, pid, &thread_directories(PROC, pid))
@@ -97,10 +102,8 @@ pub fn can_reserve_thread_stacks(bytes: u64) -> bool {
         if read_number_after("/proc/sys/vm/overcommit_memory", "") == Some(NEVER_OVERCOMMIT) {
             return 0;
         }
-        match read_number_after("/proc/meminfo", "MemTotal:") {
-            Some(total_kibibytes) => total_kibibytes * 1024 / 2,
-            None => u64::MAX,
-        }
+        let total = read_number_after("/proc/meminfo", "MemTotal:");
+        total.map_or(u64::MAX, |kibibytes| kibibytes * 1024 / 2)
     });
     bytes < *RESERVATION_LIMIT
 }
@@ -110,7 +113,6 @@ pub fn oom_kill_count() -> u64 {
     read_number_after("/proc/vmstat", "\noom_kill").unwrap_or(0)
 }
 
-/// Reads a file and returns the number that follows the first occurrence of `label` in it.
 fn read_number_after(path: &str, label: &str) -> Option<u64> {
     // A `status` file starts with the name of the process, which need not be UTF-8.
     let contents = fs::read(path).ok()?;
@@ -118,13 +120,11 @@ fn read_number_after(path: &str, label: &str) -> Option<u64> {
     after_label.to_str_lossy().split_whitespace().next()?.parse().ok()
 }
 
-/// Returns the directory under `/proc` of each thread of a process.
 fn thread_directories(root: &str, pid: Pid) -> Vec<String> {
     let directory = format!("{root}/{pid}/task");
     ids_in(&directory).map(|thread_id| format!("{directory}/{thread_id}")).collect()
 }
 
-/// Returns the processes that are direct children of a process.
 fn children_of(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<Pid> {
     let mut children = listed_children(root, pid, thread_directories);
     // gVisor also lists every thread of a child. The directory of a thread reports the time and
@@ -133,7 +133,6 @@ fn children_of(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<Pid> 
     children
 }
 
-/// Returns true if `id` belongs to a process, and not to one of its additional threads.
 fn is_process(root: &str, id: Pid) -> bool {
     read_number_after(&format!("{root}/{id}/status"), "\nTgid:") == Some(id.as_raw_pid() as u64)
 }
@@ -143,8 +142,8 @@ fn listed_children(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<P
     // Some kernels are built without those lists, and then every process has to be checked.
     if !fs::exists(format!("{root}/thread-self/children")).unwrap_or(false) {
         let is_child = |candidate: &Pid| {
-            StatFile::read(&format!("{root}/{candidate}"))
-                .is_some_and(|stat| stat.number(StatField::ParentPid) == pid.as_raw_pid() as u64)
+            Stat::read(&format!("{root}/{candidate}"))
+                .is_some_and(|stat| stat.parent == pid.as_raw_pid() as u64)
         };
         return ids_in(root).filter(is_child).collect();
     }
@@ -158,7 +157,6 @@ fn listed_children(root: &str, pid: Pid, thread_directories: &[String]) -> Vec<P
     children
 }
 
-/// Returns the process or thread IDs that name the entries of `directory`.
 fn ids_in(directory: &str) -> impl Iterator<Item = Pid> + use<> {
     let readable_entries = fs::read_dir(directory).into_iter().flatten().flatten();
     readable_entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
@@ -181,128 +179,50 @@ fn precise_cpu_time(pid: Pid) -> Option<Duration> {
     succeeded.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// The size of an address space, as a `stat` file reports it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct MemorySize {
     virtual_bytes: u64,
     resident_pages: u64,
 }
 
-/// A summary of the threads of one process that have not exited.
-///
-/// State and memory must come from the threads. If the main thread has called `pthread_exit`, the
-/// `stat` file of the process shows a zombie with no memory, although other threads still run.
-#[derive(Default)]
-struct LiveThreads {
-    /// The directory under `/proc` of each thread.
-    directories: Vec<String>,
-    /// The memory that the threads share, or `None` if no thread is alive.
-    memory: Option<MemorySize>,
-    any_is_busy: bool,
+/// The `stat` file of a process or a thread.
+struct Stat {
+    has_exited: bool,
+    is_busy: bool,
+    is_stopped: bool,
+    parent: u64,
+    has_forked_without_exec: bool,
+    cpu: Duration,
+    reaped_cpu: Duration,
+    start_time: u64,
+    memory: MemorySize,
+    ignores_sigchld: bool,
 }
 
-impl LiveThreads {
-    fn read(root: &str, pid: Pid) -> LiveThreads {
-        let mut threads = LiveThreads::default();
-        for directory in thread_directories(root, pid) {
-            if let Some(stat) = StatFile::read(&directory)
-                && !stat.has_exited()
-            {
-                threads.directories.push(directory);
-                threads.memory.get_or_insert_with(|| stat.memory_size());
-                threads.any_is_busy |= stat.is_busy();
-            }
-        }
-        threads
-    }
-}
+impl Stat {
+    fn read(directory: &str) -> Option<Stat> {
+        const PF_FORKNOEXEC: u64 = 0x40;
 
-/// The fields of a `stat` file that the judge uses, numbered as in proc_pid_stat(5).
-#[derive(Clone, Copy)]
-enum StatField {
-    State = 3,
-    ParentPid = 4,
-    Flags = 9,
-    UserTicks = 14,
-    SystemTicks = 15,
-    ReapedUserTicks = 16,
-    ReapedSystemTicks = 17,
-    StartTime = 22,
-    VirtualBytes = 23,
-    ResidentPages = 24,
-    IgnoredSignals = 33,
-}
-
-/// The contents of the `stat` file of a process or a thread.
-struct StatFile {
-    /// The fields from [`Self::FIRST_FIELD`] to [`Self::LAST_FIELD`].
-    fields: Vec<String>,
-}
-
-impl StatFile {
-    const FIRST_FIELD: usize = StatField::State as usize;
-    const LAST_FIELD: usize = StatField::IgnoredSignals as usize;
-
-    /// Reads the `stat` file in `directory`.
-    fn read(directory: &str) -> Option<StatFile> {
         let line = fs::read(format!("{directory}/stat")).ok()?;
         // The second field is the command name in parentheses. It can contain any bytes, including
         // spaces and more parentheses.
         let (_, after_name) = line.rsplit_once_str(")")?;
-        let fields = after_name.to_str().ok()?.split_whitespace();
-        let field_count = Self::LAST_FIELD - Self::FIRST_FIELD + 1;
-        Some(StatFile { fields: fields.take(field_count).map(String::from).collect() })
-    }
-
-    /// Returns the text of a field, which is empty if the field is missing.
-    fn text(&self, field: StatField) -> &str {
-        self.fields.get(field as usize - Self::FIRST_FIELD).map_or("", String::as_str)
-    }
-
-    /// Returns the value of a numeric field, which is zero if the field is missing.
-    fn number(&self, field: StatField) -> u64 {
-        self.text(field).parse().unwrap_or(0)
-    }
-
-    /// Returns true if the state is zombie or dead.
-    fn has_exited(&self) -> bool {
-        matches!(self.text(StatField::State), "Z" | "X")
-    }
-
-    /// Returns true if the state is runnable or waiting for a disk.
-    fn is_busy(&self) -> bool {
-        matches!(self.text(StatField::State), "R" | "D")
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.text(StatField::State) == "T"
-    }
-
-    fn has_forked_without_exec(&self) -> bool {
-        const PF_FORKNOEXEC: u64 = 0x40;
-        self.number(StatField::Flags) & PF_FORKNOEXEC != 0
-    }
-
-    fn ignores_signal(&self, signal: libc::c_int) -> bool {
-        self.number(StatField::IgnoredSignals) & (1 << (signal - 1)) != 0
-    }
-
-    fn memory_size(&self) -> MemorySize {
-        MemorySize {
-            virtual_bytes: self.number(StatField::VirtualBytes),
-            resident_pages: self.number(StatField::ResidentPages),
-        }
-    }
-
-    fn cpu_time(&self) -> Duration {
-        ticks_to_duration(self.number(StatField::UserTicks) + self.number(StatField::SystemTicks))
-    }
-
-    /// Returns the CPU time of the children that the process has reaped.
-    fn reaped_cpu_time(&self) -> Duration {
-        let user_ticks = self.number(StatField::ReapedUserTicks);
-        let system_ticks = self.number(StatField::ReapedSystemTicks);
-        ticks_to_duration(user_ticks + system_ticks)
+        let fields: Vec<&str> = after_name.to_str().ok()?.split_whitespace().collect();
+        // The fields are numbered as in proc_pid_stat(5).
+        let text = |field: usize| fields.get(field - 3).copied().unwrap_or_default();
+        let number = |field| text(field).parse::<u64>().unwrap_or(0);
+        Some(Stat {
+            has_exited: matches!(text(3), "Z" | "X"),
+            is_busy: matches!(text(3), "R" | "D"),
+            is_stopped: text(3) == "T",
+            parent: number(4),
+            has_forked_without_exec: number(9) & PF_FORKNOEXEC != 0,
+            cpu: ticks_to_duration(number(14) + number(15)),
+            reaped_cpu: ticks_to_duration(number(16) + number(17)),
+            start_time: number(22),
+            memory: MemorySize { virtual_bytes: number(23), resident_pages: number(24) },
+            ignores_sigchld: number(33) & (1 << (libc::SIGCHLD - 1)) != 0,
+        })
     }
 }
 
@@ -330,12 +250,13 @@ mod tests {
     /// Writes a process as gVisor shows it. Its ID is the first of `threads`, and each thread has a
     /// top-level directory that describes the whole process.
     fn write_process(root: &str, parent: i32, threads: &[i32], children: &[i32]) {
-        let mut fields = vec!["0".to_owned(); StatFile::LAST_FIELD + 1];
-        fields[StatField::State as usize] = "S".to_owned();
-        fields[StatField::ParentPid as usize] = parent.to_string();
-        fields[StatField::UserTicks as usize] = USAGE.to_string();
-        fields[StatField::ResidentPages as usize] = USAGE.to_string();
-        let fields = fields[StatFile::FIRST_FIELD..].join(" ");
+        // These are the state, the parent, the user time and the resident memory.
+        let mut fields = vec!["0".to_owned(); 34];
+        fields[3] = "S".to_owned();
+        fields[4] = parent.to_string();
+        fields[14] = USAGE.to_string();
+        fields[24] = USAGE.to_string();
+        let fields = fields[3..].join(" ");
 
         let pid = threads[0];
         for id in threads {
