@@ -14,7 +14,6 @@
 mod client;
 pub mod files;
 mod kernel;
-mod limit_evidence;
 mod process_info;
 mod process_tree;
 mod rlimits;

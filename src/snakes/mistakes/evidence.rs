@@ -9,8 +9,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::known_mistakes::{EQUIVALENT_MISTAKES, MISTAKES, Mistake};
-use super::observation::{Expected, Fit, Observation};
-use super::probes::Investigation;
+use super::probes::{Expected, Fit, Investigation, Observation};
 use super::slow_boards::SLOW_BOARDS;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake, RunSolution};
 use crate::snakes::board_file::clean_text;

@@ -12,7 +12,6 @@ pub mod generate;
 pub mod grade;
 mod known_mistakes;
 mod objectives;
-mod observation;
 mod probes;
 mod queue_growth;
 mod search;

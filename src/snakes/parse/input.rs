@@ -6,10 +6,9 @@
 
 use snakejudge::Board;
 
+use super::board::{DeclaredCount, Header, assemble_board, diagnose_count_mismatch};
 use super::fast_path::parse_clean_board;
 use super::formatting::FormatIssue;
-use super::header::{DeclaredCount, Header, diagnose_count_mismatch};
-use super::jumps::assemble_board;
 use super::tokenize::{Row, TokenizedFile, span_of};
 use crate::snakes::board_file::BoardFile;
 use crate::text::words::pluralize;

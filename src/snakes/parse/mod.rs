@@ -7,12 +7,11 @@
 //! and records each one, so that the diagnostics can point at the exact place.
 
 mod answer;
+mod board;
 mod fast_path;
 mod fix;
 mod formatting;
-mod header;
 mod input;
-mod jumps;
 mod tokenize;
 
 pub use answer::{diagnose_wrong_output, parse_expected_output};
