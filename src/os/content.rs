@@ -159,7 +159,6 @@ impl From<Vec<u8>> for Content<'_> {
 /// Collects bytes into a [`Content`]. It moves them to a temporary file once they are many.
 #[derive(Default)]
 pub struct ContentWriter {
-    /// The bytes so far, for as long as there is no file.
     bytes: Vec<u8>,
     file: Option<BufWriter<NamedTempFile>>,
 }
@@ -199,7 +198,6 @@ pub(super) fn create_temporary_file() -> io::Result<NamedTempFile> {
     in_a_temp_directory(|parent| NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, parent))
 }
 
-/// Creates a directory that no other user can enter.
 pub fn private_temp_directory() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(TEMPORARY_PREFIX);

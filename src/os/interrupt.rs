@@ -31,9 +31,8 @@ pub fn interrupt_exit_code() -> Option<u8> {
     Some(EXIT_CODE.load(SeqCst)).filter(|&code| code != 0)
 }
 
-/// Calls `wait`, and exits the process at once if an interrupt arrives during the call.
-///
-/// Use it for a blocking call, such as reading standard input, when there is no work to lose.
+/// An interrupt during `wait` exits the process at once. This is for a blocking call, such as
+/// reading standard input, when there is no work to lose.
 pub fn exit_on_interrupt<T>(wait: impl FnOnce() -> T) -> T {
     ACTIVE_WAITS.fetch_add(1, SeqCst);
     let result = wait();
@@ -41,9 +40,8 @@ pub fn exit_on_interrupt<T>(wait: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Calls `write`, which may block for ever because the other end has stopped reading.
-///
-/// Once the user has asked the judge to stop, a write that takes over a second exits the process.
+/// A write may block for ever because the other end has stopped reading. Once the user has asked
+/// the judge to stop, one that takes over a second exits the process.
 pub fn interruptible_write<T>(write: impl FnOnce() -> T) -> T {
     WRITE_SEQUENCE.fetch_add(1, SeqCst);
     let result = write();

@@ -19,13 +19,11 @@ const MAX_COUNTED_GAP: Duration = Duration::from_millis(250);
 /// [`ProcessLimits::cpu_and_sleep_time`].
 const STARVATION_FACTOR: u32 = 100;
 
-/// A run never counts as starved before it has lasted this long, however low its limits are.
 const MIN_STARVATION_TIME: Duration = Duration::from_secs(600);
 
 /// One measurement of all the processes of a program.
 #[derive(Clone, Copy, Debug)]
 pub struct UsageSample {
-    /// The wall-clock time since the program started.
     pub wall: Duration,
     pub cpu: Option<Duration>,
     pub resident_memory: Option<u64>,
@@ -36,7 +34,6 @@ pub struct UsageSample {
 pub enum Activity {
     /// At least one thread was running, or was waiting for a CPU, a disk or the judge.
     Busy,
-    /// Every thread was sleeping or blocked.
     Asleep {
         /// The total time that the threads have waited for a CPU since they started. It is zero
         /// if the operating system does not report it.

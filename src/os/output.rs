@@ -30,7 +30,7 @@ pub struct OutputCollector {
     /// Whether CRLF becomes LF. Runtimes on Windows write CRLF for each newline, which they would
     /// not do on an online judge.
     converts_line_ends: bool,
-    /// Whether the last byte was a CR that has been held back, because an LF may follow.
+    /// A final CR is held back, because an LF may follow.
     has_pending_return: bool,
 }
 
@@ -118,7 +118,6 @@ impl Write for OutputCollector {
     }
 }
 
-/// Appends `bytes` to standard error, and removes its middle if it has become too long.
 pub(super) fn append_stderr(stderr: &mut Vec<u8>, bytes: &[u8]) {
     stderr.extend_from_slice(bytes);
     if stderr.len() > 2 * STDERR_BYTES_KEPT {
@@ -128,8 +127,7 @@ pub(super) fn append_stderr(stderr: &mut Vec<u8>, bytes: &[u8]) {
     }
 }
 
-/// Returns the index at which the UTF-8 character that contains `bytes[index]` starts, or `index`
-/// itself if the bytes there are not UTF-8. `index` must be at least 3.
+/// `index` must be at least 3. It is returned unchanged if the bytes there are not UTF-8.
 fn character_start(bytes: &[u8], index: usize) -> usize {
     const MAX_CONTINUATION_BYTES: usize = 3;
 

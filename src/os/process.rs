@@ -34,9 +34,7 @@ impl EnvChange {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProcessSpec {
-    /// The executable, followed by its arguments.
     pub argv: Vec<OsString>,
-    /// Changes to the environment that the process inherits from the judge.
     pub env: Vec<EnvChange>,
     /// The working directory of the process. `None` means the judge's own.
     pub working_directory: Option<PathBuf>,
@@ -111,7 +109,6 @@ impl ProcessSpec {
 /// Resource limits for a process and its descendants, which are all killed if one is exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProcessLimits {
-    /// The limit on CPU time, as given by [`Usage::cpu_or_wall_time`].
     pub cpu_time: Duration,
     /// The limit on [`Usage::cpu_and_sleep_time`], which stops a process that sleeps or blocks.
     pub cpu_and_sleep_time: Duration,

@@ -23,7 +23,6 @@ use crate::os::interrupt::CancellationToken;
 use crate::os::meter::SAMPLE_INTERVAL;
 use crate::os::process::{Connection, ProcessResult, ProcessSpec, Rights, Streams};
 
-/// How long a read or write on the socket blocks before the judge checks for cancellation.
 const CANCELLATION_CHECK_INTERVAL: Duration = Duration::from_millis(25);
 
 /// The children that the judge is supposed to have: its supervisors, and any children that it
@@ -164,7 +163,6 @@ fn run_connected(
     }
 }
 
-/// Reads the frames that follow the last reply of a run.
 fn receive_result(
     reply: Reply,
     reader: &mut impl Read,
@@ -210,7 +208,6 @@ impl Drop for Supervisor {
     }
 }
 
-/// Kills and reaps every child of the judge that is not in `known_children`, and its descendants.
 fn kill_orphans(known_children: &[Pid]) {
     // The children of a killed process become children of the judge, so this repeats once for
     // each generation.

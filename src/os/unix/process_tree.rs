@@ -14,14 +14,12 @@ use super::process_info::ProcessInfo;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter, UsageSample};
 use crate::os::process::{ProcessLimits, Usage};
 
-/// How many times more often a program is sampled once one of its processes ignores SIGCHLD.
 const FAST_SAMPLING_FACTOR: u32 = 20;
 
 /// A program whose limit is above this time is sampled this many times less often.
 const GENEROUS_CPU_TIME: Duration = Duration::from_secs(30);
 const SLOW_SAMPLING_FACTOR: u32 = 10;
 
-/// How long killed processes get to exit before the supervisor checks on them again.
 const KILL_RETRY_INTERVAL: Duration = Duration::from_micros(200);
 
 /// The main process of a program and all its descendants. Dropping the tree kills them.
@@ -29,13 +27,11 @@ const KILL_RETRY_INTERVAL: Duration = Duration::from_micros(200);
 /// It treats every child of the current process as part of the program, so only a supervisor can
 /// use it, and only for one program at a time.
 pub struct ProcessTree {
-    /// The ID of the main process, which is also the ID of the program's process group.
     main_pid: Pid,
     main_status: Option<ExitStatus>,
     /// The CPU time of the processes that the supervisor has reaped, including the processes that
     /// they reaped in turn.
     reaped_cpu: Duration,
-    /// The highest peak memory of any of those processes, in bytes.
     reaped_peak_memory: u64,
     /// The CPU time of each process when it was last sampled, keyed by its ID and start time. This
     /// is the only record of a finished process whose parent ignores SIGCHLD.
@@ -68,7 +64,6 @@ impl ProcessTree {
         }
     }
 
-    /// Reaps finished children, and returns true once the main process has exited.
     pub fn main_process_has_exited(&mut self) -> bool {
         while self.main_status.is_none() {
             if self.try_reap_child() != ReapResult::Reaped {
@@ -132,8 +127,6 @@ impl ProcessTree {
         memory_in_both(&first_reading, &second_reading).max(largest.unwrap_or(0))
     }
 
-    /// Kills the remaining processes, updates `usage` with the kernel's final figures, and returns
-    /// the exit status of the main process.
     pub fn finish(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
         self.kill_all()?;
         usage.cpu_time = usage.cpu_time.max(Some(self.reaped_cpu));
@@ -173,7 +166,6 @@ impl ProcessTree {
         Ok(())
     }
 
-    /// Reaps one child that has exited, if there is one, and records its resource usage.
     #[expect(unsafe_code, reason = "Only `wait4` reports the time and memory of a single child.")]
     fn try_reap_child(&mut self) -> ReapResult {
         const ANY_CHILD: libc::pid_t = -1;

@@ -27,7 +27,6 @@ use crate::os::stack::MAX_STACK_RLIMIT;
 /// rustix represents the absence of a limit as `None`.
 const UNLIMITED: Option<u64> = None;
 
-/// The number of open files that programs normally expect to be allowed.
 const NORMAL_OPEN_FILES: u64 = 1024;
 
 /// With a lower limit on open files than this, some runtimes crash as they start, with no message.
@@ -86,7 +85,6 @@ const STACK_OVERFLOWED: &[&str] =
 /// What they print when they cannot open a file. The dynamic loader gives only the error's number.
 const OPEN_FAILED: &[&str] = &["too many open files", "shared object file: error 24"];
 
-/// What they print when a file cannot grow.
 const WRITE_FAILED: &[&str] = &["file too large", "file size limit exceeded"];
 
 /// What a compiler driver or a shell prints when a memory fault kills one of its children.
@@ -195,7 +193,6 @@ fn hard_limit(resource: Resource) -> Option<u64> {
     getrlimit(resource).maximum
 }
 
-/// Sets the soft limit on `resource` to `requested`, or to the hard limit if that is lower.
 fn set_soft_limit(resource: Resource, requested: Option<u64>) {
     let maximum = hard_limit(resource);
     let current = requested.into_iter().chain(maximum).min();
@@ -241,7 +238,6 @@ impl HardLimits {
         }
     }
 
-    /// Looks for a message that the program was refused a resource on which there is a limit.
     fn find_reported_refusal(&self, output: &CapturedOutput) -> Option<&'static str> {
         if self.file_bytes.is_some() && mentions(output, WRITE_FAILED) {
             Some("-f")

@@ -78,7 +78,6 @@ fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
     }
 }
 
-/// The state that a supervisor keeps between runs.
 struct Server<'a> {
     requests: BufReader<DescriptorReceiver<'a>>,
     replies: BufWriter<&'a UnixStream>,
@@ -338,7 +337,6 @@ impl OutputPipe {
     }
 }
 
-/// Copies all of a file to a temporary one that has no name.
 fn private_copy(mut file: File) -> io::Result<File> {
     let mut copy = create_temporary_file()?.into_file();
     file.rewind()?;

@@ -24,7 +24,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::os::process::{ProcessResult, ProcessSpec, Rights, Usage};
 
-/// The command-line argument that makes this executable run as a supervisor.
 pub const SUPERVISOR_FLAG: &str = "--internal-supervisor";
 
 #[derive(Serialize, Deserialize)]
@@ -120,7 +119,6 @@ pub fn send_with_descriptors(
     Ok(sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::empty())?)
 }
 
-/// Reads from a socket, and keeps any descriptors that arrive with the bytes.
 pub struct DescriptorReceiver<'a> {
     pub socket: &'a UnixStream,
     pub descriptors: Vec<OwnedFd>,

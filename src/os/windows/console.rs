@@ -18,7 +18,6 @@ const SIGINT: u8 = 2;
 /// after which Windows ends the process anyway.
 const CLOSE_DELAY: Duration = Duration::from_secs(60);
 
-/// Makes console events set the interrupt flag instead of ending the process.
 #[expect(unsafe_code, reason = "Console events have no safe interface.")]
 pub fn catch_interrupts() -> io::Result<()> {
     // SAFETY: The handler has the documented signature, and it exists as long as the process does.

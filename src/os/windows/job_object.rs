@@ -23,7 +23,6 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 use windows_sys::core::BOOL;
 
-/// Job objects measure time in units of this many nanoseconds.
 const NANOSECONDS_PER_TICK: u64 = 100;
 
 const MAX_LISTED_PROCESSES: usize = 1024;
@@ -99,7 +98,6 @@ impl JobObject {
         }
     }
 
-    /// Returns the IDs of the live processes in the job, up to [`MAX_LISTED_PROCESSES`] of them.
     pub fn process_ids(&self) -> Vec<u32> {
         /// The same layout as `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one ID.
         #[repr(C)]
@@ -132,7 +130,6 @@ impl JobObject {
     }
 }
 
-/// Checks the return value of a call that returns `FALSE` when it fails.
 pub fn check_success(succeeded: BOOL) -> io::Result<()> {
     if succeeded == FALSE { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

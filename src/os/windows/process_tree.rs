@@ -116,8 +116,6 @@ impl ProcessTree {
         }
     }
 
-    /// Kills the remaining processes, updates `usage` with the final figures, and returns the exit
-    /// status of the main process.
     pub fn finish(&mut self, usage: &mut Usage) -> io::Result<ExitStatus> {
         self.open_new_processes(&self.job.process_ids());
         self.job.terminate()?;
@@ -141,7 +139,6 @@ impl ProcessTree {
         }
     }
 
-    /// Returns the CPU time of all the processes, or `None` if the system does not measure it.
     fn cpu_time(&self) -> Option<Duration> {
         // A system without job accounting reports zero, but so does Windows for a short run. Page
         // faults tell the two apart, because every process causes some.
@@ -228,7 +225,6 @@ const MAX_SNAPSHOT_SIZE: u32 = 1 << 30;
 pub struct ThreadInfo(ThreadRecord);
 
 impl ThreadInfo {
-    /// Returns true if the thread was running, or was waiting for a CPU or for paging.
     pub fn is_busy(&self) -> bool {
         RUNNABLE_STATES.contains(&self.0.ThreadState)
             || PAGING_WAIT_REASONS.contains(&self.0.WaitReason)

@@ -105,7 +105,6 @@ impl WriteGuard {
     }
 }
 
-/// Runs an `fcntl` command that takes an integer, and returns its result.
 #[expect(unsafe_code, reason = "The commands for signals and leases have no safe interface.")]
 fn fcntl(file: impl AsFd, command: libc::c_int, value: libc::c_int) -> libc::c_int {
     // SAFETY: The descriptor is open, and no command that is passed here takes a pointer.

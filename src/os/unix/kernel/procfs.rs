@@ -71,7 +71,6 @@ pub fn own_children() -> Vec<Pid> {
     children_of(PROC, pid, &thread_directories(PROC, pid))
 }
 
-/// Returns the total time that the live threads of `process` have spent waiting for a CPU.
 pub fn run_queue_time(process: &ProcessInfo) -> Duration {
     let time_of_thread = |directory: &String| {
         let schedstat = fs::read_to_string(format!("{directory}/schedstat")).ok()?;
@@ -185,7 +184,6 @@ struct MemorySize {
     resident_pages: u64,
 }
 
-/// The `stat` file of a process or a thread.
 struct Stat {
     has_exited: bool,
     is_busy: bool,
