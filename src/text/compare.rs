@@ -1,70 +1,28 @@
-//! The options for comparing two outputs, and the wording of their first difference.
-//!
-//! A difference is between two *units*, which are tokens, or lines if only whitespace differs. The
-//! `stream` module finds it.
+//! Compares two outputs, and describes how they differ from the bytes around the first mismatch.
+
+use std::io::{self, Cursor, Read, Seek};
+use std::ops::Range;
 
 use bstr::ByteSlice;
 
 use super::chars;
-use super::excerpt::{BYTES_BEFORE, Excerpt, TrailingWhitespace, truncate_around};
-use super::tolerance::{MAX_NUMBER_BYTES, NumericError, Tolerance};
-
-/// The maximum number of characters of a token or line that a message quotes.
-const MAX_QUOTED_CHARS: usize = 2 * BYTES_BEFORE;
+use super::excerpt::{BYTES_BEFORE, Excerpt, preview, truncate_around};
+pub use super::mismatch::{Comparison, ComparisonMode};
+use super::mismatch::{Mismatch, Outputs, common_prefix_length, separates_tokens};
+use super::stream::Stream;
+use super::tolerance::{MAX_NUMBER_BYTES, numeric_error, smallest_suggested_bound};
 
 /// A message depends only on this many bytes of a unit on each side of the first difference. That
 /// is enough to tell whether the unit is a number.
-pub(super) const EXAMINED_BYTES: usize = MAX_NUMBER_BYTES + 1;
+const EXAMINED_BYTES: usize = MAX_NUMBER_BYTES + 1;
 
-/// C's `isspace` counts this byte as whitespace, but Rust's `is_ascii_whitespace` does not.
-const VERTICAL_TAB: u8 = 0x0b;
+/// A program may prompt once for each line of its input before it prints anything else.
+const MAX_PROMPT_BYTES: usize = 4096;
 
-/// Which differences in whitespace are ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ComparisonMode {
-    /// Any run of whitespace, including line breaks, matches any other.
-    Tokens,
-    /// Only whitespace at the end of a line or of the whole output is ignored.
-    #[default]
-    Lines,
-    /// Whitespace at the end of the output is ignored. Either each line break is read as a space,
-    /// or one space before each line break is ignored.
-    Baekjoon,
-    /// All whitespace must match exactly.
-    Exact,
-}
+const PROMPT_ENDS: [char; 6] = [':', '?', '>', '=', '\u{ff1a}', '\u{ff1f}'];
 
-impl ComparisonMode {
-    pub(super) fn trailing_whitespace(self) -> TrailingWhitespace {
-        match self {
-            ComparisonMode::Tokens | ComparisonMode::Lines => TrailingWhitespace::Trim,
-            ComparisonMode::Baekjoon | ComparisonMode::Exact => TrailingWhitespace::Show,
-        }
-    }
-}
-
-/// The options that say how an output may differ from the expected output and still be accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub mode: ComparisonMode,
-    /// The error allowed in numbers. If it is `None`, numbers are compared as text.
-    pub tolerance: Option<Tolerance>,
-    /// If true, upper-case and lower-case ASCII letters match each other.
-    pub ignore_case: bool,
-}
-
-impl Comparison {
-    /// Returns the same options with every difference in whitespace ignored.
-    pub(super) fn by_tokens(&self) -> Comparison {
-        Comparison { mode: ComparisonMode::Tokens, ..*self }
-    }
-
-    pub(super) fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
-        expected == actual
-            || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
-            || self.tolerance.is_some_and(|tolerance| tolerance.allows(expected, actual))
-    }
-}
+/// Text, in lower case, that asks the user to type something.
+const REQUESTS: [&str; 7] = ["enter ", "please ", "press ", "input ", "입력", "输入", "入力"];
 
 /// Describes where two outputs first differ. It stays small however large the outputs are.
 #[derive(Clone, Debug)]
@@ -77,118 +35,245 @@ pub struct Difference {
     pub actual: Excerpt,
 }
 
-/// What a message says about the actual output, apart from the unit that does not match.
-#[derive(Clone, Copy)]
-pub(super) struct Surroundings {
-    /// The number of the line that has the first difference.
-    pub line: usize,
-    pub is_output_blank: bool,
-    /// True if the first token that does not match is the start of a prompt.
-    pub is_at_prompt: bool,
+/// Returns the first difference between two outputs, or `None` if they match.
+///
+/// A number of more than 64 KiB is compared as text, even if there is a tolerance.
+pub fn compare(
+    comparison: &Comparison,
+    expected: impl Read + Seek,
+    actual: impl Read + Seek,
+) -> io::Result<Option<Difference>> {
+    Outputs::new(expected, actual)?.compare(comparison)
 }
 
-/// The first pair of units that do not match.
-pub(super) struct UnitMismatch<'a> {
-    /// The expected unit, or `None` if the expected output has ended.
-    pub expected: Option<&'a [u8]>,
-    /// The actual unit, or `None` if the actual output has ended.
-    pub actual: Option<&'a [u8]>,
+/// Returns a hint if the first difference between two outputs is one that a tolerance would allow.
+/// There is none if `comparison` has a tolerance already.
+pub fn tolerance_hint(
+    comparison: &Comparison,
+    expected: impl Read + Seek,
+    actual: impl Read + Seek,
+) -> io::Result<Option<String>> {
+    Outputs::new(expected, actual)?.tolerance_hint(comparison)
 }
 
-impl UnitMismatch<'_> {
-    /// Returns the number of leading bytes that the two units have in common.
-    fn common_prefix_length(&self) -> usize {
-        let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
-            return 0;
-        };
-        expected.iter().zip(actual).take_while(|(left, right)| left == right).count()
+impl Difference {
+    /// Describes how an expected output that is known to be wrong differs from the correct
+    /// `answer`. Both must be in clean form, with one number on each line.
+    pub fn from_correct_answer(expected: &[u8], answer: &[u8]) -> io::Result<Option<Difference>> {
+        let found = compare(&Comparison::default(), Cursor::new(expected), Cursor::new(answer))?;
+        let message = || format!("the answer is {}", preview(answer));
+        Ok(found.map(|difference| Difference { message: message(), ..difference }))
     }
 
-    /// Builds the message for the user.
-    pub fn message(&self, comparison: &Comparison, surroundings: Surroundings) -> String {
-        let description = self.describe(surroundings);
-        if surroundings.is_at_prompt {
-            description + "; do not print prompts or labels, only the answer"
-        } else if comparison.mode == ComparisonMode::Tokens {
-            description + &self.note(comparison)
-        } else {
-            description + "; only whitespace differs, which `--compare tokens` ignores"
+    /// Describes an output that a checker rejected with `message`. A checker does not report a
+    /// position, so the excerpts show the start of each output.
+    pub fn from_checker_message(
+        message: String,
+        expected: impl Read + Seek,
+        actual: impl Read + Seek,
+    ) -> io::Result<Difference> {
+        Ok(Difference {
+            message,
+            matched_units: 0,
+            expected: Excerpt::around(&mut Stream::new(expected)?, 0, false)?,
+            actual: Excerpt::around(&mut Stream::new(actual)?, 0, false)?,
+        })
+    }
+}
+
+impl Outputs<'_> {
+    pub(super) fn compare(&mut self, comparison: &Comparison) -> io::Result<Option<Difference>> {
+        let tokens_match = &mut |left: &[u8], right: &[u8]| comparison.tokens_match(left, right);
+        let mut find = |mode| self.find_mismatch(mode, comparison.ignore_case, tokens_match);
+        let mut mode = comparison.mode;
+        let Some(mut mismatch) = find(mode)? else { return Ok(None) };
+        // A wrong token matters more than any whitespace before it.
+        if mode != ComparisonMode::Tokens
+            && let Some(tokens) = find(ComparisonMode::Tokens)?
+        {
+            (mode, mismatch) = (ComparisonMode::Tokens, tokens);
         }
-    }
 
-    /// Says where the mismatch is, and quotes the two units.
-    fn describe(&self, surroundings: Surroundings) -> String {
-        let quote = |unit: &[u8]| {
-            format!("`{}`", truncate_around(unit, self.common_prefix_length(), MAX_QUOTED_CHARS))
+        let common_length = self.common_length(&mismatch)?;
+        let offset_in = |output: &Stream, unit: &Option<Range<usize>>| {
+            unit.as_ref().map_or(output.len(), |unit| unit.start + common_length)
         };
-        let line = surroundings.line;
-        let location = if line > 1 { format!("line {line}: ") } else { String::new() };
+        let expected_offset = offset_in(&self.expected, &mismatch.expected);
+        let actual_offset = offset_in(&self.actual, &mismatch.actual);
 
-        match (self.expected, self.actual) {
-            (Some(expected), None) if surroundings.is_output_blank => {
-                format!("expected {}, got no output", quote(expected))
-            }
-            (Some(expected), None) => {
-                format!("the output ends early: expected {} next", quote(expected))
-            }
-            (None, actual) => {
-                format!("{location}extra output: {}", quote(actual.unwrap_or_default()))
-            }
-            (Some(expected), Some(actual)) => {
-                format!("{location}expected {}, got {}", quote(expected), quote(actual))
-            }
+        let line = self.actual.line_number_at(actual_offset)?;
+        let mut message = self.describe(&mismatch, common_length, line)?;
+        if mode != ComparisonMode::Tokens {
+            message += "; only whitespace differs, which `--compare tokens` ignores";
+        } else if self.is_at_prompt(&mismatch)? {
+            message += "; do not print prompts or labels, only the answer";
+        } else if let [Some(expected), Some(actual)] = self.units(&mismatch, common_length)? {
+            message.extend(lookalike_note(expected, actual));
+            message.extend(comparison.tolerance.and_then(|_| numeric_error_note(expected, actual)));
         }
+
+        let matched_units = match &mismatch.expected {
+            Some(unit) => count_units(&mut self.expected, unit.start, mode)?,
+            None => count_units(&mut self.actual, actual_offset, mode)?,
+        };
+        let shows_line_ends = matches!(mode, ComparisonMode::Baekjoon | ComparisonMode::Exact);
+        let expected = Excerpt::around(&mut self.expected, expected_offset, shows_line_ends)?;
+        let actual = Excerpt::around(&mut self.actual, actual_offset, shows_line_ends)?;
+        Ok(Some(Difference { message, matched_units, expected, actual }))
     }
 
-    /// Returns the text that follows the message if the difference is hard to see.
-    fn note(&self, comparison: &Comparison) -> String {
-        let (Some(expected), Some(actual)) = (self.expected, self.actual) else {
-            return String::new();
-        };
-        let end = self.common_prefix_length() + EXAMINED_BYTES;
-        let [expected, actual] = [expected, actual].map(|unit| &unit[..end.min(unit.len())]);
-        let mut note = lookalike_note(expected, actual);
+    pub(super) fn tolerance_hint(&mut self, comparison: &Comparison) -> io::Result<Option<String>> {
         if comparison.tolerance.is_some() {
-            note += &numeric_error_note(expected, actual);
+            return Ok(None);
         }
-        note
+        let mut first = None;
+        let mut largest = 0.0;
+        let is_close = &mut |expected: &[u8], actual: &[u8]| {
+            let Some(bound) = smallest_suggested_bound(expected, actual) else { return false };
+            first.get_or_insert(bound);
+            largest = bound.max(largest);
+            true
+        };
+        let other = self.find_mismatch(ComparisonMode::Tokens, comparison.ignore_case, is_close)?;
+        Ok(first.map(|first| match other {
+            None => format!("if the problem allows a small error, add `--tolerance {largest:e}`"),
+            Some(_) => {
+                format!(
+                    "`--tolerance {first:e}` would accept this number, but not the whole output"
+                )
+            }
+        }))
+    }
+
+    /// Returns the number of leading bytes that the two units have in common.
+    fn common_length(&mut self, mismatch: &Mismatch) -> io::Result<usize> {
+        let (Some(expected), Some(actual)) = (&mismatch.expected, &mismatch.actual) else {
+            return Ok(0);
+        };
+        let mut length = 0;
+        loop {
+            let left = self.expected.first_block(expected.start + length..expected.end)?;
+            let right = self.actual.first_block(actual.start + length..actual.end)?;
+            match common_prefix_length(left, right, false) {
+                0 => return Ok(length),
+                equal => length += equal,
+            }
+        }
+    }
+
+    /// All that a message can depend on of two units that first differ after `common_length` bytes.
+    fn units(
+        &mut self,
+        mismatch: &Mismatch,
+        common_length: usize,
+    ) -> io::Result<[Option<&[u8]>; 2]> {
+        let [expected, actual] = [
+            mismatch
+                .expected
+                .clone()
+                .map(|at| self.expected.window(at, common_length, EXAMINED_BYTES)),
+            mismatch.actual.clone().map(|at| self.actual.window(at, common_length, EXAMINED_BYTES)),
+        ];
+        Ok([expected.transpose()?, actual.transpose()?].map(|window| Some(window?.0)))
+    }
+
+    fn describe(&mut self, mismatch: &Mismatch, common: usize, line: usize) -> io::Result<String> {
+        let is_blank = self.actual.trim_end(0..self.actual.len())?.is_empty();
+        let location = if line > 1 { format!("line {line}: ") } else { String::new() };
+        let quote = |unit| truncate_around(unit, common.min(EXAMINED_BYTES), 2 * BYTES_BEFORE);
+        Ok(match self.units(mismatch, common)?.map(|unit| unit.map(quote)) {
+            [Some(expected), None] if is_blank => format!("expected `{expected}`, got no output"),
+            [Some(expected), None] => format!("the output ends early: expected `{expected}` next"),
+            [None, actual] => format!("{location}extra output: `{}`", actual.unwrap_or_default()),
+            [Some(expected), Some(actual)] => {
+                format!("{location}expected `{expected}`, got `{actual}`")
+            }
+        })
+    }
+
+    /// Whether the output seems to go on with a prompt or a label, such as `Enter a number:`. It is
+    /// a wrong answer after all if the expected output contains its first word.
+    fn is_at_prompt(&mut self, tokens: &Mismatch) -> io::Result<bool> {
+        let Outputs { expected, actual } = self;
+        let Some(token) = &tokens.actual else { return Ok(false) };
+        let text = actual.prefix(token.start..actual.len(), MAX_PROMPT_BYTES)?.to_str_lossy();
+        let answer = tokens.expected.clone().map(|token| expected.prefix(token, EXAMINED_BYTES));
+        let answer = answer.transpose()?.and_then(|token| token.to_str().ok());
+
+        let is_prompt = text.starts_with(|c: char| c.is_alphabetic() || PROMPT_ENDS.contains(&c))
+            && (asks_for_input(&text) || answer.is_some_and(|token| follows_label(token, &text)));
+        let first_word = text.split_whitespace().next().unwrap_or_default();
+        Ok(is_prompt && !contains_word(expected, first_word.as_bytes())?)
     }
 }
 
-/// Returns true if `byte` is whitespace in [`ComparisonMode::Tokens`].
-pub(super) fn separates_tokens(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || byte == VERTICAL_TAB
+fn asks_for_input(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default().to_lowercase();
+    REQUESTS
+        .iter()
+        .any(|request| line.starts_with(request) || (!request.is_ascii() && line.contains(request)))
 }
 
-/// Returns a note that names the first differing characters if either is not ASCII, because such
-/// characters can look identical on screen. Otherwise it returns an empty string.
-fn lookalike_note(expected: &[u8], actual: &[u8]) -> String {
-    let first_difference = expected.chars().zip(actual.chars()).find(|(left, right)| left != right);
-    let Some((expected_char, actual_char)) = first_difference else {
-        return String::new();
-    };
+/// Whether `token` does come in `text`, after words that only introduce it.
+fn follows_label(token: &str, text: &str) -> bool {
+    let is_number = token.parse::<f64>().is_ok();
+    text.match_indices(token).any(|(start, _)| {
+        let (before, after) = (&text[..start], &text[start + token.len()..]);
+        let ends_token = after.is_empty() || after.starts_with(char::is_whitespace);
+        let continues_number = before.ends_with(|c: char| c.is_ascii_digit() || c == '-');
+        let words = before.lines().next().unwrap_or_default().split_whitespace();
+        let is_phrase = words.filter(|word| word.contains(char::is_alphabetic)).count() > 1;
+        let has_end_mark = before.trim_end().ends_with(PROMPT_ENDS);
+        ends_token && (has_end_mark || (is_number && is_phrase && !continues_number))
+    })
+}
 
-    let both_ascii = expected_char.is_ascii() && actual_char.is_ascii();
-    let is_invalid_utf8 = actual_char == char::REPLACEMENT_CHARACTER;
-    if both_ascii || is_invalid_utf8 {
-        return String::new();
+/// Returns the number of tokens or lines before the one that starts at `end`.
+fn count_units(output: &mut Stream, end: usize, mode: ComparisonMode) -> io::Result<usize> {
+    if mode != ComparisonMode::Tokens {
+        return Ok(output.line_number_at(end)? - 1);
     }
-    format!(
-        "; the output has the {} where U+{:04X} is expected",
-        chars::describe(actual_char),
-        u32::from(expected_char)
-    )
+    let starts_token = |previous, byte| separates_tokens(previous) & !separates_tokens(byte);
+    let mut count = 0;
+    let mut previous = b' ';
+    output.for_each_block(0..end, |block| {
+        count += usize::from(starts_token(previous, block[0]));
+        count += block.iter().zip(&block[1..]).filter(|&(&a, &b)| starts_token(a, b)).count();
+        previous = block[block.len() - 1];
+        Ok(())
+    })?;
+    Ok(count)
 }
 
-/// Returns a note that says how far apart two numbers are, or an empty string if either token is
-/// not a finite number.
-fn numeric_error_note(expected: &[u8], actual: &[u8]) -> String {
-    let Some(NumericError { absolute, relative }) = NumericError::between(expected, actual) else {
-        return String::new();
-    };
-    if relative.is_finite() {
+/// Returns true if `word` stands between whitespace somewhere in `output`, in either case.
+fn contains_word(output: &mut Stream, word: &[u8]) -> io::Result<bool> {
+    let mut end = 0;
+    while end < output.len() {
+        let start = output.skip(end..output.len(), u8::is_ascii_whitespace)?;
+        end = output.skip(start..output.len(), |byte| !byte.is_ascii_whitespace())?;
+        if end - start == word.len() && output.get(start..end)?.eq_ignore_ascii_case(word) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Names the first differing characters unless both are ASCII, because they can look identical.
+fn lookalike_note(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let (wanted, found) =
+        expected.chars().zip(actual.chars()).find(|(left, right)| left != right)?;
+    if (wanted.is_ascii() && found.is_ascii()) || found == char::REPLACEMENT_CHARACTER {
+        return None;
+    }
+    let found = chars::describe(found);
+    Some(format!("; the output has the {found} where U+{:04X} is expected", u32::from(wanted)))
+}
+
+fn numeric_error_note(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let (absolute, relative) = numeric_error(expected, actual)?;
+    Some(if relative.is_finite() {
         format!(": off by {absolute:.2e}, or {relative:.2e} relative to the expected value")
     } else {
         format!(": off by {absolute:.2e}")
-    }
+    })
 }

@@ -11,7 +11,6 @@ use encoding_rs::UTF_8;
 
 pub(super) const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// The encoding of a file, as [`decode`] reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
@@ -53,28 +52,6 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
     (text, encoding)
 }
 
-/// Prepares a case file of any problem for judging. It removes a byte-order mark, converts UTF-16
-/// to UTF-8, and replaces CRLF with LF. All other bytes are kept, even if they are not valid text,
-/// and a binary file is not changed at all.
-pub fn normalize_for_judging(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let text: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
-        None => bytes.into(),
-        Some((codec, bom_length)) if codec == UTF_8 => bytes[bom_length..].into(),
-        Some(_) => match decode(bytes) {
-            (text, Encoding::Utf16) if !text.contains('\0') => {
-                text.into_owned().into_bytes().into()
-            }
-            // UTF-32 and binary data can start with the same two bytes as UTF-16.
-            _ => return bytes.into(),
-        },
-    };
-    if text.contains_str("\r\n") && !is_binary(&text) {
-        with_lf_for_crlf(&text).into()
-    } else {
-        text
-    }
-}
-
 /// Removes every CR that only CRs separate from an LF. CR CR LF is what Windows makes of a CRLF that
 /// is written in text mode.
 pub(super) fn with_lf_for_crlf(text: &[u8]) -> Vec<u8> {
@@ -89,12 +66,6 @@ pub(super) fn with_lf_for_crlf(text: &[u8]) -> Vec<u8> {
         is_before_lf = is_dropped | (byte == b'\n');
     }
     result.split_off(start)
-}
-
-/// Returns true if the bytes of CR and LF may mean something else in this file. In the legacy
-/// encodings that extend ASCII, such as CP949 and GBK, they never do, and no byte is NUL.
-fn is_binary(bytes: &[u8]) -> bool {
-    bytes.contains(&0) && !bytes.is_utf8()
 }
 
 /// Converts a text file to plain UTF-8 with LF line endings, so that it can be saved in that form.

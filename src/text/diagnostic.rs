@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-/// The maximum number of diagnostics that are kept for one file.
 pub const MAX_DIAGNOSTICS: usize = 20;
 
 /// How a diagnostic affects its case. The variants are ordered from most to least serious.
@@ -20,66 +19,40 @@ pub enum Category {
     Formatting,
 }
 
-/// Identifies the kind of a diagnostic. Users see it as [`Code::name`].
+/// The kind of a diagnostic. "Diagnostics" in `docs/cases.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
-    /// The file is not plain UTF-8.
     Encoding,
-    /// The lines do not all end in LF.
     LineEnding,
-    /// The whitespace or separators differ from the standard layout.
     Spacing,
-    /// A number is not written as plain decimal digits.
     NumberForm,
-    /// The file contains text other than the numbers, such as a title or a comment.
     ExtraText,
-    /// The file uses HackerRank's input format instead of Baekjoon's.
     HackerrankLayout,
-    /// The number of ladders or snakes is outside the allowed range.
     CountRange,
-    /// A ladder does not go up, or a snake does not go down.
     Direction,
-    /// A jump starts or ends on square 1 or 100.
     ReservedSquare,
-    /// Two jumps use the same square.
     SharedSquare,
-    /// Square 100 cannot be reached.
     Unreachable,
-    /// The input contains no numbers.
     Empty,
-    /// A token that should be a number is something else.
     NotANumber,
-    /// The number of jumps listed differs from the counts on the first line.
     CountMismatch,
-    /// A square number is outside the range 1 to 100.
     OffBoard,
-    /// Two different jumps start on the same square.
     ConflictingJumps,
-    /// The problem's validator rejected the input.
     Rejected,
-    /// The file exceeds the size limit.
     TooLarge,
-    /// The file could not be read.
     Unreadable,
-    /// The expected output file is missing or blank.
     MissingOutput,
-    /// An expected output file has no input file.
     MissingInput,
-    /// The expected output is not the correct answer.
     WrongOutput,
-    /// Another case has the same jumps or the same input.
     DuplicateBoard,
-    /// A helper program, such as the checker or the reference solution, failed on this case.
     JudgeError,
 }
 
 impl Code {
-    /// Returns the name that reports show, such as `line-ending`.
     pub fn name(self) -> &'static str {
         self.name_and_category().0
     }
 
-    /// Returns the category, which says how serious the diagnostic is for its case.
     pub fn category(self) -> Category {
         self.name_and_category().1
     }
@@ -114,7 +87,6 @@ impl Code {
     }
 }
 
-/// Whether a diagnostic is reported as an error or as a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
@@ -122,7 +94,6 @@ pub enum Severity {
 }
 
 impl Severity {
-    /// Returns the name that reports show.
     pub fn name(self) -> &'static str {
         match self {
             Severity::Error => "error",
@@ -143,7 +114,6 @@ pub struct Span {
 }
 
 impl Span {
-    /// The empty span at the start of a file.
     pub const START: Span = Span { line: 1, column: 1, width: 0 };
 
     /// Extends this span to the end of `other`. If `other` is on a different line, this span is
@@ -155,7 +125,6 @@ impl Span {
         Span { width: other.column + other.width - self.column, ..self }
     }
 
-    /// Attaches a short note to this span.
     pub fn label(self, message: impl Into<String>) -> Label {
         Label { span: self, message: message.into() }
     }
@@ -174,7 +143,6 @@ pub struct Label {
 pub struct SourceContext {
     /// The whole decoded file, which all of its diagnostics share.
     pub text: Arc<str>,
-    /// The location of the problem.
     pub primary: Label,
     /// Related locations, such as the earlier jump that uses the same square.
     pub secondary: Vec<Label>,
@@ -190,7 +158,6 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// The file's name. Parsers see only the content, so they leave it for the caller to fill in.
     pub file: Vec<u8>,
-    /// Says what is wrong.
     pub message: String,
     /// Says why it matters or how to fix it.
     pub help: String,
@@ -202,7 +169,6 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Creates an error about a whole file. [`Diagnostic::with_location`] gives it a location.
     pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
         Diagnostic {
             code,
@@ -233,13 +199,11 @@ impl Diagnostic {
         self
     }
 
-    /// Returns the location of the problem, or `None` if the diagnostic is about the whole file.
     pub fn span(&self) -> Option<Span> {
         self.source.as_ref().map(|source| source.primary.span)
     }
 }
 
-/// The value that was parsed from a file, and the diagnostics that parsing produced.
 #[derive(Debug)]
 pub struct Parsed<T> {
     pub value: T,
@@ -263,18 +227,15 @@ impl<T> Parsed<T> {
         Parsed { value, diagnostics }
     }
 
-    /// Creates a result with no diagnostics.
     pub fn without_diagnostics(value: T) -> Parsed<T> {
         Parsed { value, diagnostics: Vec::new() }
     }
 
-    /// Converts the value and keeps the diagnostics.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Parsed<U> {
         Parsed { value: convert(self.value), diagnostics: self.diagnostics }
     }
 }
 
-/// Returns the first of `diagnostics` that is an error and not a warning.
 pub fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
     diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
 }

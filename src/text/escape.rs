@@ -14,14 +14,10 @@ use bstr::ByteSlice;
 use super::chars;
 use super::decode::path_to_name;
 
-/// File names with more characters than this are shortened by [`name`].
 const MAX_NAME_CHARS: usize = 240;
 
 /// The code point of "␀". Unicode's symbols for the other ASCII control characters follow it.
 const FIRST_CONTROL_PICTURE: u32 = 0x2400;
-
-/// A UTF-8 character has at most this many bytes after its first.
-const MAX_CONTINUATION_BYTES: usize = 3;
 
 /// Escapes text for display on a single line, without shortening it.
 pub fn text(bytes: impl AsRef<[u8]>) -> String {
@@ -85,16 +81,8 @@ pub fn last_bytes(bytes: &[u8], max_bytes: usize) -> &[u8] {
         return bytes;
     }
     let suffix = &bytes[bytes.len() - max_bytes..];
-    let partial_char_length = suffix
-        .iter()
-        .take(MAX_CONTINUATION_BYTES)
-        .take_while(|&&byte| is_continuation_byte(byte))
-        .count();
-    &suffix[partial_char_length..]
-}
-
-fn is_continuation_byte(byte: u8) -> bool {
-    byte & 0b1100_0000 == 0b1000_0000
+    let is_continuation = |byte: &&u8| **byte & 0b1100_0000 == 0b1000_0000;
+    &suffix[suffix.iter().take(char::MAX_LEN_UTF8 - 1).take_while(is_continuation).count()..]
 }
 
 /// Works like [`full_name`], but also doubles backslashes so that two different names never give
@@ -105,10 +93,7 @@ pub fn unique_name(name: &[u8]) -> String {
 
 /// Converts a file name to a string for a JSON report. It is escaped only if it is not valid UTF-8.
 pub fn json_name(name: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(name) {
-        Ok(name) => name.into(),
-        Err(_) => unique_name(name).into(),
-    }
+    str::from_utf8(name).map_or_else(|_| unique_name(name).into(), Cow::Borrowed)
 }
 
 /// Escapes a file name, and replaces its middle with "…" if it is very long.

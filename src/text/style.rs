@@ -5,33 +5,25 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-/// The style of passed cases and of ladders.
 pub const SUCCESS: Style = AnsiColor::Green.on_default();
-/// The style of errors, failed cases and snakes.
 pub const ERROR: Style = AnsiColor::Red.on_default();
-/// The style of warnings.
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
 /// The style of the shortest route in a drawing of a board.
 pub const ROUTE: Style = AnsiColor::Cyan.on_default().bold();
-/// The style of emphasised text.
 pub const BOLD: Style = Style::new().bold();
-/// The style of less important text.
 pub const DIM: Style = Style::new().dimmed();
 
 /// Sizes are labelled "MB" as on online judges, but the unit is 1,048,576 bytes.
 const BYTES_PER_MEGABYTE: f64 = 1024.0 * 1024.0;
 
-/// Wraps `text` in the ANSI escape codes for `style`.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Styles `text`, which describes a count in a summary line, unless that count is zero.
 pub fn paint_if_nonzero(count: usize, style: Style, text: String) -> String {
     if count > 0 { paint(style, text) } else { text }
 }
 
-/// Removes ANSI escape codes, for reports that are not displayed in a terminal.
 pub fn strip_colors(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }

@@ -3,10 +3,18 @@
 //! The answer is the one that exact decimal arithmetic gives. Floating-point arithmetic is faster,
 //! so it decides whenever its rounding errors are too small to matter.
 
-use super::decimal::{Decimal, Sum, Term};
-
 /// A longer token does not count as a number, so that it never has to be held in memory.
 pub const MAX_NUMBER_BYTES: usize = 64 << 10;
+
+/// The tolerances that a hint may suggest, in increasing order. A larger error is a wrong answer.
+const SUGGESTED_BOUNDS: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
+
+/// Exponents are clamped to this size, so that arithmetic on places cannot overflow.
+const MAX_EXPONENT: i64 = 10_i64.pow(18);
+
+/// Once a sum has this many units, its remaining digits cannot change its sign or its first 12
+/// digits. That holds while every [`Decimal::factor`] has at most 17 digits.
+const DECISIVE_SIZE: i128 = 10_i128.pow(30);
 
 /// The largest errors that are accepted. A number matches if it is within either bound. Both bounds
 /// must be finite.
@@ -18,20 +26,16 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// Creates a tolerance that uses `bound` for both the absolute and the relative error.
     pub fn new(bound: f64) -> Tolerance {
         Tolerance { absolute: bound, relative: bound }
     }
 
-    /// Returns true if both tokens are finite numbers and `actual` is close enough to `expected`.
-    /// A token of more than [`MAX_NUMBER_BYTES`] is not a number.
+    /// Both tokens must be finite numbers.
     pub fn allows(self, expected: &[u8], actual: &[u8]) -> bool {
-        let (Some(expected), Some(actual)) = (Number::parse(expected), Number::parse(actual))
-        else {
-            return false;
-        };
-        self.decide_with_floats(expected.rounded, actual.rounded).unwrap_or_else(|| {
-            self.decide_exactly(Decimal::new(expected.text), Decimal::new(actual.text))
+        let Some((expected_text, expected)) = parse_number(expected) else { return false };
+        let Some((actual_text, actual)) = parse_number(actual) else { return false };
+        self.decide_with_floats(expected, actual).unwrap_or_else(|| {
+            self.decide_exactly(Decimal::new(expected_text), Decimal::new(actual_text))
         })
     }
 
@@ -47,50 +51,113 @@ impl Tolerance {
     }
 
     fn decide_exactly(self, expected: Decimal, actual: Decimal) -> bool {
-        let is_within = |bound: Term| {
-            !Sum::of(&[bound, expected.times(1), actual.times(-1)]).is_negative()
-                && !Sum::of(&[bound, expected.times(-1), actual.times(1)]).is_negative()
+        let is_within = |bound| {
+            sum(&[bound, expected, actual.negated()]).0 >= 0
+                && sum(&[bound, expected.negated(), actual]).0 >= 0
         };
-        is_within(Decimal::ONE.times_float(self.absolute))
-            || is_within(expected.abs().times_float(self.relative))
+        is_within(Decimal::new("1").times(self.absolute))
+            || is_within(Decimal { factor: 1, ..expected }.times(self.relative))
     }
 }
 
-/// How far a number is from the expected number.
-pub struct NumericError {
-    pub absolute: f64,
-    /// This is infinite if zero was expected and the actual number is not zero.
-    pub relative: f64,
+/// The absolute and the relative error. The latter is infinite if only `expected` is zero.
+pub fn numeric_error(expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
+    let (expected_text, expected) = parse_number(expected)?;
+    let (actual_text, _) = parse_number(actual)?;
+    let (units, place) = sum(&[Decimal::new(expected_text), Decimal::new(actual_text).negated()]);
+    let absolute: f64 = format!("{}e{place}", units.abs()).parse().ok()?;
+    Some((absolute, if absolute == 0.0 { 0.0 } else { absolute / expected.abs() }))
 }
 
-impl NumericError {
-    /// Measures the error of `actual_token`. Returns `None` unless both tokens are finite numbers.
-    pub fn between(expected_token: &[u8], actual_token: &[u8]) -> Option<NumericError> {
-        let expected = Number::parse(expected_token)?;
-        let actual = Number::parse(actual_token)?;
+/// Two integers must be equal, because rounding does not explain a difference between them.
+pub fn smallest_suggested_bound(expected: &[u8], actual: &[u8]) -> Option<f64> {
+    let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
+    if is_integer(expected) && is_integer(actual) && !Tolerance::new(0.0).allows(expected, actual) {
+        return None;
+    }
+    SUGGESTED_BOUNDS.into_iter().find(|&bound| Tolerance::new(bound).allows(expected, actual))
+}
 
-        let terms = [Decimal::new(expected.text).times(1), Decimal::new(actual.text).times(-1)];
-        let absolute = Sum::of(&terms).to_f64().abs();
-        let relative = if absolute == 0.0 { 0.0 } else { absolute / expected.rounded.abs() };
-        Some(NumericError { absolute, relative })
+fn parse_number(token: &[u8]) -> Option<(&str, f64)> {
+    let text = str::from_utf8(token).ok().filter(|text| text.len() <= MAX_NUMBER_BYTES)?;
+    let rounded: f64 = text.parse().ok()?;
+    rounded.is_finite().then_some((text, rounded))
+}
+
+/// An exact number of any length that borrows its digits. The digit in *place* `n` counts multiples
+/// of 10^n.
+#[derive(Clone, Copy)]
+struct Decimal<'a> {
+    /// What the digits are multiplied by. It includes the sign.
+    factor: i64,
+    whole: &'a str,
+    fraction: &'a str,
+    exponent: i64,
+}
+
+impl<'a> Decimal<'a> {
+    /// `text` must be a finite number that `f64` can parse.
+    fn new(text: &'a str) -> Decimal<'a> {
+        let unsigned = text.trim_start_matches(['+', '-']);
+        let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+
+        let overflowed = if exponent.starts_with('-') { i64::MIN } else { i64::MAX };
+        let exponent = exponent.parse().unwrap_or(overflowed).clamp(-MAX_EXPONENT, MAX_EXPONENT);
+        Decimal { factor: if text.starts_with('-') { -1 } else { 1 }, whole, fraction, exponent }
+    }
+
+    fn negated(self) -> Decimal<'a> {
+        Decimal { factor: -self.factor, ..self }
+    }
+
+    /// Multiplies by the shortest decimal number that parses to `value`. That is the number that a
+    /// user typed, unless it had more than 15 significant digits.
+    fn times(self, value: f64) -> Decimal<'a> {
+        let text = format!("{value:e}");
+        let other = Decimal::new(&text);
+        let digits = other.whole.bytes().chain(other.fraction.bytes());
+        let size = digits.fold(0, |size, digit| 10 * size + i64::from(digit - b'0'));
+        let factor = self.factor * other.factor * size;
+        Decimal { factor, exponent: self.exponent + other.lowest_place(), ..self }
+    }
+
+    fn lowest_place(&self) -> i64 {
+        self.exponent - self.fraction.len() as i64
+    }
+
+    /// Returns the highest place below `place` in which a digit is written, if there is one.
+    fn next_place_below(&self, place: i64) -> Option<i64> {
+        let highest_place = self.exponent + self.whole.len() as i64 - 1;
+        (place > self.lowest_place()).then(|| highest_place.min(place - 1))
+    }
+
+    /// Returns the digit in `place`, which is zero if none is written there.
+    fn digit_at(&self, place: i64) -> i64 {
+        let digit = if place >= self.exponent {
+            self.whole.as_bytes().iter().nth_back((place - self.exponent) as usize)
+        } else {
+            self.fraction.as_bytes().get((self.exponent - place - 1) as usize)
+        };
+        digit.map_or(0, |digit| i64::from(digit - b'0'))
     }
 }
 
-/// A token that is a finite number.
-struct Number<'a> {
-    text: &'a str,
-    rounded: f64,
-}
-
-impl Number<'_> {
-    fn parse(token: &[u8]) -> Option<Number<'_>> {
-        if token.len() > MAX_NUMBER_BYTES {
-            return None;
-        }
-        let text = str::from_utf8(token).ok()?;
-        let rounded: f64 = text.parse().ok()?;
-        rounded.is_finite().then_some(Number { text, rounded })
+/// Returns the leading digits of a sum, as a number of units and their place. The sign is exact.
+///
+/// It adds from the highest place down, so that equal leading digits cancel. The time that it takes
+/// depends on the number of digits, and not on the exponents.
+fn sum(terms: &[Decimal]) -> (i128, i64) {
+    let (mut units, mut place) = (0_i128, i64::MAX);
+    while units.abs() < DECISIVE_SIZE
+        && let Some(next) = terms.iter().filter_map(|term| term.next_place_below(place)).max()
+    {
+        // Empty places can be skipped only while there is nothing to carry through them.
+        place = if units == 0 { next } else { place - 1 };
+        let column: i64 = terms.iter().map(|term| term.factor * term.digit_at(place)).sum();
+        units = 10 * units + i128::from(column);
     }
+    (units, place)
 }
 
 #[cfg(test)]
@@ -126,8 +193,7 @@ mod tests {
 
     #[test]
     fn error_too_small_for_a_float_is_still_measured() {
-        let error = NumericError::between(b"2", b"2.00000000000000000001").unwrap();
-        assert_eq!((error.absolute, error.relative), (1e-20, 5e-21));
+        assert_eq!(numeric_error(b"2", b"2.00000000000000000001"), Some((1e-20, 5e-21)));
     }
 
     /// Writes `units` * 10^`place` with up to `fraction_digits` digits after the decimal point.

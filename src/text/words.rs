@@ -5,14 +5,12 @@ use std::path::Path;
 
 use super::escape;
 
-/// Formats a number and a noun with a regular plural, such as "1 ladder" or "2 ladders".
 pub fn pluralize(number: usize, noun: &str) -> String {
     let plural_suffix = if number == 1 { "" } else { "s" };
     format!("{number} {noun}{plural_suffix}")
 }
 
-/// Returns the text to append to a summary line when an interrupt caused cases to be skipped. It
-/// is empty if none were skipped.
+/// The end of a summary line, which is empty unless an interrupt caused cases to be skipped.
 pub fn skipped_suffix(skipped: usize) -> String {
     if skipped == 0 {
         String::new()

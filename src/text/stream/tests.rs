@@ -1,21 +1,17 @@
 //! Tests each function for streams against plain code that holds the whole text in memory.
 
 use std::fmt::Debug;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use bstr::ByteSlice;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::decode::normalize;
-use super::difference::Outputs;
-use super::normalize_stream_for_judging;
-use super::{Stream, decode_stream};
-use crate::text::compare::{Comparison, ComparisonMode, separates_tokens};
+use super::*;
+use crate::text::compare::{Comparison, ComparisonMode};
+use crate::text::mismatch::{Outputs, separates_tokens};
 use crate::text::tests::fixed_seed_config;
 use crate::text::tolerance::{MAX_NUMBER_BYTES, Tolerance};
-use crate::text::{Encoding, compare, decode, normalize_for_judging};
+use crate::text::{compare, decode};
 
 /// Blocks of one byte divide a text at every point, and the largest holds all of a short text.
 const BLOCK_SIZES: [usize; 5] = [1, 2, 3, 17, 4096];
@@ -47,7 +43,7 @@ impl Seek for ShortReads<'_> {
 }
 
 fn stream(bytes: &[u8], block_size: usize) -> Stream<'_> {
-    Stream::with_block_size(ShortReads::new(bytes, 11), block_size).unwrap()
+    Stream { block_bytes: block_size, ..Stream::new(ShortReads::new(bytes, 11)).unwrap() }
 }
 
 /// Asserts that every field of two results is equal.
@@ -156,6 +152,25 @@ fn similar_outputs() -> impl Strategy<Value = [Vec<u8>; 2]> {
     })
 }
 
+fn normalize_in_plain_code(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
+        None => bytes.into(),
+        Some((codec, bom_length)) if codec == UTF_8 => bytes[bom_length..].into(),
+        Some(_) => match decode(bytes) {
+            (text, Encoding::Utf16) if !text.contains('\0') => {
+                text.into_owned().into_bytes().into()
+            }
+            // UTF-32 and binary data can start with the same two bytes as UTF-16.
+            _ => return bytes.into(),
+        },
+    };
+    if text.contains_str("\r\n") && (!text.contains(&0) || text.is_utf8()) {
+        with_lf_for_crlf(&text).into()
+    } else {
+        text
+    }
+}
+
 /// Generates a file with mixed line endings and debris, in any encoding, and sometimes damaged.
 pub fn any_file() -> impl Strategy<Value = Vec<u8>> {
     let fragment = prop_oneof![
@@ -196,7 +211,8 @@ proptest! {
     #[test]
     fn decoding_and_normalising_agree_with_slices(file in any_file()) {
         let (text, encoding) = decode(&file);
-        let normalized = normalize_for_judging(&file);
+        let normalized = normalize_in_plain_code(&file);
+        prop_assert_eq!(&normalize_for_judging(&file), &normalized);
         for block_size in BLOCK_SIZES {
             let mut decoded = String::new();
             let result = decode_stream(&mut stream(&file, block_size), |piece| {

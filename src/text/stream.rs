@@ -1,7 +1,14 @@
-//! Gives random access to a large text through one small buffer.
+//! Searches and decodes a text that may be too large to hold in memory. The memory that this needs
+//! is constant, however long a line or a token is.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
+
+use bstr::ByteSlice;
+use encoding_rs::{DecoderResult, UTF_8};
+
+use super::decode::{Encoding, UTF8_BOM, with_lf_for_crlf};
 
 /// A block of this size stays in the processor's cache while it is examined.
 const BLOCK_BYTES: usize = 64 << 10;
@@ -16,29 +23,20 @@ pub struct Stream<'a> {
     reader: Box<dyn ReadAndSeek + 'a>,
     length: usize,
     block_bytes: usize,
-    /// The bytes that were read last.
     buffer: Vec<u8>,
     /// The offset in the text of the first byte of `buffer`.
     buffer_start: usize,
 }
 
 impl<'a> Stream<'a> {
-    /// Measures the text of `reader`, which must not change while the stream exists.
-    pub fn new(reader: impl Read + Seek + 'a) -> io::Result<Stream<'a>> {
-        Stream::with_block_size(reader, BLOCK_BYTES)
-    }
-
-    pub(super) fn with_block_size(
-        mut reader: impl Read + Seek + 'a,
-        block_bytes: usize,
-    ) -> io::Result<Stream<'a>> {
+    /// Reads from offset 0. The text must not change while the stream exists.
+    pub fn new(mut reader: impl Read + Seek + 'a) -> io::Result<Stream<'a>> {
         let length = reader.seek(SeekFrom::End(0))?;
         let length = usize::try_from(length).or(Err(io::ErrorKind::FileTooLarge))?;
         let reader = Box::new(reader);
-        Ok(Stream { reader, length, block_bytes, buffer: Vec::new(), buffer_start: 0 })
+        Ok(Stream { reader, length, block_bytes: BLOCK_BYTES, buffer: Vec::new(), buffer_start: 0 })
     }
 
-    /// Returns the length of the text in bytes.
     pub(super) fn len(&self) -> usize {
         self.length
     }
@@ -64,7 +62,7 @@ impl<'a> Stream<'a> {
         Ok(found < self.length)
     }
 
-    /// Returns all the bytes in `range`, which must be small enough to hold in memory.
+    /// The range must be small enough to hold in memory.
     #[inline]
     pub(super) fn get(&mut self, range: Range<usize>) -> io::Result<&[u8]> {
         if range.start < self.buffer_start || range.end > self.buffer_start + self.buffer.len() {
@@ -73,25 +71,21 @@ impl<'a> Stream<'a> {
         Ok(&self.buffer[range.start - self.buffer_start..range.end - self.buffer_start])
     }
 
-    /// Returns at most `max_bytes` bytes from the start of `range`.
     pub(super) fn prefix(&mut self, range: Range<usize>, max_bytes: usize) -> io::Result<&[u8]> {
         self.get(range.start..range.end.min(range.start + max_bytes))
     }
 
-    /// Returns the part of `range` that is at most `radius` bytes away from `center`, which counts
-    /// from the start of the range. A center beyond the end of the range is treated as its end.
+    /// The part of `range` that is at most `radius` bytes away from `center`, and the position of
+    /// `center` in that part. It counts from the start of the range, and may be beyond its end.
     pub(super) fn window(
         &mut self,
         range: Range<usize>,
         center: usize,
         radius: usize,
-    ) -> io::Result<Window<'_>> {
+    ) -> io::Result<(&[u8], usize)> {
         let skipped = center.min(range.len()).saturating_sub(radius);
         let center = center - skipped;
-        Ok(Window {
-            bytes: self.prefix(range.start + skipped..range.end, center + radius)?,
-            center,
-        })
+        Ok((self.prefix(range.start + skipped..range.end, center + radius)?, center))
     }
 
     /// Returns as much of the start of `range` as one block holds. The result is empty only if
@@ -108,7 +102,6 @@ impl<'a> Stream<'a> {
         Ok(&rest[..rest.len().min(range.len())])
     }
 
-    /// Passes the bytes in `range` to `visit`, one block at a time.
     pub(super) fn for_each_block(
         &mut self,
         mut range: Range<usize>,
@@ -183,12 +176,10 @@ impl<'a> Stream<'a> {
         self.find_backwards(range, |block| block.iter().rposition(|byte| !predicate(byte)))
     }
 
-    /// Returns `range` without the whitespace at its end.
     pub(super) fn trim_end(&mut self, range: Range<usize>) -> io::Result<Range<usize>> {
         Ok(range.start..self.skip_backwards(range, u8::is_ascii_whitespace)?)
     }
 
-    /// Returns the start of the line that contains the byte at `offset`.
     pub(super) fn line_start(&mut self, offset: usize) -> io::Result<usize> {
         self.find_backwards(0..offset, |block| memchr::memrchr(b'\n', block))
     }
@@ -198,7 +189,7 @@ impl<'a> Stream<'a> {
         self.find(offset..self.length, |block| memchr::memchr(b'\n', block))
     }
 
-    /// Returns the number of the line that contains the byte at `offset`, starting from 1.
+    /// Lines are counted from 1.
     pub(super) fn line_number_at(&mut self, offset: usize) -> io::Result<usize> {
         let mut number = 1;
         self.for_each_block(0..offset, |block| {
@@ -224,9 +215,134 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// The bytes around one place in a line or a token.
-pub(super) struct Window<'a> {
-    pub bytes: &'a [u8],
-    /// The offset of that place from the start of `bytes`.
-    pub center: usize,
+/// The counterpart of [`decode`](crate::text::decode()). It passes the text to `visit` in pieces,
+/// and stops at the first invalid byte.
+pub fn decode_stream(
+    file: &mut Stream,
+    mut visit: impl FnMut(&str) -> io::Result<()>,
+) -> io::Result<Encoding> {
+    let encoding = declared_encoding(file)?;
+    // This decoder changes to UTF-16 if it finds that byte-order mark.
+    let mut decoder = UTF_8.new_decoder();
+    let mut text = String::with_capacity(BLOCK_BYTES);
+    let mut rest = 0..file.len();
+    loop {
+        let block = file.first_block(rest.clone())?;
+        let (result, bytes_read) =
+            decoder.decode_to_string_without_replacement(block, &mut text, rest.is_empty());
+        visit(&text)?;
+        text.clear();
+        match result {
+            DecoderResult::Malformed(..) => return Ok(Encoding::Unknown),
+            DecoderResult::InputEmpty if rest.is_empty() => return Ok(encoding),
+            DecoderResult::InputEmpty | DecoderResult::OutputFull => rest.start += bytes_read,
+        }
+    }
 }
+
+/// Returns the encoding that a file has if all its bytes are valid.
+fn declared_encoding(file: &mut Stream) -> io::Result<Encoding> {
+    Ok(match encoding_rs::Encoding::for_bom(file.prefix(0..file.len(), UTF8_BOM.len())?) {
+        None => Encoding::Utf8,
+        Some((codec, _)) if codec == UTF_8 => Encoding::Utf8WithBom,
+        Some(_) => Encoding::Utf16,
+    })
+}
+
+/// Prepares a case file of any problem for judging. It removes a byte-order mark, converts UTF-16
+/// to UTF-8, and replaces CRLF with LF. All other bytes are kept, even if they are not valid text,
+/// and a binary file is not changed at all.
+pub fn normalize_for_judging(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if encoding_rs::Encoding::for_bom(bytes).is_none() && !has_crlf(bytes) {
+        return bytes.into();
+    }
+    let changed = normalize_stream_for_judging(Cursor::new(bytes), || Ok(Vec::new()));
+    changed.expect("nothing in memory fails to be read or written").map_or(bytes.into(), Cow::Owned)
+}
+
+/// Works like [`normalize_for_judging`], but creates and returns a writer only if the file changes.
+pub fn normalize_stream_for_judging<W: Write>(
+    file: impl Read + Seek,
+    create_writer: impl FnOnce() -> io::Result<W>,
+) -> io::Result<Option<W>> {
+    normalize(&mut Stream::new(file)?, create_writer)
+}
+
+fn normalize<W: Write>(
+    file: &mut Stream,
+    create_writer: impl FnOnce() -> io::Result<W>,
+) -> io::Result<Option<W>> {
+    let encoding = declared_encoding(file)?;
+    let is_converted = match encoding {
+        Encoding::Utf16 => is_utf16_text(file)?,
+        _ => file.any_part(2, has_crlf)? && !is_binary(file)?,
+    };
+    let bom_length = if encoding == Encoding::Utf8WithBom { UTF8_BOM.len() } else { 0 };
+    if !is_converted && bom_length == 0 {
+        return Ok(None);
+    }
+
+    let mut output = LfWriter { writer: create_writer()?, pending_crs: 0 };
+    let text = bom_length..file.len();
+    if encoding == Encoding::Utf16 {
+        decode_stream(file, |piece| output.write(piece.as_bytes()))?;
+    } else if is_converted {
+        file.for_each_block(text, |block| output.write(block))?;
+    } else {
+        file.for_each_block(text, |block| output.writer.write_all(block))?;
+    }
+    output.write_pending_crs()?;
+    output.writer.flush()?;
+    Ok(Some(output.writer))
+}
+
+fn has_crlf(bytes: &[u8]) -> bool {
+    // Most files have no CR, and searching for one byte is the fastest.
+    bytes.find_byte(b'\r').is_some_and(|start| bytes[start..].contains_str("\r\n"))
+}
+
+/// Returns false for UTF-32 and binary data that start with the same two bytes as UTF-16.
+fn is_utf16_text(file: &mut Stream) -> io::Result<bool> {
+    let mut has_nul = false;
+    let encoding = decode_stream(file, |text| {
+        has_nul |= text.contains('\0');
+        Ok(())
+    })?;
+    Ok(encoding == Encoding::Utf16 && !has_nul)
+}
+
+/// The bytes of CR and LF may mean something else in such a file. In the legacy encodings that
+/// extend ASCII, such as CP949 and GBK, they never do, and no byte is NUL.
+fn is_binary(file: &mut Stream) -> io::Result<bool> {
+    Ok(file.any_part(1, |part| part.find_byte(0).is_some())?
+        && decode_stream(file, |_| Ok(()))? == Encoding::Unknown)
+}
+
+/// Replaces CRLF with LF in what is written through it.
+struct LfWriter<W> {
+    writer: W,
+    /// The number of CRs at the end of the bytes so far, which are dropped if an LF follows.
+    pending_crs: usize,
+}
+
+impl<W: Write> LfWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let end = bytes.rfind_not_byteset("\r").map_or(0, |last| last + 1);
+        let text = with_lf_for_crlf(&bytes[..end]);
+        match text.first() {
+            Some(b'\n') => self.pending_crs = 0,
+            Some(_) => self.write_pending_crs()?,
+            None => {}
+        }
+        self.pending_crs += bytes.len() - end;
+        self.writer.write_all(&text)
+    }
+
+    fn write_pending_crs(&mut self) -> io::Result<()> {
+        let count = std::mem::take(&mut self.pending_crs);
+        io::copy(&mut io::repeat(b'\r').take(count as u64), &mut self.writer).map(drop)
+    }
+}
+
+#[cfg(test)]
+pub mod tests;

@@ -1,15 +1,54 @@
-//! Finds the first tokens or lines of two streams that do not match.
+//! Finds the first *units* of two outputs that do not match. A unit is a token or a line.
 //!
-//! The streams are not split into units. Equal bytes are skipped in bulk, and the rules of the
+//! The outputs are not split into units. Equal bytes are skipped in bulk, and the rules of the
 //! comparison are applied only where the bytes differ.
 
-use std::cmp;
-use std::io;
+use std::io::{self, Read, Seek};
 use std::ops::Range;
 
-use super::reader::Stream;
-use crate::text::compare::{Comparison, ComparisonMode, separates_tokens};
-use crate::text::tolerance::MAX_NUMBER_BYTES;
+use super::stream::Stream;
+use super::tolerance::{MAX_NUMBER_BYTES, Tolerance};
+
+/// C's `isspace` counts this byte as whitespace, but Rust's `is_ascii_whitespace` does not.
+const VERTICAL_TAB: u8 = 0x0b;
+
+/// Which differences in whitespace are ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ComparisonMode {
+    /// Any run of whitespace, including line breaks, matches any other.
+    Tokens,
+    /// Only whitespace at the end of a line or of the whole output is ignored.
+    #[default]
+    Lines,
+    /// Whitespace at the end of the output is ignored. Either each line break is read as a space,
+    /// or one space before each line break is ignored.
+    Baekjoon,
+    /// All whitespace must match exactly.
+    Exact,
+}
+
+/// The options that say how an output may differ from the expected output and still be accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: ComparisonMode,
+    /// The error allowed in numbers. If it is `None`, numbers are compared as text.
+    pub tolerance: Option<Tolerance>,
+    /// If true, upper-case and lower-case ASCII letters match each other.
+    pub ignore_case: bool,
+}
+
+impl Comparison {
+    pub(super) fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual
+            || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
+            || self.tolerance.is_some_and(|tolerance| tolerance.allows(expected, actual))
+    }
+}
+
+pub struct Outputs<'a> {
+    pub expected: Stream<'a>,
+    pub actual: Stream<'a>,
+}
 
 /// Where the first pair of units that do not match is. A side is `None` if its output has ended.
 pub struct Mismatch {
@@ -30,56 +69,46 @@ enum Ignored {
 /// Decides whether an expected and an actual token that differ as text match as numbers.
 pub type NumberMatcher<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> bool;
 
-impl Mismatch {
-    /// Returns the first mismatch between two outputs, or `None` if all their units match.
-    pub fn find(
-        comparison: &Comparison,
-        expected: &mut Stream,
-        actual: &mut Stream,
-    ) -> io::Result<Option<Mismatch>> {
-        Mismatch::find_with(comparison, expected, actual, &mut |expected, actual| {
-            comparison.tokens_match(expected, actual)
-        })
+impl<'a> Outputs<'a> {
+    pub fn new(expected: impl Read + Seek + 'a, actual: impl Read + Seek + 'a) -> io::Result<Self> {
+        Ok(Outputs { expected: Stream::new(expected)?, actual: Stream::new(actual)? })
     }
 
-    /// Works like [`Mismatch::find`], but asks `numbers_match` instead of applying the tolerance.
-    pub fn find_with(
-        comparison: &Comparison,
-        expected: &mut Stream,
-        actual: &mut Stream,
+    pub fn find_mismatch(
+        &mut self,
+        mode: ComparisonMode,
+        ignore_case: bool,
         numbers_match: NumberMatcher,
     ) -> io::Result<Option<Mismatch>> {
-        let mut find = |rule| Mismatch::under(rule, comparison, expected, actual, numbers_match);
-        let rule = match comparison.mode {
-            ComparisonMode::Tokens => Ignored::AnyWhitespace,
-            ComparisonMode::Lines => Ignored::WhitespaceAtLineEnds,
-            ComparisonMode::Exact => Ignored::Nothing,
+        let mut find = |rule| self.mismatch_under(rule, ignore_case, numbers_match);
+        match mode {
+            ComparisonMode::Tokens => find(Ignored::AnyWhitespace),
+            ComparisonMode::Lines => find(Ignored::WhitespaceAtLineEnds),
+            ComparisonMode::Exact => find(Ignored::Nothing),
             ComparisonMode::Baekjoon => {
                 let Some(first) = find(Ignored::OneSpaceAtLineEnds)? else { return Ok(None) };
                 // The rule that held for longer is the one that the output tried to follow.
                 let reach =
                     |found: &Mismatch| found.actual.as_ref().map_or(usize::MAX, |at| at.end);
                 let second = find(Ignored::BreakInsteadOfSpace)?;
-                return Ok(second.map(|second| cmp::max_by_key(second, first, reach)));
+                Ok(second.map(|second| std::cmp::max_by_key(second, first, reach)))
             }
-        };
-        find(rule)
+        }
     }
 
-    fn under(
+    fn mismatch_under(
+        &mut self,
         rule: Ignored,
-        comparison: &Comparison,
-        expected: &mut Stream,
-        actual: &mut Stream,
+        ignore_case: bool,
         numbers_match: NumberMatcher,
     ) -> io::Result<Option<Mismatch>> {
-        let expected = &mut Cursor::new(expected, rule)?;
-        let actual = &mut Cursor::new(actual, rule)?;
+        let expected = &mut Cursor::new(&mut self.expected, rule)?;
+        let actual = &mut Cursor::new(&mut self.actual, rule)?;
         loop {
             let left = expected.stream.first_block(expected.rest.clone())?;
             let right = actual.stream.first_block(actual.rest.clone())?;
             let comparable = left.len().min(right.len());
-            let equal = common_prefix_length(left, right, comparison.ignore_case);
+            let equal = common_prefix_length(left, right, ignore_case);
             let next = [left.get(equal).copied(), right.get(equal).copied()];
             expected.rest.start += equal;
             actual.rest.start += equal;
@@ -96,43 +125,39 @@ impl Mismatch {
                 };
             if is_in_token {
                 let (left, right) = (expected.token()?, actual.token()?);
+                let (left_end, right_end) = (left.end, right.end);
                 if left.len().max(right.len()) > MAX_NUMBER_BYTES
-                    || !numbers_match(
-                        expected.stream.get(left.clone())?,
-                        actual.stream.get(right.clone())?,
-                    )
+                    || !numbers_match(expected.stream.get(left)?, actual.stream.get(right)?)
                 {
-                    return Ok(Some(Mismatch {
-                        expected: expected.unit()?,
-                        actual: actual.unit()?,
-                    }));
+                    break;
                 }
-                expected.rest.start = left.end;
-                actual.rest.start = right.end;
+                expected.rest.start = left_end;
+                actual.rest.start = right_end;
                 continue;
             }
 
-            let next = (expected.skip_ignored_whitespace()?, actual.skip_ignored_whitespace()?);
-            return Ok(Some(match (rule, next) {
-                (_, (None, None)) => return Ok(None),
-                (Ignored::AnyWhitespace, (Some(_), Some(_))) => continue,
-                (_, (Some(b'\n'), Some(b'\n')))
-                | (Ignored::BreakInsteadOfSpace, (Some(b' ' | b'\n'), Some(b' ' | b'\n'))) => {
+            match (rule, expected.skip_ignored_whitespace()?, actual.skip_ignored_whitespace()?) {
+                (_, None, None) => return Ok(None),
+                (Ignored::AnyWhitespace, Some(_), Some(_)) => {}
+                (_, Some(b'\n'), Some(b'\n'))
+                | (Ignored::BreakInsteadOfSpace, Some(b' ' | b'\n'), Some(b' ' | b'\n')) => {
                     expected.rest.start += 1;
                     actual.rest.start += 1;
-                    continue;
                 }
-                (Ignored::AnyWhitespace, (Some(_), None))
-                | (Ignored::WhitespaceAtLineEnds, (Some(b'\n'), None)) => {
-                    Mismatch { expected: expected.extra_unit(actual)?, actual: None }
+                (Ignored::AnyWhitespace, Some(_), None)
+                | (Ignored::WhitespaceAtLineEnds, Some(b'\n'), None) => {
+                    let expected = expected.extra_unit(actual)?;
+                    return Ok(Some(Mismatch { expected, actual: None }));
                 }
-                (Ignored::AnyWhitespace, (None, Some(_)))
-                | (Ignored::WhitespaceAtLineEnds, (None, Some(b'\n'))) => {
-                    Mismatch { expected: None, actual: actual.extra_unit(expected)? }
+                (Ignored::AnyWhitespace, None, Some(_))
+                | (Ignored::WhitespaceAtLineEnds, None, Some(b'\n')) => {
+                    let actual = actual.extra_unit(expected)?;
+                    return Ok(Some(Mismatch { expected: None, actual }));
                 }
-                _ => Mismatch { expected: expected.unit()?, actual: actual.unit()? },
-            }));
+                _ => break,
+            }
         }
+        Ok(Some(Mismatch { expected: expected.unit()?, actual: actual.unit()? }))
     }
 }
 
@@ -152,7 +177,6 @@ impl<'a, 'r> Cursor<'a, 'r> {
         Ok(Cursor { stream, rule, rest })
     }
 
-    /// Returns true if the byte before this position is part of a token.
     #[inline]
     fn follows_token(&mut self) -> io::Result<bool> {
         let Some(previous) = self.rest.start.checked_sub(1) else { return Ok(false) };
@@ -208,15 +232,12 @@ impl<'a, 'r> Cursor<'a, 'r> {
         }
         let start = self.stream.line_start(self.rest.start)?;
         let end = self.stream.line_end(self.rest.start)?;
-        Ok(if start == self.rest.end {
-            None
-        } else {
-            Some(match self.rule {
-                Ignored::WhitespaceAtLineEnds => self.stream.trim_end(start..end)?,
-                Ignored::Nothing => start..self.rest.end.min(end + 1),
-                _ => start..end,
-            })
-        })
+        let line = match self.rule {
+            Ignored::WhitespaceAtLineEnds => self.stream.trim_end(start..end)?,
+            Ignored::Nothing => start..self.rest.end.min(end + 1),
+            _ => start..end,
+        };
+        Ok((start != self.rest.end).then_some(line))
     }
 
     /// Returns the first unit that has no counterpart in `ended`, which has been read to its end.
@@ -229,7 +250,6 @@ impl<'a, 'r> Cursor<'a, 'r> {
     }
 }
 
-/// Returns the number of leading bytes that are equal in two slices.
 #[inline]
 pub fn common_prefix_length(left: &[u8], right: &[u8], ignore_case: bool) -> usize {
     /// Where one byte has differed, the next difference is often too near for `memcmp` to pay off.
@@ -252,4 +272,8 @@ pub fn common_prefix_length(left: &[u8], right: &[u8], ignore_case: bool) -> usi
         left == right || (ignore_case && left.eq_ignore_ascii_case(right))
     };
     equal + left[equal..].iter().zip(&right[equal..]).take_while(is_equal).count()
+}
+
+pub fn separates_tokens(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == VERTICAL_TAB
 }
