@@ -34,10 +34,8 @@ impl Archive {
         Ok(Archive::Spooled { contents: Mutex::new(contents), size })
     }
 
-    /// Replaces the contents of `buffer` with those of a member. Fails if the archive is damaged.
-    ///
-    /// A member that is larger than `max_bytes` may be cut short, but `buffer` is then still longer
-    /// than `max_bytes`. `inflater` is created when it is first needed, and can be reused.
+    /// A member that is larger than `max_bytes` may be cut short, but more than that is still
+    /// written. `inflater` is created when it is first needed, and can be reused.
     pub fn read(
         &self,
         index: usize,
@@ -53,16 +51,10 @@ impl Archive {
             Archive::Spooled { contents, .. } => {
                 let mut contents = contents.lock().unwrap_or_else(PoisonError::into_inner);
                 contents.rewind()?;
-                io::copy(&mut *contents, output)?;
-                Ok(())
+                Ok(io::copy(&mut *contents, output).map(drop)?)
             }
             Archive::Generated(_) => bail!("a generated input cannot be read like a file"),
         }
-    }
-
-    /// Returns true if the member at `index` claims to be too large to keep in memory.
-    pub fn is_large(&self, index: usize) -> bool {
-        self.declared_size(index) > MAX_BYTES_IN_MEMORY as u64
     }
 
     /// Returns the size that a member claims to have. That of a generated input is unknown, and 0.

@@ -1,28 +1,38 @@
-//! Defines a test case and its files, both as they are stored and as other modules see them.
+//! Defines a test case, its files, and what a search has made of each file in a directory.
+//!
+//! A million cases must fit in memory, so a suite refers to a file by a small [`FileId`]. Other
+//! modules see it as a [`CaseFile`].
 
 use std::borrow::Borrow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::archive::Archive;
-use super::directory::{Directory, FileId, FileRole, FileState, NamingPattern, Requested};
-use super::layout::Layout;
-use super::listing::FileEntry;
-use super::paths::name_to_path;
+use super::layout::{Layout, Layouts};
+use super::listing::{Entries, FileEntry};
+use super::paths::{directory_name, name_to_path};
+use super::template::Template;
 use crate::text::escape;
 
 /// A test case. It borrows from its suite and is cheap to copy.
+pub type Case<'a> = CaseOf<CaseFile<'a>>;
+
+pub type StoredCase = CaseOf<FileId>;
+
 #[derive(Clone, Copy)]
-pub enum Case<'a> {
-    /// An input and its expected output.
-    Pair { input: CaseFile<'a>, output: CaseFile<'a> },
-    /// An input that has no expected output. This variant also stands for an unreadable directory
-    /// or link, which may contain any number of inputs.
-    InputOnly(CaseFile<'a>),
-    /// An expected output that has no input.
-    OutputOnly(CaseFile<'a>),
+pub enum CaseOf<F> {
+    Pair {
+        input: F,
+        output: F,
+    },
+    /// This also stands for an unreadable directory or link, which may contain any number of inputs.
+    InputOnly(F),
+    OutputOnly(F),
     /// An input whose expected output is the reference solution's answer, such as a generated one.
-    AnsweredByReference(CaseFile<'a>),
+    AnsweredByReference(F),
 }
 
 /// The input or the expected output of a case, on disk or in an archive.
@@ -40,56 +50,124 @@ pub struct GeneratorCall<'a> {
     pub seed: Option<NonZeroU32>,
 }
 
-/// The compact form in which a suite stores a [`Case`]. The variants have the same meanings.
-#[derive(Clone, Copy)]
-pub enum StoredCase {
-    Pair { input: FileId, output: FileId },
-    InputOnly(FileId),
-    OutputOnly(FileId),
-    AnsweredByReference(FileId),
+/// A directory on disk or inside an archive.
+#[derive(Default)]
+pub struct Directory {
+    /// The text that the names of its files start with. It is empty for the current directory, and
+    /// otherwise ends in `/`.
+    pub path: Vec<u8>,
+    pub parent_path: Vec<u8>,
+    /// Where it is on disk, without any symbolic link.
+    pub real_path: Option<Arc<Path>>,
+    /// The last component of the path, in lower case. It is empty if the files are not paired by
+    /// name, as the tests of a CPH file are not.
+    pub lowercase_name: Vec<u8>,
+    pub entries: Arc<Entries>,
+    /// One for each file of `entries`.
+    pub states: Vec<FileState>,
+    pub layouts: Layouts,
+    /// The ways in which the inputs in this directory have been paired with outputs.
+    pub naming_patterns: Vec<NamingPattern>,
+    /// Where the outputs of a layout go if not here, such as `out/` for `in/`, by its index.
+    pub separate_output_paths: BTreeMap<u16, Vec<u8>>,
+    /// Maps the index of each file that almost has a partner to advice that is safe to print.
+    pub rename_advice: BTreeMap<usize, String>,
 }
 
-impl<'a> Case<'a> {
-    /// Returns the file that gives the case its name, which is the input if there is one.
-    pub fn file(self) -> CaseFile<'a> {
+#[derive(Clone, Copy)]
+pub struct FileState {
+    pub requested: Requested,
+    pub role: FileRole,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Requested {
+    /// The file is listed only because it may be the other half of a requested case.
+    No,
+    ViaDirectory,
+    ByName,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileRole {
+    Unassigned,
+    /// The file belongs to a case in the layout with this index.
+    InCase(u16),
+    /// The entry is an unreadable directory or link, which may contain any number of cases.
+    MayHideCases,
+    /// The file is never part of a case, whatever its name suggests.
+    Ignored,
+}
+
+/// Identifies a file by the index of its directory and its index there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileId {
+    pub directory: u32,
+    pub index: u32,
+}
+
+/// One way in which the inputs of a directory and their outputs are named, such as `{}.in` with
+/// `{}.ans`. New files are named after the most common pattern.
+#[derive(Clone)]
+pub struct NamingPattern {
+    pub input: Template,
+    pub output: Template,
+    /// The [`Directory::path`] of the inputs.
+    pub input_path: Vec<u8>,
+    pub output_path: Vec<u8>,
+    pub pair_count: usize,
+    /// The file name of the last input in natural order. Numbered names continue from it.
+    pub last_input_name: Vec<u8>,
+}
+
+impl<F: Copy> CaseOf<F> {
+    /// The file that gives the case its name, which is the input if there is one.
+    pub fn file(self) -> F {
         match self {
-            Case::Pair { input: file, .. }
-            | Case::InputOnly(file)
-            | Case::OutputOnly(file)
-            | Case::AnsweredByReference(file) => file,
+            Self::Pair { input: file, .. } | Self::AnsweredByReference(file) => file,
+            Self::InputOnly(file) | Self::OutputOnly(file) => file,
         }
     }
 
-    /// Returns the input, unless it is missing.
-    pub fn input(self) -> Option<CaseFile<'a>> {
+    pub fn input(self) -> Option<F> {
+        (!matches!(self, Self::OutputOnly(_))).then(|| self.file())
+    }
+
+    pub fn output(self) -> Option<F> {
         match self {
-            Case::Pair { input, .. }
-            | Case::InputOnly(input)
-            | Case::AnsweredByReference(input) => Some(input),
-            Case::OutputOnly(_) => None,
+            Self::Pair { output, .. } | Self::OutputOnly(output) => Some(output),
+            Self::InputOnly(_) | Self::AnsweredByReference(_) => None,
         }
     }
 
-    /// Returns the expected output, unless it is missing.
-    pub fn output(self) -> Option<CaseFile<'a>> {
-        match self {
-            Case::Pair { output, .. } | Case::OutputOnly(output) => Some(output),
-            Case::InputOnly(_) | Case::AnsweredByReference(_) => None,
-        }
-    }
-
-    /// Returns the input and then the expected output, skipping whichever is missing.
-    pub fn files(self) -> impl Iterator<Item = CaseFile<'a>> {
+    pub fn files(self) -> impl Iterator<Item = F> {
         self.input().into_iter().chain(self.output())
     }
 
+    pub(super) fn map<T>(self, to: impl Fn(F) -> T) -> CaseOf<T> {
+        match self {
+            Self::Pair { input, output } => CaseOf::Pair { input: to(input), output: to(output) },
+            Self::InputOnly(file) => CaseOf::InputOnly(to(file)),
+            Self::OutputOnly(file) => CaseOf::OutputOnly(to(file)),
+            Self::AnsweredByReference(file) => CaseOf::AnsweredByReference(to(file)),
+        }
+    }
+}
+
+impl StoredCase {
+    pub(super) fn resolve(self, directories: &[impl Borrow<Directory>]) -> Case<'_> {
+        self.map(|file| file.resolve(directories))
+    }
+}
+
+impl Case<'_> {
     /// The name of the expected output, or the name that a new one should get. That follows the
     /// other pairs in the directory if there are any, and otherwise the input's layout.
     pub fn output_name(self) -> Vec<u8> {
-        let input = match self {
-            Case::Pair { output, .. } | Case::OutputOnly(output) => return output.name(),
-            Case::InputOnly(input) | Case::AnsweredByReference(input) => input,
-        };
+        if let Some(output) = self.output() {
+            return output.name();
+        }
+        let input = self.file();
         let (directory, input_template, output_template) = match input.most_common_pattern() {
             Some(pattern) => (&pattern.output_path, &pattern.input, &pattern.output),
             None => {
@@ -104,55 +182,52 @@ impl<'a> Case<'a> {
 }
 
 impl<'a> CaseFile<'a> {
-    /// Returns the path as reached from the command line, with `/` as the separator.
+    /// The path as reached from the command line, with `/` as the separator.
     pub fn name(self) -> Vec<u8> {
         self.name_parts().concat()
     }
 
-    /// Returns the two halves of [`CaseFile::name`] without allocating: the directory, which is
+    /// The two halves of [`CaseFile::name`] without allocating: the directory, which is
     /// empty or ends in `/`, and the file name.
     pub fn name_parts(self) -> [&'a [u8]; 2] {
         [&self.directory.path, self.file_name()]
     }
 
-    /// Returns the name, escaped so that it is safe to print.
+    /// The name, escaped so that it is safe to print.
     pub fn display_name(self) -> String {
         escape::name(&self.name())
     }
 
-    /// Returns the name as a path. For a file in an archive, that path does not exist on disk.
+    /// For a file in an archive, this path does not exist on disk.
     pub fn path(self) -> PathBuf {
         name_to_path(&self.name()).into_owned()
     }
 
-    /// Returns true if this is not really an input or an output, but an unreadable directory or
+    /// Whether this is not really an input or an output, but an unreadable directory or
     /// link that may contain cases.
     pub fn may_hide_cases(self) -> bool {
         self.state().role == FileRole::MayHideCases
     }
 
-    /// Returns how to generate the contents, if they are not stored anywhere.
     pub fn generator_call(self) -> Option<GeneratorCall<'a>> {
         let Archive::Generated(generator) = self.archive()? else { return None };
         Some(GeneratorCall { generator, seed: NonZeroU32::new(self.entry().archive_index) })
     }
 
-    /// Returns advice to rename this file or another one, if the two would then be a pair.
     pub fn rename_advice(self) -> Option<&'a str> {
-        self.directory.rename_advice.get(self.file_name()).map(String::as_str)
+        self.directory.rename_advice.get(&self.index).map(String::as_str)
     }
 
-    /// Returns the last component of the name.
     pub fn file_name(self) -> &'a [u8] {
         self.directory.name(self.index)
     }
 
-    /// Returns true if this is not a separate file on disk.
+    /// Whether this is not a separate file on disk.
     pub fn is_in_archive(self) -> bool {
         self.archive().is_some()
     }
 
-    /// Returns true if the user named this file, or a directory or archive that contains it.
+    /// Whether the user named this file, or a directory or archive that contains it.
     pub(super) fn is_requested(self) -> bool {
         self.state().requested != Requested::No
     }
@@ -182,7 +257,7 @@ impl<'a> CaseFile<'a> {
         if let FileRole::InCase(index) = self.state().role { index } else { 0 }
     }
 
-    /// Returns the naming pattern that matches this input and has the most pairs in its directory.
+    /// The naming pattern that matches this input and has the most pairs in its directory.
     fn most_common_pattern(self) -> Option<&'a NamingPattern> {
         // A pattern that matches every name says nothing about an input such as `x.in`, which has
         // a more specific layout.
@@ -190,51 +265,61 @@ impl<'a> CaseFile<'a> {
         (self.directory.naming_patterns.iter())
             .filter(|pattern| pattern.input.match_name(self.file_name()).is_some())
             .filter(|pattern| allows_any_name || !pattern.input.matches_any_name())
-            // `max_by_key` returns the last of equal items, and the first should win.
-            .rev()
-            .max_by_key(|pattern| pattern.pair_count)
+            .min_by_key(|pattern| Reverse(pattern.pair_count))
     }
 
-    /// Returns true if the file does not belong to any case so far.
     pub(super) fn is_unassigned(self) -> bool {
         self.state().role == FileRole::Unassigned
     }
 }
 
 impl FileId {
-    /// Looks the file up in the list of directories that the id refers to.
+    pub fn new(directory: usize, index: usize) -> FileId {
+        FileId { directory: directory as u32, index: index as u32 }
+    }
+
     pub fn resolve(self, directories: &[impl Borrow<Directory>]) -> CaseFile<'_> {
         let directory = directories[self.directory as usize].borrow();
         CaseFile { directory, index: self.index as usize }
     }
+
+    pub fn state(self, directories: &mut [Directory]) -> &mut FileState {
+        &mut directories[self.directory as usize].states[self.index as usize]
+    }
 }
 
-impl StoredCase {
-    /// Adjusts the ids after `count` directories have been put in front of the case's own.
-    pub fn shifted(self, count: usize) -> StoredCase {
-        let shift = |file: FileId| FileId { directory: file.directory + count as u32, ..file };
-        match self {
-            StoredCase::Pair { input, output } => {
-                StoredCase::Pair { input: shift(input), output: shift(output) }
-            }
-            StoredCase::InputOnly(file) => StoredCase::InputOnly(shift(file)),
-            StoredCase::OutputOnly(file) => StoredCase::OutputOnly(shift(file)),
-            StoredCase::AnsweredByReference(file) => StoredCase::AnsweredByReference(shift(file)),
-        }
+impl Directory {
+    /// `path` must be a result of [`directory_name`].
+    pub fn new(path: Vec<u8>, layouts: Layouts) -> Directory {
+        let location = name_to_path(&path);
+        let name_of = |path: &Path| Some(path.file_name()?.as_encoded_bytes().to_ascii_lowercase());
+        let (parent_path, lowercase_name) = if let Some(name) = name_of(&location) {
+            (directory_name(location.parent().unwrap_or(&location)), name)
+        } else if let Some(name) = location.canonicalize().ok().as_deref().and_then(name_of) {
+            // The path is `.` or ends in `..`, so only the file system knows the name.
+            (directory_name(&location.join("..")), name)
+        } else {
+            // The root has no parent and no name, so it gets a name that no layout can use.
+            (path.clone(), b"/".to_vec())
+        };
+        Directory { path, parent_path, lowercase_name, layouts, ..Directory::default() }
     }
 
-    /// Looks the files of the case up in the list of directories that their ids refer to.
-    pub fn resolve(self, directories: &[impl Borrow<Directory>]) -> Case<'_> {
-        match self {
-            StoredCase::Pair { input, output } => Case::Pair {
-                input: input.resolve(directories),
-                output: output.resolve(directories),
-            },
-            StoredCase::InputOnly(input) => Case::InputOnly(input.resolve(directories)),
-            StoredCase::OutputOnly(output) => Case::OutputOnly(output.resolve(directories)),
-            StoredCase::AnsweredByReference(input) => {
-                Case::AnsweredByReference(input.resolve(directories))
-            }
-        }
+    /// Adds a file that no listing of the disk has.
+    pub fn push(&mut self, name: &[u8], requested: Requested, role: FileRole) -> &mut FileEntry {
+        self.states.push(FileState { requested, role });
+        Arc::make_mut(&mut self.entries).push_file(name, None)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = CaseFile<'_>> {
+        (0..self.states.len()).map(|index| CaseFile { directory: self, index })
+    }
+
+    pub fn name(&self, index: usize) -> &[u8] {
+        self.entries.name(&self.entries.files[index])
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.entries.files.iter().map(|file| self.entries.name(file))
     }
 }

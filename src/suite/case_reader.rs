@@ -6,11 +6,9 @@ use std::io::{self, Read};
 
 use anyhow::Context;
 
-use super::archive::Archive;
 use super::case::CaseFile;
-use super::limited_read::{SizeLimit, read_remainder};
 use super::paths::name_to_path;
-use super::unreadable::{UnreadableReason, cannot_read};
+use super::read::{SizeLimit, UnreadableReason, cannot_read, read_remainder};
 use super::zip::Inflater;
 use crate::os::{Content, ContentWriter, FileStamp, MAX_BYTES_IN_MEMORY, files};
 use crate::text::Diagnostic;
@@ -26,16 +24,11 @@ const MIN_FILES_TO_OPEN_DIRECTORY: usize = 16;
 /// A small file takes one `open`, one `read` and one `close`.
 #[derive(Default)]
 pub struct CaseReader {
-    /// The directory that was used last. Opening a file relative to it saves the operating system
-    /// from resolving the whole path again.
-    last_directory: Option<OpenDirectory>,
+    /// The name and the handle of the directory that was used last. Opening a file relative to it
+    /// saves the operating system from resolving the whole path again.
+    last_directory: Option<(Vec<u8>, File)>,
     inflater: Option<Inflater>,
     buffer: Vec<u8>,
-}
-
-struct OpenDirectory {
-    path: Vec<u8>,
-    handle: File,
 }
 
 /// Why the file of a case could not be read.
@@ -58,37 +51,27 @@ impl CaseReader {
             return self.read_from_disk(file, limit).map_err(ReadError::Case);
         };
 
-        let content = self.read_member(archive, file, limit).map_err(ReadError::Fatal)?;
+        let index = file.entry().archive_index as usize;
+        let content = if archive.declared_size(index) > MAX_BYTES_IN_MEMORY as u64 {
+            let mut writer = ContentWriter::default();
+            let result = archive.read(index, limit.bytes, &mut self.inflater, &mut writer);
+            let result = result.with_context(|| format!("cannot unpack {}", file.display_name()));
+            result.and_then(|()| Ok(writer.finish()?)).map_err(ReadError::Fatal)?
+        } else {
+            self.buffer.clear();
+            (archive.read(index, limit.bytes, &mut self.inflater, &mut self.buffer))
+                .with_context(|| {
+                    format!("cannot read {}: the archive is damaged", file.display_name())
+                })
+                .map_err(ReadError::Fatal)?;
+            Content::from(&self.buffer[..])
+        };
         limit.check(content.size()).map_err(ReadError::Case)?;
         Ok(content)
     }
 
-    /// Returns all the bytes of `file`, or `None` if it cannot be read.
     pub fn read_bytes(&mut self, file: CaseFile, limit: SizeLimit) -> Option<Cow<'_, [u8]>> {
         self.read(file, limit).ok()?.into_bytes().ok()
-    }
-
-    fn read_member(
-        &mut self,
-        archive: &Archive,
-        file: CaseFile,
-        limit: SizeLimit,
-    ) -> anyhow::Result<Content<'_>> {
-        let index = file.entry().archive_index as usize;
-        let name = || file.display_name();
-        if archive.is_large(index) {
-            let mut writer = ContentWriter::default();
-            archive
-                .read(index, limit.bytes, &mut self.inflater, &mut writer)
-                .with_context(|| format!("cannot unpack {}", name()))?;
-            return Ok(writer.finish()?);
-        }
-
-        self.buffer.clear();
-        archive
-            .read(index, limit.bytes, &mut self.inflater, &mut self.buffer)
-            .with_context(|| format!("cannot read {}: the archive is damaged", name()))?;
-        Ok(self.buffer[..].into())
     }
 
     /// Asks the operating system to start loading `file` into its cache, without waiting for it.
@@ -129,12 +112,12 @@ impl CaseReader {
     fn open(&mut self, file: CaseFile) -> io::Result<File> {
         let [directory_path, file_name] = file.name_parts();
         if file.directory.states.len() >= MIN_FILES_TO_OPEN_DIRECTORY {
-            if self.last_directory.as_ref().is_none_or(|last| last.path != directory_path) {
-                self.last_directory = files::open_directory(&name_to_path(directory_path))
-                    .map(|handle| OpenDirectory { path: directory_path.to_vec(), handle });
+            if self.last_directory.as_ref().is_none_or(|(last, _)| last != directory_path) {
+                let handle = files::open_directory(&name_to_path(directory_path));
+                self.last_directory = handle.map(|handle| (directory_path.to_vec(), handle));
             }
-            if let Some(directory) = &self.last_directory {
-                return files::open_nonblocking(Some(&directory.handle), &name_to_path(file_name));
+            if let Some((_, handle)) = &self.last_directory {
+                return files::open_nonblocking(Some(handle), &name_to_path(file_name));
             }
         }
         files::open_nonblocking(None, &file.path())

@@ -7,26 +7,21 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::case::{Case, CaseFile, StoredCase};
+use super::case::{Case, CaseFile, Directory, FileId, FileRole, StoredCase};
 use super::case_reader::CaseReader;
-use super::directory::{Directory, FileRole};
-use super::find::Finder;
-use super::find_in_problems::is_scratch_file;
+use super::find::{Finder, is_scratch_file};
 use super::inventory::Inventory;
 use super::layout::Layouts;
-use super::left_out::{self, LeftOutFile};
+use super::left_out::{LeftOutFile, conflict, possible_case_files};
 use super::natural_order::NaturalOrder;
 use super::near_miss::add_rename_advice;
 use super::pair::{PairedCases, pair_files};
 use super::select::Selection;
-use super::unused_outputs::conflicts;
+use crate::os;
 use crate::text::escape;
 use crate::workers::ReadAhead;
 
 /// The cases under some paths, in natural order of name.
-///
-/// A million cases must fit in memory, so each is stored as indices into the lists of files.
-/// Other modules see them as [`Case`] and [`CaseFile`].
 #[derive(Clone, Default)]
 pub struct Suite {
     pub(super) directories: Vec<Arc<Directory>>,
@@ -48,7 +43,7 @@ impl Suite {
     /// Pairs the files that `finder` has collected, and sorts the resulting cases.
     pub(super) fn from_finder(finder: Finder) -> Suite {
         let Finder { layouts, mut directories, ready_cases, warnings, .. } = finder;
-        let PairedCases { mut selected, unselected, unused_outputs } =
+        let PairedCases { mut selected, unselected, unused_outputs, .. } =
             pair_files(&mut directories, &layouts, &finder.inventory.workers);
         selected.extend(ready_cases);
         for file in finder.listed_inputs {
@@ -60,22 +55,26 @@ impl Suite {
         sort_by_name(&mut selected, &directories);
         selected.extend(finder.seeded_cases);
 
-        let left_out = conflicts(&directories, &unused_outputs);
+        let mut left_out: Vec<LeftOutFile> = (unused_outputs.iter())
+            .take_while(|_| !os::interrupted())
+            .filter_map(|outputs| conflict(outputs.map(|file| file.resolve(&directories))))
+            .collect();
+        left_out.extend(finder.cph_directories.into_iter().map(LeftOutFile::unopened));
         add_rename_advice(&mut directories, selected.iter().chain(&unselected));
         let directories = directories.into_iter().map(Arc::new).collect();
         let mut suite =
             Suite { directories, selected, unselected, warnings, left_out, ..Suite::default() };
-        suite
-            .left_out
-            .extend(finder.cph_directories.iter().map(|path| LeftOutFile::unopened(path)));
-        suite.left_out.extend(left_out::possible_case_files(suite.unassigned_files().collect()));
+        suite.left_out.extend(possible_case_files(suite.unassigned_files().collect()));
         suite
     }
 
-    /// Returns a suite of one case that is not stored anywhere.
+    /// One case that is not stored anywhere. Without an `output`, the reference answers it.
     pub fn of_pasted_case(input: &[u8], output: Option<&[u8]>, inventory: &Inventory) -> Suite {
         let mut finder = Finder::new(inventory, Layouts::default());
-        finder.add_pasted_case(input, output);
+        let input = finder.add_text("input".as_ref(), input.into());
+        let output = output.map(|text| finder.add_text("expected output".as_ref(), text.into()));
+        let to_pair = |output| StoredCase::Pair { input, output };
+        finder.ready_cases.push(output.map_or(StoredCase::AnsweredByReference(input), to_pair));
         Suite::from_finder(finder)
     }
 
@@ -84,12 +83,10 @@ impl Suite {
         self.selected.len()
     }
 
-    /// Panics unless `index` is less than [`Suite::len`].
     pub fn case(&self, index: usize) -> Case<'_> {
         self.selected[index].resolve(&self.directories)
     }
 
-    /// The selected cases, in order.
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
         self.selected.iter().map(|case| case.resolve(&self.directories))
     }
@@ -122,15 +119,16 @@ impl Suite {
 
     /// The files under the user's paths that belong to no case.
     pub fn unassigned_files(&self) -> impl Iterator<Item = CaseFile<'_>> {
-        let files = self.directories.iter().flat_map(|directory| {
-            (0..directory.states.len()).map(|index| CaseFile { directory, index })
-        });
+        let files = self.directories.iter().flat_map(|directory| directory.files());
         files.filter(|file| file.is_unassigned() && file.is_requested())
     }
 
     /// Adds the cases of `other` after these.
     pub fn append(&mut self, other: &Suite) {
-        let shift = |case: &StoredCase| case.shifted(self.directories.len());
+        let offset = self.directories.len() as u32;
+        let shift = |case: &StoredCase| {
+            case.map(|file| FileId { directory: file.directory + offset, ..file })
+        };
         self.selected.extend(other.selected.iter().map(shift));
         self.unselected.extend(other.unselected.iter().map(shift));
         self.directories.extend_from_slice(&other.directories);
@@ -149,9 +147,9 @@ impl Suite {
         let empty = || Suite { directories: directories.clone(), ..Suite::default() };
         for (cases, are_selected) in [(&mut self.selected, true), (&mut self.unselected, false)] {
             cases.retain(|&case| {
-                let is_named =
-                    case.resolve(directories).files().any(CaseFile::is_requested_by_name);
-                let key = key_of(&case.resolve(directories).file().name()).filter(|_| !is_named);
+                let resolved = case.resolve(directories);
+                let is_named = resolved.files().any(CaseFile::is_requested_by_name);
+                let key = key_of(&resolved.file().name()).filter(|_| !is_named);
                 let Some(key) = key else { return true };
                 let part = parts.entry(key).or_insert_with(empty);
                 if are_selected { &mut part.selected } else { &mut part.unselected }.push(case);
@@ -233,11 +231,8 @@ impl Suite {
 impl ReadAhead for Suite {
     fn read_ahead(&self, items: Range<usize>) {
         let mut reader = CaseReader::default();
-        for index in items.take_while(|&index| index < self.len()) {
-            for file in self.case(index).files() {
-                reader.prefetch(file);
-            }
-        }
+        let cases = items.take_while(|&index| index < self.len()).map(|index| self.case(index));
+        cases.flat_map(Case::files).for_each(|file| reader.prefetch(file));
     }
 }
 
@@ -246,8 +241,7 @@ impl ReadAhead for Suite {
 /// Pairing leaves them almost sorted, and the stable sort is fast on such input.
 fn sort_by_name(cases: &mut [StoredCase], directories: &[Directory]) {
     cases.sort_by(|left, right| {
-        let left = left.resolve(directories).file();
-        let right = right.resolve(directories).file();
+        let [left, right] = [left, right].map(|case| case.file().resolve(directories));
         if std::ptr::eq(left.directory, right.directory) {
             NaturalOrder(left.file_name()).cmp(&NaturalOrder(right.file_name()))
         } else {

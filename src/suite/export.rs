@@ -6,17 +6,19 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use tempfile::{TempDir, TempPath};
 
-pub use super::export_names::common_root;
-use super::file_kind::{FileKind, path_kind};
-use super::leftovers::{UNFINISHED_EXPORT_PREFIX, describe_leftover};
-use super::paths::parent_directory;
-use super::write::cannot_write;
+use super::case::{Case, Directory};
+use super::file_kind::is_zip;
+use super::find_in_archives::BUILTIN_PREFIX;
+use super::paths::{directory_name, parent_directory, percent_encode_invalid};
+use super::template::Template;
+use super::write::{UNFINISHED_EXPORT_PREFIX, cannot_write, describe_leftover};
 use crate::os::files;
 
 /// The Unix time of every file in an exported archive, which is fixed so that exports are
@@ -25,6 +27,9 @@ const ZIP_FILE_TIME: i64 = 315_619_200;
 
 /// The Unix mode of a file in an exported archive: a regular file with permissions `rw-r--r--`.
 const ZIP_FILE_MODE: u32 = 0o100_644;
+
+/// The printable characters that Windows does not allow in a file name, other than `/`.
+const FORBIDDEN_CHARACTERS: &str = r#"\:*?"<>|"#;
 
 /// An export in progress. Dropping it before [`Export::finish`] deletes what it has written.
 pub struct Export {
@@ -48,17 +53,13 @@ type ZipWriter = ZipArchiveWriter<BufWriter<File>>;
 impl Export {
     /// Fails if `path` exists and is not an empty directory.
     pub fn ensure_destination_is_free(path: &Path) -> Result<()> {
-        if path.symlink_metadata().is_err() {
+        let entries = path.read_dir().map(|entries| entries.flatten().collect::<Vec<_>>());
+        if path.symlink_metadata().is_err() || entries.as_ref().is_ok_and(Vec::is_empty) {
             return Ok(());
         }
-        if let Ok(entries) = path.read_dir() {
-            let entries: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-            if entries.is_empty() {
-                return Ok(());
-            }
-            if let Some(advice) = entries.iter().find_map(|entry| describe_leftover(entry)) {
-                bail!("{}: it is not empty: {advice}", cannot_write(path));
-            }
+        if let Some(advice) = entries.iter().flatten().find_map(|at| describe_leftover(&at.path()))
+        {
+            bail!("{}: it is not empty: {advice}", cannot_write(path));
         }
         bail!("{}: it already exists and is not an empty directory", cannot_write(path))
     }
@@ -72,32 +73,23 @@ impl Export {
         Ok(Export { path, target, output_extension, used_stems: HashSet::new() })
     }
 
-    /// Adds the input and the expected output of a case.
-    ///
     /// If `stem` is already in use, the case is called `stem-2`, `stem-3` and so on.
     pub fn add_case(&mut self, stem: &str, input: &[u8], output: &[u8]) -> Result<()> {
-        let stem = self.reserve_stem(stem);
-        for (extension, contents) in [("in", input), (self.output_extension, output)] {
-            self.write_file(&format!("{stem}.{extension}"), contents)
-                .with_context(|| cannot_write(&self.path))?;
-        }
-        Ok(())
-    }
-
-    /// Completes the export, so that its files are kept.
-    pub fn finish(self) -> Result<()> {
-        self.target.finish(&self.path).with_context(|| cannot_write(&self.path))
-    }
-
-    /// Returns `stem`, with a number added if that is needed to make it unique.
-    fn reserve_stem(&mut self, stem: &str) -> String {
         let mut unique_stem = stem.to_owned();
         let mut number = 1;
         while !self.used_stems.insert(unique_stem.to_lowercase()) {
             number += 1;
             unique_stem = format!("{stem}-{number}");
         }
-        unique_stem
+        for (extension, contents) in [("in", input), (self.output_extension, output)] {
+            self.write_file(&format!("{unique_stem}.{extension}"), contents)
+                .with_context(|| cannot_write(&self.path))?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.target.finish(&self.path).with_context(|| cannot_write(&self.path))
     }
 
     fn write_file(&mut self, name: &str, contents: &[u8]) -> Result<()> {
@@ -120,7 +112,7 @@ impl ExportTarget {
         let mut builder = tempfile::Builder::new();
         builder.prefix(UNFINISHED_EXPORT_PREFIX);
 
-        if path_kind(path) == Some(FileKind::Zip) && !path.is_dir() {
+        if is_zip(path) && !path.is_dir() {
             let directory = files::extended_length_path(nearest);
             let (file, temp_path) =
                 builder.make_in(directory, |temp_path| File::create_new(temp_path))?.into_parts();
@@ -158,10 +150,8 @@ impl ExportTarget {
 /// Moves everything in the directory `from` into the directory `to`. If that fails, it moves back
 /// what it has moved.
 fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
-    let mut names = Vec::new();
-    for entry in from.read_dir()? {
-        names.push(entry?.file_name());
-    }
+    let names = from.read_dir()?.map(|entry| Ok(entry?.file_name()));
+    let mut names = names.collect::<io::Result<Vec<_>>>()?;
     // This moves the two files of a case one right after the other.
     names.sort();
 
@@ -194,4 +184,83 @@ fn write_zip_member(archive: &mut ZipWriter, name: &str, contents: &[u8]) -> Res
     encoder.finish()?;
     entry.finish(descriptor)?;
     Ok(())
+}
+
+/// Returns the deepest directory that contains all of `paths`, as a prefix of the cases' names.
+pub fn common_root(paths: &[PathBuf]) -> Vec<u8> {
+    paths.iter().map(|path| case_name_prefix(path)).reduce(common_directory).unwrap_or_default()
+}
+
+/// Returns the directory part that the names of all cases found at `path` start with.
+fn case_name_prefix(path: &Path) -> Vec<u8> {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    if name == BUILTIN_PREFIX.as_bytes() {
+        // No `/` follows this prefix in the names of the built-in cases.
+        return name.to_vec();
+    }
+    let contains_cases =
+        name.starts_with(BUILTIN_PREFIX.as_bytes()) || path.is_dir() || is_zip(path);
+    directory_name(if contains_cases { path } else { parent_directory(path) })
+}
+
+fn common_directory(mut left: Vec<u8>, right: Vec<u8>) -> Vec<u8> {
+    while !right.starts_with(&left) {
+        left.pop();
+        left.truncate(left.rfind_byte(b'/').map_or(0, |slash| slash + 1));
+    }
+    left
+}
+
+impl Case<'_> {
+    /// Returns the path of the case in an export, without an extension.
+    ///
+    /// It consists of the case's directories below `root` and the stem of its file name.
+    pub fn export_stem(self, root: &[u8]) -> String {
+        let file = self.file();
+        // A directory such as `in/` only separates inputs from outputs. It is not a group of cases.
+        let Directory { path, parent_path, .. } = file.directory;
+        let is_group = self.output().is_none_or(|output| output.directory.path.starts_with(path));
+        let group_path = if is_group { path } else { parent_path };
+
+        let groups = group_path.strip_prefix(root).unwrap_or_default().split_str("/");
+        let mut components: Vec<String> =
+            groups.map(portable_name).filter(|group| !group.is_empty()).collect();
+
+        let stem = portable_name(&input_stem(file.file_name(), &file.layout().input));
+        components.push(if stem.is_empty() { "1".into() } else { stem });
+        components.join("/")
+    }
+}
+
+/// Returns the part of an input's file name that identifies its case.
+fn input_stem(name: &[u8], template: &Template) -> Vec<u8> {
+    match template.stem_of(name) {
+        // The template has no fixed text, so the stem still includes any extension.
+        Some([stem, b""]) if stem == name => {
+            stem.strip_suffix(b".txt").or(stem.strip_suffix(b".in")).unwrap_or(stem).to_vec()
+        }
+        Some([stem, b""]) => stem.to_vec(),
+        Some(both_parts) => both_parts.join(&b'-'),
+        None => name.to_vec(),
+    }
+}
+
+/// Changes one path component so that every system accepts it, and so that it is not hidden and
+/// does not look like an option. The result may be empty.
+fn portable_name(name: &[u8]) -> String {
+    let is_forbidden =
+        |character: char| character.is_control() || FORBIDDEN_CHARACTERS.contains(character);
+    let name = percent_encode_invalid(name).replace(is_forbidden, "_");
+    let name = name.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']);
+    if is_windows_device_name(name) { format!("case-{name}") } else { name.to_owned() }
+}
+
+/// Returns true if Windows reserves the name for a device, which it does with any extension.
+fn is_windows_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_port = matches!(
+        stem.as_bytes(),
+        [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    );
+    is_port || ["aux", "con", "nul", "prn"].contains(&&*stem)
 }

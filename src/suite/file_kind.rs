@@ -1,8 +1,10 @@
-//! Recognises, by name alone, the files that are not inputs or expected outputs.
+//! Recognises the files that are not inputs or expected outputs, by their names or first bytes.
 
 use std::path::Path;
 
 use bstr::ByteSlice;
+
+use super::read::read_prefix;
 
 /// The kind of a file that is not an input or an expected output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,7 +13,6 @@ pub enum FileKind {
     Source,
     /// A document, a picture, a settings file or a compiler's output.
     Unrelated,
-    /// A zip archive, whose cases can be read without unpacking it.
     Zip,
     /// A file of tests saved by the Competitive Programming Helper (CPH) editor extension.
     Cph,
@@ -55,25 +56,35 @@ const BY_PRODUCT_EXTENSIONS: &str =
 const NEVER_A_CASE_EXTENSIONS: &str =
     "bak backup old orig save swp tmp ctd viva interaction statement download";
 
-/// Returns true for a file that is no case even if another one has a similar name.
+/// The number of bytes that [`has_executable_magic`] needs.
+pub const MAGIC_LENGTH: u64 = 4;
+
+const EXECUTABLE_MAGIC_NUMBERS: [&[u8]; 5] = [
+    b"\x7fELF",          // ELF
+    b"\xcf\xfa\xed\xfe", // 64-bit Mach-O
+    b"\xce\xfa\xed\xfe", // 32-bit Mach-O
+    b"\xca\xfe\xba\xbe", // Universal Mach-O
+    b"MZ\x90\0",         // Windows
+];
+
+/// Such a file is no case even if another one has a similar name.
 pub fn is_never_a_case(name: &[u8]) -> bool {
-    name.ends_with(b"~")
-        || extension(name)
-            .is_some_and(|extension| list_contains(NEVER_A_CASE_EXTENSIONS, extension))
+    name.ends_with(b"~") || has_extension(name, NEVER_A_CASE_EXTENSIONS)
 }
 
-/// Returns true for a file such as a log. It can be part of a case, but hardly ever is.
+/// A file such as a log can be part of a case, but hardly ever is.
 pub fn is_by_product(name: &[u8]) -> bool {
-    extension(name).is_some_and(|extension| list_contains(BY_PRODUCT_EXTENSIONS, extension))
+    has_extension(name, BY_PRODUCT_EXTENSIONS)
 }
 
-/// Returns the part of a file name after its last dot.
+fn has_extension(name: &[u8], list: &str) -> bool {
+    extension(name).is_some_and(|extension| list_contains(list, extension))
+}
+
 pub fn extension(name: &[u8]) -> Option<&[u8]> {
     name.rsplit_once_str(".").map(|(_, extension)| extension)
 }
 
-/// Returns the extension if it has only letters.
-///
 /// This accepts the `md` of `notes.md`, but not the `v2` of `set.v2` or the `1` of `input.1`.
 pub fn alphabetic_extension(name: &[u8]) -> Option<&[u8]> {
     extension(name).filter(|extension| extension.iter().all(u8::is_ascii_alphabetic))
@@ -93,49 +104,53 @@ pub fn file_kind(name: &[u8]) -> Option<FileKind> {
     EXTENSIONS.iter().find(|(_, list)| list_contains(list, extension)).map(|&(kind, _)| kind)
 }
 
-/// Returns the [`file_kind`] of the last component of `path`.
 pub fn path_kind(path: &Path) -> Option<FileKind> {
     file_kind(path.file_name()?.as_encoded_bytes())
 }
 
-/// Returns true if `word` is in the space-separated `list`, ignoring letter case.
 fn list_contains(list: &str, word: &[u8]) -> bool {
     list.split(' ').any(|item| word.eq_ignore_ascii_case(item.as_bytes()))
 }
 
-/// Returns true if the name shows that the file is not an input or an expected output.
 pub fn is_non_case_file(name: &[u8]) -> bool {
     file_kind(name).is_some()
 }
 
-/// Returns true for a hidden file, and for the metadata directory that macOS adds to archives.
+/// This includes the directory of metadata that macOS adds to archives.
 pub fn is_hidden(name: &[u8]) -> bool {
     name.starts_with(b".") || name == b"__MACOSX"
 }
 
-/// Returns true if the extension belongs to a programming language, even one that the judge
-/// cannot run.
 pub fn looks_like_source(path: &Path) -> bool {
     path_kind(path) == Some(FileKind::Source)
 }
 
-/// Returns true if the extension is that of a zip archive.
 pub fn is_zip(path: &Path) -> bool {
     path_kind(path) == Some(FileKind::Zip)
 }
 
-/// Returns true if the extension is that of any other kind of archive.
 pub fn is_unsupported_archive(path: &Path) -> bool {
     path_kind(path) == Some(FileKind::UnsupportedArchive)
 }
 
-/// Returns true if the extension is that of a C or C++ header.
 pub fn is_c_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
 }
 
-/// Returns true for a script that probably only builds or starts a solution.
+/// Such a script probably only builds or starts a solution.
 pub fn is_shell_script(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| list_contains("sh bat cmd ps1", extension.as_encoded_bytes()))
+    has_extension(path.as_os_str().as_encoded_bytes(), "sh bat cmd ps1")
+}
+
+pub fn is_compiled_program(path: &Path) -> bool {
+    has_executable_magic(&read_prefix(path, MAGIC_LENGTH))
+}
+
+pub fn is_program(path: &Path) -> bool {
+    let start = read_prefix(path, MAGIC_LENGTH);
+    has_executable_magic(&start) || start.starts_with(b"#!/")
+}
+
+pub fn has_executable_magic(bytes: &[u8]) -> bool {
+    EXECUTABLE_MAGIC_NUMBERS.iter().any(|magic| bytes.starts_with(magic))
 }

@@ -1,27 +1,28 @@
 //! Collects the files on disk under the user's paths, and the files nearby that they may pair with.
 
 use std::collections::{HashMap, HashSet};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::case::StoredCase;
-use super::directory::{Directory, FileId, FileRole, FileState, Requested};
-use super::file_kind::{CPH_DIRECTORY, alphabetic_extension, is_hidden};
+use super::archive::Archive;
+use super::case::{Directory, FileId, FileRole, FileState, Requested, StoredCase};
+use super::file_kind::{CPH_DIRECTORY, alphabetic_extension, is_compiled_program, is_hidden};
 use super::inventory::{Inventory, Visit};
 use super::layout::{Layouts, is_case_file_name};
-use super::leftovers::describe_leftover;
-use super::listing::Listing;
-use super::magic_number::is_compiled_program;
+use super::listed_case::ListedCase;
 use super::paths::{directory_name, name_to_path, parent_directory};
-use super::unreadable::UnreadableReason;
-use crate::text::escape;
+use super::read::UnreadableReason;
+use super::write::describe_leftover;
 use crate::text::words::describe_path_error;
+use crate::text::{escape, path_to_name};
 
-/// Collects the files that may belong to cases. It has further methods in `find_in_archives` and
-/// `find_in_problems`.
+/// The files that many programs and editors use for a run by hand. Directly in a problem directory
+/// they are never a case, because the output is often that of a wrong solution.
+const SCRATCH_FILES: [&str; 2] = ["input.txt", "output.txt"];
+
+/// Collects the files that may belong to cases. It has further methods in `find_in_archives`.
 pub struct Finder<'a> {
     pub inventory: &'a Inventory,
     pub layouts: Layouts,
@@ -34,7 +35,7 @@ pub struct Finder<'a> {
     /// The files that are inputs even if no layout matches them.
     pub listed_inputs: Vec<FileId>,
     /// The directories of CPH files that the search has passed, because they are hidden.
-    pub cph_directories: Vec<PathBuf>,
+    pub cph_directories: Vec<Vec<u8>>,
     pub warnings: Vec<String>,
     /// The names of the archives and CPH tests that have been added, so that none is added twice.
     pub added_archives: HashSet<Vec<u8>>,
@@ -74,15 +75,77 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
+    /// Adds the files directly in `path`, and those in subdirectories such as `in/` and `out/`.
+    pub fn add_problem_directory(&mut self, path: &Path) {
+        let index = self.list(path);
+        let directory = &mut self.directories[index];
+        for (file, state) in directory.entries.files.iter().zip(&mut directory.states) {
+            if is_scratch_file(directory.entries.name(file)) {
+                state.role = FileRole::Ignored;
+            } else if state.role != FileRole::Ignored {
+                state.requested = Requested::ViaDirectory;
+            }
+        }
+
+        // Without a directory of inputs, `out/` is more likely to hold a compiler's output.
+        let subdirectories = self.list_layout_subdirectories(path);
+        let holds_inputs = |&index: &usize| {
+            let name = &self.directories[index].lowercase_name;
+            self.layouts
+                .directory_pairs()
+                .any(|pair| name.eq_ignore_ascii_case(pair.input.as_bytes()))
+        };
+        if subdirectories.iter().any(holds_inputs) {
+            for index in subdirectories {
+                self.request_all_files(index);
+            }
+        }
+    }
+
+    /// Adds a listed case. This must be called after all paths and directories have been added.
+    pub fn add_listed_case(&mut self, case: &ListedCase) {
+        match case {
+            ListedCase::Input(path) => {
+                let file = self.request_file(path, Requested::ViaDirectory);
+                self.listed_inputs.push(file);
+            }
+            ListedCase::EmptyInput(path) => {
+                let input = self.add_text(path, Vec::new());
+                self.ready_cases.push(StoredCase::AnsweredByReference(input));
+            }
+            ListedCase::Printed { generator, expected } => {
+                let input = self.add_lone_member(generator, Archive::Generated(generator.clone()));
+                let mut case = StoredCase::AnsweredByReference(input);
+                if let Some(path) = expected {
+                    let output = self.request_file(path, Requested::ViaDirectory);
+                    output.state(&mut self.directories).role = FileRole::InCase(0);
+                    case = StoredCase::Pair { input, output };
+                }
+                self.ready_cases.push(case);
+            }
+            ListedCase::Seeded { generator, seeds } => {
+                let archive = Archive::Generated(generator.clone());
+                let directory = self.add_unpaired_directory(generator, Some(archive));
+                for seed in seeds.clone() {
+                    let name = [file_name(generator), format!("#{seed}").as_bytes()].concat();
+                    let input = self.add_member(directory, &name, seed);
+                    self.seeded_cases.push(StoredCase::AnsweredByReference(input));
+                }
+            }
+        }
+    }
+
     /// Adds a directory without requesting its files, together with those that may hold the other
     /// halves of its cases, such as `out/` for `in/`.
-    pub fn add_root(&mut self, path: &Path) -> usize {
+    pub fn add_root(&mut self, path: &Path) {
         let root = self.list(path);
         if !self.roots.insert(root) {
-            return root;
+            return;
         }
         // A layout such as `{}.in=out/{}.out` pairs a directory with one of its subdirectories.
-        let has_nested_layout = (self.layouts.iter().flat_map(|layout| &layout.directory_pairs))
+        let has_nested_layout = self
+            .layouts
+            .directory_pairs()
             .any(|pair| pair.input.is_empty() != pair.output.is_empty());
         if self.is_layout_directory(&self.directories[root].lowercase_name) {
             let parent = name_to_path(&self.directories[root].parent_path).into_owned();
@@ -94,7 +157,6 @@ impl<'a> Finder<'a> {
         if has_nested_layout {
             self.list_layout_subdirectories(path);
         }
-        root
     }
 
     /// Returns the index of the directory at `path`. A new directory is added without its files.
@@ -106,16 +168,13 @@ impl<'a> Finder<'a> {
     }
 
     /// Adds a directory and its files without requesting them, unless it has been added before.
-    pub fn list(&mut self, path: &Path) -> usize {
+    fn list(&mut self, path: &Path) -> usize {
         let first_new_index = self.directories.len();
         let index = self.add_directory(path);
-        if index == first_new_index {
-            self.fill(index, &self.inventory.list_or_empty(path));
+        if index != first_new_index {
+            return index;
         }
-        index
-    }
-
-    fn fill(&mut self, index: usize, listing: &Listing) {
+        let listing = self.inventory.list_or_empty(path);
         let directory = &mut self.directories[index];
         directory.entries = Arc::clone(&listing.entries);
         directory.real_path = Some(listing.real_path.clone());
@@ -133,6 +192,7 @@ impl<'a> Finder<'a> {
         for name in listing.files_starting_with(".").chain(subdirectories) {
             self.warnings.extend(describe_leftover(&listing.path_of(name)));
         }
+        index
     }
 
     /// Lists each subdirectory of `path` that a layout names, such as `in/` and `out/`, and returns
@@ -149,7 +209,7 @@ impl<'a> Finder<'a> {
     }
 
     fn is_layout_directory(&self, name: &[u8]) -> bool {
-        self.layouts.iter().flat_map(|layout| &layout.directory_pairs).any(|pair| {
+        self.layouts.directory_pairs().any(|pair| {
             name.eq_ignore_ascii_case(pair.input.as_bytes())
                 || name.eq_ignore_ascii_case(pair.output.as_bytes())
         })
@@ -162,22 +222,27 @@ impl<'a> Finder<'a> {
                     let index = self.list(listing.directory());
                     self.request_all_files(index);
                     if listing.has_subdirectory(CPH_DIRECTORY) {
-                        self.cph_directories.push(listing.path_of(CPH_DIRECTORY));
+                        self.cph_directories.push(path_to_name(listing.path_of(CPH_DIRECTORY)));
                     }
                 }
-                Visit::Unreadable(path, error) => self.add_unreadable_directory(&path, &error),
-                Visit::Loop(path) => {
-                    self.warn_skipped(
-                        &path,
-                        "it is a symbolic link to a directory that contains it",
+                // This fails as a case, so that the cases inside it are not overlooked.
+                Visit::Unreadable(path, error) => {
+                    let directory = self.add_unpaired_directory(&path, None);
+                    let entry = self.directories[directory].push(
+                        file_name(&path),
+                        Requested::ViaDirectory,
+                        FileRole::MayHideCases,
                     );
+                    entry.unreadable = Some(UnreadableReason::Io(error.kind()));
+                    self.ready_cases.push(StoredCase::InputOnly(FileId::new(directory, 0)));
                 }
+                Visit::Loop(path) => self.warn_of_link(&path, "to a directory that contains it"),
             }
             Ok(true)
         })
     }
 
-    pub fn request_all_files(&mut self, directory: usize) {
+    fn request_all_files(&mut self, directory: usize) {
         for index in 0..self.directories[directory].states.len() {
             let state = &mut self.directories[directory].states[index];
             if state.requested == Requested::No && state.role != FileRole::Ignored {
@@ -188,8 +253,8 @@ impl<'a> Finder<'a> {
     }
 
     /// Requests one file on disk. If it does not exist, its case fails when it is read.
-    pub fn request_file(&mut self, path: &Path, requested: Requested) -> FileId {
-        let name = path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes();
+    fn request_file(&mut self, path: &Path, requested: Requested) -> FileId {
+        let name = file_name(path);
         let directory_index = self.list(parent_directory(path));
         let directory = &mut self.directories[directory_index];
 
@@ -197,8 +262,8 @@ impl<'a> Finder<'a> {
         let index = (directory.entries.position(name).ok())
             .or_else(|| directory.names().position(|other| other.eq_ignore_ascii_case(name)))
             .unwrap_or_else(|| {
-                let state = FileState { requested, role: FileRole::Unassigned };
-                directory.push(name, UnreadableReason::detect(path), state);
+                let entry = directory.push(name, requested, FileRole::Unassigned);
+                entry.unreadable = UnreadableReason::detect(path);
                 directory.states.len() - 1
             });
         let state = &mut directory.states[index];
@@ -231,23 +296,48 @@ impl<'a> Finder<'a> {
             return;
         }
         if alphabetic_extension(file.file_name()).is_some() && !file.is_requested_by_name() {
-            self.warn_skipped(&file.path(), "it is a symbolic link that is broken or forms a loop");
+            self.warn_of_link(&file.path(), "that is broken or forms a loop");
         } else {
             id.state(&mut self.directories).role = FileRole::MayHideCases;
             self.ready_cases.push(StoredCase::InputOnly(id));
         }
     }
 
-    /// Adds a failing case, so that the cases inside the directory are not overlooked.
-    pub fn add_unreadable_directory(&mut self, path: &Path, error: &io::Error) {
-        let directory = self.add_unpaired_directory(path, None);
-        let name = path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes();
-        let state = FileState { requested: Requested::ViaDirectory, role: FileRole::MayHideCases };
-        self.directories[directory].push(name, Some(UnreadableReason::Io(error.kind())), state);
-        self.ready_cases.push(StoredCase::InputOnly(FileId::new(directory, 0)));
+    /// Adds a file that seems to be at `path`, and that the caller makes a case from.
+    pub fn add_text(&mut self, path: &Path, contents: Vec<u8>) -> FileId {
+        self.add_lone_member(path, Archive::InMemory(vec![contents.into()]))
     }
 
-    fn warn_skipped(&mut self, path: &Path, reason: &str) {
-        self.warnings.push(format!("skipped {}: {reason}", escape::path(path)));
+    pub fn add_lone_member(&mut self, path: &Path, archive: Archive) -> FileId {
+        let directory = self.add_unpaired_directory(path, Some(archive));
+        self.add_member(directory, file_name(path), 0)
     }
+
+    /// Adds a directory for files that seem to be beside `neighbour`, and that no layout pairs.
+    fn add_unpaired_directory(&mut self, neighbour: &Path, archive: Option<Archive>) -> usize {
+        let directory = self.directories.push_mut(Directory::default());
+        directory.path = directory_name(neighbour.parent().unwrap_or(neighbour));
+        Arc::make_mut(&mut directory.entries).archive = archive.map(Arc::new);
+        self.directories.len() - 1
+    }
+
+    fn add_member(&mut self, index: usize, name: &[u8], archive_index: u32) -> FileId {
+        let directory = &mut self.directories[index];
+        let entry = directory.push(name, Requested::ViaDirectory, FileRole::InCase(0));
+        entry.archive_index = archive_index;
+        FileId::new(index, directory.states.len() - 1)
+    }
+
+    fn warn_of_link(&mut self, path: &Path, fault: &str) {
+        self.warnings
+            .push(format!("skipped {}: it is a symbolic link {fault}", escape::path(path)));
+    }
+}
+
+pub fn is_scratch_file(name: &[u8]) -> bool {
+    SCRATCH_FILES.iter().any(|scratch| name.eq_ignore_ascii_case(scratch.as_bytes()))
+}
+
+fn file_name(path: &Path) -> &[u8] {
+    path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes()
 }

@@ -11,14 +11,11 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::archive::Archive;
-use super::case::StoredCase;
-use super::directory::{Directory, FileId, FileRole, FileState, Requested};
-use super::file_kind::{CPH_DIRECTORY, FileKind, path_kind};
+use super::case::{FileRole, Requested, StoredCase};
+use super::file_kind::{CPH_DIRECTORY, FileKind, MAGIC_LENGTH, has_executable_magic, path_kind};
 use super::find::Finder;
-use super::limited_read::{MAX_FILE_SIZE, open_regular, read_limited};
-use super::listing::Entries;
-use super::magic_number::{MAGIC_LENGTH, has_executable_magic};
 use super::paths::{directory_name, name_to_path, normalized_name};
+use super::read::{MAX_FILE_SIZE, open_regular, read_limited};
 use super::zip::{ArchiveMember, Inflater, Zip};
 use crate::os;
 use crate::text::{Encoding, decode, escape};
@@ -44,12 +41,6 @@ struct CphTest {
     /// The expected output. A blank one counts as missing.
     #[serde(default)]
     output: String,
-}
-
-/// A file that exists only in memory.
-struct InMemoryFile {
-    name: Vec<u8>,
-    contents: Vec<u8>,
 }
 
 impl Finder<'_> {
@@ -82,7 +73,9 @@ impl Finder<'_> {
         } else if is_file_of_kind(&cph_path, FileKind::Cph) {
             self.add_cph_file(&cph_path, test_number).with_context(|| cannot_open(&cph_path))?;
         } else if path.file_name() == Some(CPH_DIRECTORY.as_ref()) && path.is_dir() {
-            self.add_cph_directory(path)?;
+            for file in self.inventory.list(path).with_context(|| cannot_open(path))?.cph_files() {
+                self.add_cph_file(&file, None).with_context(|| cannot_open(&file))?;
+            }
         } else if let Some(zip_path) =
             path.ancestors().find(|ancestor| is_file_of_kind(ancestor, FileKind::Zip))
         {
@@ -96,16 +89,13 @@ impl Finder<'_> {
     }
 
     fn add_builtin_cases(&mut self) {
-        if !self.added_archives.insert(BUILTIN_PREFIX.into()) {
-            return;
+        if self.added_archives.insert(BUILTIN_PREFIX.into()) {
+            let files = (self.inventory.builtin_files)().into_iter();
+            let member = |name: &str| ArchiveMember { name: name.into(), unreadable: None };
+            let (members, contents): (Vec<_>, _) =
+                files.map(|file| (member(file.name), Cow::Borrowed(file.contents))).unzip();
+            self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(contents), &members);
         }
-        let mut members = Vec::new();
-        let mut contents = Vec::new();
-        for file in (self.inventory.builtin_files)() {
-            members.push(ArchiveMember { name: file.name.into(), unreadable: None });
-            contents.push(Cow::Borrowed(file.contents));
-        }
-        self.add_members(BUILTIN_PREFIX.as_bytes(), Archive::InMemory(contents), &members);
     }
 
     fn add_stdin(&mut self) -> Result<()> {
@@ -118,98 +108,33 @@ impl Finder<'_> {
         MAX_FILE_SIZE
             .check(archive.declared_size(0))
             .map_err(|diagnostic| anyhow!("standard input: {}", diagnostic.message))?;
-        let directory = self.add_unpaired_directory(Path::new(STDIN_NAME), Some(archive));
-        let input = self.add_member(directory, STDIN_NAME.as_bytes(), 0);
+        let input = self.add_lone_member(Path::new(STDIN_NAME), archive);
         self.ready_cases.push(StoredCase::AnsweredByReference(input));
-        Ok(())
-    }
-
-    /// Adds a case whose texts are in memory. Without an `output`, the reference answers it.
-    pub fn add_pasted_case(&mut self, input: &[u8], output: Option<&[u8]>) {
-        let mut files = vec![InMemoryFile { name: "input".into(), contents: input.into() }];
-        if let Some(output) = output {
-            files.push(InMemoryFile { name: "expected output".into(), contents: output.into() });
-        }
-        let case = match self.add_in_memory_files(Path::new(STDIN_NAME), files)[..] {
-            [input, output] => StoredCase::Pair { input, output },
-            ref ids => StoredCase::AnsweredByReference(ids[0]),
-        };
-        self.ready_cases.push(case);
-    }
-
-    fn add_cph_directory(&mut self, path: &Path) -> Result<()> {
-        let listing = self.inventory.list(path).with_context(|| cannot_open(path))?;
-        for file in listing.cph_files() {
-            self.add_cph_file(&file, None).with_context(|| cannot_open(&file))?;
-        }
         Ok(())
     }
 
     /// Adds the test with this number, counting from 1, or every test if no number is given.
     fn add_cph_file(&mut self, path: &Path, test_number: Option<&[u8]>) -> Result<()> {
-        let tests = read_cph_tests(path)?;
-        let directory_path = directory_name(path.parent().unwrap_or(path));
-        let file_name = path.file_name().unwrap_or_default().as_encoded_bytes();
-
-        // Each test becomes two files: first its output, then its input.
-        let mut files = Vec::new();
-        let mut has_outputs = Vec::new();
-        let mut found_test = false;
-        for (index, test) in tests.into_iter().enumerate() {
-            let number = (index + 1).to_string();
-            if test_number.is_some_and(|requested| requested != number.as_bytes()) {
+        let mut tests: Vec<(u32, CphTest)> = (1..).zip(read_cph_tests(path)?).collect();
+        if let Some(wanted) = test_number {
+            tests.retain(|(number, _)| number.to_string().as_bytes() == wanted);
+            ensure!(!tests.is_empty(), "it has no test with that number");
+        }
+        for (number, test) in tests {
+            let name = [normalized_name(path), format!("#{number}").into()].concat();
+            if !self.added_archives.insert(name.clone()) {
                 continue;
             }
-            found_test = true;
-
-            let input_name = [file_name, b"#", number.as_bytes()].concat();
-            if self.added_archives.insert([&directory_path[..], &input_name].concat()) {
-                let output_name = [&input_name[..], b" (output)"].concat();
-                has_outputs.push(!test.output.trim().is_empty());
-                files.push(InMemoryFile { name: output_name, contents: test.output.into_bytes() });
-                files.push(InMemoryFile { name: input_name, contents: test.input.into_bytes() });
+            let input = self.add_text(&name_to_path(&name), test.input.into());
+            let mut case = StoredCase::InputOnly(input);
+            if !test.output.trim().is_empty() {
+                let name = [&name[..], b" (output)"].concat();
+                let output = self.add_text(&name_to_path(&name), test.output.into());
+                case = StoredCase::Pair { input, output };
             }
-        }
-        ensure!(found_test || test_number.is_none(), "it has no test with that number");
-
-        let ids = self.add_in_memory_files(path, files);
-        let (id_pairs, _) = ids.as_chunks();
-        for (&[output, input], has_output) in id_pairs.iter().zip(has_outputs) {
-            self.ready_cases.push(if has_output {
-                StoredCase::Pair { input, output }
-            } else {
-                StoredCase::InputOnly(input)
-            });
+            self.ready_cases.push(case);
         }
         Ok(())
-    }
-
-    /// Adds files that appear to be beside `neighbour`, and returns their ids in order.
-    fn add_in_memory_files(&mut self, neighbour: &Path, files: Vec<InMemoryFile>) -> Vec<FileId> {
-        let (names, contents): (Vec<_>, Vec<_>) =
-            files.into_iter().map(|file| (file.name, Cow::Owned(file.contents))).unzip();
-        let directory = self.add_unpaired_directory(neighbour, Some(Archive::InMemory(contents)));
-        (0..).zip(names).map(|(index, name)| self.add_member(directory, &name, index)).collect()
-    }
-
-    /// Adds a directory for files that appear to be beside `neighbour`, and that the caller makes
-    /// cases from.
-    pub fn add_unpaired_directory(&mut self, neighbour: &Path, archive: Option<Archive>) -> usize {
-        let mut entries = Entries::default();
-        entries.archive = archive.map(Arc::new);
-        self.directories.push(Directory {
-            path: directory_name(neighbour.parent().unwrap_or(neighbour)),
-            entries: Arc::new(entries),
-            ..Directory::default()
-        });
-        self.directories.len() - 1
-    }
-
-    pub fn add_member(&mut self, directory: usize, name: &[u8], archive_index: u32) -> FileId {
-        let file = FileId::new(directory, self.directories[directory].states.len());
-        let state = FileState { requested: Requested::ViaDirectory, role: FileRole::InCase(0) };
-        self.directories[directory].push(name, None, state).archive_index = archive_index;
-        file
     }
 
     fn add_zip(&mut self, path: &Path) -> Result<()> {
@@ -254,8 +179,8 @@ impl Finder<'_> {
 
             let directory = &mut self.directories[index];
             Arc::make_mut(&mut directory.entries).archive.get_or_insert_with(|| archive.clone());
-            let state = FileState { requested: Requested::No, role: FileRole::Unassigned };
-            directory.push(file_name, member.unreadable, state).archive_index = archive_index;
+            let entry = directory.push(file_name, Requested::No, FileRole::Unassigned);
+            (entry.archive_index, entry.unreadable) = (archive_index, member.unreadable);
         }
     }
 
@@ -263,27 +188,21 @@ impl Finder<'_> {
     /// with this name. Returns false if there is no such member.
     fn request_members(&mut self, name: &[u8]) -> bool {
         let mut found = false;
-        for directory in &mut self.directories {
-            if directory.entries.archive.is_none() {
-                continue;
-            }
-            let is_below_name = directory
-                .path
-                .strip_prefix(name)
+        for directory in self.directories.iter_mut().filter(|at| at.entries.archive.is_some()) {
+            let is_below_name = (directory.path.strip_prefix(name))
                 .is_some_and(|rest| rest.starts_with(b"/") || name == BUILTIN_PREFIX.as_bytes());
-
             if is_below_name {
-                for state in &mut directory.states {
-                    state.requested = Requested::ViaDirectory;
-                    found = true;
-                }
-            } else if let Some(file_name) = name.strip_prefix(&directory.path[..]) {
-                for position in 0..directory.states.len() {
-                    if directory.name(position) == file_name {
-                        directory.states[position].requested = Requested::ByName;
-                        found = true;
-                    }
-                }
+                directory
+                    .states
+                    .iter_mut()
+                    .for_each(|state| state.requested = Requested::ViaDirectory);
+                found = true;
+            } else if let Some(file_name) = name.strip_prefix(&directory.path[..])
+                && let Some(index) =
+                    (0..directory.states.len()).find(|&at| directory.name(at) == file_name)
+            {
+                directory.states[index].requested = Requested::ByName;
+                found = true;
             }
         }
         found

@@ -9,9 +9,8 @@ use std::{fs, io};
 use anyhow::{Result, anyhow, ensure};
 
 use super::file_kind::is_hidden;
-use super::limited_read::{SizeLimit, open_regular, read_limited};
 use super::listing::{Entries, Listing, Subdirectory};
-use super::unreadable::UnreadableReason;
+use super::read::{SizeLimit, UnreadableReason, open_regular, read_limited};
 use crate::os;
 use crate::text::{Diagnostic, decode, escape};
 use crate::workers::Workers;

@@ -4,26 +4,24 @@
 //! add more with `--layout`.
 
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use super::paths::{canonical_path, name_to_path};
 use super::template::Template;
 
 /// A convention for naming an input and its expected output, such as `{}.in` with `{}.out`.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// The name of an input.
     pub input: Template,
     /// The possible names of its expected output, in order of preference.
     pub outputs: Vec<Template>,
     /// The name for a new output, in a directory that has no pairs to imitate.
     pub default_output: Template,
     /// The places where the two files may be, in order of preference.
-    pub directory_pairs: Vec<DirectoryPair>,
-    /// Says what to do with a file that matches this layout but has no partner.
-    pub unpaired_policy: UnpairedPolicy,
+    pub directory_pairs: &'static [DirectoryPair],
+    /// Whether a file that has no partner is always an incomplete case, which fails. Otherwise it
+    /// is one only if its directory has a complete pair in this layout.
+    pub is_strict: bool,
 }
 
 /// The names of two sibling directories, one for inputs and one for outputs.
@@ -36,17 +34,7 @@ pub struct DirectoryPair {
     pub output: &'static str,
 }
 
-/// Says when a file without a partner is an incomplete case, which fails, rather than an unrelated
-/// file that happens to have such a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnpairedPolicy {
-    /// The name is distinctive enough that the file always counts as a case.
-    AlwaysFails,
-    /// The file counts as a case only if its directory has a complete pair in the same layout.
-    FailsAmongPairs,
-}
-
-const SAME_DIRECTORY: DirectoryPair = DirectoryPair { input: "", output: "" };
+pub const SAME_DIRECTORY: DirectoryPair = DirectoryPair { input: "", output: "" };
 
 /// The two files may be in the same directory or in separate ones.
 const SAME_OR_SEPARATE: &[DirectoryPair] = &[
@@ -57,56 +45,45 @@ const SAME_OR_SEPARATE: &[DirectoryPair] = &[
     DirectoryPair { input: "input", output: "out" },
 ];
 
-/// The two files must be in separate directories.
-const SEPARATE: &[DirectoryPair] = SAME_OR_SEPARATE.split_at(1).1;
+/// The input and the outputs of each built-in layout. A file belongs to the first row in which it
+/// has a partner. The outputs are in order of preference, and the last is the default for new files.
+const BUILTIN_LAYOUT_TABLE: &[(&str, &[&str])] = &[
+    ("{}.in", &["{}.ans", "{}.out"]),
+    ("{}.in.txt", &["{}.out.txt"]),
+    ("input{n}.txt", &["output{n}.txt"]),
+    ("{d}", &["{d}.a"]),
+    ("in{k}.txt", &["ans{k}.txt", "out{k}.txt"]),
+    ("in_{k}.txt", &["ans_{k}.txt", "out_{k}.txt"]),
+    ("{}.in.{k}", &["{}.out.{k}"]),
+    ("{}.in", &["{}.sol"]),
+    ("{}_input{k}.txt", &["{}_output{k}.txt"]),
+    ("input_{}.txt", &["output_{}.txt"]),
+    ("{}", &["{}"]),
+];
 
-/// The input template, the output templates, the directories and the policy of a built-in layout.
-type LayoutRow = (&'static str, &'static [&'static str], &'static [DirectoryPair], UnpairedPolicy);
+/// Only this many rows at the top of the table have names that are distinctive enough to be strict.
+const STRICT_ROWS: usize = 3;
 
-/// The built-in layouts. A file belongs to the first row in which it has a partner.
-///
-/// The outputs of a row are in order of preference, and the last is the default for new files.
-const BUILTIN_LAYOUT_TABLE: &[LayoutRow] = {
-    use UnpairedPolicy::{AlwaysFails, FailsAmongPairs};
-    &[
-        ("{}.in", &["{}.ans", "{}.out"], SAME_OR_SEPARATE, AlwaysFails),
-        ("{}.in.txt", &["{}.out.txt"], SAME_OR_SEPARATE, AlwaysFails),
-        ("input{n}.txt", &["output{n}.txt"], SAME_OR_SEPARATE, AlwaysFails),
-        ("{d}", &["{d}.a"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("in{k}.txt", &["ans{k}.txt", "out{k}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("in_{k}.txt", &["ans_{k}.txt", "out_{k}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("{}.in.{k}", &["{}.out.{k}"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("{}.in", &["{}.sol"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("{}_input{k}.txt", &["{}_output{k}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("input_{}.txt", &["output_{}.txt"], SAME_OR_SEPARATE, FailsAmongPairs),
-        ("{}", &["{}"], SEPARATE, FailsAmongPairs),
-    ]
-};
-
-static BUILTIN_LAYOUTS: LazyLock<Arc<[Layout]>> =
-    LazyLock::new(|| BUILTIN_LAYOUT_TABLE.iter().filter_map(Layout::from_row).collect());
+pub static BUILTIN_LAYOUTS: LazyLock<Arc<[Layout]>> =
+    LazyLock::new(|| (0..BUILTIN_LAYOUT_TABLE.len()).filter_map(Layout::builtin).collect());
 
 impl Layout {
-    fn from_row(row: &LayoutRow) -> Option<Layout> {
-        let &(input, outputs, directory_pairs, unpaired_policy) = row;
+    fn builtin(row: usize) -> Option<Layout> {
+        let (input, outputs) = BUILTIN_LAYOUT_TABLE[row];
+        // Two files with the same name cannot be in the same directory.
+        let first_pair = usize::from(outputs == [input]);
         let outputs: Vec<Template> = outputs.iter().copied().filter_map(Template::new).collect();
         Some(Layout {
             input: Template::new(input)?,
             default_output: *outputs.last()?,
             outputs,
-            directory_pairs: directory_pairs.to_vec(),
-            unpaired_policy,
+            directory_pairs: &SAME_OR_SEPARATE[first_pair..],
+            is_strict: row < STRICT_ROWS,
         })
     }
 
-    /// Returns the templates of the outputs and of the input.
     pub(super) fn templates(&self) -> impl Iterator<Item = &Template> {
         self.outputs.iter().chain([&self.input])
-    }
-
-    /// Returns true if a file that matches this layout is a case even without a partner.
-    fn is_strict(&self) -> bool {
-        self.unpaired_policy == UnpairedPolicy::AlwaysFails
     }
 }
 
@@ -128,64 +105,34 @@ impl FromStr for Layout {
         if input.eq_ignore_ascii_case(output) {
             return Err("the input and the output need names that differ in more than letter case");
         }
-        let input = LayoutSide::parse(input).ok_or(USAGE)?;
-        let output = LayoutSide::parse(output).ok_or(USAGE)?;
-        if input.template.has_two_placeholders() != output.template.has_two_placeholders() {
+        let (input_directory, input) = parse_side(input).ok_or(USAGE)?;
+        let (output_directory, output) = parse_side(output).ok_or(USAGE)?;
+        if input.has_two_placeholders() != output.has_two_placeholders() {
             return Err("the input and the output need the same number of `{}` placeholders");
         }
 
-        let directories = DirectoryPair { input: input.directory, output: output.directory };
-        let directory_pairs = if directories == SAME_DIRECTORY {
-            SAME_OR_SEPARATE.to_vec()
-        } else {
-            vec![directories]
-        };
-        Ok(Layout {
-            input: input.template,
-            outputs: with_builtin_outputs(input.template, output.template),
-            default_output: output.template,
-            directory_pairs,
-            unpaired_policy: UnpairedPolicy::AlwaysFails,
-        })
-    }
-}
-
-/// The part of a `--layout` value on one side of the `=`.
-struct LayoutSide {
-    /// The name of the directory, which is empty if none was given.
-    directory: &'static str,
-    template: Template,
-}
-
-impl LayoutSide {
-    /// Parses `NAME` or `DIRECTORY/NAME`. Neither part may be hidden, and the only placeholder
-    /// allowed is `{}` in the name.
-    fn parse(text: &'static str) -> Option<LayoutSide> {
-        let (directory, name) = text.split_once('/').unwrap_or(("", text));
-        let is_invalid = text.starts_with('/')
-            || directory.starts_with('.')
-            || directory.contains('{')
-            || name.starts_with('.')
-            || name.replace("{}", "").contains(['/', '=', '{']);
-        if is_invalid {
-            return None;
+        // With `{}.in={}.exp`, the file `1.out` must count as an unused output of `1.in`. Otherwise
+        // it would fail as an output that has no input.
+        let mut outputs = vec![output];
+        if let Some(usual) = BUILTIN_LAYOUTS[..STRICT_ROWS].iter().find(|row| row.input == input) {
+            outputs.extend(usual.outputs.iter().filter(|&&other| other != output));
         }
-        Some(LayoutSide { directory, template: Template::new(name)? })
+        let pair = DirectoryPair { input: input_directory, output: output_directory };
+        let directory_pairs =
+            if pair == SAME_DIRECTORY { SAME_OR_SEPARATE } else { vec![pair].leak() };
+        Ok(Layout { input, outputs, default_output: output, directory_pairs, is_strict: true })
     }
 }
 
-/// Returns `output`, followed by the outputs that the strict built-in layouts have for `input`.
-///
-/// With `--layout '{}.in={}.exp'`, the file `1.out` then counts as an unused output of `1.in`.
-/// Otherwise it would fail as an output that has no input.
-fn with_builtin_outputs(input: Template, output: Template) -> Vec<Template> {
-    let mut outputs = vec![output];
-    for layout in BUILTIN_LAYOUTS.iter() {
-        if layout.input == input && layout.is_strict() {
-            outputs.extend(layout.outputs.iter().filter(|&&builtin| builtin != output));
-        }
-    }
-    outputs
+/// Parses `NAME` or `DIRECTORY/NAME`. Neither part may be hidden, and the only placeholder allowed
+/// is `{}` in the name.
+fn parse_side(text: &'static str) -> Option<(&'static str, Template)> {
+    let (directory, name) = text.split_once('/').unwrap_or(("", text));
+    let is_invalid = text.starts_with(['/', '.'])
+        || directory.contains('{')
+        || name.starts_with('.')
+        || name.replace("{}", "").contains(['/', '=', '{']);
+    if is_invalid { None } else { Some((directory, Template::new(name)?)) }
 }
 
 /// The user's layouts, followed by the built-in ones. It is cheap to clone.
@@ -197,7 +144,11 @@ impl Layouts {
         if custom.is_empty() {
             return Layouts::default();
         }
-        Layouts(custom.iter().chain(BUILTIN_LAYOUTS.iter()).cloned().collect())
+        Layouts([custom, &BUILTIN_LAYOUTS].concat().into())
+    }
+
+    pub(super) fn directory_pairs(&self) -> impl Iterator<Item = &DirectoryPair> {
+        self.iter().flat_map(|layout| layout.directory_pairs)
     }
 }
 
@@ -217,42 +168,7 @@ impl Deref for Layouts {
 
 /// Returns true if the name alone shows that a file is an input or an expected output.
 pub fn is_case_file_name(layouts: &[Layout], name: &[u8]) -> bool {
-    layouts
-        .iter()
-        .filter(|layout| layout.is_strict())
-        .flat_map(Layout::templates)
-        .any(|template| !template.matches_any_name() && template.match_name(name).is_some())
-}
-
-/// Returns true if `path`, after following symbolic links, has a name that a strict built-in
-/// layout treats as an input.
-pub fn resolves_to_input(path: &Path) -> bool {
-    let path = canonical_path(path);
-    let Some(name) = path.file_name() else { return false };
-    BUILTIN_LAYOUTS.iter().any(|layout| {
-        layout.is_strict() && layout.input.match_name(name.as_encoded_bytes()).is_some()
-    })
-}
-
-/// Returns the existing inputs that a built-in layout would pair with the file at `path`.
-///
-/// This follows symbolic links first, and then looks only in the file's own directory.
-pub fn inputs_beside(path: &Path) -> Vec<PathBuf> {
-    let path = canonical_path(path);
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-
-    let mut inputs = Vec::new();
-    for layout in BUILTIN_LAYOUTS.iter() {
-        if !layout.directory_pairs.contains(&SAME_DIRECTORY) {
-            continue;
-        }
-        for output in &layout.outputs {
-            let Some(input_name) = layout.input.partner_name(output, name) else { continue };
-            let input = path.with_file_name(&*name_to_path(&input_name));
-            if input.exists() {
-                inputs.push(input);
-            }
-        }
-    }
-    inputs
+    let mut templates =
+        layouts.iter().filter(|layout| layout.is_strict).flat_map(Layout::templates);
+    templates.any(|template| !template.matches_any_name() && template.match_name(name).is_some())
 }

@@ -2,33 +2,27 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+
+use bstr::ByteSlice;
 
 use super::case::CaseFile;
+use super::case_reader::CaseReader;
 use super::file_kind::{
-    FileKind, extension, file_kind, is_by_product, is_never_a_case, is_non_case_file,
+    FileKind, extension, file_kind, is_by_product, is_never_a_case, is_non_case_file, is_program,
 };
-use super::guess_layout::guess_layouts;
-use super::magic_number::is_program;
-use super::name_words::words;
 use super::natural_order::NaturalOrder;
+use super::near_miss::{guess_layouts, words};
+use super::read::MAX_FILE_SIZE;
 use crate::text::style::failure_mark;
 use crate::text::words::{abbreviated_list, pluralize};
-use crate::text::{escape, path_to_name, shell};
+use crate::text::{escape, normalize_for_judging, shell};
 
 /// If there are more files than this, none is opened to see whether it is a program.
 const MAX_FILES_TO_OPEN: usize = 1000;
 
-/// The most pieces of advice that [`summary_lines`] shows.
 const MAX_ADVICE_LINES: usize = 3;
-
-/// The most files that are named beside one piece of advice.
 const MAX_NAMES_PER_LINE: usize = 2;
-
-/// The most extensions that [`count_by_extension`] lists.
 const MAX_EXTENSIONS_LISTED: usize = 5;
-
-/// A longer extension is cut to this length in a message.
 const MAX_EXTENSION_LENGTH: usize = 20;
 
 const GIVE_ITS_PATH: &str = "give its PATH on the command line";
@@ -46,8 +40,8 @@ pub struct LeftOutFile {
 
 impl LeftOutFile {
     /// An archive or a CPH file, whose cases are judged only if the user names it.
-    pub(super) fn unopened(path: &Path) -> LeftOutFile {
-        LeftOutFile { name: path_to_name(path), advice: GIVE_ITS_PATH.into(), is_failure: false }
+    pub(super) fn unopened(name: Vec<u8>) -> LeftOutFile {
+        LeftOutFile { name, advice: GIVE_ITS_PATH.into(), is_failure: false }
     }
 
     pub fn failure(name: Vec<u8>, advice: String) -> LeftOutFile {
@@ -55,17 +49,26 @@ impl LeftOutFile {
     }
 }
 
+/// Reports an `unused` output, such as `1.out` beside `1.ans`, if both files can be read and they
+/// differ in more than whitespace.
+pub(super) fn conflict([unused, preferred]: [CaseFile; 2]) -> Option<LeftOutFile> {
+    let (mut left_reader, mut right_reader) = (CaseReader::default(), CaseReader::default());
+    let left = left_reader.read_bytes(unused, MAX_FILE_SIZE)?;
+    let right = right_reader.read_bytes(preferred, MAX_FILE_SIZE).filter(|right| *right != left)?;
+    let [left, right] = [&left, &right].map(|bytes| normalize_for_judging(bytes));
+    let advice = format!("it differs from {}; delete the wrong one", preferred.display_name());
+    let differs = left.fields_with(char::is_whitespace).ne(right.fields_with(char::is_whitespace));
+    differs.then(|| LeftOutFile::failure(unused.name(), advice))
+}
+
 /// Takes files that belong to no case, and returns those that the user may have meant as cases, in
 /// natural order.
 pub(super) fn possible_case_files(mut files: Vec<CaseFile>) -> Vec<LeftOutFile> {
     let may_open_files = files.len() <= MAX_FILES_TO_OPEN;
     files.retain(|file| {
-        let name = file.file_name();
-        let is_unrelated = matches!(file_kind(name), Some(FileKind::Source | FileKind::Unrelated));
-        if is_unrelated || file.entry().unreadable.is_some() {
-            return false;
-        }
-        !(may_open_files && is_program(&file.path()))
+        !matches!(file_kind(file.file_name()), Some(FileKind::Source | FileKind::Unrelated))
+            && file.entry().unreadable.is_none()
+            && !(may_open_files && is_program(&file.path()))
     });
     files.sort_by_key(|file| file.name_parts().map(NaturalOrder));
 
@@ -164,14 +167,11 @@ pub fn count_by_extension(files: &[CaseFile]) -> String {
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, file_count)| Reverse(file_count));
 
-    let mut parts = Vec::new();
-    for (extension, file_count) in counts.iter().take(MAX_EXTENSIONS_LISTED) {
-        parts.push(if extension.is_empty() {
-            format!("{file_count} with no extension")
-        } else {
-            format!("{file_count} .{}", escape::truncate(extension, MAX_EXTENSION_LENGTH))
-        });
-    }
+    let describe = |(extension, count): &(Vec<u8>, usize)| match &extension[..] {
+        b"" => format!("{count} with no extension"),
+        _ => format!("{count} .{}", escape::truncate(extension, MAX_EXTENSION_LENGTH)),
+    };
+    let mut parts: Vec<String> = counts.iter().take(MAX_EXTENSIONS_LISTED).map(describe).collect();
     if counts.len() > MAX_EXTENSIONS_LISTED {
         parts.push("…".into());
     }

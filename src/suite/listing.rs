@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::archive::Archive;
 use super::file_kind::{FileKind, is_hidden, path_kind};
-use super::natural_order::NaturalOrder;
+use super::natural_order::{NaturalOrder, sort_with_keys};
 use super::paths::name_to_path;
-use super::unreadable::UnreadableReason;
+use super::read::UnreadableReason;
 use crate::workers::Workers;
 
 /// What a directory holds, as reached by one path. It is cheap to clone.
@@ -159,14 +159,9 @@ impl Entries {
         self.subdirectories
             .sort_unstable_by(|left, right| order_of(&left.name).cmp(&order_of(&right.name)));
 
-        let all_names = self.files.iter().map(|file| self.name(file));
-        let prefix_length = NaturalOrder::shared_prefix_length(all_names);
-        let order = |file: &FileEntry| NaturalOrder(&self.name(file)[prefix_length..]);
         let mut keyed: Vec<_> = self.files.iter().map(|file| (0, *file)).collect();
-        workers.update_each(&mut keyed, |(key, file)| *key = order(file).sort_key());
-        workers.sort(&mut keyed, |(left_key, left), (right_key, right)| {
-            left_key.cmp(right_key).then_with(|| order(left).cmp(&order(right)))
-        });
+        let order = |file: &FileEntry| NaturalOrder(self.name(file));
+        sort_with_keys(&mut keyed, workers, |file| self.name(file), |a, b| order(a).cmp(&order(b)));
 
         let mut names = Vec::with_capacity(self.names.len());
         for (index, (_, file)) in keyed.iter().enumerate() {

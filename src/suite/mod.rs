@@ -2,8 +2,8 @@
 //!
 //! [`CaseQuery::find`] turns the paths on the command line into a [`Suite`] in three steps:
 //!
-//! 1. `find`, `find_in_archives` and `find_in_problems` collect the files under those paths. They
-//!    learn what a directory holds from the [`Inventory`], as every other part of a command does.
+//! 1. `find` and `find_in_archives` collect the files under those paths. They learn
+//!    what a directory holds from the [`Inventory`], as every other part of a command does.
 //! 2. `pair` matches each input with its expected output, using the naming rules in `layout`.
 //! 3. `left_out` reports the files that belong to no case.
 //!
@@ -18,37 +18,25 @@ mod case_guard;
 mod case_reader;
 mod case_writer;
 mod collection;
-mod directory;
-mod directory_index;
 pub mod export;
-mod export_names;
 mod file_kind;
 mod find;
 mod find_in_archives;
-mod find_in_problems;
-mod guess_layout;
 mod inventory;
 mod layout;
 pub mod left_out;
-mod leftovers;
-mod limited_read;
 mod listed_case;
 mod listing;
-mod magic_number;
-mod name_match;
-mod name_words;
 mod natural_order;
 mod near_miss;
-mod output_owners;
 mod pair;
 mod paths;
 mod protected_files;
 mod query;
+mod read;
 mod secrets;
 mod select;
 mod template;
-mod unreadable;
-mod unused_outputs;
 pub mod write;
 mod zip;
 
@@ -58,21 +46,24 @@ pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
 pub use collection::Suite;
 pub use file_kind::{
-    CPH_DIRECTORY, FileKind, is_c_header, is_hidden, is_non_case_file, is_shell_script,
-    is_unsupported_archive, is_zip, looks_like_source, path_kind,
+    CPH_DIRECTORY, FileKind, has_executable_magic, is_c_header, is_compiled_program, is_hidden,
+    is_non_case_file, is_program, is_shell_script, is_unsupported_archive, is_zip,
+    looks_like_source, path_kind,
 };
 pub use find_in_archives::BUILTIN_PREFIX;
 pub use inventory::{BuiltinFile, Disk, Inventory, Visit};
 pub use layout::{Layout, Layouts, is_case_file_name};
-pub use limited_read::{MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited};
 pub use listed_case::ListedCase;
 pub use listing::Listing;
-pub use magic_number::{has_executable_magic, is_compiled_program, is_program, read_prefix};
 pub use natural_order::NaturalOrder;
-pub use output_owners::OutputOwners;
 pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
-pub use protected_files::{Protected, ProtectedFiles, ReportSignature, is_earlier_report};
+pub use protected_files::{
+    OutputOwners, Protected, ProtectedFiles, ReportSignature, is_earlier_report,
+};
 pub use query::{ATTACHED_FILES_EXTENSION, CaseQuery};
+pub use read::{
+    MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited, read_prefix,
+};
 pub use secrets::Secrets;
 pub use select::{Selection, Shard};
 pub use zip::{Inflater, Zip};

@@ -3,14 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use crate::workers::Workers;
+
 /// The number of bits that a digit, or the length of a number, takes in a sort key.
 const DIGIT_BITS: u32 = 4;
 
 /// The greatest length of a number that [`DIGIT_BITS`] can express.
 const MAX_ENCODED_LENGTH: usize = 15;
-
-/// A number with at most this many digits is certain to fit in a sort key.
-const MAX_SHORT_NUMBER_DIGITS: usize = 12;
 
 /// A name that compares in natural order. Names that differ only in leading zeros compare by their
 /// bytes.
@@ -19,8 +18,7 @@ pub struct NaturalOrder<'a>(pub &'a [u8]);
 
 impl Ord for NaturalOrder<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        let left = self.0;
-        let right = other.0;
+        let (left, right) = (self.0, other.0);
         if left == right {
             return Ordering::Equal;
         }
@@ -37,32 +35,35 @@ impl PartialOrd for NaturalOrder<'_> {
     }
 }
 
-impl NaturalOrder<'_> {
-    /// Returns the length of the prefix that all names share, without any digits at its end.
-    ///
-    /// A prefix such as `case-` would fill the sort keys without telling the names apart, so it
-    /// should be removed before calling [`NaturalOrder::sort_key`].
-    pub fn shared_prefix_length<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> usize {
-        let mut prefix = names.next().unwrap_or_default();
-        for name in names {
-            prefix = &prefix[..common_prefix_length(prefix, name)];
-            if prefix.is_empty() {
-                break;
-            }
+/// Sorts many items by `compare`, which must agree with the natural order of their names.
+///
+/// The number beside each item receives a sort key, so that most comparisons do not have to fetch
+/// the names from memory. Equal names get equal keys.
+pub fn sort_with_keys<'a, T: Send>(
+    items: &mut [(u64, T)],
+    workers: &Workers,
+    name_of: impl Fn(&T) -> &'a [u8] + Sync,
+    compare: impl Fn(&T, &T) -> Ordering + Sync,
+) {
+    // A prefix such as `case-` would fill the keys without telling the names apart.
+    let mut prefix = items.first().map_or(&[][..], |(_, item)| name_of(item));
+    for (_, item) in &*items {
+        prefix = &prefix[..common_prefix_length(prefix, name_of(item))];
+        if prefix.is_empty() {
+            break;
         }
-        length_without_trailing_digits(prefix)
     }
+    let start = length_without_trailing_digits(prefix);
+    workers
+        .update_each(items, |(key, item)| *key = NaturalOrder(&name_of(item)[start..]).sort_key());
+    workers.sort(items, |(left_key, left), (right_key, right)| {
+        left_key.cmp(right_key).then_with(|| compare(left, right))
+    });
+}
 
-    /// Returns true if the name has only digits, and few enough that they all fit in the sort key.
-    pub fn is_short_number(self) -> bool {
-        self.0.len() <= MAX_SHORT_NUMBER_DIGITS && self.0.iter().all(u8::is_ascii_digit)
-    }
-
+impl NaturalOrder<'_> {
     /// Encodes the start of the name as a number that sorts in the same order.
-    ///
-    /// Different names can have the same key, and must then be compared in full. Comparing the
-    /// keys first is faster, because most comparisons no longer fetch the names from memory.
-    pub fn sort_key(self) -> u64 {
+    fn sort_key(self) -> u64 {
         let mut key = 0;
         let mut free_bits = u64::BITS;
         // Fills the key from its most significant bit, and drops the bits that do not fit.

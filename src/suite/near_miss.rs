@@ -1,51 +1,51 @@
-//! Finds two files that would be a pair if one were renamed, such as `1.in` and `1.out.txt`.
+//! Finds two files that would be a pair if one were renamed, or under another `--layout`.
 //!
 //! They are never paired on such a guess. The user only gets advice.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use super::case::{Case, CaseFile, StoredCase};
-use super::directory::{Directory, FileId};
-use super::file_kind::is_non_case_file;
-use super::name_words::{CaseSide, words};
-use crate::text::escape;
+use bstr::ByteSlice;
 
-/// An input and an output whose names almost match. At least one of them is an incomplete case.
-#[derive(Clone, Copy)]
-struct NearMiss {
-    input: FileId,
-    output: FileId,
+use super::case::{Case, CaseFile, Directory, FileId, StoredCase};
+use super::file_kind::{alphabetic_extension, is_by_product, is_non_case_file};
+use super::natural_order::last_number;
+use crate::text::{escape, shell};
+
+/// Text that suggests that a name is that of an output, with the strongest sign first.
+const OUTPUT_SIGNS: [&str; 9] = ["out", "ans", "exp", "res", "sol", "ok", "cor", "o", "a"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CaseSide {
+    Input,
+    Output,
 }
 
-/// A file that has no partner.
-#[derive(Clone, Copy)]
-struct LoneFile {
-    file: FileId,
-    /// It is `None` if the name does not tell.
-    side: Option<CaseSide>,
+/// The side that one of the [`words`] of a name stands for.
+pub fn side_named_by(word: &[u8]) -> Option<CaseSide> {
+    match word {
+        b"in" | b"inp" | b"input" => Some(CaseSide::Input),
+        b"out" | b"output" | b"ans" | b"answer" | b"exp" | b"expected" | b"res" | b"result"
+        | b"sol" | b"ok" => Some(CaseSide::Output),
+        _ => None,
+    }
 }
 
-/// What the two files of a near miss have in common.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct LooseName<'a> {
-    place: &'a [u8],
-    /// The words of the name, without `txt` and the word for its side.
-    stem: Vec<Vec<u8>>,
+/// The runs of letters and of digits in `name`, in lower case and without leading zeros.
+pub fn words(name: &[u8]) -> Vec<Vec<u8>> {
+    name.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+        .flat_map(|part| part.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()))
+        .map(|word| word.trim_start_with(|c| c == '0').to_ascii_lowercase())
+        .collect()
 }
 
-/// Gives advice to both files of each pair whose names almost match.
+/// Gives advice to both files of each pair whose names almost match, such as `1.in` and `1.out.txt`.
 pub fn add_rename_advice<'a>(
     directories: &mut [Directory],
     cases: impl Iterator<Item = &'a StoredCase>,
 ) {
-    let to_lone_file = |case: &StoredCase| match *case {
-        StoredCase::InputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Input) }),
-        StoredCase::OutputOnly(file) => Some(LoneFile { file, side: Some(CaseSide::Output) }),
-        StoredCase::Pair { .. } | StoredCase::AnsweredByReference(_) => None,
-    };
-    let incomplete: Vec<LoneFile> = cases.filter_map(to_lone_file).collect();
-
-    for NearMiss { input, output } in find_near_misses(directories, &incomplete) {
+    for [input, output] in find_near_misses(directories, cases) {
         let input_file = input.resolve(directories);
         let (renamed, kept, new_name) =
             match better_input_name(input_file, output.resolve(directories)) {
@@ -59,8 +59,7 @@ pub fn add_rename_advice<'a>(
             (renamed, format!("rename this file to {new_name}, so that it pairs with {partner}")),
             (kept, format!("rename {old_name} to {new_name}, so that it pairs with this file")),
         ] {
-            let name = file.resolve(directories).file_name().to_vec();
-            directories[file.directory as usize].rename_advice.insert(name, advice);
+            directories[file.directory as usize].rename_advice.insert(file.index as usize, advice);
         }
     }
 }
@@ -82,63 +81,122 @@ fn better_input_name(input: CaseFile, output: CaseFile) -> Option<Vec<u8>> {
     Some([&input.directory.path[..], &name].concat())
 }
 
-/// Looks for the partner of each `incomplete` case, among the others and among the files that
-/// belong to no case. A file that has several possible partners gets none.
-fn find_near_misses(directories: &[Directory], incomplete: &[LoneFile]) -> Vec<NearMiss> {
-    let places: BTreeSet<&[u8]> =
-        incomplete.iter().map(|lone| place_of(lone.file.resolve(directories).directory)).collect();
-
-    let mut groups: BTreeMap<LooseName, Vec<LoneFile>> = BTreeMap::new();
-    for &lone in incomplete {
-        let (name, _) = loose_name(lone.file.resolve(directories));
-        groups.entry(name).or_default().push(lone);
+/// Looks for the partner of each incomplete case, among the others and among the files that belong
+/// to no case. A file that has several possible partners gets none.
+fn find_near_misses<'a>(
+    directories: &[Directory],
+    cases: impl Iterator<Item = &'a StoredCase>,
+) -> Vec<[FileId; 2]> {
+    let mut groups: BTreeMap<_, Vec<(FileId, Option<CaseSide>)>> = BTreeMap::new();
+    for case in cases {
+        let side = match case {
+            StoredCase::InputOnly(_) => CaseSide::Input,
+            StoredCase::OutputOnly(_) => CaseSide::Output,
+            _ => continue,
+        };
+        let file = case.file().resolve(directories);
+        let key = (place_of(file.directory), loose_stem(file).0);
+        groups.entry(key).or_default().push((case.file(), Some(side)));
     }
-    for (index, directory) in directories.iter().enumerate() {
-        if !places.contains(place_of(directory)) {
-            continue;
-        }
-        for position in 0..directory.states.len() {
-            let file = CaseFile { directory, index: position };
-            if file.is_unassigned() && !is_non_case_file(file.file_name()) {
-                let (name, side) = loose_name(file);
-                if let Some(group) = groups.get_mut(&name) {
-                    group.push(LoneFile { file: FileId::new(index, position), side });
-                }
+
+    let places: BTreeSet<&[u8]> = groups.keys().map(|&(place, _)| place).collect();
+    let nearby = directories.iter().enumerate().filter(|(_, at)| places.contains(place_of(at)));
+    for (index, directory) in nearby {
+        let files = directory.files();
+        for file in files.filter(|file| file.is_unassigned() && !is_non_case_file(file.file_name()))
+        {
+            let (stem, side) = loose_stem(file);
+            if let Some(group) = groups.get_mut(&(place_of(directory), stem)) {
+                group.push((FileId::new(index, file.index), side));
             }
         }
     }
-    groups.values().filter_map(|group| to_near_miss(directories, group)).collect()
+
+    let to_pair = |group: Vec<(FileId, Option<CaseSide>)>| {
+        let [(first, first_side), (second, second_side)] = group[..] else { return None };
+        // `1.txt` may be either half of a case, but `1` is more likely to be a compiled program.
+        let is_text = second.resolve(directories).file_name().ends_with(b".txt");
+        let pair = if first_side? == CaseSide::Input { [first, second] } else { [second, first] };
+        (first_side != second_side && (second_side.is_some() || is_text)).then_some(pair)
+    };
+    groups.into_values().filter_map(to_pair).collect()
 }
 
-/// The first file of a group is always an incomplete case, so its side is known.
-fn to_near_miss(directories: &[Directory], group: &[LoneFile]) -> Option<NearMiss> {
-    let [first, second] = group else { return None };
-    // `1.txt` may be either half of a case, but `1` is more likely to be a compiled program.
-    let is_text = second.file.resolve(directories).file_name().ends_with(b".txt");
-    if first.side == second.side || (second.side.is_none() && !is_text) {
-        return None;
-    }
-    Some(match first.side? {
-        CaseSide::Input => NearMiss { input: first.file, output: second.file },
-        CaseSide::Output => NearMiss { input: second.file, output: first.file },
-    })
-}
-
-/// Returns the loose form of a file's name, and the side that the name or the directory gives it.
-fn loose_name(file: CaseFile<'_>) -> (LooseName<'_>, Option<CaseSide>) {
+/// The words of a file's name without `txt` and the word for its side, and the side that the name
+/// or the directory gives it.
+fn loose_stem(file: CaseFile) -> (Vec<Vec<u8>>, Option<CaseSide>) {
     let mut stem = words(file.file_name());
     stem.retain(|word| word != b"txt");
-    let side = match stem.iter().rposition(|word| CaseSide::named_by(word).is_some()) {
-        Some(position) => CaseSide::named_by(&stem.remove(position)),
-        None => CaseSide::named_by(&file.directory.lowercase_name),
+    let side = match stem.iter().rposition(|word| side_named_by(word).is_some()) {
+        Some(position) => side_named_by(&stem.remove(position)),
+        None => side_named_by(&file.directory.lowercase_name),
     };
-    (LooseName { place: place_of(file.directory), stem }, side)
+    (stem, side)
 }
 
-/// Returns the path of a directory. Directories such as `in/` and `out/` share their parent's.
+/// Directories such as `in/` and `out/` share the place of their parent.
 fn place_of(directory: &Directory) -> &[u8] {
-    match CaseSide::named_by(&directory.lowercase_name) {
-        Some(_) => &directory.parent_path,
-        None => &directory.path,
+    let is_one_side = side_named_by(&directory.lowercase_name).is_some();
+    if is_one_side { &directory.parent_path } else { &directory.path }
+}
+
+/// Returns, for each file that looks like half of a pair, the value of `--layout` that would pair
+/// it, quoted for the shell. Two files look so if they are the only two that share a stem, and
+/// their names suggest a case.
+pub fn guess_layouts(files: &[CaseFile]) -> Vec<Option<String>> {
+    let mut layouts = vec![None; files.len()];
+    // The stem is `big` in `big.dat` and `big.res`, and `7` in `q7.txt` and `a7.txt`.
+    let stem_rules = [without_extension, last_number];
+    for (in_siblings, find_stem) in
+        [false, true].into_iter().flat_map(|at| stem_rules.map(|rule| (at, rule)))
+    {
+        let mut groups: BTreeMap<_, Vec<(usize, Vec<u8>)>> = BTreeMap::new();
+        for (index, file) in files.iter().enumerate() {
+            let (name, directory) = (file.file_name(), file.directory);
+            let needs_guess = layouts[index].is_none() && !is_non_case_file(name);
+            let Some(stem) = find_stem(name).filter(|_| needs_guess) else { continue };
+            let mut template = [&name[..stem.start], b"{}", &name[stem.end..]].concat();
+            if in_siblings {
+                template = [&directory.lowercase_name[..], b"/", &template].concat();
+            }
+            let place = if in_siblings { &directory.parent_path } else { &directory.path };
+            groups.entry((place, &name[stem])).or_default().push((index, template));
+        }
+
+        for ((_, stem), mut group) in groups {
+            group.sort_by_cached_key(|(_, template)| Reverse(output_sign_rank(template)));
+            if let [(first, input), (second, output)] = &group[..]
+                && suggests_a_case(stem, [input, output])
+            {
+                layouts[*first] = Some(shell::quote(&[&input[..], b"=", output].concat()));
+                layouts[*second] = layouts[*first].clone();
+            }
+        }
     }
+    layouts
+}
+
+fn without_extension(name: &[u8]) -> Option<Range<usize>> {
+    Some(0..name.len() - alphabetic_extension(name).map_or(0, |extension| extension.len() + 1))
+}
+
+/// Returns true if one name has a word for an input or an output that the other lacks, or if the
+/// files are numbered. Many other files share a stem, such as `paper.aux` and `paper.log`.
+fn suggests_a_case(stem: &[u8], templates: [&[u8]; 2]) -> bool {
+    let [first_sides, second_sides] = templates.map(|template| {
+        words(template).iter().filter_map(|word| side_named_by(word)).collect::<Vec<_>>()
+    });
+    let is_numbered = stem.iter().any(u8::is_ascii_digit);
+    let has_letter_for_output = templates.iter().any(|template| {
+        alphabetic_extension(template).is_some_and(|text| matches!(text, b"a" | b"o" | b"cor"))
+    });
+    first_sides != second_sides
+        || ((is_numbered || has_letter_for_output) && !templates.into_iter().any(is_by_product))
+}
+
+/// Returns the position of the first of [`OUTPUT_SIGNS`] that `template` contains. The lower the
+/// result, the more the template looks like an output.
+fn output_sign_rank(template: &[u8]) -> usize {
+    let template = template.to_ascii_lowercase();
+    OUTPUT_SIGNS.iter().position(|word| template.contains_str(word)).unwrap_or(OUTPUT_SIGNS.len())
 }

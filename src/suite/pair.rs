@@ -3,37 +3,52 @@
 //! The layouts are tried in order, and a file belongs to the first one in which it has a partner.
 //! A file that matches a layout but never finds a partner may become an incomplete case.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::case::StoredCase;
-use super::directory::{Directory, FileId, FileRole, NamingPattern};
-use super::directory_index::DirectoryIndex;
-use super::layout::{Layout, UnpairedPolicy};
-use super::name_match::{NameMatch, NameSearch};
-use super::natural_order::NaturalOrder;
-use super::unused_outputs::UnusedOutput;
+use super::case::{Directory, FileId, FileRole, NamingPattern, StoredCase};
+use super::layout::Layout;
+use super::natural_order::{NaturalOrder, sort_with_keys};
+use super::template::Stem;
 use crate::workers::Workers;
 
-/// The result of pairing.
 #[derive(Default)]
 pub struct PairedCases {
     /// The cases in which the user asked for at least one file. They are almost in natural order.
     pub selected: Vec<StoredCase>,
-    /// All other cases.
     pub unselected: Vec<StoredCase>,
-    /// The additional outputs of the selected cases.
-    pub unused_outputs: Vec<UnusedOutput>,
+    /// Each additional output of a selected case, and the output that is used instead.
+    pub unused_outputs: Vec<[FileId; 2]>,
+    /// The files that had no partner in the layout with this index. A later one may pair them.
+    unpaired: Vec<(u16, NameMatch)>,
+    /// The indices of a layout and of a directory that has a complete pair in it.
+    layouts_in_use: HashSet<(u16, u32)>,
 }
 
-impl PairedCases {
-    fn push(&mut self, case: StoredCase, is_requested: bool) {
-        if is_requested {
-            self.selected.push(case);
-        } else {
-            self.unselected.push(case);
-        }
-    }
+/// A file whose name matches a template of a layout. Inputs sort before outputs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct NameMatch {
+    /// It is `None` for an input.
+    output_rank: Option<OutputRank>,
+    file: FileId,
+    /// The length of the first part of the stem.
+    stem_length: u16,
 }
+
+/// The positions of an output's directory and template in their lists. The lowest rank is preferred.
+type OutputRank = (u8, u8);
+
+/// The search for one layout's inputs in one directory, and for their outputs.
+struct Search<'a> {
+    layout: &'a Layout,
+    layout_index: u16,
+    input_directory: usize,
+    /// They are in order of preference.
+    output_directories: Vec<usize>,
+}
+
+/// Maps the path of a directory and the lower-case name of a child to the indices of such children.
+/// An empty name means the directory itself, as it does in a layout.
+type Places = HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>;
 
 /// Groups the files into cases. Also sets each file's role and each directory's naming patterns.
 pub fn pair_files(
@@ -41,191 +56,210 @@ pub fn pair_files(
     layouts: &[Layout],
     workers: &Workers,
 ) -> PairedCases {
-    let directory_index = DirectoryIndex::new(directories);
-    // The directories that still have files to pair, in natural order.
     let mut remaining: Vec<usize> = (0..directories.len()).collect();
+    remaining.retain(|&index| !directories[index].lowercase_name.is_empty());
+    let mut places = Places::new();
+    for &index in &remaining {
+        let Directory { path, parent_path, lowercase_name, .. } = &directories[index];
+        places.entry((path.clone(), Vec::new())).or_default().push(index);
+        places.entry((parent_path.clone(), lowercase_name.clone())).or_default().push(index);
+    }
     remaining.sort_by_key(|&index| NaturalOrder(&directories[index].path));
 
-    let mut pairer = Pairer {
-        directories,
-        cases: PairedCases::default(),
-        unpaired: Vec::new(),
-        layouts_in_use: HashSet::new(),
-    };
+    let mut cases = PairedCases::default();
     for (layout_index, layout) in (0..).zip(layouts) {
-        remaining.retain(|&index| has_unassigned_files(&pairer.directories[index]));
+        remaining.retain(|&index| directories[index].files().any(|file| file.is_unassigned()));
         for &input_directory in &remaining {
             let output_directories =
-                &directory_index.output_directories(&pairer.directories[input_directory], layout);
-            let search = NameSearch { layout, layout_index, input_directory, output_directories };
-            pairer.pair_directory(&search, workers);
-        }
-    }
-    pairer.finish(layouts)
-}
-
-fn has_unassigned_files(directory: &Directory) -> bool {
-    directory.states.iter().any(|state| state.role == FileRole::Unassigned)
-}
-
-/// The state of [`pair_files`] while it works through the layouts.
-struct Pairer<'a> {
-    directories: &'a mut [Directory],
-    cases: PairedCases,
-    /// The files that had no partner in a layout that they match. A later layout may pair them.
-    unpaired: Vec<UnpairedFile>,
-    /// Records which directories have at least one complete pair in which layouts.
-    layouts_in_use: HashSet<LayoutInDirectory>,
-}
-
-struct UnpairedFile {
-    file: FileId,
-    layout_index: u16,
-    is_output: bool,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct LayoutInDirectory {
-    layout_index: u16,
-    directory: usize,
-}
-
-impl Pairer<'_> {
-    /// Pairs the inputs of one directory according to one layout.
-    fn pair_directory(&mut self, search: &NameSearch, workers: &Workers) {
-        let matches = search.sorted_matches(self.directories, workers);
-        self.cases.selected.reserve(matches.len() / 2);
-        let mut rest = &matches[..];
-        while let [first, others @ ..] = rest {
-            let partner_count = others
-                .iter()
-                .take_while(|other| other.has_same_stem(first, search.layout, self.directories))
-                .count();
-            let (group, after_group) = rest.split_at(1 + partner_count);
-            self.pair_group(search, group);
-            rest = after_group;
-        }
-
-        if let Some(&other) =
-            search.output_directories.iter().find(|&&at| at != search.input_directory)
-        {
-            let path = self.directories[other].path.clone();
-            let directory = &mut self.directories[search.input_directory];
-            directory.separate_output_paths.insert(search.layout_index, path);
-        }
-    }
-
-    /// Pairs files that all have the same stem. The inputs must come before the outputs.
-    fn pair_group(&mut self, search: &NameSearch, group: &[NameMatch]) {
-        let input_count = group.partition_point(|found| found.output_rank.is_none());
-        let (inputs, outputs) = group.split_at(input_count);
-        for &input in inputs {
-            self.pair_input(search, input, outputs);
-        }
-
-        for found in group {
-            if found.file.resolve(self.directories).is_unassigned() {
-                self.unpaired.push(UnpairedFile {
-                    file: found.file,
-                    layout_index: search.layout_index,
-                    is_output: found.output_rank.is_some(),
-                });
+                output_directories(&directories[input_directory], layout, &places);
+            if !output_directories.is_empty() {
+                let search = Search { layout, layout_index, input_directory, output_directories };
+                cases.pair_directory(&search, directories, workers);
             }
         }
     }
 
-    /// Pairs `input` with the best of `outputs`. Does nothing if there are no outputs.
-    fn pair_input(&mut self, search: &NameSearch, input: NameMatch, outputs: &[NameMatch]) {
-        let Some(best) = self.best_output(input, outputs) else { return };
-        // An output of the same rank, such as `x.OUT` beside `x.out`, is not part of this case. It
-        // needs an input of its own.
-        let unused_outputs = outputs
-            .iter()
-            .filter(|output| output.output_rank != best.output_rank)
-            .map(|output| output.file);
-
-        let mut is_requested = false;
-        for file in [input.file, best.file].into_iter().chain(unused_outputs.clone()) {
-            is_requested |= file.resolve(self.directories).is_requested();
-            file.state(self.directories).role = FileRole::InCase(search.layout_index);
+    for (layout_index, NameMatch { file, output_rank, .. }) in std::mem::take(&mut cases.unpaired) {
+        let is_incomplete_case = layouts[usize::from(layout_index)].is_strict
+            || cases.layouts_in_use.contains(&(layout_index, file.directory));
+        if is_incomplete_case && file.resolve(directories).is_unassigned() {
+            file.state(directories).role = FileRole::InCase(layout_index);
+            let half =
+                if output_rank.is_some() { StoredCase::OutputOnly } else { StoredCase::InputOnly };
+            cases.push(half(file), file.resolve(directories).is_requested());
         }
-
-        self.cases.push(StoredCase::Pair { input: input.file, output: best.file }, is_requested);
-        if is_requested {
-            for file in unused_outputs {
-                self.cases.unused_outputs.push(UnusedOutput { file, preferred: best.file });
-            }
-        }
-        self.count_naming_pattern(search, input.file, best);
     }
+    cases
+}
 
-    /// Returns the output with the lowest rank. Among outputs of equal rank, it prefers one in the
-    /// same letter case as the input, so that `x.IN` gets `x.OUT`.
-    fn best_output(&self, input: NameMatch, outputs: &[NameMatch]) -> Option<NameMatch> {
-        if let [only] = outputs {
-            return Some(*only);
-        }
-        let ends_in_uppercase = |file: FileId| {
-            file.resolve(self.directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
-        };
-        outputs.iter().copied().min_by_key(|output| {
-            let letter_case_differs =
-                ends_in_uppercase(output.file) != ends_in_uppercase(input.file);
-            (output.output_rank, letter_case_differs)
-        })
-    }
-
-    /// Counts a new pair in the naming patterns of the input's directory.
-    fn count_naming_pattern(&mut self, search: &NameSearch, input: FileId, output: NameMatch) {
-        let NameSearch { layout, layout_index, input_directory, .. } = *search;
-        let output_template = *output.template(layout);
-        let output_directory = output.file.directory as usize;
-
-        let mut patterns = std::mem::take(&mut self.directories[input_directory].naming_patterns);
-        let output_path = &self.directories[output_directory].path;
-        let existing = patterns.iter_mut().find(|pattern| {
-            pattern.output == output_template
-                && pattern.input == layout.input
-                && pattern.output_path == *output_path
-        });
-        if let Some(pattern) = existing {
-            pattern.pair_count += 1;
-            pattern.last_input = input.index as usize;
+fn output_directories(inputs: &Directory, layout: &Layout, places: &Places) -> Vec<usize> {
+    let found = layout.directory_pairs.iter().filter_map(|pair| {
+        let has_name = inputs.lowercase_name.eq_ignore_ascii_case(pair.input.as_bytes());
+        let base = if pair.input.is_empty() {
+            &inputs.path
         } else {
-            patterns.push(NamingPattern {
-                input: layout.input,
-                output: output_template,
-                output_path: output_path.clone(),
-                pair_count: 1,
-                last_input: input.index as usize,
-            });
-            for directory in [input_directory, output_directory] {
-                self.layouts_in_use.insert(LayoutInDirectory { layout_index, directory });
-            }
-        }
-        self.directories[input_directory].naming_patterns = patterns;
+            has_name.then_some(&inputs.parent_path)?
+        };
+        places.get(&(base.clone(), pair.output.as_bytes().to_ascii_lowercase()))
+    });
+    found.flatten().copied().collect()
+}
+
+impl PairedCases {
+    fn push(&mut self, case: StoredCase, is_requested: bool) {
+        if is_requested { &mut self.selected } else { &mut self.unselected }.push(case);
     }
 
-    /// Turns the files that never found a partner into incomplete cases, where their layout asks
-    /// for that, and returns all cases.
-    fn finish(mut self, layouts: &[Layout]) -> PairedCases {
-        for UnpairedFile { file, layout_index, is_output } in self.unpaired {
-            let is_incomplete_case = match layouts[usize::from(layout_index)].unpaired_policy {
-                UnpairedPolicy::AlwaysFails => true,
-                UnpairedPolicy::FailsAmongPairs => {
-                    let directory = file.directory as usize;
-                    self.layouts_in_use.contains(&LayoutInDirectory { layout_index, directory })
-                }
-            };
-            if !is_incomplete_case || !file.resolve(self.directories).is_unassigned() {
-                continue;
-            }
+    fn pair_directory(
+        &mut self,
+        search: &Search,
+        directories: &mut [Directory],
+        workers: &Workers,
+    ) {
+        let Search { layout, layout_index, input_directory, ref output_directories } = *search;
+        let matches = search.sorted_matches(directories, workers);
+        self.selected.reserve(matches.len() / 2);
 
-            file.state(self.directories).role = FileRole::InCase(layout_index);
-            let case =
-                if is_output { StoredCase::OutputOnly(file) } else { StoredCase::InputOnly(file) };
-            self.cases.push(case, file.resolve(self.directories).is_requested());
+        // This has the number of pairs, and the last input, for each kind of output.
+        let mut patterns: BTreeMap<OutputRank, (usize, FileId)> = BTreeMap::new();
+        let mut rest = &matches[..];
+        while let [(key, first), others @ ..] = rest {
+            let stem = search.stem(first, directories);
+            let partners = (others.iter()).take_while(|(other_key, other)| {
+                other_key == key && search.stem(other, directories) == stem
+            });
+            let (group, after_group) = rest.split_at(1 + partners.count());
+            rest = after_group;
+
+            let input_count = group.partition_point(|(_, found)| found.output_rank.is_none());
+            let (inputs, outputs) = group.split_at(input_count);
+            for (_, input) in inputs {
+                if let Some(rank) = self.pair_input(input.file, outputs, layout_index, directories)
+                {
+                    let (count, last_input) = patterns.entry(rank).or_insert((0, input.file));
+                    (*count, *last_input) = (*count + 1, input.file);
+                }
+            }
+            let left =
+                group.iter().filter(|(_, found)| found.file.resolve(directories).is_unassigned());
+            self.unpaired.extend(left.map(|&(_, found)| (layout_index, found)));
         }
-        self.cases
+
+        for ((directory_rank, template_rank), (pair_count, last_input)) in patterns {
+            let output_directory = output_directories[usize::from(directory_rank)];
+            let pattern = NamingPattern {
+                input: layout.input,
+                output: layout.outputs[usize::from(template_rank)],
+                input_path: directories[input_directory].path.clone(),
+                output_path: directories[output_directory].path.clone(),
+                pair_count,
+                last_input_name: last_input.resolve(directories).file_name().to_vec(),
+            };
+            directories[input_directory].naming_patterns.push(pattern);
+            let in_use = [input_directory, output_directory].map(|at| (layout_index, at as u32));
+            self.layouts_in_use.extend(in_use);
+        }
+        if let Some(&other) = output_directories.iter().find(|&&at| at != input_directory) {
+            let path = directories[other].path.clone();
+            directories[input_directory].separate_output_paths.insert(layout_index, path);
+        }
+    }
+
+    /// Pairs `input` with the best of `outputs`, and returns the rank of that one.
+    fn pair_input(
+        &mut self,
+        input: FileId,
+        outputs: &[(u64, NameMatch)],
+        layout_index: u16,
+        directories: &mut [Directory],
+    ) -> Option<OutputRank> {
+        let best_rank = outputs.first()?.1.output_rank;
+        let best_count = outputs.partition_point(|(_, found)| found.output_rank == best_rank);
+        let (best, unused) = outputs.split_at(best_count);
+        // If there are `x.OUT` and `x.out`, `x.IN` gets the first. The other needs its own input.
+        let ends_in_uppercase = |file: FileId| {
+            file.resolve(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
+        };
+        let has_other_case = |&file: &FileId| ends_in_uppercase(file) != ends_in_uppercase(input);
+        let output = match best {
+            [(_, only)] => only.file,
+            _ => best.iter().map(|(_, found)| found.file).min_by_key(has_other_case)?,
+        };
+
+        let unused = unused.iter().map(|(_, found)| found.file);
+        let mut is_requested = false;
+        for file in [input, output].into_iter().chain(unused.clone()) {
+            is_requested |= file.resolve(directories).is_requested();
+            file.state(directories).role = FileRole::InCase(layout_index);
+        }
+        self.push(StoredCase::Pair { input, output }, is_requested);
+        self.unused_outputs.extend(unused.filter(|_| is_requested).map(|file| [file, output]));
+        best_rank
+    }
+}
+
+impl Search<'_> {
+    /// The files that no earlier layout has used, sorted so that those of a case are adjacent. Each
+    /// comes with the sort key of its stem.
+    fn sorted_matches(
+        &self,
+        directories: &[Directory],
+        workers: &Workers,
+    ) -> Vec<(u64, NameMatch)> {
+        let mut matches = Vec::new();
+        let others = self.output_directories.iter().filter(|&&at| at != self.input_directory);
+        for &index in [&self.input_directory].into_iter().chain(others) {
+            let directory = &directories[index];
+            let rank = self.output_directories.iter().position(|&other| other == index);
+            matches.reserve(directory.states.len());
+            for (position, state) in directory.states.iter().enumerate() {
+                // Inputs in two directories can share one output within a layout.
+                if [FileRole::Unassigned, FileRole::InCase(self.layout_index)].contains(&state.role)
+                {
+                    let file = FileId::new(index, position);
+                    let found = self.match_file(file, directory.name(position), rank);
+                    matches.extend(found.map(|found| (0, found)));
+                }
+            }
+        }
+        let stem = |found: &NameMatch| self.stem(found, directories);
+        let order = |found: &NameMatch| (stem(found).map(NaturalOrder), *found);
+        sort_with_keys(
+            &mut matches,
+            workers,
+            |found| stem(found)[0],
+            |a, b| order(a).cmp(&order(b)),
+        );
+        matches
+    }
+
+    fn match_file(
+        &self,
+        file: FileId,
+        name: &[u8],
+        directory_rank: Option<usize>,
+    ) -> Option<NameMatch> {
+        let found = |length: usize, output_rank| NameMatch {
+            output_rank,
+            file,
+            stem_length: length as u16,
+        };
+        let may_be_input = file.directory as usize == self.input_directory;
+        let input = if may_be_input { self.layout.input.match_case_file(name) } else { None };
+        let output = (0..).zip(&self.layout.outputs).find_map(|(template_rank, template)| {
+            let rank = (directory_rank? as u8, template_rank);
+            Some(found(template.match_case_file(name)?, Some(rank)))
+        });
+        // If both templates match, the one with more fixed text wins.
+        let input = input.map(|length| found(length, None));
+        input.into_iter().chain(output).min_by_key(|found| found.stem_length)
+    }
+
+    fn stem<'a>(&self, found: &NameMatch, directories: &'a [Directory]) -> Stem<'a> {
+        let template = match found.output_rank {
+            Some((_, template_rank)) => &self.layout.outputs[usize::from(template_rank)],
+            None => &self.layout.input,
+        };
+        template.extract_stem(found.file.resolve(directories).file_name(), found.stem_length.into())
     }
 }

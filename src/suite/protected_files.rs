@@ -1,17 +1,21 @@
-//! Stops a report or a picture from overwriting a case, a source file or another report.
+//! Stops a report, a picture or an expected output from overwriting a file that is something else.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
 use super::case::Case;
 use super::collection::Suite;
-use super::layout::{inputs_beside, resolves_to_input};
-use super::magic_number::read_prefix;
-use super::paths::{canonical_path, is_stream};
+use super::file_kind::is_compiled_program;
+use super::layout::{BUILTIN_LAYOUTS, SAME_DIRECTORY};
+use super::paths::{canonical_path, is_stream, name_to_path};
+use super::read::read_prefix;
 use super::write::{AtomicFile, cannot_write};
+use crate::text::escape;
 
 /// The number of bytes at the start of a file that are searched for a [`ReportSignature`].
 const SIGNATURE_SEARCH_BYTES: u64 = 400;
@@ -21,10 +25,8 @@ pub type ReportSignature = &'static [&'static str];
 
 /// Returns true if `path` is a file that snakejudge has written in this format.
 pub fn is_earlier_report(path: &Path, signature: ReportSignature) -> bool {
-    let is_regular_file = path.is_file() && !is_stream(path);
-    let prefix =
-        if is_regular_file { read_prefix(path, SIGNATURE_SEARCH_BYTES) } else { Vec::new() };
-    signature.iter().any(|marker| prefix.contains_str(marker))
+    let has_marker = |prefix: Vec<u8>| signature.iter().any(|marker| prefix.contains_str(marker));
+    path.is_file() && !is_stream(path) && has_marker(read_prefix(path, SIGNATURE_SEARCH_BYTES))
 }
 
 /// The error for a file that the command needs. Not even the report of this error may replace it.
@@ -77,32 +79,100 @@ impl ProtectedFiles<'_> {
             return Ok(());
         }
         let target = canonical_path(path);
+        let protected = |reason| Protected { path: path.into(), reason };
 
+        let cases = self.suites.iter().flat_map(|suite| suite.selected_and_unselected_cases());
+        let mut case_files = cases.flat_map(Case::files).map(|file| canonical_path(&file.path()));
         if resolves_to_input(path)
             || !inputs_beside(path).is_empty()
-            || (may_be_case_file && self.suite_contains(&target))
+            || (may_be_case_file && case_files.any(|file| file == target))
         {
-            bail!(Protected {
-                path: path.into(),
-                reason: "it is the input or the expected output of a case"
-            });
+            bail!(protected("it is the input or the expected output of a case"));
         }
         if self.files.iter().any(|file| canonical_path(file) == target) {
-            bail!(Protected {
-                path: path.into(),
-                reason: "this command already uses that file for something else"
-            });
+            bail!(protected("this command already uses that file for something else"));
         }
         self.files.push(target);
         Ok(())
     }
+}
 
-    /// Returns true if the canonical path `target` is the input or the output of any case.
-    fn suite_contains(&self, target: &Path) -> bool {
-        self.suites
-            .iter()
-            .flat_map(|suite| suite.selected_and_unselected_cases())
-            .flat_map(Case::files)
-            .any(|file| canonical_path(&file.path()) == target)
+/// Knows which inputs each expected output belongs to, among both selected and unselected cases.
+pub struct OutputOwners<'a> {
+    suite: &'a Suite,
+    /// Maps the canonical path of each output to its inputs. It is built when it is first needed,
+    /// because that takes system calls for every case.
+    inputs_by_output: OnceLock<HashMap<PathBuf, Vec<PathBuf>>>,
+}
+
+impl<'a> OutputOwners<'a> {
+    pub fn new(suite: &'a Suite) -> OutputOwners<'a> {
+        OutputOwners { suite, inputs_by_output: OnceLock::new() }
     }
+
+    /// Returns the reason why the output of `case` must not be written, or `None` if it is safe.
+    ///
+    /// The reason is the rest of a sentence that starts with the name of the output.
+    pub fn reason_not_to_write(&self, case: Case) -> Option<String> {
+        let output = name_to_path(&case.output_name()).into_owned();
+        let is_unrelated_file = match case.output() {
+            None => output.symlink_metadata().is_ok(),
+            Some(_) => is_compiled_program(&output) || resolves_to_input(&output),
+        };
+        if is_unrelated_file {
+            return Some("already exists and is not an expected output; move or delete it".into());
+        }
+        if !may_share_output(case) {
+            return None;
+        }
+
+        let owners = self.inputs_by_output.get_or_init(|| inputs_by_output(self.suite));
+        let in_suite = owners.get(&canonical_path(&output)).into_iter().flatten();
+        // A symbolic link can lead to the output of a case in a directory that was not searched.
+        let outside_suite = if output.is_symlink() { inputs_beside(&output) } else { Vec::new() };
+        let own_input = canonical_path(&case.file().path());
+        let other = in_suite.chain(&outside_suite).find(|at| canonical_path(at) != own_input)?;
+        let other = escape::path(other);
+        Some(format!("is also the expected output of {other}; give each case its own output file"))
+    }
+}
+
+fn inputs_by_output(suite: &Suite) -> HashMap<PathBuf, Vec<PathBuf>> {
+    let mut inputs: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
+    for case in suite.selected_and_unselected_cases().filter(|&case| may_share_output(case)) {
+        let output = canonical_path(&name_to_path(&case.output_name()));
+        inputs.entry(output).or_default().extend(case.input().map(|input| input.path()));
+    }
+    inputs
+}
+
+/// Returns false if the output of `case` does not exist yet and will be in the same directory as
+/// its input. No other case can have such an output.
+fn may_share_output(case: Case) -> bool {
+    let is_beside_input = |name: Vec<u8>| {
+        name.strip_prefix(&case.file().directory.path[..]).is_some_and(|rest| !rest.contains(&b'/'))
+    };
+    case.output().is_some() || !is_beside_input(case.output_name())
+}
+
+/// Whether `path`, after following symbolic links, has a name that is always that of an input.
+fn resolves_to_input(path: &Path) -> bool {
+    let path = canonical_path(path);
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    BUILTIN_LAYOUTS.iter().any(|layout| layout.is_strict && layout.input.match_name(name).is_some())
+}
+
+/// The existing inputs that a built-in layout would pair with the file at `path`. This follows
+/// symbolic links first, and then looks only in the file's own directory.
+fn inputs_beside(path: &Path) -> Vec<PathBuf> {
+    let path = canonical_path(path);
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    (BUILTIN_LAYOUTS.iter())
+        .filter(|layout| layout.directory_pairs.contains(&SAME_DIRECTORY))
+        .flat_map(|layout| {
+            layout.outputs.iter().map(|output| layout.input.partner_name(output, name))
+        })
+        .filter_map(|input_name| Some(path.with_file_name(&*name_to_path(&input_name?))))
+        .filter(|input| input.exists())
+        .collect()
 }

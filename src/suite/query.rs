@@ -8,14 +8,14 @@ use bstr::ByteSlice;
 
 use super::case::Case;
 use super::collection::Suite;
-use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden, looks_like_source};
+use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden, is_zip, looks_like_source};
 use super::find::Finder;
 use super::find_in_archives::BUILTIN_PREFIX;
 use super::inventory::Inventory;
 use super::layout::{Layout, Layouts};
 use super::left_out::LeftOutFile;
 use super::listed_case::ListedCase;
-use super::name_words::{CaseSide, words};
+use super::near_miss::{side_named_by, words};
 use super::paths::directory_name;
 use super::select::Selection;
 use crate::os;
@@ -81,12 +81,8 @@ impl CaseQuery {
 
     /// Returns true if a case with this name would be selected, whether or not it exists.
     pub fn would_select(&self, name: &[u8]) -> bool {
-        let is_directly_in = |directory: &PathBuf| {
-            name.strip_prefix(&directory_name(directory)[..])
-                .is_some_and(|rest| !rest.contains(&b'/'))
-        };
         let is_reached = self.paths.iter().any(|path| search_would_reach(path, name))
-            || self.problem_directories.iter().any(is_directly_in);
+            || self.name_in_problem_directory(name).is_some();
         is_reached
             && !(self.is_in_package && is_attached_file(name))
             && self.selection.matches(name)
@@ -95,12 +91,17 @@ impl CaseQuery {
 
     /// Returns true for a file such as `in.txt` directly in a problem directory.
     fn is_scratch_file(&self, name: &[u8]) -> bool {
-        let mut directories = self.problem_directories.iter();
-        let is_generic = |word: &Vec<u8>| word == b"txt" || CaseSide::named_by(word).is_some();
-        directories.any(|directory| {
-            let rest = name.strip_prefix(&directory_name(directory)[..]);
-            rest.is_some_and(|rest| !rest.contains(&b'/') && words(rest).iter().all(is_generic))
-        })
+        let is_generic = |word: &Vec<u8>| word == b"txt" || side_named_by(word).is_some();
+        self.name_in_problem_directory(name).is_some_and(|name| words(name).iter().all(is_generic))
+    }
+
+    /// The last component of `name`, if that file is directly in a problem directory.
+    fn name_in_problem_directory<'a>(&self, name: &'a [u8]) -> Option<&'a [u8]> {
+        let (directory, file_name) = name.split_at(name.rfind_byte(b'/').map_or(0, |at| at + 1));
+        self.problem_directories
+            .iter()
+            .any(|at| directory_name(at) == directory)
+            .then_some(file_name)
     }
 
     /// A single path is not among them, because finding no cases at all is an error.
@@ -117,8 +118,7 @@ impl CaseQuery {
             // The names that start with a prefix are the first ones that are not less than it.
             let first_candidate = directories_with_cases.range(&prefix[..]..).next();
             let has_cases = first_candidate.is_some_and(|directory| directory.starts_with(&prefix));
-            let is_zip = file_kind(prefix.trim_end_with(|c| c == '/')) == Some(FileKind::Zip);
-            if !has_cases && (is_zip || inventory.is_directory(path)) {
+            if !has_cases && (is_zip(path) || inventory.is_directory(path)) {
                 empty.push(LeftOutFile::failure(path_to_name(path), "it contains no cases".into()));
             }
         }

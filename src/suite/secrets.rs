@@ -5,9 +5,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::Case;
+use super::case::{Case, Directory, FileRole};
 use super::collection::Suite;
-use super::directory::{Directory, FileRole};
 use super::file_kind::{CPH_DIRECTORY, looks_like_source};
 use super::paths::{canonical_path, name_to_path};
 use crate::os::{TEMPORARY_PREFIX, files};

@@ -11,32 +11,27 @@ pub struct Selection {
     pub included: Vec<Vec<u8>>,
     /// A name must contain none of these strings.
     pub excluded: Vec<Vec<u8>>,
-    /// If this is set, only the cases in this shard are used.
     pub shard: Option<Shard>,
 }
 
 impl Selection {
-    /// Returns true if no option is set, so that every case is selected.
     pub fn selects_everything(&self) -> bool {
         self.included.is_empty() && self.excluded.is_empty() && self.shard.is_none()
     }
 
-    /// Returns true if the name passes the filters and is not excluded. This ignores the shard.
+    /// This ignores the shard.
     pub fn matches(&self, name: &[u8]) -> bool {
         self.includes(name) && !self.excludes(name)
     }
 
-    /// Returns true if there are no filters, or if the name contains one of them.
     pub fn includes(&self, name: &[u8]) -> bool {
         self.included.is_empty() || contains_any(name, &self.included)
     }
 
-    /// Returns true if the name contains one of the excluded strings.
     pub fn excludes(&self, name: &[u8]) -> bool {
         contains_any(name, &self.excluded)
     }
 
-    /// Returns true if the case with this name is in the shard, or if no shard is set.
     pub fn is_in_shard(&self, name: &[u8]) -> bool {
         self.shard.is_none_or(|shard| shard.contains(name))
     }

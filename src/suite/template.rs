@@ -2,20 +2,16 @@
 
 use super::file_kind::is_non_case_file;
 
-/// The variable part of a template, which determines what text may stand there.
+/// Determines what text may stand in the variable part of a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Placeholder {
-    /// `{}` matches any text.
     Any,
-    /// `{d}` matches one or more digits.
     Digits,
-    /// `{k}` matches any text that starts with a digit.
     StartsWithDigit,
-    /// `{n}` matches zero or more digits, which may follow `_` or `-`.
+    /// Zero or more digits, which may follow `_` or `-`.
     OptionalNumber,
 }
 
-/// The way in which each placeholder is written in a template.
 const PLACEHOLDERS: [(&str, Placeholder); 4] = [
     ("{}", Placeholder::Any),
     ("{d}", Placeholder::Digits),
@@ -45,116 +41,66 @@ pub type Stem<'a> = [&'a [u8]; 2];
 /// A file name with one or two placeholders. Its fixed text matches in any letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Template {
-    /// The fixed text before the first placeholder.
     prefix: &'static str,
-    first: Placeholder,
-    second: Option<SecondPlaceholder>,
-    /// The fixed text after the last placeholder.
+    /// The text between two placeholders, the first of which is `{}`. It is empty if there is one.
+    separator: &'static str,
+    last: Placeholder,
     suffix: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct SecondPlaceholder {
-    /// The fixed text between the two placeholders. It is never empty.
-    separator: &'static str,
-    placeholder: Placeholder,
-}
-
-/// The text of a template, split at its first placeholder.
-struct TemplateSplit {
-    before: &'static str,
-    placeholder: Placeholder,
-    after: &'static str,
-}
-
-fn split_at_placeholder(text: &'static str) -> Option<TemplateSplit> {
-    for (position, _) in text.match_indices('{') {
-        let (before, rest) = text.split_at(position);
-        for (syntax, placeholder) in PLACEHOLDERS {
-            if let Some(after) = rest.strip_prefix(syntax) {
-                return Some(TemplateSplit { before, placeholder, after });
-            }
-        }
-    }
-    None
-}
-
 impl Template {
-    /// Parses a template. Returns `None` unless it has one placeholder, or two with text between
-    /// them.
+    /// Returns `None` unless `text` has one placeholder, or two with text between them.
     pub fn new(text: &'static str) -> Option<Template> {
-        let TemplateSplit { before: prefix, placeholder: first, after: rest } =
-            split_at_placeholder(text)?;
-        let Some(TemplateSplit { before: separator, placeholder, after: suffix }) =
-            split_at_placeholder(rest)
-        else {
-            return Some(Template { prefix, first, second: None, suffix: rest });
-        };
-
-        if separator.is_empty() || split_at_placeholder(suffix).is_some() {
-            return None;
-        }
-        let second = Some(SecondPlaceholder { separator, placeholder });
-        Some(Template { prefix, first, second, suffix })
+        let ((before, suffix), last) = (PLACEHOLDERS.into_iter())
+            .filter_map(|(syntax, placeholder)| Some((text.rsplit_once(syntax)?, placeholder)))
+            .min_by_key(|((_, suffix), _)| suffix.len())?;
+        let (prefix, separator) = before.split_once("{}").unwrap_or((before, ""));
+        let is_valid = !before.ends_with("{}") && !separator.contains("{}");
+        is_valid.then_some(Template { prefix, separator, last, suffix })
     }
 
-    /// Returns true for a template such as `{}.in.{k}`.
     pub fn has_two_placeholders(&self) -> bool {
-        self.second.is_some()
+        !self.separator.is_empty()
     }
 
-    /// Returns true if the template is just `{}`.
     pub fn matches_any_name(&self) -> bool {
-        *self == Template { prefix: "", first: Placeholder::Any, second: None, suffix: "" }
+        *self == Template { prefix: "", separator: "", last: Placeholder::Any, suffix: "" }
     }
 
-    /// If `name` matches, returns the length of the text in the first placeholder.
-    ///
-    /// If the name can be split between two placeholders in several ways, the first placeholder
-    /// gets as much as possible.
+    /// Returns the length of the text in the first placeholder, which gets as much as possible.
     pub fn match_name(&self, name: &[u8]) -> Option<usize> {
-        let (prefix, rest) = name.split_at_checked(self.prefix.len())?;
+        let rest = strip_fixed_text(name, self.prefix)?;
         let (variable, suffix) = rest.split_at(rest.len().checked_sub(self.suffix.len())?);
-        if !matches_fixed_text(suffix, self.suffix) || !matches_fixed_text(prefix, self.prefix) {
-            return None;
+        strip_fixed_text(suffix, self.suffix)?;
+        if !self.has_two_placeholders() {
+            return self.last.matches(variable).then_some(variable.len());
         }
-
-        let Some(second) = self.second else {
-            return self.first.matches(variable).then_some(variable.len());
-        };
-        let max_length = variable.len().checked_sub(second.separator.len())?;
-        (0..=max_length).rfind(|&length| {
-            let (first_part, rest) = variable.split_at(length);
-            let (separator, second_part) = rest.split_at(second.separator.len());
-            matches_fixed_text(separator, second.separator)
-                && second.placeholder.matches(second_part)
-                && self.first.matches(first_part)
+        (0..variable.len()).rfind(|&length| {
+            let second_part = strip_fixed_text(&variable[length..], self.separator);
+            second_part.is_some_and(|part| self.last.matches(part))
         })
     }
 
     /// Works like [`Template::match_name`], except that the template `{}` does not match source
     /// files, documents and other files that are clearly not part of a case.
     pub fn match_case_file(&self, name: &[u8]) -> Option<usize> {
-        let length = self.match_name(name)?;
-        if self.matches_any_name() && is_non_case_file(name) { None } else { Some(length) }
+        self.match_name(name).filter(|_| !(self.matches_any_name() && is_non_case_file(name)))
     }
 
     /// Returns the stem of a name for which [`Template::match_name`] returned `first_length`.
     pub fn extract_stem<'a>(&self, name: &'a [u8], first_length: usize) -> Stem<'a> {
         let variable = &name[self.prefix.len()..name.len() - self.suffix.len()];
         let (first_part, rest) = variable.split_at(first_length);
-        [first_part, &rest[self.separator().len()..]]
+        [first_part, &rest[self.separator.len()..]]
     }
 
-    /// Returns the stem of `name`, or `None` if the name does not match.
     pub fn stem_of<'a>(&self, name: &'a [u8]) -> Option<Stem<'a>> {
         self.match_name(name).map(|first_length| self.extract_stem(name, first_length))
     }
 
-    /// Builds the file name that has this stem.
     pub fn fill(&self, [first_part, second_part]: Stem) -> Vec<u8> {
-        let separator = self.separator().as_bytes();
-        [self.prefix.as_bytes(), first_part, separator, second_part, self.suffix.as_bytes()]
+        let Template { prefix, separator, suffix, .. } = self;
+        [prefix.as_bytes(), first_part, separator.as_bytes(), second_part, suffix.as_bytes()]
             .concat()
     }
 
@@ -183,15 +129,11 @@ impl Template {
         }
         Some(partner)
     }
-
-    /// Returns the fixed text between the two placeholders, which is empty if there is only one.
-    fn separator(&self) -> &'static str {
-        self.second.map_or("", |second| second.separator)
-    }
 }
 
-fn matches_fixed_text(text: &[u8], fixed_text: &str) -> bool {
-    text.eq_ignore_ascii_case(fixed_text.as_bytes())
+fn strip_fixed_text<'a>(text: &'a [u8], fixed_text: &str) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(fixed_text.len())?;
+    start.eq_ignore_ascii_case(fixed_text.as_bytes()).then_some(rest)
 }
 
 /// Returns true if `text` is all in upper case, although the template's `fixed_text` is not.

@@ -1,16 +1,20 @@
 //! Writes files atomically, so that a failure leaves each file either unchanged or complete.
 
-use std::fs::{self, File, Metadata};
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::leftovers::backup_path;
-use super::paths::{follow_symlinks, is_stream, parent_directory};
+use super::paths::{follow_symlinks, is_stream, name_to_path, parent_directory};
 use crate::os::{self, files};
 use crate::text::{escape, path_to_name};
+
+// A killed command leaves files with these names. They are hidden, so they are never taken for cases.
+const BACKUP_SUFFIX: &str = ".snakejudge-backup";
+pub(super) const UNFINISHED_EXPORT_PREFIX: &str = ".snakejudge-export-";
 
 /// A destination that is known to be writable. It is not changed until [`AtomicFile::finish`].
 pub struct AtomicFile {
@@ -76,37 +80,40 @@ impl WriteTarget {
     }
 }
 
-/// Writes a temporary file and renames it to `target`.
 fn write_and_rename(
     target: &Path,
     write_contents: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut temp_file = temp_file_beside(target)?;
-    let old_metadata = fs::metadata(target).ok();
-    if let Some(metadata) = &old_metadata {
-        copy_access_rights(metadata, temp_file.as_file())?;
-    }
+    write_beside(target, write_contents)?.persist(files::extended_length_path(target))?;
+    Ok(())
+}
 
+/// Writes a temporary file beside `path`. If that exists, it gets the same owner and permissions.
+fn write_beside(
+    path: &Path,
+    write_contents: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    let mut temp_file = temp_file_beside(path)?;
+    let old_metadata = fs::metadata(path).ok();
+    if let Some(metadata) = &old_metadata {
+        files::copy_owner(temp_file.as_file(), metadata);
+        temp_file.as_file().set_permissions(metadata.permissions())?;
+    }
     write_contents(temp_file.as_file_mut())?;
     if old_metadata.is_some() {
         // Without this, a power cut could lose both the old contents and the new.
         temp_file.as_file().sync_data()?;
     }
-    temp_file.persist(files::extended_length_path(target))?;
-    Ok(())
+    Ok(temp_file)
 }
 
 /// Fails if the file at `path` is read-only for any reason. A missing file is not an error.
 ///
 /// Renaming a file over another needs no permission on the old one, so that would not fail.
 pub fn ensure_replaceable(path: &Path) -> Result<()> {
-    let open_result =
-        ensure_not_read_only(path).and_then(|()| File::options().write(true).open(path));
-    match open_result {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(error).with_context(|| cannot_write(path))
-        }
-        _ => Ok(()),
+    match ensure_not_read_only(path).and_then(|()| File::options().write(true).open(path)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result.map(drop).with_context(|| cannot_write(path)),
     }
 }
 
@@ -135,7 +142,9 @@ pub fn replace_keeping_hard_links(path: &Path, contents: &[u8]) -> Result<()> {
     }
     ensure_replaceable(path)?;
     let old_contents = fs::read(path).with_context(|| cannot_write(path))?;
-    let backup = backup_path(path);
+    let mut backup_name = OsString::from(".");
+    backup_name.extend([path.file_name().unwrap_or_default(), BACKUP_SUFFIX.as_ref()]);
+    let backup = path.with_file_name(backup_name);
     write_backup(path, &backup, &old_contents)
         .with_context(|| format!("cannot create the backup {}", escape::path(&backup)))
         .with_context(|| cannot_write(path))?;
@@ -154,10 +163,7 @@ pub fn replace_keeping_hard_links(path: &Path, contents: &[u8]) -> Result<()> {
 /// Saves the `contents` of the file `original` on disk as `backup`, with the same permissions. An
 /// earlier backup may be the only intact copy, so it is never replaced.
 fn write_backup(original: &Path, backup: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut temp_file = temp_file_beside(backup)?;
-    copy_access_rights(&original.metadata()?, temp_file.as_file())?;
-    temp_file.as_file_mut().write_all(contents)?;
-    temp_file.as_file().sync_data()?;
+    let temp_file = write_beside(original, |file| file.write_all(contents))?;
     temp_file.persist_noclobber(files::extended_length_path(backup))?;
     if let Some(directory) = files::open_directory(parent_directory(backup)) {
         // This makes the name survive a power cut too. Some file systems do not support it.
@@ -173,40 +179,45 @@ fn overwrite_in_place(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.sync_data()
 }
 
-fn copy_access_rights(original: &Metadata, copy: &File) -> io::Result<()> {
-    files::copy_owner(copy, original);
-    copy.set_permissions(original.permissions())
+/// Fails if `path` already exists.
+pub fn create_new(path: &Path, contents: &[u8]) -> Result<()> {
+    create_all(&[(path, contents)])
 }
 
-/// A new file that is complete, but has a hidden name so far. Dropping it deletes the file.
-pub(super) struct NewFile<'a> {
-    path: &'a Path,
-    temp_file: NamedTempFile,
-}
-
-impl<'a> NewFile<'a> {
-    /// Writes the `contents` that the file at `path` will have.
-    pub(super) fn write(path: &'a Path, contents: &[u8]) -> Result<NewFile<'a>> {
-        let mut temp_file = temp_file_beside(path).with_context(|| cannot_write(path))?;
-        temp_file.as_file_mut().write_all(contents).with_context(|| cannot_write(path))?;
-        Ok(NewFile { path, temp_file })
-    }
-
-    /// Gives the file its final name. Fails if that name already exists.
-    pub(super) fn finish(self) -> Result<()> {
-        match self.temp_file.persist_noclobber(files::extended_length_path(self.path)) {
-            Ok(_) => Ok(()),
-            Err(error) => Err(error.error).with_context(|| cannot_write(self.path)),
+/// Creates all the files or none. No file gets its name until all of them are complete.
+pub(super) fn create_all(new_files: &[(&Path, &[u8])]) -> Result<()> {
+    let write = |&(path, contents): &(&Path, &[u8])| {
+        write_beside(path, |file| file.write_all(contents)).with_context(|| cannot_write(path))
+    };
+    let temp_files = new_files.iter().map(write).collect::<Result<Vec<_>>>()?;
+    for (index, temp_file) in temp_files.into_iter().enumerate() {
+        let (path, _) = new_files[index];
+        if let Err(failure) = temp_file.persist_noclobber(files::extended_length_path(path)) {
+            new_files[..index].iter().for_each(|(created, _)| drop(fs::remove_file(created)));
+            return Err(failure.error).with_context(|| cannot_write(path));
         }
     }
+    Ok(())
 }
 
-/// Writes a new file. Fails if `path` already exists.
-pub fn create_new(path: &Path, contents: &[u8]) -> Result<()> {
-    NewFile::write(path, contents)?.finish()
+/// If `path` is a backup or an unfinished export, says so and says what to do about it.
+pub(super) fn describe_leftover(path: &Path) -> Option<String> {
+    let name = path.file_name()?.as_encoded_bytes();
+    if name.starts_with(UNFINISHED_EXPORT_PREFIX.as_bytes()) {
+        return Some(format!(
+            "{} is from an `export` that has not finished; unless that is still running, delete it",
+            escape::path(path)
+        ));
+    }
+    let original_name = name.strip_prefix(b".")?.strip_suffix(BACKUP_SUFFIX.as_bytes())?;
+    Some(format!(
+        "{} may be damaged, because `check --fix` did not finish rewriting it; copy its backup {} \
+         over it, and then delete the backup",
+        escape::path(&path.with_file_name(&*name_to_path(original_name))),
+        escape::path(path)
+    ))
 }
 
-/// Returns the start of every error message about writing `path`.
 pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", escape::path(path))
 }

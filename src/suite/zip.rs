@@ -13,14 +13,12 @@ use rawzip::extra_fields::{ExtraFieldId, ExtraFields};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
 use super::file_kind::{is_hidden, is_non_case_file};
-use super::limited_read::open_regular;
 use super::paths::percent_encode_invalid;
-use super::unreadable::UnreadableReason;
+use super::read::{UnreadableReason, open_regular};
 use crate::text::escape;
 
 const MAX_ENTRIES: usize = 2_000_000;
 const MAX_NAME_LENGTH: usize = 1024;
-const MAX_TOTAL_NAME_BYTES: usize = 256 << 20;
 
 /// The size of the fixed part of the header that comes before each entry's data.
 const LOCAL_HEADER_BYTES: u64 = 30;
@@ -28,13 +26,9 @@ const LOCAL_HEADER_BYTES: u64 = 30;
 /// The size of the buffer for reading the central directory, which is the list of all entries.
 const CENTRAL_DIRECTORY_BUFFER_BYTES: usize = 256 << 10;
 
-/// The number of compressed bytes that are read at a time.
-const COMPRESSED_CHUNK_BYTES: usize = 32 << 10;
+/// The most bytes that one step of decompression reads or produces.
+const CHUNK_BYTES: usize = 32 << 10;
 
-/// The most bytes that one step of decompression produces.
-const DECOMPRESSED_CHUNK_BYTES: usize = 32 << 10;
-
-/// An open zip archive.
 pub struct Zip {
     archive: ZipArchive<FileReader>,
     /// The entries of the members that [`Zip::open`] returned, in the same order.
@@ -45,7 +39,6 @@ pub struct Zip {
     pub has_undecodable_names: bool,
 }
 
-/// The information that is needed to read one file from the archive.
 struct ZipEntry {
     location: ZipArchiveEntryWayfinder,
     crc32: u32,
@@ -69,20 +62,27 @@ impl Zip {
         let mut entries = Vec::new();
         let mut members = Vec::new();
         let mut directories = Vec::new();
-        let mut totals = EntryTotals::default();
+        let (mut count, mut name_bytes, mut data_bytes) = (0, 0, 0_u64);
         let mut has_undecodable_names = false;
         let mut records = archive.entries(&mut buffer);
         while let Some(record) = records.next_entry().context(DAMAGED)? {
             let header_name = record.file_path();
             let raw_name = unicode_name(header_name.as_ref(), record.extra_fields())
                 .unwrap_or(header_name.as_ref());
-            totals.add(raw_name, record.compressed_size_hint())?;
+            count += 1;
+            name_bytes += raw_name.len();
+            ensure!(count <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
+            ensure!(
+                raw_name.len() <= MAX_NAME_LENGTH,
+                "a file name in it is longer than {MAX_NAME_LENGTH} bytes"
+            );
+            ensure!(name_bytes <= 256 << 20, "the file names in it add up to more than 256 MiB");
+
             // All data comes before the central directory. More than fits there means that entries
             // share their data, which is how a zip bomb expands a small file almost without end.
-            ensure!(
-                totals.data_bytes <= archive.directory_offset(),
-                "it is damaged: its entries overlap"
-            );
+            data_bytes =
+                (data_bytes + LOCAL_HEADER_BYTES).saturating_add(record.compressed_size_hint());
+            ensure!(data_bytes <= archive.directory_offset(), "it is damaged: its entries overlap");
 
             let Some(name) = sanitize_member_name(raw_name) else { continue };
             if raw_name.last().is_some_and(is_separator) {
@@ -95,30 +95,27 @@ impl Zip {
             }
             let method = record.compression_method();
             let is_deflated = method == CompressionMethod::DEFLATE;
-            let is_supported = is_deflated || method == CompressionMethod::STORE;
-            if !is_supported && !is_non_case_file(&name) {
-                bail!(
-                    "{} uses the unsupported compression method {method}; unpack the archive \
-                     first",
-                    escape::name(&name)
-                );
-            }
+            ensure!(
+                is_deflated || method == CompressionMethod::STORE || is_non_case_file(&name),
+                "{} uses the unsupported compression method {method}; unpack the archive first",
+                escape::name(&name)
+            );
 
+            let (location, crc32) = (record.wayfinder(), record.crc32());
+            entries.push(ZipEntry { location, crc32, is_deflated });
             let unreadable = record.mode().is_symlink().then_some(UnreadableReason::NotRegular);
-            entries.push(ZipEntry {
-                location: record.wayfinder(),
-                crc32: record.crc32(),
-                is_deflated,
-            });
             members.push(ArchiveMember { name, unreadable });
         }
 
         // Old tools let the declared count wrap around at 65,536, so only 16 bits are compared.
         ensure!(
-            totals.count as u16 == archive.entries_hint() as u16,
+            count as u16 == archive.entries_hint() as u16,
             "it is damaged: some entries are missing"
         );
-        ensure_unique_names(&members)?;
+        let mut names = HashSet::with_capacity(members.len());
+        if let Some(repeated) = members.iter().find(|member| !names.insert(&member.name)) {
+            bail!("it contains {} twice", escape::name(&repeated.name));
+        }
         Ok((Zip { archive, entries, directories, has_undecodable_names }, members))
     }
 
@@ -140,57 +137,14 @@ impl Zip {
         } else {
             io::copy(&mut entry.reader().take(max_bytes + 1), &mut output)?
         };
-        if size <= max_bytes {
-            ensure!(
-                size == location.uncompressed_size_hint() && output.crc().sum() == crc32,
-                "the file has the wrong size or checksum"
-            );
-        }
+        let is_intact = size == location.uncompressed_size_hint() && output.crc().sum() == crc32;
+        ensure!(is_intact || size > max_bytes, "the file has the wrong size or checksum");
         Ok(())
     }
 
-    /// Returns the size that the member at `index` claims to have.
     pub fn declared_size(&self, index: usize) -> u64 {
         self.entries[index].location.uncompressed_size_hint()
     }
-}
-
-/// Running totals over the entries of an archive, including directories and hidden files.
-#[derive(Default)]
-struct EntryTotals {
-    count: usize,
-    name_bytes: usize,
-    /// The least space that the headers and the compressed data can take in the archive.
-    data_bytes: u64,
-}
-
-impl EntryTotals {
-    /// Counts one entry. Fails if the archive is too large to list in memory.
-    fn add(&mut self, name: &[u8], compressed_size: u64) -> Result<()> {
-        self.count += 1;
-        self.name_bytes += name.len();
-        self.data_bytes =
-            self.data_bytes.saturating_add(compressed_size).saturating_add(LOCAL_HEADER_BYTES);
-
-        ensure!(self.count <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
-        ensure!(
-            name.len() <= MAX_NAME_LENGTH,
-            "a file name in it is longer than {MAX_NAME_LENGTH} bytes"
-        );
-        ensure!(
-            self.name_bytes <= MAX_TOTAL_NAME_BYTES,
-            "the file names in it add up to more than 256 MiB"
-        );
-        Ok(())
-    }
-}
-
-fn ensure_unique_names(members: &[ArchiveMember]) -> Result<()> {
-    let mut names = HashSet::with_capacity(members.len());
-    for member in members {
-        ensure!(names.insert(&member.name), "it contains {} twice", escape::name(&member.name));
-    }
-    Ok(())
 }
 
 /// A DEFLATE decompressor and its buffers, which a thread reuses from one member to the next.
@@ -202,11 +156,8 @@ pub struct Inflater {
 
 impl Default for Inflater {
     fn default() -> Inflater {
-        Inflater {
-            decompressor: Decompress::new(false),
-            chunk: vec![0; COMPRESSED_CHUNK_BYTES],
-            decompressed: vec![0; DECOMPRESSED_CHUNK_BYTES],
-        }
+        let (chunk, decompressed) = (vec![0; CHUNK_BYTES], vec![0; CHUNK_BYTES]);
+        Inflater { decompressor: Decompress::new(false), chunk, decompressed }
     }
 }
 
@@ -228,15 +179,11 @@ impl Inflater {
             if pending.is_empty() {
                 pending = 0..compressed.read(chunk)?;
             }
-            let consumed_before = decompressor.total_in();
-            let produced_before = decompressor.total_out();
-            let status = decompressor.decompress(
-                &chunk[pending.clone()],
-                decompressed,
-                FlushDecompress::None,
-            )?;
-            let consumed = (decompressor.total_in() - consumed_before) as usize;
-            let produced = (decompressor.total_out() - produced_before) as usize;
+            let before = (decompressor.total_in(), decompressor.total_out());
+            let input = &chunk[pending.clone()];
+            let status = decompressor.decompress(input, decompressed, FlushDecompress::None)?;
+            let consumed = (decompressor.total_in() - before.0) as usize;
+            let produced = (decompressor.total_out() - before.1) as usize;
             output.write_all(&decompressed[..produced])?;
             if status == Status::StreamEnd {
                 break;
@@ -267,13 +214,9 @@ fn unicode_name<'a>(header_name: &[u8], mut fields: ExtraFields<'a>) -> Option<&
 /// Returns `None` for an empty path, and for one that has a hidden component.
 fn sanitize_member_name(raw_name: &[u8]) -> Option<Vec<u8>> {
     let name = percent_encode_invalid(raw_name);
-    let name = name.as_bytes();
-
     let mut sanitized = Vec::with_capacity(name.len());
-    for component in name.split(is_separator) {
-        if matches!(component, b"" | b".") {
-            continue;
-        }
+    for component in name.as_bytes().split(is_separator).filter(|part| !matches!(*part, b"" | b"."))
+    {
         if !sanitized.is_empty() {
             sanitized.push(b'/');
         }

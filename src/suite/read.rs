@@ -1,13 +1,12 @@
-//! Reads a file or a stream up to a size limit, so that endless input cannot use up the memory.
+//! Reads files without blocking on a pipe, and without letting endless input use up the memory.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::unreadable::cannot_read;
+use crate::os::files;
 use crate::text::{Code, Diagnostic};
 
-/// The size of the largest file that may be read.
 #[derive(Clone, Copy)]
 pub struct SizeLimit {
     pub bytes: u64,
@@ -22,7 +21,6 @@ pub const MAX_FILE_SIZE: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 pub const MAX_SETTINGS_SIZE: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
 
 impl SizeLimit {
-    /// Fails with a diagnostic if a file of `size` bytes is over the limit.
     pub(super) fn check(self, size: u64) -> Result<(), Diagnostic> {
         if size <= self.bytes {
             return Ok(());
@@ -68,4 +66,62 @@ pub fn read_remainder(
     let max_remainder = limit.bytes + 1 - bytes.len() as u64;
     stream.take(max_remainder).read_to_end(bytes).map_err(cannot_read)?;
     limit.check(bytes.len() as u64)
+}
+
+/// The result is empty if the file cannot be read.
+pub fn read_prefix(path: &Path, length: u64) -> Vec<u8> {
+    let mut prefix = Vec::new();
+    if let Ok(file) = files::open_nonblocking(None, path) {
+        let _ = file.take(length).read_to_end(&mut prefix);
+    }
+    prefix
+}
+
+/// The reason why a file must not be opened.
+#[derive(Clone, Copy, Debug)]
+pub enum UnreadableReason {
+    /// The file is a pipe, a device or a socket, so opening it could block for ever. A symbolic
+    /// link inside a zip archive also has this reason.
+    NotRegular,
+    /// The file is a symbolic link whose target is missing, or that is part of a loop.
+    DanglingLink,
+    Io(io::ErrorKind),
+}
+
+impl UnreadableReason {
+    /// Examines `path` without opening it. Returns `None` if it is a regular file.
+    pub fn detect(path: &Path) -> Option<UnreadableReason> {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => None,
+            Ok(_) => Some(UnreadableReason::NotRegular),
+            Err(error) if error.kind() != io::ErrorKind::PermissionDenied && path.is_symlink() => {
+                Some(UnreadableReason::DanglingLink)
+            }
+            Err(error) => Some(UnreadableReason::Io(error.kind())),
+        }
+    }
+
+    pub fn to_diagnostic(self) -> Diagnostic {
+        match self {
+            UnreadableReason::NotRegular => Diagnostic::new(
+                Code::Unreadable,
+                "this is not a regular file",
+                "a case cannot be a pipe, a socket, a device, or a link inside an archive",
+            ),
+            UnreadableReason::DanglingLink => Diagnostic::new(
+                Code::Unreadable,
+                "the symbolic link is broken",
+                "restore the file that it points to, or delete the link",
+            ),
+            UnreadableReason::Io(kind) => cannot_read(kind.into()),
+        }
+    }
+}
+
+pub fn cannot_read(error: io::Error) -> Diagnostic {
+    Diagnostic::new(
+        Code::Unreadable,
+        format!("the file cannot be read: {error}"),
+        "check that it exists and that you have permission to read it",
+    )
 }
