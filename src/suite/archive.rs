@@ -27,7 +27,6 @@ pub enum Archive {
 }
 
 impl Archive {
-    /// Reads `stream` to its end, or until it is longer than `max_bytes`.
     pub fn from_stream(stream: impl Read, max_bytes: u64) -> io::Result<Archive> {
         let mut contents = SpooledTempFile::new(MAX_BYTES_IN_MEMORY);
         let size = io::copy(&mut stream.take(max_bytes + 1), &mut contents)?;

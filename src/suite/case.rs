@@ -22,16 +22,13 @@ pub type Case<'a> = CaseOf<CaseFile<'a>>;
 
 pub type StoredCase = CaseOf<FileId>;
 
+/// `InputOnly` also stands for an unreadable directory or link, which may contain any number of
+/// inputs. `AnsweredByReference` is an input that needs no output file, such as a generated one.
 #[derive(Clone, Copy)]
 pub enum CaseOf<F> {
-    Pair {
-        input: F,
-        output: F,
-    },
-    /// This also stands for an unreadable directory or link, which may contain any number of inputs.
+    Pair { input: F, output: F },
     InputOnly(F),
     OutputOnly(F),
-    /// An input whose expected output is the reference solution's answer, such as a generated one.
     AnsweredByReference(F),
 }
 
@@ -66,7 +63,6 @@ pub struct Directory {
     /// One for each file of `entries`.
     pub states: Vec<FileState>,
     pub layouts: Layouts,
-    /// The ways in which the inputs in this directory have been paired with outputs.
     pub naming_patterns: Vec<NamingPattern>,
     /// Where the outputs of a layout go if not here, such as `out/` for `in/`, by its index.
     pub separate_output_paths: BTreeMap<u16, Vec<u8>>,
@@ -99,7 +95,6 @@ pub enum FileRole {
     Ignored,
 }
 
-/// Identifies a file by the index of its directory and its index there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileId {
     pub directory: u32,
@@ -182,13 +177,11 @@ impl Case<'_> {
 }
 
 impl<'a> CaseFile<'a> {
-    /// The path as reached from the command line, with `/` as the separator.
     pub fn name(self) -> Vec<u8> {
         self.name_parts().concat()
     }
 
-    /// The two halves of [`CaseFile::name`] without allocating: the directory, which is
-    /// empty or ends in `/`, and the file name.
+    /// The [`Directory::path`] and the file name, without allocating.
     pub fn name_parts(self) -> [&'a [u8]; 2] {
         [&self.directory.path, self.file_name()]
     }
@@ -203,8 +196,7 @@ impl<'a> CaseFile<'a> {
         name_to_path(&self.name()).into_owned()
     }
 
-    /// Whether this is not really an input or an output, but an unreadable directory or
-    /// link that may contain cases.
+    /// Such a file is really an unreadable directory or link.
     pub fn may_hide_cases(self) -> bool {
         self.state().role == FileRole::MayHideCases
     }
@@ -222,7 +214,6 @@ impl<'a> CaseFile<'a> {
         self.directory.name(self.index)
     }
 
-    /// Whether this is not a separate file on disk.
     pub fn is_in_archive(self) -> bool {
         self.archive().is_some()
     }
@@ -257,7 +248,6 @@ impl<'a> CaseFile<'a> {
         if let FileRole::InCase(index) = self.state().role { index } else { 0 }
     }
 
-    /// The naming pattern that matches this input and has the most pairs in its directory.
     fn most_common_pattern(self) -> Option<&'a NamingPattern> {
         // A pattern that matches every name says nothing about an input such as `x.in`, which has
         // a more specific layout.

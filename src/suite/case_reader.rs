@@ -31,7 +31,6 @@ pub struct CaseReader {
     buffer: Vec<u8>,
 }
 
-/// Why the file of a case could not be read.
 pub enum ReadError {
     /// This file is unreadable or too large, which fails only its own case.
     Case(Diagnostic),
@@ -59,11 +58,9 @@ impl CaseReader {
             result.and_then(|()| Ok(writer.finish()?)).map_err(ReadError::Fatal)?
         } else {
             self.buffer.clear();
-            (archive.read(index, limit.bytes, &mut self.inflater, &mut self.buffer))
-                .with_context(|| {
-                    format!("cannot read {}: the archive is damaged", file.display_name())
-                })
-                .map_err(ReadError::Fatal)?;
+            let damaged = || format!("cannot read {}: the archive is damaged", file.display_name());
+            let result = archive.read(index, limit.bytes, &mut self.inflater, &mut self.buffer);
+            result.with_context(damaged).map_err(ReadError::Fatal)?;
             Content::from(&self.buffer[..])
         };
         limit.check(content.size()).map_err(ReadError::Case)?;

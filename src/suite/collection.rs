@@ -40,7 +40,6 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Pairs the files that `finder` has collected, and sorts the resulting cases.
     pub(super) fn from_finder(finder: Finder) -> Suite {
         let Finder { layouts, mut directories, ready_cases, warnings, .. } = finder;
         let PairedCases { mut selected, unselected, unused_outputs, .. } =
@@ -123,7 +122,6 @@ impl Suite {
         files.filter(|file| file.is_unassigned() && file.is_requested())
     }
 
-    /// Adds the cases of `other` after these.
     pub fn append(&mut self, other: &Suite) {
         let offset = self.directories.len() as u32;
         let shift = |case: &StoredCase| {
@@ -183,7 +181,7 @@ impl Suite {
         }
     }
 
-    /// Deselects each case that `keep` rejects.
+    /// A case that `keep` rejects becomes unselected.
     pub fn retain(&mut self, keep: impl Fn(Case) -> bool) {
         let rejected = self.selected.extract_if(.., |case| !keep(case.resolve(&self.directories)));
         self.unselected.extend(rejected);

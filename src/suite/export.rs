@@ -35,7 +35,6 @@ const FORBIDDEN_CHARACTERS: &str = r#"\:*?"<>|"#;
 pub struct Export {
     path: PathBuf,
     target: ExportTarget,
-    /// The extension of the expected outputs, without the dot.
     output_extension: &'static str,
     /// The stems that are in use. They are in lower case, because some file systems ignore case.
     used_stems: HashSet<String>,
@@ -191,7 +190,6 @@ pub fn common_root(paths: &[PathBuf]) -> Vec<u8> {
     paths.iter().map(|path| case_name_prefix(path)).reduce(common_directory).unwrap_or_default()
 }
 
-/// Returns the directory part that the names of all cases found at `path` start with.
 fn case_name_prefix(path: &Path) -> Vec<u8> {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     if name == BUILTIN_PREFIX.as_bytes() {
@@ -232,7 +230,6 @@ impl Case<'_> {
     }
 }
 
-/// Returns the part of an input's file name that identifies its case.
 fn input_stem(name: &[u8], template: &Template) -> Vec<u8> {
     match template.stem_of(name) {
         // The template has no fixed text, so the stem still includes any extension.
@@ -248,19 +245,13 @@ fn input_stem(name: &[u8], template: &Template) -> Vec<u8> {
 /// Changes one path component so that every system accepts it, and so that it is not hidden and
 /// does not look like an option. The result may be empty.
 fn portable_name(name: &[u8]) -> String {
-    let is_forbidden =
-        |character: char| character.is_control() || FORBIDDEN_CHARACTERS.contains(character);
+    let is_forbidden = |c: char| c.is_control() || FORBIDDEN_CHARACTERS.contains(c);
     let name = percent_encode_invalid(name).replace(is_forbidden, "_");
     let name = name.trim_start_matches(['.', '-', '_']).trim_end_matches(['.', ' ']);
-    if is_windows_device_name(name) { format!("case-{name}") } else { name.to_owned() }
-}
-
-/// Returns true if Windows reserves the name for a device, which it does with any extension.
-fn is_windows_device_name(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_port = matches!(
-        stem.as_bytes(),
-        [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
-    );
-    is_port || ["aux", "con", "nul", "prn"].contains(&&*stem)
+    // Windows reserves the names of devices, with any extension.
+    let is_device = match name.split('.').next().unwrap_or_default().to_lowercase().as_bytes() {
+        [port @ .., b'1'..=b'9'] => matches!(port, b"com" | b"lpt"),
+        stem => matches!(stem, b"aux" | b"con" | b"nul" | b"prn"),
+    };
+    if is_device { format!("case-{name}") } else { name.to_owned() }
 }

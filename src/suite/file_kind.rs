@@ -6,7 +6,6 @@ use bstr::ByteSlice;
 
 use super::read::read_prefix;
 
-/// The kind of a file that is not an input or an expected output.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
     /// Source code in any programming language, whether or not the judge can run it.
@@ -16,14 +15,11 @@ pub enum FileKind {
     Zip,
     /// A file of tests saved by the Competitive Programming Helper (CPH) editor extension.
     Cph,
-    /// An archive in a format that the judge cannot open.
     UnsupportedArchive,
 }
 
-/// The hidden directory in which CPH saves its files.
 pub const CPH_DIRECTORY: &str = ".cph";
 
-/// The extensions of each kind of file, separated by spaces.
 const EXTENSIONS: [(FileKind, &str); 5] = [
     (
         FileKind::Source,
@@ -48,7 +44,7 @@ const EXTENSIONS: [(FileKind, &str); 5] = [
 const UNRELATED_NAMES: &str = "authors changelog cmakelists copying dockerfile gemfile licence \
                                license makefile notice readme requirements thumbs.db";
 
-/// The extensions of logs, of CSV reports, and of the files that TeX writes beside a problem statement.
+/// The extensions of logs, of CSV reports, and of the files that TeX writes beside a statement.
 const BY_PRODUCT_EXTENSIONS: &str =
     "aux bbl bcf bib blg cls csv dvi fdb_latexmk fls lof log lot nav snm synctex toc vrb xdv";
 

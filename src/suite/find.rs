@@ -39,7 +39,6 @@ pub struct Finder<'a> {
     pub warnings: Vec<String>,
     /// The names of the archives and CPH tests that have been added, so that none is added twice.
     pub added_archives: HashSet<Vec<u8>>,
-    /// Maps [`Directory::path`] to the index in `directories`.
     index_by_path: HashMap<Vec<u8>, usize>,
     /// The indices of the directories that the user named, or named files in.
     roots: HashSet<usize>,
@@ -62,7 +61,6 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Adds a file, or a directory with everything below it. Fails if `path` does not exist.
     pub fn add_path(&mut self, path: &Path) -> Result<()> {
         let is_directory = (self.inventory.check_is_directory(path))
             .map_err(|error| anyhow!(describe_path_error(path, &error)))?;
@@ -89,16 +87,9 @@ impl<'a> Finder<'a> {
 
         // Without a directory of inputs, `out/` is more likely to hold a compiler's output.
         let subdirectories = self.list_layout_subdirectories(path);
-        let holds_inputs = |&index: &usize| {
-            let name = &self.directories[index].lowercase_name;
-            self.layouts
-                .directory_pairs()
-                .any(|pair| name.eq_ignore_ascii_case(pair.input.as_bytes()))
-        };
-        if subdirectories.iter().any(holds_inputs) {
-            for index in subdirectories {
-                self.request_all_files(index);
-            }
+        let mut names = subdirectories.iter().map(|&index| &self.directories[index].lowercase_name);
+        if names.any(|name| self.layouts.has_directory(name, |pair| pair.input)) {
+            subdirectories.into_iter().for_each(|index| self.request_all_files(index));
         }
     }
 
@@ -143,10 +134,8 @@ impl<'a> Finder<'a> {
             return;
         }
         // A layout such as `{}.in=out/{}.out` pairs a directory with one of its subdirectories.
-        let has_nested_layout = self
-            .layouts
-            .directory_pairs()
-            .any(|pair| pair.input.is_empty() != pair.output.is_empty());
+        let mut pairs = self.layouts.iter().flat_map(|layout| layout.directory_pairs);
+        let has_nested_layout = pairs.any(|pair| pair.input.is_empty() != pair.output.is_empty());
         if self.is_layout_directory(&self.directories[root].lowercase_name) {
             let parent = name_to_path(&self.directories[root].parent_path).into_owned();
             self.list_layout_subdirectories(&parent);
@@ -209,10 +198,8 @@ impl<'a> Finder<'a> {
     }
 
     fn is_layout_directory(&self, name: &[u8]) -> bool {
-        self.layouts.directory_pairs().any(|pair| {
-            name.eq_ignore_ascii_case(pair.input.as_bytes())
-                || name.eq_ignore_ascii_case(pair.output.as_bytes())
-        })
+        self.layouts.has_directory(name, |pair| pair.input)
+            || self.layouts.has_directory(name, |pair| pair.output)
     }
 
     fn walk(&mut self, root: &Path) -> Result<()> {
@@ -228,11 +215,8 @@ impl<'a> Finder<'a> {
                 // This fails as a case, so that the cases inside it are not overlooked.
                 Visit::Unreadable(path, error) => {
                     let directory = self.add_unpaired_directory(&path, None);
-                    let entry = self.directories[directory].push(
-                        file_name(&path),
-                        Requested::ViaDirectory,
-                        FileRole::MayHideCases,
-                    );
+                    let (requested, role) = (Requested::ViaDirectory, FileRole::MayHideCases);
+                    let entry = self.directories[directory].push(file_name(&path), requested, role);
                     entry.unreadable = Some(UnreadableReason::Io(error.kind()));
                     self.ready_cases.push(StoredCase::InputOnly(FileId::new(directory, 0)));
                 }
@@ -286,12 +270,10 @@ impl<'a> Finder<'a> {
     /// `notes.md` led to a file, but one called `more` or `set.v2` may not have.
     fn fail_if_it_may_hide_cases(&mut self, id: FileId) {
         let file = id.resolve(&self.directories);
-        let is_broken = matches!(
-            file.entry().unreadable,
-            Some(UnreadableReason::DanglingLink | UnreadableReason::Io(_))
-        );
         // A file with the name of a case is paired as usual, and its case fails when it is read.
-        if !is_broken || !file.is_unassigned() || is_case_file_name(&self.layouts, file.file_name())
+        if matches!(file.entry().unreadable, None | Some(UnreadableReason::NotRegular))
+            || !file.is_unassigned()
+            || is_case_file_name(&self.layouts, file.file_name())
         {
             return;
         }

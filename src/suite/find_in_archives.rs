@@ -23,7 +23,6 @@ use crate::text::{Encoding, decode, escape};
 /// The prefix of the names of the built-in cases, which are embedded in the executable.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
-/// The path that stands for standard input, which is also the name of its case.
 const STDIN_NAME: &str = "-";
 
 /// A JSON error can quote the file, so it is cut to this length.
@@ -45,14 +44,6 @@ struct CphTest {
 
 impl Finder<'_> {
     /// Adds the cases at `path` and returns true, unless it is an ordinary file or directory.
-    ///
-    /// | `path` | Cases |
-    /// |---|---|
-    /// | `builtin:` or `builtin:NAME` | All or some of the built-in cases |
-    /// | `-` | One input from standard input |
-    /// | `a.prob` or `a.prob#2` | All tests of a CPH file, or one of them |
-    /// | `.cph` | The tests of every CPH file in that directory |
-    /// | `a.zip` or `a.zip/NAME` | All or some of the cases in a zip archive |
     pub fn try_add_archive(&mut self, path: &Path) -> Result<bool> {
         let name = normalized_name(path);
         let (cph_path, test_number) = match name.rsplit_once_str("#") {
@@ -62,12 +53,8 @@ impl Finder<'_> {
 
         if name.starts_with(BUILTIN_PREFIX.as_bytes()) {
             self.add_builtin_cases();
-            let exists = self.request_members(&name);
-            ensure!(
-                exists,
-                "cannot find {}; `snakejudge run builtin: --list` shows the built-in cases",
-                escape::path(path)
-            );
+            let advice = "`snakejudge run builtin: --list` shows the built-in cases";
+            ensure!(self.request_members(&name), "cannot find {}; {advice}", escape::path(path));
         } else if path == Path::new(STDIN_NAME) {
             self.add_stdin()?;
         } else if is_file_of_kind(&cph_path, FileKind::Cph) {
@@ -191,18 +178,16 @@ impl Finder<'_> {
         for directory in self.directories.iter_mut().filter(|at| at.entries.archive.is_some()) {
             let is_below_name = (directory.path.strip_prefix(name))
                 .is_some_and(|rest| rest.starts_with(b"/") || name == BUILTIN_PREFIX.as_bytes());
-            if is_below_name {
-                directory
-                    .states
-                    .iter_mut()
-                    .for_each(|state| state.requested = Requested::ViaDirectory);
-                found = true;
-            } else if let Some(file_name) = name.strip_prefix(&directory.path[..])
-                && let Some(index) =
-                    (0..directory.states.len()).find(|&at| directory.name(at) == file_name)
-            {
-                directory.states[index].requested = Requested::ByName;
-                found = true;
+            let file_name = name.strip_prefix(&directory.path[..]);
+            if !is_below_name && file_name.is_none() {
+                continue;
+            }
+            let requested = if is_below_name { Requested::ViaDirectory } else { Requested::ByName };
+            for (file, state) in directory.entries.files.iter().zip(&mut directory.states) {
+                if is_below_name || file_name == Some(directory.entries.name(file)) {
+                    state.requested = requested;
+                    found = true;
+                }
             }
         }
         found

@@ -19,7 +19,6 @@ use crate::workers::Workers;
 /// few links could give billions of paths to it.
 const MAX_LINK_VISITS: usize = 1000;
 
-/// The input or the expected output of a built-in case.
 pub struct BuiltinFile {
     /// The file's path among the built-in cases.
     pub name: &'static str,
@@ -45,7 +44,6 @@ pub struct Inventory {
     by_real_path: RefCell<HashMap<Arc<Path>, Arc<Entries>>>,
 }
 
-/// A directory that a walk has reached.
 pub enum Visit {
     Listed(Listing),
     Unreadable(PathBuf, io::Error),
@@ -53,7 +51,6 @@ pub enum Visit {
     Loop(PathBuf),
 }
 
-/// A directory that a walk has yet to reach.
 struct Pending {
     path: PathBuf,
     /// The real paths of the directories in which a link was followed on the way here.
@@ -124,7 +121,6 @@ impl Inventory {
         self.check_is_directory(path).unwrap_or(false)
     }
 
-    /// Reads a text file that describes a problem, such as its settings.
     pub fn read_text(&self, path: &Path, limit: SizeLimit) -> Result<String> {
         let bytes = (self.file_system.read_file(path, limit))
             .map_err(|diagnostic| anyhow!("{}: {}", escape::path(path), diagnostic.message))?;
@@ -197,7 +193,6 @@ impl Inventory {
     }
 }
 
-/// The real [`FileSystem`].
 pub struct Disk;
 
 impl FileSystem for Disk {

@@ -36,7 +36,6 @@ pub struct DirectoryPair {
 
 pub const SAME_DIRECTORY: DirectoryPair = DirectoryPair { input: "", output: "" };
 
-/// The two files may be in the same directory or in separate ones.
 const SAME_OR_SEPARATE: &[DirectoryPair] = &[
     SAME_DIRECTORY,
     DirectoryPair { input: "in", output: "out" },
@@ -46,7 +45,7 @@ const SAME_OR_SEPARATE: &[DirectoryPair] = &[
 ];
 
 /// The input and the outputs of each built-in layout. A file belongs to the first row in which it
-/// has a partner. The outputs are in order of preference, and the last is the default for new files.
+/// has a partner. The outputs are in order of preference, and new files get the last.
 const BUILTIN_LAYOUT_TABLE: &[(&str, &[&str])] = &[
     ("{}.in", &["{}.ans", "{}.out"]),
     ("{}.in.txt", &["{}.out.txt"]),
@@ -147,8 +146,10 @@ impl Layouts {
         Layouts([custom, &BUILTIN_LAYOUTS].concat().into())
     }
 
-    pub(super) fn directory_pairs(&self) -> impl Iterator<Item = &DirectoryPair> {
-        self.iter().flat_map(|layout| layout.directory_pairs)
+    /// Whether some layout has a directory called `name` on this `side` of a pair.
+    pub(super) fn has_directory(&self, name: &[u8], side: fn(&DirectoryPair) -> &str) -> bool {
+        let mut pairs = self.iter().flat_map(|layout| layout.directory_pairs);
+        pairs.any(|pair| name.eq_ignore_ascii_case(side(pair).as_bytes()))
     }
 }
 

@@ -104,7 +104,6 @@ fn name_outlines(file: CaseFile<'_>) -> HashSet<(&[u8], Vec<Vec<u8>>)> {
     shortened.chain([words.clone()]).map(|words| (&file.directory.path[..], words)).collect()
 }
 
-/// Says how to include `file`. `guessed_layout` is a value for `--layout` that would pair it.
 fn advice_for(file: CaseFile, guessed_layout: Option<String>) -> String {
     let kind = file_kind(file.file_name());
     let is_nested_archive = kind.is_some() && file.is_in_archive();

@@ -30,7 +30,6 @@ impl ListedCase {
         (0..).zip(generators).map(to_cases).collect()
     }
 
-    /// Returns the one case among these that has the name `path`, if there is one.
     pub fn with_name(&self, path: &Path) -> Option<ListedCase> {
         let name = normalized_name(path);
         match self {
@@ -48,7 +47,6 @@ impl ListedCase {
         }
     }
 
-    /// Returns true unless the input is a file on disk.
     pub fn is_generated(&self) -> bool {
         !matches!(self, ListedCase::Input(_))
     }

@@ -36,11 +36,9 @@ pub struct Entries {
 
 #[derive(Clone, Copy)]
 pub struct FileEntry {
-    /// The index of the file in the archive, if there is one.
     pub archive_index: u32,
     name_start: u32,
     name_length: u16,
-    /// The reason why the file must not be opened, if there is one.
     pub unreadable: Option<UnreadableReason>,
 }
 
@@ -69,7 +67,7 @@ impl Listing {
         self.prefix.join(name)
     }
 
-    /// The names of the visible files, in natural order.
+    /// This and the other lists are in natural order, and have no hidden names.
     pub fn files(&self) -> impl Iterator<Item = Cow<'_, Path>> {
         self.files_starting_with("").filter(|name| !is_hidden(name.as_os_str().as_encoded_bytes()))
     }
@@ -84,13 +82,11 @@ impl Listing {
         names.take_while(move |name| name.starts_with(start.as_bytes())).map(name_to_path)
     }
 
-    /// The names of the visible subdirectories, in natural order.
     pub fn subdirectories(&self) -> impl Iterator<Item = &Path> {
         let names = self.entries.subdirectories.iter().map(|subdirectory| &subdirectory.name);
         names.filter(|name| !is_hidden(name.as_encoded_bytes())).map(Path::new)
     }
 
-    /// The paths of the visible files and subdirectories together, in natural order.
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut names: Vec<_> = self.files().chain(self.subdirectories().map(Cow::from)).collect();
         names.sort_by(|left, right| order_of(left.as_os_str()).cmp(&order_of(right.as_os_str())));
@@ -106,7 +102,7 @@ impl Listing {
         self.files_starting_with("").filter(is_cph_file).map(|name| self.path_of(name))
     }
 
-    /// Returns true if a tool, such as Cargo or pip, has put files here that are nobody's solution.
+    /// The files that a tool such as Cargo or pip has put here are nobody's solution.
     pub fn is_filled_by_a_tool(&self) -> bool {
         ["node_modules", "__pycache__", "CMakeFiles"].iter().any(|name| self.prefix.ends_with(name))
             || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|name| self.has_file(name))

@@ -102,7 +102,6 @@ struct NameSegment<'a> {
     /// The byte itself, or [`NUMBER_MARKER`] for a number.
     byte: u8,
     digit_count: usize,
-    /// The digits without leading zeros. This is empty if the segment is not a number.
     digits: &'a [u8],
 }
 
@@ -127,7 +126,6 @@ fn length_without_trailing_digits(name: &[u8]) -> usize {
     name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |position| position + 1)
 }
 
-/// Returns the position of the last run of digits in `name`.
 pub fn last_number(name: &[u8]) -> Option<Range<usize>> {
     let end = name.iter().rposition(u8::is_ascii_digit)? + 1;
     Some(length_without_trailing_digits(&name[..end])..end)

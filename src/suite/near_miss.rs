@@ -40,7 +40,7 @@ pub fn words(name: &[u8]) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// Gives advice to both files of each pair whose names almost match, such as `1.in` and `1.out.txt`.
+/// Advises both files of each pair whose names almost match, such as `1.in` and `1.out.txt`.
 pub fn add_rename_advice<'a>(
     directories: &mut [Directory],
     cases: impl Iterator<Item = &'a StoredCase>,
@@ -102,9 +102,8 @@ fn find_near_misses<'a>(
     let places: BTreeSet<&[u8]> = groups.keys().map(|&(place, _)| place).collect();
     let nearby = directories.iter().enumerate().filter(|(_, at)| places.contains(place_of(at)));
     for (index, directory) in nearby {
-        let files = directory.files();
-        for file in files.filter(|file| file.is_unassigned() && !is_non_case_file(file.file_name()))
-        {
+        let lone_files = directory.files().filter(|file| file.is_unassigned());
+        for file in lone_files.filter(|file| !is_non_case_file(file.file_name())) {
             let (stem, side) = loose_stem(file);
             if let Some(group) = groups.get_mut(&(place_of(directory), stem)) {
                 group.push((FileId::new(index, file.index), side));
@@ -147,9 +146,8 @@ pub fn guess_layouts(files: &[CaseFile]) -> Vec<Option<String>> {
     let mut layouts = vec![None; files.len()];
     // The stem is `big` in `big.dat` and `big.res`, and `7` in `q7.txt` and `a7.txt`.
     let stem_rules = [without_extension, last_number];
-    for (in_siblings, find_stem) in
-        [false, true].into_iter().flat_map(|at| stem_rules.map(|rule| (at, rule)))
-    {
+    let attempts = [false, true].map(|in_siblings| stem_rules.map(|rule| (in_siblings, rule)));
+    for (in_siblings, find_stem) in attempts.concat() {
         let mut groups: BTreeMap<_, Vec<(usize, Vec<u8>)>> = BTreeMap::new();
         for (index, file) in files.iter().enumerate() {
             let (name, directory) = (file.file_name(), file.directory);

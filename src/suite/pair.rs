@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::case::{Directory, FileId, FileRole, NamingPattern, StoredCase};
+use super::case::{CaseFile, Directory, FileId, FileRole, NamingPattern, StoredCase};
 use super::layout::Layout;
 use super::natural_order::{NaturalOrder, sort_with_keys};
-use super::template::Stem;
+use super::template::{Stem, Template};
 use crate::workers::Workers;
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ struct NameMatch {
     stem_length: u16,
 }
 
-/// The positions of an output's directory and template in their lists. The lowest rank is preferred.
+/// The positions of an output's directory and template in their lists. The lowest rank wins.
 type OutputRank = (u8, u8);
 
 /// The search for one layout's inputs in one directory, and for their outputs.
@@ -44,6 +44,7 @@ struct Search<'a> {
     input_directory: usize,
     /// They are in order of preference.
     output_directories: Vec<usize>,
+    directories: &'a mut [Directory],
 }
 
 /// Maps the path of a directory and the lower-case name of a child to the indices of such children.
@@ -70,11 +71,11 @@ pub fn pair_files(
     for (layout_index, layout) in (0..).zip(layouts) {
         remaining.retain(|&index| directories[index].files().any(|file| file.is_unassigned()));
         for &input_directory in &remaining {
-            let output_directories =
-                output_directories(&directories[input_directory], layout, &places);
+            let inputs = &directories[input_directory];
+            let output_directories = output_directories(inputs, layout, &places);
             if !output_directories.is_empty() {
-                let search = Search { layout, layout_index, input_directory, output_directories };
-                cases.pair_directory(&search, directories, workers);
+                Search { layout, layout_index, input_directory, output_directories, directories }
+                    .pair(&mut cases, workers);
             }
         }
     }
@@ -94,11 +95,10 @@ pub fn pair_files(
 
 fn output_directories(inputs: &Directory, layout: &Layout, places: &Places) -> Vec<usize> {
     let found = layout.directory_pairs.iter().filter_map(|pair| {
-        let has_name = inputs.lowercase_name.eq_ignore_ascii_case(pair.input.as_bytes());
-        let base = if pair.input.is_empty() {
-            &inputs.path
-        } else {
-            has_name.then_some(&inputs.parent_path)?
+        let base = match pair.input.as_bytes() {
+            b"" => &inputs.path,
+            name if name.eq_ignore_ascii_case(&inputs.lowercase_name) => &inputs.parent_path,
+            _ => return None,
         };
         places.get(&(base.clone(), pair.output.as_bytes().to_ascii_lowercase()))
     });
@@ -109,24 +109,19 @@ impl PairedCases {
     fn push(&mut self, case: StoredCase, is_requested: bool) {
         if is_requested { &mut self.selected } else { &mut self.unselected }.push(case);
     }
+}
 
-    fn pair_directory(
-        &mut self,
-        search: &Search,
-        directories: &mut [Directory],
-        workers: &Workers,
-    ) {
-        let Search { layout, layout_index, input_directory, ref output_directories } = *search;
-        let matches = search.sorted_matches(directories, workers);
-        self.selected.reserve(matches.len() / 2);
+impl Search<'_> {
+    fn pair(mut self, cases: &mut PairedCases, workers: &Workers) {
+        let matches = self.sorted_matches(workers);
+        cases.selected.reserve(matches.len() / 2);
 
         // This has the number of pairs, and the last input, for each kind of output.
         let mut patterns: BTreeMap<OutputRank, (usize, FileId)> = BTreeMap::new();
         let mut rest = &matches[..];
         while let [(key, first), others @ ..] = rest {
-            let stem = search.stem(first, directories);
             let partners = (others.iter()).take_while(|(other_key, other)| {
-                other_key == key && search.stem(other, directories) == stem
+                other_key == key && self.stem(other) == self.stem(first)
             });
             let (group, after_group) = rest.split_at(1 + partners.count());
             rest = after_group;
@@ -134,17 +129,16 @@ impl PairedCases {
             let input_count = group.partition_point(|(_, found)| found.output_rank.is_none());
             let (inputs, outputs) = group.split_at(input_count);
             for (_, input) in inputs {
-                if let Some(rank) = self.pair_input(input.file, outputs, layout_index, directories)
-                {
-                    let (count, last_input) = patterns.entry(rank).or_insert((0, input.file));
-                    (*count, *last_input) = (*count + 1, input.file);
-                }
+                let Some(rank) = self.pair_input(input.file, outputs, cases) else { break };
+                let (count, last_input) = patterns.entry(rank).or_insert((0, input.file));
+                (*count, *last_input) = (*count + 1, input.file);
             }
-            let left =
-                group.iter().filter(|(_, found)| found.file.resolve(directories).is_unassigned());
-            self.unpaired.extend(left.map(|&(_, found)| (layout_index, found)));
+            let unpaired = group.iter().filter(|(_, found)| self.file(found.file).is_unassigned());
+            cases.unpaired.extend(unpaired.map(|&(_, found)| (self.layout_index, found)));
         }
 
+        let Search { layout, layout_index, input_directory, output_directories, directories } =
+            self;
         for ((directory_rank, template_rank), (pair_count, last_input)) in patterns {
             let output_directory = output_directories[usize::from(directory_rank)];
             let pattern = NamingPattern {
@@ -157,7 +151,7 @@ impl PairedCases {
             };
             directories[input_directory].naming_patterns.push(pattern);
             let in_use = [input_directory, output_directory].map(|at| (layout_index, at as u32));
-            self.layouts_in_use.extend(in_use);
+            cases.layouts_in_use.extend(in_use);
         }
         if let Some(&other) = output_directories.iter().find(|&&at| at != input_directory) {
             let path = directories[other].path.clone();
@@ -170,17 +164,15 @@ impl PairedCases {
         &mut self,
         input: FileId,
         outputs: &[(u64, NameMatch)],
-        layout_index: u16,
-        directories: &mut [Directory],
+        cases: &mut PairedCases,
     ) -> Option<OutputRank> {
         let best_rank = outputs.first()?.1.output_rank;
         let best_count = outputs.partition_point(|(_, found)| found.output_rank == best_rank);
         let (best, unused) = outputs.split_at(best_count);
         // If there are `x.OUT` and `x.out`, `x.IN` gets the first. The other needs its own input.
-        let ends_in_uppercase = |file: FileId| {
-            file.resolve(directories).file_name().last().is_some_and(u8::is_ascii_uppercase)
-        };
-        let has_other_case = |&file: &FileId| ends_in_uppercase(file) != ends_in_uppercase(input);
+        let is_uppercase =
+            |id| self.file(id).file_name().last().is_some_and(u8::is_ascii_uppercase);
+        let has_other_case = |&file: &FileId| is_uppercase(file) != is_uppercase(input);
         let output = match best {
             [(_, only)] => only.file,
             _ => best.iter().map(|(_, found)| found.file).min_by_key(has_other_case)?,
@@ -189,77 +181,62 @@ impl PairedCases {
         let unused = unused.iter().map(|(_, found)| found.file);
         let mut is_requested = false;
         for file in [input, output].into_iter().chain(unused.clone()) {
-            is_requested |= file.resolve(directories).is_requested();
-            file.state(directories).role = FileRole::InCase(layout_index);
+            is_requested |= self.file(file).is_requested();
+            file.state(self.directories).role = FileRole::InCase(self.layout_index);
         }
-        self.push(StoredCase::Pair { input, output }, is_requested);
-        self.unused_outputs.extend(unused.filter(|_| is_requested).map(|file| [file, output]));
+        cases.push(StoredCase::Pair { input, output }, is_requested);
+        cases.unused_outputs.extend(unused.filter(|_| is_requested).map(|file| [file, output]));
         best_rank
     }
-}
 
-impl Search<'_> {
     /// The files that no earlier layout has used, sorted so that those of a case are adjacent. Each
     /// comes with the sort key of its stem.
-    fn sorted_matches(
-        &self,
-        directories: &[Directory],
-        workers: &Workers,
-    ) -> Vec<(u64, NameMatch)> {
+    fn sorted_matches(&self, workers: &Workers) -> Vec<(u64, NameMatch)> {
+        // Inputs in two directories can share one output within a layout.
+        let available = [FileRole::Unassigned, FileRole::InCase(self.layout_index)];
         let mut matches = Vec::new();
         let others = self.output_directories.iter().filter(|&&at| at != self.input_directory);
-        for &index in [&self.input_directory].into_iter().chain(others) {
-            let directory = &directories[index];
-            let rank = self.output_directories.iter().position(|&other| other == index);
-            matches.reserve(directory.states.len());
-            for (position, state) in directory.states.iter().enumerate() {
-                // Inputs in two directories can share one output within a layout.
-                if [FileRole::Unassigned, FileRole::InCase(self.layout_index)].contains(&state.role)
-                {
-                    let file = FileId::new(index, position);
-                    let found = self.match_file(file, directory.name(position), rank);
-                    matches.extend(found.map(|found| (0, found)));
-                }
+        for &directory in [&self.input_directory].into_iter().chain(others) {
+            let states = &self.directories[directory].states;
+            let rank = self.output_directories.iter().position(|&other| other == directory);
+            matches.reserve(states.len());
+            for index in (0..states.len()).filter(|&at| available.contains(&states[at].role)) {
+                let found = self.match_file(FileId::new(directory, index), rank);
+                matches.extend(found.map(|found| (0, found)));
             }
         }
-        let stem = |found: &NameMatch| self.stem(found, directories);
-        let order = |found: &NameMatch| (stem(found).map(NaturalOrder), *found);
-        sort_with_keys(
-            &mut matches,
-            workers,
-            |found| stem(found)[0],
-            |a, b| order(a).cmp(&order(b)),
-        );
+        let order = |found: &NameMatch| (self.stem(found).map(NaturalOrder), *found);
+        let compare = |left: &NameMatch, right: &NameMatch| order(left).cmp(&order(right));
+        sort_with_keys(&mut matches, workers, |found| self.stem(found)[0], compare);
         matches
     }
 
-    fn match_file(
-        &self,
-        file: FileId,
-        name: &[u8],
-        directory_rank: Option<usize>,
-    ) -> Option<NameMatch> {
-        let found = |length: usize, output_rank| NameMatch {
-            output_rank,
-            file,
-            stem_length: length as u16,
+    fn match_file(&self, file: FileId, directory_rank: Option<usize>) -> Option<NameMatch> {
+        let name = self.file(file).file_name();
+        let try_match = |template: &Template, output_rank| {
+            Some(NameMatch {
+                output_rank,
+                file,
+                stem_length: template.match_case_file(name)? as u16,
+            })
         };
         let may_be_input = file.directory as usize == self.input_directory;
-        let input = if may_be_input { self.layout.input.match_case_file(name) } else { None };
-        let output = (0..).zip(&self.layout.outputs).find_map(|(template_rank, template)| {
-            let rank = (directory_rank? as u8, template_rank);
-            Some(found(template.match_case_file(name)?, Some(rank)))
-        });
+        let input = if may_be_input { try_match(&self.layout.input, None) } else { None };
+        let output = (self.layout.outputs.iter().zip(0..))
+            .find_map(|(template, rank)| try_match(template, Some((directory_rank? as u8, rank))));
         // If both templates match, the one with more fixed text wins.
-        let input = input.map(|length| found(length, None));
         input.into_iter().chain(output).min_by_key(|found| found.stem_length)
     }
 
-    fn stem<'a>(&self, found: &NameMatch, directories: &'a [Directory]) -> Stem<'a> {
+    fn stem(&self, found: &NameMatch) -> Stem<'_> {
         let template = match found.output_rank {
             Some((_, template_rank)) => &self.layout.outputs[usize::from(template_rank)],
             None => &self.layout.input,
         };
-        template.extract_stem(found.file.resolve(directories).file_name(), found.stem_length.into())
+        template.extract_stem(self.file(found.file).file_name(), found.stem_length.into())
+    }
+
+    fn file(&self, id: FileId) -> CaseFile<'_> {
+        id.resolve(self.directories)
     }
 }

@@ -17,13 +17,11 @@ use super::read::read_prefix;
 use super::write::{AtomicFile, cannot_write};
 use crate::text::escape;
 
-/// The number of bytes at the start of a file that are searched for a [`ReportSignature`].
 const SIGNATURE_SEARCH_BYTES: u64 = 400;
 
 /// An earlier report in one format has one of these texts near its start.
 pub type ReportSignature = &'static [&'static str];
 
-/// Returns true if `path` is a file that snakejudge has written in this format.
 pub fn is_earlier_report(path: &Path, signature: ReportSignature) -> bool {
     let has_marker = |prefix: Vec<u8>| signature.iter().any(|marker| prefix.contains_str(marker));
     path.is_file() && !is_stream(path) && has_marker(read_prefix(path, SIGNATURE_SEARCH_BYTES))
@@ -42,7 +40,6 @@ impl fmt::Display for Protected {
     }
 }
 
-/// The files that a command must not overwrite.
 pub struct ProtectedFiles<'a> {
     /// The cases that the command uses, if any. Unselected cases are protected too.
     pub suites: Vec<&'a Suite>,

@@ -27,10 +27,8 @@ pub const ATTACHED_FILES_EXTENSION: &str = "files";
 /// The endings of the files that a package shows to contestants in place of a case.
 const SHOWN_FILE_ENDINGS: [&str; 3] = [".interaction", ".statement", ".download"];
 
-/// Where the cases are, and which of them are wanted.
 #[derive(Clone, Default)]
 pub struct CaseQuery {
-    /// The files, directories and archives to search.
     pub paths: Vec<PathBuf>,
     /// The directories whose own files are searched, but not all their subdirectories.
     pub problem_directories: Vec<PathBuf>,
@@ -126,7 +124,6 @@ impl CaseQuery {
     }
 }
 
-/// Returns true for a file in `X.files/`, and for one that is only shown in place of a case.
 fn is_attached_file(name: &[u8]) -> bool {
     name.contains_str(format!(".{ATTACHED_FILES_EXTENSION}/"))
         || SHOWN_FILE_ENDINGS.iter().any(|ending| name.ends_with_str(ending))

@@ -17,7 +17,6 @@ pub struct SizeLimit {
 /// No problem allows a larger case file than this.
 pub const MAX_FILE_SIZE: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
 
-/// The limit for a file of settings or metadata.
 pub const MAX_SETTINGS_SIZE: SizeLimit = SizeLimit { bytes: 1 << 20, help: "" };
 
 impl SizeLimit {
@@ -83,7 +82,6 @@ pub enum UnreadableReason {
     /// The file is a pipe, a device or a socket, so opening it could block for ever. A symbolic
     /// link inside a zip archive also has this reason.
     NotRegular,
-    /// The file is a symbolic link whose target is missing, or that is part of a loop.
     DanglingLink,
     Io(io::ErrorKind),
 }

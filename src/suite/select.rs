@@ -9,7 +9,6 @@ use bstr::ByteSlice;
 pub struct Selection {
     /// If this is not empty, a name must contain at least one of these strings.
     pub included: Vec<Vec<u8>>,
-    /// A name must contain none of these strings.
     pub excluded: Vec<Vec<u8>>,
     pub shard: Option<Shard>,
 }

@@ -12,7 +12,7 @@ use super::paths::{follow_symlinks, is_stream, name_to_path, parent_directory};
 use crate::os::{self, files};
 use crate::text::{escape, path_to_name};
 
-// A killed command leaves files with these names. They are hidden, so they are never taken for cases.
+// A killed command leaves files with these names. They are hidden, so they are never cases.
 const BACKUP_SUFFIX: &str = ".snakejudge-backup";
 pub(super) const UNFINISHED_EXPORT_PREFIX: &str = ".snakejudge-export-";
 
@@ -20,72 +20,54 @@ pub(super) const UNFINISHED_EXPORT_PREFIX: &str = ".snakejudge-export-";
 pub struct AtomicFile {
     /// The path as the user gave it, for error messages.
     path: PathBuf,
-    target: WriteTarget,
-}
-
-enum WriteTarget {
-    /// A regular file, with symbolic links followed. A temporary file will be renamed over it.
-    File(PathBuf),
+    /// The path with symbolic links followed. A temporary file will be renamed over it.
+    target: PathBuf,
     /// A device or a pipe, such as `/dev/stdout`. It cannot be replaced, so it is written directly.
-    Stream(File),
+    stream: Option<File>,
 }
 
 impl AtomicFile {
     /// Creates any missing parent directories and checks that `path` can be written, so that a
     /// command can fail before it does its work.
     pub(super) fn new(path: &Path) -> Result<AtomicFile> {
-        let target = WriteTarget::open(path).with_context(|| cannot_write(path))?;
-        Ok(AtomicFile { path: path.to_owned(), target })
+        let mut file = AtomicFile { path: path.into(), target: path.into(), stream: None };
+        if is_stream(path) {
+            // Opening a named pipe blocks until it has a reader, so Ctrl-C must be able to end it.
+            let stream = os::exit_on_interrupt(|| File::options().append(true).open(path));
+            file.stream = Some(stream.with_context(|| cannot_write(path))?);
+        } else {
+            file.target = writable_target(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(file)
     }
 
     /// Replaces a file for the time being. A stream is left alone, because it cannot be taken back.
-    pub fn write_for_now(
-        &self,
-        write_contents: impl FnOnce(&mut File) -> io::Result<()>,
-    ) -> Result<()> {
-        let WriteTarget::File(target) = &self.target else { return Ok(()) };
-        write_and_rename(target, write_contents).with_context(|| cannot_write(&self.path))
+    pub fn write_for_now(&self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        if self.stream.is_some() {
+            return Ok(());
+        }
+        let target = files::extended_length_path(&self.target);
+        let result = write_beside(&self.target, write).and_then(|file| Ok(file.persist(target)?));
+        result.map(drop).with_context(|| cannot_write(&self.path))
     }
 
-    /// Calls `write_contents` and puts the result in place. A file that is replaced keeps its owner
-    /// and its permissions.
-    pub fn finish(self, write_contents: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-        let result = match self.target {
-            WriteTarget::Stream(mut stream) => {
-                os::interruptible_write(|| write_contents(&mut stream))
-            }
-            WriteTarget::File(target) => write_and_rename(&target, write_contents),
-        };
-        result.with_context(|| cannot_write(&self.path))
+    /// A file that is replaced keeps its owner and its permissions.
+    pub fn finish(mut self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        let Some(stream) = &mut self.stream else { return self.write_for_now(write) };
+        os::interruptible_write(|| write(stream)).with_context(|| cannot_write(&self.path))
     }
 }
 
-impl WriteTarget {
-    fn open(path: &Path) -> io::Result<WriteTarget> {
-        if is_stream(path) {
-            // Opening a named pipe blocks until it has a reader, so Ctrl-C must be able to end it.
-            let stream = os::exit_on_interrupt(|| File::options().append(true).open(path))?;
-            return Ok(WriteTarget::Stream(stream));
-        }
-        if path_to_name(path).last().is_none_or(|&last| last == b'/') {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-
-        let target = follow_symlinks(path)?;
-        ensure_not_read_only(&target)?;
-        fs::create_dir_all(parent_directory(&target))?;
-        // The temporary file only tests the directory, and is deleted at once.
-        temp_file_beside(&target)?;
-        Ok(WriteTarget::File(target))
+fn writable_target(path: &Path) -> io::Result<PathBuf> {
+    if path_to_name(path).last().is_none_or(|&last| last == b'/') {
+        return Err(io::ErrorKind::IsADirectory.into());
     }
-}
-
-fn write_and_rename(
-    target: &Path,
-    write_contents: impl FnOnce(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
-    write_beside(target, write_contents)?.persist(files::extended_length_path(target))?;
-    Ok(())
+    let target = follow_symlinks(path)?;
+    ensure_not_read_only(&target)?;
+    fs::create_dir_all(parent_directory(&target))?;
+    // The temporary file only tests the directory, and is deleted at once.
+    temp_file_beside(&target)?;
+    Ok(target)
 }
 
 /// Writes a temporary file beside `path`. If that exists, it gets the same owner and permissions.
@@ -222,10 +204,7 @@ pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", escape::path(path))
 }
 
-/// Creates a temporary file in the same directory as `path`.
-///
-/// The file is hidden, so that it is never mistaken for a case if the program is killed and leaves
-/// it behind.
+/// The file is hidden, so that it is never taken for a case if a kill leaves it behind.
 pub(super) fn temp_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     let path = files::extended_length_path(path);
     tempfile::Builder::new()

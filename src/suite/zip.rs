@@ -20,10 +20,8 @@ use crate::text::escape;
 const MAX_ENTRIES: usize = 2_000_000;
 const MAX_NAME_LENGTH: usize = 1024;
 
-/// The size of the fixed part of the header that comes before each entry's data.
 const LOCAL_HEADER_BYTES: u64 = 30;
 
-/// The size of the buffer for reading the central directory, which is the list of all entries.
 const CENTRAL_DIRECTORY_BUFFER_BYTES: usize = 256 << 10;
 
 /// The most bytes that one step of decompression reads or produces.
@@ -33,7 +31,7 @@ pub struct Zip {
     archive: ZipArchive<FileReader>,
     /// The entries of the members that [`Zip::open`] returned, in the same order.
     entries: Vec<ZipEntry>,
-    /// The paths of the directories that have entries of their own, except hidden ones.
+    /// The visible directories that have entries of their own.
     pub directories: Vec<Vec<u8>>,
     /// True if the name of a member was not UTF-8, and so had to be percent-encoded.
     pub has_undecodable_names: bool,

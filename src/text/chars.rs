@@ -1,6 +1,5 @@
 //! Classifies and names the characters that are invisible or easy to overlook in a case file.
 
-/// The names that messages use for characters that often get into files by accident.
 const NAMES: [(char, &str); 21] = [
     ('\0', "NUL"),
     ('\t', "tab"),
@@ -37,7 +36,6 @@ pub fn describe(c: char) -> String {
     format!("{name} (U+{:04X})", u32::from(c))
 }
 
-/// Returns true if `c` has no width and can be ignored without changing the text around it.
 pub fn is_zero_width(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -27,7 +27,6 @@ const REQUESTS: [&str; 7] = ["enter ", "please ", "press ", "input ", "입력", 
 /// Describes where two outputs first differ. It stays small however large the outputs are.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// A one-line description for the user.
     pub message: String,
     /// The number of tokens or lines that match before the first difference.
     pub matched_units: usize,
@@ -135,17 +134,14 @@ impl Outputs<'_> {
             true
         };
         let other = self.find_mismatch(ComparisonMode::Tokens, comparison.ignore_case, is_close)?;
-        Ok(first.map(|first| match other {
-            None => format!("if the problem allows a small error, add `--tolerance {largest:e}`"),
-            Some(_) => {
-                format!(
-                    "`--tolerance {first:e}` would accept this number, but not the whole output"
-                )
-            }
+        let Some(first) = first else { return Ok(None) };
+        Ok(Some(if other.is_none() {
+            format!("if the problem allows a small error, add `--tolerance {largest:e}`")
+        } else {
+            format!("`--tolerance {first:e}` would accept this number, but not the whole output")
         }))
     }
 
-    /// Returns the number of leading bytes that the two units have in common.
     fn common_length(&mut self, mismatch: &Mismatch) -> io::Result<usize> {
         let (Some(expected), Some(actual)) = (&mismatch.expected, &mismatch.actual) else {
             return Ok(0);
@@ -161,20 +157,12 @@ impl Outputs<'_> {
         }
     }
 
-    /// All that a message can depend on of two units that first differ after `common_length` bytes.
-    fn units(
-        &mut self,
-        mismatch: &Mismatch,
-        common_length: usize,
-    ) -> io::Result<[Option<&[u8]>; 2]> {
-        let [expected, actual] = [
-            mismatch
-                .expected
-                .clone()
-                .map(|at| self.expected.window(at, common_length, EXAMINED_BYTES)),
-            mismatch.actual.clone().map(|at| self.actual.window(at, common_length, EXAMINED_BYTES)),
-        ];
-        Ok([expected.transpose()?, actual.transpose()?].map(|window| Some(window?.0)))
+    /// All that a message can depend on of two units that first differ after `common` bytes.
+    fn units(&mut self, mismatch: &Mismatch, common: usize) -> io::Result<[Option<&[u8]>; 2]> {
+        let Mismatch { expected, actual } = mismatch;
+        let left = expected.clone().map(|unit| self.expected.window(unit, common, EXAMINED_BYTES));
+        let right = actual.clone().map(|unit| self.actual.window(unit, common, EXAMINED_BYTES));
+        Ok([left.transpose()?, right.transpose()?].map(|window| Some(window?.0)))
     }
 
     fn describe(&mut self, mismatch: &Mismatch, common: usize, line: usize) -> io::Result<String> {

@@ -20,9 +20,8 @@ pub struct Excerpt {
     pub first_line_number: usize,
     /// The lines, already escaped and shortened.
     pub lines: Vec<String>,
-    /// True if the output continues after `lines`.
     pub is_truncated: bool,
-    /// The start of the whole output, as [`preview`] returns it.
+    /// The start of the whole output. It is not escaped.
     pub preview: String,
 }
 

@@ -27,7 +27,6 @@ pub enum ComparisonMode {
     Exact,
 }
 
-/// The options that say how an output may differ from the expected output and still be accepted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: ComparisonMode,

@@ -24,7 +24,6 @@ pub fn quote(word: &[u8]) -> String {
     if cfg!(windows) { quote_windows(word) } else { quote_posix(word) }
 }
 
-/// Quotes a path in the form that reports give its name.
 pub fn quote_path(path: &Path) -> String {
     quote(&path_to_name(path))
 }

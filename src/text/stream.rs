@@ -24,7 +24,6 @@ pub struct Stream<'a> {
     length: usize,
     block_bytes: usize,
     buffer: Vec<u8>,
-    /// The offset in the text of the first byte of `buffer`.
     buffer_start: usize,
 }
 
@@ -184,7 +183,7 @@ impl<'a> Stream<'a> {
         self.find_backwards(0..offset, |block| memchr::memrchr(b'\n', block))
     }
 
-    /// Returns the offset of the first newline from `offset` on, or the length of the text.
+    /// The offset of the next newline, or the length of the text.
     pub(super) fn line_end(&mut self, offset: usize) -> io::Result<usize> {
         self.find(offset..self.length, |block| memchr::memchr(b'\n', block))
     }

@@ -28,7 +28,6 @@ pub fn strip_colors(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
-/// Indents every line by two spaces. Every line of the result ends with a newline.
 pub fn indent(text: &str) -> String {
     text.lines().flat_map(|line| ["  ", line, "\n"]).collect()
 }
@@ -47,7 +46,6 @@ pub fn format_duration(duration: Duration) -> String {
     }
 }
 
-/// Formats a time limit in seconds, as the user would write it, such as "1 s" or "0.25 s".
 pub fn format_seconds(limit: Duration) -> String {
     format!("{} s", limit.as_millis() as f64 / 1e3)
 }
