@@ -20,7 +20,6 @@ pub struct PastedCase {
     pub expected: Option<Vec<u8>>,
 }
 
-/// The result of validating a pasted case.
 pub enum PastedCaseResult {
     /// An input in HackerRank's layout gives several cases. The warnings are about the clean form.
     Valid {
@@ -71,7 +70,6 @@ impl PastedCase {
         Ok(PastedCase { input, expected: expected.filter(|text| !text.trim_ascii().is_empty()) })
     }
 
-    /// Returns a suite that has only this case.
     pub fn to_suite(&self, inventory: &Inventory) -> Suite {
         Suite::of_pasted_case(&self.input, self.expected.as_deref(), inventory)
     }

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::outcome::Outcome;
-use super::verdict::Verdict;
-use crate::suite::{Case, CaseQuery, NaturalOrder, Suite, open_regular};
+use super::outcome::{Outcome, Verdict};
+use crate::suite::{Case, CaseFile, CaseQuery, NaturalOrder, Suite, open_regular};
 use crate::text::escape;
 
 /// A case counts as slower if its CPU time has grown both by this factor and by this many seconds.
@@ -78,18 +77,12 @@ impl Baseline {
         ensure!(report.schema == 1, "its schema is {}, and this release reads 1", report.schema);
         let has_cases = report.cases.as_ref().is_some_and(|cases| !cases.is_empty());
         ensure!(has_cases || report.error.is_none(), "its run ended before any case was judged");
-        let Some(cases) = report.cases else {
-            bail!("it is not the report of a run of one solution");
-        };
+        let cases = report.cases.context("it is not the report of a run of one solution")?;
 
-        let mut unmatched = HashMap::with_capacity(cases.len());
-        for mut case in cases {
-            unmatched.insert(std::mem::take(&mut case.name), case);
-        }
-        let shares_a_case = suites
-            .iter()
-            .flat_map(|suite| suite.selected_and_unselected_cases())
-            .any(|case| unmatched.contains_key(&*escape::json_name(&case.file().name())));
+        let unmatched: HashMap<_, _> =
+            cases.into_iter().map(|mut case| (std::mem::take(&mut case.name), case)).collect();
+        let mut current = suites.iter().flat_map(|suite| suite.selected_and_unselected_cases());
+        let shares_a_case = current.any(|case| unmatched.contains_key(&name_of(case.file())));
         let both_are_empty = unmatched.is_empty() && suites.iter().all(|suite| suite.len() == 0);
         ensure!(
             shares_a_case || both_are_empty,
@@ -101,16 +94,15 @@ impl Baseline {
 
     /// Whether a limit case is dropped can depend on the machine, so it never counts as gone.
     pub fn forget(&mut self, case: Case) {
-        self.unmatched.remove(&*escape::json_name(&case.file().name()));
+        self.unmatched.remove(&name_of(case.file()));
     }
 
-    /// Compares one case of the current run with its earlier result.
     pub fn add(&mut self, case: Case, outcome: &Outcome) {
-        let name = escape::json_name(&case.file().name()).into_owned();
+        let name = name_of(case.file());
         let Some(earlier) = self.unmatched.remove(&name) else {
             // If the input was missing last time, the report has the case under its output's name.
             if let Some(output) = case.output() {
-                self.unmatched.remove(&*escape::json_name(&output.name()));
+                self.unmatched.remove(&name_of(output));
             }
             self.changes.added.push(name);
             return;
@@ -131,7 +123,7 @@ impl Baseline {
         }
     }
 
-    /// Returns the changes. An earlier case is gone if one of `queries` would have selected it.
+    /// An earlier case is gone if one of `queries` would have selected it.
     pub fn finish(self, queries: &[CaseQuery]) -> Changes {
         let is_selected =
             |name: &String| queries.iter().any(|query| query.would_select(name.as_bytes()));
@@ -139,4 +131,8 @@ impl Baseline {
         gone.sort_by(|a, b| NaturalOrder(a.as_bytes()).cmp(&NaturalOrder(b.as_bytes())));
         Changes { gone, ..self.changes }
     }
+}
+
+fn name_of(file: CaseFile) -> String {
+    escape::json_name(&file.name()).into_owned()
 }

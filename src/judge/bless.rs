@@ -3,20 +3,19 @@
 use anyhow::Result;
 
 use super::load::{self, LoadedCase, Readers};
+use crate::os::Content;
 use crate::problem::Problem;
 use crate::spec::Strictness;
 use crate::suite::{Case, OutputOwners, Suite, name_to_path, write};
 use crate::text::{Code, Diagnostic, escape, excerpt};
 use crate::workers::Workers;
 
-/// The number of characters of an answer that the report shows.
-const ANSWER_PREVIEW_LENGTH: usize = 40;
+const ANSWER_PREVIEW_CHARS: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct BlessOptions {
     /// Whether to replace an expected output that disagrees with the reference.
     pub force: bool,
-    /// Whether to report what would be written without writing it.
     pub dry_run: bool,
 }
 
@@ -44,7 +43,6 @@ pub struct BlessedCase {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The number of cases that ended in each way.
 #[derive(Default)]
 pub struct BlessTotals {
     pub written: usize,
@@ -62,10 +60,11 @@ pub fn bless_suite(
     mut report: impl FnMut(BlessedCase) + Send,
 ) -> Result<BlessTotals> {
     suite.ensure_writable()?;
-    let blesser = Blesser { owners: OutputOwners::new(suite), options };
+    let owners = OutputOwners::new(suite);
     let bless_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        Ok(blesser.bless(case, load::load(problem, case, readers, Strictness::Lenient)?))
+        let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
+        Ok(bless(case, loaded, &owners, options))
     };
 
     let mut totals = BlessTotals::default();
@@ -83,52 +82,46 @@ pub fn bless_suite(
     Ok(totals)
 }
 
-struct Blesser<'a> {
-    owners: OutputOwners<'a>,
+fn bless(
+    case: Case,
+    loaded: LoadedCase,
+    owners: &OutputOwners,
     options: BlessOptions,
+) -> BlessedCase {
+    if loaded.is_confirmed() {
+        return BlessedCase { action: BlessAction::AlreadyCorrect, diagnostics: Vec::new() };
+    }
+    let replaced = loaded.disagreement.is_some();
+    let may_write = loaded.lacks_an_output() || (replaced && options.force);
+
+    // The user runs `bless` to fix these two problems, so they are not worth reporting.
+    let mut diagnostics = loaded.diagnostics;
+    diagnostics.retain(|diagnostic| diagnostic.code != Code::MissingOutput);
+    let Some(answer) = loaded.answer.filter(|_| may_write) else {
+        return BlessedCase { action: BlessAction::Refused, diagnostics };
+    };
+    diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
+
+    let output = escape::name(&case.output_name());
+    let action = match owners.reason_not_to_write(case) {
+        Some(reason) => BlessAction::Blocked { output, reason },
+        None => match write_output(case, answer, options.dry_run) {
+            Ok(answer_preview) => BlessAction::Wrote { output, answer_preview, replaced },
+            Err(error) => BlessAction::WriteFailed(error),
+        },
+    };
+    BlessedCase { action, diagnostics }
 }
 
-impl Blesser<'_> {
-    fn bless(&self, case: Case, loaded: LoadedCase) -> BlessedCase {
-        if loaded.is_confirmed() {
-            return BlessedCase { action: BlessAction::AlreadyCorrect, diagnostics: Vec::new() };
-        }
-        let disagrees = loaded.disagreement.is_some();
-        let may_write = loaded.lacks_an_output() || (disagrees && self.options.force);
-
-        // The user runs `bless` to fix these two problems, so they are not worth reporting.
-        let mut diagnostics = loaded.diagnostics;
-        diagnostics.retain(|diagnostic| diagnostic.code != Code::MissingOutput);
-        let action = match loaded.answer {
-            Some(answer) if may_write => {
-                diagnostics.retain(|diagnostic| diagnostic.code != Code::WrongOutput);
-                match answer.into_bytes() {
-                    Ok(answer) => self.write_output(case, &answer, disagrees),
-                    Err(error) => BlessAction::WriteFailed(error.into()),
-                }
-            }
-            _ => BlessAction::Refused,
-        };
-        BlessedCase { action, diagnostics }
+/// Gives the start of the answer, for the report.
+fn write_output(case: Case, answer: Content, is_dry_run: bool) -> Result<String> {
+    let (name, answer) = (case.output_name(), answer.into_bytes()?);
+    let path = name_to_path(&name);
+    match case.output() {
+        None if is_dry_run => {}
+        None => write::create_new(&path, &answer)?,
+        Some(_) if is_dry_run => write::ensure_replaceable(&path)?,
+        Some(_) => write::replace(&path, &answer)?,
     }
-
-    fn write_output(&self, case: Case, answer: &[u8], replaced: bool) -> BlessAction {
-        let name = case.output_name();
-        let output = escape::name(&name);
-        if let Some(reason) = self.owners.reason_not_to_write(case) {
-            return BlessAction::Blocked { output, reason };
-        }
-        let path = name_to_path(&name);
-        let written = match case.output() {
-            None if self.options.dry_run => Ok(()),
-            None => write::create_new(&path, answer),
-            Some(_) if self.options.dry_run => write::ensure_replaceable(&path),
-            Some(_) => write::replace(&path, answer),
-        };
-        if let Err(error) = written {
-            return BlessAction::WriteFailed(error);
-        }
-        let answer_preview = escape::truncate(excerpt::preview(answer), ANSWER_PREVIEW_LENGTH);
-        BlessAction::Wrote { output, answer_preview, replaced }
-    }
+    Ok(escape::truncate(excerpt::preview(&answer), ANSWER_PREVIEW_CHARS))
 }

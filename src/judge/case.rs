@@ -5,17 +5,15 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::load::{LoadedCase, Readers, load};
-use super::open::OpenProblem;
-use super::outcome::Outcome;
+use super::load::{LoadedCase, Readers, is_rule_violation, load};
+use super::outcome::{Outcome, Verdict, VerdictKind};
+use super::prepared::OpenProblem;
 use super::solution_runner::SolutionRunner;
-use super::verdict::{Verdict, VerdictKind};
 use crate::os::Content;
 use crate::program::Runner;
 use crate::spec::Strictness;
-use crate::suite::ATTACHED_FILES_EXTENSION;
-use crate::suite::Case;
-use crate::text::{Category, Code, Diagnostic, Severity, escape, first_error};
+use crate::suite::{ATTACHED_FILES_EXTENSION, Case};
+use crate::text::{Code, Diagnostic, Severity, escape, first_error};
 
 /// What stays the same for all the cases of one solution.
 pub struct CaseJudge<'a> {
@@ -27,9 +25,10 @@ pub struct CaseJudge<'a> {
 }
 
 impl CaseJudge<'_> {
-    /// Judges one case. It is skipped if the run is cancelled, and has no outcome if it is a limit
+    /// A case is skipped if the run is cancelled, and has no outcome if it is a limit
     /// case that is dropped. An error stops the whole run.
-    pub fn judge(&self, case: Case, readers: &mut Readers) -> Result<Option<Outcome>> {
+    pub fn judge(&self, index: usize, readers: &mut Readers) -> Result<Option<Outcome>> {
+        let case = self.problem.prepared.suite.case(index);
         let started = Instant::now();
         let judged = match load(&*self.problem.definition, case, readers, self.strictness) {
             Ok(loaded) if loaded.is_dropped => return Ok(None),
@@ -40,10 +39,9 @@ impl CaseJudge<'_> {
             Err(_) if self.runner.is_cancelled() => Outcome::new(Verdict::Skipped),
             Err(error) => return Err(error),
         };
-        outcome.time = match &outcome.run {
-            Some(run) => run.usage.wall_time,
-            None => started.elapsed(),
-        };
+        outcome.time =
+            outcome.run.as_ref().map_or_else(|| started.elapsed(), |run| run.usage.wall_time);
+        outcome.is_expected_to_fail = self.problem.known_failures.contains(&index);
         Ok(Some(outcome))
     }
 
@@ -78,14 +76,12 @@ impl CaseJudge<'_> {
             // file cannot be blamed, and no solution can be either.
             (Some(_), Some(_)) => {
                 diagnostics.iter_mut().for_each(|found| found.severity = Severity::Warning);
-                let breaks_a_rule =
-                    |found: &Diagnostic| found.code.category() == Category::RuleViolation;
-                Outcome::new(Verdict::BrokenCase(
-                    promote(&mut diagnostics, breaks_a_rule).unwrap_or(Code::WrongOutput),
-                ))
+                let code =
+                    promote(&mut diagnostics, is_rule_violation).unwrap_or(Code::WrongOutput);
+                Outcome::new(Verdict::BrokenCase(code))
             }
             (Some(solution), None) => self.run(solution, case, |solution| {
-                let repeats = self.problem.repeats;
+                let repeats = self.problem.prepared.spec.repeats;
                 let has_expected = case.output().is_some() || expected.size() > 0;
                 let outcome =
                     solution.run_repeatedly(repeats, input, has_expected.then_some(&expected));
@@ -154,7 +150,7 @@ fn ensure_unchanged(text: &Content) -> Result<()> {
     Ok(())
 }
 
-/// Returns the directory of the files that are attached to `case`, if it has one.
+/// The directory of the files that are attached to `case`, if it has one.
 pub fn attached_files(case: Case) -> Option<PathBuf> {
     let directory = case.file().path().with_extension(ATTACHED_FILES_EXTENSION);
     directory.is_dir().then_some(directory)

@@ -1,32 +1,31 @@
 //! The work of `check`: finding everything that is wrong with a suite's files, and fixing their
 //! formatting on request.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::input_counts::InputCounts;
-use super::load::{self, Readers};
-use super::validator_tests;
-use crate::os::files;
+use super::load::{self, InputValidity, Readers};
+use crate::os::{Content, files};
 use crate::problem::Problem;
-use crate::spec::{Strictness, ValidatorTest};
-use crate::suite::{Case, CaseFile, CaseReader, Suite, write};
-use crate::text::{Code, Diagnostic, Severity};
+use crate::problem::input::{Input, Review};
+use crate::spec::{Strictness, ValidatorTest, ValidatorTestKind};
+use crate::suite::{Case, Suite, open_regular, read_limited, write};
+use crate::text::{Code, Diagnostic, Severity, normalize_for_judging, path_to_name};
 use crate::workers::{ItemCost, Workers};
 
 /// Whether `check` may change files.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum CheckMode {
+    #[default]
     ReportOnly,
     /// The files that need a fix are named, but not written.
     DryRun,
     Fix,
 }
 
-/// What `check` found in one case.
 pub struct CheckedCase {
     /// The diagnostics that remain after any fixes.
     pub diagnostics: Vec<Diagnostic>,
@@ -35,6 +34,7 @@ pub struct CheckedCase {
 }
 
 /// The totals over the cases that have been checked.
+#[derive(Default)]
 pub struct CheckTotals {
     pub mode: CheckMode,
     pub cases: usize,
@@ -42,41 +42,16 @@ pub struct CheckTotals {
     pub warnings: usize,
     pub fixed_files: usize,
     pub failed_writes: usize,
-    pub input_counts: InputCounts,
+    pub inputs: InputValidity,
 }
 
 impl CheckTotals {
-    fn new(problem: &dyn Problem, mode: CheckMode) -> CheckTotals {
-        CheckTotals {
-            mode,
-            cases: 0,
-            errors: 0,
-            warnings: 0,
-            fixed_files: 0,
-            failed_writes: 0,
-            input_counts: InputCounts::new(problem),
-        }
-    }
-
-    fn add(&mut self, checked: &CheckedCase) {
-        self.cases += 1;
-        self.input_counts.add(&checked.diagnostics);
-        self.count_results(checked);
-    }
-
-    fn count_results(&mut self, checked: &CheckedCase) {
-        for diagnostic in &checked.diagnostics {
-            match diagnostic.severity {
-                Severity::Error => self.errors += 1,
-                Severity::Warning => self.warnings += 1,
-            }
-        }
-        for fix in &checked.fixes {
-            match fix {
-                Ok(_) => self.fixed_files += 1,
-                Err(_) => self.failed_writes += 1,
-            }
-        }
+    fn add(&mut self, CheckedCase { diagnostics, fixes }: &CheckedCase) {
+        let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
+        self.errors += errors;
+        self.warnings += diagnostics.len() - errors;
+        self.fixed_files += fixes.iter().filter(|fix| fix.is_ok()).count();
+        self.failed_writes += fixes.iter().filter(|fix| fix.is_err()).count();
     }
 }
 
@@ -97,7 +72,9 @@ pub fn check_suite(
     let hard_link_lock = Mutex::new(());
     let check_case = |readers: &mut Readers, index| {
         let case = suite.case(index);
-        let _turn = (mode == CheckMode::Fix && has_hard_links(case)).then(|| hard_link_lock.lock());
+        let must_take_turns =
+            mode == CheckMode::Fix && case.files().any(|file| files::has_hard_links(&file.path()));
+        let _turn = must_take_turns.then(|| hard_link_lock.lock());
         let fixes = match mode {
             CheckMode::Fix | CheckMode::DryRun => fix_case(problem, case, readers, mode)?,
             CheckMode::ReportOnly => Vec::new(),
@@ -109,25 +86,61 @@ pub fn check_suite(
         Ok((CheckedCase { diagnostics: loaded.diagnostics, fixes }, fingerprint))
     };
 
-    let mut totals = CheckTotals::new(problem, mode);
+    let mut totals =
+        CheckTotals { mode, inputs: InputValidity::new(problem), ..CheckTotals::default() };
     let mut first_case_by_fingerprint = HashMap::new();
     let cost = load::cost(problem, suite);
     workers.run_until_interrupted(suite.len(), cost, check_case, |index, result| {
         let (mut checked, fingerprint) = result;
-        if let Some(fingerprint) = fingerprint {
-            let first = *first_case_by_fingerprint.entry(fingerprint).or_insert(index);
-            if first != index {
-                checked.diagnostics.extend(duplicate_warning(
-                    problem,
-                    suite.case(index),
-                    suite.case(first),
-                ));
-            }
+        let first = fingerprint.map(|key| *first_case_by_fingerprint.entry(key).or_insert(index));
+        if let Some(first) = first.filter(|&first| first != index) {
+            let original = suite.case(first).file().display_name();
+            let message = format!("{} {original}", problem.properties().duplicate_message);
+            let warning =
+                Diagnostic::new(Code::DuplicateBoard, message, "change or delete one of the two");
+            let name = suite.case(index).file().name();
+            checked.diagnostics.extend(load::classify(warning, name, Strictness::Pedantic));
         }
+        totals.cases += 1;
+        totals.inputs.add(&checked.diagnostics);
         totals.add(&checked);
         report(checked, &totals)
     })?;
     Ok(totals)
+}
+
+/// Rewrites the files of a case in clean form, and returns one entry for each file that needed it.
+fn fix_case(
+    problem: &dyn Problem,
+    case: Case,
+    readers: &mut Readers,
+    mode: CheckMode,
+) -> Result<Vec<Result<String>>> {
+    // The files of a case that may belong to a different problem must stay as they are. Such an
+    // input may parse by accident, but is unlikely to keep the rules or to have our answer.
+    let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
+    let output_fits = loaded.is_confirmed() || loaded.lacks_an_output();
+    if loaded.input.is_none() || (loaded.breaks_a_rule() && !output_fits) {
+        return Ok(Vec::new());
+    }
+    drop(loaded);
+
+    let size_limit = problem.properties().size_limit;
+    let input = case.input().and_then(|file| readers.input.read_bytes(file, size_limit));
+    let expected = case.output().and_then(|file| readers.output.read_bytes(file, size_limit));
+    let fixed = problem.fix(input.as_deref(), expected.as_deref());
+
+    let mut fixes = Vec::new();
+    for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
+        if let (Some(file), Some(contents)) = (file, contents) {
+            let result = match mode {
+                CheckMode::Fix => write::replace_keeping_hard_links(&file.path(), &contents),
+                _ => write::ensure_replaceable(&file.path()),
+            };
+            fixes.push(result.map(|()| file.display_name()));
+        }
+    }
+    Ok(fixes)
 }
 
 /// Runs a package's tests of its validators, and reports them like cases. They add to the errors
@@ -139,68 +152,89 @@ pub fn test_validators(
     totals: &mut CheckTotals,
     report: &mut (dyn FnMut(CheckedCase, &CheckTotals) -> Result<()> + Send),
 ) -> Result<()> {
-    let run = |(): &mut (), index: usize| validator_tests::run(problem, tests[index]);
+    let run = |(): &mut (), index: usize| run_validator_test(problem, tests[index]);
     workers.run_until_interrupted(tests.len(), ItemCost::ProgramRun, run, |_, diagnostic| {
         let checked = CheckedCase { diagnostics: Vec::from_iter(diagnostic), fixes: Vec::new() };
-        totals.count_results(&checked);
+        totals.add(&checked);
         report(checked, totals)
-    })?;
-    Ok(())
+    })
 }
 
-fn has_hard_links(case: Case) -> bool {
-    case.files().any(|file| files::has_hard_links(&file.path()))
-}
-
-fn duplicate_warning(problem: &dyn Problem, case: Case, original: Case) -> Option<Diagnostic> {
-    let message =
-        format!("{} {}", problem.properties().duplicate_message, original.file().display_name());
-    let diagnostic =
-        Diagnostic::new(Code::DuplicateBoard, message, "change or delete one of the two");
-    load::classify(diagnostic, case.file().name(), Strictness::Pedantic)
-}
-
-/// Rewrites the files of a case in clean form, and returns one entry for each file that needed it.
-fn fix_case(
-    problem: &dyn Problem,
-    case: Case,
-    readers: &mut Readers,
-    mode: CheckMode,
-) -> Result<Vec<Result<String>>> {
-    if !is_safe_to_fix(problem, case, readers)? {
-        return Ok(Vec::new());
+/// Gives what is wrong, if anything.
+fn run_validator_test(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnostic>> {
+    if test.kind.is_only_for_strict() && !test.expected.exists() {
+        let message = "the package format needs this input's answer in a file that ends in .ans";
+        let diagnostic = Diagnostic::new(Code::MissingOutput, message, "rename the .out file");
+        // A case with no expected output at all has been reported already.
+        let has_output = test.input.with_extension("out").exists();
+        return Ok(in_file(&test.input, diagnostic).filter(|_| has_output));
     }
-    let input = read_if_possible(problem, case.input(), &mut readers.input);
-    let expected = read_if_possible(problem, case.output(), &mut readers.output);
-    let fixed = problem.fix(input.as_deref(), expected.as_deref());
+    if test.kind == ValidatorTestKind::HasAnswer {
+        return Ok(None);
+    }
+    let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
+    let bytes = match read(&test.input) {
+        Ok(bytes) => bytes,
+        Err(diagnostic) => return Ok(in_file(&test.input, diagnostic)),
+    };
+    if test.kind == ValidatorTestKind::InvalidInput {
+        return Ok(match problem.rejection_as_stored(bytes.into())? {
+            None => Some(invalid_input_was_accepted(problem, test)),
+            Some(reason) if reason.code == Code::Rejected => None,
+            // A validator that crashes has not rejected the input.
+            Some(failure) => in_file(&test.input, failure),
+        });
+    }
+    let mut parsed = problem.parse_input(bytes[..].into())?;
+    match parsed.value {
+        // The last diagnostic is the reason.
+        None => Ok(parsed.diagnostics.pop().and_then(|reason| in_file(&test.input, reason))),
+        Some(_) if test.kind == ValidatorTestKind::ValidInput => Ok(None),
+        Some(input) => check_output(problem, &*input, test),
+    }
+}
 
-    let mut fixes = Vec::new();
-    for (file, contents) in [(case.input(), fixed.input), (case.output(), fixed.expected)] {
-        if let (Some(file), Some(contents)) = (file, contents) {
-            let result = match mode {
-                CheckMode::Fix => write::replace_keeping_hard_links(&file.path(), &contents),
-                CheckMode::DryRun | CheckMode::ReportOnly => {
-                    write::ensure_replaceable(&file.path())
-                }
-            };
-            fixes.push(result.map(|()| file.display_name()));
+fn invalid_input_was_accepted(problem: &dyn Problem, test: &ValidatorTest) -> Diagnostic {
+    let mut severity = Severity::Error;
+    let mut message = "this input must be rejected, but every input validator accepts it";
+    let mut help = "fix the validator or, if the input is valid, move it out of invalid_input/";
+    if !problem.has_validator() {
+        severity = Severity::Warning;
+        message =
+            "this input must be rejected, but no input validator that can run here rejects it";
+        help = "add an input validator, or install the tool that the package's own needs";
+    }
+    let file = path_to_name(&test.input);
+    Diagnostic { severity, file, ..Diagnostic::new(Code::JudgeError, message, help) }
+}
+
+fn check_output(
+    problem: &dyn Problem,
+    input: &dyn Input,
+    test: &ValidatorTest,
+) -> Result<Option<Diagnostic>> {
+    let read = |path| read_limited(open_regular(path), problem.properties().size_limit);
+    let (expected, output) = match (read(&test.expected), read(&test.output)) {
+        (Ok(expected), Ok(output)) => (expected, output),
+        (Err(diagnostic), _) => return Ok(in_file(&test.expected, diagnostic)),
+        (_, Err(diagnostic)) => return Ok(in_file(&test.output, diagnostic)),
+    };
+    let is_valid = test.kind != ValidatorTestKind::InvalidOutput;
+    let expected = Content::Bytes(normalize_for_judging(&expected));
+    let review = input.review_output(&expected, &output[..].into());
+    let message = match review.map(Review::into_difference) {
+        Err(error) => return Ok(in_file(&test.output, error.into_diagnostic()?)),
+        Ok(Some(difference)) if is_valid => {
+            format!("this output must be accepted, but it is rejected: {}", difference.message)
         }
-    }
-    Ok(fixes)
+        Ok(None) if !is_valid => "this output must be rejected, but it is accepted".to_owned(),
+        Ok(_) => return Ok(None),
+    };
+    let help = "fix the output validator or its arguments, or else this file";
+    Ok(in_file(&test.output, Diagnostic::new(Code::JudgeError, message, help)))
 }
 
-/// Returns false for a case that may belong to a different problem, whose files must stay as they
-/// are. Such an input may parse by accident, but is unlikely to keep the rules or have our answer.
-fn is_safe_to_fix(problem: &dyn Problem, case: Case, readers: &mut Readers) -> Result<bool> {
-    let loaded = load::load(problem, case, readers, Strictness::Lenient)?;
-    let output_fits = loaded.is_confirmed() || loaded.lacks_an_output();
-    Ok(loaded.input.is_some() && (output_fits || !loaded.breaks_a_rule()))
-}
-
-fn read_if_possible<'a>(
-    problem: &dyn Problem,
-    file: Option<CaseFile>,
-    reader: &'a mut CaseReader,
-) -> Option<Cow<'a, [u8]>> {
-    reader.read_bytes(file?, problem.properties().size_limit)
+/// Gives a diagnostic its file and its severity.
+fn in_file(path: &Path, diagnostic: Diagnostic) -> Option<Diagnostic> {
+    load::classify(diagnostic, path_to_name(path), Strictness::Pedantic)
 }

@@ -7,9 +7,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use anyhow::Result;
 
 use super::generate::solve_generated;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Verdict};
 use super::solution_runner::SolutionRunner;
-use super::verdict::Verdict;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
 
@@ -25,38 +24,31 @@ pub fn diagnose(
     diagnosis.find_mistake(&mut |input| {
         let solved = solve_generated(problem, input)?;
         let outcome = solution.run_and_check(&*solved.input, &solved.answer)?;
-        Ok(ObservedRun::of(&outcome).map(|observation| observation.behaviour))
+        Ok(observe(&outcome).map(|(_, behaviour)| behaviour))
     })
 }
 
 /// Tells `diagnosis` what the solution did, if it ran.
 pub fn record(diagnosis: &mut dyn Diagnosis, outcome: &Outcome) {
-    if let Some(observation) = ObservedRun::of(outcome) {
-        diagnosis.record(&observation.input, &observation.behaviour);
+    if let Some((input, behaviour)) = observe(outcome) {
+        diagnosis.record(&input, &behaviour);
     }
 }
 
-/// The part of an outcome that is evidence for a diagnosis.
-struct ObservedRun {
-    input: Vec<u8>,
-    behaviour: Behaviour,
-}
+/// An input, and what the solution did on it.
+type Observation = (Vec<u8>, Behaviour);
 
-impl ObservedRun {
-    /// Returns `None` if no program ran, or if the input was too long to keep.
-    fn of(outcome: &Outcome) -> Option<ObservedRun> {
-        let run = outcome.run.as_ref()?;
-        let input = outcome.input.as_ref()?.whole()?.to_vec();
-        let behaviour = match &outcome.verdict {
-            verdict if verdict.is_out_of_resources() => Behaviour::OutOfResources,
-            Verdict::RunFailed(_) => Behaviour::OtherFailure,
-            _ => match run.stdout.whole() {
-                Some(output) => Behaviour::Printed(output.to_vec()),
-                None => Behaviour::OtherFailure,
-            },
-        };
-        Some(ObservedRun { input, behaviour })
-    }
+/// It is `None` if no program ran, or if the input was too long to keep.
+fn observe(outcome: &Outcome) -> Option<Observation> {
+    let run = outcome.run.as_ref()?;
+    let behaviour = match (&outcome.verdict, run.stdout.whole()) {
+        // A run on an input with no expected output has no verdict of its own.
+        (Verdict::BrokenCase(_), _) => return None,
+        (verdict, _) if verdict.is_out_of_resources() => Behaviour::OutOfResources,
+        (Verdict::RunFailed(_), _) | (_, None) => Behaviour::OtherFailure,
+        (_, Some(output)) => Behaviour::Printed(output.to_vec()),
+    };
+    Some((outcome.input.as_ref()?.whole()?.to_vec(), behaviour))
 }
 
 /// Feeds a diagnosis with the outcomes of one solution, which arrive from several workers.
@@ -68,35 +60,33 @@ pub struct EvidenceCollector {
     all_recorded: Condvar,
 }
 
+#[derive(Default)]
 struct CollectorState {
     /// It is `None` after [`EvidenceCollector::wait`] has taken it.
     diagnosis: Option<Box<dyn Diagnosis>>,
     /// The index of the first case that has not been recorded.
     next_case: usize,
     /// The cases that finished before an earlier one.
-    finished_early: BTreeMap<usize, Option<ObservedRun>>,
+    finished_early: BTreeMap<usize, Option<Observation>>,
 }
 
 impl EvidenceCollector {
     pub fn new(diagnosis: Box<dyn Diagnosis>, case_count: usize) -> EvidenceCollector {
-        let state = CollectorState {
-            diagnosis: Some(diagnosis),
-            next_case: 0,
-            finished_early: BTreeMap::new(),
-        };
+        let state = CollectorState { diagnosis: Some(diagnosis), ..CollectorState::default() };
         EvidenceCollector { case_count, state: Mutex::new(state), all_recorded: Condvar::new() }
     }
 
-    /// Adds the outcome of a case. This must be called once for every case, even one that has no
-    /// outcome, or else [`EvidenceCollector::wait`] never returns.
+    /// This must be called once for every case, even one that has no outcome, or
+    /// else [`EvidenceCollector::wait`] never returns.
     pub fn add(&self, case: usize, outcome: Option<&Outcome>) {
-        let observation = outcome.and_then(ObservedRun::of);
+        let observation = outcome.and_then(observe);
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         state.finished_early.insert(case, observation);
         while let Some(observation) = state.finished_early.remove(&state.next_case) {
             state.next_case += 1;
-            if let (Some(observation), Some(diagnosis)) = (observation, &mut state.diagnosis) {
-                diagnosis.record(&observation.input, &observation.behaviour);
+            if let (Some((input, behaviour)), Some(diagnosis)) = (observation, &mut state.diagnosis)
+            {
+                diagnosis.record(&input, &behaviour);
             }
         }
         if state.next_case == self.case_count {

@@ -2,7 +2,6 @@
 
 use crate::os;
 
-/// How a command has ended.
 #[derive(Clone)]
 pub enum Ending {
     Pass,

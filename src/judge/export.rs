@@ -11,7 +11,6 @@ use crate::suite::Suite;
 use crate::suite::export::Export;
 use crate::workers::Workers;
 
-/// What an export wrote.
 #[derive(Default)]
 pub struct ExportTotals {
     pub cases: usize,

@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::os::{self, Content};
+use crate::problem::Problem;
 use crate::problem::input::Input;
-use crate::problem::{GeneratedInput, Problem};
 use crate::spec::{InputStyle, LIMIT_CASE_COUNT};
 use crate::suite::{CaseWriter, GeneratorCall};
 use crate::text::escape;
@@ -21,10 +21,8 @@ const MAX_CONSECUTIVE_DUPLICATES: usize = 1000;
 /// The number of attempts is not known in advance, so the workers get one that is never reached.
 const UNLIMITED_ATTEMPTS: usize = usize::MAX / 2;
 
-/// The number of characters of a bad generated input that an error quotes.
-const QUOTED_INPUT_LENGTH: usize = 200;
+const QUOTED_INPUT_CHARS: usize = 200;
 
-/// Which cases to generate.
 #[derive(Clone, Copy)]
 pub struct GenerateOptions {
     pub style: InputStyle,
@@ -47,7 +45,7 @@ pub(super) fn solve_generated<'a>(
     text: &'a [u8],
 ) -> Result<SolvedInput<'a>> {
     let error_on_input = |cause: &str| {
-        anyhow!("{cause}; the generated input is `{}`", escape::truncate(text, QUOTED_INPUT_LENGTH))
+        anyhow!("{cause}; the generated input is `{}`", escape::truncate(text, QUOTED_INPUT_CHARS))
     };
     let parsed = problem.parse_input(text.into())?;
     let Some(input) = parsed.value else {
@@ -68,41 +66,42 @@ pub fn generate_cases(
     workers: &Workers,
     mut on_case_written: impl FnMut() + Send,
 ) -> Result<usize> {
+    let generate = |(): &mut (), index| -> Result<_> {
+        let generated = problem.generate(options.style, options.seed, index)?;
+        let SolvedInput { input, answer } = solve_generated(problem, &generated.text)?;
+        let fingerprint = input.fingerprint()?;
+        drop(input);
+        Ok((generated, answer.into_bytes()?.into_owned(), fingerprint))
+    };
+
     let mut fingerprints = HashSet::new();
     let mut last_new_index = 0;
     let number_width = options.count.to_string().len();
-
-    // Writes a case unless it is a duplicate, and returns the number of cases written so far.
-    let mut write_if_new = |index: usize, case: GeneratedCase| {
-        if fingerprints.insert(case.fingerprint) {
-            let stem = format!("{:0number_width$}-{}", fingerprints.len(), case.input.purpose);
-            writer.add_case(&stem, &case.input.text, &case.answer)?;
-            on_case_written();
-            last_new_index = index;
-        }
-        ensure!(
-            index - last_new_index < MAX_CONSECUTIVE_DUPLICATES,
-            "the generator gives only {} different inputs",
-            fingerprints.len()
-        );
-        Ok(fingerprints.len())
-    };
-
-    let error = workers.run_in_order(
-        UNLIMITED_ATTEMPTS,
-        ItemCost::ProgramRun,
-        |(): &mut (), index| generate_case(problem, options, index),
-        |index, case| match case.and_then(|case| write_if_new(index, case)) {
-            _ if os::interrupted() => ControlFlow::Break(None),
-            Ok(written) if written < options.count => ControlFlow::Continue(()),
-            Ok(_) => ControlFlow::Break(None),
-            Err(error) => ControlFlow::Break(Some(error)),
-        },
-    );
-    match error.flatten() {
-        Some(error) => Err(error),
-        None => Ok(fingerprints.len()),
-    }
+    let result =
+        workers.run_in_order(UNLIMITED_ATTEMPTS, ItemCost::ProgramRun, generate, |index, case| {
+            let written = case.and_then(|(input, answer, fingerprint)| {
+                if fingerprints.insert(fingerprint) {
+                    let stem = format!("{:0number_width$}-{}", fingerprints.len(), input.purpose);
+                    writer.add_case(&stem, &input.text, &answer)?;
+                    on_case_written();
+                    last_new_index = index;
+                }
+                let has_new_inputs = index - last_new_index < MAX_CONSECUTIVE_DUPLICATES;
+                ensure!(
+                    has_new_inputs,
+                    "the generator gives only {} different inputs",
+                    fingerprints.len()
+                );
+                Ok(())
+            });
+            match written {
+                _ if os::interrupted() => ControlFlow::Break(Ok(())),
+                Ok(()) if fingerprints.len() < options.count => ControlFlow::Continue(()),
+                result => ControlFlow::Break(result),
+            }
+        });
+    result.transpose()?;
+    Ok(fingerprints.len())
 }
 
 /// Writes the limit cases of `validator` that the directory lacks, and returns their number.
@@ -127,23 +126,4 @@ pub fn save_limit_cases(
         }
     }
     Ok(written)
-}
-
-struct GeneratedCase {
-    input: GeneratedInput,
-    answer: Vec<u8>,
-    fingerprint: Box<[u8]>,
-}
-
-fn generate_case(
-    problem: &dyn Problem,
-    options: GenerateOptions,
-    index: usize,
-) -> Result<GeneratedCase> {
-    let generated = problem.generate(options.style, options.seed, index)?;
-    let SolvedInput { input, answer } = solve_generated(problem, &generated.text)?;
-    let fingerprint = input.fingerprint()?;
-    drop(input);
-    let answer = answer.into_bytes()?.into_owned();
-    Ok(GeneratedCase { input: generated, answer, fingerprint })
 }

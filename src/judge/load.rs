@@ -12,6 +12,8 @@ use crate::text::compare::Difference;
 use crate::text::{Category, Code, Diagnostic, Severity};
 use crate::workers::ItemCost;
 
+const MISSING_OUTPUT_HELP: &str = "write it yourself or, for a board, run `snakejudge bless`";
+
 /// The buffers that one worker reuses for the two files of every case.
 #[derive(Default)]
 pub struct Readers {
@@ -35,25 +37,25 @@ pub struct LoadedCase<'a> {
 }
 
 impl LoadedCase<'_> {
-    /// Returns true if the reference has confirmed the expected output.
     pub fn is_confirmed(&self) -> bool {
         self.answer.is_some() && self.expected.is_some() && self.disagreement.is_none()
     }
 
-    /// Returns true if the input can be solved but breaks a rule of the problem.
+    /// Whether the input can be solved but breaks a rule of the problem.
     pub fn breaks_a_rule(&self) -> bool {
-        self.diagnostics
-            .iter()
-            .any(|diagnostic| diagnostic.code.category() == Category::RuleViolation)
+        self.diagnostics.iter().any(is_rule_violation)
     }
 
-    /// Returns true if the expected output is missing or blank.
     pub fn lacks_an_output(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::MissingOutput)
     }
 }
 
-/// Loads one case. An error means that the command cannot go on, and is never about one file.
+pub(super) fn is_rule_violation(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code.category() == Category::RuleViolation
+}
+
+/// An error means that the command cannot go on, and is never about one file.
 pub fn load<'a>(
     problem: &'a dyn Problem,
     case: Case,
@@ -63,7 +65,12 @@ pub fn load<'a>(
     let mut loader = CaseLoader { problem, strictness, loaded: LoadedCase::default() };
     match case.input() {
         Some(file) => loader.load_input(file, &mut readers.input)?,
-        None => loader.report(case.file(), [with_rename_advice(missing_input(), case)]),
+        None => {
+            let help = "add the input beside it, or delete this file";
+            let help = case.file().rename_advice().unwrap_or(help);
+            let message = "this expected output has no input";
+            loader.report(case.file(), [Diagnostic::new(Code::MissingInput, message, help)]);
+        }
     }
     // The expected file of an interactive problem is data for the interactor, not an output.
     if !(problem.is_interactive() && case.output().is_some()) {
@@ -136,7 +143,8 @@ impl<'a> CaseLoader<'a> {
         self.report(file, parsed.diagnostics);
 
         let Some(expected) = parsed.value else {
-            self.report(file, [missing_output("the expected output is blank")]);
+            let message = "the expected output is blank";
+            self.report(file, [Diagnostic::new(Code::MissingOutput, message, MISSING_OUTPUT_HELP)]);
             return Ok(());
         };
         if let (Some(input), Some(answer)) = (&self.loaded.input, &self.loaded.answer) {
@@ -165,59 +173,66 @@ impl<'a> CaseLoader<'a> {
         } else if matches!(case, Case::AnsweredByReference(_)) && may_have_answer {
             self.loaded.expected = self.loaded.answer.clone();
         } else if !case.file().may_hide_cases() {
-            let diagnostic = missing_output("this input has no expected output");
-            self.report(case.file(), [with_rename_advice(diagnostic, case)]);
+            let help = case.file().rename_advice().unwrap_or(MISSING_OUTPUT_HELP);
+            let message = "this input has no expected output";
+            self.report(case.file(), [Diagnostic::new(Code::MissingOutput, message, help)]);
         }
     }
 
-    /// Returns the contents of a file, or reports why it cannot be read or generated and returns
-    /// `None`.
+    /// If the file cannot be read or generated, this reports why and gives `None`.
     fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<Content<'a>>> {
-        if let Some(call) = file.generator_call() {
-            return match self.problem.run_generator(call) {
-                Ok(text) => {
-                    self.loaded.is_dropped = text.is_none();
-                    Ok(text)
-                }
-                Err(error) => {
-                    self.report(file, [error.into_diagnostic()?]);
-                    Ok(None)
-                }
-            };
-        }
-        match reader.read(file, self.problem.properties().size_limit) {
-            Ok(content) => Ok(Some(content)),
-            Err(ReadError::Case(diagnostic)) => {
-                self.report(file, [diagnostic]);
-                Ok(None)
+        let failure = match file.generator_call().map(|call| self.problem.run_generator(call)) {
+            Some(Ok(text)) => {
+                self.loaded.is_dropped = text.is_none();
+                return Ok(text);
             }
-            Err(ReadError::Fatal(error)) => Err(error),
-        }
+            Some(Err(error)) => error.into_diagnostic()?,
+            None => match reader.read(file, self.problem.properties().size_limit) {
+                Ok(content) => return Ok(Some(content)),
+                Err(ReadError::Case(diagnostic)) => diagnostic,
+                Err(ReadError::Fatal(error)) => return Err(error),
+            },
+        };
+        self.report(file, [failure]);
+        Ok(None)
     }
 
     fn report(&mut self, file: CaseFile, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
-            if let Some(classified) = classify(diagnostic, file.name(), self.strictness) {
-                self.loaded.diagnostics.push(classified);
-            }
+            self.loaded.diagnostics.extend(classify(diagnostic, file.name(), self.strictness));
         }
     }
 }
 
-/// Replaces the help for an incomplete case whose other file is there under a slightly wrong name.
-fn with_rename_advice(diagnostic: Diagnostic, case: Case) -> Diagnostic {
-    match case.file().rename_advice() {
-        Some(advice) => Diagnostic { help: advice.to_owned(), ..diagnostic },
-        None => diagnostic,
+/// Notices when the inputs of a suite seem to belong to a different problem.
+#[derive(Default)]
+pub struct InputValidity {
+    /// What to tell the user about the wrong problem.
+    hint: Option<&'static str>,
+    has_valid: bool,
+    /// This includes inputs that only break a rule, because a few inputs of any problem parse by
+    /// accident, as `0 0` does for the game.
+    has_invalid: bool,
+}
+
+impl InputValidity {
+    pub(super) fn new(problem: &dyn Problem) -> InputValidity {
+        InputValidity { hint: problem.properties().wrong_problem_hint, ..InputValidity::default() }
     }
-}
 
-fn missing_input() -> Diagnostic {
-    let help = "add the input beside it, or delete this file";
-    Diagnostic::new(Code::MissingInput, "this expected output has no input", help)
-}
+    /// Takes the diagnostics of one case.
+    pub(super) fn add(&mut self, diagnostics: &[Diagnostic]) {
+        let codes = || diagnostics.iter().map(|diagnostic| diagnostic.code);
+        if !codes().any(|code| matches!(code, Code::MissingInput | Code::Unreadable)) {
+            let is_invalid = codes().any(|code| {
+                matches!(code.category(), Category::Unusable | Category::RuleViolation)
+            });
+            self.has_invalid |= is_invalid;
+            self.has_valid |= !is_invalid;
+        }
+    }
 
-fn missing_output(message: &str) -> Diagnostic {
-    let help = "write it yourself or, for a board, run `snakejudge bless`";
-    Diagnostic::new(Code::MissingOutput, message, help)
+    pub fn wrong_problem_hint(&self) -> Option<&'static str> {
+        self.hint.filter(|_| self.has_invalid && !self.has_valid)
+    }
 }

@@ -14,31 +14,20 @@ mod diagnose;
 mod ending;
 pub mod export;
 pub mod generate;
-mod input_counts;
-mod known_failures;
 pub mod load;
-mod open;
 mod outcome;
 mod prepared;
 mod results;
 mod run;
 mod schedule;
-mod solution;
 mod solution_runner;
 pub mod stress;
 pub mod time_limit;
-mod validator_tests;
-mod verdict;
 
 pub use case::attached_files;
 pub use ending::Ending;
-pub use open::OpenProblem;
-pub use outcome::{Outcome, TextPrefix};
-pub use prepared::PreparedProblem;
-pub use results::{
-    Contradiction, FailedCase, Gap, Highest, Results, SolutionResult, SolutionStatus,
-};
+pub use outcome::{Outcome, TextPrefix, Verdict, VerdictKind};
+pub use prepared::{OpenProblem, PreparedProblem, Solution};
+pub use results::{Contradiction, FailedCase, Gap, Results, SolutionResult, SolutionStatus};
 pub use run::{Event, Judge};
-pub use solution::Solution;
 pub use solution_runner::SolutionRunner;
-pub use verdict::{Verdict, VerdictKind};

@@ -2,14 +2,137 @@
 
 use std::time::Duration;
 
-use super::verdict::{Verdict, VerdictKind};
 use crate::os::{Content, Usage};
 use crate::problem::input::Input;
-use crate::program::OutputOrigin;
-use crate::text::{Diagnostic, escape, first_error};
+use crate::program::{OutputOrigin, RunFailure};
+use crate::spec::KattisVerdict;
+use crate::text::compare::Difference;
+use crate::text::{Code, Diagnostic, escape, first_error};
 
-/// The result of judging one solution on one case.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+pub enum Verdict {
+    Pass,
+    #[default]
+    Skipped,
+    WrongAnswer(Box<Difference>),
+    /// The expected output differs from the reference's answer, which is the `actual` side.
+    BadExpected(Box<Difference>),
+    /// The solution crashed or passed a limit.
+    RunFailed(RunFailure),
+    /// The case could not be judged, because one of its files has a diagnostic with this code.
+    BrokenCase(Code),
+    /// A checker or the interactor failed, for this reason.
+    CheckerFailed(String),
+    /// The solution could not be run, or a file of the case changed during the run. The text says
+    /// which.
+    CannotRun(String),
+}
+
+/// A verdict without its details. Each kind has one of the names that reports use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VerdictKind {
+    Pass,
+    Skipped,
+    WrongAnswer,
+    BadExpected,
+    OutputLimit,
+    MemoryLimit,
+    TimeLimit,
+    RuntimeError,
+    IoError,
+    MissingOutput,
+    MissingInput,
+    InvalidInput,
+    JudgeError,
+    /// Only a whole solution has this verdict. A single case never does.
+    CompileError,
+}
+
+impl Verdict {
+    pub fn kind(&self) -> VerdictKind {
+        match self {
+            Verdict::Pass => VerdictKind::Pass,
+            Verdict::Skipped => VerdictKind::Skipped,
+            Verdict::WrongAnswer(_) => VerdictKind::WrongAnswer,
+            Verdict::BadExpected(_) => VerdictKind::BadExpected,
+            Verdict::RunFailed(failure) => match failure {
+                RunFailure::OutputLimit { .. } => VerdictKind::OutputLimit,
+                RunFailure::MemoryLimit { .. } => VerdictKind::MemoryLimit,
+                RunFailure::CpuTimeLimit { .. }
+                | RunFailure::WallClockLimit { .. }
+                | RunFailure::Deadlock { .. } => VerdictKind::TimeLimit,
+                RunFailure::Crash(_) => VerdictKind::RuntimeError,
+            },
+            Verdict::BrokenCase(code) => match code {
+                Code::TooLarge | Code::Unreadable => VerdictKind::IoError,
+                Code::MissingOutput => VerdictKind::MissingOutput,
+                Code::MissingInput => VerdictKind::MissingInput,
+                Code::JudgeError => VerdictKind::JudgeError,
+                _ => VerdictKind::InvalidInput,
+            },
+            Verdict::CheckerFailed(_) | Verdict::CannotRun(_) => VerdictKind::JudgeError,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    pub fn is_failure(&self) -> bool {
+        !matches!(self, Verdict::Pass | Verdict::Skipped)
+    }
+
+    pub fn is_out_of_resources(&self) -> bool {
+        matches!(
+            self,
+            Verdict::RunFailed(RunFailure::CpuTimeLimit { .. } | RunFailure::MemoryLimit { .. })
+        )
+    }
+
+    pub fn difference(&self) -> Option<&Difference> {
+        match self {
+            Verdict::WrongAnswer(difference) | Verdict::BadExpected(difference) => Some(difference),
+            _ => None,
+        }
+    }
+
+    /// Translates the verdict into the terms in which packages state their expectations.
+    pub fn to_kattis(&self) -> KattisVerdict {
+        match self.kind() {
+            VerdictKind::Pass => KattisVerdict::Accepted,
+            VerdictKind::WrongAnswer => KattisVerdict::WrongAnswer,
+            VerdictKind::TimeLimit => KattisVerdict::TimeLimit,
+            VerdictKind::RuntimeError | VerdictKind::MemoryLimit | VerdictKind::OutputLimit => {
+                KattisVerdict::RunTimeError
+            }
+            _ => KattisVerdict::NotJudged,
+        }
+    }
+}
+
+impl VerdictKind {
+    /// Scripts depend on these names, so they never change.
+    pub fn name(self) -> &'static str {
+        match self {
+            VerdictKind::Pass => "pass",
+            VerdictKind::Skipped => "skipped",
+            VerdictKind::WrongAnswer => "wrong-answer",
+            VerdictKind::BadExpected => "bad-expected",
+            VerdictKind::OutputLimit => "output-limit",
+            VerdictKind::MemoryLimit => "memory-limit",
+            VerdictKind::TimeLimit => "time-limit",
+            VerdictKind::RuntimeError => "runtime-error",
+            VerdictKind::IoError => "io-error",
+            VerdictKind::MissingOutput => "missing-output",
+            VerdictKind::MissingInput => "missing-input",
+            VerdictKind::InvalidInput => "invalid-input",
+            VerdictKind::JudgeError => "judge-error",
+            VerdictKind::CompileError => "compile-error",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// The wall-clock time of the solution's run or, if no program ran, of loading the case.
@@ -20,7 +143,6 @@ pub struct Outcome {
     pub input: Option<TextPrefix>,
     /// Why the correct answer is correct. It is computed only if two answers differ.
     pub explanation: Option<String>,
-    /// What the solution did, if it ran.
     pub run: Option<Box<RunRecord>>,
     /// Whether the user has listed the case as a known failure, whatever its verdict is.
     pub is_expected_to_fail: bool,
@@ -28,7 +150,6 @@ pub struct Outcome {
     pub is_flaky: bool,
 }
 
-/// What a solution did in one run.
 #[derive(Clone, Debug)]
 pub struct RunRecord {
     pub usage: Usage,
@@ -43,21 +164,11 @@ pub struct RunRecord {
 }
 
 impl Outcome {
-    /// Returns an outcome that has only a verdict.
     pub fn new(verdict: Verdict) -> Outcome {
-        Outcome {
-            verdict,
-            time: Duration::ZERO,
-            diagnostics: Vec::new(),
-            input: None,
-            explanation: None,
-            run: None,
-            is_expected_to_fail: false,
-            is_flaky: false,
-        }
+        Outcome { verdict, ..Outcome::default() }
     }
 
-    /// Returns an outcome that also has what the reports show of the input.
+    /// Also keeps what the reports show of the input.
     pub(super) fn with_input(verdict: Verdict, input: &dyn Input) -> Outcome {
         Outcome {
             input: Some(TextPrefix::of(&input.text())),
@@ -66,8 +177,7 @@ impl Outcome {
         }
     }
 
-    /// Returns true if the case failed as the user expects. A judge error is never expected, and
-    /// neither is half a pair.
+    /// A judge error is never expected, and neither is half a pair.
     pub fn is_known_failure(&self) -> bool {
         self.is_expected_to_fail
             && self.verdict.is_failure()
@@ -77,17 +187,20 @@ impl Outcome {
             )
     }
 
-    /// Returns true if the case failed, and is not a known failure.
     pub fn counts_as_failure(&self) -> bool {
         self.verdict.is_failure() && !self.is_known_failure()
     }
 
-    /// Returns true if the case passed although it is listed as a known failure.
     pub fn is_unexpected_pass(&self) -> bool {
         self.is_expected_to_fail && matches!(self.verdict, Verdict::Pass)
     }
 
-    /// Returns the diagnostic that made the case fail, if one of its files is at fault.
+    /// The time that reports compare with the limit. It is CPU time where that was measured.
+    pub fn measured_time(&self) -> Duration {
+        self.run.as_ref().map_or(self.time, |run| run.usage.cpu_or_wall_time())
+    }
+
+    /// The diagnostic that made the case fail, if one of its files is at fault.
     pub fn cause(&self) -> Option<&Diagnostic> {
         first_error(&self.diagnostics)
     }
@@ -112,7 +225,6 @@ impl TextPrefix {
         TextPrefix { bytes, size: text.size() as usize }
     }
 
-    /// Returns the whole text, or `None` if part of it was dropped.
     pub fn whole(&self) -> Option<&[u8]> {
         (self.bytes.len() == self.size).then_some(&self.bytes)
     }

@@ -9,14 +9,11 @@ use anyhow::Result;
 use super::case::CaseJudge;
 use super::diagnose::{EvidenceCollector, diagnose};
 use super::load::Readers;
-use super::open::OpenProblem;
-use super::outcome::Outcome;
-use super::prepared::PreparedProblem;
+use super::outcome::{Outcome, Verdict, VerdictKind};
+use super::prepared::{OpenProblem, PreparedProblem, Solution};
 use super::results::SolutionResult;
 use super::schedule::{ProblemSize, Schedule, Task};
-use super::solution::Solution;
 use super::solution_runner::SolutionRunner;
-use super::verdict::{Verdict, VerdictKind};
 use crate::problem::diagnosis::LikelyMistake;
 use crate::program::{Limit, Runner};
 use crate::spec::{StopRule, Strictness};
@@ -33,16 +30,18 @@ pub struct Judge<'a> {
 }
 
 /// What a run tells its reports. Events arrive in the order of the schedule.
+#[derive(Clone, Copy)]
 pub enum Event<'e> {
     /// The helper programs of a problem have been built, and its solutions come next.
-    ProblemStarted(&'e PreparedProblem),
+    ProblemStarted(&'e PreparedProblem<'e>),
     /// The build of a solution has ended, successfully or not.
     Built(&'e Solution),
     /// A case has been judged or skipped. A solution that does not build has no such events.
-    CaseFinished { solution: &'e Solution, case: Case<'e>, outcome: &'e Outcome },
+    /// `result` does not count this case yet.
+    CaseFinished { result: &'e SolutionResult<'e>, case: Case<'e>, outcome: &'e Outcome },
     /// A limit case has turned out not to exist.
     CaseDropped(Case<'e>),
-    /// All the tasks of a solution have finished.
+    /// The diagnosis of a solution has ended, after all its cases.
     SolutionFinished(&'e SolutionResult<'e>),
 }
 
@@ -59,34 +58,24 @@ impl Judge<'_> {
         on_event: &mut EventHandler,
     ) -> Result<Vec<SolutionResult<'a>>> {
         let executor = Executor::new(*self, problems);
-        let mut results: Vec<SolutionResult> = (executor.solutions.iter())
-            .map(|state| SolutionResult::new(state.problem, state.solution))
-            .collect();
+        let states = executor.solutions.iter();
+        let mut results: Vec<_> =
+            states.map(|state| SolutionResult::new(state.problem, state.solution)).collect();
 
+        let schedule = &executor.schedule;
         let error = self.workers.run_in_order(
-            executor.schedule.len(),
+            schedule.len(),
             executor.cost(),
-            |readers, position| executor.execute(executor.schedule.task(position), readers),
-            |_, finished| match finished
-                .and_then(|task| executor.report(task, &mut results, on_event))
-            {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(error) => ControlFlow::Break(error),
+            |readers, position| executor.execute(schedule.task(position), readers),
+            |position, outcome| {
+                let task = schedule.task(position);
+                outcome
+                    .and_then(|outcome| executor.report(task, outcome, &mut results, on_event))
+                    .map_or_else(ControlFlow::Break, ControlFlow::Continue)
             },
         );
-        match error {
-            Some(error) => Err(error),
-            None => Ok(results),
-        }
+        error.map_or(Ok(results), Err)
     }
-}
-
-/// A [`Task`] with its result.
-enum FinishedTask {
-    BuildHelper { problem: usize, result: Result<()> },
-    Build { solution: usize },
-    Case { solution: usize, case: usize, outcome: Option<Outcome> },
-    Diagnose { solution: usize, mistake: Option<LikelyMistake> },
 }
 
 /// The state that the workers share while they execute tasks.
@@ -107,6 +96,7 @@ struct SolutionState<'a, 'j> {
     failures: AtomicUsize,
     /// It is `None` if there is no program to diagnose, or the problem has no known mistakes.
     evidence: Option<EvidenceCollector>,
+    mistake: OnceLock<Option<LikelyMistake>>,
 }
 
 impl<'a, 'j> Executor<'a, 'j> {
@@ -126,6 +116,7 @@ impl<'a, 'j> Executor<'a, 'j> {
                     helpers_are_ready: OnceLock::new(),
                     failures: 0.into(),
                     evidence: diagnosis.map(|known| EvidenceCollector::new(known, suite.len())),
+                    mistake: OnceLock::new(),
                 });
             }
         }
@@ -135,27 +126,29 @@ impl<'a, 'j> Executor<'a, 'j> {
     /// Adds a finished task to the results, and sends its event.
     fn report(
         &self,
-        task: FinishedTask,
+        task: Task,
+        outcome: Option<Outcome>,
         results: &mut [SolutionResult],
         on_event: &mut EventHandler,
     ) -> Result<()> {
         match task {
-            FinishedTask::BuildHelper { problem, result } => {
-                if let Err(error) = result
+            Task::BuildHelper { problem, helper } => {
+                let OpenProblem { prepared, definition, .. } = &self.problems[problem];
+                if let Err(error) = definition.build_helper(helper)
                     && !self.judge.runner.is_cancelled()
                 {
-                    self.problems[problem].prepared.set_error(&error);
+                    prepared.set_error(&error);
                 }
                 Ok(())
             }
-            FinishedTask::Build { solution } => {
+            Task::Build { solution } => {
                 let SolutionResult { problem, solution, .. } = results[solution];
                 if std::ptr::eq(solution, &problem.solutions[0]) {
                     on_event(Event::ProblemStarted(problem))?;
                 }
                 on_event(Event::Built(solution))
             }
-            FinishedTask::Case { solution, case, outcome } => {
+            Task::Case { solution, case } => {
                 let result = &mut results[solution];
                 let case = result.problem.suite.case(case);
                 let Some(outcome) = outcome else {
@@ -163,20 +156,18 @@ impl<'a, 'j> Executor<'a, 'j> {
                     return on_event(Event::CaseDropped(case));
                 };
                 if result.solution.build_error().is_none() {
-                    let solution = result.solution;
-                    on_event(Event::CaseFinished { solution, case, outcome: &outcome })?;
+                    on_event(Event::CaseFinished { result, case, outcome: &outcome })?;
                 }
                 result.add(case, outcome);
                 Ok(())
             }
-            FinishedTask::Diagnose { solution, mistake } => {
-                results[solution].likely_mistake = mistake;
+            Task::Diagnose { solution } => {
+                results[solution].likely_mistake = self.diagnose(&self.solutions[solution]);
                 on_event(Event::SolutionFinished(&results[solution]))
             }
         }
     }
 
-    /// Estimates the cost of one task.
     fn cost(&self) -> ItemCost<'_> {
         let only_reads_files = |state: &SolutionState| {
             state.solution.source.is_none() && state.problem.definition.properties().has_cheap_cases
@@ -188,35 +179,27 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
     }
 
-    fn execute(&self, task: Task, readers: &mut Readers) -> Result<FinishedTask> {
+    /// Only a case has an outcome. Every other task remembers its result, and `report` asks again.
+    fn execute(&self, task: Task, readers: &mut Readers) -> Result<Option<Outcome>> {
         match task {
             Task::BuildHelper { problem, helper } => {
-                let result = self.problems[problem].definition.build_helper(helper);
-                Ok(FinishedTask::BuildHelper { problem, result })
+                _ = self.problems[problem].definition.build_helper(helper);
             }
-            Task::Build { solution } => {
-                self.build(&self.solutions[solution]);
-                Ok(FinishedTask::Build { solution })
-            }
+            Task::Build { solution } => _ = self.build(&self.solutions[solution]),
+            Task::Diagnose { solution } => _ = self.diagnose(&self.solutions[solution]),
             Task::Case { solution, case } => {
                 let state = &self.solutions[solution];
                 let outcome = self.judge_case(state, case, readers);
                 if let Some(evidence) = &state.evidence {
-                    // A run on an input with no expected output has no verdict of its own.
-                    let is_judged =
-                        |outcome: &&Outcome| !matches!(outcome.verdict, Verdict::BrokenCase(_));
-                    evidence.add(case, outcome.iter().flatten().find(is_judged));
+                    evidence.add(case, outcome.iter().flatten().next());
                 }
-                Ok(FinishedTask::Case { solution, case, outcome: outcome? })
-            }
-            Task::Diagnose { solution } => {
-                let mistake = self.diagnose(&self.solutions[solution]);
-                Ok(FinishedTask::Diagnose { solution, mistake })
+                return outcome;
             }
         }
+        Ok(None)
     }
 
-    /// Returns the solution ready to run, after building it or waiting for the worker that does.
+    /// Builds the solution, or waits for the worker that does.
     fn build<'s>(&'s self, state: &'s SolutionState) -> Option<SolutionRunner<'s>> {
         let OpenProblem { prepared, build_options, limits, .. } = state.problem;
         if prepared.error().is_some() {
@@ -224,10 +207,9 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
         let runner = self.judge.runner;
         let mut limits = *limits;
-        if let Limit::Exact(time) = &mut limits.cpu_time
-            && let Some(margin) =
-                state.solution.expected_verdicts.as_ref().and_then(|expected| expected.time_margin)
-        {
+        let expected = state.solution.expected_verdicts.as_ref();
+        let margin = expected.and_then(|expected| expected.time_margin);
+        if let (Limit::Exact(time), Some(margin)) = (&mut limits.cpu_time, margin) {
             *time = time.mul_f64(margin);
         }
         let program = state.solution.build(build_options, limits, runner)?;
@@ -249,12 +231,7 @@ impl<'a, 'j> Executor<'a, 'j> {
         }
 
         let case_judge = CaseJudge { problem: state.problem, solution, runner, strictness };
-        let Some(mut outcome) =
-            case_judge.judge(state.problem.prepared.suite.case(case), readers)?
-        else {
-            return Ok(None);
-        };
-        outcome.is_expected_to_fail = state.problem.known_failures.contains(&case);
+        let Some(outcome) = case_judge.judge(case, readers)? else { return Ok(None) };
         let is_counted =
             stop_rule != StopRule::AfterThreeLimits || state.is_forbidden_limit(&outcome);
         if outcome.counts_as_failure() && is_counted {
@@ -264,10 +241,12 @@ impl<'a, 'j> Executor<'a, 'j> {
     }
 
     fn diagnose(&self, state: &SolutionState) -> Option<LikelyMistake> {
-        let solution = self.build(state)?;
-        let mut diagnosis = state.evidence.as_ref()?.wait()?;
-        // An error on a further input costs only the diagnosis. The verdicts still stand.
-        diagnose(&*state.problem.definition, solution, &mut *diagnosis).ok()?
+        *state.mistake.get_or_init(|| {
+            let solution = self.build(state)?;
+            let mut diagnosis = state.evidence.as_ref()?.wait()?;
+            // An error on a further input costs only the diagnosis. The verdicts still stand.
+            diagnose(&*state.problem.definition, solution, &mut *diagnosis).ok()?
+        })
     }
 }
 
@@ -278,7 +257,7 @@ impl SolutionState<'_, '_> {
             && expected.is_none_or(|expected| expected.is_refuted_by(outcome.verdict.to_kattis()))
     }
 
-    /// Waits for the helper programs of the problem, and returns true if nothing is wrong with it.
+    /// Waits for the helper programs of the problem, and says whether nothing is wrong with it.
     fn helpers_are_ready(&self) -> bool {
         *self.helpers_are_ready.get_or_init(|| {
             let problem = &self.problem.definition;

@@ -8,17 +8,23 @@ use std::ops::Range;
 /// One unit of work. Solutions are numbered from 0 across all the problems of the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// Compiles one of a problem's helper programs.
-    BuildHelper { problem: usize, helper: usize },
-    /// Compiles a solution.
-    Build { solution: usize },
-    /// Judges a solution on the case at this index of its problem's suite.
-    Case { solution: usize, case: usize },
-    /// Works out the solution's likely mistake. This is always its last task.
-    Diagnose { solution: usize },
+    BuildHelper {
+        problem: usize,
+        helper: usize,
+    },
+    Build {
+        solution: usize,
+    },
+    Case {
+        solution: usize,
+        case: usize,
+    },
+    /// This is always the last task of a solution.
+    Diagnose {
+        solution: usize,
+    },
 }
 
-/// How much work one problem has.
 #[derive(Clone, Copy)]
 pub struct ProblemSize {
     pub helpers: usize,
@@ -66,12 +72,10 @@ impl Schedule {
         self.len += count;
     }
 
-    /// Returns the number of tasks.
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Returns the task at `position`, which must be less than [`Schedule::len`].
     pub fn task(&self, position: usize) -> Task {
         let segment = &self.segments_from(position)[0];
         match segment.first_task {
@@ -82,7 +86,7 @@ impl Schedule {
         }
     }
 
-    /// Returns the cases that the tasks at `positions` will read, grouped by solution.
+    /// The cases that the tasks at `positions` will read, grouped by solution.
     pub fn cases_at(&self, positions: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
         let segments = self.segments_from(positions.start).iter();
         segments.take_while(move |segment| segment.positions.start < positions.end).filter_map(
@@ -94,7 +98,7 @@ impl Schedule {
         )
     }
 
-    /// Returns the segment that contains `position`, and all later ones.
+    /// The segment that contains `position`, and all later ones.
     fn segments_from(&self, position: usize) -> &[Segment] {
         let first = self.segments.partition_point(|segment| segment.positions.end <= position);
         &self.segments[first..]

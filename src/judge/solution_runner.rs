@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::outcome::{Outcome, RunRecord, TextPrefix};
-use super::verdict::{Verdict, VerdictKind};
+use super::outcome::{Outcome, RunRecord, TextPrefix, Verdict, VerdictKind};
 use crate::os::Content;
 use crate::problem::comparison::rejection_by_program;
 use crate::problem::input::{Input, Review};
@@ -28,19 +27,11 @@ pub struct SolutionRunner<'a> {
     pub runner: &'a Runner,
     /// A lower CPU time limit than the program's own.
     pub time_limit_override: Option<Duration>,
-    /// Whether to record the dialogue, if the problem is interactive.
-    pub records_dialogue: bool,
 }
 
 impl<'a> SolutionRunner<'a> {
     pub fn new(program: &'a Program, runner: &'a Runner) -> Self {
-        SolutionRunner {
-            program,
-            attached_files: None,
-            runner,
-            time_limit_override: None,
-            records_dialogue: false,
-        }
+        SolutionRunner { program, attached_files: None, runner, time_limit_override: None }
     }
 
     /// Runs the solution on a generated input and checks its output. `answer` is empty if there is
@@ -56,41 +47,44 @@ impl<'a> SolutionRunner<'a> {
         input: &dyn Input,
         expected: Option<&Content>,
     ) -> Result<Outcome> {
-        let mut combined = None;
-        for _ in 0..count.get() {
-            let outcome = check(self.run(input, expected)?, input, expected)?;
-            let is_cancelled = matches!(outcome.verdict, Verdict::Skipped);
-            combined = Some(combine(combined, outcome));
+        let attempt =
+            |records_dialogue| check(self.run(input, expected, records_dialogue)?, input, expected);
+        let mut outcome = attempt(false)?;
+        for _ in 1..count.get() {
+            let next = attempt(false)?;
+            let is_cancelled = matches!(next.verdict, Verdict::Skipped);
+            outcome = combine(outcome, next);
             if is_cancelled {
                 break;
             }
         }
-
-        let mut outcome = combined.unwrap_or(Outcome::new(Verdict::Skipped));
         if self.should_record_dialogue(&outcome) {
-            let solution = SolutionRunner { records_dialogue: true, ..*self };
-            let recorded = check(solution.run(input, expected)?, input, expected)?;
-            outcome = add_dialogue(outcome, recorded);
+            outcome = add_dialogue(outcome, attempt(true)?);
         }
         Ok(outcome)
     }
 
     /// Runs the solution on an input that has no expected output, to show what it prints.
     pub fn run_unchecked(&self, input: &dyn Input, verdict: Verdict) -> Result<Outcome> {
-        let Some(FinishedRun { execution, .. }) = self.run(input, None)? else {
+        let Some(FinishedRun { execution, .. }) = self.run(input, None, false)? else {
             return Ok(Outcome::new(verdict));
         };
         let explanation =
             execution.failure.as_ref().map(|failure| format!("the solution failed: {failure}"));
-        Ok(Outcome { explanation, ..outcome_of_run(execution, verdict, input) })
+        Ok(Outcome { explanation, ..outcome_of_run(execution, verdict, String::new(), input) })
     }
 
-    fn run(&self, input: &dyn Input, expected: Option<&Content>) -> Result<Option<FinishedRun>> {
-        let SolutionRunner { program, attached_files, runner, time_limit_override, .. } = *self;
+    fn run(
+        &self,
+        input: &dyn Input,
+        expected: Option<&Content>,
+        records_dialogue: bool,
+    ) -> Result<Option<FinishedRun>> {
+        let SolutionRunner { program, attached_files, runner, time_limit_override } = *self;
         let start = &|request: RunRequest| {
             runner.run(program, RunRequest { attached_files, time_limit_override, ..request })
         };
-        input.run_solution(SolutionRun { start, expected, records_dialogue: self.records_dialogue })
+        input.run_solution(SolutionRun { start, expected, records_dialogue })
     }
 
     fn should_record_dialogue(&self, outcome: &Outcome) -> bool {
@@ -121,16 +115,14 @@ fn add_dialogue(mut outcome: Outcome, recorded: Outcome) -> Outcome {
     outcome
 }
 
-/// Combines the outcome of the earlier runs with that of the next. The result is the first failure,
-/// or else the slowest pass.
-fn combine(earlier: Option<Outcome>, next: Outcome) -> Outcome {
-    let Some(earlier) = earlier else { return next };
+/// Keeps the first failure, or else the slowest pass.
+fn combine(earlier: Outcome, next: Outcome) -> Outcome {
     let is_skipped = matches!(next.verdict, Verdict::Skipped);
     let is_flaky =
         earlier.is_flaky || (!is_skipped && earlier.verdict.kind() != next.verdict.kind());
-    let time_of = |outcome: &Outcome| outcome.run.as_ref().map(|run| run.usage.cpu_or_wall_time());
-    let keeps_earlier = earlier.verdict.is_failure()
-        || (matches!(next.verdict, Verdict::Pass) && time_of(&next) < time_of(&earlier));
+    let is_quicker = next.measured_time() < earlier.measured_time();
+    let keeps_earlier =
+        earlier.verdict.is_failure() || (matches!(next.verdict, Verdict::Pass) && is_quicker);
     Outcome { is_flaky, ..if keeps_earlier { earlier } else { next } }
 }
 
@@ -169,21 +161,17 @@ fn check(
             }
         }
     };
-    let mut outcome = outcome_of_run(execution, verdict, input);
-    if let Some(run) = &mut outcome.run {
-        run.checker_message = checker_message;
-    }
-    Ok(outcome)
+    Ok(outcome_of_run(execution, verdict, checker_message, input))
 }
 
-fn outcome_of_run(execution: Execution, verdict: Verdict, input: &dyn Input) -> Outcome {
-    let run = RunRecord {
-        usage: execution.usage,
-        stdout: TextPrefix::of(&execution.stdout),
-        origin: execution.origin,
-        stderr: execution.stderr,
-        checker_message: String::new(),
-        was_denied: execution.was_denied,
-    };
+fn outcome_of_run(
+    execution: Execution,
+    verdict: Verdict,
+    checker_message: String,
+    input: &dyn Input,
+) -> Outcome {
+    let Execution { usage, stdout, origin, stderr, was_denied, .. } = execution;
+    let stdout = TextPrefix::of(&stdout);
+    let run = RunRecord { usage, stdout, origin, stderr, checker_message, was_denied };
     Outcome { run: Some(Box::new(run)), ..Outcome::with_input(verdict, input) }
 }

@@ -1,20 +1,19 @@
 //! Computes a time limit for a package that states none, by timing its submissions.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::open::OpenProblem;
-use super::prepared::PreparedProblem;
+use super::outcome::VerdictKind;
+use super::prepared::{OpenProblem, PreparedProblem, Solution};
+use super::results::SolutionResult;
 use super::run::{Event, Judge};
-use super::verdict::VerdictKind;
 use crate::problem::Problem;
 use crate::program::Source;
 use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StopRule, TimeLimit};
-use crate::text::{escape, path_to_name, style};
+use crate::text::{path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
 const TIMING_LIMIT: Duration = Duration::from_secs(60);
@@ -22,7 +21,6 @@ const TIMING_LIMIT: Duration = Duration::from_secs(60);
 const NOTHING_TO_TIME: &str = "the package states no time limit, and none of its accepted \
      submissions can run here to derive one; give -t SECONDS";
 
-/// A computed time limit.
 pub struct MeasuredLimit {
     pub limit: Duration,
     /// How the limit was computed, for the note that tells the user.
@@ -37,58 +35,10 @@ pub fn measure(
     definition: Arc<dyn Problem>,
     judge: Judge,
 ) -> Result<Option<MeasuredLimit>> {
-    let mut paths = [&rule.accepted_solutions[..], &rule.other_solutions].concat();
-    // A solution that never ends would take a minute on each case, so the timing starts again
-    // without it.
-    let times = loop {
-        match time_solutions(&paths, spec, definition.clone(), judge)? {
-            Timing::Finished(times) => break times,
-            Timing::TimedOut(path) => paths.retain(|other| *other != path),
-            Timing::Cancelled => return Ok(None),
-        }
-    };
-
-    // Wrong solutions alone say little about the time that a correct one needs.
-    let is_accepted = |run: &SlowestRun| rule.accepted_solutions.contains(&run.solution);
-    ensure!(rule.accepted_solutions.is_empty() || times.iter().any(is_accepted), NOTHING_TO_TIME);
-    let slowest = times.iter().max_by_key(|run| run.time).context(NOTHING_TO_TIME)?;
-    let run = if is_accepted(slowest) { "accepted run" } else { "run that may not time out" };
-    Ok(Some(MeasuredLimit {
-        limit: limit_for(slowest.time, rule),
-        explanation: format!(
-            "{} times the slowest {run} ({} in {}), rounded up",
-            rule.multiplier,
-            escape::name(&path_to_name(&slowest.solution)),
-            style::format_duration(slowest.time)
-        ),
-    }))
-}
-
-/// How one attempt to time the solutions ended.
-enum Timing {
-    /// It has an entry for each solution that could run.
-    Finished(Vec<SlowestRun>),
-    /// This solution reached [`TIMING_LIMIT`].
-    TimedOut(PathBuf),
-    Cancelled,
-}
-
-struct SlowestRun {
-    solution: PathBuf,
-    time: Duration,
-}
-
-fn time_solutions(
-    paths: &[PathBuf],
-    spec: &ProblemSpec,
-    definition: Arc<dyn Problem>,
-    judge: Judge,
-) -> Result<Timing> {
-    ensure!(!paths.is_empty(), NOTHING_TO_TIME);
+    let paths = rule.accepted_solutions.iter().chain(&rule.other_solutions);
     let solutions = paths
-        .iter()
         .map(|path| SolutionSpec { source: Source::Path(path.clone()), expected_verdicts: None });
-    let spec = ProblemSpec {
+    let mut spec = ProblemSpec {
         solutions: solutions.collect(),
         time_limit: TimeLimit::Fixed(TIMING_LIMIT),
         repeats: NonZeroUsize::MIN,
@@ -97,39 +47,54 @@ fn time_solutions(
         suite: spec.own_suite.as_ref().unwrap_or(&spec.suite).clone(),
         ..spec.clone()
     };
-    let prepared = PreparedProblem::new(&spec);
-    let problem = [OpenProblem::new(&spec, &prepared, definition)];
 
-    let runner = &judge.runner.child(None);
-    let mut timed_out = None;
-    let results =
-        Judge { stop_rule: StopRule::Never, runner, ..judge }.run(&problem, &mut |event| {
-            if let Event::CaseFinished { solution, outcome, .. } = event
-                && outcome.verdict.kind() == VerdictKind::TimeLimit
-                && timed_out.is_none()
-            {
-                timed_out = solution.source.as_ref().and_then(Source::path).map(PathBuf::from);
-                runner.cancel();
-            }
-            Ok(())
-        })?;
-    if judge.runner.is_cancelled() {
-        return Ok(Timing::Cancelled);
+    // A solution that never ends would take a minute on each case, so the timing starts again
+    // without it.
+    loop {
+        ensure!(!spec.solutions.is_empty(), NOTHING_TO_TIME);
+        let prepared = PreparedProblem::new(&spec);
+        let problem = [OpenProblem::new(&spec, &prepared, definition.clone())];
+        let runner = &judge.runner.child(None);
+        let mut timed_out = None;
+        let results =
+            Judge { stop_rule: StopRule::Never, runner, ..judge }.run(&problem, &mut |event| {
+                if let Event::CaseFinished { result, outcome, .. } = event
+                    && outcome.verdict.kind() == VerdictKind::TimeLimit
+                {
+                    timed_out.get_or_insert_with(|| result.solution.name.clone());
+                    runner.cancel();
+                }
+                Ok(())
+            })?;
+        match timed_out {
+            _ if judge.runner.is_cancelled() => return Ok(None),
+            Some(name) => spec.solutions.retain(|solution| solution.source.name() != name),
+            None => return derive_limit(&results, rule).map(Some),
+        }
     }
-    if let Some(path) = timed_out {
-        return Ok(Timing::TimedOut(path));
-    }
+}
+
+fn derive_limit(results: &[SolutionResult], rule: &DerivedTimeLimit) -> Result<MeasuredLimit> {
     // Without one of the solutions, the limit could be too low for the others.
-    for solution in &prepared.solutions {
+    for SolutionResult { solution, .. } in results {
         if let Some(error) = solution.build_error().filter(|_| solution.has_judge_error()) {
             bail!("{error}");
         }
     }
+    let is_accepted = |solution: &Solution| {
+        rule.accepted_solutions.iter().any(|path| path_to_name(path) == solution.name)
+    };
+    let times = results.iter().filter_map(|result| Some((result.slowest?.0, result.solution)));
+    // Wrong solutions alone say little about the time that a correct one needs.
+    let has_accepted = times.clone().any(|(_, solution)| is_accepted(solution));
+    ensure!(has_accepted || rule.accepted_solutions.is_empty(), NOTHING_TO_TIME);
+    let (time, solution) = times.max_by_key(|&(time, _)| time).context(NOTHING_TO_TIME)?;
 
-    let times = paths.iter().zip(&results).filter_map(|(path, result)| {
-        Some(SlowestRun { solution: path.clone(), time: result.slowest?.value })
-    });
-    Ok(Timing::Finished(times.collect()))
+    let run = if is_accepted(solution) { "accepted run" } else { "run that may not time out" };
+    let slowest = format!("{} in {}", solution.display_name(), style::format_duration(time));
+    let explanation =
+        format!("{} times the slowest {run} ({slowest}), rounded up", rule.multiplier);
+    Ok(MeasuredLimit { limit: limit_for(time, rule), explanation })
 }
 
 fn limit_for(slowest_time: Duration, rule: &DerivedTimeLimit) -> Duration {

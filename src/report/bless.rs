@@ -1,15 +1,12 @@
 //! Reports which expected outputs the `bless` command wrote, and which it could not write.
 
-use super::console::{self, Console};
-use super::notices::print_left_out;
+use super::console::{self, Console, print_left_out};
 use super::snippet;
 use crate::judge::bless::{BlessAction, BlessOptions, BlessTotals, BlessedCase};
 use crate::suite::Suite;
 use crate::text::style::{ERROR, SUCCESS, paint};
 use crate::text::words::{pluralize, skipped_suffix};
 
-/// Prints the diagnostics of one case, and what was done to its expected output. In a dry run it
-/// prints what would have been done.
 pub fn print_case(out: &mut Console, blessed: BlessedCase, options: BlessOptions) {
     // When a case is refused, its diagnostics are the only explanation, so they are shown in full.
     let was_refused = matches!(blessed.action, BlessAction::Refused);
@@ -39,7 +36,6 @@ pub fn print_case(out: &mut Console, blessed: BlessedCase, options: BlessOptions
     }
 }
 
-/// Prints the files that were left out, and then the totals.
 pub fn print_totals(out: &mut Console, totals: &BlessTotals, suite: &Suite, options: BlessOptions) {
     print_left_out(out, &suite.left_out);
 

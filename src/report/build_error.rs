@@ -3,7 +3,6 @@
 //! When a compiler has run, such a message has an introduction that ends in "says:", followed by
 //! the compiler's own output.
 
-/// The end of the introduction, after which the compiler's output starts.
 const END_OF_INTRODUCTION: &str = "says:\n";
 
 /// Text that marks a line of compiler output as an error. The linker does not use the word "error".
@@ -23,9 +22,7 @@ const LINKER_SUMMARIES: [&str; 2] = ["ld returned", "linker command failed"];
 /// and `File "main.py", line 3`.
 const LINE_NUMBER_SEPARATORS: [&str; 3] = [":", "(", "\", line "];
 
-/// Returns the line that best sums up a failed build.
-///
-/// This is the first line of the compiler's output that mentions an error, or else its first line.
+/// The first line of the compiler's output that mentions an error, or else its first line.
 /// Without compiler output, it is the first line of the message.
 pub fn first_error(message: &str) -> &str {
     let (introduction, compiler_output) =
@@ -42,8 +39,6 @@ pub fn first_error(message: &str) -> &str {
         .unwrap_or_default()
 }
 
-/// Returns the number of the line in `file_name` that the compiler points at.
-///
 /// The location in the [`first_error`] is preferred. Some compilers print the location on a line
 /// of its own, so the fallback is the first location after the introduction.
 pub fn error_line_number(message: &str, file_name: &str) -> Option<usize> {
@@ -51,7 +46,6 @@ pub fn error_line_number(message: &str, file_name: &str) -> Option<usize> {
         .or_else(|| message.lines().skip(1).find_map(|line| parse_line_number(line, file_name)))
 }
 
-/// Parses the line number that follows `file_name` in one line of compiler output.
 fn parse_line_number(line: &str, file_name: &str) -> Option<usize> {
     let (_, after_name) = line.split_once(file_name)?;
     let after_separator =

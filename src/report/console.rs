@@ -10,10 +10,10 @@ use anyhow::{Context, Result};
 use super::progress::{ProgressBar, without_status_line};
 use crate::os;
 use crate::spec::Format;
+use crate::suite::left_out::{self, LeftOutFile};
 use crate::text::style::{BOLD, ERROR, WARNING, paint};
 
-/// The number of buffered bytes at which a [`Console`] flushes by itself.
-const FLUSH_THRESHOLD: usize = 64 << 10;
+const MAX_BUFFERED_BYTES: usize = 64 << 10;
 
 /// Buffered standard output, with an optional progress bar on standard error.
 ///
@@ -34,39 +34,32 @@ pub struct Console {
 }
 
 impl Console {
-    /// Returns the console that suits a report in `format`.
     pub fn for_format(format: Format) -> Console {
         if format.is_for_people() { Console::with_colors() } else { Console::plain() }
     }
 
-    /// Creates a console for coloured text. The colours are removed if standard output does not
+    /// The colours are removed if standard output does not
     /// support them or the user has turned them off.
     pub fn with_colors() -> Console {
-        let wants_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        if wants_color {
-            Console::new(ColorChoice::Always, None)
-        } else {
-            Console::new(ColorChoice::AlwaysAnsi, Some(StripBytes::new()))
+        let mut console = Console::plain();
+        match AutoStream::choice(&io::stdout()) {
+            ColorChoice::Never => console.color_stripper = Some(StripBytes::new()),
+            _ => console.stdout = AutoStream::always(io::stdout()),
         }
+        console
     }
 
-    /// Creates a console that passes bytes through unchanged, for formats that have no colours.
+    /// Passes bytes through unchanged, for formats that have no colours.
     pub fn plain() -> Console {
-        Console::new(ColorChoice::AlwaysAnsi, None)
-    }
-
-    /// With `ColorChoice::AlwaysAnsi`, the stream itself does no filtering.
-    fn new(color_choice: ColorChoice, color_stripper: Option<StripBytes>) -> Console {
         Console {
-            stdout: AutoStream::new(io::stdout(), color_choice),
-            color_stripper,
+            stdout: AutoStream::always_ansi(io::stdout()),
+            color_stripper: None,
             buffer: Vec::new(),
             write_error: None,
             progress_bar: None,
         }
     }
 
-    /// Writes `text` and a newline.
     pub fn line(&mut self, text: impl Display) {
         let _ = writeln!(self, "{text}");
     }
@@ -76,26 +69,24 @@ impl Console {
         self.progress_bar = ProgressBar::start(total);
     }
 
-    /// Advances the progress bar, if there is one.
     pub fn advance_progress(&mut self, steps: usize) {
-        if let Some(progress_bar) = &mut self.progress_bar {
-            progress_bar.advance(steps);
+        if let Some(bar) = &self.progress_bar {
+            bar.update(steps, None);
         }
     }
 
-    /// Shows a short ASCII text in place of the progress bar, if there is one.
-    pub fn show_status(&mut self, status: impl Display) {
-        if let Some(progress_bar) = &mut self.progress_bar {
-            progress_bar.show_status(status);
+    /// Shows a short ASCII text in place of the progress bar, for work that has no known length.
+    pub fn show_status(&mut self, status: String) {
+        if let Some(bar) = &self.progress_bar {
+            bar.update(0, Some(status));
         }
     }
 
-    /// Erases the progress bar and stops drawing it.
     pub fn stop_progress(&mut self) {
         self.progress_bar = None;
     }
 
-    /// Flushes the buffer to standard output. Any error is kept for [`Console::close`].
+    /// Any error is kept for [`Console::close`].
     pub fn flush_buffer(&mut self) {
         if self.write_error.is_none() && !self.buffer.is_empty() {
             let result = os::interruptible_write(|| {
@@ -125,14 +116,10 @@ impl Console {
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.color_stripper {
-            Some(stripper) => {
-                for plain_text in stripper.strip_next(bytes) {
-                    self.buffer.extend_from_slice(plain_text);
-                }
-            }
+            Some(stripper) => stripper.strip_next(bytes).for_each(|text| self.buffer.extend(text)),
             None => self.buffer.extend_from_slice(bytes),
         }
-        if self.buffer.len() >= FLUSH_THRESHOLD {
+        if self.buffer.len() >= MAX_BUFFERED_BYTES {
             self.flush_buffer();
         }
         Ok(bytes.len())
@@ -144,23 +131,33 @@ impl Write for Console {
     }
 }
 
-/// Prints a line to standard error. A write error is ignored, as there is nowhere to report it.
+/// Names the files that may hold cases but were not judged. It belongs just before the totals.
+pub fn print_left_out(out: &mut Console, files: &[LeftOutFile]) {
+    left_out_lines(files).into_iter().for_each(|line| out.line(line));
+}
+
+pub(super) fn left_out_lines(files: &[LeftOutFile]) -> Vec<String> {
+    let mut lines = left_out::summary_lines(files);
+    if let Some(heading) = lines.first_mut() {
+        *heading = paint(WARNING, &heading);
+    }
+    lines
+}
+
+/// A write error is ignored, as there is nowhere to report it.
 pub fn print_to_stderr(text: impl Display) {
     let line = format!("{text}\n");
     let _ = without_status_line(|| anstream::stderr().write_all(line.as_bytes()));
 }
 
-/// Prints `warning: <text>` to standard error.
 pub fn warning(text: impl Display) {
     print_to_stderr(format_args!("{} {text}", paint(WARNING.bold(), "warning:")));
 }
 
-/// Prints `note: <text>` to standard error.
 pub fn note(text: impl Display) {
     print_to_stderr(format_args!("{} {text}", paint(BOLD, "note:")));
 }
 
-/// Prints `error: <error>` to standard error, followed by the error's chain of causes.
 pub fn error(error: &dyn Display) {
     print_to_stderr(format_args!("{} {error:#}", paint(ERROR.bold(), "error:")));
 }

@@ -1,11 +1,13 @@
 //! Reports a run as CSV for a spreadsheet, with one row per solution.
 
+use std::io::Write;
+
 use anyhow::Result;
 
-use super::console::{self, Console};
+use super::console;
 use super::reporter::Reporter;
-use super::{problem, summary};
-use crate::judge::{FailedCase, Highest, Results, SolutionResult};
+use super::{problem, solution, summary};
+use crate::judge::{Results, SolutionResult};
 use crate::spec::View;
 use crate::suite::left_out;
 use crate::text::escape;
@@ -13,13 +15,16 @@ use crate::text::escape;
 const HEADER: [&str; 7] =
     ["solution", "verdict", "passed", "total", "first_failure", "cpu_seconds", "peak_bytes"];
 
-/// The reporter for `--format csv`. It writes everything at the end of the run.
 pub struct CsvReporter {
     pub view: View,
 }
 
 impl Reporter for CsvReporter {
-    fn finish(self: Box<Self>, out: &mut Console, results: &Results) -> Result<()> {
+    fn finish(self: Box<Self>, out: &mut dyn Write, results: &Results) -> Result<()> {
+        let has_build_error = |result: &SolutionResult| result.solution.build_error().is_some();
+        if !self.view.is_table() && results.solutions.iter().any(has_build_error) {
+            return Ok(());
+        }
         let mut writer = csv::Writer::from_writer(out);
         let has_problem_column = self.view == View::TableOfProblems;
         if has_problem_column {
@@ -28,49 +33,38 @@ impl Reporter for CsvReporter {
         writer.write_record(HEADER)?;
         for result in &results.solutions {
             if has_problem_column {
-                let directory = problem::directory_name(result.problem.origin.as_ref());
-                writer.write_field(escape_name(&directory))?;
+                writer.write_field(escape_name(&problem::directory_name(result.problem.spec)))?;
             }
             writer.write_record(format_row(result))?;
         }
         // The columns are fixed, so standard error has to say these things.
         if self.view.is_table() {
-            for notice in summary::partial_run_notices(results) {
-                console::note(notice);
-            }
+            summary::partial_run_notices(results).into_iter().for_each(console::note);
         }
-        for advice in results.solutions.iter().filter_map(summary::unexpected_pass_advice) {
-            console::note(advice);
-        }
-        let not_judged = summary::not_judged_lines(results.not_judged, usize::MAX);
-        for line in not_judged.into_iter().chain(left_out::summary_lines(&results.left_out())) {
-            console::print_to_stderr(line);
-        }
+        results
+            .solutions
+            .iter()
+            .filter_map(solution::unexpected_pass_advice)
+            .for_each(console::note);
+        let mut lines = summary::not_judged_lines(results.not_judged, usize::MAX);
+        lines.extend(left_out::summary_lines(&results.left_out()));
+        lines.into_iter().for_each(console::print_to_stderr);
         Ok(writer.flush()?)
     }
 }
 
-/// Returns the cells of a solution's row, in the order of [`HEADER`]. Unknown values are empty.
+/// The cells of a solution's row, in the order of [`HEADER`]. Unknown values are empty.
 fn format_row(result: &SolutionResult) -> [String; HEADER.len()] {
-    let first_failure = match &result.first_failure {
-        Some(FailedCase { case, .. }) => escape_name(&case.file().name()),
-        None => String::new(),
-    };
-    let cpu_seconds = match result.slowest {
-        Some(Highest { value: time, .. }) if !result.lacks_cpu_time => {
-            format!("{:.6}", time.as_secs_f64())
-        }
-        _ => String::new(),
-    };
-    let peak_bytes = result.peak_memory.map(|peak| peak.value.to_string()).unwrap_or_default();
+    let first_failure = result.first_failure.as_ref().map(|failure| failure.case.file().name());
+    let cpu_time = result.slowest.filter(|_| !result.lacks_cpu_time);
     [
-        escape_name(result.solution.name()),
+        escape_name(&result.solution.name),
         result.verdict().name().into(),
         result.passed.to_string(),
         result.total().to_string(),
-        first_failure,
-        cpu_seconds,
-        peak_bytes,
+        escape_name(&first_failure.unwrap_or_default()),
+        cpu_time.map(|(time, _)| format!("{:.6}", time.as_secs_f64())).unwrap_or_default(),
+        result.peak_memory.map(|(bytes, _)| bytes.to_string()).unwrap_or_default(),
     ]
 }
 
@@ -83,7 +77,6 @@ fn escape_name(name: &[u8]) -> String {
     parts.join(";")
 }
 
-/// Puts an apostrophe before text that starts like a formula, which marks it as plain text.
 fn escape_formula(text: &str) -> String {
     let is_formula = text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{text}") } else { text.to_owned() }

@@ -1,19 +1,18 @@
 //! Formats the difference between the expected and the actual output as a coloured diff.
 
-use std::time::{Duration, Instant};
-
 use similar::algorithms::{Capture, lcs};
 use similar::{ChangeTag, DiffOp, DiffTag};
 
 use crate::text::compare::Difference;
 use crate::text::style::{DIM, ERROR, SUCCESS, paint};
 
-/// The time after which the diff algorithm settles for a diff that may not be the shortest.
-const DIFF_TIMEOUT: Duration = Duration::from_millis(100);
-
-/// Formats the excerpts of the two outputs in the style of a unified diff, without the `---` and
-/// `+++` header. A space follows each marker, so that it is not read as the sign of a number.
-pub fn format_diff(difference: &Difference) -> String {
+/// Formats the excerpts of the two outputs as a unified diff, whose header says where they came
+/// from. A space follows each marker, so that it is not read as the sign of a number.
+pub fn format_diff(
+    difference: &Difference,
+    expected_source: Option<&str>,
+    actual_source: Option<&str>,
+) -> String {
     let Difference { expected, actual, .. } = difference;
     let is_truncated = expected.is_truncated || actual.is_truncated;
 
@@ -22,41 +21,40 @@ pub fn format_diff(difference: &Difference) -> String {
         drop_trailing_changes(&mut operations);
     }
 
-    let mut text = String::new();
-    if expected.first_line_number > 1 || actual.first_line_number > 1 {
-        let position = format!(
-            "@@ expected from line {}, actual from line {} @@",
-            expected.first_line_number, actual.first_line_number
-        );
-        text += &paint(DIM, position);
-        text.push('\n');
+    let header = |color, title, source: Option<&str>| match source {
+        Some(source) => paint(color, format!("{title} ({source})")),
+        None => paint(color, title),
+    };
+    let mut lines = vec![
+        header(ERROR, "--- expected", expected_source),
+        header(SUCCESS, "+++ actual", actual_source),
+    ];
+    let (expected_line, actual_line) = (expected.first_line_number, actual.first_line_number);
+    if expected_line > 1 || actual_line > 1 {
+        let position =
+            format!("expected from line {expected_line}, actual from line {actual_line}");
+        lines.push(paint(DIM, format!("@@ {position} @@")));
     }
-    for operation in &operations {
-        for change in operation.iter_changes(&expected.lines, &actual.lines) {
-            text += &match change.tag() {
-                ChangeTag::Equal => format!("  {}", change.value()),
-                ChangeTag::Delete => paint(ERROR, format_args!("- {}", change.value())),
-                ChangeTag::Insert => paint(SUCCESS, format_args!("+ {}", change.value())),
-            };
-            text.push('\n');
-        }
+    for change in
+        operations.iter().flat_map(|step| step.iter_changes(&expected.lines, &actual.lines))
+    {
+        lines.push(match change.tag() {
+            ChangeTag::Equal => format!("  {}", change.value()),
+            ChangeTag::Delete => paint(ERROR, format_args!("- {}", change.value())),
+            ChangeTag::Insert => paint(SUCCESS, format_args!("+ {}", change.value())),
+        });
     }
     if is_truncated {
-        text += &paint(DIM, "… the remaining lines are not shown");
-        text.push('\n');
+        lines.push(paint(DIM, "… the remaining lines are not shown"));
     }
-    text
+    lines.join("\n") + "\n"
 }
 
-/// Returns the operations that turn the lines `old` into the lines `new`.
-///
 /// An excerpt has only about a dozen lines, so the simple longest-common-subsequence algorithm is
 /// fast enough, and it compiles much faster than the other algorithms in `similar`.
 fn diff_lines(old: &[String], new: &[String]) -> Vec<DiffOp> {
     let mut capture = Capture::new();
-    let deadline = Instant::now() + DIFF_TIMEOUT;
-    let Ok(()) =
-        lcs::diff_deadline(&mut capture, old, 0..old.len(), new, 0..new.len(), Some(deadline));
+    let Ok(()) = lcs::diff(&mut capture, old, 0..old.len(), new, 0..new.len());
     capture.into_ops()
 }
 

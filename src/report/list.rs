@@ -32,12 +32,9 @@ pub fn print_solution_names(
     format: Format,
     ending: &Ending,
 ) -> Result<()> {
-    print_names(
-        "solutions",
-        names.iter().map(|(name, problem)| (name.clone(), shows_problems.then_some(*problem))),
-        format,
-        ending,
-    )?;
+    let names =
+        names.iter().map(|(name, problem)| (name.clone(), shows_problems.then_some(*problem)));
+    print_names("solutions", names, format, ending)?;
     for line in summary::not_judged_lines(not_judged, summary::MAX_NOT_JUDGED_LINES) {
         console::print_to_stderr(line);
     }

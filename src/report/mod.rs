@@ -6,6 +6,9 @@
 //! Each output format of the `run` command implements [`reporter::Reporter`], and [`RunReports`]
 //! drives them all. The modules [`bless`], [`check`] and [`stress`] report on the commands of the
 //! same names.
+//!
+//! All formats share the wording of [`failure`], [`solution`] and [`summary`]. It may contain ANSI
+//! colours, which a report that does not go to a terminal must strip.
 
 pub mod bless;
 mod build_error;
@@ -13,32 +16,28 @@ pub mod check;
 pub mod console;
 mod csv;
 mod diff;
-mod early_ending;
 mod failure;
 mod github;
 mod html;
 pub mod json;
 mod junit;
 mod list;
-mod notices;
 mod problem;
 mod progress;
+mod quote;
 mod reporter;
-mod rerun;
 mod run_reports;
 mod screen;
 pub mod snippet;
+mod solution;
 mod spool;
-mod stderr;
 pub mod stress;
 mod summary;
 mod table;
 mod terminal;
 
-pub use console::Console;
-pub use early_ending::RequestedReports;
+pub use console::{Console, print_left_out};
 pub use github::GithubReporter;
 pub use list::{print_case_names, print_solution_names};
-pub use notices::print_left_out;
 pub use progress::show_builds;
-pub use run_reports::RunReports;
+pub use run_reports::{RequestedReports, RunReports};

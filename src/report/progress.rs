@@ -5,9 +5,8 @@
 //! shorter than the screen is wide, because a Windows console may wrap a full line. The bar is also
 //! plain ASCII, because a Korean console draws block characters two columns wide.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,48 +14,61 @@ use crate::program::observe_builds;
 
 /// The time before anything appears, so that a short run or a cached build shows nothing at all.
 const INITIAL_DELAY: Duration = Duration::from_millis(400);
-
-/// The minimum time between two redraws of the bar.
-const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
-
-/// The time between two redraws of the text about builds.
-const BUILD_REDRAW_INTERVAL: Duration = Duration::from_millis(200);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The text about builds replaces the bar once the bar has not moved for this long.
 const STALLED_BAR_TIME: Duration = Duration::from_secs(1);
 
-/// The number of columns between the bar's brackets.
 const BAR_WIDTH: usize = 30;
 
 /// The number of characters that are shown from the end of a program's name.
 const MAX_NAME_CHARS: usize = 20;
 
-static STATUS_LINE: Mutex<StatusLine> = Mutex::new(StatusLine {
-    drawn_width: 0,
-    bar_drawn_at: None,
-    builds: None,
-    has_redraw_thread: false,
-});
-
+#[derive(Default)]
 struct StatusLine {
     /// The number of columns that the line may occupy on the screen, or 0 if it is not visible.
     drawn_width: usize,
-    /// When the bar was last drawn. It is `None` once other text has taken its place.
-    bar_drawn_at: Option<Instant>,
-    builds: Option<Builds>,
+    bar: Option<Bar>,
+    /// What is being built, and the last time at which nothing was.
+    builds: Option<(String, Instant)>,
     has_redraw_thread: bool,
 }
 
-/// The builds that are under way.
-struct Builds {
-    description: String,
-    /// The last time at which there were none.
-    since: Instant,
+struct Bar {
+    started: Instant,
+    moved: Option<Instant>,
+    completed: usize,
+    total: usize,
+    /// A text that is shown in its place.
+    status: Option<String>,
 }
 
 impl StatusLine {
     fn lock() -> MutexGuard<'static, StatusLine> {
-        STATUS_LINE.lock().unwrap_or_else(PoisonError::into_inner)
+        static LINE: LazyLock<Mutex<StatusLine>> = LazyLock::new(Mutex::default);
+        LINE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn start_redrawing(&mut self) {
+        if !self.has_redraw_thread {
+            self.has_redraw_thread = thread::Builder::new().spawn(redraw_until_idle).is_ok();
+        }
+    }
+
+    fn text(&self) -> Option<String> {
+        let bar = self.bar.as_ref().filter(|bar| bar.started.elapsed() >= INITIAL_DELAY);
+        let still_time = bar.and_then(|bar| bar.moved).map(|time| time.elapsed());
+        if let Some((names, since)) = &self.builds
+            && since.elapsed() >= INITIAL_DELAY
+            && still_time.is_none_or(|time| time >= STALLED_BAR_TIME)
+        {
+            return Some(format!("building {names} ({} s)", since.elapsed().as_secs()));
+        }
+        let Bar { started, completed, total, status, .. } =
+            bar.filter(|bar| bar.moved.is_some())?;
+        let filled = "=".repeat(completed * BAR_WIDTH / total.max(&1));
+        let bar = format!("[{filled:BAR_WIDTH$}] {completed}/{total}");
+        Some(format!("{} {} s", status.as_ref().unwrap_or(&bar), started.elapsed().as_secs()))
     }
 
     fn draw(&mut self, text: &str) {
@@ -77,8 +89,20 @@ impl StatusLine {
     }
 }
 
-/// Erases the status line, and keeps it off the screen while `print` runs. The next redraw brings
-/// it back.
+fn redraw_until_idle() {
+    loop {
+        thread::sleep(REDRAW_INTERVAL);
+        let mut line = StatusLine::lock();
+        if let Some(text) = line.text() {
+            line.draw(&text);
+        } else if line.bar.is_none() && line.builds.is_none() {
+            line.has_redraw_thread = false;
+            return;
+        }
+    }
+}
+
+/// Keeps the status line off the screen while `print` runs. The next redraw brings it back.
 pub fn without_status_line<T>(print: impl FnOnce() -> T) -> T {
     let mut line = StatusLine::lock();
     line.erase();
@@ -94,98 +118,47 @@ pub fn show_builds() {
 
 fn update_builds(names: &[String]) {
     let mut line = StatusLine::lock();
-    let Some((first, others)) = names.split_first() else {
-        line.builds = None;
-        if line.bar_drawn_at.is_none() {
-            line.erase();
-        }
-        return;
-    };
-
+    let since = line.builds.take().map_or_else(Instant::now, |(_, since)| since);
+    let Some((first, others)) = names.split_first() else { return line.erase() };
     let mut description = match first.char_indices().nth_back(MAX_NAME_CHARS) {
-        Some((offset, cut)) => format!("building ...{}", &first[offset + cut.len_utf8()..]),
-        None => format!("building {first}"),
+        Some((offset, cut)) => format!("...{}", &first[offset + cut.len_utf8()..]),
+        None => first.clone(),
     };
     if !others.is_empty() {
         description += &format!(" and {} more", others.len());
     }
-    let since = line.builds.as_ref().map_or_else(Instant::now, |builds| builds.since);
-    line.builds = Some(Builds { description, since });
-    if !line.has_redraw_thread {
-        line.has_redraw_thread = thread::Builder::new().spawn(redraw_builds).is_ok();
-    }
+    line.builds = Some((description, since));
+    line.start_redrawing();
 }
 
-/// Keeps the text about builds up to date, until there are none.
-fn redraw_builds() {
-    loop {
-        thread::sleep(BUILD_REDRAW_INTERVAL);
-        let mut line = StatusLine::lock();
-        let Some(Builds { description, since }) = &line.builds else {
-            line.has_redraw_thread = false;
-            return;
-        };
-        let is_bar_moving = line.bar_drawn_at.is_some_and(|time| time.elapsed() < STALLED_BAR_TIME);
-        if since.elapsed() >= INITIAL_DELAY && !is_bar_moving {
-            let text = format!("{description} ({} s)", since.elapsed().as_secs());
-            line.draw(&text);
-            line.bar_drawn_at = None;
-        }
-    }
-}
-
-/// A progress bar, which erases itself when it is dropped.
-pub struct ProgressBar {
-    started: Instant,
-    /// When the next redraw is due, measured from `started`.
-    next_redraw: Duration,
-    completed_steps: usize,
-    total_steps: usize,
-}
+/// The bar is shown until this is dropped.
+pub struct ProgressBar(());
 
 impl ProgressBar {
-    /// Starts a progress bar. Returns `None` if standard error is not a terminal.
-    pub fn start(total_steps: usize) -> Option<ProgressBar> {
-        io::stderr().is_terminal().then(|| ProgressBar {
-            started: Instant::now(),
-            next_redraw: INITIAL_DELAY,
-            completed_steps: 0,
-            total_steps,
+    /// There is no bar unless standard error is a terminal.
+    pub fn start(total: usize) -> Option<ProgressBar> {
+        io::stderr().is_terminal().then(|| {
+            let mut line = StatusLine::lock();
+            let started = Instant::now();
+            line.bar = Some(Bar { started, moved: None, completed: 0, total, status: None });
+            line.start_redrawing();
+            ProgressBar(())
         })
     }
 
-    /// Counts `steps` more steps as completed, and redraws the bar if a redraw is due.
-    pub fn advance(&mut self, steps: usize) {
-        self.completed_steps += steps;
-        self.redraw_if_due(ProgressBar::format_bar);
-    }
-
-    /// Shows a short ASCII text in place of the bar, for work that has no known length.
-    pub fn show_status(&mut self, status: impl Display) {
-        self.redraw_if_due(|_| status.to_string());
-    }
-
-    fn redraw_if_due(&mut self, format: impl FnOnce(&ProgressBar) -> String) {
-        let elapsed = self.started.elapsed();
-        if elapsed >= self.next_redraw {
-            let text = format!("{} {} s", format(self), elapsed.as_secs());
-            let mut line = StatusLine::lock();
-            line.draw(&text);
-            line.bar_drawn_at = Some(Instant::now());
-            self.next_redraw = elapsed + REDRAW_INTERVAL;
+    pub fn update(&self, steps: usize, status: Option<String>) {
+        if let Some(bar) = &mut StatusLine::lock().bar {
+            bar.completed = bar.total.min(bar.completed + steps);
+            bar.moved = Some(Instant::now());
+            bar.status = status;
         }
-    }
-
-    fn format_bar(&self) -> String {
-        let ProgressBar { completed_steps, total_steps, .. } = *self;
-        let filled_width = (completed_steps * BAR_WIDTH / total_steps.max(1)).min(BAR_WIDTH);
-        let bar = "=".repeat(filled_width);
-        format!("[{bar:BAR_WIDTH$}] {completed_steps}/{total_steps}")
     }
 }
 
 impl Drop for ProgressBar {
     fn drop(&mut self) {
-        StatusLine::lock().erase();
+        let mut line = StatusLine::lock();
+        line.bar = None;
+        line.erase();
     }
 }

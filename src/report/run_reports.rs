@@ -1,145 +1,96 @@
 //! Opens all the reports of a run, and passes the run's events to each of them.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::console::{self, Console};
 use super::csv::CsvReporter;
-use super::early_ending::{signature, write_ending};
 use super::github::GithubReporter;
 use super::html::HtmlReporter;
-use super::json::JsonReporter;
+use super::json::run::JsonReporter;
 use super::junit::JunitReporter;
 use super::reporter::Reporter;
-use super::rerun::RerunArgs;
 use super::table::TableReporter;
-use super::terminal::TerminalReporter;
-use super::{problem, summary};
-use crate::judge::{Ending, Event, PreparedProblem, Results, Solution};
-use crate::spec::{FileFormat, Format, ProblemSpec, ReportSpec, RunSpec, Verbosity, View};
-use crate::suite::ProtectedFiles;
+use super::{problem, solution, terminal};
+use crate::judge::{Ending, Event, PreparedProblem, Results};
+use crate::spec::{FileFormat, Format, ReportSpec, RunSpec, Verbosity, View};
+use crate::suite::write::AtomicFile;
+use crate::suite::{ProtectedFiles, ReportSignature, is_earlier_report};
 
 /// The report on standard output, the report files, and the progress bar of one run.
 pub struct RunReports<'a> {
     spec: &'a ReportSpec,
-    problems: &'a [PreparedProblem],
-    problem_specs: &'a [ProblemSpec],
-    started_problem_count: usize,
     out: Console,
     /// They finish in this order. GitHub's annotations must come before the terminal's totals, and
     /// a report file, which may be standard output, after them. JSON for standard output is last,
     /// because it has to report a file that cannot be written.
-    reporters: Vec<Box<dyn Reporter>>,
-    has_started_printing: bool,
+    reports: Vec<(Box<dyn Reporter>, Option<AtomicFile>)>,
     /// Whether output is flushed after every event, so that a person can follow a slow run.
     is_live: bool,
 }
 
 impl<'a> RunReports<'a> {
     /// Opens the report files, so that one that cannot be written fails before any case runs.
-    pub fn open(run: &'a RunSpec, problems: &'a [PreparedProblem]) -> Result<RunReports<'a>> {
-        let spec = &run.reports;
+    pub fn open(run: &'a RunSpec, problems: &[PreparedProblem]) -> Result<RunReports<'a>> {
+        let spec @ &ReportSpec { format, verbosity, view, .. } = &run.reports;
         let mut protected = ProtectedFiles {
             suites: problems.iter().map(|problem| &*problem.suite).collect(),
             files: run.input_files.iter().chain(&run.baseline).cloned().collect(),
         };
 
-        let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
-        if spec.format == Format::Github {
-            reporters.push(Box::new(GithubReporter::open(&mut protected, spec.view)?));
+        let mut reports: Vec<(Box<dyn Reporter>, _)> = Vec::new();
+        if format == Format::Github {
+            reports.push((Box::new(GithubReporter::open(&mut protected, view)?), None));
+        }
+        match format {
+            Format::Json => {}
+            Format::Csv => reports.push((Box::new(CsvReporter { view }), None)),
+            _ if !view.is_table() => reports.push((terminal::reporter(verbosity), None)),
+            _ => reports.push((Box::new(TableReporter::new(spec, problems.len())), None)),
         }
         for (format, path) in &spec.files {
             let file = protected.prepare_report(path, signature(*format))?;
             file.write_for_now(|file| write_ending(*format, file, &Ending::Interrupted))?;
-            reporters.push(match format {
-                FileFormat::Junit => Box::new(JunitReporter::new(file, problems, spec.view)),
-                FileFormat::Html => Box::new(HtmlReporter::new(file, problems, spec.view)),
-                FileFormat::Json => Box::new(JsonReporter::start(Some(file), spec.view)?),
-            });
+            reports.push((file_reporter(*format, problems, view), Some(file)));
         }
-        if spec.format == Format::Json {
-            reporters.push(Box::new(JsonReporter::start(None, spec.view)?));
+        if format == Format::Json {
+            reports.push((Box::new(JsonReporter::new(view)), None));
         }
 
         let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
-        let runs_programs = solutions.any(|solution| solution.source.is_some());
-        let mut reports = RunReports {
-            spec,
-            problems,
-            problem_specs: &run.problems,
-            started_problem_count: 0,
-            out: Console::for_format(spec.format),
-            reporters,
-            has_started_printing: false,
-            is_live: spec.format.is_for_people() && runs_programs,
-        };
-        let case_runs =
-            problems.iter().map(|problem| problem.solutions.len() * problem.suite.len());
-        reports.out.start_progress(case_runs.sum());
-        Ok(reports)
+        let is_live = format.is_for_people() && solutions.any(|solution| solution.source.is_some());
+        let runs = problems.iter().map(|problem| problem.solutions.len() * problem.suite.len());
+        let mut out = Console::for_format(format);
+        out.start_progress(runs.sum());
+        Ok(RunReports { spec, out, reports, is_live })
     }
 
-    /// Starts the report for people, or the CSV. It waits for the build of a single solution, and
-    /// for the first problem of a table, so that nothing is printed before an error.
-    fn start_printing(&mut self, single_solution: Option<&Solution>) {
-        let ReportSpec { format, verbosity, view, .. } = *self.spec;
-        if std::mem::replace(&mut self.has_started_printing, true) {
-            return;
-        }
-        let stdout_reporter: Box<dyn Reporter> = match (format, single_solution) {
-            (Format::Json, _) => return,
-            (Format::Csv, _) => Box::new(CsvReporter { view }),
-            (Format::Human | Format::Github, None) => {
-                Box::new(TableReporter::new(verbosity, view, self.problems.len()))
-            }
-            (Format::Human | Format::Github, Some(solution)) => {
-                let rerun = RerunArgs::of(&self.problem_specs[0]);
-                TerminalReporter::open(verbosity, solution, rerun)
-            }
-        };
-        let position = if format == Format::Github { 1 } else { 0 };
-        self.reporters.insert(position, stdout_reporter);
-    }
-
-    /// Passes one event to every report.
     pub fn handle(&mut self, event: Event) -> Result<()> {
+        for (reporter, _) in &mut self.reports {
+            reporter.handle(&mut self.out, event)?;
+        }
         match event {
-            Event::ProblemStarted(_) => {
-                let spec = &self.problem_specs[self.started_problem_count];
+            Event::ProblemStarted(PreparedProblem { spec, .. }) => {
                 if self.spec.verbosity == Verbosity::Verbose
                     && self.spec.view != View::TableOfProblems
-                    && let Some(heading) =
-                        problem::heading(spec).filter(|_| spec.kind.helpers().is_some())
+                    && spec.kind.helpers().is_some()
+                    && let Some(heading) = problem::heading(spec)
                 {
                     console::print_to_stderr(heading);
                 }
-                if self.spec.view.is_table() {
-                    self.start_printing(None);
-                }
-                for reporter in &mut self.reporters {
-                    reporter.start_problem(spec);
-                }
-                self.started_problem_count += 1;
             }
             Event::Built(solution) => {
-                for note in solution.program().iter().flat_map(|program| &program.build_notes) {
-                    console::note(note);
-                }
-                if self.spec.view == View::SingleSolution && solution.build_error().is_none() {
-                    self.start_printing(Some(solution));
-                }
+                solution
+                    .program()
+                    .iter()
+                    .flat_map(|built| &built.build_notes)
+                    .for_each(console::note);
             }
-            Event::CaseFinished { solution, case, outcome } => {
-                for reporter in &mut self.reporters {
-                    reporter.add_case(&mut self.out, solution, case, outcome)?;
-                }
-                self.out.advance_progress(1);
-            }
-            Event::CaseDropped(_) => self.out.advance_progress(1),
+            Event::CaseFinished { .. } | Event::CaseDropped(_) => self.out.advance_progress(1),
             Event::SolutionFinished(result) => {
-                for reporter in &mut self.reporters {
-                    reporter.finish_solution(&mut self.out, result)?;
-                }
-                for note in summary::notes(result) {
+                for note in solution::notes(result) {
                     self.out.flush_buffer();
                     console::note(note);
                 }
@@ -154,15 +105,83 @@ impl<'a> RunReports<'a> {
         Ok(())
     }
 
-    /// Completes every report. After an error, the caller must report that in their place.
+    /// After an error, the caller must report that in place of the reports.
     pub fn finish(mut self, results: &Results) -> Result<()> {
         self.out.stop_progress();
-        if self.spec.view.is_table() {
-            self.start_printing(None);
-        }
-        for reporter in self.reporters {
-            reporter.finish(&mut self.out, results).inspect_err(|_| self.out.flush_buffer())?;
+        for (reporter, file) in self.reports {
+            let result = match file {
+                Some(file) => {
+                    file.finish(|out| reporter.finish(out, results).map_err(io::Error::other))
+                }
+                None => reporter.finish(&mut self.out, results),
+            };
+            // The next report's file may be standard output itself.
+            self.out.flush_buffer();
+            result?;
         }
         self.out.close()
     }
+}
+
+/// The reports that a command has been asked for, as far as that is known without its cases. They
+/// are written even if it has no results, so that no report of an earlier run stays in its place.
+pub struct RequestedReports {
+    pub format: Format,
+    pub files: Vec<(FileFormat, PathBuf)>,
+    /// The files that no report may replace, such as the baseline.
+    pub protected: Vec<PathBuf>,
+}
+
+impl RequestedReports {
+    /// Replaces each earlier report with one that says that this run has not finished. That is what
+    /// stays if the process is killed.
+    pub fn retire_earlier_files(mut self) {
+        self.files.retain(|(format, path)| is_earlier_report(path, signature(*format)));
+        RequestedReports { format: Format::Human, ..self }.write(&Ending::Interrupted);
+    }
+
+    /// Writes every report that can be written. The command is already ending in an error, so a
+    /// further one is not reported.
+    pub fn write(self, ending: &Ending) {
+        let mut protected = ProtectedFiles { suites: Vec::new(), files: self.protected };
+        let mut out = Console::plain();
+        if self.format == Format::Json {
+            let _ = write_ending(FileFormat::Json, &mut out, ending);
+        } else if self.format == Format::Github
+            && let Ok(github) = GithubReporter::open(&mut protected, View::SingleSolution)
+        {
+            let _ = Box::new(github).finish(&mut out, &Results::empty(ending.clone()));
+        }
+        out.flush_buffer();
+        for (format, path) in self.files {
+            let file = protected.prepare_report(&path, signature(format));
+            let _ = file.and_then(|file| file.finish(|file| write_ending(format, file, ending)));
+        }
+    }
+}
+
+fn signature(format: FileFormat) -> ReportSignature {
+    match format {
+        FileFormat::Junit => JunitReporter::SIGNATURE,
+        FileFormat::Html => HtmlReporter::SIGNATURE,
+        FileFormat::Json => JsonReporter::SIGNATURE,
+    }
+}
+
+fn file_reporter(
+    format: FileFormat,
+    problems: &[PreparedProblem],
+    view: View,
+) -> Box<dyn Reporter> {
+    match format {
+        FileFormat::Junit => Box::new(JunitReporter::new(problems, view)),
+        FileFormat::Html => Box::new(HtmlReporter::new(problems, view)),
+        FileFormat::Json => Box::new(JsonReporter::new(view)),
+    }
+}
+
+/// Writes the report of a command that has no results.
+fn write_ending(format: FileFormat, out: &mut dyn Write, ending: &Ending) -> io::Result<()> {
+    let reporter = file_reporter(format, &[], View::SingleSolution);
+    reporter.finish(out, &Results::empty(ending.clone())).map_err(io::Error::other)
 }

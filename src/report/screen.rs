@@ -13,7 +13,7 @@ pub fn rows_of(text: &str) -> usize {
     strip_colors(text).lines().map(rows_of_line).sum()
 }
 
-/// Returns as many of the first `lines` of a list of `count` as fit in `rows`, and takes their rows.
+/// Keeps as many of the first `lines` of a list of `count` as fit in `rows`, and takes their rows.
 /// A last line counts the others, and gives `advice` on how to see them.
 pub fn fit(
     lines: &[String],

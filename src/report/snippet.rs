@@ -8,7 +8,6 @@ use crate::text::{self, Diagnostic, Label, Severity, SourceContext, escape};
 /// A quoted line is truncated this many characters after the start of its last label.
 const CHARS_AFTER_LAST_LABEL: usize = 70;
 
-/// The terminal width that snippets are laid out for.
 const TERMINAL_WIDTH: usize = 100;
 
 /// Formats a diagnostic on one line, as `error[code]: file:line:column: message`.
@@ -17,20 +16,12 @@ pub fn format_one_line(diagnostic: &Diagnostic) -> String {
         Severity::Error => ERROR,
         Severity::Warning => WARNING,
     };
-    let label = paint(
-        color.bold(),
-        format_args!("{}[{}]", diagnostic.severity.name(), diagnostic.code.name()),
-    );
-    format!("{label}: {}: {}", format_location(diagnostic), diagnostic.message)
-}
-
-/// Formats `file:line:column`, or only the file for a diagnostic about a whole file.
-fn format_location(diagnostic: &Diagnostic) -> String {
-    let file = escape::name(&diagnostic.file);
-    match diagnostic.span() {
-        Some(span) => format!("{file}:{}:{}", span.line, span.column),
-        None => file,
+    let label = format!("{}[{}]", diagnostic.severity.name(), diagnostic.code.name());
+    let mut location = escape::name(&diagnostic.file);
+    if let Some(span) = diagnostic.span() {
+        location += &format!(":{}:{}", span.line, span.column);
     }
+    format!("{}: {location}: {}", paint(color.bold(), label), diagnostic.message)
 }
 
 /// Formats a diagnostic with its message, the labelled source lines and its help text.

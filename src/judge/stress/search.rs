@@ -4,21 +4,25 @@ use std::hash::{DefaultHasher, Hasher};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 
+use crate::judge::case::attached_files;
 use crate::judge::diagnose::{diagnose, record};
-use crate::judge::generate::{SolvedInput, solve_generated};
-use crate::judge::outcome::Outcome;
+use crate::judge::generate::solve_generated;
+use crate::judge::load::{Readers, load};
+use crate::judge::outcome::{Outcome, Verdict};
 use crate::judge::solution_runner::SolutionRunner;
-use crate::judge::verdict::Verdict;
 use crate::os::Content;
+use crate::problem::Problem;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};
 use crate::problem::input::Input;
-use crate::problem::{GeneratedInput, Problem};
 use crate::program::{Program, RunFailure};
+use crate::spec::Strictness;
+use crate::suite::Case;
+use crate::text::{Code, Severity};
 use crate::workers::{ItemCost, Workers};
 
-/// One run of the solution on a generated input.
+/// One run of the solution on one input.
 #[derive(Clone)]
 pub struct Trial {
     pub input: Vec<u8>,
@@ -27,12 +31,17 @@ pub struct Trial {
     /// The reference's answer.
     pub answer: Vec<u8>,
     pub outcome: Outcome,
-    /// The argument that made a generator program print the input.
+    /// The argument that made a generator program print the input, before it was shrunk.
     pub generator_seed: Option<u64>,
 }
 
 impl Trial {
-    pub(super) fn new(input: &dyn Input, answer: Content, outcome: Outcome) -> Result<Trial> {
+    pub(super) fn run(
+        solution: SolutionRunner,
+        input: &dyn Input,
+        answer: Content,
+    ) -> Result<Trial> {
+        let outcome = solution.run_and_check(input, &answer)?;
         Ok(Trial {
             input: input.text().into_bytes()?.into_owned(),
             size: input.describe_size(),
@@ -46,10 +55,12 @@ impl Trial {
 /// A step of the work that can be shown to the user.
 #[derive(Clone, Copy)]
 pub enum Progress {
-    /// The search has tried another input.
     InputTried,
     /// The best input has this size, after this number of candidates.
-    Shrinking { bytes: usize, candidates: usize },
+    Shrinking {
+        bytes: usize,
+        candidates: usize,
+    },
 }
 
 /// The trial that a search was looking for, and the index of its input.
@@ -58,7 +69,6 @@ pub struct Match {
     pub trial: Trial,
 }
 
-/// When a search ends.
 #[derive(Clone, Copy)]
 pub enum Deadline {
     /// No run starts after this time. A run that has started may finish, because it may be the
@@ -68,42 +78,8 @@ pub enum Deadline {
     Hard(Instant),
 }
 
-/// An input to try.
-pub struct Candidate {
-    pub text: Vec<u8>,
-    /// The stored expected output, if the input is that of a case. Otherwise the reference answers.
-    pub expected: Option<Vec<u8>>,
-    /// The argument that made a generator program print it.
-    pub generator_seed: Option<u64>,
-}
-
-impl From<Vec<u8>> for Candidate {
-    fn from(text: Vec<u8>) -> Candidate {
-        Candidate { text, expected: None, generator_seed: None }
-    }
-}
-
-impl From<GeneratedInput> for Candidate {
-    fn from(GeneratedInput { text, generator_seed, .. }: GeneratedInput) -> Candidate {
-        Candidate { text, expected: None, generator_seed }
-    }
-}
-
-/// Returns the input at an index, or `None` if the search should pass over that index.
-pub type CandidateSource<'a> = dyn Fn(usize) -> Result<Option<Candidate>> + Sync + 'a;
-
-/// Decides whether an outcome is the one that a search is looking for. It sees outcomes in order.
-pub type OutcomeTest<'a> = dyn FnMut(&Outcome) -> bool + Send + 'a;
-
-/// Does the same for a whole trial.
-pub type TrialTest<'a> = dyn FnMut(&Trial) -> bool + Send + 'a;
-
-/// What became of one index of a search.
-enum InputResult {
-    Ran(Box<Trial>),
-    NoInput,
-    OutOfTime,
-}
+/// Runs the solution on the input at an index, or gives `None` to pass over that index.
+pub type TrialSource<'a> = dyn Fn(SolutionRunner, usize) -> Result<Option<Trial>> + Sync + 'a;
 
 /// Runs searches for one solution, and collects the evidence for its diagnosis along the way.
 pub struct Searcher<'a> {
@@ -114,74 +90,69 @@ pub struct Searcher<'a> {
 }
 
 impl Searcher<'_> {
-    /// Returns the first of `inputs` whose outcome passes `is_match`, if one is found before `end`.
+    /// Finds the first of `inputs` whose outcome passes `is_match`, before `end`.
     pub fn search_list(
         &mut self,
         inputs: &[Vec<u8>],
         end: Instant,
-        is_match: &mut OutcomeTest,
+        is_match: impl Fn(&Outcome) -> bool + Sync,
     ) -> Result<Option<Match>> {
-        let input_at = |index: usize| Ok(Some(inputs[index].clone().into()));
-        self.search(inputs.len(), &input_at, Deadline::Hard(end), &mut |trial| {
-            is_match(&trial.outcome)
-        })
+        let problem = self.problem;
+        let try_input = |solution: SolutionRunner, index: usize| {
+            try_generated(problem, solution, &inputs[index], None).map(Some)
+        };
+        let is_match = &mut |trial: &Trial| is_match(&trial.outcome);
+        self.search(inputs.len(), &try_input, Deadline::Hard(end), is_match)
     }
 
-    /// Tries the indices below `count`, and returns the first whose trial passes `is_match`.
+    /// Tries the indices below `count`, up to the first whose trial passes `is_match`. That sees
+    /// the trials in order.
     pub fn search(
         &mut self,
         count: usize,
-        input_at: &CandidateSource,
+        try_input: &TrialSource,
         deadline: Deadline,
-        is_match: &mut TrialTest,
+        is_match: &mut (dyn FnMut(&Trial) -> bool + Send),
     ) -> Result<Option<Match>> {
         let (end, runner) = match deadline {
             Deadline::Soft(end) => (end, self.solution.runner.child(None)),
             Deadline::Hard(end) => (end, self.solution.runner.child(Some(end))),
         };
-        let problem = self.problem;
         let solution = SolutionRunner { runner: &runner, ..self.solution };
-        let attempt = |(): &mut (), index| {
-            // The first input always runs, so that "no counterexample" rests on at least one run.
-            if index > 0 && Instant::now() >= end {
-                return Ok(InputResult::OutOfTime);
-            }
-            match input_at(index)? {
-                Some(candidate) => try_input(problem, solution, &candidate),
-                None => Ok(InputResult::NoInput),
-            }
+        // The first input always runs, so that "no counterexample" rests on at least one run.
+        let try_in_time = |(): &mut (), index| {
+            (index == 0 || Instant::now() < end).then(|| try_input(solution, index))
         };
-
-        let result =
-            self.workers.run_in_order(count, ItemCost::ProgramRun, attempt, |index, attempt| {
-                let result = match attempt {
-                    Ok(InputResult::NoInput) => return ControlFlow::Continue(()),
-                    Ok(InputResult::Ran(trial)) => {
+        let consume = |index, attempt: Option<Result<Option<Trial>>>| {
+            let result = match attempt {
+                None => Ok(None),
+                Some(Err(error)) => Err(error),
+                Some(Ok(None)) => return ControlFlow::Continue(()),
+                Some(Ok(Some(trial))) => match &trial.outcome.verdict {
+                    Verdict::Skipped => Ok(None),
+                    Verdict::CheckerFailed(cause) => Err(anyhow!("{cause}")),
+                    _ => {
                         if let Some(diagnosis) = &mut self.diagnosis {
                             record(&mut **diagnosis, &trial.outcome);
                         }
                         if !is_match(&trial) {
                             return ControlFlow::Continue(());
                         }
-                        Ok(Some(Match { index, trial: *trial }))
+                        Ok(Some(Match { index, trial }))
                     }
-                    Ok(InputResult::OutOfTime) => Ok(None),
-                    Err(error) => Err(error),
-                };
-                // The runs on later inputs are no longer needed.
-                runner.cancel();
-                ControlFlow::Break(result)
-            });
-
-        match result {
+                },
+            };
+            // The runs on later inputs are no longer needed.
+            runner.cancel();
+            ControlFlow::Break(result)
+        };
+        match self.workers.run_in_order(count, ItemCost::ProgramRun, try_in_time, consume) {
             // An interrupt also stops helper programs, and that is not an error to report.
             Some(Err(_)) if self.solution.runner.is_cancelled() => Ok(None),
-            Some(result) => result,
-            None => Ok(None),
+            result => result.unwrap_or(Ok(None)),
         }
     }
 
-    /// Completes the diagnosis, if the problem has one.
     pub fn diagnose(&mut self) -> Result<Option<LikelyMistake>> {
         match &mut self.diagnosis {
             Some(diagnosis) => diagnose(self.problem, self.solution, &mut **diagnosis),
@@ -190,33 +161,43 @@ impl Searcher<'_> {
     }
 }
 
-fn try_input(
+pub fn try_generated(
     problem: &dyn Problem,
     solution: SolutionRunner,
-    candidate: &Candidate,
-) -> Result<InputResult> {
-    let solved = match &candidate.expected {
-        Some(expected) => {
-            let input = problem.parse_input(candidate.text[..].into())?.value;
-            let input =
-                input.context("the validator has rejected an input that it accepted before")?;
-            SolvedInput { input, answer: expected.clone().into() }
-        }
-        None => solve_generated(problem, &candidate.text)?,
-    };
-    let input = &*solved.input;
-    let outcome = solution.run_and_check(input, &solved.answer)?;
-    match outcome.verdict {
-        Verdict::CheckerFailed(cause) => bail!(cause),
-        Verdict::Skipped => Ok(InputResult::OutOfTime),
-        _ => Ok(InputResult::Ran(Box::new(Trial {
-            generator_seed: candidate.generator_seed,
-            ..Trial::new(input, solved.answer, outcome)?
-        }))),
-    }
+    text: &[u8],
+    generator_seed: Option<u64>,
+) -> Result<Trial> {
+    let solved = solve_generated(problem, text)?;
+    Ok(Trial { generator_seed, ..Trial::run(solution, &*solved.input, solved.answer)? })
 }
 
-/// Returns true if a run passed the time limit by so little that the same input might pass the next
+/// Gives `None` if the case is no use as a counterexample: it has no expected output, it breaks a
+/// rule of the problem, or a solution needs further files to run on it.
+///
+/// Any other fault in the case is an error, because a search must not rest on a broken case.
+pub fn try_case(
+    problem: &dyn Problem,
+    solution: SolutionRunner,
+    case: Case,
+) -> Result<Option<Trial>> {
+    let mut readers = Readers::default();
+    let loaded = load(problem, case, &mut readers, Strictness::Lenient)?;
+    if loaded.breaks_a_rule() || attached_files(case).is_some() {
+        return Ok(None);
+    }
+    let mut errors = loaded.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    if let Some(error) = errors.find(|error| error.code != Code::MissingOutput) {
+        bail!("the case {} cannot be used: {}", case.file().display_name(), error.message);
+    }
+    let Some((input, expected)) = loaded.input.zip(loaded.expected.or(loaded.answer)) else {
+        return Ok(None);
+    };
+    let seed = case.file().generator_call().and_then(|call| call.seed);
+    let generator_seed = seed.map(|seed| seed.get().into());
+    Ok(Some(Trial { generator_seed, ..Trial::run(solution, &*input, expected)? }))
+}
+
+/// Whether a run passed the time limit by so little that the same input might pass the next
 /// time. Such an input is a poor counterexample.
 pub fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
     matches!(
@@ -225,7 +206,6 @@ pub fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
     ) && outcome.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
 }
 
-/// Returns a hash that stands for an input.
 pub fn hash_of(text: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(text);

@@ -1,23 +1,22 @@
 //! Shrinks a counterexample to a problem that has a validator.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::candidates::{CandidateLog, CandidateTest};
-use super::search::{Progress, Searcher, Trial, is_borderline};
-use crate::judge::outcome::Outcome;
+use super::search::{Match, Progress, Searcher, Trial, hash_of, is_borderline};
+use crate::judge::outcome::{Verdict, VerdictKind};
 use crate::judge::solution_runner::SolutionRunner;
-use crate::judge::verdict::{Verdict, VerdictKind};
-use crate::os::Content;
 use crate::problem::Problem;
-use crate::problem::input::Input;
-use crate::problem::shrink::{SearchResult, reduce};
+use crate::problem::shrink::{Candidates, SearchResult, is_simpler, reduce};
 use crate::program::RunFailure;
+use crate::workers::ItemCost;
 
 /// While a timeout is shrunk, the time limit is divided by this.
 const SHORT_LIMIT_DIVISOR: u32 = 20;
@@ -30,10 +29,12 @@ const MAX_SHORT_LIMIT: Duration = Duration::from_millis(400);
 /// number is multiplied by this again after each confirmation.
 const CONFIRMATION_INTERVAL: usize = 8;
 
-/// The state of shrinking one counterexample.
+/// Runs the programs on a candidate, and gives the trial if the candidate is to be kept.
+type CandidateTest<'a> = dyn Fn(&[u8]) -> Result<Option<Trial>> + Sync + 'a;
+
 pub struct TextShrinker<'a> {
-    searcher: &'a Searcher<'a>,
-    on_progress: &'a mut (dyn FnMut(Progress) + Send),
+    pub searcher: &'a Searcher<'a>,
+    pub on_progress: &'a mut (dyn FnMut(Progress) + Send),
     /// The simplest input that is known to fail with the original verdict.
     pub best: Trial,
     /// The number of candidates that were tried.
@@ -42,15 +43,7 @@ pub struct TextShrinker<'a> {
     pub is_complete: bool,
 }
 
-impl<'a> TextShrinker<'a> {
-    pub fn new(
-        searcher: &'a Searcher<'a>,
-        failure: Trial,
-        on_progress: &'a mut (dyn FnMut(Progress) + Send),
-    ) -> TextShrinker<'a> {
-        TextShrinker { searcher, on_progress, best: failure, tried: 0, is_complete: true }
-    }
-
+impl TextShrinker<'_> {
     /// Shrinks for at most `time`. If that runs out, the searcher's runner is cancelled, because
     /// nothing else stops a helper program that hangs on a candidate.
     pub fn run(&mut self, time: Duration) -> Result<()> {
@@ -76,8 +69,7 @@ impl<'a> TextShrinker<'a> {
         let Searcher { problem, solution, .. } = *self.searcher;
         let verdict = self.best.outcome.verdict.kind();
         let test = |text: &[u8]| {
-            let run = |input: &_, answer: &Content| solution.run_and_check(input, answer);
-            let trial = try_candidate(problem, text, run)?;
+            let trial = try_candidate(problem, solution, text, None)?;
             Ok(trial.filter(|trial| trial.outcome.verdict.kind() == verdict))
         };
         self.reduce(&test, &mut |shrinker, trial| {
@@ -99,24 +91,19 @@ impl<'a> TextShrinker<'a> {
         let confirmation_time = (2 * self.best.outcome.time.max(limit)).min(time / 2);
         let end = Instant::now() + (time - confirmation_time);
 
+        let hurried = SolutionRunner { time_limit_override: Some(short_limit), ..solution };
+        // A sleeping program uses no CPU time, so it is stopped by the clock.
+        let wall_limit = is_asleep.then_some(2 * short_limit);
         // A run that nearly reaches the short limit suggests that the solution is only slow. Its
         // smaller inputs then pass under the real limit, and further shrinking is wasted.
         let seems_only_slow = AtomicBool::new(false);
         let test = |text: &[u8]| {
-            let trial = try_candidate(problem, text, |input, answer| {
-                // A sleeping program uses no CPU time, so it is stopped by the clock.
-                let runner =
-                    solution.runner.child(is_asleep.then(|| Instant::now() + 2 * short_limit));
-                let time_limit_override = Some(short_limit);
-                SolutionRunner { runner: &runner, time_limit_override, ..solution }
-                    .run_and_check(input, answer)
-            })?;
+            let trial = try_candidate(problem, hurried, text, wall_limit)?;
             Ok(trial.filter(|Trial { outcome, .. }| match outcome.verdict.kind() {
                 VerdictKind::TimeLimit => true,
                 VerdictKind::Skipped => !solution.runner.is_cancelled(),
                 _ => {
-                    let time = outcome.run.as_ref().map(|run| run.usage.cpu_or_wall_time());
-                    seems_only_slow.fetch_or(time > Some(short_limit / 3), SeqCst);
+                    seems_only_slow.fetch_or(outcome.measured_time() > short_limit / 3, SeqCst);
                     false
                 }
             }))
@@ -141,14 +128,13 @@ impl<'a> TextShrinker<'a> {
     }
 
     /// Keeps the last of these ever simpler inputs that times out under the real limit, and finds
-    /// it by bisection. Returns true if that is the very last one.
+    /// it by bisection. The result says whether that is the very last one.
     fn confirm(&mut self, inputs: &[Vec<u8>]) -> Result<bool> {
         let Searcher { problem, solution, .. } = *self.searcher;
         let mut undecided = 0..inputs.len();
         let mut index = inputs.len().saturating_sub(1);
         while !undecided.is_empty() {
-            let run = |input: &_, answer: &Content| solution.run_and_check(input, answer);
-            let trial = try_candidate(problem, &inputs[index], run)?.filter(|trial| {
+            let trial = try_candidate(problem, solution, &inputs[index], None)?.filter(|trial| {
                 trial.outcome.verdict.kind() == VerdictKind::TimeLimit
                     && !is_borderline(solution.program, &trial.outcome)
             });
@@ -170,38 +156,72 @@ impl<'a> TextShrinker<'a> {
         test: &CandidateTest,
         keep: &mut dyn FnMut(&mut Self, Trial) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let Searcher { workers, solution: SolutionRunner { runner, .. }, .. } = *self.searcher;
+        let runner = self.searcher.solution.runner;
         let log = CandidateLog::default();
         let mut bytes = self.best.input.len();
         reduce(&self.best.input.clone(), &mut |candidates| {
-            let TextShrinker { tried, on_progress, .. } = self;
-            let found = log.search(candidates, test, workers, runner, &mut || {
-                *tried += 1;
-                on_progress(Progress::Shrinking { bytes, candidates: *tried });
-            })?;
-            let Some(found) = found else {
-                return Ok(if runner.is_cancelled() {
-                    SearchResult::Stopped
-                } else {
-                    SearchResult::NotFound
-                });
+            let Match { index, trial } = match self.search(candidates, test, &log, bytes)? {
+                Some(found) => found,
+                None if runner.is_cancelled() => return Ok(SearchResult::Stopped),
+                None => return Ok(SearchResult::NotFound),
             };
-            let text = found.trial.input.clone();
+            let text = trial.input.clone();
             bytes = text.len();
-            Ok(match keep(self, found.trial)? {
-                Continue(()) => SearchResult::Found { index: found.index, text },
+            log.forget_trials_from(&text);
+            Ok(match keep(self, trial)? {
+                Continue(()) => SearchResult::Found { index, text },
                 Break(()) => SearchResult::Stopped,
             })
         })
     }
+
+    /// Finds the first candidate that `test` keeps. Workers run ahead of it, and their results are
+    /// recorded, but the number of workers does not change what is kept.
+    fn search(
+        &mut self,
+        candidates: Candidates,
+        test: &CandidateTest,
+        log: &CandidateLog,
+        bytes: usize,
+    ) -> Result<Option<Match>> {
+        let Searcher { workers, solution: SolutionRunner { runner, .. }, .. } = *self.searcher;
+        let first_failing = AtomicUsize::new(usize::MAX);
+        let attempt = |(): &mut (), index: usize| {
+            let is_needed = index <= first_failing.load(SeqCst) && !runner.is_cancelled();
+            let Some(text) = is_needed.then_some(index).and_then(candidates.make) else {
+                return Ok((false, None));
+            };
+            let (is_new, trial) = log.try_once(&text, test)?;
+            if trial.is_some() {
+                first_failing.fetch_min(index, SeqCst);
+            }
+            Ok((is_new, trial))
+        };
+        let consume = |index, attempt: Result<(bool, Option<Trial>)>| {
+            if matches!(attempt, Ok((true, _))) {
+                self.tried += 1;
+                (self.on_progress)(Progress::Shrinking { bytes, candidates: self.tried });
+            }
+            match attempt {
+                Ok((_, Some(trial))) => Break(Ok(Some(Match { index, trial }))),
+                // Cancelling also stops helper programs, and that is not an error to report.
+                _ if runner.is_cancelled() => Break(Ok(None)),
+                Ok(_) => Continue(()),
+                Err(error) => Break(Err(error)),
+            }
+        };
+        workers
+            .run_in_order(candidates.count, ItemCost::ProgramRun, attempt, consume)
+            .unwrap_or(Ok(None))
+    }
 }
 
-/// Judges the solution on a candidate by calling `run` with the input and its answer. Returns
-/// `None` if the validator rejects the candidate, or if the validator or the reference fails on it.
-fn try_candidate<'a>(
-    problem: &'a dyn Problem,
-    text: &'a [u8],
-    run: impl FnOnce(&(dyn Input + 'a), &Content) -> Result<Outcome>,
+/// Gives `None` if the validator rejects the candidate, or if it or the reference fails on it.
+fn try_candidate(
+    problem: &dyn Problem,
+    solution: SolutionRunner,
+    text: &[u8],
+    wall_limit: Option<Duration>,
 ) -> Result<Option<Trial>> {
     let Some(input) = problem.parse_input(text.into())?.value else { return Ok(None) };
     // An edit can make a text that is changed on loading, for example by joining CR and LF.
@@ -212,6 +232,42 @@ fn try_candidate<'a>(
         Ok(answer) => answer.unwrap_or_default(),
         Err(error) => return error.into_diagnostic().map(|_| None),
     };
-    let outcome = run(&*input, &answer)?;
-    Trial::new(&*input, answer, outcome).map(Some)
+    let runner = &solution.runner.child(wall_limit.map(|limit| Instant::now() + limit));
+    Trial::run(SolutionRunner { runner, ..solution }, &*input, answer).map(Some)
+}
+
+/// The results of all the candidates so far, by the hash of their text, so that none runs twice.
+/// A record is locked while its candidate runs.
+#[derive(Default)]
+struct CandidateLog(Mutex<HashMap<u64, Arc<Mutex<CandidateRecord>>>>);
+
+#[derive(Default)]
+struct CandidateRecord {
+    was_tried: bool,
+    /// It is kept while the candidate fails and is simpler than the best input.
+    trial: Option<Trial>,
+}
+
+impl CandidateLog {
+    /// Gives whether the candidate is new, and its trial.
+    fn try_once(&self, text: &[u8], test: &CandidateTest) -> Result<(bool, Option<Trial>)> {
+        let record = lock(&self.0).entry(hash_of(text)).or_default().clone();
+        let mut record = lock(&record);
+        let is_new = !record.was_tried;
+        if is_new {
+            *record = CandidateRecord { was_tried: true, trial: test(text)? };
+        }
+        Ok((is_new, record.trial.clone()))
+    }
+
+    /// Frees the trials that are no simpler than `best`, because they can never be kept.
+    fn forget_trials_from(&self, best: &[u8]) {
+        for record in lock(&self.0).values() {
+            lock(record).trial.take_if(|trial| !is_simpler(&trial.input, best));
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,11 +1,13 @@
 //! Renders the section that explains why each failed solution failed.
 
-use maud::{Markup, html};
+use std::collections::HashMap;
+
+use maud::{Markup, PreEscaped, html};
 
 use super::budget::{ByteBudget, render_omission_note};
-use super::failure_details::BoardPictures;
-use super::row::Row;
-use crate::report::{failure, problem, summary};
+use super::row::{KeptFailure, Row};
+use crate::problem::{Picture, Properties};
+use crate::report::{problem, solution};
 use crate::spec::View;
 use crate::text::style::strip_colors;
 use crate::text::words::pluralize;
@@ -16,96 +18,127 @@ const MAX_EXPANDED_FAILURES: usize = 3;
 /// If several solutions failed, each lists this many failures, and the others start collapsed.
 const MAX_LISTED_FAILURES: usize = 3;
 
-/// A solution that failed, and the explanations that the page has space for.
-struct FailedSolution<'a> {
-    row: Row<'a>,
-    /// The first one starts with the solution's heading.
-    explanations: Vec<Markup>,
-}
-
-/// Renders the section, or nothing if no solution failed.
-pub fn render_failures(rows: &[Row], view: View) -> Markup {
-    let mut failed: Vec<FailedSolution> = (rows.iter())
-        .filter(|row| row.result.has_failed())
-        .map(|&row| FailedSolution { row, explanations: Vec::new() })
-        .collect();
+pub fn render_failures(failed: &[&Row], view: View) -> Markup {
     if failed.is_empty() {
         return html! {};
     }
-
-    let mut pictures = BoardPictures::new();
-    add_explanations(&mut failed, view, &mut pictures);
-    let shown = failed.iter().take_while(|solution| !solution.explanations.is_empty()).count();
+    let mut pictures =
+        Pictures { ids: HashMap::new(), definitions: String::new(), budget: ByteBudget::PICTURES };
+    let mut explained = fit_explanations(failed, view, &mut pictures);
+    explained.retain(|explanations| !explanations.is_empty());
     let max_listed = if failed.len() == 1 { usize::MAX } else { MAX_LISTED_FAILURES };
     html! {
         h2 { "Failures" }
-        @for solution in &failed[..shown] { (render_solution(solution, max_listed)) }
-        (render_omission_note(failed.len() - shown))
-        (pictures.render_definitions())
+        @for (row, explanations) in failed.iter().zip(&explained) {
+            @let (listed, collapsed) = explanations.split_at(explanations.len().min(max_listed));
+            @for explanation in listed { (explanation) }
+            @if !collapsed.is_empty() {
+                details.more {
+                    summary { (pluralize(collapsed.len(), "more failure")) }
+                    @for explanation in collapsed { (explanation) }
+                }
+            }
+            @let omitted = row.data.failure_count.saturating_sub(explanations.len());
+            @if omitted > 0 {
+                p.note { (pluralize(omitted, "more failure")) " not shown; the smallest inputs come first." }
+            }
+        }
+        (render_omission_note(failed.len() - explained.len()))
+        svg width="0" height="0" { defs { (PreEscaped(pictures.definitions)) } }
     }
 }
 
-/// Renders explanations until the budget is used up. To share the space fairly, every solution gets
-/// its smallest failure explained before any solution gets a second one.
-fn add_explanations(failed: &mut [FailedSolution], view: View, pictures: &mut BoardPictures) {
-    let expands_first = failed.len() <= MAX_EXPANDED_FAILURES;
-    let most_failures = failed.iter().map(|solution| solution.row.data.failures.len()).max();
+/// Renders the explanations of each solution until the budget is used up. To share the space
+/// fairly, every solution gets its heading and its smallest failure before any gets a second one.
+fn fit_explanations(failed: &[&Row], view: View, pictures: &mut Pictures) -> Vec<Vec<Markup>> {
+    let mut explained = vec![Vec::new(); failed.len()];
+    let most_failures = failed.iter().map(|row| row.data.failures.len()).fold(1, usize::max);
     let mut budget = ByteBudget::FAILURES;
-    for rank in 0..most_failures.unwrap_or(0).max(1) {
-        let is_first = rank == 0;
-        for FailedSolution { row, explanations } in failed.iter_mut() {
-            let details = row.data.failures.get(rank);
-            if details.is_none() && !is_first {
-                continue;
-            }
+    for rank in 0..most_failures {
+        let is_open = rank == 0 && failed.len() <= MAX_EXPANDED_FAILURES;
+        for (row, explanations) in failed.iter().zip(&mut explained) {
             let explanation = html! {
-                @if is_first { (render_heading(*row, view)) }
-                @if let Some(details) = details {
-                    (details.render(row.result.properties, pictures, is_first && expands_first))
+                @if rank == 0 { (render_heading(row, view)) }
+                @if let Some(failure) = row.data.failures.get(rank) {
+                    (render_failure(failure, pictures.render(failure, row.result.properties), is_open))
                 }
             };
             if !budget.try_spend(&explanation) {
-                return;
+                return explained;
             }
-            explanations.push(explanation);
+            explanations.extend(Some(explanation).filter(|markup| !markup.0.is_empty()));
         }
     }
+    explained
 }
 
-/// Renders the name of a failed solution, and what there is to say about it as a whole.
-fn render_heading(row: Row, view: View) -> Markup {
-    let result = row.result;
-    let advice = strip_colors(&failure::advice(result).unwrap_or_default());
+/// Names a failed solution, with what there is to say about it as a whole.
+fn render_heading(Row { anchor, name, origin, result, data }: &Row, view: View) -> Markup {
+    let advice = strip_colors(&solution::advice(result).unwrap_or_default());
     html! {
-        h3 id=(row.anchor()) {
-            (row.name())
-            @if let Some(origin) = row.origin().filter(|_| view == View::TableOfProblems) {
+        h3 id=(anchor) {
+            (name)
+            @if let Some(origin) = origin.filter(|_| view == View::TableOfProblems) {
                 small { "problem: " (problem::full_name(origin)) }
             }
         }
         @if let Some(error) = result.solution.build_error() {
             pre { (error) }
-        } @else if result.contradiction().is_some() || row.data.failures.is_empty() {
-            div { (summary::explain_result(result).unwrap_or_default()) }
+        } @else if result.contradiction().is_some() || data.failures.is_empty() {
+            div { (solution::explain(result).unwrap_or_default()) }
         }
         @for line in advice.lines() { div { (line) } }
     }
 }
 
-fn render_solution(solution: &FailedSolution, max_listed: usize) -> Markup {
-    let FailedSolution { row, explanations } = solution;
-    let (listed, collapsed) = explanations.split_at(explanations.len().min(max_listed));
-    let omitted = row.data.failure_count.saturating_sub(explanations.len());
+fn render_failure(failure: &KeptFailure, picture: Markup, is_open: bool) -> Markup {
     html! {
-        @for explanation in listed { (explanation) }
-        @if !collapsed.is_empty() {
-            details.more {
-                summary { (pluralize(collapsed.len(), "more failure")) }
-                @for explanation in collapsed { (explanation) }
+        details open[is_open] {
+            summary { (failure.heading) }
+            div.evidence {
+                pre {
+                    @for line in failure.text.lines() {
+                        @match line.chars().next() {
+                            Some('-') => span.bad { (line) },
+                            Some('+') => span.good { (line) },
+                            _ => (line),
+                        }
+                        "\n"
+                    }
+                }
+                (picture)
             }
         }
-        @if omitted > 0 {
-            p.note { (pluralize(omitted, "more failure")) " not shown; the smallest inputs come first." }
+    }
+}
+
+/// Each picture is defined once, and every failure on that board refers to the definition.
+struct Pictures {
+    /// The key is the SVG source.
+    ids: HashMap<String, String>,
+    definitions: String,
+    budget: ByteBudget,
+}
+
+impl Pictures {
+    /// Refers to the picture of a failure's board, and defines it if it is new.
+    fn render(&mut self, failure: &KeptFailure, problem: &Properties) -> Markup {
+        let input = failure.whole_input.as_ref();
+        let picture = input.and_then(|input| (problem.draw)(input, failure.board_index));
+        let Some(Picture { svg, width, height }) = picture else { return html! {} };
+        if !self.ids.contains_key(&svg) {
+            let id = format!("board-{}", self.ids.len());
+            let definition = html! { g id=(id) { (PreEscaped(&svg)) } };
+            if !self.budget.try_spend(&definition) {
+                return html! { p.note { "The picture of this board is omitted to limit the size of this page." } };
+            }
+            self.definitions += &definition.0;
+            self.ids.insert(svg.clone(), id);
+        }
+        html! {
+            svg role="img" aria-label="The board" viewBox={ "0 0 " (width) " " (height) } {
+                use href={ "#" (self.ids[&svg]) } {}
+            }
         }
     }
 }
