@@ -113,7 +113,7 @@ fn bless(
     BlessedCase { action, diagnostics }
 }
 
-/// Gives the start of the answer, for the report.
+/// The result is the start of the answer, for the report.
 fn write_output(case: Case, answer: Content, is_dry_run: bool) -> Result<String> {
     let (name, answer) = (case.output_name(), answer.into_bytes()?);
     let path = name_to_path(&name);

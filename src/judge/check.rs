@@ -160,7 +160,7 @@ pub fn test_validators(
     })
 }
 
-/// Gives what is wrong, if anything.
+/// A test that passes has no diagnostic.
 fn run_validator_test(problem: &dyn Problem, test: &ValidatorTest) -> Result<Option<Diagnostic>> {
     if test.kind.is_only_for_strict() && !test.expected.exists() {
         let message = "the package format needs this input's answer in a file that ends in .ans";
@@ -195,15 +195,16 @@ fn run_validator_test(problem: &dyn Problem, test: &ValidatorTest) -> Result<Opt
 }
 
 fn invalid_input_was_accepted(problem: &dyn Problem, test: &ValidatorTest) -> Diagnostic {
-    let mut severity = Severity::Error;
-    let mut message = "this input must be rejected, but every input validator accepts it";
-    let mut help = "fix the validator or, if the input is valid, move it out of invalid_input/";
-    if !problem.has_validator() {
-        severity = Severity::Warning;
-        message =
+    let (severity, message, help) = if problem.has_validator() {
+        let message = "this input must be rejected, but every input validator accepts it";
+        let help = "fix the validator or, if the input is valid, move it out of invalid_input/";
+        (Severity::Error, message, help)
+    } else {
+        let message =
             "this input must be rejected, but no input validator that can run here rejects it";
-        help = "add an input validator, or install the tool that the package's own needs";
-    }
+        let help = "add an input validator, or install the tool that the package's own needs";
+        (Severity::Warning, message, help)
+    };
     let file = path_to_name(&test.input);
     Diagnostic { severity, file, ..Diagnostic::new(Code::JudgeError, message, help) }
 }

@@ -76,8 +76,8 @@ impl EvidenceCollector {
         EvidenceCollector { case_count, state: Mutex::new(state), all_recorded: Condvar::new() }
     }
 
-    /// This must be called once for every case, even one that has no outcome, or
-    /// else [`EvidenceCollector::wait`] never returns.
+    /// This must be called once for every case, even one that has no outcome, or else
+    /// [`EvidenceCollector::wait`] never returns.
     pub fn add(&self, case: usize, outcome: Option<&Outcome>) {
         let observation = outcome.and_then(observe);
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);

@@ -179,7 +179,7 @@ impl<'a> CaseLoader<'a> {
         }
     }
 
-    /// If the file cannot be read or generated, this reports why and gives `None`.
+    /// If the file cannot be read or generated, this reports why and returns `None`.
     fn read(&mut self, file: CaseFile, reader: &'a mut CaseReader) -> Result<Option<Content<'a>>> {
         let failure = match file.generator_call().map(|call| self.problem.run_generator(call)) {
             Some(Ok(text)) => {

@@ -78,8 +78,8 @@ impl CheckReport {
         Ok(())
     }
 
-    /// Errors come last, where they stay in sight. If the details are about several cases and do not
-    /// fit the screen, each diagnostic gets one line.
+    /// Errors come last, where they stay in sight. If the details are about several cases and do
+    /// not fit the screen, each diagnostic gets one line.
     fn format_diagnostics(&self, totals: &CheckTotals, mut rows: usize) -> String {
         let all = self.warnings.iter().chain(&self.errors);
         let details: String = all.map(|found| snippet::format_full(found) + "\n\n").collect();

@@ -24,7 +24,6 @@ pub fn format_one_line(diagnostic: &Diagnostic) -> String {
     format!("{}: {location}: {}", paint(color.bold(), label), diagnostic.message)
 }
 
-/// Formats a diagnostic with its message, the labelled source lines and its help text.
 pub fn format_full(diagnostic: &Diagnostic) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,

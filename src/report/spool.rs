@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-/// The size in bytes above which a spool moves from memory to a temporary file.
+/// A larger spool moves to a temporary file.
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
 pub type Spool = BufWriter<SpooledTempFile>;

@@ -152,7 +152,7 @@ pub fn partial_run_notices(results: &Results) -> Vec<String> {
     notices
 }
 
-/// A heading, and then up to `max_files` files with their reasons. Without files there are no lines.
+/// A heading and up to `max_files` files with their reasons, or nothing if there are no files.
 pub fn not_judged_lines<'a>(
     files: impl IntoIterator<Item = &'a NotJudged>,
     max_files: usize,

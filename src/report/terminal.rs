@@ -1,7 +1,7 @@
 //! Reports the run of a single solution in the terminal.
 //!
-//! A passing run is its cases and one summary line. A failing run fits one screen, and ends with its
-//! smallest failure, the likely mistake and the summary. `--verbose` shows everything.
+//! A passing run is its cases and one summary line. A failing run fits one screen, and ends with
+//! its smallest failure, the likely mistake and the summary. `--verbose` shows everything.
 
 use std::io::Write;
 
@@ -53,7 +53,7 @@ struct Lines {
 }
 
 struct ExplainedFailure {
-    /// A program's failure comes first, because the likely mistake is about it. Then the size decides.
+    /// A program's failure comes first, because the likely mistake is about it. Then size decides.
     rank: (bool, usize),
     position: usize,
     text: String,

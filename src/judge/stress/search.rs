@@ -78,7 +78,7 @@ pub enum Deadline {
     Hard(Instant),
 }
 
-/// Runs the solution on the input at an index, or gives `None` to pass over that index.
+/// Runs the solution on the input at an index, or returns `None` to pass over that index.
 pub type TrialSource<'a> = dyn Fn(SolutionRunner, usize) -> Result<Option<Trial>> + Sync + 'a;
 
 /// Runs searches for one solution, and collects the evidence for its diagnosis along the way.
@@ -171,8 +171,8 @@ pub fn try_generated(
     Ok(Trial { generator_seed, ..Trial::run(solution, &*solved.input, solved.answer)? })
 }
 
-/// Gives `None` if the case is no use as a counterexample: it has no expected output, it breaks a
-/// rule of the problem, or a solution needs further files to run on it.
+/// There is no trial if the case is no use as a counterexample: it has no expected output, it breaks
+/// a rule of the problem, or a solution needs further files to run on it.
 ///
 /// Any other fault in the case is an error, because a search must not rest on a broken case.
 pub fn try_case(

@@ -29,7 +29,7 @@ const MAX_SHORT_LIMIT: Duration = Duration::from_millis(400);
 /// number is multiplied by this again after each confirmation.
 const CONFIRMATION_INTERVAL: usize = 8;
 
-/// Runs the programs on a candidate, and gives the trial if the candidate is to be kept.
+/// Runs the programs on a candidate, and returns the trial if the candidate is to be kept.
 type CandidateTest<'a> = dyn Fn(&[u8]) -> Result<Option<Trial>> + Sync + 'a;
 
 pub struct TextShrinker<'a> {
@@ -216,7 +216,7 @@ impl TextShrinker<'_> {
     }
 }
 
-/// Gives `None` if the validator rejects the candidate, or if it or the reference fails on it.
+/// There is no trial if the validator rejects the candidate, or if it or the reference fails.
 fn try_candidate(
     problem: &dyn Problem,
     solution: SolutionRunner,
@@ -249,7 +249,7 @@ struct CandidateRecord {
 }
 
 impl CandidateLog {
-    /// Gives whether the candidate is new, and its trial.
+    /// The first part of the result says whether the candidate is new.
     fn try_once(&self, text: &[u8], test: &CandidateTest) -> Result<(bool, Option<Trial>)> {
         let record = lock(&self.0).entry(hash_of(text)).or_default().clone();
         let mut record = lock(&record);

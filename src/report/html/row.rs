@@ -186,7 +186,7 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// The colour depends on whether the solution did what was expected, and not only on its verdict.
+    /// The colour depends on what was expected of the solution, and not only on its verdict.
     pub fn css_class(&self) -> &'static str {
         use VerdictKind::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
         match (self.result.status(), self.result.verdict()) {
