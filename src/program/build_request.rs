@@ -11,12 +11,13 @@ use anyhow::{Result, anyhow};
 use super::build_options::BuildOptions;
 use super::cache::{self, Artifact};
 use super::compiler_warnings;
+use super::errors::MissingToolchain;
+use super::errors::is_machine_error;
 use super::inputs::BuildInputs;
-use super::machine_error::is_machine_error;
-use super::os_strings::os_strings;
-use super::runnable::Runnable;
+use super::prepared::Program;
 use super::shim::is_shim;
-use super::tool::{MissingToolchain, Tool};
+use super::tool::Tool;
+use super::util::os_strings;
 use crate::os::stack;
 use crate::text::{decode, escape};
 
@@ -99,7 +100,7 @@ impl BuildRequest<'_> {
         &self,
         settings: &impl Hash,
         build: &dyn Fn(&Path, &Path) -> Result<()>,
-    ) -> Result<Runnable> {
+    ) -> Result<Program> {
         // On some systems the stack size is stored in the executable, so it is a setting too.
         let stored_stack_size = stack::IS_SET_AT_BUILD_TIME.then_some(self.stack_size());
         let artifact = self.build_cached(&(settings, stored_stack_size), &|directory| {
@@ -110,7 +111,7 @@ impl BuildRequest<'_> {
         })?;
         let build_notes = Vec::from_iter(compiler_warnings::to_note(&artifact.path, &self.source));
         let argv = os_strings![artifact.path.join(EXECUTABLE_NAME)];
-        Ok(Runnable { build_notes, ..Runnable::new(argv, artifact) })
+        Ok(Program { build_notes, ..Program::built(argv, artifact) })
     }
 
     /// Runs the compiler for [`BuildRequest::build_native`], and keeps its warnings with the build

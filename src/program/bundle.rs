@@ -9,15 +9,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::cache::{self, Artifact};
+use super::errors::MissingToolchain;
+use super::errors::error_excerpt;
 use super::inputs::BuildInputs;
 use super::language::{Language, Recipe};
-use super::os_strings::os_strings;
 use super::prepared::Program;
 use super::recipes;
 use super::run_request::RunRequest;
 use super::runner::Runner;
-use super::tool::{BUILD_MEGABYTES, BUILD_TIME_LIMIT, MissingToolchain};
-use super::tool_output::error_excerpt;
+use super::tool::{BUILD_MEGABYTES, BUILD_TIME_LIMIT};
+use super::util::os_strings;
 use crate::suite::{is_c_header, looks_like_source};
 use crate::text::escape;
 
@@ -83,7 +84,13 @@ fn run_build_script(directory: &Path, runner: &Runner) -> Result<()> {
     let Ok(shell) = which::which("sh") else {
         bail!(MissingToolchain("its `build` script needs `sh`, which is not on PATH".into()));
     };
-    let script = Program::new(os_strings![shell, BUILD_SCRIPT], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
+    let script = Program {
+        name: escape::path(&shell),
+        argv: os_strings![shell, BUILD_SCRIPT],
+        time_limit: BUILD_TIME_LIMIT,
+        megabytes: BUILD_MEGABYTES,
+        ..Program::default()
+    };
     let request = RunRequest { working_directory: Some(directory), ..RunRequest::default() };
 
     let execution = runner.run(&script, request)?.context("interrupted")?;

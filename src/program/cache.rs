@@ -21,7 +21,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::machine_error::{MachineError, is_machine_error};
+use super::errors::{MachineError, is_machine_error};
 use crate::os::files;
 
 const HOUR_IN_SECONDS: u64 = 60 * 60;

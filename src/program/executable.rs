@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::errors::MissingToolchain;
 use super::language::Language;
-use super::os_strings::os_strings;
-use super::tool::MissingToolchain;
+use super::util::os_strings;
 use crate::suite::read_prefix;
 use crate::text::words::describe_path_error;
 use crate::text::{escape, shell};

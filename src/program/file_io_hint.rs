@@ -6,8 +6,8 @@
 
 use bstr::ByteSlice;
 
-use super::named_files::FileNames;
 use super::prepared::Program;
+use super::run_request::FileNames;
 use crate::suite::{has_executable_magic, read_prefix};
 use crate::text::escape;
 

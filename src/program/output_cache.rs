@@ -114,7 +114,7 @@ fn identity_of(program: &Program) -> impl Hash {
         .map(|path| hash_of(&(path.file_name(), read_prefix(path, u64::MAX))))
         .collect();
 
-    let runtime = Path::new(&program.spec.argv[0]);
+    let runtime = Path::new(&program.argv[0]);
     let is_built = program.artifact.as_ref().is_some_and(|build| runtime.starts_with(&build.path));
     let runtime_stamp = FileStamp::of(runtime).filter(|_| !is_built);
     (

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
@@ -10,18 +9,17 @@ use bstr::ByteSlice;
 use super::build_options::BuildOptions;
 use super::directory::list_visible_files;
 use super::encoding_note::lost_text_note;
+use super::errors::MissingToolchain;
+use super::errors::{MachineError, is_machine_error};
 use super::executable::{find_executable, parse_command};
 use super::inputs::BuildInputs;
 use super::language::{Language, NATIVE_LIMITS, PYPY_OR_PYTHON, PYTHON_2, Recipe};
 use super::limits::{Allowance, LanguageLimits, Limit, RequestedLimits};
-use super::machine_error::{MachineError, is_machine_error};
 use super::prepared::{Program, Pypy, Role};
 use super::recipes::{ProgramFiles, SourceUse};
-use super::runnable::Runnable;
 use super::runner::Runner;
 use super::source::Source;
 use super::submission::Submission;
-use super::tool::MissingToolchain;
 use super::{active_builds, bundle, recipes};
 use crate::suite::{is_compiled_program, looks_like_source};
 use crate::text::escape;
@@ -95,7 +93,8 @@ impl BuildOptions {
 
         let is_on_cpython = language.is_some_and(|language| language.is_python_3())
             && !runnable.argv[0].to_string_lossy().contains("pypy");
-        let mut program = Program::new(runnable.argv, time_limit, megabytes);
+        let mut program =
+            Program { time_limit, megabytes, secrets: self.secrets.clone(), ..runnable };
         if is_on_cpython
             && (self.is_for_package || matches!(limits.cpu_time, Limit::WithAllowance(_)))
         {
@@ -107,21 +106,16 @@ impl BuildOptions {
         program.has_known_inputs =
             language.is_some_and(|language| !matches!(language.recipe, Recipe::Commands { .. }));
         program.role = match source {
-            Source::Command(_) => Role::Command(OnceLock::new()),
-            _ => Role::Confined { secrets: self.secrets.clone(), readable: OnceLock::new() },
+            Source::Command(_) => Role::Command,
+            _ => Role::Confined,
         };
         program.data_files = self.data_files.clone();
         program.needs_device_link = language.is_some_and(|language| language.needs_device_link);
         program.name = escape::name(&source.name());
         program.stated_output_limit = limits.output_megabytes.map(|megabytes| megabytes << 20);
         program.files = source.candidate_files();
-        program.spec.env = runnable.env;
-        program.files_read_in_place = runnable.files_read_in_place;
-        program.artifact = runnable.artifact;
-        program.runtime_check = runnable.runtime_check;
         program.out_of_memory_message =
             language.and_then(|language| language.out_of_memory_message);
-        program.build_notes = runnable.build_notes;
         if let (Source::Path(path), Some(language)) = (source, &language) {
             program.build_notes.extend(lost_text_note(path, language));
         }
@@ -141,7 +135,7 @@ impl BuildOptions {
         language: &Language,
         megabytes: u64,
         runner: &Runner,
-    ) -> Result<Runnable> {
+    ) -> Result<Program> {
         let build = |options| recipes::build(options, path, language, megabytes, runner);
         let flags_name_sources =
             self.compiler_flags.iter().any(|flag| looks_like_source(flag.as_ref()));
@@ -202,7 +196,7 @@ impl BuildOptions {
             _ => bail!("{name} has no entry point; put the parts of a program in one directory"),
         };
         program.build_notes = program.build_notes.iter().map(|note| restore(note)).collect();
-        Ok(Program { name, private_copy: Some(copy), renaming: Some(renaming), ..program })
+        Ok(Program { name, copy: Some(copy), renaming: Some(renaming), ..program })
     }
 
     /// Prepares a program that consists of all the files in a directory.
@@ -223,7 +217,7 @@ impl BuildOptions {
             let run_script = Source::Path(copy.path.join(bundle::RUN_SCRIPT));
             // The copy is not one of the user's files, so `--watch` must not hear of it.
             let program = self.prepare(&run_script, limits, &runner.child_with_own_log())?;
-            return Ok(Program { name, directory_copy: Some(copy), ..program });
+            return Ok(Program { name, copy: Some(copy), ..program });
         }
 
         // The recipe may be given some of these as flags, and would then not know that they are
@@ -313,7 +307,7 @@ fn supports_sanitizers(language: Option<Language>) -> bool {
 }
 
 /// Wraps a command whose language is not known.
-fn runnable_without_build(argv: Vec<OsString>, runner: &Runner) -> Runnable {
+fn runnable_without_build(argv: Vec<OsString>, runner: &Runner) -> Program {
     // The program is the executable and any source file among its arguments. Another argument may
     // name a file that the program writes.
     let inputs = BuildInputs::new(runner.input_log());
@@ -329,7 +323,7 @@ fn runnable_without_build(argv: Vec<OsString>, runner: &Runner) -> Runnable {
     let environment = if may_start_node {
         recipes::node_environment(node_options()).unwrap_or_default()
     } else {
-        Runnable::default()
+        Program::default()
     };
-    Runnable { argv, files_read_in_place, ..environment }
+    Program { argv, files_read_in_place, ..environment }
 }

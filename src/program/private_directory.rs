@@ -1,4 +1,4 @@
-//! Defines [`PrivateDirectory`], a temporary directory that one run at a time starts in.
+//! A temporary directory that one run at a time starts in.
 
 use std::ffi::OsString;
 use std::fs;
@@ -14,7 +14,7 @@ use crate::suite::canonical_path;
 pub struct PrivateDirectory {
     /// The directory around `path`, which catches what an unconfined program writes to `..`.
     container: PathBuf,
-    path: PathBuf,
+    pub path: PathBuf,
     /// The stamps that the two have for as long as they are untouched, if the system has such.
     seals: [Option<FileStamp>; 2],
 }
@@ -26,10 +26,6 @@ impl PrivateDirectory {
             PrivateDirectory { path: container.join("run"), container, seals: [None; 2] };
         directory.empty()?;
         Ok(directory)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Undoes whatever a run did. If it did nothing, this takes two system calls.
@@ -86,13 +82,12 @@ pub fn copy_tree(source: &Path, destination: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns true for a directory, but not for a link to one.
 fn is_real_directory(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
 }
 
 /// Removes whatever is at `path`, even if it is read-only. It never follows a link.
-fn remove(path: &Path) -> io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     let result = if is_real_directory(path) {
         fs::remove_dir_all(path).or_else(|_| {
             unlock_tree(path);

@@ -1,21 +1,19 @@
-//! Defines [`RunRequest`], the settings for a single run of a program.
+//! The settings that may differ between two runs of one program.
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::str::FromStr;
 use std::time::Duration;
 
-use super::named_files::FileNames;
 use super::prepared::Program;
 use crate::os::{Content, ProcessSpec};
 
-/// The settings that may differ between two runs of the same program.
 #[derive(Clone, Copy)]
 pub struct RunRequest<'a> {
-    /// Extra arguments to append to the program's command line.
+    /// They come after the program's own.
     pub arguments: &'a [OsString],
-    /// What the program reads from standard input.
     pub input: &'a Content<'a>,
-    /// The expected output, if there is one. The output limit is at least twice its size.
+    /// The default output limit is at least twice its size.
     pub expected: Option<&'a Content<'a>>,
     pub channel: Channel<'a>,
     /// The directory that a build step starts in. `None` means the judge's own.
@@ -24,20 +22,16 @@ pub struct RunRequest<'a> {
     pub attached_files: Option<&'a Path>,
     /// A further directory that a confined program may change.
     pub writable: Option<&'a Path>,
-    /// A lower CPU time limit for this run only. It cannot raise the program's own limit.
+    /// It cannot raise the program's own limit.
     pub time_limit_override: Option<Duration>,
-    /// The output limit in bytes for this run only.
     pub output_limit_override: Option<u64>,
 }
 
 /// How a program gets its input and delivers its output.
 #[derive(Clone, Copy)]
 pub enum Channel<'a> {
-    /// It uses standard input and standard output.
     Streams,
-    /// It reads `input` from one file and writes another. It must start in a private directory.
     Files { names: &'a FileNames, input: &'a Content<'a> },
-    /// Its standard input and output are connected to another program.
     Interactive(&'a Interactor<'a>),
 }
 
@@ -54,34 +48,30 @@ pub struct Interactor<'a> {
     pub records_dialogue: bool,
 }
 
-impl RunRequest<'_> {
-    /// Returns the process to start for this run of `program`.
-    pub(super) fn process_spec(&self, program: &Program) -> ProcessSpec {
-        let mut spec = program.spec.clone();
-        spec.working_directory = self.working_directory.map(Path::to_owned);
-        spec.argv.extend_from_slice(self.arguments);
-        if let Channel::Files { names, .. } = self.channel {
-            spec.output_file = Some(names.output.clone());
-        }
-
-        let limits = &mut spec.limits;
-        let expected_size = self.expected.map_or(0, Content::size);
-        let default_limit = limits.output_bytes.max(2 * expected_size);
-        limits.output_bytes =
-            self.output_limit_override.or(program.stated_output_limit).unwrap_or(default_limit);
-        if let Some(time_limit) = self.time_limit_override {
-            limits.cpu_time = limits.cpu_time.min(time_limit);
-        }
-        spec
-    }
+/// The names of the two files in the program's working directory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FileNames {
+    pub input: String,
+    pub output: String,
 }
 
-impl<'a> Interactor<'a> {
-    pub(super) fn request(&self) -> RunRequest<'a> {
-        RunRequest {
-            arguments: self.arguments,
-            writable: Some(self.writable),
-            ..RunRequest::default()
+impl RunRequest<'_> {
+    pub(super) fn process_spec(&self, program: &Program) -> ProcessSpec {
+        let mut limits = program.limits();
+        let default_limit = limits.output_bytes.max(2 * self.expected.map_or(0, Content::size));
+        limits.output_bytes =
+            self.output_limit_override.or(program.stated_output_limit).unwrap_or(default_limit);
+        limits.cpu_time = limits.cpu_time.min(self.time_limit_override.unwrap_or(Duration::MAX));
+        ProcessSpec {
+            argv: [&program.argv, self.arguments].concat(),
+            env: program.env.clone(),
+            working_directory: self.working_directory.map(Path::to_owned),
+            limits,
+            output_file: match self.channel {
+                Channel::Files { names, .. } => Some(names.output.clone()),
+                _ => None,
+            },
+            rights: None,
         }
     }
 }
@@ -98,6 +88,48 @@ impl Default for RunRequest<'_> {
             writable: None,
             time_limit_override: None,
             output_limit_override: None,
+        }
+    }
+}
+
+impl FileNames {
+    /// The value of `--file-io` that names these files.
+    pub fn flag_value(&self) -> String {
+        format!("{},{}", self.input, self.output)
+    }
+}
+
+impl FromStr for FileNames {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<FileNames, Self::Err> {
+        let names: Vec<&str> = text.split(',').map(str::trim).collect();
+        let is_plain = |name: &str| {
+            !matches!(name, "" | "." | "..")
+                && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | ':'))
+        };
+        match names[..] {
+            [input, output] if !is_plain(input) || !is_plain(output) => {
+                Err("give the names of two files without a directory, such as input.txt,output.txt")
+            }
+            [input, output] if input.eq_ignore_ascii_case(output) => {
+                Err("the input and the output need different names")
+            }
+            [input, output] => Ok(FileNames { input: input.into(), output: output.into() }),
+            _ => Err("give two file names with a comma between them, such as input.txt,output.txt"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FileNames;
+
+    #[test]
+    fn only_two_different_plain_names_are_accepted() {
+        assert_eq!("a.in, a.out".parse::<FileNames>().unwrap().flag_value(), "a.in,a.out");
+        for bad in ["a.in", "a,b,c", "a,", "a,A", "../a,b", "a,/b", "a,..", "a,c:b", "a\\b,c"] {
+            assert!(bad.parse::<FileNames>().is_err(), "{bad}");
         }
     }
 }

@@ -4,28 +4,27 @@
 //! failure that the machine or a broken toolchain caused is returned as an error, not as a
 //! [`RunFailure`].
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, RwLock};
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
-use super::channel::{Launch, RawRun};
-use super::execution::{Execution, OutputOrigin};
+use super::errors::{MachineError, error_excerpt};
+use super::execution::{Execution, OutputOrigin, RunFailure};
 use super::input_log::InputLog;
-use super::interaction::Ending;
-use super::launcher::{Launcher, SupervisorPool};
-use super::machine_error::MachineError;
+use super::interaction::{Ending, Session};
+use super::launcher::{self, Launcher};
 use super::prepared::{Program, Pypy, Role};
-use super::run_failure::RunFailure;
 use super::run_request::{Channel, Interactor, RunRequest};
 use super::sandbox::{Sandbox, starts_in_current_directory};
-use super::tool_output::error_excerpt;
 use crate::os::{
-    CancellationToken, Exit, FileStamp, Interference, ProcessLimits, ProcessResult, ProcessSpec,
+    CancellationToken, Content, Exit, FileStamp, Interference, OutputCollector, ProcessLimits,
+    ProcessResult, ProcessSpec, Streams,
 };
 use crate::text::escape;
 
@@ -36,14 +35,13 @@ const DELAY_FACTOR: f64 = 1.1;
 /// Baekjoon allows PyPy this much more memory than CPython.
 const PYPY_EXTRA_BYTES: u64 = 96 << 20;
 
-/// The exit codes with which a Kattis validator accepts and rejects.
-const KATTIS_EXIT_CODES: [i32; 2] = [42, 43];
+/// A Kattis validator accepts and rejects with these. A broken runtime never exits with them.
+const KATTIS_EXITS: [Exit; 2] = [Exit::Code(42), Exit::Code(43)];
 
 /// How the common runtimes say that a file is missing, or that a file or a connection was refused.
-const DENIAL_SYMPTOMS: [&str; 9] = [
+const DENIAL_SYMPTOMS: [&str; 8] = [
     "ermission denied",
-    "No such file or directory",
-    "no such file or directory",
+    "o such file or directory",
     "AccessDenied",
     "NoSuchFile",
     "FileNotFound",
@@ -52,7 +50,24 @@ const DENIAL_SYMPTOMS: [&str; 9] = [
     "DirectoryNotFound",
 ];
 
-/// Everything that is needed to start one run.
+/// Solutions, compilers and helper programs all go through one runner or its children, so that a
+/// retry can wait until no other program is running.
+pub struct Runner {
+    launcher: Arc<Launcher>,
+    machine: Arc<Machine>,
+    cancellation: CancellationToken,
+    input_log: Arc<InputLog>,
+}
+
+#[derive(Default)]
+struct Machine {
+    sandbox: Sandbox,
+    /// A parallel run holds this lock for reading, and a run that must be alone for writing.
+    lock: RwLock<()>,
+    parallel_runs_started: AtomicU64,
+    parallel_runs_ended: AtomicU64,
+}
+
 #[derive(Clone, Copy)]
 struct Job<'a> {
     program: &'a Program,
@@ -60,75 +75,41 @@ struct Job<'a> {
     request: RunRequest<'a>,
 }
 
-/// The result of starting a process once.
+/// What one start of a process did, before the limits of its program are applied.
 struct Attempt {
-    run: RawRun,
-    /// Whether any other program ran during it.
+    result: ProcessResult,
+    origin: OutputOrigin,
+    ending: Option<Ending>,
     was_parallel: bool,
-}
-
-/// Runs solutions, compilers and helper programs.
-///
-/// All of them should go through one runner or its [children](Runner::child), so that a retry can
-/// wait until no other program is running.
-pub struct Runner {
-    shared: Arc<SharedRunnerState>,
-    cancellation: CancellationToken,
-    input_log: Arc<InputLog>,
-}
-
-/// The state that a runner shares with all its children.
-struct SharedRunnerState {
-    launcher: Box<dyn Launcher>,
-    sandbox: Sandbox,
-    /// A parallel run holds this lock for reading, and a run that must be alone for writing.
-    machine_lock: RwLock<()>,
-    /// The number of parallel runs that have started.
-    runs_started: AtomicU64,
-    /// The number of parallel runs that have ended.
-    runs_ended: AtomicU64,
 }
 
 impl Default for Runner {
     fn default() -> Runner {
-        Runner::with_launcher(Box::new(SupervisorPool::default()))
-    }
-}
-
-impl Runner {
-    fn with_launcher(launcher: Box<dyn Launcher>) -> Runner {
-        let shared = SharedRunnerState {
-            launcher,
-            sandbox: Sandbox::default(),
-            machine_lock: RwLock::new(()),
-            runs_started: AtomicU64::new(0),
-            runs_ended: AtomicU64::new(0),
-        };
         Runner {
-            shared: Arc::new(shared),
+            launcher: launcher::supervised().into(),
+            machine: Arc::default(),
             cancellation: CancellationToken::default(),
             input_log: Arc::default(),
         }
     }
+}
 
-    /// Creates a runner for one part of the work, which can be cancelled without affecting this
-    /// one.
-    ///
-    /// The child is also cancelled when this runner is cancelled, and when `deadline` passes.
+impl Runner {
+    /// A child can be cancelled alone. It is also cancelled with this runner, and at `deadline`.
     pub fn child(&self, deadline: Option<Instant>) -> Runner {
         Runner {
-            shared: self.shared.clone(),
+            launcher: self.launcher.clone(),
+            machine: self.machine.clone(),
             cancellation: self.cancellation.child(deadline),
             input_log: self.input_log.clone(),
         }
     }
 
-    /// Creates a [child](Runner::child) whose builds are recorded in a new, empty log.
     pub fn child_with_own_log(&self) -> Runner {
         Runner { input_log: Arc::default(), ..self.child(None) }
     }
 
-    /// Returns the files that the builds of this runner and its children have depended on.
+    /// The files that the builds of this runner and its children have depended on.
     pub fn input_log(&self) -> &InputLog {
         &self.input_log
     }
@@ -138,72 +119,147 @@ impl Runner {
         self.cancellation.cancel();
     }
 
-    /// Returns true if this runner will start no more runs.
     pub fn is_cancelled(&self) -> bool {
         self.cancellation.is_cancelled()
     }
 
-    /// Runs a program and waits for it to end. Returns `None` if the run was cancelled.
-    ///
-    /// An error means that the judge or the machine has a problem. It says nothing about whether
-    /// the program is correct.
+    /// The result is `None` if the run was cancelled. An error means that the judge or the machine
+    /// has a problem, and says nothing about the program.
     pub fn run(&self, program: &Program, request: RunRequest) -> Result<Option<Execution>> {
-        let spec = request.process_spec(program);
-        let Pypy::SecondTry { path, was_needed } = &program.pypy else {
-            return self.run_spec(program, request, &spec);
-        };
+        let spec = &request.process_spec(program);
+        let job = Job { program, spec, request };
+        let Pypy::SecondTry { path, was_needed } = &program.pypy else { return self.execute(job) };
         let mut pypy_spec = spec.clone();
         pypy_spec.argv[0] = path.into();
         pypy_spec.limits.memory_bytes += PYPY_EXTRA_BYTES;
         let run_pypy = || {
-            let execution = self.run_spec(program, request, &pypy_spec)?;
+            let execution = self.execute(Job { spec: &pypy_spec, ..job })?;
             anyhow::Ok(execution.filter(|execution| execution.failure.is_none()))
         };
 
         // Once PyPy has been needed it goes first, which saves a whole time limit on each case.
-        let is_pypy_first = was_needed.load(SeqCst);
-        if is_pypy_first && let Some(execution) = run_pypy()? {
-            return Ok(Some(execution));
+        if was_needed.load(SeqCst) {
+            return run_pypy()?.map_or_else(|| self.execute(job), |passed| Ok(Some(passed)));
         }
-        let execution = self.run_spec(program, request, &spec)?;
-        let failure = execution.as_ref().and_then(|execution| execution.failure.as_ref());
-        if !is_pypy_first
-            && matches!(failure, Some(RunFailure::CpuTimeLimit { .. }))
-            && let Some(execution) = run_pypy()?
+        let execution = self.execute(job)?;
+        if let Some(Execution { failure: Some(RunFailure::CpuTimeLimit { .. }), .. }) = execution
+            && let Some(passed) = run_pypy()?
         {
             was_needed.store(true, SeqCst);
-            return Ok(Some(execution));
+            return Ok(Some(passed));
         }
         Ok(execution)
     }
 
-    fn run_spec(
-        &self,
-        program: &Program,
-        request: RunRequest,
-        spec: &ProcessSpec,
-    ) -> Result<Option<Execution>> {
-        let attempt = self.launch_with_retry(Job { program, spec, request });
-        ensure_unchanged(program)?;
-        if let Channel::Interactive(interactor) = request.channel {
+    fn execute(&self, job: Job) -> Result<Option<Execution>> {
+        let attempt = self.attempt_with_retry(job);
+        ensure_unchanged(job.program)?;
+        if let Channel::Interactive(interactor) = job.request.channel {
             ensure_unchanged(interactor.program)?;
         }
-        let Some(Attempt { run, .. }) = attempt? else { return Ok(None) };
+        let Some(Attempt { result, origin, ending, .. }) = attempt? else { return Ok(None) };
 
-        let mut execution = self.apply_limits(program, run.result, &spec.limits)?;
-        match (run.ending, request.channel) {
+        let mut execution = self.apply_limits(job.program, result, &job.spec.limits)?;
+        match (ending, job.request.channel) {
             (Some(Ending::Deadlock), _) => {
-                let limit = spec.limits.cpu_and_sleep_time;
+                let limit = job.spec.limits.cpu_and_sleep_time;
                 execution.failure.get_or_insert(RunFailure::Deadlock { limit });
             }
-            (Some(Ending::InteractorEnded(result)), Channel::Interactive(interactor)) => {
-                let Interactor { program, .. } = interactor;
-                let interactor = self.apply_limits(program, *result, &program.spec.limits)?;
+            (Some(Ending::InteractorEnded(result)), Channel::Interactive(other)) => {
+                let interactor =
+                    self.apply_limits(other.program, *result, &other.program.limits())?;
                 execution.interactor = Some(Box::new(interactor));
             }
             _ => {}
         }
-        Ok(Some(Execution { origin: run.origin, ..execution }))
+        Ok(Some(Execution { origin, ..execution }))
+    }
+
+    fn attempt_with_retry(&self, job: Job) -> Result<Option<Attempt>> {
+        // A command's first run is alone. If that changes the current directory, runs in parallel
+        // would share a scratch file, so they are all alone.
+        let mut first_run = None;
+        let must_be_alone = starts_in_current_directory(job.program, job.request)
+            && *job.program.must_run_alone.get_or_init(|| {
+                let before = state_of_current_directory();
+                first_run = Some(self.attempt_alone(job));
+                state_of_current_directory() != before
+            });
+        let attempt = match first_run {
+            Some(attempt) => attempt,
+            None if must_be_alone => self.attempt_alone(job),
+            None => self.attempt_in_parallel(job),
+        };
+        match attempt? {
+            Some(attempt) if attempt.was_disturbed(job.program) => self.attempt_alone(job),
+            attempt => Ok(attempt),
+        }
+    }
+
+    fn attempt_in_parallel(&self, job: Job) -> Result<Option<Attempt>> {
+        let machine = &*self.machine;
+        let _guard = machine.lock.read();
+        let ended_earlier = machine.parallel_runs_ended.load(SeqCst);
+        machine.parallel_runs_started.fetch_add(1, SeqCst);
+        let attempt = self.attempt(job);
+        // This counts the runs that were active at any time during this one, including itself.
+        let active_runs = machine.parallel_runs_started.load(SeqCst) - ended_earlier;
+        machine.parallel_runs_ended.fetch_add(1, SeqCst);
+        Ok(attempt?.map(|attempt| Attempt { was_parallel: active_runs > 1, ..attempt }))
+    }
+
+    fn attempt_alone(&self, job: Job) -> Result<Option<Attempt>> {
+        let _guard = self.machine.lock.write();
+        self.attempt(job)
+    }
+
+    /// Every attempt enters the sandbox anew, so a retry sees nothing of the first attempt.
+    fn attempt(&self, job: Job) -> Result<Option<Attempt>> {
+        if self.is_cancelled() {
+            return Ok(None);
+        }
+        self.machine.sandbox.enter(job.program, job.request, job.spec, |spec| {
+            let attempt = match job.request.channel {
+                Channel::Interactive(interactor) => self.converse(Job { spec, ..job }, interactor),
+                _ => self.capture(spec, job.request),
+            };
+            attempt.with_context(|| format!("cannot run {}", job.program.name))
+        })
+    }
+
+    fn capture(&self, spec: &ProcessSpec, request: RunRequest) -> Result<Option<Attempt>> {
+        let streams = Streams::Captured { input: request.input, expected: request.expected };
+        let Some(mut result) = (self.launcher)(spec, streams, &self.cancellation)? else {
+            return Ok(None);
+        };
+        let origin = match read_output_file(spec, request.expected)? {
+            Some(output) => {
+                result.output.stdout = output;
+                OutputOrigin::File
+            }
+            None if spec.output_file.is_some() => OutputOrigin::InsteadOfFile,
+            None => OutputOrigin::StandardOutput,
+        };
+        Ok(Some(Attempt { result, origin, ending: None, was_parallel: false }))
+    }
+
+    fn converse(&self, job: Job, interactor: &Interactor) -> Result<Option<Attempt>> {
+        let Interactor { program, arguments, writable, .. } = *interactor;
+        let request = RunRequest { arguments, writable: Some(writable), ..RunRequest::default() };
+        self.machine.sandbox.enter(program, request, &request.process_spec(program), |spec| {
+            let session = Session {
+                solution: job.program,
+                interactor,
+                specs: [job.spec, spec],
+                launcher: &*self.launcher,
+                cancellation: &self.cancellation,
+            };
+            let run =
+                session.run().with_context(|| format!("with the interactor {}", program.name));
+            let Some((result, ending)) = run? else { return Ok(None) };
+            let origin = OutputOrigin::Dialogue;
+            Ok(Some(Attempt { result, origin, ending: Some(ending), was_parallel: false }))
+        })
     }
 
     /// Finds out whether a run has failed. It is an error if the program is not to blame for that.
@@ -213,205 +269,127 @@ impl Runner {
         result: ProcessResult,
         limits: &ProcessLimits,
     ) -> Result<Execution> {
-        let failure = program.check_result(&result, limits);
-        if let Some(failure) = &failure
-            && let Some(cause) = self.find_external_cause(program, &result, failure)?
+        let failure = program.failure_of(&result, limits);
+        let has_crashed = matches!(failure, Some(RunFailure::Crash(_)));
+        if failure.is_some()
+            && let Some(cause) = self.find_excuse(program, &result, has_crashed)?
         {
-            if matches!(program.role, Role::Tool(_)) {
-                bail!(MachineError(cause));
-            }
-            bail!(MachineError(format!("cannot judge {}: {cause}", program.name)));
+            bail!(MachineError(match program.role {
+                Role::Tool => cause,
+                _ => format!("cannot judge {}: {cause}", program.name),
+            }));
         }
 
-        let was_denied = matches!(failure, Some(RunFailure::Crash(_)))
-            && matches!(program.role, Role::Confined { .. })
-            && DENIAL_SYMPTOMS.iter().any(|symptom| result.output.stderr.contains_str(symptom));
+        let stderr = result.output.stderr;
         Ok(Execution {
             usage: result.usage,
             stdout: result.output.stdout,
             origin: OutputOrigin::StandardOutput,
-            stderr: program.restore_names(result.output.stderr),
+            was_denied: has_crashed
+                && program.role == Role::Confined
+                && DENIAL_SYMPTOMS.iter().any(|symptom| stderr.contains_str(symptom)),
+            stderr: program.renaming.as_ref().map(|names| names.apply(&stderr)).unwrap_or(stderr),
             failure,
-            was_denied,
             interactor: None,
         })
     }
 
-    /// Runs a process, then once more alone if it was disturbed.
-    fn launch_with_retry(&self, job: Job) -> Result<Option<Attempt>> {
-        let first_attempt = match &job.program.role {
-            Role::Command(must_be_alone)
-                if starts_in_current_directory(job.program, job.request) =>
-            {
-                self.launch_command(job, must_be_alone)
-            }
-            _ => self.launch_in_parallel(job),
-        };
-        match first_attempt? {
-            Some(attempt) if attempt.was_disturbed(job.program) => self.launch_alone(job),
-            attempt => Ok(attempt),
-        }
-    }
-
-    /// A command's first run is alone. If that changes the current directory, runs in parallel would
-    /// share a scratch file, so they are all alone.
-    fn launch_command(&self, job: Job, must_be_alone: &OnceLock<bool>) -> Result<Option<Attempt>> {
-        let mut first_attempt = None;
-        let must_be_alone = *must_be_alone.get_or_init(|| {
-            let before = state_of_current_directory();
-            first_attempt = Some(self.launch_alone(job));
-            state_of_current_directory() != before
-        });
-        match first_attempt {
-            Some(attempt) => attempt,
-            None if must_be_alone => self.launch_alone(job),
-            None => self.launch_in_parallel(job),
-        }
-    }
-
-    fn launch_in_parallel(&self, job: Job) -> Result<Option<Attempt>> {
-        let shared = &*self.shared;
-
-        let _parallel_guard = shared.machine_lock.read();
-        let ended_earlier = shared.runs_ended.load(SeqCst);
-        shared.runs_started.fetch_add(1, SeqCst);
-        let result = self.launch_in_directory(job);
-        // This counts the runs that were active at any time during this one, including itself.
-        let active_runs = shared.runs_started.load(SeqCst) - ended_earlier;
-        shared.runs_ended.fetch_add(1, SeqCst);
-
-        Ok(result?.map(|run| Attempt { run, was_parallel: active_runs > 1 }))
-    }
-
-    fn launch_alone(&self, job: Job) -> Result<Option<Attempt>> {
-        let _exclusive_guard = self.shared.machine_lock.write();
-        Ok(self.launch_in_directory(job)?.map(|run| Attempt { run, was_parallel: false }))
-    }
-
-    /// Every attempt enters the directory anew, so a retry sees nothing of the first attempt.
-    fn launch_in_directory(&self, job: Job) -> Result<Option<RawRun>> {
-        let Job { program, spec, request } = job;
-        let sandbox = &self.shared.sandbox;
-        let (launcher, cancellation) = (&*self.shared.launcher, &self.cancellation);
-        let launch = |spec: &ProcessSpec| {
-            Launch { program, spec, request, sandbox, launcher, cancellation }.run()
-        };
-        sandbox.enter(program, request, spec, launch)
-    }
-
-    /// Looks for a cause of `failure` that is not the program's fault, and returns a description.
-    fn find_external_cause(
+    /// Looks for a cause of a failure that is not the program's fault.
+    fn find_excuse(
         &self,
         program: &Program,
         result: &ProcessResult,
-        failure: &RunFailure,
+        has_crashed: bool,
     ) -> Result<Option<String>> {
-        let subject = if matches!(program.role, Role::Tool(_)) { &program.name } else { "it" };
-        if let Some(interference) = &result.interference
-            && let Some(cause) = describe_interference(interference, subject)
-        {
-            return Ok(Some(cause));
-        }
-
-        // The remaining causes can only explain a crash.
-        if !matches!(failure, RunFailure::Crash(_)) {
-            return Ok(None);
-        }
-        // These codes are a validator's normal answers, and a broken runtime never exits with them.
-        if matches!(result.exit, Exit::Code(code) if KATTIS_EXIT_CODES.contains(&code)) {
-            return Ok(None);
-        }
-
-        if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) {
-            let cause = "its built files were changed or deleted while it was running; \
-                         run snakejudge again to rebuild it";
-            return Ok(Some(cause.to_owned()));
-        }
-        self.find_runtime_problem(program)
+        let subject = if program.role == Role::Tool { &program.name } else { "it" };
+        // A suspended run has already been retried, so such a program suspends itself.
+        Ok(Some(match &result.interference {
+            Some(Interference::Starved) => format!("the machine is too busy to run {subject}"),
+            Some(Interference::OutOfMemory) => {
+                format!("the machine ran out of memory before {subject} reached its memory limit")
+            }
+            Some(Interference::InheritedLimit(limit)) => format!(
+                "{subject} crashed, possibly because `{limit}` is lower than the judge needs; \
+                 raise that limit and try again"
+            ),
+            _ if !has_crashed || KATTIS_EXITS.contains(&result.exit) => return Ok(None),
+            _ if program.artifact.as_ref().is_some_and(|artifact| !artifact.is_intact()) => {
+                "its built files were changed or deleted while it was running; \
+                 run snakejudge again to rebuild it"
+                    .to_owned()
+            }
+            _ => return self.find_runtime_problem(program),
+        }))
     }
 
-    /// Starts the language's runtime without the program, and returns a description if that fails.
     fn find_runtime_problem(&self, program: &Program) -> Result<Option<String>> {
-        let Some(command) = &program.runtime_check else { return Ok(None) };
-        if program.runtime_works.load(SeqCst) {
+        let is_unchecked = !program.runtime_works.load(SeqCst);
+        let Some(argv) = program.runtime_check.clone().filter(|_| is_unchecked) else {
+            return Ok(None);
+        };
+        let request = RunRequest::default();
+        let spec = &ProcessSpec { argv, ..request.process_spec(program) };
+        let Some(Attempt { result, .. }) = self.attempt(Job { program, spec, request })? else {
+            return Ok(None);
+        };
+        // A runtime that was only killed for exceeding the program's limits is not broken.
+        if result.exit == Exit::Code(0) || spec.limits.are_exceeded_by(&result.usage) {
+            program.runtime_works.store(true, SeqCst);
             return Ok(None);
         }
-
-        let spec = ProcessSpec { argv: command.clone(), ..program.spec.clone() };
-        // A runtime that was only killed for exceeding the program's limits is not broken.
-        let job = Job { program, spec: &spec, request: RunRequest::default() };
-        let Some(RawRun { result, .. }) = self.launch_in_directory(job)? else { return Ok(None) };
-        let crash = Some(result).filter(|result| {
-            result.exit != Exit::Code(0) && !spec.limits.are_exceeded_by(&result.usage)
-        });
-        program.runtime_works.store(crash.is_none(), SeqCst);
-
-        let Some(crash) = crash else { return Ok(None) };
-        let excerpt = error_excerpt(&crash.output.stdout.to_bytes()?, &crash.output.stderr);
+        let excerpt = error_excerpt(&result.output.stdout.to_bytes()?, &result.output.stderr);
         Ok(Some(format!("its language runtime fails to start, even without a program:\n{excerpt}")))
     }
+}
+
+impl Attempt {
+    /// Whether other activity on the machine may have changed the result.
+    fn was_disturbed(&self, program: &Program) -> bool {
+        let was_hit = |result: &ProcessResult| {
+            matches!(result.interference, Some(Interference::Suspended | Interference::OutOfMemory))
+        };
+        // On a busy machine the same instructions take more CPU time, which could turn a pass into
+        // a near miss.
+        let usage = &self.result.usage;
+        let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
+        was_hit(&self.result)
+            || matches!(&self.ending, Some(Ending::InteractorEnded(other)) if was_hit(other))
+            || (program.is_near_miss(usage) && (self.was_parallel || was_delayed))
+    }
+}
+
+fn read_output_file(
+    spec: &ProcessSpec,
+    expected: Option<&Content>,
+) -> io::Result<Option<Content<'static>>> {
+    let is_regular = |path: &_| fs::symlink_metadata(path).is_ok_and(|file| file.is_file());
+    let file = spec.output_path().filter(is_regular).and_then(|path| File::open(path).ok());
+    let Some(file) = file else { return Ok(None) };
+
+    let limit = spec.limits.output_bytes;
+    let mut collector = OutputCollector::new(expected.and_then(Content::path), limit)?;
+    io::copy(&mut file.take(limit), &mut collector)?;
+    collector.finish(expected).map(Some)
 }
 
 /// The stamps of the directory and of its entries. A scratch file rarely has a numbered name, so
 /// such names are the ones that are left out of a huge directory.
 fn state_of_current_directory() -> Vec<(Option<FileStamp>, PathBuf)> {
     const MAX_ENTRIES: usize = 1000;
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort_by_cached_key(|path| {
-        path.as_os_str().as_encoded_bytes().iter().any(u8::is_ascii_digit)
-    });
+    let entries = fs::read_dir(".").into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| path.to_string_lossy().contains(char::is_numeric));
     paths.truncate(MAX_ENTRIES);
     paths.push(".".into());
     paths.into_iter().map(|path| (FileStamp::of(&path), path)).collect()
 }
 
-/// Fails if one of the user's files that `program` reads on each run has changed.
 fn ensure_unchanged(program: &Program) -> Result<()> {
     if let Some(file) = program.files_read_in_place.iter().find(|file| file.has_changed()) {
         let name = escape::path(&file.path);
         bail!("cannot judge {}: {name} changed during the run; run snakejudge again", program.name);
     }
     Ok(())
-}
-
-/// Describes interference that excuses a failed run of the program that is called `subject`.
-/// Returns `None` if it is no excuse.
-fn describe_interference(interference: &Interference, subject: &str) -> Option<String> {
-    match interference {
-        Interference::Starved => Some(format!("the machine is too busy to run {subject}")),
-        Interference::OutOfMemory => {
-            Some(format!("the machine ran out of memory before {subject} reached its memory limit"))
-        }
-        Interference::InheritedLimit(limit) => Some(format!(
-            "{subject} crashed, possibly because `{limit}` is lower than the judge needs; \
-             raise that limit and try again"
-        )),
-        // A suspended run has already been retried. A program that is suspended in both attempts
-        // is assumed to suspend itself.
-        Interference::Suspended => None,
-    }
-}
-
-impl Attempt {
-    /// Returns true if other activity on the machine may have changed the result.
-    fn was_disturbed(&self, program: &Program) -> bool {
-        let was_hit = |result: &ProcessResult| {
-            matches!(result.interference, Some(Interference::Suspended | Interference::OutOfMemory))
-        };
-        let RawRun { result, ending, .. } = &self.run;
-        if was_hit(result)
-            || matches!(ending, Some(Ending::InteractorEnded(other)) if was_hit(other))
-        {
-            return true;
-        }
-
-        // On a busy machine the same instructions take more CPU time, which could turn a pass into
-        // a near miss.
-        let usage = &result.usage;
-        let was_delayed = usage.wall_time > usage.cpu_and_sleep_time().mul_f64(DELAY_FACTOR);
-        program.is_near_miss(usage) && (self.was_parallel || was_delayed)
-    }
 }
 
 #[cfg(test)]

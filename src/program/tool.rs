@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -10,17 +9,17 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
+use super::errors::error_excerpt;
+use super::errors::{MachineError, MissingToolchain};
 use super::execution::Execution;
+use super::execution::RunFailure;
 use super::inputs::BuildInputs;
 use super::language::Language;
-use super::machine_error::{MachineError, SYMPTOMS};
-use super::os_strings::os_strings;
-use super::prepared::{Program, Role};
-use super::run_failure::RunFailure;
+use super::prepared::Program;
 use super::run_request::RunRequest;
 use super::runner::Runner;
 use super::shim::{is_shim, reports_missing_tool};
-use super::tool_output::error_excerpt;
+use super::util::os_strings;
 use crate::os::EnvChange;
 use crate::suite::Secrets;
 use crate::text::escape;
@@ -39,21 +38,24 @@ const TOOL_STACK_SIZE: u64 = 64 << 20;
 /// The output limit for tools is high, since preprocessed source can be very large.
 const TOOL_OUTPUT_LIMIT: u64 = 256 << 20;
 
-/// A finished run of a tool, whose output is in memory.
-type ToolExecution = Execution<Vec<u8>>;
-
-/// The error for a program that may be correct, but needs a tool that is not installed or a
-/// language that snakejudge does not know. It holds the message for the user.
-#[derive(Debug)]
-pub struct MissingToolchain(pub String);
-
-impl fmt::Display for MissingToolchain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+pub struct ToolExecution {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub failure: Option<RunFailure>,
 }
 
-impl std::error::Error for MissingToolchain {}
+const SYMPTOMS: [&str; 10] = [
+    "o space left on device",
+    "There is not enough space on the disk",
+    "Disk quota exceeded",
+    "File size limit exceeded",
+    "Read-only file system",
+    "Input/output error",
+    "Too many open files",
+    "Cannot allocate memory",
+    "Killed signal terminated program",
+    "Resource temporarily unavailable",
+];
 
 /// Identifies one installed version of a tool. It is part of the cache key, so that upgrading a
 /// compiler causes a rebuild.
@@ -219,17 +221,25 @@ impl<'a> Tool<'a> {
     }
 
     fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
-        let mut program = Program::new(os_strings![&self.path], BUILD_TIME_LIMIT, BUILD_MEGABYTES);
-        program.role = Role::Tool(self.secrets.clone());
-        program.spec.env = [env, self.extra_env.clone()].concat();
-        program.spec.limits.stack_bytes = TOOL_STACK_SIZE;
+        let program = Program {
+            name: escape::path(&self.path),
+            argv: os_strings![&self.path],
+            env: [env, self.extra_env.clone()].concat(),
+            time_limit: BUILD_TIME_LIMIT,
+            megabytes: BUILD_MEGABYTES,
+            stack_bytes: Some(TOOL_STACK_SIZE),
+            secrets: self.secrets.clone(),
+            ..Program::default()
+        };
         let request = RunRequest {
             arguments: &arguments,
             working_directory: self.working_directory.as_deref(),
             output_limit_override: Some(TOOL_OUTPUT_LIMIT),
             ..RunRequest::default()
         };
-        self.runner.run(&program, request)?.context("interrupted")?.into_memory()
+        let Execution { stdout, stderr, failure, .. } =
+            self.runner.run(&program, request)?.context("interrupted")?;
+        Ok(ToolExecution { stdout: stdout.into_bytes()?.into_owned(), stderr, failure })
     }
 
     /// Turns a failed run of the tool into an error that quotes what it printed.

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
+use super::errors::MachineError;
 use super::language::Language;
-use super::machine_error::MachineError;
 use crate::os::private_temp_directory;
 use crate::suite::{Inflater, Zip, is_zip, name_to_path};
 use crate::text::escape;

@@ -6,7 +6,6 @@ use bstr::ByteSlice;
 
 use super::referee::Side;
 
-/// The number of lines that are kept, and the number of bytes of each.
 const MAX_LINES: usize = 40;
 const MAX_LINE_BYTES: usize = 300;
 
@@ -22,7 +21,6 @@ struct Line {
 }
 
 impl Dialogue {
-    /// Adds bytes that `speaker` has printed.
     pub fn record(&mut self, speaker: Side, bytes: &[u8]) {
         // A flood of lines must not slow the dialogue down, and only its end is kept anyway.
         let start = bytes.rfind_iter("\n").nth(MAX_LINES).unwrap_or(0);
@@ -41,7 +39,6 @@ impl Dialogue {
         }
     }
 
-    /// Returns the lines, each after the name of the program that printed it.
     pub fn to_text(&self) -> Vec<u8> {
         let mut text = Vec::new();
         for line in &self.lines {

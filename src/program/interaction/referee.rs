@@ -19,7 +19,6 @@ const MAX_SLEEP_PER_REPORT: Duration = Duration::from_millis(250);
 /// found it asleep. The first two may describe a moment before the failure.
 const REPORTS_THAT_SHOW_WAITING: u32 = 3;
 
-/// One of the two programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Solution,
@@ -38,12 +37,14 @@ impl Side {
 /// Why a dialogue is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
-    /// Both programs ended by themselves.
     BothEnded,
     /// This program is stopped because the other one has failed.
     Stop(Side),
     /// This program was left alone, and then slept for so long that it passed its limit.
-    SleptTooLong { side: Side, sleep_time: Duration },
+    SleptTooLong {
+        side: Side,
+        sleep_time: Duration,
+    },
     /// Both programs waited until the solution's limit was reached.
     Deadlock,
     /// The solution printed more than its limit.
@@ -72,7 +73,6 @@ enum Phase {
     Over(Decision),
 }
 
-/// What the referee knows about one program.
 struct Record {
     /// The limit on its CPU time and sleep together.
     limit: Duration,
@@ -96,7 +96,6 @@ impl Referee {
         }
     }
 
-    /// Takes note of the usage of a running program.
     pub fn observe(&mut self, side: Side, usage: Usage) {
         let earlier = std::mem::replace(&mut self.records[side as usize].usage, usage);
         let new_sleep = usage.sleep_time.saturating_sub(earlier.sleep_time);
@@ -130,7 +129,7 @@ impl Referee {
         };
     }
 
-    /// Takes note that a program has ended. An interactor has succeeded if it has accepted.
+    /// An interactor has succeeded if it has accepted.
     pub fn end(&mut self, side: Side, has_succeeded: bool) {
         self.records[side as usize].has_ended = true;
         self.phase = match (self.phase, side) {
@@ -154,7 +153,7 @@ impl Referee {
         self.phase = Phase::Over(self.decision().unwrap_or(decision));
     }
 
-    /// Returns the decision once there is one. Any program that is still running must then stop.
+    /// Once there is one, any program that is still running must stop.
     pub fn decision(&self) -> Option<Decision> {
         match self.phase {
             Phase::Over(decision) => Some(decision),
@@ -162,7 +161,7 @@ impl Referee {
         }
     }
 
-    /// Returns true if the judge must still keep open the pipe to which `side` writes.
+    /// Whether the judge must still keep open the pipe to which `side` writes.
     pub fn holds_output_of(&self, side: Side) -> bool {
         match self.phase {
             Phase::BothRunning | Phase::SolutionFailed { .. } => true,
@@ -172,7 +171,7 @@ impl Referee {
         }
     }
 
-    /// Returns the least time for which both programs must have been asleep at once.
+    /// The least time for which both programs must have been asleep at once.
     ///
     /// Only this counts as the solution's sleep, so it is never charged for the interactor's work.
     /// If one report is out of date, the result is too low, and never too high.

@@ -10,11 +10,12 @@ use super::{node, python};
 use crate::os::stack;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
+use crate::program::errors::MissingToolchain;
 use crate::program::language::{Language, Recipe};
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::shim::is_shim;
-use crate::program::tool::{MissingToolchain, Tool};
+use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 /// Runs `build_command` unless it is empty, and returns `run_command` with its paths filled in.
 ///
@@ -24,7 +25,7 @@ pub fn build(
     request: &BuildRequest,
     build_command: &[&str],
     run_command: &[&str],
-) -> Result<Runnable> {
+) -> Result<Program> {
     let BuildRequest { tool, source, inputs, .. } = request;
     inputs.mark_incomplete();
     let mut runnable = environment(request)?;
@@ -40,7 +41,7 @@ pub fn build(
             Ok(())
         })?;
         build_directory = artifact.path.clone();
-        runnable = Runnable::new(Vec::new(), artifact);
+        runnable = Program::built(Vec::new(), artifact);
     }
 
     // The settings file does not allow `{out}` without a build.
@@ -61,7 +62,7 @@ pub fn build(
 
 /// Adds the program's modules to the request's inputs. If the language replaces a built-in one,
 /// returns the environment that keeps other files from affecting it.
-fn environment(request: &BuildRequest) -> Result<Runnable> {
+fn environment(request: &BuildRequest) -> Result<Program> {
     let replaced = Language::for_path(&request.source, &[]).map(|language| language.recipe);
     if let Some(Recipe::Python) = replaced {
         return python::python_environment(request, None);
@@ -69,7 +70,7 @@ fn environment(request: &BuildRequest) -> Result<Runnable> {
     find_modules(request, &[]);
     let is_node =
         request.tool.path.file_stem().is_some_and(|name| name == "node" || name == "nodejs");
-    if is_node { node::node_source_environment() } else { Ok(Runnable::default()) }
+    if is_node { node::node_source_environment() } else { Ok(Program::default()) }
 }
 
 /// Fails if the runtime is a shim whose tool is missing. Every case would otherwise crash.

@@ -8,10 +8,11 @@ use anyhow::{Result, bail};
 use crate::os::EnvChange;
 use crate::program::build_request::{BuildRequest, replace_copy_path};
 use crate::program::cache;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::errors::MissingToolchain;
+use crate::program::prepared::Program;
 use crate::program::shim::is_shim;
-use crate::program::tool::{MissingToolchain, Tool};
+use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 const MONO_FLAGS: [&str; 4] = ["-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics"];
 
@@ -52,7 +53,7 @@ const DOTNET_OVERHEAD_MEGABYTES: u64 = 48;
 const DOTNET_MIN_HEAP_MEGABYTES: u64 = 16;
 
 /// Builds a C# file with whichever of the two toolchains was found.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     if request.tool.path.file_stem().is_some_and(|name| name == "dotnet") {
         build_with_dotnet(request)
     } else {
@@ -60,7 +61,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     }
 }
 
-fn build_with_dotnet(request: &BuildRequest) -> Result<Runnable> {
+fn build_with_dotnet(request: &BuildRequest) -> Result<Program> {
     // Unlike `--version`, this does not depend on a global.json in the current directory.
     let fingerprint = request.tool.fingerprint(os_strings!["--list-sdks"])?;
     let dotnet = find_dotnet_with_sdk(&request.tool, &fingerprint.version_text())?;
@@ -99,7 +100,7 @@ fn build_with_dotnet(request: &BuildRequest) -> Result<Runnable> {
     let heap_limit = format!("{:x}", heap_megabytes << 20);
 
     let command = os_strings![&dotnet.path, artifact.path.join("out/Main.dll")];
-    let mut runnable = Runnable::new(command, artifact);
+    let mut runnable = Program::built(command, artifact);
     runnable.env.push(EnvChange::set("DOTNET_GCHeapHardLimit", heap_limit));
     Ok(runnable)
 }
@@ -116,11 +117,11 @@ fn find_dotnet_with_sdk<'a>(dotnet: &Tool<'a>, sdk_list: &str) -> Result<Tool<'a
     Ok(dotnet.redirected_to(&Path::new(rest.trim_end_matches(']')).with_file_name("dotnet")))
 }
 
-fn build_with_mono(request: &BuildRequest) -> Result<Runnable> {
+fn build_with_mono(request: &BuildRequest) -> Result<Program> {
     let runtime = request.tool.find_related("mono")?.path;
     let macros = request.judge_macros(&["-d:ONLINE_JUDGE;BOJ"]);
     let artifact = request.build_copy("Main.cs", |_directory, copy| {
         Ok(os_strings![..MONO_FLAGS, ..macros, ..request.user_flags(), copy])
     })?;
-    Ok(Runnable::new(os_strings![runtime, artifact.path.join("Main.exe")], artifact))
+    Ok(Program::built(os_strings![runtime, artifact.path.join("Main.exe")], artifact))
 }

@@ -7,12 +7,13 @@ use anyhow::Result;
 use super::{c, commands, csharp, go, java, node, python, ruby, rust};
 use crate::program::build_options::BuildOptions;
 use crate::program::build_request::BuildRequest;
+use crate::program::errors::MissingToolchain;
+use crate::program::errors::is_machine_error;
 use crate::program::inputs::BuildInputs;
 use crate::program::language::{Language, Recipe};
-use crate::program::machine_error::is_machine_error;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::runner::Runner;
-use crate::program::tool::{MissingToolchain, Tool};
+use crate::program::tool::Tool;
 use crate::text::escape;
 
 /// Builds the source file at `path`, for a program whose memory limit is `megabytes`.
@@ -22,7 +23,7 @@ pub fn build(
     language: &Language,
     megabytes: u64,
     runner: &Runner,
-) -> Result<Runnable> {
+) -> Result<Program> {
     let name = escape::path(path);
     let source = to_safe_argument(path);
     let inputs = &BuildInputs::new(runner.input_log());
@@ -56,9 +57,9 @@ pub fn build(
 /// with nothing behind it, the later tools are tried.
 fn with_first_working_tool(
     names: &[&str],
-    build_with: impl Fn(&[&str]) -> Result<Runnable>,
-) -> Result<Runnable> {
-    let is_missing = |result: &Result<Runnable>| {
+    build_with: impl Fn(&[&str]) -> Result<Program>,
+) -> Result<Program> {
+    let is_missing = |result: &Result<Program>| {
         result.as_ref().is_err_and(|error| error.is::<MissingToolchain>())
     };
     let result = build_with(names);
@@ -86,7 +87,7 @@ fn to_safe_argument(path: &Path) -> PathBuf {
     }
 }
 
-fn run_recipe(recipe: Recipe, request: &BuildRequest) -> Result<Runnable> {
+fn run_recipe(recipe: Recipe, request: &BuildRequest) -> Result<Program> {
     match recipe {
         Recipe::C(dialect) => c::build(request, dialect),
         Recipe::Rust => rust::build(request),

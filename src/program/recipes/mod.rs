@@ -1,6 +1,6 @@
 //! The recipes that turn a source file into a command, one for each language.
 //!
-//! Every recipe takes a `BuildRequest` and returns a `Runnable`. For an interpreted language, the
+//! Every recipe takes a `BuildRequest` and returns a `Program`. For an interpreted language, the
 //! "build" is a syntax check. [`build`] chooses the recipe for a file.
 
 mod c;

@@ -9,15 +9,15 @@ use bstr::ByteSlice;
 
 use crate::os::stack;
 use crate::program::build_request::BuildRequest;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::snapshot::Snapshot;
+use crate::program::util::os_strings;
 
 /// The file in the build directory in which `rustc` lists the files that it has read.
 const DEP_INFO_FILE: &str = "solution.d";
 
 /// Builds a Rust file, and the modules that it declares, into a native executable.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     let BuildRequest { tool, source, inputs, .. } = request;
     let flags = compiler_flags(request);
 

@@ -1,12 +1,11 @@
 //! Tests when the runner retries a run and whom it blames for a failure. No real process is
 //! started.
 
-use std::io;
 use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
 use super::*;
-use crate::os::{Content, Streams, Usage};
+use crate::os::Usage;
 
 /// A launcher that returns prepared results and records what it was asked to start.
 struct FakeLauncher {
@@ -17,13 +16,8 @@ struct FakeLauncher {
     barrier: Option<Barrier>,
 }
 
-impl Launcher for Arc<FakeLauncher> {
-    fn launch(
-        &self,
-        spec: &ProcessSpec,
-        _streams: Streams,
-        _cancellation: &CancellationToken,
-    ) -> io::Result<Option<ProcessResult>> {
+impl FakeLauncher {
+    fn launch(&self, spec: &ProcessSpec) -> io::Result<Option<ProcessResult>> {
         let mut launched = self.launched.lock().unwrap();
         launched.push(spec.clone());
         let launch_count = launched.len();
@@ -47,7 +41,12 @@ const CLOCK_FAILURE: Option<RunFailure> =
 
 /// Returns a program with a CPU limit of 1 s, and therefore a wall-clock limit of 3 s.
 fn program() -> Program {
-    Program::new(vec!["a".into()], Duration::from_secs(1), 512)
+    Program {
+        argv: vec!["a".into()],
+        time_limit: Duration::from_secs(1),
+        megabytes: 512,
+        ..Program::default()
+    }
 }
 
 /// Returns the result of a process that exited with code 0 after the given times.
@@ -73,7 +72,11 @@ fn fake_runner(
 ) -> (Runner, Arc<FakeLauncher>) {
     let launcher =
         Arc::new(FakeLauncher { results: results.into(), launched: Mutex::default(), barrier });
-    (Runner::with_launcher(Box::new(launcher.clone())), launcher)
+    let fake = launcher.clone();
+    (
+        Runner { launcher: Arc::new(move |spec, _, _| fake.launch(spec)), ..Runner::default() },
+        launcher,
+    )
 }
 
 /// Runs [`program`] and returns its failure. Panics unless the runner makes exactly one attempt for

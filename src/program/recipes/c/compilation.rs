@@ -13,11 +13,12 @@ use crate::os::{EnvChange, stack};
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
 use crate::program::compiler_warnings;
+use crate::program::errors::MissingToolchain;
+use crate::program::errors::is_machine_error;
 use crate::program::language::{CDialect, CStandard};
-use crate::program::machine_error::is_machine_error;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
-use crate::program::tool::{MissingToolchain, ToolFingerprint};
+use crate::program::prepared::Program;
+use crate::program::tool::ToolFingerprint;
+use crate::program::util::os_strings;
 use crate::text::escape;
 
 /// The flags that `--sanitize` adds.
@@ -122,7 +123,7 @@ impl<'a> CCompilation<'a> {
         }
     }
 
-    pub fn build(&self, input: CompilerInput) -> Result<Runnable> {
+    pub fn build(&self, input: CompilerInput) -> Result<Program> {
         let mut runnable = if self.dialect.is_cpp() {
             self.build_with_precompiled_header(input)?
         } else {
@@ -144,7 +145,7 @@ impl<'a> CCompilation<'a> {
     }
 
     /// Builds C++, with a precompiled `bits/stdc++.h` if one is available and works.
-    fn build_with_precompiled_header(&self, input: CompilerInput) -> Result<Runnable> {
+    fn build_with_precompiled_header(&self, input: CompilerInput) -> Result<Program> {
         let flags = os_strings![..self.preprocessor_flags(None), ..self.request.user_flags()];
         let Some(header) =
             precompiled_header::find_or_build(self.request, &self.fingerprint, &flags)
@@ -168,7 +169,7 @@ impl<'a> CCompilation<'a> {
         }
     }
 
-    fn build_with(&self, input: CompilerInput, header: Option<&Artifact>) -> Result<Runnable> {
+    fn build_with(&self, input: CompilerInput, header: Option<&Artifact>) -> Result<Program> {
         let request = self.request;
         // `-x none` lets the compiler recognise any files among the user's flags by their
         // extensions.

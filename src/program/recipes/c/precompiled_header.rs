@@ -17,7 +17,7 @@ use bstr::ByteSlice;
 use super::testlib;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::{self, Artifact};
-use crate::program::os_strings::os_strings;
+use crate::program::util::os_strings;
 
 /// The header is precompiled only after this many cache misses. Precompiling takes as long as five
 /// ordinary builds, so it would be wasted on a source file that is judged only once or twice.

@@ -5,9 +5,9 @@ use anyhow::Result;
 
 use super::compilation::{CCompilation, CompilerInput};
 use crate::program::build_request::BuildRequest;
+use crate::program::errors::is_machine_error;
 use crate::program::language::{CDialect, CStandard};
-use crate::program::machine_error::is_machine_error;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::text::escape;
 
 /// A standard with which the source did not compile.
@@ -19,10 +19,10 @@ struct FailedAttempt {
 /// Builds a C or C++ file with the default standard. If that fails, tries the newer standards.
 ///
 /// If every standard fails, the error is the one that is most likely to show the real mistake.
-pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Runnable> {
+pub fn build(request: &BuildRequest, dialect: CDialect) -> Result<Program> {
     let user_chose_standard = request.user_flags().iter().any(|flag| flag.starts_with("-std="));
     let newer_standards = if user_chose_standard { &[] } else { dialect.newer_standards };
-    let add_note = |mut runnable: Runnable, standard: CStandard| {
+    let add_note = |mut runnable: Program, standard: CStandard| {
         if standard.flag != dialect.default_standard.flag {
             runnable.build_notes.push(newer_standard_note(request, dialect, standard));
         }

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::compiler::Compiler;
 use crate::program::build_request::BuildRequest;
-use crate::program::os_strings::os_strings;
+use crate::program::util::os_strings;
 use crate::suite::canonical_path;
 
 const HEADER: &str = "testlib.h";

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use super::toolchain::{Toolchain, without_workspace};
 use crate::program::build_request::BuildRequest;
 use crate::program::input_log::directory_of;
-use crate::program::os_strings::os_strings;
 use crate::program::recipes::tokens::{Syntax, tokens_before, unquote};
 use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 const SYNTAX: Syntax =
     Syntax { line_comment: "//", has_block_comments: true, multiline_quotes: &["`"] };

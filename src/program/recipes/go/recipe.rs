@@ -12,10 +12,10 @@ use super::toolchain::{Toolchain, without_workspace};
 use crate::os::EnvChange;
 use crate::program::build_request::{BuildRequest, EXECUTABLE_NAME, replace_copy_path};
 use crate::program::cache::Artifact;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::snapshot::Snapshot;
 use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 /// The percentage of the memory limit that Go is told to stay under. Its garbage collector runs
 /// more often as the program gets close to that size.
@@ -33,7 +33,7 @@ const SOURCE_COPY: &str = "source/main.go";
 const FIRST_VERSION_WITH_OVERLAY: u32 = 16;
 
 /// Builds a Go file into a native executable.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     let toolchain = Toolchain::new(&request.tool)?;
     let text = request.read_source()?;
     let mut imports = import_paths(&text);
@@ -46,7 +46,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     };
 
     let soft_limit = format!("{}MiB", request.megabytes * SOFT_MEMORY_LIMIT_PERCENT / 100);
-    let mut runnable = Runnable::new(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact);
+    let mut runnable = Program::built(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact);
     runnable.env.push(EnvChange::set("GOMEMLIMIT", soft_limit));
     Ok(runnable)
 }

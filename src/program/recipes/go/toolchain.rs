@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::os::EnvChange;
 use crate::program::cache::{self, Artifact};
-use crate::program::os_strings::os_strings;
 use crate::program::shim::is_shim;
 use crate::program::tool::{Tool, ToolFingerprint};
+use crate::program::util::os_strings;
 
 /// The variables that `go env` is asked for. Those that [`GoEnv`] lacks only affect the cache key.
 const VARIABLES: [&str; 7] =

@@ -13,9 +13,10 @@ use anyhow::Result;
 use super::outline::JavaOutline;
 use super::sources::{JavaFile, select};
 use crate::program::build_request::replace_copy_path;
-use crate::program::machine_error::is_machine_error;
-use crate::program::os_strings::os_strings;
-use crate::program::tool::{MissingToolchain, Tool};
+use crate::program::errors::MissingToolchain;
+use crate::program::errors::is_machine_error;
+use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 use crate::text::escape;
 
 /// The number of neighbours that are each left out in turn. Every attempt runs `javac`.

@@ -11,9 +11,9 @@ use super::outline::JavaOutline;
 use super::sources::read_program;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache::Artifact;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 /// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise
 /// reserve memory and threads in proportion to the size of the machine.
@@ -62,7 +62,7 @@ const MAX_STACK_MEGABYTES: u64 = 1024;
 const NOTES_FILE: &str = "notes";
 
 /// Builds a Java file, together with the other files that it needs.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     let javac = &request.tool;
     let files = &read_program(request)?;
     let flags = &os_strings![..JAVAC_FLAGS, ..request.user_flags()];
@@ -80,7 +80,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let main_class = main_class.context("it has no class with a `main` method")?;
     let arguments = os_strings!["-cp", artifact.path.join(CLASS_DIRECTORY), main_class];
     let build_notes = notes.lines().map(str::to_owned).collect();
-    Ok(Runnable { build_notes, ..jvm_runnable(request, arguments, artifact)? })
+    Ok(Program { build_notes, ..jvm_runnable(request, arguments, artifact)? })
 }
 
 /// Returns the entry point that a package declares, if it is the name of a compiled class.
@@ -91,7 +91,7 @@ fn declared_main_class(request: &BuildRequest, artifact: &Artifact) -> Option<St
 }
 
 /// Builds a Kotlin file into a JAR file that includes the Kotlin runtime.
-pub fn build_kotlin(request: &BuildRequest) -> Result<Runnable> {
+pub fn build_kotlin(request: &BuildRequest) -> Result<Program> {
     const JAR_NAME: &str = "main.jar";
     let artifact = request.build_copy("Main.kt", |directory, copy| {
         let jar = directory.join(JAR_NAME);
@@ -105,12 +105,12 @@ fn jvm_runnable(
     request: &BuildRequest,
     arguments: Vec<OsString>,
     artifact: Artifact,
-) -> Result<Runnable> {
+) -> Result<Program> {
     let java = find_java(&request.tool)?;
     let macros = request.judge_macros(&["-DONLINE_JUDGE=1", "-DBOJ=1"]);
     let jvm = os_strings![java, ..memory_flags(request.megabytes), ..JVM_FLAGS, ..macros];
 
-    let mut runnable = Runnable::new(os_strings![..&jvm, ..arguments], artifact);
+    let mut runnable = Program::built(os_strings![..&jvm, ..arguments], artifact);
     runnable.runtime_check = Some(os_strings![..jvm, "-version"]);
     Ok(runnable)
 }

@@ -10,9 +10,9 @@ use super::module_search::find_modules;
 use crate::os::{EnvChange, stack};
 use crate::program::build_request::{BuildRequest, replace_copy_path};
 use crate::program::cache;
-use crate::program::os_strings::os_strings;
-use crate::program::runnable::Runnable;
+use crate::program::prepared::Program;
 use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 /// The scripts that Node.js loads before the program. Each explains itself.
 const WHOLE_OUTPUT_SCRIPT: &str = include_str!("whole_output.cjs");
@@ -28,7 +28,7 @@ const ES_MODULE_SYMPTOMS: [&str; 4] =
 const MAX_STACK_SIZE: u64 = 1 << 30;
 
 /// Checks the syntax of a JavaScript file, and returns the command that runs it.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     let tool = request.tool.behind_shim(os_strings!["-p", "process.execPath"])?;
     check_syntax(request, &tool)?;
     let source = path::absolute(&request.source)?;
@@ -44,7 +44,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let heap_flag = format!("--max-old-space-size={}", request.megabytes);
 
     let runtime = os_strings![&tool.path, stack_flag, heap_flag];
-    Ok(Runnable {
+    Ok(Program {
         argv: os_strings![..&runtime, path::absolute(&request.source)?],
         runtime_check: Some(os_strings![..runtime, "-e", ""]),
         files_read_in_place: request.inputs.stamps(),
@@ -75,18 +75,18 @@ fn check_syntax(request: &BuildRequest, node: &Tool) -> Result<()> {
 
 /// Returns an environment for a command that may start Node.js, which also gets the given
 /// `node_options`. The caller must fill in the command.
-pub fn node_environment(node_options: OsString) -> Result<Runnable> {
+pub fn node_environment(node_options: OsString) -> Result<Program> {
     preloading(WHOLE_OUTPUT_SCRIPT, node_options)
 }
 
 /// Returns the environment for a program that is given as JavaScript source. The caller must fill
 /// in the command.
-pub fn node_source_environment() -> Result<Runnable> {
+pub fn node_source_environment() -> Result<Program> {
     preloading(&[WHOLE_OUTPUT_SCRIPT, MODULE_TYPE_SCRIPT].concat(), OsString::new())
 }
 
 /// Returns an environment in which every Node.js process loads `script` first.
-fn preloading(script: &str, mut node_options: OsString) -> Result<Runnable> {
+fn preloading(script: &str, mut node_options: OsString) -> Result<Program> {
     let write_script = |directory: &Path| Ok(fs::write(directory.join(PRELOAD_FILE_NAME), script)?);
     let artifact = cache::get_or_build(&script, &write_script)?;
 
@@ -94,9 +94,9 @@ fn preloading(script: &str, mut node_options: OsString) -> Result<Runnable> {
     let escaped_path = script_path.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
     node_options.push(format!(" --require \"{escaped_path}\""));
 
-    Ok(Runnable {
+    Ok(Program {
         env: vec![EnvChange::set("NODE_OPTIONS", node_options)],
         artifact: Some(artifact),
-        ..Runnable::default()
+        ..Program::default()
     })
 }

@@ -10,10 +10,10 @@ use bstr::ByteSlice;
 use crate::os::EnvChange;
 use crate::program::build_request::BuildRequest;
 use crate::program::cache;
-use crate::program::os_strings::os_strings;
+use crate::program::prepared::Program;
 use crate::program::recipes::module_search::find_modules;
-use crate::program::runnable::Runnable;
 use crate::program::tool::Tool;
+use crate::program::util::os_strings;
 
 /// A script that checks the syntax of a file, and then prints the path of the real interpreter.
 ///
@@ -30,7 +30,7 @@ const STARTUP_MODULE: &str = include_str!("sitecustomize.py");
 const PRECOMPILE_SCRIPT: &str = "import py_compile; py_compile.compile('sitecustomize.py')";
 
 /// Checks the syntax of a Python file, and returns the command that runs it.
-pub fn build(request: &BuildRequest) -> Result<Runnable> {
+pub fn build(request: &BuildRequest) -> Result<Program> {
     // Python itself imports modules during the check. None may come from the current directory.
     let tool = request
         .tool
@@ -38,7 +38,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
     let stdout = tool.run(os_strings!["-c", SYNTAX_CHECK_SCRIPT, &request.source])?;
     let interpreter = tool.redirected_to(&stdout.to_path_lossy());
 
-    Ok(Runnable {
+    Ok(Program {
         argv: os_strings![&interpreter.path, "-B", path::absolute(&request.source)?],
         runtime_check: Some(os_strings![&interpreter.path, "-c", ""]),
         ..python_environment(request, Some(&interpreter))?
@@ -48,7 +48,7 @@ pub fn build(request: &BuildRequest) -> Result<Runnable> {
 /// Finds the program's modules, and returns an environment in which any Python loads
 /// [`STARTUP_MODULE`]. That is compiled for `interpreter`, if it is known. The caller must fill in
 /// the command.
-pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) -> Result<Runnable> {
+pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) -> Result<Program> {
     let mut search_path = Vec::new();
     if let Some(users_path) = env::var_os("PYTHONPATH").filter(|value| !value.is_empty()) {
         for entry in env::split_paths(&users_path) {
@@ -69,7 +69,7 @@ pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) ->
     })?;
     search_path.insert(0, artifact.path.clone());
 
-    Ok(Runnable {
+    Ok(Program {
         env: vec![
             EnvChange::set("PYTHONPATH", env::join_paths(search_path)?),
             // This keeps `__pycache__` out of the user's directory, also in a child process.
@@ -78,6 +78,6 @@ pub fn python_environment(request: &BuildRequest, interpreter: Option<&Tool>) ->
         ],
         files_read_in_place: request.inputs.stamps(),
         artifact: Some(artifact),
-        ..Runnable::default()
+        ..Program::default()
     })
 }
