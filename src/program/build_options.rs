@@ -1,17 +1,27 @@
-//! Defines [`BuildOptions`], the user's settings for building source files.
+//! The settings that decide how source files are built.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::language::Language;
-use crate::suite::Secrets;
+use anyhow::Result;
 
-/// The settings that decide how source files are built. [`BuildOptions::prepare`] applies them.
+use super::inputs::BuildInputs;
+use super::language::Language;
+use super::runner::Runner;
+use crate::suite::Secrets;
+use crate::text::decode;
+
+/// The compiler flags that are known not to read files which the cache key misses.
+const CACHEABLE_FLAG_PREFIXES: [&str; 8] = ["-D", "-U", "-I", "-O", "-g", "-std=", "-W", "-march="];
+
+/// The flags that start with `-W` but do not turn a warning on.
+const NOT_WARNING_PREFIXES: [&str; 4] = ["-Wno-", "-Wl,", "-Wa,", "-Wp,"];
+
 #[derive(Clone, Default)]
 pub struct BuildOptions {
-    /// The languages that the settings file defines. They take priority over the built-in ones.
+    /// The languages of the settings file, which take priority over the built-in ones.
     pub custom_languages: Vec<Language>,
-    /// Extra flags for the compiler, which come after the default flags.
+    /// They come after the default flags.
     pub compiler_flags: Vec<String>,
     /// The `-std` flag for each C or C++ file that must be built with one particular standard.
     pub standard_flags: Vec<(PathBuf, String)>,
@@ -27,22 +37,18 @@ pub struct BuildOptions {
     pub secrets_of_class: Option<Arc<Secrets>>,
     /// Whether the source is the copy of a submission, so that the files beside it are its own.
     pub is_submission: bool,
-    /// Whether it is a helper program. A library has thousands, so their builds are kept small.
+    /// A library has thousands of helper programs, so their builds are kept small.
     pub is_helper: bool,
-    /// If true, C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
-    /// If true, a `.py` file that looks like Python 2 is run with Python 2. Problem packages in the
-    /// legacy Kattis format need this.
+    /// Whether a `.py` file may be Python 2, as in the legacy Kattis format.
     pub detect_python_2: bool,
-    /// If true, programs are built as the tools of the Kattis format build them: without Baekjoon's
-    /// macros, and with PyPy where it is installed.
+    /// The tools of the Kattis format define none of Baekjoon's macros, and prefer PyPy.
     pub is_for_package: bool,
-    /// If true, a source that was once built without a precompiled header is not built again with
+    /// Whether a source that was once built without a precompiled header is not built again with
     /// one. That suits a problem's many programs, which are rarely edited.
     pub avoids_rebuilds: bool,
 }
 
-/// The language and the entry point that a package declares for one program.
 #[derive(Clone)]
 pub struct ProgramDeclaration {
     /// The program's file or directory.
@@ -54,10 +60,73 @@ pub struct ProgramDeclaration {
 }
 
 impl BuildOptions {
-    /// Returns the declaration of the program that `path` is, or is a part of.
-    pub(super) fn declaration_of(&self, path: &Path) -> Option<&ProgramDeclaration> {
+    pub(super) fn declared_extension(&self, path: &Path) -> Option<&str> {
+        self.declaration_of(path)?.extension.as_deref()
+    }
+
+    pub(super) fn declared_entry_point(&self, path: &Path) -> Option<&str> {
+        self.declaration_of(path)?.entry_point.as_deref()
+    }
+
+    pub(super) fn declared_language(&self, path: &Path) -> Option<Language> {
+        let extension = self.declared_extension(path)?.as_ref();
+        Language::for_extension(extension, &self.custom_languages)
+            .or_else(|| Language::for_extension(extension, &self.fallback_languages))
+    }
+
+    fn declaration_of(&self, path: &Path) -> Option<&ProgramDeclaration> {
         // The files of a directory are listed without any leading `./`.
         let path = path.strip_prefix(".").unwrap_or(path);
         self.declarations.iter().find(|declaration| path.starts_with(&declaration.path))
     }
+}
+
+/// One source file, and everything that decides how it is built.
+pub struct BuildRequest<'a> {
+    /// It is safe to pass to a tool as an argument.
+    pub source: &'a Path,
+    pub language: Language,
+    pub options: &'a BuildOptions,
+    /// The user's flags, and any that only this file needs.
+    pub flags: &'a [String],
+    /// The program's memory limit, from which the sizes of its stack and heap are derived.
+    pub megabytes: u64,
+    pub inputs: &'a BuildInputs<'a>,
+    pub runner: &'a Runner,
+}
+
+impl BuildRequest<'_> {
+    pub fn read_source(&self) -> Result<String> {
+        Ok(decode(&self.inputs.read(self.source)?).0.into_owned())
+    }
+
+    /// Many solutions redirect their input to a file unless one of Baekjoon's macros is defined.
+    pub fn judge_macros(&self, flags: &'static [&'static str]) -> &'static [&'static str] {
+        if self.options.is_for_package { &[] } else { flags }
+    }
+
+    pub fn stack_bytes(&self) -> u64 {
+        self.megabytes << 20
+    }
+
+    pub fn has_flag(&self, prefix: &str) -> bool {
+        self.flags.iter().any(|flag| flag.starts_with(prefix))
+    }
+
+    /// An unknown flag may name a file, and the cache would not notice when that file changed.
+    pub fn has_cacheable_flags(&self) -> bool {
+        // A comma, as in `-Wl,...`, passes arbitrary options on to another tool.
+        let is_known = |flag: &str| starts_with_any(flag, &CACHEABLE_FLAG_PREFIXES);
+        self.flags.iter().all(|flag| is_known(flag) && !flag.contains(','))
+    }
+
+    pub fn wants_warnings(&self) -> bool {
+        let mut flags = self.flags.iter();
+        flags.any(|flag| flag.starts_with("-W") && !starts_with_any(flag, &NOT_WARNING_PREFIXES))
+            || self.has_flag("-pedantic")
+    }
+}
+
+fn starts_with_any(flag: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| flag.starts_with(prefix))
 }

@@ -1,4 +1,4 @@
-//! Finds the executable for a program that needs no build: an executable file or a command line.
+//! A program that needs no build: an executable file or a command line.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -6,17 +6,36 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::errors::MissingToolchain;
+use super::inputs::BuildInputs;
 use super::language::Language;
+use super::prepared::Program;
+use super::recipes::interpreted::with_whole_node_output;
+use super::runner::Runner;
 use super::util::os_strings;
-use crate::suite::read_prefix;
+use crate::suite::{is_compiled_program, looks_like_source, read_prefix};
 use crate::text::words::describe_path_error;
 use crate::text::{escape, shell};
 
-/// The extensions of the files that Windows can start as programs.
 const WINDOWS_EXECUTABLE_EXTENSIONS: [&str; 4] = ["exe", "com", "bat", "cmd"];
 
-/// The number of bytes that are read to find the end of a script's `#!` line.
 const MAX_SHEBANG_LENGTH: u64 = 256;
+
+pub fn to_program(argv: Vec<OsString>, runner: &Runner) -> Program {
+    // The program is the executable and any source file among its arguments. Another argument may
+    // name a file that the program writes.
+    let inputs = BuildInputs::new(runner.input_log());
+    inputs.watch(argv[0].as_ref());
+    let arguments = argv[1..].iter().map(Path::new);
+    arguments
+        .filter(|path| looks_like_source(path) && path.is_file())
+        .for_each(|path| inputs.watch(path));
+
+    // Anything other than a single compiled executable might start Node.js, so it gets the
+    // environment in which Node.js loses no output. If that cannot be set up, it runs without it.
+    let may_start_node = argv.len() > 1 || !is_compiled_program(argv[0].as_ref());
+    let environment = may_start_node.then(with_whole_node_output).and_then(Result::ok);
+    Program { argv, files_read_in_place: inputs.stamps(), ..environment.unwrap_or_default() }
+}
 
 /// Checks that a file in no known language can be executed, and returns the path to start it with.
 pub fn find_executable(path: &Path) -> Result<OsString> {
@@ -37,8 +56,7 @@ pub fn find_executable(path: &Path) -> Result<OsString> {
         "{name} cannot start: its `#!` line ends in CRLF; save the file with LF line endings"
     );
 
-    let executable = if cfg!(windows) { resolved_path } else { local_path };
-    Ok(executable.into())
+    Ok(if cfg!(windows) { resolved_path } else { local_path }.into())
 }
 
 fn can_start_on_windows(path: &Path) -> bool {
@@ -46,14 +64,12 @@ fn can_start_on_windows(path: &Path) -> bool {
     WINDOWS_EXECUTABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Returns true if the file starts with a `#!` line that has a Windows line ending.
 fn has_crlf_shebang(path: &Path) -> bool {
     let prefix = read_prefix(path, MAX_SHEBANG_LENGTH);
     let first_line = prefix.split(|&byte| byte == b'\n').next().unwrap_or_default();
     first_line.starts_with(b"#!") && first_line.ends_with(b"\r")
 }
 
-/// Creates the error for a file that is neither executable nor source code in a known language.
 fn unknown_language_error(path: &Path) -> MissingToolchain {
     let name = escape::path(path);
     let extension = escape::path(path.extension().unwrap_or("EXTENSION".as_ref()).as_ref());
@@ -75,12 +91,10 @@ pub fn parse_command(line: &str) -> Result<Vec<OsString>> {
         .with_context(|| format!("cannot split the command `{}` into words", escape::text(line)))?;
     let Some((name, arguments)) = words.split_first() else { bail!("the command is empty") };
 
-    let mut executable = which::which(name);
-    if cfg!(windows) && executable.is_err() {
-        // Windows users expect the current directory to be searched too, as it is by `cmd`.
-        executable = which::which(Path::new(".").join(name));
-    }
-    let Ok(executable) = executable else {
+    let mut places = vec![Path::new(name).to_owned()];
+    // Windows users expect the current directory to be searched too, as it is by `cmd`.
+    places.extend(cfg!(windows).then(|| Path::new(".").join(name)));
+    let Some(executable) = places.iter().find_map(|place| which::which(place).ok()) else {
         bail!("cannot run {}: there is no such executable", escape::text(name));
     };
     Ok(os_strings![executable, ..arguments])

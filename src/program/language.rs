@@ -1,68 +1,29 @@
 //! The table of built-in languages, and the lookup of a language by file extension.
 //!
 //! An ordinary language is one row of [`BUILTIN_LANGUAGES`] with [`Recipe::Commands`]. Only one
-//! that needs more than two command lines gets a variant of its own, and a file in `recipes/`.
+//! that needs more than two command lines gets a variant of its own, and code in `recipes/`.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::limits::{Allowance, LanguageLimits};
+use super::limits::{Allowance, LanguageLimits, RequestedLimits};
 use crate::os::EnvChange;
 
-/// The limits that the problem itself sets. They apply to languages that compile to native code
-/// without a runtime, and to programs in no known language.
-pub const NATIVE_LIMITS: LanguageLimits =
-    LanguageLimits { cpu_time: Duration::from_secs(1), memory_megabytes: 512 };
-
-/// The limits for compiled languages that have a garbage collector.
-const MANAGED_LIMITS: LanguageLimits =
-    LanguageLimits { cpu_time: Duration::from_secs(3), memory_megabytes: 1024 };
-
-/// The limits for interpreted languages.
-const INTERPRETED_LIMITS: LanguageLimits =
-    LanguageLimits { cpu_time: Duration::from_secs(5), memory_megabytes: 1024 };
-
-/// An empty program needs most of this under a virtual machine or an interpreter.
-const RUNTIME_MEGABYTES: u64 = 64;
-
-/// The allowance for Java, Kotlin and C#.
-const MANAGED_ALLOWANCE: Allowance = Allowance {
-    time_factor: 2,
-    extra_seconds: 1,
-    memory_factor: 2,
-    extra_megabytes: 16,
-    min_megabytes: RUNTIME_MEGABYTES,
-};
-
-/// The allowance for Python and Ruby.
-const INTERPRETED_ALLOWANCE: Allowance = Allowance {
-    time_factor: 3,
-    extra_seconds: 2,
-    memory_factor: 2,
-    extra_megabytes: 32,
-    min_megabytes: RUNTIME_MEGABYTES,
-};
-
-/// A programming language: how to recognise its files, build them and run them.
 #[derive(Clone, Copy)]
 pub struct Language {
-    /// The extensions of its source files, without the dot.
-    extensions: &'static [&'static str],
-    /// The names of the compilers or interpreters that can be used, in order of preference.
+    pub(super) extensions: &'static [&'static str],
+    /// The compilers or interpreters that can be used, in order of preference.
     pub(super) tools: &'static [&'static str],
     /// How the names of the programs that run it start, by which a `-c` command is recognised.
     runtimes: &'static [&'static str],
-    /// The words that follow "install" in the error for when none of the tools is on `PATH`.
+    /// The words that follow "install" in the error for a missing tool.
     pub(super) install_hint: &'static str,
-    /// How its source files are built and started.
     pub(super) recipe: Recipe,
-    /// The limits that apply unless others are requested.
     pub default_limits: LanguageLimits,
-    /// What it gets on top of limits that are stated for C and C++.
-    pub(super) allowance: Allowance,
-    /// The names and values of the environment variables that are set for its tools and programs.
+    allowance: Allowance,
     env_to_set: &'static [(&'static str, &'static str)],
-    /// The environment variables that are removed, because they could change what a program does.
+    /// These could change what a program does.
     env_to_remove: &'static [&'static str],
     /// The text that its runtime prints when it reaches its own heap limit.
     pub(super) out_of_memory_message: Option<&'static str>,
@@ -71,10 +32,14 @@ pub struct Language {
 }
 
 /// Selects the code in `recipes/` that builds a language.
-#[derive(Clone, Copy)]
+///
+/// In `Commands`, `{source}` and `{out}` stand for paths, as in the settings file, and `build` is
+/// empty for an interpreted language. `None` is for a file that is executed as it is.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Recipe {
-    /// C or C++.
-    C(CDialect),
+    None,
+    C,
+    Cpp,
     Rust,
     Go,
     Java,
@@ -83,84 +48,76 @@ pub enum Recipe {
     Python,
     Node,
     Ruby,
-    /// Command lines in which `{source}` and `{out}` stand for paths, as in the settings file.
-    /// `build` is empty for an interpreted language.
-    Commands {
-        build: &'static [&'static str],
-        run: &'static [&'static str],
-    },
+    Commands { build: &'static [&'static str], run: &'static [&'static str] },
 }
 
 impl Recipe {
-    /// Returns true if the recipe runs a compiler, which can receive the user's build flags.
+    pub fn is_c(self) -> bool {
+        matches!(self, Recipe::C | Recipe::Cpp)
+    }
+
     pub fn has_compiler(self) -> bool {
-        !matches!(
-            self,
-            Recipe::Python | Recipe::Node | Recipe::Ruby | Recipe::Commands { build: [], .. }
-        )
+        use Recipe::{Commands, Node, Python, Ruby};
+        !matches!(self, Recipe::None | Python | Node | Ruby | Commands { build: [], .. })
     }
 }
 
-/// The differences between building C and building C++.
-#[derive(Clone, Copy)]
-pub struct CDialect {
-    /// The name of the language for the compiler's `-x` flag.
-    pub name: &'static str,
-    /// The standard that is tried first.
-    pub default_standard: CStandard,
-    /// The standards to try, in order, if the source does not compile with the default one.
-    pub newer_standards: &'static [CStandard],
-}
-
-impl CDialect {
-    /// Returns true for C++ and false for C.
-    pub fn is_cpp(self) -> bool {
-        self.name == "c++"
-    }
-}
-
-/// One version of the C or C++ standard.
-#[derive(Clone, Copy)]
-pub struct CStandard {
-    /// The name that is shown to the user.
-    pub name: &'static str,
-    /// The compiler flag that selects it.
-    pub flag: &'static str,
-}
-
-/// The C language. Other entries in the table take from it the fields that they do not set.
-const C: Language = Language {
-    extensions: &["c"],
-    tools: &["gcc", "cc", "clang"],
+/// A program in no known language. Other rows take from it the fields that they do not set.
+pub(super) const NATIVE: Language = Language {
+    extensions: &[],
+    tools: &[],
     runtimes: &[],
-    install_hint: "a C compiler (gcc or clang)",
-    recipe: Recipe::C(CDialect {
-        name: "c",
-        default_standard: CStandard { name: "C11", flag: "-std=gnu11" },
-        newer_standards: &[CStandard { name: "C23", flag: "-std=gnu2x" }],
-    }),
-    default_limits: NATIVE_LIMITS,
-    allowance: Allowance::NONE,
+    install_hint: "",
+    recipe: Recipe::None,
+    default_limits: LanguageLimits { cpu_time: Duration::from_secs(1), memory_megabytes: 512 },
+    allowance: Allowance {
+        time_factor: 1,
+        extra_seconds: 0,
+        memory_factor: 1,
+        extra_megabytes: 0,
+        min_megabytes: 0,
+    },
     env_to_set: &[],
     env_to_remove: &[],
     out_of_memory_message: None,
     needs_device_link: false,
 };
 
-/// The Java language. Kotlin shares its limits and its environment.
+/// The base for a language with a virtual machine, in which an empty program needs nearly 64 MB.
+const MANAGED: Language = Language {
+    default_limits: LanguageLimits { cpu_time: Duration::from_secs(3), memory_megabytes: 1024 },
+    allowance: Allowance {
+        time_factor: 2,
+        extra_seconds: 1,
+        memory_factor: 2,
+        extra_megabytes: 16,
+        min_megabytes: 64,
+    },
+    ..NATIVE
+};
+
+const INTERPRETED: Language = Language {
+    default_limits: LanguageLimits { cpu_time: Duration::from_secs(5), memory_megabytes: 1024 },
+    allowance: Allowance {
+        time_factor: 3,
+        extra_seconds: 2,
+        extra_megabytes: 32,
+        ..MANAGED.allowance
+    },
+    ..NATIVE
+};
+
 const JAVA: Language = Language {
     extensions: &["java"],
     tools: &["javac"],
     runtimes: &["java", "kotlin"],
     install_hint: "a JDK (such as default-jdk or openjdk)",
     recipe: Recipe::Java,
-    default_limits: MANAGED_LIMITS,
-    allowance: MANAGED_ALLOWANCE,
     // In the C locale, Java cannot create or open the file for a class with a non-ASCII name.
     env_to_set: &[("LC_ALL", "C.UTF-8")],
     env_to_remove: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
     out_of_memory_message: Some("java.lang.OutOfMemoryError"),
-    ..C
+    ..MANAGED
 };
 
 const PYTHON: Language = Language {
@@ -170,8 +127,6 @@ const PYTHON: Language = Language {
     runtimes: &["python", "pypy"],
     install_hint: "Python 3",
     recipe: Recipe::Python,
-    default_limits: INTERPRETED_LIMITS,
-    allowance: INTERPRETED_ALLOWANCE,
     env_to_set: &[("PYTHONUTF8", "1"), ("PYTHONHASHSEED", "0")],
     env_to_remove: &[
         "PYTHONDEVMODE",
@@ -186,7 +141,7 @@ const PYTHON: Language = Language {
         "PYTHONVERBOSE",
         "PYTHONWARNINGS",
     ],
-    ..C
+    ..INTERPRETED
 };
 
 /// Python 3 as the tools of the Kattis format run it.
@@ -206,42 +161,40 @@ pub(super) const PYTHON_2: Language = Language {
     ..PYTHON
 };
 
-/// Every language that works without an entry in the settings file.
 const BUILTIN_LANGUAGES: &[Language] = &[
-    C,
+    Language {
+        extensions: &["c"],
+        tools: &["gcc", "cc", "clang"],
+        install_hint: "a C compiler (gcc or clang)",
+        recipe: Recipe::C,
+        ..NATIVE
+    },
     Language {
         extensions: &["cc", "cpp", "cxx", "c++", "C"],
         tools: &["g++", "c++", "clang++"],
         install_hint: "a C++ compiler (g++ or clang)",
-        recipe: Recipe::C(CDialect {
-            name: "c++",
-            default_standard: CStandard { name: "C++17", flag: "-std=gnu++17" },
-            newer_standards: &[
-                CStandard { name: "C++20", flag: "-std=gnu++20" },
-                CStandard { name: "C++23", flag: "-std=gnu++2b" },
-            ],
-        }),
-        ..C
+        recipe: Recipe::Cpp,
+        ..NATIVE
     },
     Language {
         extensions: &["rs"],
         tools: &["rustc"],
         install_hint: "Rust (with rustup)",
         recipe: Recipe::Rust,
-        allowance: Allowance { extra_megabytes: 16, ..Allowance::NONE },
+        allowance: Allowance { extra_megabytes: 16, ..NATIVE.allowance },
         env_to_remove: &["RUST_MIN_STACK"],
-        ..C
+        ..NATIVE
     },
     Language {
         extensions: &["go"],
         tools: &["go"],
         install_hint: "Go",
         recipe: Recipe::Go,
-        default_limits: MANAGED_LIMITS,
-        allowance: Allowance { extra_seconds: 2, extra_megabytes: 512, ..Allowance::NONE },
+        default_limits: MANAGED.default_limits,
+        allowance: Allowance { extra_seconds: 2, extra_megabytes: 512, ..NATIVE.allowance },
         env_to_set: &[("GOMAXPROCS", "2"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")],
         env_to_remove: &["GOARCH", "GODEBUG", "GOFLAGS", "GOGC", "GOOS"],
-        ..C
+        ..NATIVE
     },
     JAVA,
     Language {
@@ -257,8 +210,6 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         runtimes: &["dotnet", "mono"],
         install_hint: "the .NET SDK, or Mono with `mcs`",
         recipe: Recipe::CSharp,
-        default_limits: MANAGED_LIMITS,
-        allowance: MANAGED_ALLOWANCE,
         // Otherwise the user's locale would decide whether numbers have a decimal point or comma.
         env_to_set: &[
             ("LC_ALL", "C.UTF-8"),
@@ -270,7 +221,7 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         ],
         env_to_remove: &["MONO_ENV_OPTIONS", "MONO_GC_PARAMS"],
         out_of_memory_message: Some("Out of memory"),
-        ..C
+        ..MANAGED
     },
     Language {
         extensions: &["rb"],
@@ -278,10 +229,8 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         runtimes: &["ruby"],
         install_hint: "Ruby",
         recipe: Recipe::Ruby,
-        default_limits: INTERPRETED_LIMITS,
-        allowance: INTERPRETED_ALLOWANCE,
         env_to_remove: &["RUBYOPT"],
-        ..C
+        ..INTERPRETED
     },
     PYTHON,
     PYTHON_2,
@@ -291,83 +240,85 @@ const BUILTIN_LANGUAGES: &[Language] = &[
         runtimes: &["node"],
         install_hint: "Node.js",
         recipe: Recipe::Node,
-        default_limits: INTERPRETED_LIMITS,
-        allowance: Allowance { extra_megabytes: 0, ..INTERPRETED_ALLOWANCE },
-        env_to_set: &[],
+        allowance: Allowance { extra_megabytes: 0, ..INTERPRETED.allowance },
         env_to_remove: &["NODE_OPTIONS", "NODE_DEBUG", "NODE_V8_COVERAGE"],
         out_of_memory_message: Some("JavaScript heap out of memory"),
         needs_device_link: true,
+        ..INTERPRETED
     },
 ];
 
 impl Language {
-    /// Creates a language that the settings file defines.
-    ///
-    /// If it replaces a built-in language, it keeps that language's limits and environment.
-    /// Otherwise it gets those of C.
+    /// A language of the settings file. If it replaces a built-in one, it keeps that language's
+    /// limits and environment.
     pub fn custom(extension: &str, build: Vec<String>, run: Vec<String>) -> Language {
-        let example_file = format!("x.{extension}");
-        let defaults = Language::for_path(Path::new(&example_file), &[]).unwrap_or(C);
+        let (build, run) = (leak_strings(build), leak_strings(run));
         Language {
             extensions: leak_strings(vec![extension.to_owned()]),
-            tools: &[],
+            tools: build.get(..1).or(run.get(..1)).unwrap_or_default(),
             install_hint: "it, or change the command in the settings file",
-            recipe: Recipe::Commands { build: leak_strings(build), run: leak_strings(run) },
-            ..defaults
+            recipe: Recipe::Commands { build, run },
+            ..Language::for_extension(extension.as_ref(), &[]).unwrap_or(NATIVE)
         }
     }
 
-    /// Finds the language of a file from its extension, searching `custom` before the built-in
-    /// ones.
-    ///
-    /// Letter case is ignored unless there is an exact match, so `.C` is C++ and `.PY` is Python.
     pub fn for_path(path: &Path, custom: &[Language]) -> Option<Language> {
-        let extension = path.extension()?;
-        let languages = || custom.iter().chain(BUILTIN_LANGUAGES).copied();
-
-        let matches_exactly =
-            |language: &Language| language.extensions.iter().any(|&known| extension == known);
-        let matches_ignoring_case = |language: &Language| {
-            language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        };
-        languages().find(matches_exactly).or_else(|| languages().find(matches_ignoring_case))
+        Language::for_extension(path.extension()?, custom)
     }
 
-    /// Finds the language that a command line runs, from its runtime or else from a source file.
-    pub(super) fn of_command(words: &[PathBuf]) -> Option<Language> {
-        let program = words.first()?.file_name()?.to_str()?;
+    /// Letter case is ignored unless there is an exact match, so `.C` is C++ and `.PY` is Python.
+    pub(super) fn for_extension(extension: &OsStr, custom: &[Language]) -> Option<Language> {
+        let find = |is_match: &dyn Fn(&&str) -> bool| {
+            let mut languages = custom.iter().chain(BUILTIN_LANGUAGES).copied();
+            languages.find(|language| language.extensions.iter().any(is_match))
+        };
+        find(&|&known| extension == known)
+            .or_else(|| find(&|known| extension.eq_ignore_ascii_case(known)))
+    }
+
+    /// The language that a command line runs, going by its runtime or else by a source file.
+    pub(super) fn of_command(words: &[PathBuf]) -> Language {
+        let program = words.first().and_then(|word| word.file_name()?.to_str()).unwrap_or_default();
         let is_run_by_it =
             |language: &Language| language.runtimes.iter().any(|name| program.starts_with(name));
         let by_runtime = BUILTIN_LANGUAGES.iter().copied().find(is_run_by_it);
-        by_runtime.or_else(|| words.iter().find_map(|path| Language::for_path(path, &[])))
+        let by_source = words.iter().find_map(|path| Language::for_path(path, &[]));
+        by_runtime.or(by_source).unwrap_or(NATIVE)
     }
 
-    /// Lists the extensions of the built-in languages for a message, as in ".c, .cc, .cpp".
+    /// This is for a message, as in ".c, .cc, .cpp".
     pub fn builtin_extension_list() -> String {
         let extensions = BUILTIN_LANGUAGES.iter().flat_map(|language| language.extensions);
         extensions.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn is_python_3(&self) -> bool {
-        matches!(self.recipe, Recipe::Python) && self.has_same_extensions(&PYTHON)
+        self.recipe == Recipe::Python && self.extensions == PYTHON.extensions
     }
 
-    /// Returns true if the two are the same language, judging by their extensions.
-    pub(super) fn has_same_extensions(&self, other: &Language) -> bool {
-        self.extensions == other.extensions
+    pub(super) fn limits(&self, requested: RequestedLimits) -> LanguageLimits {
+        let Language { default_limits: default, allowance, .. } = self;
+        let cpu_time = requested.cpu_time.resolve(default.cpu_time, |time| {
+            time * allowance.time_factor + Duration::from_secs(allowance.extra_seconds)
+        });
+        let memory_megabytes =
+            requested.memory_megabytes.resolve(default.memory_megabytes, |size| {
+                (size * allowance.memory_factor + allowance.extra_megabytes)
+                    .max(allowance.min_megabytes)
+            });
+        LanguageLimits { cpu_time, memory_megabytes }
     }
 
-    /// Returns the changes to the environment that the language's tools and programs need.
+    /// The changes that the language's tools and programs need.
     pub(super) fn environment(&self) -> Vec<EnvChange> {
-        let mut env = Vec::new();
-        for &(name, value) in self.env_to_set {
-            env.push(EnvChange::set(name, value));
-        }
-        for &name in self.env_to_remove {
-            env.push(EnvChange::remove(name));
-        }
-        env
+        let set = self.env_to_set.iter().map(|(name, value)| EnvChange::set(name, value));
+        set.chain(self.env_to_remove.iter().copied().map(EnvChange::remove)).collect()
     }
+}
+
+/// The built-in recipe for a file, whatever the settings say.
+pub(super) fn recipe_of(path: &Path) -> Recipe {
+    Language::for_path(path, &[]).unwrap_or(NATIVE).recipe
 }
 
 /// Leaks a few short strings, so that a custom language can have the same type as a built-in one.

@@ -3,22 +3,17 @@
 
 use std::time::Duration;
 
-/// The requested limits for a program.
+/// A megabyte is 2^20 bytes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RequestedLimits {
-    /// The limit on CPU time for one run.
     pub cpu_time: Limit<Duration>,
-    /// The limit on peak memory, in units of 2^20 bytes.
     pub memory_megabytes: Limit<u64>,
-    /// The limit on standard output, in units of 2^20 bytes. Without it, the limit depends on the
-    /// size of the expected output.
+    /// Without it, the limit depends on the size of the expected output.
     pub output_megabytes: Option<u64>,
 }
 
-/// One requested limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Limit<T> {
-    /// Each language has its own default.
     #[default]
     LanguageDefault,
     /// The same limit applies to all languages.
@@ -30,9 +25,7 @@ pub enum Limit<T> {
 /// The limits that a program runs under.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LanguageLimits {
-    /// The limit on CPU time for one run.
     pub cpu_time: Duration,
-    /// The limit on peak memory, in units of 2^20 bytes.
     pub memory_megabytes: u64,
 }
 
@@ -47,36 +40,12 @@ pub struct Allowance {
     pub min_megabytes: u64,
 }
 
-impl Allowance {
-    pub const NONE: Allowance = Allowance {
-        time_factor: 1,
-        extra_seconds: 0,
-        memory_factor: 1,
-        extra_megabytes: 0,
-        min_megabytes: 0,
-    };
-}
-
-impl RequestedLimits {
-    /// Returns the limits for a language that has these defaults and this allowance.
-    pub(super) fn resolve(self, defaults: LanguageLimits, allowance: Allowance) -> LanguageLimits {
-        let Allowance { time_factor, extra_seconds, memory_factor, extra_megabytes, min_megabytes } =
-            allowance;
-        LanguageLimits {
-            cpu_time: match self.cpu_time {
-                Limit::LanguageDefault => defaults.cpu_time,
-                Limit::Exact(time) => time,
-                Limit::WithAllowance(time) => {
-                    time * time_factor + Duration::from_secs(extra_seconds)
-                }
-            },
-            memory_megabytes: match self.memory_megabytes {
-                Limit::LanguageDefault => defaults.memory_megabytes,
-                Limit::Exact(megabytes) => megabytes,
-                Limit::WithAllowance(megabytes) => {
-                    (megabytes * memory_factor + extra_megabytes).max(min_megabytes)
-                }
-            },
+impl<T> Limit<T> {
+    pub(super) fn resolve(self, default: T, add_allowance: impl Fn(T) -> T) -> T {
+        match self {
+            Limit::LanguageDefault => default,
+            Limit::Exact(limit) => limit,
+            Limit::WithAllowance(limit) => add_allowance(limit),
         }
     }
 }
@@ -110,7 +79,7 @@ mod tests {
             let language = Language::for_path(Path::new(file), &[]).unwrap();
             let expected =
                 LanguageLimits { cpu_time: Duration::from_secs(seconds), memory_megabytes };
-            assert_eq!(stated.resolve(language.default_limits, language.allowance), expected);
+            assert_eq!(language.limits(stated), expected);
         }
     }
 }

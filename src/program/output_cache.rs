@@ -17,8 +17,8 @@ use flate2::write::GzEncoder;
 use walkdir::WalkDir;
 
 use super::cache::{self, hash_of};
-use super::input_log::directory_of;
 use super::prepared::Program;
+use super::util::directory_of;
 use crate::os::{Content, ContentWriter, FileStamp};
 use crate::suite::read_prefix;
 
@@ -28,7 +28,6 @@ const MAX_OUTPUT_BYTES: u64 = 32 << 20;
 /// The number of bytes of a source file that are searched for the names of other files.
 const MAX_BYTES_SEARCHED: u64 = 1 << 20;
 
-/// The outputs of one program.
 pub struct OutputCache {
     path: PathBuf,
     /// Where the gzip data for each key starts. It has the records that existed at the start.
@@ -41,8 +40,8 @@ impl OutputCache {
         if !program.has_known_inputs {
             return None;
         }
-        let path = cache::file_for(&identity_of(program))?;
-        let mut file = File::options().read(true).append(true).create(true).open(&path).ok()?;
+        let path = cache::entry_path(&identity_of(program))?;
+        let mut file = cache::open_to_append(&path).ok()?;
         // The age of the file decides when it is pruned.
         let _ = file.set_modified(SystemTime::now());
         let offsets =
@@ -118,7 +117,7 @@ fn identity_of(program: &Program) -> impl Hash {
     let is_built = program.artifact.as_ref().is_some_and(|build| runtime.starts_with(&build.path));
     let runtime_stamp = FileStamp::of(runtime).filter(|_| !is_built);
     (
-        program.artifact.as_ref().map(|build| build.checksum.clone()),
+        program.artifact.as_ref().map(|build| build.checksum),
         runtime_stamp.map(|stamp| (runtime.to_owned(), stamp.size(), stamp.modified)),
         contents,
     )

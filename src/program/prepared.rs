@@ -10,8 +10,8 @@ use bstr::ByteSlice;
 
 use super::cache::Artifact;
 use super::execution::RunFailure;
-use super::input_log::StampedFile;
-use super::submission::Renaming;
+use super::inputs::StampedFile;
+use super::source::Renaming;
 use crate::os::{EnvChange, Exit, ProcessLimits, ProcessResult, Usage};
 use crate::suite::Secrets;
 
@@ -96,7 +96,12 @@ pub struct Program {
 
 impl Program {
     pub(super) fn built(argv: Vec<OsString>, artifact: Artifact) -> Program {
-        Program { argv, artifact: Some(artifact), ..Program::default() }
+        Program {
+            argv,
+            build_notes: artifact.notes(),
+            artifact: Some(artifact),
+            ..Program::default()
+        }
     }
 
     /// In bytes.

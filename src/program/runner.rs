@@ -16,7 +16,7 @@ use bstr::ByteSlice;
 
 use super::errors::{MachineError, error_excerpt};
 use super::execution::{Execution, OutputOrigin, RunFailure};
-use super::input_log::InputLog;
+use super::inputs::InputLog;
 use super::interaction::{Ending, Session};
 use super::launcher::{self, Launcher};
 use super::prepared::{Program, Pypy, Role};

@@ -1,50 +1,65 @@
 //! Finds and runs the compilers and interpreters that are installed on the user's machine.
+//!
+//! A *shim* is a stand-in that a version manager such as pyenv, or the system, puts on `PATH`. It
+//! is there even when the tool that it should start is not installed.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::fs;
+use std::hash::Hash;
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use bstr::ByteSlice;
 
-use super::errors::error_excerpt;
-use super::errors::{MachineError, MissingToolchain};
-use super::execution::Execution;
-use super::execution::RunFailure;
-use super::inputs::BuildInputs;
-use super::language::Language;
+use super::build_options::BuildRequest;
+use super::cache::{self, Artifact, Build};
+use super::errors::{MachineError, MissingToolchain, error_excerpt, is_fault_of_source};
+use super::execution::{Execution, RunFailure};
 use super::prepared::Program;
 use super::run_request::RunRequest;
-use super::runner::Runner;
-use super::shim::{is_shim, reports_missing_tool};
-use super::util::os_strings;
-use crate::os::EnvChange;
-use crate::suite::Secrets;
+use super::util::{os_strings, parent_of};
+use crate::os::{EnvChange, Exit, stack};
 use crate::text::escape;
 
-/// The CPU time limit for a compiler or a build script. Even a compiler needs limits, because
-/// source such as `#include "/dev/zero"` makes it run for ever.
-pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
+/// The file name of a native executable inside its build directory.
+pub const EXECUTABLE_NAME: &str = if cfg!(windows) { "solution.exe" } else { "solution" };
 
-/// The memory limit for a compiler or a build script.
-pub const BUILD_MEGABYTES: u64 = 4096;
+/// Even a compiler needs limits, because `#include "/dev/zero"` makes it run for ever.
+const BUILD_SECONDS: u64 = 120;
+const BUILD_GIGABYTES: u64 = 4;
 
-/// The stack size of a tool in bytes. It is far below the memory limit, because compilers do not
-/// need a large stack and each of their threads reserves this much.
-const TOOL_STACK_SIZE: u64 = 64 << 20;
+/// It is far below the memory limit, because each thread of a compiler reserves this much.
+const STACK_BYTES: u64 = 64 << 20;
 
-/// The output limit for tools is high, since preprocessed source can be very large.
-const TOOL_OUTPUT_LIMIT: u64 = 256 << 20;
+/// Preprocessed source can be very large.
+const OUTPUT_LIMIT: u64 = 256 << 20;
 
-pub struct ToolExecution {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    pub failure: Option<RunFailure>,
-}
+/// The exit codes of a shell that cannot start or cannot find a command. The last is from Windows.
+const COMMAND_NOT_FOUND: [Exit; 3] = [Exit::Code(126), Exit::Code(127), Exit::Code(9009)];
 
-const SYMPTOMS: [&str; 10] = [
+/// What shims that use other exit codes print when their tool is missing.
+const MISSING_TOOL_SYMPTOMS: &[&str] = &[
+    // pyenv, rbenv, nodenv, goenv and jenv.
+    "env: version `",
+    "env: no such command",
+    ": command not found",
+    // asdf, mise, Volta and rustup.
+    "No version is set for",
+    "No preset version installed",
+    "is not a valid shim",
+    "Volta error:",
+    "rustup could not choose a version",
+    "error: toolchain '",
+    // macOS and the Microsoft Store.
+    "Unable to locate a Java Runtime",
+    "invalid active developer path",
+    "No developer tools were found",
+    "Python was not found",
+];
+
+/// What compilers print when the machine, and not the source, has stopped them.
+const MACHINE_SYMPTOMS: &[&str] = &[
     "o space left on device",
     "There is not enough space on the disk",
     "Disk quota exceeded",
@@ -57,229 +72,217 @@ const SYMPTOMS: [&str; 10] = [
     "Resource temporarily unavailable",
 ];
 
-/// Identifies one installed version of a tool. It is part of the cache key, so that upgrading a
-/// compiler causes a rebuild.
-#[derive(Hash)]
-pub struct ToolFingerprint {
-    version_output: Option<Vec<u8>>,
-    canonical_path: PathBuf,
-    file_size: u64,
-    modified: Option<SystemTime>,
-}
-
-impl ToolFingerprint {
-    /// Returns what the tool printed when it was asked for its version.
-    pub fn version_text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.version_output.as_deref().unwrap_or_default())
-    }
-}
-
-/// A compiler or an interpreter that has been found on `PATH`.
+/// A compiler or an interpreter, set up for one build.
 #[derive(Clone)]
 pub struct Tool<'a> {
-    /// The path of the executable.
     pub path: PathBuf,
-    /// The changes to the environment that apply after the language's own.
-    extra_env: Vec<EnvChange>,
-    /// The directory that the tool starts in, if that is not the current one.
+    pub request: &'a BuildRequest<'a>,
+    pub env: Vec<EnvChange>,
     working_directory: Option<PathBuf>,
-    language: &'a Language,
-    inputs: &'a BuildInputs<'a>,
-    runner: &'a Runner,
-    secrets: Option<Arc<Secrets>>,
+}
+
+pub struct ToolOutput {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub failure: Option<RunFailure>,
 }
 
 impl<'a> Tool<'a> {
-    /// Finds the first of `names` that is on `PATH`, or fails with [`MissingToolchain`].
-    pub fn find(
-        names: &[&str],
-        language: &'a Language,
-        inputs: &'a BuildInputs<'a>,
-        runner: &'a Runner,
-    ) -> Result<Tool<'a>> {
-        let Some(path) = names.iter().find_map(|name| which::which(name).ok()) else {
-            let message =
-                format!("`{}` is not on PATH: install {}", names[0], language.install_hint);
-            bail!(MissingToolchain(message));
-        };
+    pub fn find(name: &str, request: &'a BuildRequest) -> Result<Tool<'a>> {
+        let hint = request.language.install_hint;
+        let path = which::which(name)
+            .map_err(|_| MissingToolchain(format!("`{name}` is not on PATH: install {hint}")))?;
         // `PATH` may have relative entries, and the tool may be started in another directory.
-        let path = std::path::absolute(path)?;
-        Ok(Tool {
-            path,
-            extra_env: Vec::new(),
-            working_directory: None,
-            language,
-            inputs,
-            runner,
-            secrets: None,
-        })
+        let path = path::absolute(path)?;
+        Ok(Tool { path, request, env: request.language.environment(), working_directory: None })
     }
 
-    pub fn unable_to_read(self, secrets: Option<Arc<Secrets>>) -> Tool<'a> {
-        Tool { secrets, ..self }
+    pub fn is_named(&self, name: &str) -> bool {
+        self.path.file_stem().is_some_and(|stem| stem == name)
     }
 
-    /// Finds another tool for the same language, such as the runtime that goes with a compiler.
-    pub fn find_related(&self, name: &str) -> Result<Tool<'a>> {
-        Ok(Tool::find(&[name], self.language, self.inputs, self.runner)?
-            .unable_to_read(self.secrets.clone()))
+    /// A shim's choice of version depends on the working directory.
+    pub fn is_shim(&self) -> bool {
+        parent_of(&self.path).ends_with("shims")
     }
 
-    /// Returns this tool with further changes to its environment.
-    pub fn with_env(&self, changes: impl IntoIterator<Item = EnvChange>) -> Tool<'a> {
+    pub fn with_env(&self, name: &str, value: impl Into<OsString>) -> Tool<'a> {
         let mut tool = self.clone();
-        tool.extra_env.extend(changes);
+        tool.env.push(EnvChange::set(name, value));
         tool
     }
 
-    /// Returns this tool, set to start in `directory`.
     pub fn in_directory(&self, directory: &Path) -> Tool<'a> {
         Tool { working_directory: Some(directory.to_owned()), ..self.clone() }
     }
 
-    /// Returns this tool with another executable, or unchanged if there is no such executable.
+    /// Some compilers look for libraries in their working directory. Only the user's flags, and a
+    /// shim's choice of version, need that to be the current one.
+    pub fn away_from_libraries(&self, build_directory: &Path) -> Result<Tool<'a>> {
+        if !self.request.flags.is_empty() || self.is_shim() {
+            return Ok(self.clone());
+        }
+        fs::create_dir(build_directory.join("empty"))?;
+        Ok(self.in_directory(&build_directory.join("empty")))
+    }
+
+    /// Nothing changes if there is no such executable.
     pub fn redirected_to(&self, executable: &Path) -> Tool<'a> {
         let found = which::which(executable).ok().filter(|_| executable.is_absolute());
         Tool { path: found.unwrap_or_else(|| self.path.clone()), ..self.clone() }
     }
 
-    /// Returns the real tool if this is a version manager's shim, whose choice of version depends
-    /// on the working directory. The `arguments` must make the tool print its own path.
+    /// The `arguments` must make the real tool print its own path.
     pub fn behind_shim(&self, arguments: Vec<OsString>) -> Result<Tool<'a>> {
-        if !is_shim(&self.path) {
+        if !self.is_shim() {
             return Ok(self.clone());
         }
-        Ok(self.redirected_to(&self.run(arguments)?.trim_ascii().to_path_lossy()))
+        Ok(self.redirected_to(&self.run(arguments)?.stdout.trim_ascii().to_path_lossy()))
     }
 
-    /// Runs the tool and returns its standard output. If it fails, the error quotes what it
-    /// printed.
-    pub fn run(&self, arguments: Vec<OsString>) -> Result<Vec<u8>> {
-        Ok(self.run_with_env(self.language.environment(), arguments)?.stdout)
+    /// It changes when the tool is replaced. A wrapper such as rustup's stays the same, so a cache
+    /// key needs the tool's own account of its version too.
+    pub fn fingerprint(&self) -> Result<u64> {
+        let path = self.path.canonicalize()?;
+        let metadata = path.metadata()?;
+        Ok(cache::hash_of(&(path, metadata.len(), metadata.modified().ok())))
     }
 
-    /// Runs the tool, and returns what it did even if it failed. Pass that to [`Tool::check`].
-    pub fn run_unchecked(&self, arguments: Vec<OsString>) -> Result<ToolExecution> {
-        self.launch(self.language.environment(), arguments)
+    pub fn run(&self, arguments: Vec<OsString>) -> Result<ToolOutput> {
+        self.check(self.run_unchecked(arguments)?)
     }
 
-    /// Runs the tool in the C locale, so that its messages are in English and can be parsed.
-    pub fn run_in_c_locale(&self, arguments: Vec<OsString>) -> Result<ToolExecution> {
-        let env = vec![EnvChange::set("LC_ALL", "C")];
-        self.run_with_env(env, arguments)
+    pub fn run_unchecked(&self, arguments: Vec<OsString>) -> Result<ToolOutput> {
+        let BuildRequest { options, runner, .. } = self.request;
+        let program = Program {
+            env: self.env.clone(),
+            stack_bytes: Some(STACK_BYTES),
+            stated_output_limit: Some(OUTPUT_LIMIT),
+            secrets: options.secrets.clone().filter(|_| options.is_submission),
+            ..build_step(os_strings![&self.path, ..arguments])
+        };
+        let working_directory = self.working_directory.as_deref();
+        let execution =
+            runner.run(&program, RunRequest { working_directory, ..Default::default() });
+        let Execution { stdout, stderr, failure, .. } = execution?.context("interrupted")?;
+        Ok(ToolOutput { stdout: stdout.into_bytes()?.into_owned(), stderr, failure })
     }
 
-    /// Runs the tool for a build whose output goes to `directory`.
-    ///
-    /// The tool's temporary files go there too, because that directory is known to have free space.
-    pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<()> {
-        self.build_with_warnings(directory, arguments)?;
-        Ok(())
+    /// Turns a failed run into an error that quotes what the tool printed.
+    pub fn check(&self, output: ToolOutput) -> Result<ToolOutput> {
+        let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
+        let exit = match &output.failure {
+            None => return Ok(output),
+            Some(RunFailure::Crash(exit)) => exit,
+            Some(_) => bail!(
+                "{name} was stopped because it exceeded the limits for a build \
+                 ({BUILD_SECONDS} s of CPU time, {BUILD_GIGABYTES} GB of memory)"
+            ),
+        };
+        // A compiler also quotes the source, so words that are in the source do not count.
+        let shows = |symptom: &&str| {
+            (output.stderr.contains_str(symptom) || output.stdout.contains_str(symptom))
+                && !self.request.inputs.contains_text(symptom)
+        };
+        let excerpt = error_excerpt(&output.stdout, &output.stderr);
+        if COMMAND_NOT_FOUND.contains(exit) || MISSING_TOOL_SYMPTOMS.iter().any(shows) {
+            bail!(MissingToolchain(format!(
+                "`{name}` is on PATH, but the program that it starts is missing: install {}\n{excerpt}",
+                self.request.language.install_hint
+            )));
+        }
+        // The report searches for "says:\n" to find where the compiler's output starts.
+        let message = format!("{name} says:\n{excerpt}");
+        if MACHINE_SYMPTOMS.iter().any(shows) {
+            bail!(MachineError(message));
+        }
+        bail!(message)
     }
 
-    /// Does the same as [`Tool::build_in`], and returns the start of what the tool printed on
-    /// standard error, in a form that is safe to print.
-    pub fn build_with_warnings(
+    /// Temporary files go to the build `directory`, because that is known to have free space.
+    pub fn build_in(&self, directory: &Path, arguments: Vec<OsString>) -> Result<ToolOutput> {
+        let mut tool = self.with_env("TMPDIR", directory);
+        // Wrapper scripts from conda find their files through this variable, and fail without it.
+        let prefix = parent_of(parent_of(&self.path));
+        if prefix.join("conda-meta").is_dir() {
+            tool = tool.with_env("CONDA_PREFIX", prefix);
+        }
+        tool.run(arguments)
+    }
+
+    /// Keeps the warnings of a compiler with its build, if the user's flags ask for them.
+    pub fn note_warnings(&self, directory: &Path, output: &ToolOutput) -> Result<()> {
+        let warnings = error_excerpt(b"", &output.stderr);
+        if warnings.is_empty() || !self.request.wants_warnings() {
+            return Ok(());
+        }
+        let source = escape::path(self.request.source);
+        cache::add_note(
+            directory,
+            &format!("the compiler has warnings about {source}:\n{warnings}"),
+        )
+    }
+
+    /// Writes the source to `copy` in UTF-8, for a compiler that is strict about file names.
+    pub fn build_copy(
         &self,
         directory: &Path,
+        copy: &Path,
         arguments: Vec<OsString>,
-    ) -> Result<String> {
-        let mut env = self.language.environment();
-        env.push(EnvChange::set("TMPDIR", directory));
+    ) -> Result<()> {
+        fs::create_dir_all(parent_of(copy))?;
+        fs::write(copy, self.request.read_source()?)?;
+        let result = self.build_in(directory, arguments);
+        result.map(drop).map_err(|error| name_original(error, copy, self.request.source))
+    }
 
-        // Wrapper scripts from conda find their files through this variable, and fail without it.
-        if let Some(prefix) = self.path.parent().and_then(Path::parent)
-            && prefix.join("conda-meta").is_dir()
-        {
-            env.push(EnvChange::set("CONDA_PREFIX", prefix));
+    /// The cache key is this tool, the request, the inputs that have been read and `settings`.
+    /// `build` must compile the bytes of the inputs, and never read the user's files again.
+    pub fn build_cached(&self, settings: &impl Hash, build: Build) -> Result<Artifact> {
+        let BuildRequest { source, options, flags, inputs, .. } = self.request;
+        if !self.request.has_cacheable_flags() || !inputs.is_complete.get() {
+            return cache::build_uncached(build);
         }
-
-        Ok(error_excerpt(b"", &self.run_with_env(env, arguments)?.stderr))
+        let request = (source, flags, options.is_for_package, inputs.contents());
+        // The build itself may find that it used a file which is not among the inputs.
+        let is_complete = || inputs.is_complete.get();
+        cache::get_or_build_if(&(self.fingerprint()?, request, settings), build, &is_complete)
     }
 
-    /// Returns a value that changes whenever the tool is replaced or upgraded.
-    ///
-    /// Unless `version_arguments` is empty, the tool is run with them and its output is included.
-    /// That detects an upgrade behind a wrapper such as rustup's, whose own file does not change.
-    pub fn fingerprint(&self, version_arguments: Vec<OsString>) -> Result<ToolFingerprint> {
-        let canonical_path = self.path.canonicalize()?;
-        let metadata = canonical_path.metadata()?;
-        let version_output =
-            if version_arguments.is_empty() { None } else { Some(self.run(version_arguments)?) };
-
-        Ok(ToolFingerprint {
-            version_output,
-            canonical_path,
-            file_size: metadata.len(),
-            modified: metadata.modified().ok(),
-        })
+    /// Does a cached build that must create [`EXECUTABLE_NAME`].
+    pub fn build_native(&self, settings: &impl Hash, build: Build) -> Result<Program> {
+        let stack_bytes = self.request.stack_bytes();
+        let stored_stack_size = stack::IS_SET_AT_BUILD_TIME.then_some(stack_bytes);
+        let artifact = self.build_cached(&(settings, stored_stack_size), &|directory| {
+            build(directory)?;
+            Ok(stack::enlarge_in_windows_executable(&directory.join(EXECUTABLE_NAME), stack_bytes)?)
+        })?;
+        Ok(Program::built(os_strings![artifact.path.join(EXECUTABLE_NAME)], artifact))
     }
+}
 
-    /// Runs the tool under the build limits. Any failure becomes an error.
-    fn run_with_env(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
-        self.check(self.launch(env, arguments)?)
+/// A command with the limits of a build.
+pub fn build_step(argv: Vec<OsString>) -> Program {
+    Program {
+        name: escape::path(argv[0].as_ref()),
+        argv,
+        time_limit: Duration::from_secs(BUILD_SECONDS),
+        megabytes: BUILD_GIGABYTES << 10,
+        ..Program::default()
     }
+}
 
-    fn launch(&self, env: Vec<EnvChange>, arguments: Vec<OsString>) -> Result<ToolExecution> {
-        let program = Program {
-            name: escape::path(&self.path),
-            argv: os_strings![&self.path],
-            env: [env, self.extra_env.clone()].concat(),
-            time_limit: BUILD_TIME_LIMIT,
-            megabytes: BUILD_MEGABYTES,
-            stack_bytes: Some(TOOL_STACK_SIZE),
-            secrets: self.secrets.clone(),
-            ..Program::default()
-        };
-        let request = RunRequest {
-            arguments: &arguments,
-            working_directory: self.working_directory.as_deref(),
-            output_limit_override: Some(TOOL_OUTPUT_LIMIT),
-            ..RunRequest::default()
-        };
-        let Execution { stdout, stderr, failure, .. } =
-            self.runner.run(&program, request)?.context("interrupted")?;
-        Ok(ToolExecution { stdout: stdout.into_bytes()?.into_owned(), stderr, failure })
+/// Rewrites a compiler error so that it names the user's file instead of its `copy`.
+pub fn name_original(error: anyhow::Error, copy: &Path, original: &Path) -> anyhow::Error {
+    if !is_fault_of_source(&error) {
+        return error;
     }
-
-    /// Turns a failed run of the tool into an error that quotes what it printed.
-    pub fn check(&self, execution: ToolExecution) -> Result<ToolExecution> {
-        let name = escape::path(self.path.file_name().unwrap_or_default().as_ref());
-        match &execution.failure {
-            None => Ok(execution),
-            Some(RunFailure::Crash(exit)) => {
-                // The report searches for "says:\n" to find where the compiler's output starts.
-                let excerpt = error_excerpt(&execution.stdout, &execution.stderr);
-                let message = format!("{name} says:\n{excerpt}");
-                if reports_missing_tool(exit, &excerpt, self.inputs) {
-                    let hint = self.language.install_hint;
-                    bail!(MissingToolchain(format!(
-                        "`{name}` is on PATH, but the program that it starts is missing: install \
-                         {hint}\n{excerpt}"
-                    )));
-                }
-                if self.was_stopped_by_the_machine(&execution) {
-                    bail!(MachineError(message));
-                }
-                bail!(message)
-            }
-            Some(_) => {
-                let seconds = BUILD_TIME_LIMIT.as_secs();
-                let gigabytes = BUILD_MEGABYTES / 1024;
-                bail!(
-                    "{name} was stopped because it exceeded the limits for a build \
-                     ({seconds} s of CPU time, {gigabytes} GB of memory)"
-                )
-            }
-        }
-    }
-
-    /// Returns true if the tool complains of something like a full disk. A compiler also quotes the
-    /// source, so words that are in the source do not count.
-    fn was_stopped_by_the_machine(&self, execution: &ToolExecution) -> bool {
-        let was_printed = |symptom: &str| {
-            execution.stderr.contains_str(symptom) || execution.stdout.contains_str(symptom)
-        };
-        SYMPTOMS.iter().any(|symptom| was_printed(symptom) && !self.inputs.contains_text(symptom))
-    }
+    // The compiler may print an absolute or a relative path, so match only its last two components.
+    let suffix = copy.strip_prefix(parent_of(parent_of(copy))).unwrap_or(copy);
+    let suffix = escape::text(suffix.iter().collect::<PathBuf>().as_os_str().as_encoded_bytes());
+    let rename = |line: &str| match line.split_once(&suffix) {
+        Some((_, after_path)) => escape::path(original) + after_path,
+        None => line.to_owned(),
+    };
+    anyhow!(format!("{error:#}").lines().map(rename).collect::<Vec<_>>().join("\n"))
 }

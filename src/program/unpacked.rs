@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::errors::MachineError;
@@ -23,6 +23,9 @@ const MAX_FILES: usize = 50_000;
 /// A larger file is left in the archive, unless it is a source file or another archive.
 const MAX_OTHER_FILE_BYTES: u64 = 16 << 20;
 
+const NO_ROOM: [ErrorKind; 3] =
+    [ErrorKind::StorageFull, ErrorKind::QuotaExceeded, ErrorKind::FileTooLarge];
+
 /// What has been unpacked from one archive and from the archives inside it.
 #[derive(Default)]
 pub struct UnpackedTotals {
@@ -35,7 +38,6 @@ pub struct UnpackedArchive {
     /// The path by which the user knows the archive. It may lead into another archive.
     name: PathBuf,
     directory: TempDir,
-    /// The files that were not unpacked.
     pub omitted: Vec<OmittedMember>,
 }
 
@@ -60,45 +62,34 @@ impl UnpackedArchive {
         totals.files += members.len();
         ensure!(totals.files <= MAX_FILES, "it has more than {MAX_FILES} files");
 
-        let directory = private_temp_directory().map_err(|error| machine_error(name, &error))?;
+        let machine_error = |error: io::Error| {
+            let name = escape::path(name);
+            MachineError(format!("cannot unpack {name} to a temporary directory: {error}"))
+        };
+        let directory = private_temp_directory().map_err(machine_error)?;
         let mut archive = UnpackedArchive { name: name.into(), directory, omitted: Vec::new() };
         let mut inflater = Inflater::default();
         for (index, member) in members.iter().enumerate() {
             let path = archive.directory().join(name_to_path(&member.name));
             let cannot_unpack = || format!("{} cannot be unpacked", escape::name(&member.name));
             ensure!(path.starts_with(archive.directory()), cannot_unpack());
-            if member.unreadable.is_some() {
-                archive.omitted.push(OmittedMember { path, reason: "it is a symbolic link" });
-                continue;
-            }
-
             let is_needed = is_zip(&path) || Language::for_path(&path, languages).is_some();
             let max_bytes = if is_needed { MAX_BYTES } else { MAX_OTHER_FILE_BYTES };
             let mut contents = Vec::new();
-            if zip.read(index, max_bytes, &mut inflater, &mut contents).is_err() {
-                archive
-                    .omitted
-                    .push(OmittedMember { path, reason: "it is damaged, and cannot be unpacked" });
-                continue;
-            }
-            totals.bytes += contents.len() as u64;
-            ensure!(totals.bytes <= MAX_BYTES, "it unpacks to more than {} MiB", MAX_BYTES >> 20);
-            if contents.len() as u64 > max_bytes {
-                archive.omitted.push(OmittedMember { path, reason: "it is too large to unpack" });
-                continue;
-            }
-
-            if let Err(error) = write_new_file(&path, &contents) {
-                if matches!(
-                    error.kind(),
-                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
-                ) {
-                    return Err(machine_error(name, &error));
+            let reason = if member.unreadable.is_some() {
+                "it is a symbolic link"
+            } else if zip.read(index, max_bytes, &mut inflater, &mut contents).is_err() {
+                "it is damaged, and cannot be unpacked"
+            } else if totals.add(&contents)? > max_bytes {
+                "it is too large to unpack"
+            } else {
+                match write_new_file(&path, &contents) {
+                    Ok(()) => continue,
+                    Err(error) if NO_ROOM.contains(&error.kind()) => bail!(machine_error(error)),
+                    Err(_) => "its name cannot be used on this system",
                 }
-                archive
-                    .omitted
-                    .push(OmittedMember { path, reason: "its name cannot be used on this system" });
-            }
+            };
+            archive.omitted.push(OmittedMember { path, reason });
         }
         for name in zip.directories.iter().take(MAX_FILES) {
             let path = archive.directory().join(name_to_path(name));
@@ -114,16 +105,20 @@ impl UnpackedArchive {
         self.directory.path()
     }
 
-    /// Returns the path by which the user knows a path in [`UnpackedArchive::directory`].
+    /// The path by which the user knows a path in [`UnpackedArchive::directory`].
     pub fn name_of(&self, copy: &Path) -> PathBuf {
         let inside = copy.strip_prefix(self.directory()).unwrap_or(copy);
         self.name.components().chain(inside.components()).collect()
     }
 }
 
-fn machine_error(archive: &Path, error: &io::Error) -> anyhow::Error {
-    let name = escape::path(archive);
-    MachineError(format!("cannot unpack {name} to a temporary directory: {error}")).into()
+impl UnpackedTotals {
+    /// Returns the size of the one file.
+    fn add(&mut self, contents: &[u8]) -> Result<u64> {
+        self.bytes += contents.len() as u64;
+        ensure!(self.bytes <= MAX_BYTES, "it unpacks to more than {} MiB", MAX_BYTES >> 20);
+        Ok(contents.len() as u64)
+    }
 }
 
 /// Fails if the file exists, as it does when two names differ only in case on some systems.

@@ -1,5 +1,6 @@
-//! Shorthands for writing command lines and for taking locks.
+//! Shorthands for command lines, locks and paths.
 
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Builds a `Vec<OsString>` from strings and paths. `..list` inserts every item of a list:
@@ -26,4 +27,45 @@ pub(super) use os_strings;
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a bare file name this is `./`, so that it can be opened.
+pub fn directory_of(file: &Path) -> PathBuf {
+    Path::new(".").join(file).with_file_name("")
+}
+
+/// For a bare file name this is empty, so that joining a name to it adds no `./`.
+pub fn parent_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// The sorted paths in a directory, or none if it cannot be read. An empty path is the current one.
+pub fn entries_of(directory: &Path) -> Vec<PathBuf> {
+    let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| directory.join(entry.file_name())).collect();
+    paths.sort();
+    paths
+}
+
+/// Removes `.` and `NAME/..` from a path, so that two references to one file compare equal.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() && !normal.is_symlink() => {
+                normal.pop();
+            }
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// Puts `./` before a path that a tool would mistake for a flag (`-`) or a file of flags (`@`).
+pub fn to_safe_argument(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(path),
+        _ => path.to_owned(),
+    }
 }

@@ -4,13 +4,12 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 
 use crate::os::EnvChange;
-use crate::program::build_request::{BuildRequest, replace_copy_path};
 use crate::program::cache;
 use crate::program::errors::MissingToolchain;
 use crate::program::prepared::Program;
-use crate::program::shim::is_shim;
 use crate::program::tool::Tool;
 use crate::program::util::os_strings;
 
@@ -46,82 +45,50 @@ const DOTNET_FILES: [(&str, &str); 3] = [
 
 const PROJECT_FILE: &str = "Main.csproj";
 
-/// The megabytes of the memory limit that are left for the .NET runtime, outside the heap.
-const DOTNET_OVERHEAD_MEGABYTES: u64 = 48;
+/// The part of the memory limit that is left for the .NET runtime, outside the heap.
+const OVERHEAD_MEGABYTES: u64 = 48;
+const MIN_HEAP_MEGABYTES: u64 = 16;
 
-/// The smallest heap that .NET is given, however low the memory limit is.
-const DOTNET_MIN_HEAP_MEGABYTES: u64 = 16;
+pub fn build_with_dotnet(tool: &Tool) -> Result<Program> {
+    let request = tool.request;
+    // Unlike `--version`, this does not depend on a global.json in the current directory. Its lines
+    // have the form `8.0.100 [/usr/lib/dotnet/sdk]`.
+    let sdks = tool.run(os_strings!["--list-sdks"])?.stdout.to_str_lossy().into_owned();
+    let Some((_version, sdk)) = sdks.lines().find_map(|line| line.split_once('[')) else {
+        bail!(MissingToolchain("`dotnet` has no SDK: install the .NET SDK".to_owned()));
+    };
+    let beside_sdk = Path::new(sdk).with_file_name("dotnet");
+    let dotnet = if tool.is_shim() { tool.redirected_to(&beside_sdk) } else { tool.clone() };
 
-/// Builds a C# file with whichever of the two toolchains was found.
-pub fn build(request: &BuildRequest) -> Result<Program> {
-    if request.tool.path.file_stem().is_some_and(|name| name == "dotnet") {
-        build_with_dotnet(request)
-    } else {
-        build_with_mono(request)
-    }
-}
-
-fn build_with_dotnet(request: &BuildRequest) -> Result<Program> {
-    // Unlike `--version`, this does not depend on a global.json in the current directory.
-    let fingerprint = request.tool.fingerprint(os_strings!["--list-sdks"])?;
-    let dotnet = find_dotnet_with_sdk(&request.tool, &fingerprint.version_text())?;
-
-    let macros = request.judge_macros(&["-p:JudgeMacros=true"]);
-    let artifact = request.build_cached(&fingerprint, &|directory| {
-        let copy = directory.join("source/Main.cs");
-        fs::create_dir(directory.join("source"))?;
-        fs::write(&copy, request.read_source()?)?;
+    let artifact = dotnet.build_cached(&sdks, &|directory| {
         for (name, contents) in DOTNET_FILES {
             fs::write(directory.join(name), contents)?;
         }
-
         let mut dotnet = dotnet.in_directory(directory);
         // The SDK refuses to work without a home directory.
         let home = cache::build_uncached(&|_| Ok(()))?;
         if !cfg!(windows) && !env::var_os("HOME").is_some_and(|path| Path::new(&path).is_dir()) {
-            dotnet = dotnet.with_env([EnvChange::set("HOME", &home.path)]);
+            dotnet = dotnet.with_env("HOME", &home.path);
         }
-        let arguments = os_strings![
-            "build",
-            PROJECT_FILE,
-            ..DOTNET_FLAGS,
-            ..macros,
-            "-o",
-            "out",
-            ..request.user_flags()
-        ];
-        let result = dotnet.build_in(directory, arguments);
-        result.map_err(|error| replace_copy_path(error, &copy, &request.source))
+        let macros = request.judge_macros(&["-p:JudgeMacros=true"]);
+        let flags = os_strings![..DOTNET_FLAGS, ..macros, "-o", "out", ..request.flags];
+        let copy = directory.join("source/Main.cs");
+        dotnet.build_copy(directory, &copy, os_strings!["build", PROJECT_FILE, ..flags])
     })?;
 
-    let heap_megabytes =
-        request.megabytes.saturating_sub(DOTNET_OVERHEAD_MEGABYTES).max(DOTNET_MIN_HEAP_MEGABYTES);
-    // The runtime reads this variable as a number of bytes in hexadecimal.
-    let heap_limit = format!("{:x}", heap_megabytes << 20);
-
-    let command = os_strings![&dotnet.path, artifact.path.join("out/Main.dll")];
-    let mut runnable = Program::built(command, artifact);
-    runnable.env.push(EnvChange::set("DOTNET_GCHeapHardLimit", heap_limit));
-    Ok(runnable)
+    let heap = request.megabytes.saturating_sub(OVERHEAD_MEGABYTES).max(MIN_HEAP_MEGABYTES);
+    let env = vec![EnvChange::set("DOTNET_GCHeapHardLimit", format!("{:x}", heap << 20))];
+    let argv = os_strings![&dotnet.path, artifact.path.join("out/Main.dll")];
+    Ok(Program { env, ..Program::built(argv, artifact) })
 }
 
-/// Returns the `dotnet` that is installed beside the SDKs, given lines of the form
-/// `8.0.100 [/usr/lib/dotnet/sdk]`. Fails if only the runtime is installed.
-fn find_dotnet_with_sdk<'a>(dotnet: &Tool<'a>, sdk_list: &str) -> Result<Tool<'a>> {
-    let Some((_version, rest)) = sdk_list.lines().find_map(|line| line.split_once('[')) else {
-        bail!(MissingToolchain("`dotnet` has no SDK: install the .NET SDK".to_owned()));
-    };
-    if !is_shim(&dotnet.path) {
-        return Ok(dotnet.clone());
-    }
-    Ok(dotnet.redirected_to(&Path::new(rest.trim_end_matches(']')).with_file_name("dotnet")))
-}
-
-fn build_with_mono(request: &BuildRequest) -> Result<Program> {
-    let runtime = request.tool.find_related("mono")?.path;
-    let macros = request.judge_macros(&["-d:ONLINE_JUDGE;BOJ"]);
-    let artifact = request.build_copy("Main.cs", |_directory, copy| {
-        Ok(os_strings![..MONO_FLAGS, ..macros, ..request.user_flags(), copy])
+pub fn build_with_mono(mcs: &Tool) -> Result<Program> {
+    let runtime = Tool::find("mono", mcs.request)?.path;
+    let macros = mcs.request.judge_macros(&["-d:ONLINE_JUDGE;BOJ"]);
+    let artifact = mcs.build_cached(&(), &|directory| {
+        let copy = directory.join("Main.cs");
+        let arguments = os_strings![..MONO_FLAGS, ..macros, ..mcs.request.flags, &copy];
+        mcs.away_from_libraries(directory)?.build_copy(directory, &copy, arguments)
     })?;
     Ok(Program::built(os_strings![runtime, artifact.path.join("Main.exe")], artifact))
 }

@@ -1,4 +1,27 @@
-//! The flags that make each C or C++ compiler accept what the Baekjoon Online Judge's GCC accepts.
+//! The flags for a C or C++ compiler, which make it accept what Baekjoon's GCC accepts.
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::program::build_options::BuildRequest;
+use crate::program::language::Recipe;
+use crate::program::util::os_strings;
+use crate::suite::canonical_path;
+
+const SANITIZER_FLAGS: &[&str] = &[
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+    // Newer kernels may load a position-independent executable at an address that older sanitizers
+    // reserve for themselves.
+    #[cfg(target_os = "linux")]
+    "-no-pie",
+];
 
 /// Clang rejects these constructs in C by default, but GCC before version 14 only warns of them.
 const CLANG_C_FLAGS: &[&str] = &[
@@ -19,14 +42,16 @@ const CLANG_CPP_FLAGS: &[&str] = &["-Wno-error=c++11-narrowing", "-Wno-error=reg
 /// The first version of GCC that rejects old-style C unless it is given `-fpermissive`.
 const FIRST_STRICT_GCC: u32 = 14;
 
+const TESTLIB: &str = "testlib.h";
+
+/// Where Polygon and testcase.ac keep testlib, relative to a problem or a directory above it.
+const TESTLIB_DIRECTORIES: [&str; 2] = ["files", "third_party/testlib"];
+
 /// A kind of compiler, as far as its flags differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compiler {
-    Gcc {
-        major_version: u32,
-    },
+    Gcc { major_version: u32 },
     Clang,
-    /// Clang with Microsoft's linker and C library.
     ClangForMsvc,
 }
 
@@ -45,31 +70,59 @@ impl Compiler {
         Compiler::Gcc { major_version: major_version.unwrap_or(0) }
     }
 
-    /// Returns the flags that make it accept old-style code, such as a call to `gets` in C.
-    pub fn compatibility_flags(self, is_cpp: bool) -> &'static [&'static str] {
-        match self {
-            Compiler::Gcc { major_version } if major_version >= FIRST_STRICT_GCC && !is_cpp => {
-                &["-fpermissive"]
+    pub fn is_clang(self) -> bool {
+        !matches!(self, Compiler::Gcc { .. })
+    }
+
+    /// These come before the user's flags.
+    pub fn flags(self, request: &BuildRequest, standard: &str) -> Vec<OsString> {
+        let old_style_code = match (self, request.language.recipe) {
+            (Compiler::Gcc { major_version: FIRST_STRICT_GCC.. }, Recipe::C) => {
+                &["-fpermissive"][..]
             }
-            Compiler::Gcc { .. } => &[],
-            Compiler::Clang | Compiler::ClangForMsvc if is_cpp => CLANG_CPP_FLAGS,
-            Compiler::Clang | Compiler::ClangForMsvc => CLANG_C_FLAGS,
+            (Compiler::Gcc { .. }, _) => &[],
+            (_, Recipe::C) => CLANG_C_FLAGS,
+            _ => CLANG_CPP_FLAGS,
+        };
+        let macros = request.judge_macros(&["-DONLINE_JUDGE", "-DBOJ"]);
+        let sanitizers = if request.options.sanitize { SANITIZER_FLAGS } else { &[] };
+        let mut flags = os_strings!["-O2", ..macros, standard, ..old_style_code, ..sanitizers];
+        if !uses_testlib(request) {
+            return flags;
         }
-    }
 
-    /// Returns a flag that may avoid an error which GCC would not give. The flag can make a program
-    /// slower, so it is used only when it is needed.
-    pub fn flag_to_avoid(self, error: &str) -> Option<&'static str> {
-        // Clang reserves the names of library functions, such as `free`, even without their
-        // headers.
-        let is_clang = !matches!(self, Compiler::Gcc { .. });
-        (is_clang && error.contains("as different kind of symbol")).then_some("-fno-builtin")
+        if let Some(directory) = find_testlib(request.source) {
+            // `-idirafter` is searched last, so a header that the user has supplied is preferred.
+            flags.extend(os_strings!["-idirafter", directory]);
+        }
+        // A helper program is as fast at this level, and builds in half the time.
+        if request.options.is_helper {
+            flags.push("-O1".into());
+        }
+        // GCC then skips the many functions of the header that are never called, which halves the
+        // time of the build. Other flags may add further source files, which could call them.
+        if !self.is_clang() && request.has_cacheable_flags() {
+            flags.push("-fwhole-program".into());
+        }
+        // On Windows, testlib's validators require CRLF unless this is defined, and inputs have LF.
+        if cfg!(windows) {
+            flags.push("-DFOR_LINUX".into());
+        }
+        flags
     }
+}
 
-    /// Returns the flag for the mathematics library, which Microsoft's C library already includes.
-    pub fn math_library_flag(self) -> Option<&'static str> {
-        (self != Compiler::ClangForMsvc).then_some("-lm")
-    }
+pub fn uses_testlib(request: &BuildRequest) -> bool {
+    request.inputs.read(request.source).is_ok_and(|source| source.contains_str(TESTLIB))
+}
+
+fn find_testlib(source: &Path) -> Option<PathBuf> {
+    // On Windows, a canonical path starts with `\\?\`, which compilers cannot search.
+    let source = if cfg!(windows) { path::absolute(source).ok()? } else { canonical_path(source) };
+    let beside_source = source.parent().map(PathBuf::from);
+    let parents = source.ancestors().skip(1);
+    let usual = parents.flat_map(|parent| TESTLIB_DIRECTORIES.map(|name| parent.join(name)));
+    beside_source.into_iter().chain(usual).find(|directory| directory.join(TESTLIB).is_file())
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-/// Returns the included files that are not system headers.
+/// The included files that are not system headers.
 pub fn user_headers(preprocessed: &[u8]) -> Vec<PathBuf> {
     let mut headers = Vec::new();
     for position in preprocessed.find_iter("\n# ") {
@@ -41,30 +41,24 @@ fn unescape(mut name: &[u8]) -> Vec<u8> {
     }
 }
 
-/// Returns true if preprocessed source may contain inline assembly outside the system headers.
-///
-/// Such a build cannot be cached, because assembly can include any file without the preprocessor
-/// seeing it. The assembly in system headers does not do that.
+/// Inline assembly can include any file without the preprocessor seeing it, so such a build cannot
+/// be cached. The assembly in system headers does not do that.
 pub fn has_user_assembly(preprocessed: &[u8]) -> bool {
     preprocessed.find_iter("asm").any(|position| {
         let before = &preprocessed[..position];
-        let is_inside_word = before.last().is_some_and(u8::is_ascii_alphanumeric);
-        !is_inside_word && !ends_in_preprocessor_line(before) && !ends_in_system_header(before)
+        let line = before.rsplit_str("\n").next().unwrap_or_default();
+        // A line that the preprocessor added may contain a path like `asm/errno.h`.
+        let is_added = line.starts_with(b"# ") || line.starts_with(b"#pragma GCC pch_");
+        let is_inside_word = line.last().is_some_and(u8::is_ascii_alphanumeric);
+        !is_inside_word && !is_added && !ends_in_system_header(before)
     })
 }
 
-/// Returns true if the last line of `text` was added by the preprocessor. Such a line may contain a
-/// path like `asm/errno.h`.
-fn ends_in_preprocessor_line(text: &[u8]) -> bool {
-    let last_line = text.rsplit_str("\n").next().unwrap_or_default();
-    last_line.starts_with(b"# ") || last_line.starts_with(b"#pragma GCC pch_")
-}
-
-/// Returns true if the end of `text` came from a system header.
 fn ends_in_system_header(text: &[u8]) -> bool {
-    let Some(newline) = text.rfind("\n# ") else { return false };
-    let marker = text[newline + 1..].lines().next().unwrap_or_default();
-    marker.rsplit_once_str("\"").is_some_and(|(_, flags)| flags.contains(&b'3'))
+    let marker = text.rsplit_once_str("\n# ").and_then(|(_, rest)| rest.lines().next());
+    marker
+        .and_then(|line| line.rsplit_once_str("\""))
+        .is_some_and(|(_, flags)| flags.contains(&b'3'))
 }
 
 #[cfg(test)]

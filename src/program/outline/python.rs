@@ -1,9 +1,10 @@
-//! Decides whether a Python file does anything when it is run.
+//! Finds out whether a Python file does anything when it is run, and which version it is for.
 
-use crate::program::recipes::source_text::join_continued_lines;
-use crate::program::recipes::tokens::{Syntax, is_word, unquote};
+use std::path::Path;
 
-pub const SYNTAX: Syntax =
+use super::tokens::{Syntax, is_word, read_text, text_before, unquote};
+
+const SYNTAX: Syntax =
     Syntax { line_comment: "#", has_block_comments: false, multiline_quotes: &["\"\"\"", "'''"] };
 
 /// The first words of the statements that define a function or a class.
@@ -12,10 +13,10 @@ const DEFINITION_WORDS: [&str; 4] = ["def", "class", "async", "@"];
 /// The first words of the other statements that can have a body on the same line.
 const COMPOUND_WORDS: [&str; 6] = ["if", "for", "while", "with", "try", "match"];
 
-/// Returns true if the file has a top-level statement other than an import, a definition, a
+/// Whether the file has a top-level statement other than an import, a definition, a
 /// docstring or an assignment.
 pub fn has_entry_point(source: &str) -> bool {
-    let source = join_continued_lines(source);
+    let source = source.replace("\\\r\n", " ").replace("\\\n", " ");
     top_level_lines(&source).iter().any(|line| match line[..] {
         [first, ..] if DEFINITION_WORDS.contains(&first) => false,
         [first, ..] if COMPOUND_WORDS.contains(&first) && line.contains(&":") => true,
@@ -23,7 +24,7 @@ pub fn has_entry_point(source: &str) -> bool {
     })
 }
 
-/// Returns true if the file has a syntax error that could keep [`has_entry_point`] from seeing a
+/// Whether the file has a syntax error that could keep [`has_entry_point`] from seeing a
 /// statement: an unclosed bracket or string, or an indented first line.
 pub fn may_hide_entry_point(source: &str) -> bool {
     let tokens = SYNTAX.tokenize(source);
@@ -35,20 +36,18 @@ pub fn may_hide_entry_point(source: &str) -> bool {
         || first_token.is_some_and(|token| !is_in_first_column(source, token))
 }
 
-/// Returns the words of the lines that import something, among which are the modules' names.
+/// The words of the lines that import something, among which are the modules' names.
 pub fn imported_words(source: &str) -> Vec<&str> {
     let tokens = SYNTAX.tokenize(source);
     let lines = tokens.split(|&token| token == "\n").filter(|line| line.contains(&"import"));
     lines.flatten().copied().filter(|token| is_word(token)).collect()
 }
 
-/// `token` must be a part of `source`.
 fn is_in_first_column(source: &str, token: &str) -> bool {
-    let offset = token.as_ptr().addr() - source.as_ptr().addr();
-    offset == 0 || source[..offset].ends_with('\n')
+    text_before(source, token).chars().next_back().is_none_or(|last| last == '\n')
 }
 
-/// Returns the logical lines that are not indented, each without whatever is inside brackets.
+/// The logical lines that are not indented, each without whatever is inside brackets.
 fn top_level_lines(source: &str) -> Vec<Vec<&str>> {
     let mut lines = vec![Vec::new()];
     let mut depth = 0_usize;
@@ -78,9 +77,43 @@ fn is_declaration(statement: &[&str]) -> bool {
     }
 }
 
+/// A `#!` line that names a version decides. Otherwise the file must use a feature that Python 3
+/// does not have.
+pub fn is_version_2(path: &Path) -> bool {
+    let source = read_text(path).unwrap_or_default();
+    let shebang = source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    shebang.contains("python2") || (!shebang.contains("python3") && uses_python_2_features(&source))
+}
+
+/// Looks at tokens, so that the text of comments and strings does not count.
+fn uses_python_2_features(source: &str) -> bool {
+    let mut tokens = SYNTAX.tokenize(source);
+    tokens.insert(0, "\n");
+    tokens.windows(3).any(is_print_statement)
+        || ["raw_input", "xrange"].iter().any(|name| calls_without_defining(&tokens, name))
+}
+
+/// `print x` is one, but the call `print (x)` and the assignment `print = x` are not.
+fn is_print_statement(tokens: &[&str]) -> bool {
+    let ["\n" | ":" | ";", "print", next] = *tokens else { return false };
+    let is_operand = is_word(next) && !["if", "for", "or", "and"].contains(&next);
+    is_operand || unquote(next).is_some() || ["-", "[", ">"].contains(&next)
+}
+
+/// A program that is written for both versions defines the function, as in `xrange = range`.
+fn calls_without_defining(tokens: &[&str], name: &str) -> bool {
+    let is_call =
+        |triple: &[&str]| matches!(*triple, [before, word, "("] if word == name && before != ".");
+    let is_definition = |pair: &[&str]| match *pair {
+        [word, "="] | ["def" | "import" | "as", word] => word == name,
+        _ => false,
+    };
+    tokens.windows(3).any(is_call) && !tokens.windows(2).any(is_definition)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::has_entry_point;
+    use super::*;
 
     #[test]
     fn imports_definitions_docstrings_and_assignments_are_no_entry_point() {
@@ -96,6 +129,24 @@ mod tests {
             "a == f()",
         ] {
             assert!(has_entry_point(&format!("{library}{statement}")), "{statement}");
+        }
+    }
+
+    #[test]
+    fn only_code_shows_that_a_file_is_python_2() {
+        for source in ["print x", "if a: print 'b'", "\tprint -1", "n = raw_input()", "xrange(3)"] {
+            assert!(uses_python_2_features(source), "{source}");
+        }
+        for source in [
+            "\"\"\"Read n and\nprint twice n.\"\"\"",
+            "# use xrange(n)\nprint (1)",
+            "s = 'raw_input()'",
+            "print = log",
+            "xrange = range\nxrange(3)",
+            "def raw_input(): pass\nraw_input()",
+            "my_xrange(3); a.xrange(3)",
+        ] {
+            assert!(!uses_python_2_features(source), "{source}");
         }
     }
 }

@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::source_text::{normalize, parent_of};
-use crate::program::build_request::BuildRequest;
+use crate::program::build_options::BuildRequest;
+use crate::program::util::{normalize, parent_of};
 use crate::suite::canonical_path;
 use crate::text::decode;
 
@@ -23,10 +23,10 @@ const INDEX_FILES: [&str; 2] = ["__init__", "index"];
 /// Adds the program's modules to the request's inputs. They are looked for beside the main file, in
 /// `search_path`, and in the directories that the words name.
 pub fn find_modules(request: &BuildRequest, search_path: &[PathBuf]) {
-    let BuildRequest { source, inputs, .. } = request;
+    let BuildRequest { source, inputs, .. } = *request;
     let extension = source.extension().unwrap_or_default();
-    let real_source = if source.is_symlink() { canonical_path(source) } else { source.clone() };
-    let mut directories = [&[parent_of(&real_source)], search_path].concat();
+    let real_source = if source.is_symlink() { canonical_path(source) } else { source.into() };
+    let mut directories = [&[parent_of(&real_source).to_owned()], search_path].concat();
     let mut files = vec![normalize(source)];
     let mut words: BTreeSet<String> = INDEX_FILES.map(String::from).into();
     let mut tried = HashSet::new();
@@ -42,11 +42,8 @@ pub fn find_modules(request: &BuildRequest, search_path: &[PathBuf]) {
         read_count = files.len();
 
         for directory in directories.clone() {
-            for path in words
-                .iter()
-                .map(|word| directory.join(word))
-                .filter(|path| tried.insert(path.clone()))
-            {
+            let paths = words.iter().map(|word| directory.join(word));
+            for path in paths.filter(|path| tried.insert(path.clone())) {
                 let file = normalize(&path.with_added_extension(extension));
                 if file.is_file() && !files.contains(&file) {
                     files.push(file);

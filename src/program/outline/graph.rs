@@ -1,14 +1,15 @@
-//! Finds the files that are only parts of other files' programs.
+//! Follows the ways in which files use each other.
 
 use std::collections::HashSet;
 
 /// Returns the indices of the files that have no entry point and that another file uses.
 ///
-/// `used_by` returns the files that one file uses, directly or through others. Of several files
-/// that only use each other, the first is not a library, so that their program is not lost.
+/// `used_by(file, main)` gives the files that one file uses directly, as a part of the program
+/// `main`. Of several files that only use each other, the first is not a library, so that their
+/// program is not lost.
 pub fn find_libraries(
     has_entry_point: &[bool],
-    used_by: impl Fn(usize) -> Vec<usize>,
+    used_by: impl Fn(usize, usize) -> Vec<usize>,
 ) -> HashSet<usize> {
     let (programs, others): (Vec<usize>, Vec<usize>) =
         (0..has_entry_point.len()).partition(|&index| has_entry_point[index]);
@@ -17,10 +18,10 @@ pub fn find_libraries(
     if others.is_empty() {
         return libraries;
     }
-    for user in programs.into_iter().chain(others) {
-        if !libraries.contains(&user) {
-            let used = used_by(user).into_iter();
-            libraries.extend(used.filter(|&index| index != user && !has_entry_point[index]));
+    for main in programs.into_iter().chain(others) {
+        if !libraries.contains(&main) {
+            let used = reachable_from(main, |&file| used_by(file, main)).into_iter().skip(1);
+            libraries.extend(used.filter(|&index| !has_entry_point[index]));
         }
     }
     libraries
@@ -49,7 +50,7 @@ mod tests {
     fn files_that_only_use_each_other_keep_one_row() {
         let uses = [vec![1], vec![0], vec![3], vec![4], vec![], vec![]];
         let has_entry_point = [false, false, true, false, false, false];
-        let used_by = |file| reachable_from(file, |&file: &usize| uses[file].clone());
+        let used_by = |file: usize, _main| uses[file].clone();
         assert_eq!(find_libraries(&has_entry_point, used_by), HashSet::from([1, 3, 4]));
     }
 }

@@ -1,12 +1,19 @@
 //! Splits source code into tokens, well enough to find its imports and declarations.
-//!
-//! This accepts any text, and leaves syntax errors for the language's own tools to report.
+
+use std::path::Path;
+
+use crate::suite::{SizeLimit, open_regular, read_limited};
+use crate::text::decode;
+
+/// It is near enough for the languages that resemble C too.
+pub const C_SYNTAX: Syntax =
+    Syntax { line_comment: "//", has_block_comments: true, multiline_quotes: &[] };
+
+const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 16 << 20, help: "" };
 
 /// How a language writes its comments and its quoted literals.
 pub struct Syntax {
-    /// The marker of a comment that lasts to the end of the line.
     pub line_comment: &'static str,
-    /// Whether `/* ... */` is a comment.
     pub has_block_comments: bool,
     /// The quotes of the literals that may span lines. Any other `'` or `"` literal ends with its
     /// line at the latest, so that a stray quote cannot hide the rest of the file.
@@ -38,7 +45,7 @@ impl Syntax {
         tokens
     }
 
-    /// Returns true if a comment or a literal that may span lines is never closed, and so hides the
+    /// Whether a comment or a literal that may span lines is never closed, and so hides the
     /// rest of `source`.
     pub fn has_unclosed_text(&self, source: &str) -> bool {
         // Anything else ends with its line at the latest, so the added word would be a token.
@@ -78,18 +85,27 @@ impl Syntax {
     }
 }
 
-/// Returns true if the token is a name, a keyword or a number.
+pub fn read_text(path: &Path) -> Option<String> {
+    Some(decode(&read_limited(open_regular(path), SIZE_LIMIT).ok()?).0.into_owned())
+}
+
+/// `token` must be a part of `source`.
+pub fn text_before<'a>(source: &'a str, token: &str) -> &'a str {
+    &source[..token.as_ptr().addr() - source.as_ptr().addr()]
+}
+
+/// Keywords and numbers are words too.
 pub fn is_word(token: &str) -> bool {
     token.starts_with(is_word_char)
 }
 
-/// Returns the text between the quotes, if the token is a literal.
+/// The text between the quotes, if the token is a literal.
 pub fn unquote(token: &str) -> Option<&str> {
     const QUOTES: [char; 3] = ['"', '\'', '`'];
     token.starts_with(QUOTES).then(|| token.trim_matches(QUOTES))
 }
 
-/// Returns the tokens before the first of the `terminators`, or all of them if there is none.
+/// The tokens before the first of the `terminators`, or all of them if there is none.
 pub fn tokens_before<'t, 'a>(tokens: &'t [&'a str], terminators: &[&str]) -> &'t [&'a str] {
     let end = tokens.iter().position(|token| terminators.contains(token));
     &tokens[..end.unwrap_or(tokens.len())]

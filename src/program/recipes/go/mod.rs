@@ -1,7 +1,0 @@
-//! Builds Go source.
-
-mod packages;
-mod recipe;
-mod toolchain;
-
-pub use recipe::build;
