@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::errors::MissingToolchain;
 use super::inputs::BuildInputs;
@@ -26,9 +26,9 @@ pub fn to_program(argv: Vec<OsString>, runner: &Runner) -> Program {
     let inputs = BuildInputs::new(runner.input_log());
     inputs.watch(argv[0].as_ref());
     let arguments = argv[1..].iter().map(Path::new);
-    arguments
-        .filter(|path| looks_like_source(path) && path.is_file())
-        .for_each(|path| inputs.watch(path));
+    for source in arguments.filter(|path| looks_like_source(path) && path.is_file()) {
+        inputs.watch(source);
+    }
 
     // Anything other than a single compiled executable might start Node.js, so it gets the
     // environment in which Node.js loses no output. If that cannot be set up, it runs without it.
@@ -51,23 +51,19 @@ pub fn find_executable(path: &Path) -> Result<OsString> {
     };
 
     // For such a script, the system would only report that a file was not found.
-    ensure!(
-        !has_crlf_shebang(path),
-        "{name} cannot start: its `#!` line ends in CRLF; save the file with LF line endings"
-    );
-
+    let prefix = read_prefix(path, MAX_SHEBANG_LENGTH);
+    let first_line = prefix.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+        bail!(
+            "{name} cannot start: its `#!` line ends in CRLF; save the file with LF line endings"
+        );
+    }
     Ok(if cfg!(windows) { resolved_path } else { local_path }.into())
 }
 
 fn can_start_on_windows(path: &Path) -> bool {
     let Some(extension) = path.extension() else { return true };
     WINDOWS_EXECUTABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-fn has_crlf_shebang(path: &Path) -> bool {
-    let prefix = read_prefix(path, MAX_SHEBANG_LENGTH);
-    let first_line = prefix.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    first_line.starts_with(b"#!") && first_line.ends_with(b"\r")
 }
 
 fn unknown_language_error(path: &Path) -> MissingToolchain {

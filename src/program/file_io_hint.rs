@@ -11,10 +11,8 @@ use super::run_request::FileNames;
 use crate::suite::{has_executable_magic, read_prefix};
 use crate::text::escape;
 
-/// The number of bytes that are searched at the start of each file.
 const MAX_BYTES_SEARCHED: u64 = 1 << 20;
 
-/// The length at which a file name is cut for display.
 const MAX_NAME_LENGTH: usize = 60;
 
 /// Parts of the names of functions and classes that open files, in lower case.
@@ -27,7 +25,6 @@ const DATA_FILE_EXTENSIONS: [&str; 5] = [".txt", ".in", ".inp", ".out", ".dat"];
 /// The only file names that are searched for in a compiled program.
 const COMMON_FILE_NAMES: [&str; 2] = ["input.txt", "output.txt"];
 
-/// The data files that a program appears to open.
 pub struct OpenedFiles {
     /// The name of the first one. It is safe to print.
     pub first_name: String,
@@ -36,7 +33,6 @@ pub struct OpenedFiles {
 }
 
 impl Program {
-    /// Returns the input and output files that the program appears to open, if there are any.
     pub fn find_opened_data_files(&self) -> Option<OpenedFiles> {
         self.files.iter().find_map(|path| {
             let contents = read_prefix(path, MAX_BYTES_SEARCHED);
@@ -76,7 +72,6 @@ fn guess_roles(names: &[&[u8]]) -> Option<FileNames> {
     text.parse().ok()
 }
 
-/// Returns the names of the data files that the source code opens.
 fn find_in_source(source: &[u8]) -> Vec<&[u8]> {
     let mut names = Vec::new();
     // Code between `#if` and `#endif` is skipped, because C solutions often redirect their streams
@@ -84,39 +79,22 @@ fn find_in_source(source: &[u8]) -> Vec<&[u8]> {
     let mut in_conditional_block = false;
 
     for line in source.lines().map(<[u8]>::trim_ascii) {
-        if line.starts_with(b"#if") {
-            in_conditional_block = true;
-        } else if line.starts_with(b"#endif") {
-            in_conditional_block = false;
-        }
-
-        // A line that starts with `#` is a comment or a preprocessor directive.
-        if in_conditional_block || line.starts_with(b"#") {
+        in_conditional_block |= line.starts_with(b"#if");
+        in_conditional_block &= !line.starts_with(b"#endif");
+        let code = line.split_str("//").next().unwrap_or_default();
+        // A line that starts with `#` is a comment or a directive. One that also names `/dev/stdin`
+        // uses the other file only as a fallback.
+        if in_conditional_block || code.starts_with(b"#") || code.contains_str("/dev/stdin") {
             continue;
         }
-        names.extend(find_in_line(line));
+        let is_opened_data_file = |name: &&[u8]| {
+            let before_name = || code[..code.find(name).unwrap_or(0)].to_ascii_lowercase();
+            DATA_FILE_EXTENSIONS.iter().any(|extension| name.ends_with_str(extension))
+                && OPEN_KEYWORDS.iter().any(|keyword| before_name().contains_str(keyword))
+        };
+        names.extend(code.split(|byte| b"\"'".contains(byte)).skip(1).filter(is_opened_data_file));
     }
     names
-}
-
-/// Returns the names of the data files that one line of source code opens.
-fn find_in_line(line: &[u8]) -> Vec<&[u8]> {
-    let code = line.split_str("//").next().unwrap_or_default();
-    // A line that also names `/dev/stdin` uses the other file only as a fallback.
-    if code.contains_str("/dev/stdin") {
-        return Vec::new();
-    }
-
-    let is_opened = |name: &&[u8]| {
-        let before_name = code[..code.find(name).unwrap_or(0)].to_ascii_lowercase();
-        OPEN_KEYWORDS.iter().any(|keyword| before_name.contains_str(keyword))
-    };
-    let parts_after_quotes = code.split(|byte| matches!(byte, b'"' | b'\'')).skip(1);
-    parts_after_quotes.filter(|part| is_data_file_name(part)).filter(is_opened).collect()
-}
-
-fn is_data_file_name(text: &[u8]) -> bool {
-    DATA_FILE_EXTENSIONS.iter().any(|extension| text.ends_with_str(extension))
 }
 
 #[cfg(test)]

@@ -276,14 +276,15 @@ impl Language {
             .or_else(|| find(&|known| extension.eq_ignore_ascii_case(known)))
     }
 
-    /// The language that a command line runs, going by its runtime or else by a source file.
+    /// A command has the limits of the language whose runtime or source file it names.
     pub(super) fn of_command(words: &[PathBuf]) -> Language {
         let program = words.first().and_then(|word| word.file_name()?.to_str()).unwrap_or_default();
         let is_run_by_it =
             |language: &Language| language.runtimes.iter().any(|name| program.starts_with(name));
         let by_runtime = BUILTIN_LANGUAGES.iter().copied().find(is_run_by_it);
         let by_source = words.iter().find_map(|path| Language::for_path(path, &[]));
-        by_runtime.or(by_source).unwrap_or(NATIVE)
+        let Language { default_limits, allowance, .. } = by_runtime.or(by_source).unwrap_or(NATIVE);
+        Language { default_limits, allowance, ..NATIVE }
     }
 
     /// This is for a message, as in ".c, .cc, .cpp".
@@ -297,16 +298,15 @@ impl Language {
     }
 
     pub(super) fn limits(&self, requested: RequestedLimits) -> LanguageLimits {
-        let Language { default_limits: default, allowance, .. } = self;
-        let cpu_time = requested.cpu_time.resolve(default.cpu_time, |time| {
-            time * allowance.time_factor + Duration::from_secs(allowance.extra_seconds)
-        });
-        let memory_megabytes =
-            requested.memory_megabytes.resolve(default.memory_megabytes, |size| {
-                (size * allowance.memory_factor + allowance.extra_megabytes)
-                    .max(allowance.min_megabytes)
-            });
-        LanguageLimits { cpu_time, memory_megabytes }
+        let Allowance { time_factor, extra_seconds, memory_factor, extra_megabytes, min_megabytes } =
+            self.allowance;
+        let more_time = |time| time * time_factor + Duration::from_secs(extra_seconds);
+        let more_memory = |size: u64| (size * memory_factor + extra_megabytes).max(min_megabytes);
+        let LanguageLimits { cpu_time, memory_megabytes } = self.default_limits;
+        LanguageLimits {
+            cpu_time: requested.cpu_time.resolve(cpu_time, more_time),
+            memory_megabytes: requested.memory_megabytes.resolve(memory_megabytes, more_memory),
+        }
     }
 
     /// The changes that the language's tools and programs need.

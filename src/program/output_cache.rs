@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::cache::{self, hash_of};
 use super::prepared::Program;
@@ -99,28 +99,18 @@ fn identity_of(program: &Program) -> impl Hash {
     let in_place = program.files_read_in_place.iter().map(|file| &file.path);
     let sources: BTreeSet<&PathBuf> = program.files.iter().chain(in_place).collect();
     let named = sources.iter().flat_map(|source| files_named_in(source));
-    let given = program
-        .data_files
-        .iter()
-        .flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name());
-    let given = given.flatten().map(walkdir::DirEntry::into_path);
+    let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
+    let given = program.data_files.iter().flat_map(walk).flatten().map(DirEntry::into_path);
 
     // A fresh checkout has new times, so these files count by their contents.
-    let mut files: Vec<PathBuf> = named.chain(given).collect();
-    files.extend(sources.into_iter().cloned());
-    let contents: Vec<u64> = files
-        .iter()
-        .map(|path| hash_of(&(path.file_name(), read_prefix(path, u64::MAX))))
-        .collect();
+    let files = named.chain(given).chain(sources.iter().map(PathBuf::from));
+    let hashes = files.map(|path| hash_of(&(path.file_name(), read_prefix(&path, u64::MAX))));
 
-    let runtime = Path::new(&program.argv[0]);
-    let is_built = program.artifact.as_ref().is_some_and(|build| runtime.starts_with(&build.path));
-    let runtime_stamp = FileStamp::of(runtime).filter(|_| !is_built);
-    (
-        program.artifact.as_ref().map(|build| build.checksum),
-        runtime_stamp.map(|stamp| (runtime.to_owned(), stamp.size(), stamp.modified)),
-        contents,
-    )
+    let (runtime, build) = (Path::new(&program.argv[0]), program.artifact.as_ref());
+    let is_built = build.is_some_and(|build| runtime.starts_with(&build.path));
+    let stamp = FileStamp::of(runtime).filter(|_| !is_built);
+    let interpreter = stamp.map(|stamp| (runtime, stamp.size(), stamp.modified));
+    (build.map(|build| build.checksum), interpreter, hashes.collect::<Vec<u64>>())
 }
 
 fn files_named_in(source: &Path) -> BTreeSet<PathBuf> {

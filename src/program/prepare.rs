@@ -1,6 +1,7 @@
 //! Turns a [`Source`] that the user named into a [`Program`] that is ready to run.
 
 use std::path::Path;
+use std::slice;
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail};
@@ -49,6 +50,13 @@ fn observed<T>(name: &str, build: impl FnOnce() -> T) -> T {
     result
 }
 
+#[derive(Clone, Copy)]
+struct Preparation<'a> {
+    options: &'a BuildOptions,
+    limits: RequestedLimits,
+    runner: &'a Runner,
+}
+
 impl BuildOptions {
     /// Builds a program if it needs building. If a tool or a language is not available, the error
     /// is a [`MissingToolchain`].
@@ -58,38 +66,7 @@ impl BuildOptions {
         limits: RequestedLimits,
         runner: &Runner,
     ) -> Result<Program> {
-        let name = escape::name(&source.name());
-        if let Some(path) = source.path()
-            && let Some(extension) = self.declared_extension(path)
-            && self.declared_language(path).is_none()
-        {
-            bail!(MissingToolchain(format!(
-                "the language of {name} is not known; define it as [languages.{}] in snakejudge.toml",
-                escape::text(extension)
-            )));
-        }
-        let files = source.candidate_files();
-        let program = match source {
-            Source::Missing { reason, .. } => bail!("{reason}"),
-            Source::Submitted(file) => return self.prepare_submission(file, limits, runner),
-            Source::Path(path) if path.is_dir() => return self.prepare_tree(path, limits, runner),
-            Source::Path(path) => self.prepare_file(path, limits, runner)?,
-            Source::Command(line) => {
-                let LanguageLimits { cpu_time: time_limit, memory_megabytes: megabytes } =
-                    Language::of_command(&files).limits(limits);
-                let mut program = executable::to_program(parse_command(line)?, runner);
-                program.build_notes.extend(self.ignored_options(&name, Recipe::None));
-                Program { time_limit, megabytes, role: Role::Command, ..program }
-            }
-        };
-        Ok(Program {
-            name,
-            files,
-            secrets: self.secrets.clone(),
-            data_files: self.data_files.clone(),
-            stated_output_limit: limits.output_megabytes.map(|megabytes| megabytes << 20),
-            ..program
-        })
+        Preparation { options: self, limits, runner }.source(source)
     }
 
     /// The limits that the program at `path` would have as a solution.
@@ -97,39 +74,82 @@ impl BuildOptions {
         self.language_of(path).limits(limits)
     }
 
-    fn prepare_file(
-        &self,
-        path: &Path,
-        limits: RequestedLimits,
-        runner: &Runner,
-    ) -> Result<Program> {
-        let name = escape::path(path);
-        let language = self.language_of(path);
-        let LanguageLimits { cpu_time: mut time_limit, memory_megabytes: mut megabytes } =
-            language.limits(limits);
-        if self.sanitize && language.recipe.is_c() {
-            time_limit *= SANITIZER_LIMIT_FACTOR;
-            megabytes = megabytes * u64::from(SANITIZER_LIMIT_FACTOR) + SANITIZER_EXTRA_MEGABYTES;
+    fn language_of(&self, path: &Path) -> Language {
+        let known =
+            self.declared_language(path).or(Language::for_path(path, &self.custom_languages));
+        let fallback = Language::for_path(path, &self.fallback_languages);
+        let language =
+            known.or_else(|| fallback.filter(|_| find_executable(path).is_err())).unwrap_or(NATIVE);
+        let may_be_python_2 = self.detect_python_2
+            && self.declared_extension(path).is_none()
+            && path.extension().is_some_and(|extension| extension != "py3");
+        match language.is_python_3() {
+            true if may_be_python_2 && python::is_version_2(path) => PYTHON_2,
+            true if self.is_for_package => PYPY_OR_PYTHON,
+            _ => language,
+        }
+    }
+}
+
+impl Preparation<'_> {
+    fn source(self, source: &Source) -> Result<Program> {
+        let Preparation { options, limits, runner } = self;
+        let name = escape::name(&source.name());
+        if let Some(path) = source.path()
+            && let Some(extension) = options.declared_extension(path)
+            && options.declared_language(path).is_none()
+        {
+            let advice =
+                format!("define it as [languages.{}] in snakejudge.toml", escape::text(extension));
+            bail!(MissingToolchain(format!("the language of {name} is not known; {advice}")));
+        }
+        let files = source.candidate_files();
+        let (language, role) = match source {
+            Source::Missing { reason, .. } => bail!("{reason}"),
+            Source::Submitted(submission) => return self.submission(submission),
+            Source::Path(path) if path.is_dir() => return self.directory(path),
+            Source::Path(path) => (options.language_of(path), Role::Confined),
+            Source::Command(_) => (Language::of_command(&files), Role::Command),
+        };
+        let LanguageLimits { mut cpu_time, mut memory_megabytes } = language.limits(limits);
+        if options.sanitize && language.recipe.is_c() {
+            cpu_time *= SANITIZER_LIMIT_FACTOR;
+            memory_megabytes *= u64::from(SANITIZER_LIMIT_FACTOR);
+            memory_megabytes += SANITIZER_EXTRA_MEGABYTES;
         }
 
-        let mut program = match language.recipe {
-            Recipe::None => executable::to_program(vec![find_executable(path)?], runner),
-            _ => observed(&name, || recipes::build(self, path, language, megabytes, runner))?,
+        let mut program = match (source, language.recipe) {
+            (Source::Command(line), _) => executable::to_program(parse_command(line)?, runner),
+            (_, Recipe::None) => executable::to_program(vec![find_executable(&files[0])?], runner),
+            _ => observed(&name, || {
+                recipes::build(options, &files[0], language, memory_megabytes, runner)
+            })?,
         };
-        program.build_notes.extend(self.ignored_options(&name, language.recipe));
+        let mut note_ignored = |flag, reason| {
+            program.build_notes.push(format!("{flag} is ignored for {name}: {reason}"))
+        };
+        if options.sanitize && !language.recipe.is_c() {
+            note_ignored("--sanitize", "it works only for C and C++ source");
+        }
+        if !options.compiler_flags.is_empty() && !language.recipe.has_compiler() {
+            note_ignored("--build-flags", "no compiler is run for it");
+        }
         if language.is_python_3()
             && !program.argv[0].to_string_lossy().contains("pypy")
-            && (self.is_for_package || matches!(limits.cpu_time, Limit::WithAllowance(_)))
+            && (options.is_for_package || matches!(limits.cpu_time, Limit::WithAllowance(_)))
         {
-            program.pypy = match which::which("pypy3") {
-                Ok(path) => Pypy::SecondTry { path, was_needed: false.into() },
-                Err(_) => Pypy::NotInstalled,
-            };
+            let second_try = |path| Pypy::SecondTry { path, was_needed: false.into() };
+            program.pypy = which::which("pypy3").map_or(Pypy::NotInstalled, second_try);
         }
         Ok(Program {
-            time_limit,
-            megabytes,
-            role: Role::Confined,
+            name,
+            files,
+            role,
+            time_limit: cpu_time,
+            megabytes: memory_megabytes,
+            stated_output_limit: limits.output_megabytes.map(|megabytes| megabytes << 20),
+            secrets: options.secrets.clone(),
+            data_files: options.data_files.clone(),
             has_known_inputs: !matches!(language.recipe, Recipe::None | Recipe::Commands { .. }),
             needs_device_link: language.needs_device_link,
             out_of_memory_message: language.out_of_memory_message,
@@ -138,25 +158,20 @@ impl BuildOptions {
     }
 
     /// Prepares a private copy of a submission, and names the original in all messages.
-    fn prepare_submission(
-        &self,
-        submission: &Submission,
-        limits: RequestedLimits,
-        runner: &Runner,
-    ) -> Result<Program> {
+    fn submission(self, submission: &Submission) -> Result<Program> {
+        let Preparation { options, runner, .. } = self;
         // `--watch` must hear of the user's files, but of no temporary one.
         let builder = &runner.child_with_own_log();
         let log = if submission.archive.is_some() { builder } else { runner }.input_log();
-        let (copy, source, renaming) = submission.copy(&self.data_files, &BuildInputs::new(log))?;
+        let (copy, source, renaming) = submission.copy(&options.data_files, log)?;
         let restore = |text: &str| renaming.apply(text.as_bytes()).to_str_lossy().into_owned();
         let describe = |error: anyhow::Error| restore(&format!("{error:#}"));
 
-        let secrets = self.secrets_of_class.clone();
-        let options = BuildOptions { secrets, is_submission: true, ..self.clone() };
-        let has_entry_point =
-            classify_sources(std::slice::from_ref(&source)) != [SourceUse::Unused];
+        let secrets = options.secrets_of_class.clone();
+        let options = BuildOptions { secrets, is_submission: true, ..options.clone() };
+        let has_entry_point = classify_sources(slice::from_ref(&source)) != [SourceUse::Unused];
         let name = escape::path(&submission.name);
-        let mut program = match options.prepare(&Source::Path(source), limits, builder) {
+        let mut program = match options.prepare(&Source::Path(source), self.limits, builder) {
             Err(error) if error.is::<MissingToolchain>() => {
                 bail!(MissingToolchain(describe(error)))
             }
@@ -170,12 +185,8 @@ impl BuildOptions {
         Ok(Program { name, copy: Some(copy), renaming: Some(renaming), ..program })
     }
 
-    fn prepare_tree(
-        &self,
-        root: &Path,
-        limits: RequestedLimits,
-        runner: &Runner,
-    ) -> Result<Program> {
+    fn directory(self, root: &Path) -> Result<Program> {
+        let Preparation { options, limits, runner } = self;
         let files = directory::list_visible_files(root)?;
         if directory::has_scripts(root) {
             let name = escape::path(root);
@@ -183,7 +194,7 @@ impl BuildOptions {
                 .with_context(|| format!("{name} does not build"))?;
             let run_script = Source::Path(copy.path.join(directory::RUN_SCRIPT));
             // The copy is not one of the user's files, so `--watch` must not hear of it.
-            let program = self.prepare(&run_script, limits, &runner.child_with_own_log())?;
+            let program = options.prepare(&run_script, limits, &runner.child_with_own_log())?;
             return Ok(Program { name, copy: Some(copy), ..program });
         }
 
@@ -193,38 +204,10 @@ impl BuildOptions {
         for file in files.iter().filter(|path| looks_like_source(path)) {
             inputs.read(file)?;
         }
-        let (main, others) = directory::select_sources(root, files, self)?;
-        let mut options = self.clone();
+        let (main, others) = directory::select_sources(root, files, options)?;
+        let mut options = options.clone();
         options.compiler_flags.extend(others.iter().map(|path| path.display().to_string()));
         let program = options.prepare(&Source::Path(main), limits, runner)?;
         Ok(Program { has_known_inputs: false, ..program })
-    }
-
-    fn language_of(&self, path: &Path) -> Language {
-        let fallback = Language::for_path(path, &self.fallback_languages);
-        let language = (self.declared_language(path))
-            .or_else(|| Language::for_path(path, &self.custom_languages))
-            .or_else(|| fallback.filter(|_| find_executable(path).is_err()))
-            .unwrap_or(NATIVE);
-        let may_be_python_2 = self.detect_python_2
-            && self.declared_extension(path).is_none()
-            && path.extension().is_some_and(|extension| extension != "py3");
-        match language.is_python_3() {
-            true if may_be_python_2 && python::is_version_2(path) => PYTHON_2,
-            true if self.is_for_package => PYPY_OR_PYTHON,
-            _ => language,
-        }
-    }
-
-    fn ignored_options(&self, name: &str, recipe: Recipe) -> Vec<String> {
-        let mut notes = Vec::new();
-        if self.sanitize && !recipe.is_c() {
-            let reason = "it works only for C and C++ source";
-            notes.push(format!("--sanitize is ignored for {name}: {reason}"));
-        }
-        if !self.compiler_flags.is_empty() && !recipe.has_compiler() {
-            notes.push(format!("--build-flags is ignored for {name}: no compiler is run for it"));
-        }
-        notes
     }
 }

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 use super::cache::{self, Artifact};
-use super::inputs::BuildInputs;
+use super::inputs::{BuildInputs, InputLog};
 use super::private_directory::name_of_copy;
 use super::unpacked::UnpackedArchive;
 use crate::text::{escape, path_to_name, shell};
@@ -101,7 +101,7 @@ impl Submission {
     pub(super) fn copy(
         &self,
         data_files: &[PathBuf],
-        inputs: &BuildInputs,
+        log: &InputLog,
     ) -> Result<(Artifact, PathBuf, Renaming)> {
         let source = self.path.strip_prefix(&self.directory)?;
         let mut originals: BTreeMap<PathBuf, PathBuf> =
@@ -116,6 +116,7 @@ impl Submission {
             }
         }
 
+        let inputs = BuildInputs::new(log);
         let (mut contents, mut size) = (BTreeMap::new(), 0);
         for (name, original) in &originals {
             // Any other file that cannot be read matters only if the program needs it.

@@ -116,16 +116,6 @@ impl<'a> Tool<'a> {
         Tool { working_directory: Some(directory.to_owned()), ..self.clone() }
     }
 
-    /// Some compilers look for libraries in their working directory. Only the user's flags, and a
-    /// shim's choice of version, need that to be the current one.
-    pub fn away_from_libraries(&self, build_directory: &Path) -> Result<Tool<'a>> {
-        if !self.request.flags.is_empty() || self.is_shim() {
-            return Ok(self.clone());
-        }
-        fs::create_dir(build_directory.join("empty"))?;
-        Ok(self.in_directory(&build_directory.join("empty")))
-    }
-
     /// Nothing changes if there is no such executable.
     pub fn redirected_to(&self, executable: &Path) -> Tool<'a> {
         let found = which::which(executable).ok().filter(|_| executable.is_absolute());
@@ -217,10 +207,8 @@ impl<'a> Tool<'a> {
             return Ok(());
         }
         let source = escape::path(self.request.source);
-        cache::add_note(
-            directory,
-            &format!("the compiler has warnings about {source}:\n{warnings}"),
-        )
+        let note = format!("the compiler has warnings about {source}:\n{warnings}");
+        cache::add_note(directory, &note)
     }
 
     /// Writes the source to `copy` in UTF-8, for a compiler that is strict about file names.
@@ -247,6 +235,24 @@ impl<'a> Tool<'a> {
         // The build itself may find that it used a file which is not among the inputs.
         let is_complete = || inputs.is_complete.get();
         cache::get_or_build_if(&(self.fingerprint()?, request, settings), build, &is_complete)
+    }
+
+    /// Does a cached build of a copy called `file_name`. `arguments` gets the path of the copy.
+    pub fn build_alone(
+        &self,
+        file_name: &str,
+        arguments: impl Fn(&Path) -> Vec<OsString>,
+    ) -> Result<Artifact> {
+        self.build_cached(&file_name, &|directory| {
+            // Mono's compiler looks for libraries in its working directory first. Only the user's
+            // flags, and a shim's choice of version, need that to be the current one.
+            let stays = !self.request.flags.is_empty() || self.is_shim();
+            let empty_directory = directory.join("empty");
+            fs::create_dir(&empty_directory)?;
+            let tool = if stays { self } else { &self.in_directory(&empty_directory) };
+            let copy = directory.join(file_name);
+            tool.build_copy(directory, &copy, arguments(&copy))
+        })
     }
 
     /// Does a cached build that must create [`EXECUTABLE_NAME`].

@@ -31,10 +31,9 @@ impl ProgramFiles {
     pub fn find(main: &Path, owns_directory: bool) -> ProgramFiles {
         let main = normalize(main);
         let can_be_linked = |path: &PathBuf| {
-            matches!(
-                (recipe_of(path), recipe_of(&main)),
-                (Recipe::C, _) | (Recipe::Cpp, Recipe::Cpp)
-            ) && read_text(path).is_some_and(|text| !has_main(&text))
+            let recipe = recipe_of(path);
+            (recipe == Recipe::C || (recipe == Recipe::Cpp && recipe == recipe_of(&main)))
+                && read_text(path).is_some_and(|text| !has_main(&text))
         };
         let (mut included, mut has_extern_c) = (Vec::new(), false);
         let mut linked = reachable_from(main.clone(), |path| {

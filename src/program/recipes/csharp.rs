@@ -85,10 +85,7 @@ pub fn build_with_dotnet(tool: &Tool) -> Result<Program> {
 pub fn build_with_mono(mcs: &Tool) -> Result<Program> {
     let runtime = Tool::find("mono", mcs.request)?.path;
     let macros = mcs.request.judge_macros(&["-d:ONLINE_JUDGE;BOJ"]);
-    let artifact = mcs.build_cached(&(), &|directory| {
-        let copy = directory.join("Main.cs");
-        let arguments = os_strings![..MONO_FLAGS, ..macros, ..mcs.request.flags, &copy];
-        mcs.away_from_libraries(directory)?.build_copy(directory, &copy, arguments)
-    })?;
+    let flags = os_strings![..MONO_FLAGS, ..macros, ..mcs.request.flags];
+    let artifact = mcs.build_alone("Main.cs", |copy| os_strings![..&flags, copy])?;
     Ok(Program::built(os_strings![runtime, artifact.path.join("Main.exe")], artifact))
 }

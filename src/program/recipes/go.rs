@@ -154,14 +154,12 @@ fn find_project<'a>(go: &Tool<'a>, imports: &[&str]) -> Result<(Tool<'a>, Vec<Pa
         attempts.extend([go.clone(), go.with_env("GOWORK", "off")]);
     }
 
-    let size =
-        |packages: &[Package]| packages.iter().map(|one| 1 + one.go_files.len()).sum::<usize>();
     let mut best = (attempts[0].clone(), Vec::new());
     for go in attempts {
         let packages = list_packages(&go, imports)?;
         if !packages.is_empty() && !packages.iter().any(|package| package.incomplete) {
             return Ok((go, packages));
-        } else if size(&packages) > size(&best.1) {
+        } else if packages.len() > best.1.len() {
             best = (go, packages);
         }
     }

@@ -82,10 +82,9 @@ pub fn build(javac: &Tool) -> Result<Program> {
 
 pub fn build_kotlin(kotlinc: &Tool) -> Result<Program> {
     const JAR_NAME: &str = "main.jar";
-    let artifact = kotlinc.build_cached(&(), &|directory| {
-        let (copy, jar) = (directory.join("Main.kt"), directory.join(JAR_NAME));
-        let arguments = os_strings![..KOTLINC_FLAGS, ..kotlinc.request.flags, &copy, "-d", jar];
-        kotlinc.away_from_libraries(directory)?.build_copy(directory, &copy, arguments)
+    let artifact = kotlinc.build_alone("Main.kt", |copy| {
+        let jar = copy.with_file_name(JAR_NAME);
+        os_strings![..KOTLINC_FLAGS, ..kotlinc.request.flags, copy, "-d", jar]
     })?;
     run_in_jvm(kotlinc, os_strings!["-jar", artifact.path.join(JAR_NAME)], artifact)
 }
@@ -198,14 +197,14 @@ fn compile(javac: &Tool, files: &[JavaFile], directory: &Path) -> Result<()> {
     let mut tried = vec![usual.clone(), all];
     for smaller in without_one.chain([select(&|file| !is_blamed(file)), select(&|_| false)]) {
         if !tried.contains(&smaller) && find_error(javac, &smaller, directory)?.is_none() {
-            return usual.iter().filter(|file| !smaller.contains(file)).try_for_each(|file| {
+            for file in usual.iter().filter(|file| !smaller.contains(file)) {
                 let [main, other] = [&files[0], file].map(|file| escape::path(&file.path));
-                let reason = "the two do not compile together";
-                cache::add_note(
-                    directory,
-                    &format!("{main} is built without {other}, because {reason}"),
-                )
-            });
+                let note = format!(
+                    "{main} is built without {other}, because the two do not compile together"
+                );
+                cache::add_note(directory, &note)?;
+            }
+            return Ok(());
         }
         tried.push(smaller);
     }

@@ -42,10 +42,8 @@ pub fn build(
         let source = &to_safe_argument(path);
         let flags = &[&linking[..], &standard, &options.compiler_flags].concat();
         let inputs = &BuildInputs::new(runner.input_log());
-        build_file(
-            &name,
-            &BuildRequest { source, language, options, flags, megabytes, inputs, runner },
-        )
+        let request = BuildRequest { source, language, options, flags, megabytes, inputs, runner };
+        build_file(&name, &request)
     };
 
     let names_sources = options.compiler_flags.iter().any(|flag| looks_like_source(flag.as_ref()));

@@ -25,11 +25,8 @@ pub fn build(rustc: &Tool) -> Result<Program> {
     let dep_info = rustc.run(os_strings![..&flags, source, "--emit=dep-info", "-o", "-"])?.stdout;
     for path in listed_files(&dep_info) {
         // Inline assembly can include files that are not on the list.
-        if inputs
-            .read(&path)?
-            .split(|byte| !byte.is_ascii_alphanumeric())
-            .any(|word| word == b"asm")
-        {
+        let text = inputs.read(&path)?;
+        if text.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| word == b"asm") {
             inputs.is_complete.set(false);
         }
     }

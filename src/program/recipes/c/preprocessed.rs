@@ -55,10 +55,9 @@ pub fn has_user_assembly(preprocessed: &[u8]) -> bool {
 }
 
 fn ends_in_system_header(text: &[u8]) -> bool {
-    let marker = text.rsplit_once_str("\n# ").and_then(|(_, rest)| rest.lines().next());
-    marker
-        .and_then(|line| line.rsplit_once_str("\""))
-        .is_some_and(|(_, flags)| flags.contains(&b'3'))
+    let Some((_, rest)) = text.rsplit_once_str("\n# ") else { return false };
+    let marker = rest.lines().next().unwrap_or_default();
+    marker.rsplit_once_str("\"").is_some_and(|(_, flags)| flags.contains(&b'3'))
 }
 
 #[cfg(test)]
