@@ -7,12 +7,11 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use clap::ValueEnum;
 
 use crate::os;
-use crate::program::{BuildOptions, FileNames, Limit, RequestedLimits, Source};
+use crate::program::{BuildOptions, FileNames, RequestedLimits, Source};
 use crate::suite::{CaseQuery, Secrets, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
@@ -138,7 +137,7 @@ impl View {
 }
 
 /// Everything that is needed to judge solutions to one problem.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ProblemSpec {
     pub kind: ProblemKind,
     pub origin: Option<ProblemOrigin>,
@@ -159,13 +158,11 @@ pub struct ProblemSpec {
     /// The entries of a class, and the solutions that come with the problem. No submission may
     /// read them.
     pub class_files: Vec<PathBuf>,
-    pub time_limit: TimeLimit,
-    /// The memory limit in MB.
-    pub memory_limit: Limit<u64>,
-    /// The output limit in MB, if the problem states one.
-    pub output_limit: Option<u64>,
-    /// How many times a solution runs on each case.
-    pub repeats: NonZeroUsize,
+    pub limits: RequestedLimits,
+    /// How to compute the time limit, if `limits` has none. That takes a run of its own.
+    pub derived_time_limit: Option<DerivedTimeLimit>,
+    /// How many times a solution runs on each case, if the user has said so.
+    pub repeats: Option<NonZeroUsize>,
     /// The cases, and directories of cases, that are expected to fail.
     pub known_failures: Vec<PathBuf>,
     pub build_options: BuildOptions,
@@ -180,31 +177,6 @@ pub struct ProblemSpec {
 }
 
 impl ProblemSpec {
-    pub fn new(kind: ProblemKind) -> ProblemSpec {
-        ProblemSpec {
-            kind,
-            origin: None,
-            boards_among_inputs: None,
-            cases: CaseQuery::default(),
-            suite: Arc::default(),
-            own_suite: None,
-            not_generated: None,
-            validator_tests: Vec::new(),
-            solutions: Vec::new(),
-            class_files: Vec::new(),
-            time_limit: TimeLimit::LanguageDefault,
-            memory_limit: Limit::LanguageDefault,
-            output_limit: None,
-            repeats: NonZeroUsize::MIN,
-            known_failures: Vec::new(),
-            build_options: BuildOptions::default(),
-            caches_outputs: false,
-            definition_files: Vec::new(),
-            rerun_flags: Vec::new(),
-            run_only_flags: Vec::new(),
-        }
-    }
-
     /// The options for building solutions, with what they may not read.
     pub fn options_for_solutions(&self) -> BuildOptions {
         let has_files = self.solutions.iter().any(|solution| solution.source.path().is_some());
@@ -219,20 +191,6 @@ impl ProblemSpec {
             secrets: Some(secrets.into()),
             secrets_of_class: Some(of_class.into()),
             ..self.build_options.clone()
-        }
-    }
-
-    /// A derived time limit is not included, because it takes a run to compute it.
-    pub fn limits(&self) -> RequestedLimits {
-        let cpu_time = match self.time_limit {
-            TimeLimit::LanguageDefault | TimeLimit::Derived(_) => Limit::LanguageDefault,
-            TimeLimit::Fixed(limit) => Limit::Exact(limit),
-            TimeLimit::WithAllowance(limit) => Limit::WithAllowance(limit),
-        };
-        RequestedLimits {
-            cpu_time,
-            memory_megabytes: self.memory_limit,
-            output_megabytes: self.output_limit,
         }
     }
 }
@@ -255,6 +213,12 @@ pub enum ProblemKind {
     External(ExternalSpec),
     /// The problem's directory could not be understood. The message is safe to print.
     Unreadable(String),
+}
+
+impl Default for ProblemKind {
+    fn default() -> ProblemKind {
+        ProblemKind::External(ExternalSpec::default())
+    }
 }
 
 impl ProblemKind {
@@ -306,18 +270,7 @@ pub struct SolutionSpec {
     pub expected_verdicts: Option<ExpectedVerdicts>,
 }
 
-/// The CPU time that a solution may use on one case.
-#[derive(Clone, Debug, PartialEq)]
-pub enum TimeLimit {
-    LanguageDefault,
-    /// One limit for all languages.
-    Fixed(Duration),
-    /// The limit for C and C++. Slower languages get an allowance on top of it.
-    WithAllowance(Duration),
-    /// The limit is computed by timing solutions that are known to be correct.
-    Derived(DerivedTimeLimit),
-}
-
+/// A time limit that is computed by timing solutions that are known to be correct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DerivedTimeLimit {
     /// The correct solutions to time. If there are any, one of them must be able to run.

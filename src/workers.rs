@@ -16,7 +16,7 @@ use anyhow::Result;
 use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator, ParallelSliceMut};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::os;
+use crate::os::{self, lock};
 
 const FILES_PER_WORKER: usize = 6;
 const RESERVED_FILES: usize = 10;
@@ -138,7 +138,7 @@ impl Workers {
                 let is_slow = started.elapsed() > SLOW_BATCH_TIME;
                 slow_batches = if is_slow { slow_batches + 1 } else { 0 };
 
-                let mut buffer = buffer.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut buffer = lock(&buffer);
                 buffer.push_batch(first, results);
                 stopped.store(buffer.break_value.is_some(), Relaxed);
             }

@@ -1,5 +1,6 @@
 //! Judging one solution on one case.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -81,7 +82,7 @@ impl CaseJudge<'_> {
                 Outcome::new(Verdict::BrokenCase(code))
             }
             (Some(solution), None) => self.run(solution, case, |solution| {
-                let repeats = self.problem.prepared.spec.repeats;
+                let repeats = self.problem.prepared.spec.repeats.unwrap_or(NonZeroUsize::MIN);
                 let has_expected = case.output().is_some() || expected.size() > 0;
                 let outcome =
                     solution.run_repeatedly(repeats, input, has_expected.then_some(&expected));

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::generate::solve_generated;
 use super::outcome::{Outcome, Verdict};
 use super::solution_runner::SolutionRunner;
+use crate::os::lock;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};
 
@@ -80,7 +81,7 @@ impl EvidenceCollector {
     /// [`EvidenceCollector::wait`] never returns.
     pub fn add(&self, case: usize, outcome: Option<&Outcome>) {
         let observation = outcome.and_then(observe);
-        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = &mut *lock(&self.state);
         state.finished_early.insert(case, observation);
         while let Some(observation) = state.finished_early.remove(&state.next_case) {
             state.next_case += 1;
@@ -96,7 +97,7 @@ impl EvidenceCollector {
 
     /// Waits until every case has been added, and takes the diagnosis.
     pub fn wait(&self) -> Option<Box<dyn Diagnosis>> {
-        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let state = lock(&self.state);
         let state = self.all_recorded.wait_while(state, |state| state.next_case < self.case_count);
         state.unwrap_or_else(PoisonError::into_inner).diagnosis.take()
     }

@@ -80,16 +80,12 @@ pub struct OpenProblem<'a> {
 }
 
 impl<'a> OpenProblem<'a> {
-    /// `prepared` and `definition` must have been made from `spec`. A derived time limit is not set
-    /// here, because computing it takes a run of its own.
-    pub fn new(
-        spec: &ProblemSpec,
-        prepared: &'a PreparedProblem,
-        definition: Arc<dyn Problem>,
-    ) -> Self {
+    /// A derived time limit is not set here.
+    pub fn new(prepared: &'a PreparedProblem, definition: Arc<dyn Problem>) -> Self {
+        let spec = prepared.spec;
         let known_failures = find_cases(&spec.known_failures, &prepared.suite);
         let build_options = spec.options_for_solutions();
-        OpenProblem { prepared, definition, limits: spec.limits(), known_failures, build_options }
+        OpenProblem { prepared, definition, limits: spec.limits, known_failures, build_options }
     }
 }
 

@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::outcome::{Outcome, RunRecord, TextPrefix, Verdict, VerdictKind};
 use crate::os::Content;
-use crate::problem::comparison::rejection_by_program;
-use crate::problem::input::{Input, Review};
-use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
+use crate::problem::input::{
+    FinishedRun, Input, Review, RunResult, SolutionRun, rejection_by_program,
+};
 use crate::program::{Execution, OutputOrigin, Program, RunRequest, Runner};
 
 /// Recording a dialogue takes a second run. After a failure that took longer than this, that is

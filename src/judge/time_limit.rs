@@ -1,6 +1,5 @@
 //! Computes a time limit for a package that states none, by timing its submissions.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,8 +10,8 @@ use super::prepared::{OpenProblem, PreparedProblem, Solution};
 use super::results::SolutionResult;
 use super::run::{Event, Judge};
 use crate::problem::Problem;
-use crate::program::Source;
-use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StopRule, TimeLimit};
+use crate::program::{Limit, RequestedLimits, Source};
+use crate::spec::{DerivedTimeLimit, ProblemSpec, SolutionSpec, StopRule};
 use crate::text::{path_to_name, style};
 
 /// The time limit under which the solutions are timed. One that reaches it is ignored.
@@ -40,8 +39,8 @@ pub fn measure(
         .map(|path| SolutionSpec { source: Source::Path(path.clone()), expected_verdicts: None });
     let mut spec = ProblemSpec {
         solutions: solutions.collect(),
-        time_limit: TimeLimit::Fixed(TIMING_LIMIT),
-        repeats: NonZeroUsize::MIN,
+        limits: RequestedLimits { cpu_time: Limit::Exact(TIMING_LIMIT), ..spec.limits },
+        repeats: None,
         known_failures: Vec::new(),
         // The limit must not depend on which cases the user has selected.
         suite: spec.own_suite.as_ref().unwrap_or(&spec.suite).clone(),
@@ -53,7 +52,7 @@ pub fn measure(
     loop {
         ensure!(!spec.solutions.is_empty(), NOTHING_TO_TIME);
         let prepared = PreparedProblem::new(&spec);
-        let problem = [OpenProblem::new(&spec, &prepared, definition.clone())];
+        let problem = [OpenProblem::new(&prepared, definition.clone())];
         let runner = &judge.runner.child(None);
         let mut timed_out = None;
         let results =

@@ -16,6 +16,8 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use content::{
     CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY, TEMPORARY_PREFIX,
     private_temp_directory,
@@ -37,3 +39,8 @@ pub use system::{
 use unix as system;
 #[cfg(windows)]
 use windows as system;
+
+/// A panic ends the whole program, so a poisoned lock needs no handling of its own.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

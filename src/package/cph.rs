@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::files::file_name;
 use crate::program::Limit;
-use crate::spec::{CheckerSpec, Convention, ProblemKind, ProblemSpec, TimeLimit};
+use crate::spec::{CheckerSpec, Convention, ProblemKind, ProblemSpec};
 use crate::suite::{CPH_DIRECTORY, Inventory, Listing, MAX_FILE_SIZE};
 use crate::text::escape;
 
@@ -114,10 +114,10 @@ impl CphFiles {
             origin.title = settings.name.clone().or(origin.title.take());
         }
         if let Some(milliseconds) = known_limit(settings.time_limit) {
-            problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(milliseconds / 1000.0));
+            problem.limits.cpu_time = Limit::Exact(Duration::from_secs_f64(milliseconds / 1000.0));
         }
         if let Some(megabytes) = known_limit(settings.memory_limit) {
-            problem.memory_limit = Limit::Exact(megabytes.ceil() as u64);
+            problem.limits.memory_megabytes = Limit::Exact(megabytes.ceil() as u64);
         }
         if let (Some(checker), ProblemKind::External(helpers)) =
             (settings.checker(), &mut problem.kind)

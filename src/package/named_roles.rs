@@ -15,7 +15,7 @@ use crate::program::{Language, Limit, Source, SourceUse, classify_sources};
 use crate::spec::KattisVerdict::{self, Accepted, RunTimeError, WrongAnswer};
 use crate::spec::{
     CheckerSpec, Convention, ExpectedVerdicts, ExternalSpec, HelperSpec, Io, NotJudged,
-    ProblemKind, ProblemOrigin, ProblemSpec, SolutionSpec, TimeLimit, ValidatorSpec, VerdictRule,
+    ProblemKind, ProblemOrigin, ProblemSpec, SolutionSpec, ValidatorSpec, VerdictRule,
 };
 use crate::suite::{
     CaseQuery, Inventory, ListedCase, Listing, MAX_SETTINGS_SIZE, is_c_header, is_non_case_file,
@@ -161,7 +161,7 @@ pub fn load(
 
     let needs_checker = switch("isSpecialJudge")?;
     let helpers = ExternalSpec { needs_checker, ..helper_programs(listing, languages)? };
-    let mut problem = ProblemSpec::new(ProblemKind::External(helpers));
+    let mut problem = ProblemSpec { kind: ProblemKind::External(helpers), ..Default::default() };
     problem.origin = Some(ProblemOrigin {
         directory: listing.directory().into(),
         title: metadata["title"].as_str().map(str::to_owned),
@@ -172,10 +172,10 @@ pub fn load(
         problem.cases.listed.push(ListedCase::EmptyInput(listing.path_of("empty-input")));
     }
     if let Some(milliseconds) = limit("timeLimitMs", DEFAULT_MILLISECONDS)? {
-        problem.time_limit = TimeLimit::WithAllowance(Duration::from_millis(milliseconds));
+        problem.limits.cpu_time = Limit::WithAllowance(Duration::from_millis(milliseconds));
     }
     if let Some(megabytes) = limit("memoryLimitMb", DEFAULT_MEGABYTES)? {
-        problem.memory_limit = Limit::WithAllowance(megabytes.max(MIN_MEGABYTES));
+        problem.limits.memory_megabytes = Limit::WithAllowance(megabytes.max(MIN_MEGABYTES));
     }
     for (file, tag) in entries(&metadata["codes"]) {
         if let Some((_, flag)) = STANDARD_FLAGS.iter().find(|(known, _)| tag == known) {

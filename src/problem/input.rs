@@ -1,11 +1,11 @@
-//! One input of a problem, after parsing and validation.
+//! One valid input of a problem: running a solution on it, and reviewing the output.
 
 use std::io;
 
-use super::run::{FinishedRun, SolutionRun};
 use crate::os::Content;
-use crate::text::Diagnostic;
-use crate::text::compare::Difference;
+use crate::program::{Execution, RunFailure, RunRequest};
+use crate::text::compare::{Comparison, Difference};
+use crate::text::{Diagnostic, compare};
 
 /// A valid input. It knows its problem, so it can give its answer and check an output.
 pub trait Input {
@@ -116,4 +116,72 @@ impl From<anyhow::Error> for HelperError {
     fn from(error: anyhow::Error) -> HelperError {
         HelperError::Fatal(error)
     }
+}
+
+/// Starts a solution, and waits for it to end. Returns `None` if the run was cancelled.
+pub type StartSolution<'a> = dyn Fn(RunRequest) -> anyhow::Result<Option<Execution>> + 'a;
+
+/// One run of a solution that a problem is asked for.
+#[derive(Clone, Copy)]
+pub struct SolutionRun<'a> {
+    pub start: &'a StartSolution<'a>,
+    pub expected: Option<&'a Content<'a>>,
+    pub records_dialogue: bool,
+}
+
+pub struct FinishedRun {
+    pub execution: Execution,
+    pub result: RunResult,
+}
+
+/// What is known about a run before any output is checked. The messages are safe to print.
+pub enum RunResult {
+    /// This output decides the verdict.
+    Output(Content<'static>),
+    Failed(RunFailure),
+    /// The interactor has accepted the solution with this message, and no output needs checking.
+    Accepted(String),
+    /// The interactor has rejected the solution, or the output file is missing.
+    Rejected(String),
+    InteractorFailed(Box<Diagnostic>),
+}
+
+impl SolutionRun<'_> {
+    pub fn with_streams(self, input: &Content) -> anyhow::Result<Option<FinishedRun>> {
+        let request = RunRequest { input, expected: self.expected, ..RunRequest::default() };
+        Ok((self.start)(request)?.map(FinishedRun::from))
+    }
+}
+
+impl From<Execution> for FinishedRun {
+    /// Takes the output of the execution as the solution's answer, unless the run has failed.
+    fn from(execution: Execution) -> FinishedRun {
+        let result = match &execution.failure {
+            Some(failure) => RunResult::Failed(failure.clone()),
+            None => RunResult::Output(execution.stdout.clone()),
+        };
+        FinishedRun { execution, result }
+    }
+}
+
+pub fn compare_outputs(
+    comparison: &Comparison,
+    expected: &Content,
+    actual: &Content,
+) -> io::Result<Option<Difference>> {
+    // An output that was the same as the expected one when it arrived shares its file.
+    let is_same_file = expected.path().is_some() && expected.path() == actual.path();
+    let has_same_bytes = expected.as_bytes().is_some() && expected.as_bytes() == actual.as_bytes();
+    if is_same_file || has_same_bytes {
+        return Ok(None);
+    }
+    compare(comparison, expected.open()?, actual.open()?)
+}
+
+pub fn rejection_by_program(
+    message: String,
+    expected: &Content,
+    actual: &Content,
+) -> io::Result<Difference> {
+    Difference::from_checker_message(message, expected.open()?, actual.open()?)
 }

@@ -4,11 +4,9 @@
 //! the game, in `snakes/`, and [`external::ExternalProblem`], which gets its behaviour from helper
 //! programs.
 
-pub mod comparison;
 pub mod diagnosis;
 pub mod external;
 pub mod input;
-pub mod run;
 pub mod shrink;
 
 use anyhow::{Result, anyhow};

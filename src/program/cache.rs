@@ -17,8 +17,8 @@ use walkdir::WalkDir;
 
 use super::errors::{MachineError, is_machine_error};
 use super::private_directory::remove;
-use super::util::{entries_of, lock};
-use crate::os::files;
+use super::util::entries_of;
+use crate::os::{files, lock};
 
 const MAX_CACHE_SIZE: u64 = 1 << 30;
 const MAX_AGE: Duration = Duration::from_hours(30 * 24);

@@ -16,8 +16,8 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
 
 use super::cache::{self, Artifact};
-use super::util::{directory_of, entries_of, lock};
-use crate::os::FileStamp;
+use super::util::{directory_of, entries_of};
+use crate::os::{FileStamp, lock};
 use crate::suite::{SizeLimit, canonical_path, looks_like_source, open_regular, read_limited};
 use crate::text::escape;
 

@@ -4,8 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::util::lock;
-use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Streams, Supervisor};
+use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Streams, Supervisor, lock};
 
 /// These make a program colour its output even when it is not writing to a terminal.
 const COLOUR_VARIABLES: &[&str] =

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 /// A megabyte is 2^20 bytes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RequestedLimits {
     pub cpu_time: Limit<Duration>,
     pub memory_megabytes: Limit<u64>,

@@ -41,7 +41,7 @@ pub use errors::{MachineError, MissingToolchain, is_machine_error};
 pub use execution::{DENIAL_ADVICE, Execution, OutputOrigin, RunFailure};
 pub use inputs::InputLog;
 pub use language::Language;
-pub use limits::{LanguageLimits, Limit, RequestedLimits};
+pub use limits::{Limit, RequestedLimits};
 pub use outline::{SourceUse, classify_sources};
 pub use output_cache::OutputCache;
 pub use prepare::observe_builds;

@@ -17,8 +17,8 @@ use super::outline::{SourceUse, classify_sources, python};
 use super::prepared::{Program, Pypy, Role};
 use super::runner::Runner;
 use super::source::{Source, Submission};
-use super::util::lock;
 use super::{directory, recipes};
+use crate::os::lock;
 use crate::suite::looks_like_source;
 use crate::text::escape;
 

@@ -12,8 +12,7 @@ use super::cache;
 use super::prepared::{Program, Role};
 use super::private_directory::{PrivateDirectory, copy_tree, name_of_copy, remove};
 use super::run_request::{Channel, RunRequest};
-use super::util::lock;
-use crate::os::{self, EnvChange, ProcessSpec, Rights, files};
+use crate::os::{self, EnvChange, ProcessSpec, Rights, files, lock};
 use crate::suite::{Secrets, canonical_path};
 use crate::text::escape;
 

@@ -1,7 +1,6 @@
-//! Shorthands for command lines, locks and paths.
+//! Shorthands for command lines and paths.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Builds a `Vec<OsString>` from strings and paths. `..list` inserts every item of a list:
 ///
@@ -24,10 +23,6 @@ macro_rules! os_strings {
     }};
 }
 pub(super) use os_strings;
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// For a bare file name this is `./`, so that it can be opened.
 pub fn directory_of(file: &Path) -> PathBuf {

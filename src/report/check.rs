@@ -40,8 +40,8 @@ impl CheckReport {
         CheckReport { github, ..CheckReport::default() }
     }
 
-    pub fn json() -> Result<CheckReport> {
-        Ok(CheckReport { json: Some(StreamingDocument::new("diagnostics")), ..Default::default() })
+    pub fn json() -> CheckReport {
+        CheckReport { json: Some(StreamingDocument::new("diagnostics")), ..Default::default() }
     }
 
     /// `totals` covers the cases that have been checked so far, including this one.

@@ -17,10 +17,12 @@ const MAX_LISTED_HELPERS: usize = 6;
 pub fn heading(problem: &ProblemSpec) -> Option<String> {
     let origin = problem.origin.as_ref()?;
     let mut details = Vec::new();
-    if let Limit::Exact(time) | Limit::WithAllowance(time) = problem.limits().cpu_time {
+    if let Limit::Exact(time) | Limit::WithAllowance(time) = problem.limits.cpu_time {
         details.push(style::format_seconds(time));
     }
-    if let Limit::Exact(megabytes) | Limit::WithAllowance(megabytes) = problem.memory_limit {
+    if let Limit::Exact(megabytes) | Limit::WithAllowance(megabytes) =
+        problem.limits.memory_megabytes
+    {
         details.push(format!("{megabytes} MB"));
     }
     let helpers: Vec<String> = (problem.kind.helpers().iter())

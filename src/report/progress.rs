@@ -6,10 +6,11 @@
 //! plain ASCII, because a Korean console draws block characters two columns wide.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::os::lock;
 use crate::program::observe_builds;
 
 /// The time before anything appears, so that a short run or a cached build shows nothing at all.
@@ -46,7 +47,7 @@ struct Bar {
 impl StatusLine {
     fn lock() -> MutexGuard<'static, StatusLine> {
         static LINE: LazyLock<Mutex<StatusLine>> = LazyLock::new(Mutex::default);
-        LINE.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&LINE)
     }
 
     fn start_redrawing(&mut self) {

@@ -10,9 +10,10 @@ use super::parse::{diagnose_wrong_output, fix_expected_output, fix_input, parse_
 use super::picture;
 use super::route::justify_answer;
 use crate::os::Content;
-use crate::problem::comparison::compare_outputs;
 use crate::problem::diagnosis::Diagnosis;
-use crate::problem::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
+use crate::problem::input::{
+    CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review, compare_outputs,
+};
 use crate::problem::{
     FindFailingInput, FixedFiles, GeneratedInput, Picture, Problem, Properties, Shrinker,
 };

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use tempfile::SpooledTempFile;
 
 use super::zip::{Inflater, Zip};
-use crate::os::MAX_BYTES_IN_MEMORY;
+use crate::os::{MAX_BYTES_IN_MEMORY, lock};
 
 /// A container of case files. Each member is identified by its index.
 pub enum Archive {
@@ -48,7 +48,7 @@ impl Archive {
             }
             Archive::InMemory(members) => Ok(output.write_all(&members[index])?),
             Archive::Spooled { contents, .. } => {
-                let mut contents = contents.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut contents = lock(contents);
                 contents.rewind()?;
                 Ok(io::copy(&mut *contents, output).map(drop)?)
             }

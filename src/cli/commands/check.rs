@@ -31,7 +31,7 @@ pub fn check(session: &Session, out: &mut Console) -> Result<Ending> {
     let problem = session.open(spec)?;
 
     let mut report = match session.format() {
-        Format::Json => CheckReport::json()?,
+        Format::Json => CheckReport::json(),
         Format::Github => {
             let files = session.resolver.input_files(std::slice::from_ref(spec));
             let mut protected = ProtectedFiles { suites: vec![suite], files };
@@ -52,11 +52,11 @@ pub fn check(session: &Session, out: &mut Console) -> Result<Ending> {
         if tests.is_empty() {
             continue;
         }
-        let kind = ProblemKind::External(group.helpers.clone());
         let problem = ProblemSpec {
+            kind: ProblemKind::External(group.helpers.clone()),
             build_options: spec.build_options.clone(),
             suite: spec.suite.clone(),
-            ..ProblemSpec::new(kind)
+            ..ProblemSpec::default()
         };
         let problem = session.open(&problem)?;
         test_validators(&*problem, &tests, workers, &mut totals, &mut |checked, totals| {

@@ -17,7 +17,7 @@ use crate::os;
 use crate::problem::Problem;
 use crate::program::{Limit, RequestedLimits, Source};
 use crate::report::{self, RunReports, console};
-use crate::spec::{ProblemSpec, RunSpec, TimeLimit, View};
+use crate::spec::{ProblemSpec, RunSpec, View};
 use crate::suite::{CaseGuard, Suite};
 use crate::text::words::pluralize;
 use crate::text::{escape, style};
@@ -119,11 +119,9 @@ fn judge_and_report(
 
     let mut solutions = Vec::new();
     let mut changed_case_error = None;
-    let batches = spec.problems.chunks(MAX_OPEN_PROBLEMS).zip(problems.chunks(MAX_OPEN_PROBLEMS));
-    for (specs, prepared) in batches {
-        let open_one = |(spec, prepared)| open_problem(spec, prepared, judge);
-        let batch: Vec<OpenProblem> = specs.iter().zip(prepared).map(open_one).collect();
-        let guards = specs.iter().flat_map(|spec| guard_cases(spec, &spec.suite).transpose());
+    for prepared in problems.chunks(MAX_OPEN_PROBLEMS) {
+        let batch: Vec<OpenProblem> = prepared.iter().map(|one| open_problem(one, judge)).collect();
+        let guards = prepared.iter().flat_map(|one| guard_cases(one.spec, &one.suite).transpose());
         let guards = guards.collect::<Result<Vec<_>>>()?;
         let judged = judge.run(&batch, &mut on_event);
         if let Err(error) = guards.into_iter().try_for_each(CaseGuard::finish) {
@@ -157,14 +155,10 @@ fn judge_and_report(
 }
 
 /// Opens a problem and settles its time limit. An error is recorded in `prepared`.
-fn open_problem<'a>(
-    spec: &ProblemSpec,
-    prepared: &'a PreparedProblem,
-    judge: Judge,
-) -> OpenProblem<'a> {
-    let definition = open::unbuilt_problem(spec, judge.runner);
-    let mut problem = OpenProblem::new(spec, prepared, definition.clone());
-    match settle_limits(spec, definition, judge) {
+fn open_problem<'a>(prepared: &'a PreparedProblem, judge: Judge) -> OpenProblem<'a> {
+    let definition = open::unbuilt_problem(prepared.spec, judge.runner);
+    let mut problem = OpenProblem::new(prepared, definition.clone());
+    match settle_limits(prepared.spec, definition, judge) {
         Ok(limits) => problem.limits = limits,
         Err(error) => prepared.set_error(&error),
     }
@@ -177,8 +171,8 @@ pub fn settle_limits(
     definition: Arc<dyn Problem>,
     judge: Judge,
 ) -> Result<RequestedLimits> {
-    let mut limits = spec.limits();
-    if let TimeLimit::Derived(rule) = &spec.time_limit
+    let mut limits = spec.limits;
+    if let Some(rule) = &spec.derived_time_limit
         && let Some(measured) = time_limit::measure(rule, spec, definition, judge)?
     {
         let place = spec.origin.as_ref().map(|origin| escape::path(&origin.directory) + ": ");

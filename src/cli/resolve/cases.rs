@@ -16,7 +16,7 @@ use crate::os;
 use crate::package::named_roles::GENERATED_CASE_COUNT;
 use crate::package::number::NoNumber;
 use crate::program::Language;
-use crate::spec::{ExternalSpec, LIMIT_CASE_COUNT, ProblemSpec, TimeLimit};
+use crate::spec::{ExternalSpec, LIMIT_CASE_COUNT, ProblemSpec};
 use crate::suite::left_out::{self, LeftOutFile};
 use crate::suite::{
     BUILTIN_PREFIX, CaseQuery, ListedCase, is_zip, looks_like_source, name_to_path, read_prefix,
@@ -133,7 +133,7 @@ impl Resolver {
     /// Applies the filters and the shard, and decides which of the files that were left out fail.
     pub(super) fn select_cases(&self, place: &Place, problem: &mut ProblemSpec) -> Result<()> {
         let (directory, suite) = (&place.directory, &mut problem.suite);
-        let is_derived = matches!(problem.time_limit, TimeLimit::Derived(_));
+        let is_derived = problem.derived_time_limit.is_some();
         if is_derived || self.names_cases_of_package(place) {
             let own = directory.own_cases(&place.claim).ok();
             problem.own_suite = own.map(|own| own.suite).filter(|suite| suite.len() > 0);

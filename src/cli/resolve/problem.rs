@@ -18,7 +18,7 @@ use crate::cli::{open, settings};
 use crate::program::Limit;
 use crate::spec::{
     BoardCount, CheckerSpec, Convention, ExternalSpec, HelperSpec, Io, ProblemKind, ProblemOrigin,
-    ProblemSpec, TimeLimit, ValidatorSpec,
+    ProblemSpec, ValidatorSpec,
 };
 use crate::suite::Suite;
 use crate::text::compare::ComparisonMode;
@@ -115,9 +115,8 @@ impl Resolver {
             helpers = ExternalSpec { checker, ..ExternalSpec::default() };
             problem.validator_tests.clear();
         }
-        let is_derived = matches!(problem.time_limit, TimeLimit::Derived(_));
-        if is_derived && (goes_on_without || !place.has_solution) {
-            problem.time_limit = TimeLimit::LanguageDefault;
+        if goes_on_without || !place.has_solution {
+            problem.derived_time_limit = None;
         }
 
         let is_interactive = helpers.io.interactor().is_some() || directory.flags.has("interactor");
@@ -161,9 +160,11 @@ impl Resolver {
         let directory = &place.directory;
         let (options, build) = (&directory.options, &mut problem.build_options);
         if let Some(limit) = options.time_limit {
-            problem.time_limit = TimeLimit::Fixed(limit);
+            problem.limits.cpu_time = Limit::Exact(limit);
+            problem.derived_time_limit = None;
         }
-        problem.memory_limit = options.memory_limit.map_or(problem.memory_limit, Limit::Exact);
+        let memory = &mut problem.limits.memory_megabytes;
+        *memory = options.memory_limit.map_or(*memory, Limit::Exact);
         if let Some(flags) = &options.build_flags {
             build.compiler_flags = shell::split(flags).context("cannot split --build-flags")?;
         }
@@ -263,7 +264,7 @@ impl Resolver {
         let needed = problem.kind.helper_paths().find(|path| own_programs.contains(path));
         let what = match needed.or(settings.path.as_ref().filter(|_| settings_matter)) {
             Some(path) => escape::path(path),
-            None if matches!(problem.time_limit, TimeLimit::Derived(_)) => "its time limit".into(),
+            None if problem.derived_time_limit.is_some() => "its time limit".into(),
             None => return Ok(()),
         };
         bail!(
@@ -334,6 +335,6 @@ impl Resolver {
 
 fn judges_alike(first: &ProblemSpec, second: &ProblemSpec) -> bool {
     first.kind == second.kind
-        && first.time_limit == second.time_limit
-        && first.memory_limit == second.memory_limit
+        && first.limits == second.limits
+        && first.derived_time_limit == second.derived_time_limit
 }

@@ -190,7 +190,7 @@ impl Resolver {
         let run_only_flags = self.typed.filtered(|name| ["strict", "repeat"].contains(&name));
         for problem in &mut problems {
             let has_solutions = !problem.solutions.is_empty();
-            problem.repeats = options.repeat.filter(|_| has_solutions).unwrap_or(NonZeroUsize::MIN);
+            problem.repeats = options.repeat.filter(|_| has_solutions);
             problem.caches_outputs = has_solutions;
             problem.known_failures = options.known_failure.clone();
             problem.run_only_flags = run_only_flags.to_arguments();
@@ -251,5 +251,5 @@ fn directory_order(problem: &ProblemSpec) -> impl Iterator<Item = NaturalOrder<'
 fn unreadable(directory: &Path, error: &anyhow::Error) -> ProblemSpec {
     let origin = ProblemOrigin { directory: directory.into(), title: None, is_from_library: false };
     let kind = ProblemKind::Unreadable(format!("{error:#}"));
-    ProblemSpec { origin: Some(origin), ..ProblemSpec::new(kind) }
+    ProblemSpec { kind, origin: Some(origin), ..ProblemSpec::default() }
 }

@@ -135,7 +135,7 @@ fn describe(problem: &ProblemSpec) -> String {
         }
     }
     if let crate::program::Limit::Exact(time) | crate::program::Limit::WithAllowance(time) =
-        problem.limits().cpu_time
+        problem.limits.cpu_time
     {
         words.push(format!("{time:?}"));
     }

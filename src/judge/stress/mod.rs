@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use search::{Deadline, Match, Searcher, hash_of, is_borderline, try_case, try_generated};
+use search::{Deadline, Match, Searcher, is_borderline, try_case, try_generated};
 pub use search::{Progress, Trial};
 use shrink_text::TextShrinker;
 
@@ -16,6 +16,7 @@ use super::outcome::Outcome;
 use super::solution_runner::SolutionRunner;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::problem::{Problem, Shrinker};
+use crate::program::cache::hash_of;
 use crate::spec::InputStyle;
 use crate::suite::Suite;
 use crate::workers::Workers;

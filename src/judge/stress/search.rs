@@ -1,6 +1,5 @@
 //! Runs a solution on a sequence of inputs in parallel, and stops at the first one of interest.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -204,10 +203,4 @@ pub fn is_borderline(program: &Program, outcome: &Outcome) -> bool {
         outcome.verdict,
         Verdict::RunFailed(RunFailure::CpuTimeLimit { is_cpu_time_measured: true, .. })
     ) && outcome.run.as_ref().is_some_and(|run| program.is_near_miss(&run.usage))
-}
-
-pub fn hash_of(text: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(text);
-    hasher.finish()
 }

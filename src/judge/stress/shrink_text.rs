@@ -4,18 +4,20 @@ use std::collections::HashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::search::{Match, Progress, Searcher, Trial, hash_of, is_borderline};
+use super::search::{Match, Progress, Searcher, Trial, is_borderline};
 use crate::judge::outcome::{Verdict, VerdictKind};
 use crate::judge::solution_runner::SolutionRunner;
+use crate::os::lock;
 use crate::problem::Problem;
 use crate::problem::shrink::{Candidates, SearchResult, is_simpler, reduce};
 use crate::program::RunFailure;
+use crate::program::cache::hash_of;
 use crate::workers::ItemCost;
 
 /// While a timeout is shrunk, the time limit is divided by this.
@@ -251,7 +253,7 @@ struct CandidateRecord {
 impl CandidateLog {
     /// The first part of the result says whether the candidate is new.
     fn try_once(&self, text: &[u8], test: &CandidateTest) -> Result<(bool, Option<Trial>)> {
-        let record = lock(&self.0).entry(hash_of(text)).or_default().clone();
+        let record = lock(&self.0).entry(hash_of(&text)).or_default().clone();
         let mut record = lock(&record);
         let is_new = !record.was_tried;
         if is_new {
@@ -266,8 +268,4 @@ impl CandidateLog {
             lock(record).trial.take_if(|trial| !is_simpler(&trial.input, best));
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

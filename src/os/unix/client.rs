@@ -8,7 +8,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
@@ -20,6 +20,7 @@ use super::wire::{
 };
 use crate::os::content::Content;
 use crate::os::interrupt::CancellationToken;
+use crate::os::lock;
 use crate::os::meter::SAMPLE_INTERVAL;
 use crate::os::process::{Connection, ProcessResult, ProcessSpec, Rights, Streams};
 
@@ -37,7 +38,7 @@ static KNOWN_CHILDREN: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
 /// On macOS, a new pipe can be inherited for a moment. The lock keeps supervisors from starting
 /// then.
 pub fn create_pipe() -> io::Result<(PipeReader, PipeWriter)> {
-    let _no_supervisor_starts = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _no_supervisor_starts = lock(&KNOWN_CHILDREN);
     io::pipe()
 }
 
@@ -69,7 +70,7 @@ impl Supervisor {
         command.process_group(0);
 
         // The lock is taken first, so that no other thread mistakes the new child for an orphan.
-        let mut known_children = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known_children = lock(&KNOWN_CHILDREN);
         let process = command.spawn()?;
         known_children.push(Pid::from_child(&process));
         Ok(Supervisor { process, socket, is_reusable: true, slots: Vec::new() })
@@ -200,7 +201,7 @@ impl Drop for Supervisor {
         let _ = kill_process(pid, Signal::CONT);
         let exited_cleanly = self.process.wait().is_ok_and(|status| status.success());
 
-        let mut known_children = KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known_children = lock(&KNOWN_CHILDREN);
         known_children.retain(|&child| child != pid);
         if !exited_cleanly {
             kill_orphans(&known_children);

@@ -17,8 +17,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::program::{BuildOptions, Language, Limit};
-use crate::spec::{DerivedTimeLimit, ProblemKind, ProblemSpec, TimeLimit};
+use crate::program::{BuildOptions, Language, Limit, RequestedLimits};
+use crate::spec::{DerivedTimeLimit, ProblemKind, ProblemSpec};
 use crate::suite::{CaseQuery, Inventory};
 use audit::Audit;
 pub use audit::Remarks;
@@ -46,22 +46,26 @@ pub fn load(root: &Path, inventory: &Inventory) -> Result<(ProblemSpec, Remarks)
         Validators::find(&metadata, &mut audit)?.plan(&data, &mut audit)?;
     let submissions = Submissions::find(&metadata, &mut audit)?;
 
-    let derived_limit = TimeLimit::Derived(DerivedTimeLimit {
+    let derived_limit = DerivedTimeLimit {
         accepted_solutions: submissions.timed_accepted,
         other_solutions: submissions.timed_others,
         multiplier: metadata.time_multiplier,
         resolution: metadata.time_resolution,
-    });
+    };
     let to_language = |(extension, interpreter): (&str, &str)| {
         Language::custom(extension, Vec::new(), vec![interpreter.into(), "{source}".into()])
     };
     let problem = ProblemSpec {
+        kind: ProblemKind::External(helpers),
         cases: CaseQuery { paths: data.directories, is_in_package: true, ..CaseQuery::default() },
         not_generated: data.not_generated,
         validator_tests,
-        time_limit: metadata.time_limit.map_or(derived_limit, TimeLimit::Fixed),
-        memory_limit: Limit::Exact(metadata.memory_megabytes),
-        output_limit: Some(metadata.output_megabytes),
+        limits: RequestedLimits {
+            cpu_time: metadata.time_limit.map_or(Limit::LanguageDefault, Limit::Exact),
+            memory_megabytes: Limit::Exact(metadata.memory_megabytes),
+            output_megabytes: Some(metadata.output_megabytes),
+        },
+        derived_time_limit: metadata.time_limit.is_none().then_some(derived_limit),
         solutions: submissions.solutions,
         build_options: BuildOptions {
             detect_python_2: metadata.is_legacy,
@@ -71,7 +75,7 @@ pub fn load(root: &Path, inventory: &Inventory) -> Result<(ProblemSpec, Remarks)
             ..BuildOptions::default()
         },
         definition_files: DEFINITION_FILES.map(|name| root.join(name)).into(),
-        ..ProblemSpec::new(ProblemKind::External(helpers))
+        ..ProblemSpec::default()
     };
     Ok((problem, audit.finish(metadata.is_scoring)))
 }

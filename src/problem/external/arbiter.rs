@@ -10,12 +10,12 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::helper::{ExitCodes, Helper, end_as_one_line, lock, printed_message};
+use super::helper::{ExitCodes, Helper, end_as_one_line, printed_message};
 use super::own_error::lacked_third_argument;
-use crate::os::{Content, ContentWriter, MAX_BYTES_IN_MEMORY, private_temp_directory};
-use crate::problem::comparison::rejection_by_program;
-use crate::problem::input::{HelperError, Review};
-use crate::problem::run::{FinishedRun, RunResult, SolutionRun};
+use crate::os::{Content, ContentWriter, MAX_BYTES_IN_MEMORY, lock, private_temp_directory};
+use crate::problem::input::{
+    FinishedRun, HelperError, Review, RunResult, SolutionRun, rejection_by_program,
+};
 use crate::program::{Channel, Execution, Interactor, RunRequest};
 use crate::spec::{Convention, KATTIS_SCORE_FILES};
 use crate::suite::read_prefix;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -256,8 +256,4 @@ pub fn end_as_one_line(text: &[u8]) -> String {
         end.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
     let ellipsis = if end.len() < text.len() { "…" } else { "" };
     format!("{ellipsis}{}", escape::text(words.join(&b' ')))
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,14 +16,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::comparison::{compare_outputs, rejection_by_program};
-use super::input::{CaseText, Disagreement, ExpectedOutput, HelperError, Input, Review};
-use super::run::{FinishedRun, RunResult, SolutionRun};
+use super::input::{
+    CaseText, Disagreement, ExpectedOutput, FinishedRun, HelperError, Input, Review, RunResult,
+    SolutionRun, compare_outputs, rejection_by_program,
+};
 use super::{FixedFiles, GeneratedInput, Problem, Properties};
-use crate::os::{CHUNK_BYTES, Content};
+use crate::os::{CHUNK_BYTES, Content, lock};
 use crate::program::{
-    BuildOptions, Channel, FileNames, LanguageLimits, OutputOrigin, RequestedLimits, RunRequest,
-    Runner,
+    BuildOptions, Channel, FileNames, OutputOrigin, RequestedLimits, RunRequest, Runner,
 };
 use crate::spec::{CheckerSpec, ExternalSpec, HelperSpec, InputStyle, Io, ProblemSpec};
 use crate::suite::{GeneratorCall, SizeLimit};
@@ -31,7 +31,7 @@ use crate::text::compare::Comparison;
 use crate::text::words::pluralize;
 use crate::text::{Code, Diagnostic, Parsed, escape, to_utf8_with_lf, tolerance_hint};
 use arbiter::{Arbiter, interactor_failure, rejects_even};
-use helper::{Helper, HelperContext, lock};
+use helper::{Helper, HelperContext};
 use limit_cases::LimitCases;
 use validator::{Validator, first_rejection};
 
@@ -128,7 +128,7 @@ impl ExternalProblem {
             file_names,
             limit_validator: validator_paths.position(|path| path == spec.limit_validator.as_ref()),
             limit_cases: OnceLock::new(),
-            limits: problem.limits(),
+            limits: problem.limits,
             limit_answers: Mutex::default(),
         }
     }
@@ -155,8 +155,7 @@ impl ExternalProblem {
         if first_rejection(&self.validators, &input)?.is_some() {
             return Ok(None);
         }
-        let limits: LanguageLimits =
-            reference.context.options.limits_of(reference.path(), self.limits);
+        let limits = reference.context.options.limits_of(reference.path(), self.limits);
         let time_limit = limits.cpu_time / LIMIT_CASE_TIME_DIVISOR;
         let fingerprint = input.fingerprint()?;
         let key = (&fingerprint, &self.file_names, time_limit, limits.memory_megabytes);

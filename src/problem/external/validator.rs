@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::helper::{ExitCodes, Helper, HelperContext, lock, printed_message};
-use crate::os::Content;
+use super::helper::{ExitCodes, Helper, HelperContext, printed_message};
+use crate::os::{Content, lock};
 use crate::problem::input::{HelperError, Input};
 use crate::program::RunRequest;
 use crate::spec::ValidatorSpec;

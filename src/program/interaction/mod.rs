@@ -17,10 +17,9 @@ use referee::{Decision, Referee, Side};
 use super::launcher::{LaunchResult, Launcher};
 use super::prepared::Program;
 use super::run_request::Interactor;
-use super::util::lock;
 use crate::os::{
     CHUNK_BYTES, CancellationToken, Connection, Exit, ProcessResult, ProcessSpec, Streams,
-    create_pipe,
+    create_pipe, lock,
 };
 
 /// One dialogue that is to be run.
