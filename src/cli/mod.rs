@@ -9,7 +9,6 @@ mod flags;
 mod open;
 mod options;
 mod parse;
-mod parser;
 mod reports;
 mod resolve;
 mod settings;
@@ -101,6 +100,6 @@ fn print_completions(line: &CommandLine) -> Result<Ending> {
     let name = line.flags.values(options::PATHS)[0].to_string_lossy();
     let shell: clap_complete::Shell = name.parse().map_err(anyhow::Error::msg)?;
     let mut out = Console::plain();
-    clap_complete::generate(shell, &mut parser::parser(None), "snakejudge", &mut out);
+    clap_complete::generate(shell, &mut parse::parser(None), "snakejudge", &mut out);
     out.close().map(|()| Ending::Pass)
 }

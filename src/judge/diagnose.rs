@@ -6,9 +6,9 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use anyhow::Result;
 
+use super::case::SolutionRunner;
 use super::generate::solve_generated;
 use super::outcome::{Outcome, Verdict};
-use super::solution_runner::SolutionRunner;
 use crate::os::lock;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Behaviour, Diagnosis, LikelyMistake};

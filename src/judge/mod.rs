@@ -20,14 +20,12 @@ mod prepared;
 mod results;
 mod run;
 mod schedule;
-mod solution_runner;
 pub mod stress;
 pub mod time_limit;
 
-pub use case::attached_files;
+pub use case::{SolutionRunner, attached_files};
 pub use ending::Ending;
 pub use outcome::{Outcome, TextPrefix, Verdict, VerdictKind};
 pub use prepared::{OpenProblem, PreparedProblem, Solution};
 pub use results::{Contradiction, FailedCase, Gap, Results, SolutionResult, SolutionStatus};
 pub use run::{Event, Judge};
-pub use solution_runner::SolutionRunner;

@@ -6,14 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::case::CaseJudge;
+use super::case::{CaseJudge, SolutionRunner};
 use super::diagnose::{EvidenceCollector, diagnose};
 use super::load::Readers;
 use super::outcome::{Outcome, Verdict, VerdictKind};
 use super::prepared::{OpenProblem, PreparedProblem, Solution};
 use super::results::SolutionResult;
 use super::schedule::{ProblemSize, Schedule, Task};
-use super::solution_runner::SolutionRunner;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::program::{Limit, Runner};
 use crate::spec::{StopRule, Strictness};

@@ -4,8 +4,8 @@ use std::io;
 
 use crate::os::Content;
 use crate::program::{Execution, RunFailure, RunRequest};
-use crate::text::compare::{Comparison, Difference};
-use crate::text::{Diagnostic, compare};
+use crate::text::Diagnostic;
+use crate::text::compare::{Comparison, Difference, Outputs};
 
 /// A valid input. It knows its problem, so it can give its answer and check an output.
 pub trait Input {
@@ -175,7 +175,7 @@ pub fn compare_outputs(
     if is_same_file || has_same_bytes {
         return Ok(None);
     }
-    compare(comparison, expected.open()?, actual.open()?)
+    Outputs::new(expected.open()?, actual.open()?)?.compare(comparison)
 }
 
 pub fn rejection_by_program(

@@ -15,7 +15,6 @@ mod build_error;
 pub mod check;
 pub mod console;
 mod csv;
-mod diff;
 mod failure;
 mod github;
 mod html;

@@ -5,7 +5,6 @@
 
 mod board_file;
 pub mod explain;
-pub mod grade_report;
 pub mod mistakes;
 mod parse;
 pub mod picture;

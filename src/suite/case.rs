@@ -11,10 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
-use super::layout::{Layout, Layouts};
-use super::listing::{Entries, FileEntry};
+use super::inventory::{Entries, FileEntry};
+use super::layout::{Layout, Layouts, Template};
 use super::paths::{directory_name, name_to_path};
-use super::template::Template;
 use crate::text::escape;
 
 /// A test case. It borrows from its suite and is cheap to copy.

@@ -17,7 +17,7 @@ use super::paths::{directory_name, name_to_path, parent_directory};
 use super::read::read_prefix;
 use super::write::{cannot_write, create_all, temp_file_beside};
 
-/// A [`Stem`](super::template::Stem) that owns its two parts.
+/// A [`Stem`](super::layout::Stem) that owns its two parts.
 type OwnedStem = [Vec<u8>; 2];
 
 /// Adds cases to one directory, under names that no file there has yet. Each method that adds one

@@ -1,22 +1,22 @@
-//! Defines [`Suite`], the sorted collection of cases that a command works on.
+//! The sorted cases that a command works on, and their selection by name or by shard.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::ops::Range;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use bstr::ByteSlice;
 
 use super::case::{Case, CaseFile, Directory, FileId, FileRole, StoredCase};
 use super::case_reader::CaseReader;
 use super::find::{Finder, is_scratch_file};
 use super::inventory::Inventory;
 use super::layout::Layouts;
-use super::left_out::{LeftOutFile, conflict, possible_case_files};
+use super::left_out::{LeftOutFile, add_rename_advice, conflict, possible_case_files};
 use super::natural_order::NaturalOrder;
-use super::near_miss::add_rename_advice;
 use super::pair::{PairedCases, pair_files};
-use super::select::Selection;
 use crate::os;
 use crate::text::escape;
 use crate::workers::ReadAhead;
@@ -257,4 +257,86 @@ fn alternatives(texts: &[Vec<u8>]) -> String {
     let quoted: Vec<String> =
         texts.iter().map(|text| format!("`{}`", escape::name(text))).collect();
     quoted.join(" or ")
+}
+
+/// The options that narrow down which cases are used. The default selects every case.
+#[derive(Clone, Default)]
+pub struct Selection {
+    /// If this is not empty, a name must contain at least one of these strings.
+    pub included: Vec<Vec<u8>>,
+    pub excluded: Vec<Vec<u8>>,
+    pub shard: Option<Shard>,
+}
+
+impl Selection {
+    pub fn selects_everything(&self) -> bool {
+        self.included.is_empty() && self.excluded.is_empty() && self.shard.is_none()
+    }
+
+    /// This ignores the shard.
+    pub fn matches(&self, name: &[u8]) -> bool {
+        self.includes(name) && !self.excludes(name)
+    }
+
+    pub fn includes(&self, name: &[u8]) -> bool {
+        self.included.is_empty() || contains_any(name, &self.included)
+    }
+
+    pub fn excludes(&self, name: &[u8]) -> bool {
+        contains_any(name, &self.excluded)
+    }
+
+    pub fn is_in_shard(&self, name: &[u8]) -> bool {
+        self.shard.is_none_or(|shard| shard.contains(name))
+    }
+}
+
+fn contains_any(name: &[u8], substrings: &[Vec<u8>]) -> bool {
+    substrings.iter().any(|substring| name.contains_str(substring))
+}
+
+/// One of several parts of a suite. A hash of its name assigns each case to exactly one part.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    /// The number of this part, from 1 to `count`.
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    fn contains(self, name: &[u8]) -> bool {
+        stable_hash(name) % self.count == self.index - 1
+    }
+}
+
+/// Returns the 64-bit FNV-1a hash of `name`, with its high half folded into its low half.
+///
+/// This must never change, because machines that run different releases must split a suite in the
+/// same way.
+fn stable_hash(name: &[u8]) -> u64 {
+    const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const FNV_PRIME: u64 = 0x100_0000_01b3;
+
+    let mut hash = FNV_OFFSET_BASIS;
+    for &byte in name {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+    }
+    hash ^ (hash >> 32)
+}
+
+/// Parses `K/N`, which means part K of N.
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.parse()
+            && let Ok(count) = count.parse()
+            && (1..=count).contains(&index)
+        {
+            Ok(Shard { index, count })
+        } else {
+            Err("write K/N for part K of N, with K from 1 to N, such as 2/4")
+        }
+    }
 }

@@ -16,8 +16,8 @@ use tempfile::{TempDir, TempPath};
 use super::case::{Case, Directory};
 use super::file_kind::is_zip;
 use super::find_in_archives::BUILTIN_PREFIX;
+use super::layout::Template;
 use super::paths::{directory_name, parent_directory, percent_encode_invalid};
-use super::template::Template;
 use super::write::{UNFINISHED_EXPORT_PREFIX, cannot_write, describe_leftover};
 use crate::os::files;
 

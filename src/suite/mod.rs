@@ -26,17 +26,13 @@ mod inventory;
 mod layout;
 pub mod left_out;
 mod listed_case;
-mod listing;
 mod natural_order;
-mod near_miss;
 mod pair;
 mod paths;
 mod protected_files;
 mod query;
 mod read;
 mod secrets;
-mod select;
-mod template;
 pub mod write;
 mod zip;
 
@@ -44,17 +40,16 @@ pub use case::{Case, CaseFile, GeneratorCall};
 pub use case_guard::CaseGuard;
 pub use case_reader::{CaseReader, ReadError};
 pub use case_writer::CaseWriter;
-pub use collection::Suite;
+pub use collection::{Selection, Shard, Suite};
 pub use file_kind::{
     CPH_DIRECTORY, FileKind, has_executable_magic, is_c_header, is_compiled_program, is_hidden,
     is_non_case_file, is_program, is_shell_script, is_unsupported_archive, is_zip,
     looks_like_source, path_kind,
 };
 pub use find_in_archives::BUILTIN_PREFIX;
-pub use inventory::{BuiltinFile, Disk, Inventory, Visit};
+pub use inventory::{BuiltinFile, Disk, Inventory, Listing, Visit};
 pub use layout::{Layout, Layouts, is_case_file_name};
 pub use listed_case::ListedCase;
-pub use listing::Listing;
 pub use natural_order::NaturalOrder;
 pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
 pub use protected_files::{
@@ -65,11 +60,9 @@ pub use read::{
     MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited, read_prefix,
 };
 pub use secrets::Secrets;
-pub use select::{Selection, Shard};
 pub use zip::{Inflater, Zip};
 #[cfg(test)]
 pub use {
     archive::Archive,
-    inventory::FileSystem,
-    listing::{Entries, Subdirectory},
+    inventory::{Entries, FileSystem, Subdirectory},
 };

@@ -6,9 +6,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::case::{CaseFile, Directory, FileId, FileRole, NamingPattern, StoredCase};
-use super::layout::Layout;
+use super::layout::{Layout, Stem, Template};
 use super::natural_order::{NaturalOrder, sort_with_keys};
-use super::template::{Stem, Template};
 use crate::workers::Workers;
 
 #[derive(Default)]

@@ -7,17 +7,16 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::case::Case;
-use super::collection::Suite;
+use super::collection::{Selection, Suite};
 use super::file_kind::{CPH_DIRECTORY, FileKind, file_kind, is_hidden, is_zip, looks_like_source};
 use super::find::Finder;
 use super::find_in_archives::BUILTIN_PREFIX;
 use super::inventory::Inventory;
 use super::layout::{Layout, Layouts};
-use super::left_out::LeftOutFile;
+use super::left_out::{LeftOutFile, side_named_by, words};
 use super::listed_case::ListedCase;
-use super::near_miss::{side_named_by, words};
+
 use super::paths::directory_name;
-use super::select::Selection;
 use crate::os;
 use crate::text::{path_to_name, shell};
 

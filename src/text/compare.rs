@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 
 use super::chars;
 use super::excerpt::{BYTES_BEFORE, Excerpt, preview, truncate_around};
-pub use super::mismatch::{Comparison, ComparisonMode};
-use super::mismatch::{Mismatch, Outputs, common_prefix_length, separates_tokens};
+pub use super::mismatch::{Comparison, ComparisonMode, Outputs};
+use super::mismatch::{Mismatch, common_prefix_length, separates_tokens};
 use super::stream::Stream;
 use super::tolerance::{MAX_NUMBER_BYTES, numeric_error, smallest_suggested_bound};
 
@@ -34,32 +34,12 @@ pub struct Difference {
     pub actual: Excerpt,
 }
 
-/// Returns the first difference between two outputs, or `None` if they match.
-///
-/// A number of more than 64 KiB is compared as text, even if there is a tolerance.
-pub fn compare(
-    comparison: &Comparison,
-    expected: impl Read + Seek,
-    actual: impl Read + Seek,
-) -> io::Result<Option<Difference>> {
-    Outputs::new(expected, actual)?.compare(comparison)
-}
-
-/// Returns a hint if the first difference between two outputs is one that a tolerance would allow.
-/// There is none if `comparison` has a tolerance already.
-pub fn tolerance_hint(
-    comparison: &Comparison,
-    expected: impl Read + Seek,
-    actual: impl Read + Seek,
-) -> io::Result<Option<String>> {
-    Outputs::new(expected, actual)?.tolerance_hint(comparison)
-}
-
 impl Difference {
     /// Describes how an expected output that is known to be wrong differs from the correct
     /// `answer`. Both must be in clean form, with one number on each line.
     pub fn from_correct_answer(expected: &[u8], answer: &[u8]) -> io::Result<Option<Difference>> {
-        let found = compare(&Comparison::default(), Cursor::new(expected), Cursor::new(answer))?;
+        let found = Outputs::new(Cursor::new(expected), Cursor::new(answer))?
+            .compare(&Comparison::default())?;
         let message = || format!("the answer is {}", preview(answer));
         Ok(found.map(|difference| Difference { message: message(), ..difference }))
     }
@@ -81,7 +61,8 @@ impl Difference {
 }
 
 impl Outputs<'_> {
-    pub(super) fn compare(&mut self, comparison: &Comparison) -> io::Result<Option<Difference>> {
+    /// Finds the first difference. A number of over 64 KiB is compared as text, even with a tolerance.
+    pub fn compare(&mut self, comparison: &Comparison) -> io::Result<Option<Difference>> {
         let tokens_match = &mut |left: &[u8], right: &[u8]| comparison.tokens_match(left, right);
         let mut find = |mode| self.find_mismatch(mode, comparison.ignore_case, tokens_match);
         let mut mode = comparison.mode;
@@ -121,7 +102,8 @@ impl Outputs<'_> {
         Ok(Some(Difference { message, matched_units, expected, actual }))
     }
 
-    pub(super) fn tolerance_hint(&mut self, comparison: &Comparison) -> io::Result<Option<String>> {
+    /// There is a hint if the first difference is one that a tolerance would allow.
+    pub fn tolerance_hint(&mut self, comparison: &Comparison) -> io::Result<Option<String>> {
         if comparison.tolerance.is_some() {
             return Ok(None);
         }

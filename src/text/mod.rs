@@ -14,7 +14,6 @@ pub mod style;
 mod tolerance;
 pub mod words;
 
-pub use compare::{compare, tolerance_hint};
 pub use decode::{Encoding, decode, lines_with_endings, path_to_name, to_utf8_with_lf};
 pub use diagnostic::{
     Category, Code, Diagnostic, Label, MAX_DIAGNOSTICS, Parsed, Severity, SourceContext, Span,

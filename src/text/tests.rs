@@ -19,7 +19,9 @@ pub fn fixed_seed_config(cases: u32) -> ProptestConfig {
 }
 
 fn compare(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<Difference> {
-    super::compare(comparison, Cursor::new(expected), Cursor::new(actual)).unwrap()
+    let mut outputs =
+        super::compare::Outputs::new(Cursor::new(expected), Cursor::new(actual)).unwrap();
+    outputs.compare(comparison).unwrap()
 }
 
 fn with_mode(mode: ComparisonMode) -> Comparison {

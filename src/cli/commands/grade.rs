@@ -6,8 +6,7 @@ use super::session::Session;
 use crate::cli::resolve::Resolver;
 use crate::judge::Ending;
 use crate::report::Console;
-use crate::snakes::grade_report;
-use crate::snakes::mistakes::grade::Grade;
+use crate::snakes::mistakes::grade::{self, Grade};
 use crate::spec::Format;
 
 pub fn grade(session: &Session, out: &mut Console) -> Result<Ending> {
@@ -19,8 +18,8 @@ pub fn grade(session: &Session, out: &mut Console) -> Result<Ending> {
 
     let ending = Ending::failure_if(grade.gaps().next().is_some());
     match session.format() {
-        Format::Json => grade_report::print_json(out, &grade, &spec.suite, &ending),
-        _ => grade_report::print_text(out, &grade, &spec.suite),
+        Format::Json => grade::print_json(out, &grade, &spec.suite, &ending),
+        _ => grade::print_text(out, &grade, &spec.suite),
     }
     Ok(ending)
 }

@@ -14,7 +14,6 @@
 
 mod cases;
 mod directory;
-mod new_case;
 mod own_cases;
 mod place;
 mod problem;

@@ -12,8 +12,8 @@ use search::{Deadline, Match, Searcher, is_borderline, try_case, try_generated};
 pub use search::{Progress, Trial};
 use shrink_text::TextShrinker;
 
+use super::case::SolutionRunner;
 use super::outcome::Outcome;
-use super::solution_runner::SolutionRunner;
 use crate::problem::diagnosis::LikelyMistake;
 use crate::problem::{Problem, Shrinker};
 use crate::program::cache::hash_of;

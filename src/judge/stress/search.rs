@@ -5,12 +5,11 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::judge::case::attached_files;
+use crate::judge::case::{SolutionRunner, attached_files};
 use crate::judge::diagnose::{diagnose, record};
 use crate::judge::generate::solve_generated;
 use crate::judge::load::{Readers, load};
 use crate::judge::outcome::{Outcome, Verdict};
-use crate::judge::solution_runner::SolutionRunner;
 use crate::os::Content;
 use crate::problem::Problem;
 use crate::problem::diagnosis::{Diagnosis, LikelyMistake};

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::search::{Match, Progress, Searcher, Trial, is_borderline};
+use crate::judge::case::SolutionRunner;
 use crate::judge::outcome::{Verdict, VerdictKind};
-use crate::judge::solution_runner::SolutionRunner;
 use crate::os::lock;
 use crate::problem::Problem;
 use crate::problem::shrink::{Candidates, SearchResult, is_simpler, reduce};

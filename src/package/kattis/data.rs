@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::audit::{Audit, list};
-use super::table::{CASE_KEYS, DATA_ENTRIES, ROOT_ENTRIES, Treatment};
+use super::audit::{Audit, CASE_KEYS, DATA_ENTRIES, ROOT_ENTRIES, Treatment, list};
 use super::yaml::{self, to_words};
 use crate::package::files::{entries, file_name, has_extension};
 use crate::suite::ATTACHED_FILES_EXTENSION;

@@ -5,8 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::audit::{Audit, quote};
-use super::table::{DOMJUDGE_KEYS, LIMIT_KEYS, MULTIPLIER_KEYS, PROBLEM_KEYS};
+use super::audit::{Audit, DOMJUDGE_KEYS, LIMIT_KEYS, MULTIPLIER_KEYS, PROBLEM_KEYS, quote};
 use super::yaml::{self, to_words};
 use crate::package::files::{entries, read_if_present};
 use crate::text::escape;

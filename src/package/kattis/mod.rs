@@ -9,7 +9,6 @@ mod expectations;
 mod metadata;
 mod programs;
 mod submissions;
-mod table;
 mod validators;
 mod yaml;
 
@@ -40,7 +39,7 @@ const INTERPRETERS: [(&str, &str); 5] =
 pub fn load(root: &Path, inventory: &Inventory) -> Result<(ProblemSpec, Remarks)> {
     let mut audit = Audit::new(root, inventory);
     let metadata = Metadata::read(&mut audit)?;
-    audit.check_entries(&table::ROOT_ENTRIES, root)?;
+    audit.check_entries(&audit::ROOT_ENTRIES, root)?;
     let data = TestData::read(&mut audit)?;
     let (helpers, validator_tests) =
         Validators::find(&metadata, &mut audit)?.plan(&data, &mut audit)?;

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::audit::{Audit, quote};
+use super::audit::{Audit, CASE_RULES, SUBMISSION_KEYS, Treatment, quote};
 use super::expectations::{
     ACCEPTED, Expectation, Place, RESULTS_TAG, parse_results_tag, verdict_named,
 };
 use super::metadata::Metadata;
 use super::programs::{files_of, is_by_product, read_source};
-use super::table::{CASE_RULES, SUBMISSION_KEYS, Treatment};
 use super::yaml::{self, is_false, to_words};
 use crate::package::files::{entries, file_name};
 use crate::program::{ProgramDeclaration, Source};

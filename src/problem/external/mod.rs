@@ -27,9 +27,9 @@ use crate::program::{
 };
 use crate::spec::{CheckerSpec, ExternalSpec, HelperSpec, InputStyle, Io, ProblemSpec};
 use crate::suite::{GeneratorCall, SizeLimit};
-use crate::text::compare::Comparison;
+use crate::text::compare::{Comparison, Outputs};
 use crate::text::words::pluralize;
-use crate::text::{Code, Diagnostic, Parsed, escape, to_utf8_with_lf, tolerance_hint};
+use crate::text::{Code, Diagnostic, Parsed, escape, to_utf8_with_lf};
 use arbiter::{Arbiter, interactor_failure, rejects_even};
 use helper::{Helper, HelperContext};
 use limit_cases::LimitCases;
@@ -362,7 +362,9 @@ impl Input for ExternalInput<'_> {
         let Some(mut difference) = compare_outputs(comparison, expected, output)? else {
             return Ok(Review::ACCEPTED);
         };
-        if let Some(hint) = tolerance_hint(comparison, expected.open()?, output.open()?)? {
+        if let Some(hint) =
+            Outputs::new(expected.open()?, output.open()?)?.tolerance_hint(comparison)?
+        {
             difference.message += &format!("; {hint}");
         }
         if !needs_checker {

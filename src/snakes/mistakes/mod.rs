@@ -7,11 +7,9 @@
 
 mod anneal;
 mod builtin_boards;
-mod evidence;
 pub mod generate;
 pub mod grade;
 mod known_mistakes;
-mod objectives;
 mod probes;
 mod queue_growth;
 mod search;
@@ -20,7 +18,7 @@ mod slow_boards;
 mod wrong_solvers;
 
 pub use builtin_boards::builtin_case_files;
-pub use evidence::Evidence;
+pub use probes::Evidence;
 pub use shrink::shrink_input;
 pub use slow_boards::is_small_board;
 

@@ -9,9 +9,8 @@ use snakejudge::{Board, Jump, Square};
 
 use super::anneal::{BoardRng, POINT, anneal, uniform_board};
 use super::builtin_boards::builtin_boards;
-use super::generate::generate_board;
+use super::generate::{OBJECTIVES, generate_board, log2_points};
 use super::known_mistakes::{MAX_QUEUE_ENTRIES, MISTAKES, Mistake, Model};
-use super::objectives::{OBJECTIVES, log2_points};
 use super::queue_growth;
 use super::search::{GOAL, START, rolls_from};
 use super::shrink::{shrink_while, without_jumps};

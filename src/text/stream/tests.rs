@@ -8,10 +8,10 @@ use proptest::sample::select;
 
 use super::*;
 use crate::text::compare::{Comparison, ComparisonMode};
+use crate::text::decode;
 use crate::text::mismatch::{Outputs, separates_tokens};
 use crate::text::tests::fixed_seed_config;
 use crate::text::tolerance::{MAX_NUMBER_BYTES, Tolerance};
-use crate::text::{compare, decode};
 
 /// Blocks of one byte divide a text at every point, and the largest holds all of a short text.
 const BLOCK_SIZES: [usize; 5] = [1, 2, 3, 17, 4096];
@@ -279,5 +279,6 @@ fn file_that_needs_no_change_is_read_once_and_gets_no_writer() {
 #[test]
 fn output_that_cannot_be_read_is_an_error_and_not_a_verdict() {
     let unreadable = ShortReads::new(b"1\n", 0);
-    assert!(compare(&Comparison::default(), Cursor::new(b""), unreadable).is_err());
+    let outputs = Outputs::new(Cursor::new(b""), unreadable);
+    assert!(outputs.and_then(|mut outputs| outputs.compare(&Comparison::default())).is_err());
 }
