@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::archive::Archive;
 use super::file_kind::{FileKind, is_hidden, path_kind};
-use super::natural_order::{NaturalOrder, sort_with_keys};
+use super::natural_order::{NaturalOrder, sorted_with_keys};
 use super::paths::name_to_path;
 use super::read::{SizeLimit, UnreadableReason, open_regular, read_limited};
 use crate::os;
@@ -378,15 +378,24 @@ impl Entries {
         self.subdirectories
             .sort_unstable_by(|left, right| order_of(&left.name).cmp(&order_of(&right.name)));
 
-        let mut keyed: Vec<_> = self.files.iter().map(|file| (0, *file)).collect();
+        let count = self.files.len();
+        let files = std::mem::take(&mut self.files).into_iter();
         let order = |file: &FileEntry| NaturalOrder(self.name(file));
-        sort_with_keys(&mut keyed, workers, |file| self.name(file), |a, b| order(a).cmp(&order(b)));
+        let mut files = sorted_with_keys(
+            files,
+            count,
+            workers,
+            |file| self.name(file),
+            |a, b| order(a).cmp(&order(b)),
+        );
 
         let mut names = Vec::with_capacity(self.names.len());
-        for (index, (_, file)) in keyed.iter().enumerate() {
-            self.files[index] = FileEntry { name_start: names.len() as u32, ..*file };
+        for file in &mut files {
+            let name_start = names.len() as u32;
             names.extend_from_slice(self.name(file));
+            file.name_start = name_start;
         }
+        self.files = files;
         self.names = names;
     }
 }

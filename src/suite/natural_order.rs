@@ -37,14 +37,18 @@ impl PartialOrd for NaturalOrder<'_> {
 
 /// Sorts many items by `compare`, which must agree with the natural order of their names.
 ///
-/// The number beside each item receives a sort key, so that most comparisons do not have to fetch
-/// the names from memory. Equal names get equal keys.
-pub fn sort_with_keys<'a, T: Send>(
-    items: &mut [(u64, T)],
+/// Each item gets a sort key, so that most comparisons do not have to fetch the names from memory.
+pub fn sorted_with_keys<'a, T: Send>(
+    items: impl Iterator<Item = T>,
+    max_count: usize,
     workers: &Workers,
     name_of: impl Fn(&T) -> &'a [u8] + Sync,
     compare: impl Fn(&T, &T) -> Ordering + Sync,
-) {
+) -> Vec<T> {
+    // A key is stored as bytes, because the alignment of a `u64` would add padding.
+    let mut keyed: Vec<([u8; 8], T)> = Vec::with_capacity(max_count);
+    keyed.extend(items.map(|item| ([0; 8], item)));
+    let items = &mut keyed[..];
     // A prefix such as `case-` would fill the keys without telling the names apart.
     let mut prefix = items.first().map_or(&[][..], |(_, item)| name_of(item));
     for (_, item) in &*items {
@@ -54,11 +58,18 @@ pub fn sort_with_keys<'a, T: Send>(
         }
     }
     let start = length_without_trailing_digits(prefix);
-    workers
-        .update_each(items, |(key, item)| *key = NaturalOrder(&name_of(item)[start..]).sort_key());
-    workers.sort(items, |(left_key, left), (right_key, right)| {
-        left_key.cmp(right_key).then_with(|| compare(left, right))
+    workers.update_each(items, |(key, item)| {
+        *key = NaturalOrder(&name_of(item)[start..]).sort_key().to_ne_bytes()
     });
+    workers.sort(items, |(left_key, left), (right_key, right)| {
+        u64::from_ne_bytes(*left_key)
+            .cmp(&u64::from_ne_bytes(*right_key))
+            .then_with(|| compare(left, right))
+    });
+    // The items stay in the same allocation, whose spare end is given back.
+    let mut sorted: Vec<T> = keyed.into_iter().map(|(_, item)| item).collect();
+    sorted.shrink_to_fit();
+    sorted
 }
 
 impl NaturalOrder<'_> {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::case::{CaseFile, Directory, FileId, FileRole, NamingPattern, StoredCase};
 use super::layout::{Layout, Stem, Template};
-use super::natural_order::{NaturalOrder, sort_with_keys};
+use super::natural_order::{NaturalOrder, sorted_with_keys};
 use crate::workers::Workers;
 
 #[derive(Default)]
@@ -118,22 +118,21 @@ impl Search<'_> {
         // This has the number of pairs, and the last input, for each kind of output.
         let mut patterns: BTreeMap<OutputRank, (usize, FileId)> = BTreeMap::new();
         let mut rest = &matches[..];
-        while let [(key, first), others @ ..] = rest {
-            let partners = (others.iter()).take_while(|(other_key, other)| {
-                other_key == key && self.stem(other) == self.stem(first)
-            });
+        while let [first, others @ ..] = rest {
+            let stem = self.stem(first);
+            let partners = others.iter().take_while(|other| self.stem(other) == stem);
             let (group, after_group) = rest.split_at(1 + partners.count());
             rest = after_group;
 
-            let input_count = group.partition_point(|(_, found)| found.output_rank.is_none());
+            let input_count = group.partition_point(|found| found.output_rank.is_none());
             let (inputs, outputs) = group.split_at(input_count);
-            for (_, input) in inputs {
+            for input in inputs {
                 let Some(rank) = self.pair_input(input.file, outputs, cases) else { break };
                 let (count, last_input) = patterns.entry(rank).or_insert((0, input.file));
                 (*count, *last_input) = (*count + 1, input.file);
             }
-            let unpaired = group.iter().filter(|(_, found)| self.file(found.file).is_unassigned());
-            cases.unpaired.extend(unpaired.map(|&(_, found)| (self.layout_index, found)));
+            let unpaired = group.iter().filter(|found| self.file(found.file).is_unassigned());
+            cases.unpaired.extend(unpaired.map(|&found| (self.layout_index, found)));
         }
 
         let Search { layout, layout_index, input_directory, output_directories, directories } =
@@ -162,22 +161,22 @@ impl Search<'_> {
     fn pair_input(
         &mut self,
         input: FileId,
-        outputs: &[(u64, NameMatch)],
+        outputs: &[NameMatch],
         cases: &mut PairedCases,
     ) -> Option<OutputRank> {
-        let best_rank = outputs.first()?.1.output_rank;
-        let best_count = outputs.partition_point(|(_, found)| found.output_rank == best_rank);
+        let best_rank = outputs.first()?.output_rank;
+        let best_count = outputs.partition_point(|found| found.output_rank == best_rank);
         let (best, unused) = outputs.split_at(best_count);
         // If there are `x.OUT` and `x.out`, `x.IN` gets the first. The other needs its own input.
         let is_uppercase =
             |id| self.file(id).file_name().last().is_some_and(u8::is_ascii_uppercase);
         let has_other_case = |&file: &FileId| is_uppercase(file) != is_uppercase(input);
         let output = match best {
-            [(_, only)] => only.file,
-            _ => best.iter().map(|(_, found)| found.file).min_by_key(has_other_case)?,
+            [only] => only.file,
+            _ => best.iter().map(|found| found.file).min_by_key(has_other_case)?,
         };
 
-        let unused = unused.iter().map(|(_, found)| found.file);
+        let unused = unused.iter().map(|found| found.file);
         let mut is_requested = false;
         for file in [input, output].into_iter().chain(unused.clone()) {
             is_requested |= self.file(file).is_requested();
@@ -188,26 +187,22 @@ impl Search<'_> {
         best_rank
     }
 
-    /// The files that no earlier layout has used, sorted so that those of a case are adjacent. Each
-    /// comes with the sort key of its stem.
-    fn sorted_matches(&self, workers: &Workers) -> Vec<(u64, NameMatch)> {
+    /// The files that no earlier layout has used, sorted so that those of a case are adjacent.
+    fn sorted_matches(&self, workers: &Workers) -> Vec<NameMatch> {
         // Inputs in two directories can share one output within a layout.
         let available = [FileRole::Unassigned, FileRole::InCase(self.layout_index)];
-        let mut matches = Vec::new();
         let others = self.output_directories.iter().filter(|&&at| at != self.input_directory);
-        for &directory in [&self.input_directory].into_iter().chain(others) {
+        let searched = [&self.input_directory].into_iter().chain(others);
+        let file_count = searched.clone().map(|&at| self.directories[at].states.len()).sum();
+        let matches = searched.flat_map(|&directory| {
             let states = &self.directories[directory].states;
             let rank = self.output_directories.iter().position(|&other| other == directory);
-            matches.reserve(states.len());
-            for index in (0..states.len()).filter(|&at| available.contains(&states[at].role)) {
-                let found = self.match_file(FileId::new(directory, index), rank);
-                matches.extend(found.map(|found| (0, found)));
-            }
-        }
+            let indices = (0..states.len()).filter(move |&at| available.contains(&states[at].role));
+            indices.filter_map(move |index| self.match_file(FileId::new(directory, index), rank))
+        });
         let order = |found: &NameMatch| (self.stem(found).map(NaturalOrder), *found);
         let compare = |left: &NameMatch, right: &NameMatch| order(left).cmp(&order(right));
-        sort_with_keys(&mut matches, workers, |found| self.stem(found)[0], compare);
-        matches
+        sorted_with_keys(matches, file_count, workers, |found| self.stem(found)[0], compare)
     }
 
     fn match_file(&self, file: FileId, directory_rank: Option<usize>) -> Option<NameMatch> {
