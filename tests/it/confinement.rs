@@ -168,3 +168,21 @@ fn without_landlock_the_copies_still_protect_and_a_class_run_says_so_once() {
     assert_contains(&run(ERROR, "cheat.py").stderr, "1.out was changed or deleted");
     assert_eq!(fs::read(sandbox.path("t/1.out")).unwrap(), b"");
 }
+
+#[test]
+fn a_short_run_may_print_more_than_is_kept_in_memory() {
+    const SOURCE: &str = "#define _GNU_SOURCE
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+char text[300000];
+int main(void) {
+    fcntl(1, F_SETPIPE_SZ, 1 << 20);
+    memset(text, ' ', sizeof text);
+    text[0] = '4';
+    return write(1, text, sizeof text) != sizeof text;
+}";
+    let Some(sandbox) = confined_sandbox() else { return };
+    sandbox.write("a.c", SOURCE);
+    assert_contains(&sandbox.run(SUCCESS, "t a.c --repeat 50").stdout, "1 passed, 0 failed");
+}

@@ -12,6 +12,7 @@
 //! the protocol between them.
 
 mod client;
+mod confined_thread;
 pub mod files;
 mod kernel;
 mod process_info;
@@ -19,7 +20,6 @@ mod process_tree;
 mod rlimits;
 mod server;
 mod signals;
-mod spawner;
 mod wire;
 
 pub use client::{Supervisor, create_pipe};

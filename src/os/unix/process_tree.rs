@@ -73,6 +73,11 @@ impl ProcessTree {
         true
     }
 
+    /// Whether the main process has exited and has left no descendant.
+    pub fn has_ended(&mut self) -> bool {
+        self.main_process_has_exited() && self.try_reap_child() == ReapResult::NoChildren
+    }
+
     /// Returns the time to wait before the next sample.
     ///
     /// It is shorter once a process ignores SIGCHLD, because the children of that process can only

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
+use std::env;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, PipeReader, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -14,19 +16,21 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
+use super::confined_thread::ConfinedThread;
 use super::kernel::{self, KillSwitch, WriteGuard};
 use super::process_tree::ProcessTree;
 use super::rlimits::Rlimits;
 use super::signals;
-use super::spawner::{Spawner, spawn_and_drop, with_environment};
 use super::wire::{
     self, Confinement, DescriptorReceiver, InputSource, OutputPlace, Reply, Request, poll_readable,
 };
-use crate::os::content::{CHUNK_BYTES, Content, create_temporary_file};
+use crate::os::content::{CHUNK_BYTES, Content, MAX_BYTES_IN_MEMORY, create_temporary_file};
 use crate::os::interrupt::interrupted;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
 use crate::os::output::{CapturedOutput, OutputCollector, append_stderr};
-use crate::os::process::{Exit, Interference, ProcessResult, ProcessSpec, input_file_error};
+use crate::os::process::{
+    EnvChange, Exit, Interference, ProcessResult, ProcessSpec, input_file_error,
+};
 
 /// How long a supervisor expects the next request soon. After that, it waits in `read`.
 const IDLE_WAIT: Duration = Duration::from_secs(1);
@@ -38,7 +42,7 @@ const QUIET_TIME: Duration = Duration::from_millis(3);
 /// If this process was started as a supervisor, serves the judge until it disconnects and returns
 /// the exit code. Otherwise returns `None` at once.
 pub fn run_supervisor_if_requested() -> Option<ExitCode> {
-    if std::env::args_os().nth(1)? != wire::SUPERVISOR_FLAG {
+    if env::args_os().nth(1)? != wire::SUPERVISOR_FLAG {
         return None;
     }
 
@@ -46,61 +50,80 @@ pub fn run_supervisor_if_requested() -> Option<ExitCode> {
     let Ok(stdin) = io::stdin().as_fd().try_clone_to_owned() else {
         return Some(ExitCode::FAILURE);
     };
-    let judge_socket = UnixStream::from(stdin);
+    let mut judge_socket: &UnixStream = Box::leak(Box::new(UnixStream::from(stdin)));
 
-    let Err(error) = serve(&judge_socket);
+    let Err(error) = serve(judge_socket);
     // Usually the error is that the judge has disconnected, and then this reply is lost.
-    let _ = wire::send(&mut &judge_socket, &Reply::Failed(error.to_string()), &[]);
+    let _ = wire::send(&mut judge_socket, &Reply::Failed(error.to_string()), &[]);
     Some(ExitCode::SUCCESS)
 }
 
 /// Handles requests until an error occurs. The judge closing the socket counts as an error.
-fn serve(judge_socket: &UnixStream) -> io::Result<Infallible> {
+fn serve(judge_socket: &'static UnixStream) -> io::Result<Infallible> {
     let mut server = Server::set_up(judge_socket)?;
+    let mut threads = BTreeMap::new();
+    let mut step = Step::Start(server.receive_job()?);
     loop {
-        // Waiting in `read` would cost an extra wake-up when the judge takes the previous reply.
-        if server.requests.buffer().is_empty() {
-            poll_readable([Some(judge_socket.as_fd())], IDLE_WAIT)?;
+        match &mut step {
+            Step::Start(Job { confinement: Some(Confinement { slot, new_rights }), .. }) => {
+                if let Some(rights) = new_rights.take() {
+                    threads.insert(*slot, ConfinedThread::start(rights, serve_short_runs)?);
+                }
+                (server, step) = threads[slot].call((server, step))?;
+            }
+            _ => step = server.advance(step)?,
         }
-        let request = wire::receive_header(&mut server.requests)?;
-        let Request::Run { spec, input, expected, confinement } = request else { continue };
-
-        let slot = confinement.as_ref().map(|confinement| confinement.slot);
-        if let Some(Confinement { slot, new_rights: Some(rights) }) = confinement {
-            server.spawners.insert(slot, Spawner::start(rights)?);
-        }
-        let open =
-            |path: PathBuf| path.metadata().map(|file| Content::of_file(path, (&file).into()));
-        let expected = expected.map(PathBuf::from).map(open).transpose()?;
-        let job = Job { spec: &spec, expected: expected.as_ref(), slot, write_guard: None };
-        let result = server.run_on_input(job, input)?;
-        server.send_result(result, job)?;
     }
 }
 
-struct Server<'a> {
-    requests: BufReader<DescriptorReceiver<'a>>,
-    replies: BufWriter<&'a UnixStream>,
+/// A confined thread keeps the server for as long as it has the rights for each step, because
+/// changing threads would take a twentieth of the time of a short run.
+fn serve_short_runs((mut server, mut step): (Server, Step)) -> io::Result<(Server, Step)> {
+    let own_slot = step.known_slot();
+    loop {
+        step = server.advance(step)?;
+        let has_rights = match &mut step {
+            Step::Start(_) => step.known_slot() == own_slot,
+            Step::Finish(job, run) => job.expected.is_none() && server.ends_at_once(run)?,
+        };
+        if !has_rights {
+            return Ok((server, step));
+        }
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "Only one step exists at a time.")]
+enum Step {
+    Start(Job),
+    Finish(Job, Run),
+}
+
+impl Step {
+    fn known_slot(&self) -> Option<usize> {
+        let (Step::Start(job) | Step::Finish(job, _)) = self;
+        job.confinement.as_ref().filter(|it| it.new_rights.is_none()).map(|it| it.slot)
+    }
+}
+
+struct Server {
+    requests: BufReader<DescriptorReceiver<'static>>,
+    replies: BufWriter<&'static UnixStream>,
     /// Receives a byte for each SIGCHLD, so that `poll` can wait for a child to exit.
     sigchld_socket: UnixStream,
     rlimits: Rlimits,
     kill_switch: KillSwitch,
-    spawners: BTreeMap<usize, Spawner>,
     read_buffer: Vec<u8>,
 }
 
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    spec: &'a ProcessSpec,
+struct Job {
+    spec: ProcessSpec,
+    input: InputSource,
     /// A large expected output, which the output is compared with as it arrives.
-    expected: Option<&'a Content<'a>>,
-    /// The spawner that confines the program.
-    slot: Option<usize>,
-    /// Protects the file behind standard input, if that is not the program's own copy.
-    write_guard: Option<&'a WriteGuard>,
+    expected: Option<Content<'static>>,
+    confinement: Option<Confinement>,
 }
 
-/// A running program. Its output is held until it ends instead of being forwarded, so it never has
+/// A running program, which is killed if this is dropped. Its output is held until it ends instead of being forwarded, so it never has
 /// to wait for a judge that is stopped or busy.
 struct Run {
     started: Instant,
@@ -108,12 +131,13 @@ struct Run {
     meter: UsageMeter,
     stdout_pipe: OutputPipe,
     stderr_pipe: OutputPipe,
-    stdout: OutputCollector,
     stderr: Vec<u8>,
+    /// Protects the file behind standard input, if that is not the program's own copy.
+    write_guard: Option<WriteGuard>,
 }
 
-impl<'a> Server<'a> {
-    fn set_up(socket: &'a UnixStream) -> io::Result<Server<'a>> {
+impl Server {
+    fn set_up(socket: &'static UnixStream) -> io::Result<Server> {
         signals::reset_to_defaults();
         let (sigchld_socket, sigchld_sender) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, sigchld_sender)?;
@@ -126,53 +150,85 @@ impl<'a> Server<'a> {
             replies: BufWriter::new(socket),
             sigchld_socket,
             kill_switch: KillSwitch::new()?,
-            spawners: BTreeMap::new(),
             read_buffer: vec![0; CHUNK_BYTES],
         })
     }
 
+    fn receive_job(&mut self) -> io::Result<Job> {
+        loop {
+            // Waiting in `read` would cost an extra wake-up when the judge takes the last reply.
+            if self.requests.buffer().is_empty() {
+                poll_readable([Some(self.replies.get_ref().as_fd())], IDLE_WAIT)?;
+            }
+            let request = wire::receive_header(&mut self.requests)?;
+            let Request::Run { spec, input, expected, confinement } = request else { continue };
+            let open =
+                |path: PathBuf| path.metadata().map(|file| Content::of_file(path, (&file).into()));
+            let expected = expected.map(PathBuf::from).map(open).transpose()?;
+            return Ok(Job { spec, input, expected, confinement });
+        }
+    }
+
+    fn advance(&mut self, step: Step) -> io::Result<Step> {
+        let (job, mut run) = match step {
+            Step::Start(job) => return self.start(&job).map(|run| Step::Finish(job, run)),
+            Step::Finish(job, run) => (job, run),
+        };
+        let mut result = self.finish(&job, &mut run)?;
+        // If a process has tried to write the input, the program is run again on a copy.
+        if let InputSource::File(path) = &job.input
+            && run.write_guard.take().is_some_and(|guard| guard.has_stopped_a_writer())
+        {
+            let mut run = self.spawn(&job.spec, private_copy(path)?.into(), None)?;
+            result = self.finish(&job, &mut run)?;
+        }
+        self.send_result(result, &job)?;
+        self.receive_job().map(Step::Start)
+    }
+
     /// The input is a file rather than a pipe, because a program may leave it unread, open it again
     /// as /dev/stdin, or map it into memory.
-    fn run_on_input(&mut self, job: Job, input: InputSource) -> io::Result<ProcessResult> {
-        match input {
+    fn start(&mut self, job: &Job) -> io::Result<Run> {
+        match &job.input {
             InputSource::NextFrame => {
                 let mut file = kernel::anonymous_file().map_err(input_file_error)?;
                 wire::receive_frame(&mut self.requests, &mut file).map_err(input_file_error)?;
                 file.rewind()?;
-                self.run(job, file.into(), None)
+                self.spawn(&job.spec, file.into(), None)
             }
             // Landlock refuses a writer, and would refuse to open a copy as /dev/stdin.
-            InputSource::File(path) if job.slot.is_some() => {
-                self.run(job, File::open(path)?.into(), None)
+            InputSource::File(path) if job.confinement.is_some() => {
+                self.spawn(&job.spec, File::open(path)?.into(), None)
             }
-            InputSource::File(path) => self.run_on_guarded_file(job, File::open(path)?),
+            InputSource::File(path) => {
+                let file = File::open(path)?;
+                let write_guard = WriteGuard::new(&file);
+                let stdin = if write_guard.is_some() { file } else { private_copy(path)? };
+                Ok(Run { write_guard, ..self.spawn(&job.spec, stdin.into(), None)? })
+            }
             InputSource::Descriptors => {
                 let descriptors = std::mem::take(&mut self.requests.get_mut().descriptors);
                 let [stdin, stdout] = <[OwnedFd; 2]>::try_from(descriptors)
                     .map_err(|_| io::Error::other("its supervisor did not receive its pipes"))?;
-                self.run(job, stdin, Some(stdout))
+                self.spawn(&job.spec, stdin, Some(stdout))
             }
         }
     }
 
-    /// If the file cannot be protected, or a process tries to write it, the program is run on a
-    /// copy instead.
-    fn run_on_guarded_file(&mut self, job: Job, file: File) -> io::Result<ProcessResult> {
-        if let Some(guard) = WriteGuard::new(&file) {
-            let guarded_job = Job { write_guard: Some(&guard), ..job };
-            let result = self.run(guarded_job, file.try_clone()?.into(), None)?;
-            if !guard.has_stopped_a_writer() {
-                return Ok(result);
-            }
-        }
-        self.run(job, private_copy(file).map_err(input_file_error)?.into(), None)
+    /// Whether the run ends within the quiet time, with an output that needs no temporary file.
+    fn ends_at_once(&self, run: &mut Run) -> io::Result<bool> {
+        Ok(poll_readable([Some(self.sigchld_socket.as_fd())], QUIET_TIME)? == [true]
+            && run.process_tree.has_ended()
+            && run.stdout_pipe.waiting_bytes()? <= MAX_BYTES_IN_MEMORY as u64)
     }
 
-    fn send_result(&mut self, mut result: ProcessResult, job: Job) -> io::Result<()> {
+    fn send_result(&mut self, mut result: ProcessResult, job: &Job) -> io::Result<()> {
         let CapturedOutput { stdout, stderr } = std::mem::take(&mut result.output);
         let place = match stdout.path() {
             None => OutputPlace::NextFrame,
-            path if path == job.expected.and_then(Content::path) => OutputPlace::SameAsExpected,
+            path if path == job.expected.as_ref().and_then(Content::path) => {
+                OutputPlace::SameAsExpected
+            }
             Some(path) => OutputPlace::TemporaryFile(path.into()),
         };
         let bodies = [stdout.as_bytes().unwrap_or_default(), &stderr];
@@ -182,15 +238,12 @@ impl<'a> Server<'a> {
     }
 
     /// `stdout` is the pipe to another program. Without one, standard output is captured.
-    fn run(
+    fn spawn(
         &mut self,
-        job: Job,
+        spec: &ProcessSpec,
         stdin: OwnedFd,
         stdout: Option<OwnedFd>,
-    ) -> io::Result<ProcessResult> {
-        let (spec, limits) = (job.spec, &job.spec.limits);
-        let collector =
-            OutputCollector::new(job.expected.and_then(Content::path), limits.output_bytes)?;
+    ) -> io::Result<Run> {
         let mut command = spec.to_command()?;
         let (stdout_reader, stdout_writer, meter) = match stdout {
             Some(writer) => (None, writer, UsageMeter::without_counting_sleep()),
@@ -201,35 +254,40 @@ impl<'a> Server<'a> {
         };
         let (stderr_reader, stderr_writer) = io::pipe()?;
         command.stdin(stdin).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
-        self.rlimits.set_stack_size(limits.stack_bytes);
+        self.rlimits.set_stack_size(spec.limits.stack_bytes);
 
         let started = Instant::now();
-        let main_pid = Pid::from_child(&with_environment(&spec.env, || match job.slot {
-            Some(slot) => self.spawners[&slot].spawn(command),
-            None => spawn_and_drop(command),
-        })?);
-        // From here on, an early return drops the tree, which kills the program.
-        let mut run = Run {
+        let main_pid = Pid::from_child(&with_environment(&spec.env, || command.spawn())?);
+        self.kill_switch.set_target(main_pid);
+        // Dropping the command closes this process's copies of the write ends of the pipes.
+        Ok(Run {
             started,
             process_tree: ProcessTree::new(main_pid),
             meter,
             stdout_pipe: OutputPipe(stdout_reader),
             stderr_pipe: OutputPipe(Some(stderr_reader)),
-            stdout: collector,
             stderr: Vec::new(),
-        };
-        self.kill_switch.set_target(main_pid);
+            write_guard: None,
+        })
+    }
 
-        self.monitor(&mut run, job)?;
+    fn finish(&mut self, job: &Job, run: &mut Run) -> io::Result<ProcessResult> {
+        let (spec, limits, expected) = (&job.spec, &job.spec.limits, job.expected.as_ref());
+        let mut stdout =
+            OutputCollector::new(expected.and_then(Content::path), limits.output_bytes)?;
+        self.monitor(run, spec, &mut stdout)?;
+
         let mut usage = run.meter.usage;
-        usage.wall_time = started.elapsed();
+        usage.wall_time = run.started.elapsed();
         let status = run.process_tree.finish(&mut usage)?;
 
-        run.stdout.append(&run.stdout_pipe.read_remainder()?)?;
+        stdout.append(&run.stdout_pipe.read_remainder()?)?;
         append_stderr(&mut run.stderr, &run.stderr_pipe.read_remainder()?);
-        usage.output_bytes = run.stdout.size().max(spec.output_file_size());
-        let output =
-            CapturedOutput { stdout: run.stdout.finish(job.expected)?, stderr: run.stderr };
+        usage.output_bytes = stdout.size().max(spec.output_file_size());
+        let output = CapturedOutput {
+            stdout: stdout.finish(expected)?,
+            stderr: std::mem::take(&mut run.stderr),
+        };
 
         let interference = if status.success() {
             None
@@ -249,8 +307,14 @@ impl<'a> Server<'a> {
 
     /// Reads the program's output and samples its usage, until its main process exits, or the
     /// meter, the judge or the write guard says that it must be stopped.
-    fn monitor(&mut self, run: &mut Run, Job { spec, write_guard, .. }: Job) -> io::Result<()> {
-        let Run { started, process_tree, meter, stdout_pipe, stderr_pipe, stdout, stderr } = run;
+    fn monitor(
+        &mut self,
+        run: &mut Run,
+        spec: &ProcessSpec,
+        stdout: &mut OutputCollector,
+    ) -> io::Result<()> {
+        let Run { started, process_tree, meter, stdout_pipe, stderr_pipe, stderr, write_guard } =
+            run;
         let limits = &spec.limits;
         let mut next_sample_time = SAMPLE_INTERVAL;
         while !meter.should_stop(limits) {
@@ -282,7 +346,8 @@ impl<'a> Server<'a> {
                 let notification_count = self.sigchld_socket.read(&mut [0; 256])?;
                 let has_exited = notification_count > 0 && process_tree.main_process_has_exited();
                 // The write guard uses the same signal.
-                if has_exited || write_guard.is_some_and(WriteGuard::has_stopped_a_writer) {
+                if has_exited || write_guard.as_ref().is_some_and(WriteGuard::has_stopped_a_writer)
+                {
                     break;
                 }
             }
@@ -327,22 +392,49 @@ impl OutputPipe {
         Ok(&buffer[..length])
     }
 
+    fn waiting_bytes(&self) -> io::Result<u64> {
+        Ok(self.0.as_ref().map_or(Ok(0), rustix::io::ioctl_fionread)?)
+    }
+
     /// Reads what is in the pipe now, without waiting for more.
     fn read_remainder(&mut self) -> io::Result<Vec<u8>> {
+        let length = self.waiting_bytes()?;
         let Some(pipe) = &mut self.0 else { return Ok(Vec::new()) };
-        let length = rustix::io::ioctl_fionread(&pipe)?;
         let mut bytes = Vec::with_capacity(length as usize);
         pipe.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
 
-fn private_copy(mut file: File) -> io::Result<File> {
-    let mut copy = create_temporary_file()?.into_file();
-    file.rewind()?;
-    io::copy(&mut file, &mut copy)?;
+fn private_copy(path: &OsString) -> io::Result<File> {
+    let mut copy = create_temporary_file().map_err(input_file_error)?.into_file();
+    io::copy(&mut File::open(path)?, &mut copy).map_err(input_file_error)?;
     copy.rewind()?;
     Ok(copy)
+}
+
+/// Calls `spawn` with the supervisor's own environment changed. `Command::env` would copy and sort
+/// every variable, which takes a twentieth of the time of a short run.
+#[expect(unsafe_code, reason = "The environment belongs to the whole process.")]
+fn with_environment<T>(changes: &[EnvChange], spawn: impl FnOnce() -> T) -> T {
+    let replace = |name: &str, value: Option<&OsString>| {
+        let earlier = env::var_os(name);
+        // SAFETY: Only one thread of a supervisor works at a time, and the others wait for it.
+        unsafe {
+            match value {
+                Some(value) => env::set_var(name, value),
+                None => env::remove_var(name),
+            }
+        }
+        earlier
+    };
+    let earlier: Vec<_> =
+        changes.iter().map(|change| replace(&change.name, change.value.as_ref())).collect();
+    let result = spawn();
+    for (change, value) in changes.iter().zip(&earlier).rev() {
+        replace(&change.name, value.as_ref());
+    }
+    result
 }
 
 fn describe_exit(status: ExitStatus) -> Exit {
