@@ -3,10 +3,13 @@
 //! it is named: `cargo bench --bench strength`.
 //!
 //! A *mutant* differs from a correct solver in one token or statement. It counts as wrong if it
-//! fails any case that this benchmark tries, including a large *pool* of generated cases.
+//! fails any case that this benchmark tries, including a large *pool* of generated cases. It fails
+//! by a wrong answer, an index that is out of range, or more than 2^24 loop iterations. A mutant
+//! that no case exposes is not counted.
 //!
 //! The mutants of the solvers in `choosing/` were used to choose built-in cases. Those of the
-//! solvers in `held-out/` were not, so they give an unbiased measure of the suite.
+//! solvers in `held-out/` were not, so they give an unbiased measure of the suite. A different model
+//! wrote them, without seeing the other solvers or the cases.
 //!
 //! With `-- --choose DIR`, it instead writes to `DIR` the pool cases that would strengthen the
 //! built-in suite most, until the suite would have 120 cases. With `-- --only TEXT`, it uses only
