@@ -3,7 +3,7 @@ description: Installs a release of snakejudge and runs it.
 
 inputs:
   version:
-    description: The version to install, such as 0.3.0.
+    description: The version to install, such as 0.4.0.
     required: true
   args:
     description: The arguments to pass to `snakejudge`. Set it to an empty string to install without running.
