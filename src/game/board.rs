@@ -68,14 +68,14 @@ impl Board {
     ///
     /// Returns a [`Conflict`] if two different jumps start on the same square.
     pub fn new(ladders: &[Jump], snakes: &[Jump]) -> Result<Board, Conflict> {
-        let all_jumps = || ladders.iter().chain(snakes);
+        let jumps = JumpList::concat(ladders, snakes);
         let mut jump_ends = [Square::START; SQUARE_TABLE_LENGTH];
         let mut jump_starts = 0;
-        for (index, jump) in all_jumps().enumerate() {
+        for (index, jump) in jumps.as_slice().iter().enumerate() {
             let start = jump.start();
             let is_start_used = jump_starts & start.bit() != 0;
             if is_start_used && jump_ends[start.index()] != jump.end() {
-                let earlier = all_jumps().take_while(|other| other.start() != start).count();
+                let earlier = jumps.as_slice().iter().take_while(|it| it.start() != start).count();
                 return Err(Conflict { jump: index, earlier });
             }
             jump_ends[start.index()] = jump.end();
@@ -83,7 +83,7 @@ impl Board {
         }
 
         let mut board = Board {
-            jumps: JumpList::concat(ladders, snakes),
+            jumps,
             ladder_count: ladders.len(),
             jump_ends,
             jump_starts,

@@ -209,6 +209,7 @@ impl<'a> CaseFile<'a> {
         self.directory.rename_advice.get(&self.index).map(String::as_str)
     }
 
+    #[inline]
     pub fn file_name(self) -> &'a [u8] {
         self.directory.name(self.index)
     }
@@ -267,6 +268,7 @@ impl FileId {
         FileId { directory: directory as u32, index: index as u32 }
     }
 
+    #[inline]
     pub fn resolve(self, directories: &[impl Borrow<Directory>]) -> CaseFile<'_> {
         let directory = directories[self.directory as usize].borrow();
         CaseFile { directory, index: self.index as usize }
@@ -304,6 +306,7 @@ impl Directory {
         (0..self.states.len()).map(|index| CaseFile { directory: self, index })
     }
 
+    #[inline]
     pub fn name(&self, index: usize) -> &[u8] {
         self.entries.name(&self.entries.files[index])
     }

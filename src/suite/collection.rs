@@ -43,7 +43,7 @@ impl Suite {
     pub(super) fn from_finder(finder: Finder) -> Suite {
         let Finder { layouts, mut directories, ready_cases, warnings, .. } = finder;
         let PairedCases { mut selected, unselected, unused_outputs, .. } =
-            pair_files(&mut directories, &layouts, &finder.inventory.workers);
+            pair_files(&mut directories, &layouts);
         selected.extend(ready_cases);
         for file in finder.listed_inputs {
             if file.resolve(&directories).is_unassigned() {
@@ -239,7 +239,7 @@ impl ReadAhead for Suite {
 /// Pairing leaves them almost sorted, and the stable sort is fast on such input.
 fn sort_by_name(cases: &mut [StoredCase], directories: &[Directory]) {
     cases.sort_by(|left, right| {
-        let [left, right] = [left, right].map(|case| case.file().resolve(directories));
+        let (left, right) = (left.file().resolve(directories), right.file().resolve(directories));
         if std::ptr::eq(left.directory, right.directory) {
             NaturalOrder(left.file_name()).cmp(&NaturalOrder(right.file_name()))
         } else {

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Result, anyhow, ensure};
+use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::archive::Archive;
 use super::file_kind::{FileKind, is_hidden, path_kind};
-use super::natural_order::{NaturalOrder, sorted_with_keys};
+use super::natural_order::{NaturalOrder, sorted_by_name};
 use super::paths::name_to_path;
 use super::read::{SizeLimit, UnreadableReason, open_regular, read_limited};
 use crate::os;
@@ -41,7 +42,7 @@ pub trait FileSystem {
 /// The directories that a command has looked into. Each is read once, when it is first needed.
 pub struct Inventory {
     /// They sort large directories.
-    pub(super) workers: Workers,
+    workers: Workers,
     pub(super) builtin_files: fn() -> Vec<BuiltinFile>,
     file_system: Box<dyn FileSystem>,
     by_prefix: RefCell<HashMap<PathBuf, Listing>>,
@@ -202,20 +203,20 @@ pub struct Disk;
 impl FileSystem for Disk {
     fn read_directory(&self, path: &Path) -> io::Result<Entries> {
         let mut entries = Entries::default();
-        let mut cursor = walkdir::cursor::Cursor::builder().min_depth(1).max_depth(1).build(path);
+        let mut reader = Dir::open(path)?.read_dir(ReadDirBuffer::new())?;
         while !os::interrupted()
-            && let Some(entry) = cursor.next()
+            && let Some(entry) = reader.next()
         {
             let entry = entry?;
-            let entry = entry.dir_entry();
             let (name, file_type) = (entry.file_name(), entry.file_type());
             if file_type.is_file() {
                 entries.push_file(name.as_encoded_bytes(), None);
-            } else if file_type.is_dir() || entry.path().is_dir() {
+            } else if file_type.is_dir() || path.join(name).is_dir() {
                 let is_link = file_type.is_symlink();
                 entries.subdirectories.push(Subdirectory { name: name.into(), is_link });
             } else {
-                entries.push_file(name.as_encoded_bytes(), UnreadableReason::detect(entry.path()));
+                let unreadable = UnreadableReason::detect(&path.join(name));
+                entries.push_file(name.as_encoded_bytes(), unreadable);
             }
         }
         Ok(entries)
@@ -356,6 +357,7 @@ impl Entries {
         self.files.push_mut(FileEntry { archive_index: 0, name_start, name_length, unreadable })
     }
 
+    #[inline]
     pub fn name(&self, file: &FileEntry) -> &[u8] {
         &self.names[file.name_start as usize..][..usize::from(file.name_length)]
     }
@@ -378,16 +380,8 @@ impl Entries {
         self.subdirectories
             .sort_unstable_by(|left, right| order_of(&left.name).cmp(&order_of(&right.name)));
 
-        let count = self.files.len();
-        let files = std::mem::take(&mut self.files).into_iter();
-        let order = |file: &FileEntry| NaturalOrder(self.name(file));
-        let mut files = sorted_with_keys(
-            files,
-            count,
-            workers,
-            |file| self.name(file),
-            |a, b| order(a).cmp(&order(b)),
-        );
+        let files = std::mem::take(&mut self.files);
+        let mut files = sorted_by_name(files, workers, |file| self.name(file));
 
         let mut names = Vec::with_capacity(self.names.len());
         for file in &mut files {

@@ -260,6 +260,7 @@ impl Template {
     }
 
     /// Returns the stem of a name for which [`Template::match_name`] returned `first_length`.
+    #[inline]
     pub fn extract_stem<'a>(&self, name: &'a [u8], first_length: usize) -> Stem<'a> {
         let variable = &name[self.prefix.len()..name.len() - self.suffix.len()];
         let (first_part, rest) = variable.split_at(first_length);
@@ -303,6 +304,7 @@ impl Template {
     }
 }
 
+#[inline]
 fn strip_fixed_text<'a>(text: &'a [u8], fixed_text: &str) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(fixed_text.len())?;
     start.eq_ignore_ascii_case(fixed_text.as_bytes()).then_some(rest)

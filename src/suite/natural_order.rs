@@ -35,19 +35,16 @@ impl PartialOrd for NaturalOrder<'_> {
     }
 }
 
-/// Sorts many items by `compare`, which must agree with the natural order of their names.
+/// Sorts many items in the natural order of their names.
 ///
 /// Each item gets a sort key, so that most comparisons do not have to fetch the names from memory.
-pub fn sorted_with_keys<'a, T: Send>(
-    items: impl Iterator<Item = T>,
-    max_count: usize,
+pub fn sorted_by_name<'a, T: Send>(
+    items: Vec<T>,
     workers: &Workers,
     name_of: impl Fn(&T) -> &'a [u8] + Sync,
-    compare: impl Fn(&T, &T) -> Ordering + Sync,
 ) -> Vec<T> {
     // A key is stored as bytes, because the alignment of a `u64` would add padding.
-    let mut keyed: Vec<([u8; 8], T)> = Vec::with_capacity(max_count);
-    keyed.extend(items.map(|item| ([0; 8], item)));
+    let mut keyed: Vec<([u8; 8], T)> = items.into_iter().map(|item| ([0; 8], item)).collect();
     let items = &mut keyed[..];
     // A prefix such as `case-` would fill the keys without telling the names apart.
     let mut prefix = items.first().map_or(&[][..], |(_, item)| name_of(item));
@@ -64,7 +61,7 @@ pub fn sorted_with_keys<'a, T: Send>(
     workers.sort(items, |(left_key, left), (right_key, right)| {
         u64::from_ne_bytes(*left_key)
             .cmp(&u64::from_ne_bytes(*right_key))
-            .then_with(|| compare(left, right))
+            .then_with(|| NaturalOrder(name_of(left)).cmp(&NaturalOrder(name_of(right))))
     });
     // The items stay in the same allocation, whose spare end is given back.
     let mut sorted: Vec<T> = keyed.into_iter().map(|(_, item)| item).collect();

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::case::{CaseFile, Directory, FileId, FileRole, NamingPattern, StoredCase};
 use super::layout::{Layout, Stem, Template};
-use super::natural_order::{NaturalOrder, sorted_with_keys};
-use crate::workers::Workers;
+use super::natural_order::NaturalOrder;
 
 #[derive(Default)]
 pub struct PairedCases {
@@ -51,11 +50,7 @@ struct Search<'a> {
 type Places = HashMap<(Vec<u8>, Vec<u8>), Vec<usize>>;
 
 /// Groups the files into cases. Also sets each file's role and each directory's naming patterns.
-pub fn pair_files(
-    directories: &mut [Directory],
-    layouts: &[Layout],
-    workers: &Workers,
-) -> PairedCases {
+pub fn pair_files(directories: &mut [Directory], layouts: &[Layout]) -> PairedCases {
     let mut remaining: Vec<usize> = (0..directories.len()).collect();
     remaining.retain(|&index| !directories[index].lowercase_name.is_empty());
     let mut places = Places::new();
@@ -74,7 +69,7 @@ pub fn pair_files(
             let output_directories = output_directories(inputs, layout, &places);
             if !output_directories.is_empty() {
                 Search { layout, layout_index, input_directory, output_directories, directories }
-                    .pair(&mut cases, workers);
+                    .pair(&mut cases);
             }
         }
     }
@@ -111,8 +106,8 @@ impl PairedCases {
 }
 
 impl Search<'_> {
-    fn pair(mut self, cases: &mut PairedCases, workers: &Workers) {
-        let matches = self.sorted_matches(workers);
+    fn pair(mut self, cases: &mut PairedCases) {
+        let matches = self.sorted_matches();
         cases.selected.reserve(matches.len() / 2);
 
         // This has the number of pairs, and the last input, for each kind of output.
@@ -188,21 +183,27 @@ impl Search<'_> {
     }
 
     /// The files that no earlier layout has used, sorted so that those of a case are adjacent.
-    fn sorted_matches(&self, workers: &Workers) -> Vec<NameMatch> {
+    fn sorted_matches(&self) -> Vec<NameMatch> {
         // Inputs in two directories can share one output within a layout.
         let available = [FileRole::Unassigned, FileRole::InCase(self.layout_index)];
         let others = self.output_directories.iter().filter(|&&at| at != self.input_directory);
-        let searched = [&self.input_directory].into_iter().chain(others);
-        let file_count = searched.clone().map(|&at| self.directories[at].states.len()).sum();
-        let matches = searched.flat_map(|&directory| {
-            let states = &self.directories[directory].states;
+        let mut matches = Vec::new();
+        for &directory in [&self.input_directory].into_iter().chain(others) {
             let rank = self.output_directories.iter().position(|&other| other == directory);
-            let indices = (0..states.len()).filter(move |&at| available.contains(&states[at].role));
-            indices.filter_map(move |index| self.match_file(FileId::new(directory, index), rank))
+            for (index, state) in self.directories[directory].states.iter().enumerate() {
+                if available.contains(&state.role)
+                    && let Some(found) = self.match_file(FileId::new(directory, index), rank)
+                {
+                    matches.push(found);
+                }
+            }
+        }
+        // The names are in order already, so the stems form a few runs, which this sort merges.
+        matches.sort_by_key(|found| {
+            let [first_part, second_part] = self.stem(found);
+            (NaturalOrder(first_part), NaturalOrder(second_part), *found)
         });
-        let order = |found: &NameMatch| (self.stem(found).map(NaturalOrder), *found);
-        let compare = |left: &NameMatch, right: &NameMatch| order(left).cmp(&order(right));
-        sorted_with_keys(matches, file_count, workers, |found| self.stem(found)[0], compare)
+        matches
     }
 
     fn match_file(&self, file: FileId, directory_rank: Option<usize>) -> Option<NameMatch> {
@@ -219,9 +220,13 @@ impl Search<'_> {
         let output = (self.layout.outputs.iter().zip(0..))
             .find_map(|(template, rank)| try_match(template, Some((directory_rank? as u8, rank))));
         // If both templates match, the one with more fixed text wins.
-        input.into_iter().chain(output).min_by_key(|found| found.stem_length)
+        match (input, output) {
+            (Some(input), Some(output)) if output.stem_length < input.stem_length => Some(output),
+            _ => input.or(output),
+        }
     }
 
+    #[inline]
     fn stem(&self, found: &NameMatch) -> Stem<'_> {
         let template = match found.output_rank {
             Some((_, template_rank)) => &self.layout.outputs[usize::from(template_rank)],

@@ -123,8 +123,8 @@ struct Job {
     confinement: Option<Confinement>,
 }
 
-/// A running program, which is killed if this is dropped. Its output is held until it ends instead of being forwarded, so it never has
-/// to wait for a judge that is stopped or busy.
+/// A running program, which is killed if this is dropped. Its output is held until it ends instead
+/// of being forwarded, so it never has to wait for a judge that is stopped or busy.
 struct Run {
     started: Instant,
     process_tree: ProcessTree,

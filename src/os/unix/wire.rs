@@ -1,7 +1,7 @@
 //! The protocol between the judge and a supervisor.
 //!
 //! A message is a sequence of frames. A frame is a length, as a little-endian `u64`, followed by
-//! that many bytes. The first frame of a message is a JSON header, and the others are raw bytes.
+//! that many bytes. The first frame of a message is a header, and the others are raw bytes.
 //!
 //! The judge sends a [`Request`], and the supervisor answers with a [`Reply`]. Paths are sent as
 //! `OsString`s, because serde rejects a `PathBuf` that is not UTF-8.
@@ -77,7 +77,8 @@ pub enum OutputPlace {
 }
 
 pub fn send(stream: &mut impl Write, header: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
-    for frame in [&serde_json::to_vec(header)?[..]].iter().chain(bodies) {
+    let header = postcard::to_stdvec(header).map_err(io::Error::other)?;
+    for frame in [&header[..]].iter().chain(bodies) {
         stream.write_all(&(frame.len() as u64).to_le_bytes())?;
         stream.write_all(frame)?;
     }
@@ -85,9 +86,9 @@ pub fn send(stream: &mut impl Write, header: &impl Serialize, bodies: &[&[u8]]) 
 }
 
 pub fn receive_header<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
-    let mut json = Vec::new();
-    receive_frame(stream, &mut json)?;
-    Ok(serde_json::from_slice(&json)?)
+    let mut header = Vec::new();
+    receive_frame(stream, &mut header)?;
+    postcard::from_bytes(&header).map_err(io::Error::other)
 }
 
 pub fn receive_frame(stream: &mut impl Read, destination: &mut dyn Write) -> io::Result<()> {
