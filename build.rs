@@ -8,9 +8,11 @@ fn main() {
     println!("cargo::rerun-if-changed=cases");
 
     // A position-independent executable has thousands of pointers to adjust each time it starts,
-    // which takes about a tenth of the time of a short run.
+    // which takes about a tenth of the time of a short run. Loading GCC's unwinder as a shared
+    // library would take a twentieth.
     if is_dynamically_linked_with_glibc() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
 }
 

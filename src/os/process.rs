@@ -6,7 +6,6 @@ use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -88,12 +87,12 @@ impl ProcessSpec {
     }
 
     /// The caller still has to connect the streams and enforce the limits.
-    pub(super) fn to_command(&self) -> io::Result<Command> {
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn to_command(&self) -> io::Result<std::process::Command> {
         let (program, arguments) = self.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
+        let mut command = std::process::Command::new(program);
         command.args(arguments);
-        // On Unix, the supervisor changes its own environment instead.
-        for EnvChange { name, value } in self.env.iter().filter(|_| cfg!(windows)) {
+        for EnvChange { name, value } in &self.env {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),

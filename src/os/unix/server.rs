@@ -9,12 +9,10 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, PipeReader, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus};
 use std::time::{Duration, Instant};
-
-use rustix::process::Pid;
 
 use super::confined_thread::ConfinedThread;
 use super::kernel::{self, KillSwitch, WriteGuard};
@@ -28,9 +26,7 @@ use crate::os::content::{CHUNK_BYTES, Content, MAX_BYTES_IN_MEMORY, create_tempo
 use crate::os::interrupt::interrupted;
 use crate::os::meter::{Activity, SAMPLE_INTERVAL, UsageMeter};
 use crate::os::output::{CapturedOutput, OutputCollector, append_stderr};
-use crate::os::process::{
-    EnvChange, Exit, Interference, ProcessResult, ProcessSpec, input_file_error,
-};
+use crate::os::process::{Exit, Interference, ProcessResult, ProcessSpec, input_file_error};
 
 /// How long a supervisor expects the next request soon. After that, it waits in `read`.
 const IDLE_WAIT: Duration = Duration::from_secs(1);
@@ -244,7 +240,6 @@ impl Server {
         stdin: OwnedFd,
         stdout: Option<OwnedFd>,
     ) -> io::Result<Run> {
-        let mut command = spec.to_command()?;
         let (stdout_reader, stdout_writer, meter) = match stdout {
             Some(writer) => (None, writer, UsageMeter::without_counting_sleep()),
             None => {
@@ -253,13 +248,11 @@ impl Server {
             }
         };
         let (stderr_reader, stderr_writer) = io::pipe()?;
-        command.stdin(stdin).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
         self.rlimits.set_stack_size(spec.limits.stack_bytes);
 
         let started = Instant::now();
-        let main_pid = Pid::from_child(&with_environment(&spec.env, || command.spawn())?);
+        let main_pid = kernel::spawn(spec, [stdin, stdout_writer, stderr_writer.into()])?;
         self.kill_switch.set_target(main_pid);
-        // Dropping the command closes this process's copies of the write ends of the pipes.
         Ok(Run {
             started,
             process_tree: ProcessTree::new(main_pid),
@@ -411,30 +404,6 @@ fn private_copy(path: &OsString) -> io::Result<File> {
     io::copy(&mut File::open(path)?, &mut copy).map_err(input_file_error)?;
     copy.rewind()?;
     Ok(copy)
-}
-
-/// Calls `spawn` with the supervisor's own environment changed. `Command::env` would copy and sort
-/// every variable, which takes a twentieth of the time of a short run.
-#[expect(unsafe_code, reason = "The environment belongs to the whole process.")]
-fn with_environment<T>(changes: &[EnvChange], spawn: impl FnOnce() -> T) -> T {
-    let replace = |name: &str, value: Option<&OsString>| {
-        let earlier = env::var_os(name);
-        // SAFETY: Only one thread of a supervisor works at a time, and the others wait for it.
-        unsafe {
-            match value {
-                Some(value) => env::set_var(name, value),
-                None => env::remove_var(name),
-            }
-        }
-        earlier
-    };
-    let earlier: Vec<_> =
-        changes.iter().map(|change| replace(&change.name, change.value.as_ref())).collect();
-    let result = spawn();
-    for (change, value) in changes.iter().zip(&earlier).rev() {
-        replace(&change.name, value.as_ref());
-    }
-    result
 }
 
 fn describe_exit(status: ExitStatus) -> Exit {

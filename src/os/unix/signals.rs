@@ -69,7 +69,7 @@ pub fn reset_to_defaults() {
         libc::sigprocmask(libc::SIG_SETMASK, &empty_set, ptr::null_mut());
 
         for signal in 1..=MAX_SIGNAL {
-            // Rust ignores SIGPIPE on purpose, and restores its default action in child processes.
+            // Rust ignores SIGPIPE on purpose, and `spawn` restores it for a program.
             if signal != libc::SIGPIPE {
                 libc::signal(signal, libc::SIG_DFL);
             }

@@ -5,6 +5,8 @@
 
 use std::fs::File;
 use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::ptr;
 use std::sync::LazyLock;
@@ -13,7 +15,7 @@ use std::time::Duration;
 use rustix::fs::StatVfs;
 use rustix::process::Pid;
 
-use crate::os::process::Rights;
+use crate::os::process::{ProcessSpec, Rights};
 use crate::os::unix::process_info::ProcessInfo;
 
 /// The unit of `ru_maxrss`, in bytes. macOS reports that field in bytes.
@@ -170,4 +172,10 @@ fn timebase_frequency() -> Option<u64> {
         libc::sysctlbyname(name, (&raw mut frequency).cast(), &mut size, ptr::null_mut(), 0)
     };
     (status == 0 && frequency > 0).then_some(frequency)
+}
+
+pub fn spawn(spec: &ProcessSpec, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Pid> {
+    let mut command = spec.to_command()?;
+    command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+    Ok(Pid::from_child(&command.spawn()?))
 }

@@ -1,6 +1,6 @@
 //! The operations that Linux and macOS implement differently.
 //!
-//! `linux` and `procfs` together export the same items as `macos`, and document what each is for.
+//! `linux`, `procfs` and `spawn` export the same items as `macos`, and document what each is for.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -8,8 +8,10 @@ mod linux;
 mod macos;
 #[cfg(target_os = "linux")]
 mod procfs;
+#[cfg(target_os = "linux")]
+mod spawn;
 
 #[cfg(target_os = "macos")]
 pub use macos::*;
 #[cfg(target_os = "linux")]
-pub use {linux::*, procfs::*};
+pub use {linux::*, procfs::*, spawn::spawn};
