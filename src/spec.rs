@@ -69,9 +69,10 @@ impl NotJudged {
 }
 
 /// How seriously a command takes the diagnostics of a case file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strictness {
     /// Formatting is ignored, and breaking a rule of the problem is a warning.
+    #[default]
     Lenient,
     /// Formatting is ignored, and breaking a rule of the problem is an error.
     Strict,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice};
 
 use crate::os;
@@ -149,7 +149,7 @@ pub struct Options {
     pub files: Vec<PathBuf>,
 
     /// Which differences in whitespace to ignore [default: lines]
-    #[arg(long, value_name = "HOW", value_parser = comparison_mode())]
+    #[arg(long, value_name = "HOW")]
     pub compare: Option<ComparisonMode>,
 
     /// The cases are not Snakes and Ladders boards
@@ -312,15 +312,6 @@ impl Options {
 /// always has the same name in reports.
 fn input_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(os::paths::with_disk_case)
-}
-
-fn comparison_mode() -> impl TypedValueParser<Value = ComparisonMode> {
-    PossibleValuesParser::new(["tokens", "lines", "baekjoon", "exact"]).map(|name| match &*name {
-        "tokens" => ComparisonMode::Tokens,
-        "lines" => ComparisonMode::Lines,
-        "baekjoon" => ComparisonMode::Baekjoon,
-        _ => ComparisonMode::Exact,
-    })
 }
 
 /// `T` is one of the `NonZero` integer types.

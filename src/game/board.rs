@@ -128,7 +128,8 @@ impl fmt::Display for Board {
 
 /// The error for a board on which two different jumps start on the same square. Such a board cannot
 /// be played, because the result of landing on that square is undefined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the jumps at index {earlier} and {jump} start on the same square")]
 pub struct Conflict {
     jump: usize,
     earlier: usize,
@@ -145,11 +146,3 @@ impl Conflict {
         self.earlier
     }
 }
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the jumps at index {} and {} start on the same square", self.earlier, self.jump)
-    }
-}
-
-impl std::error::Error for Conflict {}

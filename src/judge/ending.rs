@@ -2,13 +2,14 @@
 
 use crate::os;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Ending {
     Pass,
     /// The command found a failed case, an error in a file, or a counterexample.
     Fail,
     /// The command could not do its job. The message is safe to print.
     Error(String),
+    #[default]
     Interrupted,
 }
 

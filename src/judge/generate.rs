@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::os::{self, Content};
-use crate::problem::Problem;
 use crate::problem::input::Input;
+use crate::problem::{GeneratedInput, Problem};
 use crate::spec::{InputStyle, LIMIT_CASE_COUNT};
 use crate::suite::{CaseWriter, GeneratorCall};
 use crate::text::escape;
@@ -77,30 +77,26 @@ pub fn generate_cases(
     let mut fingerprints = HashSet::new();
     let mut last_new_index = 0;
     let number_width = options.count.to_string().len();
-    let result =
-        workers.run_in_order(UNLIMITED_ATTEMPTS, ItemCost::ProgramRun, generate, |index, case| {
-            let written = case.and_then(|(input, answer, fingerprint)| {
-                if fingerprints.insert(fingerprint) {
-                    let stem = format!("{:0number_width$}-{}", fingerprints.len(), input.purpose);
-                    writer.add_case(&stem, &input.text, &answer)?;
-                    on_case_written();
-                    last_new_index = index;
-                }
-                let has_new_inputs = index - last_new_index < MAX_CONSECUTIVE_DUPLICATES;
-                ensure!(
-                    has_new_inputs,
-                    "the generator gives only {} different inputs",
-                    fingerprints.len()
-                );
-                Ok(())
-            });
-            match written {
-                _ if os::interrupted() => ControlFlow::Break(Ok(())),
-                Ok(()) if fingerprints.len() < options.count => ControlFlow::Continue(()),
-                result => ControlFlow::Break(result),
-            }
-        });
-    result.transpose()?;
+    let mut write = |index, (input, answer, fingerprint): (GeneratedInput, Vec<u8>, _)| {
+        if fingerprints.insert(fingerprint) {
+            let stem = format!("{:0number_width$}-{}", fingerprints.len(), input.purpose);
+            writer.add_case(&stem, &input.text, &answer)?;
+            on_case_written();
+            last_new_index = index;
+        }
+        let count = fingerprints.len();
+        let has_new_inputs = index - last_new_index < MAX_CONSECUTIVE_DUPLICATES;
+        ensure!(has_new_inputs, "the generator gives only {count} different inputs");
+        Ok(count)
+    };
+    let consume = |index, case: Result<_>| match case.and_then(|case| write(index, case)) {
+        _ if os::interrupted() => ControlFlow::Break(Ok(())),
+        Ok(count) if count < options.count => ControlFlow::Continue(()),
+        result => ControlFlow::Break(result.map(drop)),
+    };
+    workers
+        .run_in_order(UNLIMITED_ATTEMPTS, ItemCost::ProgramRun, generate, consume)
+        .transpose()?;
     Ok(fingerprints.len())
 }
 

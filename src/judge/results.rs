@@ -14,6 +14,7 @@ use crate::suite::Case;
 use crate::suite::left_out::LeftOutFile;
 use crate::text::path_to_name;
 
+#[derive(Default)]
 pub struct Results<'a> {
     pub problems: &'a [PreparedProblem<'a>],
     /// One result for each solution, in the order of the problems.
@@ -33,16 +34,7 @@ pub struct Results<'a> {
 impl Results<'_> {
     /// The results of a command that has ended before it could judge anything.
     pub fn empty(ending: Ending) -> Self {
-        Results {
-            problems: &[],
-            solutions: Vec::new(),
-            not_judged: &[],
-            excluded_solutions: 0,
-            strictness: Strictness::Lenient,
-            time: Duration::ZERO,
-            changes: None,
-            ending,
-        }
+        Results { ending, ..Results::default() }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -10,10 +10,6 @@ use std::sync::Arc;
 use tempfile::{NamedTempFile, TempDir, TempPath};
 
 use super::file_stamp::FileStamp;
-#[cfg(unix)]
-use super::unix::files;
-#[cfg(windows)]
-use super::windows::files;
 
 pub const MAX_BYTES_IN_MEMORY: usize = 256 << 10;
 
@@ -49,7 +45,7 @@ impl<'a> Content<'a> {
 
     /// The file belongs to someone else, and now has `stamp`.
     pub fn of_file(path: PathBuf, stamp: FileStamp) -> Content<'static> {
-        let size = stamp.size();
+        let size = stamp.size;
         Content::File(Arc::new(LargeFile { path, size, stamp: Some(stamp), cleanup: None }))
     }
 
@@ -144,15 +140,9 @@ impl Default for Content<'_> {
     }
 }
 
-impl<'a> From<&'a [u8]> for Content<'a> {
-    fn from(bytes: &'a [u8]) -> Self {
-        Content::Bytes(Cow::Borrowed(bytes))
-    }
-}
-
-impl From<Vec<u8>> for Content<'_> {
-    fn from(bytes: Vec<u8>) -> Self {
-        Content::Bytes(Cow::Owned(bytes))
+impl<'a, T: Into<Cow<'a, [u8]>>> From<T> for Content<'a> {
+    fn from(bytes: T) -> Self {
+        Content::Bytes(bytes.into())
     }
 }
 
@@ -211,9 +201,15 @@ pub fn private_temp_directory() -> io::Result<TempDir> {
     })
 }
 
+/// They are in order of preference.
+pub fn temp_directories() -> Vec<PathBuf> {
+    let fallbacks = ["/tmp".into(), "/var/tmp".into()].into_iter().filter(|_| cfg!(unix));
+    [std::env::temp_dir()].into_iter().chain(fallbacks).collect()
+}
+
 /// Tries each temporary directory in turn. If all fail, the error is that of the preferred one.
 fn in_a_temp_directory<T>(create: impl Fn(PathBuf) -> io::Result<T>) -> io::Result<T> {
-    let mut attempts = files::temp_directories().into_iter().map(create);
+    let mut attempts = temp_directories().into_iter().map(create);
     let first = attempts.next().ok_or(io::ErrorKind::NotFound)?;
     first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))
 }

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 /// within one tick of the file system's clock may leave the same stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileStamp {
-    size: u64,
+    pub size: u64,
     pub modified: Option<SystemTime>,
     #[cfg(unix)]
     device_and_inode: (u64, u64),
@@ -27,10 +27,6 @@ impl FileStamp {
     /// For a symbolic link, this describes the link itself.
     pub fn without_following(path: &Path) -> Option<FileStamp> {
         path.symlink_metadata().ok().as_ref().map(FileStamp::from)
-    }
-
-    pub fn size(&self) -> u64 {
-        self.size
     }
 }
 

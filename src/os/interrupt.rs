@@ -6,9 +6,9 @@
 //! [`record_interrupt`] and [`exit_if_write_is_stalled`] run inside signal handlers, so they may
 //! only use atomics and exit.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 /// Shells report death by a signal as this exit code plus the number of the signal.
@@ -94,7 +94,7 @@ pub struct CancellationToken(Arc<TokenState>);
 #[derive(Default)]
 struct TokenState {
     cancelled: AtomicBool,
-    deadline: Option<Instant>,
+    deadline: OnceLock<Instant>,
     parent: Option<CancellationToken>,
 }
 
@@ -102,7 +102,13 @@ impl CancellationToken {
     /// The new token is also cancelled when this one is, but not the other way round.
     pub fn child(&self, deadline: Option<Instant>) -> CancellationToken {
         let parent = Some(self.clone());
+        let deadline = deadline.map(OnceLock::from).unwrap_or_default();
         CancellationToken(Arc::new(TokenState { cancelled: false.into(), deadline, parent }))
+    }
+
+    /// It has no effect if the token has a deadline already.
+    pub fn cancel_at(&self, deadline: Instant) {
+        let _ = self.0.deadline.set(deadline);
     }
 
     pub fn cancel(&self) {
@@ -112,7 +118,7 @@ impl CancellationToken {
     pub fn is_cancelled(&self) -> bool {
         let TokenState { cancelled, deadline, parent } = &*self.0;
         cancelled.load(Relaxed)
-            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || deadline.get().is_some_and(|&deadline| Instant::now() >= deadline)
             || parent.as_ref().map_or_else(interrupted, CancellationToken::is_cancelled)
     }
 }

@@ -20,7 +20,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use content::{
     CHUNK_BYTES, Content, ContentWriter, MAX_BYTES_IN_MEMORY, TEMPORARY_PREFIX,
-    private_temp_directory,
+    private_temp_directory, temp_directories,
 };
 pub use file_stamp::FileStamp;
 pub use interrupt::{

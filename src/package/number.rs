@@ -1,7 +1,6 @@
 //! Reads the number of a Baekjoon problem from the path of a solution.
 
 use std::ffi::OsStr;
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -41,25 +40,14 @@ const BAEKJOON: &str = "Baekjoon";
 
 const MAX_WORDS_IN_A_NAME: usize = 3;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum NoNumber {
+    #[error("its path has no number of a Baekjoon problem")]
     Missing,
+    #[error("its path has two numbers, {0} and {1}")]
     Two(u32, u32),
+    #[error("its path says that the problem is from {0}")]
     OtherSite(&'static str),
-}
-
-impl fmt::Display for NoNumber {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            NoNumber::Missing => write!(formatter, "its path has no number of a Baekjoon problem"),
-            NoNumber::Two(first, second) => {
-                write!(formatter, "its path has two numbers, {first} and {second}")
-            }
-            NoNumber::OtherSite(site) => {
-                write!(formatter, "its path says that the problem is from {site}")
-            }
-        }
-    }
 }
 
 /// `below_root` is the end of the path of `source`, in which the name of a site counts.

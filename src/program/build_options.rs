@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::inputs::BuildInputs;
 use super::language::Language;
 use super::runner::Runner;
-use crate::suite::Secrets;
+use crate::suite::{Secrets, without_dot};
 use crate::text::decode;
 
 /// The compiler flags that are known not to read files which the cache key misses.
@@ -76,7 +76,7 @@ impl BuildOptions {
 
     fn declaration_of(&self, path: &Path) -> Option<&ProgramDeclaration> {
         // The files of a directory are listed without any leading `./`.
-        let path = path.strip_prefix(".").unwrap_or(path);
+        let path = without_dot(path);
         self.declarations.iter().find(|declaration| path.starts_with(&declaration.path))
     }
 }

@@ -18,7 +18,7 @@ use walkdir::WalkDir;
 use super::errors::{MachineError, is_machine_error};
 use super::private_directory::remove;
 use super::util::entries_of;
-use crate::os::{files, lock};
+use crate::os::{files, lock, temp_directories};
 
 const MAX_CACHE_SIZE: u64 = 1 << 30;
 const MAX_AGE: Duration = Duration::from_hours(30 * 24);
@@ -146,7 +146,7 @@ pub fn get_or_build_if(
 }
 
 pub fn build_uncached(build: Build) -> Result<Artifact> {
-    let temporary = files::temp_directories().into_iter().filter(|path| can_hold_builds(path));
+    let temporary = temp_directories().into_iter().filter(|path| can_hold_builds(path));
     let Some(draft) = temporary.chain(cache_directory()).find_map(|path| create_draft(&path))
     else {
         let message = "there is nowhere to build: the cache directory and the temporary directory \

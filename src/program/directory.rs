@@ -16,7 +16,7 @@ use super::run_request::RunRequest;
 use super::runner::Runner;
 use super::tool::build_step;
 use super::util::os_strings;
-use crate::suite::{is_c_header, is_hidden, looks_like_source};
+use crate::suite::{is_c_header, is_hidden, looks_like_source, without_dot};
 use crate::text::escape;
 
 const BUILD_SCRIPT: &str = "build";
@@ -126,8 +126,4 @@ fn find_entry_point(directory: &Path, files: &[PathBuf], name: &str) -> Option<P
     let class = name.rsplit('.').next()?;
     let has_class = |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem == class);
     files.iter().find(|path| **path == exact_path).or_else(|| files.iter().find(has_class)).cloned()
-}
-
-fn without_dot(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
 }

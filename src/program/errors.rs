@@ -1,6 +1,6 @@
 //! The errors of a build or a run that are not the program's fault.
 
-use std::{fmt, io};
+use std::io;
 
 use bstr::ByteSlice;
 
@@ -10,27 +10,14 @@ const MAX_EXCERPT_LINES: usize = 60;
 const MAX_EXCERPT_LINE_LENGTH: usize = 300;
 
 /// An error that says nothing about the program, such as a full disk.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct MachineError(pub String);
 
 /// The program may be correct, but its tool is not installed or its language is not known.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct MissingToolchain(pub String);
-
-impl fmt::Display for MachineError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl fmt::Display for MissingToolchain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for MachineError {}
-impl std::error::Error for MissingToolchain {}
 
 /// Every I/O error counts, because those come from the judge's own files. An input that cannot be
 /// read is reported without one.

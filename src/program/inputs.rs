@@ -16,9 +16,11 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
 
 use super::cache::{self, Artifact};
-use super::util::{directory_of, entries_of};
+use super::util::entries_of;
 use crate::os::{FileStamp, lock};
-use crate::suite::{SizeLimit, canonical_path, looks_like_source, open_regular, read_limited};
+use crate::suite::{
+    SizeLimit, canonical_path, looks_like_source, open_regular, parent_directory, read_limited,
+};
 use crate::text::escape;
 
 const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 256 << 20, help: "" };
@@ -77,7 +79,7 @@ impl InputLog {
         let state = lock(&self.state);
         // A symbolic link changes when its target does.
         let files = state.files.keys().flat_map(|path| [path.clone(), canonical_path(path)]);
-        let parents = files.map(|file| directory_of(&file));
+        let parents = files.map(|file| parent_directory(&file).to_owned());
         parents.chain(state.source_directories.keys().cloned()).collect()
     }
 }

@@ -6,10 +6,6 @@ use std::sync::Mutex;
 
 use crate::os::{CancellationToken, ProcessResult, ProcessSpec, Streams, Supervisor, lock};
 
-/// These make a program colour its output even when it is not writing to a terminal.
-const COLOUR_VARIABLES: &[&str] =
-    &["FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "PY_COLORS", "PYTHON_COLORS"];
-
 /// Runs a process to its end, and returns `None` if that was cancelled. Tests supply made-up
 /// results.
 pub type Launcher = dyn Fn(&ProcessSpec, Streams, &CancellationToken) -> LaunchResult + Send + Sync;
@@ -26,12 +22,9 @@ pub fn supervised() -> Box<Launcher> {
             let best = idle.iter().rposition(|(_, last)| *last == spec.working_directory);
             best.map(|position| idle.remove(position)).or_else(|| idle.pop())
         };
-        let mut supervisor = match reused {
-            Some((supervisor, _)) => supervisor,
-            None => Supervisor::start(COLOUR_VARIABLES)?,
-        };
+        let mut supervisor = reused.map_or_else(Supervisor::start, |(idle, _)| Ok(idle))?;
         let result = supervisor.run(spec, streams, cancellation);
-        if supervisor.is_reusable() {
+        if let Ok(Some(_)) = result {
             lock(&idle).push((supervisor, spec.working_directory.clone()));
         }
         result

@@ -18,9 +18,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::cache::{self, hash_of};
 use super::prepared::Program;
-use super::util::directory_of;
 use crate::os::{Content, ContentWriter, FileStamp};
-use crate::suite::read_prefix;
+use crate::suite::{parent_directory, read_prefix};
 
 /// A larger output is not kept, so that a few cases cannot push every build out of the cache.
 const MAX_OUTPUT_BYTES: u64 = 32 << 20;
@@ -109,7 +108,7 @@ fn identity_of(program: &Program) -> impl Hash {
     let (runtime, build) = (Path::new(&program.argv[0]), program.artifact.as_ref());
     let is_built = build.is_some_and(|build| runtime.starts_with(&build.path));
     let stamp = FileStamp::of(runtime).filter(|_| !is_built);
-    let interpreter = stamp.map(|stamp| (runtime, stamp.size(), stamp.modified));
+    let interpreter = stamp.map(|stamp| (runtime, stamp.size, stamp.modified));
     (build.map(|build| build.checksum), interpreter, hashes.collect::<Vec<u64>>())
 }
 
@@ -119,6 +118,6 @@ fn files_named_in(source: &Path) -> BTreeSet<PathBuf> {
     // A path may be joined to the directory of the source, as in `HERE + "/table.txt"`.
     let names: BTreeSet<&str> =
         quoted.flat_map(|name| [name, name.trim_start_matches('/')]).collect();
-    let directory = directory_of(source);
+    let directory = parent_directory(source);
     names.into_iter().map(|name| directory.join(name)).filter(|path| path.is_file()).collect()
 }

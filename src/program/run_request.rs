@@ -6,7 +6,11 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::prepared::Program;
-use crate::os::{Content, ProcessSpec};
+use crate::os::{Content, EnvChange, ProcessSpec};
+
+/// These make a program colour its output even when it is not writing to a terminal.
+const COLOUR_VARIABLES: [&str; 6] =
+    ["FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLORTERM", "PY_COLORS", "PYTHON_COLORS"];
 
 #[derive(Clone, Copy)]
 pub struct RunRequest<'a> {
@@ -64,7 +68,7 @@ impl RunRequest<'_> {
         limits.cpu_time = limits.cpu_time.min(self.time_limit_override.unwrap_or(Duration::MAX));
         ProcessSpec {
             argv: [&program.argv, self.arguments].concat(),
-            env: program.env.clone(),
+            env: [&COLOUR_VARIABLES.map(EnvChange::remove), &program.env[..]].concat(),
             working_directory: self.working_directory.map(Path::to_owned),
             limits,
             output_file: match self.channel {

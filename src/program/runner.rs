@@ -119,6 +119,10 @@ impl Runner {
         self.cancellation.cancel();
     }
 
+    pub fn cancel_at(&self, deadline: Instant) {
+        self.cancellation.cancel_at(deadline);
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancellation.is_cancelled()
     }

@@ -20,7 +20,7 @@ const COPY: &str = "submission";
 /// A copy is made in memory first, because its contents are its name in the cache.
 const MAX_SUBMISSION_BYTES: usize = 256 << 20;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Source {
     /// A source file, an executable, or a directory that holds the files of one program.
     Path(PathBuf),
@@ -85,12 +85,6 @@ pub struct Submission {
     pub files: Arc<[PathBuf]>,
     /// The temporary directory of an archive must outlive its submissions.
     pub archive: Option<Arc<UnpackedArchive>>,
-}
-
-impl PartialEq for Submission {
-    fn eq(&self, other: &Submission) -> bool {
-        self.name == other.name
-    }
 }
 
 impl Submission {

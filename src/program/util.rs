@@ -1,6 +1,8 @@
 //! Shorthands for command lines and paths.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use crate::suite::{without_detours, without_dot};
 
 /// Builds a `Vec<OsString>` from strings and paths. `..list` inserts every item of a list:
 ///
@@ -24,11 +26,6 @@ macro_rules! os_strings {
 }
 pub(super) use os_strings;
 
-/// For a bare file name this is `./`, so that it can be opened.
-pub fn directory_of(file: &Path) -> PathBuf {
-    Path::new(".").join(file).with_file_name("")
-}
-
 /// For a bare file name this is empty, so that joining a name to it adds no `./`.
 pub fn parent_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
@@ -42,19 +39,9 @@ pub fn entries_of(directory: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Removes `.` and `NAME/..` from a path, so that two references to one file compare equal.
+/// Two references to one file then compare equal.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() && !normal.is_symlink() => {
-                normal.pop();
-            }
-            _ => normal.push(component),
-        }
-    }
-    normal
+    without_detours(without_dot(path))
 }
 
 /// Puts `./` before a path that a tool would mistake for a flag (`-`) or a file of flags (`@`).

@@ -51,7 +51,9 @@ pub use inventory::{BuiltinFile, Disk, Inventory, Listing, Visit};
 pub use layout::{Layout, Layouts, is_case_file_name};
 pub use listed_case::ListedCase;
 pub use natural_order::NaturalOrder;
-pub use paths::{canonical_path, directory_name, name_to_path, parent_directory};
+pub use paths::{
+    canonical_path, directory_name, name_to_path, parent_directory, without_detours, without_dot,
+};
 pub use protected_files::{
     OutputOwners, Protected, ProtectedFiles, ReportSignature, is_earlier_report,
 };

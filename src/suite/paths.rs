@@ -61,6 +61,23 @@ pub fn parent_directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
+/// Removes each `NAME/..`, unless NAME is a symbolic link.
+pub fn without_detours(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && direct.file_name().is_some() && !direct.is_symlink() {
+            direct.pop();
+        } else {
+            direct.push(part);
+        }
+    }
+    direct
+}
+
 /// Returns the absolute path with all symbolic links resolved.
 ///
 /// Unlike [`Path::canonicalize`], this also works for a file that does not exist yet.

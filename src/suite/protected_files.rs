@@ -1,7 +1,6 @@
 //! Stops a report, a picture or an expected output from overwriting a file that is something else.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -28,16 +27,11 @@ pub fn is_earlier_report(path: &Path, signature: ReportSignature) -> bool {
 }
 
 /// The error for a file that the command needs. Not even the report of this error may replace it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {reason}", cannot_write(path))]
 pub struct Protected {
     pub path: PathBuf,
     reason: &'static str,
-}
-
-impl fmt::Display for Protected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", cannot_write(&self.path), self.reason)
-    }
 }
 
 pub struct ProtectedFiles<'a> {

@@ -9,7 +9,7 @@ use super::case::{Case, Directory, FileRole};
 use super::collection::Suite;
 use super::file_kind::{CPH_DIRECTORY, looks_like_source};
 use super::paths::{canonical_path, name_to_path};
-use crate::os::{TEMPORARY_PREFIX, files};
+use crate::os::{TEMPORARY_PREFIX, temp_directories};
 
 /// The kernel needs a rule for each readable entry beside a secret. In a directory with more files
 /// than this, the ones that are not source code are given up.
@@ -69,7 +69,7 @@ impl Secrets {
     /// these are the entries beside each secret, and beside each directory above one.
     pub fn readable_paths(&self) -> Vec<OsString> {
         let temporary: Vec<PathBuf> =
-            files::temp_directories().iter().map(|path| canonical_path(path)).collect();
+            temp_directories().iter().map(|path| canonical_path(path)).collect();
         let mut enclosing: HashSet<&Path> = HashSet::new();
         let parents = self.hidden.iter().filter_map(|path| path.parent());
         for parent in parents.chain(temporary.iter().map(PathBuf::as_path)) {

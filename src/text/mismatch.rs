@@ -13,17 +13,19 @@ use super::tolerance::{MAX_NUMBER_BYTES, Tolerance};
 const VERTICAL_TAB: u8 = 0x0b;
 
 /// Which differences in whitespace are ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// - `Tokens`: any run of whitespace, including line breaks, matches any other.
+/// - `Lines`: only whitespace at the end of a line or of the whole output is ignored.
+/// - `Baekjoon`: whitespace at the end of the output is ignored. Either each line break is read as
+///   a space, or one space before each line break is ignored.
+/// - `Exact`: none.
+// A doc comment on a variant would become help text, and make clap use its long layout.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ComparisonMode {
-    /// Any run of whitespace, including line breaks, matches any other.
     Tokens,
-    /// Only whitespace at the end of a line or of the whole output is ignored.
     #[default]
     Lines,
-    /// Whitespace at the end of the output is ignored. Either each line break is read as a space,
-    /// or one space before each line break is ignored.
     Baekjoon,
-    /// All whitespace must match exactly.
     Exact,
 }
 

@@ -49,12 +49,13 @@ fn only_the_games_own_commands_and_the_place_that_chooses_it_import_the_game() {
 
 #[test]
 fn no_files_import_each_other_in_a_cycle() {
-    // Modules that import nothing are removed until none is left. A cycle would remain.
+    // Modules at either end of a chain of imports are removed until none is left. A cycle remains.
     let mut remaining = read_imports();
     assert!(remaining.values().any(|imported| !imported.is_empty()));
     while !remaining.is_empty() {
         let names: BTreeSet<Module> = remaining.keys().cloned().collect();
-        remaining.retain(|_, imported| !imported.is_disjoint(&names));
+        let used: BTreeSet<Module> = remaining.values().flatten().cloned().collect();
+        remaining.retain(|name, imported| used.contains(name) && !imported.is_disjoint(&names));
         assert!(remaining.len() < names.len(), "some of these form a cycle: {names:?}");
     }
 }
@@ -105,7 +106,7 @@ fn module_of(file: &Path) -> Module {
 
 /// Returns every path in the code. `a::{b, c}` gives `a::b` and `a::c`.
 fn mentioned_paths(code: &str) -> Vec<String> {
-    let path_or_group = Regex::new(r"((?:\w+::)+)(?:\{([^}]*)\}|(\w+))").unwrap();
+    let path_or_group = Regex::new(r"((?:\w+::)+)(?:\{([^}]*)\}|(\w+|\*))").unwrap();
     let mut paths = Vec::new();
     for found in path_or_group.captures_iter(code) {
         let items = found.get(2).or(found.get(3)).unwrap().as_str();

@@ -1,7 +1,6 @@
 //! Finds the cases of a [`Place`], says what to do if there are none, and where `add` saves one.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,14 +29,9 @@ use crate::text::{escape, path_to_name, shell};
 const MAX_PATHS_IN_MESSAGE: usize = 5;
 
 /// The error of a command that has found nothing to work on. Its text is safe to print.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct NoCases(String);
-
-impl fmt::Display for NoCases {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
 
 impl Resolver {
     pub(super) fn stored_cases(&self, place: &Place) -> Result<FoundCases> {

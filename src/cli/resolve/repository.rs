@@ -16,7 +16,7 @@ use crate::cli::options::PATHS;
 use crate::package;
 use crate::package::named_roles::{self, DirectorySolutions};
 use crate::spec::{NotJudged, SolutionSpec};
-use crate::suite::{Selection, Visit};
+use crate::suite::{Selection, Visit, without_dot};
 use crate::text::{escape, path_to_name};
 
 const MAX_FILES_IN_ERROR: usize = 10;
@@ -128,7 +128,7 @@ impl Resolver {
                 Visit::Unreadable(..) | Visit::Loop(_) => return Ok(false),
             };
             let path = listing.directory();
-            let mut prefixes = roots.iter().map(|root| root.strip_prefix(".").unwrap_or(root));
+            let mut prefixes = roots.iter().map(|root| without_dot(root));
             let root = prefixes.find(|root| listing.prefix().starts_with(root));
             let is_skipped = listing.is_filled_by_a_tool() && root != Some(listing.prefix());
             if is_skipped || !seen.insert(listing.real_path().to_owned()) {

@@ -18,7 +18,7 @@ use crate::program::{
 use crate::spec::NotJudged;
 use crate::suite::{
     Case, CaseQuery, NaturalOrder, Visit, canonical_path, is_c_header, is_shell_script,
-    is_unsupported_archive, is_zip, looks_like_source, name_to_path,
+    is_unsupported_archive, is_zip, looks_like_source, name_to_path, without_dot,
 };
 use crate::text::words::{abbreviated_list, describe_path_error};
 use crate::text::{escape, path_to_name};
@@ -422,10 +422,6 @@ impl Search<'_> {
             "it is not source code in a known language".into()
         }
     }
-}
-
-fn without_dot(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
 }
 
 fn enclosing_zip(path: &Path) -> Option<&Path> {

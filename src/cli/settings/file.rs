@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 use std::error::Error as _;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use clap::ArgAction;
@@ -13,7 +13,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::cli::flags::{Flags, declaration};
 use crate::cli::options::{OUTPUTS, Options, PATHS};
-use crate::suite::{BUILTIN_PREFIX, canonical_path};
+use crate::suite::{BUILTIN_PREFIX, canonical_path, without_detours};
 use crate::text::escape;
 
 /// The number of characters of an error message that are shown. It may quote the user's text.
@@ -61,15 +61,7 @@ impl<'a> SettingsFile<'a> {
         if let (Ok(rest), Some(home)) = (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
             return home.components().chain(rest.components()).collect();
         }
-        let mut resolved = PathBuf::new();
-        for part in self.path.with_file_name("").join(path).components() {
-            let is_real_directory = || resolved.file_name().is_some() && !resolved.is_symlink();
-            if part == Component::ParentDir && is_real_directory() {
-                resolved.pop();
-            } else {
-                resolved.push(part);
-            }
-        }
+        let resolved = without_detours(&self.path.with_file_name("").join(path));
         if resolved.as_os_str().is_empty() { PathBuf::from(".") } else { resolved }
     }
 

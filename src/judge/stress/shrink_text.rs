@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -50,21 +48,13 @@ impl TextShrinker<'_> {
     /// nothing else stops a helper program that hangs on a candidate.
     pub fn run(&mut self, time: Duration) -> Result<()> {
         let runner = self.searcher.solution.runner;
-        let (finished, wait_for_finish) = mpsc::channel::<()>();
-        thread::scope(|scope| {
-            scope.spawn(move || {
-                if wait_for_finish.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
-                    runner.cancel();
-                }
-            });
-            let result = match self.best.outcome.verdict.kind() {
-                VerdictKind::TimeLimit => self.shrink_timeout(time),
-                _ => self.shrink_failure(),
-            };
-            drop(finished);
-            self.is_complete &= !runner.is_cancelled();
-            result.or_else(|error| if runner.is_cancelled() { Ok(()) } else { Err(error) })
-        })
+        runner.cancel_at(Instant::now() + time);
+        let result = match self.best.outcome.verdict.kind() {
+            VerdictKind::TimeLimit => self.shrink_timeout(time),
+            _ => self.shrink_failure(),
+        };
+        self.is_complete &= !runner.is_cancelled();
+        result.or_else(|error| if runner.is_cancelled() { Ok(()) } else { Err(error) })
     }
 
     fn shrink_failure(&mut self) -> Result<()> {

@@ -48,23 +48,18 @@ pub fn create_pipe() -> io::Result<(PipeReader, PipeWriter)> {
 pub struct Supervisor {
     process: Child,
     socket: UnixStream,
-    is_reusable: bool,
     /// The rights in the supervisor's slots, from the least recently used.
     slots: Vec<(usize, Rights)>,
 }
 
 impl Supervisor {
-    /// Its programs inherit the judge's environment, except for `removed_variables`.
-    pub fn start(removed_variables: &[&str]) -> io::Result<Supervisor> {
+    pub fn start() -> io::Result<Supervisor> {
         let (socket, supervisor_socket) = UnixStream::pair()?;
         socket.set_write_timeout(Some(CANCELLATION_CHECK_INTERVAL))?;
 
         let mut command = Command::new(kernel::own_executable()?);
         command.arg(wire::SUPERVISOR_FLAG);
         command.stdin(OwnedFd::from(supervisor_socket)).stdout(Stdio::null());
-        for name in removed_variables {
-            command.env_remove(name);
-        }
         // In its own process group, the supervisor survives a signal to the judge's group and can
         // clean up afterwards.
         command.process_group(0);
@@ -73,17 +68,17 @@ impl Supervisor {
         let mut known_children = lock(&KNOWN_CHILDREN);
         let process = command.spawn()?;
         known_children.push(Pid::from_child(&process));
-        Ok(Supervisor { process, socket, is_reusable: true, slots: Vec::new() })
+        Ok(Supervisor { process, socket, slots: Vec::new() })
     }
 
-    /// Returns `None` if `cancel` is cancelled before the result arrives.
+    /// Returns `None` if `cancel` is cancelled before the result arrives. The supervisor can be used
+    /// again only if there is a result.
     pub fn run(
         &mut self,
         spec: &ProcessSpec,
         streams: Streams,
         cancel: &CancellationToken,
     ) -> io::Result<Option<ProcessResult>> {
-        self.is_reusable = false;
         let confinement = spec.rights.as_ref().map(|rights| self.slot_for(rights));
         let request =
             |input, expected| Request::Run { spec: spec.clone(), input, expected, confinement };
@@ -104,13 +99,11 @@ impl Supervisor {
                 run_connected(socket, &request(InputSource::Descriptors, None), connection)
             }
         };
-        let result = match reply {
-            Ok(reply) => reply.map_err(io::Error::other)?,
-            Err(_) if cancel.is_cancelled() => return Ok(None),
-            Err(_) => return Err(io::Error::other("its supervisor process was killed")),
-        };
-        self.is_reusable = true;
-        Ok(Some(result))
+        match reply {
+            Ok(reply) => reply.map(Some).map_err(io::Error::other),
+            Err(_) if cancel.is_cancelled() => Ok(None),
+            Err(_) => Err(io::Error::other("its supervisor process was killed")),
+        }
     }
 
     fn slot_for(&mut self, rights: &Rights) -> Confinement {
@@ -121,11 +114,6 @@ impl Supervisor {
         };
         self.slots.push((slot, rights.clone()));
         Confinement { slot, new_rights: known.is_none().then(|| rights.clone()) }
-    }
-
-    /// It is not reusable if its last run was cancelled or ended in an error.
-    pub fn is_reusable(&self) -> bool {
-        self.is_reusable
     }
 }
 

@@ -28,11 +28,6 @@ pub fn default_cache_directory() -> Option<PathBuf> {
     Some(Path::new(&home).join(".cache"))
 }
 
-/// They are in order of preference.
-pub fn temp_directories() -> Vec<PathBuf> {
-    vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()]
-}
-
 /// Creates a directory and its missing parents so that only the current user can access them.
 ///
 /// If the directory already exists, other users lose their access to it where that is possible.

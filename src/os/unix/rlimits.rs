@@ -8,16 +8,18 @@
 //! program printed, the signal that ended it, and how close it came to the limit. An exit code
 //! alone is never evidence, because compilers and checkers give their answers that way.
 
-use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use elf::ElfStream;
+use elf::abi::PT_LOAD;
+use elf::endian::AnyEndian;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::files::open_nonblocking;
 use super::kernel;
 use crate::os::interrupt::SIGNAL_EXIT_CODE_BASE;
 use crate::os::output::CapturedOutput;
@@ -332,42 +334,12 @@ fn is_quoted_source(line: &[u8]) -> bool {
     (is_indented || line.contains_str(" | ")) && !line.starts_with(b"  what():")
 }
 
-/// Returns the size of the code and the global variables of a 64-bit, little-endian ELF file.
+/// Returns the size of the code and the global variables of an ELF file.
 fn loaded_size(executable: &Path) -> Option<u64> {
-    const MAGIC: [u8; 6] = *b"\x7fELF\x02\x01";
-    // These are the offsets of `e_phoff` and `e_phnum` in the file header, as described in elf(5).
-    const TABLE_POSITION_OFFSET: u64 = 32;
-    const SEGMENT_COUNT_OFFSET: u64 = 56;
-    // A program header describes one segment. It starts with `p_type`, and has `p_memsz` here.
-    const MEMORY_SIZE_OFFSET: u64 = 40;
-    const PROGRAM_HEADER_SIZE: u64 = 56;
-    const PT_LOAD: u32 = 1;
-
-    if !executable.is_file() {
-        return None;
-    }
-    let file = File::open(executable).ok()?;
-    if read_at(&file, 0)? != MAGIC {
-        return None;
-    }
-
-    let table_position = u64::from_le_bytes(read_at(&file, TABLE_POSITION_OFFSET)?);
-    let segment_count = u16::from_le_bytes(read_at(&file, SEGMENT_COUNT_OFFSET)?);
-    let mut total: u64 = 0;
-    for index in 0..u64::from(segment_count) {
-        let header = table_position.checked_add(index * PROGRAM_HEADER_SIZE)?;
-        if u32::from_le_bytes(read_at(&file, header)?) == PT_LOAD {
-            let size = u64::from_le_bytes(read_at(&file, header + MEMORY_SIZE_OFFSET)?);
-            total = total.saturating_add(size);
-        }
-    }
-    Some(total)
-}
-
-fn read_at<const N: usize>(file: &File, offset: u64) -> Option<[u8; N]> {
-    let mut bytes = [0; N];
-    file.read_exact_at(&mut bytes, offset).ok()?;
-    Some(bytes)
+    let file = open_nonblocking(None, executable).ok()?;
+    let elf = ElfStream::<AnyEndian, _>::open_stream(file).ok()?;
+    let loaded = elf.segments().iter().filter(|segment| segment.p_type == PT_LOAD);
+    Some(loaded.map(|segment| segment.p_memsz).fold(0, u64::saturating_add))
 }
 
 #[cfg(test)]

@@ -25,10 +25,6 @@ pub fn default_cache_directory() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
-pub fn temp_directories() -> Vec<PathBuf> {
-    vec![std::env::temp_dir()]
-}
-
 /// Creates a directory and its missing parents. Inside a user's profile, they are already private.
 pub fn create_private_directory(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)

@@ -35,18 +35,11 @@ pub fn run_supervisor_if_requested() -> Option<ExitCode> {
     None
 }
 
-pub struct Supervisor {
-    removed_variables: &'static [&'static str],
-}
+pub struct Supervisor;
 
 impl Supervisor {
-    pub fn start(removed_variables: &'static [&'static str]) -> io::Result<Supervisor> {
-        Ok(Supervisor { removed_variables })
-    }
-
-    /// Returns true, because a run leaves nothing behind that could affect the next one.
-    pub fn is_reusable(&self) -> bool {
-        true
+    pub fn start() -> io::Result<Supervisor> {
+        Ok(Supervisor)
     }
 
     pub fn run(
@@ -57,9 +50,6 @@ impl Supervisor {
     ) -> io::Result<Option<ProcessResult>> {
         let limits = &spec.limits;
         let mut command = spec.to_command()?;
-        for name in self.removed_variables {
-            command.env_remove(name);
-        }
         let (stderr_reader, stderr_writer) = io::pipe()?;
         command.stderr(stderr_writer);
 

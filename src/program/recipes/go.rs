@@ -15,7 +15,8 @@ use crate::program::inputs::{BuildInputs, path_in_snapshot};
 use crate::program::outline::tokens::{C_SYNTAX, Syntax, tokens_before, unquote};
 use crate::program::prepared::Program;
 use crate::program::tool::{EXECUTABLE_NAME, Tool, name_original};
-use crate::program::util::{directory_of, os_strings};
+use crate::program::util::os_strings;
+use crate::suite::parent_directory;
 
 const SYNTAX: Syntax = Syntax { multiline_quotes: &["`"], ..C_SYNTAX };
 
@@ -142,15 +143,15 @@ fn minor_version(text: &str) -> Option<u32> {
 /// without its workspace. If none has all the packages, the build will say what is missing.
 fn find_project<'a>(go: &Tool<'a>, imports: &[&str]) -> Result<(Tool<'a>, Vec<Package>)> {
     let mut attempts = Vec::new();
-    for directory in [directory_of(go.request.source), PathBuf::from(".")] {
+    for directory in [parent_directory(go.request.source), Path::new(".")] {
         // These files decide where an import leads.
-        let absolute = path::absolute(&directory)?;
+        let absolute = path::absolute(directory)?;
         for name in ["go.mod", "go.sum", "go.work"] {
             let nearest =
                 absolute.ancestors().map(|path| path.join(name)).find(|path| path.is_file());
             go.request.inputs.watch(&nearest.unwrap_or_else(|| absolute.join(name)));
         }
-        let go = go.in_directory(&directory);
+        let go = go.in_directory(directory);
         attempts.extend([go.clone(), go.with_env("GOWORK", "off")]);
     }
 

@@ -23,8 +23,8 @@ use super::outline::c::ProgramFiles;
 use super::prepared::Program;
 use super::runner::Runner;
 use super::tool::Tool;
-use super::util::{directory_of, to_safe_argument};
-use crate::suite::looks_like_source;
+use super::util::to_safe_argument;
+use crate::suite::{looks_like_source, parent_directory};
 use crate::text::{Encoding, decode, escape};
 
 /// Builds a source file, and links C and C++ with the other files of its program.
@@ -69,7 +69,7 @@ fn build_file(name: &str, request: &BuildRequest) -> Result<Program> {
     let bytes = inputs.read(source)?;
     let mut program = build_with_first_working_tool(request).map_err(|error| {
         // The build may not have got far enough to name the file that is at fault.
-        inputs.contents().keys().for_each(|path| inputs.watch_sources_in(&directory_of(path)));
+        inputs.contents().keys().for_each(|path| inputs.watch_sources_in(parent_directory(path)));
         if error.is::<MissingToolchain>() {
             error
         } else if is_machine_error(&error) {
