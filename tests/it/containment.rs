@@ -99,10 +99,10 @@ fn every_command_gives_its_programs_copies_of_the_named_files() {
         "run . --reference a",
         "check . --reference a",
         "bless . --reference a",
-        "stress -s a --reference b --generator a --count 1",
+        "stress -s a --reference copy1 --generator a --count 1",
         "gen new --reference a --generator a --count 1",
     ] {
-        sandbox.write_program("b", script);
+        sandbox.write_program("copy1", script);
         sandbox.run(SUCCESS, &format!("{command} {files}"));
         let contents = ["deep/data/six", "output.txt", "words.txt"].map(|name| sandbox.read(name));
         assert_eq!(contents, ["6\n", "6\n", "mine"], "{command}");

@@ -6,7 +6,7 @@ use crate::support::{
 };
 
 #[test]
-fn three_smallest_failures_are_shown_and_the_rest_are_counted() {
+fn smallest_failure_is_explained_and_those_that_do_not_fit_are_counted() {
     let Some(sandbox) = Sandbox::with_buggy_c_solution(Bug::IGNORES_SNAKES) else { return };
     assert_snapshot(&sandbox.run(FAILURE, "a.c builtin:").stdout, "smallest");
 }

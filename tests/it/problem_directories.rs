@@ -131,7 +131,7 @@ fn flags_override_the_directorys_settings_and_those_override_its_files() {
     sandbox.write("p/metadata.yaml", "title: Echo\ntimeLimitMs: 30000\nmemoryLimitMb: 300\n");
     let limit_with = |flags: &str| {
         let report = sandbox.run(SUCCESS, &format!("-p p right.sh {flags}")).stdout;
-        report.split(" of ").nth(1).unwrap().split(" s)").next().unwrap().to_owned()
+        report.split(" of ").nth(1).unwrap().split(" s").next().unwrap().to_owned()
     };
     assert_eq!(limit_with(""), "30");
 

@@ -38,6 +38,7 @@ const MEASUREMENTS: &[Redaction] = &[
 const WINDOWS_DIFFERENCES: &[Redaction] = &[
     // Wine may measure neither memory nor CPU time.
     Redaction { pattern: r"(\[TIME\])( \[MEMORY\]| {9,10})  ", replacement: "$1  " },
+    Redaction { pattern: r" wall-clock\)", replacement: ")" },
     Redaction { pattern: r"(?m)^(slowest:).*(\npeak memory: .*)?", replacement: "$1" },
     Redaction {
         pattern: r"(still running after|took more than) .* of wall-clock time.*",
