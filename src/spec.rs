@@ -12,7 +12,7 @@ use clap::ValueEnum;
 
 use crate::os;
 use crate::program::{BuildOptions, FileNames, RequestedLimits, Source};
-use crate::suite::{CaseQuery, Secrets, Suite};
+use crate::suite::{CaseQuery, Secrets, Suite, Surroundings};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -159,6 +159,7 @@ pub struct ProblemSpec {
     /// The entries of a class, and the solutions that come with the problem. No submission may
     /// read them.
     pub class_files: Vec<PathBuf>,
+    pub surroundings: Arc<Surroundings>,
     pub limits: RequestedLimits,
     /// How to compute the time limit, if `limits` has none. That takes a run of its own.
     pub derived_time_limit: Option<DerivedTimeLimit>,
@@ -184,7 +185,7 @@ impl ProblemSpec {
         if !has_files || !os::can_confine() {
             return self.build_options.clone();
         }
-        let secrets = Secrets::of(&self.suite);
+        let secrets = Secrets::of(&self.suite, self.surroundings.clone());
         let mut of_class = secrets.clone();
         of_class.hide(self.class_files.iter().cloned());
         of_class.hide(self.kind.helper_paths().cloned());

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -73,8 +73,9 @@ pub struct Program {
 
     pub(super) role: Role,
     pub(super) secrets: Option<Arc<Secrets>>,
-    /// Everything but the secrets, which takes time to list.
-    pub(super) readable_paths: OnceLock<Arc<Vec<OsString>>>,
+    /// Everything but the secrets, which takes time to list. A run has thousands of programs, so
+    /// the list lives only while a supervisor holds it.
+    pub(super) readable_paths: Mutex<Weak<Vec<OsString>>>,
     /// The first run of a command decides this.
     pub(super) must_run_alone: OnceLock<bool>,
     pub(super) data_files: Vec<PathBuf>,

@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -148,7 +148,10 @@ fn make_absolute(variable: &str) -> Option<EnvChange> {
 fn rights(program: &Program, request: RunRequest, directory: &Path) -> Rights {
     let secrets = program.secrets.as_deref();
     let readable = secrets.map(|secrets| {
-        program.readable_paths.get_or_init(|| readable_paths(secrets, program).into()).clone()
+        let mut known = lock(&program.readable_paths);
+        let paths = known.upgrade().unwrap_or_else(|| readable_paths(secrets, program).into());
+        *known = Arc::downgrade(&paths);
+        paths
     });
     if program.role == Role::Tool {
         // A compiler keeps caches of its own.
@@ -173,7 +176,8 @@ fn readable_paths(secrets: &Secrets, program: &Program) -> Vec<OsString> {
     let mut secrets = secrets.clone();
     secrets.hide(cache::cache_directory());
     let builds = program.artifact.iter().chain(&program.copy).map(|build| &build.path);
-    let own = builds.chain(program.files.iter().filter(|path| path.is_file()));
+    let sources = program.files_read_in_place.iter().map(|file| &file.path).chain(&program.files);
+    let own = builds.chain(sources.filter(|path| path.is_file()));
     let mut paths = secrets.readable_paths();
     paths.extend(own.map(|path| canonical_path(path).into()));
     paths

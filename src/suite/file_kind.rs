@@ -105,7 +105,7 @@ pub fn path_kind(path: &Path) -> Option<FileKind> {
 }
 
 fn list_contains(list: &str, word: &[u8]) -> bool {
-    list.split(' ').any(|item| word.eq_ignore_ascii_case(item.as_bytes()))
+    list.as_bytes().split(|&byte| byte == b' ').any(|item| word.eq_ignore_ascii_case(item))
 }
 
 pub fn is_non_case_file(name: &[u8]) -> bool {

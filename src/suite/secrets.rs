@@ -1,19 +1,23 @@
 //! Defines [`Secrets`], the files that a solution may not read.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use super::case::{Case, Directory, FileRole};
 use super::collection::Suite;
 use super::file_kind::{CPH_DIRECTORY, looks_like_source};
 use super::paths::{canonical_path, name_to_path};
-use crate::os::{TEMPORARY_PREFIX, temp_directories};
+use crate::os::{TEMPORARY_PREFIX, lock, temp_directories};
 
 /// The kernel needs a rule for each readable entry beside a secret. In a directory with more files
 /// than this, the ones that are not source code are given up.
 const MAX_FILES_PER_DIRECTORY: usize = 2000;
+
+/// A directory that holds more problems than this is crowded.
+const MAX_PROBLEMS_PER_DIRECTORY: usize = 100;
 
 /// All the paths are canonical.
 #[derive(Clone, Default)]
@@ -22,12 +26,49 @@ pub struct Secrets {
     hidden: BTreeSet<PathBuf>,
     /// The entries of the directories of cases that belong to no case.
     exempt: Vec<PathBuf>,
+    surroundings: Arc<Surroundings>,
+}
+
+/// What the problems of one run share, so that each costs the same however many there are.
+#[derive(Default)]
+pub struct Surroundings {
+    /// The problems in crowded directories, and the directories there that lead to problems. They
+    /// get no rule, so a solution can read only those that are its own.
+    crowds: HashSet<PathBuf>,
+    listings: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+}
+
+impl Surroundings {
+    /// Each path is that of a problem directory, or of a source that has cases of its own.
+    pub fn of(problems: &[PathBuf]) -> Surroundings {
+        let mut children: HashMap<_, HashSet<&Path>> = HashMap::new();
+        for path in problems.iter().flat_map(|path| path.ancestors()) {
+            children.entry(path.parent()).or_default().insert(path);
+        }
+        let crowds = children.into_values().filter(|all| all.len() > MAX_PROBLEMS_PER_DIRECTORY);
+        Surroundings { crowds: crowds.flatten().map(Path::to_owned).collect(), ..Self::default() }
+    }
+
+    fn entries_of(&self, directory: &Path) -> Vec<PathBuf> {
+        let list = || {
+            let is_temporary = |entry: &fs::DirEntry| {
+                entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
+            };
+            let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+            let (subdirectories, files): (Vec<_>, Vec<_>) = entries
+                .filter(|entry| !is_temporary(entry) && !self.crowds.contains(&entry.path()))
+                .partition(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            let files = most_useful(files.iter().map(fs::DirEntry::path));
+            subdirectories.iter().map(fs::DirEntry::path).chain(files).collect()
+        };
+        lock(&self.listings).entry(directory.into()).or_insert_with(list).clone()
+    }
 }
 
 impl Secrets {
     /// The expected outputs of `suite`, and of the other cases in the same directories.
-    pub fn of(suite: &Suite) -> Secrets {
-        let mut secrets = Secrets::default();
+    pub fn of(suite: &Suite, surroundings: Arc<Surroundings>) -> Secrets {
+        let mut secrets = Secrets { surroundings, ..Secrets::default() };
         let mut seen = HashSet::new();
         for file in suite.selected_and_unselected_cases().filter_map(Case::output) {
             if seen.insert(&file.directory.path) {
@@ -60,9 +101,12 @@ impl Secrets {
         self.hidden.insert(real_path.to_path_buf());
         let files = directory.names().zip(&directory.states);
         let others = files.filter(|(_, state)| !matches!(state.role, FileRole::InCase(_)));
-        self.exempt.extend(most_useful(others.map(|(name, _)| real_path.join(name_to_path(name)))));
+        let others = others.map(|(name, _)| real_path.join(name_to_path(name)));
         let subdirectories = directory.entries.subdirectories.iter();
-        self.exempt.extend(subdirectories.map(|entry| real_path.join(&entry.name)));
+        let is_wanted = |path: &PathBuf| !self.surroundings.crowds.contains(path);
+        self.exempt.extend(most_useful(others.filter(is_wanted)));
+        self.exempt
+            .extend(subdirectories.map(|entry| real_path.join(&entry.name)).filter(is_wanted));
     }
 
     /// Lists everything else, apart from the judge's temporary files. The kernel can only allow, so
@@ -78,14 +122,7 @@ impl Secrets {
 
         let mut paths = self.exempt.clone();
         for directory in enclosing.iter().filter(|&&directory| !self.hidden.contains(directory)) {
-            let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-            let (subdirectories, files): (Vec<_>, Vec<_>) = entries
-                .filter(|entry| {
-                    !entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
-                })
-                .partition(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            paths.extend(subdirectories.iter().map(fs::DirEntry::path));
-            paths.extend(most_useful(files.iter().map(fs::DirEntry::path)));
+            paths.extend(self.surroundings.entries_of(directory));
         }
         paths.retain(|path| !self.hidden.contains(path) && !enclosing.contains(&**path));
         paths.into_iter().map(OsString::from).collect()

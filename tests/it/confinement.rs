@@ -170,6 +170,25 @@ fn without_landlock_the_copies_still_protect_and_a_class_run_says_so_once() {
 }
 
 #[test]
+fn among_many_problems_a_solution_reads_shared_files_and_its_modules_but_no_other_problem() {
+    let Some(sandbox) = confined_sandbox() else { return };
+    for number in 0..=100 {
+        sandbox.write_case(&format!("all/{number}/1"), "2\n", "4\n");
+        sandbox.write(&format!("all/{number}/main.py"), "print(4)");
+    }
+    sandbox.write("all/shared/table.txt", "4");
+    sandbox.write("all/8/double.py", "");
+    let refused = ["open(HERE + '/all/9/main.py')", "open(HERE + '/all/7/1.out')"];
+    let allowed = "
+open(HERE + '/all/shared/table.txt')
+import sys
+sys.path.append(os.path.dirname(__file__) + '/../8')
+import double";
+    sandbox.write("all/7/main.py", passes_if_refused(&sandbox, &refused) + allowed);
+    assert_contains(&sandbox.run(SUCCESS, "verify all --filter all/7/").stdout, "1 passed");
+}
+
+#[test]
 fn a_short_run_may_print_more_than_is_kept_in_memory() {
     const SOURCE: &str = "#define _GNU_SOURCE
 #include <fcntl.h>

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::place::{Place, Subject};
+use super::own_cases::Claim;
+use super::place::{Place, PlaceKey, Subject};
 use super::repository::Repository;
 use super::resolver::Resolver;
 use super::submissions::NamedSolutions;
@@ -17,7 +19,7 @@ use crate::spec::{
     NotJudged, ProblemKind, ProblemOrigin, ProblemSpec, ReportSpec, RunSpec, SolutionSpec,
     StopRule, Strictness, Verbosity, View,
 };
-use crate::suite::{CaseQuery, NaturalOrder};
+use crate::suite::{CaseQuery, NaturalOrder, Surroundings};
 use crate::text::{escape, path_to_name};
 
 const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
@@ -100,12 +102,13 @@ impl Resolver {
     pub fn verify(&self) -> Result<RunSpec> {
         let Repository { solutions, errors, mut not_judged, excluded_count, solution_counts } =
             self.repository()?;
+        let surroundings = Arc::new(self.surroundings_of(solution_counts.keys()));
         let mut problems: Vec<ProblemSpec> =
             errors.iter().map(|(directory, error)| unreadable(directory, error)).collect();
         for (place, solutions) in group(solutions).into_iter().take_while(|_| !os::interrupted()) {
             let failed = |error| unreadable(place.directory.path(), &error);
             let problem = self.problem_for(&place, None).unwrap_or_else(failed);
-            let problem = ProblemSpec { solutions, ..problem };
+            let problem = ProblemSpec { solutions, surroundings: surroundings.clone(), ..problem };
             if solution_counts[&place.key()] == 1 {
                 not_judged.extend(self.unchecked_reference(&problem));
             }
@@ -115,6 +118,21 @@ impl Resolver {
         problems.sort_by(|first, second| directory_order(first).cmp(directory_order(second)));
         let spec = self.run_spec(problems, View::TableOfProblems);
         Ok(RunSpec { not_judged, excluded_solutions: excluded_count, ..spec })
+    }
+
+    /// It also knows the problems that are not selected, and those of the library.
+    fn surroundings_of<'k>(&self, keys: impl Iterator<Item = &'k PlaceKey>) -> Surroundings {
+        let mut problems = Vec::from_iter(keys.map(|(directory, _, claim, _)| match claim {
+            Claim::Of(source) => source.clone(),
+            _ => directory.clone(),
+        }));
+        for library in self.options.library.iter().map(|path| self.inventory.list_or_empty(path)) {
+            let is_number = |name: &&Path| name.to_string_lossy().parse::<u32>().is_ok();
+            let numbers = library.subdirectories().filter(is_number);
+            problems.extend(numbers.map(|name| library.path_of(name)));
+        }
+        let real_paths = problems.iter().flat_map(|path| self.inventory.real_path(path));
+        Surroundings::of(&Vec::from_iter(real_paths))
     }
 
     fn places_of(&self, named: &NamedSolutions) -> Result<Vec<(SolutionSpec, Place)>> {
