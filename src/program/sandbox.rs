@@ -176,7 +176,9 @@ fn readable_paths(secrets: &Secrets, program: &Program) -> Vec<OsString> {
     let mut secrets = secrets.clone();
     secrets.hide(cache::cache_directory());
     let builds = program.artifact.iter().chain(&program.copy).map(|build| &build.path);
-    let sources = program.files_read_in_place.iter().map(|file| &file.path).chain(&program.files);
+    // The search for modules errs towards too many, which a submission could exploit.
+    let modules = program.files_read_in_place.iter().filter(|_| program.copy.is_none());
+    let sources = modules.map(|file| &file.path).chain(&program.files);
     let own = builds.chain(sources.filter(|path| path.is_file()));
     let mut paths = secrets.readable_paths();
     paths.extend(own.map(|path| canonical_path(path).into()));

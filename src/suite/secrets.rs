@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, OnceLock};
 
 use super::case::{Case, Directory, FileRole};
 use super::collection::Suite;
 use super::file_kind::{CPH_DIRECTORY, looks_like_source};
-use super::paths::{canonical_path, name_to_path};
-use crate::os::{TEMPORARY_PREFIX, lock, temp_directories};
+use super::paths::{canonical_path, name_to_path, parent_directory};
+use crate::os::{TEMPORARY_PREFIX, temp_directories};
 
 /// The kernel needs a rule for each readable entry beside a secret. In a directory with more files
 /// than this, the ones that are not source code are given up.
@@ -35,20 +35,25 @@ pub struct Surroundings {
     /// The problems in crowded directories, and the directories there that lead to problems. They
     /// get no rule, so a solution can read only those that are its own.
     crowds: HashSet<PathBuf>,
-    listings: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+    /// The other entries of each crowded directory.
+    listings: HashMap<PathBuf, OnceLock<Vec<PathBuf>>>,
 }
 
 impl Surroundings {
     /// Each path is that of a problem directory, or of a source that has cases of its own.
     pub fn of(problems: &[PathBuf]) -> Surroundings {
-        let mut children: HashMap<_, HashSet<&Path>> = HashMap::new();
+        let mut children: HashMap<&Path, HashSet<&Path>> = HashMap::new();
         for path in problems.iter().flat_map(|path| path.ancestors()) {
-            children.entry(path.parent()).or_default().insert(path);
+            children.entry(parent_directory(path)).or_default().insert(path);
         }
-        let crowds = children.into_values().filter(|all| all.len() > MAX_PROBLEMS_PER_DIRECTORY);
-        Surroundings { crowds: crowds.flatten().map(Path::to_owned).collect(), ..Self::default() }
+        children.retain(|_, all| all.len() > MAX_PROBLEMS_PER_DIRECTORY);
+        Surroundings {
+            crowds: children.values().flatten().map(PathBuf::from).collect(),
+            listings: children.keys().map(|&path| (path.into(), OnceLock::new())).collect(),
+        }
     }
 
+    /// Any directory that is not crowded is listed anew, because a build may have been added to it.
     fn entries_of(&self, directory: &Path) -> Vec<PathBuf> {
         let list = || {
             let is_temporary = |entry: &fs::DirEntry| {
@@ -61,7 +66,7 @@ impl Surroundings {
             let files = most_useful(files.iter().map(fs::DirEntry::path));
             subdirectories.iter().map(fs::DirEntry::path).chain(files).collect()
         };
-        lock(&self.listings).entry(directory.into()).or_insert_with(list).clone()
+        self.listings.get(directory).map_or_else(list, |known| known.get_or_init(list).clone())
     }
 }
 

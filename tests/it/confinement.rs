@@ -174,11 +174,11 @@ fn among_many_problems_a_solution_reads_shared_files_and_its_modules_but_no_othe
     let Some(sandbox) = confined_sandbox() else { return };
     for number in 0..=100 {
         sandbox.write_case(&format!("all/{number}/1"), "2\n", "4\n");
-        sandbox.write(&format!("all/{number}/main.py"), "print(4)");
+        sandbox.write(format!("all/{number}/main.py"), "print(4)");
     }
     sandbox.write("all/shared/table.txt", "4");
     sandbox.write("all/8/double.py", "");
-    let refused = ["open(HERE + '/all/9/main.py')", "open(HERE + '/all/7/1.out')"];
+    let refused = ["open(HERE + '/all/9/1.in')", "open(HERE + '/all/7/1.out')"];
     let allowed = "
 open(HERE + '/all/shared/table.txt')
 import sys
