@@ -23,6 +23,7 @@ use clap::{ColorChoice, ValueEnum};
 use crate::judge::Ending;
 use crate::os;
 use crate::report::{Console, console, show_builds};
+use crate::spec::Format;
 use crate::text::escape;
 use crate::text::style::{DIM, paint};
 use command::Command;
@@ -80,7 +81,7 @@ fn set_color(choice: Option<ColorChoice>) {
 }
 
 fn print_help(help: &clap::Error) -> Result<Ending> {
-    let mut out = Console::with_colors();
+    let mut out = Console::for_format(Format::Human);
     write!(out, "{}", help.render().ansi())?;
     out.close().map(|()| Ending::Pass)
 }

@@ -2,7 +2,8 @@
 
 use crate::os;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Ending {
     Pass,
     /// The command found a failed case, an error in a file, or a counterexample.
@@ -38,12 +39,7 @@ impl Ending {
 
     /// The value of `status` in JSON.
     pub fn status(&self) -> &'static str {
-        match self {
-            Ending::Pass => "pass",
-            Ending::Fail => "fail",
-            Ending::Error(_) => "error",
-            Ending::Interrupted => "interrupted",
-        }
+        self.into()
     }
 
     /// Says why the command has not done its whole job, if it has not.

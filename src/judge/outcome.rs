@@ -29,7 +29,8 @@ pub enum Verdict {
 }
 
 /// A verdict without its details. Each kind has one of the names that reports use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum VerdictKind {
     Pass,
     Skipped,
@@ -111,24 +112,9 @@ impl Verdict {
 }
 
 impl VerdictKind {
-    /// Scripts depend on these names, so they never change.
+    /// Scripts depend on these names, so a variant must never be renamed.
     pub fn name(self) -> &'static str {
-        match self {
-            VerdictKind::Pass => "pass",
-            VerdictKind::Skipped => "skipped",
-            VerdictKind::WrongAnswer => "wrong-answer",
-            VerdictKind::BadExpected => "bad-expected",
-            VerdictKind::OutputLimit => "output-limit",
-            VerdictKind::MemoryLimit => "memory-limit",
-            VerdictKind::TimeLimit => "time-limit",
-            VerdictKind::RuntimeError => "runtime-error",
-            VerdictKind::IoError => "io-error",
-            VerdictKind::MissingOutput => "missing-output",
-            VerdictKind::MissingInput => "missing-input",
-            VerdictKind::InvalidInput => "invalid-input",
-            VerdictKind::JudgeError => "judge-error",
-            VerdictKind::CompileError => "compile-error",
-        }
+        self.into()
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::content::{CHUNK_BYTES, Content, ContentWriter};
+use crate::text::escape::last_bytes;
 
 /// The number of bytes kept from the start of a long standard error, and also from its end.
 const STDERR_BYTES_KEPT: usize = 16 << 10;
@@ -121,20 +122,11 @@ impl Write for OutputCollector {
 pub(super) fn append_stderr(stderr: &mut Vec<u8>, bytes: &[u8]) {
     stderr.extend_from_slice(bytes);
     if stderr.len() > 2 * STDERR_BYTES_KEPT {
-        let cut_start = character_start(stderr, STDERR_BYTES_KEPT);
-        let cut_end = character_start(stderr, stderr.len() - STDERR_BYTES_KEPT);
-        stderr.drain(cut_start..cut_end);
+        let start_of_last = |length| stderr.len() - last_bytes(stderr, length).len();
+        let middle =
+            start_of_last(stderr.len() - STDERR_BYTES_KEPT)..start_of_last(STDERR_BYTES_KEPT);
+        stderr.drain(middle);
     }
-}
-
-/// `index` must be at least 3. It is returned unchanged if the bytes there are not UTF-8.
-fn character_start(bytes: &[u8], index: usize) -> usize {
-    const MAX_CONTINUATION_BYTES: usize = 3;
-
-    let is_continuation = |byte: u8| byte & 0b1100_0000 == 0b1000_0000;
-    (index - MAX_CONTINUATION_BYTES..=index)
-        .rfind(|&candidate| !is_continuation(bytes[candidate]))
-        .unwrap_or(index)
 }
 
 #[cfg(test)]

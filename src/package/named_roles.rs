@@ -288,16 +288,12 @@ pub fn solutions(
             (Role::Other, SourceUse::Library) => {}
             (Role::Other, _) if is_helper(&path) => {}
             (Role::Other, SourceUse::Unused) => {
-                let reason = "it has no entry point, and no file beside it uses it".into();
-                found.not_judged.push(NotJudged { path, reason, is_failure: false });
+                let reason = "it has no entry point, and no file beside it uses it";
+                found.not_judged.push(NotJudged::new(path, reason, false));
             }
             (Role::Other, _) if Language::for_path(&path, languages).is_none() => {
-                let reason = "its language is unknown; define it in snakejudge.toml".into();
-                found.not_judged.push(NotJudged {
-                    is_failure: !is_shell_script(&path),
-                    path,
-                    reason,
-                });
+                let reason = "its language is unknown; define it in snakejudge.toml";
+                found.not_judged.push(NotJudged::new(&path, reason, !is_shell_script(&path)));
             }
             (Role::Correct | Role::Rejected | Role::Other, _) => {
                 let expected_verdicts = (role == Role::Rejected).then(must_fail_a_case);

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The number of Snakes and Ladders.
 pub const GAME_NUMBER: u32 = 16928;
 
@@ -95,10 +97,11 @@ fn site_in(name: &str) -> Option<&'static str> {
     let words = latin_words(name);
     let phrases = (1..=MAX_WORDS_IN_A_NAME).flat_map(|count| words.windows(count));
     let phrases: Vec<String> = phrases.map(<[String]>::concat).collect();
-    let letters = decompose_hangul(name);
+    // macOS stores a Hangul syllable as its separate letters.
+    let composed: String = name.nfc().collect();
     let is_mentioned = |spelling: &str| match spelling.is_ascii() {
         true => phrases.iter().any(|phrase| phrase == spelling),
-        false => !name.is_ascii() && letters.contains(&decompose_hangul(spelling)),
+        false => composed.contains(spelling),
     };
     SITES
         .iter()
@@ -113,20 +116,6 @@ fn latin_words(name: &str) -> Vec<String> {
         run.chunk_by(|left, right| !(left.is_ascii_lowercase() && right.is_ascii_uppercase()))
     });
     words.map(|word| String::from_utf8_lossy(word).to_ascii_lowercase()).collect()
-}
-
-/// Splits each syllable into its letters, which is how macOS stores names. The arithmetic is from
-/// section 3.12 of the Unicode Standard.
-fn decompose_hangul(text: &str) -> String {
-    let letters = text.chars().flat_map(|character| match character {
-        '가'..='힣' => {
-            let index = character as u32 - '가' as u32;
-            let last = Some(0x11A7 + index % 28).filter(|&letter| letter != 0x11A7);
-            [Some(0x1100 + index / 588), Some(0x1161 + index % 588 / 28), last]
-        }
-        _ => [Some(character as u32), None, None],
-    });
-    letters.flatten().filter_map(char::from_u32).collect()
 }
 
 #[cfg(test)]

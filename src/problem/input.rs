@@ -106,15 +106,9 @@ impl HelperError {
     }
 }
 
-impl From<io::Error> for HelperError {
-    fn from(error: io::Error) -> HelperError {
+impl<E: Into<anyhow::Error>> From<E> for HelperError {
+    fn from(error: E) -> HelperError {
         HelperError::Fatal(error.into())
-    }
-}
-
-impl From<anyhow::Error> for HelperError {
-    fn from(error: anyhow::Error) -> HelperError {
-        HelperError::Fatal(error)
     }
 }
 

@@ -34,15 +34,11 @@ pub struct Console {
 }
 
 impl Console {
+    /// Colours are removed if standard output does not support them or the user has turned them off.
     pub fn for_format(format: Format) -> Console {
-        if format.is_for_people() { Console::with_colors() } else { Console::plain() }
-    }
-
-    /// The colours are removed if standard output does not
-    /// support them or the user has turned them off.
-    pub fn with_colors() -> Console {
         let mut console = Console::plain();
         match AutoStream::choice(&io::stdout()) {
+            _ if !format.is_for_people() => {}
             ColorChoice::Never => console.color_stripper = Some(StripBytes::new()),
             _ => console.stdout = AutoStream::always(io::stdout()),
         }

@@ -14,6 +14,7 @@ use crate::os::{FileStamp, private_temp_directory};
 use crate::text::escape;
 
 /// The state of a suite's files before any program ran.
+#[derive(Default)]
 pub struct CaseGuard<'a> {
     stamps: Vec<(CaseFile<'a>, Option<FileStamp>)>,
     /// The copy of each file that has one, by the name of the file.
@@ -37,8 +38,7 @@ impl<'a> CaseGuard<'a> {
             .flat_map(Case::files)
             .chain(unselected.flat_map(Case::files).filter(is_at_risk));
 
-        let mut guard =
-            CaseGuard { stamps: Vec::new(), backups: HashMap::new(), backup_directory: None };
+        let mut guard = CaseGuard::default();
         for file in files.filter(|file| !file.is_in_archive() && file.entry().unreadable.is_none())
         {
             guard.stamps.push((file, FileStamp::of(&file.path())));

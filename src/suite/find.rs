@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::archive::Archive;
 use super::case::{Directory, FileId, FileRole, FileState, Requested, StoredCase};
@@ -15,7 +15,6 @@ use super::listed_case::ListedCase;
 use super::paths::{directory_name, name_to_path, parent_directory};
 use super::read::UnreadableReason;
 use super::write::describe_leftover;
-use crate::text::words::describe_path_error;
 use crate::text::{escape, path_to_name};
 
 /// The files that many programs and editors use for a run by hand. Directly in a problem directory
@@ -62,8 +61,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn add_path(&mut self, path: &Path) -> Result<()> {
-        let is_directory = (self.inventory.check_is_directory(path))
-            .map_err(|error| anyhow!(describe_path_error(path, &error)))?;
+        let is_directory = self.inventory.ensure_exists(path)?;
         self.add_root(if is_directory { path } else { parent_directory(path) });
         if is_directory {
             return self.walk(path);

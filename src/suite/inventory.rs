@@ -17,6 +17,7 @@ use super::natural_order::{NaturalOrder, sorted_by_name};
 use super::paths::name_to_path;
 use super::read::{SizeLimit, UnreadableReason, open_regular, read_limited};
 use crate::os;
+use crate::text::words::describe_path_error;
 use crate::text::{Diagnostic, decode, escape};
 use crate::workers::Workers;
 
@@ -120,6 +121,11 @@ impl Inventory {
     /// Fails if nothing is at `path`.
     pub fn check_is_directory(&self, path: &Path) -> io::Result<bool> {
         self.file_system.is_directory(path)
+    }
+
+    /// Gives true for a directory. The error is meant for the user who typed `path`.
+    pub fn ensure_exists(&self, path: &Path) -> Result<bool> {
+        self.check_is_directory(path).map_err(|error| anyhow!(describe_path_error(path, &error)))
     }
 
     pub fn is_directory(&self, path: &Path) -> bool {

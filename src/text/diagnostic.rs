@@ -20,7 +20,8 @@ pub enum Category {
 }
 
 /// The kind of a diagnostic. "Diagnostics" in `docs/cases.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Code {
     Encoding,
     LineEnding,
@@ -49,45 +50,31 @@ pub enum Code {
 }
 
 impl Code {
+    /// Scripts depend on these names, so a variant must never be renamed.
     pub fn name(self) -> &'static str {
-        self.name_and_category().0
+        self.into()
     }
 
     pub fn category(self) -> Category {
-        self.name_and_category().1
-    }
-
-    fn name_and_category(self) -> (&'static str, Category) {
+        use Code::*;
         match self {
-            Code::Encoding => ("encoding", Category::Formatting),
-            Code::LineEnding => ("line-ending", Category::Formatting),
-            Code::Spacing => ("spacing", Category::Formatting),
-            Code::NumberForm => ("number-form", Category::Formatting),
-            Code::ExtraText => ("extra-text", Category::Formatting),
-            Code::HackerrankLayout => ("hackerrank-layout", Category::Formatting),
-            Code::CountRange => ("count-range", Category::RuleViolation),
-            Code::Direction => ("direction", Category::RuleViolation),
-            Code::ReservedSquare => ("reserved-square", Category::RuleViolation),
-            Code::SharedSquare => ("shared-square", Category::RuleViolation),
-            Code::Unreachable => ("unreachable", Category::RuleViolation),
-            Code::Empty => ("empty", Category::Unusable),
-            Code::NotANumber => ("not-a-number", Category::Unusable),
-            Code::CountMismatch => ("count-mismatch", Category::Unusable),
-            Code::OffBoard => ("off-board", Category::Unusable),
-            Code::ConflictingJumps => ("conflicting-jumps", Category::Unusable),
-            Code::Rejected => ("rejected", Category::Unusable),
-            Code::TooLarge => ("too-large", Category::Unusable),
-            Code::Unreadable => ("unreadable", Category::Unusable),
-            Code::MissingOutput => ("missing-output", Category::Inconsistent),
-            Code::MissingInput => ("missing-input", Category::Inconsistent),
-            Code::WrongOutput => ("wrong-output", Category::Inconsistent),
-            Code::JudgeError => ("judge-error", Category::Inconsistent),
-            Code::DuplicateBoard => ("duplicate-board", Category::Inconsistent),
+            Encoding | LineEnding | Spacing | NumberForm | ExtraText | HackerrankLayout => {
+                Category::Formatting
+            }
+            CountRange | Direction | ReservedSquare | SharedSquare | Unreachable => {
+                Category::RuleViolation
+            }
+            Empty | NotANumber | CountMismatch | OffBoard | ConflictingJumps | Rejected
+            | TooLarge | Unreadable => Category::Unusable,
+            MissingOutput | MissingInput | WrongOutput | JudgeError | DuplicateBoard => {
+                Category::Inconsistent
+            }
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Severity {
     Error,
     Warning,
@@ -95,10 +82,7 @@ pub enum Severity {
 
 impl Severity {
     pub fn name(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-        }
+        self.into()
     }
 }
 

@@ -186,9 +186,10 @@ fn crash_caused_by_an_inherited_hard_limit_is_an_error_and_not_a_verdict() {
         assert_contains(&sandbox.run_shell(ERROR, &script).stderr, ulimit);
     }
 
-    // A crash that has nothing to do with the limit is still the program's fault.
+    // A crash that has nothing to do with the limit is still the program's fault. The limit is far
+    // above the size of a debug build's supervisor, at which a program's peak memory starts.
     sandbox.write("script", "kill -SEGV $$");
-    sandbox.run_shell(FAILURE, "ulimit -s 8192; $SNAKEJUDGE x.in -c 'sh script'");
+    sandbox.run_shell(FAILURE, "ulimit -s 65536; $SNAKEJUDGE x.in -c 'sh script'");
 }
 
 #[test]

@@ -69,7 +69,8 @@ impl Resolver {
         for path in self.case_paths() {
             match listed.iter().find_map(|case| case.with_name(path)) {
                 Some(case) => query.listed.push(case),
-                None if self.command.adds_cases() && self.ensure_exists(path).is_err() => {}
+                None if self.command.adds_cases()
+                    && self.inventory.ensure_exists(path).is_err() => {}
                 None => query.paths.push(path.clone()),
             }
         }
@@ -249,7 +250,7 @@ pub struct NewCase {
 impl Resolver {
     pub fn new_case(&self, pasted: Option<&Suite>) -> Result<NewCase> {
         let source = self.options.solution.first();
-        source.map(|path| self.ensure_exists(path)).transpose()?;
+        source.map(|path| self.inventory.ensure_exists(path)).transpose()?;
         let place =
             self.place_of(source.map_or(Subject::NoSolution, |path| self.subject(path, true)))?;
 

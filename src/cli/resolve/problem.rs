@@ -168,7 +168,7 @@ impl Resolver {
         if let Some(flags) = &options.build_flags {
             build.compiler_flags = shell::split(flags).context("cannot split --build-flags")?;
         }
-        options.files.iter().try_for_each(|path| self.ensure_exists(path).map(drop))?;
+        options.files.iter().try_for_each(|path| self.inventory.ensure_exists(path).map(drop))?;
         build.sanitize = options.sanitize;
         build.data_files = options.files.clone();
         build.custom_languages = directory.languages.clone();

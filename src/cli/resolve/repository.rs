@@ -72,7 +72,7 @@ impl Resolver {
         let roots = if self.options.paths.is_empty() { &here } else { &self.options.paths[..] };
         for root in roots {
             let name = escape::path(root);
-            let is_directory = self.ensure_exists(root)?;
+            let is_directory = self.inventory.ensure_exists(root)?;
             ensure!(is_directory, "{name} is not a directory; `snakejudge {name}` judges one file");
         }
         let mut repository = self.search(roots)?;

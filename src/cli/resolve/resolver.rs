@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::directory::{Access, ProblemDirectory, cannot_judge};
 use crate::cli::command::Command;
@@ -21,7 +21,6 @@ use crate::package::{self, Remarks};
 use crate::program::Language;
 use crate::suite::{self, Inventory, Layouts, Listing, is_case_file_name, looks_like_source};
 use crate::text::escape;
-use crate::text::words::describe_path_error;
 
 pub struct Resolver {
     pub started: Instant,
@@ -125,12 +124,6 @@ impl Resolver {
     pub(super) fn is_same_file(&self, first: &Path, second: &Path) -> bool {
         let real_path = |path| self.inventory.real_path(path).ok();
         first == second || real_path(first).is_some_and(|first| Some(first) == real_path(second))
-    }
-
-    /// Gives true for a directory.
-    pub(super) fn ensure_exists(&self, path: &Path) -> Result<bool> {
-        let is_directory = self.inventory.check_is_directory(path);
-        is_directory.map_err(|error| anyhow!(describe_path_error(path, &error)))
     }
 
     pub fn seed(&self) -> u64 {

@@ -100,13 +100,13 @@ impl ExternalProblem {
         let helpers = |role, specs: &[HelperSpec]| -> Vec<Helper> {
             specs.iter().map(|spec| Helper::new(role, spec, context)).collect()
         };
-        let (checker, comparison) = match &spec.checker {
-            CheckerSpec::Compare(comparison) => (None, *comparison),
+        let checker = match &spec.checker {
+            CheckerSpec::Compare(_) => None,
             CheckerSpec::Programs { programs, convention } => {
-                let checker = Arbiter::new(helpers("checker", programs), *convention);
-                (Some(checker), Comparison::default())
+                Some(Arbiter::new(helpers("checker", programs), *convention))
             }
         };
+        let comparison = spec.checker.comparison();
         let (interactor, file_names) = match &spec.io {
             Io::Streams => (None, None),
             Io::Files(names) => (None, Some(names.clone())),
