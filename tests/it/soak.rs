@@ -209,7 +209,9 @@ fn judge_under_load(sandbox: &Sandbox, flags: &str, case_count: usize, rng: &mut
         (0..BUSY_PROCESS_COUNT).map(|_| BusyProcess::start(sandbox)).collect();
 
     for jobs in [1, 2, 64] {
-        let arguments = format!("s {flags} -s a -t 0.1 -j {jobs} --format json");
+        // Without `--max-fail`, the cases after the third time limit would be skipped.
+        let arguments =
+            format!("s {flags} -s a -t 0.1 -j {jobs} --max-fail {case_count} --format json");
         let report_file = File::create(sandbox.path("report")).unwrap();
         let started = Instant::now();
         let mut judge = sandbox.command(&arguments).stdout(report_file).spawn().unwrap();
