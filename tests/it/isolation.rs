@@ -176,9 +176,12 @@ fn program_does_not_inherit_soft_limits() {
 
 #[test]
 fn crash_caused_by_an_inherited_hard_limit_is_an_error_and_not_a_verdict() {
+    // No peak memory is below the size of the supervisor, which is about 8 MB in a debug build.
+    const STACK_KB: u32 = 12 << 10;
+
     let Some(sandbox) = sandbox_with_greedy_program() else { return };
     for (ulimit, value, program) in [
-        ("ulimit -s", 8192, "./greedy"),
+        ("ulimit -s", STACK_KB, "./greedy"),
         ("ulimit -v", 200_000, "./greedy 300"),
         ("ulimit -t", 1, "./greedy 0 3000"),
     ] {
@@ -186,10 +189,9 @@ fn crash_caused_by_an_inherited_hard_limit_is_an_error_and_not_a_verdict() {
         assert_contains(&sandbox.run_shell(ERROR, &script).stderr, ulimit);
     }
 
-    // A crash that has nothing to do with the limit is still the program's fault. The limit is far
-    // above the size of a debug build's supervisor, at which a program's peak memory starts.
+    // A crash that has nothing to do with the limit is still the program's fault.
     sandbox.write("script", "kill -SEGV $$");
-    sandbox.run_shell(FAILURE, "ulimit -s 65536; $SNAKEJUDGE x.in -c 'sh script'");
+    sandbox.run_shell(FAILURE, &format!("ulimit -s {STACK_KB}; $SNAKEJUDGE x.in -c 'sh script'"));
 }
 
 #[test]

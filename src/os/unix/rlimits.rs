@@ -271,6 +271,9 @@ impl FailedRun<'_> {
 
     /// Returns true if `limit` denied the program its full stack, and the program ended like one
     /// whose stack overflowed, after using enough memory to have filled the smaller stack.
+    ///
+    /// The kernel reports the larger of the program's peak and the supervisor's. So under a limit
+    /// below the supervisor's size every memory fault counts, and the program is not blamed.
     fn ran_out_of_stack(&self, limit: u64) -> bool {
         limit < self.spec.limits.stack_bytes.min(MAX_STACK_RLIMIT)
             && self.peak_memory() >= limit
