@@ -18,8 +18,9 @@ use super::errors::{MachineError, MissingToolchain, error_excerpt, is_fault_of_s
 use super::execution::{Execution, RunFailure};
 use super::prepared::Program;
 use super::run_request::RunRequest;
-use super::util::{os_strings, parent_of};
+use super::util::os_strings;
 use crate::os::{EnvChange, Exit, stack};
+use crate::suite::parent_of;
 use crate::text::escape;
 
 /// The file name of a native executable inside its build directory.

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::suite::{without_detours, without_dot};
-
 /// Builds a `Vec<OsString>` from strings and paths. `..list` inserts every item of a list:
 ///
 /// ```text
@@ -26,22 +24,12 @@ macro_rules! os_strings {
 }
 pub(super) use os_strings;
 
-/// For a bare file name this is empty, so that joining a name to it adds no `./`.
-pub fn parent_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
 /// The sorted paths in a directory, or none if it cannot be read. An empty path is the current one.
 pub fn entries_of(directory: &Path) -> Vec<PathBuf> {
     let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| directory.join(entry.file_name())).collect();
     paths.sort();
     paths
-}
-
-/// Two references to one file then compare equal.
-pub fn normalize(path: &Path) -> PathBuf {
-    without_detours(without_dot(path))
 }
 
 /// Puts `./` before a path that a tool would mistake for a flag (`-`) or a file of flags (`@`).

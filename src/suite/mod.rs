@@ -52,7 +52,8 @@ pub use layout::{Layout, Layouts, is_case_file_name};
 pub use listed_case::ListedCase;
 pub use natural_order::NaturalOrder;
 pub use paths::{
-    canonical_path, directory_name, name_to_path, parent_directory, without_detours, without_dot,
+    canonical_path, collapse_dot_dot, directory_name, name_to_path, normalize, parent_directory,
+    parent_of, without_dot,
 };
 pub use protected_files::{
     OutputOwners, Protected, ProtectedFiles, ReportSignature, is_earlier_report,

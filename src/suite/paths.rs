@@ -61,12 +61,23 @@ pub fn parent_directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Unlike [`parent_directory`], this is empty for a bare file name, so that a name that is joined
+/// to it gets no `./`.
+pub fn parent_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Removes `./` and `NAME/..`, so that two relative paths to one file compare equal.
+pub fn normalize(path: &Path) -> PathBuf {
+    collapse_dot_dot(without_dot(path))
+}
+
 pub fn without_dot(path: &Path) -> &Path {
     path.strip_prefix(".").unwrap_or(path)
 }
 
 /// Removes each `NAME/..`, unless NAME is a symbolic link.
-pub fn without_detours(path: &Path) -> PathBuf {
+pub fn collapse_dot_dot(path: &Path) -> PathBuf {
     let mut direct = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir && direct.file_name().is_some() && !direct.is_symlink() {

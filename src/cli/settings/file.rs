@@ -13,7 +13,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::cli::flags::{Flags, declaration};
 use crate::cli::options::{OUTPUTS, Options, PATHS};
-use crate::suite::{BUILTIN_PREFIX, canonical_path, without_detours};
+use crate::suite::{BUILTIN_PREFIX, canonical_path, collapse_dot_dot};
 use crate::text::escape;
 
 /// The number of characters of an error message that are shown. It may quote the user's text.
@@ -61,7 +61,7 @@ impl<'a> SettingsFile<'a> {
         if let (Ok(rest), Some(home)) = (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
             return home.components().chain(rest.components()).collect();
         }
-        let resolved = without_detours(&self.path.with_file_name("").join(path));
+        let resolved = collapse_dot_dot(&self.path.with_file_name("").join(path));
         if resolved.as_os_str().is_empty() { PathBuf::from(".") } else { resolved }
     }
 

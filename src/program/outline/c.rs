@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::graph::reachable_from;
 use super::tokens::{C_SYNTAX, read_text, unquote};
 use crate::program::language::{Recipe, recipe_of};
-use crate::program::util::{entries_of, normalize, parent_of, to_safe_argument};
+use crate::program::util::{entries_of, to_safe_argument};
+use crate::suite::{normalize, parent_of};
 
 /// The extensions under which the source of a header is looked for.
 const SOURCE_EXTENSIONS: [&str; 4] = ["c", "cc", "cpp", "cxx"];

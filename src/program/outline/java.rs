@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::graph::find_libraries;
 use super::tokens::{C_SYNTAX, Syntax, is_word, read_text, tokens_before, unquote};
-use crate::program::util::parent_of;
+use crate::suite::parent_of;
 
 const SYNTAX: Syntax = Syntax { multiline_quotes: &["\"\"\""], ..C_SYNTAX };
 

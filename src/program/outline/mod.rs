@@ -16,7 +16,7 @@ use graph::find_libraries;
 use tokens::{C_SYNTAX, read_text, unquote};
 
 use super::language::{Recipe, recipe_of};
-use super::util::{normalize, parent_of};
+use crate::suite::{normalize, parent_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceUse {

@@ -14,7 +14,8 @@ use crate::program::outline::java::{self, JavaFile};
 use crate::program::prepared::Program;
 use crate::program::private_directory::remove;
 use crate::program::tool::{Tool, name_original};
-use crate::program::util::{entries_of, os_strings, parent_of};
+use crate::program::util::{entries_of, os_strings};
+use crate::suite::parent_of;
 use crate::text::{decode, escape};
 
 /// The flags for `javac`. Those that start with `-J` go to its own JVM, which would otherwise

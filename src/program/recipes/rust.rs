@@ -11,7 +11,8 @@ use crate::program::build_options::BuildRequest;
 use crate::program::inputs::path_in_snapshot;
 use crate::program::prepared::Program;
 use crate::program::tool::Tool;
-use crate::program::util::{os_strings, parent_of};
+use crate::program::util::os_strings;
+use crate::suite::parent_of;
 
 pub fn build(rustc: &Tool) -> Result<Program> {
     let BuildRequest { source, inputs, flags, .. } = *rustc.request;

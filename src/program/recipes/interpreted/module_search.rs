@@ -7,8 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::program::build_options::BuildRequest;
-use crate::program::util::{normalize, parent_of};
-use crate::suite::canonical_path;
+use crate::suite::{canonical_path, normalize, parent_of};
 use crate::text::decode;
 
 /// The search stops at this many files, because each one is checked again after every case.
