@@ -12,7 +12,7 @@ use clap::ValueEnum;
 
 use crate::os;
 use crate::program::{BuildOptions, FileNames, RequestedLimits, Source};
-use crate::suite::{CaseQuery, Secrets, Suite, Surroundings};
+use crate::suite::{CaseQuery, LargeDirectories, Secrets, Suite};
 use crate::text::compare::Comparison;
 use crate::text::path_to_name;
 
@@ -69,10 +69,9 @@ impl NotJudged {
 }
 
 /// How seriously a command takes the diagnostics of a case file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
     /// Formatting is ignored, and breaking a rule of the problem is a warning.
-    #[default]
     Lenient,
     /// Formatting is ignored, and breaking a rule of the problem is an error.
     Strict,
@@ -159,7 +158,7 @@ pub struct ProblemSpec {
     /// The entries of a class, and the solutions that come with the problem. No submission may
     /// read them.
     pub class_files: Vec<PathBuf>,
-    pub surroundings: Arc<Surroundings>,
+    pub large_directories: Arc<LargeDirectories>,
     pub limits: RequestedLimits,
     /// How to compute the time limit, if `limits` has none. That takes a run of its own.
     pub derived_time_limit: Option<DerivedTimeLimit>,
@@ -185,7 +184,7 @@ impl ProblemSpec {
         if !has_files || !os::can_confine() {
             return self.build_options.clone();
         }
-        let secrets = Secrets::of(&self.suite, self.surroundings.clone());
+        let secrets = Secrets::of(&self.suite, self.large_directories.clone());
         let mut of_class = secrets.clone();
         of_class.hide(self.class_files.iter().cloned());
         of_class.hide(self.kind.helper_paths().cloned());

@@ -2,7 +2,7 @@
 
 use crate::os;
 
-#[derive(Clone, Default, strum::IntoStaticStr)]
+#[derive(Clone, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Ending {
     Pass,
@@ -10,7 +10,6 @@ pub enum Ending {
     Fail,
     /// The command could not do its job. The message is safe to print.
     Error(String),
-    #[default]
     Interrupted,
 }
 

@@ -14,7 +14,6 @@ use crate::suite::Case;
 use crate::suite::left_out::LeftOutFile;
 use crate::text::path_to_name;
 
-#[derive(Default)]
 pub struct Results<'a> {
     pub problems: &'a [PreparedProblem<'a>],
     /// One result for each solution, in the order of the problems.
@@ -34,7 +33,16 @@ pub struct Results<'a> {
 impl Results<'_> {
     /// The results of a command that has ended before it could judge anything.
     pub fn empty(ending: Ending) -> Self {
-        Results { ending, ..Results::default() }
+        Results {
+            problems: &[],
+            solutions: Vec::new(),
+            not_judged: &[],
+            excluded_solutions: 0,
+            strictness: Strictness::Lenient,
+            time: Duration::ZERO,
+            changes: None,
+            ending,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -201,7 +201,7 @@ pub fn private_temp_directory() -> io::Result<TempDir> {
     })
 }
 
-/// They are in order of preference.
+/// The preferred directory comes first.
 pub fn temp_directories() -> Vec<PathBuf> {
     let fallbacks = ["/tmp".into(), "/var/tmp".into()].into_iter().filter(|_| cfg!(unix));
     [std::env::temp_dir()].into_iter().chain(fallbacks).collect()

@@ -122,10 +122,10 @@ impl Write for OutputCollector {
 pub(super) fn append_stderr(stderr: &mut Vec<u8>, bytes: &[u8]) {
     stderr.extend_from_slice(bytes);
     if stderr.len() > 2 * STDERR_BYTES_KEPT {
-        let start_of_last = |length| stderr.len() - last_bytes(stderr, length).len();
-        let middle =
-            start_of_last(stderr.len() - STDERR_BYTES_KEPT)..start_of_last(STDERR_BYTES_KEPT);
-        stderr.drain(middle);
+        // Neither cut may split a character.
+        let after_head = last_bytes(stderr, stderr.len() - STDERR_BYTES_KEPT).len();
+        let tail = last_bytes(stderr, STDERR_BYTES_KEPT).len();
+        stderr.drain(stderr.len() - after_head..stderr.len() - tail);
     }
 }
 

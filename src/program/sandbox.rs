@@ -176,7 +176,8 @@ fn readable_paths(secrets: &Secrets, program: &Program) -> Vec<OsString> {
     let mut secrets = secrets.clone();
     secrets.hide(cache::cache_directory());
     let builds = program.artifact.iter().chain(&program.copy).map(|build| &build.path);
-    // The search for modules errs towards too many, which a submission could exploit.
+    // Modules are left out for a program that runs from a copy. The search for them errs towards
+    // too many, so a submission could otherwise read a classmate's file by naming it.
     let modules = program.files_read_in_place.iter().filter(|_| program.copy.is_none());
     let sources = modules.map(|file| &file.path).chain(&program.files);
     let own = builds.chain(sources.filter(|path| path.is_file()));

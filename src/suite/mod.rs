@@ -62,7 +62,7 @@ pub use query::{ATTACHED_FILES_EXTENSION, CaseQuery};
 pub use read::{
     MAX_FILE_SIZE, MAX_SETTINGS_SIZE, SizeLimit, open_regular, read_limited, read_prefix,
 };
-pub use secrets::{Secrets, Surroundings};
+pub use secrets::{LargeDirectories, Secrets};
 pub use zip::{Inflater, Zip};
 #[cfg(test)]
 pub use {

@@ -16,7 +16,8 @@ use crate::os::{TEMPORARY_PREFIX, temp_directories};
 /// than this, the ones that are not source code are given up.
 const MAX_FILES_PER_DIRECTORY: usize = 2000;
 
-/// A directory that holds more problems than this is crowded.
+/// In a directory with more problems than this, the other problems get no rule, so a solution can
+/// read only its own. Otherwise the number of rules in a run would be quadratic.
 const MAX_PROBLEMS_PER_DIRECTORY: usize = 100;
 
 /// All the paths are canonical.
@@ -26,34 +27,33 @@ pub struct Secrets {
     hidden: BTreeSet<PathBuf>,
     /// The entries of the directories of cases that belong to no case.
     exempt: Vec<PathBuf>,
-    surroundings: Arc<Surroundings>,
+    large_directories: Arc<LargeDirectories>,
 }
 
-/// What the problems of one run share, so that each costs the same however many there are.
+/// The directories of a run that hold more than [`MAX_PROBLEMS_PER_DIRECTORY`] problems.
 #[derive(Default)]
-pub struct Surroundings {
-    /// The problems in crowded directories, and the directories there that lead to problems. They
-    /// get no rule, so a solution can read only those that are its own.
-    crowds: HashSet<PathBuf>,
-    /// The other entries of each crowded directory.
+pub struct LargeDirectories {
+    /// The entries of these directories that are problems, or lead to one.
+    problems: HashSet<PathBuf>,
+    /// The other entries of each directory, which is listed only once.
     listings: HashMap<PathBuf, OnceLock<Vec<PathBuf>>>,
 }
 
-impl Surroundings {
+impl LargeDirectories {
     /// Each path is that of a problem directory, or of a source that has cases of its own.
-    pub fn of(problems: &[PathBuf]) -> Surroundings {
+    pub fn of(problems: &[PathBuf]) -> LargeDirectories {
         let mut children: HashMap<&Path, HashSet<&Path>> = HashMap::new();
         for path in problems.iter().flat_map(|path| path.ancestors()) {
             children.entry(parent_directory(path)).or_default().insert(path);
         }
         children.retain(|_, all| all.len() > MAX_PROBLEMS_PER_DIRECTORY);
-        Surroundings {
-            crowds: children.values().flatten().map(PathBuf::from).collect(),
+        LargeDirectories {
+            problems: children.values().flatten().map(PathBuf::from).collect(),
             listings: children.keys().map(|&path| (path.into(), OnceLock::new())).collect(),
         }
     }
 
-    /// Any directory that is not crowded is listed anew, because a build may have been added to it.
+    /// Any other directory is listed anew, because a build may have been added to it.
     fn entries_of(&self, directory: &Path) -> Vec<PathBuf> {
         let list = || {
             let is_temporary = |entry: &fs::DirEntry| {
@@ -61,7 +61,7 @@ impl Surroundings {
             };
             let entries = fs::read_dir(directory).into_iter().flatten().flatten();
             let (subdirectories, files): (Vec<_>, Vec<_>) = entries
-                .filter(|entry| !is_temporary(entry) && !self.crowds.contains(&entry.path()))
+                .filter(|entry| !is_temporary(entry) && !self.problems.contains(&entry.path()))
                 .partition(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
             let files = most_useful(files.iter().map(fs::DirEntry::path));
             subdirectories.iter().map(fs::DirEntry::path).chain(files).collect()
@@ -72,8 +72,8 @@ impl Surroundings {
 
 impl Secrets {
     /// The expected outputs of `suite`, and of the other cases in the same directories.
-    pub fn of(suite: &Suite, surroundings: Arc<Surroundings>) -> Secrets {
-        let mut secrets = Secrets { surroundings, ..Secrets::default() };
+    pub fn of(suite: &Suite, large_directories: Arc<LargeDirectories>) -> Secrets {
+        let mut secrets = Secrets { large_directories, ..Secrets::default() };
         let mut seen = HashSet::new();
         for file in suite.selected_and_unselected_cases().filter_map(Case::output) {
             if seen.insert(&file.directory.path) {
@@ -108,7 +108,7 @@ impl Secrets {
         let others = files.filter(|(_, state)| !matches!(state.role, FileRole::InCase(_)));
         let others = others.map(|(name, _)| real_path.join(name_to_path(name)));
         let subdirectories = directory.entries.subdirectories.iter();
-        let is_wanted = |path: &PathBuf| !self.surroundings.crowds.contains(path);
+        let is_wanted = |path: &PathBuf| !self.large_directories.problems.contains(path);
         self.exempt.extend(most_useful(others.filter(is_wanted)));
         self.exempt
             .extend(subdirectories.map(|entry| real_path.join(&entry.name)).filter(is_wanted));
@@ -127,7 +127,7 @@ impl Secrets {
 
         let mut paths = self.exempt.clone();
         for directory in enclosing.iter().filter(|&&directory| !self.hidden.contains(directory)) {
-            paths.extend(self.surroundings.entries_of(directory));
+            paths.extend(self.large_directories.entries_of(directory));
         }
         paths.retain(|path| !self.hidden.contains(path) && !enclosing.contains(&**path));
         paths.into_iter().map(OsString::from).collect()

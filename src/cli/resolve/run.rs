@@ -19,7 +19,7 @@ use crate::spec::{
     NotJudged, ProblemKind, ProblemOrigin, ProblemSpec, ReportSpec, RunSpec, SolutionSpec,
     StopRule, Strictness, Verbosity, View,
 };
-use crate::suite::{CaseQuery, NaturalOrder, Surroundings};
+use crate::suite::{CaseQuery, LargeDirectories, NaturalOrder};
 use crate::text::{escape, path_to_name};
 
 const NAME_A_SOLUTION: &str = "give --solution FILE or --command CMD";
@@ -102,13 +102,14 @@ impl Resolver {
     pub fn verify(&self) -> Result<RunSpec> {
         let Repository { solutions, errors, mut not_judged, excluded_count, solution_counts } =
             self.repository()?;
-        let surroundings = Arc::new(self.surroundings_of(solution_counts.keys()));
+        let large_directories = Arc::new(self.large_directories(solution_counts.keys()));
         let mut problems: Vec<ProblemSpec> =
             errors.iter().map(|(directory, error)| unreadable(directory, error)).collect();
         for (place, solutions) in group(solutions).into_iter().take_while(|_| !os::interrupted()) {
             let failed = |error| unreadable(place.directory.path(), &error);
             let problem = self.problem_for(&place, None).unwrap_or_else(failed);
-            let problem = ProblemSpec { solutions, surroundings: surroundings.clone(), ..problem };
+            let problem =
+                ProblemSpec { solutions, large_directories: large_directories.clone(), ..problem };
             if solution_counts[&place.key()] == 1 {
                 not_judged.extend(self.unchecked_reference(&problem));
             }
@@ -120,8 +121,8 @@ impl Resolver {
         Ok(RunSpec { not_judged, excluded_solutions: excluded_count, ..spec })
     }
 
-    /// It also knows the problems that are not selected, and those of the library.
-    fn surroundings_of<'k>(&self, keys: impl Iterator<Item = &'k PlaceKey>) -> Surroundings {
+    /// The problems that are not selected, and those of the library, count towards the size too.
+    fn large_directories<'k>(&self, keys: impl Iterator<Item = &'k PlaceKey>) -> LargeDirectories {
         let mut problems = Vec::from_iter(keys.map(|(directory, _, claim, _)| match claim {
             Claim::Of(source) => source.clone(),
             _ => directory.clone(),
@@ -132,7 +133,7 @@ impl Resolver {
             problems.extend(numbers.map(|name| library.path_of(name)));
         }
         let real_paths = problems.iter().flat_map(|path| self.inventory.real_path(path));
-        Surroundings::of(&Vec::from_iter(real_paths))
+        LargeDirectories::of(&Vec::from_iter(real_paths))
     }
 
     fn places_of(&self, named: &NamedSolutions) -> Result<Vec<(SolutionSpec, Place)>> {

@@ -75,11 +75,11 @@ fn serve(judge_socket: &'static UnixStream) -> io::Result<Infallible> {
 /// A confined thread keeps the server for as long as it has the rights for each step, because
 /// changing threads would take a twentieth of the time of a short run.
 fn serve_short_runs((mut server, mut step): (Server, Step)) -> io::Result<(Server, Step)> {
-    let own_slot = step.known_slot();
+    let own_slot = step.slot_with_unchanged_rights();
     loop {
         step = server.advance(step)?;
         let has_rights = match &mut step {
-            Step::Start(_) => step.known_slot() == own_slot,
+            Step::Start(_) => step.slot_with_unchanged_rights() == own_slot,
             Step::Finish(job, run) => job.expected.is_none() && server.ends_at_once(run)?,
         };
         if !has_rights {
@@ -95,7 +95,7 @@ enum Step {
 }
 
 impl Step {
-    fn known_slot(&self) -> Option<usize> {
+    fn slot_with_unchanged_rights(&self) -> Option<usize> {
         let (Step::Start(job) | Step::Finish(job, _)) = self;
         job.confinement.as_ref().filter(|it| it.new_rights.is_none()).map(|it| it.slot)
     }
