@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
@@ -14,6 +15,8 @@ type Module = Vec<String>;
 
 /// For each module, the modules that it imports from. Unit tests are not included.
 type Imports = BTreeMap<Module, BTreeSet<Module>>;
+
+static IMPORTS: LazyLock<Imports> = LazyLock::new(read_imports);
 
 /// The only modules outside `snakes/` that may import from it.
 const USERS_OF_THE_GAME: [&str; 3] = ["cli::commands::grade", "cli::commands::solve", "cli::open"];
@@ -29,9 +32,9 @@ fn modules_import_only_from_those_above_them_in_the_documented_table() {
         position.unwrap_or_else(|| panic!("the table has no row for `{}`", module[0]))
     };
 
-    for (module, imported) in read_imports() {
+    for (module, imported) in &*IMPORTS {
         for other in imported {
-            assert!(layer_of(&other) <= layer_of(&module), "{module:?} imports {other:?}");
+            assert!(layer_of(other) <= layer_of(module), "{module:?} imports {other:?}");
         }
     }
 }
@@ -39,7 +42,7 @@ fn modules_import_only_from_those_above_them_in_the_documented_table() {
 #[test]
 fn only_the_games_own_commands_and_the_place_that_chooses_it_import_the_game() {
     let mut users = Vec::new();
-    for (module, imported) in read_imports() {
+    for (module, imported) in &*IMPORTS {
         if module[0] != "snakes" && imported.iter().any(|other| other[0] == "snakes") {
             users.push(module.join("::"));
         }
@@ -50,7 +53,7 @@ fn only_the_games_own_commands_and_the_place_that_chooses_it_import_the_game() {
 #[test]
 fn no_files_import_each_other_in_a_cycle() {
     // Modules at either end of a chain of imports are removed until none is left. A cycle remains.
-    let mut remaining = read_imports();
+    let mut remaining = IMPORTS.clone();
     assert!(remaining.values().any(|imported| !imported.is_empty()));
     while !remaining.is_empty() {
         let names: BTreeSet<Module> = remaining.keys().cloned().collect();
@@ -106,9 +109,10 @@ fn module_of(file: &Path) -> Module {
 
 /// Returns every path in the code. `a::{b, c}` gives `a::b` and `a::c`.
 fn mentioned_paths(code: &str) -> Vec<String> {
-    let path_or_group = Regex::new(r"((?:\w+::)+)(?:\{([^}]*)\}|(\w+|\*))").unwrap();
+    static PATH_OR_GROUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"((?:\w+::)+)(?:\{([^}]*)\}|(\w+|\*))").unwrap());
     let mut paths = Vec::new();
-    for found in path_or_group.captures_iter(code) {
+    for found in PATH_OR_GROUP.captures_iter(code) {
         let items = found.get(2).or(found.get(3)).unwrap().as_str();
         for item in items.split(',').filter_map(|item| item.split_whitespace().next()) {
             paths.push(format!("{}{item}", &found[1]));

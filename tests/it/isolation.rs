@@ -176,8 +176,8 @@ fn program_does_not_inherit_soft_limits() {
 
 #[test]
 fn crash_caused_by_an_inherited_hard_limit_is_an_error_and_not_a_verdict() {
-    // No peak memory is below the size of the supervisor, which is about 8 MB in a debug build.
-    const STACK_KB: u32 = 12 << 10;
+    // No peak memory is below the size of the supervisor, which is about 9 MB in a debug build.
+    const STACK_KB: u32 = 16 << 10;
 
     let Some(sandbox) = sandbox_with_greedy_program() else { return };
     for (ulimit, value, program) in [
