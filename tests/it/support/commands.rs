@@ -15,6 +15,7 @@ use super::json::{field_of_each, json_array, json_str};
 use super::output::{CommandOutput, run_to_exit, wait_for_exit};
 use super::platform::SNAKEJUDGE;
 use super::sandbox::Sandbox;
+use super::toolchains::PLAIN_PYTHON;
 
 /// The exit code when nothing failed.
 pub const SUCCESS: i32 = 0;
@@ -200,9 +201,10 @@ impl Sandbox {
         );
     }
 
-    /// Returns the inherited PATH, preceded by the sandbox's `bin` and the directory of `act`.
+    /// Returns the inherited PATH, preceded by the sandbox's `bin`, `act` and a plain Python.
     fn path_variable(&self) -> OsString {
         let mut directories = vec![self.path("bin"), actor_directory().to_owned()];
+        directories.extend(PLAIN_PYTHON.clone());
         directories.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
         env::join_paths(directories).unwrap()
     }

@@ -1,9 +1,24 @@
-//! Skips the tests that need a compiler or another tool that is not installed.
+//! Finds the tools that tests need, and skips the tests whose tools are not installed.
 
 use std::env;
 use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
 
 use super::platform::PYTHON;
+
+/// The `bin` directory of an empty virtual environment. The tests start Python very often,
+/// and a version manager and the developer's packages can make each start four times as slow.
+pub static PLAIN_PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+    let python = which::which(PYTHON).ok().filter(|_| cfg!(unix))?;
+    let directory = TempDir::with_prefix_in("python-", env!("CARGO_TARGET_TMPDIR")).ok()?;
+    let mut command = Command::new(python);
+    let output = command.args(["-m", "venv", "--without-pip"]).arg(directory.path()).output();
+    output.ok()?.status.success().then(|| directory.keep().join("bin"))
+});
 
 /// Returns true if `tool` is on PATH. Otherwise it prints a notice, and the test should return.
 ///
