@@ -123,9 +123,9 @@ pub(super) fn append_stderr(stderr: &mut Vec<u8>, bytes: &[u8]) {
     stderr.extend_from_slice(bytes);
     if stderr.len() > 2 * STDERR_BYTES_KEPT {
         // Neither cut may split a character.
-        let after_head = last_bytes(stderr, stderr.len() - STDERR_BYTES_KEPT).len();
-        let tail = last_bytes(stderr, STDERR_BYTES_KEPT).len();
-        stderr.drain(stderr.len() - after_head..stderr.len() - tail);
+        let cut_start = stderr.len() - last_bytes(stderr, stderr.len() - STDERR_BYTES_KEPT).len();
+        let cut_end = stderr.len() - last_bytes(stderr, STDERR_BYTES_KEPT).len();
+        stderr.drain(cut_start..cut_end);
     }
 }
 

@@ -37,8 +37,10 @@ impl Console {
     /// Colours are removed if standard output does not support them or the user has turned them off.
     pub fn for_format(format: Format) -> Console {
         let mut console = Console::plain();
+        if !format.is_for_people() {
+            return console;
+        }
         match AutoStream::choice(&io::stdout()) {
-            _ if !format.is_for_people() => {}
             ColorChoice::Never => console.color_stripper = Some(StripBytes::new()),
             _ => console.stdout = AutoStream::always(io::stdout()),
         }
